@@ -1,0 +1,1 @@
+"""Whole projects, which `wirework new --example` copies."""

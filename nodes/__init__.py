@@ -1,0 +1,57 @@
+"""The API for writing node types. The built-in library, in `library`, uses the same one."""
+
+from ..runtime.context import Context
+from ..runtime.maths import (
+    Blendable,
+    Color,
+    Number,
+    Quat,
+    Vec2,
+    Vec3,
+    Vector,
+    clamp,
+    cross,
+    distance,
+    dot,
+    fract,
+    length,
+    lerp,
+    maximum,
+    minimum,
+    normalize,
+    sign,
+    smoothstep,
+)
+from .decorators import action, node
+from .ports import Asset, InPlace, Ports, Range, Setting, Unit
+
+__all__ = [
+    "Asset",
+    "Blendable",
+    "Color",
+    "Context",
+    "InPlace",
+    "Number",
+    "Ports",
+    "Quat",
+    "Range",
+    "Setting",
+    "Unit",
+    "Vec2",
+    "Vec3",
+    "Vector",
+    "action",
+    "clamp",
+    "cross",
+    "distance",
+    "dot",
+    "fract",
+    "length",
+    "lerp",
+    "maximum",
+    "minimum",
+    "node",
+    "normalize",
+    "sign",
+    "smoothstep",
+]

@@ -1,0 +1,100 @@
+"""`@node` and `@action`. They only mark a definition, so a shipped game pays nothing to read it."""
+
+import copy
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, dataclass_transform
+
+from .ports import Ports
+
+Definition = TypeVar("Definition", bound=Callable[..., Any])
+Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
+
+MARK = "__wirework__"
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """What a decorator was told."""
+
+    name: str
+    is_action: bool = False
+    inline: bool = False
+    ports: Callable[..., Ports] | None = None
+    outputs: Sequence[str] = ()
+    former_names: Sequence[str] = ()
+    former_ports: Mapping[str, str] = field(default_factory=dict)
+    upgrades: Sequence[Upgrade] = ()
+
+
+@dataclass_transform()
+def node(
+    name: str,
+    *,
+    inline: bool = False,
+    ports: Callable[..., Ports] | None = None,
+    former_names: Sequence[str] = (),
+    former_ports: Mapping[str, str] | None = None,
+    upgrades: Sequence[Upgrade] = (),
+) -> Callable[[Definition], Definition]:
+    """Makes a node type of a function, or of a class with `__call__` whose fields are its memory.
+
+    Args:
+        name: What graph files call it, such as `steer.seek`.
+        inline: Compile the body, a single `return`, into the graph as an expression.
+        ports: Computes further ports. It is called with the settings that it names.
+        former_names: Names that older graphs use for the type.
+        former_ports: The present name of each renamed port, by its old one.
+        upgrades: Functions from a node's keys in one version to its keys in the next. The first
+            takes version 1 to 2.
+    """
+    return _marker(
+        Declaration(name, False, inline, ports, (), former_names, former_ports or {}, upgrades)
+    )
+
+
+@dataclass_transform()
+def action(
+    name: str,
+    *,
+    outputs: Sequence[str] = (),
+    ports: Callable[..., Ports] | None = None,
+    former_names: Sequence[str] = (),
+    former_ports: Mapping[str, str] | None = None,
+    upgrades: Sequence[Upgrade] = (),
+) -> Callable[[Definition], Definition]:
+    """Makes an action of a function, or of a class with `start`, and maybe `tick` and `cancel`.
+
+    Its exits are the `Literal` names that it returns, or `then` if it returns None. `outputs`
+    names the fields that other nodes may read. The other arguments are those of `node`.
+    """
+    return _marker(
+        Declaration(name, True, False, ports, outputs, former_names, former_ports or {}, upgrades)
+    )
+
+
+def _marker(declaration: Declaration) -> Callable[[Definition], Definition]:
+    if not isinstance(declaration.name, str):
+        raise TypeError('a node type needs a name, as in @node("steer.seek")')
+
+    def mark(definition: Definition) -> Definition:
+        if isinstance(definition, type) and "__dataclass_fields__" not in vars(definition):
+            _give_each_instance_its_own_defaults(definition)
+            dataclass(definition)
+        setattr(definition, MARK, declaration)
+        return definition
+
+    return mark
+
+
+def _give_each_instance_its_own_defaults(definition: type) -> None:
+    """A shared list, or a shared vector under `+=`, would leak one agent's state to another."""
+    for name, annotation in inspect.get_annotations(definition).items():
+        default = vars(definition).get(name)
+        immutable = isinstance(default, int | float | str | dataclasses.Field | None)
+        if not immutable and "ClassVar" not in str(annotation):
+            factory = functools.partial(copy.deepcopy, default)
+            setattr(definition, name, field(default_factory=factory))

@@ -1,0 +1,1 @@
+"""The built-in node types, one module a topic. Every module here is scanned."""

@@ -1,0 +1,227 @@
+"""Reads a marked definition into a node type, from which everything else about it comes."""
+
+import dataclasses
+import inspect
+import re
+import types
+import typing
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, Union
+
+from .decorators import MARK, Declaration
+from .port_types import DefinitionError
+from .ports import REQUIRED, Port, fields_of, port_of
+
+RESERVED_KEYS = ("type", "version", "doc", "children", "bypass")
+RESULT = "value"  # the name of a node's only output
+THEN = "then"  # the name of an action's only exit
+
+# A parameter of one of these runtime classes is no port: the kind of graph supplies it.
+SUPPLIED = ("Context", "Frame", "Place")
+_RUNTIME = __name__.rsplit(".", 2)[0] + ".runtime."
+
+
+@dataclass(frozen=True)
+class Method:
+    """How to call a node's function, or one of its methods."""
+
+    ports: tuple[str, ...]
+    supplied: Mapping[str, str]  # the class of each supplied parameter
+    takes_computed: bool
+    parameters: tuple[str, ...]
+    exits: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class NodeType:
+    """One type of node."""
+
+    declaration: Declaration
+    definition: Any
+    doc: str
+    inputs: Mapping[str, Port]
+    outputs: Mapping[str, Port]
+    exits: tuple[str, ...] = ()
+    # `__call__` for a function or a node; `start`, `tick` and `cancel` for an action's class.
+    methods: Mapping[str, Method] = field(default_factory=dict)
+    # How outputs are read from the result: it is the one output, has attributes, or has keys.
+    result: Literal["single", "attributes", "keys"] = "single"
+
+    @property
+    def name(self) -> str:
+        """What graph files call it."""
+        return self.declaration.name
+
+    @property
+    def version(self) -> int:
+        """What a new node's `version` is. A node with none has version 1."""
+        return len(self.declaration.upgrades) + 1
+
+    @property
+    def has_state(self) -> bool:
+        """Whether each node of this type needs an instance."""
+        return isinstance(self.definition, type) and bool(self.methods)
+
+    @property
+    def needs(self) -> set[str]:
+        """Which of the `SUPPLIED` classes it takes."""
+        return {kind for method in self.methods.values() for kind in method.supplied.values()}
+
+    def upgraded(self, keys: Mapping[str, Any], version: int) -> dict[str, Any]:
+        """A node's keys from an older file, as the present version spells them."""
+        values = dict(keys)
+        for upgrade in self.declaration.upgrades[version - 1 :]:
+            values = dict(upgrade(values))
+        former = self.declaration.former_ports
+        # A file that has both names keeps both, and the old one is reported as unknown.
+        return {
+            key if former.get(key, key) in values else former[key]: value
+            for key, value in values.items()
+        }
+
+    def specialised(self, settings: Mapping[str, Any]) -> "NodeType":
+        """The type with the ports that these settings give it."""
+        compute = self.declaration.ports
+        if compute is None:
+            return self
+        ports = compute(**{name: settings[name] for name in inspect.signature(compute).parameters})
+        if taken := [name for name in ports.inputs if name in (*RESERVED_KEYS, *self.inputs)]:
+            raise ValueError(f"{taken[0]!r} can't be the name of a port here. Choose another")
+        inputs = {name: port_of(name, each) for name, each in ports.inputs.items()}
+        outputs = {name: port_of(name, each) for name, each in ports.outputs.items()}
+        return dataclasses.replace(
+            self,
+            inputs={**self.inputs, **inputs},
+            outputs=outputs or self.outputs,
+            exits=tuple(ports.exits) or self.exits,
+            result="keys" if outputs else self.result,
+        )
+
+
+def declaration_of(value: object) -> Declaration | None:
+    """What `@node` or `@action` put on a definition. A subclass doesn't inherit it."""
+    return vars(value).get(MARK) if isinstance(value, type | types.FunctionType) else None
+
+
+def node_type_of(definition: Any) -> NodeType:
+    """Reads a marked function or class, or raises `DefinitionError`."""
+    declaration = declaration_of(definition)
+    if declaration is None:
+        raise DefinitionError("it has no @node or @action")
+    if not re.fullmatch(r"\w+(\.\w+)*", declaration.name) or declaration.name.endswith(".toml"):
+        raise DefinitionError("a type's name is words joined by dots, such as 'steer.seek'")
+    if "<" in definition.__qualname__ or "." in definition.__qualname__:
+        raise DefinitionError("define it at the top of its module, so that it can be imported")
+    try:
+        node_type = _read(declaration, definition)
+    except NameError as error:
+        raise DefinitionError(f"an annotation can't be read: {error}") from None
+    _check(node_type)
+    return node_type
+
+
+def _read(declaration: Declaration, definition: Any) -> NodeType:
+    inputs: dict[str, Port] = {}
+    methods: dict[str, Method] = {}
+    returns: Any = None
+    for name, function in _functions(declaration, definition).items():
+        hints = typing.get_type_hints(function, include_extras=True)
+        if "return" not in hints and not declaration.is_action:
+            raise DefinitionError("it needs a return annotation, such as `-> float`")
+        returns = hints.get("return")
+        method = _read_method(function, hints, inputs, bound=function is not definition)
+        exits = _literals(returns) if declaration.is_action else ()
+        methods[name] = dataclasses.replace(method, exits=exits)
+    doc = inspect.cleandoc(definition.__doc__ or "")
+    if doc.startswith(f"{definition.__name__}("):  # what `dataclass` writes when there is none
+        doc = ""
+    if declaration.is_action:
+        exits = dict.fromkeys(each for method in methods.values() for each in method.exits)
+        fields = fields_of(definition) if declaration.outputs else {}
+        if unknown := [name for name in declaration.outputs if name not in fields]:
+            raise DefinitionError(f"its output {unknown[0]!r} is not one of its fields")
+        outputs = {name: fields[name] for name in declaration.outputs}
+        exit_names = tuple(exits) or (THEN,)
+        return NodeType(
+            declaration, definition, doc, inputs, outputs, exit_names, methods, "attributes"
+        )
+    if isinstance(named := typing.get_origin(returns) or returns, type) and hasattr(
+        named, "_fields"
+    ):
+        hints = typing.get_type_hints(named, include_extras=True)
+        outputs = {name: port_of(name, each) for name, each in hints.items()}
+        return NodeType(declaration, definition, doc, inputs, outputs, (), methods, "attributes")
+    if returns is type(None):
+        raise DefinitionError("it returns nothing. A node with effects is an @action")
+    computed = declaration.ports and named is dict
+    outputs = {} if computed else {RESULT: port_of(RESULT, returns)}
+    return NodeType(declaration, definition, doc, inputs, outputs, (), methods)
+
+
+def _functions(declaration: Declaration, definition: Any) -> dict[str, Callable[..., Any]]:
+    if not isinstance(definition, type):
+        return {"__call__": definition}
+    names = ("start", "tick", "cancel") if declaration.is_action else ("__call__",)
+    found = {name: getattr(definition, name, None) for name in names}
+    functions = {name: each for name, each in found.items() if inspect.isfunction(each)}
+    if not functions.keys() - {"cancel"}:
+        raise DefinitionError(f"its class needs a `{names[0]}` method")
+    for each in dataclasses.fields(definition):  # pyright: ignore[reportArgumentType]
+        if each.default is REQUIRED and each.default_factory is REQUIRED:
+            raise DefinitionError(f"its field {each.name!r} needs a value to start with")
+    return dict(functions)
+
+
+def _read_method(
+    function: Callable[..., Any], hints: Mapping[str, Any], inputs: dict[str, Port], bound: bool
+) -> Method:
+    """Reads one signature, and adds its ports to `inputs`."""
+    if inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function):
+        raise DefinitionError("a generator's state can't be saved. Use a class with `tick`")
+    ports, supplied, takes_computed = [], {}, False
+    parameters = list(inspect.signature(function).parameters.values())[bound:]
+    for parameter in parameters:
+        name, hint = parameter.name, hints.get(parameter.name)
+        if parameter.kind is parameter.VAR_KEYWORD:
+            takes_computed = True
+        elif parameter.kind in (parameter.VAR_POSITIONAL, parameter.POSITIONAL_ONLY):
+            raise DefinitionError(f"ports are passed by name, which {name!r} can't be")
+        elif hint is None:
+            raise DefinitionError(f"its parameter {name!r} needs a type annotation")
+        elif getattr(hint, "__name__", "") in SUPPLIED and hint.__module__.startswith(_RUNTIME):
+            supplied[name] = hint.__name__
+        else:
+            default = REQUIRED if parameter.default is parameter.empty else parameter.default
+            port = port_of(name, hint, default)
+            if inputs.setdefault(name, port).type != port.type:
+                raise DefinitionError(f"its methods give {name!r} different types")
+            ports.append(name)
+    positional = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
+    return Method(tuple(ports), supplied, takes_computed, tuple(positional))
+
+
+def _literals(annotation: Any) -> tuple[str, ...]:
+    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+    if origin in (Union, types.UnionType):
+        return tuple(value for each in arguments for value in _literals(each))
+    if origin is Literal and all(isinstance(value, str) for value in arguments):
+        return arguments
+    if annotation in (None, type(None), str):  # str: the exits are computed
+        return ()
+    raise DefinitionError('an action returns None, or an exit such as `Literal["then"]`')
+
+
+def _check(node_type: NodeType) -> None:
+    declaration = node_type.declaration
+    for name in (*node_type.inputs, *node_type.exits):
+        if name in RESERVED_KEYS:
+            raise DefinitionError(f"{name!r} is a reserved key, and can't be a port")
+    if both := [name for name in node_type.exits if name in node_type.inputs]:
+        raise DefinitionError(f"{both[0]!r} is both an input and an exit")
+    if declaration.inline and (node_type.has_state or node_type.needs):
+        raise DefinitionError("an inline node is a plain function, with no state or context")
+    if declaration.ports:
+        for name in inspect.signature(declaration.ports).parameters:
+            if name not in node_type.inputs or not node_type.inputs[name].setting:
+                raise DefinitionError(f"its ports come from {name!r}, which must be a Setting")

@@ -1,0 +1,111 @@
+"""A port, and the marks that describe one inside `Annotated`. Plain text there is its help."""
+
+import dataclasses
+import functools
+import math
+import typing
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from .port_types import PortType, type_of
+
+REQUIRED: Any = dataclasses.MISSING
+
+
+@dataclass(frozen=True)
+class Range:
+    """The bounds of a number that is typed on the port. Wired values are not checked."""
+
+    low: float = -math.inf
+    high: float = math.inf
+
+
+@dataclass(frozen=True)
+class Unit:
+    """What a number counts, such as `s` or `m/s`."""
+
+    symbol: str
+
+
+class Setting:
+    """Marks a value that is typed and never wired, so that ports can be computed from it."""
+
+
+class InPlace:
+    """Marks a resource that the node writes to and hands on, such as a render target."""
+
+
+class Asset:
+    """Marks text as the path of a file, which must exist and have one of these endings."""
+
+    def __init__(self, *suffixes: str) -> None:
+        self.suffixes = suffixes
+
+
+@dataclass(frozen=True)
+class Port:
+    """One input, setting or output."""
+
+    name: str
+    type: PortType
+    default: Any = field(default_factory=lambda: REQUIRED)
+    doc: str = ""
+    range: Range | None = None
+    unit: str = ""
+    setting: bool = False
+    in_place: bool = False
+    asset: tuple[str, ...] | None = None
+
+    @property
+    def required(self) -> bool:
+        """Whether it has no default."""
+        return self.default is REQUIRED
+
+
+@dataclass(frozen=True)
+class Ports:
+    """The ports that a type computes from its settings, as names with annotations.
+
+    The node takes the inputs as `**keywords`, and returns a dict of the outputs.
+    """
+
+    inputs: Mapping[str, Any] = field(default_factory=dict)
+    outputs: Mapping[str, Any] = field(default_factory=dict)
+    exits: Sequence[str] = ()
+
+
+def port_of(name: str, annotation: Any, default: Any = REQUIRED) -> Port:
+    """The port that an annotated parameter or field stands for."""
+    marks = typing.get_args(annotation)[1:] if typing.get_origin(annotation) is Annotated else ()
+
+    def first(kind: type) -> Any:
+        return next((mark for mark in marks if mark is kind or isinstance(mark, kind)), None)
+
+    unit, asset = first(Unit), first(Asset)
+    return Port(
+        name,
+        type_of(annotation),
+        default,
+        doc=first(str) or "",
+        range=first(Range),
+        unit=unit.symbol if unit else "",
+        setting=bool(first(Setting) or asset),
+        in_place=bool(first(InPlace)),
+        asset=asset.suffixes if asset else None,
+    )
+
+
+@functools.lru_cache(maxsize=1024)
+def fields_of(record: type) -> dict[str, Port]:
+    """A dataclass's fields, as ports."""
+    hints = typing.get_type_hints(record, include_extras=True)
+    return {
+        each.name: port_of(
+            each.name,
+            hints[each.name],
+            each.default if each.default_factory is REQUIRED else each.default_factory(),  # pyright: ignore[reportCallIssue]
+        )
+        for each in dataclasses.fields(record)
+        if each.init
+    }

@@ -1,0 +1,60 @@
+"""What runs compiled graphs. It imports no compiler, and loads numpy and OpenGL on first use."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from . import trace
+from .clock import Clock
+from .context import Context
+from .errors import RunawayError, SnapshotError, WireworkError
+from .events import Event
+from .graph import Graph
+from .maths import Color, Quat, Vec2, Vec3
+from .protocols import Movement, Positions
+from .source_maps import name_nodes
+from .statechart import Statechart
+
+if TYPE_CHECKING:
+    from .game import Game, Place, Settings
+    from .render import Frame
+    from .world import GameObject, World
+
+_ON_FIRST_USE = {
+    "Frame": ".render",
+    "Game": ".game",
+    "GameObject": ".world",
+    "Place": ".game",
+    "Settings": ".game",
+    "World": ".world",
+}
+
+__all__ = [
+    "Clock",
+    "Color",
+    "Context",
+    "Event",
+    "Frame",
+    "Game",
+    "GameObject",
+    "Graph",
+    "Movement",
+    "Place",
+    "Positions",
+    "Quat",
+    "RunawayError",
+    "Settings",
+    "SnapshotError",
+    "Statechart",
+    "Vec2",
+    "Vec3",
+    "WireworkError",
+    "World",
+    "name_nodes",
+    "trace",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_ON_FIRST_USE[name], __name__), name)

@@ -1,0 +1,29 @@
+"""Game time, which is whole ticks."""
+
+import math
+from dataclasses import dataclass
+
+# Absorbs float error, so that 0.1 s at 60 Hz is 6 ticks, and neither 5 nor 7.
+_SLACK = 1e-6
+
+
+@dataclass(slots=True)
+class Clock:
+    """The tick count, and the conversions between ticks and seconds."""
+
+    rate: int = 60
+    tick: int = 0
+    remainder: float = 0.0
+
+    def ticks(self, seconds: float) -> int:
+        """How many ticks it takes for at least this long to pass."""
+        return max(0, math.ceil(seconds * self.rate - _SLACK))
+
+    def whole_ticks(self, seconds: float) -> int:
+        """How many ticks fit in this much more time. What is left over counts next time."""
+        if not 0 <= seconds < math.inf:
+            raise ValueError(f"time can't advance by {seconds} seconds")
+        exact = seconds * self.rate + self.remainder
+        whole = math.floor(exact + _SLACK)
+        self.remainder = exact - whole
+        return whole

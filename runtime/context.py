@@ -1,0 +1,126 @@
+"""What a node can reach beyond its ports: its object, the world, time, chance and events."""
+
+import copy
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from .clock import Clock
+from .events import EVERYONE, SELF, Event
+from .protocols import Surroundings
+
+if TYPE_CHECKING:
+    from .statechart import Statechart
+    from .world import World
+
+
+@dataclass(slots=True)
+class Agent:
+    """What all the nodes of one graph instance share, those of its subgraphs included."""
+
+    name: str
+    seed: int
+    world: Surroundings | None
+    object: Any
+    on_send: Callable[[Event], None] | None
+    draws: dict[str, int] = field(default_factory=dict)  # random numbers taken, by node
+    chart: "Statechart | None" = None
+    own_world: "World | None" = None
+
+    def surroundings(self) -> Surroundings:
+        """The world. A graph that runs alone gets one on first use, holding just its object."""
+        if self.world is None:
+            from .world import World
+
+            self.world = self.own_world = World()
+            self.object = self.own_world.add("self")
+        return self.world
+
+
+class Context:
+    """A node's view of the game. Give one to a graph to choose its seed, clock or world.
+
+    With no `clock` the graph keeps its own time: a function's call is one tick, and a
+    statechart's time passes in `advance`.
+    """
+
+    __slots__ = ("_agent", "_clock", "_keeps_time", "_node")
+
+    def __init__(
+        self,
+        *,
+        seed: int = 0,
+        clock: Clock | None = None,
+        world: Surroundings | None = None,
+        object: Any = None,
+        name: str = "",
+        on_send: Callable[[Event], None] | None = None,
+    ) -> None:
+        self._agent = Agent(name, seed, world, object, on_send)
+        self._clock = clock or Clock()
+        self._keeps_time = clock is None
+        self._node = ""
+
+    def at(self, node: str) -> "Context":
+        """The context of one node inside this graph."""
+        inner = copy.copy(self)
+        inner._node = f"{self._node}/{node}" if self._node else node
+        inner._keeps_time = False
+        return inner
+
+    @property
+    def world(self) -> Surroundings:
+        """Positions and movement."""
+        return self._agent.surroundings()
+
+    @property
+    def object(self) -> Any:
+        """The object that the graph is attached to."""
+        self._agent.surroundings()
+        return self._agent.object
+
+    @property
+    def tick(self) -> int:
+        """Ticks since the start."""
+        return self._clock.tick
+
+    @property
+    def time(self) -> float:
+        """Seconds since the start."""
+        return self._clock.tick / self._clock.rate
+
+    @property
+    def dt(self) -> float:
+        """Seconds in one tick."""
+        return 1 / self._clock.rate
+
+    def ticks(self, seconds: float) -> int:
+        """How many ticks it takes for at least this long to pass."""
+        return self._clock.ticks(seconds)
+
+    def random(self) -> float:
+        """A number from 0 up to 1, given by the seed, the object, the node and a counter."""
+        agent = self._agent
+        count = agent.draws.get(self._node, 0)
+        agent.draws[self._node] = count + 1
+        key = f"{agent.seed}\0{agent.name}\0{self._node}\0{count}".encode()
+        bits = int.from_bytes(hashlib.blake2b(key, digest_size=8).digest())
+        return (bits >> 11) / (1 << 53)
+
+    def send(self, event: str, to: str = EVERYONE) -> None:
+        """Sends an event to everyone (`*`), to this graph alone (`.`), or to an object's path.
+
+        This graph hears it when its current step ends, and others at the start of the next tick.
+        """
+        agent = self._agent
+        if agent.on_send and to != SELF:
+            agent.on_send(Event(event, to, agent.name))
+        if agent.chart and to in (EVERYONE, SELF, agent.name.rpartition("/")[0]):
+            agent.chart.send(event)
+
+    def sleep(self, *, until: int | None = None, event: str | None = None) -> None:
+        """Spares a running action its `tick` until a tick or an event, whichever comes first."""
+        if self._agent.chart is None:
+            raise RuntimeError("only an action that takes time can sleep")
+        self._agent.chart._sleep(self._node, until, event)

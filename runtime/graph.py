@@ -1,0 +1,117 @@
+"""The base of every generated class: a context, and state that can be saved.
+
+A generated class annotates the attributes that are its state. Those with a leading underscore are
+the memory of nodes, and the rest are variables.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+from .context import Context
+from .errors import SnapshotError
+
+SNAPSHOT_FORMAT = 1
+
+Change = Callable[[], object]
+
+
+class Graph:
+    """One instance of a compiled graph."""
+
+    SOURCE: ClassVar[str] = ""
+    # The author's name for each attribute that Python spells differently.
+    NAMES: ClassVar[Mapping[str, str]] = {}
+
+    def __init__(self, context: Context | None = None) -> None:
+        self.context = context or Context()
+
+    def snapshot(self) -> dict[str, Any]:
+        """All of the instance's state, as data that `json` can write."""
+        agent, clock = self.context._agent, self.context._clock
+        data = {"format": SNAPSHOT_FORMAT, **self._save(), "draws": dict(agent.draws)}
+        if self.context._keeps_time:
+            data["clock"] = [clock.tick, clock.remainder]
+        if agent.own_world:
+            data["world"] = agent.own_world.snapshot()
+        return data
+
+    def restore(self, snapshot: Mapping[str, Any]) -> None:
+        """Goes back to a snapshot, or raises `SnapshotError` and changes nothing."""
+        for change in self._plan_restore(snapshot):
+            change()
+
+    def _end_step(self) -> None:
+        if self.context._keeps_time:
+            self.context._clock.tick += 1
+
+    def _save(self) -> dict[str, Any]:
+        from .plain_data import to_plain
+
+        data: dict[str, Any] = {}
+        for (section, name), (attribute, _) in _state_of(type(self)).items():
+            value = getattr(self, attribute)
+            where = f"{self.SOURCE}: {name!r}"
+            saved = value._save() if isinstance(value, Graph) else to_plain(value, where)
+            data.setdefault(section, {})[name] = saved
+        return data
+
+    def _plan_restore(self, snapshot: Mapping[str, Any]) -> list[Change]:
+        from .plain_data import from_plain
+
+        check_format(snapshot)
+        context, agent = self.context, self.context._agent
+        draws = from_plain(snapshot.get("draws", {}), dict[str, int], self.SOURCE)
+        changes = [*self._plan_load(snapshot), functools.partial(setattr, agent, "draws", draws)]
+        if context._keeps_time and "clock" in snapshot:
+            tick, remainder = from_plain(snapshot["clock"], tuple[int, float], self.SOURCE)
+            changes.append(functools.partial(setattr, context._clock, "tick", tick))
+            changes.append(functools.partial(setattr, context._clock, "remainder", remainder))
+        if "world" in snapshot:
+            agent.surroundings()
+        if agent.own_world:
+            changes.append(agent.own_world._plan_restore(snapshot.get("world", {"self": {}})))
+        return changes
+
+    def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
+        from .plain_data import from_plain
+
+        state = _state_of(type(self))
+        changes: list[Change] = []
+        for section in ("variables", "nodes"):
+            entries = from_plain(data.get(section, {}), dict[str, Any], self.SOURCE)
+            for name, saved in entries.items():
+                where = f"{self.SOURCE}: {name!r}"
+                if (section, name) not in state:
+                    raise SnapshotError(f"{where} is in the snapshot, but not among the {section}")
+                attribute, annotation = state[section, name]
+                if isinstance(inner := getattr(self, attribute), Graph):
+                    changes += inner._plan_load(from_plain(saved, dict[str, Any], where))
+                else:
+                    value = from_plain(saved, annotation, where)
+                    changes.append(functools.partial(setattr, self, attribute, value))
+        return changes
+
+
+def check_format(snapshot: object) -> None:
+    """Refuses what is no snapshot, or one from a newer Wirework."""
+    version = snapshot.get("format") if isinstance(snapshot, Mapping) else None
+    if not isinstance(version, int):
+        raise SnapshotError("this is not a snapshot: it has no format number")
+    if version > SNAPSHOT_FORMAT:
+        raise SnapshotError(f"the snapshot has format {version}. Upgrade Wirework to restore it")
+
+
+@functools.lru_cache(maxsize=256)
+def _state_of(graph: type[Graph]) -> dict[tuple[str, str], tuple[str, Any]]:
+    """The attribute and type of each piece of state, by section and author's name."""
+    state = {}
+    for owner in graph.__mro__:
+        if "SOURCE" in vars(owner) and owner is not Graph:
+            for attribute, annotation in inspect.get_annotations(owner).items():
+                if attribute != "NAMES":
+                    section = "nodes" if attribute.startswith("_") else "variables"
+                    name = graph.NAMES.get(attribute, attribute.removeprefix("_"))
+                    state[section, name] = attribute, annotation
+    return state

@@ -1,0 +1,52 @@
+"""The main loop: the game ticks at a fixed rate, and pictures come as often as they may."""
+
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+from .game import Game
+from .world import View
+
+# A longer stall is dropped rather than made up for, or a slow machine would never draw again.
+MAX_CATCH_UP = 0.25
+
+
+class Display(Protocol):
+    """Where a game's pictures go."""
+
+    def show(self, view: View) -> bool:
+        """Presents one frame, waiting for vsync if it has that. False ends the loop."""
+        ...
+
+
+def play(
+    game: Game,
+    display: Display,
+    *,
+    now: Callable[[], float] = time.perf_counter,
+    sleep: Callable[[float], None] = time.sleep,
+) -> None:
+    """Plays in real time, until the display closes."""
+    period = 1 / game.settings.max_fps if game.settings.max_fps else 0.0
+    owed = 0.0
+    last = due = now()
+    while True:
+        began = now()
+        owed += min(began - last, MAX_CATCH_UP) * game.clock.rate
+        last = began
+        while owed >= 1:
+            game.step()
+            owed -= 1
+        if not display.show(game.view(owed)):
+            return
+        # Counting from the last deadline keeps oversleeping from lowering the frame rate.
+        due = max(due + period, now())
+        sleep(max(0.0, due - now()))
+
+
+def play_frames(game: Game, display: Display, frames: int) -> None:
+    """Shows exactly one tick a frame, so that the run doesn't depend on the machine's speed."""
+    for _ in range(frames):
+        game.step()
+        if not display.show(game.view()):
+            return

@@ -1,0 +1,31 @@
+"""The components of which a world has few. Cameras and lights point along -Z, as in glTF."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Rgb = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Camera:
+    """A perspective lens."""
+
+    fov: float = 50.0  # vertical, in degrees
+    near: float = 0.1
+    far: float = 500.0
+
+
+@dataclass(frozen=True)
+class Light:
+    """A source of light, in linear colour.
+
+    A white matt surface that faces a sun of intensity 1 has brightness 1. A point or spot light
+    gives that at one metre, and falls off with the square of the distance.
+    """
+
+    kind: Literal["sun", "point", "spot", "ambient"] = "sun"
+    color: Rgb = (1.0, 1.0, 1.0)
+    intensity: float = 1.0
+    range: float = 20.0  # point and spot: where the light has faded to nothing
+    angle: float = 45.0  # spot: from its axis to its edge, in degrees
+    ground: Rgb = (1.0, 1.0, 1.0)  # ambient: the colour from below, as `color` is from above

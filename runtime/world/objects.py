@@ -1,0 +1,76 @@
+"""The handle through which people and nodes use one row of the world's arrays."""
+
+from typing import TYPE_CHECKING
+
+from pyglm import glm
+
+from ..maths import Quat, Vec3
+from .transforms import POSITION, ROTATION, SCALE
+
+if TYPE_CHECKING:
+    from .world import World
+
+
+class GameObject:
+    """One named object. Its position, rotation and scale are relative to its parent."""
+
+    __slots__ = ("_world", "children", "index", "name", "parent", "path")
+
+    def __init__(self, world: "World", index: int, name: str, parent: "GameObject | None") -> None:
+        self._world = world
+        self.index = index
+        self.name = name
+        self.parent = parent
+        self.path = f"{parent.path}/{name}" if parent else name
+        self.children: list[GameObject] = []
+
+    def __repr__(self) -> str:
+        return f"<GameObject {self.path!r}>"
+
+    @property
+    def position(self) -> Vec3:
+        """Where it is."""
+        return Vec3(*self._world.poses[self.index, POSITION].tolist())
+
+    @position.setter
+    def position(self, value: Vec3) -> None:
+        self._world.set_pose(self.index, POSITION, tuple(value))
+
+    @property
+    def rotation(self) -> Quat:
+        """How it is turned."""
+        x, y, z, w = self._world.poses[self.index, ROTATION].tolist()
+        return Quat(w, x, y, z)
+
+    @rotation.setter
+    def rotation(self, value: Quat) -> None:
+        unit = glm.normalize(value)
+        self._world.set_pose(self.index, ROTATION, (unit.x, unit.y, unit.z, unit.w))
+
+    @property
+    def scale(self) -> Vec3:
+        """How it is stretched, along its own axes."""
+        return Vec3(*self._world.poses[self.index, SCALE].tolist())
+
+    @scale.setter
+    def scale(self, value: Vec3) -> None:
+        self._world.set_pose(self.index, SCALE, tuple(value))
+
+    @property
+    def visible(self) -> bool:
+        """Whether it shows, if its parent does."""
+        return bool(self._world.visible[self.index])
+
+    @visible.setter
+    def visible(self, value: bool) -> None:
+        self._world.visible[self.index] = value
+
+    def matrix(self) -> glm.mat4:
+        """From its own space to the world's, as it stands now."""
+        matrix = glm.mat4()
+        thing: GameObject | None = self
+        while thing:
+            turned = glm.translate(thing.position) * glm.mat4_cast(thing.rotation)
+            matrix = turned * glm.scale(thing.scale) * matrix
+            thing = thing.parent
+        return matrix

@@ -1,0 +1,33 @@
+"""What one picture shows: the hand-over from the game to presentation, which only reads it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .components import Camera, Light
+from .transforms import Floats
+from .world import World
+
+
+@dataclass(frozen=True)
+class View:
+    """The visible things at one moment. Matrices are (4, 4) and act on column vectors."""
+
+    camera: tuple[Camera, Floats] | None  # None: frame everything
+    lights: list[tuple[Light, Floats]]  # empty: light it as a studio would
+    models: dict[str, Floats]  # the (n, 4, 4) world matrices of each model file's instances
+    time: float = 0.0
+
+
+def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
+    """The world through its first visible camera, a share of the way through the last tick."""
+    matrices, shown = world.matrices(share), world.shown()
+    cameras = [(lens, matrices[row].copy()) for row, lens in world.cameras.items() if shown[row]]
+    lights = [(light, matrices[row].copy()) for row, light in world.lights.items() if shown[row]]
+    rows = np.flatnonzero(shown & (world.models[: len(shown)] >= 0))
+    rows = rows[np.argsort(world.models[rows], kind="stable")]
+    ids, starts = np.unique(world.models[rows], return_index=True)
+    paths = list(world.model_ids)
+    groups = zip(ids.tolist(), np.split(matrices[rows], starts[1:]), strict=False)
+    models = {paths[model]: group for model, group in groups}
+    return View(cameras[0] if cameras else None, lights, models, time)
