@@ -1,0 +1,214 @@
+"""Changes to a graph's text. Whatever a change doesn't concern keeps its bytes."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import tomlrt
+
+from .diagnostics import EditError, Location
+from .model import HEADER, SECTIONS, Wire, name_fault, wires_in
+
+Position = Sequence[float]
+
+
+class Edit:
+    """Any number of changes, which `Document.edit` makes into one step of undo."""
+
+    def __init__(self, text: str) -> None:
+        try:
+            self._root = tomlrt.loads(text)
+        except tomlrt.TOMLError as error:
+            raise EditError(f"the file can't be edited: {error}") from None
+
+    def text(self) -> str:
+        """The text with the changes so far."""
+        return tomlrt.dumps(self._root)
+
+    def get(self, location: Location) -> Any:
+        """The value at a location, or None."""
+        value: Any = self._root
+        for key in location:
+            try:
+                value = value[key] if isinstance(value, dict | list) else None
+            except (KeyError, IndexError, TypeError):
+                return None
+        return value
+
+    def set(self, location: Location, value: Any) -> None:
+        """Writes any value: a port's literal or wire, a declaration, or a top-level key."""
+        *outer, key = location
+        holder = self._section(str(outer[0])) if len(outer) == 1 else self.get(tuple(outer))
+        if not isinstance(holder, dict | list):
+            raise EditError(f"there is no {'.'.join(map(str, outer))}")
+        try:
+            holder[key] = value  # pyright: ignore[reportCallIssue, reportArgumentType]
+        except (TypeError, ValueError, IndexError, tomlrt.TOMLError) as error:
+            raise EditError(f"{value!r} can't be written at {key!r}: {error}") from None
+
+    def unset(self, location: Location) -> None:
+        """Removes a key, or an item of a list, if it is there."""
+        if self.get(location) is not None:
+            del self.get(location[:-1])[location[-1]]
+
+    def append(self, location: Location, value: Any) -> None:
+        """Adds to the end of a port's list, making one of whatever the port holds."""
+        present = self.get(location)
+        if isinstance(present, list):
+            present.append(value)
+        else:
+            self.set(location, [value] if present is None else [_plain(present), value])
+
+    def connect(self, source: str, location: Location) -> None:
+        """Feeds a port from `node` or `node.port`. What else its table says is kept."""
+        present = self.get(location)
+        if isinstance(present, dict) and present.keys() & {"from", "expr", "type", "doc"}:
+            present.pop("expr", None)
+            present["from"] = source
+        else:
+            self.set(location, {"from": source})
+
+    def disconnect(self, location: Location) -> None:
+        """Removes the wire at a location. An output stays declared, with nothing wired to it."""
+        if len(location) == 2 and location[0] == "outputs":
+            self.unset((*location, "from"))
+        else:
+            self.unset(location)
+
+    def add_node(
+        self,
+        name: str,
+        type: str,
+        keys: Mapping[str, Any] | None = None,
+        position: Position | None = None,
+    ) -> None:
+        """Adds a node, in name order, so that two people's new nodes rarely clash in a merge."""
+        self._check_free(name)
+        self._insert_node(name, tomlrt.Table.section({"type": type, **(keys or {})}))
+        if position is not None:
+            self.move_node(name, position)
+
+    def free_name(self, wanted: str) -> str:
+        """`wanted`, or that with the first number which makes it a new node's name."""
+        taken = self.get(("nodes",)) or {}
+        name, number = wanted, 1
+        while name in taken or (number == 1 and name_fault(name)):
+            number += 1
+            name = f"{wanted}_{number}"
+        return name
+
+    def move_node(self, name: str, position: Position) -> None:
+        """Places a node on the canvas. Only `[layout]` changes."""
+        layout = self._section("layout")
+        is_new = name not in layout
+        layout[name] = [round(position[0]), round(position[1])]
+        if is_new:
+            _place(layout, name, lambda other: other > name)
+
+    def remove_node(self, name: str) -> None:
+        """Removes a node and every wire to it. Its children take its place under its parent."""
+        children = _plain(self._node(name).get("children", []))
+        del self._root["nodes"][name]
+        self.unset(("layout", name))
+        for wire in reversed(self._wires_to(name)):
+            # A transition must not fire freely because its guard has gone, so that wire stays,
+            # and is reported.
+            if wire.location[-1] not in ("if", "after"):
+                self.disconnect(wire.location)
+        for siblings, index in list(self._listings_of(name))[::-1]:
+            siblings[index : index + 1] = children if isinstance(children, list) else []
+        if self._root.get("initial") == name:
+            del self._root["initial"]
+
+    def rename_node(self, name: str, new_name: str) -> None:
+        """Renames a node, and every mention of it in this file."""
+        self._node(name)
+        if new_name == name:
+            return
+        self._check_free(new_name)
+        for wire in self._wires_to(name):
+            reference = new_name if wire.port is None else f"{new_name}.{wire.port}"
+            self.get(wire.location)[wire.direction] = reference
+        for siblings, index in self._listings_of(name):
+            siblings[index] = new_name
+        if self._root.get("initial") == name:
+            self._root["initial"] = new_name
+        for section in ("nodes", "layout"):
+            if self.get((section, name)) is not None:
+                _rename_key(self._root[section], name, new_name)
+
+    def _node(self, name: str) -> dict[str, Any]:
+        node = self.get(("nodes", name))
+        if node is None:
+            raise EditError(f"there is no node {name!r}")
+        return node if isinstance(node, dict) else {}
+
+    def _check_free(self, name: str) -> None:
+        if fault := name_fault(name):
+            raise EditError(fault)
+        if self.get(("nodes", name)) is not None:
+            raise EditError(f"there is already a node {name!r}")
+
+    def _tables(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        nodes = self._root.get("nodes", {})
+        return ((name, table) for name, table in nodes.items() if isinstance(table, dict))
+
+    def _wires_to(self, name: str) -> list[Wire]:
+        ports = [(("nodes", n, k), v) for n, table in self._tables() for k, v in table.items()]
+        outputs = self._root.get("outputs")
+        if isinstance(outputs, dict):
+            ports += [(("outputs", key), value) for key, value in outputs.items()]
+        return [w for place, value in ports for w in wires_in(value, place) if w.node == name]
+
+    def _listings_of(self, name: str) -> Iterator[tuple[list[Any], int]]:
+        for _, table in self._tables():
+            if isinstance(children := table.get("children"), list):
+                yield from ((children, i) for i, child in enumerate(children) if child == name)
+
+    def _insert_node(self, name: str, table: tomlrt.Table) -> None:
+        is_first = "nodes" not in self._root
+        if not is_first:
+            self._section("nodes")
+        self._root.install(("nodes", name), table)
+        if is_first:
+            self._place_section("nodes")
+        _place(self._root["nodes"], name, lambda other: other > name)
+
+    def _section(self, name: str) -> tomlrt.Table:
+        if name not in self._root:
+            self._root[name] = tomlrt.Table.section()
+            self._place_section(name)
+        if not isinstance(section := self._root[name], tomlrt.Table):
+            raise EditError(f"`{name}` in the file is not a table")
+        return section
+
+    def _place_section(self, name: str) -> None:
+        order = HEADER + SECTIONS
+        later = order[order.index(name) + 1 :] if name in order else ()
+        _place(self._root, name, lambda other: other in later)
+
+
+def _place(table: tomlrt.Table | tomlrt.Document, key: str, follows: Callable[[str], bool]) -> None:
+    """Moves one key to before the first that should follow it. The others keep their order."""
+    order = [other for other in table if other != key]
+    index = next((index for index, other in enumerate(order) if follows(other)), len(order))
+    order.insert(index, key)
+    table.sort(key={each: rank for rank, each in enumerate(order)}.__getitem__)
+
+
+def _rename_key(table: tomlrt.Table, old: str, new: str) -> None:
+    ranks = {new if key == old else key: rank for rank, key in enumerate(table)}
+    # A header's comments move with its table, but a key's belong to the table round it.
+    beside, above = table.comments.get(old), table.leading_block.get(old)
+    table[new] = table[old]
+    del table[old]
+    if beside:
+        table.comments[new] = beside
+    if above:
+        table.leading_block[new] = above
+    table.sort(key=ranks.__getitem__)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(inner) for key, inner in value.items()}
+    return [_plain(inner) for inner in value] if isinstance(value, list) else value

@@ -1,0 +1,129 @@
+"""A parsed TOML file that can say on which line a value stands."""
+
+import functools
+import re
+from pathlib import Path
+from typing import Any
+
+import toml_rs
+
+from .diagnostics import Diagnostic, GraphError, Location, Severity
+
+MAX_NESTING = 32
+
+_TEXT_OR_COMMENT = re.compile(
+    r"""\#[^\r\n]*
+    | (?<![^ \t\r\n=.,\[\]{}"'])  # a quote inside a bare word starts no string
+      (?: "{3} (?:[^"\\]++|\\.|"(?!""))*+ "{0,5}
+        | '{3} (?:[^']++|'(?!''))*+ '{0,5}
+        | " (?:[^"\\\n]++|\\[^\n])*+ "?
+        | ' [^'\n]*+ '?
+      )""",
+    re.VERBOSE | re.DOTALL,
+)
+_LONG_DOTTED_KEY = re.compile(rf"(?:\.[^.,=\n]*+){{{MAX_NESTING}}}")
+_BRACKET = re.compile(r"[\[\]{}]")
+_CLOSERS = {"[": "]", "{": "}"}
+
+_ADVICE = {
+    "invalid unquoted key": 'Put the name in quotes, as in [nodes."my node"].',
+    "duplicate key": "Rename or remove one of the two.",
+    "string values must be quoted": 'Put text in straight double quotes: "…".',
+    "unicode value digits": "Write paths with / in place of \\.",
+    "escaped value": "Write paths with / in place of \\.",
+    "invalid boolean": "Write true or false in lower case.",
+}
+
+
+class TomlFile:
+    """The values of a TOML file. Raises `GraphError` if the text is not TOML."""
+
+    def __init__(self, path: Path, text: str) -> None:
+        self.path = path
+        self.text = text
+        self._check_nesting()
+        try:
+            self.data: dict[str, Any] = toml_rs.loads(text, toml_version="1.1.0")
+        except toml_rs.TOMLDecodeError as error:
+            raise self._syntax_error(error) from None
+        except ValueError as error:  # a date that TOML allows and Python doesn't
+            raise GraphError.at(path, f"bad TOML: {error}.") from None
+
+    def _syntax_error(self, error: toml_rs.TOMLDecodeError) -> GraphError:
+        cause = str(error).rstrip().rpartition("\n")[2]
+        written = self.text.split("\n")[error.lineno - 1 :][0].strip()
+        advice = next((each for start, each in _ADVICE.items() if start in cause), "")
+        if written.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+            advice = "Finish the git merge that left this mark."
+        elif re.search(r"=\s*-?\d+,\d", written):
+            advice = "Write decimals with a point, as in 1.5."
+        message = f"bad TOML in {written[:60]!r}: {cause}. {advice}".rstrip()
+        return GraphError.at(self.path, message, error.lineno)
+
+    def _check_nesting(self) -> None:
+        """The parser recurses in native code, where deep nesting would end the process."""
+        bare = _TEXT_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), self.text)
+        too_deep = _LONG_DOTTED_KEY.search(bare)
+        awaited: list[str] = []
+        for found in _BRACKET.finditer(bare):
+            if found[0] in _CLOSERS:
+                awaited.append(_CLOSERS[found[0]])
+                if len(awaited) > MAX_NESTING:
+                    too_deep = found
+                    break
+            elif awaited and awaited[-1] == found[0]:
+                awaited.pop()
+        if too_deep:
+            line = bare.count("\n", 0, too_deep.start()) + 1
+            message = f"values nest deeper than the limit of {MAX_NESTING}. Check the brackets."
+            raise GraphError.at(self.path, message, line)
+
+    def diagnostic(
+        self, location: Location, message: str, severity: Severity = "error"
+    ) -> Diagnostic:
+        """A fault at a value, which names the node if the value is in one."""
+        in_node = len(location) > 1 and location[0] == "nodes"
+        node = str(location[1]) if in_node else None
+        return Diagnostic(self.path, self.line_of(location), message, node, severity)
+
+    def line_of(self, location: Location) -> int:
+        """The line of a value, or of the nearest thing round it that exists."""
+        entry, line = self._positions, 1
+        for depth, key in enumerate(location):
+            inner = entry["value"] if _is_positioned(entry) else entry
+            try:
+                entry = inner[key]
+            except (KeyError, IndexError, TypeError):
+                break
+            if _is_positioned(entry):
+                span = entry.get("key_line") or entry["value_line"]
+                line = span if isinstance(span, int) else span[0]
+            else:
+                line = self._headers.get(location[: depth + 1], line)
+        return line
+
+    @functools.cached_property
+    def _positions(self) -> Any:
+        # Ten times the cost of plain parsing, so it waits for the first diagnostic.
+        return toml_rs.load_with_metadata(self.text, toml_version="1.1.0").meta["nodes"]
+
+    @functools.cached_property
+    def _headers(self) -> dict[Location, int]:
+        """The line of each `[table]`, which the parser's own positions leave out."""
+        headers: dict[Location, int] = {}
+        for number, line in enumerate(self.text.split("\n"), 1):
+            if line.lstrip().startswith("[") and line.count("[") + line.count("{") < MAX_NESTING:
+                try:
+                    table = toml_rs.loads(line.rstrip(), toml_version="1.1.0")
+                except ValueError:  # a row of a list
+                    continue
+                location: Location = ()
+                while isinstance(table, dict) and table:
+                    key, table = next(iter(table.items()))
+                    location += (key,)
+                    headers.setdefault(location, number)
+        return headers
+
+
+def _is_positioned(entry: Any) -> bool:
+    return isinstance(entry, dict) and isinstance(entry.get("value_raw"), str)
