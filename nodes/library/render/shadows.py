@@ -1,0 +1,33 @@
+"""Passes that find what a light can't reach."""
+
+import math
+from typing import Annotated
+
+from pyglm import glm
+
+from ....runtime.render import Frame, ShadowMap
+from ... import Range, Unit, Vec3, node
+
+DEPTH_ONLY = "void main() { surface(); }"  # `surface` discards what a mask cuts out
+
+
+@node("render.shadow_map")
+def shadow_map(
+    frame: Frame, size: Annotated[int, Range(16, 16384), Unit("px")] = 2048
+) -> ShadowMap:
+    """The shadows that opaque and masked parts cast from the first sun, over the whole scene."""
+    sun = frame.stage.sun
+    if sun is None:
+        return ShadowMap(frame.target((1, 1), color=False, depth=True), glm.mat4())
+    view = glm.lookAt(Vec3(), sun, Vec3(0, 1, 0) if abs(sun.y) < 0.99 else Vec3(0, 0, 1))
+    low, high = frame.stage.bounds(view)
+    # The map grows in steps and moves by whole texels, or still shadows would crawl as things move.
+    needed = max(high.x - low.x, high.y - low.y, 1e-6) * (1 + 8 / size)
+    half = 2 ** (math.ceil(8 * math.log2(needed)) / 8) / 2
+    x, y, _ = glm.round((low + high) * size / (4 * half)) * (2 * half / size)
+    near, far = -high.z - half / 8, -low.z + half / 8
+    matrix = glm.ortho(x - half, x + half, y - half, y + half, near, far) * view
+    target = frame.target((size, size), color=False, depth=True)
+    target.clear()
+    frame.draw_models(target, DEPTH_ONLY, view_projection=matrix, cull=False)
+    return ShadowMap(target, matrix)

@@ -1,0 +1,61 @@
+"""Reads the files and images that a model is made of, within limits."""
+
+import io
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import WireworkError
+from .model import Pixels
+
+MAX_FILE_BYTES = 1 << 30
+MAX_IMAGE_SIDE = 8192
+
+
+class AssetError(WireworkError):
+    """An asset is missing or damaged. The message names the file and the cause."""
+
+
+class Fault(Exception):
+    """The cause alone. `load_model` adds the file."""
+
+
+def read_bytes(path: Path, what: str) -> bytes:
+    """A regular file's content. A pipe or a device could be read for ever."""
+    try:
+        if not path.is_file():
+            raise Fault(f"{what} {'is not a file' if path.exists() else 'does not exist'}")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise Fault(f"{what} is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+        return path.read_bytes()
+    except OSError as error:
+        raise Fault(f"{what} can't be read: {error.strerror}") from None
+
+
+def read_beside(owner: Path, name: str) -> bytes:
+    """The content of a file that another one names."""
+    name = name.replace("\\", "/")
+    if name.startswith("//"):  # Windows would fetch it over the network
+        raise Fault(f"it needs {name!r}, which is not a local file. Copy it beside the model")
+    return read_bytes(owner.parent / name, f"it needs {name!r}, which")
+
+
+def decode_image(data: bytes | memoryview, what: str) -> Pixels:
+    """An image as RGBA, top row first."""
+    from PIL import Image
+
+    too_large = f"{what} is larger than the limit of {MAX_IMAGE_SIDE} pixels a side"
+    formats = ("PNG", "JPEG", "WEBP", "BMP", "TGA")
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            image = Image.open(io.BytesIO(data), formats=formats)
+        if max(image.size) > MAX_IMAGE_SIDE:
+            raise Fault(too_large)
+        if image.mode == "I;16":  # `convert` would clip it to white
+            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        return np.asarray(image.convert("RGBA"))
+    except Image.DecompressionBombError:
+        raise Fault(too_large) from None
+    except (OSError, ValueError, SyntaxError):
+        raise Fault(f"{what} is damaged, or is none of {', '.join(formats)}") from None

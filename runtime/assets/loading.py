@@ -1,0 +1,31 @@
+"""Chooses the reader for a model file, and puts the file's name on whatever is wrong with it."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+from .files import AssetError, Fault
+from .model import Model
+
+MODEL_SUFFIXES = (".glb", ".gltf", ".obj")
+
+
+def load_model(path: str | os.PathLike[str]) -> Model:
+    """Reads a glTF 2.0 or OBJ file as a still model, or raises `AssetError`."""
+    path = Path(path)
+    suffix = path.suffix.lower()
+    if suffix not in MODEL_SUFFIXES:
+        raise AssetError(f"{path}: a model's name must end in {', '.join(MODEL_SUFFIXES)}")
+    if suffix == ".obj":
+        from .obj import read_model
+    else:
+        from .gltf import read_model
+    try:
+        with np.errstate(all="ignore"):  # overflow is reported below, once
+            model = read_model(path)
+            if not all(np.isfinite(part.corners()).all() for part in model.parts):
+                raise Fault("some of its positions or transforms are not finite numbers")
+    except Fault as fault:
+        raise AssetError(f"{path}: {fault}") from None
+    return model

@@ -1,0 +1,100 @@
+"""What a model is once it has been read, whatever its file format."""
+
+import functools
+import itertools
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Indices = NDArray[np.uint32]
+Pixels = NDArray[np.uint8]
+
+Slot = Literal["base_color", "emissive", "metallic_roughness", "normal", "occlusion"]
+
+# Samplers are given by OpenGL's numbers, as in glTF.
+REPEAT, LINEAR, TRILINEAR = 10497, 9729, 9987
+
+_CORNERS = np.array(list(itertools.product((False, True), repeat=3)))
+
+
+def placed_corners(box: Floats, matrices: Floats) -> Floats:
+    """The eight corners of a box, given by its lowest and highest, under each of some matrices."""
+    turned = np.where(_CORNERS, box[1], box[0]) @ matrices[:, :3, :3].transpose(0, 2, 1)
+    return (turned + matrices[:, None, :3, 3]).reshape(-1, 3)
+
+
+@dataclass(frozen=True, eq=False)
+class TextureMap:
+    """An image, and how a material lays it on a mesh. UV (0, 0) is the top left."""
+
+    pixels: Pixels  # (height, width, 4)
+    wrap: tuple[int, int] = (REPEAT, REPEAT)
+    filter: tuple[int, int] = (TRILINEAR, LINEAR)  # when shrunk, and when enlarged
+    uv_set: int = 0
+    transform: Floats = field(default_factory=lambda: np.eye(3, dtype=np.float32))
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    """glTF's metallic-roughness material. Colours are linear, and maps multiply the factors."""
+
+    name: str = ""
+    base_color: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)
+    emissive: tuple[float, ...] = (0.0, 0.0, 0.0)
+    metallic: float = 0.0
+    roughness: float = 1.0
+    normal_scale: float = 1.0
+    occlusion_strength: float = 1.0
+    alpha_mode: Literal["OPAQUE", "MASK", "BLEND"] = "OPAQUE"
+    alpha_cutoff: float = 0.5
+    double_sided: bool = False
+    maps: Mapping[Slot, TextureMap] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Points, lines or triangles. Each array but `indices` has a row for each vertex."""
+
+    indices: Indices  # (n, 1), (n, 2) or (n, 3); a triangle's front is anticlockwise
+    positions: Floats
+    normals: Floats  # zero where a point or line has none, and so is not lit
+    colors: Floats | None = None  # linear RGBA
+    uvs: Mapping[int, Floats] = field(default_factory=dict)
+
+    @functools.cached_property
+    def box(self) -> Floats:
+        """The lowest and highest corner of its bounds."""
+        return np.stack([self.positions.min(axis=0), self.positions.max(axis=0)])
+
+    @functools.cached_property
+    def moments(self) -> tuple[NDArray[np.float64], float]:
+        """The sum of its triangles' normals by area, and their signed volume about the origin."""
+        if self.indices.shape[1] < 3:
+            return np.zeros(3), 0.0
+        a, b, c = self.positions.astype(np.float64)[self.indices.T]
+        areas = np.cross(b - a, c - a) / 2
+        return areas.sum(axis=0), float((areas * a).sum()) / 3
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One mesh in one material, at each of the places where the model has it."""
+
+    mesh: Mesh
+    material: Material
+    matrices: Floats = field(default_factory=lambda: np.eye(4, dtype=np.float32)[None])
+
+    def corners(self) -> Floats:
+        """The corners of the mesh's bounds at every place, in the model's space."""
+        return placed_corners(self.mesh.box, self.matrices)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A still model, with Y up."""
+
+    parts: tuple[Part, ...]

@@ -1,0 +1,127 @@
+"""A window to play a game in."""
+
+import contextlib
+import os
+import warnings
+from collections.abc import Iterator
+from typing import Any, ClassVar, Self
+
+from .errors import WireworkError
+from .render import Renderer
+from .render.device import Size
+from .render.renderer import Pipeline
+from .world import View
+
+_IDLE_SECONDS = 0.05  # how long a frame waits while there is nothing to draw on
+
+
+class Window:
+    """A resizable window that shows views. Use it from the main thread.
+
+    `size` is in the desktop's units, so on a HiDPI screen the picture has more pixels than that.
+    The other arguments are those of `Renderer`.
+    """
+
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        folder: str | os.PathLike[str],
+        size: Size,
+        title: str = "Wirework",
+        vsync: bool = True,
+    ) -> None:
+        self._surface = _Surface(size, title, vsync)
+        self._renderer = Renderer(pipeline, folder, size, _surface=self._surface)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def show(self, view: View) -> bool:
+        """Draws and presents one frame. False means that it was closed, or Escape was pressed."""
+        glfw, handle = self._surface.glfw, self._surface.handle
+        if handle is None:
+            return False
+        glfw.poll_events()
+        if glfw.window_should_close(handle) or glfw.get_key(handle, glfw.KEY_ESCAPE):
+            glfw.set_window_should_close(handle, True)
+            return False
+        size = glfw.get_framebuffer_size(handle)
+        if min(size) < 1 or glfw.get_window_attrib(handle, glfw.ICONIFIED):
+            glfw.wait_events_timeout(_IDLE_SECONDS)
+            return True
+        self._renderer.resize(size)
+        self._renderer.draw(view)
+        self._renderer._copy_to_window()
+        with self._surface:
+            glfw.swap_buffers(handle)
+        return True
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the last frame as a PNG."""
+        self._renderer.save(path)
+
+    def close(self) -> None:
+        """Closes the window. Closing twice does no harm."""
+        self._renderer.close()
+        self._surface.release()
+
+
+class _Surface:
+    """A glfw window, as the OpenGL context that a renderer draws with."""
+
+    _open: ClassVar[int] = 0
+
+    def __init__(self, size: Size, title: str, vsync: bool) -> None:
+        if min(size) < 1:
+            raise WireworkError(f"a window can't be {size[0]}x{size[1]}")
+        import glfw
+
+        self.glfw: Any = glfw
+        with _or_headless("there is no display to open a window on"):
+            if not glfw.init():
+                raise WireworkError
+        with _or_headless("the display can't open a window with OpenGL 3.3"):
+            glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)
+            glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, 3)
+            glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
+            glfw.window_hint(glfw.OPENGL_FORWARD_COMPAT, True)  # macOS has no other kind
+            glfw.window_hint(glfw.SCALE_TO_MONITOR, True)
+            self.handle: Any = glfw.create_window(*size, title, None, None) or None
+            if self.handle is None:
+                raise WireworkError
+        _Surface._open += 1
+        # A tap that begins and ends between two frames still counts.
+        glfw.set_input_mode(self.handle, glfw.STICKY_KEYS, True)
+        with self:
+            glfw.swap_interval(int(vsync))
+
+    def load_opengl_function(self, name: str) -> int:
+        return self.glfw.get_proc_address(name) or 0
+
+    def __enter__(self) -> None:
+        self.glfw.make_context_current(self.handle)
+
+    def __exit__(self, *_: object) -> None:
+        self.glfw.make_context_current(None)
+
+    def release(self) -> None:
+        if self.handle is not None:
+            self.glfw.destroy_window(self.handle)
+            self.handle = None
+            _Surface._open -= 1
+            if not _Surface._open:
+                self.glfw.terminate()
+
+
+@contextlib.contextmanager
+def _or_headless(problem: str) -> Iterator[None]:
+    """Explains a failure with glfw's own reason, which it gives as a warning."""
+    with warnings.catch_warnings(record=True, action="always") as reasons:
+        try:
+            yield
+        except WireworkError:
+            because = f" ({reasons[-1].message})" if reasons else ""
+            raise WireworkError(f"{problem}{because}. Run with --headless instead") from None
