@@ -1,0 +1,33 @@
+"""Makes the outpost's models: `python art/make.py [FOLDER]`. They go to assets/ by default."""
+
+import sys
+from pathlib import Path
+
+import buildings
+import land
+import people
+import props
+from glb import glb_of
+
+MODELS = (
+    buildings.gate,
+    buildings.tent,
+    buildings.tower,
+    buildings.wall,
+    land.ground,
+    land.rocks,
+    land.tree,
+    people.guard,
+    props.barrel,
+    props.brazier,
+    props.crate,
+    props.fence,
+    props.lamp,
+)
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parents[1] / "assets"
+    folder.mkdir(parents=True, exist_ok=True)
+    for model in MODELS:
+        path = folder / f"{model.__name__}.glb"
+        print(f"{path}: {path.write_bytes(glb_of(model())):,} bytes")
