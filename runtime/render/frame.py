@@ -77,7 +77,6 @@ class Frame:
         /,
         *,
         view_projection: glm.mat4 | None = None,
-        cull: bool = True,
         **uniforms: Any,
     ) -> None:
         """Draws every instance of the stage's models with a fragment shader.
@@ -95,7 +94,7 @@ class Frame:
         target._framebuffer.use()
         gl.blend_func = _PREMULTIPLIED
         for part in chosen:
-            culled = cull and not part.source.material.double_sided
+            culled = not part.source.material.double_sided
             gl.enable_only(_DEPTH_TEST | _BLEND * blended | _CULL_FACE * culled)
             prelude = part.macros + glsl("stage") + glsl("surface")
             program = program_of(

@@ -7,69 +7,96 @@ import numpy as np
 from pyglm import glm
 
 from ..assets import Part
-from ..assets.model import Floats
+from ..assets.model import Floats, placed_corners
 from ..world import Camera, Light
 
 FOV = 35.0
 MARGIN = 1.1
 
-
-def best_direction(parts: Sequence[tuple[Part, Floats]], box: Floats) -> glm.vec3:
-    """From what is shown towards the camera. Each part comes with its world matrices."""
-    extent = box[1] - box[0]
-    facing, volume = _facing_and_volume(parts, box.mean(axis=0))
-    thin = int(extent.argmin())
-    if extent[thin] <= 0.05 * np.median(extent):
-        back = facing[thin] < -0.01 * np.median(extent) * extent.max()
-        yaw, pitch = [(78, 8), (12, 58), (12, 8)][thin]
-        return _direction(yaw, pitch) * glm.vec3(
-            [-1 if back and i == thin else 1 for i in range(3)]
-        )
-    # A room's faces look inwards, so its volume is negative, and they sum to point at its opening.
-    if volume < -0.25 * extent.prod() and np.linalg.norm(facing) > 0.25 * extent.prod() ** (2 / 3):
-        x, y, z = facing.tolist()
-        pitch = math.degrees(math.atan2(y, math.hypot(x, z)))
-        return _direction(math.degrees(math.atan2(x, z)), min(max(pitch, -70), 70))
-    return _direction(35, 20)
+Lights = list[tuple[Light, Floats]]
 
 
-def framing_camera(points: Floats, direction: glm.vec3, aspect: float) -> tuple[Camera, Floats]:
-    """A camera in that direction from the points, as close as it can be with all in sight."""
-    turn = _looking(-direction)
-    local = points.astype(np.float64) @ turn[:3, :3]
-    radius = float(np.linalg.norm(np.ptp(local, axis=0))) / 2 or 1.0
-    slopes = math.tan(math.radians(FOV / 2)) / MARGIN * np.array([aspect, 1])
-    # Each pair of opposite planes of the frustum is pushed in until both touch a point.
-    high = (local[:, :2] + local[:, 2:] * slopes).max(axis=0)
-    low = (local[:, :2] - local[:, 2:] * slopes).min(axis=0)
-    back = max(float(((high - low) / (2 * slopes)).max()), float(local[:, 2].max()) + radius / 4)
-    turn[:3, 3] = turn[:3, :3] @ [*(high + low) / 2, back]
-    nearest, farthest = back - local[:, 2].max(), back - local[:, 2].min()
-    return Camera(FOV, float(nearest) / 2, float(farthest) * 2), turn
+class Subject:
+    """The overall shape of all that a view shows. Each part comes with its world matrices."""
 
+    def __init__(self, parts: Sequence[tuple[Part, Floats]]) -> None:
+        corners = [placed_corners(part.mesh.box, matrices) for part, matrices in parts]
+        self._points = np.concatenate(corners or [np.zeros((1, 3))], dtype=np.float64)
+        self._extent = np.ptp(self._points, axis=0)
+        self._center = self._points.min(axis=0) + self._extent / 2
+        self._facing, volume = _facing_and_volume(parts, self._center)
+        self._is_flat = self._extent.min() <= 0.15 * np.median(self._extent)
+        # A room's faces look inwards, so its volume is negative, and they sum to face its opening.
+        space = self._extent.prod()
+        is_open = np.linalg.norm(self._facing) > 0.25 * space ** (2 / 3)
+        self._is_room = not self._is_flat and is_open and volume < -0.25 * space
 
-def studio_lights(camera: Floats) -> list[tuple[Light, Floats]]:
-    """White key, fill, rim and ambient lights, which go round with the camera."""
+    def camera(self, aspect: float) -> tuple[Camera, Floats]:
+        """A camera on the best side, as close as it can be with everything in sight."""
+        pose = _looking(-self._best_side())
+        local = self._points @ pose[:3, :3]
+        radius = float(np.linalg.norm(self._extent)) / 2 or 1.0
+        slopes = math.tan(math.radians(FOV / 2)) / MARGIN * np.array([aspect, 1])
+        # Each pair of opposite planes of the frustum is pushed in until both touch a point.
+        high = (local[:, :2] + local[:, 2:] * slopes).max(axis=0)
+        low = (local[:, :2] - local[:, 2:] * slopes).min(axis=0)
+        front, back = float(local[:, 2].max()), float(local[:, 2].min())
+        depth = max(float(((high - low) / (2 * slopes)).max()), front + radius / 4)
+        pose[:3, 3] = pose[:3, :3] @ [*(high + low) / 2, depth]
+        return Camera(FOV, (depth - front) / 2, (depth - back) * 2), pose
 
-    def sun(intensity: float, yaw: float, pitch: float) -> tuple[Light, Floats]:
-        towards = glm.vec3(*(camera[:3, :3] @ np.array(_direction(yaw, pitch))).tolist())
-        return Light("sun", intensity=intensity), _looking(-glm.normalize(towards))
+    def lights(self, camera: Floats) -> Lights:
+        """White key, fill, rim and ambient lights, which go round with the camera."""
 
-    ambient = Light("ambient", intensity=0.4, ground=(0.4, 0.4, 0.4))
-    level = np.eye(4, dtype=np.float32)
-    return [sun(0.8, -22, 24), sun(0.2, 55, -5), sun(0.3, 150, 30), (ambient, level)]
+        def sun(intensity: float, yaw: float, pitch: float) -> tuple[Light, Floats]:
+            towards = glm.vec3(*(camera[:3, :3] @ np.array(_direction(yaw, pitch))).tolist())
+            return Light("sun", intensity=intensity), _looking(-glm.normalize(towards))
+
+        def ambient(intensity: float) -> tuple[Light, Floats]:
+            light = Light("ambient", intensity=intensity, ground=(0.4, 0.4, 0.4))
+            return light, np.eye(4, dtype=np.float32)
+
+        if not self._is_room:
+            return [sun(0.8, -30, 26), sun(0.15, 55, -5), sun(0.3, 150, 30), ambient(0.4)]
+        # A room would shade itself from the key light, so it gets lamps inside.
+        side = float(self._extent.mean())
+
+        def inside(light: Light, height: float, forward: float) -> tuple[Light, Floats]:
+            pose = _looking(-glm.vec3(*camera[:3, 1].tolist()))
+            pose[:3, 3] = self._center + self._extent * (camera[:3, :3] @ [0, height, forward])
+            return light, pose
+
+        key = Light("spot", intensity=0.16 * side**2, range=10 * side, angle=90)
+        bounce = Light("point", intensity=0.1 * side**2, range=10 * side)
+        return [inside(key, 0.48, 0.05), inside(bounce, 0.1, 0.6), ambient(0.12)]
+
+    def _best_side(self) -> glm.vec3:
+        if self._is_room:
+            x, y, z = self._facing.tolist()
+            yaw, pitch = math.atan2(x, z), math.atan2(y, math.hypot(x, z))
+            # Furniture sways the sum a little, and rooms are mostly built square.
+            yaw, pitch = (45 * round(math.degrees(angle) / 45) for angle in (yaw, pitch))
+            return _direction(yaw, min(max(pitch, -70), 70))
+        if not self._is_flat:
+            wide, _, long = self._extent.tolist()  # the longer side is shown more of
+            yaw = np.interp(long / (long + wide or 1), (0.2, 0.5, 0.8), (20, 35, 58))
+            return _direction(float(yaw), 20)
+        thin = int(self._extent.argmin())
+        side = _direction(*[(78, 8), (12, 58), (12, 8)][thin])
+        if self._facing[thin] < -0.01 * np.median(self._extent) * self._extent.max():
+            side[thin] *= -1
+        return side
 
 
 def _facing_and_volume(
-    parts: Sequence[tuple[Part, Floats]], center: Floats
+    parts: Sequence[tuple[Part, Floats]], center: np.ndarray
 ) -> tuple[np.ndarray, float]:
     """The sum of all triangles' normals by area, and the signed volume between them and a point."""
     facing, volume = np.zeros(3), 0.0
     for part, matrices in parts:
         area, enclosed = part.mesh.moments
-        linear = matrices[:, :3, :3].astype(np.float64)
-        determinants = np.linalg.det(linear)
-        x, y, z = linear.transpose(2, 0, 1)
+        x, y, z = matrices[:, :3, :3].astype(np.float64).transpose(2, 0, 1)
+        determinants = (x * np.cross(y, z)).sum(axis=1)
         areas = np.cross(y, z) * area[0] + np.cross(z, x) * area[1] + np.cross(x, y) * area[2]
         areas *= np.sign(determinants)[:, None]
         facing += areas.sum(axis=0)
@@ -80,9 +107,8 @@ def _facing_and_volume(
 
 def _direction(yaw: float, pitch: float) -> glm.vec3:
     yaw, pitch = math.radians(yaw), math.radians(pitch)
-    return glm.vec3(
-        math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch)
-    )
+    level = math.cos(pitch)
+    return glm.vec3(math.sin(yaw) * level, math.sin(pitch), math.cos(yaw) * level)
 
 
 def _looking(direction: glm.vec3) -> Floats:

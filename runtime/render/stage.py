@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from pyglm import glm
 
-from ..assets.model import Floats, placed_corners
+from ..assets.model import Floats
 from ..errors import WireworkError
-from ..world import Camera, Light, View
+from ..world import Camera, View
 from .device import LINGER, Device
-from .framing import best_direction, framing_camera, studio_lights
+from .framing import Lights, Subject
 from .models import GpuModel
 
 MAX_LIGHTS = 128  # as in stage.glsl
@@ -37,14 +37,14 @@ class Stage:
             if len(matrices)
         ]
         self._parts = [part for model, _ in self._models for part in model.parts]
-        lens, pose = view.camera or self._frame_everything(aspect)
+        lens, pose = view.camera or self._subject.camera(aspect)
         self.eye = glm.vec3(*pose[:3, 3].tolist())
         self.view_projection = _projection(lens, aspect) * glm.lookAt(
             self.eye, self.eye + _forward(pose), glm.vec3(*pose[:3, 1].tolist())
         )
         for model, matrices in self._models:
             model.place(matrices, self.eye)
-        lights = view.lights or studio_lights(pose)
+        lights = view.lights or self._subject.lights(pose)
         self.sun = next((_forward(at) for light, at in lights if light.kind == "sun"), None)
         size = 64 * (1 + MAX_LIGHTS)
         block = device.keep(Stage, lambda: device.gl.buffer(reserve=size, dynamic=True))
@@ -66,19 +66,12 @@ class Stage:
             return glm.vec3(-1), glm.vec3(1)
         return glm.vec3(*np.min(lows, axis=0).tolist()), glm.vec3(*np.max(highs, axis=0).tolist())
 
-    def _frame_everything(self, aspect: float) -> tuple[Camera, Floats]:
-        placed = [
-            (part, part.world_matrices(matrices))
-            for model, matrices in self._models
-            for part in model.parts
-        ]
-        corners = [placed_corners(part.source.mesh.box, matrices) for part, matrices in placed]
-        points = np.concatenate(corners) if corners else np.zeros((1, 3), np.float32)
-        box = np.stack([points.min(axis=0), points.max(axis=0)])
-        direction = best_direction([(part.source, matrices) for part, matrices in placed], box)
-        return framing_camera(points, direction, aspect)
+    @functools.cached_property
+    def _subject(self) -> Subject:
+        placed = [(part, matrices) for model, matrices in self._models for part in model.parts]
+        return Subject([(part.source, part.world_matrices(each)) for part, each in placed])
 
-    def _pack(self, lights: list[tuple[Light, Floats]]) -> Floats:
+    def _pack(self, lights: Lights) -> Floats:
         """The `Stage` block of stage.glsl. Suns come first, then the lights nearest the eye."""
         sky, ground, rows = np.zeros(3), np.zeros(3), []
         for light, pose in lights:

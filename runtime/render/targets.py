@@ -52,7 +52,8 @@ class Target:
         """Fills it with a colour, or transparent black, and makes its depth the farthest."""
         self._framebuffer.depth_mask = True
         self._framebuffer.use()
-        self._framebuffer.clear(*(() if color is None else color))
+        red, green, blue, alpha = Color() if color is None else color
+        self._framebuffer.clear(red, green, blue, alpha)
 
     def release(self) -> None:
         """Frees its memory. The renderer does this when a frame no longer asks for it."""

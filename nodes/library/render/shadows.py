@@ -24,10 +24,11 @@ def shadow_map(
     # The map grows in steps and moves by whole texels, or still shadows would crawl as things move.
     needed = max(high.x - low.x, high.y - low.y, 1e-6) * (1 + 8 / size)
     half = 2 ** (math.ceil(8 * math.log2(needed)) / 8) / 2
-    x, y, _ = glm.round((low + high) * size / (4 * half)) * (2 * half / size)
+    texel = 2 * half / size
+    x, y, _ = (round(middle / texel) * texel for middle in (low + high) / 2)
     near, far = -high.z - half / 8, -low.z + half / 8
     matrix = glm.ortho(x - half, x + half, y - half, y + half, near, far) * view
     target = frame.target((size, size), color=False, depth=True)
     target.clear()
-    frame.draw_models(target, DEPTH_ONLY, view_projection=matrix, cull=False)
+    frame.draw_models(target, DEPTH_ONLY, view_projection=matrix)
     return ShadowMap(target, matrix)
