@@ -150,13 +150,8 @@ def remap(
     clamped: Annotated[bool, "Whether the result stays inside the new range."] = True,
 ) -> Blendable:
     """Carries a value from one range to another. Either range may run backwards."""
-    return lerp(
-        to_low,
-        to_high,
-        clamp((value - from_low) / (from_high - from_low), 0.0, 1.0)
-        if clamped
-        else (value - from_low) / (from_high - from_low),
-    )
+    t = (value - from_low) / (from_high - from_low)
+    return lerp(to_low, to_high, clamp(t, 0.0, 1.0) if clamped else t)
 
 
 @node("math.smoothstep", inline=True)
