@@ -5,7 +5,6 @@ import enum
 import json
 import math
 import re
-import struct
 from collections.abc import Iterable
 from typing import Any
 
@@ -22,6 +21,7 @@ from ...nodes.port_types import (
     PortType,
     type_of,
 )
+from ...runtime.maths import shortest_float32
 from .columns import COMPONENTS, Column, assemble, parts_of
 from .numbers import Notation
 
@@ -72,7 +72,7 @@ def write_cell(value: Any, column: Column) -> str:
     if value is None:
         return ""
     if column.type == FLOAT:
-        return repr(_shortest(value) if column.is_component else float(value))
+        return repr(shortest_float32(value) if column.is_component else float(value))
     plain = _to_json(value)
     return as_text(plain) if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
 
@@ -146,16 +146,7 @@ def _to_json(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_to_json(item) for item in value]
     if names := COMPONENTS.get(type_of(type(value))):
-        return [_shortest(getattr(value, name)) for name in names]
+        return [shortest_float32(getattr(value, name)) for name in names]
     if dataclasses.is_dataclass(value):
         return {name: _to_json(getattr(value, name)) for name in parts_of(type_of(type(value)))}
     return str(value)
-
-
-def _shortest(component: float) -> float:
-    """The float with the fewest digits that is the same in 32 bits: 0.1 for 0.10000000149."""
-    for digits in range(1, 10):
-        short = float(f"{component:.{digits}g}")
-        if abs(short) <= _FLOAT32_MAX and struct.pack("f", short) == struct.pack("f", component):
-            return short
-    return component
