@@ -28,9 +28,12 @@ def read_bytes(path: Path, what: str) -> bytes:
             raise Fault(f"{what} {'is not a file' if path.exists() else 'does not exist'}")
         if path.stat().st_size > MAX_FILE_BYTES:
             raise Fault(f"{what} is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
-        return path.read_bytes()
+        data = path.read_bytes()
     except OSError as error:
         raise Fault(f"{what} can't be read: {error.strerror}") from None
+    if data.startswith(b"version https://git-lfs"):
+        raise Fault(f"{what} is only a Git LFS pointer. Run `git lfs pull`")
+    return data
 
 
 def read_beside(owner: Path, name: str) -> bytes:

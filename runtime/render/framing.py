@@ -47,9 +47,10 @@ class Subject:
 
     def lights(self, camera: Floats) -> Lights:
         """White key, fill, rim and ambient lights, which go round with the camera."""
+        axes = camera[:3, :3] / np.linalg.norm(camera[:3, :3], axis=0)
 
         def sun(intensity: float, yaw: float, pitch: float) -> tuple[Light, Floats]:
-            towards = glm.vec3(*(camera[:3, :3] @ np.array(_direction(yaw, pitch))).tolist())
+            towards = glm.vec3(*(axes @ np.array(_direction(yaw, pitch))).tolist())
             return Light("sun", intensity=intensity), _looking(-glm.normalize(towards))
 
         def ambient(intensity: float) -> tuple[Light, Floats]:
@@ -62,8 +63,8 @@ class Subject:
         side = float(self._extent.mean())
 
         def inside(light: Light, height: float, forward: float) -> tuple[Light, Floats]:
-            pose = _looking(-glm.vec3(*camera[:3, 1].tolist()))
-            pose[:3, 3] = self._center + self._extent * (camera[:3, :3] @ [0, height, forward])
+            pose = _looking(-glm.vec3(*axes[:, 1].tolist()))
+            pose[:3, 3] = self._center + self._extent * (axes @ [0, height, forward])
             return light, pose
 
         key = Light("spot", intensity=0.16 * side**2, range=10 * side, angle=90)

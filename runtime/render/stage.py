@@ -39,9 +39,8 @@ class Stage:
         self._parts = [part for model, _ in self._models for part in model.parts]
         lens, pose = view.camera or self._subject.camera(aspect)
         self.eye = glm.vec3(*pose[:3, 3].tolist())
-        self.view_projection = _projection(lens, aspect) * glm.lookAt(
-            self.eye, self.eye + _forward(pose), glm.vec3(*pose[:3, 1].tolist())
-        )
+        turn = glm.lookAt(glm.vec3(), _forward(pose), glm.vec3(*pose[:3, 1].tolist()))
+        self.view_projection = _projection(lens, aspect) * turn * glm.translate(-self.eye)
         for model, matrices in self._models:
             model.place(matrices, self.eye)
         lights = view.lights or self._subject.lights(pose)

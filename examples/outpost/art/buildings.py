@@ -52,9 +52,8 @@ def tower() -> Shape:
     shape.box((2.8, 3.9, 2.8), (0, 0.3, 0), WHITE, STONE, taper=0.86)
     shape.box((3.4, 0.2, 3.4), (0, 4.2, 0), TIMBER, WOOD)
     for turn in (rotation(y=angle) for angle in (0, 90, 180, 270)):
-        corner, other = turn @ (1.55, 0, 1.55), turn @ (-1.55, 0, 1.55)
-        shape.beam(corner + (0, 4.3, 0), corner + (0, 6.3, 0), 0.18, TIMBER)
-        shape.beam(corner + (0, 5.2, 0), other + (0, 5.2, 0), 0.14, TIMBER)
+        shape.beam(turn @ (1.55, 4.3, 1.55), turn @ (1.55, 6.3, 1.55), 0.18, TIMBER)
+        shape.beam(turn @ (1.55, 5.2, 1.55), turn @ (-1.55, 5.2, 1.55), 0.14, TIMBER)
         shape.box(abs(turn @ (3.1, 0.8, 0.06)), turn @ (0, 4.4, 1.55), BOARD, WOOD)
         shape.box(abs(turn @ (0.22, 0.6, 0.06)), turn @ (0, 2.7, 1.27), "#000000", FLAME)
         shape.box(abs(turn @ (0.44, 0.08, 0.24)), turn @ (0, 2.62, 1.3), COPING)

@@ -80,8 +80,8 @@ class _Reader:
         parts = []
         for (name, width), shapes in self.shapes.items():
             # Exporters write such names as "(null)" for no material, and never define them.
-            if known and name not in (*known, "", "(null)", "None", "default"):
-                raise Fault(f"it uses the material {name!r}, which no MTL file of its defines")
+            if self.libraries and name not in (*known, "", "(null)", "None", "default"):
+                raise Fault(f"it uses the material {name!r}, which its MTL files lack")
             material = known[name].material() if name in known else PLAIN
             parts.append(Part(_mesh(shapes, width, *tables), material))
         return Model(tuple(parts))

@@ -1,0 +1,24 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+from pytest import approx
+
+from wirework.runtime.assets import load_model
+
+OUTPOST = Path(__file__).resolve().parents[3] / "examples" / "outpost"
+
+
+def test_the_outposts_models_are_what_its_script_makes(tmp_path):
+    subprocess.run([sys.executable, OUTPOST / "art" / "make.py", tmp_path], check=True)
+    made, kept = sorted(tmp_path.iterdir()), sorted(OUTPOST.glob("assets/*.glb"))
+    assert [path.name for path in made] == [path.name for path in kept] != []
+    for fresh, old in zip(made, kept, strict=True):
+        # Not bytes: JPEG encoders and maths libraries differ a little between platforms.
+        for a, b in zip(load_model(fresh).parts, load_model(old).parts, strict=True):
+            assert np.allclose(a.mesh.positions, b.mesh.positions, atol=1e-3), old.name
+            assert np.allclose(a.mesh.colors, b.mesh.colors, atol=0.01), old.name
+            assert a.material.emissive == approx(b.material.emissive)
+            for slot, image in a.material.maps.items():
+                assert np.abs(image.pixels.astype(int) - b.material.maps[slot].pixels).mean() < 1

@@ -1,0 +1,121 @@
+"""Each test runs in a process of its own, on an X server of its own."""
+
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PRELUDE = """
+import glfw, numpy as np, pytest, subprocess, time
+from PIL import Image, ImageGrab
+from support.pictures import framed_view, plain_pipeline
+from wirework.runtime import WireworkError
+from wirework.runtime.render import Renderer
+from wirework.runtime.window import Window
+view = framed_view(ASSETS + "/guard.glb")
+
+def headless(size):
+    with Renderer(plain_pipeline, ".", size) as renderer:
+        renderer.draw(view)
+        return renderer.read()[..., :3]
+
+def on_screen(window):
+    time.sleep(0.3)
+    handle = window._surface.handle
+    (x, y), (w, h) = glfw.get_window_pos(handle), glfw.get_window_size(handle)
+    return np.asarray(ImageGrab.grab((x, y, x + w, y + h)))
+"""
+
+
+@pytest.fixture
+def display():
+    if not shutil.which("Xvfb"):
+        pytest.skip("Xvfb is not installed")
+    command = [
+        "Xvfb",
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        "640x480x24",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        try:
+            yield f":{int(server.stdout.readline())}"
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(display, code):
+        settings = {**os.environ, "DISPLAY": display, "PYTHONPATH": str(ROOT / "tests")}
+        settings |= {"XDG_SESSION_TYPE": "x11", "WAYLAND_DISPLAY": ""}
+        assets = f"ASSETS = {str(ROOT / 'examples/outpost/assets')!r}"
+        command = [sys.executable, "-c", assets + PRELUDE + textwrap.dedent(code)]
+        done = subprocess.run(
+            command, env=settings, cwd=tmp_path, capture_output=True, text=True, check=False
+        )
+        assert (done.returncode, done.stderr) == (0, "")
+
+    return run
+
+
+def test_a_window_shows_the_same_picture_as_headless_at_any_size(run, display):
+    code = """
+    with Window(plain_pipeline, ".", (160, 120)) as window:
+        for size in ((160, 120), (301, 203), (1, 1), (90, 140)):
+            glfw.set_window_size(window._surface.handle, *size)
+            time.sleep(0.1)
+            assert window.show(view) and window.show(view)
+            window.save("window.png")
+            expected = headless(size)
+            assert np.array_equal(Image.open("window.png"), expected), size
+            assert np.array_equal(on_screen(window), expected), size
+        assert expected.any()
+    """
+    run(display, code)
+
+
+def test_closing_or_escape_ends_it_and_another_can_open(run, display):
+    code = """
+    with Window(plain_pipeline, ".", (64, 64)) as window:
+        assert window.show(view)
+        glfw.set_window_should_close(window._surface.handle, True)
+        assert not window.show(view)
+    assert not window.show(view)
+    with Window(plain_pipeline, ".", (64, 64), "第二", vsync=False) as window:
+        assert window.show(view)
+        glfw.get_key = lambda handle, key: key == glfw.KEY_ESCAPE
+        assert not window.show(view)
+    """
+    run(display, code)
+
+
+def test_a_minimised_window_keeps_its_picture_and_hidpi_draws_every_pixel(run, display):
+    code = """
+    with Window(plain_pipeline, ".", (64, 48)) as window:
+        for pixels in ((128, 96), (0, 0)):
+            glfw.get_framebuffer_size = lambda handle: pixels
+            assert window.show(view)
+            window.save("window.png")
+            assert np.array_equal(Image.open("window.png"), headless((128, 96)))
+    """
+    run(display, code)
+
+
+@pytest.mark.skipif(not sys.platform.startswith("linux"), reason="others always have a display")
+def test_no_display_is_an_error_that_names_the_way_round(run):
+    code = """
+    with pytest.raises(WireworkError, match="no display.*--headless"):
+        Window(plain_pipeline, ".", (64, 64))
+    """
+    run("", code)

@@ -1,0 +1,61 @@
+"""Small glTF files for tests."""
+
+import base64
+import io
+import json
+
+import numpy as np
+from PIL import Image
+
+SQUARE = [(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]  # faces +Z
+SQUARE_UVS = [(0, 1), (1, 1), (1, 0), (0, 0)]
+_COMPONENTS = {"i1": 5120, "u1": 5121, "i2": 5122, "u2": 5123, "u4": 5125, "f4": 5126}
+
+
+def data_uri(data):
+    return "data:application/octet-stream;base64," + base64.b64encode(data).decode()
+
+
+def png(pixels, dtype=np.uint8):
+    file = io.BytesIO()
+    Image.fromarray(np.array(pixels, dtype)).save(file, "PNG")
+    return file.getvalue()
+
+
+class Gltf(dict):
+    """The JSON of a file with one node, which has one primitive: by default a matt square."""
+
+    def __init__(self, positions=SQUARE, mode=6, color=(1, 1, 1, 1), **material):
+        super().__init__(asset={"version": "2.0"}, scenes=[{"nodes": [0]}], nodes=[{"mesh": 0}])
+        self.pbr = {"baseColorFactor": list(color), "metallicFactor": 0}
+        self.attributes = {"POSITION": self.accessor(positions)}
+        self.primitive = {"attributes": self.attributes, "mode": mode, "material": 0}
+        self["materials"] = [{"pbrMetallicRoughness": self.pbr, **material}]
+        self["meshes"] = [{"primitives": [self.primitive]}]
+
+    def add(self, table, **entry):
+        self.setdefault(table, []).append(entry)
+        return len(self[table]) - 1
+
+    def accessor(self, values, dtype="f4", **more):
+        array = np.array(values, dtype)
+        buffer = self.add("buffers", uri=data_uri(array.tobytes()), byteLength=array.nbytes)
+        return self.add(
+            "accessors",
+            bufferView=self.add("bufferViews", buffer=buffer, byteLength=array.nbytes),
+            componentType=_COMPONENTS[dtype],
+            count=len(array),
+            type=f"VEC{array.shape[1]}" if array.ndim > 1 else "SCALAR",
+            **more,
+        )
+
+    def texture(self, pixels, uvs=SQUARE_UVS, **sampler):
+        self.attributes["TEXCOORD_0"] = self.accessor(uvs)
+        source = self.add("images", uri=data_uri(png(pixels)))
+        return {
+            "index": self.add("textures", source=source, sampler=self.add("samplers", **sampler))
+        }
+
+    def save(self, path):
+        path.write_text(json.dumps(self))
+        return path
