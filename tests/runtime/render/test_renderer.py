@@ -1,3 +1,4 @@
+import ctypes
 import subprocess
 import sys
 
@@ -20,8 +21,6 @@ def view(saved):
 
 def live_objects(renderer):
     """How many textures, buffers, framebuffers, programs and vertex arrays the driver has."""
-    import ctypes
-
     with renderer._device.current():
         load = renderer._device.gl.mglo._context.load_opengl_function
         kinds = ("Texture", "Buffer", "Framebuffer", "Program", "VertexArray")
