@@ -78,7 +78,8 @@ def test(arguments: list[str]) -> int:
 def bench(names: list[str]) -> int:
     """Runs benchmarks one after another. Each exits with 1 if it misses a goal."""
     found = {path.stem: path for path in sorted((ROOT / "benchmarks").glob("[!_]*.py"))}
-    if unknown := [name for name in names if name not in found]:
+    unknown = [name for name in names if name not in found]
+    if unknown:
         say(f"There is no benchmark {unknown[0]!r}. Choose from: {', '.join(found)}")
         return 2
     set_up(["bench"], OPENGL)
