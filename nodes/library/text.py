@@ -19,6 +19,8 @@ _SPECIFICATION = re.compile(
 _NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _NO_PARTS: list[str] = []
 
+_Takes = Literal["anything", "number", "float", "int"]
+
 
 class _Piece(NamedTuple):
     """Literal text, and the field after it."""
@@ -26,7 +28,7 @@ class _Piece(NamedTuple):
     literal: str
     name: str | None
     specification: str
-    takes: Literal["anything", "number", "int"]
+    takes: _Takes
 
 
 @functools.lru_cache(maxsize=1024)
@@ -44,7 +46,7 @@ def _pieces(template: str) -> tuple[_Piece, ...]:
     return tuple(pieces)
 
 
-def _takes(specification: str) -> Literal["anything", "number", "int"]:
+def _takes(specification: str) -> _Takes:
     fault = ValueError(f"{specification!r} is not a format. Write one such as .2f, 03d or >8")
     parts = _SPECIFICATION.fullmatch(specification)
     if parts is None:
@@ -55,8 +57,10 @@ def _takes(specification: str) -> Literal["anything", "number", "int"]:
     numeric = any(parts.group("flags", "grouping", "precision")) or parts["align"] == "="
     if style == "s" or not (style or numeric):
         takes, sample = "anything", ""
-    else:
-        takes, sample = ("int", 0) if style and style in "bdoxX" else ("number", 0.0)
+    elif style and style in "bdoxX":
+        takes, sample = "int", 0
+    else:  # Python refuses a precision or a z for an int
+        takes, sample = "float" if parts["precision"] or "z" in parts["flags"] else "number", 0.0
     try:
         builtins.format(sample, specification)
     except ValueError:
@@ -72,8 +76,9 @@ def _fields(template: str) -> Ports:
     inputs: dict[str, Any] = {}
     for name, takes in needs.items():
         # A type variable each, so that a float in one field doesn't widen an int in another.
-        number = functools.partial(TypeVar, name, int, float)
-        inputs[name] = int if "int" in takes else number() if "number" in takes else Any
+        number = functools.partial(TypeVar, name, int, float)()
+        strictest_first = {"int": int, "float": float, "number": number, "anything": Any}
+        inputs[name] = next(each for kind, each in strictest_first.items() if kind in takes)
     return Ports(inputs=inputs)
 
 
@@ -87,9 +92,9 @@ def format(
         parts.append(literal)
         if name is not None:
             value = from_value(fields[name]) if takes == "anything" else fields[name]
-            if takes == "number" and ("." in specification or "z" in specification):
-                value = float(value)  # Python refuses these formats for an int
-            parts.append(builtins.format(value, specification))
+            parts.append(
+                builtins.format(float(value) if takes == "float" else value, specification)
+            )
     return "".join(parts)
 
 

@@ -15,12 +15,12 @@ def ports(template):
 def test_a_template_gives_a_typed_port_for_each_name():
     found = ports("{{{who}}} {敌人:>8} {hp:.1f} {gold:,} {level} {level:02d}")
     number = "int or float"
-    assert found == {"who": "any", "敌人": "any", "hp": number, "gold": number, "level": "int"}
+    assert found == {"who": "any", "敌人": "any", "hp": "float", "gold": number, "level": "int"}
 
 
 @pytest.mark.parametrize(
     ("specification", "value"),
-    [(".2f", 3), ("+08.1f", 2.25), (",", 1234567), (".0%", 0.5), ("#x", 255), ("*^7", "hi")],
+    [(".2f", 3), ("+08.1f", 2.25), (".>12,", 1234567), (".0%", 0.5), ("#x", 255), ("*^7", "hi")],
 )
 def test_formats_are_pythons(specification, value):
     assert text.format(f"<{{v:{specification}}}>", v=value) == f"<{value:{specification}}>"
