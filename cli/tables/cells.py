@@ -73,6 +73,8 @@ def write_cell(value: Any, column: Column) -> str:
         return ""
     if column.type == FLOAT:
         return repr(shortest_float32(value) if column.is_component else float(value))
+    if type(value) in (bool, int):
+        return str(value).lower()
     plain = _to_json(value)
     return as_text(plain) if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
 

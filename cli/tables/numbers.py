@@ -21,6 +21,8 @@ def _pattern(mark: str) -> re.Pattern[str]:
 
 
 _PATTERNS = {mark: _pattern(mark) for mark in ".,"}
+# Most numbers, which need no thought: a point or no mark, and not what could be thousands.
+_PLAIN = re.compile(r"-?(?![1-9]\d{0,2}\.\d{3}$)\d{1,30}(?:\.\d+)?", re.ASCII)
 
 
 def _readings(text: str) -> dict[str, re.Match[str]]:
@@ -45,7 +47,9 @@ class Notation:
     def learn(self, texts: Iterable[str]) -> None:
         """Notes the marks in each number that has only one reading."""
         for text in texts:
-            if ("." in text or "," in text) and len(readings := _readings(text)) == 1:
+            if "." in text and _PLAIN.fullmatch(text):
+                self.decimal_marks.add(".")
+            elif ("." in text or "," in text) and len(readings := _readings(text)) == 1:
                 [(mark, match)] = readings.items()
                 self.decimal_marks.add(mark)
                 if match["group"]:
@@ -53,7 +57,7 @@ class Notation:
 
     def read(self, text: str) -> Decimal:
         """The number, or a `ValueError` that gives the cause and the fix."""
-        if text.lower().lstrip("+-") in ("inf", "infinity") and text[1] not in "+-":
+        if _PLAIN.fullmatch(text) or re.fullmatch("[-+]?inf(inity)?", text.lower()):
             return Decimal(text)
         readings = _readings(text)
         if not readings and text.endswith("%"):

@@ -157,7 +157,8 @@ def _value(
 ) -> Any:
     """The value of a port or a part, or REQUIRED once a fault has been noted."""
     cell = cells.get(column.name, "")
-    if not any(cells.get(leaf.name, "").strip() for leaf in column.leaves()):
+    texts = [cells.get(leaf.name, "") for leaf in column.leaves()] if column.parts else [cell]
+    if not "".join(texts).strip():
         if column.default is not REQUIRED:
             return column.default
         if column.optional:
