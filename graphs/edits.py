@@ -29,7 +29,7 @@ class Edit:
         value: Any = self._root
         for key in location:
             try:
-                value = value[key] if isinstance(value, dict | list) else None
+                value = None if type(value) is str else value[key]
             except (KeyError, IndexError, TypeError):
                 return None
         return value

@@ -82,8 +82,7 @@ class TomlFile:
         self, location: Location, message: str, severity: Severity = "error"
     ) -> Diagnostic:
         """A fault at a value, which names the node if the value is in one."""
-        in_node = len(location) > 1 and location[0] == "nodes"
-        node = str(location[1]) if in_node else None
+        node = str(location[1]) if len(location) > 1 and location[0] == "nodes" else None
         return Diagnostic(self.path, self.line_of(location), message, node, severity)
 
     def line_of(self, location: Location) -> int:

@@ -81,20 +81,24 @@ def _marker(declaration: Declaration) -> Callable[[Definition], Definition]:
         raise TypeError('a node type needs a name, as in @node("steer.seek")')
 
     def mark(definition: Definition) -> Definition:
-        if isinstance(definition, type) and "__dataclass_fields__" not in vars(definition):
-            _give_each_instance_its_own_defaults(definition)
-            dataclass(definition)
+        _make_fields(definition)
         setattr(definition, MARK, declaration)
         return definition
 
     return mark
 
 
-def _give_each_instance_its_own_defaults(definition: type) -> None:
-    """A shared list, or a shared vector under `+=`, would leak one agent's state to another."""
+def _make_fields(definition: object) -> None:
+    """Makes a class a dataclass, with a copy of each default for each instance.
+
+    A shared list, or a shared vector under `+=`, would leak one agent's state to another.
+    """
+    if not isinstance(definition, type) or "__dataclass_fields__" in vars(definition):
+        return
     for name, annotation in inspect.get_annotations(definition).items():
         default = vars(definition).get(name)
         immutable = isinstance(default, int | float | str | dataclasses.Field | None)
         if not immutable and "ClassVar" not in str(annotation):
             factory = functools.partial(copy.deepcopy, default)
             setattr(definition, name, field(default_factory=factory))
+    dataclass(definition)

@@ -142,7 +142,7 @@ def _read(declaration: Declaration, definition: Any) -> NodeType:
         if unknown := [name for name in declaration.outputs if name not in fields]:
             raise DefinitionError(f"its output {unknown[0]!r} is not one of its fields")
         outputs = {name: fields[name] for name in declaration.outputs}
-        exit_names = tuple(exits) or (THEN,)
+        exit_names = tuple(exits) or (() if "tick" in methods else (THEN,))
         return NodeType(
             declaration, definition, doc, inputs, outputs, exit_names, methods, "attributes"
         )

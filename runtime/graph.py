@@ -110,7 +110,7 @@ def _state_of(graph: type[Graph]) -> dict[tuple[str, str], tuple[str, Any]]:
     for owner in graph.__mro__:
         if "SOURCE" in vars(owner) and owner is not Graph:
             for attribute, annotation in inspect.get_annotations(owner).items():
-                if attribute != "NAMES":
+                if annotation is not ClassVar:
                     section = "nodes" if attribute.startswith("_") else "variables"
                     name = graph.NAMES.get(attribute, attribute.removeprefix("_"))
                     state[section, name] = attribute, annotation

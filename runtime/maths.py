@@ -4,7 +4,7 @@ Values are never changed in place: write `a = a + b`, since PyGLM's `a += b` alt
 """
 
 import math
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from pyglm import glm
 
@@ -22,12 +22,14 @@ _glm: Any = glm  # its stubs can't follow a constrained type variable
 
 def minimum(a: Number, b: Number) -> Number:
     """The smaller of two numbers, or of each pair of components."""
-    return min(a, cast(Any, b)) if isinstance(a, int | float) else _glm.min(a, b)
+    smaller: Any = min if isinstance(a, int | float) else glm.min
+    return smaller(a, b)
 
 
 def maximum(a: Number, b: Number) -> Number:
     """The larger of two numbers, or of each pair of components."""
-    return max(a, cast(Any, b)) if isinstance(a, int | float) else _glm.max(a, b)
+    larger: Any = max if isinstance(a, int | float) else glm.max
+    return larger(a, b)
 
 
 def clamp(value: Number, low: Number, high: Number) -> Number:
@@ -105,3 +107,9 @@ def srgb_to_linear(channel: float) -> float:
 def linear_to_srgb(channel: float) -> float:
     """Encodes one channel, by IEC 61966-2-1."""
     return channel * 12.92 if channel <= 0.0031308 else 1.055 * channel ** (1 / 2.4) - 0.055
+
+
+def shortest_float32(component: float) -> float:
+    """The number with the fewest digits that a vector would store as this component."""
+    candidates = (float(f"{component:.{digits}g}") for digits in range(1, 10))
+    return next((each for each in candidates if Vec2(each).x == component), component)

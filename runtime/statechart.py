@@ -35,6 +35,7 @@ class Statechart(Graph):
         self._active: dict[str, None] = {}  # an ordered set, outermost first
         self._timers: dict[str, int] = {}  # the tick at which each is due
         self._running: dict[str, tuple[int, str | None]] = {}  # the tick and event that wake each
+        self._raised: deque[str] = deque()  # actions' exits, which go before the queue
         self._queue: deque[str] = deque()
         self._wake = 0
         self._busy = False
@@ -109,7 +110,7 @@ class Statechart(Graph):
         return self._running.pop(action, None) is not None
 
     def _raise(self, event: str) -> None:
-        self._queue.appendleft(event)
+        self._raised.append(event)
 
     def _sleep(self, action: str, until: int | None, event: str | None) -> None:
         if action not in self._running:
@@ -127,13 +128,14 @@ class Statechart(Graph):
             for _ in range(MAX_STEPS):
                 if not settled:
                     settled = not self._react(None)
-                elif self._queue:
-                    self._hear(self._queue.popleft())
+                elif events := self._raised or self._queue:
+                    self._hear(events.popleft())
                     settled = False
                 else:
                     return
             raise self._runaway()
         except BaseException as error:
+            self._raised.clear()
             self._queue.clear()
             name_nodes(error)
             raise
@@ -149,8 +151,8 @@ class Statechart(Graph):
     def _runaway(self) -> RunawayError:
         visited = dict.fromkeys(self.states)
         for _ in range(100):
-            if not self._react(None) and self._queue:
-                self._hear(self._queue.popleft())
+            if not self._react(None) and (events := self._raised or self._queue):
+                self._hear(events.popleft())
             visited |= dict.fromkeys(self.states)
         return RunawayError(
             f"{self.SOURCE}: still going round {', '.join(map(repr, sorted(visited)))} after "

@@ -27,6 +27,6 @@ def blend(before: Floats, after: Floats, share: float) -> Floats:
     """The poses that lie a share of the way between two sets, turning the short way round."""
     before = before.copy()
     before[np.sum(before[:, ROTATION] * after[:, ROTATION], axis=1) < 0, ROTATION] *= -1
-    poses = before + (after - before) * np.float32(share)
+    poses = (before + (after - before) * share).astype(np.float32, copy=False)
     poses[:, ROTATION] /= np.linalg.norm(poses[:, ROTATION], axis=1, keepdims=True)
     return poses

@@ -87,7 +87,8 @@ def test_lines_are_found_for_headers_keys_and_items():
 
 
 def test_faults_of_shape_come_all_at_once_and_the_rest_is_read():
-    text = '[nodes]\na = 1\nb = { type = 2 }\n"c/d" = { type = "t" }\ne = { type = "t", children = ["ee"] }'
+    text = '[nodes]\na = 1\nb = { type = 2 }\n"c/d" = { type = "t" }\n'
+    text += 'e = { type = "t", children = ["ee"] }'
     assert [fault.split(": ")[:2] for fault in faults(text)] == [
         ["a.graph.toml:2", "node 'a'"],
         ["a.graph.toml:3", "node 'b'"],

@@ -1,0 +1,5 @@
+"""`python -m wirework.cli`."""
+
+from . import main
+
+raise SystemExit(main())

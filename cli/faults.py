@@ -1,0 +1,54 @@
+"""How the commands tell of a wrong call, and of an error in a running graph."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..graphs import GraphError
+from ..runtime.errors import WireworkError
+
+if TYPE_CHECKING:
+    from ..compiler.units import Unit
+
+
+class WrongCall(Exception):
+    """The command line makes no sense."""
+
+
+@contextmanager
+def running(path: Path, when: Callable[[], str] = str) -> Iterator[None]:
+    """Turns a node's error into a diagnostic. `when` says how far the run had got."""
+    from ..compiler.faults import diagnostic_of, users_traceback
+    from ..compiler.places import root_of
+
+    try:
+        yield
+    except Exception as error:
+        if (fault := diagnostic_of(error, root_of(path))) is None:
+            raise
+        lines = [users_traceback(error), f"{fault} {when()}".rstrip()]
+        raise WireworkError("\n".join(filter(None, lines))) from None
+
+
+def compiled(path: Path, *kinds: str) -> "Unit":
+    """A graph of one of some kinds, with its warnings printed."""
+    from ..compiler.loading import build_folder
+    from ..compiler.output import write
+    from ..compiler.workspace import Workspace
+
+    if not path.is_file():
+        raise GraphError.at(path, "there is no such graph file.")
+    workspace = Workspace(path)
+    unit = workspace.compile(path)
+    workspace.require([unit])
+    if unit.kind not in kinds:
+        message = (
+            f"this is a {unit.kind} graph, and the command needs a {' or '.join(kinds)} graph."
+        )
+        raise GraphError.at(path, message)
+    write(workspace, [unit], build_folder(workspace.root))
+    for warning in workspace.diagnostics([unit]):
+        print(warning, file=sys.stderr)
+    return unit

@@ -1,0 +1,45 @@
+"""`new` and `studio`."""
+
+import importlib.util
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from ..graphs.diagnostics import listing
+from ..runtime.errors import WireworkError
+from .faults import WrongCall
+
+
+def new(folder: Path, *, example: str = "starter") -> None:
+    """Start a project that runs.
+
+    Args:
+        folder: A new or empty folder, which gives the project its name.
+        example: The example to copy.
+    """
+    from ..compiler.templates import create_project, examples
+
+    if example not in examples():
+        raise WrongCall(f"there is no example {example!r}. Choose from {listing(examples())}")
+    create_project(folder, example)
+    shown = f'"{folder}"' if " " in str(folder) else folder
+    print(f"Made {folder}. Next: `wirework run {shown}`, or `wirework studio {shown}`.")
+
+
+def studio(
+    path: Path | None = None, *, play: Annotated[bool, Parameter(negative=())] = False
+) -> int:
+    """Open the studio.
+
+    Args:
+        path: A project or a graph file.
+        play: Start the game at once.
+    """
+    if not all(map(importlib.util.find_spec, ("PySide6", "NodeGraphQt", "fast_sugiyama"))):
+        raise WireworkError(
+            "The studio needs an extra: install Wirework again as `wirework[studio]`."
+        )
+    from ..studio import run_studio
+
+    return run_studio(path, play=play)

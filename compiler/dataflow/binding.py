@@ -1,0 +1,166 @@
+"""Finds each node's type, brings its keys up to date, and computes its ports."""
+
+import copy
+import inspect
+import unicodedata
+from dataclasses import dataclass
+from typing import Any
+
+from ...graphs import Node
+from ...graphs.diagnostics import Location, listing, suggestion
+from ...graphs.model import wires_in
+from ...nodes.decorators import Declaration
+from ...nodes.node_types import Method, NodeType
+from ...nodes.port_types import DefinitionError
+from ..expressions.folding import value_of
+from ..expressions.literals import checked, literal
+from ..kinds import Kind, kinds
+from ..report import AlreadyReported, Problem
+from ..units import Job, Unit
+
+
+@dataclass(frozen=True, slots=True)
+class Bound:
+    """A node with its type, and its keys as that type spells them today."""
+
+    node: Node
+    type: NodeType
+    keys: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        """The node's name."""
+        return self.node.name
+
+    def at(self, key: str) -> Location:
+        """Where one of its keys is."""
+        former = self.type.declaration.former_ports
+        spellings = (old for old, new in former.items() if new == key and old in self.node.keys)
+        return "nodes", self.name, key if key in self.node.keys else next(spellings, key)
+
+
+def bind_nodes(job: Job, kind: Kind) -> dict[str, Bound]:
+    """The nodes whose types could be worked out. The others are reported."""
+    bound = {}
+    for name in sorted(job.graph.nodes):
+        node = job.graph.nodes[name]
+        with job.report.catching((*node.location, "type")):
+            node_type = _find_type(job, kind, node.type)
+            job.unit.nodes[name] = node_type
+            keys = _upgraded(node, node_type)
+            job.unit.nodes[name] = node_type = _specialised(Bound(node, node_type, keys))
+            bound[name] = Bound(node, node_type, keys)
+            _report_unknown_keys(job, bound[name])
+            if node.children and not kind.has_children:
+                message = f"nodes in a {kind.name} graph have no children. Remove the key."
+                job.report.error((*node.location, "children"), message)
+    return bound
+
+
+def _find_type(job: Job, kind: Kind, name: str) -> NodeType:
+    if not name:
+        raise AlreadyReported
+    if name.lower().endswith(".toml"):
+        return _subgraph_type(job, kind, name)
+    if (found := job.catalog.find(name)) is None:
+        usable = [each for each, other in job.catalog.types.items() if kind.admits(other)]
+        short = [each for each in usable if each.rpartition(".")[2] == name.rpartition(".")[2]]
+        missing = "If it comes from a node pack, install that."
+        advice = f" Did you mean {short[0]!r}?" if short else suggestion(name, usable, missing)
+        if "/" in name or "\\" in name:
+            advice = " A graph's path ends in `.graph.toml`."
+        raise Problem(f"unknown type {name[:80]!r}.{advice}")
+    if not kind.admits(found):
+        homes = " or ".join(each.name for each in kinds().values() if each.admits(found))
+        raise Problem(
+            f"{name} can't be used in a {kind.name} graph. It belongs in a {homes} graph."
+        )
+    return found
+
+
+def _subgraph_type(job: Job, kind: Kind, written: str) -> NodeType:
+    unit = job.files.subgraph(written, job.graph.path)
+    job.unit.subgraphs[unit.path] = unit
+    job.unit.size += unit.size
+    job.unit.depth = max(job.unit.depth, unit.depth + 1)
+    if unit.kind in kinds() and unit.kind not in kind.subgraphs:
+        raise Problem(
+            f"{written!r} is a {unit.kind} graph, and a {kind.name} graph can only use "
+            f"{' and '.join(kind.subgraphs)} graphs."
+        )
+    if not unit.code:
+        raise Problem(f"{written!r} has errors. Mend those first.")
+    return type_of_graph(unit, written)
+
+
+def type_of_graph(unit: Unit, written: str) -> NodeType:
+    """The type of a node that stands for a whole graph."""
+    interface = unit.interface
+    methods = {"__call__": Method(tuple(interface.inputs), {}, False, ())}
+    ports = interface.inputs, interface.outputs
+    return NodeType(Declaration(written), unit, unit.doc, *ports, (), methods, "attributes")
+
+
+def _upgraded(node: Node, node_type: NodeType) -> dict[str, Any]:
+    location = (*node.location, "version")
+    if not 1 <= node.version <= node_type.version:
+        raise Problem(
+            f"it has version {node.version} of {node_type.name}, but the installed version is "
+            f"{node_type.version}. Upgrade what provides the type.",
+            location,
+        )
+    if node.version == node_type.version:
+        return node_type.upgraded(node.keys, node.version)
+    try:
+        return node_type.upgraded(copy.deepcopy(node.keys), node.version)
+    except Exception as error:  # noqa: BLE001
+        message = f"its upgrade from version {node.version} failed: {type(error).__name__}: {error}"
+        raise Problem(message, location) from None
+
+
+def _specialised(bound: Bound) -> NodeType:
+    compute, keys = bound.type.declaration.ports, bound.keys
+    if compute is None:
+        return bound.type
+    names = list(inspect.signature(compute).parameters)
+    settings = {name: setting_of(bound, name) for name in names}
+    location = bound.at(names[0]) if names else bound.node.location
+    try:
+        node_type = bound.type.specialised(settings)
+    except (ValueError, DefinitionError) as error:
+        raise Problem(str(error), location) from None
+    except Exception as error:  # noqa: BLE001
+        message = f"its ports can't be computed: {type(error).__name__}: {error}"
+        raise Problem(message, location) from None
+    # Python's parser normalises the names in an expression: a typed µ becomes a Greek mu.
+    for key in [key for key in keys if key not in node_type.inputs]:
+        if (normal := unicodedata.normalize("NFKC", key)) in node_type.inputs.keys() - keys.keys():
+            keys[normal] = keys.pop(key)
+    return node_type
+
+
+def setting_of(bound: Bound, name: str) -> Any:
+    """The Python value of one of a node's settings."""
+    port, written = bound.type.inputs[name], bound.keys.get(name)
+    if written is None:
+        if port.required:
+            raise Problem(f"it needs `{name}`.", bound.node.location)
+        return port.default
+    try:
+        if isinstance(written, dict) and written.keys() & {"from", "expr"}:
+            raise Problem("it is a setting, so it can't be wired. Type its value.")
+        return value_of(checked(literal(written, port.type), port))
+    except Problem as problem:
+        raise Problem(f"port {name!r}: {problem}", bound.at(name)) from None
+
+
+def _report_unknown_keys(job: Job, bound: Bound) -> None:
+    node_type = bound.type
+    for key, written in bound.keys.items():
+        if key not in node_type.inputs and key not in node_type.exits:
+            ports = [*node_type.inputs, *node_type.exits]
+            advice = suggestion(key, ports, f"Its ports are {listing(ports)}.")
+            message = f"{node_type.name} has no port {key!r}.{advice}"
+            # A wire that is left over while a setting is being changed shouldn't stop the game.
+            is_lost_wire = any(wires_in(written, ())) and not node_type.declaration.ports
+            (job.report.error if is_lost_wire else job.report.warning)(bound.at(key), message)

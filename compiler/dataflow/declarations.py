@@ -1,0 +1,100 @@
+"""Reads `[inputs]` and `[variables]`, and the types that `[outputs]` may state."""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ...graphs.diagnostics import Location, listing, suggestion
+from ...nodes.port_types import ANY, STR, Choice, ListOf, Maybe, PortType, core
+from ...nodes.ports import Port, Range
+from ..expressions.folding import value_of
+from ..expressions.form import Expr
+from ..expressions.literals import checked, guess, literal, zero
+from ..report import Problem
+from ..units import Job
+
+PORT_KEYS = ("type", "doc", "choices", "min", "max", "unit")
+_OTHER_SPELLINGS = {"text": "str", "string": "str", "number": "float", "double": "float"}
+
+
+@dataclass(frozen=True)
+class Declared:
+    """An input or a variable, and what it is when nothing else is given."""
+
+    port: Port
+    default: Expr | None
+
+
+def read_section(job: Job, section: str) -> dict[str, Declared]:
+    """The sound declarations of `inputs` or `variables`. The others are reported."""
+    declared = {}
+    for name, written in getattr(job.graph, section).items():
+        with job.report.catching((section, name), f"{section[:-1]} {name!r}: "):
+            if section == "variables" and name in job.graph.inputs:
+                raise Problem("an input has the same name. Rename one of them.")
+            declared[name] = _declaration(job, (section, name), written)
+    return declared
+
+
+def _declaration(job: Job, location: Location, written: Any) -> Declared:
+    if isinstance(written, str):
+        raise Problem(f'write {{ type = "{written[:20]}" }}, or {{ default = "{written[:20]}" }}.')
+    table = written if isinstance(written, dict) else {"default": written}
+    port = read_port(job, location, table, ("default",))
+    default = checked(literal(table["default"], port.type), port) if "default" in table else None
+    if port.type == ANY:
+        if default is None or core(default.type) == ANY:
+            raise Problem('it needs a type, such as `type = "float"`.')
+        port = dataclasses.replace(port, type=guess(table["default"]).type)
+    if default is None and (location[0] == "variables" or isinstance(port.type, Maybe)):
+        default = zero(port.type)
+    if default is not None:
+        try:
+            port = dataclasses.replace(port, default=value_of(default))
+        except Exception as error:  # noqa: BLE001
+            raise Problem(f"{port.type} refuses the default: {error}") from None
+    return Declared(port, default)
+
+
+def read_port(
+    job: Job, location: Location, table: Mapping[str, Any], other_keys: tuple[str, ...]
+) -> Port:
+    """The port that a table declares. Its type is `ANY` if it states none."""
+    known = PORT_KEYS + other_keys
+    for key in table:
+        if key not in known:
+            advice = suggestion(key, known, f"The keys are {listing(known)}.")
+            job.report.warning(
+                (*location, key), f"{location[-1]!r} has an unknown key {key!r}.{advice}"
+            )
+    bounds = table.get("min", -math.inf), table.get("max", math.inf)
+    if not all(type(bound) in (int, float) for bound in bounds):
+        raise Problem("`min` and `max` must be numbers.")
+    return Port(
+        str(location[-1]),
+        _type(job, table),
+        doc=str(table.get("doc", "")),
+        range=Range(*bounds) if table.keys() & {"min", "max"} else None,
+        unit=str(table.get("unit", "")),
+    )
+
+
+def _type(job: Job, table: Mapping[str, Any]) -> PortType:
+    found: PortType | None = ANY
+    if "type" in table:
+        text = str(table["type"])
+        if (found := job.catalog.port_type(text)) is None:
+            known = job.catalog.port_types
+            advice = suggestion(_OTHER_SPELLINGS.get(text, text), known, f"Use {listing(known)}.")
+            if text == "list":
+                advice = " Say what is in it, as in 'list[float]'."
+            raise Problem(f"there is no type {text[:60]!r}.{advice}")
+    if (choices := table.get("choices")) is None:
+        return found
+    is_text = isinstance(choices, list) and all(isinstance(each, str) for each in choices)
+    if not (choices and is_text and found in (ANY, STR, ListOf(STR))):
+        raise Problem('`choices` must be a list of texts, with `type = "str"`.')
+    choice = Choice(tuple(dict.fromkeys(choices)))
+    return ListOf(choice) if isinstance(found, ListOf) else choice

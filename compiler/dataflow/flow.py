@@ -1,0 +1,271 @@
+"""A graph's data nodes, sorted and checked, as the assignments that compute them."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ...graphs.model import wires_in
+from ...nodes.catalog import Make, Split, key_of_field
+from ...nodes.library import structure
+from ...nodes.node_types import RESULT
+from ...nodes.port_types import ANY, FLOAT, PortType
+from ..expressions import operators
+from ..expressions.conversions import convert, fits, widen
+from ..expressions.folding import build
+from ..expressions.form import Const, Expr, Invoke, Key, Op, Read, reads
+from ..expressions.inlining import inline
+from ..expressions.literals import constant_of, guess, zero
+from ..expressions.parser import Parser
+from ..kinds import Kind
+from ..report import Problem, Report
+from ..units import Job
+from .binding import Bound, bind_nodes, setting_of
+from .declarations import read_section
+from .inference import Arguments, Checker
+from .sorting import Edge, sort, spelled
+from .values import Values, is_computed
+
+# A type can only widen from int to float to a vector to an optional one.
+_MAX_WIDENINGS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One assignment. A Previous node's also stores `update`, once every other step is done."""
+
+    key: Key
+    value: Expr
+    update: Expr | None = None
+
+
+class Dataflow:
+    """Checks every node on construction, and reports to the job."""
+
+    def __init__(self, job: Job, kind: Kind) -> None:
+        self.job = job
+        self.inputs = read_section(job, "inputs")
+        self.variables = read_section(job, "variables")
+        job.unit.interface.inputs = {name: each.port for name, each in self.inputs.items()}
+        job.unit.interface.variables = {name: each.port for name, each in self.variables.items()}
+        self.nodes = bind_nodes(job, kind)
+        self.values = Values(job, self.inputs, self.variables)
+        self.steps: dict[Key, Step] = {}
+        self.arguments: dict[str, Arguments] = {}  # of the nodes that are called
+        self.initial: dict[str, Expr] = {}  # what each Previous node gives first
+        self._assumed: dict[str, PortType] = {}  # the types of Previous nodes in loops
+        self._order = self._sort()
+        self._rank = {name: index for index, name in enumerate(self._order)}
+        for _ in range(_MAX_WIDENINGS):
+            trial, assumed = job.report.copy(), dict(self._assumed)
+            try:
+                self._check_nodes(trial)
+            finally:
+                if self._assumed == assumed:
+                    job.report.adopt(trial)
+            if self._assumed == assumed:
+                return
+        self._check_nodes(job.report, may_widen=False)
+
+    def needed(self, results: Iterable[Expr]) -> list[Step]:
+        """The steps that some values depend on, in order. Every other node is dead."""
+        found: dict[Key, Step] = {}
+        pending = list(results)
+        while pending:
+            for read in reads(pending.pop()):
+                key = read.name, read.port
+                if read.scope == "node" and key not in found:
+                    found[key] = step = self.steps[key]
+                    pending += [step.value, step.update] if step.update else [step.value]
+        return sorted(found.values(), key=lambda s: (self._rank[s.key[0]], s.key[1] or ""))
+
+    def check_arguments(self, bound: Bound) -> Arguments:
+        """The arguments of an action. Raises `AlreadyReported`."""
+        self.arguments[bound.name] = Checker(self.job, self.job.report, self.values, bound).check()
+        return self.arguments[bound.name]
+
+    def _sort(self) -> list[str]:
+        data = {n: each for n, each in self.nodes.items() if not each.type.declaration.is_action}
+        edges = [edge for each in data.values() for edge in _edges_into(each)]
+        delayed = [edge for edge in edges if _is_previous(data[edge[1]])]
+        order, cycles = sort(data, edges, delayed)
+        for cycle in cycles:
+            message = f"its data goes round in a cycle: {spelled(cycle)}. "
+            advice = "Remove a wire, or put a time.previous node in the loop."
+            self.job.report.error(("nodes", cycle[0]), message + advice)
+        return order
+
+    def _check_nodes(self, report: Report, may_widen: bool = True) -> None:
+        outputs = self.values.outputs
+        for name, bound in self.nodes.items():
+            outputs.pop(name, None)
+            if bound.type.declaration.is_action:
+                memory = Read(ANY, "memory", name)
+                ports = bound.type.outputs.items()
+                fields = {
+                    n: Op(Arguments().resolve(p.type), "field", (memory,), n) for n, p in ports
+                }
+                skipped = Problem(f"{name!r} is bypassed, so it has no outputs.")
+                outputs[name] = dict.fromkeys(fields, skipped) if bound.node.bypass else fields
+        for name in self._order:
+            with report.catching(("nodes", name)):
+                outputs[name] = self._check(self.nodes[name], report)
+        for name in self._order:
+            if _is_previous(self.nodes[name]) and (name, None) in self.steps and name in outputs:
+                with report.catching(self.nodes[name].at("value"), "port 'value': "):
+                    self._close_previous(self.nodes[name], may_widen)
+
+    def _check(self, bound: Bound, report: Report) -> dict[str, Expr | Problem]:
+        name, node_type = bound.name, bound.type
+        if _is_previous(bound):
+            return {RESULT: self._open_previous(bound)}
+        is_expression = node_type.definition is structure.expression
+        checker = Checker(self.job, report, self.values, bound)
+        arguments = checker.check(all_required=not (is_expression or bound.node.bypass))
+        self.job.unit.nodes[name] = node_type = arguments.concrete(node_type)
+        bound = Bound(bound.node, node_type, bound.keys)
+        if bound.node.bypass:
+            return _passed_through(bound, arguments)
+        if is_expression:
+            return self._assign(name, {RESULT: self._expression(bound, arguments)}, report)
+        if node_type.declaration.inline:
+            return self._assign(name, _inlined(bound, arguments), report)
+        self.arguments[name] = arguments
+        result = node_type.outputs[RESULT].type if node_type.result == "single" else ANY
+        given = [port for port in node_type.inputs if port in arguments.values]
+        call = Invoke(result, name, tuple(given), tuple(arguments.values[port] for port in given))
+        self.steps[name, None] = Step((name, None), call)
+        return dict(_outputs_of_call(bound, Read(result, "node", name)))
+
+    def _expression(self, bound: Bound, arguments: Arguments) -> Expr:
+        def lookup(name: str) -> Expr:
+            if name in arguments.values:
+                return arguments.values[name]
+            try:
+                return self.values.declared(name)
+            except Problem as problem:
+                raise Problem(f"port {name!r} has no value, and {problem}") from None
+
+        try:
+            value = Parser(lookup).parse(setting_of(bound, "expression"))
+        except Problem as problem:
+            raise Problem(str(problem), bound.at("expression")) from None
+        ports = {**bound.type.inputs}
+        ports |= {
+            n: dataclasses.replace(ports[n], type=v.type) for n, v in arguments.values.items()
+        }
+        output = {RESULT: dataclasses.replace(bound.type.outputs[RESULT], type=value.type)}
+        self.job.unit.nodes[bound.name] = dataclasses.replace(
+            bound.type, inputs=ports, outputs=output
+        )
+        return value
+
+    def _assign(
+        self, name: str, results: dict[str, Expr], report: Report
+    ) -> dict[str, Expr | Problem]:
+        outputs: dict[str, Expr | Problem] = {}
+        for port, value in results.items():
+            key = name, port if len(results) > 1 else None
+            if isinstance(value, Const):
+                outputs[port] = Const(value.type, value.value, key)
+            else:
+                self.steps[key] = Step(key, value)
+                outputs[port] = Read(value.type, "node", *key)
+        return outputs
+
+    def _open_previous(self, bound: Bound) -> Expr:
+        """Its output is needed before its input is known, if they are in a loop."""
+        name, keys = bound.name, bound.keys
+        if bound.node.bypass:
+            raise Problem("a Previous node can't be bypassed. Remove `bypass`.")
+        if "value" not in keys:
+            raise Problem("port 'value' has no value. Wire it.")
+        if is_computed(keys.get("initial")):
+            raise Problem("port 'initial' can't be wired. Type its value.", bound.at("initial"))
+        is_known = all(source in self.values.outputs for source, _ in _edges_into(bound))
+        known = self.values.read(keys["value"], ANY).type if is_known else None
+        wanted = self._assumed.get(name, known)
+        try:
+            if "initial" not in keys:
+                initial = zero(wanted or FLOAT)
+            elif wanted and not (known and guess(keys["initial"]).type == FLOAT):
+                initial = self.values.read(keys["initial"], wanted)
+            else:
+                initial = guess(keys["initial"], numeric=True)
+        except Problem as problem:
+            raise Problem(f"port 'initial': {problem}", bound.at("initial")) from None
+        self.initial[name] = initial
+        self.steps[name, None] = Step((name, None), Read(initial.type, "memory", name))
+        self.job.unit.nodes[name] = Arguments({}, {"T": initial.type}).concrete(bound.type)
+        return Read(initial.type, "node", name)
+
+    def _close_previous(self, bound: Bound, may_widen: bool) -> None:
+        step = self.steps[bound.name, None]
+        value, held = self.values.read(bound.keys["value"], ANY), step.value.type
+        wider = widen(held, value.type, splat=True)
+        if "initial" not in bound.keys and not fits(value.type, held) and wider != held:
+            wider = value.type
+        if may_widen and wider and wider != held:
+            self._assumed[bound.name] = wider
+        else:
+            self.steps[step.key] = dataclasses.replace(
+                step, update=convert(value, held, splat=True)
+            )
+
+
+def _is_previous(bound: Bound) -> bool:
+    return bound.type.definition is structure.previous
+
+
+def _edges_into(bound: Bound) -> Iterator[Edge]:
+    for port, written in bound.keys.items():
+        if port in bound.type.inputs:
+            wires = wires_in(written, ())
+            yield from ((wire.node, bound.name) for wire in wires if wire.direction == "from")
+
+
+def _inlined(bound: Bound, arguments: Arguments) -> dict[str, Expr]:
+    node_type, values = bound.type, arguments.values
+    if isinstance(make := node_type.definition, Make):
+        fields = [name for name in _field_names(make) if key_of_field(name) in values]
+        operands = [values[key_of_field(name)] for name in fields]
+        return {RESULT: build(make.record, "make", *operands, detail=tuple(fields))}
+    if isinstance(node_type.definition, Split):
+        return {name: operators.field(values[RESULT], name) for name in node_type.outputs}
+    defaults = {
+        name: convert(constant_of(port.default), port.type)
+        for name, port in node_type.inputs.items()
+        if name not in values
+    }
+    results = inline(node_type, values | defaults)
+    return {name: convert(results[name], port.type) for name, port in node_type.outputs.items()}
+
+
+def _field_names(make: Make) -> list[str]:
+    return [each.name for each in dataclasses.fields(make.record.python)]
+
+
+def _outputs_of_call(bound: Bound, result: Read) -> Iterator[tuple[str, Expr]]:
+    interface = getattr(bound.type.definition, "interface", None)
+    for name, port in bound.type.outputs.items():
+        if bound.type.result == "single":
+            yield name, result
+        elif bound.type.result == "keys":
+            yield name, Op(port.type, "index", (result, constant_of(name)))
+        else:
+            yield (
+                name,
+                Op(port.type, "field", (result,), interface.fields[name] if interface else name),
+            )
+
+
+def _passed_through(bound: Bound, arguments: Arguments) -> dict[str, Expr | Problem]:
+    """Each output of a bypassed node is its first input of that type, a wired one if possible."""
+    inputs = [name for name, port in bound.type.inputs.items() if not port.setting]
+    given = [name for name in inputs if name in arguments.values]
+    given.sort(key=lambda name: not is_computed(bound.keys.get(name)))
+    outputs: dict[str, Expr | Problem] = {}
+    for name, port in bound.type.outputs.items():
+        fitting = (arguments.values[n] for n in given if fits(arguments.values[n].type, port.type))
+        lacking = Problem(f"{bound.name!r} is bypassed, and has no {port.type} input to pass on.")
+        outputs[name] = next(fitting, lacking)
+    return outputs

@@ -1,0 +1,1 @@
+"""Writes Python that reads as if a person had written it."""

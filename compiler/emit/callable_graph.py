@@ -1,0 +1,81 @@
+"""What the dataflow kinds share: `[outputs]`, and a `__call__` of straight-line code."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ...nodes.port_types import ANY
+from ..dataflow import Dataflow, Step
+from ..dataflow.declarations import PORT_KEYS, read_port
+from ..expressions.form import Expr
+from ..report import Problem
+from .code import Code
+from .graph_class import GraphClass
+from .module import RUNTIME
+from .names import Names
+
+
+def read_outputs(flow: Dataflow) -> dict[str, Expr]:
+    """The value of each sound output. It also fills in the unit's interface."""
+    job, results = flow.job, {}
+    for name, written in job.graph.outputs.items():
+        with job.report.catching(("outputs", name), f"output {name!r}: "):
+            table: Mapping[str, Any] = written if isinstance(written, dict) else {"value": written}
+            port = read_port(job, ("outputs", name), table, ("from", "expr", "value"))
+            job.unit.interface.outputs[name] = port
+            if not table.keys() & {"from", "expr", "value"}:
+                raise Problem('nothing is wired to it. Add `from = "node"`.')
+            if isinstance(written, str) and written.partition(".")[0] in flow.values.outputs:
+                raise Problem(f'for a wire, write {{ from = "{written}" }}.')
+            wire = {key: value for key, value in table.items() if key not in PORT_KEYS}
+            results[name] = flow.values.read(wire.get("value", wire), port.type)
+            if port.type == ANY:
+                job.unit.interface.outputs[name] = dataclasses.replace(
+                    port, type=results[name].type
+                )
+    return results
+
+
+def write_call(
+    cls: GraphClass, steps: Sequence[Step], results: Mapping[str, Expr], first: Sequence[str] = ()
+) -> None:
+    """Finishes a class whose call runs some steps and returns its outputs."""
+    interface, module = cls.job.unit.interface, cls.module
+    interface.fields = Names().claim(results)
+    outputs_name = module.names.fresh("Outputs")
+    body = Code()
+    cls.compute(body, steps)
+    values = [f"{interface.fields[n]}={cls.text(v, 'outputs', n)}" for n, v in results.items()]
+    if interface.uses_context:
+        body.add("self._end_step()")
+    body.add(f"return {outputs_name}({', '.join(values)})", "outputs")
+
+    outputs = Code()
+    with outputs.block(f"class {outputs_name}({module.use('typing', 'NamedTuple')})"):
+        for name, port in interface.outputs.items():
+            outputs.comment(port.doc)
+            outputs.add(f"{interface.fields[name]}: {module.annotation(port.type)}")
+        if not results:
+            outputs.add("pass")
+    write_method(cls, [*first, *cls.parameters()], outputs_name, body)
+    cls.finish(outputs)
+
+
+def write_method(cls: GraphClass, parameters: Sequence[str], returns: str, body: Code) -> None:
+    """Adds `__call__`, so that an error in its body names the node."""
+    code, module = cls.methods, cls.module
+    keywords = cls.job.unit.interface.keywords
+    inputs = cls.flow.inputs.items()
+    docs = [f"{keywords[name]}: {each.port.doc}" for name, each in inputs if each.port.doc]
+    code.blank()
+    with code.block(f"def __call__({', '.join(['self', *parameters])}) -> {returns}"):
+        code.docstring("\n".join(docs))
+        if not cls.printer.may_raise:
+            code.extend(body)
+            return
+        error = module.names.fresh("error")
+        with code.block("try"):
+            code.extend(body)
+        with code.block(f"except {module.refer(Exception)} as {error}"):
+            code.add(f"{module.use(RUNTIME, 'name_nodes')}({error})")
+            code.add("raise")

@@ -1,0 +1,82 @@
+"""Lines of Python, each with its node. Authors' text enters only through here."""
+
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+WIDTH = 88
+INDENT = "    "
+
+
+class Line(NamedTuple):
+    """One statement or comment. Code is wrapped later, and text never is."""
+
+    depth: int
+    text: str
+    node: str | None = None
+    is_code: bool = True
+
+
+def quoted(text: str) -> str:
+    """A string literal."""
+    literal = repr(text)
+    return f'"{literal[1:-1]}"' if '"' not in text else literal
+
+
+def _harmless_lines(text: str, width: int) -> list[str]:
+    """Text as short lines, with nothing in them that could end a comment or hide code."""
+    lines = []
+    for line in text.strip().splitlines():
+        shown = "".join(each if each.isprintable() else " " for each in line)
+        lines += textwrap.wrap(shown, max(width, 40), break_long_words=False) or [""]
+    return lines
+
+
+class Code:
+    """A growing block of statements."""
+
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+        self._depth = 0
+
+    def add(self, text: str, node: str | None = None) -> None:
+        """Adds a statement."""
+        self.lines.append(Line(self._depth, text, node))
+
+    def blank(self) -> None:
+        """Adds an empty line."""
+        self.lines.append(Line(0, ""))
+
+    def extend(self, other: "Code") -> None:
+        """Adds another block at the present depth."""
+        self.lines += [Line(self._depth + depth, *rest) for depth, *rest in other.lines]  # pyright: ignore[reportArgumentType]
+
+    @contextmanager
+    def block(self, header: str, node: str | None = None) -> Iterator[None]:
+        """Adds `header:`, and indents what the `with` adds."""
+        self.add(f"{header}:", node)
+        self._depth += 1
+        yield
+        self._depth -= 1
+
+    def comment(self, text: str) -> None:
+        """Adds an author's text as a comment."""
+        if text:
+            lines = _harmless_lines(text, WIDTH - 16)
+            self.lines += [Line(self._depth, f"# {line}", None, False) for line in lines if line]
+
+    def docstring(self, text: str) -> None:
+        """Adds an author's text as a docstring."""
+        lines = [
+            line.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
+            for line in _harmless_lines(text, WIDTH - 6 - 4 * (self._depth + 1))
+        ]
+        if not any(lines):
+            return
+        lines[0] = '"""' + " " * lines[0].startswith('"') + lines[0]
+        if len(lines) == 1:
+            lines[0] += " " * lines[0].endswith('"') + '"""'
+        else:
+            lines.append('"""')
+        self.lines += [Line(self._depth if line else 0, line, None, False) for line in lines]

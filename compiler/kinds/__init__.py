@@ -1,0 +1,36 @@
+"""The kinds of graph. Each is a package here with a `KIND`, and knows nothing of the others."""
+
+import functools
+import importlib
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ...nodes.node_types import NodeType
+from ..units import Job
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Which nodes a kind admits, and how it is checked and emitted."""
+
+    name: str
+    compile: Callable[[Job, "Kind"], None]
+    subgraphs: tuple[str, ...]  # the kinds whose files can be a node's type
+    supplies: tuple[str, ...]  # which of `Context`, `Frame` and `Place` its nodes may take
+    sections: tuple[str, ...]  # which of inputs, variables, events and outputs it has
+    settings: tuple[str, ...] = ()  # its own top-level keys
+    has_actions: bool = False
+    has_children: bool = False
+
+    def admits(self, node_type: NodeType) -> bool:
+        """Whether a type of node can be used in this kind of graph."""
+        allowed = self.has_actions or not node_type.declaration.is_action
+        return allowed and node_type.needs <= set(self.supplies)
+
+
+@functools.cache
+def kinds() -> dict[str, Kind]:
+    """Every kind, by name."""
+    names = sorted(module.name for module in pkgutil.iter_modules(__path__))
+    return {name: importlib.import_module(f".{name}", __name__).KIND for name in names}

@@ -1,0 +1,23 @@
+"""`function`: inputs to outputs, in straight-line code."""
+
+from ...dataflow import Dataflow
+from ...emit.callable_graph import read_outputs, write_call
+from ...emit.graph_class import GraphClass
+from ...units import Job
+from .. import Kind
+
+
+def _compile(job: Job, kind: Kind) -> None:
+    flow = Dataflow(job, kind)
+    results = read_outputs(flow)
+    if not job.report.failed:
+        write_call(GraphClass(flow), flow.needed(results.values()), results)
+
+
+KIND = Kind(
+    "function",
+    _compile,
+    subgraphs=("function",),
+    supplies=("Context",),
+    sections=("inputs", "variables", "outputs"),
+)

@@ -1,0 +1,104 @@
+"""`scene`: code that builds a tree of objects, and starts the statecharts attached to them."""
+
+from collections.abc import Iterator
+
+from ....graphs import GraphFile
+from ...dataflow import Dataflow, Step
+from ...dataflow.sorting import sort, spelled
+from ...emit.callable_graph import write_method
+from ...emit.code import Code
+from ...emit.graph_class import GraphClass
+from ...emit.module import RUNTIME
+from ...expressions.form import Invoke, Read, reads
+from ...units import Job, Unit
+from .. import Kind
+
+
+def _compile(job: Job, kind: Kind) -> None:
+    flow = Dataflow(job, kind)
+    objects = {name for name, each in flow.nodes.items() if "Place" in each.type.needs}
+    charts = {
+        name: each.type.definition
+        for name, each in flow.nodes.items()
+        if isinstance(each.type.definition, Unit) and each.type.definition.kind == "statechart"
+    }
+    _check_tree(flow, objects, set(charts))
+    if job.report.failed:
+        return
+    placed = [name for name in _walk(job.graph) if name in objects or name in charts]
+    steps = _ordered(
+        flow, [name for name in placed if name not in charts] + [*filter(charts.get, placed)]
+    )
+    if not job.report.failed:
+        _write(GraphClass(flow), steps, objects, charts)
+
+
+def _check_tree(flow: Dataflow, objects: set[str], charts: set[str]) -> None:
+    graph, report = flow.job.graph, flow.job.report
+    for name, bound in flow.nodes.items():
+        if bound.node.children and name not in objects:
+            report.error(bound.at("children"), "only an object can have children.")
+        if name in graph.parents and name not in objects | charts:
+            message = f"its child {name!r} is no object or statechart. Remove it from `children`."
+            report.error(("nodes", graph.parents[name], "children"), message)
+        if name in charts and name not in graph.parents:
+            message = "it is attached to nothing. List it in an object's `children`."
+            report.error(bound.node.location, message)
+
+
+def _walk(graph: GraphFile, names: list[str] | None = None) -> Iterator[str]:
+    """Parents before children, less what is bypassed and everything under it."""
+    for name in sorted(graph.nodes.keys() - graph.parents.keys()) if names is None else names:
+        if not graph.nodes[name].bypass:
+            yield name
+            yield from _walk(graph, graph.children_of(name))
+
+
+def _ordered(flow: Dataflow, placed: list[str]) -> list[Step]:
+    """Statecharts come last in `placed`, so that they start in a finished world."""
+    steps = flow.needed(Read(flow.steps[name, None].value.type, "node", name) for name in placed)
+    rank = {name: index for index, name in enumerate(placed)}
+    edges = [(r.name, s.key[0]) for s in steps for r in reads(s.value) if r.scope == "node"]
+    edges += [(parent, child) for child, parent in flow.job.graph.parents.items()]
+    order, cycles = sort({step.key[0] for step in steps}, edges, key=lambda n: (rank.get(n, -1), n))
+    for cycle in cycles:
+        message = f"it is wired to something inside itself: {spelled(cycle)}. Remove the wire."
+        flow.job.report.error(("nodes", cycle[0]), message)
+    position = {name: index for index, name in enumerate(order)}
+    return sorted(steps, key=lambda step: position.get(step.key[0], 0))
+
+
+def _write(cls: GraphClass, steps: list[Step], objects: set[str], charts: dict[str, Unit]) -> None:
+    place = cls.supplied["Place"] = cls.module.names.fresh("place")
+    cls.printer.hoists = False
+    cls.printer.may_raise = bool(steps)
+    parents = cls.job.graph.parents
+    used = {parents.get(step.key[0]) for step in steps}
+    used |= {read.name for step in steps for read in reads(step.value) if read.scope == "node"}
+    body = Code()
+    for step in steps:
+        name, call = step.key[0], step.value
+        if name in charts and isinstance(call, Invoke):
+            inputs = cls.keywords(name, dict(zip(call.ports, call.operands, strict=True)))
+            arguments = ", ".join([cls.class_of(charts[name]), *inputs])
+            body.comment(cls.doc_of(name))
+            body.add(f"{cls.scoped('Place', name)}.attach({arguments})", name)
+        elif name in objects and name not in used:
+            body.comment(cls.doc_of(name))
+            body.add(cls.text(call, name), name)
+        else:
+            cls.compute(body, [step])
+    if not steps:
+        body.add("pass")
+    write_method(cls, [f"{place}: {cls.module.use(RUNTIME, 'Place')}"], "None", body)
+    cls.finish()
+
+
+KIND = Kind(
+    "scene",
+    _compile,
+    subgraphs=("function", "statechart"),
+    supplies=("Place",),
+    sections=(),
+    has_children=True,
+)

@@ -1,0 +1,83 @@
+"""From a file's path to its class. A fresh build is imported without the compiler proper."""
+
+import functools
+import importlib
+import os
+import tempfile
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..graphs import GraphError
+from ..runtime import packages
+from . import stamps
+from .places import PROJECT_FILE, STOCK, STOCK_PREFIX, root_of
+
+if TYPE_CHECKING:
+    from ..runtime import Game
+
+
+def load(path: str | PathLike[str], *, debug: bool = False) -> Any:
+    """The class of a graph file, compiled first if it is stale. Raises `GraphError`.
+
+    A debug build is the same code with trace calls added. See `wirework.runtime.trace`.
+    """
+    name = os.fspath(path)
+    source = (
+        STOCK / name.removeprefix(STOCK_PREFIX) if name.startswith(STOCK_PREFIX) else Path(name)
+    )
+    if not source.is_file():
+        raise GraphError.at(source, "there is no such graph file.")
+    source = source.resolve()
+    root = root_of(source)
+    folder = build_folder(root, debug)
+    stamp = stamps.fresh_stamp(folder, source, root) or _compile(source, folder, debug)
+    return import_build(folder, stamp, root)
+
+
+def load_game(project: str | PathLike[str], *, seed: int = 0, debug: bool = False) -> "Game":
+    """A project's start scene, ready for its first tick. Raises `GraphError`."""
+    from ..runtime.game import Game
+    from .projects import require_project
+
+    root = require_project(Path(project))
+    return Game(load(root / PROJECT_FILE, debug=debug), root, seed)
+
+
+def build_folder(root: Path, debug: bool = False) -> Path:
+    """Where a project's modules go. Those of a read-only folder last as long as the process."""
+    build = root / "build"
+    if root == STOCK or not os.access(build if build.is_dir() else root, os.W_OK):
+        build = Path(_scratch().name) / stamps.digest(os.fsencode(root))
+    return build / "debug" if debug else build
+
+
+def import_build(folder: Path, stamp: stamps.Stamp, root: Path) -> Any:
+    """Imports what a stamp names, afresh if it or the project's Python has changed."""
+    package = f"_wirework_build_{stamps.digest(os.fsencode(folder))}"
+    if stamp.package:
+        packages.mount(stamp.package, root)
+    packages.mount(package, folder, uses=stamp.package)
+    return getattr(importlib.import_module(f"{package}.{stamp.module}"), stamp.name)
+
+
+@functools.cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="wirework-")
+
+
+def _compile(source: Path, folder: Path, debug: bool) -> stamps.Stamp:
+    from .output import write
+    from .settings_module import compile_settings
+    from .workspace import Workspace
+
+    workspace = Workspace(source, debug=debug)
+    if workspace.project and source.name == PROJECT_FILE:
+        unit = compile_settings(workspace, workspace.project)
+    else:
+        unit = workspace.compile(source)
+    try:
+        write(workspace, [unit], folder)
+    except OSError as error:
+        raise GraphError.at(folder, f"can't write the build: {error.strerror}.") from None
+    return stamps.Stamp(unit.module, unit.class_name, workspace.package)

@@ -1,0 +1,75 @@
+"""Writes compiled graphs to a folder, or says how the folder differs from them."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from ..graphs import GraphError
+from ..graphs.files import write_atomically
+from ..runtime.source_maps import map_path
+from . import stamps
+from .emit.module import GENERATED_MARK
+from .units import Unit, with_subgraphs
+from .workspace import Workspace
+
+
+def files_of(units: Iterable[Unit], folder: Path) -> dict[Path, bytes]:
+    """The module and the source map of some graphs, and of those that they use."""
+    files = {}
+    for unit in with_subgraphs(units):
+        module = folder / f"{unit.module}.py"
+        source_map = json.dumps({"source": unit.source, "lines": unit.lines}, ensure_ascii=False)
+        files[module] = unit.code.encode()
+        files[map_path(module)] = f"{source_map}\n".encode()
+    return files
+
+
+def stale(files: Mapping[Path, bytes]) -> list[Path]:
+    """The files that are missing or differ. Line ends don't count, since git may change them."""
+    return [
+        path
+        for path, content in files.items()
+        if not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") != content
+    ]
+
+
+def is_generated(path: Path) -> bool:
+    """Whether the compiler wrote a module, and so may replace it."""
+    return GENERATED_MARK.encode() in path.read_bytes()
+
+
+def leftovers(folder: Path, files: Iterable[Path]) -> list[Path]:
+    """The modules in a folder whose graphs are gone."""
+    return [path for path in sorted(set(folder.glob("*.py")) - set(files)) if is_generated(path)]
+
+
+def remove(modules: Iterable[Path]) -> None:
+    """Deletes some modules, with their source maps."""
+    for module in modules:
+        module.unlink()
+        map_path(module).unlink(missing_ok=True)
+
+
+def write(
+    workspace: Workspace, units: Sequence[Unit], folder: Path, stamp: bool = True
+) -> list[Path]:
+    """Writes what has changed, and returns those modules. Raises `GraphError` or `OSError`."""
+    workspace.require(units)
+    files = files_of(units, folder)
+    changed = stale(files)
+    for path in changed:
+        if path.suffix == ".py" and path.exists() and not is_generated(path):
+            raise GraphError.at(path, "the compiler didn't write this file, and won't replace it.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in changed:
+        write_atomically(path, files[path], durable=False)
+    for unit in units if stamp else ():
+        seen = dict(workspace.common)
+        for each in with_subgraphs([unit]):
+            for path, state in workspace.read.get(each.path, {}).items():
+                if state != stamps.EXISTS or path not in seen:
+                    seen[path] = state
+        seen |= {path: stamps.digest_of(path) for path in files_of([unit], folder)}
+        made = stamps.Stamp(unit.module, unit.class_name, workspace.package)
+        stamps.write_stamp(folder, unit.path, made, workspace.surroundings, seen)
+    return [path for path in changed if path.suffix == ".py"]

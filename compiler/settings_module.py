@@ -1,0 +1,55 @@
+"""Compiles `wirework.toml`, which names the scene to start and the pipeline that draws it."""
+
+from ..graphs.diagnostics import listing
+from ..nodes.port_types import Plain
+from .emit.code import Code, quoted
+from .emit.module import RUNTIME, Module
+from .places import PROJECT_FILE, SETTINGS_MODULE
+from .projects import Project
+from .report import Problem, Report
+from .units import Unit
+from .workspace import Workspace
+
+
+def compile_settings(workspace: Workspace, project: Project) -> Unit:
+    """The module from which a game starts. Its subgraphs are the scene and the pipeline."""
+    path, report = project.file.path, Report(project.file)
+    unit = Unit(path, PROJECT_FILE, SETTINGS_MODULE, "SETTINGS")
+    module = Module()
+    module.names.fresh(unit.class_name)
+    arguments = [f"name={quoted(project.name)}"]
+    for key, written in (("scene", project.scene), ("pipeline", project.pipeline)):
+        with report.catching((key,), f"`{key}`: "):
+            if written is None:
+                raise Problem('the project has none. Add `scene = "scenes/main.scene.toml"`.')
+            used = workspace.subgraph(written, path)
+            unit.subgraphs[used.path] = used
+            report.failed |= not used.code
+            if used.code:
+                (check_scene if key == "scene" else check_pipeline)(used)
+            alias = f"{used.class_name}{key.title()}"
+            arguments.append(f"{key}={module.use(f'.{used.module}', used.class_name, alias)}")
+    arguments += [f"{key}={value!r}" for key, value in sorted(project.options.items())]
+    unit.diagnostics = report.diagnostics()
+    if not report.failed:
+        code = Code()
+        code.add(f"{unit.class_name} = {module.use(RUNTIME, 'Settings')}({', '.join(arguments)})")
+        unit.code, _ = module.text("", PROJECT_FILE, code)
+    return unit
+
+
+def check_scene(unit: Unit) -> None:
+    """Raises `Problem` unless a graph is a scene."""
+    if unit.kind != "scene":
+        raise Problem(f"{unit.source!r} is a {unit.kind} graph, not a scene.")
+
+
+def check_pipeline(unit: Unit) -> None:
+    """Raises `Problem` unless a graph can draw a whole frame."""
+    if unit.kind != "render":
+        raise Problem(f"{unit.source!r} is a {unit.kind} graph, not a render graph.")
+    screen = unit.interface.outputs.get("screen")
+    if not (screen and isinstance(screen.type, Plain) and screen.type.name == "Texture"):
+        raise Problem(f"{unit.source!r} needs an output `screen`, wired to a Texture.")
+    if needed := [name for name, port in unit.interface.inputs.items() if port.required]:
+        raise Problem(f"{unit.source!r} needs defaults for its inputs {listing(needed)}.")

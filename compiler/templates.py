@@ -1,0 +1,41 @@
+"""Starts a project, as a copy of an example under a name of its own."""
+
+import re
+import shutil
+from pathlib import Path
+
+from ..graphs import GraphError
+from .emit.names import identifier
+from .node_sources import is_taken
+from .places import PROJECT_FILE, WIREWORK
+
+EXAMPLES = WIREWORK / "examples"
+
+
+def examples() -> list[str]:
+    """The names of the example projects."""
+    return sorted(file.parent.name for file in EXAMPLES.glob(f"*/{PROJECT_FILE}"))
+
+
+def create_project(folder: Path, example: str) -> None:
+    """Fills a new or empty folder. A fresh git repository counts as empty."""
+    if folder.exists() and (folder.is_file() or any(f.name[0] != "." for f in folder.iterdir())):
+        raise GraphError.at(folder, "this is already in use. Choose a new or an empty folder.")
+    name = identifier(folder.resolve().name)
+    if is_taken(name, folder.resolve()):
+        name += "_game"
+    skipped = shutil.ignore_patterns("build", "__pycache__", ".*")
+    shutil.copytree(
+        EXAMPLES / example,
+        folder,
+        ignore=skipped,
+        copy_function=shutil.copyfile,
+        dirs_exist_ok=True,
+    )
+    # The project's Python is imported under its name, which must not be the example's.
+    mention = re.compile(rf'(?m)^(name = "|from |import ){example}\b'.encode())
+    own = [file for file in folder.rglob("*.py") if file.relative_to(folder).parts[0][0] != "."]
+    for file in (folder / PROJECT_FILE, *own):
+        file.write_bytes(mention.sub(rb"\g<1>" + name.encode(), file.read_bytes()))
+    with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
+        ignored.write("\n" * bool(ignored.tell()) + "build/\n__pycache__/\n")

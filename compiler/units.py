@@ -1,0 +1,80 @@
+"""What compiling one graph file takes, and what it gives."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from ..graphs import Diagnostic, GraphFile
+from ..nodes.catalog import Catalog
+from ..nodes.node_types import NodeType
+from ..nodes.ports import Port
+from .report import Report
+
+
+@dataclass
+class Interface:
+    """How a compiled graph is called."""
+
+    inputs: dict[str, Port] = field(default_factory=dict)
+    variables: dict[str, Port] = field(default_factory=dict)
+    outputs: dict[str, Port] = field(default_factory=dict)
+    keywords: dict[str, str] = field(default_factory=dict)  # each input's name in Python
+    fields: dict[str, str] = field(default_factory=dict)  # each output's name in Python
+    events: set[str] = field(default_factory=set)  # those that it reacts to
+    uses_context: bool = False
+
+
+@dataclass(eq=False)
+class Unit:
+    """One graph file, compiled as far as its faults allow."""
+
+    path: Path
+    source: str  # the path as generated code gives it: the same on every machine
+    module: str
+    class_name: str
+    kind: str = ""
+    doc: str = ""
+    code: str = ""  # empty if it, or a graph that it uses, has an error
+    lines: dict[int, str] = field(default_factory=dict)  # the node of each line of `code`
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    interface: Interface = field(default_factory=Interface)
+    nodes: dict[str, NodeType] = field(default_factory=dict)  # with computed ports, inferred types
+    subgraphs: dict[Path, "Unit"] = field(default_factory=dict)
+    size: int = 0  # nodes, counting a subgraph's once for each use
+    depth: int = 0  # levels of subgraphs below it
+
+
+def with_subgraphs(units: Iterable[Unit]) -> list[Unit]:
+    """Some graphs and every graph that they use, each once."""
+    found = {unit.path: unit for unit in units}
+    pending = list(found.values())
+    while pending:
+        inner = [each for each in pending.pop().subgraphs.values() if each.path not in found]
+        found |= {each.path: each for each in inner}
+        pending += inner
+    return list(found.values())
+
+
+class Files(Protocol):
+    """Finds what a graph refers to. Both methods raise `Problem`."""
+
+    def subgraph(self, written: str, user: Path) -> Unit:
+        """The compiled graph at a path."""
+        ...
+
+    def asset(self, written: str, user: Path) -> str:
+        """The path of an existing file, relative to the project."""
+        ...
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a kind needs to compile one graph. It fills in `unit`."""
+
+    graph: GraphFile
+    unit: Unit
+    report: Report
+    catalog: Catalog
+    files: Files
+    debug: bool

@@ -1,0 +1,158 @@
+"""Compiles the graphs of one project or folder, each once."""
+
+import os
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+
+from ..graphs import Diagnostic, GraphError, GraphFile
+from ..graphs.diagnostics import listing, suggestion
+from ..graphs.files import decode, read_bytes
+from ..graphs.model import HEADER, SECTIONS, SUFFIXES
+from . import node_sources, stamps
+from .emit.names import class_name
+from .finding import ModuleNames, candidates, missing, source_name, stem_of
+from .kinds import Kind, kinds
+from .places import PROJECT_FILE, root_of
+from .projects import Project, graph_files
+from .report import Problem, Report, TooManyErrors
+from .units import Job, Unit, with_subgraphs
+
+MAX_SUBGRAPH_DEPTH = 32
+MAX_NODES = 1_000_000
+
+
+class Workspace:
+    """The files as they are now: after any change, make a new one.
+
+    `texts` stands in for files on disk, for an editor's unsaved work. Only an unreadable
+    `wirework.toml` raises `GraphError`; every other fault becomes a diagnostic.
+    """
+
+    def __init__(
+        self,
+        path: str | PathLike[str],
+        *,
+        debug: bool = False,
+        texts: Mapping[Path, str] | None = None,
+    ) -> None:
+        self.root = root_of(Path(path))
+        self.debug = debug
+        self.surroundings = stamps.surroundings(self.root)
+        settings = self.root / PROJECT_FILE
+        # The state of each file that all the graphs depend on, and of those that each has read.
+        self.common = {settings: stamps.digest_of(settings)}
+        self.read: dict[Path, dict[Path, str | None]] = {}
+        self.project = Project.find(self.root)
+        sources = node_sources.gather(self.root, self.project)
+        self.catalog, self.package = sources.catalog, sources.package
+        self.common |= sources.files
+        self._faults = [*(self.project.diagnostics if self.project else ()), *sources.diagnostics]
+        self._texts = {file.resolve(): text for file, text in (texts or {}).items()}
+        if self.project or Path(path).is_dir():
+            found = graph_files(self.root)
+        else:
+            found = (file for file in self.root.glob("*.toml") if file.name.endswith(SUFFIXES))
+        self.graphs = sorted({*(file.resolve() for file in found), *self._texts})
+        self._modules = ModuleNames(self.graphs, self.root)
+        self._units: dict[Path, Unit] = {}
+        self._open: list[Path] = []
+
+    def diagnostics(self, units: Iterable[Unit]) -> list[Diagnostic]:
+        """The faults of the project itself, of some graphs, and of the graphs that they use."""
+        faults = self._faults + [each for u in with_subgraphs(units) for each in u.diagnostics]
+        return list(dict.fromkeys(faults))
+
+    def require(self, units: Iterable[Unit]) -> None:
+        """Raises `GraphError` unless some graphs have compiled."""
+        faults = self.diagnostics(units)
+        if any(fault.severity == "error" for fault in faults):
+            raise GraphError(faults)
+
+    def compile(self, path: str | PathLike[str]) -> Unit:
+        """One graph file, with those that it uses."""
+        path = Path(path).resolve()
+        if path not in self._units:
+            names = self._modules.of(path), class_name(stem_of(path))
+            unit = Unit(path, source_name(path, self.root), *names)
+            self._open.append(path)
+            try:
+                self._compile(self._graph(path), unit)
+            except GraphError as error:
+                unit.diagnostics = error.diagnostics
+            finally:
+                self._open.pop()
+            self._units[path] = unit
+        return self._units[path]
+
+    def subgraph(self, written: str, user: Path) -> Unit:
+        """The graph that a file names. Raises `Problem`."""
+        path = self._find(written, user)
+        if path in self._open:
+            loop = [*self._open[self._open.index(path) :], path]
+            spelled = " -> ".join(source_name(each, self.root) for each in loop)
+            raise Problem(f"a graph can't contain itself: {spelled}. Remove one of the uses.")
+        if len(self._open) > MAX_SUBGRAPH_DEPTH or self.compile(path).depth >= MAX_SUBGRAPH_DEPTH:
+            raise Problem(f"subgraphs nest deeper than the limit of {MAX_SUBGRAPH_DEPTH}.")
+        return self._units[path]
+
+    def asset(self, written: str, user: Path) -> str:
+        """The file that a graph names, relative to the project. Raises `Problem`."""
+        return source_name(self._find(written, user), self.root)
+
+    def _find(self, written: str, user: Path) -> Path:
+        seen = self.read.setdefault(user, {})
+        places = candidates(written, user, self.root)
+        for place in places:
+            if place in self._texts or os.path.isfile(place):
+                seen.setdefault(place, stamps.EXISTS)
+                return place
+            seen[place] = None  # a file that turns up here would be taken instead
+        raise missing(written, self.root, places)
+
+    def _graph(self, path: Path) -> GraphFile:
+        content = self._texts[path].encode() if path in self._texts else read_bytes(path)
+        self.read.setdefault(path, {})[path] = stamps.digest(content)
+        return GraphFile(path, decode(content, path))
+
+    def _compile(self, graph: GraphFile, unit: Unit) -> None:
+        report = Report(graph.toml)
+        report.failed = any(fault.severity == "error" for fault in graph.faults)
+        unit.kind, unit.doc, unit.size = graph.kind, graph.doc, len(graph.nodes)
+        try:
+            with report.catching(("kind",)):
+                kind = _kind_of(graph)
+                _check_top_level(graph, kind, report)
+                kind.compile(Job(graph, unit, report, self.catalog, self, self.debug), kind)
+                if unit.size > MAX_NODES:
+                    raise Problem(
+                        f"with its subgraphs it is over the limit of {MAX_NODES:,} nodes."
+                    )
+        except TooManyErrors:
+            pass
+        if report.failed:
+            unit.code, unit.lines = "", {}
+        unit.diagnostics = sorted(graph.faults + report.diagnostics(), key=lambda fault: fault.line)
+
+
+def _kind_of(graph: GraphFile) -> Kind:
+    if graph.kind in kinds():
+        return kinds()[graph.kind]
+    if not graph.kind:
+        raise Problem(
+            f"the graph has no kind. Add `kind =` at the top, with one of {listing(kinds())}."
+        )
+    advice = suggestion(graph.kind, kinds(), f"The kinds are {listing(kinds())}.")
+    raise Problem(f"unknown kind {graph.kind!r}.{advice}")
+
+
+def _check_top_level(graph: GraphFile, kind: Kind, report: Report) -> None:
+    for key in graph.settings:
+        if key not in kind.settings:
+            advice = suggestion(
+                key, [*HEADER, *SECTIONS, *kind.settings], "It is kept, and ignored."
+            )
+            report.warning((key,), f"unknown key {key!r}.{advice}")
+    for section in ("inputs", "variables", "events", "outputs"):
+        if getattr(graph, section) and section not in kind.sections:
+            report.error((section,), f"a {kind.name} graph has no {section}. Remove the table.")

@@ -1,0 +1,102 @@
+"""What a scene is made of. Each node is one object, placed relative to its parent."""
+
+from typing import Annotated
+
+from ...runtime.assets import MODEL_SUFFIXES
+from ...runtime.game import Place
+from ...runtime.maths import facing, from_euler
+from ...runtime.world import Camera, GameObject, Light
+from .. import Asset, Color, Range, Unit, Vec3, node
+
+ORIGIN, ONE, DOWN, WHITE = Vec3(0), Vec3(1), Vec3(0, -1, 0), Color(1)
+EYE, AFTERNOON, EARTH = Vec3(6, 5, 8), Vec3(-0.5, -1, -0.4), Color(0.3, 0.25, 0.2, 1)
+
+Intensity = Annotated[float, Range(0), "At 1, white that faces the light from 1 m shows as white."]
+Reach = Annotated[float, Range(0.001), Unit("m"), "Where the light has faded to nothing."]
+
+
+def _rgb(color: Color) -> tuple[float, float, float]:
+    return color.x, color.y, color.z
+
+
+def _aimed(thing: GameObject, position: Vec3, direction: Vec3) -> GameObject:
+    thing.position = position
+    thing.rotation = facing(-direction)  # cameras and lights point along -Z
+    return thing
+
+
+@node("scene.object")
+def place_object(
+    place: Place,
+    model: Annotated[str, Asset(*MODEL_SUFFIXES), "With none, it is just a group."] = "",
+    position: Annotated[Vec3, Unit("m")] = ORIGIN,
+    rotation: Annotated[Vec3, Unit("°"), "Roll about Z, then pitch about X, then yaw."] = ORIGIN,
+    scale: Vec3 = ONE,
+    visible: bool = True,
+) -> GameObject:
+    """A thing in the world. Its children are other objects, and statecharts that drive it."""
+    thing = place.add(model=model)
+    thing.position, thing.rotation, thing.scale = position, from_euler(rotation), scale
+    thing.visible = visible
+    return thing
+
+
+@node("scene.camera")
+def place_camera(
+    place: Place,
+    position: Annotated[Vec3, Unit("m")] = EYE,
+    look_at: Annotated[Vec3, Unit("m")] = ORIGIN,
+    fov: Annotated[float, Range(1, 179), Unit("°"), "The vertical field of view."] = 50.0,
+    near: Annotated[float, Range(0.001), Unit("m")] = 0.1,
+    far: Annotated[float, Range(0.01), Unit("m")] = 500.0,
+) -> GameObject:
+    """The eye that the game is seen through. Of several, the first visible one is used."""
+    if far <= near:
+        raise ValueError(f"`far` ({far}) must be beyond `near` ({near})")
+    return _aimed(place.add(camera=Camera(fov, near, far)), position, look_at - position)
+
+
+@node("scene.sun")
+def place_sun(
+    place: Place,
+    direction: Annotated[Vec3, "The way that the light travels."] = AFTERNOON,
+    color: Color = WHITE,
+    intensity: Intensity = 1.0,
+) -> GameObject:
+    """Parallel light from far away."""
+    return _aimed(place.add(light=Light("sun", _rgb(color), intensity)), ORIGIN, direction)
+
+
+@node("scene.ambient")
+def place_ambient(
+    place: Place, sky: Color = WHITE, ground: Color = EARTH, intensity: Intensity = 0.3
+) -> GameObject:
+    """Soft light from all round: one colour from above, and another from below."""
+    return place.add(light=Light("ambient", _rgb(sky), intensity, ground=_rgb(ground)))
+
+
+@node("scene.point_light")
+def place_point_light(
+    place: Place,
+    position: Annotated[Vec3, Unit("m")] = ORIGIN,
+    color: Color = WHITE,
+    intensity: Intensity = 5.0,
+    range: Reach = 20.0,
+) -> GameObject:
+    """Light from one point, in all directions."""
+    return _aimed(place.add(light=Light("point", _rgb(color), intensity, range)), position, DOWN)
+
+
+@node("scene.spot_light")
+def place_spot_light(
+    place: Place,
+    position: Annotated[Vec3, Unit("m")] = ORIGIN,
+    direction: Vec3 = DOWN,
+    color: Color = WHITE,
+    intensity: Intensity = 5.0,
+    range: Reach = 20.0,
+    angle: Annotated[float, Range(0.1, 90), Unit("°"), "From the cone's axis to its edge."] = 45.0,
+) -> GameObject:
+    """A cone of light."""
+    light = Light("spot", _rgb(color), intensity, range, angle)
+    return _aimed(place.add(light=light), position, direction)

@@ -1,0 +1,83 @@
+"""The types that are part of the graph language itself. The compiler writes them out in place."""
+
+import ast
+import warnings
+from typing import Annotated, Any, Literal, NoReturn, TypeVar
+
+from .. import Ports, Setting, action, node
+
+T = TypeVar("T")
+
+MAX_EXPRESSION_LENGTH = 4_000
+CONSTANTS = ("pi", "tau", "inf", "true", "false")
+
+_HABITS = {
+    "&&": "Write `and`.",
+    "||": "Write `or`.",
+    "?": "Write `a if condition else b`.",
+    "!": "Write `not`.",
+    "=": "To compare, write `==`.",
+}
+
+
+def parse_expression(text: str) -> ast.expr:
+    """The syntax tree of an expression, which may span lines. Raises `ValueError`."""
+    if not text.strip():
+        raise ValueError("the expression is empty. Type one, such as `a * 2`.")
+    if len(text) > MAX_EXPRESSION_LENGTH:
+        raise ValueError(f"the expression is over {MAX_EXPRESSION_LENGTH:,} characters. Split it.")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(f"({text}\n)", mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        bare = text.replace("!=", "").replace("==", "").replace("<=", "").replace(">=", "")
+        advice = next((each for sign, each in _HABITS.items() if sign in bare), "")
+        cause = error.msg if isinstance(error, SyntaxError) else "it nests too deeply"
+        if text.count("(") != text.count(")"):
+            cause = "its brackets don't match"
+        raise ValueError(f"{text[:60]!r} is not an expression: {cause}. {advice}".strip()) from None
+
+
+def _names_in(expression: str) -> Ports:
+    parts = list(ast.walk(parse_expression(expression)))
+    functions = {id(part.func) for part in parts if isinstance(part, ast.Call)}
+    names = [part for part in parts if isinstance(part, ast.Name) and id(part) not in functions]
+    names.sort(key=lambda name: (name.lineno, name.col_offset))
+    return Ports(inputs={name.id: Any for name in names if name.id not in CONSTANTS})
+
+
+def _only_in_graphs() -> NoReturn:
+    raise TypeError("this type has a meaning only in a graph, and can't be called")
+
+
+@node("math.expression", ports=_names_in)
+def expression(expression: Annotated[str, Setting] = "0.0", **values: Any) -> Any:
+    """A typed formula, such as `1 / (1 + d * d)`. Each name in it becomes a port.
+
+    A name with nothing on its port reads the graph's input or variable of that name.
+    """
+    _only_in_graphs()
+
+
+@node("time.previous")
+def previous(value: T, initial: Annotated[T | None, "What it gives the first time."] = None) -> T:
+    """The value from the step before. It is the one way to close a loop of data wires."""
+    _only_in_graphs()
+
+
+@action("chart.state")
+def state() -> Literal["entry", "tick", "exit", "transitions"]:
+    """A state. Its children are the states inside it, and the first of them is entered first."""
+    _only_in_graphs()
+
+
+@action("variable.set")
+def set_variable(variable: Annotated[str, Setting], value: Any) -> None:
+    """Gives one of the graph's variables a new value."""
+    _only_in_graphs()
+
+
+@action("flow.branch")
+def branch(condition: bool) -> Literal["then", "else"]:
+    """Goes one of two ways."""
+    return "then" if condition else "else"

@@ -1,0 +1,80 @@
+"""Imports a folder as a package under a chosen name, and again when its files have changed."""
+
+import sys
+import zlib
+from collections.abc import Mapping, Sequence
+from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
+from pathlib import Path
+from types import ModuleType
+
+_folders: dict[str, Path] = {}
+_uses: dict[str, str | None] = {}
+_checksums: dict[str, tuple[Path, int | None]] = {}  # each module's file, as it was imported
+
+
+def mount(name: str, folder: Path, uses: str | None = None) -> None:
+    """Makes `import name.x` find `folder/x.py`. It is dropped along with the package it `uses`."""
+    if _FINDER not in sys.meta_path:
+        sys.meta_path.insert(0, _FINDER)
+    _folders[name], _uses[name] = folder, uses
+    for module in _modules_of(name):
+        # What was imported before the first mount is adopted, so that its classes stay the same.
+        if module not in _checksums and (file := getattr(sys.modules[module], "__file__", None)):
+            _checksums[module] = Path(file).resolve(), _checksum(Path(file))
+    places = [Path(place).resolve() for place in getattr(sys.modules.get(name), "__path__", ())]
+    files = [_checksums[module] for module in _modules_of(name) if module in _checksums]
+    if (places and folder not in places) or any(_checksum(f) != was for f, was in files):
+        for each in (name, *(user for user, used in _uses.items() if used == name)):
+            _forget(each)
+
+
+def _forget(name: str) -> None:
+    """Drops a package's modules. What was imported from them goes on working."""
+    for module in _modules_of(name):
+        del sys.modules[module]
+        _checksums.pop(module, None)
+
+
+def is_mounted(name: str) -> bool:
+    """Whether a top-level name is one of ours."""
+    return name in _folders
+
+
+def files_of(name: str) -> list[Path]:
+    """The files of a package's imported modules."""
+    files = (getattr(sys.modules[module], "__file__", None) for module in _modules_of(name))
+    return sorted(Path(file) for file in files if file)
+
+
+def _modules_of(name: str) -> list[str]:
+    return [module for module in list(sys.modules) if module.partition(".")[0] == name]
+
+
+def _checksum(path: Path) -> int | None:
+    return zlib.crc32(path.read_bytes()) if path.is_file() else None
+
+
+class _Loader(SourceFileLoader):
+    def path_stats(self, path: str) -> Mapping[str, int]:
+        # Bytecode is keyed by content: Python's own key misses an edit within the same second.
+        content = self.get_data(path)
+        _checksums[self.name] = Path(path), zlib.crc32(content)
+        return {"mtime": zlib.crc32(content), "size": len(content)}
+
+
+class _Finder:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None, /
+    ) -> ModuleSpec | None:
+        top, *inner = name.split(".")
+        if top not in _folders:
+            return None
+        if inner:
+            folder = _folders[top].joinpath(*inner[:-1])
+            return FileFinder(str(folder), (_Loader, [".py"])).find_spec(name)
+        spec = ModuleSpec(name, None, is_package=True)
+        spec.submodule_search_locations = [str(_folders[top])]
+        return spec
+
+
+_FINDER = _Finder()
