@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-Point = Sequence[float]
+Point = Sequence[float] | np.ndarray
 ORIGIN = (0.0, 0.0, 0.0)
 
 
