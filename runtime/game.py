@@ -62,11 +62,11 @@ class Place:
 class Game:
     """A scene in play. It draws nothing: `view` says what a picture would show."""
 
-    def __init__(self, settings: Settings, folder: Path, seed: int = 0) -> None:
+    def __init__(self, settings: Settings, folder: Path, seed: int = 0, *, _tick: int = 0) -> None:
         self.settings = settings
         self.folder = folder  # what asset paths are relative to
         self.seed = seed
-        self.clock = Clock(settings.tick_rate)
+        self.clock = Clock(settings.tick_rate, _tick)
         self.world = World()
         self.graphs: dict[str, Statechart] = {}  # by `object path/node name`
         self._pending: list[Event] = []

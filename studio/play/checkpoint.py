@@ -1,0 +1,39 @@
+"""Takes back a tick that an error left half done, so that the mended code can run all of it."""
+
+import contextlib
+import time
+from typing import Any
+
+from ...runtime import Game, SnapshotError
+
+# A snapshot on every tick would slow a large game. Play is repeatable, so the rest is replayed.
+PERIOD = 0.5
+
+
+class Checkpoint:
+    """A recent snapshot of a game."""
+
+    def __init__(self) -> None:
+        self._game: Game | None = None
+        self._snapshot: dict[str, Any] | None = None
+        self._due = 0.0
+
+    def keep(self, game: Game) -> None:
+        """Call it between ticks, as often as you like."""
+        if game is self._game and time.monotonic() < self._due:
+            return
+        self._game, self._snapshot, self._due = game, None, time.monotonic() + PERIOD
+        with contextlib.suppress(SnapshotError):
+            self._snapshot = game.snapshot()
+
+    def undo_last_tick(self, game: Game) -> None:
+        """Works once for each snapshot, and not for a game whose state isn't plain data."""
+        snapshot, self._snapshot, self._due = self._snapshot, None, 0.0
+        if game is not self._game or snapshot is None:
+            return
+        last = game.clock.tick
+        # A node that isn't repeatable may fail sooner this time. That is as far as the game gets.
+        with contextlib.suppress(Exception):
+            game.restore(snapshot)
+            while game.clock.tick < last - 1:
+                game.step()

@@ -1,0 +1,82 @@
+"""The game's process. Commands come on standard input and messages go out, a JSON object a line.
+
+Commands, by `do`:
+    load    `folder`, `stamp`, `root`: run this build, with the state so far
+    play, pause    `serial`: comes back in `state`, so that the studio can tell a late answer
+    step    one tick
+    resize  `size`
+    taken   the last frame has been copied
+
+Messages, by `is`:
+    frame   `size`, `tick`, `graphs`: a picture is in the shared memory
+    state   `playing`, `serial`: the game has paused or gone on by itself
+    log     `text`
+    fault   `path`, `line`, `node`, `message`: a node's error
+    failed  `text`: there is no game to run, and the process ends
+
+Whatever the game itself prints goes to standard error.
+"""
+
+import faulthandler
+import json
+import os
+import queue
+import signal
+import sys
+import threading
+import time
+from typing import IO, Any
+
+from . import pixels
+
+# Native code that never lets another thread run would outlive the studio, so it has this long.
+MAX_NATIVE_SECONDS = 30
+
+
+def main() -> None:
+    """Runs until the studio closes the pipe."""
+    reading, writing = _take_pipes()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # a terminal's Ctrl+C is meant for the studio
+    faulthandler.enable()
+    commands: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(reading, commands), daemon=True).start()
+    threading.Thread(target=_keep_alive, daemon=True).start()
+
+    def tell(kind: str, **fields: Any) -> None:
+        try:
+            writing.write(json.dumps({"is": kind, **fields}).encode() + b"\n")
+            writing.flush()
+        except OSError:
+            os._exit(0)
+
+    from .session import Session
+
+    Session(commands, tell, pixels.attach(sys.argv[1])).run()
+    os._exit(1)
+
+
+def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Moves the pipes to descriptors that neither Python's `print` nor C's `printf` knows."""
+    reading, writing = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return reading, writing
+
+
+def _listen(pipe: IO[bytes], commands: "queue.SimpleQueue[dict[str, Any]]") -> None:
+    try:
+        for line in pipe:
+            commands.put(json.loads(line))
+    finally:
+        os._exit(0)  # the studio is gone, and the game may be in an endless loop
+
+
+def _keep_alive() -> None:
+    while True:
+        faulthandler.dump_traceback_later(MAX_NATIVE_SECONDS, exit=True, file=2)
+        time.sleep(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,156 @@
+"""Play, pause, step, stop and reload, for the studio's window."""
+
+import contextlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from PySide6.QtCore import QCoreApplication, QObject, Signal
+from PySide6.QtGui import QImage
+
+from ...graphs import Diagnostic, GraphError, GraphFile
+from . import pixels
+from .building import Build, build
+from .live import Live
+from .process import GameProcess
+
+State = Literal["stopped", "playing", "paused"]
+
+
+class Player(QObject):
+    """Runs one project's game. `texts` is always the unsaved documents, by path."""
+
+    state_changed = Signal(str)
+    logged = Signal(str)
+    faulted = Signal(object)  # a Diagnostic
+    traced = Signal(object)  # {graph source: Live}
+    shown = Signal()  # `picture`, `tick` or `notice` has changed
+
+    def __init__(self, root: Path, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.root = Path(root)
+        self.state: State = "stopped"
+        self.picture: QImage | None = None
+        self.tick = 0
+        self.notice = ""  # why the game is stopped, if not because it was told to
+        self._process: GameProcess | None = None
+        self._build: Build | None = None
+        self._texts: dict[Path, str] = {}
+        self._size = (640, 360)
+        self._serial = 0
+        if application := QCoreApplication.instance():
+            application.aboutToQuit.connect(self.stop)
+
+    def play(self, texts: Mapping[Path, str]) -> None:
+        """Starts the game, or goes on with it."""
+        if self._process:
+            self.reload(texts)
+        else:
+            try:
+                self._start(texts)
+            except (GraphError, OSError) as error:
+                self.logged.emit(f"The game can't start:\n{error}")
+                self._stop(f"The game can't start.\n{str(error).splitlines()[0]}")
+                return
+        self._order("play", "playing")
+
+    def reload(self, texts: Mapping[Path, str]) -> None:
+        """Brings an edit into the running game. One that doesn't compile changes nothing."""
+        if self._process:
+            # The editor shows what is wrong, as it does while the game is stopped.
+            with contextlib.suppress(GraphError):
+                self._load(self._process, self._compile(texts))
+
+    def pause(self) -> None:
+        """Holds the game. Edits still reach it."""
+        if self.state == "playing":
+            self._order("pause", "paused")
+
+    def step(self) -> None:
+        """Runs one tick of a paused game."""
+        if self._process and self.state == "paused":
+            self._order("pause", "paused")  # it may be an error that holds it
+            self._process.send("step")
+
+    def stop(self) -> None:
+        """Ends the game, whatever it is doing."""
+        self._stop("")
+
+    def resize(self, width: int, height: int) -> None:
+        """Sets the size of the frames to come, in the screen's own pixels."""
+        size = pixels.fitted((width, height))
+        if self._process and size != self._size:
+            self._process.send("resize", size=size)
+        self._size = size
+
+    def _compile(self, texts: Mapping[Path, str]) -> Build:
+        self._texts = {path.resolve(): text for path, text in texts.items()}
+        return build(self.root, texts)
+
+    def _start(self, texts: Mapping[Path, str]) -> None:
+        first = self._compile(texts)
+        self._process = process = GameProcess(self)
+        process.told.connect(self._hear)
+        process.printed.connect(self.logged)
+        process.ended.connect(self._ended)
+        process.send("resize", size=self._size)
+        self._load(process, first)
+        self.notice = ""
+
+    def _load(self, process: GameProcess, new: Build) -> None:
+        if new != self._build:
+            self._build = new
+            process.send("load", **new.where)
+
+    def _order(self, command: str, state: State) -> None:
+        if self._process:
+            self._serial += 1
+            self._process.send(command, serial=self._serial)
+            self._enter(state)
+
+    def _enter(self, state: State) -> None:
+        if state != self.state:
+            self.state = state
+            self.state_changed.emit(state)
+
+    def _stop(self, notice: str) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.kill()
+        self._build, self.picture, self.tick, self.notice = None, None, 0, notice
+        self._enter("stopped")
+        self.shown.emit()
+
+    def _ended(self, why: str) -> None:
+        self.logged.emit(why)
+        self._stop(why)
+
+    def _hear(self, message: dict[str, Any]) -> None:
+        match message["is"]:
+            case "frame":
+                self.picture, self.tick = message["image"], message["tick"]
+                graphs = {
+                    source: Live(self.tick, frozenset(g["active"]), g["values"], g["numbers"])
+                    for source, g in message["graphs"].items()
+                }
+                self.shown.emit()
+                self.traced.emit(graphs)
+            case "state" if message["serial"] == self._serial:
+                self._enter("playing" if message["playing"] else "paused")
+            case "log":
+                self.logged.emit(message["text"])
+            case "fault":
+                fault = self._located(message)
+                self.logged.emit(str(fault))
+                self.faulted.emit(fault)
+            case "failed":
+                self._stop(f"The game can't start.\n{message['text']}")
+
+    def _located(self, fault: Mapping[str, Any]) -> Diagnostic:
+        """The child knows only the file on disk, where the node may be elsewhere or nowhere."""
+        path, line, node = Path(fault["path"]), fault["line"], fault["node"]
+        if path in self._texts:
+            location = ("outputs",) if node == "outputs" else ("nodes", node)
+            with contextlib.suppress(GraphError):
+                line = GraphFile(path, self._texts[path]).toml.line_of(location)
+        return Diagnostic(path, line, fault["message"], node)

@@ -1,0 +1,194 @@
+"""What the child does: obeys commands, ticks the game, and hands over frames."""
+
+import contextlib
+import dataclasses
+import io
+import mmap
+import queue
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ...compiler.faults import diagnostic_of, users_traceback
+from ...compiler.loading import import_build
+from ...compiler.stamps import Stamp
+from ...runtime import Game, Settings, WireworkError, trace
+from ...runtime.loop import play
+from ...runtime.render import Renderer
+from ...runtime.world import View
+from .carry_over import carry_over
+from .checkpoint import Checkpoint
+from .live import Watcher
+
+MAX_FPS = 60
+Command = dict[str, Any]
+
+
+class Session:
+    """One run of a game, through all its reloads."""
+
+    _game: Game
+    _renderer: Renderer
+    _root: Path
+
+    def __init__(
+        self, commands: "queue.SimpleQueue[Command]", tell: Callable[..., None], memory: mmap.mmap
+    ) -> None:
+        self._commands, self._tell, self._memory = commands, tell, memory
+        self._orders: list[Command] = []  # the commands that must wait for the loop to end
+        self._watcher = Watcher()
+        self._checkpoint = Checkpoint()
+        self._size = (1, 1)
+        self._serial = 0
+        self._wants_play = False
+        self._faulted = False
+        self._stale = False  # the picture no longer shows the game
+        self._unsent = False  # the picture has yet to go to the studio
+        self._memory_is_free = True
+
+    def run(self) -> None:
+        """Returns only if the game can't start."""
+        while not self._orders:
+            self._receive(None)
+        try:
+            self._start(self._orders.pop(0))
+        except BaseException as error:  # noqa: BLE001
+            self._tell("failed", text=self._report(error))
+            return
+        while True:
+            try:
+                self._turn()
+            except BaseException as error:  # noqa: BLE001
+                self._report(error)
+                self._faulted, self._stale = True, False
+                self._tell("state", playing=False, serial=self._serial)
+
+    def show(self, view: View) -> bool:
+        """The loop's display. While the studio is behind, the game ticks on with no pictures."""
+        self._receive(0 if self._memory_is_free else 1 / MAX_FPS)
+        if self._orders:
+            return False
+        self._checkpoint.keep(self._game)
+        if self._memory_is_free:
+            self._draw(view)
+            self._send_frame()
+        return True
+
+    def _turn(self) -> None:
+        self._send_frame()
+        if self._orders:
+            self._obey(self._orders.pop(0))
+        elif self._wants_play and not self._faulted:
+            with trace.listen(self._watcher.note):
+                play(self._game, self)
+            self._stale = True
+        elif self._stale and self._memory_is_free:
+            self._draw(self._game.view())
+        else:
+            self._receive(None)
+
+    def _receive(self, patience: float | None) -> None:
+        """Takes in all the commands so far. `patience` is how long to wait for the first."""
+        with contextlib.suppress(queue.Empty):
+            while True:
+                command = self._commands.get(timeout=patience)
+                if command["do"] == "taken":
+                    self._memory_is_free = True
+                elif command["do"] == "resize":
+                    self._size, self._stale = tuple(command["size"]), True
+                else:
+                    self._orders.append(command)
+                patience = 0
+
+    def _obey(self, order: Command) -> None:
+        if order["do"] == "load":
+            if not any(later["do"] == "load" for later in self._orders):
+                self._reload(order)
+            return
+        if order["do"] != "step":
+            self._wants_play, self._serial = order["do"] == "play", order["serial"]
+        if self._faulted and order["do"] != "pause":
+            # The error may have struck between leaving one state and entering the next.
+            self._game, _ = self._carried_to(self._game.settings)
+            self._faulted = False
+        if order["do"] == "step":
+            self._checkpoint.keep(self._game)
+            with trace.listen(self._watcher.note):
+                self._game.step()
+            self._stale = True
+
+    def _start(self, order: Command) -> None:
+        self._root = Path(order["root"])
+        settings = self._import(order)
+        with trace.listen(self._watcher.note):
+            self._game = Game(settings, self._root)
+        self._renderer = Renderer(settings.pipeline(), self._root, self._size)
+        self._draw(self._game.view())
+
+    def _reload(self, order: Command) -> None:
+        """Nothing of the new build is kept until it has drawn a frame."""
+        pipeline = self._renderer.pipeline
+        try:
+            settings = self._import(order)
+            if self._faulted:
+                with _quiet():
+                    self._checkpoint.undo_last_tick(self._game)
+            game, notes = self._carried_to(settings)
+            self._renderer.pipeline = settings.pipeline()
+            self._draw(game.view())
+        except BaseException as error:  # noqa: BLE001
+            self._renderer.pipeline = pipeline
+            self._report(error)
+            self._tell("log", text="The edit can't run, so the game goes on without it.")
+            return
+        self._game = game
+        for note in notes:
+            self._tell("log", text=note)
+        if self._faulted:
+            self._faulted = False
+            self._tell("state", playing=self._wants_play, serial=self._serial)
+
+    def _import(self, order: Command) -> Settings:
+        settings = import_build(Path(order["folder"]), Stamp(*order["stamp"]), self._root)
+        return dataclasses.replace(settings, max_fps=min(settings.max_fps or MAX_FPS, MAX_FPS))
+
+    def _carried_to(self, settings: Settings) -> tuple[Game, list[str]]:
+        with _quiet():
+            return carry_over(self._game, settings)
+
+    def _draw(self, view: View) -> None:
+        self._unsent = False
+        self._renderer.resize(self._size)
+        with trace.listen(self._watcher.note):
+            self._renderer.draw(view)
+        self._stale, self._unsent = False, True
+
+    def _send_frame(self) -> None:
+        if not (self._unsent and self._memory_is_free):
+            return
+        self._unsent = False
+        picture = self._renderer.read()
+        graphs = self._watcher.report(self._game)
+        self._memory[: picture.nbytes] = picture.data.cast("B")
+        self._memory_is_free = False
+        self._tell("frame", size=self._renderer.size, tick=self._game.clock.tick, graphs=graphs)
+
+    def _report(self, error: BaseException) -> str:
+        """Tells the studio of an error, and returns it in one line."""
+        if fault := diagnostic_of(error, self._root):
+            if stack := users_traceback(error):
+                self._tell("log", text=stack)
+            where = {"path": str(fault.path), "line": fault.line, "node": fault.node}
+            self._tell("fault", message=fault.message, **where)
+            return f"Node {fault.node!r}: {fault.message}"
+        if isinstance(error, WireworkError):
+            self._tell("log", text=str(error))
+            return str(error)
+        self._tell("log", text="".join(traceback.format_exception(error)).rstrip())
+        return f"{type(error).__name__}: {error}"
+
+
+def _quiet() -> contextlib.AbstractContextManager[object]:
+    """For code that runs again only to recover state: it has had its say."""
+    return contextlib.redirect_stdout(io.StringIO())

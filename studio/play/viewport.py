@@ -1,0 +1,113 @@
+"""The widget that shows the game."""
+
+import time
+from collections import deque
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from .player import Player
+
+BACKGROUND, HINT = QColor("#15171b"), QColor("#8a919e")
+BADGE, BADGE_TEXT = QColor(0, 0, 0, 150), QColor("#d7dbe2")
+MARGIN = 8
+RATE_SECONDS = 2.0  # the frame rate is the mean over this long
+SILENT_SECONDS = 3.0  # with no frame for this long, the game is said not to respond
+_RESIZING = (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.DevicePixelRatioChange)
+
+
+class Viewport(QWidget):
+    """Shows a player's frames, one pixel to each of the screen's."""
+
+    def __init__(self, player: Player, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._player = player
+        self._arrivals: deque[float] = deque()
+        self._last_news = time.monotonic()
+        self._watch = QTimer(self, interval=1_000)
+        self._watch.timeout.connect(self.update)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAccessibleName("Game viewport")
+        player.shown.connect(self._show_frame)
+        player.state_changed.connect(self._follow_state)
+
+    def sizeHint(self) -> QSize:
+        """A size that software rendering can keep up with."""
+        return QSize(640, 360)
+
+    def hint(self) -> str:
+        """What is written in place of a picture."""
+        if self._player.state == "stopped":
+            return self._player.notice or "Press Play to run the game here."
+        if self._player.picture is not None:
+            return ""
+        return "Starting…"
+
+    def status(self) -> str:
+        """What is written in the corner of a picture."""
+        tick, times = f"tick {self._player.tick:,}", self._arrivals
+        if self._player.state == "paused":
+            return f"{tick} · paused"
+        if time.monotonic() - self._last_news > SILENT_SECONDS:
+            return f"{tick} · not responding"
+        if len(times) < 2 or times[-1] == times[0]:
+            return tick
+        return f"{tick} · {(len(times) - 1) / (times[-1] - times[0]):.0f} fps"
+
+    def event(self, event: QEvent) -> bool:
+        """Keeps the frames as large as the widget."""
+        if event.type() in _RESIZING:
+            size = self.size() * self.devicePixelRatioF()
+            self._player.resize(size.width(), size.height())
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The picture and its status, or else the hint."""
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), BACKGROUND)
+            if (picture := self._player.picture) is None:
+                painter.setPen(HINT)
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                room = self.rect().adjusted(3 * MARGIN, 0, -3 * MARGIN, 0)
+                painter.drawText(room, flags, self.hint()[:500])
+            else:
+                self._paint_picture(painter, picture)
+                self._paint_status(painter)
+
+    def _paint_picture(self, painter: QPainter, picture: QImage) -> None:
+        ratio = self.devicePixelRatioF()
+        place = QRectF(QPointF(), picture.size().toSizeF() / ratio)
+        if picture.size() != self.size() * ratio:  # until a frame of the new size comes
+            keep = Qt.AspectRatioMode.KeepAspectRatio
+            place.setSize(place.size().scaled(self.size().toSizeF(), keep))
+            place.moveCenter(QRectF(self.rect()).center())
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(place, picture)
+
+    def _paint_status(self, painter: QPainter) -> None:
+        text, metrics = self.status(), painter.fontMetrics()
+        width, height = metrics.horizontalAdvance(text) + 2 * MARGIN, metrics.height() + MARGIN / 2
+        badge = QRectF(MARGIN, self.height() - MARGIN - height, width, height)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(BADGE)
+        painter.drawRoundedRect(badge, 4, 4)
+        painter.setPen(BADGE_TEXT)
+        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _show_frame(self) -> None:
+        self._last_news = now = time.monotonic()
+        self._arrivals.append(now)
+        while now - self._arrivals[0] > RATE_SECONDS:
+            self._arrivals.popleft()
+        self.update()
+
+    def _follow_state(self, state: str) -> None:
+        self._arrivals.clear()
+        self._last_news = time.monotonic()
+        if state == "playing":
+            self._watch.start()
+        else:
+            self._watch.stop()
+        self.update()
