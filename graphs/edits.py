@@ -104,16 +104,23 @@ class Edit:
         if is_new:
             _place(layout, name, lambda other: other > name)
 
+    def move_nodes(self, positions: Mapping[str, Position]) -> None:
+        """Places many nodes. A `[layout]` that is in name order is sorted once, not for each."""
+        layout = self._section("layout")
+        if list(layout) != sorted(layout):
+            for name in sorted(positions):
+                self.move_node(name, positions[name])
+            return
+        for name, position in positions.items():
+            layout[name] = [round(position[0]), round(position[1])]
+        layout.sort(key=str)
+
     def remove_node(self, name: str) -> None:
         """Removes a node and every wire to it. Its children take its place under its parent."""
         children = _plain(self._node(name).get("children", []))
         del self._root["nodes"][name]
         self.unset(("layout", name))
-        for wire in reversed(self._wires_to(name)):
-            # A transition must not fire freely because its guard has gone, so that wire stays,
-            # and is reported.
-            if wire.location[-1] not in ("if", "after"):
-                self.disconnect(wire.location)
+        self._cut(self._wires_to(name))
         for siblings, index in list(self._listings_of(name))[::-1]:
             siblings[index : index + 1] = children if isinstance(children, list) else []
         if self._root.get("initial") == name:
@@ -135,6 +142,54 @@ class Edit:
         for section in ("nodes", "layout"):
             if self.get((section, name)) is not None:
                 _rename_key(self._root[section], name, new_name)
+
+    def declare(self, section: str, wanted: str, table: Mapping[str, Any]) -> str:
+        """Adds an input, variable or output, and returns its name: `wanted`, or that numbered."""
+        self._name_only_port(section)
+        name, number = wanted, 1
+        while self._is_declared(section, name):
+            number += 1
+            name = f"{wanted}_{number}"
+        self.set((section, name), dict(table))
+        return name
+
+    def remove_declaration(self, section: str, name: str) -> None:
+        """Removes an input, variable or output, and every wire from it."""
+        self._name_only_port(section)
+        self._cut([wire for wire in self._wires_to(section) if wire.port == name])
+        self.unset((section, name))
+
+    def rename_declaration(self, section: str, name: str, new_name: str) -> None:
+        """Renames an input, variable or output, and the wires from it. Expressions are left."""
+        if new_name == name:
+            return
+        if not new_name.strip():
+            raise EditError("a name can't be blank.")
+        if self._is_declared(section, new_name):
+            raise EditError(f"{new_name!r} is already declared")
+        for wire in self._wires_to(section):
+            if wire.port == name:
+                self.get(wire.location)[wire.direction] = f"{section}.{new_name}"
+        _rename_key(self._section(section), name, new_name)
+
+    def _is_declared(self, section: str, name: str) -> bool:
+        # Expressions read inputs and variables alike by bare names.
+        rivals = ("inputs", "variables") if section in ("inputs", "variables") else (section,)
+        return any(self.get((each, name)) is not None for each in rivals)
+
+    def _name_only_port(self, section: str) -> None:
+        """A wire may leave out the port of a section with one entry, but not once that changes."""
+        if len(declared := self._section(section)) == 1:
+            for wire in self._wires_to(section):
+                if wire.port is None:
+                    self.get(wire.location)[wire.direction] = f"{section}.{next(iter(declared))}"
+
+    def _cut(self, wires: list[Wire]) -> None:
+        for wire in reversed(wires):
+            # A transition must not fire freely because its guard has gone, so that wire stays,
+            # and is reported.
+            if wire.location[-1] not in ("if", "after"):
+                self.disconnect(wire.location)
 
     def _node(self, name: str) -> dict[str, Any]:
         node = self.get(("nodes", name))

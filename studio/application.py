@@ -1,0 +1,121 @@
+"""Starts Qt, and goes from one project to the next."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from ..compiler.places import PROJECT_FILE, root_of
+from ..compiler.projects import Project, require_project
+from ..compiler.templates import create_project
+from ..graphs import Document, GraphError
+from ..graphs.model import SUFFIXES
+from ..runtime.errors import WireworkError
+from .icons import kind_icon
+from .open_project import OpenProject
+from .plain_text import tell
+from .start_page import StartPage
+from .theme import apply_theme
+from .window import StudioWindow
+
+_NO_DISPLAY = (
+    "The studio needs a display, and can't open one. Without one, `wirework run PROJECT "
+    "--headless --frames 60 --screenshot out.png` still plays a project."
+)
+_DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
+
+class Studio:
+    """Has one window at a time: the start page, or a project's."""
+
+    def __init__(self) -> None:
+        self.window: StartPage | StudioWindow | None = None
+
+    def show(self, project: OpenProject | None) -> None:
+        """Shows a project, or the start page, unless the user keeps the window that is open."""
+        former = self.window
+        if former and not former.close():
+            return
+        window = self.window = StudioWindow(project) if project else StartPage()
+        window.new_requested.connect(self._ask_for_folder)
+        window.open_requested.connect(self._ask_for_file)
+        window.show()
+        if isinstance(window, StudioWindow):
+            window.open_first_graphs()
+        if former:
+            former.deleteLater()
+
+    def open(self, path: Path) -> None:
+        """Opens a project or a graph, or says why not."""
+        window = self.window
+        if isinstance(window, StudioWindow) and root_of(path) == window.project.root:
+            if path.name.lower().endswith(SUFFIXES):
+                window.tabs.open(path)
+            return
+        try:
+            self.show(OpenProject(path))
+        except GraphError as error:
+            tell(window, str(error))
+
+    def create(self, folder: Path) -> None:
+        """Starts a project in a new or empty folder, and opens it."""
+        try:
+            create_project(folder, "starter")
+        except (GraphError, OSError) as error:
+            tell(self.window, str(error))
+        else:
+            self.open(folder)
+
+    def _ask_for_file(self) -> None:
+        patterns = " ".join([PROJECT_FILE, *(f"*{suffix}" for suffix in SUFFIXES)])
+        kinds = f"Projects and graphs ({patterns})"
+        if chosen := QFileDialog.getOpenFileName(self.window, "Open", "", kinds)[0]:
+            self.open(Path(chosen))
+
+    def _ask_for_folder(self) -> None:
+        title = "Name the new project's folder"
+        if chosen := QFileDialog.getSaveFileName(self.window, title, "game")[0]:
+            self.create(Path(chosen))
+
+
+def run(path: Path | None, *, play: bool) -> int:
+    """Raises `GraphError` for a path that can't be opened, and `WireworkError` with no display."""
+    if path and path.name.lower().endswith(SUFFIXES):
+        Document.open(path)  # a faulty path is the first thing to hear of, display or none
+    elif path:
+        Project.find(require_project(path))
+    application = _application()
+    apply_theme(application)
+    application.setWindowIcon(kind_icon("function"))
+    studio = Studio()
+    studio.show(OpenProject(path) if path else None)
+    if play and isinstance(studio.window, StudioWindow):
+        QTimer.singleShot(0, studio.window.menus.actions["Play"].trigger)
+    # Ctrl+C asks about unsaved work. Python only sees a signal when it runs, hence the timer.
+    signal.signal(signal.SIGINT, lambda *_: application.closeAllWindows())
+    waker = QTimer(interval=250)
+    waker.timeout.connect(lambda: None)
+    waker.start()
+    return application.exec()
+
+
+def _application() -> QApplication:
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+    if sys.platform not in ("win32", "darwin") and not any(map(os.getenv, _DISPLAY_VARIABLES)):
+        raise WireworkError(_NO_DISPLAY)
+    qInstallMessageHandler(_exit_if_fatal)
+    application = QApplication(["Wirework"])
+    qInstallMessageHandler(None)
+    return application
+
+
+def _exit_if_fatal(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    """Qt aborts if it can't reach the display, and no exception can get out through it."""
+    is_fatal = kind == QtMsgType.QtFatalMsg
+    print(_NO_DISPLAY if is_fatal else message, file=sys.stderr, flush=True)
+    if is_fatal:
+        os._exit(1)

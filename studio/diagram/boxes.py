@@ -1,0 +1,136 @@
+"""The box of one node or boundary: its sockets, before any wire is followed."""
+
+import copy
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ...compiler.units import Unit
+from ...graphs import GraphFile, Node
+from ...graphs.model import wires_in
+from ...nodes.library import structure
+from ...nodes.node_types import NodeType
+from ...nodes.port_types import COLOR
+from ...nodes.ports import Port
+from .model import Box, Category, End, Socket
+from .values import default_of, hex_color, short_text, transition_label
+
+TRANSITIONS = "transitions"
+
+
+def node_box(node: Node, node_type: NodeType | None, kind: str) -> Box:
+    """With no type it is a placeholder, whose ports are the keys that the file gives it."""
+    keys = _upgraded(node, node_type)
+    category = _category(node_type)
+    sockets = list(_links_in_tree(node, node_type, category, kind))
+    if node_type:
+        sockets += [_data(node.name, True, name, port) for name, port in node_type.outputs.items()]
+    exits = node_type.exits if node_type else ()
+    inputs = node_type.inputs if node_type else {}
+    for name in exits:
+        sockets += _exit(node.name, name, keys.get(name))
+    sockets += [_data(node.name, False, n, port, keys.get(n)) for n, port in inputs.items()]
+    for key, value in keys.items():
+        if key in inputs or key in exits:
+            continue
+        if any(wire.direction == "to" for wire in wires_in(value, ())):
+            sockets += _exit(node.name, key, value)
+        else:
+            end = End(node.name, False, "data", (key,))
+            sockets.append(Socket(end, key, value=short_text(value), is_unknown=True))
+    doc = node.doc or (node_type.doc if node_type else "")
+    return Box(
+        node.name, node.type, category, tuple(sockets), doc, node.bypass, (), node_type, keys
+    )
+
+
+def boundary_box(section: str, graph: GraphFile, unit: Unit) -> Box:
+    """The graph's own inputs, variables or outputs."""
+    declared: Mapping[str, Any] = getattr(graph, section)
+    ports: Mapping[str, Port] = getattr(unit.interface, section)
+    is_source = section != "outputs"
+    sockets = []
+    for name, written in declared.items():
+        if isinstance(written, dict):
+            written = written.get("default" if is_source else "value", _computed(written))
+        if name in ports:
+            sockets.append(_data(section, is_source, name, ports[name], written))
+        else:
+            end = End(section, is_source, "data", (name,))
+            sockets.append(Socket(end, name, value=short_text(written), is_unknown=True))
+    if section != "variables":
+        doc = f"Wire this to add an {section[:-1]}."
+        sockets.append(Socket(End(section, is_source, "data"), "new", is_spare=True, doc=doc))
+    return Box(section, "", "boundary", tuple(sockets), keys=declared)
+
+
+def _computed(table: Mapping[str, Any]) -> Mapping[str, Any] | None:
+    return table if table.keys() & {"from", "expr"} else None
+
+
+def _upgraded(node: Node, node_type: NodeType | None) -> Mapping[str, Any]:
+    if node_type is None or not 1 <= node.version <= node_type.version:
+        return node.keys
+    if node.version == node_type.version:
+        return node_type.upgraded(node.keys, node.version)
+    try:
+        return node_type.upgraded(copy.deepcopy(node.keys), node.version)
+    except Exception:  # noqa: BLE001 - the compiler reports it, and the node stays as written
+        return node.keys
+
+
+def _category(node_type: NodeType | None) -> Category:
+    if node_type is None:
+        return "unknown"
+    if isinstance(node_type.definition, Unit):
+        return "graph"
+    if node_type.definition is structure.state:
+        return "state"
+    if node_type.declaration.is_action:
+        return "action"
+    needs = node_type.needs
+    return "object" if "Place" in needs else "pass" if "Frame" in needs else "value"
+
+
+def _links_in_tree(
+    node: Node, node_type: NodeType | None, category: Category, kind: str
+) -> Iterator[Socket]:
+    """The sockets that no key stands for: where control and parents arrive, and children leave."""
+    if category in ("state", "action"):
+        yield Socket(End(node.name, False, "control"), "", doc="Control arrives here.")
+    children = End(node.name, True, "child", ("children",))
+    is_parent = category in ("state", "object") or bool(node.children)
+    if is_parent:
+        yield Socket(children, "children")
+    subgraph = node_type.definition if node_type else None
+    is_attached = kind == "scene" and isinstance(subgraph, Unit) and subgraph.kind == "statechart"
+    if is_parent or is_attached:
+        beside = children if is_parent else None
+        yield Socket(End(node.name, False, "child"), "parent", beside=beside)
+
+
+def _data(node: str, is_output: bool, name: str, port: Port, written: Any = None) -> Socket:
+    value = default_of(port) if written is None and not is_output else written
+    return Socket(
+        End(node, is_output, "data", (name,)),
+        name,
+        port.type,
+        (port.type == COLOR and hex_color(value)) or short_text(value, port.unit),
+        is_default=written is None,
+        is_setting=port.setting,
+        doc=port.doc,
+    )
+
+
+def _exit(node: str, name: str, written: Any) -> Iterator[Socket]:
+    """Each transition has a socket of its own, which says when it fires."""
+    end = End(node, True, "control", (name,))
+    if name != TRANSITIONS:
+        yield Socket(end, name)
+    elif isinstance(written, dict):
+        yield Socket(end, transition_label(written))
+    else:
+        for index, table in enumerate(written if isinstance(written, list) else []):
+            if isinstance(table, dict):
+                label, doc = transition_label(table), str(table.get("doc", ""))
+                yield Socket(end._replace(path=(name, index)), label, doc=doc)
+        yield Socket(end, "new transition", is_spare=True, doc="Wire this to a state.")

@@ -1,0 +1,119 @@
+"""Places the nodes that have no `[layout]` entry."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from fast_sugiyama import from_edges
+
+from .model import Diagram, Point
+
+COLUMN_GAP, ROW_GAP, GROUP_GAP = 60, 24, 40
+FARTHEST = 1e6
+_SPACING = 10
+Sizes = Mapping[str, Point]
+
+
+class _Group(NamedTuple):
+    positions: dict[str, Point]
+    width: float
+    height: float
+
+
+class Placement:
+    """Remembers where it has put each node, so that none jumps after an edit."""
+
+    def __init__(self) -> None:
+        self._chosen: dict[str, Point] = {}
+
+    def rename(self, name: str, new_name: str) -> None:
+        """Keeps a node in its place under another name."""
+        if name in self._chosen:
+            self._chosen[new_name] = self._chosen[name]
+
+    def positions(
+        self, diagram: Diagram, written: Mapping[str, Point], sizes: Sizes
+    ) -> dict[str, Point]:
+        """Where every box goes: where the file says, or else where it was, or else in the clear."""
+        usable = {n: at for n, at in written.items() if all(abs(v) < FARTHEST for v in at)}
+        known = self._chosen | usable
+        placed = {name: known[name] for name in diagram.boxes if name in known}
+        if missing := [name for name in diagram.boxes if name not in known]:
+            edges = [(link.source.node, link.target.node) for link in diagram.links]
+            chosen = _beside(placed, missing, edges, sizes)
+            self._chosen |= chosen
+            placed |= chosen
+        return placed
+
+
+def _beside(
+    placed: Mapping[str, Point], missing: list[str], edges: list[tuple[str, str]], sizes: Sizes
+) -> dict[str, Point]:
+    if not placed:
+        return arrange(missing, edges, sizes)
+    left, top = (min(at[axis] for at in placed.values()) for axis in (0, 1))
+    right, bottom = (max(at[i] + sizes[n][i] for n, at in placed.items()) for i in (0, 1))
+    chosen: dict[str, Point] = {}
+    if "outputs" in missing:
+        chosen["outputs"] = right + COLUMN_GAP, top
+    for name in ("inputs", "variables"):
+        if name in missing:
+            chosen[name] = left - COLUMN_GAP - sizes[name][0], top
+            top += sizes[name][1] + ROW_GAP
+    rest = arrange([name for name in missing if name not in chosen], edges, sizes)
+    return chosen | {name: (left + x, bottom + GROUP_GAP + y) for name, (x, y) in rest.items()}
+
+
+def arrange(names: list[str], edges: Iterable[tuple[str, str]], sizes: Sizes) -> dict[str, Point]:
+    """Lays boxes out from left to right, with no two overlapping."""
+    # Numbers, since the library's order follows their hashes. A self-loop would abort the process.
+    ordered = sorted(names)
+    number = {name: index for index, name in enumerate(ordered)}
+    pairs = {(number[a], number[b]) for a, b in edges if a != b and a in number and b in number}
+    pairs = sorted(pair for pair in pairs if pair[0] < pair[1] or pair[::-1] not in pairs)
+    joined = sorted({index for pair in pairs for index in pair})
+    dense = {index: rank for rank, index in enumerate(joined)}  # dummies take the numbers above
+    groups = []
+    if pairs:
+        for points, *_ in from_edges([(dense[a], dense[b]) for a, b in pairs], None, _SPACING):
+            real = {ordered[joined[int(n)]]: at for n, at in points if int(n) < len(joined)}
+            groups.append(_in_columns(real, sizes))
+    groups.sort(key=lambda group: (-len(group.positions), min(group.positions)))
+    alone = [name for name in ordered if number[name] not in dense]
+    groups += [_Group({name: (0, 0)}, *sizes[name]) for name in alone]
+    groups.sort(key=lambda group: _side(group.positions))
+    return _on_shelves(groups)
+
+
+def _side(names: Mapping[str, Point]) -> int:
+    return 0 if len(names) > 1 else ("outputs" in names) - ("inputs" in names)
+
+
+def _in_columns(points: Mapping[str, tuple[float, float]], sizes: Sizes) -> _Group:
+    """The library stacks points downward. This turns them, and makes room for each box."""
+    layers: dict[float, list[str]] = {}
+    for name in sorted(points, key=points.__getitem__):
+        layers.setdefault(points[name][1], []).append(name)
+    columns = [layers[level] for level in sorted(layers, reverse=True)]
+    heights = [sum(sizes[name][1] + ROW_GAP for name in column) - ROW_GAP for column in columns]
+    positions, x, tallest = {}, 0.0, max(heights)
+    for column, height in zip(columns, heights, strict=True):
+        y = (tallest - height) // 2
+        for name in column:
+            positions[name] = x, y
+            y += sizes[name][1] + ROW_GAP
+        x += max(sizes[name][0] for name in column) + COLUMN_GAP
+    return _Group(positions, x - COLUMN_GAP, tallest)
+
+
+def _on_shelves(groups: list[_Group]) -> dict[str, Point]:
+    """Packs unconnected groups into rows, in about the shape of a wide screen."""
+    area = sum((group.width + GROUP_GAP) * (group.height + GROUP_GAP) for group in groups)
+    limit = max(1200, math.sqrt(area * 2.5), *(group.width for group in groups))
+    positions, left, top, bottom = {}, 0.0, 0.0, 0.0
+    for group in groups:
+        if left and left + group.width > limit:
+            left, top = 0, bottom + GROUP_GAP
+        positions |= {name: (left + x, top + y) for name, (x, y) in group.positions.items()}
+        left, bottom = left + group.width + GROUP_GAP, max(bottom, top + group.height)
+    return positions

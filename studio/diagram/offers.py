@@ -1,0 +1,49 @@
+"""What can be added to a graph, and the search among it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from ...compiler.finding import stem_of
+from ...compiler.kinds import kinds
+from ...compiler.units import with_subgraphs
+from ...compiler.workspace import Workspace
+
+
+class Offer(NamedTuple):
+    """A type of node, and the name that a new one starts with."""
+
+    type: str
+    name: str
+    doc: str
+    version: int = 1
+
+
+def offers_for(workspace: Workspace, path: Path) -> list[Offer]:
+    """The types that a graph's kind admits, and the graph files that it can use."""
+    user = workspace.compile(path)
+    if (kind := kinds().get(user.kind)) is None:
+        return []
+    types = [each for each in workspace.catalog.types.values() if kind.admits(each)]
+    # What only this kind can use comes before arithmetic.
+    types.sort(key=lambda each: (kinds()["function"].admits(each), each.name))
+    files = [
+        Offer(unit.source, stem_of(unit.path).replace(".", "_"), unit.doc)
+        for unit in map(workspace.compile, workspace.graphs)
+        if unit.kind in kind.subgraphs and user not in with_subgraphs([unit])
+    ]
+    return [*files, *(Offer(t.name, t.name.rpartition(".")[2], t.doc, t.version) for t in types)]
+
+
+def matching(offers: Iterable[Offer], query: str) -> list[Offer]:
+    """The offers that have every word of a query, those with it in their name first."""
+    words = query.casefold().split()
+    whole = "_".join(words)
+
+    def rank(offer: Offer) -> tuple[bool, ...]:
+        name, type_name = offer.name.casefold(), offer.type.casefold()
+        is_exact = whole in (name, type_name) or ".".join(words) == type_name
+        return not is_exact, not name.startswith(whole), not all(w in type_name for w in words)
+
+    found = [o for o in offers if all(w in f"{o.type} {o.doc}".casefold() for w in words)]
+    return sorted(found, key=rank)

@@ -1,0 +1,109 @@
+"""Draws any graph, however faulty, as a diagram."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator
+
+from ...compiler.kinds import kinds
+from ...compiler.units import Unit
+from ...graphs import Diagnostic, GraphFile, Wire
+from ...graphs.diagnostics import Location
+from ...graphs.model import BOUNDARIES, wires_in
+from ...nodes.node_types import RESULT
+from .boxes import boundary_box, node_box
+from .model import Box, Diagram, End, Link, Socket
+
+
+def diagram_of(graph: GraphFile, unit: Unit, faults: Iterable[Diagnostic] = ()) -> Diagram:
+    """A wire to a port that doesn't exist gains a socket. One to no node shows as a value."""
+    sections = kinds()[graph.kind].sections if graph.kind in kinds() else ()
+    boxes = {
+        section: boundary_box(section, graph, unit)
+        for section in BOUNDARIES
+        if getattr(graph, section) or (section in sections and section != "variables")
+    }
+    for name, node in graph.nodes.items():
+        if name not in BOUNDARIES:
+            boxes[name] = node_box(node, unit.nodes.get(name), graph.kind)
+    sockets = {name: {each.end: each for each in box.sockets} for name, box in boxes.items()}
+    links = tuple(_links(graph, boxes, sockets))
+    for link in links:
+        for end in (link.source, link.target):
+            if end not in sockets[end.node]:
+                sockets[end.node][end] = _extra_socket(end, sockets[end.node])
+        if (fed := sockets[link.target.node][link.target]).value:
+            sockets[link.target.node][link.target] = dataclasses.replace(fed, value="")
+    marks: dict[str | None, list[Diagnostic]] = {}
+    for fault in faults:
+        # Without its line, or else an edit further up the file would count as a change here.
+        marks.setdefault(box_at_fault(fault, graph), []).append(dataclasses.replace(fault, line=0))
+    for name, box in boxes.items():
+        found = tuple(sockets[name].values())
+        boxes[name] = dataclasses.replace(box, sockets=found, faults=tuple(marks.get(name, ())))
+    return Diagram(boxes, links)
+
+
+def box_at_fault(fault: Diagnostic, graph: GraphFile) -> str | None:
+    """The node or boundary that a fault of this graph is about, if any."""
+    if fault.node is not None:
+        return fault.node
+    for section in BOUNDARIES:
+        if any(graph.toml.line_of((section, n)) == fault.line for n in getattr(graph, section)):
+            return section
+    return None
+
+
+def _links(
+    graph: GraphFile, boxes: dict[str, Box], sockets: dict[str, dict[End, Socket]]
+) -> Iterator[Link]:
+    for name, box in boxes.items():
+        if name in ("inputs", "variables"):
+            continue
+        for wire in (w for key, value in box.keys.items() for w in wires_in(value, (key,))):
+            if wire.node not in boxes:
+                continue
+            location = (*box.location, *wire.location)
+            if wire.direction == "from":
+                path = wire.location[:1] if name == "outputs" else _port_path(wire.location)
+                target = End(name, False, "data", path)
+                yield Link(_output(boxes[wire.node], wire), target, location)
+            else:
+                source = End(name, True, "control", wire.location)
+                if source not in sockets[name]:
+                    source = source._replace(path=_port_path(wire.location))
+                yield Link(source, End(wire.node, False, "control"), location)
+        for index, child in enumerate(graph.nodes[name].children if name != "outputs" else ()):
+            if child in boxes:
+                source = End(name, True, "child", ("children",))
+                yield Link(source, End(child, False, "child"), (*box.location, "children", index))
+
+
+def _port_path(path: Location) -> Location:
+    """The wires of a list share one socket."""
+    return _port_path(path[:-1]) if isinstance(path[-1], int) else path
+
+
+def _output(box: Box, wire: Wire) -> End:
+    names = data_outputs(box)
+    port = wire.port
+    if port is None:
+        port = names[0] if len(names) == 1 else RESULT
+    elif port not in names and box.node_type:
+        port = box.node_type.declaration.former_ports.get(port, port)
+    return End(box.name, True, "data", (port,))
+
+
+def data_outputs(box: Box) -> list[str]:
+    """The names of the values that a box is known to give."""
+    if box.name in ("inputs", "variables"):
+        return list(box.keys)
+    return list(box.node_type.outputs) if box.node_type else []
+
+
+def _extra_socket(end: End, others: dict[End, Socket]) -> Socket:
+    if not end.path:
+        return Socket(end, "parent" if end.role == "child" else "")
+    row = End(end.node, True, "control", end.path[:2])
+    if not end.is_output and row in others and all(s.beside != row for s in others.values()):
+        return Socket(end, "", doc=str(end.path[-1]), beside=row)
+    label = " ".join(str(key + 1 if isinstance(key, int) else key) for key in end.path)
+    return Socket(end, label, is_unknown=len(end.path) == 1)

@@ -1,0 +1,47 @@
+"""Icons, drawn as small SVG shapes so that they are sharp at any scale."""
+
+import functools
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+from . import theme
+
+_OUTLINE = 'fill="none" stroke-width="1.5" stroke-linecap="round" stroke="currentColor"'
+_SHAPES = {
+    "play": '<path d="M4 2.5 13.5 8 4 13.5z"/>',
+    "pause": '<path d="M3.5 3h3v10h-3zM9.5 3h3v10h-3z"/>',
+    "step": '<path d="M3 3 10 8 3 13zM10.5 3h2.5v10h-2.5z"/>',
+    "stop": '<rect x="3" y="3" width="10" height="10" rx="1"/>',
+    "close": f'<path d="M5 5l6 6M11 5l-6 6" {_OUTLINE}/>',
+    "add": f'<path d="M8 3.5v9M3.5 8h9" {_OUTLINE}/>',
+    "more": '<circle cx="8" cy="3.5" r="1.3"/><circle cx="8" cy="8" r="1.3"/>'
+    '<circle cx="8" cy="12.5" r="1.3"/>',
+    "folder": '<path d="M1.5 3.5h4.5l1.5 1.5h7v8h-13z"/>',
+    "graph": '<rect x="1" y="2" width="6" height="5" rx="1"/>'
+    '<rect x="9" y="9" width="6" height="5" rx="1"/>'
+    f'<path d="M7 4.5h2q3 0 3 4" {_OUTLINE}/>',
+    "dot": '<circle cx="8" cy="8" r="4"/>',
+}
+
+
+@functools.cache
+def icon(shape: str, color: str = theme.TEXT) -> QIcon:
+    """One of the shapes, in a colour."""
+    made = QIcon()
+    for mode, paint in ((QIcon.Mode.Normal, color), (QIcon.Mode.Disabled, theme.HOVER)):
+        svg = f'<svg viewBox="0 0 16 16" fill="{paint}" color="{paint}">{_SHAPES[shape]}</svg>'
+        for size in (16, 32, 48):
+            pixmap = QPixmap(size, size)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                QSvgRenderer(svg.encode()).render(painter)
+            made.addPixmap(pixmap, mode)
+    return made
+
+
+def kind_icon(kind: str) -> QIcon:
+    """The icon of a graph file, in a colour for its kind."""
+    colors = {"function": "#6fb1f2", "statechart": "#a898f5", "render": "#e58fb7"}
+    return icon("graph", colors.get(kind, "#e9b45f"))

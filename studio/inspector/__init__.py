@@ -1,0 +1,1 @@
+"""Edits the selected node, or the graph itself, in a form that is generated from port types."""

@@ -1,0 +1,97 @@
+"""The inspector's dock: it follows the selection of the graph in front."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QScrollArea, QVBoxLayout, QWidget
+
+from ...graphs.model import BOUNDARIES
+from ..graph_editor import GraphEditor
+from ..plain_text import label
+from ..tabs import Tabs
+from .form import Form, Key
+from .graph_form import graph_rows, section_rows
+from .node_form import node_rows
+from .rows import Note, Row
+
+
+class Inspector(QWidget):
+    """A form, over the faults of what it shows."""
+
+    def __init__(self, tabs: Tabs) -> None:
+        super().__init__(autoFillBackground=True)
+        self._tabs = tabs
+        self._subject: tuple[GraphEditor | None, list[str]] = None, []
+        self._as_toml: set[Key] = set()
+        self.form = Form([], ())
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setWidget(self.form)
+        self.message = label(look="error", wrap=True)
+        self.message.setMargin(10)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self._scroll, 1)
+        column.addWidget(self.message)
+        tabs.shown.connect(self._refresh)
+        tabs.refused.connect(self._say)
+
+    def start_renaming(self) -> None:
+        """Puts the cursor in the selected node's name."""
+        if (field := self.form.fields.get(("rename",))) and (line := field.findChild(QLineEdit)):
+            line.setFocus()
+            line.selectAll()
+
+    def _refresh(self) -> None:
+        editor = self._tabs.editor
+        names = editor.canvas.selection() if editor else []
+        is_same = (editor, names) == self._subject
+        if not is_same:
+            self._subject, self._as_toml = (editor, names), set()
+        rows = _rows(editor, names)
+        if is_same and self.form.can_show(rows, self._as_toml):
+            self.form.show_values(rows)
+        else:
+            self._replace(Form(rows, self._as_toml), keep_place=is_same)
+        faults = editor.diagram.boxes[names[0]].faults if editor and len(names) == 1 else ()
+        self._say("\n".join(fault.message for fault in faults[:3]))
+
+    def _replace(self, form: Form, *, keep_place: bool) -> None:
+        old, self.form = self.form, form
+        focus = self.window().focusWidget()
+        focused = next((k for k, f in old.fields.items() if focus and f.isAncestorOf(focus)), None)
+        scrolled = self._scroll.verticalScrollBar().value() if keep_place else 0
+        for field in old.fields.values():
+            field.blockSignals(True)  # what it would write to may be gone
+        if focused and self._tabs.editor:
+            self._tabs.editor.setFocus()
+        # One of its own signals may be why it is being replaced, so it must outlive this call.
+        self._scroll.takeWidget()
+        old.setParent(self)
+        old.hide()
+        old.deleteLater()
+        self._scroll.setWidget(form)
+        self._scroll.verticalScrollBar().setValue(scrolled)
+        form.refused.connect(self._say)
+        form.toml_requested.connect(self._type_as_toml)
+        if keep_place and focused in form.fields:
+            form.fields[focused].setFocus()
+
+    def _type_as_toml(self, key: Key) -> None:
+        self._as_toml.add(key)
+        self._refresh()
+        self.form.fields[key].setFocus()
+
+    def _say(self, text: str) -> None:
+        self.message.setText(text)
+        self.message.setVisible(bool(text))
+
+
+def _rows(editor: GraphEditor | None, names: list[str]) -> list[Row]:
+    if editor is None:
+        return [Note("Open a graph from the project.")]
+    if not names:
+        return list(graph_rows(editor))
+    if len(names) > 1:
+        return [Note(f"{len(names)} nodes are selected.")]
+    if names[0] in BOUNDARIES:
+        return list(section_rows(editor, names[0]))
+    return list(node_rows(editor, editor.diagram.boxes[names[0]]))

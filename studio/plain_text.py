@@ -1,0 +1,47 @@
+"""Shows users' text as it is. Left to itself, Qt takes `<b>` for markup and `&` for a shortcut."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
+
+
+def label(text: str = "", look: str = "", *, wrap: bool = False) -> QLabel:
+    """A label. The theme's style sheet lists the looks."""
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    made.setProperty("look", look)
+    return made
+
+
+def tooltip(*lines: str) -> str:
+    """What to give `setToolTip`, which has no plain mode."""
+    text = html.escape("\n".join(filter(None, lines)))
+    return text and f'<p style="white-space: pre-wrap">{text}</p>'
+
+
+def caption(text: str) -> str:
+    """What to give a tab, a button or a menu item."""
+    return text.replace("&", "&&")
+
+
+def ask(parent: QWidget | None, text: str, *answers: str) -> str:
+    """Waits for one of some answers. Enter gives the first, and Escape the last."""
+    box = QMessageBox(parent)
+    box.setWindowTitle("Wirework")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    box.exec()
+    clicked = box.clickedButton()
+    box.deleteLater()
+    return next((a for a, b in zip(answers, buttons, strict=True) if b is clicked), answers[-1])
+
+
+def tell(parent: QWidget | None, text: str) -> None:
+    """Waits until a message has been read."""
+    ask(parent, text, "OK")

@@ -1,0 +1,43 @@
+"""Saving documents, with the questions that it can raise."""
+
+from collections.abc import Iterable
+
+from PySide6.QtWidgets import QWidget
+
+from ..graphs import Document, GraphError
+from .plain_text import ask, tell
+
+
+def save(parent: QWidget, document: Document) -> bool:
+    """Whether the document was saved. If not, the user knows why."""
+    name = document.path.name
+    try:
+        if document.changed_on_disk():
+            question = (
+                f"{name} has changed on disk since it was opened.\n\n"
+                "Overwrite loses that change. Reload takes it in place of your edits, "
+                "which Undo brings back."
+            )
+            answer = ask(parent, question, "Reload", "Overwrite", "Cancel")
+            if answer == "Reload":
+                document.reload()
+            if answer != "Overwrite":
+                return False
+        elif not document.modified and document.path.exists():
+            return True
+        document.save(overwrite=True)
+    except GraphError as error:
+        tell(parent, f"{error}\n\nYour edits are still open.")
+        return False
+    return True
+
+
+def may_close(parent: QWidget, documents: Iterable[Document]) -> bool:
+    """Asks about unsaved work, and says whether it has been saved or given up."""
+    if not (unsaved := [document for document in documents if document.modified]):
+        return True
+    names = ", ".join(document.path.name for document in unsaved)
+    answer = ask(parent, f"Save the changes to {names}?", "Save", "Discard", "Cancel")
+    if answer == "Save":
+        return all(save(parent, document) for document in unsaved)
+    return answer == "Discard"

@@ -1,0 +1,132 @@
+"""The studio's colours, fonts and style sheet."""
+
+import functools
+import zlib
+
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtWidgets import QApplication
+
+from ..nodes.port_types import Choice, Generic, PortType, core
+
+SEAM, CANVAS, PANEL, RAISED, HOVER = "#111216", "#1a1c21", "#23262d", "#30343d", "#3d424e"
+FIELD, GRID = "#191b20", "#2c3038"
+TEXT, DIM, FAINT = "#dfe2e8", "#9aa1ae", "#6b7280"
+ACCENT, SELECTION = "#5c9dff", "#33507d"
+ERROR, WARNING, ACTIVE = "#ff6b6b", "#f2b84b", "#5be39a"
+
+CATEGORIES = {
+    "value": "#2f5f86",
+    "action": "#8a5230",
+    "state": "#5b4a9c",
+    "object": "#8a6530",
+    "pass": "#84405f",
+    "graph": "#2b7260",
+    "boundary": "#454b58",
+    "unknown": "#5a3a3e",
+}
+ROLES = {"control": "#e4e7ee", "child": "#9585dc"}
+_TYPES = {
+    "bool": "#e58fc7",
+    "int": "#4fbf9b",
+    "float": "#8fd16a",
+    "str": "#6fc3f2",
+    "vec2": "#e9a25f",
+    "vec3": "#f0cf5a",
+    "quat": "#b79af5",
+    "color": "#f2856d",
+}
+
+_STYLE = f"""
+QMainWindow, QMainWindow::separator {{ background: {SEAM}; width: 4px; height: 4px; }}
+QMainWindow::separator:hover {{ background: {SELECTION}; }}
+QMenuBar, QToolBar, QStatusBar {{ background: {SEAM}; border: 0; }}
+QStatusBar {{ color: {DIM}; }}
+QStatusBar::item {{ border: 0; }}
+QMenuBar::item {{ padding: 7px 10px; background: transparent; }}
+QMenuBar::item:selected, QMenu::item:selected {{ background: {SELECTION}; border-radius: 4px; }}
+QMenu {{ background: {PANEL}; border: 1px solid {HOVER}; padding: 4px; }}
+QMenu::item {{ padding: 5px 22px 5px 12px; }}
+QMenu::item:disabled {{ color: {FAINT}; }}
+QMenu::separator {{ height: 1px; background: {HOVER}; margin: 4px 6px; }}
+QDockWidget {{ color: {DIM}; }}
+QDockWidget::title {{ background: {RAISED}; padding: 5px 9px; }}
+QDockWidget::close-button {{ border: 0; background: transparent; }}
+QTabWidget::pane {{ border: 0; }}
+QTabBar {{ qproperty-drawBase: 0; }}
+QTabBar::tab {{ color: {DIM}; padding: 6px 12px; border-top: 2px solid transparent; }}
+QTabBar::tab:hover {{ color: {TEXT}; }}
+QTabBar::tab:selected {{ background: {PANEL}; color: {TEXT}; border-top-color: {ACCENT}; }}
+QTreeView, QListView, QPlainTextEdit, QScrollArea {{ background: {PANEL}; border: 0; outline: 0; }}
+QTreeView::item, QListView::item {{ padding: 3px 4px; }}
+QTreeView::item:selected, QListView::item:selected {{ background: {SELECTION}; color: {TEXT}; }}
+QLineEdit, QComboBox {{
+    background: {FIELD}; border: 1px solid {RAISED}; border-radius: 4px; padding: 3px 5px;
+}}
+QLineEdit:hover, QComboBox:hover {{ border-color: {HOVER}; }}
+QLineEdit:focus, QComboBox:focus {{ border-color: {ACCENT}; }}
+QCheckBox::indicator:unchecked {{
+    background: {FIELD}; border: 1px solid {FAINT}; border-radius: 3px;
+}}
+QPushButton {{ background: {RAISED}; border: 0; border-radius: 4px; padding: 6px 14px; }}
+QPushButton:default {{ background: {SELECTION}; }}
+QToolButton {{ background: transparent; border: 0; border-radius: 4px; padding: 3px 5px; }}
+QToolButton::menu-indicator {{ image: none; }}
+QPushButton:hover, QPushButton:focus, QToolButton:hover {{ background: {HOVER}; }}
+QScrollBar {{ background: {PANEL}; border: 0; }}
+QScrollBar:vertical {{ width: 10px; }}
+QScrollBar:horizontal {{ height: 10px; }}
+QScrollBar::handle {{
+    background: {HOVER}; border-radius: 3px; margin: 2px; min-width: 6px; min-height: 6px;
+}}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QToolTip {{ background: {SEAM}; color: {TEXT}; border: 1px solid {HOVER}; padding: 4px; }}
+QLabel[look="dim"] {{ color: {DIM}; }}
+QLabel[look="heading"] {{ font-weight: bold; }}
+QLabel[look="title"] {{ font-size: 26px; font-weight: bold; }}
+QLabel[look="error"] {{ color: {ERROR}; }}
+QLabel[look="warning"] {{ color: {WARNING}; }}
+QFrame#search {{ background: {PANEL}; border: 1px solid {HOVER}; border-radius: 6px; }}
+"""
+
+
+def apply_theme(application: QApplication) -> None:
+    """Makes every widget dark, and the same on every platform."""
+    application.setStyle("Fusion")
+    palette = QPalette(QColor(RAISED), QColor(PANEL))
+    role = QPalette.ColorRole
+    for each in (role.WindowText, role.Text, role.ButtonText, role.HighlightedText):
+        palette.setColor(each, TEXT)
+        palette.setColor(QPalette.ColorGroup.Disabled, each, FAINT)
+    palette.setColor(role.Base, FIELD)
+    palette.setColor(role.Highlight, SELECTION)
+    palette.setColor(role.PlaceholderText, FAINT)
+    application.setPalette(palette)
+    application.setFont(font(12))
+    application.setStyleSheet(_STYLE)
+
+
+@functools.cache
+def font(pixels: int, *, bold: bool = False, fixed: bool = False) -> QFont:
+    """The system's font, at a size that doesn't depend on the screen's dots per inch."""
+    which = QFontDatabase.SystemFont
+    chosen = QFontDatabase.systemFont(which.FixedFont if fixed else which.GeneralFont)
+    chosen.setPixelSize(pixels)
+    chosen.setBold(bold)
+    return chosen
+
+
+def type_color(port_type: PortType | None) -> QColor:
+    """A list has its items' colour, and a type of the user's own has one from its name."""
+    inner = core(port_type) if port_type else None
+    if inner is None or isinstance(inner, Generic):
+        return QColor(DIM)
+    name = "str" if isinstance(inner, Choice) else inner.name
+    if name in _TYPES:
+        return QColor(_TYPES[name])
+    return QColor.fromHsl(zlib.crc32(name.encode()) % 360, 160, 170)
+
+
+def hex_to_color(text: str) -> QColor:
+    """Graph files put alpha last, and Qt first."""
+    return QColor(f"#{text[7:]}{text[1:7]}")
