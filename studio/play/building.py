@@ -10,6 +10,7 @@ from ...compiler.places import PROJECT_FILE
 from ...compiler.projects import require_project
 from ...compiler.settings_module import compile_settings
 from ...compiler.stamps import Stamp
+from ...compiler.units import with_subgraphs
 from ...compiler.workspace import Workspace
 from ...graphs import GraphError
 
@@ -23,15 +24,16 @@ class Build(NamedTuple):
 
 
 def build(root: Path, texts: Mapping[Path, str]) -> Build:
-    """Compiles a project with its unsaved work. Raises `GraphError`."""
+    """Compiles a project with its unsaved work. Raises `GraphError` or `OSError`."""
     workspace = Workspace(require_project(root), debug=True, texts=texts)
     assert workspace.project
     unit = compile_settings(workspace, workspace.project)
+    # Subgraphs first, so that the first error is a cause and not a consequence.
+    faults = workspace.diagnostics(reversed(with_subgraphs([unit])))
+    if errors := [fault for fault in faults if fault.severity == "error"]:
+        raise GraphError(errors)
     folder = build_folder(workspace.root, debug=True)
-    try:
-        output.write(workspace, [unit], folder, stamp=False)
-    except OSError as error:
-        raise GraphError.at(folder, f"can't write the build: {error.strerror}.") from None
+    output.write(workspace, [unit], folder, stamp=False)
     stamp = Stamp(unit.module, unit.class_name, workspace.package)
     return Build(
         {"root": str(workspace.root), "folder": str(folder), "stamp": stamp},

@@ -56,10 +56,14 @@ class Player(QObject):
 
     def reload(self, texts: Mapping[Path, str]) -> None:
         """Brings an edit into the running game. One that doesn't compile changes nothing."""
-        if self._process:
-            # The editor shows what is wrong, as it does while the game is stopped.
-            with contextlib.suppress(GraphError):
-                self._load(self._process, self._compile(texts))
+        if self._process is None:
+            return
+        try:
+            self._load(self._process, self._compile(texts))
+        except GraphError:
+            pass  # the editor shows what is wrong, as it does while the game is stopped
+        except OSError as error:
+            self.logged.emit(f"The edit can't reach the game: {error}")
 
     def pause(self) -> None:
         """Holds the game. Edits still reach it."""

@@ -6,7 +6,7 @@ import io
 import mmap
 import queue
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -189,6 +189,8 @@ class Session:
         return f"{type(error).__name__}: {error}"
 
 
-def _quiet() -> contextlib.AbstractContextManager[object]:
+@contextlib.contextmanager
+def _quiet() -> Iterator[None]:
     """For code that runs again only to recover state: it has had its say."""
-    return contextlib.redirect_stdout(io.StringIO())
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        yield

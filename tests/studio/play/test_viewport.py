@@ -1,0 +1,69 @@
+import pytest
+from PySide6.QtCore import QSize
+
+from wirework.studio.play import pixels, viewport
+
+
+@pytest.fixture
+def view(player, qtbot):
+    view = viewport.Viewport(player)
+    qtbot.addWidget(view)
+    view.resize(200, 100)
+    view.show()
+    return view
+
+
+def color_at(view, x, y):
+    return view.grab().toImage().pixelColor(x, y).name()
+
+
+def test_it_shows_a_hint_then_the_game_then_the_hint(view, player):
+    assert "Press Play" in view.hint()
+    assert color_at(view, 1, 1) == viewport.BACKGROUND.name()
+    player.run_to(10)
+    assert (view.hint(), color_at(view, 1, 1), color_at(view, 199, 99)) == ("", *["#ff0000"] * 2)
+    assert view.status().startswith(f"tick {player.tick} · ") and view.status().endswith(" fps")
+    player.pause()
+    assert view.status().endswith("paused")
+    player.stop()
+    assert color_at(view, 1, 1) == viewport.BACKGROUND.name()
+
+
+@pytest.mark.parametrize("pauses", [False, True])
+def test_frames_follow_its_size(view, player, pauses):
+    player.run_to(1)
+    if pauses:
+        player.pause()
+    for size in (QSize(1001, 563), QSize(1, 1), QSize(3, 700)):
+        view.resize(size)
+        player.until(lambda size=size: player.picture.size() == size)
+        assert player.picture.pixelColor(size.width() - 1, size.height() - 1).name() == "#ff0000"
+    assert player.log == []
+
+
+def test_frames_have_the_pixels_of_a_dense_screen(view, player, monkeypatch):
+    monkeypatch.setattr(view, "devicePixelRatioF", lambda: 1.5)
+    view.resize(100, 60)
+    player.run_to(1)
+    assert player.picture.size() == QSize(150, 90)
+
+
+def test_it_says_why_the_game_cannot_start(view, player, project):
+    player.play(project.edited("sky.graph.toml", "render.clear", "<b>bold</b>"))
+    assert "<b>bold</b>" in view.hint()
+
+
+def test_it_says_when_the_game_is_stuck(view, player, project, monkeypatch):
+    monkeypatch.setattr(viewport, "SILENT_SECONDS", 0.3)
+    project.on_each_step("while True: self.steps += 1")
+    player.play({})
+    player.until(lambda: player.picture and view.status().endswith("not responding"))
+    assert player.state == "playing"
+
+
+@pytest.mark.parametrize(
+    ("wanted", "given"),
+    [((0, 0), (1, 1)), ((5120, 2880),) * 2, ((8192, 8192), (4096, 4096)), ((16384, 1), (8192, 1))],
+)
+def test_a_frame_always_fits_its_memory(wanted, given):
+    assert pixels.fitted(wanted) == given
