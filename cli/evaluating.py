@@ -5,9 +5,7 @@ import math
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any
-
-from cyclopts import Parameter
+from typing import Any
 
 from ..graphs.diagnostics import suggestion
 from .faults import WrongCall, compiled, running
@@ -15,9 +13,7 @@ from .faults import WrongCall, compiled, running
 MAX_SECONDS = 86_400
 
 
-def evaluate(
-    graph: Path, *, input: Annotated[Path, Parameter(name=["-i", "--input"])], seed: int = 0
-) -> None:
+def evaluate(graph: Path, *, input: Path, seed: int = 0) -> None:
     """Run the rows of a table, in order, through one instance of a function graph.
 
     Args:

@@ -145,7 +145,8 @@ def _record_nodes(record: Plain, fields: dict[str, Port]) -> Iterator[NodeType]:
     doc = f"Builds a {record} from its fields."
     yield NodeType(Declaration(f"{record}.make", inline=True), Make(record), doc, parts, whole)
     doc = f"The fields of a {record}."
-    yield NodeType(Declaration(f"{record}.split", inline=True), Split(record), doc, whole, fields)
+    outputs = {name: Port(name, port.type, doc=port.doc) for name, port in fields.items()}
+    yield NodeType(Declaration(f"{record}.split", inline=True), Split(record), doc, whole, outputs)
 
 
 def source_of(definition: object) -> tuple[Path, int]:

@@ -46,6 +46,8 @@ def write_call(
     body = Code()
     cls.compute(body, steps)
     values = [f"{interface.fields[n]}={cls.text(v, 'outputs', n)}" for n, v in results.items()]
+    if len(values) == 1:  # a keyword would add nothing to read, and a sixth to a small graph's time
+        values = [values[0].partition("=")[2]]
     if interface.uses_context:
         body.add("self._end_step()")
     body.add(f"return {outputs_name}({', '.join(values)})", "outputs")

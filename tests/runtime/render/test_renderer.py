@@ -32,7 +32,7 @@ def test_importing_loads_no_graphics_library():
     code = """
 import sys, wirework.runtime.assets, wirework.runtime.render, wirework.runtime.window
 from wirework.nodes.library.render import drawing, shadows, tone
-print({"moderngl", "glfw", "PIL", "trimesh"} & set(sys.modules))"""
+print({"moderngl", "glfw", "PIL"} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

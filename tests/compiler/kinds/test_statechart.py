@@ -1,0 +1,378 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support.graphs import code_of, faults, in_new_process, ruff, through_json, toml, wire
+from wirework.compiler import load
+from wirework.runtime import Context, RunawayError, SnapshotError, trace
+
+ACTIONS = """
+    from typing import Literal
+    from wirework.nodes import Context, Ports, Setting, action
+    from typing import Annotated
+
+    @action("test.work", outputs=["ticks"])
+    class Work:
+        ticks: int = 0
+        cancelled: int = 0
+
+        def start(self, needed: int = 3) -> Literal["skipped"] | None:
+            return "skipped" if needed == 0 else None
+
+        def tick(self, needed: int = 3) -> Literal["done"] | None:
+            self.ticks += 1
+            return "done" if self.ticks >= needed else None
+
+        def cancel(self) -> None:
+            self.cancelled += 1
+
+    @action("test.listen")
+    class Listen:
+        ticks: int = 0
+
+        def start(self, context: Context) -> None:
+            context.sleep(event="bell")
+
+        def tick(self) -> Literal["then"]:
+            self.ticks += 1
+            return "then"
+
+    @action("test.switch", ports=lambda cases: Ports(exits=cases))
+    def switch(cases: Annotated[list[str], Setting], value: str) -> str:
+        return value
+"""
+
+
+def state(*transitions, **keys):
+    return {"type": "chart.state", "transitions": list(transitions), **keys}
+
+
+def note(text, **keys):
+    """An action that adds to the chart's `log`."""
+    return {
+        "type": "variable.set",
+        "variable": "log",
+        "value": {"expr": f"log + [{text!r}]"},
+        **keys,
+    }
+
+
+def to(name):
+    return {"to": name}
+
+
+@pytest.fixture
+def chart(write):
+    write("wirework.toml", 'name = "charts"')
+    write("nodes/actions.py", ACTIONS)
+
+    def chart(nodes, **sections):
+        sections = {"initial": next(iter(nodes)), **sections}
+        sections["variables"] = {"log": {"type": "list[str]"}, **sections.get("variables", {})}
+        return write("chart.graph.toml", toml("statechart", nodes=nodes, **sections))
+
+    return chart
+
+
+GUARD = {
+    "alive": state({"if": "health < 25", "to": "flee"}, children=["patrol", "chase"]),
+    "patrol": state({"on": "saw_player", "to": "chase"}),
+    "chase": state({"after": 5.0, "to": "patrol"}, entry=to("shout")),
+    "flee": state(),
+    "shout": {"type": "event.send", "event": "alarm"},
+}
+
+
+@pytest.fixture
+def guard(chart):
+    return load(chart(GUARD, variables={"health": {"type": "float", "default": 100}}))
+
+
+def test_the_designs_guard(guard):
+    sent = []
+    agent = guard(Context(on_send=sent.append))
+    assert agent.states == ["patrol"]
+    agent.send("saw_player")
+    assert agent.states == ["chase"] and agent.is_in("alive")
+    assert [event.name for event in sent] == ["alarm"]
+    agent.advance(4.99)
+    assert agent.states == ["chase"]
+    agent.advance(0.01)
+    assert agent.states == ["patrol"]
+    agent.health = 24
+    agent.advance(1 / 60)
+    assert agent.states == ["flee"]
+
+
+def test_a_snapshot_two_seconds_into_a_wait_fires_three_later_in_a_new_process(guard, tmp_path):
+    agent = guard()
+    agent.advance(1.0)
+    agent.send("saw_player")
+    agent.advance(2.0)
+    program = f"""
+from wirework.compiler import load
+agent = load("chart.graph.toml")()
+agent.restore({agent.snapshot()!r})
+for seconds in (2.98, 0.02):
+    agent.advance(seconds)
+    print(*agent.states)
+"""
+    assert in_new_process(program, cwd=tmp_path).split() == ["chase", "patrol"]
+
+
+def test_a_snapshot_whose_state_is_gone_is_refused(guard):
+    agent = guard()
+    for active in (["alive", "gone"], ["alive"], ["flee", "patrol"], []):
+        with pytest.raises(SnapshotError, match="no longer fit"):
+            agent.restore(agent.snapshot() | {"active": active})
+
+
+TREE = {"a": ["b", "e"], "b": ["c", "d"], "f": ["g"], "c": [], "d": [], "e": [], "g": []}
+PARENT = {child: parent for parent, children in TREE.items() for child in children}
+
+
+def ancestors(name):
+    return [PARENT[name], *ancestors(PARENT[name])] if name in PARENT else []
+
+
+def by_the_standard(leaf, rules, event):
+    """One step of SCXML's algorithm, for external transitions: the next leaf, and the log."""
+    for source in (leaf, *ancestors(leaf)):
+        for index, (start, trigger, target) in enumerate(rules):
+            if (start, trigger) == (source, event):
+                domain = next((s for s in ancestors(source) if s in ancestors(target)), None)
+                left = [s for s in (leaf, *ancestors(leaf)) if domain in (*ancestors(s), None)]
+                entered = [
+                    s for s in (target, *ancestors(target)) if domain in (*ancestors(s), None)
+                ]
+                while TREE[entered[0]]:
+                    entered.insert(0, TREE[entered[0]][0])
+                log = [f"-{s}" for s in left] + [str(index)] + [f"+{s}" for s in entered[::-1]]
+                return entered[0], log
+    return leaf, []
+
+
+states, events = st.sampled_from(list(TREE)), st.sampled_from("xy")
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(st.tuples(states, events, states), min_size=6, max_size=14),
+    st.lists(events, min_size=8),
+)
+def test_exits_actions_and_entries_come_in_the_standards_order(chart, rules, sent):
+    nodes = {n: state(children=c, entry=to(f"+{n}"), exit=to(f"-{n}")) for n, c in TREE.items()}
+    nodes |= {f"{sign}{name}": note(f"{sign}{name}") for name in TREE for sign in "+-"}
+    for index, (source, event, target) in enumerate(rules):
+        nodes[source]["transitions"].append({"on": event, "to": target, "do": to(str(index))})
+        nodes[str(index)] = note(str(index))
+    agent, leaf = load(chart(nodes))(), "c"
+    assert agent.log == ["+a", "+b", "+c"]
+    for event in sent:
+        agent.log = []
+        agent.send(event)
+        leaf, log = by_the_standard(leaf, rules, event)
+        assert (agent.states, agent.log) == ([leaf], log)
+
+
+def test_a_send_from_inside_waits_until_the_step_is_complete(chart):
+    nodes = {
+        "idle": state({"on": "go", "to": "busy", "do": to("ping")}, {"on": "ping", "to": "wrong"}),
+        "busy": state({"to": "ready"}, {"on": "ping", "to": "wrong"}),
+        "ready": state({"on": ["pong", "ping"], "to": "done"}),
+        "done": state(),
+        "wrong": state(),
+        "ping": {"type": "event.send", "event": "ping", "receiver": "."},
+    }
+    sent = []
+    agent = load(chart(nodes))(Context(on_send=sent.append))
+    agent.send("go")
+    assert agent.states == ["done"] and sent == []
+
+
+def test_a_guard_can_be_wired_from_data_nodes_and_inputs_are_given_at_the_start(chart):
+    nodes = {
+        "calm": state({"on": "noise", "if": wire("loud"), "to": "alert"}),
+        "alert": state(),
+        "heard": {"type": "math.accumulate", "value": 1},
+        "loud": {"type": "logic.compare", "a": wire("heard"), "b": wire("inputs"), "test": ">="},
+    }
+    agent = load(chart(nodes, inputs={"patience": {"type": "int"}}))(patience=3)
+    seen = [(agent.send("noise"), *agent.states)[1] for _ in range(3)]
+    assert seen == ["calm", "calm", "alert"]
+
+
+def test_an_action_that_takes_time_ticks_then_leaves_by_its_exit(chart):
+    nodes = {
+        "working": state({"on": "stop", "to": "rest"}, entry=to("work")),
+        "rest": state({"on": "again", "to": "working"}),
+        "work": {"type": "test.work", "done": [to("say"), to("rest")]},
+        "say": {"type": "variable.set", "variable": "log", "value": [wire("text")]},
+        "text": {"type": "text.format", "template": "{n} ticks", "n": wire("work.ticks")},
+    }
+    agent = load(chart(nodes))()
+    agent.advance(1 / 60)
+    agent.send("stop")
+    agent.advance(1.0)
+    assert agent.snapshot()["nodes"]["work"] == {"ticks": 1, "cancelled": 1}
+    agent.send("again")
+    agent.advance(1.0)
+    assert (agent.states, agent.log) == (["rest"], ["3 ticks"])
+    assert agent.snapshot()["nodes"]["work"]["cancelled"] == 1
+
+
+def test_an_action_can_finish_as_it_starts(chart):
+    nodes = {
+        "s": state(entry=to("work")),
+        "work": {"type": "test.work", "needed": 0, "skipped": to("say")},
+    }
+    agent = load(chart(nodes | {"say": note("skipped")}))()
+    assert agent.log == ["skipped"] and agent.snapshot()["running"] == {}
+
+
+def test_waits_can_loop_and_survive_a_snapshot(chart):
+    nodes = {
+        "s": state(entry=to("wait")),
+        "wait": {"type": "flow.wait", "seconds": 2, "then": to("beat")},
+        "beat": note("beat", then=to("wait")),
+    }
+    cls = load(chart(nodes))
+    first, second = cls(), cls()
+    first.advance(3.0)
+    second.restore(through_json(first.snapshot()))
+    second.advance(2.99)
+    assert len(second.log) == 2
+    second.advance(0.01)
+    assert len(second.log) == 3
+
+
+def test_a_sleeping_action_is_not_ticked_until_its_event(chart):
+    nodes = {"s": state(entry=to("ear")), "ear": {"type": "test.listen", "then": to("say")}}
+    agent = load(chart(nodes | {"say": note("heard")}))()
+    agent.advance(1e9)  # sixty thousand million ticks, which only skipping can get through
+    agent.send("knock")
+    agent.advance(1.0)
+    assert agent.log == []
+    agent.send("bell")
+    agent.advance(1.0)
+    assert agent.log == ["heard"] and agent.snapshot()["nodes"]["ear"] == {"ticks": 1}
+
+
+def test_branches_computed_exits_and_bypass(chart, tmp_path):
+    nodes = {
+        "s": state({"on": "go", "do": to("skip")}),
+        "skip": note("skipped", bypass=True, then=to("check")),
+        "check": {
+            "type": "flow.branch",
+            "condition": {"expr": "len(log) == 0"},
+            "then": to("first"),
+            "else": to("pick"),
+        },
+        "pick": {
+            "type": "test.switch",
+            "cases": ["first", "other"],
+            "value": {"expr": "log[-1]"},
+            "first": to("other"),
+            "other": to("first"),
+        },
+        "first": note("first"),
+        "other": note("other"),
+    }
+    agent = load(chart(nodes))()
+    for _ in range(3):
+        agent.send("go")
+    assert agent.log == ["first", "other", "first"]
+    assert ruff("check", tmp_path / "build/chart.py") == ""
+
+
+def test_per_tick_actions_run_once_a_tick_while_their_state_is_active(chart):
+    nodes = {
+        "on": state({"after": 0.1, "to": "off"}, tick=to("count")),
+        "off": state(),
+        "count": note(""),
+    }
+    agent = load(chart(nodes))()
+    agent.advance(5.0)
+    assert len(agent.log) == 6
+
+
+def test_two_transitions_with_no_trigger_end_in_an_error_that_names_the_states(chart):
+    nodes = {
+        "start": state({"on": "go", "to": "ping"}),
+        "ping": state(to("pong")),
+        "pong": state(to("ping")),
+    }
+    agent = load(chart(nodes))()
+    with pytest.raises(RunawayError, match="round 'ping', 'pong' after"):
+        agent.send("go")
+
+
+def test_an_error_in_a_guard_names_its_state(chart):
+    agent = load(
+        chart({"s": state({"on": "go", "if": "1 / n > 0", "to": "s"})}, variables={"n": 0})
+    )()
+    with pytest.raises(ZeroDivisionError, match=r"chart\.graph\.toml: in node 's'"):
+        agent.send("go")
+
+
+def test_awkward_names_keep_their_spelling_in_states_and_snapshots(chart):
+    names = ["class", "敌人 1", "a-b", "a_b", "work", "begin", 'say "hi"']
+    nodes = {
+        n: state({"on": n, "to": m}) for n, m in zip(names, [*names[1:], names[0]], strict=True)
+    }
+    variables = {name: 1 for name in ("send", "states", "context", "class", "a-b", "a_b", "self")}
+    agent = load(chart(nodes, variables=variables, inputs={"event": 1, "super": 2}))(event=5)
+    for name in names:
+        assert agent.states == [name]
+        agent.send(name)
+    assert agent.snapshot()["variables"] == variables | {"log": [], "event": 5, "super": 2}
+    assert (agent.send_, agent.a_b_2) == (1, 1)
+
+
+def test_a_debug_build_adds_trace_calls_and_nothing_else(guard, tmp_path):
+    path, records = tmp_path / "chart.graph.toml", []
+    debug = code_of(path, debug=True).replace(", trace\n", "\n").splitlines()
+    assert [line for line in debug if "trace." not in line] == code_of(path).splitlines()
+    agent = load(path, debug=True)()
+    with trace.listen(records.append):
+        agent.send("saw_player")
+    assert [(each.kind, each.node) for each in records] == [
+        ("fired", "patrol"), ("exited", "patrol"), ("entered", "chase"), ("ran", "shout"),
+    ]  # fmt: skip
+
+
+WAIT = {"type": "flow.wait"}
+
+
+@pytest.mark.parametrize(
+    ("nodes", "message"),
+    [
+        ({"idle": state(to("idel"))}, "'idel', which is no state. Did you mean 'idle'?"),
+        ({"s": state({"iff": "true", "to": "s"})}, "unknown key 'iff'. Did you mean 'if'?"),
+        (
+            {"s": state({"if": "lgo == []", "to": "s"})},
+            "no input or variable 'lgo'. Did you mean 'log'?",
+        ),
+        ({"s": state({"if": "len(log)", "to": "s"})}, "expected bool, but this is int"),
+        ({"s": state({"after": -1, "to": "s"})}, "0 or more"),
+        ({"s": state({"after": 1})}, "it needs `to`"),
+        ({"s": state({"on": 3, "to": "s"})}, "`on` must be"),
+        ({"s": state("s")}, "must be a table"),
+        ({"s": state(entry="w"), "w": WAIT}, 'is written { to = "node" }'),
+        ({"s": state(entry=to("s"))}, "is a state. Use a transition"),
+        ({"s": state(exit=to("w")), "w": WAIT}, "'w' takes time"),
+        ({"s": state(entry=to("n")), "n": {"type": "math.add"}}, "'n' is not an action"),
+        ({"s": state(children=["w"]), "w": WAIT}, "its child 'w' is not a state"),
+        (
+            {"s": state(entry=to("a")), "a": note("", then=to("b")), "b": note("", then=to("a"))},
+            "a -> b -> a",
+        ),
+        ({"s": state(entry=to("a")), "a": note("") | {"variable": "lag"}}, "no variable 'lag'"),
+        ({"s": state(entry=to("a")), "a": note("") | {"value": 3}}, "expected list[str]"),
+        ({"s": state(), "w": WAIT}, "warning: no control wire leads to it"),
+        ({"w": WAIT, "s": state()}, "`initial` is 'w', which is no state"),
+    ],
+)
+def test_a_faulty_chart_gets_one_diagnostic(chart, nodes, message):
+    (fault,) = faults(chart(nodes))
+    assert message in fault

@@ -1,0 +1,106 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wirework.runtime import Vec3, World
+from wirework.runtime.maths import from_euler
+from wirework.runtime.world import Light, view_of
+
+
+def about(axis, degrees):
+    """A textbook rotation matrix."""
+    c, s = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    i, j = (axis + 1) % 3, (axis + 2) % 3
+    matrix = np.eye(4)
+    matrix[[i, i, j, j], [i, j, i, j]] = c, -s, s, c
+    return matrix
+
+
+def plain_matrix(position, angles, scale):
+    moved = np.eye(4)
+    moved[:3, 3] = position
+    turned = about(1, angles[1]) @ about(0, angles[0]) @ about(2, angles[2])
+    return moved @ turned @ np.diag([*scale, 1])
+
+
+def triples(low, high):
+    return st.tuples(*[st.floats(low, high)] * 3)
+
+
+poses = st.tuples(triples(-5, 5), triples(-180, 180), triples(0.8, 1.2))
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(st.integers(0, 99), min_size=1, max_size=24),
+    st.lists(st.tuples(st.integers(0, 99), poses)),
+)
+def test_world_matrices_are_the_product_down_the_tree_after_every_change(parents, changes):
+    world = World()
+    for index, choice in enumerate(parents):
+        world.add(f"o{index}", [None, *world.objects][choice % (index + 1)])
+    local = dict.fromkeys(world.objects, np.eye(4))
+
+    def expected(thing):
+        return expected(thing.parent) @ local[thing] if thing else np.eye(4)
+
+    for choice, (position, angles, scale) in changes:
+        thing = world.objects[choice % len(parents)]
+        thing.position, thing.rotation, thing.scale = (
+            Vec3(position),
+            from_euler(Vec3(angles)),
+            Vec3(scale),
+        )
+        local[thing] = plain_matrix(position, angles, scale)
+        assert np.allclose(world.matrices(), [expected(each) for each in world.objects], atol=1e-3)
+        assert np.allclose(world.position(thing), expected(thing)[:3, 3], atol=1e-3)
+
+
+def test_moving_and_facing_are_in_world_space_under_a_turned_parent():
+    world = World()
+    cart = world.add("cart")
+    cart.position, cart.rotation, cart.scale = Vec3(5, 0, 0), from_euler(Vec3(0, 70, 0)), Vec3(2)
+    rider = world.add("rider", cart)
+    world.move(rider, Vec3(1, 2, 3))
+    world.face(rider, Vec3(-3, 0, 4))
+    assert tuple(world.position(rider)) == pytest.approx((1, 2, 3), abs=1e-5)
+    assert tuple(world.forward(rider)) == pytest.approx((-0.6, 0, 0.8), abs=1e-5)
+
+
+def test_pictures_interpolate_within_a_tick_and_turn_the_short_way():
+    world = World()
+    arm = world.add("arm")
+    world.add("hand", arm).position = Vec3(0, 0, 1)
+    arm.rotation = from_euler(Vec3(0, 170, 0))
+    world.begin_tick()
+    arm.position, arm.rotation = Vec3(4, 0, 0), from_euler(Vec3(0, -170, 0))
+    assert world.matrices(0.5)[1, :3, 3] == pytest.approx([2, 0, -1], abs=1e-5)
+    assert world.matrices()[0, 0, 3] == 4
+    world.begin_tick()
+    assert world.matrices(0.5)[0, 0, 3] == 4
+
+
+def test_a_view_groups_what_is_shown_by_model():
+    world = World()
+    for x, model in enumerate(["a", "b", None, "a"]):
+        world.add(f"o{x}", model=model).position = Vec3(x, 0, 0)
+    hidden = world.add("hidden")
+    world.add("lamp", world.add("post", hidden), model="b", light=Light("point"))
+    hidden.visible = False
+    view = view_of(world)
+    assert {model: each[:, 0, 3].tolist() for model, each in view.models.items()} == {
+        "a": [0, 3],
+        "b": [1],
+    }
+    assert view.lights == [] and view.camera is None
+    assert view_of(World()).models == {}
+
+
+def test_two_objects_cannot_share_a_path():
+    world = World()
+    world.add("a", world.add("a"))
+    with pytest.raises(ValueError, match="name of its own"):
+        world.add("a")
