@@ -212,6 +212,12 @@ def mirror_for_pyright() -> None:
         shutil.copytree(
             ROOT / folder, mirror / folder, ignore=shutil.ignore_patterns("__pycache__")
         )
+    # NodeGraphQt brings stubs for an older Qt, made for mypy, which would hide PySide6's own.
+    stubs = mirror.with_name("PySide6")
+    stubs.mkdir(exist_ok=True)
+    for stub in VENV.glob("[Ll]ib/**/site-packages/PySide6/*.pyi"):
+        shutil.copyfile(stub, stubs / stub.name)
+    (stubs / "__init__.pyi").touch()
 
 
 def has_display() -> bool:

@@ -2,7 +2,6 @@
 
 import itertools
 
-import numpy as np
 from paints import BOARD, FLAME, GOLD, IRON, LIVERY, STONE, TILES, TIMBER, WHITE, WOOD
 from shapes import CLOTH, MATT, Shape, rotation
 
@@ -64,7 +63,7 @@ def tower() -> Shape:
     ripples = [(0, 0.26, 0), (0.45, 0.19, 0.12), (0.9, 0.11, -0.06), (1.4, 0, 0.1)]
     for (x, half, z), (x2, half2, z2) in itertools.pairwise(ripples):
         cloth = [(x, -half, z), (x2, -half2, z2), (x2, half2, z2), (x, half, z)]
-        shape.face(np.add(cloth, (0, 8.9, 0)), LIVERY, CLOTH)
+        shape.face([(px, py + 8.9, pz) for px, py, pz in cloth], LIVERY, CLOTH)
     return shape
 
 

@@ -19,7 +19,8 @@ def noise(size: int, cells: tuple[int, int], seed: int) -> np.ndarray:
 
 def clouds(size: int, cells: int, seed: int) -> np.ndarray:
     """Three octaves of noise."""
-    return sum(noise(size, (cells << i, cells << i), seed + i) * (4 >> i) for i in range(3)) / 7
+    octaves = [noise(size, (cells << i, cells << i), seed + i) * (4 >> i) for i in range(3)]
+    return np.sum(octaves, axis=0) / 7
 
 
 def ramp(values: np.ndarray, low: float, high: float) -> np.ndarray:
