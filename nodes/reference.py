@@ -1,0 +1,79 @@
+"""Writes the reference page of the built-in node types from their definitions.
+
+python -m wirework.nodes.reference docs/node-reference.md
+"""
+
+import enum
+import itertools
+import math
+import sys
+from pathlib import Path
+from typing import Any
+
+from ..runtime.maths import Color, Quat, Vec2, Vec3, shortest_float32
+from .catalog import built_in
+from .node_types import NodeType
+from .ports import Port
+
+_INTRODUCTION = """\
+# Node reference
+
+This page is written from the types' definitions: `python -m wirework.nodes.reference FILE`.
+An *inline* node is compiled into an expression, and folded if its inputs are known. A node with
+*memory* keeps state for each instance of its graph. An *action* runs from a control wire.
+A port with no default must be given a value. A *setting* can't be wired.
+"""
+
+
+def page() -> str:
+    """The page, as Markdown."""
+    parts = [_INTRODUCTION]
+    types = sorted(built_in().types.values(), key=lambda each: each.name.lower())
+    for topic, members in itertools.groupby(types, lambda each: each.name.partition(".")[0]):
+        rows = "".join(map(_row, members))
+        parts.append(f"## {topic}\n\n| Type | Does | Takes | Gives |\n|---|---|---|---|\n{rows}")
+    return "\n".join(parts)
+
+
+def _row(node_type: NodeType) -> str:
+    declaration = node_type.declaration
+    traits = {
+        "inline": declaration.inline,
+        "memory": node_type.has_state,
+        "action": declaration.is_action,
+    }
+    name = " ".join([f"`{node_type.name}`", *(f"*{each}*" for each in traits if traits[each])])
+    takes = [*map(_port, node_type.inputs.values()), *["computed ports"] * bool(declaration.ports)]
+    gives = [*map(_port, node_type.outputs.values()), *(f"→ `{each}`" for each in node_type.exits)]
+    cells = name, " ".join(node_type.doc.split()), "<br>".join(takes), "<br>".join(gives)
+    return f"| {' | '.join(cell.replace('|', '&#124;') for cell in cells)} |\n"
+
+
+def _port(port: Port) -> str:
+    default = "" if port.required else f" = {_shown(port.default)}"
+    notes = [port.unit, "setting" * port.setting]
+    if bounds := port.range:
+        is_open = bounds.high == math.inf
+        notes.insert(
+            0, f"{bounds.low:g} or more" if is_open else f"{bounds.low:g} to {bounds.high:g}"
+        )
+    note = f" ({', '.join(filter(None, notes))})" if any(notes) else ""
+    return f"`{port.name}`: {port.type}{default}{note}" + (f". {port.doc}" if port.doc else "")
+
+
+def _shown(value: Any) -> str:
+    """A default, much as a graph file would spell it."""
+    if isinstance(value, Quat):
+        return _shown(Color(value.x, value.y, value.z, value.w))
+    if isinstance(value, Vec2 | Vec3 | Color):
+        return f"[{', '.join(f'{shortest_float32(each):g}' for each in value)}]"
+    if isinstance(value, list):
+        is_short = len(value) < 5 and not any(hasattr(each, "__dict__") for each in value)
+        return f"[{', '.join(map(_shown, value)) if is_short else '…'}]"
+    if isinstance(value, enum.Enum | str):
+        return f'`"{value.name if isinstance(value, enum.Enum) else value}"`'
+    return str(value).lower()
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).write_bytes(page().encode())
