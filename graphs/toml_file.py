@@ -51,10 +51,13 @@ class TomlFile:
 
     def _syntax_error(self, error: toml_rs.TOMLDecodeError) -> GraphError:
         cause = str(error).rstrip().rpartition("\n")[2]
-        written = self.text.split("\n")[error.lineno - 1 :][0].strip()
+        line = self.text.split("\n")[: error.lineno][-1]
+        written = line.strip()
         advice = next((each for start, each in _ADVICE.items() if start in cause), "")
         if written.startswith(("<<<<<<<", "=======", ">>>>>>>")):
             advice = "Finish the git merge that left this mark."
+        elif odd := re.search(r"[^\S \t\r]|[\u200b-\u200f\ufeff]", line):
+            advice = f"Replace the invisible character U+{ord(odd[0]):04X} with a plain space."
         elif re.search(r"=\s*-?\d+,\d", written):
             advice = "Write decimals with a point, as in 1.5."
         message = f"bad TOML in {written[:60]!r}: {cause}. {advice}".rstrip()

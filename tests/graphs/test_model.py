@@ -27,6 +27,7 @@ def faults(text):
         ("[nodes.敌人]", "name in quotes"),
         ("type = “math.add”", "straight double quotes"),
         ('model = "assets\\models\\a.glb"', "paths with /"),
+        ("\u00a0speed = 1", "invisible character U+00A0"),
         ("bypass = True", "lower case"),
         ("<<<<<<< HEAD", "git merge"),
         ('kind = "again"', "Rename or remove"),
