@@ -5,6 +5,7 @@ import functools
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QToolButton
 
 from . import theme
 
@@ -45,3 +46,13 @@ def kind_icon(kind: str) -> QIcon:
     """The icon of a graph file, in a colour for its kind."""
     colors = {"function": "#6fb1f2", "statechart": "#a898f5", "render": "#e58fb7"}
     return icon("graph", colors.get(kind, "#e9b45f"))
+
+
+def icon_button(shape: str) -> QToolButton:
+    """A small, quiet button."""
+    button = QToolButton()
+    button.setIcon(icon(shape, theme.DIM))
+    button.setFixedSize(20, 20)
+    button.setStyleSheet("QToolButton { padding: 0 }")
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return button

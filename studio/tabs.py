@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabBar, QTabWidget, QToolButton
+from PySide6.QtWidgets import QTabBar, QTabWidget
 
 from ..compiler.finding import stem_of
 from ..graphs import GraphError
-from . import saving, theme
+from . import saving
 from .graph_editor import GraphEditor
-from .icons import icon, kind_icon
+from .icons import icon_button, kind_icon
 from .open_project import OpenProject
 from .plain_text import caption, tell, tooltip
 
@@ -75,10 +75,7 @@ class Tabs(QTabWidget):
         editor.opened.connect(self.opened)
         index = self.addTab(editor, kind_icon(editor.document.graph.kind), "")
         self.setTabToolTip(index, tooltip(str(editor.document.path)))
-        button = QToolButton()
-        button.setIcon(icon("close", theme.DIM))
-        button.setFixedSize(18, 18)
-        button.setStyleSheet("padding: 0")
+        button = icon_button("close")
         button.clicked.connect(lambda: self.close_editor(editor))
         self.tabBar().setTabButton(index, QTabBar.ButtonPosition.RightSide, button)
         self._retitle()

@@ -6,7 +6,7 @@ import zlib
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
-from ..nodes.port_types import Choice, Generic, PortType, core
+from ..nodes.port_types import Choice, Plain, PortType, core
 
 SEAM, CANVAS, PANEL, RAISED, HOVER = "#111216", "#1a1c21", "#23262d", "#30343d", "#3d424e"
 FIELD, GRID = "#191b20", "#2c3038"
@@ -48,9 +48,7 @@ QMenu {{ background: {PANEL}; border: 1px solid {HOVER}; padding: 4px; }}
 QMenu::item {{ padding: 5px 22px 5px 12px; }}
 QMenu::item:disabled {{ color: {FAINT}; }}
 QMenu::separator {{ height: 1px; background: {HOVER}; margin: 4px 6px; }}
-QDockWidget {{ color: {DIM}; }}
-QDockWidget::title {{ background: {RAISED}; padding: 5px 9px; }}
-QDockWidget::close-button {{ border: 0; background: transparent; }}
+DockTitle {{ background: {RAISED}; }}
 QTabWidget::pane {{ border: 0; }}
 QTabBar {{ qproperty-drawBase: 0; }}
 QTabBar::tab {{ color: {DIM}; padding: 6px 12px; border-top: 2px solid transparent; }}
@@ -119,7 +117,7 @@ def font(pixels: int, *, bold: bool = False, fixed: bool = False) -> QFont:
 def type_color(port_type: PortType | None) -> QColor:
     """A list has its items' colour, and a type of the user's own has one from its name."""
     inner = core(port_type) if port_type else None
-    if inner is None or isinstance(inner, Generic):
+    if not isinstance(inner, Plain | Choice):
         return QColor(DIM)
     name = "str" if isinstance(inner, Choice) else inner.name
     if name in _TYPES:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from . import saving
 from .commands import commands_of
+from .dock_title import DockTitle
 from .inspector.panel import Inspector
 from .menus import Menus, enter_typing
 from .open_project import OpenProject
@@ -99,12 +100,14 @@ class StudioWindow(QMainWindow):
         self.resizeDocks([inspector], [max(300, width // 5)], across)
         shares = [round(width * share) for share in (0.105, 0.395, 0.295)]
         self.resizeDocks([browser, viewport, code], shares, across)
-        self.resizeDocks([viewport], [round(height * 0.39)], down)
+        self.resizeDocks([viewport], [round(height * 0.375)], down)
         self.resizeDocks([inspector, problems], [height * 3 // 4, height // 4], down)
 
     def _dock(self, title: str, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
-        dock = self.docks[title] = QDockWidget(title, self, objectName=title)
+        dock = self.docks[title] = QDockWidget(title, self)
+        dock.setObjectName(title)
         dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
+        dock.setTitleBarWidget(DockTitle(dock))
         dock.setWidget(widget)
         self.addDockWidget(area, dock)
         self.menus.menus["View"].addAction(dock.toggleViewAction())

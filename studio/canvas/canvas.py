@@ -1,9 +1,10 @@
 """The adapter: a diagram goes in, and gestures come out as signals. It never edits anything."""
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from PySide6.QtCore import QLineF, QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QLineF, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainterPath, QPen
 from PySide6.QtWidgets import QApplication, QGraphicsPathItem
 
@@ -46,7 +47,6 @@ class Canvas(Viewer):
         self._loose_wire = QGraphicsPathItem()
         self._loose_wire.setZValue(10)
         self.scene().addItem(self._loose_wire)
-        self.moved_nodes.connect(self._report_move)
 
     def show_diagram(self, diagram: Diagram, positions: Mapping[str, Point]) -> None:
         """Mirrors a diagram."""
@@ -61,7 +61,7 @@ class Canvas(Viewer):
 
     def selection(self) -> list[str]:
         """The names of the selected boxes."""
-        return sorted(item.box.name for item in self.selected_nodes())
+        return sorted(name for name, item in self.mirror.boxes.items() if item.isSelected())
 
     def select(self, names: Collection[str]) -> None:
         """Selects these boxes alone."""
@@ -99,7 +99,7 @@ class Canvas(Viewer):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if (drag := self._drag) is None:
             super().mouseReleaseEvent(event)
-            self._node_positions = {}
+            self._report_move()
             self._report_selection()
             return
         self._drop_wire()
@@ -174,9 +174,11 @@ class Canvas(Viewer):
         if links := [w.link for w in self.scene().items(path) if isinstance(w, WireItem)]:
             self.disconnected.emit(links)
 
-    def _report_move(self, items: Collection[BoxItem]) -> None:
-        places: dict[str, QPointF] = {item.box.name: item.pos() for item in items if item.scene()}
-        self.moved.emit({name: (at.x(), at.y()) for name, at in places.items()})
+    def _report_move(self) -> None:
+        places = {name: (item.x(), item.y()) for name, item in self.mirror.boxes.items()}
+        before = self.mirror.positions
+        if moved := {n: at for n, at in places.items() if math.dist(at, before[n]) > 0.01}:
+            self.moved.emit(moved)
 
     def _report_selection(self) -> None:
         if (selection := self.selection()) != self._selection:

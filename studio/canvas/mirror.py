@@ -42,12 +42,17 @@ class Mirror:
                 for socket in self.boxes[name].sockets.values():
                     socket.redraw_connected_pipes()
         sizes = {name: item.size for name, item in self.boxes.items()}
-        self.positions = self.placement.positions(diagram, written, sizes)
+        before, self.positions = self.positions, self.placement.positions(diagram, written, sizes)
         for name, position in self.positions.items():
             self.boxes[name].setPos(QPointF(*position))
+        if self.positions != before:
+            for wire in self.wires.values():
+                if wire.is_backward:  # a node may have come into its way
+                    wire.draw_path()
         for link in diagram.links:
             if link not in self.wires:
-                wire = WireItem(link, self.socket(link.source), self.socket(link.target))
+                ends = self.socket(link.source), self.socket(link.target)
+                wire = WireItem(link, *ends, self.boxes.values())
                 self.wires[link] = wire
                 self._scene.addItem(wire)
                 self._repaint_ends(link)

@@ -112,10 +112,13 @@ class BoxItem(AbstractNodeItem):
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         painter.setOpacity(0.5 if self.box.bypass else 1)
         self._paint_body(painter)
-        if option.levelOfDetailFromTransform(painter.worldTransform()) > 0.25:
+        if option.levelOfDetailFromTransform(painter.worldTransform()) > 0.42:
             self._paint_header(painter)
             for index, row in enumerate(self._rows):
                 _paint_row(painter, self._row_rect(index), row)
+        else:  # too far away to read anything but a large name
+            title = QRectF(6, 0, self._width - 10, self._header)
+            _text(painter, title, self.box.name, "white", _LEFT, theme.font(24))
 
     def _mark(self) -> str | None:
         if not self.box.faults:

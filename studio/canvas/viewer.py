@@ -74,7 +74,8 @@ class Viewer(NodeViewer):
 
     def _items_near(self, pos: Any, item_type: Any = None, width: int = 0, height: int = 0) -> list:
         """The library's own reaches 20 pixels up and left, and so picks nodes that were missed."""
-        return [item for item in self.scene().items(pos) if isinstance(item, BoxItem)][:1]
+        under = self.items(self.mapFromScene(pos))  # by the pixel, as Qt picks what to drag
+        return [item for item in under if isinstance(item, BoxItem)][:1]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         QGraphicsView.resizeEvent(self, event)
@@ -104,8 +105,7 @@ class Viewer(NodeViewer):
         event.ignore()
 
     def sceneMousePressEvent(self, event: Any) -> None:
-        for item in self._items_near(event.scenePos()):
-            self._node_positions[item] = item.xy_pos
+        """This is where the library would start wiring."""
 
     def drawBackground(self, painter: QPainter, rect: Any) -> None:
         painter.fillRect(rect, QColor(theme.CANVAS))

@@ -1,9 +1,10 @@
 """A link on the canvas."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from NodeGraphQt.qgraphics.pipe import PipeItem
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -11,7 +12,7 @@ from .. import theme
 from ..diagram.model import Link
 from .port_item import SocketItem
 
-_CLEARANCE, _CORNER = 16, 12
+_CLEARANCE, _CORNER, _GAP = 16, 12, 6
 
 
 def curve(start: QPointF, end: QPointF) -> QPainterPath:
@@ -23,17 +24,17 @@ def curve(start: QPointF, end: QPointF) -> QPainterPath:
     return path
 
 
-def _detour(source: SocketItem, target: SocketItem) -> QPainterPath:
-    """A wire that runs backward goes between its two nodes, or else over them."""
+def _detour(source: SocketItem, target: SocketItem, boxes: Iterable[QRectF]) -> QPainterPath:
+    """A wire that runs backward takes the nearest level that is clear of nodes."""
     start, end = source.scenePos(), target.scenePos()
-    a, b = source.parentItem().sceneBoundingRect(), target.parentItem().sceneBoundingRect()
-    upper, lower = (a, b) if a.top() < b.top() else (b, a)
-    spread = source.y() / 4 % 20  # so that the wires of one node don't share a lane
-    if lower.top() > upper.bottom():
-        lane = (lower.top() + upper.bottom()) / 2
-    else:
-        lane = upper.top() - spread
-    right, left = start.x() + _CLEARANCE + spread, end.x() - _CLEARANCE
+    spread = (2 - source.y() // 20 % 3) * 6  # so that the wires of one node don't share a lane
+    right, left = start.x() + _CLEARANCE + spread, end.x() - _CLEARANCE - spread
+    crossed = [box for box in boxes if box.right() > left and box.left() < right]
+    lane = min(
+        _clear_levels(crossed, spread),
+        key=lambda y: abs(y - start.y()) + abs(y - end.y()),
+        default=start.y(),
+    )
     turns = (right, start.y()), (right, lane), (left, lane), (left, end.y())
     points = [start, *(QPointF(*turn) for turn in turns), end]
     path = QPainterPath(start)
@@ -44,6 +45,19 @@ def _detour(source: SocketItem, target: SocketItem) -> QPainterPath:
     return path
 
 
+def _clear_levels(boxes: list[QRectF], spread: float) -> Iterator[float]:
+    if not boxes:
+        return
+    boxes = sorted(boxes, key=QRectF.top)
+    yield boxes[0].top() - _GAP - spread
+    floor = boxes[0].bottom()
+    for box in boxes[1:]:
+        if box.top() > floor:
+            yield min(floor + _GAP + spread, (floor + box.top()) / 2)
+        floor = max(floor, box.bottom())
+    yield floor + _GAP + spread
+
+
 def _toward(corner: QPointF, other: QPointF) -> QPointF:
     line = QLineF(corner, other)
     return line.pointAt(min(0.5, _CORNER / (line.length() or 1)))
@@ -52,8 +66,11 @@ def _toward(corner: QPointF, other: QPointF) -> QPointF:
 class WireItem(PipeItem):
     """It has the colour of what it carries, and is brighter while one of its nodes is selected."""
 
-    def __init__(self, link: Link, source: SocketItem, target: SocketItem) -> None:
+    def __init__(
+        self, link: Link, source: SocketItem, target: SocketItem, boxes: Iterable[QGraphicsItem]
+    ) -> None:
         super().__init__()
+        self._boxes = boxes  # a live view of all that it should go round
         self.link, self.source, self.target = link, source, target
         self.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIsSelectable, False)
@@ -64,8 +81,12 @@ class WireItem(PipeItem):
         self, start_port: Any = None, end_port: Any = None, cursor_pos: Any = None
     ) -> None:
         start, end = self.source.scenePos(), self.target.scenePos()
-        is_forward = end.x() > start.x()
-        self.setPath(curve(start, end) if is_forward else _detour(self.source, self.target))
+        self.is_backward = end.x() <= start.x()
+        if self.is_backward:
+            boxes = (box.sceneBoundingRect() for box in self._boxes)
+            self.setPath(_detour(self.source, self.target, boxes))
+        else:
+            self.setPath(curve(start, end))
 
     def shape(self) -> QPainterPath:
         stroker = QPainterPathStroker()

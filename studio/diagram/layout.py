@@ -9,6 +9,7 @@ from fast_sugiyama import from_edges
 from .model import Diagram, Point
 
 COLUMN_GAP, ROW_GAP, GROUP_GAP = 60, 24, 40
+TALLEST_COLUMN = 640
 FARTHEST = 1e6
 _SPACING = 10
 Sizes = Mapping[str, Point]
@@ -78,7 +79,7 @@ def arrange(names: list[str], edges: Iterable[tuple[str, str]], sizes: Sizes) ->
         for points, *_ in from_edges([(dense[a], dense[b]) for a, b in pairs], None, _SPACING):
             real = {ordered[joined[int(n)]]: at for n, at in points if int(n) < len(joined)}
             groups.append(_in_columns(real, sizes))
-    groups.sort(key=lambda group: (-len(group.positions), min(group.positions)))
+    groups.sort(key=lambda group: (-group.height, min(group.positions)))
     alone = [name for name in ordered if number[name] not in dense]
     groups += [_Group({name: (0, 0)}, *sizes[name]) for name in alone]
     groups.sort(key=lambda group: _side(group.positions))
@@ -94,7 +95,11 @@ def _in_columns(points: Mapping[str, tuple[float, float]], sizes: Sizes) -> _Gro
     layers: dict[float, list[str]] = {}
     for name in sorted(points, key=points.__getitem__):
         layers.setdefault(points[name][1], []).append(name)
-    columns = [layers[level] for level in sorted(layers, reverse=True)]
+    columns = [
+        column
+        for level in sorted(layers, reverse=True)
+        for column in _wrapped(layers[level], sizes)
+    ]
     heights = [sum(sizes[name][1] + ROW_GAP for name in column) - ROW_GAP for column in columns]
     positions, x, tallest = {}, 0.0, max(heights)
     for column, height in zip(columns, heights, strict=True):
@@ -106,10 +111,18 @@ def _in_columns(points: Mapping[str, tuple[float, float]], sizes: Sizes) -> _Gro
     return _Group(positions, x - COLUMN_GAP, tallest)
 
 
+def _wrapped(layer: list[str], sizes: Sizes) -> list[list[str]]:
+    """A layer that is too tall to read, such as a scene's props, becomes several columns."""
+    height = sum(sizes[name][1] + ROW_GAP for name in layer)
+    count = math.ceil(height / max(TALLEST_COLUMN, math.sqrt(height * 200)))
+    each = math.ceil(len(layer) / count)
+    return [layer[start : start + each] for start in range(0, len(layer), each)]
+
+
 def _on_shelves(groups: list[_Group]) -> dict[str, Point]:
     """Packs unconnected groups into rows, in about the shape of a wide screen."""
     area = sum((group.width + GROUP_GAP) * (group.height + GROUP_GAP) for group in groups)
-    limit = max(1200, math.sqrt(area * 2.5), *(group.width for group in groups))
+    limit = max(1200, math.sqrt(area * 3), *(group.width for group in groups))
     positions, left, top, bottom = {}, 0.0, 0.0, 0.0
     for group in groups:
         if left and left + group.width > limit:

@@ -207,7 +207,7 @@ class ChoiceField(Field):
         self.choices = _Choices()
         self.choices.setMinimumWidth(40)
         self.choices.addItems(list(choices_of(self.port_type or STR)))
-        self.choices.textActivated.connect(self.edited)
+        self.choices.textActivated.connect(lambda text: self.edited.emit(text))
         self.row.addWidget(self.choices)
         self.setFocusProxy(self.choices)
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QToolButton, QWidget
 
 from .. import theme
-from ..icons import icon
+from ..icons import icon_button
 from ..plain_text import label, tooltip
 from .fields import FIELDS, Field, TomlField, bare
 from .rows import Entry, Heading, Note, Row
@@ -64,7 +64,7 @@ class Form(QWidget):
         title.setContentsMargins(0, 7, 0, 3)
         self._grid.addWidget(title, index, 0, 1, 2)
         if heading.press:
-            button = self.buttons[heading.hint] = _button(heading.icon)
+            button = self.buttons[heading.hint] = icon_button(heading.icon)
             button.setToolTip(tooltip(heading.hint))
             button.clicked.connect(lambda: heading.press and heading.press())
             self._grid.addWidget(button, index, 2)
@@ -82,7 +82,7 @@ class Form(QWidget):
         self._grid.addWidget(name, index, 0)
         self._grid.addWidget(field, index, 1)
         if entry.reset:
-            button = self.buttons[key] = _button("more")
+            button = self.buttons[key] = icon_button("more")
             menu = QMenu(button)
             menu.addAction(entry.reset, lambda: self._write(key, None))
             if type(field) is not TomlField and entry.is_port:
@@ -103,12 +103,3 @@ def _field_classes(rows: Sequence[Row], as_toml: Collection[Key]) -> dict[Key, t
         for row in rows
         if isinstance(row, Entry)
     }
-
-
-def _button(shape: str) -> QToolButton:
-    button = QToolButton()
-    button.setIcon(icon(shape, theme.DIM))
-    button.setFixedSize(20, 22)
-    button.setStyleSheet("QToolButton { padding: 0 }")
-    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return button

@@ -1,5 +1,78 @@
-"""Qt runs with no display here. pytest-qt fails any test in which a slot or an event handler raises."""
+"""Qt runs with no display here. pytest-qt fails any test in which a slot or a handler raises."""
 
 import os
 
+import pytest
+
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+@pytest.fixture
+def studio(qtbot, qapp):
+    """Opens a path in a window, and returns hands to work it with."""
+    from support.studio_hands import Hands
+    from wirework.studio.open_project import OpenProject
+    from wirework.studio.theme import apply_theme
+    from wirework.studio.window import StudioWindow
+
+    apply_theme(qapp)
+    windows = []
+
+    def open_path(path):
+        window = StudioWindow(OpenProject(path))
+        windows.append(window)
+        window.resize(1600, 1100)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        window.open_first_graphs()
+        qapp.processEvents()
+        return Hands(window)
+
+    yield open_path
+    for window in windows:
+        window.playing.player.stop()
+        window.hide()  # closing would ask about unsaved work
+        window.deleteLater()
+    qtbot.wait(1)
+
+
+@pytest.fixture
+def example(tmp_path):
+    """A copy of an example project."""
+    from wirework.compiler.templates import create_project
+
+    def copy(name):
+        create_project(tmp_path / "copy", name)
+        return tmp_path / "copy"
+
+    return copy
+
+
+@pytest.fixture
+def damage(write):
+    return write(
+        "damage.graph.toml",
+        """
+        format = 1
+        kind = "function"
+
+        [inputs]
+        strength = { type = "float", default = 1.0 }
+        distance = { type = "float" }
+
+        # Weaker from afar.
+        [nodes.falloff]
+        type = "math.expression"
+        expression = "1 / (1 + d * d)"
+        d = { from = "inputs.distance" }
+
+        [nodes.hit]
+        type = "math.multiply"
+        a   = 2.0  # for now
+        b = { from = "falloff" }
+
+        [outputs]
+        damage = { from = "hit" }
+        """,
+    )

@@ -1,0 +1,129 @@
+"""Works the studio as a person does, with mouse and key events."""
+
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
+
+from wirework.studio.canvas.node_item import BoxItem
+from wirework.studio.canvas.wire_item import WireItem
+from wirework.studio.diagram.model import End
+
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+def out(node, *path, role="data"):
+    return End(node, True, role, path)
+
+
+def into(node, *path, role="data"):
+    return End(node, False, role, path)
+
+
+class Hands:
+    def __init__(self, window):
+        self.window = window
+
+    @property
+    def editor(self):
+        return self.window.tabs.editor
+
+    @property
+    def canvas(self):
+        return self.editor.canvas
+
+    @property
+    def document(self):
+        return self.editor.document
+
+    def keys_of(self, node):
+        return self.document.graph.nodes[node].keys
+
+    def at(self, place):
+        """Where a socket or a node's title is in the view."""
+        if isinstance(place, End):
+            return self.canvas.mapFromScene(self.canvas.mirror.socket(place).scenePos())
+        if isinstance(place, str):
+            return self.canvas.mapFromScene(self.canvas.mirror.boxes[place].pos() + QPointF(50, 12))
+        return place
+
+    def empty(self):
+        return QPoint(6, 6)
+
+    def click(self, place, modifiers=PLAIN):
+        QTest.mouseClick(self.canvas.viewport(), LEFT, modifiers, self.at(place))
+        QApplication.processEvents()
+
+    def drag(self, start, end, modifiers=PLAIN, button=LEFT):
+        view, start, end = self.canvas.viewport(), self.at(start), self.at(end)
+        QTest.mousePress(view, button, modifiers, start)
+        for point in ((start + end) / 2, end, end):
+            QTest.mouseMove(view, point)
+        QTest.mouseRelease(view, button, modifiers, end)
+        QApplication.processEvents()
+
+    def press(self, *shortcuts):
+        for shortcut in shortcuts:
+            QTest.keySequence(self.window.focusWidget(), shortcut)
+            QApplication.processEvents()
+
+    def type(self, text):
+        QTest.keyClicks(self.window.focusWidget(), text)
+
+    def add(self, query, at=None):
+        self.click(self.empty())
+        if at:
+            QTest.mouseMove(self.canvas.viewport(), at)
+        self.press("Tab")
+        self.type(query)
+        self.press("Return")
+
+    def field(self, *key):
+        return self.window.inspector.form.fields[key]
+
+    def enter(self, key, text, part=0, finish="Return"):
+        QTest.mouseClick(self.field(*key).findChildren(QLineEdit)[part], LEFT)
+        self.press("Ctrl+A", "Backspace")
+        self.type(text)
+        self.press(finish)
+
+    def answer(self, *buttons):
+        """Clicks these buttons in the next message boxes. Returns a list that gets their texts."""
+        texts, waiting = [], list(buttons)
+        timer = QTimer(self.window, interval=5)
+
+        def look():
+            if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+                texts.append(box.text())
+                wanted = waiting.pop(0)
+                if not waiting:
+                    timer.stop()
+                try:
+                    assert box.textFormat() == Qt.TextFormat.PlainText
+                    QTest.mouseClick(next(b for b in box.buttons() if b.text() == wanted), LEFT)
+                finally:
+                    box.close()
+
+        timer.timeout.connect(look)
+        timer.start()
+        return texts
+
+    def assert_mirrored(self):
+        """Compares the scene's own items with the file's model, without the diagram between."""
+        graph, items = self.document.graph, self.canvas.scene().items()
+        boxes = {item.box.name: item for item in items if isinstance(item, BoxItem)}
+        assert sum(isinstance(item, BoxItem) for item in items) == len(boxes)
+        assert boxes.keys() - {"inputs", "variables", "outputs"} == graph.nodes.keys()
+        for name in graph.positions.keys() & boxes.keys():
+            assert boxes[name].pos() == QPointF(*graph.positions[name])
+        expected = [(name, child) for name, node in graph.nodes.items() for child in node.children]
+        for wire in graph.wires():
+            holder = wire.location[1] if wire.location[0] == "nodes" else "outputs"
+            expected.append((holder, wire.node) if wire.direction == "to" else (wire.node, holder))
+        wires = [item for item in items if isinstance(item, WireItem)]
+        drawn = [(w.source.parentItem().box.name, w.target.parentItem().box.name) for w in wires]
+        assert sorted(drawn) == sorted(pair for pair in expected if set(pair) <= boxes.keys())
+        for wire in wires:
+            assert wire.isVisible()
+            assert wire.path().pointAtPercent(0) == wire.source.scenePos()
+            assert wire.path().currentPosition() == wire.target.scenePos()
