@@ -18,6 +18,7 @@ class Playing(QObject):
         super().__init__(parent)
         self._project, self._tabs = project, tabs
         self._sent: dict[Path, str] = {}
+        self._code: list[str] = []
         self._live: Mapping[str, Any] = {}
         self.player = Player(project.root, self)
         self.player.faulted.connect(project.add_run_fault)
@@ -29,14 +30,19 @@ class Playing(QObject):
     def play(self) -> None:
         """Starts the game, or goes on with it."""
         self._project.clear_run_faults()
-        self._sent = self._project.unsaved_texts()
+        self._sent, self._code = self._project.unsaved_texts(), self._all_code()
         self.player.play(self._sent)
 
     def _reload(self) -> None:
+        if (code := self._all_code()) != self._code:  # moving a node or saving mends nothing
+            self._code = code
+            self._project.clear_run_faults()
         if (texts := self._project.unsaved_texts()) != self._sent:
             self._sent = texts
-            self._project.clear_run_faults()
             self.player.reload(texts)
+
+    def _all_code(self) -> list[str]:
+        return [self._project.unit(path).code for path in self._project.workspace.graphs]
 
     def _follow_state(self, state: str) -> None:
         if state == "stopped":

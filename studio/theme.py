@@ -122,7 +122,8 @@ def type_color(port_type: PortType | None) -> QColor:
     name = "str" if isinstance(inner, Choice) else inner.name
     if name in _TYPES:
         return QColor(_TYPES[name])
-    return QColor.fromHsl(zlib.crc32(name.encode()) % 360, 160, 170)
+    # From cyan to pink, since the greens and yellows are taken by numbers and vectors.
+    return QColor.fromHsl(190 + zlib.crc32(name.encode()) % 150, 190, 175)
 
 
 def hex_to_color(text: str) -> QColor:

@@ -55,6 +55,7 @@ class StudioWindow(QMainWindow):
         self._arrange_docks()
 
         self.tabs.shown.connect(self._refresh)
+        self.tabs.tabBarClicked.connect(lambda: enter_typing(self))
         self.tabs.opened.connect(self.start_renaming)
         self.tabs.refused.connect(lambda why: self.statusBar().showMessage(why, _MESSAGE_MS))
         self.problems.counted.connect(self._count_problems)

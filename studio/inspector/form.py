@@ -57,7 +57,9 @@ class Form(QWidget):
             self._labels[key].setStyleSheet(f"QLabel {{ color: {color} }}")
 
     def _add_note(self, index: int, note: Note) -> None:
-        self._grid.addWidget(label(note.text, note.look, wrap=True), index, 0, 1, 3)
+        text = label(note.text, note.look, wrap=True)
+        text.setContentsMargins(0, 2, 0, 6)
+        self._grid.addWidget(text, index, 0, 1, 3)
 
     def _add_heading(self, index: int, heading: Heading) -> None:
         title = label(heading.text, "heading", wrap=True)

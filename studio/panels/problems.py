@@ -43,6 +43,7 @@ class Problems(QListWidget):
             self.addItem(QListWidgetItem(icon("dot", color), text))
         if not faults:
             item = QListWidgetItem(icon("dot", theme.ACTIVE), "No problems", self)
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled)
             item.setForeground(QColor(theme.DIM))
         self.counted.emit(len(faults))
 

@@ -76,3 +76,8 @@ def damage(write):
         damage = { from = "hit" }
         """,
     )
+
+
+def pytest_itemcollected(item):
+    # NodeGraphQt still supports Qt 5, and so calls what Qt 6 has deprecated.
+    item.add_marker(pytest.mark.filterwarnings("ignore:Function. 'Q:DeprecationWarning"))
