@@ -48,12 +48,12 @@ class Workspace:
         self.catalog, self.package = sources.catalog, sources.package
         self.common |= sources.files
         self._faults = [*(self.project.diagnostics if self.project else ()), *sources.diagnostics]
-        self._texts = {file.resolve(): text for file, text in (texts or {}).items()}
+        self.texts = {file.resolve(): text for file, text in (texts or {}).items()}
         if self.project or Path(path).is_dir():
             found = graph_files(self.root)
         else:
             found = (file for file in self.root.glob("*.toml") if file.name.endswith(SUFFIXES))
-        self.graphs = sorted({*(file.resolve() for file in found), *self._texts})
+        self.graphs = sorted({*(file.resolve() for file in found), *self.texts})
         self._modules = ModuleNames(self.graphs, self.root)
         self._units: dict[Path, Unit] = {}
         self._open: list[Path] = []
@@ -77,7 +77,7 @@ class Workspace:
             unit = Unit(path, source_name(path, self.root), *names)
             self._open.append(path)
             try:
-                self._compile(self._graph(path), unit)
+                self._compile(self.graph(path), unit)
             except GraphError as error:
                 unit.diagnostics = error.diagnostics
             finally:
@@ -87,7 +87,7 @@ class Workspace:
 
     def subgraph(self, written: str, user: Path) -> Unit:
         """The graph that a file names. Raises `Problem`."""
-        path = self._find(written, user)
+        path = self.find(written, user)
         if path in self._open:
             loop = [*self._open[self._open.index(path) :], path]
             spelled = " -> ".join(source_name(each, self.root) for each in loop)
@@ -98,20 +98,22 @@ class Workspace:
 
     def asset(self, written: str, user: Path) -> str:
         """The file that a graph names, relative to the project. Raises `Problem`."""
-        return source_name(self._find(written, user), self.root)
+        return source_name(self.find(written, user), self.root)
 
-    def _find(self, written: str, user: Path) -> Path:
+    def find(self, written: str, user: Path) -> Path:
+        """The file that a path in a graph leads to. Raises `Problem`."""
         seen = self.read.setdefault(user, {})
         places = candidates(written, user, self.root)
         for place in places:
-            if place in self._texts or os.path.isfile(place):
+            if place in self.texts or os.path.isfile(place):
                 seen.setdefault(place, stamps.EXISTS)
                 return place
             seen[place] = None  # a file that turns up here would be taken instead
         raise missing(written, self.root, places)
 
-    def _graph(self, path: Path) -> GraphFile:
-        content = self._texts[path].encode() if path in self._texts else read_bytes(path)
+    def graph(self, path: Path) -> GraphFile:
+        """A graph file's content, as the workspace sees it. Raises `GraphError`."""
+        content = self.texts[path].encode() if path in self.texts else read_bytes(path)
         self.read.setdefault(path, {})[path] = stamps.digest(content)
         return GraphFile(path, decode(content, path))
 

@@ -50,6 +50,20 @@ class Edit:
         if self.get(location) is not None:
             del self.get(location[:-1])[location[-1]]
 
+    def rename_key(self, location: Location, new_key: str) -> None:
+        """Renames a key, which keeps its place and its comments."""
+        if self.get((*location[:-1], new_key)) is not None:
+            raise EditError(f"there is already a key {new_key!r}")
+        if self.get(location) is not None:
+            _rename_key(self.get(location[:-1]), str(location[-1]), new_key)
+
+    def copy_node(self, source: "Edit", name: str) -> None:
+        """Adds a node of another text, with its comments."""
+        self._check_free(name)
+        table = source.get(("nodes", name))
+        is_section = isinstance(table, tomlrt.Table) and not table.is_inline
+        self._insert_node(name, table if is_section else tomlrt.Table.section(source._node(name)))
+
     def append(self, location: Location, value: Any) -> None:
         """Adds to the end of a port's list, making one of whatever the port holds."""
         present = self.get(location)

@@ -64,6 +64,13 @@ def split_reference(reference: str) -> tuple[str, str | None]:
     return node, port if dot else None
 
 
+def items_of(value: Any, location: Location) -> list[tuple[Location, Any]]:
+    """A port's values with their locations, whether it holds a list, one value or none."""
+    if isinstance(value, list):
+        return [((*location, index), item) for index, item in enumerate(value)]
+    return [] if value is None else [(location, value)]
+
+
 def wires_in(value: Any, location: Location) -> Iterator[Wire]:
     """Every wire in a port's value, however deep in lists and tables."""
     if isinstance(value, Mapping):

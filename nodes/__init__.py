@@ -23,7 +23,7 @@ from ..runtime.maths import (
     smoothstep,
 )
 from .decorators import action, node
-from .ports import Asset, InPlace, Ports, Range, Setting, Unit
+from .ports import Asset, InPlace, Ports, Range, Refers, Setting, Unit
 
 __all__ = [
     "Asset",
@@ -35,6 +35,7 @@ __all__ = [
     "Ports",
     "Quat",
     "Range",
+    "Refers",
     "Setting",
     "Unit",
     "Vec2",

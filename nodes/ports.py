@@ -6,7 +6,7 @@ import math
 import typing
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from .port_types import PortType, type_of
 
@@ -26,6 +26,13 @@ class Unit:
     """What a number counts, such as `s` or `m/s`."""
 
     symbol: str
+
+
+@dataclass(frozen=True)
+class Refers:
+    """Marks text as the name of something, so that the studio offers it and renaming follows it."""
+
+    to: Literal["event", "object", "variable"]
 
 
 class Setting:
@@ -56,6 +63,7 @@ class Port:
     setting: bool = False
     in_place: bool = False
     asset: tuple[str, ...] | None = None
+    refers: str | None = None
 
     @property
     def required(self) -> bool:
@@ -82,7 +90,7 @@ def port_of(name: str, annotation: Any, default: Any = REQUIRED) -> Port:
     def first(kind: type) -> Any:
         return next((mark for mark in marks if mark is kind or isinstance(mark, kind)), None)
 
-    unit, asset = first(Unit), first(Asset)
+    unit, asset, refers = first(Unit), first(Asset), first(Refers)
     return Port(
         name,
         type_of(annotation),
@@ -93,6 +101,7 @@ def port_of(name: str, annotation: Any, default: Any = REQUIRED) -> Port:
         setting=bool(first(Setting) or asset),
         in_place=bool(first(InPlace)),
         asset=asset.suffixes if asset else None,
+        refers=refers.to if refers else None,
     )
 
 

@@ -11,7 +11,7 @@ from ...nodes.port_types import ANY, FLOAT, INT, Generic, ListOf, Maybe, PortTyp
 from ...nodes.ports import Port
 from ..expressions.conversions import convert, fits, widen
 from ..expressions.folding import build
-from ..expressions.form import Const, Expr
+from ..expressions.form import Const, Expr, Read
 from ..expressions.literals import checked, constant_of, guess, literal, zero
 from ..report import AlreadyReported, Problem, Report
 from ..units import Job
@@ -107,6 +107,9 @@ class Checker:
             self._learn(port.type, value.type)
         else:
             value = self._values.read(written, port.type)
+        if port.refers and isinstance(value, Read) and value.scope == "input":
+            inputs = self._job.unit.interface.inputs
+            inputs[value.name] = dataclasses.replace(inputs[value.name], refers=port.refers)
         self._arguments.values[port.name] = value if is_computed(written) else checked(value, port)
 
     def _warn_of_wire_keys(self, port: Port, written: Any) -> None:

@@ -3,9 +3,11 @@
 import functools
 import importlib
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from ...graphs.diagnostics import Location
+from ...graphs.model import GraphFile
 from ...nodes.node_types import NodeType
 from ..units import Job
 
@@ -22,6 +24,8 @@ class Kind:
     settings: tuple[str, ...] = ()  # its own top-level keys
     has_actions: bool = False
     has_children: bool = False
+    # Where its own keys hold an `expression` or name an `event`, for renaming to follow.
+    mentions: Callable[[GraphFile], Iterable[tuple[Location, str]]] | None = None
 
     def admits(self, node_type: NodeType) -> bool:
         """Whether a type of node can be used in this kind of graph."""

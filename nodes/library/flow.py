@@ -3,7 +3,7 @@
 import sys
 from typing import Annotated, Any, Literal
 
-from .. import Context, Range, Unit, action
+from .. import Context, Range, Refers, Unit, action
 
 
 @action("flow.wait")
@@ -29,8 +29,10 @@ def log(context: Context, message: Any = "here") -> None:
 @action("event.send")
 def send(
     context: Context,
-    event: str,
-    receiver: Annotated[str, "An object's path, `.` for this graph, or `*` for everyone."] = "*",
+    event: Annotated[str, Refers("event")],
+    receiver: Annotated[
+        str, Refers("object"), "An object's path, `.` for this graph, or `*` for everyone."
+    ] = "*",
 ) -> None:
     """Sends an event. This graph hears it when its step ends, and others on the next tick."""
     context.send(event, receiver)

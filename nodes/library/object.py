@@ -2,9 +2,13 @@
 
 from typing import Annotated, Any
 
-from .. import Context, Vec3, action, node
+from .. import Context, Refers, Vec3, action, node
 
-Path = Annotated[str, "An object's path, such as `tower/lamp`. Empty means this graph's object."]
+Path = Annotated[
+    str,
+    Refers("object"),
+    "An object's path, such as `tower/lamp`. Empty means this graph's object.",
+]
 
 
 def _find(context: Context, path: str) -> Any:

@@ -4,7 +4,7 @@ import ast
 import warnings
 from typing import Annotated, Any, Literal, NoReturn, TypeVar
 
-from .. import Ports, Setting, action, node
+from .. import Ports, Refers, Setting, action, node
 
 T = TypeVar("T")
 
@@ -38,19 +38,24 @@ def parse_expression(text: str) -> ast.expr:
         raise ValueError(f"{text[:60]!r} is not an expression: {cause}. {advice}".strip()) from None
 
 
-def _names_in(expression: str) -> Ports:
+def names_in(expression: str) -> list[ast.Name]:
+    """The values that an expression reads, in order. Their first line has a bracket in front."""
     parts = list(ast.walk(parse_expression(expression)))
     functions = {id(part.func) for part in parts if isinstance(part, ast.Call)}
     names = [part for part in parts if isinstance(part, ast.Name) and id(part) not in functions]
     names.sort(key=lambda name: (name.lineno, name.col_offset))
-    return Ports(inputs={name.id: Any for name in names if name.id not in CONSTANTS})
+    return [name for name in names if name.id not in CONSTANTS]
+
+
+def _ports_of(expression: str) -> Ports:
+    return Ports(inputs={name.id: Any for name in names_in(expression)})
 
 
 def _only_in_graphs() -> NoReturn:
     raise TypeError("this type has a meaning only in a graph, and can't be called")
 
 
-@node("math.expression", ports=_names_in)
+@node("math.expression", ports=_ports_of)
 def expression(expression: Annotated[str, Setting] = "0.0", **values: Any) -> Any:
     """A typed formula, such as `1 / (1 + d * d)`. Each name in it becomes a port.
 
@@ -72,7 +77,7 @@ def state() -> Literal["entry", "tick", "exit", "transitions"]:
 
 
 @action("variable.set")
-def set_variable(variable: Annotated[str, Setting], value: Any) -> None:
+def set_variable(variable: Annotated[str, Setting, Refers("variable")], value: Any) -> None:
     """Gives one of the graph's variables a new value."""
     _only_in_graphs()
 

@@ -5,7 +5,7 @@ from ...dataflow import Dataflow
 from ...emit.graph_class import GraphClass
 from ...units import Job
 from .. import Kind
-from .chart import Chart
+from .chart import Chart, mentions
 from .emitter import write_chart
 
 
@@ -24,4 +24,5 @@ KIND = Kind(
     settings=("initial",),
     has_actions=True,
     has_children=True,
+    mentions=mentions,
 )

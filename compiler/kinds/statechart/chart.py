@@ -1,10 +1,12 @@
 """Reads and checks states and their transitions."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from ....graphs.diagnostics import Location, listing, suggestion
+from ....graphs.model import GraphFile, items_of
 from ....nodes.library import structure
 from ....nodes.port_types import BOOL, FLOAT, PortType
 from ...dataflow import Dataflow
@@ -46,6 +48,17 @@ class State:
 def exit_event(action: str, state: str) -> str:
     """The event by which an action's exit changes state. No node's name has a slash."""
     return f"{action}/{state}"
+
+
+def mentions(graph: GraphFile) -> Iterator[tuple[Location, str]]:
+    """The guards, delays and events of every transition, whether or not it is sound."""
+    for node in graph.nodes.values():
+        for location, table in items_of(
+            node.keys.get("transitions"), (*node.location, "transitions")
+        ):
+            for key, role in (("if", "expression"), ("after", "expression"), ("on", "event")):
+                if isinstance(table, dict):
+                    yield from ((at, role) for at, _ in items_of(table.get(key), (*location, key)))
 
 
 class Chart:

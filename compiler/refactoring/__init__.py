@@ -1,0 +1,22 @@
+"""Changes that span files. Each is worked out as a `Plan` of new texts, and touches no file itself.
+
+They raise `EditError` if the change can't be made.
+"""
+
+from .collapsing import collapse
+from .expanding import expand
+from .exposing import expose
+from .plans import Plan, carry_out
+from .renaming import rename_declaration, rename_event, rename_file, rename_node
+
+__all__ = [
+    "Plan",
+    "carry_out",
+    "collapse",
+    "expand",
+    "expose",
+    "rename_declaration",
+    "rename_event",
+    "rename_file",
+    "rename_node",
+]

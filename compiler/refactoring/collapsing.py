@@ -1,0 +1,107 @@
+"""Collapses nodes into a graph of their own."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from ...graphs import EditError, GraphFile
+from ...graphs.edits import Edit
+from ...graphs.migrations import current_format
+from ...nodes.node_types import RESERVED_KEYS
+from ..finding import stem_of
+from ..kinds import kinds
+from ..units import Unit
+from ..workspace import Workspace
+from .boundaries import declaration_of, full_reference, port_at, short_reference, title_of
+from .mentions import declared_reads, mentions, path_from
+from .plans import Draft, Plan, verified
+from .renaming import check_new_file
+
+_MARGIN = 280  # from the outermost nodes to the boxes of inputs and outputs
+
+
+def collapse(workspace: Workspace, path: Path, names: Collection[str], destination: Path) -> Plan:
+    """Moves data nodes to a new file. One node, named after the file, takes their place."""
+    draft, path, destination = Draft(workspace), path.resolve(), destination.resolve()
+    check_new_file(workspace, destination)
+    graph, unit, outer = draft.graph(path), workspace.compile(path), draft.edit(path)
+    inner = Edit(f"format = {current_format()}\n")
+    inner.set(("kind",), _kind_for(unit, names))
+    for name in sorted(names):
+        inner.copy_node(outer, name)
+    inputs: dict[str, str] = {}  # the name of each, by what feeds it
+    outputs: dict[str, str] = {}
+
+    def input_for(reference: str, wanted: str) -> str:
+        if reference not in inputs:
+            wanted += "_" * (wanted in RESERVED_KEYS)
+            inputs[reference] = inner.declare(
+                "inputs", wanted, declaration_of(port_at(unit, reference))
+            )
+        return inputs[reference]
+
+    # Expressions read by name, so these inputs choose first.
+    for mention in mentions(graph, unit):
+        if mention.location[0] == "nodes" and mention.location[1] in names:
+            for name, reference in declared_reads(graph, mention).items():
+                input_for(reference, name)
+            if mention.role == "path":
+                target = workspace.find(mention.text, path)
+                inner.set(mention.location, path_from(workspace, destination, target))
+    leaving = []
+    for wire in graph.wires():
+        is_inside = wire.location[0] == "nodes" and wire.location[1] in names
+        if is_inside != (wire.node in names):
+            reference = full_reference(unit, wire)
+            if is_inside:
+                inner.connect(f"inputs.{input_for(reference, title_of(reference))}", wire.location)
+                continue
+            if reference not in outputs:
+                outputs[reference] = inner.declare(
+                    "outputs", title_of(reference), {"from": short_reference(reference)}
+                )
+            leaving.append((wire, outputs[reference]))
+
+    for name in names:  # first, since the new node may take one of their names
+        outer.unset(("nodes", name))
+        outer.unset(("layout", name))
+    title = outer.free_name(stem_of(destination).replace(".", "_"))
+    for wire, output in leaving:
+        outer.connect(f"{title}.{output}", wire.location)
+    keys = {name: {"from": short_reference(reference)} for reference, name in inputs.items()}
+    centre = _place_inside(graph, names, inner)
+    outer.add_node(title, path_from(workspace, path, destination), keys, centre)
+    plan = draft.plan(f"Collapse into {destination.name}")
+    plan.texts[destination] = inner.text()
+    return verified(workspace, plan, path)
+
+
+def _kind_for(unit: Unit, names: Collection[str]) -> str:
+    if not names:
+        raise EditError("select the nodes to collapse first.")
+    types, misfits = {name: unit.nodes.get(name) for name in sorted(names)}, []
+    for kind in ("function", "render"):
+        misfits = [
+            name
+            for name, each in types.items()
+            if each is None
+            or not kinds()[kind].admits(each)
+            or getattr(each.definition, "kind", "function") not in kinds()[kind].subgraphs
+        ]
+        if not misfits:
+            return kind
+    raise EditError(
+        f"only data nodes and passes of known types can be collapsed, not {misfits[0]!r}."
+    )
+
+
+def _place_inside(
+    graph: GraphFile, names: Iterable[str], inner: Edit
+) -> tuple[float, float] | None:
+    """Lays the new graph out as its nodes were, and returns their middle."""
+    if not (places := {name: graph.positions[name] for name in names if name in graph.positions}):
+        return None
+    xs, ys = zip(*places.values(), strict=True)
+    middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+    places |= {"inputs": (min(xs) - _MARGIN, middle[1]), "outputs": (max(xs) + _MARGIN, middle[1])}
+    inner.move_nodes({name: (x - min(xs), y - min(ys)) for name, (x, y) in places.items()})
+    return middle

@@ -1,0 +1,110 @@
+"""Puts the nodes of a subgraph in the place of one use of it."""
+
+from pathlib import Path
+from typing import Any
+
+from ...graphs import EditError, GraphFile
+from ...graphs.diagnostics import Location
+from ...graphs.edits import Edit
+from ...graphs.fragments import paste_nodes
+from ...graphs.model import split_reference, wires_in
+from ...nodes.port_types import FLOAT
+from ..units import Unit
+from ..workspace import Workspace
+from .mentions import declared_reads, mentions, path_from
+from .plans import Draft, Plan, verified
+
+
+def expand(workspace: Workspace, path: Path, name: str) -> Plan:
+    """Puts a subgraph's nodes in the place of one node that uses it. Its file stays."""
+    draft, path = Draft(workspace), path.resolve()
+    graph, unit, outer = draft.graph(path), workspace.compile(path), draft.edit(path)
+    used = unit.nodes[name].definition if name in unit.nodes else None
+    if not isinstance(used, Unit) or used.kind not in ("function", "render"):
+        raise EditError(
+            f"{name!r} is no function or render graph that compiles, so it can't be expanded."
+        )
+    node, body = graph.nodes[name], draft.graph(used.path)
+    if any(wire.node == name for wire in wires_in(node.keys, ())):
+        raise EditError(f"mend the wire from {name!r} to itself first.")
+    if node.bypass or body.variables:
+        raise EditError(
+            f"{name!r} is bypassed or has variables of its own, so it can't be expanded."
+        )
+    flat = _with_only_wires(workspace, body, used, path)
+    given = {each: node.keys.get(each, _default(body.inputs[each])) for each in body.inputs}
+    for each, value in given.items():
+        if type(value) is int and used.interface.inputs[each].type == FLOAT:
+            given[each] = float(value)
+
+    outer.unset(("nodes", name))  # first, since one of the new nodes may have its name
+    outer.unset(("layout", name))
+    names = (
+        paste_nodes(outer, _only_nodes(flat), graph.positions.get(name, (0, 0)))
+        if flat.nodes
+        else {}
+    )
+
+    def outside(value: Any) -> Any:
+        """A value of the subgraph, as this graph must write it."""
+        if not (isinstance(value, dict) and "from" in value):
+            return [outside(each) for each in value] if isinstance(value, list) else value
+        source, port = split_reference(value["from"])
+        if source == "inputs":
+            return given[port or next(iter(given))]
+        return {"from": names[source] + (f".{port}" if port else "")}
+
+    for wire in reversed(list(flat.wires())):
+        if wire.node == "inputs" and wire.location[0] == "nodes":
+            value = given[wire.port or next(iter(given))]
+            _put(outer, ("nodes", names[str(wire.location[1])], *wire.location[2:]), value)
+    for wire in reversed([each for each in graph.wires() if each.node == name]):
+        result = flat.outputs.get(wire.port or next(iter(flat.outputs)))
+        if isinstance(result, dict) and "from" not in result:
+            result = result.get("value")
+        _put(outer, wire.location, outside(result))
+    return verified(workspace, draft.plan(f"Expand {name}"), path)
+
+
+def _default(written: Any) -> Any:
+    return written.get("default") if isinstance(written, dict) else written
+
+
+def _put(edit: Edit, location: Location, value: Any) -> None:
+    if value is None:
+        edit.disconnect(location)
+    elif location[0] != "outputs" or len(location) > 2:
+        edit.set(location, value)
+    else:  # an output keeps its type and its doc
+        edit.disconnect(location)
+        is_wire = isinstance(value, dict) and value.keys() & {"from", "expr"}
+        for key, inner in (value if is_wire else {"value": value}).items():
+            edit.set((*location, key), inner)
+
+
+def _with_only_wires(
+    workspace: Workspace, body: GraphFile, unit: Unit, new_home: Path
+) -> GraphFile:
+    """A graph whose expressions get its inputs by wires, and whose paths work from elsewhere."""
+    edit = Edit(body.toml.text)
+    for mention in mentions(body, unit):
+        wires = {name: {"from": source} for name, source in declared_reads(body, mention).items()}
+        holder = mention.location[:-1]
+        if mention.role == "path":
+            target = workspace.find(mention.text, body.path)
+            edit.set(mention.location, path_from(workspace, new_home, target))
+        elif mention.role == "formula":
+            for port, wire in wires.items():
+                edit.set((*holder, port), wire)
+        elif mention.role == "expression" and (wires or holder[0] == "outputs"):
+            name = edit.free_name(next(key for key in reversed(holder) if isinstance(key, str)))
+            edit.add_node(name, "math.expression", {"expression": mention.text, **wires})
+            edit.connect(name, holder)
+    return GraphFile(body.path, edit.text())
+
+
+def _only_nodes(graph: GraphFile) -> GraphFile:
+    edit = Edit(graph.toml.text)
+    for section in ("inputs", "outputs"):
+        edit.unset((section,))
+    return GraphFile(graph.path, edit.text())

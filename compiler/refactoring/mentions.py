@@ -1,0 +1,119 @@
+"""Where a graph's text has an expression, or names an event, an object, a variable or a file."""
+
+import keyword
+import os
+import unicodedata
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...graphs import GraphFile
+from ...graphs.diagnostics import Location
+from ...graphs.model import items_of
+from ...nodes.library import structure
+from ...nodes.node_types import NodeType
+from ..finding import source_name
+from ..kinds import kinds
+from ..places import STOCK
+from ..units import Unit
+from ..workspace import Workspace
+
+
+class Mention(NamedTuple):
+    """One text. A `formula` is the expression of a node, whose ports hide names."""
+
+    location: Location
+    role: str  # expression, formula, event, object, variable or path
+    text: str
+
+
+def mentions(graph: GraphFile, unit: Unit) -> Iterator[Mention]:
+    """Every mention that can be recognised. A node of an unknown type has only expressions."""
+    kind = kinds().get(graph.kind)
+    own = kind.mentions(graph) if kind and kind.mentions else ()
+    for location, role in (*own, *_in_ports(graph, unit)):
+        value: Any = graph.toml.data
+        for key in location:
+            value = value[key]
+        if isinstance(value, str):
+            yield Mention(location, role, value)
+
+
+def _in_ports(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str]]:
+    yield from _expressions(graph.outputs, ("outputs",))
+    for name, port in unit.interface.inputs.items():
+        if port.refers and isinstance(table := graph.inputs[name], dict) and "default" in table:
+            yield ("inputs", name, "default"), port.refers
+    for node in graph.nodes.values():
+        if node.type.lower().endswith(".toml"):
+            yield (*node.location, "type"), "path"
+        node_type = unit.nodes.get(node.name)
+        for key, value in node.keys.items():
+            location = (*node.location, key)
+            yield from _expressions(value, location)
+            if role := node_type and _role(node_type, key):
+                yield from ((at, role) for at, _ in items_of(value, location))
+
+
+def _role(node_type: NodeType, key: str) -> str | None:
+    if node_type.definition is structure.expression and key == "expression":
+        return "formula"
+    port = node_type.inputs.get(node_type.declaration.former_ports.get(key, key))
+    return port and ("path" if port.asset is not None else port.refers)
+
+
+def _expressions(value: Any, location: Location) -> Iterator[tuple[Location, str]]:
+    if isinstance(value, Mapping | list):
+        for key, inner in value.items() if isinstance(value, Mapping) else enumerate(value):
+            if key == "expr" and isinstance(inner, str):
+                yield (*location, key), "expression"
+            else:
+                yield from _expressions(inner, (*location, key))
+
+
+def declared_reads(graph: GraphFile, mention: Mention) -> dict[str, str]:
+    """The inputs and variables that an expression reads, by its names for them, as references."""
+    if mention.role not in ("expression", "formula"):
+        return {}
+    try:
+        names = [each.id for each in structure.names_in(mention.text)]
+    except ValueError:
+        return {}
+    ports = graph.nodes[str(mention.location[1])].keys if mention.role == "formula" else ()
+    hidden = {_normal(port) for port in ports}
+    declared = {
+        _normal(name): f"{section}.{name}"
+        for section in ("inputs", "variables")
+        for name in getattr(graph, section)
+    }
+    return {name: declared[name] for name in names if name in declared and name not in hidden}
+
+
+def _normal(name: str) -> str:
+    return unicodedata.normalize("NFKC", name)
+
+
+def can_stand_in_expressions(name: str) -> bool:
+    """Whether an expression can read a value by this name."""
+    return name.isidentifier() and not keyword.iskeyword(name) and name not in structure.CONSTANTS
+
+
+def renamed_in(expression: str, old: str, new: str) -> str:
+    """An expression with one name changed, and all else as it was typed."""
+    lines = f"({expression}".encode().splitlines(keepends=True)
+    for name in reversed(structure.names_in(expression)):
+        if name.id == old:
+            line = lines[name.lineno - 1]
+            lines[name.lineno - 1] = (
+                line[: name.col_offset] + new.encode() + line[name.end_col_offset :]
+            )
+    return b"".join(lines).decode()[1:]
+
+
+def path_from(workspace: Workspace, user: Path, target: Path) -> str:
+    """How a file should write the path of another: from the project, if nothing is in the way."""
+    from_root = source_name(target, workspace.root)
+    is_hidden = user.parent != workspace.root and os.path.exists(user.parent / from_root)
+    if target.parent == STOCK or (workspace.project and not is_hidden):
+        return from_root
+    return source_name(target, user.parent)

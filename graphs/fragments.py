@@ -1,0 +1,124 @@
+"""Some nodes as TOML text, for the clipboard. The text is itself a graph file."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from .diagnostics import EditError, GraphError
+from .edits import Edit
+from .files import MAX_FILE_BYTES
+from .migrations import current_format
+from .model import BOUNDARIES, GraphFile, Node
+
+_FENCED = re.compile(r"^[ \t]*```[^\n]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE)
+_UNCURLED = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")
+
+
+def copy_nodes(graph: GraphFile, names: Collection[str], *, keep_sources: bool = False) -> str:
+    """The nodes with their comments and places, and the inputs and variables that they use.
+
+    Wires to other nodes are left out. `keep_sources` keeps those that bring data in, for a
+    duplicate in the same graph.
+    """
+    chosen = sorted(name for name in names if name in graph.nodes)
+    source, fragment = Edit(graph.toml.text), Edit(f"format = {current_format()}\n")
+    fragment.set(("kind",), graph.kind)
+    used = {word for name in chosen for word in _words_of(graph.nodes[name])}
+    for section in ("inputs", "variables"):
+        declared = getattr(graph, section)
+        for name in declared:
+            if name in used or (len(declared) == 1 and section in used):
+                fragment.set((section, name), declared[name])
+    for name in chosen:
+        fragment.copy_node(source, name)
+        if graph.nodes[name].children:
+            children = [child for child in graph.nodes[name].children if child in names]
+            fragment.set(("nodes", name, "children"), children)
+    for wire in reversed(list(graph.wires())):
+        is_ours = wire.location[0] == "nodes" and wire.location[1] in names
+        if is_ours and wire.node in BOUNDARIES and wire.port is None:
+            ports = list(getattr(graph, wire.node))  # the other graph may have several
+            fragment.set((*wire.location, wire.direction), ".".join([wire.node, *ports[:1]]))
+        elif is_ours and wire.node not in (*names, *BOUNDARIES):
+            is_guard = wire.location[-1] in ("if", "after")  # it stays, to be reported
+            if not (is_guard or (keep_sources and wire.direction == "from")):
+                fragment.disconnect(wire.location)
+    if places := {name: graph.positions[name] for name in chosen if name in graph.positions}:
+        fragment.move_nodes(places)
+    return fragment.text()
+
+
+def _words_of(node: Node) -> set[str]:
+    """Whatever might be the name of an input or a variable, in wires, expressions and settings."""
+    texts = set(_texts_in(node.keys))
+    references = {text.partition(".")[2] for text in texts if text.startswith(BOUNDARIES)}
+    words = {word for text in texts for word in re.findall(r"\w+", text)}
+    return ((texts | words) - node.keys.keys()) | references
+
+
+def _texts_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _texts_in(item)
+    elif isinstance(value, Mapping):
+        for key, item in value.items():
+            names_a_node = key in ("from", "to") and not str(item).startswith(BOUNDARIES)
+            if not names_a_node and key != "doc":
+                yield from _texts_in(item)
+
+
+def read_fragment(text: str) -> GraphFile:
+    """Pasted text, also as a chat window leaves it: in a code fence, or with curled quotes."""
+    if len(text) > MAX_FILE_BYTES:
+        raise EditError("the pasted text is too long.")
+    text = found[1] if (found := _FENCED.search(text)) else text.lstrip("\ufeff")
+    try:
+        try:
+            fragment = GraphFile(Path("clipboard"), text)
+        except GraphError:
+            fragment = GraphFile(Path("clipboard"), text.translate(_UNCURLED))
+    except GraphError as error:
+        raise EditError(f"the pasted text is not nodes: {error.diagnostics[0].message}") from None
+    if not fragment.nodes:
+        raise EditError("the pasted text has no `[nodes.…]` table.")
+    if faults := [each for each in fragment.faults if "doesn't exist" not in each.message]:
+        raise EditError(f"the pasted text is faulty: {faults[0]}")
+    return fragment
+
+
+def paste_nodes(edit: Edit, fragment: GraphFile, corner: Sequence[float]) -> dict[str, str]:
+    """Adds a fragment's nodes, with their top left at `corner`, and returns each one's new name.
+
+    An input or a variable that the graph lacks comes along.
+    """
+    source = Edit(fragment.toml.text)
+    for section, other in (("inputs", "variables"), ("variables", "inputs")):
+        for name, declaration in getattr(fragment, section).items():
+            if edit.get((other, name)) is not None:
+                for wire in fragment.wires():
+                    if (wire.node, wire.port) == (section, name):
+                        source.set((*wire.location, wire.direction), f"{other}.{name}")
+            elif edit.get((section, name)) is None:
+                is_table = isinstance(declaration, dict)
+                edit.declare(section, name, declaration if is_table else {"default": declaration})
+    taken = {*(edit.get(("nodes",)) or ()), *fragment.nodes}
+    names = {name: name for name in fragment.nodes}
+    for name in fragment.nodes:
+        if edit.get(("nodes", name)) is not None:
+            stem, number = re.sub(r"_\d+$", "", name), 2
+            while f"{stem}_{number}" in taken:
+                number += 1
+            names[name] = f"{stem}_{number}"
+            taken.add(names[name])
+            source.rename_node(name, names[name])
+    for name in names.values():
+        edit.copy_node(source, name)
+    places = {name: fragment.positions.get(name, (0, 140 * row)) for row, name in enumerate(names)}
+    left, top = (min(place[axis] for place in places.values()) for axis in (0, 1))
+    edit.move_nodes(
+        {names[n]: (x - left + corner[0], y - top + corner[1]) for n, (x, y) in places.items()}
+    )
+    return names
