@@ -29,6 +29,9 @@ class GraphEditor(QWidget):
         self.canvas = Canvas()
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        self.header = QVBoxLayout()  # for bars above the canvas
+        column.addLayout(self.header)
         column.addWidget(self.canvas)
         self.setFocusProxy(self.canvas)
         self.search = SearchBox(self)
@@ -69,13 +72,11 @@ class GraphEditor(QWidget):
 
     def undo(self) -> None:
         """Takes back this document's last edit."""
-        if self.document.undo():
-            self.project.recompile()
+        self.project.history.undo(self.document)
 
     def redo(self) -> None:
         """Brings back the edit that was last undone."""
-        if self.document.redo():
-            self.project.recompile()
+        self.project.history.redo(self.document)
 
     def open_search(self, at: QPoint | None = None) -> None:
         """Offers the nodes that can be added, at a point of the view or else at the mouse."""

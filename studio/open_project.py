@@ -10,6 +10,7 @@ from ..compiler.units import Unit
 from ..compiler.workspace import Workspace
 from ..graphs import Diagnostic, Document, GraphError
 from ..graphs.model import SUFFIXES
+from .refactoring.history import History
 
 SETTLING_MS = 120
 
@@ -28,6 +29,7 @@ class OpenProject(QObject):
         is_graph = path.name.lower().endswith(SUFFIXES)
         self._opened = path.resolve() if is_graph else require_project(path)
         self.documents: dict[Path, Document] = {}
+        self.history = History(self)
         self.workspace = Workspace(self._opened, debug=True)
         self.root = self.workspace.root
         self._unreadable: list[Diagnostic] = []

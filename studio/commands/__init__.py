@@ -1,0 +1,17 @@
+"""Everything that the menus and the keyboard can do, one module a topic."""
+
+from typing import TYPE_CHECKING
+
+from . import canvas, files, game, refactoring, workbench
+from .command import Command
+
+if TYPE_CHECKING:
+    from ..window import StudioWindow
+
+__all__ = ["Command", "commands_of"]
+
+
+def commands_of(window: "StudioWindow") -> list[Command]:
+    """In the order of the menus."""
+    topics = (files, canvas, refactoring, workbench, game)
+    return [command for topic in topics for command in topic.commands(window)]

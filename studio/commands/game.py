@@ -1,0 +1,27 @@
+"""Playing."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from .command import Command
+
+if TYPE_CHECKING:
+    from ..window import StudioWindow
+
+
+def commands(window: "StudioWindow") -> list[Command]:
+    """In the order of the menus."""
+    player = window.playing.player
+
+    def command(name: str, run: Callable[[], object], key: str, *states: str) -> Command:
+        def enabled() -> bool:
+            return window.project.workspace.project is not None and player.state in states
+
+        return Command("Game", name, run, [key], enabled, icon=name.lower())
+
+    return [
+        command("Play", window.playing.play, "F5", "stopped", "paused"),
+        command("Pause", player.pause, "F6", "playing"),
+        command("Step", player.step, "F10", "paused"),
+        command("Stop", player.stop, "Shift+F5", "playing", "paused"),
+    ]

@@ -1,0 +1,13 @@
+"""Finding things, and arranging the window."""
+
+from typing import TYPE_CHECKING
+
+from .command import Command
+
+if TYPE_CHECKING:
+    from ..window import StudioWindow
+
+
+def commands(window: "StudioWindow") -> list[Command]:
+    """In the order of the menus."""
+    return []

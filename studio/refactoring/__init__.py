@@ -1,0 +1,1 @@
+"""Changes that span files, and undoing them as one."""
