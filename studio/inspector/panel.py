@@ -1,6 +1,6 @@
 """The inspector's dock: it follows the selection of the graph in front."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QVBoxLayout, QWidget
 
 from ...graphs.model import BOUNDARIES
@@ -15,6 +15,9 @@ from .rows import Note, Row
 
 class Inspector(QWidget):
     """A form, over the faults of what it shows."""
+
+    rename_requested = Signal(str, str, str)  # a section or "nodes", the old name, the new
+    expose_requested = Signal(str, str, bool)  # a node, its port, whether that is an output
 
     def __init__(self, tabs: Tabs) -> None:
         super().__init__(autoFillBackground=True)
