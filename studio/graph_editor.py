@@ -20,6 +20,7 @@ class GraphEditor(QWidget):
 
     shown = Signal()  # the diagram or the selection is new
     refused = Signal(str)
+    menu_requested = Signal(QPoint)  # on a node, in global coordinates
     opened = Signal(str)  # a node was double-clicked
 
     def __init__(self, project: OpenProject, document: Document) -> None:
@@ -46,6 +47,7 @@ class GraphEditor(QWidget):
         self.canvas.disconnected.connect(self._disconnect)
         self.canvas.selected.connect(self.shown)
         self.canvas.opened.connect(self.opened)
+        self.canvas.menu_requested.connect(self.menu_requested)
 
     def refresh(self) -> None:
         """Makes the canvas equal to the document."""
@@ -83,6 +85,15 @@ class GraphEditor(QWidget):
         at = self.canvas.pointer() if at is None else at
         self._search_point = self.canvas.mapToScene(at)
         self.search.open(offers_for(self.project.workspace, self.document.path), at)
+
+    def add_node(self, type_name: str) -> None:
+        """Adds a node of a type, or of a graph's path, in the middle of the view."""
+        self._search_point = self.canvas.mapToScene(self.canvas.rect().center())
+        offers = offers_for(self.project.workspace, self.document.path)
+        if offer := next((each for each in offers if each.type == type_name), None):
+            self._add(offer)
+        else:
+            self.refused.emit(f"{type_name} can't be used in this graph.")
 
     def delete_selection(self) -> None:
         """Removes the selected nodes."""

@@ -35,6 +35,7 @@ class Canvas(Viewer):
     connected = Signal(object, object)  # the End of an output, and of an input
     reconnected = Signal(object, object)  # a Link, and its new End
     disconnected = Signal(object)  # [Link]
+    menu_requested = Signal(QPoint)  # on a node, in global coordinates
     search_requested = Signal(QPoint)
     opened = Signal(str)  # a node was double-clicked
     selected = Signal()
@@ -58,6 +59,13 @@ class Canvas(Viewer):
         """Lights the states that the running game is in."""
         for name, item in self.mirror.boxes.items():
             item.set_active(name in names)
+
+    def show_values(self, values: Mapping[str, str]) -> None:
+        """Writes on the wires that leave each `node` or `node.port`."""
+        for link, wire in self.mirror.wires.items():
+            node, _, role, path = link.source
+            is_data = role == "data"
+            wire.setToolTip(values.get(f"{node}.{path[0]}", values.get(node, "")) if is_data else "")
 
     def selection(self) -> list[str]:
         """The names of the selected boxes."""
@@ -114,7 +122,12 @@ class Canvas(Viewer):
             self.mousePressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self.search_requested.emit(event.pos())
+        if boxes := self._items_near(self.mapToScene(event.pos())):
+            if not boxes[0].isSelected():
+                self.select([boxes[0].box.name])
+            self.menu_requested.emit(event.globalPos())
+        else:
+            self.search_requested.emit(event.pos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
