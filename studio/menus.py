@@ -10,6 +10,8 @@ from . import theme
 from .commands import Command
 from .icons import icon
 
+ORDER = ("File", "Edit", "Node", "Script", "View", "Game", "Help")
+
 
 class Menus(QObject):
     """`actions` has each command's action, by its name."""
@@ -23,6 +25,9 @@ class Menus(QObject):
         self.toolbar = QToolBar("Game", movable=False)
         self.toolbar.setIconSize(QSize(14, 14))
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        for name in ORDER:
+            self.menus[name] = window.menuBar().addMenu(f"&{name}")
+            self.menus[name].aboutToShow.connect(self.refresh)
         for command in self._commands:
             action = self._add(command)
             if command.on_canvas:
@@ -35,8 +40,6 @@ class Menus(QObject):
             self.actions[command.name].setEnabled(bool(command.enabled()))
 
     def _add(self, command: Command) -> QAction:
-        if command.menu not in self.menus:
-            self.menus[command.menu] = self._window.menuBar().addMenu(f"&{command.menu}")
         menu = self.menus[command.menu]
         if command.starts_group:
             menu.addSeparator()

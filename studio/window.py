@@ -57,7 +57,7 @@ class StudioWindow(QMainWindow):
         self.tabs.shown.connect(self._refresh)
         self.tabs.tabBarClicked.connect(lambda: enter_typing(self))
         self.tabs.opened.connect(self.start_renaming)
-        self.tabs.refused.connect(lambda why: self.statusBar().showMessage(why, _MESSAGE_MS))
+        self.tabs.refused.connect(self.say)
         self.problems.counted.connect(self._count_problems)
         self.playing.player.logged.connect(self.log.add)
         self.playing.player.faulted.connect(self.docks["Problems"].raise_)
@@ -69,6 +69,10 @@ class StudioWindow(QMainWindow):
         for path in self.project.first_graphs():
             if self.project.unit(path).kind or path in self.project.documents:
                 self.tabs.open(path)
+
+    def say(self, text: str) -> None:
+        """Shows a line in the status bar for a while."""
+        self.statusBar().showMessage(text, _MESSAGE_MS)
 
     def start_renaming(self) -> None:
         """Puts the cursor in the selected node's name."""

@@ -7,6 +7,19 @@ import pytest
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 
+@pytest.fixture(autouse=True)
+def own_settings(tmp_path_factory, monkeypatch):
+    """Keeps every test away from the user's settings and recovery folder, and from other tests'."""
+    from PySide6.QtCore import QSettings, QStandardPaths
+
+    home = tmp_path_factory.mktemp("home")
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home / "config"))
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(home / "data"))
+    for name in ("CONFIG", "DATA", "STATE"):  # for a studio in another process
+        monkeypatch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
+    return home
+
+
 @pytest.fixture
 def studio(qtbot, qapp):
     """Opens a path in a window, and returns hands to work it with."""
