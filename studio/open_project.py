@@ -8,9 +8,10 @@ from ..compiler.projects import require_project
 from ..compiler.report import Problem
 from ..compiler.units import Unit
 from ..compiler.workspace import Workspace
-from ..graphs import Diagnostic, Document, GraphError
+from ..graphs import Diagnostic, Document, GraphError, GraphFile
 from ..graphs.model import SUFFIXES
 from .refactoring.history import History
+from .scripts.script import Script
 
 SETTLING_MS = 120
 
@@ -29,6 +30,7 @@ class OpenProject(QObject):
         is_graph = path.name.lower().endswith(SUFFIXES)
         self._opened = path.resolve() if is_graph else require_project(path)
         self.documents: dict[Path, Document] = {}
+        self.scripts: dict[Path, Script] = {}
         self.history = History(self)
         self.workspace = Workspace(self._opened, debug=True)
         self.root = self.workspace.root
@@ -56,6 +58,18 @@ class OpenProject(QObject):
         """Forgets a document, and whatever it has not saved."""
         del self.documents[document.path]
         self.recompile()
+
+    def move(self, document: Document, new_path: Path) -> None:
+        """Follows an open document's file to where it has been moved."""
+        del self.documents[document.path]
+        document.path = new_path.resolve()
+        document.graph = GraphFile(document.path, document.text)
+        self.documents[document.path] = document
+        self.recompile()
+
+    def open_files(self) -> list[Document | Script]:
+        """The graphs and the scripts, with or without a tab."""
+        return [*self.documents.values(), *self.scripts.values()]
 
     def unsaved_texts(self) -> dict[Path, str]:
         """What stands in for the files on disk."""

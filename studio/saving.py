@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from ..graphs import Document, GraphError
 from .plain_text import ask, tell
+from .scripts.script import Script
 
 
-def save(parent: QWidget, document: Document) -> bool:
+def save(parent: QWidget, document: Document | Script) -> bool:
     """Whether the document was saved. If not, the user knows why."""
     name = document.path.name
     try:
@@ -32,7 +33,7 @@ def save(parent: QWidget, document: Document) -> bool:
     return True
 
 
-def may_close(parent: QWidget, documents: Iterable[Document]) -> bool:
+def may_close(parent: QWidget, documents: Iterable[Document | Script]) -> bool:
     """Asks about unsaved work, and says whether it has been saved or given up."""
     if not (unsaved := [document for document in documents if document.modified]):
         return True

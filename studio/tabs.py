@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QTabBar, QTabWidget
 
 from ..compiler.finding import stem_of
@@ -12,6 +12,8 @@ from .graph_editor import GraphEditor
 from .icons import icon_button, kind_icon
 from .open_project import OpenProject
 from .plain_text import caption, tell, tooltip
+from .scripts.editor import ScriptEditor
+from .scripts.script import Script
 
 
 class Tabs(QTabWidget):
@@ -20,6 +22,7 @@ class Tabs(QTabWidget):
     shown = Signal()
     refused = Signal(str)
     opened = Signal(str)
+    menu_requested = Signal(QPoint)
 
     def __init__(self, project: OpenProject) -> None:
         super().__init__(movable=True)
@@ -51,6 +54,14 @@ class Tabs(QTabWidget):
             self._add(editor)
         self.setCurrentWidget(editor)
         editor.setFocus()
+        return editor
+
+    def open_script(self, path: Path, line: int | None = None) -> ScriptEditor | None:
+        """Brings a text file to the front, or says why it can't be read."""
+        editor = ScriptEditor(Script(path))
+        self.setCurrentIndex(self.addTab(editor, caption(path.name)))
+        if line:
+            editor.go_to(line)
         return editor
 
     def save(self, editors: list[GraphEditor]) -> None:

@@ -1,0 +1,1 @@
+"""The editor for the project's Python, GLSL and TOML."""
