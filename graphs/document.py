@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class _Step(NamedTuple):
     label: str
     text: str
+    link: object = None  # the same in each document that one change spans
 
 
 class Document:
@@ -66,6 +67,16 @@ class Document:
         """The edit that `redo` would bring back, if there is one."""
         return self._redo[-1].label if self._redo else None
 
+    @property
+    def undo_link(self) -> object:
+        """What ties the step that `undo` would take back to other documents, or None."""
+        return self._undo[-1].link if self._undo else None
+
+    @property
+    def redo_link(self) -> object:
+        """What ties the step that `redo` would bring back to other documents, or None."""
+        return self._redo[-1].link if self._redo else None
+
     @contextmanager
     def edit(self, label: str) -> Iterator["Edit"]:
         """Makes the block's changes as one step, or none of them if it raises."""
@@ -77,10 +88,10 @@ class Document:
         if (after := edit.text()) != before:
             self.replace_text(after, label)
 
-    def replace_text(self, text: str, label: str) -> None:
-        """Takes a whole new text as one step."""
-        if text != self.text:
-            step = _Step(label, self.text)
+    def replace_text(self, text: str, label: str, link: object = None) -> None:
+        """Takes a whole new text as one step. With a link, it is a step even if nothing changes."""
+        if text != self.text or link is not None:
+            step = _Step(label, self.text, link)
             self._show(text)
             self._undo.append(step)
             self._redo.clear()
@@ -92,6 +103,15 @@ class Document:
     def redo(self) -> bool:
         """Goes forward one step, and says whether there was one."""
         return self._travel(self._redo, self._undo)
+
+    def take_history(self, earlier: "Document") -> None:
+        """Goes on with the steps of an earlier document of this file, which has the same text."""
+        self._undo = [*earlier._undo, *self._undo]
+        self._redo = self._redo or list(earlier._redo)
+
+    def note_saved(self, content: bytes) -> None:
+        """Takes note of what the caller has written to the file."""
+        self._saved = content
 
     def changed_on_disk(self) -> bool:
         """Whether the file holds something that this document has not seen."""
@@ -118,7 +138,7 @@ class Document:
         if not source:
             return False
         step = source.pop()
-        sink.append(_Step(step.label, self.text))
+        sink.append(step._replace(text=self.text))
         self._show(step.text)
         return True
 

@@ -6,8 +6,9 @@ They raise `EditError` if the change can't be made.
 from .collapsing import collapse
 from .expanding import expand
 from .exposing import expose
-from .plans import Plan, carry_out
+from .plans import Plan
 from .renaming import rename_declaration, rename_event, rename_file, rename_node
+from .writing import carry_out
 
 __all__ = [
     "Plan",

@@ -1,31 +1,42 @@
 """Collapses nodes into a graph of their own."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from ...graphs import EditError, GraphFile
-from ...graphs.edits import Edit
+from ...graphs import EditError
+from ...graphs.edits import Edit, Position
 from ...graphs.migrations import current_format
 from ...nodes.node_types import RESERVED_KEYS
 from ..finding import stem_of
 from ..kinds import kinds
+from ..report import Problem
 from ..units import Unit
 from ..workspace import Workspace
 from .boundaries import declaration_of, full_reference, port_at, short_reference, title_of
 from .mentions import declared_reads, mentions, path_from
+from .placing import keep_places, middle_of
 from .plans import Draft, Plan, verified
 from .renaming import check_new_file
 
 _MARGIN = 280  # from the outermost nodes to the boxes of inputs and outputs
 
 
-def collapse(workspace: Workspace, path: Path, names: Collection[str], destination: Path) -> Plan:
-    """Moves data nodes to a new file. One node, named after the file, takes their place."""
+def collapse(
+    workspace: Workspace,
+    path: Path,
+    names: Collection[str],
+    destination: Path,
+    shown: Mapping[str, Position] | None = None,
+) -> Plan:
+    """Moves data nodes to a new file. One node, named after the file, takes their place.
+
+    `shown` says where a canvas has the nodes, so that those with no `[layout]` entry stay there.
+    """
     draft, path, destination = Draft(workspace), path.resolve(), destination.resolve()
     check_new_file(workspace, destination)
     graph, unit, outer = draft.graph(path), workspace.compile(path), draft.edit(path)
     inner = Edit(f"format = {current_format()}\n")
-    inner.set(("kind",), _kind_for(unit, names))
+    inner.set(("kind",), kind_for(unit, names))
     for name in sorted(names):
         inner.copy_node(outer, name)
     inputs: dict[str, str] = {}  # the name of each, by what feeds it
@@ -45,7 +56,10 @@ def collapse(workspace: Workspace, path: Path, names: Collection[str], destinati
             for name, reference in declared_reads(graph, mention).items():
                 input_for(reference, name)
             if mention.role == "path":
-                target = workspace.find(mention.text, path)
+                try:
+                    target = workspace.find(mention.text, path)
+                except Problem:
+                    raise EditError(f"mend the path {mention.text!r} first.") from None
                 inner.set(mention.location, path_from(workspace, destination, target))
     leaving = []
     for wire in graph.wires():
@@ -61,6 +75,7 @@ def collapse(workspace: Workspace, path: Path, names: Collection[str], destinati
                 )
             leaving.append((wire, outputs[reference]))
 
+    places = keep_places(outer, graph, shown)
     for name in names:  # first, since the new node may take one of their names
         outer.unset(("nodes", name))
         outer.unset(("layout", name))
@@ -68,14 +83,15 @@ def collapse(workspace: Workspace, path: Path, names: Collection[str], destinati
     for wire, output in leaving:
         outer.connect(f"{title}.{output}", wire.location)
     keys = {name: {"from": short_reference(reference)} for reference, name in inputs.items()}
-    centre = _place_inside(graph, names, inner)
+    centre = _place_inside({n: places[n] for n in names if n in places}, inner)
     outer.add_node(title, path_from(workspace, path, destination), keys, centre)
     plan = draft.plan(f"Collapse into {destination.name}")
     plan.texts[destination] = inner.text()
     return verified(workspace, plan, path)
 
 
-def _kind_for(unit: Unit, names: Collection[str]) -> str:
+def kind_for(unit: Unit, names: Collection[str]) -> str:
+    """The kind of graph that some nodes would make. Raises `EditError` if there is none."""
     if not names:
         raise EditError("select the nodes to collapse first.")
     types, misfits = {name: unit.nodes.get(name) for name in sorted(names)}, []
@@ -94,14 +110,12 @@ def _kind_for(unit: Unit, names: Collection[str]) -> str:
     )
 
 
-def _place_inside(
-    graph: GraphFile, names: Iterable[str], inner: Edit
-) -> tuple[float, float] | None:
+def _place_inside(places: dict[str, Position], inner: Edit) -> Position | None:
     """Lays the new graph out as its nodes were, and returns their middle."""
-    if not (places := {name: graph.positions[name] for name in names if name in graph.positions}):
+    if not places:
         return None
     xs, ys = zip(*places.values(), strict=True)
-    middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+    middle = middle_of(places.values())
     places |= {"inputs": (min(xs) - _MARGIN, middle[1]), "outputs": (max(xs) + _MARGIN, middle[1])}
     inner.move_nodes({name: (x - min(xs), y - min(ys)) for name, (x, y) in places.items()})
     return middle

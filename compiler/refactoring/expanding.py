@@ -1,22 +1,33 @@
 """Puts the nodes of a subgraph in the place of one use of it."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from ...graphs import EditError, GraphFile
 from ...graphs.diagnostics import Location
-from ...graphs.edits import Edit
+from ...graphs.edits import Edit, Position
 from ...graphs.fragments import paste_nodes
 from ...graphs.model import split_reference, wires_in
 from ...nodes.port_types import FLOAT
 from ..units import Unit
 from ..workspace import Workspace
 from .mentions import declared_reads, mentions, path_from
+from .placing import keep_places, middle_of
 from .plans import Draft, Plan, verified
 
 
-def expand(workspace: Workspace, path: Path, name: str) -> Plan:
-    """Puts a subgraph's nodes in the place of one node that uses it. Its file stays."""
+def expand(
+    workspace: Workspace,
+    path: Path,
+    name: str,
+    shown: Mapping[str, Position] | None = None,
+    shown_inside: Mapping[str, Position] | None = None,
+) -> Plan:
+    """Puts a subgraph's nodes in the place of one node that uses it. Its file stays.
+
+    `shown` and `shown_inside` say where canvases have the nodes of the two graphs.
+    """
     draft, path = Draft(workspace), path.resolve()
     graph, unit, outer = draft.graph(path), workspace.compile(path), draft.edit(path)
     used = unit.nodes[name].definition if name in unit.nodes else None
@@ -37,13 +48,15 @@ def expand(workspace: Workspace, path: Path, name: str) -> Plan:
         if type(value) is int and used.interface.inputs[each].type == FLOAT:
             given[each] = float(value)
 
+    spot = keep_places(outer, graph, shown).get(name, (0, 0))
     outer.unset(("nodes", name))  # first, since one of the new nodes may have its name
     outer.unset(("layout", name))
-    names = (
-        paste_nodes(outer, _only_nodes(flat), graph.positions.get(name, (0, 0)))
-        if flat.nodes
-        else {}
-    )
+    names = paste_nodes(outer, _only_nodes(flat), spot) if flat.nodes else {}
+    inside = {**body.positions, **(shown_inside or {})}
+    if places := {names[each]: inside[each] for each in names if each in inside}:
+        # Round the node, as collapsing put the node in their middle.
+        dx, dy = (a - b for a, b in zip(spot, middle_of(places.values()), strict=True))
+        outer.move_nodes({each: (x + dx, y + dy) for each, (x, y) in places.items()})
 
     def outside(value: Any) -> Any:
         """A value of the subgraph, as this graph must write it."""

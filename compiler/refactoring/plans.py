@@ -1,12 +1,10 @@
-"""The new texts of some files, and writing them all or none."""
+"""The new texts of some files, and how they are drafted."""
 
-import codecs
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...graphs import Diagnostic, EditError, GraphError, GraphFile
 from ...graphs.edits import Edit
-from ...graphs.files import write_atomically
 from ..places import PROJECT_FILE
 from ..workspace import Workspace
 
@@ -55,39 +53,12 @@ class Draft:
         )
 
 
-def carry_out(plan: Plan) -> None:
-    """Writes a plan to disk. If any write fails, every file is put back. Raises `GraphError`."""
-    before = {path: path.read_bytes() if path.exists() else None for path in plan.texts}
-    written: list[Path] = []
-    moved: list[Path] = []
-    path = Path()
-    try:
-        for path, text in plan.texts.items():
-            mark = codecs.BOM_UTF8 * (before[path] or b"").startswith(codecs.BOM_UTF8)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, mark + text.encode())
-            written.append(path)
-        for path, destination in plan.moves.items():
-            destination.parent.mkdir(parents=True, exist_ok=True)
-            path.rename(destination)
-            moved.append(path)
-    except OSError as error:
-        for each in moved:
-            plan.moves[each].rename(each)
-        for each in written:
-            if (content := before[each]) is None:
-                each.unlink()
-            else:
-                write_atomically(each, content)
-        raise GraphError.at(path, f"nothing was changed: {error.strerror}.") from None
-
-
 def verified(workspace: Workspace, plan: Plan, path: Path) -> Plan:
     """Refuses a plan that would give the graph an error that it didn't have."""
     before = {
         (each.node, each.message) for each in workspace.diagnostics([workspace.compile(path)])
     }
-    after = Workspace(workspace.root, texts=workspace.texts | plan.texts)
+    after = Workspace(path, texts=workspace.texts | plan.texts)
     for fault in reversed(after.diagnostics([after.compile(path)])):
         if fault.severity == "error" and (fault.node, fault.message) not in before:
             where = f"node {fault.node!r}: " if fault.node else ""

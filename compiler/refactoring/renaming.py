@@ -39,6 +39,8 @@ def rename_node(workspace: Workspace, path: Path, old: str, new: str) -> Plan:
                 if mention.role == "object" and f"{mention.text}/".startswith(f"{before}/"):
                     draft.edit(unit.path).set(mention.location, after + mention.text[len(before) :])
     draft.edit(path).rename_node(old, new)
+    if graph.kind == "function":  # Python can't reach its nodes
+        return draft.plan(f"Rename {old} to {new}")
     return _finish(draft, f"Rename {old} to {new}", rf"""["'/]{re.escape(old)}["'/]""")
 
 
@@ -98,15 +100,37 @@ def _uses(draft: Draft, path: Path) -> Iterator[tuple[Path, str]]:
             yield user, str(mention.location[1])
 
 
+def users_of(workspace: Workspace, path: Path) -> set[Path]:
+    """The graphs that name a file."""
+    draft = Draft(workspace)
+    found = _everywhere(draft, "path")
+    return {user for user, mention in found if _target(draft, mention.text, user) == path}
+
+
+def event_names(workspace: Workspace) -> list[str]:
+    """Every event that is declared, sent or heard."""
+    draft = Draft(workspace)
+    used = {mention.text for _, mention in _everywhere(draft, "event")}
+    return sorted(used.union(*_declared_events(draft).values()))
+
+
+def _declared_events(draft: Draft) -> dict[Path, Collection[str]]:
+    declared: dict[Path, Collection[str]] = {
+        path: draft.graph(path).events for path in draft.workspace.graphs
+    }
+    if project := draft.workspace.project:
+        events = project.file.data.get("events")
+        declared[project.file.path] = events if isinstance(events, dict) else ()
+    return declared
+
+
 def rename_event(workspace: Workspace, old: str, new: str) -> Plan:
     """Renames an event wherever it is declared, sent or heard."""
     draft = Draft(workspace)
     if not new.strip():
         raise EditError("a name can't be blank.")
     found = list(_everywhere(draft, "event"))
-    declared = {path: draft.graph(path).events for path in workspace.graphs}
-    if project := workspace.project:
-        declared[project.file.path] = project.file.data.get("events", {})
+    declared = _declared_events(draft)
     known = {mention.text for _, mention in found}.union(*declared.values())
     _require(old, known, "event")
     if new in known:
@@ -168,6 +192,9 @@ def check_new_file(workspace: Workspace, path: Path, itself: Path | None = None)
         )
     if not path.is_relative_to(workspace.root):
         raise EditError(f"{path} is outside {workspace.root}.")
+    for folder in path.parent.relative_to(workspace.root).parts:
+        if folder == "build" or folder.startswith((".", "__")):
+            raise EditError(f"the project doesn't look for graphs in a folder called {folder!r}.")
     is_itself = itself and itself != path and os.path.exists(path) and path.samefile(itself)
     if path in workspace.texts or (os.path.exists(path) and not is_itself):
         raise EditError(f"there is already a file {path.name!r}.")
@@ -197,6 +224,8 @@ def _finish(draft: Draft, label: str, python_pattern: str) -> Plan:
     if draft.workspace.project:
         for folder, _, files in walk(draft.workspace.root):
             for file in (folder / name for name in files if name.endswith(".py")):
+                if not os.access(file, os.R_OK):  # such as a link to nowhere
+                    continue
                 lines = file.read_text("utf-8", errors="replace").split("\n")
                 plan.leftovers += [
                     Diagnostic(file, number, line.strip(), severity="warning")

@@ -1,8 +1,12 @@
 """Renaming across the project, and subgraphs."""
 
+import functools
 from typing import TYPE_CHECKING
 
-from .command import Command
+from ..graph_editor import GraphEditor
+from ..refactoring.actions import selected_nodes
+from ..refactoring.navigation import graph_behind, trail_of
+from .command import Command, on_graph
 
 if TYPE_CHECKING:
     from ..window import StudioWindow
@@ -10,4 +14,41 @@ if TYPE_CHECKING:
 
 def commands(window: "StudioWindow") -> list[Command]:
     """In the order of the menus."""
-    return []
+
+    def is_subgraph(editor: GraphEditor) -> bool:
+        return len(names := selected_nodes(editor)) == 1 and bool(graph_behind(editor, names[0]))
+
+    def enter(editor: GraphEditor) -> None:
+        window.refactoring.enter(selected_nodes(editor)[0])
+
+    def expand(editor: GraphEditor) -> None:
+        window.refactoring.expand(selected_nodes(editor)[0])
+
+    edit = functools.partial(on_graph, window, "Edit")
+    node = functools.partial(on_graph, window, "Node")
+    return [
+        edit(
+            "Rename Port or Variable…",
+            lambda editor: window.refactoring.rename_port(editor),
+            [],
+            starts_group=True,
+        ),
+        Command("Edit", "Rename Event…", lambda: window.refactoring.rename_event()),
+        edit(
+            "Rename Graph File…",
+            lambda editor: window.refactoring.rename_file(editor.document.path),
+            [],
+        ),
+        node(
+            "Collapse into Subgraph…",
+            lambda editor: window.refactoring.collapse(editor),
+            ["Ctrl+G"],
+            selected_nodes,
+            starts_group=True,
+        ),
+        node("Expand Subgraph", expand, ["Ctrl+Alt+G"], is_subgraph),
+        node("Enter Subgraph", enter, ["Alt+Down"], is_subgraph),
+        node(
+            "Leave Subgraph", lambda _: window.refactoring.navigation.leave(), ["Alt+Up"], trail_of
+        ),
+    ]

@@ -1,25 +1,203 @@
-"""Undo and redo, for a step that may span documents."""
+"""Undo and redo, for a step that may span files.
 
+A step in one file is an unsaved edit like any other. A step that spans files is written to all of
+them at once, and so are its undo and its redo, so the disk never holds half of it.
+"""
+
+import codecs
+import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...graphs import Document
+from PySide6.QtCore import QObject, Signal
+
+from ...compiler.refactoring import Plan
+from ...compiler.refactoring.writing import write_together
+from ...graphs import Document, EditError, GraphError
+from ...graphs.files import read_bytes
+from .steps import Blocked, Reach, State, Step
 
 if TYPE_CHECKING:
     from ..open_project import OpenProject
 
 
-class History:
+class History(QObject):
     """Every undo and redo goes through here."""
 
+    travelled = Signal(str)  # what an undo or a redo did to the disk
+    refused = Signal(str, object)  # what couldn't be done, and the error
+    moved = Signal(Path, Path)
+    deleted = Signal(Document)  # one that is open, and is to be closed
+
     def __init__(self, project: "OpenProject") -> None:
+        super().__init__(project)
         self._project = project
+        # The documents of every file in such a step, also of those that are closed or deleted.
+        self._kept: dict[Path, Document] = {}
+        project.changed.connect(self._hand_over)
+
+    def perform(self, plan: Plan, reach: Reach | None = None) -> int:
+        """Makes a change as one step, and says how many files it saved.
+
+        Raises `EditError` or `GraphError`, and then nothing has changed.
+        """
+        paths = list({**plan.texts, **plan.moves})
+        if not plan.moves and len(paths) <= 1 and self._project.documents.keys() >= set(paths):
+            for path, text in plan.texts.items():
+                self._project.documents[path].replace_text(text, plan.label)
+            self._project.recompile()
+            return 0
+        step = Step(plan.label, [], [], reach or Reach())
+        for path in paths:
+            if path in self._project.documents or os.path.exists(path):
+                document = self._document(path)
+                old, text = document.content, plan.texts.get(path, document.text)
+            else:
+                old, text = None, plan.texts[path]
+            new = codecs.BOM_UTF8 * (old or b"").startswith(codecs.BOM_UTF8) + text.encode()
+            step.before.append(State(path, old, _on_disk(path)))
+            step.after.append(State(plan.moves.get(path, path), new, new))
+        self._travel(step, is_undo=False)
+        return len(paths)
 
     def undo(self, document: Document) -> None:
-        """Takes back a document's last step."""
-        if document.undo():
+        """Takes back a document's last step, in every file that it spans."""
+        if isinstance(step := document.undo_link, Step):
+            self._try(step, is_undo=True)
+        elif document.undo():
             self._project.recompile()
 
     def redo(self, document: Document) -> None:
         """Brings back the step that was last undone."""
-        if document.redo():
+        if isinstance(step := document.redo_link, Step):
+            self._try(step, is_undo=False)
+        elif document.redo():
             self._project.recompile()
+
+    def _try(self, step: Step, *, is_undo: bool) -> None:
+        try:
+            self._project.recompile()  # which sees closed files as they are now
+            self._check_others(step, is_undo=is_undo)
+            self._travel(step, is_undo=is_undo)
+        except (EditError, GraphError) as error:
+            self.refused.emit(f"Can't {'undo' if is_undo else 'redo'} “{step.label}”", error)
+        else:
+            files = "1 file" if len(step.after) == 1 else f"{len(step.after)} files"
+            self.travelled.emit(f"{'Undid' if is_undo else 'Redid'} “{step.label}” in {files}.")
+
+    def _check_others(self, step: Step, *, is_undo: bool) -> None:
+        """A file that has begun to use a name since the step would be left with a stale one."""
+        own = {state.path for state in (*step.before, *step.after)}
+        search = step.reach.new if is_undo else step.reach.old
+        if others := sorted(set(search(self._project.workspace)) - own):
+            raise Blocked(dict.fromkeys(others, "has begun to use it. Take that use out first."))
+
+    def _travel(self, step: Step, *, is_undo: bool) -> None:
+        pairs = list(zip(step.before, step.after, strict=True))
+        pairs = [(b, a) for a, b in pairs] if is_undo else pairs
+        reasons = {
+            now.path if now.content is not None else then.path: why
+            for now, then in pairs
+            if (why := self._obstacle(step if is_undo else None, now, then))
+        }
+        if reasons:
+            raise Blocked(reasons)
+        if not is_undo:  # the user may have saved since the step was undone
+            step.before = [state._replace(on_disk=_on_disk(state.path)) for state in step.before]
+        # Edits that were unsaved become so again, but only an open document can hold them.
+        contents = {
+            now.path: then.on_disk if now.path in self._project.documents else then.content
+            for now, then in pairs
+        }
+        moves = {now.path: then.path for now, then in pairs if now.path != then.path}
+        write_together({p: new for p, new in contents.items() if new != _on_disk(p)}, moves)
+        for now, then in pairs:
+            self._follow(step, now, then, is_undo=is_undo)
+            self._kept[now.path].note_saved(
+                contents[now.path] or then.content or now.content or b""
+            )
+        # Only now may the views look, since every document has its new text.
+        for now, then in pairs:
+            self._relocate(self._kept[now.path], then)
+        self._project.recompile()
+
+    def _obstacle(self, last: Step | None, now: State, then: State) -> str:
+        is_new_name = now.content is None or now.path != then.path
+        if is_new_name and (then.path in self._project.documents or os.path.exists(then.path)):
+            is_itself = now.content is not None and _is_same_file(now.path, then.path)
+            if not is_itself:
+                return f"can't be made, since there is another {then.path.name} in the way."
+        if now.content is None:
+            return ""
+        if not os.path.exists(now.path):
+            return "is not on disk. Save it, or put it back, first."
+        document = self._document(now.path)
+        if document.changed_on_disk():
+            return "has changed on disk. Reload it or save it first."
+        if document.content != now.content or (last and document.undo_link is not last):
+            return "has been edited since. Undo those edits first."
+        return ""
+
+    def _follow(self, step: Step, now: State, then: State, *, is_undo: bool) -> None:
+        """Brings a document in line with its file."""
+        document = self._kept.get(now.path)
+        if is_undo:
+            self._kept[now.path].undo()
+        elif document and document.redo_link is step:
+            document.redo()
+        else:
+            assert then.content is not None
+            if document is None or now.content is None:
+                document = self._kept[now.path] = Document(now.path, then.content)
+            document.replace_text(then.content.decode("utf-8-sig"), step.label, step)
+
+    def _relocate(self, document: Document, then: State) -> None:
+        path, is_open = document.path, document.path in self._project.documents
+        if path != then.path:
+            self._kept[then.path] = self._kept.pop(path)
+            self.moved.emit(path, then.path)
+            if is_open:
+                self._project.move(document, then.path)
+            else:
+                document.path = then.path
+        elif then.content is None and is_open:
+            self.deleted.emit(document)
+
+    def _document(self, path: Path) -> Document:
+        """A file's open document, or else one that nobody sees. Raises `GraphError`."""
+        if path in self._project.documents:
+            self._kept[path] = self._project.documents[path]
+        elif path in self._kept:
+            _catch_up(self._kept[path])
+        else:
+            self._kept[path] = Document.open(path)
+        return self._kept[path]
+
+    def _hand_over(self) -> None:
+        """A file that is opened gets the steps that it was part of while it was closed."""
+        for path, document in self._project.documents.items():
+            if (kept := self._kept.get(path, document)) is not document:
+                _rewind(kept, document.content)
+                kept.replace_text(document.text, "Reload")
+                document.take_history(kept)
+                self._kept[path] = document
+
+
+def _catch_up(closed: Document) -> None:
+    _rewind(closed, read_bytes(closed.path))
+    closed.reload()
+
+
+def _rewind(closed: Document, content: bytes) -> None:
+    """Drops the edits that were discarded when a document was closed."""
+    while closed.content != content and closed.undo_link is None and closed.undo():
+        pass
+
+
+def _on_disk(path: Path) -> bytes | None:
+    return read_bytes(path) if os.path.exists(path) else None
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    """As with two names that differ in case alone, on Windows and macOS."""
+    return os.path.exists(one) and os.path.exists(other) and one.samefile(other)

@@ -1,0 +1,76 @@
+"""Changes several files on disk, all or none."""
+
+import codecs
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+
+from ...graphs import GraphError
+from ...graphs.files import read_bytes, write_atomically
+from .plans import Plan
+
+
+def carry_out(plan: Plan) -> None:
+    """Writes a plan to disk. Raises `GraphError`, and then nothing has changed."""
+    contents = {}
+    for path, text in plan.texts.items():
+        has_mark = os.path.exists(path) and read_bytes(path).startswith(codecs.BOM_UTF8)
+        contents[path] = codecs.BOM_UTF8 * has_mark + text.encode()
+    write_together(contents, plan.moves)
+
+
+def write_together(contents: Mapping[Path, bytes | None], moves: Mapping[Path, Path]) -> None:
+    """Writes files, or with None deletes them, and then moves some. Raises `GraphError`.
+
+    Everything is first written under a spare name. What follows is only renaming, so neither it
+    nor taking it back needs room on the disk.
+    """
+    path = Path()
+    try:
+        with ExitStack() as rollback, ExitStack() as spares:
+            drafts: dict[Path, Path] = {}
+            for path in (*contents, *moves.values()):
+                _make_folder(path.parent, rollback)
+            for path, content in contents.items():
+                if path.exists() and not os.access(path, os.W_OK):
+                    raise PermissionError(errno.EACCES, "the file is read-only")
+                if content is not None:
+                    drafts[path] = _spare(path, content, spares)
+            backups = {p: _spare(p, p.read_bytes(), spares) for p in contents if p.exists()}
+            with ExitStack() as swaps:
+                for path in contents:
+                    if path in drafts:
+                        drafts[path].replace(path.resolve())  # a link stays a link
+                    else:
+                        path.unlink()
+                    if path in backups:
+                        swaps.callback(backups[path].replace, path.resolve())
+                    else:
+                        swaps.callback(path.unlink)
+                for path, destination in moves.items():
+                    path.rename(destination)
+                    swaps.callback(destination.rename, path)
+                swaps.pop_all()
+            rollback.pop_all()
+    except OSError as error:
+        raise GraphError.at(path, f"nothing was changed: {error.strerror}.") from None
+
+
+def _make_folder(folder: Path, rollback: ExitStack) -> None:
+    for each in reversed((folder, *folder.parents)):
+        if not each.exists():
+            each.mkdir()
+            rollback.callback(each.rmdir)
+
+
+def _spare(path: Path, content: bytes, spares: ExitStack) -> Path:
+    spare = path.resolve().with_name(f".{secrets.token_hex(6)}.tmp")
+    write_atomically(spare, content)
+    spares.callback(spare.unlink, missing_ok=True)
+    if path.exists():
+        shutil.copymode(path, spare)
+    return spare
