@@ -73,7 +73,7 @@ def _run_headless(game: "Game", frames: int | None, screenshot: Path | None) -> 
             Renderer(pipeline, game.folder, game.settings.size)
         )
         # Only a pipeline that remembers needs the frames before the one that is kept.
-        draws_all = "nodes" in pipeline.snapshot()
+        draws_all = pipeline._remembers()
         for frame in _with_progress(range(1, frames + 1), "Playing"):
             game.step()
             if renderer and (draws_all or frame == frames):

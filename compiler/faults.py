@@ -17,6 +17,7 @@ def diagnostic_of(error: BaseException, root: Path) -> Diagnostic | None:
         return None
     *outer, inner = found
     cause = str(error) if isinstance(error, WireworkError) else f"{type(error).__name__}: {error}"
+    cause = cause.removeprefix(f"node {inner.node!r}: ")  # as a shader's error starts
     uses = "".join(
         f", used by {each.node!r} in {each.source}"
         for each in reversed(outer)
@@ -44,6 +45,8 @@ def users_traceback(error: BaseException) -> str:
     # Whatever a built-in node calls is ours to answer for.
     if not after or _is_ours(Path(after[0][0].f_code.co_filename)):
         return ""
+    while _is_ours(Path(frames[-1][0].f_code.co_filename)):
+        frames.pop()
     stack = traceback.StackSummary.extract(iter(frames[generated[0] :]))
     lines = ["Traceback (most recent call last):\n", *stack.format()]
     return "".join([*lines, f"{type(error).__name__}: {error}"])

@@ -59,7 +59,8 @@ def _from_packs(packs: tuple[str, ...]) -> NodeSources:
     found = catalog.installed(packs)
     # A broken pack only stops the graphs that use it.
     faults = [Diagnostic(d.path, d.line, d.message, severity="warning") for d in found.defects]
-    files = (file for pack in packs for file in packages.files_of(pack.partition(".")[0]))
+    files = [file for pack in packs for file in packages.files_of(pack.partition(".")[0])]
+    files += [file.parent for file in files if file.name == "__init__.py"]
     return NodeSources(found, faults, {file: digest_of(file) for file in files})
 
 

@@ -34,8 +34,10 @@ def digest(content: bytes) -> str:
 
 
 def digest_of(path: Path) -> str | None:
-    """The digest of a file, or None if there is none."""
+    """The digest of a file, or of the modules' names in a folder. None if there is neither."""
     try:
+        if path.is_dir():
+            return digest(b"/".join(sorted(map(os.fsencode, path.rglob("*.py")))))
         return digest(path.read_bytes())
     except OSError:
         return None

@@ -23,6 +23,7 @@ class Interface:
     fields: dict[str, str] = field(default_factory=dict)  # each output's name in Python
     events: set[str] = field(default_factory=set)  # those that it reacts to
     uses_context: bool = False
+    has_memory: bool = False
 
 
 @dataclass(eq=False)

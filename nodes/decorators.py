@@ -95,6 +95,8 @@ def _make_fields(definition: object) -> None:
     """
     if not isinstance(definition, type) or "__dataclass_fields__" in vars(definition):
         return
+    if "__init__" in vars(definition):
+        raise TypeError("a node's class has no `__init__`. Declare its state as annotated fields")
     for name, annotation in inspect.get_annotations(definition).items():
         default = vars(definition).get(name)
         immutable = isinstance(default, int | float | str | dataclasses.Field | None)

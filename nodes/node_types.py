@@ -170,6 +170,10 @@ def _functions(declaration: Declaration, definition: Any) -> dict[str, Callable[
     for each in dataclasses.fields(definition):  # pyright: ignore[reportArgumentType]
         if each.default is REQUIRED and each.default_factory is REQUIRED:
             raise DefinitionError(f"its field {each.name!r} needs a value to start with")
+    for name, value in vars(definition).items():
+        is_data = not (name.startswith("_") or name.isupper() or hasattr(value, "__get__"))
+        if is_data and not callable(value) and name not in inspect.get_annotations(definition):
+            raise DefinitionError(f"its field {name!r} needs a type annotation, to be saved")
     return dict(functions)
 
 
@@ -194,8 +198,9 @@ def _read_method(
         else:
             default = REQUIRED if parameter.default is parameter.empty else parameter.default
             port = port_of(name, hint, default)
-            if inputs.setdefault(name, port).type != port.type:
-                raise DefinitionError(f"its methods give {name!r} different types")
+            first = inputs.setdefault(name, port)
+            if (first.type, repr(first.default)) != (port.type, repr(port.default)):
+                raise DefinitionError(f"its methods give {name!r} different types or defaults")
             ports.append(name)
     positional = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
     return Method(tuple(ports), supplied, takes_computed, tuple(positional))

@@ -9,7 +9,7 @@ from .context import Context
 from .errors import RunawayError, SnapshotError, WireworkError
 from .events import Event
 from .graph import Graph
-from .maths import Color, Quat, Vec2, Vec3
+from .maths import Color, Quat, Vec2, Vec3, copied, divided
 from .protocols import Movement, Positions
 from .source_maps import name_nodes
 from .statechart import Statechart
@@ -49,6 +49,8 @@ __all__ = [
     "Vec3",
     "WireworkError",
     "World",
+    "copied",
+    "divided",
     "name_nodes",
     "trace",
 ]

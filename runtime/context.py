@@ -1,9 +1,10 @@
 """What a node can reach beyond its ports: its object, the world, time, chance and events."""
 
 import copy
+import functools
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from .clock import Clock
@@ -13,6 +14,15 @@ from .protocols import Surroundings
 if TYPE_CHECKING:
     from .statechart import Statechart
     from .world import World
+
+
+_MASK = (1 << 64) - 1
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _stream(seed: int, agent: str, node: str) -> int:
+    key = f"{seed}\0{agent}\0{node}".encode()
+    return int.from_bytes(hashlib.blake2b(key, digest_size=8).digest())
 
 
 @dataclass(slots=True)
@@ -62,6 +72,15 @@ class Context:
         self._keeps_time = clock is None
         self._node = ""
 
+    def _for_graph(self) -> "Context":
+        """What a graph keeps. Each outermost one gets its own agent, and its own time."""
+        if self._node:
+            return self
+        own = copy.copy(self)
+        own._agent = replace(self._agent, draws={}, chart=None)
+        own._clock = copy.copy(self._clock) if self._keeps_time else self._clock
+        return own
+
     def at(self, node: str) -> "Context":
         """The context of one node inside this graph."""
         inner = copy.copy(self)
@@ -104,9 +123,11 @@ class Context:
         agent = self._agent
         count = agent.draws.get(self._node, 0)
         agent.draws[self._node] = count + 1
-        key = f"{agent.seed}\0{agent.name}\0{self._node}\0{count}".encode()
-        bits = int.from_bytes(hashlib.blake2b(key, digest_size=8).digest())
-        return (bits >> 11) / (1 << 53)
+        # SplitMix64, in which the nth number needs no earlier one, so arrays can compute it too.
+        bits = (_stream(agent.seed, agent.name, self._node) + count * 0x9E3779B97F4A7C15) & _MASK
+        bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & _MASK
+        bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _MASK
+        return ((bits ^ bits >> 31) >> 11) / (1 << 53)
 
     def send(self, event: str, to: str = EVERYONE) -> None:
         """Sends an event to everyone (`*`), to this graph alone (`.`), or to an object's path.

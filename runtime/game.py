@@ -56,6 +56,7 @@ class Place:
             on_send=game._post,
         )
         game.graphs[name] = chart(context, **inputs)
+        game._attached.setdefault(name.rpartition("/")[0], []).append(name)
         return game.graphs[name]
 
 
@@ -69,6 +70,7 @@ class Game:
         self.clock = Clock(settings.tick_rate, _tick)
         self.world = World()
         self.graphs: dict[str, Statechart] = {}  # by `object path/node name`
+        self._attached: dict[str, list[str]] = {}  # the graphs of each object, by its path
         self._pending: list[Event] = []
         settings.scene()(Place(self))
         self.world.begin_tick()
@@ -88,9 +90,9 @@ class Game:
         self.clock.tick += 1
         events, self._pending = self._pending, []
         for event in events:
-            for name, graph in self.graphs.items():
-                if name != event.sender and event.to in (EVERYONE, name.rpartition("/")[0]):
-                    graph.send(event.name)
+            for name in self.graphs if event.to == EVERYONE else self._attached.get(event.to, ()):
+                if name != event.sender:
+                    self.graphs[name].send(event.name)
         for graph in self.graphs.values():
             graph.update()
 

@@ -25,14 +25,14 @@ class Graph:
     NAMES: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, context: Context | None = None) -> None:
-        self.context = context or Context()
+        self.context = context._for_graph() if context else Context()
 
     def snapshot(self) -> dict[str, Any]:
         """All of the instance's state, as data that `json` can write."""
         agent, clock = self.context._agent, self.context._clock
         data = {"format": SNAPSHOT_FORMAT, **self._save(), "draws": dict(agent.draws)}
         if self.context._keeps_time:
-            data["clock"] = [clock.tick, clock.remainder]
+            data |= {"clock": [clock.tick, clock.remainder], "seed": agent.seed}
         if agent.own_world:
             data["world"] = agent.own_world.snapshot()
         return data
@@ -46,14 +46,20 @@ class Graph:
         if self.context._keeps_time:
             self.context._clock.tick += 1
 
+    def _remembers(self) -> bool:
+        """Whether a call can depend on the calls before it."""
+        nodes = (name for (kind, _), (name, _) in _state_of(type(self)).items() if kind == "nodes")
+        held = (getattr(self, attribute) for attribute in nodes)
+        return any(not isinstance(each, Graph) or each._remembers() for each in held)
+
     def _save(self) -> dict[str, Any]:
-        from .plain_data import to_plain
+        from .plain_data import to_restorable
 
         data: dict[str, Any] = {}
-        for (section, name), (attribute, _) in _state_of(type(self)).items():
-            value = getattr(self, attribute)
-            where = f"{self.SOURCE}: {name!r}"
-            saved = value._save() if isinstance(value, Graph) else to_plain(value, where)
+        for (section, name), (attribute, annotation) in _state_of(type(self)).items():
+            value, where = getattr(self, attribute), f"{self.SOURCE}: {name!r}"
+            is_graph = isinstance(value, Graph)
+            saved = value._save() if is_graph else to_restorable(value, annotation, where)
             data.setdefault(section, {})[name] = saved
         return data
 
@@ -66,6 +72,8 @@ class Graph:
         changes = [*self._plan_load(snapshot), functools.partial(setattr, agent, "draws", draws)]
         if context._keeps_time and "clock" in snapshot:
             tick, remainder = from_plain(snapshot["clock"], tuple[int, float], self.SOURCE)
+            seed = from_plain(snapshot.get("seed"), int, self.SOURCE)
+            changes.append(functools.partial(setattr, agent, "seed", seed))
             changes.append(functools.partial(setattr, context._clock, "tick", tick))
             changes.append(functools.partial(setattr, context._clock, "remainder", remainder))
         if "world" in snapshot:

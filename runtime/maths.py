@@ -3,8 +3,10 @@
 Values are never changed in place: write `a = a + b`, since PyGLM's `a += b` alters `a` itself.
 """
 
+import copy
+import dataclasses
 import math
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pyglm import glm
 
@@ -15,6 +17,7 @@ Color = glm.vec4  # linear red, green, blue and alpha
 
 Number = TypeVar("Number", int, float, Vec2, Vec3, Color)
 Blendable = TypeVar("Blendable", float, Vec2, Vec3, Color)
+Value = TypeVar("Value")
 Vector = TypeVar("Vector", Vec2, Vec3)
 
 _glm: Any = glm  # its stubs can't follow a constrained type variable
@@ -82,6 +85,27 @@ def normalize(vector: Vector) -> Vector:
     """The same direction at length 1. Zero stays zero."""
     size = _glm.length(vector)
     return vector / size if size else vector
+
+
+def divided(a: Any, b: Any) -> Any:
+    """`a / b` for vectors, which raises as numbers do. PyGLM would give infinity."""
+    if b == 0 if isinstance(b, int | float) else 0 in b:
+        raise ZeroDivisionError("vector division by zero")
+    return a / b
+
+
+def copied(value: Value) -> Value:
+    """A value that shares no vector, list or dataclass with the first, for `+=` to alter."""
+    held: Any = value
+    if isinstance(held, Vec2 | Vec3 | Color | Quat):
+        held = copy.copy(held)
+    elif isinstance(held, list):
+        held = [copied(item) for item in held]
+    elif dataclasses.is_dataclass(held):
+        held = copy.copy(held)
+        for each in dataclasses.fields(held):
+            object.__setattr__(held, each.name, copied(getattr(held, each.name)))
+    return cast(Value, held)
 
 
 def from_euler(degrees: Vec3) -> Quat:

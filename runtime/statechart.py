@@ -3,21 +3,27 @@
 An event runs to completion: its transition is taken, then every transition that needs no event,
 then the events that were sent meanwhile. A tick runs the active states' work, and then does the
 same. The generated class says what each state does; this class only says when.
+
+A step lasts from a tick, an event or a transition to the next of these. A node with memory runs at
+most once in a step, so that all who read it see the same pulse.
 """
 
 import functools
+import math
 import sys
 from collections import deque
-from collections.abc import Mapping
-from typing import Any, ClassVar
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, TypeVar
 
 from .context import Context
-from .errors import RunawayError, SnapshotError
+from .errors import RunawayError, SnapshotError, WireworkError
 from .graph import Change, Graph
 from .source_maps import name_nodes
 
 MAX_STEPS = 10_000
 NEVER = sys.maxsize
+
+Result = TypeVar("Result")
 
 
 class Statechart(Graph):
@@ -35,10 +41,12 @@ class Statechart(Graph):
         self._active: dict[str, None] = {}  # an ordered set, outermost first
         self._timers: dict[str, int] = {}  # the tick at which each is due
         self._running: dict[str, tuple[int, str | None]] = {}  # the tick and event that wake each
-        self._raised: deque[str] = deque()  # actions' exits, which go before the queue
+        self._reached: set[str] = set()  # actions' exits that lead to a state, until it is taken
+        self._results: dict[str, Any] = {}  # of the nodes with memory, in this step
         self._queue: deque[str] = deque()
         self._wake = 0
         self._busy = False
+        self._is_stranded = False
 
     @property
     def states(self) -> list[str]:
@@ -60,6 +68,8 @@ class Statechart(Graph):
 
     def advance(self, seconds: float) -> None:
         """Lets time pass, without waiting. Ticks in which nothing can happen are skipped."""
+        if not self.context._keeps_time:
+            raise WireworkError(f"{self.SOURCE} shares its clock. Advance the game, or the clock")
         clock = self._clock
         end = clock.tick + clock.whole_ticks(seconds)
         while clock.tick < end:
@@ -90,7 +100,8 @@ class Statechart(Graph):
         self._run(self._begin)
 
     def _set_timer(self, timer: str, seconds: float) -> None:
-        self._timers[timer] = self._clock.tick + self._clock.ticks(seconds)
+        never = seconds == math.inf
+        self._timers[timer] = NEVER if never else self._clock.tick + self._clock.ticks(seconds)
 
     def _due(self, timer: str) -> bool:
         # A timer that was added to the graph after a snapshot starts with the state's next visit.
@@ -109,8 +120,10 @@ class Statechart(Graph):
     def _stop(self, action: str) -> bool:
         return self._running.pop(action, None) is not None
 
-    def _raise(self, event: str) -> None:
-        self._raised.append(event)
+    def _once(self, node: str, compute: Callable[[], Result]) -> Result:
+        if node not in self._results:
+            self._results[node] = compute()
+        return self._results[node]
 
     def _sleep(self, action: str, until: int | None, event: str | None) -> None:
         if action not in self._running:
@@ -119,40 +132,57 @@ class Statechart(Graph):
         self._running[action] = NEVER if until is None else max(until, soonest), event
 
     def _run(self, first: Change | None = None) -> None:
+        self._require_state()
         self._busy = True
         self._wake = 0
         try:
+            self._results.clear()
             if first:
                 first()
             settled = first is None
             for _ in range(MAX_STEPS):
                 if not settled:
-                    settled = not self._react(None)
-                elif events := self._raised or self._queue:
-                    self._hear(events.popleft())
+                    settled = not self._take(None)
+                elif self._queue:
+                    self._hear(self._queue.popleft())
                     settled = False
                 else:
                     return
             raise self._runaway()
         except BaseException as error:
-            self._raised.clear()
             self._queue.clear()
+            self._is_stranded = not self._is_whole(list(self._active))
             name_nodes(error)
             raise
         finally:
             self._busy = False
 
+    def _require_state(self) -> None:
+        if self._is_stranded:
+            self._queue.clear()
+            raise WireworkError(
+                f"{self.SOURCE}: an error stopped the chart between two states. "
+                "Restore a snapshot, or start it again"
+            )
+
+    def _take(self, event: str | None) -> bool:
+        taken = self._react(event)
+        if taken:
+            self._results.clear()
+        return taken
+
     def _hear(self, event: str) -> None:
         for action, (_, awaited) in self._running.items():
             if awaited == event:
                 self._running[action] = self._clock.tick, None
-        self._react(event)
+        self._results.clear()
+        self._take(event)
 
     def _runaway(self) -> RunawayError:
         visited = dict.fromkeys(self.states)
         for _ in range(100):
-            if not self._react(None) and (events := self._raised or self._queue):
-                self._hear(events.popleft())
+            if not self._take(None) and self._queue:
+                self._hear(self._queue.popleft())
             visited |= dict.fromkeys(self.states)
         return RunawayError(
             f"{self.SOURCE}: still going round {', '.join(map(repr, sorted(visited)))} after "
@@ -167,8 +197,13 @@ class Statechart(Graph):
         timers = [due for due in self._timers.values() if due > now]
         return min(timers + [wake for wake, _ in self._running.values()], default=NEVER)
 
+    def _is_whole(self, active: list[str]) -> bool:
+        """Whether some states are a leaf and all its ancestors."""
+        parents = [self.STATES.get(state, "") for state in active]
+        return parents == [None, *active[:-1]] and active[-1] not in self.STATES.values()
+
     def _save(self) -> dict[str, Any]:
-        if self._busy:
+        if self._busy or self._is_stranded:
             raise SnapshotError(f"{self.SOURCE}: a snapshot can't be taken in mid-step")
         return super()._save() | {
             "active": list(self._active),
@@ -180,9 +215,7 @@ class Statechart(Graph):
         from .plain_data import from_plain
 
         active = from_plain(data.get("active"), list[str], self.SOURCE)
-        if [None, *active[:-1]] != [self.STATES.get(state, "") for state in active] or (
-            active[-1] in self.STATES.values()
-        ):
+        if not self._is_whole(active):
             raise SnapshotError(f"{self.SOURCE}: the saved states {active} no longer fit the chart")
         running = dict[str, tuple[int, str | None]]
         fields = {
@@ -190,6 +223,8 @@ class Statechart(Graph):
             "_timers": from_plain(data.get("timers"), dict[str, int], self.SOURCE),
             "_running": from_plain(data.get("running"), running, self.SOURCE),
             "_wake": 0,
+            "_reached": set(),
+            "_is_stranded": False,
         }
         changes = super()._plan_load(data)
         return changes + [functools.partial(setattr, self, *field) for field in fields.items()]

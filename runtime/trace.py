@@ -19,6 +19,7 @@ class Record(NamedTuple):
     source: str  # the graph's file
     node: str
     value: object  # a node's result, or the index of a state's transition
+    use: str = ""  # in a subgraph, the nodes that lead to this instance of it: `outer/inner`
 
 
 _listeners: list[Callable[[Record], None]] = []
@@ -37,7 +38,8 @@ def listen(listener: Callable[[Record], None]) -> Iterator[None]:
 def _record(kind: Kind, graph: "Graph", node: str, value: object = None) -> None:
     for listener in _listeners:
         context = graph.context
-        listener(Record(kind, context.tick, context._agent.name, graph.SOURCE, node, value))
+        agent, use = context._agent.name, context._node
+        listener(Record(kind, context.tick, agent, graph.SOURCE, node, value, use))
 
 
 def value(graph: "Graph", node: str, result: object) -> None:

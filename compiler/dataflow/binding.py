@@ -1,6 +1,7 @@
 """Finds each node's type, brings its keys up to date, and computes its ports."""
 
 import copy
+import dataclasses
 import inspect
 import unicodedata
 from dataclasses import dataclass
@@ -10,8 +11,10 @@ from ...graphs import Node
 from ...graphs.diagnostics import Location, listing, suggestion
 from ...graphs.model import wires_in
 from ...nodes.decorators import Declaration
+from ...nodes.library import structure
 from ...nodes.node_types import Method, NodeType
-from ...nodes.port_types import DefinitionError
+from ...nodes.port_types import ANY, DefinitionError
+from ...nodes.ports import Port
 from ..expressions.folding import value_of
 from ..expressions.literals import checked, literal
 from ..kinds import Kind, kinds
@@ -90,13 +93,21 @@ def _subgraph_type(job: Job, kind: Kind, written: str) -> NodeType:
         )
     if not unit.code:
         raise Problem(f"{written!r} has errors. Mend those first.")
-    return type_of_graph(unit, written)
+    if not kind.admits(found := type_of_graph(unit, written)):
+        raise Problem(
+            f"{written!r} uses time, chance or the world, which a {kind.name} graph lacks."
+        )
+    return found
 
 
 def type_of_graph(unit: Unit, written: str) -> NodeType:
     """The type of a node that stands for a whole graph."""
     interface = unit.interface
-    methods = {"__call__": Method(tuple(interface.inputs), {}, False, ())}
+    # A statechart is given a context of its own when it is attached.
+    supplied = (
+        {"context": "Context"} if interface.uses_context and unit.kind != "statechart" else {}
+    )
+    methods = {"__call__": Method(tuple(interface.inputs), supplied, False, ())}
     ports = interface.inputs, interface.outputs
     return NodeType(Declaration(written), unit, unit.doc, *ports, (), methods, "attributes")
 
@@ -132,6 +143,9 @@ def _specialised(bound: Bound) -> NodeType:
     except Exception as error:  # noqa: BLE001
         message = f"its ports can't be computed: {type(error).__name__}: {error}"
         raise Problem(message, location) from None
+    if node_type.definition is structure.expression:
+        claimed = {name: Port(name, ANY) for name in structure.CONSTANTS if name in keys}
+        node_type = dataclasses.replace(node_type, inputs={**node_type.inputs, **claimed})
     # Python's parser normalises the names in an expression: a typed µ becomes a Greek mu.
     for key in [key for key in keys if key not in node_type.inputs]:
         if (normal := unicodedata.normalize("NFKC", key)) in node_type.inputs.keys() - keys.keys():

@@ -40,7 +40,10 @@ def read_section(job: Job, section: str) -> dict[str, Declared]:
 
 def _declaration(job: Job, location: Location, written: Any) -> Declared:
     if isinstance(written, str):
-        raise Problem(f'write {{ type = "{written[:20]}" }}, or {{ default = "{written[:20]}" }}.')
+        key = "type" if job.catalog.port_type(written) else "default"
+        raise Problem(
+            f'bare text could be a type or a value. Write {{ {key} = "{written[:20]}" }}.'
+        )
     table = written if isinstance(written, dict) else {"default": written}
     port = read_port(job, location, table, ("default",))
     default = checked(literal(table["default"], port.type), port) if "default" in table else None

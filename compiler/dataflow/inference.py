@@ -7,7 +7,7 @@ from typing import Any
 
 from ...graphs.diagnostics import listing, suggestion
 from ...nodes.node_types import NodeType
-from ...nodes.port_types import ANY, FLOAT, INT, Generic, ListOf, Maybe, PortType, core
+from ...nodes.port_types import ANY, COLOR, FLOAT, INT, STR, Generic, ListOf, Maybe, PortType, core
 from ...nodes.ports import Port
 from ..expressions.conversions import convert, fits, widen
 from ..expressions.folding import build
@@ -146,6 +146,8 @@ class Checker:
                 return literal(written, known)
             except Problem:
                 pass  # it may be the wider of the two
+        if isinstance(written, str) and variable.options and STR not in variable.options:
+            return literal(written, COLOR if written.startswith("#") else FLOAT)
         return guess(written, numeric=bool(variable.options))
 
     def _learn(self, pattern: PortType, actual: PortType) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...nodes.port_types import ANY
+from ...runtime.maths import copied
 from ..dataflow import Dataflow, Step
 from ..dataflow.declarations import PORT_KEYS, read_port
 from ..expressions.form import Expr
@@ -13,6 +14,7 @@ from .code import Code
 from .graph_class import GraphClass
 from .module import RUNTIME
 from .names import Names
+from .sharing import is_mutable
 
 
 def read_outputs(flow: Dataflow) -> dict[str, Expr]:
@@ -43,9 +45,14 @@ def write_call(
     interface, module = cls.job.unit.interface, cls.module
     interface.fields = Names().claim(results)
     outputs_name = module.names.fresh("Outputs")
-    body = Code()
-    cls.compute(body, steps)
-    values = [f"{interface.fields[n]}={cls.text(v, 'outputs', n)}" for n, v in results.items()]
+    body, computing = Code(), Code()
+    cls.compute(computing, steps)
+    for name, port in interface.inputs.items():
+        if interface.has_memory and is_mutable(port.type):  # a node may keep it
+            keyword = interface.keywords[name]
+            body.add(f"{keyword} = {module.refer(copied)}({keyword})")
+    body.extend(computing)
+    values = [f"{interface.fields[n]}={cls.owned(v, 'outputs', n)}" for n, v in results.items()]
     if len(values) == 1:  # a keyword would add nothing to read, and a sixth to a small graph's time
         values = [values[0].partition("=")[2]]
     if interface.uses_context:

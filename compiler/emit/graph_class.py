@@ -4,13 +4,15 @@ import builtins
 from collections.abc import Iterable, Mapping
 
 from ...runtime.graph import Graph
+from ...runtime.maths import copied
 from ..dataflow import Dataflow, Step
-from ..expressions.form import Expr, Invoke, Key, Read
+from ..expressions.form import Const, Expr, Invoke, Key, Read
 from ..units import Unit
 from .code import Code, quoted
 from .module import RUNTIME, Module
 from .names import Names, identifier
 from .printer import Printer, Site
+from .sharing import is_mutable, may_be_shared
 
 # Linters refuse the last three, as too like 1 and 0.
 _POOR_LOCALS = (*(name for name in dir(builtins) if name[0].islower()), "l", "I", "O")
@@ -66,6 +68,14 @@ class GraphClass:
         """A value that a node uses."""
         return self.printer.text(expr, Site(node, port))
 
+    def owned(self, expr: Expr, node: str, port: str = "") -> str:
+        """A value that a caller will hold, and so must share nothing that `+=` could alter."""
+        if isinstance(expr, Const) and not expr.key:
+            return self.printer.fresh(expr, Site(node, port))
+        text = self.text(expr, node, port)
+        is_shared = is_mutable(expr.type) and may_be_shared(expr, self.flow.steps)
+        return f"{self.module.refer(copied)}({text})" if is_shared else text
+
     def parameters(self) -> list[str]:
         """The graph's inputs as keyword-only parameters, the required ones first."""
         keywords = self.job.unit.interface.keywords
@@ -90,7 +100,10 @@ class GraphClass:
             node, port = step.key
             local = self._locals[step.key]
             code.comment(self.doc_of(node))
-            code.add(f"{local} = {self.text(step.value, node)}", node)
+            value = self.text(step.value, node)
+            if self._keeps_inputs and self._remembers(node):
+                value = f"self._once({quoted(node)}, lambda: {value})"
+            code.add(f"{local} = {value}", node)
             self.trace(code, "value", f"{node}.{port}" if port else node, local)
             if step.update:
                 updates.append((node, step.update))
@@ -152,6 +165,7 @@ class GraphClass:
         if ("memory", node) not in self._attributes:
             attribute = self.members.fresh(f"_{identifier(node)}")
             self._attributes["memory", node] = attribute
+            self.job.unit.interface.has_memory |= self._remembers(node)
             annotation, first = self._state_of(node)
             self._declare(attribute, node, annotation)
             self._setup.add(f"self.{attribute} = {first}", node)
@@ -160,6 +174,12 @@ class GraphClass:
     def class_of(self, unit: Unit) -> str:
         """Imports a subgraph's class."""
         return self.module.use(f".{unit.module}", unit.class_name, f"{unit.class_name}Graph")
+
+    def _remembers(self, node: str) -> bool:
+        node_type = self.flow.nodes[node].type
+        if isinstance(node_type.definition, Unit):
+            return node_type.definition.interface.has_memory
+        return node in self.flow.initial or node_type.has_state
 
     def _state_of(self, node: str) -> tuple[str, str]:
         if initial := self.flow.initial.get(node):
@@ -223,7 +243,9 @@ class GraphClass:
             port, default = declared[name].port, declared[name].default
             self._declare(attribute, name, self.module.annotation(port.type), port.doc)
             if default is None or name in self.flow.inputs:
-                body.add(f"self.{attribute} = {self.job.unit.interface.keywords[name]}")
+                given = self.job.unit.interface.keywords[name]
+                given = f"{self.module.refer(copied)}({given})" if is_mutable(port.type) else given
+                body.add(f"self.{attribute} = {given}")
             else:
                 body.add(f"self.{attribute} = {self.printer.fresh(default, Site(name))}")
         self._state.extend(memories)

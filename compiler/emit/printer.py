@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...nodes.port_types import Plain, core
+from ...nodes.port_types import FLOAT, Plain, core
+from ...runtime.maths import divided
 from ..expressions.form import Const, Expr, Invoke, Op, Read
 from .module import Module
 
@@ -17,6 +18,10 @@ class Site(NamedTuple):
 
     node: str
     port: str = ""
+
+
+def _is_never_zero(expr: Expr) -> bool:
+    return isinstance(expr, Const) and isinstance(expr.value, int | float) and expr.value != 0
 
 
 class Printer:
@@ -93,6 +98,8 @@ class Printer:
                 sides = [getattr(each, "op", "") == expr.op for each in expr.operands]
                 texts = [operand(i, binds if same else NOT) for i, same in enumerate(sides)]
                 return f" {expr.op} ".join(texts), binds
+            case "/" if core(expr.type) != FLOAT and not _is_never_zero(expr.operands[1]):
+                return f"{refer(divided)}({', '.join(operands())})", ATOM
             case sign if sign in _BINARY:
                 binds = _BINARY[sign]
                 return f"{operand(0, binds)} {sign} {operand(1, binds + 1)}", binds

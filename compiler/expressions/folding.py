@@ -5,7 +5,8 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from ...nodes.port_types import Plain, PortType, core
+from ...nodes.port_types import FLOAT, Plain, PortType, core
+from ...runtime.maths import divided
 from .form import Const, Expr, Op
 
 # Beyond these a folded value would bloat the module, and a chain could double it each time.
@@ -73,6 +74,8 @@ def _evaluate(whole: Op, values: list[Any]) -> Any:
         case "compare":
             pairs = zip(whole.detail, values, values[1:], strict=False)
             return all(COMPARISONS[sign](left, right) for sign, left, right in pairs)
+        case "/" if whole.type != FLOAT:
+            return divided(*values)
         case "field":
             return getattr(values[0], whole.detail)
         case "call":

@@ -10,7 +10,7 @@ from ...runtime import maths
 from ..report import Problem
 from .conversions import SCALARS, VECTORS, convert
 from .folding import build
-from .form import Expr
+from .form import Const, Expr
 from .operators import bare
 
 
@@ -71,6 +71,7 @@ FUNCTIONS: dict[str, list[Overload]] = {
     "str": [Overload(str, (ANY,), STR)],
     "len": [Overload(len, (each,), INT) for each in (ListOf(ANY), STR)],
 }
+_LOGS: dict[float, Callable[..., Any]] = {2: math.log2, 10: math.log10}
 _SPLATTING = (maths.minimum, maths.maximum, maths.clamp, maths.lerp)
 # These return one of their arguments, or round it, so an int that they are given stays an int.
 _TYPE_KEEPING = (min, max, abs, round, maths.clamp)
@@ -96,6 +97,9 @@ def call(name: str, overloads: Sequence[Overload], arguments: Sequence[Expr]) ->
             continue
         if function in (int, float, str) and arguments[0].type == overload.result:
             return arguments[0]
+        match converted:
+            case [value, Const(value=base)] if function is math.log and base in _LOGS:
+                return call(name, _same(_LOGS[base], 1, FLOAT), [value])
         if function not in _TYPE_KEEPING:
             converted = [
                 (given if given.type == INT else bare(each)) if each.type == FLOAT else each

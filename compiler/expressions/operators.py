@@ -133,7 +133,7 @@ def field(value: Expr, name: str) -> Expr:
     else:
         fields = dict.fromkeys(_COMPONENTS.get(owner, ""), FLOAT)
     if name not in fields:
-        advice = suggestion(name, fields, f"It has {listing(fields)}.")
+        advice = suggestion(name, fields, f"It has {listing(fields)}." if fields else "")
         raise Problem(f"{owner} has no `.{name}`.{advice}")
     return build(fields[name], "field", value, detail=name)
 

@@ -74,7 +74,12 @@ class Parser:
         """The value of `name` or `value.field`."""
         if isinstance(tree, ast.Attribute):
             return operators.field(self.read(tree.value), tree.attr)
-        return constant_of(CONSTANTS[tree.id]) if tree.id in CONSTANTS else self._lookup(tree.id)
+        try:
+            return self._lookup(tree.id)
+        except Problem:  # so an author's `tau` is theirs, also if it became a constant later
+            if tree.id not in CONSTANTS:
+                raise
+            return constant_of(CONSTANTS[tree.id])
 
     def overloads(self, function: ast.expr) -> Sequence[Overload]:
         """The meanings of what is being called."""

@@ -186,8 +186,8 @@ def ceil(value: float = 0.0) -> int:
 
 @node("math.round", inline=True)
 def round_(value: float = 0.0) -> int:
-    """The nearest whole number. Halves go up."""
-    return math.floor(value + 0.5)
+    """The nearest whole number. Halves go to the even one, as in expressions."""
+    return round(value)
 
 
 @node("math.truncate", inline=True)
@@ -317,7 +317,7 @@ class Accumulate(Generic[Number]):
 
 @node("math.integrate")
 class Integrate(Generic[Blendable]):
-    """Adds up a rate over time, from 0: it turns a speed into the distance gone."""
+    """Adds up a rate from 0, over the ticks in which it is read: a speed becomes a distance."""
 
     total: Blendable | None = None
     tick: int = 0
@@ -328,7 +328,7 @@ class Integrate(Generic[Blendable]):
         rate: Annotated[Blendable, Unit("/s")] = 1.0,
         reset: Annotated[bool, "Holds the total at 0."] = False,
     ) -> Blendable:
-        seconds, self.tick = (context.tick - self.tick) * context.dt, context.tick
+        seconds, self.tick = min(context.tick - self.tick, 1) * context.dt, context.tick
         total = rate * 0.0 if reset or self.total is None else self.total + rate * seconds
         self.total = total
         return total

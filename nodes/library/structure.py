@@ -32,7 +32,11 @@ def parse_expression(text: str) -> ast.expr:
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         bare = text.replace("!=", "").replace("==", "").replace("<=", "").replace(">=", "")
         advice = next((each for sign, each in _HABITS.items() if sign in bare), "")
-        cause = error.msg if isinstance(error, SyntaxError) else "it nests too deeply"
+        cause = (
+            error.msg.partition(". ")[0]
+            if isinstance(error, SyntaxError)
+            else "it nests too deeply"
+        )
         if text.count("(") != text.count(")"):
             cause = "its brackets don't match"
         raise ValueError(f"{text[:60]!r} is not an expression: {cause}. {advice}".strip()) from None
@@ -44,11 +48,11 @@ def names_in(expression: str) -> list[ast.Name]:
     functions = {id(part.func) for part in parts if isinstance(part, ast.Call)}
     names = [part for part in parts if isinstance(part, ast.Name) and id(part) not in functions]
     names.sort(key=lambda name: (name.lineno, name.col_offset))
-    return [name for name in names if name.id not in CONSTANTS]
+    return names
 
 
 def _ports_of(expression: str) -> Ports:
-    return Ports(inputs={name.id: Any for name in names_in(expression)})
+    return Ports(inputs={name.id: Any for name in names_in(expression) if name.id not in CONSTANTS})
 
 
 def _only_in_graphs() -> NoReturn:

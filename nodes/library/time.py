@@ -119,15 +119,17 @@ class Every:
 
 @node("time.held")
 class Held:
-    """True once a condition has stayed true for a time, and false as soon as it isn't."""
+    """True once a condition has been read as true on every tick for a time."""
 
     since: int | None = None
+    tick: int = 0
 
     def __call__(self, context: Context, condition: bool = False, seconds: Seconds = 1.0) -> bool:
+        was_unread, self.tick = context.tick > self.tick + 1, context.tick
         if not condition:
             self.since = None
             return False
-        if self.since is None:
+        if self.since is None or was_unread:
             self.since = context.tick
         return context.tick - self.since >= context.ticks(seconds)
 

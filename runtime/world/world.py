@@ -1,5 +1,6 @@
 """The world's arrays. Row `i` of each belongs to object `i`, and parents come before children."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from pyglm import glm
 
 from ..errors import SnapshotError
-from ..maths import Vec3, facing
+from ..maths import Vec3, facing, normalize
 from .components import Camera, Light
 from .objects import GameObject
 from .transforms import POSITION, REST_POSE, ROTATION, SCALE, Floats, blend, matrices_of
@@ -88,6 +89,8 @@ class World:
 
     def set_pose(self, index: int, part: slice, values: Sequence[float]) -> None:
         """Writes an object's position, rotation or scale."""
+        if not math.isfinite(sum(values)):
+            raise ValueError(f"{self.objects[index].path!r} can't be given the pose {values}")
         self.poses[index, part] = values
         self._moved.add(index)
         self._stale.add(index)
@@ -102,18 +105,20 @@ class World:
 
     def forward(self, thing: GameObject) -> Vec3:
         """The unit direction of an object's +Z, in world space."""
-        return glm.normalize(glm.mat3(thing.matrix()) * Vec3(0, 0, 1))
+        return normalize(glm.mat3(thing.matrix()) * Vec3(0, 0, 1))
 
     def move(self, thing: GameObject, position: Vec3) -> None:
         """Puts an object at a point in world space."""
-        thing.position = glm.inverse(thing.parent.matrix()) * position if thing.parent else position
+        if thing.parent is None:
+            thing.position = position
+        elif glm.determinant(space := thing.parent.matrix()):  # a scale of 0 has no way back
+            thing.position = glm.inverse(space) * position
 
     def face(self, thing: GameObject, direction: Vec3) -> None:
         """Turns an object's +Z to a direction in world space. Zero leaves it as it is."""
-        if thing.parent:
-            direction = glm.inverse(glm.mat3(thing.parent.matrix())) * direction
-        if direction != Vec3():
-            thing.rotation = facing(direction)
+        space = glm.mat3(thing.parent.matrix()) if thing.parent else glm.mat3()
+        if direction != Vec3() and glm.determinant(space):
+            thing.rotation = facing(glm.inverse(space) * direction)
 
     def begin_tick(self) -> None:
         """Makes the present poses the ones that pictures interpolate from."""

@@ -157,20 +157,33 @@ def test_two_instances_share_no_state_even_when_it_is_changed_in_place(project):
     assert first.snapshot()["nodes"] == {"t": {"at": [2, 2, 2], "steps": [0, 1]}}
 
 
-def test_state_that_is_not_plain_data_is_named(project):
-    source = """
+@pytest.mark.parametrize(
+    ("field", "statement", "message"),
+    [
+        ("Any", "held = iter([])", "list_iterator is not plain data"),
+        ("list | None", "held = [Vec3()]", "a vec3 would come back as a list"),
+        ("int | None", "held = 0.5", "Expected `int | null`, got `float`"),
+        ("Vec3 | float | None", "held = 0.5", "Annotate each field exactly"),
+        ("Any", "other = 1", "'other' is not one of its fields"),
+    ],
+)
+def test_state_that_could_not_be_restored_is_refused_when_saving(
+    project, field, statement, message
+):
+    source = f"""
         @node("own.keep")
         class Keep:
-            held: Any = None
+            held: {field} = None
 
             def __call__(self) -> int:
-                self.held = iter([])
+                self.{statement}
                 return 0
     """
     instance = load(project(source, {"k": {"type": "own.keep"}}))()
     instance()
-    with pytest.raises(SnapshotError, match="'k': list_iterator is not plain data"):
+    with pytest.raises(SnapshotError, match="'k'") as caught:
         instance.snapshot()
+    assert message in str(caught.value)
 
 
 def test_old_graphs_load_through_former_names_and_upgrades(project):
@@ -226,6 +239,11 @@ def test_a_traceback_ends_in_the_nodes_own_line(project):
         ("@node('a.b')\ndef f(type: int) -> int: ...", "reserved key"),
         ("@node('a.b')\ndef f(x: 'Gone') -> int: ...", "Gone"),
         ("@node('a.b')\ndef f(x: dict[str, int]) -> int: ...", "can't be the type of a port"),
+        (
+            "@node('a.b')\nclass F:\n    n = 0\n    def __call__(self) -> int: ...",
+            "'n' needs a type",
+        ),
+        ("@node('a.b')\nclass F:\n    def __init__(self): ...", "no `__init__`"),
         ("@node('a b')\ndef f() -> int: ...", "words joined by dots"),
         ("@action('a.b')\ndef f():\n    yield", "generator"),
         ("@action('a.b')\ndef f() -> int: ...", "returns None, or an exit"),
@@ -270,5 +288,9 @@ except GraphError as error:
     for answer in ("42", "4300"):
         write("site/pack/answers.py", source.format(answer))
         assert in_new_process(program, path, env=environment) == answer
+    other = write("b.graph.toml", toml(nodes={"n": {"type": "math.add"}}, outputs={"y": wire("n")}))
+    assert in_new_process(program, other, env=environment) == "0"
+    write("site/pack/later.py", source.format(7).replace("pack.answer", "math.add"))
+    assert in_new_process(program, other, env=environment) == "7"
     entry.unlink()
     assert "unknown type 'pack.answer'" in in_new_process(program, path, env=environment)

@@ -2,7 +2,7 @@ import pytest
 
 from support.graphs import through_json, toml, wire
 from wirework.compiler import load_game
-from wirework.runtime import SnapshotError
+from wirework.runtime import SnapshotError, WireworkError
 
 CRIER = {
     "inputs": {"receiver": {"default": "*"}},
@@ -102,3 +102,8 @@ def test_a_snapshot_that_does_not_fit_leaves_the_game_as_it_was(town, damage):
     with pytest.raises(SnapshotError):
         game.restore(early | damage)
     assert game.snapshot() == late
+
+
+def test_one_chart_of_a_game_cannot_move_everyones_clock(town):
+    with pytest.raises(WireworkError, match="Advance the game"):
+        town().graphs["a/a1"].advance(1.0)

@@ -29,6 +29,7 @@ class Transition:
     after: Expr | None = None
     actions: list[str] = field(default_factory=list)
     doc: str = ""
+    reached: str | None = None  # for an action's exit, its `exit_key`
 
 
 @dataclass
@@ -45,8 +46,8 @@ class State:
     owned: list[str] = field(default_factory=list)  # actions that take time, and end with it
 
 
-def exit_event(action: str, state: str) -> str:
-    """The event by which an action's exit changes state. No node's name has a slash."""
+def exit_key(action: str, state: str) -> str:
+    """What marks that an action's exit has led to a state. No node's name has a slash."""
     return f"{action}/{state}"
 
 
@@ -171,7 +172,9 @@ class Chart:
         if target is None and not transition.events:
             raise Problem("it needs `to`, or else an event in `on`.")
         if target is not None and not self._may_be_state(target):
-            advice = suggestion(str(target), self.states, "To run an action, wire it to `do`.")
+            advice = suggestion(str(target), self.states, f"The states are {listing(self.states)}.")
+            if str(target) in self.actions:
+                advice = " To run an action, wire it to `do`."
             raise Problem(f"it leads to {target!r}, which is no state.{advice}")
         return transition
 
@@ -194,6 +197,10 @@ class Chart:
             action = self.actions[name]
             if action.takes_time:
                 state.owned.append(name)
+                for outer in self.path_to(state.parent):
+                    if name in self.states[outer].owned:
+                        message = f"both {outer!r} and {state.name!r} inside it start it."
+                        self._report.error(("nodes", name), f"{message} Give each its own node.")
             targets = dict.fromkeys(target for target in action.targets if target in self.states)
-            exits += [Transition(None, each, [exit_event(name, each)]) for each in targets]
-        state.transitions += exits
+            exits += [Transition(None, each, reached=exit_key(name, each)) for each in targets]
+        state.transitions[:0] = exits

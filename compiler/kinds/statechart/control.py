@@ -6,10 +6,9 @@ from ....nodes.library import structure
 from ...emit.code import Code, quoted
 from ...emit.graph_class import GraphClass
 from ...emit.names import identifier
-from ...emit.printer import Site
 from ...expressions.operators import logical
 from .actions import Action
-from .chart import Chart, exit_event
+from .chart import Chart, exit_key
 
 
 class Control:
@@ -36,7 +35,7 @@ class Control:
         while pending:
             source, name = pending.pop()
             if name not in self._actions:
-                code.add(f"self._raise({quoted(exit_event(source, name))})", source)
+                code.add(f"self._reached.add({quoted(exit_key(source, name))})", source)
             elif self._has_method(name):
                 code.add(f"self.{self.method('do', name)}()")
             else:
@@ -92,8 +91,7 @@ class Control:
         if action.bound.type.definition is structure.set_variable:
             variable, value = action.values["variable"], action.values["value"]
             cls.compute(code, cls.flow.needed([value]))
-            # A variable gets a vector of its own, in case a host program changes it in place.
-            code.add(f"{cls.text(variable, name)} = {cls.printer.fresh(value, Site(name))}", name)
+            code.add(f"{cls.text(variable, name)} = {cls.owned(value, name, 'value')}", name)
         else:
             code.add(self._call(code, action, action.first_method or ""), name)
 

@@ -14,9 +14,10 @@ def write_chart(cls: GraphClass, chart: Chart) -> None:
 
 
 def _timer(state: State, transition: Transition) -> str:
-    timed = [each for each in state.transitions if each.after]
-    number = next(index for index, each in enumerate(timed, 1) if each is transition)
-    return quoted(state.name if number == 1 else f"{state.name}/{number}")
+    """Named by its ends, so that a saved timer still fits after transitions are reordered."""
+    alike = [each for each in state.transitions if each.after and each.target == transition.target]
+    number = next(index for index, each in enumerate(alike, 1) if each is transition)
+    return quoted(f"{state.name}/{transition.target or ''}" + f"/{number}" * (number > 1))
 
 
 def _is_active(name: str) -> str:
@@ -50,7 +51,7 @@ class _Emitter:
             self._enter(self._chart.path_to(self._chart.initial))
         self._write_react("_react", [s.name for s in states if s.parent is None], None)
         self._write_work()
-        for state in states:
+        for state in states:  # reloading pairs the enter methods with STATES by this order
             self._write_enter(state)
             self._write_react(self._method("react", state.name), state.children, state)
             self._write_exit(state)
@@ -105,6 +106,8 @@ class _Emitter:
                 self._control.cancel(code, action)
             self._control.run(code, state.exit)
             for each in state.transitions:
+                if each.reached:
+                    code.add(f"self._reached.discard({quoted(each.reached)})", name)
                 if each.after:
                     code.add(f"self._timers.pop({_timer(state, each)}, None)", name)
             code.add(f"del self._active[{quoted(name)}]", name)
@@ -138,6 +141,8 @@ class _Emitter:
         events = [quoted(each) for each in dict.fromkeys(transition.events)]
         test = f"== {events[0]}" if len(events) == 1 else f"in ({', '.join(events)})"
         conditions = [f"{self._event} {test if events else 'is None'}"]
+        if transition.reached:
+            conditions = [f"{quoted(transition.reached)} in self._reached"]
         if transition.after:
             conditions.append(f"self._due({_timer(state, transition)})")
         steps = cls.flow.needed([guard]) if guard else []

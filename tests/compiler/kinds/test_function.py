@@ -232,3 +232,40 @@ def test_a_debug_build_traces_each_value(write):
         ("damage.graph.toml", "falloff", 0.5),
         ("damage.graph.toml", "hit", 2.0),
     ]
+
+
+def test_an_authors_own_tau_wins_over_the_constant(graph):
+    nodes = {
+        "declared": {"type": "math.expression", "expression": "1 / tau + pi"},
+        "wired": {"type": "math.expression", "expression": "pi", "pi": wire("inputs.tau")},
+    }
+    assert load(graph(nodes, {"tau": 0.5}, a="declared", b="wired"))()() == (2 + math.pi, 0.5)
+
+
+def test_a_caller_that_changes_vectors_in_place_changes_nothing_in_the_graph(graph):
+    nodes = {
+        "last": {"type": "time.previous", "value": wire("inputs.v")},
+        "up": {"type": "vector.make", "y": 1},
+    }
+    instance = load(graph(nodes, {"v": {"type": "vec3"}}, last="last", up="up"))()
+    v, seen = Vec3(0), []
+    for _ in range(3):
+        v += Vec3(1)
+        last, up = instance(v=v)
+        seen.append((last.x, up.y))
+        up *= 2
+    assert seen == [(0, 1), (1, 1), (2, 1)]
+
+
+@pytest.mark.parametrize("divisor", [0, [1, 0, 1], wire("inputs.x")])
+def test_dividing_a_vector_by_zero_raises_and_names_the_node(graph, divisor):
+    instance = load(graph({"share": {"type": "math.divide", "a": [1, 2, 3], "b": divisor}}, X))()
+    with pytest.raises(ZeroDivisionError, match="share"):
+        instance(x=0.0)
+
+
+def test_a_snapshot_brings_its_seed(graph):
+    cls = load(graph({"roll": {"type": "random.number"}}))
+    first, second = cls(Context(seed=7)), cls()
+    second.restore(first.snapshot())
+    assert second().y == first().y

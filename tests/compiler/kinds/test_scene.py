@@ -86,3 +86,8 @@ def test_a_camera_looks_at_its_target(scene, tmp_path):
 def test_a_faulty_scene_gets_one_diagnostic(scene, nodes, message):
     (fault,) = faults(scene(nodes))
     assert "node 'a'" in fault and message in fault
+
+
+def test_a_subgraph_that_needs_time_or_chance_is_refused(scene, write):
+    write("dice.graph.toml", toml(nodes={"r": {"type": "random.number"}}, outputs={"y": wire("r")}))
+    assert "uses time, chance or the world" in faults(scene({"a": {"type": "dice.graph.toml"}}))[0]

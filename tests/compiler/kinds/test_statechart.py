@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from support.graphs import code_of, faults, in_new_process, ruff, through_json, toml, wire
 from wirework.compiler import load
-from wirework.runtime import Context, RunawayError, SnapshotError, trace
+from wirework.runtime import Context, RunawayError, SnapshotError, WireworkError, trace
 
 ACTIONS = """
     from typing import Literal
@@ -376,3 +376,92 @@ WAIT = {"type": "flow.wait"}
 def test_a_faulty_chart_gets_one_diagnostic(chart, nodes, message):
     (fault,) = faults(chart(nodes))
     assert message in fault
+
+
+def test_all_who_read_a_node_with_memory_in_one_step_see_the_same_pulse(chart):
+    nodes = {
+        "off": state(
+            {"if": wire("edge.fell"), "to": "wrong"}, {"if": wire("edge.rose"), "to": "on"}
+        ),
+        "on": state(
+            {"if": wire("edge.rose"), "to": "wrong"}, {"if": wire("edge.fell"), "to": "off"}
+        ),
+        "wrong": state(),
+        "edge": {"type": "logic.edge", "condition": wire("variables.button")},
+    }
+    agent = load(chart(nodes, variables={"button": False}))()
+    for button, expected in ((True, "on"), (True, "on"), (False, "off")):
+        agent.button = button
+        agent.advance(0.1)
+        assert agent.states == [expected]
+
+
+def test_time_away_from_a_state_does_not_count_for_its_nodes(chart):
+    nodes = {
+        "walk": state(
+            {"on": "stop", "to": "rest"}, {"if": wire("long"), "to": "rest"}, tick=to("step")
+        ),
+        "rest": state({"after": 100, "to": "walk"}),
+        "long": {"type": "time.held", "condition": True, "seconds": 3},
+        "step": {"type": "variable.set", "variable": "gone", "value": wire("sum")},
+        "sum": {"type": "math.integrate"},
+    }
+    agent = load(chart(nodes, variables={"gone": 0.0}))()
+    agent.advance(1.0)
+    agent.send("stop")
+    agent.advance(101.0)
+    assert agent.states == ["walk"] and agent.gone == pytest.approx(119 / 60)  # it starts at 0
+
+
+def test_an_exit_to_a_state_belongs_to_one_visit_and_cannot_be_sent(chart):
+    nodes = {
+        "outer": state(children=["inner"], entry=to("slow")),
+        "inner": state(entry=to("quick")),
+        "done": state(),
+        "slow": {"type": "flow.wait", "then": to("done")},
+        "quick": {"type": "flow.wait", "then": to("outer")},
+    }
+    agent = load(chart(nodes))()
+    agent.send("slow/done")
+    agent.advance(1.5)  # both end in one tick, and the inner one starts the visit again
+    assert agent.states == ["inner"]
+
+
+def test_a_saved_timer_stays_with_its_transition_when_they_are_reordered(chart):
+    soon, late = {"after": 5, "to": "b"}, {"after": 60, "to": "c"}
+    first = load(chart({"a": state(soon, late), "b": state(), "c": state()}))()
+    second = load(chart({"a": state(late, soon), "b": state(), "c": state()}))()
+    second.restore(first.snapshot())
+    second.advance(5.0)
+    assert second.states == ["b"]
+
+
+def test_charts_made_from_one_context_and_one_default_share_nothing(chart):
+    nodes = {"a": state({"on": "go", "do": to("tell")}, {"on": "told", "to": "b"}), "b": state()}
+    nodes["tell"] = {"type": "event.send", "event": "told", "receiver": "."}
+    cls, context = load(chart(nodes, inputs={"home": {"type": "vec3", "default": 1}})), Context()
+    first, second = cls(context), cls(context)
+    first.send("go")
+    first.advance(1.0)
+    first.home += 5
+    assert (first.states, second.states, second.context.tick) == (["b"], ["a"], 0)
+    assert second.home.x == cls().home.x == 1
+
+
+def test_a_chart_that_an_error_left_between_states_says_so_until_it_is_restored(chart):
+    nodes = {"a": state({"on": "go", "to": "a", "do": to("fail")})}
+    nodes["fail"] = {"type": "variable.set", "variable": "n", "value": {"expr": "1 // n"}}
+    agent = load(chart(nodes, variables={"n": 0}))()
+    saved = agent.snapshot()
+    with pytest.raises(ZeroDivisionError):
+        agent.send("go")
+    with pytest.raises(WireworkError, match="between two states"):
+        agent.advance(1.0)
+    agent.restore(saved)
+    agent.advance(1.0)
+    assert agent.states == ["a"]
+
+
+def test_a_state_and_one_inside_it_cannot_share_an_action_that_takes_time(chart):
+    nodes = {"a": state(children=["b"], entry=to("w")), "b": state(entry=to("w")), "w": WAIT}
+    assert "both 'a' and 'b' inside it start it" in faults(chart(nodes))[0]

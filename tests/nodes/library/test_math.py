@@ -62,8 +62,8 @@ def test_powers_roots_and_remainders():
     assert nodes.atan2(y=1, x=-1) == pytest.approx(0.75 * np.pi)
 
 
-def test_halves_round_up():
-    assert [nodes.round_(x) for x in (-1.5, -0.5, 0.5, 1.5, 2.5, 2.49)] == [-1, 0, 1, 2, 3, 2]
+def test_halves_round_to_even_as_in_expressions():
+    assert [nodes.round_(x) for x in (-1.5, -0.5, 0.5, 1.5, 2.5, 2.49)] == [-2, 0, 0, 2, 2, 2]
     assert [nodes.snap(7.6, step) for step in (5, 0.5, 0)] == [10, 7.5, 7.6]
 
 
@@ -98,8 +98,8 @@ def test_the_running_total_resets_and_leaves_its_input_alone():
     assert step == Vec3(1, 2, 3)
 
 
-def test_integrating_and_differentiating_go_by_the_time_that_passed():
+def test_integrating_counts_the_ticks_it_is_read_in_and_differentiating_the_time_that_passed():
     ticks = [30, 35, 35, 50]
-    assert over_ticks(nodes.Integrate(), ticks) == pytest.approx([0, 0.5, 0.5, 2])
+    assert over_ticks(nodes.Integrate(), ticks) == pytest.approx([0, 0.1, 0.1, 0.2])
     speeds = over_ticks(nodes.RateOfChange(), ticks, value=[1.0, 2.0, 2.0, 8.0])
     assert speeds == pytest.approx([0, 2, 2, 4])

@@ -104,3 +104,15 @@ def test_two_objects_cannot_share_a_path():
     world.add("a", world.add("a"))
     with pytest.raises(ValueError, match="name of its own"):
         world.add("a")
+
+
+def test_no_pose_becomes_nan():
+    world = World()
+    shrunk = world.add("shrunk")
+    shrunk.scale = Vec3(0)
+    child = world.add("child", shrunk)
+    world.move(child, Vec3(1))
+    world.face(child, world.forward(child) + Vec3(1))
+    with pytest.raises(ValueError, match="'shrunk/child' can't be given"):
+        child.position = Vec3(math.nan)
+    assert np.isfinite(world.matrices()).all()
