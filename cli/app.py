@@ -10,7 +10,7 @@ from cyclopts import App, CycloptsError
 
 from ..graphs import GraphError
 from ..runtime.errors import WireworkError
-from . import building, evaluating, playing, renaming, starting
+from . import building, drawing, evaluating, playing, renaming, starting
 from .faults import WrongCall
 
 SUCCESS, FAULT, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
@@ -32,6 +32,7 @@ def _app() -> App:
         "eval": evaluating.evaluate,
         "simulate": evaluating.simulate,
         "rename": renaming.rename,
+        "draw": drawing.draw,
     }
     for order, (name, command) in enumerate(commands.items()):
         app.command(command, name=name, sort_key=order)

@@ -10,6 +10,8 @@ from ..graphs.diagnostics import listing
 from ..runtime.errors import WireworkError
 from .faults import WrongCall
 
+_STUDIO_PACKAGES = ("PySide6", "NodeGraphQt", "fast_sugiyama", "pyqtgraph", "watchfiles")
+
 
 def new(folder: Path, *, example: str = "starter") -> None:
     """Start a project that runs.
@@ -36,10 +38,13 @@ def studio(
         path: A project or a graph file.
         play: Start the game at once.
     """
-    if not all(map(importlib.util.find_spec, ("PySide6", "NodeGraphQt", "fast_sugiyama"))):
-        raise WireworkError(
-            "The studio needs an extra: install Wirework again as `wirework[studio]`."
-        )
+    require_studio("The studio")
     from ..studio import run_studio
 
     return run_studio(path, play=play)
+
+
+def require_studio(user: str) -> None:
+    """Raises `WireworkError`, which names the extra, unless all of it is installed."""
+    if not all(map(importlib.util.find_spec, _STUDIO_PACKAGES)):
+        raise WireworkError(f"{user} needs an extra: install Wirework again as `wirework[studio]`.")

@@ -14,6 +14,7 @@ from ..compiler.templates import create_project
 from ..graphs import Document, GraphError
 from ..graphs.model import SUFFIXES
 from ..runtime.errors import WireworkError
+from . import remembered
 from .icons import kind_icon
 from .open_project import OpenProject
 from .plain_text import tell
@@ -42,9 +43,17 @@ class Studio:
         window = self.window = StudioWindow(project) if project else StartPage()
         window.new_requested.connect(self._ask_for_folder)
         window.open_requested.connect(self._ask_for_file)
+        window.path_requested.connect(self.open)
         window.show()
         if isinstance(window, StudioWindow):
+            window.start_page_requested.connect(lambda: self.show(None))
             window.open_first_graphs()
+            if window.project.workspace.project:
+                remembered.note_recent(window.project.root)
+            elif window.tabs.editor:
+                remembered.note_recent(window.tabs.editor.document.path)
+        else:
+            window.example_requested.connect(self._ask_for_folder)
         if former:
             former.deleteLater()
 
@@ -60,10 +69,10 @@ class Studio:
         except GraphError as error:
             tell(window, str(error))
 
-    def create(self, folder: Path) -> None:
-        """Starts a project in a new or empty folder, and opens it."""
+    def create(self, folder: Path, example: str = "starter") -> None:
+        """Copies an example to a new or empty folder, and opens it."""
         try:
-            create_project(folder, "starter")
+            create_project(folder, example)
         except (GraphError, OSError) as error:
             tell(self.window, str(error))
         else:
@@ -75,10 +84,10 @@ class Studio:
         if chosen := QFileDialog.getOpenFileName(self.window, "Open", "", kinds)[0]:
             self.open(Path(chosen))
 
-    def _ask_for_folder(self) -> None:
+    def _ask_for_folder(self, example: str = "") -> None:
         title = "Name the new project's folder"
-        if chosen := QFileDialog.getSaveFileName(self.window, title, "game")[0]:
-            self.create(Path(chosen))
+        if chosen := QFileDialog.getSaveFileName(self.window, title, example or "game")[0]:
+            self.create(Path(chosen), example or "starter")
 
 
 def run(path: Path | None, *, play: bool) -> int:
@@ -109,6 +118,7 @@ def _application() -> QApplication:
         raise WireworkError(_NO_DISPLAY)
     qInstallMessageHandler(_exit_if_fatal)
     application = QApplication(["Wirework"])
+    application.setApplicationName("Wirework")
     qInstallMessageHandler(None)
     return application
 

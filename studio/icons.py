@@ -23,6 +23,12 @@ _SHAPES = {
     "graph": '<rect x="1" y="2" width="6" height="5" rx="1"/>'
     '<rect x="9" y="9" width="6" height="5" rx="1"/>'
     f'<path d="M7 4.5h2q3 0 3 4" {_OUTLINE}/>',
+    "python": f'<path d="M5.5 4.5 2 8l3.5 3.5M10.5 4.5 14 8l-3.5 3.5" {_OUTLINE}/>',
+    "shader": f'<circle cx="8" cy="8" r="5.5" {_OUTLINE}/><path d="M8 2.5a5.5 5.5 0 0 1 0 11z"/>',
+    "settings": f'<path d="M2.5 5h11M2.5 11h11" {_OUTLINE}/>'
+    '<circle cx="6" cy="5" r="2"/><circle cx="10" cy="11" r="2"/>',
+    "asset": '<path d="M8 1.5 13.5 4.4 8 7.3 2.5 4.4z'
+    'M2 5.5l5.4 2.8v6.2L2 11.6zM14 5.5 8.6 8.3v6.2l5.4-2.9z"/>',
     "dot": '<circle cx="8" cy="8" r="4"/>',
 }
 
@@ -33,7 +39,7 @@ def icon(shape: str, color: str = theme.TEXT) -> QIcon:
     made = QIcon()
     for mode, paint in ((QIcon.Mode.Normal, color), (QIcon.Mode.Disabled, theme.HOVER)):
         svg = f'<svg viewBox="0 0 16 16" fill="{paint}" color="{paint}">{_SHAPES[shape]}</svg>'
-        for size in (16, 32, 48):
+        for size in (16, 20, 24, 28, 32, 40, 48, 64):
             pixmap = QPixmap(size, size)
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as painter:
@@ -46,6 +52,12 @@ def kind_icon(kind: str) -> QIcon:
     """The icon of a graph file, in a colour for its kind."""
     colors = {"function": "#6fb1f2", "statechart": "#a898f5", "render": "#e58fb7"}
     return icon("graph", colors.get(kind, "#e9b45f"))
+
+
+def file_icon(sort: str, kind: str = "") -> QIcon:
+    """The icon of a file. `kind` is a graph's."""
+    colors = {"python": "#8fd16a", "shader": "#f2856d"}
+    return kind_icon(kind) if sort == "graph" else icon(sort, colors.get(sort, theme.DIM))
 
 
 def icon_button(shape: str) -> QToolButton:

@@ -1,14 +1,17 @@
 """Makes commands into menus, a toolbar and shortcuts."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QToolBar, QWidget
 
-from . import theme
+from . import remembered, theme
 from .commands import Command
 from .icons import icon
+from .plain_text import caption
+from .quick_pick import Pick
 
 ORDER = ("File", "Edit", "Node", "Script", "View", "Game", "Help")
 
@@ -19,11 +22,11 @@ class Menus(QObject):
     def __init__(self, window: QMainWindow, canvases: QWidget, commands: Iterable[Command]) -> None:
         super().__init__(window)
         self._window = window
-        self._commands = list(commands)
+        self._commands = sorted(commands, key=lambda command: ORDER.index(command.menu))
         self.menus: dict[str, QMenu] = {}
         self.actions: dict[str, QAction] = {}
         self.toolbar = QToolBar("Game", movable=False)
-        self.toolbar.setIconSize(QSize(14, 14))
+        self.toolbar.setIconSize(QSize(16, 16))
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         for name in ORDER:
             self.menus[name] = window.menuBar().addMenu(f"&{name}")
@@ -39,17 +42,43 @@ class Menus(QObject):
         for command in self._commands:
             self.actions[command.name].setEnabled(bool(command.enabled()))
 
+    def picks(self, *, enabled_only: bool) -> list[Pick]:
+        """The commands, as rows of the command palette."""
+        self.refresh()
+        picks, native = [], QKeySequence.SequenceFormat.NativeText
+        for command in self._commands:
+            if (action := self.actions[command.name]).isEnabled() or not enabled_only:
+                keys = QKeySequence.listToString(action.shortcuts(), native)
+                picks.append(Pick(command.name, command.menu, action.trigger, keys))
+        return picks
+
+    def add_recent(self, after: str, open_path: Callable[[Path], object]) -> None:
+        """Adds the list of recent projects to the File menu, after a command."""
+        recent, items = QMenu("Open Recent", self.menus["File"]), self.menus["File"].actions()
+        self.menus["Open Recent"] = recent
+        self.menus["File"].insertMenu(items[items.index(self.actions[after]) + 1], recent)
+
+        def fill() -> None:
+            recent.clear()
+            for path in remembered.recent_paths():
+                action = recent.addAction(caption(str(path)))
+                action.triggered.connect(lambda _=False, path=path: open_path(path))
+
+        recent.aboutToShow.connect(fill)
+
     def _add(self, command: Command) -> QAction:
         menu = self.menus[command.menu]
         if command.starts_group:
             menu.addSeparator()
         action = self.actions[command.name] = menu.addAction(command.name)
         action.setShortcuts([QKeySequence(key) for key in command.keys])
+        action.setShortcutVisibleInContextMenu(True)
         action.triggered.connect(lambda: self._run(command))
         if command.icon:
             action.setIcon(
                 icon(command.icon, theme.ACTIVE if command.icon == "play" else theme.TEXT)
             )
+            action.setIconVisibleInMenu(False)
             action.setToolTip(f"{command.name} ({command.keys[0]})")
             self.toolbar.addAction(action)
         return action

@@ -3,6 +3,7 @@
 import functools
 import zlib
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -56,6 +57,7 @@ QTabBar::tab:hover {{ color: {TEXT}; }}
 QTabBar::tab:selected {{ background: {PANEL}; color: {TEXT}; border-top-color: {ACCENT}; }}
 QTreeView, QListView, QPlainTextEdit, QScrollArea {{ background: {PANEL}; border: 0; outline: 0; }}
 QTreeView::item, QListView::item {{ padding: 3px 4px; }}
+QTreeView::item:hover, QListView::item:hover {{ background: {RAISED}; }}
 QTreeView::item:selected, QListView::item:selected {{ background: {SELECTION}; color: {TEXT}; }}
 QLineEdit, QComboBox {{
     background: {FIELD}; border: 1px solid {RAISED}; border-radius: 4px; padding: 3px 5px;
@@ -67,6 +69,7 @@ QCheckBox::indicator:unchecked {{
 }}
 QPushButton {{ background: {RAISED}; border: 0; border-radius: 4px; padding: 6px 14px; }}
 QPushButton:default {{ background: {SELECTION}; }}
+QPushButton:disabled {{ background: {RAISED}; color: {FAINT}; }}
 QToolButton {{ background: transparent; border: 0; border-radius: 4px; padding: 3px 5px; }}
 QToolButton::menu-indicator {{ image: none; }}
 QPushButton:hover, QPushButton:focus, QToolButton:hover {{ background: {HOVER}; }}
@@ -79,6 +82,15 @@ QScrollBar::handle {{
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QToolTip {{ background: {SEAM}; color: {TEXT}; border: 1px solid {HOVER}; padding: 4px; }}
+QSplitter::handle {{ background: {SEAM}; width: 2px; height: 2px; }}
+QHeaderView::section {{ background: {RAISED}; color: {DIM}; border: 0; padding: 4px 6px; }}
+QTextBrowser {{ background: {PANEL}; border: 0; }}
+QTextBrowser#help {{ background: {CANVAS}; }}
+QLineEdit#filter {{ margin: 6px; }}
+QDialog QTreeView, QDialog QListView {{ background: {FIELD}; border-radius: 4px; }}
+QWidget#start {{ background: {CANVAS}; }}
+QPushButton#card {{ background: {PANEL}; border: 1px solid {RAISED}; border-radius: 6px; }}
+QPushButton#card:hover, QPushButton#card:focus {{ border-color: {ACCENT}; }}
 QLabel[look="dim"] {{ color: {DIM}; }}
 QLabel[look="heading"] {{ font-weight: bold; }}
 QLabel[look="title"] {{ font-size: 26px; font-weight: bold; }}
@@ -91,6 +103,7 @@ QFrame#search {{ background: {PANEL}; border: 1px solid {HOVER}; border-radius: 
 def apply_theme(application: QApplication) -> None:
     """Makes every widget dark, and the same on every platform."""
     application.setStyle("Fusion")
+    application.styleHints().setColorScheme(Qt.ColorScheme.Dark)  # title bars and native dialogs
     palette = QPalette(QColor(RAISED), QColor(PANEL))
     role = QPalette.ColorRole
     for each in (role.WindowText, role.Text, role.ButtonText, role.HighlightedText):
@@ -99,6 +112,11 @@ def apply_theme(application: QApplication) -> None:
     palette.setColor(role.Base, FIELD)
     palette.setColor(role.Highlight, SELECTION)
     palette.setColor(role.PlaceholderText, FAINT)
+    palette.setColor(role.AlternateBase, PANEL)
+    palette.setColor(role.Link, ACCENT)
+    palette.setColor(role.Accent, ACCENT)
+    palette.setColor(role.ToolTipBase, SEAM)
+    palette.setColor(role.ToolTipText, TEXT)
     application.setPalette(palette)
     application.setFont(font(12))
     application.setStyleSheet(_STYLE)

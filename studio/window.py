@@ -1,25 +1,36 @@
 """The main window: it puts the parts together, and holds no logic of its own."""
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from pathlib import Path
 
-from . import saving
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from . import remembered
 from .commands import commands_of
-from .dock_title import DockTitle
+from .docks import arrange, make_docks
+from .files_keeper import Files
+from .going import go_to, open_paths, path_in_front
 from .inspector.panel import Inspector
 from .menus import Menus, enter_typing
+from .new_graph import NewGraphDialog
 from .open_project import OpenProject
 from .panels.browser import Browser
 from .panels.code import CodeView
+from .panels.find import Find
 from .panels.log import Log
+from .panels.palette import Palette
+from .panels.plot import Plot
 from .panels.problems import Problems
 from .plain_text import label
 from .play.viewport import Viewport
 from .playing import Playing
+from .project_files import sort_of
+from .quick_pick import QuickPick
+from .refactoring.actions import Refactoring
 from .tabs import Tabs
 
-_HINT = "Tab: add a node     Middle drag: pan     Wheel: zoom     Home: frame all"
+_HINT = "Tab: add a node     Middle drag: pan     Home: frame all     Ctrl+Shift+P: all commands"
 _MESSAGE_MS = 8_000
 
 
@@ -28,95 +39,128 @@ class StudioWindow(QMainWindow):
 
     new_requested = Signal()
     open_requested = Signal()
+    path_requested = Signal(object)
+    start_page_requested = Signal()
 
     def __init__(self, project: OpenProject) -> None:
         super().__init__()
         self.project = project
         project.setParent(self)
+        self._asked_for = list(project.documents)
         self.tabs = Tabs(project)
         self.playing = Playing(project, self.tabs, self)
         self.browser = Browser(project, self.tabs)
+        self.node_palette = Palette(project, self.tabs)
+        self.finder = Find(project, self.tabs)
         self.inspector = Inspector(self.tabs)
         self.viewport = Viewport(self.playing.player, self)
         self.problems = Problems(project, self.tabs)
         self.log = Log()
         self.code = CodeView(project, self.tabs)
+        self.plot = Plot(self.playing, self.tabs)
+        self.quick_pick = QuickPick(self)
+        panels = {
+            "Project": self.browser,
+            "Palette": self.node_palette,
+            "Find": self.finder,
+            "Viewport": self.viewport,
+            "Generated Code": self.code,
+            "Plot": self.plot,
+            "Inspector": self.inspector,
+            "Problems": self.problems,
+            "Log": self.log,
+        }
+        self.docks = make_docks(self, panels)
+        self.refactoring = Refactoring(self)
+        self.files = Files(self)
         self.menus = Menus(self, self.tabs, commands_of(self))
-        self.docks: dict[str, QDockWidget] = {}
         self._state = label(look="dim")
-
-        self.setCentralWidget(self.tabs)
-        self.menuBar().setNativeMenuBar(False)  # which would have no place for the toolbar
-        self.menuBar().setCornerWidget(self.menus.toolbar)
-        self.statusBar().setSizeGripEnabled(False)
-        self.statusBar().addWidget(label(f"  {_HINT}", "dim"))
-        self.statusBar().addPermanentWidget(self._state)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1600, 950)))
-        self._arrange_docks()
-
-        self.tabs.shown.connect(self._refresh)
-        self.tabs.tabBarClicked.connect(lambda: enter_typing(self))
-        self.tabs.opened.connect(self.start_renaming)
-        self.tabs.refused.connect(self.say)
-        self.problems.counted.connect(self._count_problems)
-        self.playing.player.logged.connect(self.log.add)
-        self.playing.player.faulted.connect(self.docks["Problems"].raise_)
-        self.playing.player.state_changed.connect(self._refresh)
+        self._lay_out()
+        self._connect()
         project.recompile()
 
     def open_first_graphs(self) -> None:
-        """Fills the tabs. A graph that can't be read is left to the list of problems."""
-        for path in self.project.first_graphs():
-            if self.project.unit(path).kind or path in self.project.documents:
-                self.tabs.open(path)
+        """Fills the tabs as they were left. A graph that can't be read is left to Problems."""
+        project = self.project
+        former = remembered.saved_tabs(project.root) if project.workspace.project else []
+        for path in [*former, *self._asked_for] if former else project.first_graphs():
+            if sort_of(path) != "graph" or path in project.documents or project.unit(path).kind:
+                go_to(self.tabs, path)
+        # Noted as they change, and not only at the end, so that they outlast a crash.
+        self.tabs.currentChanged.connect(self._remember_tabs)
 
     def say(self, text: str) -> None:
         """Shows a line in the status bar for a while."""
         self.statusBar().showMessage(text, _MESSAGE_MS)
 
+    def show_dock(self, title: str) -> None:
+        """Brings a dock into view, also if it is closed or behind another."""
+        self.docks[title].show()
+        self.docks[title].raise_()
+
+    def reset_docks(self) -> None:
+        """Puts every dock back in its first place."""
+        arrange(self, self.docks)
+
     def start_renaming(self) -> None:
         """Puts the cursor in the selected node's name."""
-        self.docks["Inspector"].show()
-        self.docks["Inspector"].raise_()
+        self.show_dock("Inspector")
         self.inspector.start_renaming()
+
+    def new_graph(self, folder: Path | None = None) -> None:
+        """Asks for a kind and a name, and opens the new graph."""
+        dialog = NewGraphDialog(self, self.project, folder)
+        if dialog.exec() and dialog.path:
+            self.tabs.open(dialog.path)
+        dialog.deleteLater()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         enter_typing(self)
-        if saving.may_close(self, self.project.documents.values()):
+        self._remember_tabs()
+        if self.files.may_close():
+            remembered.save_arrangement(self)
             self.playing.player.stop()
         else:
             self.project.recompile()
             event.ignore()
 
-    def _arrange_docks(self) -> None:
-        top, right = Qt.DockWidgetArea.TopDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
-        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        self.setCorner(Qt.Corner.TopRightCorner, right)
-        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.South)
-        self.menus.menus["View"].addSeparator()
-        browser = self._dock("Project", self.browser, top)
-        viewport = self._dock("Viewport", self.viewport, top)
-        code = self._dock("Generated Code", self.code, top)
-        inspector = self._dock("Inspector", self.inspector, right)
-        problems = self._dock("Problems", self.problems, right)
-        self.tabifyDockWidget(problems, self._dock("Log", self.log, right))
-        problems.raise_()
-        width, height = self.width(), self.height()
-        self.resizeDocks([inspector], [max(300, width // 5)], across)
-        shares = [round(width * share) for share in (0.105, 0.395, 0.295)]
-        self.resizeDocks([browser, viewport, code], shares, across)
-        self.resizeDocks([viewport], [round(height * 0.375)], down)
-        self.resizeDocks([inspector, problems], [height * 3 // 4, height // 4], down)
+    def _lay_out(self) -> None:
+        self.setCentralWidget(self.tabs)
+        self.menuBar().setNativeMenuBar(False)  # which would have no place for the toolbar
+        self.menuBar().setCornerWidget(self.menus.toolbar)
+        self.menus.add_recent("Open…", self.path_requested.emit)
+        docks = QMenu("Docks", self)
+        docks.addActions([dock.toggleViewAction() for dock in self.docks.values()])
+        self.menus.menus["View"].insertMenu(self.menus.actions["Reset Docks"], docks)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().addWidget(label(f"  {_HINT}", "dim"))
+        self.statusBar().addPermanentWidget(self._state)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1600, 950)))
+        remembered.restore_geometry(self)
+        self.reset_docks()
+        remembered.restore_docks(self)
 
-    def _dock(self, title: str, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
-        dock = self.docks[title] = QDockWidget(title, self)
-        dock.setObjectName(title)
-        dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
-        dock.setTitleBarWidget(DockTitle(dock))
-        dock.setWidget(widget)
-        self.addDockWidget(area, dock)
-        self.menus.menus["View"].addAction(dock.toggleViewAction())
-        return dock
+    def _connect(self) -> None:
+        self.tabs.shown.connect(self._refresh)
+        self.tabs.tabBarClicked.connect(lambda: enter_typing(self))
+        self.tabs.opened.connect(self._enter)
+        self.tabs.refused.connect(self.say)
+        self.tabs.menu_requested.connect(self.menus.menus["Node"].popup)
+        self.browser.new_graph_requested.connect(self.new_graph)
+        self.browser.rename_requested.connect(self.refactoring.rename_file)
+        self.problems.counted.connect(self._count_problems)
+        self.playing.player.logged.connect(self.log.add)
+        self.playing.player.faulted.connect(self.docks["Problems"].raise_)
+        self.playing.player.state_changed.connect(self._refresh)
+
+    def _enter(self, name: str) -> None:
+        if not self.refactoring.enter(name):
+            self.start_renaming()
+
+    def _remember_tabs(self) -> None:
+        if self.project.workspace.project and self.isVisible():
+            tabs = self.tabs
+            remembered.save_tabs(self.project.root, open_paths(tabs), path_in_front(tabs))
 
     def _count_problems(self, count: int) -> None:
         self.docks["Problems"].setWindowTitle(f"Problems ({count})" if count else "Problems")
@@ -125,4 +169,4 @@ class StudioWindow(QMainWindow):
         self.menus.refresh()
         self._state.setText(f"{self.playing.player.state.capitalize()}  ")
         self.setWindowTitle(f"{self.project.name}[*] - Wirework")
-        self.setWindowModified(bool(self.project.unsaved_texts()))
+        self.setWindowModified(any(file.modified for file in self.project.open_files()))

@@ -14,4 +14,5 @@ __all__ = ["Command", "commands_of"]
 def commands_of(window: "StudioWindow") -> list[Command]:
     """In the order of the menus."""
     topics = (files, canvas, refactoring, workbench, game)
-    return [command for topic in topics for command in topic.commands(window)]
+    others = [command for topic in topics for command in topic.commands(window)]
+    return [*workbench.leading_commands(window), *others]

@@ -1,62 +1,111 @@
-"""The project's graphs, in their folders."""
+"""The project's files, in their folders."""
 
+import os
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QBrush, QColor, QContextMenuEvent, QDesktopServices
+from PySide6.QtWidgets import QApplication, QMenu, QTreeWidgetItem
 
-from ...compiler.finding import stem_of
+from ...compiler.finding import source_name, stem_of
 from .. import theme
-from ..icons import icon, kind_icon
+from ..going import go_to, path_in_front
+from ..icons import file_icon, icon
 from ..open_project import OpenProject
 from ..plain_text import tooltip
+from ..project_files import files_of, sort_of
 from ..tabs import Tabs
+from .dragging_tree import DraggingTree
 
 _PATH = Qt.ItemDataRole.UserRole
 
 
-class Browser(QTreeWidget):
-    """A click or Enter opens a graph."""
+class Browser(DraggingTree):
+    """A click or Enter opens a graph or a script. A file with errors is red."""
+
+    new_graph_requested = Signal(object)  # in a folder, or None for the usual one
+    rename_requested = Signal(object)  # a graph's path
 
     def __init__(self, project: OpenProject, tabs: Tabs) -> None:
         super().__init__()
         self._project, self._tabs = project, tabs
-        self._listed: list[tuple[Path, str]] = []
+        self._listed: dict[Path, str] = {}
+        self._folders: dict[tuple[str, ...], QTreeWidgetItem] = {}
         self.files: dict[Path, QTreeWidgetItem] = {}
-        self.setHeaderHidden(True)
-        self.setIndentation(14)
+        self.menu = QMenu(self)
         self.itemClicked.connect(self._open)
         self.itemActivated.connect(self._open)
         project.settled.connect(self._refresh)
         tabs.currentChanged.connect(self._follow)
         self._refresh()
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        item, root = self.itemAt(event.pos()), self._project.root
+        path = Path(item.data(0, _PATH)) if item else root
+        folder = path.parent if path in self.files else path
+        menu = self.menu
+        menu.clear()
+        if path in self.files and sort_of(path) != "asset":
+            menu.addAction("Open", lambda: go_to(self._tabs, path))
+        menu.addAction(
+            "New Graph…", lambda: self.new_graph_requested.emit(None if folder == root else folder)
+        )
+        menu.addActions([action for action in self.actions() if action.isEnabled()])
+        if sort_of(path) == "graph":
+            menu.addAction("Rename…", lambda: self.rename_requested.emit(path))
+        menu.addSeparator()
+        if item:
+            written = source_name(path, root)
+            menu.addAction("Copy Path", lambda: QApplication.clipboard().setText(written))
+        url = QUrl.fromLocalFile(str(folder))
+        menu.addAction("Reveal in File Manager", lambda: QDesktopServices.openUrl(url))
+        menu.popup(event.globalPos())
+
     def _refresh(self) -> None:
         project = self._project
-        listed = [(path, project.unit(path).kind) for path in project.workspace.graphs]
-        if listed == self._listed:
-            return
-        self._listed, self.files = listed, {}
+        listed = {
+            path: project.unit(path).kind if sort_of(path) == "graph" else ""
+            for path in files_of(project.workspace)
+        }
+        if listed != self._listed:
+            self._listed = listed
+            self._fill()
+        faulty = {fault.path for fault in project.problems() if fault.severity == "error"}
+        for path, item in self.files.items():
+            item.setForeground(0, QBrush(QColor(theme.ERROR)) if path in faulty else QBrush())
+
+    def _fill(self) -> None:
+        root, scrolled = self._project.root, self.verticalScrollBar().value()
+        were_open = {parts: item.isExpanded() for parts, item in self._folders.items()}
+        sources = {path: source_name(path, root) for path in self._listed}
+        places = {path: tuple(source.split("/")[:-1]) for path, source in sources.items()}
+        # Folders of graphs and node types come first, and start open.
+        main = {p[:1] for path, p in places.items() if sort_of(path) == "graph"} | {("nodes",)}
+        self._folders, self.files = {}, {}
         self.clear()
-        folders: dict[tuple[str, ...], QTreeWidgetItem] = {(): self.invisibleRootItem()}
-        for path, kind in listed:
-            source = project.unit(path).source
-            parts = tuple(source.split("/")[:-1])
+        for path in sorted(places, key=lambda p: (not places[p], places[p][:1] not in main)):
+            parts, parent = places[path], self.invisibleRootItem()
             for depth, name in enumerate(parts, 1):
-                if parts[:depth] not in folders:
-                    folders[parts[:depth]] = QTreeWidgetItem(folders[parts[: depth - 1]], [name])
-                    folders[parts[:depth]].setIcon(0, icon("folder", theme.FAINT))
-            item = self.files[path] = QTreeWidgetItem(folders[parts], [stem_of(path)])
-            item.setIcon(0, kind_icon(kind))
+                if (key := parts[:depth]) not in self._folders:
+                    folder = self._folders[key] = self.row(parent, name)
+                    folder.setIcon(0, icon("folder", theme.FAINT))
+                    folder.setData(0, _PATH, os.path.join(root, *key))
+                    folder.setExpanded(were_open.get(key, key[:1] in main))
+                parent = self._folders[key]
+            kind, source = self._listed[path], sources[path]
+            is_graph = sort_of(path) == "graph"
+            item = self.row(parent, stem_of(path) if is_graph else path.name, source * is_graph)
+            item.setIcon(0, file_icon(sort_of(path), kind))
             item.setToolTip(0, tooltip(source, kind))
             item.setData(0, _PATH, str(path))
-        self.expandAll()
+            self.files[path] = item
         self._follow()
+        self.verticalScrollBar().setValue(scrolled)
 
     def _follow(self) -> None:
-        if (editor := self._tabs.editor) and (item := self.files.get(editor.document.path)):
+        if (path := path_in_front(self._tabs)) and (item := self.files.get(path)):
             self.setCurrentItem(item)
 
     def _open(self, item: QTreeWidgetItem) -> None:
-        if path := item.data(0, _PATH):
-            self._tabs.open(Path(path))
+        if (path := Path(item.data(0, _PATH))) in self.files:
+            go_to(self._tabs, path)

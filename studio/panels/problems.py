@@ -6,16 +6,17 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from ...compiler.finding import source_name
 from ...graphs import Diagnostic
-from ...graphs.model import SUFFIXES
 from .. import theme
 from ..diagram.reading import box_at_fault
+from ..going import go_to
 from ..icons import icon
 from ..open_project import OpenProject
+from ..project_files import sort_of
 from ..tabs import Tabs
 
 
 class Problems(QListWidget):
-    """A click or Enter goes to the node."""
+    """A click or Enter goes to the node, or to the line of a script."""
 
     counted = Signal(int)
 
@@ -51,6 +52,7 @@ class Problems(QListWidget):
         if not self.faults:
             return
         fault = self.faults[self.row(item)]
-        is_graph = fault.path.name.lower().endswith(SUFFIXES)
-        if is_graph and (editor := self._tabs.open(fault.path)):
+        if sort_of(fault.path) != "graph":
+            go_to(self._tabs, fault.path, line=fault.line)
+        elif editor := self._tabs.open(fault.path):
             editor.go_to(box_at_fault(fault, editor.document.graph) or "")

@@ -1,0 +1,60 @@
+"""The window's docks, and where they go."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from .dock_title import DockTitle
+
+_AREA = Qt.DockWidgetArea
+# Each area's groups in order. The docks of a group are tabs, and the first is in front.
+_ARRANGEMENT = {
+    _AREA.LeftDockWidgetArea: (("Project",), ("Palette", "Find")),
+    _AREA.TopDockWidgetArea: (("Viewport",), ("Generated Code", "Plot")),
+    _AREA.RightDockWidgetArea: (("Inspector",), ("Problems", "Log")),
+}
+
+
+def make_docks(window: QMainWindow, panels: Mapping[str, QWidget]) -> dict[str, QDockWidget]:
+    """A dock for each panel, by its title."""
+    window.setCorner(Qt.Corner.TopLeftCorner, _AREA.LeftDockWidgetArea)
+    window.setCorner(Qt.Corner.TopRightCorner, _AREA.RightDockWidgetArea)
+    window.setTabPosition(_AREA.AllDockWidgetAreas, QTabWidget.TabPosition.South)
+    docks: dict[str, QDockWidget] = {}
+    for title, panel in panels.items():
+        dock = docks[title] = QDockWidget(title, window, objectName=title)
+        # A floating dock would be a window of its own, where the shortcuts don't reach.
+        dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
+        dock.setTitleBarWidget(DockTitle(dock))
+        dock.setWidget(panel)
+        dock.setAutoFillBackground(True)
+    return docks
+
+
+def arrange(window: QMainWindow, docks: Mapping[str, QDockWidget]) -> None:
+    """Shows every dock in its first place, at a size that suits the window."""
+    for dock in docks.values():
+        window.removeDockWidget(dock)
+    for area, groups in _ARRANGEMENT.items():
+        for first, *others in groups:
+            window.addDockWidget(area, docks[first])
+            docks[first].show()
+            for title in others:
+                window.tabifyDockWidget(docks[first], docks[title])
+                docks[title].show()
+            docks[first].raise_()
+
+    def resize(orientation: Qt.Orientation, sizes: dict[str, float]) -> None:
+        chosen = [docks[title] for title in sizes]
+        window.resizeDocks(chosen, [round(size) for size in sizes.values()], orientation)
+
+    across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+    width, height = window.width(), window.height()
+    left, right = max(200, width * 0.14), max(290, width * 0.2)
+    middle = width - left - right
+    resize(across, {"Project": left, "Inspector": right})
+    resize(across, {"Viewport": middle * 0.55, "Generated Code": middle * 0.45})
+    resize(down, {"Viewport": height * 0.35})
+    resize(down, {"Project": height * 0.35, "Palette": height * 0.65})
+    resize(down, {"Inspector": height * 0.75, "Problems": height * 0.25})

@@ -1,0 +1,83 @@
+"""Draws a graph to a picture with the canvas's own items, and with no display."""
+
+import math
+import os
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize
+from PySide6.QtGui import QColor, QFontDatabase, QImage, QPaintDevice, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
+
+from ..graphs import Diagnostic
+from ..graphs.files import write_atomically
+from ..runtime.errors import WireworkError
+from .canvas.canvas import Canvas
+from .graph_editor import GraphEditor
+from .open_project import OpenProject
+from .theme import CANVAS, apply_theme
+
+MAX_NODES = 5_000
+MAX_SIDE, MAX_PIXELS = 16_384, 32_000_000
+_SCALE = 2.0  # pixels to a unit of the canvas, so that a PNG is sharp on a dense screen
+_MARGIN = QMarginsF(20, 20, 20, 20)
+
+
+def draw(path: Path, output: Path) -> list[Diagnostic]:
+    """Writes a PNG or an SVG, and returns the faults that it shows. Raises `GraphError`."""
+    _start_qt()
+    project = OpenProject(path)
+    document = project.open(path)
+    if (count := len(document.graph.nodes)) > MAX_NODES:
+        raise WireworkError(f"{path}: it has {count:,} nodes, and the limit is {MAX_NODES:,}.")
+    editor = GraphEditor(project, document)
+    editor.refresh()
+    canvas, area = editor.canvas, QRectF()
+    canvas.look_at(area.center(), 1.0)  # a canvas that is zoomed out leaves detail out
+    for item in canvas.scene().items():
+        if item.isVisible() and not item.boundingRect().isEmpty():
+            area |= item.sceneBoundingRect()
+    area = QRectF((area + _MARGIN).toAlignedRect())
+    encode = _svg if output.suffix.lower() == ".svg" else _png
+    write_atomically(output, encode(canvas, area), durable=False)
+    return project.problems_in(document.path)
+
+
+def _png(canvas: Canvas, area: QRectF) -> bytes:
+    width, height = area.width(), area.height()
+    scale = min(_SCALE, MAX_SIDE / max(width, height), math.sqrt(MAX_PIXELS / (width * height)))
+    size = QSize(max(1, int(width * scale)), max(1, int(height * scale)))
+    image, buffer = QImage(size, QImage.Format.Format_RGB32), QBuffer()
+    canvas.look_at(area.center(), min(scale, 1.0))
+    _paint(canvas, area, image, size)
+    image.save(buffer, "PNG")  # pyright: ignore[reportCallIssue, reportArgumentType]
+    return bytes(buffer.data().data())
+
+
+def _svg(canvas: Canvas, area: QRectF) -> bytes:
+    generator, buffer, size = QSvgGenerator(), QBuffer(), area.size().toSize()
+    generator.setOutputDevice(buffer)
+    generator.setResolution(96)  # a CSS pixel
+    generator.setSize(size)
+    generator.setViewBox(QRectF(0, 0, size.width(), size.height()))
+    _paint(canvas, area, generator, size)
+    return bytes(buffer.data().data())
+
+
+def _paint(canvas: Canvas, area: QRectF, device: QPaintDevice, size: QSize) -> None:
+    with QPainter(device) as painter:
+        painter.setRenderHints(canvas.renderHints())
+        painter.fillRect(0, 0, size.width(), size.height(), QColor(CANVAS))
+        canvas.scene().render(painter, QRectF(0, 0, size.width(), size.height()), area)
+
+
+def _start_qt() -> None:
+    if QApplication.instance() is None:
+        # A desktop's theme plugin would look for the display.
+        os.environ.pop("QT_QPA_PLATFORMTHEME", None)
+        # On Windows "offscreen" can't see the system's fonts, and "windows" needs no display.
+        platform = "windows" if sys.platform == "win32" else "offscreen"
+        apply_theme(QApplication(["Wirework", "-platform", platform]))
+    if not QFontDatabase.families():
+        raise WireworkError("There is no font to draw with. Install one, such as DejaVu Sans.")

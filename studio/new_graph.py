@@ -1,0 +1,114 @@
+"""Starts a graph as a copy of its kind's template, `compiler/kinds/KIND/template.*.toml`."""
+
+import os
+import re
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ..compiler.finding import source_name, stem_of
+from ..compiler.kinds import kinds
+from ..compiler.places import WIREWORK
+from ..graphs import EditError, GraphFile
+from ..graphs.files import write_atomically
+from ..graphs.model import SUFFIXES
+from .icons import kind_icon
+from .open_project import OpenProject
+from .plain_text import label
+from .steering import steer
+
+# What some system refuses in a file's name, or what would hide the file from the project.
+_UNFIT = re.compile(
+    r'(?i)[<>:"|?*\x00-\x1f]|^\.|^__|[. ]$|^(con|prn|aux|nul|(com|lpt)\d)$', re.IGNORECASE
+)
+
+
+def templates() -> dict[str, Path]:
+    """Each kind's template. Its ending is that of the new file."""
+    folder = WIREWORK / "compiler" / "kinds"
+    return {kind: file for kind in kinds() for file in (folder / kind).glob("template.*.toml")}
+
+
+class NewGraphDialog(QDialog):
+    """Asks for a kind and a name. Once it is accepted, `path` is the new file."""
+
+    def __init__(self, parent: QWidget, project: OpenProject, folder: Path | None = None) -> None:
+        super().__init__(parent)
+        self._project, self._folder = project, folder
+        self._templates = list(templates().values())
+        self.path: Path | None = None
+        self.kinds = QListWidget()
+        for kind, file in templates().items():
+            text = f"{kind.capitalize()}\n{GraphFile.read(file).doc}"
+            self.kinds.addItem(QListWidgetItem(kind_icon(kind), text))
+        self.kinds.setCurrentRow(0)
+        self.name = QLineEdit(placeholderText="Name")
+        self.note = label(look="dim", wrap=True)
+        buttons = QDialogButtonBox()
+        self._create = buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        self._create.setDefault(True)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(16, 16, 16, 16)
+        column.setSpacing(10)
+        for widget in (self.kinds, self.name, self.note, buttons):
+            column.addWidget(widget)
+        self.setWindowTitle("New Graph")
+        self.resize(440, 330)
+
+        steer(self.name, self.kinds)
+        self.name.textChanged.connect(self._check)
+        self.kinds.currentRowChanged.connect(self._check)
+        buttons.accepted.connect(self._write)
+        buttons.rejected.connect(self.reject)
+        self._check()
+        self.name.setFocus(Qt.FocusReason.OtherFocusReason)
+
+    def _destination(self) -> Path:
+        """Raises `EditError`."""
+        typed = self.name.text().strip().replace("\\", "/")
+        if not typed:
+            raise EditError("Type a name. A / puts it in a folder.")
+        *folders, name = parts = typed.split("/")
+        if "build" in folders or any(not part or _UNFIT.search(part) for part in parts):
+            raise EditError("That can't be the name of a file in a project on every system.")
+        name = stem_of(Path(name)) if name.lower().endswith(SUFFIXES) else name
+        suffix = self._templates[self.kinds.currentRow()].name.removeprefix("template")
+        root, usual = self._project.root, f"{suffix.split('.')[1]}s"
+        is_rooted = not self._project.workspace.project or folders[:1] == [usual]
+        path = (self._folder or (root if is_rooted else root / usual)).joinpath(*folders)
+        path /= name + suffix
+        taken = {str(each).casefold() for each in self._project.workspace.graphs}
+        if str(path).casefold() in taken or os.path.lexists(path):
+            raise EditError(f"{source_name(path, root)} exists already.")
+        return path
+
+    def _check(self) -> None:
+        try:
+            self.note.setText(source_name(self._destination(), self._project.root))
+            self._create.setEnabled(True)
+        except EditError as error:
+            self.note.setText(str(error))
+            self._create.setEnabled(False)
+
+    def _write(self) -> None:
+        try:
+            path = self._destination()
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, self._templates[self.kinds.currentRow()].read_bytes())
+        except EditError as error:
+            self.note.setText(str(error))
+        except OSError as error:
+            self.note.setText(f"Can't write the file: {error.strerror}.")
+        else:
+            self.path = path
+            self.accept()

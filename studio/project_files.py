@@ -1,0 +1,33 @@
+"""Lists a project's files, and says what each is."""
+
+from pathlib import Path
+from typing import Literal
+
+from ..compiler.places import PROJECT_FILE
+from ..compiler.projects import walk
+from ..compiler.workspace import Workspace
+from ..graphs.model import SUFFIXES
+
+MAX_FILES = 10_000
+Sort = Literal["graph", "python", "shader", "settings", "asset"]
+
+
+def sort_of(path: Path) -> Sort:
+    """What a file is, by its name."""
+    name = path.name.lower()
+    if name.endswith(SUFFIXES):
+        return "graph"
+    if name.endswith((".glsl", ".vert", ".frag")):
+        return "shader"
+    return "python" if name.endswith(".py") else "settings" if name == PROJECT_FILE else "asset"
+
+
+def files_of(workspace: Workspace) -> list[Path]:
+    """Every graph, and the other files up to a limit. A lone graph's folder may hold anything."""
+    others: list[Path] = []
+    for here, folders, names in walk(workspace.root) if workspace.project else ():
+        if here != workspace.root and PROJECT_FILE in names:
+            folders.clear()
+        elif len(others) < MAX_FILES:
+            others += [here / name for name in names if not name.lower().endswith(SUFFIXES)]
+    return sorted([*workspace.graphs, *others[:MAX_FILES]], key=lambda path: str(path).casefold())

@@ -1,0 +1,69 @@
+"""What the studio keeps from one run to the next. None of it is in the project's folder."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtWidgets import QMainWindow
+
+MAX_RECENT = 8
+_ARRANGEMENT = 1  # raise it when the docks change, and older arrangements are ignored
+
+
+def recent_paths() -> list[Path]:
+    """The projects and lone graphs that were opened and still exist, latest first."""
+    return [Path(each) for each in _texts("recent") if os.path.exists(each)]
+
+
+def note_recent(path: Path) -> None:
+    """Puts a path at the head of the list."""
+    paths = dict.fromkeys([str(path), *_texts("recent")])
+    _settings().setValue("recent", list(paths)[:MAX_RECENT])
+
+
+def save_arrangement(window: QMainWindow) -> None:
+    """Notes a window's size and place, and its docks'."""
+    settings = _settings()
+    settings.setValue("window/geometry", window.saveGeometry())
+    settings.setValue("window/docks", window.saveState(_ARRANGEMENT))
+
+
+def restore_geometry(window: QMainWindow) -> None:
+    """Puts a window where the last one was, if that is still on a screen."""
+    if isinstance(geometry := _settings().value("window/geometry"), QByteArray):
+        window.restoreGeometry(geometry)
+
+
+def restore_docks(window: QMainWindow) -> None:
+    """Puts the docks where they last were."""
+    if isinstance(docks := _settings().value("window/docks"), QByteArray):
+        window.restoreState(docks, _ARRANGEMENT)
+
+
+def save_tabs(root: Path, paths: list[Path], front: Path | None) -> None:
+    """Notes a project's tabs."""
+    settings = _settings()
+    settings.setValue(f"{_group(root)}/tabs", [str(path) for path in paths])
+    settings.setValue(f"{_group(root)}/front", [str(front)] if front else [])
+
+
+def saved_tabs(root: Path) -> list[Path]:
+    """The files to open in turn: the tabs from left to right, and again the one in front."""
+    texts = _texts(f"{_group(root)}/tabs") + _texts(f"{_group(root)}/front")
+    return [Path(text) for text in texts if os.path.isfile(text)]
+
+
+def _group(root: Path) -> str:
+    return f"project-{hashlib.sha256(os.fsencode(root)).hexdigest()[:16]}"
+
+
+def _texts(key: str) -> list[str]:
+    value: Any = _settings().value(key)
+    # An INI file gives a list of one back as its item.
+    return [each for each in (value if isinstance(value, list) else [value]) if type(each) is str]
+
+
+def _settings() -> QSettings:
+    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Wirework", "studio")
