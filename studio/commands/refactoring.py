@@ -4,8 +4,8 @@ import functools
 from typing import TYPE_CHECKING
 
 from ..graph_editor import GraphEditor
-from ..refactoring.actions import selected_nodes
 from ..refactoring.navigation import graph_behind, trail_of
+from ..refactoring.performer import selected_nodes
 from .command import Command, on_graph
 
 if TYPE_CHECKING:
@@ -22,18 +22,18 @@ def commands(window: "StudioWindow") -> list[Command]:
         window.refactoring.enter(selected_nodes(editor)[0])
 
     def expand(editor: GraphEditor) -> None:
-        window.refactoring.expand(selected_nodes(editor)[0])
+        window.refactoring.subgraphs.expand(selected_nodes(editor)[0])
 
     edit = functools.partial(on_graph, window, "Edit")
     node = functools.partial(on_graph, window, "Node")
     return [
         edit(
             "Rename Port or Variable…",
-            lambda editor: window.refactoring.rename_port(editor),
+            lambda editor: window.refactoring.renames.rename_port(editor),
             [],
             starts_group=True,
         ),
-        Command("Edit", "Rename Event…", lambda: window.refactoring.rename_event()),
+        Command("Edit", "Rename Event…", lambda: window.refactoring.renames.rename_event()),
         edit(
             "Rename Graph File…",
             lambda editor: window.refactoring.rename_file(editor.document.path),
@@ -41,7 +41,7 @@ def commands(window: "StudioWindow") -> list[Command]:
         ),
         node(
             "Collapse into Subgraph…",
-            lambda editor: window.refactoring.collapse(editor),
+            lambda editor: window.refactoring.subgraphs.collapse(editor),
             ["Ctrl+G"],
             selected_nodes,
             starts_group=True,
