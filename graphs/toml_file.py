@@ -10,15 +10,18 @@ import toml_rs
 from .diagnostics import Diagnostic, GraphError, Location, Severity
 
 MAX_NESTING = 32
+_PAST_A_STRAY_QUOTE = 200  # characters
 
 _TEXT_OR_COMMENT = re.compile(
     r"""\#[^\r\n]*
-    | (?<![^ \t\r\n=.,\[\]{}"'])  # a quote inside a bare word starts no string
-      (?: "{3} (?:[^"\\]++|\\.|"(?!""))*+ "{0,5}
-        | '{3} (?:[^']++|'(?!''))*+ '{0,5}
-        | " (?:[^"\\\n]++|\\[^\n])*+ "?
-        | ' [^'\n]*+ '?
-      )""",
+    | (?<![^ \t\n=.,\[{])  # where a string may start
+      (?: "{3} (?:[^"\\]++|\\.|"(?!""))*+ "{3,5}
+        | '{3} (?:[^']++|'(?!''))*+ '{3,5}
+        | "(?!"") (?:[^"\\\n]++|\\[^\n])*+ "
+        | '(?!'') [^'\n]*+ '
+      )
+    | (?P<stray>["'].*)  # and all that follows it
+    """,
     re.VERBOSE | re.DOTALL,
 )
 _LONG_DOTTED_KEY = re.compile(rf"(?:\.[^.,=\n]*+){{{MAX_NESTING}}}")
@@ -41,9 +44,8 @@ class TomlFile:
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
         self.text = text
-        self._check_nesting()
         try:
-            self.data: dict[str, Any] = toml_rs.loads(text, toml_version="1.1.0")
+            self.data: dict[str, Any] = toml_rs.loads(self._safe_text(), toml_version="1.1.0")
         except toml_rs.TOMLDecodeError as error:
             raise self._syntax_error(error) from None
         except ValueError as error:  # a date that TOML allows and Python doesn't
@@ -63,9 +65,21 @@ class TomlFile:
         message = f"bad TOML in {written[:60]!r}: {cause}. {advice}".rstrip()
         return GraphError.at(self.path, message, error.lineno)
 
-    def _check_nesting(self) -> None:
-        """The parser recurses in native code, where deep nesting would end the process."""
-        bare = _TEXT_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), self.text)
+    def _safe_text(self) -> str:
+        """The parser recurses in native code, where deep nesting would end the process.
+
+        It also reads on after an error. Past a stray quote there is no telling what it takes for
+        text, so it is given just enough to report that quote.
+        """
+        end = len(self.text)
+
+        def blank(found: re.Match[str]) -> str:
+            nonlocal end
+            if found["stray"]:
+                end = found.start() + _PAST_A_STRAY_QUOTE
+            return "\n" * found[0].count("\n")
+
+        bare = _TEXT_OR_COMMENT.sub(blank, self.text)
         too_deep = _LONG_DOTTED_KEY.search(bare)
         awaited: list[str] = []
         for found in _BRACKET.finditer(bare):
@@ -80,6 +94,7 @@ class TomlFile:
             line = bare.count("\n", 0, too_deep.start()) + 1
             message = f"values nest deeper than the limit of {MAX_NESTING}. Check the brackets."
             raise GraphError.at(self.path, message, line)
+        return self.text[:end]
 
     def diagnostic(
         self, location: Location, message: str, severity: Severity = "error"

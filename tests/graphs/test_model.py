@@ -48,14 +48,17 @@ def test_a_newer_format_is_refused():
         "a = " + "[" * 100_000,
         "a = " + "{ a = " * 100_000,
         "a = " + "[}" * 100_000,
-        "a = [x'" + "[" * 100_000,
-        'a = "unclosed\nb = ' + "[" * 100_000,
         "a" + ".a" * 100_000 + " = 1",
     ],
-    ids=range(6),
+    ids=range(4),
 )
 def test_deep_nesting_is_refused_before_it_can_crash_the_parser(deep):
     assert "deeper than the limit" in refusal(deep)
+
+
+@pytest.mark.parametrize("start", ["[x'", '"unclosed\nb = ', ".1'''\"\"\"\r", "{\\\"\"\"'''"])
+def test_deep_nesting_behind_a_stray_quote_is_refused_as_bad_toml(start):
+    assert "bad TOML" in refusal(f"a = {start}" + "={[" * 100_000)
 
 
 def test_brackets_in_text_and_comments_are_not_nesting():
