@@ -36,6 +36,7 @@ def rename(
     try:
         if what == "file":
             new = Path(names[0])
+            new = new / path.name if names[0].endswith(("/", "\\", "..")) else new
             plan = refactoring.rename_file(
                 workspace, path, path.parent / new if new.name == names[0] else new
             )

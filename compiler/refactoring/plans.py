@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...graphs import Diagnostic, EditError, GraphError, GraphFile
+from ...graphs.diagnostics import listing
 from ...graphs.edits import Edit
+from ...graphs.model import SUFFIXES
 from ..places import PROJECT_FILE
 from ..workspace import Workspace
 
@@ -29,6 +31,8 @@ class Draft:
 
     def graph(self, path: Path) -> GraphFile:
         """A graph as it was before the edits."""
+        if not (path.name.lower().endswith(SUFFIXES) or self.workspace.compile(path).kind):
+            raise EditError(f"this is no graph: a graph's file name ends in {listing(SUFFIXES)}.")
         if path not in self._graphs:
             try:
                 self._graphs[path] = self.workspace.graph(path)

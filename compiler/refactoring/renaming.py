@@ -56,6 +56,10 @@ def rename_declaration(workspace: Workspace, path: Path, section: str, old: str,
     _require(old, getattr(graph, section), section[:-1])
     if section == "inputs" and new in RESERVED_KEYS:
         raise EditError(f"{new!r} is a reserved key, so no node could give it a value.")
+    project = workspace.project
+    is_pipeline = project and _target(draft, project.pipeline, project.file.path) == path
+    if is_pipeline and (section, old) == ("outputs", "screen"):
+        raise EditError("the game shows its pipeline's output 'screen', so that name stays.")
     for mention in mentions(graph, workspace.compile(path)):
         if (mention.role, mention.text, section) == ("variable", old, "variables"):
             edit.set(mention.location, new)
@@ -157,9 +161,13 @@ def _plain_texts(draft: Draft, text: str, known: set[tuple[Path, object]]) -> It
 
 
 def rename_file(workspace: Workspace, path: Path, destination: Path) -> Plan:
-    """Renames or moves a graph file, and mends the paths to it and in it."""
+    """Renames or moves a graph file, and mends the paths to it and in it.
+
+    A destination with no suffix takes the file's own.
+    """
     draft, path = Draft(workspace), path.resolve()
-    destination = destination.parent.resolve() / destination.name
+    suffix = "" if "." in destination.name else path.name.removeprefix(stem_of(path))
+    destination = destination.parent.resolve() / (destination.name + suffix)
     draft.graph(path)
     check_new_file(workspace, destination, path)
     project = workspace.project

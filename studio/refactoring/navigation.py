@@ -60,6 +60,7 @@ class Navigation:
     def _open(self, path: Path, trail: list[Crumb]) -> GraphEditor | None:
         if editor := self._tabs.open(path):
             self._show(editor, trail, path)
+            editor.shown.emit()  # the menus now have a way back to offer
         return editor
 
     def _show(self, editor: GraphEditor, trail: list[Crumb], here: Path) -> None:

@@ -20,7 +20,7 @@ from .steps import Reach
 if TYPE_CHECKING:
     from ..window import StudioWindow
 
-_EVERYWHERE = "Every graph that uses it is changed and saved. One undo takes it all back."
+_EVERYWHERE = "Every use follows. If that spans files, they are saved. One undo takes it all back."
 
 
 class Renames:

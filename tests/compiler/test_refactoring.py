@@ -44,6 +44,8 @@ def walk_of(project):
         ("file graphs/pace.graph.toml gait.graph.toml", ["guard"], ""),
         ("file graphs/guard.graph.toml ai/watch.graph.toml", ["yard"], "guard.graph.toml"),
         ("file scenes/yard.scene.toml court.scene.toml", ["wirework"], ""),
+        ("file graphs/pace.graph.toml gait", ["guard"], ""),
+        ("file graphs/pace.graph.toml parts/", ["guard"], ""),
     ],
 )
 def test_the_game_plays_the_same_after_a_rename(cli, outpost, monkeypatch, call, changed, python):
@@ -129,6 +131,10 @@ def test_events_and_objects_are_followed_through_the_inputs_that_carry_them(writ
         ("event . alarm dismissed", "already an event"),
         ("file graphs/pace.graph.toml guard.graph.toml", "already a file"),
         ("file graphs/pace.graph.toml pace.txt", "ends in"),
+        ("file graphs/pace.graph.toml build/pace.graph.toml", "doesn't look for graphs"),
+        ("file wirework.toml other.graph.toml", "no graph"),
+        ("node . a b", "no graph"),
+        ("output graphs/dusk.graph.toml screen picture", "that name stays"),
     ],
 )
 def test_a_rename_that_cannot_be_made_changes_nothing(cli, outpost, monkeypatch, call, message):
@@ -144,6 +150,18 @@ def test_a_write_that_fails_half_way_is_taken_back(outpost, monkeypatch):
     with pytest.raises(GraphError, match="nothing was changed: the file is read-only"):
         refactoring.carry_out(plan)
     assert contents(outpost) == before
+
+
+def test_a_move_that_fails_takes_back_the_writes_and_the_new_folder(outpost, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "in use by another program")
+
+    pace, before = outpost / "graphs/pace.graph.toml", contents(outpost)
+    plan = refactoring.rename_file(Workspace(pace), pace, outpost / "new/gait.graph.toml")
+    monkeypatch.setattr(type(pace), "rename", refuse)
+    with pytest.raises(GraphError, match="nothing was changed: in use"):
+        refactoring.carry_out(plan)
+    assert contents(outpost) == before and not (outpost / "new").exists()
 
 
 def results(path, rows):
