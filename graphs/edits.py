@@ -6,6 +6,7 @@ from typing import Any
 import tomlrt
 
 from .diagnostics import EditError, Location
+from .layout import Panel, Point, Route, panel_key, rounded, route_of
 from .model import HEADER, SECTIONS, Wire, name_fault, wires_in
 
 Position = Sequence[float]
@@ -56,6 +57,8 @@ class Edit:
             raise EditError(f"there is already a key {new_key!r}")
         if self.get(location) is not None:
             _rename_key(self.get(location[:-1]), str(location[-1]), new_key)
+            if len(location) == 3 and location[0] == "nodes":
+                self._rename_routed_port(str(location[1]), str(location[2]), new_key)
 
     def copy_node(self, source: "Edit", name: str) -> None:
         """Adds a node of another text, with its comments."""
@@ -112,11 +115,20 @@ class Edit:
 
     def move_node(self, name: str, position: Position) -> None:
         """Places a node on the canvas. Only `[layout]` changes."""
-        layout = self._section("layout")
-        is_new = name not in layout
-        layout[name] = [round(position[0]), round(position[1])]
-        if is_new:
-            _place(layout, name, lambda other: other > name)
+        self._lay(name, [round(position[0]), round(position[1])])
+
+    def add_panel(self, kind: str, panel: Panel) -> str:
+        """Adds a `frame` or a `note`, and returns its key."""
+        key = panel_key(kind, panel, self._section("layout"))
+        self._lay(key, panel.written())
+        return key
+
+    def reroute(self, route: Route, dots: Sequence[Point]) -> None:
+        """Leads a wire through some dots, or through none."""
+        if dots:
+            self._lay(route.key, [rounded(dot) for dot in dots])
+        else:
+            self.unset(("layout", route.key))
 
     def move_nodes(self, positions: Mapping[str, Position]) -> None:
         """Places many nodes. A `[layout]` that is in name order is sorted once, not for each."""
@@ -125,15 +137,20 @@ class Edit:
             for name in sorted(positions):
                 self.move_node(name, positions[name])
             return
+        count = len(layout)
         for name, position in positions.items():
             layout[name] = [round(position[0]), round(position[1])]
-        layout.sort(key=str)
+        if len(layout) > count:
+            layout.sort(key=str)
 
     def remove_node(self, name: str) -> None:
         """Removes a node and every wire to it. Its children take its place under its parent."""
         children = _plain(self._node(name).get("children", []))
         del self._root["nodes"][name]
         self.unset(("layout", name))
+        for route in self._routes():
+            if name in route[:2]:
+                self.reroute(route, ())
         self._cut(self._wires_to(name))
         for siblings, index in list(self._listings_of(name))[::-1]:
             siblings[index : index + 1] = children if isinstance(children, list) else []
@@ -156,6 +173,9 @@ class Edit:
         for section in ("nodes", "layout"):
             if self.get((section, name)) is not None:
                 _rename_key(self._root[section], name, new_name)
+        for route in self._routes():
+            source, target = (new_name if end == name else end for end in route[:2])
+            self._rename_route(route, Route(source, target, route.port))
 
     def declare(self, section: str, wanted: str, table: Mapping[str, Any]) -> str:
         """Adds an input, variable or output, and returns its name: `wanted`, or that numbered."""
@@ -185,6 +205,29 @@ class Edit:
             if wire.port == name:
                 self.get(wire.location)[wire.direction] = f"{section}.{new_name}"
         _rename_key(self._section(section), name, new_name)
+        if section == "outputs":
+            self._rename_routed_port(section, name, new_name)
+
+    def _lay(self, key: str, value: Any) -> None:
+        layout = self._section("layout")
+        is_new = key not in layout
+        layout[key] = value
+        if is_new:
+            _place(layout, key, lambda other: other > key)
+
+    def _routes(self) -> list[Route]:
+        layout = self.get(("layout",))
+        return list(filter(None, map(route_of, layout))) if isinstance(layout, dict) else []
+
+    def _rename_route(self, route: Route, renamed: Route) -> None:
+        if renamed != route:
+            self.unset(("layout", renamed.key))  # left over from a wire that has gone
+            _rename_key(self._section("layout"), route.key, renamed.key)
+
+    def _rename_routed_port(self, node: str, port: str, new_port: str) -> None:
+        for route in self._routes():
+            if (route.target, route.port) == (node, port):
+                self._rename_route(route, route._replace(port=new_port))
 
     def _is_declared(self, section: str, name: str) -> bool:
         # Expressions read inputs and variables alike by bare names.

@@ -8,6 +8,7 @@ from typing import Any
 from .diagnostics import EditError, GraphError
 from .edits import Edit
 from .files import MAX_FILE_BYTES
+from .layout import FARTHEST, Panel, Point, Route
 from .migrations import current_format
 from .model import BOUNDARIES, GraphFile, Node
 
@@ -15,11 +16,18 @@ _FENCED = re.compile(r"^[ \t]*```[^\n]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTIL
 _UNCURLED = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")
 
 
-def copy_nodes(graph: GraphFile, names: Collection[str], *, keep_sources: bool = False) -> str:
+def copy_nodes(
+    graph: GraphFile,
+    names: Collection[str],
+    *,
+    keep_sources: bool = False,
+    positions: Mapping[str, Point] | None = None,
+) -> str:
     """The nodes with their comments and places, and the inputs and variables that they use.
 
     Wires to other nodes are left out. `keep_sources` keeps those that bring data in, for a
-    duplicate in the same graph.
+    duplicate in the same graph. `names` may include the keys of frames and notes. `positions`
+    stands in for those that the file gives.
     """
     chosen = sorted(name for name in names if name in graph.nodes)
     source, fragment = Edit(graph.toml.text), Edit(f"format = {current_format()}\n")
@@ -44,9 +52,25 @@ def copy_nodes(graph: GraphFile, names: Collection[str], *, keep_sources: bool =
             is_guard = wire.location[-1] in ("if", "after")  # it stays, to be reported
             if not (is_guard or (keep_sources and wire.direction == "from")):
                 fragment.disconnect(wire.location)
-    if places := {name: graph.positions[name] for name in chosen if name in graph.positions}:
+    positions = positions or graph.positions
+    if places := {name: positions[name] for name in chosen if name in positions}:
         fragment.move_nodes(places)
+    _copy_decoration(graph, fragment, {name: name for name in names}, (0, 0))
     return fragment.text()
+
+
+def _copy_decoration(graph: GraphFile, edit: Edit, names: Mapping[str, str], shift: Point) -> None:
+    """Copies the frames and notes among `names`, and the dots of the wires between its nodes."""
+
+    def shifted(point: Point) -> Point:
+        return point[0] + shift[0], point[1] + shift[1]
+
+    for key, panel in graph.panels.items():
+        if key in names:
+            edit.add_panel(key.partition("/")[0], Panel(panel.text, shifted(panel.at), panel.size))
+    for (source, target, port), dots in graph.routes.items():
+        if all(end in names and end in graph.nodes for end in (source, target)):
+            edit.reroute(Route(names[source], names[target], port), list(map(shifted, dots)))
 
 
 def _words_of(node: Node) -> set[str]:
@@ -82,7 +106,7 @@ def read_fragment(text: str) -> GraphFile:
             fragment = GraphFile(Path("clipboard"), text.translate(_UNCURLED))
     except GraphError as error:
         raise EditError(f"the pasted text is not nodes: {error.diagnostics[0].message}") from None
-    if not fragment.nodes:
+    if not (fragment.nodes or fragment.panels):
         raise EditError("the pasted text has no `[nodes.…]` table.")
     if faults := [each for each in fragment.faults if "doesn't exist" not in each.message]:
         raise EditError(f"the pasted text is faulty: {faults[0]}")
@@ -116,9 +140,10 @@ def paste_nodes(edit: Edit, fragment: GraphFile, corner: Sequence[float]) -> dic
             source.rename_node(name, names[name])
     for name in names.values():
         edit.copy_node(source, name)
-    places = {name: fragment.positions.get(name, (0, 140 * row)) for row, name in enumerate(names)}
-    left, top = (min(place[axis] for place in places.values()) for axis in (0, 1))
-    edit.move_nodes(
-        {names[n]: (x - left + corner[0], y - top + corner[1]) for n, (x, y) in places.items()}
-    )
+    given = {n: at for n, at in fragment.positions.items() if all(abs(v) < FARTHEST for v in at)}
+    places = {name: given.get(name, (0, 140 * row)) for row, name in enumerate(names)}
+    corners = [*places.values(), *(panel.at for panel in fragment.panels.values())]
+    dx, dy = (corner[i] - min((place[i] for place in corners), default=0) for i in (0, 1))
+    edit.move_nodes({names[name]: (x + dx, y + dy) for name, (x, y) in places.items()})
+    _copy_decoration(fragment, edit, names | {key: key for key in fragment.panels}, (dx, dy))
     return names

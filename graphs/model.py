@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from .diagnostics import Diagnostic, Location, Severity, suggestion
 from .files import decode, read_bytes
+from .layout import read_panels, read_routes
 from .migrations import migrated
 from .toml_file import TomlFile
 
@@ -112,9 +113,11 @@ class GraphFile:
         self.nodes = {name: self._node(name, t) for name, t in self._section("nodes").items()}
         self.parents: dict[str, str] = {}
         self._link_children()
+        layout = self._section("layout", "warning")
+        self.panels, self.routes = read_panels(layout), read_routes(layout)
         self.positions: dict[str, tuple[float, float]] = {
             name: (place[0], place[1])
-            for name, place in self._section("layout", "warning").items()
+            for name, place in layout.items()
             if isinstance(place, list) and [type(n) in (int, float) for n in place] == [True] * 2
         }
 

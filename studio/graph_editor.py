@@ -1,18 +1,27 @@
 """One open graph: it turns the canvas's gestures into edits, and shows what they led to."""
 
+import dataclasses
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QPoint, QPointF, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from ..graphs import Document, EditError, GraphError
+from ..graphs.layout import rounded
 from .canvas.canvas import Canvas
+from .canvas.node_item import BoxItem
 from .diagram.changes import Changes
-from .diagram.model import Diagram, End, Link, Point
-from .diagram.offers import Offer, offers_for
+from .diagram.fitting import insertion
+from .diagram.model import Diagram, Dot, End, Link, Point, Thing
+from .diagram.offers import Offer, fitting, offers_for
 from .diagram.reading import diagram_of
+from .editing import arranging, values
+from .editing.typing_box import TypingBox
 from .open_project import OpenProject
 from .search_box import SearchBox
+
+Change = Callable[[Changes], object]
 
 
 class GraphEditor(QWidget):
@@ -36,12 +45,22 @@ class GraphEditor(QWidget):
         column.addWidget(self.canvas)
         self.setFocusProxy(self.canvas)
         self.search = SearchBox(self)
+        self.typing = TypingBox(self.canvas)
         self._search_point = QPointF()
+        self._search_anchor: End | None = None
+        self._drawn_from: object = None
         self._is_framed = False
 
         self.search.chosen.connect(self._add)
         self.canvas.search_requested.connect(self.open_search)
         self.canvas.moved.connect(self._move)
+        self.canvas.inserted.connect(self._insert)
+        self.canvas.resized.connect(self._resize)
+        self.canvas.dot_requested.connect(self._add_dot)
+        self.canvas.type_dropped.connect(self.add_node)
+        self.canvas.panel_opened.connect(partial(arranging.edit_panel, self))
+        self.canvas.value_clicked.connect(partial(values.edit_value, self))
+        self.canvas.value_dragged.connect(partial(values.set_value, self))
         self.canvas.connected.connect(self._connect)
         self.canvas.reconnected.connect(self._reconnect)
         self.canvas.disconnected.connect(self._disconnect)
@@ -52,25 +71,39 @@ class GraphEditor(QWidget):
     def refresh(self) -> None:
         """Makes the canvas equal to the document."""
         graph, path = self.document.graph, self.document.path
-        self.diagram = diagram_of(graph, self.project.unit(path), self.project.problems_in(path))
+        unit, faults = self.project.unit(path), self.project.problems_in(path)
+        if (unit, faults) == self._drawn_from and self._is_compiled():
+            self.diagram = dataclasses.replace(
+                self.diagram, panels=graph.panels, routes=graph.routes
+            )
+        else:
+            self.diagram, self._drawn_from = diagram_of(graph, unit, faults), (unit, faults)
         self.canvas.show_diagram(self.diagram, graph.positions)
         if not self._is_framed:
             self._is_framed = True
             self.canvas.frame_boxes()
         self.shown.emit()
 
-    def apply(self, label: str, change: Callable[[Changes], object]) -> bool:
+    def apply(self, label: str, change: Change) -> bool:
         """Makes a change as one step of undo, or else emits `refused` with the reason."""
-        positions = self.canvas.mirror.positions
-        try:
-            with self.document.edit(label) as edit:
-                change(Changes(edit, self.document.graph, self.diagram, positions))
-        except (EditError, GraphError) as error:
-            self.refresh()
-            self.refused.emit(str(error))
-            return False
-        self.project.recompile()
-        return True
+        if is_made := self._edit(label, change):
+            self.project.recompile()
+        return is_made
+
+    def rearrange(self, label: str, change: Change) -> None:
+        """Like `apply`, for a change to `[layout]` alone, which leaves the compiled graph good."""
+        if not self._is_compiled():
+            self.apply(label, change)
+        elif self._edit(label, change):
+            self.project.workspace.texts[self.document.path] = self.document.text
+            self.project.changed.emit()
+
+    def create(self, label: str, change: Change) -> None:
+        """Like `apply`, and selects the nodes, frames and notes that the change adds."""
+        before = self.document.graph
+        if self.apply(label, change):
+            graph = self.document.graph
+            self.canvas.select({*graph.nodes, *graph.panels} - {*before.nodes, *before.panels})
 
     def undo(self) -> None:
         """Takes back this document's last edit."""
@@ -80,24 +113,47 @@ class GraphEditor(QWidget):
         """Brings back the edit that was last undone."""
         self.project.history.redo(self.document)
 
-    def open_search(self, at: QPoint | None = None) -> None:
-        """Offers the nodes that can be added, at a point of the view or else at the mouse."""
-        at = self.canvas.pointer() if at is None else at
-        self._search_point = self.canvas.mapToScene(at)
-        self.search.open(offers_for(self.project.workspace, self.document.path), at)
+    def open_search(self, at: QPoint | None = None, anchor: End | None = None) -> None:
+        """Offers the nodes that can be added, at a point of the view or else at the mouse.
 
-    def add_node(self, type_name: str) -> None:
-        """Adds a node of a type, or of a graph's path, in the middle of the view."""
-        self._search_point = self.canvas.mapToScene(self.canvas.rect().center())
+        With an `anchor`, it offers only those that a wire from there fits, and wires the new one.
+        """
+        at = self.canvas.pointer() if at is None else at
+        self._search_point, self._search_anchor = self.canvas.mapToScene(at), anchor
+        offers, prompt = offers_for(self.project.workspace, self.document.path), "Add a node…"
+        if anchor:
+            socket = self.diagram.socket(anchor)
+            offers = fitting(offers, socket, self.document.graph.kind)
+            carried = socket.type or socket.label or "control"
+            prompt = f"Add a node that {'takes' if anchor.is_output else 'gives'} {carried}…"
+        self.search.open(offers, self.canvas.mapTo(self, at), prompt)
+
+    def add_node(self, type_name: str, at: QPoint | None = None) -> None:
+        """Adds a node by its type or its graph's path, at a point of the view or in the middle."""
+        self._search_point = self.canvas.mapToScene(
+            self.canvas.rect().center() if at is None else at
+        )
+        self._search_anchor = None
         offers = offers_for(self.project.workspace, self.document.path)
         if offer := next((each for each in offers if each.type == type_name), None):
             self._add(offer)
+            self.setFocus()
         else:
-            self.refused.emit(f"{type_name} can't be used in this graph.")
+            self._refuse(f"{type_name} can't be used in this graph.")
+
+    def selected_nodes(self) -> list[str]:
+        """The selection, less the graph's own inputs, variables and outputs."""
+        return [name for name in self.canvas.selection() if name in self.document.graph.nodes]
 
     def delete_selection(self) -> None:
-        """Removes the selected nodes."""
-        self.apply("Delete", lambda changes: changes.remove(self.canvas.selection()))
+        """Removes the selected nodes, frames, notes and dots. What a frame holds stays."""
+        self.apply("Delete", lambda changes: changes.remove(self.canvas.selected_things()))
+
+    def toggle_bypass(self) -> None:
+        """Bypasses the selected nodes, or brings them back if all are bypassed."""
+        names, nodes = self.selected_nodes(), self.document.graph.nodes
+        bypass = None if all(nodes[name].bypass for name in names) else True
+        self.apply("Bypass", lambda changes: [changes.set(n, ("bypass",), bypass) for n in names])
 
     def rename(self, name: str, new_name: str) -> None:
         """Renames a node, which stays where it is, and stays selected."""
@@ -114,13 +170,53 @@ class GraphEditor(QWidget):
         self.canvas.select([name])
         self.canvas.frame_boxes([name])
 
-    def _add(self, offer: Offer) -> None:
-        before, at = set(self.diagram.boxes), self._search_point
-        if self.apply("Add Node", lambda changes: changes.add(offer, (at.x(), at.y()))):
-            self.canvas.select(self.diagram.boxes.keys() - before)
+    def _is_compiled(self) -> bool:
+        return self.project.workspace.texts.get(self.document.path) == self.document.text
 
-    def _move(self, positions: dict[str, Point]) -> None:
-        self.apply("Move", lambda changes: changes.move(positions))
+    def _edit(self, label: str, change: Change) -> bool:
+        positions = self.canvas.mirror.positions
+        try:
+            with self.document.edit(label) as edit:
+                change(Changes(edit, self.document.graph, self.diagram, positions))
+        except (EditError, GraphError) as error:
+            self.refresh()
+            self._refuse(str(error))
+            return False
+        return True
+
+    def _refuse(self, why: str) -> None:
+        if self.canvas.hasFocus():
+            self.canvas.bubble.say(why, self.canvas.pointer())
+        self.refused.emit(why)
+
+    def _add(self, offer: Offer) -> None:
+        at, anchor = self._search_point, self._search_anchor
+        if anchor and anchor.node not in self.diagram.boxes:  # undone while the search was open
+            anchor = None
+        if anchor:  # so that the wire ends about where it was let go
+            width, height = BoxItem(offer.box(offer.name, self.document.graph.kind)).size
+            at = at - QPointF(0 if anchor.is_output else width, height / 2)
+        self.create("Add Node", lambda changes: changes.add(offer, (at.x(), at.y()), anchor))
+
+    def _move(self, positions: dict[Thing, Point]) -> None:
+        self.rearrange("Move", lambda changes: changes.move(positions))
+
+    def _resize(self, key: str, size: Point) -> None:
+        self.rearrange(
+            "Resize", lambda changes: changes.edit.set(("layout", key, "size"), rounded(size))
+        )
+
+    def _add_dot(self, dot: Dot, at: Point) -> None:
+        self.rearrange("Add Dot", lambda changes: changes.add_dot(dot, at))
+        self.canvas.select([dot])
+
+    def _insert(self, link: Link, name: str, at: Point) -> None:
+        def change(changes: Changes) -> None:
+            changes.move({name: at})
+            if ends := insertion(self.diagram, link, name):
+                changes.insert(link, *ends)
+
+        self.apply("Insert", change)
 
     def _connect(self, source: End, target: End) -> None:
         self.apply("Connect", lambda changes: changes.connect(source, target))

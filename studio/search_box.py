@@ -23,7 +23,7 @@ class SearchBox(QFrame):
         self._over = parent
         self._offers: Sequence[Offer] = ()
         self.found: list[Offer] = []
-        self.query = QLineEdit(placeholderText="Add a node…")
+        self.query = QLineEdit()
         self.results = QListWidget()
         self.results.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.results.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -42,10 +42,11 @@ class SearchBox(QFrame):
         self.results.currentRowChanged.connect(self._describe)
         self.hide()
 
-    def open(self, offers: Sequence[Offer], at: QPoint) -> None:
+    def open(self, offers: Sequence[Offer], at: QPoint, prompt: str) -> None:
         """Shows it at a point of its parent, or as near as fits."""
         self._offers = offers
         self.query.clear()
+        self.query.setPlaceholderText(prompt)
         self._filter()
         self.resize(320, min(340, self._over.height()))
         room = self._over.size() - self.size()

@@ -1,58 +1,74 @@
 """The adapter: a diagram goes in, and gestures come out as signals. It never edits anything."""
 
-import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 
-from PySide6.QtCore import QLineF, QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainterPath, QPen
-from PySide6.QtWidgets import QApplication, QGraphicsPathItem
+from PySide6.QtCore import QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QDragEnterEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainterPath,
+)
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
-from ..diagram.model import Diagram, Point
+from ..diagram.model import Diagram, Dot, Point, Thing
+from .bubble import Bubble
+from .gestures import Gesture, Moving, Resizing, Scrubbing
+from .minimap import Minimap
 from .mirror import Mirror
-from .node_item import BoxItem
+from .node_item import READABLE, BoxItem
+from .panel_item import PanelItem
 from .port_item import SocketItem
 from .viewer import Viewer
-from .wire_item import WireItem, curve
+from .wire_item import DotItem, WireItem
+from .wiring import Wiring
 
-_SNAP = 12  # pixels
-
-
-@dataclass
-class _Drag:
-    """A wire in the hand: a new one, or the far end of one that was picked up."""
-
-    anchor: SocketItem
-    pressed: QPoint
-    lifted: WireItem | None = None
-    has_moved: bool = False
+NODE_TYPE_MIME = "application/x-wirework-node-type"
+_SOCKETS_FROM = 0.25  # zoom
+_LEFT = Qt.MouseButton.LeftButton
 
 
 class Canvas(Viewer):
     """One graph's nodes and wires."""
 
-    moved = Signal(object)  # {name: position}
+    moved = Signal(object)  # {Thing: position}
+    inserted = Signal(object, str, object)  # a Link, the node that was dropped on it, and where
+    resized = Signal(str, object)  # a panel's key, and its size
     connected = Signal(object, object)  # the End of an output, and of an input
     reconnected = Signal(object, object)  # a Link, and its new End
     disconnected = Signal(object)  # [Link]
+    dot_requested = Signal(object, object)  # a Dot, and where
+    value_clicked = Signal(object)  # an End
+    value_dragged = Signal(object, object)  # an End, and its value
+    type_dropped = Signal(str, QPoint)
     menu_requested = Signal(QPoint)  # on a node, in global coordinates
-    search_requested = Signal(QPoint)
+    search_requested = Signal(QPoint, object)  # with the End that a wire was dragged from, or None
     opened = Signal(str)  # a node was double-clicked
+    panel_opened = Signal(str)
     selected = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.mirror = Mirror(self.scene())
-        self._drag: _Drag | None = None
-        self._selection: list[str] = []
-        self._loose_wire = QGraphicsPathItem()
-        self._loose_wire.setZValue(10)
-        self.scene().addItem(self._loose_wire)
+        self.minimap = Minimap(self, self.mirror)
+        self.bubble = Bubble(self)
+        self.loose_wire = QGraphicsPathItem()
+        self.loose_wire.setZValue(10)
+        self.scene().addItem(self.loose_wire)
+        self._gesture: Gesture | None = None
+        self._selection: list[Thing] = []
+        self._values: Mapping[str, str] = {}
+        self.looked.connect(lambda: self.mirror.set_detail(self.zoom >= _SOCKETS_FROM))
 
     def show_diagram(self, diagram: Diagram, positions: Mapping[str, Point]) -> None:
         """Mirrors a diagram."""
-        self._drop_wire()
+        self._end_gesture()
         self.mirror.show(diagram, positions)
+        self.show_values(self._values)
+        self.minimap.follow()
         self._report_selection()
 
     def show_active(self, names: Collection[str]) -> None:
@@ -61,139 +77,166 @@ class Canvas(Viewer):
             item.set_active(name in names)
 
     def show_values(self, values: Mapping[str, str]) -> None:
-        """Writes on the wires that leave each `node` or `node.port`."""
-        for link, wire in self.mirror.wires.items():
-            node, _, role, path = link.source
-            is_data = role == "data"
-            wire.setToolTip(values.get(f"{node}.{path[0]}", values.get(node, "")) if is_data else "")
+        """Writes on the data wires that leave each `node` or `node.port`."""
+        if values or self._values:
+            for link, wire in self.mirror.wires.items():
+                node, _, role, path = link.source
+                if role == "data":
+                    wire.show_value(values.get(f"{node}.{path[0]}", values.get(node, "")))
+        self._values = dict(values)
 
     def selection(self) -> list[str]:
         """The names of the selected boxes."""
         return sorted(name for name, item in self.mirror.boxes.items() if item.isSelected())
 
-    def select(self, names: Collection[str]) -> None:
-        """Selects these boxes alone."""
-        for name, item in self.mirror.boxes.items():
-            item.setSelected(name in names)
+    def selected_things(self) -> list[Thing]:
+        """The selected boxes, frames, notes and dots."""
+        return [thing for thing, item in self.mirror.things().items() if item.isSelected()]
+
+    def select(self, things: Collection[Thing]) -> None:
+        """Selects these alone."""
+        chosen = set(things)
+        for thing, item in self.mirror.things().items():
+            if item.isSelected() != (thing in chosen):
+                item.setSelected(thing in chosen)
         self._report_selection()
 
-    def frame_boxes(self, names: Collection[str] = ()) -> None:
-        """Brings some boxes into view, or with none the whole graph."""
-        boxes = self.mirror.boxes
-        chosen = [boxes[name] for name in names if name in boxes]
-        self.frame(chosen or [*boxes.values(), *self.mirror.wires.values()])
+    def frame_boxes(self, things: Collection[Thing] = ()) -> None:
+        """Brings some things into view, or with none the whole graph."""
+        items = self.mirror.things()
+        chosen = [items[thing] for thing in things if thing in items]
+        self.frame(chosen or [*items.values(), *self.mirror.wires.values()])
 
     def pointer(self) -> QPoint:
         """Where the mouse was last seen in the view."""
         return self._previous_pos if self.rect().contains(self._previous_pos) else QPoint(40, 40)
 
+    def box_at(self, at: QPoint) -> BoxItem | None:
+        """The topmost box at a point of the view."""
+        return next((item for item in self.items(at) if isinstance(item, BoxItem)), None)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._drop_wire()
-        if event.button() == Qt.MouseButton.LeftButton and not event.modifiers():
-            self._drag = self._grab(event.position().toPoint())
-        if self._drag is None:
+        self._end_gesture()
+        self.bubble.hide()
+        self.let_go()
+        self.setFocus()
+        at = self._previous_pos = event.position().toPoint()
+        if event.button() == _LEFT and not event.modifiers():
+            self._gesture = self._grab(at)
+        if self._gesture is None:
             super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._drag is None:
+        if self._gesture is None:
             super().mouseMoveEvent(event)
-            return
-        at = self._previous_pos = event.position().toPoint()
-        if (at - self._drag.pressed).manhattanLength() >= QApplication.startDragDistance():
-            self._drag.has_moved = True
-        if self._drag.has_moved:
-            self._draw_loose_wire(self._drag, at)
+        else:
+            self._previous_pos = event.position().toPoint()
+            self._gesture.follow(self._previous_pos, event.modifiers())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if (drag := self._drag) is None:
+        if (gesture := self._gesture) is None:
             super().mouseReleaseEvent(event)
-            self._report_move()
             self._report_selection()
             return
-        self._drop_wire()
-        if drag.has_moved:
-            self._report_wire(drag, event.position().toPoint())
+        self._end_gesture()
+        if gesture.has_moved:
+            gesture.drop(self._previous_pos)
+        else:
+            gesture.click()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        boxes = self._items_near(self.mapToScene(event.position().toPoint()))
-        if boxes and event.button() == Qt.MouseButton.LeftButton and not event.modifiers():
-            self.opened.emit(boxes[0].box.name)
+        at = event.position().toPoint()
+        item, point = self._item_at(at), self.mapToScene(at)
+        if event.button() != _LEFT or event.modifiers():
+            self.mousePressEvent(event)
+        elif isinstance(item, BoxItem) and not item.field_at(point):
+            self.opened.emit(item.box.name)
+        elif isinstance(item, PanelItem):
+            self.panel_opened.emit(item.key)
+        elif isinstance(item, WireItem):
+            dot = Dot(item.link.route, item.leg_at(point))
+            self.dot_requested.emit(dot, (point.x(), point.y()))
         else:
             self.mousePressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if boxes := self._items_near(self.mapToScene(event.pos())):
-            if not boxes[0].isSelected():
-                self.select([boxes[0].box.name])
+        self._previous_pos = event.pos()
+        item = self.box_at(event.pos()) or self._item_at(event.pos())
+        if isinstance(item, BoxItem | PanelItem | DotItem):
+            self._hold(item)
             self.menu_requested.emit(event.globalPos())
         else:
-            self.search_requested.emit(event.pos())
+            self.search_requested.emit(event.pos(), None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self._drop_wire()
+            self._end_gesture()
         else:
             super().keyPressEvent(event)
 
-    def _grab(self, at: QPoint) -> _Drag | None:
-        for item in self.items(at):
-            if isinstance(item, SocketItem):
-                wires = item.connected_pipes
-                if item.socket.end.is_output or not wires:
-                    return _Drag(item, at)
-                return _Drag(wires[-1].source, at, wires[-1])
-            if isinstance(item, WireItem):
-                return _Drag(item.source, at, item)
-            if isinstance(item, BoxItem):
-                break
-        return None
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        self.dragMoveEvent(event)
 
-    def _socket_for(self, drag: _Drag, at: QPoint) -> SocketItem | None:
-        """The nearest socket that the wire fits. Only data must be dropped near one."""
-        anchor, point = drag.anchor.socket.end, self.mapToScene(at)
-        near = self.items(at.x() - _SNAP, at.y() - _SNAP, 2 * _SNAP, 2 * _SNAP)
-        sockets = [item for item in near if isinstance(item, SocketItem)]
-        if anchor.is_output and anchor.role != "data":
-            boxes = [box for box in self._items_near(point) if box.box.name != anchor.node]
-            sockets += [socket for box in boxes for socket in box.sockets.values()]
-        fitting = [item for item in sockets if anchor.meets(item.socket.end)]
-        return min(fitting, key=lambda s: QLineF(s.scenePos(), point).length(), default=None)
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        event.setAccepted(event.mimeData().hasFormat(NODE_TYPE_MIME))
 
-    def _draw_loose_wire(self, drag: _Drag, at: QPoint) -> None:
-        if drag.lifted:
-            drag.lifted.hide()
-        socket = self._socket_for(drag, at)
-        ends = [drag.anchor.scenePos(), socket.scenePos() if socket else self.mapToScene(at)]
-        self._loose_wire.setPen(QPen(drag.anchor.tint, 2.2))
-        self._loose_wire.setPath(curve(*(ends if drag.anchor.socket.end.is_output else ends[::-1])))
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self._previous_pos = event.position().toPoint()
+        name = bytes(event.mimeData().data(NODE_TYPE_MIME).data()).decode(errors="replace")
+        self.type_dropped.emit(name, self._previous_pos)
 
-    def _drop_wire(self) -> None:
-        if self._drag and self._drag.lifted:
-            self._drag.lifted.show()
-        self._drag = None
-        self._loose_wire.setPath(QPainterPath())
+    def _item_at(self, at: QPoint) -> QGraphicsItem | None:
+        kinds = SocketItem, BoxItem, DotItem, WireItem, PanelItem
+        return next((item for item in self.items(at) if isinstance(item, kinds)), None)
 
-    def _report_wire(self, drag: _Drag, at: QPoint) -> None:
-        socket = self._socket_for(drag, at)
-        if socket and drag.lifted:
-            self.reconnected.emit(drag.lifted.link, socket.socket.end)
-        elif socket:
-            ends = drag.anchor.socket.end, socket.socket.end
-            self.connected.emit(*(ends if ends[0].is_output else ends[::-1]))
-        elif drag.lifted:
-            self.disconnected.emit([drag.lifted.link])
+    def _grab(self, at: QPoint) -> Gesture | None:
+        item, point = self._item_at(at), self.mapToScene(at)
+        if isinstance(item, SocketItem):
+            wires = item.connected_pipes
+            if item.socket.end.is_output or not wires:
+                return Wiring(self, at, item)
+            item = wires[-1]
+        if isinstance(item, WireItem):
+            return Wiring(self, at, item.source, item)
+        if not isinstance(item, BoxItem | PanelItem | DotItem):
+            return None
+        thing = self._hold(item)
+        if isinstance(item, PanelItem) and item.grip().contains(item.mapFromScene(point)):
+            return Resizing(self, at, item)
+        socket = item.field_at(point) if isinstance(item, BoxItem) else None
+        if socket is None or self.zoom < READABLE:
+            return Moving(self, at, lambda: self.select([thing]))
+        if socket.editor == "number":
+            return Scrubbing(self, at, lambda: self.value_clicked.emit(socket.end), socket)
+        return Moving(self, at, lambda: self.value_clicked.emit(socket.end))
+
+    def _hold(self, item: BoxItem | PanelItem | DotItem) -> Thing:
+        """Selects an item alone, unless it is one of the selection already."""
+        thing = item.dot if isinstance(item, DotItem) else str(item.id)
+        if not item.isSelected():
+            self.select([thing])
+        return thing
+
+    def _end_gesture(self) -> None:
+        gesture, self._gesture = self._gesture, None
+        if gesture and gesture.has_moved:
+            gesture.put_back()
 
     def _on_pipes_sliced(self, path: QPainterPath) -> None:
         if links := [w.link for w in self.scene().items(path) if isinstance(w, WireItem)]:
             self.disconnected.emit(links)
 
-    def _report_move(self) -> None:
-        places = {name: (item.x(), item.y()) for name, item in self.mirror.boxes.items()}
-        before = self.mirror.positions
-        if moved := {n: at for n, at in places.items() if math.dist(at, before[n]) > 0.01}:
-            self.moved.emit(moved)
+    def _items_near(
+        self, pos: QPointF, item_type: object = None, width: int = 0, height: int = 0
+    ) -> list:
+        """The library's own reaches 20 pixels up and left, and so picks nodes that were missed."""
+        at = self.mapFromScene(pos)
+        item = self.box_at(at) or self._item_at(at)
+        return [item] if isinstance(item, BoxItem | PanelItem | DotItem) else []
 
     def _report_selection(self) -> None:
-        if (selection := self.selection()) != self._selection:
+        if (selection := self.selected_things()) != self._selection:
             self._selection = selection
+            self.minimap.update()
             self.selected.emit()

@@ -5,20 +5,20 @@ from typing import Any, NamedTuple
 
 from NodeGraphQt.qgraphics.node_abstract import AbstractNodeItem
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
-from ...nodes.port_types import COLOR
 from .. import theme
 from ..diagram.model import Box, End, Socket
-from ..diagram.values import hex_color
 from ..plain_text import tooltip
+from .lettering import LEFT, MIDDLE, RIGHT, draw_text, text_width
 from .port_item import SocketItem
+from .value_field import field_rect, field_width, paint_field
+from .wire_item import WireItem
 
 ROW, PADDING, RADIUS, GLOW = 20, 12, 6, 7
 NARROWEST, WIDEST = 120, 270
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+READABLE, NAMED = 0.42, 0.18  # the zooms below which rows, and then names, are left out
 
 
 class _Row(NamedTuple):
@@ -29,8 +29,11 @@ class _Row(NamedTuple):
 class BoxItem(AbstractNodeItem):
     """A header, then a row for each output, then one for each input."""
 
-    def __init__(self, box: Box) -> None:
+    def __init__(self, box: Box, *, has_detail: bool = True) -> None:
         super().__init__(box.name)
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIsMovable, False)  # a gesture does that
+        self._has_detail = has_detail
+        self._preview: Socket | None = None
         self.id = box.name
         self.sockets: dict[End, SocketItem] = {}
         self.is_active = False
@@ -49,6 +52,7 @@ class BoxItem(AbstractNodeItem):
         self._rows = [_Row(socket, shared.get(socket.end)) for socket in own]
         self._height = self._header + ROW * len(self._rows) + 8
         self._width = self._fitting_width()
+        self._bounds = self._body().adjusted(-GLOW, -GLOW, GLOW, GLOW)
         self._place_sockets()
         self.setToolTip(tooltip(*(fault.message for fault in box.faults), box.doc))
         self.update()
@@ -59,14 +63,45 @@ class BoxItem(AbstractNodeItem):
             self.is_active = is_active
             self.update()
 
+    def set_detail(self, has_detail: bool) -> None:
+        """Shows or hides its sockets."""
+        self._has_detail = has_detail
+        for item in self.sockets.values():
+            item.setVisible(has_detail and not item.socket.is_setting)
+
+    def preview(self, socket: Socket | None) -> None:
+        """Draws one socket with a value that is not yet in the file."""
+        self._preview = socket
+        self.update()
+
+    def wires(self) -> list[WireItem]:
+        """All that leave or enter it."""
+        return [wire for socket in self.sockets.values() for wire in socket.connected_pipes]
+
+    def socket_at(self, point: QPointF) -> Socket | None:
+        """The socket whose row a point of the scene is in."""
+        index = int((point.y() - self.y() - self._row_rect(0).top()) // ROW)
+        return self._rows[index].socket if 0 <= index < len(self._rows) else None
+
+    def field_at(self, point: QPointF) -> Socket | None:
+        """The socket whose value can be edited at a point of the scene."""
+        socket = self.socket_at(point)
+        return (
+            socket
+            if socket and socket.editor and self.field_of(socket.end).contains(point)
+            else None
+        )
+
+    def field_of(self, end: End) -> QRectF:
+        """Where a socket's value is in the scene."""
+        index = [row.socket.end for row in self._rows].index(end)
+        return self.mapRectToScene(field_rect(self._rows[index].socket, self._row_rect(index)))
+
     def _fitting_width(self) -> int:
-        widths = [
-            _width(self.box.name, theme.font(12, bold=True)) + 18,
-            _width(self.box.subtitle, theme.font(10)),
-        ]
+        widths = [text_width(self.box.name, 12, bold=True) + 18, text_width(self.box.subtitle, 10)]
         for socket, opposite in self._rows:
-            other = socket.value or (opposite.label if opposite else "")
-            widths.append(_width(socket.label) + (_width(other) + 20 if other else 0))
+            other = text_width(opposite.label) + 12 if opposite else field_width(socket)
+            widths.append(text_width(socket.label) + other + 8)
         return min(WIDEST, max(NARROWEST, math.ceil((max(widths) + 2 * PADDING) / 10) * 10))
 
     def _place_sockets(self) -> None:
@@ -85,7 +120,7 @@ class BoxItem(AbstractNodeItem):
                 item = self.sockets[socket.end] = SocketItem(self, socket)
             x = self._width if socket.end.is_output else 0
             item.setPos(x, heights.get(socket.end, self._header / 2))
-            item.setVisible(not socket.is_setting)
+            item.setVisible(self._has_detail and not socket.is_setting)
 
     def _row_rect(self, index: int) -> QRectF:
         return QRectF(PADDING, self._header + 4 + index * ROW, self._width - 2 * PADDING, ROW)
@@ -94,7 +129,7 @@ class BoxItem(AbstractNodeItem):
         return QRectF(0, 0, self._width, self._height)
 
     def boundingRect(self) -> QRectF:
-        return self._body().adjusted(-GLOW, -GLOW, GLOW, GLOW)
+        return self._bounds
 
     def shape(self) -> QPainterPath:
         path = QPainterPath()
@@ -104,23 +139,46 @@ class BoxItem(AbstractNodeItem):
     def itemChange(self, change: QGraphicsItem.GraphicsItemChange, value: Any) -> Any:
         if change == QGraphicsItem.GraphicsItemChange.ItemSelectedHasChanged:
             self.setZValue(2 if value else 1)
-            for socket in self.sockets.values():
-                for wire in socket.connected_pipes:
-                    wire.update()
+            for wire in self.wires():
+                wire.update()
         return value
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         painter.setOpacity(0.5 if self.box.bypass else 1)
-        self._paint_body(painter)
-        if option.levelOfDetailFromTransform(painter.worldTransform()) > 0.42:
+        zoom = option.levelOfDetailFromTransform(painter.worldTransform())
+        if zoom > READABLE:
+            self._paint_body(painter)
             self._paint_header(painter)
-            for index, row in enumerate(self._rows):
-                _paint_row(painter, self._row_rect(index), row)
-        else:  # too far away to read anything but a large name
-            title = QRectF(6, 0, self._width - 10, self._header)
-            _text(painter, title, self.box.name, "white", _LEFT, theme.font(24))
+            for index, (socket, opposite) in enumerate(self._rows):
+                shown = (
+                    self._preview if self._preview and self._preview.end == socket.end else socket
+                )
+                _paint_row(painter, self._row_rect(index), shown, opposite)
+        else:
+            self._paint_from_afar(painter, zoom)
 
-    def _mark(self) -> str | None:
+    def _paint_from_afar(self, painter: QPainter, zoom: float) -> None:
+        painter.fillRect(self._body(), theme.CATEGORIES[self.box.category])
+        if edge := self._edge():
+            painter.setPen(QPen(QColor(edge), 1.5 / zoom))
+            painter.drawRect(self._body())
+        if zoom > NAMED:
+            pixels = int(
+                max(18, min(30, 24 * (self._width - 12) / text_width(self.box.name or " ", 24)))
+            )
+            draw_text(
+                painter, self._body().adjusted(4, 0, -4, 0), self.box.name, "white", MIDDLE, pixels
+            )
+
+    def _edge(self) -> str | None:
+        return (
+            "white"
+            if self.isSelected()
+            else self.mark() or (theme.ACTIVE if self.is_active else None)
+        )
+
+    def mark(self) -> str | None:
+        """The colour of its worst fault."""
         if not self.box.faults:
             return None
         is_error = any(fault.severity == "error" for fault in self.box.faults)
@@ -137,7 +195,7 @@ class BoxItem(AbstractNodeItem):
         painter.setClipRect(QRectF(0, 0, self._width, self._header))
         painter.fillPath(outline, QColor(theme.CATEGORIES[self.box.category]))
         painter.restore()
-        edge = "white" if self.isSelected() else self._mark() or (self.is_active and theme.ACTIVE)
+        edge = self._edge()
         pen = QPen(QColor(edge), 1.6) if edge else QPen(QColor(theme.SEAM), 1)
         if self.box.category == "unknown":
             pen.setStyle(Qt.PenStyle.DashLine)
@@ -146,56 +204,24 @@ class BoxItem(AbstractNodeItem):
     def _paint_header(self, painter: QPainter) -> None:
         width = self._width - 2 * PADDING
         title = QRectF(PADDING, 4, width - 14, 18)
-        _text(painter, title, self.box.name, "white", _LEFT, theme.font(12, bold=True))
+        draw_text(painter, title, self.box.name, "white", pixels=12, bold=True)
         subtitle = QRectF(PADDING, 20, width, 13)
-        _text(painter, subtitle, self.box.subtitle, "#b4ffffff", _LEFT, theme.font(10))
-        mark, centre = self._mark(), QPointF(self._width - 14, 13)
+        draw_text(painter, subtitle, self.box.subtitle, "#b4ffffff", pixels=10)
+        mark, centre = self.mark(), QPointF(self._width - 14, 13)
         if mark or self.is_active:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(mark or theme.ACTIVE))
             painter.drawEllipse(centre, *((7, 7) if mark else (4, 4)))
         if mark:
-            badge, middle = QRectF(centre.x() - 7, 6, 14, 14), Qt.AlignmentFlag.AlignCenter
-            _text(painter, badge, "!", theme.SEAM, middle, theme.font(11, bold=True))
+            draw_text(
+                painter, QRectF(centre.x() - 7, 6, 14, 14), "!", theme.SEAM, MIDDLE, bold=True
+            )
 
 
-def _paint_row(painter: QPainter, rect: QRectF, row: _Row) -> None:
-    socket = row.socket
+def _paint_row(painter: QPainter, rect: QRectF, socket: Socket, opposite: Socket | None) -> None:
     color = theme.FAINT if socket.is_spare else theme.DIM if socket.is_unknown else theme.TEXT
-    _text(painter, rect, socket.label, color, _RIGHT if socket.end.is_output else _LEFT)
-    if row.opposite:
-        _text(painter, rect, row.opposite.label, theme.TEXT, _LEFT)
-    taken = _width(socket.label) + 8
-    if not socket.value or taken > rect.width() - 20:
-        return
-    field = (
-        rect.adjusted(-3, 2, -taken, -2) if socket.end.is_output else rect.adjusted(taken, 2, 3, -2)
-    )
-    is_color = socket.type == COLOR and hex_color(socket.value)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.hex_to_color(socket.value) if is_color else QColor(theme.PANEL))
-    if is_color:
-        painter.setPen(QColor(theme.FAINT))
-    painter.drawRoundedRect(field, 3, 3)
-    if not is_color:
-        color = theme.DIM if socket.is_default else theme.TEXT
-        _text(painter, field.adjusted(5, 0, -5, 0), socket.value, color, _RIGHT)
-
-
-def _width(text: str, font: QFont | None = None) -> float:
-    return QFontMetricsF(font or theme.font(11)).horizontalAdvance(text)
-
-
-def _text(
-    painter: QPainter,
-    rect: QRectF,
-    text: str,
-    color: str,
-    alignment: Qt.AlignmentFlag,
-    font: QFont | None = None,
-) -> None:
-    font = font or theme.font(11)
-    painter.setFont(font)
-    painter.setPen(QColor(color))
-    fitted = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, rect.width() + 1)
-    painter.drawText(rect, alignment | Qt.TextFlag.TextSingleLine, fitted)
+    draw_text(painter, rect, socket.label, color, RIGHT if socket.end.is_output else LEFT)
+    if opposite:
+        draw_text(painter, rect, opposite.label, theme.TEXT)
+    if not (field := field_rect(socket, rect)).isEmpty():
+        paint_field(painter, field, socket)

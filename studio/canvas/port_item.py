@@ -19,9 +19,12 @@ REACH = 10  # how near a click must be
 class SocketItem(PortItem):
     """A circle for data, a square for a list, an arrow for control, and a diamond for a child."""
 
+    itemChange = QGraphicsItem.itemChange  # the mirror redraws wires, once for each move
+
     def __init__(self, parent: Any, socket: Socket) -> None:
         super().__init__(parent)
         self.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemSendsScenePositionChanges, False)
         self.port_type = (PortTypeEnum.OUT if socket.end.is_output else PortTypeEnum.IN).value
         self.show_socket(socket)
 

@@ -1,11 +1,11 @@
-"""NodeGraphQt's viewer, mended: it pans, zooms, selects, drags nodes and slices wires."""
+"""NodeGraphQt's viewer, mended: it pans, zooms, selects and slices wires."""
 
 import math
 from collections.abc import Iterable
 from typing import Any
 
 from NodeGraphQt.widgets.viewer import NodeViewer
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QKeyEvent,
@@ -19,25 +19,35 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QGraphicsScene, QGraphicsView
 
 from .. import theme
-from .node_item import BoxItem
 
-SMALLEST, LARGEST = 0.05, 3.0
+SMALLEST, LARGEST = 0.02, 3.0
+_SMOOTH_FROM = 0.15
 _GRID, _MARGIN = 24, 26
 
 
 class Viewer(NodeViewer):
     """The library's wiring deletes items as it goes, so that is left to a subclass."""
 
+    looked = Signal()  # it has panned, zoomed or changed size
     zoom = 1.0
+    _is_built = False
 
     def __init__(self) -> None:
         super().__init__()
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setAcceptDrops(False)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         # Qt's index keeps pointers to removed items whose bounds have changed.
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self._framed: QRectF | None = None  # kept in view, at any size, until the user looks away
+        self._is_built = True
+
+    def seen(self) -> QRectF:
+        """The part of the scene that is in view."""
+        return self._scene_range
+
+    def let_go(self) -> None:
+        """Stops keeping what was framed in view."""
+        self._framed = None
 
     def frame(self, items: Iterable[QGraphicsItem]) -> None:
         """Pans and zooms so that some items fill the view, at no more than their own size."""
@@ -62,6 +72,9 @@ class Viewer(NodeViewer):
         self.setSceneRect(self._scene_range)
         self.setTransform(QTransform.fromScale(self.zoom, self.zoom))
         self.centerOn(self._scene_range.center())
+        self.setRenderHint(QPainter.RenderHint.Antialiasing, self.zoom > _SMOOTH_FROM)
+        if self._is_built:
+            self.looked.emit()
 
     def _set_viewer_zoom(self, value: float, sensitivity: Any = None, pos: Any = None) -> None:
         self._zoom_by(1.05 if value > 0 else 1 / 1.05, pos or self.rect().center())
@@ -71,11 +84,6 @@ class Viewer(NodeViewer):
         zoom = min(LARGEST, max(SMALLEST, self.zoom * factor))
         anchor = self.mapToScene(about)
         self.look_at(anchor + (self._scene_range.center() - anchor) * (self.zoom / zoom), zoom)
-
-    def _items_near(self, pos: Any, item_type: Any = None, width: int = 0, height: int = 0) -> list:
-        """The library's own reaches 20 pixels up and left, and so picks nodes that were missed."""
-        under = self.items(self.mapFromScene(pos))  # by the pixel, as Qt picks what to drag
-        return [item for item in under if isinstance(item, BoxItem)][:1]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         QGraphicsView.resizeEvent(self, event)
@@ -92,7 +100,6 @@ class Viewer(NodeViewer):
         held, key = event.modifiers(), Qt.KeyboardModifier
         self.ALT_state = bool(held & key.AltModifier)
         self.SHIFT_state = bool(held & (key.ShiftModifier | key.ControlModifier))
-        self._framed = None
         if event.button() == Qt.MouseButton.LeftButton:
             super().mousePressEvent(event)
         elif event.button() == Qt.MouseButton.MiddleButton:  # which it would ignore over a node

@@ -1,18 +1,22 @@
 """A link on the canvas."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
+from NodeGraphQt.qgraphics.node_abstract import AbstractNodeItem
 from NodeGraphQt.qgraphics.pipe import PipeItem
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from .. import theme
-from ..diagram.model import Link
+from ..diagram.model import Dot, Link
+from .lettering import MIDDLE, draw_text, text_width
 from .port_item import SocketItem
 
 _CLEARANCE, _CORNER, _GAP = 16, 12, 6
+_PLAIN_BELOW = 0.25  # the zoom at which a wire is one thin line
 
 
 def curve(start: QPointF, end: QPointF) -> QPainterPath:
@@ -63,30 +67,120 @@ def _toward(corner: QPointF, other: QPointF) -> QPointF:
     return line.pointAt(min(0.5, _CORNER / (line.length() or 1)))
 
 
+class DotItem(AbstractNodeItem):
+    """A point that a wire is led through."""
+
+    def __init__(self, dot: Dot) -> None:
+        super().__init__()
+        self.dot, self._tint = dot, QColor()
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIsMovable, False)
+        self.setZValue(0)
+
+    def show_dot(self, at: QPointF, tint: QColor) -> None:
+        """Takes on a place, and its wire's colour."""
+        if (at, tint) != (self.pos(), self._tint):
+            self._tint = tint
+            self.setPos(at)
+            self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(-9, -9, 18, 18)
+
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        painter.setPen(QPen(QColor("white" if self.isSelected() else theme.SEAM), 1.5))
+        painter.setBrush(self._tint)
+        painter.drawEllipse(QPointF(), 5, 5)
+
+
+class _ValueTag(QGraphicsItem):
+    """What a wire carries in the running game."""
+
+    def __init__(self, wire: "WireItem") -> None:
+        super().__init__(wire)
+        self.text, self._wire = "", wire
+
+    def boundingRect(self) -> QRectF:
+        width = min(180, text_width(self.text, 10)) + 14
+        return QRectF(-width / 2, -9, width, 18)
+
+    def show_text(self, text: str) -> None:
+        self.prepareGeometryChange()
+        self.text = text
+        self.setVisible(bool(text))
+        self.update()
+
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        rect = self.boundingRect().adjusted(1, 1, -1, -1)
+        painter.setPen(QPen(self._wire.source.tint, 1))
+        painter.setBrush(QColor(theme.SEAM))
+        painter.drawRoundedRect(rect, 8, 8)
+        draw_text(painter, rect.adjusted(4, 0, -4, 0), self.text, theme.TEXT, MIDDLE, 10)
+
+
 class WireItem(PipeItem):
     """It has the colour of what it carries, and is brighter while one of its nodes is selected."""
 
+    itemChange = QGraphicsItem.itemChange  # it is never selected
+
     def __init__(
-        self, link: Link, source: SocketItem, target: SocketItem, boxes: Iterable[QGraphicsItem]
+        self, link: Link, source: SocketItem, target: SocketItem, boxes: Iterable[QRectF]
     ) -> None:
         super().__init__()
         self._boxes = boxes  # a live view of all that it should go round
         self.link, self.source, self.target = link, source, target
+        self.dots: list[DotItem] = []
+        self.stops: list[QPointF] = []  # where the dots were when it was drawn
+        self.is_backward = self.is_target = False
+        self._tag: _ValueTag | None = None
         self.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIsSelectable, False)
         self.set_connections(source, target)
-        self.draw_path()
+
+    @property
+    def value(self) -> str:
+        """What is written on it."""
+        return self._tag.text if self._tag else ""
+
+    def show_value(self, text: str) -> None:
+        """Writes on it."""
+        if text != self.value:
+            self._tag = self._tag or _ValueTag(self)
+            self._tag.show_text(text)
+            self._tag.setPos(self.path().pointAtPercent(0.5))
+
+    def set_target(self, is_target: bool) -> None:
+        """Marks it as the wire that a node would be dropped into."""
+        self.is_target = is_target
+        self.update()
+
+    def distance_to(self, point: QPointF) -> float:
+        """Roughly how near it comes to a point."""
+        return _distance(self.path(), point)
+
+    def leg_at(self, point: QPointF) -> int:
+        """How many of its dots come before a point on it."""
+        distances = [_distance(leg, point) for leg in self._legs()]
+        return distances.index(min(distances))
 
     def draw_path(
         self, start_port: Any = None, end_port: Any = None, cursor_pos: Any = None
     ) -> None:
-        start, end = self.source.scenePos(), self.target.scenePos()
-        self.is_backward = end.x() <= start.x()
+        self.stops = [dot.pos() for dot in self.dots]
+        self.is_backward = (
+            not self.dots and self.target.scenePos().x() <= self.source.scenePos().x()
+        )
+        path, *later = self._legs()
+        for leg in later:
+            path.connectPath(leg)
+        self.setPath(path)
+        if self._tag:
+            self._tag.setPos(path.pointAtPercent(0.5))
+
+    def _legs(self) -> list[QPainterPath]:
         if self.is_backward:
-            boxes = (box.sceneBoundingRect() for box in self._boxes)
-            self.setPath(_detour(self.source, self.target, boxes))
-        else:
-            self.setPath(curve(start, end))
+            return [_detour(self.source, self.target, self._boxes)]
+        points = self.source.scenePos(), *self.stops, self.target.scenePos()
+        return [curve(a, b) if a.x() < b.x() else _line(a, b) for a, b in pairwise(points)]
 
     def shape(self) -> QPainterPath:
         stroker = QPainterPathStroker()
@@ -94,17 +188,18 @@ class WireItem(PipeItem):
         return stroker.createStroke(self.path())
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        if painter.worldTransform().m11() < _PLAIN_BELOW:
+            painter.strokePath(self.path(), QPen(self.source.tint.darker(150), 0))
+            return
         ends = self.source.parentItem(), self.target.parentItem()
-        is_lit = self.active() or any(end.isSelected() for end in ends)
-        color = QColor(self.source.tint)
+        is_lit = self.is_target or self.active() or any(end.isSelected() for end in ends)
+        color = QColor("white" if self.is_target else self.source.tint)
         color.setAlpha(255 if is_lit else 170)
-        painter.setPen(QPen(QColor(theme.CANVAS), 4))
-        painter.drawPath(self.path())
-        pen = QPen(color, 2.2 if is_lit else 1.7)
+        painter.strokePath(self.path(), QPen(QColor(theme.CANVAS), 4))
+        pen = QPen(color, 3.5 if self.is_target else 2.2 if is_lit else 1.7)
         if self.link.source.role == "child":
             pen.setStyle(Qt.PenStyle.DashLine)
-        painter.setPen(pen)
-        painter.drawPath(self.path())
+        painter.strokePath(self.path(), pen)
 
     def set_pipe_styling(self, color: Any, width: int = 2, style: int = 0) -> None:
         self.setPen(QPen(QColor(), 8))  # only for the bounds
@@ -112,3 +207,13 @@ class WireItem(PipeItem):
 
     def _draw_direction_pointer(self) -> None:
         self._dir_pointer.hide()
+
+
+def _line(start: QPointF, end: QPointF) -> QPainterPath:
+    path = QPainterPath(start)
+    path.lineTo(end)
+    return path
+
+
+def _distance(path: QPainterPath, point: QPointF) -> float:
+    return min(QLineF(path.pointAtPercent(step / 40), point).length() for step in range(41))

@@ -1,8 +1,10 @@
 """Editing a graph, and moving about it."""
 
 import functools
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from ..editing import arranging, clipboard
 from ..graph_editor import GraphEditor
 from .command import Command, on_graph
 
@@ -12,25 +14,63 @@ if TYPE_CHECKING:
 
 def commands(window: "StudioWindow") -> list[Command]:
     """In the order of the menus."""
-    return [*_edit(window), *_view(window)]
+    return [*_edit(window), *_node(window), *_view(window)]
 
 
 def _edit(window: "StudioWindow") -> list[Command]:
-    def selection(editor: GraphEditor) -> list[str]:
-        return [name for name in editor.canvas.selection() if name in editor.document.graph.nodes]
-
     def select_all(editor: GraphEditor) -> None:
-        editor.canvas.select(editor.diagram.boxes)
+        editor.canvas.select(editor.canvas.mirror.things())
 
     on = functools.partial(on_graph, window, "Edit")
     on_canvas = functools.partial(on, on_canvas=True)
     return [
         on("Undo", GraphEditor.undo, ["Ctrl+Z"], lambda e: e.document.undo_label),
         on("Redo", GraphEditor.redo, ["Ctrl+Shift+Z", "Ctrl+Y"], lambda e: e.document.redo_label),
-        on_canvas("Add Node…", GraphEditor.open_search, ["Tab", "Shift+A"], starts_group=True),
-        on("Rename", lambda _: window.start_renaming(), ["F2"], lambda e: len(selection(e)) == 1),
-        on_canvas("Delete", GraphEditor.delete_selection, ["Del", "Backspace"], selection),
+        on_canvas("Cut", clipboard.cut, ["Ctrl+X"], clipboard.copied, starts_group=True),
+        on_canvas("Copy", clipboard.copy, ["Ctrl+C"], clipboard.copied),
+        on_canvas("Paste", clipboard.paste, ["Ctrl+V"]),
         on_canvas("Select All", select_all, ["Ctrl+A"]),
+        on_canvas("Add Node…", GraphEditor.open_search, ["Tab", "Shift+A"], starts_group=True),
+        on_canvas("Add Note", arranging.add_note, ["Shift+N"]),
+        on_canvas("Lay Out", arranging.lay_out, ["Ctrl+L"]),
+    ]
+
+
+def _node(window: "StudioWindow") -> list[Command]:
+    def at_least(count: int) -> Callable[[GraphEditor], bool]:
+        return lambda editor: len(arranging.blocks(editor)) >= count
+
+    def align(edge: str, key: str, axis: int, share: float) -> Command:
+        return on(f"Align {edge}", lambda e: arranging.align(e, axis, share), [key], at_least(2))
+
+    def distribute(way: str, key: str, axis: int) -> Command:
+        return on(f"Distribute {way}", lambda e: arranging.distribute(e, axis), [key], at_least(3))
+
+    on = functools.partial(on_graph, window, "Node", on_canvas=True)
+    return [
+        on(
+            "Rename",
+            lambda _: window.start_renaming(),
+            ["F2"],
+            lambda e: len(e.selected_nodes()) == 1,
+            on_canvas=False,
+        ),
+        on("Duplicate", clipboard.duplicate, ["Ctrl+D"], clipboard.copied),
+        on("Bypass", GraphEditor.toggle_bypass, ["M"], GraphEditor.selected_nodes),
+        on(
+            "Delete",
+            GraphEditor.delete_selection,
+            ["Del", "Backspace"],
+            lambda e: e.canvas.selected_things(),
+        ),
+        on("Add Frame", arranging.add_frame, ["Ctrl+J"], starts_group=True),
+        on("Straighten Wires", arranging.straighten, ["Q"], at_least(2)),
+        align("Left", "Shift+Left", 0, 0),
+        align("Right", "Shift+Right", 0, 1),
+        align("Top", "Shift+Up", 1, 0),
+        align("Bottom", "Shift+Down", 1, 1),
+        distribute("Across", "Shift+H", 0),
+        distribute("Down", "Shift+V", 1),
     ]
 
 
@@ -38,5 +78,8 @@ def _view(window: "StudioWindow") -> list[Command]:
     on_canvas = functools.partial(on_graph, window, "View", on_canvas=True)
     return [
         on_canvas("Frame All", lambda e: e.canvas.frame_boxes(), ["Home"]),
-        on_canvas("Frame Selection", lambda e: e.canvas.frame_boxes(e.canvas.selection()), ["F"]),
+        on_canvas(
+            "Frame Selection", lambda e: e.canvas.frame_boxes(e.canvas.selected_things()), ["F"]
+        ),
+        on_canvas("Minimap", lambda e: e.canvas.minimap.toggle(), ["Ctrl+M"]),
     ]

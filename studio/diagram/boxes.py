@@ -12,6 +12,7 @@ from ...nodes.node_types import NodeType
 from ...nodes.port_types import COLOR
 from ...nodes.ports import Port
 from .model import Box, Category, End, Socket
+from .typed_values import editor_for
 from .values import default_of, hex_color, short_text, transition_label
 
 TRANSITIONS = "transitions"
@@ -110,6 +111,7 @@ def _links_in_tree(
 
 def _data(node: str, is_output: bool, name: str, port: Port, written: Any = None) -> Socket:
     value = default_of(port) if written is None and not is_output else written
+    is_editable = node in ("inputs", "variables") if is_output else node != "outputs"
     return Socket(
         End(node, is_output, "data", (name,)),
         name,
@@ -118,6 +120,9 @@ def _data(node: str, is_output: bool, name: str, port: Port, written: Any = None
         is_default=written is None,
         is_setting=port.setting,
         doc=port.doc,
+        editor=editor_for(port.type, value) if is_editable else None,
+        held=value,
+        port=port,
     )
 
 

@@ -1,16 +1,19 @@
 """The edits that gestures on a diagram stand for."""
 
-from collections.abc import Iterable, Mapping
+import dataclasses
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from ...graphs import EditError, GraphFile
 from ...graphs.diagnostics import Location
 from ...graphs.edits import Edit
+from ...graphs.layout import Panel, rounded
 from ...graphs.model import BOUNDARIES
 from ...nodes.node_types import RESULT
 from ...nodes.port_types import ListOf, Maybe, Plain, PortType, core
 from .boxes import TRANSITIONS
-from .model import Diagram, End, Link, Point
+from .fitting import partners, refusal
+from .model import Diagram, Dot, End, Link, Point, Thing
 from .offers import Offer
 from .reading import data_outputs
 
@@ -25,27 +28,84 @@ class Changes:
         self._graph, self._diagram, self._positions = graph, diagram, positions
         self._upgraded: set[str] = set()
 
-    def add(self, offer: Offer, position: Point) -> str:
-        """Adds a node, and returns its name."""
+    def add(self, offer: Offer, position: Point, anchor: End | None = None) -> str:
+        """Adds a node, wired to `anchor` if there is one, and returns its name."""
         name = self.edit.free_name(offer.name)
         self.edit.add_node(
             name, offer.type, {"version": offer.version} if offer.version > 1 else {}
         )
         self.move({name: position})
+        if anchor:
+            box = offer.box(name, self._graph.kind)
+            self._diagram = dataclasses.replace(
+                self._diagram, boxes=self._diagram.boxes | {name: box}
+            )
+            for socket in partners(box, self._diagram.socket(anchor))[:1]:
+                self.connect(*((anchor, socket.end) if anchor.is_output else (socket.end, anchor)))
         return name
 
-    def move(self, positions: Mapping[str, Point]) -> None:
-        """Also writes where the automatically placed nodes are, so the file reopens as it looks."""
+    def move(self, positions: Mapping[Any, Point]) -> None:
+        """Moves any `Thing`s, and writes where the automatically placed nodes are, so that the
+        file reopens as it looks.
+        """
         placed = self._graph.positions
-        self.edit.move_nodes(
-            {name: at for name, at in self._positions.items() if name not in placed} | {**positions}
-        )
+        boxes = {name: at for name, at in self._positions.items() if name not in placed}
+        for thing, at in positions.items():
+            if isinstance(thing, Dot):
+                self.edit.set(("layout", thing.route.key, thing.number), rounded(at))
+            elif thing in self._graph.panels:
+                self.edit.set(("layout", thing, "at"), rounded(at))
+            else:
+                boxes[thing] = at
+        if boxes:
+            self.edit.move_nodes(boxes)
 
-    def remove(self, names: Iterable[str]) -> None:
-        """Removes nodes and their wires. Boundaries stay."""
-        for name in names:
-            if name not in BOUNDARIES:
+    def add_panel(self, kind: str, panel: Panel) -> None:
+        """Adds a `frame` or a `note`."""
+        self.move({})
+        self.edit.add_panel(kind, panel)
+
+    def add_dot(self, dot: Dot, at: Point) -> None:
+        """Puts a dot on a wire, before the one that has its number now."""
+        dots = list(self._graph.routes.get(dot.route, ()))
+        dots.insert(dot.number, at)
+        self.move({})
+        self.edit.reroute(dot.route, dots)
+
+    def remove(self, things: Collection[Thing]) -> None:
+        """Removes nodes with their wires, frames, notes and dots. Boundaries stay."""
+        for route in {thing.route for thing in things if isinstance(thing, Dot)}:
+            dots = enumerate(self._graph.routes[route])
+            self.edit.reroute(route, [at for n, at in dots if Dot(route, n) not in things])
+        for name in (thing for thing in things if isinstance(thing, str)):
+            if name in self._graph.panels:
+                self.edit.unset(("layout", name))
+            elif name not in BOUNDARIES:
                 self.edit.remove_node(name)
+
+    def set_value(self, end: End, value: Any) -> None:
+        """Writes an unwired port's value, or the default of an input or a variable."""
+        written = self._diagram.boxes[end.node].keys.get(str(end.path[0]))
+        if not end.is_output:
+            self.set(end.node, end.path, value)
+        elif isinstance(written, dict):
+            self.set(end.node, (*end.path, "default"), value)
+        elif value is not None:
+            self.set(end.node, end.path, value)
+
+    def insert(self, link: Link, entry: End, exit: End) -> None:
+        """Leads a wire through a node. It keeps its settings, and its place in a list."""
+        self._upgrade((link.target if entry.role == "data" else link.source).node)
+        self.edit.reroute(link.route, ())
+        if entry.role == "data":
+            self.edit.set((*link.location, "from"), self._reference(exit))
+            self._feed(link.source, entry)
+        elif entry.role == "control":
+            self.edit.set((*link.location, "to"), entry.node)
+            self._lead(exit, link.target.node)
+        else:
+            self.edit.set(link.location, entry.node)
+            self.edit.append(("nodes", entry.node, "children"), link.target.node)
 
     def set(self, box: str, path: Location, value: Any) -> None:
         """Writes a value in a box's table, or with None removes it."""
@@ -60,6 +120,8 @@ class Changes:
         """Joins an output to an input, in place of any wire that the input can't have as well."""
         if any((link.source, link.target) == (source, target) for link in self._diagram.links):
             return
+        if why := refusal(self._diagram, source, target):
+            raise EditError(why)
         if source.role == "data":
             self._feed(source, target)
         elif source.role == "control":
@@ -71,7 +133,10 @@ class Changes:
         """Moves a wire's far end. A transition keeps its event, guard and priority."""
         if target == link.target:
             return
+        if why := refusal(self._diagram, link.source, target):
+            raise EditError(why)
         if target.role == "control":
+            self.edit.reroute(link.route, ())
             self.set(link.source.node, (*link.location[2:], "to"), target.node)
         else:
             self.disconnect([link])
@@ -81,6 +146,7 @@ class Changes:
         """Removes wires."""
         # From the end of each list, so that the locations of the rest stay true.
         for link in sorted(links, key=self._diagram.links.index, reverse=True):
+            self.edit.reroute(link.route, ())
             self._upgrade((link.target if link.target.role == "data" else link.source).node)
             if link.location[0] == "outputs" and len(link.location) == 2:
                 self.edit.disconnect(link.location)
@@ -107,6 +173,9 @@ class Changes:
                 self.edit.set(location, [])
             self.edit.append(location, {"from": reference})
             return
+        for link in self._diagram.links:
+            if link.target == target:
+                self.edit.reroute(link.route, ())
         self.edit.connect(reference, location)
 
     def _reference(self, source: End) -> str:

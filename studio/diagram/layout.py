@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from fast_sugiyama import from_edges
 
+from ...graphs.layout import FARTHEST
 from .model import Diagram, Point
 
 COLUMN_GAP, ROW_GAP, GROUP_GAP = 60, 24, 40
 TALLEST_COLUMN = 640
-FARTHEST = 1e6
 _SPACING = 10
 Sizes = Mapping[str, Point]
 

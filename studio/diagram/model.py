@@ -5,13 +5,27 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from ...graphs.diagnostics import Diagnostic, Location
+from ...graphs.layout import Panel, Route
 from ...graphs.model import BOUNDARIES
 from ...nodes.node_types import NodeType
 from ...nodes.port_types import PortType
+from ...nodes.ports import Port
 
 Point = tuple[float, float]
 Role = Literal["data", "control", "child"]
+Editor = Literal["bool", "number", "color", "choice", "text"]
 Category = Literal["value", "action", "state", "object", "pass", "graph", "boundary", "unknown"]
+
+
+class Dot(NamedTuple):
+    """Names one of the dots that a wire passes through."""
+
+    route: Route
+    number: int
+
+
+# What can be selected and moved: a box by its name, a frame or a note by its key, or a dot.
+Thing = str | Dot
 
 
 class End(NamedTuple):
@@ -48,6 +62,10 @@ class Socket:
     is_unknown: bool = False  # in the file, but not in the node's type
     doc: str = ""
     beside: End | None = None  # the output whose row it shares
+    is_wired: bool = False  # only for a data input
+    editor: Editor | None = None  # how its value is edited on the node
+    held: Any = None  # that value, as a file writes it
+    port: Port | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -78,6 +96,12 @@ class Link:
     target: End
     location: Location
 
+    @property
+    def route(self) -> Route:
+        """What its dots are kept under."""
+        holder = self.target if self.target.role == "data" else self.source
+        return Route(self.source.node, self.target.node, str(holder.path[0]))
+
 
 @dataclass(frozen=True)
 class Diagram:
@@ -85,6 +109,8 @@ class Diagram:
 
     boxes: dict[str, Box] = field(default_factory=dict)
     links: tuple[Link, ...] = ()
+    panels: Mapping[str, Panel] = field(default_factory=dict)
+    routes: Mapping[Route, tuple[Point, ...]] = field(default_factory=dict)
 
     def socket(self, end: End) -> Socket:
         """The socket with a name."""

@@ -4,10 +4,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from ...compiler.dataflow.binding import type_of_graph
 from ...compiler.finding import stem_of
 from ...compiler.kinds import kinds
 from ...compiler.units import with_subgraphs
 from ...compiler.workspace import Workspace
+from ...graphs import Node
+from ...nodes.node_types import NodeType
+from .boxes import node_box
+from .fitting import partners
+from .model import Box, Socket
 
 
 class Offer(NamedTuple):
@@ -17,6 +23,11 @@ class Offer(NamedTuple):
     name: str
     doc: str
     version: int = 1
+    node_type: NodeType | None = None
+
+    def box(self, name: str, kind: str) -> Box:
+        """What a new one looks like in a kind of graph."""
+        return node_box(Node(name, self.type, {}, self.version), self.node_type, kind)
 
 
 def offers_for(workspace: Workspace, path: Path) -> list[Offer]:
@@ -28,11 +39,24 @@ def offers_for(workspace: Workspace, path: Path) -> list[Offer]:
     # What only this kind can use comes before arithmetic.
     types.sort(key=lambda each: (kinds()["function"].admits(each), each.name))
     files = [
-        Offer(unit.source, stem_of(unit.path).replace(".", "_"), unit.doc)
+        Offer(
+            unit.source,
+            stem_of(unit.path).replace(".", "_"),
+            unit.doc,
+            1,
+            type_of_graph(unit, unit.source),
+        )
         for unit in map(workspace.compile, workspace.graphs)
         if unit.kind in kind.subgraphs and user not in with_subgraphs([unit])
     ]
-    return [*files, *(Offer(t.name, t.name.rpartition(".")[2], t.doc, t.version) for t in types)]
+    return [*files, *(Offer(t.name, t.name.rpartition(".")[2], t.doc, t.version, t) for t in types)]
+
+
+def fitting(offers: Iterable[Offer], anchor: Socket, kind: str) -> list[Offer]:
+    """The offers that a wire from a socket can reach, those made for its very type first."""
+    found = [(offer, partners(offer.box("", kind), anchor)) for offer in offers]
+    found = [(offer, sockets) for offer, sockets in found if sockets]
+    return [offer for offer, sockets in sorted(found, key=lambda f: f[1][0].type != anchor.type)]
 
 
 def matching(offers: Iterable[Offer], query: str) -> list[Offer]:

@@ -2,13 +2,16 @@
 
 import dataclasses
 from collections.abc import Iterable, Iterator
+from os.path import normpath
+from pathlib import Path
 
+from ...compiler.dataflow.binding import type_of_graph
 from ...compiler.kinds import kinds
 from ...compiler.units import Unit
-from ...graphs import Diagnostic, GraphFile, Wire
+from ...graphs import Diagnostic, GraphFile, Node, Wire
 from ...graphs.diagnostics import Location
 from ...graphs.model import BOUNDARIES, wires_in
-from ...nodes.node_types import RESULT
+from ...nodes.node_types import RESULT, NodeType
 from .boxes import boundary_box, node_box
 from .model import Box, Diagram, End, Link, Socket
 
@@ -23,15 +26,20 @@ def diagram_of(graph: GraphFile, unit: Unit, faults: Iterable[Diagnostic] = ()) 
     }
     for name, node in graph.nodes.items():
         if name not in BOUNDARIES:
-            boxes[name] = node_box(node, unit.nodes.get(name), graph.kind)
+            boxes[name] = node_box(
+                node, unit.nodes.get(name) or _faulty_subgraph(node, unit), graph.kind
+            )
     sockets = {name: {each.end: each for each in box.sockets} for name, box in boxes.items()}
     links = tuple(_links(graph, boxes, sockets))
     for link in links:
         for end in (link.source, link.target):
             if end not in sockets[end.node]:
                 sockets[end.node][end] = _extra_socket(end, sockets[end.node])
-        if (fed := sockets[link.target.node][link.target]).value:
-            sockets[link.target.node][link.target] = dataclasses.replace(fed, value="")
+        if link.target.role == "data":
+            fed = sockets[link.target.node][link.target]
+            sockets[link.target.node][link.target] = dataclasses.replace(
+                fed, value="", held=None, editor=None, is_wired=True
+            )
     marks: dict[str | None, list[Diagnostic]] = {}
     for fault in faults:
         # Without its line, or else an edit further up the file would count as a change here.
@@ -39,7 +47,18 @@ def diagram_of(graph: GraphFile, unit: Unit, faults: Iterable[Diagnostic] = ()) 
     for name, box in boxes.items():
         found = tuple(sockets[name].values())
         boxes[name] = dataclasses.replace(box, sockets=found, faults=tuple(marks.get(name, ())))
-    return Diagram(boxes, links)
+    return Diagram(boxes, links, graph.panels, graph.routes)
+
+
+def _faulty_subgraph(node: Node, user: Unit) -> NodeType | None:
+    """A graph with errors still has the ports that could be read."""
+    for inner in user.subgraphs.values():
+        is_it = node.type == inner.source or inner.path == Path(
+            normpath(user.path.parent / node.type)
+        )
+        if is_it and inner.kind:
+            return type_of_graph(inner, node.type)
+    return None
 
 
 def box_at_fault(fault: Diagnostic, graph: GraphFile) -> str | None:

@@ -1,0 +1,81 @@
+"""A wire in the hand: a new one, or the far end of one that was picked up."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLineF, QPoint, Qt
+from PySide6.QtGui import QColor, QPainterPath, QPen
+
+from .. import theme
+from ..diagram.fitting import partners, refusal
+from .gestures import Gesture
+from .node_item import BoxItem
+from .port_item import SocketItem
+from .wire_item import WireItem, curve
+
+if TYPE_CHECKING:
+    from .canvas import Canvas
+
+_SNAP = 12  # pixels
+
+
+class Wiring(Gesture):
+    """Over a socket that it doesn't fit, the wire turns red and says why."""
+
+    def __init__(
+        self, canvas: "Canvas", pressed: QPoint, anchor: SocketItem, lifted: WireItem | None = None
+    ) -> None:
+        super().__init__(canvas, pressed)
+        self._anchor, self._lifted = anchor, lifted
+        self._over: SocketItem | None = None
+        self._why: str | None = None
+
+    def drag(self, at: QPoint, modifiers: Qt.KeyboardModifier) -> None:
+        canvas, anchor = self.canvas, self._anchor
+        if self._lifted:
+            self._lifted.hide()
+        if (socket := self._socket_at(at)) is not self._over:
+            self._over = socket
+            self._why = socket and refusal(
+                canvas.mirror.diagram, anchor.socket.end, socket.socket.end
+            )
+        canvas.bubble.say(self._why or "", at)
+        ends = [anchor.scenePos(), socket.scenePos() if socket else canvas.mapToScene(at)]
+        canvas.loose_wire.setPen(QPen(QColor(theme.ERROR) if self._why else anchor.tint, 2.2))
+        canvas.loose_wire.setPath(curve(*(ends if anchor.socket.end.is_output else ends[::-1])))
+
+    def put_back(self) -> None:
+        if self._lifted:
+            self._lifted.show()
+        self.canvas.bubble.hide()
+        self.canvas.loose_wire.setPath(QPainterPath())
+
+    def drop(self, at: QPoint) -> None:
+        canvas, anchor = self.canvas, self._anchor.socket.end
+        if self._over and self._lifted:
+            canvas.reconnected.emit(self._lifted.link, self._over.socket.end)
+        elif self._over:
+            ends = anchor, self._over.socket.end
+            canvas.connected.emit(*(ends if anchor.is_output else ends[::-1]))
+        elif self._lifted:
+            canvas.disconnected.emit([self._lifted.link])
+        elif canvas.rect().contains(at) and not isinstance(canvas.itemAt(at), BoxItem | SocketItem):
+            canvas.search_requested.emit(at, anchor)
+
+    def _socket_at(self, at: QPoint) -> SocketItem | None:
+        """The socket under the mouse, or else the likeliest of the node under it."""
+        anchor, point = self._anchor.socket, self.canvas.mapToScene(at)
+
+        def distance(item: SocketItem) -> float:
+            return QLineF(item.scenePos(), point).length()
+
+        near = self.canvas.items(at.x() - _SNAP, at.y() - _SNAP, 2 * _SNAP, 2 * _SNAP)
+        if sockets := [s for s in near if isinstance(s, SocketItem) and s is not self._anchor]:
+            return min(sockets, key=lambda s: (not anchor.end.meets(s.socket.end), distance(s)))
+        item = self.canvas.box_at(at)
+        if item is None or item.box.name == anchor.end.node:
+            return None
+        if suited := partners(item.box, anchor):
+            row = item.socket_at(point)
+            return item.sockets[(row if row and row in suited else suited[0]).end]
+        facing = [s for end, s in item.sockets.items() if end.is_output != anchor.end.is_output]
+        return min(facing or item.sockets.values(), key=distance, default=None)

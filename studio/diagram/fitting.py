@@ -1,0 +1,164 @@
+"""Which sockets a wire can join, and why not."""
+
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+import networkx as nx
+
+from ...compiler.dataflow.sorting import spelled
+from ...compiler.expressions.conversions import fits, widen
+from ...nodes.library import structure
+from ...nodes.node_types import RESULT, NodeType, declaration_of, node_type_of
+from ...nodes.port_types import ANY, FLOAT, INT, Generic, ListOf, Maybe, PortType
+from .model import Box, Diagram, End, Link, Socket
+
+_CARRIES = {"control": "control", "child": "a parent's link"}
+
+
+def refusal(diagram: Diagram, one: End, other: End) -> str | None:
+    """Why two sockets can't be wired together, or None if they can."""
+    if one.is_output == other.is_output:
+        sides = "outputs" if one.is_output else "inputs"
+        return f"These are both {sides}. A wire runs from an output to an input."
+    source, target = (one, other) if one.is_output else (other, one)
+    giver, taker = diagram.socket(source), diagram.socket(target)
+    given, wanted = giver.type, declared_type(diagram.boxes[target.node], taker)
+    if source.role != target.role or not accepts(wanted, given):
+        takes, gives = _carried(taker, wanted), _carried(giver, given)
+        return f"{_title(target)} takes {takes}, but {_title(source)} gives {gives}."
+    if source.role == "child" and source.node == target.node:
+        return f"{source.node!r} can't be its own parent."
+    if source.role != "data":
+        return None
+    if not (source.path or target.path):
+        return "One end must be a port that exists."
+    if taker.is_setting:
+        return f"{_title(target)} is a setting, so it can't be wired. Type its value."
+    if cycle := _cycle(diagram, source.node, target.node):
+        advice = "Put a time.previous node in the loop."
+        return f"The data would go round in a cycle: {spelled(cycle)}. {advice}"
+    return _clash_with_siblings(diagram, giver, taker)
+
+
+def accepts(wanted: PortType | None, given: PortType | None) -> bool:
+    """Whether a port takes a wire. An unknown type fits, and one item fits a list."""
+    if wanted is None or given is None:
+        return True
+    if isinstance(given, Generic):
+        return not given.options or any(accepts(wanted, each) for each in given.options)
+    if isinstance(wanted, Generic):
+        options = wanted.options
+        return not options or any(widen(given, each, splat=True) == each for each in options)
+    if isinstance(wanted, Maybe):
+        return accepts(wanted.item, given.item if isinstance(given, Maybe) else given)
+    if isinstance(wanted, ListOf):
+        return accepts(wanted.item, given.item if isinstance(given, ListOf) else given)
+    return fits(given, wanted) or (given, wanted) == (INT, FLOAT)
+
+
+def declared_type(box: Box, socket: Socket) -> PortType | None:
+    """A socket's type before any was inferred, since a new wire may change the inference."""
+    end, node_type = socket.end, box.node_type
+    if box.name == "outputs" and end.path:
+        table = box.keys.get(str(end.path[0]))
+        return socket.type if isinstance(table, dict) and "type" in table else None
+    if node_type is None or len(end.path) != 1 or not declaration_of(node_type.definition):
+        return socket.type
+    if node_type.definition is structure.expression and not socket.is_setting:
+        return ANY
+    declared = _as_defined(node_type.definition)
+    port = (declared.outputs if end.is_output else declared.inputs).get(str(end.path[0]))
+    return port.type if port else socket.type
+
+
+def partners(box: Box, anchor: Socket) -> list[Socket]:
+    """The sockets of a box whose types suit a wire from `anchor`, the likeliest first."""
+
+    def suits(socket: Socket) -> bool:
+        if socket.is_setting or not anchor.end.meets(socket.end):
+            return False
+        types = declared_type(box, socket), anchor.type
+        return accepts(*(types if anchor.end.is_output else types[::-1]))
+
+    return sorted(filter(suits, box.sockets), key=lambda s: (s.is_wired, s.type != anchor.type))
+
+
+def insertion(diagram: Diagram, link: Link, name: str) -> tuple[End, End] | None:
+    """The input and output by which a box with no wires would go into a wire, if it can."""
+    box, after = diagram.boxes[name], diagram.boxes[link.target.node]
+    if box.category == "boundary" or (
+        link.source.role == "control" and box.category != after.category
+    ):
+        return None
+    inputs = partners(box, diagram.socket(link.source))
+    outputs = partners(box, diagram.socket(link.target))
+    if box.category == "state":
+        outputs.sort(key=lambda socket: not socket.is_spare)
+    return (inputs[0].end, outputs[0].end) if inputs and outputs else None
+
+
+@functools.lru_cache(maxsize=512)
+def _as_defined(definition: Any) -> NodeType:
+    return node_type_of(definition)
+
+
+def _cycle(diagram: Diagram, source: str, target: str) -> list[str]:
+    def passes_on(name: str) -> bool:
+        node_type = diagram.boxes[name].node_type
+        is_delayed = node_type and node_type.definition is structure.previous
+        return not is_delayed and diagram.boxes[name].category not in ("action", "state")
+
+    if not passes_on(target):
+        return []
+    flow = nx.DiGraph(edge for edge in _data_edges(diagram) if passes_on(edge[1]))
+    flow.add_nodes_from((source, target))
+    return (
+        [source, *nx.shortest_path(flow, target, source)]
+        if nx.has_path(flow, target, source)
+        else []
+    )
+
+
+def _data_edges(diagram: Diagram) -> Iterator[tuple[str, str]]:
+    return (
+        (each.source.node, each.target.node) for each in diagram.links if each.source.role == "data"
+    )
+
+
+def _clash_with_siblings(diagram: Diagram, giver: Socket, taker: Socket) -> str | None:
+    """Ports that share a type variable must be given types that go together."""
+    box = diagram.boxes[taker.end.node]
+    variable = declared_type(box, taker)
+    if not (isinstance(variable, Generic) and variable.name and _is_known(giver.type)):
+        return None
+    for link in diagram.links:
+        if link.target.node != box.name or link.target == taker.end:
+            continue
+        rival = diagram.socket(link.source).type
+        is_tied = declared_type(box, diagram.socket(link.target)) == variable
+        if (
+            giver.type
+            and rival
+            and is_tied
+            and _is_known(rival)
+            and not widen(rival, giver.type, splat=bool(variable.options))
+        ):
+            return (
+                f"{_title(giver.end)} gives {giver.type}, which doesn't go with the {rival} "
+                f"on {_title(link.target)}."
+            )
+    return None
+
+
+def _is_known(port_type: PortType | None) -> bool:
+    return port_type is not None and not isinstance(port_type, Generic)
+
+
+def _carried(socket: Socket, port_type: PortType | None) -> str:
+    return _CARRIES.get(socket.end.role) or (str(port_type) if port_type else "data")
+
+
+def _title(end: End) -> str:
+    is_whole = not end.path or (end.is_output and end.path == (RESULT,))
+    return repr(end.node if is_whole else f"{end.node}.{end.path[0]}")

@@ -1,0 +1,1 @@
+"""What a graph's editor does beyond wiring: values, the clipboard, and arranging."""

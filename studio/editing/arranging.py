@@ -1,0 +1,136 @@
+"""Commands that change only `[layout]`: frames, notes, aligning and automatic layout."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from ...graphs.layout import Panel, is_frame
+from ..canvas.panel_item import TITLE
+from ..diagram.aligning import Area, aligned, around, distributed
+from ..diagram.changes import Changes
+from ..diagram.layout import arrange
+from ..diagram.model import Dot, Point, Thing
+
+if TYPE_CHECKING:
+    from ..graph_editor import GraphEditor
+
+_PADDING = 24
+
+
+def add_frame(editor: "GraphEditor") -> None:
+    """Draws a frame round the selection, or else an empty one at the mouse, and asks its title."""
+    panel = Panel("Frame", _pointer(editor), (360, 240))
+    if areas := blocks(editor):
+        (x, y), (width, height) = around(areas)
+        size = width + 2 * _PADDING, height + 2 * _PADDING + TITLE
+        panel = Panel("Frame", (x - _PADDING, y - _PADDING - TITLE), size)
+    _add_panel(editor, "frame", panel)
+
+
+def add_note(editor: "GraphEditor") -> None:
+    """Starts a note at the mouse."""
+    _add_panel(editor, "note", Panel("Note", _pointer(editor), (220, 100)))
+
+
+def edit_panel(editor: "GraphEditor", key: str) -> None:
+    """Lets a frame's title or a note's text be typed."""
+
+    def take(text: str) -> None:
+        editor.rearrange(
+            "Set Text", lambda changes: changes.edit.set(("layout", key, "text"), text)
+        )
+
+    item = editor.canvas.mirror.panels[key]
+    over = item.mapRectToScene(item.text_rect())
+    editor.typing.open(over, item.panel.text, take, has_lines=not item.is_frame)
+
+
+def blocks(editor: "GraphEditor", things: Iterable[Thing] | None = None) -> dict[str, Area]:
+    """The areas of the selection, less whatever one of its frames carries."""
+    mirror, areas = editor.canvas.mirror, {}
+    for thing in editor.canvas.selected_things() if things is None else things:
+        if isinstance(thing, str):
+            item = mirror.boxes.get(thing) or mirror.panels[thing]
+            areas[thing] = Area((item.x(), item.y()), item.size)
+    for frame in list(filter(is_frame, areas)):
+        for thing in mirror.with_contents([frame]) if frame in areas else ():
+            if thing != frame:
+                areas.pop(thing, None)
+    return areas
+
+
+def align(editor: "GraphEditor", axis: int, share: float) -> None:
+    """Lines the selection up. See `aligned`."""
+    places = _carrying(editor, aligned(blocks(editor), axis, share))
+    editor.rearrange("Align", lambda changes: changes.move(places))
+
+
+def distribute(editor: "GraphEditor", axis: int) -> None:
+    """Spaces the selection evenly."""
+    places = _carrying(editor, distributed(blocks(editor), axis))
+    editor.rearrange("Distribute", lambda changes: changes.move(places))
+
+
+def straighten(editor: "GraphEditor") -> None:
+    """Moves selected nodes up or down, from left to right, so that a wire into each is level."""
+    mirror, chosen = editor.canvas.mirror, editor.canvas.selection()
+    places = {name: mirror.positions[name] for name in chosen}
+    for name in sorted(chosen, key=places.__getitem__):
+        for wire in mirror.boxes[name].wires():
+            source = wire.link.source.node
+            if source in places and places[source][0] < places[name][0]:
+                level = places[source][1] + wire.source.y()
+                places[name] = places[name][0], level - wire.target.y()
+                break
+    editor.rearrange("Straighten", lambda changes: changes.move(places))
+
+
+def lay_out(editor: "GraphEditor") -> None:
+    """Lays out the selection, or else everything. A frame moves as one block."""
+    mirror = editor.canvas.mirror
+    is_whole = len(areas := blocks(editor)) < 2
+    if is_whole and not (areas := blocks(editor, mirror.things())):
+        return
+    block_of = {
+        thing: name
+        for name in areas
+        for thing in (mirror.with_contents([name]) if is_frame(name) else [name])
+    }
+    ends = ((link.source.node, link.target.node) for link in editor.diagram.links)
+    edges = [(block_of[a], block_of[b]) for a, b in ends if a in block_of and b in block_of]
+    left, top = around(areas).at
+    chosen = arrange(list(areas), edges, {name: area.size for name, area in areas.items()})
+    places = _carrying(editor, {name: (left + x, top + y) for name, (x, y) in chosen.items()})
+    # Dots were placed for the old arrangement.
+    loose = [dot for dot in mirror.dots if dot not in places and areas.keys() & dot.route[:2]]
+
+    def change(changes: Changes) -> None:
+        changes.move(places)
+        for route in {dot.route for dot in loose}:
+            changes.edit.reroute(route, ())
+
+    editor.rearrange("Lay Out", change)
+    if is_whole:
+        editor.canvas.frame_boxes()
+
+
+def _carrying(editor: "GraphEditor", places: dict[str, Point]) -> dict[str | Dot, Point]:
+    """The places, and those of what lies in the frames among them."""
+    mirror, moved = editor.canvas.mirror, {}
+    for frame in filter(is_frame, places):
+        dx, dy = (places[frame][i] - mirror.panels[frame].panel.at[i] for i in (0, 1))
+        for thing in mirror.with_contents([frame]):
+            moved[thing] = mirror.item(thing).x() + dx, mirror.item(thing).y() + dy
+    return moved | places
+
+
+def _add_panel(editor: "GraphEditor", kind: str, panel: Panel) -> None:
+    before = set(editor.diagram.panels)
+    editor.rearrange(f"Add {kind.title()}", lambda changes: changes.add_panel(kind, panel))
+    for key in editor.diagram.panels.keys() - before:
+        editor.canvas.select([key])
+        edit_panel(editor, key)
+
+
+def _pointer(editor: "GraphEditor") -> Point:
+    at = editor.canvas.mapToScene(editor.canvas.pointer())
+    return at.x(), at.y()

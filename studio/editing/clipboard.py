@@ -1,0 +1,66 @@
+"""Copies, cuts, pastes and duplicates nodes, as TOML text."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication
+
+from ...graphs.fragments import copy_nodes, paste_nodes, read_fragment
+from ..diagram.changes import Changes
+from ..diagram.model import Point
+
+if TYPE_CHECKING:
+    from ..graph_editor import GraphEditor
+
+_STEP = 30  # so that a copy doesn't hide what it was made from
+
+
+def copied(editor: "GraphEditor") -> list[str]:
+    """What copying takes: the selected nodes, frames and notes, and all that the frames hold."""
+    graph = editor.document.graph
+    things = editor.canvas.mirror.with_contents(editor.canvas.selected_things())
+    return [t for t in things if isinstance(t, str) and (t in graph.nodes or t in graph.panels)]
+
+
+def copy(editor: "GraphEditor") -> None:
+    """Puts the selection on the clipboard."""
+    QGuiApplication.clipboard().setText(_text(editor))
+
+
+def cut(editor: "GraphEditor") -> None:
+    """Copies the selection, and removes all that was copied."""
+    copy(editor)
+    editor.apply("Cut", lambda changes: changes.remove(copied(editor)))
+
+
+def paste(editor: "GraphEditor") -> None:
+    """Adds the clipboard's nodes at the mouse."""
+    at = editor.canvas.mapToScene(editor.canvas.pointer())
+    text = QGuiApplication.clipboard().text()
+    editor.create("Paste", lambda changes: _paste(editor, changes, text, (at.x(), at.y())))
+
+
+def duplicate(editor: "GraphEditor") -> None:
+    """The copies read what the originals read, and have the same parents."""
+    names, parents = copied(editor), editor.document.graph.parents
+    corners = [editor.canvas.mirror.item(name).pos() for name in names]
+    corner = min(at.x() for at in corners) + _STEP, min(at.y() for at in corners) + _STEP
+
+    def change(changes: Changes) -> None:
+        for name, new in _paste(editor, changes, _text(editor, keep_sources=True), corner).items():
+            if name in parents and parents[name] not in names:
+                changes.edit.append(("nodes", parents[name], "children"), new)
+
+    editor.create("Duplicate", change)
+
+
+def _text(editor: "GraphEditor", *, keep_sources: bool = False) -> str:
+    graph, positions = editor.document.graph, editor.canvas.mirror.positions
+    return copy_nodes(graph, copied(editor), keep_sources=keep_sources, positions=positions)
+
+
+def _paste(editor: "GraphEditor", changes: Changes, text: str, corner: Point) -> dict[str, str]:
+    taken = set(editor.canvas.mirror.positions.values())
+    while (round(corner[0]), round(corner[1])) in taken:
+        corner = corner[0] + _STEP, corner[1] + _STEP
+    changes.move({})
+    return paste_nodes(changes.edit, read_fragment(text), corner)
