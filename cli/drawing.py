@@ -12,7 +12,7 @@ from .faults import WrongCall
 from .starting import require_studio
 
 
-def draw(graph: Path, *, output: Annotated[Path, Parameter(alias="-o")]) -> None:
+def draw(graph: Path, *, output: Annotated[Path, Parameter(name=["-o", "--output"])]) -> None:
     """Draw a graph as the studio shows it, with no display.
 
     Args:
@@ -28,6 +28,5 @@ def draw(graph: Path, *, output: Annotated[Path, Parameter(alias="-o")]) -> None
     require_studio("`wirework draw`")
     from ..studio import drawing
 
-    output.parent.mkdir(parents=True, exist_ok=True)
     for fault in drawing.draw(graph, output):
         print(fault, file=sys.stderr)

@@ -23,7 +23,8 @@ def make_docks(window: QMainWindow, panels: Mapping[str, QWidget]) -> dict[str, 
     window.setTabPosition(_AREA.AllDockWidgetAreas, QTabWidget.TabPosition.South)
     docks: dict[str, QDockWidget] = {}
     for title, panel in panels.items():
-        dock = docks[title] = QDockWidget(title, window, objectName=title)
+        dock = docks[title] = QDockWidget(title, window)
+        dock.setObjectName(title)
         # A floating dock would be a window of its own, where the shortcuts don't reach.
         dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
         dock.setTitleBarWidget(DockTitle(dock))

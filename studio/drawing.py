@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize
 from PySide6.QtGui import QColor, QFontDatabase, QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QGraphicsItem
 
 from ..graphs import Diagnostic
 from ..graphs.files import write_atomically
@@ -25,7 +25,7 @@ _MARGIN = QMarginsF(20, 20, 20, 20)
 
 
 def draw(path: Path, output: Path) -> list[Diagnostic]:
-    """Writes a PNG or an SVG, and returns the faults that it shows. Raises `GraphError`."""
+    """Writes a PNG or an SVG, and returns the graph's faults. Raises `GraphError`."""
     _start_qt()
     project = OpenProject(path)
     document = project.open(path)
@@ -36,12 +36,17 @@ def draw(path: Path, output: Path) -> list[Diagnostic]:
     canvas, area = editor.canvas, QRectF()
     canvas.look_at(area.center(), 1.0)  # a canvas that is zoomed out leaves detail out
     for item in canvas.scene().items():
+        item.setCacheMode(QGraphicsItem.CacheMode.NoCache)  # or an SVG would hold bitmaps
         if item.isVisible() and not item.boundingRect().isEmpty():
             area |= item.sceneBoundingRect()
     area = QRectF((area + _MARGIN).toAlignedRect())
     encode = _svg if output.suffix.lower() == ".svg" else _png
-    write_atomically(output, encode(canvas, area), durable=False)
-    return project.problems_in(document.path)
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(output, encode(canvas, area), durable=False)
+    except OSError as error:
+        raise WireworkError(f"{output}: can't write the picture: {error.strerror}.") from None
+    return project.workspace.diagnostics([project.unit(document.path)])
 
 
 def _png(canvas: Canvas, area: QRectF) -> bytes:

@@ -49,12 +49,13 @@ def _in_graph(graph: GraphFile) -> Iterator[Match]:
                 yield Match(graph.path, name, name)
                 yield from (Match(graph.path, text, name) for text in _entries(table, ()))
         elif section in (*BOUNDARIES, "events") and isinstance(content, dict):
+            box = section if section in BOUNDARIES else ""
             for name, value in content.items():
-                yield Match(graph.path, f"{name} = {toml_line(value)}", section)
-        elif section == "layout":
-            yield from (Match(graph.path, text) for text in _notes(content))
-        elif section != "format":
+                yield Match(graph.path, f"{name} = {toml_line(value)}", box)
+        elif section not in ("format", "layout"):
             yield from (Match(graph.path, text) for text in _entries(content, (section,)))
+    for key, panel in graph.panels.items():
+        yield Match(graph.path, " ".join(panel.text.split()), key)
 
 
 def _entries(value: Any, keys: Location) -> Iterator[str]:
@@ -68,15 +69,3 @@ def _entries(value: Any, keys: Location) -> Iterator[str]:
     else:
         shown = " ".join(value.split()) if isinstance(value, str) else toml_line(value)
         yield f"{' '.join(map(str, keys))} = {shown}"
-
-
-def _notes(value: Any) -> Iterator[str]:
-    """The words of frames and notes."""
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            if key in ("text", "title") and isinstance(inner, str):
-                yield " ".join(inner.split())
-            yield from _notes(inner)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _notes(inner)

@@ -2,12 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
-
-from .graph_editor import GraphEditor
 from .project_files import sort_of
-from .scripts.editor import ScriptEditor
-from .tabs import Tabs
+from .tabs import Tabs, file_of
 
 
 def go_to(tabs: Tabs, path: Path, *, box: str = "", line: int | None = None) -> None:
@@ -21,15 +17,9 @@ def go_to(tabs: Tabs, path: Path, *, box: str = "", line: int | None = None) -> 
 
 def open_paths(tabs: Tabs) -> list[Path]:
     """The files of the tabs, from left to right."""
-    return [path for index in range(tabs.count()) if (path := _path_of(tabs.widget(index)))]
+    return [file_of(page).path for page in tabs.pages()]
 
 
 def path_in_front(tabs: Tabs) -> Path | None:
     """The file that the user is looking at."""
-    return _path_of(tabs.currentWidget())
-
-
-def _path_of(tab: QWidget | None) -> Path | None:
-    if isinstance(tab, ScriptEditor):
-        return tab.script.path
-    return tab.document.path if isinstance(tab, GraphEditor) else None
+    return file_of(tabs.front).path if tabs.front else None

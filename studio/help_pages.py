@@ -26,7 +26,9 @@ MANUAL = WIREWORK / "docs" / "studio.md"  # a clone has it, and a wheel doesn't
 
 def show_shortcuts(parent: QWidget, commands: Iterable[Pick]) -> None:
     """Lists the commands that have keys, by menu."""
-    tree = QTreeWidget(columnCount=2, headerHidden=True, rootIsDecorated=False)
+    tree = QTreeWidget(columnCount=2)
+    tree.setHeaderHidden(True)
+    tree.setRootIsDecorated(False)
     tree.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
     menus: dict[str, QTreeWidgetItem] = {}
     for command in commands:

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -27,9 +27,7 @@ from .plain_text import label
 from .steering import steer
 
 # What some system refuses in a file's name, or what would hide the file from the project.
-_UNFIT = re.compile(
-    r'(?i)[<>:"|?*\x00-\x1f]|^\.|^__|[. ]$|^(con|prn|aux|nul|(com|lpt)\d)$', re.IGNORECASE
-)
+_UNFIT = re.compile(r'(?i)[<>:"|?*\x00-\x1f]|^\.|^__|[. ]$|^(con|prn|aux|nul|(com|lpt)\d)$')
 
 
 def templates() -> dict[str, Path]:
@@ -49,7 +47,7 @@ class NewGraphDialog(QDialog):
         self.kinds = QListWidget()
         for kind, file in templates().items():
             text = f"{kind.capitalize()}\n{GraphFile.read(file).doc}"
-            self.kinds.addItem(QListWidgetItem(kind_icon(kind), text))
+            QListWidgetItem(kind_icon(kind), text, self.kinds).setSizeHint(QSize(0, 48))
         self.kinds.setCurrentRow(0)
         self.name = QLineEdit(placeholderText="Name")
         self.note = label(look="dim", wrap=True)

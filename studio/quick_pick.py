@@ -63,7 +63,9 @@ class QuickPick(QFrame):
         self._came_from: QWidget | None = None
         self.found: list[Pick] = []
         self.query = QLineEdit()
-        self.results = QTreeWidget(columnCount=3, headerHidden=True, rootIsDecorated=False)
+        self.results = QTreeWidget(columnCount=3)
+        self.results.setHeaderHidden(True)
+        self.results.setRootIsDecorated(False)
         self.results.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.results.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         header = self.results.header()

@@ -35,7 +35,8 @@ class StartPage(QWidget):
     example_requested = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(windowTitle="Wirework", objectName="start")
+        super().__init__(windowTitle="Wirework")
+        self.setObjectName("start")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.new_button = QPushButton("New Project…", autoDefault=True, default=True)
         self.open_button = QPushButton("Open…", autoDefault=True)
@@ -47,6 +48,7 @@ class StartPage(QWidget):
         self.examples = {name: self._card(name) for name in examples()}
 
         buttons = QHBoxLayout()
+        buttons.setSpacing(8)
         buttons.addWidget(self.new_button)
         buttons.addWidget(self.open_button)
         cards = QGridLayout()
@@ -70,14 +72,16 @@ class StartPage(QWidget):
         grid.addLayout(cards, 3, 1)
         grid.setColumnStretch(0, 1)
         grid.setRowStretch(3, 1)
-        self.resize(980, 480)
+        self.resize(980, 520)
 
     def _recent_list(self) -> QListWidget:
-        recent = QListWidget(textElideMode=Qt.TextElideMode.ElideMiddle)
+        recent = QListWidget()
+        recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for path in remembered.recent_paths():
             shape = "folder" if path.is_dir() else "graph"
             item = QListWidgetItem(icon(shape, theme.DIM), f"{path.name}\n{path.parent}", recent)
+            item.setSizeHint(QSize(0, 44))
             item.setToolTip(tooltip(str(path)))
             item.setData(_PATH, str(path))
         if not recent.count():
@@ -91,7 +95,9 @@ class StartPage(QWidget):
             self.path_requested.emit(Path(path))
 
     def _card(self, name: str) -> QPushButton:
-        card = QPushButton(objectName="card", autoDefault=True, accessibleName=name)
+        card = QPushButton(autoDefault=True)
+        card.setObjectName("card")
+        card.setAccessibleName(name)
         card.clicked.connect(lambda: self.example_requested.emit(name))
         card.setCursor(Qt.CursorShape.PointingHandCursor)
         card.setToolTip("Copies the example to a folder of your choice, and opens the copy.")
@@ -106,13 +112,13 @@ class StartPage(QWidget):
         summary = label(_summary_of(name), "dim", wrap=True)
         summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         column.addWidget(summary, 1)
-        card.setFixedSize(_PREVIEW + QSize(20, 100))
+        card.setFixedSize(_PREVIEW + QSize(20, 80))
         return card
 
 
 def _summary_of(example: str) -> str:
-    """What its start scene says of itself."""
+    """The first sentence that its start scene says of itself."""
     project = Project.find(EXAMPLES / example)
     if project is None or project.scene is None:
         return ""
-    return GraphFile.read(EXAMPLES / example / project.scene).doc
+    return GraphFile.read(EXAMPLES / example / project.scene).doc.partition(". ")[0].rstrip(".")

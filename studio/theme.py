@@ -56,6 +56,7 @@ QTabBar::tab {{ color: {DIM}; padding: 6px 12px; border-top: 2px solid transpare
 QTabBar::tab:hover {{ color: {TEXT}; }}
 QTabBar::tab:selected {{ background: {PANEL}; color: {TEXT}; border-top-color: {ACCENT}; }}
 QTreeView, QListView, QPlainTextEdit, QScrollArea {{ background: {PANEL}; border: 0; outline: 0; }}
+DraggingTree, Find QTreeView {{ padding: 3px 0 0 4px; }}
 QTreeView::item, QListView::item {{ padding: 3px 4px; }}
 QTreeView::item:hover, QListView::item:hover {{ background: {RAISED}; }}
 QTreeView::item:selected, QListView::item:selected {{ background: {SELECTION}; color: {TEXT}; }}
@@ -96,7 +97,7 @@ QLabel[look="heading"] {{ font-weight: bold; }}
 QLabel[look="title"] {{ font-size: 26px; font-weight: bold; }}
 QLabel[look="error"] {{ color: {ERROR}; }}
 QLabel[look="warning"] {{ color: {WARNING}; }}
-QFrame#search {{ background: {PANEL}; border: 1px solid {HOVER}; border-radius: 6px; }}
+QFrame#search {{ background: {PANEL}; border: 1px solid {FAINT}; border-radius: 6px; }}
 """
 
 

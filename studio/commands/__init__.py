@@ -15,4 +15,5 @@ def commands_of(window: "StudioWindow") -> list[Command]:
     """In the order of the menus."""
     topics = (files, canvas, refactoring, workbench, game)
     others = [command for topic in topics for command in topic.commands(window)]
+    others.sort(key=lambda command: command.name == "Quit")
     return [*workbench.leading_commands(window), *others]

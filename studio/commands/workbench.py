@@ -26,18 +26,21 @@ def commands(window: "StudioWindow") -> list[Command]:
     """In the order of the menus."""
 
     def find(*, in_front: bool) -> None:
-        window.show_dock("Find")
-        window.finder.start(in_front=in_front)
+        if in_front and window.tabs.script_editor:
+            window.tabs.script_editor.find_bar.open()
+        else:
+            window.show_dock("Find")
+            window.finder.start(in_front=in_front)
 
     def shortcuts() -> None:
         help_pages.show_shortcuts(window, window.menus.picks(enabled_only=False))
 
     return [
+        Command("File", "Close Project", window.start_page_requested.emit),
         Command("Edit", "Find…", lambda: find(in_front=True), ["Ctrl+F"], starts_group=True),
         Command("Edit", "Find in Project…", lambda: find(in_front=False), ["Ctrl+Shift+F"]),
         Command("View", _PALETTE, lambda: _commands(window), ["Ctrl+Shift+P"], starts_group=True),
         Command("View", "Go to File…", lambda: _files(window), ["Ctrl+P"]),
-        Command("View", "Start Page", window.start_page_requested.emit),
         Command("View", "Reset Docks", window.reset_docks, starts_group=True),
         Command("Help", "Help on Node", lambda: _help_on_node(window), ["F1"]),
         Command("Help", "Keyboard Shortcuts", shortcuts),

@@ -24,6 +24,7 @@ class Browser(DraggingTree):
     """A click or Enter opens a graph or a script. A file with errors is red."""
 
     new_graph_requested = Signal(object)  # in a folder, or None for the usual one
+    new_type_requested = Signal()
     rename_requested = Signal(object)  # a graph's path
 
     def __init__(self, project: OpenProject, tabs: Tabs) -> None:
@@ -50,7 +51,8 @@ class Browser(DraggingTree):
         menu.addAction(
             "New Graph…", lambda: self.new_graph_requested.emit(None if folder == root else folder)
         )
-        menu.addActions([action for action in self.actions() if action.isEnabled()])
+        if self._project.workspace.project:
+            menu.addAction("New Node Type…", self.new_type_requested.emit)
         if sort_of(path) == "graph":
             menu.addAction("Rename…", lambda: self.rename_requested.emit(path))
         menu.addSeparator()

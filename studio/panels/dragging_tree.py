@@ -13,7 +13,10 @@ class DraggingTree(QTreeWidget):
     """A row made by `row` with a type can be dragged."""
 
     def __init__(self) -> None:
-        super().__init__(headerHidden=True, indentation=12, uniformRowHeights=True)
+        super().__init__()
+        self.setHeaderHidden(True)
+        self.setIndentation(12)
+        self.setUniformRowHeights(True)
         self.setDragDropMode(QTreeWidget.DragDropMode.DragOnly)
 
     def row(self, parent: QTreeWidgetItem, text: str, node_type: str = "") -> QTreeWidgetItem:

@@ -41,10 +41,13 @@ class Find(QWidget):
         self._visited: int | None = None
         self.found: list[Match] = []
         self.items: list[QTreeWidgetItem] = []
-        self.query = QLineEdit(placeholderText="Find", clearButtonEnabled=True, objectName="filter")
+        self.query = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
+        self.query.setObjectName("filter")
         self.in_front = QCheckBox("This file only")
         self.summary = label(look="dim")
-        self.results = QTreeWidget(headerHidden=True, indentation=10, uniformRowHeights=True)
+        self.results = QTreeWidget()
+        self.results.setHeaderHidden(True)
+        self.results.setIndentation(10)
         options = QHBoxLayout()
         options.setContentsMargins(8, 0, 8, 6)
         options.addWidget(self.in_front, 1)
@@ -138,4 +141,5 @@ def _row_text(match: Match, query: str) -> str:
         return match.box
     start = match.text.lower().find(query.lower()) - _LEAD
     text = f"…{match.text[start + _LEAD // 2 :]}" if start > 0 else match.text
-    return ": ".join(filter(None, (str(match.line or match.box), text[:_LONGEST])))
+    place = match.line or match.box.partition("/")[0]  # a note's key is `note/ID`
+    return ": ".join(filter(None, (str(place), text[:_LONGEST])))

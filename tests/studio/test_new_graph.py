@@ -1,0 +1,83 @@
+import errno
+import os
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from support.workbench_hands import click_action, in_next_dialog, right_click_item
+from wirework.compiler.kinds import kinds
+
+
+def fill_in(hands, name, downs=0):
+    """Answers the next dialog. Returns a list that gets its last note."""
+    notes = []
+
+    def work(dialog):
+        for _ in range(downs):
+            QTest.keyClick(dialog.name, Qt.Key.Key_Down)
+        dialog.name.insert(name)
+        QTest.keyClick(dialog.name, Qt.Key.Key_Return)
+        notes.append(dialog.note.text())
+
+    in_next_dialog(hands.window, work)
+    return notes
+
+
+@pytest.mark.parametrize("kind", kinds())
+def test_every_kind_starts_from_a_template_that_compiles_clean(studio, example, kind):
+    hands = studio(root := example("starter"))
+    fill_in(hands, "fresh", list(kinds()).index(kind))
+    hands.press("Ctrl+N")
+    expected = "scenes/fresh.scene.toml" if kind == "scene" else "graphs/fresh.graph.toml"
+    assert hands.document.path == root / expected
+    unit = hands.window.project.unit(root / expected)
+    assert (unit.kind, unit.diagnostics) == (kind, [])
+    assert hands.document.graph.nodes
+    assert "class Fresh" in unit.code
+
+
+@pytest.mark.parametrize(
+    ("typed", "made"),
+    [
+        (" ai/守卫 ", "graphs/ai/守卫.graph.toml"),
+        ("ai\\a.graph.toml", "graphs/ai/a.graph.toml"),
+        ("graphs/a", "graphs/a.graph.toml"),
+    ],
+)
+def test_a_name_is_taken_as_people_type_it(studio, example, typed, made):
+    hands = studio(root := example("starter"))
+    fill_in(hands, typed)
+    hands.press("Ctrl+N")
+    assert hands.document.path == root / made
+
+
+@pytest.mark.parametrize("name", ["Spinner", "../out", "/a", "a:b", "build/a", "nul", "x" * 300])
+def test_an_unfit_name_is_refused_and_writes_nothing(studio, example, name):
+    hands = studio(root := example("starter"))
+    before = {file: file.read_bytes() for file in root.parent.rglob("*.toml")}
+    notes = fill_in(hands, name)
+    hands.press("Ctrl+N")
+    assert "exists" in notes[0] or "can't" in notes[0].lower()
+    assert {file: file.read_bytes() for file in root.parent.rglob("*.toml")} == before
+
+
+def test_a_full_disk_is_reported_in_the_dialog(studio, damage, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    hands = studio(damage)
+    monkeypatch.setattr(os, "fsync", full)
+    notes = fill_in(hands, "a")
+    hands.press("Ctrl+N")
+    assert "No space left" in notes[0]
+    assert list(damage.parent.iterdir()) == [damage]
+
+
+def test_the_browser_makes_a_graph_in_the_folder_that_was_clicked(studio, example):
+    hands = studio(root := example("starter"))
+    browser = hands.window.browser
+    right_click_item(browser, browser.files[root / "scenes/main.scene.toml"])
+    fill_in(hands, "near")
+    click_action(browser.menu, "New Graph…")
+    assert hands.document.path == root / "scenes/near.graph.toml"
