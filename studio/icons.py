@@ -23,7 +23,7 @@ _SHAPES = {
     "graph": '<rect x="1" y="2" width="6" height="5" rx="1"/>'
     '<rect x="9" y="9" width="6" height="5" rx="1"/>'
     f'<path d="M7 4.5h2q3 0 3 4" {_OUTLINE}/>',
-    "script": f'<path d="M5.5 4.5 2 8l3.5 3.5M10.5 4.5 14 8l-3.5 3.5" {_OUTLINE}/>',
+    "python": f'<path d="M5.5 4.5 2 8l3.5 3.5M10.5 4.5 14 8l-3.5 3.5" {_OUTLINE}/>',
     "shader": f'<circle cx="8" cy="8" r="5.5" {_OUTLINE}/><path d="M8 2.5a5.5 5.5 0 0 1 0 11z"/>',
     "settings": f'<path d="M2.5 5h11M2.5 11h11" {_OUTLINE}/>'
     '<circle cx="6" cy="5" r="2"/><circle cx="10" cy="11" r="2"/>',
@@ -56,8 +56,8 @@ def kind_icon(kind: str) -> QIcon:
 
 def file_icon(sort: str, kind: str = "") -> QIcon:
     """The icon of a file. `kind` is a graph's."""
-    looks = {"python": ("script", "#8fd16a"), "shader": ("shader", "#f2856d")}
-    return kind_icon(kind) if sort == "graph" else icon(*looks.get(sort, (sort, theme.DIM)))
+    colors = {"python": "#8fd16a", "shader": "#f2856d"}
+    return kind_icon(kind) if sort == "graph" else icon(sort, colors.get(sort, theme.DIM))
 
 
 def icon_button(shape: str) -> QToolButton:

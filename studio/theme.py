@@ -89,6 +89,8 @@ QTextBrowser {{ background: {PANEL}; border: 0; }}
 QTextBrowser#help {{ background: {CANVAS}; }}
 QLineEdit#filter {{ margin: 6px; }}
 QDialog QTreeView, QDialog QListView {{ background: {FIELD}; border-radius: 4px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QFileDialog QToolButton:enabled {{ background: {FAINT}; }}
 QWidget#start {{ background: {CANVAS}; }}
 QPushButton#card {{ background: {PANEL}; border: 1px solid {RAISED}; border-radius: 6px; }}
 QPushButton#card:hover, QPushButton#card:focus {{ border-color: {ACCENT}; }}

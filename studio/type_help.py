@@ -45,7 +45,8 @@ def _section(title: str, lines: Iterable[str]) -> str:
 
 def _port(port: Port, *, has_default: bool = True) -> str:
     color = theme.type_color(port.type).name()
-    text = f"{_tinted('●', color)} {escape(port.name)} {_tinted(str(port.type), color)}"
+    spelled = str(port.type).replace(" or ", "|")
+    text = f"{_tinted('●', color)} {escape(port.name)} {_tinted(spelled, color)}"
     if has_default and (default := short_text(default_of(port), port.unit)):
         text += _tinted(f" = {default}", theme.DIM)
     elif port.unit:
