@@ -25,7 +25,16 @@ class NodeSources:
     package: str | None = None
 
 
+# By project folder. The studio decides for itself when it is safe to import a project's Python.
+held: dict[Path, NodeSources] = {}
+
+
 def gather(root: Path, project: Project | None) -> NodeSources:
+    """The sources that are held for a project, or else those that are on disk now."""
+    return held.get(root) or imported(root, project)
+
+
+def imported(root: Path, project: Project | None) -> NodeSources:
     """Imports the installed packs and the project's `nodes/`, again if they have changed."""
     shared = _from_packs(tuple(installed_packs()))
     files = node_files(root)

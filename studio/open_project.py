@@ -1,19 +1,28 @@
 """A project while it is open: its documents, and what the compiler makes of them."""
 
+import time
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 
+from ..compiler.places import root_of
 from ..compiler.projects import require_project
 from ..compiler.report import Problem
 from ..compiler.units import Unit
-from ..compiler.workspace import Workspace
 from ..graphs import Diagnostic, Document, GraphError, GraphFile
 from ..graphs.model import SUFFIXES
 from .refactoring.history import History
+from .reusing_workspace import ReusingWorkspace
+from .scripts.faults import traceback_faults
 from .scripts.script import Script
+from .watching.python import ProjectPython
 
 SETTLING_MS = 120
+# With this many nodes open, settling takes long enough to be felt, so it waits for a real pause.
+MANY_NODES = 300
+LONG_SETTLING_MS = 600
+_SLICE_S = 0.02
 
 
 class OpenProject(QObject):
@@ -32,12 +41,18 @@ class OpenProject(QObject):
         self.documents: dict[Path, Document] = {}
         self.scripts: dict[Path, Script] = {}
         self.history = History(self)
-        self.workspace = Workspace(self._opened, debug=True)
-        self.root = self.workspace.root
+        self.root = root_of(self._opened)
+        self.python = ProjectPython(self.root, self)
+        self.python.imported.connect(self._take_python)
+        self.workspace = ReusingWorkspace(self._opened, {}, None, debug=True)
+        self._shipping: ReusingWorkspace | None = None
+        self._is_shipping_stale = True
+        self.disk_faults: list[Diagnostic] = []  # of open files that can't be reloaded
         self._unreadable: list[Diagnostic] = []
-        self._run_faults: list[Diagnostic] = []
-        self._settling = QTimer(self, singleShot=True, interval=SETTLING_MS)
-        self._settling.timeout.connect(self.settled)
+        self.run_faults: list[Diagnostic] = []
+        self._raised_at: list[Diagnostic] = []
+        self._settling = QTimer(self, singleShot=True)
+        self._settling.timeout.connect(self._settle)
         if is_graph:
             self.open(path)
 
@@ -54,17 +69,28 @@ class OpenProject(QObject):
             self.recompile()
         return self.documents[path]
 
-    def close(self, document: Document) -> None:
-        """Forgets a document, and whatever it has not saved."""
-        del self.documents[document.path]
+    def open_script(self, path: Path) -> Script:
+        """The one script of a file. Only the project's own can be edited. Raises `GraphError`."""
+        path = path.resolve()
+        if path not in self.scripts:
+            is_own = path.is_relative_to(self.root) and "site-packages" not in path.parts
+            is_own = is_own or path in self.workspace.graphs
+            self.scripts[path] = Script(path, read_only=not is_own)
+        return self.scripts[path]
+
+    def close(self, file: Document | Script) -> None:
+        """Forgets an open file, and whatever it has not saved."""
+        del (self.scripts if isinstance(file, Script) else self.documents)[file.path]
         self.recompile()
 
-    def move(self, document: Document, new_path: Path) -> None:
-        """Follows an open document's file to where it has been moved."""
-        del self.documents[document.path]
-        document.path = new_path.resolve()
-        document.graph = GraphFile(document.path, document.text)
-        self.documents[document.path] = document
+    def move(self, file: Document | Script, new_path: Path) -> None:
+        """Follows an open file to where it has been moved."""
+        old, file.path = file.path, new_path.resolve()
+        if isinstance(file, Script):
+            self.scripts[file.path] = self.scripts.pop(old)
+        else:
+            file.graph = GraphFile(file.path, file.text)
+            self.documents[file.path] = self.documents.pop(old)
         self.recompile()
 
     def open_files(self) -> list[Document | Script]:
@@ -77,9 +103,11 @@ class OpenProject(QObject):
 
     def recompile(self) -> None:
         """Takes account of every change so far."""
-        texts = {path: document.text for path, document in self.documents.items()}
+        self.python.hold()
+        self._is_shipping_stale = True
         try:
-            self.workspace = Workspace(self._opened, debug=True, texts=texts)
+            former = self.workspace
+            self.workspace = ReusingWorkspace(self._opened, self.documents, former, debug=True)
             self._unreadable = []
         except GraphError as error:
             self._unreadable = error.diagnostics
@@ -89,12 +117,20 @@ class OpenProject(QObject):
         """A graph, compiled."""
         return self.workspace.compile(path)
 
+    def shipped_unit(self, path: Path) -> Unit | None:
+        """A graph as a finished game has it, without the calls that trace it."""
+        if self._is_shipping_stale or self._shipping is None:
+            try:
+                former = self._shipping
+                self._shipping = ReusingWorkspace(self._opened, self.documents, former, debug=False)
+            except GraphError:
+                return None
+            self._is_shipping_stale = False
+        return self._shipping.compile(path)
+
     def shipped_code(self, path: Path) -> str:
-        """A graph's module as a finished game has it, without the calls that trace it."""
-        try:
-            return Workspace(self._opened, texts=self.unsaved_texts()).compile(path).code
-        except GraphError:
-            return ""
+        """The module of `shipped_unit`."""
+        return unit.code if (unit := self.shipped_unit(path)) else ""
 
     def first_graphs(self) -> list[Path]:
         """What to show at the start: the scene, the pipeline, and last the scene's logic."""
@@ -113,26 +149,60 @@ class OpenProject(QObject):
     def problems(self) -> list[Diagnostic]:
         """Every fault in the project, errors first. It compiles every graph."""
         found = self.workspace.diagnostics(map(self.unit, self.workspace.graphs))
-        everything = dict.fromkeys([*self._unreadable, *self._run_faults, *found])
+        everything = dict.fromkeys([*self._unreadable, *self.disk_faults, *self.run_faults, *found])
         return sorted(everything, key=lambda fault: fault.severity)
 
     def problems_in(self, path: Path) -> list[Diagnostic]:
         """The faults of one graph."""
-        faults = [*self._run_faults, *self.unit(path).diagnostics]
+        faults = [*self.run_faults, *self.unit(path).diagnostics]
         return [fault for fault in dict.fromkeys(faults) if fault.path == path]
+
+    def problems_of_script(self, path: Path) -> list[Diagnostic]:
+        """The faults of a text file as it was saved, and where the game raised an error."""
+        faults = [*self._raised_at, *self._unreadable, *self.workspace.diagnostics([])]
+        if path in self.workspace.graphs and path not in self.unsaved_texts():
+            faults += self.problems_in(path)
+        return [fault for fault in faults if fault.path.resolve() == path]
+
+    def note_logged(self, text: str) -> None:
+        """Takes the lines of a traceback from the game's log."""
+        if faults := traceback_faults(text):
+            self._raised_at = faults
+            self._announce()
 
     def add_run_fault(self, fault: Diagnostic) -> None:
         """Lists a fault of the running game beside the compiler's."""
-        if fault not in self._run_faults:
-            self._run_faults.append(fault)
+        if fault not in self.run_faults:
+            self.run_faults.append(fault)
             self._announce()
 
     def clear_run_faults(self) -> None:
         """Forgets the faults of a game that has been replaced."""
-        if self._run_faults:
-            self._run_faults = []
+        if self.run_faults or self._raised_at:
+            self.run_faults, self._raised_at = [], []
             self._announce()
+
+    def _take_python(self) -> None:
+        self.run_faults, self._raised_at = [], []
+        self.recompile()
 
     def _announce(self) -> None:
         self.changed.emit()
-        self._settling.start()
+        self._settling.start(LONG_SETTLING_MS if self._has_many_nodes() else SETTLING_MS)
+
+    def _has_many_nodes(self) -> bool:
+        return sum(len(each.graph.nodes) for each in self.documents.values()) >= MANY_NODES
+
+    def _settle(self) -> None:
+        """Compiles a slice of the project at a time, so that the user's input gets in between."""
+        if self._has_many_nodes() and QGuiApplication.mouseButtons():
+            self._settling.start(SETTLING_MS)
+            return
+        deadline = time.monotonic() + _SLICE_S
+        for path in self.workspace.graphs:
+            if not self.workspace.has_compiled(path):
+                if time.monotonic() > deadline:
+                    self._settling.start(0)
+                    return
+                self.unit(path)
+        self.settled.emit()

@@ -1,12 +1,23 @@
 """Saving documents, with the questions that it can raise."""
 
+import contextlib
 from collections.abc import Iterable
+from weakref import WeakKeyDictionary
 
 from PySide6.QtWidgets import QWidget
 
+from ..compiler.stamps import digest_of
 from ..graphs import Document, GraphError
 from .plain_text import ask, tell
 from .scripts.script import Script
+
+# The state of the disk at which the user has cancelled a file's save, and so knows of the clash.
+_put_off: WeakKeyDictionary[Document | Script, str | None] = WeakKeyDictionary()
+
+
+def is_put_off(file: Document | Script) -> bool:
+    """Whether the user has left a clash for later, which is when they next save."""
+    return file in _put_off and _put_off[file] == digest_of(file.path)
 
 
 def save(parent: QWidget, document: Document | Script) -> bool:
@@ -20,12 +31,16 @@ def save(parent: QWidget, document: Document | Script) -> bool:
                 "which Undo brings back."
             )
             answer = ask(parent, question, "Reload", "Overwrite", "Cancel")
+            if answer == "Cancel":
+                _put_off[document] = digest_of(document.path)
             if answer == "Reload":
                 document.reload()
             if answer != "Overwrite":
                 return False
         elif not document.modified and document.path.exists():
             return True
+        with contextlib.suppress(OSError):  # saving will say so
+            document.path.parent.mkdir(parents=True, exist_ok=True)
         document.save(overwrite=True)
     except GraphError as error:
         tell(parent, f"{error}\n\nYour edits are still open.")

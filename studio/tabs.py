@@ -1,28 +1,41 @@
-"""The tabs of open graphs."""
+"""The tabs of open graphs and scripts."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Signal
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QTabBar, QTabWidget
 
 from ..compiler.finding import stem_of
-from ..graphs import GraphError
+from ..graphs import Document, GraphError
 from . import saving
 from .graph_editor import GraphEditor
-from .icons import icon_button, kind_icon
+from .icons import file_icon, icon_button, kind_icon
 from .open_project import OpenProject
-from .plain_text import caption, tell, tooltip
+from .plain_text import ask, caption, tell, tooltip
 from .scripts.editor import ScriptEditor
+from .scripts.languages import GLSL, TOML
 from .scripts.script import Script
+
+Editor = GraphEditor | ScriptEditor
+_SORTS = {GLSL: "shader", TOML: "settings"}
+
+
+def file_of(editor: Editor) -> Document | Script:
+    """What a tab shows."""
+    return editor.document if isinstance(editor, GraphEditor) else editor.script
 
 
 class Tabs(QTabWidget):
-    """Only the graph in front is kept up to date. The signals are those of its editor."""
+    """Only the tab in front is kept up to date. Most signals are those of its editor."""
 
     shown = Signal()
     refused = Signal(str)
     opened = Signal(str)
     menu_requested = Signal(QPoint)
+    typed = Signal()  # in a script
+    written = Signal()  # files have been saved or closed
 
     def __init__(self, project: OpenProject) -> None:
         super().__init__(movable=True)
@@ -31,74 +44,122 @@ class Tabs(QTabWidget):
         self.currentChanged.connect(self._refresh)
 
     @property
-    def editor(self) -> GraphEditor | None:
-        """The one in front."""
+    def front(self) -> Editor | None:
+        """The tab in front."""
         widget = self.currentWidget()
-        return widget if isinstance(widget, GraphEditor) else None
+        return widget if isinstance(widget, Editor) else None
+
+    @property
+    def editor(self) -> GraphEditor | None:
+        """The tab in front, if it is a graph."""
+        return front if isinstance(front := self.front, GraphEditor) else None
+
+    @property
+    def script_editor(self) -> ScriptEditor | None:
+        """The tab in front, if it is a script."""
+        return front if isinstance(front := self.front, ScriptEditor) else None
+
+    def pages(self) -> list[Editor]:
+        """Every tab, from left to right."""
+        return [each for each in map(self.widget, range(self.count())) if isinstance(each, Editor)]
 
     def editors(self) -> list[GraphEditor]:
-        """All of them, from left to right."""
-        widgets = map(self.widget, range(self.count()))
-        return [widget for widget in widgets if isinstance(widget, GraphEditor)]
+        """The graphs' tabs, from left to right."""
+        return [page for page in self.pages() if isinstance(page, GraphEditor)]
 
     def open(self, path: Path) -> GraphEditor | None:
         """Brings a graph to the front, or says why it can't be read."""
         try:
             document = self._project.open(path)
         except GraphError as error:
-            tell(self, f"{error}\n\nMend the file in a text editor, and open it again.")
+            if not path.is_file():
+                tell(self, str(error))
+            elif ask(self, str(error), "Open as Text", "OK") == "Open as Text":
+                self.open_script(path, error.diagnostics[0].line)
             return None
         editor = next((each for each in self.editors() if each.document is document), None)
         if editor is None:
             editor = GraphEditor(self._project, document)
-            self._add(editor)
+            editor.shown.connect(self.shown)
+            editor.refused.connect(self.refused)
+            editor.opened.connect(self.opened)
+            editor.menu_requested.connect(self.menu_requested)
+            self._add(editor, kind_icon(document.graph.kind))
         self.setCurrentWidget(editor)
         editor.setFocus()
         return editor
 
     def open_script(self, path: Path, line: int | None = None) -> ScriptEditor | None:
         """Brings a text file to the front, or says why it can't be read."""
-        editor = ScriptEditor(Script(path))
-        self.setCurrentIndex(self.addTab(editor, caption(path.name)))
+        try:
+            script = self._project.open_script(path)
+        except GraphError as error:
+            tell(self, str(error))
+            return None
+        scripts = (page for page in self.pages() if isinstance(page, ScriptEditor))
+        editor = next((each for each in scripts if each.script is script), None)
+        if editor is None:
+            editor = ScriptEditor(self._project, script)
+            editor.edited.connect(self._follow_typing)
+            self._add(editor, file_icon(_SORTS.get(editor.area.language, "python")))
+        self.setCurrentWidget(editor)
+        editor.setFocus()
         if line:
-            editor.go_to(line)
+            editor.area.go_to(line)
         return editor
 
-    def save(self, editors: list[GraphEditor]) -> None:
-        """Saves some graphs."""
-        for editor in editors:
-            saving.save(self, editor.document)
+    def save(self, editors: Iterable[Editor] | None = None) -> None:
+        """Saves some tabs, or else every open file, also those with no tab."""
+        files = self._project.open_files() if editors is None else list(map(file_of, editors))
+        for file in files:
+            if not (isinstance(file, Script) and file.read_only):
+                saving.save(self, file)
         self._project.recompile()
+        self.written.emit()
 
-    def close_editor(self, editor: GraphEditor) -> None:
+    def close_editor(self, editor: Editor) -> None:
         """Closes a tab, unless the user keeps it for its unsaved work."""
         editor.setFocus()  # which enters whatever is being typed
-        if saving.may_close(self, [editor.document]):
+        if saving.may_close(self, [file_of(editor)]):
             self.removeTab(self.indexOf(editor))
-            self._project.close(editor.document)
+            self._project.close(file_of(editor))
             editor.deleteLater()
         else:
             self._project.recompile()
+        self.written.emit()
 
-    def _add(self, editor: GraphEditor) -> None:
-        editor.shown.connect(self.shown)
-        editor.refused.connect(self.refused)
-        editor.opened.connect(self.opened)
-        index = self.addTab(editor, kind_icon(editor.document.graph.kind), "")
-        self.setTabToolTip(index, tooltip(str(editor.document.path)))
+    def turn(self, by: int) -> None:
+        """Brings a neighbouring tab to the front."""
+        self.setCurrentIndex((self.currentIndex() + by) % max(1, self.count()))
+        if self.front:
+            self.front.setFocus()
+
+    def _add(self, editor: Editor, picture: QIcon) -> None:
+        index = self.addTab(editor, picture, "")
         button = icon_button("close")
         button.clicked.connect(lambda: self.close_editor(editor))
         self.tabBar().setTabButton(index, QTabBar.ButtonPosition.RightSide, button)
         self._retitle()
 
-    def _retitle(self) -> None:
-        for index, editor in enumerate(self.editors()):
-            document = editor.document
-            self.setTabText(index, caption(stem_of(document.path)) + " •" * document.modified)
+    def _retitle(self) -> bool:
+        """Says whether any title was out of date."""
+        before = [self.tabText(index) for index in range(self.count())]
+        for index, file in enumerate(map(file_of, self.pages())):
+            name = stem_of(file.path) if isinstance(file, Document) else file.path.name
+            title = caption(name) + " (not on disk)" * (not file.path.exists())
+            if (title := title + " •" * file.modified) != before[index]:
+                self.setTabText(index, title)
+            self.setTabToolTip(index, tooltip(str(file.path)))
+        return before != [self.tabText(index) for index in range(self.count())]
+
+    def _follow_typing(self) -> None:
+        self.typed.emit()
+        if self._retitle():
+            self.shown.emit()
 
     def _refresh(self) -> None:
         self._retitle()
-        if self.editor:
-            self.editor.refresh()
-        else:
+        if self.front:
+            self.front.refresh()
+        if not self.editor:
             self.shown.emit()

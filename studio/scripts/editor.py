@@ -1,19 +1,68 @@
 """One open script."""
 
-from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from ..open_project import OpenProject
+from ..plain_text import label
+from . import typing_aids
+from .faults import shader_faults, syntax_faults
+from .find_bar import FindBar
 from .script import Script
+from .text_area import TextArea
+
+PAUSE_MS = 350  # so that a line isn't marked while it is being typed
 
 
-class ScriptEditor(QPlainTextEdit):
-    """A tab."""
+class ScriptEditor(QWidget):
+    """A tab. Only what is saved reaches the catalog and the game."""
 
-    def __init__(self, script: Script) -> None:
+    edited = Signal()
+
+    def __init__(self, project: OpenProject, script: Script) -> None:
         super().__init__()
-        self.script = script
-        self.setDocument(script.buffer)
+        self._project, self.script = project, script
+        self.area = TextArea(script)
+        self.find_bar = FindBar(self.area)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        if script.read_only:
+            notice = label(f"Read-only, as it is not the project's own: {script.path}", "dim")
+            notice.setWordWrap(True)
+            notice.setMargin(6)
+            notice.setAutoFillBackground(True)
+            column.addWidget(notice)
+        column.addWidget(self.find_bar)
+        column.addWidget(self.area)
+        self.setFocusProxy(self.area)
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._pause.timeout.connect(self.refresh)
+        self.area.textChanged.connect(self._pause.start)
+        self.area.textChanged.connect(self.edited)
+        for widget in (self.area, self.find_bar.line):
+            widget.installEventFilter(self)
 
-    def go_to(self, line: int) -> None:
-        """Puts the cursor on a line."""
-        self.setTextCursor(QTextCursor(self.document().findBlockByNumber(line - 1)))
+    def refresh(self) -> None:
+        """Marks the faults of the text as it is, and those that the saved file had."""
+        path, text = self.script.path, self.script.text
+        faults = syntax_faults(path, text)
+        if not faults:
+            faults = [*self._project.problems_of_script(path)]
+            faults += shader_faults(path, text, self._project.run_faults)
+        self.area.show_faults(faults)
+
+    def toggle_comment(self) -> None:
+        """Of the selected lines."""
+        if not self.script.read_only:
+            typing_aids.toggle_comment(self.area.textCursor(), self.area.language)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Takes Find from the menus, where it looks for nodes."""
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Find):
+            event.accept()
+            if event.type() == QEvent.Type.KeyPress:
+                self.find_bar.open()
+            return True
+        return False

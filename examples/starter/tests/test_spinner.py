@@ -1,10 +1,21 @@
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
+from starter.nodes.spin import spin
 
 from wirework.compiler import load, load_game
+from wirework.runtime import Vec3
 
 PROJECT = Path(__file__).parents[1]
+
+
+def test_a_node_is_an_ordinary_function():
+    context = Mock(dt=0.5)
+    context.world.forward.return_value = Vec3(0, 0, 1)
+    spin(context, speed=180.0)
+    _, heading = context.world.face.call_args.args
+    assert tuple(heading) == pytest.approx((1, 0, 0), abs=1e-6)
 
 
 def test_it_rests_for_a_second_after_spinning_for_two():

@@ -1,0 +1,1 @@
+"""Follows what other programs do to the project's files."""

@@ -1,0 +1,109 @@
+"""Brings what other programs have written into the open files."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication, QWidget
+
+from ...graphs import Diagnostic, Document, GraphError
+from ...graphs.model import SUFFIXES
+from ..open_project import OpenProject
+from ..plain_text import ask
+from ..saving import is_put_off
+from ..scripts.languages import is_script
+from ..scripts.script import Script
+from .watcher import Differences, Watcher
+
+_RETRY_MS = 100
+
+
+class OutsideChanges(QObject):
+    """The studio's own saves are no change, since an open file knows what it has written."""
+
+    reloaded = Signal(str)  # a line for the status bar
+
+    def __init__(self, project: OpenProject, window: QWidget) -> None:
+        super().__init__(window)
+        self._project, self._window = project, window
+        self._touched: set[Path] = set()
+        self._is_reshaped = False
+        self._pending = QTimer(self, singleShot=True)
+        self._pending.timeout.connect(self._catch_up)
+        self.watcher = Watcher(project.root, self)
+        self.watcher.noticed.connect(self._note)
+        if isinstance(application := QGuiApplication.instance(), QGuiApplication):
+            application.applicationStateChanged.connect(self._come_back)
+
+    def look(self) -> None:
+        """Looks at the disk with no event from it."""
+        self.watcher.look()
+        self._pending.start(0)
+
+    def _come_back(self, state: Qt.ApplicationState) -> None:
+        """For packs, files outside the project, and network drives, which send no events."""
+        if state == Qt.ApplicationState.ApplicationActive and self._window.isVisible():
+            self._project.python.check()
+            self.look()
+
+    def _note(self, differences: Differences) -> None:
+        for file in self._project.open_files():
+            if (new := differences.moved.get(file.path)) and self._can_follow(file, new):
+                self._project.move(file, new)
+        self._touched |= set(filter(is_script, differences.touched))
+        self._is_reshaped |= differences.reshaped
+        self._pending.start(0)
+
+    def _can_follow(self, file: Document | Script, new: Path) -> bool:
+        """Not to a backup's name, where some editors put the old file while they save."""
+        if isinstance(file, Script):
+            return new.suffix == file.path.suffix and new not in self._project.scripts
+        return new.name.lower().endswith(SUFFIXES) and new not in self._project.documents
+
+    def _catch_up(self) -> None:
+        if QApplication.activeModalWidget():  # whose answer must find things as it was told
+            self._pending.start(_RETRY_MS)
+            return
+        if not self._window.isVisible():
+            return
+        project = self._project
+        touched, is_reshaped = self._touched, self._is_reshaped
+        self._touched, self._is_reshaped = set(), False
+        faults, names = [], []
+        for file in project.open_files():
+            try:
+                if file.changed_on_disk() and not is_put_off(file):
+                    _take(self._window, file)
+                    names.append(file.path.name)
+            except GraphError as error:
+                faults += [_while_shown(fault) for fault in error.diagnostics]
+        unopened = touched - project.documents.keys()
+        if names or unopened or is_reshaped or faults != project.disk_faults:
+            project.disk_faults = faults
+            project.recompile()
+        if unopened:
+            project.python.check()
+        if names:
+            self.reloaded.emit(f"Changed on disk: {', '.join(names)}")
+
+
+def keeps_own(window: QWidget, name: str) -> bool:
+    """Asks which side of a clash to show. Escape keeps the user's own."""
+    question = (
+        f"{name} has changed on disk, and you have edits to it that are not saved.\n\n"
+        "Whichever you choose, Undo brings back the other."
+    )
+    return ask(window, question, "Take the File's", "Keep Mine") == "Keep Mine"
+
+
+def _take(window: QWidget, file: Document | Script) -> None:
+    """Raises `GraphError` before it asks anything, and then the file is as it was."""
+    own, is_clash = file.text, file.modified
+    file.reload()
+    if is_clash and file.text != own and keeps_own(window, file.path.name):
+        file.replace_text(own, "Keep Mine")
+
+
+def _while_shown(fault: Diagnostic) -> Diagnostic:
+    message = f"{fault.message} The studio shows the file as it was before."
+    return Diagnostic(fault.path, fault.line, message)

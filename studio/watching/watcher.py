@@ -1,0 +1,73 @@
+"""Says which of a project's files have changed, appeared, gone or moved."""
+
+import contextlib
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+
+from ...compiler.places import PROJECT_FILE
+from ...compiler.projects import walk
+from ..scripts.languages import is_script
+
+QUIET_MS = 60  # for an editor or git to finish what it has begun
+
+
+class Differences(NamedTuple):
+    """What happened since the last look."""
+
+    touched: set[Path]  # changed, new or gone
+    moved: dict[Path, Path]
+    reshaped: bool  # some file is new or gone
+
+
+class Watcher(QObject):
+    """The system's events only prompt a look, so a lost or a doubled one does no harm."""
+
+    noticed = Signal(object)  # Differences
+
+    def __init__(self, root: Path, parent: QObject) -> None:
+        super().__init__(parent)
+        self._root = root
+        self._is_project = (root / PROJECT_FILE).is_file()
+        self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
+        self._quiet.timeout.connect(self.look)
+        self._system = QFileSystemWatcher(self)
+        self._system.directoryChanged.connect(self._prompt)
+        self._system.fileChanged.connect(self._prompt)
+        self._seen = self._scan()
+
+    def look(self) -> None:
+        """Compares the disk with what it was, now."""
+        before, now = self._seen, self._scan()
+        self._seen = now
+        touched = {path for path, _ in before.items() ^ now.items()}
+        # Moving a file keeps its size, its time and its number.
+        arrivals = {now[path]: path for path in now.keys() - before.keys()}
+        gone = before.keys() - now.keys()
+        moved = {path: arrivals[before[path]] for path in gone if before[path] in arrivals}
+        if touched:
+            self.noticed.emit(Differences(touched, moved, bool(arrivals or gone)))
+
+    def _prompt(self) -> None:
+        if not self._quiet.isActive():  # or a file that is written all the time would hide the rest
+            self._quiet.start()
+
+    def _scan(self) -> dict[Path, tuple[int, int, int]]:
+        states, watched = {}, set()
+        for folder, inner, names in walk(self._root):
+            if not self._is_project:  # a lone graph may lie in a home folder
+                inner.clear()
+            watched.add(folder)
+            for path in map(folder.joinpath, names):
+                with contextlib.suppress(OSError):
+                    status = path.stat()
+                    path = path.resolve() if path.is_symlink() else path
+                    states[path] = status.st_size, status.st_mtime_ns, status.st_ino
+                    if is_script(path):  # a folder's watch misses a write in place
+                        watched.add(path)
+        # Qt stops watching a file that an atomic save has replaced.
+        known = {Path(each) for each in self._system.files() + self._system.directories()}
+        if new := watched - known:
+            self._system.addPaths([str(path) for path in new])
+        return states
