@@ -1,107 +1,146 @@
 """Turns rows into widgets."""
 
+import functools
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLabel, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QToolButton, QVBoxLayout, QWidget
 
+from ...nodes.ports import Port
 from .. import theme
 from ..icons import icon_button
 from ..plain_text import label, tooltip
-from .fields import FIELDS, Field, TomlField, bare
-from .rows import Entry, Heading, Note, Row
+from .fields import Field, TomlField, built_in_field
+from .number_line import spelled
+from .rows import Action, Entry, Heading, Key, Row
+from .widgets import Widgets
 
-Key = tuple[str | int, ...]
-_LABEL_WIDTH = 96
+_LABEL_WIDTH, _ITEM_WIDTH, _BUTTON_WIDTH = 84, 18, 20
+_TOP = Qt.AlignmentFlag.AlignTop
 
 
 class Form(QWidget):
     """The widgets for some rows. It takes new values in place, so the focus stays where it is."""
 
+    edited = Signal(object, object)  # an entry, and its new value
+    dragged = Signal(object, object)
+    cancelled = Signal()
     refused = Signal(str)
     toml_requested = Signal(object)  # an entry's key
 
-    def __init__(self, rows: Sequence[Row], as_toml: Collection[Key]) -> None:
+    def __init__(self, rows: Sequence[Row], as_toml: Collection[Key], widgets: Widgets) -> None:
         super().__init__()
         self.fields: dict[Key, Field] = {}
         self.buttons: dict[str | Key, QToolButton] = {}
         self._labels: dict[Key, QLabel] = {}
-        self._entries: dict[Key, Entry] = {}
-        self._rows, self._classes = list(rows), _field_classes(rows, as_toml)
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(10, 4, 4, 10)
-        self._grid.setHorizontalSpacing(3)
-        self._grid.setVerticalSpacing(4)
-        self._grid.setColumnStretch(1, 1)
+        self._rows, self._widgets = list(rows), widgets
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(10, 4, 4, 10)
+        self._column.setSpacing(3)
         for index, row in enumerate(rows):
             if isinstance(row, Entry):
-                self._add_entry(index, row)
+                self._add_entry(index, row, widgets.field_class(row, as_toml))
             elif isinstance(row, Heading):
                 self._add_heading(index, row)
             else:
-                self._add_note(index, row)
-        self._grid.setRowStretch(len(rows), 1)
+                text = label(row.text, row.look, wrap=True)
+                text.setContentsMargins(0, 0, 0, 6)
+                self._column.addWidget(text)
+        self._column.addStretch(1)
         self.show_values(rows)
 
     def can_show(self, rows: Sequence[Row], as_toml: Collection[Key]) -> bool:
         """Whether some rows differ from its own only in their values."""
-        return list(rows) == self._rows and _field_classes(rows, as_toml) == self._classes
+        return list(rows) == self._rows and all(
+            type(self.fields[row.key]) is self._widgets.field_class(row, as_toml)
+            for row in rows
+            if isinstance(row, Entry)
+        )
 
     def show_values(self, rows: Sequence[Row]) -> None:
-        """A value that the file doesn't give has a dimmer label."""
-        self._entries = {row.key: row for row in rows if isinstance(row, Entry)}
-        for key, entry in self._entries.items():
-            self.fields[key].show_value(entry.shown)
-            color = theme.DIM if entry.value is None else theme.TEXT
-            self._labels[key].setStyleSheet(f"QLabel {{ color: {color} }}")
-
-    def _add_note(self, index: int, note: Note) -> None:
-        text = label(note.text, note.look, wrap=True)
-        text.setContentsMargins(0, 2, 0, 6)
-        self._grid.addWidget(text, index, 0, 1, 3)
+        """A value that the file doesn't give has a dimmer label, and a mixed one a slanted."""
+        self._rows = list(rows)
+        for entry in (row for row in rows if isinstance(row, Entry)):
+            field, name = self.fields[entry.key], self._labels[entry.key]
+            self._widgets.guarded(type(field), functools.partial(field._show_entry, entry))
+            color = theme.TEXT if entry.is_written and not entry.is_item else theme.DIM
+            look = f"QLabel {{ color: {color}; {'font-style: italic' * entry.is_mixed} }}"
+            if name.styleSheet() != look:
+                name.setStyleSheet(look)
 
     def _add_heading(self, index: int, heading: Heading) -> None:
-        title = label(heading.text, "heading", wrap=True)
-        title.setContentsMargins(0, 7, 0, 3)
-        self._grid.addWidget(title, index, 0, 1, 2)
-        if heading.press:
-            button = self.buttons[heading.hint] = icon_button(heading.icon)
-            button.setToolTip(tooltip(heading.hint))
-            button.clicked.connect(lambda: heading.press and heading.press())
-            self._grid.addWidget(button, index, 2)
+        line = QHBoxLayout()
+        line.setContentsMargins(0, 8 if heading.look == "heading" else 4, 0, 1)
+        line.addWidget(label(heading.text, heading.look, wrap=True), 1)
+        for action in heading.actions:
+            line.addWidget(self._button(index, action, action.name))
+        self._column.addLayout(line)
 
-    def _add_entry(self, index: int, entry: Entry) -> None:
-        key = entry.key
-        name = self._labels[key] = label()
-        name.setFixedWidth(_LABEL_WIDTH)
-        elide = Qt.TextElideMode.ElideRight
-        name.setText(name.fontMetrics().elidedText(entry.label, elide, _LABEL_WIDTH - 4))
-        name.setToolTip(tooltip(entry.help or entry.label))
-        field = self.fields[key] = self._classes[key](bare(entry.type))
-        field.edited.connect(lambda value: self._write(key, value))
+    def _add_entry(self, index: int, entry: Entry, field_class: type[Field]) -> None:
+        key, width = entry.key, _ITEM_WIDTH if entry.is_item else _LABEL_WIDTH
+        field = self._widgets.guarded(field_class, lambda: field_class(entry))
+        field = self.fields[key] = field or built_in_field(entry)(entry)
+        field.edited.connect(lambda value: self.edited.emit(self._rows[index], value))
+        field.dragged.connect(lambda value: self.dragged.emit(self._rows[index], value))
+        field._cancelled.connect(self.cancelled)
         field.refused.connect(self.refused)
-        self._grid.addWidget(name, index, 0)
-        self._grid.addWidget(field, index, 1)
-        if entry.reset:
-            button = self.buttons[key] = icon_button("more")
-            menu = QMenu(button)
-            menu.addAction(entry.reset, lambda: self._write(key, None))
-            if type(field) is not TomlField and entry.is_port:
-                menu.addAction("Type as TOML", lambda: self.toml_requested.emit(key))
-            button.setMenu(menu)
-            button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-            self._grid.addWidget(button, index, 2)
+        name = self._labels[key] = label()
+        name.setFixedSize(width, 24)
+        name.setText(
+            name.fontMetrics().elidedText(entry.label, Qt.TextElideMode.ElideRight, width - 2)
+        )
+        name.setToolTip(_help(entry.port))
+        field.setAccessibleName(entry.label)
+        line = QHBoxLayout()
+        line.setContentsMargins(0, 9 * entry.starts_group, 0, 0)
+        line.addWidget(name, 0, _TOP)
+        if field._IS_WIDE:
+            line.addStretch(1)
+        else:
+            line.addWidget(field, 1)
+        for action in (each for each in entry.actions if each.icon):
+            line.addWidget(self._button(index, action, (*key, action.name)))
+        if entry.actions or entry.scope:
+            line.addWidget(self._menu_button(index, entry), 0, _TOP)
+        else:
+            line.addSpacing(_BUTTON_WIDTH + self._column.spacing())
+        self._column.addLayout(line)
+        if field._IS_WIDE:
+            self._column.addWidget(field)
 
-    def _write(self, key: Key, value: Any) -> None:
-        self._entries[key].write(value)
+    def _button(self, index: int, action: Action, key: str | Key) -> QToolButton:
+        is_shape = action.icon.isascii()
+        button = self.buttons[key] = icon_button(action.icon if is_shape else "add")
+        if not is_shape:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+            button.setText(action.icon)
+        button.setToolTip(tooltip(action.name))
+        button.clicked.connect(lambda: self._run(index, action))
+        return button
+
+    def _menu_button(self, index: int, entry: Entry) -> QToolButton:
+        button = self.buttons[entry.key] = icon_button("more")
+        button.setFixedHeight(24)
+        menu = QMenu(button)
+        for action in (each for each in entry.actions if not each.icon):
+            menu.addAction(action.name, lambda action=action: self._run(index, action))
+        field = self.fields[entry.key]
+        if type(field) is not TomlField and field._IS_VALUE and not entry.starts_group:
+            menu.addAction("Type as TOML", lambda: self.toml_requested.emit(entry.key))
+        button.setMenu(menu)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return button
+
+    def _run(self, index: int, action: Action) -> None:
+        """Runs the row's present action, since the one from before holds old values."""
+        if (focus := self.focusWidget()) and focus.hasFocus():
+            focus.clearFocus()  # which enters what is half typed
+            focus.setFocus()
+        row = self._rows[index]
+        if isinstance(row, Entry | Heading) and not self.isHidden():
+            row.actions[row.actions.index(action)].run()
 
 
-def _field_classes(rows: Sequence[Row], as_toml: Collection[Key]) -> dict[Key, type[Field]]:
-    return {
-        row.key: TomlField
-        if row.key in as_toml
-        else next(each for each in FIELDS if each.suits(bare(row.type), row.shown))
-        for row in rows
-        if isinstance(row, Entry)
-    }
+def _help(port: Port) -> str:
+    bounds = f", {spelled(port.range)}" if port.range else ""
+    return tooltip(f"{port.name}: {port.type}{bounds}", port.doc)

@@ -1,71 +1,162 @@
-"""The rows that edit one node."""
+"""The rows that edit the selected nodes."""
 
-import math
-from collections.abc import Iterator
-from typing import Any
+import dataclasses
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from ...graphs.diagnostics import Location
-from ...nodes.port_types import STR, PortType
+from ...compiler.expressions.conversions import choices_of
+from ...nodes.library import structure
+from ...nodes.port_types import ANY, STR, ListOf, PortType
 from ...nodes.ports import Port
 from ..diagram.boxes import TRANSITIONS
 from ..diagram.model import Box
-from ..diagram.values import default_of
+from ..diagram.values import default_of, toml_line
 from ..graph_editor import GraphEditor
-from .rows import Entry, Heading, Note, Row
+from .expressions import Scope
+from .fields import BareExpressionField, ChildField, OutputField, WireField, bare
+from .rows import Action, Entry, Heading, Note, Row
+from .slots import MAX_ITEM_ROWS, Slot, scope_of
+from .transitions import transition_rows
 
 
-def node_rows(editor: GraphEditor, box: Box) -> Iterator[Row]:
+class Requests(NamedTuple):
+    """The changes that reach other files, and so are not the inspector's to make."""
+
+    rename: Callable[[str, str, str], object]
+    expose: Callable[[str, str, bool], object]
+
+
+def node_rows(editor: GraphEditor, box: Box, requests: Requests) -> Iterator[Row]:
     """Its name and help, its ports, and whatever else the file gives it."""
     node, node_type = editor.document.graph.nodes[box.name], box.node_type
 
-    def entry(path: Location, label: str, kind: PortType | None, value: Any, **more: Any) -> Entry:
-        def write(new: Any) -> None:
-            new = (new or None) if path == ("doc",) else new
-            editor.apply(f"Set {label}", lambda changes: changes.set(box.name, path, new))
-
-        return Entry(path, label, kind, value, write, **more)
+    def slot(key: str, value: object) -> Slot:
+        return Slot(editor, (key,), {box.name: value})
 
     def rename(new_name: str) -> None:
-        editor.rename(box.name, new_name.strip())
+        requests.rename("nodes", box.name, new_name.strip())
 
     yield Heading(node.type or "No type")
     if node_type and node_type.doc:
         yield Note(" ".join(node_type.doc.partition("\n\n")[0].split()))
-    yield Entry(("rename",), "name", STR, box.name, rename, reset="")
-    yield entry(("doc",), "doc", STR, node.doc or None, reset="")
+    yield Entry(("rename",), "name", Port("name", STR), (box.name,), rename)
+    doc = slot("doc", node.doc or None)
+    yield doc.entry("doc", Port("doc", STR), write=lambda text: doc.write(text or None))
     if node_type is None:
-        yield entry(("type",), "type", STR, node.type, reset="")
+        yield slot("type", node.type).entry("type", Port("type", STR))
 
     inputs = node_type.inputs if node_type else {}
     exits = node_type.exits if node_type else ()
-    if inputs:
-        yield Heading("Inputs")
-    for name, port in inputs.items():
-        label = f"{name} ({port.unit})" if port.unit else name
-        value, default = box.keys.get(name), default_of(port)
-        yield entry(
-            (name,), label, port.type, value, default=default, help=_help(port), is_port=True
-        )
-    if exits:
+    yield from _input_rows(editor, [box], requests)
+    if node_type and node_type.outputs:
+        yield Heading("Outputs")
+        for name, port in node_type.outputs.items():
+            expose = Action("Expose as Output", lambda n=name: requests.expose(box.name, n, True))
+            shown = str(port.type)
+            yield Entry(
+                ("outputs", name), name, port, (shown,), str, actions=(expose,), widget=OutputField
+            )
+    if plain_exits := [name for name in exits if name != TRANSITIONS]:
         yield Heading("Control")
-    for name in exits:
-        value = box.keys.get(name)
-        if name == TRANSITIONS and isinstance(value, list) and value:
-            for index, table in enumerate(value):
-                yield entry((name, index), f"transition {index + 1}", None, table, reset="Remove")
-        else:
-            yield entry((name,), name, None, value, reset="Remove")
+    for name in plain_exits:
+        yield from _ordered_rows(slot(name, box.keys.get(name)), name, WireField)
+    if TRANSITIONS in exits:
+        yield from transition_rows(slot(TRANSITIONS, box.keys.get(TRANSITIONS)), box.name)
     if node.children:
-        yield entry(("children",), "children", None, list(node.children), reset="Remove")
+        yield Heading("Children")
+        yield from _ordered_rows(slot("children", list(node.children)), "", ChildField)
     if others := [key for key in box.keys if key not in inputs and key not in exits]:
         yield Heading("Unknown keys" if node_type else "Values")
     for key in others:
-        yield entry((key,), key, None, box.keys[key], reset="Remove")
+        other = slot(key, box.keys[key])
+        remove = Action("Remove", lambda other=other: other.write(None))
+        yield other.entry(key, Port(key, ANY), actions=(remove,))
 
 
-def _help(port: Port) -> str:
-    bounds = ""
-    if port.range:
-        low, high = port.range.low, port.range.high
-        bounds = f", {low:g} or more" if high == math.inf else f", from {low:g} to {high:g}"
-    return f"{port.name}: {port.type}{bounds}\n{port.doc}".strip()
+def shared_rows(editor: GraphEditor, boxes: Sequence[Box], requests: Requests) -> Iterator[Row]:
+    """The ports that several nodes all have."""
+    types = {box.subtitle for box in boxes}
+    yield Heading(f"{len(boxes)} {types.pop() + ' ' if len(types) == 1 else ''}nodes")
+    yield from list(_input_rows(editor, boxes, requests)) or [Note("They have no port in common.")]
+
+
+def _input_rows(editor: GraphEditor, boxes: Sequence[Box], requests: Requests) -> Iterator[Row]:
+    inputs = {box.name: box.node_type.inputs if box.node_type else {} for box in boxes}
+    shared = {
+        name: port
+        for name, port in inputs[boxes[0].name].items()
+        if all(name in each and _are_alike(each[name], port) for each in inputs.values())
+    }
+    if shared:
+        yield Heading("Inputs")
+    for name, port in shared.items():
+        written = {box.name: box.keys.get(name) for box in boxes}
+        defaults = {box: default_of(ports[name]) for box, ports in inputs.items()}
+        slot = Slot(editor, (name,), written, defaults)
+        actions = [Action("Reset to Default", lambda slot=slot: slot.write(None))]
+        label = f"{name} ({port.unit})" if port.unit else name
+        if name == "expression" and all(map(_is_expression, boxes)):
+            scope = _scope_of_node(editor, boxes[0])
+            yield slot.entry(
+                label, port, actions=tuple(actions), scope=scope, widget=BareExpressionField
+            )
+            continue
+        if not port.setting:
+            actions.append(Action("Use an Expression", lambda s=slot, p=port: _to_expression(s, p)))
+        if not port.setting and len(boxes) == 1:
+            node = boxes[0].name
+            actions.append(
+                Action("Expose as Input", lambda n=name, b=node: requests.expose(b, n, False))
+            )
+        scope = None if port.setting else scope_of(editor, _declared_type(editor, boxes[0], port))
+        yield from slot.entries(label, port, actions=tuple(actions), scope=scope)
+
+
+def _are_alike(a: Port, b: Port) -> bool:
+    """Numbers go together whatever is inferred of them, as `1` and `1.5` do on two Add nodes."""
+    numbers = {str(a.type), str(b.type)} <= {"int", "float"}
+    return (a.type == b.type or numbers) and a.setting == b.setting
+
+
+def _declared_type(editor: GraphEditor, box: Box, port: Port) -> PortType:
+    """What a port would take, where its present type has only been inferred from its value."""
+    general = editor.project.workspace.catalog.find(box.subtitle)
+    if general is None:
+        return port.type
+    return general.inputs[port.name].type if port.name in general.inputs else ANY
+
+
+def _is_expression(box: Box) -> bool:
+    return box.node_type is not None and box.node_type.definition is structure.expression
+
+
+def _scope_of_node(editor: GraphEditor, box: Box) -> Scope:
+    inputs = box.node_type.inputs if box.node_type else {}
+    ports = {key: inputs[key].type if key in inputs else ANY for key in box.keys}
+    ports.pop("expression", None)
+    return Scope({**scope_of(editor, ANY).names, **ports}, makes_ports=True)
+
+
+def _to_expression(slot: Slot, port: Port) -> None:
+    value, kind = next(iter(slot.values.values())), bare(port.type)
+    if isinstance(value, dict):
+        text = value.get("expr", "")
+    elif isinstance(value, list) and str(kind) in ("vec2", "vec3"):
+        text = f"{kind}({toml_line(value)[1:-1]})"
+    else:
+        is_same = isinstance(kind, ListOf) or choices_of(kind) or not isinstance(value, list)
+        text = toml_line(value) if is_same and str(kind) != "color" else ""
+    slot.write({"expr": text})
+
+
+def _ordered_rows(slot: Slot, label: str, widget: type[WireField]) -> Iterator[Entry]:
+    """Control wires or children: one row for each, since their order counts."""
+    (value,) = slot.written.values()
+    port = Port(str(slot.path[-1]), ANY)
+    if not (isinstance(value, list) and 0 < len(value) <= MAX_ITEM_ROWS):
+        yield slot.entry(label, port, widget=widget)
+        return
+    for index in range(len(value)):
+        actions = tuple(dataclasses.replace(each, icon="") for each in slot.item_actions(index))
+        name = f"{label} {index + 1}".strip()
+        yield slot.inner(index).entry(name, port, widget=widget, actions=actions, is_item=not label)

@@ -1,5 +1,7 @@
 """The inspector's dock: it follows the selection of the graph in front."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QVBoxLayout, QWidget
 
@@ -7,10 +9,12 @@ from ...graphs.model import BOUNDARIES
 from ..graph_editor import GraphEditor
 from ..plain_text import label
 from ..tabs import Tabs
-from .form import Form, Key
+from .dragging import Drag
+from .form import Form
 from .graph_form import graph_rows, section_rows
-from .node_form import node_rows
-from .rows import Note, Row
+from .node_form import Requests, node_rows, shared_rows
+from .rows import Entry, Key, Note, Row
+from .widgets import Widgets
 
 
 class Inspector(QWidget):
@@ -24,15 +28,22 @@ class Inspector(QWidget):
         self._tabs = tabs
         self._subject: tuple[GraphEditor | None, list[str]] = None, []
         self._as_toml: set[Key] = set()
-        self.form = Form([], ())
+        self._requests = Requests(self.rename_requested.emit, self.expose_requested.emit)
+        self._widgets = Widgets()
+        self._drag: Drag | None = None
+        self.form = Form([], (), self._widgets)
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setWidget(self.form)
         self.message = label(look="error", wrap=True)
         self.message.setMargin(10)
+        self.warning = label(look="warning", wrap=True)
+        self.warning.setMargin(10)
+        self.warning.hide()
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self._scroll, 1)
+        column.addWidget(self.warning)
         column.addWidget(self.message)
         tabs.shown.connect(self._refresh)
         tabs.refused.connect(self._say)
@@ -45,20 +56,30 @@ class Inspector(QWidget):
 
     def _refresh(self) -> None:
         editor = self._tabs.editor
-        names = editor.canvas.selection() if editor else []
+        names = (
+            [n for n in editor.canvas.selection() if n in editor.diagram.boxes] if editor else []
+        )
         is_same = (editor, names) == self._subject
         if not is_same:
             self._subject, self._as_toml = (editor, names), set()
-        rows = _rows(editor, names)
+        if editor:
+            self._widgets.refresh(editor.project.root, editor.project.workspace.package)
+        rows = _rows(editor, names, self._requests)
         if is_same and self.form.can_show(rows, self._as_toml):
             self.form.show_values(rows)
         else:
-            self._replace(Form(rows, self._as_toml), keep_place=is_same)
+            self._replace(Form(rows, self._as_toml, self._widgets), keep_place=is_same)
+        if self._widgets.faults and not self.form.can_show(rows, self._as_toml):  # one just broke
+            self._replace(Form(rows, self._as_toml, self._widgets), keep_place=is_same)
+        self.warning.setText("\n".join(self._widgets.faults))
+        self.warning.setVisible(bool(self._widgets.faults))
         faults = editor.diagram.boxes[names[0]].faults if editor and len(names) == 1 else ()
         self._say("\n".join(fault.message for fault in faults[:3]))
 
     def _replace(self, form: Form, *, keep_place: bool) -> None:
         old, self.form = self.form, form
+        if drag := self._end_drag():
+            drag.abandon()
         focus = self.window().focusWidget()
         focused = next((k for k, f in old.fields.items() if focus and f.isAncestorOf(focus)), None)
         scrolled = self._scroll.verticalScrollBar().value() if keep_place else 0
@@ -73,10 +94,38 @@ class Inspector(QWidget):
         old.deleteLater()
         self._scroll.setWidget(form)
         self._scroll.verticalScrollBar().setValue(scrolled)
+        form.edited.connect(self._write)
+        form.dragged.connect(self._follow_drag)
+        form.cancelled.connect(self._cancel_drag)
         form.refused.connect(self._say)
         form.toml_requested.connect(self._type_as_toml)
         if keep_place and focused in form.fields:
             form.fields[focused].setFocus()
+
+    def _write(self, entry: Entry, value: Any) -> None:
+        drag = self._end_drag()
+        if drag and drag.entry.key == entry.key:
+            drag.drop(value)
+            return
+        if drag:
+            drag.abandon()
+        entry.write(value)
+
+    def _follow_drag(self, entry: Entry, value: Any) -> None:
+        if self._drag is None and (editor := self._subject[0]):
+            self._drag = Drag(editor, entry, self)
+        if self._drag:
+            self._drag.move(value)
+
+    def _cancel_drag(self) -> None:
+        if drag := self._end_drag():
+            drag.cancel()
+
+    def _end_drag(self) -> Drag | None:
+        drag, self._drag = self._drag, None
+        if drag:
+            drag.deleteLater()
+        return drag
 
     def _type_as_toml(self, key: Key) -> None:
         self._as_toml.add(key)
@@ -88,13 +137,14 @@ class Inspector(QWidget):
         self.message.setVisible(bool(text))
 
 
-def _rows(editor: GraphEditor | None, names: list[str]) -> list[Row]:
+def _rows(editor: GraphEditor | None, names: list[str], requests: Requests) -> list[Row]:
     if editor is None:
         return [Note("Open a graph from the project.")]
-    if not names:
-        return list(graph_rows(editor))
-    if len(names) > 1:
-        return [Note(f"{len(names)} nodes are selected.")]
-    if names[0] in BOUNDARIES:
-        return list(section_rows(editor, names[0]))
-    return list(node_rows(editor, editor.diagram.boxes[names[0]]))
+    boxes = [editor.diagram.boxes[name] for name in names if name not in BOUNDARIES]
+    if len(boxes) > 1:
+        return list(shared_rows(editor, boxes, requests))
+    if boxes:
+        return list(node_rows(editor, boxes[0], requests))
+    if len(names) == 1:
+        return list(section_rows(editor, names[0], requests))
+    return list(graph_rows(editor, requests))

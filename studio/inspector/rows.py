@@ -1,10 +1,45 @@
 """What a form holds, as data. Rows that compare equal can keep their widgets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ...nodes.port_types import PortType
+from ...nodes.ports import Port
+from .expressions import Scope
+
+if TYPE_CHECKING:
+    from .fields import Field
+
+Key = tuple[str | int, ...]
+
+
+class Part(NamedTuple):
+    """Stands for a vector or a table with one part changed, so that each node keeps its others."""
+
+    key: int | str
+    value: Any  # it may be a part in turn
+    length: int = 0  # of a vector
+
+    def put_in(self, whole: Any) -> Any:
+        """A copy of a whole, with the part in its place."""
+        if isinstance(self.key, int):
+            parts = list(whole) if isinstance(whole, list) else [0.0] * self.length
+            parts[self.key] = self.value
+            return parts
+        is_part = isinstance(self.value, Part)
+        table = whole | {
+            self.key: self.value.put_in(whole.get(self.key)) if is_part else self.value
+        }
+        return {key: value for key, value in table.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Action:
+    """A button, or an item of a row's menu."""
+
+    name: str
+    run: Callable[[], object] = field(compare=False)
+    icon: str = ""  # for a button
 
 
 @dataclass(frozen=True)
@@ -17,32 +52,35 @@ class Note:
 
 @dataclass(frozen=True)
 class Heading:
-    """Starts a group of rows. It may have a button, which `hint` explains."""
+    """Starts a group of rows."""
 
     text: str
-    icon: str = ""
-    hint: str = ""
-    press: Callable[[], object] | None = field(default=None, compare=False)
+    actions: tuple[Action, ...] = ()
+    look: str = "heading"
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One value. `write` takes a new one, or None to remove it from the file."""
+    """One value of one or more nodes. `write` takes a new one, or None to remove it."""
 
-    key: tuple[str | int, ...]  # unique in its form
+    key: Key  # unique in its form
     label: str
-    type: PortType | None
-    value: Any = field(compare=False)  # None if the file has none
+    port: Port
+    values: tuple[Any, ...] = field(compare=False)  # in force, for each node
     write: Callable[[Any], object] = field(compare=False)
-    default: Any = field(default=None, compare=False)
-    help: str = ""
-    is_port: bool = False  # it can hold a wire or an expression too
-    reset: str = "Reset to Default"  # what removing it is called; blank if it can't be
+    is_written: bool = field(default=True, compare=False)  # in the file, and not just a default
+    actions: tuple[Action, ...] = ()
+    widget: "type[Field] | None" = None  # if the port's type doesn't decide it
+    is_item: bool = False  # of a list
+    starts_group: bool = False
+    names: Callable[[], Iterable[str]] | None = field(default=None, compare=False)  # to pick from
+    scope: Scope | None = field(default=None, compare=False)  # if it can be an expression
+    go_to: Callable[[str], object] | None = field(default=None, compare=False)
 
     @property
-    def shown(self) -> Any:
-        """The value that is in force."""
-        return self.default if self.value is None else self.value
+    def is_mixed(self) -> bool:
+        """Whether the nodes differ."""
+        return any(each != self.values[0] for each in self.values[1:])
 
 
 Row = Note | Heading | Entry

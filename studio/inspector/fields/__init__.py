@@ -1,0 +1,22 @@
+"""The widgets that edit one value."""
+
+from .base import Field, bare
+from .choosing import built_in_field, is_computed, suits
+from .expression import BareExpressionField
+from .picking import NamesField
+from .text import TomlField
+from .wires import ChildField, OutputField, WireField
+
+__all__ = [
+    "BareExpressionField",
+    "ChildField",
+    "Field",
+    "NamesField",
+    "OutputField",
+    "TomlField",
+    "WireField",
+    "bare",
+    "built_in_field",
+    "is_computed",
+    "suits",
+]
