@@ -191,10 +191,11 @@ class BoxItem(AbstractNodeItem):
         for width in (12, 8, 4):
             painter.strokePath(outline, QPen(halo, width))
         painter.fillPath(outline, QColor(theme.RAISED))
-        painter.save()
-        painter.setClipRect(QRectF(0, 0, self._width, self._header))
-        painter.fillPath(outline, QColor(theme.CATEGORIES[self.box.category]))
-        painter.restore()
+        header = QPainterPath()  # a shape and not a clip, which Qt's SVG would lose
+        header.setFillRule(Qt.FillRule.WindingFill)
+        header.addRoundedRect(0, 0, self._width, self._header, RADIUS, RADIUS)
+        header.addRect(0, RADIUS, self._width, self._header - RADIUS)
+        painter.fillPath(header, QColor(theme.CATEGORIES[self.box.category]))
         edge = self._edge()
         pen = QPen(QColor(edge), 1.6) if edge else QPen(QColor(theme.SEAM), 1)
         if self.box.category == "unknown":
