@@ -14,7 +14,7 @@ from ..units import Unit
 from ..workspace import Workspace
 from .boundaries import declaration_of, full_reference, port_at, short_reference, title_of
 from .mentions import declared_reads, mentions, path_from
-from .placing import keep_places, middle_of
+from .placing import keep_places, middle_of, take_routes
 from .plans import Draft, Plan, verified
 from .renaming import check_new_file
 
@@ -76,6 +76,8 @@ def collapse(
             leaving.append((wire, outputs[reference]))
 
     places = keep_places(outer, graph, shown)
+    for route, dots in take_routes(outer, graph, names).items():
+        inner.reroute(route, dots)
     for name in names:  # first, since the new node may take one of their names
         outer.unset(("nodes", name))
         outer.unset(("layout", name))
@@ -114,8 +116,8 @@ def _place_inside(places: dict[str, Position], inner: Edit) -> Position | None:
     """Lays the new graph out as its nodes were, and returns their middle."""
     if not places:
         return None
-    xs, ys = zip(*places.values(), strict=True)
+    xs = [at[0] for at in places.values()]
     middle = middle_of(places.values())
     places |= {"inputs": (min(xs) - _MARGIN, middle[1]), "outputs": (max(xs) + _MARGIN, middle[1])}
-    inner.move_nodes({name: (x - min(xs), y - min(ys)) for name, (x, y) in places.items()})
+    inner.move_nodes(places)
     return middle

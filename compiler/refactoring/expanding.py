@@ -13,8 +13,10 @@ from ...nodes.port_types import FLOAT
 from ..units import Unit
 from ..workspace import Workspace
 from .mentions import declared_reads, mentions, path_from
-from .placing import keep_places, middle_of
+from .placing import keep_places, middle_of, take_routes
 from .plans import Draft, Plan, verified
+
+_ROW = 140  # between nodes that have no place of their own
 
 
 def expand(
@@ -51,12 +53,8 @@ def expand(
     spot = keep_places(outer, graph, shown).get(name, (0, 0))
     outer.unset(("nodes", name))  # first, since one of the new nodes may have its name
     outer.unset(("layout", name))
-    names = paste_nodes(outer, _only_nodes(flat), spot) if flat.nodes else {}
-    inside = {**body.positions, **(shown_inside or {})}
-    if places := {names[each]: inside[each] for each in names if each in inside}:
-        # Round the node, as collapsing put the node in their middle.
-        dx, dy = (a - b for a, b in zip(spot, middle_of(places.values()), strict=True))
-        outer.move_nodes({each: (x + dx, y + dy) for each, (x, y) in places.items()})
+    take_routes(outer, graph, {name})
+    names = _paste_round(outer, flat, {**body.positions, **(shown_inside or {})}, spot)
 
     def outside(value: Any) -> Any:
         """A value of the subgraph, as this graph must write it."""
@@ -116,8 +114,23 @@ def _with_only_wires(
     return GraphFile(body.path, edit.text())
 
 
-def _only_nodes(graph: GraphFile) -> GraphFile:
+def _paste_round(
+    outer: Edit, graph: GraphFile, shown: Mapping[str, Position], spot: Position
+) -> dict[str, str]:
+    """Pastes a graph's nodes round a spot, as collapsing puts its node in their middle."""
+    if not graph.nodes:
+        return {}
+    places = {name: shown[name] for name in graph.nodes if name in shown}
+    x, y = middle_of(places.values()) if places else (0, 0)
+    bottom = max((at[1] + _ROW for at in places.values()), default=0)
+    unplaced = [name for name in graph.nodes if name not in places]
+    places |= {name: (x, bottom + _ROW * row) for row, name in enumerate(unplaced)}
     edit = Edit(graph.toml.text)
+    edit.move_nodes(places)
     for section in ("inputs", "outputs"):
         edit.unset((section,))
-    return GraphFile(graph.path, edit.text())
+    fragment = GraphFile(graph.path, edit.text())
+    corners = [fragment.positions[name] for name in places]
+    corners += [panel.at for panel in fragment.panels.values()]
+    left, top = (min(axis) for axis in zip(*corners, strict=True))
+    return paste_nodes(outer, fragment, (spot[0] + left - x, spot[1] + top - y))

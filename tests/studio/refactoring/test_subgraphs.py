@@ -55,6 +55,18 @@ def test_automatically_placed_nodes_stay_put_through_collapse_and_expand(studio,
     assert load(damage)()(distance=1.0).damage == 1.0
 
 
+def test_reroute_dots_go_into_the_subgraph_and_come_back(studio, damage):
+    layout = 'falloff = [0, 0]\nhit = [400, 100]\n"wire/falloff/hit/b" = [[300, -50]]\n'
+    damage.write_text(f"{damage.read_text()}\n[layout]\n{layout}")
+    hands = studio(damage)
+    routes = hands.document.graph.routes
+    collapse(hands, "both", "falloff", "hit")
+    assert GraphFile.read(damage.with_name("both.graph.toml")).routes == routes != {}
+    assert hands.document.graph.routes == {}
+    hands.press("Ctrl+Alt+G")
+    assert hands.document.graph.routes == routes
+
+
 def test_a_subgraph_with_no_layout_is_expanded_with_no_overlap(studio, damage, write):
     text = 'format = 1\nkind = "function"\n[nodes.d]\ntype = "damage.graph.toml"\ndistance = 1.0\n'
     hands = studio(write("outer.graph.toml", text + '[outputs]\nx = { from = "d" }\n'))
