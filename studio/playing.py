@@ -1,12 +1,14 @@
-"""Ties the running game to the documents: edits go to it, and its faults and states come back."""
+"""Ties the running game to the documents: edits go to it, and its faults and values come back."""
 
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject
 
+from ..compiler.units import Unit
+from .graph_editor import GraphEditor
 from .open_project import OpenProject
+from .play.constants import constants_of
+from .play.live import Live
 from .play.player import Player
 from .tabs import Tabs
 
@@ -17,42 +19,60 @@ class Playing(QObject):
     def __init__(self, project: OpenProject, tabs: Tabs, parent: QObject) -> None:
         super().__init__(parent)
         self._project, self._tabs = project, tabs
-        self._sent: dict[Path, str] = {}
-        self._code: list[str] = []
-        self._live: Mapping[str, Any] = {}
+        self._sent: object = None
+        self._live: Mapping[str, Live] = {}
+        self._constants: tuple[Unit | None, dict[str, str]] = None, {}
         self.player = Player(project.root, self)
         self.player.faulted.connect(project.add_run_fault)
         self.player.traced.connect(self._trace)
         self.player.state_changed.connect(self._follow_state)
         project.settled.connect(self._reload)
-        tabs.shown.connect(self._light_states)
+        tabs.shown.connect(self._show_live)
 
     def play(self) -> None:
         """Starts the game, or goes on with it."""
         self._project.clear_run_faults()
-        self._sent, self._code = self._project.unsaved_texts(), self._all_code()
-        self.player.play(self._sent)
+        self._sent = self._all_code()
+        self.player.play(self._project.unsaved_texts())
+
+    def constants(self, editor: GraphEditor) -> dict[str, str]:
+        """The outputs of a graph that never change, as text, by `node.port`."""
+        if (unit := self._project.unit(editor.document.path)) is not self._constants[0]:
+            self._constants = unit, constants_of(self._project.workspace, editor.document.graph)
+        return self._constants[1]
 
     def _reload(self) -> None:
-        if (code := self._all_code()) != self._code:  # moving a node or saving mends nothing
-            self._code = code
+        if self.player.state == "stopped" and not self._project.run_faults:
+            return
+        if (code := self._all_code()) != self._sent:  # moving a node or saving mends nothing
+            self._sent = code
             self._project.clear_run_faults()
-        if (texts := self._project.unsaved_texts()) != self._sent:
-            self._sent = texts
-            self.player.reload(texts)
+            self.player.reload(self._project.unsaved_texts())
 
-    def _all_code(self) -> list[str]:
-        return [self._project.unit(path).code for path in self._project.workspace.graphs]
+    def _all_code(self) -> object:
+        """It differs after any change that counts: to a graph, open or not, or to the Python."""
+        workspace = self._project.workspace
+        units = map(self._project.unit, workspace.graphs)
+        graphs = [unit.code or [fault.message for fault in unit.diagnostics] for unit in units]
+        return graphs, dict(workspace.common)
 
     def _follow_state(self, state: str) -> None:
         if state == "stopped":
             self._trace({})
 
-    def _trace(self, live: Mapping[str, Any]) -> None:
+    def _trace(self, live: Mapping[str, Live]) -> None:
         self._live = live
-        self._light_states()
+        self._show_live()
 
-    def _light_states(self) -> None:
+    def _show_live(self) -> None:
         if editor := self._tabs.editor:
             live = self._live.get(self._project.unit(editor.document.path).source)
             editor.canvas.show_active(live.active if live else ())
+            editor.canvas.show_values(self._values(editor, live) if self._live else {})
+
+    def _values(self, editor: GraphEditor, live: Live | None) -> dict[str, str]:
+        values = dict(live.values) if live else {}
+        for name in editor.document.graph.inputs:
+            if f"variables.{name}" in values:
+                values[f"inputs.{name}"] = values[f"variables.{name}"]
+        return values | self.constants(editor)

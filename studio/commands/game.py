@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from .command import Command
+from .command import Command, on_graph
 
 if TYPE_CHECKING:
     from ..window import StudioWindow
@@ -19,7 +19,23 @@ def commands(window: "StudioWindow") -> list[Command]:
 
         return Command("Game", name, run, [key], enabled, icon=name.lower())
 
+    def plot_selection() -> None:
+        if not window.plot.add_selection():
+            window.say("The selection gives no number that changes while the game runs.")
+            return
+        window.docks["Plot"].show()
+        window.docks["Plot"].raise_()
+
     return [
+        on_graph(
+            window,
+            "Node",
+            "Plot Numbers",
+            lambda editor: plot_selection(),
+            ["Ctrl+Shift+L"],
+            lambda editor: editor.canvas.selection(),
+            starts_group=True,
+        ),
         command("Play", window.playing.play, "F5", "stopped", "paused"),
         command("Pause", player.pause, "F6", "playing"),
         command("Step", player.step, "F10", "paused"),

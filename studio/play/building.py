@@ -1,11 +1,13 @@
-"""Compiles the debug build that the child runs."""
+"""Compiles the debug builds that the child runs."""
 
-from collections.abc import Mapping
+import contextlib
+import shutil
+import tempfile
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...compiler import output
-from ...compiler.loading import build_folder
 from ...compiler.places import PROJECT_FILE
 from ...compiler.projects import require_project
 from ...compiler.settings_module import compile_settings
@@ -13,18 +15,21 @@ from ...compiler.stamps import Stamp
 from ...compiler.units import with_subgraphs
 from ...compiler.workspace import Workspace
 from ...graphs import GraphError
+from ...runtime.assets import MODEL_SUFFIXES
 
 
 class Build(NamedTuple):
-    """A build on disk. Two are equal if they would run the same code."""
+    """Two are equal if they would run the same code, with the same models."""
 
-    where: dict[str, Any]  # the fields of the child's `load` command
+    root: Path
+    stamp: Stamp
     modules: dict[Path, bytes]
     python: dict[Path, str | None]  # a digest of each file that defines nodes
+    models: dict[str, str]  # see `states_of`
 
 
 def build(root: Path, texts: Mapping[Path, str]) -> Build:
-    """Compiles a project with its unsaved work. Raises `GraphError` or `OSError`."""
+    """Compiles a project with its unsaved work. Raises `GraphError`."""
     workspace = Workspace(require_project(root), debug=True, texts=texts)
     assert workspace.project
     unit = compile_settings(workspace, workspace.project)
@@ -32,11 +37,49 @@ def build(root: Path, texts: Mapping[Path, str]) -> Build:
     faults = workspace.diagnostics(reversed(with_subgraphs([unit])))
     if errors := [fault for fault in faults if fault.severity == "error"]:
         raise GraphError(errors)
-    folder = build_folder(workspace.root, debug=True)
-    output.write(workspace, [unit], folder, stamp=False)
-    stamp = Stamp(unit.module, unit.class_name, workspace.package)
+    read = (str(path) for seen in workspace.read.values() for path in seen)
     return Build(
-        {"root": str(workspace.root), "folder": str(folder), "stamp": stamp},
-        output.files_of([unit], folder),
+        workspace.root,
+        Stamp(unit.module, unit.class_name, workspace.package),
+        output.files_of([unit], Path()),
         {path: state for path, state in workspace.common.items() if path.name != PROJECT_FILE},
+        states_of(path for path in read if path.lower().endswith(MODEL_SUFFIXES)),
     )
+
+
+def states_of(files: Iterable[str]) -> dict[str, str]:
+    """The time and size of those files that exist."""
+    states = {}
+    for file in files:
+        with contextlib.suppress(OSError):
+            found = Path(file).stat()
+            states[file] = f"{found.st_mtime_ns} {found.st_size}"
+    return states
+
+
+class Shelf:
+    """Gives each build a folder of its own, so that none overwrites the running one's files."""
+
+    def __init__(self) -> None:
+        self._top = tempfile.TemporaryDirectory(prefix="wirework-", ignore_cleanup_errors=True)
+        self._folders: list[str] = []
+        self._count = 0
+
+    def put(self, new: Build) -> str:
+        """Writes a build, and returns its folder. Raises `OSError`."""
+        self._count += 1
+        folder = Path(self._top.name).resolve() / str(self._count)
+        folder.mkdir(parents=True)
+        self._folders.append(str(folder))
+        for name, content in new.modules.items():
+            (folder / name).write_bytes(content)
+        return str(folder)
+
+    def drop_before(self, folder: str) -> None:
+        """Removes the builds that one has replaced."""
+        while self._folders[0] != folder:
+            shutil.rmtree(self._folders.pop(0), ignore_errors=True)
+
+    def close(self) -> None:
+        """Removes them all."""
+        self._top.cleanup()

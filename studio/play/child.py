@@ -1,14 +1,16 @@
 """The game's process. Commands come on standard input and messages go out, a JSON object a line.
 
 Commands, by `do`:
-    load    `folder`, `stamp`, `root`: run this build, with the state so far
+    load    `folder`, `stamp`, `root`, `models`: run this build, with the state so far
     play, pause    `serial`: comes back in `state`, so that the studio can tell a late answer
     step    one tick
     resize  `size`
+    plot    `numbers`: the graph file and key of each number to sample on every tick
     taken   the last frame has been copied
 
 Messages, by `is`:
-    frame   `size`, `tick`, `graphs`: a picture is in the shared memory
+    frame   `size`, `tick`, `graphs`, `samples`: a picture is in the shared memory
+    loaded  `folder`, `failure`: a reload is running, or else why it isn't
     state   `playing`, `serial`: the game has paused or gone on by itself
     log     `text`
     fault   `path`, `line`, `node`, `message`: a node's error

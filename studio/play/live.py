@@ -1,16 +1,21 @@
 """What each graph is doing: gathered from the trace in the child, and shown by the studio."""
 
 import contextlib
+import dataclasses
 import numbers
 import reprlib
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ...runtime import Color, Game, GameObject, Quat, Vec2, Vec3, trace
+from ...runtime import Color, Game, GameObject, Graph, Quat, Vec2, Vec3, trace
+from ...runtime.graph import _state_of
 
 MAX_TEXT = 48
 MAX_ITEMS = 4
+MAX_SAMPLES = 20_000  # waiting for a frame to go with
+AXES = {Vec2: "xy", Vec3: "xyz", Color: "rgba", Quat: "xyzw"}
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,8 @@ class Live:
     """One graph file, at one frame.
 
     Of several instances, `active` has the states of all, and a value is that of the last to run.
+    Keys are `node`, `node.port` and `variables.name`, which is also a statechart's input. Those of
+    `numbers` may end in a vector's axis.
     """
 
     tick: int
@@ -30,6 +37,9 @@ class Watcher:
     """Keeps each node's last value. Only the last of a frame is turned into text."""
 
     def __init__(self) -> None:
+        self.plotted: list[tuple[str, str]] = []  # a graph file, and a key of its numbers
+        self._samples: deque[tuple[str, str, float, float]] = deque(maxlen=MAX_SAMPLES)
+        self._results: dict[tuple[str, str], object] = {}
         self._fresh: dict[tuple[str, str], object] = {}
         self._values: dict[str, dict[str, str]] = {}
         self._numbers: dict[str, dict[str, float]] = {}
@@ -39,16 +49,37 @@ class Watcher:
         if record.kind == "value":
             self._fresh[record.source, record.node] = record.value
 
+    def sample(self, game: Game) -> None:
+        """Takes the plotted numbers. Call it after each tick."""
+        if not self.plotted:
+            return
+        states = dict(_states(game, {source for source, _ in self.plotted}))
+        for source, key in self.plotted:
+            for name in (key.partition(".")[0], ".".join(key.split(".")[:2])):
+                place = source, name
+                result = self._fresh.get(place, states.get(place, self._results.get(place)))
+                if (number := dict(_numbers(_outputs(name, result))).get(key)) is not None:
+                    self._samples.append((source, key, game.clock.tick / game.clock.rate, number))
+                    break
+
+    def take_samples(self) -> list[tuple[str, str, float, float]]:
+        """The file, key, time and number of each sample since the last call."""
+        samples = list(self._samples)
+        self._samples.clear()
+        return samples
+
     def report(self, game: Game) -> dict[str, dict[str, Any]]:
         """The `active`, `values` and `numbers` of each graph file, as data for JSON."""
-        for (source, node), result in self._fresh.items():
-            value = _only_output(result)
-            self._values.setdefault(source, {})[node] = short_text(value)
-            plotted = self._numbers.setdefault(source, {})
-            plotted.pop(node, None)
-            if isinstance(value, numbers.Real) and not isinstance(value, bool):
-                with contextlib.suppress(OverflowError):
-                    plotted[node] = float(value)
+        for (source, name), result in (dict(_states(game)) | self._fresh).items():
+            outputs = list(_outputs(name, result))
+            values, plotted = (
+                each.setdefault(source, {}) for each in (self._values, self._numbers)
+            )
+            for key, value in outputs:
+                values[key] = short_text(value)
+                plotted.pop(key, None)
+            plotted.update(_numbers(outputs))
+        self._results |= self._fresh
         self._fresh.clear()
         active: dict[str, set[str]] = {}
         for chart in game.graphs.values():
@@ -63,6 +94,45 @@ class Watcher:
         }
 
 
+def _states(game: Game, sources: set[str] | None = None) -> Iterator[tuple[tuple[str, str], Any]]:
+    """The variables and the actions' outputs of one instance of each graph."""
+    pending: list[Graph] = list({chart.SOURCE: chart for chart in game.graphs.values()}.values())
+    seen: set[str] = set()
+    while pending:
+        if (source := (graph := pending.pop()).SOURCE) in seen:
+            continue
+        seen.add(source)
+        for (section, name), (attribute, _) in _state_of(type(graph)).items():
+            if isinstance(value := getattr(graph, attribute), Graph):
+                pending.append(value)
+            elif sources is not None and source not in sources:
+                continue
+            elif section == "variables":
+                yield (source, f"variables.{name}"), value
+            elif dataclasses.is_dataclass(value) and not callable(value):
+                for each in dataclasses.fields(value):
+                    yield (source, f"{name}.{each.name}"), getattr(value, each.name, None)
+
+
+def _outputs(name: str, result: Any) -> Iterator[tuple[str, object]]:
+    ports = result._asdict() if isinstance(result, tuple) and hasattr(result, "_asdict") else result  # pyright: ignore[reportAttributeAccessIssue]
+    if not isinstance(ports, dict) or "." in name:
+        yield name, result
+    elif len(ports) == 1:
+        yield name, next(iter(ports.values()))
+    else:
+        yield from ((f"{name}.{port}", value) for port, value in ports.items())
+
+
+def _numbers(outputs: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, float]]:
+    for key, value in outputs:
+        for axis in AXES.get(type(value), ""):
+            yield f"{key}.{axis}", getattr(value, axis)
+        if isinstance(value, numbers.Real) and not isinstance(value, bool):
+            with contextlib.suppress(OverflowError):
+                yield key, float(value)
+
+
 def short_text(value: object) -> str:
     """A value in one short line."""
     try:
@@ -70,12 +140,6 @@ def short_text(value: object) -> str:
     except Exception:  # noqa: BLE001
         text = type(value).__name__  # a user's `__repr__` is no reason to stop the game
     return text if len(text) <= MAX_TEXT else f"{text[: MAX_TEXT - 1]}…"
-
-
-def _only_output(value: Any) -> object:
-    return (
-        value[0] if isinstance(value, tuple) and len(getattr(value, "_fields", ())) == 1 else value
-    )
 
 
 def _text(value: Any, depth: int) -> str:

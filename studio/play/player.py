@@ -1,20 +1,21 @@
 """Play, pause, step, stop and reload, for the studio's window."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from PySide6.QtCore import QCoreApplication, QObject, Signal
+from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from ...graphs import Diagnostic, GraphError, GraphFile
 from . import pixels
-from .building import Build, build
+from .building import Build, Shelf, build, states_of
 from .live import Live
 from .process import GameProcess
 
 State = Literal["stopped", "playing", "paused"]
+MODEL_PERIOD_MS = 500
 
 
 class Player(QObject):
@@ -24,7 +25,9 @@ class Player(QObject):
     logged = Signal(str)
     faulted = Signal(object)  # a Diagnostic
     traced = Signal(object)  # {graph source: Live}
+    sampled = Signal(object)  # [(graph source, key, seconds, number)]
     shown = Signal()  # `picture`, `tick` or `notice` has changed
+    warned = Signal()  # `warning` has changed
 
     def __init__(self, root: Path, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -33,6 +36,12 @@ class Player(QObject):
         self.picture: QImage | None = None
         self.tick = 0
         self.notice = ""  # why the game is stopped, if not because it was told to
+        self._compile_failure = self._load_failure = ""
+        self._shelf: Shelf | None = None
+        self._plotted: list[tuple[str, str]] = []
+        self._models: dict[str, str] = {}
+        self._model_timer = QTimer(self, interval=MODEL_PERIOD_MS)
+        self._model_timer.timeout.connect(self._check_models)
         self._process: GameProcess | None = None
         self._build: Build | None = None
         self._texts: dict[Path, str] = {}
@@ -40,6 +49,11 @@ class Player(QObject):
         self._serial = 0
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self.stop)
+
+    @property
+    def warning(self) -> str:
+        """Why the game runs older code than the documents have, if it does."""
+        return self._compile_failure or self._load_failure
 
     def play(self, texts: Mapping[Path, str]) -> None:
         """Starts the game, or goes on with it."""
@@ -58,12 +72,23 @@ class Player(QObject):
         """Brings an edit into the running game. One that doesn't compile changes nothing."""
         if self._process is None:
             return
+        self._compile_failure = ""
         try:
             self._load(self._process, self._compile(texts))
-        except GraphError:
-            pass  # the editor shows what is wrong, as it does while the game is stopped
+        except GraphError as error:
+            first = error.diagnostics[0]
+            node = f"node {first.node!r}: " if first.node else ""
+            self._compile_failure = f"{first.path.name}: {node}{first.message}"
         except OSError as error:
+            self._compile_failure = str(error)
             self.logged.emit(f"The edit can't reach the game: {error}")
+        self.warned.emit()
+
+    def plot(self, numbers: Iterable[tuple[str, str]]) -> None:
+        """Chooses what `sampled` reports, as graph sources and keys of `Live.numbers`."""
+        self._plotted = list(numbers)
+        if self._process:
+            self._process.send("plot", numbers=self._plotted)
 
     def pause(self) -> None:
         """Holds the game. Edits still reach it."""
@@ -98,13 +123,23 @@ class Player(QObject):
         process.printed.connect(self.logged)
         process.ended.connect(self._ended)
         process.send("resize", size=self._size)
+        process.send("plot", numbers=self._plotted)
         self._load(process, first)
+        self._model_timer.start()
         self.notice = ""
 
     def _load(self, process: GameProcess, new: Build) -> None:
         if new != self._build:
-            self._build = new
-            process.send("load", **new.where)
+            self._shelf = self._shelf or Shelf()
+            folder = self._shelf.put(new)
+            self._build, self._models = new, new.models
+            where = {"root": str(new.root), "folder": folder, "stamp": new.stamp}
+            process.send("load", models=new.models, **where)
+
+    def _check_models(self) -> None:
+        if self._build and (states := states_of(self._build.models)) != self._models:
+            self._models = states
+            self.reload(self._texts)
 
     def _order(self, command: str, state: State) -> None:
         if self._process:
@@ -121,6 +156,10 @@ class Player(QObject):
         process, self._process = self._process, None
         if process:
             process.kill()
+        if self._shelf:
+            self._shelf.close()
+        self._model_timer.stop()
+        self._shelf, self._compile_failure, self._load_failure = None, "", ""
         self._build, self.picture, self.tick, self.notice = None, None, 0, notice
         self._enter("stopped")
         self.shown.emit()
@@ -139,6 +178,13 @@ class Player(QObject):
                 }
                 self.shown.emit()
                 self.traced.emit(graphs)
+                if message["samples"]:
+                    self.sampled.emit(message["samples"])
+            case "loaded":
+                self._load_failure = message["failure"]
+                if self._shelf and not self._load_failure:
+                    self._shelf.drop_before(message["folder"])
+                self.warned.emit()
             case "state" if message["serial"] == self._serial:
                 self._enter("playing" if message["playing"] else "paused")
             case "log":

@@ -8,7 +8,7 @@ import queue
 import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ...compiler.faults import diagnostic_of, users_traceback
 from ...compiler.loading import import_build
@@ -25,12 +25,25 @@ MAX_FPS = 60
 Command = dict[str, Any]
 
 
+class _Sampled:
+    """Stands for a game in the loop, which may run several ticks between two frames."""
+
+    def __init__(self, game: Game, watcher: Watcher) -> None:
+        self._game, self._watcher = game, watcher
+        self.settings, self.clock, self.view = game.settings, game.clock, game.view
+
+    def step(self) -> None:
+        self._game.step()
+        self._watcher.sample(self._game)
+
+
 class Session:
     """One run of a game, through all its reloads."""
 
     _game: Game
     _renderer: Renderer
     _root: Path
+    _models: dict[str, str]
 
     def __init__(
         self, commands: "queue.SimpleQueue[Command]", tell: Callable[..., None], memory: mmap.mmap
@@ -81,7 +94,7 @@ class Session:
             self._obey(self._orders.pop(0))
         elif self._wants_play and not self._faulted:
             with trace.listen(self._watcher.note):
-                play(self._game, self)
+                play(cast(Game, _Sampled(self._game, self._watcher)), self)
             self._stale = True
         elif self._stale and self._memory_is_free:
             self._draw(self._game.view())
@@ -97,6 +110,8 @@ class Session:
                     self._memory_is_free = True
                 elif command["do"] == "resize":
                     self._size, self._stale = tuple(command["size"]), True
+                elif command["do"] == "plot":
+                    self._watcher.plotted = [(source, key) for source, key in command["numbers"]]
                 else:
                     self._orders.append(command)
                 patience = 0
@@ -115,11 +130,11 @@ class Session:
         if order["do"] == "step":
             self._checkpoint.keep(self._game)
             with trace.listen(self._watcher.note):
-                self._game.step()
+                _Sampled(self._game, self._watcher).step()
             self._stale = True
 
     def _start(self, order: Command) -> None:
-        self._root = Path(order["root"])
+        self._root, self._models = Path(order["root"]), order["models"]
         settings = self._import(order)
         with trace.listen(self._watcher.note):
             self._game = Game(settings, self._root)
@@ -128,21 +143,28 @@ class Session:
 
     def _reload(self, order: Command) -> None:
         """Nothing of the new build is kept until it has drawn a frame."""
-        pipeline = self._renderer.pipeline
+        renderer, pipeline = self._renderer, self._renderer.pipeline
         try:
             settings = self._import(order)
             if self._faulted:
                 with _quiet():
                     self._checkpoint.undo_last_tick(self._game)
             game, notes = self._carried_to(settings)
+            if any(self._models.get(file, now) != now for file, now in order["models"].items()):
+                self._renderer = Renderer(pipeline, self._root, self._size)  # with no models yet
             self._renderer.pipeline = settings.pipeline()
             self._draw(game.view())
         except BaseException as error:  # noqa: BLE001
-            self._renderer.pipeline = pipeline
-            self._report(error)
+            if self._renderer is not renderer:
+                self._renderer.close()
+            self._renderer, renderer.pipeline = renderer, pipeline
+            self._tell("loaded", folder=order["folder"], failure=self._report(error))
             self._tell("log", text="The edit can't run, so the game goes on without it.")
             return
-        self._game = game
+        if self._renderer is not renderer:
+            renderer.close()
+        self._game, self._models = game, self._models | order["models"]
+        self._tell("loaded", folder=order["folder"], failure="")
         for note in notes:
             self._tell("log", text=note)
         if self._faulted:
@@ -172,7 +194,12 @@ class Session:
         graphs = self._watcher.report(self._game)
         self._memory[: picture.nbytes] = picture.data.cast("B")
         self._memory_is_free = False
-        self._tell("frame", size=self._renderer.size, tick=self._game.clock.tick, graphs=graphs)
+        size, tick, samples = (
+            self._renderer.size,
+            self._game.clock.tick,
+            self._watcher.take_samples(),
+        )
+        self._tell("frame", size=size, tick=tick, graphs=graphs, samples=samples)
 
     def _report(self, error: BaseException) -> str:
         """Tells the studio of an error, and returns it in one line."""

@@ -11,6 +11,7 @@ from .player import Player
 
 BACKGROUND, HINT = QColor("#15171b"), QColor("#8a919e")
 BADGE, BADGE_TEXT = QColor(0, 0, 0, 150), QColor("#d7dbe2")
+BANNER, BANNER_TEXT = QColor(58, 42, 10, 225), QColor("#f2c879")
 MARGIN = 8
 RATE_SECONDS = 2.0  # the frame rate is the mean over this long
 SILENT_SECONDS = 3.0  # with no frame for this long, the game is said not to respond
@@ -30,6 +31,7 @@ class Viewport(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Game viewport")
         player.shown.connect(self._show_frame)
+        player.warned.connect(self.update)
         player.state_changed.connect(self._follow_state)
 
     def sizeHint(self) -> QSize:
@@ -55,6 +57,11 @@ class Viewport(QWidget):
             return tick
         return f"{tick} · {(len(times) - 1) / (times[-1] - times[0]):.0f} fps"
 
+    def banner(self) -> str:
+        """What is written across the top of a picture."""
+        why = self._player.warning
+        return why and f"The game runs the last good code. {why.splitlines()[0][:300]}"
+
     def event(self, event: QEvent) -> bool:
         """Keeps the frames as large as the widget."""
         if event.type() in _RESIZING:
@@ -74,6 +81,7 @@ class Viewport(QWidget):
             else:
                 self._paint_picture(painter, picture)
                 self._paint_status(painter)
+                self._paint_banner(painter)
 
     def _paint_picture(self, painter: QPainter, picture: QImage) -> None:
         ratio = self.devicePixelRatioF()
@@ -95,6 +103,14 @@ class Viewport(QWidget):
         painter.drawRoundedRect(badge, 4, 4)
         painter.setPen(BADGE_TEXT)
         painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _paint_banner(self, painter: QPainter) -> None:
+        if text := self.banner():
+            room = self.rect().adjusted(MARGIN, MARGIN // 2, -MARGIN, 0)
+            used = painter.boundingRect(room, Qt.TextFlag.TextWordWrap, text)
+            painter.fillRect(0, 0, self.width(), used.height() + MARGIN, BANNER)
+            painter.setPen(BANNER_TEXT)
+            painter.drawText(room, Qt.TextFlag.TextWordWrap, text)
 
     def _show_frame(self) -> None:
         self._last_news = now = time.monotonic()

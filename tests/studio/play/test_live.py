@@ -47,9 +47,9 @@ def test_a_value_is_one_short_line(value, text):
 
 def test_only_numbers_can_be_plotted(project):
     watcher = Watcher()
-    results = {"a": 2, "b": One(1.5), "c": True, "d": "3", "e": 10**400}
+    results = {"a": 2, "b": One(1.5), "c": True, "d": "3", "e": 10**400, "f": Vec3(1, 2, 3)}
     for node, result in results.items():
         watcher.note(trace.Record("value", 0, "", "f.graph.toml", node, result))
     live = watcher.report(load_game(project.root))["f.graph.toml"]
-    assert live["numbers"] == {"a": 2.0, "b": 1.5}
+    assert live["numbers"] == {"a": 2.0, "b": 1.5, "f.x": 1.0, "f.y": 2.0, "f.z": 3.0}
     assert live["values"].keys() == results.keys()

@@ -169,11 +169,13 @@ def test_a_burst_of_edits_ends_on_the_last(player, project):
     assert (player.log, player.brain.numbers["next"]) == ([], player.tick - 3)
 
 
-def test_a_build_that_cannot_be_written_is_reported(player, project):
+def test_a_build_that_cannot_be_written_is_reported(player, project, monkeypatch):
     player.run_to(5)
-    module = project.root / "build/debug/sky.py"
-    module.unlink()
-    module.mkdir()
+
+    def full(path, content):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("pathlib.Path.write_bytes", full)
     player.reload(project.edited(*BLUE))
     assert player.state == "playing"
     assert player.log[0].startswith("The edit can't reach the game")
