@@ -1,12 +1,15 @@
 """Draws a graph to a picture with the canvas's own items, and with no display."""
 
+import html
 import math
 import os
+import re
 import sys
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize
-from PySide6.QtGui import QColor, QFontDatabase, QImage, QPaintDevice, QPainter
+from PySide6.QtGui import QColor, QFontDatabase, QFontInfo, QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QGraphicsItem
 
@@ -16,7 +19,7 @@ from ..runtime.errors import WireworkError
 from .canvas.canvas import Canvas
 from .graph_editor import GraphEditor
 from .open_project import OpenProject
-from .theme import CANVAS, apply_theme
+from .theme import CANVAS, apply_theme, font
 
 MAX_NODES = 5_000
 MAX_SIDE, MAX_PIXELS = 16_384, 32_000_000
@@ -35,15 +38,20 @@ def draw(path: Path, output: Path) -> list[Diagnostic]:
     editor.refresh()
     canvas, area = editor.canvas, QRectF()
     canvas.look_at(area.center(), 1.0)  # a canvas that is zoomed out leaves detail out
-    for item in canvas.scene().items():
+    scene: Any = canvas.scene()  # its own grid shows only here, where no view paints over it
+    scene.grid_mode, scene.background_color = 0, QColor(CANVAS).getRgb()
+    for item in scene.items():
         item.setCacheMode(QGraphicsItem.CacheMode.NoCache)  # or an SVG would hold bitmaps
-        if item.isVisible() and not item.boundingRect().isEmpty():
+        if item.boundingRect().isEmpty():
+            item.hide()
+        elif item.isVisible():
             area |= item.sceneBoundingRect()
     area = QRectF((area + _MARGIN).toAlignedRect())
-    encode = _svg if output.suffix.lower() == ".svg" else _png
+    is_svg = output.suffix.lower() == ".svg"
+    picture = _svg(canvas, area, path.name) if is_svg else _png(canvas, area)
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(output, encode(canvas, area), durable=False)
+        write_atomically(output, picture, durable=False)
     except OSError as error:
         raise WireworkError(f"{output}: can't write the picture: {error.strerror}.") from None
     return project.workspace.diagnostics([project.unit(document.path)])
@@ -60,14 +68,18 @@ def _png(canvas: Canvas, area: QRectF) -> bytes:
     return bytes(buffer.data().data())
 
 
-def _svg(canvas: Canvas, area: QRectF) -> bytes:
+def _svg(canvas: Canvas, area: QRectF, title: str) -> bytes:
     generator, buffer, size = QSvgGenerator(), QBuffer(), area.size().toSize()
     generator.setOutputDevice(buffer)
+    generator.setTitle(title)
+    generator.setDescription("A Wirework graph")
     generator.setResolution(96)  # a CSS pixel
     generator.setSize(size)
     generator.setViewBox(QRectF(0, 0, size.width(), size.height()))
     _paint(canvas, area, generator, size)
-    return bytes(buffer.data().data())
+    # Qt names the font as only this system knows it, and a browser would fall back on a serif.
+    family = f'font-family="{html.escape(QFontInfo(font(12)).family())}, Verdana, sans-serif"'
+    return re.sub(rb'font-family="[^"]*"', lambda _: family.encode(), buffer.data().data())
 
 
 def _paint(canvas: Canvas, area: QRectF, device: QPaintDevice, size: QSize) -> None:

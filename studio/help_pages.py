@@ -4,8 +4,8 @@ import platform
 from collections.abc import Iterable
 from importlib import metadata
 
-from PySide6.QtCore import Qt, QUrl, qVersion
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QByteArray, Qt, QUrl, qVersion
+from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import (
     QDialog,
     QHeaderView,
@@ -22,6 +22,19 @@ from .plain_text import tell
 from .quick_pick import Pick
 
 MANUAL = WIREWORK / "docs" / "studio.md"  # a clone has it, and a wheel doesn't
+_PICTURE_WIDTH = 820
+
+
+class _ManualView(QTextBrowser):
+    def loadResource(self, type: int, name: QUrl | str) -> object:
+        """Pictures are shown at the page's width, where Qt would show them pixel for pixel."""
+        found = super().loadResource(type, name)
+        if isinstance(found, QByteArray) and not (image := QImage.fromData(found)).isNull():
+            pixels = round(_PICTURE_WIDTH * self.devicePixelRatio())
+            image = image.scaledToWidth(pixels, Qt.TransformationMode.SmoothTransformation)
+            image.setDevicePixelRatio(self.devicePixelRatio())
+            return image
+        return found
 
 
 def show_shortcuts(parent: QWidget, commands: Iterable[Pick]) -> None:
@@ -44,7 +57,7 @@ def show_shortcuts(parent: QWidget, commands: Iterable[Pick]) -> None:
 
 def show_manual(parent: QWidget) -> None:
     """Opens the manual at the studio's page. Links work, and Alt+Left goes back."""
-    browser = QTextBrowser(openExternalLinks=True)
+    browser = _ManualView(openExternalLinks=True)
     browser.document().setDocumentMargin(16)
     browser.setSource(QUrl.fromLocalFile(str(MANUAL)))
     _show(parent, "Manual", browser, 900)

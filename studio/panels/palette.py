@@ -80,11 +80,11 @@ class Palette(QWidget):
             super().keyPressEvent(event)
 
     def _refresh(self) -> None:
-        if not self.isVisible():
-            return
         # A script keeps the last graph's list, where the types that it defines turn up.
         if editor := self._tabs.editor:
             self._graph = editor.document.path
+        if not self.isVisible():
+            return
         workspace = self._project.workspace
         offers = (
             offers_for(workspace, self._graph)

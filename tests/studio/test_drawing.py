@@ -5,7 +5,9 @@ import sys
 import xml.etree.ElementTree as xml
 
 import pytest
-from PIL import Image, ImageColor
+from PIL import Image, ImageChops, ImageColor, ImageStat
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImageReader
 
 from wirework.studio import drawing, theme
 
@@ -31,6 +33,8 @@ def test_it_needs_no_display(damage, tmp_path, variables):
     assert (result.returncode, result.stderr) == (0, b"")
     wanted = theme.CANVAS, theme.CATEGORIES["value"], theme.CATEGORIES["boundary"], theme.TEXT
     assert set(map(ImageColor.getrgb, wanted)) <= colours_of(picture)
+    with Image.open(picture) as image:
+        assert image.crop((0, 0, 20, 200)).getcolors() == [(4000, ImageColor.getrgb(theme.CANVAS))]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["damage.graph.toml", "new"]
 
 
@@ -38,6 +42,21 @@ def test_an_svg_has_the_graphs_words_as_text(qapp, cli, damage, tmp_path):
     damage.write_text(damage.read_text().replace("nodes.hit", 'nodes."<a>&b"'))
     assert cli("draw", damage, "-o", tmp_path / "out.SVG").code == 0
     assert {"falloff", "math.multiply", "<a>&b", "strength"} <= texts_of(tmp_path / "out.SVG")
+    svg = xml.parse(tmp_path / "out.SVG")
+    assert not svg.findall(".//{*}image")
+    assert all(t.get("font-family").endswith("sans-serif") for t in svg.findall(".//{*}text"))
+
+
+def test_an_svg_looks_like_the_png(qapp, cli, damage, tmp_path):
+    for name in ("out.png", "out.svg"):
+        cli("draw", damage, "-o", tmp_path / name)
+    with Image.open(tmp_path / "out.png") as png:
+        reader = QImageReader(str(tmp_path / "out.svg"))
+        reader.setScaledSize(QSize(*png.size))
+        reader.read().save(str(tmp_path / "svg.png"))
+        with Image.open(tmp_path / "svg.png") as svg:
+            difference = ImageChops.difference(png.convert("RGB"), svg.convert("RGB"))
+    assert max(ImageStat.Stat(difference).mean) < 3
 
 
 def test_a_faulty_graph_is_drawn_with_its_marks(qapp, cli, damage, tmp_path):
@@ -91,3 +110,12 @@ def test_a_missing_extra_is_named_in_one_line(cli, damage, tmp_path, monkeypatch
     result = cli("draw", damage, "-o", tmp_path / "out.png")
     assert (result.code, len(result.err.splitlines())) == (1, 1)
     assert "wirework[studio]" in result.err
+
+
+@pytest.mark.parametrize(
+    ("page", "name"), [("README.md", "damage"), ("docs/statecharts.md", "guard")]
+)
+def test_the_manuals_pictures_are_of_the_graphs_beside_them(request, page, name):
+    root = request.config.rootpath
+    source = (root / f"docs/images/{name}.graph.toml").read_text(encoding="utf-8")
+    assert source.partition("\n[layout]")[0] in (root / page).read_text(encoding="utf-8")
