@@ -51,14 +51,20 @@ def _modules_of(name: str) -> list[str]:
 
 
 def _checksum(path: Path) -> int | None:
-    return zlib.crc32(path.read_bytes()) if path.is_file() else None
+    return zlib.crc32(path.read_bytes(), _of_shaders(path.parent)) if path.is_file() else None
+
+
+def _of_shaders(folder: Path) -> int:
+    """A module may read the shaders beside it as it is imported."""
+    files = (file for file in sorted(folder.glob("[!.]*.glsl")) if file.is_file())
+    return zlib.crc32(b"".join(file.read_bytes() for file in files))
 
 
 class _Loader(SourceFileLoader):
     def path_stats(self, path: str) -> Mapping[str, int]:
         # Bytecode is keyed by content: Python's own key misses an edit within the same second.
         content = self.get_data(path)
-        _checksums[self.name] = Path(path), zlib.crc32(content)
+        _checksums[self.name] = Path(path), zlib.crc32(content, _of_shaders(Path(path).parent))
         return {"mtime": zlib.crc32(content), "size": len(content)}
 
 
