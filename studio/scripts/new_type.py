@@ -68,7 +68,7 @@ class NewTypeDialog(QDialog):
 
     def _write(self) -> None:
         root, catalog = self._project.root, self._project.workspace.catalog
-        template = self.choices.checkedButton().text()
+        template = next(each.text() for each in self.choices.buttons() if each.isChecked())
         try:
             self.path = templates.create(root, self.name.text().strip(), template, catalog)
         except (EditError, OSError) as error:

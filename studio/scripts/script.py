@@ -47,9 +47,10 @@ class Script:
         usual = Counter(end for end in old_ends if end.isascii()).most_common(1)
         lines = self.text.split("\n")
         ends = [usual[0][0] if usual else "\n"] * len(lines)
-        if set(old_ends) - {ends[0]}:  # they are mixed, so each unchanged line keeps its own
+        if set(old_ends) - {ends[0]}:  # they are mixed, so each line that stays keeps its own
             matcher = difflib.SequenceMatcher(None, old_lines[:-1], lines)
-            for old, new, size in matcher.get_matching_blocks():
+            for _, old, old_stop, new, new_stop in matcher.get_opcodes():
+                size = min(old_stop - old, new_stop - new)
                 ends[new : new + size] = old_ends[old : old + size]
         ends[-1] = ""
         return mark + "".join(line + end for line, end in zip(lines, ends, strict=True)).encode()

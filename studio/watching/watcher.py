@@ -68,6 +68,8 @@ class Watcher(QObject):
                         watched.add(path)
         # Qt stops watching a file that an atomic save has replaced.
         known = {Path(each) for each in self._system.files() + self._system.directories()}
+        if stale := known - watched:
+            self._system.removePaths([str(path) for path in stale])
         if new := watched - known:
             self._system.addPaths([str(path) for path in new])
         return states

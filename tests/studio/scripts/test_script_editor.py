@@ -72,8 +72,7 @@ def test_saving_changes_only_what_was_typed(opened, content):
     hands = opened("a.py", content)
     retype(hands, "one", "uno")
     hands.press("Ctrl+S")
-    expected = content.replace(b"one", b"uno")
-    assert hands.script.path.read_bytes() in (expected, expected.replace(b"uno\n", b"uno\r\n"))
+    assert hands.script.path.read_bytes() == content.replace(b"one", b"uno")
     assert not hands.script.modified
 
 
