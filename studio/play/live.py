@@ -72,9 +72,8 @@ class Watcher:
         """The `active`, `values` and `numbers` of each graph file, as data for JSON."""
         for (source, name), result in (dict(_states(game)) | self._fresh).items():
             outputs = list(_outputs(name, result))
-            values, plotted = (
-                each.setdefault(source, {}) for each in (self._values, self._numbers)
-            )
+            values = self._values.setdefault(source, {})
+            plotted = self._numbers.setdefault(source, {})
             for key, value in outputs:
                 values[key] = short_text(value)
                 plotted.pop(key, None)
