@@ -72,7 +72,8 @@ class GraphEditor(QWidget):
         """Makes the canvas equal to the document."""
         graph, path = self.document.graph, self.document.path
         unit, faults = self.project.unit(path), self.project.problems_in(path)
-        if (unit, faults) == self._drawn_from and self._is_compiled():
+        is_compiled = self.project.workspace.texts.get(path) == self.document.text
+        if is_compiled and (unit, faults) == self._drawn_from:  # only the layout can differ
             self.diagram = dataclasses.replace(
                 self.diagram, panels=graph.panels, routes=graph.routes
             )
@@ -86,17 +87,16 @@ class GraphEditor(QWidget):
 
     def apply(self, label: str, change: Change) -> bool:
         """Makes a change as one step of undo, or else emits `refused` with the reason."""
-        if is_made := self._edit(label, change):
-            self.project.recompile()
-        return is_made
-
-    def rearrange(self, label: str, change: Change) -> None:
-        """Like `apply`, for a change to `[layout]` alone, which leaves the compiled graph good."""
-        if not self._is_compiled():
-            self.apply(label, change)
-        elif self._edit(label, change):
-            self.project.workspace.texts[self.document.path] = self.document.text
-            self.project.changed.emit()
+        positions = self.canvas.mirror.positions
+        try:
+            with self.document.edit(label) as edit:
+                change(Changes(edit, self.document.graph, self.diagram, positions))
+        except (EditError, GraphError) as error:
+            self.refresh()
+            self._refuse(str(error))
+            return False
+        self.project.recompile()
+        return True
 
     def create(self, label: str, change: Change) -> None:
         """Like `apply`, and selects the nodes, frames and notes that the change adds."""
@@ -170,20 +170,6 @@ class GraphEditor(QWidget):
         self.canvas.select([name])
         self.canvas.frame_boxes([name])
 
-    def _is_compiled(self) -> bool:
-        return self.project.workspace.texts.get(self.document.path) == self.document.text
-
-    def _edit(self, label: str, change: Change) -> bool:
-        positions = self.canvas.mirror.positions
-        try:
-            with self.document.edit(label) as edit:
-                change(Changes(edit, self.document.graph, self.diagram, positions))
-        except (EditError, GraphError) as error:
-            self.refresh()
-            self._refuse(str(error))
-            return False
-        return True
-
     def _refuse(self, why: str) -> None:
         if self.canvas.hasFocus():
             self.canvas.bubble.say(why, self.canvas.pointer())
@@ -199,15 +185,15 @@ class GraphEditor(QWidget):
         self.create("Add Node", lambda changes: changes.add(offer, (at.x(), at.y()), anchor))
 
     def _move(self, positions: dict[Thing, Point]) -> None:
-        self.rearrange("Move", lambda changes: changes.move(positions))
+        self.apply("Move", lambda changes: changes.move(positions))
 
     def _resize(self, key: str, size: Point) -> None:
-        self.rearrange(
+        self.apply(
             "Resize", lambda changes: changes.edit.set(("layout", key, "size"), rounded(size))
         )
 
     def _add_dot(self, dot: Dot, at: Point) -> None:
-        self.rearrange("Add Dot", lambda changes: changes.add_dot(dot, at))
+        self.apply("Add Dot", lambda changes: changes.add_dot(dot, at))
         self.canvas.select([dot])
 
     def _insert(self, link: Link, name: str, at: Point) -> None:

@@ -35,9 +35,7 @@ def edit_panel(editor: "GraphEditor", key: str) -> None:
     """Lets a frame's title or a note's text be typed."""
 
     def take(text: str) -> None:
-        editor.rearrange(
-            "Set Text", lambda changes: changes.edit.set(("layout", key, "text"), text)
-        )
+        editor.apply("Set Text", lambda changes: changes.edit.set(("layout", key, "text"), text))
 
     item = editor.canvas.mirror.panels[key]
     over = item.mapRectToScene(item.text_rect())
@@ -61,13 +59,13 @@ def blocks(editor: "GraphEditor", things: Iterable[Thing] | None = None) -> dict
 def align(editor: "GraphEditor", axis: int, share: float) -> None:
     """Lines the selection up. See `aligned`."""
     places = _carrying(editor, aligned(blocks(editor), axis, share))
-    editor.rearrange("Align", lambda changes: changes.move(places))
+    editor.apply("Align", lambda changes: changes.move(places))
 
 
 def distribute(editor: "GraphEditor", axis: int) -> None:
     """Spaces the selection evenly."""
     places = _carrying(editor, distributed(blocks(editor), axis))
-    editor.rearrange("Distribute", lambda changes: changes.move(places))
+    editor.apply("Distribute", lambda changes: changes.move(places))
 
 
 def straighten(editor: "GraphEditor") -> None:
@@ -81,7 +79,7 @@ def straighten(editor: "GraphEditor") -> None:
                 level = places[source][1] + wire.source.y()
                 places[name] = places[name][0], level - wire.target.y()
                 break
-    editor.rearrange("Straighten", lambda changes: changes.move(places))
+    editor.apply("Straighten", lambda changes: changes.move(places))
 
 
 def lay_out(editor: "GraphEditor") -> None:
@@ -108,7 +106,7 @@ def lay_out(editor: "GraphEditor") -> None:
         for route in {dot.route for dot in loose}:
             changes.edit.reroute(route, ())
 
-    editor.rearrange("Lay Out", change)
+    editor.apply("Lay Out", change)
     if is_whole:
         editor.canvas.frame_boxes()
 
@@ -125,7 +123,7 @@ def _carrying(editor: "GraphEditor", places: dict[str, Point]) -> dict[str | Dot
 
 def _add_panel(editor: "GraphEditor", kind: str, panel: Panel) -> None:
     before = set(editor.diagram.panels)
-    editor.rearrange(f"Add {kind.title()}", lambda changes: changes.add_panel(kind, panel))
+    editor.apply(f"Add {kind.title()}", lambda changes: changes.add_panel(kind, panel))
     for key in editor.diagram.panels.keys() - before:
         editor.canvas.select([key])
         edit_panel(editor, key)
