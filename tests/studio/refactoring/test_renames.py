@@ -249,15 +249,21 @@ def test_an_undo_that_cannot_be_written_can_be_tried_again(studio, root, monkeyp
     assert files_of(root) == before
 
 
-def test_the_running_game_takes_up_a_rename(studio, root, qtbot):
-    hands, faults = studio(root / PACE), []
+def test_the_running_game_takes_up_a_rename_and_its_undo(studio, root, qtbot):
+    hands, faults = studio(root / GUARD), []
     player = hands.window.playing.player
     player.faulted.connect(faults.append)
-    with qtbot.waitSignal(player.traced, timeout=60_000):
+
+    def until_it_runs(source):
+        return qtbot.waitSignal(
+            player.traced, timeout=60_000, check_params_cb=lambda t: source in t
+        )
+
+    with until_it_runs(GUARD):
         hands.press("F5")
-    choose(hands, "Rename Graph File…")
-    give_name(hands, "gait")
-    qtbot.waitUntil((root / "build/debug/gait.py").exists, timeout=30_000)
-    with qtbot.waitSignal(player.traced, timeout=30_000):
-        pass
+    with until_it_runs("graphs/sentry.graph.toml"):
+        choose(hands, "Rename Graph File…")
+        give_name(hands, "sentry")
+    with until_it_runs(GUARD):
+        hands.press("Ctrl+Z")
     assert player.state == "playing" and faults == []
