@@ -1,5 +1,6 @@
 """Finds text in graphs and scripts. No Qt."""
 
+import contextlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,17 +23,20 @@ class Match(NamedTuple):
 
 
 def matches(query: str, paths: Iterable[Path], unsaved: Mapping[Path, str]) -> Iterator[Match]:
-    """Case is ignored. A file that can't be read is skipped: the list of problems has it."""
+    """Case is ignored. A file that isn't text is skipped."""
     wanted = query.casefold()
     for path in paths:
         if sort_of(path) == "asset":
             continue
         try:
             text = unsaved[path] if path in unsaved else decode(read_bytes(path), path)
-            places = _in_graph(GraphFile(path, text)) if sort_of(path) == "graph" else None
         except GraphError:
             continue
-        for match in places or _in_script(path, text):
+        places = _in_script(path, text)
+        if sort_of(path) == "graph":
+            with contextlib.suppress(GraphError):  # broken TOML is searched as text
+                places = _in_graph(GraphFile(path, text))
+        for match in places:
             if wanted in match.text.casefold():
                 yield match
 

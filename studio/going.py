@@ -7,8 +7,8 @@ from .tabs import Tabs, file_of
 
 
 def go_to(tabs: Tabs, path: Path, *, box: str = "", line: int | None = None) -> None:
-    """Opens a graph at a box, or a script at a line. An asset has no editor."""
-    if sort_of(path) == "graph":
+    """Opens a graph at a box, or any text at a line. An asset has no editor."""
+    if sort_of(path) == "graph" and line is None:
         if (editor := tabs.open(path)) and box:
             editor.go_to(box)
     elif sort_of(path) != "asset":

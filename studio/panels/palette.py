@@ -22,6 +22,8 @@ from ..tabs import Tabs
 from ..type_help import help_on
 from .dragging_tree import DraggingTree
 
+_HINT = f'<p style="color: {theme.DIM}">Select a type to read about it. Drag it onto the graph.</p>'
+
 
 class Palette(QWidget):
     """By topic, or by how well they match while there is a search."""
@@ -40,7 +42,6 @@ class Palette(QWidget):
         self.help = QTextBrowser(openLinks=False)
         self.help.setObjectName("help")
         self.help.document().setDocumentMargin(8)
-        self.help.setPlaceholderText("Select a type to read about it. Drag it onto the graph.")
         splitter = QSplitter(Qt.Orientation.Vertical)
         splitter.addWidget(self.tree)
         splitter.addWidget(self.help)
@@ -113,12 +114,15 @@ class Palette(QWidget):
                 topics[topic].setExpanded(topic in self._expanded)
             parent, text = (root, offer.type) if query else (topics[topic], offer.name)
             self.items[offer.type] = self.tree.row(parent, text, offer.type)
+        if other := topics.get("other"):
+            root.addChild(root.takeChild(root.indexOfChild(other)))
+            other.setExpanded("other" in self._expanded)
         if query and self.items:
             self.tree.setCurrentItem(next(iter(self.items.values())))
 
     def _describe(self) -> None:
         offer = self._offers.get(self.tree.type_of(self.tree.currentItem()))
-        html = help_on(offer, self._project.workspace) if offer else ""
+        html = help_on(offer, self._project.workspace) if offer else _HINT
         if html != self._help_html:
             self._help_html = html
             self.help.setHtml(html)
@@ -130,4 +134,6 @@ class Palette(QWidget):
 
 
 def _topic_of(offer: Offer) -> str:
-    return "graphs" if offer.type.lower().endswith(SUFFIXES) else offer.type.partition(".")[0]
+    if offer.type.lower().endswith(SUFFIXES):
+        return "graphs"
+    return offer.type.partition(".")[0] if "." in offer.type else "other"

@@ -42,11 +42,14 @@ def test_it_finds_names_types_values_expressions_events_and_docs(write, query, b
     assert {match.box for match in matches(query, [write("a.graph.toml", CHART)], {})} == boxes
 
 
-def test_unreadable_files_are_skipped_and_lines_count_as_editors_do(write, tmp_path):
+def test_broken_toml_is_searched_by_line_and_binary_files_are_skipped(write, tmp_path):
     (tmp_path / "binary.py").write_bytes(b"\xff\xfe\xfa needle")
     (script := tmp_path / "a.py").write_bytes(b"\xef\xbb\xbf# \x0c\r\n\r\nneedle = 1\r\n")
     paths = [write("b.graph.toml", "needle = "), tmp_path / "binary.py", tmp_path / "no.py", script]
-    assert [(m.text, m.line) for m in matches("needle", paths, {})] == [("needle = 1", 3)]
+    assert [(m.text, m.line) for m in matches("needle", paths, {})] == [
+        ("needle =", 1),
+        ("needle = 1", 3),
+    ]
 
 
 def search(hands, qtbot, keys, text):
