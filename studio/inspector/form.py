@@ -15,7 +15,7 @@ from .number_line import spelled
 from .rows import Action, Entry, Heading, Key, Row
 from .widgets import Widgets
 
-_LABEL_WIDTH, _ITEM_WIDTH, _BUTTON_WIDTH = 84, 18, 20
+_LABEL_WIDTH, _ITEM_WIDTH, _BUTTON_WIDTH = 94, 18, 20
 _TOP = Qt.AlignmentFlag.AlignTop
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QTextDocumentFragment, QWheelEvent
@@ -277,6 +279,7 @@ def test_an_expression_completes_and_shows_its_fault_before_it_is_entered(graph)
     assert field.line.words.stringList() == ["x", "y", "z"]
     QTest.keyClicks(field.line, "y)")
     assert (field.fault.text(), hands.keys_of("e")["t"]) == ("", {"expr": "speed"})
+    assert hands.document.undo() and hands.document.undo_label is None  # no half word went in
     QTest.keyClick(field.line, Qt.Key.Key_Return)
     assert hands.keys_of("e")["t"] == {"expr": "smoothstep(0, 1, way.y)"}
 
@@ -339,7 +342,7 @@ DIAL = """
 
         def build(self):
             self.dial = QDial()
-            self.dial.valueChanged.connect(self.edited)
+            self.dial.valueChanged.connect(self.edited.emit)
             self.row.addWidget(self.dial)
 
         def show_value(self, value):
@@ -358,7 +361,7 @@ def test_a_widget_of_a_project_or_a_pack(is_pack, write, monkeypatch, request):
         write("widgets/dials.py", DIAL)
     hands = request.getfixturevalue("hands")
     hands.click("all")
-    assert not hands.document.modified
+    assert (hands.window.inspector.warning.text(), hands.document.modified) == ("", False)
     QTest.keyClick(hands.field("count").dial, Qt.Key.Key_Up)
     assert hands.keys_of("all") == {"count": 2}
 
@@ -367,6 +370,6 @@ def test_a_widget_of_a_project_or_a_pack(is_pack, write, monkeypatch, request):
 def test_a_broken_widget_is_reported_and_left_out(hands, write, part):
     write("widgets/dials.py", DIAL.replace(part, part + "s"))
     hands.click("all")
-    assert "is broken" in hands.window.inspector.warning.text()
+    assert f"{re.findall('[A-Za-z]+', part)[-1]}s'" in hands.window.inspector.warning.text()
     hands.enter(("count",), "4")
     assert hands.keys_of("all") == {"count": 4}

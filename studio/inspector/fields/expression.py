@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QStringListModel, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QCompleter
 
 from ....nodes.ports import Port
@@ -33,11 +33,21 @@ class ExpressionLine(Line):
         assert popup
         self.popup = popup
         popup.setFont(self.font())
+        popup.setStyleSheet(f"QListView {{ background: {theme.SEAM}; border: 1px solid gray }}")
         self.textEdited.connect(lambda: self._offer(is_asked=False))
 
     def focusNextPrevChild(self, next: bool) -> bool:
         """While there are completions, Tab is for those."""
         return not self.popup.isVisible() and super().focusNextPrevChild(next)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        """Losing the focus to the completions must not enter half a word."""
+        is_brief = event.reason() == Qt.FocusReason.PopupFocusReason
+        was_blocked = self.blockSignals(True)
+        super().focusOutEvent(event)
+        self.blockSignals(was_blocked)
+        if self.isModified() and not is_brief:
+            self.editingFinished.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_control = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
