@@ -47,6 +47,7 @@ class OpenProject(QObject):
         self.workspace = ReusingWorkspace(self._opened, {}, None, debug=True)
         self._shipping: ReusingWorkspace | None = None
         self._is_shipping_stale = True
+        self._last_shipped: Path | None = None
         self.disk_faults: list[Diagnostic] = []  # of open files that can't be reloaded
         self._unreadable: list[Diagnostic] = []
         self.run_faults: list[Diagnostic] = []
@@ -110,6 +111,7 @@ class OpenProject(QObject):
             self.workspace = ReusingWorkspace(self._opened, self.documents, former, debug=True)
             self._unreadable = []
         except GraphError as error:
+            self.workspace = self.workspace.with_documents(self.documents)
             self._unreadable = error.diagnostics
         self._announce()
 
@@ -119,6 +121,7 @@ class OpenProject(QObject):
 
     def shipped_unit(self, path: Path) -> Unit | None:
         """A graph as a finished game has it, without the calls that trace it."""
+        self._last_shipped = path
         if self._is_shipping_stale or self._shipping is None:
             try:
                 former = self._shipping
@@ -205,4 +208,9 @@ class OpenProject(QObject):
                     self._settling.start(0)
                     return
                 self.unit(path)
-        self.settled.emit()
+        if self._last_shipped and self._has_many_nodes():
+            self.shipped_unit(self._last_shipped)  # a view is about to ask for it again
+            self._last_shipped = None
+            self._settling.start(0)
+        else:
+            self.settled.emit()

@@ -1,5 +1,6 @@
 """A workspace that compiles only what an edit has changed."""
 
+import copy
 import os
 from collections.abc import Mapping
 from os import PathLike
@@ -39,6 +40,14 @@ class ReusingWorkspace(Workspace):
         if former and former.catalog is self.catalog and former._basis() == self._basis():
             self._parsed, self._compiled = dict(former._parsed), dict(former._compiled)
         self._parsed |= {path: (each.text, each.graph) for path, each in documents.items()}
+
+    def with_documents(self, documents: Mapping[Path, Document]) -> "ReusingWorkspace":
+        """A successor with the same settings, for while `wirework.toml` can't be read."""
+        other = copy.copy(self)
+        other.texts = {path: each.text for path, each in documents.items()}
+        other._units, other.read, other._uses = {}, {}, {}
+        other._parsed, other._compiled = dict(self._parsed), dict(self._compiled)
+        return other
 
     def has_compiled(self, path: Path) -> bool:
         """Whether asking for a graph's unit costs nothing."""

@@ -1,8 +1,11 @@
 import random
 
 import pytest
+from PySide6.QtTest import QTest
 
+from support.studio_hands import LEFT
 from wirework.compiler.workspace import Workspace
+from wirework.studio import open_project
 from wirework.studio.open_project import OpenProject
 
 
@@ -66,3 +69,20 @@ def test_a_fault_below_the_layout_follows_its_line(qapp, write):
         change.set(("layout", "a"), [0, 0])
     project.recompile()
     assert [fault.line for fault in project.problems()] == [5]
+
+
+def test_work_on_a_large_project_waits_for_the_end_of_a_drag(studio, damage, qtbot, monkeypatch):
+    monkeypatch.setattr(open_project, "MANY_NODES", 2)
+    monkeypatch.setattr(open_project, "LONG_SETTLING_MS", 10)
+    hands = studio(damage)
+    project, window = hands.window.project, hands.window.windowHandle()
+    place = hands.canvas.viewport().mapTo(hands.window, hands.empty())
+    QTest.mousePress(window, LEFT, pos=place)
+    try:
+        with qtbot.assertNotEmitted(project.settled, wait=300):
+            edited = hands.document.text.replace("2.0", "7.0")
+            hands.document.replace_text(edited, "Set")
+            project.recompile()
+    finally:
+        QTest.mouseRelease(window, LEFT, pos=place)
+    qtbot.waitUntil(lambda: "7.0 * falloff" in hands.window.code.toPlainText())

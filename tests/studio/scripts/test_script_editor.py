@@ -196,3 +196,31 @@ def test_bad_toml_is_mended_in_the_studio(studio, damage, write, qtbot):
     retype(hands, "function", '"function"')
     hands.press("Ctrl+S")
     assert hands.window.tabs.open(broken).document.graph.kind == "function"
+
+
+def test_graphs_can_be_edited_while_the_projects_file_is_broken(studio, example, qtbot):
+    hands = studio(example("starter"))
+    window, spinner = hands.window, hands.document.path
+    window.menus.actions["Edit wirework.toml"].trigger()
+    retype(hands, "format = 1", "format =")
+    hands.press("Ctrl+S")
+    qtbot.waitUntil(lambda: bool(window.problems.faults))
+    window.tabs.open(spinner)
+    hands.add("math.add")
+    hands.assert_mirrored()
+    assert "a" in hands.editor.diagram.boxes["add"].node_type.inputs
+    hands.press("Ctrl+Z", "Ctrl+Tab")
+    retype(hands, "format =", "format = 1")
+    hands.press("Ctrl+S")
+    qtbot.waitUntil(lambda: not window.problems.faults)
+
+
+def test_a_graph_that_is_saved_as_text_reloads(studio, damage, qtbot):
+    hands = studio(damage)
+    document = hands.document
+    hands.click("hit")
+    hands.window.menus.actions["Edit Graph as Text"].trigger()
+    assert area_of(hands).textCursor().block().text() == "[nodes.hit]"
+    retype(hands, "2.0", "6.0")
+    hands.press("Ctrl+S")
+    qtbot.waitUntil(lambda: document.graph.nodes["hit"].keys["a"] == 6.0)
