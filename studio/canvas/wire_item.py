@@ -1,12 +1,12 @@
 """A link on the canvas."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
 from NodeGraphQt.qgraphics.node_abstract import AbstractNodeItem
 from NodeGraphQt.qgraphics.pipe import PipeItem
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -14,57 +14,9 @@ from .. import theme
 from ..diagram.model import Dot, Link
 from .lettering import MIDDLE, draw_text, text_width
 from .port_item import SocketItem
+from .wire_paths import branch, curve, detour, distance, straight
 
-_CLEARANCE, _CORNER, _GAP = 16, 12, 6
 _PLAIN_BELOW = 0.25  # the zoom at which a wire is one thin line
-
-
-def curve(start: QPointF, end: QPointF) -> QPainterPath:
-    """A wire that leaves to the right and arrives from the left."""
-    offset = end - start
-    handle = QPointF(max(abs(offset.x()) / 2, min(abs(offset.y()) / 2, 36)), 0)
-    path = QPainterPath(start)
-    path.cubicTo(start + handle, end - handle, end)
-    return path
-
-
-def _detour(source: SocketItem, target: SocketItem, boxes: Iterable[QRectF]) -> QPainterPath:
-    """A wire that runs backward takes the nearest level that is clear of nodes."""
-    start, end = source.scenePos(), target.scenePos()
-    spread = (2 - source.y() // 20 % 3) * 6  # so that the wires of one node don't share a lane
-    right, left = start.x() + _CLEARANCE + spread, end.x() - _CLEARANCE - spread
-    crossed = [box for box in boxes if box.right() > left and box.left() < right]
-    lane = min(
-        _clear_levels(crossed, spread),
-        key=lambda y: abs(y - start.y()) + abs(y - end.y()),
-        default=start.y(),
-    )
-    turns = (right, start.y()), (right, lane), (left, lane), (left, end.y())
-    points = [start, *(QPointF(*turn) for turn in turns), end]
-    path = QPainterPath(start)
-    for before, corner, after in zip(points, points[1:], points[2:], strict=False):
-        path.lineTo(_toward(corner, before))
-        path.quadTo(corner, _toward(corner, after))
-    path.lineTo(end)
-    return path
-
-
-def _clear_levels(boxes: list[QRectF], spread: float) -> Iterator[float]:
-    if not boxes:
-        return
-    boxes = sorted(boxes, key=QRectF.top)
-    yield boxes[0].top() - _GAP - spread
-    floor = boxes[0].bottom()
-    for box in boxes[1:]:
-        if box.top() > floor:
-            yield min(floor + _GAP + spread, (floor + box.top()) / 2)
-        floor = max(floor, box.bottom())
-    yield floor + _GAP + spread
-
-
-def _toward(corner: QPointF, other: QPointF) -> QPointF:
-    line = QLineF(corner, other)
-    return line.pointAt(min(0.5, _CORNER / (line.length() or 1)))
 
 
 class DotItem(AbstractNodeItem):
@@ -155,11 +107,11 @@ class WireItem(PipeItem):
 
     def distance_to(self, point: QPointF) -> float:
         """Roughly how near it comes to a point."""
-        return _distance(self.path(), point)
+        return distance(self.path(), point)
 
     def leg_at(self, point: QPointF) -> int:
         """How many of its dots come before a point on it."""
-        distances = [_distance(leg, point) for leg in self._legs()]
+        distances = [distance(leg, point) for leg in self._legs()]
         return distances.index(min(distances))
 
     def draw_path(
@@ -178,9 +130,12 @@ class WireItem(PipeItem):
 
     def _legs(self) -> list[QPainterPath]:
         if self.is_backward:
-            return [_detour(self.source, self.target, self._boxes)]
+            return [detour(self.source, self.target, self._boxes)]
+        is_family = self.link.source.role == "child" and self.source.node.box.category != "state"
+        if is_family and not self.dots:  # states stand among their actions, and not in rows
+            return [branch(self.source, self.target)]
         points = self.source.scenePos(), *self.stops, self.target.scenePos()
-        return [curve(a, b) if a.x() < b.x() else _line(a, b) for a, b in pairwise(points)]
+        return [curve(a, b) if a.x() < b.x() else straight(a, b) for a, b in pairwise(points)]
 
     def shape(self) -> QPainterPath:
         stroker = QPainterPathStroker()
@@ -207,13 +162,3 @@ class WireItem(PipeItem):
 
     def _draw_direction_pointer(self) -> None:
         self._dir_pointer.hide()
-
-
-def _line(start: QPointF, end: QPointF) -> QPainterPath:
-    path = QPainterPath(start)
-    path.lineTo(end)
-    return path
-
-
-def _distance(path: QPainterPath, point: QPointF) -> float:
-    return min(QLineF(path.pointAtPercent(step / 40), point).length() for step in range(41))

@@ -10,7 +10,8 @@ from ..diagram.fitting import partners, refusal
 from .gestures import Gesture
 from .node_item import BoxItem
 from .port_item import SocketItem
-from .wire_item import WireItem, curve
+from .wire_item import WireItem
+from .wire_paths import curve
 
 if TYPE_CHECKING:
     from .canvas import Canvas

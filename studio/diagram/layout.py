@@ -1,12 +1,13 @@
 """Places the nodes that have no `[layout]` entry."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from fast_sugiyama import from_edges
 
 from ...graphs.layout import FARTHEST
+from ...graphs.model import MAX_DEPTH
 from .model import Diagram, Point
 
 COLUMN_GAP, ROW_GAP, GROUP_GAP = 60, 24, 40
@@ -41,17 +42,21 @@ class Placement:
         placed = {name: known[name] for name in diagram.boxes if name in known}
         if missing := [name for name in diagram.boxes if name not in known]:
             edges = [(link.source.node, link.target.node) for link in diagram.links]
-            chosen = _beside(placed, missing, edges, sizes)
+            chosen = _beside(placed, missing, edges, sizes, diagram.parents())
             self._chosen |= chosen
             placed |= chosen
         return placed
 
 
 def _beside(
-    placed: Mapping[str, Point], missing: list[str], edges: list[tuple[str, str]], sizes: Sizes
+    placed: Mapping[str, Point],
+    missing: list[str],
+    edges: list[tuple[str, str]],
+    sizes: Sizes,
+    parents: Mapping[str, str],
 ) -> dict[str, Point]:
     if not placed:
-        return arrange(missing, edges, sizes)
+        return arrange(missing, edges, sizes, parents)
     left, top = (min(at[axis] for at in placed.values()) for axis in (0, 1))
     right, bottom = (max(at[i] + sizes[n][i] for n, at in placed.items()) for i in (0, 1))
     chosen: dict[str, Point] = {}
@@ -61,12 +66,17 @@ def _beside(
         if name in missing:
             chosen[name] = left - COLUMN_GAP - sizes[name][0], top
             top += sizes[name][1] + ROW_GAP
-    rest = arrange([name for name in missing if name not in chosen], edges, sizes)
+    rest = arrange([name for name in missing if name not in chosen], edges, sizes, parents)
     return chosen | {name: (left + x, bottom + GROUP_GAP + y) for name, (x, y) in rest.items()}
 
 
-def arrange(names: list[str], edges: Iterable[tuple[str, str]], sizes: Sizes) -> dict[str, Point]:
-    """Lays boxes out from left to right, with no two overlapping."""
+def arrange(
+    names: list[str],
+    edges: Iterable[tuple[str, str]],
+    sizes: Sizes,
+    parents: Mapping[str, str] | None = None,
+) -> dict[str, Point]:
+    """Lays boxes out from left to right, with no two overlapping. `parents` marks families."""
     # Numbers, since the library's order follows their hashes. A self-loop would abort the process.
     ordered = sorted(names)
     number = {name: index for index, name in enumerate(ordered)}
@@ -78,7 +88,7 @@ def arrange(names: list[str], edges: Iterable[tuple[str, str]], sizes: Sizes) ->
     if pairs:
         for points, *_ in from_edges([(dense[a], dense[b]) for a, b in pairs], None, _SPACING):
             real = {ordered[joined[int(n)]]: at for n, at in points if int(n) < len(joined)}
-            groups.append(_in_columns(real, sizes))
+            groups.append(_as_family(real, parents or {}, sizes) or _in_columns(real, sizes))
     groups.sort(key=lambda group: (-group.height, min(group.positions)))
     alone = [name for name in ordered if number[name] not in dense]
     groups += [_Group({name: (0, 0)}, *sizes[name]) for name in alone]
@@ -88,6 +98,30 @@ def arrange(names: list[str], edges: Iterable[tuple[str, str]], sizes: Sizes) ->
 
 def _side(names: Mapping[str, Point]) -> int:
     return 0 if len(names) > 1 else ("outputs" in names) - ("inputs" in names)
+
+
+def _as_family(names: Collection[str], parents: Mapping[str, str], sizes: Sizes) -> _Group | None:
+    """A group that is one tree, such as a scene's props: each parent's children stand in rows."""
+    children: dict[str | None, list[str]] = {}
+    for name in sorted(names):
+        children.setdefault(parents[name] if parents.get(name) in names else None, []).append(name)
+
+    def block(name: str, depth: int) -> _Group:
+        blocks = [block(child, depth + 1) for child in children.get(name, ()) if depth < MAX_DEPTH]
+        positions, (width, height) = {name: (0.0, 0.0)}, sizes[name]
+        left, top, count = width + COLUMN_GAP, 0.0, math.ceil(math.sqrt(len(blocks)))
+        pitch = max((each.width for each in blocks), default=0) + GROUP_GAP
+        for start in range(0, len(blocks), count or 1):
+            for column, each in enumerate(blocks[start : start + count]):
+                x = left + column * pitch
+                positions |= {n: (x + dx, top + dy) for n, (dx, dy) in each.positions.items()}
+                width, height = max(width, x + each.width), max(height, top + each.height)
+            top = height + ROW_GAP
+        return _Group(positions, width, height)
+
+    roots = children.get(None, ())
+    group = block(roots[0], 0) if len(roots) == 1 else None
+    return group if group and len(group.positions) == len(names) else None
 
 
 def _in_columns(points: Mapping[str, tuple[float, float]], sizes: Sizes) -> _Group:
@@ -126,7 +160,10 @@ def _on_shelves(groups: list[_Group]) -> dict[str, Point]:
     positions, left, top, bottom = {}, 0.0, 0.0, 0.0
     for group in groups:
         if left and left + group.width > limit:
-            left, top = 0, bottom + GROUP_GAP
+            left, top = 0, bottom + 2 * GROUP_GAP
         positions |= {name: (left + x, top + y) for name, (x, y) in group.positions.items()}
-        left, bottom = left + group.width + GROUP_GAP, max(bottom, top + group.height)
+        left, bottom = (
+            left + group.width + GROUP_GAP * min(3, len(group.positions)),
+            max(bottom, top + group.height),
+        )
     return positions

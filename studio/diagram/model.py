@@ -112,6 +112,12 @@ class Diagram:
     panels: Mapping[str, Panel] = field(default_factory=dict)
     routes: Mapping[Route, tuple[Point, ...]] = field(default_factory=dict)
 
+    def parents(self) -> dict[str, str]:
+        """The parent of each box that has one."""
+        return {
+            each.target.node: each.source.node for each in self.links if each.source.role == "child"
+        }
+
     def socket(self, end: End) -> Socket:
         """The socket with a name."""
         return next(each for each in self.boxes[end.node].sockets if each.end == end)

@@ -96,7 +96,8 @@ def lay_out(editor: "GraphEditor") -> None:
     ends = ((link.source.node, link.target.node) for link in editor.diagram.links)
     edges = [(block_of[a], block_of[b]) for a, b in ends if a in block_of and b in block_of]
     left, top = around(areas).at
-    chosen = arrange(list(areas), edges, {name: area.size for name, area in areas.items()})
+    sizes = {name: area.size for name, area in areas.items()}
+    chosen = arrange(list(areas), edges, sizes, editor.diagram.parents())
     places = _carrying(editor, {name: (left + x, top + y) for name, (x, y) in chosen.items()})
     # Dots were placed for the old arrangement.
     loose = [dot for dot in mirror.dots if dot not in places and areas.keys() & dot.route[:2]]

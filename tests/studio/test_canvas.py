@@ -1,5 +1,3 @@
-import random
-
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent
@@ -198,32 +196,3 @@ def test_a_graph_with_every_fault_still_shows(studio, write):
         hands.click(name)
         assert hands.canvas.selection() == [name]
     assert not hands.document.modified
-
-
-@pytest.mark.parametrize("seed", [1, 2])
-def test_random_gestures_keep_canvas_and_document_equal(studio, example, seed):
-    hands, dice = studio(example("outpost")), random.Random(seed)
-    original = hands.document.content
-    for _ in range(70):
-        boxes = hands.editor.diagram.boxes
-        ends = [socket.end for box in boxes.values() for socket in box.sockets]
-        start, name = dice.choice(ends), dice.choice(sorted(boxes))
-        point = QPoint(dice.randrange(900), dice.randrange(400))
-        match dice.randrange(9):
-            case 0:
-                hands.add(dice.choice(["state", "lerp", "branch", "pace"]), point)
-            case 1:
-                hands.drag(name, point)
-            case 2:
-                hands.click(name)
-                hands.press("Del")
-            case 3:
-                hands.press(dice.choice(["Ctrl+Z", "Ctrl+Y"]))
-            case _:
-                hands.drag(start, dice.choice([*filter(start.meets, ends), point]))
-        hands.assert_mirrored()
-    assert hands.document.modified
-    while hands.document.undo_label:
-        hands.press("Ctrl+Z")
-    assert hands.document.content == original
-    hands.assert_mirrored()

@@ -5,8 +5,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
 from wirework.studio.canvas.node_item import BoxItem
-from wirework.studio.canvas.wire_item import WireItem
-from wirework.studio.diagram.model import End
+from wirework.studio.canvas.panel_item import PanelItem
+from wirework.studio.canvas.wire_item import DotItem, WireItem
+from wirework.studio.diagram.model import Dot, End
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -40,12 +41,55 @@ class Hands:
         return self.document.graph.nodes[node].keys
 
     def at(self, place):
-        """Where a socket or a node's title is in the view."""
+        """Where a socket, a dot, or the title of a node, frame or note is in the view."""
+        if isinstance(place, Dot):
+            return self.canvas.mapFromScene(self.canvas.mirror.dots[place].pos())
         if isinstance(place, End):
             return self.canvas.mapFromScene(self.canvas.mirror.socket(place).scenePos())
         if isinstance(place, str):
-            return self.canvas.mapFromScene(self.canvas.mirror.boxes[place].pos() + QPointF(50, 12))
+            return self.canvas.mapFromScene(self.canvas.mirror.item(place).pos() + QPointF(50, 12))
         return place
+
+    def value_at(self, end, share=0.5):
+        """Where an unwired value is in the view, some way along its field."""
+        field = self.canvas.mirror.boxes[end.node].field_of(end)
+        return self.canvas.mapFromScene(
+            QPointF(field.left() + share * field.width(), field.center().y())
+        )
+
+    def wire(self, source, target):
+        wires = self.canvas.mirror.wires.items()
+        return next(
+            w for link, w in wires if (link.source.node, link.target.node) == (source, target)
+        )
+
+    def along(self, wire, share=0.5):
+        return self.canvas.mapFromScene(wire.path().pointAtPercent(share))
+
+    def hover(self, place):
+        QTest.mouseMove(self.canvas.viewport(), self.at(place))
+
+    def double_click(self, place):
+        self.click(place)
+        QTest.mouseDClick(self.canvas.viewport(), LEFT, PLAIN, self.at(place))
+        QTest.mouseRelease(self.canvas.viewport(), LEFT, PLAIN, self.at(place))
+        QApplication.processEvents()
+
+    def select(self, first, *others):
+        self.click(first)
+        for other in others:
+            self.click(other, Qt.KeyboardModifier.ShiftModifier)
+
+    def fill(self, text):
+        """Replaces the text that is being typed, and enters it."""
+        self.press("Ctrl+A", "Backspace")
+        self.type(text)
+        self.press("Return")
+
+    def reactivate(self):
+        """With no display, nothing gives the window the keyboard back after a menu or dialog."""
+        self.window.activateWindow()
+        QApplication.processEvents()
 
     def empty(self):
         return QPoint(6, 6)
@@ -127,3 +171,18 @@ class Hands:
             assert wire.isVisible()
             assert wire.path().pointAtPercent(0) == wire.source.scenePos()
             assert wire.path().currentPosition() == wire.target.scenePos()
+            stops = graph.routes.get(wire.link.route, ())
+            path = [wire.path().elementAt(i) for i in range(wire.path().elementCount())]
+            assert set(stops) <= {(element.x, element.y) for element in path}
+        dots = [item.pos().toTuple() for item in items if isinstance(item, DotItem)]
+        routes = graph.routes.keys() & {wire.link.route for wire in wires}
+        assert sorted(dots) == sorted(dot for route in routes for dot in graph.routes[route])
+        panels = [item for item in items if isinstance(item, PanelItem)]
+        assert sorted((p.key, p.panel.text, p.pos().toTuple(), p.size) for p in panels) == sorted(
+            (key, each.text, each.at, each.size) for key, each in graph.panels.items()
+        )
+        for name, node in graph.nodes.items():
+            assert (boxes[name].box.subtitle, boxes[name].box.bypass) == (node.type, node.bypass)
+            for end, item in boxes[name].sockets.items():
+                if item.socket.editor and end.path[0] in node.keys:
+                    assert repr(item.socket.held) == repr(node.keys[end.path[0]])

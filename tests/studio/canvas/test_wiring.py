@@ -1,0 +1,152 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from support.studio_hands import LEFT, PLAIN, into, out
+from wirework.compiler import load
+
+MIXED = """
+kind = "function"
+[inputs]
+flat = { type = "vec2" }
+place = { type = "vec3" }
+word = { type = "str" }
+[nodes.first]
+type = "math.add"
+a = { from = "inputs.place" }
+b = 1.0
+[nodes.second]
+type = "math.add"
+a = { from = "first" }
+b = 1.0
+[nodes.wave]
+type = "math.sin"
+[nodes.before]
+type = "time.previous"
+value = { from = "second" }
+"""
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "words"),
+    [
+        (out("inputs", "word"), into("first", "b"), ["str", "float", "'first.b'"]),
+        (out("inputs", "flat"), into("first", "b"), ["vec2", "vec3"]),
+        (out("second", "value"), into("first", "b"), ["second -> first -> second"]),
+        (into("first", "b"), out("first", "value"), ["first -> first"]),
+        (out("first", "value"), out("second", "value"), ["both outputs"]),
+        (into("second", "a"), into("first", "b"), ["first -> first"]),
+    ],
+)
+def test_a_refused_wire_says_why_and_is_not_made(studio, write, start, end, words):
+    hands = studio(write("mixed.graph.toml", MIXED))
+    view, bubble = hands.canvas.viewport(), hands.canvas.bubble
+    QTest.mousePress(view, LEFT, PLAIN, hands.at(start))
+    hands.hover(end)
+    while_held = bubble.isVisible() and bubble.text()
+    QTest.mouseRelease(view, LEFT, PLAIN, hands.at(end))
+    assert bubble.isVisible() and bubble.text() == while_held
+    assert all(word in bubble.text() for word in words), bubble.text()
+    assert bubble.geometry().adjusted(-30, -30, 30, 30).contains(hands.at(end))
+    assert not hands.document.modified
+    hands.assert_mirrored()
+
+
+def test_a_loop_through_previous_and_a_wider_type_are_allowed(studio, write):
+    hands = studio(write("mixed.graph.toml", MIXED))
+    hands.drag(out("before", "value"), into("first", "b"))
+    hands.drag(out("inputs", "flat"), into("first", "a"))
+    assert hands.keys_of("first")["b"] == {"from": "before"}
+
+
+def test_control_is_refused_by_a_data_port(studio, example):
+    hands = studio(example("outpost"))
+    hands.drag(out("walking", "exit", role="control"), into("walk", "turn_rate"))
+    assert (
+        hands.canvas.bubble.text()
+        == "'walk.turn_rate' takes float, but 'walking.exit' gives control."
+    )
+    assert not hands.document.modified
+
+
+def test_a_wire_into_space_offers_what_fits_and_wires_it(studio, write):
+    hands = studio(write("mixed.graph.toml", MIXED))
+    hands.drag(out("inputs", "word"), QPoint(400, 20))
+    offered = [offer.type for offer in hands.editor.search.found]
+    assert offered.index("text.trim") < offered.index("logic.select")
+    assert not {"math.add", "vector.length"} & set(offered)
+    hands.press("Escape")
+    hands.drag(out("inputs", "place"), QPoint(400, 20))
+    hands.fill("vector.length")
+    assert list(hands.keys_of("length").values()) == [{"from": "inputs.place"}]
+    hands.drag(into("second", "b"), QPoint(700, 20))
+    assert "text.format" not in [offer.type for offer in hands.editor.search.found]
+    hands.fill("math.cos")
+    assert hands.keys_of("second")["b"] == {"from": "cos"}
+    hands.assert_mirrored()
+    hands.press("Ctrl+Z", "Ctrl+Z")
+    assert not hands.document.modified
+
+
+def test_a_node_dropped_on_a_data_wire_goes_into_it(studio, damage):
+    hands = studio(damage)
+    hands.add("sqrt", at=QPoint(500, 20))
+    hands.drag("sqrt", hands.along(hands.wire("hit", "outputs")) - QPoint(0, 20))
+    hands.assert_mirrored()
+    hands.press("Ctrl+S")
+    assert load(damage)()(distance=0.0).damage == pytest.approx(2**0.5)
+
+
+def test_an_action_dropped_on_a_control_wire_goes_into_it(studio, example):
+    hands = studio(example("outpost"))
+    hands.add("flow.wait", at=QPoint(900, 10))
+    hands.drag("wait", hands.along(hands.wire("resting", "recover")))
+    assert hands.keys_of("resting")["exit"] == {"to": "wait"}
+    assert hands.keys_of("wait")["then"] == {"to": "recover"}
+
+
+def test_a_node_that_does_not_fit_a_wire_is_only_moved(studio, damage):
+    hands = studio(damage)
+    hands.add("text.trim", at=QPoint(500, 20))
+    (name,) = hands.canvas.selection()
+    hands.drag(name, hands.along(hands.wire("hit", "outputs")))
+    assert hands.document.undo_label == "Move"
+
+
+def test_a_type_is_dropped_from_the_palette(studio, damage):
+    hands, mime = studio(damage), QMimeData()
+    for name in (b"math.sin", b"scene.object"):
+        mime.setData("application/x-wirework-node-type", name)
+        for kind, at in ((QDragEnterEvent, QPoint(90, 30)), (QDropEvent, QPointF(90, 30))):
+            event = kind(at, Qt.DropAction.CopyAction, mime, LEFT, PLAIN)
+            QApplication.sendEvent(hands.canvas.viewport(), event)
+    assert hands.document.graph.nodes.keys() == {"falloff", "hit", "sin"}
+    corner = hands.canvas.mapFromScene(hands.canvas.mirror.boxes["sin"].pos())
+    assert (corner - QPoint(90, 30)).manhattanLength() <= 2
+    assert "scene.object can't be used" in hands.canvas.bubble.text()
+
+
+def test_a_nodes_menu_bypasses_it(studio, damage):
+    hands = studio(damage)
+    click = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, hands.at("hit"), QPoint(9, 9))
+    QApplication.sendEvent(hands.canvas.viewport(), click)
+    menu = QApplication.activePopupWidget()
+    action = next(each for each in menu.actions() if each.text() == "Bypass")
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+    hands.press("Ctrl+S")
+    assert load(damage)()(distance=1.0).damage == 0.5
+    hands.reactivate()
+    hands.press("M")
+    assert "bypass" not in hands.document.text
+
+
+def test_a_subgraph_with_errors_keeps_its_ports(studio, damage, write):
+    damage.write_text(damage.read_text().replace("math.multiply", "math.gone"))
+    hands = studio(
+        write("top.graph.toml", 'kind = "function"\nnodes.blow.type = "damage.graph.toml"')
+    )
+    box = hands.editor.diagram.boxes["blow"]
+    assert box.category == "graph" and box.faults
+    assert {"strength", "distance", "damage"} == {socket.label for socket in box.sockets}
