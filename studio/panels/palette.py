@@ -115,7 +115,8 @@ class Palette(QWidget):
             parent, text = (root, offer.type) if query else (topics[topic], offer.name)
             self.items[offer.type] = self.tree.row(parent, text, offer.type)
         if other := topics.get("other"):
-            root.addChild(root.takeChild(root.indexOfChild(other)))
+            root.removeChild(other)
+            root.addChild(other)
             other.setExpanded("other" in self._expanded)
         if query and self.items:
             self.tree.setCurrentItem(next(iter(self.items.values())))

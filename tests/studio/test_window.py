@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QToolButton
 
 from support.studio_hands import LEFT, Hands
 from wirework.compiler.workspace import Workspace
@@ -113,7 +113,8 @@ def test_the_game_lights_states_takes_edits_and_reports_faults(studio, example, 
     qtbot.waitUntil(lambda: boxes["spinning"].is_active, timeout=60_000)
     assert not boxes["resting"].is_active
     hands.click("spin")
-    hands.enter(("speed",), '{ expr = "1 / (speed - speed)" }')
+    QTest.mouseClick(hands.field("speed").findChildren(QToolButton)[-1], LEFT)  # disconnects it
+    hands.enter(("speed",), "= 1 / (speed - speed)")
     qtbot.waitUntil(lambda: bool(window.problems.faults), timeout=60_000)
     assert "ZeroDivisionError" in boxes["spin"].box.faults[0].message
     assert "ZeroDivisionError" in window.log.toPlainText()
