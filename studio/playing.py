@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 
 from ..compiler.units import Unit
 from .graph_editor import GraphEditor
-from .open_project import OpenProject
+from .open_project import MANY_NODES, OpenProject
 from .play.constants import constants_of
 from .play.live import Live
 from .play.player import Player
@@ -26,6 +26,9 @@ class Playing(QObject):
         self.player.faulted.connect(project.add_run_fault)
         self.player.traced.connect(self._trace)
         self.player.state_changed.connect(self._follow_state)
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._reload)
+        project.changed.connect(self._hurry)
         project.settled.connect(self._reload)
         tabs.shown.connect(self._show_live)
 
@@ -41,13 +44,18 @@ class Playing(QObject):
             self._constants = unit, constants_of(self._project.workspace, editor.document.graph)
         return self._constants[1]
 
+    def _hurry(self) -> None:
+        """A small project's edit goes to the game without waiting for a pause in editing."""
+        if sum(len(each.graph.nodes) for each in self._project.documents.values()) < MANY_NODES:
+            self._soon.start()
+
     def _reload(self) -> None:
         if self.player.state == "stopped" and not self._project.run_faults:
             return
         if (code := self._all_code()) != self._sent:  # moving a node or saving mends nothing
             self._sent = code
             self._project.clear_run_faults()
-            self.player.reload(self._project.unsaved_texts())
+            self.player.reload(self._project.unsaved_texts(), self._project.workspace)
 
     def _all_code(self) -> object:
         """It differs after any change that counts: to a graph, open or not, or to the Python."""

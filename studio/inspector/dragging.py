@@ -5,11 +5,9 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer
 
 from ..graph_editor import GraphEditor
-from ..open_project import SETTLING_MS
 from .rows import Entry
 
-# Longer than the project takes to settle, so that a running game follows the drag.
-PERIOD_MS = SETTLING_MS + 30
+PERIOD_MS = 100  # each write compiles the graph, and reloads a running game
 
 
 class Drag(QObject):

@@ -3,13 +3,12 @@
 import contextlib
 import shutil
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from ...compiler import output
 from ...compiler.places import PROJECT_FILE
-from ...compiler.projects import require_project
 from ...compiler.settings_module import compile_settings
 from ...compiler.stamps import Stamp
 from ...compiler.units import with_subgraphs
@@ -28,9 +27,8 @@ class Build(NamedTuple):
     models: dict[str, str]  # see `states_of`
 
 
-def build(root: Path, texts: Mapping[Path, str]) -> Build:
-    """Compiles a project with its unsaved work. Raises `GraphError`."""
-    workspace = Workspace(require_project(root), debug=True, texts=texts)
+def build(workspace: Workspace) -> Build:
+    """Compiles the game in a project's debug workspace. Raises `GraphError`."""
     assert workspace.project
     unit = compile_settings(workspace, workspace.project)
     # Subgraphs first, so that the first error is a cause and not a consequence.

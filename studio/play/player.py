@@ -8,6 +8,8 @@ from typing import Any, Literal
 from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
+from ...compiler.projects import require_project
+from ...compiler.workspace import Workspace
 from ...graphs import Diagnostic, GraphError, GraphFile
 from . import pixels
 from .building import Build, Shelf, build, states_of
@@ -68,13 +70,16 @@ class Player(QObject):
                 return
         self._order("play", "playing")
 
-    def reload(self, texts: Mapping[Path, str]) -> None:
-        """Brings an edit into the running game. One that doesn't compile changes nothing."""
+    def reload(self, texts: Mapping[Path, str], workspace: Workspace | None = None) -> None:
+        """Brings an edit into the running game. One that doesn't compile changes nothing.
+
+        A debug workspace that already has these texts saves compiling them again.
+        """
         if self._process is None:
             return
         self._compile_failure = ""
         try:
-            self._load(self._process, self._compile(texts))
+            self._load(self._process, self._compile(texts, workspace))
         except GraphError as error:
             first = error.diagnostics[0]
             node = f"node {first.node!r}: " if first.node else ""
@@ -112,9 +117,11 @@ class Player(QObject):
             self._process.send("resize", size=size)
         self._size = size
 
-    def _compile(self, texts: Mapping[Path, str]) -> Build:
+    def _compile(self, texts: Mapping[Path, str], workspace: Workspace | None = None) -> Build:
         self._texts = {path.resolve(): text for path, text in texts.items()}
-        return build(self.root, texts)
+        if workspace is None or workspace.project is None:
+            workspace = Workspace(require_project(self.root), debug=True, texts=texts)
+        return build(workspace)
 
     def _start(self, texts: Mapping[Path, str]) -> None:
         first = self._compile(texts)

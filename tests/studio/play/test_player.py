@@ -17,7 +17,7 @@ def test_it_plays_pauses_steps_and_stops(player):
     assert player.brain.tick == tick + 2
     assert player.brain.active == {"busy"}
     assert player.brain.values["next"] == player.brain.values["variables.ticks"] == str(tick - 1)
-    assert player.brain.numbers == {"next": tick - 1}
+    assert player.brain.numbers["next"] == player.brain.numbers["march.steps"] == tick - 1
     player.run_to(tick + 10)
     player.stop()
     assert player.states == ["playing", "paused", "playing", "stopped"]
