@@ -12,7 +12,7 @@ from ..graphs.layout import rounded
 from .canvas.canvas import Canvas
 from .canvas.node_item import BoxItem
 from .diagram.changes import Changes
-from .diagram.fitting import insertion
+from .diagram.fitting import insertion, loose_end
 from .diagram.model import Diagram, Dot, End, Link, Point, Thing
 from .diagram.offers import Offer, fitting, offers_for
 from .diagram.reading import diagram_of
@@ -98,7 +98,7 @@ class GraphEditor(QWidget):
         self.project.recompile()
         return True
 
-    def create(self, label: str, change: Change) -> None:
+    def apply_and_select(self, label: str, change: Change) -> None:
         """Like `apply`, and selects the nodes, frames and notes that the change adds."""
         before = self.document.graph
         if self.apply(label, change):
@@ -122,7 +122,7 @@ class GraphEditor(QWidget):
         self._search_point, self._search_anchor = self.canvas.mapToScene(at), anchor
         offers, prompt = offers_for(self.project.workspace, self.document.path), "Add a node…"
         if anchor:
-            socket = self.diagram.socket(anchor)
+            socket = loose_end(self.diagram, anchor)
             offers = fitting(offers, socket, self.document.graph.kind)
             carried = socket.type or socket.label or "control"
             prompt = f"Add a node that {'takes' if anchor.is_output else 'gives'} {carried}…"
@@ -182,7 +182,9 @@ class GraphEditor(QWidget):
         if anchor:  # so that the wire ends about where it was let go
             width, height = BoxItem(offer.box(offer.name, self.document.graph.kind)).size
             at = at - QPointF(0 if anchor.is_output else width, height / 2)
-        self.create("Add Node", lambda changes: changes.add(offer, (at.x(), at.y()), anchor))
+        self.apply_and_select(
+            "Add Node", lambda changes: changes.add(offer, (at.x(), at.y()), anchor)
+        )
 
     def _move(self, positions: dict[Thing, Point]) -> None:
         self.apply("Move", lambda changes: changes.move(positions))

@@ -120,7 +120,7 @@ class Mirror:
             if key not in self.panels:
                 self.panels[key] = PanelItem(key, panel)
                 self._scene.addItem(self.panels[key])
-            elif self.panels[key].panel != panel:
+            elif self.panels[key].shown != panel:
                 self.panels[key].show_panel(panel)
 
     def _show_dots(self) -> set[WireItem]:

@@ -30,7 +30,7 @@ class PanelItem(AbstractNodeItem):
 
     def show_panel(self, panel: Panel) -> None:
         """Takes on a panel's text, place and size."""
-        self.panel = panel
+        self.shown = panel
         self.setPos(*panel.at)
         self.resize(panel.size)
 
@@ -75,10 +75,10 @@ class PanelItem(AbstractNodeItem):
         if self.is_frame:
             painter.fillRect(self.text_rect().adjusted(1, 1, -1, 0), QColor("#188fa8d8"))
             title = self.text_rect().adjusted(12, 0, -12, 0)
-            draw_text(painter, title, self.panel.text, theme.TEXT, pixels=15, bold=True)
+            draw_text(painter, title, self.shown.text, theme.TEXT, pixels=15, bold=True)
         else:
             painter.setFont(theme.font(12))
             painter.setPen(QColor(_NOTE_TEXT))
             painter.drawText(
-                self.body().adjusted(10, 8, -10, -8), Qt.TextFlag.TextWordWrap, self.panel.text
+                self.body().adjusted(10, 8, -10, -8), Qt.TextFlag.TextWordWrap, self.shown.text
             )

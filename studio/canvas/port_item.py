@@ -19,7 +19,7 @@ REACH = 10  # how near a click must be
 class SocketItem(PortItem):
     """A circle for data, a square for a list, an arrow for control, and a diamond for a child."""
 
-    itemChange = QGraphicsItem.itemChange  # the mirror redraws wires, once for each move
+    itemChange: Any = QGraphicsItem.itemChange  # the mirror redraws wires, once for each move
 
     def __init__(self, parent: Any, socket: Socket) -> None:
         super().__init__(parent)

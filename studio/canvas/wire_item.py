@@ -72,7 +72,7 @@ class _ValueTag(QGraphicsItem):
 class WireItem(PipeItem):
     """It has the colour of what it carries, and is brighter while one of its nodes is selected."""
 
-    itemChange = QGraphicsItem.itemChange  # it is never selected
+    itemChange: Any = QGraphicsItem.itemChange  # it is never selected
 
     def __init__(
         self, link: Link, source: SocketItem, target: SocketItem, boxes: Iterable[QRectF]
@@ -80,6 +80,9 @@ class WireItem(PipeItem):
         super().__init__()
         self._boxes = boxes  # a live view of all that it should go round
         self.link, self.source, self.target = link, source, target
+        parent: Any = source.parentItem()
+        # States stand among their actions, and not in rows.
+        self._is_branch = link.source.role == "child" and parent.box.category != "state"
         self.dots: list[DotItem] = []
         self.stops: list[QPointF] = []  # where the dots were when it was drawn
         self.is_backward = self.is_target = False
@@ -131,8 +134,7 @@ class WireItem(PipeItem):
     def _legs(self) -> list[QPainterPath]:
         if self.is_backward:
             return [detour(self.source, self.target, self._boxes)]
-        is_family = self.link.source.role == "child" and self.source.node.box.category != "state"
-        if is_family and not self.dots:  # states stand among their actions, and not in rows
+        if self._is_branch and not self.dots:
             return [branch(self.source, self.target)]
         points = self.source.scenePos(), *self.stops, self.target.scenePos()
         return [curve(a, b) if a.x() < b.x() else straight(a, b) for a, b in pairwise(points)]

@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPoint, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen
 
 from .. import theme
-from ..diagram.fitting import partners, refusal
+from ..diagram.fitting import loose_end, partners, refusal
 from .gestures import Gesture
 from .node_item import BoxItem
 from .port_item import SocketItem
@@ -75,7 +75,7 @@ class Wiring(Gesture):
         item = self.canvas.box_at(at)
         if item is None or item.box.name == anchor.end.node:
             return None
-        if suited := partners(item.box, anchor):
+        if suited := partners(item.box, loose_end(self.canvas.mirror.diagram, anchor.end)):
             row = item.socket_at(point)
             return item.sockets[(row if row and row in suited else suited[0]).end]
         facing = [s for end, s in item.sockets.items() if end.is_output != anchor.end.is_output]

@@ -12,7 +12,7 @@ from ...graphs.model import BOUNDARIES
 from ...nodes.node_types import RESULT
 from ...nodes.port_types import ListOf, Maybe, Plain, PortType, core
 from .boxes import TRANSITIONS
-from .fitting import partners, refusal
+from .fitting import loose_end, partners, refusal
 from .model import Diagram, Dot, End, Link, Point, Thing
 from .offers import Offer
 from .reading import data_outputs
@@ -40,7 +40,7 @@ class Changes:
             self._diagram = dataclasses.replace(
                 self._diagram, boxes=self._diagram.boxes | {name: box}
             )
-            for socket in partners(box, self._diagram.socket(anchor))[:1]:
+            for socket in partners(box, loose_end(self._diagram, anchor))[:1]:
                 self.connect(*((anchor, socket.end) if anchor.is_output else (socket.end, anchor)))
         return name
 

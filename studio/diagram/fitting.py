@@ -1,5 +1,6 @@
 """Which sockets a wire can join, and why not."""
 
+import dataclasses
 import functools
 from collections.abc import Iterator
 from typing import Any
@@ -72,6 +73,19 @@ def declared_type(box: Box, socket: Socket) -> PortType | None:
     return port.type if port else socket.type
 
 
+def loose_end(diagram: Diagram, end: End) -> Socket:
+    """A socket that a wire is dragged from. An input has the type of all that it could take."""
+    socket = diagram.socket(end)
+    if end.is_output:
+        return socket
+    return dataclasses.replace(socket, type=declared_type(diagram.boxes[end.node], socket))
+
+
+def is_exact(socket: Socket, anchor: Socket) -> bool:
+    """Whether a socket has the very type that a loose end has at present."""
+    return socket.type == (anchor.port.type if anchor.port else anchor.type)
+
+
 def partners(box: Box, anchor: Socket) -> list[Socket]:
     """The sockets of a box whose types suit a wire from `anchor`, the likeliest first."""
 
@@ -81,7 +95,7 @@ def partners(box: Box, anchor: Socket) -> list[Socket]:
         types = declared_type(box, socket), anchor.type
         return accepts(*(types if anchor.end.is_output else types[::-1]))
 
-    return sorted(filter(suits, box.sockets), key=lambda s: (s.is_wired, s.type != anchor.type))
+    return sorted(filter(suits, box.sockets), key=lambda s: (s.is_wired, not is_exact(s, anchor)))
 
 
 def insertion(diagram: Diagram, link: Link, name: str) -> tuple[End, End] | None:
@@ -92,7 +106,7 @@ def insertion(diagram: Diagram, link: Link, name: str) -> tuple[End, End] | None
     ):
         return None
     inputs = partners(box, diagram.socket(link.source))
-    outputs = partners(box, diagram.socket(link.target))
+    outputs = partners(box, loose_end(diagram, link.target))
     if box.category == "state":
         outputs.sort(key=lambda socket: not socket.is_spare)
     return (inputs[0].end, outputs[0].end) if inputs and outputs else None

@@ -12,7 +12,7 @@ from ...compiler.workspace import Workspace
 from ...graphs import Node
 from ...nodes.node_types import NodeType
 from .boxes import node_box
-from .fitting import partners
+from .fitting import is_exact, partners
 from .model import Box, Socket
 
 
@@ -56,7 +56,7 @@ def fitting(offers: Iterable[Offer], anchor: Socket, kind: str) -> list[Offer]:
     """The offers that a wire from a socket can reach, those made for its very type first."""
     found = [(offer, partners(offer.box("", kind), anchor)) for offer in offers]
     found = [(offer, sockets) for offer, sockets in found if sockets]
-    return [offer for offer, sockets in sorted(found, key=lambda f: f[1][0].type != anchor.type)]
+    return [offer for offer, sockets in sorted(found, key=lambda f: not is_exact(f[1][0], anchor))]
 
 
 def matching(offers: Iterable[Offer], query: str) -> list[Offer]:

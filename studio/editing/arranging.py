@@ -39,7 +39,7 @@ def edit_panel(editor: "GraphEditor", key: str) -> None:
 
     item = editor.canvas.mirror.panels[key]
     over = item.mapRectToScene(item.text_rect())
-    editor.typing.open(over, item.panel.text, take, has_lines=not item.is_frame)
+    editor.typing.open(over, item.shown.text, take, has_lines=not item.is_frame)
 
 
 def blocks(editor: "GraphEditor", things: Iterable[Thing] | None = None) -> dict[str, Area]:
@@ -116,7 +116,7 @@ def _carrying(editor: "GraphEditor", places: dict[str, Point]) -> dict[str | Dot
     """The places, and those of what lies in the frames among them."""
     mirror, moved = editor.canvas.mirror, {}
     for frame in filter(is_frame, places):
-        dx, dy = (places[frame][i] - mirror.panels[frame].panel.at[i] for i in (0, 1))
+        dx, dy = (places[frame][i] - mirror.panels[frame].shown.at[i] for i in (0, 1))
         for thing in mirror.with_contents([frame]):
             moved[thing] = mirror.item(thing).x() + dx, mirror.item(thing).y() + dy
     return moved | places

@@ -36,7 +36,9 @@ def paste(editor: "GraphEditor") -> None:
     """Adds the clipboard's nodes at the mouse."""
     at = editor.canvas.mapToScene(editor.canvas.pointer())
     text = QGuiApplication.clipboard().text()
-    editor.create("Paste", lambda changes: _paste(editor, changes, text, (at.x(), at.y())))
+    editor.apply_and_select(
+        "Paste", lambda changes: _paste(editor, changes, text, (at.x(), at.y()))
+    )
 
 
 def duplicate(editor: "GraphEditor") -> None:
@@ -50,7 +52,7 @@ def duplicate(editor: "GraphEditor") -> None:
             if name in parents and parents[name] not in names:
                 changes.edit.append(("nodes", parents[name], "children"), new)
 
-    editor.create("Duplicate", change)
+    editor.apply_and_select("Duplicate", change)
 
 
 def _text(editor: "GraphEditor", *, keep_sources: bool = False) -> str:

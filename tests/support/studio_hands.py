@@ -178,7 +178,7 @@ class Hands:
         routes = graph.routes.keys() & {wire.link.route for wire in wires}
         assert sorted(dots) == sorted(dot for route in routes for dot in graph.routes[route])
         panels = [item for item in items if isinstance(item, PanelItem)]
-        assert sorted((p.key, p.panel.text, p.pos().toTuple(), p.size) for p in panels) == sorted(
+        assert sorted((p.key, p.shown.text, p.pos().toTuple(), p.size) for p in panels) == sorted(
             (key, each.text, each.at, each.size) for key, each in graph.panels.items()
         )
         for name, node in graph.nodes.items():

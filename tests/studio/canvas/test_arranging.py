@@ -105,7 +105,8 @@ def test_two_peoples_frames_and_dots_merge(damage, tmp_path):
 
 
 def test_faulty_frames_and_dots_are_kept_and_not_drawn(studio, damage):
-    faulty = '"frame/a" = { at = [nan, 0], size = [1, 1] }\n"note/b" = 3\n"wire/falloff/hit/b" = [1, 2]\n'
+    faulty = '"frame/a" = { at = [nan, 0], size = [1, 1] }\n"note/b" = 3\n'
+    faulty += '"wire/falloff/hit/b" = [1, 2]\n'
     damage.write_text(damage.read_text() + SCATTERED + faulty)
     hands = studio(damage)
     hands.drag("hit", hands.at("hit") + QPoint(0, 30))
