@@ -84,7 +84,7 @@ def test_each_type_of_port_has_its_field(hands):
 
 @pytest.mark.parametrize(
     ("key", "text"),
-    [("count", "1,500"), ("way", "x"), ("tint", "red"), ("steps", "[1,")],
+    [("count", "1,500"), ("way", "x"), ("tint", "red"), ("steps", "[1,"), ("rename", "old")],
 )
 def test_bad_typing_is_refused_with_a_reason(hands, key, text):
     hands.click("all")
