@@ -1,4 +1,4 @@
-"""How fast the studio opens and edits a graph. It needs no display. See docs/performance.md."""
+"""How fast the studio opens and edits a graph. It needs no display."""
 
 import os
 import random

@@ -16,6 +16,7 @@ from .lettering import MIDDLE, draw_text, text_width
 from .port_item import SocketItem
 from .wire_paths import branch, curve, detour, distance, straight
 
+_REACH = 12  # the width in which a click hits a wire
 _PLAIN_BELOW = 0.25  # the zoom at which a wire is one thin line
 
 
@@ -101,6 +102,7 @@ class WireItem(PipeItem):
         if text != self.value:
             self._tag = self._tag or _ValueTag(self)
             self._tag.show_text(text)
+            self.setZValue(-0.5 if text else -1)  # so that plain wires pass under the text
             self._tag.setPos(self.path().pointAtPercent(0.5))
 
     def set_target(self, is_target: bool) -> None:
@@ -141,7 +143,7 @@ class WireItem(PipeItem):
 
     def shape(self) -> QPainterPath:
         stroker = QPainterPathStroker()
-        stroker.setWidth(8)
+        stroker.setWidth(_REACH)
         return stroker.createStroke(self.path())
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
@@ -159,7 +161,7 @@ class WireItem(PipeItem):
         painter.strokePath(self.path(), pen)
 
     def set_pipe_styling(self, color: Any, width: int = 2, style: int = 0) -> None:
-        self.setPen(QPen(QColor(), 8))  # only for the bounds
+        self.setPen(QPen(QColor(), _REACH))  # only for the bounds
         self.update()
 
     def _draw_direction_pointer(self) -> None:
