@@ -48,8 +48,9 @@ def write_call(
     body, computing = Code(), Code()
     cls.compute(computing, steps)
     for name, port in interface.inputs.items():
+        keyword = interface.keywords[name]
+        cls.trace(body, "value", f"inputs.{name}", keyword)
         if interface.has_memory and is_mutable(port.type):  # a node may keep it
-            keyword = interface.keywords[name]
             body.add(f"{keyword} = {module.refer(copied)}({keyword})")
     body.extend(computing)
     values = [f"{interface.fields[n]}={cls.owned(v, 'outputs', n)}" for n, v in results.items()]

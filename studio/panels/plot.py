@@ -92,8 +92,7 @@ class Plot(QWidget):
         """The graph source, key and name of each number that the game reports of some boxes."""
         unit, constants = editor.project.unit(editor.document.path), self._playing.constants(editor)
         for box in (editor.diagram.boxes[name] for name in names if name in editor.diagram.boxes):
-            if box.name == "inputs" and unit.kind != "statechart":
-                continue
+            owner = "variables" if (box.name, unit.kind) == ("inputs", "statechart") else box.name
             is_boundary = box.name in ("inputs", "variables")
             if is_boundary:
                 ports = getattr(unit.interface, box.name)
@@ -101,7 +100,7 @@ class Plot(QWidget):
                 ports = box.node_type.outputs if box.node_type else {}
             for name, port in ports.items():
                 is_only = len(ports) == 1 and not is_boundary and box.category != "action"
-                key = box.name if is_only else f"{'variables' if is_boundary else box.name}.{name}"
+                key = box.name if is_only else f"{owner}.{name}"
                 if f"{box.name}.{name}" not in constants:
                     for each in (key + axis for axis in _axes(port.type)):
                         yield unit.source, each, each.removeprefix("variables.")

@@ -23,8 +23,8 @@ class Live:
     """One graph file, at one frame.
 
     Of several instances, `active` has the states of all, and a value is that of the last to run.
-    Keys are `node`, `node.port` and `variables.name`, which is also a statechart's input. Those of
-    `numbers` may end in a vector's axis.
+    Keys are `node`, `node.port`, `inputs.name` and `variables.name`, which is also a statechart's
+    input. Those of `numbers` may end in a vector's axis.
     """
 
     tick: int

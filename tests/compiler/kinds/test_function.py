@@ -229,6 +229,8 @@ def test_a_debug_build_traces_each_value(write):
         assert records == []
         load(path, debug=True)()(distance=1.0, strength=4.0)
     assert [(r.source, r.node, r.value) for r in records] == [
+        ("damage.graph.toml", "inputs.strength", 4.0),
+        ("damage.graph.toml", "inputs.distance", 1.0),
         ("damage.graph.toml", "falloff", 0.5),
         ("damage.graph.toml", "hit", 2.0),
     ]
