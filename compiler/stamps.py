@@ -7,6 +7,7 @@ import functools
 import hashlib
 import json
 import os
+import sys
 from collections.abc import Iterable, Mapping
 from importlib import metadata
 from pathlib import Path
@@ -45,6 +46,14 @@ def digest_of(path: Path) -> str | None:
 
 def installed_packs() -> list[str]:
     """The modules that installed packages name under the `wirework.nodes` entry point."""
+    # Installing or removing a package changes the date of the folder that holds it.
+    folders = (folder or os.getcwd() for folder in sys.path)
+    dates = tuple((each, os.stat(each).st_mtime_ns) for each in folders if os.path.exists(each))
+    return _packs_at(dates)
+
+
+@functools.lru_cache(maxsize=1)
+def _packs_at(dates: object) -> list[str]:
     return sorted({each.module for each in metadata.entry_points(group=ENTRY_POINT)})
 
 

@@ -31,6 +31,7 @@ class Document:
         self._saved = content if on_disk else None
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
+        self._parsed: tuple[str, Edit] | None = None
         self._show(decode(content, self.path))
 
     @classmethod
@@ -83,10 +84,13 @@ class Document:
         from .edits import Edit
 
         before = self.graph.toml.text  # in the current format, which the file may not be yet
-        edit = Edit(before)
+        # Parsing for editing is most of a small edit's time, so the last sound parse is kept.
+        parsed, self._parsed = self._parsed, None
+        edit = parsed[1] if parsed and parsed[0] == before else Edit(before)
         yield edit
         if (after := edit.text()) != before:
             self.replace_text(after, label)
+        self._parsed = after, edit
 
     def replace_text(self, text: str, label: str, link: object = None) -> None:
         """Takes a whole new text as one step. With a link, it is a step even if nothing changes."""

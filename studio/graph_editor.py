@@ -155,16 +155,6 @@ class GraphEditor(QWidget):
         bypass = None if all(nodes[name].bypass for name in names) else True
         self.apply("Bypass", lambda changes: [changes.set(n, ("bypass",), bypass) for n in names])
 
-    def rename(self, name: str, new_name: str) -> None:
-        """Renames a node, which stays where it is, and stays selected."""
-
-        def change(changes: Changes) -> None:
-            changes.edit.rename_node(name, new_name)
-            self.canvas.mirror.placement.rename(name, new_name)
-
-        if self.apply("Rename", change):
-            self.canvas.select([new_name])
-
     def go_to(self, name: str) -> None:
         """Selects a node, and brings it into view."""
         self.canvas.select([name])

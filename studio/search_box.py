@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QListWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QVBoxLayout, QWidget
 
 from .diagram.offers import Offer, matching
 from .plain_text import label
-
-_LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+from .steering import steer
 
 
 class SearchBox(QFrame):
@@ -35,6 +34,7 @@ class SearchBox(QFrame):
             column.addWidget(widget)
         self.setFocusProxy(self.query)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        steer(self.query, self.results)
         self.query.installEventFilter(self)
         self.query.textChanged.connect(self._filter)
         self.query.returnPressed.connect(self._choose)
@@ -58,13 +58,10 @@ class SearchBox(QFrame):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut:
             self.hide()
-        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
-            if event.key() == Qt.Key.Key_Escape:
+        elif isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            if event.type() == QEvent.Type.KeyPress:
                 self._close()
-                return True
-            if event.key() in _LIST_KEYS:
-                QApplication.sendEvent(self.results, event)
-                return True
+            return True
         return False
 
     def _filter(self) -> None:

@@ -14,18 +14,39 @@ if TYPE_CHECKING:
 
 def commands(window: "StudioWindow") -> list[Command]:
     """In the order of the menus."""
-    return [*_edit(window), *_node(window), *_view(window)]
+    return [*_history(window), *_edit(window), *_node(window), *_view(window)]
+
+
+def _history(window: "StudioWindow") -> list[Command]:
+    """Of whatever is in front, graph or script."""
+    tabs = window.tabs
+
+    def undo() -> None:
+        if target := tabs.script_editor.area if tabs.script_editor else tabs.editor:
+            target.undo()
+
+    def redo() -> None:
+        if target := tabs.script_editor.area if tabs.script_editor else tabs.editor:
+            target.redo()
+
+    def can_undo() -> object:
+        return tabs.script_editor or (tabs.editor and tabs.editor.document.undo_label)
+
+    def can_redo() -> object:
+        return tabs.script_editor or (tabs.editor and tabs.editor.document.redo_label)
+
+    return [
+        Command("Edit", "Undo", undo, ["Ctrl+Z"], can_undo),
+        Command("Edit", "Redo", redo, ["Ctrl+Shift+Z", "Ctrl+Y"], can_redo),
+    ]
 
 
 def _edit(window: "StudioWindow") -> list[Command]:
     def select_all(editor: GraphEditor) -> None:
         editor.canvas.select(editor.canvas.mirror.things())
 
-    on = functools.partial(on_graph, window, "Edit")
-    on_canvas = functools.partial(on, on_canvas=True)
+    on_canvas = functools.partial(on_graph, window, "Edit", on_canvas=True)
     return [
-        on("Undo", GraphEditor.undo, ["Ctrl+Z"], lambda e: e.document.undo_label),
-        on("Redo", GraphEditor.redo, ["Ctrl+Shift+Z", "Ctrl+Y"], lambda e: e.document.redo_label),
         on_canvas("Cut", clipboard.cut, ["Ctrl+X"], clipboard.copied, starts_group=True),
         on_canvas("Copy", clipboard.copy, ["Ctrl+C"], clipboard.copied),
         on_canvas("Paste", clipboard.paste, ["Ctrl+V"]),

@@ -177,6 +177,9 @@ def test_an_edit_that_fails_half_way_changes_nothing(document):
         edit.add_node("c", "math.add")
         edit.add_node("d", "math.add")
     assert document.text == TEXT and document.undo_label is None
+    with document.edit("Next") as edit:
+        edit.move_node("d", (1, 1))
+    assert "c" not in document.graph.nodes
 
 
 def test_a_full_disk_leaves_the_old_file_whole(document, monkeypatch):

@@ -39,7 +39,7 @@ def test_dots_lead_a_wire_and_follow_renaming_and_deleting(hands):
     first, second = hands.document.graph.routes[ROUTE]
     assert first[0] < second[0] and logic(hands) == before
     hands.assert_mirrored()
-    hands.editor.rename("hit", "blow")
+    hands.window.refactoring.renames.rename("nodes", "hit", "blow")
     assert hands.document.graph.routes == {ROUTE._replace(target="blow"): (first, second)}
     hands.press("Ctrl+Z")
     hands.click(Dot(ROUTE, 0))

@@ -1,6 +1,5 @@
 """A seeded monkey at the mouse and keyboard."""
 
-import functools
 import random
 
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -8,7 +7,6 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QDockWidget
 
 from support.studio_hands import PLAIN
-from wirework.compiler import stamps
 
 GESTURES = 2_000
 WITH_INSPECTOR = 200  # after these the other panels are left out, since they take most of the time
@@ -115,10 +113,7 @@ class Monkey:
         QApplication.sendEvent(self.hands.canvas.viewport(), event)
 
 
-def test_two_thousand_gestures_leave_canvas_and_document_equal_and_undo(
-    studio, example, monkeypatch
-):
-    monkeypatch.setattr(stamps, "installed_packs", functools.cache(stamps.installed_packs))
+def test_two_thousand_gestures_leave_canvas_and_document_equal_and_undo(studio, example):
     hands = studio(example("outpost"))
     for dock in hands.window.findChildren(QDockWidget):
         dock.hide()

@@ -224,3 +224,11 @@ def test_a_graph_that_is_saved_as_text_reloads(studio, damage, qtbot):
     retype(hands, "2.0", "6.0")
     hands.press("Ctrl+S")
     qtbot.waitUntil(lambda: document.graph.nodes["hit"].keys["a"] == 6.0)
+
+
+def test_the_edit_menu_undoes_and_redoes_in_a_script(opened):
+    hands = opened("a.py", "a\n")
+    hands.press("Ctrl+/")
+    for command, text in (("Undo", "a\n"), ("Redo", "# a\n")):
+        hands.window.menus.actions[command].trigger()
+        assert hands.script.text == text
