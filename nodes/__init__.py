@@ -22,6 +22,7 @@ from ..runtime.maths import (
     sign,
     smoothstep,
 )
+from .curves import CurveKey, GradientStop
 from .decorators import action, node
 from .ports import Asset, InPlace, Ports, Range, Refers, Setting, Unit
 
@@ -30,6 +31,8 @@ __all__ = [
     "Blendable",
     "Color",
     "Context",
+    "CurveKey",
+    "GradientStop",
     "InPlace",
     "Number",
     "Ports",

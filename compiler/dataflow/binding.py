@@ -68,8 +68,12 @@ def _find_type(job: Job, kind: Kind, name: str) -> NodeType:
     if (found := job.catalog.find(name)) is None:
         usable = [each for each, other in job.catalog.types.items() if kind.admits(other)]
         short = [each for each in usable if each.rpartition(".")[2] == name.rpartition(".")[2]]
-        missing = "If it comes from a node pack, install that."
+        missing = "" if job.catalog.defects else "If it comes from a node pack, install that."
         advice = f" Did you mean {short[0]!r}?" if short else suggestion(name, usable, missing)
+        if job.catalog.defects:
+            advice += (
+                f" It may be defined in {job.catalog.defects[-1].path.name}, which has an error."
+            )
         if "/" in name or "\\" in name:
             advice = " A graph's path ends in `.graph.toml`."
         raise Problem(f"unknown type {name[:80]!r}.{advice}")

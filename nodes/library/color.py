@@ -2,11 +2,10 @@
 
 import colorsys
 import re
-from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
 from ...runtime.maths import linear_to_srgb, srgb_to_linear
-from .. import Color, Range, Unit, lerp, maximum, minimum, node
+from .. import Color, GradientStop, Range, Unit, lerp, maximum, minimum, node
 
 # PyGLM's type stubs lack r, g, b and a, so the channels are read as x, y, z and w.
 BLACK = Color(0, 0, 0, 1)
@@ -31,15 +30,7 @@ class HSVA(NamedTuple):
     alpha: float
 
 
-@dataclass(frozen=True)
-class Stop:
-    """One colour of a gradient, and where it lies."""
-
-    at: float
-    color: Color
-
-
-BLACK_TO_WHITE = [Stop(0.0, BLACK), Stop(1.0, WHITE)]
+BLACK_TO_WHITE = [GradientStop(0.0, BLACK), GradientStop(1.0, WHITE)]
 
 
 @node("color.make", inline=True)
@@ -156,7 +147,7 @@ def blend(
 
 
 @node("color.gradient")
-def gradient(at: float = 0.5, stops: list[Stop] = BLACK_TO_WHITE) -> Color:
+def gradient(at: float = 0.5, stops: list[GradientStop] = BLACK_TO_WHITE) -> Color:
     """The colour at a place along a ramp. Two stops in one place make a hard edge."""
     if not stops:
         raise ValueError("a gradient needs at least one stop")

@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from .. import Blendable, Range, clamp, lerp, node
+from .. import Blendable, CurveKey, Range, clamp, lerp, node
 
 Shape = Literal[
     "linear",
@@ -26,16 +25,7 @@ Progress = Annotated[float, Range(0, 1)]
 _OVERSHOOT = 1.70158  # makes `back` go a tenth too far
 
 
-@dataclass(frozen=True)
-class Key:
-    """One point of a keyed curve, and how the curve goes on to the next."""
-
-    at: float
-    value: float
-    interpolation: Literal["linear", "smooth", "step"] = "linear"
-
-
-RAMP = [Key(0.0, 0.0), Key(1.0, 1.0)]
+RAMP = [CurveKey(0.0, 0.0), CurveKey(1.0, 1.0)]
 
 
 def _bounce(t: float) -> float:
@@ -78,7 +68,7 @@ def ease(
 
 
 @node("curve.keyed")
-def keyed(at: float = 0.0, keys: list[Key] = RAMP) -> float:
+def keyed(at: float = 0.0, keys: list[CurveKey] = RAMP) -> float:
     """The value at a place along a curve through keys. It is level beyond the first and last."""
     if not keys:
         raise ValueError("a keyed curve needs at least one key")

@@ -97,6 +97,8 @@ class Mirror:
                 item = self.boxes[name] = BoxItem(box, has_detail=self._has_detail)
                 self._scene.addItem(item)
             elif item.box != box:
+                if box.node_type and not item.box.node_type:  # it outgrows a placeholder's room
+                    self.placement.forget()
                 item.show_box(box)
                 self.rects[name] = item.sceneBoundingRect()
                 stale.update(item.wires())

@@ -33,6 +33,10 @@ class Placement:
         if name in self._chosen:
             self._chosen[new_name] = self._chosen[name]
 
+    def forget(self) -> None:
+        """Lets the nodes that the file doesn't place be laid out afresh."""
+        self._chosen.clear()
+
     def positions(
         self, diagram: Diagram, written: Mapping[str, Point], sizes: Sizes
     ) -> dict[str, Point]:

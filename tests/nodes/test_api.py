@@ -294,3 +294,8 @@ except GraphError as error:
     assert in_new_process(program, other, env=environment) == "7"
     entry.unlink()
     assert "unknown type 'pack.answer'" in in_new_process(program, path, env=environment)
+
+
+def test_a_type_from_a_broken_module_points_at_that_module(project):
+    _, unknown = faults(project("import not_installed", {"n": {"type": "qqq.zzz"}}))
+    assert unknown.endswith("'qqq.zzz'. It may be defined in mine.py, which has an error.")

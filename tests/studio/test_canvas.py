@@ -196,3 +196,12 @@ def test_a_graph_with_every_fault_still_shows(studio, write):
         hands.click(name)
         assert hands.canvas.selection() == [name]
     assert not hands.document.modified
+
+
+def test_placeholders_that_get_their_types_back_do_not_overlap(studio, write):
+    nodes = "".join(f'[nodes.n{i}]\ntype = "pack.gone"\n' for i in range(30))
+    hands = studio(write("a.graph.toml", f'kind = "function"\n{nodes}'))
+    hands.document.replace_text(hands.document.text.replace("pack.gone", "math.remap"), "Mend")
+    hands.window.project.recompile()
+    rects = list(hands.canvas.mirror.rects.values())
+    assert not any(a.intersects(b) for i, a in enumerate(rects) for b in rects[:i])

@@ -26,7 +26,7 @@ def test_it_rests_for_a_second_after_spinning_for_two():
     assert spinner.states == ["spinning"]
 
 
-def test_the_block_turns_at_the_speed_that_the_scene_gives_it():
+def test_the_block_turns_at_the_charts_speed():
     game = load_game(PROJECT)
     game.advance(0.75)  # 60°, at 80° a second
     assert game.world.forward(game.world.find("block")).z == pytest.approx(0.5, abs=1e-4)

@@ -5,7 +5,8 @@ from typing import Any
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 
-from ....nodes.library.curve import Key, keyed
+from ....nodes import CurveKey
+from ....nodes.library.curve import keyed
 from ....nodes.port_types import FLOAT, ListOf, type_of
 from ....nodes.ports import Port
 from ... import theme
@@ -13,13 +14,13 @@ from .points import Point, PointsField, is_finite, number_at, span_of
 
 
 class CurveField(PointsField):
-    """A list of `Key`."""
+    """A list of `CurveKey`."""
 
     _up = 0.0, 1.0
 
     @classmethod
     def suits(cls, port: Port, value: Any) -> bool:
-        is_curve = port.type == ListOf(type_of(Key)) and isinstance(value, list)
+        is_curve = port.type == ListOf(type_of(CurveKey)) and isinstance(value, list)
         return is_curve and all(
             isinstance(key, dict) and is_finite(key.get("at")) and is_finite(key.get("value"))
             for key in value
@@ -50,7 +51,9 @@ class CurveField(PointsField):
                 painter.drawEllipse(self.place_of(key), 4, 4)
 
     def _samples(self) -> list[QPointF]:
-        keys = [Key(p["at"], p["value"], p.get("interpolation", "linear")) for p in self.points]
+        keys = [
+            CurveKey(p["at"], p["value"], p.get("interpolation", "linear")) for p in self.points
+        ]
         (low, high), count = self._across, max(2, round(self.area.width()))
         places = (low + (high - low) * index / count for index in range(count + 1) if keys)
         return [self.place_of({"at": at, "value": keyed(at, keys)}) for at in places]

@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 
 from ....compiler.expressions.folding import value_of
 from ....compiler.expressions.literals import literal
-from ....nodes.library.color import Stop, gradient
+from ....nodes import GradientStop
+from ....nodes.library.color import gradient
 from ....nodes.port_types import COLOR, ListOf, type_of
 from ....nodes.ports import Port
 from ... import theme
@@ -16,13 +17,13 @@ from .points import Point, PointsField, is_finite
 
 
 class GradientField(PointsField):
-    """A list of `Stop`."""
+    """A list of `GradientStop`."""
 
     HEIGHT = 36
 
     @classmethod
     def suits(cls, port: Port, value: Any) -> bool:
-        is_gradient = port.type == ListOf(type_of(Stop)) and isinstance(value, list)
+        is_gradient = port.type == ListOf(type_of(GradientStop)) and isinstance(value, list)
         return is_gradient and all(
             isinstance(stop, dict) and is_finite(stop.get("at")) and hex_color(stop.get("color"))
             for stop in value
@@ -53,9 +54,12 @@ class GradientField(PointsField):
                     painter.setPen(QPen(QColor(color), width))
                     painter.drawEllipse(self.place_of(stop), 6, 6)
 
-    def _stops(self) -> list[Stop]:
-        return [Stop(each["at"], value_of(literal(each["color"], COLOR))) for each in self.points]
+    def _stops(self) -> list[GradientStop]:
+        return [
+            GradientStop(each["at"], value_of(literal(each["color"], COLOR)))
+            for each in self.points
+        ]
 
 
-def _color_at(at: float, stops: list[Stop]) -> str:
+def _color_at(at: float, stops: list[GradientStop]) -> str:
     return (hex_color(gradient(at, stops).to_list()) if stops else None) or "#000000"

@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageChops, ImageColor
 
-from wirework.nodes import Color
+from wirework.nodes import Color, GradientStop
 from wirework.nodes.library import color
-from wirework.nodes.library.color import Stop
 
 
 def near(expected):
@@ -70,12 +69,12 @@ def test_blend_modes_agree_with_pillow(mode, reference):
 
 
 def test_a_gradient_interpolates_stops_in_any_order():
-    stops = [Stop(1, Color(0.5)), Stop(0, Color(0)), Stop(0.25, Color(1))]
+    stops = [GradientStop(1, Color(0.5)), GradientStop(0, Color(0)), GradientStop(0.25, Color(1))]
     for at in np.linspace(-0.5, 1.5, 17):
         assert color.gradient(at, stops).y == near(np.interp(at, [0, 0.25, 1], [0, 1, 0.5]))
     assert color.mix(Color(0), Color(1), 0.25) == Color(0.25)
 
 
 def test_two_stops_in_one_place_make_an_edge():
-    stops = [Stop(0.5, Color(0)), Stop(0.5, Color(1))]
+    stops = [GradientStop(0.5, Color(0)), GradientStop(0.5, Color(1))]
     assert [color.gradient(at, stops).x for at in (0.49, 0.5)] == [0, 1]

@@ -7,9 +7,7 @@ import re
 import pytest
 
 from wirework.compiler import load
-from wirework.nodes import Color, Quat, Vec2, Vec3
-from wirework.nodes.library.color import Stop
-from wirework.nodes.library.curve import Key
+from wirework.nodes import Color, CurveKey, GradientStop, Quat, Vec2, Vec3
 from wirework.nodes.node_types import declaration_of, node_type_of
 from wirework.nodes.port_types import FLOAT, STR, VEC3, Choice, Generic, ListOf, Maybe, core
 from wirework.runtime import Clock, Context
@@ -31,8 +29,8 @@ SAMPLES = {
     "vec3": lambda n: Vec3(1.5, n - 2.25, 0.3 * n * n + 1),
     "color": lambda n: Color(0.2, 0.1 * n + 0.1, 0.9, 0.5),
     "quat": lambda n: (Quat(0.8, 0, 0.6, 0), Quat(0.5, -0.5, 0.5, 0.5))[n % 2],
-    "Key": lambda n: Key(0.2 * n, n * n),
-    "Stop": lambda n: Stop(0.2 * n, Color(n)),
+    "CurveKey": lambda n: CurveKey(0.2 * n, n * n),
+    "GradientStop": lambda n: GradientStop(0.2 * n, Color(n)),
 }
 
 

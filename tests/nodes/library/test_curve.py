@@ -4,9 +4,8 @@ import typing
 import numpy as np
 import pytest
 
-from wirework.nodes import Vec2
+from wirework.nodes import CurveKey, Vec2
 from wirework.nodes.library import curve
-from wirework.nodes.library.curve import Key
 
 PROGRESS = np.linspace(0, 1, 2001).tolist()
 
@@ -45,7 +44,7 @@ def test_back_overshoots_by_a_tenth_and_bounce_never_does():
 
 
 def test_keys_are_joined_as_each_one_says():
-    keys = [Key(4, 0), Key(0, 1), Key(1, 3, "step"), Key(2, 8, "smooth")]
+    keys = [CurveKey(4, 0), CurveKey(0, 1), CurveKey(1, 3, "step"), CurveKey(2, 8, "smooth")]
     places = (-1, 0.5, 1, 1.9, 2, 2.5, 3, 4, 9)
     assert [curve.keyed(at, keys) for at in places] == [1, 2, 3, 3, 8, 8 * 27 / 32, 4, 0, 0]
 
