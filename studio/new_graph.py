@@ -1,7 +1,5 @@
 """Starts a graph as a copy of its kind's template, `compiler/kinds/KIND/template.*.toml`."""
 
-import os
-import re
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
@@ -18,6 +16,7 @@ from PySide6.QtWidgets import (
 from ..compiler.finding import source_name, stem_of
 from ..compiler.kinds import kinds
 from ..compiler.places import WIREWORK
+from ..compiler.refactoring.file_names import check_new_file
 from ..graphs import EditError, GraphFile
 from ..graphs.files import write_atomically
 from ..graphs.model import SUFFIXES
@@ -25,9 +24,6 @@ from .icons import kind_icon
 from .open_project import OpenProject
 from .plain_text import label
 from .steering import steer
-
-# What some system refuses in a file's name, or what would hide the file from the project.
-_UNFIT = re.compile(r'(?i)[<>:"|?*\x00-\x1f]|^\.|^__|[. ]$|^(con|prn|aux|nul|(com|lpt)\d)$')
 
 
 def templates() -> dict[str, Path]:
@@ -77,17 +73,15 @@ class NewGraphDialog(QDialog):
         if not typed:
             raise EditError("Type a name. A / puts it in a folder.")
         *folders, name = parts = typed.split("/")
-        if "build" in folders or any(not part or _UNFIT.search(part) for part in parts):
-            raise EditError("That can't be the name of a file in a project on every system.")
+        if not all(parts):
+            raise EditError("A name can't be blank, before or after a /.")
         name = stem_of(Path(name)) if name.lower().endswith(SUFFIXES) else name
         suffix = self._templates[self.kinds.currentRow()].name.removeprefix("template")
         root, usual = self._project.root, f"{suffix.split('.')[1]}s"
         is_rooted = not self._project.workspace.project or folders[:1] == [usual]
         path = (self._folder or (root if is_rooted else root / usual)).joinpath(*folders)
         path /= name + suffix
-        taken = {str(each).casefold() for each in self._project.workspace.graphs}
-        if str(path).casefold() in taken or os.path.lexists(path):
-            raise EditError(f"{source_name(path, root)} exists already.")
+        check_new_file(self._project.workspace, path)
         return path
 
     def _check(self) -> None:

@@ -57,3 +57,8 @@ def declaration_of(port: Port) -> dict[str, Any]:
     bounds = {"min": port.range.low, "max": port.range.high} if port.range else {}
     table |= {key: bound for key, bound in bounds.items() if abs(bound) != float("inf")}
     return table | {key: text for key, text in (("unit", port.unit), ("doc", port.doc)) if text}
+
+
+def default_of(declaration: Any) -> Any:
+    """The default that an input's declaration gives, as it is written, or None."""
+    return declaration.get("default") if isinstance(declaration, dict) else declaration

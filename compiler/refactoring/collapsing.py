@@ -6,17 +6,26 @@ from pathlib import Path
 from ...graphs import EditError
 from ...graphs.edits import Edit, Position
 from ...graphs.migrations import current_format
+from ...graphs.model import split_reference
+from ...nodes.library.structure import CONSTANTS
 from ...nodes.node_types import RESERVED_KEYS
 from ..finding import stem_of
 from ..kinds import kinds
 from ..report import Problem
 from ..units import Unit
 from ..workspace import Workspace
-from .boundaries import declaration_of, full_reference, port_at, short_reference, title_of
+from .boundaries import (
+    declaration_of,
+    default_of,
+    full_reference,
+    port_at,
+    short_reference,
+    title_of,
+)
+from .file_names import check_new_file
 from .mentions import declared_reads, mentions, path_from
 from .placing import keep_places, middle_of, take_routes
 from .plans import Draft, Plan, verified
-from .renaming import check_new_file
 
 _MARGIN = 280  # from the outermost nodes to the boxes of inputs and outputs
 
@@ -44,10 +53,12 @@ def collapse(
 
     def input_for(reference: str, wanted: str) -> str:
         if reference not in inputs:
+            table = declaration_of(port_at(unit, reference))
+            node, port = split_reference(reference)
+            if node == "inputs" and (default := default_of(graph.inputs[port or ""])) is not None:
+                table["default"] = default
             wanted += "_" * (wanted in RESERVED_KEYS)
-            inputs[reference] = inner.declare(
-                "inputs", wanted, declaration_of(port_at(unit, reference))
-            )
+            inputs[reference] = inner.declare("inputs", wanted, table)
         return inputs[reference]
 
     # Expressions read by name, so these inputs choose first.
@@ -67,7 +78,9 @@ def collapse(
         if is_inside != (wire.node in names):
             reference = full_reference(unit, wire)
             if is_inside:
-                inner.connect(f"inputs.{input_for(reference, title_of(reference))}", wire.location)
+                title = title_of(reference)
+                title += "_" * (title in CONSTANTS)  # or expressions would take it for their `pi`
+                inner.connect(f"inputs.{input_for(reference, title)}", wire.location)
                 continue
             if reference not in outputs:
                 outputs[reference] = inner.declare(

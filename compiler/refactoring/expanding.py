@@ -9,9 +9,16 @@ from ...graphs.diagnostics import Location
 from ...graphs.edits import Edit, Position
 from ...graphs.fragments import paste_nodes
 from ...graphs.model import split_reference, wires_in
-from ...nodes.port_types import FLOAT
+from ...nodes.port_types import FLOAT, PortType
+from ...runtime.maths import shortest_float32
+from ..dataflow.values import is_computed
+from ..expressions.conversions import VECTORS
+from ..expressions.folding import value_of
+from ..expressions.literals import literal
+from ..report import Problem
 from ..units import Unit
 from ..workspace import Workspace
+from .boundaries import default_of
 from .mentions import declared_reads, mentions, path_from
 from .placing import keep_places, middle_of, take_routes
 from .plans import Draft, Plan, verified
@@ -45,10 +52,10 @@ def expand(
             f"{name!r} is bypassed or has variables of its own, so it can't be expanded."
         )
     flat = _with_only_wires(workspace, body, used, path)
-    given = {each: node.keys.get(each, _default(body.inputs[each])) for each in body.inputs}
-    for each, value in given.items():
-        if type(value) is int and used.interface.inputs[each].type == FLOAT:
-            given[each] = float(value)
+    given = {
+        each: _typed(node.keys.get(each, default_of(body.inputs[each])), port.type)
+        for each, port in used.interface.inputs.items()
+    }
 
     spot = keep_places(outer, graph, shown).get(name, (0, 0))
     outer.unset(("nodes", name))  # first, since one of the new nodes may have its name
@@ -77,8 +84,17 @@ def expand(
     return verified(workspace, draft.plan(f"Expand {name}"), path)
 
 
-def _default(written: Any) -> Any:
-    return written.get("default") if isinstance(written, dict) else written
+def _typed(written: Any, declared: PortType) -> Any:
+    """A literal, spelled so that it keeps its type where no declaration gives one."""
+    if written is None or is_computed(written) or declared not in (FLOAT, *VECTORS):
+        return written
+    try:
+        value = value_of(literal(written, declared))
+    except Problem as problem:
+        raise EditError(f"mend the node first: {problem}") from None
+    if declared == FLOAT:
+        return value
+    return {"expr": f"{declared}({', '.join(str(shortest_float32(each)) for each in value)})"}
 
 
 def _put(edit: Edit, location: Location, value: Any) -> None:

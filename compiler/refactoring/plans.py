@@ -67,4 +67,8 @@ def verified(workspace: Workspace, plan: Plan, path: Path) -> Plan:
         if fault.severity == "error" and (fault.node, fault.message) not in before:
             where = f"node {fault.node!r}: " if fault.node else ""
             raise EditError(f"that would break the graph: {where}{fault.message}")
+    outputs = after.compile(path).interface.outputs
+    for name, port in workspace.compile(path).interface.outputs.items():
+        if not before and name in outputs and outputs[name].type != port.type:
+            raise EditError(f"that would change the type of {name!r}. Give that output a `type`.")
     return plan

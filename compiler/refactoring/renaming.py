@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from ...graphs import Diagnostic, EditError, GraphFile
-from ...graphs.diagnostics import listing, suggestion
-from ...graphs.model import SUFFIXES
+from ...graphs.diagnostics import suggestion
 from ...nodes.node_types import RESERVED_KEYS
 from ..emit.names import class_name, identifier
 from ..finding import stem_of
@@ -15,6 +14,7 @@ from ..projects import walk
 from ..report import Problem
 from ..units import with_subgraphs
 from ..workspace import Workspace
+from .file_names import check_new_file
 from .mentions import (
     Mention,
     can_stand_in_expressions,
@@ -131,7 +131,7 @@ def _declared_events(draft: Draft) -> dict[Path, Collection[str]]:
 def rename_event(workspace: Workspace, old: str, new: str) -> Plan:
     """Renames an event wherever it is declared, sent or heard."""
     draft = Draft(workspace)
-    if not new.strip():
+    if not (new := new.strip()):
         raise EditError("a name can't be blank.")
     found = list(_everywhere(draft, "event"))
     declared = _declared_events(draft)
@@ -168,7 +168,8 @@ def rename_file(workspace: Workspace, path: Path, destination: Path) -> Plan:
     draft, path = Draft(workspace), path.resolve()
     suffix = "" if "." in destination.name else path.name.removeprefix(stem_of(path))
     destination = destination.parent.resolve() / (destination.name + suffix)
-    draft.graph(path)
+    if (draft.graph(path).kind == "scene") != destination.name.endswith(".scene.toml"):
+        raise EditError("a scene's file ends in .scene.toml, and any other graph's in .graph.toml.")
     check_new_file(workspace, destination, path)
     project = workspace.project
     found = list(_everywhere(draft, "path"))
@@ -190,22 +191,6 @@ def rename_file(workspace: Workspace, path: Path, destination: Path) -> Plan:
     plan = _finish(draft, f"Rename {path.name} to {destination.name}", pattern)
     plan.moves[path] = destination
     return plan
-
-
-def check_new_file(workspace: Workspace, path: Path, itself: Path | None = None) -> None:
-    """Refuses a path that a graph can't be given. A change of letter case alone is allowed."""
-    if not path.name.endswith(SUFFIXES) or re.search(r'^\.|[<>:"|?*\\\x00-\x1f]', path.name):
-        raise EditError(
-            f"a graph's file name ends in {listing(SUFFIXES)}, and has none of <>:\"|?*"
-        )
-    if not path.is_relative_to(workspace.root):
-        raise EditError(f"{path} is outside {workspace.root}.")
-    for folder in path.parent.relative_to(workspace.root).parts:
-        if folder == "build" or folder.startswith((".", "__")):
-            raise EditError(f"the project doesn't look for graphs in a folder called {folder!r}.")
-    is_itself = itself and itself != path and os.path.exists(path) and path.samefile(itself)
-    if path in workspace.texts or (os.path.exists(path) and not is_itself):
-        raise EditError(f"there is already a file {path.name!r}.")
 
 
 def _target(draft: Draft, written: str, user: Path) -> Path | None:

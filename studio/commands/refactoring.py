@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..graph_editor import GraphEditor
 from ..refactoring.navigation import graph_behind, trail_of
-from ..refactoring.performer import selected_nodes
+from ..refactoring.subgraphs import collapsible
 from .command import Command, on_graph
 
 if TYPE_CHECKING:
@@ -16,13 +16,13 @@ def commands(window: "StudioWindow") -> list[Command]:
     """In the order of the menus."""
 
     def is_subgraph(editor: GraphEditor) -> bool:
-        return len(names := selected_nodes(editor)) == 1 and bool(graph_behind(editor, names[0]))
+        return len(names := editor.selected_nodes()) == 1 and bool(graph_behind(editor, names[0]))
 
     def enter(editor: GraphEditor) -> None:
-        window.refactoring.enter(selected_nodes(editor)[0])
+        window.refactoring.enter(editor.selected_nodes()[0])
 
     def expand(editor: GraphEditor) -> None:
-        window.refactoring.subgraphs.expand(selected_nodes(editor)[0])
+        window.refactoring.subgraphs.expand(editor.selected_nodes()[0])
 
     edit = functools.partial(on_graph, window, "Edit")
     node = functools.partial(on_graph, window, "Node")
@@ -43,7 +43,7 @@ def commands(window: "StudioWindow") -> list[Command]:
             "Collapse into Subgraph…",
             lambda editor: window.refactoring.subgraphs.collapse(editor),
             ["Ctrl+G"],
-            selected_nodes,
+            collapsible,
             starts_group=True,
         ),
         node("Expand Subgraph", expand, ["Ctrl+Alt+G"], is_subgraph),

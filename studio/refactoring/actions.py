@@ -34,6 +34,7 @@ class Refactoring(QObject):
         history.refused.connect(performer.explain)
         history.travelled.connect(window.say)
         history.travelled.connect(self.notice.hide)
+        history.undoing.connect(self.notice.hide)
 
     def enter(self, name: str) -> bool:
         """Opens the graph that a node stands for, and says whether it stands for one."""

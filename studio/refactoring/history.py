@@ -25,6 +25,7 @@ class History(QObject):
     """Every undo and redo goes through here."""
 
     travelled = Signal(str)  # what an undo or a redo did to the disk
+    undoing = Signal()
     refused = Signal(str, object)  # what couldn't be done, and the error
     moved = Signal(Path, Path)
     deleted = Signal(Document)  # one that is open, and is to be closed
@@ -62,6 +63,7 @@ class History(QObject):
 
     def undo(self, document: Document) -> None:
         """Takes back a document's last step, in every file that it spans."""
+        self.undoing.emit()
         if isinstance(step := document.undo_link, Step):
             self._try(step, is_undo=True)
         elif document.undo():

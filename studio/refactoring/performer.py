@@ -18,11 +18,6 @@ if TYPE_CHECKING:
     from ..window import StudioWindow
 
 
-def selected_nodes(editor: GraphEditor) -> list[str]:
-    """The selection, less the boxes of inputs and outputs, frames and notes."""
-    return [name for name in editor.canvas.selection() if name in editor.document.graph.nodes]
-
-
 def file_named(folder: Path, name: str, suffix: str) -> Path:
     """The path that a typed name means, with or without its suffix."""
     return folder / (name if name.endswith(SUFFIXES) else name + suffix)

@@ -3,7 +3,15 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QVBoxLayout,
+    QWidget,
+)
 
 from ...graphs import EditError, GraphError
 from ..plain_text import label
@@ -40,16 +48,21 @@ class NamePrompt(QDialog):
         column.setContentsMargins(16, 14, 16, 14)
         column.setSpacing(8)
         texts = label(action, "heading"), label(help, "dim", wrap=True)
-        for widget in (*texts, self.subject, self.name, self.message, buttons):
+        fields = QFormLayout()
+        fields.addRow("Rename", self.subject)
+        fields.addRow("To" if any(subjects) else "Name", self.name)
+        fields.setRowVisible(0, any(subjects))
+        for widget in (*texts, self.message, buttons):
             column.addWidget(widget)
-        self.subject.setVisible(list(subjects) != [""])
+        column.insertLayout(len(texts), fields)
 
         buttons.accepted.connect(self._try)
         buttons.rejected.connect(self.reject)
         self.subject.currentTextChanged.connect(self._offer)
         self.name.textEdited.connect(self.message.hide)
         self._offer()
-        (self.subject if len(subjects) > 1 else self.name).setFocus()
+        self.subject.activated.connect(lambda: self.name.setFocus())
+        self.name.setFocus()
         self.open()
 
     def _offer(self) -> None:

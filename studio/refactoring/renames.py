@@ -14,7 +14,7 @@ from ...graphs import EditError
 from ...graphs.model import BOUNDARIES
 from ..graph_editor import GraphEditor
 from .navigation import graph_behind
-from .performer import Performer, file_named, selected_nodes
+from .performer import Performer, file_named
 from .steps import Reach
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class Renames:
 
     def rename_port(self, editor: GraphEditor) -> None:
         """Asks which port or variable to rename: of the selected subgraph, or of this graph."""
-        names = selected_nodes(editor)
+        names = editor.selected_nodes()
         inner = graph_behind(editor, names[0]) if len(names) == 1 else None
         path = inner if inner and inner in self._project.workspace.graphs else editor.document.path
 

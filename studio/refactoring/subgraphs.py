@@ -12,11 +12,17 @@ from ..diagram.model import Point
 from ..diagram.reading import diagram_of
 from ..graph_editor import GraphEditor
 from .navigation import graph_behind
-from .performer import Performer, file_named, selected_nodes
+from .performer import Performer, file_named
 from .steps import Reach
 
 if TYPE_CHECKING:
     from ..window import StudioWindow
+
+
+def collapsible(editor: GraphEditor) -> list[str]:
+    """The selected nodes, and those in the selected frames."""
+    things = set(editor.canvas.mirror.with_contents(editor.canvas.selected_things()))
+    return [name for name in editor.document.graph.nodes if name in things]
 
 
 class Subgraphs:
@@ -28,7 +34,7 @@ class Subgraphs:
 
     def collapse(self, editor: GraphEditor) -> None:
         """Asks for a name, and moves the selected nodes to a new file of that name."""
-        path, names = editor.document.path, selected_nodes(editor)
+        path, names = editor.document.path, collapsible(editor)
         root = self._project.root
         is_astray = editor.document.graph.kind == "scene" or not path.is_relative_to(root)
         folder = root / "graphs" if is_astray and self._project.workspace.project else path.parent

@@ -131,6 +131,9 @@ def test_events_and_objects_are_followed_through_the_inputs_that_carry_them(writ
         ("event . alarm dismissed", "already an event"),
         ("file graphs/pace.graph.toml guard.graph.toml", "already a file"),
         ("file graphs/pace.graph.toml pace.txt", "ends in"),
+        ("file graphs/pace.graph.toml pace.scene.toml", "a scene's file ends in"),
+        ("file graphs/pace.graph.toml Guard", "already a file"),
+        ("file graphs/pace.graph.toml CON", "not allowed on every system"),
         ("file graphs/pace.graph.toml build/pace.graph.toml", "doesn't look for graphs"),
         ("file wirework.toml other.graph.toml", "no graph"),
         ("node . a b", "no graph"),
@@ -230,3 +233,25 @@ def test_states_and_actions_cannot_be_collapsed(outpost):
     guard = outpost / "graphs/guard.graph.toml"
     with pytest.raises(EditError, match="not 'walk'"):
         refactoring.collapse(Workspace(guard), guard, ["walk"], outpost / "x.graph.toml")
+
+
+def test_collapsing_keeps_an_inputs_default_and_does_not_capture_a_constant(write, tmp_path):
+    nodes = {
+        "pi": {"type": "math.constant", "value": 5.0},
+        "sum": {"type": "math.expression", "expression": "pi + x + y", "y": wire("pi")},
+    }
+    path = write("a.graph.toml", toml(inputs={"x": 1.0}, nodes=nodes, outputs={"z": wire("sum")}))
+    part, before = tmp_path / "part.graph.toml", load(path)()()
+    refactoring.carry_out(refactoring.collapse(Workspace(path), path, ["sum"], part))
+    assert load(path)()() == before and GraphFile.read(part).inputs["x"]["default"] == 1
+
+
+@pytest.mark.parametrize(("kind", "value"), [("color", "#ff8000"), ("vec3", 2), ("float", 2)])
+def test_expanding_keeps_the_type_of_a_typed_value(write, kind, value):
+    write("part.graph.toml", toml(inputs={"v": {"type": kind}}, outputs={"y": wire("inputs.v")}))
+    nodes = {"part": {"type": "part.graph.toml", "v": value}}
+    path = write("a.graph.toml", toml(nodes=nodes, outputs={"y": wire("part")}))
+    before = load(path)()().y
+    refactoring.carry_out(refactoring.expand(Workspace(path), path, "part"))
+    after = load(path)()().y
+    assert (type(after), after) == (type(before), before)

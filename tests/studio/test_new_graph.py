@@ -58,7 +58,7 @@ def test_an_unfit_name_is_refused_and_writes_nothing(studio, example, name):
     before = {file: file.read_bytes() for file in root.parent.rglob("*.toml")}
     notes = fill_in(hands, name)
     hands.press("Ctrl+N")
-    assert "exists" in notes[0] or "can't" in notes[0].lower()
+    assert "already a file" in notes[0] or "can't" in notes[0].lower()
     assert {file: file.read_bytes() for file in root.parent.rglob("*.toml")} == before
 
 

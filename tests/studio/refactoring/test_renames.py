@@ -11,6 +11,7 @@ from support.refactoring_hands import (
     faults_on_disk,
     files_of,
     give_name,
+    prompt_of,
     select,
 )
 from wirework.compiler import load_game
@@ -267,3 +268,21 @@ def test_the_running_game_takes_up_a_rename_and_its_undo(studio, root, qtbot):
     with until_it_runs(GUARD):
         hands.press("Ctrl+Z")
     assert player.state == "playing" and faults == []
+
+
+def test_the_prompt_is_ready_for_a_name_and_undo_takes_the_card_away(studio, root):
+    hands = studio(root / GUARD)
+    choose(hands, "Rename Event…")
+    prompt = prompt_of(hands)
+    assert prompt.focusWidget() is prompt.name
+    assert give_name(hands, "relieved", "dismissed") == ""
+    assert hands.window.refactoring.notice.isVisible()
+    hands.press("Ctrl+Z")
+    assert not hands.window.refactoring.notice.isVisible()
+
+
+def test_a_fault_of_the_project_as_a_whole_is_a_problem(studio, root):
+    hands = studio(root / "graphs/dusk.graph.toml")
+    hands.editor.apply("Require", lambda c: c.edit.unset(("inputs", "exposure", "default")))
+    (fault,) = hands.window.project.problems()
+    assert fault.path.name == "wirework.toml" and "needs defaults" in fault.message

@@ -181,3 +181,14 @@ def test_an_artist_collapses_passes_exposes_a_port_and_reuses_them(studio, examp
         "noon.graph.toml"
     ]
     assert faults_on_disk(root) == []
+
+
+def test_a_frame_collapses_with_what_it_holds(studio, damage):
+    hands = studio(damage)
+    hands.select("falloff", "hit")
+    hands.press("Ctrl+J")
+    hands.canvas.select(hands.document.graph.panels)
+    hands.canvas.setFocus()
+    hands.press("Ctrl+G")
+    assert give_name(hands, "both") == ""
+    assert list(hands.document.graph.nodes) == ["both"]

@@ -1,0 +1,34 @@
+"""Which paths a new graph file may have."""
+
+import os
+import re
+from pathlib import Path
+
+from ...graphs import EditError
+from ...graphs.diagnostics import listing
+from ...graphs.model import SUFFIXES
+from ..finding import source_name
+from ..workspace import Workspace
+
+_UNFIT = {
+    r'[<>:"|?*\\\x00-\x1f]': 'a name has none of <>:"|?*',
+    r"^\.|^__|^build$": "the project doesn't look for graphs there",
+    r"[. ]$|^(con|prn|aux|nul|(com|lpt)\d)(\.|$)": "it is not allowed on every system",
+}
+
+
+def check_new_file(workspace: Workspace, path: Path, itself: Path | None = None) -> None:
+    """Raises `EditError` unless a path is free on every system. `itself` may change its case."""
+    if not path.name.endswith(SUFFIXES):
+        raise EditError(f"a graph's file name ends in {listing(SUFFIXES)}.")
+    if not path.is_relative_to(workspace.root):
+        raise EditError(f"a graph can't be put outside {workspace.root}.")
+    for part in path.relative_to(workspace.root).parts:
+        for pattern, why in _UNFIT.items():
+            if re.search(pattern, part, re.IGNORECASE):
+                raise EditError(f"{part!r} can't be used: {why}.")
+    # Windows and macOS take names that differ only in case for one.
+    taken = {str(each).casefold() for each in workspace.graphs if each != itself}
+    is_itself = itself and itself != path and os.path.exists(path) and path.samefile(itself)
+    if str(path).casefold() in taken or (os.path.lexists(path) and not is_itself):
+        raise EditError(f"there is already a file {source_name(path, workspace.root)!r}.")
