@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from .diagnostics import GraphError
+from .diagnostics import EditError, GraphError
 from .files import decode, read_bytes, write_atomically
 from .migrations import current_format
 from .model import GraphFile
@@ -27,10 +27,12 @@ class Document:
 
     def __init__(self, path: str | PathLike[str], content: bytes, *, on_disk: bool = False) -> None:
         self.path = Path(path)
+        self.lock = ""  # why `edit` refuses for now, if it does
         self._mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
         self._saved = content if on_disk else None
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
+        self._displaced: list[_Step] = []  # what could be redone before the last step
         self._parsed: tuple[str, Edit] | None = None
         self._show(decode(content, self.path))
 
@@ -83,6 +85,8 @@ class Document:
         """Makes the block's changes as one step, or none of them if it raises."""
         from .edits import Edit
 
+        if self.lock:
+            raise EditError(self.lock)
         before = self.graph.toml.text  # in the current format, which the file may not be yet
         # Parsing for editing is most of a small edit's time, so the last sound parse is kept.
         parsed, self._parsed = self._parsed, None
@@ -98,7 +102,12 @@ class Document:
             step = _Step(label, self.text, link)
             self._show(text)
             self._undo.append(step)
-            self._redo.clear()
+            self._displaced, self._redo = self._redo, []
+
+    def retract(self) -> None:
+        """Takes back the step that has just been made, and leaves the history as it was before."""
+        self._show(self._undo.pop().text)
+        self._redo, self._displaced = self._displaced, []
 
     def undo(self) -> bool:
         """Goes back one step, and says whether there was one."""

@@ -13,7 +13,7 @@ from . import mishaps, saving
 from .plain_text import ask, tell
 from .recovery import Autosave, Draft
 from .scripts.script import Script
-from .watching.outside_changes import OutsideChanges, keeps_own
+from .watching.outside_changes import OutsideChanges
 
 if TYPE_CHECKING:
     from .window import StudioWindow
@@ -45,7 +45,8 @@ class Files(QObject):
 
     def may_close(self) -> bool:
         """Asks about unsaved work, and says whether it has been saved or given up."""
-        if not (self._is_closed or saving.may_close(self._window, self._project.open_files())):
+        files = self._project.open_files()
+        if not (self._is_closed or saving.may_close(self._window, self._project, files)):
             return False
         self._is_closed = True
         self._project.python.stop()
@@ -58,7 +59,9 @@ class Files(QObject):
         if self._is_closed:
             return True
         try:
-            self._autosave.write(self._draft(f) for f in self._project.open_files() if f.modified)
+            self._autosave.write(
+                map(self._draft, filter(saving.is_unsaved, self._project.open_files()))
+            )
         except OSError as error:
             self._window.say(f"Autosave failed, so a crash would lose work: {error}")
             return False
@@ -117,9 +120,8 @@ class Files(QObject):
                 project.documents[path] = Document(path, draft.text.encode())
         else:
             is_clash = digest_of(path) != draft.base and file.text != draft.text
-            theirs = file.text
             file.replace_text(draft.text, "Recover")
-            if is_clash and not keeps_own(self._window, path.name):
-                file.replace_text(theirs, "Reload")
+            if is_clash:
+                saving.settle_clash(self._window, project, file)
         project.recompile()
         (self._tabs.open_script if draft.is_script else self._tabs.open)(path)

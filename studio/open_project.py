@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from ..compiler.places import root_of
 from ..compiler.projects import require_project
 from ..compiler.report import Problem
+from ..compiler.settings_module import compile_settings
 from ..compiler.units import Unit
 from ..graphs import Diagnostic, Document, GraphError, GraphFile
 from ..graphs.model import SUFFIXES
@@ -131,10 +132,6 @@ class OpenProject(QObject):
             self._is_shipping_stale = False
         return self._shipping.compile(path)
 
-    def shipped_code(self, path: Path) -> str:
-        """The module of `shipped_unit`."""
-        return unit.code if (unit := self.shipped_unit(path)) else ""
-
     def first_graphs(self) -> list[Path]:
         """What to show at the start: the scene, the pipeline, and last the scene's logic."""
         if self.documents or not (project := self.workspace.project):
@@ -151,7 +148,10 @@ class OpenProject(QObject):
 
     def problems(self) -> list[Diagnostic]:
         """Every fault in the project, errors first. It compiles every graph."""
-        found = self.workspace.diagnostics(map(self.unit, self.workspace.graphs))
+        units = list(map(self.unit, self.workspace.graphs))
+        if (project := self.workspace.project) and project.scene is not None:
+            units.append(compile_settings(self.workspace, project))
+        found = self.workspace.diagnostics(units)
         everything = dict.fromkeys([*self._unreadable, *self.disk_faults, *self.run_faults, *found])
         return sorted(everything, key=lambda fault: fault.severity)
 

@@ -27,19 +27,20 @@ def caption(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def ask(parent: QWidget | None, text: str, *answers: str) -> str:
-    """Waits for one of some answers. Enter gives the first, and Escape the last."""
+def ask(parent: QWidget | None, text: str, *answers: str, escape: str = "") -> str:
+    """Waits for one of some answers. Enter gives the first, and Escape the last or `escape`."""
+    escape = escape or answers[-1]
     box = QMessageBox(parent)
     box.setWindowTitle("Wirework")
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
     box.setDefaultButton(buttons[0])
-    box.setEscapeButton(buttons[-1])
+    box.setEscapeButton(buttons[answers.index(escape)])
     box.exec()
     clicked = box.clickedButton()
     box.deleteLater()
-    return next((a for a, b in zip(answers, buttons, strict=True) if b is clicked), answers[-1])
+    return next((a for a, b in zip(answers, buttons, strict=True) if b is clicked), escape)
 
 
 def tell(parent: QWidget | None, text: str) -> None:

@@ -113,19 +113,24 @@ class Tabs(QTabWidget):
         files = self._project.open_files() if editors is None else list(map(file_of, editors))
         for file in files:
             if not (isinstance(file, Script) and file.read_only):
-                saving.save(self, file)
+                saving.save(self, self._project, file)
         self._project.recompile()
         self.written.emit()
 
     def close_editor(self, editor: Editor) -> None:
         """Closes a tab, unless the user keeps it for its unsaved work."""
         editor.setFocus()  # which enters whatever is being typed
-        if saving.may_close(self, [file_of(editor)]):
-            self.removeTab(self.indexOf(editor))
-            self._project.close(file_of(editor))
-            editor.deleteLater()
+        if saving.may_close(self, self._project, [file_of(editor)]):
+            self.discard(editor)
         else:
             self._project.recompile()
+            self.written.emit()
+
+    def discard(self, editor: Editor) -> None:
+        """Closes a tab with no question."""
+        self.removeTab(self.indexOf(editor))
+        self._project.close(file_of(editor))
+        editor.deleteLater()
         self.written.emit()
 
     def turn(self, by: int) -> None:
@@ -152,12 +157,22 @@ class Tabs(QTabWidget):
             self.setTabToolTip(index, tooltip(str(file.path)))
         return before != [self.tabText(index) for index in range(self.count())]
 
+    def _lock_graphs(self) -> None:
+        """Of a graph and its text, only one has unsaved edits. `ScriptEditor` locks the text."""
+        for path, document in self._project.documents.items():
+            script = self._project.scripts.get(path)
+            is_locked = script is not None and script.modified and not document.modified
+            reason = f"{path.name} has unsaved edits in its text tab. Save or undo those first."
+            document.lock = reason * is_locked
+
     def _follow_typing(self) -> None:
+        self._lock_graphs()
         self.typed.emit()
         if self._retitle():
             self.shown.emit()
 
     def _refresh(self) -> None:
+        self._lock_graphs()
         self._retitle()
         if self.front:
             self.front.refresh()

@@ -105,7 +105,7 @@ def _to_source(window: "StudioWindow", editor: GraphEditor) -> None:
 def _as_text(window: "StudioWindow", editor: GraphEditor) -> None:
     document, name = editor.document, _node_of(editor)
     if document.modified:
-        question = f"The text is that of the saved file. Save {document.path.name} first?"
+        question = f"Save {document.path.name} first? Its text is read-only until you do."
         if (answer := ask(window, question, "Save", "Don't Save", "Cancel")) == "Cancel":
             return
         if answer == "Save":

@@ -50,7 +50,7 @@ class Refactoring(QObject):
                 if editor is self._tabs.editor and trail_of(editor):
                     self.navigation.leave()
                 front = self._tabs.currentWidget()
-                self._tabs.close_editor(editor)
+                self._tabs.discard(editor)
                 if front is not editor:
                     front.setFocus()
                 return

@@ -28,12 +28,11 @@ class ScriptEditor(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        if script.read_only:
-            notice = label(f"Read-only, as it is not the project's own: {script.path}", "dim")
-            notice.setWordWrap(True)
-            notice.setMargin(6)
-            notice.setAutoFillBackground(True)
-            column.addWidget(notice)
+        self.notice = label(look="dim", wrap=True)
+        self.notice.setMargin(6)
+        self.notice.setAutoFillBackground(True)
+        column.addWidget(self.notice)
+        self._lock()
         column.addWidget(self.find_bar)
         column.addWidget(self.area)
         self.setFocusProxy(self.area)
@@ -46,6 +45,7 @@ class ScriptEditor(QWidget):
 
     def refresh(self) -> None:
         """Marks the faults of the text as it is, and those that the saved file had."""
+        self._lock()
         path, text = self.script.path, self.script.text
         faults = syntax_faults(path, text)
         if not faults:
@@ -55,7 +55,7 @@ class ScriptEditor(QWidget):
 
     def toggle_comment(self) -> None:
         """Of the selected lines."""
-        if not self.script.read_only:
+        if not self.area.isReadOnly():
             typing_aids.toggle_comment(self.area.textCursor(), self.area.language)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -66,3 +66,15 @@ class ScriptEditor(QWidget):
                 self.find_bar.open()
             return True
         return False
+
+    def _lock(self) -> None:
+        script, reason = self.script, ""
+        graph = self._project.documents.get(script.path)
+        if script.read_only:
+            reason = f"Read-only, as it is not the project's own: {script.path}"
+        elif graph and graph.modified and not script.modified:
+            reason = "Read-only, as the graph's tab has unsaved edits. Save or undo those first."
+        if self.area.isReadOnly() != bool(reason):
+            self.area.setReadOnly(bool(reason))
+        self.notice.setText(reason)
+        self.notice.setVisible(bool(reason))

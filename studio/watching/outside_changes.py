@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from ...graphs import Diagnostic, Document, GraphError
 from ...graphs.model import SUFFIXES
 from ..open_project import OpenProject
-from ..plain_text import ask
-from ..saving import is_put_off
+from ..saving import settle_clash, text_on_disk
 from ..scripts.languages import is_script
 from ..scripts.script import Script
 from .watcher import Differences, Watcher
@@ -72,8 +71,8 @@ class OutsideChanges(QObject):
         faults, names = [], []
         for file in project.open_files():
             try:
-                if file.changed_on_disk() and not is_put_off(file):
-                    _take(self._window, file)
+                if file.changed_on_disk():
+                    self._take(file)
                     names.append(file.path.name)
             except GraphError as error:
                 faults += [_while_shown(fault) for fault in error.diagnostics]
@@ -86,22 +85,12 @@ class OutsideChanges(QObject):
         if names:
             self.reloaded.emit(f"Changed on disk: {', '.join(names)}")
 
-
-def keeps_own(window: QWidget, name: str) -> bool:
-    """Asks which side of a clash to show. Escape keeps the user's own."""
-    question = (
-        f"{name} has changed on disk, and you have edits to it that are not saved.\n\n"
-        "Whichever you choose, Undo brings back the other."
-    )
-    return ask(window, question, "Take the File's", "Keep Mine") == "Keep Mine"
-
-
-def _take(window: QWidget, file: Document | Script) -> None:
-    """Raises `GraphError` before it asks anything, and then the file is as it was."""
-    own, is_clash = file.text, file.modified
-    file.reload()
-    if is_clash and file.text != own and keeps_own(window, file.path.name):
-        file.replace_text(own, "Keep Mine")
+    def _take(self, file: Document | Script) -> None:
+        """Raises `GraphError` for a file that can't be read, and then asks nothing."""
+        if file.modified and text_on_disk(file) != file.text:
+            settle_clash(self._window, self._project, file)
+        else:
+            file.reload()
 
 
 def _while_shown(fault: Diagnostic) -> Diagnostic:

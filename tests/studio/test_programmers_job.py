@@ -152,7 +152,7 @@ def test_old_graphs_keep_their_wires_when_a_port_is_renamed(studio, root, qtbot)
     qtbot.waitUntil(lambda: "rate" in types_of(hands)["game.spin"].inputs, timeout=SLOW)
     hands.window.tabs.open(spinner)
     assert [fault for fault in problems_of(hands) if fault.severity == "error"] == []
-    assert "rate=self.speed" in hands.window.project.shipped_code(spinner)
+    assert "rate=self.speed" in hands.window.project.shipped_unit(spinner).code
     hands.assert_mirrored()
 
 

@@ -72,7 +72,11 @@ def test_closing_unsaved_work_asks(edited, damage, shortcut, answer, closes, sav
 
 @pytest.mark.parametrize(
     ("answer", "on_disk", "is_open"),
-    [("Overwrite", "9.0", 9.0), ("Reload", "5.0", 5.0), ("Cancel", "5.0", 9.0)],
+    [
+        ("Overwrite the File", "9.0", 9.0),
+        ("Take the File's", "5.0", 5.0),
+        ("Keep Mine", "5.0", 9.0),
+    ],
 )
 def test_a_clash_with_the_disk_asks(edited, damage, answer, on_disk, is_open):
     damage.write_text(damage.read_text().replace("2.0", "5.0"))
