@@ -1,16 +1,17 @@
 """One open graph: it turns the canvas's gestures into edits, and shows what they led to."""
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
 from PySide6.QtCore import QPoint, QPointF, Signal
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
 from ..graphs import Document, EditError, GraphError
 from ..graphs.layout import rounded
 from .canvas.canvas import Canvas
 from .canvas.node_item import BoxItem
+from .diagram.boxes import TRANSITIONS
 from .diagram.changes import Changes
 from .diagram.fitting import insertion, loose_end
 from .diagram.model import Diagram, Dot, End, Link, Point, Thing
@@ -22,6 +23,7 @@ from .open_project import OpenProject
 from .search_box import SearchBox
 
 Change = Callable[[Changes], object]
+_MESSAGE_MS = 8_000
 
 
 class GraphEditor(QWidget):
@@ -146,8 +148,20 @@ class GraphEditor(QWidget):
         return [name for name in self.canvas.selection() if name in self.document.graph.nodes]
 
     def delete_selection(self) -> None:
-        """Removes the selected nodes, frames, notes and dots. What a frame holds stays."""
-        self.apply("Delete", lambda changes: changes.remove(self.canvas.selected_things()))
+        """Removes the selected wire, or nodes, frames, notes and dots."""
+        if link := self.canvas.selected_link():
+            self.canvas.select(())
+            self._disconnect([link])
+        else:
+            self.remove("Delete", self.canvas.selected_things())
+
+    def remove(self, label: str, things: Collection[Thing]) -> None:
+        """Removes things as one step. What a frame holds stays."""
+        gone = self.document.graph.nodes.keys() & things
+        arriving = (link for link in self.diagram.links if link.target.node in gone)
+        lost = self._transitions(link for link in arriving if link.source.node not in gone)
+        if self.apply(label, lambda changes: changes.remove(things)) and lost:
+            self._say(f"Removed {lost}.")
 
     def toggle_bypass(self) -> None:
         """Bypasses the selected nodes, or brings them back if all are bypassed."""
@@ -164,6 +178,19 @@ class GraphEditor(QWidget):
         if self.canvas.hasFocus():
             self.canvas.bubble.say(why, self.canvas.pointer())
         self.refused.emit(why)
+
+    def _say(self, text: str) -> None:
+        if isinstance(window := self.window(), QMainWindow):
+            window.statusBar().showMessage(text, _MESSAGE_MS)
+
+    def _transitions(self, links: Iterable[Link]) -> str:
+        """Names the transitions among some wires: more goes with one than a line."""
+        names = [
+            f"{link.source.node} → {link.target.node} ({self.diagram.socket(link.source).label})"
+            for link in links
+            if link.source.role == "control" and link.source.path[0] == TRANSITIONS
+        ]
+        return f"transition{'s' * (len(names) > 1)} {', '.join(names)}" if names else ""
 
     def _add(self, offer: Offer) -> None:
         at, anchor = self._search_point, self._search_anchor
@@ -203,4 +230,6 @@ class GraphEditor(QWidget):
         self.apply("Reconnect", lambda changes: changes.reconnect(link, target))
 
     def _disconnect(self, links: list[Link]) -> None:
-        self.apply("Disconnect", lambda changes: changes.disconnect(links))
+        lost = self._transitions(links)
+        if self.apply("Disconnect", lambda changes: changes.disconnect(links)) and lost:
+            self._say(f"Removed {lost}.")

@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
-from ..diagram.model import Diagram, Dot, Point, Thing
+from ..diagram.model import Diagram, Dot, Link, Point, Thing
 from .bubble import Bubble
 from .gestures import Gesture, Moving, Resizing, Scrubbing
 from .minimap import Minimap
@@ -59,7 +59,8 @@ class Canvas(Viewer):
         self.loose_wire.setZValue(10)
         self.scene().addItem(self.loose_wire)
         self._gesture: Gesture | None = None
-        self._selection: list[Thing] = []
+        self._wire: WireItem | None = None  # the selected one
+        self._selection: tuple[list[Thing], Link | None] = [], None
         self._values: Mapping[str, str] = {}
         self.looked.connect(lambda: self.mirror.set_detail(self.zoom >= _SOCKETS_FROM))
 
@@ -67,6 +68,8 @@ class Canvas(Viewer):
         """Mirrors a diagram."""
         self._end_gesture()
         self.mirror.show(diagram, positions)
+        if self._wire and self.mirror.wires.get(self._wire.link) is not self._wire:
+            self._wire = None
         self.show_values(self._values)
         self.minimap.follow()
         self._report_selection()
@@ -93,8 +96,13 @@ class Canvas(Viewer):
         """The selected boxes, frames, notes and dots."""
         return [thing for thing, item in self.mirror.things().items() if item.isSelected()]
 
-    def select(self, things: Collection[Thing]) -> None:
+    def selected_link(self) -> Link | None:
+        """The selected wire. Nothing else is selected along with one."""
+        return self._wire.link if self._wire else None
+
+    def select(self, things: Collection[Thing], wire: WireItem | None = None) -> None:
         """Selects these alone."""
+        self._choose_wire(wire)
         chosen = set(things)
         for thing, item in self.mirror.things().items():
             if item.isSelected() != (thing in chosen):
@@ -124,6 +132,8 @@ class Canvas(Viewer):
         if event.button() == _LEFT and not event.modifiers():
             self._gesture = self._grab(at)
         if self._gesture is None:
+            if event.button() == _LEFT and not event.modifiers() & Qt.KeyboardModifier.AltModifier:
+                self._choose_wire(None)
             super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -196,7 +206,7 @@ class Canvas(Viewer):
             wires = item.connected_pipes
             if item.socket.end.is_output or not wires:
                 return Wiring(self, at, item)
-            item = wires[-1]
+            return Wiring(self, at, wires[-1].source, wires[-1], by_its_end=True)
         if isinstance(item, WireItem):
             return Wiring(self, at, item.source, item)
         if not isinstance(item, BoxItem | PanelItem | DotItem):
@@ -218,6 +228,11 @@ class Canvas(Viewer):
             self.select([thing])
         return thing
 
+    def _choose_wire(self, wire: WireItem | None) -> None:
+        for each in filter(None, (self._wire, wire)):
+            each.set_chosen(each is wire)
+        self._wire = wire
+
     def _end_gesture(self) -> None:
         gesture, self._gesture = self._gesture, None
         if gesture and gesture.has_moved:
@@ -236,7 +251,7 @@ class Canvas(Viewer):
         return [item] if isinstance(item, BoxItem | PanelItem | DotItem) else []
 
     def _report_selection(self) -> None:
-        if (selection := self.selected_things()) != self._selection:
+        if (selection := (self.selected_things(), self.selected_link())) != self._selection:
             self._selection = selection
             self.minimap.update()
             self.selected.emit()

@@ -73,7 +73,7 @@ class _ValueTag(QGraphicsItem):
 class WireItem(PipeItem):
     """It has the colour of what it carries, and is brighter while one of its nodes is selected."""
 
-    itemChange: Any = QGraphicsItem.itemChange  # it is never selected
+    itemChange: Any = QGraphicsItem.itemChange  # Qt never selects it, or a band would too
 
     def __init__(
         self, link: Link, source: SocketItem, target: SocketItem, boxes: Iterable[QRectF]
@@ -86,7 +86,7 @@ class WireItem(PipeItem):
         self._is_branch = link.source.role == "child" and parent.box.category != "state"
         self.dots: list[DotItem] = []
         self.stops: list[QPointF] = []  # where the dots were when it was drawn
-        self.is_backward = self.is_target = False
+        self.is_backward = self.is_target = self.is_chosen = False
         self._tag: _ValueTag | None = None
         self.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIsSelectable, False)
@@ -109,6 +109,17 @@ class WireItem(PipeItem):
         """Marks it as the wire that a node would be dropped into."""
         self.is_target = is_target
         self.update()
+
+    def set_chosen(self, is_chosen: bool) -> None:
+        """Marks it as the selection."""
+        self.is_chosen = is_chosen
+        self.update()
+
+    def band(self, width: float) -> QPainterPath:
+        """The area along it."""
+        stroker = QPainterPathStroker()
+        stroker.setWidth(width)
+        return stroker.createStroke(self.path())
 
     def distance_to(self, point: QPointF) -> float:
         """Roughly how near it comes to a point."""
@@ -142,16 +153,17 @@ class WireItem(PipeItem):
         return [curve(a, b) if a.x() < b.x() else straight(a, b) for a, b in pairwise(points)]
 
     def shape(self) -> QPainterPath:
-        stroker = QPainterPathStroker()
-        stroker.setWidth(_REACH)
-        return stroker.createStroke(self.path())
+        return self.band(_REACH)
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        if self.is_chosen:
+            painter.strokePath(self.path(), QPen(QColor(theme.ACCENT), 8))
         if painter.worldTransform().m11() < _PLAIN_BELOW:
             painter.strokePath(self.path(), QPen(self.source.tint.darker(150), 0))
             return
         ends = self.source.parentItem(), self.target.parentItem()
-        is_lit = self.is_target or self.active() or any(end.isSelected() for end in ends)
+        is_marked = self.is_target or self.is_chosen or self.active()
+        is_lit = is_marked or any(end.isSelected() for end in ends)
         color = QColor("white" if self.is_target else self.source.tint)
         color.setAlpha(255 if is_lit else 170)
         painter.strokePath(self.path(), QPen(QColor(theme.CANVAS), 4))

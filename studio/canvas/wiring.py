@@ -17,21 +17,32 @@ if TYPE_CHECKING:
     from .canvas import Canvas
 
 _SNAP = 12  # pixels
+_SLIP = 30  # pixels: a wire that is pulled less far than this stays as it is
 
 
 class Wiring(Gesture):
     """Over a socket that it doesn't fit, the wire turns red and says why."""
 
     def __init__(
-        self, canvas: "Canvas", pressed: QPoint, anchor: SocketItem, lifted: WireItem | None = None
+        self,
+        canvas: "Canvas",
+        pressed: QPoint,
+        anchor: SocketItem,
+        lifted: WireItem | None = None,
+        *,
+        by_its_end: bool = False,
     ) -> None:
-        super().__init__(canvas, pressed)
+        super().__init__(canvas, pressed, lambda: lifted and canvas.select((), lifted))
+        self._by_its_end = by_its_end
         self._anchor, self._lifted = anchor, lifted
         self._over: SocketItem | None = None
         self._why: str | None = None
 
     def drag(self, at: QPoint, modifiers: Qt.KeyboardModifier) -> None:
         canvas, anchor = self.canvas, self._anchor
+        if self._is_slip(at):
+            self.put_back()
+            return
         if self._lifted:
             self._lifted.hide()
         if (socket := self._socket_at(at)) is not self._over:
@@ -52,7 +63,9 @@ class Wiring(Gesture):
 
     def drop(self, at: QPoint) -> None:
         canvas, anchor = self.canvas, self._anchor.socket.end
-        if self._over and self._lifted:
+        if self._is_slip(at):
+            self.click()
+        elif self._over and self._lifted:
             canvas.reconnected.emit(self._lifted.link, self._over.socket.end)
         elif self._over:
             ends = anchor, self._over.socket.end
@@ -62,6 +75,22 @@ class Wiring(Gesture):
         elif canvas.rect().contains(at) and not isinstance(canvas.itemAt(at), BoxItem | SocketItem):
             canvas.search_requested.emit(at, anchor)
 
+    def _is_slip(self, at: QPoint) -> bool:
+        """Whether a wire that was picked up has hardly left its place, and is at no socket."""
+        if not self._lifted or self._sockets_near(at):
+            return False
+        if QLineF(self.pressed, at).length() < _SLIP:
+            return True
+        # To pull an end back along its own wire is a usual way to unplug it.
+        if self._by_its_end or self.canvas.box_at(at):
+            return False
+        band = self._lifted.band(2 * _SLIP / self.canvas.zoom)
+        return band.contains(self.canvas.mapToScene(at))
+
+    def _sockets_near(self, at: QPoint) -> list[SocketItem]:
+        near = self.canvas.items(at.x() - _SNAP, at.y() - _SNAP, 2 * _SNAP, 2 * _SNAP)
+        return [s for s in near if isinstance(s, SocketItem) and s is not self._anchor]
+
     def _socket_at(self, at: QPoint) -> SocketItem | None:
         """The socket under the mouse, or else the likeliest of the node under it."""
         anchor, point = self._anchor.socket, self.canvas.mapToScene(at)
@@ -69,8 +98,7 @@ class Wiring(Gesture):
         def distance(item: SocketItem) -> float:
             return QLineF(item.scenePos(), point).length()
 
-        near = self.canvas.items(at.x() - _SNAP, at.y() - _SNAP, 2 * _SNAP, 2 * _SNAP)
-        if sockets := [s for s in near if isinstance(s, SocketItem) and s is not self._anchor]:
+        if sockets := self._sockets_near(at):
             return min(sockets, key=lambda s: (not anchor.end.meets(s.socket.end), distance(s)))
         item = self.canvas.box_at(at)
         if item is None or item.box.name == anchor.end.node:

@@ -82,7 +82,7 @@ def _node(window: "StudioWindow") -> list[Command]:
             "Delete",
             GraphEditor.delete_selection,
             ["Del", "Backspace"],
-            lambda e: e.canvas.selected_things(),
+            lambda e: e.canvas.selected_things() or e.canvas.selected_link(),
         ),
         on("Add Frame", arranging.add_frame, ["Ctrl+J"], starts_group=True),
         on("Straighten Wires", arranging.straighten, ["Q"], at_least(2)),

@@ -29,7 +29,7 @@ def copy(editor: "GraphEditor") -> None:
 def cut(editor: "GraphEditor") -> None:
     """Copies the selection, and removes all that was copied."""
     copy(editor)
-    editor.apply("Cut", lambda changes: changes.remove(copied(editor)))
+    editor.remove("Cut", copied(editor))
 
 
 def paste(editor: "GraphEditor") -> None:

@@ -150,3 +150,42 @@ def test_a_subgraph_with_errors_keeps_its_ports(studio, damage, write):
     box = hands.editor.diagram.boxes["blow"]
     assert box.category == "graph" and box.faults
     assert {"strength", "distance", "damage"} == {socket.label for socket in box.sockets}
+
+
+def test_a_clicked_wire_is_the_selection_and_delete_removes_it(studio, damage):
+    hands = studio(damage)
+    wire = hands.wire("falloff", "hit")
+    beside = hands.along(wire) + QPoint(0, 3)
+    plain = hands.canvas.viewport().grab().toImage().pixelColor(beside)
+    hands.click(hands.along(wire))
+    assert hands.canvas.viewport().grab().toImage().pixelColor(beside) != plain
+    hands.click(hands.empty())
+    hands.press("Del")
+    assert not hands.document.modified
+    hands.click("falloff")
+    hands.click(hands.along(wire))
+    hands.press("Del")
+    assert hands.document.graph.nodes.keys() == {"falloff", "hit"}
+    assert hands.keys_of("hit") == {"a": 2.0}
+    assert hands.canvas.selected_link() is None
+    hands.assert_mirrored()
+
+
+def test_a_slip_leaves_a_wire(studio, damage):
+    hands = studio(damage)
+    hands.drag("outputs", hands.at("outputs") + QPoint(0, 300))
+    text, wire = hands.document.text, hands.wire("hit", "outputs")
+    hands.drag(hands.along(wire), hands.along(wire) + QPoint(13, 0))
+    hands.drag(hands.along(wire, 0.4), hands.along(wire, 0.6) + QPoint(10, 0))
+    assert hands.document.text == text
+    hands.assert_mirrored()
+
+
+def test_the_status_bar_names_a_transition_that_goes(studio, example):
+    hands = studio(example("outpost"))
+    said = hands.window.statusBar().currentMessage
+    hands.drag(hands.along(hands.wire("on_duty", "resting")), hands.empty())
+    assert said() == "Removed transition on_duty → resting (on dismissed)."
+    hands.click("resting")
+    hands.press("Del")
+    assert said().startswith("Removed transition look_about → resting")
