@@ -1,20 +1,17 @@
-"""Finds the widgets of node packs and of a project, and keeps a broken one from doing harm."""
+"""Chooses among the widgets of packs and of a project, and keeps a broken one from doing harm."""
 
 import functools
-import importlib
-import os
 import traceback
 from collections.abc import Callable, Collection
-from importlib import metadata
 from pathlib import Path
+from types import ModuleType
 from typing import TypeVar
 
-from ...compiler.stamps import digest, digest_of
-from ...runtime import packages
+from ..watching.widget_modules import Modules
 from .fields import Field, TomlField, built_in_field, is_computed, suits
 from .rows import Entry, Key
 
-ENTRY_POINT = "wirework.widgets"
+T = "wirework.widgets"
 FOLDER = "widgets"
 T = TypeVar("T")
 
@@ -25,21 +22,18 @@ class Widgets:
     def __init__(self) -> None:
         self.faults: list[str] = []
         self._classes: list[type[Field]] = []
-        self._seen: object = None
+        self._modules: Modules = {}
 
-    def refresh(self, root: Path, package: str | None) -> None:
-        """Imports them, and again if the project's have changed."""
-        files = {file: digest_of(file) for file in sorted((root / FOLDER).glob("*.py"))}
-        if (root, files) == self._seen:
+    def refresh(self, modules: Modules) -> None:
+        """Starts afresh if the modules have been imported again."""
+        if modules is self._modules:
             return
-        self._seen, self.faults, self._classes = (root, files), [], []
-        name = f"_wirework_widgets_{digest(os.fsencode(root))}"
-        if files:
-            packages.mount(name, root / FOLDER, uses=package)
-        modules = {f"{FOLDER}/{file.name}": f"{name}.{file.stem}" for file in files}
-        modules |= {each.module: each.module for each in metadata.entry_points(group=ENTRY_POINT)}
-        for shown, module in modules.items():
-            self._classes += self._tried(shown, functools.partial(_fields_in, module)) or []
+        self._modules, self.faults, self._classes = modules, [], []
+        for name, module in modules.items():
+            if isinstance(module, BaseException):
+                self._report(name, module)
+            else:
+                self._classes += _fields_in(module)
 
     def field_class(self, entry: Entry, as_toml: Collection[Key] = ()) -> type[Field]:
         """The first that suits."""
@@ -57,29 +51,25 @@ class Widgets:
             return call()
         if field_class not in self._classes:
             return None
-        count = len(self.faults)
-        result = self._tried(field_class.__name__, call)
-        if len(self.faults) > count:
-            self._classes.remove(field_class)
-        return result
-
-    def _tried(self, name: str, call: Callable[[], T]) -> T | None:
         try:
             return call()
         except (Exception, SystemExit) as error:  # noqa: BLE001
-            last = traceback.extract_tb(error.__traceback__)[-1]
-            is_located = isinstance(error, SyntaxError) or last.filename.startswith("<")
-            place = "" if is_located else f" ({Path(last.filename).name}, line {last.lineno})"
-            cause = f"{type(error).__name__}: {error}{place}"
-            self.faults.append(f"The widget {name} is broken, and is left out. {cause}")
+            self._report(field_class.__name__, error)
+            self._classes.remove(field_class)
             return None
 
+    def _report(self, name: str, error: BaseException) -> None:
+        last = traceback.extract_tb(error.__traceback__)[-1]
+        is_located = isinstance(error, SyntaxError) or last.filename.startswith("<")
+        place = "" if is_located else f" ({Path(last.filename).name}, line {last.lineno})"
+        cause = f"{type(error).__name__}: {error}{place}"
+        self.faults.append(f"The widget {name} is broken, and is left out. {cause}")
 
-def _fields_in(module_name: str) -> list[type[Field]]:
-    found = vars(importlib.import_module(module_name)).items()
+
+def _fields_in(module: ModuleType) -> list[type[Field]]:
     return [
         each
-        for name, each in found
+        for name, each in vars(module).items()
         if isinstance(each, type) and issubclass(each, Field) and not name.startswith("_")
-        if each.__module__.partition(".")[0] == module_name.partition(".")[0]
+        if each.__module__.partition(".")[0] == module.__name__.partition(".")[0]
     ]

@@ -20,6 +20,7 @@ from ...compiler.stamps import digest_of, installed_packs
 from ...graphs import Diagnostic, GraphError
 from ...nodes import catalog
 from . import trial
+from .widget_modules import Modules, import_widgets, widget_files, widget_packs
 
 PATIENCE_S = 10.0
 _STARTING_S = 30.0  # for the child to get as far as the project's Python
@@ -47,6 +48,7 @@ class ProjectPython(QObject):
     def __init__(self, root: Path, parent: QObject) -> None:
         super().__init__(parent)
         self._root = root
+        self.widgets: Modules = {}  # replaced, never changed
         self._child: QProcess | None = None
         self._good: NodeSources | None = None
         self._held: list[NodeSources] = []  # one, in a list that outlives this object
@@ -86,14 +88,13 @@ class ProjectPython(QObject):
             child.deleteLater()
 
     def _on_disk(self) -> _Version:
-        project, packs = Project.find(self._root), tuple(installed_packs())
-        if project is None or not (files := set(node_files(self._root))):
-            return _Version(None, packs, frozenset())
-        for folder, inner, names in walk(self._root):
+        project, packs = Project.find(self._root), (*installed_packs(), *widget_packs())
+        files = {*node_files(self._root), *widget_files(self._root)}
+        for folder, inner, names in walk(self._root) if project and files else ():
             inner[:] = [name for name in inner if name != "tests"]
             files.update(folder / name for name in names if name.endswith((".py", ".glsl")))
         digests = frozenset((file.relative_to(self._root), digest_of(file)) for file in files)
-        return _Version(project.package, packs, digests)
+        return _Version(project.package if project and files else None, packs, digests)
 
     def _begin(self) -> None:
         self.stop()
@@ -119,10 +120,12 @@ class ProjectPython(QObject):
         if report.split()[-1:] == [trial.PASSED]:
             _passed.add(tried)
             self._import()
+        elif trial.NODES_PASSED in report.splitlines():
+            self._import(widget_fault=_fault_in(report, self._root))
         else:
             self._refuse(_fault_in(report, self._root))
 
-    def _import(self) -> None:
+    def _import(self, widget_fault: Diagnostic | None = None) -> None:
         try:
             project = Project.find(self._root)
         except GraphError:
@@ -133,7 +136,12 @@ class ProjectPython(QObject):
         # A running game takes a change in these for a reason to reload.
         shaders = {self._root / f: state for f, state in self._version.files if f.suffix == ".glsl"}
         self._good = dataclasses.replace(found, files=found.files | shaders)
-        self._take(self._good)
+        if widget_fault:
+            found = dataclasses.replace(self._good, diagnostics=[*found.diagnostics, widget_fault])
+            self._take(found)
+        else:
+            self.widgets = import_widgets(self._root, found.package)
+            self._take(self._good)
 
     def _refuse(self, fault: Diagnostic) -> None:
         """The last good types stay. Failing those, the packs do if they came through the trial."""

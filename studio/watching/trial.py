@@ -1,9 +1,12 @@
 """A child process that imports a project's Python, to see whether that ends well.
 
-It prints each module as it begins, then `PASSED`, or else the stack where it hung or crashed.
+It prints each module as it begins, `NODES_PASSED` before the widgets, and last `PASSED`, or else
+the stack where it hung or crashed.
 """
 
+import contextlib
 import faulthandler
+import importlib
 import json
 import os
 import sys
@@ -13,8 +16,10 @@ from typing import Any
 from ...compiler import node_sources
 from ...compiler.projects import Project
 from ...nodes import catalog
+from .widget_modules import import_widgets, widget_files, widget_packs
 
 PASSED = "passed"
+NODES_PASSED = "nodes"
 
 
 def main(root: Path, seconds: float) -> None:
@@ -27,12 +32,27 @@ def main(root: Path, seconds: float) -> None:
             print(json.dumps(file), file=report)
 
     catalog.built_in()  # which is not the project's time
+    if widget_files(root) or widget_packs():
+        _start_qt()
     sys.addaudithook(note)
     faulthandler.enable(report)
     faulthandler.dump_traceback_later(seconds, file=report, exit=True)
-    node_sources.gather(root, Project.find(root))
+    sources = node_sources.gather(root, Project.find(root))
+    for node_type in sources.catalog.types.values():
+        with contextlib.suppress(Exception):  # the compiler reports that, on the node
+            node_type.specialised({name: port.default for name, port in node_type.inputs.items()})
+    print(NODES_PASSED, file=report)
+    import_widgets(root, sources.package)
     print(PASSED, file=report)
     os._exit(0)
+
+
+def _start_qt() -> None:
+    """A widget's module may make a font or a picture, for which Qt needs an application."""
+    from PySide6.QtWidgets import QApplication
+
+    QApplication(["trial", "-platform", "offscreen"])
+    importlib.import_module("..inspector.fields", __package__)
 
 
 if __name__ == "__main__":
