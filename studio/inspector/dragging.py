@@ -34,7 +34,7 @@ class Drag(QObject):
         self._write()
 
     def cancel(self) -> None:
-        """Ends with the document as it was."""
+        """Ends with the document and its history as they were."""
         self._take_back()
         self._editor.project.recompile()
 
@@ -52,5 +52,5 @@ class Drag(QObject):
     def _take_back(self) -> None:
         self._timer.stop()
         if self._editor.document.text == self._made:
-            self._editor.document.undo()
+            self._editor.document.retract()
         self._made = None

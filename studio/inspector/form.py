@@ -4,13 +4,22 @@ import functools
 from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from ...nodes.ports import Port
 from .. import theme
 from ..icons import icon_button
 from ..plain_text import label, tooltip
 from .fields import Field, TomlField, built_in_field
+from .line import FAULTY_LOOK, mark_faulty
 from .number_line import spelled
 from .rows import Action, Entry, Heading, Key, Row
 from .widgets import Widgets
@@ -25,7 +34,6 @@ class Form(QWidget):
     edited = Signal(object, object)  # an entry, and its new value
     dragged = Signal(object, object)
     cancelled = Signal()
-    refused = Signal(str)
     toml_requested = Signal(object)  # an entry's key
 
     def __init__(self, rows: Sequence[Row], as_toml: Collection[Key], widgets: Widgets) -> None:
@@ -33,6 +41,11 @@ class Form(QWidget):
         self.fields: dict[Key, Field] = {}
         self.buttons: dict[str | Key, QToolButton] = {}
         self._labels: dict[Key, QLabel] = {}
+        self._ends: dict[Key, int] = {}  # where each entry ends in the column
+        self._marked: list[QLineEdit] = []
+        self.setStyleSheet(FAULTY_LOOK)
+        self.refusal = label(look="error", wrap=True)
+        self.refusal.setParent(self)
         self._rows, self._widgets = list(rows), widgets
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(10, 4, 4, 10)
@@ -40,6 +53,7 @@ class Form(QWidget):
         for index, row in enumerate(rows):
             if isinstance(row, Entry):
                 self._add_entry(index, row, widgets.field_class(row, as_toml))
+                self._ends[row.key] = self._column.count()
             elif isinstance(row, Heading):
                 self._add_heading(index, row)
             else:
@@ -60,6 +74,7 @@ class Form(QWidget):
     def show_values(self, rows: Sequence[Row]) -> None:
         """A value that the file doesn't give has a dimmer label, and a mixed one a slanted."""
         self._rows = list(rows)
+        self._forget_refusal()
         for entry in (row for row in rows if isinstance(row, Entry)):
             field, name = self.fields[entry.key], self._labels[entry.key]
             self._widgets.guarded(type(field), functools.partial(field._show_entry, entry))
@@ -67,6 +82,24 @@ class Form(QWidget):
             look = f"QLabel {{ color: {color}; {'font-style: italic' * entry.is_mixed} }}"
             if name.styleSheet() != look:
                 name.setStyleSheet(look)
+
+    def refuse(self, key: Key, reason: str) -> None:
+        """Marks a field, and says below it why its input can't be taken."""
+        self._forget_refusal()
+        lines = self.fields[key].findChildren(QLineEdit)
+        self._marked = [line for line in lines if line.hasFocus()] or lines
+        for line in self._marked:
+            mark_faulty(line, True)
+        self.refusal.setText(reason)
+        self._column.insertWidget(self._ends[key], self.refusal)
+        self.refusal.show()
+
+    def _forget_refusal(self) -> None:
+        while self._marked:
+            mark_faulty(self._marked.pop(), False)
+        self.refusal.clear()
+        self.refusal.hide()
+        self._column.removeWidget(self.refusal)
 
     def _add_heading(self, index: int, heading: Heading) -> None:
         line = QHBoxLayout()
@@ -83,7 +116,7 @@ class Form(QWidget):
         field.edited.connect(lambda value: self.edited.emit(self._rows[index], value))
         field.dragged.connect(lambda value: self.dragged.emit(self._rows[index], value))
         field._cancelled.connect(self.cancelled)
-        field.refused.connect(self.refused)
+        field.refused.connect(lambda reason: self.refuse(key, reason))
         name = self._labels[key] = label()
         name.setFixedSize(width, 24)
         name.setText(

@@ -9,25 +9,29 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter,
 from ...graphs import EditError
 from ...nodes.ports import Range
 from .. import theme
-from .line import Line
+from .expression_line import ExpressionLine
 
 _SLACK = 4  # pixels that a click may move
 _PIXELS_ACROSS = 200  # for the whole of a range
 
 
-def parse_number(text: str, bounds: Range | None = None) -> float:
+def parse_number(text: str, bounds: Range | None = None, *, is_whole: bool = False) -> float:
     """Takes `.5`, `2.` and `1,5` too, which TOML doesn't. Raises `EditError`."""
     typed = text.strip().replace("\N{MINUS SIGN}", "-")
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", typed):
         whole, decimal = typed.replace(",", ""), typed.replace(",", ".")
         raise EditError(f"{text!r} could be {whole} or {decimal}. Write one of those.")
     try:
-        is_whole = re.fullmatch(r"[-+]?\d{1,18}", typed)
-        number = int(typed) if is_whole else float(typed.replace(",", "."))
+        is_digits = re.fullmatch(r"[-+]?\d{1,18}", typed)
+        number = int(typed) if is_digits else float(typed.replace(",", "."))
     except ValueError:
         number = math.nan
     if math.isnan(number):
         raise EditError(f"{text[:40]!r} is not a number. Write one such as 2 or -1.5.")
+    if is_whole:
+        if number % 1 != 0 or abs(number) >= 2**63:
+            raise EditError(f"{text[:40]!r} is not a whole number. Write one such as 2 or -10.")
+        number = int(number)
     if bounds and not bounds.low <= number <= bounds.high:
         raise EditError(f"{text[:40]!r} is out of range. It must be {spelled(bounds)}.")
     return number
@@ -42,7 +46,7 @@ def spelled(bounds: Range) -> str:
     return f"from {bounds.low:g} to {bounds.high:g}"
 
 
-class NumberLine(Line):
+class NumberLine(ExpressionLine):
     """A click starts typing. A drag changes the number: finely with Shift, coarsely with Ctrl."""
 
     dragged = Signal(object)
@@ -117,7 +121,8 @@ class NumberLine(Line):
         super().keyPressEvent(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._set_typing(False)
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._set_typing(False)
         super().focusOutEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -30,6 +30,7 @@ class Inspector(QWidget):
         self._as_toml: set[Key] = set()
         self._requests = Requests(self.rename_requested.emit, self.expose_requested.emit)
         self._widgets = Widgets()
+        self._writing: Key | None = None
         self._drag: Drag | None = None
         self.form = Form([], (), self._widgets)
         self._scroll = QScrollArea(widgetResizable=True)
@@ -46,7 +47,7 @@ class Inspector(QWidget):
         column.addWidget(self.warning)
         column.addWidget(self.message)
         tabs.shown.connect(self._refresh)
-        tabs.refused.connect(self._say)
+        tabs.refused.connect(self._refuse)
 
     def start_renaming(self) -> None:
         """Puts the cursor in the selected node's name."""
@@ -63,8 +64,8 @@ class Inspector(QWidget):
         if not is_same:
             self._subject, self._as_toml = (editor, names), set()
         if editor:
-            self._widgets.refresh(editor.project.root, editor.project.workspace.package)
-        rows = _rows(editor, names, self._requests)
+            self._widgets.refresh(editor.project.python.widgets)
+        rows = _rows(editor, names, self._requests) if editor else [self._note()]
         if is_same and self.form.can_show(rows, self._as_toml):
             self.form.show_values(rows)
         else:
@@ -97,7 +98,6 @@ class Inspector(QWidget):
         form.edited.connect(self._write)
         form.dragged.connect(self._follow_drag)
         form.cancelled.connect(self._cancel_drag)
-        form.refused.connect(self._say)
         form.toml_requested.connect(self._type_as_toml)
         if keep_place and focused in form.fields:
             form.fields[focused].setFocus()
@@ -109,7 +109,22 @@ class Inspector(QWidget):
             return
         if drag:
             drag.abandon()
-        entry.write(value)
+        self._writing = entry.key
+        try:
+            entry.write(value)
+        finally:
+            self._writing = None
+
+    def _refuse(self, reason: str) -> None:
+        if self._writing and self._writing in self.form.fields:
+            self.form.refuse(self._writing, reason)
+        else:
+            self._say(reason)
+
+    def _note(self) -> Note:
+        if self._tabs.script_editor:
+            return Note("A script has nothing to inspect.")
+        return Note("Open a graph from the project.")
 
     def _follow_drag(self, entry: Entry, value: Any) -> None:
         if self._drag is None and (editor := self._subject[0]):
@@ -137,9 +152,7 @@ class Inspector(QWidget):
         self.message.setVisible(bool(text))
 
 
-def _rows(editor: GraphEditor | None, names: list[str], requests: Requests) -> list[Row]:
-    if editor is None:
-        return [Note("Open a graph from the project.")]
+def _rows(editor: GraphEditor, names: list[str], requests: Requests) -> list[Row]:
     boxes = [editor.diagram.boxes[name] for name in names if name not in BOUNDARIES]
     if len(boxes) > 1:
         return list(shared_rows(editor, boxes, requests))

@@ -4,12 +4,14 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QTextDocumentFragment, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QColorDialog, QLabel
+from PySide6.QtWidgets import QApplication, QColorDialog, QLabel, QLineEdit
 
+from support.studio_files import SLOW, problems_of, types_of
 from support.studio_hands import LEFT, into, out
 from wirework.nodes.port_types import STR
 from wirework.nodes.ports import Port
 from wirework.studio.inspector.names import names_for
+from wirework.studio.watching import python
 
 NODES = """
     from typing import Literal
@@ -84,12 +86,23 @@ def test_each_type_of_port_has_its_field(hands):
 
 @pytest.mark.parametrize(
     ("key", "text"),
-    [("count", "1,500"), ("way", "x"), ("tint", "red"), ("steps", "[1,"), ("rename", "old")],
+    [
+        ("count", "1,500"),
+        ("count", "2.5"),
+        ("count", "inf"),
+        ("way", "x"),
+        ("tint", "red"),
+        ("steps", "[1,"),
+        ("rename", "old"),
+    ],
 )
 def test_bad_typing_is_refused_with_a_reason(hands, key, text):
     hands.click("all")
     hands.enter((key,), text)
-    assert repr(text) in hands.window.inspector.message.text()
+    refusal, field = hands.window.inspector.form.refusal, hands.field(key)
+    assert repr(text) in refusal.text()
+    assert 0 <= refusal.y() - field.geometry().bottom() < 10
+    assert field.findChild(QLineEdit).property("faulty")
     assert not hands.document.modified
 
 
@@ -197,9 +210,10 @@ def test_a_drag_keeps_to_the_range_and_is_one_step(graph, qtbot):
     QTest.keyClick(line, Qt.Key.Key_Escape)
     QTest.mouseRelease(line, LEFT)
     assert (hands.document.text, line.text()) == (before, "0.25")
+    assert hands.document.redo() and hands.keys_of("ease")["t"] == 1
     hands.enter(("t",), "0,75")
     hands.enter(("t",), "2")
-    assert "from 0 to 1" in hands.window.inspector.message.text()
+    assert "from 0 to 1" in hands.window.inspector.form.refusal.text()
     assert hands.keys_of("ease")["t"] == 0.75
 
 
@@ -284,6 +298,25 @@ def test_an_expression_completes_and_shows_its_fault_before_it_is_entered(graph)
     assert hands.keys_of("e")["t"] == {"expr": "smoothstep(0, 1, way.y)"}
 
 
+@pytest.mark.parametrize(
+    ("keys", "port"), [('"curve.ease"', "t"), ('"vector.length"\nvector = [1, 2, 3]', "vector")]
+)
+def test_a_number_becomes_an_expression_as_soon_as_it_starts_with_equals(graph, qtbot, keys, port):
+    hands = graph(e=f"type = {keys}")
+    field = hands.field(port)
+    line = field.findChild(QLineEdit)
+    QTest.mouseClick(line, LEFT)
+    QTest.keyClicks(line, "=spe")
+    qtbot.wait(20)
+    assert (line.words.stringList(), line.popup.isVisible()) == (["speed"], True)
+    assert "'spe'" in field.fault.text()
+    assert line.popup.y() >= field.fault.mapToGlobal(QPoint(0, field.fault.height())).y()
+    QTest.keyClick(line.popup, Qt.Key.Key_Tab)
+    assert not hands.document.modified
+    QTest.keyClick(line, Qt.Key.Key_Return)
+    assert hands.keys_of("e")[port] == {"expr": "speed"}
+
+
 def test_a_wire_is_followed_and_cut(studio, damage):
     hands = studio(damage)
     hands.click("hit")
@@ -351,25 +384,51 @@ DIAL = """
 
 
 @pytest.mark.parametrize("is_pack", [False, True])
-def test_a_widget_of_a_project_or_a_pack(is_pack, write, monkeypatch, request):
+def test_a_new_widget_of_a_project_or_a_pack(hands, is_pack, write, monkeypatch, qtbot):
+    hands.click("all")
     if is_pack:
-        site = write("site/dials.py", DIAL).parent
-        write("site/dials-1.dist-info/METADATA", "Name: dials\nVersion: 1\n")
-        write("site/dials-1.dist-info/entry_points.txt", "[wirework.widgets]\ndials = dials\n")
+        site = write(".site/dials.py", DIAL).parent
+        write(".site/dials-1.dist-info/METADATA", "Name: dials\nVersion: 1\n")
+        write(".site/dials-1.dist-info/entry_points.txt", "[wirework.widgets]\ndials = dials\n")
         monkeypatch.syspath_prepend(site)
+        QApplication.instance().applicationStateChanged.emit(Qt.ApplicationState.ApplicationActive)
     else:
         write("widgets/dials.py", DIAL)
-    hands = request.getfixturevalue("hands")
-    hands.click("all")
+    qtbot.waitUntil(lambda: hasattr(hands.field("count"), "dial"), timeout=SLOW)
     assert (hands.window.inspector.warning.text(), hands.document.modified) == ("", False)
     QTest.keyClick(hands.field("count").dial, Qt.Key.Key_Up)
     assert hands.keys_of("all") == {"count": 2}
 
 
 @pytest.mark.parametrize("part", ["import Field", "port.name", "= QDial", "dial.setValue"])
-def test_a_broken_widget_is_reported_and_left_out(hands, write, part):
+def test_a_broken_widget_is_reported_and_left_out(hands, write, qtbot, part):
     write("widgets/dials.py", DIAL.replace(part, part + "s"))
     hands.click("all")
+    qtbot.waitUntil(hands.window.inspector.warning.isVisible, timeout=SLOW)
     assert f"{re.findall('[A-Za-z]+', part)[-1]}s'" in hands.window.inspector.warning.text()
     hands.enter(("count",), "4")
     assert hands.keys_of("all") == {"count": 4}
+
+
+ENDLESS_PORTS = """
+    from wirework.nodes import node
+    def endless():
+        while True: pass
+    @node("kit.endless", ports=endless)
+    def one() -> float:
+        return 1.0
+    """
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [("widgets/w.py", "while True: pass"), ("nodes/w.py", ENDLESS_PORTS)],
+    ids=["widget", "ports"],
+)
+def test_endless_python_is_a_problem(write, monkeypatch, request, name, code):
+    monkeypatch.setattr(python, "PATIENCE_S", 2.0)
+    path = write(name, code)
+    hands = request.getfixturevalue("hands")
+    (fault,) = (each for each in problems_of(hands) if each.path == path)
+    assert "still going" in fault.message
+    assert ("kit.every" in types_of(hands)) == name.startswith("widgets")

@@ -3,10 +3,14 @@
 import functools
 from typing import Any, ClassVar
 
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel
+
 from ....graphs import EditError
 from ....nodes.port_types import FLOAT, INT, QUAT, VEC2, VEC3, Generic, PortType
 from ....nodes.ports import Port
 from ...diagram.values import is_number, is_vector
+from ...plain_text import label
+from ..expression_line import formula_in
 from ..number_line import NumberLine, parse_number
 from ..rows import Part
 from .base import MIXED, Field
@@ -30,6 +34,7 @@ class NumberField(TomlField):
         self._numbers.dropped.connect(self.edited)
         self._numbers.cancelled.connect(self._cancelled)
         self._add_line(self._numbers)
+        self.fault = _take_expressions(self, [self._numbers])
 
     def show_value(self, value: Any) -> None:
         self.line.setPlaceholderText("")
@@ -38,7 +43,7 @@ class NumberField(TomlField):
     def parse(self, text: str) -> Any:
         if text.strip()[:1] in ("", "{", "[", '"', "=") or text.strip() in ("true", "false"):
             return super().parse(text)
-        return parse_number(text, self.port.range)
+        return parse_number(text, self.port.range, is_whole=self.port.type == INT)
 
 
 class Vec3Field(Field):
@@ -56,6 +61,8 @@ class Vec3Field(Field):
 
     def build(self) -> None:
         self.lines = [NumberLine(self.port.range) for _ in self.AXES]
+        across = QHBoxLayout()
+        self.row.addLayout(across)
         for axis, line in enumerate(self.lines):
             line.setToolTip(self.AXES[axis])
             line.setStyleSheet(f"QLineEdit {{ border-left: 2px solid {_AXIS_COLORS[axis]} }}")
@@ -63,7 +70,8 @@ class Vec3Field(Field):
             line.dragged.connect(lambda n, axis=axis: self.dragged.emit(self._part(axis, n)))
             line.dropped.connect(lambda n, axis=axis: self.edited.emit(self._part(axis, n)))
             line.cancelled.connect(self._cancelled)
-            self.row.addWidget(line)
+            across.addWidget(line)
+        self.fault = _take_expressions(self, self.lines)
         self.setFocusProxy(self.lines[0])
 
     def show_value(self, value: Any) -> None:
@@ -79,8 +87,8 @@ class Vec3Field(Field):
         return Part(axis, number, len(self.AXES))
 
     def _enter(self, axis: int, text: str) -> None:
-        if self._entry.scope and text.startswith("="):
-            self.edited.emit({"expr": text[1:].strip()})
+        if self._entry.scope and _is_formula(text):
+            self.edited.emit({"expr": formula_in(text)})
             return
         try:
             number = parse_number(text or "0", self.port.range)
@@ -100,3 +108,28 @@ class Vec4Field(Vec3Field):
     """A rotation that is written as a quaternion."""
 
     AXES, TYPES = "xyzw", (QUAT,)
+
+
+def _is_formula(text: str) -> bool:
+    return text.lstrip().startswith("=")
+
+
+def _take_expressions(field: Field, lines: list[NumberLine]) -> QLabel:
+    """A line that starts with `=` has the field to itself, and its fault in the returned label."""
+
+    def make_room() -> None:
+        chosen = [line for line in lines if field._entry.scope and _is_formula(line.text())]
+        for line in lines:
+            if line.isHidden() != (is_hidden := bool(chosen) and line not in chosen):
+                line.setHidden(is_hidden)
+
+    fault = label(look="error", wrap=True)
+    field.row.setDirection(QBoxLayout.Direction.TopToBottom)
+    field.row.addWidget(fault)
+    for line in lines:
+        line.check_with(
+            lambda line=line: field._entry.scope if _is_formula(line.text()) else None, fault
+        )
+        if len(lines) > 1:
+            line.textChanged.connect(make_room)
+    return fault
