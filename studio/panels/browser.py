@@ -33,7 +33,9 @@ class Browser(DraggingTree):
         self._listed: dict[Path, str] = {}
         self._folders: dict[tuple[str, ...], QTreeWidgetItem] = {}
         self.files: dict[Path, QTreeWidgetItem] = {}
+        self._faulty: set[Path] = set()
         self.menu = QMenu(self)
+        self.currentItemChanged.connect(self._color_selected)
         self.itemClicked.connect(self._open)
         self.itemActivated.connect(self._open)
         project.settled.connect(self._refresh)
@@ -72,9 +74,20 @@ class Browser(DraggingTree):
         if listed != self._listed:
             self._listed = listed
             self._fill()
-        faulty = {fault.path for fault in project.problems() if fault.severity == "error"}
+        faulty = self._faulty = {
+            fault.path for fault in project.problems() if fault.severity == "error"
+        }
         for path, item in self.files.items():
             item.setForeground(0, QBrush(QColor(theme.ERROR)) if path in faulty else QBrush())
+        self._color_selected()
+
+    def _color_selected(self) -> None:
+        """The theme's colour for a selected row wins over the row's own."""
+        item = self.currentItem()
+        is_faulty = item is not None and Path(item.data(0, _PATH)) in self._faulty
+        look = f"QTreeView::item:selected {{ color: {theme.ERROR} }}" * is_faulty
+        if look != self.styleSheet():
+            self.setStyleSheet(look)
 
     def _fill(self) -> None:
         root, scrolled = self._project.root, self.verticalScrollBar().value()

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from pygments.lexers.python import PythonLexer
-from pygments.token import Token
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent, QShowEvent, QTextCharFormat, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
@@ -11,19 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 from .. import theme
 from ..open_project import OpenProject
 from ..tabs import Tabs
-
-MAX_COLORED = 200_000  # characters; colouring more would hold up editing
-_COLORS = {
-    Token.Comment: "#7d8696",
-    Token.Literal.String.Doc: "#7d8696",
-    Token.Literal.String: "#a3d48a",
-    Token.Literal.Number: "#f0b46a",
-    Token.Keyword: "#c49bf5",
-    Token.Operator.Word: "#c49bf5",
-    Token.Name.Function: "#74b3ff",
-    Token.Name.Class: "#f0cf7a",
-    Token.Name.Builtin: "#62c9c3",
-}
+from .code_colors import CodeColors
 
 
 class CodeView(QPlainTextEdit):
@@ -42,6 +28,7 @@ class CodeView(QPlainTextEdit):
         self.setFont(theme.font(11, fixed=True))
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.document().setDocumentMargin(8)
+        self._colors = CodeColors(self)
         project.settled.connect(self._refresh)
         tabs.currentChanged.connect(self._refresh)
         tabs.shown.connect(self._mark_selection)
@@ -71,7 +58,7 @@ class CodeView(QPlainTextEdit):
         elif not self.document().isEmpty():
             self._place = across.value(), down.value()
         if code != self.toPlainText():
-            self._write(code)
+            self._colors.show(code)
             down.setValue(self._place[1])
             across.setValue(self._place[0])
         self._path = path
@@ -80,6 +67,7 @@ class CodeView(QPlainTextEdit):
     def _mark_selection(self) -> None:
         editor = self._tabs.editor
         if not (self.isVisible() and editor and editor.document.path == self._path):
+            self.setExtraSelections([])
             return
         selection = editor.canvas.selection()
         chosen = set(selection)
@@ -99,17 +87,3 @@ class CodeView(QPlainTextEdit):
         mark = QTextEdit.ExtraSelection()
         mark.cursor, mark.format = QTextCursor(self.document().findBlockByNumber(number)), look
         return mark
-
-    def _write(self, code: str) -> None:
-        if not code or len(code) > MAX_COLORED:
-            self.setPlainText(code)
-            return
-        self.clear()
-        cursor, look = QTextCursor(self.document()), QTextCharFormat()
-        cursor.beginEditBlock()
-        for token, text in PythonLexer().get_tokens(code):
-            color = next((color for kind, color in _COLORS.items() if token in kind), theme.TEXT)
-            look.setForeground(QColor(color))
-            cursor.insertText(text, look)
-        cursor.endEditBlock()
-        self.moveCursor(QTextCursor.MoveOperation.Start)

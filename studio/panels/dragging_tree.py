@@ -18,6 +18,7 @@ class DraggingTree(QTreeWidget):
         self.setIndentation(12)
         self.setUniformRowHeights(True)
         self.setDragDropMode(QTreeWidget.DragDropMode.DragOnly)
+        self.ensurePolished()  # or the first rows are measured without the theme's padding
 
     def row(self, parent: QTreeWidgetItem, text: str, node_type: str = "") -> QTreeWidgetItem:
         """Adds a row. `node_type` is a type's name or a graph's path."""
