@@ -8,10 +8,13 @@ from fast_sugiyama import from_edges
 
 from ...graphs.layout import FARTHEST
 from ...graphs.model import MAX_DEPTH
+from ...runtime.maths import lerp, smoothstep
 from .model import Diagram, Point
 
 COLUMN_GAP, ROW_GAP, GROUP_GAP = 60, 24, 40
 TALLEST_COLUMN = 640
+MOST_WITH_LANES = 40  # boxes in a group; in a bigger one the lanes would take all the room
+_LANE_ROUNDS = 2
 _SPACING = 10
 Sizes = Mapping[str, Point]
 
@@ -88,11 +91,12 @@ def arrange(
     pairs = sorted(pair for pair in pairs if pair[0] < pair[1] or pair[::-1] not in pairs)
     joined = sorted({index for pair in pairs for index in pair})
     dense = {index: rank for rank, index in enumerate(joined)}  # dummies take the numbers above
-    groups = []
+    groups, wires = [], [(ordered[a], ordered[b]) for a, b in pairs]
     if pairs:
         for points, *_ in from_edges([(dense[a], dense[b]) for a, b in pairs], None, _SPACING):
             real = {ordered[joined[int(n)]]: at for n, at in points if int(n) < len(joined)}
-            groups.append(_as_family(real, parents or {}, sizes) or _in_columns(real, sizes))
+            family = _as_family(real, parents or {}, sizes)
+            groups.append(family or _with_lanes(_in_columns(real, sizes), wires, sizes))
     groups.sort(key=lambda group: (-group.height, min(group.positions)))
     alone = [name for name in ordered if number[name] not in dense]
     groups += [_Group({name: (0, 0)}, *sizes[name]) for name in alone]
@@ -147,6 +151,36 @@ def _in_columns(points: Mapping[str, tuple[float, float]], sizes: Sizes) -> _Gro
             y += sizes[name][1] + ROW_GAP
         x += max(sizes[name][0] for name in column) + COLUMN_GAP
     return _Group(positions, x - COLUMN_GAP, tallest)
+
+
+def _with_lanes(group: _Group, wires: list[tuple[str, str]], sizes: Sizes) -> _Group:
+    """Moves boxes down, out from over the long wires, which would seem to leave their sockets."""
+    if len(group.positions) > MOST_WITH_LANES:
+        return group
+    at = dict(group.positions)
+    wires = [(a, b) for a, b in wires if a in at and at[a][0] < at[b][0]]
+    for _ in range(_LANE_ROUNDS):  # a box that moves takes its own wires with it
+        floors: dict[float, float] = {}
+        for name in sorted(at, key=at.__getitem__):
+            (x, y), (width, height) = at[name], sizes[name]
+            y = max(y, floors.get(x, y))
+            passing = [(a, b) for a, b in wires if at[a][0] < x < at[b][0]]
+            for top, bottom in sorted(_lane(at, sizes, *wire, x, width) for wire in passing):
+                if y < bottom and top < y + height:
+                    y = round(bottom)
+            at[name], floors[x] = (x, y), y + height + ROW_GAP
+    top = min(y for _, y in at.values())
+    at = {name: (x, y - top) for name, (x, y) in at.items()}
+    return _Group(at, group.width, max(y + sizes[name][1] for name, (_, y) in at.items()))
+
+
+def _lane(at: Mapping[str, Point], sizes: Sizes, a: str, b: str, x: float, width: float) -> Point:
+    """The heights between which a wire from any socket of one box to another passes a column."""
+    start, end = at[a][0] + sizes[a][0], at[b][0]
+    shares = [smoothstep(start, end, edge) for edge in (x, x + width)]
+    tops = [lerp(at[a][1], at[b][1], share) for share in shares]
+    bottoms = [lerp(at[a][1] + sizes[a][1], at[b][1] + sizes[b][1], share) for share in shares]
+    return min(tops), max(bottoms)
 
 
 def _wrapped(layer: list[str], sizes: Sizes) -> list[list[str]]:

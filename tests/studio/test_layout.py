@@ -26,3 +26,8 @@ def test_wires_run_left_to_right_when_there_is_no_loop(edges):
     edges = [(a, b) for a, b in edges if a > b]
     places = arrange(NAMES, edges, SIZES)
     assert all(places[a][0] + SIZES[a][0] < places[b][0] for a, b in edges)
+
+
+def test_a_wire_that_skips_a_column_has_a_clear_lane():
+    places = arrange(list("abc"), [("a", "b"), ("b", "c"), ("a", "c")], SIZES)
+    assert places["b"][1] >= min(places[name][1] + SIZES[name][1] for name in "ac")
