@@ -85,11 +85,13 @@ class Edit:
             self.set(location, {"from": source})
 
     def disconnect(self, location: Location) -> None:
-        """Removes the wire at a location. An output stays declared, with nothing wired to it."""
+        """Removes a wire, and a list that this empties. An output stays declared, but unwired."""
         if len(location) == 2 and location[0] == "outputs":
             self.unset((*location, "from"))
         else:
             self.unset(location)
+            if isinstance(location[-2], str) and self.get(location[:-1]) == []:
+                self.unset(location[:-1])
 
     def add_node(
         self,
@@ -152,8 +154,10 @@ class Edit:
             if name in route[:2]:
                 self.reroute(route, ())
         self._cut(self._wires_to(name))
-        for siblings, index in list(self._listings_of(name))[::-1]:
-            siblings[index : index + 1] = children if isinstance(children, list) else []
+        for parent, index in list(self._listings_of(name))[::-1]:
+            parent["children"][index : index + 1] = children if isinstance(children, list) else []
+            if not parent["children"]:
+                del parent["children"]
         if self._root.get("initial") == name:
             del self._root["initial"]
 
@@ -166,8 +170,8 @@ class Edit:
         for wire in self._wires_to(name):
             reference = new_name if wire.port is None else f"{new_name}.{wire.port}"
             self.get(wire.location)[wire.direction] = reference
-        for siblings, index in self._listings_of(name):
-            siblings[index] = new_name
+        for parent, index in self._listings_of(name):
+            parent["children"][index] = new_name
         if self._root.get("initial") == name:
             self._root["initial"] = new_name
         for section in ("nodes", "layout"):
@@ -271,10 +275,10 @@ class Edit:
             ports += [(("outputs", key), value) for key, value in outputs.items()]
         return [w for place, value in ports for w in wires_in(value, place) if w.node == name]
 
-    def _listings_of(self, name: str) -> Iterator[tuple[list[Any], int]]:
+    def _listings_of(self, name: str) -> Iterator[tuple[dict[str, Any], int]]:
         for _, table in self._tables():
             if isinstance(children := table.get("children"), list):
-                yield from ((children, i) for i, child in enumerate(children) if child == name)
+                yield from ((table, i) for i, child in enumerate(children) if child == name)
 
     def _insert_node(self, name: str, table: tomlrt.Table) -> None:
         is_first = "nodes" not in self._root

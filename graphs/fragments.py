@@ -10,10 +10,18 @@ from .edits import Edit
 from .files import MAX_FILE_BYTES
 from .layout import FARTHEST, Panel, Point, Route
 from .migrations import current_format
-from .model import BOUNDARIES, GraphFile, Node
+from .model import BOUNDARIES, GraphFile, Node, Wire
 
 _FENCED = re.compile(r"^[ \t]*```[^\n]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE)
 _UNCURLED = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")
+
+
+def with_descendants(graph: GraphFile, names: Collection[str]) -> set[str]:
+    """Some names, and those of all the nodes under them."""
+    found, level = set(names), [name for name in names if name in graph.nodes]
+    while level := [child for name in level for child in graph.children_of(name)]:
+        found.update(level)
+    return found
 
 
 def copy_nodes(
@@ -23,12 +31,13 @@ def copy_nodes(
     keep_sources: bool = False,
     positions: Mapping[str, Point] | None = None,
 ) -> str:
-    """The nodes with their comments and places, and the inputs and variables that they use.
+    """The nodes and their descendants, with comments, places, and the declarations that they use.
 
-    Wires to other nodes are left out. `keep_sources` keeps those that bring data in, for a
-    duplicate in the same graph. `names` may include the keys of frames and notes. `positions`
-    stands in for those that the file gives.
+    Data wires from other nodes are left out, unless `keep_sources` is given for a duplicate in the
+    same graph. `names` may include the keys of frames and notes. `positions` stands in for those
+    that the file gives.
     """
+    names = with_descendants(graph, names)
     chosen = sorted(name for name in names if name in graph.nodes)
     source, fragment = Edit(graph.toml.text), Edit(f"format = {current_format()}\n")
     fragment.set(("kind",), graph.kind)
@@ -40,8 +49,9 @@ def copy_nodes(
                 fragment.set((section, name), declared[name])
     for name in chosen:
         fragment.copy_node(source, name)
-        if graph.nodes[name].children:
-            children = [child for child in graph.nodes[name].children if child in names]
+        if not (children := graph.children_of(name)):
+            fragment.unset(("nodes", name, "children"))
+        elif tuple(children) != graph.nodes[name].children:
             fragment.set(("nodes", name, "children"), children)
     for wire in reversed(list(graph.wires())):
         is_ours = wire.location[0] == "nodes" and wire.location[1] in names
@@ -50,7 +60,7 @@ def copy_nodes(
             fragment.set((*wire.location, wire.direction), ".".join([wire.node, *ports[:1]]))
         elif is_ours and wire.node not in (*names, *BOUNDARIES):
             is_guard = wire.location[-1] in ("if", "after")  # it stays, to be reported
-            if not (is_guard or (keep_sources and wire.direction == "from")):
+            if not (is_guard or keep_sources or wire.direction == "to"):
                 fragment.disconnect(wire.location)
     positions = positions or graph.positions
     if places := {name: positions[name] for name in chosen if name in positions}:
@@ -75,10 +85,15 @@ def _copy_decoration(graph: GraphFile, edit: Edit, names: Mapping[str, str], shi
 
 def _words_of(node: Node) -> set[str]:
     """Whatever might be the name of an input or a variable, in wires, expressions and settings."""
-    texts = set(_texts_in(node.keys))
-    references = {text.partition(".")[2] for text in texts if text.startswith(BOUNDARIES)}
-    words = {word for text in texts for word in re.findall(r"\w+", text)}
-    return ((texts | words) - node.keys.keys()) | references
+    found: set[str] = set()
+    for key, value in node.keys.items():
+        is_formula = (node.type, key) == ("math.expression", "expression")
+        for text in _texts_in(value):
+            words = {text, *re.findall(r"\w+", text)}
+            found |= words - node.keys.keys() if is_formula else words  # its ports hide names
+            if text.startswith(BOUNDARIES):
+                found.add(text.partition(".")[2])
+    return found
 
 
 def _texts_in(value: Any) -> Iterator[str]:
@@ -116,7 +131,8 @@ def read_fragment(text: str) -> GraphFile:
 def paste_nodes(edit: Edit, fragment: GraphFile, corner: Sequence[float]) -> dict[str, str]:
     """Adds a fragment's nodes, with their top left at `corner`, and returns each one's new name.
 
-    An input or a variable that the graph lacks comes along.
+    An input or a variable that the graph lacks comes along. Control that leads to a node which the
+    graph lacks is left out, but a transition stays, to be reported.
     """
     source = Edit(fragment.toml.text)
     for section, other in (("inputs", "variables"), ("variables", "inputs")):
@@ -129,6 +145,10 @@ def paste_nodes(edit: Edit, fragment: GraphFile, corner: Sequence[float]) -> dic
                 is_table = isinstance(declaration, dict)
                 edit.declare(section, name, declaration if is_table else {"default": declaration})
     taken = {*(edit.get(("nodes",)) or ()), *fragment.nodes}
+    for wire in reversed(wires := list(fragment.wires())):
+        if wire.direction == "to" and wire.node not in taken and not _is_transition(wire):
+            source.disconnect(wire.location)
+    taken.update(wire.node for wire in wires)  # a new name must not catch a wire that leads nowhere
     names = {name: name for name in fragment.nodes}
     for name in fragment.nodes:
         if edit.get(("nodes", name)) is not None:
@@ -147,3 +167,7 @@ def paste_nodes(edit: Edit, fragment: GraphFile, corner: Sequence[float]) -> dic
     edit.move_nodes({names[name]: (x + dx, y + dy) for name, (x, y) in places.items()})
     _copy_decoration(fragment, edit, names | {key: key for key in fragment.panels}, (dx, dy))
     return names
+
+
+def _is_transition(wire: Wire) -> bool:
+    return wire.location[2:3] == ("transitions",)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
-from ...graphs.fragments import copy_nodes, paste_nodes, read_fragment
+from ...graphs.fragments import copy_nodes, paste_nodes, read_fragment, with_descendants
 from ..diagram.changes import Changes
 from ..diagram.model import Point
 
@@ -15,10 +15,11 @@ _STEP = 30  # so that a copy doesn't hide what it was made from
 
 
 def copied(editor: "GraphEditor") -> list[str]:
-    """What copying takes: the selected nodes, frames and notes, and all that the frames hold."""
+    """What copying takes: the selection, all that its frames hold, and their descendants."""
     graph = editor.document.graph
     things = editor.canvas.mirror.with_contents(editor.canvas.selected_things())
-    return [t for t in things if isinstance(t, str) and (t in graph.nodes or t in graph.panels)]
+    names = [t for t in things if isinstance(t, str) and (t in graph.nodes or t in graph.panels)]
+    return sorted(with_descendants(graph, names))
 
 
 def copy(editor: "GraphEditor") -> None:

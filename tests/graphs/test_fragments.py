@@ -90,3 +90,30 @@ def test_text_survives_a_chat_window(graph, mangle):
 def test_other_text_is_refused(text):
     with pytest.raises(EditError, match="the pasted text"):
         read_fragment(text)
+
+
+def test_only_an_expression_nodes_formula_is_hidden_from_by_its_ports():
+    text = b"""
+    inputs = { speed = 1.0, gain = 2.0, d = 3.0 }
+    nodes.walk = { type = "pack.walk", speed = { expr = "speed * 2" } }
+    nodes.sum = { type = "math.expression", expression = "d + gain", d = 1, gain.expr = "gain" }
+    """
+    copied = read_fragment(copy_nodes(Document("a.graph.toml", text).graph, ["walk", "sum"]))
+    assert list(copied.inputs) == ["speed", "gain"]
+
+
+def test_control_to_a_missing_node_is_left_out_but_a_transition_stays():
+    text = b"""
+    [nodes.a]
+    type = "chart.state"
+    entry = [{ to = "gone" }]
+    exit = [{ to = "gone" }, { to = "there" }]
+    transitions = [{ on = "hit", to = "a_2" }]
+    """
+    copied = copy_nodes(Document("a.graph.toml", text).graph, ["a"])
+    document, names = pasted(b'nodes.there.type = "flow.log"\nnodes.a.type = "chart.state"', copied)
+    assert names == {"a": "a_3"}
+    assert document.graph.nodes["a_3"].keys == {
+        "exit": [{"to": "there"}],
+        "transitions": [{"on": "hit", "to": "a_2"}],
+    }

@@ -116,3 +116,37 @@ def test_a_missing_packs_nodes_keep_their_values_and_wires_through_a_save(studio
     pack.write_bytes(source)
     qtbot.waitUntil(lambda: not hands.window.project.problems(), timeout=30_000)
     assert hands.editor.diagram.boxes["walk"].category == "action"
+
+
+def test_a_state_keeps_its_transitions_and_control_wires(studio, example):
+    hands = studio(example("outpost"))
+    hands.click("look_about")
+    hands.press("Ctrl+D")
+    assert hands.keys_of("look_about_2") == hands.keys_of("look_about")
+    before = hands.keys_of("resting")
+    hands.click("resting")
+    hands.press("Ctrl+X", "Ctrl+V")
+    assert hands.keys_of("resting") == before
+    assert "= []" not in hands.document.text
+    hands.assert_mirrored()
+
+
+def test_an_object_takes_its_descendants_along(studio, example):
+    root = example("outpost")
+    hands = studio(root)
+    hands.window.tabs.open(root / "scenes/yard.scene.toml")
+    count = len(hands.document.graph.nodes)
+    hands.editor.go_to("lights")
+    hands.press("Ctrl+D")
+    graph = hands.document.graph
+    assert (graph.parents["fire_2"], graph.parents["brazier_2"]) == ("brazier_2", "lights_2")
+    hands.press("Ctrl+Z")
+    hands.editor.go_to("palisade")
+    hands.press("Ctrl+X")
+    assert len(hands.document.graph.nodes) == count - 8
+    hands.press("Ctrl+V")
+    assert len(hands.document.graph.children_of("palisade")) == 7
+    hands.editor.go_to("brain")
+    hands.press("Ctrl+X")
+    assert "= []" not in hands.document.text
+    hands.assert_mirrored()
