@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, QPointF, Signal
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
+from ..compiler.refactoring.exposing import with_more_outputs
 from ..graphs import Document, EditError, GraphError
 from ..graphs.layout import rounded
 from .canvas.canvas import Canvas
@@ -89,10 +90,12 @@ class GraphEditor(QWidget):
 
     def apply(self, label: str, change: Change) -> bool:
         """Makes a change as one step of undo, or else emits `refused` with the reason."""
-        positions = self.canvas.mirror.positions
+        graph, positions = self.document.graph, self.canvas.mirror.positions
         try:
             with self.document.edit(label) as edit:
-                change(Changes(edit, self.document.graph, self.diagram, positions))
+                change(Changes(edit, graph, self.diagram, positions))
+                if len(graph.outputs) == 1 and len(edit.get(("outputs",)) or ()) > 1:
+                    self._add_outputs(label, edit.text())  # which leaves the edit nothing to write
         except (EditError, GraphError) as error:
             self.refresh()
             self._refuse(str(error))
@@ -173,6 +176,13 @@ class GraphEditor(QWidget):
         """Selects a node, and brings it into view."""
         self.canvas.select([name])
         self.canvas.frame_boxes([name])
+
+    def _add_outputs(self, label: str, text: str) -> None:
+        """Takes a text with a second output, in one step with the files that named no output."""
+        self.project.recompile()  # which sees closed files as they are now
+        plan = with_more_outputs(self.project.workspace, self.document.path, text, label)
+        if saved := self.project.history.perform(plan):
+            self._say(f"{label}: saved {saved} files, so that wires from this graph name its port.")
 
     def _refuse(self, why: str) -> None:
         if self.canvas.hasFocus():

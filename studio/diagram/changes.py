@@ -4,15 +4,17 @@ import dataclasses
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+from ...compiler.refactoring.exposing import declare_input
 from ...graphs import EditError, GraphFile
 from ...graphs.diagnostics import Location
 from ...graphs.edits import Edit
 from ...graphs.layout import Panel, rounded
 from ...graphs.model import BOUNDARIES
 from ...nodes.node_types import RESULT
-from ...nodes.port_types import ListOf, Maybe, Plain, PortType, core
+from ...nodes.port_types import FLOAT, Generic, core
+from ...nodes.ports import Port
 from .boxes import TRANSITIONS
-from .fitting import loose_end, partners, refusal
+from .fitting import is_list, loose_end, partners, refusal
 from .model import Diagram, Dot, End, Link, Point, Thing
 from .offers import Offer
 from .reading import data_outputs
@@ -155,11 +157,7 @@ class Changes:
 
     def _feed(self, source: End, target: End) -> None:
         given, wanted = self._diagram.socket(source).type, self._diagram.socket(target).type
-        if not source.path:
-            table = {"type": str(wanted) if wanted and _can_be_declared(wanted) else "float"}
-            reference = f"inputs.{self.edit.declare('inputs', str(target.path[-1]), table)}"
-        else:
-            reference = self._reference(source)
+        reference = self._reference(source) if source.path else self._new_input(target)
         if not target.path:
             name = source.node if source.path == (RESULT,) else str(source.path[0])
             self.edit.declare("outputs", name, {"from": reference})
@@ -168,7 +166,7 @@ class Changes:
         location = (*self._diagram.boxes[target.node].location, *target.path)
         if target.node == "outputs":
             self.edit.unset((*location, "value"))
-        elif _is_list(wanted) and given and not _is_list(given):
+        elif is_list(wanted) and given and not is_list(given):
             if not isinstance(self.edit.get(location), list):
                 self.edit.set(location, [])
             self.edit.append(location, {"from": reference})
@@ -178,9 +176,18 @@ class Changes:
                 self.edit.reroute(link.route, ())
         self.edit.connect(reference, location)
 
+    def _new_input(self, target: End) -> str:
+        socket = self._diagram.socket(target)
+        port = socket.port or Port(str(target.path[-1]), FLOAT)
+        if isinstance(core(port.type), Generic):  # nothing has settled its type yet
+            port = dataclasses.replace(port, type=FLOAT)
+        return declare_input(self.edit, port, None if socket.is_default else socket.held)
+
     def _reference(self, source: End) -> str:
-        outputs = data_outputs(self._diagram.boxes[source.node]) or [RESULT]
-        is_only = source.node not in BOUNDARIES and list(source.path) == outputs
+        """A subgraph's port is always named, since it may get another."""
+        box = self._diagram.boxes[source.node]
+        outputs = data_outputs(box) or [RESULT]
+        is_only = box.category not in ("boundary", "graph") and list(source.path) == outputs
         return source.node if is_only else f"{source.node}.{source.path[0]}"
 
     def _lead(self, source: End, target: str) -> None:
@@ -221,11 +228,3 @@ class Changes:
         for key, value in box.keys.items():
             if repr(node.keys.get(key)) != repr(value):
                 self.edit.set((*node.location, key), value)
-
-
-def _is_list(port_type: PortType | None) -> bool:
-    return isinstance(port_type.item if isinstance(port_type, Maybe) else port_type, ListOf)
-
-
-def _can_be_declared(port_type: PortType) -> bool:
-    return isinstance(core(port_type), Plain)

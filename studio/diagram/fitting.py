@@ -58,6 +58,11 @@ def accepts(wanted: PortType | None, given: PortType | None) -> bool:
     return fits(given, wanted) or (given, wanted) == (INT, FLOAT)
 
 
+def is_list(port_type: PortType | None) -> bool:
+    """Whether it is a list, or a list that may be absent."""
+    return isinstance(port_type.item if isinstance(port_type, Maybe) else port_type, ListOf)
+
+
 def declared_type(box: Box, socket: Socket) -> PortType | None:
     """A socket's type before any was inferred, since a new wire may change the inference."""
     end, node_type = socket.end, box.node_type

@@ -189,3 +189,40 @@ def test_the_status_bar_names_a_transition_that_goes(studio, example):
     hands.click("resting")
     hands.press("Del")
     assert said().startswith("Removed transition look_about → resting")
+
+
+@pytest.mark.parametrize("way", ["wire", "moved wire", "search"])
+def test_a_second_output_mends_the_users_of_a_graph_in_one_step(studio, example, way):
+    root = example("outpost")
+    guard = root / "graphs/guard.graph.toml"
+    guard.write_text(short := guard.read_text().replace('"pace.speed"', '"pace"'))
+    hands = studio(root)
+    hands.window.tabs.open(root / "graphs/pace.graph.toml")
+    if way == "search":
+        hands.drag(into("outputs"), hands.empty())
+        hands.fill("math.cos")
+    else:
+        hands.drag(out("share", "value") if way == "wire" else into("speed", "b"), into("outputs"))
+    assert len(hands.document.graph.outputs) == 2
+    assert 'speed = { from = "pace.speed" }' in guard.read_text()
+    assert way != "wire" or not hands.window.project.problems()
+    hands.assert_mirrored()
+    hands.press("Ctrl+Z")
+    assert len(hands.document.graph.outputs) == 1
+    assert guard.read_text() == short and not hands.document.undo_label
+
+
+def test_a_wire_from_a_subgraph_names_its_port(studio, example):
+    hands = studio(example("outpost"))
+    hands.drag(out("pace", "speed"), into("walk", "turn_rate"))
+    assert hands.keys_of("walk")["turn_rate"] == {"from": "pace.speed"}
+
+
+def test_a_new_input_takes_the_value_of_its_port_as_its_default(studio, example):
+    root = example("outpost")
+    hands = studio(root)
+    hands.window.tabs.open(root / "graphs/pace.graph.toml")
+    hands.drag(out("inputs"), into("share", "a"))
+    assert hands.document.graph.inputs["a"] == {"type": "float", "default": 0.6}
+    assert hands.keys_of("share")["a"] == {"from": "inputs.a"}
+    assert not hands.window.project.problems()
