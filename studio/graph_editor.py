@@ -31,7 +31,7 @@ class GraphEditor(QWidget):
     """Every edit goes through `apply`."""
 
     shown = Signal()  # the diagram or the selection is new
-    refused = Signal(str)
+    refused = Signal(str)  # what the canvas hasn't said itself
     menu_requested = Signal(QPoint)  # on a node, in global coordinates
     opened = Signal(str)  # a node was double-clicked
 
@@ -89,7 +89,7 @@ class GraphEditor(QWidget):
         self.shown.emit()
 
     def apply(self, label: str, change: Change) -> bool:
-        """Makes a change as one step of undo, or else emits `refused` with the reason."""
+        """Makes a change as one step of undo, or else says why not."""
         graph, positions = self.document.graph, self.canvas.mirror.positions
         try:
             with self.document.edit(label) as edit:
@@ -168,9 +168,7 @@ class GraphEditor(QWidget):
 
     def toggle_bypass(self) -> None:
         """Bypasses the selected nodes, or brings them back if all are bypassed."""
-        names, nodes = self.selected_nodes(), self.document.graph.nodes
-        bypass = None if all(nodes[name].bypass for name in names) else True
-        self.apply("Bypass", lambda changes: [changes.set(n, ("bypass",), bypass) for n in names])
+        self.apply("Bypass", lambda changes: changes.toggle_bypass(self.selected_nodes()))
 
     def go_to(self, name: str) -> None:
         """Selects a node, and brings it into view."""
@@ -187,7 +185,8 @@ class GraphEditor(QWidget):
     def _refuse(self, why: str) -> None:
         if self.canvas.hasFocus():
             self.canvas.bubble.say(why, self.canvas.pointer())
-        self.refused.emit(why)
+        else:
+            self.refused.emit(why)
 
     def _say(self, text: str) -> None:
         if isinstance(window := self.window(), QMainWindow):
@@ -227,7 +226,7 @@ class GraphEditor(QWidget):
 
     def _insert(self, link: Link, name: str, at: Point) -> None:
         def change(changes: Changes) -> None:
-            changes.move({name: at})
+            changes.move(arranging.making_room(self, link, name, at))
             if ends := insertion(self.diagram, link, name):
                 changes.insert(link, *ends)
 

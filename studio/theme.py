@@ -35,6 +35,8 @@ _TYPES = {
     "vec3": "#f0cf5a",
     "quat": "#b79af5",
     "color": "#f2856d",
+    "Target": "#e07df0",
+    "ShadowMap": "#bfa07c",
 }
 
 _STYLE = f"""

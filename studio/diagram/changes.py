@@ -10,6 +10,7 @@ from ...graphs.diagnostics import Location
 from ...graphs.edits import Edit
 from ...graphs.layout import Panel, rounded
 from ...graphs.model import BOUNDARIES
+from ...nodes.library import structure
 from ...nodes.node_types import RESULT
 from ...nodes.port_types import FLOAT, Generic, core
 from ...nodes.ports import Port
@@ -94,6 +95,16 @@ class Changes:
             self.set(end.node, (*end.path, "default"), value)
         elif value is not None:
             self.set(end.node, end.path, value)
+
+    def toggle_bypass(self, names: Collection[str]) -> None:
+        """Bypasses some nodes, or brings them back if all are bypassed."""
+        boxes = [self._diagram.boxes[name] for name in names]
+        bypass = None if all(box.bypass for box in boxes) else True
+        for box in boxes:
+            definition = box.node_type.definition if box.node_type else None
+            if bypass and (definition is structure.state or definition is structure.previous):
+                raise EditError(f"{box.name!r} is a {box.subtitle}, which can't be bypassed.")
+            self.set(box.name, ("bypass",), bypass)
 
     def insert(self, link: Link, entry: End, exit: End) -> None:
         """Leads a wire through a node. It keeps its settings, and its place in a list."""

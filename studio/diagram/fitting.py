@@ -11,7 +11,7 @@ from ...compiler.dataflow.sorting import spelled
 from ...compiler.expressions.conversions import fits, widen
 from ...nodes.library import structure
 from ...nodes.node_types import RESULT, NodeType, declaration_of, node_type_of
-from ...nodes.port_types import ANY, FLOAT, INT, Generic, ListOf, Maybe, PortType
+from ...nodes.port_types import ANY, FLOAT, INT, Generic, ListOf, Maybe, PortType, core
 from .model import Box, Diagram, End, Link, Socket
 
 _CARRIES = {"control": "control", "child": "a parent's link"}
@@ -91,6 +91,16 @@ def is_exact(socket: Socket, anchor: Socket) -> bool:
     return socket.type == (anchor.port.type if anchor.port else anchor.type)
 
 
+def is_far_fetched(box: Box, socket: Socket, anchor: Socket) -> bool:
+    """Whether a socket suits a loose end only as it suits anything, or as a list of one item."""
+    own, other = declared_type(box, socket), anchor.type
+    if own is None or other is None or (_is_anything(other) and not is_list(other)):
+        return False
+    if is_list(own):
+        return not is_list(other)
+    return _is_anything(own)
+
+
 def partners(box: Box, anchor: Socket) -> list[Socket]:
     """The sockets of a box whose types suit a wire from `anchor`, the likeliest first."""
 
@@ -168,6 +178,10 @@ def _clash_with_siblings(diagram: Diagram, giver: Socket, taker: Socket) -> str 
                 f"on {_title(link.target)}."
             )
     return None
+
+
+def _is_anything(port_type: PortType) -> bool:
+    return isinstance(inner := core(port_type), Generic) and not inner.options
 
 
 def _is_known(port_type: PortType | None) -> bool:

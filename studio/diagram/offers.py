@@ -12,7 +12,7 @@ from ...compiler.workspace import Workspace
 from ...graphs import Node
 from ...nodes.node_types import NodeType
 from .boxes import node_box
-from .fitting import is_exact, partners
+from .fitting import is_exact, is_far_fetched, partners
 from .model import Box, Socket
 
 
@@ -24,6 +24,7 @@ class Offer(NamedTuple):
     doc: str
     version: int = 1
     node_type: NodeType | None = None
+    is_far_fetched: bool = False  # it is found only by typing
 
     def box(self, name: str, kind: str) -> Box:
         """What a new one looks like in a kind of graph."""
@@ -54,9 +55,12 @@ def offers_for(workspace: Workspace, path: Path) -> list[Offer]:
 
 def fitting(offers: Iterable[Offer], anchor: Socket, kind: str) -> list[Offer]:
     """The offers that a wire from a socket can reach, those made for its very type first."""
-    found = [(offer, partners(offer.box("", kind), anchor)) for offer in offers]
-    found = [(offer, sockets) for offer, sockets in found if sockets]
-    return [offer for offer, sockets in sorted(found, key=lambda f: not is_exact(f[1][0], anchor))]
+    found = []
+    for offer in offers:
+        if sockets := partners(box := offer.box("", kind), anchor):
+            is_remote = all(is_far_fetched(box, socket, anchor) for socket in sockets)
+            found.append((offer._replace(is_far_fetched=is_remote), is_exact(sockets[0], anchor)))
+    return [offer for offer, _ in sorted(found, key=lambda each: not each[1])]
 
 
 def matching(offers: Iterable[Offer], query: str) -> list[Offer]:
@@ -70,4 +74,6 @@ def matching(offers: Iterable[Offer], query: str) -> list[Offer]:
         return not is_exact, not name.startswith(whole), not all(w in type_name for w in words)
 
     found = [o for o in offers if all(w in f"{o.type} {o.doc}".casefold() for w in words)]
+    if not words:
+        found = [offer for offer in found if not offer.is_far_fetched] or found
     return sorted(found, key=rank)

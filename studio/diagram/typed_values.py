@@ -54,7 +54,9 @@ def as_typed(socket: Socket) -> str:
 def from_typed(text: str, port: Port, declared: PortType | None) -> Any:
     """The value that was typed, or None to reset the port. Raises `EditError`."""
     if text.lstrip().startswith("=") and not port.setting:
-        return {"expr": text.lstrip()[1:].strip()}
+        if not (expression := text.lstrip()[1:].strip()):
+            raise EditError(f"{port.name}: type an expression after `=`, as in `= speed * 2`.")
+        return {"expr": expression}
     if _is_text(port.type):
         return text or None
     is_bare_list = "," in text and not text.lstrip().startswith(("[", "{", '"', "'"))

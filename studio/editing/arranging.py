@@ -3,17 +3,20 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+import networkx as nx
+
 from ...graphs.layout import Panel, is_frame
 from ..canvas.panel_item import TITLE
 from ..diagram.aligning import Area, aligned, around, distributed
 from ..diagram.changes import Changes
 from ..diagram.layout import arrange
-from ..diagram.model import Dot, Point, Thing
+from ..diagram.model import Dot, Link, Point, Thing
 
 if TYPE_CHECKING:
     from ..graph_editor import GraphEditor
 
 _PADDING = 24
+_WIRE_ROOM = 40
 
 
 def add_frame(editor: "GraphEditor") -> None:
@@ -110,6 +113,22 @@ def lay_out(editor: "GraphEditor") -> None:
     editor.apply("Lay Out", change)
     if is_whole:
         editor.canvas.frame_boxes()
+
+
+def making_room(editor: "GraphEditor", link: Link, name: str, at: Point) -> dict[Thing, Point]:
+    """The places of a node that is dropped on a wire, and of what it pushes downstream."""
+    mirror, source, target = editor.canvas.mirror, link.source.node, link.target.node
+    xs = {each: x for each, (x, _) in mirror.positions.items()}
+    if xs[target] <= xs[source]:  # a wire that runs backward goes round its nodes
+        return {name: at}
+    left = max(at[0], xs[source] + mirror.boxes[source].size[0] + _WIRE_ROOM)
+    places: dict[Thing, Point] = {name: (left, at[1])}
+    if (push := left + mirror.boxes[name].size[0] + _WIRE_ROOM - xs[target]) > 0:
+        ends = ((each.source.node, each.target.node) for each in editor.diagram.links)
+        flow = nx.DiGraph((a, b) for a, b in ends if xs[a] < xs[b])
+        for thing in mirror.with_contents({target, *nx.descendants(flow, target)}):
+            places[thing] = mirror.item(thing).x() + push, mirror.item(thing).y()
+    return places
 
 
 def _carrying(editor: "GraphEditor", places: dict[str, Point]) -> dict[str | Dot, Point]:

@@ -139,7 +139,7 @@ def test_transitions_and_children(studio, example):
     hands.drag(out("resting", "children", role="child"), "walking")
     assert hands.document.graph.parents == {"look_about": "on_duty", "walking": "resting"}
     hands.drag(out("walking", "children", role="child"), "resting")
-    assert "can't be its parent" in hands.window.statusBar().currentMessage()
+    assert "can't be its parent" in hands.canvas.bubble.text()
     hands.assert_mirrored()
 
 

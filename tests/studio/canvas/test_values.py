@@ -60,7 +60,8 @@ def test_a_value_is_typed_on_its_node(hands, port, typed, value):
 
 
 @pytest.mark.parametrize(
-    ("port", "typed"), [("power", "7"), ("power", "1,5"), ("count", "2.5"), ("count", "two")]
+    ("port", "typed"),
+    [("power", "7"), ("power", "1,5"), ("count", "2.5"), ("count", "two"), ("power", " = ")],
 )
 def test_a_wrong_value_is_refused(hands, port, typed):
     hands.click(hands.value_at(into("lamp", port)))

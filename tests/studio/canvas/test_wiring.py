@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QApplication
 
 from support.studio_hands import LEFT, PLAIN, into, out
 from wirework.compiler import load
+from wirework.nodes.port_types import Plain
+from wirework.studio.theme import type_color
 
 MIXED = """
 kind = "function"
@@ -51,6 +53,8 @@ def test_a_refused_wire_says_why_and_is_not_made(studio, write, start, end, word
     assert all(word in bubble.text() for word in words), bubble.text()
     assert bubble.geometry().adjusted(-30, -30, 30, 30).contains(hands.at(end))
     assert not hands.document.modified
+    assert not hands.window.statusBar().currentMessage()
+    assert bubble.text() != hands.window.inspector.message.text()
     hands.assert_mirrored()
 
 
@@ -75,8 +79,12 @@ def test_a_wire_into_space_offers_what_fits_and_wires_it(studio, write):
     hands = studio(write("mixed.graph.toml", MIXED))
     hands.drag(out("inputs", "word"), QPoint(400, 20))
     offered = [offer.type for offer in hands.editor.search.found]
+    assert "text.trim" in offered
+    assert not {"math.add", "vector.length", "logic.select", "list.length"} & set(offered)
+    hands.type("t")
+    offered = [offer.type for offer in hands.editor.search.found]
     assert offered.index("text.trim") < offered.index("logic.select")
-    assert not {"math.add", "vector.length"} & set(offered)
+    assert "list.length" in offered and not {"math.add", "vector.length"} & set(offered)
     hands.press("Escape")
     hands.drag(out("inputs", "place"), QPoint(400, 20))
     hands.fill("vector.length")
@@ -226,3 +234,38 @@ def test_a_new_input_takes_the_value_of_its_port_as_its_default(studio, example)
     assert hands.document.graph.inputs["a"] == {"type": "float", "default": 0.6}
     assert hands.keys_of("share")["a"] == {"from": "inputs.a"}
     assert not hands.window.project.problems()
+
+
+def test_a_list_is_offered_the_list_nodes_at_once(studio, example):
+    hands = studio(example("outpost"))
+    hands.drag(out("inputs", "route"), hands.empty())
+    offered = [offer.type for offer in hands.editor.search.found]
+    assert "list.length" in offered and "logic.select" not in offered
+
+
+def test_a_state_and_a_previous_node_refuse_to_be_bypassed(studio, example, write):
+    hands = studio(example("outpost"))
+    for name in ("resting", "before"):
+        hands.click(name)
+        hands.press("M")
+        assert f"{name!r} is a" in hands.canvas.bubble.text() and not hands.document.modified
+        hands.window.tabs.open(write("copy/graphs/mixed.graph.toml", MIXED))
+        QApplication.processEvents()
+
+
+def test_an_inserted_node_pushes_what_is_downstream_in_the_same_step(studio, damage):
+    hands = studio(damage)
+    hands.add("sqrt", at=QPoint(500, 20))
+    text, mirror = hands.document.text, hands.canvas.mirror
+    before = dict(mirror.positions)
+    hands.drag("sqrt", hands.along(hands.wire("falloff", "hit")) - QPoint(0, 20))
+    rects = [mirror.rects[name] for name in ("falloff", "sqrt", "hit", "outputs")]
+    assert all(rects[i].right() < rects[i + 1].left() for i in range(3))
+    assert mirror.positions["falloff"] == before["falloff"]
+    hands.press("Ctrl+Z")
+    assert hands.document.text == text
+
+
+def test_the_render_types_have_hues_well_apart():
+    hues = sorted(type_color(Plain(n, object)).hue() for n in ("Target", "ShadowMap", "Texture"))
+    assert min(hues[1] - hues[0], hues[2] - hues[1], 360 + hues[0] - hues[2]) > 60
