@@ -132,6 +132,10 @@ class StudioWindow(QMainWindow):
         docks = QMenu("Docks", self)
         docks.addActions([dock.toggleViewAction() for dock in self.docks.values()])
         self.menus.menus["View"].insertMenu(self.menus.actions["Reset Docks"], docks)
+        actions = self.menus.actions  # the Node menu is also a node's context menu
+        self.menus.menus["Node"].insertActions(
+            actions["Duplicate"], [actions["Cut"], actions["Copy"]]
+        )
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(label(f"  {_HINT}", "dim"))
         self.statusBar().addPermanentWidget(self._state)

@@ -269,3 +269,15 @@ def test_an_inserted_node_pushes_what_is_downstream_in_the_same_step(studio, dam
 def test_the_render_types_have_hues_well_apart():
     hues = sorted(type_color(Plain(n, object)).hue() for n in ("Target", "ShadowMap", "Texture"))
     assert min(hues[1] - hues[0], hues[2] - hues[1], 360 + hues[0] - hues[2]) > 60
+
+
+def test_a_nodes_menu_copies_and_cuts_it(studio, damage):
+    hands = studio(damage)
+    for name, command in (("falloff", "Copy"), ("hit", "Cut")):
+        click = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, hands.at(name), QPoint(9, 9))
+        QApplication.sendEvent(hands.canvas.viewport(), click)
+        menu = QApplication.activePopupWidget()
+        action = next(each for each in menu.actions() if each.text() == command)
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        assert f"[nodes.{name}]" in QApplication.clipboard().text()
+    assert hands.document.graph.nodes.keys() == {"falloff"}
