@@ -129,6 +129,9 @@ class Hands:
         QTest.mouseClick(self.field(*key).findChildren(QLineEdit)[part], LEFT)
         self.press("Ctrl+A", "Backspace")
         self.type(text)
+        if text.startswith("="):  # with no display, the completions take the keyboard
+            QApplication.processEvents()
+            self.reactivate()
         self.press(finish)
 
     def answer(self, *buttons):
