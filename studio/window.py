@@ -28,6 +28,7 @@ from .playing import Playing
 from .project_files import sort_of
 from .quick_pick import QuickPick
 from .refactoring.actions import Refactoring
+from .saving import is_unsaved
 from .tabs import Tabs
 
 _HINT = "Tab: add a node     Middle drag: pan     Home: frame all     Ctrl+Shift+P: all commands"
@@ -174,4 +175,4 @@ class StudioWindow(QMainWindow):
         self.menus.refresh()
         self._state.setText(f"{self.playing.player.state.capitalize()}  ")
         self.setWindowTitle(f"{self.project.name}[*] - Wirework")
-        self.setWindowModified(any(file.modified for file in self.project.open_files()))
+        self.setWindowModified(any(map(is_unsaved, self.project.open_files())))
