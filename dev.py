@@ -82,7 +82,7 @@ def bench(names: list[str]) -> int:
     if unknown:
         say(f"There is no benchmark {unknown[0]!r}. Choose from: {', '.join(found)}")
         return 2
-    set_up(["bench"], OPENGL)
+    set_up(["bench", "studio"], [*OPENGL, *WINDOW])
     return run_all({name: [PYTHON, found[name]] for name in names or found})
 
 

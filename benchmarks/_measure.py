@@ -1,23 +1,32 @@
 """Times rivals side by side, and prints ratios beside their goals."""
 
 import platform
+import statistics
 import time
 from collections.abc import Callable, Mapping
 from typing import Literal
 
 
-def best_times(
-    work: Mapping[str, tuple[Callable[[], object], int]], rounds: int
-) -> dict[str, float]:
-    """The least CPU seconds a call, for each rival and its calls a round. They take turns."""
-    best = dict.fromkeys(work, float("inf"))
-    for _ in range(rounds):
-        for name, (run, calls) in work.items():
-            began = time.process_time()
-            for _ in range(calls):
-                run()
-            best[name] = min(best[name], (time.process_time() - began) / calls)
-    return best
+class Times:
+    """The seconds that a call of each rival takes. They take turns, so many calls a round each."""
+
+    def __init__(self, work: Mapping[str, tuple[Callable[[], object], int]], rounds: int) -> None:
+        self._rounds: dict[str, list[float]] = {name: [] for name in work}
+        for _ in range(rounds):
+            for name, (run, calls) in work.items():
+                began = time.perf_counter()
+                for _ in range(calls):
+                    run()
+                self._rounds[name].append((time.perf_counter() - began) / calls)
+
+    def of(self, name: str) -> float:
+        """A rival's median."""
+        return statistics.median(self._rounds[name])
+
+    def ratio(self, name: str, other: str) -> float:
+        """The median of each round's own ratio, which a machine's changing speed doesn't skew."""
+        pairs = zip(self._rounds[name], self._rounds[other], strict=True)
+        return statistics.median(a / b for a, b in pairs)
 
 
 class Scorecard:

@@ -5,12 +5,11 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from _measure import Scorecard, best_times
+from _measure import Scorecard, Times
 
 from wirework.compiler import load
 from wirework.compiler.workspace import Workspace
@@ -95,8 +94,8 @@ def in_ryvencore() -> Callable[[float], float]:
         return run
 
     modes = {mode: build(mode) for mode in ("data", "data opt")}
-    times = best_times({mode: (lambda run=run: run(1.0), 100) for mode, run in modes.items()}, 5)
-    return modes[min(times, key=times.__getitem__)]
+    times = Times({mode: (lambda run=run: run(1.0), 100) for mode, run in modes.items()}, 5)
+    return modes[min(modes, key=times.of)]
 
 
 def running(card: Scorecard, folder: Path) -> None:
@@ -107,16 +106,16 @@ def running(card: Scorecard, folder: Path) -> None:
     for x in (-3.0, 2.0):
         if not ours(x=x).y == hand(x=x).y == peer(x):
             raise SystemExit("The rivals don't compute the same thing.")
-    times = best_times(
+    times = Times(
         {
-            "ours": (lambda: ours(x=2.0), 20_000),
-            "hand": (lambda: hand(x=2.0), 20_000),
-            "peer": (lambda: peer(2.0), 100),
+            "ours": (lambda: ours(x=2.0), 2_000),
+            "hand": (lambda: hand(x=2.0), 2_000),
+            "peer": (lambda: peer(2.0), 10),
         },
-        rounds=25,
+        rounds=300,
     )
-    us = {name: f"{seconds * 1e6:.2f} us" for name, seconds in times.items()}
-    speed, cost = times["peer"] / times["ours"], times["ours"] / times["hand"]
+    us = {name: f"{times.of(name) * 1e6:.2f} us" for name in ("ours", "hand", "peer")}
+    speed, cost = times.ratio("peer", "ours"), times.ratio("ours", "hand")
     card.add("100 nodes: speed over ryvencore", speed, ">=", 200, f"{us['ours']}, {us['peer']}")
     card.add("100 nodes: time over hand-written", cost, "<=", 1.2, f"{us['ours']}, {us['hand']}")
 
@@ -134,9 +133,10 @@ def compiling(card: Scorecard, folder: Path) -> None:
         for size, path in paths.items():
             path.write_text(shape(size))
         work = {str(n): (lambda path=path: build(path), 10_000 // n) for n, path in paths.items()}
-        small, large = best_times(work, rounds=3).values()
+        times = Times(work, rounds=7)
+        detail = f"{times.of('10000'):.2f} s, {times.of('1000'):.3f} s"
         what = f"compile a {shape.__name__}: 10,000 nodes over 1,000"
-        card.add(what, large / small, "<=", 15, f"{large:.2f} s, {small:.3f} s")
+        card.add(what, times.ratio("10000", "1000"), "<=", 15, detail)
 
 
 CHART = """
@@ -192,17 +192,12 @@ def starting(card: Scorecard, folder: Path) -> None:
     def run(program: str) -> str:
         return subprocess.check_output([sys.executable, "-c", program], cwd=folder, text=True)
 
-    best = dict.fromkeys(programs, float("inf"))
-    for _ in range(15):
-        for name, program in programs.items():
-            began = time.perf_counter()
-            run(program)
-            best[name] = min(best[name], time.perf_counter() - began)
+    times = Times({name: (lambda each=each: run(each), 1) for name, each in programs.items()}, 15)
     for way in ("import", "load"):
-        detail = f"{best[way] * 1e3:.0f} ms, {best['numpy'] * 1e3:.0f} ms"
+        detail = f"{times.of(way) * 1e3:.0f} ms, {times.of('numpy') * 1e3:.0f} ms"
         card.add(
             f"statechart by {way}: time over `import numpy`",
-            best[way] / best["numpy"],
+            times.ratio(way, "numpy"),
             "<=",
             2,
             detail,

@@ -106,7 +106,9 @@ class Palette(QWidget):
         root, query = self.tree.invisibleRootItem(), self.query.text().strip()
         self.tree.setRootIsDecorated(not query)
         topics: dict[str, QTreeWidgetItem] = {}
-        for offer in matching(self._offers.values(), query) if query else self._offers.values():
+        # The make and split nodes of dataclasses, whose topics are classes' names, come last.
+        by_topic = sorted(self._offers.values(), key=lambda offer: _topic_of(offer)[:1].isupper())
+        for offer in matching(self._offers.values(), query) if query else by_topic:
             topic = _topic_of(offer)
             if not query and topic not in topics:
                 topics[topic] = self.tree.row(root, topic)

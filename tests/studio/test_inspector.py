@@ -90,6 +90,8 @@ def test_each_type_of_port_has_its_field(hands):
         ("count", "1,500"),
         ("count", "2.5"),
         ("count", "inf"),
+        ("count", "="),
+        ("way", "="),
         ("way", "x"),
         ("tint", "red"),
         ("steps", "[1,"),

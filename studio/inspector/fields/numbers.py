@@ -87,7 +87,7 @@ class Vec3Field(Field):
         return Part(axis, number, len(self.AXES))
 
     def _enter(self, axis: int, text: str) -> None:
-        if self._entry.scope and _is_formula(text):
+        if self._entry.scope and _is_formula(text) and formula_in(text):
             self.edited.emit({"expr": formula_in(text)})
             return
         try:

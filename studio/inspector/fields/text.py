@@ -6,6 +6,7 @@ from ....graphs import EditError
 from ....nodes.port_types import STR
 from ....nodes.ports import Port
 from ...diagram.values import parse_line, toml_line
+from ..expression_line import formula_in
 from ..line import Line
 from .base import MIXED, Field
 
@@ -31,7 +32,9 @@ class TomlField(Field):
     def parse(self, text: str) -> Any:
         """The value that some typing stands for. Raises `EditError`."""
         if self._entry.scope and text.lstrip().startswith("="):
-            return {"expr": text.lstrip()[1:].strip()}
+            if not (formula := formula_in(text)):
+                raise EditError("'=' needs an expression after it.")
+            return {"expr": formula}
         return parse_line(text)
 
     def _add_line(self, line: Line) -> None:
