@@ -135,8 +135,10 @@ def test_a_typo_in_a_shader_is_marked_on_its_line(studio, example, qtbot, is_own
     hands.window.tabs.open_script(path)
     retype(hands, "vec3(grey)", "vec3(gray)")
     hands.press("Ctrl+S")
-    qtbot.waitUntil(lambda: bool(marked(hands)), timeout=SLOW)
-    assert "gray" in marked(hands)["pixel = vec4(mix(light, vec3(gray), amount), 1.0);"]
+    # The traceback's mark, on the line that draws, comes a moment before the shader's own.
+    line = "pixel = vec4(mix(light, vec3(gray), amount), 1.0);"
+    qtbot.waitUntil(lambda: line in marked(hands), timeout=SLOW)
+    assert "gray" in marked(hands)[line]
     assert player.state == "playing"
 
 

@@ -34,7 +34,7 @@ def test_the_actions_lift_their_object(made, template, halfway):
     root = made(template)
     before = (game := load_game(root)).world.position(game.world.find("block")).y
     nodes = {"s": {"type": "chart.state", "entry": {"to": "n"}}, "n": {"type": "game.mine"}}
-    chart = toml("statechart", nodes=nodes, inputs={"speed": {"type": "float"}})
+    chart = toml("statechart", nodes=nodes)
     (root / "graphs/spinner.graph.toml").write_text(chart)
     game = load_game(root)
     for seconds, height in ((0.5, halfway), (2.0, 1.0)):
