@@ -3,21 +3,18 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QColor, QIcon, QKeyEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon
 from PySide6.QtWidgets import (
-    QFrame,
     QHeaderView,
-    QLineEdit,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 from shiboken6 import isValid
 
 from . import theme
-from .steering import steer
+from .floating_search import FloatingSearch
 
 MAX_ROWS = 200
 _VISIBLE_ROWS = 12
@@ -52,58 +49,30 @@ def ranked(picks: Iterable[Pick], query: str) -> list[Pick]:
     return sorted((pick for pick in picks if rank(pick) >= 0), key=rank)
 
 
-class QuickPick(QFrame):
+class QuickPick(FloatingSearch):
     """It closes when it loses the focus, and hands the focus back before it runs its pick."""
 
     def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
-        self.setObjectName("search")
+        results = QTreeWidget(columnCount=3)
+        super().__init__(window, results)
         self._window = window
         self._picks: Sequence[Pick] = ()
         self._came_from: QWidget | None = None
         self.found: list[Pick] = []
-        self.query = QLineEdit()
-        self.results = QTreeWidget(columnCount=3)
+        self.results = results
         self.results.setHeaderHidden(True)
         self.results.setRootIsDecorated(False)
-        self.results.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.results.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         header = self.results.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        column = QVBoxLayout(self)
-        column.addWidget(self.query)
-        column.addWidget(self.results)
-        self.setFocusProxy(self.query)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        steer(self.query, self.results)
-        self.query.installEventFilter(self)
-        self.query.textChanged.connect(self._filter)
-        self.query.returnPressed.connect(self._choose)
-        self.results.itemClicked.connect(self._choose)
-        self.hide()
 
     def open(self, prompt: str, picks: Sequence[Pick]) -> None:
         """Shows it at the top of the window."""
         if not self.isVisible():
             self._came_from = self._window.focusWidget()
         self._picks = picks
-        self.query.setPlaceholderText(prompt)
-        self.query.clear()
-        self._filter()
-        self.show()
-        self.raise_()
-        self.query.setFocus()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusOut:
-            self.hide()
-        elif isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
-            if event.type() == QEvent.Type.KeyPress:
-                self._close()
-            return True
-        return False
+        self._open(prompt)
 
     def _filter(self) -> None:
         self.found = ranked(self._picks, self.query.text())[:MAX_ROWS]
