@@ -6,7 +6,7 @@ from pathlib import Path
 from ..graphs import Diagnostic, GraphError, GraphFile
 from ..runtime.errors import WireworkError
 from ..runtime.source_maps import Origin, origins
-from .places import STOCK, STOCK_PREFIX, WIREWORK
+from .places import BUILD_PACKAGE_PREFIX, WIREWORK, path_of
 
 _OWN = [WIREWORK / name for name in ("cli", "compiler", "graphs", "nodes", "runtime", "studio")]
 
@@ -27,8 +27,7 @@ def diagnostic_of(error: BaseException, root: Path) -> Diagnostic | None:
 
 
 def _at(origin: Origin, root: Path, message: str) -> Diagnostic:
-    is_stock = origin.source.startswith(STOCK_PREFIX)
-    path = STOCK / origin.source.removeprefix(STOCK_PREFIX) if is_stock else root / origin.source
+    path = path_of(origin.source, root)
     location = ("outputs",) if origin.node == "outputs" else ("nodes", origin.node)
     try:
         line = GraphFile.read(path).toml.line_of(location)
@@ -53,7 +52,7 @@ def users_traceback(error: BaseException) -> str:
 
 
 def _is_generated(scope: dict[str, object]) -> bool:
-    return str(scope.get("__name__")).startswith("_wirework_build_")
+    return str(scope.get("__name__")).startswith(BUILD_PACKAGE_PREFIX)
 
 
 def _is_ours(file: Path) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..graphs.diagnostics import suggestion
 from .emit.names import Names, identifier
-from .places import STOCK, STOCK_PREFIX
+from .places import STOCK, STOCK_PREFIX, path_of
 from .report import Problem
 
 
@@ -16,7 +16,7 @@ def candidates(written: str, user: Path, root: Path) -> list[Path]:
     if "\0" in written or len(written) > 1_000:
         raise Problem("this is not a path.")
     if written.startswith(STOCK_PREFIX):
-        return [STOCK / written.removeprefix(STOCK_PREFIX)]
+        return [path_of(written, root)]
     path = written.replace("\\", "/")
     return list(dict.fromkeys(Path(os.path.realpath(base / path)) for base in (user.parent, root)))
 

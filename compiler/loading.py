@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ..graphs import GraphError
 from ..runtime import packages
 from . import stamps
-from .places import PROJECT_FILE, STOCK, STOCK_PREFIX, root_of
+from .places import BUILD_PACKAGE_PREFIX, PROJECT_FILE, STOCK, path_of, root_of
 
 if TYPE_CHECKING:
     from ..runtime import Game
@@ -22,10 +22,7 @@ def load(path: str | PathLike[str], *, debug: bool = False) -> Any:
 
     A debug build is the same code with trace calls added. See `wirework.runtime.trace`.
     """
-    name = os.fspath(path)
-    source = (
-        STOCK / name.removeprefix(STOCK_PREFIX) if name.startswith(STOCK_PREFIX) else Path(name)
-    )
+    source = path_of(os.fspath(path), Path())
     if not source.is_file():
         raise GraphError.at(source, "there is no such graph file.")
     source = source.resolve()
@@ -54,7 +51,7 @@ def build_folder(root: Path, debug: bool = False) -> Path:
 
 def import_build(folder: Path, stamp: stamps.Stamp, root: Path) -> Any:
     """Imports what a stamp names, afresh if it or the project's Python has changed."""
-    package = f"_wirework_build_{stamps.digest(os.fsencode(folder))}"
+    package = BUILD_PACKAGE_PREFIX + stamps.digest(os.fsencode(folder))
     if stamp.package:
         packages.mount(stamp.package, root)
     packages.mount(package, folder, uses=stamp.package)

@@ -5,9 +5,16 @@ from pathlib import Path
 PROJECT_FILE = "wirework.toml"
 SETTINGS_MODULE = "_settings"
 STOCK_PREFIX = "wirework:"
+BUILD_PACKAGE_PREFIX = "_wirework_build_"
 # The folder that holds `compiler`, `nodes` and the rest.
 WIREWORK = Path(__file__).resolve().parents[1]
 STOCK = WIREWORK / "nodes" / "stock"
+
+
+def path_of(written: str, base: Path) -> Path:
+    """The stock graph that some text names, or else its path from a folder."""
+    is_stock = written.startswith(STOCK_PREFIX)
+    return STOCK / written.removeprefix(STOCK_PREFIX) if is_stock else base / written
 
 
 def root_of(path: Path) -> Path:

@@ -1,11 +1,10 @@
 """Turns Python syntax into the typed form. Whatever it doesn't know, it refuses."""
 
 import ast
-import math
 from collections.abc import Callable, Sequence
 
 from ...graphs.diagnostics import suggestion
-from ...nodes.library.structure import parse_expression
+from ...nodes.library.structure import CONSTANTS, parse_expression
 from ..report import Problem
 from . import operators
 from .form import Expr
@@ -13,8 +12,6 @@ from .functions import FUNCTIONS, Overload, call
 from .literals import constant_of
 
 MAX_DEPTH = 100
-
-CONSTANTS = {"pi": math.pi, "tau": math.tau, "inf": math.inf, "true": True, "false": False}
 
 _SIGNS: dict[type, str] = {
     ast.Add: "+",

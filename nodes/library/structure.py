@@ -1,6 +1,7 @@
 """The types that are part of the graph language itself. The compiler writes them out in place."""
 
 import ast
+import math
 import warnings
 from typing import Annotated, Any, Literal, NoReturn, TypeVar
 
@@ -9,7 +10,7 @@ from .. import Ports, Refers, Setting, action, node
 T = TypeVar("T")
 
 MAX_EXPRESSION_LENGTH = 4_000
-CONSTANTS = ("pi", "tau", "inf", "true", "false")
+CONSTANTS = {"pi": math.pi, "tau": math.tau, "inf": math.inf, "true": True, "false": False}
 
 _HABITS = {
     "&&": "Write `and`.",
