@@ -31,6 +31,8 @@ class Live:
     active: frozenset[str]
     values: Mapping[str, str]
     numbers: Mapping[str, float]
+    running: frozenset[str] = frozenset()  # actions, and the nodes of a behaviour tree
+    fired: frozenset[tuple[str, int]] = frozenset()  # since the last frame: a state, a transition
 
 
 class Watcher:
