@@ -3,8 +3,9 @@
 import functools
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from ...graphs.diagnostics import Location
 from ...graphs.model import GraphFile
@@ -26,6 +27,8 @@ class Kind:
     has_children: bool = False
     # Where its own keys hold an `expression` or name an `event`, for renaming to follow.
     mentions: Callable[[GraphFile], Iterable[tuple[Location, str]]] | None = None
+    # By file suffix, such as ".scxml": what gives a graph file's text, or raises `GraphError`.
+    importers: Mapping[str, Callable[[Path], str]] = field(default_factory=dict, hash=False)
 
     def admits(self, node_type: NodeType) -> bool:
         """Whether a type of node can be used in this kind of graph."""
