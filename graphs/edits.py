@@ -7,7 +7,7 @@ import tomlrt
 
 from .diagnostics import EditError, Location
 from .layout import Panel, Point, Route, panel_key, rounded, route_of
-from .model import HEADER, SECTIONS, Wire, name_fault, wires_in
+from .model import HEADER, SECTIONS, Wire, items_of, name_fault, wires_in
 
 Position = Sequence[float]
 
@@ -38,7 +38,8 @@ class Edit:
     def set(self, location: Location, value: Any) -> None:
         """Writes any value: a port's literal or wire, a declaration, or a top-level key."""
         *outer, key = location
-        holder = self._section(str(outer[0])) if len(outer) == 1 else self.get(tuple(outer))
+        is_in_section = len(outer) == 1 and isinstance(key, str)
+        holder = self._section(str(outer[0])) if is_in_section else self.get(tuple(outer))
         if not isinstance(holder, dict | list):
             raise EditError(f"there is no {'.'.join(map(str, outer))}")
         try:
@@ -92,6 +93,13 @@ class Edit:
             self.unset(location)
             if isinstance(location[-2], str) and self.get(location[:-1]) == []:
                 self.unset(location[:-1])
+
+    def cut(self, wire: Wire) -> None:
+        """Removes a wire. Of several targets only one goes, and the rest stay."""
+        if wire.index is not None and len(self.get(wire.end[:-1])) > 1:
+            self.unset(wire.end)
+        else:
+            self.disconnect(wire.location)
 
     def add_node(
         self,
@@ -158,8 +166,10 @@ class Edit:
             parent["children"][index : index + 1] = children if isinstance(children, list) else []
             if not parent["children"]:
                 del parent["children"]
-        if self._root.get("initial") == name:
-            del self._root["initial"]
+        for location in reversed(self._starts_at(name)):
+            self.unset(location)
+            if self.get(("initial",)) == []:
+                self.unset(("initial",))
 
     def rename_node(self, name: str, new_name: str) -> None:
         """Renames a node, and every mention of it in this file."""
@@ -168,12 +178,11 @@ class Edit:
             return
         self._check_free(new_name)
         for wire in self._wires_to(name):
-            reference = new_name if wire.port is None else f"{new_name}.{wire.port}"
-            self.get(wire.location)[wire.direction] = reference
+            self.set(wire.end, new_name if wire.port is None else f"{new_name}.{wire.port}")
         for parent, index in self._listings_of(name):
             parent["children"][index] = new_name
-        if self._root.get("initial") == name:
-            self._root["initial"] = new_name
+        for location in self._starts_at(name):
+            self.set(location, new_name)
         for section in ("nodes", "layout"):
             if self.get((section, name)) is not None:
                 _rename_key(self._root[section], name, new_name)
@@ -207,7 +216,7 @@ class Edit:
             raise EditError(f"{new_name!r} is already declared")
         for wire in self._wires_to(section):
             if wire.port == name:
-                self.get(wire.location)[wire.direction] = f"{section}.{new_name}"
+                self.set(wire.end, f"{section}.{new_name}")
         _rename_key(self._section(section), name, new_name)
         if section == "outputs":
             self._rename_routed_port(section, name, new_name)
@@ -243,14 +252,19 @@ class Edit:
         if len(declared := self._section(section)) == 1:
             for wire in self._wires_to(section):
                 if wire.port is None:
-                    self.get(wire.location)[wire.direction] = f"{section}.{next(iter(declared))}"
+                    self.set(wire.end, f"{section}.{next(iter(declared))}")
 
     def _cut(self, wires: list[Wire]) -> None:
         for wire in reversed(wires):
             # A transition must not fire freely because its guard has gone, so that wire stays,
             # and is reported.
             if wire.location[-1] not in ("if", "after"):
-                self.disconnect(wire.location)
+                self.cut(wire)
+
+    def _starts_at(self, name: str) -> list[Location]:
+        """Where the top-level `initial`, a name or a list of them, has a node."""
+        written = items_of(self.get(("initial",)), ("initial",))
+        return [location for location, each in written if each == name]
 
     def _node(self, name: str) -> dict[str, Any]:
         node = self.get(("nodes", name))

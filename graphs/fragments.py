@@ -47,6 +47,8 @@ def copy_nodes(
         for name in declared:
             if name in used or (len(declared) == 1 and section in used):
                 fragment.set((section, name), declared[name])
+    for name in (name for name in graph.events if name in used):
+        fragment.set(("events", name), graph.events[name])
     for name in chosen:
         fragment.copy_node(source, name)
         if not (children := graph.children_of(name)):
@@ -57,7 +59,7 @@ def copy_nodes(
         is_ours = wire.location[0] == "nodes" and wire.location[1] in names
         if is_ours and wire.node in BOUNDARIES and wire.port is None:
             ports = list(getattr(graph, wire.node))  # the other graph may have several
-            fragment.set((*wire.location, wire.direction), ".".join([wire.node, *ports[:1]]))
+            fragment.set(wire.end, ".".join([wire.node, *ports[:1]]))
         elif is_ours and wire.node not in (*names, *BOUNDARIES):
             is_guard = wire.location[-1] in ("if", "after")  # it stays, to be reported
             if not (is_guard or keep_sources or wire.direction == "to"):
@@ -84,7 +86,7 @@ def _copy_decoration(graph: GraphFile, edit: Edit, names: Mapping[str, str], shi
 
 
 def _words_of(node: Node) -> set[str]:
-    """Whatever might be the name of an input or a variable, in wires, expressions and settings."""
+    """Whatever might be the name of an input, a variable or an event, anywhere in a node."""
     found: set[str] = set()
     for key, value in node.keys.items():
         is_formula = (node.type, key) == ("math.expression", "expression")
@@ -131,8 +133,8 @@ def read_fragment(text: str) -> GraphFile:
 def paste_nodes(edit: Edit, fragment: GraphFile, corner: Sequence[float]) -> dict[str, str]:
     """Adds a fragment's nodes, with their top left at `corner`, and returns each one's new name.
 
-    An input or a variable that the graph lacks comes along. Control that leads to a node which the
-    graph lacks is left out, but a transition stays, to be reported.
+    An input, a variable or an event that the graph lacks comes along. Control that leads to a node
+    which the graph lacks is left out, but a transition stays, to be reported.
     """
     source = Edit(fragment.toml.text)
     for section, other in (("inputs", "variables"), ("variables", "inputs")):
@@ -140,14 +142,17 @@ def paste_nodes(edit: Edit, fragment: GraphFile, corner: Sequence[float]) -> dic
             if edit.get((other, name)) is not None:
                 for wire in fragment.wires():
                     if (wire.node, wire.port) == (section, name):
-                        source.set((*wire.location, wire.direction), f"{other}.{name}")
+                        source.set(wire.end, f"{other}.{name}")
             elif edit.get((section, name)) is None:
                 is_table = isinstance(declaration, dict)
                 edit.declare(section, name, declaration if is_table else {"default": declaration})
+    for name, declaration in fragment.events.items():
+        if edit.get(("events", name)) is None:
+            edit.set(("events", name), declaration)
     taken = {*(edit.get(("nodes",)) or ()), *fragment.nodes}
     for wire in reversed(wires := list(fragment.wires())):
         if wire.direction == "to" and wire.node not in taken and not _is_transition(wire):
-            source.disconnect(wire.location)
+            source.cut(wire)
     taken.update(wire.node for wire in wires)  # a new name must not catch a wire that leads nowhere
     names = {name: name for name in fragment.nodes}
     for name in fragment.nodes:

@@ -51,12 +51,18 @@ class Node:
 
 @dataclass(frozen=True, slots=True)
 class Wire:
-    """One `{ from = … }` or `{ to = … }`."""
+    """One `{ from = … }` or `{ to = … }`. With `to = ["a", "b"]`, each target is a wire."""
 
     location: Location  # of the table that holds it
     direction: Literal["from", "to"]
     node: str  # at the far end
     port: str | None
+    index: int | None = None  # in a list of targets
+
+    @property
+    def end(self) -> Location:
+        """Where the name of its far end is written."""
+        return *self.location, self.direction, *(() if self.index is None else (self.index,))
 
 
 def split_reference(reference: str) -> tuple[str, str | None]:
@@ -78,11 +84,18 @@ def wires_in(value: Any, location: Location) -> Iterator[Wire]:
         for key, inner in value.items():
             if key in ("from", "to") and isinstance(inner, str):
                 yield Wire(location, key, *split_reference(inner))
+            elif key == "to" and _is_names(inner):
+                for index, target in enumerate(inner):
+                    yield Wire(location, "to", *split_reference(target), index)
             else:
                 yield from wires_in(inner, (*location, key))
     elif isinstance(value, list):
         for index, inner in enumerate(value):
             yield from wires_in(inner, (*location, index))
+
+
+def _is_names(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(each, str) for each in value)
 
 
 def name_fault(name: str) -> str | None:

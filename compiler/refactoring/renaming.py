@@ -73,7 +73,7 @@ def rename_declaration(workspace: Workspace, path: Path, section: str, old: str,
         elif section == "outputs":
             for wire in draft.graph(user).wires():
                 if (wire.node, wire.port) == (node, old):
-                    draft.edit(user).set((*wire.location, wire.direction), f"{node}.{new}")
+                    draft.edit(user).set(wire.end, f"{node}.{new}")
     word = re.escape(identifier(old))
     pattern = rf"""\.{word}\b|\b{word}=(?!=)|["']{re.escape(old)}["']"""
     return _finish(draft, f"Rename {old} to {new}", pattern)
