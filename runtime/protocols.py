@@ -1,8 +1,15 @@
-"""All that game logic knows of the world. A host program can supply its own."""
+"""All that game logic knows of the world. A host program can supply its own.
 
-from typing import Any, Protocol
+Every world has `Positions` and `Movement`. Each of the others is needed only by the nodes that its
+docstring names.
+"""
 
-from .maths import Vec3
+from collections.abc import Sequence
+from typing import Any, Literal, Protocol
+
+from .maths import Quat, Vec3
+
+PosePart = Literal["position", "rotation", "scale"]
 
 
 class Positions(Protocol):
@@ -10,6 +17,10 @@ class Positions(Protocol):
 
     def find(self, path: str) -> Any | None:
         """The object at a path such as `tower/lamp`, if there is one."""
+
+    def path(self, thing: Any, /) -> str:
+        """The path at which `find` gives an object."""
+        ...
 
     def position(self, thing: Any, /) -> Vec3:
         """Where an object is, in world space."""
@@ -32,3 +43,42 @@ class Movement(Protocol):
 
 class Surroundings(Positions, Movement, Protocol):
     """What `Context.world` gives."""
+
+
+class Poses(Protocol):
+    """For the tweens of objects."""
+
+    def local(self, thing: Any, part: PosePart, /) -> Any:
+        """An object's position, rotation (a `Quat`) or scale, relative to its parent."""
+
+    def set_local(self, thing: Any, part: PosePart, value: Any, /) -> None:
+        """Changes what `local` gives."""
+
+
+class Tags(Protocol):
+    """For `object.find_nearest`."""
+
+    def nearest(self, thing: Any, tag: str, radius: float, /) -> Any | None:
+        """The closest other object that has a tag and is within a radius, if there is one."""
+
+
+class Volumes(Protocol):
+    """For `on.enter` and `on.leave`."""
+
+    def inside(self, trigger: Any, /) -> Sequence[Any]:
+        """The objects that a trigger's volume holds now, in any order."""
+        ...
+
+
+class Lifetimes(Protocol):
+    """For `object.spawn` and `object.destroy`."""
+
+    def spawn(self, prefab: str, position: Vec3, rotation: Quat, parent: Any, /) -> Any | None:
+        """A new object from the scene file at a path, or None if there can't be one."""
+
+    def destroy(self, thing: Any, /) -> None:
+        """Ends an object and its descendants. The caller may be one of its own graphs."""
+
+    def is_gone(self, path: str, /) -> bool:
+        """Whether an object was destroyed. A missing one that wasn't is taken for a misspelling."""
+        ...

@@ -1,42 +1,85 @@
-"""Reading and moving the objects of the world."""
+"""Reading, finding and moving the objects of the world."""
 
-from typing import Annotated, Any
+import math
+from typing import Annotated, Literal
 
-from .. import Context, Refers, Vec3, action, node
-
-Path = Annotated[
-    str,
-    Refers("object"),
-    "An object's path, such as `tower/lamp`. Empty means this graph's object.",
-]
+from ...runtime.protocols import Tags
+from .. import Context, Range, Refers, Unit, Vec3, action, distance, node
+from ..reaching import Path, full_path, locate, require, world_with
 
 
-def _find(context: Context, path: str) -> Any:
-    thing = context.world.find(path) if path else context.object
-    if thing is None:
-        raise LookupError(f"there is no object {path!r} in the world")
-    return thing
+@node("object.path")
+def path_of(context: Context, object: Path = "") -> str:
+    """An object's whole path, by which other objects can find it. By default, this graph's."""
+    return full_path(context, object)
+
+
+@node("object.exists")
+def exists(
+    context: Context, object: Annotated[str, Refers("object"), "An object's path."] = ""
+) -> bool:
+    """Whether there is an object at a path. An empty path leads to none."""
+    path = object and full_path(context, object)
+    is_gone = getattr(context.world, "is_gone", None)
+    return bool(path) and context.world.find(path) is not None and not (is_gone and is_gone(path))
 
 
 @node("object.position")
 def position_of(context: Context, object: Path = "") -> Vec3:
     """Where an object is, in world space."""
-    return context.world.position(_find(context, object))
+    return context.world.position(require(context, object))
 
 
 @node("object.forward")
 def forward_of(context: Context, object: Path = "") -> Vec3:
     """The direction that an object faces, in world space."""
-    return context.world.forward(_find(context, object))
+    return context.world.forward(require(context, object))
+
+
+@node("object.distance")
+def distance_to(
+    context: Context,
+    target: Annotated[str, Refers("object"), "An object's path."] = "",
+    object: Path = "",
+) -> Annotated[float, Unit("m")]:
+    """How far an object is from a target. It is infinite if either is gone, or there is none."""
+    first, second = locate(context, object), locate(context, target) if target else None
+    if first is None or second is None:
+        return math.inf
+    return distance(context.world.position(first), context.world.position(second))
 
 
 @action("object.set_position")
 def set_position(context: Context, position: Vec3, object: Path = "") -> None:
     """Puts an object at a point in world space."""
-    context.world.move(_find(context, object), position)
+    context.world.move(require(context, object), position)
 
 
 @action("object.set_forward")
 def set_forward(context: Context, direction: Vec3, object: Path = "") -> None:
     """Turns an object's front to a direction in world space, at once."""
-    context.world.face(_find(context, object), direction)
+    context.world.face(require(context, object), direction)
+
+
+@action("object.find_nearest", outputs=["object", "position", "distance"])
+class FindNearest:
+    """Looks for the closest other object that has a tag. It sees through walls, and behind it."""
+
+    object: Annotated[str, "Its path. It is empty if there was none."] = ""
+    position: Annotated[Vec3, Unit("m"), "Where the last one to be found was then."] = Vec3()
+    distance: Annotated[float, Unit("m"), "How far off that was."] = 0.0
+
+    def start(
+        self,
+        context: Context,
+        tag: Annotated[str, "Empty means any tag."] = "",
+        radius: Annotated[float, Range(0), Unit("m")] = math.inf,
+    ) -> Literal["found", "none"]:
+        world = context.world
+        thing = world_with(context, Tags).nearest(context.object, tag, radius)
+        if thing is None:
+            self.object = ""
+            return "none"
+        self.object, self.position = world.path(thing), world.position(thing)
+        self.distance = distance(world.position(context.object), self.position)
+        return "found"

@@ -1,15 +1,17 @@
 """What a scene is made of. Each node is one object, placed relative to its parent."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from ...runtime.assets import MODEL_SUFFIXES
 from ...runtime.game import Place
 from ...runtime.maths import facing, from_euler
-from ...runtime.world import Camera, GameObject, Light
+from ...runtime.world import Camera, GameObject, Light, Volume
 from .. import Asset, Color, Range, Unit, Vec3, node
 
 ORIGIN, ONE, DOWN, WHITE = Vec3(0), Vec3(1), Vec3(0, -1, 0), Color(1)
 EYE, AFTERNOON, EARTH = Vec3(6, 5, 8), Vec3(-0.5, -1, -0.4), Color(0.3, 0.25, 0.2, 1)
+TWO = Vec3(2)
+NO_TAGS: list[str] = []
 
 Intensity = Annotated[float, Range(0), "At 1, white that faces the light from 1 m shows as white."]
 Reach = Annotated[float, Range(0.001), Unit("m"), "Where the light has faded to nothing."]
@@ -33,11 +35,30 @@ def place_object(
     rotation: Annotated[Vec3, Unit("°"), "Roll about Z, then pitch about X, then yaw."] = ORIGIN,
     scale: Vec3 = ONE,
     visible: bool = True,
+    tags: Annotated[list[str], "Words by which searches and triggers pick it out."] = NO_TAGS,
+    squad: Annotated[str, "Whose squad variables its graphs and its descendants' share."] = "",
 ) -> GameObject:
-    """A thing in the world. Its children are other objects, and statecharts that drive it."""
-    thing = place.add(model=model)
+    """A thing in the world. Its children are other objects, and the graphs that drive it."""
+    thing = place.add(model=model, tags=tags, squad=squad)
     thing.position, thing.rotation, thing.scale = position, from_euler(rotation), scale
     thing.visible = visible
+    return thing
+
+
+@node("scene.trigger")
+def place_trigger(
+    place: Place,
+    position: Annotated[Vec3, Unit("m")] = ORIGIN,
+    rotation: Annotated[Vec3, Unit("°"), "Roll about Z, then pitch about X, then yaw."] = ORIGIN,
+    shape: Literal["sphere", "box"] = "sphere",
+    radius: Annotated[float, Range(0), Unit("m"), "Of a sphere."] = 1.0,
+    size: Annotated[Vec3, Unit("m"), "Of a box, from side to side."] = TWO,
+    tag: Annotated[str, "It notices the objects that have this tag. Empty means any tag."] = "",
+) -> GameObject:
+    """An invisible volume. An activity among its children hears of what enters and leaves it."""
+    x, y, z = size if shape == "box" else Vec3(2 * radius)
+    thing = place.add(volume=Volume(shape, (x, y, z), tag))
+    thing.position, thing.rotation = position, from_euler(rotation)
     return thing
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Rgb = tuple[float, float, float]
+Rgb = Xyz = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
@@ -29,3 +29,12 @@ class Light:
     range: float = 20.0  # point and spot: where the light has faded to nothing
     angle: float = 45.0  # spot: from its axis to its edge, in degrees
     ground: Rgb = (1.0, 1.0, 1.0)  # ambient: the colour from below, as `color` is from above
+
+
+@dataclass(frozen=True)
+class Volume:
+    """A trigger's space, centred on its object and stretched with it."""
+
+    shape: Literal["sphere", "box"] = "sphere"
+    size: Xyz = (2.0, 2.0, 2.0)  # from side to side, so twice a sphere's radius
+    tag: str = ""  # what it notices; empty means any tag

@@ -8,24 +8,48 @@ from ..maths import Quat, Vec3
 from .transforms import POSITION, ROTATION, SCALE
 
 if TYPE_CHECKING:
-    from .world import World
+    from .rows import ObjectRows
 
 
 class GameObject:
-    """One named object. Its position, rotation and scale are relative to its parent."""
+    """One named object. Its position, rotation and scale are relative to its parent.
 
-    __slots__ = ("_world", "children", "index", "name", "parent", "path")
+    Once it has left the world, using those raises `LookupError`.
+    """
 
-    def __init__(self, world: "World", index: int, name: str, parent: "GameObject | None") -> None:
+    __slots__ = ("_row", "_world", "children", "name", "parent", "path", "squad", "tags")
+
+    def __init__(self, world: "ObjectRows", name: str, parent: "GameObject | None") -> None:
         self._world = world
-        self.index = index
+        self._row: int | None = None
         self.name = name
         self.parent = parent
         self.path = f"{parent.path}/{name}" if parent else name
         self.children: list[GameObject] = []
+        self.tags: tuple[str, ...] = ()  # fixed when it is added
+        self.squad = ""  # its own, or else its nearest ancestor's
 
     def __repr__(self) -> str:
         return f"<GameObject {self.path!r}>"
+
+    @property
+    def exists(self) -> bool:
+        """Whether it is in the world."""
+        return self._row is not None
+
+    @property
+    def index(self) -> int:
+        """Its row of the world's arrays, which can change when another object is removed."""
+        if self._row is None:
+            raise LookupError(f"the object {self.path!r} has been destroyed")
+        return self._row
+
+    def family(self) -> list["GameObject"]:
+        """It and its descendants, parents before children."""
+        found: list[GameObject] = [self]
+        for each in found:
+            found += each.children
+        return found
 
     @property
     def position(self) -> Vec3:

@@ -23,6 +23,12 @@ def matrices_of(poses: Floats) -> Floats:
     return matrices
 
 
+def transformed(points: Floats, poses: Floats) -> Floats:
+    """Each point, taken from the space of its pose to the space round that."""
+    matrices = matrices_of(poses)
+    return (matrices[:, :3, :3] * points[:, None]).sum(axis=2) + matrices[:, :3, 3]
+
+
 def blend(before: Floats, after: Floats, share: float) -> Floats:
     """The poses that lie a share of the way between two sets, turning the short way round."""
     before = before.copy()

@@ -1,7 +1,6 @@
-"""The world's arrays. Row `i` of each belongs to object `i`, and parents come before children."""
+"""Where objects are, what is near them, and how they are saved."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,13 +9,20 @@ from numpy.typing import NDArray
 from pyglm import glm
 
 from ..errors import SnapshotError
-from ..maths import Vec3, facing, normalize
-from .components import Camera, Light
+from ..maths import Quat, Vec3, facing, normalize
+from ..protocols import PosePart
 from .objects import GameObject
-from .transforms import POSITION, REST_POSE, ROTATION, SCALE, Floats, blend, matrices_of
-
-NONE = -1
-Rows = NDArray[np.intp]
+from .rows import NONE, ObjectRows
+from .searching import Rows, nearest_of, within
+from .transforms import (
+    POSITION,
+    ROTATION,
+    SCALE,
+    Floats,
+    blend,
+    matrices_of,
+    transformed,
+)
 
 
 @dataclass
@@ -27,77 +33,16 @@ class _Saved:
     visible: bool = True
 
 
-class World:
-    """Every object of a running game."""
-
-    def __init__(self) -> None:
-        self.objects: list[GameObject] = []
-        self.poses: Floats = np.empty((0, 10), np.float32)
-        self.visible = np.empty(0, np.bool_)
-        self.models = np.empty(0, np.int32)  # the value from `model_ids`, or NONE
-        self.model_ids: dict[str, int] = {}
-        self.cameras: dict[int, Camera] = {}
-        self.lights: dict[int, Light] = {}
-        self._by_path: dict[str, GameObject] = {}
-        self._parents = np.empty(0, np.int32)
-        self._depths = np.empty(0, np.int32)
-        self._matrices: Floats = np.empty((0, 4, 4), np.float32)
-        self._before: Floats = np.empty((0, 10), np.float32)  # the poses when the tick began
-        self._moved: set[int] = set()  # since the tick began
-        self._stale: set[int] = set()  # since the matrices were computed
-        self._levels: list[Rows] | None = None
-
-    def add(
-        self,
-        name: str,
-        parent: GameObject | None = None,
-        *,
-        model: str | None = None,
-        camera: Camera | None = None,
-        light: Light | None = None,
-    ) -> GameObject:
-        """Makes an object at its parent's origin."""
-        index = len(self.objects)
-        thing = GameObject(self, index, name, parent)
-        if not name or "/" in name or thing.path in self._by_path:
-            raise ValueError(f"an object needs a name of its own, with no '/': {thing.path!r}")
-        if index == len(self.poses):
-            self._grow()
-        self.objects.append(thing)
-        self._by_path[thing.path] = thing
-        self.poses[index] = self._before[index] = REST_POSE
-        self.visible[index] = True
-        ids = self.model_ids
-        self.models[index] = ids.setdefault(model, len(ids)) if model else NONE
-        self._parents[index] = parent.index if parent else NONE
-        self._depths[index] = self._depths[parent.index] + 1 if parent else 0
-        if parent:
-            parent.children.append(thing)
-        if camera:
-            self.cameras[index] = camera
-        if light:
-            self.lights[index] = light
-        self._stale.add(index)
-        self._levels = None
-        return thing
-
-    def _grow(self) -> None:
-        rows = max(16, 2 * len(self.poses))
-        for name in ("poses", "visible", "models", "_parents", "_depths", "_matrices", "_before"):
-            array = getattr(self, name)
-            setattr(self, name, np.resize(array, (rows, *array.shape[1:])))
-
-    def set_pose(self, index: int, part: slice, values: Sequence[float]) -> None:
-        """Writes an object's position, rotation or scale."""
-        if not math.isfinite(sum(values)):
-            raise ValueError(f"{self.objects[index].path!r} can't be given the pose {values}")
-        self.poses[index, part] = values
-        self._moved.add(index)
-        self._stale.add(index)
+class World(ObjectRows):
+    """The objects of a game, or of a graph that runs alone."""
 
     def find(self, path: str) -> GameObject | None:
         """The object at a path such as `tower/lamp`, if there is one."""
         return self._by_path.get(path)
+
+    def path(self, thing: GameObject) -> str:
+        """The path at which `find` gives an object."""
+        return thing.path
 
     def position(self, thing: GameObject) -> Vec3:
         """Where an object is, in world space."""
@@ -119,6 +64,59 @@ class World:
         space = glm.mat3(thing.parent.matrix()) if thing.parent else glm.mat3()
         if direction != Vec3() and glm.determinant(space):
             thing.rotation = facing(glm.inverse(space) * direction)
+
+    def local(self, thing: GameObject, part: PosePart) -> Any:
+        """An object's position, rotation or scale, relative to its parent."""
+        return getattr(thing, part)
+
+    def set_local(self, thing: GameObject, part: PosePart, value: Any) -> None:
+        """Changes what `local` gives."""
+        setattr(thing, part, value)
+
+    def tagged(self, tag: str) -> list[GameObject]:
+        """The objects that have a tag, in the order of their paths."""
+        return sorted((self.objects[row] for row in self._tagged.rows(tag)), key=self.path)
+
+    def nearest(self, thing: GameObject, tag: str, radius: float) -> GameObject | None:
+        """The closest other object that has a tag and is within a radius, if there is one."""
+        rows = self._others(thing, tag)
+        tied = rows[nearest_of(self._positions(rows), self.position(thing), radius)]
+        # Rows differ after a restore, and paths don't.
+        return min((self.objects[row] for row in tied), key=self.path, default=None)
+
+    def inside(self, trigger: GameObject) -> list[GameObject]:
+        """The objects whose origins are in a trigger's volume, and that have its tag."""
+        if (volume := self.volumes.get(trigger.index)) is None:
+            raise LookupError(f"{trigger.path!r} has no volume. Make it a scene.trigger")
+        rows = self._others(trigger, volume.tag)
+        held = rows[within(self._positions(rows), volume, trigger.matrix())]
+        return [self.objects[row] for row in held]
+
+    def _others(self, thing: GameObject, tag: str) -> Rows:
+        rows = self._tagged.rows(tag)
+        return rows[rows != thing.index] if thing.tags else rows
+
+    def _positions(self, rows: Rows) -> Floats:
+        """In world space. Bringing the matrices up to date would cost a pass over every object."""
+        points, above = self.poses[rows, POSITION], self._parents[rows]
+        while (nested := np.flatnonzero(above != NONE)).size:
+            points[nested] = transformed(points[nested], self.poses[above[nested]])
+            above[nested] = self._parents[above[nested]]
+        return points
+
+    def spawn(
+        self, prefab: str, position: Vec3, rotation: Quat, parent: GameObject | None
+    ) -> GameObject | None:
+        """Makes nothing: only a game has prefabs."""
+        return None
+
+    def destroy(self, thing: GameObject) -> None:
+        """Hides an object. With no game to stop its graph, that may still use it."""
+        thing.visible = False
+
+    def is_gone(self, path: str) -> bool:
+        """Whether there is no such object. With no scene, no path can be known to be misspelt."""
+        return path not in self._by_path
 
     def begin_tick(self) -> None:
         """Makes the present poses the ones that pictures interpolate from."""
@@ -172,22 +170,28 @@ class World:
 
     def snapshot(self) -> dict[str, Any]:
         """Every object's pose and visibility, by path."""
-        rows = zip(self._by_path, self.poses.tolist(), self.visible.tolist(), strict=False)
+        count = len(self.objects)
+        poses, visible = self.poses[:count].tolist(), self.visible[:count].tolist()
+        rows = ((path, thing.index) for path, thing in self._by_path.items())
         return {
             path: {
-                "position": pose[POSITION],
-                "rotation": pose[ROTATION],
-                "scale": pose[SCALE],
-                "visible": visible,
+                "position": poses[row][POSITION],
+                "rotation": poses[row][ROTATION],
+                "scale": poses[row][SCALE],
+                "visible": visible[row],
             }
-            for path, pose, visible in rows
+            for path, row in rows
         }
 
-    def _plan_restore(self, data: object) -> Callable[[], None]:
+    def _plan_restore(
+        self, data: object, paths: Collection[str] | None = None
+    ) -> Callable[[], None]:
+        """`paths` are those that there will be by then, if they aren't the present ones."""
         from ..plain_data import from_plain
 
         saved: dict[str, _Saved] = from_plain(data, dict[str, _Saved], "the world")
-        if missing := [path for path in saved if path not in self._by_path]:
+        paths = self._by_path if paths is None else paths
+        if missing := [path for path in saved if path not in paths]:
             raise SnapshotError(f"the scene lacks the saved objects {missing}")
 
         def restore() -> None:

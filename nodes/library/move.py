@@ -1,0 +1,265 @@
+"""Actions that take a graph's own object somewhere. They go in straight lines, through anything."""
+
+import math
+from typing import Annotated, Literal
+
+from .. import Context, Range, Refers, Unit, Vec3, action, distance, length, normalize
+from ..reaching import locate
+
+Speed = Annotated[float, Range(0), Unit("m/s")]
+TurnRate = Annotated[float, Range(0), Unit("°/s"), "How fast it turns about Y. At 0 it doesn't."]
+Metres = Annotated[float, Range(0), Unit("m")]
+Pause = Annotated[float, Range(0), Unit("s"), "How long it stands at each point."]
+Points = Annotated[list[Vec3], Unit("m"), "In world space."]
+Target = Annotated[str, Refers("object"), "An object's path. It is followed as it moves."]
+Point = Annotated[Vec3 | None, Unit("m"), "A place in world space, for when there is no target."]
+
+# Positions are float32, so a walk of a whole number of strides may fall short by this much.
+_SLACK = 1e-4
+
+
+def _aim(context: Context, target: str, point: Vec3 | None) -> Vec3 | None:
+    if not target:
+        return point
+    thing = locate(context, target)
+    return None if thing is None else context.world.position(thing)
+
+
+def _level(vector: Vec3) -> Vec3:
+    return Vec3(vector.x, 0, vector.z)
+
+
+def _turn(context: Context, direction: Vec3, turn_rate: float) -> bool:
+    """Turns for one tick, and says whether that was enough."""
+    if math.hypot(direction.x, direction.z) < _SLACK:
+        return True
+    forward = context.world.forward(context.object)
+    heading = math.atan2(forward.x, forward.z)
+    wanted = math.remainder(math.atan2(direction.x, direction.z) - heading, math.tau)
+    most = math.radians(turn_rate) * context.dt
+    is_enough = abs(wanted) <= most + _SLACK
+    if most > 0:
+        heading += wanted if is_enough else math.copysign(most, wanted)
+        context.world.face(context.object, Vec3(math.sin(heading), 0, math.cos(heading)))
+    return is_enough
+
+
+def _stride(here: Vec3, goal: Vec3, reach: float) -> tuple[Vec3, float | None]:
+    """Where a stride ends and, if that is the goal, how much of it is left."""
+    gap = distance(here, goal)
+    if gap <= reach + _SLACK:
+        return goal, max(0.0, reach - gap)
+    return here + (goal - here) * (reach / gap), None
+
+
+def _go(context: Context, here: Vec3, there: Vec3, turn_rate: float) -> None:
+    _turn(context, normalize(there - here), turn_rate)
+    context.world.move(context.object, there)
+
+
+@action("move.to")
+class MoveTo:
+    """Goes to an object, which may be moving, or to a point. With neither, it is `lost`."""
+
+    def tick(
+        self,
+        context: Context,
+        target: Target = "",
+        point: Point = None,
+        speed: Speed = 2.0,
+        stop_distance: Annotated[Metres, "How far from the goal it stops."] = 0.0,
+        turn_rate: TurnRate = 360.0,
+        level: Annotated[bool, "Whether it keeps its own height, and ignores the goal's."] = False,
+    ) -> Literal["arrived", "lost"] | None:
+        if (goal := _aim(context, target, point)) is None:
+            return "lost"
+        here = context.world.position(context.object)
+        if level:
+            goal = Vec3(goal.x, here.y, goal.z)
+        if distance(here, goal) <= stop_distance:
+            return "arrived"
+        there, left = _stride(
+            here, goal + normalize(here - goal) * stop_distance, speed * context.dt
+        )
+        _go(context, here, there, turn_rate)
+        return None if left is None else "arrived"
+
+
+@action("move.follow_path", outputs=["index"])
+class FollowPath:
+    """Goes through some points in order, at an even speed. With no points it has `failed`."""
+
+    index: Annotated[int, "The point that it is heading for."] = 0
+
+    def start(self) -> None:
+        self.index = 0
+
+    def tick(
+        self, context: Context, points: Points, speed: Speed = 2.0, turn_rate: TurnRate = 360.0
+    ) -> Literal["arrived", "failed"] | None:
+        if not points:
+            return "failed"
+        last = len(points) - 1
+        self.index = min(self.index, last)
+        here = context.world.position(context.object)
+        there, left = _stride(here, points[self.index], speed * context.dt)
+        while left is not None and self.index < last:
+            self.index += 1
+            there, left = _stride(there, points[self.index], left)
+        _go(context, here, there, turn_rate)
+        return None if left is None else "arrived"
+
+
+Mode = Literal["loop", "back_and_forth", "once"]
+Resume = Annotated[
+    Literal["next", "nearest", "first"],
+    "The point that it starts for: the one that it was heading for when it was last stopped, "
+    "the nearest, or the first.",
+]
+
+
+@action("move.patrol", outputs=["index", "paused"])
+class Patrol:
+    """Walks a route, and can stand at each point. Only the mode `once` is ever `done`."""
+
+    index: Annotated[int, "The point that it is heading for, or will after its pause."] = 0
+    paused: bool = False
+    backwards: bool = False
+    rests_until: int = 0
+
+    def start(self, context: Context, points: Points, resume: Resume = "next") -> None:
+        self.paused = False
+        if resume == "first" or self.index >= len(points):
+            self.index, self.backwards = 0, False
+        if resume == "nearest" and points:
+            here = context.world.position(context.object)
+            self.index = min(range(len(points)), key=lambda index: distance(here, points[index]))
+
+    def tick(
+        self,
+        context: Context,
+        points: Points,
+        mode: Mode = "loop",
+        speed: Speed = 2.0,
+        pause: Pause = 0.0,
+        turn_rate: TurnRate = 360.0,
+    ) -> Literal["done", "failed"] | None:
+        if not points:
+            return "failed"
+        if self.paused and context.tick < self.rests_until:
+            return None
+        self.paused = False
+        here = there = context.world.position(context.object)
+        left: float | None = speed * context.dt
+        self.index = min(self.index, len(points) - 1)
+        for _ in points:  # at most a lap, since the points may all be in one place
+            there, left = _stride(there, points[self.index], left)
+            if left is None:
+                break
+            if not self._advance(len(points), mode):
+                _go(context, here, there, turn_rate)
+                return "done"
+            if pause > 0:
+                self.paused, self.rests_until = True, context.tick + context.ticks(pause) + 1
+                context.sleep(until=self.rests_until)
+                break
+        _go(context, here, there, turn_rate)
+        return None
+
+    def cancel(self) -> None:
+        self.paused = False
+
+    def _advance(self, count: int, mode: Mode) -> bool:
+        """Picks the next point, and says whether the route goes on."""
+        if mode == "back_and_forth" and count > 1:
+            self.backwards = self.index == count - 1 or (self.backwards and self.index > 0)
+            self.index += -1 if self.backwards else 1
+            return True
+        self.index = (self.index + 1) % count
+        return mode != "once" or self.index > 0
+
+
+@action("move.wander", outputs=["goal"])
+class Wander:
+    """Strolls between random points round its home, at its own height."""
+
+    goal: Annotated[Vec3, "The point that it is heading for, or standing at."] = Vec3()
+    origin: Vec3 | None = None
+    visited: int = 0
+    rests_until: int | None = None  # None while it has a goal to reach
+
+    def start(self, context: Context) -> None:
+        if self.origin is None:
+            self.origin = context.world.position(context.object)
+        self.visited, self.rests_until = 0, context.tick
+
+    def tick(
+        self,
+        context: Context,
+        radius: Metres = 5.0,
+        home: Annotated[Vec3 | None, Unit("m"), "By default, where it first set out."] = None,
+        speed: Speed = 2.0,
+        pause: Pause = 1.0,
+        stops: Annotated[int, Range(0), "It is `done` at this many points. 0 is for ever."] = 0,
+        turn_rate: TurnRate = 360.0,
+    ) -> Literal["done"] | None:
+        here = context.world.position(context.object)
+        if self.rests_until is not None:
+            if context.tick < self.rests_until:
+                return None
+            centre = next(each for each in (home, self.origin, here) if each is not None)
+            # The root spreads the points evenly over the disc, and not thickest at its centre.
+            angle, reach = math.tau * context.random(), radius * math.sqrt(context.random())
+            x, z = centre.x + reach * math.sin(angle), centre.z + reach * math.cos(angle)
+            self.goal, self.rests_until = Vec3(x, here.y, z), None
+        there, left = _stride(here, self.goal, speed * context.dt)
+        _go(context, here, there, turn_rate)
+        if left is not None:
+            self.visited += 1
+            if 0 < stops <= self.visited:
+                return "done"
+            self.rests_until = context.tick + context.ticks(pause) + 1
+            context.sleep(until=self.rests_until)
+        return None
+
+
+@action("move.flee")
+class Flee:
+    """Runs straight away from an object or a point, at its own height, until it is `safe`."""
+
+    def tick(
+        self,
+        context: Context,
+        target: Target = "",
+        point: Point = None,
+        speed: Speed = 4.0,
+        safe_distance: Metres = 10.0,
+        turn_rate: TurnRate = 360.0,
+    ) -> Literal["safe", "lost"] | None:
+        if (threat := _aim(context, target, point)) is None:
+            return "lost"
+        here = context.world.position(context.object)
+        if distance(here, threat) < safe_distance - _SLACK:
+            ways = here - threat, -context.world.forward(context.object), Vec3(0, 0, -1)
+            away = next(normalize(way) for way in map(_level, ways) if length(way) > _SLACK)
+            there = here + away * (speed * context.dt)
+            _go(context, here, there, turn_rate)
+            here = there
+        return "safe" if distance(here, threat) >= safe_distance - _SLACK else None
+
+
+@action("move.face")
+class Face:
+    """Turns about Y, the short way, until its front is towards an object or a point."""
+
+    def tick(
+        self,
+        context: Context,
+        target: Target = "",
+        point: Point = None,
+        turn_rate: TurnRate = 360.0,
+    ) -> Literal["done", "lost"] | None:
+        if (goal := _aim(context, target, point)) is None:
+            return "lost"
+        here = context.world.position(context.object)
+        return "done" if _turn(context, goal - here, turn_rate) else None

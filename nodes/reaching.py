@@ -1,0 +1,58 @@
+"""How the library's nodes reach objects by their paths, and the optional parts of a world."""
+
+import functools
+import posixpath
+from typing import Annotated, Any, TypeVar
+
+from ..runtime.context import Context
+from ..runtime.errors import WireworkError
+from .ports import Refers
+
+Ability = TypeVar("Ability")
+
+Path = Annotated[
+    str,
+    Refers("object"),
+    "An object's path, such as `tower/lamp`, `./sword` or `..`. Empty means this graph's object.",
+]
+
+
+def locate(context: Context, path: str) -> Any | None:
+    """The object at a path, or None if it is gone. One that never existed is an error."""
+    if not path:
+        return context.object
+    path = full_path(context, path)
+    thing = context.world.find(path)
+    if thing is None and (is_gone := getattr(context.world, "is_gone", None)) and not is_gone(path):
+        raise LookupError(f"there is no object {path!r} in the world")
+    return thing
+
+
+def require(context: Context, path: str) -> Any:
+    """The object at a path, for a node that has no way to go on without it."""
+    if (thing := locate(context, path)) is None:
+        raise LookupError(f"there is no object {path!r} in the world now. Ask object.exists first")
+    return thing
+
+
+def full_path(context: Context, path: str) -> str:
+    """A path from the top of the world. One that is empty or starts with a dot is from here."""
+    if path and path[0] != ".":
+        return path
+    return posixpath.normpath(posixpath.join(context.world.path(context.object), path))
+
+
+def world_with(context: Context, protocol: type[Ability]) -> Ability:
+    """The world, which must have the methods of one of the optional protocols."""
+    world: Any = context.world
+    if missing := [name for name in _methods_of(protocol) if not hasattr(world, name)]:
+        raise WireworkError(
+            f"this node needs a world with {protocol.__name__}. "
+            f"Give {type(world).__name__} the method `{missing[0]}`"
+        )
+    return world
+
+
+@functools.cache
+def _methods_of(protocol: type) -> list[str]:
+    return [name for name in vars(protocol) if not name.startswith("_")]

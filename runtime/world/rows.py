@@ -1,0 +1,168 @@
+"""The world's arrays. Row `i` of each belongs to object `i`, and none is empty."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .components import Camera, Light, Volume
+from .objects import GameObject
+from .searching import Rows, TaggedRows
+from .transforms import REST_POSE, Floats
+
+NONE = -1
+_ARRAYS = ("poses", "visible", "models", "_parents", "_depths", "_matrices", "_before")
+
+
+class ObjectRows:
+    """The part of `World` that stores objects, adds them and removes them."""
+
+    def __init__(self) -> None:
+        self.objects: list[GameObject] = []
+        self.poses: Floats = np.empty((0, 10), np.float32)
+        self.visible = np.empty(0, np.bool_)
+        self.models = np.empty(0, np.int32)  # the value from `model_ids`, or NONE
+        self.model_ids: dict[str, int] = {}
+        self.cameras: dict[int, Camera] = {}
+        self.lights: dict[int, Light] = {}
+        self.volumes: dict[int, Volume] = {}
+        self._components: tuple[dict[int, Any], ...] = self.cameras, self.lights, self.volumes
+        self._model_paths: list[str] = []
+        self._tagged = TaggedRows()
+        self._by_path: dict[str, GameObject] = {}
+        self._parents = np.empty(0, np.int32)
+        self._depths = np.empty(0, np.int32)
+        self._matrices: Floats = np.empty((0, 4, 4), np.float32)
+        self._before: Floats = np.empty((0, 10), np.float32)  # the poses when the tick began
+        self._moved: set[int] = set()  # since the tick began
+        self._stale: set[int] = set()  # since the matrices were computed
+        self._levels: list[Rows] | None = None
+
+    def add(
+        self,
+        name: str,
+        parent: GameObject | None = None,
+        *,
+        model: str | None = None,
+        camera: Camera | None = None,
+        light: Light | None = None,
+        volume: Volume | None = None,
+        tags: Iterable[str] = (),
+        squad: str = "",
+    ) -> GameObject:
+        """Makes an object at its parent's origin."""
+        thing = GameObject(self, name, parent)
+        thing.tags = tuple(tags)
+        thing.squad = squad or (parent.squad if parent else "")
+        index = self._insert(thing, model)
+        for table, component in zip(self._components, (camera, light, volume), strict=True):
+            if component:
+                table[index] = component
+        return thing
+
+    def _stand_in(self, original: GameObject, name: str, parent: GameObject | None) -> GameObject:
+        """The handle for a copy of another world's object, which `_copy` then brings in."""
+        thing = GameObject(self, name, parent)
+        thing.tags = original.tags
+        thing.squad = original.squad or (parent.squad if parent else "")
+        return thing
+
+    def _copy(self, original: GameObject, thing: GameObject) -> None:
+        source, row = original._world, original.index
+        model = source.models[row]
+        index = self._insert(thing, source._model_paths[model] if model != NONE else None)
+        self.poses[index] = self._before[index] = source.poses[row]
+        self.visible[index] = source.visible[row]
+        for table, theirs in zip(self._components, source._components, strict=True):
+            if row in theirs:
+                table[index] = theirs[row]
+
+    def _insert(self, thing: GameObject, model: str | None) -> int:
+        index, parent = len(self.objects), thing.parent
+        if not thing.name or "/" in thing.name or thing.path in self._by_path:
+            raise ValueError(f"an object needs a name of its own, with no '/': {thing.path!r}")
+        parent_row = parent.index if parent else NONE
+        if index == len(self.poses):
+            self._grow()
+        thing._row = index
+        self.objects.append(thing)
+        self._by_path[thing.path] = thing
+        self.poses[index] = self._before[index] = REST_POSE
+        self.visible[index] = True
+        if model and model not in self.model_ids:
+            self.model_ids[model] = len(self._model_paths)
+            self._model_paths.append(model)
+        self.models[index] = self.model_ids[model] if model else NONE
+        self._parents[index] = parent_row
+        self._depths[index] = self._depths[parent_row] + 1 if parent else 0
+        if parent:
+            parent.children.append(thing)
+        self._tagged.add(index, thing.tags)
+        self._stale.add(index)
+        self._levels = None
+        return index
+
+    def _grow(self) -> None:
+        rows = max(16, 2 * len(self.poses))
+        for name in _ARRAYS:
+            array = getattr(self, name)
+            setattr(self, name, np.resize(array, (rows, *array.shape[1:])))
+
+    def _remove(self, thing: GameObject) -> None:
+        """Takes an object and its descendants out. The last row fills each gap."""
+        if thing.parent:
+            thing.parent.children.remove(thing)
+        for each in reversed(thing.family()):
+            gap, last = each.index, self.objects.pop()
+            del self._by_path[each.path]
+            each._row = None
+            each.children.clear()
+            self._tagged.discard(gap, each.tags)
+            self._moved.discard(gap)
+            self._stale.discard(gap)
+            for table in self._components:
+                table.pop(gap, None)
+            if last is not each:
+                self._shift(last, gap)
+        self._levels = None
+
+    def _shift(self, thing: GameObject, row: int) -> None:
+        old, thing._row = thing.index, row
+        self.objects[row] = thing
+        for name in _ARRAYS:
+            array = getattr(self, name)
+            array[row] = array[old]
+        self._parents[[child.index for child in thing.children if child.exists]] = row
+        if self._tagged.discard(old, thing.tags):
+            self._tagged.add(row, thing.tags)
+        for rows in (self._moved, self._stale):
+            if old in rows:
+                rows.remove(old)
+                rows.add(row)
+        for table in self._components:
+            if old in table:  # its place in the table is kept, since the first camera is used
+                entries = [(row if key == old else key, each) for key, each in table.items()]
+                table.clear()
+                table.update(entries)
+
+    def _reorder(self, paths: Iterable[str]) -> None:
+        """Lists objects, children and components as if they had been added in this order."""
+        ranked = {path: self._by_path[path] for path in paths if path in self._by_path}
+        self._by_path = ranked | self._by_path
+        for thing in self.objects:
+            thing.children.clear()
+        for thing in self._by_path.values():
+            if thing.parent:
+                thing.parent.children.append(thing)
+            for table in self._components:
+                if thing.index in table:
+                    table[thing.index] = table.pop(thing.index)
+
+    def set_pose(self, index: int, part: slice, values: Sequence[float]) -> None:
+        """Writes an object's position, rotation or scale."""
+        if not math.isfinite(sum(values)):
+            raise ValueError(f"{self.objects[index].path!r} can't be given the pose {values}")
+        self.poses[index, part] = values
+        self._moved.add(index)
+        self._stale.add(index)
