@@ -62,7 +62,7 @@ def compile_graphs(
     for warning in workspace.diagnostics(units):
         print(warning, file=sys.stderr)
     folder = output or workspace.root / "build"
-    files = modules.files_of(units, folder)
+    files = modules.files_of(workspace.with_used(units), folder)
     # A folder that was named may hold the modules of other calls.
     orphans = modules.leftovers(folder, files) if is_whole and output is None else []
     if check:

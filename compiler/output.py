@@ -55,7 +55,7 @@ def write(
 ) -> list[Path]:
     """Writes what has changed, and returns those modules. Raises `GraphError` or `OSError`."""
     workspace.require(units)
-    files = files_of(units, folder)
+    files = files_of(workspace.with_used(units), folder)
     changed = stale(files)
     for path in changed:
         if path.suffix == ".py" and path.exists() and not is_generated(path):
@@ -64,12 +64,12 @@ def write(
     for path in changed:
         write_atomically(path, files[path], durable=False)
     for unit in units if stamp else ():
-        seen = dict(workspace.common)
-        for each in with_subgraphs([unit]):
+        seen, used = dict(workspace.common), workspace.with_used([unit])
+        for each in used:
             for path, state in workspace.read.get(each.path, {}).items():
                 if state != stamps.EXISTS or path not in seen:
                     seen[path] = state
-        seen |= {path: stamps.digest_of(path) for path in files_of([unit], folder)}
+        seen |= {path: stamps.digest_of(path) for path in files_of(used, folder)}
         made = stamps.Stamp(unit.module, unit.class_name, workspace.package)
         stamps.write_stamp(folder, unit.path, made, workspace.surroundings, seen)
     return [path for path in changed if path.suffix == ".py"]

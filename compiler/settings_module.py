@@ -12,7 +12,7 @@ from .workspace import Workspace
 
 
 def compile_settings(workspace: Workspace, project: Project) -> Unit:
-    """The module from which a game starts. Its subgraphs are the scene and the pipeline."""
+    """The module from which a game starts. Its subgraphs are all that the game needs."""
     path, report = project.file.path, Report(project.file)
     unit = Unit(path, PROJECT_FILE, SETTINGS_MODULE, "SETTINGS")
     module = Module()
@@ -23,7 +23,7 @@ def compile_settings(workspace: Workspace, project: Project) -> Unit:
             if written is None:
                 raise Problem('the project has none. Add `scene = "scenes/main.scene.toml"`.')
             used = workspace.subgraph(written, path)
-            unit.subgraphs[used.path] = used
+            unit.subgraphs |= {each.path: each for each in workspace.with_used([used])}
             report.failed |= not used.code
             if used.code:
                 (check_scene if key == "scene" else check_pipeline)(used)

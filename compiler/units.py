@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from ..graphs import Diagnostic, GraphFile
 from ..nodes.catalog import Catalog
@@ -26,6 +26,14 @@ class Interface:
     has_memory: bool = False
 
 
+class Prefab(NamedTuple):
+    """A scene that a graph can spawn. It may hold that very graph, so it is compiled apart."""
+
+    source: str
+    path: Path
+    module: str
+
+
 @dataclass(eq=False)
 class Unit:
     """One graph file, compiled as far as its faults allow."""
@@ -42,6 +50,7 @@ class Unit:
     interface: Interface = field(default_factory=Interface)
     nodes: dict[str, NodeType] = field(default_factory=dict)  # with computed ports, inferred types
     subgraphs: dict[Path, "Unit"] = field(default_factory=dict)
+    prefabs: set[Prefab] = field(default_factory=set)
     size: int = 0  # nodes, counting a subgraph's once for each use
     depth: int = 0  # levels of subgraphs below it
 
@@ -58,7 +67,7 @@ def with_subgraphs(units: Iterable[Unit]) -> list[Unit]:
 
 
 class Files(Protocol):
-    """Finds what a graph refers to. Both methods raise `Problem`."""
+    """Finds what a graph refers to. Each method raises `Problem`."""
 
     def subgraph(self, written: str, user: Path) -> Unit:
         """The compiled graph at a path."""
@@ -66,6 +75,10 @@ class Files(Protocol):
 
     def asset(self, written: str, user: Path) -> str:
         """The path of an existing file, relative to the project."""
+        ...
+
+    def prefab(self, written: str, user: Path) -> Prefab:
+        """The scene at a path."""
         ...
 
 

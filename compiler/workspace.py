@@ -1,5 +1,6 @@
 """Compiles the graphs of one project or folder, each once."""
 
+import contextlib
 import os
 from collections.abc import Iterable, Mapping
 from os import PathLike
@@ -16,7 +17,7 @@ from .kinds import Kind, kinds
 from .places import PROJECT_FILE, root_of
 from .projects import Project, graph_files
 from .report import Problem, Report, TooManyErrors
-from .units import Job, Unit, with_subgraphs
+from .units import Job, Prefab, Unit, with_subgraphs
 
 MAX_SUBGRAPH_DEPTH = 32
 MAX_NODES = 1_000_000
@@ -60,8 +61,15 @@ class Workspace:
 
     def diagnostics(self, units: Iterable[Unit]) -> list[Diagnostic]:
         """The faults of the project itself, of some graphs, and of the graphs that they use."""
-        faults = self._faults + [each for u in with_subgraphs(units) for each in u.diagnostics]
+        faults = self._faults + [each for u in self.with_used(units) for each in u.diagnostics]
         return list(dict.fromkeys(faults))
+
+    def with_used(self, units: Iterable[Unit]) -> list[Unit]:
+        """Some graphs, and every graph that they hold or can spawn, each once."""
+        found = with_subgraphs(units)
+        while paths := {p.path for u in found for p in u.prefabs} - {u.path for u in found}:
+            found = with_subgraphs([*found, *map(self.compile, sorted(paths))])
+        return found
 
     def require(self, units: Iterable[Unit]) -> None:
         """Raises `GraphError` unless some graphs have compiled."""
@@ -99,6 +107,14 @@ class Workspace:
     def asset(self, written: str, user: Path) -> str:
         """The file that a graph names, relative to the project. Raises `Problem`."""
         return source_name(self.find(written, user), self.root)
+
+    def prefab(self, written: str, user: Path) -> Prefab:
+        """The scene that a graph names, which is not compiled yet. Raises `Problem`."""
+        path = self.find(written, user)
+        with contextlib.suppress(GraphError):  # compiling it will say why
+            if (kind := self.graph(path).kind) in kinds() and kind != "scene":
+                raise Problem(f"{written!r} is a {kind} graph, and only a scene can be spawned.")
+        return Prefab(source_name(path, self.root), path, self._modules.of(path))
 
     def find(self, written: str, user: Path) -> Path:
         """The file that a path in a graph leads to. Raises `Problem`."""

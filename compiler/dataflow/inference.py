@@ -2,10 +2,10 @@
 
 import dataclasses
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 from typing import Any
 
 from ...graphs.diagnostics import listing, suggestion
+from ...nodes.library.spawn import SCENE_SUFFIX
 from ...nodes.node_types import NodeType
 from ...nodes.port_types import ANY, COLOR, FLOAT, INT, STR, Generic, ListOf, Maybe, PortType, core
 from ...nodes.ports import Port
@@ -122,8 +122,10 @@ class Checker:
     def _asset(self, port: Port, written: str) -> str:
         if not written:
             return written
-        if port.asset and PurePosixPath(written).suffix.lower() not in port.asset:
+        if port.asset and not written.lower().endswith(port.asset):
             raise Problem(f"{written!r} is not of a kind that it reads: {listing(port.asset)}.")
+        if written.lower().endswith(SCENE_SUFFIX):
+            self._job.unit.prefabs.add(self._job.files.prefab(written, self._job.graph.path))
         return self._job.files.asset(written, self._job.graph.path)
 
     def _read_generic(self, written: Any, pattern: PortType, variable: Generic) -> Expr:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Rgb = Xyz = tuple[float, float, float]
+Rgb = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
@@ -36,5 +36,5 @@ class Volume:
     """A trigger's space, centred on its object and stretched with it."""
 
     shape: Literal["sphere", "box"] = "sphere"
-    size: Xyz = (2.0, 2.0, 2.0)  # from side to side, so twice a sphere's radius
+    size: tuple[float, float, float] = (2.0, 2.0, 2.0)  # from side to side, also of a sphere
     tag: str = ""  # what it notices; empty means any tag

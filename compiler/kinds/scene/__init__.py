@@ -6,11 +6,11 @@ from ....graphs import GraphFile
 from ...dataflow import Dataflow, Step
 from ...dataflow.sorting import sort, spelled
 from ...emit.callable_graph import write_method
-from ...emit.code import Code
+from ...emit.code import Code, quoted
 from ...emit.graph_class import GraphClass
 from ...emit.module import RUNTIME
 from ...expressions.form import Invoke, Read, reads
-from ...units import Job, Unit
+from ...units import Job, Unit, with_subgraphs
 from .. import Kind
 
 
@@ -90,6 +90,10 @@ def _write(cls: GraphClass, steps: list[Step], objects: set[str], charts: dict[s
             cls.compute(body, [step])
     if not steps:
         body.add("pass")
+    if prefabs := {each for unit in with_subgraphs(charts.values()) for each in unit.prefabs}:
+        # Modules are named and not imported, since a prefab's may need this one.
+        pairs = (f"{quoted(each.source)}: {quoted(each.module)}" for each in sorted(prefabs))
+        cls.table("PREFABS", f"{{{', '.join(pairs)}}}")
     write_method(cls, [f"{place}: {cls.module.use(RUNTIME, 'Place')}"], "None", body)
     cls.finish()
 

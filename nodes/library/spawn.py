@@ -1,0 +1,50 @@
+"""Making and ending objects while the game runs."""
+
+from typing import Annotated, Literal
+
+from ...runtime.maths import from_euler
+from ...runtime.protocols import Lifetimes
+from .. import Asset, Context, Refers, Unit, Vec3, action
+from ..reaching import Path, locate, world_with
+
+SCENE_SUFFIX = ".scene.toml"
+ZERO = Vec3(0)
+
+
+@action("object.spawn", outputs=["object"])
+class Spawn:
+    """Puts a copy of a scene into the game, and starts its graphs at once.
+
+    It has `failed` if the parent is gone, or if the graph runs with no game.
+    """
+
+    object: Annotated[str, "The path of the last one that it made, such as `slime.3`."] = ""
+
+    def start(
+        self,
+        context: Context,
+        prefab: Annotated[str, Asset(SCENE_SUFFIX)],
+        position: Annotated[Vec3, Unit("m"), "Relative to the parent."] = ZERO,
+        rotation: Annotated[Vec3, Unit("°"), "Roll about Z, then pitch about X, then yaw."] = ZERO,
+        parent: Annotated[
+            str, Refers("object"), "An object's path, or `.` for this graph's. Empty means none."
+        ] = "",
+    ) -> Literal["then", "failed"]:
+        above = locate(context, parent) if parent else None
+        if parent and above is None:
+            return "failed"
+        thing = world_with(context, Lifetimes).spawn(prefab, position, from_euler(rotation), above)
+        if thing is None:
+            return "failed"
+        self.object = context.world.path(thing)
+        return "then"
+
+
+@action("object.destroy")
+def destroy(context: Context, object: Path = "") -> None:
+    """Ends an object, its descendants and their graphs, when this graph's step is over.
+
+    One that is gone already is left so.
+    """
+    if (thing := locate(context, object)) is not None:
+        world_with(context, Lifetimes).destroy(thing)
