@@ -83,9 +83,13 @@ class Dataflow:
         self.arguments[bound.name] = Checker(self.job, self.job.report, self.values, bound).check()
         return self.arguments[bound.name]
 
+    def _edges_of(self, bound: Bound) -> Iterator[Edge]:
+        """What must be typed before a node. A kind that allows cycles leaves some out."""
+        return _edges_into(bound)
+
     def _sort(self) -> list[str]:
         data = {n: each for n, each in self.nodes.items() if not each.type.declaration.is_action}
-        edges = [edge for each in data.values() for edge in _edges_into(each)]
+        edges = [edge for each in data.values() for edge in self._edges_of(each)]
         delayed = [edge for edge in edges if _is_previous(data[edge[1]])]
         order, cycles = sort(data, edges, delayed)
         for cycle in cycles:

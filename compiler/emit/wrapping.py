@@ -5,7 +5,7 @@ import re
 from .code import INDENT, WIDTH
 
 _STRING = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""")
-_STATEMENT = re.compile(r"(return |if |[^ (]+(?:: [^=]+)? = )(.*?)(:?)")
+_STATEMENT = re.compile(r"(return |if |elif |[^ (]+(?:: [^=]+)? = )(.*?)(:?)")
 # Loosest first.
 _OPERATORS = [
     re.compile(f" (?={signs} )")

@@ -29,9 +29,12 @@ class Kind:
     mentions: Callable[[GraphFile], Iterable[tuple[Location, str]]] | None = None
     # By file suffix, such as ".scxml": what gives a graph file's text, or raises `GraphError`.
     importers: Mapping[str, Callable[[Path], str]] = field(default_factory=dict, hash=False)
+    own_types: tuple[str, ...] = ()  # the types of node that no other kind admits
 
     def admits(self, node_type: NodeType) -> bool:
         """Whether a type of node can be used in this kind of graph."""
+        if any(node_type.name in kind.own_types for kind in kinds().values()):
+            return node_type.name in self.own_types
         allowed = self.has_actions or not node_type.declaration.is_action
         return allowed and node_type.needs <= set(self.supplies)
 
