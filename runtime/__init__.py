@@ -11,6 +11,7 @@ from .events import Event
 from .graph import Graph
 from .maths import Color, Quat, Vec2, Vec3, copied, divided
 from .protocols import Movement, Positions
+from .rules import Explanation, Rule, Rules
 from .source_maps import name_nodes
 from .statechart import Statechart
 
@@ -33,6 +34,7 @@ __all__ = [
     "Color",
     "Context",
     "Event",
+    "Explanation",
     "Frame",
     "Game",
     "GameObject",
@@ -41,6 +43,8 @@ __all__ = [
     "Place",
     "Positions",
     "Quat",
+    "Rule",
+    "Rules",
     "RunawayError",
     "Settings",
     "SnapshotError",

@@ -17,7 +17,7 @@ def _compile(job: Job, kind: Kind) -> None:
 KIND = Kind(
     "function",
     _compile,
-    subgraphs=("function",),
+    subgraphs=("function", "rules"),
     supplies=("Context",),
     sections=("inputs", "variables", "outputs"),
 )
