@@ -14,7 +14,7 @@ MAX_SECONDS = 86_400
 
 
 def evaluate(graph: Path, *, input: Path, seed: int = 0) -> None:
-    """Run the rows of a table, in order, through one instance of a function graph.
+    """Run the rows of a table, in order, through one instance of a function or rules graph.
 
     Args:
         graph: The graph file.
@@ -25,7 +25,7 @@ def evaluate(graph: Path, *, input: Path, seed: int = 0) -> None:
     from ..runtime import Context
     from .tables import read_rows, write_rows
 
-    interface = compiled(graph, "function").interface
+    interface = compiled(graph, "function", "rules").interface
     rows = read_rows(input, list(interface.inputs.values()))
     done = 0
 

@@ -32,8 +32,8 @@ def running(path: Path, when: Callable[[], str] = str) -> Iterator[None]:
         raise WireworkError("\n".join(filter(None, lines))) from None
 
 
-def compiled(path: Path, kind: str) -> "Unit":
-    """A graph of one kind, with its warnings printed."""
+def compiled(path: Path, *kinds: str) -> "Unit":
+    """A graph of one of some kinds, with its warnings printed."""
     from ..compiler.loading import build_folder
     from ..compiler.output import write
     from ..compiler.workspace import Workspace
@@ -43,8 +43,9 @@ def compiled(path: Path, kind: str) -> "Unit":
     workspace = Workspace(path)
     unit = workspace.compile(path)
     workspace.require([unit])
-    if unit.kind != kind:
-        message = f"this is a {unit.kind} graph, and the command needs a {kind} graph."
+    if unit.kind not in kinds:
+        wanted = " or ".join(kinds)
+        message = f"this is a {unit.kind} graph, and the command needs a {wanted} graph."
         raise GraphError.at(path, message)
     write(workspace, [unit], build_folder(workspace.root))
     for warning in workspace.diagnostics([unit]):
