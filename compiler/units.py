@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ..graphs import Diagnostic, GraphFile
 from ..nodes.catalog import Catalog
 from ..nodes.node_types import NodeType
 from ..nodes.ports import Port
 from .report import Report
+
+if TYPE_CHECKING:
+    from .dataflow.events import Events
 
 
 @dataclass
@@ -20,8 +23,10 @@ class Interface:
     variables: dict[str, Port] = field(default_factory=dict)
     outputs: dict[str, Port] = field(default_factory=dict)
     keywords: dict[str, str] = field(default_factory=dict)  # each input's name in Python
-    fields: dict[str, str] = field(default_factory=dict)  # each output's name in Python
-    events: set[str] = field(default_factory=set)  # those that it reacts to
+    # The name in Python of each output, or of each variable of a graph that runs in time.
+    fields: dict[str, str] = field(default_factory=dict)
+    events: set[str] = field(default_factory=set)  # the descriptors that it, or a subgraph, hears
+    exits: tuple[str, ...] = ()  # how it can end. Only a graph that runs in time has any
     uses_context: bool = False
     has_memory: bool = False
 
@@ -68,6 +73,8 @@ def with_subgraphs(units: Iterable[Unit]) -> list[Unit]:
 
 class Files(Protocol):
     """Finds what a graph refers to. Each method raises `Problem`."""
+
+    events: "Events"  # the engine's and the project's
 
     def subgraph(self, written: str, user: Path) -> Unit:
         """The compiled graph at a path."""

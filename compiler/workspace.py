@@ -11,9 +11,10 @@ from ..graphs.diagnostics import listing, suggestion
 from ..graphs.files import decode, read_bytes
 from ..graphs.model import HEADER, SECTIONS, SUFFIXES
 from . import node_sources, stamps
+from .dataflow.events import Events
 from .emit.names import class_name
 from .finding import ModuleNames, candidates, missing, source_name, stem_of
-from .kinds import Kind, kinds
+from .kinds import Kind, a_graph, kinds
 from .places import PROJECT_FILE, root_of
 from .projects import Project, graph_files
 from .report import Problem, Report, TooManyErrors
@@ -49,6 +50,12 @@ class Workspace:
         self.catalog, self.package = sources.catalog, sources.package
         self.common |= sources.files
         self._faults = [*(self.project.diagnostics if self.project else ()), *sources.diagnostics]
+        self.events = Events.built_in()
+        if self.project and isinstance(table := self.project.file.data.get("events"), dict):
+            report = Report(self.project.file)
+            with contextlib.suppress(TooManyErrors):
+                self.events = self.events.extended(table, report, self.catalog)
+            self._faults += report.diagnostics()
         self.texts = {file.resolve(): text for file, text in (texts or {}).items()}
         if self.project or Path(path).is_dir():
             found = graph_files(self.root)
@@ -173,4 +180,4 @@ def _check_top_level(graph: GraphFile, kind: Kind, report: Report) -> None:
             report.warning((key,), f"unknown key {key!r}.{advice}")
     for section in ("inputs", "variables", "events", "outputs"):
         if getattr(graph, section) and section not in kind.sections:
-            report.error((section,), f"a {kind.name} graph has no {section}. Remove the table.")
+            report.error((section,), f"{a_graph(kind.name)} has no {section}. Remove the table.")

@@ -28,6 +28,8 @@ class Declaration:
     former_names: Sequence[str] = ()
     former_ports: Mapping[str, str] = field(default_factory=dict)
     upgrades: Sequence[Upgrade] = ()
+    entries: Sequence[str] = ()
+    trigger: bool = False
 
 
 @dataclass_transform()
@@ -61,6 +63,8 @@ def action(
     name: str,
     *,
     outputs: Sequence[str] = (),
+    entries: Sequence[str] = (),
+    trigger: bool = False,
     ports: Callable[..., Ports] | None = None,
     former_names: Sequence[str] = (),
     former_ports: Mapping[str, str] | None = None,
@@ -68,12 +72,17 @@ def action(
 ) -> Callable[[Definition], Definition]:
     """Makes an action of a function, or of a class with `start`, and maybe `tick` and `cancel`.
 
-    Its exits are the `Literal` names that it returns, or `then` if it returns None. `outputs`
-    names the fields that other nodes may read. The other arguments are those of `node`.
+    Its exits are the `Literal` names that it returns, or `then` if it returns None. With `next` in
+    place of `tick` it is a loop: `next` is called again when all that an exit began has ended,
+    until it returns `done`. The other arguments are those of `node`.
+
+    Args:
+        outputs: The fields and properties that other nodes may read.
+        entries: Further methods, which a wire such as `{ to = "gate.open" }` calls.
+        trigger: It starts with its graph, and goes on running after each exit.
     """
-    return _marker(
-        Declaration(name, True, False, ports, outputs, former_names, former_ports or {}, upgrades)
-    )
+    history = former_names, former_ports or {}, upgrades
+    return _marker(Declaration(name, True, False, ports, outputs, *history, entries, trigger))
 
 
 def _marker(declaration: Declaration) -> Callable[[Definition], Definition]:

@@ -16,6 +16,8 @@ from .ports import REQUIRED, Port, fields_of, port_of
 RESERVED_KEYS = ("type", "version", "doc", "children", "bypass")
 RESULT = "value"  # the name of a node's only output
 THEN = "then"  # the name of an action's only exit
+DONE = "done"  # the exit that ends a loop
+_LIFE = ("start", "tick", "next", "cancel")  # the methods of an action's class
 
 # A parameter of one of these runtime classes is no port: the kind of graph supplies it.
 SUPPLIED = ("Context", "Frame", "Place")
@@ -43,7 +45,7 @@ class NodeType:
     inputs: Mapping[str, Port]
     outputs: Mapping[str, Port]
     exits: tuple[str, ...] = ()
-    # `__call__` for a function or a node; `start`, `tick` and `cancel` for an action's class.
+    # `__call__` for a function or a node; for an action's class, `_LIFE` and its entries.
     methods: Mapping[str, Method] = field(default_factory=dict)
     # How outputs are read from the result: it is the one output, has attributes, or has keys.
     result: Literal["single", "attributes", "keys"] = "single"
@@ -88,6 +90,8 @@ class NodeType:
         ports = compute(**{name: settings[name] for name in inspect.signature(compute).parameters})
         if taken := [name for name in ports.inputs if name in (*RESERVED_KEYS, *self.inputs)]:
             raise ValueError(f"{taken[0]!r} can't be the name of a port here. Choose another")
+        if taken := [name for name in ports.exits if name in (*RESERVED_KEYS, *self.inputs)]:
+            raise ValueError(f"{taken[0]!r} can't be the name of an exit here. Choose another")
         inputs = {name: port_of(name, each) for name, each in ports.inputs.items()}
         outputs = {name: port_of(name, each) for name, each in ports.outputs.items()}
         return dataclasses.replace(
@@ -138,10 +142,7 @@ def _read(declaration: Declaration, definition: Any) -> NodeType:
         doc = ""
     if declaration.is_action:
         exits = dict.fromkeys(each for method in methods.values() for each in method.exits)
-        fields = fields_of(definition) if declaration.outputs else {}
-        if unknown := [name for name in declaration.outputs if name not in fields]:
-            raise DefinitionError(f"its output {unknown[0]!r} is not one of its fields")
-        outputs = {name: fields[name] for name in declaration.outputs}
+        outputs = {name: _output_of(definition, name) for name in declaration.outputs}
         exit_names = tuple(exits) or (() if "tick" in methods else (THEN,))
         return NodeType(
             declaration, definition, doc, inputs, outputs, exit_names, methods, "attributes"
@@ -159,13 +160,21 @@ def _read(declaration: Declaration, definition: Any) -> NodeType:
     return NodeType(declaration, definition, doc, inputs, outputs, (), methods)
 
 
+def _output_of(definition: Any, name: str) -> Port:
+    if isinstance(found := getattr(definition, name, None), property):
+        return port_of(name, typing.get_type_hints(found.fget, include_extras=True).get("return"))
+    if not dataclasses.is_dataclass(definition) or name not in fields_of(definition):
+        raise DefinitionError(f"its output {name!r} is not one of its fields")
+    return fields_of(definition)[name]
+
+
 def _functions(declaration: Declaration, definition: Any) -> dict[str, Callable[..., Any]]:
     if not isinstance(definition, type):
         return {"__call__": definition}
-    names = ("start", "tick", "cancel") if declaration.is_action else ("__call__",)
+    names = (*_LIFE, *declaration.entries) if declaration.is_action else ("__call__",)
     found = {name: getattr(definition, name, None) for name in names}
     functions = {name: each for name, each in found.items() if inspect.isfunction(each)}
-    if not functions.keys() - {"cancel"}:
+    if not functions.keys() - {"cancel", *declaration.entries}:
         raise DefinitionError(f"its class needs a `{names[0]}` method")
     for each in dataclasses.fields(definition):  # pyright: ignore[reportArgumentType]
         if each.default is REQUIRED and each.default_factory is REQUIRED:
@@ -224,6 +233,16 @@ def _check(node_type: NodeType) -> None:
             raise DefinitionError(f"{name!r} is a reserved key, and can't be a port")
     if both := [name for name in node_type.exits if name in node_type.inputs]:
         raise DefinitionError(f"{both[0]!r} is both an input and an exit")
+    methods = node_type.methods
+    for name in declaration.entries:
+        if name in _LIFE or name not in methods or methods[name].exits:
+            raise DefinitionError(f"its entry {name!r} must be a method of its own, with no exit")
+    if "next" in methods:
+        exits = methods["next"].exits
+        if "tick" in methods or declaration.trigger or (exits and DONE not in exits):
+            raise DefinitionError(f"a loop has no `tick`, is no trigger, and ends by {DONE!r}")
+        if "start" in methods and methods["start"].exits:
+            raise DefinitionError("a loop's exits come from `next`, and not from `start`")
     if declaration.inline and (node_type.has_state or node_type.needs):
         raise DefinitionError("an inline node is a plain function, with no state or context")
     if declaration.ports:

@@ -4,12 +4,17 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from . import trace
+from .activity import Activity, Trigger
+from .actor import Actor
+from .blackboard import Blackboard, Shared
 from .clock import Clock
 from .context import Context
 from .errors import RunawayError, SnapshotError, WireworkError
 from .events import Event
 from .graph import Graph
 from .maths import Color, Quat, Vec2, Vec3, copied, divided
+from .nested import Nested
+from .outline import State
 from .protocols import Movement, Positions
 from .rules import Explanation, Rule, Rules
 from .source_maps import name_nodes
@@ -30,6 +35,9 @@ _ON_FIRST_USE = {
 }
 
 __all__ = [
+    "Activity",
+    "Actor",
+    "Blackboard",
     "Clock",
     "Color",
     "Context",
@@ -40,6 +48,7 @@ __all__ = [
     "GameObject",
     "Graph",
     "Movement",
+    "Nested",
     "Place",
     "Positions",
     "Quat",
@@ -47,8 +56,11 @@ __all__ = [
     "Rules",
     "RunawayError",
     "Settings",
+    "Shared",
     "SnapshotError",
+    "State",
     "Statechart",
+    "Trigger",
     "Vec2",
     "Vec3",
     "WireworkError",

@@ -3,16 +3,18 @@
 import copy
 import functools
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from .blackboard import Blackboard
 from .clock import Clock
-from .events import EVERYONE, SELF, Event
+from .events import EVERYONE, SELF, Event, descriptor
+from .maths import copied
 from .protocols import Surroundings
 
 if TYPE_CHECKING:
-    from .statechart import Statechart
+    from .actor import Actor
     from .world import World
 
 
@@ -34,8 +36,10 @@ class Agent:
     world: Surroundings | None
     object: Any
     on_send: Callable[[Event], None] | None
+    variables: Blackboard
+    squad: Blackboard
     draws: dict[str, int] = field(default_factory=dict)  # random numbers taken, by node
-    chart: "Statechart | None" = None
+    actor: "Actor | None" = None  # the outermost
     own_world: "World | None" = None
 
     def surroundings(self) -> Surroundings:
@@ -51,11 +55,12 @@ class Agent:
 class Context:
     """A node's view of the game. Give one to a graph to choose its seed, clock or world.
 
-    With no `clock` the graph keeps its own time: a function's call is one tick, and a
-    statechart's time passes in `advance`.
+    With no `clock` the graph keeps its own time: a function's call is one tick, and an actor's
+    time passes in `advance`. Graphs that are given the same blackboard as `agent_variables` or
+    `squad` share their variables of that scope.
     """
 
-    __slots__ = ("_agent", "_clock", "_keeps_time", "_node")
+    __slots__ = ("_actor", "_agent", "_boards", "_clock", "_is_dormant", "_keeps_time", "_node")
 
     def __init__(
         self,
@@ -66,8 +71,21 @@ class Context:
         object: Any = None,
         name: str = "",
         on_send: Callable[[Event], None] | None = None,
+        agent_variables: Blackboard | None = None,
+        squad: Blackboard | None = None,
     ) -> None:
-        self._agent = Agent(name, seed, world, object, on_send)
+        self._boards = agent_variables, squad
+        self._agent = Agent(
+            name,
+            seed,
+            world,
+            object,
+            on_send,
+            agent_variables or Blackboard(),
+            squad or Blackboard(),
+        )
+        self._actor: Actor | None = None  # the innermost
+        self._is_dormant = False
         self._clock = clock or Clock()
         self._keeps_time = clock is None
         self._node = ""
@@ -77,15 +95,29 @@ class Context:
         if self._node:
             return self
         own = copy.copy(self)
-        own._agent = replace(self._agent, draws={}, chart=None)
+        variables, squad = (board or Blackboard() for board in self._boards)
+        own._agent = replace(self._agent, draws={}, actor=None, variables=variables, squad=squad)
         own._clock = copy.copy(self._clock) if self._keeps_time else self._clock
         return own
+
+    def _for_actor(self, actor: "Actor") -> "Context":
+        own = copy.copy(self)
+        own._actor = actor
+        if not own._node:
+            own._agent.actor = actor
+        return own
+
+    def __copy__(self) -> "Context":
+        other = object.__new__(Context)
+        for slot in self.__slots__:
+            setattr(other, slot, getattr(self, slot))
+        return other
 
     def at(self, node: str) -> "Context":
         """The context of one node inside this graph."""
         inner = copy.copy(self)
         inner._node = f"{self._node}/{node}" if self._node else node
-        inner._keeps_time = False
+        inner._keeps_time = inner._is_dormant = False
         return inner
 
     @property
@@ -129,19 +161,43 @@ class Context:
         bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _MASK
         return ((bits ^ bits >> 31) >> 11) / (1 << 53)
 
-    def send(self, event: str, to: str = EVERYONE) -> None:
+    @property
+    def event(self) -> Event | None:
+        """The event that has woken the action, or None in an ordinary tick."""
+        return self._actor._event if self._actor else None
+
+    def send(
+        self, event: str, to: str = EVERYONE, *, delay: float = 0.0, id: str = "", **payload: Any
+    ) -> None:
         """Sends an event to everyone (`*`), to this graph alone (`.`), or to an object's path.
 
         This graph hears it when its current step ends, and others at the start of the next tick.
+        With a `delay` in seconds it is sent then, unless `cancel` is given its `id` first.
         """
-        agent = self._agent
-        if agent.on_send and to != SELF:
-            agent.on_send(Event(event, to, agent.name))
-        if agent.chart and to in (EVERYONE, SELF, agent.name.rpartition("/")[0]):
-            agent.chart.send(event)
+        fields = {name: copied(value) for name, value in payload.items()}
+        message = Event(event, to, self._agent.name, fields)
+        if delay > 0:
+            self._in_time("delay an event")._delay(message, delay, id)
+        else:
+            self._post(message)
 
-    def sleep(self, *, until: int | None = None, event: str | None = None) -> None:
+    def cancel(self, id: str) -> None:
+        """Takes back this graph's delayed events that have an `id`."""
+        self._in_time("cancel an event")._withdraw(id)
+
+    def sleep(self, *, until: int | None = None, event: str | Iterable[str] = ()) -> None:
         """Spares a running action its `tick` until a tick or an event, whichever comes first."""
-        if self._agent.chart is None:
-            raise RuntimeError("only an action that takes time can sleep")
-        self._agent.chart._sleep(self._node, until, event)
+        events = frozenset(map(descriptor, [event] if isinstance(event, str) else event))
+        self._in_time("sleep")._sleep(self._node.rpartition("/")[2], until, events)
+
+    def _post(self, event: Event) -> None:
+        agent = self._agent
+        if agent.on_send and event.to != SELF:
+            agent.on_send(event)
+        if agent.actor and event.to in (EVERYONE, SELF, agent.name.rpartition("/")[0]):
+            agent.actor._deliver(event)
+
+    def _in_time(self, deed: str) -> "Actor":
+        if self._actor is None:
+            raise RuntimeError(f"only an action can {deed}, and only in a graph that runs in time")
+        return self._actor

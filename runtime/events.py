@@ -1,9 +1,18 @@
-"""Events, and whom they are for."""
+"""Events: whom they are for, how their names match, and those that the engine sends."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from .maths import Vec2
 
 EVERYONE = "*"
 SELF = "."
+RAISED = ""  # in place of a receiver, for an event that never leaves its graph
+ANY_EVENT = "*"
+
+_NO_PAYLOAD: Mapping[str, Any] = {}
 
 
 class Event(NamedTuple):
@@ -12,3 +21,41 @@ class Event(NamedTuple):
     name: str
     to: str = EVERYONE  # or an object's path
     sender: str = ""  # the graph that sent it and has heard it already; empty from outside
+    payload: Mapping[str, Any] = _NO_PAYLOAD  # values or plain data: the receiver converts them
+
+
+@lru_cache(maxsize=4096)
+def descriptors(name: str) -> frozenset[str]:
+    """What a listener can say to hear an event: `a.b` is heard as `a.b`, `a` and `*`."""
+    parts = name.split(".")
+    return frozenset([ANY_EVENT, *(".".join(parts[: end + 1]) for end in range(len(parts)))])
+
+
+def descriptor(written: str) -> str:
+    """`a.*` and `a.` mean the same as `a`, and `.*` the same as `*`."""
+    return written.strip().removesuffix(".*").removesuffix(".") or ANY_EVENT
+
+
+@dataclass(frozen=True)
+class Button:
+    """A key or a mouse button, and where the pointer was."""
+
+    name: str = ""
+    position: Vec2 = field(default_factory=Vec2)
+
+
+@dataclass(frozen=True)
+class ObjectChange:
+    """The path of an object."""
+
+    object: str = ""
+
+
+# The payload of each family of events that the engine sends.
+BUILT_IN: Mapping[str, type | None] = {
+    "done.state": None,
+    "input.press": Button,
+    "input.release": Button,
+    "object.destroyed": ObjectChange,
+    "object.spawned": ObjectChange,
+}

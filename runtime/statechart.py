@@ -1,103 +1,176 @@
-"""The loop that drives a generated statechart.
+"""What drives a generated statechart, by the rules of W3C SCXML.
 
-An event runs to completion: its transition is taken, then every transition that needs no event,
-then the events that were sent meanwhile. A tick runs the active states' work, and then does the
-same. The generated class says what each state does; this class only says when.
-
-A step lasts from a tick, an event or a transition to the next of these. A node with memory runs at
-most once in a step, so that all who read it see the same pulse.
+The configuration is the innermost active state: `_state` outside all parallel states, and one in
+`_regions` for each active region. Where only one transition can fire, generated code takes it on
+the spot. In and round parallel states it offers it, since all regions choose before any moves.
 """
 
-import functools
 import math
-import sys
-from collections import deque
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
 
+from .actor import NEVER, Actor
 from .context import Context
-from .errors import RunawayError, SnapshotError, WireworkError
-from .graph import Change, Graph
-from .source_maps import name_nodes
+from .errors import SnapshotError
+from .events import descriptors
+from .graph import Change
+from .outline import Outline, Reaction, State
 
-MAX_STEPS = 10_000
-NEVER = sys.maxsize
-
-Result = TypeVar("Result")
+_MAX_KNOWN_EVENTS = 4096
 
 
-class Statechart(Graph):
+class Offer(NamedTuple):
+    """An enabled transition. With `enter`, it leaves all that is active inside `domain`."""
+
+    source: str
+    domain: str | None
+    do: Callable[[], None] | None
+    enter: Callable[[], None] | None
+
+
+@dataclass
+class _Saved:
+    active: list[str]
+    timers: dict[str, int] = field(default_factory=dict)
+    history: dict[str, list[str]] = field(default_factory=dict)
+
+
+class Statechart(Actor):
     """One instance of a compiled statechart."""
 
-    # Every state, with the state that holds it.
-    STATES: ClassVar[Mapping[str, str | None]] = {}
-    # The states that have something to do or check on every tick.
-    POLLED: ClassVar[frozenset[str]] = frozenset()
+    STATES: ClassVar[Mapping[str, State]] = {}
+    _OUTLINE: ClassVar = Outline({})
+    _REACTIONS: ClassVar[Mapping[str | None, Reaction]] = _OUTLINE.reactions
+    _PLAIN_EVENTS: ClassVar[dict[str, frozenset[str]]] = {}  # met so far, and with no payload
+
+    def __init_subclass__(cls) -> None:
+        cls._OUTLINE = outline = Outline(cls.STATES)
+        cls._REACTIONS = outline.reactions | dict.fromkeys(outline.forks, cls._select)
+        cls._PLAIN_EVENTS = {}
 
     def __init__(self, context: Context | None = None) -> None:
+        # An instance's own attributes are the quickest to read, and its first ones most of all.
+        self._state: str | None = None
+        self._reactions, self._plain_events = self._REACTIONS, self._PLAIN_EVENTS
+        self._outline, self._restless = self._OUTLINE, self._OUTLINE.restless
         super().__init__(context)
-        self.context._agent.chart = self
-        self._clock = self.context._clock
-        self._active: dict[str, None] = {}  # an ordered set, outermost first
+        self._regions: dict[str, str] = {}
         self._timers: dict[str, int] = {}  # the tick at which each is due
-        self._running: dict[str, tuple[int, str | None]] = {}  # the tick and event that wake each
-        self._reached: set[str] = set()  # actions' exits that lead to a state, until it is taken
-        self._results: dict[str, Any] = {}  # of the nodes with memory, in this step
-        self._queue: deque[str] = deque()
-        self._wake = 0
-        self._busy = False
-        self._is_stranded = False
+        self._history: dict[str, list[str]] = {}
+        self._offers: dict[str, Offer] | None = None  # by source, while the regions choose
 
     @property
     def states(self) -> list[str]:
-        """The active leaf states."""
-        parents = {self.STATES[state] for state in self._active}
-        return [state for state in self._active if state not in parents]
+        """The active leaf states, in document order."""
+        return [self.STATES[leaf].id or leaf for leaf in self._leaves()]
 
     def is_in(self, state: str) -> bool:
         """Whether a state is active, as a leaf or round one."""
-        if state not in self.STATES:
+        outline = self._outline
+        if (name := outline.names.get(state)) is None:
             raise ValueError(f"{self.SOURCE} has no state {state!r}")
-        return state in self._active
+        return name in outline.path[self._innermost(name)]
 
-    def send(self, event: str) -> None:
+    def send(self, event: str, /, **payload: Any) -> None:
         """Reacts to an event, to completion. From inside the graph, it is queued."""
-        self._queue.append(event)
-        if not self._busy:
-            self._run()
+        heard = self._plain_events.get(event)
+        if heard is None or payload or self._busy or self._awaited:
+            self._learn(event)
+            super().send(event, **payload)
+            return
+        # What `Actor.send` would come to, without the queue.
+        if self._wake:
+            self._rouse()
+        self._busy = True
+        try:
+            self._reactions[self._state](self, heard)
+            if self._is_unsettled or self._state in self._restless:
+                self._results.clear()
+                self._settle()
+        except BaseException as error:
+            self._fail(error)
+            raise
+        self._busy = False
 
-    def advance(self, seconds: float) -> None:
-        """Lets time pass, without waiting. Ticks in which nothing can happen are skipped."""
-        if not self.context._keeps_time:
-            raise WireworkError(f"{self.SOURCE} shares its clock. Advance the game, or the clock")
-        clock = self._clock
-        end = clock.tick + clock.whole_ticks(seconds)
-        while clock.tick < end:
-            clock.tick = min(max(self._wake, clock.tick + 1), end)
-            self.update()
-
-    def update(self) -> None:
-        """Does the work of the clock's current tick. For whoever owns the clock."""
-        if self._clock.tick >= self._wake:
-            self._run(self._work)
-            self._wake = self._next_wake()
+    def _learn(self, event: str) -> None:
+        known, heard = self._plain_events, descriptors(event)
+        if len(known) < _MAX_KNOWN_EVENTS and heard.isdisjoint(self.PAYLOADS):
+            known[event] = heard
 
     # What a generated class fills in.
 
-    def _begin(self) -> None:
-        """Enters the initial states."""
-
-    def _react(self, event: str | None) -> bool:
-        """Takes the first enabled transition, innermost state first, and says if there was one."""
+    def _follow_exits(self) -> bool:
+        """Goes to a state that a trigger's wires have led to, and says if there was one."""
         return False
-
-    def _work(self) -> None:
-        """Runs the active states' per-tick actions, and the actions that take time."""
 
     # What a generated class calls.
 
-    def _start(self) -> None:
-        self._run(self._begin)
+    def _leave(self, domain: str | None) -> None:
+        """Exits all that is active inside a state, from the inside out."""
+        outline = self._outline
+        if outline.has_history:
+            self._remember(domain)
+        exits = outline.exits
+        if (region := outline.region[domain]) is None:
+            while self._state != domain:
+                exits[self._state](self)
+        else:
+            while self._regions[region] != domain:
+                exits[self._regions[region]](self)
+
+    def _leave_regions(self, parallel: str) -> None:
+        for region in reversed(self._outline.children[parallel]):
+            while region in self._regions:
+                self._outline.exits[self._regions[region]](self)
+
+    def _recall(self, history: str) -> bool:
+        """Enters the states that a deep history holds, if it holds any."""
+        for state in self._history.get(history, ()):
+            self.STATES[state].enter(self)
+        return history in self._history
+
+    def _is_done(self, state: str) -> bool:
+        """Whether a state's active child is final, or all of its regions are done."""
+        outline = self._outline
+        if state in outline.forks:
+            return all(map(self._is_done, outline.children[state]))
+        inner = self._innermost(state)
+        return inner is not None and (
+            self.STATES[inner].kind == "final" and self.STATES[inner].parent == state
+        )
+
+    def _offer(
+        self,
+        source: str,
+        *,
+        within: str | None = None,
+        do: Callable[[], None] | None = None,
+        enter: Callable[[], None] | None = None,
+    ) -> bool:
+        offer = Offer(source, within, do, enter)
+        if self._offers is None:
+            self._microstep([offer])
+        else:
+            self._offers.setdefault(source, offer)
+        return True
+
+    def _absorb(self) -> bool:
+        """A transition that does nothing but keep its event from the states round its own."""
+        return True
+
+    def _draw(self, state: str, weights: Mapping[int, float]) -> int | None:
+        """One of some transitions, each as likely as its weight says."""
+        if not all(0 <= weight < math.inf for weight in weights.values()):
+            raise ValueError(f"a weight must be 0 or more, but they are {list(weights.values())}")
+        likely = {number: weight for number, weight in weights.items() if weight}
+        if len(likely) < 2:
+            return next(iter(likely), None)
+        left = self.context.at(state).random() * sum(likely.values())
+        for number, weight in likely.items():
+            if (left := left - weight) < 0:
+                return number
+        return max(likely)
 
     def _set_timer(self, timer: str, seconds: float) -> None:
         never = seconds == math.inf
@@ -107,124 +180,166 @@ class Statechart(Graph):
         # A timer that was added to the graph after a snapshot starts with the state's next visit.
         return self._clock.tick >= self._timers.get(timer, NEVER)
 
-    def _launch(self, action: str) -> bool:
-        """Marks an action as running, unless it is already. Its first tick is the next one."""
-        if action in self._running:
+    def _poll(self, timer: str, *, seconds: float = 0.0, frames: int = 0) -> bool:
+        """True on entering the state, and then once in each interval."""
+        now = self._clock.tick
+        if is_due := now >= self._timers.get(timer, now):
+            self._timers[timer] = now + max(frames, self._clock.ticks(seconds), 1)
+        return is_due
+
+    # The configuration.
+
+    def _innermost(self, state: str) -> str | None:
+        region = self._outline.region[state]
+        return self._state if region is None else self._regions.get(region)
+
+    def _leaves(self) -> list[str]:
+        if not self._regions:
+            return [] if self._state is None else [self._state]
+        outline = self._outline
+        leaves = [state for state in self._regions.values() if state not in outline.forks]
+        return sorted(leaves, key=outline.order.__getitem__)
+
+    @property
+    def _active(self) -> list[str]:
+        """Every active state, in document order."""
+        path = self._outline.path
+        return list({state: None for leaf in self._leaves() for state in path[leaf]})
+
+    def _configuration(self, active: list[str]) -> tuple[str | None, dict[str, str]]:
+        """`_state` and `_regions` for some active states."""
+        outline = self._outline
+        ordered = sorted(active, key=outline.order.__getitem__)
+        regions: dict[Any, str] = {outline.region[state]: state for state in ordered}
+        return regions.pop(None, None), regions
+
+    def _remember(self, domain: str | None) -> None:
+        outline, active = self._outline, self._active
+        for name in active:
+            state = self.STATES[name]
+            if (state.shallow or state.deep) and name != domain and outline.holds(domain, name):
+                inside = [each for each in active if each != name and outline.holds(name, each)]
+                children = [each for each in inside if self.STATES[each].parent == name]
+                self._history |= dict.fromkeys(state.deep, inside)
+                self._history |= dict.fromkeys(state.shallow, children)
+
+    # Taking transitions.
+
+    def _react(self, event: frozenset[str]) -> bool:
+        return self._reactions[self._state](self, event)
+
+    def _check(self) -> bool:
+        if self._reached and self._follow_exits():
+            return True
+        if self._state not in self._restless:
             return False
-        self._running[action] = self._clock.tick + 1, None
-        return True
+        if self._regions:
+            return self._select(None)
+        return self._outline.checks[self._state](self)
 
-    def _awake(self, action: str) -> bool:
-        return action in self._running and self._running[action][0] <= self._clock.tick
-
-    def _stop(self, action: str) -> bool:
-        return self._running.pop(action, None) is not None
-
-    def _once(self, node: str, compute: Callable[[], Result]) -> Result:
-        if node not in self._results:
-            self._results[node] = compute()
-        return self._results[node]
-
-    def _sleep(self, action: str, until: int | None, event: str | None) -> None:
-        if action not in self._running:
-            raise RuntimeError("only an action that takes time can sleep")
-        soonest = self._clock.tick + 1
-        self._running[action] = NEVER if until is None else max(until, soonest), event
-
-    def _run(self, first: Change | None = None) -> None:
-        self._require_state()
-        self._busy = True
-        self._wake = 0
+    def _select(self, event: frozenset[str] | None) -> bool:
+        """Lets each region offer a transition, and takes those that don't conflict."""
+        outline = self._outline
+        offers = self._offers = {}
         try:
-            self._results.clear()
-            if first:
-                first()
-            settled = first is None
-            for _ in range(MAX_STEPS):
-                if not settled:
-                    settled = not self._take(None)
-                elif self._queue:
-                    self._hear(self._queue.popleft())
-                    settled = False
+            for leaf in self._leaves():
+                if event is None:
+                    outline.checks[leaf](self)
                 else:
-                    return
-            raise self._runaway()
-        except BaseException as error:
-            self._queue.clear()
-            self._is_stranded = not self._is_whole(list(self._active))
-            name_nodes(error)
-            raise
+                    outline.reactions[leaf](self, event)
         finally:
-            self._busy = False
+            self._offers = None
+        if offers:
+            self._microstep(self._without_conflicts(offers))
+        return bool(offers)
 
-    def _require_state(self) -> None:
-        if self._is_stranded:
-            self._queue.clear()
-            raise WireworkError(
-                f"{self.SOURCE}: an error stopped the chart between two states. "
-                "Restore a snapshot, or start it again"
-            )
+    def _without_conflicts(self, offers: dict[str, Offer]) -> list[Offer]:
+        """Of two that would leave the same state, the inner wins, and else the earlier."""
+        holds = self._outline.holds
+        moving: list[Offer] = []
+        for offer in [each for each in offers.values() if each.enter]:
+            kept = len(moving)  # in document order, so its rivals are the last ones
+            while kept and (
+                holds(offer.domain, moving[kept - 1].domain)
+                or holds(moving[kept - 1].domain, offer.domain)
+            ):
+                kept -= 1
+            losers = moving[kept:]
+            if all(holds(rival.source, offer.source) for rival in losers):
+                moving[kept:] = [offer]
+            else:
+                losers = [offer]
+            for loser in losers:
+                del offers[loser.source]
+        return list(offers.values())
 
-    def _take(self, event: str | None) -> bool:
-        taken = self._react(event)
-        if taken:
-            self._results.clear()
-        return taken
+    def _microstep(self, offers: list[Offer]) -> None:
+        for offer in reversed(offers):
+            if offer.enter:
+                self._leave(offer.domain)
+        for offer in offers:
+            if offer.do:
+                offer.do()
+        for offer in offers:
+            if offer.enter:
+                offer.enter()
 
-    def _hear(self, event: str) -> None:
-        for action, (_, awaited) in self._running.items():
-            if awaited == event:
-                self._running[action] = self._clock.tick, None
-        self._results.clear()
-        self._take(event)
+    def _work(self) -> None:
+        if self._regions or self._state in self._outline.polled:
+            for name in self._active:
+                if tick := self.STATES[name].tick:
+                    tick(self)
+        super()._work()
 
-    def _runaway(self) -> RunawayError:
-        visited = dict.fromkeys(self.states)
-        for _ in range(100):
-            if not self._take(None) and self._queue:
-                self._hear(self._queue.popleft())
-            visited |= dict.fromkeys(self.states)
-        return RunawayError(
-            f"{self.SOURCE}: still going round {', '.join(map(repr, sorted(visited)))} after "
-            f"{MAX_STEPS:,} steps in one tick. Give one of their transitions an event, "
-            "a guard that fails or an `after`"
-        )
+    def _wind_up(self) -> None:
+        last = self._state
+        self._leave(None)
+        self._cancel()
+        if last is not None and self.STATES[last].kind == "final" and not self.STATES[last].parent:
+            self._state = last  # `states` goes on saying how it ended
 
     def _next_wake(self) -> int:
-        now = self._clock.tick
-        if not self.POLLED.isdisjoint(self._active):
+        now, polled = self._clock.tick, self._outline.polled
+        if self._state in polled or not polled.isdisjoint(self._regions.values()):
             return now + 1
-        timers = [due for due in self._timers.values() if due > now]
-        return min(timers + [wake for wake, _ in self._running.values()], default=NEVER)
+        return min([super()._next_wake(), *(due for due in self._timers.values() if due > now)])
 
-    def _is_whole(self, active: list[str]) -> bool:
-        """Whether some states are a leaf and all its ancestors."""
-        parents = [self.STATES.get(state, "") for state in active]
-        return parents == [None, *active[:-1]] and active[-1] not in self.STATES.values()
+    def _is_whole(self) -> bool:
+        innermost = [self._state, *self._regions.values()]
+        active = {state for each in innermost for state in self._outline.path[each]}
+        return self.finished or self._outline.is_configuration(list(active))
 
     def _save(self) -> dict[str, Any]:
-        if self._busy or self._is_stranded:
-            raise SnapshotError(f"{self.SOURCE}: a snapshot can't be taken in mid-step")
-        return super()._save() | {
-            "active": list(self._active),
-            "timers": dict(self._timers),
-            "running": {action: list(wake) for action, wake in self._running.items()},
-        }
+        history = {name: list(states) for name, states in self._history.items()}
+        saved = {"active": self._active, "timers": dict(self._timers), "history": history}
+        return super()._save() | saved
+
+    def _may_have_no_state(self, data: Mapping[str, Any]) -> bool:
+        return data.get("outcome") is not None
 
     def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
         from .plain_data import from_plain
 
-        active = from_plain(data.get("active"), list[str], self.SOURCE)
-        if not self._is_whole(active):
-            raise SnapshotError(f"{self.SOURCE}: the saved states {active} no longer fit the chart")
-        running = dict[str, tuple[int, str | None]]
-        fields = {
-            "_active": dict.fromkeys(active),
-            "_timers": from_plain(data.get("timers"), dict[str, int], self.SOURCE),
-            "_running": from_plain(data.get("running"), running, self.SOURCE),
-            "_wake": 0,
-            "_reached": set(),
-            "_is_stranded": False,
-        }
-        changes = super()._plan_load(data)
-        return changes + [functools.partial(setattr, self, *field) for field in fields.items()]
+        saved: _Saved = from_plain(data, _Saved, self.SOURCE)
+        is_empty = not saved.active and self._may_have_no_state(data)
+        if not is_empty and not self._outline.is_configuration(saved.active):
+            message = f"the saved states {saved.active} no longer fit the chart"
+            raise SnapshotError(f"{self.SOURCE}: {message}")
+        state, regions = self._configuration(saved.active)
+        history = self._fitting(saved.history)
+        changes = self._setting(
+            _state=state, _regions=regions, _timers=saved.timers, _history=history
+        )
+        return super()._plan_load(data) + changes
+
+    def _fitting(self, history: Mapping[str, list[str]]) -> dict[str, list[str]]:
+        """What history states remember, less what an edit of the chart has made impossible."""
+        outline, fitting = self._outline, {}
+        for name, state in self.STATES.items():
+            for each in filter(history.__contains__, state.shallow):
+                if history[each] and set(history[each]) <= set(outline.children[name]):
+                    fitting[each] = history[each]
+            for each in filter(history.__contains__, state.deep):
+                if outline.is_configuration(history[each], inside=name):
+                    fitting[each] = sorted(history[each], key=outline.order.__getitem__)
+        return fitting

@@ -17,9 +17,10 @@ from ...nodes.port_types import ANY, DefinitionError
 from ...nodes.ports import Port
 from ..expressions.folding import value_of
 from ..expressions.literals import checked, literal
-from ..kinds import Kind, kinds
+from ..kinds import Kind, a_graph, kinds
 from ..report import AlreadyReported, Problem
 from ..units import Job, Unit
+from .events import Events
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +43,7 @@ class Bound:
         return "nodes", self.name, key if key in self.node.keys else next(spellings, key)
 
 
-def bind_nodes(job: Job, kind: Kind) -> dict[str, Bound]:
+def bind_nodes(job: Job, kind: Kind, events: Events) -> dict[str, Bound]:
     """The nodes whose types could be worked out. The others are reported."""
     bound = {}
     for name in sorted(job.graph.nodes):
@@ -51,11 +52,12 @@ def bind_nodes(job: Job, kind: Kind) -> dict[str, Bound]:
             node_type = _find_type(job, kind, node.type)
             job.unit.nodes[name] = node_type
             keys = _upgraded(node, node_type)
-            job.unit.nodes[name] = node_type = _specialised(Bound(node, node_type, keys))
+            node_type = _with_payload(_specialised(Bound(node, node_type, keys)), keys, events)
+            job.unit.nodes[name] = node_type = kind.adapts(node_type) if kind.adapts else node_type
             bound[name] = Bound(node, node_type, keys)
             _report_unknown_keys(job, bound[name])
             if node.children and not kind.has_children:
-                message = f"nodes in a {kind.name} graph have no children. Remove the key."
+                message = f"nodes in {a_graph(kind.name)} have no children. Remove the key."
                 job.report.error((*node.location, "children"), message)
     return bound
 
@@ -78,9 +80,9 @@ def _find_type(job: Job, kind: Kind, name: str) -> NodeType:
             advice = " A graph's path ends in `.graph.toml`."
         raise Problem(f"unknown type {name[:80]!r}.{advice}")
     if not kind.admits(found):
-        homes = " or ".join(each.name for each in kinds().values() if each.admits(found))
+        homes = ", ".join(each.name for each in kinds().values() if each.admits(found))
         raise Problem(
-            f"{name} can't be used in a {kind.name} graph. It belongs in a {homes} graph."
+            f"{name} can't be used in {a_graph(kind.name)}. The kinds that take it: {homes}."
         )
     return found
 
@@ -92,25 +94,32 @@ def _subgraph_type(job: Job, kind: Kind, written: str) -> NodeType:
     job.unit.depth = max(job.unit.depth, unit.depth + 1)
     if unit.kind in kinds() and unit.kind not in kind.subgraphs:
         raise Problem(
-            f"{written!r} is a {unit.kind} graph, and a {kind.name} graph can only use "
-            f"{' and '.join(kind.subgraphs)} graphs."
+            f"{written!r} is {a_graph(unit.kind)}, and {a_graph(kind.name)} can only use "
+            f"{', '.join(kind.subgraphs)} graphs."
         )
     if not unit.code:
         raise Problem(f"{written!r} has errors. Mend those first.")
-    if not kind.admits(found := type_of_graph(unit, written)):
+    if not kind.admits(found := type_of_graph(unit, written, kind.has_actions)):
         raise Problem(
             f"{written!r} uses time, chance or the world, which a {kind.name} graph lacks."
         )
     return found
 
 
-def type_of_graph(unit: Unit, written: str) -> NodeType:
-    """The type of a node that stands for a whole graph."""
+def type_of_graph(unit: Unit, written: str, as_action: bool = False) -> NodeType:
+    """The type of a node that stands for a whole graph. One that runs in time can be an action."""
     interface = unit.interface
-    # A statechart is given a context of its own when it is attached.
-    supplied = (
-        {"context": "Context"} if interface.uses_context and unit.kind != "statechart" else {}
-    )
+    if interface.exits and as_action:
+        given = tuple(interface.inputs)
+        methods = {
+            "start": Method(given, {}, False, ()),
+            "tick": Method(given, {}, False, (), interface.exits),
+            "cancel": Method((), {}, False, ()),
+        }
+        declaration, ports = Declaration(written, True), (interface.inputs, interface.variables)
+        return NodeType(declaration, unit, unit.doc, *ports, interface.exits, methods, "attributes")
+    # A graph that runs in time is given a context of its own when it is attached.
+    supplied = {"context": "Context"} if interface.uses_context and not interface.exits else {}
     methods = {"__call__": Method(tuple(interface.inputs), supplied, False, ())}
     ports = interface.inputs, interface.outputs
     return NodeType(Declaration(written), unit, unit.doc, *ports, (), methods, "attributes")
@@ -155,6 +164,16 @@ def _specialised(bound: Bound) -> NodeType:
         if (normal := unicodedata.normalize("NFKC", key)) in node_type.inputs.keys() - keys.keys():
             keys[normal] = keys.pop(key)
     return node_type
+
+
+def _with_payload(node_type: NodeType, keys: dict[str, Any], events: Events) -> NodeType:
+    """A type that takes an `event` and `**payload` has a port for each of the event's fields."""
+    port, event = node_type.inputs.get("event"), keys.get("event")
+    takes_payload = any(method.takes_computed for method in node_type.methods.values())
+    if not (port and port.refers == "event" and takes_payload and isinstance(event, str)):
+        return node_type
+    fields = {name: each.port for name, each in events.fields_of(event.strip()).items()}
+    return dataclasses.replace(node_type, inputs={**node_type.inputs, **fields})
 
 
 def setting_of(bound: Bound, name: str) -> Any:

@@ -15,10 +15,10 @@ from ..expressions.folding import build
 from ..expressions.form import Const, Expr, Invoke, Key, Op, Read, reads
 from ..expressions.inlining import inline
 from ..expressions.literals import constant_of, guess, zero
-from ..expressions.parser import Parser
 from ..kinds import Kind
 from ..report import Problem, Report
 from ..units import Job
+from .action_outputs import deciding, has_open_outputs, outputs_of_action
 from .binding import Bound, bind_nodes, setting_of
 from .declarations import read_section
 from .inference import Arguments, Checker
@@ -44,11 +44,13 @@ class Dataflow:
     def __init__(self, job: Job, kind: Kind) -> None:
         self.job = job
         self.inputs = read_section(job, "inputs")
-        self.variables = read_section(job, "variables")
+        self.variables = read_section(job, "variables", can_share=kind.has_actions)
         job.unit.interface.inputs = {name: each.port for name, each in self.inputs.items()}
         job.unit.interface.variables = {name: each.port for name, each in self.variables.items()}
-        self.nodes = bind_nodes(job, kind)
-        self.values = Values(job, self.inputs, self.variables)
+        self.events = job.files.events.extended(job.graph.events, job.report, job.catalog)
+        self.nodes = bind_nodes(job, kind, self.events)
+        heard = self.events if kind.has_actions else None
+        self.values = Values(job, self.inputs, self.variables, heard, _state_names(self.nodes))
         self.steps: dict[Key, Step] = {}
         self.arguments: dict[str, Arguments] = {}  # of the nodes that are called
         self.initial: dict[str, Expr] = {}  # what each Previous node gives first
@@ -89,6 +91,7 @@ class Dataflow:
 
     def _sort(self) -> list[str]:
         data = {n: each for n, each in self.nodes.items() if not each.type.declaration.is_action}
+        data |= {n: deciding(each) for n, each in self.nodes.items() if has_open_outputs(each)}
         edges = [edge for each in data.values() for edge in self._edges_of(each)]
         delayed = [edge for edge in edges if _is_previous(data[edge[1]])]
         order, cycles = sort(data, edges, delayed)
@@ -102,14 +105,8 @@ class Dataflow:
         outputs = self.values.outputs
         for name, bound in self.nodes.items():
             outputs.pop(name, None)
-            if bound.type.declaration.is_action:
-                memory = Read(ANY, "memory", name)
-                ports = bound.type.outputs.items()
-                fields = {
-                    n: Op(Arguments().resolve(p.type), "field", (memory,), n) for n, p in ports
-                }
-                skipped = Problem(f"{name!r} is bypassed, so it has no outputs.")
-                outputs[name] = dict.fromkeys(fields, skipped) if bound.node.bypass else fields
+            if bound.type.declaration.is_action and not has_open_outputs(bound):
+                outputs[name] = outputs_of_action(bound)
         for name in self._order:
             with report.catching(("nodes", name)):
                 outputs[name] = self._check(self.nodes[name], report)
@@ -122,6 +119,10 @@ class Dataflow:
         name, node_type = bound.name, bound.type
         if _is_previous(bound):
             return {RESULT: self._open_previous(bound)}
+        if node_type.declaration.is_action:
+            arguments = Checker(self.job, report, self.values, deciding(bound)).check()
+            self.job.unit.nodes[name] = arguments.concrete(node_type)
+            return outputs_of_action(bound, arguments)
         is_expression = node_type.definition is structure.expression
         checker = Checker(self.job, report, self.values, bound)
         arguments = checker.check(all_required=not (is_expression or bound.node.bypass))
@@ -150,7 +151,7 @@ class Dataflow:
                 raise Problem(f"port {name!r} has no value, and {problem}") from None
 
         try:
-            value = Parser(lookup).parse(setting_of(bound, "expression"))
+            value = self.values.parser(lookup).parse(setting_of(bound, "expression"))
         except Problem as problem:
             raise Problem(str(problem), bound.at("expression")) from None
         ports = {**bound.type.inputs}
@@ -214,6 +215,16 @@ class Dataflow:
             self.steps[step.key] = dataclasses.replace(
                 step, update=convert(value, held, splat=True)
             )
+
+
+def _state_names(nodes: dict[str, Bound]) -> dict[str, str]:
+    """The state that each name or `id` stands for."""
+    states = {n: each for n, each in nodes.items() if structure.kind_of_state(each.type.definition)}
+    states = {
+        n: each for n, each in states.items() if each.type.definition is not structure.history
+    }
+    ids = {str(each.keys["id"]): name for name, each in states.items() if "id" in each.keys}
+    return ids | {name: name for name in states}
 
 
 def _is_previous(bound: Bound) -> bool:

@@ -1,7 +1,7 @@
 """Reads what a port holds (a literal, a wire, an expression or a list of them) as a typed value."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ...graphs.diagnostics import listing, suggestion
@@ -12,10 +12,11 @@ from ..expressions.folding import build
 from ..expressions.form import Expr, Read
 from ..expressions.literals import literal
 from ..expressions.operators import list_of
-from ..expressions.parser import Parser
 from ..report import AlreadyReported, Problem
 from ..units import Job
 from .declarations import Declared
+from .events import Events
+from .graph_parser import GraphParser
 
 
 def is_computed(written: Any) -> bool:
@@ -29,9 +30,14 @@ class Values:
     """Everything that wires and expressions can read."""
 
     def __init__(
-        self, job: Job, inputs: Mapping[str, Declared], variables: Mapping[str, Declared]
+        self,
+        job: Job,
+        inputs: Mapping[str, Declared],
+        variables: Mapping[str, Declared],
+        events: Events | None = None,
+        states: Mapping[str, str] | None = None,
     ) -> None:
-        self._job = job
+        self._job, self._events, self._states = job, events, states
         # The outputs of each node that has been checked. A missing one has been reported.
         self.outputs: dict[str, Mapping[str, Expr | Problem]] = {
             "inputs": {name: Read(each.port.type, "input", name) for name, each in inputs.items()},
@@ -75,7 +81,11 @@ class Values:
 
     def expression(self, text: str) -> Expr:
         """An expression over the graph's inputs and variables."""
-        return Parser(self.declared).parse(text)
+        return self.parser(self.declared).parse(text)
+
+    def parser(self, lookup: Callable[[str], Expr]) -> GraphParser:
+        """A parser that also knows the graph's events and states."""
+        return GraphParser(lookup, self._events, self._states)
 
     def declared(self, name: str) -> Expr:
         """The input or variable that a name in an expression stands for."""
@@ -84,6 +94,8 @@ class Values:
         advice = suggestion(name, self._declared, "Declare it, or check the spelling.")
         if name in self._job.graph.nodes:
             advice = f' To use the node, wire it: {{ from = "{name}" }}.'
+        if self._states and name in self._states:
+            advice = f' To ask about the state, write In("{name}").'
         raise Problem(f"there is no input or variable {name!r}.{advice}")
 
     def wire(self, reference: str) -> Expr:

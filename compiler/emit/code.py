@@ -60,6 +60,17 @@ class Code:
         yield
         self._depth -= 1
 
+    @contextmanager
+    def method(self, name: str, *parameters: str, returns: str = "None") -> Iterator[None]:
+        """Adds a method, whose body is what the `with` adds."""
+        self.blank()
+        with self.block(f"def {name}({', '.join(['self', *parameters])}) -> {returns}"):
+            start = len(self.lines)
+            yield
+            body = [line.text for line in self.lines[start:] if not line.text.startswith("#")]
+            if all(text.startswith("trace.") for text in body):  # the same in a release build
+                self.add("return")
+
     def comment(self, text: str) -> None:
         """Adds an author's text as a comment."""
         if text:

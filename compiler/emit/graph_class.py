@@ -48,6 +48,9 @@ class GraphClass:
             interface.keywords = {name: names.fresh(self._variables[name]) for name in flow.inputs}
         else:
             interface.keywords = names.claim(flow.inputs)
+        for name, each in flow.variables.items():
+            if each.scope != "graph":  # it is assigned in the class, where it would hide an import
+                names.fresh(self._variables[name])
         self._class_name = self.job.unit.class_name = names.fresh(self.job.unit.class_name)
         titles = {key: f"{key[0]}_{key[1]}" if key[1] else key[0] for key in flow.steps}
         claimed = names.claim((key[0] for key in titles if not key[1]), avoid=_POOR_LOCALS)
@@ -100,10 +103,7 @@ class GraphClass:
             node, port = step.key
             local = self._locals[step.key]
             code.comment(self.doc_of(node))
-            value = self.text(step.value, node)
-            if self._keeps_inputs and self._remembers(node):
-                value = f"self._once({quoted(node)}, lambda: {value})"
-            code.add(f"{local} = {value}", node)
+            code.add(f"{local} = {self._value_of(step)}", node)
             self.trace(code, "value", f"{node}.{port}" if port else node, local)
             if step.update:
                 updates.append((node, step.update))
@@ -175,6 +175,9 @@ class GraphClass:
         """Imports a subgraph's class."""
         return self.module.use(f".{unit.module}", unit.class_name, f"{unit.class_name}Graph")
 
+    def _value_of(self, step: Step) -> str:
+        return self.text(step.value, step.key[0])
+
     def _remembers(self, node: str) -> bool:
         node_type = self.flow.nodes[node].type
         if isinstance(node_type.definition, Unit):
@@ -241,11 +244,17 @@ class GraphClass:
         body, declared = Code(), {**self.flow.inputs, **self.flow.variables}
         for name, attribute in self._variables.items():
             port, default = declared[name].port, declared[name].default
-            self._declare(attribute, name, self.module.annotation(port.type), port.doc)
+            annotation = self.module.annotation(port.type)
+            if (scope := declared[name].scope) != "graph":
+                annotation += f" = {self.module.use(RUNTIME, 'Shared')}({quoted(scope)})"
+            self._declare(attribute, name, annotation, port.doc)
             if default is None or name in self.flow.inputs:
                 given = self.job.unit.interface.keywords[name]
                 given = f"{self.module.refer(copied)}({given})" if is_mutable(port.type) else given
                 body.add(f"self.{attribute} = {given}")
+            elif scope != "graph":
+                first = self.printer.fresh(default, Site(name))
+                body.add(f"self._share({quoted(attribute)}, {first})")
             else:
                 body.add(f"self.{attribute} = {self.printer.fresh(default, Site(name))}")
         self._state.extend(memories)

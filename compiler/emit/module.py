@@ -110,7 +110,7 @@ class Module:
             code.extend(self._definitions)
         for block in blocks:
             code.blank()
-            if block.lines[0].text.startswith("class "):
+            if block.lines[0].text.startswith(("class ", "@")):
                 code.blank()
             code.extend(block)
         lines: list[str] = []

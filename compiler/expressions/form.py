@@ -21,10 +21,10 @@ class Const:
 
 @dataclass(frozen=True, slots=True)
 class Read:
-    """An input, a variable, a node's result, or what a node remembers."""
+    """An input, a variable, a node's result or memory, an event's payload, or `In(state)`."""
 
     type: PortType
-    scope: Literal["input", "variable", "node", "memory"]
+    scope: Literal["input", "variable", "node", "memory", "event", "state"]
     name: str
     port: str | None = None
 

@@ -86,6 +86,11 @@ class Parser:
             raise Problem(f"there is no function `{name[:40]}` in expressions.{advice}")
         return FUNCTIONS[name]
 
+    def called(self, function: ast.expr, arguments: list[ast.expr]) -> Expr:
+        """The value of a call."""
+        overloads = self.overloads(function)
+        return call(ast.unparse(function), overloads, [self.read(each) for each in arguments])
+
     def _read(self, tree: ast.expr) -> Expr:
         read = self.read
         match tree:
@@ -114,8 +119,7 @@ class Parser:
             case ast.List(items):
                 return operators.list_of([read(item) for item in items])
             case ast.Call(ast.Name() | ast.Attribute(ast.Name()) as function, arguments, []):
-                overloads = self.overloads(function)
-                return call(ast.unparse(function), overloads, [read(each) for each in arguments])
+                return self.called(function, arguments)
         advice = _ADVICE.get(type(getattr(tree, "op", tree)), "")
         shown = ast.unparse(tree)[:40] if sum(1 for _ in ast.walk(tree)) < MAX_DEPTH else "…"
         raise Problem(f"`{shown}` can't be used in an expression.{advice}")

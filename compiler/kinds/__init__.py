@@ -30,6 +30,8 @@ class Kind:
     # By file suffix, such as ".scxml": what gives a graph file's text, or raises `GraphError`.
     importers: Mapping[str, Callable[[Path], str]] = field(default_factory=dict, hash=False)
     own_types: tuple[str, ...] = ()  # the types of node that no other kind admits
+    # Gives a node's type the ports that it has only in this kind.
+    adapts: Callable[[NodeType], NodeType] | None = None
 
     def admits(self, node_type: NodeType) -> bool:
         """Whether a type of node can be used in this kind of graph."""
@@ -44,3 +46,8 @@ def kinds() -> dict[str, Kind]:
     """Every kind, by name."""
     names = sorted(module.name for module in pkgutil.iter_modules(__path__))
     return {name: importlib.import_module(f".{name}", __name__).KIND for name in names}
+
+
+def a_graph(kind: str) -> str:
+    """`a scene graph` or `an activity graph`, for a message."""
+    return f"{'an' if kind.startswith(('a', 'e', 'i', 'o', 'nf')) else 'a'} {kind} graph"

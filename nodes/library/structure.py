@@ -75,9 +75,56 @@ def previous(value: T, initial: Annotated[T | None, "What it gives the first tim
     _only_in_graphs()
 
 
+StateId = Annotated[str, Setting, "What `states` and `In()` call it, if not by its name."]
+
+
 @action("chart.state")
-def state() -> Literal["entry", "tick", "exit", "transitions"]:
-    """A state. Its children are the states inside it, and the first of them is entered first."""
+def state(id: StateId = "") -> Literal["entry", "tick", "exit", "transitions", "initial"]:
+    """A state. Of its children one is active at a time: at first `initial`, or else the first."""
+    _only_in_graphs()
+
+
+@action("chart.parallel")
+def parallel(id: StateId = "") -> Literal["entry", "tick", "exit", "transitions"]:
+    """A state whose children, its regions, are all active at once."""
+    _only_in_graphs()
+
+
+@action("chart.final")
+def final(id: StateId = "") -> Literal["entry", "exit"]:
+    """The end of the state round it, which raises `done.state.NAME`, or else of the whole chart."""
+    _only_in_graphs()
+
+
+@action("chart.history")
+def history(
+    deep: Annotated[bool, Setting, "Remember the states inside the child as well."] = False,
+    id: StateId = "",
+) -> Literal["default"]:
+    """Stands for the child that was active when its parent was last left, or else `default`."""
+    _only_in_graphs()
+
+
+def kind_of_state(definition: object) -> str | None:
+    """`state`, `parallel`, `final` or `history`, if a node type's definition is one of these."""
+    return next((f.__name__ for f in (state, parallel, final, history) if f is definition), None)
+
+
+@action("event.raise")
+def raise_event(event: Annotated[str, Refers("event")], **payload: Any) -> None:
+    """Raises an event inside this graph, ahead of all that were sent to it."""
+    _only_in_graphs()
+
+
+@action("flow.halt")
+def halt() -> None:
+    """Ends this run of an activity, or a whole statechart, and cancels what it was doing."""
+    _only_in_graphs()
+
+
+@action("flow.race")
+def race() -> Literal["branches"]:
+    """Starts several actions that take time. The first to end cancels the rest, and goes on."""
     _only_in_graphs()
 
 

@@ -117,15 +117,13 @@ def _same(first: object, second: object) -> bool:
 
 def _keep_states(new: Statechart, running: Statechart) -> None:
     """Leaves the chart in no state if the one that it was in is no longer a leaf."""
-    leaf = next(iter(running.states), None)
-    path: list[str] = []
-    state = leaf if leaf in new.STATES and leaf not in new.STATES.values() else None
-    while state is not None:
-        path.insert(0, state)
-        state = new.STATES[state]
+    paths = (new._outline.path.get(leaf, ()) for leaf in running._leaves())
+    path = list({state: None for each in paths for state in each})
+    path = path if new._outline.is_configuration(path) else []
     nodes = _state_of(type(new))
     actions = {name: wake for name, wake in running._running.items() if ("nodes", name) in nodes}
-    new._active = dict.fromkeys(path)
+    new._state, new._regions = new._configuration(path)
+    new._awaited = {name: each for name, each in running._awaited.items() if name in actions}
     new._timers, new._running = (dict(running._timers), actions) if path else ({}, {})
     new._wake = 0
     new.context._agent.draws = dict(running.context._agent.draws)
@@ -136,21 +134,18 @@ class _Entry:
     """What entering a chart's active states would start now."""
 
     timers: dict[str, int] = field(default_factory=dict)
-    actions: dict[str, tuple[tuple[int, str | None], Any]] = field(default_factory=dict)
+    actions: dict[str, tuple[int, Any]] = field(default_factory=dict)
     is_whole: bool = False  # no action raised an error
 
 
 def _rehearse(chart: Statechart) -> _Entry:
     """Spoils the chart, and its game."""
-    # The compiler writes one such method for each state, in the order of STATES.
-    methods = [name for name in vars(type(chart)) if name.startswith("_enter_")]
-    enter = dict(zip(chart.STATES, methods, strict=True))
     chart._timers, chart._running, chart._busy = {}, {}, True
     entry = _Entry(chart._timers)
     # An entry action needn't work a second time. If it never works, the next visit will say so.
     with contextlib.suppress(Exception):
         for state in list(chart._active):
-            getattr(chart, enter[state])()
+            chart.STATES[state].enter(chart)
         entry.is_whole = True
     for action, wake in chart._running.items():
         entry.actions[action] = wake, getattr(chart, _state_of(type(chart))["nodes", action][0])

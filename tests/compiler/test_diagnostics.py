@@ -109,7 +109,7 @@ def test_all_of_a_files_faults_come_at_once_each_with_its_line_and_node(write):
         ({"a": {"type": "math.expression", "expression": wire("a")}}, "it is a setting"),
         ({"a": {"type": "math.expression", "expression": "d * 2"}}, "port 'd' has no value"),
         ({"a": {"type": "math.expression", "expression": "type * 2"}}, "'type' can't be the name"),
-        ({"a": {"type": "flow.wait"}}, "belongs in a statechart graph"),
+        ({"a": {"type": "flow.wait"}}, "The kinds that take it: activity"),
         ({"a": {"type": "gone.graph.toml"}}, "there is no file 'gone.graph.toml'"),
         ({"a": {"type": "main.graph.toml"}}, "itself: main.graph.toml -> main.graph.toml"),
     ],

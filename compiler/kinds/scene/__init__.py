@@ -20,7 +20,7 @@ def _compile(job: Job, kind: Kind) -> None:
     charts = {
         name: each.type.definition
         for name, each in flow.nodes.items()
-        if isinstance(each.type.definition, Unit) and each.type.definition.kind == "statechart"
+        if isinstance(each.type.definition, Unit) and each.type.definition.interface.exits
     }
     _check_tree(flow, objects, set(charts))
     if job.report.failed:

@@ -1,24 +1,55 @@
-"""`statechart`: nested states, with guarded and timed transitions, and their actions."""
+"""`statechart`: states, transitions and their actions, with the semantics of W3C SCXML."""
 
+from ....graphs.diagnostics import listing, suggestion
+from ....graphs.model import items_of
+from ....runtime.actor import DONE
 from ....runtime.statechart import Statechart
+from ...control import SUBGRAPHS
+from ...control.chart import Chart
+from ...control.emitter import ChartWriter
+from ...control.transitions import mentions
 from ...dataflow import Dataflow
-from ...emit.graph_class import GraphClass
+from ...emit.actor_class import ActorClass
+from ...report import Problem
 from ...units import Job
 from .. import Kind
-from .chart import Chart, mentions
-from .emitter import write_chart
 
 
 def _compile(job: Job, kind: Kind) -> None:
-    chart = Chart(Dataflow(job, kind))
-    if not job.report.failed:
-        write_chart(GraphClass(chart.flow, Statechart, keeps_inputs=True), chart)
+    job.unit.interface.exits = (DONE,)
+    written = [name for _, name in items_of(job.graph.settings.get("initial"), ())]
+    chart = Chart(Dataflow(job, kind), written)
+    with job.report.catching(("initial",) if written else ("kind",)):
+        initial = _initial(chart, written)
+        if not job.report.failed:
+            chart.warn()
+            cls = ActorClass(chart.flow, Statechart)
+            writer = ChartWriter(cls, chart)
+            writer.begin(initial)
+            writer.write()
+            cls.finish()
+
+
+def _initial(chart: Chart, written: list[object]) -> list[str]:
+    states, graph = chart.states, chart.flow.job.graph
+    for name in map(str, written):
+        if name not in states and (name in chart.flow.nodes or name not in graph.nodes):
+            advice = suggestion(name, states, f"The states are {listing(sorted(states))}.")
+            raise Problem(f"`initial` is {name!r}, which is no state.{advice}")
+    if len(states.roots) > 1 and not written:
+        raise Problem(
+            "a statechart has several outer states, so it must say which state is first. "
+            f'Add `initial = "{states.roots[0]}"` at the top.'
+        )
+    if not states and not chart.flow.job.report.failed:
+        raise Problem("a statechart needs a state. Add a chart.state node.")
+    return states.targets(written or states.roots)
 
 
 KIND = Kind(
     "statechart",
     _compile,
-    subgraphs=("function",),
+    subgraphs=SUBGRAPHS,
     supplies=("Context",),
     sections=("inputs", "variables", "events"),
     settings=("initial",),

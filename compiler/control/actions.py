@@ -1,16 +1,20 @@
 """Reads and checks actions, and the control wires between them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ....graphs.diagnostics import Location, suggestion
-from ....nodes.library import structure
-from ...dataflow import Dataflow
-from ...dataflow.binding import Bound, setting_of
-from ...dataflow.sorting import sort, spelled
-from ...expressions.form import Expr
-from ...report import Problem
+from ...graphs.diagnostics import Location, listing, suggestion
+from ...graphs.model import split_reference
+from ...nodes.library import structure
+from ...nodes.node_types import DONE
+from ...runtime.events import descriptor
+from ..dataflow import Dataflow
+from ..dataflow.binding import Bound, setting_of
+from ..dataflow.events import name_fault
+from ..dataflow.sorting import sort, spelled
+from ..expressions.form import Const, Expr
+from ..report import Problem
 
 # Each fork is a call within the one before, and Python limits how deep calls go.
 MAX_FORKS = 100
@@ -18,7 +22,7 @@ MAX_FORKS = 100
 
 @dataclass
 class Action:
-    """An action, with its arguments, and the actions or states that each exit leads to."""
+    """An action, with its arguments, and the actions, entries or states that each exit leads to."""
 
     bound: Bound
     values: dict[str, Expr] = field(default_factory=dict)
@@ -28,6 +32,26 @@ class Action:
     def takes_time(self) -> bool:
         """Whether it has a `tick`."""
         return "tick" in self.bound.type.methods
+
+    @property
+    def is_loop(self) -> bool:
+        """Whether it has a `next`. It takes time only if its body does."""
+        return "next" in self.bound.type.methods
+
+    @property
+    def lasts(self) -> bool:
+        """Whether it counts as running between its start and its end."""
+        return self.takes_time or self.is_loop
+
+    @property
+    def is_trigger(self) -> bool:
+        """Whether it starts with the graph, and outlasts its exits."""
+        return self.bound.type.declaration.trigger
+
+    @property
+    def is_race(self) -> bool:
+        """Whether its targets are rivals."""
+        return self.bound.type.definition is structure.race
 
     @property
     def first_method(self) -> str | None:
@@ -40,7 +64,7 @@ class Action:
     def chooses_at_once(self) -> bool:
         """Whether starting it returns the name of an exit."""
         node_type = self.bound.type
-        if self.first_method is None:
+        if self.first_method is None or self.is_loop or self.is_race:
             return False
         is_computed = bool(node_type.declaration.ports) and node_type.exits != ("then",)
         return bool(node_type.methods[self.first_method].exits) or is_computed
@@ -50,9 +74,19 @@ class Action:
         """Where all its exits lead."""
         return [target for targets in self.exits.values() for target in targets]
 
+    @property
+    def immediate_targets(self) -> list[str]:
+        """Where it can lead in the tick that starts it."""
+        if not self.takes_time:
+            return self.targets
+        if not self.chooses_at_once:
+            return []
+        early = self.bound.type.methods["start"].exits or self.exits
+        return [target for exit in early for target in self.exits.get(exit, ())]
+
 
 class Actions(dict[str, Action]):
-    """A chart's actions by name, less those that are bypassed."""
+    """A graph's actions by name, less those that are bypassed."""
 
     def __init__(self, flow: Dataflow, states: Iterable[str]) -> None:
         self._flow, self._report, self._states = flow, flow.job.report, set(states)
@@ -67,6 +101,10 @@ class Actions(dict[str, Action]):
             self._read(action)
         self._skipped: dict[str, list[str]] = {}
         self._skip_bypassed()
+        self.triggers = [name for name, action in self.items() if action.is_trigger]
+        # What must have ended before each loop goes on, and whom each racer cancels by ending.
+        self.bodies = {name: self._body(name) for name, each in self.items() if each.is_loop}
+        self.races = {r: name for name, each in self.items() if each.is_race for r in each.targets}
 
     def wires(self, written: Any, location: Location, to_states: bool = False) -> list[str]:
         """What a control port runs, in order, past any bypassed actions."""
@@ -89,6 +127,34 @@ class Actions(dict[str, Action]):
                 pending += self[name].targets
         return sorted(found)
 
+    def require_instant(self, starts: list[str], location: Location) -> None:
+        """Reports what can't follow some wires, since nothing is there to wait for it."""
+        for name in self.reachable(starts):
+            action = self[name]
+            if action.takes_time or not self._states.isdisjoint(action.targets):
+                does = "takes time" if action.takes_time else "leads to a state"
+                message = f"{name!r} {does}, so it can only follow `entry`, `tick` or a trigger."
+                self._report.error(location, message)
+
+    def check_races(self, uses: Mapping[str, int]) -> None:
+        """`uses` counts the wires into each action."""
+        for racer, race in self.races.items():
+            location = self[race].bound.at("branches")
+            if racer not in self or not self[racer].lasts:
+                advice = "Begin each branch with an action that takes time, or a flow.sequence."
+                self._report.error(location, f"{racer!r} takes no time, so it can't race. {advice}")
+            elif uses[racer] > 1:
+                message = f"{racer!r} is in a race, so no other wire can start it."
+                self._report.error(location, f"{message} Give the race a node of its own.")
+
+    def _body(self, loop: str) -> list[str]:
+        exits = self[loop].exits.items()
+        inside = self.reachable(each for exit, targets in exits if exit != DONE for each in targets)
+        if loop in inside and not self._report.failed:
+            message = "its body leads back to it. A loop goes round by itself: remove that wire."
+            self._report.error(("nodes", loop), message)
+        return [name for name in inside if self[name].lasts]
+
     def _read(self, action: Action) -> None:
         bound = action.bound
         for name in bound.type.exits:
@@ -100,6 +166,16 @@ class Actions(dict[str, Action]):
                 action.values = (
                     self._assignment(bound) if is_set else self._flow.check_arguments(bound).values
                 )
+                self._note_event(action)
+
+    def _note_event(self, action: Action) -> None:
+        bound, event = action.bound, action.values.get("event")
+        if not isinstance(event, Const) or bound.type.inputs["event"].refers != "event":
+            return
+        if not any(method.takes_computed for method in bound.type.methods.values()):
+            self._flow.job.unit.interface.events.add(descriptor(event.value))
+        elif fault := name_fault(event.value):
+            raise Problem(fault, bound.at("event"))
 
     def _assignment(self, bound: Bound) -> dict[str, Expr]:
         """The variable that a `variable.set` writes, as `variable`, and its new `value`."""
@@ -131,6 +207,16 @@ class Actions(dict[str, Action]):
         return targets
 
     def _target(self, name: str) -> list[str]:
+        node, entry = split_reference(name)
+        if entry is not None and node in self._every:
+            entries = self._every[node].bound.type.declaration.entries
+            if entry not in entries:
+                otherwise = f"It has {listing(entries)}." if entries else "Name the node alone."
+                advice = suggestion(entry, entries, otherwise)
+                raise Problem(f"{node!r} has no entry {entry[:40]!r}.{advice}")
+            return [name] if node in self else []
+        if name in self._every and self._every[name].is_trigger:
+            raise Problem(f"{name!r} is a trigger, which starts by itself. Remove the wire.")
         if name in self._every or name in self._states:
             return [name]
         if name in self._flow.nodes:
@@ -145,8 +231,7 @@ class Actions(dict[str, Action]):
         edges = [
             (name, target)
             for name, action in self._every.items()
-            if name not in self or not action.takes_time or action.chooses_at_once
-            for target in action.targets
+            for target in (action.immediate_targets if name in self else action.targets)
         ]
         order, cycles = sort(self._every, edges)
         for cycle in cycles:
@@ -155,15 +240,17 @@ class Actions(dict[str, Action]):
         for name in reversed(order):
             action = self._every[name]
             if name not in self:
-                first = action.exits.get(next(iter(action.bound.type.exits), ""), [])
+                exit = DONE if action.is_loop else next(iter(action.bound.type.exits), "")
+                first = action.exits.get(exit, [])
                 self._skipped[name] = list(dict.fromkeys(self._past_bypassed(first)))
         forks: dict[str, int] = {}
         for name in reversed(order):
             if action := self.get(name):
                 action.exits = {exit: self._past_bypassed(to) for exit, to in action.exits.items()}
                 deepest = max((forks.get(target, 0) for target in action.targets), default=0)
-                forks[name] = deepest + action.chooses_at_once
-                if forks[name] == MAX_FORKS + 1 and action.chooses_at_once:
+                is_fork = action.chooses_at_once or action.is_loop
+                forks[name] = deepest + is_fork
+                if forks[name] == MAX_FORKS + 1 and is_fork:
                     message = (
                         f"over {MAX_FORKS} choices follow it in a row. Split them over states."
                     )

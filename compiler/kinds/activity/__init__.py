@@ -1,0 +1,62 @@
+"""`activity`: responses that take time. Triggers start runs, and control wires order the steps."""
+
+import dataclasses
+from typing import Annotated, Literal
+
+from ....nodes.node_types import NodeType
+from ....nodes.ports import Setting, port_of
+from ....runtime.actor import DONE
+from ...control import SUBGRAPHS
+from ...control.chart import Chart
+from ...control.transitions import mentions
+from ...dataflow import Dataflow
+from ...units import Job
+from .. import Kind
+from .emitter import HALTED, write_activity
+
+_Again = Annotated[
+    Literal["ignore", "restart", "queue", "beside"],
+    Setting,
+    "What it does when it fires while its last run is still going.",
+]
+_Halt = Annotated[bool, "Ends the run early. It is tested on every tick and after every step."]
+_TRIGGER_PORTS = {
+    "again": port_of("again", _Again, "ignore"),
+    "halt": port_of("halt", _Halt, False),
+}
+
+
+def _adapt(node_type: NodeType) -> NodeType:
+    if not node_type.declaration.trigger:
+        return node_type
+    inputs, exits = {**node_type.inputs, **_TRIGGER_PORTS}, (*node_type.exits, HALTED)
+    return dataclasses.replace(node_type, inputs=inputs, exits=exits)
+
+
+def _compile(job: Job, kind: Kind) -> None:
+    job.unit.interface.exits = (DONE,)
+    chart = Chart(Dataflow(job, kind))
+    for name in chart.actions.triggers:
+        action = chart.actions[name]
+        chart.actions.require_instant(action.exits.get(HALTED, []), action.bound.at(HALTED))
+        if not set(action.exits.get(HALTED, ())).isdisjoint(chart.states):
+            job.report.error(action.bound.at(HALTED), "a run that has halted can't enter a state.")
+    has_trigger = any(each.type.declaration.trigger for each in chart.flow.nodes.values())
+    if not has_trigger and not job.report.failed:
+        job.report.error(("kind",), "an activity needs a trigger. Add an on.event node.")
+    if not job.report.failed:
+        chart.warn()
+        write_activity(chart)
+
+
+KIND = Kind(
+    "activity",
+    _compile,
+    subgraphs=SUBGRAPHS,
+    supplies=("Context",),
+    sections=("inputs", "variables", "events"),
+    has_actions=True,
+    has_children=True,
+    mentions=mentions,
+    adapts=_adapt,
+)

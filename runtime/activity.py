@@ -1,0 +1,288 @@
+"""What drives a generated activity: triggers, and the runs that they start.
+
+The triggers are actions of the graph itself. Each run has its own states, running actions and
+outputs, which take the place of the graph's own while it is being stepped. So the generated code is
+written for one run, and any number of them can go on side by side. Variables are common to all.
+"""
+
+import copy
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from .actor import DONE, MAX_STEPS, NEVER, Actor
+from .context import Context
+from .errors import RunawayError, SnapshotError
+from .events import Event
+from .graph import Change, _state_of
+from .outline import Check, Method
+from .statechart import Statechart
+
+MAX_RUNS = 10_000
+
+# What a run has of its own, besides the memory of its nodes.
+_OWN: Mapping[str, Callable[[], object]] = {
+    "_state": lambda: None,
+    "_ending": lambda: None,
+    "_raised": deque,
+    "_reached": set,
+    **dict.fromkeys(("_regions", "_history", "_timers", "_running", "_awaited"), dict),
+}
+_SAVED = ("active", "history", "timers", "running", "awaited")
+
+
+class Trigger(NamedTuple):
+    """One row of a generated `TRIGGERS`."""
+
+    exits: Mapping[str, Method]  # what a run begins with
+    again: Literal["ignore", "restart", "queue", "beside"] = "ignore"
+    halt: Check | None = None
+    halted: Method | None = None
+
+
+@dataclass(eq=False)
+class Run:
+    """One response to a trigger."""
+
+    trigger: str
+    exit: str
+    attributes: dict[str, Any]
+    has_begun: bool = False  # one that is queued has not
+    wake: int = 0
+
+
+@dataclass
+class _Saved:
+    trigger: str
+    exit: str
+    has_begun: bool
+
+
+class Activity(Statechart):
+    """One instance of a compiled activity."""
+
+    TRIGGERS: ClassVar[Mapping[str, Trigger]] = {}
+    # The attributes of which each run gets a copy as it is triggered.
+    PER_RUN: ClassVar[Sequence[str]] = ()
+
+    send = Actor.send
+
+    def __init__(self, context: Context | None = None) -> None:
+        super().__init__(context)
+        self._runs: list[Run] = []  # oldest first
+        self._triggered: deque[Run] = deque()
+        self._current: Run | None = None
+
+    @property
+    def states(self) -> list[str]:
+        """The active leaf states of all its runs."""
+        return self._gathered(lambda: super(Activity, self).states)
+
+    @property
+    def running(self) -> list[str]:
+        """The triggers that have a run going, and the actions that those are in."""
+        triggers = {run.trigger for run in self._runs}
+        return sorted({*triggers, *self._gathered(lambda: list(self._running))})
+
+    def is_in(self, state: str) -> bool:
+        """Whether a state is active in any run. A run that asks is told of itself."""
+        is_in = super().is_in
+        return is_in(state) or bool(self._gathered(lambda: [state] * is_in(state)))
+
+    def _gathered(self, read: Callable[[], list[str]]) -> list[str]:
+        if self._current:
+            return read()
+        found: list[str] = []
+        for run in self._runs:
+            with self._inside(run):
+                found += read()
+        return list(dict.fromkeys(found))
+
+    def _trigger(self, trigger: str, exit: str = "then") -> None:
+        """Called by generated code when a trigger fires."""
+        self._triggered.append(self._new_run(trigger, exit))
+
+    def _new_run(self, trigger: str, exit: str) -> Run:
+        attributes = {name: make() for name, make in _OWN.items()}
+        attributes |= {name: copy.deepcopy(getattr(self, name)) for name in self.PER_RUN}
+        return Run(trigger, exit, attributes)
+
+    @contextmanager
+    def _inside(self, run: Run) -> Iterator[None]:
+        self._swap(run)
+        self._current = run
+        try:
+            yield
+        finally:
+            self._current = None
+            self._swap(run)
+
+    def _swap(self, run: Run) -> None:
+        own = vars(self)
+        others = {name: own[name] for name in run.attributes}
+        own.update(run.attributes)
+        run.attributes = others
+
+    def stop(self) -> None:
+        """Ends every run, and stops listening. From inside, when the step ends."""
+        if run := self._current:  # the graph's own attributes are in the run's keeping just now
+            run.attributes["_ending"] = self._ending = "stopped"
+        else:
+            super().stop()
+
+    def _step(self) -> bool:
+        if self._ending or self._outcome is not None:
+            return super()._step()
+        if self._triggered:
+            self._answer(self._triggered.popleft())
+        elif self._queue:
+            event = self._queue.popleft()
+            for run in [run for run in self._runs if run.has_begun]:
+                self._drive(run, lambda: self._hear_in_run(event))
+            self._hear(event)
+        elif self._runs or self._delayed or self._awaited or Actor._next_wake(self) < NEVER:
+            return False
+        else:
+            self._halt(DONE)  # no trigger can fire again
+        return True
+
+    def _answer(self, new: Run) -> None:
+        again = self.TRIGGERS[new.trigger].again
+        others = [run for run in self._runs if run.trigger == new.trigger]
+        if others and again == "ignore":
+            return
+        if len(others) >= MAX_RUNS:
+            raise RunawayError(
+                f"{self.SOURCE}: {new.trigger!r} has {MAX_RUNS:,} runs going or queued. "
+                "Let them end, or change its `again`"
+            )
+        if others and again == "restart":
+            self._drive(others[0], self._halt)
+        self._runs.append(new)
+        if not (others and again == "queue"):
+            self._drive(new, lambda: self._begin_run(new))
+
+    def _begin_run(self, run: Run) -> None:
+        run.has_begun = True
+        self.TRIGGERS[run.trigger].exits[run.exit](self)
+
+    def _hear_in_run(self, event: Event) -> None:
+        """A run keeps the payloads that it began with, until it takes an event itself."""
+        before = {name: getattr(self, name) for name in self.PAYLOADS.values()}
+        if not self._hear(event):
+            vars(self).update(before)
+
+    def _drive(self, run: Run, first: Change) -> None:
+        """Takes a run as far as it can go now, and then any that was queued behind it."""
+        while self._carry_on(run, first):
+            self._runs.remove(run)
+            queued = (each for each in self._runs if each.trigger == run.trigger)
+            if (run := next(queued, run)).has_begun:
+                return
+            first = lambda queued=run: self._begin_run(queued)  # noqa: E731
+
+    def _carry_on(self, run: Run, first: Change) -> bool:
+        """Says whether the run has ended."""
+        trigger = self.TRIGGERS[run.trigger]
+        with self._inside(run):
+            self._results.clear()
+            if not (run.has_begun and self._halts(trigger)):
+                first()
+            for _ in range(MAX_STEPS):
+                if not self._step_run(trigger):
+                    break
+            else:
+                raise self._runaway(lambda: self._step_run(trigger))
+            if self._ending or (self._state is None and not self._running):
+                super()._wind_up()
+                if self._ending == "halted" and trigger.halted:
+                    trigger.halted(self)
+                return True
+            run.wake = self._clock.tick + 1 if trigger.halt else super()._next_wake()
+            return False
+
+    def _halts(self, trigger: Trigger) -> bool:
+        if trigger.halt and trigger.halt(self):
+            self._halt("halted")
+        return self._ending is not None
+
+    def _step_run(self, trigger: Trigger) -> bool:
+        is_over = self._state is None and not self._running and not self._reached
+        if self._ending or is_over or self._halts(trigger):
+            return False
+        if self._check():
+            self._results.clear()
+        elif not self._go_on():
+            if not self._raised:
+                return False
+            self._hear(self._raised.popleft())
+        return True
+
+    def _work(self) -> None:
+        work = super()._work
+        for run in [run for run in self._runs if run.has_begun and run.wake <= self._clock.tick]:
+            self._drive(run, work)
+        work()
+
+    def _wind_up(self) -> None:
+        runs, self._runs = self._runs, []
+        self._triggered.clear()
+        for run in runs:
+            with self._inside(run):
+                super()._wind_up()
+        self._cancel()
+
+    def _fail(self, error: BaseException) -> None:
+        self._triggered.clear()
+        super()._fail(error)
+
+    def _listening(self) -> frozenset[str]:
+        awaited = (each for run in self._runs for each in run.attributes["_awaited"].values())
+        return super()._listening().union(*awaited)
+
+    def _next_wake(self) -> int:
+        return min([super()._next_wake(), *(run.wake for run in self._runs if run.has_begun)])
+
+    def _is_whole(self) -> bool:
+        is_whole = super()._is_whole
+        return not self._gathered(lambda: [] if self._state is None or is_whole() else [""])
+
+    def _may_have_no_state(self, data: Mapping[str, Any]) -> bool:
+        return True
+
+    def _save(self) -> dict[str, Any]:
+        data, runs = super()._save(), []
+        nodes = {name for (_, name), (at, _) in _state_of(type(self)).items() if at in self.PER_RUN}
+        for run in self._runs:
+            with self._inside(run):
+                whole = super()._save()
+            runs.append(
+                {"trigger": run.trigger, "exit": run.exit, "has_begun": run.has_begun}
+                | {key: whole[key] for key in _SAVED}
+                | {"nodes": {name: whole["nodes"][name] for name in sorted(nodes)}}
+            )
+        return data | {"runs": runs}
+
+    def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
+        from .plain_data import from_plain
+
+        changes, runs = super()._plan_load(data), []
+        for entry in from_plain(data.get("runs", []), list[dict[str, Any]], self.SOURCE):
+            saved: _Saved = from_plain(entry, _Saved, self.SOURCE)
+            trigger = self.TRIGGERS.get(saved.trigger)
+            if trigger is None or saved.exit not in trigger.exits:
+                raise SnapshotError(f"{self.SOURCE}: the saved trigger {saved.trigger!r} is gone")
+            runs.append(run := self._new_run(saved.trigger, saved.exit))
+            run.has_begun = saved.has_begun
+            self._load_run(run, entry)
+        return changes + self._setting(_runs=runs)
+
+    def _load_run(self, run: Run, entry: Mapping[str, Any]) -> None:
+        """Loads into a stand-in, so that the graph is untouched if the snapshot is refused."""
+        stand_in = copy.copy(self)
+        vars(stand_in).update(run.attributes, _on_wake=None)
+        for change in Statechart._plan_load(stand_in, entry):
+            change()
+        run.attributes = {name: getattr(stand_in, name) for name in run.attributes}

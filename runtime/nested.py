@@ -1,0 +1,57 @@
+"""A whole graph, run as one action of another."""
+
+from collections.abc import Mapping
+from typing import Any, Generic, TypeVar
+
+from .actor import Actor
+from .context import Context
+from .events import RAISED
+from .graph import Change, Graph
+
+Inner = TypeVar("Inner", bound=Actor)
+
+
+class Nested(Graph, Generic[Inner]):
+    """Each start makes a new instance. It hears what its host is sent, and sleeps when it can."""
+
+    def __init__(self, graph: type[Inner], context: Context) -> None:
+        super().__init__(context)
+        self.graph = graph._dormant(context)
+        self._has_started = False
+
+    def __deepcopy__(self, memo: object) -> "Nested[Inner]":
+        return Nested(type(self.graph), self.context)
+
+    def start(self, /, **inputs: Any) -> None:
+        """Starts the graph."""
+        self.graph = type(self.graph)(self.context, **inputs)
+        self._has_started = True
+        self._rest()
+
+    def tick(self, /, **inputs: Any) -> str | None:
+        """Gives the graph its inputs and the event or the tick, and says how it has ended."""
+        graph, event = self.graph, self.context.event
+        for name, value in inputs.items():
+            setattr(graph, name, value)
+        if event is None:
+            graph.update()
+        elif event.to != RAISED:
+            graph._deliver(event)
+        self._rest()
+        return graph._outcome
+
+    def cancel(self) -> None:
+        """Stops the graph."""
+        self.graph.stop()
+
+    def _rest(self) -> None:
+        if not self.graph.finished:
+            self.context.sleep(until=self.graph._wake, event=self.graph._listening())
+
+    def _save(self) -> dict[str, Any]:
+        return self.graph._save() if self._has_started else {}
+
+    def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
+        graph = self.graph._dormant(self.context)
+        changes = graph._plan_load(data) if data else []
+        return [*changes, lambda: vars(self).update(graph=graph, _has_started=bool(data))]
