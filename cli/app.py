@@ -10,7 +10,7 @@ from cyclopts import App, CycloptsError
 
 from ..graphs import GraphError
 from ..runtime.errors import WireworkError
-from . import building, drawing, evaluating, playing, renaming, starting
+from . import building, drawing, evaluating, importing, playing, renaming, starting
 from .faults import WrongCall
 
 SUCCESS, FAULT, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
@@ -31,6 +31,7 @@ def _app() -> App:
         "render": playing.render,
         "eval": evaluating.evaluate,
         "simulate": evaluating.simulate,
+        "import": importing.import_graph,
         "rename": renaming.rename,
         "draw": drawing.draw,
     }

@@ -17,7 +17,7 @@ from .declarations import PORT_KEYS, Declared, declaration
 
 _KEYS = ("doc", "fields", "outside")
 # A field becomes a port of event.send, and a keyword of `send`.
-_TAKEN = (*RESERVED_KEYS, "event", "to", "receiver", "delay", "id", "then", "context", "self")
+TAKEN_FIELDS = (*RESERVED_KEYS, "event", "to", "receiver", "delay", "id", "then", "context", "self")
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def _read(reader: _Reader, location: Location, table: Any) -> EventType:
     fields = {RESULT: declaration(reader, (*location, RESULT), single)} if single else {}
     for key, each in written.items():
         with reader.report.catching((*location, "fields", key), f"{name!r}, field {key!r}: "):
-            if key in _TAKEN or identifier(key) != key:
-                raise Problem(f"its name must be one word, and none of {', '.join(_TAKEN)}.")
+            if key in TAKEN_FIELDS or identifier(key) != key:
+                raise Problem(f"its name must be one word, and none of {', '.join(TAKEN_FIELDS)}.")
             fields[key] = declaration(reader, (*location, "fields", key), each)
     return EventType(fields, str(table.get("doc", "")), outside)
