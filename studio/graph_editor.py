@@ -12,7 +12,6 @@ from ..graphs import Document, EditError, GraphError
 from ..graphs.layout import rounded
 from .canvas.canvas import Canvas
 from .canvas.node_item import BoxItem
-from .diagram.boxes import TRANSITIONS
 from .diagram.changes import Changes
 from .diagram.fitting import insertion, loose_end
 from .diagram.model import Diagram, Dot, End, Link, Point, Thing
@@ -20,6 +19,8 @@ from .diagram.offers import Offer, fitting, offers_for
 from .diagram.reading import diagram_of
 from .editing import arranging, values
 from .editing.typing_box import TypingBox
+from .editors.statechart import editing as states
+from .editors.statechart.model import SHAPES, TRANSITIONS, Arrow
 from .open_project import OpenProject
 from .search_box import SearchBox
 
@@ -67,6 +68,10 @@ class GraphEditor(QWidget):
         self.canvas.connected.connect(self._connect)
         self.canvas.reconnected.connect(self._reconnect)
         self.canvas.disconnected.connect(self._disconnect)
+        self.canvas.carried.connect(partial(states.carry, self))
+        self.canvas.linked.connect(partial(states.link, self))
+        self.canvas.retargeted.connect(partial(states.retarget, self))
+        self.canvas.arrow_opened.connect(partial(states.edit_label, self))
         self.canvas.selected.connect(self.shown)
         self.canvas.opened.connect(self.opened)
         self.canvas.menu_requested.connect(self.menu_requested)
@@ -128,7 +133,8 @@ class GraphEditor(QWidget):
         offers, prompt = offers_for(self.project.workspace, self.document.path), "Add a node…"
         if anchor:
             socket = loose_end(self.diagram, anchor)
-            offers = fitting(offers, socket, self.document.graph.kind)
+            is_at_state = anchor.node in self.diagram.chart.states
+            offers = fitting(offers, socket, self.document.graph.kind, is_at_state=is_at_state)
             carried = socket.type or socket.label or "control"
             prompt = f"Add a node that {'takes' if anchor.is_output else 'gives'} {carried}…"
         self.search.open(offers, self.canvas.mapTo(self, at), prompt)
@@ -151,8 +157,8 @@ class GraphEditor(QWidget):
         return [name for name in self.canvas.selection() if name in self.document.graph.nodes]
 
     def delete_selection(self) -> None:
-        """Removes the selected wire, or nodes, frames, notes and dots."""
-        if link := self.canvas.selected_link():
+        """Removes the selected wire or arrow, or nodes, frames, notes and dots."""
+        if link := self.canvas.selected_link() or self.canvas.selected_arrow():
             self.canvas.select(())
             self._disconnect([link])
         else:
@@ -161,8 +167,8 @@ class GraphEditor(QWidget):
     def remove(self, label: str, things: Collection[Thing]) -> None:
         """Removes things as one step. What a frame holds stays."""
         gone = self.document.graph.nodes.keys() & things
-        arriving = (link for link in self.diagram.links if link.target.node in gone)
-        lost = self._transitions(link for link in arriving if link.source.node not in gone)
+        arriving = (a for a in self.diagram.chart.arrows.values() if gone >= set(a.targets) > set())
+        lost = _transitions(arrow for arrow in arriving if arrow.source not in gone)
         if self.apply(label, lambda changes: changes.remove(things)) and lost:
             self._say(f"Removed {lost}.")
 
@@ -192,19 +198,13 @@ class GraphEditor(QWidget):
         if isinstance(window := self.window(), QMainWindow):
             window.statusBar().showMessage(text, _MESSAGE_MS)
 
-    def _transitions(self, links: Iterable[Link]) -> str:
-        """Names the transitions among some wires: more goes with one than a line."""
-        names = [
-            f"{link.source.node} → {link.target.node} ({self.diagram.socket(link.source).label})"
-            for link in links
-            if link.source.role == "control" and link.source.path[0] == TRANSITIONS
-        ]
-        return f"transition{'s' * (len(names) > 1)} {', '.join(names)}" if names else ""
-
     def _add(self, offer: Offer) -> None:
         at, anchor = self._search_point, self._search_anchor
         if anchor and anchor.node not in self.diagram.boxes:  # undone while the search was open
             anchor = None
+        if offer.type in SHAPES:
+            states.add_state(self, offer, (at.x(), at.y()), anchor)
+            return
         if anchor:  # so that the wire ends about where it was let go
             width, height = BoxItem(offer.box(offer.name, self.document.graph.kind)).size
             at = at - QPointF(0 if anchor.is_output else width, height / 2)
@@ -238,7 +238,18 @@ class GraphEditor(QWidget):
     def _reconnect(self, link: Link, target: End) -> None:
         self.apply("Reconnect", lambda changes: changes.reconnect(link, target))
 
-    def _disconnect(self, links: list[Link]) -> None:
-        lost = self._transitions(links)
-        if self.apply("Disconnect", lambda changes: changes.disconnect(links)) and lost:
+    def _disconnect(self, lines: list[Link | Arrow]) -> None:
+        arrows = [each for each in lines if isinstance(each, Arrow)]
+
+        def change(changes: Changes) -> None:
+            changes.disconnect(each for each in lines if isinstance(each, Link))
+            changes.chart.remove(arrows)
+
+        if self.apply("Disconnect", change) and (lost := _transitions(arrows)):
             self._say(f"Removed {lost}.")
+
+
+def _transitions(arrows: Iterable[Arrow]) -> str:
+    """Names the transitions among some arrows: more goes with one than a line."""
+    names = [arrow.title for arrow in arrows if arrow.id.key == TRANSITIONS]
+    return f"transition{'s' * (len(names) > 1)} {', '.join(names)}" if names else ""

@@ -75,7 +75,7 @@ class Playing(QObject):
     def _show_live(self) -> None:
         if editor := self._tabs.editor:
             live = self._live.get(self._project.unit(editor.document.path).source)
-            editor.canvas.show_active(live.active if live else ())
+            editor.canvas.show_live(live)
             editor.canvas.show_values(self._values(editor, live) if self._live else {})
 
     def _values(self, editor: GraphEditor, live: Live | None) -> dict[str, str]:

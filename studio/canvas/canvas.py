@@ -1,6 +1,7 @@
 """The adapter: a diagram goes in, and gestures come out as signals. It never edits anything."""
 
 from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import (
@@ -15,6 +16,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
 from ..diagram.model import Diagram, Dot, Link, Point, Thing
+from ..editors.statechart.arrow_item import ArrowItem, LabelItem
+from ..editors.statechart.gestures import grab_arrow, grab_state, is_at_border
+from ..editors.statechart.model import CHART, TRANSITIONS, Arrow, ArrowId
+from ..editors.statechart.state_item import StateItem
 from .bubble import Bubble
 from .gestures import Gesture, Moving, Resizing, Scrubbing
 from .minimap import Minimap
@@ -25,6 +30,9 @@ from .port_item import SocketItem
 from .viewer import Viewer
 from .wire_item import DotItem, WireItem
 from .wiring import Wiring
+
+if TYPE_CHECKING:
+    from ..play.live import Live
 
 NODE_TYPE_MIME = "application/x-wirework-node-type"
 _SOCKETS_FROM = 0.25  # zoom
@@ -39,7 +47,7 @@ class Canvas(Viewer):
     resized = Signal(str, object)  # a panel's key, and its size
     connected = Signal(object, object)  # the End of an output, and of an input
     reconnected = Signal(object, object)  # a Link, and its new End
-    disconnected = Signal(object)  # [Link]
+    disconnected = Signal(object)  # [Link or Arrow]
     dot_requested = Signal(object, object)  # a Dot, and where
     value_clicked = Signal(object)  # an End
     value_dragged = Signal(object, object)  # an End, and its value
@@ -49,6 +57,11 @@ class Canvas(Viewer):
     opened = Signal(str)  # a node was double-clicked
     panel_opened = Signal(str)
     selected = Signal()
+    carried = Signal(object, object, str)  # as `moved`, then the states with a new parent, and it
+    linked = Signal(str, object)  # a state, and another or the place for a new one
+    retargeted = Signal(object, object, object)  # an Arrow, the target it leaves or None, as above
+    arrow_opened = Signal(object)  # an ArrowId was double-clicked
+    transition_selected = Signal(str, int)  # a state, and an index in its `transitions`
 
     def __init__(self) -> None:
         super().__init__()
@@ -60,7 +73,8 @@ class Canvas(Viewer):
         self.scene().addItem(self.loose_wire)
         self._gesture: Gesture | None = None
         self._wire: WireItem | None = None  # the selected one
-        self._selection: tuple[list[Thing], Link | None] = [], None
+        self._selection: tuple[list[Thing], Link | None, ArrowId | None] = [], None, None
+        self._live: Live | None = None
         self._values: Mapping[str, str] = {}
         self.looked.connect(lambda: self.mirror.set_detail(self.zoom >= _SOCKETS_FROM))
 
@@ -70,12 +84,20 @@ class Canvas(Viewer):
         self.mirror.show(diagram, positions)
         if self._wire and self.mirror.wires.get(self._wire.link) is not self._wire:
             self._wire = None
+        self.mirror.chart.choose(self.mirror.chart.chosen)
         self.show_values(self._values)
         self.minimap.follow()
         self._report_selection()
 
+    def show_live(self, live: "Live | None") -> None:
+        """Lights the active states and the running nodes, and flashes the arrows that fired."""
+        self.show_active(live.active | live.running if live else ())
+        if live and live is not self._live:
+            self.mirror.chart.flash(live.fired)
+        self._live = live
+
     def show_active(self, names: Collection[str]) -> None:
-        """Lights the states that the running game is in."""
+        """Lights some boxes, and no others."""
         for name, item in self.mirror.boxes.items():
             item.set_active(name in names)
 
@@ -100,9 +122,27 @@ class Canvas(Viewer):
         """The selected wire. Nothing else is selected along with one."""
         return self._wire.link if self._wire else None
 
-    def select(self, things: Collection[Thing], wire: WireItem | None = None) -> None:
+    def selected_arrow(self) -> Arrow | None:
+        """The selected arrow, or row of a transition. Its state is selected along with it."""
+        key = self.mirror.chart.chosen
+        return self.mirror.diagram.chart.arrows[key] if key else None
+
+    @property
+    def selected_transition(self) -> tuple[str, int] | None:
+        """The state of the selected transition, and its index in that state's `transitions`."""
+        key = self.mirror.chart.chosen
+        return (key.state, key.number) if key and key.key == TRANSITIONS else None
+
+    def select_arrow(self, key: ArrowId) -> None:
+        """Selects an arrow, and its state."""
+        self.select([key.state] if key.state != CHART else (), arrow=key)
+
+    def select(
+        self, things: Collection[Thing], wire: WireItem | None = None, arrow: ArrowId | None = None
+    ) -> None:
         """Selects these alone."""
         self._choose_wire(wire)
+        self.mirror.chart.choose(arrow)
         chosen = set(things)
         for thing, item in self.mirror.things().items():
             if item.isSelected() != (thing in chosen):
@@ -113,7 +153,8 @@ class Canvas(Viewer):
         """Brings some things into view, or with none the whole graph."""
         items = self.mirror.things()
         chosen = [items[thing] for thing in things if thing in items]
-        self.frame(chosen or [*items.values(), *self.mirror.wires.values()])
+        lines = *self.mirror.wires.values(), *self.mirror.chart.arrows.values()
+        self.frame(chosen or [*items.values(), *lines])
 
     def pointer(self) -> QPoint:
         """Where the mouse was last seen in the view."""
@@ -134,11 +175,14 @@ class Canvas(Viewer):
         if self._gesture is None:
             if event.button() == _LEFT and not event.modifiers() & Qt.KeyboardModifier.AltModifier:
                 self._choose_wire(None)
+                self.mirror.chart.choose(None)
             super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._gesture is None:
             super().mouseMoveEvent(event)
+            if self.mirror.diagram.chart.states and not event.buttons():
+                self._show_cursor(event.position().toPoint())
         else:
             self._previous_pos = event.position().toPoint()
             self._gesture.follow(self._previous_pos, event.modifiers())
@@ -159,6 +203,9 @@ class Canvas(Viewer):
         item, point = self._item_at(at), self.mapToScene(at)
         if event.button() != _LEFT or event.modifiers():
             self.mousePressEvent(event)
+        elif key := self._arrow_at(item, point):
+            self.select_arrow(key)
+            self.arrow_opened.emit(key)
         elif isinstance(item, BoxItem) and not item.field_at(point):
             self.opened.emit(item.box.name)
         elif isinstance(item, PanelItem):
@@ -172,7 +219,10 @@ class Canvas(Viewer):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self._previous_pos = event.pos()
         item = self.box_at(event.pos()) or self._item_at(event.pos())
-        if isinstance(item, BoxItem | PanelItem | DotItem):
+        if key := self._arrow_at(self._item_at(event.pos()), self.mapToScene(event.pos())):
+            self.select_arrow(key)
+            self.menu_requested.emit(event.globalPos())
+        elif isinstance(item, BoxItem | PanelItem | DotItem):
             self._hold(item)
             self.menu_requested.emit(event.globalPos())
         else:
@@ -197,8 +247,25 @@ class Canvas(Viewer):
         self.type_dropped.emit(name, self._previous_pos)
 
     def _item_at(self, at: QPoint) -> QGraphicsItem | None:
-        kinds = SocketItem, BoxItem, DotItem, WireItem, PanelItem
-        return next((item for item in self.items(at) if isinstance(item, kinds)), None)
+        kinds = SocketItem, BoxItem, DotItem, WireItem, PanelItem, ArrowItem, LabelItem
+        items = [item for item in self.items(at) if isinstance(item, kinds)]
+        if items and isinstance(items[0], WireItem | ArrowItem):  # they lie over a parent's sockets
+            return next((item for item in items if isinstance(item, SocketItem)), items[0])
+        return items[0] if items else None
+
+    def _arrow_at(self, item: QGraphicsItem | None, point: QPointF) -> ArrowId | None:
+        if isinstance(item, StateItem):
+            row = item.row_at(point)
+            return row.arrow.id if row and row.arrow else None
+        item = item.owner if isinstance(item, LabelItem) else item
+        return item.arrow.id if isinstance(item, ArrowItem) else None
+
+    def _show_cursor(self, at: QPoint) -> None:
+        item = self._item_at(at)
+        if isinstance(item, StateItem) and is_at_border(self, item, at):
+            self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+        else:
+            self.viewport().unsetCursor()
 
     def _grab(self, at: QPoint) -> Gesture | None:
         item, point = self._item_at(at), self.mapToScene(at)
@@ -209,9 +276,13 @@ class Canvas(Viewer):
             return Wiring(self, at, wires[-1].source, wires[-1], by_its_end=True)
         if isinstance(item, WireItem):
             return Wiring(self, at, item.source, item)
+        if isinstance(item, ArrowItem | LabelItem):
+            return grab_arrow(self, at, item)
         if not isinstance(item, BoxItem | PanelItem | DotItem):
             return None
         thing = self._hold(item)
+        if isinstance(item, StateItem):
+            return grab_state(self, at, item)
         if isinstance(item, PanelItem) and item.grip().contains(item.mapFromScene(point)):
             return Resizing(self, at, item)
         socket = item.field_at(point) if isinstance(item, BoxItem) else None
@@ -224,7 +295,7 @@ class Canvas(Viewer):
     def _hold(self, item: BoxItem | PanelItem | DotItem) -> Thing:
         """Selects an item alone, unless it is one of the selection already."""
         thing = item.dot if isinstance(item, DotItem) else str(item.id)
-        if not item.isSelected():
+        if not item.isSelected() or self.mirror.chart.chosen:
             self.select([thing])
         return thing
 
@@ -239,8 +310,11 @@ class Canvas(Viewer):
             gesture.put_back()
 
     def _on_pipes_sliced(self, path: QPainterPath) -> None:
-        if links := [w.link for w in self.scene().items(path) if isinstance(w, WireItem)]:
-            self.disconnected.emit(links)
+        items = self.scene().items(path)
+        arrows = [each.arrow for each in items if isinstance(each, ArrowItem)]
+        cut = [arrow for arrow in arrows if arrow.id.key == TRANSITIONS]
+        if cut := [*cut, *(each.link for each in items if isinstance(each, WireItem))]:
+            self.disconnected.emit(cut)
 
     def _items_near(
         self, pos: QPointF, item_type: object = None, width: int = 0, height: int = 0
@@ -251,7 +325,10 @@ class Canvas(Viewer):
         return [item] if isinstance(item, BoxItem | PanelItem | DotItem) else []
 
     def _report_selection(self) -> None:
-        if (selection := (self.selected_things(), self.selected_link())) != self._selection:
+        selection = self.selected_things(), self.selected_link(), self.mirror.chart.chosen
+        if selection != self._selection:
             self._selection = selection
             self.minimap.update()
             self.selected.emit()
+            if transition := self.selected_transition:
+                self.transition_selected.emit(*transition)

@@ -41,15 +41,12 @@ class Gesture:
 
     def drag(self, at: QPoint, modifiers: Qt.KeyboardModifier) -> None:
         """Shows what dropping here would do."""
-        raise NotImplementedError
 
     def put_back(self) -> None:
         """Makes the items equal to the diagram again."""
-        raise NotImplementedError
 
     def drop(self, at: QPoint) -> None:
         """Reports the drag. It follows `put_back`."""
-        raise NotImplementedError
 
 
 class Moving(Gesture):

@@ -54,8 +54,12 @@ class Minimap(QWidget):
             painter.fillRect(self.rect(), theme.SEAM)
             for panel in self._mirror.panels.values():
                 painter.fillRect(transform.mapRect(panel.sceneBoundingRect()), theme.PANEL)
-            for name, item in self._mirror.boxes.items():
+            for name, item in sorted(self._mirror.boxes.items(), key=lambda each: each[1].zValue()):
                 color = theme.CATEGORIES[item.box.category]
+                if self._mirror.is_container(name):
+                    painter.setPen(QColor("white" if item.isSelected() else item.mark() or color))
+                    painter.drawRect(transform.mapRect(self._mirror.rects[name]))
+                    continue
                 color = "white" if item.isSelected() else item.mark() or color
                 painter.fillRect(transform.mapRect(self._mirror.rects[name]), color)
             painter.setPen(QColor(theme.HOVER))

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from ..diagram.layout import Placement
 from ..diagram.model import Diagram, Dot, End, Link, Point, Thing
+from ..editors.statechart.state_item import StateItem
+from ..editors.statechart.view import ChartView
 from .node_item import BoxItem
 from .panel_item import PanelItem
 from .port_item import SocketItem
@@ -23,6 +25,7 @@ class Mirror:
         self.wires: dict[Link, WireItem] = {}
         self.panels: dict[str, PanelItem] = {}
         self.dots: dict[Dot, DotItem] = {}
+        self.chart = ChartView(scene, self)
         self.placement = Placement()
         self.positions: dict[str, Point] = {}
         self.rects: dict[str, QRectF] = {}  # of the boxes, as they are now in the scene
@@ -43,8 +46,13 @@ class Mirror:
             return self.dots[thing]
         return self.boxes.get(thing) or self.panels[thing]
 
+    def is_container(self, name: str) -> bool:
+        """Whether it is a frame, or a state with others inside it."""
+        state = self.diagram.chart.states.get(name)
+        return bool(state.children) if state else name in self.panels and self.panels[name].is_frame
+
     def with_contents(self, things: Collection[Thing]) -> list[Thing]:
-        """Some things, all that lies in the frames among them, and the dots between their nodes."""
+        """Some things, all that is in the frames and states among them, and their wires' dots."""
         chosen = set(things)
         frames = [
             p.sceneBoundingRect() for k, p in self.panels.items() if p.is_frame and k in chosen
@@ -53,6 +61,8 @@ class Mirror:
             for thing, item in self.things().items():
                 if any(frame.contains(item.sceneBoundingRect()) for frame in frames):
                     chosen.add(thing)
+        chart = self.diagram.chart
+        chosen |= {each for name in chart.states if name in chosen for each in chart.family(name)}
         chosen |= {dot for dot in self.dots if chosen.issuperset(dot.route[:2])}
         return sorted(chosen, key=str)
 
@@ -65,36 +75,56 @@ class Mirror:
 
     def place(self, places: Mapping[Thing, Point]) -> None:
         """Moves items, and their wires with them."""
-        self._redraw(self._move(places))
+        stale = self._move(places)
+        self._follow_states(is_settled=False)
+        self._redraw(stale)
 
     def show(self, diagram: Diagram, written: Mapping[str, Point]) -> None:
         """Brings the items up to date. `written` holds the positions that the file gives."""
         before, self.diagram = self.diagram, diagram
         stale: set[WireItem] = set()
         if diagram.boxes is not before.boxes:
-            for link in self.wires.keys() - set(diagram.links):
+            recast = before.chart.states.keys() ^ diagram.chart.states.keys()
+            links = {k for k in diagram.links if recast.isdisjoint((k.source.node, k.target.node))}
+            for link in self.wires.keys() - links:
                 self.wires.pop(link).delete()
                 self._repaint_ends(link)
-            stale = self._show_boxes()
-        sizes = {name: item.size for name, item in self.boxes.items()}
-        former, self.positions = self.positions, self.placement.positions(diagram, written, sizes)
+            stale = self._show_boxes(recast)
+            self.chart.show(diagram.chart)
+        former = self.positions
+        self.positions = self.placement.positions(diagram, written, self.chart.measures())
         stale |= self._move({n: at for n, at in self.positions.items() if former.get(n) != at})
         if diagram.boxes is not before.boxes:
             stale |= self._add_wires()
         self._show_panels()
-        self._redraw(stale | self._show_dots())
+        stale |= self._show_dots()
+        self._follow_states(is_settled=True)
+        self.positions |= {name: self.chart.rects[name].corner for name in diagram.chart.states}
+        self._redraw(stale)
         self.bounds = QRectF()
         for rect in (*self.rects.values(), *(p.sceneBoundingRect() for p in self.panels.values())):
             self.bounds |= rect
 
-    def _show_boxes(self) -> set[WireItem]:
+    def _follow_states(self, *, is_settled: bool) -> None:
+        if states := self.diagram.chart.states:
+            self.chart.follow(is_settled=is_settled)
+            for name in states:
+                self.rects[name] = self.boxes[name].sceneBoundingRect()
+                self._redraw(wire for wire in self.boxes[name].wires() if wire.dots)
+
+    def _show_boxes(self, recast: Collection[str]) -> set[WireItem]:
+        """What has become a state, or ceased to be one, gets a new item."""
         stale: set[WireItem] = set()
-        for name in self.boxes.keys() - self.diagram.boxes.keys():
+        for name in [
+            each for each in self.boxes if each in recast or each not in self.diagram.boxes
+        ]:
             self.boxes.pop(name).delete()
-            del self.rects[name]
+            del self.rects[name], self.positions[name]
         for name, box in self.diagram.boxes.items():
             if (item := self.boxes.get(name)) is None:
-                item = self.boxes[name] = BoxItem(box, has_detail=self._has_detail)
+                item = self.boxes[name] = (StateItem if box.state else BoxItem)(
+                    box, has_detail=self._has_detail
+                )
                 self._scene.addItem(item)
             elif item.box != box:
                 if box.node_type and not item.box.node_type:  # it outgrows a placeholder's room

@@ -1,6 +1,7 @@
 """A box on the canvas."""
 
 import math
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from NodeGraphQt.qgraphics.node_abstract import AbstractNodeItem
@@ -8,8 +9,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
+from ...graphs import Diagnostic
 from .. import theme
-from ..diagram.model import Box, End, Socket
+from ..diagram.model import Box, End, Point, Socket
 from ..plain_text import tooltip
 from .lettering import LEFT, MIDDLE, RIGHT, draw_text, text_width
 from .port_item import SocketItem
@@ -19,6 +21,13 @@ from .wire_item import WireItem
 ROW, PADDING, RADIUS, GLOW = 20, 12, 6, 7
 NARROWEST, WIDEST = 120, 270
 READABLE, NAMED = 0.42, 0.18  # the zooms below which rows, and then names, are left out
+
+
+def fault_color(faults: Collection[Diagnostic]) -> str | None:
+    """The colour of the worst."""
+    if not faults:
+        return None
+    return theme.ERROR if any(fault.severity == "error" for fault in faults) else theme.WARNING
 
 
 class _Row(NamedTuple):
@@ -45,20 +54,19 @@ class BoxItem(AbstractNodeItem):
         self.box = box
         self._header = 36 if box.subtitle else 26
         shared = {each.beside: each for each in box.sockets if each.beside}
-        own = [
-            s for s in box.sockets if not s.beside and (s.end.is_output or s.end.role != "control")
-        ]
+        own = [s for s in box.sockets if not s.beside and (s.end.path or s.end.role != "control")]
         own.sort(key=lambda socket: not socket.end.is_output)
         self._rows = [_Row(socket, shared.get(socket.end)) for socket in own]
         self._height = self._header + ROW * len(self._rows) + 8
         self._width = self._fitting_width()
+        self.own_size: Point = self._width, self._height
         self._bounds = self._body().adjusted(-GLOW, -GLOW, GLOW, GLOW)
         self._place_sockets()
         self.setToolTip(tooltip(*(fault.message for fault in box.faults), box.doc))
         self.update()
 
     def set_active(self, is_active: bool) -> None:
-        """Marks a state that the running game is in."""
+        """Marks a state that the running game is in, or a node that is running."""
         if is_active != self.is_active:
             self.is_active = is_active
             self.update()
@@ -179,10 +187,7 @@ class BoxItem(AbstractNodeItem):
 
     def mark(self) -> str | None:
         """The colour of its worst fault."""
-        if not self.box.faults:
-            return None
-        is_error = any(fault.severity == "error" for fault in self.box.faults)
-        return theme.ERROR if is_error else theme.WARNING
+        return fault_color(self.box.faults)
 
     def _paint_body(self, painter: QPainter) -> None:
         outline = self.shape()

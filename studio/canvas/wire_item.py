@@ -1,6 +1,6 @@
 """A link on the canvas."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -11,13 +11,14 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker, Q
 from PySide6.QtWidgets import QGraphicsItem
 
 from .. import theme
-from ..diagram.model import Dot, Link
+from ..diagram.model import Dot, Link, Point
 from .lettering import MIDDLE, draw_text, text_width
 from .port_item import SocketItem
-from .wire_paths import branch, curve, detour, distance, straight
+from .wire_paths import arrowhead, branch, curve, detour, distance, rounded_line, straight
 
 _REACH = 12  # the width in which a click hits a wire
 _PLAIN_BELOW = 0.25  # the zoom at which a wire is one thin line
+_AMONG_STATES = "#d39a6e"
 
 
 class DotItem(AbstractNodeItem):
@@ -81,9 +82,8 @@ class WireItem(PipeItem):
         super().__init__()
         self._boxes = boxes  # a live view of all that it should go round
         self.link, self.source, self.target = link, source, target
-        parent: Any = source.parentItem()
-        # States stand among their actions, and not in rows.
-        self._is_branch = link.source.role == "child" and parent.box.category != "state"
+        self._is_branch = link.source.role == "child"
+        self.line: Sequence[Point] = ()  # the way round the states, for a wire at one
         self.dots: list[DotItem] = []
         self.stops: list[QPointF] = []  # where the dots were when it was drawn
         self.is_backward = self.is_target = self.is_chosen = False
@@ -104,6 +104,12 @@ class WireItem(PipeItem):
             self._tag.show_text(text)
             self.setZValue(-0.5 if text else -1)  # so that plain wires pass under the text
             self._tag.setPos(self.path().pointAtPercent(0.5))
+
+    def lead(self, line: Sequence[Point]) -> None:
+        """Gives it a way to go, which it takes while it has no dots."""
+        if line != self.line:
+            self.line = line
+            self.draw_path()
 
     def set_target(self, is_target: bool) -> None:
         """Marks it as the wire that a node would be dropped into."""
@@ -134,9 +140,9 @@ class WireItem(PipeItem):
         self, start_port: Any = None, end_port: Any = None, cursor_pos: Any = None
     ) -> None:
         self.stops = [dot.pos() for dot in self.dots]
-        self.is_backward = (
-            not self.dots and self.target.scenePos().x() <= self.source.scenePos().x()
-        )
+        self.line = () if self.dots else self.line
+        is_free = not (self.dots or self.line)
+        self.is_backward = is_free and self.target.scenePos().x() <= self.source.scenePos().x()
         path, *later = self._legs()
         for leg in later:
             path.connectPath(leg)
@@ -145,6 +151,8 @@ class WireItem(PipeItem):
             self._tag.setPos(path.pointAtPercent(0.5))
 
     def _legs(self) -> list[QPainterPath]:
+        if self.line:
+            return [rounded_line(self.line)]
         if self.is_backward:
             return [detour(self.source, self.target, self._boxes)]
         if self._is_branch and not self.dots:
@@ -166,11 +174,24 @@ class WireItem(PipeItem):
         is_lit = is_marked or any(end.isSelected() for end in ends)
         color = QColor("white" if self.is_target else self.source.tint)
         color.setAlpha(255 if is_lit else 170)
+        if self.line:
+            self._paint_among_states(painter, color, is_lit=is_lit)
+            return
         painter.strokePath(self.path(), QPen(QColor(theme.CANVAS), 4))
         pen = QPen(color, 3.5 if self.is_target else 2.2 if is_lit else 1.7)
         if self.link.source.role == "child":
             pen.setStyle(Qt.PenStyle.DashLine)
         painter.strokePath(self.path(), pen)
+
+    def _paint_among_states(self, painter: QPainter, color: QColor, *, is_lit: bool) -> None:
+        """Fainter than a transition, and in the colour of actions."""
+        if self.link.source.role == "control" and not self.is_target:
+            color = QColor(_AMONG_STATES)
+        is_transition = self.target.socket.is_setting
+        color.setAlpha(255 if is_lit or is_transition else 120)
+        painter.strokePath(self.path(), QPen(color, 2.2 if is_lit else 1.3))
+        if is_transition:
+            painter.fillPath(arrowhead(self.line), color)
 
     def set_pipe_styling(self, color: Any, width: int = 2, style: int = 0) -> None:
         self.setPen(QPen(QColor(), _REACH))  # only for the bounds

@@ -1,10 +1,11 @@
 """The ways that wires take."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
+from ..diagram.model import Point
 from .port_item import SocketItem
 
 _CLEARANCE, _CORNER, _GAP = 16, 12, 6
@@ -43,6 +44,23 @@ def branch(source: SocketItem, target: SocketItem) -> QPainterPath:
         return _through(start, [(trunk, start.y()), (trunk, end.y())], end)
     lane = target.parentItem().y() - 2 * _GAP
     return _through(start, [(trunk, start.y()), (trunk, lane), (drop, lane), (drop, end.y())], end)
+
+
+def rounded_line(points: Sequence[Point], short_by: float = 0) -> QPainterPath:
+    """A line with round corners. It may stop short, for an arrow's head."""
+    last = QLineF(*points[-1], *points[-2])
+    end = last.pointAt(min(0.9, short_by / (last.length() or 1)))
+    return _through(QPointF(*points[0]), points[1:-1], end)
+
+
+def arrowhead(points: Sequence[Point]) -> QPainterPath:
+    """The tip of a line."""
+    back = QLineF(*points[-1], *points[-2])
+    path = QPainterPath(back.p1())
+    for turn in (-24, 24):
+        path.lineTo(back.p1() + QLineF.fromPolar(11, back.angle() + turn).p2())
+    path.closeSubpath()
+    return path
 
 
 def _through(start: QPointF, turns: Iterable[tuple[float, float]], end: QPointF) -> QPainterPath:

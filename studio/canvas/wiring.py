@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QPainterPath, QPen
 from .. import theme
 from ..diagram.fitting import loose_end, partners, refusal
 from .gestures import Gesture
-from .node_item import BoxItem
 from .port_item import SocketItem
 from .wire_item import WireItem
 from .wire_paths import curve
@@ -51,7 +50,9 @@ class Wiring(Gesture):
                 canvas.mirror.diagram, anchor.socket.end, socket.socket.end
             )
         canvas.bubble.say(self._why or "", at)
-        ends = [anchor.scenePos(), socket.scenePos() if socket else canvas.mapToScene(at)]
+        is_snapped = socket and socket.isVisible()  # a state is met anywhere
+        end = socket.scenePos() if socket and is_snapped else canvas.mapToScene(at)
+        ends = [anchor.scenePos(), end]
         canvas.loose_wire.setPen(QPen(QColor(theme.ERROR) if self._why else anchor.tint, 2.2))
         canvas.loose_wire.setPath(curve(*(ends if anchor.socket.end.is_output else ends[::-1])))
 
@@ -72,7 +73,7 @@ class Wiring(Gesture):
             canvas.connected.emit(*(ends if anchor.is_output else ends[::-1]))
         elif self._lifted:
             canvas.disconnected.emit([self._lifted.link])
-        elif canvas.rect().contains(at) and not isinstance(canvas.itemAt(at), BoxItem | SocketItem):
+        elif canvas.rect().contains(at) and not canvas.box_at(at):
             canvas.search_requested.emit(at, anchor)
 
     def _is_slip(self, at: QPoint) -> bool:

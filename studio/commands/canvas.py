@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..editing import arranging, clipboard
+from ..editors.statechart import editing as states
 from ..graph_editor import GraphEditor
 from .command import Command, on_graph
 
@@ -78,11 +79,14 @@ def _node(window: "StudioWindow") -> list[Command]:
         ),
         on("Duplicate", clipboard.duplicate, ["Ctrl+D"], clipboard.copied),
         on("Bypass", GraphEditor.toggle_bypass, ["M"], GraphEditor.selected_nodes),
+        on("Make Initial", states.make_initial, ["I"], states.selected_state),
         on(
             "Delete",
             GraphEditor.delete_selection,
             ["Del", "Backspace"],
-            lambda e: e.canvas.selected_things() or e.canvas.selected_link(),
+            lambda e: (
+                e.canvas.selected_things() or e.canvas.selected_link() or e.canvas.selected_arrow()
+            ),
         ),
         on("Add Frame", arranging.add_frame, ["Ctrl+J"], starts_group=True),
         on("Straighten Wires", arranging.straighten, ["Q"], at_least(2)),

@@ -7,38 +7,42 @@ from typing import Any
 from ...compiler.units import Unit
 from ...graphs import GraphFile, Node
 from ...graphs.model import wires_in
-from ...nodes.library import structure
 from ...nodes.node_types import NodeType
 from ...nodes.port_types import COLOR
 from ...nodes.ports import Port
+from ..editors.statechart.model import SHAPES, State
+from ..editors.statechart.sockets import state_sockets
 from .model import Box, Category, End, Socket
 from .typed_values import editor_for
-from .values import default_of, hex_color, short_text, transition_label
+from .values import default_of, hex_color, short_text
 
 TRANSITIONS = "transitions"
 
 
-def node_box(node: Node, node_type: NodeType | None, kind: str) -> Box:
+def node_box(node: Node, node_type: NodeType | None, kind: str, state: State | None = None) -> Box:
     """With no type it is a placeholder, whose ports are the keys that the file gives it."""
     keys = _upgraded(node, node_type)
+    doc = node.doc or (node_type.doc if node_type else "")
+    if node.type in SHAPES:
+        state = state or State(SHAPES[node.type])
+        own = tuple(state_sockets(node, state))
+        return Box(node.name, node.type, "state", own, doc, node.bypass, (), node_type, keys, state)
     category = _category(node_type)
     sockets = list(_links_in_tree(node, node_type, category, kind))
     if node_type:
         sockets += [_data(node.name, True, name, port) for name, port in node_type.outputs.items()]
     exits = node_type.exits if node_type else ()
     inputs = node_type.inputs if node_type else {}
-    for name in exits:
-        sockets += _exit(node.name, name, keys.get(name))
+    sockets += [Socket(End(node.name, True, "control", (name,)), name) for name in exits]
     sockets += [_data(node.name, False, n, port, keys.get(n)) for n, port in inputs.items()]
     for key, value in keys.items():
         if key in inputs or key in exits:
             continue
         if any(wire.direction == "to" for wire in wires_in(value, ())):
-            sockets += _exit(node.name, key, value)
+            sockets.append(Socket(End(node.name, True, "control", (key,)), key))
         else:
             end = End(node.name, False, "data", (key,))
             sockets.append(Socket(end, key, value=short_text(value), is_unknown=True))
-    doc = node.doc or (node_type.doc if node_type else "")
     return Box(
         node.name, node.type, category, tuple(sockets), doc, node.bypass, (), node_type, keys
     )
@@ -84,8 +88,6 @@ def _category(node_type: NodeType | None) -> Category:
         return "unknown"
     if isinstance(node_type.definition, Unit):
         return "graph"
-    if node_type.definition is structure.state:
-        return "state"
     if node_type.declaration.is_action:
         return "action"
     needs = node_type.needs
@@ -96,10 +98,13 @@ def _links_in_tree(
     node: Node, node_type: NodeType | None, category: Category, kind: str
 ) -> Iterator[Socket]:
     """The sockets that no key stands for: where control and parents arrive, and children leave."""
-    if category in ("state", "action"):
-        yield Socket(End(node.name, False, "control"), "", doc="Control arrives here.")
+    if node_type and node_type.declaration.is_action:
+        if not getattr(node_type.declaration, "trigger", False):
+            yield Socket(End(node.name, False, "control"), "", doc="Control arrives here.")
+        for entry in getattr(node_type.declaration, "entries", ()):
+            yield Socket(End(node.name, False, "control", (entry,)), entry)
     children = End(node.name, True, "child", ("children",))
-    is_parent = category in ("state", "object") or bool(node.children)
+    is_parent = category == "object" or bool(node.children)
     if is_parent:
         yield Socket(children, "children")
     subgraph = node_type.definition if node_type else None
@@ -124,18 +129,3 @@ def _data(node: str, is_output: bool, name: str, port: Port, written: Any = None
         held=value,
         port=port,
     )
-
-
-def _exit(node: str, name: str, written: Any) -> Iterator[Socket]:
-    """Each transition has a socket of its own, which says when it fires."""
-    end = End(node, True, "control", (name,))
-    if name != TRANSITIONS:
-        yield Socket(end, name)
-    elif isinstance(written, dict):
-        yield Socket(end, transition_label(written))
-    else:
-        for index, table in enumerate(written if isinstance(written, list) else []):
-            if isinstance(table, dict):
-                label, doc = transition_label(table), str(table.get("doc", ""))
-                yield Socket(end._replace(path=(name, index)), label, doc=doc)
-        yield Socket(end, "new transition", is_spare=True, doc="Wire this to a state.")

@@ -14,7 +14,7 @@ from ...nodes.library import structure
 from ...nodes.node_types import RESULT
 from ...nodes.port_types import FLOAT, Generic, core
 from ...nodes.ports import Port
-from .boxes import TRANSITIONS
+from ..editors.statechart.changes import ChartChanges
 from .fitting import is_list, loose_end, partners, refusal
 from .model import Diagram, Dot, End, Link, Point, Thing
 from .offers import Offer
@@ -27,7 +27,7 @@ class Changes:
     def __init__(
         self, edit: Edit, graph: GraphFile, diagram: Diagram, positions: Mapping[str, Point]
     ) -> None:
-        self.edit = edit
+        self.edit, self.chart = edit, ChartChanges(edit, graph, diagram.chart)
         self._graph, self._diagram, self._positions = graph, diagram, positions
         self._upgraded: set[str] = set()
 
@@ -102,7 +102,7 @@ class Changes:
         bypass = None if all(box.bypass for box in boxes) else True
         for box in boxes:
             definition = box.node_type.definition if box.node_type else None
-            if bypass and (definition is structure.state or definition is structure.previous):
+            if bypass and (box.state or definition is structure.previous):
                 raise EditError(f"{box.name!r} is a {box.subtitle}, which can't be bypassed.")
             self.set(box.name, ("bypass",), bypass)
 
@@ -114,8 +114,8 @@ class Changes:
             self.edit.set((*link.location, "from"), self._reference(exit))
             self._feed(link.source, entry)
         elif entry.role == "control":
-            self.edit.set((*link.location, "to"), entry.node)
-            self._lead(exit, link.target.node)
+            self.edit.set(link.far_end, _entry(entry))
+            self._lead(exit, link.target)
         else:
             self.edit.set(link.location, entry.node)
             self.edit.append(("nodes", entry.node, "children"), link.target.node)
@@ -138,19 +138,19 @@ class Changes:
         if source.role == "data":
             self._feed(source, target)
         elif source.role == "control":
-            self._lead(source, target.node)
+            self._lead(source, target)
         else:
             self._adopt(source.node, target.node)
 
     def reconnect(self, link: Link, target: End) -> None:
-        """Moves a wire's far end. A transition keeps its event, guard and priority."""
+        """Moves a wire's far end. A control wire keeps its place in a list."""
         if target == link.target:
             return
         if why := refusal(self._diagram, link.source, target):
             raise EditError(why)
         if target.role == "control":
             self.edit.reroute(link.route, ())
-            self.set(link.source.node, (*link.location[2:], "to"), target.node)
+            self.set(link.source.node, link.far_end[2:], _entry(target))
         else:
             self.disconnect([link])
             self.connect(link.source, target)
@@ -163,6 +163,8 @@ class Changes:
             self._upgrade((link.target if link.target.role == "data" else link.source).node)
             if link.location[0] == "outputs" and len(link.location) == 2:
                 self.edit.disconnect(link.location)
+            elif link.index is not None and len(self.edit.get(link.far_end[:-1])) > 1:
+                self.edit.unset(link.far_end)
             else:
                 self._remove(link.location)
 
@@ -201,15 +203,11 @@ class Changes:
         is_only = box.category not in ("boundary", "graph") and list(source.path) == outputs
         return source.node if is_only else f"{source.node}.{source.path[0]}"
 
-    def _lead(self, source: End, target: str) -> None:
+    def _lead(self, source: End, target: End) -> None:
         self._upgrade(source.node)
         location = ("nodes", source.node, *source.path)
-        if isinstance(source.path[-1], int):
-            self.edit.set((*location, "to"), target)
-        elif self.edit.get(location) is None and source.path != (TRANSITIONS,):
-            self.edit.set(location, {"to": target})
-        else:
-            self.edit.append(location, {"to": target})
+        write = self.edit.set if self.edit.get(location) is None else self.edit.append
+        write(location, {"to": _entry(target)})
 
     def _adopt(self, parent: str, child: str) -> None:
         ancestor = parent
@@ -239,3 +237,7 @@ class Changes:
         for key, value in box.keys.items():
             if repr(node.keys.get(key)) != repr(value):
                 self.edit.set((*node.location, key), value)
+
+
+def _entry(target: End) -> str:
+    return ".".join(map(str, (target.node, *target.path)))

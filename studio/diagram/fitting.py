@@ -30,6 +30,8 @@ def refusal(diagram: Diagram, one: End, other: End) -> str | None:
         return f"{_title(target)} takes {takes}, but {_title(source)} gives {gives}."
     if source.role == "child" and source.node == target.node:
         return f"{source.node!r} can't be its own parent."
+    if diagram.boxes[source.node].state and diagram.boxes[target.node].state:
+        return f"{_title(source)} leads to an action. For a transition, drag from the border."
     if source.role != "data":
         return None
     if not (source.path or target.path):
@@ -105,6 +107,9 @@ def partners(box: Box, anchor: Socket) -> list[Socket]:
     """The sockets of a box whose types suit a wire from `anchor`, the likeliest first."""
 
     def suits(socket: Socket) -> bool:
+        if box.state:  # a wire that is dropped on one means the state itself, or its entry
+            is_whole = socket.end.path in ((), ("entry",))
+            return is_whole and anchor.end.meets(socket.end)
         if socket.is_setting or not anchor.end.meets(socket.end):
             return False
         types = declared_type(box, socket), anchor.type
@@ -115,15 +120,11 @@ def partners(box: Box, anchor: Socket) -> list[Socket]:
 
 def insertion(diagram: Diagram, link: Link, name: str) -> tuple[End, End] | None:
     """The input and output by which a box with no wires would go into a wire, if it can."""
-    box, after = diagram.boxes[name], diagram.boxes[link.target.node]
-    if box.category == "boundary" or (
-        link.source.role == "control" and box.category != after.category
-    ):
+    box = diagram.boxes[name]
+    if box.category in ("boundary", "state"):
         return None
     inputs = partners(box, diagram.socket(link.source))
     outputs = partners(box, loose_end(diagram, link.target))
-    if box.category == "state":
-        outputs.sort(key=lambda socket: not socket.is_spare)
     return (inputs[0].end, outputs[0].end) if inputs and outputs else None
 
 
@@ -194,4 +195,5 @@ def _carried(socket: Socket, port_type: PortType | None) -> str:
 
 def _title(end: End) -> str:
     is_whole = not end.path or (end.is_output and end.path == (RESULT,))
-    return repr(end.node if is_whole else f"{end.node}.{end.path[0]}")
+    key = end.path[-1] if end.path[:1] == ("transitions",) else end.path and end.path[0]
+    return repr(end.node if is_whole else f"{end.node}.{key}")

@@ -9,6 +9,8 @@ from fast_sugiyama import from_edges
 from ...graphs.layout import FARTHEST
 from ...graphs.model import MAX_DEPTH
 from ...runtime.maths import lerp, smoothstep
+from ..editors.statechart.layout import arrange_chart, beside_their_kin
+from ..editors.statechart.nesting import Measures, nest
 from .model import Diagram, Point
 
 COLUMN_GAP, ROW_GAP, GROUP_GAP = 60, 24, 40
@@ -41,18 +43,45 @@ class Placement:
         self._chosen.clear()
 
     def positions(
-        self, diagram: Diagram, written: Mapping[str, Point], sizes: Sizes
+        self, diagram: Diagram, written: Mapping[str, Point], measures: Measures
     ) -> dict[str, Point]:
         """Where every box goes: where the file says, or else where it was, or else in the clear."""
         usable = {n: at for n, at in written.items() if all(abs(v) < FARTHEST for v in at)}
         known = self._chosen | usable
         placed = {name: known[name] for name in diagram.boxes if name in known}
-        if missing := [name for name in diagram.boxes if name not in known]:
-            edges = [(link.source.node, link.target.node) for link in diagram.links]
-            chosen = _beside(placed, missing, edges, sizes, diagram.parents())
+        if len(placed) < len(diagram.boxes):
+            chosen = _the_rest(diagram, placed, measures)
             self._chosen |= chosen
             placed |= chosen
         return placed
+
+
+def arrange_all(diagram: Diagram, measures: Measures) -> dict[str, Point]:
+    """Lays out a graph that has states."""
+    edges, sizes, parents = _edges(diagram), measures.boxes, diagram.parents()
+    return arrange_chart(
+        diagram.chart, measures, diagram.links, lambda names: arrange(names, edges, sizes, parents)
+    )
+
+
+def _edges(diagram: Diagram) -> list[tuple[str, str]]:
+    return [(link.source.node, link.target.node) for link in diagram.links]
+
+
+def _the_rest(diagram: Diagram, placed: dict[str, Point], measures: Measures) -> dict[str, Point]:
+    chart, sizes, states = diagram.chart, measures.boxes, {}
+    if chart.states and not placed:
+        return arrange_all(diagram, measures)
+    if chart.states:
+        states = beside_their_kin(chart, placed, measures)
+        placed = placed | states
+        rects = nest(chart, placed, measures._replace(boxes={n: sizes[n] for n in placed}))
+        sizes = {**sizes, **{name: rects[name].size for name in placed}}
+        placed = {name: rects[name].corner for name in placed}
+    missing = [name for name in diagram.boxes if name not in placed]
+    if not missing:
+        return states
+    return states | _beside(placed, missing, _edges(diagram), sizes, diagram.parents())
 
 
 def _beside(
@@ -193,6 +222,8 @@ def _wrapped(layer: list[str], sizes: Sizes) -> list[list[str]]:
 
 def _on_shelves(groups: list[_Group]) -> dict[str, Point]:
     """Packs unconnected groups into rows, in about the shape of a wide screen."""
+    if not groups:
+        return {}
     area = sum((group.width + GROUP_GAP) * (group.height + GROUP_GAP) for group in groups)
     limit = max(1200, math.sqrt(area * 3), *(group.width for group in groups))
     positions, left, top, bottom = {}, 0.0, 0.0, 0.0

@@ -10,6 +10,7 @@ from ...graphs.model import BOUNDARIES
 from ...nodes.node_types import NodeType
 from ...nodes.port_types import PortType
 from ...nodes.ports import Port
+from ..editors.statechart.model import Chart, State
 
 Point = tuple[float, float]
 Role = Literal["data", "control", "child"]
@@ -31,7 +32,8 @@ Thing = str | Dot
 class End(NamedTuple):
     """Names a socket. `path` leads from the node's table to the port, such as `("speed",)`.
 
-    It is empty where control or a parent arrives, and on a boundary's spare socket.
+    It is empty where a parent arrives, where control does but for an action's `entries`, and on a
+    boundary's spare socket.
     """
 
     node: str
@@ -81,6 +83,7 @@ class Box:
     faults: tuple[Diagnostic, ...] = ()
     node_type: NodeType | None = field(default=None, compare=False)
     keys: Mapping[str, Any] = field(default_factory=dict, compare=False)  # upgraded
+    state: State | None = None
 
     @property
     def location(self) -> Location:
@@ -95,6 +98,12 @@ class Link:
     source: End
     target: End
     location: Location
+    index: int | None = None  # in a `to` that lists several targets
+
+    @property
+    def far_end(self) -> Location:
+        """Where the name of a control wire's target is written."""
+        return *self.location, "to", *(() if self.index is None else (self.index,))
 
     @property
     def route(self) -> Route:
@@ -105,12 +114,13 @@ class Link:
 
 @dataclass(frozen=True)
 class Diagram:
-    """Every link ends at two sockets of these boxes."""
+    """Every link ends at two sockets of these boxes. What joins two states is in `chart`."""
 
     boxes: dict[str, Box] = field(default_factory=dict)
     links: tuple[Link, ...] = ()
     panels: Mapping[str, Panel] = field(default_factory=dict)
     routes: Mapping[Route, tuple[Point, ...]] = field(default_factory=dict)
+    chart: Chart = field(default_factory=Chart)
 
     def parents(self) -> dict[str, str]:
         """The parent of each box that has one."""

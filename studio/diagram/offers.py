@@ -53,11 +53,14 @@ def offers_for(workspace: Workspace, path: Path) -> list[Offer]:
     return [*files, *(Offer(t.name, t.name.rpartition(".")[2], t.doc, t.version, t) for t in types)]
 
 
-def fitting(offers: Iterable[Offer], anchor: Socket, kind: str) -> list[Offer]:
+def fitting(
+    offers: Iterable[Offer], anchor: Socket, kind: str, *, is_at_state: bool = False
+) -> list[Offer]:
     """The offers that a wire from a socket can reach, those made for its very type first."""
     found = []
     for offer in offers:
-        if sockets := partners(box := offer.box("", kind), anchor):
+        box = offer.box("", kind)
+        if (sockets := partners(box, anchor)) and not (box.state and is_at_state):
             is_remote = all(is_far_fetched(box, socket, anchor) for socket in sockets)
             found.append((offer._replace(is_far_fetched=is_remote), is_exact(sockets[0], anchor)))
     return [offer for offer, _ in sorted(found, key=lambda each: not each[1])]

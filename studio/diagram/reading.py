@@ -12,6 +12,8 @@ from ...graphs import Diagnostic, GraphFile, Node, Wire
 from ...graphs.diagnostics import Location
 from ...graphs.model import BOUNDARIES, wires_in
 from ...nodes.node_types import RESULT, NodeType
+from ..editors.statechart.model import Chart
+from ..editors.statechart.reading import chart_of, is_arrow
 from .boxes import boundary_box, node_box
 from .model import Box, Diagram, End, Link, Socket
 
@@ -24,30 +26,30 @@ def diagram_of(graph: GraphFile, unit: Unit, faults: Iterable[Diagnostic] = ()) 
         for section in BOUNDARIES
         if getattr(graph, section) or (section in sections and section != "variables")
     }
+    marks: dict[str | None, list[Diagnostic]] = {}
+    for fault in faults:
+        # Without its line, or else an edit further up the file would count as a change here.
+        marks.setdefault(box_at_fault(fault, graph), []).append(dataclasses.replace(fault, line=0))
+    chart = chart_of(graph, marks)
     for name, node in graph.nodes.items():
         if name not in BOUNDARIES:
-            boxes[name] = node_box(
-                node, unit.nodes.get(name) or _faulty_subgraph(node, unit), graph.kind
-            )
+            node_type = unit.nodes.get(name) or _faulty_subgraph(node, unit)
+            boxes[name] = node_box(node, node_type, graph.kind, chart.states.get(name))
     sockets = {name: {each.end: each for each in box.sockets} for name, box in boxes.items()}
-    links = tuple(_links(graph, boxes, sockets))
+    links = tuple(_links(graph, boxes, chart))
     for link in links:
         for end in (link.source, link.target):
             if end not in sockets[end.node]:
-                sockets[end.node][end] = _extra_socket(end, sockets[end.node])
+                sockets[end.node][end] = _extra_socket(end)
         if link.target.role == "data":
             fed = sockets[link.target.node][link.target]
             sockets[link.target.node][link.target] = dataclasses.replace(
                 fed, value="", held=None, editor=None, is_wired=True
             )
-    marks: dict[str | None, list[Diagnostic]] = {}
-    for fault in faults:
-        # Without its line, or else an edit further up the file would count as a change here.
-        marks.setdefault(box_at_fault(fault, graph), []).append(dataclasses.replace(fault, line=0))
     for name, box in boxes.items():
         found = tuple(sockets[name].values())
         boxes[name] = dataclasses.replace(box, sockets=found, faults=tuple(marks.get(name, ())))
-    return Diagram(boxes, links, graph.panels, graph.routes)
+    return Diagram(boxes, links, graph.panels, graph.routes, chart)
 
 
 def _faulty_subgraph(node: Node, user: Unit) -> NodeType | None:
@@ -71,9 +73,7 @@ def box_at_fault(fault: Diagnostic, graph: GraphFile) -> str | None:
     return None
 
 
-def _links(
-    graph: GraphFile, boxes: dict[str, Box], sockets: dict[str, dict[End, Socket]]
-) -> Iterator[Link]:
+def _links(graph: GraphFile, boxes: dict[str, Box], chart: Chart) -> Iterator[Link]:
     for name, box in boxes.items():
         if name in ("inputs", "variables"):
             continue
@@ -85,13 +85,12 @@ def _links(
                 path = wire.location[:1] if name == "outputs" else _port_path(wire.location)
                 target = End(name, False, "data", path)
                 yield Link(_output(boxes[wire.node], wire), target, location)
-            else:
-                source = End(name, True, "control", wire.location)
-                if source not in sockets[name]:
-                    source = source._replace(path=_port_path(wire.location))
-                yield Link(source, End(wire.node, False, "control"), location)
+            elif not (box.state and is_arrow(wire.location, wire.node, chart.states)):
+                source = End(name, True, "control", _port_path(wire.location))
+                target = End(wire.node, False, "control", (wire.port,) if wire.port else ())
+                yield Link(source, target, location, wire.index)
         for index, child in enumerate(graph.nodes[name].children if name != "outputs" else ()):
-            if child in boxes:
+            if child in boxes and not (box.state and child in box.state.children):
                 source = End(name, True, "child", ("children",))
                 yield Link(source, End(child, False, "child"), (*box.location, "children", index))
 
@@ -118,11 +117,8 @@ def data_outputs(box: Box) -> list[str]:
     return list(box.node_type.outputs) if box.node_type else []
 
 
-def _extra_socket(end: End, others: dict[End, Socket]) -> Socket:
+def _extra_socket(end: End) -> Socket:
     if not end.path:
         return Socket(end, "parent" if end.role == "child" else "")
-    row = End(end.node, True, "control", end.path[:2])
-    if not end.is_output and row in others and all(s.beside != row for s in others.values()):
-        return Socket(end, "", doc=str(end.path[-1]), beside=row)
     label = " ".join(str(key + 1 if isinstance(key, int) else key) for key in end.path)
     return Socket(end, label, is_unknown=len(end.path) == 1)

@@ -94,15 +94,3 @@ def short_text(value: Any, unit: str = "") -> str:
                 return f"{sign} {short_text(value[key])}"
         return ", ".join(f"{key} {short_text(each)}" for key, each in value.items())[:80]
     return " ".join(str(value)[:80].split())
-
-
-def transition_label(table: Mapping[str, Any]) -> str:
-    """When a transition fires, such as `on alarm if stamina < 25`."""
-    words = []
-    for key, value in table.items():
-        if key == "on" and isinstance(value, list):
-            words.append("on " + ", ".join(map(short_text, value)))
-        elif key not in ("to", "do", "doc"):
-            text = short_text(value, "s" if key == "after" else "")
-            words.append(f"{key} {text.removeprefix('← ').removeprefix('= ')}")
-    return " ".join(words) or "at once"

@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING
 
 import networkx as nx
 
-from ...graphs.layout import Panel, is_frame
+from ...graphs.layout import Panel, is_frame, rounded
 from ..canvas.panel_item import TITLE
 from ..diagram.aligning import Area, aligned, around, distributed
 from ..diagram.changes import Changes
-from ..diagram.layout import arrange
+from ..diagram.layout import arrange, arrange_all
 from ..diagram.model import Dot, Link, Point, Thing
+from ..editors.statechart.geometry import around as around_rects
+from ..editors.statechart.nesting import nest
 
 if TYPE_CHECKING:
     from ..graph_editor import GraphEditor
@@ -46,13 +48,13 @@ def edit_panel(editor: "GraphEditor", key: str) -> None:
 
 
 def blocks(editor: "GraphEditor", things: Iterable[Thing] | None = None) -> dict[str, Area]:
-    """The areas of the selection, less whatever one of its frames carries."""
+    """The areas of the selection, less whatever one of its frames or states carries."""
     mirror, areas = editor.canvas.mirror, {}
     for thing in editor.canvas.selected_things() if things is None else things:
         if isinstance(thing, str):
             item = mirror.boxes.get(thing) or mirror.panels[thing]
             areas[thing] = Area((item.x(), item.y()), item.size)
-    for frame in list(filter(is_frame, areas)):
+    for frame in list(filter(mirror.is_container, areas)):
         for thing in mirror.with_contents([frame]) if frame in areas else ():
             if thing != frame:
                 areas.pop(thing, None)
@@ -82,21 +84,26 @@ def straighten(editor: "GraphEditor") -> None:
                 level = places[source][1] + wire.source.y()
                 places[name] = places[name][0], level - wire.target.y()
                 break
-    editor.apply("Straighten", lambda changes: changes.move(places))
+    moved = _carrying(editor, places)
+    editor.apply("Straighten", lambda changes: changes.move(moved))
 
 
 def lay_out(editor: "GraphEditor") -> None:
     """Lays out the selection, or else everything. A frame moves as one block."""
     mirror = editor.canvas.mirror
     is_whole = len(areas := blocks(editor)) < 2
+    if is_whole and editor.diagram.chart.states:
+        _lay_out_chart(editor)
+        return
     if is_whole and not (areas := blocks(editor, mirror.things())):
         return
     block_of = {
         thing: name
         for name in areas
-        for thing in (mirror.with_contents([name]) if is_frame(name) else [name])
+        for thing in (mirror.with_contents([name]) if mirror.is_container(name) else [name])
     }
-    ends = ((link.source.node, link.target.node) for link in editor.diagram.links)
+    ends = [(link.source.node, link.target.node) for link in editor.diagram.links]
+    ends += [(a.source, end) for a in editor.diagram.chart.arrows.values() for end in a.targets]
     edges = [(block_of[a], block_of[b]) for a, b in ends if a in block_of and b in block_of]
     left, top = around(areas).at
     sizes = {name: area.size for name, area in areas.items()}
@@ -115,11 +122,34 @@ def lay_out(editor: "GraphEditor") -> None:
         editor.canvas.frame_boxes()
 
 
+def _lay_out_chart(editor: "GraphEditor") -> None:
+    """Each frame is then drawn round what it held."""
+    mirror, measures = editor.canvas.mirror, editor.canvas.mirror.chart.measures()
+    rects = nest(editor.diagram.chart, arrange_all(editor.diagram, measures), measures)
+
+    def change(changes: Changes) -> None:
+        changes.move({name: rects[name].corner for name in mirror.boxes})
+        for route in {dot.route for dot in mirror.dots}:
+            changes.edit.reroute(route, ())
+        for key in filter(is_frame, mirror.panels):
+            if held := [
+                rects[t] for t in mirror.with_contents([key]) if isinstance(t, str) and t in rects
+            ]:
+                area = around_rects(held).grown(_PADDING)
+                area = area._replace(top=area.top - TITLE)
+                changes.edit.set(("layout", key, "at"), rounded(area.corner))
+                changes.edit.set(("layout", key, "size"), rounded(area.size))
+
+    editor.apply("Lay Out", change)
+    editor.canvas.frame_boxes()
+
+
 def making_room(editor: "GraphEditor", link: Link, name: str, at: Point) -> dict[Thing, Point]:
     """The places of a node that is dropped on a wire, and of what it pushes downstream."""
     mirror, source, target = editor.canvas.mirror, link.source.node, link.target.node
     xs = {each: x for each, (x, _) in mirror.positions.items()}
-    if xs[target] <= xs[source]:  # a wire that runs backward goes round its nodes
+    # A wire that runs backward, or is at a state, goes round what is in its way.
+    if xs[target] <= xs[source] or mirror.wires[link].line:
         return {name: at}
     left = max(at[0], xs[source] + mirror.boxes[source].size[0] + _WIRE_ROOM)
     places: dict[Thing, Point] = {name: (left, at[1])}
@@ -132,10 +162,13 @@ def making_room(editor: "GraphEditor", link: Link, name: str, at: Point) -> dict
 
 
 def _carrying(editor: "GraphEditor", places: dict[str, Point]) -> dict[str | Dot, Point]:
-    """The places, and those of what lies in the frames among them."""
+    """The places, and those of what lies in the frames and states among them."""
     mirror, moved = editor.canvas.mirror, {}
-    for frame in filter(is_frame, places):
-        dx, dy = (places[frame][i] - mirror.panels[frame].shown.at[i] for i in (0, 1))
+    for frame in filter(mirror.is_container, places):
+        dx, dy = (
+            places[frame][0] - mirror.item(frame).x(),
+            places[frame][1] - mirror.item(frame).y(),
+        )
         for thing in mirror.with_contents([frame]):
             moved[thing] = mirror.item(thing).x() + dx, mirror.item(thing).y() + dy
     return moved | places

@@ -7,6 +7,8 @@ from PySide6.QtGui import QGuiApplication
 from ...graphs.fragments import copy_nodes, paste_nodes, read_fragment, with_descendants
 from ..diagram.changes import Changes
 from ..diagram.model import Point
+from ..editors.statechart import editing as states
+from ..editors.statechart.model import CHART, SHAPES
 
 if TYPE_CHECKING:
     from ..graph_editor import GraphEditor
@@ -16,6 +18,8 @@ _STEP = 30  # so that a copy doesn't hide what it was made from
 
 def copied(editor: "GraphEditor") -> list[str]:
     """What copying takes: the selection, all that its frames hold, and their descendants."""
+    if editor.canvas.selected_arrow():  # its state is selected only for the inspector
+        return []
     graph = editor.document.graph
     things = editor.canvas.mirror.with_contents(editor.canvas.selected_things())
     names = [t for t in things if isinstance(t, str) and (t in graph.nodes or t in graph.panels)]
@@ -37,9 +41,14 @@ def paste(editor: "GraphEditor") -> None:
     """Adds the clipboard's nodes at the mouse."""
     at = editor.canvas.mapToScene(editor.canvas.pointer())
     text = QGuiApplication.clipboard().text()
-    editor.apply_and_select(
-        "Paste", lambda changes: _paste(editor, changes, text, (at.x(), at.y()))
-    )
+
+    def change(changes: Changes) -> None:
+        names, fragment = _paste(editor, changes, text, (at.x(), at.y())), read_fragment(text)
+        outer = [name for name in names if name not in fragment.parents]
+        if new := [names[name] for name in outer if fragment.nodes[name].type in SHAPES]:
+            states.settle(editor, changes, new, (at.x(), at.y()))
+
+    editor.apply_and_select("Paste", change)
 
 
 def duplicate(editor: "GraphEditor") -> None:
@@ -47,11 +56,19 @@ def duplicate(editor: "GraphEditor") -> None:
     names, parents = copied(editor), editor.document.graph.parents
     corners = [editor.canvas.mirror.item(name).pos() for name in names]
     corner = min(at.x() for at in corners) + _STEP, min(at.y() for at in corners) + _STEP
+    chart, rects = editor.diagram.chart, editor.canvas.mirror.chart.rects
+    if bottoms := [rects[name].bottom for name in names if name in chart.states]:
+        corner = corner[0] - _STEP, max(bottoms) + 2 * _STEP  # or it would seem to be inside
 
     def change(changes: Changes) -> None:
-        for name, new in _paste(editor, changes, _text(editor, keep_sources=True), corner).items():
+        copies = _paste(editor, changes, _text(editor, keep_sources=True), corner)
+        for name, new in copies.items():
             if name in parents and parents[name] not in names:
                 changes.edit.append(("nodes", parents[name], "children"), new)
+            elif name in chart.children(CHART):
+                changes.chart.adopt(CHART, [new])
+        if bottoms:
+            states.make_room(editor, changes, copies.values())
 
     editor.apply_and_select("Duplicate", change)
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from .. import theme
 from ..canvas.canvas import Canvas
+from .completions import Completions
 
 _LEAST_WIDTH, _LEAST_HEIGHT = 110, 24
 
@@ -22,6 +23,7 @@ class TypingBox(QObject):
         self._first = ""
         self.line, self.page = QLineEdit(canvas), QPlainTextEdit(canvas)
         self.page.setStyleSheet(f"background: {theme.FIELD}; border: 1px solid {theme.ACCENT}")
+        self.completions = Completions(self.line, canvas)
         self._widget: QLineEdit | QPlainTextEdit = self.line
         for widget in (self.line, self.page):
             widget.hide()
@@ -31,7 +33,13 @@ class TypingBox(QObject):
         canvas.looked.connect(self.finish)
 
     def open(
-        self, over: QRectF, text: str, take: Callable[[str], object], *, has_lines: bool = False
+        self,
+        over: QRectF,
+        text: str,
+        take: Callable[[str], object],
+        *,
+        has_lines: bool = False,
+        hint: str = "",
     ) -> None:
         """Shows it over a rectangle of the scene. `take` gets the text, if that has changed."""
         self.finish()
@@ -40,6 +48,8 @@ class TypingBox(QObject):
         rect.adjust(0, -spare, max(0, _LEAST_WIDTH - rect.width()), spare)
         self._widget = self.page if has_lines else self.line
         (self.page.setPlainText if has_lines else self.line.setText)(text)
+        self.line.setPlaceholderText(hint)
+        rect.moveLeft(max(0, min(rect.left(), self._canvas.width() - rect.width())))
         self._widget.setGeometry(rect)
         self._widget.selectAll()
         self._widget.show()
@@ -56,6 +66,7 @@ class TypingBox(QObject):
     def abandon(self) -> None:
         """Closes it."""
         self._take = None
+        self.completions.withdraw()
         if self._widget.hasFocus():
             self._canvas.setFocus()
         self._widget.hide()
@@ -70,6 +81,8 @@ class TypingBox(QObject):
                     self.finish()
                 elif event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Up, Qt.Key.Key_Down):
                     event.accept()  # these are the canvas's shortcuts too
+            elif self.completions.takes(event.key()):
+                return True
             elif event.key() == Qt.Key.Key_Escape:
                 self.abandon()
                 return True

@@ -8,9 +8,9 @@ from ...compiler.expressions.conversions import choices_of
 from ...nodes.library import structure
 from ...nodes.port_types import ANY, STR, ListOf, PortType
 from ...nodes.ports import Port
-from ..diagram.boxes import TRANSITIONS
 from ..diagram.model import Box
 from ..diagram.values import default_of, toml_line
+from ..editors.statechart.model import TRANSITIONS
 from ..graph_editor import GraphEditor
 from .expressions import Scope
 from .fields import BareExpressionField, ChildField, OutputField, WireField, bare

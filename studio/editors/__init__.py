@@ -1,0 +1,1 @@
+"""What the studio has for one kind of graph alone."""

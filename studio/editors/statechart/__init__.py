@@ -1,0 +1,1 @@
+"""The state diagram. Only `view`, `editing`, `gestures` and the `*_item` modules use Qt."""

@@ -1,0 +1,258 @@
+"""Leads arrows from border to border, round boxes and apart from each other, and labels them."""
+
+import math
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .geometry import STEP, Array, Point, Rect, around, as_array, meeting, midway, snapped
+from .label_placing import place_label
+from .nesting import LOOP
+from .obstacles import Obstacle, Obstacles, label_zone, legs_of, line_zones
+from .pathfinding import WALL, Door, cheapest
+
+_MARGINS = 70, 300, 1500  # round its ends: how far an arrow looks for a way, at each try
+_CORNER = 9  # no arrow meets a box nearer to a corner than this
+_ROUND = 40  # a box smaller than this is a circle, and is met only in the middle of a side
+_MOST_DOORS = 40
+Line = tuple[Point, ...]
+
+
+class Request(NamedTuple):
+    """An end that is only a point is a socket: a line leaves it rightward, or enters likewise."""
+
+    source: Rect
+    targets: tuple[Rect, ...]
+    label: Point | None = None  # its size
+
+    @property
+    def ends(self) -> tuple[Rect, ...]:
+        """The source, and then the targets."""
+        return self.source, *self.targets
+
+
+class Course(NamedTuple):
+    """A line for each target. The first starts at the source, and each other on an earlier one."""
+
+    lines: tuple[Line, ...]
+    label: Rect | None = None
+
+    def legs(self) -> list[Rect]:
+        """The straight pieces of all its lines."""
+        return [leg for line in self.lines for leg in legs_of(line)]
+
+    def shifted(self, dx: float, dy: float) -> "Course":
+        """Somewhere else."""
+        lines = tuple(tuple((x + dx, y + dy) for x, y in line) for line in self.lines)
+        return Course(lines, self.label and self.label.shifted(dx, dy))
+
+
+class _Laid(NamedTuple):
+    request: Request
+    course: Course
+    legs: Array
+    zones: Array
+    bounds: Rect
+
+
+class Router:
+    """Lays arrows among some boxes. Given the router before it, it redoes only what it must."""
+
+    def __init__(self, obstacles: Iterable[Obstacle], before: "Router | None" = None) -> None:
+        self._obstacles = Obstacles(obstacles)
+        self._former = before._laid if before else {}
+        known = set(before._obstacles.all) if before else set()
+        moved = (each for each in self._obstacles.all if each not in known)
+        self._new_edges = as_array(edge for each in moved for edge in each.edges())
+        self._laid: dict[Hashable, _Laid] = {}
+        self._zones, self._legs, self._labels = self._obstacles.zones, as_array([]), as_array([])
+
+    def lay(self, requests: Mapping[Hashable, Request]) -> dict[Hashable, Course]:
+        """The course of each. Those of an earlier call have right of way."""
+        self._keep(requests)
+        bundles: dict[frozenset[Rect], list[Hashable]] = {}
+        for key, request in requests.items():
+            bundles.setdefault(frozenset(request.ends), []).append(key)
+        # Short arrows first, since they have the least choice.
+        for ends in sorted(bundles, key=lambda ends: _span(list(ends))):
+            if fresh := [key for key in bundles[ends] if key not in self._laid]:
+                self._lay_bundle({key: requests[key] for key in fresh}, bundles[ends])
+        return {key: self._laid[key].course for key in requests}
+
+    def _keep(self, requests: Mapping[Hashable, Request]) -> None:
+        """Takes over the courses that still fit, where they were or carried along by their ends."""
+        former = {key: self._former[key] for key in requests if key in self._former}
+        bounds = as_array(each.bounds for each in former.values())
+        is_touched = dict(zip(former, meeting(bounds, self._new_edges).any(1), strict=True))
+        same = {key: each for key, each in former.items() if each.request == requests[key]}
+        self._add({k: each for k, each in same.items() if not is_touched[k] or self._fits(each)})
+        carried = {}
+        for key, (request, course, *_) in former.items():
+            dx, dy = (requests[key].source[i] - request.source[i] for i in (0, 1))
+            ends = tuple(end.shifted(dx, dy) for end in request.ends)
+            if key not in same and (ends, request.label) == (
+                requests[key].ends,
+                requests[key].label,
+            ):
+                laid = _laid(requests[key], course.shifted(dx, dy))
+                if self._fits(laid, as_array(_labels_of(carried.values()))):
+                    carried[key] = laid
+        self._add(carried)
+
+    def _fits(self, laid: _Laid, more_labels: Array | None = None) -> bool:
+        closed = self._obstacles.closed_to(laid.request.ends)
+        if meeting(laid.legs, closed).any():
+            return False
+        taken = [closed, self._obstacles.edges, self._labels]
+        taken += [] if more_labels is None else [more_labels]
+        return not meeting(as_array(_labels_of([laid])), np.concatenate(taken)).any()
+
+    def _add(self, laid: Mapping[Hashable, _Laid]) -> None:
+        self._laid.update(laid)
+        self._zones = np.concatenate([self._zones, *(each.zones for each in laid.values())])
+        self._legs = np.concatenate([self._legs, *(each.legs for each in laid.values())])
+        self._labels = np.concatenate([self._labels, as_array(_labels_of(laid.values()))])
+
+    def _lay_bundle(self, requests: Mapping[Hashable, Request], bundle: list[Hashable]) -> None:
+        """Arrows between the same boxes run side by side, and are labelled once all are there."""
+        closed = self._obstacles.closed_to(next(iter(requests.values())).ends)
+        walls = np.hstack([closed, np.full((len(closed), 2), WALL)])
+        zones, courses = np.concatenate([walls, self._zones]), {}
+        for key, request in requests.items():
+            lines: list[Line] = []
+            for target in request.targets:
+                doors = self._doors(request, target, lines, bundle.index(key), len(bundle))
+                lines.append(self._line(request, target, zones, *doors))
+                zones = np.concatenate([zones, as_array(line_zones(lines[-1]), 6)])
+            courses[key] = Course(tuple(lines))
+        for key, course in courses.items():
+            if size := requests[key].label:
+                taken = np.concatenate([closed, self._obstacles.edges, self._labels])
+                near = [
+                    leg.grown(STEP)
+                    for other in courses
+                    if other != key
+                    for leg in courses[other].legs()
+                ]
+                near += Course(course.lines[1:]).legs()
+                others = np.concatenate([self._legs, as_array(near)])
+                course = course._replace(label=place_label(_trunk(course), size, taken, others))
+            self._add({key: _laid(requests[key], course)})
+
+    def _doors(
+        self, request: Request, target: Rect, lines: list[Line], lane: int, lanes: int
+    ) -> tuple[list[Door], list[Door]]:
+        source = request.source
+        if source == target and not lines:
+            return _loop_doors(source, lane)
+        aside = (lane - (lanes - 1) / 2) * 2 * STEP
+        starts = list(_branchings(lines)) or self._border(request, source, target, aside)
+        return starts, self._border(request, target, source, aside)
+
+    def _border(self, request: Request, rect: Rect, other: Rect, aside: float) -> list[Door]:
+        if rect.size == (0, 0):
+            return [Door(rect.corner, 0, 1 if rect == request.source else -1)]
+        if rect.holds(other):  # a parent meets its own children from the inside
+            body = self._obstacles.room_for([rect, other]) or rect
+            doors = _doors_round(body, (other.centre[0] + aside, other.centre[1] + aside))
+            inward = []
+            for at, axis, sign, cost in doors:
+                room = abs(at[axis] - other[axis + sign + 1]) - (request.label or (0, 0))[axis]
+                inward.append(Door(at, axis, -sign, cost + 8 * max(0, 4 * STEP - room)))
+            return inward
+        return _doors_round(rect, (rect.centre[0] + aside, rect.centre[1] + aside))
+
+    def _line(
+        self, request: Request, target: Rect, zones: Array, starts: list[Door], ends: list[Door]
+    ) -> Line:
+        doors = around(Rect.at(door.at) for door in (*starts, *ends))
+        room = self._obstacles.room_for(request.ends)
+        if request.source == target:
+            rim = target.grown(LOOP - 4)
+            zones = np.concatenate([zones, [(*rim, 8, 0)]])
+        line: list[Point] = []
+        for margin in _MARGINS:
+            window = doors.grown(margin)
+            if room and room.grown(1).holds(doors) and margin != _MARGINS[-1]:
+                window = Rect(*map(max, window[:2], room[:2]), *map(min, window[2:], room[2:]))
+            line, cost = cheapest(window, zones, starts, ends, midway(request.source, target))
+            if cost < (3 * sum(doors.size) + 1500 if margin == _MARGINS[0] else WALL):
+                break
+        return tuple(line)
+
+
+def _laid(request: Request, course: Course) -> _Laid:
+    zones = [zone for line in course.lines for zone in line_zones(line)]
+    labels = [course.label] if course.label else []
+    zones += map(label_zone, labels)
+    legs = course.legs()
+    return _Laid(request, course, as_array(legs), as_array(zones, 6), around(legs + labels))
+
+
+def _labels_of(laid: Iterable[_Laid]) -> Iterator[Rect]:
+    return (each.course.label for each in laid if each.course.label)
+
+
+def _span(ends: Sequence[Rect]) -> float:
+    gaps = (max(e[i] for e in ends) - min(e[i + 2] for e in ends) for i in (0, 1))
+    return sum(max(0, gap) for gap in gaps)
+
+
+def _doors_round(rect: Rect, wanted: Point) -> list[Door]:
+    doors = []
+    for axis in (0, 1):
+        low, high, middle = rect[1 - axis], rect[3 - axis], wanted[1 - axis]
+        places = [rect.centre[1 - axis]]
+        if max(rect.size) >= _ROUND and high - low >= 3 * STEP:
+            first, last = math.ceil((low + _CORNER) / STEP), math.floor((high - _CORNER) / STEP)
+            every = (last - first) // _MOST_DOORS + 1
+            places = [float(n * STEP) for n in range(first, last + 1) if n % every == 0] or places
+        for place in places:
+            off = abs(place - middle)
+            for sign, edge in ((-1, rect[axis]), (1, rect[axis + 2])):
+                at = (place, edge) if axis else (edge, place)
+                doors.append(Door(at, axis, sign, 1.1 * min(off, 30) + 0.15 * off))
+    return doors
+
+
+def _loop_doors(rect: Rect, number: int) -> tuple[list[Door], list[Door]]:
+    """Loops stand above and below their state in turn, each round the one before."""
+    x, spread = snapped(rect.centre[0]), 2 * STEP + number // 2 * STEP
+    if max(rect.size) < _ROUND:
+        x, y = rect.centre
+        return [Door((x, rect.top), 1, -1)], [Door((rect.right, y), 0, 1)]
+    side = 1 if number % 2 else -1
+    doors = [door for door in _doors_round(rect, rect.centre) if door.axis and door.sign == side]
+    starts, ends = (
+        [
+            d._replace(cost=2 * abs(d.at[0] - x - way * spread))
+            for d in doors
+            if way * (d.at[0] - x) > 0
+        ]
+        for way in (-1, 1)
+    )
+    return starts or doors[:1], ends or doors[-1:]
+
+
+def _branchings(lines: Sequence[Line]) -> Iterator[Door]:
+    """Where a fork's next branch may leave those before it: past the label, short of the head."""
+    for line in lines:
+        for leg in legs_of(line):
+            axis = int(leg.left == leg.right)
+            first, last = math.ceil(leg[axis] / STEP) + 1, math.floor(leg[axis + 2] / STEP)
+            for n in range(first, last, (last - first) // _MOST_DOORS + 1 if last > first else 1):
+                at = (leg.left, float(n * STEP)) if axis else (float(n * STEP), leg.top)
+                gone, left = (abs(at[0] - x) + abs(at[1] - y) for x, y in (line[0], line[-1]))
+                yield Door(at, 1 - axis, 0, 3 * max(0, 70 - gone) + 20 * max(0, 25 - left))
+
+
+def _trunk(course: Course) -> Line:
+    """The part of a fork that all its targets share, if that is long enough for a label."""
+    line = course.lines[0]
+    for index, leg in enumerate(legs_of(line)):
+        forks = [each[0] for each in course.lines[1:] if leg.grown(1).holds(Rect.at(each[0]))]
+        if forks:
+            trunk = (*line[: index + 1], min(forks, key=lambda at: math.dist(at, line[index])))
+            return trunk if math.dist(trunk[0], trunk[-1]) >= 4 * STEP else line
+    return line

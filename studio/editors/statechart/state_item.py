@@ -1,0 +1,313 @@
+"""A state on the canvas."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsItem
+
+from ....graphs.diagnostics import Location
+from ... import theme
+from ...canvas.lettering import LEFT, MIDDLE, RIGHT, draw_text, text_width
+from ...canvas.node_item import GLOW, READABLE, BoxItem, fault_color
+from ...canvas.port_item import SocketItem
+from ...diagram.model import Box, Socket
+from ...plain_text import tooltip
+from .geometry import Point, Rect
+from .model import TRANSITIONS, Row, State
+from .nesting import ROW, TITLE, row_top
+from .wording import draw_words, width_of
+
+PADDING, RADIUS, RIM = 12, 10, 6
+_ICON, _BADGE, _TRAY = 24, 16, 52
+_LEAF, _LEAF_EDGE, _PARENT_EDGE, _RULE = "#3a3460", "#8879d6", "#655a9e", "#30ffffff"
+_DEPTHS = "#21222c", "#292a38"
+_LIT_LEAF, _LIT_DEPTHS = "#24513f", ("#1e2a28", "#22322e")
+
+
+def own_size(box: Box) -> Point:
+    """The size of a state with no children, or else of its header."""
+    state = _state_of(box)
+    title = min(260, text_width(box.name, 12, bold=True)) + _ICON * _has_icon(state) + 12
+    title += min(120, text_width(state.note, 10)) + 8 if state.note else 0
+    rows = (width_of(row.words) + _BADGE * bool(row.arrow) + 6 for row in state.rows)
+    width = math.ceil((max([title, *rows]) + 2 * PADDING) / 20) * 20
+    height = TITLE + (ROW * len(state.rows) + 8 if state.rows else 0)
+    if state.children:
+        return width, height
+    return max(100, width), max(40 if state.shape == "history" else 48, height)
+
+
+def _state_of(box: Box) -> State:
+    assert box.state
+    return box.state
+
+
+def _has_icon(state: State) -> bool:
+    return state.shape != "state"
+
+
+class StateItem(BoxItem):
+    """A parent is held by its header, so that what is inside it can be selected."""
+
+    depth = 0
+    is_target = False  # of a drag
+    chosen_path: Location | None = None  # of its selected transition
+    _label_ends: Mapping[Location, Rect] = {}
+
+    def show_box(self, box: Box) -> None:
+        self.box, self.state, self.own_size = box, _state_of(box), own_size(box)
+        self._rows = []
+        # A parent's picture could be as large as the chart.
+        self.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+        for end in self.sockets.keys() - {socket.end for socket in box.sockets}:
+            self.scene().removeItem(self.sockets.pop(end))
+        for socket in box.sockets:
+            if item := self.sockets.get(socket.end):
+                item.show_socket(socket)
+            else:
+                self.sockets[socket.end] = SocketItem(self, socket)
+        self.setToolTip(tooltip(*(fault.message for fault in box.faults), box.doc))
+        self._resize(self.own_size)
+
+    def show_rect(self, rect: Rect, depth: int) -> None:
+        """Takes its place among the other states."""
+        self.setPos(*rect.corner)
+        if (rect.size, depth) != (self.size, self.depth):
+            self.depth = depth
+            self._resize(rect.size)
+
+    def show_labels(self, labels: Mapping[Location, Rect]) -> None:
+        """Puts each transition's sockets at its label, which is given in the scene."""
+        labels = {path: rect.shifted(-self.x(), -self.y()) for path, rect in labels.items()}
+        if labels != self._label_ends:
+            self._label_ends = labels
+            self._place_sockets()
+
+    def choose(self, path: Location | None) -> None:
+        """Marks which of its arrows is selected."""
+        self.chosen_path = path
+        self._place_sockets()
+        self.update()
+
+    def set_target(self, is_target: bool) -> None:
+        """Marks it as where a drag would end."""
+        self.is_target = is_target
+        self.update()
+
+    def set_detail(self, has_detail: bool) -> None:
+        self._has_detail = has_detail
+        self._place_sockets()
+
+    def row_at(self, point: QPointF) -> Row | None:
+        """The row that a point of the scene is in."""
+        local = self.mapFromScene(point)
+        rows = enumerate(self.state.rows)
+        return next((row for index, row in rows if self._row_rect(index).contains(local)), None)
+
+    def row_of(self, path: Location) -> QRectF:
+        """Where a row is in the scene."""
+        return self.mapRectToScene(self._row_rect([r.path for r in self.state.rows].index(path)))
+
+    def is_border(self, point: QPointF, reach: float) -> bool:
+        """Whether a point of the scene is near its edge."""
+        return not self._body().adjusted(reach, reach, -reach, -reach).contains(point - self.pos())
+
+    def _resize(self, size: Point) -> None:
+        self.prepareGeometryChange()
+        self._width, self._height = size
+        self._bounds = self._body().adjusted(-GLOW, -GLOW, GLOW, GLOW)
+        self.setZValue(-2.9 + self.depth / 100 if self.state.children else 1)
+        self._place_sockets()
+        self.update()
+
+    def _place_sockets(self) -> None:
+        rows = {row.path: self._row_rect(i).center().y() for i, row in enumerate(self.state.rows)}
+        is_alone = self.isSelected() and self.chosen_path is None
+        spare = [end for end, item in self.sockets.items() if _is_spare_hook(item.socket)]
+        used = []
+        for end, item in self.sockets.items():
+            is_in_transition = end.path[:1] == (TRANSITIONS,)
+            path = end.path[:-1] if is_in_transition else end.path[:1]
+            x, y = self._width * end.is_output, rows.get(path, TITLE / 2)
+            if end in spare:
+                x, y = self._width - _TRAY * (len(spare) - 1 - spare.index(end)) - 12, -16
+            elif is_in_transition and (label := self._label_ends.get(path)):
+                x, y = label.right + 4 if end.is_output else label.left - 4, label.centre[1]
+            if is_in_transition and not end.is_output:
+                fed = [e for e in self.sockets if e.path[:-1] == path and not e.is_output]
+                y += (fed.index(end) - (len(fed) - 1) / 2) * 10
+            is_wanted = path == self.chosen_path if is_in_transition else is_alone
+            item.setPos(x, y)
+            used += [(x, y)] if path in rows and not item.socket.is_spare else []
+            item.setVisible(
+                self._has_detail
+                and not item.socket.is_setting
+                and (is_wanted or not item.socket.is_spare)
+            )
+        self.row_sockets: tuple[Point, ...] = tuple(used)
+        self._show_tray([self.sockets[end] for end in spare if self.sockets[end].isVisible()])
+
+    def _show_tray(self, sockets: list[SocketItem]) -> None:
+        tray = next((each for each in self.childItems() if isinstance(each, _Tray)), None)
+        if tray or sockets:
+            self._tray = tray or _Tray(self)
+            self._tray.show_sockets(sockets)
+
+    def _row_rect(self, index: int) -> QRectF:
+        return QRectF(PADDING, row_top(index), self._width - 2 * PADDING, ROW)
+
+    def shape(self) -> QPainterPath:
+        path = QPainterPath()
+        path.addRect(self._body().adjusted(-RIM / 2, -RIM / 2, RIM / 2, RIM / 2))
+        if self.state.children:
+            path.addRect(self._body().adjusted(RIM, self.own_size[1], -RIM, -RIM))
+        return path
+
+    def itemChange(self, change: QGraphicsItem.GraphicsItemChange, value: Any) -> Any:
+        if change == QGraphicsItem.GraphicsItemChange.ItemSelectedHasChanged:
+            self._place_sockets()
+            for wire in self.wires():
+                wire.update()
+        return value
+
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        zoom = option.levelOfDetailFromTransform(painter.worldTransform())
+        self._paint_outline(painter, zoom)
+        if zoom > READABLE:
+            self._paint_title(painter)
+            self._paint_rows(painter)
+        elif zoom > 0.15:
+            height = TITLE if self.state.children else self._height
+            rect = QRectF(8, 0, self._width - 16, height)
+            pixels = int(max(14, min(26, 24 * rect.width() / text_width(self.box.name, 24))))
+            side = LEFT if self.state.children else MIDDLE
+            draw_text(painter, rect, self.box.name, "white", side, pixels)
+
+    def mark(self) -> str | None:
+        return fault_color(self.state.faults)
+
+    def _edge(self) -> str | None:
+        if self.is_target:
+            return theme.ACCENT
+        if self.isSelected() and self.chosen_path is None:
+            return "white"
+        return self.mark() or (theme.ACTIVE if self.is_active else None)
+
+    def _paint_outline(self, painter: QPainter, zoom: float) -> None:
+        state, body = self.state, self._body()
+        radius = min(20, self._height / 2) if state.shape == "history" else RADIUS
+        if self.is_active and not state.children:
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for width in (12, 8, 4):
+                painter.setPen(QPen(QColor(f"#1c{theme.ACTIVE[1:]}"), width))
+                painter.drawRoundedRect(body, radius, radius)
+        edge = self._edge()
+        pen = QPen(QColor(edge or (_PARENT_EDGE if state.children else _LEAF_EDGE)))
+        pen.setWidthF(min(8, max(1.8 if edge else 1.2, 1 / zoom)))
+        if state.is_region:
+            pen.setDashPattern([5, 4])
+        painter.setPen(pen)
+        if state.children:
+            painter.setBrush(QColor((_LIT_DEPTHS if self.is_active else _DEPTHS)[self.depth % 2]))
+        else:
+            painter.setBrush(QColor(_LIT_LEAF if self.is_active else _LEAF))
+        painter.drawRoundedRect(body, radius, radius)
+        if state.shape == "final" and not state.children:
+            painter.drawRoundedRect(body.adjusted(3.5, 3.5, -3.5, -3.5), radius - 3, radius - 3)
+
+    def _paint_title(self, painter: QPainter) -> None:
+        state = self.state
+        is_bare = not (state.rows or state.children)
+        rect = QRectF(PADDING, 0, self._width - 2 * PADDING, self._height if is_bare else TITLE)
+        name = min(260, text_width(self.box.name, 12, bold=True))
+        note = min(120, text_width(state.note, 10)) + 8 if state.note else 0
+        if is_bare:
+            rect.setLeft((self._width - name - note - _ICON * _has_icon(state)) / 2)
+        if _has_icon(state):
+            _paint_icon(painter, QPointF(rect.left() + 9, rect.center().y()), state)
+            rect.setLeft(rect.left() + _ICON)
+        draw_text(painter, rect, self.box.name, "white", pixels=12, bold=True)
+        if note:
+            draw_text(painter, rect.adjusted(name + 8, 1, 0, 0), state.note, theme.DIM, pixels=10)
+        if mark := self.mark():
+            paint_badge(painter, QPointF(self._width - 4, 4), "!", mark, theme.SEAM)
+
+    def _paint_rows(self, painter: QPainter) -> None:
+        state = self.state
+        painter.setPen(QPen(QColor(_RULE), 1))
+        rules = [TITLE] if state.rows else []
+        rules += [self.own_size[1]] if state.children else []
+        for y in set(rules):
+            painter.drawLine(QLineF(1, y, self._width - 1, y))
+        for index, row in enumerate(state.rows):
+            rect = self._row_rect(index)
+            if arrow := row.arrow:
+                if row.path == self.chosen_path:
+                    painter.fillRect(rect.adjusted(-6, 0, 6, 0), QColor(theme.SELECTION))
+                mark, centre = fault_color(arrow.faults), QPointF(PADDING + 5, rect.center().y())
+                if mark or arrow.priority:
+                    paint_badge(painter, centre, "!" if mark else str(arrow.priority), mark)
+                    rect.setLeft(rect.left() + _BADGE)
+            draw_words(painter, rect, row.words)
+
+
+class _Tray(QGraphicsItem):
+    """Names the spare sockets above a selected state."""
+
+    def __init__(self, parent: StateItem) -> None:
+        super().__init__(parent)
+        self._rect, self._names = QRectF(), list[tuple[str, QPointF]]()
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+
+    def show_sockets(self, sockets: list[SocketItem]) -> None:
+        self.prepareGeometryChange()
+        self._names = [(each.socket.label, each.pos()) for each in sockets]
+        self._rect = QRectF()
+        for _, at in self._names:
+            self._rect |= QRectF(at.x() + 12 - _TRAY, at.y() - 10, _TRAY, 20)
+        self.setVisible(bool(sockets))
+
+    def boundingRect(self) -> QRectF:
+        return self._rect.adjusted(-1, -1, 1, 1)
+
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        painter.setPen(QColor(theme.HOVER))
+        painter.setBrush(QColor(theme.SEAM))
+        painter.drawRoundedRect(self._rect, 6, 6)
+        for name, at in self._names:
+            rect = QRectF(at.x() - _TRAY + 8, at.y() - 10, _TRAY - 16, 20)
+            draw_text(painter, rect, name, theme.DIM, RIGHT, 10)
+
+
+def _is_spare_hook(socket: Socket) -> bool:
+    return socket.is_spare and socket.end.path[0] != TRANSITIONS
+
+
+def paint_badge(
+    painter: QPainter, centre: QPointF, text: str, fill: str | None, color: str = theme.SEAM
+) -> None:
+    """A priority, or the mark of a fault, in a small disc."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(fill or theme.DIM))
+    painter.drawEllipse(centre, 6.5, 6.5)
+    rect = QRectF(centre.x() - 10, centre.y() - 7, 20, 14)
+    draw_text(painter, rect, text, color, MIDDLE, 9, bold=True)
+
+
+def _paint_icon(painter: QPainter, centre: QPointF, state: State) -> None:
+    painter.setPen(QPen(QColor(theme.TEXT), 1.3))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    if state.shape == "parallel":
+        for x in (-7, 1):
+            painter.drawRoundedRect(QRectF(centre.x() + x, centre.y() - 6, 5, 12), 1, 1)
+    elif state.shape == "final":
+        painter.drawEllipse(centre, 7.5, 7.5)
+        painter.setBrush(QColor(theme.TEXT))
+        painter.drawEllipse(centre, 4, 4)
+    else:
+        painter.drawEllipse(centre, 10, 10)
+        rect = QRectF(centre.x() - 12, centre.y() - 10, 24, 20)
+        draw_text(painter, rect, "H*" if state.is_deep else "H", "white", MIDDLE, 10, bold=True)

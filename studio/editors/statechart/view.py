@@ -1,0 +1,155 @@
+"""Keeps the nesting, the arrows and the wires at states in step with the boxes."""
+
+from collections.abc import Collection, Hashable, Mapping
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QElapsedTimer, QTimer
+from PySide6.QtWidgets import QGraphicsScene
+
+from ....graphs.diagnostics import Location
+from ...canvas.port_item import SocketItem
+from ...canvas.wire_item import WireItem
+from .arrow_item import ArrowItem
+from .geometry import Point, Rect
+from .model import CHART, TRANSITIONS, ArrowId, Chart
+from .nesting import Measures, nest
+from .obstacles import Obstacle
+from .routing import Request, Router
+from .state_item import StateItem
+
+if TYPE_CHECKING:
+    from ...canvas.mirror import Mirror
+
+MOST_AFRESH = 80  # lines; a larger chart keeps those that an edit doesn't disturb
+FADE_MS = 900
+
+
+class ChartView:
+    """The part of a mirror that only a graph with states needs."""
+
+    def __init__(self, scene: QGraphicsScene, mirror: "Mirror") -> None:
+        self._scene, self._mirror = scene, mirror
+        self.chart = Chart()
+        self.arrows: dict[ArrowId, ArrowItem] = {}
+        self.rects: dict[str, Rect] = {}
+        self.held: Mapping[str, Rect] = {}  # states on their way out, as their parents see them
+        self.chosen: ArrowId | None = None
+        self._router: Router | None = None
+        self._settled: tuple[object, Router | None] = None, None
+        self._clock, self._fader = QElapsedTimer(), QTimer(scene, interval=30)
+        self._fader.timeout.connect(self._fade)
+
+    def state(self, name: str) -> StateItem:
+        """The item of a state."""
+        item = self._mirror.boxes[name]
+        assert isinstance(item, StateItem)
+        return item
+
+    def show(self, chart: Chart) -> None:
+        """Adds and removes arrows. `follow` must come next."""
+        self.chart = chart
+        drawn = {key: arrow for key, arrow in chart.arrows.items() if arrow.targets}
+        for key in self.arrows.keys() - drawn.keys():
+            item = self.arrows.pop(key)
+            self._scene.removeItem(item.label)
+            self._scene.removeItem(item)
+        for key, arrow in drawn.items():
+            if (item := self.arrows.get(key)) is None:
+                item = self.arrows[key] = ArrowItem(arrow)
+                self._scene.addItem(item)
+                self._scene.addItem(item.label)
+            elif item.arrow != arrow:
+                item.show_arrow(arrow)
+
+    def choose(self, key: ArrowId | None) -> None:
+        """Marks an arrow as selected, if it is still there, and no other."""
+        arrow = self.chart.arrows.get(key) if key else None
+        for each in filter(None, (self.chosen, key)):
+            if item := self.arrows.get(each):
+                item.set_chosen(each == key)
+            if each.state in self.chart.states:
+                self.state(each.state).choose(arrow.path if arrow and each == key else None)
+        self.chosen = key if arrow else None
+
+    def measures(self) -> Measures:
+        """The room that each box's and label's text takes."""
+        boxes = {name: item.own_size for name, item in self._mirror.boxes.items()}
+        return Measures(boxes, {k: i.label_size for k, i in self.arrows.items() if i.label_size})
+
+    def follow(self, *, is_settled: bool) -> None:
+        """Fits the parents round their children, and routes the lines.
+
+        A small chart that `is_settled` is routed afresh, so that it looks as it will when reopened.
+        """
+        chart, boxes = self.chart, self._mirror.boxes
+        positions = {name: (item.x(), item.y()) for name, item in boxes.items()}
+        self.rects = rects = nest(chart, positions, self.measures(), self.held)
+        obstacles = {name: Obstacle(rect) for name, rect in rects.items()}
+        depths = {CHART: -1}
+        for name, state in chart.states.items():
+            depths[name] = depths[state.parent] + 1
+            self.state(name).show_rect(rects[name], depths[name])
+            header = boxes[name].own_size if state.children else (0, 0)
+            obstacles[name] = Obstacle(rects[name], header, self.state(name).row_sockets)
+        requests: dict[Hashable, Request] = {
+            key: Request(rects[a.source], tuple(rects[t] for t in a.targets), item.label_size)
+            for key in chart.arrows
+            if (item := self.arrows.get(key)) and (a := item.arrow)
+        }
+        wires = [
+            w for link in self._mirror.diagram.links if self._leads(w := self._mirror.wires[link])
+        ]
+        before, scene = self._router, (obstacles, requests, [wire.link for wire in wires])
+        if is_settled and len(requests) + len(wires) <= MOST_AFRESH:
+            before = self._settled[1] if self._settled[0] == scene else None
+        router = self._router = Router(obstacles.values(), before)
+        self._lay_arrows(router, requests)
+        ends = {w.link: Request(self._end(w.source), (self._end(w.target),)) for w in wires}
+        for wire, course in zip(wires, router.lay(dict(ends)).values(), strict=True):
+            wire.lead(course.lines[0])
+        if is_settled:
+            self._settled = scene, router
+
+    def flash(self, fired: Collection[tuple[str, int]]) -> None:
+        """Lights the arrows of some transitions, which then fade."""
+        for state, number in fired:
+            if item := self.arrows.get(ArrowId(state, TRANSITIONS, number)):
+                item.set_glow(1.0)
+                if not self._fader.isActive():
+                    self._clock.start()
+                    self._fader.start()
+
+    def home_at(self, point: Point) -> str:
+        """The innermost state round a point of the scene that can hold another, or the chart."""
+        names = filter(self.chart.can_hold, self.chart.states)
+        inside = [name for name in names if self.rects[name].holds(Rect.at(point))]
+        return min(inside, key=lambda name: self.rects[name].size, default=CHART)
+
+    def _lay_arrows(self, router: Router, requests: Mapping[Hashable, Request]) -> None:
+        courses = router.lay(requests)
+        labels: dict[str, dict[Location, Rect]] = {name: {} for name in self.chart.states}
+        for key, item in self.arrows.items():
+            if item.course != courses[key]:
+                item.show_course(courses[key])
+            if key.key == TRANSITIONS:
+                labels[key.state][item.arrow.path] = item.spot()
+        for name, spots in labels.items():
+            self.state(name).show_labels(spots)
+
+    def _leads(self, wire: WireItem) -> bool:
+        """Whether a wire is routed like an arrow: it is at a state, and has no dots."""
+        ends = wire.link.source.node, wire.link.target.node
+        return not wire.dots and any(end in self.chart.states for end in ends)
+
+    def _end(self, socket: SocketItem) -> Rect:
+        node, _, role, path = socket.socket.end
+        if node in self.chart.states and role == "control" and not path:
+            return self.rects[node]
+        return Rect.at((socket.scenePos().x(), socket.scenePos().y()))
+
+    def _fade(self) -> None:
+        lit, step = [item for item in self.arrows.values() if item.glow], self._clock.restart()
+        for item in lit:
+            item.set_glow(max(0.0, item.glow - step / FADE_MS))
+        if not lit:
+            self._fader.stop()
