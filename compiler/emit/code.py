@@ -20,8 +20,9 @@ class Line(NamedTuple):
 
 def quoted(text: str) -> str:
     """A string literal."""
-    literal = repr(text)
-    return f'"{literal[1:-1]}"' if '"' not in text else literal
+    if text.count('"') > text.count("'"):  # a formatter takes the quotes that need fewer escapes
+        return repr(text)
+    return '"' + '\\"'.join(repr(part)[1:-1] for part in text.split('"')) + '"'
 
 
 def _harmless_lines(text: str, width: int) -> list[str]:
