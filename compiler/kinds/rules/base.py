@@ -1,25 +1,21 @@
 """The rule base: each fact with its rules, and their conditions in the typed form."""
 
 import dataclasses
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ....graphs.model import items_of
 from ....nodes.library import structure
 from ....nodes.port_types import BOOL
 from ...dataflow.binding import Bound, setting_of
-from ...expressions.folding import build
-from ...expressions.form import Const, Expr, Key, Op, Read
+from ...expressions.form import Expr, Key, Op, Read
 from ...report import Problem
 from .flow import RuleFlow
+from .logic import TRUE, all_of, as_name, is_constant, may_raise, negation, parts_of
 
 MAX_CONDITIONS = 100
 # Past these a node keeps its own variable. Shared nodes could otherwise double at each level.
 _MAX_INLINED_PARTS = 200
 _MAX_INLINED_DEPTH = 20
-_RAISING = ("/", "//", "%", "call", "index", "make")
-
-TRUE, FALSE = Const(BOOL, True), Const(BOOL, False)
 
 
 @dataclass(frozen=True)
@@ -49,37 +45,6 @@ class Fact:
     def values(self) -> list[Expr]:
         """All that may be worked out in deciding it."""
         return [self.default, *(each for r in self.rules for each in (r.condition, r.gives))]
-
-
-def is_constant(expr: Expr, value: bool) -> bool:
-    """Whether it is known to be true, or to be false."""
-    return isinstance(expr, Const) and expr.value is value
-
-
-def parts_of(expr: Expr) -> Iterator[Expr]:
-    """An expression and everything in it."""
-    pending = [expr]
-    while pending:
-        yield (part := pending.pop())
-        pending += reversed(getattr(part, "operands", ()))
-
-
-def may_raise(expr: Expr) -> bool:
-    """Whether it has something in it, such as a division, that an earlier condition may guard."""
-    return any(isinstance(part, Op) and part.op in _RAISING for part in parts_of(expr))
-
-
-def all_of(conditions: list[Expr]) -> Expr:
-    """Some conditions, joined by `and`."""
-    whole: Expr = TRUE
-    for condition in conditions:
-        whole = build(BOOL, "and", whole, condition)
-    return whole
-
-
-def negation(condition: Expr) -> Expr:
-    """`not condition`."""
-    return build(BOOL, "not", condition)
 
 
 class RuleBase:
@@ -134,15 +99,10 @@ class RuleBase:
         if len(conditions) > MAX_CONDITIONS:
             raise Problem(f"it has more conditions than the limit of {MAX_CONDITIONS}. Split it.")
         if any(map(may_raise, conditions)):  # so that `not empty` guards `total / count > 1`
-            conditions.sort(key=lambda each: not _is_name(each))
+            conditions.sort(key=lambda each: not as_name(each))
         return Rule(bound.name, all_of(conditions), TRUE, setting_of(bound, "priority"), (*used,))
 
     def _giving(self, rule: Rule, value: Expr) -> Rule:
         used = list(rule.inlined)
         value = self._expanded(value, used)
         return dataclasses.replace(rule, gives=value, inlined=tuple(dict.fromkeys(used)))
-
-
-def _is_name(condition: Expr) -> bool:
-    is_negation = isinstance(condition, Op) and condition.op == "not"
-    return isinstance(condition.operands[0] if is_negation else condition, Read)  # pyright: ignore[reportAttributeAccessIssue]

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 from ....graphs.diagnostics import suggestion
 from ....graphs.model import wires_in
 from ...expressions.form import Const, Expr, Op, Read
-from .base import Fact, Rule, is_constant
+from .base import Fact, Rule
 from .flow import RuleFlow
+from .logic import is_constant, joined_by
 from .strata import Cycle, Stratum
 
 _MAX_CASES = 16
@@ -121,8 +122,9 @@ class _Checker:
                 cases = [frozenset([claim]) for claim in links]
                 return _both([frozenset().union(*cases)], _ANYTHING) if holds else cases
         cases = [frozenset([_Claim(_subject(expr), "==", holds)])]
-        is_fact = isinstance(expr, Read) and expr.scope == "node" and expr.name in self._needs
-        return _both(cases, self._needs[expr.name]) if is_fact and holds else cases  # pyright: ignore[reportAttributeAccessIssue]
+        if holds and isinstance(expr, Read) and expr.scope == "node":
+            return _both(cases, self._needs.get(expr.name, _ANYTHING))
+        return cases
 
 
 def _supports(fact: Fact) -> Iterator[Rule]:
@@ -130,9 +132,7 @@ def _supports(fact: Fact) -> Iterator[Rule]:
 
 
 def _conjuncts(condition: Expr) -> list[Expr]:
-    if isinstance(condition, Op) and condition.op == "and":
-        return [each for operand in condition.operands for each in _conjuncts(operand)]
-    return [] if is_constant(condition, True) else [condition]
+    return [each for each in joined_by("and", condition) if not is_constant(each, True)]
 
 
 def _disagree(one: Rule, other: Rule) -> bool:

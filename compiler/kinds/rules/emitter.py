@@ -12,9 +12,10 @@ from ...emit.code import Code, quoted
 from ...emit.graph_class import GraphClass
 from ...emit.printer import Site
 from ...expressions.form import Expr, Key, Read, reads
-from .base import Fact, Rule, RuleBase, all_of, is_constant, may_raise, negation
+from .base import Fact, Rule, RuleBase
 from .explaining import Evidence
 from .flow import RuleFlow
+from .logic import all_of, is_constant, may_raise, negation, simplified
 from .strata import Cycle, Stratum
 
 
@@ -108,9 +109,9 @@ class RulesClass(GraphClass):
                 else:
                     supports.append(_narrowed(rule, [is_open, *allowed]))
             code.comment(self.doc_of(fact.name))
-            self._start(code, fact, all_of([fact.default, *allowed]))
+            self._start(code, fact, simplified(all_of([fact.default, *allowed])))
             self._branch(body, fact, _reachable(supports), f"{self._changed} = True")
-            self._branch(after, fact, denials)
+            self._branch(after, fact, _reachable(denials))
         code.add(f"{self._changed} = True")
         with code.block(f"while {self._changed}"):
             code.add(f"{self._changed} = False")
@@ -134,7 +135,7 @@ class RulesClass(GraphClass):
         for (node, port), value in shown.items():
             needed = {(each.name, each.port) for each in reads(value) if each.scope == "node"}
             if (node, port) not in computed and needed <= at_hand and not may_raise(value):
-                text = self.printer.fresh(value, Site(node))
+                text = self.printer.fresh(simplified(value), Site(node))
                 self.trace(code, "value", f"{node}.{port}" if port else node, text)
 
 
@@ -143,6 +144,7 @@ def _narrowed(rule: Rule, first: list[Expr]) -> Rule:
 
 
 def _reachable(rules: Sequence[Rule]) -> list[Rule]:
+    rules = [dataclasses.replace(rule, condition=simplified(rule.condition)) for rule in rules]
     kept = [rule for rule in rules if not is_constant(rule.condition, False)]
     last = next((n for n, rule in enumerate(kept) if is_constant(rule.condition, True)), len(kept))
     return kept[: last + 1]

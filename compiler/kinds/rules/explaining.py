@@ -8,7 +8,8 @@ from ...emit.graph_class import GraphClass
 from ...emit.module import Module
 from ...emit.printer import Printer, Site
 from ...expressions.form import Const, Expr, Op, Read
-from .base import Fact, Rule, is_constant, parts_of
+from .base import Fact, Rule
+from .logic import is_constant, joined_by, parts_of
 
 
 class Evidence:
@@ -69,8 +70,9 @@ class Evidence:
         if isinstance(condition, Read):
             return quoted(self._name_of(condition))
         if isinstance(condition, Op) and condition.op in ("and", "or", "not"):
-            operands = condition.operands if condition.op == "not" else _joined(condition)
-            return f"[{', '.join([quoted(condition.op), *map(self._logic, operands)])}]"
+            word = condition.op
+            operands = condition.operands if word == "not" else joined_by(word, condition)
+            return f"[{', '.join([quoted(word), *map(self._logic, operands)])}]"
         text = self._wording.text(condition, Site(""))
         while text in self._names:
             text = f"({text})"
@@ -93,11 +95,3 @@ def _printer(module: Module, name_of: Callable[[Read], str]) -> Printer:
     printer = Printer(module, name_of, str, lambda _: "")
     printer.hoists = False
     return printer
-
-
-def _joined(condition: Op) -> list[Expr]:
-    """`a`, `b` and `c`, of `(a and b) and c`."""
-    found: list[Expr] = []
-    for each in condition.operands:
-        found += _joined(each) if isinstance(each, Op) and each.op == condition.op else [each]
-    return found

@@ -9,7 +9,8 @@ from ...dataflow import Step
 from ...dataflow.sorting import spelled
 from ...expressions.form import Expr, Op, Read, reads
 from ...report import Report
-from .base import Fact, RuleBase, is_constant
+from .base import Fact, RuleBase
+from .logic import is_constant
 
 _NEGATION = "a negation"
 

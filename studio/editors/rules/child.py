@@ -38,8 +38,9 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
 def _shown(value: object) -> str:
     if isinstance(value, tuple) and len(value) == 1:  # a subgraph's one output
         (value,) = value
-    text = f"{value:.6g}" if isinstance(value, float) else repr(value)
-    return text.lower() if isinstance(value, bool) else text[:_MAX_VALUE]
+    if isinstance(value, bool | str):
+        return json.dumps(value, ensure_ascii=False)[:_MAX_VALUE]
+    return f"{value:.6g}" if isinstance(value, float) else repr(value)[:_MAX_VALUE]
 
 
 def main() -> None:

@@ -126,13 +126,10 @@ class TextPage(QWidget):
 
     def _apply(self) -> None:
         graph, text = self._editor.document.graph, self.area.toPlainText()
-        canvas = self._editor.canvas
 
         def change(changes: Changes) -> None:
             if graph.positions:
                 changes.move({})
-            else:  # nobody has arranged it yet
-                canvas.mirror.placement.forget()
             redraw(changes.edit, graph, text)
 
         if self._editor.document.lock:
@@ -141,7 +138,13 @@ class TextPage(QWidget):
             self._printed, self._agreed = self._print(), text
             self._check()
             if self._editor.document.graph.nodes.keys() - graph.nodes.keys():
-                canvas.frame_boxes()
+                self._show_new_nodes()
+
+    def _show_new_nodes(self) -> None:
+        if not self._editor.document.graph.positions:  # nobody has arranged it yet
+            self._editor.canvas.mirror.placement.forget()
+            self._editor.refresh()
+        self._editor.canvas.frame_boxes()
 
     def _say(self, lines: Sequence[str], look: str) -> None:
         more = [f"… and {len(lines) - _MAX_LISTED} more."] * (len(lines) > _MAX_LISTED)

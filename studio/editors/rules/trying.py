@@ -4,7 +4,14 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QPlainTextEdit, QScrollArea, QSplitter, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QPlainTextEdit,
+    QScrollArea,
+    QSplitter,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from ....compiler.expressions.folding import value_of
 from ....compiler.expressions.literals import checked, literal
@@ -40,11 +47,12 @@ class Trying(QSplitter):
         self.facts = QTreeWidget()
         self.facts.setRootIsDecorated(False)
         self.facts.setHeaderLabels(["Fact", "Value"])
+        self.facts.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.why = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self.why.setFont(theme.font(12, fixed=True))
         for widget in (self._inputs, self.facts, self.why):
             self.addWidget(widget)
-        self.setSizes([230, 200, 560])
+        self.setSizes([230, 230, 530])
         self._trial = Trial(self)
         self._trial.answered.connect(self._show_answer)
         self._soon = QTimer(self, singleShot=True, interval=_PAUSE_MS)

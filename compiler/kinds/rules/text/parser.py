@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import itertools
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -122,6 +123,10 @@ class _Parser:
         if not (tokens and tokens[0].means("if", "when")):
             raise Mistake(_no_rule(tokens))
         condition, *rest = split(tokens[1:], "then")
+        if sum(each.means("(", "[") - each.means(")", "]") for each in tokens):
+            raise Mistake("the rule's brackets don't match.")
+        if any(a.means("else") and b.means("if") for a, b in itertools.pairwise(tokens)):
+            raise Mistake("there is no `else if`. Write a rule for each case, with a priority.")
         if len(rest) != 1:
             cause = "has more than one `then`" if rest else "has no `then`"
             raise Mistake(f"the rule {cause}. Write one rule a line, {_EXAMPLE}.")
@@ -131,8 +136,8 @@ class _Parser:
             raise Mistake(f"the rule has no condition. Write one, {_EXAMPLE}, or `if true`.")
         tree = read_formula(condition)
         then, *otherwise = split(rest[0], "else")
-        if len(otherwise) > 1 or (otherwise and otherwise[0][:1] == [Token("sign", "if")]):
-            raise Mistake("there is no `else if`. Write a rule for each case, with a priority.")
+        if len(otherwise) > 1:
+            raise Mistake("the rule has more than one `else`. Write a rule for each case.")
         self._conclude(dataclasses.replace(rule, conditions=_conditions(tree)), then)
         for tokens in otherwise:
             opposite = _conditions(ast.UnaryOp(ast.Not(), tree))

@@ -109,7 +109,7 @@ def shown(tokens: Sequence[Token]) -> str:
 
 def _continues(before: list[Token], line: list[Token]) -> bool:
     last, first = before[-1], line[0]
-    if last.means(":"):
+    if last.means(":", "else"):
         return True
     if first.means(*STARTERS) or (not first.means(*_JOINERS[:4]) and len(split(line, "if")) > 1):
         return False
