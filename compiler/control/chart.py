@@ -38,11 +38,6 @@ class Chart:
         self.uses = Counter(starts + [t for name in self.live for t in self.actions[name].targets])
         self.actions.check_races(self.uses)
 
-    def warn(self) -> None:
-        """Reports what is probably a mistake, in a chart that has no errors."""
-        for name in sorted(self.actions.keys() - set(self.live)):
-            self._report.warning(("nodes", name), "no control wire leads to it, so it never runs.")
-
     def _read_wires(self, state: State) -> None:
         bound = state.bound
         for hook in ("entry", "tick", "exit"):

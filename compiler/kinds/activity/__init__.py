@@ -8,6 +8,7 @@ from ....nodes.ports import Setting, port_of
 from ....runtime.actor import DONE
 from ...control import SUBGRAPHS
 from ...control.chart import Chart
+from ...control.checks import warn
 from ...control.transitions import mentions
 from ...dataflow import Dataflow
 from ...units import Job
@@ -45,7 +46,7 @@ def _compile(job: Job, kind: Kind) -> None:
     if not has_trigger and not job.report.failed:
         job.report.error(("kind",), "an activity needs a trigger. Add an on.event node.")
     if not job.report.failed:
-        chart.warn()
+        warn(chart)
         write_activity(chart)
 
 

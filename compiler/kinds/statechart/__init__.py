@@ -6,6 +6,7 @@ from ....runtime.actor import DONE
 from ....runtime.statechart import Statechart
 from ...control import SUBGRAPHS
 from ...control.chart import Chart
+from ...control.checks import warn
 from ...control.emitter import ChartWriter
 from ...control.transitions import mentions
 from ...dataflow import Dataflow
@@ -13,6 +14,7 @@ from ...emit.actor_class import ActorClass
 from ...report import Problem
 from ...units import Job
 from .. import Kind
+from .scxml import import_scxml
 
 
 def _compile(job: Job, kind: Kind) -> None:
@@ -22,7 +24,7 @@ def _compile(job: Job, kind: Kind) -> None:
     with job.report.catching(("initial",) if written else ("kind",)):
         initial = _initial(chart, written)
         if not job.report.failed:
-            chart.warn()
+            warn(chart, initial)
             cls = ActorClass(chart.flow, Statechart)
             writer = ChartWriter(cls, chart)
             writer.begin(initial)
@@ -56,4 +58,5 @@ KIND = Kind(
     has_actions=True,
     has_children=True,
     mentions=mentions,
+    importers={".scxml": import_scxml},
 )
