@@ -22,6 +22,7 @@ from ..runtime.maths import (
     sign,
     smoothstep,
 )
+from .background_jobs import background
 from .curves import CurveKey, GradientStop
 from .decorators import action, node
 from .ports import Asset, InPlace, Ports, Range, Refers, Setting, Unit
@@ -45,6 +46,7 @@ __all__ = [
     "Vec3",
     "Vector",
     "action",
+    "background",
     "clamp",
     "cross",
     "distance",

@@ -21,7 +21,8 @@ from .source_maps import name_nodes
 from .statechart import Statechart
 
 if TYPE_CHECKING:
-    from .game import Game, Place, Settings
+    from .blueprints import Place
+    from .game import Game, Settings
     from .render import Frame
     from .world import GameObject, World
 
@@ -29,7 +30,7 @@ _ON_FIRST_USE = {
     "Frame": ".render",
     "Game": ".game",
     "GameObject": ".world",
-    "Place": ".game",
+    "Place": ".blueprints",
     "Settings": ".game",
     "World": ".world",
 }

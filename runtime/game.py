@@ -1,17 +1,25 @@
 """A running game: one world, the graphs attached to its objects, and the tick that orders them."""
 
+import posixpath
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from .actor import Actor
+from .blueprints import Scene
 from .clock import Clock
 from .context import Context
-from .errors import SnapshotError
 from .events import EVERYONE, Event
 from .graph import SNAPSHOT_FORMAT, check_format
-from .statechart import Statechart
-from .world import GameObject, View, World, view_of
+from .jobs import SavedJobs
+from .maths import Vec3, from_euler
+from .scene_saving import Boards, Census, Revival, boards_of, census_of
+from .scene_world import SceneWorld
+from .schedule import Schedule
+from .world import GameObject, View, view_of
+
+_ZERO = Vec3(0)
 
 
 @dataclass(frozen=True)
@@ -19,45 +27,12 @@ class Settings:
     """A compiled `wirework.toml`."""
 
     name: str
-    scene: Callable[[], Callable[["Place"], object]]
+    scene: Scene
     pipeline: Callable[[], Callable[..., Any]]
     tick_rate: int = 60
     size: tuple[int, int] = (1280, 720)
     vsync: bool = True
     max_fps: int = 240
-
-
-@dataclass(frozen=True)
-class Place:
-    """Where in a game a scene's node puts its object."""
-
-    game: "Game"
-    name: str = ""
-    parent: GameObject | None = None
-
-    def at(self, name: str, parent: GameObject | None = None) -> "Place":
-        """The place of one node of the scene."""
-        return Place(self.game, name, parent)
-
-    def add(self, **components: Any) -> GameObject:
-        """Makes the object, with any of `model`, `camera` and `light`."""
-        return self.game.world.add(self.name, self.parent, **components)
-
-    def attach(self, chart: Callable[..., Statechart], /, **inputs: Any) -> Statechart:
-        """Starts a statechart on the parent object."""
-        game = self.game
-        name = f"{self.parent.path}/{self.name}" if self.parent else self.name
-        context = Context(
-            seed=game.seed,
-            clock=game.clock,
-            world=game.world,
-            object=self.parent,
-            name=name,
-            on_send=game._post,
-        )
-        game.graphs[name] = chart(context, **inputs)
-        game._attached.setdefault(name.rpartition("/")[0], []).append(name)
-        return game.graphs[name]
 
 
 class Game:
@@ -68,33 +43,82 @@ class Game:
         self.folder = folder  # what asset paths are relative to
         self.seed = seed
         self.clock = Clock(settings.tick_rate, _tick)
-        self.world = World()
-        self.graphs: dict[str, Statechart] = {}  # by `object path/node name`
-        self._attached: dict[str, list[str]] = {}  # the graphs of each object, by its path
         self._pending: list[Event] = []
-        settings.scene()(Place(self))
+        self._schedule = Schedule(self.clock)
+        self.graphs: Mapping[str, Actor] = self._schedule.graphs  # by `object path/node name`
+        self.world = SceneWorld(settings.scene, self._schedule, self._context_of, self._post)
+        self.world._populate()
         self.world.begin_tick()
 
-    def send(self, event: str, to: str = EVERYONE) -> None:
+    @property
+    def threaded(self) -> bool:
+        """Whether background jobs get threads. If not, each ends at once, and so a run repeats."""
+        return self.world._jobs.threaded
+
+    @threaded.setter
+    def threaded(self, value: bool) -> None:
+        self.world._jobs.threaded = value
+
+    def send(self, event: str, /, to: str = EVERYONE, **payload: Any) -> None:
         """Sends an event to everyone, or to an object's path, at the start of the next tick."""
-        self._post(Event(event, to))
+        self._post(Event(event, to, "", payload))
+
+    def spawn(
+        self, prefab: str, position: Vec3 = _ZERO, rotation: Vec3 = _ZERO, parent: str = ""
+    ) -> GameObject:
+        """Does what `object.spawn` does, with a scene that one of the game's graphs names."""
+        above = self._require(parent) if parent else None
+        thing = self.world.spawn(prefab, Vec3(position), from_euler(Vec3(rotation)), above)
+        self.world._bury()
+        assert thing
+        return thing
+
+    def destroy(self, path: str) -> None:
+        """Ends an object, its descendants and their graphs."""
+        self.world.destroy(self._require(path))
+        self.world._bury()
+
+    def _require(self, path: str) -> GameObject:
+        self.world._bury()
+        if (thing := self.world.find(path)) is None:
+            raise LookupError(f"there is no object {path!r} in the world")
+        return thing
+
+    def _context_of(self, owner: GameObject, name: str) -> Context:
+        return Context(
+            seed=self.seed,
+            clock=self.clock,
+            world=self.world,
+            object=owner,
+            name=name,
+            on_send=self._post,
+            agent_variables=self.world.variables(owner),
+            squad=self.world.squad(owner.squad),
+        )
 
     def _post(self, event: Event) -> None:
-        if event.to != EVERYONE and self.world.find(event.to) is None:
+        if (to := event.to).startswith("."):
+            to = posixpath.normpath(posixpath.join(event.sender.rpartition("/")[0], to))
+        if to != EVERYONE and self.world.is_gone(to):
+            return
+        if to != EVERYONE and self.world.find(to) is None:
             raise ValueError(f"event {event.name!r} is for {event.to!r}, which is not in the scene")
-        self._pending.append(event)
+        payload = {}
+        if event.payload:
+            from .plain_data import to_plain
+
+            # What is heard is then the same whether or not a restore came between.
+            payload = to_plain(dict(event.payload), f"event {event.name!r}")
+        self._pending.append(Event(event.name, to, event.sender, payload))
 
     def step(self) -> None:
         """Runs one tick: events, then graphs. World matrices follow when they are asked for."""
-        self.world.begin_tick()
+        world = self.world
+        world._bury()
+        world.begin_tick()
         self.clock.tick += 1
-        events, self._pending = self._pending, []
-        for event in events:
-            for name in self.graphs if event.to == EVERYONE else self._attached.get(event.to, ()):
-                if name != event.sender:
-                    self.graphs[name].send(event.name)
-        for graph in self.graphs.values():
-            graph.update()
+        events, self._pending = self._pending + world._jobs.announce(), []
+        self._schedule.run(events, world._bury)
 
     def advance(self, seconds: float) -> None:
         """Runs the ticks of so many seconds, without waiting."""
@@ -107,11 +131,17 @@ class Game:
 
     def snapshot(self) -> dict[str, Any]:
         """The whole game, as data that `json` can write."""
+        from .plain_data import to_plain
+
+        self.world._bury()
         return {
             "format": SNAPSHOT_FORMAT,
             "seed": self.seed,
             "clock": [self.clock.tick, self.clock.remainder],
-            "events": [list(event) for event in self._pending],
+            "events": [to_plain(list(event), "an event") for event in self._pending],
+            "jobs": to_plain(self.world._jobs.save(), "the jobs"),
+            "census": to_plain(census_of(self.world), "the objects"),
+            "shared": vars(boards_of(self.world)),
             "objects": self.world.snapshot(),
             "graphs": {name: graph.snapshot() for name, graph in self.graphs.items()},
         }
@@ -122,24 +152,23 @@ class Game:
 
         check_format(snapshot)
         saved: _Saved = from_plain(snapshot, _Saved, "the snapshot")
-        if missing := [name for name in saved.graphs if name not in self.graphs]:
-            raise SnapshotError(f"the scene lacks the saved graphs {missing}")
-        changes: list[Callable[[], object]] = [self.world._plan_restore(saved.objects)]
-        for name, state in saved.graphs.items():
-            changes += self.graphs[name]._plan_restore(state)
-        for change in changes:
-            change()
+        revival = Revival(self.world, saved.census, saved.objects, saved.graphs, saved.shared)
         self.seed = saved.seed
+        self.clock.tick, self.clock.remainder = saved.clock
+        self._pending = [Event(*each) for each in saved.events]
+        self.world._jobs.load(saved.jobs)
+        revival.apply()
         for graph in self.graphs.values():
             graph.context._agent.seed = saved.seed
-        self.clock.tick, self.clock.remainder = saved.clock
-        self._pending = saved.events
 
 
 @dataclass
 class _Saved:
     seed: int
     clock: tuple[int, float]
-    events: list[Event]
+    events: list[tuple[str, str, str, dict[str, Any]]]
     objects: dict[str, Any]
     graphs: dict[str, dict[str, Any]]
+    census: Census = field(default_factory=Census)
+    shared: Boards = field(default_factory=Boards)
+    jobs: SavedJobs = field(default_factory=SavedJobs)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from .game import Game
 from .world import View
@@ -19,6 +19,14 @@ class Display(Protocol):
         ...
 
 
+@runtime_checkable
+class Controls(Protocol):
+    """A display that has a keyboard or a mouse."""
+
+    def send_input(self, game: Game) -> None:
+        """Sends the game what has happened since the last call."""
+
+
 def play(
     game: Game,
     display: Display,
@@ -26,7 +34,9 @@ def play(
     now: Callable[[], float] = time.perf_counter,
     sleep: Callable[[float], None] = time.sleep,
 ) -> None:
-    """Plays in real time, until the display closes."""
+    """Plays in real time, until the display closes. Background jobs get threads."""
+    game.threaded = True
+    controls = display if isinstance(display, Controls) else None
     period = 1 / game.settings.max_fps if game.settings.max_fps else 0.0
     owed = 0.0
     last = due = now()
@@ -34,6 +44,8 @@ def play(
         began = now()
         owed += min(began - last, MAX_CATCH_UP) * game.clock.rate
         last = began
+        if controls:
+            controls.send_input(game)
         while owed >= 1:
             game.step()
             owed -= 1
@@ -46,7 +58,10 @@ def play(
 
 def play_frames(game: Game, display: Display, frames: int) -> None:
     """Shows exactly one tick a frame, so that the run doesn't depend on the machine's speed."""
+    controls = display if isinstance(display, Controls) else None
     for _ in range(frames):
+        if controls:
+            controls.send_input(game)
         game.step()
         if not display.show(game.view()):
             return

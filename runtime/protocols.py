@@ -7,6 +7,7 @@ docstring names.
 from collections.abc import Sequence
 from typing import Any, Literal, Protocol
 
+from .blackboard import Blackboard
 from .maths import Quat, Vec3
 
 PosePart = Literal["position", "rotation", "scale"]
@@ -81,4 +82,12 @@ class Lifetimes(Protocol):
 
     def is_gone(self, path: str, /) -> bool:
         """Whether an object was destroyed. A missing one that wasn't is taken for a misspelling."""
+        ...
+
+
+class Blackboards(Protocol):
+    """For the nodes that reach another object's variables."""
+
+    def variables(self, thing: Any, /) -> Blackboard:
+        """What an object's graphs were given as their `agent_variables`."""
         ...

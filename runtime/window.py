@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from typing import Any, ClassVar, Self
 
 from .errors import WireworkError
+from .game import Game
 from .render import Renderer
 from .render.device import Size
 from .render.renderer import Pipeline
+from .window_input import listen
 from .world import View
 
 _IDLE_SECONDS = 0.05  # how long a frame waits while there is nothing to draw on
@@ -32,12 +34,19 @@ class Window:
     ) -> None:
         self._surface = _Surface(size, title, vsync)
         self._renderer = Renderer(pipeline, folder, size, _surface=self._surface)
+        self._input = listen(self._surface.glfw, self._surface.handle)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def send_input(self, game: Game) -> None:
+        """Gives a game the presses and releases since the last call, for its next tick."""
+        if self._surface.handle is not None:
+            self._surface.glfw.poll_events()
+        self._input.send_to(game)
 
     def show(self, view: View) -> bool:
         """Draws and presents one frame. False means that it was closed, or Escape was pressed."""

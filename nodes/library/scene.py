@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from ...runtime.assets import MODEL_SUFFIXES
-from ...runtime.game import Place
+from ...runtime.blueprints import Place
 from ...runtime.maths import facing, from_euler
 from ...runtime.world import Camera, GameObject, Light, Volume
 from .. import Asset, Color, Range, Unit, Vec3, node

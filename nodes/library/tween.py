@@ -1,13 +1,13 @@
 """Actions that ease a value, or an object's pose, to an end that they reach exactly."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Literal
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar, Generic, Literal
 
 from pyglm import glm
 
-from ...runtime.maths import from_euler
+from ...runtime.maths import copied, from_euler
 from ...runtime.protocols import PosePart, Poses
-from .. import Context, Quat, Range, Unit, Vec3, action, lerp
+from .. import Blendable, Context, Quat, Range, Unit, Vec3, action, lerp
 from ..reaching import Path, locate, world_with
 from .curve import Ends, Shape, ease
 
@@ -27,6 +27,34 @@ class _Timed:
 
     def _progress(self, context: Context) -> float:
         return min(1.0, (context.tick - self.began) / self.lasts)
+
+
+@action("tween.value", outputs=["value"])
+class TweenValue(_Timed, Generic[Blendable]):
+    """Eases its output from one value to another. It then stays at the end."""
+
+    # A list, since no first value would fit every type that the node can have.
+    values: list[Blendable] = field(default_factory=list)  # the start, the end and the present one
+
+    @property
+    def value(self) -> Blendable:
+        if not self.values:
+            raise LookupError("a tween's `value` was read before it had started")
+        return self.values[-1]
+
+    def start(
+        self, context: Context, start: Blendable = 0.0, end: Blendable = 1.0, seconds: Seconds = 1.0
+    ) -> None:
+        self._begin(context, seconds)
+        self.values = copied([start, end, start])
+
+    def tick(
+        self, context: Context, shape: Shape = "cubic", ends: EasedEnds = "in_out"
+    ) -> Literal["done"] | None:
+        start, end, _ = self.values
+        progress = self._progress(context)
+        self.values[-1] = lerp(start, end, ease(progress, shape, ends))
+        return "done" if progress == 1 else None
 
 
 @dataclass

@@ -17,7 +17,17 @@ class GameObject:
     Once it has left the world, using those raises `LookupError`.
     """
 
-    __slots__ = ("_row", "_world", "children", "name", "parent", "path", "squad", "tags")
+    __slots__ = (
+        "__weakref__",
+        "_row",
+        "_world",
+        "children",
+        "name",
+        "parent",
+        "path",
+        "squad",
+        "tags",
+    )
 
     def __init__(self, world: "ObjectRows", name: str, parent: "GameObject | None") -> None:
         self._world = world

@@ -87,10 +87,13 @@ class World(ObjectRows):
     def inside(self, trigger: GameObject) -> list[GameObject]:
         """The objects whose origins are in a trigger's volume, and that have its tag."""
         if (volume := self.volumes.get(trigger.index)) is None:
-            raise LookupError(f"{trigger.path!r} has no volume. Make it a scene.trigger")
+            return self._inside_no_volume(trigger)
         rows = self._others(trigger, volume.tag)
         held = rows[within(self._positions(rows), volume, trigger.matrix())]
         return [self.objects[row] for row in held]
+
+    def _inside_no_volume(self, thing: GameObject) -> list[GameObject]:
+        return []  # so that a trigger's activity can be tried alone
 
     def _others(self, thing: GameObject, tag: str) -> Rows:
         rows = self._tagged.rows(tag)

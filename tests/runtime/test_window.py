@@ -119,3 +119,34 @@ def test_no_display_is_an_error_that_names_the_way_round(run):
         Window(plain_pipeline, ".", (64, 64))
     """
     run("", code)
+
+
+@pytest.mark.skipif(not shutil.which("xdotool"), reason="xdotool is not installed")
+def test_real_keys_and_clicks_become_events_for_the_next_tick(run, display):
+    code = """
+    from wirework.runtime import Game, Settings
+    from wirework.runtime.loop import play_frames
+    game = Game(Settings("test", lambda: lambda place: None, None), ".")
+    heard = []
+    game.send = lambda event, name, position: heard.append((event.removeprefix("input."), position))
+
+    def after(keys, count):
+        heard.clear()
+        subprocess.run(["xdotool", *keys.split()], check=True)
+        deadline = time.monotonic() + 20
+        while len(heard) < count and time.monotonic() < deadline:
+            play_frames(game, window, 1)
+        return [event for event, _ in heard]
+
+    with Window(plain_pipeline, ".", (200, 100), vsync=False) as window:
+        x, y = glfw.get_window_pos(window._surface.handle)
+        clicks = after(f"mousemove {x + 50} {y + 75} click 3", 2)
+        assert clicks == ["press.mouse_right", "release.mouse_right"]
+        assert heard[0][1] == [0.25, 0.75]
+        names = {"space": "space", "7": "7", "Left": "left", "F5": "f5", "comma": "comma"}
+        for key, name in (names | {"Return": "enter", "KP_Enter": "enter"}).items():
+            assert after(f"key {key}", 2) == [f"press.{name}", f"release.{name}"]
+        assert after("keydown shift keydown w sleep 0.8", 2) == ["press.shift", "press.w"]
+        assert after("keyup w keyup shift", 2) == ["release.w", "release.shift"]
+    """
+    run(display, code)

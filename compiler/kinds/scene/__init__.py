@@ -1,4 +1,4 @@
-"""`scene`: code that builds a tree of objects, and starts the statecharts attached to them."""
+"""`scene`: code that builds a tree of objects, and attaches the graphs that drive them."""
 
 from collections.abc import Iterator
 
@@ -17,31 +17,31 @@ from .. import Kind
 def _compile(job: Job, kind: Kind) -> None:
     flow = Dataflow(job, kind)
     objects = {name for name, each in flow.nodes.items() if "Place" in each.type.needs}
-    charts = {
+    actors = {
         name: each.type.definition
         for name, each in flow.nodes.items()
         if isinstance(each.type.definition, Unit) and each.type.definition.interface.exits
     }
-    _check_tree(flow, objects, set(charts))
+    _check_tree(flow, objects, set(actors))
     if job.report.failed:
         return
-    placed = [name for name in _walk(job.graph) if name in objects or name in charts]
+    placed = [name for name in _walk(job.graph) if name in objects or name in actors]
     steps = _ordered(
-        flow, [name for name in placed if name not in charts] + [*filter(charts.get, placed)]
+        flow, [name for name in placed if name not in actors] + [*filter(actors.get, placed)]
     )
     if not job.report.failed:
-        _write(GraphClass(flow), steps, objects, charts)
+        _write(GraphClass(flow), steps, objects, actors)
 
 
-def _check_tree(flow: Dataflow, objects: set[str], charts: set[str]) -> None:
+def _check_tree(flow: Dataflow, objects: set[str], actors: set[str]) -> None:
     graph, report = flow.job.graph, flow.job.report
     for name, bound in flow.nodes.items():
         if bound.node.children and name not in objects:
             report.error(bound.at("children"), "only an object can have children.")
-        if name in graph.parents and name not in objects | charts:
-            message = f"its child {name!r} is no object or statechart. Remove it from `children`."
+        if name in graph.parents and name not in objects | actors:
+            message = f"its child {name!r} is no object, nor a graph that runs in time. Remove it."
             report.error(("nodes", graph.parents[name], "children"), message)
-        if name in charts and name not in graph.parents:
+        if name in actors and name not in graph.parents:
             message = "it is attached to nothing. List it in an object's `children`."
             report.error(bound.node.location, message)
 
@@ -55,7 +55,7 @@ def _walk(graph: GraphFile, names: list[str] | None = None) -> Iterator[str]:
 
 
 def _ordered(flow: Dataflow, placed: list[str]) -> list[Step]:
-    """Statecharts come last in `placed`, so that they start in a finished world."""
+    """Graphs come last in `placed`, in the order in which they will run."""
     steps = flow.needed(Read(flow.steps[name, None].value.type, "node", name) for name in placed)
     rank = {name: index for index, name in enumerate(placed)}
     edges = [(r.name, s.key[0]) for s in steps for r in reads(s.value) if r.scope == "node"]
@@ -68,7 +68,7 @@ def _ordered(flow: Dataflow, placed: list[str]) -> list[Step]:
     return sorted(steps, key=lambda step: position.get(step.key[0], 0))
 
 
-def _write(cls: GraphClass, steps: list[Step], objects: set[str], charts: dict[str, Unit]) -> None:
+def _write(cls: GraphClass, steps: list[Step], objects: set[str], actors: dict[str, Unit]) -> None:
     place = cls.supplied["Place"] = cls.module.names.fresh("place")
     cls.printer.hoists = False
     cls.printer.may_raise = bool(steps)
@@ -78,9 +78,9 @@ def _write(cls: GraphClass, steps: list[Step], objects: set[str], charts: dict[s
     body = Code()
     for step in steps:
         name, call = step.key[0], step.value
-        if name in charts and isinstance(call, Invoke):
+        if name in actors and isinstance(call, Invoke):
             inputs = cls.keywords(name, dict(zip(call.ports, call.operands, strict=True)))
-            arguments = ", ".join([cls.class_of(charts[name]), *inputs])
+            arguments = ", ".join([cls.class_of(actors[name]), *inputs])
             body.comment(cls.doc_of(name))
             body.add(f"{cls.scoped('Place', name)}.attach({arguments})", name)
         elif name in objects and name not in used:
@@ -90,7 +90,7 @@ def _write(cls: GraphClass, steps: list[Step], objects: set[str], charts: dict[s
             cls.compute(body, [step])
     if not steps:
         body.add("pass")
-    if prefabs := {each for unit in with_subgraphs(charts.values()) for each in unit.prefabs}:
+    if prefabs := {each for unit in with_subgraphs(actors.values()) for each in unit.prefabs}:
         # Modules are named and not imported, since a prefab's may need this one.
         pairs = (f"{quoted(each.source)}: {quoted(each.module)}" for each in sorted(prefabs))
         cls.table("PREFABS", f"{{{', '.join(pairs)}}}")
@@ -101,7 +101,7 @@ def _write(cls: GraphClass, steps: list[Step], objects: set[str], charts: dict[s
 KIND = Kind(
     "scene",
     _compile,
-    subgraphs=("function", "statechart"),
+    subgraphs=("function", "activity", "behavior", "nfa", "statechart"),
     supplies=("Place",),
     sections=(),
     has_children=True,

@@ -78,7 +78,7 @@ def test_a_camera_looks_at_its_target(scene, tmp_path):
         ),
         ({"a": thing(model="assets/crate.fbx")}, "not of a kind that it reads"),
         ({"a": {"type": "graphs/look.graph.toml"}}, "attached to nothing"),
-        ({"a": thing(children=["b"]), "b": {"type": "math.add"}}, "no object or statechart"),
+        ({"a": thing(children=["b"]), "b": {"type": "math.add"}}, "no object, nor a graph"),
         ({"a": {"type": "flow.wait"}}, "The kinds that take it: activity"),
         ({"a": {"type": "scene.camera", "fov": 200}}, "from 1 to 179"),
     ],

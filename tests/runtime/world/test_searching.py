@@ -66,8 +66,6 @@ def test_a_volume_turns_and_stretches_with_its_object(shape, held):
     assert sorted(each.path for each in world.inside(zone)) == held
     cart.scale = Vec3(0)
     assert world.inside(zone) == []
-    with pytest.raises(LookupError, match="'cart' has no volume"):
-        world.inside(cart)
 
 
 def test_the_first_camera_stays_the_first_when_rows_shift():

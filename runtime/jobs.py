@@ -1,0 +1,119 @@
+"""Slow functions that run off the main thread. A game learns of an end only at a tick's start.
+
+A snapshot says which jobs were awaited, and no more. After a restore each is announced as if it had
+ended, and the node that comes to collect it starts it again from the arguments that it has saved.
+"""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from .events import Event
+
+MAX_THREADS = 8
+
+# It is given a flag that says when its result is no longer wanted. It doesn't raise.
+Work = Callable[[threading.Event], Any]
+
+
+@dataclass
+class SavedJobs:
+    """All that a snapshot holds of them."""
+
+    count: int = 0
+    awaited: dict[int, str] = field(default_factory=dict)  # the object of each, by its ticket
+
+
+@dataclass
+class _Job:
+    owner: str
+    work: Work | None  # None once a restore has lost it
+    cancelled: threading.Event = field(default_factory=threading.Event)
+    has_begun: bool = False
+    has_ended: bool = False
+    result: Any = None
+
+    def run(self) -> None:
+        assert self.work
+        try:
+            self.result = self.work(self.cancelled)
+        finally:
+            self.has_ended = True
+
+
+def end_of(ticket: int) -> str:
+    """The event by which a job's object hears that it has ended."""
+    return f"job.ended.{ticket}"
+
+
+class Jobs:
+    """The jobs of one game. Unless `threaded` is set, each runs at once, and so a run repeats."""
+
+    def __init__(self) -> None:
+        self.threaded = False
+        self._count = 0
+        self._awaited: dict[int, _Job] = {}
+        self._announced: dict[int, _Job] = {}  # in this tick
+
+    def start(self, owner: str, work: Work) -> int:
+        """Begins a job for the object at a path, and gives its ticket."""
+        self._count += 1
+        self._begin(self._count, _Job(owner, work))
+        return self._count
+
+    def collect(self, ticket: int, owner: str, work: Work) -> Any | None:
+        """A job's result, or None if it has yet to be announced. A lost job starts again."""
+        if ticket in self._awaited:
+            return None
+        if (job := self._announced.pop(ticket, None)) and job.has_ended:
+            return job.result
+        job = _Job(owner, work)
+        if self.threaded:
+            self._begin(ticket, job)
+            return None
+        job.run()
+        return job.result
+
+    def cancel(self, ticket: int) -> None:
+        """Drops a job. If it is running it is told so, and its result is thrown away."""
+        if job := self._awaited.pop(ticket, None):
+            job.cancelled.set()
+
+    def announce(self) -> list[Event]:
+        """The events of the jobs that have ended since the last tick began."""
+        if not (self._awaited or self._announced):
+            return []
+        jobs = sorted(self._awaited.items())
+        self._announced = {ticket: job for ticket, job in jobs if job.has_ended or not job.work}
+        for ticket in self._announced:
+            del self._awaited[ticket]
+        self._fill_threads()
+        return [Event(end_of(ticket), job.owner) for ticket, job in self._announced.items()]
+
+    def save(self) -> SavedJobs:
+        """Which jobs are awaited."""
+        return SavedJobs(self._count, {ticket: job.owner for ticket, job in self._awaited.items()})
+
+    def load(self, saved: SavedJobs) -> None:
+        """Drops every job, and has the saved ones start again in the next tick."""
+        for ticket in list(self._awaited):
+            self.cancel(ticket)
+        self._count, self._announced = saved.count, {}
+        self._awaited = {ticket: _Job(owner, None) for ticket, owner in saved.awaited.items()}
+
+    def _begin(self, ticket: int, job: _Job) -> None:
+        self._awaited[ticket] = job
+        if self.threaded:
+            self._fill_threads()
+        else:
+            job.has_begun = True
+            job.run()
+
+    def _fill_threads(self) -> None:
+        jobs = self._awaited.values()
+        free = MAX_THREADS - sum(job.has_begun and not job.has_ended for job in jobs)
+        for job in [job for job in jobs if job.work and not job.has_begun][:free]:
+            job.has_begun = True
+            # The standard pools join their threads at exit, so a stuck job would hold the process.
+            threading.Thread(target=job.run, name="wirework job", daemon=True).start()

@@ -1,0 +1,206 @@
+"""Saves which objects and graphs a game has, and brings exactly those back.
+
+Objects and graphs that are in both the game and the snapshot stay the same Python objects. The
+others are copied from their blueprints again, and their graphs run nothing as they come back.
+"""
+
+import functools
+import posixpath
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from .actor import Actor
+from .blueprints import Attachment, Blueprint
+from .errors import SnapshotError
+from .graph import Change
+from .scene_variables import declared_by, undone_on_error
+from .scene_world import SceneWorld
+from .schedule import Rank
+from .world import GameObject
+
+
+@dataclass
+class Spawned:
+    """One living copy of a prefab."""
+
+    path: str
+    prefab: str
+
+
+@dataclass
+class Census:
+    """How a game's objects differ from its scene's."""
+
+    spawned: list[Spawned] = field(default_factory=list)  # oldest first
+    destroyed: list[str] = field(default_factory=list)  # of those that a scene or prefab placed
+    counts: dict[str, int] = field(default_factory=dict)
+
+
+def census_of(world: SceneWorld) -> Census:
+    """It owes nothing to the order of the world's rows."""
+    destroyed = (
+        f"{above}/{name}" if above else name
+        for above, names in world._destroyed.items()
+        for name in names
+    )
+    spawned = [Spawned(*each) for each in world._spawned.items()]
+    return Census(spawned, sorted(destroyed), dict(world._counts))
+
+
+@dataclass
+class Boards:
+    """The shared variables, by object and by squad."""
+
+    agents: dict[str, dict[str, Any]] = field(default_factory=dict)
+    squads: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+def boards_of(world: SceneWorld) -> Boards:
+    """Those that hold anything."""
+    agents = {thing.path: board for thing, board in world._boards.items() if thing.exists}
+    return Boards(
+        *(
+            {name: saved for name in sorted(boards) if (saved := boards[name]._save(repr(name)))}
+            for boards in (agents, world._squads)
+        )
+    )
+
+
+class Revival:
+    """Checks a snapshot's objects and graphs, and changes nothing until `apply`."""
+
+    def __init__(
+        self,
+        world: SceneWorld,
+        census: Census,
+        objects: Mapping[str, Any],
+        graphs: Mapping[str, Mapping[str, Any]],
+        boards: Boards,
+    ) -> None:
+        self._world, self._census = world, census
+        self._destroyed = set(census.destroyed)
+        self._things: dict[str, GameObject] = {}  # all that will come from a blueprint
+        self._originals: dict[GameObject, GameObject] = {}  # of those that must be copied in
+        self._actors: dict[str, tuple[Actor, Rank]] = {}
+        self._unsaved: list[tuple[str, Attachment, Rank]] = []  # added to the scene since
+        attached = list(self._plan_copy(world._scene, 0))
+        self._spawned = {each.path: each.prefab for each in census.spawned}
+        for serial, (path, prefab) in enumerate(self._spawned.items(), 1):
+            if prefab not in world._prefabs:
+                raise SnapshotError(f"{path!r} was spawned from {prefab!r}, which no graph names")
+            attached += self._plan_copy(world._prefabs[prefab], serial, path, prefab)
+        self._leaving = [thing for thing in world.objects if self._must_leave(thing)]
+        leaving = {each for thing in self._leaving for each in thing.family()}
+        paths = {*self._things, *(thing.path for thing in world.objects if thing not in leaving)}
+        self._changes: list[Change] = [world._plan_restore(objects, paths)]
+        if missing := sorted(graphs.keys() - {name for name, _, _ in attached}):
+            raise SnapshotError(f"the scene lacks the saved graphs {missing}")
+        with undone_on_error(world._squads):
+            for name, attachment, rank in attached:
+                self._plan_graph(name, attachment, rank, graphs.get(name))
+            self._plan_boards(boards)
+
+    def apply(self) -> None:
+        """Makes the changes. It sends no event, and runs no action of a saved graph."""
+        world, census = self._world, self._census
+        world._schedule.clear()
+        for thing in self._leaving:
+            if thing.exists:
+                world._remove(thing)
+        for thing, original in self._originals.items():
+            world._copy(original, thing)
+        if self._originals:
+            world._reorder(self._things)
+        world._spawned, world._counts = self._spawned, dict(census.counts)
+        world._serial, world._doomed, world._destroyed = len(self._spawned), [], {}
+        for path in census.destroyed:
+            above, _, name = path.rpartition("/")
+            world._destroyed.setdefault(above, set()).add(name)
+        for change in self._changes:
+            change()
+        for name, (actor, rank) in self._actors.items():
+            world._schedule.add(name, actor, rank)
+        for name, (owner, _, graph, inputs), rank in self._unsaved:
+            world._schedule.add(name, graph(world._context_of(owner, name), **inputs), rank)
+
+    def _plan_copy(
+        self, blueprint: Blueprint, serial: int, path: str = "", prefab: str | None = None
+    ) -> Iterator[tuple[str, Attachment, Rank]]:
+        world = self._world
+        above, _, name = path.rpartition("/")
+        parent = (self._things.get(above) or world.find(above)) if above else None
+        if (above and parent is None) or (prefab and "." not in name):
+            raise SnapshotError(f"the scene has no place for the saved object {path!r}")
+        # Another run of the game may have given this path to something else.
+        is_same = world._spawned.get(path) == prefab and (parent is None or parent.exists)
+        copies = blueprint.handles(world, name, parent, world.find if is_same else lambda _: None)
+        gone: set[GameObject] = set()
+        for original, thing in copies.items():
+            if thing.path in self._destroyed or thing.parent in gone:
+                gone.add(thing)
+            else:
+                self._things[thing.path] = thing
+                if not thing.exists:
+                    self._originals[thing] = original
+        for index, attachment in enumerate(blueprint.attachments):
+            if (owner := copies[attachment.owner]) not in gone:
+                own = attachment._replace(owner=owner)
+                yield f"{owner.path}/{own.name}", own, (serial, index)
+
+    def _must_leave(self, thing: GameObject) -> bool:
+        if thing.path in self._world._spawned or thing.path in self._things:
+            return self._things.get(thing.path) is not thing
+        return thing.path in self._destroyed
+
+    def _plan_graph(
+        self, name: str, attachment: Attachment, rank: Rank, state: Mapping[str, Any] | None
+    ) -> None:
+        actor = self._world._schedule.graphs.get(name) if attachment.owner.exists else None
+        if actor is None:
+            if state is None:
+                self._unsaved.append((name, attachment, rank))
+                return
+            actor = attachment.graph._dormant(self._world._context_of(attachment.owner, name))
+        if state is not None:
+            self._changes += actor._plan_restore(state)
+        self._actors[name] = actor, rank
+
+    def _plan_boards(self, saved: Boards) -> None:
+        world = self._world
+        used = functools.cache(lambda: declared_by(actor for actor, _ in self._actors.values()))
+        loads = [
+            (world.variables(self._things[path]), values, repr(path))
+            for path, values in saved.agents.items()
+            if path in self._things
+        ]
+        loads += [
+            (world.squad(name), saved.squads.get(name, {}), f"squad {name!r}")
+            for name in sorted({*world._squads, *saved.squads})
+        ]
+        self._changes += [
+            board._plan_load(values, where, lambda name, board=board: (board, name) in used())
+            for board, values, where in loads
+        ]
+
+
+def inherit(world: SceneWorld, former: SceneWorld) -> list[str]:
+    """Gives a new build's world the spawns, losses and jobs of a running one, for a hot reload.
+
+    The graphs that this adds start afresh. Returns the spawned objects that have no place now.
+    """
+    former._bury()
+    census, lost = census_of(former), []
+    placed = {thing.path for thing in world._scene.world.objects}
+    for each in list(census.spawned):
+        above, _, name = each.path.rpartition("/")
+        if each.prefab in world._prefabs and (not above or above in placed):
+            copies = world._prefabs[each.prefab].handles(world, name)
+            placed |= {posixpath.join(above, thing.path) for thing in copies.values()}
+        else:
+            census.spawned.remove(each)
+            lost.append(each.path)
+    for _ in range(2):  # the second time removes what the new graphs spawned as they started
+        Revival(world, census, {}, {}, Boards()).apply()
+    world._jobs.load(former._jobs.save())
+    return lost

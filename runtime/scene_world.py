@@ -1,0 +1,148 @@
+"""The world of a game, in which objects come from scenes, have graphs, and can end."""
+
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+from .blueprints import Blueprint, Scene, prefabs_of
+from .context import Context
+from .errors import RunawayError, WireworkError
+from .events import Event
+from .jobs import Jobs
+from .maths import Quat, Vec3
+from .scene_variables import KeptBoard
+from .schedule import Schedule
+from .world import GameObject, World
+
+# Each spawn from a starting graph is a call within the one before, and Python limits those.
+MAX_NESTED_SPAWNS = 16
+
+
+class SceneWorld(World):
+    """A destroyed object is gone at once for searches and events, and leaves in `_bury`."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        schedule: Schedule,
+        context_of: Callable[[GameObject, str], Context],
+        post: Callable[[Event], None],
+    ) -> None:
+        super().__init__()
+        self._scene, self._prefabs = Blueprint(scene), prefabs_of(scene)
+        self._schedule, self._context_of, self._post = schedule, context_of, post
+        self._jobs = Jobs()
+        # Weak, since a snapshot that is refused may have made boards for objects that never come.
+        self._boards: WeakKeyDictionary[GameObject, KeptBoard] = WeakKeyDictionary()
+        self._squads: dict[str, KeptBoard] = {}
+        self._spawned: dict[str, str] = {}  # the prefab of each, oldest first
+        self._counts: dict[str, int] = {}  # how many have been spawned, by name
+        self._serial = 0
+        # By the parent's path, so that the names go when it does. The counts tell of spawned ones.
+        self._destroyed: dict[str, set[str]] = {}
+        self._doomed: list[GameObject] = []
+        self._starting: list[str] = []
+
+    def _populate(self) -> None:
+        self._start_graphs(self._scene, self._bring_in(self._scene))
+        self._bury()
+
+    def spawn(
+        self, prefab: str, position: Vec3, rotation: Quat, parent: GameObject | None
+    ) -> GameObject | None:
+        """A copy of a prefab, with its graphs started. None if the parent is gone."""
+        if (blueprint := self._prefabs.get(prefab)) is None:
+            raise WireworkError(f"{prefab!r} is no prefab here: no graph of the game spawns it")
+        if len(self._starting) >= MAX_NESTED_SPAWNS:
+            raise RunawayError(
+                f"{', '.join(map(repr, dict.fromkeys(self._starting)))}: each spawns another as it "
+                f"starts, over {MAX_NESTED_SPAWNS} deep. Put a wait or a condition before the spawn"
+            )
+        if parent and self.is_gone(parent.path):
+            return None
+        original = blueprint.world.objects[0]
+        count = self._counts[original.name] = self._counts.get(original.name, 0) + 1
+        # No node's name has a dot, so this one is free.
+        copies = self._bring_in(blueprint, f"{original.name}.{count}", parent)
+        thing = copies[original]
+        self._spawned[thing.path] = prefab
+        thing.position = position + rotation * thing.position
+        thing.rotation = rotation * thing.rotation
+        self._before[thing.index] = self.poses[thing.index]  # or it would streak in from the origin
+        self._post(Event("object.spawned", payload={"object": thing.path}))
+        self._serial += 1
+        self._starting.append(prefab)
+        try:
+            self._start_graphs(blueprint, copies)
+        finally:
+            self._starting.pop()
+        return thing
+
+    def destroy(self, thing: GameObject) -> None:
+        """Ends an object and its descendants, once the graph that is running has had its step."""
+        if thing.exists and not self.is_gone(thing.path):
+            above, _, name = thing.path.rpartition("/")
+            self._destroyed.setdefault(above, set()).add(name)
+            self._doomed.append(thing)
+            for each in thing.family():
+                self._tagged.discard(each.index, each.tags)
+
+    def is_gone(self, path: str) -> bool:
+        """Whether the object at a path, or one of its ancestors, has been destroyed."""
+        above = ""
+        for name in path.split("/"):
+            if name in self._destroyed.get(above, ()):
+                return True
+            above = f"{above}/{name}" if above else name
+            if above not in self._by_path:
+                stem, _, number = name.rpartition(".")
+                return number.isdecimal() and 0 < int(number) <= self._counts.get(stem, 0)
+        return False
+
+    def variables(self, thing: GameObject) -> KeptBoard:
+        """The `agent` variables of an object's graphs."""
+        return self._boards.get(thing) or self._boards.setdefault(thing, KeptBoard())
+
+    def squad(self, name: str) -> KeptBoard:
+        """The variables of a squad. The objects that have none form the one with no name."""
+        return self._squads.get(name) or self._squads.setdefault(name, KeptBoard())
+
+    def _inside_no_volume(self, thing: GameObject) -> list[GameObject]:
+        raise LookupError(f"{thing.path!r} has no volume. Make it a scene.trigger")
+
+    def _bring_in(
+        self, blueprint: Blueprint, name: str = "", parent: GameObject | None = None
+    ) -> dict[GameObject, GameObject]:
+        copies = blueprint.handles(self, name, parent)
+        for original, copy in copies.items():
+            self._copy(original, copy)
+        return copies
+
+    def _start_graphs(self, blueprint: Blueprint, copies: dict[GameObject, GameObject]) -> None:
+        serial = self._serial
+        for index, (original, name, graph, inputs) in enumerate(blueprint.attachments):
+            owner = copies[original]
+            path = f"{owner.path}/{name}"
+            actor = graph(self._context_of(owner, path), **inputs)
+            self._schedule.add(path, actor, (serial, index))
+
+    def _bury(self) -> None:
+        """Stops the graphs of what was destroyed, while they can still use it, and removes it."""
+        while self._doomed:
+            if not (thing := self._doomed.pop(0)).exists:
+                continue
+            family = thing.family()
+            try:
+                for actor in self._schedule.drop(each.path for each in family):
+                    actor.stop()
+            finally:
+                self._forget(thing, family)
+
+    def _forget(self, thing: GameObject, family: list[GameObject]) -> None:
+        if thing.path in self._spawned:
+            above = thing.path.rpartition("/")[0]
+            self._destroyed[above].remove(thing.name)
+        for each in family:
+            self._destroyed.pop(each.path, None)
+            if self._spawned.pop(each.path, None) or each is thing:
+                self._post(Event("object.destroyed", payload={"object": each.path}))
+        self._remove(thing)

@@ -1,0 +1,124 @@
+"""Runs a game's graphs. A tick costs nothing for one that is neither due nor listening.
+
+Graphs run, and hear each event, in the order of their ranks. That owes nothing to when they last
+slept or woke, so a restored game goes the same way.
+"""
+
+import functools
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from operator import attrgetter
+
+from .actor import NEVER, Actor
+from .clock import Clock
+from .events import EVERYONE, Event, descriptors
+
+# The number of the spawn, with 0 for the scene itself, and the graph's place in that.
+Rank = tuple[int, int]
+
+
+@dataclass(slots=True, eq=False)
+class _Entry:
+    name: str
+    actor: Actor
+    rank: Rank
+    due: int = NEVER
+    listens: frozenset[str] = frozenset()
+    is_listed: bool = True
+
+
+_by_rank = attrgetter("rank")
+
+
+class Schedule:
+    """The running graphs, filed by the tick at which each is due and the events that it awaits."""
+
+    def __init__(self, clock: Clock) -> None:
+        self.graphs: dict[str, Actor] = {}  # by `object path/node name`
+        self._clock = clock
+        self._by_object: dict[str, list[_Entry]] = {}
+        # Time passes a tick at a time, so a calendar does for a heap, and holds no stale entries.
+        self._calendar: dict[int, set[_Entry]] = {}
+        self._listeners: dict[str, set[_Entry]] = {}
+        self._unfiled: set[_Entry] = set()  # they have run, or been changed, outside of `run`
+
+    def add(self, name: str, actor: Actor, rank: Rank) -> None:
+        """Takes on a graph, whose first tick is the next."""
+        entry = _Entry(name, actor, rank)
+        self.graphs[name] = actor
+        self._by_object.setdefault(name.rpartition("/")[0], []).append(entry)
+        actor._on_wake = functools.partial(self._unfiled.add, entry)
+        self._file(entry, self._clock.tick + 1)
+
+    def drop(self, paths: Iterable[str]) -> list[Actor]:
+        """Lets go of some objects' graphs, and gives them in order."""
+        entries = [entry for path in paths for entry in self._by_object.pop(path, ())]
+        for entry in entries:
+            del self.graphs[entry.name]
+            entry.actor._on_wake, entry.is_listed = None, False
+            self._move(entry, NEVER, frozenset())
+            self._unfiled.discard(entry)
+        return [entry.actor for entry in sorted(entries, key=_by_rank)]
+
+    def clear(self) -> None:
+        """Lets go of every graph."""
+        self.drop(list(self._by_object))
+
+    def run(self, events: Iterable[Event], after_each: Callable[[], None]) -> None:
+        """Delivers the events of the clock's tick, and then runs the graphs that are due."""
+        tick = self._clock.tick
+        entry = None
+        try:
+            self._file_unfiled(tick)
+            for event in events:
+                for entry in self._audience(event):
+                    if entry.is_listed and entry.name != event.sender:
+                        entry.actor._deliver(event)
+                        self._file(entry, tick)
+                        after_each()
+                self._file_unfiled(tick)
+            for entry in sorted(self._calendar.get(tick, ()), key=_by_rank):
+                if entry.is_listed:
+                    entry.actor.update()
+                    self._file(entry, tick + 1)
+                    after_each()
+        finally:
+            # After an error, those whose turn never came have it in the next tick.
+            self._unfiled.update(self._calendar.get(tick, ()))
+            if entry and entry.is_listed:
+                self._unfiled.add(entry)
+
+    def _audience(self, event: Event) -> list[_Entry]:
+        heard_as = descriptors(event.name)
+        if event.to == EVERYONE:
+            found = {entry for name in heard_as for entry in self._listeners.get(name, ())}
+        else:
+            attached = self._by_object.get(event.to, ())
+            found = {entry for entry in attached if not entry.listens.isdisjoint(heard_as)}
+        return sorted(found, key=_by_rank)
+
+    def _file_unfiled(self, soonest: int) -> None:
+        while self._unfiled:
+            self._file(self._unfiled.pop(), soonest)
+
+    def _file(self, entry: _Entry, soonest: int) -> None:
+        self._move(entry, max(entry.actor._wake, soonest), entry.actor._listening())
+
+    def _move(self, entry: _Entry, due: int, listens: frozenset[str]) -> None:
+        if due != entry.due:
+            if entry.due != NEVER:
+                others = self._calendar[entry.due]
+                others.remove(entry)
+                if not others:
+                    del self._calendar[entry.due]
+            if due != NEVER:
+                self._calendar.setdefault(due, set()).add(entry)
+            entry.due = due
+        if listens is not entry.listens:
+            for name in entry.listens - listens:
+                self._listeners[name].remove(entry)
+                if not self._listeners[name]:
+                    del self._listeners[name]
+            for name in listens - entry.listens:
+                self._listeners.setdefault(name, set()).add(entry)
+            entry.listens = listens
