@@ -7,7 +7,8 @@ from .collapsing import collapse
 from .expanding import expand
 from .exposing import expose
 from .plans import Plan
-from .renaming import rename_declaration, rename_event, rename_file, rename_node
+from .renaming import rename_declaration, rename_file, rename_node
+from .renaming_events import rename_event
 from .writing import carry_out
 
 __all__ = [

@@ -26,6 +26,7 @@ from .file_names import check_new_file
 from .mentions import declared_reads, mentions, path_from
 from .placing import keep_places, middle_of, take_routes
 from .plans import Draft, Plan, verified
+from .terms import live_term
 
 _MARGIN = 280  # from the outermost nodes to the boxes of inputs and outputs
 
@@ -64,6 +65,11 @@ def collapse(
     # Expressions read by name, so these inputs choose first.
     for mention in mentions(graph, unit):
         if mention.location[0] == "nodes" and mention.location[1] in names:
+            if mention.is_expression and (term := live_term(mention.text, draft.events(path))):
+                raise EditError(
+                    f"{mention.location[1]!r} reads the {term.role} {term.name!r}, which a "
+                    "function graph can't see. Leave that node out of the selection."
+                )
             for name, reference in declared_reads(graph, mention).items():
                 input_for(reference, name)
             if mention.role == "path":

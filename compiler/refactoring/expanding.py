@@ -15,6 +15,7 @@ from ..dataflow.values import is_computed
 from ..expressions.conversions import VECTORS
 from ..expressions.folding import value_of
 from ..expressions.literals import literal
+from ..kinds import a_graph
 from ..report import Problem
 from ..units import Unit
 from ..workspace import Workspace
@@ -22,6 +23,7 @@ from .boundaries import default_of
 from .mentions import declared_reads, mentions, path_from
 from .placing import keep_places, middle_of, take_routes
 from .plans import Draft, Plan, verified
+from .terms import live_term
 
 _ROW = 140  # between nodes that have no place of their own
 
@@ -40,6 +42,11 @@ def expand(
     draft, path = Draft(workspace), path.resolve()
     graph, unit, outer = draft.graph(path), workspace.compile(path), draft.edit(path)
     used = unit.nodes[name].definition if name in unit.nodes else None
+    if isinstance(used, Unit) and used.interface.exits:
+        raise EditError(
+            f"{name!r} is {a_graph(used.kind)}, which runs in time with a state of its own, "
+            "so it can't be expanded. Copy its nodes."
+        )
     if not isinstance(used, Unit) or used.kind not in ("function", "render"):
         raise EditError(
             f"{name!r} is no function or render graph that compiles, so it can't be expanded."
@@ -51,6 +58,12 @@ def expand(
         raise EditError(
             f"{name!r} is bypassed or has variables of its own, so it can't be expanded."
         )
+    for mention in mentions(body, used):
+        if mention.is_expression and (term := live_term(mention.text, draft.events(path))):
+            raise EditError(
+                f"here its expression {mention.text!r} would read the {term.role} {term.name!r}. "
+                "Rename one of the two first."
+            )
     flat = _with_only_wires(workspace, body, used, path)
     given = {
         each: _typed(node.keys.get(each, default_of(body.inputs[each])), port.type)

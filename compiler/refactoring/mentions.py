@@ -1,6 +1,5 @@
 """Where a graph's text has an expression, or names an event, an object, a variable or a file."""
 
-import keyword
 import os
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -12,11 +11,13 @@ from ...graphs.diagnostics import Location
 from ...graphs.model import items_of
 from ...nodes.library import structure
 from ...nodes.node_types import NodeType
+from ..dataflow.events import Events
 from ..finding import source_name
 from ..kinds import kinds
 from ..places import STOCK
 from ..units import Unit
 from ..workspace import Workspace
+from .terms import terms_in
 
 
 class Mention(NamedTuple):
@@ -25,6 +26,11 @@ class Mention(NamedTuple):
     location: Location
     role: str  # expression, formula, event, object, variable or path
     text: str
+
+    @property
+    def is_expression(self) -> bool:
+        """Whether its text is computed."""
+        return self.role in ("expression", "formula")
 
 
 def mentions(graph: GraphFile, unit: Unit) -> Iterator[Mention]:
@@ -71,14 +77,13 @@ def _expressions(value: Any, location: Location) -> Iterator[tuple[Location, str
                 yield from _expressions(inner, (*location, key))
 
 
-def declared_reads(graph: GraphFile, mention: Mention) -> dict[str, str]:
+def declared_reads(
+    graph: GraphFile, mention: Mention, events: Events | None = None
+) -> dict[str, str]:
     """The inputs and variables that an expression reads, by its names for them, as references."""
-    if mention.role not in ("expression", "formula"):
+    if not mention.is_expression:
         return {}
-    try:
-        names = [each.id for each in structure.names_in(mention.text)]
-    except ValueError:
-        return {}
+    names = [term.name for term in terms_in(mention.text, events) if term.role == "value"]
     ports = graph.nodes[str(mention.location[1])].keys if mention.role == "formula" else ()
     hidden = {_normal(port) for port in ports}
     declared = {
@@ -91,23 +96,6 @@ def declared_reads(graph: GraphFile, mention: Mention) -> dict[str, str]:
 
 def _normal(name: str) -> str:
     return unicodedata.normalize("NFKC", name)
-
-
-def can_stand_in_expressions(name: str) -> bool:
-    """Whether an expression can read a value by this name."""
-    return name.isidentifier() and not keyword.iskeyword(name) and name not in structure.CONSTANTS
-
-
-def renamed_in(expression: str, old: str, new: str) -> str:
-    """An expression with one name changed, and all else as it was typed."""
-    lines = f"({expression}".encode().splitlines(keepends=True)
-    for name in reversed(structure.names_in(expression)):
-        if name.id == old:
-            line = lines[name.lineno - 1]
-            lines[name.lineno - 1] = (
-                line[: name.col_offset] + new.encode() + line[name.end_col_offset :]
-            )
-    return b"".join(lines).decode()[1:]
 
 
 def path_from(workspace: Workspace, user: Path, target: Path) -> str:

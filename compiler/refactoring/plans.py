@@ -1,14 +1,19 @@
 """The new texts of some files, and how they are drafted."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...graphs import Diagnostic, EditError, GraphError, GraphFile
-from ...graphs.diagnostics import listing
+from ...graphs.diagnostics import listing, suggestion
 from ...graphs.edits import Edit
 from ...graphs.model import SUFFIXES
+from ..dataflow.events import Events
+from ..kinds import kinds
 from ..places import PROJECT_FILE
+from ..report import Report, TooManyErrors
 from ..workspace import Workspace
+from .mentions import Mention, mentions
 
 
 @dataclass
@@ -27,6 +32,7 @@ class Draft:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._graphs: dict[Path, GraphFile] = {}
+        self._events: dict[Path, Events] = {}
         self._edits: dict[Path, tuple[str, Edit]] = {}
 
     def graph(self, path: Path) -> GraphFile:
@@ -39,6 +45,27 @@ class Draft:
             except GraphError as error:
                 raise EditError(f"a file can't be read, so nothing was changed: {error}") from None
         return self._graphs[path]
+
+    def events(self, path: Path) -> Events | None:
+        """The events that a graph's expressions can read, or None if it doesn't run in time."""
+        graph, workspace = self.graph(path), self.workspace
+        if not ((kind := kinds().get(graph.kind)) and kind.has_actions):
+            return None
+        if path not in self._events:
+            try:
+                known = workspace.events.extended(
+                    graph.events, Report(graph.toml), workspace.catalog
+                )
+            except TooManyErrors:
+                raise EditError(f"mend the events of {path.name} first.") from None
+            self._events[path] = known
+        return self._events[path]
+
+    def mentions_of(self, *roles: str) -> Iterator[tuple[Path, Mention]]:
+        """The mentions of some roles, in every graph of the project."""
+        for path in self.workspace.graphs:
+            found = mentions(self.graph(path), self.workspace.compile(path))
+            yield from ((path, mention) for mention in found if mention.role in roles)
 
     def edit(self, path: Path) -> Edit:
         """The edits to a graph, or to `wirework.toml`."""
@@ -55,6 +82,12 @@ class Draft:
         return Plan(
             label, {path: text for path, text in texts.items() if text != self._edits[path][0]}
         )
+
+
+def require(name: str, known: Collection[str], what: str) -> None:
+    """Refuses a name that stands for nothing."""
+    if name not in known:
+        raise EditError(f"there is no {what} {name!r}.{suggestion(name, known)}")
 
 
 def verified(workspace: Workspace, plan: Plan, path: Path) -> Plan:

@@ -1,36 +1,31 @@
-"""Renames a node, a port, a variable, an event or a file, in every graph that mentions it."""
+"""Renames a node, a port, a variable or a file, in every graph that mentions it."""
 
-import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from ...graphs import Diagnostic, EditError, GraphFile
-from ...graphs.diagnostics import suggestion
+from ...graphs import EditError, GraphFile
 from ...nodes.node_types import RESERVED_KEYS
+from ...runtime.events import descriptor
+from ..dataflow.events import name_fault
 from ..emit.names import class_name, identifier
 from ..finding import stem_of
-from ..projects import walk
 from ..report import Problem
 from ..units import with_subgraphs
 from ..workspace import Workspace
 from .file_names import check_new_file
-from .mentions import (
-    Mention,
-    can_stand_in_expressions,
-    declared_reads,
-    mentions,
-    path_from,
-    renamed_in,
-)
-from .plans import Draft, Plan
+from .leftovers import plan_with_python_uses
+from .mentions import Mention, declared_reads, mentions, path_from
+from .plans import Draft, Plan, require
+from .renaming_events import DONE_STATE
+from .terms import can_stand_in_expressions, respelled
 
 
 def rename_node(workspace: Workspace, path: Path, old: str, new: str) -> Plan:
     """Renames a node. An object's path changes in every graph that its scene uses."""
     draft, path = Draft(workspace), path.resolve()
     graph = draft.graph(path)
-    _require(old, graph.nodes, "node")
+    require(old, graph.nodes, "node")
     if graph.kind == "scene":
         ancestors = "".join(f"{name}/" for name in _ancestors(graph, old))
         before, after = ancestors + old, ancestors + new
@@ -38,10 +33,14 @@ def rename_node(workspace: Workspace, path: Path, old: str, new: str) -> Plan:
             for mention in mentions(draft.graph(unit.path), unit):
                 if mention.role == "object" and f"{mention.text}/".startswith(f"{before}/"):
                     draft.edit(unit.path).set(mention.location, after + mention.text[len(before) :])
+    if draft.events(path) is not None:
+        _follow_state(draft, path, old, new)
     draft.edit(path).rename_node(old, new)
     if graph.kind == "function":  # Python can't reach its nodes
         return draft.plan(f"Rename {old} to {new}")
-    return _finish(draft, f"Rename {old} to {new}", rf"""["'/]{re.escape(old)}["'/]""")
+    return plan_with_python_uses(
+        draft, f"Rename {old} to {new}", rf"""(["'/]|state\.){re.escape(old)}["'/]"""
+    )
 
 
 def _ancestors(graph: GraphFile, name: str) -> list[str]:
@@ -49,34 +48,89 @@ def _ancestors(graph: GraphFile, name: str) -> list[str]:
     return [*_ancestors(graph, parent), parent] if parent else []
 
 
+def _follow_state(draft: Draft, path: Path, old: str, new: str) -> None:
+    """Changes `In(old)`, and `done.state.old` unless the state has an `id` to go by."""
+    graph, edit, events = draft.graph(path), draft.edit(path), draft.events(path)
+    states = {n: each for n, each in graph.nodes.items() if each.type.startswith("chart.")}
+    if holder := next((n for n, s in states.items() if n != old and s.keys.get("id") == new), None):
+        raise EditError(f"{new!r} is the id of {holder!r}. Choose another name.")
+    done, new_done = f"{DONE_STATE}.{old}", f"{DONE_STATE}.{new}"
+    goes_by_name = old in states and not states[old].keys.get("id")
+    for mention in mentions(graph, draft.workspace.compile(path)):
+        if mention.is_expression:
+            text = respelled(
+                mention.text, events, lambda t: new if t[:2] == ("state", old) else None
+            )
+            if text != mention.text:
+                edit.set(mention.location, text)
+        elif mention.role == "event" and descriptor(mention.text) == done and goes_by_name:
+            if fault := name_fault(new_done):
+                raise EditError(fault)
+            edit.set(mention.location, mention.text.replace(done, new_done, 1))
+    if goes_by_name and done in graph.events and new != old:
+        edit.rename_key(("events", done), new_done)
+
+
 def rename_declaration(workspace: Workspace, path: Path, section: str, old: str, new: str) -> Plan:
-    """Renames one of a graph's `inputs`, `outputs` or `variables`, wherever it is used."""
+    """Renames one of a graph's `inputs`, `outputs` or `variables`, wherever it is used.
+
+    A variable of an agent or a squad changes in every graph that shares it.
+    """
     draft, path = Draft(workspace), path.resolve()
-    graph, edit = draft.graph(path), draft.edit(path)
-    _require(old, getattr(graph, section), section[:-1])
+    require(old, getattr(draft.graph(path), section), section[:-1])
     if section == "inputs" and new in RESERVED_KEYS:
         raise EditError(f"{new!r} is a reserved key, so no node could give it a value.")
     project = workspace.project
     is_pipeline = project and _target(draft, project.pipeline, project.file.path) == path
     if is_pipeline and (section, old) == ("outputs", "screen"):
         raise EditError("the game shows its pipeline's output 'screen', so that name stays.")
-    for mention in mentions(graph, workspace.compile(path)):
+    _rename_in(draft, path, section, old, new)
+    for other in _sharers(draft, path, old, new) if section == "variables" else ():
+        try:
+            _rename_in(draft, other, section, old, new)
+        except EditError as error:
+            raise EditError(f"{other.name} shares {old!r}, and there {error}") from None
+    word = re.escape(identifier(old))
+    pattern = rf"""\.{word}\b|\b{word}=(?!=)|["']{re.escape(old)}["']"""
+    return plan_with_python_uses(draft, f"Rename {old} to {new}", pattern)
+
+
+def _sharers(draft: Draft, path: Path, old: str, new: str) -> list[Path]:
+    """The other graphs that declare a shared variable."""
+
+    def scope(graph: Path, name: str) -> object:
+        table = draft.graph(graph).variables.get(name)
+        return table.get("scope") if isinstance(table, dict) else None
+
+    if (shared := scope(path, old)) not in ("agent", "squad") or new == old:
+        return []
+    others = [each for each in draft.workspace.graphs if each != path]
+    if rival := next((each for each in others if scope(each, new) == shared), None):
+        raise EditError(
+            f"{rival.name} already has the {shared}'s variable {new!r}. "
+            "Renaming would make the two one."
+        )
+    return [each for each in others if scope(each, old) == shared]
+
+
+def _rename_in(draft: Draft, path: Path, section: str, old: str, new: str) -> None:
+    graph, edit = draft.graph(path), draft.edit(path)
+    for mention in mentions(graph, draft.workspace.compile(path)):
         if (mention.role, mention.text, section) == ("variable", old, "variables"):
             edit.set(mention.location, new)
-        for name, reference in declared_reads(graph, mention).items():
+        for name, reference in declared_reads(graph, mention, draft.events(path)).items():
             if reference == f"{section}.{old}":
                 _follow_in_expression(draft, path, mention, name, reference, new)
     edit.rename_declaration(section, old, new)
+    # The outputs of a graph that runs in time are its variables.
+    gives = "outputs" if draft.events(path) is None else "variables"
     for user, node in _uses(draft, path):
         if section == "inputs":
             draft.edit(user).rename_key(("nodes", node, old), new)
-        elif section == "outputs":
+        elif section == gives:
             for wire in draft.graph(user).wires():
-                if (wire.node, wire.port) == (node, old):
+                if (wire.direction, wire.node, wire.port) == ("from", node, old):
                     draft.edit(user).set(wire.end, f"{node}.{new}")
-    word = re.escape(identifier(old))
-    pattern = rf"""\.{word}\b|\b{word}=(?!=)|["']{re.escape(old)}["']"""
-    return _finish(draft, f"Rename {old} to {new}", pattern)
 
 
 def _follow_in_expression(
@@ -87,7 +141,9 @@ def _follow_in_expression(
     is_formula = mention.role == "formula"
     is_hidden = is_formula and new in (*graph.nodes[str(node[1])].keys, *RESERVED_KEYS)
     if can_stand_in_expressions(new) and not is_hidden:
-        edit.set(mention.location, renamed_in(mention.text, name, new))
+        events = draft.events(path)
+        text = respelled(mention.text, events, lambda t: new if t[:2] == ("value", name) else None)
+        edit.set(mention.location, text)
     elif is_formula:  # it keeps its own word for the value, as a port
         edit.connect(reference, (*node, name))
     else:
@@ -99,7 +155,7 @@ def _follow_in_expression(
 
 def _uses(draft: Draft, path: Path) -> Iterator[tuple[Path, str]]:
     """The nodes, in any file, that stand for a graph."""
-    for user, mention in _everywhere(draft, "path"):
+    for user, mention in draft.mentions_of("path"):
         if mention.location[-1] == "type" and _target(draft, mention.text, user) == path:
             yield user, str(mention.location[1])
 
@@ -107,57 +163,8 @@ def _uses(draft: Draft, path: Path) -> Iterator[tuple[Path, str]]:
 def users_of(workspace: Workspace, path: Path) -> set[Path]:
     """The graphs that name a file."""
     draft = Draft(workspace)
-    found = _everywhere(draft, "path")
+    found = draft.mentions_of("path")
     return {user for user, mention in found if _target(draft, mention.text, user) == path}
-
-
-def event_names(workspace: Workspace) -> list[str]:
-    """Every event that is declared, sent or heard."""
-    draft = Draft(workspace)
-    used = {mention.text for _, mention in _everywhere(draft, "event")}
-    return sorted(used.union(*_declared_events(draft).values()))
-
-
-def _declared_events(draft: Draft) -> dict[Path, Collection[str]]:
-    declared: dict[Path, Collection[str]] = {
-        path: draft.graph(path).events for path in draft.workspace.graphs
-    }
-    if project := draft.workspace.project:
-        events = project.file.data.get("events")
-        declared[project.file.path] = events if isinstance(events, dict) else ()
-    return declared
-
-
-def rename_event(workspace: Workspace, old: str, new: str) -> Plan:
-    """Renames an event wherever it is declared, sent or heard."""
-    draft = Draft(workspace)
-    if not (new := new.strip()):
-        raise EditError("a name can't be blank.")
-    found = list(_everywhere(draft, "event"))
-    declared = _declared_events(draft)
-    known = {mention.text for _, mention in found}.union(*declared.values())
-    _require(old, known, "event")
-    if new in known:
-        raise EditError(f"there is already an event {new!r}. Renaming would make the two one.")
-    for path, mention in found:
-        if mention.text == old:
-            draft.edit(path).set(mention.location, new)
-    for path, events in declared.items():
-        if old in events:
-            draft.edit(path).rename_key(("events", old), new)
-    plan = _finish(draft, f"Rename {old} to {new}", rf"""["']{re.escape(old)}["']""")
-    plan.leftovers += _plain_texts(draft, old, {(path, each.location) for path, each in found})
-    return plan
-
-
-def _plain_texts(draft: Draft, text: str, known: set[tuple[Path, object]]) -> Iterator[Diagnostic]:
-    """Ports that hold a name without saying what it is the name of."""
-    for path in draft.workspace.graphs:
-        graph = draft.graph(path)
-        for node in graph.nodes.values():
-            for key, value in node.keys.items():
-                if value == text and (path, location := (*node.location, key)) not in known:
-                    yield graph.toml.diagnostic(location, f"{key} = {text!r}", "warning")
 
 
 def rename_file(workspace: Workspace, path: Path, destination: Path) -> Plan:
@@ -172,7 +179,7 @@ def rename_file(workspace: Workspace, path: Path, destination: Path) -> Plan:
         raise EditError("a scene's file ends in .scene.toml, and any other graph's in .graph.toml.")
     check_new_file(workspace, destination, path)
     project = workspace.project
-    found = list(_everywhere(draft, "path"))
+    found = list(draft.mentions_of("path"))
     if project:
         written = {key: project.file.data.get(key) for key in ("scene", "pipeline")}
         found += [
@@ -188,7 +195,7 @@ def rename_file(workspace: Workspace, path: Path, destination: Path) -> Plan:
             draft.edit(user).set(mention.location, path_from(workspace, destination, target))
     stem = stem_of(path)
     pattern = rf"{re.escape(path.name)}|\b{identifier(stem)} import {class_name(stem)}\b"
-    plan = _finish(draft, f"Rename {path.name} to {destination.name}", pattern)
+    plan = plan_with_python_uses(draft, f"Rename {path.name} to {destination.name}", pattern)
     plan.moves[path] = destination
     return plan
 
@@ -198,31 +205,3 @@ def _target(draft: Draft, written: str, user: Path) -> Path | None:
         return draft.workspace.find(written, user)
     except Problem:
         return None
-
-
-def _everywhere(draft: Draft, role: str) -> Iterator[tuple[Path, Mention]]:
-    for path in draft.workspace.graphs:
-        found = mentions(draft.graph(path), draft.workspace.compile(path))
-        yield from ((path, mention) for mention in found if mention.role == role)
-
-
-def _require(name: str, known: Collection[str], what: str) -> None:
-    if name not in known:
-        raise EditError(f"there is no {what} {name!r}.{suggestion(name, known)}")
-
-
-def _finish(draft: Draft, label: str, python_pattern: str) -> Plan:
-    """The plan, with the lines of the project's Python that may use the old name."""
-    plan = draft.plan(label)
-    if draft.workspace.project:
-        for folder, _, files in walk(draft.workspace.root):
-            for file in (folder / name for name in files if name.endswith(".py")):
-                if not os.access(file, os.R_OK):  # such as a link to nowhere
-                    continue
-                lines = file.read_text("utf-8", errors="replace").split("\n")
-                plan.leftovers += [
-                    Diagnostic(file, number, line.strip(), severity="warning")
-                    for number, line in enumerate(lines, 1)
-                    if re.search(python_pattern, line)
-                ]
-    return plan

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from ...compiler import refactoring
 from ...compiler.finding import stem_of
 from ...compiler.refactoring import Plan
-from ...compiler.refactoring.renaming import event_names, users_of
+from ...compiler.refactoring.renaming import users_of
+from ...compiler.refactoring.renaming_events import event_names
 from ...compiler.workspace import Workspace
 from ...graphs import EditError
 from ...graphs.model import BOUNDARIES
