@@ -29,7 +29,30 @@ _SHAPES = {
     '<circle cx="6" cy="5" r="2"/><circle cx="10" cy="11" r="2"/>',
     "asset": '<path d="M8 1.5 13.5 4.4 8 7.3 2.5 4.4z'
     'M2 5.5l5.4 2.8v6.2L2 11.6zM14 5.5 8.6 8.3v6.2l5.4-2.9z"/>',
+    "restart": f'<path d="M3.6 6a4.9 4.9 0 1 1-.3 3.5" {_OUTLINE}/><path d="M1.5 2.5 7 6l-5 2z"/>',
+    "skip": '<path d="M1.5 3.5 8 8l-6.5 4.5zM8 3.5 14.5 8 8 12.5z"/>',
+    "state": f'<rect x="2" y="4" width="12" height="8" rx="3" {_OUTLINE}/>',
+    "statechart": '<rect x="1" y="1.5" width="8" height="5" rx="2.5"/>'
+    '<rect x="7" y="9.5" width="8" height="5" rx="2.5"/>'
+    f'<path d="M4 7q0 5 3 5M12 9q0-5-3-5" {_OUTLINE}/>',
+    "activity": '<path d="M9.5 1 3 9h4l-1 6 7-8.5H8.7z"/>',
+    "behavior": '<rect x="5.5" y="1" width="5" height="4" rx="1"/>'
+    '<rect x="1" y="11" width="5" height="4" rx="1"/>'
+    '<rect x="10" y="11" width="5" height="4" rx="1"/>'
+    f'<path d="M8 5v3M3.5 11V8h9v3" {_OUTLINE}/>',
+    "nfa": '<circle cx="3" cy="8" r="2.5"/><circle cx="13" cy="3" r="2.5"/>'
+    f'<circle cx="13" cy="13" r="2.5"/><path d="M13 3 3 8l10 5" {_OUTLINE}/>',
+    "rules": f'<path d="M2 6h8M2 10h8M8.5 3 14 8l-5.5 5" {_OUTLINE}/>',
     "dot": '<circle cx="8" cy="8" r="4"/>',
+}
+_KIND_COLORS = {
+    "function": "#6fb1f2",
+    "render": "#e58fb7",
+    "statechart": "#a898f5",
+    "activity": "#f2a06b",
+    "behavior": "#7fd49a",
+    "nfa": "#62c9c3",
+    "rules": "#e3d26f",
 }
 
 
@@ -49,9 +72,9 @@ def icon(shape: str, color: str = theme.TEXT) -> QIcon:
 
 
 def kind_icon(kind: str) -> QIcon:
-    """The icon of a graph file, in a colour for its kind."""
-    colors = {"function": "#6fb1f2", "statechart": "#a898f5", "render": "#e58fb7"}
-    return icon("graph", colors.get(kind, "#e9b45f"))
+    """The icon of a graph file, in a shape and a colour for its kind."""
+    color = _KIND_COLORS.get(kind)
+    return icon(kind if color and kind in _SHAPES else "graph", color or "#e9b45f")
 
 
 def file_icon(sort: str, kind: str = "") -> QIcon:

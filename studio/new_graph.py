@@ -21,9 +21,12 @@ from ..graphs import EditError, GraphFile
 from ..graphs.files import write_atomically
 from ..graphs.model import SUFFIXES
 from .icons import kind_icon
+from .kind_titles import kind_title
 from .open_project import OpenProject
 from .plain_text import label
 from .steering import steer
+
+_ROW_HEIGHT = 48
 
 
 def templates() -> dict[str, Path]:
@@ -41,9 +44,10 @@ class NewGraphDialog(QDialog):
         self._templates = list(templates().values())
         self.path: Path | None = None
         self.kinds = QListWidget()
+        self.kinds.setIconSize(QSize(24, 24))
         for kind, file in templates().items():
-            text = f"{kind.capitalize()}\n{GraphFile.read(file).doc}"
-            QListWidgetItem(kind_icon(kind), text, self.kinds).setSizeHint(QSize(0, 48))
+            text = f"{kind_title(kind)}\n{GraphFile.read(file).doc}"
+            QListWidgetItem(kind_icon(kind), text, self.kinds).setSizeHint(QSize(0, _ROW_HEIGHT))
         self.kinds.setCurrentRow(0)
         self.name = QLineEdit(placeholderText="Name")
         self.note = label(look="dim", wrap=True)
@@ -57,7 +61,7 @@ class NewGraphDialog(QDialog):
         for widget in (self.kinds, self.name, self.note, buttons):
             column.addWidget(widget)
         self.setWindowTitle("New Graph")
-        self.resize(440, 330)
+        self.resize(520, 140 + _ROW_HEIGHT * self.kinds.count())
 
         steer(self.name, self.kinds)
         self.name.textChanged.connect(self._check)

@@ -109,7 +109,8 @@ class ExpressionLine(Line):
     def _offer(self, *, is_asked: bool) -> None:
         before, scope = self.text()[: self.cursorPosition()], self._scope()
         self._word, words = scope.completions(before) if scope else ("", [])
-        self.words.setStringList(words if self._word or is_asked or before[-1:] == "." else [])
+        is_due = self._word or is_asked or before.endswith((".", "In("))
+        self.words.setStringList(words if is_due else [])
         if self.words.rowCount():
             self._place_popup()
             self.popup.selectionModel().clear()
@@ -125,4 +126,4 @@ class ExpressionLine(Line):
 
     def _complete(self, word: str) -> None:
         self.cursorBackward(True, len(self._word))
-        self.insert(word)
+        self.insert(word)  # which counts as typing, so `hurt.` goes on to offer its fields

@@ -4,12 +4,15 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from ...compiler.dataflow.events import Events
+from ...compiler.dataflow.graph_parser import GraphParser
+from ...compiler.emit.code import quoted
 from ...compiler.expressions.conversions import convert
 from ...compiler.expressions.form import Expr, Read
 from ...compiler.expressions.functions import FUNCTIONS
-from ...compiler.expressions.parser import CONSTANTS, Parser
+from ...compiler.expressions.parser import CONSTANTS
 from ...compiler.report import Problem
 from ...graphs.diagnostics import suggestion
 from ...nodes.port_types import ANY, COLOR, FLOAT, QUAT, VEC2, VEC3, Generic, Plain, PortType, core
@@ -17,6 +20,7 @@ from ...nodes.ports import fields_of
 
 _COMPONENTS: dict[PortType, str] = {VEC2: "xy", VEC3: "xyz", QUAT: "xyzw", COLOR: "rgba"}
 _LAST_WORD = re.compile(r"(?<![\w.])((?:[^\W\d]\w*(?:\[\w+\])?\.)*)([^\W\d]\w*)?$")
+_STATE = re.compile(r"""\bIn\(\s*["']?([^"'()]*)$""")
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,8 @@ class Scope:
     names: Mapping[str, PortType]
     wanted: PortType = ANY
     makes_ports: bool = False  # of the names that it doesn't know
+    events: Events | None = None  # in a graph that runs in time
+    states: Mapping[str, str] = field(default_factory=dict)  # by name or id
 
     def fault(self, text: str) -> str:
         """What is wrong with an expression, if anything."""
@@ -43,16 +49,29 @@ class Scope:
 
     def completions(self, before: str) -> tuple[str, list[str]]:
         """The word that some text ends in, and what it could become."""
+        if self.states and (match := _STATE.search(before[-200:])):
+            start = match[1].casefold()
+            names = (name for name in sorted(self.states) if name.casefold().startswith(start))
+            return match[0].removeprefix("In("), [f"{quoted(name)})" for name in names]
         if (match := _LAST_WORD.search(before[-200:])) is None:
             return "", []
         owner, word = match[1], match[2] or ""
         if owner:
-            words = self._fields(owner[:-1])
+            words = [*self._fields(owner[:-1]), *self._event_parts(owner)]
         else:
-            words = [*sorted(self.names), *(f"{name}(" for name in sorted(FUNCTIONS)), *CONSTANTS]
+            functions = [*["In"] * bool(self.states), *sorted(FUNCTIONS)]
+            words = [*sorted(self.names), *self._event_parts("")]
+            words += [*(f"{name}(" for name in functions), *CONSTANTS]
         if keyword.iskeyword(word) or word in words:  # so that Enter enters what is complete
             return word, []
         return word, [each for each in words if each.casefold().startswith(word.casefold())]
+
+    def _event_parts(self, owner: str) -> list[str]:
+        """The fields of the event so far, and the next word of each longer one that has any."""
+        events = self.events or Events()
+        longer = (name for name in events if name.startswith(owner) and events.fields_of(name))
+        words = {f"{name.removeprefix(owner).partition('.')[0]}." for name in longer}
+        return [*(events.fields_of(owner[:-1]) if owner else ()), *sorted(words)]
 
     def _fields(self, owner: str) -> list[str]:
         try:
@@ -72,4 +91,4 @@ class Scope:
             found = names.get(name, ANY)
             return Read(assumed if isinstance(found, Generic) else found, "input", name)
 
-        return Parser(lookup).parse(text)
+        return GraphParser(lookup, self.events, self.states).parse(text)

@@ -9,6 +9,8 @@ from ...compiler.projects import walk
 from ...graphs import GraphError, GraphFile
 from ...graphs.model import items_of
 from ...nodes.ports import Port
+from ...runtime.events import ANY_EVENT, BUILT_IN
+from ...runtime.input import BUTTONS, KEYS
 from ..graph_editor import GraphEditor
 
 
@@ -16,7 +18,9 @@ def names_for(editor: GraphEditor, port: Port) -> Callable[[], list[str]] | None
     """What finds the names that a port could hold, if it names anything."""
     if port.asset is not None:
         return lambda: list(_files(editor, port.asset or ()))
-    find = {"event": _events, "object": _objects, "variable": _variables}.get(port.refers or "")
+    if port.refers == "event":
+        return lambda: list(dict.fromkeys([*_sorted(_events, editor), *_built_in_events(editor)]))
+    find = {"object": _objects, "variable": _variables}.get(port.refers or "")
     return functools.partial(_sorted, find, editor) if find else None
 
 
@@ -42,11 +46,25 @@ def _events(editor: GraphEditor) -> Iterator[Any]:
     for graph in _graphs(editor):
         unit = editor.project.unit(graph.path)
         yield from graph.events
-        yield from unit.interface.events
+        yield from (name for name in unit.interface.events if name != ANY_EVENT)
+        for node in graph.nodes.values():  # a graph with an error has no interface
+            for _, table in items_of(node.keys.get("transitions"), ()):
+                if isinstance(table, dict):
+                    yield from (each for _, each in items_of(table.get("on"), ()))
         for name, node_type in unit.nodes.items():
             for key, port in node_type.inputs.items():
                 if port.refers == "event":
                     yield from (each for _, each in items_of(graph.nodes[name].keys.get(key), ()))
+
+
+def _built_in_events(editor: GraphEditor) -> Iterator[str]:
+    """Those of the engine, with each name that can follow a family's."""
+    boxes, states = editor.diagram.boxes, editor.diagram.chart.states
+    ids = [boxes[name].keys.get("id") or name for name, state in states.items() if state.children]
+    for family in BUILT_IN:
+        yield family
+        endings = {"input": (*BUTTONS, *KEYS), "done": ids}.get(family.partition(".")[0], ())
+        yield from (f"{family}.{ending}" for ending in endings)
 
 
 def _objects(editor: GraphEditor) -> Iterator[str]:

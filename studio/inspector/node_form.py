@@ -15,7 +15,9 @@ from ..graph_editor import GraphEditor
 from .expressions import Scope
 from .fields import BareExpressionField, ChildField, OutputField, WireField, bare
 from .rows import Action, Entry, Heading, Note, Row
-from .slots import MAX_ITEM_ROWS, Slot, scope_of
+from .scopes import scope_of
+from .slots import MAX_ITEM_ROWS, Slot
+from .states import STARTS, sort_rows, start_row
 from .transitions import transition_rows
 
 
@@ -47,6 +49,11 @@ def node_rows(editor: GraphEditor, box: Box, requests: Requests) -> Iterator[Row
 
     inputs = node_type.inputs if node_type else {}
     exits = node_type.exits if node_type else ()
+    starts = [key for key in STARTS if box.state and key in exits]
+    yield from sort_rows(editor, box)
+    for key in starts:
+        if key != "initial" or node.children or key in box.keys:
+            yield start_row(editor, box, key)
     yield from _input_rows(editor, [box], requests)
     if node_type and node_type.outputs:
         yield Heading("Outputs")
@@ -56,7 +63,7 @@ def node_rows(editor: GraphEditor, box: Box, requests: Requests) -> Iterator[Row
             yield Entry(
                 ("outputs", name), name, port, (shown,), str, actions=(expose,), widget=OutputField
             )
-    if plain_exits := [name for name in exits if name != TRANSITIONS]:
+    if plain_exits := [name for name in exits if name not in (TRANSITIONS, *starts)]:
         yield Heading("Control")
     for name in plain_exits:
         yield from _ordered_rows(slot(name, box.keys.get(name)), name, WireField)
@@ -87,7 +94,7 @@ def _input_rows(editor: GraphEditor, boxes: Sequence[Box], requests: Requests) -
         for name, port in inputs[boxes[0].name].items()
         if all(name in each and _are_alike(each[name], port) for each in inputs.values())
     }
-    if shared:
+    if shared and not boxes[0].state:
         yield Heading("Inputs")
     for name, port in shared.items():
         written = {box.name: box.keys.get(name) for box in boxes}
@@ -134,7 +141,8 @@ def _scope_of_node(editor: GraphEditor, box: Box) -> Scope:
     inputs = box.node_type.inputs if box.node_type else {}
     ports = {key: inputs[key].type if key in inputs else ANY for key in box.keys}
     ports.pop("expression", None)
-    return Scope({**scope_of(editor, ANY).names, **ports}, makes_ports=True)
+    scope = scope_of(editor, ANY)
+    return dataclasses.replace(scope, names={**scope.names, **ports}, makes_ports=True)
 
 
 def _to_expression(slot: Slot, port: Port) -> None:

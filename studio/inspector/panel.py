@@ -14,6 +14,7 @@ from .form import Form
 from .graph_form import graph_rows, section_rows
 from .node_form import Requests, node_rows, shared_rows
 from .rows import Entry, Key, Note, Row
+from .transitions import selected_transition_rows
 from .widgets import Widgets
 
 
@@ -26,7 +27,7 @@ class Inspector(QWidget):
     def __init__(self, tabs: Tabs) -> None:
         super().__init__(autoFillBackground=True)
         self._tabs = tabs
-        self._subject: tuple[GraphEditor | None, list[str]] = None, []
+        self._subject: tuple[GraphEditor | None, list[str], object] = None, [], None
         self._as_toml: set[Key] = set()
         self._requests = Requests(self.rename_requested.emit, self.expose_requested.emit)
         self._widgets = Widgets()
@@ -60,9 +61,10 @@ class Inspector(QWidget):
         names = (
             [n for n in editor.canvas.selection() if n in editor.diagram.boxes] if editor else []
         )
-        is_same = (editor, names) == self._subject
+        transition = editor.canvas.selected_transition if editor else None
+        is_same = (editor, names, transition) == self._subject
         if not is_same:
-            self._subject, self._as_toml = (editor, names), set()
+            self._subject, self._as_toml = (editor, names, transition), set()
         if editor:
             self._widgets.refresh(editor.project.python.widgets)
         rows = _rows(editor, names, self._requests) if editor else [self._note()]
@@ -75,6 +77,8 @@ class Inspector(QWidget):
         self.warning.setText("\n".join(self._widgets.faults))
         self.warning.setVisible(bool(self._widgets.faults))
         faults = editor.diagram.boxes[names[0]].faults if editor and len(names) == 1 else ()
+        if editor and transition and (arrow := editor.canvas.selected_arrow()):
+            faults = arrow.faults
         self._say("\n".join(fault.message for fault in faults[:3]))
 
     def _replace(self, form: Form, *, keep_place: bool) -> None:
@@ -153,6 +157,8 @@ class Inspector(QWidget):
 
 
 def _rows(editor: GraphEditor, names: list[str], requests: Requests) -> list[Row]:
+    if transition := editor.canvas.selected_transition:
+        return list(selected_transition_rows(editor, *transition))
     boxes = [editor.diagram.boxes[name] for name in names if name not in BOUNDARIES]
     if len(boxes) > 1:
         return list(shared_rows(editor, boxes, requests))

@@ -14,12 +14,13 @@ from ...nodes.ports import Port
 from ..diagram.changes import Changes
 from ..diagram.values import default_of
 from ..graph_editor import GraphEditor
-from .expressions import Scope
 from .fields import bare
 from .names import names_for
 from .rows import Action, Entry, Key, Part
+from .scopes import scope_of
 
 MAX_ITEM_ROWS = 40  # a longer list is one line of TOML
+FILE = ""  # in place of a box, for a path from the top of the file
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,8 @@ class Slot:
                 for box, written in self.written.items():
                     if written is None:
                         self._put(changes, box, items)
-                    changes.set(box, (*self.path, index), items[other])
-                    changes.set(box, (*self.path, other), items[index])
+                    put(changes, box, (*self.path, index), items[other])
+                    put(changes, box, (*self.path, other), items[index])
 
             self.editor.apply("Reorder", change)
 
@@ -85,6 +86,8 @@ class Slot:
             for box, items in self.values.items():
                 if self.written[box] is None:
                     self._put(changes, box, [*(items or ()), item])
+                elif box == FILE:
+                    changes.edit.append(self.path, item)
                 else:
                     changes.set(box, ("",), None)  # brings an old node's keys up to date
                     location = self.editor.diagram.boxes[box].location
@@ -134,14 +137,17 @@ class Slot:
     def _put(self, changes: Changes, box: str, value: Any) -> None:
         if self.outer and self.outer.written[box] is None:
             self.outer._put(changes, box, self.outer.values[box])
-        changes.set(box, self.path, value)
+        put(changes, box, self.path, value)
 
 
-def scope_of(editor: GraphEditor, wanted: PortType) -> Scope:
-    """What an expression on any port of a graph can read."""
-    interface = editor.project.unit(editor.document.path).interface
-    ports = interface.inputs | interface.variables
-    return Scope({name: port.type for name, port in ports.items()}, wanted)
+def put(changes: Changes, box: str, path: Location, value: Any) -> None:
+    """Writes a value in a box or in the `FILE`, or with None removes it."""
+    if box != FILE:
+        changes.set(box, path, value)
+    elif value is None:
+        changes.edit.unset(path)
+    else:
+        changes.edit.set(path, value)
 
 
 def zero_of(port_type: PortType) -> Any:

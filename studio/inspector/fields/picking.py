@@ -1,12 +1,15 @@
 """Values that are picked: ticks, choices, and the names of things in the project."""
 
 import re
+from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QStringListModel, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QMenu, QToolButton
 
 from ....compiler.expressions.conversions import choices_of
+from ....graphs.model import items_of
 from ....nodes.port_types import BOOL
 from ....nodes.ports import Port
 from ...plain_text import caption
@@ -14,6 +17,7 @@ from .base import MIXED, Field
 from .text import TextField
 
 MAX_MENU_ITEMS = 200  # typing finds the rest
+_LARGE_FAMILY = 12
 
 
 class BoolField(Field):
@@ -98,10 +102,23 @@ class PickField(TextField):
 
     def _fill_menu(self) -> None:
         self.menu.clear()
-        for name in self._names()[:MAX_MENU_ITEMS]:
-            self.menu.addAction(caption(name), lambda name=name: self.edited.emit(name))
+        for inner in self.menu.findChildren(QMenu):
+            inner.deleteLater()
+        self._list(self.menu, self._names(), self.edited.emit)
         if self.menu.isEmpty():
             self.menu.addAction("The project has none yet").setEnabled(False)
+
+    def _list(self, menu: QMenu, names: list[str], pick: Callable[[str], object]) -> None:
+        """A large family of events, such as `input.press`, has a menu of its own."""
+        is_dotted = self.port.refers == "event"
+        sizes = Counter(name.rpartition(".")[0] for name in names if is_dotted and "." in name)
+        families: dict[str, QMenu] = {}
+        for name in names:
+            family = name if sizes[name] > _LARGE_FAMILY else name.rpartition(".")[0]
+            if sizes[family] > _LARGE_FAMILY and family not in families:
+                families[family] = menu.addMenu(caption(family))
+            if len((home := families.get(family, menu)).actions()) < MAX_MENU_ITEMS:
+                home.addAction(caption(name), lambda name=name: pick(name))
 
 
 class NamesField(PickField):
@@ -118,3 +135,11 @@ class NamesField(PickField):
     def parse(self, text: str) -> Any:
         names = [name.strip() for name in text.split(",") if name.strip()]
         return names if len(names) > 1 else next(iter(names), None)
+
+    def _fill_menu(self) -> None:
+        super()._fill_menu()
+        chosen = [name for _, name in items_of(self.parse(self.line.text()), ())]
+        if chosen and (others := [name for name in self._names() if name not in chosen]):
+            self.menu.addSeparator()
+            more = self.menu.addMenu("Add Another")
+            self._list(more, others, lambda name: self.edited.emit([*chosen, name]))

@@ -1,0 +1,6 @@
+"""What the studio calls each kind of graph."""
+
+
+def kind_title(kind: str) -> str:
+    """A kind's name, as it starts a line."""
+    return {"nfa": "NFA"}.get(kind, kind.capitalize())
