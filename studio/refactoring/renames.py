@@ -103,6 +103,8 @@ class Renames:
 
     def _rename_declaration(self, path: Path, section: str, old: str, new: str) -> None:
         def plan(workspace: Workspace, old: str, new: str) -> Plan:
+            if section == "events":
+                return refactoring.rename_event(workspace, old, new)
             return refactoring.rename_declaration(workspace, path, section, old, new)
 
         if new != old:
