@@ -61,6 +61,13 @@ class Actor(Graph):
     # The actions that must have ended before each loop goes on.
     LOOPS: ClassVar[Mapping[str, Iterable[str]]] = {}
 
+    # Python is quickest while an instance has under 30 attributes, and slots don't count.
+    __slots__ = (
+        *("_awaited", "_busy", "_clock", "_delayed", "_ending", "_event", "_is_stranded"),
+        *("_is_unsettled", "_on_wake", "_outcome", "_queue", "_raised", "_reached", "_results"),
+        *("_running", "_wake"),
+    )
+
     def __init__(self, context: Context | None = None) -> None:
         super().__init__(context)
         self.context = self.context._for_actor(self)
@@ -151,6 +158,10 @@ class Actor(Graph):
     def _is_whole(self) -> bool:
         """Whether it can go on from where an error has left it."""
         return True
+
+    def _start_over(self, inputs: Mapping[str, Any]) -> bool:
+        """Begins again after its end, with what it remembers, if its kind does that."""
+        return False
 
     # What a generated class calls.
 

@@ -12,7 +12,10 @@ Inner = TypeVar("Inner", bound=Actor)
 
 
 class Nested(Graph, Generic[Inner]):
-    """Each start makes a new instance. It hears what its host is sent, and sleeps when it can."""
+    """It hears what its host is sent, and sleeps when it can.
+
+    Each start makes a new instance, unless the last one can start over, as a behaviour tree does.
+    """
 
     def __init__(self, graph: type[Inner], context: Context) -> None:
         super().__init__(context)
@@ -22,11 +25,13 @@ class Nested(Graph, Generic[Inner]):
     def __deepcopy__(self, memo: object) -> "Nested[Inner]":
         return Nested(type(self.graph), self.context)
 
-    def start(self, /, **inputs: Any) -> None:
-        """Starts the graph."""
-        self.graph = type(self.graph)(self.context, **inputs)
+    def start(self, /, **inputs: Any) -> str | None:
+        """Starts the graph, and says how it has ended if it did so at once."""
+        if not (self._has_started and self.graph._start_over(inputs)):
+            self.graph = type(self.graph)(self.context, **inputs)
         self._has_started = True
         self._rest()
+        return self.graph._outcome
 
     def tick(self, /, **inputs: Any) -> str | None:
         """Gives the graph its inputs and the event or the tick, and says how it has ended."""

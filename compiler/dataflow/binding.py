@@ -81,9 +81,8 @@ def _find_type(job: Job, kind: Kind, name: str) -> NodeType:
         raise Problem(f"unknown type {name[:80]!r}.{advice}")
     if not kind.admits(found):
         homes = ", ".join(each.name for each in kinds().values() if each.admits(found))
-        raise Problem(
-            f"{name} can't be used in {a_graph(kind.name)}. The kinds that take it: {homes}."
-        )
+        advice = (kind.refuses and kind.refuses(found)) or f"The kinds that take it: {homes}."
+        raise Problem(f"{name} can't be used in {a_graph(kind.name)}. {advice}")
     return found
 
 

@@ -32,11 +32,15 @@ class Kind:
     own_types: tuple[str, ...] = ()  # the types of node that no other kind admits
     # Gives a node's type the ports that it has only in this kind.
     adapts: Callable[[NodeType], NodeType] | None = None
+    # For a type that makes no sense in this kind: why, and what to use. Otherwise nothing.
+    refuses: Callable[[NodeType], str | None] | None = None
 
     def admits(self, node_type: NodeType) -> bool:
         """Whether a type of node can be used in this kind of graph."""
         if any(node_type.name in kind.own_types for kind in kinds().values()):
             return node_type.name in self.own_types
+        if self.refuses and self.refuses(node_type):
+            return False
         allowed = self.has_actions or not node_type.declaration.is_action
         return allowed and node_type.needs <= set(self.supplies)
 
