@@ -120,10 +120,13 @@ class Activity(Statechart):
             self._swap(run)
 
     def _swap(self, run: Run) -> None:
-        own = vars(self)
-        others = {name: own[name] for name in run.attributes}
-        own.update(run.attributes)
+        others = {name: getattr(self, name) for name in run.attributes}
+        self._assign(run.attributes)
         run.attributes = others
+
+    def _assign(self, attributes: Mapping[str, object]) -> None:
+        for name, value in attributes.items():
+            setattr(self, name, value)
 
     def stop(self) -> None:
         """Ends every run, and stops listening. From inside, when the step ends."""
@@ -172,7 +175,7 @@ class Activity(Statechart):
         """A run keeps the payloads that it began with, until it takes an event itself."""
         before = {name: getattr(self, name) for name in self.PAYLOADS.values()}
         if not self._hear(event):
-            vars(self).update(before)
+            self._assign(before)
 
     def _drive(self, run: Run, first: Change) -> None:
         """Takes a run as far as it can go now, and then any that was queued behind it."""
@@ -282,7 +285,7 @@ class Activity(Statechart):
     def _load_run(self, run: Run, entry: Mapping[str, Any]) -> None:
         """Loads into a stand-in, so that the graph is untouched if the snapshot is refused."""
         stand_in = copy.copy(self)
-        vars(stand_in).update(run.attributes, _on_wake=None)
+        stand_in._assign(run.attributes | {"_on_wake": None})
         for change in Statechart._plan_load(stand_in, entry):
             change()
         run.attributes = {name: getattr(stand_in, name) for name in run.attributes}

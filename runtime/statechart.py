@@ -44,17 +44,23 @@ class Statechart(Actor):
     _REACTIONS: ClassVar[Mapping[str | None, Reaction]] = _OUTLINE.reactions
     _PLAIN_EVENTS: ClassVar[dict[str, frozenset[str]]] = {}  # met so far, and with no payload
 
+    __slots__ = (
+        *("_exits", "_history", "_offers", "_outline", "_plain_events", "_reactions", "_regions"),
+        *("_restless", "_state", "_timers"),
+    )
+
     def __init_subclass__(cls) -> None:
         cls._OUTLINE = outline = Outline(cls.STATES)
         cls._REACTIONS = outline.reactions | dict.fromkeys(outline.forks, cls._select)
         cls._PLAIN_EVENTS = {}
 
     def __init__(self, context: Context | None = None) -> None:
-        # An instance's own attributes are the quickest to read, and its first ones most of all.
-        self._state: str | None = None
-        self._reactions, self._plain_events = self._REACTIONS, self._PLAIN_EVENTS
-        self._outline, self._restless = self._OUTLINE, self._OUTLINE.restless
         super().__init__(context)
+        # The class's tables are quicker to reach from the instance.
+        self._reactions, self._plain_events = self._REACTIONS, self._PLAIN_EVENTS
+        self._outline = outline = self._OUTLINE
+        self._restless, self._exits = outline.restless, outline.exits
+        self._state: str | None = None
         self._regions: dict[str, str] = {}
         self._timers: dict[str, int] = {}  # the tick at which each is due
         self._history: dict[str, list[str]] = {}
@@ -107,22 +113,25 @@ class Statechart(Actor):
     # What a generated class calls.
 
     def _leave(self, domain: str | None) -> None:
-        """Exits all that is active inside a state, from the inside out."""
-        outline = self._outline
-        if outline.has_history:
-            self._remember(domain)
-        exits = outline.exits
-        if (region := outline.region[domain]) is None:
-            while self._state != domain:
-                exits[self._state](self)
-        else:
-            while self._regions[region] != domain:
-                exits[self._regions[region]](self)
+        """Exits all that is active inside a state that is in no region, from the inside out."""
+        while self._state != domain:
+            self._exits[self._state](self)
+
+    def _remember(self, domain: str | None) -> None:
+        """Fills the histories of the states that are about to be left."""
+        outline, active = self._outline, self._active
+        for name in active:
+            state = self.STATES[name]
+            if (state.shallow or state.deep) and name != domain and outline.holds(domain, name):
+                inside = [each for each in active if each != name and outline.holds(name, each)]
+                children = [each for each in inside if self.STATES[each].parent == name]
+                self._history |= dict.fromkeys(state.deep, inside)
+                self._history |= dict.fromkeys(state.shallow, children)
 
     def _leave_regions(self, parallel: str) -> None:
         for region in reversed(self._outline.children[parallel]):
             while region in self._regions:
-                self._outline.exits[self._regions[region]](self)
+                self._exits[self._regions[region]](self)
 
     def _recall(self, history: str) -> bool:
         """Enters the states that a deep history holds, if it holds any."""
@@ -213,16 +222,6 @@ class Statechart(Actor):
         regions: dict[Any, str] = {outline.region[state]: state for state in ordered}
         return regions.pop(None, None), regions
 
-    def _remember(self, domain: str | None) -> None:
-        outline, active = self._outline, self._active
-        for name in active:
-            state = self.STATES[name]
-            if (state.shallow or state.deep) and name != domain and outline.holds(domain, name):
-                inside = [each for each in active if each != name and outline.holds(name, each)]
-                children = [each for each in inside if self.STATES[each].parent == name]
-                self._history |= dict.fromkeys(state.deep, inside)
-                self._history |= dict.fromkeys(state.shallow, children)
-
     # Taking transitions.
 
     def _react(self, event: frozenset[str]) -> bool:
@@ -276,13 +275,22 @@ class Statechart(Actor):
     def _microstep(self, offers: list[Offer]) -> None:
         for offer in reversed(offers):
             if offer.enter:
-                self._leave(offer.domain)
+                self._exit_within(offer.domain)
         for offer in offers:
             if offer.do:
                 offer.do()
         for offer in offers:
             if offer.enter:
                 offer.enter()
+
+    def _exit_within(self, domain: str | None) -> None:
+        if self._outline.has_history:
+            self._remember(domain)
+        if (region := self._outline.region[domain]) is None:
+            self._leave(domain)
+        else:
+            while self._regions[region] != domain:
+                self._exits[self._regions[region]](self)
 
     def _work(self) -> None:
         if self._regions or self._state in self._outline.polled:

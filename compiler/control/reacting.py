@@ -27,6 +27,8 @@ class Reacting:
         parallels = [state for state in self._states.values() if state.kind == "parallel"]
         self._forks = {state.name for state in parallels if state.children}
         self._round_forks = {name for state in parallels for name in state.path}
+        owners = [state for state in self._states.values() if state.histories]
+        self._round_histories = {name for state in owners for name in (None, *state.path[:-1])}
         for state in self._states.values():
             self._name_timers(state)
 
@@ -46,7 +48,7 @@ class Reacting:
             for each in exits:
                 with code.block(f"if {quoted(each.reached or '')} in self._reached"):
                     code.add(f"self._reached.remove({quoted(each.reached or '')})")
-                    code.add("self._leave(None)")
+                    self._leave_all(code, None)
                     self._entering.enter(code, None, each.targets)
                     code.add("return True")
             code.add("return False")
@@ -158,10 +160,16 @@ class Reacting:
     def _leave(self, code: Code, state: State, domain: str | None) -> None:
         left = state.path[len(self._states[domain].path) if domain else 0 :]
         if state.children or any(self._states[name].histories for name in left):
-            code.add(f"self._leave({quoted(domain) if domain else None})")
+            self._leave_all(code, domain)
         else:
             for name in reversed(left):
                 code.add(f"self.{self._cls.method('exit', name)}()")
+
+    def _leave_all(self, code: Code, domain: str | None) -> None:
+        inside = quoted(domain) if domain else None
+        if domain in self._round_histories:
+            code.add(f"self._remember({inside})")
+        code.add(f"self._leave({inside})")
 
     def _stays(self, transition: Transition) -> bool:
         return not transition.targets or transition.domain == transition.source

@@ -1,10 +1,12 @@
 """Breaks a long statement over lines, as a formatter would."""
 
+import functools
 import re
 
 from .code import INDENT, WIDTH
 
 _STRING = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""")
+_BRACKET = re.compile(r"([()\[\]{}])")
 _STATEMENT = re.compile(r"(return |if |elif |[^ (]+(?:: [^=]+)? = )(.*?)(:?)")
 # Loosest first.
 _OPERATORS = [
@@ -25,18 +27,25 @@ def wrap(statement: str, depth: int) -> list[str]:
     if is_import:
         head, _, names = statement.partition(" import ")
         return _bracketed(f"{head} import ", f"({names})", "", depth, always_comma=True)
-    if head and _split_at_operators(body):
+    if head and (pieces := _split_at_operators(body)) and not _hugs(margin + head, pieces):
         return [f"{margin}{head}(", *_expression(body, "", depth + 1), f"{margin}){tail}"]
     return _bracketed(head, body, tail, depth)
 
 
+def _hugs(start: str, pieces: list[str]) -> bool:
+    """Whether it is `a and (b or c)`, which a formatter breaks inside the brackets that it has."""
+    found = re.fullmatch(r"(\S+ )\(_+\)", _masked(pieces[1])) if len(pieces) == 2 else None
+    return found is not None and len(f"{start}{pieces[0]} {found[1]}(") <= WIDTH
+
+
+@functools.lru_cache(maxsize=16)  # each kind of operator is looked for in turn
 def _masked(text: str) -> str:
     """The text with everything inside strings and brackets blanked out."""
     masked, depth = [], 0
-    for letter in _STRING.sub(lambda found: '"' + "_" * (len(found[0]) - 2) + '"', text):
-        depth -= letter in ")]}"
-        masked.append("_" if depth else letter)
-        depth += letter in "([{"
+    for part in _BRACKET.split(_STRING.sub(lambda found: f'"{"_" * (len(found[0]) - 2)}"', text)):
+        depth -= part in (")", "]", "}")
+        masked.append("_" * len(part) if depth else part)
+        depth += part in ("(", "[", "{")
     return "".join(masked)
 
 
