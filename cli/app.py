@@ -10,7 +10,7 @@ from cyclopts import App, CycloptsError
 
 from ..graphs import GraphError
 from ..runtime.errors import WireworkError
-from . import building, drawing, evaluating, importing, playing, renaming, starting
+from . import building, drawing, evaluating, importing, playing, renaming, simulating, starting
 from .faults import WrongCall
 
 SUCCESS, FAULT, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
@@ -30,7 +30,7 @@ def _app() -> App:
         "run": playing.run,
         "render": playing.render,
         "eval": evaluating.evaluate,
-        "simulate": evaluating.simulate,
+        "simulate": simulating.simulate,
         "import": importing.import_graph,
         "rename": renaming.rename,
         "draw": drawing.draw,

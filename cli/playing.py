@@ -11,8 +11,8 @@ from ..compiler import load, load_game
 from ..compiler.places import PROJECT_FILE, root_of
 from ..graphs import GraphError
 from ..graphs.model import SUFFIXES
-from .evaluating import MAX_SECONDS
 from .faults import WrongCall, compiled, running
+from .simulating import MAX_SECONDS
 
 if TYPE_CHECKING:
     from ..runtime import Game

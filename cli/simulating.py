@@ -1,0 +1,132 @@
+"""`simulate`: one graph that runs in time, driven by events from the command line."""
+
+import json
+import math
+import re
+import sys
+import tomllib
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..graphs import GraphError
+from ..graphs.diagnostics import listing, suggestion
+from .faults import WrongCall, compiled, running
+
+if TYPE_CHECKING:
+    from ..compiler.units import Unit
+    from ..nodes.ports import Port
+
+MAX_SECONDS = 86_400
+
+_PAYLOAD = re.compile(r"(.+?):(\s*\w+\s*=.*)", re.DOTALL)
+# A value runs to the next `,name=` that is outside quotes and brackets.
+_FIELD = re.compile(r"""\s*(\w+)\s*=((?:"[^"]*"|'[^']*'|\{[^}]*\}|.)*?)(?:,(?=\s*\w+\s*=)|\Z)""")
+
+
+class _Sending(NamedTuple):
+    event: str
+    payload: dict[str, Any]
+
+
+def simulate(graph: Path, *steps: str, seed: int = 0) -> None:
+    """Print the active states of a graph that runs in time, at the start and after each step.
+
+    Args:
+        graph: The graph file.
+        steps: Events to send, such as `alarm` or `hurt:damage=5,by=arrow`, and times to let pass,
+            such as `+2.5`.
+        seed: Decides the random numbers.
+    """
+    from ..compiler import load
+    from ..compiler.kinds import kinds
+    from ..runtime import Context
+
+    times = {step: _seconds(step) for step in steps if step.startswith("+")}
+    unit = compiled(graph, *(name for name, kind in kinds().items() if kind.has_actions))
+    interface = unit.interface
+    if needed := [name for name, port in interface.inputs.items() if port.required]:
+        raise GraphError.at(graph, f"input {needed[0]!r} needs a default, to be simulated.")
+    sendings = {step: _sending(step, unit) for step in steps if step not in times}
+    for event in dict.fromkeys(each.event for each in sendings.values()):
+        _warn_if_unheard(event, interface.events)
+    with running(graph):
+        actor = load(graph)(Context(seed=seed))
+        _print_states(actor.states)
+        for step in steps:
+            if step in times:
+                actor.advance(times[step])
+            else:
+                actor.send(sendings[step].event, **sendings[step].payload)
+            _print_states(actor.states)
+
+
+def _print_states(states: list[str]) -> None:
+    print(json.dumps({"states": states}, ensure_ascii=False))
+
+
+def _seconds(step: str) -> float:
+    try:
+        seconds = float(step)
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds <= MAX_SECONDS:
+        raise WrongCall(f"{step!r} is no time. Write seconds up to {MAX_SECONDS:,}, as in +2.5")
+    return seconds
+
+
+def _warn_if_unheard(event: str, heard: set[str]) -> None:
+    from ..runtime.events import descriptors
+
+    if heard.isdisjoint(descriptors(event)):
+        advice = " To let time pass, put + before it." * event.replace(".", "").isdigit()
+        advice = advice or " Write a payload as event:field=value." * (":" in event or "=" in event)
+        print(
+            f"warning: nothing hears {event!r}.{advice or suggestion(event, heard)}",
+            file=sys.stderr,
+        )
+
+
+def _sending(step: str, unit: "Unit") -> _Sending:
+    if not (found := _PAYLOAD.fullmatch(step)):
+        return _Sending(step, {})
+    event, ports = found[1], _fields_of(found[1], unit)
+    payload = {}
+    for name, text in _FIELD.findall(found[2]):
+        if name not in ports:
+            otherwise = f"It has {listing(ports)}." if ports else "Declare it in `[events]`."
+            advice = suggestion(name, ports, otherwise)
+            raise WrongCall(f"the event {event!r} has no field {name!r}.{advice}")
+        payload[name] = _value(text.strip(), ports[name])
+    return _Sending(event, payload)
+
+
+def _fields_of(event: str, unit: "Unit") -> dict[str, "Port"]:
+    """As the graph, or one that runs inside it, declares them."""
+    from ..compiler.report import Report
+    from ..compiler.units import with_subgraphs
+    from ..compiler.workspace import Workspace
+
+    workspace, ports = Workspace(unit.path), {}
+    for graph in (workspace.graph(each.path) for each in reversed(with_subgraphs([unit]))):
+        events = workspace.events.extended(graph.events, Report(graph.toml), workspace.catalog)
+        ports |= {name: each.port for name, each in events.fields_of(event).items()}
+    return ports
+
+
+def _value(text: str, port: "Port") -> Any:
+    """A value is written as in a graph file, except that text needs no quotes."""
+    from ..compiler.expressions.folding import value_of
+    from ..compiler.expressions.literals import checked, literal
+    from ..compiler.report import Problem
+    from ..nodes.port_types import STR
+
+    try:
+        written = tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        written = text
+    try:
+        is_bare_text = port.type == STR and not isinstance(written, str)
+        return value_of(checked(literal(text if is_bare_text else written, port.type), port))
+    except Problem as problem:
+        cause = str(problem).partition(" For a wire")[0]
+        raise WrongCall(f"field {port.name!r}: {cause}") from None
