@@ -52,7 +52,7 @@ class Game:
 
     @property
     def threaded(self) -> bool:
-        """Whether background jobs get threads. If not, each ends at once, and so a run repeats."""
+        """Whether background jobs get threads. If not, each takes one tick, and a run repeats."""
         return self.world._jobs.threaded
 
     @threaded.setter

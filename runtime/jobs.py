@@ -48,7 +48,7 @@ def end_of(ticket: int) -> str:
 
 
 class Jobs:
-    """The jobs of one game. Unless `threaded` is set, each runs at once, and so a run repeats."""
+    """The jobs of one game. Unless `threaded` is set, each takes one tick, and a run repeats."""
 
     def __init__(self) -> None:
         self.threaded = False
@@ -85,6 +85,10 @@ class Jobs:
         if not (self._awaited or self._announced):
             return []
         jobs = sorted(self._awaited.items())
+        # Not sooner, since a scene starts its jobs before anyone can have set `threaded`.
+        for _, job in () if self.threaded else jobs:
+            if job.work and not job.has_begun:
+                job.run()
         self._announced = {ticket: job for ticket, job in jobs if job.has_ended or not job.work}
         for ticket in self._announced:
             del self._awaited[ticket]
@@ -106,9 +110,6 @@ class Jobs:
         self._awaited[ticket] = job
         if self.threaded:
             self._fill_threads()
-        else:
-            job.has_begun = True
-            job.run()
 
     def _fill_threads(self) -> None:
         jobs = self._awaited.values()

@@ -21,7 +21,7 @@ def listen(glfw: Any, handle: Any) -> Input:
     def on_key(_: Any, code: int, scancode: int, change: int, modifiers: int) -> None:
         # A code is a place on a US keyboard. It serves for the digits, which need Shift in France,
         # and for letters of other scripts.
-        name = by_code.get(code)
+        name = by_code.get(code, "")
         if name in CHARACTERS.values() and not name.isdigit():
             name = CHARACTERS.get((glfw.get_key_name(code, scancode) or "").lower(), name)
         note(name, change)

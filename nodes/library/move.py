@@ -38,7 +38,7 @@ def _turn(context: Context, direction: Vec3, turn_rate: float) -> bool:
     wanted = math.remainder(math.atan2(direction.x, direction.z) - heading, math.tau)
     most = math.radians(turn_rate) * context.dt
     is_enough = abs(wanted) <= most + _SLACK
-    if most > 0:
+    if most > 0 and abs(wanted) > _SLACK:
         heading += wanted if is_enough else math.copysign(most, wanted)
         context.world.face(context.object, Vec3(math.sin(heading), 0, math.cos(heading)))
     return is_enough

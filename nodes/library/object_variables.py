@@ -61,7 +61,7 @@ def variable_of(
 
 @action("object.set_variable")
 def set_variable_of(
-    context: Context, variable: Name, value: T, object: Path = ""
+    context: Context, variable: Name, value: Any, object: Path = ""
 ) -> Literal["then", "lost"]:
     """Gives an object's variable a new value."""
     if (board := _board(context, object, variable)) is None:

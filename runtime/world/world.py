@@ -50,7 +50,8 @@ class World(ObjectRows):
 
     def forward(self, thing: GameObject) -> Vec3:
         """The unit direction of an object's +Z, in world space."""
-        return normalize(glm.mat3(thing.matrix()) * Vec3(0, 0, 1))
+        own = glm.mat3_cast(thing.rotation) * Vec3(0, 0, thing.scale.z)
+        return normalize(glm.mat3(thing.parent.matrix()) * own if thing.parent else own)
 
     def move(self, thing: GameObject, position: Vec3) -> None:
         """Puts an object at a point in world space."""

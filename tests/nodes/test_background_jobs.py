@@ -163,6 +163,26 @@ def test_jobs_beyond_the_limit_wait_for_a_thread(start):
     until(lambda: all(each.route == ROUTE for each in game.graphs.values()), game.step)
 
 
+def test_an_activitys_runs_each_get_their_own_result_also_from_its_very_start(start, write):
+    _, _, slow = start(threaded=False)
+    nodes = {
+        "begin": {"type": "on.start", "then": to("think")},
+        "asked": {"type": "on.event", "event": "ask", "again": "beside", "then": to("think")},
+        "think": {"type": "game.plan", "goal": 1, "steps": wire("variables.n"), "done": to("add")},
+        "sum": {"type": "math.add", "a": wire("variables.total"), "b": wire("think.cost")},
+        "add": {"type": "variable.set", "variable": "total", "value": wire("sum")},
+    }
+    write("mind.graph.toml", toml("activity", variables={"n": 1, "total": 0.0}, nodes=nodes))
+    game = game_of(write, {"o": thing("m"), "m": {"type": "mind.graph.toml"}})
+    game.threaded, mind = True, game.graphs["o/m"]
+    for mind.n in (2, 4):
+        mind.send("ask")
+    game.restore(through_json(game.snapshot()))
+    until(lambda: not mind.running, game.step)
+    assert mind.total == 1 + 1 / 2 + 1 / 4
+    assert threading.main_thread() not in {thread for thread, _ in slow.CALLS}
+
+
 def test_a_stuck_job_does_not_hold_the_process(start, tmp_path):
     start(threaded=False)
     program = """if True:

@@ -2,7 +2,9 @@ import math
 
 import pytest
 
-from support.games import alone, near
+from support.games import alone, near, to
+from support.graphs import through_json, toml, wire
+from wirework.compiler import load
 from wirework.runtime import Vec3
 from wirework.runtime.maths import from_euler
 
@@ -53,3 +55,29 @@ def test_a_tween_of_no_time_ends_in_the_next_tick(write):
     graph, thing = posed(write, "tween.position", seconds=0, shape="elastic")
     graph.advance(1 / 60)
     assert thing.position == Vec3(0) and graph.states == ["done"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "start", "end", "half"),
+    [
+        ("float", 0.1, 0.7, [0.4]),
+        ("vec2", [0, 2], [0.7, 4], [0.35, 3]),
+        ("color", "#000000", "#ff0000", [0.5, 0, 0, 1]),
+    ],
+)
+def test_a_value_of_any_blendable_type_is_eased_and_saved(write, kind, start, end, half):
+    nodes = {
+        "s": {"type": "chart.state", "entry": to("fade"), "tick": to("show")},
+        "fade": {"type": "tween.value", "start": start, "end": wire("inputs.end"), "shape": "sine"},
+        "show": {"type": "variable.set", "variable": "shown", "value": wire("fade.value")},
+    }
+    sections = {"inputs": {"end": {"type": kind, "default": end}}, "variables": {}}
+    sections["variables"]["shown"] = {"type": kind}
+    first = load(write("fade.graph.toml", toml("statechart", nodes=nodes, **sections)))()
+    first.advance(0.5)
+    second = type(first)()
+    second.restore(through_json(first.snapshot()))
+    value = second._fade.value
+    assert tuple([value] if kind == "float" else value) == near(*half)
+    second.advance(1)
+    assert second.shown == second.end and second.running == []

@@ -1,0 +1,73 @@
+import math
+import re
+from pathlib import Path
+
+from support.games import game_of, near, thing, to
+from support.graphs import toml, wire
+from wirework.runtime import Vec3
+
+MANUAL = (Path(__file__).parents[3] / "docs/actions.md").read_text("utf-8")
+COLLECTOR, SPIKES = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
+
+
+def test_the_manuals_guards_race_for_a_coin_and_go_back_to_their_route(write):
+    write("guard.graph.toml", COLLECTOR)
+    mind = {"type": "guard.graph.toml"}
+    nodes = {"a": thing("a1"), "b": thing("b1", position=[-0.5, 0, 0]), "a1": mind, "b1": mind}
+    coins = {"near": [3, 0, -2], "far": [30, 0, 0]}
+    game = game_of(write, nodes | {n: thing(position=at, tags=["coin"]) for n, at in coins.items()})
+    game.advance(1)
+    assert [each.states for each in game.graphs.values()] == [["fetch"], ["fetch"]]
+    game.advance(2.5)
+    assert [each.path for each in game.world.tagged("coin")] == ["far"]
+    assert [each.states for each in game.graphs.values()] == [["patrol"], ["patrol"]]
+    assert tuple(game.world.find("a").position) == near(4, 0, 0)
+
+
+def test_the_manuals_spikes_hurt_whoever_steps_on_them(write):
+    write("spikes.graph.toml", SPIKES)
+    health = {"health": {"default": 100.0, "scope": "agent"}}
+    write(
+        "life.graph.toml",
+        toml("statechart", variables=health, nodes={"s": {"type": "chart.state"}}),
+    )
+    nodes = {"pit": {"type": "scene.trigger", "children": ["spikes"]}}
+    nodes |= {n: {"type": f"{n}.graph.toml"} for n in ("spikes", "life")}
+    game = game_of(write, nodes | {"hero": thing("life", tags=["hero"])})
+    game.advance(1)
+    assert game.graphs["hero/life"].health == 90
+
+
+def test_a_loop_can_destroy_the_nearest_until_there_is_none_within_one_step(write):
+    def keep(variable, source):
+        return {"type": "variable.set", "variable": variable, "value": wire(source)}
+
+    nodes = {
+        "blast": {"type": "on.event", "event": "blast", "then": to("each")},
+        "each": {"type": "flow.repeat", "count": 9, "body": to("look")},
+        "look": {"type": "object.find_nearest", "tag": "foe", "radius": 5, "found": to("kill")},
+        "kill": {"type": "object.destroy", "object": wire("look.object"), "then": to("tally")},
+        "tally": {"type": "variable.set", "variable": "kills", "value": {"expr": "kills + 1"}},
+        "asked": {"type": "on.event", "event": "ask", "then": [to("keep_gap"), to("keep_lives")]},
+        "gap": {"type": "object.distance", "target": "../cart/b"},
+        "lives": {"type": "object.exists", "object": "cart/b"},
+        "keep_gap": keep("gap_", "gap"),
+        "keep_lives": keep("lives_", "lives"),
+    }
+    variables = {"kills": 0, "gap_": 0.0, "lives_": False}
+    write("bomb.graph.toml", toml("activity", variables=variables, nodes=nodes))
+    scene = {"bomb": thing("fuse"), "fuse": {"type": "bomb.graph.toml"}}
+    scene |= {
+        n: thing(position=[0, 0, z], tags=["foe"]) for n, z in zip("abc", (1, 4, 6), strict=True)
+    }
+    game = game_of(write, scene | {"cart": thing("b", position=[3, 0, 0])})
+    fuse = game.graphs["bomb/fuse"]
+    for event, answer in (
+        ("ask", (0, 5, True)),
+        ("blast", (2, 5, True)),
+        ("ask", (2, math.inf, False)),
+    ):
+        game.send(event)
+        game.step()
+        assert (fuse.kills, fuse.gap_, fuse.lives_) == answer
+    assert [each.position for each in game.world.tagged("foe")] == [Vec3(0, 0, 6)]
