@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from . import trace
 from .activity import Activity, Trigger
 from .actor import Actor
+from .behavior import BehaviorTree
 from .blackboard import Blackboard, Shared
 from .clock import Clock
 from .context import Context
@@ -38,6 +39,7 @@ _ON_FIRST_USE = {
 __all__ = [
     "Activity",
     "Actor",
+    "BehaviorTree",
     "Blackboard",
     "Clock",
     "Color",
