@@ -87,8 +87,9 @@ class Faults:
     def raise_any(self) -> None:
         """Raises `GraphError`, with the faults in the order of their lines, if there are any."""
         found = sorted(dict.fromkeys(self.found), key=lambda fault: fault.line)
-        if len(found) > MAX_FAULTS:
-            found[MAX_FAULTS:] = [Diagnostic(self.path, found[MAX_FAULTS].line, "and more faults.")]
+        if self.is_full:
+            message = f"reading stopped after {MAX_FAULTS} faults."
+            found[MAX_FAULTS:] = [Diagnostic(self.path, found[-1].line, message)]
         if found:
             raise GraphError(found)
 
