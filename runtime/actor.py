@@ -244,7 +244,8 @@ class Actor(Graph):
 
     def _delay(self, event: Event, seconds: float, id: str) -> None:
         clock = self._clock
-        due = clock.tick + max(clock.ticks(seconds), 1), clock.tick / clock.rate + seconds
+        # Rounded, so that of two which are due at the same time the earlier sent stays first.
+        due = clock.tick + max(clock.ticks(seconds), 1), round(clock.tick / clock.rate + seconds, 9)
         bisect.insort(self._delayed, Delayed(*due, id, event), key=lambda each: each[:2])
 
     def _withdraw(self, id: str) -> None:

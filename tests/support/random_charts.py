@@ -88,7 +88,9 @@ class _Maker:
             parent = self.parent[state]
             state.set("type", self.dice.choice(["deep", "shallow"]))
             within = self.inside(parent) if state.get("type") == "deep" else list(parent)
-            within = [each for each in within if each in self.states]
+            within = [
+                s for s in within if s in self.states or self.parent.get(s, parent) is not parent
+            ]
             self.content(SubElement(state, "transition", target=self.targets(within)), "default")
             return
         if state.tag == "state" and (inside := self.inside(state)) and self.chance(0.6):

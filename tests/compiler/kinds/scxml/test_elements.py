@@ -145,6 +145,23 @@ def test_payloads_loops_and_computed_delays_work(imported, capsys):
     assert logged == ["note: 10", "you 0.5", "who: _sessionid + 1"]
 
 
+def test_events_that_fall_due_together_come_in_the_order_of_their_sending(imported):
+    chart = imported.chart(
+        """
+        <state id="a">
+          <transition event="early"><send event="first" delay="0.2s"/></transition>
+          <transition event="late"><send event="second" delay="50ms"/></transition>
+          <transition event="first" target="right"/> <transition event="second" target="wrong"/>
+        </state>
+        <state id="right"/> <state id="wrong"/>
+        """
+    )
+    for seconds, event in ((0.1, "early"), (0.15, "late"), (0.05, "none")):  # 0.1 + 0.2 > 0.3
+        chart.advance(seconds)
+        chart.send(event)
+    assert chart.states == ["right"]
+
+
 def test_all_that_cannot_be_kept_is_named_at_once_with_its_line(imported):
     found = imported.faults(
         """
