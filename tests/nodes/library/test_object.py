@@ -71,3 +71,22 @@ def test_a_loop_can_destroy_the_nearest_until_there_is_none_within_one_step(writ
         game.step()
         assert (fuse.kills, fuse.gap_, fuse.lives_) == answer
     assert [each.position for each in game.world.tagged("foe")] == [Vec3(0, 0, 6)]
+
+
+def test_a_behaviour_tree_in_a_scene_takes_none_and_lost_for_failures(write):
+    nodes = {
+        "choose": {"type": "behavior.selector", "children": ["fetch", "home"]},
+        "fetch": {"type": "behavior.sequence", "children": ["look", "go", "take"]},
+        "look": {"type": "object.find_nearest", "tag": "coin"},
+        "go": {"type": "move.to", "target": wire("look.object")},
+        "take": {"type": "object.destroy", "object": wire("look.object")},
+        "home": {"type": "move.to", "point": [0, 0, -1]},
+    }
+    write("miser.graph.toml", toml("behavior", nodes=nodes))
+    coins = {f"c{x}": thing(position=[x, 0, 0], tags=["coin"]) for x in (1, 9)}
+    game = game_of(write, {"miser": thing("mind"), "mind": {"type": "miser.graph.toml"}, **coins})
+    game.advance(1)
+    assert [each.path for each in game.world.tagged("coin")] == ["c9"]
+    game.destroy("c9")
+    game.advance(3)
+    assert tuple(game.world.find("miser").position) == near(0, 0, -1)
