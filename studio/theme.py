@@ -19,6 +19,7 @@ CATEGORIES = {
     "value": "#2f5f86",
     "action": "#8a5230",
     "state": "#5b4a9c",
+    "branch": "#4a5a9c",
     "object": "#8a6530",
     "pass": "#84405f",
     "graph": "#2b7260",

@@ -249,9 +249,15 @@ class Canvas(Viewer):
     def _item_at(self, at: QPoint) -> QGraphicsItem | None:
         kinds = SocketItem, BoxItem, DotItem, WireItem, PanelItem, ArrowItem, LabelItem
         items = [item for item in self.items(at) if isinstance(item, kinds)]
-        if items and isinstance(items[0], WireItem | ArrowItem):  # they lie over a parent's sockets
-            return next((item for item in items if isinstance(item, SocketItem)), items[0])
-        return items[0] if items else None
+        if not (items and isinstance(items[0], WireItem | ArrowItem)):
+            return items[0] if items else None
+        # Lines lie over a parent's sockets, and may be nearer to each other than a click is exact.
+        lines, point = (
+            [i for i in items if isinstance(i, WireItem | ArrowItem)],
+            self.mapToScene(at),
+        )
+        sockets = (item for item in items if isinstance(item, SocketItem))
+        return next(sockets, None) or min(lines, key=lambda line: line.distance_to(point))
 
     def _arrow_at(self, item: QGraphicsItem | None, point: QPointF) -> ArrowId | None:
         if isinstance(item, StateItem):

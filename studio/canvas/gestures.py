@@ -66,7 +66,8 @@ class Moving(Gesture):
 
     def put_back(self) -> None:
         self._light(False)
-        self.canvas.mirror.place({t: (at.x(), at.y()) for t, at in self._starts.items()})
+        starts = {thing: (at.x(), at.y()) for thing, at in self._starts.items()}
+        self.canvas.mirror.place(starts, is_settled=True)
 
     def drop(self, at: QPoint) -> None:
         if self._wire:

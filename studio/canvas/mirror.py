@@ -73,10 +73,10 @@ class Mirror:
             for item in self.boxes.values():
                 item.set_detail(has_detail)
 
-    def place(self, places: Mapping[Thing, Point]) -> None:
-        """Moves items, and their wires with them."""
+    def place(self, places: Mapping[Thing, Point], *, is_settled: bool = False) -> None:
+        """Moves items, and their wires with them. Until it `is_settled`, speed comes first."""
         stale = self._move(places)
-        self._follow_states(is_settled=False)
+        self._follow_states(is_settled=is_settled)
         self._redraw(stale)
 
     def show(self, diagram: Diagram, written: Mapping[str, Point]) -> None:

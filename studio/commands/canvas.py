@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ..editing import arranging, clipboard
+from ..editing import arranging, clipboard, ordering
 from ..editors.statechart import editing as states
 from ..graph_editor import GraphEditor
 from .command import Command, on_graph
@@ -68,6 +68,12 @@ def _node(window: "StudioWindow") -> list[Command]:
     def distribute(way: str, key: str, axis: int) -> Command:
         return on(f"Distribute {way}", lambda e: arranging.distribute(e, axis), [key], at_least(3))
 
+    def reorder(way: str, key: str, step: int) -> Command:
+        def can(editor: GraphEditor) -> object:
+            return ordering.place_of(editor, step)
+
+        return on(f"Move {way}", lambda e: ordering.reorder(e, step), [key], can)
+
     on = functools.partial(on_graph, window, "Node", on_canvas=True)
     return [
         on(
@@ -80,6 +86,8 @@ def _node(window: "StudioWindow") -> list[Command]:
         on("Duplicate", clipboard.duplicate, ["Ctrl+D"], clipboard.copied),
         on("Bypass", GraphEditor.toggle_bypass, ["M"], GraphEditor.selected_nodes),
         on("Make Initial", states.make_initial, ["I"], states.selected_state),
+        reorder("Earlier", "Alt+Up", -1),
+        reorder("Later", "Alt+Down", 1),
         on(
             "Delete",
             GraphEditor.delete_selection,

@@ -7,6 +7,7 @@ from typing import Any
 from ...compiler.units import Unit
 from ...graphs import GraphFile, Node
 from ...graphs.model import wires_in
+from ...nodes.library import behavior
 from ...nodes.node_types import NodeType
 from ...nodes.port_types import COLOR
 from ...nodes.ports import Port
@@ -17,6 +18,8 @@ from .typed_values import editor_for
 from .values import default_of, hex_color, short_text
 
 TRANSITIONS = "transitions"
+
+TREE = "behavior"  # the kind
 
 
 def node_box(node: Node, node_type: NodeType | None, kind: str, state: State | None = None) -> Box:
@@ -31,7 +34,7 @@ def node_box(node: Node, node_type: NodeType | None, kind: str, state: State | N
     sockets = list(_links_in_tree(node, node_type, category, kind))
     if node_type:
         sockets += [_data(node.name, True, name, port) for name, port in node_type.outputs.items()]
-    exits = node_type.exits if node_type else ()
+    exits = node_type.exits if node_type and kind != TREE else ()
     inputs = node_type.inputs if node_type else {}
     sockets += [Socket(End(node.name, True, "control", (name,)), name) for name in exits]
     sockets += [_data(node.name, False, n, port, keys.get(n)) for n, port in inputs.items()]
@@ -88,6 +91,8 @@ def _category(node_type: NodeType | None) -> Category:
         return "unknown"
     if isinstance(node_type.definition, Unit):
         return "graph"
+    if node_type.name.startswith(f"{TREE}.") and node_type.definition is not behavior.condition:
+        return "branch"
     if node_type.declaration.is_action:
         return "action"
     needs = node_type.needs
@@ -98,18 +103,19 @@ def _links_in_tree(
     node: Node, node_type: NodeType | None, category: Category, kind: str
 ) -> Iterator[Socket]:
     """The sockets that no key stands for: where control and parents arrive, and children leave."""
-    if node_type and node_type.declaration.is_action:
-        if not getattr(node_type.declaration, "trigger", False):
+    is_action = node_type is not None and node_type.declaration.is_action
+    if node_type and is_action and kind != TREE:
+        if not node_type.declaration.trigger:
             yield Socket(End(node.name, False, "control"), "", doc="Control arrives here.")
-        for entry in getattr(node_type.declaration, "entries", ()):
+        for entry in node_type.declaration.entries:
             yield Socket(End(node.name, False, "control", (entry,)), entry)
     children = End(node.name, True, "child", ("children",))
-    is_parent = category == "object" or bool(node.children)
+    is_parent = category in ("object", "branch") or bool(node.children)
     if is_parent:
         yield Socket(children, "children")
     subgraph = node_type.definition if node_type else None
-    is_attached = kind == "scene" and isinstance(subgraph, Unit) and subgraph.kind == "statechart"
-    if is_parent or is_attached:
+    is_attached = kind == "scene" and isinstance(subgraph, Unit) and bool(subgraph.interface.exits)
+    if is_parent or is_attached or (is_action and kind == TREE):
         beside = children if is_parent else None
         yield Socket(End(node.name, False, "child"), "parent", beside=beside)
 

@@ -137,7 +137,7 @@ def _cycle(diagram: Diagram, source: str, target: str) -> list[str]:
     def passes_on(name: str) -> bool:
         node_type = diagram.boxes[name].node_type
         is_delayed = node_type and node_type.definition is structure.previous
-        return not is_delayed and diagram.boxes[name].category not in ("action", "state")
+        return not is_delayed and diagram.boxes[name].category not in ("action", "state", "branch")
 
     if not passes_on(target):
         return []

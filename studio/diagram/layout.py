@@ -1,5 +1,6 @@
 """Places the nodes that have no `[layout]` entry."""
 
+import functools
 import math
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from ...runtime.maths import lerp, smoothstep
 from ..editors.statechart.layout import arrange_chart, beside_their_kin
 from ..editors.statechart.nesting import Measures, nest
 from .model import Diagram, Point
+from .tidy_tree import arrange_tree
 
 COLUMN_GAP, ROW_GAP, GROUP_GAP = 60, 24, 40
 TALLEST_COLUMN = 640
@@ -57,11 +59,12 @@ class Placement:
 
 
 def arrange_all(diagram: Diagram, measures: Measures) -> dict[str, Point]:
-    """Lays out a graph that has states."""
+    """Lays out a graph that has states, or a behaviour tree."""
     edges, sizes, parents = _edges(diagram), measures.boxes, diagram.parents()
-    return arrange_chart(
-        diagram.chart, measures, diagram.links, lambda names: arrange(names, edges, sizes, parents)
-    )
+    group = functools.partial(arrange, edges=edges, sizes=sizes, parents=parents)
+    if diagram.chart.states:
+        return arrange_chart(diagram.chart, measures, diagram.links, group)
+    return arrange_tree(diagram, sizes, group)
 
 
 def _edges(diagram: Diagram) -> list[tuple[str, str]]:
@@ -70,7 +73,7 @@ def _edges(diagram: Diagram) -> list[tuple[str, str]]:
 
 def _the_rest(diagram: Diagram, placed: dict[str, Point], measures: Measures) -> dict[str, Point]:
     chart, sizes, states = diagram.chart, measures.boxes, {}
-    if chart.states and not placed:
+    if (chart.states or diagram.tree) and not placed:
         return arrange_all(diagram, measures)
     if chart.states:
         states = beside_their_kin(chart, placed, measures)

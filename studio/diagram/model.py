@@ -15,7 +15,9 @@ from ..editors.statechart.model import Chart, State
 Point = tuple[float, float]
 Role = Literal["data", "control", "child"]
 Editor = Literal["bool", "number", "color", "choice", "text"]
-Category = Literal["value", "action", "state", "object", "pass", "graph", "boundary", "unknown"]
+Category = Literal[
+    "value", "action", "state", "branch", "object", "pass", "graph", "boundary", "unknown"
+]
 
 
 class Dot(NamedTuple):
@@ -121,6 +123,7 @@ class Diagram:
     panels: Mapping[str, Panel] = field(default_factory=dict)
     routes: Mapping[Route, tuple[Point, ...]] = field(default_factory=dict)
     chart: Chart = field(default_factory=Chart)
+    tree: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # a behaviour tree's parents
 
     def parents(self) -> dict[str, str]:
         """The parent of each box that has one."""

@@ -45,7 +45,7 @@ def offers_for(workspace: Workspace, path: Path) -> list[Offer]:
             stem_of(unit.path).replace(".", "_"),
             unit.doc,
             1,
-            type_of_graph(unit, unit.source),
+            type_of_graph(unit, unit.source, kind.has_actions),
         )
         for unit in map(workspace.compile, workspace.graphs)
         if unit.kind in kind.subgraphs and user not in with_subgraphs([unit])

@@ -14,7 +14,7 @@ from ...graphs.model import BOUNDARIES, wires_in
 from ...nodes.node_types import RESULT, NodeType
 from ..editors.statechart.model import Chart
 from ..editors.statechart.reading import chart_of, is_arrow
-from .boxes import boundary_box, node_box
+from .boxes import TREE, boundary_box, node_box
 from .model import Box, Diagram, End, Link, Socket
 
 
@@ -46,10 +46,21 @@ def diagram_of(graph: GraphFile, unit: Unit, faults: Iterable[Diagnostic] = ()) 
             sockets[link.target.node][link.target] = dataclasses.replace(
                 fed, value="", held=None, editor=None, is_wired=True
             )
+    tree = _tree(graph) if graph.kind == TREE else {}
+    for children in tree.values():
+        for number, child in enumerate(children if len(children) > 1 else (), 1):
+            socket = sockets[child][End(child, False, "child")]
+            label = f"{number} of {len(children)}"
+            sockets[child][socket.end] = dataclasses.replace(socket, label=label)
     for name, box in boxes.items():
         found = tuple(sockets[name].values())
         boxes[name] = dataclasses.replace(box, sockets=found, faults=tuple(marks.get(name, ())))
-    return Diagram(boxes, links, graph.panels, graph.routes, chart)
+    return Diagram(boxes, links, graph.panels, graph.routes, chart, tree)
+
+
+def _tree(graph: GraphFile) -> dict[str, tuple[str, ...]]:
+    parents = sorted(set(graph.parents.values()) - set(BOUNDARIES))
+    return {n: tuple(c for c in graph.children_of(n) if c not in BOUNDARIES) for n in parents}
 
 
 def _faulty_subgraph(node: Node, user: Unit) -> NodeType | None:
@@ -59,7 +70,9 @@ def _faulty_subgraph(node: Node, user: Unit) -> NodeType | None:
             normpath(user.path.parent / node.type)
         )
         if is_it and inner.kind:
-            return type_of_graph(inner, node.type)
+            return type_of_graph(
+                inner, node.type, user.kind in kinds() and kinds()[user.kind].has_actions
+            )
     return None
 
 

@@ -92,8 +92,8 @@ def lay_out(editor: "GraphEditor") -> None:
     """Lays out the selection, or else everything. A frame moves as one block."""
     mirror = editor.canvas.mirror
     is_whole = len(areas := blocks(editor)) < 2
-    if is_whole and editor.diagram.chart.states:
-        _lay_out_chart(editor)
+    if is_whole and (editor.diagram.chart.states or editor.diagram.tree):
+        _lay_out_nested(editor)
         return
     if is_whole and not (areas := blocks(editor, mirror.things())):
         return
@@ -122,8 +122,8 @@ def lay_out(editor: "GraphEditor") -> None:
         editor.canvas.frame_boxes()
 
 
-def _lay_out_chart(editor: "GraphEditor") -> None:
-    """Each frame is then drawn round what it held."""
+def _lay_out_nested(editor: "GraphEditor") -> None:
+    """Lays out a chart or a tree. Each frame is then drawn round what it held."""
     mirror, measures = editor.canvas.mirror, editor.canvas.mirror.chart.measures()
     rects = nest(editor.diagram.chart, arrange_all(editor.diagram, measures), measures)
 

@@ -52,14 +52,25 @@ def studio(qtbot, qapp):
 
 @pytest.fixture
 def example(tmp_path):
-    """A copy of an example project."""
+    """A copy of an example project, or of the tests' own `watch`."""
+    from support.projects import create_watch
     from wirework.compiler.templates import create_project
 
     def copy(name):
+        if name == "watch":
+            return create_watch(tmp_path / "copy")
         create_project(tmp_path / "copy", name)
         return tmp_path / "copy"
 
     return copy
+
+
+@pytest.fixture
+def camp(example):
+    """A project whose first graph is a small chart, with actions, a subgraph and a node pack."""
+    from support.state_diagrams import write_camp
+
+    return write_camp(example("starter"))
 
 
 @pytest.fixture

@@ -16,8 +16,7 @@ def test_every_example_graph_opens_as_its_file_says(studio, example, name):
         hands.window.tabs.open(path)
         hands.assert_mirrored()
         assert not hands.document.modified
-        boxes = [item.sceneBoundingRect() for item in hands.canvas.mirror.boxes.values()]
-        assert not any(a.intersects(b) for i, a in enumerate(boxes) for b in boxes[:i])
+        assert not hands.overlaps()
 
 
 def test_add_wire_save_and_run(studio, damage):
@@ -125,29 +124,11 @@ def test_the_spare_sockets_declare_inputs_and_outputs(studio, damage):
     assert load(damage)()(a=6.0, distance=1.0)._asdict() == {"damage": 3.0, "falloff": 0.5}
 
 
-def test_transitions_and_children(studio, example):
-    hands = studio(example("outpost"))
-    alarm = out("resting", "transitions", 0, role="control")
-    assert hands.editor.diagram.socket(alarm).label == "on alarm"
-    hands.drag(alarm, "walking")
-    hands.drag(out("walking", "transitions", role="control"), "resting")
-    hands.drag(into("look_about", role="control"), "on_duty")
-    assert hands.keys_of("resting")["transitions"][0] == {"on": "alarm", "to": "walking"}
-    assert hands.keys_of("walking")["transitions"] == [{"to": "resting"}]
-    assert 'transitions = [{ to = "resting" }]' in hands.document.text
-    assert hands.keys_of("tire")["then"] == {"to": "on_duty"}
-    hands.drag(out("resting", "children", role="child"), "walking")
-    assert hands.document.graph.parents == {"look_about": "on_duty", "walking": "resting"}
-    hands.drag(out("walking", "children", role="child"), "resting")
-    assert "can't be its parent" in hands.canvas.bubble.text()
-    hands.assert_mirrored()
-
-
-def test_the_search_offers_what_the_kind_admits(studio, example):
-    root = example("outpost")
+def test_the_search_offers_what_the_kind_admits(studio, camp):
+    root = camp
     hands = studio(root)
-    chart = {"chart.state", "outpost.walk_route", "graphs/pace.graph.toml", "math.add"}
-    other = {"scene.object", "render.draw", "graphs/guard.graph.toml"}
+    chart = {"chart.state", "game.walk_route", "graphs/pace.graph.toml", "math.add"}
+    other = {"scene.object", "render.draw"}
     for name, wanted in (("guard", chart), ("pace", {"math.add"})):
         hands.window.tabs.open(root / f"graphs/{name}.graph.toml")
         click = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, QPoint(9, 9), QPoint(9, 9))

@@ -1,5 +1,7 @@
 """Works the studio as a person does, with mouse and key events."""
 
+from itertools import combinations
+
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
@@ -8,6 +10,8 @@ from wirework.studio.canvas.node_item import BoxItem
 from wirework.studio.canvas.panel_item import PanelItem
 from wirework.studio.canvas.wire_item import DotItem, WireItem
 from wirework.studio.diagram.model import Dot, End
+from wirework.studio.editors.statechart.arrow_item import ArrowItem
+from wirework.studio.editors.statechart.model import ArrowId
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -41,13 +45,15 @@ class Hands:
         return self.document.graph.nodes[node].keys
 
     def at(self, place):
-        """Where a socket, a dot, or the title of a node, frame or note is in the view."""
+        """Where a socket, a dot, a label, or the title of a node, frame or note is in the view."""
         if isinstance(place, Dot):
             return self.canvas.mapFromScene(self.canvas.mirror.dots[place].pos())
+        if isinstance(place, ArrowId):
+            return self.canvas.mapFromScene(QPointF(*self.arrow(place).spot().centre))
         if isinstance(place, End):
             return self.canvas.mapFromScene(self.canvas.mirror.socket(place).scenePos())
         if isinstance(place, str):
-            return self.canvas.mapFromScene(self.canvas.mirror.item(place).pos() + QPointF(50, 12))
+            return self.canvas.mapFromScene(self.canvas.mirror.item(place).pos() + QPointF(50, 14))
         return place
 
     def value_at(self, end, share=0.5):
@@ -62,6 +68,23 @@ class Hands:
         return next(
             w for link, w in wires if (link.source.node, link.target.node) == (source, target)
         )
+
+    def arrow(self, key):
+        return self.canvas.mirror.chart.arrows[key]
+
+    def head_of(self, key):
+        path = self.arrow(key).path()
+        return self.canvas.mapFromScene(
+            path.pointAtPercent(path.percentAtLength(path.length() - 4))
+        )
+
+    def within(self, state, x, y):
+        """A point of the view, from a state's top left corner or, if negative, the opposite one."""
+        rect = self.canvas.mirror.chart.rects[state]
+        return self.canvas.mapFromScene(QPointF(rect[2 * (x < 0)] + x, rect[1 + 2 * (y < 0)] + y))
+
+    def border_of(self, state):
+        return self.within(state, 16, -2)
 
     def along(self, wire, share=0.5):
         return self.canvas.mapFromScene(wire.path().pointAtPercent(share))
@@ -155,26 +178,58 @@ class Hands:
         timer.start()
         return texts
 
+    def overlaps(self):
+        """The pairs of boxes that overlap, less a state and those inside it."""
+        rects, parents = self.canvas.mirror.rects, self.document.graph.parents
+
+        def is_in(name, outer):
+            return name in parents and (parents[name] == outer or is_in(parents[name], outer))
+
+        return [
+            (a, b)
+            for a, b in combinations(rects, 2)
+            if rects[a].intersects(rects[b])
+            and not (rects[a].contains(rects[b]) and is_in(b, a))
+            and not (rects[b].contains(rects[a]) and is_in(a, b))
+        ]
+
     def assert_mirrored(self):
         """Compares the scene's own items with the file's model, without the diagram between."""
         graph, items = self.document.graph, self.canvas.scene().items()
         boxes = {item.box.name: item for item in items if isinstance(item, BoxItem)}
         assert sum(isinstance(item, BoxItem) for item in items) == len(boxes)
         assert boxes.keys() - {"inputs", "variables", "outputs"} == graph.nodes.keys()
-        for name in graph.positions.keys() & boxes.keys():
+        states = {name for name, node in graph.nodes.items() if node.type.startswith("chart.")}
+        nested = {(a, b) for b, a in graph.parents.items() if {a, b} <= states}
+        for parent, child in nested:
+            assert boxes[parent].sceneBoundingRect().contains(boxes[child].sceneBoundingRect())
+        for name in graph.positions.keys() & boxes.keys() - {parent for parent, _ in nested}:
             assert boxes[name].pos() == QPointF(*graph.positions[name])
         expected = [(name, child) for name, node in graph.nodes.items() for child in node.children]
+        expected = [pair for pair in expected if pair not in nested]
         for wire in graph.wires():
             holder = wire.location[1] if wire.location[0] == "nodes" else "outputs"
-            expected.append((holder, wire.node) if wire.direction == "to" else (wire.node, holder))
+            if wire.location[2:3] != ("initial",) or wire.node not in states:
+                expected.append(
+                    (holder, wire.node) if wire.direction == "to" else (wire.node, holder)
+                )
         wires = [item for item in items if isinstance(item, WireItem)]
         drawn = [(w.source.parentItem().box.name, w.target.parentItem().box.name) for w in wires]
+        for item in (item for item in items if isinstance(item, ArrowItem)):
+            state, key, _ = item.arrow.id
+            assert item.opacity() == 1
+            for line, target in zip(item.course.lines, item.arrow.targets, strict=True):
+                assert boxes[target].sceneBoundingRect().contains(QPointF(*line[-1]))
+                drawn += [(state, target)] if key != "initial" else []
         assert sorted(drawn) == sorted(pair for pair in expected if set(pair) <= boxes.keys())
         for wire in wires:
             assert wire.isVisible()
             assert wire.path().pointAtPercent(0) == wire.source.scenePos()
-            assert wire.path().currentPosition() == wire.target.scenePos()
-            stops = graph.routes.get(wire.link.route, ())
+            end, stops = wire.path().currentPosition(), graph.routes.get(wire.link.route, ())
+            if wire.link.target == into(wire.link.target.node, role="control") and not stops:
+                assert wire.target.parentItem().sceneBoundingRect().contains(end)
+            else:
+                assert end == wire.target.scenePos()
             path = [wire.path().elementAt(i) for i in range(wire.path().elementCount())]
             assert set(stops) <= {(element.x, element.y) for element in path}
         dots = [item.pos().toTuple() for item in items if isinstance(item, DotItem)]

@@ -104,6 +104,11 @@ class ArrowItem(QGraphicsItem):
         line = self.course.lines[0]
         return Rect.about(Rect.between(*line[len(line) // 2 - 1 :][:2]).centre, (0, 0))
 
+    def distance_to(self, point: QPointF) -> float:
+        """How near it comes to a point."""
+        at = point.x(), point.y()
+        return min(math.dist(leg.nearest(at), at) for leg in self.course.legs())
+
     def head_at(self, point: QPointF, reach: float) -> str | None:
         """The target whose head is near a point of the scene."""
         tips = zip(self.course.lines, self.arrow.targets, strict=True)
@@ -128,8 +133,9 @@ class ArrowItem(QGraphicsItem):
         if self._shape is None:
             stroker = QPainterPathStroker()
             stroker.setWidth(_REACH)
-            self._shape = stroker.createStroke(self._path)
-            self._shape.addPath(self._heads)
+            whole = QPainterPath(self._path)
+            whole.addPath(self._heads)
+            self._shape = stroker.createStroke(whole)
         return self._shape
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:

@@ -57,6 +57,10 @@ class Rect(NamedTuple):
         """Somewhere else."""
         return Rect(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
 
+    def nearest(self, point: Point) -> Point:
+        """Its point that is nearest to another."""
+        return min(max(point[0], self.left), self.right), min(max(point[1], self.top), self.bottom)
+
     def meets(self, other: "Rect") -> bool:
         """Whether they overlap by more than an edge."""
         across = self.left < other.right and other.left < self.right

@@ -49,7 +49,7 @@ def place_label(line: Sequence[Point], size: Point, taken: Array, others: Array)
 def tether(line: Sequence[Point], label: Rect) -> tuple[Point, Point] | None:
     """What joins a label to its line, if it stands too far off to be read as that line's."""
     x, y = label.centre
-    nearest = [(min(max(x, r.left), r.right), min(max(y, r.top), r.bottom)) for r in legs_of(line)]
+    nearest = [leg.nearest((x, y)) for leg in legs_of(line)]
     if any(label.grown(2 * CLEARANCE + 2).meets(leg) for leg in legs_of(line)):
         return None
     return (x, y), min(nearest, key=lambda point: abs(point[0] - x) + abs(point[1] - y))

@@ -1,23 +1,18 @@
 """Lays a chart out from the inside: each parent's children, then the nodes round it."""
 
+import functools
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from statistics import fmean
-
-import networkx as nx
-import numpy as np
+from collections.abc import Iterable, Mapping, Sequence
 
 from ...diagram.model import End, Link
-from .geometry import STEP, Point, Rect, around, as_array, meeting, midway, snapped
+from ...diagram.surrounding import CLEAR, Arrange, surround
+from .geometry import STEP, Point, Rect, around, midway, snapped
 from .model import CHART, TRANSITIONS, ArrowId, Chart, Span
 from .nesting import GAP, MARK_ROOM, ROW, Measures, enclose, halos, row_top
 from .siblings import SHAPE, Block, Tie, place_siblings
 
-Arrange = Callable[[list[str]], dict[str, Point]]
-_CONTROL, _OUTPUT = 18, 50  # how far down a node its control input and its first output are
-_MOST_IN_A_ROW = 40
-_NODE_GAP, _CHART_GAP, _REGION_GAP = 24, 50, 20
-_NEAREST = 24  # the lines, along each axis, on which a group of nodes is tried
+_MOST_IN_A_ROW, _MOST_LANES = 40, 8
+_REGION_GAP = 20
 
 
 def arrange_chart(
@@ -25,26 +20,9 @@ def arrange_chart(
 ) -> dict[str, Point]:
     """The corner of every box. `arrange` lays out a group of ordinary nodes."""
     rects = _inside(chart, CHART, measures)
-    places = {name: rect.corner for name, rect in rects.items()}
-    taken = [room.grown(_CHART_GAP) for room in _outer_rooms(chart, rects, measures)]
-    flow = nx.Graph()
-    flow.add_nodes_from(sorted(measures.boxes.keys() - chart.states.keys()))
-    ends = ((wire.source.node, wire.target.node) for wire in wires)
-    flow.add_edges_from([(a, b) for a, b in ends if a in flow and b in flow])
-    groups = []
-    for names in nx.connected_components(flow):
-        inner = arrange(sorted(names))
-        area = around(Rect.at(at, measures.boxes[name]) for name, at in inner.items())
-        wanted = _wanted(chart, inner, wires, rects, measures)
-        groups.append((wanted is None, wanted or (0, 0), min(names), inner, area))
-    whole = around(taken)
-    for is_loose, wanted, _, inner, area in sorted(groups, key=lambda g: (g[0], g[1][::-1], g[2])):
-        wanted = (whole.left - area.size[0], whole.top + _CHART_GAP) if is_loose else wanted
-        spot = _nearest_clear(wanted, area.size, taken)
-        taken.append(Rect.at(spot, area.size).grown(_NODE_GAP))
-        dx, dy = spot[0] - area.left, spot[1] - area.top
-        places |= {name: (round(x + dx), round(y + dy)) for name, (x, y) in inner.items()}
-    return places
+    taken = [room.grown(CLEAR) for room in _outer_rooms(chart, rects, measures)]
+    level = functools.partial(_level, chart, rects)
+    return surround(rects, taken, measures.boxes, wires, arrange, level)
 
 
 def beside_their_kin(
@@ -94,8 +72,13 @@ def _inside(chart: Chart, parent: str, measures: Measures) -> dict[str, Rect]:
     if parent != CHART and chart.states[parent].shape == "parallel" and parent not in chart.spans:
         centres = _in_rows(rooms)
     else:
-        blocks = {child: Block(inner[child], rooms[child]) for child in children}
         ties = _ties(chart, parent, inner, measures)
+        blocks = {}
+        for child in children:  # a busy one needs lanes round it
+            lanes = min(_MOST_LANES, max(0, sum(tie.arrows for tie in ties[child]) - 4))
+            blocks[child] = Block(
+                inner[child], rooms[child].grown(lanes * STEP), rooms[child].top < inner[child].top
+            )
         centres = place_siblings(blocks, ties, chart.first(parent) or children[0])
     rects = {
         n: inner[n].shifted(*centres[child]) for child in children for n in chart.family(child)
@@ -155,27 +138,7 @@ def _outer_rooms(chart: Chart, rects: Mapping[str, Rect], measures: Measures) ->
         yield Rect.between(outer[a].centre, outer[b].centre)
 
 
-def _wanted(
-    chart: Chart,
-    group: Mapping[str, Point],
-    wires: Sequence[Link],
-    rects: Mapping[str, Rect],
-    measures: Measures,
-) -> Point | None:
-    """Where a group's corner would be, were its nodes right beside their states."""
-    led, feeding = [], []
-    for source, target in ((wire.source, wire.target) for wire in wires):
-        if source.node in rects and (at := group.get(target.node)):
-            x, y = rects[source.node].right + _CHART_GAP, _level(chart, source, rects)
-            led.append((x - at[0], y - _CONTROL - at[1]))
-        elif target.node in rects and (at := group.get(source.node)):
-            x = rects[target.node].left - _CHART_GAP - measures.boxes[source.node][0]
-            feeding.append((x - at[0], _level(chart, target, rects) - _OUTPUT - at[1]))
-    spots = led or feeding
-    return (fmean(x for x, _ in spots), fmean(y for _, y in spots)) if spots else None
-
-
-def _level(chart: Chart, end: End, rects: Mapping[str, Rect]) -> float:
+def _level(chart: Chart, rects: Mapping[str, Rect], end: End) -> float:
     """About how high a state's socket is."""
     rect = rects[end.node]
     for index, row in enumerate(chart.states[end.node].rows):
@@ -184,15 +147,3 @@ def _level(chart: Chart, end: End, rects: Mapping[str, Rect]) -> float:
     number = end.path[1] if len(end.path) > 2 else 0
     arrow = chart.arrows.get(ArrowId(end.node, TRANSITIONS, int(number))) if end.path else None
     return midway(rect, rects[arrow.targets[0]])[1] if arrow and arrow.targets else rect.centre[1]
-
-
-def _nearest_clear(wanted: Point, size: Point, taken: list[Rect]) -> Point:
-    rects, lines = as_array(taken), []
-    for axis in (0, 1):
-        edges = np.unique([wanted[axis], *rects[:, axis + 2], *(rects[:, axis] - size[axis])])
-        nearest = edges[np.argsort(abs(edges - wanted[axis]), kind="stable")[:_NEAREST]]
-        lines.append(np.append(nearest, edges[-1]))
-    spots = np.stack(np.meshgrid(*lines), axis=-1).reshape(-1, 2)
-    spots = spots[~meeting(np.hstack([spots + 0.01, spots + size - 0.01]), rects).any(1)]
-    x, y = spots[np.argmin(np.hypot(*((spots - wanted) * (1, 1.2)).T))].tolist()
-    return x, y

@@ -92,7 +92,7 @@ def halos(
 
 
 def _mark(chart: Chart, parent: str, children: Mapping[str, Rect]) -> Rect | None:
-    """To the left of the first state, or wherever else it is clear."""
+    """To the left of the first state, or else where no sibling or straight arrow is."""
     if (first := chart.first(parent)) is None:
         return None
     rect = children[first]
@@ -102,7 +102,12 @@ def _mark(chart: Chart, parent: str, children: Mapping[str, Rect]) -> Rect | Non
     )
     spots = (rect.left - MARK_ROOM, y), (x, rect.top - MARK_ROOM), (x, rect.bottom + MARK_ROOM)
     marks = [Rect.about(spot, (MARK, MARK)) for spot in spots]
-    return min(marks, key=lambda m: any(m.grown(MARK).meets(each) for each in children.values()))
+    ends = (span[:2] for span in chart.spans.get(parent, ()) if first in span[:2])
+    tied = {name for pair in ends for name in pair} - {first, parent}
+    ways = (Rect.between(rect.centre, midway(rect, children[name])) for name in tied)
+    taken = [*children.values(), *(way.grown(STEP) for way in ways if min(way.size) < 2 * STEP)]
+    clear = (mark for mark in marks if not any(map(mark.grown(MARK).meets, taken)))
+    return next(clear, marks[0])
 
 
 def pushed_aside(

@@ -1,12 +1,15 @@
 """What arrows and labels keep clear of."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import functools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from .geometry import Array, Point, Rect, as_array
+from .model import Chart
+from .nesting import Measures
 from .pathfinding import WALL
 
 Zone = tuple[float, ...]  # a rectangle, its toll for going across, and its toll for going down
@@ -50,6 +53,17 @@ class Obstacle(NamedTuple):
             yield left, top, right, self.body.top, 4 * _OVER_A_HEADER, _OVER_A_HEADER
 
 
+def obstacles_of(
+    chart: Chart,
+    rects: Mapping[str, Rect],
+    measures: Measures,
+    sockets: Mapping[str, tuple[Point, ...]],
+) -> list[Obstacle]:
+    """One for each box and initial mark."""
+    headers = {name: measures.boxes[name] for name, each in chart.states.items() if each.children}
+    return [Obstacle(at, headers.get(n, (0, 0)), sockets.get(n, ())) for n, at in rects.items()]
+
+
 class Obstacles:
     """All the boxes, as arrays."""
 
@@ -58,7 +72,7 @@ class Obstacles:
         self.parents = [(i, each) for i, each in enumerate(self.all) if each.header[1]]
         self.rects = as_array(each.rect for each in self.all)
         self.edges = as_array(edge for _, each in self.parents for edge in each.edges())
-        self.zones = as_array((zone for each in self.all for zone in each.zones()), 6)
+        self.zones = np.concatenate([as_array([], 6), *map(_zones_of, self.all)])
 
     def closed_to(self, ends: Sequence[Rect]) -> Array:
         """The boxes that an arrow with these ends has no business in."""
@@ -75,6 +89,11 @@ class Obstacles:
             and any(map(each.body.holds, ends))
         ]
         return min(rooms, key=lambda room: room.size, default=None)
+
+
+@functools.lru_cache(maxsize=4096)
+def _zones_of(obstacle: Obstacle) -> Array:
+    return as_array(obstacle.zones(), 6)
 
 
 def legs_of(line: Sequence[Point]) -> list[Rect]:

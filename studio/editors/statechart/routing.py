@@ -1,14 +1,15 @@
 """Leads arrows from border to border, round boxes and apart from each other, and labels them."""
 
 import math
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from .geometry import STEP, Array, Point, Rect, around, as_array, meeting, midway, snapped
 from .label_placing import place_label
-from .nesting import LOOP
+from .model import Chart
+from .nesting import LOOP, Measures
 from .obstacles import Obstacle, Obstacles, label_zone, legs_of, line_zones
 from .pathfinding import WALL, Door, cheapest
 
@@ -56,10 +57,30 @@ class _Laid(NamedTuple):
     bounds: Rect
 
 
-class Router:
-    """Lays arrows among some boxes. Given the router before it, it redoes only what it must."""
+def requests_of(
+    chart: Chart, rects: Mapping[str, Rect], measures: Measures
+) -> dict[Hashable, Request]:
+    """One for each arrow that leads anywhere, by its id."""
+    return {
+        key: Request(rects[a.source], tuple(rects[t] for t in a.targets), measures.labels.get(key))
+        for key, a in chart.arrows.items()
+        if a.targets
+    }
 
-    def __init__(self, obstacles: Iterable[Obstacle], before: "Router | None" = None) -> None:
+
+class Router:
+    """Lays arrows among some boxes. Given the router before it, it redoes only what it must.
+
+    `effort` bounds the work, in short arrows. Those that are left over are only sketched.
+    """
+
+    def __init__(
+        self,
+        obstacles: Iterable[Obstacle],
+        before: "Router | None" = None,
+        effort: float = math.inf,
+    ) -> None:
+        self._effort = effort
         self._obstacles = Obstacles(obstacles)
         self._former = before._laid if before else {}
         known = set(before._obstacles.all) if before else set()
@@ -74,11 +95,15 @@ class Router:
         bundles: dict[frozenset[Rect], list[Hashable]] = {}
         for key, request in requests.items():
             bundles.setdefault(frozenset(request.ends), []).append(key)
+        bundles = {ends: keys for ends, keys in bundles.items() if set(keys) - self._laid.keys()}
         # Short arrows first, since they have the least choice.
-        for ends in sorted(bundles, key=lambda ends: _span(list(ends))):
-            if fresh := [key for key in bundles[ends] if key not in self._laid]:
+        for ends in sorted(bundles, key=_span):
+            fresh = [key for key in bundles[ends] if key not in self._laid]
+            self._effort -= len(fresh) * (1 + _span(ends) / 300)
+            if self._effort >= 0:
                 self._lay_bundle({key: requests[key] for key in fresh}, bundles[ends])
-        return {key: self._laid[key].course for key in requests}
+        laid = self._laid
+        return {key: laid[key].course if key in laid else _sketch(r) for key, r in requests.items()}
 
     def _keep(self, requests: Mapping[Hashable, Request]) -> None:
         """Takes over the courses that still fit, where they were or carried along by their ends."""
@@ -88,10 +113,11 @@ class Router:
         same = {key: each for key, each in former.items() if each.request == requests[key]}
         self._add({k: each for k, each in same.items() if not is_touched[k] or self._fits(each)})
         carried = {}
-        for key, (request, course, *_) in former.items():
+        for key in (key for key in former if key not in same):
+            request, course, *_ = former[key]
             dx, dy = (requests[key].source[i] - request.source[i] for i in (0, 1))
             ends = tuple(end.shifted(dx, dy) for end in request.ends)
-            if key not in same and (ends, request.label) == (
+            if (ends, request.label) == (
                 requests[key].ends,
                 requests[key].label,
             ):
@@ -172,7 +198,7 @@ class Router:
             rim = target.grown(LOOP - 4)
             zones = np.concatenate([zones, [(*rim, 8, 0)]])
         line: list[Point] = []
-        for margin in _MARGINS:
+        for margin in _MARGINS if self._effort == math.inf else _MARGINS[:1]:
             window = doors.grown(margin)
             if room and room.grown(1).holds(doors) and margin != _MARGINS[-1]:
                 window = Rect(*map(max, window[:2], room[:2]), *map(min, window[2:], room[2:]))
@@ -190,11 +216,19 @@ def _laid(request: Request, course: Course) -> _Laid:
     return _Laid(request, course, as_array(legs), as_array(zones, 6), around(legs + labels))
 
 
+def _sketch(request: Request) -> Course:
+    source = request.source
+    lines = tuple((source.nearest(t.centre), t.nearest(source.centre)) for t in request.targets)
+    return Course(
+        lines, request.label and Rect.about(Rect.between(*lines[0]).centre, request.label)
+    )
+
+
 def _labels_of(laid: Iterable[_Laid]) -> Iterator[Rect]:
     return (each.course.label for each in laid if each.course.label)
 
 
-def _span(ends: Sequence[Rect]) -> float:
+def _span(ends: Collection[Rect]) -> float:
     gaps = (max(e[i] for e in ends) - min(e[i + 2] for e in ends) for i in (0, 1))
     return sum(max(0, gap) for gap in gaps)
 

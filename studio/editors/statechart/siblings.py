@@ -24,7 +24,8 @@ class Block(NamedTuple):
     """A child, about its own centre."""
 
     box: Rect
-    room: Rect  # with its loops
+    room: Rect  # with its loops, and lanes for its arrows
+    has_loop: bool
 
 
 class Tie(NamedTuple):
@@ -143,14 +144,15 @@ class _Family:
             sizes = own[:, 2:] - own[:, :2]
             is_bent = sizes.all(1)
             costs += sizes @ (0.6, 1) + _BEND * is_bent * min(tie.arrows, 3)
-            costs += 0.05 * abs(spots + tie.own_end.centre - self._end(tie).centre).min(1)
+            aside = abs(spots + tie.own_end.centre - self._end(tie).centre).min(1)
+            costs += 0.05 * aside + np.minimum(aside, 3 * STEP)
             others = as_array(room for name, room in self._rooms.items() if name != tie.other)
             others = within(others, Rect(*own[:, :2].min(0), *own[:, 2:].max(0)).grown(200))
             costs += meeting(own, others).sum(1) * np.where(is_bent, _CROSSING, _BLOCKED)
             costs += _CROSSING * meeting(own, ways).sum(1) / (1 + is_bent)
             costs += _CROWDED * meeting(own_labels, np.concatenate([others, labels])).sum(1)
             for each, at in ((block, spots), (self._blocks[tie.other], self.centres[tie.other])):
-                if each.room.top < each.box.top:  # its loop is there
+                if each.has_loop:  # which stands above it
                     loop = np.tile(at, 2) + each.room._replace(bottom=each.box.top)
                     is_met = (own[:, :2] < loop[..., 2:]) & (loop[..., :2] < own[:, 2:])
                     costs += _BEND * (is_met.all(1) & ~is_bent)

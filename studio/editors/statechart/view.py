@@ -13,8 +13,8 @@ from .arrow_item import ArrowItem
 from .geometry import Point, Rect
 from .model import CHART, TRANSITIONS, ArrowId, Chart
 from .nesting import Measures, nest
-from .obstacles import Obstacle
-from .routing import Request, Router
+from .obstacles import obstacles_of
+from .routing import Request, Router, requests_of
 from .state_item import StateItem
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 MOST_AFRESH = 80  # lines; a larger chart keeps those that an edit doesn't disturb
 FADE_MS = 900
+_EFFORT_IN_A_DRAG = 20
 
 
 class ChartView:
@@ -83,26 +84,26 @@ class ChartView:
         """
         chart, boxes = self.chart, self._mirror.boxes
         positions = {name: (item.x(), item.y()) for name, item in boxes.items()}
-        self.rects = rects = nest(chart, positions, self.measures(), self.held)
-        obstacles = {name: Obstacle(rect) for name, rect in rects.items()}
+        measures = self.measures()
+        self.rects = rects = nest(chart, positions, measures, self.held)
         depths = {CHART: -1}
         for name, state in chart.states.items():
             depths[name] = depths[state.parent] + 1
             self.state(name).show_rect(rects[name], depths[name])
-            header = boxes[name].own_size if state.children else (0, 0)
-            obstacles[name] = Obstacle(rects[name], header, self.state(name).row_sockets)
-        requests: dict[Hashable, Request] = {
-            key: Request(rects[a.source], tuple(rects[t] for t in a.targets), item.label_size)
-            for key in chart.arrows
-            if (item := self.arrows.get(key)) and (a := item.arrow)
-        }
-        wires = [
-            w for link in self._mirror.diagram.links if self._leads(w := self._mirror.wires[link])
-        ]
-        before, scene = self._router, (obstacles, requests, [wire.link for wire in wires])
-        if is_settled and len(requests) + len(wires) <= MOST_AFRESH:
-            before = self._settled[1] if self._settled[0] == scene else None
-        router = self._router = Router(obstacles.values(), before)
+        sockets = {name: self.state(name).row_sockets for name in chart.states}
+        obstacles = obstacles_of(chart, rects, measures, sockets)
+        requests = requests_of(chart, rects, measures)
+        wires = list(
+            filter(self._leads, map(self._mirror.wires.__getitem__, self._mirror.diagram.links))
+        )
+        scene = obstacles, requests, [wire.link for wire in wires]
+        if not is_settled:
+            router = Router(obstacles, self._router, _EFFORT_IN_A_DRAG)
+        elif scene == self._settled[0] or len(requests) + len(wires) > MOST_AFRESH:
+            router = Router(obstacles, self._settled[1])
+        else:
+            router = Router(obstacles)
+        self._router = router
         self._lay_arrows(router, requests)
         ends = {w.link: Request(self._end(w.source), (self._end(w.target),)) for w in wires}
         for wire, course in zip(wires, router.lay(dict(ends)).values(), strict=True):

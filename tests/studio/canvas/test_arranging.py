@@ -1,5 +1,4 @@
 import subprocess
-from itertools import combinations
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF
@@ -144,10 +143,10 @@ def test_laying_out_untangles_a_heap(studio, example, name):
     hands = studio(root)
     hands.window.tabs.open(root / name)
     hands.press("Ctrl+A", "Shift+Left", "Shift+Up")
-    assert len(set(hands.document.graph.positions.values())) == 1
+    assert len(hands.overlaps()) > 10
     hands.press("Ctrl+L")
     mirror = hands.canvas.mirror
-    assert not any(a.intersects(b) for a, b in combinations(mirror.rects.values(), 2))
+    assert not hands.overlaps()
     assert 0.8 < mirror.bounds.width() / mirror.bounds.height() < 6
     for wire in mirror.wires.values() if "yard" in name else ():
         assert not any(

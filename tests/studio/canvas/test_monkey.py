@@ -13,7 +13,10 @@ WITH_INSPECTOR = 200  # after these the other panels are left out, since they ta
 CROWDED = 22
 KEYS = ["Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+C", "Ctrl+V", "Ctrl+X", "Ctrl+D", "M", "Q", "Del", "F"]
 KEYS += ["Ctrl+L", "Ctrl+M", "Shift+Up", "Shift+Right", "Shift+H", "Escape", "Home", "Home"]
+KEYS += ["I", "Alt+Up"]
 TYPES = ["chart.state", "lerp", "branch", "pace", "wait", "vector.length", "previous", "(["]
+TYPES += ["chart.parallel", "chart.history", "chart.final", "flow.gate"]
+LABELS = ["alarm [stamina < 3]", "after 2 / tire", "a, b weight 2", "["]
 TEXTS = ["1.5", "-3", "= stamina / 2", "1, 2, 3", "true", "<b>", '"', "", "nan", "{ a = 1 }"]
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 SLICE = SHIFT | Qt.KeyboardModifier.AltModifier
@@ -26,6 +29,7 @@ class Monkey:
     def act(self):
         gestures = [self.key] * 4 + [self.wire] * 4 + [self.move, self.value, self.select] * 2
         gestures += [self.add, self.panel, self.dot, self.insert, self.sweep, self.zoom]
+        gestures += [self.link, self.arrow, self.nest, self.rewire]
         gesture = self.dice.choice(gestures)
         (self.delete if len(self.mirror.things()) > CROWDED else gesture)()
         self.answer()
@@ -40,8 +44,8 @@ class Monkey:
             hands.type(self.dice.choice(TYPES))
             hands.press("Return", "Escape")
         elif hands.editor.typing.line.isVisible() or hands.editor.typing.page.isVisible():
-            hands.type(self.dice.choice(TEXTS))
-            hands.press(self.dice.choice(["Return", "Return", "Escape"]))
+            hands.type(self.dice.choice(TEXTS + LABELS))
+            hands.press(self.dice.choice(["Return", "Return", "Escape"]), "Escape")
 
     def point(self):
         size = self.hands.canvas.size()
@@ -65,6 +69,32 @@ class Monkey:
         start = self.dice.choice(ends)
         goals = [*filter(start.meets, ends), self.dice.choice(ends), self.thing(), self.point()]
         self.hands.drag(start, self.dice.choice(goals))
+
+    def rewire(self):
+        if link := self.dice.choice(list(self.mirror.wires) or [None]):
+            ends = [socket.end for socket in self.sockets() if link.source.meets(socket.end)]
+            self.hands.drag(
+                self.hands.along(self.mirror.wires[link]), self.dice.choice(ends or [link.target])
+            )
+
+    def state(self):
+        return self.dice.choice(list(self.mirror.diagram.chart.states) or [None])
+
+    def link(self):
+        if source := self.state():
+            goal = self.dice.choice([self.state(), self.state(), self.point()])
+            self.hands.drag(self.hands.border_of(source), goal)
+
+    def arrow(self):
+        if key := self.dice.choice(list(self.mirror.chart.arrows) or [None]):
+            if self.dice.random() < 0.5:
+                self.hands.drag(self.hands.head_of(key), self.state())
+            elif not self.hands.canvas.box_at(self.hands.at(key)):
+                self.hands.double_click(key)
+
+    def nest(self):
+        if state := self.state():
+            self.hands.drag(state, self.state())
 
     def move(self):
         self.hands.drag(self.thing(), self.point())
@@ -113,8 +143,8 @@ class Monkey:
         QApplication.sendEvent(self.hands.canvas.viewport(), event)
 
 
-def test_two_thousand_gestures_leave_canvas_and_document_equal_and_undo(studio, example):
-    hands = studio(example("outpost"))
+def test_two_thousand_gestures_leave_canvas_and_document_equal_and_undo(studio, camp):
+    hands = studio(camp)
     for dock in hands.window.findChildren(QDockWidget):
         dock.hide()
     hands.window.resize(1000, 640)
@@ -129,6 +159,7 @@ def test_two_thousand_gestures_leave_canvas_and_document_equal_and_undo(studio, 
         labels.add(hands.document.undo_label)
     assert labels >= {"Move", "Connect", "Reconnect", "Disconnect", "Insert", "Add Node", "Delete"}
     assert labels >= {"Paste", "Cut", "Duplicate", "Bypass", "Add Dot", "Resize", "Lay Out"}
+    assert labels >= {"Add Transition", "Retarget", "Set Label", "Move Inside", "Move Out"}
     while hands.document.undo_label:
         hands.press("Ctrl+Z")
     assert hands.document.content == original

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 from support.studio_hands import LEFT, PLAIN, into, out
 from wirework.compiler import load
 from wirework.nodes.port_types import Plain
+from wirework.studio.editors.statechart.model import ArrowId
 from wirework.studio.theme import type_color
 
 MIXED = """
@@ -65,12 +66,12 @@ def test_a_loop_through_previous_and_a_wider_type_are_allowed(studio, write):
     assert hands.keys_of("first")["b"] == {"from": "before"}
 
 
-def test_control_is_refused_by_a_data_port(studio, example):
-    hands = studio(example("outpost"))
-    hands.drag(out("walking", "exit", role="control"), into("walk", "turn_rate"))
+def test_control_is_refused_by_a_data_port(studio, camp):
+    hands = studio(camp)
+    hands.drag(out("walking", "entry", role="control"), into("walk", "turn_rate"))
     assert (
         hands.canvas.bubble.text()
-        == "'walk.turn_rate' takes float, but 'walking.exit' gives control."
+        == "'walk.turn_rate' takes float, but 'walking.entry' gives control."
     )
     assert not hands.document.modified
 
@@ -107,8 +108,8 @@ def test_a_node_dropped_on_a_data_wire_goes_into_it(studio, damage):
     assert load(damage)()(distance=0.0).damage == pytest.approx(2**0.5)
 
 
-def test_an_action_dropped_on_a_control_wire_goes_into_it(studio, example):
-    hands = studio(example("outpost"))
+def test_an_action_dropped_on_a_control_wire_goes_into_it(studio, camp):
+    hands = studio(camp)
     hands.add("flow.wait", at=QPoint(900, 10))
     hands.drag("wait", hands.along(hands.wire("resting", "recover")))
     assert hands.keys_of("resting")["exit"] == {"to": "wait"}
@@ -189,19 +190,20 @@ def test_a_slip_leaves_a_wire(studio, damage):
     hands.assert_mirrored()
 
 
-def test_the_status_bar_names_a_transition_that_goes(studio, example):
-    hands = studio(example("outpost"))
+def test_the_status_bar_names_a_transition_that_goes(studio, camp):
+    hands = studio(camp)
     said = hands.window.statusBar().currentMessage
-    hands.drag(hands.along(hands.wire("on_duty", "resting")), hands.empty())
-    assert said() == "Removed transition on_duty → resting (on dismissed)."
+    hands.click(ArrowId("on_duty"))
+    hands.press("Del")
+    assert said() == "Removed transition on_duty → resting (dismissed)."
     hands.click("resting")
     hands.press("Del")
     assert said().startswith("Removed transition look_about → resting")
 
 
 @pytest.mark.parametrize("way", ["wire", "moved wire", "search"])
-def test_a_second_output_mends_the_users_of_a_graph_in_one_step(studio, example, way):
-    root = example("outpost")
+def test_a_second_output_mends_the_users_of_a_graph_in_one_step(studio, camp, way):
+    root = camp
     guard = root / "graphs/guard.graph.toml"
     guard.write_text(short := guard.read_text().replace('"pace.speed"', '"pace"'))
     hands = studio(root)
@@ -220,14 +222,14 @@ def test_a_second_output_mends_the_users_of_a_graph_in_one_step(studio, example,
     assert guard.read_text() == short and not hands.document.undo_label
 
 
-def test_a_wire_from_a_subgraph_names_its_port(studio, example):
-    hands = studio(example("outpost"))
+def test_a_wire_from_a_subgraph_names_its_port(studio, camp):
+    hands = studio(camp)
     hands.drag(out("pace", "speed"), into("walk", "turn_rate"))
     assert hands.keys_of("walk")["turn_rate"] == {"from": "pace.speed"}
 
 
-def test_a_new_input_takes_the_value_of_its_port_as_its_default(studio, example):
-    root = example("outpost")
+def test_a_new_input_takes_the_value_of_its_port_as_its_default(studio, camp):
+    root = camp
     hands = studio(root)
     hands.window.tabs.open(root / "graphs/pace.graph.toml")
     hands.drag(out("inputs"), into("share", "a"))
@@ -236,15 +238,15 @@ def test_a_new_input_takes_the_value_of_its_port_as_its_default(studio, example)
     assert not hands.window.project.problems()
 
 
-def test_a_list_is_offered_the_list_nodes_at_once(studio, example):
-    hands = studio(example("outpost"))
+def test_a_list_is_offered_the_list_nodes_at_once(studio, camp):
+    hands = studio(camp)
     hands.drag(out("inputs", "route"), hands.empty())
     offered = [offer.type for offer in hands.editor.search.found]
     assert "list.length" in offered and "logic.select" not in offered
 
 
-def test_a_state_and_a_previous_node_refuse_to_be_bypassed(studio, example, write):
-    hands = studio(example("outpost"))
+def test_a_state_and_a_previous_node_refuse_to_be_bypassed(studio, camp, write):
+    hands = studio(camp)
     for name in ("resting", "before"):
         hands.click(name)
         hands.press("M")
