@@ -11,7 +11,7 @@ from ...compiler import output
 from ...compiler.places import PROJECT_FILE
 from ...compiler.settings_module import compile_settings
 from ...compiler.stamps import Stamp
-from ...compiler.units import with_subgraphs
+from ...compiler.units import Unit
 from ...compiler.workspace import Workspace
 from ...graphs import GraphError
 from ...runtime.assets import MODEL_SUFFIXES
@@ -30,16 +30,21 @@ class Build(NamedTuple):
 def build(workspace: Workspace) -> Build:
     """Compiles the game in a project's debug workspace. Raises `GraphError`."""
     assert workspace.project
-    unit = compile_settings(workspace, workspace.project)
+    return build_of(workspace, compile_settings(workspace, workspace.project))
+
+
+def build_of(workspace: Workspace, unit: Unit, *others: Unit) -> Build:
+    """Some graphs, and all that they use. The stamp is that of the first. Raises `GraphError`."""
+    units = workspace.with_used([unit, *others])
     # Subgraphs first, so that the first error is a cause and not a consequence.
-    faults = workspace.diagnostics(reversed(with_subgraphs([unit])))
+    faults = workspace.diagnostics(reversed(units))
     if errors := [fault for fault in faults if fault.severity == "error"]:
         raise GraphError(errors)
     read = (str(path) for seen in workspace.read.values() for path in seen)
     return Build(
         workspace.root,
         Stamp(unit.module, unit.class_name, workspace.package),
-        output.files_of([unit], Path()),
+        output.files_of(units, Path()),
         {path: state for path, state in workspace.common.items() if path.name != PROJECT_FILE},
         states_of(path for path in read if path.lower().endswith(MODEL_SUFFIXES)),
     )

@@ -18,22 +18,25 @@ class Checkpoint:
         self._snapshot: dict[str, Any] | None = None
         self._due = 0.0
 
-    def keep(self, game: Game) -> None:
-        """Call it between ticks, as often as you like."""
-        if game is self._game and time.monotonic() < self._due:
+    def keep(self, game: Game, *, is_changed: bool = False) -> None:
+        """Call it between ticks. `is_changed` is for what came from outside, and won't replay."""
+        if game is self._game and not is_changed and time.monotonic() < self._due:
             return
         self._game, self._snapshot, self._due = game, None, time.monotonic() + PERIOD
         with contextlib.suppress(SnapshotError):
             self._snapshot = game.snapshot()
 
     def undo_last_tick(self, game: Game) -> None:
+        """Goes back to the start of the tick that has begun."""
+        self.go_back(game, game.clock.tick - 1)
+
+    def go_back(self, game: Game, tick: int) -> None:
         """Works once for each snapshot, and not for a game whose state isn't plain data."""
         snapshot, self._snapshot, self._due = self._snapshot, None, 0.0
         if game is not self._game or snapshot is None:
             return
-        last = game.clock.tick
         # A node that isn't repeatable may fail sooner this time. That is as far as the game gets.
         with contextlib.suppress(Exception):
             game.restore(snapshot)
-            while game.clock.tick < last - 1:
+            while game.clock.tick < tick:
                 game.step()

@@ -6,6 +6,7 @@ Commands, by `do`:
     step    one tick
     resize  `size`
     plot    `numbers`: the graph file and key of each number to sample on every tick
+    input   `change`, `name`, `pointer`: the press or release of a key or a mouse button
     taken   the last frame has been copied
 
 Messages, by `is`:
@@ -27,6 +28,7 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Callable
 from typing import IO, Any
 
 from . import pixels
@@ -37,6 +39,16 @@ MAX_NATIVE_SECONDS = 30
 
 def main() -> None:
     """Runs until the studio closes the pipe."""
+    commands, tell = connect()
+
+    from .session import Session
+
+    Session(commands, tell, pixels.attach(sys.argv[1])).run()
+    os._exit(1)
+
+
+def connect() -> tuple["queue.SimpleQueue[dict[str, Any]]", Callable[..., None]]:
+    """The commands, and what sends a message. From now on the process ends with the studio."""
     reading, writing = _take_pipes()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # a terminal's Ctrl+C is meant for the studio
     faulthandler.enable()
@@ -51,10 +63,7 @@ def main() -> None:
         except OSError:
             os._exit(0)
 
-    from .session import Session
-
-    Session(commands, tell, pixels.attach(sys.argv[1])).run()
-    os._exit(1)
+    return commands, tell
 
 
 def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:

@@ -1,16 +1,15 @@
 """What each graph is doing: gathered from the trace in the child, and shown by the studio."""
 
 import contextlib
-import dataclasses
 import numbers
 import reprlib
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ...runtime import Color, Game, GameObject, Graph, Quat, Vec2, Vec3, trace
-from ...runtime.graph import _state_of
+from ...runtime import Actor, Color, Game, GameObject, Quat, Vec2, Vec3, trace
+from .instances import activity_of, members_of
 
 MAX_TEXT = 48
 MAX_ITEMS = 4
@@ -22,9 +21,9 @@ AXES = {Vec2: "xy", Vec3: "xyz", Color: "rgba", Quat: "xyzw"}
 class Live:
     """One graph file, at one frame.
 
-    Of several instances, `active` has the states of all, and a value is that of the last to run.
-    Keys are `node`, `node.port`, `inputs.name` and `variables.name`, which is also a statechart's
-    input. Those of `numbers` may end in a vector's axis.
+    Of several instances, `active`, `running` and `fired` are those of all, and a value is that of
+    one. Keys are `node`, `node.port`, `inputs.name` and `variables.name`, which is also an input
+    of a graph that runs in time. Those of `numbers` may end in a vector's axis.
     """
 
     tick: int
@@ -33,6 +32,21 @@ class Live:
     numbers: Mapping[str, float]
     running: frozenset[str] = frozenset()  # actions, and the nodes of a behaviour tree
     fired: frozenset[tuple[str, int]] = frozenset()  # since the last frame: a state, a transition
+
+    @classmethod
+    def of_each(cls, tick: int, report: Mapping[str, Any]) -> dict[str, "Live"]:
+        """What `Watcher.report` says, by graph file."""
+        return {
+            source: cls(
+                tick,
+                frozenset(each["active"]),
+                each["values"],
+                each["numbers"],
+                frozenset(each["running"]),
+                frozenset(map(tuple, each["fired"])),
+            )
+            for source, each in report.items()
+        }
 
 
 class Watcher:
@@ -43,6 +57,7 @@ class Watcher:
         self._samples: deque[tuple[str, str, float, float]] = deque(maxlen=MAX_SAMPLES)
         self._results: dict[tuple[str, str], object] = {}
         self._fresh: dict[tuple[str, str], object] = {}
+        self._fired: dict[str, set[tuple[str, object]]] = {}
         self._values: dict[str, dict[str, str]] = {}
         self._numbers: dict[str, dict[str, float]] = {}
 
@@ -50,12 +65,14 @@ class Watcher:
         """A listener for `trace.listen`."""
         if record.kind == "value":
             self._fresh[record.source, record.node] = record.value
+        elif record.kind == "fired":
+            self._fired.setdefault(record.source, set()).add((record.node, record.value))
 
     def sample(self, game: Game) -> None:
         """Takes the plotted numbers. Call it after each tick."""
         if not self.plotted:
             return
-        states = dict(_states(game, {source for source, _ in self.plotted}))
+        states = dict(members_of(game.graphs.values(), {source for source, _ in self.plotted}))
         for source, key in self.plotted:
             for name in (key.partition(".")[0], ".".join(key.split(".")[:2])):
                 place = source, name
@@ -70,9 +87,9 @@ class Watcher:
         self._samples.clear()
         return samples
 
-    def report(self, game: Game) -> dict[str, dict[str, Any]]:
-        """The `active`, `values` and `numbers` of each graph file, as data for JSON."""
-        for (source, name), result in (dict(_states(game)) | self._fresh).items():
+    def report(self, actors: Collection[Actor]) -> dict[str, dict[str, Any]]:
+        """The `Live` of each graph file, as data for JSON."""
+        for (source, name), result in (dict(members_of(actors)) | self._fresh).items():
             outputs = list(_outputs(name, result))
             values = self._values.setdefault(source, {})
             plotted = self._numbers.setdefault(source, {})
@@ -82,37 +99,18 @@ class Watcher:
             plotted.update(_numbers(outputs))
         self._results |= self._fresh
         self._fresh.clear()
-        active: dict[str, set[str]] = {}
-        for chart in game.graphs.values():
-            active.setdefault(chart.SOURCE, set()).update(chart._active)
+        active, running = activity_of(actors)
+        fired, self._fired = self._fired, {}
         return {
             source: {
                 "active": list(active.get(source, ())),
+                "running": list(running.get(source, ())),
+                "fired": list(fired.get(source, ())),
                 "values": self._values.get(source, {}),
                 "numbers": self._numbers.get(source, {}),
             }
-            for source in active.keys() | self._values.keys()
+            for source in active.keys() | self._values.keys() | fired.keys()
         }
-
-
-def _states(game: Game, sources: set[str] | None = None) -> Iterator[tuple[tuple[str, str], Any]]:
-    """The variables and the actions' outputs of one instance of each graph."""
-    pending: list[Graph] = list({chart.SOURCE: chart for chart in game.graphs.values()}.values())
-    seen: set[str] = set()
-    while pending:
-        if (source := (graph := pending.pop()).SOURCE) in seen:
-            continue
-        seen.add(source)
-        for (section, name), (attribute, _) in _state_of(type(graph)).items():
-            if isinstance(value := getattr(graph, attribute), Graph):
-                pending.append(value)
-            elif sources is not None and source not in sources:
-                continue
-            elif section == "variables":
-                yield (source, f"variables.{name}"), value
-            elif dataclasses.is_dataclass(value) and not callable(value):
-                for each in dataclasses.fields(value):
-                    yield (source, f"{name}.{each.name}"), getattr(value, each.name, None)
 
 
 def _outputs(name: str, result: Any) -> Iterator[tuple[str, object]]:

@@ -1,6 +1,5 @@
 """Play, pause, step, stop and reload, for the studio's window."""
 
-import contextlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -10,9 +9,11 @@ from PySide6.QtGui import QImage
 
 from ...compiler.projects import require_project
 from ...compiler.workspace import Workspace
-from ...graphs import Diagnostic, GraphError, GraphFile
+from ...graphs import GraphError
+from ...runtime.input import Pointer
 from . import pixels
 from .building import Build, Shelf, build, states_of
+from .faults import located
 from .live import Live
 from .process import GameProcess
 
@@ -117,6 +118,11 @@ class Player(QObject):
             self._process.send("resize", size=size)
         self._size = size
 
+    def hand_over(self, change: str, name: str, pointer: Pointer) -> None:
+        """Tells the game of the `press` or `release` of a key or a mouse button."""
+        if self._process:
+            self._process.send("input", change=change, name=name, pointer=pointer)
+
     def _compile(self, texts: Mapping[Path, str], workspace: Workspace | None = None) -> Build:
         self._texts = {path.resolve(): text for path, text in texts.items()}
         if workspace is None or workspace.project is None:
@@ -179,12 +185,8 @@ class Player(QObject):
         match message["is"]:
             case "frame":
                 self.picture, self.tick = message["image"], message["tick"]
-                graphs = {
-                    source: Live(self.tick, frozenset(g["active"]), g["values"], g["numbers"])
-                    for source, g in message["graphs"].items()
-                }
                 self.shown.emit()
-                self.traced.emit(graphs)
+                self.traced.emit(Live.of_each(self.tick, message["graphs"]))
                 if message["samples"]:
                     self.sampled.emit(message["samples"])
             case "loaded":
@@ -197,17 +199,8 @@ class Player(QObject):
             case "log":
                 self.logged.emit(message["text"])
             case "fault":
-                fault = self._located(message)
+                fault = located(message, self._texts)
                 self.logged.emit(str(fault))
                 self.faulted.emit(fault)
             case "failed":
                 self._stop(f"The game can't start.\n{message['text']}")
-
-    def _located(self, fault: Mapping[str, Any]) -> Diagnostic:
-        """The child knows only the file on disk, where the node may be elsewhere or nowhere."""
-        path, line, node = Path(fault["path"]), fault["line"], fault["node"]
-        if path in self._texts:
-            location = ("outputs",) if node == "outputs" else ("nodes", node)
-            with contextlib.suppress(GraphError):
-                line = GraphFile(path, self._texts[path]).toml.line_of(location)
-        return Diagnostic(path, line, fault["message"], node)

@@ -14,15 +14,16 @@ LOG_PERIOD_MS = 100
 _KILL_WAIT_MS = 2_000
 
 
-class GameProcess(QObject):
+class ChildProcess(QObject):
     """Starts at once. Nothing here waits for the child, except `kill`, and that only briefly."""
 
-    told = Signal(object)  # a message; a frame's has its `image`
+    told = Signal(object)  # a message
     printed = Signal(str)
     ended = Signal(str)  # by itself, and why
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, subject: str, module: str, *arguments: str) -> None:
         super().__init__(parent)
+        self._subject = subject  # what messages call it
         self._is_over = False
         self._output = Printed()
         self._timer = QTimer(self, interval=LOG_PERIOD_MS)
@@ -35,9 +36,8 @@ class GameProcess(QObject):
         # Queued, since it can come from inside `start`, before anyone is listening to this.
         process.errorOccurred.connect(self._check_start, Qt.ConnectionType.QueuedConnection)
         # -P keeps the working directory off the module path.
-        flags = ["-P", "-u", "-X", "utf8", "-m", f"{__package__}.child"]
-        with pixels.offered() as (self._memory, handle):
-            process.start(sys.executable, [*flags, handle])
+        flags = ["-P", "-u", "-X", "utf8", "-m", module]
+        process.start(sys.executable, [*flags, *arguments])
 
     def send(self, command: str, **fields: Any) -> None:
         """Queues a command."""
@@ -52,7 +52,6 @@ class GameProcess(QObject):
         self._timer.stop()
         self._process.kill()
         self._process.waitForFinished(_KILL_WAIT_MS)
-        self._memory.close()
         self._pass_on_output()
         self.deleteLater()
 
@@ -62,17 +61,14 @@ class GameProcess(QObject):
             if not line.startswith(b'{"is": '):  # printed while Python was starting
                 self._output.add(line)
             elif (message := json.loads(line))["is"] == "frame":
-                self.told.emit(message | {"image": self._take_frame(*message["size"])})
+                self.told.emit(self._completed(message))
             else:
                 self._read_output()
                 self._pass_on_output()
                 self.told.emit(message)
 
-    def _take_frame(self, width: int, height: int) -> QImage:
-        data = self._memory[: 4 * width * height]
-        self.send("taken")
-        shown = QImage(data, width, height, 4 * width, QImage.Format.Format_RGBX8888)
-        return shown.convertToFormat(QImage.Format.Format_RGB32)  # a copy, which paints fastest
+    def _completed(self, message: dict[str, Any]) -> dict[str, Any]:
+        return message
 
     def _read_output(self) -> None:
         self._output.add(bytes(self._process.readAllStandardError().data()))
@@ -83,13 +79,36 @@ class GameProcess(QObject):
 
     def _check_start(self) -> None:
         if self._process.error() == QProcess.ProcessError.FailedToStart:
-            self._end(f"The game's process didn't start: {self._process.errorString()}")
+            self._end(f"{self._subject}'s process didn't start: {self._process.errorString()}")
 
     def _finished(self, code: int, status: QProcess.ExitStatus) -> None:
         crashed = status == QProcess.ExitStatus.CrashExit
-        self._end("The game crashed." if crashed else f"The game ended, with exit status {code}.")
+        how = "crashed" if crashed else f"ended, with exit status {code}"
+        self._end(f"{self._subject} {how}.")
 
     def _end(self, why: str) -> None:
         if not self._is_over:
             self.kill()
             self.ended.emit(why)
+
+
+class GameProcess(ChildProcess):
+    """The message of each of its frames gains the `image`."""
+
+    def __init__(self, parent: QObject) -> None:
+        with pixels.offered() as (memory, handle):
+            super().__init__(parent, "The game", f"{__package__}.child", handle)
+        self._memory = memory
+
+    def kill(self) -> None:
+        super().kill()
+        self._memory.close()
+
+    def _completed(self, message: dict[str, Any]) -> dict[str, Any]:
+        return message | {"image": self._take_frame(*message["size"])}
+
+    def _take_frame(self, width: int, height: int) -> QImage:
+        data = self._memory[: 4 * width * height]
+        self.send("taken")
+        shown = QImage(data, width, height, 4 * width, QImage.Format.Format_RGBX8888)
+        return shown.convertToFormat(QImage.Format.Format_RGB32)  # a copy, which paints fastest

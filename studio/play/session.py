@@ -2,23 +2,22 @@
 
 import contextlib
 import dataclasses
-import io
 import mmap
 import queue
-import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, cast
 
-from ...compiler.faults import diagnostic_of, users_traceback
 from ...compiler.loading import import_build
 from ...compiler.stamps import Stamp
-from ...runtime import Game, Settings, WireworkError, trace
+from ...runtime import Game, Settings, trace
+from ...runtime.input import Input
 from ...runtime.loop import play
 from ...runtime.render import Renderer
 from ...runtime.world import View
 from .carry_over import carry_over
 from .checkpoint import Checkpoint
+from .faults import quiet, report_error
 from .live import Watcher
 
 MAX_FPS = 60
@@ -52,6 +51,7 @@ class Session:
         self._orders: list[Command] = []  # the commands that must wait for the loop to end
         self._watcher = Watcher()
         self._checkpoint = Checkpoint()
+        self._input = Input()
         self._size = (1, 1)
         self._serial = 0
         self._wants_play = False
@@ -82,11 +82,16 @@ class Session:
         self._receive(0 if self._memory_is_free else 1 / MAX_FPS)
         if self._orders:
             return False
-        self._checkpoint.keep(self._game)
+        self._prepare_tick()
         if self._memory_is_free:
             self._draw(view)
             self._send_frame()
         return True
+
+    def _prepare_tick(self) -> None:
+        waiting = len(self._game._pending)
+        self._input.send_to(self._game)
+        self._checkpoint.keep(self._game, is_changed=len(self._game._pending) > waiting)
 
     def _turn(self) -> None:
         self._send_frame()
@@ -110,6 +115,10 @@ class Session:
                     self._memory_is_free = True
                 elif command["do"] == "resize":
                     self._size, self._stale = tuple(command["size"]), True
+                elif command["do"] == "input":
+                    is_press = command["change"] == "press"
+                    note = self._input.press if is_press else self._input.release
+                    note(command["name"], tuple(command["pointer"]))
                 elif command["do"] == "plot":
                     self._watcher.plotted = [(source, key) for source, key in command["numbers"]]
                 else:
@@ -128,7 +137,7 @@ class Session:
             self._game, _ = self._carried_to(self._game.settings)
             self._faulted = False
         if order["do"] == "step":
-            self._checkpoint.keep(self._game)
+            self._prepare_tick()
             with trace.listen(self._watcher.note):
                 _Sampled(self._game, self._watcher).step()
             self._stale = True
@@ -138,6 +147,7 @@ class Session:
         settings = self._import(order)
         with trace.listen(self._watcher.note):
             self._game = Game(settings, self._root)
+        self._game.threaded = True
         self._renderer = Renderer(settings.pipeline(), self._root, self._size)
         self._draw(self._game.view())
 
@@ -147,7 +157,7 @@ class Session:
         try:
             settings = self._import(order)
             if self._faulted:
-                with _quiet():
+                with quiet():
                     self._checkpoint.undo_last_tick(self._game)
             game, notes = self._carried_to(settings)
             if any(self._models.get(file, now) != now for file, now in order["models"].items()):
@@ -176,7 +186,7 @@ class Session:
         return dataclasses.replace(settings, max_fps=min(settings.max_fps or MAX_FPS, MAX_FPS))
 
     def _carried_to(self, settings: Settings) -> tuple[Game, list[str]]:
-        with _quiet():
+        with quiet():
             return carry_over(self._game, settings)
 
     def _draw(self, view: View) -> None:
@@ -191,7 +201,7 @@ class Session:
             return
         self._unsent = False
         picture = self._renderer.read()
-        graphs = self._watcher.report(self._game)
+        graphs = self._watcher.report(self._game.graphs.values())
         self._memory[: picture.nbytes] = picture.data.cast("B")
         self._memory_is_free = False
         size, tick, samples = (
@@ -203,21 +213,4 @@ class Session:
 
     def _report(self, error: BaseException) -> str:
         """Tells the studio of an error, and returns it in one line."""
-        if fault := diagnostic_of(error, self._root):
-            if stack := users_traceback(error):
-                self._tell("log", text=stack)
-            where = {"path": str(fault.path), "line": fault.line, "node": fault.node}
-            self._tell("fault", message=fault.message, **where)
-            return f"Node {fault.node!r}: {fault.message}"
-        if isinstance(error, WireworkError):
-            self._tell("log", text=str(error))
-            return str(error)
-        self._tell("log", text="".join(traceback.format_exception(error)).rstrip())
-        return f"{type(error).__name__}: {error}"
-
-
-@contextlib.contextmanager
-def _quiet() -> Iterator[None]:
-    """For code that runs again only to recover state: it has had its say."""
-    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-        yield
+        return report_error(error, self._root, self._tell)

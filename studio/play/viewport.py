@@ -7,11 +7,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from .controls import Controls
 from .player import Player
 
 BACKGROUND, HINT = QColor("#15171b"), QColor("#8a919e")
 BADGE, BADGE_TEXT = QColor(0, 0, 0, 150), QColor("#d7dbe2")
 BANNER, BANNER_TEXT = QColor(58, 42, 10, 225), QColor("#f2c879")
+FOCUS = QColor("#5c9dff")
 MARGIN = 8
 RATE_SECONDS = 2.0  # the frame rate is the mean over this long
 SILENT_SECONDS = 3.0  # with no frame for this long, the game is said not to respond
@@ -29,6 +31,8 @@ class Viewport(QWidget):
         self._watch = QTimer(self, interval=1_000)
         self._watch.timeout.connect(self.update)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.installEventFilter(Controls(player, self))
         self.setAccessibleName("Game viewport")
         player.shown.connect(self._show_frame)
         player.warned.connect(self.update)
@@ -82,6 +86,10 @@ class Viewport(QWidget):
                 self._paint_picture(painter, picture)
                 self._paint_status(painter)
                 self._paint_banner(painter)
+                if self.hasFocus():  # and so the game has the keyboard
+                    painter.setPen(FOCUS)
+                    painter.setBrush(Qt.BrushStyle.NoBrush)
+                    painter.drawRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
 
     def _paint_picture(self, painter: QPainter, picture: QImage) -> None:
         ratio = self.devicePixelRatioF()

@@ -3,7 +3,6 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from wirework.compiler import load_game
 from wirework.runtime import Quat, Vec3, trace
 from wirework.studio.play.live import MAX_TEXT, Watcher, short_text
 
@@ -45,11 +44,11 @@ def test_a_value_is_one_short_line(value, text):
     assert 0 < len(shown) <= MAX_TEXT and "\n" not in shown
 
 
-def test_only_numbers_can_be_plotted(project):
+def test_only_numbers_can_be_plotted():
     watcher = Watcher()
     results = {"a": 2, "b": One(1.5), "c": True, "d": "3", "e": 10**400, "f": Vec3(1, 2, 3)}
     for node, result in results.items():
         watcher.note(trace.Record("value", 0, "", "f.graph.toml", node, result))
-    live = watcher.report(load_game(project.root))["f.graph.toml"]
+    live = watcher.report([])["f.graph.toml"]
     assert live["numbers"] == {"a": 2.0, "b": 1.5, "f.x": 1.0, "f.y": 2.0, "f.z": 3.0}
     assert live["values"].keys() == results.keys()

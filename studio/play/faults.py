@@ -1,0 +1,44 @@
+"""An error in a child process, on its way to the node that raised it."""
+
+import contextlib
+import io
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ...compiler.faults import diagnostic_of, users_traceback
+from ...graphs import Diagnostic, GraphError, GraphFile
+from ...runtime import WireworkError
+
+
+def report_error(error: BaseException, root: Path, tell: Callable[..., None]) -> str:
+    """Tells the studio of an error, and returns it in one line."""
+    if fault := diagnostic_of(error, root):
+        if stack := users_traceback(error):
+            tell("log", text=stack)
+        where = {"path": str(fault.path), "line": fault.line, "node": fault.node}
+        tell("fault", message=fault.message, **where)
+        return f"Node {fault.node!r}: {fault.message}"
+    if isinstance(error, WireworkError):
+        tell("log", text=str(error))
+        return str(error)
+    tell("log", text="".join(traceback.format_exception(error)).rstrip())
+    return f"{type(error).__name__}: {error}"
+
+
+def located(fault: Mapping[str, Any], texts: Mapping[Path, str]) -> Diagnostic:
+    """The child knows only the file on disk, where the node may be elsewhere or nowhere."""
+    path, line, node = Path(fault["path"]), fault["line"], fault["node"]
+    if path in texts:
+        location = ("outputs",) if node == "outputs" else ("nodes", node)
+        with contextlib.suppress(GraphError):
+            line = GraphFile(path, texts[path]).toml.line_of(location)
+    return Diagnostic(path, line, fault["message"], node)
+
+
+@contextlib.contextmanager
+def quiet() -> Iterator[None]:
+    """For code that runs again only to recover state: it has had its say."""
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        yield

@@ -1,0 +1,82 @@
+"""Looks into running graphs: their nested graphs, and all the runs of an activity."""
+
+import dataclasses
+import functools
+import typing
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ...runtime import Activity, Actor, Graph, Nested
+from ...runtime.graph import _state_of
+
+MAX_INSTANCES = 200  # of one file, whose states and actions are looked at for each frame
+Names = dict[str, set[str]]  # by graph file
+
+
+def activity_of(actors: Iterable[Actor]) -> tuple[Names, Names]:
+    """The active states and the running actions of some graphs, and of those that they run."""
+    active: Names = {}
+    running: Names = {}
+    counts = Counter[str]()
+    for outer in actors:
+        counts[outer.SOURCE] += 1
+        for actor in _family(outer) if counts[outer.SOURCE] <= MAX_INSTANCES else ():
+            active.setdefault(actor.SOURCE, set()).update(_active_states(actor))
+            running.setdefault(actor.SOURCE, set()).update(actor.running)
+    return active, running
+
+
+def members_of(
+    actors: Iterable[Actor], sources: set[str] | None = None
+) -> Iterator[tuple[tuple[str, str], Any]]:
+    """The variables and the actions' outputs of one instance of each graph, and its newest run."""
+    pending: list[Graph] = list({actor.SOURCE: actor for actor in actors}.values())
+    seen: set[str] = set()
+    while pending:
+        if (source := (graph := pending.pop()).SOURCE) in seen:
+            continue
+        seen.add(source)
+        newest = _runs(graph)[-1] if _runs(graph) else {}
+        for (section, name), (attribute, _) in _state_of(type(graph)).items():
+            value = newest[attribute] if attribute in newest else getattr(graph, attribute)
+            if isinstance(value, Nested) and value._has_started:
+                pending.append(inner := value.graph)
+                outputs = ((key[1], at) for key, (at, _) in _state_of(type(inner)).items())
+                for port, at in (each for each in outputs if not each[1].startswith("_")):
+                    yield (source, f"{name}.{port}"), getattr(inner, at)
+            elif isinstance(value, Graph):
+                pending += [] if isinstance(value, Nested) else [value]
+            elif sources is not None and source not in sources:
+                continue
+            elif section == "variables":
+                yield (source, f"variables.{name}"), value
+            elif dataclasses.is_dataclass(value) and not callable(value):
+                for each in dataclasses.fields(value):
+                    yield (source, f"{name}.{each.name}"), getattr(value, each.name, None)
+
+
+def _runs(graph: Graph) -> list[dict[str, Any]]:
+    """What each run has of its own, oldest first."""
+    runs = graph._runs if isinstance(graph, Activity) else ()
+    return [run.attributes for run in runs if run.has_begun]
+
+
+def _family(actor: Actor) -> Iterator[Actor]:
+    yield actor
+    for attribute in _nested_in(type(actor)):
+        for nested in (getattr(actor, attribute), *(run.get(attribute) for run in _runs(actor))):
+            if nested and not nested.graph.finished:
+                yield from _family(nested.graph)
+
+
+@functools.lru_cache(maxsize=256)
+def _nested_in(graph: type[Actor]) -> list[str]:
+    return [at for at, each in _state_of(graph).values() if typing.get_origin(each) is Nested]
+
+
+def _active_states(actor: Actor) -> list[str]:
+    """By their nodes' names, with the states round them."""
+    if isinstance(actor, Activity):
+        return actor._gathered(lambda: actor._active)
+    return getattr(actor, "_active", actor.states)
