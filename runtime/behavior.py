@@ -1,18 +1,23 @@
 """What drives a generated behaviour tree.
 
 A walk goes down from the root, and each node's method answers `success`, `failure` or `running`.
-The tree is walked as it starts, in each tick in which a leaf is due or a node has asked to be
-polled, and when an event has ended a leaf. A leaf's action is ticked at most once a tick.
+The tree is walked as it starts, when an event has ended a leaf, and in the ticks that need it.
+A leaf's action is ticked at most once a tick.
+
+Most ticks are calm: a walk would find the same conditions, and come to the same leaves. So the walk
+leaves a watch for each branch that tests conditions, and while all the watches hold, `update` ticks
+the running leaves directly. That is only a short cut, and none of it is saved.
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from .actor import DONE, NEVER, Actor
 from .context import Context
 from .errors import SnapshotError
+from .events import Event
 from .graph import Change
 from .maths import copied
 
@@ -39,7 +44,6 @@ class _Saved:
     places: dict[str, str] = field(default_factory=dict)
     notes: dict[str, Note] = field(default_factory=dict)
     ready: dict[str, int] = field(default_factory=dict)
-    due: int = 0
     last: str | None = None
 
 
@@ -51,10 +55,17 @@ class BehaviorTree(Actor):
     # Whether it starts over when its root ends. With None it does unless another graph runs it.
     REPEATS: ClassVar[bool | None] = None
     _PARENTS: ClassVar[Mapping[str, str]] = {}
+    _RANKS: ClassVar[Mapping[str, int]] = {}  # of the leaves, from left to right
+
+    __slots__ = (
+        *("_awake", "_calm_until", "_due", "_ended", "_last", "_notes", "_places", "_ready"),
+        *("_repeats", "_watches"),
+    )
 
     def __init_subclass__(cls) -> None:
         branches = cls.BRANCHES.items()
         cls._PARENTS = {child: name for name, (_, children) in branches for child in children}
+        cls._RANKS = {leaf: rank for rank, leaf in enumerate(cls.TICKS)}
 
     def __init__(self, context: Context | None = None) -> None:
         self._places: dict[str, str] = {}  # each running branch's running child, if it has just one
@@ -63,13 +74,16 @@ class BehaviorTree(Actor):
         self._due = NEVER  # the tick at which a branch needs the next walk
         self._ready: dict[str, int] = {}  # the tick at which each cooldown or once is over
         self._last: str | None = None
+        self._watches: list[tuple[Callable[[str], bool], str]] = []  # the outermost first
+        self._awake: list[tuple[str, Callable[[Any], object]]] = []
+        self._calm_until = 0
         super().__init__(context)
         self._repeats = self.context._agent.actor is self if self.REPEATS is None else self.REPEATS
 
     @property
     def states(self) -> list[str]:
         """The running leaves, from left to right."""
-        return [leaf for leaf in self.TICKS if leaf in self._running]
+        return sorted(self._running, key=self._RANKS.__getitem__)
 
     @property
     def running(self) -> list[str]:
@@ -84,28 +98,33 @@ class BehaviorTree(Actor):
     def update(self) -> None:
         """Does the work of the clock's current tick. For whoever owns the clock."""
         now = self._clock.tick
-        if now < self._wake:
+        if now == self._wake < self._calm_until:
+            self._wake = soon = now + 1
+            self._busy = True
+            try:
+                for holds, child in self._watches:
+                    if not holds(child):
+                        break
+                else:
+                    for leaf, tick in self._awake:
+                        self._running[leaf] = soon
+                        tick(self)
+                        if self._is_unsettled:
+                            break
+                    else:
+                        self._busy = False
+                        return
+            except BaseException as error:
+                self._fail(error)
+                raise
+        elif now < self._wake:
             return
-        if not self._wake or self._busy or self._delayed:
-            super().update()
-            return
-        # What `Actor.update` would come to, since only a walk can be due.
-        self._busy = True
-        try:
-            self._due = NEVER
-            if (status := self._walk()) != RUNNING:
-                self._end(status)
-            if self._is_unsettled:
-                self._settle()
-        except BaseException as error:
-            self._fail(error)
-            raise
-        self._busy = False
-        self._wake = now + 1 if self._due == now + 1 else self._next_wake()
+        self._run(self._tick if self._delayed or self._outcome else self._begin)
+        self._look_ahead(now + 1)
 
     # What a generated class fills in.
 
-    def _walk(self) -> str:
+    def _walk_tree(self) -> str:
         """Runs the root."""
         return SUCCESS
 
@@ -125,9 +144,19 @@ class BehaviorTree(Actor):
         return ended.pop(leaf)
 
     def _conclude(self, leaf: str, status: str) -> None:
-        self._ended[leaf] = status
+        self._ended[leaf], self._is_unsettled = status, True
+
+    def _sleep(self, action: str, until: int | None, events: frozenset[str]) -> None:
+        super()._sleep(action, until, events)
+        self._is_unsettled = True
+
+    def _delay(self, event: Event, seconds: float, id: str) -> None:
+        super()._delay(event, seconds, id)
+        self._is_unsettled = True
 
     def _stop(self, action: str) -> bool:
+        if self._watches and action in self._running:  # a watch may be for a branch that is gone
+            self._poll()
         return super()._stop(action) and self._ended.pop(action, None) is None
 
     def _halt(self, outcome: str = DONE) -> None:
@@ -154,6 +183,10 @@ class BehaviorTree(Actor):
 
     def _poll(self) -> None:
         self._due = self._clock.tick + 1
+
+    def _watch(self, holds: Callable[[str], bool], child: str) -> None:
+        """Polls, unless `holds` says that the branch would come to the same child again."""
+        self._watches.insert(0, (holds, child))
 
     def _passes(self, loop: str) -> range:
         """A walk may end one pass and start another, so that a loop can never run away."""
@@ -215,11 +248,9 @@ class BehaviorTree(Actor):
     # The loop.
 
     def _begin(self) -> None:
-        self._due = NEVER
-        if (status := self._walk()) != RUNNING:
-            self._end(status)
-
-    def _end(self, status: str) -> None:
+        self._due, self._watches = NEVER, []
+        if (status := self._walk_tree()) == RUNNING:
+            return
         self._last = status
         if self._repeats:
             self._poll()
@@ -227,8 +258,22 @@ class BehaviorTree(Actor):
             self._halt(status)
 
     def _work(self) -> None:
-        if min([self._due, *self._running.values()]) <= self._clock.tick:
-            self._begin()
+        self._begin()
+
+    def _look_ahead(self, soon: int) -> None:
+        """Works out when the next tick with any work is, and for how long ticks can be calm."""
+        until = min(self._due, self._delayed[0].tick) if self._delayed else self._due
+        awake = self._awake = []
+        if until > soon:
+            for leaf, due in self._running.items():
+                if due <= soon and leaf not in self._awaited:
+                    awake.append((leaf, self.TICKS[leaf]))
+                elif due < until:
+                    until = due
+            if len(awake) > 1:
+                awake.sort(key=lambda each: self._RANKS[each[0]])
+        self._wake = soon if awake or self._watches else until
+        self._calm_until = until if soon > 1 else 0  # in tick 0, `_rouse` would go unnoticed
 
     def _react(self, event: frozenset[str]) -> bool:
         if has_news := bool(self._ended):
@@ -237,7 +282,7 @@ class BehaviorTree(Actor):
 
     def _wind_up(self) -> None:
         self._cancel()
-        self._due = NEVER
+        self._due, self._watches = NEVER, []
         if self._ending in (SUCCESS, FAILURE):
             self._last = self._ending
 
@@ -250,13 +295,8 @@ class BehaviorTree(Actor):
         self._run(self._begin)
         return True
 
-    def _next_wake(self) -> int:
-        return min(super()._next_wake(), self._due)
-
     def _fail(self, error: BaseException) -> None:
-        if not self.finished:  # the walk may have stopped short of a branch that needs the next
-            self._poll()
-        self._wake = 0
+        self._wake = self._calm_until = 0
         super()._fail(error)
 
     # Saving and restoring.
@@ -302,7 +342,6 @@ class BehaviorTree(Actor):
             "places": dict(self._places),
             "notes": to_plain(notes, self.SOURCE),
             "ready": dict(self._ready),
-            "due": self._due,
             "last": self._last,
         }
 
@@ -318,6 +357,6 @@ class BehaviorTree(Actor):
             _notes={branch: saved.notes[branch] for branch in saved.notes.keys() & saved.places},
             _ended={},
             _ready=saved.ready,
-            _due=saved.due,
+            _calm_until=0,
             _last=saved.last,
         )

@@ -4,13 +4,12 @@ import itertools
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
-from ....runtime.behavior import FAILURE, RUNNING, SUCCESS
+from ....runtime.behavior import FAILURE, RUNNING
 from ...emit.actor_class import ActorClass, strings
 from ...emit.code import Code, quoted
 from .leaves import Leaves
-from .tree import DECIDED_BY, Node
-
-OPPOSITE = {SUCCESS: FAILURE, FAILURE: SUCCESS}
+from .tree import DECIDED_BY, OPPOSITE, Node
+from .watches import Watches
 
 
 def mark(node: Node, child: str, status: str) -> str:
@@ -26,10 +25,10 @@ def starting(code: Code, node: Node) -> AbstractContextManager[None]:
 class Composites:
     """`status` is the local that holds a child's status."""
 
-    def __init__(self, cls: ActorClass, leaves: Leaves, status: str) -> None:
+    def __init__(self, cls: ActorClass, leaves: Leaves, watches: Watches, status: str) -> None:
         self._cls, self._code, self._leaves, self._status = cls, cls.methods, leaves, status
-        fresh = cls.module.names.fresh
-        self._child, self._before, self._statuses = map(fresh, ("child", "before", "statuses"))
+        self._watches, self._child = watches, watches.child
+        self._before, self._statuses = map(cls.module.names.fresh, ("before", "statuses"))
 
     def write(self, node: Node) -> None:
         """Adds the statements."""
@@ -100,7 +99,7 @@ class Composites:
                     code.add(self._leaves.abort(child))
             has_rivals = f" and {place} != {quoted(first.name)}" * first.lasts
             with code.block(f"if {status} == {quoted(RUNNING)}{has_rivals}"):
-                code.add("self._poll()")
+                self._watches.poll(code, node, place)
         code.add(mark(node, place, status))
 
     def _random(self, node: Node) -> None:

@@ -4,16 +4,18 @@ from ....runtime.behavior import FAILURE, LOOPS, RUNNING, SUCCESS
 from ...emit.actor_class import ActorClass
 from ...emit.code import quoted
 from ...expressions.form import Const
-from .composites import OPPOSITE, mark, starting
+from .composites import mark, starting
 from .leaves import Leaves
-from .tree import CONSTANTS, Node
+from .tree import CONSTANTS, OPPOSITE, Node
+from .watches import Watches
 
 
 class Decorators:
     """`status` is the local that holds the child's status."""
 
-    def __init__(self, cls: ActorClass, leaves: Leaves, status: str) -> None:
+    def __init__(self, cls: ActorClass, leaves: Leaves, watches: Watches, status: str) -> None:
         self._cls, self._code, self._leaves, self._status = cls, cls.methods, leaves, status
+        self._watches = watches
 
     def write(self, node: Node) -> None:
         """Adds the statements."""
@@ -52,7 +54,7 @@ class Decorators:
             return
         self._run(child)
         with code.block(f"if {self._is(RUNNING)}"):
-            code.add("self._poll()")
+            self._watches.poll(code, node, quoted(child.name))
         code.add(f"return {self._status}")
 
     def _alter(self, node: Node, child: Node) -> None:

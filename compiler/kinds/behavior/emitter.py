@@ -1,6 +1,6 @@
 """Writes a tree as a method for each branch, and for each leaf that takes time."""
 
-from ....runtime.behavior import NOTES, BehaviorTree
+from ....runtime.behavior import NOTES
 from ...dataflow import Dataflow
 from ...emit.actor_class import ActorClass, strings
 from ...emit.code import quoted
@@ -8,16 +8,18 @@ from .composites import Composites
 from .decorators import Decorators
 from .leaves import Leaves, has_method
 from .tree import ACTION, COMPOSITES, Node
+from .watches import TreeClass, Watches
 
 
 def write_tree(flow: Dataflow, root: Node, repeats: bool | None) -> None:
     """Gives the unit its code."""
-    cls = ActorClass(flow, BehaviorTree)
-    code, leaves, status = cls.methods, Leaves(cls), cls.module.names.fresh("status")
-    composites, decorators = Composites(cls, leaves, status), Decorators(cls, leaves, status)
+    cls = TreeClass(flow)
+    code, leaves, watches = cls.methods, Leaves(cls), Watches(cls)
+    tools = cls, leaves, watches, cls.module.names.fresh("status")
+    composites, decorators = Composites(*tools), Decorators(*tools)
     if repeats is not None:
         cls.constants.add(f"REPEATS = {repeats}")
-    with code.method("_walk", returns=cls.module.refer(str)):
+    with code.method("_walk_tree", returns=cls.module.refer(str)):
         code.add(f"return {leaves.attempt(code, root).status}", root.name)
     if root.lasts:
         with code.method("_cancel"):
@@ -31,6 +33,7 @@ def write_tree(flow: Dataflow, root: Node, repeats: bool | None) -> None:
         with code.method(cls.method("run", node.name), returns=cls.module.refer(str)):
             code.docstring(cls.doc_of(node.name))
             (composites if node.kind in COMPOSITES else decorators).write(node)
+        watches.write(code)
         if node.lasts:
             children = strings(child.name for child in node.children)
             branches[node.name] = f"({quoted(node.kind)}, {children})"

@@ -26,6 +26,7 @@ OWN_TYPES = tuple(f"behavior.{kind}" for kind in (*COMPOSITES, *DECORATORS, COND
 FAILING_EXITS = ("failed", FAILURE, "none", "lost", "timed_out", "else")
 # By type, since a user's action may well succeed by an exit of the same name.
 _BLOCKED_EXITS = {flow_types.Once: "spent", flow_types.Cooldown: "cooling"}
+OPPOSITE = {SUCCESS: FAILURE, FAILURE: SUCCESS}
 # The outcome of a child that ends each of these.
 DECIDED_BY = {"sequence": FAILURE, "selector": SUCCESS}
 
