@@ -11,7 +11,7 @@ _AREA = Qt.DockWidgetArea
 # Each area's groups in order. The docks of a group are tabs, and the first is in front.
 _ARRANGEMENT = {
     _AREA.LeftDockWidgetArea: (("Project",), ("Palette", "Find")),
-    _AREA.TopDockWidgetArea: (("Viewport",), ("Generated Code", "Plot")),
+    _AREA.TopDockWidgetArea: (("Viewport", "Try"), ("Generated Code", "Plot")),
     _AREA.RightDockWidgetArea: (("Inspector",), ("Problems", "Log")),
 }
 
@@ -31,6 +31,21 @@ def make_docks(window: QMainWindow, panels: Mapping[str, QWidget]) -> dict[str, 
         dock.setWidget(panel)
         dock.setAutoFillBackground(True)
     return docks
+
+
+def widen(window: QMainWindow, docks: Mapping[str, QDockWidget], title: str, width: int) -> None:
+    """Lets a dock take room from those beside it, if it is narrower than it needs."""
+    dock = docks[title]
+    area, lack = window.dockWidgetArea(dock), width - dock.width()
+    beside = [
+        each
+        for each in docks.values()
+        if each is not dock and window.dockWidgetArea(each) == area
+        if each.y() == dock.y() and not each.visibleRegion().isEmpty()
+    ]
+    if lack > 0 and beside:
+        sizes = [max(1, each.width() - lack // len(beside)) for each in beside]
+        window.resizeDocks([dock, *beside], [width, *sizes], Qt.Orientation.Horizontal)
 
 
 def arrange(window: QMainWindow, docks: Mapping[str, QDockWidget]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import QObject, QTimer
 
 from ..compiler.units import Unit
+from ..graphs import Diagnostic
 from .graph_editor import GraphEditor
 from .open_project import MANY_NODES, OpenProject
 from .play.constants import constants_of
@@ -21,6 +22,7 @@ class Playing(QObject):
         self._project, self._tabs = project, tabs
         self._sent: object = None
         self._live: Mapping[str, Live] = {}
+        self._tried: Mapping[str, Live] = {}  # which is shown in place of the game's
         self._constants: tuple[Unit | None, dict[str, str]] = None, {}
         self.player = Player(project.root, self)
         self.player.faulted.connect(project.add_run_fault)
@@ -37,6 +39,18 @@ class Playing(QObject):
         self._project.clear_run_faults()
         self._sent = self._all_code()
         self.player.play(self._project.unsaved_texts())
+
+    def show_trial(self, live: Mapping[str, Live]) -> None:
+        """Lights the graphs that are being tried alone."""
+        if live is not self._tried and (live or self._tried):
+            self._tried = live
+            self._show_live()
+
+    def add_fault(self, fault: Diagnostic) -> None:
+        """Marks a fault of a graph that is being tried, until any code changes."""
+        if self.player.state == "stopped":
+            self._sent = self._all_code()
+        self._project.add_run_fault(fault)
 
     def constants(self, editor: GraphEditor) -> dict[str, str]:
         """The outputs of a graph that never change, as text, by `node.port`."""
@@ -74,9 +88,10 @@ class Playing(QObject):
 
     def _show_live(self) -> None:
         if editor := self._tabs.editor:
-            live = self._live.get(self._project.unit(editor.document.path).source)
+            source = self._project.unit(editor.document.path).source
+            live = self._tried.get(source) or self._live.get(source)
             editor.canvas.show_live(live)
-            editor.canvas.show_values(self._values(editor, live) if self._live else {})
+            editor.canvas.show_values(self._values(editor, live) if self._live or live else {})
 
     def _values(self, editor: GraphEditor, live: Live | None) -> dict[str, str]:
         values = dict(live.values) if live else {}

@@ -7,8 +7,9 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from . import remembered
+from .bench.panel import WIDTH, Bench
 from .commands import commands_of
-from .docks import arrange, make_docks
+from .docks import arrange, make_docks, widen
 from .files_keeper import Files
 from .going import go_to, open_paths, path_in_front
 from .inspector.panel import Inspector
@@ -55,6 +56,7 @@ class StudioWindow(QMainWindow):
         self.finder = Find(project, self.tabs)
         self.inspector = Inspector(self.tabs)
         self.viewport = Viewport(self.playing.player, self)
+        self.bench = Bench(project, self.tabs, self.playing)
         self.problems = Problems(project, self.tabs)
         self.log = Log()
         self.code = CodeView(project, self.tabs)
@@ -65,6 +67,7 @@ class StudioWindow(QMainWindow):
             "Palette": self.node_palette,
             "Find": self.finder,
             "Viewport": self.viewport,
+            "Try": self.bench,
             "Generated Code": self.code,
             "Plot": self.plot,
             "Inspector": self.inspector,
@@ -108,6 +111,11 @@ class StudioWindow(QMainWindow):
         self.show_dock("Inspector")
         self.inspector.start_renaming()
 
+    def try_graph(self) -> None:
+        """Runs the graph in front alone."""
+        self.show_dock("Try")
+        self.bench.start()
+
     def new_graph(self, folder: Path | None = None) -> None:
         """Asks for a kind and a name, and opens the new graph."""
         dialog = NewGraphDialog(self, self.project, folder)
@@ -121,6 +129,7 @@ class StudioWindow(QMainWindow):
         if self.files.may_close():
             remembered.save_arrangement(self)
             self.playing.player.stop()
+            self.bench.trial.stop()
         else:
             self.project.recompile()
             event.ignore()
@@ -154,10 +163,18 @@ class StudioWindow(QMainWindow):
         self.browser.new_graph_requested.connect(self.new_graph)
         self.browser.new_type_requested.connect(self.menus.actions["New Node Type…"].trigger)
         self.browser.rename_requested.connect(self.refactoring.rename_file)
+        self.bench.trial.restarted.connect(lambda: widen(self, self.docks, "Try", WIDTH))
         self.problems.counted.connect(self._count_problems)
         self.playing.player.logged.connect(self.log.add)
         self.playing.player.faulted.connect(self.docks["Problems"].raise_)
         self.playing.player.state_changed.connect(self._refresh)
+        self.playing.player.state_changed.connect(self._reveal_game)
+
+    def _reveal_game(self, state: str) -> None:
+        if state == "playing" and self.docks["Try"] in self.tabifiedDockWidgets(
+            self.docks["Viewport"]
+        ):
+            self.docks["Viewport"].raise_()
 
     def _enter(self, name: str) -> None:
         if not self.refactoring.enter(name):

@@ -40,4 +40,13 @@ def commands(window: "StudioWindow") -> list[Command]:
         command("Pause", player.pause, "F6", "playing"),
         command("Step", player.step, "F10", "paused"),
         command("Stop", player.stop, "Shift+F5", "playing", "paused"),
+        on_graph(
+            window,
+            "Game",
+            "Try This Graph",
+            lambda editor: window.try_graph(),
+            ["F7"],
+            lambda editor: window.bench.candidate,
+            starts_group=True,
+        ),
     ]

@@ -5,10 +5,14 @@ from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
+    QAbstractButton,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLineEdit,
     QMenu,
+    QPushButton,
+    QSizePolicy,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -17,11 +21,11 @@ from PySide6.QtWidgets import (
 from ...nodes.ports import Port
 from .. import theme
 from ..icons import icon_button
-from ..plain_text import label, tooltip
+from ..plain_text import caption, label, tooltip
 from .fields import Field, TomlField, built_in_field
 from .line import FAULTY_LOOK, mark_faulty
 from .number_line import spelled
-from .rows import Action, Entry, Heading, Key, Row
+from .rows import Action, Buttons, Entry, Heading, Key, Row
 from .widgets import Widgets
 
 _LABEL_WIDTH, _ITEM_WIDTH, _BUTTON_WIDTH = 94, 18, 20
@@ -39,7 +43,7 @@ class Form(QWidget):
     def __init__(self, rows: Sequence[Row], as_toml: Collection[Key], widgets: Widgets) -> None:
         super().__init__()
         self.fields: dict[Key, Field] = {}
-        self.buttons: dict[str | Key, QToolButton] = {}
+        self.buttons: dict[str | Key, QAbstractButton] = {}
         self._labels: dict[Key, QLabel] = {}
         self._ends: dict[Key, int] = {}  # where each entry ends in the column
         self._marked: list[QLineEdit] = []
@@ -56,6 +60,8 @@ class Form(QWidget):
                 self._ends[row.key] = self._column.count()
             elif isinstance(row, Heading):
                 self._add_heading(index, row)
+            elif isinstance(row, Buttons):
+                self._add_buttons(index, row)
             else:
                 text = label(row.text, row.look, wrap=True)
                 text.setContentsMargins(0, 0, 0, 6)
@@ -108,6 +114,18 @@ class Form(QWidget):
         for action in heading.actions:
             line.addWidget(self._button(index, action, action.name))
         self._column.addLayout(line)
+
+    def _add_buttons(self, index: int, row: Buttons) -> None:
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 3, 6, 0)
+        for number, action in enumerate(row.actions):
+            button = self.buttons[action.name] = QPushButton(caption(action.name))
+            button.setStyleSheet("QPushButton { padding: 4px 2px }")
+            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            button.setToolTip(tooltip(action.name))
+            button.clicked.connect(lambda _=False, action=action: self._run(index, action))
+            grid.addWidget(button, *divmod(number, 2))
+        self._column.addLayout(grid)
 
     def _add_entry(self, index: int, entry: Entry, field_class: type[Field]) -> None:
         key, width = entry.key, _ITEM_WIDTH if entry.is_item else _LABEL_WIDTH
@@ -170,7 +188,7 @@ class Form(QWidget):
             focus.clearFocus()  # which enters what is half typed
             focus.setFocus()
         row = self._rows[index]
-        if isinstance(row, Entry | Heading) and not self.isHidden():
+        if isinstance(row, Entry | Heading | Buttons) and not self.isHidden():
             row.actions[row.actions.index(action)].run()
 
 

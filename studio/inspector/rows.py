@@ -60,6 +60,13 @@ class Heading:
 
 
 @dataclass(frozen=True)
+class Buttons:
+    """Actions as buttons with their names on them, two to a line."""
+
+    actions: tuple[Action, ...]
+
+
+@dataclass(frozen=True)
 class Entry:
     """One value of one or more nodes. `write` takes a new one, or None to remove it."""
 
@@ -83,4 +90,4 @@ class Entry:
         return any(each != self.values[0] for each in self.values[1:])
 
 
-Row = Note | Heading | Entry
+Row = Note | Heading | Buttons | Entry

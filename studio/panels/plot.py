@@ -92,7 +92,7 @@ class Plot(QWidget):
         """The graph source, key and name of each number that the game reports of some boxes."""
         unit, constants = editor.project.unit(editor.document.path), self._playing.constants(editor)
         for box in (editor.diagram.boxes[name] for name in names if name in editor.diagram.boxes):
-            owner = "variables" if (box.name, unit.kind) == ("inputs", "statechart") else box.name
+            owner = "variables" if box.name == "inputs" and unit.interface.exits else box.name
             is_boundary = box.name in ("inputs", "variables")
             if is_boundary:
                 ports = getattr(unit.interface, box.name)

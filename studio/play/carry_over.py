@@ -69,8 +69,8 @@ def _carry_graphs(game: Game, before: Game, after: Game, new: Game) -> list[str]
     }
     added = new.graphs.keys() - kept.keys()
     new._pending = game._pending + [each for each in new._pending if each.sender in added]
-    for name, (running, *starts, graph) in kept.items():
-        state = Refit(name, *starts, graph, notes).of(saved_state(running, name, notes))
+    for name, (running, old, edited, graph) in kept.items():
+        state = Refit(name, old, edited, graph, notes).of(saved_state(running, name, notes))
         for change in graph._plan_load(state):
             change()
         graph.context._agent.draws = dict(running.context._agent.draws)

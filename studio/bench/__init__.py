@@ -1,0 +1,1 @@
+"""The Try dock, which runs one graph alone, in a process of its own."""

@@ -1,0 +1,172 @@
+"""The Try dock's two forms, made of the inspector's rows: events to send, and values to set."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea
+
+from ...compiler.dataflow.events import name_fault
+from ...compiler.report import Problem
+from ...nodes.port_types import STR, VEC3
+from ...nodes.ports import Port
+from ..diagram.values import default_of
+from ..inspector.form import Form
+from ..inspector.rows import Action, Buttons, Entry, Heading, Note, Part, Row
+from ..inspector.widgets import Widgets
+from .planning import Plan, as_plain
+from .trial import Sight, Trial
+
+_OTHER = Port("event", STR, doc="Type any event's name, and press Enter to send it.")
+_OBJECT = Port("object", STR, doc="Type a path. If there is no such object, one stands in.")
+
+
+class LiveForm(QScrollArea):
+    """A form whose edits, and drags on the way, go straight to their rows' `write`."""
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._widgets = Widgets()
+        self._shown: object = None
+        self._undrag: tuple[Entry, Any] | None = None
+        self.form = Form([], (), self._widgets)
+
+    def show_rows(self, rows: Sequence[Row]) -> None:
+        """Keeps its widgets if it can, and leaves them alone if no value has changed."""
+        shown = list(rows), repr([row.values for row in rows if isinstance(row, Entry)])
+        if shown == self._shown:
+            return
+        self._shown = shown
+        if self.form.can_show(rows, ()):
+            self.form.show_values(rows)
+            return
+        if old := self.takeWidget():  # one of its own signals may be why it is being replaced
+            old.blockSignals(True)
+            old.setParent(self)
+            old.hide()
+            old.deleteLater()
+        self.form = Form(rows, (), self._widgets)
+        self.form.edited.connect(self._enter)
+        self.form.dragged.connect(self._drag)
+        self.form.cancelled.connect(lambda: self._undrag and self._enter(*self._undrag))
+        self.setWidget(self.form)
+
+    def _drag(self, entry: Entry, value: Any) -> None:
+        self._undrag = self._undrag or (entry, entry.values[0])
+        self._write(entry, value)
+
+    def _enter(self, entry: Entry, value: Any) -> None:
+        self._undrag = None
+        self._write(entry, value)
+
+    def _write(self, entry: Entry, value: Any) -> None:
+        try:
+            entry.write(value.put_in(entry.values[0]) if isinstance(value, Part) else value)
+        except (Problem, ValueError) as problem:  # a user's dataclass may raise the second
+            self.form.refuse(entry.key, str(problem)[:1].upper() + str(problem)[1:])
+
+
+class EventsForm(LiveForm):
+    """A button for each event that the graph hears, with the fields of its payload."""
+
+    def __init__(self, trial: Trial) -> None:
+        super().__init__()
+        self._trial = trial
+        self._fields: dict[tuple[str, str, str], Any] = {}  # by event, field and type
+
+    def refresh(self) -> None:
+        """Follows the graph."""
+        if plan := self._trial.plan:
+            self.show_rows(list(self._rows(plan)))
+
+    def _rows(self, plan: Plan) -> Iterator[Row]:
+        def button(event: str) -> Action:
+            return Action(event, functools.partial(self._send, event))
+
+        # The fields of a key press are seldom of interest.
+        detailed = {e: ports for e, ports in plan.events.items() if ports and e[:6] != "input."}
+        yield Heading("Events")
+        if plain := [event for event in plan.events if event not in detailed]:
+            yield Buttons(tuple(map(button, plain)))
+        for event, ports in detailed.items():
+            yield Buttons((button(event),))
+            for name, port in ports.items():
+                key = event, name, str(port.type)
+                value = self._fields.get(key, default_of(port))
+                yield Entry(key, name, port, (value,), functools.partial(self._keep, key, port))
+        yield Entry(
+            ("other",), "other event", _OTHER, ("",), self._send_typed, False, starts_group=True
+        )
+
+    def _keep(self, key: tuple[str, str, str], port: Port, value: Any) -> None:
+        as_plain(value, port)
+        self._fields[key] = value
+        self.refresh()
+
+    def _send(self, event: str) -> None:
+        ports = self._trial.plan.events.get(event, {}) if self._trial.plan else {}
+        payload = (
+            {"name": event.split(".", 2)[2]}
+            if event[:6] == "input." and event.count(".") > 1
+            else {}
+        )
+        for name, port in ports.items():
+            if (key := (event, name, str(port.type))) in self._fields:
+                payload[name] = as_plain(self._fields[key], port)
+        self._trial.order("send", event=event, payload=payload)
+
+    def _send_typed(self, text: str) -> None:
+        if fault := name_fault(text.strip()):
+            raise Problem(fault)
+        self._send(text.strip())
+        self._shown = None
+        self.refresh()
+
+
+class ValuesForm(LiveForm):
+    """The graph's inputs and variables, and where objects are."""
+
+    def __init__(self, trial: Trial) -> None:
+        super().__init__()
+        self._trial = trial
+
+    def refresh(self) -> None:
+        """Follows the graph."""
+        if (plan := self._trial.plan) and (sight := self._trial.sight):
+            self.show_rows(list(self._rows(plan, sight)))
+
+    def _rows(self, plan: Plan, sight: Sight) -> Iterator[Row]:
+        for title, ports in (("Variables", plan.variables), ("Inputs", plan.inputs)):
+            if ports:
+                yield Heading(title)
+            for name, port in ports.items():
+                value, write = _short(sight.variables.get(name)), functools.partial(self._set, port)
+                yield Entry(("variables", name), name, port, (value,), write)
+        if not (plan.variables or plan.inputs):
+            yield Note("It has no variables or inputs.")
+        yield Heading("Objects")
+        for path, position in sight.objects.items():
+            port, write = Port(path, VEC3, doc="Where it is."), functools.partial(self._move, path)
+            yield Entry(("objects", path), path, port, (_short(position),), write)
+        yield Entry(("other",), "other object", _OBJECT, ("",), self._add, False)
+
+    def _set(self, port: Port, value: Any) -> None:
+        self._trial.set(port.name, as_plain(value, port))
+
+    def _move(self, path: str, position: Any) -> None:
+        self._trial.order("move", path=path, position=as_plain(position, Port(path, VEC3)))
+
+    def _add(self, text: str) -> None:
+        if not all(part.strip() for part in text.split("/")):
+            raise Problem("a path is names with slashes between them, such as tower/lamp.")
+        self._shown = None
+        self._trial.add_object(text.strip())
+
+
+def _short(value: Any) -> Any:
+    """With few enough digits to read while it changes."""
+    if isinstance(value, list):
+        return list(map(_short, value))
+    return float(f"{value:.7g}") if isinstance(value, float) else value

@@ -1,0 +1,109 @@
+"""What the studio works out about a graph before it is tried."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ...compiler.expressions.folding import value_of
+from ...compiler.expressions.literals import checked, literal, zero
+from ...compiler.report import Problem
+from ...compiler.stamps import Stamp
+from ...compiler.units import Unit, with_subgraphs
+from ...compiler.workspace import Workspace
+from ...graphs import GraphError, GraphFile
+from ...graphs.model import items_of, split_reference
+from ...nodes.ports import Port
+from ...runtime import Clock
+from ...runtime.events import ANY_EVENT, EVERYONE, SELF
+from ...runtime.plain_data import to_plain
+from ..inspector.scopes import events_of
+from ..play.building import Build, build_of
+
+
+class Plan(NamedTuple):
+    """A build, what the child needs to stage it, and what there is to press and to set."""
+
+    build: Build
+    order: dict[str, Any]
+    inputs: dict[str, Port]
+    variables: dict[str, Port]
+    events: dict[str, dict[str, Port]]  # those that it hears, and their fields
+
+
+def scene_of(workspace: Workspace) -> Unit | None:
+    """The project's start scene, if it names one."""
+    if (project := workspace.project) and project.scene:
+        with contextlib.suppress(Problem):
+            unit = workspace.subgraph(project.scene, project.file.path)
+            return unit if unit.kind in ("scene", "") else None
+    return None
+
+
+def plan_of(workspace: Workspace, unit: Unit, scene: Unit | None) -> Plan:
+    """Raises `GraphError`."""
+    build, interface = build_of(workspace, unit, *filter(None, [scene])), unit.interface
+    if not interface.exits:
+        raise GraphError.at(unit.path, f"a {unit.kind} graph doesn't run in time.")
+    graphs = {each: workspace.graph(each.path) for each in with_subgraphs([unit])}
+    options = workspace.project.options if workspace.project else {}
+    order = {
+        "root": str(build.root),
+        "stamp": build.stamp,
+        "scene": scene and Stamp(scene.module, scene.class_name, workspace.package),
+        "tick_rate": options.get("tick_rate", Clock().rate),
+        "prefabs": {prefab.source: prefab.module for each in graphs for prefab in each.prefabs},
+        "keywords": interface.keywords,
+        "zeros": _zeros(interface.inputs),
+        "named": sorted({path for each in graphs.items() for path in _objects_named(*each)}),
+    }
+    known = [events_of(workspace, graph) for graph in graphs.values()]
+    heard = {*interface.events, *(name for each in graphs.items() for name in _awaited(*each))}
+    # `hurt` also hears `hurt.fire`, if there is such a thing. The chart raises `done.` by itself.
+    heard |= {
+        name for each in known for name in each if name.startswith(tuple(f"{h}." for h in heard))
+    }
+    events = {
+        name: {key: field.port for each in known for key, field in each.fields_of(name).items()}
+        for name in sorted(heard - {ANY_EVENT})
+        if not name.startswith("done.state")
+    }
+    return Plan(build, order, interface.inputs, interface.variables, events)
+
+
+def as_plain(written: Any, port: Port) -> Any:
+    """A value as a file writes it, as the child takes it. Raises `Problem`."""
+    if written is None:
+        return to_plain(value_of(zero(port.type)), port.name)
+    return to_plain(value_of(checked(literal(written, port.type), port)), port.name)
+
+
+def _zeros(inputs: dict[str, Port]) -> dict[str, Any]:
+    zeros = {}
+    for name in (name for name, port in inputs.items() if port.required):
+        with contextlib.suppress(Problem, ValueError):  # starting will say that it is missing
+            zeros[name] = as_plain(None, inputs[name])
+    return zeros
+
+
+def _referred(unit: Unit, graph: GraphFile, sort: str) -> Iterator[tuple[str, Any]]:
+    for name, node_type in unit.nodes.items():
+        for key in (key for key, port in node_type.inputs.items() if port.refers == sort):
+            yield from ((name, each) for _, each in items_of(graph.nodes[name].keys.get(key), ()))
+
+
+def _awaited(unit: Unit, graph: GraphFile) -> Iterator[str]:
+    """The events that actions wait for, which are not always listened for."""
+    for node, written in _referred(unit, graph, "event"):
+        if isinstance(written, str) and graph.nodes[node].type not in ("event.send", "event.raise"):
+            yield written.removesuffix(".*")
+
+
+def _objects_named(unit: Unit, graph: GraphFile) -> Iterator[str]:
+    """The paths on ports, and the defaults of the inputs and variables that are wired to those."""
+    declared = unit.interface.inputs | unit.interface.variables
+    for _, written in _referred(unit, graph, "object"):
+        if isinstance(written, dict):
+            name = written.get("expr") or split_reference(str(written.get("from")))[1]
+            written = declared[name].default if name in declared else None
+        if isinstance(written, str) and written not in ("", SELF, EVERYONE):
+            yield written

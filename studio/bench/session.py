@@ -1,0 +1,216 @@
+"""What the child does: obeys commands, lets time pass, and reports."""
+
+import contextlib
+import queue
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ...compiler.loading import import_build
+from ...compiler.stamps import Stamp
+from ...nodes.port_types import ANY
+from ...nodes.ports import Port
+from ...runtime import Actor, Game, SnapshotError, Vec3, trace
+from ...runtime.events import SELF, Event
+from ...runtime.graph import _state_of
+from ...runtime.loop import MAX_CATCH_UP
+from ...runtime.plain_data import from_plain
+from ..diagram.values import default_of
+from ..play.carry_over import carry_over
+from ..play.checkpoint import Checkpoint
+from ..play.faults import quiet, report_error
+from ..play.live import Watcher
+from .journal import Journal
+from .stage import Stage
+
+PERIOD = 1 / 30  # between reports, while time passes
+MAX_OBJECTS = 12
+Command = dict[str, Any]
+
+
+class Session:
+    """One graph, through its reloads and restarts. Whatever ends in an error is taken back."""
+
+    _stage: Stage
+    _actor: Actor  # it outlasts its object
+
+    def __init__(self, commands: "queue.SimpleQueue[Command]", tell: Callable[..., None]) -> None:
+        self._commands, self._tell = commands, tell
+        self._game: Game | None = None
+        self._root = Path()
+        self._journal, self._watcher, self._checkpoint = Journal(), Watcher(), Checkpoint()
+        self._serial = 0
+        self._failure = ""  # why the last build isn't running
+        self._owed = 0.0  # ticks
+        self._played_to: float | None = None  # the real time, while it plays
+
+    def run(self) -> None:
+        """Never returns."""
+        while True:
+            patience = 0 if self._owed >= 1 else None if self._played_to is None else PERIOD
+            with contextlib.suppress(queue.Empty):
+                while True:
+                    self._obey(self._commands.get(timeout=patience))
+                    patience = 0
+            if self._game:
+                self._pass_time(self._game)
+            self._report()
+
+    def _obey(self, order: Command) -> None:
+        self._serial = order["serial"]
+        if order["do"] == "load":
+            self._load(order)
+        elif order["do"] == "pause":
+            self._pause()
+        elif self._game is None:
+            return
+        elif order["do"] == "play":
+            self._played_to = time.perf_counter()
+        elif order["do"] == "advance":
+            self._owed += order["ticks"]
+        else:
+            self._checkpoint.keep(self._game, is_changed=True)
+            with self._running(self._game):
+                self._act(self._game, order)
+            self._checkpoint.keep(self._game, is_changed=True)
+
+    def _act(self, game: Game, order: Command) -> None:
+        actor = self._actor
+        if order["do"] == "send":
+            actor._deliver(Event(order["event"], SELF, "", order["payload"]))
+            game.world._bury()
+        elif order["do"] == "move":
+            if thing := game.world.find(order["path"]):
+                game.world.move(thing, Vec3(order["position"]))
+        elif found := _state_of(type(actor)).get(("variables", order["name"])):
+            setattr(actor, found[0], from_plain(order["value"], found[1], order["name"]))
+            actor._rouse()
+
+    def _pause(self) -> None:
+        self._owed, self._played_to = 0.0, None
+
+    def _pass_time(self, game: Game) -> None:
+        now = time.perf_counter()
+        if self._played_to is not None:
+            if self._owed < 1:  # or it can't keep up
+                self._owed += min(now - self._played_to, MAX_CATCH_UP) * game.clock.rate
+            self._played_to = now
+        while self._owed >= 1 and time.perf_counter() < now + PERIOD:
+            self._owed -= 1
+            self._checkpoint.keep(game)
+            with self._running(game):
+                game.step()
+
+    @contextlib.contextmanager
+    def _running(self, game: Game) -> Iterator[None]:
+        tick = game.clock.tick
+        try:
+            with self._journal.open(), trace.listen(self._watcher.note):
+                yield
+        except BaseException as error:  # noqa: BLE001
+            self._fail(error)
+            self._pause()
+            with quiet():
+                self._checkpoint.go_back(game, tick)
+                if self._actor._is_stranded:  # it has state that no snapshot can hold
+                    self._take(*carry_over(game, game.settings))
+            self._actor = (self._game or game).graphs.get(self._stage.name, self._actor)
+
+    def _load(self, order: Command) -> None:
+        self._root, self._failure = Path(order["root"]), ""
+        if order["restart"]:
+            self._game, self._owed, self._watcher = None, 0.0, Watcher()
+        try:
+            stage = self._stage_of(order)
+            settings = stage.settings(order["tick_rate"])
+            if self._game and stage.home == self._stage.home:
+                with quiet():
+                    game, notes = carry_over(self._game, settings)
+                known = self._stage.stand_ins
+            else:
+                self._journal.is_own = lambda agent: agent == stage.name
+                with self._journal.open(), trace.listen(self._watcher.note):
+                    game = self._journal.game_class()(settings, self._root, order["seed"])
+                notes, known = [], []
+        except BaseException as error:  # noqa: BLE001
+            self._failure = self._fail(error)
+            return
+        new = (path for path in stage.stand_ins if path not in known)
+        self._stage, self._journal.is_own = stage, lambda agent: agent == stage.name
+        self._take(game, [*notes, *(f"There is no {path!r}, so one stands in." for path in new)])
+
+    def _take(self, game: Game, notes: list[str]) -> None:
+        self._game = game
+        if (actor := game.graphs.get(self._stage.name)) is None:  # it has destroyed its object
+            actor = self._stage.graph._dormant(game._context_of(game.world.add("/gone"), ""))
+        self._actor = actor
+        for note in notes:
+            self._journal.add(game.clock.tick, "note", note.replace(self._stage.name, "It", 1))
+
+    def _stage_of(self, order: Command) -> Stage:
+        folder, scene = Path(order["folder"]), order["scene"]
+        graph = import_build(folder, Stamp(*order["stamp"]), self._root)
+        self._journal.overhear(graph)
+
+        def arguments(values: dict[str, Any]) -> dict[str, Any]:
+            found = {}
+            for name in values.keys() & order["keywords"].keys():
+                with contextlib.suppress(SnapshotError):  # its type has been changed since
+                    annotation = _state_of(graph)["variables", name][1]
+                    found[order["keywords"][name]] = from_plain(values[name], annotation, name)
+            return found
+
+        return Stage(
+            graph,
+            scene and import_build(folder, Stamp(*scene), self._root),
+            inputs=arguments(order["inputs"]),
+            zeros=arguments(order["zeros"]),
+            **{key: order[key] for key in ("prefabs", "home", "named", "added")},
+        )
+
+    def _fail(self, error: BaseException) -> str:
+        """Tells of an error, after all that led to it."""
+
+        def tell(kind: str, **fields: Any) -> None:
+            if kind == "fault":
+                self._tell(kind, **fields)
+            else:
+                told.append(fields["text"])
+
+        told: list[str] = []
+        text = report_error(error, self._root, tell)
+        for line in [*told, text] if text.startswith("Node") else told:
+            self._journal.add(self._game.clock.tick if self._game else 0, "error", line)
+        return text
+
+    def _report(self) -> None:
+        playing = self._played_to is not None or self._owed >= 1
+        news = {"lines": self._journal.take(), "failure": self._failure, "playing": playing}
+        self._tell("report", serial=self._serial, **news, **self._sight())
+
+    def _sight(self) -> dict[str, Any]:
+        if (game := self._game) is None:
+            return {}
+        actor, stage, world = self._actor, self._stage, game.world
+        state = _state_of(type(actor))
+        things = filter(None, map(world.find, stage.shown[:MAX_OBJECTS]))
+        return {
+            "tick": game.clock.tick,
+            "graphs": self._watcher.report([actor]),
+            "states": actor.states,
+            "running": actor.running,
+            "finished": actor.finished,
+            "variables": {
+                name: _written(getattr(actor, attribute))
+                for (section, name), (attribute, _) in state.items()
+                if section == "variables"
+            },
+            "objects": {thing.path: _written(world.position(thing)) for thing in things},
+            "home": stage.home,
+            "homes": stage.homes,
+        }
+
+
+def _written(value: object) -> Any:
+    return default_of(Port("", ANY, value))

@@ -1,0 +1,82 @@
+"""The scene that a graph is tried in: the project's with no other graph, or an empty one."""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...runtime import Actor, GameObject, Place, Settings, Vec3
+from ...runtime.blueprints import Blueprint, Scene
+
+NEW_OBJECT, NO_SCENE = "/new", "/alone"  # no object's path starts with a slash
+_SPACING = 3.0
+
+
+@dataclass
+class Stage:
+    """`home` is the path of the graph's object, `NEW_OBJECT`, `NO_SCENE`, or empty for the best."""
+
+    graph: type[Actor]
+    scene: Scene | None
+    prefabs: Mapping[str, str]
+    home: str
+    named: Sequence[str]  # the objects that the graph names
+    added: Sequence[str]  # and those that the user has asked for
+    inputs: Mapping[str, Any] = field(default_factory=dict)  # which win over the scene's
+    zeros: Mapping[str, Any] = field(default_factory=dict)  # for the inputs with no default
+
+    def __post_init__(self) -> None:
+        self.name = ""  # of the graph in the game, once that has been made
+        self.shown: list[str] = []  # the paths of the objects that matter to it
+        self.stand_ins: list[str] = []
+        attachments = Blueprint(self.scene).attachments if self.scene else []
+        own = [each.owner.path for each in attachments if each.graph is self.graph]
+        driven = [*own, *(each.owner.path for each in attachments)]
+        self.homes = [*dict.fromkeys(driven), *[NEW_OBJECT] * bool(self.scene), NO_SCENE]
+        if self.home not in self.homes:
+            self.home = own[0] if own else NEW_OBJECT if self.scene else NO_SCENE
+
+    def settings(self, tick_rate: int) -> Settings:
+        """What a game of it starts from."""
+        members = {
+            "__module__": self.graph.__module__,  # beside which a game looks for the prefabs
+            "PREFABS": self.prefabs,
+            "__call__": lambda _, place: self._build(place),
+        }
+        scene: Any = type("Scene", (), members)
+        return Settings("", scene, lambda: print, tick_rate)
+
+    def _build(self, place: Place) -> None:
+        world, attachments = place._blueprint.world, place._blueprint.attachments
+        if self.scene and self.home != NO_SCENE:
+            self.scene()(place)
+        here = (each for each in attachments if each.owner.path == self.home)
+        own = next((each for each in here if each.graph is self.graph), None)
+        attachments.clear()
+        is_new = self.home in (NEW_OBJECT, NO_SCENE)
+        owner = world.find("self" if is_new else self.home) or world.add("self")
+        name, inputs = (own.name, own.inputs) if own else ("graph", {})
+        place.at(name, owner).attach(self.graph, **{**self.zeros, **inputs, **self.inputs})
+        self.name, self.shown, self.stand_ins = f"{owner.path}/{name}", [owner.path], []
+        for written in (*self.named, *self.added):
+            is_relative = written.startswith(".")
+            path = posixpath.normpath(posixpath.join(owner.path * is_relative, written))
+            if path.startswith((".", "/")):
+                continue
+            # One that the scene should have, and lacks, must fail here as it would in the game.
+            if written in self.added or self.home == NO_SCENE or (is_new and is_relative):
+                self._stand_in(place, path)
+            self.shown.append(path)
+        self.shown += [thing.path for thing in world.objects if thing.tags]
+        self.shown = [path for path in dict.fromkeys(self.shown) if world.find(path)]
+
+    def _stand_in(self, place: Place, path: str) -> GameObject:
+        """It is tagged with its own name, so that searches can find it too."""
+        above, _, name = path.rpartition("/")
+        if (thing := place._blueprint.world.find(path)) is None:
+            thing = place.at(name, self._stand_in(place, above) if above else None).add(tags=[name])
+            if not above:
+                outer = sum("/" not in each for each in self.stand_ins)
+                thing.position = Vec3(_SPACING * outer, 0, _SPACING)
+            self.stand_ins.append(path)
+        return thing
