@@ -9,7 +9,7 @@ import networkx as nx
 
 from ...compiler.dataflow.sorting import spelled
 from ...compiler.expressions.conversions import fits, widen
-from ...nodes.library import structure
+from ...nodes.library import rules, structure
 from ...nodes.node_types import RESULT, NodeType, declaration_of, node_type_of
 from ...nodes.port_types import ANY, FLOAT, INT, Generic, ListOf, Maybe, PortType, core
 from .model import Box, Diagram, End, Link, Socket
@@ -136,7 +136,7 @@ def _as_defined(definition: Any) -> NodeType:
 def _cycle(diagram: Diagram, source: str, target: str) -> list[str]:
     def passes_on(name: str) -> bool:
         node_type = diagram.boxes[name].node_type
-        is_delayed = node_type and node_type.definition is structure.previous
+        is_delayed = node_type and node_type.definition in (structure.previous, rules.fact)
         return not is_delayed and diagram.boxes[name].category not in ("action", "state", "branch")
 
     if not passes_on(target):
