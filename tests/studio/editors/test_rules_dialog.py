@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox
 
+from support.studio_hands import into, out
 from wirework.compiler.places import WIREWORK
 from wirework.studio.editors.rules.dialog import RulesDialog
 
@@ -64,6 +65,12 @@ def test_trying_an_input_explains_the_fact_and_edits_nothing(opened, qtbot):
     dialog.text.apply.click()
     qtbot.waitUntil(lambda: "'flee_rule_2': ZeroDivisionError" in why(), timeout=PATIENCE_MS)
     dialog.close()
+
+
+def test_the_canvas_lets_a_wire_close_a_cycle_of_facts(opened):
+    hands, dialog = opened
+    hands.editor.canvas.connected.emit(out("flee", "value"), into("flee_rule", "when"))
+    assert "if hungry and flee and not armed then flee" in dialog.text.area.toPlainText()
 
 
 def test_the_command_is_only_for_rules(studio, damage):

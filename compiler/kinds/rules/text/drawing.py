@@ -25,6 +25,7 @@ from .reading import Drawn, read_graph
 Table = dict[str, Any]
 
 _LONGEST_NAME = 40
+_PLACED_SINGLY = 10
 _SIGNS = {"<=": "at most", ">=": "at least", "==": "is", "!=": "is not", "<": "below", ">": "above"}
 _SIGNS |= {"+": "plus", "-": "minus", "*": "times", "/": "over"}
 
@@ -61,9 +62,9 @@ def redraw(edit: Edit, graph: GraphFile, text: str) -> None:
     for name in old.outputs:
         if name not in new.outputs:
             edit.unset(("outputs", name))
-    for name in graph.nodes.keys() - old.others:
-        if name not in after or after[name]["type"] != graph.nodes[name].type:
-            edit.remove_node(name)
+    owned = graph.nodes.keys() - old.others
+    kept = {name for name in owned & after.keys() if after[name]["type"] == graph.nodes[name].type}
+    _remove_nodes(edit, graph, owned - kept, owned)
     for name in old.inputs.keys() - new.inputs.keys():
         edit.remove_declaration("inputs", name)
     _change(edit, (), _present(doc=_tidy(old.doc)), _present(doc=new.doc))
@@ -73,14 +74,36 @@ def redraw(edit: Edit, graph: GraphFile, text: str) -> None:
                 edit.set(("inputs", name), _input(declared))
         else:
             _change(edit, ("inputs", name), _input(old.inputs[name]), _input(declared))
-    for name, table in after.items():
-        if edit.get(("nodes", name)) is None:
-            edit.add_node(name, table["type"], table)
-        else:
-            _change(edit, ("nodes", name), before.get(name, {}), table)
+    for name in sorted(kept):
+        _change(edit, ("nodes", name), before.get(name, {}), after[name])
+    _add_nodes(edit, {name: after[name] for name in sorted(after.keys() - kept)})
     for name in new.outputs:
         if name not in graph.outputs:
             edit.set(("outputs", name), {"from": name})
+
+
+def _remove_nodes(edit: Edit, graph: GraphFile, names: set[str], owned: set[str]) -> None:
+    """`remove_node` searches the whole file, which only wires that text doesn't own call for."""
+    foreign = (w for w in graph.wires() if w.location[0] != "nodes" or w.location[1] not in owned)
+    wired = {wire.node for wire in foreign if edit.get(wire.location) is not None}
+    wired.update(end for route in graph.routes for end in route[:2])
+    for name in sorted(names - wired):
+        edit.unset(("nodes", name))
+        edit.unset(("layout", name))
+    for name in sorted(names & wired):
+        edit.remove_node(name)
+
+
+def _add_nodes(edit: Edit, tables: dict[str, Table]) -> None:
+    """`add_node` sorts the file each time, so a flood of nodes is sorted once."""
+    was_sorted = (names := list(edit.get(("nodes",)) or ())) == sorted(names)
+    for count, (name, table) in enumerate(tables.items()):
+        if count < _PLACED_SINGLY:
+            edit.add_node(name, table["type"], table)
+        else:
+            edit.set(("nodes", name), tomlrt.Table.section(table))
+    if was_sorted and len(tables) > _PLACED_SINGLY:
+        edit.get(("nodes",)).sort(key=str)
 
 
 def _change(edit: Edit, location: Location, before: Table, after: Table) -> None:

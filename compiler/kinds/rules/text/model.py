@@ -1,7 +1,6 @@
 """What a text says, and what a graph says in the text's terms."""
 
 import ast
-import copy
 import unicodedata
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -33,7 +32,7 @@ class Formula:
 
     def text(self, spell: Callable[[str], str]) -> str:
         """As an expression, with a word for each source."""
-        return ast.unparse(_Spelling(spell).visit(copy.deepcopy(self.tree)))
+        return ast.unparse(_spelled(self.tree, spell))
 
     def sources(self) -> list[str]:
         """What it reads."""
@@ -64,17 +63,18 @@ def constant(value: Any) -> Formula:
     return Formula(ast.parse(ast.unparse(ast.Constant(value)), mode="eval").body)
 
 
-class _Spelling(ast.NodeTransformer):
-    def __init__(self, spell: Callable[[str], str]) -> None:
-        self._spell = spell
-
-    def visit_Source(self, node: Source) -> ast.Name:
-        return ast.Name(self._spell(node.id))
-
-    def visit_Constant(self, node: ast.Constant) -> ast.expr:
-        if isinstance(node.value, bool):
-            return ast.Name(str(node.value).lower())
-        return ast.Name(quoted(node.value)) if isinstance(node.value, str) else node
+def _spelled(part: Any, spell: Callable[[str], str]) -> Any:
+    """A copy of a tree, for `ast.unparse`, which prints whatever a `Name` holds."""
+    match part:
+        case Source():
+            return ast.Name(spell(part.id))
+        case ast.Constant(bool() | str() as value):
+            return ast.Name(quoted(value) if isinstance(value, str) else str(value).lower())
+        case list():
+            return [_spelled(each, spell) for each in part]
+        case ast.expr():
+            return type(part)(**{key: _spelled(each, spell) for key, each in ast.iter_fields(part)})
+    return part
 
 
 TRUE, FALSE = constant(True), constant(False)

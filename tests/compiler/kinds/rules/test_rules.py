@@ -182,6 +182,22 @@ def test_it_is_a_node_in_a_function_graph_and_eval_runs_it(typed, write, cli):
     assert result.out.splitlines() == ["action,weak,flee", "flee,true,true", "patrol,false,false"]
 
 
+def test_it_decides_a_statecharts_transition(typed, write):
+    typed(GUARD, "mind")
+    nodes = {
+        "mind": {"type": "mind.graph.toml", "health": wire("variables.health")},
+        "calm": {"type": "chart.state", "transitions": [{"if": wire("mind.flee"), "to": "away"}]},
+        "away": {"type": "chart.state"},
+    }
+    text = toml("statechart", initial="calm", variables={"health": 90.0}, nodes=nodes)
+    chart = load(write("chart.graph.toml", text))()
+    chart.advance(0.1)
+    assert chart.states == ["calm"]
+    chart.health = 10.0
+    chart.advance(0.1)
+    assert chart.states == ["away"]
+
+
 def test_a_debug_build_traces_facts_conditions_and_rules_in_order(typed):
     guard, records = load(typed(GUARD), debug=True)(), []
     with trace.listen(records.append):

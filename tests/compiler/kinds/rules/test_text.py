@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.graphs import faults
+from support.random_rules import random_rules
 from wirework.compiler.kinds.rules.text import graph_text, parse, print_rules, read_graph, redraw
 from wirework.graphs import Document, GraphError, GraphFile
 
@@ -49,8 +50,7 @@ def printed(graph):
         "If hungry and not armed and health ≤ 25, then action is “flee” (priority 2).",
         "when hungry && !armed && health<=25 -> action := 'flee' [priority: 2];",
         '1. if (hungry) and (not armed) and (health <= 25) then action == "flee" with priority 2',
-        "\r\n\tif hungry\r\n  and not armed and\r\n health <= 25\r\n\r\n"
-        'then action = "flee"\r\npriority 2',
+        '\tif hungry\r\n and not armed and\r\nhealth<=25\r\n\nthen action = "flee"\npriority 2',
         'priority 2: if hungry is true and armed = False and health =< 025: then action = "flee"',
         '- if\u00a0hungry and armed is not true and `health`<=25 then action = "flee", priority 2',
     ],
@@ -234,3 +234,13 @@ def test_a_changed_rule_keeps_its_place_and_what_is_unsaid_goes():
     graph = redrawn(lambda _: "if health < 25 then low").graph
     assert set(graph.nodes) == {"luck", "spare", "low", "low_rule", "health_below_25"}
     assert (set(graph.inputs), set(graph.outputs)) == ({"health"}, {"lucky", "low"})
+
+
+def test_typing_into_a_graph_gives_what_importing_gives():
+    document = Document(PATH, b'format = 1\nkind = "rules"\n')
+    for seed in range(5):
+        text = random_rules(seed).text()
+        with document.edit("Type") as edit:
+            redraw(edit, document.graph, text)
+        assert tomllib.loads(document.text) == tomllib.loads(graph_of(text))
+        assert list(document.graph.nodes) == sorted(document.graph.nodes)
