@@ -15,6 +15,7 @@ from .events import Event
 from .graph import Graph
 from .maths import Color, Quat, Vec2, Vec3, copied, divided
 from .nested import Nested
+from .nfa import Nfa
 from .outline import State
 from .protocols import Movement, Positions
 from .rules import Explanation, Rule, Rules
@@ -52,6 +53,7 @@ __all__ = [
     "Graph",
     "Movement",
     "Nested",
+    "Nfa",
     "Place",
     "Positions",
     "Quat",
