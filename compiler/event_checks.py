@@ -11,7 +11,7 @@ from ..runtime.events import ANY_EVENT, BUILT_IN, descriptor, descriptors
 from ..runtime.input import NAMES
 from .places import node_files
 from .refactoring.mentions import mentions
-from .units import Unit, with_subgraphs
+from .units import Unit
 from .workspace import Workspace
 
 Role = Literal["sends", "raises", "hears", "unknown"]
@@ -48,11 +48,11 @@ def unanswered_events(workspace: Workspace, units: Iterable[Unit]) -> list[Diagn
 
     With no project, whoever loads a graph may send or hear anything, so only slips are reported.
     """
-    actors = [unit for unit in with_subgraphs(units) if unit.code and unit.interface.exits]
+    actors = [unit for unit in workspace.with_used(units) if unit.code and unit.interface.exits]
     if not actors:
         return []
     others = map(workspace.compile, workspace.graphs) if workspace.project else ()
-    known, uses = _survey(workspace, with_subgraphs([*actors, *others]))
+    known, uses = _survey(workspace, workspace.with_used([*actors, *others]))
     return [
         graph.toml.diagnostic(location, message, "warning")
         for unit, (graph, own) in uses.items()

@@ -71,10 +71,11 @@ def matching(offers: Iterable[Offer], query: str) -> list[Offer]:
     words = query.casefold().split()
     whole = "_".join(words)
 
-    def rank(offer: Offer) -> tuple[bool, ...]:
+    def rank(offer: Offer) -> tuple[int, ...]:
         name, type_name = offer.name.casefold(), offer.type.casefold()
         is_exact = whole in (name, type_name) or ".".join(words) == type_name
-        return not is_exact, not name.startswith(whole), not all(w in type_name for w in words)
+        is_in_name = all(word in type_name for word in words)
+        return not is_exact, is_exact * len(type_name), not name.startswith(whole), not is_in_name
 
     found = [o for o in offers if all(w in f"{o.type} {o.doc}".casefold() for w in words)]
     if not words:

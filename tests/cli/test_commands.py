@@ -159,12 +159,10 @@ def test_an_error_in_the_users_own_python_prints_its_traceback(cli, game):
 
 
 def test_simulate_prints_the_states_at_the_start_and_after_each_step(cli):
-    result = cli(
-        "simulate", OUTPOST / "graphs/guard.graph.toml", "dismissed", "+3.9", "alarn", "+0.1"
-    )
+    result = cli("simulate", GUARD, "saw_player", "lost_player", "+4.9", "diedd", "+0.1")
     states = [json.loads(line)["states"] for line in result.out.splitlines()]
-    assert states == [["walking"], ["resting"], ["resting"], ["resting"], ["walking"]]
-    assert result.code == 0 and "Did you mean 'alarm'?" in result.err
+    assert states == [["patrol"], ["chase"], ["search"], ["search"], ["search"], ["patrol"]]
+    assert result.code == 0 and "Did you mean 'died'?" in result.err
 
 
 GUARD = OUTPOST / "graphs/guard.graph.toml"

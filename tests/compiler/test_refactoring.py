@@ -1,12 +1,11 @@
 import os
-import shutil
-from pathlib import Path
 
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from support.graphs import faults, toml, wire
+from support.projects import create_watch
 from support.random_graphs import ROWS, graphs, written
 from wirework.compiler import GraphError, load, load_game, refactoring
 from wirework.compiler.workspace import Workspace
@@ -15,9 +14,7 @@ from wirework.graphs import EditError, GraphFile
 
 @pytest.fixture
 def outpost(tmp_path):
-    source = Path(__file__).parents[2] / "examples/outpost"
-    skipped = shutil.ignore_patterns("build", "art", "__pycache__")
-    return shutil.copytree(source, tmp_path / "outpost", ignore=skipped)
+    return create_watch(tmp_path / "outpost")
 
 
 def contents(folder):

@@ -45,6 +45,7 @@ def studio(qtbot, qapp):
     yield open_path
     for window in windows:
         window.playing.player.stop()
+        window.bench.trial.stop()
         window.hide()  # closing would ask about unsaved work
         window.deleteLater()
     qtbot.wait(1)

@@ -329,7 +329,7 @@ def test_a_wire_is_followed_and_cut(studio, damage):
 
 
 def test_transitions_and_the_names_of_a_project(studio, example):
-    root = example("outpost")
+    root = example("watch")
     hands = studio(root)
     hands.canvas.select(["look_about"])
     trigger(hands.field("transitions", 0, "on").menu, "alarm")

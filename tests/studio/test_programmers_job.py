@@ -116,7 +116,7 @@ def test_two_agents_dont_share_a_cooldown_and_a_bad_definition_is_marked(
 
 @pytest.mark.parametrize("is_own_file", [False, True])
 def test_a_typo_in_a_shader_is_marked_on_its_line(studio, example, qtbot, is_own_file):
-    root = example("outpost")
+    root = example("watch")
     path = create(root, "post.grey", "Render pass", built_in())
     if is_own_file:
         head, shader, tail = path.read_text().split('"""', 2)

@@ -11,7 +11,7 @@ from wirework.studio.open_project import OpenProject
 
 @pytest.fixture
 def project(qapp, example):
-    return OpenProject(example("outpost"))
+    return OpenProject(example("watch"))
 
 
 def units(project, of=OpenProject.unit):

@@ -25,7 +25,7 @@ def edited(studio, damage):
 
 
 def test_each_document_has_its_own_undo(studio, example):
-    root = example("outpost")
+    root = example("watch")
     hands = studio(root)
     guard, browser = hands.document, hands.window.browser
     hands.click("pause")
@@ -40,7 +40,7 @@ def test_each_document_has_its_own_undo(studio, example):
 
 
 def test_a_problem_is_listed_marked_and_leads_to_its_node(studio, example, qtbot):
-    root = example("outpost")
+    root = example("watch")
     dusk = root / "graphs/dusk.graph.toml"
     dusk.write_text(dusk.read_text().replace('"opaque.color"', '"nothing"'))
     hands = studio(root)

@@ -21,7 +21,7 @@ AREA = Qt.DockWidgetArea
 
 @pytest.fixture
 def outpost(studio, example):
-    return studio(example("outpost"))
+    return studio(example("watch"))
 
 
 @pytest.fixture
@@ -72,7 +72,7 @@ def test_the_window_is_usable_on_a_small_screen(outpost):
 
 
 def test_each_project_remembers_its_tabs_even_after_a_crash(studio, example, tmp_path):
-    root = example("outpost")
+    root = example("watch")
     hands = studio(root)
     browser, tabs = hands.window.browser, hands.window.tabs
     for name in ("nodes/walking.py", "graphs/pace.graph.toml", "graphs/guard.graph.toml"):

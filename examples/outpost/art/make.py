@@ -18,6 +18,8 @@ MODELS = (
     land.rocks,
     land.tree,
     people.guard,
+    people.intruder,
+    people.sword,
     props.barrel,
     props.brazier,
     props.crate,

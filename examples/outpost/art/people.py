@@ -4,6 +4,7 @@ from paints import GOLD, LIVERY, TIMBER
 from shapes import METAL, Shape
 
 STEEL, SKIN, LEATHER, HOSE, DARK = "#d5dbe3", "#e8b08a", "#553826", "#3a4560", "#26202a"
+CLOAK = "#2f7d5b"
 
 
 def guard() -> Shape:
@@ -51,4 +52,34 @@ def guard() -> Shape:
     shape.turned([(0.31, 0.02), (0.31, 0.06)], 10, GOLD, METAL, **shield)
     shape.turned([(0.27, 0.06), (0.1, 0.1)], 10, LIVERY, **shield)
     shape.turned([(0.09, 0.09), (0.06, 0.14), (0, 0.16)], 8, STEEL, METAL, **shield)
+    return shape
+
+
+def intruder() -> Shape:
+    """The player: 1.75 m tall, hooded and cloaked, with his right hand held out for a sword."""
+    shape, slim = Shape(), (1, 1, 0.75)
+    for side in (-1, 1):
+        x = 0.11 * side
+        shape.box((0.15, 0.1, 0.28), (x, 0, 0.045), DARK, taper=0.85)
+        shape.turned([(0.07, 0.08), (0.1, 0.75)], 6, LEATHER, at=(x, 0, 0))
+        elbow, hand = (0.32 * side, 1.06, -0.02), (0.3 * side, 1.0, 0.2)
+        shape.beam((0.24 * side, 1.32, 0), elbow, 0.12, CLOAK)
+        shape.beam(elbow, hand, 0.1, LEATHER)
+        shape.turned([(0.04, -0.06), (0.065, 0), (0.04, 0.06)], 6, SKIN, at=hand)
+        shape.box((0.035, 0.035, 0.02), (0.055 * side, 1.54, 0.15), DARK)
+    shape.turned([(0.33, 0.5), (0.22, 0.95), (0.27, 1.3), (0.12, 1.43)], 8, CLOAK, stretch=slim)
+    shape.turned([(0.235, 0.92), (0.235, 0.99)], 8, DARK, stretch=slim)
+    shape.turned([(0.09, 1.42), (0.125, 1.48), (0.125, 1.62)], 8, SKIN, at=(0, 0, 0.04))
+    hood = [(0.2, 1.36), (0.17, 1.5), (0.17, 1.64), (0.09, 1.75), (0, 1.8)]
+    shape.turned(hood, 8, CLOAK, at=(0, 0, -0.045))
+    return shape
+
+
+def sword() -> Shape:
+    """It points along +Z, with the origin in the middle of its grip."""
+    shape, forward = Shape(), (90, 0, 0)
+    shape.turned([(0.035, -0.14), (0.022, -0.1), (0.022, 0.1)], 6, LEATHER, turn=forward)
+    shape.beam((-0.14, 0, 0.11), (0.14, 0, 0.11), 0.04, GOLD, METAL)
+    blade = [(0.06, 0.13), (0.05, 0.95), (0, 1.12)]
+    shape.turned(blade, 4, STEEL, METAL, turn=forward, stretch=(1, 1, 0.3))
     return shape

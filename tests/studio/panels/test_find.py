@@ -60,7 +60,7 @@ def search(hands, qtbot, keys, text):
 
 
 def test_a_click_goes_to_a_node_in_a_closed_graph(studio, example, qtbot):
-    hands = studio(root := example("outpost"))
+    hands = studio(root := example("watch"))
     finder = search(hands, qtbot, "Ctrl+Shift+F", "freshness")
     click_item(finder.results, finder.items[0])
     assert hands.document.path == root / "graphs/pace.graph.toml"
@@ -68,7 +68,7 @@ def test_a_click_goes_to_a_node_in_a_closed_graph(studio, example, qtbot):
 
 
 def test_unsaved_text_is_found_in_graphs_and_scripts(studio, example, qtbot):
-    hands = studio(root := example("outpost"))
+    hands = studio(root := example("watch"))
     guard = hands.editor
     guard.apply("Doc", lambda changes: changes.edit.set(("nodes", "pause", "doc"), "zebra"))
     hands.window.tabs.open_script(script := root / "nodes/walking.py", 3)
@@ -84,7 +84,7 @@ def test_unsaved_text_is_found_in_graphs_and_scripts(studio, example, qtbot):
 
 
 def test_find_keeps_to_the_file_in_front(studio, example, qtbot):
-    hands = studio(example("outpost"))
+    hands = studio(example("watch"))
     finder = search(hands, qtbot, "Ctrl+F", "stamina")
     assert {match.path for match in finder.found} == {hands.document.path}
     hands.press("Ctrl+Shift+F")

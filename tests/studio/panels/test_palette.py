@@ -19,7 +19,7 @@ def wobble(depth: Annotated[float, Range(0, 2), "How <i>far</i>."] = 0.25) -> fl
 
 @pytest.fixture
 def hands(studio, example):
-    return studio(example("outpost"))
+    return studio(example("watch"))
 
 
 def types_in(hands):

@@ -22,7 +22,7 @@ PACE, GUARD = "graphs/pace.graph.toml", "graphs/guard.graph.toml"
 
 @pytest.fixture
 def root(example):
-    root = example("outpost").resolve()
+    root = example("watch").resolve()
     guard = root / GUARD  # as Notepad saves it
     guard.write_bytes(codecs.BOM_UTF8 + guard.read_bytes().replace(b"\n", b"\r\n"))
     return root

@@ -97,7 +97,7 @@ def test_escape_collapses_nothing(studio, damage):
 
 
 def test_states_are_refused_before_a_name_is_asked_for(studio, example):
-    hands, said = studio(example("outpost") / "graphs/guard.graph.toml"), []
+    hands, said = studio(example("watch") / "graphs/guard.graph.toml"), []
     hands.editor.refused.connect(said.append)
     select(hands, "resting")
     hands.press("Ctrl+G")
@@ -105,7 +105,7 @@ def test_states_are_refused_before_a_name_is_asked_for(studio, example):
 
 
 def test_breadcrumbs_lead_from_a_scene_through_its_chart_and_back(studio, example):
-    hands = studio(example("outpost") / "scenes/yard.scene.toml")
+    hands = studio(example("watch") / "scenes/yard.scene.toml")
     double_click(hands, "brain")
     double_click(hands, "pace")
     assert hands.document.path.name == "pace.graph.toml"
@@ -142,7 +142,7 @@ def test_nest_subgraphs_delete_the_outer_one_undo_and_save(studio, damage):
 
 
 def test_an_artist_collapses_passes_exposes_a_port_and_reuses_them(studio, example, cli):
-    root = example("outpost")
+    root = example("watch")
     shutil.copy(root / "graphs/dusk.graph.toml", root / "graphs/noon.graph.toml")
     hands = studio(root / "graphs/dusk.graph.toml")
     assert collapse(hands, "Lit", "sky", "sun", "opaque") == ""

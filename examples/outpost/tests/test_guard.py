@@ -1,0 +1,93 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from wirework.compiler import load, load_game
+from wirework.runtime import Vec3
+
+PROJECT = Path(__file__).parents[1]
+
+
+@pytest.fixture
+def game():
+    return load_game(PROJECT)
+
+
+def story(game, seconds):
+    """The states that the guard passes through."""
+    brain = game.graphs["guard/brain"]
+    seen = list(brain.states)
+    for _ in range(round(seconds * 60)):
+        game.step()
+        seen += [state for state in brain.states if state != seen[-1]]
+    return seen
+
+
+def click(game):
+    game.send("input.press.mouse_left")
+    game.send("input.release.mouse_left")
+
+
+def test_left_alone_he_walks_his_round(game):
+    assert story(game, 14 + 2) == ["patrol"]  # 28 m at 2 m/s, and 4 m of the next round
+    assert tuple(game.world.find("guard").position) == pytest.approx((0, 0, -3), abs=0.1)
+
+
+def test_he_chases_and_attacks_a_player_who_comes_near(game):
+    game.world.find("player").position = Vec3(1, 0, -1)
+    assert story(game, 2.0) == ["patrol", "chase", "attack"]
+
+
+def test_he_searches_where_he_last_saw_the_player_and_gives_up_after_five_seconds():
+    guard = load(PROJECT / "graphs/guard.graph.toml")()
+    guard.send("saw_player")
+    guard.send("lost_player", position=Vec3(3, 0, 4))
+    guard.advance(4.99)
+    assert guard.states == ["search"]
+    assert tuple(guard.context.object.position) == pytest.approx((3, 0, 4))
+    guard.advance(0.01)
+    assert guard.states == ["patrol"]
+
+
+def test_the_player_outruns_him(game):
+    game.world.find("player").position = Vec3(-1, 0, -1)
+    game.send("input.press.s")
+    assert story(game, 10.0) == ["patrol", "chase", "search", "patrol"]
+
+
+def test_a_swing_that_meets_nobody_hurts_nobody(game):
+    sword = game.world.find("player/sword")
+    at_rest = tuple(sword.rotation)
+    click(game)
+    game.advance(0.2)
+    assert tuple(sword.rotation) != pytest.approx(at_rest, abs=0.1)
+    game.advance(0.5)
+    assert tuple(sword.rotation) == pytest.approx(at_rest, abs=1e-5)
+    assert game.graphs["guard/brain"].health == 100
+
+
+def test_two_blows_put_him_to_flight_and_a_third_kills_him(game):
+    brain, guard = game.graphs["guard/brain"], game.world.find("guard")
+    seen = []
+    for _ in range(3):
+        guard.position = game.world.find("player").position + Vec3(0, 0, -1.3)
+        click(game)
+        game.advance(0.25)
+        assert guard.scale.y < 1  # he flinches
+        game.advance(0.5)
+        seen.append((brain.health, *brain.states))
+    assert seen == [(60, "attack"), (20, "flee"), (-20, "dead")]
+
+
+def test_a_game_saved_in_mid_swing_goes_on_just_as_the_first(game):
+    game.world.find("player").position = Vec3(-2, 0, -1.5)
+    game.advance(1.0)
+    click(game)
+    game.advance(0.1)
+    other = load_game(PROJECT, seed=99)
+    other.restore(json.loads(json.dumps(game.snapshot())))
+    game.advance(20.0)
+    other.advance(20.0)
+    assert other.snapshot() == game.snapshot()
+    assert game.graphs["guard/brain"].health == 60
