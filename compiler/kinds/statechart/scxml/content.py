@@ -5,12 +5,11 @@ import dataclasses
 import re
 from contextlib import suppress
 
-from .....graphs.diagnostics import suggestion
 from .....runtime.events import SELF
 from ....dataflow.events import name_fault
 from ....report import Problem
 from .data_model import NUMBERS, item_of
-from .elements import Element, Faults
+from .elements import Element, Faults, nearest
 from .translation import Translator, Typed
 from .variables import assigned, constant, port_value
 from .writing import Nodes, Table, wires
@@ -136,7 +135,7 @@ class ContentReader:
         if variable not in known:
             if re.search(r"[.\[]", variable):
                 raise Problem(f"only a whole variable can be set, and not `{variable[:80]}`.")
-            raise Problem(f"no <data> declares {variable[:80]!r}.{suggestion(variable, known)}")
+            raise Problem(f"no <data> declares {variable[:80]!r}.{nearest(variable, known)}")
         if (value := assigned(element, variable, self._translator)) is None:
             raise Problem("it needs `expr`.")
         return self._set(variable, port_value(value), element)

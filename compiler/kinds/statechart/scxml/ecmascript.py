@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 
 from ....report import Problem
 
@@ -19,6 +20,7 @@ _ESCAPE = re.compile(
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
 _KEYWORDS = ("typeof", "instanceof", "new", "function", "void", "delete", "in", "this")
 _LARGEST_EXACT = 2**53
+_LARGEST_FLOAT = int(sys.float_info.max)
 
 # From the loosest to the tightest.
 _LEVELS: tuple[dict[str, ast.AST], ...] = (
@@ -136,7 +138,7 @@ def _number(token: str) -> int | float:
     if not (token.isdigit() or token.lower().startswith("0x")):
         return float(token)
     whole = int(token, 0)
-    return whole if whole <= _LARGEST_EXACT else float(str(whole))
+    return whole if whole <= _LARGEST_EXACT else float(min(whole, _LARGEST_FLOAT))
 
 
 def _text(written: str) -> str:

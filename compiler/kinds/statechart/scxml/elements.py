@@ -1,12 +1,12 @@
 """XML as a tree of elements, each with its line and the comments that stand by it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.parsers import expat
 
-from .....graphs.diagnostics import Diagnostic, GraphError
+from .....graphs.diagnostics import Diagnostic, GraphError, suggestion
 from .....graphs.files import read_bytes
 from ....report import Problem
 
@@ -14,6 +14,7 @@ NAMESPACE = "http://www.w3.org/2005/07/scxml"
 MAX_NESTING = 128
 MAX_ELEMENTS = 100_000
 MAX_FAULTS = 100
+_MAX_SEARCHED = 500
 
 _ADVICE = {
     expat.errors.XML_ERROR_INVALID_TOKEN: (
@@ -92,6 +93,11 @@ class Faults:
             found[MAX_FAULTS:] = [Diagnostic(self.path, found[-1].line, message)]
         if found:
             raise GraphError(found)
+
+
+def nearest(word: str, known: Collection[str]) -> str:
+    """A suggestion, unless searching all the names for every fault would be slow."""
+    return suggestion(word, known) if len(known) <= _MAX_SEARCHED else ""
 
 
 def read_elements(path: Path) -> Element:

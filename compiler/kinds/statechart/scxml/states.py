@@ -2,7 +2,6 @@
 
 import dataclasses
 
-from .....graphs.diagnostics import suggestion
 from .....graphs.migrations import current_format
 from .....graphs.model import MAX_DEPTH, name_fault
 from .....runtime.events import descriptor, descriptors
@@ -10,7 +9,7 @@ from ....dataflow.events import name_fault as event_fault
 from ....report import Problem
 from .content import ContentReader
 from .data_model import DataModel
-from .elements import Element, Faults
+from .elements import Element, Faults, nearest
 from .schema import STATES
 from .translation import Translator
 from .variables import read_variables, spelled_type
@@ -34,7 +33,8 @@ class ChartReader:
                 faults.add(state, f"the id {state.get('id')!r} is taken, at line {first.line}.")
         self._nodes = Nodes(self._by_id)
         self._names = {state: self._name_for(state) for state in states}
-        self._translator = Translator(root.get("datamodel").lower(), model, self._by_id)
+        can_be_active = {key for key, state in self._by_id.items() if state.tag != "history"}
+        self._translator = Translator(root.get("datamodel").lower(), model, can_be_active)
         variables = read_variables(root, self._translator, faults)
         self.header: Table = {"format": current_format(), "kind": "statechart"}
         self.header["doc"] = doc_of(root, *root.named("datamodel")) or root.get("name")
@@ -107,7 +107,7 @@ class ChartReader:
             if self._faults.is_full:
                 break
             if (target := self._by_id.get(each)) is None:
-                advice = suggestion(each, self._by_id)
+                advice = nearest(each, self._by_id)
                 self._faults.add(element, f"`{key}` is {each[:80]!r}, which is no state.{advice}")
             elif inside is not None and not self._is_inside(target, inside):
                 outer = inside.get("id") or self._names[inside]
@@ -130,8 +130,8 @@ class ChartReader:
         with self._faults.catching(element):
             if element.get("cond"):
                 table["if"] = translator.condition(element.get("cond"))
-            elif not (events or element.get("target")):
-                raise Problem("it needs an `event`, a `cond` or a `target`.")
+            if not (events or element.get("target") or ("if" in table and element.children)):
+                raise Problem("it needs an `event`, a `target`, or a `cond` and something to do.")
         table["to"] = one_or_all(self._targets(element, "target"))
         if (sort := element.get("type")) not in ("", "external", "internal"):
             self._faults.add(

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .....graphs.diagnostics import suggestion
 from .....nodes.library.structure import MAX_EXPRESSION_LENGTH, parse_expression
 from ....report import Problem
 from .data_model import NUMBERS, UNKNOWN, DataModel, item_of, joined
 from .ecmascript import parse_ecmascript
+from .elements import nearest
 
 _ECMASCRIPT = ("", "ecmascript", "javascript", "null")
 # What each function gives. With no type, it is that of the numbers that it takes.
@@ -89,7 +89,9 @@ class Translator:
         match tree:
             case ast.Constant(value=bool() as value):
                 return Typed(ast.Name(str(value).lower()), "bool")
-            case ast.Constant(value=int() | float() | str() as value):
+            case ast.Constant(value=str() as text):  # an escape may be half a character
+                return Typed(ast.Constant(text.encode(errors="replace").decode()), "str")
+            case ast.Constant(value=int() | float() as value):
                 return Typed(ast.Constant(value), type(value).__name__)
             case ast.Constant(value=None):
                 raise Problem("a variable always has a value, so nothing is null or undefined")
@@ -156,7 +158,7 @@ class Translator:
         if name not in self.model.variables:
             if name.startswith("_"):
                 raise Problem(f"`{name}` has no equivalent. Only `_event.data.NAME` has")
-            raise Problem(f"no <data> declares {name!r}.{suggestion(name, self.model.variables)}")
+            raise Problem(f"no <data> declares {name!r}.{nearest(name, self.model.variables)}")
         if not self.model.variables[name]:
             raise _Untyped(f"nothing shows the type of {name!r}. Give its <data> a value")
         return Typed(ast.Name(self.model.name_of(name)), self.model.variables[name])
@@ -258,7 +260,7 @@ class Translator:
         match function, arguments, self.is_python:
             case ast.Name("In"), [ast.Constant(str() as state) | ast.Name(state)], _:
                 if state not in self.states:
-                    raise Problem(f"there is no state {state!r}.{suggestion(state, self.states)}")
+                    raise Problem(f"there is no state {state!r}.{nearest(state, self.states)}")
                 return Typed(_call("In", ast.Constant(state)), "bool")
             case ast.Name("len"), [owner], True:
                 return self._length(owner)
