@@ -16,8 +16,6 @@ from ...report import Problem
 ON_MATCH = ("continue", "restart", "finish")
 
 _ONLY_ON_A_MATCH = "A state is only a possibility. Run actions from the `entry` of a chart.final."
-    "A state is only a possibility, so actions run from the `entry` of a chart.final."
-)
 _REFUSED_IN_TRANSITIONS = {
     "do": _ONLY_ON_A_MATCH,
     "weight": "Every enabled transition is followed. For a random choice, use a statechart.",
