@@ -249,8 +249,11 @@ class Activity(Statechart):
         return min([super()._next_wake(), *(run.wake for run in self._runs if run.has_begun)])
 
     def _is_whole(self) -> bool:
-        is_whole = super()._is_whole
-        return not self._gathered(lambda: [] if self._state is None or is_whole() else [""])
+        for run in self._runs:
+            with self._inside(run):
+                if self._state is not None and not super()._is_whole():
+                    return False
+        return True
 
     def _may_have_no_state(self, data: Mapping[str, Any]) -> bool:
         return True

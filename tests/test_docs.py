@@ -17,10 +17,13 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/statecharts.md", "docs/python.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/statecharts.md", "docs/activities.md", "docs/python.md"]
+)
 def test_a_pages_python_runs(page, write, tmp_path, monkeypatch):
     write("damage.graph.toml", blocks("README.md", "toml")[0])
     write("guard.graph.toml", blocks("docs/statecharts.md", "toml")[0])
+    write("door.graph.toml", blocks("docs/activities.md", "toml")[0])
     monkeypatch.chdir(tmp_path)
     (program,) = blocks(page, "python")
     assert "assert " in program
