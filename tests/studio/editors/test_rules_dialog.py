@@ -73,6 +73,14 @@ def test_the_canvas_lets_a_wire_close_a_cycle_of_facts(opened):
     assert "if hungry and flee and not armed then flee" in dialog.text.area.toPlainText()
 
 
+def test_the_tab_can_be_closed_while_a_trial_runs(opened, qtbot):
+    hands, dialog = opened
+    qtbot.wait(100)
+    with qtbot.waitSignal(dialog.destroyed):
+        hands.window.tabs.close_editor(hands.editor)
+    assert hands.editor is None
+
+
 def test_the_command_is_only_for_rules(studio, damage):
     menus = studio(damage).window.menus
     menus.refresh()

@@ -132,7 +132,7 @@ def test_all_mistakes_come_at_once_and_limits_are_kept():
 def test_names_that_are_merely_alike_are_let_be():
     names = "flee free night light door1 door2 gate_a gate_b is_cat is_bat enemy_near enemy_far"
     assert len(parse(f"if {' or '.join(names.split())} then priority", PATH).inputs) == 12
-    text = "input flight\nfact fight\nif flight and priority > 1 then fight"
+    text = "input flight\nfact fight\nif flight and level > 1 then fight and priority, priority 2"
     assert printed(graph_of(printed(graph_of(text)))) == printed(graph_of(text))
 
 
