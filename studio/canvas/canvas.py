@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainterPath,
 )
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
+from PySide6.QtWidgets import QGraphicsPathItem
 
 from ..diagram.model import Diagram, Dot, Link, Point, Thing
 from ..editors.statechart.arrow_item import ArrowItem, LabelItem
@@ -26,6 +26,7 @@ from .minimap import Minimap
 from .mirror import Mirror
 from .node_item import READABLE, BoxItem
 from .panel_item import PanelItem
+from .picking import arrow_at, item_at
 from .port_item import SocketItem
 from .viewer import Viewer
 from .wire_item import DotItem, WireItem
@@ -200,10 +201,10 @@ class Canvas(Viewer):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         at = event.position().toPoint()
-        item, point = self._item_at(at), self.mapToScene(at)
+        item, point = item_at(self, at), self.mapToScene(at)
         if event.button() != _LEFT or event.modifiers():
             self.mousePressEvent(event)
-        elif key := self._arrow_at(item, point):
+        elif key := arrow_at(item, point):
             self.select_arrow(key)
             self.arrow_opened.emit(key)
         elif isinstance(item, BoxItem) and not item.field_at(point):
@@ -218,8 +219,8 @@ class Canvas(Viewer):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self._previous_pos = event.pos()
-        item = self.box_at(event.pos()) or self._item_at(event.pos())
-        if key := self._arrow_at(self._item_at(event.pos()), self.mapToScene(event.pos())):
+        item = self.box_at(event.pos()) or item_at(self, event.pos())
+        if key := arrow_at(item_at(self, event.pos()), self.mapToScene(event.pos())):
             self.select_arrow(key)
             self.menu_requested.emit(event.globalPos())
         elif isinstance(item, BoxItem | PanelItem | DotItem):
@@ -246,35 +247,15 @@ class Canvas(Viewer):
         name = bytes(event.mimeData().data(NODE_TYPE_MIME).data()).decode(errors="replace")
         self.type_dropped.emit(name, self._previous_pos)
 
-    def _item_at(self, at: QPoint) -> QGraphicsItem | None:
-        kinds = SocketItem, BoxItem, DotItem, WireItem, PanelItem, ArrowItem, LabelItem
-        items = [item for item in self.items(at) if isinstance(item, kinds)]
-        if not (items and isinstance(items[0], WireItem | ArrowItem)):
-            return items[0] if items else None
-        # Lines lie over a parent's sockets, and may be nearer to each other than a click is exact.
-        lines, point = (
-            [i for i in items if isinstance(i, WireItem | ArrowItem)],
-            self.mapToScene(at),
-        )
-        sockets = (item for item in items if isinstance(item, SocketItem))
-        return next(sockets, None) or min(lines, key=lambda line: line.distance_to(point))
-
-    def _arrow_at(self, item: QGraphicsItem | None, point: QPointF) -> ArrowId | None:
-        if isinstance(item, StateItem):
-            row = item.row_at(point)
-            return row.arrow.id if row and row.arrow else None
-        item = item.owner if isinstance(item, LabelItem) else item
-        return item.arrow.id if isinstance(item, ArrowItem) else None
-
     def _show_cursor(self, at: QPoint) -> None:
-        item = self._item_at(at)
+        item = item_at(self, at)
         if isinstance(item, StateItem) and is_at_border(self, item, at):
             self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         else:
             self.viewport().unsetCursor()
 
     def _grab(self, at: QPoint) -> Gesture | None:
-        item, point = self._item_at(at), self.mapToScene(at)
+        item, point = item_at(self, at), self.mapToScene(at)
         if isinstance(item, SocketItem):
             wires = item.connected_pipes
             if item.socket.end.is_output or not wires:
@@ -327,7 +308,7 @@ class Canvas(Viewer):
     ) -> list:
         """The library's own reaches 20 pixels up and left, and so picks nodes that were missed."""
         at = self.mapFromScene(pos)
-        item = self.box_at(at) or self._item_at(at)
+        item = self.box_at(at) or item_at(self, at)
         return [item] if isinstance(item, BoxItem | PanelItem | DotItem) else []
 
     def _report_selection(self) -> None:

@@ -91,6 +91,8 @@ class Mirror:
                 self._repaint_ends(link)
             stale = self._show_boxes(recast)
             self.chart.show(diagram.chart)
+            for wire in self.wires.values() if not diagram.chart.states else ():
+                wire.lead(())
         former = self.positions
         self.positions = self.placement.positions(diagram, written, self.chart.measures())
         stale |= self._move({n: at for n, at in self.positions.items() if former.get(n) != at})

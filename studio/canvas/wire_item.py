@@ -83,7 +83,7 @@ class WireItem(PipeItem):
         self._boxes = boxes  # a live view of all that it should go round
         self.link, self.source, self.target = link, source, target
         self._is_branch = link.source.role == "child"
-        self.line: Sequence[Point] = ()  # the way round the states, for a wire at one
+        self.line: Sequence[Point] = ()  # its way round the boxes, in a graph with states
         self.dots: list[DotItem] = []
         self.stops: list[QPointF] = []  # where the dots were when it was drawn
         self.is_backward = self.is_target = self.is_chosen = False
@@ -188,7 +188,7 @@ class WireItem(PipeItem):
         if self.link.source.role == "control" and not self.is_target:
             color = QColor(_AMONG_STATES)
         is_transition = self.target.socket.is_setting
-        color.setAlpha(255 if is_lit or is_transition else 120)
+        color.setAlpha(255 if is_lit or is_transition else 110)
         painter.strokePath(self.path(), QPen(color, 2.2 if is_lit else 1.3))
         if is_transition:
             painter.fillPath(arrowhead(self.line), color)

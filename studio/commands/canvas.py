@@ -85,6 +85,7 @@ def _node(window: "StudioWindow") -> list[Command]:
         ),
         on("Duplicate", clipboard.duplicate, ["Ctrl+D"], clipboard.copied),
         on("Bypass", GraphEditor.toggle_bypass, ["M"], GraphEditor.selected_nodes),
+        on("Edit Label", states.edit_selected_label, ["L"], lambda e: e.canvas.selected_transition),
         on("Make Initial", states.make_initial, ["I"], states.selected_state),
         reorder("Earlier", "Alt+Up", -1),
         reorder("Later", "Alt+Down", 1),

@@ -18,7 +18,7 @@ from .tidy_tree import arrange_tree
 COLUMN_GAP, ROW_GAP, GROUP_GAP = 60, 24, 40
 TALLEST_COLUMN = 640
 MOST_WITH_LANES = 40  # boxes in a group; in a bigger one the lanes would take all the room
-_LANE_ROUNDS = 2
+_LANE_ROUNDS, _FEWEST_TO_WRAP = 2, 4
 _SPACING = 10
 Sizes = Mapping[str, Point]
 
@@ -203,7 +203,9 @@ def _with_lanes(group: _Group, wires: list[tuple[str, str]], sizes: Sizes) -> _G
             at[name], floors[x] = (x, y), y + height + ROW_GAP
     top = min(y for _, y in at.values())
     at = {name: (x, y - top) for name, (x, y) in at.items()}
-    return _Group(at, group.width, max(y + sizes[name][1] for name, (_, y) in at.items()))
+    height = max(y + sizes[name][1] for name, (_, y) in at.items())
+    # The lane of a steep wire is so tall that clearing it only makes others steeper.
+    return _Group(at, group.width, height) if height <= 2.5 * group.height else group
 
 
 def _lane(at: Mapping[str, Point], sizes: Sizes, a: str, b: str, x: float, width: float) -> Point:
@@ -219,7 +221,7 @@ def _wrapped(layer: list[str], sizes: Sizes) -> list[list[str]]:
     """A layer that is too tall to read, such as a scene's props, becomes several columns."""
     height = sum(sizes[name][1] + ROW_GAP for name in layer)
     count = math.ceil(height / max(TALLEST_COLUMN, math.sqrt(height * 200)))
-    each = math.ceil(len(layer) / count)
+    each = max(_FEWEST_TO_WRAP, math.ceil(len(layer) / count))
     return [layer[start : start + each] for start in range(0, len(layer), each)]
 
 

@@ -26,9 +26,9 @@ def arrange_tree(
         taken.append(rect.grown(CLEAR / 2))
         for child in tree.get(name, ()):  # the way that its wire takes
             taken.append(Rect.between((rect.right, rect.top), rects[child].corner))
-    return surround(
-        rects, taken, sizes, diagram.links, arrange, lambda end: rects[end.node].top + _INPUTS
-    )
+    ends = (link.target for link in diagram.links if link.target.node in rects)
+    inputs = {end: (rects[end.node].left, rects[end.node].top + _INPUTS) for end in ends}
+    return surround(rects, taken, sizes, diagram.links, arrange, inputs)
 
 
 def _tidy(

@@ -1,1 +1,1 @@
-"""The state diagram. Only `view`, `editing`, `gestures` and the `*_item` modules use Qt."""
+"""The state diagram. Its model, layout, routing and edits use no Qt."""

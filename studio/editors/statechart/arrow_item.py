@@ -15,8 +15,8 @@ from .geometry import Point, Rect
 from .label_placing import tether
 from .model import Arrow
 from .nesting import MARK
+from .ornaments import paint_badge
 from .routing import Course
-from .state_item import paint_badge
 from .wording import LINE, draw_words, width_of, wrapped
 
 _REACH = 12  # the width in which a click hits it

@@ -115,6 +115,12 @@ def edit_label(editor: "GraphEditor", key: ArrowId, typed: str | None = None) ->
     editor.typing.completions.offer(events() if events else [], event_at)
 
 
+def edit_selected_label(editor: "GraphEditor") -> None:
+    """Lets the selected transition's label be typed."""
+    if arrow := editor.canvas.selected_arrow():
+        edit_label(editor, arrow.id)
+
+
 def settle(editor: "GraphEditor", changes: Changes, names: Collection[str], at: Point) -> None:
     """Puts new states inside the state at a point of the scene, and makes room for them."""
     changes.chart.adopt(editor.canvas.mirror.chart.home_at(at), names)

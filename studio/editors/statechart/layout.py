@@ -1,14 +1,15 @@
 """Lays a chart out from the inside: each parent's children, then the nodes round it."""
 
-import functools
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 from ...diagram.model import End, Link
 from ...diagram.surrounding import CLEAR, Arrange, surround
-from .geometry import STEP, Point, Rect, around, midway, snapped
+from .geometry import STEP, Point, Rect, around, snapped
 from .model import CHART, TRANSITIONS, ArrowId, Chart, Span
-from .nesting import GAP, MARK_ROOM, ROW, Measures, enclose, halos, row_top
+from .nesting import GAP, ROW, Measures, enclose, halos, nest, row_top
+from .obstacles import obstacles_of
+from .routing import Course, Router, requests_of
 from .siblings import SHAPE, Block, Tie, place_siblings
 
 _MOST_IN_A_ROW, _MOST_LANES = 40, 8
@@ -20,9 +21,23 @@ def arrange_chart(
 ) -> dict[str, Point]:
     """The corner of every box. `arrange` lays out a group of ordinary nodes."""
     rects = _inside(chart, CHART, measures)
-    taken = [room.grown(CLEAR) for room in _outer_rooms(chart, rects, measures)]
-    level = functools.partial(_level, chart, rects)
-    return surround(rects, taken, measures.boxes, wires, arrange, level)
+    taken = [rects[name].grown(CLEAR) for name in chart.children(CHART)]
+    courses: Mapping[Hashable, Course] = {}
+    if wires:  # the nodes keep clear of the arrows, and stand by the labels that they are wired to
+        own = measures._replace(boxes={name: measures.boxes[name] for name in rects})
+        nested = nest(chart, {name: rect.corner for name, rect in rects.items()}, own)
+        router = Router(obstacles_of(chart, nested, own, {}))
+        courses = router.lay(requests_of(chart, nested, own))
+        parts = (part for each in courses.values() for part in (*each.legs(), each.label))
+        outer = list(taken)
+        taken += [
+            p.grown(GAP) for p in parts if p and not any(o.holds(p.grown(GAP)) for o in outer)
+        ]
+    else:
+        taken = [around(taken).grown(CLEAR)]
+    ends = (end for wire in wires for end in (wire.source, wire.target) if end.node in rects)
+    sockets = {end: _socket_at(chart, rects, courses, end) for end in ends}
+    return surround(rects, taken, measures.boxes, wires, arrange, sockets)
 
 
 def beside_their_kin(
@@ -128,22 +143,19 @@ def _ties(
     return ties
 
 
-def _outer_rooms(chart: Chart, rects: Mapping[str, Rect], measures: Measures) -> Iterable[Rect]:
-    """The outer states, and the ways between them that their arrows and labels need."""
-    outer = {name: rects[name] for name in chart.children(CHART)}
-    yield from halos(chart, CHART, outer, measures).values()
-    if first := chart.first(CHART):
-        yield outer[first].shifted(-MARK_ROOM / 2, 0)
-    for a, b, *_ in chart.spans.get(CHART, ()):
-        yield Rect.between(outer[a].centre, outer[b].centre)
-
-
-def _level(chart: Chart, rects: Mapping[str, Rect], end: End) -> float:
-    """About how high a state's socket is."""
+def _socket_at(
+    chart: Chart, rects: Mapping[str, Rect], courses: Mapping[Hashable, Course], end: End
+) -> Point:
     rect = rects[end.node]
     for index, row in enumerate(chart.states[end.node].rows):
         if end.path[: len(row.path)] == row.path:
-            return rect.top + row_top(index) + ROW / 2
-    number = end.path[1] if len(end.path) > 2 else 0
-    arrow = chart.arrows.get(ArrowId(end.node, TRANSITIONS, int(number))) if end.path else None
-    return midway(rect, rects[arrow.targets[0]])[1] if arrow and arrow.targets else rect.centre[1]
+            rect = rect._replace(top=rect.top + row_top(index))
+            return rect[2 * end.is_output], rect.top + ROW / 2
+    number = end.path[1] if end.path[2:] else 0
+    course = (
+        courses.get(ArrowId(end.node, TRANSITIONS, number))
+        if end.path and isinstance(number, int)
+        else None
+    )
+    rect = (course and course.label) or rect
+    return rect[2 * end.is_output], rect.centre[1]

@@ -13,9 +13,9 @@ from .nesting import Measures
 from .pathfinding import WALL
 
 Zone = tuple[float, ...]  # a rectangle, its toll for going across, and its toll for going down
-_SKIRTS = (9, 4.0), (17, 1.5), (25, 0.3)  # how near a border a line runs, and the toll for that
+_SKIRTS = (8, 3.0), (15, 2.5), (25, 0.3)  # how near a border a line runs, and the toll for that
 _ON_A_LINE, _BESIDE_A_LINE, _OVER_A_LINE, _OVER_A_LABEL = 30.0, 0.5, 3.0, 40.0
-_OVER_A_HEADER, _ON_A_SOCKET = 1.0, 8.0
+_OVER_A_HEADER, _ON_A_SOCKET = 1.0, 20.0
 
 
 class Obstacle(NamedTuple):

@@ -13,7 +13,6 @@ import numpy as np
 from .geometry import STEP, Array, Point, Rect, within
 
 WALL = 1e5  # the toll, for each unit of length, of what must not be crossed
-BEND = 60
 _MOST_BENDS = 24
 _MOST_LINES = 100  # along one axis; beyond it, only the lines near something's edge are tried
 _NEAR_EDGES = np.arange(-3, 4) * STEP
@@ -29,9 +28,14 @@ class Door(NamedTuple):
 
 
 def cheapest(
-    window: Rect, zones: Array, starts: Sequence[Door], ends: Sequence[Door], middle: Point
+    window: Rect,
+    zones: Array,
+    starts: Sequence[Door],
+    ends: Sequence[Door],
+    middle: Point,
+    bend: float,
 ) -> tuple[list[Point], float]:
-    """The corners of a line, and its cost. Of two that cost the same, it bends nearer `middle`.
+    """The corners of a line, and its cost. A corner costs `bend`, and least near `middle`.
 
     A row of `zones` is a rectangle, its toll for going across, and its toll for going down.
     """
@@ -39,8 +43,8 @@ def cheapest(
     lines = [_lines(window, zones, [*starts, *ends], axis) for axis in (0, 1)]
     # Each table has a row for each line that runs along its axis.
     spent = [_running_costs(lines, zones, axis) for axis in (0, 1)]
-    bend = BEND + 0.01 * np.add.outer(abs(lines[1] - middle[1]), abs(lines[0] - middle[0]))
-    bends = bend, bend.T
+    turns = bend + 0.01 * np.add.outer(abs(lines[1] - middle[1]), abs(lines[0] - middle[0]))
+    bends = turns, turns.T
     seeds, opened = _seeds(lines, starts)
     goals, closed = _seeds(lines, ends)
     left = [_distances(lines[axis], [door.at[axis] for door in ends]) for axis in (0, 1)]

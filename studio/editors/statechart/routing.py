@@ -1,12 +1,13 @@
 """Leads arrows from border to border, round boxes and apart from each other, and labels them."""
 
 import math
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from .geometry import STEP, Array, Point, Rect, around, as_array, meeting, midway, snapped
+from .doors import branchings, doors_round, loop_doors
+from .geometry import STEP, Array, Point, Rect, around, as_array, meeting, midway
 from .label_placing import place_label
 from .model import Chart
 from .nesting import LOOP, Measures
@@ -14,9 +15,7 @@ from .obstacles import Obstacle, Obstacles, label_zone, legs_of, line_zones
 from .pathfinding import WALL, Door, cheapest
 
 _MARGINS = 70, 300, 1500  # round its ends: how far an arrow looks for a way, at each try
-_CORNER = 9  # no arrow meets a box nearer to a corner than this
-_ROUND = 40  # a box smaller than this is a circle, and is met only in the middle of a side
-_MOST_DOORS = 40
+_BEND, _WIRE_BEND = 60, 150  # the length that a corner is worth
 Line = tuple[Point, ...]
 
 
@@ -42,6 +41,16 @@ class Course(NamedTuple):
     def legs(self) -> list[Rect]:
         """The straight pieces of all its lines."""
         return [leg for line in self.lines for leg in legs_of(line)]
+
+    def whole(self, index: int) -> Line:
+        """The line to one target, all the way from the source."""
+        line = self.lines[index]
+        for earlier in range(index):
+            way = self.whole(earlier)
+            for number, leg in enumerate(legs_of(way)):
+                if leg.nearest(line[0]) == line[0]:
+                    return *way[: number + 1], *line
+        return line
 
     def shifted(self, dx: float, dy: float) -> "Course":
         """Somewhere else."""
@@ -109,9 +118,13 @@ class Router:
         """Takes over the courses that still fit, where they were or carried along by their ends."""
         former = {key: self._former[key] for key in requests if key in self._former}
         bounds = as_array(each.bounds for each in former.values())
-        is_touched = dict(zip(former, meeting(bounds, self._new_edges).any(1), strict=True))
+        touched = {
+            key
+            for key, row in zip(former, meeting(bounds, self._new_edges), strict=True)
+            if row.any()
+        }
         same = {key: each for key, each in former.items() if each.request == requests[key]}
-        self._add({k: each for k, each in same.items() if not is_touched[k] or self._fits(each)})
+        self._add({k: each for k, each in same.items() if k not in touched or self._fits(each)})
         carried = {}
         for key in (key for key in former if key not in same):
             request, course, *_ = former[key]
@@ -171,9 +184,9 @@ class Router:
     ) -> tuple[list[Door], list[Door]]:
         source = request.source
         if source == target and not lines:
-            return _loop_doors(source, lane)
+            return loop_doors(source, lane)
         aside = (lane - (lanes - 1) / 2) * 2 * STEP
-        starts = list(_branchings(lines)) or self._border(request, source, target, aside)
+        starts = list(branchings(lines)) or self._border(request, source, target, aside)
         return starts, self._border(request, target, source, aside)
 
     def _border(self, request: Request, rect: Rect, other: Rect, aside: float) -> list[Door]:
@@ -181,13 +194,13 @@ class Router:
             return [Door(rect.corner, 0, 1 if rect == request.source else -1)]
         if rect.holds(other):  # a parent meets its own children from the inside
             body = self._obstacles.room_for([rect, other]) or rect
-            doors = _doors_round(body, (other.centre[0] + aside, other.centre[1] + aside))
+            doors = doors_round(body, (other.centre[0] + aside, other.centre[1] + aside))
             inward = []
             for at, axis, sign, cost in doors:
                 room = abs(at[axis] - other[axis + sign + 1]) - (request.label or (0, 0))[axis]
                 inward.append(Door(at, axis, -sign, cost + 8 * max(0, 4 * STEP - room)))
             return inward
-        return _doors_round(rect, (rect.centre[0] + aside, rect.centre[1] + aside))
+        return doors_round(rect, (rect.centre[0] + aside, rect.centre[1] + aside))
 
     def _line(
         self, request: Request, target: Rect, zones: Array, starts: list[Door], ends: list[Door]
@@ -197,12 +210,14 @@ class Router:
         if request.source == target:
             rim = target.grown(LOOP - 4)
             zones = np.concatenate([zones, [(*rim, 8, 0)]])
+        middle = midway(request.source, target)
+        bend = _WIRE_BEND if (0, 0) in (request.source.size, target.size) else _BEND
         line: list[Point] = []
         for margin in _MARGINS if self._effort == math.inf else _MARGINS[:1]:
             window = doors.grown(margin)
             if room and room.grown(1).holds(doors) and margin != _MARGINS[-1]:
                 window = Rect(*map(max, window[:2], room[:2]), *map(min, window[2:], room[2:]))
-            line, cost = cheapest(window, zones, starts, ends, midway(request.source, target))
+            line, cost = cheapest(window, zones, starts, ends, middle, bend)
             if cost < (3 * sum(doors.size) + 1500 if margin == _MARGINS[0] else WALL):
                 break
         return tuple(line)
@@ -231,54 +246,6 @@ def _labels_of(laid: Iterable[_Laid]) -> Iterator[Rect]:
 def _span(ends: Collection[Rect]) -> float:
     gaps = (max(e[i] for e in ends) - min(e[i + 2] for e in ends) for i in (0, 1))
     return sum(max(0, gap) for gap in gaps)
-
-
-def _doors_round(rect: Rect, wanted: Point) -> list[Door]:
-    doors = []
-    for axis in (0, 1):
-        low, high, middle = rect[1 - axis], rect[3 - axis], wanted[1 - axis]
-        places = [rect.centre[1 - axis]]
-        if max(rect.size) >= _ROUND and high - low >= 3 * STEP:
-            first, last = math.ceil((low + _CORNER) / STEP), math.floor((high - _CORNER) / STEP)
-            every = (last - first) // _MOST_DOORS + 1
-            places = [float(n * STEP) for n in range(first, last + 1) if n % every == 0] or places
-        for place in places:
-            off = abs(place - middle)
-            for sign, edge in ((-1, rect[axis]), (1, rect[axis + 2])):
-                at = (place, edge) if axis else (edge, place)
-                doors.append(Door(at, axis, sign, 1.1 * min(off, 30) + 0.15 * off))
-    return doors
-
-
-def _loop_doors(rect: Rect, number: int) -> tuple[list[Door], list[Door]]:
-    """Loops stand above and below their state in turn, each round the one before."""
-    x, spread = snapped(rect.centre[0]), 2 * STEP + number // 2 * STEP
-    if max(rect.size) < _ROUND:
-        x, y = rect.centre
-        return [Door((x, rect.top), 1, -1)], [Door((rect.right, y), 0, 1)]
-    side = 1 if number % 2 else -1
-    doors = [door for door in _doors_round(rect, rect.centre) if door.axis and door.sign == side]
-    starts, ends = (
-        [
-            d._replace(cost=2 * abs(d.at[0] - x - way * spread))
-            for d in doors
-            if way * (d.at[0] - x) > 0
-        ]
-        for way in (-1, 1)
-    )
-    return starts or doors[:1], ends or doors[-1:]
-
-
-def _branchings(lines: Sequence[Line]) -> Iterator[Door]:
-    """Where a fork's next branch may leave those before it: past the label, short of the head."""
-    for line in lines:
-        for leg in legs_of(line):
-            axis = int(leg.left == leg.right)
-            first, last = math.ceil(leg[axis] / STEP) + 1, math.floor(leg[axis + 2] / STEP)
-            for n in range(first, last, (last - first) // _MOST_DOORS + 1 if last > first else 1):
-                at = (leg.left, float(n * STEP)) if axis else (float(n * STEP), leg.top)
-                gone, left = (abs(at[0] - x) + abs(at[1] - y) for x, y in (line[0], line[-1]))
-                yield Door(at, 1 - axis, 0, 3 * max(0, 70 - gone) + 20 * max(0, 25 - left))
 
 
 def _trunk(course: Course) -> Line:

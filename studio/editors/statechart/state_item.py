@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from ....graphs.diagnostics import Location
 from ... import theme
-from ...canvas.lettering import LEFT, MIDDLE, RIGHT, draw_text, text_width
+from ...canvas.lettering import LEFT, MIDDLE, draw_text, text_width
 from ...canvas.node_item import GLOW, READABLE, BoxItem, fault_color
 from ...canvas.port_item import SocketItem
 from ...diagram.model import Box, Socket
@@ -18,10 +18,11 @@ from ...plain_text import tooltip
 from .geometry import Point, Rect
 from .model import TRANSITIONS, Row, State
 from .nesting import ROW, TITLE, row_top
+from .ornaments import TRAY, Tray, paint_badge, paint_icon
 from .wording import draw_words, width_of
 
 PADDING, RADIUS, RIM = 12, 10, 6
-_ICON, _BADGE, _TRAY = 24, 16, 52
+_ICON, _BADGE = 24, 16
 _LEAF, _LEAF_EDGE, _PARENT_EDGE, _RULE = "#3a3460", "#8879d6", "#655a9e", "#30ffffff"
 _DEPTHS = "#21222c", "#292a38"
 _LIT_LEAF, _LIT_DEPTHS = "#24513f", ("#1e2a28", "#22322e")
@@ -55,6 +56,7 @@ class StateItem(BoxItem):
     depth = 0
     is_target = False  # of a drag
     chosen_path: Location | None = None  # of its selected transition
+    _tray: Tray | None = None
     _label_ends: Mapping[Location, Rect] = {}
 
     def show_box(self, box: Box) -> None:
@@ -133,7 +135,7 @@ class StateItem(BoxItem):
             path = end.path[:-1] if is_in_transition else end.path[:1]
             x, y = self._width * end.is_output, rows.get(path, TITLE / 2)
             if end in spare:
-                x, y = self._width - _TRAY * (len(spare) - 1 - spare.index(end)) - 12, -16
+                x, y = self._width - TRAY * (len(spare) - 1 - spare.index(end)) - 12, -16
             elif is_in_transition and (label := self._label_ends.get(path)):
                 x, y = label.right + 4 if end.is_output else label.left - 4, label.centre[1]
             if is_in_transition and not end.is_output:
@@ -148,13 +150,10 @@ class StateItem(BoxItem):
                 and (is_wanted or not item.socket.is_spare)
             )
         self.row_sockets: tuple[Point, ...] = tuple(used)
-        self._show_tray([self.sockets[end] for end in spare if self.sockets[end].isVisible()])
-
-    def _show_tray(self, sockets: list[SocketItem]) -> None:
-        tray = next((each for each in self.childItems() if isinstance(each, _Tray)), None)
-        if tray or sockets:
-            self._tray = tray or _Tray(self)
-            self._tray.show_sockets(sockets)
+        shown = [self.sockets[end] for end in spare if self.sockets[end].isVisible()]
+        if shown or self._tray:
+            self._tray = self._tray or Tray(self)
+            self._tray.show_sockets(shown)
 
     def _row_rect(self, index: int) -> QRectF:
         return QRectF(PADDING, row_top(index), self._width - 2 * PADDING, ROW)
@@ -168,6 +167,8 @@ class StateItem(BoxItem):
 
     def itemChange(self, change: QGraphicsItem.GraphicsItemChange, value: Any) -> Any:
         if change == QGraphicsItem.GraphicsItemChange.ItemSelectedHasChanged:
+            if not self.state.children:
+                self.setZValue(2 if value else 1)
             self._place_sockets()
             for wire in self.wires():
                 wire.update()
@@ -227,7 +228,7 @@ class StateItem(BoxItem):
         if is_bare:
             rect.setLeft((self._width - name - note - _ICON * _has_icon(state)) / 2)
         if _has_icon(state):
-            _paint_icon(painter, QPointF(rect.left() + 9, rect.center().y()), state)
+            paint_icon(painter, QPointF(rect.left() + 9, rect.center().y()), state)
             rect.setLeft(rect.left() + _ICON)
         draw_text(painter, rect, self.box.name, "white", pixels=12, bold=True)
         if note:
@@ -254,60 +255,5 @@ class StateItem(BoxItem):
             draw_words(painter, rect, row.words)
 
 
-class _Tray(QGraphicsItem):
-    """Names the spare sockets above a selected state."""
-
-    def __init__(self, parent: StateItem) -> None:
-        super().__init__(parent)
-        self._rect, self._names = QRectF(), list[tuple[str, QPointF]]()
-        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-
-    def show_sockets(self, sockets: list[SocketItem]) -> None:
-        self.prepareGeometryChange()
-        self._names = [(each.socket.label, each.pos()) for each in sockets]
-        self._rect = QRectF()
-        for _, at in self._names:
-            self._rect |= QRectF(at.x() + 12 - _TRAY, at.y() - 10, _TRAY, 20)
-        self.setVisible(bool(sockets))
-
-    def boundingRect(self) -> QRectF:
-        return self._rect.adjusted(-1, -1, 1, 1)
-
-    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
-        painter.setPen(QColor(theme.HOVER))
-        painter.setBrush(QColor(theme.SEAM))
-        painter.drawRoundedRect(self._rect, 6, 6)
-        for name, at in self._names:
-            rect = QRectF(at.x() - _TRAY + 8, at.y() - 10, _TRAY - 16, 20)
-            draw_text(painter, rect, name, theme.DIM, RIGHT, 10)
-
-
 def _is_spare_hook(socket: Socket) -> bool:
     return socket.is_spare and socket.end.path[0] != TRANSITIONS
-
-
-def paint_badge(
-    painter: QPainter, centre: QPointF, text: str, fill: str | None, color: str = theme.SEAM
-) -> None:
-    """A priority, or the mark of a fault, in a small disc."""
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(fill or theme.DIM))
-    painter.drawEllipse(centre, 6.5, 6.5)
-    rect = QRectF(centre.x() - 10, centre.y() - 7, 20, 14)
-    draw_text(painter, rect, text, color, MIDDLE, 9, bold=True)
-
-
-def _paint_icon(painter: QPainter, centre: QPointF, state: State) -> None:
-    painter.setPen(QPen(QColor(theme.TEXT), 1.3))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    if state.shape == "parallel":
-        for x in (-7, 1):
-            painter.drawRoundedRect(QRectF(centre.x() + x, centre.y() - 6, 5, 12), 1, 1)
-    elif state.shape == "final":
-        painter.drawEllipse(centre, 7.5, 7.5)
-        painter.setBrush(QColor(theme.TEXT))
-        painter.drawEllipse(centre, 4, 4)
-    else:
-        painter.drawEllipse(centre, 10, 10)
-        rect = QRectF(centre.x() - 12, centre.y() - 10, 24, 20)
-        draw_text(painter, rect, "H*" if state.is_deep else "H", "white", MIDDLE, 10, bold=True)

@@ -1,5 +1,6 @@
 """Keeps the nesting, the arrows and the wires at states in step with the boxes."""
 
+import math
 from collections.abc import Collection, Hashable, Mapping
 from typing import TYPE_CHECKING
 
@@ -9,8 +10,9 @@ from PySide6.QtWidgets import QGraphicsScene
 from ....graphs.diagnostics import Location
 from ...canvas.port_item import SocketItem
 from ...canvas.wire_item import WireItem
+from ...diagram.model import End
 from .arrow_item import ArrowItem
-from .geometry import Point, Rect
+from .geometry import Point, Rect, as_array, within
 from .model import CHART, TRANSITIONS, ArrowId, Chart
 from .nesting import Measures, nest
 from .obstacles import obstacles_of
@@ -93,9 +95,8 @@ class ChartView:
         sockets = {name: self.state(name).row_sockets for name in chart.states}
         obstacles = obstacles_of(chart, rects, measures, sockets)
         requests = requests_of(chart, rects, measures)
-        wires = list(
-            filter(self._leads, map(self._mirror.wires.__getitem__, self._mirror.diagram.links))
-        )
+        fans = self._fans()
+        wires = [wire for fan in fans for wire in fan]
         scene = obstacles, requests, [wire.link for wire in wires]
         if not is_settled:
             router = Router(obstacles, self._router, _EFFORT_IN_A_DRAG)
@@ -105,9 +106,7 @@ class ChartView:
             router = Router(obstacles)
         self._router = router
         self._lay_arrows(router, requests)
-        ends = {w.link: Request(self._end(w.source), (self._end(w.target),)) for w in wires}
-        for wire, course in zip(wires, router.lay(dict(ends)).values(), strict=True):
-            wire.lead(course.lines[0])
+        self._lay_wires(router, fans)
         if is_settled:
             self._settled = scene, router
 
@@ -137,10 +136,34 @@ class ChartView:
         for name, spots in labels.items():
             self.state(name).show_labels(spots)
 
-    def _leads(self, wire: WireItem) -> bool:
-        """Whether a wire is routed like an arrow: it is at a state, and has no dots."""
-        ends = wire.link.source.node, wire.link.target.node
-        return not wire.dots and any(end in self.chart.states for end in ends)
+    def _fans(self) -> list[list[WireItem]]:
+        """The wires that are routed like arrows, by the socket that they leave.
+
+        They are those at a state, and those whose curve might pass behind a box.
+        """
+        mirror, boxes = self._mirror, as_array(self.rects.values())
+        fans: dict[End, list[WireItem]] = {}
+        for link in mirror.diagram.links:
+            wire = mirror.wires[link]
+            is_led = not self.chart.states.keys().isdisjoint((link.source.node, link.target.node))
+            if not is_led:
+                way = Rect.between(self._end(wire.source).corner, self._end(wire.target).corner)
+                is_led = len(within(boxes, way)) > 0
+            if is_led and not wire.dots:
+                fans.setdefault(link.source, []).append(wire)
+            else:
+                wire.lead(())
+        return list(fans.values())
+
+    def _lay_wires(self, router: Router, fans: list[list[WireItem]]) -> None:
+        requests: dict[Hashable, Request] = {}
+        for fan in fans:
+            source = self._end(fan[0].source)
+            fan.sort(key=lambda wire: math.dist(self._end(wire.target).centre, source.centre))
+            requests[fan[0].link.source] = Request(source, tuple(self._end(w.target) for w in fan))
+        for fan, course in zip(fans, router.lay(requests).values(), strict=True):
+            for index, wire in enumerate(fan):
+                wire.lead(course.whole(index))
 
     def _end(self, socket: SocketItem) -> Rect:
         node, _, role, path = socket.socket.end

@@ -1,5 +1,7 @@
 """A state diagram, worked with the mouse and the keyboard."""
 
+from xml.etree import ElementTree
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
@@ -293,3 +295,24 @@ def test_a_node_that_becomes_a_state_and_back_is_redrawn(draw):
     hands.window.project.recompile()
     assert hands.canvas.mirror.boxes["pause"].box.state
     undoes_at_once(hands, text)
+
+
+def test_with_no_layout_nodes_stay_out_of_the_states_and_wires_go_round_the_boxes(studio, camp):
+    hands = studio(camp)
+    mirror = hands.canvas.mirror
+    assert not hands.overlaps() and not hands.document.modified
+    assert hands.wire("pause", "look_about").target.isVisible()
+    for wire in mirror.wires.values():
+        points = [wire.path().pointAtPercent(step / 100) for step in range(1, 100)]
+        for name in mirror.boxes.keys() - {"on_duty"}:
+            inner = mirror.rects[name].adjusted(9, 9, -9, -9)
+            assert not any(map(inner.contains, points)), (wire.link, name)
+
+
+def test_a_drawing_has_the_labels_as_text(cli, write, tmp_path):
+    text = GUARD.replace("after = 9", "if = \"'<b>&' != 'x'\"").partition("[layout]")[0]
+    cli("draw", write("guard.graph.toml", text), "-o", tmp_path / "guard.svg")
+    words = {
+        each.strip() for each in ElementTree.parse(tmp_path / "guard.svg").getroot().itertext()
+    }
+    assert words >= {"alive", "patrol", "saw_player", "['<b>&' != 'x']"}

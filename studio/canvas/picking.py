@@ -1,0 +1,33 @@
+"""What a click would hit."""
+
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
+
+from ..editors.statechart.arrow_item import ArrowItem, LabelItem
+from ..editors.statechart.model import ArrowId
+from ..editors.statechart.state_item import StateItem
+from .node_item import BoxItem
+from .panel_item import PanelItem
+from .port_item import SocketItem
+from .wire_item import DotItem, WireItem
+
+_KINDS = SocketItem, BoxItem, DotItem, WireItem, PanelItem, ArrowItem, LabelItem
+
+
+def item_at(view: QGraphicsView, at: QPoint) -> QGraphicsItem | None:
+    """The topmost item at a point of the view, or of several lines the nearest."""
+    items = [item for item in view.items(at) if isinstance(item, _KINDS)]
+    lines = [item for item in items if isinstance(item, WireItem | ArrowItem)]
+    if not lines or lines[0] is not items[0]:
+        return items[0] if items else None
+    sockets = (item for item in items if isinstance(item, SocketItem))  # a parent's lie under lines
+    return next(sockets, None) or min(lines, key=lambda line: line.distance_to(view.mapToScene(at)))
+
+
+def arrow_at(item: QGraphicsItem | None, point: QPointF) -> ArrowId | None:
+    """The arrow that an item stands for at a point of the scene: its line, its label or its row."""
+    if isinstance(item, StateItem):
+        row = item.row_at(point)
+        return row.arrow.id if row and row.arrow else None
+    item = item.owner if isinstance(item, LabelItem) else item
+    return item.arrow.id if isinstance(item, ArrowItem) else None
