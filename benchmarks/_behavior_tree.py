@@ -63,7 +63,7 @@ TICKS = sum(ticks for _, ticks in WATCH)
 # A type, a name, and then the children, the expression or the ticks.
 Spec = tuple[str, str, Any]
 GUARD: Spec = ("reactive selector", "guard", [
-    ("sequence", "die", [("if", "is_dead", "health <= 0"), ("task", "lie_still", 1000)]),
+    ("reactive sequence", "die", [("if", "is_dead", "health <= 0"), ("task", "lie_still", 99)]),
     ("reactive sequence", "survive", [
         ("if", "is_hurt", "health < 25"),
         ("sequence", "escape", [("do", "cry_out", None), ("task", "flee", 45)]),
@@ -220,6 +220,9 @@ def score_tree(card: Scorecard) -> None:
     if ours != theirs:
         tick = next(index for index in range(TICKS) if ours[index] != theirs[index])
         raise SystemExit(f"The trees differ in tick {tick + 1}: {ours[tick]} and {theirs[tick]}")
+    deeds = sum("what =" in table for table in _tables(GUARD))
+    if len({deed.removeprefix("drop ") for tick in ours for deed in tick}) < deeds:
+        raise SystemExit("The watch leaves some of the guard's actions unused")
     work = {
         name: (each.keep_watch, 20 if name == "wirework" else 1) for name, each in rivals.items()
     }
