@@ -29,18 +29,15 @@ class LiveForm(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._widgets = Widgets()
-        self._shown: object = None
+        self._latest: Sequence[Row] = ()
         self._undrag: tuple[Entry, Any] | None = None
         self.form = Form([], (), self._widgets)
 
     def show_rows(self, rows: Sequence[Row]) -> None:
-        """Keeps its widgets if it can, and leaves them alone if no value has changed."""
-        shown = list(rows), repr([row.values for row in rows if isinstance(row, Entry)])
-        if shown == self._shown:
-            return
-        self._shown = shown
+        """Keeps its widgets if it can."""
+        self._latest = rows
         if self.form.can_show(rows, ()):
-            self.form.show_values(rows)
+            self.form.follow_values(rows)
             return
         if old := self.takeWidget():  # one of its own signals may be why it is being replaced
             old.blockSignals(True)
@@ -59,13 +56,16 @@ class LiveForm(QScrollArea):
 
     def _enter(self, entry: Entry, value: Any) -> None:
         self._undrag = None
-        self._write(entry, value)
+        if self._write(entry, value):
+            self.form.show_values(self._latest)
 
-    def _write(self, entry: Entry, value: Any) -> None:
+    def _write(self, entry: Entry, value: Any) -> bool:
         try:
             entry.write(value.put_in(entry.values[0]) if isinstance(value, Part) else value)
         except (Problem, ValueError) as problem:  # a user's dataclass may raise the second
             self.form.refuse(entry.key, str(problem)[:1].upper() + str(problem)[1:])
+            return False
+        return True
 
 
 class EventsForm(LiveForm):
@@ -121,8 +121,6 @@ class EventsForm(LiveForm):
         if fault := name_fault(text.strip()):
             raise Problem(fault)
         self._send(text.strip())
-        self._shown = None
-        self.refresh()
 
 
 class ValuesForm(LiveForm):
@@ -161,7 +159,6 @@ class ValuesForm(LiveForm):
     def _add(self, text: str) -> None:
         if not all(part.strip() for part in text.split("/")):
             raise Problem("a path is names with slashes between them, such as tower/lamp.")
-        self._shown = None
         self._trial.add_object(text.strip())
 
 

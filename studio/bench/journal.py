@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from ...runtime import Actor, Game, trace
-from ...runtime.events import EVERYONE, RAISED, Event
+from ...runtime.events import EVERYONE, RAISED, SELF, Event
 from ..play.live import short_text
 
 MAX_LINES = 200  # between two reports
@@ -20,6 +20,7 @@ class _Line:
     text: str = ""
     left: list[str] = field(default_factory=list)
     entered: list[str] = field(default_factory=list)
+    is_echo: bool = False  # the graph hears what it has sent to others
 
     def worded(self) -> str:
         """A move is told when all of it is known."""
@@ -61,9 +62,10 @@ class Journal:
 
     def take(self) -> list[tuple[int, str, str]]:
         """The tick, role and text of each line since the last call."""
-        lines = [(line.tick, line.role, line.worded()) for line in self._lines]
-        if skipped := self._count - len(lines):
-            lines.insert(0, (lines[0][0], "note", f"… {skipped:,} lines left out"))
+        told = (line for line in self._lines if not (line.is_echo and line.role == "ignored"))
+        lines = [(line.tick, line.role, line.worded()) for line in told]
+        if skipped := self._count - len(self._lines):
+            lines.insert(0, (self._lines[0].tick, "note", f"… {skipped:,} lines left out"))
         self._lines.clear()
         self._count, self._move = 0, None
         return lines
@@ -81,6 +83,7 @@ class Journal:
                 verb = "raised" if event.to == RAISED else "heard"
                 self._heard = event, self.add(actor.context.tick, "ignored", _told(verb, event))
             line = self._heard[1]
+            line.is_echo = event.to not in (RAISED, SELF) and self.is_own(event.sender)
             role, line.role = line.role, "heard"  # as it stays, after an error
             if not (is_taken := hear(actor, event)):
                 line.role = role

@@ -87,6 +87,10 @@ class Session:
             setattr(actor, found[0], from_plain(order["value"], found[1], order["name"]))
             actor._rouse()
 
+    def _note(self, record: trace.Record) -> None:
+        if self._journal.is_own(record.agent):
+            self._watcher.note(record)
+
     def _pause(self) -> None:
         self._owed, self._played_to = 0.0, None
 
@@ -106,7 +110,7 @@ class Session:
     def _running(self, game: Game) -> Iterator[None]:
         tick = game.clock.tick
         try:
-            with self._journal.open(), trace.listen(self._watcher.note):
+            with self._journal.open(), trace.listen(self._note):
                 yield
         except BaseException as error:  # noqa: BLE001
             self._fail(error)
@@ -130,7 +134,7 @@ class Session:
                 known = self._stage.stand_ins
             else:
                 self._journal.is_own = lambda agent: agent == stage.name
-                with self._journal.open(), trace.listen(self._watcher.note):
+                with self._journal.open(), trace.listen(self._note):
                     game = self._journal.game_class()(settings, self._root, order["seed"])
                 notes, known = [], []
         except BaseException as error:  # noqa: BLE001

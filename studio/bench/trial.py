@@ -156,6 +156,8 @@ class Trial(QObject):
         return plan
 
     def _send_build(self, plan: Plan) -> None:
+        if self.is_silent and self.sight:  # the edit may be what mends its endless loop
+            self._end_process()
         self._shelf = self._shelf or Shelf()
         self._folder = self._shelf.put(plan.build)
         if self._process is None:

@@ -82,12 +82,26 @@ class Form(QWidget):
         self._rows = list(rows)
         self._forget_refusal()
         for entry in (row for row in rows if isinstance(row, Entry)):
-            field, name = self.fields[entry.key], self._labels[entry.key]
-            self._widgets.guarded(type(field), functools.partial(field._show_entry, entry))
-            color = theme.TEXT if entry.is_written and not entry.is_item else theme.DIM
-            look = f"QLabel {{ color: {color}; {'font-style: italic' * entry.is_mixed} }}"
-            if name.styleSheet() != look:
-                name.setStyleSheet(look)
+            self._show_entry(entry)
+
+    def follow_values(self, rows: Sequence[Row]) -> None:
+        """For values that change by themselves. It keeps a refusal, and what is being typed."""
+        focus = self.window().focusWidget()
+        is_typing = isinstance(focus, QLineEdit) and (focus.isModified() or focus.hasSelectedText())
+        for index, (old, new) in enumerate(zip(self._rows, rows, strict=True)):
+            if not (isinstance(old, Entry) and isinstance(new, Entry)) or old.values == new.values:
+                continue
+            if not (is_typing and focus and self.fields[new.key].isAncestorOf(focus)):
+                self._rows[index] = new
+                self._show_entry(new)
+
+    def _show_entry(self, entry: Entry) -> None:
+        field, name = self.fields[entry.key], self._labels[entry.key]
+        self._widgets.guarded(type(field), functools.partial(field._show_entry, entry))
+        color = theme.TEXT if entry.is_written and not entry.is_item else theme.DIM
+        look = f"QLabel {{ color: {color}; {'font-style: italic' * entry.is_mixed} }}"
+        if name.styleSheet() != look:
+            name.setStyleSheet(look)
 
     def refuse(self, key: Key, reason: str) -> None:
         """Marks a field, and says below it why its input can't be taken."""

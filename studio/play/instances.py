@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ...runtime import Activity, Actor, Graph, Nested
+from ...runtime import Activity, Actor, Graph, Nested, Nfa, Statechart
 from ...runtime.graph import _state_of
 
 MAX_INSTANCES = 200  # of one file, whose states and actions are looked at for each frame
@@ -79,4 +79,6 @@ def _active_states(actor: Actor) -> list[str]:
     """By their nodes' names, with the states round them."""
     if isinstance(actor, Activity):
         return actor._gathered(lambda: actor._active)
-    return getattr(actor, "_active", actor.states)
+    if isinstance(actor, Nfa):
+        return list(actor._possible)
+    return actor._active if isinstance(actor, Statechart) else []

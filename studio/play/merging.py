@@ -3,7 +3,7 @@
 import copy
 from typing import Any
 
-from ...runtime import Actor, Graph, Nested, SnapshotError
+from ...runtime import Activity, Actor, Graph, Nested, SnapshotError
 from ...runtime.graph import _state_of
 from ...runtime.plain_data import to_plain, to_restorable
 
@@ -55,20 +55,33 @@ def saved_state(graph: Graph, owner: str, notes: list[str]) -> Saved:
     if isinstance(graph, Nested):
         return saved_state(graph.graph, owner, notes)
     stand_in = copy.copy(graph)
-    runs = [copy.copy(run) for run in getattr(graph, "_runs", ())]
-    for run in runs:
-        run.attributes = dict(run.attributes)
+    attributes = [attribute for attribute, _ in _state_of(type(graph)).values()]
+    own = {each: getattr(graph, each) for each in attributes if each.startswith("_")}
+    for attribute, kept in _what_can_be_saved(graph, own, owner, notes).items():
+        setattr(stand_in, attribute, kept)
     if isinstance(stand_in, Actor):
-        vars(stand_in).update({"_runs": runs} if runs else {}, _busy=False)
-    for own in (vars(stand_in), *(run.attributes for run in runs)):
-        for (_, name), (attribute, annotation) in _state_of(type(graph)).items():
-            if isinstance(value := own.get(attribute), Graph):
-                own[attribute] = _Kept(saved_state(value, f"{owner}/{name}", notes))
-            elif attribute in own and not _can_save(value, annotation):
-                own[attribute] = _Kept(None)
-                cause = "what it holds is not plain data"
-                notes.append(f"{owner}: node {name!r} started afresh: {cause}.")
+        stand_in._busy = False
+    if isinstance(stand_in, Activity):
+        stand_in._runs = [copy.copy(run) for run in stand_in._runs]
+        for run in stand_in._runs:
+            run.attributes = run.attributes | _what_can_be_saved(
+                graph, run.attributes, owner, notes
+            )
     return stand_in._save()
+
+
+def _what_can_be_saved(
+    graph: Graph, values: dict[str, Any], owner: str, notes: list[str]
+) -> dict[str, _Kept]:
+    """Something to take the place of each node that may refuse."""
+    kept = {}
+    for (_, name), (attribute, annotation) in _state_of(type(graph)).items():
+        if isinstance(value := values.get(attribute), Graph):
+            kept[attribute] = _Kept(saved_state(value, f"{owner}/{name}", notes))
+        elif attribute in values and not _can_save(value, annotation):
+            kept[attribute] = _Kept(None)
+            notes.append(f"{owner}: node {name!r} started afresh: what it holds is not plain data.")
+    return kept
 
 
 def _can_save(value: object, annotation: Any) -> bool:

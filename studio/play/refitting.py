@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ...runtime import Activity, Actor, Graph, Nested, SnapshotError, Statechart
+from ...runtime import Activity, Actor, Graph, Nested, Nfa, SnapshotError, Statechart
 from ...runtime.graph import _state_of
 from ...runtime.plain_data import from_plain
 from .merging import Saved, merged, plain, saved_state
@@ -34,6 +34,8 @@ class Refit:
             self._fit_control(state, saved)
             self.new._dormant(self.new.context)._plan_load(state)
         except (_Misfit, SnapshotError) as error:
+            if self.new.context._node and saved["outcome"] is not None:
+                return {}  # its host isn't running it, and will start it when it wants it
             cause = str(error).removeprefix(f"{self.new.SOURCE}: ")
             self.notes.append(f"{self.owner} ({self.new.SOURCE}) restarted: {cause}.")
             return self._restarted(self.new, variables)
@@ -78,6 +80,12 @@ class Refit:
 
     def _fit_control(self, state: Saved, saved: Saved) -> None:
         new = self.new
+        if (
+            isinstance(new, Nfa)
+            and isinstance(old := self.before, Nfa)
+            and old.INITIAL != new.INITIAL
+        ):
+            raise _Misfit("its initial states have changed")
         if not isinstance(new, Statechart):
             self._fit_actions(state, saved)
             return

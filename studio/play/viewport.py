@@ -13,7 +13,7 @@ from .player import Player
 BACKGROUND, HINT = QColor("#15171b"), QColor("#8a919e")
 BADGE, BADGE_TEXT = QColor(0, 0, 0, 150), QColor("#d7dbe2")
 BANNER, BANNER_TEXT = QColor(58, 42, 10, 225), QColor("#f2c879")
-FOCUS = QColor("#5c9dff")
+FOCUS = QColor("#5c9dff")  # round the badge, while the game has the keyboard
 MARGIN = 8
 RATE_SECONDS = 2.0  # the frame rate is the mean over this long
 SILENT_SECONDS = 3.0  # with no frame for this long, the game is said not to respond
@@ -86,10 +86,6 @@ class Viewport(QWidget):
                 self._paint_picture(painter, picture)
                 self._paint_status(painter)
                 self._paint_banner(painter)
-                if self.hasFocus():  # and so the game has the keyboard
-                    painter.setPen(FOCUS)
-                    painter.setBrush(Qt.BrushStyle.NoBrush)
-                    painter.drawRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
 
     def _paint_picture(self, painter: QPainter, picture: QImage) -> None:
         ratio = self.devicePixelRatioF()
@@ -106,7 +102,7 @@ class Viewport(QWidget):
         width, height = metrics.horizontalAdvance(text) + 2 * MARGIN, metrics.height() + MARGIN / 2
         badge = QRectF(MARGIN, self.height() - MARGIN - height, width, height)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setPen(FOCUS if self.hasFocus() else Qt.PenStyle.NoPen)
         painter.setBrush(BADGE)
         painter.drawRoundedRect(badge, 4, 4)
         painter.setPen(BADGE_TEXT)

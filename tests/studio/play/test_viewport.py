@@ -1,5 +1,6 @@
 import pytest
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtTest import QTest
 
 from wirework.studio.play import pixels, viewport
 
@@ -67,3 +68,19 @@ def test_it_says_when_the_game_is_stuck(view, player, project, monkeypatch):
 )
 def test_a_frame_always_fits_its_memory(wanted, given):
     assert pixels.fitted(wanted) == given
+
+
+def test_keys_and_buttons_reach_the_game_while_it_has_the_focus(view, player, project):
+    logger = '[nodes.{0}]\ntype = "on.event"\nevent = "input.{0}"\nthen.to = "say_{0}"\n'
+    logger += '[nodes.say_{0}]\ntype = "flow.log"\nmessage.expr = "input.{0}.name"\n'
+    text = 'kind = "activity"\n' + logger.format("press") + logger.format("release")
+    view.activateWindow()
+    player.run_to(1, {project.root / "brain.graph.toml": text})
+    QTest.mouseClick(view, Qt.MouseButton.RightButton)
+    for key in (Qt.Key.Key_Tab, Qt.Key.Key_PageUp, Qt.Key.Key_Slash, Qt.Key.Key_Pause):
+        QTest.keyClick(view, key)
+    QTest.keyPress(view, Qt.Key.Key_W)
+    QTest.keyClick(view, Qt.Key.Key_Escape)  # it gives the keyboard back, and so lets go of W
+    player.until(lambda: len(player.log) >= 10)
+    names = "mouse_right", "tab", "page_up", "slash", "w"
+    assert [line.split()[-1] for line in player.log] == [n for n in names for _ in ("down", "up")]
