@@ -3,7 +3,7 @@
 import difflib
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -21,6 +21,7 @@ class Diagnostic:
     message: str
     node: str | None = None
     severity: Severity = "error"
+    location: Location = field(default=(), compare=False)  # of the value, if it is known
 
     def __str__(self) -> str:
         node = f"node {self.node!r}: " if self.node is not None else ""

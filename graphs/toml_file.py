@@ -101,7 +101,7 @@ class TomlFile:
     ) -> Diagnostic:
         """A fault at a value, which names the node if the value is in one."""
         node = str(location[1]) if len(location) > 1 and location[0] == "nodes" else None
-        return Diagnostic(self.path, self.line_of(location), message, node, severity)
+        return Diagnostic(self.path, self.line_of(location), message, node, severity, location)
 
     def line_of(self, location: Location) -> int:
         """The line of a value, or of the nearest thing round it that exists."""
