@@ -32,7 +32,7 @@ class Unit:
 class Refers:
     """Marks text as the name of something, so that the studio offers it and renaming follows it."""
 
-    to: Literal["event", "object", "variable"]
+    to: Literal["event", "object", "variable", "agent_variable"]
 
 
 class Setting:

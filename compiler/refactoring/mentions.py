@@ -24,7 +24,7 @@ class Mention(NamedTuple):
     """One text. A `formula` is the expression of a node, whose ports hide names."""
 
     location: Location
-    role: str  # expression, formula, event, object, variable or path
+    role: str  # expression, formula, event, object, variable, agent_variable or path
     text: str
 
     @property

@@ -85,32 +85,36 @@ def rename_declaration(workspace: Workspace, path: Path, section: str, old: str,
     if is_pipeline and (section, old) == ("outputs", "screen"):
         raise EditError("the game shows its pipeline's output 'screen', so that name stays.")
     _rename_in(draft, path, section, old, new)
-    for other in _sharers(draft, path, old, new) if section == "variables" else ():
-        try:
-            _rename_in(draft, other, section, old, new)
-        except EditError as error:
-            raise EditError(f"{other.name} shares {old!r}, and there {error}") from None
+    if section == "variables" and new != old:
+        _follow_shared(draft, path, old, new)
     word = re.escape(identifier(old))
     pattern = rf"""\.{word}\b|\b{word}=(?!=)|["']{re.escape(old)}["']"""
     return plan_with_python_uses(draft, f"Rename {old} to {new}", pattern)
 
 
-def _sharers(draft: Draft, path: Path, old: str, new: str) -> list[Path]:
-    """The other graphs that declare a shared variable."""
+def _follow_shared(draft: Draft, path: Path, old: str, new: str) -> None:
+    """Renames a shared variable in the other graphs that declare it, or reach it on an object."""
 
     def scope(graph: Path, name: str) -> object:
         table = draft.graph(graph).variables.get(name)
         return table.get("scope") if isinstance(table, dict) else None
 
-    if (shared := scope(path, old)) not in ("agent", "squad") or new == old:
-        return []
+    if (shared := scope(path, old)) not in ("agent", "squad"):
+        return
     others = [each for each in draft.workspace.graphs if each != path]
     if rival := next((each for each in others if scope(each, new) == shared), None):
         raise EditError(
             f"{rival.name} already has the {shared}'s variable {new!r}. "
             "Renaming would make the two one."
         )
-    return [each for each in others if scope(each, old) == shared]
+    for other in (each for each in others if scope(each, old) == shared):
+        try:
+            _rename_in(draft, other, "variables", old, new)
+        except EditError as error:
+            raise EditError(f"{other.name} shares {old!r}, and there {error}") from None
+    for user, mention in draft.mentions_of("agent_variable") if shared == "agent" else ():
+        if mention.text == old:
+            draft.edit(user).set(mention.location, new)
 
 
 def _rename_in(draft: Draft, path: Path, section: str, old: str, new: str) -> None:

@@ -5,11 +5,15 @@ from typing import Annotated, Any, Literal, TypeVar
 from ...runtime.blackboard import Blackboard
 from ...runtime.errors import SnapshotError
 from ...runtime.protocols import Blackboards
-from .. import Context, Number, action, node
+from .. import Context, Number, Refers, action, node
 from ..reaching import Path, locate, world_with
 
 T = TypeVar("T")
-Name = Annotated[str, 'A variable that one of the object\'s graphs has, with `scope = "agent"`.']
+Name = Annotated[
+    str,
+    Refers("agent_variable"),
+    'A variable that one of the object\'s graphs has, with `scope = "agent"`.',
+]
 
 
 def _board(context: Context, path: str, variable: str) -> Blackboard | None:

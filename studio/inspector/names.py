@@ -20,7 +20,8 @@ def names_for(editor: GraphEditor, port: Port) -> Callable[[], list[str]] | None
         return lambda: list(_files(editor, port.asset or ()))
     if port.refers == "event":
         return lambda: list(dict.fromkeys([*_sorted(_events, editor), *_built_in_events(editor)]))
-    find = {"object": _objects, "variable": _variables}.get(port.refers or "")
+    finders = {"object": _objects, "variable": _variables, "agent_variable": _agent_variables}
+    find = finders.get(port.refers or "")
     return functools.partial(_sorted, find, editor) if find else None
 
 
@@ -37,6 +38,11 @@ def _files(editor: GraphEditor, suffixes: tuple[str, ...]) -> Iterator[str]:
 
 def _variables(editor: GraphEditor) -> Iterator[str]:
     yield from editor.document.graph.variables
+
+
+def _agent_variables(editor: GraphEditor) -> Iterator[str]:
+    declared = (each for graph in _graphs(editor) for each in graph.variables.items())
+    return (name for name, t in declared if isinstance(t, dict) and t.get("scope") == "agent")
 
 
 def _events(editor: GraphEditor) -> Iterator[Any]:

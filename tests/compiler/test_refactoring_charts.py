@@ -187,6 +187,19 @@ def test_a_shared_variable_changes_in_every_graph_that_shares_it(rename):
     }
 
 
+def test_an_agents_variable_is_followed_where_another_object_changes_it(rename, write):
+    write("own.graph.toml", WATCH.replace("squad", "agent"))
+    sword = """\
+kind = "activity"
+[nodes]
+start = { type = "on.start", then = { to = "scare" } }
+scare = { type = "object.add_to_variable", variable = "fear", object = "guard" }
+"""
+    write("sword.graph.toml", sword)
+    assert list(rename("variable", "watch", "fear", "panic")) == ["watch"]  # the squad's
+    assert rename("variable", "own", "fear", "dread")["sword"] == sword.replace("fear", "dread")
+
+
 def test_the_variable_of_a_nested_graph_is_followed_as_its_output(rename):
     texts = rename("variable", "watch", "alert_seen", "seen")
     assert texts["guard"] == changed(GUARD, ("alert_seen", "seen"))
