@@ -13,9 +13,9 @@ from .model import End, Link
 Arrange = Callable[[list[str]], dict[str, Point]]
 CLEAR = 60
 _NODE_GAP, _BACKWARD = 50, 2.0
-_BULK = 0.7  # the worth of a picture that fits a screen, against that of a short wire
+_BULK = 1.6  # the worth of a picture that fits a screen, against that of a short wire
 _CONTROL, _OUTPUT = 18, 50  # how far down a node its control input and its first output are
-_NEAREST = 24  # the lines, along each axis, on which a group is tried
+_NEAREST = 40  # the lines, along each axis, on which a group is tried
 
 
 def surround(
@@ -93,7 +93,7 @@ def _nearest_clear(wanted: Point, size: Point, taken: list[Rect], way: int) -> P
     for axis in (0, 1):
         edges = np.unique([wanted[axis], *rects[:, axis + 2], *(rects[:, axis] - size[axis])])
         nearest = edges[np.argsort(abs(edges - wanted[axis]), kind="stable")[:_NEAREST]]
-        lines.append(np.append(nearest, edges[-1]))
+        lines.append(np.append(nearest, edges[[0, -1]]))
     spots = np.stack(np.meshgrid(*lines), axis=-1).reshape(-1, 2)
     spots = spots[~meeting(np.hstack([spots + 0.01, spots + size - 0.01]), rects).any(1)]
     whole = around(taken)

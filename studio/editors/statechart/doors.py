@@ -12,8 +12,11 @@ _ROUND = 40  # a box smaller than this is a mark, and is met only in the middle 
 _MOST_DOORS = 40
 
 
-def doors_round(rect: Rect, wanted: Point) -> list[Door]:
-    """Those on a box's four sides. They cost more as they are further from level with `wanted`."""
+def doors_round(rect: Rect, wanted: Point, facing: Point) -> list[Door]:
+    """Those on a box's four sides. They cost more as they are further from level with `wanted`.
+
+    A long side has only some, but always the one that is `facing` a point.
+    """
     doors = []
     for axis in (0, 1):
         low, high, middle = rect[1 - axis], rect[3 - axis], wanted[1 - axis]
@@ -21,7 +24,9 @@ def doors_round(rect: Rect, wanted: Point) -> list[Door]:
         if max(rect.size) >= _ROUND and high - low >= 3 * STEP:
             first, last = math.ceil((low + _CORNER) / STEP), math.floor((high - _CORNER) / STEP)
             every = (last - first) // _MOST_DOORS + 1
-            places = [float(n * STEP) for n in range(first, last + 1) if n % every == 0] or places
+            level = snapped(facing[1 - axis]) / STEP
+            steps = [*range(first, last + 1, every), *([level] if first <= level <= last else [])]
+            places = [float(n * STEP) for n in steps] or places
         for place in places:
             off = abs(place - middle)
             for sign, edge in ((-1, rect[axis]), (1, rect[axis + 2])):
@@ -34,7 +39,11 @@ def loop_doors(rect: Rect, number: int) -> tuple[list[Door], list[Door]]:
     """Loops stand above and below their state in turn, each round the one before."""
     x, spread = snapped(rect.centre[0]), 2 * STEP + number // 2 * STEP
     side = 1 if number % 2 else -1
-    doors = [door for door in doors_round(rect, rect.centre) if door.axis and door.sign == side]
+    doors = [
+        door
+        for door in doors_round(rect, rect.centre, rect.centre)
+        if door.axis and door.sign == side
+    ]
     starts, ends = (
         [
             d._replace(cost=2 * abs(d.at[0] - x - way * spread))

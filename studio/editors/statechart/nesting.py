@@ -52,8 +52,8 @@ def enclose(chart: Chart, parent: str, children: Mapping[str, Rect], measures: M
         padding = 20
     left, top, right, bottom = inside.grown(padding)
     width, header = measures.boxes[parent]
-    right = max(right, left + width)
-    return Rect(math.floor(left), math.floor(top - header), math.ceil(right), math.ceil(bottom))
+    right = max(right, left + width + STEP)
+    return Rect(*map(snapped, (left, top - header, right, bottom)))
 
 
 def contents(chart: Chart, parent: str, children: Mapping[str, Rect], measures: Measures) -> Rect:

@@ -1,6 +1,5 @@
 """Finds the states and arrows of any graph, however faulty."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -13,7 +12,6 @@ from .model import CHART, SHAPES, TRANSITIONS, Arrow, ArrowId, Chart, Row, State
 
 HOOKS = ("entry", "tick", "exit")
 STARTS = ("initial", "default")  # these lead both to states and to actions
-_NAMED = re.compile(r"transition (\d+)\b")
 
 
 def chart_of(graph: GraphFile, faults: Mapping[str | None, Sequence[Diagnostic]]) -> Chart:
@@ -83,7 +81,7 @@ def _transitions(
             tuple(words),
             priorities[number] if priorities[-1] > 1 else 0,
             str(table.get("doc", "")),
-            tuple(f for f in faults if str(number + 1) in _NAMED.findall(f.message)[:1]),
+            tuple(f for f in faults if f.location[2 : 2 + len(path)] == path),
         )
 
 

@@ -194,13 +194,15 @@ class Router:
             return [Door(rect.corner, 0, 1 if rect == request.source else -1)]
         if rect.holds(other):  # a parent meets its own children from the inside
             body = self._obstacles.room_for([rect, other]) or rect
-            doors = doors_round(body, (other.centre[0] + aside, other.centre[1] + aside))
+            doors = doors_round(
+                body, (other.centre[0] + aside, other.centre[1] + aside), other.centre
+            )
             inward = []
             for at, axis, sign, cost in doors:
                 room = abs(at[axis] - other[axis + sign + 1]) - (request.label or (0, 0))[axis]
                 inward.append(Door(at, axis, -sign, cost + 8 * max(0, 4 * STEP - room)))
             return inward
-        return doors_round(rect, (rect.centre[0] + aside, rect.centre[1] + aside))
+        return doors_round(rect, (rect.centre[0] + aside, rect.centre[1] + aside), other.centre)
 
     def _line(
         self, request: Request, target: Rect, zones: Array, starts: list[Door], ends: list[Door]
@@ -218,7 +220,7 @@ class Router:
             if room and room.grown(1).holds(doors) and margin != _MARGINS[-1]:
                 window = Rect(*map(max, window[:2], room[:2]), *map(min, window[2:], room[2:]))
             line, cost = cheapest(window, zones, starts, ends, middle, bend)
-            if cost < (3 * sum(doors.size) + 1500 if margin == _MARGINS[0] else WALL):
+            if cost < (2 * sum(doors.size) + 800 if margin == _MARGINS[0] else WALL):
                 break
         return tuple(line)
 

@@ -16,6 +16,7 @@ from .geometry import STEP, Array, Point, Rect, around, as_array, meeting, withi
 SHAPE = 1.7  # the width that is wanted, for a height of 1
 _GAPS = 60, 50  # across and down, between siblings with no arrow
 _BEND, _BLOCKED, _CROSSING, _CROWDED, _BACKWARD, _BULK = 170, 450, 160, 260, 0.35, 0.55
+_LANE = np.array([-30, -30, 30, 30])  # what a box leaves beside an arrow, for its label
 _NEAREST = 8
 _MOST_TO_POLISH = 12
 
@@ -58,7 +59,10 @@ def place_siblings(blocks: Mapping[str, Block], ties: Ties, first: str) -> dict[
             if root not in order:
                 order |= dict.fromkeys([root, *(name for _, name in nx.bfs_edges(flow, root))])
         family, costs = _Family(blocks, ties, first), {}
-        for name in [*order] * (2 if is_small else 1):
+        tied = [name for name in order if ties[name] or name == first]
+        for name in tied * (2 if is_small else 1):
+            costs[name] = family.place(name)
+        for name in [name for name in order if name not in costs]:  # in whatever room is left
             costs[name] = family.place(name)
         tries.append((sum(costs.values()), family.centres))
     return min(tries, key=lambda each: each[0])[1]
@@ -136,7 +140,7 @@ class _Family:
         )
         is_straight = (ways[:, 0] == ways[:, 2]) | (ways[:, 1] == ways[:, 3])
         rooms = np.tile(spots, 2) + block.room
-        costs = meeting(rooms, ways) @ np.where(is_straight, _BLOCKED, _CROSSING / 2)
+        costs = meeting(rooms + _LANE, ways) @ np.where(is_straight, _BLOCKED, _CROSSING / 2)
         costs += _CROWDED * meeting(rooms, labels).sum(1)
         for tie in ties:
             ends = np.tile(spots, 2) + tie.own_end
@@ -148,7 +152,7 @@ class _Family:
             costs += 0.05 * aside + np.minimum(aside, 3 * STEP)
             others = as_array(room for name, room in self._rooms.items() if name != tie.other)
             others = within(others, Rect(*own[:, :2].min(0), *own[:, 2:].max(0)).grown(200))
-            costs += meeting(own, others).sum(1) * np.where(is_bent, _CROSSING, _BLOCKED)
+            costs += meeting(own, others + _LANE).sum(1) * np.where(is_bent, _CROSSING, _BLOCKED)
             costs += _CROSSING * meeting(own, ways).sum(1) / (1 + is_bent)
             costs += _CROWDED * meeting(own_labels, np.concatenate([others, labels])).sum(1)
             for each, at in ((block, spots), (self._blocks[tie.other], self.centres[tie.other])):

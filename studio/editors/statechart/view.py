@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 MOST_AFRESH = 80  # lines; a larger chart keeps those that an edit doesn't disturb
 FADE_MS = 900
 _EFFORT_IN_A_DRAG = 20
+_LONGEST_CURVE = 300
 
 
 class ChartView:
@@ -139,7 +140,7 @@ class ChartView:
     def _fans(self) -> list[list[WireItem]]:
         """The wires that are routed like arrows, by the socket that they leave.
 
-        They are those at a state, and those whose curve might pass behind a box.
+        They are those at a state, long ones, and those whose curve might pass behind a box.
         """
         mirror, boxes = self._mirror, as_array(self.rects.values())
         fans: dict[End, list[WireItem]] = {}
@@ -148,7 +149,7 @@ class ChartView:
             is_led = not self.chart.states.keys().isdisjoint((link.source.node, link.target.node))
             if not is_led:
                 way = Rect.between(self._end(wire.source).corner, self._end(wire.target).corner)
-                is_led = len(within(boxes, way)) > 0
+                is_led = way.size[0] > _LONGEST_CURVE or len(within(boxes, way)) > 0
             if is_led and not wire.dots:
                 fans.setdefault(link.source, []).append(wire)
             else:

@@ -257,6 +257,18 @@ def test_two_opposite_arrows_with_no_trigger_are_marked_and_no_other(draw):
     assert not hands.canvas.mirror.boxes["patrol"].mark()
 
 
+def test_a_fault_marks_the_arrow_that_it_is_in_and_otherwise_the_state(draw):
+    hands = draw(GUARD.replace("after = 9,", 'after = 9, do = { to = "nobody" },'))
+    arrows = hands.canvas.mirror.chart.arrows
+    assert [key for key, item in arrows.items() if item.arrow.faults] == [
+        ArrowId("chase", number=1)
+    ]
+    assert not hands.canvas.mirror.boxes["chase"].mark()
+    hands.document.replace_text(GUARD.replace('"chart.final"', '"chart.final"\nid = 3'), "Break")
+    hands.window.project.recompile()
+    assert hands.canvas.mirror.boxes["dead"].mark() == theme.ERROR
+
+
 def test_the_game_lights_states_and_actions_and_a_fired_arrow_fades(draw, qtbot):
     hands = draw()
     live = Live(1, frozenset({"chase"}), {}, {}, frozenset({"pause"}), frozenset({("patrol", 0)}))
