@@ -1,4 +1,4 @@
-"""A guard's behaviour tree, ticked beside the same tree in py_trees. See docs/behavior-trees.md."""
+"""A guard's behaviour tree, ticked beside the same tree in py_trees. See docs/performance.md."""
 
 import importlib
 import json
@@ -18,9 +18,14 @@ from wirework.runtime import Clock, Context
 NODES = """
 from typing import Literal
 
-from wirework.nodes import action
+from wirework.nodes import Context, action, node
 
 log: list[str] = []
+
+
+@node("guard.sense")
+def sense(context: Context, value: bool) -> bool:
+    return value
 
 
 @action("guard.do")
@@ -121,28 +126,31 @@ class Rival(NamedTuple):
             setattr(self.facts, fact, value)
 
 
-def _tables(spec: Spec) -> list[str]:
-    """The TOML of each node."""
+def _tables(spec: Spec, senses: bool = False) -> list[str]:
+    """The TOML of each node. With `senses`, each condition may be asking the world."""
     kind, name, rest = spec
     head = f"[nodes.{name}]\ntype = "
+    if kind == "if" and senses:
+        sense = f'[nodes.{name}_now]\ntype = "guard.sense"\nvalue = {{ expr = "{rest}" }}'
+        return [sense, f'{head}"behavior.condition"\ncondition = {{ from = "{name}_now" }}']
     if kind == "if":
         return [f'{head}"behavior.condition"\ncondition = {{ expr = "{rest}" }}']
     if kind in ("do", "task"):
         return [f'{head}"guard.{kind}"\nwhat = "{name}"' + (f"\nticks = {rest}" if rest else "")]
     own = f'{head}"behavior.{kind.split()[-1]}"\nchildren = {json.dumps([c[1] for c in rest])}'
     own += "\nreactive = true" * kind.startswith("reactive")
-    return [own, *(table for child in rest for table in _tables(child))]
+    return [own, *(table for child in rest for table in _tables(child, senses))]
 
 
-def _ours(folder: Path) -> Rival:
-    (folder / "nodes").mkdir()
+def _ours(folder: Path, senses: bool = False) -> Rival:
+    (folder / "nodes").mkdir(parents=True)
     (folder / "nodes" / "deeds.py").write_text(NODES, encoding="utf-8")
-    (folder / "wirework.toml").write_text('name = "tree_benchmark"', encoding="utf-8")
+    (folder / "wirework.toml").write_text(f'name = "{folder.name}"', encoding="utf-8")
     variables = [
         f'{name} = {{ type = "{type(value).__name__}", default = {json.dumps(value)} }}'
         for name, value in CALM.items()
     ]
-    text = "\n".join(['kind = "behavior"', "[variables]", *variables, *_tables(GUARD)])
+    text = "\n".join(['kind = "behavior"', "[variables]", *variables, *_tables(GUARD, senses)])
     (path := folder / "guard.graph.toml").write_text(text, encoding="utf-8")
     clock = Clock()
     guard = load(path)(Context(clock=clock))
@@ -153,7 +161,7 @@ def _ours(folder: Path) -> Rival:
             clock.tick += 1
             update()
 
-    return Rival(guard, run, sys.modules["tree_benchmark.nodes.deeds"].log)
+    return Rival(guard, run, sys.modules[f"{folder.name}.nodes.deeds"].log)
 
 
 def _theirs() -> Rival:
@@ -212,21 +220,26 @@ def _theirs() -> Rival:
 
 
 def score_tree(card: Scorecard) -> None:
-    """Adds how many times as fast as py_trees the guard ticks, if both do the same."""
+    """Adds how many times as fast as py_trees the guard ticks, once both have done the same."""
     with tempfile.TemporaryDirectory() as folder:
-        rivals = {"wirework": _ours(Path(folder)), "py_trees": _theirs()}
-
-    ours, theirs = map(Rival.history, rivals.values())
-    if ours != theirs:
-        tick = next(index for index in range(TICKS) if ours[index] != theirs[index])
-        raise SystemExit(f"The trees differ in tick {tick + 1}: {ours[tick]} and {theirs[tick]}")
-    deeds = sum("what =" in table for table in _tables(GUARD))
-    if len({deed.removeprefix("drop ") for tick in ours for deed in tick}) < deeds:
+        ours = _ours(Path(folder, "plain_guard"))
+        sensing = _ours(Path(folder, "sensing_guard"), senses=True)
+    theirs, tables = _theirs(), _tables(GUARD)
+    expected = theirs.history()
+    for rival in (ours, sensing):
+        for tick, (found, wanted) in enumerate(zip(rival.history(), expected, strict=True), 1):
+            if found != wanted:
+                raise SystemExit(f"In tick {tick} the tree did {found}, and py_trees {wanted}")
+    done = {deed.removeprefix("drop ") for tick in expected for deed in tick}
+    if len(done) < sum("what =" in table for table in tables):
         raise SystemExit("The watch leaves some of the guard's actions unused")
     work = {
-        name: (each.keep_watch, 20 if name == "wirework" else 1) for name, each in rivals.items()
+        "wirework": (ours.keep_watch, 20),
+        "sensing": (sensing.keep_watch, 8),
+        "py_trees": (theirs.keep_watch, 1),
     }
     times = Times(work, rounds=15)
-    each = ", ".join(f"{name} {times.of(name) / TICKS * 1e6:.2f} us" for name in rivals)
-    what = f"ticks of a {len(_tables(GUARD))}-node tree, times py_trees'"
-    card.add(what, times.ratio("py_trees", "wirework"), ">=", 20, f"a tick: {each}")
+    each = ", ".join(f"{n} {times.of(n) / TICKS * 1e6:.2f} us" for n in ("wirework", "py_trees"))
+    detail = f"{each}; {times.ratio('py_trees', 'sensing'):.0f} times if every tick needs a walk"
+    what = f"ticks of a {len(tables)}-node tree, times py_trees'"
+    card.add(what, times.ratio("py_trees", "wirework"), ">=", 20, detail)

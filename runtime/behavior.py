@@ -120,7 +120,10 @@ class BehaviorTree(Actor):
         elif now < self._wake:
             return
         self._run(self._tick if self._delayed or self._outcome else self._begin)
-        self._look_ahead(now + 1)
+        if self._due == now + 1:
+            self._wake, self._calm_until = self._due, 0
+        else:
+            self._look_ahead(now + 1)
 
     # What a generated class fills in.
 
@@ -168,7 +171,7 @@ class BehaviorTree(Actor):
         """Keeps a branch's place if it is still running, and passes its status on."""
         if status == RUNNING:
             self._places[branch] = child
-        else:
+        elif branch in self._places or branch in self._notes:
             self._places.pop(branch, None)
             self._notes.pop(branch, None)
         return status
@@ -259,6 +262,10 @@ class BehaviorTree(Actor):
 
     def _work(self) -> None:
         self._begin()
+
+    def _settle(self) -> None:
+        if self._is_unsettled:
+            super()._settle()
 
     def _look_ahead(self, soon: int) -> None:
         """Works out when the next tick with any work is, and for how long ticks can be calm."""

@@ -8,7 +8,13 @@ from wirework.runtime import Context
 PROBES = """
 from typing import Literal
 
-from wirework.nodes import Context, action
+from wirework.nodes import Context, action, node
+
+
+@node("probe.look")
+def look(context: Context, name: str, value: bool) -> bool:
+    context.world.append(f"look {name}")
+    return value
 
 
 @action("probe.say")
@@ -58,9 +64,12 @@ def random_tree(dice, size):
 
     def condition(name):
         test = dice.choice(TESTS)
-        if dice.random() < 0.85:
+        if (roll := dice.random()) < 0.7:
             return {"expr": test}
-        nodes[f"{name}_test"] = {"type": "math.expression", "expression": test}
+        if roll < 0.9:
+            nodes[f"{name}_test"] = {"type": "math.expression", "expression": test}
+        else:
+            nodes[f"{name}_test"] = {"type": "probe.look", "name": name, "value": {"expr": test}}
         return {"from": f"{name}_test"}
 
     def leaf(name, is_first):
@@ -158,8 +167,11 @@ class Reference:
                 self.abort(child)
 
     def _holds(self, node):
-        port = node["condition"]
-        return eval(port.get("expr") or self.nodes[port["from"]]["expression"], dict(self.flags))
+        source = self.nodes.get(node["condition"].get("from"), {})
+        if source.get("type") == "probe.look":
+            self.log.append(f"look {source['name']}")
+        text = source.get("expression") or source.get("value", node["condition"])["expr"]
+        return eval(text, dict(self.flags))
 
     def _in_turn(self, children, own, goes_on, is_reactive):
         for index in range(0 if is_reactive else own.get("index", 0), len(children)):

@@ -1,7 +1,7 @@
 """Writes the quick tests by which a tick sees that a walk would come to the same leaves.
 
 A test may err only by asking for a walk that changes nothing. It reads only what is the same when
-read twice in a tick, so a condition with a data node in it always asks for a walk.
+read twice in a tick, so a condition on the world, chance or memory always asks for a walk.
 """
 
 import functools
@@ -23,14 +23,25 @@ _PERHAPS = Const(BOOL, True)
 
 
 class TreeClass(ActorClass):
-    """A tree has no states, so in its tests reading one asks if a cooldown or a once is shut."""
+    """A tree has no states, so in its tests reading one stands for a call about that node."""
 
     def __init__(self, flow: Dataflow) -> None:
         super().__init__(flow, BehaviorTree)
+        self.to_test: dict[str, Expr] = {}  # conditions whose methods are called and not written
+
+    def is_steady(self, node: str) -> bool:
+        """Whether a data node's result depends on its ports alone."""
+        node_type = self.flow.nodes[node].type
+        return not node_type.needs and not self._remembers(node)
 
     def _name_of(self, read: Read) -> str:
-        is_block = read.scope == "state"
-        return f"self._is_blocked({quoted(read.name)})" if is_block else super()._name_of(read)
+        if read.scope != "state":
+            return super()._name_of(read)
+        if not (arguments := self.flow.arguments[read.name].values).get("condition"):
+            return f"self._is_blocked({quoted(read.name)})"
+        if ("test", read.name) not in self._methods:
+            self.to_test[read.name] = arguments["condition"]
+        return f"self.{self.method('test', read.name)}()"
 
 
 class Watches:
@@ -58,13 +69,18 @@ class Watches:
             self._pending.append((branch, tests))
 
     def write(self, code: Code) -> None:
-        """Adds the method that `poll` has called for, if any."""
+        """Adds the methods that `poll` has called for, if any."""
+        cls, refer = self._cls, self._cls.module.refer
         while self._pending:
             branch, tests = self._pending.pop()
-            cls, refer = self._cls, self._cls.module.refer
             parameter = f"{self.child}: {refer(str)}"
             with code.method(cls.method("holds", branch.name), parameter, returns=refer(bool)):
                 self._write_tests(code, branch, tests)
+        for name, condition in cls.to_test.items():
+            with code.method(cls.method("test", name), returns=refer(bool)):
+                cls.compute(code, cls.flow.needed([condition]))
+                code.add(f"return {cls.text(condition, name, 'condition')}", name)
+        cls.to_test.clear()
 
     def _write_tests(self, code: Code, branch: Node, tests: list[Expr]) -> None:
         for index, (child, test) in enumerate(zip(branch.children, tests, strict=False)):
@@ -114,11 +130,17 @@ class Watches:
 
     def _condition(self, node: Node, outcome: str) -> Expr:
         condition = node.value("condition")
-        if isinstance(condition, Const) or not all(map(self._is_steady, reads(condition))):
+        steps = self._cls.flow.needed([condition])
+        read = [each for value in (condition, *(s.value for s in steps)) for each in reads(value)]
+        if isinstance(condition, Const) or not all(map(self._is_steady, read)):
             return _PERHAPS
+        if steps:
+            condition = Read(BOOL, "state", node.name)
         return logical("not", condition) if outcome == SUCCESS else condition
 
     def _is_steady(self, read: Read) -> bool:
+        if read.scope == "node":
+            return self._cls.is_steady(read.name)
         is_own = read.scope == "variable" and read.name not in self._unsteady
         return is_own or read.scope in ("input", "event")
 

@@ -51,7 +51,7 @@ def test_random_trees_do_what_the_reference_does_also_across_snapshots(graph, wr
         nodes = random_tree(random.Random(seed), size=6 + seed % 5 * 7)
         cls = load(graph("behavior", nodes, f"tree_{seed}", variables=VARIABLES))
         deeds.update(line.split()[0] for line in play(cls, nodes, seed))
-    assert deeds == {"say", "start", "tick", "cancel"}
+    assert deeds == {"say", "look", "start", "tick", "cancel"}
 
 
 def test_a_debug_build_adds_only_trace_lines(graph, write):
