@@ -147,7 +147,9 @@ class ValuesForm(LiveForm):
         yield Heading("Objects")
         for path, position in sight.objects.items():
             port, write = Port(path, VEC3, doc="Where it is."), functools.partial(self._move, path)
-            yield Entry(("objects", path), path, port, (_short(position),), write)
+            yield Entry(
+                ("objects", path), path, port, ([round(each, 3) + 0.0 for each in position],), write
+            )
         yield Entry(("other",), "other object", _OBJECT, ("",), self._add, False)
 
     def _set(self, port: Port, value: Any) -> None:

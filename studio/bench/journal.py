@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from ...runtime import Actor, Game, trace
+from ...runtime import Actor, Game, Nfa, trace
 from ...runtime.events import EVERYONE, RAISED, SELF, Event
 from ..play.live import short_text
 
@@ -87,6 +87,8 @@ class Journal:
             role, line.role = line.role, "heard"  # as it stays, after an error
             if not (is_taken := hear(actor, event)):
                 line.role = role
+            elif isinstance(actor, Nfa):  # which enters and leaves no state
+                self.add(line.tick, "moved", f"could be in {', '.join(actor.states) or 'none'}")
             return is_taken
 
         graph._hear = heard  # pyright: ignore[reportAttributeAccessIssue]

@@ -150,7 +150,7 @@ class Bench(QWidget):
             for verb, names in (("in", sight.states), ("running", sight.running)):
                 doing += [f"{verb} {', '.join(names)}"] if names else []
         self.time.setText(f"{name} · {time}")
-        self.doing.setText(" · ".join(doing))
+        self.doing.setText(" · ".join(doing) or "waiting" * bool(sight))
         self.doing.setToolTip(tooltip(*doing))
         warning = trial.failure.partition("\n")[0][:300]
         warning = (

@@ -11,7 +11,7 @@ from ...compiler.loading import import_build
 from ...compiler.stamps import Stamp
 from ...nodes.port_types import ANY
 from ...nodes.ports import Port
-from ...runtime import Actor, Game, SnapshotError, Vec3, trace
+from ...runtime import Actor, Context, Game, SnapshotError, Vec3, trace
 from ...runtime.events import SELF, Event
 from ...runtime.graph import _state_of
 from ...runtime.loop import MAX_CATCH_UP
@@ -147,7 +147,7 @@ class Session:
     def _take(self, game: Game, notes: list[str]) -> None:
         self._game = game
         if (actor := game.graphs.get(self._stage.name)) is None:  # it has destroyed its object
-            actor = self._stage.graph._dormant(game._context_of(game.world.add("/gone"), ""))
+            actor = self._stage.graph._dormant(Context())
         self._actor = actor
         for note in notes:
             self._journal.add(game.clock.tick, "note", note.replace(self._stage.name, "It", 1))

@@ -1,15 +1,28 @@
-"""The scene that a graph is tried in: the project's with no other graph, or an empty one."""
+"""The scene that a graph is tried in: the project's with its other graphs off, or an empty one."""
 
 import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...runtime import Actor, GameObject, Place, Settings, Vec3
+from ...runtime import Actor, Context, GameObject, Place, Settings, Vec3
 from ...runtime.blueprints import Blueprint, Scene
 
 NEW_OBJECT, NO_SCENE = "/new", "/alone"  # no object's path starts with a slash
 _SPACING = 3.0
+
+
+class _SwitchedOff:
+    """Makes graphs that run nothing. Their shared variables are there for others to use."""
+
+    def __init__(self, graph: type[Actor]) -> None:
+        self._graph, self._dormant = graph, graph._dormant
+
+    def __call__(self, context: Context, **inputs: Any) -> Actor:
+        context._is_dormant = True
+        actor = self._graph(context, **inputs)
+        actor.context._is_dormant = False
+        return actor
 
 
 @dataclass
@@ -52,10 +65,11 @@ class Stage:
             self.scene()(place)
         here = (each for each in attachments if each.owner.path == self.home)
         own = next((each for each in here if each.graph is self.graph), None)
-        attachments.clear()
+        others = (each for each in attachments if each is not own)
+        attachments[:] = [each._replace(graph=_SwitchedOff(each.graph)) for each in others]
         is_new = self.home in (NEW_OBJECT, NO_SCENE)
         owner = world.find("self" if is_new else self.home) or world.add("self")
-        name, inputs = (own.name, own.inputs) if own else ("graph", {})
+        name, inputs = (own.name, own.inputs) if own else ("graph.tried", {})  # no node has a dot
         place.at(name, owner).attach(self.graph, **{**self.zeros, **inputs, **self.inputs})
         self.name, self.shown, self.stand_ins = f"{owner.path}/{name}", [owner.path], []
         for written in (*self.named, *self.added):

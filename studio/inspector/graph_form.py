@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Iterator
-from typing import Any
 
 from ...compiler.kinds import kinds
+from ...compiler.kinds.nfa.machine import ON_MATCH
 from ...graphs.model import BOUNDARIES
-from ...nodes.port_types import STR
+from ...nodes.port_types import BOOL, STR, Choice
 from ...nodes.ports import Port
+from ..diagram.values import default_of
 from ..graph_editor import GraphEditor
 from ..kind_titles import kind_title
 from .declarations import NEW, Declaration, name_row
@@ -15,29 +16,45 @@ from .events_form import event_rows
 from .fields import NamesField
 from .node_form import Requests
 from .rows import Action, Entry, Heading, Row
+from .slots import FILE, Slot
+
+# The kinds' own keys that aren't plain text.
+_SETTINGS = {
+    "anywhere": Port("anywhere", BOOL, True, doc="A match may begin at any event."),
+    "on_match": Port("on_match", Choice(ON_MATCH), ON_MATCH[0], doc="What follows a match."),
+    "repeat": Port(
+        "repeat", BOOL, doc="It starts over at its end. If unset, unless another graph runs it."
+    ),
+}
 
 
 def graph_rows(editor: GraphEditor, requests: Requests) -> Iterator[Row]:
     """What is shown while no node is selected."""
     graph = editor.document.graph
     kind = kinds().get(graph.kind)
-    states = sorted(editor.diagram.chart.states)
-    yield Heading(f"{kind_title(graph.kind)} graph" if kind else "Graph")
+    yield Heading(kind_title(graph.kind) if kind else "Graph")
     for key in ("doc", *(kind.settings if kind else ("kind",))):
-
-        def write(value: Any, key: str = key) -> None:
-            editor.apply(
-                f"Set {key}", lambda c: c.edit.set((key,), value) if value else c.edit.unset((key,))
-            )
-
-        names = {"initial": states.copy, "kind": lambda: list(kinds())}.get(key)
-        widget, values = NamesField if key == "initial" else None, (graph.toml.data.get(key),)
-        yield Entry((key,), key, Port(key, STR), values, write, names=names, widget=widget)
+        yield _setting_row(editor, key)
     for section in BOUNDARIES:
         if getattr(graph, section) or (kind and section in kind.sections):
             yield from section_rows(editor, section, requests)
     if graph.events or (kind and "events" in kind.sections):
         yield from event_rows(editor, requests)
+
+
+def _setting_row(editor: GraphEditor, key: str) -> Entry:
+    port, graph = _SETTINGS.get(key, Port(key, STR)), editor.document.graph
+    slot = Slot(editor, (key,), {FILE: graph.toml.data.get(key)}, {FILE: default_of(port)})
+    names = {"initial": lambda: sorted(editor.diagram.chart.states), "kind": lambda: list(kinds())}
+    reset = (Action("Reset to Default", lambda: slot.write(None)),) if port.type != STR else ()
+    return slot.entry(
+        key,
+        port,
+        write=lambda value: slot.write(None if value == "" else value),
+        names=names.get(key),
+        widget=NamesField if key == "initial" else None,
+        actions=reset,
+    )
 
 
 def section_rows(editor: GraphEditor, section: str, requests: Requests) -> Iterator[Row]:

@@ -39,11 +39,11 @@ def sort_rows(editor: GraphEditor, box: Box) -> list[Entry]:
         changes.set(box.name, ("type",), f"chart.{sort}")
 
     def write(sort: str) -> None:
-        editor.apply("Set sort", lambda changes: change(changes, sort))
+        editor.apply("Set type", lambda changes: change(changes, sort))
 
     doc = "A parallel state's children are all active at once. A final state ends its parent."
     return [
-        Entry(("sort",), "sort", Port("sort", Choice(sorts), doc=doc), (box.state.shape,), write)
+        Entry(("sort",), "type", Port("type", Choice(sorts), doc=doc), (box.state.shape,), write)
     ]
 
 

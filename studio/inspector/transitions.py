@@ -25,6 +25,7 @@ _SECONDS = Port("poll", FLOAT, doc="How often the guard is tested, if not always
 _FRAMES = Port("poll", INT, doc="How often the guard is tested, in ticks.", range=Range(1))
 _INTERNAL = Port("internal", BOOL, doc="Going to a state inside its own, it doesn't leave its own.")
 _ALWAYS = ("on", "if", "after", "to")
+_NOT_IN_AN_NFA = ("do", "weight", "poll", "internal")
 
 
 def transition_rows(slot: Slot, state: str) -> Iterator[Row]:
@@ -81,12 +82,13 @@ def _select(editor: GraphEditor, state: str, index: int | None) -> None:
 
 
 def _rows_of_one(slot: Slot, *, is_whole: bool) -> Iterator[Entry]:
-    (table,) = slot.written.values()
+    (table,), is_flat = slot.written.values(), slot.editor.diagram.chart.is_flat
     if not isinstance(table, dict):
         yield slot.entry("", Port("transition", ANY))
         return
     for entry in _known_rows(slot, table):
-        if is_whole or entry.port.name in _ALWAYS or entry.is_written:
+        is_offered = is_whole and not (is_flat and entry.port.name in _NOT_IN_AN_NFA)
+        if is_offered or entry.port.name in _ALWAYS or entry.is_written:
             yield entry
     for key in (each for each in table if each not in KEYS):
         other = slot.inner(key)

@@ -94,12 +94,13 @@ class Plot(QWidget):
         for box in (editor.diagram.boxes[name] for name in names if name in editor.diagram.boxes):
             owner = "variables" if box.name == "inputs" and unit.interface.exits else box.name
             is_boundary = box.name in ("inputs", "variables")
+            is_action = box.node_type is not None and box.node_type.declaration.is_action
             if is_boundary:
                 ports = getattr(unit.interface, box.name)
             else:
                 ports = box.node_type.outputs if box.node_type else {}
             for name, port in ports.items():
-                is_only = len(ports) == 1 and not is_boundary and box.category != "action"
+                is_only = len(ports) == 1 and not is_boundary and not is_action
                 key = box.name if is_only else f"{owner}.{name}"
                 if f"{box.name}.{name}" not in constants:
                     for each in (key + axis for axis in _axes(port.type)):

@@ -41,7 +41,8 @@ def members_of(
         for (section, name), (attribute, _) in _state_of(type(graph)).items():
             value = newest[attribute] if attribute in newest else getattr(graph, attribute)
             if isinstance(value, Nested) and value._has_started:
-                pending.append(inner := value.graph)
+                inner = value.graph
+                pending += [] if inner.finished else [inner]
                 outputs = ((key[1], at) for key, (at, _) in _state_of(type(inner)).items())
                 for port, at in (each for each in outputs if not each[1].startswith("_")):
                     yield (source, f"{name}.{port}"), getattr(inner, at)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...runtime import Activity, Actor, Graph, Nested, Nfa, SnapshotError, Statechart
+from ...runtime.actor import DONE, STOPPED
 from ...runtime.graph import _state_of
 from ...runtime.plain_data import from_plain
 from .merging import Saved, merged, plain, saved_state
@@ -80,6 +81,8 @@ class Refit:
 
     def _fit_control(self, state: Saved, saved: Saved) -> None:
         new = self.new
+        if saved["outcome"] == STOPPED and not saved.get("active"):
+            return
         if (
             isinstance(new, Nfa)
             and isinstance(old := self.before, Nfa)
@@ -90,7 +93,7 @@ class Refit:
             self._fit_actions(state, saved)
             return
         is_over = state["outcome"] is not None
-        if not is_over or (isinstance(new, Activity) and state["outcome"] == "done"):
+        if not is_over or (isinstance(new, Activity) and state["outcome"] == DONE):
             self._fit_chart(state, saved, saved.get("variables", {}))
         elif state["active"]:
             state["active"] = self._configuration(saved["active"])

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...runtime import Actor, Statechart
+from ...runtime.actor import STOPPED
 from .merging import Saved, same, saved_state
 
 
@@ -29,7 +30,7 @@ def instance(like: Actor, variables: Saved) -> Actor:
 
 def actor_with(variables: Saved) -> Saved:
     """The state of a graph that is doing nothing."""
-    return {"variables": variables, "active": [], "outcome": "stopped"}
+    return {"variables": variables, "active": [], "outcome": STOPPED}
 
 
 def rehearse(

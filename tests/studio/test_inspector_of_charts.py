@@ -172,3 +172,10 @@ def test_expressions_know_states_and_payloads(hands):
             QTest.keyClick(line, Qt.Key.Key_Tab)
     QTest.keyClick(line, Qt.Key.Key_Return)
     assert hands.keys_of("patrol")["transitions"][0]["if"] == 'hurt.damage > 1 and In("chase")'
+
+
+def test_a_kinds_own_keys_have_their_own_types(studio, write):
+    hands = studio(write("combo.graph.toml", 'kind = "nfa"\nnodes.made.type = "chart.final"'))
+    tick(hands, "anywhere")
+    choose(hands, ("on_match",), last=False)
+    assert hands.document.graph.settings == {"anywhere": False, "on_match": "restart"}

@@ -59,6 +59,11 @@ GUARD = """
     type = "event.send"
     event = "alarm"
     """
+LEGS = """
+    kind = "behavior"
+    variables.health = { default = 70.0, scope = "agent" }
+    nodes.stroll.type = "move.wander"
+    """
 SCENE = """
     kind = "scene"
     [nodes]
@@ -203,7 +208,7 @@ def test_edits_keep_the_state_and_errors_are_taken_back(tester):
 def test_in_a_project_it_runs_in_the_scene_with_no_other_graph(studio, write, qtbot):
     write("wirework.toml", 'name = "yard"\nscene = "main.scene.toml"')
     write("main.scene.toml", SCENE)
-    write("legs.graph.toml", 'kind = "behavior"\nnodes.stroll.type = "move.wander"')
+    write("legs.graph.toml", LEGS)
     t = Tester(studio(write("guard.graph.toml", GUARD)), qtbot)
     t.click("saw_player")
     t.click("Skip")
@@ -217,10 +222,18 @@ def test_in_a_project_it_runs_in_the_scene_with_no_other_graph(studio, write, qt
     t.click("saw_player")
     t.click("Step")
     assert t.sight.running == ["close_in"]
+    peek = {"variable": "health", "object": "player"}
+    t.hands.editor.apply("Add", lambda c: c.edit.add_node("peek", "object.variable", peek))
+    t.edit("bleed", ("value",), {"from": "peek"})
+    t.click("hurt")
+    assert t.sight.variables["health"] == 70  # the player's graph is off, but has declared it
     t.bench.toolbar.homes.setFocus()
     t.hands.press("End")
     t.wait()
-    assert (list(t.sight.objects), t.sight.variables["patience"]) == (["self", "playr"], 5)
+    assert (list(t.sight.objects), t.sight.variables["patience"]) == (
+        ["self", "player", "playr"],
+        5,
+    )
 
     t.hands.window.tabs.open(t.hands.window.project.root / "legs.graph.toml")
     QTest.mouseClick(t.bench.switch_button, LEFT)

@@ -273,4 +273,4 @@ def test_regions_runs_nested_graphs_trees_and_recognisers_light_up(game):
     assert live["pup_mind"].numbers["variables.born"] == 1
     game.send("nap")
     live = lit(game, 0.1)
-    assert (live["mind"].fired, live["roam"].running) == ({("awake", 0)}, set())
+    assert (live["mind"].fired, "roam" in live) == ({("awake", 0)}, False)
