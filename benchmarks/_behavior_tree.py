@@ -239,7 +239,7 @@ def score_tree(card: Scorecard) -> None:
         "py_trees": (theirs.keep_watch, 1),
     }
     times = Times(work, rounds=15)
-    each = ", ".join(f"{n} {times.of(n) / TICKS * 1e6:.2f} us" for n in ("wirework", "py_trees"))
-    detail = f"{each}; {times.ratio('py_trees', 'sensing'):.0f} times if every tick needs a walk"
-    what = f"ticks of a {len(tables)}-node tree, times py_trees'"
-    card.add(what, times.ratio("py_trees", "wirework"), ">=", 20, detail)
+    for name, conditions in (("wirework", "variables"), ("sensing", "the world")):
+        detail = ", ".join(f"{times.of(each) / TICKS * 1e6:.2f} µs" for each in (name, "py_trees"))
+        what = f"{len(tables)}-node tree on {conditions}: speed over py_trees"
+        card.add(what, times.ratio("py_trees", name), ">=", 20, detail)

@@ -7,6 +7,7 @@ from typing import Any
 
 import tomlrt
 from _behavior_chart import score_chart
+from _behavior_tree import score_tree
 from _measure import Scorecard, Times
 
 from wirework.compiler import load_game
@@ -124,6 +125,7 @@ def main() -> int:
             folder = Path(scratch, part.__name__)
             folder.mkdir()
             part(card, folder)
+    score_tree(card)
     return int(card.missed > 0)
 
 

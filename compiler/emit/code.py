@@ -88,7 +88,8 @@ class Code:
             return
         lines[0] = '"""' + " " * lines[0].startswith('"') + lines[0]
         if len(lines) == 1:
-            lines[0] += " " * lines[0].endswith('"') + '"""'
+            is_bare_quote = lines[0].endswith('"') and not lines[0].endswith('\\"\\"\\"')
+            lines[0] += " " * is_bare_quote + '"""'
         else:
             lines.append('"""')
         self.lines += [Line(self._depth if line else 0, line, None, False) for line in lines]

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from unicodedata import east_asian_width
 
 from .code import INDENT, WIDTH
 
@@ -18,7 +19,7 @@ _OPERATORS = [
 def wrap(statement: str, depth: int) -> list[str]:
     """The statement's lines, indented."""
     margin = INDENT * depth
-    if len(margin) + len(statement) <= WIDTH:
+    if _fits(margin + statement):
         return [margin + statement]
     found = _STATEMENT.fullmatch(_masked(statement))
     head, tail = (statement[: found.end(1)], found[3]) if found else ("", "")
@@ -32,10 +33,16 @@ def wrap(statement: str, depth: int) -> list[str]:
     return _bracketed(head, body, tail, depth)
 
 
+def _fits(line: str) -> bool:
+    """A formatter counts columns, of which a Chinese letter takes two."""
+    wide = 0 if line.isascii() else sum(east_asian_width(each) in "WF" for each in line)
+    return len(line) + wide <= WIDTH
+
+
 def _hugs(start: str, pieces: list[str]) -> bool:
     """Whether it is `a and (b or c)`, which a formatter breaks inside the brackets that it has."""
     found = re.fullmatch(r"(\S+ )\(_+\)", _masked(pieces[1])) if len(pieces) == 2 else None
-    return found is not None and len(f"{start}{pieces[0]} {found[1]}(") <= WIDTH
+    return found is not None and _fits(f"{start}{pieces[0]} {found[1]}(")
 
 
 @functools.lru_cache(maxsize=16)  # each kind of operator is looked for in turn
@@ -63,7 +70,7 @@ def _split_at_operators(text: str) -> list[str]:
 
 def _expression(text: str, tail: str, depth: int) -> list[str]:
     """An expression that is inside brackets, where it may break anywhere."""
-    if len(INDENT * depth + text + tail) <= WIDTH:
+    if _fits(INDENT * depth + text + tail):
         return [INDENT * depth + text + tail]
     if pieces := _split_at_operators(text):
         tails = [""] * (len(pieces) - 1) + [tail]

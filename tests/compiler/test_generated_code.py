@@ -89,3 +89,14 @@ def test_users_text_stays_text(write, text, name):
     plain = statements(graph("plain", "plain"))
     assert statements(graph(text, name)) == plain
     assert load(graph(text, name))()().y == text + text
+
+
+def test_wide_letters_and_closing_quotes_are_laid_out_as_a_formatter_would(write):
+    name = "敌人" * 7
+    state = {
+        "type": "chart.state",
+        "doc": 'say """',
+        "transitions": [{"on": [name, "x"], "to": name}],
+    }
+    code = code_of(write("a.graph.toml", toml("statechart", nodes={name: state})))
+    assert ruff("format", "--diff", write("a.py", code)) == ""

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 
 from ....runtime.behavior import FAILURE, RUNNING
 from ...emit.actor_class import ActorClass, strings
@@ -80,7 +80,16 @@ class Composites:
 
     def _reactive(self, node: Node) -> None:
         code, place, status, before = self._code, self._child, self._status, self._before
-        first, *others = node.children
+        decisive, name = DECIDED_BY[node.kind], quoted(node.name)
+        tests = list(itertools.takewhile(lambda child: not child.lasts, node.children))
+        first, *others = node.children[len(tests) :]
+        for child in tests:
+            attempt = self._leaves.attempt(code, child)
+            if not child.known:
+                with code.block(f"if {attempt.ends_by(decisive)}", child.name):
+                    with code.block(f"if {name} in self._places"):
+                        code.add(self._leaves.abort(node))
+                    code.add(f"return {quoted(decisive)}")
 
         def run(child: Node) -> None:
             attempt = self._leaves.attempt(code, child)
@@ -89,15 +98,18 @@ class Composites:
 
         run(first)
         for child in others:
-            with code.block(f"if {status} == {quoted(OPPOSITE[DECIDED_BY[node.kind]])}"):
+            with code.block(f"if {status} == {quoted(OPPOSITE[decisive])}"):
                 run(child)
         if lasting := [child for child in others if child.lasts]:
-            code.add(f"{before} = self._places.get({quoted(node.name)})")
-            for child in lasting:
-                name = quoted(child.name)
-                with code.block(f"if {before} == {name} and {place} != {name}"):
-                    code.add(self._leaves.abort(child))
-            has_rivals = f" and {place} != {quoted(first.name)}" * first.lasts
+            code.add(f"{before} = self._places.get({name}, {place})")
+            is_new = f"{before} != {place}"
+            with code.block(f"if {is_new}") if len(lasting) > 1 else nullcontext():
+                for child in lasting:
+                    also = f" and {is_new}" * (len(lasting) == 1)
+                    with code.block(f"if {before} == {quoted(child.name)}{also}"):
+                        code.add(self._leaves.abort(child))
+        if tests or lasting:
+            has_rivals = f" and {place} != {quoted(first.name)}" * (not tests)
             with code.block(f"if {status} == {quoted(RUNNING)}{has_rivals}"):
                 self._watches.poll(code, node, place)
         code.add(mark(node, place, status))
