@@ -132,7 +132,7 @@ def pushed_aside(
         settled = list(pushers)
         for pusher in pushers:  # it grows as it goes
             for name in level:
-                if name in settled or not rects[pusher].grown(GAP / 3).meets(rects[name]):
+                if name in settled or not rects[pusher].grown(GAP / 2).meets(rects[name]):
                     continue
                 was_there = {name, pusher} <= before.keys() and before[pusher].meets(before[name])
                 if name in nodes and was_there:
