@@ -87,8 +87,8 @@ def _node(window: "StudioWindow") -> list[Command]:
         on("Bypass", GraphEditor.toggle_bypass, ["M"], GraphEditor.selected_nodes),
         on("Edit Label", states.edit_selected_label, ["L"], lambda e: e.canvas.selected_transition),
         on("Make Initial", states.make_initial, ["I"], states.selected_state),
-        reorder("Earlier", "Alt+Up", -1),
-        reorder("Later", "Alt+Down", 1),
+        reorder("Earlier", "Ctrl+Up", -1),
+        reorder("Later", "Ctrl+Down", 1),
         on(
             "Delete",
             GraphEditor.delete_selection,

@@ -47,12 +47,12 @@ def test_children_stand_in_their_order_and_are_numbered(studio, write):
 def test_a_key_swaps_a_branch_with_its_neighbour_and_weights_go_along(studio, write):
     hands = studio(write("a.graph.toml", TREE))
     hands.click("idle")
-    hands.press("Alt+Up")
+    hands.press("Ctrl+Up")
     assert hands.document.graph.children_of("choose") == ["when_hurt", "idle", "fight"]
     assert number_of(hands, "idle") == "2 of 3"
     assert_tidy(hands)
     hands.click("yawn")
-    hands.press("Alt+Down", "Alt+Down")
+    hands.press("Ctrl+Down", "Ctrl+Down")
     assert hands.document.graph.children_of("idle") == ["doze", "yawn"]
     assert hands.keys_of("idle")["weights"] == [1, 3]
 

@@ -217,7 +217,7 @@ def test_priority_is_numbered_and_moved_by_a_key(draw):
     hands = draw()
     assert hands.arrow(ArrowId("patrol")).arrow.priority == 0
     hands.click(ArrowId("chase", number=1))
-    hands.press("Alt+Up")
+    hands.press("Ctrl+Up")
     assert hands.keys_of("chase")["transitions"][0] == {"after": 9, "to": "dead"}
     assert hands.canvas.selected_arrow().priority == 1
 
