@@ -6,6 +6,7 @@ written for one run, and any number of them can go on side by side. Variables ar
 """
 
 import copy
+import functools
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from .actor import DONE, MAX_STEPS, NEVER, Actor
 from .context import Context
 from .errors import RunawayError, SnapshotError
-from .events import Event
+from .events import Event, descriptors
 from .graph import Change, _state_of
 from .outline import Check, Method
 from .statechart import Statechart
@@ -51,6 +52,11 @@ class Run:
     attributes: dict[str, Any]
     has_begun: bool = False  # one that is queued has not
     wake: int = 0
+
+    def listens_for(self, event: frozenset[str]) -> bool:
+        """Whether it is in a state, or has an action that waits for an event."""
+        awaited = self.attributes["_awaited"].values()
+        return self.attributes["_state"] is not None or not all(map(event.isdisjoint, awaited))
 
 
 @dataclass
@@ -141,15 +147,22 @@ class Activity(Statechart):
         if self._triggered:
             self._answer(self._triggered.popleft())
         elif self._queue:
-            event = self._queue.popleft()
-            for run in [run for run in self._runs if run.has_begun]:
-                self._drive(run, lambda: self._hear_in_run(event))
-            self._hear(event)
+            self._spread(self._queue.popleft())
         elif self._runs or self._delayed or self._awaited or Actor._next_wake(self) < NEVER:
             return False
         else:
             self._halt(DONE)  # no trigger can fire again
         return True
+
+    def _spread(self, event: Event) -> None:
+        """The runs hear an event first, and then the triggers."""
+        heard, going = descriptors(event.name), {run.trigger for run in self._runs}
+        for run in [run for run in self._runs if run.listens_for(heard)]:
+            self._drive(run, lambda: self._hear_in_run(event))
+        self._hear(event)
+        # The event that ends a run came while that was going, and so doesn't start the next.
+        deaf = {name for name in going if self.TRIGGERS[name].again == "ignore"}
+        self._triggered = deque(run for run in self._triggered if run.trigger not in deaf)
 
     def _answer(self, new: Run) -> None:
         again = self.TRIGGERS[new.trigger].again
@@ -181,39 +194,50 @@ class Activity(Statechart):
         """Takes a run as far as it can go now, and then any that was queued behind it."""
         while self._carry_on(run, first):
             self._runs.remove(run)
-            queued = (each for each in self._runs if each.trigger == run.trigger)
-            if (run := next(queued, run)).has_begun:
+            queued = next((each for each in self._runs if each.trigger == run.trigger), None)
+            if queued is None or queued.has_begun:
                 return
-            first = lambda queued=run: self._begin_run(queued)  # noqa: E731
+            run, first = queued, functools.partial(self._begin_run, queued)
 
     def _carry_on(self, run: Run, first: Change) -> bool:
         """Says whether the run has ended."""
-        trigger = self.TRIGGERS[run.trigger]
         with self._inside(run):
             self._results.clear()
-            if not (run.has_begun and self._halts(trigger)):
+            if not self._halts():
                 first()
             for _ in range(MAX_STEPS):
-                if not self._step_run(trigger):
+                if not self._step_run():
                     break
             else:
-                raise self._runaway(lambda: self._step_run(trigger))
+                raise self._runaway(self._step_run)
             if self._ending or (self._state is None and not self._running):
-                super()._wind_up()
-                if self._ending == "halted" and trigger.halted:
-                    trigger.halted(self)
+                self._end_run(run, is_early=self._ending is not None)
                 return True
-            run.wake = self._clock.tick + 1 if trigger.halt else super()._next_wake()
+            is_polled = self.TRIGGERS[run.trigger].halt
+            run.wake = self._clock.tick + 1 if is_polled else super()._next_wake()
             return False
 
-    def _halts(self, trigger: Trigger) -> bool:
-        if trigger.halt and trigger.halt(self):
-            self._halt("halted")
+    def _end_run(self, run: Run, is_early: bool) -> None:
+        super()._wind_up()
+        has_arrived = self._state is not None  # only an outer final state outlasts that
+        halted = self.TRIGGERS[run.trigger].halted
+        if halted and is_early and run.has_begun and not has_arrived:
+            self._current = self._ending = None  # or a loop among its wires would halt too
+            self._reached.clear()
+            halted(self)
+
+    def _halts(self) -> bool:
+        halt = self._current and self.TRIGGERS[self._current.trigger].halt
+        if not self._ending and halt and halt(self):
+            self._halt()
         return self._ending is not None
 
-    def _step_run(self, trigger: Trigger) -> bool:
+    def _may_go_on(self, loop: str) -> bool:
+        return super()._may_go_on(loop) and not self._halts()
+
+    def _step_run(self) -> bool:
         is_over = self._state is None and not self._running and not self._reached
-        if self._ending or is_over or self._halts(trigger):
+        if is_over or self._halts():
             return False
         if self._check():
             self._results.clear()
@@ -234,7 +258,7 @@ class Activity(Statechart):
         self._triggered.clear()
         for run in runs:
             with self._inside(run):
-                super()._wind_up()
+                self._end_run(run, is_early=True)
         self._cancel()
 
     def _fail(self, error: BaseException) -> None:

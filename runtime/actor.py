@@ -12,7 +12,6 @@ import bisect
 import copy
 import functools
 import inspect
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -26,7 +25,7 @@ from .source_maps import name_nodes
 
 MAX_STEPS = 10_000
 MAX_PASSES = 100_000
-NEVER = sys.maxsize
+NEVER = 2**53 - 1  # the largest tick that every reader of JSON can hold
 DONE, STOPPED = "done", "stopped"
 
 Result = TypeVar("Result")
@@ -60,6 +59,7 @@ class Actor(Graph):
     TICKS: ClassVar[Mapping[str, Callable[[Any], object]]] = {}
     # The actions that must have ended before each loop goes on.
     LOOPS: ClassVar[Mapping[str, Iterable[str]]] = {}
+    _RANKS: ClassVar[Mapping[str, int]] = {}  # actions that are due together go in `TICKS` order
 
     # Python is quickest while an instance has under 30 attributes, and slots don't count.
     __slots__ = (
@@ -67,6 +67,9 @@ class Actor(Graph):
         *("_is_unsettled", "_on_wake", "_outcome", "_queue", "_raised", "_reached", "_results"),
         *("_running", "_wake"),
     )
+
+    def __init_subclass__(cls) -> None:
+        cls._RANKS = {action: rank for rank, action in enumerate(cls.TICKS)}
 
     def __init__(self, context: Context | None = None) -> None:
         super().__init__(context)
@@ -102,6 +105,11 @@ class Actor(Graph):
     def finished(self) -> bool:
         """Whether it has come to its end, or been stopped."""
         return self._outcome is not None
+
+    @property
+    def outcome(self) -> str | None:
+        """How it ended: `done` or `stopped`, or None while it goes on."""
+        return self._outcome
 
     def send(self, event: str, /, **payload: Any) -> None:
         """Reacts to an event, to completion. From inside the graph, it is queued."""
@@ -321,7 +329,9 @@ class Actor(Graph):
 
     def _work(self) -> None:
         now, running = self._clock.tick, self._running
-        for action in sorted(running) if len(running) > 1 else list(running):
+        for action in (
+            sorted(running, key=self._RANKS.__getitem__) if len(running) > 1 else list(running)
+        ):
             if running.get(action, NEVER) <= now:
                 running[action] = now + 1
                 if self._awaited:
@@ -353,7 +363,8 @@ class Actor(Graph):
                 ) from None
 
     def _wake_actions(self, event: Event, heard: frozenset[str]) -> bool:
-        waiting = sorted(item for item in self._awaited.items() if not heard.isdisjoint(item[1]))
+        waiting = [item for item in self._awaited.items() if not heard.isdisjoint(item[1])]
+        waiting.sort(key=lambda item: self._RANKS[item[0]])
         now, running, self._event = self._clock.tick, self._running, event
         for action, awaited in waiting:
             if self._awaited.get(action) is awaited:  # and not one that has started since

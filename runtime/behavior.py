@@ -55,7 +55,6 @@ class BehaviorTree(Actor):
     # Whether it starts over when its root ends. With None it does unless another graph runs it.
     REPEATS: ClassVar[bool | None] = None
     _PARENTS: ClassVar[Mapping[str, str]] = {}
-    _RANKS: ClassVar[Mapping[str, int]] = {}  # of the leaves, from left to right
 
     __slots__ = (
         *("_awake", "_calm_until", "_due", "_ended", "_last", "_notes", "_places", "_ready"),
@@ -63,9 +62,9 @@ class BehaviorTree(Actor):
     )
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         branches = cls.BRANCHES.items()
         cls._PARENTS = {child: name for name, (_, children) in branches for child in children}
-        cls._RANKS = {leaf: rank for rank, leaf in enumerate(cls.TICKS)}
 
     def __init__(self, context: Context | None = None) -> None:
         self._places: dict[str, str] = {}  # each running branch's running child, if it has just one

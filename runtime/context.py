@@ -3,13 +3,14 @@
 import copy
 import functools
 import hashlib
+import posixpath
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from .blackboard import Blackboard
 from .clock import Clock
-from .events import EVERYONE, SELF, Event, descriptor
+from .events import EVERYONE, HOST, SELF, Event, descriptor
 from .maths import copied
 from .protocols import Surroundings
 
@@ -60,7 +61,9 @@ class Context:
     `squad` share their variables of that scope.
     """
 
-    __slots__ = ("_actor", "_agent", "_boards", "_clock", "_is_dormant", "_keeps_time", "_node")
+    __slots__ = (
+        *("_actor", "_agent", "_boards", "_clock", "_host", "_is_dormant", "_keeps_time", "_node"),
+    )
 
     def __init__(
         self,
@@ -85,6 +88,7 @@ class Context:
             squad or Blackboard(),
         )
         self._actor: Actor | None = None  # the innermost
+        self._host: Actor | None = None  # the one round that
         self._is_dormant = False
         self._clock = clock or Clock()
         self._keeps_time = clock is None
@@ -102,7 +106,7 @@ class Context:
 
     def _for_actor(self, actor: "Actor") -> "Context":
         own = copy.copy(self)
-        own._actor = actor
+        own._actor, own._host = actor, self._actor if self._node else None
         if not own._node:
             own._agent.actor = actor
         return own
@@ -169,9 +173,9 @@ class Context:
     def send(
         self, event: str, to: str = EVERYONE, *, delay: float = 0.0, id: str = "", **payload: Any
     ) -> None:
-        """Sends an event to everyone (`*`), to this graph alone (`.`), or to an object's path.
+        """Sends an event to everyone (`*`), an object's path, this graph (`@graph`) or its `@host`.
 
-        This graph hears it when its current step ends, and others at the start of the next tick.
+        This graph and its hosts hear it when the step ends, and others at the start of next tick.
         With a `delay` in seconds it is sent then, unless `cancel` is given its `id` first.
         """
         fields = {name: copied(value) for name, value in payload.items()}
@@ -191,11 +195,19 @@ class Context:
         self._in_time("sleep")._sleep(self._node.rpartition("/")[2], until, events)
 
     def _post(self, event: Event) -> None:
-        agent = self._agent
-        if agent.on_send and event.to != SELF:
-            agent.on_send(event)
-        if agent.actor and event.to in (EVERYONE, SELF, agent.name.rpartition("/")[0]):
-            agent.actor._deliver(event)
+        agent, to = self._agent, event.to
+        if to in (SELF, HOST):
+            hearer = self._actor if to == SELF else self._host
+        elif not to:
+            return  # an empty path leads to no object
+        else:
+            if agent.on_send:
+                agent.on_send(event)
+            home = agent.name.rpartition("/")[0] or "."
+            path = posixpath.normpath(posixpath.join(home, to)) if to[0] == "." else to
+            hearer = agent.actor if path in (EVERYONE, home) else None
+        if hearer:
+            hearer._deliver(event)
 
     def _in_time(self, deed: str) -> "Actor":
         if self._actor is None:

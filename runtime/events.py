@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from .maths import Vec2
 
 EVERYONE = "*"
-SELF = "."
+SELF = "@graph"
+HOST = "@host"  # the graph that runs the sender
 RAISED = ""  # in place of a receiver, for an event that never leaves its graph
 ANY_EVENT = "*"
 

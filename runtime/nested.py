@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from .actor import Actor
 from .context import Context
-from .events import RAISED
+from .events import HOST, RAISED
 from .graph import Change, Graph
 
 Inner = TypeVar("Inner", bound=Actor)
@@ -40,7 +40,7 @@ class Nested(Graph, Generic[Inner]):
             setattr(graph, name, value)
         if event is None:
             graph.update()
-        elif event.to != RAISED:
+        elif event.to not in (RAISED, HOST):
             graph._deliver(event)
         self._rest()
         return graph._outcome

@@ -50,6 +50,7 @@ class Statechart(Actor):
     )
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         cls._OUTLINE = outline = Outline(cls.STATES)
         cls._REACTIONS = outline.reactions | dict.fromkeys(outline.forks, cls._select)
         cls._PLAIN_EVENTS = {}

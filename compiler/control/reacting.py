@@ -36,7 +36,8 @@ class Reacting:
         """Adds a state's methods. Those of the states round it must have been written."""
         usable = [each for each in state.transitions if each.can_fire]
         self._cls.hears.update(event for each in usable for event in each.events)
-        self._write_choice(code, state, "react", [each for each in usable if each.events])
+        exits = [each.reached for each in usable if each.reached]
+        self._write_choice(code, state, "react", [each for each in usable if each.events], exits)
         self._write_choice(code, state, "check", [each for each in usable if not each.events])
         offered, self._offered = self._offered, []
         for transition, do, enter in offered:
@@ -62,17 +63,23 @@ class Reacting:
                 counts[name] = counts.get(name, 0) + 1
                 self.timers[each] = name + f"/{counts[name]}" * (counts[name] > 1)
 
-    def _write_choice(self, code: Code, state: State, verb: str, own: list[Transition]) -> None:
+    def _write_choice(
+        self, code: Code, state: State, verb: str, own: list[Transition], exits: Sequence[str] = ()
+    ) -> None:
         refer, event = self._cls.module.refer, self._event if verb == "react" else ""
         outer = (self.methods.get((verb, name)) for name in reversed(state.path[:-1]))
         fallback = next(filter(None, outer), None)
         while own and not (fallback or own[-1].targets or own[-1].actions or own[-1].weight):
             own.pop()  # it could only keep the event from others, and there are none
-        if not own:
+        if not own and not (exits and fallback):
             return
         name = self.methods[verb, state.name] = self._cls.method(verb, state.name)
         parameters = [f"{event}: {refer(frozenset)}[{refer(str)}]"] if event else []
         with code.method(name, *parameters, returns=refer(bool)):
+            if exits:  # the event may have ended an action, whose exit then has the first say
+                tests = " or ".join(f"{quoted(key)} in self._reached" for key in exits)
+                with code.block(f"if {tests}"):
+                    code.add(f"return self.{self._cls.method('check', state.name)}()")
             for is_weighted, group in itertools.groupby(own, lambda each: bool(each.weight)):
                 if is_weighted:
                     self._draw(code, state, list(group))

@@ -103,9 +103,14 @@ class Wires:
                 with code.method(cls.method("finish", name), parameter):
                     self._end(code, actions[name])
                     self._follow_exits(code, actions[name])
-        cls.index("TICKS", ticks)
+        cls.index("TICKS", {name: ticks[name] for name in sorted(ticks, key=self._turn)})
         loops = filter(actions.bodies.__contains__, live)
         cls.index("LOOPS", {name: strings(actions.bodies[name]) for name in loops})
+
+    def _turn(self, name: str) -> tuple[str, int]:
+        """By name, but a tie in a race goes to the earlier branch."""
+        race = self._actions.races.get(name)
+        return (race, self._actions[race].targets.index(name)) if race else (name, 0)
 
     def _has_method(self, name: str) -> bool:
         action = self._actions[name]

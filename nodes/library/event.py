@@ -13,7 +13,9 @@ def send(
     context: Context,
     event: EventName,
     receiver: Annotated[
-        str, Refers("object"), "An object's path, `.` for this graph, or `*` for everyone."
+        str,
+        Refers("object"),
+        "`*` for everyone, an object's path, `.` for this object, `@graph` or its `@host`.",
     ] = "*",
     delay: Annotated[float, Range(0), Unit("s")] = 0.0,
     id: Annotated[str, "Lets event.cancel take it back while it is delayed."] = "",

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from ...runtime import Actor, Game, Nfa, trace
-from ...runtime.events import EVERYONE, RAISED, SELF, Event
+from ...runtime.events import EVERYONE, HOST, RAISED, SELF, Event
 from ..play.live import short_text
 
 MAX_LINES = 200  # between two reports
@@ -83,7 +83,7 @@ class Journal:
                 verb = "raised" if event.to == RAISED else "heard"
                 self._heard = event, self.add(actor.context.tick, "ignored", _told(verb, event))
             line = self._heard[1]
-            line.is_echo = event.to not in (RAISED, SELF) and self.is_own(event.sender)
+            line.is_echo = event.to not in (RAISED, SELF, HOST) and self.is_own(event.sender)
             role, line.role = line.role, "heard"  # as it stays, after an error
             if not (is_taken := hear(actor, event)):
                 line.role = role

@@ -14,7 +14,7 @@ from ...graphs import GraphError, GraphFile
 from ...graphs.model import items_of, split_reference
 from ...nodes.ports import Port
 from ...runtime import Clock
-from ...runtime.events import ANY_EVENT, EVERYONE, SELF
+from ...runtime.events import ANY_EVENT, EVERYONE, HOST, SELF
 from ...runtime.plain_data import to_plain
 from ..inspector.scopes import events_of
 from ..play.building import Build, build_of
@@ -105,5 +105,5 @@ def _objects_named(unit: Unit, graph: GraphFile) -> Iterator[str]:
         if isinstance(written, dict):
             name = written.get("expr") or split_reference(str(written.get("from")))[1]
             written = declared[name].default if name in declared else None
-        if isinstance(written, str) and written not in ("", SELF, EVERYONE):
+        if isinstance(written, str) and written not in ("", ".", SELF, HOST, EVERYONE):
             yield written

@@ -126,7 +126,9 @@ def test_a_run_ends_on_its_halt_condition_or_a_halt_node(activity):
     agent.advance(1.0)
     agent.tired = True
     agent.advance(10.0)
-    assert (agent.log, agent.running) == (["gave up"], [])
+    assert (agent.log, agent.running) == (["gave up"] * 2, [])
+    agent.send("go")  # it is still tired
+    assert (agent.log, agent.running) == (["gave up"] * 2, [])
 
 
 def started(activity, nodes, **sections):
@@ -318,3 +320,54 @@ START = {"type": "on.start", "then": to("a")}
 def test_a_faulty_activity_gets_one_diagnostic(graph, nodes, message):
     (fault,) = faults(graph("activity", nodes, events=HURT))
     assert message in fault
+
+
+def test_a_halt_condition_is_tested_between_the_passes_of_a_loop(activity):
+    nodes = {
+        "go": on("go", "loop", halt={"expr": "len(log) >= 3"}, halted=to("tidy")),
+        "loop": {"type": "flow.repeat", "times": 10, "body": to("beat")},
+        "tidy": {"type": "flow.repeat", "times": 2, "body": to("tidied")},
+        "beat": note("beat"),
+        "tidied": note("tidied"),
+    }
+    agent = activity(nodes)()
+    agent.send("go")
+    assert agent.log == ["beat"] * 3 + ["tidied"] * 2
+
+
+def test_a_run_tidies_up_when_it_is_cut_short_but_not_when_it_arrives(activity):
+    nodes = {
+        "go": on("go", "busy", again="restart", halted=to("tidy")),
+        "busy": state({"after": 1, "to": "over"}),
+        "over": state(type="chart.final"),
+        "tidy": note("tidy"),
+    }
+    agent, counts = activity(nodes)(), []
+    go, rest = lambda: agent.send("go"), lambda: agent.advance(2.0)
+    for step in (go, go, rest, go, agent.stop):
+        step()
+        counts.append(len(agent.log))
+    assert counts == [0, 1, 1, 1, 2] and agent.outcome == "stopped"
+
+
+def test_the_event_that_ends_a_run_does_not_start_the_next(activity):
+    nodes = {
+        "use": on("use", "open"),
+        "open": note("open", then=to("again")),
+        "again": {"type": "event.wait", "event": "use", "then": to("close")},
+        "close": note("close"),
+    }
+    agent = activity(nodes)()
+    for _ in range(3):
+        agent.send("use")
+    assert agent.log == ["open", "close", "open"]
+
+
+@pytest.mark.parametrize("branches", ["az", "za"])
+def test_a_tied_race_goes_to_the_earlier_branch(activity, branches):
+    nodes = {"race": {"type": "flow.race", "branches": to(*branches)}}
+    for name in branches:
+        nodes |= {name: wait(1, then=to(f"{name}_won")), f"{name}_won": note(name)}
+    agent = started(activity, nodes)()
+    agent.advance(2.0)
+    assert agent.log == [branches[0]]

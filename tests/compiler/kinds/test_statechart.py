@@ -182,7 +182,7 @@ def test_a_send_from_inside_waits_until_the_step_is_complete(chart):
         "ready": state({"on": ["pong", "ping"], "to": "done"}),
         "done": state(),
         "wrong": state(),
-        "ping": {"type": "event.send", "event": "ping", "receiver": "."},
+        "ping": {"type": "event.send", "event": "ping", "receiver": "@graph"},
     }
     sent = []
     agent = load(chart(nodes))(Context(on_send=sent.append))
@@ -438,7 +438,7 @@ def test_a_saved_timer_stays_with_its_transition_when_they_are_reordered(chart):
 
 def test_charts_made_from_one_context_and_one_default_share_nothing(chart):
     nodes = {"a": state({"on": "go", "do": to("tell")}, {"on": "told", "to": "b"}), "b": state()}
-    nodes["tell"] = {"type": "event.send", "event": "told", "receiver": "."}
+    nodes["tell"] = {"type": "event.send", "event": "told", "receiver": "@graph"}
     cls, context = load(chart(nodes, inputs={"home": {"type": "vec3", "default": 1}})), Context()
     first, second = cls(context), cls(context)
     first.send("go")

@@ -138,7 +138,7 @@ def host(graph, chart):
         "shot": state({"after": wire("inputs.pause"), "to": "end"}),
         "end": state(type="chart.final"),
         "count": {"type": "variable.set", "variable": "ticks", "value": {"expr": "ticks + 1"}},
-        "left": {"type": "event.send", "event": "left_aim", "receiver": "."},
+        "left": {"type": "event.send", "event": "left_aim", "receiver": "@host"},
     }
     graph("statechart", inner, "inner", inputs={"pause": {"type": "float"}}, variables={"ticks": 0})
     nodes = {
@@ -275,3 +275,47 @@ PAIR = {"p": state(children=["a", "b"]), "a": state(), "b": state()}
 def test_a_faulty_chart_gets_one_diagnostic(graph, nodes, sections, message):
     (fault,) = faults(graph("statechart", nodes, **sections))
     assert message in fault
+
+
+@pytest.mark.parametrize(
+    ("receiver", "hearers"),
+    [
+        ("@graph", {"first"}),
+        ("@host", {"host"}),
+        (".", {"host", "first", "second"}),
+        ("../me", {"host", "first", "second"}),
+        ("*", {"host", "first", "second"}),
+        ("other", set()),
+        ("", set()),
+    ],
+)
+def test_an_event_from_a_nested_graph_reaches_only_its_receiver(graph, chart, receiver, hearers):
+    shared = {"log": {"type": "list[str]", "scope": "agent"}}
+    inner = {
+        "s": state(
+            {"on": "ping", "do": to("tell")}, {"on": "go", "if": "who == 'first'", "do": to("ping")}
+        ),
+        "ping": {"type": "event.send", "event": "ping", "receiver": receiver},
+        "tell": say("who"),
+    }
+    graph("statechart", inner, "inner", inputs={"who": {"type": "str"}}, variables=shared)
+    nodes = {"s": state({"on": "ping", "do": to("tell")}, entry=to("first", "second"))}
+    nodes |= {name: {"type": "inner.graph.toml", "who": name} for name in ("first", "second")}
+    agent = chart(nodes | {"tell": note("host")}, variables=shared)(Context(name="me/brain"))
+    agent.send("go")
+    assert sorted(agent.log) == sorted(hearers)
+
+
+@pytest.mark.parametrize("outer", ["chart.state", "chart.parallel"])
+def test_the_exit_of_an_action_that_an_event_ends_comes_before_other_transitions(chart, outer):
+    nodes = {
+        "outer": state({"on": "x", "to": "wrong"}, children=["region"], type=outer),
+        "region": state(children=["a", "b"]),
+        "a": state(entry=to("ear")),
+        "b": state({"on": "x", "to": "wrong"}),
+        "ear": {"type": "event.wait", "event": "x", "then": to("b")},
+        "wrong": state(),
+    }
+    agent = chart(nodes)()
+    agent.send("x")
+    assert agent.states == ["b"]

@@ -50,7 +50,7 @@ FILES = {
         [nodes.call]
         type = "event.send"
         event = "echo"
-        receiver = "."
+        receiver = "@graph"
         delay = 2.0
         [nodes.count]
         type = "variable.set"

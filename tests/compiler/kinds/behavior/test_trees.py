@@ -110,7 +110,7 @@ def test_a_repeated_wait_misses_no_event_and_reads_its_payload(tree):
 def test_a_delayed_event_comes_on_time_in_the_middle_of_a_long_action(tree):
     nodes = {
         "root": branch("sequence", "alarm", "race", "after"),
-        "alarm": {"type": "event.send", "event": "ring", "receiver": ".", "delay": 0.5},
+        "alarm": {"type": "event.send", "event": "ring", "receiver": "@graph", "delay": 0.5},
         "race": branch("parallel", "roam", "listen", needs="any"),
         "roam": {"type": "move.to", "point": [99, 0, 0]},
         "listen": hear("ring"),

@@ -48,7 +48,7 @@ transitions = [
 [nodes.send_rattle]
 type = "event.send"
 event = "rattle"
-receiver = "."
+receiver = "@graph"
 delay = 1.5
 id = "timer"
 
