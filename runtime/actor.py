@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
+from . import payloads
 from .context import Context
 from .errors import RunawayError, SnapshotError, WireworkError
 from .events import RAISED, SELF, Event, descriptors
@@ -55,6 +56,8 @@ class Actor(Graph):
     HEARS: ClassVar[frozenset[str]] = frozenset()
     # The attribute that holds the last payload of each event whose fields it reads.
     PAYLOADS: ClassVar[Mapping[str, str]] = {}
+    # The further fields of events that it reads only by a shorter name, as `hurt.fire` by `hurt`.
+    UNREAD_FIELDS: ClassVar[Mapping[str, Iterable[str]]] = {}
     # The method that ticks each action that takes time, or takes a loop to its next pass.
     TICKS: ClassVar[Mapping[str, Callable[[Any], object]]] = {}
     # The actions that must have ended before each loop goes on.
@@ -113,11 +116,10 @@ class Actor(Graph):
 
     def send(self, event: str, /, **payload: Any) -> None:
         """Reacts to an event, to completion. From inside the graph, it is queued."""
-        if payload and event in self.PAYLOADS:
-            fields = getattr(self, self.PAYLOADS[event]).__dataclass_fields__
-            if unknown := sorted(payload.keys() - fields.keys()):
-                raise TypeError(f"{event!r} has no field {unknown[0]!r}. It has {list(fields)}")
-        self._deliver(Event(event, SELF, "", payload))
+        message = Event(event, SELF, "", payload)
+        if payload:
+            payloads.check_names(message, [type(self)])
+        self._deliver(message)
 
     def advance(self, seconds: float) -> None:
         """Lets time pass, without waiting. Ticks in which nothing can happen are skipped."""
@@ -343,24 +345,11 @@ class Actor(Graph):
         heard = descriptors(event.name)
         self._results.clear()
         if self.PAYLOADS:
-            self._keep_payload(event, heard)
+            payloads.keep(self, event, heard)
         woke = bool(self._awaited) and self._wake_actions(event, heard)
         if reacted := not self._ending and self._react(heard):
             self._results.clear()
         return woke or reacted
-
-    def _keep_payload(self, event: Event, heard: frozenset[str]) -> None:
-        from .plain_data import from_plain, to_plain
-
-        for name in sorted(heard & self.PAYLOADS.keys()):
-            attribute, where = self.PAYLOADS[name], f"{self.SOURCE}: event {event.name!r}"
-            try:
-                plain = to_plain(dict(event.payload), where)
-                setattr(self, attribute, from_plain(plain, type(getattr(self, attribute)), where))
-            except SnapshotError as error:
-                raise TypeError(
-                    str(error).replace("the saved value no longer fits: ", "")
-                ) from None
 
     def _wake_actions(self, event: Event, heard: frozenset[str]) -> bool:
         waiting = [item for item in self._awaited.items() if not heard.isdisjoint(item[1])]

@@ -12,6 +12,8 @@ SELF = "@graph"
 HOST = "@host"  # the graph that runs the sender
 RAISED = ""  # in place of a receiver, for an event that never leaves its graph
 ANY_EVENT = "*"
+# Begins the name of an event that only wakes the action which waits for it. No author's name can.
+PRIVATE = "*:"
 
 _NO_PAYLOAD: Mapping[str, Any] = {}
 
@@ -28,6 +30,8 @@ class Event(NamedTuple):
 @lru_cache(maxsize=4096)
 def descriptors(name: str) -> frozenset[str]:
     """What a listener can say to hear an event: `a.b` is heard as `a.b`, `a` and `*`."""
+    if name.startswith(PRIVATE):
+        return frozenset([name])
     parts = name.split(".")
     return frozenset([ANY_EVENT, *(".".join(parts[: end + 1]) for end in range(len(parts)))])
 

@@ -1,11 +1,13 @@
 """A running game: one world, the graphs attached to its objects, and the tick that orders them."""
 
 import posixpath
+from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from . import payloads
 from .actor import Actor
 from .blueprints import Scene
 from .clock import Clock
@@ -60,8 +62,16 @@ class Game:
         self.world._jobs.threaded = value
 
     def send(self, event: str, /, to: str = EVERYONE, **payload: Any) -> None:
-        """Sends an event to everyone, or to an object's path, at the start of the next tick."""
-        self._post(Event(event, to, "", payload))
+        """Sends an event to everyone, or to an object's path, at the start of the next tick.
+
+        A field that the graphs which read its payload don't know, or can't hold, is a `TypeError`.
+        """
+        message = Event(event, to, "", payload)
+        if payload:
+            readers = self._schedule.classes_hearing(message)
+            payloads.check_names(message, readers)
+            payloads.check_types(message, readers)
+        self._post(message)
 
     def spawn(
         self, prefab: str, position: Vec3 = _ZERO, rotation: Vec3 = _ZERO, parent: str = ""
@@ -99,7 +109,7 @@ class Game:
     def _post(self, event: Event) -> None:
         if (to := event.to).startswith("."):
             to = posixpath.normpath(posixpath.join(event.sender.rpartition("/")[0], to))
-        if to != EVERYONE and self.world.is_gone(to):
+        if not to or (to != EVERYONE and self.world.is_gone(to)):
             return
         if to != EVERYONE and self.world.find(to) is None:
             raise ValueError(f"event {event.name!r} is for {event.to!r}, which is not in the scene")
@@ -117,8 +127,12 @@ class Game:
         world._bury()
         world.begin_tick()
         self.clock.tick += 1
-        events, self._pending = self._pending + world._jobs.announce(), []
-        self._schedule.run(events, world._bury)
+        events, self._pending = deque(self._pending + world._jobs.announce()), []
+        try:
+            self._schedule.run(events, world._bury)
+        finally:
+            self._pending[:0] = events  # those that an error has held up
+        world._jobs.drop_uncollected()
 
     def advance(self, seconds: float) -> None:
         """Runs the ticks of so many seconds, without waiting."""

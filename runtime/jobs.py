@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from .events import Event
+from .events import PRIVATE, Event
 
 MAX_THREADS = 8
 
@@ -43,8 +43,8 @@ class _Job:
 
 
 def end_of(ticket: int) -> str:
-    """The event by which a job's object hears that it has ended."""
-    return f"job.ended.{ticket}"
+    """The event that wakes the node which started a job."""
+    return f"{PRIVATE}job/{ticket}"
 
 
 class Jobs:
@@ -54,7 +54,7 @@ class Jobs:
         self.threaded = False
         self._count = 0
         self._awaited: dict[int, _Job] = {}
-        self._announced: dict[int, _Job] = {}  # in this tick
+        self._announced: dict[int, _Job] = {}  # and not yet collected
 
     def start(self, owner: str, work: Work) -> int:
         """Begins a job for the object at a path, and gives its ticket."""
@@ -82,18 +82,23 @@ class Jobs:
 
     def announce(self) -> list[Event]:
         """The events of the jobs that have ended since the last tick began."""
-        if not (self._awaited or self._announced):
+        if not self._awaited:
             return []
         jobs = sorted(self._awaited.items())
         # Not sooner, since a scene starts its jobs before anyone can have set `threaded`.
         for _, job in () if self.threaded else jobs:
             if job.work and not job.has_begun:
                 job.run()
-        self._announced = {ticket: job for ticket, job in jobs if job.has_ended or not job.work}
-        for ticket in self._announced:
+        ended = {ticket: job for ticket, job in jobs if job.has_ended or not job.work}
+        self._announced |= ended
+        for ticket in ended:
             del self._awaited[ticket]
         self._fill_threads()
-        return [Event(end_of(ticket), job.owner) for ticket, job in self._announced.items()]
+        return [Event(end_of(ticket), job.owner) for ticket, job in ended.items()]
+
+    def drop_uncollected(self) -> None:
+        """Throws away the results that nobody came for, once their events have been delivered."""
+        self._announced.clear()
 
     def save(self) -> SavedJobs:
         """Which jobs are awaited."""

@@ -5,6 +5,7 @@ slept or woke, so a restored game goes the same way.
 """
 
 import functools
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import attrgetter
@@ -64,18 +65,31 @@ class Schedule:
         """Lets go of every graph."""
         self.drop(list(self._by_object))
 
-    def run(self, events: Iterable[Event], after_each: Callable[[], None]) -> None:
-        """Delivers the events of the clock's tick, and then runs the graphs that are due."""
+    def classes_hearing(self, event: Event) -> list[type[Actor]]:
+        """The classes of the graphs that listen for an event now."""
+        return list(dict.fromkeys(type(entry.actor) for entry in self._audience(event)))
+
+    def run(self, events: deque[Event], after_each: Callable[[], None]) -> None:
+        """Delivers the events of the clock's tick, and then runs the graphs that are due.
+
+        An error leaves in `events` what is still to be delivered. The event that it broke off is
+        there once for each graph that has yet to hear it, addressed to that graph by its name.
+        """
         tick = self._clock.tick
         entry = None
         try:
             self._file_unfiled(tick)
-            for event in events:
-                for entry in self._audience(event):
-                    if entry.is_listed and entry.name != event.sender:
-                        entry.actor._deliver(event)
-                        self._file(entry, tick)
-                        after_each()
+            while events:
+                audience = iter(self._audience(event := events.popleft()))
+                try:
+                    for entry in audience:
+                        if entry.is_listed and entry.name != event.sender:
+                            entry.actor._deliver(event)
+                            self._file(entry, tick)
+                            after_each()
+                except BaseException:
+                    events.extendleft([event._replace(to=each.name) for each in audience][::-1])
+                    raise
                 self._file_unfiled(tick)
             for entry in sorted(self._calendar.get(tick, ()), key=_by_rank):
                 if entry.is_listed:
@@ -93,9 +107,13 @@ class Schedule:
         if event.to == EVERYONE:
             found = {entry for name in heard_as for entry in self._listeners.get(name, ())}
         else:
-            attached = self._by_object.get(event.to, ())
+            attached = self._by_object.get(event.to) or self._named(event.to)
             found = {entry for entry in attached if not entry.listens.isdisjoint(heard_as)}
         return sorted(found, key=_by_rank)
+
+    def _named(self, graph: str) -> list[_Entry]:
+        attached = self._by_object.get(graph.rpartition("/")[0], ())
+        return [entry for entry in attached if entry.name == graph]
 
     def _file_unfiled(self, soonest: int) -> None:
         while self._unfiled:

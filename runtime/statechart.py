@@ -13,7 +13,7 @@ from typing import Any, ClassVar, NamedTuple
 from .actor import NEVER, Actor
 from .context import Context
 from .errors import SnapshotError
-from .events import descriptors
+from .events import ANY_EVENT, descriptors
 from .graph import Change
 from .outline import Outline, Reaction, State
 
@@ -226,7 +226,8 @@ class Statechart(Actor):
     # Taking transitions.
 
     def _react(self, event: frozenset[str]) -> bool:
-        return self._reactions[self._state](self, event)
+        # A transition on `*` tests nothing, and a private event is not for it.
+        return ANY_EVENT in event and self._reactions[self._state](self, event)
 
     def _check(self) -> bool:
         if self._reached and self._follow_exits():

@@ -52,6 +52,7 @@ class ActorClass(GraphClass):
         if self.payloads:
             pairs = (f"{quoted(name)}: {quoted(at)}" for name, at in sorted(self.payloads.items()))
             self.table("PAYLOADS", f"{{{', '.join(pairs)}}}")
+            self._write_unread_fields()
         events = self.job.unit.interface.events
         events.update(hears, *(each.interface.events for each in self.job.unit.subgraphs.values()))
         if self._tables.lines:
@@ -59,6 +60,16 @@ class ActorClass(GraphClass):
             self.methods.extend(self._tables)
         records = [self._records] if self._records.lines else []
         super().finish(*records, *before, last_setup=last_setup)
+
+    def _write_unread_fields(self) -> None:
+        rows = [
+            f"{quoted(name)}: {strings(each.fields)}"
+            for name, each in sorted(self.flow.events.items())
+            if each.fields and name not in self.payloads
+            if any(name.startswith(f"{read}.") for read in self.payloads)
+        ]
+        if rows:
+            self.table("UNREAD_FIELDS", f"{{{', '.join(rows)}}}")
 
     def _nested(self, node: str) -> Unit | None:
         definition = self.flow.nodes[node].type.definition

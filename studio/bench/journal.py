@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from ...runtime import Actor, Game, Nfa, trace
-from ...runtime.events import EVERYONE, HOST, RAISED, SELF, Event
+from ...runtime.events import EVERYONE, HOST, PRIVATE, RAISED, SELF, Event
 from ..play.live import short_text
 
 MAX_LINES = 200  # between two reports
@@ -76,7 +76,8 @@ class Journal:
 
         @functools.wraps(hear)
         def heard(actor: Actor, event: Event) -> bool:
-            if not (self._is_open and self.is_own(actor.context._agent.name)):
+            is_followed = self._is_open and self.is_own(actor.context._agent.name)
+            if not is_followed or event.name.startswith(PRIVATE):
                 return hear(actor, event)
             self._move = None
             if not (self._heard and self._heard[0] is event):  # each run of an activity hears it

@@ -56,6 +56,7 @@ def test_the_sender_hears_an_event_at_once_and_the_others_once_on_the_next_tick(
 def test_an_event_for_one_object_reaches_no_other(town):
     game = town()
     game.send("speak", to="b")
+    game.send("news", to="")
     game.advance(1.0)
     assert each(game, "heard") == [0, 0, 1]
     with pytest.raises(ValueError, match="'d', which is not in the scene"):

@@ -2,8 +2,10 @@ from collections import Counter
 
 import pytest
 
+from support.charts import note, say, state
 from support.games import game_of, thing, to
 from support.graphs import through_json, toml, wire
+from wirework.compiler import load_game
 from wirework.runtime import Actor, Vec3
 
 SLEEPER = {
@@ -128,3 +130,31 @@ def test_a_payload_goes_to_a_relative_path_and_is_saved_on_its_way(write):
     game.step()
     mind = game.graphs["knight/mind"]
     assert (mind.at, mind.by) == (Vec3(1, 2, 3), "knight/sword")
+
+
+@pytest.mark.parametrize("is_restored", [False, True])
+def test_events_that_an_error_held_up_are_delivered_once_and_in_order(write, is_restored):
+    nodes = {
+        "s": state({"on": "ping", "do": to("divide")}, {"on": "pong", "do": to("answer")}),
+        "divide": say("ping.value // d"),
+        "answer": note("pong"),
+    }
+    sections = {
+        "variables": {"d": 1, "log": {"type": "list[str]"}},
+        "events": {"ping": {"type": "int"}},
+    }
+    write("ear.graph.toml", toml("statechart", nodes=nodes, **sections))
+    ears = {name: {"type": "ear.graph.toml"} for name in "wxyz"}
+    game = game_of(write, {"a": thing("w", "x", "y"), "b": thing("z"), **ears})
+    game.graphs["a/x"].d = 0
+    game.send("ping", value=7)
+    game.send("pong")
+    with pytest.raises(ZeroDivisionError):
+        game.step()
+    if is_restored:
+        saved, game = through_json(game.snapshot()), load_game(game.folder)
+        game.restore(saved)
+    game.send("ping", to="b", value=8)
+    game.advance(1)
+    logs = [" ".join(each.log) for each in game.graphs.values()]
+    assert logs == ["7 pong", "pong", "7 pong", "7 pong 8"]

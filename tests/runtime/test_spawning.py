@@ -134,10 +134,10 @@ def test_an_event_for_what_was_destroyed_is_dropped_and_a_misspelt_one_is_not(sw
     swamp.send("split", "slime.1")
     told(swamp, "drop", "slime.2")
     swamp.destroy("slime")
-    for path in ("slime", "slime/hat", "slime.1", "slime.1/hat", "slime.2/hat/glow"):
+    for path in ("slime", "slime/hat", "slime.1", "slime.1/hat", "slime.2/hat/glow", ""):
         told(swamp, "split", path)
     assert paths(swamp) == ["judge", "slime.2"]
-    for path in ("slim", "slime.3", "slime.2/cap", ""):
+    for path in ("slim", "slime.3", "slime.2/cap"):
         with pytest.raises(ValueError, match="not in the scene"):
             swamp.send("split", path)
 

@@ -35,7 +35,7 @@ def test_payloads_are_typed_and_last_until_the_next_such_event(chart):
         assert (each.log, each.states) == (["3.0"], ["calm"])
     with pytest.raises(TypeError, match="no field 'lod'"):
         agent.send("noise", lod=1)
-    with pytest.raises(TypeError, match=r"event 'noise'.*Expected `float`"):
+    with pytest.raises(TypeError, match=r"event 'noise': its field 'loud' takes float, and"):
         agent.send("noise", loud="very")
 
 
