@@ -46,7 +46,7 @@ def background(
 
     def decorate(function: Callable[..., Any]) -> Any:
         job = _class_for(function)
-        return mark(outputs=[*job.OUTPUTS, "error"])(job)
+        return mark(outputs=[*job.OUTPUTS, "error"], failures=["failed"])(job)
 
     return decorate
 

@@ -6,12 +6,13 @@ import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, dataclass_transform
+from typing import Any, Literal, TypeVar, dataclass_transform
 
 from .ports import Ports
 
 Definition = TypeVar("Definition", bound=Callable[..., Any])
 Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
+Again = Literal["ignore", "restart", "queue", "beside"]
 
 MARK = "__wirework__"
 
@@ -30,6 +31,8 @@ class Declaration:
     upgrades: Sequence[Upgrade] = ()
     entries: Sequence[str] = ()
     trigger: bool = False
+    again: Again = "ignore"
+    failures: Sequence[str] = ()
 
 
 @dataclass_transform()
@@ -63,8 +66,10 @@ def action(
     name: str,
     *,
     outputs: Sequence[str] = (),
+    failures: Sequence[str] = (),
     entries: Sequence[str] = (),
     trigger: bool = False,
+    again: Again = "ignore",
     ports: Callable[..., Ports] | None = None,
     former_names: Sequence[str] = (),
     former_ports: Mapping[str, str] | None = None,
@@ -78,11 +83,14 @@ def action(
 
     Args:
         outputs: The fields and properties that other nodes may read.
+        failures: The exits that are a failure in a behaviour tree. The others are a success.
         entries: Further methods, which a wire such as `{ to = "gate.open" }` calls.
         trigger: It starts with its graph, and goes on running after each exit.
+        again: A trigger's default, in an activity, for when it fires while its run is going.
     """
     history = former_names, former_ports or {}, upgrades
-    return _marker(Declaration(name, True, False, ports, outputs, *history, entries, trigger))
+    control = entries, trigger, again, failures
+    return _marker(Declaration(name, True, False, ports, outputs, *history, *control))
 
 
 def _marker(declaration: Declaration) -> Callable[[Definition], Definition]:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Union
 
-from .decorators import MARK, Declaration
+from .decorators import MARK, Again, Declaration
 from .port_types import DefinitionError
 from .ports import REQUIRED, Port, fields_of, port_of
 
@@ -92,6 +92,8 @@ class NodeType:
             raise ValueError(f"{taken[0]!r} can't be the name of a port here. Choose another")
         if taken := [name for name in ports.exits if name in (*RESERVED_KEYS, *self.inputs)]:
             raise ValueError(f"{taken[0]!r} can't be the name of an exit here. Choose another")
+        if fault := _failures_fault(self.declaration, tuple(ports.exits) or self.exits):
+            raise ValueError(fault)
         inputs = {name: port_of(name, each) for name, each in ports.inputs.items()}
         outputs = {name: port_of(name, each) for name, each in ports.outputs.items()}
         return dataclasses.replace(
@@ -226,6 +228,15 @@ def _literals(annotation: Any) -> tuple[str, ...]:
     raise DefinitionError('an action returns None, or an exit such as `Literal["then"]`')
 
 
+def _failures_fault(declaration: Declaration, exits: tuple[str, ...]) -> str | None:
+    if isinstance(declaration.failures, str):
+        return f'its `failures` are a list, such as ["{declaration.failures}"]'
+    if strays := [name for name in declaration.failures if name not in exits]:
+        known = ", ".join(map(repr, exits)) or "none"
+        return f"its failure {strays[0]!r} is not one of its exits. It has {known}"
+    return None
+
+
 def _check(node_type: NodeType) -> None:
     declaration = node_type.declaration
     for name in (*node_type.inputs, *node_type.exits):
@@ -233,6 +244,12 @@ def _check(node_type: NodeType) -> None:
             raise DefinitionError(f"{name!r} is a reserved key, and can't be a port")
     if both := [name for name in node_type.exits if name in node_type.inputs]:
         raise DefinitionError(f"{both[0]!r} is both an input and an exit")
+    if not declaration.ports and (fault := _failures_fault(declaration, node_type.exits)):
+        raise DefinitionError(fault)
+    if declaration.again not in (policies := typing.get_args(Again)):
+        raise DefinitionError(f"its `again` must be one of {', '.join(map(repr, policies))}")
+    if declaration.again != "ignore" and not declaration.trigger:
+        raise DefinitionError("only a trigger has an `again`. Say `trigger=True`")
     methods = node_type.methods
     for name in declaration.entries:
         if name in _LIFE or name not in methods or methods[name].exits:

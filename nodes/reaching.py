@@ -13,14 +13,16 @@ Ability = TypeVar("Ability")
 Path = Annotated[
     str,
     Refers("object"),
-    "An object's path, such as `tower/lamp`, `./sword` or `..`. Empty means this graph's object.",
+    "An object's path, such as `tower/lamp` or `./sword`. `.` is this graph's, and empty is none.",
 ]
 
 
 def locate(context: Context, path: str) -> Any | None:
-    """The object at a path, or None if it is gone. One that never existed is an error."""
-    if not path:
+    """The object at a path, or None if that is empty or it is gone. A misspelling is an error."""
+    if path == ".":
         return context.object
+    if not path:
+        return None
     path = full_path(context, path)
     thing = context.world.find(path)
     if thing is None and (is_gone := getattr(context.world, "is_gone", None)) and not is_gone(path):
@@ -30,14 +32,16 @@ def locate(context: Context, path: str) -> Any | None:
 
 def require(context: Context, path: str) -> Any:
     """The object at a path, for a node that has no way to go on without it."""
+    if not path:
+        raise LookupError("its path is empty, and so leads to no object. Ask object.exists first")
     if (thing := locate(context, path)) is None:
         raise LookupError(f"there is no object {path!r} in the world now. Ask object.exists first")
     return thing
 
 
 def full_path(context: Context, path: str) -> str:
-    """A path from the top of the world. One that is empty or starts with a dot is from here."""
-    if path and path[0] != ".":
+    """A path from the top of the world. One that starts with a dot is from here."""
+    if not path.startswith("."):
         return path
     return posixpath.normpath(posixpath.join(context.world.path(context.object), path))
 

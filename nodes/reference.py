@@ -4,6 +4,7 @@ python -m wirework.nodes.reference docs/node-reference.md
 """
 
 import enum
+import inspect
 import itertools
 import math
 import sys
@@ -21,7 +22,8 @@ _INTRODUCTION = """\
 This page is written from the types' definitions: `python -m wirework.nodes.reference FILE`.
 An *inline* node is compiled into an expression, and folded if its inputs are known. A node with
 *memory* keeps state for each instance of its graph. An *action* runs from a control wire.
-A port with no default must be given a value. A *setting* can't be wired.
+A port with no default must be given a value. A *setting* can't be wired. An exit that *fails*
+is a failure in a behaviour tree.
 """
 
 
@@ -43,10 +45,29 @@ def _row(node_type: NodeType) -> str:
         "action": declaration.is_action,
     }
     name = " ".join([f"`{node_type.name}`", *(f"*{each}*" for each in traits if traits[each])])
-    takes = [*map(_port, node_type.inputs.values()), *["computed ports"] * bool(declaration.ports)]
-    gives = [*map(_port, node_type.outputs.values()), *(f"→ `{each}`" for each in node_type.exits)]
+    sample = _sample(node_type)
+    computes_exits = sample.exits != node_type.exits
+    takes = [*map(_port, node_type.inputs.values())]
+    takes += ["computed ports"] * (bool(declaration.ports) and not computes_exits)
+    exits = (f"→ `{each}`" + " (fails)" * (each in declaration.failures) for each in sample.exits)
+    gives = [*map(_port, node_type.outputs.values()), *exits]
+    if computes_exits:
+        gives.append(f"→ others, as set by `{'`, `'.join(_settings(node_type))}`")
     cells = name, " ".join(node_type.doc.split()), "<br>".join(takes), "<br>".join(gives)
     return f"| {' | '.join(cell.replace('|', '&#124;') for cell in cells)} |\n"
+
+
+def _settings(node_type: NodeType) -> list[str]:
+    compute = node_type.declaration.ports
+    return list(inspect.signature(compute).parameters) if compute else []
+
+
+def _sample(node_type: NodeType) -> NodeType:
+    """An action with the exits that its default settings give it. A list with none is empty."""
+    if not node_type.declaration.is_action:
+        return node_type
+    ports = (node_type.inputs[name] for name in _settings(node_type))
+    return node_type.specialised({p.name: [] if p.required else p.default for p in ports})
 
 
 def _port(port: Port) -> str:

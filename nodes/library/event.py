@@ -31,7 +31,7 @@ def cancel(context: Context, id: str) -> None:
     context.cancel(id)
 
 
-@action("event.wait")
+@action("event.wait", failures=["timed_out"])
 class WaitForEvent:
     """Goes on when an event comes for which the condition holds, or when the time is up."""
 

@@ -45,7 +45,7 @@ def _cases(cases: list[str]) -> Ports:
     return Ports(exits=list(dict.fromkeys([*cases, "else"])))
 
 
-@action("flow.switch", ports=_cases)
+@action("flow.switch", ports=_cases, failures=["else"])
 def switch(value: Case, cases: Annotated[list[str], Setting, "Each becomes an exit."]) -> str:
     """Takes the exit that is named as the value is, or `else`."""
     return str(value) if str(value) in cases else "else"
@@ -147,7 +147,7 @@ class ForEach(Generic[T]):
         del self.items[self.passes :]
 
 
-@action("flow.gate", entries=["open", "close", "toggle"])
+@action("flow.gate", entries=["open", "close", "toggle"], failures=["closed"])
 class Gate:
     """Lets the flow through while it is open. Wires to `open`, `close` and `toggle` work it."""
 
@@ -166,7 +166,7 @@ class Gate:
         self.is_open = self.start(starts_open) == "closed"
 
 
-@action("flow.once", entries=["reset"])
+@action("flow.once", entries=["reset"], failures=["spent"])
 class Once:
     """Lets the flow through the first time, and again after each wire to `reset`."""
 
@@ -180,7 +180,7 @@ class Once:
         self.is_spent = False
 
 
-@action("flow.cooldown", entries=["reset"])
+@action("flow.cooldown", entries=["reset"], failures=["cooling"])
 class Cooldown:
     """Lets the flow through, and then not again until some time has passed, or `reset`."""
 

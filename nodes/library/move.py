@@ -57,7 +57,7 @@ def _go(context: Context, here: Vec3, there: Vec3, turn_rate: float) -> None:
     context.world.move(context.object, there)
 
 
-@action("move.to")
+@action("move.to", failures=["lost"])
 class MoveTo:
     """Goes to an object, which may be moving, or to a point. With neither, it is `lost`."""
 
@@ -85,7 +85,7 @@ class MoveTo:
         return None if left is None else "arrived"
 
 
-@action("move.follow_path", outputs=["index"])
+@action("move.follow_path", outputs=["index"], failures=["failed"])
 class FollowPath:
     """Goes through some points in order, at an even speed. With no points it has `failed`."""
 
@@ -118,7 +118,7 @@ Resume = Annotated[
 ]
 
 
-@action("move.patrol", outputs=["index", "paused"])
+@action("move.patrol", outputs=["index", "paused"], failures=["failed"])
 class Patrol:
     """Walks a route, and can stand at each point. Only the mode `once` is ever `done`."""
 
@@ -223,7 +223,7 @@ class Wander:
         return None
 
 
-@action("move.flee")
+@action("move.flee", failures=["lost"])
 class Flee:
     """Runs straight away from an object or a point, at its own height, until it is `safe`."""
 
@@ -248,7 +248,7 @@ class Flee:
         return "safe" if distance(here, threat) >= safe_distance - _SLACK else None
 
 
-@action("move.face")
+@action("move.face", failures=["lost"])
 class Face:
     """Turns about Y, the short way, until its front is towards an object or a point."""
 

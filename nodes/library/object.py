@@ -9,29 +9,28 @@ from ..reaching import Path, full_path, locate, require, world_with
 
 
 @node("object.path")
-def path_of(context: Context, object: Path = "") -> str:
+def path_of(context: Context, object: Path = ".") -> str:
     """An object's whole path, by which other objects can find it. By default, this graph's."""
-    return full_path(context, object)
+    path = full_path(context, object)
+    return "" if path == "." else path  # the parent of an outermost object
 
 
 @node("object.exists")
-def exists(
-    context: Context, object: Annotated[str, Refers("object"), "An object's path."] = ""
-) -> bool:
+def exists(context: Context, object: Path = ".") -> bool:
     """Whether there is an object at a path. An empty path leads to none."""
-    path = object and full_path(context, object)
+    path = full_path(context, object)
     is_gone = getattr(context.world, "is_gone", None)
     return bool(path) and context.world.find(path) is not None and not (is_gone and is_gone(path))
 
 
 @node("object.position")
-def position_of(context: Context, object: Path = "") -> Vec3:
+def position_of(context: Context, object: Path = ".") -> Vec3:
     """Where an object is, in world space."""
     return context.world.position(require(context, object))
 
 
 @node("object.forward")
-def forward_of(context: Context, object: Path = "") -> Vec3:
+def forward_of(context: Context, object: Path = ".") -> Vec3:
     """The direction that an object faces, in world space."""
     return context.world.forward(require(context, object))
 
@@ -40,28 +39,28 @@ def forward_of(context: Context, object: Path = "") -> Vec3:
 def distance_to(
     context: Context,
     target: Annotated[str, Refers("object"), "An object's path."] = "",
-    object: Path = "",
+    object: Path = ".",
 ) -> Annotated[float, Unit("m")]:
     """How far an object is from a target. It is infinite if either is gone, or there is none."""
-    first, second = locate(context, object), locate(context, target) if target else None
+    first, second = locate(context, object), locate(context, target)
     if first is None or second is None:
         return math.inf
     return distance(context.world.position(first), context.world.position(second))
 
 
 @action("object.set_position")
-def set_position(context: Context, position: Vec3, object: Path = "") -> None:
+def set_position(context: Context, position: Vec3, object: Path = ".") -> None:
     """Puts an object at a point in world space."""
     context.world.move(require(context, object), position)
 
 
 @action("object.set_forward")
-def set_forward(context: Context, direction: Vec3, object: Path = "") -> None:
+def set_forward(context: Context, direction: Vec3, object: Path = ".") -> None:
     """Turns an object's front to a direction in world space, at once."""
     context.world.face(require(context, object), direction)
 
 
-@action("object.find_nearest", outputs=["object", "position", "distance"])
+@action("object.find_nearest", outputs=["object", "position", "distance"], failures=["none"])
 class FindNearest:
     """Looks for the closest other object that has a tag. It sees through walls, and behind it."""
 

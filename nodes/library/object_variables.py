@@ -25,9 +25,8 @@ def _board(context: Context, path: str, variable: str) -> Blackboard | None:
     )
     if variable not in board.values:
         others = ", ".join(map(repr, sorted(board.values))) or "none"
-        raise LookupError(
-            f"{path or 'this object'!r} has no agent variable {variable!r}. It has {others}"
-        )
+        owner = "this object" if path == "." else repr(path)
+        raise LookupError(f"{owner} has no agent variable {variable!r}. It has {others}")
     return board
 
 
@@ -48,8 +47,8 @@ def _write(board: Blackboard, variable: str, value: Any) -> None:
 def variable_of(
     context: Context,
     variable: Name,
-    object: Path = "",
-    otherwise: Annotated[T, "What it gives if the object is gone. This also sets the type."] = 0.0,
+    object: Path = ".",
+    otherwise: Annotated[T, "What it gives if there is no object. This also sets the type."] = 0.0,
 ) -> T:
     """The value of an object's variable."""
     board = _board(context, object, variable)
@@ -63,9 +62,9 @@ def variable_of(
     return value
 
 
-@action("object.set_variable")
+@action("object.set_variable", failures=["lost"])
 def set_variable_of(
-    context: Context, variable: Name, value: Any, object: Path = ""
+    context: Context, variable: Name, value: Any, object: Path = "."
 ) -> Literal["then", "lost"]:
     """Gives an object's variable a new value."""
     if (board := _board(context, object, variable)) is None:
@@ -74,9 +73,9 @@ def set_variable_of(
     return "then"
 
 
-@action("object.add_to_variable")
+@action("object.add_to_variable", failures=["lost"])
 def add_to_variable(
-    context: Context, variable: Name, amount: Number = 1, object: Path = ""
+    context: Context, variable: Name, amount: Number = 1, object: Path = "."
 ) -> Literal["then", "lost"]:
     """Adds to an object's variable. A negative amount takes away."""
     if (board := _board(context, object, variable)) is None:

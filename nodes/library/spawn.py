@@ -11,7 +11,7 @@ SCENE_SUFFIX = ".scene.toml"
 ZERO = Vec3(0)
 
 
-@action("object.spawn", outputs=["object"])
+@action("object.spawn", outputs=["object"], failures=["failed"])
 class Spawn:
     """Puts a copy of a scene into the game, and starts its graphs at once.
 
@@ -30,7 +30,7 @@ class Spawn:
             str, Refers("object"), "An object's path, or `.` for this graph's. Empty means none."
         ] = "",
     ) -> Literal["then", "failed"]:
-        above = locate(context, parent) if parent else None
+        above = locate(context, parent)
         if parent and above is None:
             return "failed"
         thing = world_with(context, Lifetimes).spawn(prefab, position, from_euler(rotation), above)
@@ -41,10 +41,10 @@ class Spawn:
 
 
 @action("object.destroy")
-def destroy(context: Context, object: Path = "") -> None:
+def destroy(context: Context, object: Path = ".") -> None:
     """Ends an object, its descendants and their graphs, when this graph's step is over.
 
-    One that is gone already is left so.
+    It does nothing if the path is empty, or the object is gone already.
     """
     if (thing := locate(context, object)) is not None:
         world_with(context, Lifetimes).destroy(thing)

@@ -134,7 +134,7 @@ def set_variable(variable: Annotated[str, Setting, Refers("variable")], value: A
     _only_in_graphs()
 
 
-@action("flow.branch")
+@action("flow.branch", failures=["else"])
 def branch(condition: bool) -> Literal["then", "else"]:
     """Goes one of two ways."""
     return "then" if condition else "else"

@@ -84,7 +84,7 @@ class _OfObject(_Timed):
         return "done" if progress == 1 else None
 
 
-@action("tween.position")
+@action("tween.position", failures=["lost"])
 class TweenPosition(_OfObject):
     """Slides an object from where it is, in its parent's space."""
 
@@ -99,7 +99,7 @@ class TweenPosition(_OfObject):
         end: Annotated[Vec3, Unit("m")] = ZERO,
         seconds: Seconds = 1.0,
         relative: Annotated[bool, "Whether `end` is added to the present position."] = False,
-        object: Path = "",
+        object: Path = ".",
     ) -> None:
         self.first = self._set_out(context, object, seconds, ZERO)
         self.last = self.first + end if relative else Vec3(end)
@@ -108,7 +108,7 @@ class TweenPosition(_OfObject):
         return lerp(self.first, self.last, share)
 
 
-@action("tween.scale")
+@action("tween.scale", failures=["lost"])
 class TweenScale(_OfObject):
     """Grows or shrinks an object from its present scale."""
 
@@ -123,7 +123,7 @@ class TweenScale(_OfObject):
         end: Vec3 = ONE,
         seconds: Seconds = 1.0,
         relative: Annotated[bool, "Whether `end` multiplies the present scale."] = False,
-        object: Path = "",
+        object: Path = ".",
     ) -> None:
         self.first = self._set_out(context, object, seconds, ONE)
         self.last = self.first * end if relative else Vec3(end)
@@ -132,7 +132,7 @@ class TweenScale(_OfObject):
         return lerp(self.first, self.last, share)
 
 
-@action("tween.rotation")
+@action("tween.rotation", failures=["lost"])
 class TweenRotation(_OfObject):
     """Turns an object the short way to a rotation in its parent's space, or else by some angles."""
 
@@ -148,7 +148,7 @@ class TweenRotation(_OfObject):
         end: Annotated[Vec3, Unit("°"), "Roll about Z, then pitch about X, then yaw."] = ZERO,
         seconds: Seconds = 1.0,
         relative: Annotated[bool, "Whether it turns by `end`, about its own axes."] = False,
-        object: Path = "",
+        object: Path = ".",
     ) -> None:
         self.first = self._set_out(context, object, seconds, Quat())
         self.angles, self.is_relative = Vec3(end), relative

@@ -247,6 +247,10 @@ def test_a_traceback_ends_in_the_nodes_own_line(project):
         ("@node('a b')\ndef f() -> int: ...", "words joined by dots"),
         ("@action('a.b')\ndef f():\n    yield", "generator"),
         ("@action('a.b')\ndef f() -> int: ...", "returns None, or an exit"),
+        ("@action('a.b', failures=['lost'])\ndef f(): ...", "'lost' is not one of its exits"),
+        ("@action('a.b', failures='then')\ndef f(): ...", 'are a list, such as ["then"]'),
+        ("@action('a.b', trigger=True, again='x')\ndef f(): ...", "must be one of 'ignore'"),
+        ("@action('a.b', again='queue')\ndef f(): ...", "only a trigger has an `again`"),
         (
             "@node('a.b')\nclass F:\n    n: int\n    def __call__(self) -> int: ...",
             "'n' needs a value",

@@ -1,9 +1,11 @@
 import sys
 import threading
 import time
+from unittest import mock
 
 import pytest
 
+from support.charts import note, state
 from support.games import game_of, thing, to
 from support.graphs import in_new_process, ruff, through_json, toml, wire
 from wirework.compiler import load, load_game
@@ -215,3 +217,29 @@ def vague() -> list: ...
 def test_a_function_that_cannot_be_a_job_is_refused(function, message):
     with pytest.raises(TypeError, match=message):
         background("game.job")(function)
+
+
+def test_a_jobs_end_wakes_its_node_in_a_nested_graph_and_is_heard_by_no_wildcard(write):
+    write("nodes/slow.py", NODES.replace("GATE.wait(60)", "pass"))
+    write("mind.graph.toml", toml("statechart", **CHART | {"initial": "busy"}))
+    nodes = {
+        "s": state({"on": "*", "do": to("tell")}, entry=to("inner")),
+        "inner": {"type": "mind.graph.toml"},
+        "any": {"type": "on.event", "event": "*", "then": to("tell")},
+        "tell": note("heard"),
+    }
+    variables = {"log": {"type": "list[str]"}}
+    write("host.graph.toml", toml("statechart", variables=variables, nodes=nodes))
+    game = game_of(write, {"o": thing("host"), "host": {"type": "host.graph.toml"}})
+    game.step()
+    host = game.graphs["o/host"]
+    assert host._inner.graph.route == ROUTE and host.log == []
+
+
+def test_a_result_outlasts_an_error_in_the_tick_that_announces_it(start):
+    game, mind, slow = start(threaded=False)
+    game.send("stop")
+    with mock.patch.object(type(mind), "_deliver", side_effect=KeyError), pytest.raises(KeyError):
+        game.step()
+    game.step()
+    assert mind.route == ROUTE and len(slow.CALLS) == 1

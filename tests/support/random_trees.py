@@ -17,13 +17,13 @@ def look(context: Context, name: str, value: bool) -> bool:
     return value
 
 
-@action("probe.say")
+@action("probe.say", failures=["none"])
 def say(context: Context, name: str, good: bool) -> Literal["found", "none"]:
     context.world.append(f"say {name}")
     return "found" if good else "none"
 
 
-@action("probe.task")
+@action("probe.task", failures=["failed"])
 class Task:
     left: int = 0
 

@@ -58,6 +58,8 @@ def _write_run(cls: ActorClass, wires: Wires, trigger: Action) -> str:
     row = ["{" + ", ".join(f"{quoted(exit)}: {method}" for exit, method in methods.items()) + "}"]
     if isinstance(again := trigger.values.get("again"), Const):
         row.append(f"again={quoted(again.value)}")
+    elif (default := trigger.bound.type.declaration.again) != "ignore":
+        row.append(f"again={quoted(default)}")
     if (halt := trigger.values.get("halt")) and not (isinstance(halt, Const) and not halt.value):
         with code.method(cls.method("halts", name), returns=cls.module.refer(bool)):
             cls.compute(code, cls.flow.needed([halt]))

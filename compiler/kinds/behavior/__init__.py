@@ -13,6 +13,7 @@ from .tree import OWN_TYPES, Tree, refusal
 
 def _compile(job: Job, kind: Kind) -> None:
     job.unit.interface.exits = SUCCESS, FAILURE
+    job.unit.interface.failures = (FAILURE,)
     tree = Tree(Dataflow(job, kind))
     for name, node_type in job.unit.nodes.items():  # so that the studio offers no control wire
         job.unit.nodes[name] = dataclasses.replace(node_type, exits=())

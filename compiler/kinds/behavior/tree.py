@@ -23,9 +23,6 @@ CONSTANTS = {"succeed": SUCCESS, "fail": FAILURE}
 DECORATORS = ("guard", "invert", *CONSTANTS, *LOOPS, "timeout", "cooldown", "once")
 OWN_TYPES = tuple(f"behavior.{kind}" for kind in (*COMPOSITES, *DECORATORS, CONDITION))
 
-FAILING_EXITS = ("failed", FAILURE, "none", "lost", "timed_out", "else")
-# By type, since a user's action may well succeed by an exit of the same name.
-_BLOCKED_EXITS = {flow_types.Once: "spent", flow_types.Cooldown: "cooling"}
 OPPOSITE = {SUCCESS: FAILURE, FAILURE: SUCCESS}
 # The outcome of a child that ends each of these.
 DECIDED_BY = {"sequence": FAILURE, "selector": SUCCESS}
@@ -64,8 +61,7 @@ class Node:
     def failing_exits(self) -> list[str]:
         """The exits by which an action fails."""
         node_type = self.action.bound.type
-        failing = *FAILING_EXITS, _BLOCKED_EXITS.get(node_type.definition)
-        return [exit for exit in node_type.exits if exit in failing]
+        return [exit for exit in node_type.exits if exit in node_type.declaration.failures]
 
     @property
     def known(self) -> str | None:

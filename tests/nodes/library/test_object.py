@@ -2,8 +2,11 @@ import math
 import re
 from pathlib import Path
 
-from support.games import game_of, near, thing, to
+import pytest
+
+from support.games import alone, doing, game_of, near, thing, to
 from support.graphs import toml, wire
+from wirework.compiler import load
 from wirework.runtime import Vec3
 
 MANUAL = (Path(__file__).parents[3] / "docs/actions.md").read_text("utf-8")
@@ -90,3 +93,41 @@ def test_a_behaviour_tree_in_a_scene_takes_none_and_lost_for_failures(write):
     game.destroy("c9")
     game.advance(3)
     assert tuple(game.world.find("miser").position) == near(0, 0, -1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "ports", "exit"),
+    [
+        ("object.destroy", {}, "then"),
+        ("object.add_to_variable", {"variable": "health"}, "lost"),
+        ("object.set_variable", {"variable": "health", "value": 0}, "lost"),
+        ("tween.position", {"end": [1, 0, 0]}, "lost"),
+    ],
+)
+def test_an_action_on_an_empty_path_leaves_the_graphs_own_object_alone(write, kind, ports, exit):
+    write("mind.graph.toml", doing(kind, object="", **ports))
+    game = game_of(write, {"hero": thing("mind"), "mind": {"type": "mind.graph.toml"}})
+    game.advance(2)
+    assert game.graphs["hero/mind"].states == [exit]
+    assert game.world.find("hero").position == Vec3()
+
+
+@pytest.mark.parametrize(
+    ("node", "of_empty", "of_own"),
+    [
+        ({"type": "object.exists"}, False, True),
+        ({"type": "object.path"}, "", "self"),
+        ({"type": "object.distance", "target": "."}, math.inf, 0),
+    ],
+)
+def test_an_empty_path_is_no_object_and_a_dot_is_the_default(write, node, of_empty, of_own):
+    def read(**keys):
+        text = toml("function", nodes={"it": node | keys}, outputs={"value": wire("it")})
+        return load(write("read.graph.toml", text))()().value
+
+    assert (read(object=""), read(object="."), read()) == (of_empty, of_own, of_own)
+
+
+def test_a_node_with_no_way_out_says_that_its_path_is_empty(write):
+    with pytest.raises(LookupError, match="its path is empty"):
+        alone(write, "object.set_position", object="", position=[1, 0, 0])

@@ -1,9 +1,12 @@
 import pytest
 
-from support.games import game_of, thing, to
+from support.charts import note, state, wait
+from support.games import alone, doing, game_of, thing, to
 from support.graphs import through_json, toml, wire
 from wirework.compiler import load
 from wirework.runtime import Vec3
+
+LOG = {"log": {"type": "list[str]"}}
 
 
 def watcher(**interval):
@@ -32,6 +35,11 @@ def trap(write):
         return game, game.graphs["pit/watch"]
 
     return trap
+
+
+def in_pit(write, graph, **objects):
+    pit = {"type": "scene.trigger", "tag": "foe", "children": ["mind"]}
+    return game_of(write, {"pit": pit, "mind": {"type": f"{graph}.graph.toml"}, **objects})
 
 
 def foe(x):
@@ -81,3 +89,46 @@ def test_it_needs_a_volume_in_a_game_and_is_quiet_alone(write):
     game = game_of(write, {"rock": thing("watch"), "watch": {"type": "watch.graph.toml"}})
     with pytest.raises(LookupError, match=r"'rock' has no volume\. Make it a scene\.trigger"):
         game.step()
+
+
+@pytest.mark.parametrize(("keys", "log"), [({}, ["a", "b"]), ({"again": "ignore"}, ["a"])])
+def test_a_response_that_takes_time_is_made_to_each_object(write, keys, log):
+    nodes = {
+        "enter": {"type": "on.enter", "then": to("pause"), **keys},
+        "pause": wait(0.1, then=to("keep")),
+        "more": {"type": "math.expression", "expression": "log + [o]", "o": wire("enter.object")},
+        "keep": {"type": "variable.set", "variable": "log", "value": wire("more")},
+    }
+    write("slow.graph.toml", toml("activity", variables=LOG, nodes=nodes))
+    game = in_pit(write, "slow", a=foe(0), b=foe(0))
+    game.advance(1)
+    assert game.graphs["pit/mind"].log == log
+
+
+def test_a_nested_trigger_tells_of_a_crowd_at_once_and_unheard_by_wildcards(write):
+    write("watch.graph.toml", watcher())
+    nodes = {
+        "s": state({"on": "*", "do": to("tell")}, entry=[to("watch"), to("eavesdrop")]),
+        "watch": {"type": "watch.graph.toml"},
+        "eavesdrop": {"type": "event.wait", "event": "*", "then": to("tell")},
+        "tell": note("heard"),
+    }
+    write("host.graph.toml", toml("statechart", variables=LOG, nodes=nodes))
+    game = in_pit(write, "host", a=foe(0), b=foe(0), c=foe(0))
+    game.step()
+    host = game.graphs["pit/mind"]
+    assert host.snapshot()["nodes"]["watch"]["variables"]["log"] == " +a +b +c" and host.log == []
+
+
+def test_waiting_for_an_object_ends_when_one_comes_or_at_once_if_one_is_there(write):
+    write("wait.graph.toml", doing("object.wait_inside"))
+    game = in_pit(write, "wait", a=foe(9))
+    mind = game.graphs["pit/mind"]
+    game.advance(1)
+    assert mind.states == ["busy"]
+    game.world.find("a").position = Vec3()
+    game.step()
+    assert mind.states == ["then"] and mind.snapshot()["nodes"]["it"] == {"object": "a"}
+    mind.send("go")
+    assert mind.states == ["then"]
+    assert alone(write, "object.wait_inside", trigger="").states == ["lost"]

@@ -266,3 +266,26 @@ def test_endless_python_never_holds_the_studio(studio, write, qtbot, monkeypatch
     t.click("Restart")
     t.click("Step")
     assert (t.sight.tick, t.bench.warning.text()) == (1, "")
+
+
+def test_the_log_leaves_out_the_events_by_which_the_engine_wakes_an_action(tester, write):
+    write("wirework.toml", 'name = "thinker"')
+    source = """
+        from wirework.nodes import background
+
+        @background("game.think")
+        def think() -> int:
+            return 1
+        """
+    write("nodes/slow.py", source)
+    t = tester("""
+        kind = "statechart"
+        initial = "busy"
+        [nodes]
+        busy = { type = "chart.state", entry = { to = "think" } }
+        think = { type = "game.think", done = { to = "idle" } }
+        idle = { type = "chart.state" }
+        """)
+    while t.sight.states != ["idle"] and t.sight.tick < 99:
+        t.click("Step")
+    assert "busy → idle" in t.log[-1] and not any("heard" in line for line in t.log)

@@ -370,3 +370,18 @@ def test_faults_of_the_whole_file(graph):
     assert "true or false" in faults(graph("behavior", {"leaf": wait(1)}, repeat="yes"))[0]
     (found,) = faults(graph("statechart", {"idle": state(), "both": branch("parallel")}))
     assert "The kinds that take it: behavior." in found
+
+
+@pytest.mark.parametrize(("exit", "outcome"), [("blocked", "failure"), ("lost", "success")])
+def test_a_leaf_fails_by_the_exits_that_its_type_declares(tree, write, exit, outcome):
+    write("wirework.toml", f'name = "doors_{exit}"')
+    source = """
+        from typing import Literal
+        from wirework.nodes import action
+
+        @action("door.push", failures=["blocked"])
+        def push(result: str) -> Literal["lost", "blocked"]:
+            return result
+        """
+    write("nodes/door.py", source)
+    assert tree({"push": {"type": "door.push", "result": exit}})().outcome == outcome
