@@ -31,8 +31,14 @@ def rename_node(workspace: Workspace, path: Path, old: str, new: str) -> Plan:
         before, after = ancestors + old, ancestors + new
         for unit in with_subgraphs([workspace.compile(path)]):
             for mention in mentions(draft.graph(unit.path), unit):
-                if mention.role == "object" and f"{mention.text}/".startswith(f"{before}/"):
+                if mention.role != "object":
+                    continue
+                if f"{mention.text}/".startswith(f"{before}/"):
                     draft.edit(unit.path).set(mention.location, after + mention.text[len(before) :])
+                elif mention.text.startswith(".") and old in (steps := mention.text.split("/")):
+                    # No two nodes of a scene have one name, so it needn't be known where it starts.
+                    text = "/".join(new if step == old else step for step in steps)
+                    draft.edit(unit.path).set(mention.location, text)
     if draft.events(path) is not None:
         _follow_state(draft, path, old, new)
     draft.edit(path).rename_node(old, new)

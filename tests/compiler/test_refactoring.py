@@ -119,6 +119,21 @@ def test_events_and_objects_are_followed_through_the_inputs_that_carry_them(writ
     )
 
 
+def test_renaming_an_object_follows_the_relative_paths_through_it(write, tmp_path):
+    paths = {"a": "./sword", "b": "../hero/sword/tip", "c": "./swordsman", "d": ".."}
+    nodes = {name: {"type": "object.destroy", "object": path} for name, path in paths.items()}
+    nodes["s"] = {"type": "chart.state", "exit": [{"to": name} for name in paths]}
+    chart = write("mind.graph.toml", toml("statechart", nodes=nodes))
+    objects = {
+        "hero": {"type": "scene.object", "children": ["mind", "sword"]},
+        "sword": {"type": "scene.object"},
+        "mind": {"type": "mind.graph.toml"},
+    }
+    scene, before = write("main.scene.toml", toml("scene", nodes=objects)), chart.read_text()
+    refactoring.carry_out(refactoring.rename_node(Workspace(tmp_path), scene, "sword", "axe"))
+    assert chart.read_text() == before.replace('/sword"', '/axe"').replace("/sword/", "/axe/")
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
