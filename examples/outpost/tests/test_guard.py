@@ -67,6 +67,40 @@ def test_a_swing_that_meets_nobody_hurts_nobody(game):
     assert game.graphs["guard/brain"].health == 100
 
 
+def test_a_guard_who_touches_the_blade_at_the_click_is_hurt_once(game):
+    brain, guard = game.graphs["guard/brain"], game.world.find("guard")
+    blade = game.world.find("player/sword/blade")
+    brain.speed, guard.position = 0.0, game.world.position(blade) * Vec3(1, 0, 1)
+    game.advance(0.5)
+    assert game.world.inside(blade) == [guard] and brain.health == 100
+    click(game)
+    game.advance(1.0)
+    assert brain.health == 60
+
+
+@pytest.mark.parametrize(("seconds", "state"), [(0.3, "chase"), (2.0, "attack")])
+def test_he_searches_for_a_player_who_is_destroyed_in_his_sight(game, seconds, state):
+    game.world.find("player").position = Vec3(-1, 0, -1)
+    game.advance(seconds)
+    game.destroy("player")
+    assert story(game, 7.0) == [state, "search", "patrol"]
+    assert game.graphs["guard/brain"].last_seen == Vec3(-1, 0, -1)
+
+
+@pytest.mark.parametrize(
+    ("held", "tapped", "way"),
+    [("a", "d", (-1, 0, 0)), ("d", "a", (1, 0, 0)), ("w", "s", (0, 0, -1)), ("s", "w", (0, 0, 1))],
+)
+def test_the_player_walks_on_after_a_tap_of_the_opposite_key(game, held, tapped, way):
+    for event in (f"press.{held}", f"press.{tapped}", f"release.{tapped}"):
+        game.send(f"input.{event}")
+        game.step()
+    player = game.world.find("player")
+    before = player.position
+    game.advance(0.25)
+    assert tuple(player.position - before) == pytest.approx(way, abs=1e-3)
+
+
 def test_two_blows_put_him_to_flight_and_a_third_kills_him(game):
     brain, guard = game.graphs["guard/brain"], game.world.find("guard")
     seen = []
