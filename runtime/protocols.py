@@ -64,7 +64,7 @@ class Tags(Protocol):
 
 
 class Volumes(Protocol):
-    """For `on.enter` and `on.leave`."""
+    """For `on.enter`, `on.leave` and `object.wait_inside`."""
 
     def inside(self, trigger: Any, /) -> Sequence[Any]:
         """The objects that a trigger's volume holds now, in any order."""
