@@ -147,22 +147,24 @@ class Activity(Statechart):
         if self._triggered:
             self._answer(self._triggered.popleft())
         elif self._queue:
-            self._spread(self._queue.popleft())
+            self._take(self._queue.popleft(), self._spread)
         elif self._runs or self._delayed or self._awaited or Actor._next_wake(self) < NEVER:
             return False
         else:
             self._halt(DONE)  # no trigger can fire again
         return True
 
-    def _spread(self, event: Event) -> None:
-        """The runs hear an event first, and then the triggers."""
+    def _spread(self, event: Event) -> bool:
+        """The runs hear an event first, and then the triggers. Says whether any took it."""
         heard, going = descriptors(event.name), {run.trigger for run in self._runs}
+        answers: list[bool] = []
         for run in [run for run in self._runs if run.listens_for(heard)]:
-            self._drive(run, lambda: self._hear_in_run(event))
-        self._hear(event)
+            self._drive(run, lambda: answers.append(self._hear_in_run(event)))
+        answers.append(self._hear(event))
         # The event that ends a run came while that was going, and so doesn't start the next.
         deaf = {name for name in going if self.TRIGGERS[name].again == "ignore"}
         self._triggered = deque(run for run in self._triggered if run.trigger not in deaf)
+        return any(answers)
 
     def _answer(self, new: Run) -> None:
         again = self.TRIGGERS[new.trigger].again
@@ -184,11 +186,12 @@ class Activity(Statechart):
         run.has_begun = True
         self.TRIGGERS[run.trigger].exits[run.exit](self)
 
-    def _hear_in_run(self, event: Event) -> None:
+    def _hear_in_run(self, event: Event) -> bool:
         """A run keeps the payloads that it began with, until it takes an event itself."""
         before = {name: getattr(self, name) for name in self.PAYLOADS.values()}
-        if not self._hear(event):
+        if not (is_taken := self._hear(event)):
             self._assign(before)
+        return is_taken
 
     def _drive(self, run: Run, first: Change) -> None:
         """Takes a run as far as it can go now, and then any that was queued behind it."""
@@ -244,7 +247,7 @@ class Activity(Statechart):
         elif not self._go_on():
             if not self._raised:
                 return False
-            self._hear(self._raised.popleft())
+            self._take(self._raised.popleft(), self._hear)
         return True
 
     def _work(self) -> None:

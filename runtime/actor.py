@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
-from . import payloads
+from . import payloads, trace
 from .context import Context
 from .errors import RunawayError, SnapshotError, WireworkError
 from .events import RAISED, SELF, Event, descriptors
@@ -68,7 +68,7 @@ class Actor(Graph):
     __slots__ = (
         *("_awaited", "_busy", "_clock", "_delayed", "_ending", "_event", "_is_stranded"),
         *("_is_unsettled", "_on_wake", "_outcome", "_queue", "_raised", "_reached", "_results"),
-        *("_running", "_wake"),
+        *("_is_traced", "_running", "_wake"),
     )
 
     def __init_subclass__(cls) -> None:
@@ -91,6 +91,7 @@ class Actor(Graph):
         self._on_wake: Callable[[], None] | None = None
         self._busy = False  # it stays so, once an error has stranded the graph
         self._is_stranded = False
+        self._is_traced = False  # only a debug build is
         self._ending: str | None = None  # the outcome that it halts with when the step ends
         self._is_unsettled = False  # there is more to do than to react to one event
 
@@ -314,8 +315,14 @@ class Actor(Graph):
         elif not self._go_on():
             if not (events := self._raised or self._queue):
                 return False
-            self._hear(events.popleft())
+            self._take(events.popleft(), self._hear)
         return True
+
+    def _take(self, event: Event, hear: Callable[[Event], bool]) -> None:
+        if self._is_traced:
+            trace.hearing(self, event, hear)
+        else:
+            hear(event)
 
     def _finish(self) -> None:
         self._wind_up()

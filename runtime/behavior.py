@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from . import trace
 from .actor import DONE, NEVER, Actor
 from .context import Context
 from .errors import SnapshotError
@@ -147,6 +148,8 @@ class BehaviorTree(Actor):
 
     def _conclude(self, leaf: str, status: str) -> None:
         self._ended[leaf], self._is_unsettled = status, True
+        if self._is_traced:
+            trace.ended(self, leaf, status)
 
     def _sleep(self, action: str, until: int | None, events: frozenset[str]) -> None:
         super()._sleep(action, until, events)
@@ -159,7 +162,10 @@ class BehaviorTree(Actor):
     def _stop(self, action: str) -> bool:
         if self._watches and action in self._running:  # a watch may be for a branch that is gone
             self._poll()
-        return super()._stop(action) and self._ended.pop(action, None) is None
+        is_aborted = super()._stop(action) and self._ended.pop(action, None) is None
+        if is_aborted and self._is_traced:
+            trace.aborted(self, action)
+        return is_aborted
 
     def _halt(self, outcome: str = DONE) -> None:
         super()._halt(SUCCESS if outcome == DONE else outcome)
@@ -254,6 +260,8 @@ class BehaviorTree(Actor):
         if (status := self._walk_tree()) == RUNNING:
             return
         self._last = status
+        if self._is_traced:
+            trace.ended(self, "", status)
         if self._repeats:
             self._poll()
         elif not self._ending:

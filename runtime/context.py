@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from . import trace
 from .blackboard import Blackboard
 from .clock import Clock
 from .events import EVERYONE, HOST, SELF, Event, descriptor
@@ -196,6 +197,9 @@ class Context:
 
     def _post(self, event: Event) -> None:
         agent, to = self._agent, event.to
+        if to and (actor := self._actor) and actor._is_traced:
+            node = self._node.removeprefix(actor.context._node).lstrip("/").partition("/")[0]
+            trace.sent(actor, node, event)
         if to in (SELF, HOST):
             hearer = self._actor if to == SELF else self._host
         elif not to:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from . import trace
 from .actor import NEVER, Actor
 from .context import Context
 from .errors import SnapshotError
@@ -145,7 +146,9 @@ class Nfa(Actor):
             self._open({state: {} for state in matches})
             self._reach(*self.INITIAL)
             self._spread()
-        self._possible = self._next
+        before, self._possible = self._possible, self._next
+        if self._is_traced and before.keys() != self._possible.keys():
+            trace.possible(self, self.states)
         for state in matches:
             if accept := self.MATCHES.get(state):
                 accept(self)

@@ -102,6 +102,8 @@ class Statechart(Actor):
 
     def _learn(self, event: str) -> None:
         known, heard = self._plain_events, descriptors(event)
+        if self._is_traced:  # the short cut tells the trace nothing
+            return
         if len(known) < _MAX_KNOWN_EVENTS and heard.isdisjoint(self.PAYLOADS):
             known[event] = heard
 

@@ -4,10 +4,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from .events import PRIVATE, Event
+
 if TYPE_CHECKING:
+    from .actor import Actor
     from .graph import Graph
 
-Kind = Literal["value", "entered", "exited", "fired", "ran"]
+Kind = Literal[
+    "value", "entered", "exited", "fired", "ran", "heard", "ignored", "sent",
+    "possible", "ended", "aborted",
+]  # fmt: skip
 
 
 class Record(NamedTuple):
@@ -17,8 +23,8 @@ class Record(NamedTuple):
     tick: int
     agent: str  # `object/graph` in a game, and empty for a graph that runs alone
     source: str  # the graph's file
-    node: str
-    value: object  # a node's result, or the index of a state's transition
+    node: str  # empty for the graph as a whole
+    value: object  # a result, the index of a state's transition, an event, or the possible states
     use: str = ""  # in a subgraph, the nodes that lead to this instance of it: `outer/inner`
 
 
@@ -57,11 +63,46 @@ def exited(graph: "Graph", state: str) -> None:
     _record("exited", graph, state)
 
 
-def fired(graph: "Graph", state: str, transition: int) -> None:
-    """One of a state's transitions was taken."""
+def fired(graph: "Graph", state: str, transition: int | str) -> None:
+    """A state's transition was taken, by its index, or an action's exit, by its target state."""
     _record("fired", graph, state, transition)
 
 
 def ran(graph: "Graph", action: str) -> None:
     """An action was started."""
     _record("ran", graph, action)
+
+
+def ended(graph: "Graph", node: str, outcome: str) -> None:
+    """A node of a behaviour tree, or the whole tree, came to `success` or `failure`."""
+    _record("ended", graph, node, outcome)
+
+
+def follow(actor: "Actor") -> None:
+    """Has the runtime report its own part in an instance's work, by the functions below."""
+    actor._is_traced = True
+
+
+def hearing(actor: "Actor", event: Event, hear: Callable[[Event], bool]) -> None:
+    """Has an event heard. `hear` says whether anything came of it."""
+    if event.name.startswith(PRIVATE):
+        hear(event)
+        return
+    _record("heard", actor, "", event)
+    if not hear(event):
+        _record("ignored", actor, "", event)
+
+
+def sent(graph: "Graph", node: str, event: Event) -> None:
+    """An event left. A delayed one leaves when its time has come, and from no node."""
+    _record("sent", graph, node, event)
+
+
+def possible(graph: "Graph", states: list[str]) -> None:
+    """A recogniser's possible states changed."""
+    _record("possible", graph, "", states)
+
+
+def aborted(graph: "Graph", leaf: str) -> None:
+    """A behaviour tree's leaf was stopped before its end."""
+    _record("aborted", graph, leaf)

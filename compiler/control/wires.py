@@ -122,6 +122,8 @@ class Wires:
         return call_action(self._cls, code, action, method)
 
     def _leave_by(self, code: Code, action: Action, exit: str) -> None:
+        if action.is_trigger and action.lasts:  # until now it has only listened
+            self._cls.trace(code, "ran", action.bound.name)
         if action.is_trigger and self._fire:
             self._fire(code, action, exit)
         else:
@@ -184,7 +186,8 @@ class Wires:
         else:
             with code.block(f"if not self._launch({quoted(name)})"):
                 code.add("return")
-        cls.trace(code, "ran", name)
+        if not action.is_trigger:
+            cls.trace(code, "ran", name)
         if action.chooses_at_once:
             self._finish_if(code, action, self._call(code, action, "start"))
         elif action.first_method:

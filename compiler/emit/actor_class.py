@@ -58,6 +58,8 @@ class ActorClass(GraphClass):
         if self._tables.lines:
             self.methods.blank()
             self.methods.extend(self._tables)
+        if self.job.debug:
+            self._setup.add(f"{self.module.use(RUNTIME, 'trace')}.follow(self)")
         records = [self._records] if self._records.lines else []
         super().finish(*records, *before, last_setup=last_setup)
 

@@ -76,6 +76,7 @@ class Composites:
             elif not child.known:
                 with code.block(f"if {attempt.ends_by(decisive)}", child.name):
                     ending = quoted(decisive)
+                    self._cls.trace(code, "ended", child.name, ending)
                     code.add(mark(node, name, ending) if children[0].lasts else f"return {ending}")
 
     def _reactive(self, node: Node) -> None:
@@ -87,6 +88,7 @@ class Composites:
             attempt = self._leaves.attempt(code, child)
             if not child.known:
                 with code.block(f"if {attempt.ends_by(decisive)}", child.name):
+                    self._cls.trace(code, "ended", child.name, quoted(decisive))
                     with code.block(f"if {name} in self._places"):
                         code.add(self._leaves.abort(node))
                     code.add(f"return {quoted(decisive)}")

@@ -45,6 +45,7 @@ class Decorators:
         is_open = isinstance(condition, Const) and condition.value
         if not is_open:
             with code.block(f"if {self._leaves.test(code, node).fails}", node.name):
+                self._cls.trace(code, "ended", node.name, quoted(FAILURE))
                 if child.lasts:
                     code.add(self._leaves.abort(child))
                 code.add(f"return {quoted(FAILURE)}")

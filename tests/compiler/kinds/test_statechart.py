@@ -337,7 +337,8 @@ def test_a_debug_build_adds_trace_calls_and_nothing_else(guard, tmp_path):
     with trace.listen(records.append):
         agent.send("saw_player")
     assert [(each.kind, each.node) for each in records] == [
-        ("fired", "patrol"), ("exited", "patrol"), ("entered", "chase"), ("ran", "shout"),
+        ("heard", ""), ("fired", "patrol"), ("exited", "patrol"), ("entered", "chase"),
+        ("ran", "shout"), ("sent", "shout"), ("heard", ""), ("ignored", ""),
     ]  # fmt: skip
 
 
