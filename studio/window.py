@@ -171,10 +171,10 @@ class StudioWindow(QMainWindow):
         self.playing.player.state_changed.connect(self._reveal_game)
 
     def _reveal_game(self, state: str) -> None:
-        if state == "playing" and self.docks["Try"] in self.tabifiedDockWidgets(
-            self.docks["Viewport"]
-        ):
-            self.docks["Viewport"].raise_()
+        dock = self.docks["Viewport"]
+        is_away = dock.isHidden() or self.docks["Try"] in self.tabifiedDockWidgets(dock)
+        if state == "playing" and is_away:
+            self.show_dock("Viewport")
 
     def _enter(self, name: str) -> None:
         if not self.refactoring.enter(name):

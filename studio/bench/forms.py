@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QScrollArea
 
 from ...compiler.dataflow.events import name_fault
 from ...compiler.report import Problem
-from ...nodes.port_types import STR, VEC3
+from ...nodes.port_types import BUILT_IN, STR, VEC3
 from ...nodes.ports import Port
 from ..diagram.values import default_of
 from ..inspector.form import Form
 from ..inspector.rows import Action, Buttons, Entry, Heading, Note, Part, Row
 from ..inspector.widgets import Widgets
+from .orders import Move, Send, Set
 from .planning import Plan, as_plain
 from .trial import Sight, Trial
 
@@ -78,8 +79,7 @@ class EventsForm(LiveForm):
 
     def refresh(self) -> None:
         """Follows the graph."""
-        if plan := self._trial.plan:
-            self.show_rows(list(self._rows(plan)))
+        self.show_rows(list(self._rows(plan)) if (plan := self._trial.plan) else [])
 
     def _rows(self, plan: Plan) -> Iterator[Row]:
         def button(event: str) -> Action:
@@ -115,7 +115,7 @@ class EventsForm(LiveForm):
         for name, port in ports.items():
             if (key := (event, name, str(port.type))) in self._fields:
                 payload[name] = as_plain(self._fields[key], port)
-        self._trial.order("send", event=event, payload=payload)
+        self._trial.order(Send(event, payload))
 
     def _send_typed(self, text: str) -> None:
         if fault := name_fault(text.strip()):
@@ -124,7 +124,7 @@ class EventsForm(LiveForm):
 
 
 class ValuesForm(LiveForm):
-    """The graph's inputs and variables, and where objects are."""
+    """The graph's inputs and variables, and objects' positions and variables."""
 
     def __init__(self, trial: Trial) -> None:
         super().__init__()
@@ -132,7 +132,9 @@ class ValuesForm(LiveForm):
 
     def refresh(self) -> None:
         """Follows the graph."""
-        if (plan := self._trial.plan) and (sight := self._trial.sight):
+        if (plan := self._trial.plan) is None:
+            self.show_rows([])
+        elif sight := self._trial.sight:
             self.show_rows(list(self._rows(plan, sight)))
 
     def _rows(self, plan: Plan, sight: Sight) -> Iterator[Row]:
@@ -150,13 +152,20 @@ class ValuesForm(LiveForm):
             yield Entry(
                 ("objects", path), path, port, ([round(each, 3) + 0.0 for each in position],), write
             )
+            for name, (sort, value) in sight.others[path].items():
+                port = Port(f"{path}.{name}", BUILT_IN[sort])
+                write = functools.partial(self._set_of, path, name, port)
+                yield Entry(("objects", path, name), f"    {name}", port, (_short(value),), write)
         yield Entry(("other",), "other object", _OBJECT, ("",), self._add, False)
 
     def _set(self, port: Port, value: Any) -> None:
         self._trial.set(port.name, as_plain(value, port))
 
+    def _set_of(self, path: str, name: str, port: Port, value: Any) -> None:
+        self._trial.order(Set(name, as_plain(value, port), path))
+
     def _move(self, path: str, position: Any) -> None:
-        self._trial.order("move", path=path, position=as_plain(position, Port(path, VEC3)))
+        self._trial.order(Move(path, as_plain(position, Port(path, VEC3))))
 
     def _add(self, text: str) -> None:
         if not all(part.strip() for part in text.split("/")):

@@ -1,13 +1,13 @@
 """What a graph has done, as lines for a person to read."""
 
 import contextlib
-import functools
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from ...runtime import Actor, Game, Nfa, trace
-from ...runtime.events import EVERYONE, HOST, PRIVATE, RAISED, SELF, Event
+from ...runtime import trace
+from ...runtime.behavior import SUCCESS
+from ...runtime.events import EVERYONE, HOST, RAISED, SELF, Event
 from ..play.live import short_text
 
 MAX_LINES = 200  # between two reports
@@ -41,8 +41,8 @@ class Journal:
         self._count = 0
         self._is_open = False
         self._move: _Line | None = None
-        self._heard: tuple[Event, _Line] | None = None
-        self._last_ran: dict[str, int] = {}
+        self._heard: tuple[Event, str, _Line] | None = None  # and which graph heard it first
+        self._last_seen: dict[str, int] = {}
 
     @contextlib.contextmanager
     def open(self) -> Iterator[None]:
@@ -70,60 +70,58 @@ class Journal:
         self._count, self._move = 0, None
         return lines
 
-    def overhear(self, graph: type[Actor]) -> None:
-        """Notes the events that a class hears, of which the trace says nothing."""
-        hear = getattr(graph._hear, "__wrapped__", graph._hear)
-
-        @functools.wraps(hear)
-        def heard(actor: Actor, event: Event) -> bool:
-            is_followed = self._is_open and self.is_own(actor.context._agent.name)
-            if not is_followed or event.name.startswith(PRIVATE):
-                return hear(actor, event)
-            self._move = None
-            if not (self._heard and self._heard[0] is event):  # each run of an activity hears it
-                verb = "raised" if event.to == RAISED else "heard"
-                self._heard = event, self.add(actor.context.tick, "ignored", _told(verb, event))
-            line = self._heard[1]
-            line.is_echo = event.to not in (RAISED, SELF, HOST) and self.is_own(event.sender)
-            role, line.role = line.role, "heard"  # as it stays, after an error
-            if not (is_taken := hear(actor, event)):
-                line.role = role
-            elif isinstance(actor, Nfa):  # which enters and leaves no state
-                self.add(line.tick, "moved", f"could be in {', '.join(actor.states) or 'none'}")
-            return is_taken
-
-        graph._hear = heard  # pyright: ignore[reportAttributeAccessIssue]
-
-    def game_class(self) -> type[Game]:
-        """A game that notes the events which the graph sends to others."""
-        journal = self
-
-        class Overheard(Game):
-            def _post(self, event: Event) -> None:
-                if journal._is_open and journal.is_own(event.sender):
-                    receiver = "" if event.to == EVERYONE else f" to {event.to}"
-                    journal.add(self.clock.tick, "sent", _told("sent", event) + receiver)
-                super()._post(event)
-
-        return Overheard
-
     def _note(self, record: trace.Record) -> None:
-        if record.kind == "value" or not self.is_own(record.agent):
+        if not self.is_own(record.agent):
             return
         inside = f"{record.use}: " if record.use else ""
-        if record.kind == "ran":
-            if self._last_ran.get(action := inside + record.node, -2) != record.tick - 1:
-                self.add(record.tick, "ran", f"{inside}ran {record.node}")  # once, of every tick's
-            self._last_ran[action] = record.tick
-        elif record.kind != "fired":
-            move, is_exit = self._move, record.kind == "exited"
-            if (
-                not move
-                or (move.tick, move.text) != (record.tick, inside)
-                or (is_exit and move.entered)
-            ):
-                move = self._move = self.add(record.tick, "moved", inside)
-            (move.left if is_exit else move.entered).append(record.node)
+        match record.kind, record.value:
+            case "entered" | "exited", _:
+                self._note_move(record, inside)
+            case "heard", Event() as event:
+                self._note_heard(record, event)
+            case "ignored", event if self._heard and self._heard[0] is event:
+                if self._heard[1] == record.use:  # and not only by a graph inside
+                    self._heard[2].role = "ignored"
+            case "sent", Event() as event if event.to not in (SELF, HOST):
+                receiver = "" if event.to == EVERYONE else f" to {event.to}"
+                self.add(record.tick, "sent", _told("sent", event) + receiver)
+            case "possible", list(states):
+                self.add(record.tick, "moved", f"{inside}could be in {', '.join(states) or 'none'}")
+            case "ran", _:
+                self._add_once(record.tick, "ran", f"{inside}ran {record.node}")
+            case "ended", outcome:
+                verb = "succeeded" if outcome == SUCCESS else "failed"
+                self._add_once(record.tick, "moved", f"{inside}{record.node or 'the tree'} {verb}")
+            case "aborted", _:
+                self._add_once(record.tick, "moved", f"{inside}aborted {record.node}")
+            case _:
+                pass
+
+    def _add_once(self, tick: int, role: str, text: str) -> None:
+        """What happens in every tick is listed only in the first."""
+        last, self._last_seen[text] = self._last_seen.get(text, -2), tick
+        if last != tick - 1 and not (last == tick and role == "moved"):
+            self.add(tick, role, text)
+
+    def _note_heard(self, record: trace.Record, event: Event) -> None:
+        self._move = None
+        if self._heard and self._heard[0] is event:  # a graph inside hears it too
+            return
+        line = self.add(
+            record.tick, "heard", _told("heard" if event.to != RAISED else "raised", event)
+        )
+        line.is_echo = event.to not in (RAISED, SELF, HOST) and self.is_own(event.sender)
+        self._heard = event, record.use, line
+
+    def _note_move(self, record: trace.Record, inside: str) -> None:
+        move, is_exit = self._move, record.kind == "exited"
+        if (
+            not move
+            or (move.tick, move.text) != (record.tick, inside)
+            or (is_exit and move.entered)
+        ):
+            move = self._move = self.add(record.tick, "moved", inside)
+        (move.left if is_exit else move.entered).append(record.node)
 
 
 def _told(verb: str, event: Event) -> str:

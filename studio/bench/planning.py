@@ -18,6 +18,7 @@ from ...runtime.events import ANY_EVENT, EVERYONE, HOST, SELF
 from ...runtime.plain_data import to_plain
 from ..inspector.scopes import events_of
 from ..play.building import Build, build_of
+from .stand_ins import asked_by
 
 
 class Plan(NamedTuple):
@@ -55,6 +56,7 @@ def plan_of(workspace: Workspace, unit: Unit, scene: Unit | None) -> Plan:
         "keywords": interface.keywords,
         "zeros": _zeros(interface.inputs),
         "named": sorted({path for each in graphs.items() for path in _objects_named(*each)}),
+        "asked": [asked for each in graphs.items() for asked in asked_by(*each)],
     }
     known = [events_of(workspace, graph) for graph in graphs.values()]
     heard = {*interface.events, *(name for each in graphs.items() for name in _awaited(*each))}

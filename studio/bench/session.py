@@ -9,24 +9,28 @@ from typing import Any
 
 from ...compiler.loading import import_build
 from ...compiler.stamps import Stamp
-from ...nodes.port_types import ANY
+from ...nodes.port_types import ANY, BUILT_IN
 from ...nodes.ports import Port
 from ...runtime import Actor, Context, Game, SnapshotError, Vec3, trace
 from ...runtime.events import SELF, Event
 from ...runtime.graph import _state_of
 from ...runtime.loop import MAX_CATCH_UP
 from ...runtime.plain_data import from_plain
+from ...runtime.scene_variables import declared_by
 from ..diagram.values import default_of
 from ..play.carry_over import carry_over
 from ..play.checkpoint import Checkpoint
-from ..play.faults import quiet, report_error
+from ..play.faults import fault_line, quiet, report_error
 from ..play.live import Watcher
 from .journal import Journal
+from .orders import Advance, Load, Move, Pause, Play, Send, Set, order_of
 from .stage import Stage
+from .stand_ins import Asked
 
 PERIOD = 1 / 30  # between reports, while time passes
 MAX_OBJECTS = 12
 Command = dict[str, Any]
+_TYPE_NAMES = {each.python: name for name, each in BUILT_IN.items()}
 
 
 class Session:
@@ -57,35 +61,47 @@ class Session:
                 self._pass_time(self._game)
             self._report()
 
-    def _obey(self, order: Command) -> None:
-        self._serial = order["serial"]
-        if order["do"] == "load":
-            self._load(order)
-        elif order["do"] == "pause":
-            self._pause()
-        elif self._game is None:
+    def _obey(self, command: Command) -> None:
+        self._serial = command["serial"]
+        try:
+            order = order_of(command)
+        except ValueError as error:
+            self._fail(error)
             return
-        elif order["do"] == "play":
-            self._played_to = time.perf_counter()
-        elif order["do"] == "advance":
-            self._owed += order["ticks"]
-        else:
-            self._checkpoint.keep(self._game, is_changed=True)
-            with self._running(self._game):
-                self._act(self._game, order)
-            self._checkpoint.keep(self._game, is_changed=True)
+        match order, self._game:
+            case Load() as load, _:
+                self._load(load)
+            case Pause(), _:
+                self._pause()
+            case Play(), Game():
+                self._played_to = time.perf_counter()
+            case Advance(ticks), Game():
+                self._owed += ticks
+            case (Send() | Set() | Move()) as deed, Game() as game:
+                self._checkpoint.keep(game, is_changed=True)
+                with self._running(game):
+                    self._act(game, deed)
+                self._checkpoint.keep(self._game or game, is_changed=True)
+            case _:
+                pass  # no graph is running
 
-    def _act(self, game: Game, order: Command) -> None:
-        actor = self._actor
-        if order["do"] == "send":
-            actor._deliver(Event(order["event"], SELF, "", order["payload"]))
-            game.world._bury()
-        elif order["do"] == "move":
-            if thing := game.world.find(order["path"]):
-                game.world.move(thing, Vec3(order["position"]))
-        elif found := _state_of(type(actor)).get(("variables", order["name"])):
-            setattr(actor, found[0], from_plain(order["value"], found[1], order["name"]))
-            actor._rouse()
+    def _act(self, game: Game, order: Send | Set | Move) -> None:
+        actor, world = self._actor, game.world
+        match order:
+            case Send(event, payload):
+                actor._deliver(Event(event, SELF, "", payload))
+                world._bury()
+            case Move(path, position):
+                if thing := world.find(path):
+                    world.move(thing, Vec3(position))
+            case Set(name, value, ""):
+                if found := _state_of(type(actor)).get(("variables", name)):
+                    setattr(actor, found[0], from_plain(value, found[1], name))
+                    actor._rouse()
+            case Set(name, value, path):
+                if (thing := world.find(path)) and name in (board := world.variables(thing)).values:
+                    board.values[name] = from_plain(value, board._declared[name][0], name)
+                    actor._rouse()
 
     def _note(self, record: trace.Record) -> None:
         if self._journal.is_own(record.agent):
@@ -121,13 +137,13 @@ class Session:
                     self._take(*carry_over(game, game.settings))
             self._actor = (self._game or game).graphs.get(self._stage.name, self._actor)
 
-    def _load(self, order: Command) -> None:
-        self._root, self._failure = Path(order["root"]), ""
-        if order["restart"]:
+    def _load(self, order: Load) -> None:
+        self._root, self._failure = Path(order.root), ""
+        if order.restart:
             self._game, self._owed, self._watcher = None, 0.0, Watcher()
         try:
             stage = self._stage_of(order)
-            settings = stage.settings(order["tick_rate"])
+            settings = stage.settings(order.tick_rate)
             if self._game and stage.home == self._stage.home:
                 with quiet():
                     game, notes = carry_over(self._game, settings)
@@ -135,7 +151,7 @@ class Session:
             else:
                 self._journal.is_own = lambda agent: agent == stage.name
                 with self._journal.open(), trace.listen(self._note):
-                    game = self._journal.game_class()(settings, self._root, order["seed"])
+                    game = Game(settings, self._root, order.seed)
                 notes, known = [], []
         except BaseException as error:  # noqa: BLE001
             self._failure = self._fail(error)
@@ -152,25 +168,28 @@ class Session:
         for note in notes:
             self._journal.add(game.clock.tick, "note", note.replace(self._stage.name, "It", 1))
 
-    def _stage_of(self, order: Command) -> Stage:
-        folder, scene = Path(order["folder"]), order["scene"]
-        graph = import_build(folder, Stamp(*order["stamp"]), self._root)
-        self._journal.overhear(graph)
+    def _stage_of(self, order: Load) -> Stage:
+        folder, scene = Path(order.folder), order.scene
+        graph = import_build(folder, Stamp(*order.stamp), self._root)
 
         def arguments(values: dict[str, Any]) -> dict[str, Any]:
             found = {}
-            for name in values.keys() & order["keywords"].keys():
+            for name in values.keys() & order.keywords.keys():
                 with contextlib.suppress(SnapshotError):  # its type has been changed since
                     annotation = _state_of(graph)["variables", name][1]
-                    found[order["keywords"][name]] = from_plain(values[name], annotation, name)
+                    found[order.keywords[name]] = from_plain(values[name], annotation, name)
             return found
 
         return Stage(
             graph,
             scene and import_build(folder, Stamp(*scene), self._root),
-            inputs=arguments(order["inputs"]),
-            zeros=arguments(order["zeros"]),
-            **{key: order[key] for key in ("prefabs", "home", "named", "added")},
+            order.prefabs,
+            order.home,
+            order.named,
+            order.added,
+            [Asked(*each) for each in order.asked],
+            inputs=arguments(order.inputs),
+            zeros=arguments(order.zeros),
         )
 
     def _fail(self, error: BaseException) -> str:
@@ -179,12 +198,11 @@ class Session:
         def tell(kind: str, **fields: Any) -> None:
             if kind == "fault":
                 self._tell(kind, **fields)
-            else:
-                told.append(fields["text"])
+            told.append(fields["text"] if kind == "log" else fault_line(fields))
 
         told: list[str] = []
         text = report_error(error, self._root, tell)
-        for line in [*told, text] if text.startswith("Node") else told:
+        for line in told:
             self._journal.add(self._game.clock.tick if self._game else 0, "error", line)
         return text
 
@@ -198,7 +216,8 @@ class Session:
             return {}
         actor, stage, world = self._actor, self._stage, game.world
         state = _state_of(type(actor))
-        things = filter(None, map(world.find, stage.shown[:MAX_OBJECTS]))
+        things = list(filter(None, map(world.find, stage.shown[:MAX_OBJECTS])))
+        own = declared_by([actor])
         return {
             "tick": game.clock.tick,
             "graphs": self._watcher.report([actor]),
@@ -211,6 +230,14 @@ class Session:
                 if section == "variables"
             },
             "objects": {thing.path: _written(world.position(thing)) for thing in things},
+            "others": {
+                thing.path: {
+                    name: (_TYPE_NAMES[type(value)], _written(value))
+                    for name, value in world.variables(thing).values.items()
+                    if type(value) in _TYPE_NAMES and (world.variables(thing), name) not in own
+                }
+                for thing in things
+            },
             "home": stage.home,
             "homes": stage.homes,
         }

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...runtime import Actor, Context, GameObject, Place, Settings, Vec3
-from ...runtime.blueprints import Blueprint, Scene
+from ...runtime import Actor, Context, GameObject, Place, Settings, Shared, Vec3
+from ...runtime.blueprints import Attachment, Blueprint, Scene
+from .stand_ins import Asked, holder_of
 
 NEW_OBJECT, NO_SCENE = "/new", "/alone"  # no object's path starts with a slash
 _SPACING = 3.0
@@ -35,6 +36,7 @@ class Stage:
     home: str
     named: Sequence[str]  # the objects that the graph names
     added: Sequence[str]  # and those that the user has asked for
+    asked: Sequence[Asked]
     inputs: Mapping[str, Any] = field(default_factory=dict)  # which win over the scene's
     zeros: Mapping[str, Any] = field(default_factory=dict)  # for the inputs with no default
 
@@ -73,8 +75,7 @@ class Stage:
         place.at(name, owner).attach(self.graph, **{**self.zeros, **inputs, **self.inputs})
         self.name, self.shown, self.stand_ins = f"{owner.path}/{name}", [owner.path], []
         for written in (*self.named, *self.added):
-            is_relative = written.startswith(".")
-            path = posixpath.normpath(posixpath.join(owner.path * is_relative, written))
+            is_relative, path = written.startswith("."), _resolved(written, owner)
             if path.startswith((".", "/")):
                 continue
             # One that the scene should have, and lacks, must fail here as it would in the game.
@@ -83,6 +84,22 @@ class Stage:
             self.shown.append(path)
         self.shown += [thing.path for thing in world.objects if thing.tags]
         self.shown = [path for path in dict.fromkeys(self.shown) if world.find(path)]
+        for path in [*self.stand_ins, *[owner.path] * is_new]:
+            if (types := self._asked_of(path, owner)) and (thing := world.find(path)):
+                # It comes first, since the graph may ask as it starts.
+                holder = _SwitchedOff(holder_of(types))
+                attachments.insert(0, Attachment(thing, "stand.in", holder, {}))
+
+    def _asked_of(self, path: str, owner: GameObject) -> dict[str, str]:
+        """The type of each variable that an object may be asked for, and wouldn't have."""
+        members = vars(self.graph).values() if path == owner.path else ()
+        own = {each.name for each in members if isinstance(each, Shared)}
+        return {
+            each.name: each.type
+            for each in sorted(self.asked, key=lambda each: (each.is_read, bool(each.type)))
+            if each.name not in own
+            if (path != owner.path if each.path is None else _resolved(each.path, owner) == path)
+        }
 
     def _stand_in(self, place: Place, path: str) -> GameObject:
         """It is tagged with its own name, so that searches can find it too."""
@@ -94,3 +111,7 @@ class Stage:
                 thing.position = Vec3(_SPACING * outer, 0, _SPACING)
             self.stand_ins.append(path)
         return thing
+
+
+def _resolved(written: str, owner: GameObject) -> str:
+    return posixpath.normpath(posixpath.join(owner.path * written.startswith("."), written))

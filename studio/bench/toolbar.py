@@ -14,6 +14,7 @@ from ..icons import icon
 from ..inspector.line import Line
 from ..inspector.number_line import parse_number
 from ..plain_text import label
+from .orders import Advance, Pause, Play
 from .stage import NEW_OBJECT, NO_SCENE
 from .trial import Trial
 
@@ -35,7 +36,7 @@ class Toolbar(QWidget):
         self.row.setSpacing(3)
         self.seconds, self.seed, self.homes = _line("5"), _line("0"), QComboBox()
         self._add("Run", "play", "Let time pass as in a game", self._run_or_pause)
-        self._add("Step", "step", "Run one tick", lambda: trial.order("advance", ticks=1))
+        self._add("Step", "step", "Run one tick", lambda: trial.order(Advance(1)))
         self._add("Skip", "skip", "Let these seconds pass at once", self._skip)
         self.row.addWidget(self.seconds)
         self.row.addWidget(label("s", "dim"))
@@ -79,12 +80,12 @@ class Toolbar(QWidget):
         self.row.addWidget(button)
 
     def _run_or_pause(self) -> None:
-        self._trial.order("pause" if self._trial.is_playing else "play")
+        self._trial.order(Pause() if self._trial.is_playing else Play())
 
     def _skip(self) -> None:
         seconds, plan = self._number(self.seconds, Range(0, MAX_SECONDS)), self._trial.plan
         if seconds is not None and plan:
-            self._trial.order("advance", ticks=Clock(plan.order["tick_rate"]).ticks(seconds))
+            self._trial.order(Advance(Clock(plan.order["tick_rate"]).ticks(seconds)))
 
     def _restart(self) -> None:
         if (seed := self._number(self.seed, Range(0, math.inf), is_whole=True)) is not None:

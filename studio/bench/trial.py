@@ -10,9 +10,10 @@ from PySide6.QtCore import QCoreApplication, QObject, Signal
 from ...compiler.workspace import Workspace
 from ...graphs import GraphError
 from ..play.building import Shelf
-from ..play.faults import located
+from ..play.faults import failure_line, located
 from ..play.live import Live
 from ..play.process import ChildProcess
+from .orders import Load, Order, Set
 from .planning import Plan, plan_of, scene_of
 from .stage import NO_SCENE
 
@@ -29,6 +30,7 @@ class Sight(NamedTuple):
     finished: bool
     variables: Mapping[str, Any]  # the inputs too
     objects: Mapping[str, list[float]]
+    others: Mapping[str, Mapping[str, tuple[str, Any]]]  # objects' variables: types and values
     home: str
     homes: list[str]
 
@@ -107,15 +109,15 @@ class Trial(QObject):
         """Gives an input or a variable a value, as plain data."""
         if self.plan and name in self.plan.inputs:
             self._inputs[name] = value
-        self.order("set", name=name, value=value)
+        self.order(Set(name, value))
 
-    def order(self, command: str, **fields: Any) -> None:
-        """Sends one of the commands that `child.py` lists."""
+    def order(self, order: Order) -> None:
+        """Sends an order to the child, if there is one."""
         if self._process:
             if not self.is_busy:
                 self._last_news = time.monotonic()
             self._serial += 1
-            self._process.send(command, serial=self._serial, **fields)
+            self._process.send(type(order).__name__, serial=self._serial, fields=vars(order))
 
     def stop(self) -> None:
         """Ends the trial, whatever the graph is doing."""
@@ -133,12 +135,8 @@ class Trial(QObject):
             if not self.plan or plan[:2] != self.plan[:2]:
                 self._send_build(plan)
             self.plan = plan
-        except GraphError as error:
-            first = error.diagnostics[0]
-            node = f"node {first.node!r}: " if first.node else ""
-            self._compile_failure = f"{first.path.name}: {node}{first.message}"
-        except OSError as error:
-            self._compile_failure = str(error)
+        except (GraphError, OSError) as error:
+            self._compile_failure = failure_line(error)
         self.changed.emit()
 
     def _planned(self, workspace: Workspace, path: Path) -> Plan:
@@ -166,7 +164,7 @@ class Trial(QObject):
             process.printed.connect(lambda text: self.logged.emit([(None, "printed", text)]))
             process.ended.connect(self._ended)
         choices = {"seed": self.seed, "home": self.home, "inputs": self._first_inputs}
-        self.order("load", folder=self._folder, restart=not self.plan, **choices, **plan.order)
+        self.order(Load(folder=self._folder, restart=not self.plan, **choices, **plan.order))
         self._loaded = self._serial
 
     def _end_process(self) -> None:

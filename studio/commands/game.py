@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from ..editors.rules.dialog import open_rules
+from ..graph_editor import GraphEditor
 from .command import Command, on_graph
 
 if TYPE_CHECKING:
@@ -26,6 +28,17 @@ def commands(window: "StudioWindow") -> list[Command]:
         window.docks["Plot"].show()
         window.docks["Plot"].raise_()
 
+    def try_graph(editor: GraphEditor) -> None:
+        if editor.document.graph.kind == "rules":
+            open_rules(editor)
+        elif window.bench.candidate:
+            window.try_graph()
+        else:
+            window.say(
+                "This graph doesn't run in time, so it can't be tried alone. "
+                "Play (F5) runs it in the game."
+            )
+
     return [
         on_graph(
             window,
@@ -40,13 +53,5 @@ def commands(window: "StudioWindow") -> list[Command]:
         command("Pause", player.pause, "F6", "playing"),
         command("Step", player.step, "F10", "paused"),
         command("Stop", player.stop, "Shift+F5", "playing", "paused"),
-        on_graph(
-            window,
-            "Game",
-            "Try This Graph",
-            lambda editor: window.try_graph(),
-            ["F7"],
-            lambda editor: window.bench.candidate,
-            starts_group=True,
-        ),
+        on_graph(window, "Game", "Try This Graph", try_graph, ["F7"], starts_group=True),
     ]

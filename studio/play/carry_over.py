@@ -8,7 +8,7 @@ value is kept. Those two games are then thrown away, so that nothing happens twi
 from typing import TypeVar
 
 from ...runtime import Game, Settings
-from ...runtime.jobs import SavedJobs
+from ...runtime.jobs import SavedJobs, end_of
 from ...runtime.scene_saving import inherit
 from ...runtime.scene_variables import declared_by
 from .merging import merged, saved_state
@@ -28,6 +28,7 @@ def carry_over(game: AnyGame, settings: Settings) -> tuple[AnyGame, list[str]]:
         for each in (game.settings, settings, settings)
     ]
     lost: list[str] = []
+    at_start = new.world._jobs.save()
     for each in games:
         each.threaded = game.threaded
         lost = inherit(each.world, game.world)
@@ -35,11 +36,26 @@ def carry_over(game: AnyGame, settings: Settings) -> tuple[AnyGame, list[str]]:
     _carry_poses(game, before, after, new)
     _carry_squads(game, new)
     notes += _carry_graphs(game, before, after, new)
+    _adopt_jobs(new, at_start, after.world._jobs.save())
     for each in (before, after):
         each.world._jobs.load(SavedJobs())  # which cancels those that rehearsals have started
     new.clock.remainder = game.clock.remainder
     new.world.begin_tick()
     return new, list(dict.fromkeys(notes))
+
+
+def _adopt_jobs(new: Game, *elsewhere: SavedJobs) -> None:
+    """An added action has started its job in a game that is thrown away. Now it starts again."""
+    own = new.world._jobs.save()
+    awaited = frozenset[str]().union(*(graph._listening() for graph in new.graphs.values()))
+    orphans = {
+        ticket: owner
+        for saved in elsewhere
+        for ticket, owner in saved.awaited.items()
+        if ticket not in own.awaited and end_of(ticket) in awaited
+    }
+    if orphans:
+        new.world._jobs.load(SavedJobs(max(own.count, *orphans), own.awaited | orphans))
 
 
 def _carry_poses(game: Game, before: Game, after: Game, new: Game) -> None:

@@ -18,13 +18,27 @@ def report_error(error: BaseException, root: Path, tell: Callable[..., None]) ->
         if stack := users_traceback(error):
             tell("log", text=stack)
         where = {"path": str(fault.path), "line": fault.line, "node": fault.node}
-        tell("fault", message=fault.message, **where)
-        return f"Node {fault.node!r}: {fault.message}"
+        tell("fault", **(fields := where | {"message": fault.message}))
+        return fault_line(fields)
     if isinstance(error, WireworkError):
         tell("log", text=str(error))
         return str(error)
     tell("log", text="".join(traceback.format_exception(error)).rstrip())
     return f"{type(error).__name__}: {error}"
+
+
+def fault_line(fault: Mapping[str, Any]) -> str:
+    """What a `fault` message says, in one line."""
+    return f"Node {fault['node']!r}: {fault['message']}"
+
+
+def failure_line(error: GraphError | OSError) -> str:
+    """Why there is no new build, in one line."""
+    if isinstance(error, OSError):
+        return str(error)
+    first = error.diagnostics[0]
+    node = f"node {first.node!r}: " if first.node else ""
+    return f"{first.path.name}: {node}{first.message}"
 
 
 def located(fault: Mapping[str, Any], texts: Mapping[Path, str]) -> Diagnostic:

@@ -13,7 +13,7 @@ from ...graphs import GraphError
 from ...runtime.input import Pointer
 from . import pixels
 from .building import Build, Shelf, build, states_of
-from .faults import located
+from .faults import failure_line, located
 from .live import Live
 from .process import GameProcess
 
@@ -81,13 +81,10 @@ class Player(QObject):
         self._compile_failure = ""
         try:
             self._load(self._process, self._compile(texts, workspace))
-        except GraphError as error:
-            first = error.diagnostics[0]
-            node = f"node {first.node!r}: " if first.node else ""
-            self._compile_failure = f"{first.path.name}: {node}{first.message}"
-        except OSError as error:
-            self._compile_failure = str(error)
-            self.logged.emit(f"The edit can't reach the game: {error}")
+        except (GraphError, OSError) as error:
+            self._compile_failure = failure_line(error)
+            if isinstance(error, OSError):
+                self.logged.emit(f"The edit can't reach the game: {error}")
         self.warned.emit()
 
     def plot(self, numbers: Iterable[tuple[str, str]]) -> None:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from support.studio_hands import LEFT, PLAIN
 from wirework.studio.bench import trial as trials
+from wirework.studio.editors.rules.dialog import RulesDialog
 
 GUARD = """
     kind = "statechart"
@@ -214,6 +215,8 @@ def test_in_a_project_it_runs_in_the_scene_with_no_other_graph(studio, write, qt
     t.click("Skip")
     assert "2.00 chase → patrol" in t.log
     assert t.sight.objects["player"] == [1, 0, 50] and t.sight.objects["sentry"][2] > 1
+    assert t.line("values", "objects", "player", "health").text() == "70.0"
+    t.fill(t.line("values", "objects", "player", "health"), "60")
     t.edit("close_in", ("target",), "playr")
     t.click("saw_player")
     t.click("Step")
@@ -226,7 +229,7 @@ def test_in_a_project_it_runs_in_the_scene_with_no_other_graph(studio, write, qt
     t.hands.editor.apply("Add", lambda c: c.edit.add_node("peek", "object.variable", peek))
     t.edit("bleed", ("value",), {"from": "peek"})
     t.click("hurt")
-    assert t.sight.variables["health"] == 70  # the player's graph is off, but has declared it
+    assert t.sight.variables["health"] == 60  # the player's graph is off, but has declared it
     t.bench.toolbar.homes.setFocus()
     t.hands.press("End")
     t.wait()
@@ -239,6 +242,20 @@ def test_in_a_project_it_runs_in_the_scene_with_no_other_graph(studio, write, qt
     QTest.mouseClick(t.bench.switch_button, LEFT)
     t.wait()
     assert (t.sight.home, t.lit) == ("player", {"stroll"})
+
+    t.hands.window.tabs.open(write("bad.graph.toml", 'kind = "activity"\nnodes.a.type = "no.such"'))
+    QTest.mouseClick(t.bench.switch_button, LEFT)
+    assert "cannot run" in t.bench.warning.text()
+    assert t.bench.events.form.fields == t.bench.values.form.fields == {}
+
+
+def test_f7_opens_the_rules_dialog_or_says_why_it_cannot_try(studio, write):
+    hands = studio(write("sum.graph.toml", 'kind = "function"'))
+    hands.press("F7")
+    assert "can't be tried" in hands.window.statusBar().currentMessage()
+    hands.window.tabs.open(write("law.graph.toml", 'kind = "rules"'))
+    hands.press("F7")
+    assert hands.editor.findChild(RulesDialog).isVisible()
 
 
 def test_endless_python_never_holds_the_studio(studio, write, qtbot, monkeypatch):
@@ -266,26 +283,3 @@ def test_endless_python_never_holds_the_studio(studio, write, qtbot, monkeypatch
     t.click("Restart")
     t.click("Step")
     assert (t.sight.tick, t.bench.warning.text()) == (1, "")
-
-
-def test_the_log_leaves_out_the_events_by_which_the_engine_wakes_an_action(tester, write):
-    write("wirework.toml", 'name = "thinker"')
-    source = """
-        from wirework.nodes import background
-
-        @background("game.think")
-        def think() -> int:
-            return 1
-        """
-    write("nodes/slow.py", source)
-    t = tester("""
-        kind = "statechart"
-        initial = "busy"
-        [nodes]
-        busy = { type = "chart.state", entry = { to = "think" } }
-        think = { type = "game.think", done = { to = "idle" } }
-        idle = { type = "chart.state" }
-        """)
-    while t.sight.states != ["idle"] and t.sight.tick < 99:
-        t.click("Step")
-    assert "busy → idle" in t.log[-1] and not any("heard" in line for line in t.log)

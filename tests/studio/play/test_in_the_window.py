@@ -59,7 +59,9 @@ def test_wires_have_values_and_numbers_are_plotted_on_every_tick(
 
 
 def test_a_broken_edit_says_so_and_the_last_good_code_runs_on(hands, until):
+    hands.window.docks["Viewport"].close()
     player = play(hands, until)
+    assert hands.window.viewport.isVisible()  # playing brings it back
     hands.canvas.select(["next"])
     hands.enter(("b",), "= nothing")
     until(lambda: "node 'next'" in hands.window.viewport.banner())
