@@ -16,13 +16,22 @@ from ..diagram.changes import Changes
 from ..diagram.values import is_number
 from ..graph_editor import GraphEditor
 from .fields import NamesField
-from .rows import Action, Entry, Row
+from .rows import Action, Entry, Row, TypeIn
 from .slots import FILE, Slot, put, zero_of
 
 NEW = {"type": "float", "default": 0.0}
 _MEASURED = (INT, FLOAT, VEC2, VEC3)
 _CHOICES = Port("choices", STR, doc="The texts that it can be, with commas between them.")
 _SCOPE = Port("scope", Choice(SCOPES), doc="Who shares it: no one, an object's graphs, or a squad.")
+
+
+def declare(editor: GraphEditor, section: str, table: dict[str, Any]) -> TypeIn | None:
+    """Adds an input, a variable, an output or an event, whose name is the next thing to type."""
+    one, names = section[:-1], list[str]()
+    is_done = editor.apply(
+        f"Add {one}", lambda c: names.append(c.edit.declare(section, one, table))
+    )
+    return TypeIn((section, *names)) if is_done else None
 
 
 def name_row(

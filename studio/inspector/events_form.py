@@ -13,9 +13,9 @@ from ...nodes.port_types import ANY, BOOL, STR
 from ...nodes.ports import Port
 from ..diagram.changes import Changes
 from ..graph_editor import GraphEditor
-from .declarations import NEW, Declaration, name_row
+from .declarations import NEW, Declaration, declare, name_row
 from .node_form import Requests
-from .rows import Action, Heading, Row
+from .rows import Action, Heading, Row, TypeIn
 from .scopes import events_of
 from .slots import FILE, Slot
 
@@ -27,10 +27,7 @@ def event_rows(editor: GraphEditor, requests: Requests) -> Iterator[Row]:
     """Each event that the graph declares, and its fields."""
     graph = editor.document.graph
     known = events_of(editor.project.workspace, graph)
-
-    def add() -> None:
-        editor.apply("Add event", lambda changes: changes.edit.declare("events", "event", {}))
-
+    add = functools.partial(declare, editor, "events", {})
     yield Heading("Events", (Action("Add event", add, "add"),))
     for name, written in graph.events.items():
         slot = Slot(editor, ("events", name), {FILE: written})
@@ -61,8 +58,10 @@ def _rows_of_one(slot: Slot, event: EventType) -> Iterator[Row]:
         yield from Declaration(editor, field.path, written, ports.get(name)).rows()
 
 
-def _add_field(slot: Slot) -> None:
+def _add_field(slot: Slot) -> TypeIn:
     table: dict[str, Any] = slot.written[FILE]
+    names = (f"field_{number}" if number > 1 else "field" for number in itertools.count(1))
+    name = next(each for each in names if each not in table.get("fields", {}))
 
     def change(changes: Changes) -> None:
         edit, location = changes.edit, (*slot.path, "fields")
@@ -71,10 +70,10 @@ def _add_field(slot: Slot) -> None:
             edit.set(location, {RESULT: short} if short else {})
             for key in short:
                 edit.unset((*slot.path, key))
-        names = (f"field_{number}" if number > 1 else "field" for number in itertools.count(1))
-        edit.set((*location, next(n for n in names if n not in edit.get(location))), dict(NEW))
+        edit.set((*location, name), dict(NEW))
 
     slot.editor.apply("Add Field", change)
+    return TypeIn((*slot.path, "fields", name))
 
 
 def _rename_field(slot: Slot, new: str) -> None:

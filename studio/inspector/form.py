@@ -25,7 +25,7 @@ from ..plain_text import caption, label, tooltip
 from .fields import Field, TomlField, built_in_field
 from .line import FAULTY_LOOK, mark_faulty
 from .number_line import spelled
-from .rows import Action, Buttons, Entry, Heading, Key, Row
+from .rows import Action, Buttons, Entry, Heading, Key, Row, TypeIn
 from .widgets import Widgets
 
 _LABEL_WIDTH, _ITEM_WIDTH, _BUTTON_WIDTH = 94, 18, 20
@@ -39,6 +39,7 @@ class Form(QWidget):
     dragged = Signal(object, object)
     cancelled = Signal()
     toml_requested = Signal(object)  # an entry's key
+    typing_requested = Signal(object)
 
     def __init__(self, rows: Sequence[Row], as_toml: Collection[Key], widgets: Widgets) -> None:
         super().__init__()
@@ -203,7 +204,9 @@ class Form(QWidget):
             focus.setFocus()
         row = self._rows[index]
         if isinstance(row, Entry | Heading | Buttons) and not self.isHidden():
-            row.actions[row.actions.index(action)].run()
+            result = row.actions[row.actions.index(action)].run()
+            if isinstance(result, TypeIn):
+                self.typing_requested.emit(result.key)
 
 
 def _help(port: Port) -> str:

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from typing import Any
 
 from ...compiler.kinds import kinds
 from ...compiler.kinds.nfa.machine import ON_MATCH
@@ -11,7 +12,7 @@ from ...nodes.ports import Port
 from ..diagram.values import default_of
 from ..graph_editor import GraphEditor
 from ..kind_titles import kind_title
-from .declarations import NEW, Declaration, name_row
+from .declarations import NEW, Declaration, declare, name_row
 from .events_form import event_rows
 from .fields import NamesField
 from .node_form import Requests
@@ -22,10 +23,9 @@ from .slots import FILE, Slot
 _SETTINGS = {
     "anywhere": Port("anywhere", BOOL, True, doc="A match may begin at any event."),
     "on_match": Port("on_match", Choice(ON_MATCH), ON_MATCH[0], doc="What follows a match."),
-    "repeat": Port(
-        "repeat", BOOL, doc="It starts over at its end. If unset, unless another graph runs it."
-    ),
 }
+_REPEATS = {"unless nested": None, "always": True, "never": False}
+_REPEAT = Port("repeat", Choice(tuple(_REPEATS)), doc="Whether the tree starts over at its end.")
 
 
 def graph_rows(editor: GraphEditor, requests: Requests) -> Iterator[Row]:
@@ -34,7 +34,7 @@ def graph_rows(editor: GraphEditor, requests: Requests) -> Iterator[Row]:
     kind = kinds().get(graph.kind)
     yield Heading(kind_title(graph.kind) if kind else "Graph")
     for key in ("doc", *(kind.settings if kind else ("kind",))):
-        yield _setting_row(editor, key)
+        yield _repeat_row(editor) if key == "repeat" else _setting_row(editor, key)
     for section in BOUNDARIES:
         if getattr(graph, section) or (kind and section in kind.sections):
             yield from section_rows(editor, section, requests)
@@ -57,14 +57,24 @@ def _setting_row(editor: GraphEditor, key: str) -> Entry:
     )
 
 
+def _repeat_row(editor: GraphEditor) -> Entry:
+    """Leaving the key out is a third value, which a tick box couldn't show."""
+    written = editor.document.graph.toml.data.get("repeat")
+    slot = Slot(editor, ("repeat",), {FILE: written})
+    shown = next((text for text, value in _REPEATS.items() if value is written), written)
+
+    def write(value: Any) -> None:
+        slot.write(_REPEATS.get(value, value) if isinstance(value, str) else value)
+
+    return Entry(slot.path, "repeat", _REPEAT, (shown,), write, written is not None)
+
+
 def section_rows(editor: GraphEditor, section: str, requests: Requests) -> Iterator[Row]:
     """The declarations of `inputs`, `variables` or `outputs`."""
     one = section[:-1]
     table = {"type": "float"} if section == "outputs" else NEW
     ports = getattr(editor.project.unit(editor.document.path).interface, section)
-
-    def add() -> None:
-        editor.apply(f"Add {one}", lambda changes: changes.edit.declare(section, one, table))
+    add = functools.partial(declare, editor, section, table)
 
     def remove(name: str) -> None:
         editor.apply(f"Remove {name}", lambda c: c.edit.remove_declaration(section, name))

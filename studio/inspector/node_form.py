@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from ...compiler.expressions.conversions import choices_of
 from ...nodes.library import structure
-from ...nodes.port_types import ANY, STR, ListOf, PortType
+from ...nodes.port_types import ANY, BOOL, STR, ListOf, PortType
 from ...nodes.ports import Port
 from ..diagram.model import Box
 from ..diagram.values import default_of, toml_line
 from ..editors.statechart.model import TRANSITIONS
 from ..graph_editor import GraphEditor
 from .expressions import Scope
-from .fields import BareExpressionField, ChildField, OutputField, WireField, bare
-from .rows import Action, Entry, Heading, Note, Row
+from .fields import BareExpressionField, ChildField, ConditionField, OutputField, WireField, bare
+from .rows import Action, Entry, Heading, Note, Row, TypeIn
 from .scopes import scope_of
 from .slots import MAX_ITEM_ROWS, Slot
 from .states import STARTS, sort_rows, start_row
@@ -116,7 +116,13 @@ def _input_rows(editor: GraphEditor, boxes: Sequence[Box], requests: Requests) -
                 Action("Expose as Input", lambda n=name, b=node: requests.expose(b, n, False))
             )
         scope = None if port.setting else scope_of(editor, _declared_type(editor, boxes[0], port))
-        yield from slot.entries(label, port, actions=tuple(actions), scope=scope)
+        widget = ConditionField if _is_condition(port) else None
+        yield from slot.entries(label, port, actions=tuple(actions), scope=scope, widget=widget)
+
+
+def _is_condition(port: Port) -> bool:
+    is_seldom_constant = port.required or port.name in ("condition", "halt")
+    return port.type == BOOL and is_seldom_constant and not port.setting
 
 
 def _are_alike(a: Port, b: Port) -> bool:
@@ -130,6 +136,8 @@ def _declared_type(editor: GraphEditor, box: Box, port: Port) -> PortType:
     general = editor.project.workspace.catalog.find(box.subtitle)
     if general is None:
         return port.type
+    if general.name == "rules.rule" and isinstance(listed := bare(port.type), ListOf):
+        return listed.item  # a rule takes one condition in place of a list of them
     return general.inputs[port.name].type if port.name in general.inputs else ANY
 
 
@@ -145,7 +153,7 @@ def _scope_of_node(editor: GraphEditor, box: Box) -> Scope:
     return dataclasses.replace(scope, names={**scope.names, **ports}, makes_ports=True)
 
 
-def _to_expression(slot: Slot, port: Port) -> None:
+def _to_expression(slot: Slot, port: Port) -> TypeIn:
     value, kind = next(iter(slot.values.values())), bare(port.type)
     if isinstance(value, dict):
         text = value.get("expr", "")
@@ -155,6 +163,7 @@ def _to_expression(slot: Slot, port: Port) -> None:
         is_same = isinstance(kind, ListOf) or choices_of(kind) or not isinstance(value, list)
         text = toml_line(value) if is_same and str(kind) != "color" else ""
     slot.write({"expr": text})
+    return TypeIn(slot.path)
 
 
 def _ordered_rows(slot: Slot, label: str, widget: type[WireField]) -> Iterator[Entry]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QVBoxLayout, QWidget
 
 from ...graphs.model import BOUNDARIES
@@ -52,9 +52,13 @@ class Inspector(QWidget):
 
     def start_renaming(self) -> None:
         """Puts the cursor in the selected node's name."""
-        if (field := self.form.fields.get(("rename",))) and (line := field.findChild(QLineEdit)):
+        self._type_in(("rename",))
+
+    def _type_in(self, key: Key) -> None:
+        if (field := self.form.fields.get(key)) and (line := field.findChild(QLineEdit)):
             line.setFocus()
             line.selectAll()
+            QTimer.singleShot(0, line, lambda: self._scroll.ensureWidgetVisible(line))  # laid out
 
     def _refresh(self) -> None:
         editor = self._tabs.editor
@@ -74,12 +78,14 @@ class Inspector(QWidget):
             self._replace(Form(rows, self._as_toml, self._widgets), keep_place=is_same)
         if self._widgets.faults and not self.form.can_show(rows, self._as_toml):  # one just broke
             self._replace(Form(rows, self._as_toml, self._widgets), keep_place=is_same)
-        self.warning.setText("\n".join(self._widgets.faults))
-        self.warning.setVisible(bool(self._widgets.faults))
         faults = editor.diagram.boxes[names[0]].faults if editor and len(names) == 1 else ()
         if editor and transition and (arrow := editor.canvas.selected_arrow()):
             faults = arrow.faults
-        self._say("\n".join(fault.message for fault in faults[:3]))
+        errors = [fault.message for fault in faults if fault.severity == "error"][:3]
+        warnings = [fault.message for fault in faults if fault.severity != "error"]
+        self.warning.setText("\n".join([*self._widgets.faults, *warnings[: 3 - len(errors)]]))
+        self.warning.setVisible(bool(self.warning.text()))
+        self._say("\n".join(errors))
 
     def _replace(self, form: Form, *, keep_place: bool) -> None:
         old, self.form = self.form, form
@@ -103,6 +109,7 @@ class Inspector(QWidget):
         form.dragged.connect(self._follow_drag)
         form.cancelled.connect(self._cancel_drag)
         form.toml_requested.connect(self._type_as_toml)
+        form.typing_requested.connect(self._type_in)
         if keep_place and focused in form.fields:
             form.fields[focused].setFocus()
 

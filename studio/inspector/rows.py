@@ -33,6 +33,12 @@ class Part(NamedTuple):
         return {key: value for key, value in table.items() if value is not None}
 
 
+class TypeIn(NamedTuple):
+    """What an action returns to have the cursor put in a row."""
+
+    key: Key
+
+
 @dataclass(frozen=True)
 class Action:
     """A button, or an item of a row's menu."""

@@ -2,7 +2,7 @@
 
 from .base import Field, bare
 from .choosing import built_in_field, is_computed, suits
-from .expression import BareExpressionField
+from .expression import BareExpressionField, ConditionField
 from .picking import NamesField
 from .text import TomlField
 from .wires import ChildField, OutputField, WireField
@@ -10,6 +10,7 @@ from .wires import ChildField, OutputField, WireField
 __all__ = [
     "BareExpressionField",
     "ChildField",
+    "ConditionField",
     "Field",
     "NamesField",
     "OutputField",

@@ -39,6 +39,26 @@ class ExpressionField(TomlField):
         return {"expr": formula_in(text)} if formula_in(text) else None
 
 
+class ConditionField(ExpressionField):
+    """A `bool` that is seldom constant. `true` and `false` are written as plain values."""
+
+    @classmethod
+    def suits(cls, port: Port, value: Any) -> bool:
+        return isinstance(value, bool | None) or super().suits(port, value)
+
+    def show_value(self, value: Any) -> None:
+        """A default is only a hint, which typing needn't clear first."""
+        is_default = not self._entry.is_written
+        super().show_value(None if is_default else value)
+        self.line.setPlaceholderText(self.text_of(value) * is_default or "a condition")
+
+    def text_of(self, value: Any) -> str:
+        return str(value).lower() if isinstance(value, bool) else super().text_of(value)
+
+    def parse(self, text: str) -> Any:
+        return {"true": True, "false": False}.get(formula_in(text), super().parse(text))
+
+
 class BareExpressionField(ExpressionField):
     """An expression that is written as plain text, as a guard is."""
 
