@@ -19,7 +19,7 @@ def compare(
     b: Ordered = 0,
     test: Annotated[Literal["<", "<=", "==", "!=", ">=", ">"], Setting] = "<",
 ) -> bool:
-    """Compares two numbers, or two texts."""
+    """Compares two numbers, or two texts: less (<, <=), greater (>, >=), equal (==) or not (!=)."""
     return (
         a < b if test == "<"
         else a <= b if test == "<="
