@@ -18,7 +18,7 @@ def check(*paths: Path) -> int:
         paths: What to check.
     """
     from ..compiler.building import compile_path, projects_in
-    from ..compiler.event_checks import unanswered_events
+    from ..compiler.project_checks import project_warnings
 
     if not paths:
         raise WrongCall("check needs a graph, a folder or a project, as in `wirework check .`")
@@ -33,7 +33,7 @@ def check(*paths: Path) -> int:
                 faults |= dict.fromkeys(error.diagnostics)
             else:
                 faults |= dict.fromkeys(workspace.diagnostics(units))
-                faults |= dict.fromkeys(unanswered_events(workspace, units))
+                faults |= dict.fromkeys(project_warnings(workspace, units))
                 checked |= {unit.path for unit in units}
     for fault in faults:
         print(fault, file=sys.stderr)

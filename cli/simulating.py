@@ -6,7 +6,9 @@ import re
 import sys
 import tomllib
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+from cyclopts import Parameter
 
 from ..graphs import GraphError
 from ..graphs.diagnostics import listing, suggestion
@@ -15,6 +17,8 @@ from .faults import WrongCall, compiled, running
 if TYPE_CHECKING:
     from ..compiler.units import Unit
     from ..nodes.ports import Port
+    from ..runtime.actor import Actor
+    from ..runtime.events import Event
 
 MAX_SECONDS = 86_400
 
@@ -28,7 +32,12 @@ class _Sending(NamedTuple):
     payload: dict[str, Any]
 
 
-def simulate(graph: Path, *steps: str, seed: int = 0) -> None:
+def simulate(
+    graph: Path,
+    *steps: str,
+    seed: int = 0,
+    details: Annotated[bool, Parameter(negative=())] = False,
+) -> None:
     """Print the active states of a graph that runs in time, at the start and after each step.
 
     Args:
@@ -36,6 +45,7 @@ def simulate(graph: Path, *steps: str, seed: int = 0) -> None:
         steps: Events to send, such as `alarm` or `hurt:damage=5,by=arrow`, and times to let pass,
             such as `+2.5`.
         seed: Decides the random numbers.
+        details: Also print what is running, the variables, and the events that the step sent out.
     """
     from ..compiler import load
     from ..compiler.kinds import kinds
@@ -50,18 +60,28 @@ def simulate(graph: Path, *steps: str, seed: int = 0) -> None:
     for event in dict.fromkeys(each.event for each in sendings.values()):
         _warn_if_unheard(event, interface.events)
     with running(graph):
-        actor = load(graph)(Context(seed=seed))
-        _print_states(actor.states)
-        for step in steps:
+        sent: list[Event] = []
+        actor = load(graph)(Context(seed=seed, on_send=sent.append if details else None))
+        for step in (None, *steps):
             if step in times:
                 actor.advance(times[step])
-            else:
+            elif step is not None:
                 actor.send(sendings[step].event, **sendings[step].payload)
-            _print_states(actor.states)
+            line = {"states": actor.states} | (_details(actor, unit, sent) if details else {})
+            print(json.dumps(line, ensure_ascii=False))
+            sent.clear()
 
 
-def _print_states(states: list[str]) -> None:
-    print(json.dumps({"states": states}, ensure_ascii=False))
+def _details(actor: "Actor", unit: "Unit", sent: "list[Event]") -> dict[str, Any]:
+    from ..runtime.plain_data import to_plain
+
+    interface = unit.interface
+    details = {
+        "running": actor.running,
+        "variables": {name: getattr(actor, interface.fields[name]) for name in interface.variables},
+        "sent": [{"event": e.name, "receiver": e.to, "fields": dict(e.payload)} for e in sent],
+    }
+    return to_plain(details, unit.source)
 
 
 def _seconds(step: str) -> float:

@@ -21,12 +21,14 @@ class Interface:
 
     inputs: dict[str, Port] = field(default_factory=dict)
     variables: dict[str, Port] = field(default_factory=dict)
+    scopes: dict[str, str] = field(default_factory=dict)  # of the variables that are shared
     outputs: dict[str, Port] = field(default_factory=dict)
     keywords: dict[str, str] = field(default_factory=dict)  # each input's name in Python
     # The name in Python of each output, or of each variable of a graph that runs in time.
     fields: dict[str, str] = field(default_factory=dict)
     events: set[str] = field(default_factory=set)  # the descriptors that it, or a subgraph, hears
     exits: tuple[str, ...] = ()  # how it can end. Only a graph that runs in time has any
+    failures: tuple[str, ...] = ()  # the exits that are a failure in a tree
     uses_context: bool = False
     has_memory: bool = False
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from ..compiler.event_checks import unanswered_events
 from ..compiler.places import root_of
+from ..compiler.project_checks import project_warnings
 from ..compiler.projects import require_project
 from ..compiler.report import Problem
 from ..compiler.settings_module import compile_settings
@@ -152,14 +152,14 @@ class OpenProject(QObject):
         units = list(map(self.unit, self.workspace.graphs))
         if (project := self.workspace.project) and project.scene is not None:
             units.append(compile_settings(self.workspace, project))
-        found = self.workspace.diagnostics(units) + unanswered_events(self.workspace, units)
+        found = self.workspace.diagnostics(units) + project_warnings(self.workspace, units)
         everything = dict.fromkeys([*self._unreadable, *self.disk_faults, *self.run_faults, *found])
         return sorted(everything, key=lambda fault: fault.severity)
 
     def problems_in(self, path: Path) -> list[Diagnostic]:
         """The faults of one graph."""
         unit = self.unit(path)
-        faults = [*self.run_faults, *unit.diagnostics, *unanswered_events(self.workspace, [unit])]
+        faults = [*self.run_faults, *unit.diagnostics, *project_warnings(self.workspace, [unit])]
         return [fault for fault in dict.fromkeys(faults) if fault.path == path]
 
     def problems_of_script(self, path: Path) -> list[Diagnostic]:

@@ -18,6 +18,8 @@ from ..report import Problem
 
 # Each fork is a call within the one before, and Python limits how deep calls go.
 MAX_FORKS = 100
+# Joins the states that one exit enters together into one target. No node's name has it.
+TOGETHER = "/"
 
 
 @dataclass
@@ -75,6 +77,11 @@ class Action:
         return [target for targets in self.exits.values() for target in targets]
 
     @property
+    def body_targets(self) -> list[str]:
+        """Where a loop's exits lead before it is done."""
+        return [each for exit, targets in self.exits.items() if exit != DONE for each in targets]
+
+    @property
     def immediate_targets(self) -> list[str]:
         """Where it can lead in the tick that starts it."""
         if not self.takes_time:
@@ -117,6 +124,10 @@ class Actions(dict[str, Action]):
             return []
         return targets
 
+    def states_in(self, target: str) -> list[str]:
+        """The states that one target of an exit stands for, if any."""
+        return [name for name in target.split(TOGETHER) if name in self._states]
+
     def reachable(self, starts: Iterable[str]) -> list[str]:
         """Every action that some control wires lead to, sooner or later."""
         found: dict[str, None] = {}
@@ -131,7 +142,7 @@ class Actions(dict[str, Action]):
         """Reports what can't follow some wires, since nothing is there to wait for it."""
         for name in self.reachable(starts):
             action = self[name]
-            if action.takes_time or not self._states.isdisjoint(action.targets):
+            if action.takes_time or any(map(self.states_in, action.targets)):
                 does = "takes time" if action.takes_time else "leads to a state"
                 message = f"{name!r} {does}, so it can only follow `entry`, `tick` or a trigger."
                 self._report.error(location, message)
@@ -148,8 +159,7 @@ class Actions(dict[str, Action]):
                 self._report.error(location, f"{message} Give the race a node of its own.")
 
     def _body(self, loop: str) -> list[str]:
-        exits = self[loop].exits.items()
-        inside = self.reachable(each for exit, targets in exits if exit != DONE for each in targets)
+        inside = self.reachable(self[loop].body_targets)
         if loop in inside and not self._report.failed:
             message = "its body leads back to it. A loop goes round by itself: remove that wire."
             self._report.error(("nodes", loop), message)

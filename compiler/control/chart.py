@@ -7,7 +7,8 @@ from typing import Any
 
 from ...graphs.diagnostics import Location
 from ..dataflow import Dataflow
-from .actions import Actions
+from .actions import TOGETHER, Action, Actions
+from .bodies import Fork, fork_of_triggers, shared_steps
 from .states import State, States
 from .transitions import Transition, TransitionReader, exit_key
 
@@ -15,11 +16,16 @@ from .transitions import Transition, TransitionReader, exit_key
 class Chart:
     """A checked graph of states and actions. It may have no states, as a plain activity has."""
 
-    def __init__(self, flow: Dataflow, first: Sequence[Any] = ()) -> None:
-        """`first` names the states that lead the document order."""
-        self.flow, self._report = flow, flow.job.report
+    def __init__(self, flow: Dataflow, first: Sequence[Any] = (), has_runs: bool = False) -> None:
+        """`first` names the states that lead the document order.
+
+        With `has_runs`, each firing of a trigger has states and actions of its own.
+        """
+        self.flow, self._report, self.has_runs = flow, flow.job.report, has_runs
         self.states = States(flow, first)
         self.actions = Actions(flow, self.states)
+        for action in self.actions.values():
+            self._join_states(action)
         reader = TransitionReader(flow, self.states, self.actions)
         for state in self.states.values():
             self._read_wires(state)
@@ -37,6 +43,16 @@ class Chart:
         self.live = self.actions.reachable(starts)
         self.uses = Counter(starts + [t for name in self.live for t in self.actions[name].targets])
         self.actions.check_races(self.uses)
+        if not self._report.failed:
+            self._check_bodies()
+
+    def _join_states(self, action: Action) -> None:
+        """An exit that is wired to several states is one transition to them all."""
+        for exit, targets in action.exits.items():
+            if len(states := list(dict.fromkeys(filter(self.states.__contains__, targets)))) > 1:
+                with self._report.catching(action.bound.at(exit), f"port {exit!r}: "):
+                    joined = TOGETHER.join(self.states.targets(states))
+                    action.exits[exit] = [*(n for n in targets if n not in self.states), joined]
 
     def _read_wires(self, state: State) -> None:
         bound = state.bound
@@ -65,12 +81,20 @@ class Chart:
         states, exits = self.states, []
         reached = self.actions.reachable(starts)
         for name in reached:
-            for target in dict.fromkeys(filter(states.__contains__, self.actions[name].targets)):
-                domain = states.domain(owner, [target], False) if owner else None
-                each = Transition(owner, None, [target], domain, reached=exit_key(name, target))
+            for target in dict.fromkeys(filter(self.actions.states_in, self.actions[name].targets)):
+                targets = self.actions.states_in(target)
+                domain = states.domain(owner, targets, False) if owner else None
+                each = Transition(owner, None, targets, domain, reached=exit_key(name, target))
                 each.location = "nodes", name
                 exits.append(each)
         return [name for name in reached if self.actions[name].lasts], exits
+
+    def _check_bodies(self) -> None:
+        forks = [Fork(state.entry + state.tick * 2) for state in self.states.values()]
+        forks += [] if self.has_runs else [fork_of_triggers(self.actions)]
+        for name, loop in shared_steps(self.actions, self.live, self.uses, forks):
+            message = f"{loop!r} waits for it, and a wire from outside that body can start it too."
+            self._report.error(("nodes", name), f"{message} Give each its own node.")
 
     def _check_owners(self) -> None:
         """One node holds one action's state, so no two owners can be active together."""

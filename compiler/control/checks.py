@@ -8,6 +8,8 @@ from ...graphs.diagnostics import listing
 from ...runtime.events import descriptors
 from ..expressions.form import Const, reads
 from .chart import Chart
+from .runaways import Runaways
+from .runs import across_runs
 from .states import State, States
 from .transitions import Transition
 
@@ -22,25 +24,11 @@ def warn(chart: Chart, initial: Sequence[str] = ()) -> None:
     for name in _unreachable(chart, initial):
         message = "nothing leads to it, so it is never entered. Add a transition, or remove it."
         report.warning(("nodes", name), message)
-    for transition, message in (*_endless(chart), *_shadowed(chart.states)):
+    for transition, message in (*_endless(chart), *Runaways(chart), *_shadowed(chart.states)):
         number = f"transition {transition.index + 1}: " if transition.index is not None else ""
         report.warning(transition.location, number + message)
-
-
-def _entered(states: States, inside: str | None, targets: Sequence[str]) -> Iterator[State]:
-    """What entering some targets enters. A history stands for whatever it may recall."""
-    outer = states[inside] if inside else None
-    if outer and not targets:
-        targets = outer.initial or outer.children[:1] if outer.kind == "state" else ()
-    below: dict[str, list[str]] = {}
-    for target in targets:
-        child = states[target].path[len(outer.path) if outer else 0]
-        below.setdefault(child, []).extend([target] * (target != child))
-    if outer and outer.kind == "parallel" and below.keys().isdisjoint(outer.histories):
-        below = {child: below.get(child, []) for child in outer.children}
-    for child, deeper in below.items():
-        yield states[child]
-        yield from _entered(states, child, deeper)
+    for location, message in across_runs(chart) if chart.has_runs else ():
+        report.warning(location, message)
 
 
 def _unreachable(chart: Chart, initial: Sequence[str]) -> list[str]:
@@ -52,7 +40,7 @@ def _unreachable(chart: Chart, initial: Sequence[str]) -> list[str]:
         if (inside, *targets) in tried:
             continue
         tried.add((inside, *targets))
-        for state in _entered(states, inside, targets):
+        for state in states.entered(inside, targets):
             if state.name not in reached:
                 reached.add(state.name)
                 moves = (each for each in state.transitions if each.can_fire and each.targets)
@@ -86,7 +74,7 @@ def _endless(chart: Chart) -> Iterator[tuple[Transition, str]]:
         for each in (t for t in chain if not t.events and t.can_fire):
             if _is_certain(each) and each.targets:
                 taken[name] = each
-                inside = _entered(states, each.domain, each.targets)
+                inside = states.entered(each.domain, each.targets)
                 moves.add_edges_from((name, s.name) for s in inside if not s.children)
                 break
             ways_out.setdefault(name, []).append(each)

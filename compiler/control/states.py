@@ -1,7 +1,7 @@
 """Reads and checks the tree of states, and which of them can be entered together."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -95,6 +95,21 @@ class States(dict[str, State]):
                     "must lie in different regions of a parallel state."
                 )
         return self.in_order(written)
+
+    def entered(self, inside: str | None, targets: Sequence[str]) -> Iterator[State]:
+        """What entering some targets enters. A history stands for whatever it may recall."""
+        outer = self[inside] if inside else None
+        if outer and not targets:
+            targets = outer.initial or outer.children[:1] if outer.kind == "state" else ()
+        below: dict[str, list[str]] = {}
+        for target in targets:
+            child = self[target].path[len(outer.path) if outer else 0]
+            below.setdefault(child, []).extend([target] * (target != child))
+        if outer and outer.kind == "parallel" and below.keys().isdisjoint(outer.histories):
+            below = {child: below.get(child, []) for child in outer.children}
+        for child, deeper in below.items():
+            yield self[child]
+            yield from self.entered(child, deeper)
 
     def domain(self, source: str, targets: Sequence[str], is_internal: bool) -> str | None:
         """The state that a transition stays inside, or None for the chart."""

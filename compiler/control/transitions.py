@@ -18,6 +18,14 @@ from .actions import Actions
 from .states import State, States
 
 KEYS = ("to", "on", "if", "after", "do", "internal", "weight", "poll", "doc")
+# As SCXML and XState have them.
+_OTHER_SPELLINGS = {
+    **dict.fromkeys(("cond", "condition", "guard", "when"), "if"),
+    **dict.fromkeys(("action", "actions"), "do"),
+    "event": "on",
+    "target": "to",
+    "delay": "after",
+}
 _ROLES = {"if": "expression", "after": "expression", "weight": "expression", "on": "event"}
 
 
@@ -89,7 +97,8 @@ class TransitionReader:
         for key in table:
             if key not in KEYS:
                 # An error, since a misspelt guard or event would let the transition fire freely.
-                advice = suggestion(key, KEYS, f"Use {listing(KEYS)}.")
+                meant = _OTHER_SPELLINGS.get(key, key)
+                advice = suggestion(meant, KEYS, f"Use {listing(KEYS)}.")
                 report.error((*location, key), f"{subject}unknown key {key!r}.{advice}")
         transition.doc = str(table.get("doc", ""))
         transition.actions = self._actions.wires(table.get("do", []), (*location, "do"))

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...graphs import Node
-from ...graphs.diagnostics import Location, listing, suggestion
-from ...graphs.model import wires_in
+from ...graphs.diagnostics import Location, suggestion
 from ...nodes.decorators import Declaration
 from ...nodes.library import structure
 from ...nodes.node_types import Method, NodeType
-from ...nodes.port_types import ANY, DefinitionError
+from ...nodes.port_types import ANY, STR, DefinitionError, ListOf
 from ...nodes.ports import Port
 from ..expressions.folding import value_of
 from ..expressions.literals import checked, literal
@@ -21,6 +20,7 @@ from ..kinds import Kind, a_graph, kinds
 from ..report import AlreadyReported, Problem
 from ..units import Job, Unit
 from .events import Events
+from .unknown_keys import takes_payload, unknown_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +115,8 @@ def type_of_graph(unit: Unit, written: str, as_action: bool = False) -> NodeType
             "tick": Method(given, {}, False, (), interface.exits),
             "cancel": Method((), {}, False, ()),
         }
-        declaration, ports = Declaration(written, True), (interface.inputs, interface.variables)
+        declaration = Declaration(written, True, failures=interface.failures)
+        ports = interface.inputs, interface.variables
         return NodeType(declaration, unit, unit.doc, *ports, interface.exits, methods, "attributes")
     # A graph that runs in time is given a context of its own when it is attached.
     supplied = {"context": "Context"} if interface.uses_context and not interface.exits else {}
@@ -146,6 +147,9 @@ def _specialised(bound: Bound) -> NodeType:
     if compute is None:
         return bound.type
     names = list(inspect.signature(compute).parameters)
+    for name in names:  # a port's name is text, even if it is typed as a whole number
+        if bound.type.inputs[name].type == ListOf(STR) and isinstance(keys.get(name), list):
+            keys[name] = [str(each) if type(each) is int else each for each in keys[name]]
     settings = {name: setting_of(bound, name) for name in names}
     location = bound.at(names[0]) if names else bound.node.location
     try:
@@ -167,9 +171,7 @@ def _specialised(bound: Bound) -> NodeType:
 
 def _with_payload(node_type: NodeType, keys: dict[str, Any], events: Events) -> NodeType:
     """A type that takes an `event` and `**payload` has a port for each of the event's fields."""
-    port, event = node_type.inputs.get("event"), keys.get("event")
-    takes_payload = any(method.takes_computed for method in node_type.methods.values())
-    if not (port and port.refers == "event" and takes_payload and isinstance(event, str)):
+    if not (takes_payload(node_type) and isinstance(event := keys.get("event"), str)):
         return node_type
     fields = {name: each.port for name, each in events.fields_of(event.strip()).items()}
     return dataclasses.replace(node_type, inputs={**node_type.inputs, **fields})
@@ -191,12 +193,9 @@ def setting_of(bound: Bound, name: str) -> Any:
 
 
 def _report_unknown_keys(job: Job, bound: Bound) -> None:
-    node_type = bound.type
-    for key, written in bound.keys.items():
-        if key not in node_type.inputs and key not in node_type.exits:
-            ports = [*node_type.inputs, *node_type.exits]
-            advice = suggestion(key, ports, f"Its ports are {listing(ports)}.")
-            message = f"{node_type.name} has no port {key!r}.{advice}"
-            # A wire that is left over while a setting is being changed shouldn't stop the game.
-            is_lost_wire = any(wires_in(written, ())) and not node_type.declaration.ports
-            (job.report.error if is_lost_wire else job.report.warning)(bound.at(key), message)
+    for key in bound.keys:
+        if key not in bound.type.inputs and key not in bound.type.exits:
+            severity, message = unknown_key(bound.type, bound.keys, key)
+            (job.report.error if severity == "error" else job.report.warning)(
+                bound.at(key), message
+            )

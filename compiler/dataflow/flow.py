@@ -47,6 +47,8 @@ class Dataflow:
         self.variables = read_section(job, "variables", can_share=kind.has_actions)
         job.unit.interface.inputs = {name: each.port for name, each in self.inputs.items()}
         job.unit.interface.variables = {name: each.port for name, each in self.variables.items()}
+        scopes = {name: each.scope for name, each in self.variables.items()}
+        job.unit.interface.scopes = {n: scope for n, scope in scopes.items() if scope != "graph"}
         self.events = job.files.events.extended(job.graph.events, job.report, job.catalog)
         self.nodes = bind_nodes(job, kind, self.events)
         heard = self.events if kind.has_actions else None
@@ -79,6 +81,11 @@ class Dataflow:
                     found[key] = step = self.steps[key]
                     pending += [step.value, step.update] if step.update else [step.value]
         return sorted(found.values(), key=lambda s: (self._rank[s.key[0]], s.key[1] or ""))
+
+    def sources(self, results: list[Expr]) -> Iterator[Read]:
+        """All that some values read, themselves or through data nodes."""
+        for value in (*results, *(step.value for step in self.needed(results))):
+            yield from reads(value)
 
     def check_arguments(self, bound: Bound) -> Arguments:
         """The arguments of an action. Raises `AlreadyReported`."""

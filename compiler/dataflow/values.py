@@ -1,12 +1,13 @@
 """Reads what a port holds (a literal, a wire, an expression or a list of them) as a typed value."""
 
+import json
 import unicodedata
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from ...graphs.diagnostics import listing, suggestion
 from ...graphs.model import split_reference
-from ...nodes.port_types import ANY, ListOf, Maybe, PortType
+from ...nodes.port_types import ANY, BOOL, ListOf, Maybe, PortType
 from ..expressions.conversions import convert
 from ..expressions.folding import build
 from ..expressions.form import Expr, Read
@@ -24,6 +25,11 @@ def is_computed(written: Any) -> bool:
     if isinstance(written, list):
         return any(map(is_computed, written))
     return isinstance(written, dict) and ("from" in written or "expr" in written)
+
+
+def _is_formula(text: str) -> bool:
+    """Whether it is more than a truth value or a number that was put in quotes."""
+    return text.strip().lower() not in ("", "true", "false", "yes", "no", "0", "1")
 
 
 class Values:
@@ -58,6 +64,11 @@ class Values:
                 and not getattr(wanted, "is_record", 0)
             ):
                 raise Problem("it takes data, so its wire is written { from = … }, not { to = … }.")
+            if wanted == BOOL and isinstance(written, str) and _is_formula(written):
+                if split_reference(written)[0] in self._job.graph.nodes:
+                    raise Problem(f'expected bool, but found text. Write {{ from = "{written}" }}.')
+                formula = json.dumps(written if len(written) <= 60 else "…", ensure_ascii=False)
+                raise Problem(f"expected bool, but found text. Write {{ expr = {formula} }}.")
             return literal(written, wanted)
         if isinstance(written, list):
             inner = wanted.item if isinstance(wanted, Maybe) else wanted

@@ -92,3 +92,26 @@ def test_an_activity_is_simulated_too(cli, write):
     )
     result = cli("simulate", activity, "input.press.mouse_left:position=[3,4]", "+1")
     assert (result.err, states(result)) == ("", [[], ["swinging"], []])
+
+
+def test_details_show_what_runs_the_variables_and_what_was_sent(cli, write):
+    activity = write(
+        "door.graph.toml",
+        """
+        kind = "activity"
+        variables = { "knocks so far" = 0, at = [1.0, 2.0, 3.0] }
+        events = { creak = { type = "float" } }
+        [nodes]
+        knock = { type = "on.event", event = "knock", then = [{ to = "count" }, { to = "linger" }] }
+        count = { type = "variable.set", variable = "knocks so far", value = 1 }
+        linger = { type = "flow.wait", then = { to = "shut" } }
+        shut = { type = "event.send", event = "creak", value = 0.5 }
+        """,
+    )
+    result = cli("simulate", activity, "knock", "+1", "+1", "--details")
+    lines = list(map(json.loads, result.out.splitlines()))
+    assert [line["running"] for line in lines] == [[], ["knock", "linger"], [], []]
+    assert lines[1]["variables"] == {"knocks so far": 1, "at": [1.0, 2.0, 3.0]}
+    creak = {"event": "creak", "receiver": "*", "fields": {"value": 0.5}}
+    assert [line["sent"] for line in lines] == [[], [], [creak], []]
+    assert cli("simulate", activity, "knock").out == '{"states": []}\n' * 2

@@ -53,7 +53,7 @@ def test_two_opposite_arrows_with_no_trigger_are_both_marked(write):
         (state(to("b")), True),
         (state({"after": 0, "to": "b"}), True),
         (state({"after": 1, "to": "b"}), False),
-        (state({"if": "n > 0", "to": "b"}), False),
+        (state({"if": "n > 0", "to": "b"}), True),  # once it holds, nothing changes it
         (state({"if": "n > 3", "to": "out"}, to("b")), True),  # nothing in the loop changes `n`
         (state({"if": "len(log) > 3", "to": "out"}, to("b"), entry=to("count")), False),
     ],

@@ -1,8 +1,9 @@
 """`activity`: responses that take time. Triggers start runs, and control wires order the steps."""
 
 import dataclasses
-from typing import Annotated, Literal
+from typing import Annotated
 
+from ....nodes.decorators import Again
 from ....nodes.node_types import NodeType
 from ....nodes.ports import Setting, port_of
 from ....runtime.actor import DONE
@@ -15,32 +16,26 @@ from ...units import Job
 from .. import Kind
 from .emitter import HALTED, write_activity
 
-_Again = Annotated[
-    Literal["ignore", "restart", "queue", "beside"],
-    Setting,
-    "What it does when it fires while its last run is still going.",
-]
+_Again = Annotated[Again, Setting, "What it does when it fires while its last run is still going."]
 _Halt = Annotated[bool, "Ends the run early. It is tested on every tick and after every step."]
-_TRIGGER_PORTS = {
-    "again": port_of("again", _Again, "ignore"),
-    "halt": port_of("halt", _Halt, False),
-}
 
 
 def _adapt(node_type: NodeType) -> NodeType:
     if not node_type.declaration.trigger:
         return node_type
-    inputs, exits = {**node_type.inputs, **_TRIGGER_PORTS}, (*node_type.exits, HALTED)
+    policy = port_of("again", _Again, node_type.declaration.again), port_of("halt", _Halt, False)
+    inputs = {**node_type.inputs, **{port.name: port for port in policy}}
+    exits = (*node_type.exits, HALTED)
     return dataclasses.replace(node_type, inputs=inputs, exits=exits)
 
 
 def _compile(job: Job, kind: Kind) -> None:
     job.unit.interface.exits = (DONE,)
-    chart = Chart(Dataflow(job, kind))
+    chart = Chart(Dataflow(job, kind), has_runs=True)
     for name in chart.actions.triggers:
         action = chart.actions[name]
         chart.actions.require_instant(action.exits.get(HALTED, []), action.bound.at(HALTED))
-        if not set(action.exits.get(HALTED, ())).isdisjoint(chart.states):
+        if any(map(chart.actions.states_in, action.exits.get(HALTED, ()))):
             job.report.error(action.bound.at(HALTED), "a run that has halted can't enter a state.")
     has_trigger = any(each.type.declaration.trigger for each in chart.flow.nodes.values())
     if not has_trigger and not job.report.failed:

@@ -124,7 +124,8 @@ class ChartReader:
         events = list(dict.fromkeys(map(descriptor, element.get("event").split())))
         self._heard |= dict.fromkeys(events)
         translator = dataclasses.replace(self._translator, events=events)
-        table: Table = {"on": one_or_all(events)}
+        # Written out, so that the checks can tell the processor's errors from a program's event.
+        table: Table = {"on": one_or_all(["error.*" if e == "error" else e for e in events])}
         for fault in filter(None, (event_fault(each) for each in events if each != "*")):
             self._faults.add(element, fault)
         with self._faults.catching(element):

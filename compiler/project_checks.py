@@ -1,0 +1,53 @@
+"""The checks that take all of a project's graphs. The command and the studio call this."""
+
+import contextlib
+from collections.abc import Iterable
+
+from ..graphs import Diagnostic, GraphError
+from .event_checks import unanswered_events
+from .object_checks import unknown_objects
+from .places import node_files
+from .refactoring.mentions import mentions
+from .sharing_checks import clashing_events, clashing_variables
+from .survey import Survey
+from .units import Unit
+from .workspace import Workspace
+
+_CHECKS = (unanswered_events, clashing_events, clashing_variables, unknown_objects)
+
+
+def project_warnings(workspace: Workspace, units: Iterable[Unit]) -> list[Diagnostic]:
+    """What is wrong between some graphs, or those that they use, and all the others."""
+    asked = set(filter(_is_placed, workspace.with_used(units)))
+    if not asked:
+        return []
+    survey = _survey(workspace, asked)
+    found = (
+        survey.graphs[unit].toml.diagnostic(location, message, "warning")
+        for check in _CHECKS
+        for unit, location, message in check(survey)
+    )
+    return sorted(found, key=lambda warning: (warning.path, warning.line))
+
+
+def _is_placed(unit: Unit) -> bool:
+    """Whether it is a scene, or can use the world that one makes."""
+    return bool(unit.interface.exits) or unit.interface.uses_context or unit.kind == "scene"
+
+
+def _survey(workspace: Workspace, asked: set[Unit]) -> Survey:
+    others = map(workspace.compile, workspace.graphs) if workspace.project else ()
+    units = sorted(workspace.with_used([*asked, *others]), key=lambda unit: unit.path)
+    graphs = {}
+    for unit in filter(_is_placed, units):
+        with contextlib.suppress(GraphError):
+            graphs[unit] = workspace.graph(unit.path)
+    python = "".join(file.read_text("utf-8", "replace") for file in node_files(workspace.root))
+    return Survey(
+        workspace,
+        graphs,
+        {unit: list(mentions(graph, unit)) for unit, graph in graphs.items()},
+        [unit for unit in graphs if unit in asked],
+        python.replace("'", '"'),
+        is_complete=workspace.project is not None and all(unit.code for unit in units),
+    )
