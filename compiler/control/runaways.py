@@ -56,7 +56,8 @@ class Runaways:
             loop = self._loop_from(first, followed)
             guarded = [each.taken for each in loop if each.taken.test]
             if guarded and self._is_endless(loop, guarded):
-                yield from ((each, self._message(each, loop)) for each in guarded)
+                visited = listing(self._states.in_order(each.taken.source or "" for each in loop))
+                yield from ((each, self._message(each, visited)) for each in guarded)
 
     def _loop_from(self, first: Transition, followed: set[Transition]) -> list[_Pass]:
         passes: dict[Transition, _Pass] = {}
@@ -91,12 +92,12 @@ class Runaways:
         entered = [state for each in loop for state in each.entered]
         if any(state.kind == "history" for state in (*entered, *(each.leaf for each in loop))):
             return False
-        if any(self._has_busy_neighbour(each.leaf) for each in loop):
+        if any(map(self._has_busy_neighbour, loop)):
             return False
         starts = [name for each in loop for name in each.taken.actions]
         starts += [n for each in entered for n in (*each.entry, *each.exit, *each.initial_actions)]
         rivals = list(dict.fromkeys(rival for each in loop for rival in each.rivals))
-        if self._may_change([guarded[0], *rivals], starts, moves=bool(entered)):
+        if self._may_change([guarded[0], *rivals], starts):
             return False
         # Those that come before the guarded one in its own state failed, or it wouldn't have fired.
         last = {each.source: each.index or 0 for each in guarded}
@@ -104,21 +105,23 @@ class Runaways:
         guard = guarded[0].test
         return not unknown or (guard is not None and can_hold_without(guard, unknown))
 
-    def _has_busy_neighbour(self, leaf: State) -> bool:
-        """Whether another region moves in the same steps, and so may end the loop."""
-        return any(
-            self._below[outer] - len(self._eventless[outer]) > self._below[inner]
-            for outer, inner in itertools.pairwise(leaf.path)
-            if self._states[outer].kind == "parallel"
-        )
+    def _has_busy_neighbour(self, step: _Pass) -> bool:
+        """Whether another region can move in the same steps, and so may end the loop."""
+        for outer, inner in itertools.pairwise(step.leaf.path):
+            if self._states[outer].kind == "parallel":
+                beside = self._below[outer] - len(self._eventless[outer]) - self._below[inner]
+                above = any(self._eventless[name] for name in self._states[outer].path)
+                if beside or (above and self._states.holds(outer, step.taken.source or "")):
+                    return True
+        return False
 
-    def _may_change(self, transitions: list[Transition], starts: list[str], moves: bool) -> bool:
+    def _may_change(self, transitions: list[Transition], starts: list[str]) -> bool:
         """Whether some actions could change one of some guards, or leave the loop themselves."""
         flow, actions = self._chart.flow, self._chart.actions
         guards = [each.test for each in transitions if each.test]
         read = {(each.scope, each.name) for each in flow.sources(guards)}
         nodes = [name for scope, name in read if scope == "node"]
-        if not all(map(self._is_steady, nodes)) or (moves and any(s == "state" for s, _ in read)):
+        if not all(map(self._is_steady, nodes)) or any(scope == "state" for scope, _ in read):
             return True
         looks_outside = any("Context" in flow.nodes[name].type.needs for name in nodes) or any(
             flow.variables[name].scope != "graph" for scope, name in read if scope == "variable"
@@ -149,7 +152,7 @@ class Runaways:
             return False
         return "Context" not in node_type.needs or node_type.name.startswith(_READERS)
 
-    def _message(self, transition: Transition, loop: list[_Pass]) -> str:
+    def _message(self, transition: Transition, visited: str) -> str:
         source, targets = transition.source or "", transition.targets
         if not targets:
             advice = "Give it an event or a `poll`, or use on.condition."
@@ -159,7 +162,6 @@ class Runaways:
             )
         else:
             advice = "Give it an event or an `after`."
-        visited = listing(self._states.in_order(each.taken.source or "" for each in loop))
         return (
             f"once its guard holds it fires for ever, as nothing on the way round {visited} "
             f"changes that guard. {advice}"

@@ -62,6 +62,11 @@ ENDLESS = {
 WAYS_OUT = [{"if": "safe", "to": "out"}, {"if": "not safe", "to": "out"}]
 SOUND = {
     "asks In": parent({"if": "hp < 25 and not In('flee')", "to": "flee"}),
+    "asks for a state that is not active": {
+        "a": state({"if": "In('b')", "do": to("say")}, {"on": "x", "to": "b"}),
+        "b": state(),
+        **SAY,
+    },
     "heals on entry": parent(FLEE, entry=to("heal")) | HEAL,
     "heals what a node reads": parent({"if": wire("low"), "to": "flee"}, exit=to("heal"))
     | LOW_NODE
@@ -76,6 +81,12 @@ SOUND = {
     "timed": {"a": state(LOW | {"after": 0.1, "to": "a"})},
     "opposite guards": {"a": state(LOW | to("b")), "b": state({"if": "hp >= 25", "to": "a"})},
     "by chance": {"a": state({"if": wire("luck"), "to": "a"}), "luck": node("random.chance")},
+    "another region leaves": {
+        "both": state(LOW | to("out"), type="chart.parallel", children=["a", "b"]),
+        "a": state(LOW | {"do": to("say")}),
+        **{name: state() for name in ("b", "out")},
+        **SAY,
+    },
     "another region heals": {
         "both": state(type="chart.parallel", children=["a", "b"]),
         "a": state(LOW | {"do": to("say")}),
