@@ -19,6 +19,7 @@ from .orders import Move, Send, Set
 from .planning import Plan, as_plain
 from .trial import Sight, Trial
 
+_HALF_LINE = 14  # letters; a longer name has a line to itself
 _OTHER = Port("event", STR, doc="Type any event's name, and press Enter to send it.")
 _OBJECT = Port("object", STR, doc="Type a path. If there is no such object, one stands in.")
 
@@ -88,8 +89,10 @@ class EventsForm(LiveForm):
         # The fields of a key press are seldom of interest.
         detailed = {e: ports for e, ports in plan.events.items() if ports and e[:6] != "input."}
         yield Heading("Events")
-        if plain := [event for event in plan.events if event not in detailed]:
-            yield Buttons(tuple(map(button, plain)))
+        plain = [event for event in plan.events if event not in detailed]
+        if short := [event for event in plain if len(event) <= _HALF_LINE]:
+            yield Buttons(tuple(map(button, short)))
+        yield from (Buttons((button(event),)) for event in plain if event not in short)
         for event, ports in detailed.items():
             yield Buttons((button(event),))
             for name, port in ports.items():

@@ -56,7 +56,7 @@ def plan_of(workspace: Workspace, unit: Unit, scene: Unit | None) -> Plan:
         "keywords": interface.keywords,
         "zeros": _zeros(interface.inputs),
         "named": sorted({path for each in graphs.items() for path in _objects_named(*each)}),
-        "asked": [asked for each in graphs.items() for asked in asked_by(*each)],
+        "asked": asked_by(graphs),
     }
     known = [events_of(workspace, graph) for graph in graphs.values()]
     heard = {*interface.events, *(name for each in graphs.items() for name in _awaited(*each))}

@@ -3,7 +3,7 @@
 import contextlib
 import queue
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -93,7 +93,7 @@ class Session:
                 world._bury()
             case Move(path, position):
                 if thing := world.find(path):
-                    world.move(thing, Vec3(position))
+                    world.move(thing, Vec3(*position))
             case Set(name, value, ""):
                 if found := _state_of(type(actor)).get(("variables", name)):
                     setattr(actor, found[0], from_plain(value, found[1], name))
@@ -172,7 +172,7 @@ class Session:
         folder, scene = Path(order.folder), order.scene
         graph = import_build(folder, Stamp(*order.stamp), self._root)
 
-        def arguments(values: dict[str, Any]) -> dict[str, Any]:
+        def arguments(values: Mapping[str, Any]) -> dict[str, Any]:
             found = {}
             for name in values.keys() & order.keywords.keys():
                 with contextlib.suppress(SnapshotError):  # its type has been changed since

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...runtime import Actor, Context, GameObject, Place, Settings, Shared, Vec3
+from ...runtime import Actor, Context, GameObject, Place, Settings, Vec3
 from ...runtime.blueprints import Attachment, Blueprint, Scene
 from .stand_ins import Asked, holder_of
 
@@ -87,17 +87,14 @@ class Stage:
         for path in [*self.stand_ins, *[owner.path] * is_new]:
             if (types := self._asked_of(path, owner)) and (thing := world.find(path)):
                 # It comes first, since the graph may ask as it starts.
-                holder = _SwitchedOff(holder_of(types))
+                holder: Any = _SwitchedOff(holder_of(types))
                 attachments.insert(0, Attachment(thing, "stand.in", holder, {}))
 
     def _asked_of(self, path: str, owner: GameObject) -> dict[str, str]:
-        """The type of each variable that an object may be asked for, and wouldn't have."""
-        members = vars(self.graph).values() if path == owner.path else ()
-        own = {each.name for each in members if isinstance(each, Shared)}
+        """The type of each variable that an object may be asked for."""
         return {
             each.name: each.type
             for each in sorted(self.asked, key=lambda each: (each.is_read, bool(each.type)))
-            if each.name not in own
             if (path != owner.path if each.path is None else _resolved(each.path, owner) == path)
         }
 

@@ -18,8 +18,19 @@ class Asked(NamedTuple):
     is_read: bool  # and so must have just that type
 
 
-def asked_by(unit: Unit, graph: GraphFile) -> Iterator[Asked]:
-    """What the nodes of one graph ask for."""
+def asked_by(graphs: Mapping[Unit, GraphFile]) -> list[Asked]:
+    """What a graph and those inside it ask for, less what they give their own object."""
+    own = {
+        name
+        for graph in graphs.values()
+        for name, table in graph.variables.items()
+        if isinstance(table, dict) and table.get("scope") == "agent"
+    }
+    asked = (each for pair in graphs.items() for each in _asked_in(*pair))
+    return [each for each in asked if not (each.path in (".", "self") and each.name in own)]
+
+
+def _asked_in(unit: Unit, graph: GraphFile) -> Iterator[Asked]:
     for node, node_type in unit.nodes.items():
         keys, ports = graph.nodes[node].keys, node_type.inputs
         typed = next((ports[key] for key in ("otherwise", "value", "amount") if key in ports), None)
@@ -36,7 +47,7 @@ def asked_by(unit: Unit, graph: GraphFile) -> Iterator[Asked]:
 def holder_of(types: Mapping[str, str]) -> type[Actor]:
     """A graph that only declares some variables, so that they are saved and reloaded as any are."""
     names = {f"variable_{index}": name for index, name in enumerate(types)}
-    classes = {
+    classes: dict[str, Any] = {
         at: BUILT_IN[types[name]].python if types[name] else Any for at, name in names.items()
     }
 

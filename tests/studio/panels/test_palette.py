@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from support.workbench_hands import LEFT, click_item, double_click_item
+from wirework.studio.diagram.offers import matching, offers_for
 
 NEW_TYPE = '''
 from typing import Annotated
@@ -41,6 +42,8 @@ def test_a_search_and_enter_adds_one_node(hands):
     hands.type("wait")
     hands.press("Return")
     assert types_in(hands).count("flow.wait") == 1
+    offers = offers_for(hands.window.project.workspace, hands.document.path)
+    assert {matching(offers, query)[0].type for query in ("<", "less")} == {"logic.compare"}
 
 
 def test_a_double_click_adds_one_node(hands):
