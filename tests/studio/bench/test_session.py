@@ -96,7 +96,7 @@ def test_a_tree_tells_of_results_and_aborts(tried):
     ]  # fmt: skip
 
 
-def test_the_log_leaves_out_the_events_by_which_the_engine_wakes_an_action(tried, write):
+def test_a_job_ends_with_no_event_in_the_log_also_if_an_edit_has_added_it(tried, write):
     source = """
         from wirework.nodes import background
 
