@@ -35,17 +35,23 @@ class Edit:
                 return None
         return value
 
-    def set(self, location: Location, value: Any) -> None:
-        """Writes any value: a port's literal or wire, a declaration, or a top-level key."""
+    def set(self, location: Location, value: Any, order: Sequence[str] = ()) -> None:
+        """Writes any value: a port's literal or wire, a declaration, or a top-level key.
+
+        A new key that is in `order` goes before those that follow it there.
+        """
         *outer, key = location
         is_in_section = len(outer) == 1 and isinstance(key, str)
         holder = self._section(str(outer[0])) if is_in_section else self.get(tuple(outer))
         if not isinstance(holder, dict | list):
             raise EditError(f"there is no {'.'.join(map(str, outer))}")
+        is_placed = key in order and key not in holder
         try:
             holder[key] = value  # pyright: ignore[reportCallIssue, reportArgumentType]
         except (TypeError, ValueError, IndexError, tomlrt.TOMLError) as error:
             raise EditError(f"{value!r} can't be written at {key!r}: {error}") from None
+        if is_placed and isinstance(holder, tomlrt.Table):
+            _place(holder, str(key), order[order.index(key) + 1 :].__contains__)
 
     def unset(self, location: Location) -> None:
         """Removes a key, or an item of a list, if it is there."""
@@ -156,6 +162,7 @@ class Edit:
     def remove_node(self, name: str) -> None:
         """Removes a node and every wire to it. Its children take its place under its parent."""
         children = _plain(self._node(name).get("children", []))
+        heir = self._first_state_in(name)
         del self._root["nodes"][name]
         self.unset(("layout", name))
         for route in self._routes():
@@ -167,6 +174,9 @@ class Edit:
             if not parent["children"]:
                 del parent["children"]
         for location in reversed(self._starts_at(name)):
+            if heir and not self._starts_at(heir):
+                self.set(location, heir)
+                continue
             self.unset(location)
             if self.get(("initial",)) == []:
                 self.unset(("initial",))
@@ -265,6 +275,14 @@ class Edit:
         """Where the top-level `initial`, a name or a list of them, has a node."""
         written = items_of(self.get(("initial",)), ("initial",))
         return [location for location, each in written if each == name]
+
+    def _first_state_in(self, name: str) -> str | None:
+        """The child that a parent starts in."""
+        node = self._node(name)
+        children = [each for _, each in items_of(node.get("children"), ()) if isinstance(each, str)]
+        led = [wire.node for wire in wires_in(node.get("initial"), ()) if wire.node in children]
+        types = {each: self.get(("nodes", each, "type")) for each in (*led, *children)}
+        return next((each for each in types if types[each] not in (None, "chart.history")), None)
 
     def _node(self, name: str) -> dict[str, Any]:
         node = self.get(("nodes", name))

@@ -163,7 +163,13 @@ def paste_nodes(edit: Edit, fragment: GraphFile, corner: Sequence[float]) -> dic
             names[name] = f"{stem}_{number}"
             taken.add(names[name])
             source.rename_node(name, names[name])
-    for name in names.values():
+    ids = [edit.get(("nodes", name, "id")) for name in edit.get(("nodes",)) or ()]
+    for old, name in names.items():
+        if (
+            fragment.nodes[old].type.startswith("chart.")
+            and source.get(("nodes", name, "id")) in ids
+        ):
+            source.unset(("nodes", name, "id"))  # no two states may share one
         edit.copy_node(source, name)
     given = {n: at for n, at in fragment.positions.items() if all(abs(v) < FARTHEST for v in at)}
     places = {name: given.get(name, (0, 140 * row)) for row, name in enumerate(names)}

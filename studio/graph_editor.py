@@ -17,10 +17,10 @@ from .diagram.fitting import insertion, loose_end
 from .diagram.model import Diagram, Dot, End, Link, Point, Thing
 from .diagram.offers import Offer, fitting, offers_for
 from .diagram.reading import diagram_of
-from .editing import arranging, values
+from .editing import arranging, states, values
 from .editing.typing_box import TypingBox
-from .editors.statechart import editing as states
 from .editors.statechart.model import SHAPES, TRANSITIONS, Arrow
+from .editors.statechart.moving_by_clipboard import Cut
 from .open_project import OpenProject
 from .search_box import SearchBox
 
@@ -54,6 +54,7 @@ class GraphEditor(QWidget):
         self._search_anchor: End | None = None
         self._drawn_from: object = None
         self._is_framed = False
+        self.last_cut: Cut | None = None  # of states, until they are pasted
 
         self.search.chosen.connect(self._add)
         self.canvas.search_requested.connect(self.open_search)
@@ -147,8 +148,8 @@ class GraphEditor(QWidget):
         self._search_anchor = None
         offers = offers_for(self.project.workspace, self.document.path)
         if offer := next((each for each in offers if each.type == type_name), None):
-            self._add(offer)
             self.setFocus()
+            self._add(offer)
         else:
             self._refuse(f"{type_name} can't be used in this graph.")
 
@@ -167,10 +168,20 @@ class GraphEditor(QWidget):
     def remove(self, label: str, things: Collection[Thing]) -> None:
         """Removes things as one step. What a frame holds stays."""
         gone = self.document.graph.nodes.keys() & things
-        arriving = (a for a in self.diagram.chart.arrows.values() if gone >= set(a.targets) > set())
-        lost = _transitions(arrow for arrow in arriving if arrow.source not in gone)
-        if self.apply(label, lambda changes: changes.remove(things)) and lost:
-            self._say(f"Removed {lost}.")
+        chart = self.diagram.chart
+        arrows = (a for a in chart.arrows.values() if a.source not in gone)
+        arriving = [arrow for arrow in arrows if gone >= set(arrow.targets) > set()]
+        lost = [_transitions(arriving)]
+        lost += [f"the default of {a.source}" for a in arriving if a.id.key == "default"]
+        lost += [
+            f"the exit {link.source.node}.{link.source.path[0]} → {link.target.node}"
+            for link in self.diagram.links
+            if link.target.node in gone & chart.states.keys()
+            and link.source.role == "control"
+            and link.source.node not in gone
+        ]
+        if self.apply(label, lambda changes: changes.remove(things)) and any(lost):
+            self.say(f"Removed {'; '.join(filter(None, lost))}.")
 
     def toggle_bypass(self) -> None:
         """Bypasses the selected nodes, or brings them back if all are bypassed."""
@@ -186,7 +197,7 @@ class GraphEditor(QWidget):
         self.project.recompile()  # which sees closed files as they are now
         plan = with_more_outputs(self.project.workspace, self.document.path, text, label)
         if saved := self.project.history.perform(plan):
-            self._say(f"{label}: saved {saved} files, so that wires from this graph name its port.")
+            self.say(f"{label}: saved {saved} files, so that wires from this graph name its port.")
 
     def _refuse(self, why: str) -> None:
         if self.canvas.hasFocus():
@@ -194,7 +205,8 @@ class GraphEditor(QWidget):
         else:
             self.refused.emit(why)
 
-    def _say(self, text: str) -> None:
+    def say(self, text: str) -> None:
+        """Tells in the status bar what an edit did besides."""
         if isinstance(window := self.window(), QMainWindow):
             window.statusBar().showMessage(text, _MESSAGE_MS)
 
@@ -205,12 +217,14 @@ class GraphEditor(QWidget):
         if offer.type in SHAPES:
             states.add_state(self, offer, (at.x(), at.y()), anchor)
             return
+        box = offer.box(offer.name, self.document.graph.kind)
+        width, height = BoxItem(box).size
         if anchor:  # so that the wire ends about where it was let go
-            width, height = BoxItem(offer.box(offer.name, self.document.graph.kind)).size
             at = at - QPointF(0 if anchor.is_output else width, height / 2)
-        self.apply_and_select(
-            "Add Node", lambda changes: changes.add(offer, (at.x(), at.y()), anchor)
-        )
+        corner = at.x(), at.y()
+        if self.diagram.chart.states or box.category == "action":
+            corner = states.clear_of_all(self, corner, (width, height))
+        self.apply_and_select("Add Node", lambda changes: changes.add(offer, corner, anchor))
 
     def _move(self, positions: dict[Thing, Point]) -> None:
         self.apply("Move", lambda changes: changes.move(positions))
@@ -246,7 +260,7 @@ class GraphEditor(QWidget):
             changes.chart.remove(arrows)
 
         if self.apply("Disconnect", change) and (lost := _transitions(arrows)):
-            self._say(f"Removed {lost}.")
+            self.say(f"Removed {lost}.")
 
 
 def _transitions(arrows: Iterable[Arrow]) -> str:

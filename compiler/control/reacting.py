@@ -49,6 +49,7 @@ class Reacting:
             for each in exits:
                 with code.block(f"if {quoted(each.reached or '')} in self._reached"):
                     code.add(f"self._reached.remove({quoted(each.reached or '')})")
+                    self._trace(code, each)
                     self._leave_all(code, None)
                     self._entering.enter(code, None, each.targets)
                     code.add("return True")
@@ -189,6 +190,9 @@ class Reacting:
     def _trace(self, code: Code, transition: Transition) -> None:
         if transition.index is not None:
             self._cls.trace(code, "fired", transition.source or "", str(transition.index))
+        elif transition.reached:
+            for target in transition.targets:
+                self._cls.trace(code, "fired", str(transition.location[1]), quoted(target))
 
     def _offer(self, code: Code, transition: Transition, state: State) -> None:
         title = f"{state.name} to {' and '.join(transition.targets)}"

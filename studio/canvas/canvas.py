@@ -16,18 +16,19 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from ..diagram.model import Diagram, Dot, Link, Point, Thing
-from ..editors.statechart.arrow_item import ArrowItem, LabelItem
-from ..editors.statechart.gestures import grab_arrow, grab_state, is_at_border
 from ..editors.statechart.model import CHART, TRANSITIONS, Arrow, ArrowId
-from ..editors.statechart.state_item import StateItem
 from .bubble import Bubble
 from .gestures import Gesture, Moving, Resizing, Scrubbing
+from .lighting import Lighting
 from .minimap import Minimap
 from .mirror import Mirror
 from .node_item import READABLE, BoxItem
 from .panel_item import PanelItem
 from .picking import arrow_at, item_at
 from .port_item import SocketItem
+from .states.arrow_item import ArrowItem, LabelItem
+from .states.gestures import grab_arrow, grab_state, is_at_border
+from .states.state_item import StateItem
 from .viewer import Viewer
 from .wire_item import DotItem, WireItem
 from .wiring import Wiring
@@ -75,7 +76,7 @@ class Canvas(Viewer):
         self._gesture: Gesture | None = None
         self._wire: WireItem | None = None  # the selected one
         self._selection: tuple[list[Thing], Link | None, ArrowId | None] = [], None, None
-        self._live: Live | None = None
+        self._lighting = Lighting(self.mirror, self)
         self._values: Mapping[str, str] = {}
         self.looked.connect(lambda: self.mirror.set_detail(self.zoom >= _SOCKETS_FROM))
 
@@ -91,16 +92,8 @@ class Canvas(Viewer):
         self._report_selection()
 
     def show_live(self, live: "Live | None") -> None:
-        """Lights the active states and the running nodes, and flashes the arrows that fired."""
-        self.show_active(live.active | live.running if live else ())
-        if live and live is not self._live:
-            self.mirror.chart.flash(live.fired)
-        self._live = live
-
-    def show_active(self, names: Collection[str]) -> None:
-        """Lights some boxes, and no others."""
-        for name, item in self.mirror.boxes.items():
-            item.set_active(name in names)
+        """Lights the active states and the running nodes, and flashes what has just happened."""
+        self._lighting.show(live)
 
     def show_values(self, values: Mapping[str, str]) -> None:
         """Writes on the data wires that leave each `node` or `node.port`."""

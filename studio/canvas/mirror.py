@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from ..diagram.layout import Placement
 from ..diagram.model import Diagram, Dot, End, Link, Point, Thing
-from ..editors.statechart.state_item import StateItem
-from ..editors.statechart.view import ChartView
 from .node_item import BoxItem
 from .panel_item import PanelItem
 from .port_item import SocketItem
+from .states.state_item import StateItem
+from .states.view import ChartView
 from .wire_item import DotItem, WireItem
 
 

@@ -46,6 +46,7 @@ class BoxItem(AbstractNodeItem):
         self.id = box.name
         self.sockets: dict[End, SocketItem] = {}
         self.is_active = False
+        self.glow = 0.0  # 1 when it has just run
         self.show_box(box)
 
     def show_box(self, box: Box) -> None:
@@ -70,6 +71,11 @@ class BoxItem(AbstractNodeItem):
         if is_active != self.is_active:
             self.is_active = is_active
             self.update()
+
+    def set_glow(self, glow: float) -> None:
+        """Lights it, from 0 to 1."""
+        self.glow = glow
+        self.update()
 
     def set_detail(self, has_detail: bool) -> None:
         """Shows or hides its sockets."""
@@ -164,6 +170,11 @@ class BoxItem(AbstractNodeItem):
                 _paint_row(painter, self._row_rect(index), shown, opposite)
         else:
             self._paint_from_afar(painter, zoom)
+        if self.glow:
+            flash = QColor(theme.ACTIVE)
+            for width, alpha in ((10, 0.25), (2, 1)):
+                flash.setAlphaF(alpha * self.glow)
+                painter.strokePath(self.shape(), QPen(flash, width))
 
     def _paint_from_afar(self, painter: QPainter, zoom: float) -> None:
         painter.fillRect(self._body(), theme.CATEGORIES[self.box.category])

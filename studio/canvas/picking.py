@@ -3,20 +3,27 @@
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
 
-from ..editors.statechart.arrow_item import ArrowItem, LabelItem
 from ..editors.statechart.model import ArrowId
-from ..editors.statechart.state_item import StateItem
 from .node_item import BoxItem
 from .panel_item import PanelItem
 from .port_item import SocketItem
+from .states.arrow_item import ArrowItem, LabelItem
+from .states.state_item import StateItem
 from .wire_item import DotItem, WireItem
 
 _KINDS = SocketItem, BoxItem, DotItem, WireItem, PanelItem, ArrowItem, LabelItem
+_TIP = 8  # pixels
 
 
 def item_at(view: QGraphicsView, at: QPoint) -> QGraphicsItem | None:
     """The topmost item at a point of the view, or of several lines the nearest."""
     items = [item for item in view.items(at) if isinstance(item, _KINDS)]
+    if items and isinstance(items[0], StateItem):  # a head's tip lies on a state's border
+        point, reach = view.mapToScene(at), _TIP / view.transform().m11()
+        tips = (
+            each for each in items if isinstance(each, ArrowItem) and each.head_at(point, reach)
+        )
+        return next(tips, items[0])
     lines = [item for item in items if isinstance(item, WireItem | ArrowItem)]
     if not lines or lines[0] is not items[0]:
         return items[0] if items else None

@@ -86,7 +86,8 @@ class WireItem(PipeItem):
         self.line: Sequence[Point] = ()  # its way round the boxes, in a graph with states
         self.dots: list[DotItem] = []
         self.stops: list[QPointF] = []  # where the dots were when it was drawn
-        self.is_backward = self.is_target = self.is_chosen = False
+        self.is_backward = self.is_target = self.is_chosen = self._is_tucked = False
+        self.glow = 0.0  # 1 when control has just passed along it
         self._tag: _ValueTag | None = None
         self.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIsSelectable, False)
@@ -120,6 +121,27 @@ class WireItem(PipeItem):
         """Marks it as the selection."""
         self.is_chosen = is_chosen
         self.update()
+
+    def set_glow(self, glow: float) -> None:
+        """Lights it, from 0 to 1."""
+        self.glow = glow
+        self.update()
+
+    def set_tucked(self, is_tucked: bool) -> None:
+        """Makes it show only while it, or one of its nodes, is selected."""
+        if is_tucked != self._is_tucked:
+            self._is_tucked = is_tucked
+            self.update()
+
+    @property
+    def is_out_of_sight(self) -> bool:
+        """Whether it is tucked away at present."""
+        return self._is_tucked and not self._is_lit()
+
+    def _is_lit(self) -> bool:
+        ends = self.source.parentItem(), self.target.parentItem()
+        is_marked = self.is_target or self.is_chosen or self.active()
+        return is_marked or any(end.isSelected() for end in ends)
 
     def band(self, width: float) -> QPainterPath:
         """The area along it."""
@@ -161,17 +183,26 @@ class WireItem(PipeItem):
         return [curve(a, b) if a.x() < b.x() else straight(a, b) for a, b in pairwise(points)]
 
     def shape(self) -> QPainterPath:
-        return self.band(_REACH)
+        return QPainterPath() if self.is_out_of_sight else self.band(_REACH)
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        if not self.is_out_of_sight:
+            self._paint_line(painter)
+        if self.glow:
+            flash = QColor(theme.ACTIVE)
+            for width, alpha in ((8, 0.3), (2.5, 1)):
+                flash.setAlphaF(alpha * self.glow)
+                painter.strokePath(self.path(), QPen(flash, width))
+            if self.line and self.target.socket.is_setting:
+                painter.fillPath(arrowhead(self.line), flash)
+
+    def _paint_line(self, painter: QPainter) -> None:
         if self.is_chosen:
             painter.strokePath(self.path(), QPen(QColor(theme.ACCENT), 8))
         if painter.worldTransform().m11() < _PLAIN_BELOW:
             painter.strokePath(self.path(), QPen(self.source.tint.darker(150), 0))
             return
-        ends = self.source.parentItem(), self.target.parentItem()
-        is_marked = self.is_target or self.is_chosen or self.active()
-        is_lit = is_marked or any(end.isSelected() for end in ends)
+        is_lit = self._is_lit()
         color = QColor("white" if self.is_target else self.source.tint)
         color.setAlpha(255 if is_lit else 170)
         if self.line:

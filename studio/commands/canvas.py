@@ -4,8 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ..editing import arranging, clipboard, ordering
-from ..editors.statechart import editing as states
+from ..editing import arranging, clipboard, ordering, states
 from ..graph_editor import GraphEditor
 from .command import Command, on_graph
 
@@ -116,4 +115,10 @@ def _view(window: "StudioWindow") -> list[Command]:
             "Frame Selection", lambda e: e.canvas.frame_boxes(e.canvas.selected_things()), ["F"]
         ),
         on_canvas("Minimap", lambda e: e.canvas.minimap.toggle(), ["Ctrl+M"]),
+        on_canvas(
+            "Wires to Actions",
+            lambda e: e.canvas.mirror.chart.toggle_action_wires(),
+            ["W"],
+            lambda e: e.diagram.chart.states,
+        ),
     ]

@@ -15,6 +15,7 @@ from ...nodes.node_types import RESULT
 from ...nodes.port_types import FLOAT, Generic, core
 from ...nodes.ports import Port
 from ..editors.statechart.changes import ChartChanges
+from ..editors.statechart.model import KEY_ORDER, TRANSITIONS
 from .fitting import is_list, loose_end, partners, refusal
 from .model import Diagram, Dot, End, Link, Point, Thing
 from .offers import Offer
@@ -181,12 +182,16 @@ class Changes:
             self.edit.unset((*location, "value"))
         elif is_list(wanted) and given and not is_list(given):
             if not isinstance(self.edit.get(location), list):
-                self.edit.set(location, [])
+                node = self._graph.nodes[target.node]  # a rule's lone condition is a list of one
+                lone = node.keys.get(str(target.path[0])) if node.type == "rules.rule" else None
+                self.edit.set(location, [] if lone is None else [lone])
             self.edit.append(location, {"from": reference})
             return
         for link in self._diagram.links:
             if link.target == target:
                 self.edit.reroute(link.route, ())
+        if target.path[0] == TRANSITIONS and self.edit.get(location) is None:
+            self.edit.set(location, {"from": reference}, KEY_ORDER)
         self.edit.connect(reference, location)
 
     def _new_input(self, target: End) -> str:

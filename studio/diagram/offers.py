@@ -1,5 +1,6 @@
 """What can be added to a graph, and the search among it."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,9 @@ from ...nodes.node_types import NodeType
 from .boxes import node_box
 from .fitting import is_exact, is_far_fetched, partners
 from .model import Box, Socket
+
+# Types, and families of them, whose last word alone says too little.
+_NAMED_IN_FULL = ("event", "move.to", "on", "tween", "variable")
 
 
 class Offer(NamedTuple):
@@ -50,7 +54,13 @@ def offers_for(workspace: Workspace, path: Path) -> list[Offer]:
         for unit in map(workspace.compile, workspace.graphs)
         if unit.kind in kind.subgraphs and user not in with_subgraphs([unit])
     ]
-    return [*files, *(Offer(t.name, t.name.rpartition(".")[2], t.doc, t.version, t) for t in types)]
+    return [*files, *(Offer(t.name, _first_name(t.name), t.doc, t.version, t) for t in types)]
+
+
+def _first_name(type_name: str) -> str:
+    family, _, word = type_name.rpartition(".")
+    is_vague = family in _NAMED_IN_FULL or type_name in _NAMED_IN_FULL
+    return f"{family}_{word}" if is_vague else word
 
 
 def fitting(
@@ -73,11 +83,22 @@ def matching(offers: Iterable[Offer], query: str) -> list[Offer]:
 
     def rank(offer: Offer) -> tuple[int, ...]:
         name, type_name = offer.name.casefold(), offer.type.casefold()
-        is_exact = whole in (name, type_name) or ".".join(words) == type_name
+        name = (
+            name.removeprefix(f"{type_name.partition('.')[0]}_")
+            if offer.name == _first_name(offer.type)
+            else name
+        )
+        is_exact = whole in (name, offer.name, type_name) or ".".join(words) == type_name
         is_in_name = all(word in type_name for word in words)
-        return not is_exact, is_exact * len(type_name), not name.startswith(whole), not is_in_name
+        starts_words = all(f" {word}" in f" {offer.doc}".casefold() for word in words)
+        closeness = not name.startswith(whole), not is_in_name, not (is_in_name or starts_words)
+        return not is_exact, is_exact * len(type_name), *closeness
 
-    found = [o for o in offers if all(w in f"{o.type} {o.doc}".casefold() for w in words)]
+    def has(offer: Offer, word: str) -> bool:
+        starts_a_word = re.search(rf"(?<![a-z]){re.escape(word)}", offer.doc.casefold())
+        return bool(starts_a_word) or word in f"{offer.type} {offer.name}".casefold()
+
+    found = [offer for offer in offers if all(has(offer, word) for word in words)]
     if not words:
         found = [offer for offer in found if not offer.is_far_fetched] or found
     return sorted(found, key=rank)

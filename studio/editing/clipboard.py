@@ -7,8 +7,9 @@ from PySide6.QtGui import QGuiApplication
 from ...graphs.fragments import copy_nodes, paste_nodes, read_fragment, with_descendants
 from ..diagram.changes import Changes
 from ..diagram.model import Point
-from ..editors.statechart import editing as states
 from ..editors.statechart.model import CHART, SHAPES
+from ..editors.statechart.moving_by_clipboard import Cut
+from . import states
 
 if TYPE_CHECKING:
     from ..graph_editor import GraphEditor
@@ -34,11 +35,15 @@ def copy(editor: "GraphEditor") -> None:
 def cut(editor: "GraphEditor") -> None:
     """Copies the selection, and removes all that was copied."""
     copy(editor)
-    editor.remove("Cut", copied(editor))
+    names, before = copied(editor), editor.document.graph
+    has_states = not editor.diagram.chart.states.keys().isdisjoint(names)
+    editor.remove("Cut", names)
+    text = QGuiApplication.clipboard().text()
+    editor.last_cut = Cut(text, before, editor.document.graph) if has_states else None
 
 
 def paste(editor: "GraphEditor") -> None:
-    """Adds the clipboard's nodes at the mouse."""
+    """Adds the clipboard's nodes at the mouse. States that were cut here get their arrows back."""
     at = editor.canvas.mapToScene(editor.canvas.pointer())
     text = QGuiApplication.clipboard().text()
 
@@ -47,6 +52,10 @@ def paste(editor: "GraphEditor") -> None:
         outer = [name for name in names if name not in fragment.parents]
         if new := [names[name] for name in outer if fragment.nodes[name].type in SHAPES]:
             states.settle(editor, changes, new, (at.x(), at.y()))
+        last = editor.last_cut
+        if last and last.text == text and all(old == new for old, new in names.items()):
+            lost = ", ".join(last.mend(changes.edit, editor.document.graph))
+            editor.say(f"Put back what led here{f', except in {lost}' if lost else ''}.")
 
     editor.apply_and_select("Paste", change)
 

@@ -21,6 +21,8 @@ class TypingBox(QObject):
         self._canvas = canvas
         self._take: Callable[[str], object] | None = None
         self._first = ""
+        self._entered: Callable[[], object] = lambda: None
+        self._escaped = self._entered
         self.line, self.page = QLineEdit(canvas), QPlainTextEdit(canvas)
         self.page.setStyleSheet(f"background: {theme.FIELD}; border: 1px solid {theme.ACCENT}")
         self.completions = Completions(self.line, canvas)
@@ -40,8 +42,13 @@ class TypingBox(QObject):
         *,
         has_lines: bool = False,
         hint: str = "",
+        entered: Callable[[], object] = lambda: None,
+        escaped: Callable[[], object] = lambda: None,
     ) -> None:
-        """Shows it over a rectangle of the scene. `take` gets the text, if that has changed."""
+        """Shows it over a rectangle of the scene. `take` gets the text, if that has changed.
+
+        `entered` or `escaped` is called last, if a key closes it.
+        """
         self.finish()
         rect = self._canvas.mapFromScene(over).boundingRect()
         spare = max(0, _LEAST_HEIGHT - rect.height()) // 2
@@ -55,6 +62,7 @@ class TypingBox(QObject):
         self._widget.show()
         self._widget.setFocus()
         self._first, self._take = self._text(), take
+        self._entered, self._escaped = entered, escaped
 
     def finish(self) -> None:
         """Takes what has been typed."""
@@ -85,11 +93,15 @@ class TypingBox(QObject):
                 return True
             elif event.key() == Qt.Key.Key_Escape:
                 self.abandon()
+                self._canvas.bubble.hide()
+                self._escaped()
                 return True
             elif event.key() == Qt.Key.Key_Tab or (
                 is_enter and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
             ):
                 self.finish()
+                if not self._take:  # or the text was refused, and is open again
+                    self._entered()
                 return True
         return False
 

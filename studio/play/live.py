@@ -15,13 +15,14 @@ MAX_TEXT = 48
 MAX_ITEMS = 4
 MAX_SAMPLES = 20_000  # waiting for a frame to go with
 AXES = {Vec2: "xy", Vec3: "xyz", Color: "rgba", Quat: "xyzw"}
+_HOOKS = {"entered": "entry", "exited": "exit"}
 
 
 @dataclass(frozen=True)
 class Live:
     """One graph file, at one frame.
 
-    Of several instances, `active`, `running` and `fired` are those of all, and a value is that of
+    Of several instances, the states and what has happened are those of all, and a value is that of
     one. Keys are `node`, `node.port`, `inputs.name` and `variables.name`, which is also an input
     of a graph that runs in time. Those of `numbers` may end in a vector's axis.
     """
@@ -31,7 +32,10 @@ class Live:
     values: Mapping[str, str]
     numbers: Mapping[str, float]
     running: frozenset[str] = frozenset()  # actions, and the nodes of a behaviour tree
-    fired: frozenset[tuple[str, int]] = frozenset()  # since the last frame: a state, a transition
+    # Since the last frame:
+    fired: frozenset[tuple[str, int | str]] = frozenset()  # as `trace.fired` tells of them
+    ran: frozenset[str] = frozenset()
+    crossed: frozenset[tuple[str, str]] = frozenset()  # a state, and `entry` or `exit`
 
     @classmethod
     def of_each(cls, tick: int, report: Mapping[str, Any]) -> dict[str, "Live"]:
@@ -44,6 +48,8 @@ class Live:
                 each["numbers"],
                 frozenset(each["running"]),
                 frozenset(map(tuple, each["fired"])),
+                frozenset(each["ran"]),
+                frozenset(map(tuple, each["crossed"])),
             )
             for source, each in report.items()
         }
@@ -57,7 +63,7 @@ class Watcher:
         self._samples: deque[tuple[str, str, float, float]] = deque(maxlen=MAX_SAMPLES)
         self._results: dict[tuple[str, str], object] = {}
         self._fresh: dict[tuple[str, str], object] = {}
-        self._fired: dict[str, set[tuple[str, object]]] = {}
+        self._happened: dict[tuple[str, str], set[object]] = {}  # by file, and field of `Live`
         self._values: dict[str, dict[str, str]] = {}
         self._numbers: dict[str, dict[str, float]] = {}
 
@@ -66,7 +72,14 @@ class Watcher:
         if record.kind == "value":
             self._fresh[record.source, record.node] = record.value
         elif record.kind == "fired":
-            self._fired.setdefault(record.source, set()).add((record.node, record.value))
+            self._keep(record, "fired", (record.node, record.value))
+        elif record.kind == "ran":
+            self._keep(record, "ran", record.node)
+        elif hook := _HOOKS.get(record.kind):
+            self._keep(record, "crossed", (record.node, hook))
+
+    def _keep(self, record: trace.Record, field: str, item: object) -> None:
+        self._happened.setdefault((record.source, field), set()).add(item)
 
     def sample(self, game: Game) -> None:
         """Takes the plotted numbers. Call it after each tick."""
@@ -100,16 +113,19 @@ class Watcher:
         self._results |= self._fresh
         self._fresh.clear()
         active, running = activity_of(actors)
-        fired, self._fired = self._fired, {}
+        happened, self._happened = self._happened, {}
         return {
             source: {
                 "active": list(active.get(source, ())),
                 "running": list(running.get(source, ())),
-                "fired": list(fired.get(source, ())),
+                **{
+                    key: list(happened.get((source, key), ()))
+                    for key in ("fired", "ran", "crossed")
+                },
                 "values": self._values.get(source, {}),
                 "numbers": self._numbers.get(source, {}),
             }
-            for source in active.keys() | self._values.keys() | fired.keys()
+            for source in active.keys() | self._values.keys() | {source for source, _ in happened}
         }
 
 

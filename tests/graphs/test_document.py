@@ -160,7 +160,7 @@ def test_removing_a_node_takes_its_wires_and_leaves_outputs_declared(document):
     graph = document.graph
     assert graph.nodes["d"].keys == {"many": [{"from": "inputs.x"}]}
     assert graph.outputs == {"y": {"doc": "The result."}}
-    assert graph.settings == {"mystery": {"kept": True}}
+    assert graph.settings == {"initial": "d", "mystery": {"kept": True}}  # it was b's first child
     assert list(graph.positions) == ["d"]
 
 

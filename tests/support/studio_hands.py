@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
 from wirework.studio.canvas.node_item import BoxItem
 from wirework.studio.canvas.panel_item import PanelItem
+from wirework.studio.canvas.states.arrow_item import ArrowItem
 from wirework.studio.canvas.wire_item import DotItem, WireItem
 from wirework.studio.diagram.model import Dot, End
-from wirework.studio.editors.statechart.arrow_item import ArrowItem
 from wirework.studio.editors.statechart.model import ArrowId
 
 LEFT = Qt.MouseButton.LeftButton

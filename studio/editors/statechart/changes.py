@@ -7,7 +7,7 @@ from ....graphs import EditError, GraphFile
 from ....graphs.diagnostics import Location
 from ....graphs.edits import Edit
 from ....graphs.model import wires_in
-from .model import CHART, TRANSITIONS, Arrow, ArrowId, Chart
+from .model import CHART, KEY_ORDER, TRANSITIONS, Arrow, ArrowId, Chart
 
 
 class ChartChanges:
@@ -54,7 +54,7 @@ class ChartChanges:
             if value is None:
                 self._edit.unset((*table, key))
             else:
-                self._edit.set((*table, key), value)
+                self._edit.set((*table, key), value, KEY_ORDER)
 
     def remove(self, arrows: Iterable[Arrow]) -> None:
         """Removes transitions. Without its arrow, an initial mark goes back to the first child."""

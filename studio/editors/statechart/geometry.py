@@ -1,6 +1,8 @@
 """Upright rectangles, one at a time and in arrays."""
 
-from collections.abc import Iterable
+import itertools
+import math
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +11,8 @@ from numpy.typing import NDArray
 Point = tuple[float, float]
 Array = NDArray[np.float64]
 STEP = 10  # arrows run along the lines of a lattice this fine
+_MOST_WAYS = 30
+_SLACK = np.array([-1, -1, 1, 1])  # so that rounding doesn't make a touch an overlap
 
 
 class Rect(NamedTuple):
@@ -84,6 +88,27 @@ def midway(a: Rect, b: Rect) -> Point:
         (max(a.left, b.left) + min(a.right, b.right)) / 2,
         (max(a.top, b.top) + min(a.bottom, b.bottom)) / 2,
     )
+
+
+def clear_corner(rect: Rect, others: Sequence[Rect], gap: float, view: Rect) -> Point:
+    """Where a rectangle is, if it covers no other, or else a near place with a gap all round.
+
+    Places that are wholly in `view` come first.
+    """
+    if not any(map(rect.meets, others)):
+        return rect.corner
+    taken, moves = as_array(others) + np.array([-gap, -gap, gap, gap]), []
+    for axis in (0, 1):
+        ways = np.unique(
+            [0, *(taken[:, axis + 2] - rect[axis]), *(taken[:, axis] - rect[axis + 2])]
+        )
+        moves.append([*sorted(ways, key=abs)[:_MOST_WAYS], ways.max()])  # the last is past them all
+    shifts = as_array(itertools.product(*moves), 2)
+    shifts = shifts[~meeting(np.array(rect) + np.tile(shifts, 2), taken - _SLACK).any(1)]
+    dx, dy = min(
+        shifts.tolist(), key=lambda by: (not view.holds(rect.shifted(*by)), math.hypot(*by))
+    )
+    return rect.left + dx, rect.top + dy
 
 
 def snapped(value: float) -> float:

@@ -11,12 +11,13 @@ from .obstacles import legs_of
 CLEARANCE = 3
 _MOST_STOPS = 24  # on one leg
 _HEAD, _TAIL = 16, 8  # how much of each end of the arrow stays in sight
+_ASIDE = 7  # between a line and a label beside it, which leaves room for a head
 _BESIDE, _HIDES_A_BEND, _HIDES_AN_END, _HIDES_A_LINE = 45, 35, 300, 220
 _WAYS = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(12) * np.pi / 6])
 
 
 def place_label(line: Sequence[Point], size: Point, taken: Array, others: Array) -> Rect:
-    """On a line or beside it, near its middle, and over nothing that is `taken`.
+    """On a line or beside it, near its middle, and over neither its head nor what is `taken`.
 
     It covers as few as it can of the `others`, which are other lines' legs. In a crowd it stands
     as near as there is room.
@@ -25,7 +26,8 @@ def place_label(line: Sequence[Point], size: Point, taken: Array, others: Array)
     stops, sideways, costs = _stops(line, half)
     centres = np.concatenate([stops, stops + sideways, stops - sideways])
     costs = np.concatenate([costs, costs + _BESIDE, costs + _BESIDE + 1])
-    ends = as_array([Rect.at(line[0]).grown(_TAIL), Rect.at(line[-1]).grown(_HEAD)])
+    ends = as_array([_end(line[0], line[1], _TAIL)])
+    taken = np.concatenate([taken, as_array([_end(line[-1], line[-2], _HEAD)])])
     bends = as_array(Rect.at(point).grown(1.5) for point in line[1:-1])
     reach = 0.0
     while True:
@@ -50,9 +52,14 @@ def tether(line: Sequence[Point], label: Rect) -> tuple[Point, Point] | None:
     """What joins a label to its line, if it stands too far off to be read as that line's."""
     x, y = label.centre
     nearest = [leg.nearest((x, y)) for leg in legs_of(line)]
-    if any(label.grown(2 * CLEARANCE + 2).meets(leg) for leg in legs_of(line)):
+    if any(label.grown(_ASIDE + 2).meets(leg) for leg in legs_of(line)):
         return None
     return (x, y), min(nearest, key=lambda point: abs(point[0] - x) + abs(point[1] - y))
+
+
+def _end(tip: Point, toward: Point, length: float) -> Rect:
+    x, y = (tip[i] + length * float(np.sign(toward[i] - tip[i])) for i in (0, 1))
+    return Rect.between(tip, (x, y)).grown(2)
 
 
 def _stops(line: Sequence[Point], half: Array) -> tuple[Array, Array, Array]:
@@ -63,7 +70,7 @@ def _stops(line: Sequence[Point], half: Array) -> tuple[Array, Array, Array]:
         count = min(_MOST_STOPS, int(length / 16) * 2 + 2)
         shares = np.arange(1, count) / count
         stops.append(np.array(a) + np.outer(shares, np.subtract(b, a)))
-        step = (0, half[1] + CLEARANCE) if a[1] == b[1] else (half[0] + CLEARANCE, 0)
+        step = (0, half[1] + _ASIDE) if a[1] == b[1] else (half[0] + _ASIDE, 0)
         sideways.append(np.tile(step, (len(shares), 1)))
         # The middle of a long arrow is far from the state whose transition it is.
         wanted = min(sum(lengths) / 2, 220)

@@ -15,6 +15,17 @@ SHAPES: dict[str, Shape] = {
     "chart.history": "history",
 }
 TRANSITIONS = "transitions"
+KEY_ORDER = (
+    "on",
+    "if",
+    "after",
+    "poll",
+    "weight",
+    "to",
+    "internal",
+    "do",
+    "doc",
+)  # in a transition
 CHART = ""  # stands for the parent of the outer states
 
 
@@ -76,6 +87,7 @@ class State:
     note: str = ""  # beside its name
     is_region: bool = False
     is_deep: bool = False
+    is_possibility: bool = False  # in a recogniser, where only a match runs actions
     faults: tuple[Diagnostic, ...] = ()  # less those of its transitions
 
 

@@ -18,12 +18,13 @@ def chart_of(graph: GraphFile, faults: Mapping[str | None, Sequence[Diagnostic]]
     """A transition that leads to no state that exists is a row, like one with no target."""
     names = {n for n, node in graph.nodes.items() if node.type in SHAPES and n not in BOUNDARIES}
     names.discard(CHART)
+    is_flat = graph.kind == "nfa"
     states: dict[str, State] = {}
     arrows: dict[ArrowId, Arrow] = {}
 
     def add(name: str, parent: str) -> None:
         node = graph.nodes[name]
-        own = list(_transitions(node, names, faults.get(name, ())))
+        own = list(_transitions(node, names, faults.get(name, ()), is_ranked=not is_flat))
         arrows.update((arrow.id, arrow) for arrow in own)
         shape = SHAPES[node.type]
         children = tuple(child for child in graph.children_of(name) if child in names)
@@ -35,6 +36,7 @@ def chart_of(graph: GraphFile, faults: Mapping[str | None, Sequence[Diagnostic]]
             short_text(node.keys.get("id")),
             is_region=parent != CHART and states[parent].shape == "parallel" and shape != "history",
             is_deep=node.keys.get("deep") is True,
+            is_possibility=is_flat,
             faults=tuple(f for f in faults.get(name, ()) if all(f not in a.faults for a in own)),
         )
         for child in children:
@@ -45,7 +47,7 @@ def chart_of(graph: GraphFile, faults: Mapping[str | None, Sequence[Diagnostic]]
             add(name, CHART)
     tree = Chart(states)
     starts = {arrow.id: arrow for arrow in _starts(graph, tree)}
-    return Chart(states, starts | arrows, is_flat=graph.kind == "nfa")
+    return Chart(states, starts | arrows, is_flat)
 
 
 def names_in(value: Any) -> list[str]:
@@ -61,7 +63,7 @@ def is_arrow(location: Location, target: str, states: Collection[str]) -> bool:
 
 
 def _transitions(
-    node: Node, names: Collection[str], faults: Sequence[Diagnostic]
+    node: Node, names: Collection[str], faults: Sequence[Diagnostic], *, is_ranked: bool
 ) -> Iterator[Arrow]:
     tables = items_of(node.keys.get(TRANSITIONS), (TRANSITIONS,))
     priorities = list(_priorities([table for _, table in tables]))
@@ -79,7 +81,7 @@ def _transitions(
             path,
             tuple(name for name in wanted if name in names),
             tuple(words),
-            priorities[number] if priorities[-1] > 1 else 0,
+            priorities[number] if is_ranked and priorities[-1] > 1 else 0,
             str(table.get("doc", "")),
             tuple(f for f in faults if f.location[2 : 2 + len(path)] == path),
         )

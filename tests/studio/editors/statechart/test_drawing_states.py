@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QDockWidget
 
 from support.studio_hands import LEFT, PLAIN, into, out
 from wirework.compiler import load
+from wirework.runtime import trace
 from wirework.studio import theme
 from wirework.studio.editors.statechart.model import ArrowId
-from wirework.studio.play.live import Live
+from wirework.studio.play.live import Live, Watcher
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 GUARD = """
@@ -95,6 +96,7 @@ def test_a_chart_drawn_from_nothing_runs(draw):
     hands.add("chart.state", at=QPoint(900, 200))
     hands.add("chart.state", at=hands.at("state"))
     hands.drag(hands.border_of("state"), QPoint(1000, 700))
+    hands.fill("gone")
     hands.fill("died")
     hands.drag(hands.border_of("state_2"), "state_2")
     hands.fill("after 2 [1 < 2]")
@@ -105,7 +107,7 @@ def test_a_chart_drawn_from_nothing_runs(draw):
     chart = load(hands.document.path)()
     assert set(chart.states) == {"state_2"}
     chart.send("died")
-    assert set(chart.states) == {"state_3"}
+    assert set(chart.states) == {"gone"}
 
 
 def test_a_parent_carries_its_children_and_grows_round_them(draw):
@@ -187,7 +189,7 @@ def test_an_arrow_dropped_in_a_parents_space_makes_a_state_there(draw):
     hands = draw()
     text = hands.document.text
     hands.drag(hands.border_of("patrol"), hands.within("alive", 240, -14))
-    hands.press("Escape")
+    hands.press("Return", "Return")
     assert hands.keys_of("patrol")["transitions"][1] == {"to": "state"}
     assert hands.document.graph.parents["state"] == "alive" and not hands.overlaps()
     undoes_at_once(hands, text)
@@ -279,9 +281,147 @@ def test_the_game_lights_states_and_actions_and_a_fired_arrow_fades(draw, qtbot)
     }
     arrow = hands.arrow(ArrowId("patrol"))
     assert arrow.ink().name() == theme.ACTIVE and not hands.arrow(ArrowId("chase")).glow
+    qtbot.wait(100)
+    assert arrow.glow == 1  # while the run stands still
+    hands.canvas.show_live(Live(2, frozenset({"chase"}), {}, {}))
     qtbot.waitUntil(lambda: not arrow.glow)
-    hands.canvas.show_live(live)  # the same frame again, as when the game is paused
-    assert not arrow.glow
+
+
+def test_a_run_lights_its_steps_their_wires_a_race_and_an_exit_to_a_state(draw):
+    hands = draw("""
+        kind = "statechart"
+        initial = "a"
+        [nodes]
+        a = { type = "chart.state", entry = { to = "note" } }
+        b = { type = "chart.state", exit = { to = "note" } }
+        note = { type = "flow.log", message = "hello" }
+        c = { type = "chart.state", entry = { to = "race" } }
+        go = { type = "on.after", seconds = 1, then = { to = "c" } }
+        race = { type = "flow.race", branches = [{ to = "short" }, { to = "long" }] }
+        short = { type = "flow.wait", seconds = 1, then = { to = "b" } }
+        long = { type = "flow.wait", seconds = 9 }
+        """)
+    watcher, mirror = Watcher(), hands.canvas.mirror
+
+    def shown(tick):
+        hands.canvas.show_live(*Live.of_each(tick, watcher.report([chart])).values())
+        return {(k.source.node, k.target.node) for k, wire in mirror.wires.items() if wire.glow}
+
+    with trace.listen(watcher.note):
+        chart = load(hands.document.path, debug=True)()
+        assert shown(0) == {("a", "note")} and mirror.boxes["note"].glow
+        chart.advance(1.5)
+        assert shown(1) >= {("go", "c"), ("c", "race"), ("race", "short")}
+        assert mirror.boxes["race"].is_active and not hands.wire("short", "b").glow
+        chart.advance(1)
+        assert ("short", "b") in shown(2) and not mirror.boxes["race"].is_active
+
+
+def test_a_value_dropped_on_a_transition_is_its_guard_or_its_time(draw):
+    hands = draw(
+        GUARD.replace(
+            "health = 100.0",
+            'health = 100.0\n    calm = true\n    word = { type = "str", default = "" }',
+        )
+    )
+    hands.drag(out("variables", "calm"), ArrowId("patrol"))
+    hands.drag(out("variables", "health"), hands.head_of(ArrowId("patrol")) - QPoint(10, 0))
+    assert list(hands.keys_of("patrol")["transitions"][0].items()) == [
+        ("on", "saw_player"),
+        ("if", {"from": "variables.calm"}),
+        ("after", {"from": "variables.health"}),
+        ("to", "chase"),
+    ]
+    hands.assert_mirrored()
+    hands.drag(out("variables", "word"), ArrowId("chase"))
+    assert "takes bool" in hands.canvas.bubble.text()
+
+
+def test_escape_takes_back_a_new_arrow_and_a_new_state_asks_for_its_name(draw):
+    hands = draw()
+    hands.drag(hands.border_of("patrol"), "dead")
+    hands.fill("[")
+    hands.press("Escape")
+    assert not hands.document.modified and not hands.document.redo_label
+    hands.drag(hands.border_of("patrol"), space(hands, 100, 500))
+    hands.fill("chase")
+    assert "already" in hands.canvas.bubble.text()
+    hands.fill("flee")
+    hands.press("Escape")
+    assert "flee" in hands.document.graph.nodes and len(hands.keys_of("patrol")["transitions"]) == 1
+    hands.add("chart.state", at=space(hands, 300, 560))
+    hands.fill("hide")
+    assert hands.canvas.selection() == ["hide"]
+    hands.drag(hands.border_of("flee"), "hide")
+    hands.fill("died [health < 1]")
+    assert list(hands.keys_of("flee")["transitions"][0]) == ["on", "if", "to"]
+
+
+def test_an_arrow_is_held_by_its_very_tip(draw):
+    hands = draw()
+    tip = hands.arrow(ArrowId("alive", "initial")).course.lines[0][-1]
+    hands.drag(space(hands, *tip), "chase")
+    assert hands.document.graph.children_of("alive") == ["chase", "patrol"]
+
+
+def test_a_state_that_is_cut_and_pasted_keeps_what_led_to_it(draw):
+    hands = draw(
+        GUARD.replace('"chase"]', '"chase", "past"]').replace(
+            "[nodes.gate]",
+            '[nodes.past]\ntype = "chart.history"\ndefault = { to = "patrol" }\n[nodes.gate]',
+        )
+        + "past = [220, 200]"
+    )
+    nodes, status = hands.document.graph.nodes, hands.window.statusBar()
+    hands.click("patrol")
+    hands.press("Ctrl+X")
+    assert "chase → patrol" in status.currentMessage() and "of past" in status.currentMessage()
+    hands.hover(hands.within("alive", -40, -14))
+    hands.press("Ctrl+V")
+    assert hands.document.graph.nodes == nodes
+    hands.press("Ctrl+Z")
+    hands.hover(space(hands, 100, 500))
+    hands.press("Ctrl+V")
+    assert hands.keys_of("chase") == nodes["chase"].keys and not hands.keys_of("past")
+    assert "past.default" in status.currentMessage()
+
+
+def test_a_copy_has_no_id_and_a_deleted_parent_leaves_its_child_first(draw):
+    hands = draw(GUARD.replace('"chart.final"', '"chart.final"\nid = "b1.1"'))
+    hands.click("dead")
+    hands.press("Ctrl+D")
+    assert (hands.keys_of("dead"), hands.keys_of("dead_2")) == ({"id": "b1.1"}, {})
+    hands.click("alive")
+    hands.press("Del")
+    assert hands.document.graph.settings["initial"] == "patrol"
+
+
+def test_a_new_action_and_the_spare_sockets_cover_nothing(draw):
+    hands = draw(GUARD.replace("chase = [360, 96]", "chase = [60, 200]"))
+    hands.click("chase")
+    entry = out("chase", "entry", role="control")
+    assert hands.at(entry).y() > hands.at("chase").y()  # its arrows are above it
+    hands.drag(entry, space(hands, -150, 60))
+    hands.type("move.to")
+    hands.press("Return")
+    assert hands.keys_of("chase")["entry"] == {"to": "move_to"} and not hands.overlaps()
+    hands.press("W")
+    assert not hands.wire("chase", "move_to").is_out_of_sight
+    hands.click(hands.empty())
+    assert hands.wire("chase", "move_to").is_out_of_sight
+
+
+def test_a_recogniser_has_no_priorities_and_acts_only_on_a_match(draw):
+    hands = draw("""
+        kind = "nfa"
+        [nodes]
+        a = { type = "chart.state", transitions = [{ on = "x", to = "a" }, { on = "x", to = "b" }] }
+        b.type = "chart.final"
+        """)
+    diagram = hands.editor.diagram
+    assert not any(arrow.priority for arrow in diagram.chart.arrows.values())
+    ends = [socket.end for name in "ab" for socket in diagram.boxes[name].sockets]
+    assert [end for end in ends if end.is_output] == [out("b", "entry", role="control")]
 
 
 def test_copies_of_states_go_inside_the_state_at_the_mouse_and_overlap_nothing(draw):

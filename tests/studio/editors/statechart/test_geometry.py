@@ -8,7 +8,8 @@ import pytest
 
 from support.state_diagrams import tangled_chart
 from wirework.graphs import GraphFile
-from wirework.studio.editors.statechart.geometry import Rect
+from wirework.studio.editors.statechart.geometry import Rect, as_array
+from wirework.studio.editors.statechart.label_placing import place_label
 from wirework.studio.editors.statechart.layout import arrange_chart, beside_their_kin
 from wirework.studio.editors.statechart.nesting import Measures, nest, pushed_aside
 from wirework.studio.editors.statechart.obstacles import Obstacle, obstacles_of
@@ -172,3 +173,10 @@ def test_boxes_on_top_of_each_other_or_far_apart_still_get_arrows():
         (course,) = lay([A, other], Request(A, (other,), (60, 20)))
         assert on_border(course.lines[0][-1], other)
         assert not overlap(course.label, A) and not overlap(course.label, other)
+
+
+@pytest.mark.parametrize("gap", [40, 90, 110])
+def test_a_label_leaves_the_head_of_a_short_arrow_in_sight(gap):
+    boxes = as_array([Rect(-100, -24, 0, 24), Rect(gap, -24, gap + 100, 24)])
+    label = place_label([(0, 0), (gap, 0)], (82, 20), boxes, as_array([]))
+    assert not label.meets(Rect(gap - 16, -5, gap, 5))

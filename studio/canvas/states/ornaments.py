@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from ... import theme
-from ...canvas.lettering import MIDDLE, RIGHT, draw_text
-from ...canvas.port_item import SocketItem
-from .model import State
+from ...editors.statechart.model import State
+from ..lettering import MIDDLE, RIGHT, draw_text
+from ..port_item import SocketItem
 
 TRAY = 52  # the width that each spare socket has
 

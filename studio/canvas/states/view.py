@@ -1,29 +1,27 @@
 """Keeps the nesting, the arrows and the wires at states in step with the boxes."""
 
 import math
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QElapsedTimer, QTimer
 from PySide6.QtWidgets import QGraphicsScene
 
 from ....graphs.diagnostics import Location
-from ...canvas.port_item import SocketItem
-from ...canvas.wire_item import WireItem
 from ...diagram.model import End
+from ...editors.statechart.geometry import Point, Rect, as_array, within
+from ...editors.statechart.model import CHART, TRANSITIONS, ArrowId, Chart
+from ...editors.statechart.nesting import Measures, nest
+from ...editors.statechart.obstacles import obstacles_of
+from ...editors.statechart.routing import Request, Router, requests_of
+from ..port_item import SocketItem
+from ..wire_item import WireItem
 from .arrow_item import ArrowItem
-from .geometry import Point, Rect, as_array, within
-from .model import CHART, TRANSITIONS, ArrowId, Chart
-from .nesting import Measures, nest
-from .obstacles import obstacles_of
-from .routing import Request, Router, requests_of
 from .state_item import StateItem
 
 if TYPE_CHECKING:
-    from ...canvas.mirror import Mirror
+    from ..mirror import Mirror
 
 MOST_AFRESH = 80  # lines; a larger chart keeps those that an edit doesn't disturb
-FADE_MS = 900
 _EFFORT_IN_A_DRAG = 20
 _LONGEST_CURVE = 300
 
@@ -40,8 +38,7 @@ class ChartView:
         self.chosen: ArrowId | None = None
         self._router: Router | None = None
         self._settled: tuple[object, Router | None] = None, None
-        self._clock, self._fader = QElapsedTimer(), QTimer(scene, interval=30)
-        self._fader.timeout.connect(self._fade)
+        self._tucks_wires = False
 
     def state(self, name: str) -> StateItem:
         """The item of a state."""
@@ -108,17 +105,20 @@ class ChartView:
         self._router = router
         self._lay_arrows(router, requests)
         self._lay_wires(router, fans)
+        self._tuck_wires()
         if is_settled:
             self._settled = scene, router
+            for name in chart.states:
+                self.state(name).place_tray()
 
-    def flash(self, fired: Collection[tuple[str, int]]) -> None:
-        """Lights the arrows of some transitions, which then fade."""
-        for state, number in fired:
-            if item := self.arrows.get(ArrowId(state, TRANSITIONS, number)):
-                item.set_glow(1.0)
-                if not self._fader.isActive():
-                    self._clock.start()
-                    self._fader.start()
+    def toggle_action_wires(self) -> None:
+        """Hides the wires from states to their actions unless an end is selected, or shows them."""
+        self._tucks_wires = not self._tucks_wires
+        self._tuck_wires()
+
+    def _tuck_wires(self) -> None:
+        for link, wire in self._mirror.wires.items():
+            wire.set_tucked(self._tucks_wires and link.source.node in self.chart.states)
 
     def home_at(self, point: Point) -> str:
         """The innermost state round a point of the scene that can hold another, or the chart."""
@@ -171,10 +171,3 @@ class ChartView:
         if node in self.chart.states and role == "control" and not path:
             return self.rects[node]
         return Rect.at((socket.scenePos().x(), socket.scenePos().y()))
-
-    def _fade(self) -> None:
-        lit, step = [item for item in self.arrows.values() if item.glow], self._clock.restart()
-        for item in lit:
-            item.set_glow(max(0.0, item.glow - step / FADE_MS))
-        if not lit:
-            self._fader.stop()

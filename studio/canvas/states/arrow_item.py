@@ -8,15 +8,15 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker, Q
 from PySide6.QtWidgets import QGraphicsItem
 
 from ... import theme
-from ...canvas.node_item import READABLE, fault_color
-from ...canvas.wire_paths import arrowhead, rounded_line
+from ...editors.statechart.geometry import Point, Rect
+from ...editors.statechart.label_placing import tether
+from ...editors.statechart.model import Arrow
+from ...editors.statechart.nesting import MARK
+from ...editors.statechart.routing import Course
 from ...plain_text import tooltip
-from .geometry import Point, Rect
-from .label_placing import tether
-from .model import Arrow
-from .nesting import MARK
+from ..node_item import READABLE, fault_color
+from ..wire_paths import arrowhead, rounded_line
 from .ornaments import paint_badge
-from .routing import Course
 from .wording import LINE, draw_words, width_of, wrapped
 
 _REACH = 12  # the width in which a click hits it
@@ -114,6 +114,10 @@ class ArrowItem(QGraphicsItem):
         tips = zip(self.course.lines, self.arrow.targets, strict=True)
         distance, target = min((math.dist(line[-1], (point.x(), point.y())), t) for line, t in tips)
         return target if distance <= reach else None
+
+    def has_head_in(self, rect: QRectF) -> bool:
+        """Whether a rectangle of the scene covers some of a head."""
+        return self._heads.intersects(rect)
 
     def ink(self) -> QColor:
         """Its colour at present."""

@@ -10,14 +10,15 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from ....graphs.diagnostics import Location
 from ... import theme
-from ...canvas.lettering import LEFT, MIDDLE, draw_text, text_width
-from ...canvas.node_item import GLOW, READABLE, BoxItem, fault_color
-from ...canvas.port_item import SocketItem
 from ...diagram.model import Box, Socket
+from ...editors.statechart.geometry import Point, Rect
+from ...editors.statechart.model import TRANSITIONS, Row, State
+from ...editors.statechart.nesting import ROW, TITLE, row_top
 from ...plain_text import tooltip
-from .geometry import Point, Rect
-from .model import TRANSITIONS, Row, State
-from .nesting import ROW, TITLE, row_top
+from ..lettering import LEFT, MIDDLE, draw_text, text_width
+from ..node_item import GLOW, READABLE, BoxItem, fault_color
+from ..port_item import SocketItem
+from .arrow_item import ArrowItem, LabelItem
 from .ornaments import TRAY, Tray, paint_badge, paint_icon
 from .wording import draw_words, width_of
 
@@ -88,6 +89,11 @@ class StateItem(BoxItem):
             self._label_ends = labels
             self._place_sockets()
 
+    def place_tray(self) -> None:
+        """Moves its spare sockets, if they show, clear of what is round it now."""
+        if self.isSelected():
+            self._place_sockets()
+
     def choose(self, path: Location | None) -> None:
         """Marks which of its arrows is selected."""
         self.chosen_path = path
@@ -129,19 +135,21 @@ class StateItem(BoxItem):
         rows = {row.path: self._row_rect(i).center().y() for i, row in enumerate(self.state.rows)}
         is_alone = self.isSelected() and self.chosen_path is None
         spare = [end for end, item in self.sockets.items() if _is_spare_hook(item.socket)]
+        tray = self._tray_end(len(spare)) if is_alone and spare else (0, 0)
+        fed = [e for e, s in self.sockets.items() if not (e.is_output or s.socket.is_spare)]
         used = []
         for end, item in self.sockets.items():
             is_in_transition = end.path[:1] == (TRANSITIONS,)
             path = end.path[:-1] if is_in_transition else end.path[:1]
             x, y = self._width * end.is_output, rows.get(path, TITLE / 2)
             if end in spare:
-                x, y = self._width - TRAY * (len(spare) - 1 - spare.index(end)) - 12, -16
+                x, y = tray[0] - TRAY * (len(spare) - 1 - spare.index(end)) - 12, tray[1]
             elif is_in_transition and (label := self._label_ends.get(path)):
                 x, y = label.right + 4 if end.is_output else label.left - 4, label.centre[1]
-            if is_in_transition and not end.is_output:
-                fed = [e for e in self.sockets if e.path[:-1] == path and not e.is_output]
-                y += (fed.index(end) - (len(fed) - 1) / 2) * 10
-            is_wanted = path == self.chosen_path if is_in_transition else is_alone
+            if is_in_transition and end in fed:
+                own = [each for each in fed if each.path[:-1] == path]
+                y += (own.index(end) - (len(own) - 1) / 2) * 10
+            is_wanted = path == self.chosen_path and end.is_output if is_in_transition else is_alone
             item.setPos(x, y)
             used += [(x, y)] if path in rows and not item.socket.is_spare else []
             item.setVisible(
@@ -154,6 +162,23 @@ class StateItem(BoxItem):
         if shown or self._tray:
             self._tray = self._tray or Tray(self)
             self._tray.show_sockets(shown)
+
+    def _tray_end(self, count: int) -> Point:
+        """The middle of the right end of the spare sockets' bar, where that hides least."""
+        width = TRAY * count
+        ends = self._width, width, self._width + width - 30, 30
+        rows = -16, self._height + 16
+        spots = [(x, y) for x in ends for y in rows]
+        spots += [(x, TITLE / 2) for x in (self._width + width + 12, -12)]
+
+        def hidden(spot: Point) -> int:
+            rect = self.mapRectToScene(QRectF(spot[0] - width, spot[1] - 10, width, 20))
+            items = self.scene().items(rect) if self.scene() else []
+            solid = (isinstance(each, BoxItem | LabelItem) and each is not self for each in items)
+            arrows = [each for each in items if isinstance(each, ArrowItem)]
+            return 10 * (sum(solid) + sum(a.has_head_in(rect) for a in arrows)) + len(arrows)
+
+        return min(spots, key=hidden)
 
     def _row_rect(self, index: int) -> QRectF:
         return QRectF(PADDING, row_top(index), self._width - 2 * PADDING, ROW)

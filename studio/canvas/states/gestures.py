@@ -7,15 +7,15 @@ from PySide6.QtCore import QLineF, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen
 
 from ... import theme
-from ...canvas.gestures import Gesture, Moving
-from ...canvas.wire_paths import arrowhead, straight
+from ...editors.statechart.geometry import Rect, snapped
+from ...editors.statechart.model import CHART
+from ..gestures import Gesture, Moving
+from ..wire_paths import arrowhead, straight
 from .arrow_item import ArrowItem, LabelItem
-from .geometry import Rect, snapped
-from .model import CHART
 from .state_item import RIM, StateItem
 
 if TYPE_CHECKING:
-    from ...canvas.canvas import Canvas
+    from ..canvas import Canvas
 
 _STRETCH = 50  # how far past its parent's border a state can be dragged, and stay inside
 _LEAST_ARROW = 30  # pixels: a shorter drag into space makes nothing

@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from ... import theme
-from ...canvas.lettering import draw_text, text_width
-from .model import Word
+from ...editors.statechart.model import Word
+from ..lettering import draw_text, text_width
 
 LINE, SPACE = 15, 5
 _WRAP, _WIDEST = 150, 240

@@ -1,0 +1,1 @@
+"""The items and gestures of a state diagram."""
