@@ -32,7 +32,8 @@ def test_only_a_debug_build_records_each_event_and_does_so_once(write, text):
     records = records_of(load(path, debug=True)(), "go", "go", "go")
     of_events = [each for each in records if each.kind in ("heard", "ignored", "sent")]
     assert [(each.kind, each.node, each.value.name) for each in of_events] == 3 * [
-        ("heard", "", "go"), ("sent", "shout", "alarm"), ("heard", "", "alarm"), ("ignored", "", "alarm"),
+        ("heard", "", "go"), ("sent", "shout", "alarm"),
+        ("heard", "", "alarm"), ("ignored", "", "alarm"),
     ]  # fmt: skip
     assert records_of(load(path)(), "go", "go") == []
 
