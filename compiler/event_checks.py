@@ -1,5 +1,6 @@
 """Finds events that nobody sends or nobody hears, which takes all of a project's graphs."""
 
+import difflib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -105,10 +106,12 @@ def _faults(
             fault, near, is_sure = f"nobody hears {name!r}.", unsent, survey.is_complete
         else:
             continue
-        meant = near | known.declared if name not in known.declared else near
+        others = set() if name in known.declared else known.declared
         if is_sure:
-            meant |= known.sent if role == "hears" else known.heard
-        nearest = suggestion(name, meant - {name})
+            others = others | (known.sent if role == "hears" else known.heard)
+        # One that is in use elsewhere must be very like it: `lost_player` is no `saw_player`.
+        alike = difflib.get_close_matches(name[:200], others - {name}, cutoff=0.8)
+        nearest = suggestion(name, {*near, *alike} - {name})
         if is_sure or nearest:
             outside = " If a program or a test does, declare it with `outside = true`."
             yield location, fault + (nearest or outside * (role != "raises" and not is_engines))

@@ -257,7 +257,7 @@ class Actions(dict[str, Action]):
         for name in reversed(order):
             if action := self.get(name):
                 action.exits = {exit: self._past_bypassed(to) for exit, to in action.exits.items()}
-                deepest = max((forks.get(target, 0) for target in action.targets), default=0)
+                deepest = max((forks.get(each, 0) for each in action.immediate_targets), default=0)
                 is_fork = action.chooses_at_once or action.is_loop
                 forks[name] = deepest + is_fork
                 if forks[name] == MAX_FORKS + 1 and is_fork:

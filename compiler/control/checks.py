@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import networkx as nx
 
 from ...graphs.diagnostics import listing
+from ...nodes.port_types import FLOAT
 from ...runtime.events import descriptors
 from ..expressions.form import Const, reads
 from .chart import Chart
@@ -17,16 +18,22 @@ _Earlier = dict[tuple[str | None, str], Transition]  # by descriptor, and by the
 
 
 def warn(chart: Chart, initial: Sequence[str] = ()) -> None:
-    """Reports on a chart that has no errors."""
+    """Of a chart with errors it says only what those can't be the cause of."""
     report = chart.flow.job.report
+    runaways = () if report.failed else Runaways(chart)
+    endless = dict(_endless(chart))
+    looping = {each.source for each in endless}  # there, the loop is the one thing to mend
+    shadowed = (found for found in _shadowed(chart.states) if found[0].source not in looping)
+    for transition, message in (*endless.items(), *runaways, *shadowed):
+        number = f"transition {transition.index + 1}: " if transition.index is not None else ""
+        report.warning(transition.location, number + message)
+    if report.failed:
+        return
     for name in sorted(chart.actions.keys() - set(chart.live)):
         report.warning(("nodes", name), "no control wire leads to it, so it never runs.")
     for name in _unreachable(chart, initial):
         message = "nothing leads to it, so it is never entered. Add a transition, or remove it."
         report.warning(("nodes", name), message)
-    for transition, message in (*_endless(chart), *Runaways(chart), *_shadowed(chart.states)):
-        number = f"transition {transition.index + 1}: " if transition.index is not None else ""
-        report.warning(transition.location, number + message)
     for location, message in across_runs(chart) if chart.has_runs else ():
         report.warning(location, message)
 
@@ -117,12 +124,14 @@ def _shadowed(states: States) -> Iterator[tuple[Transition, str]]:
 def _shadowed_in(state: State, taken_inside: set[str]) -> Iterator[tuple[Transition, str]]:
     first: _Earlier = {}
     timed = [each for each in state.transitions if _time_of(each) is not None and not each.test]
+    timed = [each for each in timed if each.index is not None]
     leaving = [each for each in timed if each.targets and each.domain != state.name]
     soonest = min(leaving, key=lambda each: _time_of(each) or 0, default=None)
+    stay = (soonest and _time_of(soonest)) or 0  # the longest that the state is ever active
     for each in (t for t in state.transitions if t.index is not None and t.can_fire):
         rivals = [_rival(first, event, each) for event in each.events or [None]]
-        time = _time_of(each)
-        if soonest and time is not None and time > (_time_of(soonest) or 0):
+        is_late = stay == 0 if each.events else (_time_of(each) or 0) > stay
+        if soonest and is_late:
             rivals = [soonest]
         if rival := all(rivals) and rivals[0]:
             number = (rival.index or 0) + 1
@@ -147,7 +156,8 @@ def _rival(first: _Earlier, event: str | None, later: Transition) -> Transition 
 def _time_of(transition: Transition) -> float | None:
     """When one fires that waits for nothing else."""
     is_plain = not (transition.events or transition.weight) and transition.can_fire
-    return transition.after.value if is_plain and isinstance(transition.after, Const) else None
+    after = transition.after or Const(FLOAT, 0.0)
+    return after.value if is_plain and isinstance(after, Const) else None
 
 
 def _is_repeatable(transition: Transition) -> bool:

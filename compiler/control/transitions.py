@@ -12,7 +12,7 @@ from ...runtime.events import ANY_EVENT, descriptor
 from ..dataflow import Dataflow
 from ..dataflow.events import name_fault
 from ..expressions.conversions import convert
-from ..expressions.form import Const, Expr
+from ..expressions.form import Const, Expr, Read
 from ..report import Problem
 from .actions import Actions
 from .states import State, States
@@ -114,6 +114,10 @@ class TransitionReader:
             if transition.poll and "on" in table:
                 raise Problem("a guard is tested when its event comes. Remove `poll` or `on`.")
         transition.events = _descriptors(table.get("on", []))
+        read = {"if": transition.guard, "after": transition.after, "weight": transition.weight}
+        if table.keys() - set(KEYS) or any(key in table and not read[key] for key in read):
+            # So that no check takes a faulty transition for one that fires freely.
+            transition.guard = Read(BOOL, "node", subject)
 
     def _read_ends(self, transition: Transition, table: dict[str, Any], state: State) -> None:
         targets = [target for _, target in items_of(table.get("to"), ())]

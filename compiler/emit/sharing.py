@@ -16,7 +16,9 @@ def is_mutable(port_type: PortType) -> bool:
 
 
 def may_be_shared(expr: Expr, steps: Mapping[Key, Step]) -> bool:
-    """False only for a vector that arithmetic or a constructor has just made."""
+    """False only for what arithmetic or a constructor has just made, out of nothing mutable."""
+    if isinstance(expr, Op) and isinstance(expr.type, ListOf) and expr.op in ("+", "list"):
+        return is_mutable(expr.type.item)
     while isinstance(expr, Read) and expr.scope == "node":
         expr = steps[expr.name, expr.port].value
     if not isinstance(expr, Op) or isinstance(expr.type, ListOf):

@@ -134,3 +134,32 @@ def test_with_no_project_only_slips_are_reported(checked):
         "nobody sends 'input.press.spcae'. Did you mean 'input.press.space'?"
     ]
     assert checked("done.state.a", "alarm", None)[0].startswith("nobody sends 'done.state.a'.")
+
+
+def test_an_error_elsewhere_does_not_hide_a_loop_or_invent_one(write):
+    nodes = {"a": state(to("b"), entry=to("walk")), "walk": {"type": "move.follow_path"}}
+    for back, is_marked in ((to("a"), True), ({"if": "hp < 1", "to": "a"}, False)):
+        text = toml("statechart", initial="a", nodes=nodes | {"b": state(back)})
+        found = faults(write("chart.graph.toml", text))
+        assert "port 'points' has no value" in str(found)
+        assert sum("for ever" in each for each in found) == 2 * is_marked
+
+
+def test_a_transition_with_no_trigger_beats_all_that_wait_wherever_it_is_listed(write):
+    nodes = {"a": state({"after": 3, "to": "b"}, on("hit", "b"), to("b")), "b": state()}
+    found = [message.partition(" always")[0] for _, message in warnings(write, nodes)]
+    assert found == [f"transition {n}: it never fires, as transition 3" for n in (1, 2)]
+
+
+def test_an_event_is_not_taken_for_a_slip_of_its_opposite(checked):
+    found = checked("lost_player", "alarm", "[events]\nsaw_player = {}")
+    assert found[0].startswith("nobody sends 'lost_player'. If a program")
+
+
+def test_waits_between_choices_start_their_count_again(write):
+    nodes = {"s": state(entry=to("c0")), "c150": note("")}
+    for number in range(150):
+        then = {"then": to(f"w{number}")}
+        nodes[f"c{number}"] = {"type": "flow.branch", "condition": {"expr": "n == 0"}, **then}
+        nodes[f"w{number}"] = wait(1, then=to(f"c{number + 1}"))
+    assert warnings(write, nodes) == []

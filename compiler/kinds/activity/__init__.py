@@ -40,8 +40,8 @@ def _compile(job: Job, kind: Kind) -> None:
     has_trigger = any(each.type.declaration.trigger for each in chart.flow.nodes.values())
     if not has_trigger and not job.report.failed:
         job.report.error(("kind",), "an activity needs a trigger. Add an on.event node.")
+    warn(chart)
     if not job.report.failed:
-        warn(chart)
         write_activity(chart)
 
 

@@ -23,8 +23,8 @@ def _compile(job: Job, kind: Kind) -> None:
     chart = Chart(Dataflow(job, kind), written)
     with job.report.catching(("initial",) if written else ("kind",)):
         initial = _initial(chart, written)
+        warn(chart, initial)
         if not job.report.failed:
-            warn(chart, initial)
             cls = ActorClass(chart.flow, Statechart)
             writer = ChartWriter(cls, chart)
             writer.begin(initial)
