@@ -55,8 +55,10 @@ class Run:
 
     def listens_for(self, event: frozenset[str]) -> bool:
         """Whether it is in a state, or has an action that waits for an event."""
-        awaited = self.attributes["_awaited"].values()
-        return self.attributes["_state"] is not None or not all(map(event.isdisjoint, awaited))
+        awaited = self.attributes["_awaited"]
+        if awaited and not all(map(event.isdisjoint, awaited.values())):
+            return True
+        return self.attributes["_state"] is not None
 
 
 @dataclass
