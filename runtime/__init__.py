@@ -1,12 +1,10 @@
-"""What runs compiled graphs. It imports no compiler, and loads numpy and OpenGL on first use."""
+"""What runs compiled graphs. It imports no compiler, and loads only what a graph uses."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
 
 from . import trace
-from .activity import Activity, Trigger
 from .actor import Actor
-from .behavior import BehaviorTree
 from .blackboard import Blackboard, Shared
 from .clock import Clock
 from .context import Context
@@ -14,26 +12,36 @@ from .errors import RunawayError, SnapshotError, WireworkError
 from .events import Event
 from .graph import Graph
 from .maths import Color, Quat, Vec2, Vec3, copied, divided
-from .nested import Nested
-from .nfa import Nfa
 from .outline import State
 from .protocols import Movement, Positions
-from .rules import Explanation, Rule, Rules
 from .source_maps import name_nodes
 from .statechart import Statechart
 
 if TYPE_CHECKING:
+    from .activity import Activity, Trigger
+    from .behavior import BehaviorTree
     from .blueprints import Place
     from .game import Game, Settings
+    from .nested import Nested
+    from .nfa import Nfa
     from .render import Frame
+    from .rules import Explanation, Rule, Rules
     from .world import GameObject, World
 
 _ON_FIRST_USE = {
+    "Activity": ".activity",
+    "BehaviorTree": ".behavior",
+    "Explanation": ".rules",
     "Frame": ".render",
     "Game": ".game",
     "GameObject": ".world",
+    "Nested": ".nested",
+    "Nfa": ".nfa",
     "Place": ".blueprints",
+    "Rule": ".rules",
+    "Rules": ".rules",
     "Settings": ".game",
+    "Trigger": ".activity",
     "World": ".world",
 }
 

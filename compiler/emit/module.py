@@ -46,7 +46,8 @@ class Module:
             return f"{self.use('math')}.{thing.__name__}"
         outer, dot, inner = thing.__qualname__.partition(".")
         for public in ("wirework.nodes", RUNTIME):
-            if vars(sys.modules[public]).get(outer) is thing:
+            package = sys.modules[public]
+            if outer in package.__all__ and getattr(package, outer) is thing:
                 return self.use(public, outer, alias)
         if "<locals>" in inner:
             raise Problem(f"{thing.__name__} must be defined at the top of its module.")
