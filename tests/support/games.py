@@ -2,13 +2,10 @@
 
 import pytest
 
+from support.charts import to
 from support.graphs import toml
 from wirework.compiler import load, load_game
 from wirework.nodes.catalog import built_in
-
-
-def to(name):
-    return {"to": name}
 
 
 def thing(*children, **keys):

@@ -4,7 +4,7 @@ from support.graphs import faults, toml, wire
 from wirework.compiler import load_game
 
 CHART = {
-    "inputs": {"goal": {"type": "str", "default": ""}},
+    "inputs": {"goal": {"type": "str", "default": "."}},
     "variables": {"seen": {"type": "vec3"}},
     "nodes": {
         "s": {"type": "chart.state", "entry": {"to": "look"}},

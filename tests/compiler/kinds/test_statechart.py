@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from support.charts import note, to
 from support.graphs import code_of, faults, in_new_process, ruff, through_json, toml, wire
 from wirework.compiler import load
 from wirework.runtime import Context, RunawayError, SnapshotError, WireworkError, trace
@@ -45,20 +46,6 @@ ACTIONS = """
 
 def state(*transitions, **keys):
     return {"type": "chart.state", "transitions": list(transitions), **keys}
-
-
-def note(text, **keys):
-    """An action that adds to the chart's `log`."""
-    return {
-        "type": "variable.set",
-        "variable": "log",
-        "value": {"expr": f"log + [{text!r}]"},
-        **keys,
-    }
-
-
-def to(name):
-    return {"to": name}
 
 
 @pytest.fixture
