@@ -75,6 +75,8 @@ class Activity(Statechart):
     # The attributes of which each run gets a copy as it is triggered.
     PER_RUN: ClassVar[Sequence[str]] = ()
 
+    __slots__ = ("_current", "_runs", "_triggered")
+
     send = Actor.send
 
     def __init__(self, context: Context | None = None) -> None:

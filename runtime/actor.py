@@ -64,11 +64,11 @@ class Actor(Graph):
     LOOPS: ClassVar[Mapping[str, Iterable[str]]] = {}
     _RANKS: ClassVar[Mapping[str, int]] = {}  # actions that are due together go in `TICKS` order
 
-    # Python is quickest while an instance has under 30 attributes, and slots don't count.
+    # Python calls an instance's methods quickest while all its attributes are in slots.
     __slots__ = (
         *("_awaited", "_busy", "_clock", "_delayed", "_ending", "_event", "_is_stranded"),
         *("_is_unsettled", "_on_wake", "_outcome", "_queue", "_raised", "_reached", "_results"),
-        *("_is_traced", "_running", "_wake"),
+        *("_is_traced", "_running", "_wake", "context"),
     )
 
     def __init_subclass__(cls) -> None:

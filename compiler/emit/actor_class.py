@@ -1,5 +1,6 @@
 """The class of a graph that runs in time: it keeps its inputs, hears events and nests others."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from ...runtime.actor import Actor
@@ -60,6 +61,7 @@ class ActorClass(GraphClass):
             self.methods.extend(self._tables)
         if self.job.debug:
             self._setup.add(f"{self.module.use(RUNTIME, 'trace')}.follow(self)")
+        self._write_slots()
         records = [self._records] if self._records.lines else []
         super().finish(*records, *before, last_setup=last_setup)
 
@@ -72,6 +74,13 @@ class ActorClass(GraphClass):
         ]
         if rows:
             self.table("UNREAD_FIELDS", f"{{{', '.join(rows)}}}")
+
+    def _write_slots(self) -> None:
+        shared = {name for name, each in self.flow.variables.items() if each.scope != "graph"}
+        slots = [attribute for name, attribute in self._variables.items() if name not in shared]
+        if slots := [*slots, *self._attributes.values(), *self.payloads.values()]:
+            names = ", ".join(map(quoted, sorted(slots, key=_slot_order)))
+            self.constants.add(f"__slots__ = ({names}{',' * (len(slots) == 1)})")
 
     def _nested(self, node: str) -> Unit | None:
         definition = self.flow.nodes[node].type.definition
@@ -126,6 +135,11 @@ class ActorClass(GraphClass):
                 code.comment(each.port.doc)
                 code.add(f"{name}: {module.annotation(each.port.type)} = {first}")
         return record
+
+
+def _slot_order(name: str) -> str:
+    """As linters sort them: by code point, but with `a2` before `a10`."""
+    return re.sub(r"(?<!\d)[1-9]\d*", lambda number: f"1{len(number[0]):04}{number[0]}", name)
 
 
 def word(name: str) -> str:
