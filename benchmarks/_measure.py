@@ -2,8 +2,10 @@
 
 import platform
 import statistics
+import tempfile
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Literal
 
 
@@ -37,6 +39,14 @@ class Scorecard:
         print(
             f"{name}: Python {platform.python_version()}, {platform.system()} {platform.machine()}"
         )
+
+    def run(self, *parts: Callable[["Scorecard", Path], None]) -> None:
+        """Runs some parts of a benchmark, each in an empty folder of its own."""
+        with tempfile.TemporaryDirectory() as scratch:
+            for part in parts:
+                folder = Path(scratch, part.__name__)
+                folder.mkdir()
+                part(self, folder)
 
     def add(
         self, what: str, value: float, bound: Literal[">=", "<="], goal: float, detail: str

@@ -1,6 +1,5 @@
 """Charts and trees beside their peers, growth, and idle activities. See docs/performance.md."""
 
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -120,11 +119,7 @@ def waiting(card: Scorecard, folder: Path) -> None:
 def main() -> int:
     """Returns 1 if a goal is missed."""
     card = Scorecard("behavior")
-    with tempfile.TemporaryDirectory() as scratch:
-        for part in (score_chart, growth, waiting):
-            folder = Path(scratch, part.__name__)
-            folder.mkdir()
-            part(card, folder)
+    card.run(score_chart, growth, waiting)
     score_tree(card)
     return int(card.missed > 0)
 

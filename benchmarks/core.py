@@ -4,7 +4,6 @@ import importlib
 import random
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -210,11 +209,7 @@ def starting(card: Scorecard, folder: Path) -> None:
 def main() -> int:
     """Returns 1 if a goal is missed."""
     card = Scorecard("core")
-    with tempfile.TemporaryDirectory() as scratch:
-        for part in (running, compiling, starting):
-            folder = Path(scratch, part.__name__)
-            folder.mkdir()
-            part(card, folder)
+    card.run(running, compiling, starting)
     return int(card.missed > 0)
 
 

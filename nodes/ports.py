@@ -28,6 +28,9 @@ class Unit:
     symbol: str
 
 
+Seconds = Annotated[float, Range(0), Unit("s")]
+
+
 @dataclass(frozen=True)
 class Refers:
     """Marks text as the name of something, so that the studio offers it and renaming follows it."""

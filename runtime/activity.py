@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from .actor import DONE, MAX_STEPS, NEVER, Actor
+from .actor import DONE, MAX_STEPS, NEVER, STOPPED, Actor
 from .context import Context
 from .errors import RunawayError, SnapshotError
 from .events import Event, descriptors
@@ -141,7 +141,7 @@ class Activity(Statechart):
     def stop(self) -> None:
         """Ends every run, and stops listening. From inside, when the step ends."""
         if run := self._current:  # the graph's own attributes are in the run's keeping just now
-            run.attributes["_ending"] = self._ending = "stopped"
+            run.attributes["_ending"] = self._ending = STOPPED
         else:
             super().stop()
 

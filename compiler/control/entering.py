@@ -22,8 +22,7 @@ class Entering:
 
     def enter(self, code: Code, inside: str | None, targets: Sequence[str]) -> None:
         """Adds what enters some targets, from within a state that is active."""
-        for method in self._down(inside, targets):
-            code.add(f"self.{method}()")
+        self._add(code, self._down(inside, targets))
 
     def write_methods(self, code: Code) -> None:
         """Adds the methods that `enter` has called for."""

@@ -118,9 +118,6 @@ class Wires:
         is_answered = action.is_trigger and self._fire is not None
         return action.lasts or forks or is_answered or self._uses[name] > 1
 
-    def _call(self, code: Code, action: Action, method: str) -> str:
-        return call_action(self._cls, code, action, method)
-
     def _leave_by(self, code: Code, action: Action, exit: str) -> None:
         if action.is_trigger and action.lasts:  # until now it has only listened
             self._cls.trace(code, "ran", action.bound.name)
@@ -164,7 +161,7 @@ class Wires:
         cls, name = self._cls, action.bound.name
         cls.trace(code, "ran", name)
         if action.bound.type.definition is not structure.branch:
-            call = self._call(code, action, action.first_method or "")
+            call = call_action(self._cls, code, action, action.first_method or "")
             code.add(f"{self._outcome} = {call}", name)
             self._follow_exits(code, action)
             return
@@ -189,9 +186,9 @@ class Wires:
         if not action.is_trigger:
             cls.trace(code, "ran", name)
         if action.chooses_at_once:
-            self._finish_if(code, action, self._call(code, action, "start"))
+            self._finish_if(code, action, call_action(self._cls, code, action, "start"))
         elif action.first_method:
-            code.add(self._call(code, action, "start"), name)
+            code.add(call_action(self._cls, code, action, "start"), name)
         if action.is_loop:
             code.add(f"self._loop({quoted(name)})", name)
 
@@ -202,7 +199,7 @@ class Wires:
 
     def _tick(self, code: Code, action: Action) -> None:
         name = action.bound.name
-        call = self._call(code, action, "next" if action.is_loop else "tick")
+        call = call_action(self._cls, code, action, "next" if action.is_loop else "tick")
         if action.is_loop:
             code.add(f"{self._outcome} = {call}", name)
             for exit in dict.fromkeys([*filter(action.exits.get, action.exits), DONE]):

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal
 
-from .. import Range, Setting, Unit, action
+from .. import Range, Setting, action
+from ..ports import Seconds
 from .structure import _only_in_graphs
 
 Outcome = Literal["success", "failure"]
-Seconds = Annotated[float, Range(0), Unit("s")]
 Limit = Annotated[int, Range(0), "0 is for ever."]
 Reactive = Annotated[
     bool, Setting, "Try the earlier children again on each tick, and abort the running one."

@@ -3,11 +3,11 @@
 import sys
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from .. import Context, Ports, Range, Setting, Unit, action
+from .. import Context, Ports, Range, Setting, action
+from ..ports import Seconds
 
 T = TypeVar("T")
 Case = TypeVar("Case", str, int)
-Seconds = Annotated[float, Range(0), Unit("s")]
 
 
 @action("flow.wait")

@@ -4,9 +4,9 @@ from typing import Annotated, Generic, Literal, TypeVar
 
 from ...runtime.maths import copied
 from .. import Context, Range, Refers, Unit, action
+from ..ports import Seconds
 
 T = TypeVar("T")
-Seconds = Annotated[float, Range(0), Unit("s")]
 Interval = Annotated[float, Range(0), Unit("s"), "Between tests. The longer interval counts."]
 Frames = Annotated[int, Range(1), "Ticks between tests. The longer interval counts."]
 Fired = Literal["then"] | None

@@ -4,8 +4,7 @@ import math
 from typing import Annotated, Literal, NamedTuple
 
 from .. import Context, Range, Unit, node
-
-Seconds = Annotated[float, Range(0), Unit("s")]
+from ..ports import Seconds
 
 
 class CooldownState(NamedTuple):

@@ -7,11 +7,11 @@ from pyglm import glm
 
 from ...runtime.maths import copied, from_euler
 from ...runtime.protocols import PosePart, Poses
-from .. import Blendable, Context, Quat, Range, Unit, Vec3, action, lerp
+from .. import Blendable, Context, Quat, Unit, Vec3, action, lerp
+from ..ports import Seconds
 from ..reaching import Path, locate, world_with
 from .curve import Ends, Shape, ease
 
-Seconds = Annotated[float, Range(0), Unit("s")]
 EasedEnds = Annotated[Ends, "Which ends are eased: the start (in), the finish, or both."]
 
 ZERO, ONE = Vec3(0), Vec3(1)

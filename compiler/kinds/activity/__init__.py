@@ -17,7 +17,7 @@ from .. import Kind
 from .emitter import HALTED, write_activity
 
 _Again = Annotated[Again, Setting, "What it does when it fires while its last run is still going."]
-_Halt = Annotated[bool, "Ends the run early. It is tested on every tick and after every step."]
+_Halt = Annotated[bool, "Ends the run early. It is tested on every tick, event and pass of a loop."]
 
 
 def _adapt(node_type: NodeType) -> NodeType:
