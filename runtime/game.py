@@ -62,7 +62,9 @@ class Game:
         self._pending: list[Event] = []
         self._schedule = Schedule(self.clock)
         self.graphs: Mapping[str, Actor] = self._schedule.graphs  # by `object path/node name`
-        self.world = SceneWorld(settings.scene, self._schedule, self._context_of, self._post)
+        self.world = SceneWorld(
+            settings.scene, Path(folder), self.clock, self._schedule, self._context_of, self._post
+        )
         ground = self.world._scene.ground
         self.world.use_path_map(_path_map or (ground.load(Path(folder)) if ground else None))
         self.world._populate()
@@ -147,7 +149,7 @@ class Game:
         self._pending.append(Event(event.name, to, event.sender, payload))
 
     def step(self) -> None:
-        """Runs one tick: events, then graphs. World matrices follow when they are asked for."""
+        """Runs one tick: events, graphs, then systems. World matrices follow when asked for."""
         world = self.world
         world._bury()
         world.begin_tick()
@@ -158,6 +160,7 @@ class Game:
         finally:
             self._pending[:0] = events  # those that an error has held up
         world._jobs.drop_uncollected()
+        world._systems.step()
 
     def advance(self, seconds: float) -> None:
         """Runs the ticks of so many seconds, without waiting."""
@@ -167,6 +170,8 @@ class Game:
     def view(self, share: float = 1.0) -> View:
         """What there is to see, a share of the way from the tick before to the last one."""
         view = view_of(self.world, max(0, self.clock.tick - 1 + share) / self.clock.rate, share)
+        for system in self.world._systems.loaded.values():
+            view = system.add_to(view, share)
         if not (crowds := self._schedule.crowds):
             return view
         shown = self.world.shown()
@@ -190,6 +195,7 @@ class Game:
             "shared": vars(boards_of(self.world)),
             "objects": self.world.snapshot(),
             "graphs": {name: graph.snapshot() for name, graph in graphs.items()},
+            "systems": self.world._systems.snapshot(),
             **({"paint": ground.snapshot()} if ground else {}),
         }
 
@@ -203,6 +209,7 @@ class Game:
         if ground is None and saved.paint and saved.paint.get("pixels"):
             raise SnapshotError("the scene lacks the path map that the snapshot has paint for")
         repaint = ground and ground._plan_restore(saved.paint)
+        changes = self.world._systems.plan_restore(saved.systems)
         revival = Revival(self.world, saved.census, saved.objects, saved.graphs, saved.shared)
         self.seed = saved.seed
         self.clock.tick, self.clock.remainder = saved.clock
@@ -211,6 +218,8 @@ class Game:
         if repaint:
             repaint()
         revival.apply()
+        for change in changes:
+            change()
         for graph in self.graphs.values():
             graph.context._agent.seed = saved.seed
         for crowd in self._schedule.crowds.values():
@@ -227,4 +236,5 @@ class _Saved:
     census: Census = field(default_factory=Census)
     shared: Boards = field(default_factory=Boards)
     jobs: SavedJobs = field(default_factory=SavedJobs)
+    systems: dict[str, dict[str, Any]] = field(default_factory=dict)
     paint: dict[str, Any] | None = None

@@ -1,9 +1,11 @@
 """The world of a game, in which objects come from scenes, have graphs, and can end."""
 
 from collections.abc import Callable
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from .blueprints import Attachment, Blueprint, Scene, prefabs_of
+from .clock import Clock
 from .context import Context
 from .errors import RunawayError, WireworkError
 from .events import Event
@@ -13,6 +15,7 @@ from .scene_crowds import Member, SceneCrowd
 from .scene_crowds.members import tagged_agents
 from .scene_variables import KeptBoard
 from .schedule import Rank, Schedule
+from .systems import Systems
 from .world import GameObject, World
 from .world.searching import nearest_of, within
 
@@ -26,6 +29,8 @@ class SceneWorld(World):
     def __init__(
         self,
         scene: Scene,
+        folder: Path,
+        clock: Clock,
         schedule: Schedule,
         context_of: Callable[[GameObject, str], Context],
         post: Callable[[Event], None],
@@ -33,7 +38,8 @@ class SceneWorld(World):
         super().__init__()
         self._scene, self._prefabs = Blueprint(scene), prefabs_of(scene)
         self._schedule, self._context_of, self._post = schedule, context_of, post
-        self._jobs = Jobs()
+        self._folder, self._clock = folder, clock
+        self._jobs, self._systems = Jobs(), Systems(self)
         # Weak, since a snapshot that is refused may have made boards for objects that never come.
         self._boards: WeakKeyDictionary[GameObject, KeptBoard] = WeakKeyDictionary()
         self._squads: dict[str, KeptBoard] = {}
@@ -162,6 +168,17 @@ class SceneWorld(World):
 
     def _inside_no_volume(self, thing: GameObject) -> list[GameObject]:
         raise LookupError(f"{thing.path!r} has no volume. Make it a scene.trigger")
+
+    def _copy(self, original: GameObject, thing: GameObject) -> None:
+        super()._copy(original, thing)
+        if thing.part:
+            self._systems[thing.part.SYSTEM].enter(thing)
+
+    def _remove(self, thing: GameObject) -> None:
+        for each in reversed(thing.family()):
+            if each.part:
+                self._systems[each.part.SYSTEM].leave(each)
+        super()._remove(thing)
 
     def _bring_in(
         self, blueprint: Blueprint, name: str = "", parent: GameObject | None = None

@@ -8,6 +8,7 @@ from ..maths import Quat, Vec3
 from .transforms import POSITION, ROTATION, SCALE
 
 if TYPE_CHECKING:
+    from ..systems import Part
     from .rows import ObjectRows
 
 
@@ -25,6 +26,7 @@ class GameObject:
         "effects",
         "name",
         "parent",
+        "part",
         "path",
         "squad",
         "tags",
@@ -39,6 +41,7 @@ class GameObject:
         self.children: list[GameObject] = []
         self.tags: tuple[str, ...] = ()  # fixed when it is added
         self.effects: tuple[str, ...] = ()  # likewise
+        self.part: Part | None = None  # likewise
         self.squad = ""  # its own, or else its nearest ancestor's
 
     def __repr__(self) -> str:

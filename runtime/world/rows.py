@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,9 @@ from .looks import SHADOW, Look
 from .objects import GameObject
 from .searching import Rows, TaggedRows
 from .transforms import POSITION, REST_POSE, ROTATION, SCALE, Floats, pose_part
+
+if TYPE_CHECKING:
+    from ..systems import Part
 
 NONE = -1
 _ARRAYS = (
@@ -61,10 +64,11 @@ class ObjectRows:
         tags: Iterable[str] = (),
         squad: str = "",
         effects: Iterable[str] = (SHADOW,),
+        part: "Part | None" = None,
     ) -> GameObject:
         """Makes an object at its parent's origin."""
         thing = GameObject(self, name, parent)
-        thing.tags, thing.effects = tuple(tags), tuple(effects)
+        thing.tags, thing.effects, thing.part = tuple(tags), tuple(effects), part
         thing.squad = squad or (parent.squad if parent else "")
         index = self._insert(thing, model)
         for table, component in zip(self._components, (camera, light, volume), strict=True):
@@ -75,7 +79,7 @@ class ObjectRows:
     def _stand_in(self, original: GameObject, name: str, parent: GameObject | None) -> GameObject:
         """The handle for a copy of another world's object, which `_copy` then brings in."""
         thing = GameObject(self, name, parent)
-        thing.tags, thing.effects = original.tags, original.effects
+        thing.tags, thing.effects, thing.part = original.tags, original.effects, original.part
         thing.squad = original.squad or (parent.squad if parent else "")
         return thing
 

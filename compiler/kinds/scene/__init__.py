@@ -107,7 +107,7 @@ def _write(cls: GraphClass, steps: list[Step], objects: set[str], actors: dict[s
 KIND = Kind(
     "scene",
     _compile,
-    subgraphs=(*CALLED, "activity", "behavior", "nfa", "statechart"),
+    subgraphs=(*CALLED, "activity", "behavior", "nfa", "physics", "statechart"),
     supplies=("Place",),
     sections=(),
     has_children=True,

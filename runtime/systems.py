@@ -1,0 +1,91 @@
+"""The phases of a tick that follow the graphs. A game loads one when an object first needs it.
+
+A scene's node gives its object a `Part`, which is frozen data, shared by every copy of the object.
+The part names the `System` that acts on it, and the system keeps whatever changes.
+"""
+
+import importlib
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+
+from .errors import SnapshotError
+from .graph import Change
+
+if TYPE_CHECKING:
+    from .scene_world import SceneWorld
+    from .world import GameObject, View
+
+# By the name that snapshots know them by, in the order in which they step: a module and its class.
+SYSTEMS: Mapping[str, tuple[str, str]] = {
+    "fields": (".physics.fields", "Fields"),
+    "masses": (".physics.masses", "Masses"),
+    "bodies": (".physics.rigid", "RigidBodies"),
+    "modifiers": (".modifiers", "Modifiers"),
+    "probes": (".physics.probes", "Probes"),
+}
+
+
+class Part(Protocol):
+    """Something that an object has for a system to act on."""
+
+    SYSTEM: ClassVar[str]
+
+
+class System:
+    """One phase of the tick. Each method does nothing, unless a subclass has a use for it."""
+
+    def __init__(self, world: "SceneWorld") -> None:
+        self.world = world
+
+    def enter(self, thing: "GameObject") -> None:
+        """An object with its part has come in. Its pose isn't final, nor its children there."""
+
+    def leave(self, thing: "GameObject") -> None:
+        """That object is about to go, after its children and before its parent."""
+
+    def step(self) -> None:
+        """Runs one tick."""
+
+    def add_to(self, view: "View", share: float) -> "View":
+        """A view with what it shows that is no object."""
+        return view
+
+    def snapshot(self) -> dict[str, Any]:
+        """Its state, by objects' paths, as data that `json` can write."""
+        return {}
+
+    def plan_restore(self, saved: Mapping[str, Any]) -> Change:
+        """Checks a state, which may be empty. The change runs once the objects are restored."""
+        return lambda: None
+
+
+class Systems:
+    """Those that one world has needed so far."""
+
+    def __init__(self, world: "SceneWorld") -> None:
+        self._world = world
+        self.loaded: dict[str, System] = {}  # in the order of `SYSTEMS`
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self.loaded:
+            module, cls = SYSTEMS[name]
+            made = getattr(importlib.import_module(module, __package__), cls)(self._world)
+            loaded = self.loaded | {name: made}
+            self.loaded = {each: loaded[each] for each in SYSTEMS if each in loaded}
+        return self.loaded[name]
+
+    def step(self) -> None:
+        """Runs each one's tick."""
+        for system in self.loaded.values():
+            system.step()
+
+    def snapshot(self) -> dict[str, Any]:
+        """The state of those that have any."""
+        return {name: saved for name, each in self.loaded.items() if (saved := each.snapshot())}
+
+    def plan_restore(self, saved: Mapping[str, Mapping[str, Any]]) -> list[Change]:
+        """Checks what `snapshot` gave."""
+        if unknown := sorted(saved.keys() - SYSTEMS.keys()):
+            raise SnapshotError(f"this version of Wirework lacks the saved systems {unknown}")
+        needed = [name for name in SYSTEMS if name in saved or name in self.loaded]
+        return [self[name].plan_restore(saved.get(name, {})) for name in needed]
