@@ -5,7 +5,7 @@ docstring names.
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from .blackboard import Blackboard
 from .maths import Quat, Vec3
@@ -101,3 +101,141 @@ class Blackboards(Protocol):
     def variables(self, thing: Any, /) -> Blackboard:
         """What an object's graphs were given as their `agent_variables`."""
         ...
+
+
+class Hit(NamedTuple):
+    """Where a ray has met something, in world space."""
+
+    object: Any
+    point: Vec3
+    normal: Vec3
+    distance: float
+
+
+class Contact(NamedTuple):
+    """How an object touches one other, in one tick. One that has left keeps its last point."""
+
+    phase: Literal["enter", "stay", "leave"]
+    other: str  # a path, since the object may be gone
+    point: Vec3
+    normal: Vec3  # away from the other
+    impulse: float  # along the normal, in N·s
+
+
+class Rays(Protocol):
+    """For `physics.ray`, `physics.line_of_sight` and `physics.can_see`."""
+
+    def cast_ray(
+        self,
+        origin: Vec3,
+        direction: Vec3,
+        reach: float,
+        ignore: Sequence[Any] = (),
+        layers: Sequence[str] = (),
+        /,
+    ) -> Hit | None:
+        """The first solid along a unit direction, in some layers or, with none, in any.
+
+        It passes through the objects to ignore, their descendants and the bodies they are part of.
+        """
+
+    def middle(self, thing: Any, /) -> Vec3:
+        """The centre of what is solid of an object, or else its position."""
+        ...
+
+
+class Overlaps(Protocol):
+    """For `physics.overlap`."""
+
+    def overlapping(
+        self,
+        shape: Literal["sphere", "box"],
+        size: Vec3,
+        centre: Vec3,
+        rotation: Quat,
+        tag: str = "",
+        layers: Sequence[str] = (),
+        /,
+    ) -> Sequence[Any]:
+        """The objects whose solids reach into a volume, in any order. `size` is side to side."""
+        ...
+
+    def frame(self, thing: Any, /) -> tuple[Vec3, Quat]:
+        """An object's position and rotation, in world space."""
+        ...
+
+
+class Dynamics(Protocol):
+    """For the `physics` nodes that measure motion or change it. All is in world space and SI."""
+
+    def velocity(self, thing: Any, /) -> Vec3:
+        """Of its centre of mass."""
+        ...
+
+    def angular_velocity(self, thing: Any, /) -> Vec3:
+        """Its axis, times radians a second."""
+        ...
+
+    def acceleration(self, thing: Any, /) -> Vec3:
+        """How its velocity changed in the last tick, per second."""
+        ...
+
+    def force(self, thing: Any, /) -> Vec3:
+        """The net force on it in the last tick: mass times acceleration."""
+        ...
+
+    def mass(self, thing: Any, /) -> float:
+        """0 for what forces don't move."""
+        ...
+
+    def kinetic_energy(self, thing: Any, /) -> float:
+        """Of its travel and its spin."""
+        ...
+
+    def push(self, thing: Any, impulse: Vec3, point: Vec3 | None = None, /) -> None:
+        """Adds momentum, at a point or at its centre of mass."""
+
+    def set_velocity(self, thing: Any, velocity: Vec3, /) -> None:
+        """Replaces its velocity."""
+
+
+class Contacts(Protocol):
+    """For the nodes and probes that notice touches."""
+
+    def contacts(self, thing: Any, /) -> Sequence[Contact]:
+        """Those of the last physics step, by the other's path. On the first asking all `enter`."""
+        ...
+
+
+class Spins(Protocol):
+    """For `physics.twist`, `physics.set_angular_velocity` and `physics.drive_joint`."""
+
+    def twist(self, thing: Any, impulse: Vec3, /) -> None:
+        """Adds angular momentum."""
+
+    def set_angular_velocity(self, thing: Any, velocity: Vec3, /) -> None:
+        """Replaces it, in radians a second."""
+
+    def drive_joint(self, joint: Any, speed: float, target: float | None, /) -> None:
+        """Sets a motor, in degrees for a hinge and metres for a slider."""
+
+
+class Characters(Protocol):
+    """For the nodes that walk, jump and teleport. Without it, nothing holds up a walker."""
+
+    def is_character(self, thing: Any, /) -> bool:
+        """Whether a move of the object is only a wish, and its height is the ground's."""
+        ...
+
+    def grounded(self, thing: Any, /) -> bool:
+        """Whether it stands on something."""
+        ...
+
+    def walk(self, thing: Any, velocity: Vec3, /) -> None:
+        """Has it keep wishing for a velocity, until it is given another."""
+
+    def jump(self, thing: Any, height: float, /) -> None:
+        """Throws it upwards, fast enough to rise so far."""
+
+    def teleport(self, thing: Any, position: Vec3, keep_velocity: bool = False, /) -> None:
+        """Puts any object at a point, passing nothing on the way."""

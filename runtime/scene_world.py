@@ -11,19 +11,20 @@ from .errors import RunawayError, WireworkError
 from .events import Event
 from .jobs import Jobs
 from .maths import Quat, Vec3, distance
+from .physics.abilities import PhysicsAbilities
 from .scene_crowds import Member, SceneCrowd
 from .scene_crowds.members import tagged_agents
 from .scene_variables import KeptBoard
 from .schedule import Rank, Schedule
 from .systems import Systems
-from .world import GameObject, World
+from .world import GameObject
 from .world.searching import nearest_of, within
 
 # Each spawn from a starting graph is a call within the one before, and Python limits those.
 MAX_NESTED_SPAWNS = 16
 
 
-class SceneWorld(World):
+class SceneWorld(PhysicsAbilities):
     """A destroyed object is gone at once for searches and events, and leaves in `_bury`."""
 
     def __init__(

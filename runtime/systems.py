@@ -21,6 +21,7 @@ SYSTEMS: Mapping[str, tuple[str, str]] = {
     "masses": (".physics.masses", "Masses"),
     "bodies": (".physics.rigid", "RigidBodies"),
     "modifiers": (".modifiers", "Modifiers"),
+    "motions": (".physics.motions", "Motions"),
     "probes": (".physics.probes", "Probes"),
 }
 

@@ -1,0 +1,174 @@
+"""How a game's world meets the physics protocols: by asking whichever system holds an object.
+
+It imports no system. With no collider and no point mass in the game, none is ever loaded.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+from pyglm import glm
+
+from ..maths import Quat, Vec3, dot
+from ..protocols import Contact, Hit
+from ..world import GameObject, World
+from .frames import frame_of
+
+if TYPE_CHECKING:
+    from ..systems import Systems
+    from .rigid import RigidBodies
+
+
+class PhysicsAbilities(World):
+    """Its methods are described in `runtime/protocols.py`."""
+
+    _systems: "Systems"
+
+    def _solid_systems(self) -> list[Any]:
+        loaded = self._systems.loaded
+        return [loaded[name] for name in ("bodies", "masses") if name in loaded]
+
+    def _holder(self, thing: GameObject) -> Any:
+        """The system that moves an object, or else the one that watches graphs move it."""
+        for system in self._solid_systems():
+            if system.holds(thing):
+                return system
+        return self._systems["motions"]
+
+    def _rigid(self) -> "RigidBodies | None":
+        bodies: Any = self._systems.loaded.get("bodies")
+        return bodies
+
+    def _rigid_for(self, thing: GameObject, needed: str) -> "RigidBodies":
+        if (bodies := self._rigid()) is None:
+            raise LookupError(f"{thing.path!r} is no {needed}")
+        return bodies
+
+    def cast_ray(
+        self,
+        origin: Vec3,
+        direction: Vec3,
+        reach: float,
+        ignore: Sequence[GameObject] = (),
+        layers: Sequence[str] = (),
+    ) -> Hit | None:
+        """See `Rays`. Only colliders stop a ray."""
+        bodies = self._rigid()
+        return bodies and bodies.cast_ray(origin, direction, reach, ignore, layers)
+
+    def middle(self, thing: GameObject) -> Vec3:
+        """See `Rays`."""
+        middle = bodies.middle(thing) if (bodies := self._rigid()) else None
+        return self.position(thing) if middle is None else middle
+
+    def overlapping(
+        self,
+        shape: Literal["sphere", "box"],
+        size: Vec3,
+        centre: Vec3,
+        rotation: Quat,
+        tag: str = "",
+        layers: Sequence[str] = (),
+    ) -> list[GameObject]:
+        """See `Overlaps`. It asks each system that has a method of this name."""
+        return [
+            thing
+            for system in self._solid_systems()
+            if hasattr(system, "overlapping")
+            for thing in system.overlapping(shape, size, centre, rotation, layers)
+            if (not tag or tag in thing.tags) and not self.is_gone(thing.path)
+        ]
+
+    def frame(self, thing: GameObject) -> tuple[Vec3, Quat]:
+        """See `Overlaps`."""
+        return frame_of(thing)[:2]
+
+    def velocity(self, thing: GameObject) -> Vec3:
+        """See `Dynamics`."""
+        return self._holder(thing).velocity(thing)
+
+    def angular_velocity(self, thing: GameObject) -> Vec3:
+        """See `Dynamics`."""
+        return self._holder(thing).angular_velocity(thing)
+
+    def acceleration(self, thing: GameObject) -> Vec3:
+        """See `Dynamics`."""
+        return self._holder(thing).acceleration(thing)
+
+    def force(self, thing: GameObject) -> Vec3:
+        """See `Dynamics`."""
+        return self._holder(thing).force(thing)
+
+    def mass(self, thing: GameObject) -> float:
+        """See `Dynamics`."""
+        return self._holder(thing).mass(thing)
+
+    def kinetic_energy(self, thing: GameObject) -> float:
+        """See `Dynamics`."""
+        holder = self._holder(thing)
+        velocity = holder.velocity(thing)
+        spin = holder.spin_energy(thing) if holder is self._rigid() else 0.0
+        return holder.mass(thing) * dot(velocity, velocity) / 2 + spin
+
+    def push(self, thing: GameObject, impulse: Vec3, point: Vec3 | None = None) -> None:
+        """See `Dynamics`."""
+        _check_finite(thing, impulse, Vec3() if point is None else point)
+        self._holder(thing).push(thing, impulse, point)
+
+    def set_velocity(self, thing: GameObject, velocity: Vec3) -> None:
+        """See `Dynamics`."""
+        _check_finite(thing, velocity)
+        self._holder(thing).set_velocity(thing, velocity)
+
+    def contacts(self, thing: GameObject) -> list[Contact]:
+        """See `Contacts`. Each system is asked, whether or not it holds the object."""
+        found = [each for system in self._solid_systems() for each in system.contacts(thing)]
+        return sorted(found, key=lambda each: each.other)
+
+    def twist(self, thing: GameObject, impulse: Vec3) -> None:
+        """See `Spins`."""
+        _check_finite(thing, impulse)
+        if bodies := self._rigid():
+            bodies.twist(thing, impulse)
+
+    def set_angular_velocity(self, thing: GameObject, velocity: Vec3) -> None:
+        """See `Spins`."""
+        _check_finite(thing, velocity)
+        self._rigid_for(thing, "body").set_angular_velocity(thing, velocity)
+
+    def drive_joint(self, joint: GameObject, speed: float, target: float | None) -> None:
+        """See `Spins`."""
+        _check_finite(joint, Vec3(speed, target or 0, 0))
+        self._rigid_for(joint, "joint").drive_joint(joint, speed, target)
+
+    def is_character(self, thing: GameObject) -> bool:
+        """See `Characters`."""
+        return bool((bodies := self._rigid()) and bodies.is_character(thing))
+
+    def grounded(self, thing: GameObject) -> bool:
+        """See `Characters`."""
+        return bool((bodies := self._rigid()) and bodies.grounded(thing))
+
+    def walk(self, thing: GameObject, velocity: Vec3) -> None:
+        """See `Characters`."""
+        _check_finite(thing, velocity)
+        self._rigid_for(thing, "character").walk(thing, velocity)
+
+    def jump(self, thing: GameObject, height: float) -> None:
+        """See `Characters`."""
+        _check_finite(thing, Vec3(height))
+        self._rigid_for(thing, "character").jump(thing, height)
+
+    def teleport(self, thing: GameObject, position: Vec3, keep_velocity: bool = False) -> None:
+        """See `Characters`."""
+        self.move(thing, position)
+        if thing._row is not None:  # an agent of a crowd has none
+            self._before[thing.index] = self.poses[thing.index]  # or it would streak across
+        for system in self._systems.loaded.values():
+            if teleported := getattr(system, "teleported", None):
+                teleported(thing, keep_velocity)
+
+
+def _check_finite(thing: GameObject, *vectors: Vec3) -> None:
+    for vector in vectors:
+        if glm.any(glm.isnan(vector)) or glm.any(glm.isinf(vector)):
+            raise ValueError(f"{thing.path!r} can't be given {tuple(vector)}, which isn't finite")

@@ -1,0 +1,45 @@
+"""An object's pose in world space, as a position, a rotation and a scale with no shear."""
+
+from typing import NamedTuple
+
+from pyglm import glm
+
+from ..maths import Quat, Vec3
+from ..world import GameObject
+
+
+class Frame(NamedTuple):
+    """Where a child is turned under a parent that is stretched unevenly, the scale is nearest."""
+
+    position: Vec3
+    rotation: Quat
+    scale: Vec3
+
+
+def own_frame(thing: GameObject) -> Frame:
+    """Relative to its parent."""
+    return Frame(thing.position, thing.rotation, thing.scale)
+
+
+def frame_of(thing: GameObject) -> Frame:
+    """In world space."""
+    return within(frame_of(thing.parent), own_frame(thing)) if thing.parent else own_frame(thing)
+
+
+def within(outer: Frame, inner: Frame) -> Frame:
+    """A frame that is given relative to another, in the space round that."""
+    position = outer.position + outer.rotation * (outer.scale * inner.position)
+    x, y, z = outer.scale
+    if x == y == z and x >= 0:
+        return Frame(position, outer.rotation * inner.rotation, inner.scale * x)
+    signs = Vec3([-1 if each < 0 else 1 for each in outer.scale])
+    rotation = mirrored(inner.rotation, signs)
+    axes = glm.mat3_cast(inner.rotation)
+    stretch = Vec3([glm.length(outer.scale * axes[axis]) for axis in range(3)])
+    return Frame(position, outer.rotation * rotation, inner.scale * stretch * signs)
+
+
+def mirrored(rotation: Quat, signs: Vec3) -> Quat:
+    """A rotation as it looks when each axis is multiplied by 1 or -1."""
+    x, y, z = Vec3(rotation.x, rotation.y, rotation.z) * signs * (signs.x * signs.y * signs.z)
+    return Quat(rotation.w, x, y, z)
