@@ -4,6 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from .blueprints import Attachment, Blueprint, Scene, prefabs_of
 from .clock import Clock
 from .context import Context
@@ -18,7 +20,8 @@ from .scene_variables import KeptBoard
 from .schedule import Rank, Schedule
 from .systems import Systems
 from .world import GameObject
-from .world.searching import nearest_of, within
+from .world.indexing import Mask
+from .world.searching import Rows, nearest_of, within
 
 # Each spawn from a starting graph is a call within the one before, and Python limits those.
 MAX_NESTED_SPAWNS = 16
@@ -55,12 +58,17 @@ class SceneWorld(PhysicsAbilities):
     def _populate(self) -> None:
         self._start_graphs(self._scene, self._bring_in(self._scene))
         self._bury()
+        self._systems.settle()
 
     def find(self, path: str) -> GameObject | None:
         """The object at a path, or an agent such as `herd/brain#7`, if there is one."""
         if (thing := self._by_path.get(path)) is None:
             return member if (member := self._member(path)) and member.exists else None
         return thing
+
+    def _present(self, rows: Rows) -> Mask:
+        doomed = (each.index for top in self._doomed if top.exists for each in top.family())
+        return ~np.isin(rows, np.fromiter(doomed, np.intp))
 
     def _member(self, path: str) -> Member | None:
         crowd = self._schedule.crowds.get(path.rpartition("#")[0])

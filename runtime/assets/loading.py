@@ -13,7 +13,15 @@ MODEL_SUFFIXES = (".glb", ".gltf", ".obj")
 
 def load_model(path: str | os.PathLike[str]) -> Model:
     """Reads a glTF 2.0 or OBJ file as a still model, or raises `AssetError`."""
-    path = Path(path)
+    return _load(Path(path), with_images=True)
+
+
+def load_geometry(path: Path) -> Model:
+    """The same, with no texture maps. Decoding those takes most of the time."""
+    return _load(path, with_images=False)
+
+
+def _load(path: Path, with_images: bool) -> Model:
     suffix = path.suffix.lower()
     if suffix not in MODEL_SUFFIXES:
         raise AssetError(f"{path}: a model's name must end in {', '.join(MODEL_SUFFIXES)}")
@@ -23,7 +31,7 @@ def load_model(path: str | os.PathLike[str]) -> Model:
         from .gltf import read_model
     try:
         with np.errstate(all="ignore"):  # overflow is reported below, once
-            model = read_model(path)
+            model = read_model(path, with_images)
             places = [part.corners() for part in model.parts]
             places += [matrix for *_, matrix in (*model.cameras, *model.lights)]
             if not all(np.isfinite(each).all() for each in places):

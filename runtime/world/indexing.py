@@ -6,19 +6,77 @@ from numpy.typing import NDArray
 from .searching import Rows
 
 Mask = NDArray[np.bool_]
+Index = Rows | slice
+
+# Listing one row in Python takes about as long as numpy's scan of this many flags.
+_SCANNED_PER_ROW = 256
 
 
-def as_slice(rows: Rows) -> Rows | slice:
+def as_slice(rows: Rows) -> Index:
     """Some rows, as a slice if they can be."""
     if len(rows) and rows[-1] == int(rows[0]) + len(rows) - 1 and (rows[1:] > rows[:-1]).all():
         return slice(int(rows[0]), int(rows[-1]) + 1)
     return rows
 
 
-def as_index(mask: Mask) -> Rows | slice:
+def as_index(mask: Mask) -> Index:
     """The rows that a mask picks, as a slice if they can be."""
     if not (count := int(np.count_nonzero(mask))):
-        return slice(0)
+        return slice(0, 0)
     first = int(mask.argmax())
     run = slice(first, first + count)
     return run if mask[run].all() else mask.nonzero()[0]
+
+
+def picked(index: Index, mask: Mask) -> Rows:
+    """Those of some rows that a mask of their own length picks."""
+    return mask.nonzero()[0] + index.start if isinstance(index, slice) else index[mask]
+
+
+class Marks:
+    """A flag for each row. Finding the marked ones takes time for those, and not for the rest."""
+
+    def __init__(self) -> None:
+        self.flags: Mask = np.zeros(0, np.bool_)
+        self._listed: set[int] = set()
+        self._is_many = False  # and so they are not all listed
+
+    def __bool__(self) -> bool:
+        return self._is_many or bool(self._listed)
+
+    def add(self, row: int) -> None:
+        """Marks one row."""
+        self.flags[row] = True
+        self._listed.add(row)
+
+    def add_all(self, index: Index) -> None:
+        """Marks some rows."""
+        self.flags[index] = True
+        rows = range(index.start, index.stop) if isinstance(index, slice) else index
+        if len(rows) * _SCANNED_PER_ROW > len(self.flags):
+            self._is_many = True
+        else:
+            self._listed.update(map(int, rows))
+
+    def discard(self, row: int) -> bool:
+        """Unmarks a row, and says whether it was marked."""
+        was_marked, self.flags[row] = self.flags[row], False
+        self._listed.discard(row)
+        return bool(was_marked)
+
+    def rows(self) -> Index:
+        """The marked rows, in order."""
+        if self._is_many or len(self._listed) * _SCANNED_PER_ROW > len(self.flags):
+            return as_index(self.flags)
+        return np.array(sorted(self._listed), np.intp)
+
+    def take(self) -> Index:
+        """The same, which are then marked no longer."""
+        rows = self.rows()
+        self.flags[rows] = self._is_many = False
+        self._listed.clear()
+        return rows
+
+    def grow(self, length: int) -> None:
+        """Makes room for more rows."""
+        self.flags = np.pad(self.flags, (0, length - len(self.flags)))

@@ -1,12 +1,33 @@
-"""What a renderer's query can ask about an object."""
+"""What a renderer needs to know about an object, besides its model and its place."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from .components import Rgb
+
 SHADOW = "wirework:effects/shadow.graph.toml"
+UNTINTED = (1.0, 1.0, 1.0, 1.0)
+
+
+@dataclass(frozen=True)
+class MaterialOverride:
+    """Values that replace those of a model's own materials. None leaves one as it is."""
+
+    material: str = ""  # the name of the one that it changes; empty means all
+    color: Rgb | None = None
+    opacity: float | None = None
+    emissive: Rgb | None = None
+    roughness: float | None = None
+    metallic: float | None = None
+    texture: str | None = None  # of the base colour, by its path in the project
+
+
+Overrides = tuple[MaterialOverride, ...]  # each is laid over those before it
 
 
 class Look(NamedTuple):
-    """An object's tags and effects. Objects that have the same ones are batched together."""
+    """Objects that have the same look are batched together."""
 
     tags: tuple[str, ...] = ()
     effects: tuple[str, ...] = (SHADOW,)  # render graphs, by their paths in the project
+    overrides: Overrides = ()  # only in a view: its ancestors', and then its own

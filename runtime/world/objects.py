@@ -1,10 +1,14 @@
 """The handle through which people and nodes use one row of the world's arrays."""
 
+import math
 from typing import TYPE_CHECKING
 
+import numpy as np
 from pyglm import glm
 
-from ..maths import Quat, Vec3
+from ..maths import Color, Quat, Vec3
+from .looks import Overrides
+from .searching import Rows
 from .transforms import POSITION, ROTATION, SCALE
 
 if TYPE_CHECKING:
@@ -20,6 +24,8 @@ class GameObject:
 
     __slots__ = (
         "__weakref__",
+        "_child_rows",
+        "_materials",
         "_row",
         "_world",
         "children",
@@ -35,6 +41,8 @@ class GameObject:
     def __init__(self, world: "ObjectRows", name: str, parent: "GameObject | None") -> None:
         self._world = world
         self._row: int | None = None
+        self._child_rows: Rows | None = None  # until one of them comes, goes or shifts
+        self._materials: Overrides = ()
         self.name = name
         self.parent = parent
         self.path = f"{parent.path}/{name}" if parent else name
@@ -65,6 +73,11 @@ class GameObject:
         for each in found:
             found += each.children
         return found
+
+    def _rows_below(self) -> Rows:
+        if self._child_rows is None:
+            self._child_rows = np.array([child._row for child in self.children], np.intp)
+        return self._child_rows
 
     @property
     def position(self) -> Vec3:
@@ -102,7 +115,32 @@ class GameObject:
 
     @visible.setter
     def visible(self, value: bool) -> None:
-        self._world.visible[self.index] = value
+        if self._world.visible[index := self.index] != value:
+            self._world.visible[index] = value
+            self._world._restyled.add(index)
+
+    @property
+    def tint(self) -> Color:
+        """What multiplies the base colour of its model, and of its descendants'."""
+        return Color(*self._world._own_tints[self.index].tolist())
+
+    @tint.setter
+    def tint(self, value: Color) -> None:
+        if not math.isfinite(sum(parts := Color(value).to_list())):
+            raise ValueError(f"{self.path!r} can't be given the tint {parts}")
+        self._world._own_tints[index := self.index] = parts
+        self._world._restyled.add(index)
+
+    @property
+    def materials(self) -> Overrides:
+        """Its own material overrides, which are laid over its ancestors'."""
+        return self._materials
+
+    @materials.setter
+    def materials(self, value: Overrides) -> None:
+        self._world._overridden[index := self.index] = bool(value)
+        self._materials = tuple(value)
+        self._world._restyled.add(index)
 
     def matrix(self) -> glm.mat4:
         """From its own space to the world's, as it stands now."""

@@ -8,19 +8,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .components import Camera, Light, Volume
-from .indexing import as_slice
+from .indexing import Marks, Mask, as_slice
 from .looks import SHADOW, Look
 from .objects import GameObject
-from .searching import Rows, TaggedRows
+from .searching import TaggedRows
 from .transforms import POSITION, REST_POSE, ROTATION, SCALE, Floats, pose_part
 
 if TYPE_CHECKING:
     from ..systems import Part
+    from .view import Batches
 
 NONE = -1
 _ARRAYS = (
     *("poses", "visible", "models", "looks", "_parents", "_depths"),
-    *("_matrices", "_before", "_moved", "_stale", "_reshaped"),
+    *("_has_children", "_matrices", "_before", "_reshaped", "_bounds"),
+    *("_shown", "_own_tints", "_tints", "_overridden", "_finishes"),
 )
 
 
@@ -30,7 +32,7 @@ class ObjectRows:
     def __init__(self) -> None:
         self.objects: list[GameObject] = []
         self.poses: Floats = np.empty((0, 10), np.float32)
-        self.visible = np.empty(0, np.bool_)
+        self.visible = np.empty(0, np.bool_)  # written only through an object
         self.models = np.empty(0, np.int32)  # the value from `model_ids`, or NONE
         self.model_ids: dict[str, int] = {}
         self.looks = np.empty(0, np.int32)  # the value from `look_ids`
@@ -46,11 +48,33 @@ class ObjectRows:
         self._depths = np.empty(0, np.int32)
         self._matrices: Floats = np.empty((0, 4, 4), np.float32)
         self._before: Floats = np.empty((0, 10), np.float32)  # the poses when the tick began
-        self._moved = np.empty(0, np.bool_)  # since the tick began
-        self._stale = np.empty(0, np.bool_)  # since the matrices were computed
         self._reshaped = np.empty(0, np.bool_)  # stale in more than its position
-        self._any_moved = False  # so that a still world's tick costs nothing
-        self._levels: list[Rows] | None = None
+        self._has_children = np.empty(0, np.bool_)  # or has had
+        self._own_tints: Floats = np.empty((0, 4), np.float32)
+        self._overridden = np.empty(0, np.bool_)  # it has `materials` of its own
+        # What each is with its ancestors. `Inheriting` and `Queries` keep these.
+        self._shown = np.empty(0, np.bool_)
+        self._tints: Floats = np.empty((0, 4), np.float32)
+        self._finishes = np.empty(0, np.int32)
+        self._bounds: Floats = np.empty((0, 2, 3), np.float32)
+        self._batches: Batches | None = None  # what a view shows, until that changes
+        self._moved_rows = Marks()  # since the tick began
+        self._stale_rows = Marks()  # since the matrices were computed
+        self._restyled = Marks()  # since visibility, tints and overrides were passed down
+        self._unblended = Marks()  # its matrix in the last picture is not its present one
+        self._unbounded = Marks()  # its matrix is newer than its bounds
+        self._marks = (
+            *(self._moved_rows, self._stale_rows, self._restyled),
+            *(self._unblended, self._unbounded),
+        )
+
+    @property
+    def _moved(self) -> Mask:
+        return self._moved_rows.flags
+
+    @property
+    def _any_moved(self) -> bool:
+        return bool(self._moved_rows)
 
     def add(
         self,
@@ -88,7 +112,9 @@ class ObjectRows:
         model = source.models[row]
         index = self._insert(thing, source._model_paths[model] if model != NONE else None)
         self.poses[index] = self._before[index] = source.poses[row]
-        self.visible[index] = source.visible[row]
+        self.visible[index], self._own_tints[index] = source.visible[row], source._own_tints[row]
+        if original.materials:
+            thing.materials = original.materials
         for table, theirs in zip(self._components, source._components, strict=True):
             if row in theirs:
                 table[index] = theirs[row]
@@ -104,7 +130,8 @@ class ObjectRows:
         self.objects.append(thing)
         self._by_path[thing.path] = thing
         self.poses[index] = self._before[index] = REST_POSE
-        self.visible[index] = True
+        self.visible[index], self._own_tints[index] = True, 1
+        self._has_children[index] = self._overridden[index] = False
         if model and model not in self.model_ids:
             self.model_ids[model] = len(self._model_paths)
             self._model_paths.append(model)
@@ -115,10 +142,11 @@ class ObjectRows:
         self._depths[index] = self._depths[parent_row] + 1 if parent else 0
         if parent:
             parent.children.append(thing)
+            parent._child_rows, self._has_children[parent_row] = None, True
         self._tagged.add(index, thing.tags)
-        self._moved[index] = False
-        self._stale[index] = self._reshaped[index] = True
-        self._levels = None
+        self._reshaped[index] = True
+        self._stale_rows.add(index)
+        self._restyled.add(index)
         return index
 
     def _grow(self) -> None:
@@ -126,11 +154,14 @@ class ObjectRows:
         for name in _ARRAYS:
             array = getattr(self, name)
             setattr(self, name, np.resize(array, (rows, *array.shape[1:])))
+        for marks in self._marks:
+            marks.grow(rows)
 
     def _remove(self, thing: GameObject) -> None:
         """Takes an object and its descendants out. The last row fills each gap."""
         if thing.parent:
             thing.parent.children.remove(thing)
+            thing.parent._child_rows = None
         for each in reversed(thing.family()):
             gap, last = each.index, self.objects.pop()
             del self._by_path[each.path]
@@ -139,9 +170,11 @@ class ObjectRows:
             self._tagged.discard(gap, each.tags)
             for table in self._components:
                 table.pop(gap, None)
+            for marks in self._marks:
+                marks.discard(gap)
             if last is not each:
                 self._shift(last, gap)
-        self._levels = None
+        self._batches = None
 
     def _shift(self, thing: GameObject, row: int) -> None:
         old, thing._row = thing.index, row
@@ -149,6 +182,12 @@ class ObjectRows:
         for name in _ARRAYS:
             array = getattr(self, name)
             array[row] = array[old]
+        for marks in self._marks:
+            if marks.discard(old):
+                marks.add(row)
+        self._unblended.add(row)
+        if thing.parent:
+            thing.parent._child_rows = None
         self._parents[[child.index for child in thing.children if child.exists]] = row
         if self._tagged.discard(old, thing.tags):
             self._tagged.add(row, thing.tags)
@@ -176,7 +215,8 @@ class ObjectRows:
         if not math.isfinite(sum(values)):
             raise ValueError(f"{self.objects[index].path!r} can't be given the pose {values}")
         self.poses[index, part] = values
-        self._moved[index] = self._stale[index] = self._any_moved = True
+        self._moved_rows.add(index)
+        self._stale_rows.add(index)
         if part != POSITION:
             self._reshaped[index] = True
 
@@ -212,4 +252,5 @@ class ObjectRows:
                 self.poses[index, column] = each
             if part != POSITION:
                 self._reshaped[index] = True
-        self._moved[index] = self._stale[index] = self._any_moved = True
+        self._moved_rows.add_all(index)
+        self._stale_rows.add_all(index)

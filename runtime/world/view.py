@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .components import Camera, Light
 from .looks import Look
+from .searching import Rows
 from .transforms import Floats
 from .world import World
 
@@ -28,17 +30,45 @@ class View:
     tints: dict[str, Floats] = field(default_factory=dict)
 
 
+class Batches(NamedTuple):
+    """The part of a view that stays the same while objects only move."""
+
+    rows: dict[str, Rows]  # of each model's instances
+    looks: tuple[Look, ...]
+    model_looks: dict[str, NDArray[np.int32]]
+    tints: dict[str, Floats]
+
+
 def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
     """The world through its first visible camera, a share of the way through the last tick."""
     matrices, shown = world.matrices(share), world.shown()
     cameras = [(lens, matrices[row].copy()) for row, lens in world.cameras.items() if shown[row]]
     lights = [(light, matrices[row].copy()) for row, light in world.lights.items() if shown[row]]
+    runs, looks, model_looks, tints = world._batches = world._batches or _batches_of(world)
+    models = {path: matrices.take(run, axis=0) for path, run in runs.items()}
+    camera = cameras[0] if cameras else None
+    return View(camera, lights, models, time, looks, dict(model_looks), dict(tints))
+
+
+def _batches_of(world: World) -> Batches:
+    shown = world.shown()
     rows = np.flatnonzero(shown & (world.models[: len(shown)] >= 0))
     rows = rows[world.models[rows].argsort(kind="stable")]
-    ids = world.models[rows]
+    ids, paths = world.models[rows], list(world.model_ids)
     starts = [0, *(np.flatnonzero(ids[1:] != ids[:-1]) + 1).tolist()] if len(rows) else []
-    paths = list(world.model_ids)
-    runs = {paths[ids[start]]: rows[start:end] for start, end in pairwise([*starts, len(rows)])}
-    models = {path: matrices.take(run, axis=0) for path, run in runs.items()}
-    looks = {path: world.looks[run] for path, run in runs.items()}
-    return View(cameras[0] if cameras else None, lights, models, time, tuple(world.look_ids), looks)
+    runs = {paths[ids[start]]: slice(start, end) for start, end in pairwise([*starts, len(rows)])}
+    looks, numbers = list(world.look_ids), world.looks[rows]
+    if len(changed := world._finishes[rows].nonzero()[0]):
+        plain = len(looks)
+        pairs = world._finishes[rows[changed]].astype(np.int64) * plain + numbers[changed]
+        distinct, places = np.unique(pairs, return_inverse=True)
+        numbers[changed] = plain + places
+        for finish, look in (divmod(each, plain) for each in distinct.tolist()):
+            looks.append(looks[look]._replace(overrides=world._finish_list[finish]))
+    tints = world._tints.take(rows, axis=0)
+    return Batches(
+        {path: rows[run] for path, run in runs.items()},
+        tuple(looks),
+        {path: numbers[run] for path, run in runs.items()},
+        {path: tints[run] for path, run in runs.items() if (tints[run] != 1).any()},
+    )

@@ -1,42 +1,23 @@
-"""Where objects are, what is near them, and how they are saved."""
+"""Where objects are, and what is near them."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from pyglm import glm
 
-from ..errors import SnapshotError
 from ..maths import Quat, Vec3, facing, normalize
 from ..protocols import PosePart
-from .indexing import Mask, as_index
 from .objects import GameObject
-from .rows import NONE, ObjectRows
+from .queries import Queries
+from .rows import NONE
 from .searching import Rows, nearest_of, within
-from .transforms import (
-    POSITION,
-    ROTATION,
-    SCALE,
-    Floats,
-    blend,
-    matrices_of,
-    transformed,
-)
+from .transforms import POSITION, Floats, transformed
 
 if TYPE_CHECKING:
     from ..paths import PathMap
 
 
-@dataclass
-class _Saved:
-    position: tuple[float, float, float] = (0, 0, 0)
-    rotation: tuple[float, float, float, float] = (0, 0, 0, 1)
-    scale: tuple[float, float, float] = (1, 1, 1)
-    visible: bool = True
-
-
-class World(ObjectRows):
+class World(Queries):
     """The objects of a game, or of a graph that runs alone."""
 
     _path_map: "PathMap | None" = None
@@ -114,7 +95,7 @@ class World(ObjectRows):
         return rows[rows != thing.index] if thing.tags else rows
 
     def _positions(self, rows: Rows) -> Floats:
-        """In world space. Bringing the matrices up to date would cost a pass over every object."""
+        """In world space. Only these rows and their ancestors are read."""
         points, above = self.poses[rows, POSITION], self._parents[rows]
         while (nested := np.flatnonzero(above != NONE)).size:
             points[nested] = transformed(points[nested], self.poses[above[nested]])
@@ -134,96 +115,3 @@ class World(ObjectRows):
     def is_gone(self, path: str) -> bool:
         """Whether there is no such object. With no scene, no path can be known to be misspelt."""
         return path not in self._by_path
-
-    def begin_tick(self) -> None:
-        """Makes the present poses the ones that pictures interpolate from."""
-        if self._any_moved:
-            rows = as_index(self._moved[: len(self.objects)])
-            self._before[rows] = self.poses[rows]
-            self._moved[rows] = self._any_moved = False
-
-    def matrices(self, share: float = 1.0) -> Floats:
-        """Every object's world matrix, a share of the way through the last tick. Read-only."""
-        count = len(self.objects)
-        if self._stale[:count].any():
-            self._update_matrices()
-        if share >= 1 or not self._moved[:count].any():
-            return self._matrices[:count]
-        between = self._matrices[:count].copy()
-        chosen = self._with_descendants(self._moved)
-        rows = as_index(chosen)
-        self._compose(between, chosen, blend(self._before[rows], self.poses[rows], share))
-        return between
-
-    def shown(self) -> Mask:
-        """Which objects are visible, and have only visible ancestors."""
-        shown = self.visible[: len(self.objects)].copy()
-        for level in self._child_levels():
-            shown[level] &= shown[self._parents[level]]
-        return shown
-
-    def _update_matrices(self) -> None:
-        stale, count = self._with_descendants(self._stale), len(self.objects)
-        # A root that has only changed its position keeps the rest of its matrix.
-        whole = stale & (self._reshaped[:count] | (self._parents[:count] != NONE))
-        rows = as_index(stale ^ whole)
-        for axis in range(3):
-            self._matrices[rows, axis, 3] = self.poses[rows, axis]
-        if whole.any():
-            self._compose(self._matrices, whole, self.poses[as_index(whole)])
-        self._stale[:] = self._reshaped[:] = False
-
-    def _child_levels(self) -> list[Rows]:
-        """The rows at each depth below the roots."""
-        if self._levels is None:
-            depths = self._depths[: len(self.objects)]
-            deepest = int(depths.max(initial=0))
-            self._levels = [np.flatnonzero(depths == depth + 1) for depth in range(deepest)]
-        return self._levels
-
-    def _with_descendants(self, marked: Mask) -> Mask:
-        chosen = marked[: len(self.objects)].copy()
-        for level in self._child_levels():
-            chosen[level] |= chosen[self._parents[level]]
-        return chosen
-
-    def _compose(self, matrices: Floats, chosen: Mask, poses: Floats) -> None:
-        matrices[as_index(chosen)] = matrices_of(poses)
-        for level in self._child_levels():
-            if (rows := level[chosen[level]]).size:
-                matrices[rows] = matrices[self._parents[rows]] @ matrices[rows]
-
-    def snapshot(self) -> dict[str, Any]:
-        """Every object's pose and visibility, by path."""
-        count = len(self.objects)
-        poses, visible = self.poses[:count].tolist(), self.visible[:count].tolist()
-        rows = ((path, thing.index) for path, thing in self._by_path.items())
-        return {
-            path: {
-                "position": poses[row][POSITION],
-                "rotation": poses[row][ROTATION],
-                "scale": poses[row][SCALE],
-                "visible": visible[row],
-            }
-            for path, row in rows
-        }
-
-    def _plan_restore(
-        self, data: object, paths: Collection[str] | None = None
-    ) -> Callable[[], None]:
-        """`paths` are those that there will be by then, if they aren't the present ones."""
-        from ..plain_data import from_plain
-
-        saved: dict[str, _Saved] = from_plain(data, dict[str, _Saved], "the world")
-        paths = self._by_path if paths is None else paths
-        if missing := [path for path in saved if path not in paths]:
-            raise SnapshotError(f"the scene lacks the saved objects {missing}")
-
-        def restore() -> None:
-            for path, state in saved.items():
-                index = self._by_path[path].index
-                self.set_pose(index, slice(None), (*state.position, *state.rotation, *state.scale))
-                self.visible[index] = state.visible
-            self.begin_tick()
-
-        return restore

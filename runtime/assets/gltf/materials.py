@@ -11,7 +11,7 @@ from .schema import pick
 BRIGHTEST = 65504.0  # what a pixel of 16-bit floats holds
 
 
-def read_material(document: Document, index: int | None) -> Material:
+def read_material(document: Document, index: int | None, with_images: bool = True) -> Material:
     """The material with an index, or the specification's default."""
     source, sets = _source(document, index), uv_sets(document, index)
     pbr, normal, occlusion = (
@@ -21,8 +21,9 @@ def read_material(document: Document, index: int | None) -> Material:
     )
     unlit = source.extensions.unlit is not None
     strength = 0 if unlit else source.extensions.glow.emissive_strength
+    uses = _uses(source) if with_images else {}
     maps: dict[Slot, TextureMap] = {
-        slot: found for slot, use in _uses(source).items() if (found := _map(document, use, sets))
+        slot: found for slot, use in uses.items() if (found := _map(document, use, sets))
     }
     return Material(
         name=source.name,

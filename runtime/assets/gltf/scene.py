@@ -16,7 +16,7 @@ from .meshes import read_mesh
 from .schema import Node, Root, pick
 
 
-def read_model(path: Path) -> Model:
+def read_model(path: Path, with_images: bool = True) -> Model:
     """The default scene, or every node if the file has no scene."""
     document = Document(path)
     root = document.root
@@ -34,17 +34,21 @@ def read_model(path: Path) -> Model:
         if use := node.extensions.punctual:
             lights.append((read_light(root, use.light), pose))
     viewpoints = tuple(each for _, each in sorted(cameras, key=lambda pair: pair[0]))
-    return Model(_parts(document, shown, matrices), viewpoints, tuple(lights))
+    return Model(_parts(document, shown, matrices, with_images), viewpoints, tuple(lights))
 
 
-def _parts(document: Document, shown: list[int], matrices: Floats) -> tuple[Part, ...]:
+def _parts(
+    document: Document, shown: list[int], matrices: Floats, with_images: bool
+) -> tuple[Part, ...]:
     users: dict[tuple[int, int | None, tuple[float, ...]], list[int]] = {}
     for index in shown:
         node = document.root.nodes[index]
         if node.mesh is not None:
             users.setdefault((node.mesh, node.skin, node.weights), []).append(index)
 
-    material_at = functools.cache(functools.partial(read_material, document))
+    material_at = functools.cache(
+        functools.partial(read_material, document, with_images=with_images)
+    )
     parts = []
     for (number, skin, weights), indices in users.items():
         source, places = pick(document.root.meshes, number, "mesh"), matrices[indices]

@@ -27,7 +27,7 @@ class Definition:
     values: dict[str, list[float]] = field(default_factory=dict)
     diffuse_map: str = ""
 
-    def material(self) -> Material:
+    def material(self, with_images: bool = True) -> Material:
         """The material that looks most like it."""
         color = self._color("kd", 1.0 if self.diffuse_map else 0.8)
         specular = self._color("ks", 0.0)
@@ -43,7 +43,7 @@ class Definition:
             roughness=self._number("pr", roughness),
             alpha_mode="BLEND" if alpha < 1 else "OPAQUE",
             double_sided=True,
-            maps={"base_color": self._map()} if self.diffuse_map else {},
+            maps={"base_color": self._map()} if self.diffuse_map and with_images else {},
         )
 
     def _number(self, key: str, default: float) -> float:

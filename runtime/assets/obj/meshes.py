@@ -16,7 +16,7 @@ Corner = tuple[int, int, int]  # rows of the position, UV and normal tables; row
 _WIDTHS = {"p": 1, "l": 2, "f": 3}
 
 
-def read_model(path: Path) -> Model:
+def read_model(path: Path, with_images: bool = True) -> Model:
     """The whole file as one model."""
     reader = _Reader(path)
     for line, keyword, rest in statements(read_bytes(path, "the file")):
@@ -24,7 +24,7 @@ def read_model(path: Path) -> Model:
             reader.read(keyword, rest)
         except Fault as fault:
             raise Fault(f"line {line}: {fault}") from None
-    return reader.model()
+    return reader.model(with_images)
 
 
 class _Reader:
@@ -72,7 +72,7 @@ class _Reader:
             _row(normal, len(self.normals), "normal") if normal else 0,
         )
 
-    def model(self) -> Model:
+    def model(self, with_images: bool) -> Model:
         if not self.shapes:
             raise Fault("it has no faces, lines or points")
         known = {name: each for found in self.libraries.values() for name, each in found.items()}
@@ -82,7 +82,7 @@ class _Reader:
             # Exporters write such names as "(null)" for no material, and never define them.
             if self.libraries and name not in (*known, "", "(null)", "None", "default"):
                 raise Fault(f"it uses the material {name!r}, which its MTL files lack")
-            material = known[name].material() if name in known else PLAIN
+            material = known[name].material(with_images) if name in known else PLAIN
             parts.append(Part(_mesh(shapes, width, *tables), material))
         return Model(tuple(parts))
 

@@ -1,0 +1,69 @@
+"""Saves what can change about each object."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import SnapshotError
+from ..maths import Color
+from .inheriting import Inheriting
+from .looks import UNTINTED, MaterialOverride
+from .transforms import POSITION, ROTATION, SCALE
+
+
+@dataclass
+class _Saved:
+    position: tuple[float, float, float] = (0, 0, 0)
+    rotation: tuple[float, float, float, float] = (0, 0, 0, 1)
+    scale: tuple[float, float, float] = (1, 1, 1)
+    visible: bool = True
+    tint: tuple[float, float, float, float] = UNTINTED
+    materials: tuple[MaterialOverride, ...] = ()
+
+
+class Saving(Inheriting):
+    """The part of `World` that makes snapshots, and goes back to them."""
+
+    def snapshot(self) -> dict[str, Any]:
+        """Every object's pose and visibility, and any tint or material overrides, by path."""
+        from ..plain_data import to_plain
+
+        count = len(self.objects)
+        poses, visible = self.poses[:count].tolist(), self.visible[:count].tolist()
+        rows = ((path, thing.index) for path, thing in self._by_path.items())
+        saved = {
+            path: {
+                "position": poses[row][POSITION],
+                "rotation": poses[row][ROTATION],
+                "scale": poses[row][SCALE],
+                "visible": visible[row],
+            }
+            for path, row in rows
+        }
+        for row in (self._own_tints[:count] != 1).any(axis=1).nonzero()[0]:
+            saved[self.objects[row].path]["tint"] = self._own_tints[row].tolist()
+        for thing in (self.objects[row] for row in self._overridden[:count].nonzero()[0]):
+            saved[thing.path]["materials"] = to_plain(list(thing.materials), thing.path)
+        return saved
+
+    def _plan_restore(
+        self, data: object, paths: Collection[str] | None = None
+    ) -> Callable[[], None]:
+        """`paths` are those that there will be by then, if they aren't the present ones."""
+        from ..plain_data import from_plain
+
+        saved: dict[str, _Saved] = from_plain(data, dict[str, _Saved], "the world")
+        paths = self._by_path if paths is None else paths
+        if missing := [path for path in saved if path not in paths]:
+            raise SnapshotError(f"the scene lacks the saved objects {missing}")
+
+        def restore() -> None:
+            for path, state in saved.items():
+                thing = self._by_path[path]
+                pose = *state.position, *state.rotation, *state.scale
+                self.set_pose(thing.index, slice(None), pose)
+                thing.visible, thing.materials = state.visible, state.materials
+                thing.tint = Color(state.tint)
+            self.begin_tick()
+
+        return restore

@@ -1,0 +1,64 @@
+"""What logic knows of a model: its bounds and triangles, read with no images and no GPU."""
+
+import functools
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..assets.loading import load_geometry
+from ..assets.model import Mesh, Model
+from .intersections import Doubles, ray_meets_boxes, ray_meets_triangles
+from .transforms import Floats
+
+_TRIANGLES_IN_A_RUN = 64
+
+
+class Shape:
+    """One model, in its own space."""
+
+    def __init__(self, model: Model) -> None:
+        self.parts = model.parts
+        self._runs = functools.cache(_in_runs)
+        corners = [part.corners() for part in model.parts]
+        points = np.concatenate(corners or [np.zeros((1, 3), np.float32)])
+        self.box: Floats = np.stack([points.min(axis=0), points.max(axis=0)])
+
+    def ray(self, origin: Doubles, direction: Doubles) -> tuple[float, Doubles] | None:
+        """How many lengths of `direction` away its nearest triangle is, and that one's normal."""
+        nearest = None
+        for part in self.parts:
+            if part.mesh.indices.shape[1] < 3:
+                continue
+            triangles, lows, highs = self._runs(part.mesh)
+            places = part.matrices.astype(np.float64)
+            for inverse in np.linalg.inv(places[np.linalg.det(places) != 0]):
+                start, way = inverse[:3, :3] @ origin + inverse[:3, 3], inverse[:3, :3] @ direction
+                near = np.isfinite(ray_meets_boxes(start, way, lows, highs))
+                corners = part.mesh.positions[triangles[near].reshape(-1, 3)]
+                hit = ray_meets_triangles(start, way, corners.astype(np.float64))
+                if hit and (nearest is None or hit[0] < nearest[0]):
+                    nearest = hit[0], hit[1] @ inverse[:3, :3]
+        return nearest
+
+
+def _in_runs(mesh: Mesh) -> tuple[NDArray[np.uint32], Floats, Floats]:
+    """Its triangles in runs of neighbours, with each run's bounds, so that a ray tests few."""
+    cells = (mesh.positions[mesh.indices[:, 0]] - mesh.box[0]) / np.ptp(mesh.box, axis=0).clip(1e-9)
+    cells = (cells * 255).astype(np.int64)
+    morton = sum(((cells >> bit) & 1) @ (1 << 3 * bit + np.arange(3)) for bit in range(8))
+    order = np.pad(np.argsort(morton), (0, -len(cells) % _TRIANGLES_IN_A_RUN), "edge")
+    triangles = mesh.indices[order].reshape(-1, 3 * _TRIANGLES_IN_A_RUN)
+    corners = mesh.positions[triangles]
+    return triangles, corners.min(axis=1), corners.max(axis=1)
+
+
+def shape_of(path: Path) -> Shape:
+    """A model file's shape, which is read again only once it has changed. Raises `AssetError`."""
+    state = path.stat() if path.exists() else None
+    return _read(path.resolve(), state and (state.st_mtime_ns, state.st_size))
+
+
+@functools.lru_cache(maxsize=256)
+def _read(path: Path, version: object) -> Shape:
+    return Shape(load_geometry(path))
