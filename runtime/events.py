@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .maths import Vec2
+from .maths import Vec2, Vec3
 
 EVERYONE = "*"
 SELF = "@graph"
@@ -56,11 +56,66 @@ class ObjectChange:
     object: str = ""
 
 
+@dataclass(frozen=True)
+class ActionChange:
+    """An input action, and where it stands. A vector's `value` is its length."""
+
+    name: str = ""
+    value: float = 0.0
+    vector: Vec2 = field(default_factory=Vec2)
+
+
+@dataclass(frozen=True)
+class Rebound:
+    """An input action whose bindings have changed."""
+
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class PadChange:
+    """How many gamepads are plugged in."""
+
+    count: int = 0
+    before: int = 0
+
+
+@dataclass(frozen=True)
+class CameraChange:
+    """The path of the camera that the game is seen through."""
+
+    camera: str = ""
+    before: str = ""
+
+
+@dataclass(frozen=True)
+class Picking:
+    """What the pointer has done to an object."""
+
+    object: str = ""
+    point: Vec3 = field(default_factory=Vec3)
+    normal: Vec3 = field(default_factory=Vec3)
+    position: Vec2 = field(default_factory=Vec2)
+    button: str = ""
+    ground: Vec3 = field(default_factory=Vec3)
+    onto: str = ""
+
+
+ACTION_EVENTS = ("action.press", "action.release", "action.change")  # each before an action's name
+# Each follows `pointer.` for everyone, and `picked.` for the object and its ancestors.
+POINTER_EVENTS = ("enter", "leave", "click", "drag_start", "drag", "drop")
+
 # The payload of each family of events that the engine sends.
 BUILT_IN: Mapping[str, type | None] = {
+    **dict.fromkeys(ACTION_EVENTS, ActionChange),
+    **{f"{family}.{name}": Picking for family in ("picked", "pointer") for name in POINTER_EVENTS},
+    "camera.changed": CameraChange,
     "done.state": None,
+    "input.pads": PadChange,
+    "input.rebound": Rebound,
     "input.press": Button,
     "input.release": Button,
+    "modifier.arrived": ObjectChange,
     "object.destroyed": ObjectChange,
     "object.spawned": ObjectChange,
 }

@@ -23,6 +23,7 @@ SYSTEMS: Mapping[str, tuple[str, str]] = {
     "modifiers": (".modifiers", "Modifiers"),
     "motions": (".physics.motions", "Motions"),
     "probes": (".physics.probes", "Probes"),
+    "cameras": (".cameras", "Cameras"),
 }
 
 
@@ -43,6 +44,9 @@ class System:
 
     def leave(self, thing: "GameObject") -> None:
         """That object is about to go, after its children and before its parent."""
+
+    def settle(self) -> None:
+        """Objects have come in between ticks, and a picture may be taken before the next."""
 
     def step(self) -> None:
         """Runs one tick."""
@@ -74,6 +78,11 @@ class Systems:
             loaded = self.loaded | {name: made}
             self.loaded = {each: loaded[each] for each in SYSTEMS if each in loaded}
         return self.loaded[name]
+
+    def settle(self) -> None:
+        """Has each put its newcomers in their places."""
+        for system in self.loaded.values():
+            system.settle()
 
     def step(self) -> None:
         """Runs each one's tick."""

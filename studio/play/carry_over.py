@@ -37,6 +37,7 @@ def carry_over(game: AnyGame, settings: Settings) -> tuple[AnyGame, list[str]]:
         lost = inherit(each.world, game.world)
     notes = [f"{path} is gone: its prefab or its parent is no longer in the game." for path in lost]
     _carry_poses(game, before, after, new)
+    _carry_modifiers(game, before, new)
     _carry_squads(game, new)
     notes += _carry_paint(game, new)
     notes += carry_crowds(game, before, after, new)
@@ -67,6 +68,16 @@ def _carry_poses(game: Game, before: Game, after: Game, new: Game) -> None:
     old, now = before.world.snapshot(), game.world.snapshot()
     for each in (new, after, before):
         each.world._plan_restore(merged(old, now, each.world.snapshot(), depth=2))()
+
+
+def _carry_modifiers(game: Game, before: Game, new: Game) -> None:
+    """One that was edited jumps to its place, so that a paused game shows the edit."""
+    if "modifiers" in new.world._systems.loaded:
+        system = new.world._systems["modifiers"]
+        old, now = (each.world._systems["modifiers"].snapshot() for each in (before, game))
+        start = system.snapshot()
+        system.plan_restore(merged(old, now, start, depth=3))()
+        system.place_again(path for path in start if old.get(path) != start[path])
 
 
 def _carry_paint(game: Game, new: Game) -> list[str]:

@@ -14,6 +14,7 @@ from ...units import Job, Unit, with_subgraphs
 from .. import CALLED, Kind
 from .crowds import check_crowds, is_crowd, request_kernels
 from .ground import check_path_maps
+from .modifiers import check_modifiers
 
 
 def _compile(job: Job, kind: Kind) -> None:
@@ -30,6 +31,7 @@ def _compile(job: Job, kind: Kind) -> None:
         return
     placed = [name for name in _walk(job.graph) if name in objects or name in actors]
     check_path_maps(flow, placed)
+    check_modifiers(flow, placed)
     steps = _ordered(
         flow, [name for name in placed if name not in actors] + [*filter(actors.get, placed)]
     )

@@ -1,0 +1,184 @@
+"""Runs some modifiers that are alike, and that need nothing of each other."""
+
+import math
+from collections.abc import Iterable
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..maths import Vec3
+from ..world import GameObject
+from ..world.transforms import POSITION, ROTATION
+from .columns import ARRAYS, FLOATS, Columns, inverse, point_within, product, rotation_of
+from .motions import MOTIONS, RUNNING, SNAPPING, STAGE, Move, Pose
+from .parts import Orbit, Ride
+from .routes import Route, route_through
+from .ties import Tie
+
+if TYPE_CHECKING:
+    from ..scene_world import SceneWorld
+
+# From this many, arrays are faster than floats.
+MANY = 12
+
+Table = NDArray[np.float64]
+_row_of = attrgetter("_row")
+
+
+def likeness(world: "SceneWorld", tie: Tie) -> tuple[object, ...]:
+    """What the modifiers of one batch have in common."""
+    if isinstance(tie.part, Ride):
+        aim: object = tie.targets
+    else:
+        aim = [(each.count("/"), "#" in each) for each in tie.targets][:1]
+    return type(tie.part), tie.part.manner, _is_lens(world, tie), tie.path.count("/"), str(aim)
+
+
+def _is_lens(world: "SceneWorld", tie: Tie) -> bool:
+    return tie.thing.index in world.cameras or tie.thing.index in world.lights
+
+
+class Batch:
+    """One whose target is missing rests, until there is such an object."""
+
+    def __init__(self, world: "SceneWorld", ties: Iterable[Tie] = ()) -> None:
+        self.ties = set(ties)
+        self._world = world
+        self._crew: _Crew | None = None
+
+    def change(self, tie: Tie, *, is_in: bool) -> None:
+        """Adds one, or takes it out."""
+        (self.ties.add if is_in else self.ties.remove)(tie)
+        self._crew = None
+
+    def run(self, table: Table, dt: float) -> list[Tie]:
+        """Moves their objects, and gives those that have come to the end of a ride."""
+        if self._crew is None or not self._crew.is_current():
+            self._crew = _Crew(self._world, sorted(self.ties, key=attrgetter("path")))
+        return self._crew.run(table, dt)
+
+
+class _Crew:
+    """The members of a batch that have their targets, with the rows that all of them are in now."""
+
+    def __init__(self, world: "SceneWorld", ties: list[Tie]) -> None:
+        self._world, self._first = world, ties[0]
+        self._part = part = ties[0].part
+        self._is_lens = _is_lens(world, ties[0])
+        self._missing: set[str] = set()
+        self._ties: list[Tie] = []
+        self._own: list[list[GameObject]] = []
+        self._targets: list[list[GameObject]] = []
+        for tie in ties:
+            path = "" if isinstance(part, Ride) else "".join(tie.targets)
+            if (target := world.find(path) if path else None) or isinstance(part, Ride):
+                self._ties.append(tie)
+                self._own.append(_line(tie.thing))
+                self._targets.append(_line(target))
+            elif path:
+                self._missing.add(path)
+        named = {each for lines in (self._own, self._targets) for line in lines for each in line}
+        self._agents = [each for each in named if each._row is None]
+        self._things = [each for each in named if each._row is not None]
+        self._rows = list(map(_row_of, self._things))
+        self._clearance = part.clearance if isinstance(part, Orbit) else None
+        self._as_arrays = len(self._ties) >= MANY and not self._agents and self._clearance is None
+        if self._as_arrays:
+            self._slots = np.array([tie.slot for tie in self._ties])
+            self._own_rows, self._target_rows = (
+                np.array([list(map(_row_of, line)) for line in lines]).T.copy()
+                for lines in (self._own, self._targets)
+            )
+
+    def is_current(self) -> bool:
+        return (
+            self._rows == list(map(_row_of, self._things))
+            and not any(map(self._world.find, self._missing))
+            and all(each.exists for each in self._agents)
+        )
+
+    def run(self, table: Table, dt: float) -> list[Tie]:
+        route = self._route(self._part) if isinstance(self._part, Ride) else None
+        if route is None and isinstance(self._part, Ride):
+            return []
+        if self._as_arrays:
+            return self._run_all(table, dt, route)
+        members = zip(self._ties, self._own, self._targets, strict=True)
+        return [each[0] for each in members if self._run_one(*each, table, dt, route)]
+
+    def _route(self, ride: Ride) -> Route | None:
+        found = filter(None, map(self._world.find, self._first.targets))
+        points = ride.points or tuple(self._world.position(each).to_tuple() for each in found)
+        return route_through(points, ride.smooth, ride.ends == "loop") if points else None
+
+    def _run_one(
+        self,
+        tie: Tie,
+        own: list[GameObject],
+        target: list[GameObject],
+        table: Table,
+        dt: float,
+        route: Route | None,
+    ) -> bool:
+        world, state, row = self._world, table[tie.slot].tolist(), tie.thing.index
+        lines = [self._pose(each) for each in own], [self._pose(each) for each in target]
+        move = Move(FLOATS, dt, state, *lines, self._is_lens, route)
+        if self._clearance is not None:
+            move.shorten = lambda centre, arm: self._clear(centre, arm, (tie.thing, target[0]))
+        position, rotation = self._local_pose(move)
+        if position:
+            world.set_pose(row, POSITION, position)
+        if rotation:
+            size = math.hypot(*rotation)
+            world.set_pose(row, ROTATION, [each / size for each in rotation])
+        if state[STAGE] == SNAPPING:
+            world._before[row] = world.poses[row]  # or it would streak across the picture
+        state[STAGE] = RUNNING
+        table[tie.slot] = state
+        return move.has_arrived
+
+    def _run_all(self, table: Table, dt: float, route: Route | None) -> list[Tie]:
+        world, state, rows = self._world, table[self._slots].T.copy(), self._own_rows[0]
+        lines = (
+            [list(world.poses.take(each, axis=0).T.astype(np.float64, order="C")) for each in line]
+            for line in (self._own_rows, self._target_rows)
+        )
+        move = Move(ARRAYS, dt, state, next(lines), next(lines), self._is_lens, route)
+        position, rotation = (each and np.array(each).T for each in self._local_pose(move))
+        world.set_poses(rows, position=position, rotation=rotation)
+        if (snapped := rows[state[STAGE] == SNAPPING]).size:
+            world._before[snapped] = world.poses[snapped]
+        state[STAGE] = RUNNING
+        table[self._slots] = state.T
+        return [self._ties[each] for each in np.flatnonzero(move.has_arrived)]
+
+    def _local_pose(self, move: Move) -> Pose:
+        position, rotation = MOTIONS[type(self._part)](self._part, move)
+        if above := move.own[1:]:
+            position = position and point_within(move.m, above, position)
+            rotation = rotation and product(inverse(rotation_of(above)), rotation)
+        return position, rotation
+
+    def _pose(self, thing: GameObject) -> list[float]:
+        if thing._row is not None:
+            return self._world.poses[thing._row].tolist()
+        turn = thing.rotation  # of an agent of a crowd
+        return [*thing.position, turn.x, turn.y, turn.z, turn.w, 1.0, 1.0, 1.0]
+
+    def _clear(self, centre: Columns, arm: Columns, ignored: tuple[Any, ...]) -> Columns:
+        if not (length := math.hypot(*arm)):
+            return arm
+        gap = self._clearance or 0.0
+        solids = [each for each in ignored if each._row is not None]
+        hit = self._world.cast_ray(Vec3(*centre), Vec3(*arm) / length, length + gap, solids)
+        return [each * max(hit.distance - gap, 0.0) / length for each in arm] if hit else arm
+
+
+def _line(thing: GameObject | None) -> list[GameObject]:
+    line = []
+    while thing:
+        line.append(thing)
+        thing = thing.parent
+    return line
