@@ -21,15 +21,18 @@ def evaluate(graph: Path, *, input: Path, seed: int = 0) -> None:
     from ..compiler.tables import read_rows, write_rows
     from ..runtime import Context
 
-    interface = compiled(graph, *CALLED).interface
+    interface = compiled(graph, *CALLED, "physics").interface
     rows = read_rows(input, list(interface.inputs.values()))
     done = 0
 
     def results() -> Iterator[Sequence[Any]]:
         nonlocal done
-        instance = load(graph)(Context(seed=seed))
+        cls, instance = load(graph), None
         for row in rows:
-            yield instance(**{interface.keywords[name]: value for name, value in row.items()})
+            inputs = {interface.keywords[name]: value for name, value in row.items()}
+            if instance is None:  # one that runs in time takes its inputs from the start
+                instance = cls(Context(seed=seed), **(inputs if interface.exits else {}))
+            yield instance(**inputs)
             done += 1
 
     with running(graph, lambda: f"(in data row {done + 1} of {input})"):

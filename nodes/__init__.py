@@ -22,22 +22,26 @@ from ..runtime.maths import (
     sign,
     smoothstep,
 )
+from ..runtime.physics.graph_nodes import Body, Probe
 from .background_jobs import background
 from .curves import CurveKey, GradientStop
 from .decorators import action, node
-from .ports import Asset, Glsl, InPlace, Ports, Range, Refers, Setting, Unit
+from .ports import Asset, Gizmo, Glsl, InPlace, Ports, Range, Refers, Setting, Unit
 
 __all__ = [
     "Asset",
     "Blendable",
+    "Body",
     "Color",
     "Context",
     "CurveKey",
+    "Gizmo",
     "Glsl",
     "GradientStop",
     "InPlace",
     "Number",
     "Ports",
+    "Probe",
     "Quat",
     "Range",
     "Refers",

@@ -13,6 +13,7 @@ from .decorators import MARK, Again, Declaration
 from .passes import drawn_port, with_drawing_ports
 from .port_types import DefinitionError
 from .ports import REQUIRED, Port, fields_of, port_of
+from .probing import is_field, is_probe, with_physics_ports
 
 RESERVED_KEYS = ("type", "version", "doc", "children", "bypass")
 RESULT = "value"  # the name of a node's only output
@@ -21,7 +22,7 @@ DONE = "done"  # the exit that ends a loop
 _LIFE = ("start", "tick", "next", "cancel")  # the methods of an action's class
 
 # A parameter of one of these runtime classes is no port: the kind of graph supplies it.
-SUPPLIED = ("Context", "Frame", "Place")
+SUPPLIED = ("Body", "Context", "Frame", "Place", "Probe")
 _RUNTIME = __name__.rsplit(".", 2)[0] + ".runtime."
 
 
@@ -128,6 +129,8 @@ def node_type_of(definition: Any) -> NodeType:
     except NameError as error:
         raise DefinitionError(f"an annotation can't be read: {error}") from None
     _check(node_type)
+    if is_field(node_type) or is_probe(node_type):
+        return with_physics_ports(node_type)
     if drawn_port(node_type.inputs):
         inputs, outputs = with_drawing_ports(node_type)
         return dataclasses.replace(node_type, inputs=inputs, outputs=outputs, result="attributes")

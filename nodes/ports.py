@@ -38,7 +38,19 @@ Seconds = Annotated[float, Range(0), Unit("s")]
 class Refers:
     """Marks text as the name of something, so that the studio offers it and renaming follows it."""
 
-    to: Literal["event", "object", "variable", "agent_variable", "effect"]
+    to: Literal["event", "object", "variable", "agent_variable", "effect", "action"]
+
+
+@dataclass(frozen=True)
+class Gizmo:
+    """Marks a value as a place or a size in its graph's object's space, for the studio to drag.
+
+    `at` names the node's port that it starts from, and `turn` that of a box's angles in degrees.
+    """
+
+    shape: Literal["point", "direction", "radius", "box"]
+    at: str = ""
+    turn: str = ""
 
 
 class Setting:
@@ -89,6 +101,7 @@ class Port:
     asset: tuple[str, ...] | None = None
     refers: str | None = None
     language: str = ""  # `glsl`, if the text is a shader
+    gizmo: Gizmo | None = None
 
     @property
     def required(self) -> bool:
@@ -130,6 +143,7 @@ def port_of(name: str, annotation: Any, default: Any = REQUIRED) -> Port:
         asset=asset.suffixes if asset else None,
         refers=refers.to if refers else None,
         language="glsl" if first(Glsl) else "",
+        gizmo=first(Gizmo),
     )
 
 

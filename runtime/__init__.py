@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .network import Network
     from .nfa import Nfa
     from .paths import PathMap
+    from .physics.graph import Physics
     from .render import Frame
     from .rules import Explanation, Rule, Rules
     from .world import GameObject, World
@@ -41,6 +42,7 @@ _ON_FIRST_USE = {
     "Network": ".network",
     "Nfa": ".nfa",
     "PathMap": ".paths",
+    "Physics": ".physics.graph",
     "Place": ".blueprints",
     "Rule": ".rules",
     "Rules": ".rules",
@@ -68,6 +70,7 @@ __all__ = [
     "Network",
     "Nfa",
     "PathMap",
+    "Physics",
     "Place",
     "Positions",
     "Quat",

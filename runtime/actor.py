@@ -242,6 +242,9 @@ class Actor(Graph):
             self._rouse()
             self._run()
 
+    def _enlist(self, is_listed: bool) -> None:
+        """A game has taken it on, or let go of it."""
+
     def _listening(self) -> frozenset[str]:
         return frozenset() if self.finished else self.HEARS.union(*self._awaited.values())
 

@@ -5,10 +5,10 @@ docstring names.
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 from .blackboard import Blackboard
-from .maths import Quat, Vec3
+from .maths import Quat, Vec2, Vec3
 
 if TYPE_CHECKING:
     from .paths import PathMap
@@ -64,6 +64,14 @@ class Tags(Protocol):
 
     def nearest(self, thing: Any, tag: str, radius: float, /) -> Any | None:
         """The closest other object that has a tag and is within a radius, if there is one."""
+
+
+class Groups(Protocol):
+    """For the probes that are given a tag."""
+
+    def tagged(self, tag: str, /) -> Sequence[Any]:
+        """The objects that have a tag, in an order that a restore keeps."""
+        ...
 
 
 class Volumes(Protocol):
@@ -239,3 +247,90 @@ class Characters(Protocol):
 
     def teleport(self, thing: Any, position: Vec3, keep_velocity: bool = False, /) -> None:
         """Puts any object at a point, passing nothing on the way."""
+
+
+@runtime_checkable
+class Viewpoints(Protocol):
+    """For the `camera` nodes. Without it, there is no camera."""
+
+    def camera(self) -> Any | None:
+        """The object that the game is seen through."""
+
+    def use_camera(self, thing: Any, /) -> None:
+        """Changes that."""
+
+    def camera_axes(self, thing: Any, /) -> tuple[Vec3, Vec3, Vec3]:
+        """The unit directions of a camera's right, its up and its line of sight."""
+        ...
+
+
+class Reading(NamedTuple):
+    """An input action in one tick. A button's or an axis's value is the `x` of `vector`."""
+
+    held: bool
+    pressed: bool
+    released: bool
+    ticks: int  # for which it has been down, or was, in the tick in which it comes up
+    vector: Vec2
+
+
+class Dragging(NamedTuple):
+    """The point that the player took hold of, and where that is now on two planes through it."""
+
+    start: Vec3
+    point: Vec3  # on the one that faces the camera
+    ground: Vec3  # on the level one
+    has_ended: bool
+
+
+# These three are met by a world's attribute `input`. With none, nothing is ever pressed.
+
+
+class InputActions(Protocol):
+    """For the nodes that read actions."""
+
+    def read(self, name: str, /) -> Reading:
+        """An action now."""
+        ...
+
+    def presses(self, names: Sequence[str], /) -> Sequence[tuple[int, str]]:
+        """The recent presses of some buttons, each with its tick, oldest first."""
+        ...
+
+
+class InputPointer(Protocol):
+    """For the nodes that use the pointer."""
+
+    def position(self) -> Vec2:
+        """Where it is in the picture."""
+        ...
+
+    def under(self) -> Hit | None:
+        """What it is on."""
+
+    def dragging(self) -> Dragging | None:
+        """The drag that is under way, or has ended in this tick."""
+
+    def capture(self, captured: bool, /) -> None:
+        """Hides and holds it, or frees it."""
+
+
+class InputBindings(Protocol):
+    """For the nodes that show and change bindings. A button has the empty direction."""
+
+    def bound(self, action: str, on_pad: bool, direction: str, slot: int, /) -> str:
+        """The control in one place of an action's bindings, or nothing."""
+        ...
+
+    def rebind(self, action: str, control: str, direction: str, slot: int, /) -> None:
+        """Puts a control in that place, on its own device."""
+
+    def reset(self, action: str, /) -> None:
+        """Goes back to the first bindings, for one action or with no name for all."""
+
+    def listen(self) -> None:
+        """Keeps the next tick's presses from the actions."""
+
+    def caught(self) -> str:
+        """The first control that was so kept in this tick, or nothing."""
+        ...

@@ -53,6 +53,7 @@ class Schedule:
             self.crowds[name] = actor
         else:
             self.graphs[name] = actor
+            actor._enlist(True)
         self._by_object.setdefault(name.rpartition("/")[0], []).append(entry)
         actor._on_wake = functools.partial(self._unfiled.add, entry)
         self._file(entry, self._clock.tick + 1)
@@ -63,6 +64,8 @@ class Schedule:
         for entry in entries:
             del (self.crowds if entry.name in self.crowds else self.graphs)[entry.name]
             entry.actor._on_wake, entry.is_listed = None, False
+            if isinstance(entry.actor, Actor):
+                entry.actor._enlist(False)
             self._move(entry, NEVER, frozenset())
             self._unfiled.discard(entry)
         return [entry.actor for entry in sorted(entries, key=_by_rank)]
@@ -76,6 +79,11 @@ class Schedule:
         hearers = (entry.actor for entry in self._audience(event))
         classes = (each.graph if isinstance(each, SceneCrowd) else type(each) for each in hearers)
         return list(dict.fromkeys(classes))
+
+    def is_heard(self, names: frozenset[str]) -> bool:
+        """Whether a graph listens for any of some names. For the start of a tick."""
+        self._file_unfiled(self._clock.tick)
+        return not self._listeners.keys().isdisjoint(names)
 
     def run(self, events: deque[Event], after_each: Callable[[], None]) -> None:
         """Delivers the events of the clock's tick, and then runs the graphs that are due.

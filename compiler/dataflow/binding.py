@@ -121,7 +121,7 @@ def type_of_graph(unit: Unit, written: str, as_action: bool = False) -> NodeType
     # A graph that runs in time is given a context of its own when it is attached.
     supplied = {"context": "Context"} if interface.uses_context and not interface.exits else {}
     methods = {"__call__": Method(tuple(interface.inputs), supplied, False, ())}
-    ports = interface.inputs, interface.outputs
+    ports = interface.inputs, {} if interface.exits else interface.outputs
     return NodeType(Declaration(written), unit, unit.doc, *ports, (), methods, "attributes")
 
 
@@ -173,9 +173,13 @@ def _specialised(bound: Bound) -> NodeType:
 
 def _with_payload(node_type: NodeType, keys: dict[str, Any], events: Events) -> NodeType:
     """A type that takes an `event` and `**payload` has a port for each of the event's fields."""
-    if not (takes_payload(node_type) and isinstance(event := keys.get("event"), str)):
+    if not takes_payload(node_type):
         return node_type
-    fields = {name: each.port for name, each in events.fields_of(event.strip()).items()}
+    named = (
+        keys.get(n) for n, p in node_type.inputs.items() if p.refers == "event" and p.type == STR
+    )
+    sent = [each.strip() for each in named if isinstance(each, str)]
+    fields = {name: each.port for event in sent for name, each in events.fields_of(event).items()}
     return dataclasses.replace(node_type, inputs={**node_type.inputs, **fields})
 
 

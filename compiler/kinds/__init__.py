@@ -24,7 +24,7 @@ class Kind:
     name: str
     compile: Callable[[Job, "Kind"], None]
     subgraphs: tuple[str, ...]  # the kinds whose files can be a node's type
-    supplies: tuple[str, ...]  # which of `Context`, `Frame` and `Place` its nodes may take
+    supplies: tuple[str, ...]  # which of `Context`, `Frame` and the like its nodes may take
     sections: tuple[str, ...]  # which of inputs, variables, events and outputs it has
     settings: tuple[str, ...] = ()  # its own top-level keys
     has_actions: bool = False

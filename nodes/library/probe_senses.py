@@ -1,0 +1,198 @@
+"""Probes that look and feel. They are placed in their object's space, and answer in the world's."""
+
+import dataclasses
+from collections.abc import Callable
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+
+from ...runtime.physics.graph_nodes import Region, Segment
+from ...runtime.physics.probes_outlines import cone_outline, region_outline
+from ...runtime.protocols import Contacts, Overlaps
+from .. import Gizmo, Probe, Range, Unit, Vec3, distance, node
+from ..reaching import Path, locate, world_with
+from . import physics_queries as ask
+from .physics_queries import ANY_LAYER, EyeHeight, Layers, RayResult, Target, TargetHeight
+from .probe import subjects
+
+ORIGIN, AHEAD = Vec3(0), Vec3(0, 0, 1)
+
+Phase = Literal["enter", "stay", "leave"]
+Phases = Annotated[Literal["enter", "stay", "leave", "any"], "Which of them it tells of."]
+Only = Annotated[str, "Only the objects that have it count. Empty means all."]
+Targets = Annotated[str, "With a tag, it looks for the nearest that has that, and not the target."]
+
+
+@node("probe.ray")
+def ray(
+    probe: Probe,
+    origin: Annotated[Vec3, Unit("m"), Gizmo("point")] = ORIGIN,
+    direction: Annotated[Vec3, Gizmo("direction", at="origin")] = AHEAD,
+    reach: Annotated[float, Range(0), Unit("m")] = 100.0,
+    layers: Layers = ANY_LAYER,
+) -> RayResult:
+    """The first collider, other than its object's, along a line that moves and turns with that."""
+    position, rotation = world_with(probe, Overlaps).frame(probe.object)
+    start = position + rotation * origin
+    found = ask.ray(probe, start, rotation * direction, reach, layers)
+    probe._outline = lambda: [(start, found.point)]
+    return found
+
+
+class Sight(NamedTuple):
+    """Once its target is out of sight, all but `seen` stay as they last were."""
+
+    seen: bool = False
+    object: Annotated[str, "The path of what it saw."] = ""
+    position: Annotated[Vec3, Unit("m")] = ORIGIN
+    distance: Annotated[float, Unit("m")] = 0.0
+
+
+@dataclasses.dataclass
+class _Eyes:
+    last: Sight = Sight()  # noqa: RUF009
+
+    def _look(self, probe: Probe, things: list[Any], sees: Callable[[str], bool]) -> Sight:
+        world = probe.world
+        here, own = world.position(probe.object), world.path(probe.object)
+        places = {world.path(each): world.position(each) for each in things}
+        for gap, path in sorted((distance(here, at), path) for path, at in places.items()):
+            if path != own and sees(path):
+                self.last = Sight(True, path, places[path], gap)
+                break
+        else:
+            self.last = self.last._replace(seen=False)
+        return self.last
+
+    def _line(self, probe: Probe, eye_height: float | None, height: float | None) -> list[Segment]:
+        if not self.last.seen or (other := probe.world.find(self.last.object)) is None:
+            return []
+        return [
+            (ask._point_on(probe, probe.object, eye_height), ask._point_on(probe, other, height))
+        ]
+
+
+@node("probe.line_of_sight")
+class LineOfSight(_Eyes):
+    """Looks for a target that no collider hides, at any distance and in any direction."""
+
+    def __call__(
+        self,
+        probe: Probe,
+        target: Target = "",
+        tag: Targets = "",
+        eye_height: EyeHeight = None,
+        target_height: TargetHeight = None,
+        layers: Layers = ANY_LAYER,
+    ) -> Sight:
+        probe._outline = lambda: self._line(probe, eye_height, target_height)
+        return self._look(
+            probe,
+            subjects(probe, target, tag),
+            lambda path: ask.line_of_sight(probe, path, eye_height, target_height, layers),
+        )
+
+
+@node("probe.view_cone")
+class ViewCone(_Eyes):
+    """Looks for a target that is in the cone before its object, and that no collider hides."""
+
+    def __call__(
+        self,
+        probe: Probe,
+        target: Target = "",
+        tag: Targets = "",
+        reach: Annotated[float, Range(0), Unit("m"), Gizmo("radius")] = 15.0,
+        angle: Annotated[float, Range(0, 360), Unit("°"), "The whole width of its view."] = 120.0,
+        eye_height: EyeHeight = None,
+        target_height: TargetHeight = None,
+        layers: Layers = ANY_LAYER,
+    ) -> Sight:
+        def outline() -> list[Segment]:
+            eye = ask._point_on(probe, probe.object, eye_height)
+            cone = cone_outline(eye, probe.world.forward(probe.object), reach, angle)
+            return cone + self._line(probe, eye_height, target_height)
+
+        probe._outline = outline
+        return self._look(
+            probe,
+            subjects(probe, target, tag),
+            lambda path: ask.can_see(probe, path, reach, angle, eye_height, target_height, layers),
+        )
+
+
+class Crossing(NamedTuple):
+    """One object, and the volume."""
+
+    phase: Phase = "enter"
+    other: Annotated[str, "The object's path."] = ""
+    inside: Annotated[int, "How many are in the volume now."] = 0
+
+
+@node("probe.overlap")
+class Overlap:
+    """Tells of each collider or point mass that has entered a volume, stays in it or has left it.
+
+    It compares one sample with the next, so what passes through between two goes unnoticed.
+    """
+
+    inside: list[str] = []  # noqa: RUF012
+
+    def __call__(
+        self,
+        probe: Probe,
+        within: Region,
+        phase: Phases = "enter",
+        tag: Only = "",
+        layers: Layers = ANY_LAYER,
+    ) -> list[Crossing]:
+        world = world_with(probe, Overlaps)
+        probe._outline = lambda: region_outline(within, *world.frame(probe.object))
+        position, rotation = world.frame(probe.object)
+        center, turn = position + rotation * within.center, rotation * within.rotation
+        found = world.overlapping(within.shape, within.size, center, turn, tag, layers)
+        family = f"{probe.world.path(probe.object)}/"
+        now = {path for path in map(probe.world.path, found) if not f"{path}/".startswith(family)}
+        before, self.inside = set(self.inside), sorted(now)
+        phases: dict[Phase, set[str]]
+        phases = {"leave": before - now, "stay": before & now, "enter": now - before}
+        return [
+            Crossing(each, path, len(now))
+            for each, paths in phases.items()
+            if phase in (each, "any")
+            for path in sorted(paths)
+        ]
+
+
+class Touch(NamedTuple):
+    """One contact, in one tick."""
+
+    phase: Phase = "enter"
+    other: Annotated[str, "The path of what it touches."] = ""
+    point: Annotated[Vec3, Unit("m")] = ORIGIN
+    normal: Annotated[Vec3, "Away from the other."] = ORIGIN
+    impulse: Annotated[float, Unit("N·s"), "Along the normal."] = 0.0
+
+
+@node("probe.contact")
+class Contact:
+    """Tells of each thing that an object has hit, goes on touching or has parted from.
+
+    With an interval it misses none: they wait for its next sample.
+    """
+
+    EVERY_TICK: ClassVar[bool] = True
+
+    # Those that have the tag, since one that is destroyed can no longer be asked.
+    touching: list[str] = []  # noqa: RUF012
+
+    def __call__(
+        self, probe: Probe, phase: Phases = "enter", tag: Only = "", object: Path = "."
+    ) -> list[Touch]:
+        thing = locate(probe, object)
+        found = () if thing is None else world_with(probe, Contacts).contacts(thing)
+        if tag:
+            found = [each for each in found if self._has_tag(probe, each.other, tag)]
+            self.touching = [each.other for each in found if each.phase != "leave"]
+        return [Touch(*each) for each in found if phase in (each.phase, "any")]
+
+    def _has_tag(self, probe: Probe, path: str, tag: str) -> bool:
+        return path in self.touching or tag in getattr(probe.world.find(path), "tags", ())
