@@ -6,29 +6,40 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..world import View
+from ..world.looks import Look
 from ..world.transforms import Floats
 from .scene_crowd import SceneCrowd
 
 
 def with_agents(view: View, crowds: Iterable[SceneCrowd], share: float) -> View:
     """A share of the way through the last tick."""
-    models, model_looks, tints = dict(view.models), dict(view.model_looks), dict(view.tints)
-    looks = {look: index for index, look in enumerate(view.looks)}
     for crowd in crowds:
         plan, rows = crowd.plan, crowd.present()
-        if not plan.model or not len(matrices := _matrices(crowd, share)[rows]):
-            continue
-        path, count = plan.model, len(matrices)
-        earlier = models.get(path, matrices[:0])
-        models[path] = np.concatenate([earlier, matrices]) if len(earlier) else matrices
-        own = np.full(count, looks.setdefault(plan.look, len(looks)), np.int32)
-        model_looks[path] = np.concatenate([model_looks.get(path, own[:0]), own])
-        if plan.color_variable or path in tints:
-            white = np.ones((max(count, len(earlier)), 4), np.float32)
-            colors = crowd.column(name)[rows] if (name := plan.color_variable) else white[:count]
-            tints[path] = np.concatenate([tints.get(path, white[: len(earlier)]), colors])
+        if plan.model and len(matrices := _matrices(crowd, share)[rows]):
+            colors = crowd.column(name)[rows] if (name := plan.color_variable) else None
+            view = with_instances(view, plan.model, plan.look, matrices, colors)
+    return view
+
+
+def with_instances(
+    view: View, model: str, look: Look, matrices: Floats, colors: Floats | None
+) -> View:
+    """A view with more instances of a model, which may each have a tint."""
+    earlier, count, tints = view.models.get(model, matrices[:0]), len(matrices), view.tints
+    looks = view.looks if look in view.looks else (*view.looks, look)
+    own = np.full(count, looks.index(look), np.int32)
+    own = np.concatenate([view.model_looks.get(model, own[:0]), own])
+    if colors is not None or model in tints:
+        white = np.ones((max(count, len(earlier)), 4), np.float32)
+        both = tints.get(model, white[: len(earlier)]), white[:count] if colors is None else colors
+        tints = tints | {model: np.concatenate(both)}
+    matrices = np.concatenate([earlier, matrices]) if len(earlier) else matrices
     return dataclasses.replace(
-        view, models=models, looks=tuple(looks), model_looks=model_looks, tints=tints
+        view,
+        models=view.models | {model: matrices},
+        looks=looks,
+        model_looks=view.model_looks | {model: own},
+        tints=tints,
     )
 
 
