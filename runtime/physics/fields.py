@@ -1,7 +1,7 @@
 """The fields of a game's physics graphs, and the arrays through which they act on things."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -12,7 +12,6 @@ from ..systems import System
 
 if TYPE_CHECKING:
     from ..scene_world import SceneWorld
-    from ..world import GameObject
 
 Doubles = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -22,19 +21,28 @@ EARTH_GRAVITY = Vec3(0, -9.81, 0)
 MOST_UNCOMPILED = 64
 
 
+class Tagged(Protocol):
+    """An object, or what stands for many things that are alike."""
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """As an object's."""
+        ...
+
+
 class Matter:
     """Things that fields act on: a row of each array for each. All are in world space.
 
     Its owner makes a new one whenever things come or go, and fills in all but the last two arrays.
     """
 
-    def __init__(self, things: Sequence["GameObject"], counts: Sequence[int] | None = None) -> None:
-        """Each object stands for one row, or for as many as `counts` gives it."""
+    def __init__(self, things: Sequence[Tagged], counts: Sequence[int] | None = None) -> None:
+        """Each thing stands for one row, or for as many as `counts` gives it."""
         self._things = things
         self._counts = (
             np.ones(len(things), np.intp) if counts is None else np.array(counts, np.intp)
         )
-        self._masks: dict[object, Mask] = {}
+        self._masks: dict[str, Mask] = {}
         self.count = count = int(self._counts.sum())
         self.position: Doubles = np.zeros((count, 3))
         self.velocity: Doubles = np.zeros((count, 3))
@@ -45,24 +53,17 @@ class Matter:
 
     def tagged(self, tag: str) -> Mask:
         """Which rows have a tag. All have the empty one. Read-only."""
-        return self._mask(tag, lambda thing: not tag or tag in thing.tags)
-
-    def under(self, owner: "GameObject") -> Mask:
-        """Which rows are an object's, or its descendants'. Read-only."""
-        return self._mask(owner, lambda thing: f"{thing.path}/".startswith(f"{owner.path}/"))
-
-    def _mask(self, key: object, test: Callable[["GameObject"], bool]) -> Mask:
-        if key not in self._masks:
-            chosen = np.fromiter(map(test, self._things), np.bool_, len(self._things))
-            self._masks[key] = chosen.repeat(self._counts)
-        return self._masks[key]
+        if tag not in self._masks:
+            chosen = np.array([not tag or tag in thing.tags for thing in self._things], np.bool_)
+            self._masks[tag] = chosen.repeat(self._counts)
+        return self._masks[tag]
 
     def run(self, kernel: Any, *arguments: Any) -> Any:
         """Calls a `@kernel`: as machine code for many things, and as plain Python for a few."""
         if self.count > MOST_UNCOMPILED:
             return kernel(*arguments)
-        with np.errstate(all="ignore"):
-            return kernel.function(*arguments)
+        # Python reads a memoryview's items much faster than an array's, and gets plain numbers.
+        return kernel.function(*[memoryview(a) if type(a) is np.ndarray else a for a in arguments])
 
 
 class FieldSource(Protocol):
