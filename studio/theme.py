@@ -22,6 +22,8 @@ CATEGORIES = {
     "branch": "#4a5a9c",
     "object": "#8a6530",
     "pass": "#84405f",
+    "field": "#55752f",
+    "probe": "#84405f",
     "graph": "#2b7260",
     "boundary": "#454b58",
     "unknown": "#5a3a3e",

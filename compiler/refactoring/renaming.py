@@ -6,6 +6,8 @@ from pathlib import Path
 
 from ...graphs import EditError, GraphFile
 from ...graphs.model import items_of
+from ...nodes import Body
+from ...nodes.library.field import NOT_IN_FORMULAS
 from ...nodes.node_types import RESERVED_KEYS
 from ...runtime.events import descriptor
 from ..dataflow.events import name_fault
@@ -183,6 +185,8 @@ def _follow_in_expression(
     node = mention.location[:2]
     is_formula = mention.role == "formula"
     is_hidden = is_formula and new in (*graph.nodes[str(node[1])].keys, *RESERVED_KEYS)
+    if is_formula and graph.nodes[str(node[1])].type == "field.expression":
+        is_hidden |= new in (*Body._fields, *NOT_IN_FORMULAS)
     if can_stand_in_expressions(new) and not is_hidden:
         events = draft.events(path)
         text = respelled(mention.text, events, lambda t: new if t[:2] == ("value", name) else None)

@@ -27,6 +27,7 @@ from .. import (
     node,
     normalize,
 )
+from ..probing import LIMITS
 from ..reaching import Path, require, world_with
 from .structure import CONSTANTS, names_in
 
@@ -160,6 +161,10 @@ def buoyancy(
     sunk = min(max(surface.y - body.position.y + radius, 0.0), 2 * radius)
     displaced = density * math.pi * sunk * sunk * (radius - sunk / 3)
     return (body.gravity + body.velocity * damping) * -displaced
+
+
+# A formula's own ports, whose names can't stand for values in it.
+NOT_IN_FORMULAS = ("expression", "gives", *(port.name for port in LIMITS))
 
 
 def _ports_of(expression: str) -> Ports:

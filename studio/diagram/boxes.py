@@ -11,6 +11,7 @@ from ...nodes.library import behavior
 from ...nodes.node_types import NodeType
 from ...nodes.port_types import COLOR
 from ...nodes.ports import Port
+from ...nodes.probing import is_field, is_probe
 from ..editors.statechart.model import SHAPES, State
 from ..editors.statechart.sockets import state_sockets
 from .model import Box, Category, End, Socket
@@ -96,6 +97,8 @@ def _category(node_type: NodeType | None) -> Category:
         return "branch"
     if node_type.declaration.is_action:
         return "action"
+    if is_field(node_type) or is_probe(node_type):
+        return "field" if is_field(node_type) else "probe"
     needs = node_type.needs
     return "object" if "Place" in needs else "pass" if "Frame" in needs else "value"
 

@@ -9,7 +9,7 @@ import networkx as nx
 
 from ...compiler.dataflow.sorting import spelled
 from ...compiler.expressions.conversions import fits, widen
-from ...nodes.library import rules, structure
+from ...nodes.library import field, rules, structure
 from ...nodes.library.render.structure import last_frame
 from ...nodes.node_types import RESULT, NodeType, declaration_of, node_type_of
 from ...nodes.port_types import ANY, FLOAT, INT, Generic, ListOf, Maybe, PortType, core
@@ -78,6 +78,8 @@ def declared_type(box: Box, socket: Socket) -> PortType | None:
     if node_type is None or len(end.path) != 1 or not declaration_of(node_type.definition):
         return socket.type
     if node_type.definition is structure.expression and not socket.is_setting:
+        return ANY
+    if node_type.definition is field.expression and end.path[0] not in field.NOT_IN_FORMULAS:
         return ANY
     declared = _as_defined(node_type.definition)
     port = (declared.outputs if end.is_output else declared.inputs).get(str(end.path[0]))

@@ -17,8 +17,9 @@ Point = tuple[float, float]
 Role = Literal["data", "control", "child"]
 Editor = Literal["bool", "number", "color", "choice", "text", "code"]
 Category = Literal[
-    "value", "action", "state", "branch", "object", "pass", "graph", "boundary", "unknown"
-]
+    "value", "action", "state", "branch", "object", "pass", "graph", "boundary", "unknown",
+    "field", "probe",
+]  # fmt: skip
 
 
 def is_image(port_type: PortType | None) -> bool:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from ...compiler.expressions.conversions import choices_of
 from ...compiler.kinds.fuzzy.reading import lenient_reader
 from ...compiler.kinds.fuzzy.text import Vocabulary
-from ...nodes.library import structure
-from ...nodes.port_types import ANY, BOOL, STR, ListOf, PortType
+from ...nodes import Body
+from ...nodes.library import field, structure
+from ...nodes.port_types import ANY, BOOL, STR, ListOf, PortType, type_of
 from ...nodes.ports import Port
 from ..diagram.fuzzy_marks import BLOCK, TYPED
 from ..diagram.model import Box
@@ -175,13 +176,17 @@ def _declared_type(editor: GraphEditor, box: Box, port: Port) -> PortType:
 
 
 def _is_expression(box: Box) -> bool:
-    return box.node_type is not None and box.node_type.definition is structure.expression
+    formulas = structure.expression, field.expression
+    return box.node_type is not None and box.node_type.definition in formulas
 
 
 def _scope_of_node(editor: GraphEditor, box: Box) -> Scope:
     inputs = box.node_type.inputs if box.node_type else {}
     ports = {key: inputs[key].type if key in inputs else ANY for key in box.keys}
     ports.pop("expression", None)
+    if box.node_type and box.node_type.definition is field.expression:
+        ports = {name: each for name, each in ports.items() if name not in field.NOT_IN_FORMULAS}
+        ports |= {name: type_of(each) for name, each in Body.__annotations__.items()}
     scope = scope_of(editor, ANY)
     return dataclasses.replace(scope, names={**scope.names, **ports}, makes_ports=True)
 
