@@ -28,6 +28,14 @@ Change = Callable[[Changes], object]
 _MESSAGE_MS = 8_000
 
 
+class Page(QWidget):
+    """Another view of a graph. It has the canvas's selection, and its own way of some commands."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.commands: dict[str, Callable[[], object]] = {}  # by the name of the canvas's
+
+
 class GraphEditor(QWidget):
     """Every edit goes through `apply`."""
 
@@ -44,9 +52,10 @@ class GraphEditor(QWidget):
         self.project, self.document = project, document
         # Files that are edited beside it, and so are saved and closed with it.
         self.companions: list[OpenFile] = []
+        self.page: Page | None = None  # what shows in the canvas's place, if anything
         self.diagram = Diagram()
         self.canvas = Canvas()
-        column = QVBoxLayout(self)
+        column = self._column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         self.header = QVBoxLayout()  # for bars above the canvas
@@ -97,6 +106,20 @@ class GraphEditor(QWidget):
         if not self._is_framed:
             self._is_framed = True
             self.canvas.frame_boxes()
+        self.shown.emit()
+
+    def show_page(self, page: Page | None) -> None:
+        """Puts a page in the canvas's place, or with None brings the canvas back."""
+        former, new = self.page or self.canvas, page or self.canvas
+        had_focus = former.isAncestorOf(self.window().focusWidget() or self)
+        self.page = page
+        if self._column.indexOf(new) < 0:
+            self._column.addWidget(new, 1)
+        former.hide()
+        new.show()
+        self.setFocusProxy(new)
+        if had_focus:
+            self.setFocus()
         self.shown.emit()
 
     def apply(self, label: str, change: Change) -> bool:
@@ -207,6 +230,8 @@ class GraphEditor(QWidget):
     def _refuse(self, why: str) -> None:
         if self.canvas.hasFocus():
             self.canvas.bubble.say(why, self.canvas.pointer())
+        elif self.page and self.page.isAncestorOf(self.window().focusWidget() or self):
+            self.say(why)
         else:
             self.refused.emit(why)
 

@@ -49,7 +49,24 @@ _SHAPES = {
     "network": '<circle cx="3" cy="3.5" r="2.2"/><circle cx="3" cy="12.5" r="2.2"/>'
     '<circle cx="13" cy="3.5" r="2.2"/><circle cx="13" cy="12.5" r="2.2"/>'
     f'<path d="M3 3.5h10L3 12.5h10z" {_OUTLINE} stroke-linejoin="round"/>',
+    "physics": f'<path d="M1.5 14Q4 3 9 4.5" {_OUTLINE}/><circle cx="12" cy="6.5" r="3"/>',
     "map": f'<path d="M2 13.5h4V9h4.5V5" {_OUTLINE}/><circle cx="10.5" cy="3.5" r="2.3"/>',
+    "move": f'<path d="M8 2v12M2 8h12M6 3.5l2-2 2 2M6 12.5l2 2 2-2M3.5 6l-2 2 2 2M12.5 6l2 2-2 2" '
+    f"{_OUTLINE}/>",
+    "rotate": f'<path d="M12.4 6a4.9 4.9 0 1 0 .3 3.5" {_OUTLINE}/><path d="M14.5 2.5 9 6l5 2z"/>',
+    "scale": f'<path d="M5 11l8-8M8.5 2.5h5v5" {_OUTLINE}/><path d="M2 9h5v5H2z"/>',
+    "eye": f'<path d="M1.5 8q6.5-8 13 0q-6.5 8-13 0z" {_OUTLINE}/><circle cx="8" cy="8" r="2"/>',
+    "hidden": f'<path d="M1.5 7q6.5 7 13 0M4 9.5l-1 2M8 11v2M12 9.5l1 2" {_OUTLINE}/>',
+    "empty": f'<path d="M8 9V2M8 9l6 4M8 9l-6 4" {_OUTLINE}/>',
+    "camera": '<rect x="1" y="4" width="9.5" height="8" rx="1.5"/><path d="M10 8l5-3.5v7z"/>',
+    "bulb": '<circle cx="8" cy="6" r="4.5"/><path d="M6 11.5h4v3H6z"/>',
+    "spot": f'<path d="M6 1.5h4l3 8H3z"/><path d="M8 12v2.5M4 12l-1 2M12 12l1 2" {_OUTLINE}/>',
+    "sun": '<circle cx="8" cy="8" r="3"/><path d="M8 1v2M8 13v2M1 8h2M13 8h2M3 3l1.5 1.5'
+    f'M11.5 11.5 13 13M3 13l1.5-1.5M11.5 4.5 13 3" {_OUTLINE}/>',
+    "volume": f'<circle cx="8" cy="8" r="6" {_OUTLINE} stroke-dasharray="2 2.7"/>'
+    '<circle cx="8" cy="8" r="2"/>',
+    "crowd": '<circle cx="8" cy="4" r="2.5"/><circle cx="3.5" cy="11.5" r="2.5"/>'
+    '<circle cx="12.5" cy="11.5" r="2.5"/>',
     "dot": '<circle cx="8" cy="8" r="4"/>',
 }
 _KIND_COLORS = {
@@ -62,6 +79,7 @@ _KIND_COLORS = {
     "rules": "#e3d26f",
     "fuzzy": "#f28b82",
     "network": "#c79bf2",
+    "physics": "#9ccc65",
 }
 
 

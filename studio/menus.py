@@ -15,7 +15,7 @@ from .inspector.fields import FuzzyRulesField
 from .plain_text import caption
 from .quick_pick import Pick
 
-ORDER = ("File", "Edit", "Node", "Script", "View", "Game", "Help")
+ORDER = ("File", "Edit", "Node", "Scene", "Script", "View", "Game", "Help")
 
 
 class Menus(QObject):

@@ -171,7 +171,8 @@ class OpenProject(QObject):
                 units.append(self.workspace.subgraph(written, project.file.path))
             except Problem:
                 continue  # playing will report it
-        units += [inner for unit in units for inner in unit.subgraphs.values()][:1]
+        used = (inner for unit in units for inner in unit.subgraphs.values())
+        units += [inner for inner in used if inner.kind != "scene"][:1]
         graphs = self.workspace.graphs
         return [unit.path for unit in units if unit.path in graphs] or graphs[:1]
 

@@ -15,6 +15,7 @@ from .docks import arrange, make_docks, widen
 from .editors.render.looking import Looking
 from .editors.render.renderers_panel import RenderersPanel
 from .editors.render.shader_panel import ShaderPanel
+from .editors.scene.scenes import Scenes
 from .editors.tools import Tools
 from .files_keeper import Files
 from .going import go_to, open_paths, path_in_front
@@ -40,6 +41,7 @@ from .saving import is_unsaved
 from .tabs import Tabs
 
 _HINT = "Tab: add a node     Middle drag: pan     Home: frame all     Ctrl+Shift+P: all commands"
+_SCENE_HINT = "Tab: add     Right drag: orbit     Middle drag: pan     W E R: move, rotate, scale"
 _MESSAGE_MS = 8_000
 
 
@@ -93,9 +95,10 @@ class StudioWindow(QMainWindow):
         self.looking.follow_docks()
         self.tools = Tools(self)
         self.refactoring = Refactoring(self)
+        self.scenes = Scenes(self)
         self.files = Files(self)
         self.menus = Menus(self, self.tabs, commands_of(self))
-        self._state = label(look="dim")
+        self._hint, self._state = label(look="dim"), label(look="dim")
         self._lay_out()
         self._connect()
         project.recompile()
@@ -147,6 +150,7 @@ class StudioWindow(QMainWindow):
         self._remember_tabs()
         if self.files.may_close():
             self.tools.close()
+            self.scenes.close()
             remembered.save_arrangement(self)
             self.playing.player.stop()
             self.bench.trial.stop()
@@ -168,7 +172,7 @@ class StudioWindow(QMainWindow):
             actions["Duplicate"], [actions["Cut"], actions["Copy"]]
         )
         self.statusBar().setSizeGripEnabled(False)
-        self.statusBar().addWidget(label(f"  {_HINT}", "dim"))
+        self.statusBar().addWidget(self._hint)
         self.statusBar().addPermanentWidget(self._state)
         self.resize(self.screen().availableSize().boundedTo(QSize(1600, 950)))
         remembered.restore_geometry(self)
@@ -223,6 +227,7 @@ class StudioWindow(QMainWindow):
 
     def _refresh(self) -> None:
         self.menus.refresh()
+        self._hint.setText(f"  {_SCENE_HINT if self.scenes.page else _HINT}")
         self._state.setText(f"{self.playing.player.state.capitalize()}  ")
         self.setWindowTitle(f"{self.project.name}[*] - Wirework")
         self.setWindowModified(any(map(is_unsaved, self.project.open_files())))

@@ -2,7 +2,19 @@
 
 from typing import TYPE_CHECKING
 
-from . import canvas, files, fuzzy, game, network, paths, refactoring, render, rules, workbench
+from . import (
+    canvas,
+    files,
+    fuzzy,
+    game,
+    network,
+    paths,
+    refactoring,
+    render,
+    rules,
+    scene,
+    workbench,
+)
 from .command import Command
 
 if TYPE_CHECKING:
@@ -14,6 +26,6 @@ __all__ = ["Command", "commands_of"]
 def commands_of(window: "StudioWindow") -> list[Command]:
     """In the order of the menus."""
     topics = (files, canvas, refactoring, fuzzy, paths, rules, workbench, game, network, render)
-    others = [command for topic in topics for command in topic.commands(window)]
+    others = [command for topic in (*topics, scene) for command in topic.commands(window)]
     others.sort(key=lambda command: command.name == "Quit")
     return [*workbench.leading_commands(window), *paths.leading_commands(window), *others]

@@ -35,14 +35,17 @@ def on_graph(
     on_canvas: bool = False,
     starts_group: bool = False,
 ) -> Command:
-    """A command on the graph in front."""
+    """A command on the graph in front. A page in the canvas's place may have its own way of it."""
     tabs = window.tabs
-    return Command(
-        menu,
-        name,
-        lambda: tabs.editor and run(tabs.editor),
-        keys,
-        lambda: tabs.editor and enabled(tabs.editor),
-        on_canvas=on_canvas,
-        starts_group=starts_group,
-    )
+
+    def act() -> None:
+        if editor := tabs.editor:
+            own = editor.page and editor.page.commands.get(name)
+            own() if own else run(editor)
+
+    def can() -> object:
+        editor = tabs.editor
+        is_away = editor and editor.page and on_canvas and name not in editor.page.commands
+        return editor and not is_away and enabled(editor)
+
+    return Command(menu, name, act, keys, can, on_canvas=on_canvas, starts_group=starts_group)

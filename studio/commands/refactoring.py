@@ -43,7 +43,7 @@ def commands(window: "StudioWindow") -> list[Command]:
             "Collapse into Subgraph…",
             lambda editor: window.refactoring.subgraphs.collapse(editor),
             ["Ctrl+G"],
-            collapsible,
+            lambda editor: not editor.page and collapsible(editor),
             starts_group=True,
         ),
         node("Expand Subgraph", expand, ["Ctrl+Alt+G"], is_subgraph),

@@ -8,6 +8,7 @@ from PySide6.QtGui import QBrush, QColor, QContextMenuEvent, QDesktopServices
 from PySide6.QtWidgets import QApplication, QMenu, QTreeWidgetItem
 
 from ...compiler.finding import source_name, stem_of
+from ...runtime.assets import MODEL_SUFFIXES
 from .. import theme
 from ..editors.paths.map_file import is_map
 from ..going import go_to, path_in_front
@@ -126,7 +127,8 @@ class Browser(DraggingTree):
                 parent = self._folders[key]
             kind, source = self._listed[path], sources[path]
             is_graph = sort_of(path) == "graph"
-            item = self.row(parent, stem_of(path) if is_graph else path.name, source * is_graph)
+            dragged = source * (is_graph or path.suffix.lower() in MODEL_SUFFIXES)
+            item = self.row(parent, stem_of(path) if is_graph else path.name, dragged)
             item.setIcon(0, file_icon(sort_of(path), kind))
             item.setToolTip(0, tooltip(source, kind))
             item.setData(0, _PATH, str(path))

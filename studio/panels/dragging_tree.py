@@ -21,7 +21,7 @@ class DraggingTree(QTreeWidget):
         self.ensurePolished()  # or the first rows are measured without the theme's padding
 
     def row(self, parent: QTreeWidgetItem, text: str, node_type: str = "") -> QTreeWidgetItem:
-        """Adds a row. `node_type` is a type's name or a graph's path."""
+        """Adds a row. `node_type` is a type's name, or the path of a graph or a model."""
         item = QTreeWidgetItem(parent, [text])
         item.setData(0, _TYPE, node_type)
         if not node_type:

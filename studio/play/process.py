@@ -93,12 +93,12 @@ class ChildProcess(QObject):
             self.ended.emit(why)
 
 
-class GameProcess(ChildProcess):
-    """The message of each of its frames gains the `image`, and its `drawn` is a `Drawn`."""
+class PictureProcess(ChildProcess):
+    """One that draws into shared memory. The message of each of its frames gains the `image`."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, subject: str, module: str) -> None:
         with pixels.offered() as (memory, handle):
-            super().__init__(parent, "The game", f"{__package__}.child", handle)
+            super().__init__(parent, subject, module, handle)
         self._memory = memory
 
     def kill(self) -> None:
@@ -106,11 +106,20 @@ class GameProcess(ChildProcess):
         self._memory.close()
 
     def _completed(self, message: dict[str, Any]) -> dict[str, Any]:
-        drawn = Drawn.read(message["drawn"], self._memory)
-        return message | {"drawn": drawn, "image": self._take_frame(*message["size"])}
+        return message | {"image": self._take_frame(*message["size"])}
 
     def _take_frame(self, width: int, height: int) -> QImage:
         data = self._memory[: 4 * width * height]
         self.send("taken")
         shown = QImage(data, width, height, 4 * width, QImage.Format.Format_RGBX8888)
         return shown.convertToFormat(QImage.Format.Format_RGB32)  # a copy, which paints fastest
+
+
+class GameProcess(PictureProcess):
+    """The `drawn` of each of its frames is a `Drawn`."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent, "The game", f"{__package__}.child")
+
+    def _completed(self, message: dict[str, Any]) -> dict[str, Any]:
+        return super()._completed(message | {"drawn": Drawn.read(message["drawn"], self._memory)})

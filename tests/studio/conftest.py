@@ -52,6 +52,7 @@ def studio(qtbot, qapp):
     def open_path(path, previews=False):
         window = StudioWindow(OpenProject(path))
         window.looking.preview.starts_game = previews  # which costs a process
+        window.scenes.opens_editor = previews  # likewise
         windows.append(window)
         window.resize(1600, 1100)
         with qtbot.waitActive(window):
@@ -66,6 +67,7 @@ def studio(qtbot, qapp):
         window.playing.player.stop()
         window.bench.trial.stop()
         window.tools.close()
+        window.scenes.close()
         window.hide()  # closing would ask about unsaved work
         window.deleteLater()
     qtbot.wait(1)

@@ -1,0 +1,63 @@
+"""The scene editor. It also has its own way of many of the canvas's commands."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from .command import Command
+
+if TYPE_CHECKING:
+    from ..editors.scene.page import ScenePage
+    from ..window import StudioWindow
+
+Action = Callable[["ScenePage"], object]
+_SIDES = {"Front": "1", "Back": "Ctrl+1", "Right": "3", "Left": "Ctrl+3"}
+_SIDES |= {"Top": "7", "Bottom": "Ctrl+7"}
+
+
+def commands(window: "StudioWindow") -> list[Command]:
+    """In the order of the menu."""
+    scenes = window.scenes
+
+    def on(
+        name: str, run: Action, key: str = "", can: Action = bool, *, first: bool = False
+    ) -> Command:
+        return Command(
+            "Scene",
+            name,
+            lambda: scenes.page and run(scenes.page),
+            [key] if key else [],
+            lambda: scenes.page and can(scenes.page),
+            on_canvas=True,
+            starts_group=first,
+        )
+
+    def has_objects(page: "ScenePage") -> object:
+        return page.scene.objects
+
+    def look_from(side: str) -> Action:
+        return lambda page: page.view.look_from(side)
+
+    return [
+        Command(
+            "Scene",
+            "Switch 3D and Nodes",
+            lambda: scenes.show_editor(not scenes.page),
+            ["Ctrl+E"],
+            lambda: scenes.editor,
+        ),
+        on("Enlarge the Editor", lambda _: scenes.toggle_room(), "Shift+Space"),
+        on("Add Child…", lambda p: p.ask_for_child(), "Ctrl+Shift+A", has_objects, first=True),
+        on("Attach Graph…", lambda p: p.ask_for_child(only_graphs=True), "", has_objects),
+        on("Group", lambda p: p.group(), "Ctrl+G", has_objects),
+        on("Ungroup", lambda p: p.ungroup(), "Ctrl+Shift+G", has_objects),
+        on("Hide or Show", lambda p: p.toggle_visible(p.scene.objects), "H", has_objects),
+        on("Move Tool", lambda p: p.bar.set("tool", "move"), "W", first=True),
+        on("Rotate Tool", lambda p: p.bar.set("tool", "rotate"), "E"),
+        on("Scale Tool", lambda p: p.bar.set("tool", "scale"), "R"),
+        on("Local Axes", lambda p: p.bar.toggle("is_local"), "X"),
+        on("Snap", lambda p: p.bar.toggle("snaps"), "S"),
+        on("Grid", lambda p: p.bar.toggle("has_grid"), "G"),
+        on("Orthographic", lambda p: p.bar.flatten(not p.view.eye.is_flat), "5", first=True),
+        *(on(f"{side} View", look_from(side), key) for side, key in _SIDES.items()),
+        on("Camera's View", lambda p: p.view.look_through_camera(), "0"),
+    ]

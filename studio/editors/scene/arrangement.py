@@ -1,0 +1,176 @@
+"""A scene's objects, where its file puts them.
+
+Poses come from the file, so they are right at once, also while the scene doesn't compile. What only
+its code knows comes from the last build that ran, as a `Survey`.
+"""
+
+import functools
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ....compiler.units import Unit
+from ....graphs import GraphFile
+from ....nodes.node_types import NodeType
+from ...diagram.model import Box
+from .ports import Ports, Values
+from .poses import REST, Pose, pose_of
+from .space import Array, placed
+
+Pending = Mapping[str, Values]  # by node
+
+_CORNERS = np.indices((2, 2, 2)).reshape(3, 8).T.astype(bool)
+
+
+class Solid:
+    """A model's triangles, as an (n, 3, 3) array."""
+
+    def __init__(self, triangles: Array) -> None:
+        self.triangles = triangles
+        points = triangles.reshape(-1, 3) if len(triangles) else np.zeros((1, 3))
+        self.box = np.stack([points.min(axis=0), points.max(axis=0)]).astype(np.float64)
+        self.corners = np.where(_CORNERS, self.box[1], self.box[0])
+
+
+class Piece(NamedTuple):
+    """A model that a node shows: its own, or one of its prefab's."""
+
+    solid: Solid
+    matrix: Array  # in the space of the node's object
+    model: str = ""
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What running a scene's code gave, by node."""
+
+    poses: Mapping[str, Pose] = field(default_factory=dict)
+    pieces: Mapping[str, list[Piece]] = field(default_factory=dict)
+
+
+def is_prefab(node_type: NodeType | None) -> bool:
+    """Whether a type is a scene's file."""
+    return bool(
+        node_type and isinstance(unit := node_type.definition, Unit) and unit.kind == "scene"
+    )
+
+
+def is_object(node_type: NodeType | None) -> bool:
+    """Whether a node of a type makes an object, and so can have children."""
+    return bool(node_type and ("Place" in node_type.needs or is_prefab(node_type)))
+
+
+def is_attachment(node_type: NodeType | None) -> bool:
+    """Whether a type is a graph that acts on its parent."""
+    unit = node_type.definition if node_type else None
+    return isinstance(unit, Unit) and (bool(unit.interface.exits) or unit.kind == "physics")
+
+
+class Arrangement:
+    """It never changes. `moved` gives the one that a drag would leave."""
+
+    def __init__(
+        self,
+        graph: GraphFile,
+        boxes: Mapping[str, Box],
+        survey: Survey | None = None,
+        pending: Pending | None = None,
+    ) -> None:
+        self.graph, self.boxes = graph, boxes
+        self.survey, self.pending = survey or Survey(), pending or {}
+        self._matrices: dict[str, Array] = {}
+
+    def moved(self, pending: Pending) -> "Arrangement":
+        """With other values on some ports."""
+        other = Arrangement(self.graph, self.boxes, self.survey, pending)
+        stale = set(self.walk(pending.keys() | self.pending.keys()))
+        other._matrices = {name: each for name, each in self._matrices.items() if name not in stale}
+        other.names, other.shown = self.names, self.shown
+        return other
+
+    @functools.cached_property
+    def names(self) -> list[str]:
+        """The nodes of the tree, parents first. Data nodes aren't in it."""
+
+        def belongs(name: str) -> bool:
+            node_type = self.boxes[name].node_type
+            is_known = node_type is not None and not self.graph.nodes[name].children
+            return not is_known or is_object(node_type) or is_attachment(node_type)
+
+        return list(
+            self.walk(filter(belongs, sorted(self.graph.nodes.keys() - self.graph.parents)))
+        )
+
+    @functools.cached_property
+    def shown(self) -> set[str]:
+        """Those that aren't hidden or bypassed, nor under one that is."""
+        hidden = [
+            name
+            for name in self.names
+            if self.boxes[name].bypass or self.boxes[name].keys.get("visible") is False
+        ]
+        return set(self.names) - set(self.walk(hidden))
+
+    def walk(self, names: Iterable[str]) -> Iterator[str]:
+        """Some nodes, each followed by its descendants."""
+        for name in names:
+            yield name
+            yield from self.walk(self.graph.children_of(name))
+
+    def ancestors(self, name: str) -> list[str]:
+        """The nearest first."""
+        parent = self.graph.parents.get(name)
+        return [parent, *self.ancestors(parent)] if parent else []
+
+    def path(self, name: str) -> str:
+        """That of a node's object."""
+        return "/".join([*reversed(self.ancestors(name)), name])
+
+    def outermost(self, names: Collection[str]) -> list[str]:
+        """Those of some nodes that are in the tree and under none of the others, in its order."""
+        chosen = set(names)
+        return [n for n in self.names if n in chosen and chosen.isdisjoint(self.ancestors(n))]
+
+    def ports(self, name: str) -> Ports:
+        """What a node's ports hold."""
+        return Ports(self.boxes[name], self.pending.get(name))
+
+    def is_object(self, name: str) -> bool:
+        """Whether a node makes an object."""
+        return is_object(self.boxes[name].node_type)
+
+    def pose(self, name: str) -> Pose:
+        """Relative to its parent. An attached graph is where its owner is."""
+        if self.boxes[name].node_type and not self.is_object(name):
+            return REST
+        return pose_of(self.ports(name), self.survey.poses.get(name, REST))
+
+    def matrix(self, name: str | None) -> Array:
+        """From a node's own space to the world's. None stands for the scene."""
+        if name is None:
+            return np.eye(4)
+        if name not in self._matrices:
+            self._matrices[name] = self.space(name) @ self.pose(name).matrix
+        return self._matrices[name]
+
+    def space(self, name: str) -> Array:
+        """From the space of a node's parent to the world's."""
+        return self.matrix(self.graph.parents.get(name))
+
+    def origin(self, name: str) -> Array:
+        """Where a node is, in the world."""
+        return self.matrix(name)[:3, 3]
+
+    def pieces(self, names: Iterable[str]) -> Iterator[tuple[str, Solid, Array]]:
+        """The models of some nodes, each with its node and its matrix in the world."""
+        for name in names:
+            for piece in self.survey.pieces.get(name, ()):
+                yield name, piece.solid, self.matrix(name) @ piece.matrix
+
+    def extent(self, names: Iterable[str]) -> Array:
+        """Points round the models of some nodes and their descendants, or else their origins."""
+        family = list(self.walk(names))
+        points: list[Any] = [placed(at, solid.corners) for _, solid, at in self.pieces(family)]
+        return np.concatenate(points or [[self.origin(name) for name in family] or [REST.position]])

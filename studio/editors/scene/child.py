@@ -1,0 +1,38 @@
+"""The process that draws scenes as they are written. It talks as `play/child.py` does.
+
+It runs a scene's code, which places the objects, and starts none of its graphs.
+
+Commands, by `do`:
+    load    `folder`, `scene`, `pipeline` (stamps), `root`, `assets`, `paths` (of objects, by node)
+    draw    `size`, `lens`, `matrix`, `floor`, `distance`, `outline`, `selected`, and `poses`:
+            the nodes that are being dragged. The next one must wait for the answer to this
+
+Messages, by `is`:
+    loaded  `folder`, and `failure`, or `poses` and `pieces` by node and the `files` of triangles
+    frame   `size`, `seconds`: a picture is in shared memory
+    blank   `failure`: there is no picture
+"""
+
+import sys
+
+from ...play import pixels
+from ...play.child import connect
+
+
+def main() -> None:
+    """Runs until the studio closes the pipe."""
+    commands, tell = connect()
+
+    from .session import Session
+
+    session = Session(tell, pixels.attach(sys.argv[1]))
+    while True:
+        command = commands.get()
+        if command["do"] == "load":
+            session.load(command)
+        elif command["do"] == "draw":
+            session.draw(command)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,208 @@
+"""The changes that the scene editor makes to a file. Each raises `EditError` to refuse."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ....graphs import EditError, Node
+from ....graphs.fragments import copy_nodes, paste_nodes, read_fragment
+from ...diagram.boxes import node_box
+from ...diagram.changes import Changes
+from ...diagram.offers import Offer
+from .arrangement import Arrangement, Pending, is_attachment
+from .ports import Ports, Values
+from .poses import pose_of, values_for
+from .space import Array, is_flat, placed
+from .transforming import under_parent
+
+OBJECT = "scene.object"
+
+
+def write_ports(changes: Changes, name: str, values: Values, order: Sequence[str]) -> None:
+    """A new key goes where the node's type lists it."""
+    for port, value in values.items():
+        if value is None or changes.edit.get(("nodes", name, port)) is not None:
+            changes.set(name, (port,), value)
+        else:
+            changes.set(name, (port,), None)  # which brings an older node up to date
+            changes.edit.set(("nodes", name, port), value, [*order, "children"])
+
+
+class SceneChanges:
+    """One step of undo. `moves` gains the old and new path of each object that changes parents."""
+
+    def __init__(self, changes: Changes, scene: Arrangement) -> None:
+        self._changes, self.edit, self._scene = changes, changes.edit, scene
+        self.moves: dict[str, str] = {}
+
+    def write(self, pending: Pending) -> None:
+        """Gives some nodes' ports their values, or with None their defaults."""
+        for name, values in pending.items():
+            node_type = self._scene.boxes[name].node_type
+            write_ports(self._changes, name, values, list(node_type.inputs) if node_type else [])
+
+    def add(
+        self, offer: Offer, parent: str | None, at: Array | None = None, keys: Values | None = None
+    ) -> str:
+        """Adds a node, at a point of the world if it can stand at one, and returns its name."""
+        if parent is None and is_attachment(offer.node_type):
+            raise EditError(f"{offer.name!r} needs an object to act on. Drop it on one.")
+        self._check_parent(parent)
+        name, space = self.edit.free_name(offer.name), self._scene.matrix(parent)
+        keys = {**({"version": offer.version} if offer.version > 1 else {}), **(keys or {})}
+        if at is not None and not is_flat(space) and not is_attachment(offer.node_type):
+            ports = Ports(node_box(Node(name, offer.type, {}, offer.version), offer.node_type, ""))
+            old = pose_of(ports)
+            new = old._replace(position=placed(np.linalg.inv(space), at))
+            keys |= values_for(ports, old, new, space)
+        self.edit.add_node(name, offer.type, keys)
+        self._list(parent, [name])
+        return name
+
+    def remove(self, names: Collection[str]) -> None:
+        """Removes nodes, and all that is under them."""
+        scene = self._scene
+        family = [*scene.walk(scene.outermost(names))]
+        for name in [*reversed(family), *sorted(set(names) - set(family))]:
+            self.edit.remove_node(name)
+
+    def reparent(self, names: Collection[str], parent: str | None, before: str = "") -> None:
+        """Lists nodes under a parent, ahead of one of its children or last. They stay in place."""
+        scene = self._scene
+        names = scene.outermost(names)
+        self._check_parent(parent)
+        if parent and (inside := set(names) & {parent, *scene.ancestors(parent)}):
+            raise EditError(f"{inside.pop()!r} can't be put inside itself.")
+        siblings = scene.graph.children_of(parent) if parent else []
+        later = siblings[siblings.index(before) :] if before in siblings else []
+        for name in names:
+            if scene.graph.parents.get(name) != parent:
+                self._rehome(name, parent, scene.matrix(parent), parent and scene.path(parent))
+        self._list(parent, names, next((each for each in later if each not in names), ""))
+
+    def group(self, names: Collection[str]) -> str:
+        """Puts objects under a new one, which stands amid them, and returns its name."""
+        scene = self._scene
+        if not (names := [name for name in scene.outermost(names) if scene.is_object(name)]):
+            raise EditError("Select the objects to group.")
+        lines = [scene.ancestors(name) for name in names]
+        parent = next((each for each in lines[0] if all(each in line for line in lines)), None)
+        if is_flat(space := scene.matrix(parent)):
+            raise EditError(f"{parent!r} is scaled to nothing.")
+        origins = placed(np.linalg.inv(space), np.array([scene.origin(name) for name in names]))
+        centre = origins.mean(axis=0)
+        centre[1] = origins[:, 1].min()  # so that it stands on the ground if they do
+        position = [int(each) if each == int(each) else each for each in centre.round(2).tolist()]
+        group = self.edit.free_name("group")
+        self.edit.add_node(group, OBJECT, {"position": position} if any(position) else {})
+        self._list(parent, [group], names[0])
+        inner = space.copy()
+        inner[:3, 3] = placed(space, np.array(position))
+        path = f"{scene.path(parent)}/{group}" if parent else group
+        for name in names:
+            self._rehome(name, group, inner, path)
+        self._list(group, names)
+        return group
+
+    def ungroup(self, names: Collection[str]) -> list[str]:
+        """Gives objects' children to their parents, and removes those that were only groups."""
+        scene, freed = self._scene, []
+        for group in scene.outermost(names):
+            children, parent = scene.graph.children_of(group), scene.graph.parents.get(group)
+            leaving = [name for name in children if is_free_standing(scene.boxes[name].subtitle)]
+            for name in leaving:
+                self._rehome(name, parent, scene.matrix(parent), parent and scene.path(parent))
+            self._list(parent, leaving, group)
+            node = scene.graph.nodes[group]
+            is_bare = node.type == OBJECT and node.keys.keys() <= {"position", "rotation", "scale"}
+            if leaving and leaving == children and is_bare:
+                self.edit.remove_node(group)
+            freed += leaving
+        if not freed:
+            raise EditError("Select an object that has others under it.")
+        return freed
+
+    def duplicate(self, names: Collection[str]) -> list[str]:
+        """Each copy comes after its original, and reads what that reads."""
+        scene = self._scene
+        names = scene.outermost(names)
+        copies = self._paste(copy_nodes(scene.graph, names, keep_sources=True))
+        for name in names:
+            if parent := scene.graph.parents.get(name):
+                siblings = list(self.edit.get(("nodes", parent, "children")))
+                self._list(parent, [copies[name]], [*siblings, ""][siblings.index(name) + 1])
+        return [copies[name] for name in names]
+
+    def paste(self, text: str, selected: str | None) -> list[str]:
+        """Objects go beside the selected one. Graphs and components go under it."""
+        fragment, scene = read_fragment(text), self._scene
+        if fragment.kind not in ("", "scene"):
+            raise EditError(f"The copied nodes are of a {fragment.kind} graph, not of a scene.")
+        copies, outer = self._paste(text), [n for n in fragment.nodes if n not in fragment.parents]
+        above = scene.graph.parents.get(selected or "")
+        owner = selected if selected and scene.is_object(selected) else above
+        sources = {wire.node for wire in fragment.wires()}
+        for name in outer:
+            node = fragment.nodes[name]
+            if name not in sources or node.type.startswith("scene."):
+                self._list(above if is_free_standing(node.type) else owner, [copies[name]])
+        return [copies[name] for name in outer]
+
+    def _paste(self, text: str) -> Mapping[str, str]:
+        """The canvas finds places for the new nodes, as it does for typed ones."""
+        had_layout = self.edit.get(("layout",)) is not None
+        copies = paste_nodes(self.edit, read_fragment(text), (0, 0))
+        for name in copies.values():
+            self.edit.unset(("layout", name))
+        if not had_layout:
+            self.edit.unset(("layout",))
+        return copies
+
+    def _check_parent(self, parent: str | None) -> None:
+        if parent and not self._scene.is_object(parent):
+            raise EditError(f"{parent!r} is no object, so it can't have children.")
+
+    def _rehome(self, name: str, parent: str | None, space: Array, path: str | None) -> None:
+        scene = self._scene
+        if parent is None and is_attachment(scene.boxes[name].node_type):
+            raise EditError(f"{name!r} needs an object to act on.")
+        self.write({name: under_parent(scene, name, space)})
+        self.moves[scene.path(name)] = f"{path}/{name}" if path else name
+        if former := scene.graph.parents.get(name):
+            self._unlist(former, [name])
+
+    def _unlist(self, parent: str, names: Collection[str]) -> None:
+        location = "nodes", parent, "children"
+        for index, child in reversed(list(enumerate(self.edit.get(location) or ()))):
+            if child in names:
+                self.edit.unset((*location, index))
+        if self.edit.get(location) == []:
+            self.edit.unset(location)
+
+    def _list(self, parent: str | None, names: Sequence[str], before: str = "") -> None:
+        if parent is None or not names:
+            return
+        self._unlist(parent, names)
+        children: Any = self.edit.get(("nodes", parent, "children"))
+        if isinstance(children, list):
+            index = children.index(before) if before in children else len(children)
+            children[index:index] = names
+        else:
+            self.edit.set(("nodes", parent, "children"), list(names))
+
+
+_FREE_STANDING = {
+    f"scene.{word}"
+    for word in (
+        *("object", "crowd", "trigger", "path_map", "camera"),
+        *("sun", "ambient", "point_light", "spot_light"),
+    )
+}
+
+
+def is_free_standing(node_type: str) -> bool:
+    """Whether a type means something with no parent. Components and attached graphs don't."""
+    if node_type.startswith("scene.") and not node_type.lower().endswith(".toml"):
+        return node_type in _FREE_STANDING
+    return not node_type.lower().endswith(".graph.toml")

@@ -1,0 +1,117 @@
+"""What the mouse does in the 3D view, from a press to its release."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+
+from . import picking
+from .eye import Pixel
+from .gizmo import Axes, Gizmo, Pull
+from .marks import Grip
+from .transforming import after_motion, movable
+
+if TYPE_CHECKING:
+    from .view import SceneView
+
+Keys = Qt.KeyboardModifier
+
+
+class Gesture:
+    """A press that is released near where it began is a click."""
+
+    text = ""  # shown beside the pointer
+
+    def __init__(self, view: "SceneView", start: Pixel) -> None:
+        self.view, self.start, self.at = view, start, start
+        self.has_moved = False
+
+    def follow(self, at: Pixel, keys: Keys) -> None:
+        """The pointer has moved. `self.at` is where it was. Raises `EditError` to give up."""
+
+    def drop(self, keys: Keys) -> None:
+        """The drag has ended."""
+
+    def click(self, keys: Keys) -> None:
+        """Selects what is under the pointer, or on a second click the next thing behind that."""
+        view, scene = self.view, self.view.scene
+        found = view.under(self.start)
+        if not scene.is_edited:
+            return
+        if keys & (Keys.ShiftModifier | Keys.ControlModifier):
+            toggled = [*scene.selection, *found[:1]]
+            scene.select([name for name in toggled if toggled.count(name) == 1])
+        elif view.is_second_click(self.start) and scene.selection in ([name] for name in found):
+            scene.select([found[(found.index(scene.selection[0]) + 1) % len(found)]])
+        else:
+            scene.select(found[:1])
+
+
+class Looking(Gesture):
+    """Orbits or pans."""
+
+    def __init__(
+        self, view: "SceneView", start: Pixel, clicked: Callable[[], object], *, pans: bool
+    ) -> None:
+        super().__init__(view, start)
+        self._clicked, self._pans = clicked, pans
+
+    def follow(self, at: Pixel, keys: Keys) -> None:
+        move = self.view.eye.panned if self._pans else self.view.orbited
+        self.view.look(move(at[0] - self.at[0], at[1] - self.at[1]))
+
+    def click(self, keys: Keys) -> None:
+        self._clicked()
+
+
+class Banding(Gesture):
+    """Selects by a rectangle. With Shift it adds, and with Ctrl it takes away."""
+
+    def drop(self, keys: Keys) -> None:
+        view, scene = self.view, self.view.scene
+        if not scene.is_edited:
+            return
+        held = picking.within(scene.arrangement, view.icons, view.eye, self.start, self.at)
+        rest = [name for name in scene.selection if name not in held]
+        if keys & Keys.ControlModifier:
+            scene.select(rest)
+        else:
+            scene.select([*(rest if keys & Keys.ShiftModifier else ()), *sorted(held)])
+
+
+class Transforming(Gesture):
+    """Drags a part of the gizmo."""
+
+    def __init__(self, view: "SceneView", start: Pixel, gizmo: Gizmo, axes: Axes) -> None:
+        super().__init__(view, start)
+        self.pull, self._scene = Pull(gizmo, axes, start), view.scene.arrangement
+        self._names = movable(self._scene, view.scene.objects)
+
+    def follow(self, at: Pixel, keys: Keys) -> None:
+        motion = self.pull.to(at, self.view.steps_with(keys))
+        self.text = motion.text
+        self.view.preview(after_motion(self._scene, self._names, self.pull.gizmo.pivot, motion))
+
+    def drop(self, keys: Keys) -> None:
+        self.view.commit(self.pull.gizmo.tool.capitalize())
+
+
+class Gripping(Gesture):
+    """Drags a handle."""
+
+    def __init__(self, view: "SceneView", start: Pixel, grip: Grip) -> None:
+        super().__init__(view, start)
+        self._grip = grip
+
+    def follow(self, at: Pixel, keys: Keys) -> None:
+        view, grip, is_level = self.view, self._grip, bool(keys & Keys.ShiftModifier)
+        step = view.steps_with(keys).metres
+        if (values := grip.pulled(view.eye, self.start, at, step, is_level=is_level)) is not None:
+            self.text = f"{grip.port} {values.get(grip.port, grip.subject.ports.value(grip.port))}"
+            view.preview({grip.subject.ports.name: values} if values else {})
+
+    def drop(self, keys: Keys) -> None:
+        self.view.commit(f"Change {self._grip.port}")
+
+    def click(self, keys: Keys) -> None:
+        pass

@@ -1,0 +1,192 @@
+"""Lines and handles for a node. The package's docstring says how to add some."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .eye import Eye, Pixel
+from .gizmo import along_line
+from .ports import Ports
+from .space import AXES, Array, Numbers, is_flat, placed, size_of, snapped, unit, vector
+
+_ORIGIN = (0.0, 0.0, 0.0)
+_LEAST = 0.001  # of a radius or a side
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A node that is being marked. During a drag its ports have the values so far."""
+
+    ports: Ports
+    space: Array  # from the space of its marks to the world's
+    is_selected: bool
+
+
+@dataclass(frozen=True)
+class Lines:
+    """An (n, 2, 3) array of segments. `shapes` makes the usual ones."""
+
+    segments: Array
+    color: str
+    in_world: bool = False  # and not in the subject's space
+
+
+@dataclass(frozen=True, eq=False)
+class Grip:
+    """A dot to drag: along an axis, or else across the view, or with Shift over the ground."""
+
+    subject: Subject
+    port: str
+    at: Array  # in the subject's space, as `axis` is
+    axis: Array | None
+    value_at: Callable[[Array, float], Any]  # of the port, for a new `at` and a step to snap to
+
+    @property
+    def place(self) -> Array:
+        """In the world."""
+        return placed(self.subject.space, self.at)
+
+    def is_end_on(self, eye: Eye) -> bool:
+        """Whether its axis points at the eye, so that it can't be dragged."""
+        if self.axis is None:
+            return False
+        axis = unit(self.subject.space[:3, :3] @ self.axis)
+        return abs(float(axis @ eye.towards(self.place))) > 0.98
+
+    def pulled(
+        self, eye: Eye, start: Pixel, pixel: Pixel, step: float, *, is_level: bool = False
+    ) -> dict[str, Any] | None:
+        """The port, if a drag changes it. None where the pointer means nothing."""
+        space, place = self.subject.space, self.place
+        if is_flat(space):
+            return None
+        if self.axis is None:
+            normal = AXES[eye.floor] if is_level else eye.axes[:, 2]
+            first, last = (eye.ray(each).on_plane(place, normal) for each in (start, pixel))
+            shift = None if first is None or last is None else last - first
+        else:
+            axis = unit(space[:3, :3] @ self.axis)
+            first, last = (along_line(eye, place, axis, each) for each in (start, pixel))
+            shift = None if first is None or last is None else (last - first) * axis
+        if shift is None:
+            return None
+        at = placed(np.linalg.inv(space), place + shift)
+        return self.subject.ports.changed(self.port, self.value_at(at, step))
+
+
+@dataclass(frozen=True)
+class PointHandle:
+    """Drags a `Vec3` port. `centre` is what the port counts from."""
+
+    port: str
+    centre: Numbers = _ORIGIN
+
+    def grips(self, subject: Subject) -> Iterator[Grip]:
+        """None, if the port is wired."""
+        if (point := subject.ports.vector(self.port)) is not None:
+
+            def value_at(at: Array, step: float) -> Array:
+                new = at - self.centre
+                return np.where(np.abs(new - point) > 1e-9, snapped(new, step), point)
+
+            yield Grip(subject, self.port, point + self.centre, None, value_at)
+
+
+@dataclass(frozen=True)
+class DirectionHandle:
+    """Turns a `Vec3` port, which keeps its size. The grip is `length` from `centre`."""
+
+    port: str
+    centre: Numbers = _ORIGIN
+    length: float = 1.0
+
+    def grips(self, subject: Subject) -> Iterator[Grip]:
+        """None, if the port is wired or zero."""
+        if (way := subject.ports.vector(self.port)) is not None and way.any():
+
+            def value_at(at: Array, step: float) -> Array:
+                new = unit(snapped(unit(at - self.centre), 0.5 * bool(step)))
+                return new * size_of(way) if new.any() else way
+
+            yield Grip(subject, self.port, unit(way) * self.length + self.centre, None, value_at)
+
+
+@dataclass(frozen=True)
+class RadiusHandle:
+    """Drags a `float` port, by a grip that far from `centre` in each direction."""
+
+    port: str
+    centre: Numbers = _ORIGIN
+    directions: Numbers = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
+    share: float = 1.0  # how far a grip is for each unit of the port: 0.5 suits a width
+
+    def grips(self, subject: Subject) -> Iterator[Grip]:
+        """None, if the port is wired."""
+        if (radius := subject.ports.number(self.port)) is None:
+            return
+        for way in map(unit, vector(self.directions)):
+
+            def value_at(at: Array, step: float, way: Array = way) -> float:
+                return max(float(snapped((at - self.centre) @ way / self.share, step)), _LEAST)
+
+            yield Grip(subject, self.port, way * radius * self.share + self.centre, way, value_at)
+
+
+@dataclass(frozen=True)
+class BoxHandle:
+    """Drags a port that is a box's size from side to side, by its faces. The centre stays."""
+
+    port: str
+    centre: Numbers = _ORIGIN
+    axes: tuple[int, ...] = (0, 1, 2)  # of the port's components: (0, 2) for an area on the ground
+
+    def grips(self, subject: Subject) -> Iterator[Grip]:
+        """None, if the port is wired."""
+        if (size := subject.ports.vector(self.port, len(self.axes))) is None:
+            return
+        for part, axis in enumerate(self.axes):
+            for way in (AXES[axis], -AXES[axis]):
+
+                def value_at(at: Array, step: float, way: Array = way, part: int = part) -> Array:
+                    new = size.copy()
+                    new[part] = max(float(snapped(2 * (at - self.centre) @ way, step)), _LEAST)
+                    return new
+
+                yield Grip(subject, self.port, way * size[part] / 2 + self.centre, way, value_at)
+
+
+Mark = Lines | PointHandle | DirectionHandle | RadiusHandle | BoxHandle
+Marker = Callable[[Subject], Iterable[Mark]]
+
+_MARKERS: dict[str, Marker] = {}
+
+
+def marks(*types: str) -> Callable[[Marker], Marker]:
+    """Has a function mark the nodes of some types. `field.*` stands for a whole family."""
+
+    def register(marker: Marker) -> Marker:
+        _MARKERS.update(dict.fromkeys(types, marker))
+        return marker
+
+    return register
+
+
+def marker_of(node_type: str) -> Marker | None:
+    """What marks a type's nodes, if anything does."""
+    return _MARKERS.get(node_type) or _MARKERS.get(f"{node_type.rpartition('.')[0]}.*")
+
+
+def marked(subject: Subject) -> tuple[list[Lines], list[Grip]]:
+    """A node's lines, in the world, and the grips of its handles."""
+    lines, grips = [], []
+    marker = marker_of(subject.ports.type)
+    for mark in marker(subject) if marker else ():
+        if not isinstance(mark, Lines):
+            grips += mark.grips(subject) if subject.is_selected else ()
+        elif mark.in_world:
+            lines.append(mark)
+        else:
+            lines.append(Lines(placed(subject.space, mark.segments), mark.color, in_world=True))
+    return lines, grips

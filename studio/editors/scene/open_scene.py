@@ -1,0 +1,198 @@
+"""A scene while it is on view: what the tree and the 3D view both show, and how they change it."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from ....compiler.refactoring.mentions import mentions
+from ....compiler.refactoring.plans import Draft
+from ....compiler.units import Unit, with_subgraphs
+from ....graphs import EditError, GraphError
+from ....graphs.diagnostics import Location
+from ...diagram.changes import Changes
+from ...diagram.model import Box
+from ...diagram.reading import diagram_of
+from ...graph_editor import GraphEditor
+from . import stock_marks  # noqa: F401  # pyright: ignore[reportUnusedImport]
+from .arrangement import Arrangement, Pending, Survey, is_attachment
+from .edits import SceneChanges, write_ports
+from .marks import Subject, marker_of
+from .painter import Painter
+from .ports import Ports
+
+
+def scene_using(editor: GraphEditor) -> Path | None:
+    """A scene that attaches an editor's graph: an open one first, and then in order of paths."""
+    project, path = editor.project, editor.document.path
+    units = map(project.unit, dict.fromkeys([*project.documents, *project.workspace.graphs]))
+    return next((u.path for u in units if u.kind == "scene" and path in u.subgraphs), None)
+
+
+class OpenScene(QObject):
+    """The editor's graph is the scene itself, unless `path` names a scene that uses that graph."""
+
+    changed = Signal()  # `arrangement`, `selection` or `failure`
+    refused = Signal(str)
+
+    def __init__(self, editor: GraphEditor, painter: Painter, path: Path | None = None) -> None:
+        super().__init__(editor)
+        self.editor, self.painter, self._path = editor, painter, path
+        self.selection: list[str] = []  # of the editor's nodes, in the order of their choosing
+        self._workspace_seen: object = None
+        self._diagrams: dict[Path, tuple[Unit, Mapping[str, Box]]] = {}
+        self._survey = Survey()
+        self._compile_failure = self._run_failure = ""
+        self._is_watched = False
+        self.arrangement = self._read()
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._load)
+        editor.shown.connect(self._follow)
+        editor.project.changed.connect(self._follow)
+        painter.surveyed.connect(self._take_survey)
+        painter.failed.connect(self._take_failure)
+
+    @property
+    def path(self) -> Path:
+        """The scene's file."""
+        return self._path or self.editor.document.path
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether the editor's graph is the scene."""
+        return self._path is None
+
+    @property
+    def failure(self) -> str:
+        """Why the picture isn't of the scene as it is written, if it isn't."""
+        return self._compile_failure or self._run_failure
+
+    @property
+    def objects(self) -> list[str]:
+        """The selected nodes of the scene's tree."""
+        known = set(self.arrangement.names) if self.is_edited else ()
+        return [name for name in self.selection if name in known]
+
+    def watch(self, is_watched: bool) -> None:
+        """Only a scene that is on the screen is kept up to date, and drawn."""
+        self._is_watched, self._workspace_seen = is_watched, None
+        self._follow()
+
+    def select(self, names: Collection[str]) -> None:
+        """Selects these alone. The last is the one whose axes a local gizmo has."""
+        self.selection = list(names)
+        self.editor.canvas.select(self.selection)
+        self.changed.emit()
+
+    def subjects(self, scene: Arrangement, pending: Pending) -> Iterator[tuple[Subject, bool]]:
+        """Each node that has marks, and whether it is of the editor's graph, as `pending` is."""
+        chosen, own = set(self.selection), self.editor.document.path
+        for name in (name for name in scene.names if name in scene.shown):
+            box, is_chosen = scene.boxes[name], self.is_edited and name in chosen
+            if marker_of(box.subtitle):
+                yield Subject(scene.ports(name), scene.matrix(name), is_chosen), self.is_edited
+            elif box.node_type and is_attachment(box.node_type):
+                path = box.node_type.definition.path
+                for inner in self._boxes_of(path).values():
+                    if marker_of(inner.subtitle) and not inner.bypass:
+                        ports = Ports(inner, pending.get(inner.name) if path == own else None)
+                        is_lit = inner.name in chosen if path == own else is_chosen
+                        yield Subject(ports, scene.matrix(name), is_lit), path == own
+
+    def write(self, label: str, pending: Pending) -> None:
+        """Gives ports of the editor's nodes their values, as one step."""
+
+        def change(changes: Changes) -> None:
+            for name, values in pending.items():
+                node_type = self.editor.diagram.boxes[name].node_type
+                write_ports(changes, name, values, list(node_type.inputs) if node_type else [])
+
+        self.editor.apply(label, change)
+
+    def apply(self, label: str, change: Callable[[SceneChanges], Any]) -> None:
+        """Makes a change to the scene as one step, and selects the name or names that it returns.
+
+        An object that changes parents gets a new path, which the graphs that name it follow.
+        """
+        editor, project, document = self.editor, self.editor.project, self.editor.document
+        shown = document.graph, editor.diagram, editor.canvas.mirror.positions
+        try:
+            with document.edit(label) as edit:
+                changes = SceneChanges(Changes(edit, *shown), self.arrangement)
+                chosen, draft = change(changes), Draft(project.workspace)
+                for path, location, text in self._renamed_mentions(draft, changes.moves):
+                    (edit if path == document.path else draft.edit(path)).set(location, text)
+                if changes.moves and (plan := draft.plan(label)).texts:
+                    plan.texts[document.path] = edit.text()
+                    saved = project.history.perform(plan)  # which leaves nothing to write
+                    editor.say(f"{label}: saved {saved} files, so that graphs name the new paths.")
+        except (EditError, GraphError) as error:
+            self.refused.emit(str(error))
+            return
+        project.recompile()
+        if chosen:
+            self.select([chosen] if isinstance(chosen, str) else chosen)
+
+    def _renamed_mentions(
+        self, draft: Draft, moves: Mapping[str, str]
+    ) -> Iterator[tuple[Path, Location, str]]:
+        for unit in with_subgraphs([self.editor.project.unit(self.path)]) if moves else ():
+            for mention in mentions(draft.graph(unit.path), unit):
+                for old, new in moves.items() if mention.role == "object" else ():
+                    if f"{mention.text}/".startswith(f"{old}/"):
+                        yield unit.path, mention.location, new + mention.text[len(old) :]
+
+    def _boxes_of(self, path: Path) -> Mapping[str, Box]:
+        project = self.editor.project
+        if path == self.editor.document.path:
+            return self.editor.diagram.boxes
+        unit, known = project.unit(path), self._diagrams.get(path)
+        if not known or known[0] is not unit:
+            boxes = diagram_of(project.workspace.graph(path), unit, []).boxes if unit.kind else {}
+            known = self._diagrams[path] = unit, boxes
+        return known[1]
+
+    def _read(self) -> Arrangement:
+        editor = self.editor
+        graph = (
+            editor.document.graph if self.is_edited else editor.project.workspace.graph(self.path)
+        )
+        return Arrangement(graph, self._boxes_of(self.path), self._survey)
+
+    def _follow(self) -> None:
+        if not self._is_watched:
+            return
+        former, chosen = self.arrangement, set(self.editor.selected_nodes())
+        try:
+            now = self._read()
+        except GraphError as error:
+            now, self._compile_failure = former, str(error)
+        # The editor takes a new text first, and a new diagram after.
+        is_new = now.boxes is not former.boxes or now.survey is not former.survey
+        if is_new and now.graph.nodes.keys() <= now.boxes.keys():
+            self.arrangement = now
+        kept = [name for name in self.selection if name in chosen]
+        self.selection = kept + sorted(chosen.difference(kept))
+        self._soon.start()
+        self.changed.emit()
+
+    def _load(self) -> None:
+        workspace, scene = self.editor.project.workspace, self.arrangement
+        if self._is_watched and workspace is not self._workspace_seen:
+            self._workspace_seen = workspace
+            paths = {name: scene.path(name) for name in scene.names}
+            failure = self.painter.load(workspace, self.path, paths)
+            if failure != self._compile_failure:
+                self._compile_failure = failure
+                self.changed.emit()
+
+    def _take_survey(self, path: Path, survey: Survey) -> None:
+        if path == self.path:
+            self._survey = survey
+            self._follow()
+
+    def _take_failure(self, path: Path, failure: str) -> None:
+        if path == self.path and failure != self._run_failure:
+            self._run_failure = failure
+            self.changed.emit()

@@ -1,0 +1,217 @@
+"""A scene's tab: the tree beside the 3D view, and what their commands do."""
+
+import re
+from collections.abc import Callable, Collection
+from pathlib import PurePosixPath
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+
+from ....graphs import EditError
+from ....graphs.fragments import copy_nodes
+from ....runtime.assets import MODEL_SUFFIXES
+from ...diagram.offers import Offer, offers_for
+from ...graph_editor import GraphEditor, Page
+from ...search_box import SearchBox
+from . import picking
+from .arrangement import is_attachment, is_object
+from .bar import Bar
+from .edits import OBJECT, SceneChanges, is_free_standing
+from .eye import Pixel
+from .open_scene import OpenScene
+from .painter import Painter
+from .space import AXES, Array, snapped
+from .tree import ObjectTree
+from .view import SceneView
+
+_TREE_WIDTH = 210
+
+
+class ScenePage(Page):
+    """Each command is one step of the document's undo."""
+
+    opened = Signal(str)  # a node was double-clicked
+    renamed = Signal(str, str)
+    menu_requested = Signal(QPoint)
+
+    def __init__(self, editor: GraphEditor, painter: Painter) -> None:
+        super().__init__()
+        self.scene = scene = OpenScene(editor, painter)
+        self.view, self.tree = SceneView(scene), ObjectTree(scene)
+        self.bar, self.search = Bar(self.view), SearchBox(self)
+        self._choose: Callable[[Offer], object] = lambda offer: None
+        self._menu_pixel: Pixel | None = None
+        splitter = QSplitter(childrenCollapsible=False)
+        splitter.addWidget(_column(self.tree.filter, self.tree))
+        splitter.addWidget(_column(self.bar, self.view))
+        splitter.setStretchFactor(1, 1)
+        splitter.setSizes([_TREE_WIDTH, 3 * _TREE_WIDTH])
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(splitter)
+        self.setFocusProxy(self.view)
+        self.commands = {
+            "Cut": self.cut,
+            "Copy": self.copy,
+            "Paste": self.paste,
+            "Select All": lambda: scene.select(scene.arrangement.names),
+            "Add Node…": self.ask_to_add,
+            "Rename": self.tree.start_renaming,
+            "Duplicate": lambda: scene.apply("Duplicate", lambda c: c.duplicate(scene.objects)),
+            "Bypass": editor.toggle_bypass,
+            "Delete": lambda: scene.apply("Delete", lambda c: c.remove(scene.selection)),
+            "Move Earlier": lambda: self._reorder(-1),
+            "Move Later": lambda: self._reorder(2),
+            "Frame All": self.view.frame,
+            "Frame Selection": lambda: self.view.frame(scene.objects),
+        }
+        self.search.chosen.connect(lambda offer: self._choose(offer))
+        self.view.dropped.connect(self._drop_in_view)
+        self.view.menu_requested.connect(self._offer_menu)
+        self.tree.dropped.connect(self._drop_in_tree)
+        self.tree.moved.connect(self._reparent)
+        self.tree.hide_requested.connect(self.toggle_visible)
+        # Queued, since renaming makes new rows while Qt still has the old one in hand.
+        self.tree.renamed.connect(self.renamed, Qt.ConnectionType.QueuedConnection)
+        self.tree.menu_requested.connect(self._offer_menu)
+        self.view.opened.connect(self.opened)
+        self.tree.opened.connect(self.opened)
+
+    @property
+    def owner(self) -> str | None:
+        """The last selected object, or the one that the last selected graph acts on."""
+        scene, names = self.scene.arrangement, self.scene.objects
+        if not names or scene.is_object(names[-1]):
+            return names[-1] if names else None
+        return scene.graph.parents.get(names[-1])
+
+    def copy(self) -> None:
+        """Puts the selection and all under it on the clipboard, as TOML."""
+        text = copy_nodes(self.scene.arrangement.graph, self.scene.selection)
+        QGuiApplication.clipboard().setText(text)
+
+    def cut(self) -> None:
+        """Copies the selection, and removes it."""
+        self.copy()
+        self.scene.apply("Cut", lambda changes: changes.remove(self.scene.selection))
+
+    def paste(self) -> None:
+        """Adds the clipboard's nodes."""
+        text, (*_, last) = QGuiApplication.clipboard().text(), [None, *self.scene.objects]
+        self.scene.apply("Paste", lambda changes: changes.paste(text, last))
+
+    def group(self) -> None:
+        """Puts the selection under a new object."""
+        self.scene.apply("Group", lambda changes: changes.group(self.scene.objects))
+
+    def ungroup(self) -> None:
+        """Takes the objects from under the selected ones."""
+        self.scene.apply("Ungroup", lambda changes: changes.ungroup(self.scene.objects))
+
+    def toggle_visible(self, names: Collection[str]) -> None:
+        """Hides some objects, or shows them if all are hidden."""
+        every = [self.scene.arrangement.ports(name) for name in names]
+        every = [ports for ports in every if "visible" in ports]
+        is_hiding = not all(ports.value("visible") is False for ports in every)
+
+        def change(changes: SceneChanges) -> None:
+            if not every:
+                raise EditError("It has no `visible`. Bypass it instead, with M.")
+            for ports in every:
+                ports.check_unwired("visible")
+                changes.write({ports.name: {"visible": False if is_hiding else None}})
+
+        self.scene.apply("Hide" if is_hiding else "Show", change)
+
+    def ask_to_add(self) -> None:
+        """Offers all that a scene's tree can have. An object lands at the pointer."""
+        pixel, owner = self._pixel(), self.owner
+
+        def add(offer: Offer) -> None:
+            if is_free_standing(offer.type):
+                self._add(offer, None, self._landing(pixel))
+            else:
+                self._add(offer, owner)
+
+        self._ask("Add to the scene…", self._offers(), add)
+
+    def ask_for_child(self, *, only_graphs: bool = False) -> None:
+        """Offers what can go under the selected object."""
+        if owner := self.owner:
+            offers = [o for o in self._offers() if not only_graphs or is_attachment(o.node_type)]
+            prompt = f"Attach a graph to {owner}…" if only_graphs else f"Add under {owner}…"
+            self._ask(prompt, offers, lambda offer: self._add(offer, owner))
+
+    def _offers(self) -> list[Offer]:
+        workspace = self.scene.editor.project.workspace
+        offers = offers_for(workspace, self.scene.path)
+        fitting = [o for o in offers if is_object(o.node_type) or is_attachment(o.node_type)]
+        return sorted(fitting, key=lambda o: (o.type != OBJECT, o.type.endswith(".toml")))
+
+    def _ask(self, prompt: str, offers: list[Offer], choose: Callable[[Offer], object]) -> None:
+        x, y = self._pixel()
+        self._choose = choose
+        self.search.open(offers, self.view.mapTo(self, QPoint(round(x), round(y))), prompt)
+
+    def _pixel(self) -> Pixel:
+        """Where the pointer is, or was when the menu opened, or else the middle."""
+        middle = self.view.width() / 2, self.view.height() / 2
+        return self.view.pointer or self._menu_pixel or middle
+
+    def _offer_menu(self, at: QPoint) -> None:
+        self._menu_pixel = self.view.pointer
+        self.menu_requested.emit(at)
+
+    def _landing(self, pixel: Pixel) -> Array:
+        view = self.view
+        point = picking.landing(self.scene.arrangement, view.eye, pixel)
+        height = AXES[view.eye.floor] > 0  # which keeps it on what it lands on
+        return point * height + snapped(point, view.steps.metres if view.snaps else 0.01) * ~height
+
+    def _add(self, offer: Offer, parent: str | None, at: Array | None = None) -> None:
+        def change(changes: SceneChanges) -> str:
+            if parent is None and not is_free_standing(offer.type):
+                raise EditError(f"{offer.type} acts on an object. Select one, or drop it on one.")
+            return changes.add(offer, parent, at)
+
+        self.scene.apply("Attach" if is_attachment(offer.node_type) else "Add", change)
+
+    def _drop(self, written: str, parent: str | None, at: Array | None) -> None:
+        offers, file = {offer.type: offer for offer in self._offers()}, PurePosixPath(written)
+        if file.suffix.lower() in MODEL_SUFFIXES and OBJECT in offers:
+            model = offers[OBJECT]._replace(name=re.sub(r"\W+", "_", file.stem))
+            self.scene.apply("Add", lambda c: c.add(model, parent, at, {"model": written}))
+        elif written in offers:
+            self._add(offers[written], parent, at)
+        else:
+            self.view.say(f"{written} can't be put in this scene's tree.")
+
+    def _drop_in_view(self, written: str, pixel: Pixel) -> None:
+        if is_free_standing(written):
+            self._drop(written, None, self._landing(pixel))
+        else:
+            self._drop(written, next(iter(self.view.under(pixel)), None), None)
+
+    def _drop_in_tree(self, written: str, parent: str | None) -> None:
+        self._drop(written, parent, None)
+
+    def _reparent(self, parent: str | None, before: str) -> None:
+        names = self.scene.objects
+        self.scene.apply("Reparent", lambda changes: changes.reparent(names, parent, before))
+
+    def _reorder(self, by: int) -> None:
+        graph = self.scene.arrangement.graph
+        if (names := self.scene.objects) and (parent := graph.parents.get(names[0])):
+            siblings = [*graph.children_of(parent), "", ""]
+            self._reparent(parent, siblings[max(0, siblings.index(names[0]) + by)])
+
+
+def _column(top: QWidget, rest: QWidget) -> QWidget:
+    holder = QWidget(autoFillBackground=True)
+    column = QVBoxLayout(holder)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(0)
+    column.addWidget(top)
+    column.addWidget(rest, 1)
+    return holder

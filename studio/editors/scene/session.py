@@ -1,0 +1,152 @@
+"""What the child does."""
+
+import contextlib
+import mmap
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pyglm import glm
+
+from ....compiler.loading import import_build
+from ....compiler.stamps import Stamp
+from ....runtime.assets import load_model
+from ....runtime.blueprints import Blueprint
+from ....runtime.render import Renderer
+from ....runtime.world import Camera, GameObject, View, World, view_of
+from ....runtime.world.transforms import matrices_of
+from ...play.faults import report_error
+from .dressing import SELECTED, Dressed
+from .space import Array
+
+Command = Mapping[str, Any]
+
+
+class Session:
+    """A build that fails leaves the one before."""
+
+    def __init__(self, tell: Callable[..., None], memory: mmap.mmap) -> None:
+        self._tell, self._memory = tell, memory
+        self._world = World()
+        self._objects: dict[str, GameObject] = {}  # by node
+        self._pipeline: Dressed | None = None
+        self._renderer: Renderer | None = None
+        self._root = Path()
+        self._assets: dict[str, str] = {}
+        self._files: dict[str, str] = {}  # of each model's triangles
+
+    def load(self, order: Command) -> None:
+        """Runs a scene's code, and says what it made."""
+        folder, root = Path(order["folder"]), Path(order["root"])
+        if any(self._assets.get(file, now) != now for file, now in order["assets"].items()):
+            self._forget_assets()
+        self._root, self._assets = root, self._assets | order["assets"]
+        try:
+            world = Blueprint(import_build(folder, Stamp(*order["scene"]), root)).world
+            pipeline = import_build(folder, Stamp(*order["pipeline"]), root)()
+            found = {name: world.find(path) for name, path in order["paths"].items()}
+            objects = {name: thing for name, thing in found.items() if thing}
+            survey = self._survey(world, objects, folder.parent)
+        except BaseException as error:  # noqa: BLE001
+            self._tell("loaded", folder=order["folder"], failure=self._line(error))
+            return
+        self._world, self._objects, self._pipeline = world, objects, Dressed(pipeline)
+        self._tell("loaded", folder=order["folder"], failure="", **survey)
+
+    def draw(self, order: Command) -> None:
+        """Puts a picture in the shared memory."""
+        began, size, pipeline = time.monotonic(), tuple(order["size"]), self._pipeline
+        if pipeline is None:
+            self._tell("blank", failure="")
+            return
+        pipeline.floor, pipeline.distance = order["floor"], order["distance"]
+        pipeline.outline = order["outline"] * bool(order["selected"])
+        try:
+            renderer = self._renderer = self._renderer or Renderer(pipeline, self._root, size)
+            renderer.pipeline = pipeline
+            renderer.resize(size)
+            renderer.draw(self._view(order))
+            picture = renderer.read()
+        except BaseException as error:  # noqa: BLE001
+            self._tell("blank", failure=self._line(error))
+            return
+        self._memory[: picture.nbytes] = picture.data.cast("B")
+        self._tell("frame", size=renderer.size, seconds=time.monotonic() - began)
+
+    def _view(self, order: Command) -> View:
+        with self._as_asked(order["poses"], order["selected"]):
+            view = view_of(self._world)
+        return replace(view, camera=(Camera(**order["lens"]), np.array(order["matrix"], "f4")))
+
+    @contextlib.contextmanager
+    def _as_asked(self, poses: Mapping[str, Any], selected: list[str]) -> Iterator[None]:
+        """Moves what is being dragged and tags what is selected, for one picture."""
+        world = self._world
+        moved = {self._objects[name]: pose for name, pose in poses.items() if name in self._objects}
+        former = {thing: world.poses[thing.index].tolist() for thing in moved}
+        chosen = (self._objects[name].family() for name in selected if name in self._objects)
+        rows = sorted({each.index for family in chosen for each in family})
+        looks, known = world.looks[rows], list(world.look_ids)
+        try:
+            for thing, (position, turn, scale) in moved.items():
+                thing.position, thing.scale = glm.vec3(*position), glm.vec3(*scale)
+                thing.rotation = glm.quat_cast(glm.mat3(*np.transpose(turn).ravel().tolist()))
+            for row, look in zip(rows, (known[number] for number in looks), strict=True):
+                tagged = look._replace(tags=(*look.tags, SELECTED))
+                world.looks[row] = world.look_ids.setdefault(tagged, len(world.look_ids))
+            world._batches = None
+            yield
+        finally:
+            world.looks[rows] = looks
+            for thing, pose in former.items():
+                world.set_pose(thing.index, slice(None), pose)
+
+    def _survey(self, world: World, objects: dict[str, GameObject], shelf: Path) -> dict[str, Any]:
+        """What a prefab holds counts as its instance's."""
+        matrices = matrices_of(world.poses[: len(world.objects)]).astype(np.float64)
+        models, own = list(world.model_ids), set(objects.values())
+
+        def pieces(thing: GameObject, matrix: Array) -> Iterator[tuple[str, Any]]:
+            if (model := world.models[thing.index]) >= 0:
+                yield models[model], matrix.tolist()
+            for child in thing.children:
+                if child not in own and child.visible:
+                    yield from pieces(child, matrix @ matrices[child.index])
+
+        return {
+            "poses": {
+                name: [list(each.position), _rows(each.rotation), list(each.scale)]
+                for name, each in objects.items()
+            },
+            "pieces": {name: list(pieces(each, np.eye(4))) for name, each in objects.items()},
+            "files": {model: self._triangles(model, shelf) for model in models},
+        }
+
+    def _triangles(self, model: str, shelf: Path) -> str:
+        """Reading a model here spares the studio its textures, and its faults."""
+        if model not in self._files:
+            found = [np.zeros((0, 3, 3), np.float32)]
+            for part in load_model(self._root / model).parts:
+                corners = np.resize(part.mesh.indices.T, (3, len(part.mesh.indices))).T
+                points = part.mesh.positions[corners]
+                found += [points @ each[:3, :3].T + each[:3, 3] for each in part.matrices]
+            with tempfile.NamedTemporaryFile(dir=shelf, suffix=".npy", delete=False) as file:
+                np.save(file, np.concatenate(found))
+            self._files[model] = file.name
+        return self._files[model]
+
+    def _forget_assets(self) -> None:
+        if self._renderer:
+            self._renderer.close()
+        self._renderer, self._files = None, {}
+
+    def _line(self, error: BaseException) -> str:
+        return report_error(error, self._root, self._tell)
+
+
+def _rows(rotation: glm.quat) -> list[list[float]]:
+    return np.transpose(glm.mat3_cast(rotation).to_list()).tolist()

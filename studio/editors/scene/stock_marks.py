@@ -1,0 +1,73 @@
+"""The lines and handles of the built-in scene nodes."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from . import shapes
+from .marks import BoxHandle, Lines, Mark, RadiusHandle, Subject, marks
+from .space import vector
+
+LIGHT, CAMERA, TRIGGER, AREA = "#f2d574", "#9ec5ff", "#5be3d0", "#c79bf2"
+_AHEAD = vector([0, 0, -1])  # of cameras and lights
+_WIDE = 16 / 9
+
+
+@marks("scene.trigger")
+def _trigger(node: Subject) -> Iterator[Mark]:
+    if node.ports.value("shape") == "box":
+        if (size := node.ports.vector("size")) is not None:
+            yield Lines(shapes.box(size), TRIGGER)
+            yield BoxHandle("size")
+    elif (radius := node.ports.number("radius")) is not None:
+        yield Lines(shapes.sphere(radius), TRIGGER)
+        yield RadiusHandle("radius")
+
+
+@marks("scene.crowd")
+def _crowd(node: Subject) -> Iterator[Mark]:
+    if (area := node.ports.vector("area", 2)) is not None:
+        outline = shapes.circle(0.5) if node.ports.value("shape") == "disc" else shapes.box(1)
+        yield Lines(outline * (area[0], 0, area[1]), AREA)
+        yield BoxHandle("area", axes=(0, 2))
+
+
+@marks("scene.path_map")
+def _path_map(node: Subject) -> Iterator[Mark]:
+    if node.is_selected and (width := node.ports.number("width")) is not None:
+        yield Lines(shapes.line((-width / 2, 0, 0), (width / 2, 0, 0)), AREA)
+        yield RadiusHandle("width", directions=((1, 0, 0), (-1, 0, 0)), share=0.5)
+
+
+@marks("scene.camera")
+def _camera(node: Subject) -> Iterator[Mark]:
+    depth = 4.0 if node.is_selected else 1.0
+    is_flat = node.ports.value("projection") == "orthographic"
+    top = depth * math.tan(math.radians(min(node.ports.number("fov") or 50, 170) / 2))
+    top = (node.ports.number("height") or 10) / 2 if is_flat else top
+    corners = vector([(x * _WIDE, y, 0) for x, y in ((1, 1), (1, -1), (-1, -1), (-1, 1))]) * top
+    far = corners + depth * _AHEAD
+    edges = np.stack([corners * is_flat, far], axis=1)
+    yield Lines(np.concatenate([edges, shapes.line(*far, far[0])]), CAMERA)
+
+
+@marks("scene.sun")
+def _sun(node: Subject) -> Iterator[Mark]:
+    if node.is_selected:
+        yield Lines(shapes.arrow((0, 0, 0), 3 * _AHEAD), LIGHT)
+
+
+@marks("scene.point_light")
+def _point_light(node: Subject) -> Iterator[Mark]:
+    if node.is_selected and (reach := node.ports.number("range")) is not None:
+        yield Lines(shapes.sphere(reach), LIGHT)
+        yield RadiusHandle("range")
+
+
+@marks("scene.spot_light")
+def _spot_light(node: Subject) -> Iterator[Mark]:
+    reach, angle = node.ports.number("range"), node.ports.number("angle")
+    if reach is not None and angle is not None:
+        yield Lines(shapes.cone(_AHEAD, reach if node.is_selected else 0.6, angle), LIGHT)
+        yield RadiusHandle("range", directions=[_AHEAD])

@@ -1,0 +1,368 @@
+"""The 3D view: the child's picture, what is drawn over it, and the mouse."""
+
+import dataclasses
+import math
+from collections.abc import Collection, Sequence
+
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QDragEnterEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QHideEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from ....graphs import EditError
+from ... import theme
+from ...canvas.bubble import Bubble
+from ...panels.dragging_tree import NODE_TYPE_MIME
+from . import painting, picking
+from .arrangement import Arrangement, Pending
+from .eye import Eye, Pixel
+from .gestures import Banding, Gesture, Gripping, Keys, Looking, Transforming
+from .gizmo import REACH, Axes, Gizmo, Steps, Tool
+from .marks import Grip, Lines, marked
+from .open_scene import OpenScene
+from .painter import Sitting
+from .picture import Picture
+from .symbols import symbol_of, with_icons
+from .transforming import gizmo_for, movable
+
+_BUTTON = Qt.MouseButton
+_CLICK = 4.0  # pixels that a click may slip
+_NOTCH = 1.2  # how much one notch of the wheel zooms
+
+
+class SceneView(QWidget):
+    """A drag only changes `_pending` until it ends, so it compiles nothing."""
+
+    looked = Signal()  # `eye` is new
+    opened = Signal(str)  # a node was double-clicked
+    menu_requested = Signal(QPoint)
+    dropped = Signal(str, object)  # a type's name or a file's path, and the Pixel
+
+    def __init__(self, scene: OpenScene) -> None:
+        super().__init__()
+        self.scene, self.eye = scene, Eye()
+        self.tool: Tool = "move"
+        self.is_local, self.snaps, self.steps = False, False, Steps(0.5, 15, 0.1)
+        self.has_grid = self.has_marks = True
+        self.icons: list[str] = []
+        self.pointer: Pixel | None = None
+        self.picture, self.bubble = Picture(scene, self), Bubble(self)
+        self._arrangement: Arrangement = scene.arrangement  # as a drag has it
+        self._pending: Pending = {}
+        self._marks: tuple[list[Lines], list[Lines], list[Grip]] | None = None
+        self._extra: dict[str, Sequence[Lines]] = {}
+        self._gesture: Gesture | None = None
+        self._button = _BUTTON.NoButton
+        self._hot: Axes | Grip | None = None
+        self._last_click: Pixel | None = None
+        self._has_looked = False
+        self._was_perspective = False  # before a side was chosen
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self.setAcceptDrops(True)
+        self.setMinimumSize(160, 120)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        scene.changed.connect(self._follow)
+        scene.refused.connect(self.say)
+        self.picture.arrived.connect(self.update)
+
+    def gizmo(self, eye: Eye | None = None) -> Gizmo | None:
+        """That of the selection."""
+        scene, chosen = self._arrangement, self.scene.objects
+        names = sorted(movable(scene, chosen), key=chosen.index)
+        return gizmo_for(scene, names, self.tool, eye or self.eye, is_local=self.is_local)
+
+    def grips(self) -> list[Grip]:
+        """Those of the selection's handles."""
+        return self._marked()[2]
+
+    def under(self, pixel: Pixel) -> list[str]:
+        """The nodes at a pixel, nearest first."""
+        return picking.under(self._arrangement, self.icons, self.eye, pixel)
+
+    def show_lines(self, key: str, lines: Sequence[Lines]) -> None:
+        """Draws lines in the world, in place of the last that had this key."""
+        self._extra[key] = lines
+        self.update()
+
+    def say(self, text: str) -> None:
+        """Tells why something wasn't done."""
+        x, y = self.pointer or (40, 40)
+        self.bubble.say(text, QPoint(round(x), round(y)))
+
+    def look(self, eye: Eye) -> None:
+        """Moves the eye."""
+        self.eye, self._has_looked = eye, True
+        self._was_perspective &= bool(eye.side) and eye.is_flat
+        self.refresh()
+        self.looked.emit()
+
+    def look_from(self, side: str) -> None:
+        """An orthographic view. Orbiting away from it brings perspective back."""
+        self._was_perspective |= not self.eye.is_flat
+        self.look(self.eye.from_side(side))
+
+    def orbited(self, right: float, down: float) -> Eye:
+        """The eye after a drag."""
+        is_flat = self.eye.is_flat and not self._was_perspective
+        return dataclasses.replace(self.eye.orbited(right, down), is_flat=is_flat)
+
+    def look_through_camera(self) -> bool:
+        """Stands where the selected camera does, or else the game's. False if there is none."""
+        scene = self._arrangement
+        for name in (*self.scene.objects, *(n for n in scene.names if n in scene.shown)):
+            if scene.boxes[name].subtitle == "scene.camera":
+                pose, goal = scene.pose(name), scene.ports(name).vector("look_at")
+                goal = pose.position - 10 * pose.turn[:, 2] if goal is None else goal
+                target = (scene.space(name) @ (*goal, 1))[:3]
+                self.look(self.eye.standing(scene.origin(name), target))
+                return True
+        return False
+
+    def frame(self, names: Collection[str] = ()) -> None:
+        """Brings some nodes into view, or with none all."""
+        scene = self._arrangement
+        self.look(self.eye.framing(scene.extent(scene.outermost(names or scene.shown))))
+
+    def steps_with(self, keys: Keys) -> Steps:
+        """Ctrl turns snapping on, or off."""
+        return self.steps if self.snaps != bool(keys & Keys.ControlModifier) else Steps()
+
+    def is_second_click(self, pixel: Pixel) -> bool:
+        """Whether the last click was there too."""
+        return self._last_click is not None and math.dist(self._last_click, pixel) <= _CLICK
+
+    def preview(self, pending: Pending) -> None:
+        """Shows the editor's graph with other values on some ports."""
+        self._pending, self._marks = pending, None
+        if self.scene.is_edited:
+            self._arrangement = self._arrangement.moved(pending)
+        self.refresh()
+
+    def commit(self, label: str) -> None:
+        """Writes those values as one step."""
+        if self._pending:
+            self.scene.write(label, self._pending)
+
+    def refresh(self) -> None:
+        """Asks for a picture, if anything that it shows has changed."""
+        if self.isVisible():
+            scene, ratio = self._arrangement, self.devicePixelRatioF()
+            poses = {name: [part.tolist() for part in scene.pose(name)] for name in scene.pending}
+            size = round(self.width() * ratio), round(self.height() * ratio)
+            chosen = sorted(self.scene.objects)
+            self.picture.ask(Sitting(self.scene.path, self.eye, size, self.has_grid, chosen, poses))
+            self.update()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.scene.watch(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._cancel()
+        self.scene.watch(False)
+        self.picture.rest()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.eye = dataclasses.replace(self.eye, size=(self.width(), self.height()))
+        self.refresh()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        image, sitting = self.picture.image, self.picture.sitting
+        # What is drawn over the picture goes with it, however late that is.
+        eye = sitting.eye if sitting and not self.scene.painter.has_stalled else self.eye
+        eye = dataclasses.replace(eye, size=self.eye.size)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.fillRect(self.rect(), QColor(theme.CANVAS))
+            if image:
+                spare = round((self.width() - self.height() * image.width() / image.height()) / 2)
+                spare *= sitting is not None and sitting.eye.size != eye.size
+                painter.drawImage(self.rect().adjusted(spare, 0, -spare, 0), image)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._draw_marks(painter, eye)
+            self._draw_tools(painter, eye)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.bubble.hide()
+        if self._gesture:  # another button takes a drag back
+            self._cancel()
+            return
+        at, keys = _pixel_of(event), event.modifiers()
+        self.pointer, self._button = at, event.button()
+        is_shifted = bool(keys & Keys.ShiftModifier)
+        if self._button == _BUTTON.RightButton:
+            self._gesture = Looking(self, at, lambda: self._offer_menu(at), pans=is_shifted)
+        elif self._button == _BUTTON.MiddleButton:
+            self._gesture = Looking(self, at, lambda: self._centre_on(at), pans=True)
+        elif self._button == _BUTTON.LeftButton:
+            self._gesture = self._grab(at, keys)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = self.pointer = _pixel_of(event)
+        if (gesture := self._gesture) is None:
+            self._hover(self._part_at(at))
+        elif gesture.has_moved or math.dist(at, gesture.start) > _CLICK:
+            gesture.has_moved = True
+            try:
+                gesture.follow(at, event.modifiers())
+            except EditError as error:
+                self._cancel()
+                self.say(str(error))
+            gesture.at = at
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if (gesture := self._gesture) and event.button() == self._button:
+            self._gesture = None
+            (gesture.drop if gesture.has_moved else gesture.click)(event.modifiers())
+            self._last_click = None if gesture.has_moved else gesture.start
+            self._cancel()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        is_plain = event.button() == _BUTTON.LeftButton and not event.modifiers()
+        if is_plain and set(self.scene.objects) & set(self.under(_pixel_of(event))):
+            self.opened.emit(self.scene.objects[-1])
+        else:
+            self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._gesture is None:
+            at = event.position().x(), event.position().y()
+            self.look(self.eye.zoomed(_NOTCH ** (event.angleDelta().y() / 120), at))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            event.ignore()
+        elif self._gesture:
+            self._cancel()
+        elif self.scene.is_edited:
+            self.scene.select([])
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointer = None
+        self._hover(None)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        self.dragMoveEvent(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        event.setAccepted(self.scene.is_edited and event.mimeData().hasFormat(NODE_TYPE_MIME))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self.setFocus()
+        self.pointer = event.position().x(), event.position().y()
+        name = bytes(event.mimeData().data(NODE_TYPE_MIME).data()).decode(errors="replace")
+        self.dropped.emit(name, self.pointer)
+
+    def _follow(self) -> None:
+        scene = self.scene.arrangement
+        if (scene.graph, scene.boxes) != (self._arrangement.graph, self._arrangement.boxes):
+            self._gesture, self._pending = None, {}
+        self._arrangement = scene.moved(self._pending if self.scene.is_edited else {})
+        self.icons, self._marks = with_icons(scene) if self.has_marks else [], None
+        if not self._has_looked and not self.look_through_camera() and scene.survey.poses:
+            self.frame()
+        self.refresh()
+
+    def _marked(self) -> tuple[list[Lines], list[Lines], list[Grip]]:
+        """The faint lines, the bright ones, and the grips."""
+        if self._marks is None:
+            self._marks = [], [], []
+            for subject, is_own in self.scene.subjects(self._arrangement, self._pending):
+                if self.has_marks or subject.is_selected:
+                    lines, grips = marked(subject)
+                    self._marks[1 if subject.is_selected else 0].extend(lines)
+                    self._marks[2].extend(grips * is_own)
+        return self._marks
+
+    def _draw_marks(self, painter: QPainter, eye: Eye) -> None:
+        scene, (faint, bright, _) = self._arrangement, self._marked()
+        painting.draw_lines(painter, eye, faint, 0.45)
+        painting.draw_lines(painter, eye, [*bright, *(a for b in self._extra.values() for a in b)])
+        chosen = set(self.scene.objects)
+        places = picking.icon_places(scene, self.icons, eye)
+        for name, at in sorted(places, key=lambda place: place[0] in chosen):
+            painting.draw_icon(
+                painter, symbol_of(scene.boxes[name]), at, is_selected=name in chosen
+            )
+
+    def _draw_tools(self, painter: QPainter, eye: Eye) -> None:
+        gesture = self._gesture if self._gesture and self._gesture.has_moved else None
+        is_held = isinstance(gesture, Transforming)
+        if not isinstance(gesture, Gripping) and (gizmo := self.gizmo(eye)):
+            hot = self._hot if isinstance(self._hot, tuple) else None
+            painting.draw_gizmo(painter, gizmo, hot, is_held=is_held)
+        for grip in () if is_held else self.grips():
+            if eye.sees(grip.place):
+                painting.draw_grip(painter, eye.project(grip.place), is_hot=grip is self._hot)
+        painting.draw_compass(painter, eye)
+        if isinstance(gesture, Banding):
+            painting.draw_band(painter, gesture.start, gesture.at)
+        elif gesture and gesture.text:
+            beside = gesture.at[0] + 24, gesture.at[1] + 24
+            painting.draw_note(painter, self.rect(), gesture.text, beside, theme.TEXT)
+        foot, image = (0, self.height()), self.picture.image
+        if failure := self.scene.failure:
+            text = f"{'This is the last good picture' if image else 'No picture'}. {failure}"
+            painting.draw_note(painter, self.rect(), text, foot, theme.WARNING)
+        elif image is None:
+            painting.draw_note(painter, self.rect(), "Drawing…", foot, theme.DIM)
+
+    def _part_at(self, at: Pixel) -> Axes | Grip | None:
+        eye = self.eye
+        seen = (grip for grip in self.grips() if eye.sees(grip.place))
+        near = [grip for grip in seen if math.dist(eye.project(grip.place), at) <= REACH]
+        # One that points at the eye can't be dragged, and lies over the gizmo's middle.
+        if near := [grip for grip in near if not grip.is_end_on(eye)]:
+            return min(near, key=lambda grip: math.dist(eye.project(grip.place), at))
+        return gizmo.part_at(at) if (gizmo := self.gizmo()) else None
+
+    def _hover(self, part: Axes | Grip | None) -> None:
+        if part is not self._hot:
+            self._hot = part
+            self.update()
+
+    def _grab(self, at: Pixel, keys: Keys) -> Gesture:
+        ends = [side for side, end in painting.compass_ends(self.eye) if math.dist(end, at) <= 9]
+        if ends:  # the near end hides the far one, and a second click turns round
+            side = ends[0] if ends[-1] == self.eye.side else ends[-1]
+            return Looking(self, at, lambda: self.look_from(side), pans=False)
+        if keys & Keys.AltModifier:
+            return Looking(self, at, lambda: None, pans=bool(keys & Keys.ShiftModifier))
+        self._hover(part := self._part_at(at))
+        if isinstance(part, Grip):
+            return Gripping(self, at, part)
+        gizmo = self.gizmo()
+        return Transforming(self, at, gizmo, part) if gizmo and part else Banding(self, at)
+
+    def _cancel(self) -> None:
+        self._gesture = None
+        self.preview({})
+
+    def _centre_on(self, at: Pixel) -> None:
+        point = picking.landing(self._arrangement, self.eye, at)
+        self.look(dataclasses.replace(self.eye.focused(point), target=tuple(point.tolist())))
+
+    def _offer_menu(self, at: Pixel) -> None:
+        if self.scene.is_edited:
+            if not set(found := self.under(at)[:1]) & set(self.scene.selection):
+                self.scene.select(found)
+            self.menu_requested.emit(self.mapToGlobal(QPoint(round(at[0]), round(at[1]))))
+
+
+def _pixel_of(event: QMouseEvent) -> Pixel:
+    return event.position().x(), event.position().y()
