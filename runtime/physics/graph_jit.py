@@ -26,12 +26,12 @@ def _unbox_vector(kind: VectorType, value: Any, c: Any) -> NativeValue:
     return NativeValue(vector)
 
 
-@overload(maths.minimum)
+@overload(maths.minimum, strict=False)
 def _smaller_number(a: Any, b: Any) -> Any:
     return (lambda a, b: min(a, b)) if _are_numbers(a, b) else None
 
 
-@overload(maths.maximum)
+@overload(maths.maximum, strict=False)
 def _larger_number(a: Any, b: Any) -> Any:
     return (lambda a, b: max(a, b)) if _are_numbers(a, b) else None
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ....graphs.diagnostics import suggestion
 from ....nodes.library import field as field_types
 from ....nodes.port_types import BOOL, COLOR, FLOAT, INT, QUAT, VEC2, VEC3, type_of
 from ....nodes.probing import LIMITS, SAMPLING, is_field, is_probe, reading_of
@@ -191,6 +192,8 @@ class PhysicsFlow(Dataflow):
             try:
                 value = given.get(name) or self.values.declared(name)
             except Problem as problem:
+                if meant := suggestion(name, Body._fields):
+                    raise Problem(f"port {name!r} has no value.{meant}") from None
                 raise Problem(f"port {name!r} has no value, and {problem}") from None
             if value.type not in KERNEL_TYPES:
                 raise _not_for_kernels(bound, name, value)
