@@ -63,6 +63,7 @@ def run(
         if headless:
             _run_headless(game, frames)
             return
+        from ..runtime.input.saved_bindings import keep_bindings
         from ..runtime.preferences import preferred_quality, settings_path
         from ..runtime.window import Window
 
@@ -74,6 +75,7 @@ def run(
             if frames:
                 play_frames(game, _Watched(window), frames)
             else:
+                keep_bindings(game, settings_path(settings.name).with_name("bindings.json"), _warn)
                 play(game, _Watched(window))
             if screenshot:
                 window.save(screenshot)

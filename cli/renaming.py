@@ -10,7 +10,7 @@ from ..graphs import EditError, GraphError
 from ..graphs.diagnostics import shown_path
 from .faults import WrongCall
 
-Subject = Literal["node", "input", "output", "variable", "event", "file"]
+Subject = Literal["node", "input", "output", "variable", "event", "action", "file"]
 
 
 def rename(
@@ -20,7 +20,7 @@ def rename(
 
     Args:
         what: What is renamed.
-        path: The graph that has it. For an event, the project will do.
+        path: The graph that has it. For an event or an input action, the project will do.
         names: The old name and the new. For a file, just its new name or path.
         dry_run: Only say what would change.
     """
@@ -42,6 +42,8 @@ def rename(
             )
         elif what == "event":
             plan = refactoring.rename_event(workspace, *names)
+        elif what == "action":
+            plan = refactoring.rename_action(workspace, *names)
         elif what == "node":
             plan = refactoring.rename_node(workspace, path, *names)
         else:

@@ -8,9 +8,11 @@ from typing import Literal, NamedTuple
 
 from ..graphs import GraphFile
 from ..graphs.diagnostics import Location, suggestion
-from ..nodes.library import event, on, structure
+from ..nodes.library import event, on, probe_events, structure
+from ..nodes.probing import is_probe
 from ..runtime.events import ANY_EVENT, BUILT_IN, descriptor, descriptors
 from ..runtime.input import NAMES
+from .input_map import action_in
 from .refactoring.mentions import Mention
 from .survey import Finding, Survey
 from .units import Unit
@@ -21,6 +23,10 @@ _ROLES: dict[object, Role] = {
     structure.raise_event: "raises",
     event.WaitForEvent: "hears",
     on.OnEvent: "hears",
+    probe_events.send: "sends",
+    probe_events.Change: "sends",
+    probe_events.Threshold: "sends",
+    probe_events.When: "sends",
 }
 _INPUT = ("input.press", "input.release")
 _SCXML_ERRORS = ("error.*", "error.communication", "error.execution", "error.platform")
@@ -72,7 +78,8 @@ def _uses(unit: Unit, mentions: list[Mention]) -> Iterator[_Use]:
         if role == "event":
             node_type = unit.nodes.get(str(location[1])) if location[0] == "nodes" else None
             by_type = _ROLES.get(node_type and node_type.definition, "unknown")
-            is_heard = "transitions" in location[2:3]
+            is_probes = node_type and is_probe(node_type) and "on" in location[2:3]
+            is_heard = is_probes or "transitions" in location[2:3]
             yield _Use(location, "hears" if is_heard else by_type, descriptor(text), text.strip())
 
 
@@ -90,6 +97,8 @@ def _faults(
     for location, role, name, written in uses:
         family = descriptors(name)
         if not family.isdisjoint(known.outside) or survey.is_in_python(name):
+            continue
+        if action_in(name):  # which `unknown_actions` checks
             continue
         if role == "hears" and name not in audible and (habit := _scxml_habit(location, written)):
             yield location, f"nobody sends {name!r}. {habit}"

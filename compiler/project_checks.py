@@ -5,15 +5,24 @@ from collections.abc import Iterable
 
 from ..graphs import Diagnostic, GraphError
 from .event_checks import unanswered_events
+from .input_map import unknown_actions
 from .object_checks import unknown_objects
 from .places import node_files
+from .receiver_checks import unheard_probes
 from .refactoring.mentions import mentions
 from .sharing_checks import clashing_events, clashing_variables
 from .survey import Survey
 from .units import Unit
 from .workspace import Workspace
 
-_CHECKS = (unanswered_events, clashing_events, clashing_variables, unknown_objects)
+_CHECKS = (
+    unanswered_events,
+    unheard_probes,
+    clashing_events,
+    clashing_variables,
+    unknown_objects,
+    unknown_actions,
+)
 
 
 def project_warnings(workspace: Workspace, units: Iterable[Unit]) -> list[Diagnostic]:

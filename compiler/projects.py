@@ -12,6 +12,7 @@ from ..graphs.migrations import format_of
 from ..graphs.model import SUFFIXES
 from ..graphs.toml_file import TomlFile
 from .emit.names import identifier
+from .input_map import read_input_map
 from .places import PROJECT_FILE, STOCK_PREFIX
 
 PROJECT_FORMAT = 1
@@ -36,9 +37,11 @@ _KEYS: dict[tuple[str, ...], tuple[Any, str]] = {
     ("pipeline",): (lambda value: isinstance(value, str), "the path of a render graph"),
     ("tick_rate",): (lambda value: _whole(value, 1, 1_000), "a whole number from 1 to 1,000"),
     ("events",): (lambda value: isinstance(value, dict), "a table"),
+    ("input",): (lambda value: isinstance(value, dict), "a table"),
     ("window",): (lambda value: isinstance(value, dict), "a table"),
     ("window", "size"): (_is_size, f"[width, height], each from 1 to {MAX_SIZE:,}"),
     ("window", "vsync"): (lambda value: isinstance(value, bool), "true or false"),
+    ("window", "capture_pointer"): (lambda value: isinstance(value, bool), "true or false"),
     ("window", "max_fps"): (lambda value: _whole(value, 0, 10_000), "a whole number, or 0 for any"),
 }
 
@@ -52,6 +55,7 @@ class Project:
     scene: str | None = None
     pipeline: str = DEFAULT_PIPELINE
     options: dict[str, Any] = field(default_factory=dict)
+    actions: list[str] = field(default_factory=list)  # of the input map, sound or not
     diagnostics: list[Diagnostic] = field(default_factory=list)
 
     @property
@@ -83,6 +87,10 @@ class Project:
                 self.diagnostics.append(self.file.diagnostic(location, message))
             elif key == "window":
                 self._take(value, location)
+            elif key == "input":
+                self.actions = sorted(value)
+                self.options[key], faults = read_input_map(self.file, value)
+                self.diagnostics += faults
             elif key in ("name", "scene", "pipeline"):
                 setattr(self, key, value)
             elif key == "tick_rate" or outer:

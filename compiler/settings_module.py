@@ -5,6 +5,7 @@ from ..nodes.port_types import Plain
 from .emit.code import Code, quoted
 from .emit.module import RUNTIME, Module
 from .frames import frame_of
+from .input_map import spelled
 from .places import PROJECT_FILE, SETTINGS_MODULE
 from .projects import Project
 from .report import Problem, Report
@@ -35,7 +36,7 @@ def compile_settings(workspace: Workspace, project: Project) -> Unit:
                 (check_scene if key == "scene" else check_pipeline)(used)
             alias = f"{used.class_name}{key.title()}"
             arguments.append(f"{key}={module.use(f'.{used.module}', used.class_name, alias)}")
-    arguments += [f"{key}={value!r}" for key, value in sorted(project.options.items())]
+    arguments += [f"{key}={spelled(value)}" for key, value in sorted(project.options.items())]
     unit.diagnostics = report.diagnostics()
     if not report.failed:
         code = Code()

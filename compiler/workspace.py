@@ -51,7 +51,7 @@ class Workspace:
         self.catalog, self.package = sources.catalog, sources.package
         self.common |= sources.files
         self._faults = [*(self.project.diagnostics if self.project else ()), *sources.diagnostics]
-        self.events = Events.built_in()
+        self.events = Events.built_in().with_actions(self.project.actions if self.project else ())
         if self.project and isinstance(table := self.project.file.data.get("events"), dict):
             report = Report(self.project.file)
             with contextlib.suppress(TooManyErrors):

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from ..runtime.context import Context
 from ..runtime.errors import WireworkError
+from ..runtime.input.idle import Idle
 from .ports import Refers
 
 if TYPE_CHECKING:
     from ..runtime.paths import PathMap
 
 Ability = TypeVar("Ability")
+_IDLE = Idle()
 
 Path = Annotated[
     str,
@@ -64,6 +66,17 @@ def world_with(context: Context, protocol: type[Ability]) -> Ability:
             f"Give {type(world).__name__} the method `{missing[0]}`"
         )
     return world
+
+
+def input_with(context: Context, protocol: type[Ability]) -> Ability:
+    """The world's `input`, which must have the methods of a protocol. With none, an idle one."""
+    source: Any = getattr(context.world, "input", None) or _IDLE
+    if missing := [name for name in _methods_of(protocol) if not hasattr(source, name)]:
+        raise WireworkError(
+            f"this node needs an input with {protocol.__name__}. "
+            f"Give {type(source).__name__} the method `{missing[0]}`"
+        )
+    return source
 
 
 @functools.cache

@@ -15,6 +15,8 @@ ANY_EVENT = "*"
 # Begins the name of an event that only wakes the action which waits for it. No author's name can.
 PRIVATE = "*:"
 
+LEVEL_NEWS = f"{PRIVATE}level"  # wakes the actions that wait for a load
+
 _NO_PAYLOAD: Mapping[str, Any] = {}
 
 
@@ -54,6 +56,16 @@ class ObjectChange:
     """The path of an object."""
 
     object: str = ""
+
+
+@dataclass(frozen=True)
+class LevelChange:
+    """What has happened to a level. Each event fills in `level`, and one other field at most."""
+
+    level: str = ""
+    previous: str = ""  # of `level.start`
+    next: str = ""  # of `level.end`; empty if the game quits
+    error: str = ""  # of `level.failed`
 
 
 @dataclass(frozen=True)
@@ -115,6 +127,7 @@ BUILT_IN: Mapping[str, type | None] = {
     "input.rebound": Rebound,
     "input.press": Button,
     "input.release": Button,
+    **{f"level.{name}": LevelChange for name in ("end", "failed", "ready", "start")},
     "modifier.arrived": ObjectChange,
     "object.destroyed": ObjectChange,
     "object.spawned": ObjectChange,

@@ -15,6 +15,7 @@ from .context import Context
 from .errors import SnapshotError
 from .events import EVERYONE, Event
 from .graph import SNAPSHOT_FORMAT, check_format
+from .input.hands import Input
 from .jobs import SavedJobs
 from .maths import Vec3, from_euler
 from .scene_crowds import with_agents
@@ -41,6 +42,8 @@ class Settings:
     size: tuple[int, int] = (1280, 720)
     vsync: bool = True
     max_fps: int = 240
+    capture_pointer: bool = False
+    input: Mapping[str, Any] = field(default_factory=dict)  # each action, as the file has it
 
 
 class Game:
@@ -62,9 +65,11 @@ class Game:
         self._pending: list[Event] = []
         self._schedule = Schedule(self.clock)
         self.graphs: Mapping[str, Actor] = self._schedule.graphs  # by `object path/node name`
+        self.input = Input(self)
         self.world = SceneWorld(
             settings.scene, Path(folder), self.clock, self._schedule, self._context_of, self._post
         )
+        self.world.input = self.input._door
         ground = self.world._scene.ground
         self.world.use_path_map(_path_map or (ground.load(Path(folder)) if ground else None))
         self.world._populate()
@@ -101,11 +106,18 @@ class Game:
         self._post(message)
 
     def spawn(
-        self, prefab: str, position: Vec3 = _ZERO, rotation: Vec3 = _ZERO, parent: str = ""
+        self,
+        prefab: str,
+        position: Vec3 = _ZERO,
+        rotation: Vec3 = _ZERO,
+        parent: str = "",
+        **inputs: Any,
     ) -> GameObject:
         """Does what `object.spawn` does, with a scene that one of the game's graphs names."""
         above = self._require(parent) if parent else None
-        thing = self.world.spawn(prefab, Vec3(position), from_euler(Vec3(rotation)), above)
+        thing = self.world.spawn(
+            prefab, Vec3(position), from_euler(Vec3(rotation)), above, **inputs
+        )
         self.world._bury()
         assert thing
         return thing
@@ -149,11 +161,12 @@ class Game:
         self._pending.append(Event(event.name, to, event.sender, payload))
 
     def step(self) -> None:
-        """Runs one tick: events, graphs, then systems. World matrices follow when asked for."""
+        """Runs one tick: input, events, graphs, systems. World matrices follow when asked for."""
         world = self.world
         world._bury()
         world.begin_tick()
         self.clock.tick += 1
+        self.input._door.begin_tick()
         events, self._pending = deque(self._pending + world._jobs.announce()), []
         try:
             self._schedule.run(events, world._bury)
@@ -190,6 +203,7 @@ class Game:
             "seed": self.seed,
             "clock": [self.clock.tick, self.clock.remainder],
             "events": [to_plain(list(event), "an event") for event in self._pending],
+            "input": self.input._door.snapshot(),
             "jobs": to_plain(self.world._jobs.save(), "the jobs"),
             "census": to_plain(census_of(self.world), "the objects"),
             "shared": vars(boards_of(self.world)),
@@ -210,6 +224,7 @@ class Game:
             raise SnapshotError("the scene lacks the path map that the snapshot has paint for")
         repaint = ground and ground._plan_restore(saved.paint)
         changes = self.world._systems.plan_restore(saved.systems)
+        changes.append(self.input._door.plan_restore(saved.input))
         revival = Revival(self.world, saved.census, saved.objects, saved.graphs, saved.shared)
         self.seed = saved.seed
         self.clock.tick, self.clock.remainder = saved.clock
@@ -237,4 +252,5 @@ class _Saved:
     shared: Boards = field(default_factory=Boards)
     jobs: SavedJobs = field(default_factory=SavedJobs)
     systems: dict[str, dict[str, Any]] = field(default_factory=dict)
+    input: dict[str, Any] = field(default_factory=dict)
     paint: dict[str, Any] | None = None

@@ -12,8 +12,10 @@ from .maths import Quat, Vec2, Vec3
 
 if TYPE_CHECKING:
     from .paths import PathMap
+    from .world import MaterialOverride
 
 PosePart = Literal["position", "rotation", "scale"]
+StylePart = Literal["visible", "shown", "tint"]
 
 
 class Positions(Protocol):
@@ -85,7 +87,9 @@ class Volumes(Protocol):
 class Lifetimes(Protocol):
     """For `object.spawn` and `object.destroy`."""
 
-    def spawn(self, prefab: str, position: Vec3, rotation: Quat, parent: Any, /) -> Any | None:
+    def spawn(
+        self, prefab: str, position: Vec3, rotation: Quat, parent: Any, /, **inputs: Any
+    ) -> Any | None:
         """A new object from the scene file at a path, or None if there can't be one."""
 
     def destroy(self, thing: Any, /) -> None:
@@ -108,6 +112,56 @@ class Blackboards(Protocol):
 
     def variables(self, thing: Any, /) -> Blackboard:
         """What an object's graphs were given as their `agent_variables`."""
+        ...
+
+
+class Looks(Protocol):
+    """For the nodes that show, hide and tint objects, and override their materials."""
+
+    def style(self, thing: Any, part: StylePart, /) -> Any:
+        """Whether an object is `visible` itself, or `shown` with its ancestors; or its `tint`."""
+
+    def set_style(self, thing: Any, part: StylePart, value: Any, /) -> None:
+        """Changes its `visible` or its `tint`."""
+
+    def override_material(self, thing: Any, override: "MaterialOverride | None", /) -> None:
+        """Lays an override over an object's others. None takes away all that this has laid."""
+
+
+class Searches(Protocol):
+    """For the `object` nodes that search by tag or bounds. `World` has the details."""
+
+    def tagged(self, tag: str, /) -> Sequence[Any]:
+        """The objects that have a tag, by path."""
+        ...
+
+    def bounds(self, thing: Any, /) -> tuple[Vec3, Vec3]:
+        """The lowest and highest corner round an object and its descendants."""
+        ...
+
+    def in_region(
+        self, centre: Vec3, radius: float | None, /, *, size: Vec3 | None, tag: str, hidden: bool
+    ) -> Sequence[Any]:
+        """The objects that reach into a sphere, or else a box, by path."""
+        ...
+
+    def in_frustum(self, camera: Any, aspect: float, /, *, tag: str, hidden: bool) -> Sequence[Any]:
+        """The objects in a camera's view, by path."""
+        ...
+
+    def on_ray(
+        self,
+        origin: Vec3,
+        direction: Vec3,
+        reach: float,
+        /,
+        *,
+        tag: str,
+        hidden: bool,
+        ignore: Sequence[Any],
+        limit: int | None,
+    ) -> "Sequence[Hit]":
+        """Where a ray meets models, nearest first."""
         ...
 
 
@@ -216,7 +270,7 @@ class Contacts(Protocol):
 
 
 class Spins(Protocol):
-    """For `physics.twist`, `physics.set_angular_velocity` and `physics.drive_joint`."""
+    """For the `physics` nodes that spin a body, and `physics.drive_joint`."""
 
     def twist(self, thing: Any, impulse: Vec3, /) -> None:
         """Adds angular momentum."""
@@ -224,23 +278,28 @@ class Spins(Protocol):
     def set_angular_velocity(self, thing: Any, velocity: Vec3, /) -> None:
         """Replaces it, in radians a second."""
 
-    def drive_joint(self, joint: Any, speed: float, target: float | None, /) -> None:
+    def drive_joint(self, joint: Any, speed: float | None, target: float | None, /) -> None:
         """Sets a motor, in degrees for a hinge and metres for a slider."""
 
 
 class Characters(Protocol):
     """For the nodes that walk, jump and teleport. Without it, nothing holds up a walker."""
 
-    def is_character(self, thing: Any, /) -> bool:
-        """Whether a move of the object is only a wish, and its height is the ground's."""
+    def is_on_foot(self, thing: Any, /) -> bool:
+        """Whether the ground sets an object's height, whatever it is moved by."""
+        ...
+
+    def gives_up(self, thing: Any, ticks: int, /) -> bool:
+        """Whether its moves have got it nowhere for so long. If so, the count starts again."""
+        ...
+
+    def has_met(self, thing: Any, other: Any, /) -> bool:
+        """Whether its last move was stopped by another object, or a descendant of that."""
         ...
 
     def grounded(self, thing: Any, /) -> bool:
         """Whether it stands on something."""
         ...
-
-    def walk(self, thing: Any, velocity: Vec3, /) -> None:
-        """Has it keep wishing for a velocity, until it is given another."""
 
     def jump(self, thing: Any, height: float, /) -> None:
         """Throws it upwards, fast enough to rise so far."""
@@ -308,8 +367,8 @@ class InputPointer(Protocol):
     def under(self) -> Hit | None:
         """What it is on."""
 
-    def dragging(self) -> Dragging | None:
-        """The drag that is under way, or has ended in this tick."""
+    def dragging(self, carried: str, /) -> Dragging | None:
+        """The drag that is under way, or ended in this tick. It isn't dropped onto `carried`."""
 
     def capture(self, captured: bool, /) -> None:
         """Hides and holds it, or frees it."""

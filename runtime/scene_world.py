@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from .blueprints import Attachment, Blueprint, Scene, prefabs_of
+from .cameras import CameraAbilities
 from .clock import Clock
 from .context import Context
 from .errors import RunawayError, WireworkError
@@ -27,8 +29,10 @@ from .world.searching import Rows, nearest_of, within
 MAX_NESTED_SPAWNS = 16
 
 
-class SceneWorld(PhysicsAbilities):
+class SceneWorld(CameraAbilities, PhysicsAbilities):
     """A destroyed object is gone at once for searches and events, and leaves in `_bury`."""
+
+    input: object = None  # the game's, for the `input` nodes
 
     def __init__(
         self,
@@ -48,6 +52,7 @@ class SceneWorld(PhysicsAbilities):
         self._boards: WeakKeyDictionary[GameObject, KeptBoard] = WeakKeyDictionary()
         self._squads: dict[str, KeptBoard] = {}
         self._spawned: dict[str, str] = {}  # the prefab of each, oldest first
+        self._inputs: dict[str, dict[str, Any]] = {}  # as plain data, of those that were given any
         self._counts: dict[str, int] = {}  # how many have been spawned, by name
         self._serial = 0
         # By the parent's path, so that the names go when it does. The counts tell of spawned ones.
@@ -70,7 +75,9 @@ class SceneWorld(PhysicsAbilities):
         doomed = (each.index for top in self._doomed if top.exists for each in top.family())
         return ~np.isin(rows, np.fromiter(doomed, np.intp))
 
-    def _member(self, path: str) -> Member | None:
+    def _member(self, path: str) -> GameObject | None:
+        if (masses := self._masses()) and (ball := masses.ball(path)):
+            return ball
         crowd = self._schedule.crowds.get(path.rpartition("#")[0])
         return (
             None if not crowd or (index := crowd.index_at(path)) is None else Member(crowd, index)
@@ -112,7 +119,13 @@ class SceneWorld(PhysicsAbilities):
             crowd.hold_still()
 
     def spawn(
-        self, prefab: str, position: Vec3, rotation: Quat, parent: GameObject | None
+        self,
+        prefab: str,
+        position: Vec3,
+        rotation: Quat,
+        parent: GameObject | None,
+        /,
+        **inputs: Any,
     ) -> GameObject | None:
         """A copy of a prefab, with its graphs started. None if the parent is gone."""
         if (blueprint := self._prefabs.get(prefab)) is None:
@@ -124,12 +137,19 @@ class SceneWorld(PhysicsAbilities):
             )
         if parent and self.is_gone(parent.path):
             return None
+        if inputs:
+            from .plain_data import to_plain
+
+            # It is then built from the same values whether or not a restore came between.
+            blueprint = blueprint.given(inputs := to_plain(inputs, f"the inputs of {prefab}"))
         original = blueprint.world.objects[0]
         count = self._counts[original.name] = self._counts.get(original.name, 0) + 1
         # No node's name has a dot, so this one is free.
         copies = self._bring_in(blueprint, f"{original.name}.{count}", parent)
         thing = copies[original]
         self._spawned[thing.path] = prefab
+        if inputs:
+            self._inputs[thing.path] = inputs
         thing.position = position + rotation * thing.position
         thing.rotation = rotation * thing.rotation
         self._before[thing.index] = self.poses[thing.index]  # or it would streak in from the origin
@@ -146,6 +166,8 @@ class SceneWorld(PhysicsAbilities):
         """Ends an object and its descendants, once the graph that is running has had its step."""
         if isinstance(thing, Member):
             thing.crowd.agents.stop([thing.number])
+        elif thing._row is None and (masses := self._masses()):  # one of a swarm, or gone already
+            masses.destroy(thing)
         elif thing.exists and not self.is_gone(thing.path):
             above, _, name = thing.path.rpartition("/")
             self._destroyed.setdefault(above, set()).add(name)
@@ -233,6 +255,7 @@ class SceneWorld(PhysicsAbilities):
             self._destroyed[above].remove(thing.name)
         for each in family:
             self._destroyed.pop(each.path, None)
+            self._inputs.pop(each.path, None)
             if self._spawned.pop(each.path, None) or each is thing:
                 self._post(Event("object.destroyed", payload={"object": each.path}))
         self._remove(thing)

@@ -74,6 +74,11 @@ class Schedule:
         """Lets go of every graph."""
         self.drop(list(self._by_object))
 
+    def in_order(self) -> list[Runner]:
+        """Every graph and crowd, in the order in which they run."""
+        entries = (entry for attached in self._by_object.values() for entry in attached)
+        return [entry.actor for entry in sorted(entries, key=_by_rank)]
+
     def classes_hearing(self, event: Event) -> list[type[Actor]]:
         """The classes of the graphs that listen for an event now."""
         hearers = (entry.actor for entry in self._audience(event))

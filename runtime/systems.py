@@ -45,6 +45,12 @@ class System:
     def leave(self, thing: "GameObject") -> None:
         """That object is about to go, after its children and before its parent."""
 
+    def prepare(self) -> None:
+        """Does slow work for a level that has yet to start, maybe on another thread.
+
+        The level's objects have entered. The game must go the same way with this or without.
+        """
+
     def settle(self) -> None:
         """Objects have come in between ticks, and a picture may be taken before the next."""
 
@@ -78,6 +84,11 @@ class Systems:
             loaded = self.loaded | {name: made}
             self.loaded = {each: loaded[each] for each in SYSTEMS if each in loaded}
         return self.loaded[name]
+
+    def prepare(self) -> None:
+        """Has each do its slow work ahead."""
+        for system in self.loaded.values():
+            system.prepare()
 
     def settle(self) -> None:
         """Has each put its newcomers in their places."""

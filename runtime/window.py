@@ -9,13 +9,13 @@ from typing import Any, Self
 
 from .errors import WireworkError
 from .game import Game
-from .input import Input
+from .input.devices import Devices
 from .render import AllocationError, Quality, Renderer
 from .render.contexts import VERSIONS
 from .render.hosts import host_context_set_aside
 from .render.memory import Size
 from .render.renderer import Pipeline
-from .window_input import listen
+from .window_input import Listener
 from .world import View
 
 _IDLE_SECONDS = 0.05  # how long a frame waits while there is nothing to draw on
@@ -42,7 +42,7 @@ class Window:
         quality: Quality = "high",
     ) -> None:
         self._surface = _Surface(size, title, vsync)
-        self._input = Input()
+        self._devices = Devices()
         self._refused: Size | None = None  # the last size that the device had no room for
         self.renderer = Renderer(
             pipeline, folder, size, quality=quality, _open_surface=self._open_surface
@@ -55,10 +55,10 @@ class Window:
         self.close()
 
     def send_input(self, game: Game) -> None:
-        """Gives a game the presses and releases since the last call, for its next tick."""
+        """Gives a game what the player has done since the last call, for its next tick."""
         if self._surface.handle is not None:
-            self._surface.glfw.poll_events()
-        self._input.send_to(game)
+            self._listener.poll(game)
+        self._devices.send_to(game)
 
     def show(self, view: View) -> bool:
         """Draws and presents one frame. False means that it was closed, or Escape was pressed."""
@@ -103,9 +103,9 @@ class Window:
         """A context belongs to its window, so one that is lost takes the window with it."""
         if self._surface.is_taken:
             self._surface = self._surface.successor()
-            self._input.release_all((0.5, 0.5))
+            self._devices.release_all()
         self._surface.is_taken = True
-        listen(self._surface.glfw, self._surface.handle, self._input)
+        self._listener = Listener(self._surface.glfw, self._surface.handle, self._devices)
         return self._surface
 
 

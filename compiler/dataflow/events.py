@@ -1,7 +1,7 @@
 """Reads `[events]`: the names of events, and the typed fields of their payloads."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from ...graphs.diagnostics import Location, listing, suggestion
 from ...nodes.catalog import Catalog
 from ...nodes.node_types import RESERVED_KEYS, RESULT
 from ...nodes.ports import fields_of
-from ...runtime.events import BUILT_IN, descriptors
+from ...runtime.events import ACTION_EVENTS, BUILT_IN, descriptors
 from ..emit.names import identifier
 from ..expressions.literals import zero
 from ..report import Problem, Report
@@ -54,6 +54,11 @@ class Events(dict[str, EventType]):
             fields = {key: Declared(port, zero(port.type)) for key, port in ports.items()}
             events[name] = EventType(fields, outside=True)
         return events
+
+    def with_actions(self, actions: Collection[str]) -> "Events":
+        """These and those of an input map's actions, so that expressions can read each one's."""
+        names = (f"{family}.{action}" for family in ACTION_EVENTS for action in actions)
+        return Events(self | dict.fromkeys(names, EventType(outside=True))) if actions else self
 
     def fields_of(self, event: str) -> dict[str, Declared]:
         """An event's fields, with those of each event that its name begins with."""

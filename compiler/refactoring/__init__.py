@@ -8,6 +8,7 @@ from .expanding import expand
 from .exposing import expose
 from .plans import Plan
 from .renaming import rename_declaration, rename_file, rename_node
+from .renaming_actions import rename_action
 from .renaming_events import rename_event
 from .writing import carry_out
 
@@ -17,6 +18,7 @@ __all__ = [
     "collapse",
     "expand",
     "expose",
+    "rename_action",
     "rename_declaration",
     "rename_event",
     "rename_file",

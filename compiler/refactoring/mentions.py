@@ -9,11 +9,14 @@ from typing import Any, NamedTuple
 from ...graphs import GraphFile
 from ...graphs.diagnostics import Location
 from ...graphs.model import items_of
-from ...nodes.library import structure
+from ...nodes.library import field, structure
 from ...nodes.node_types import NodeType
+from ...nodes.ports import Port
 from ..dataflow.events import Events
 from ..finding import source_name
 from ..kinds import kinds
+from ..kinds.scene.contents import prefab_of
+from ..kinds.scene.prefabs import written_keys
 from ..places import STOCK
 from ..units import Unit
 from ..workspace import Workspace
@@ -24,7 +27,7 @@ class Mention(NamedTuple):
     """One text. A `formula` is the expression of a node, whose ports hide names."""
 
     location: Location
-    role: str  # expression, formula, event, object, variable, agent_variable or path
+    role: str  # expression, formula, event, action, object, variable, agent_variable or path
     text: str
 
     @property
@@ -49,13 +52,15 @@ def _in_ports(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str]]:
     yield from _expressions(graph.outputs, ("outputs",))
     for name, port in unit.interface.inputs.items():
         if port.refers and isinstance(table := graph.inputs[name], dict) and "default" in table:
-            yield ("inputs", name, "default"), port.refers
+            yield ("inputs", name, "default"), _role_of(port)
     for node in graph.nodes.values():
         if node.type.lower().endswith(".toml"):
             yield (*node.location, "type"), "path"
         node_type = unit.nodes.get(node.name)
-        for key, value in node.keys.items():
-            location = (*node.location, key)
+        prefab = node_type and prefab_of(node_type)
+        own = (((key,), value) for key, value in node.keys.items())
+        for keys, value in written_keys(prefab, node.keys) if prefab else own:
+            key, location = ".".join(map(str, keys)), (*node.location, *keys)
             yield from _expressions(value, location)
             if role := node_type and _role(node_type, key):
                 yield from ((at, role) for at, _ in items_of(value, location))
@@ -70,10 +75,14 @@ def _in_ports(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str]]:
 
 
 def _role(node_type: NodeType, key: str) -> str | None:
-    if node_type.definition is structure.expression and key == "expression":
+    if node_type.definition in (structure.expression, field.expression) and key == "expression":
         return "formula"
     port = node_type.inputs.get(node_type.declaration.former_ports.get(key, key))
-    return port and ("path" if port.asset is not None else port.refers)
+    return port and _role_of(port)
+
+
+def _role_of(port: Port) -> str:
+    return "path" if port.asset is not None or port.refers == "level" else port.refers or ""
 
 
 def _expressions(value: Any, location: Location) -> Iterator[tuple[Location, str]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from ...graphs import EditError
 from ...runtime.events import ANY_EVENT, BUILT_IN, descriptor, descriptors
 from ..dataflow.events import name_fault
+from ..input_map import action_in
 from ..workspace import Workspace
 from .leftovers import plain_texts, plan_with_python_uses
 from .mentions import Mention
@@ -23,7 +24,8 @@ def event_names(workspace: Workspace) -> list[str]:
 
 def _is_authors(name: str) -> bool:
     """The key of `input.press.space` is the author's choice, and a state's name is its node's."""
-    return name not in (ANY_EVENT, *BUILT_IN) and DONE_STATE not in descriptors(name)
+    is_named_after = action_in(name) or DONE_STATE in descriptors(name)
+    return name not in (ANY_EVENT, *BUILT_IN) and not is_named_after
 
 
 def _used_names(draft: Draft) -> set[str]:
@@ -86,6 +88,8 @@ def rename_event(workspace: Workspace, old: str, new: str) -> Plan:
 def _check(old: str, new: str, used: set[str], others: set[str]) -> None:
     if DONE_STATE in descriptors(old) and old != DONE_STATE:
         raise EditError(f"{old!r} is named after its state. Rename the state.")
+    if action_in(old):
+        raise EditError(f"{old!r} is named after its input action. Rename the action.")
     if not _is_authors(old):
         raise EditError(f"{old!r} is the engine's own, so its name stays.")
     require(old, {each for name in used for each in descriptors(name)} - {ANY_EVENT}, "event")

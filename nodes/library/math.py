@@ -282,7 +282,7 @@ def move_towards(
 
 @node("math.smooth")
 class Smooth(Generic[Blendable]):
-    """Follows a value with a lag, which takes the jitter out. It starts at the first value."""
+    """A low-pass filter: a lag that takes the jitter out. It starts at the first value."""
 
     current: Blendable | None = None
     tick: int = 0

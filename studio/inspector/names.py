@@ -1,4 +1,4 @@
-"""What a project has to pick from: files, objects, events and variables."""
+"""What a project has to pick from: files, objects, events, input actions and variables."""
 
 import contextlib
 import functools
@@ -11,8 +11,8 @@ from ...compiler.projects import walk
 from ...graphs import GraphError, GraphFile
 from ...graphs.model import items_of
 from ...nodes.ports import Port
-from ...runtime.events import ANY_EVENT, BUILT_IN
-from ...runtime.input import BUTTONS, KEYS
+from ...runtime.events import ACTION_EVENTS, ANY_EVENT, BUILT_IN
+from ...runtime.input import NAMES
 from ...runtime.render import Objects
 from ..graph_editor import GraphEditor
 
@@ -21,10 +21,14 @@ def names_for(editor: GraphEditor, port: Port) -> Callable[[], list[str]] | None
     """What finds the names that a port could hold, if it names anything."""
     if port.refers == "effect":
         return lambda: list(_effects(editor))
+    if port.refers == "level":
+        return lambda: list(_files(editor, (".scene.toml",)))
     if port.asset is not None:
         return lambda: list(_files(editor, port.asset or ()))
     if port.refers == "event":
         return lambda: list(dict.fromkeys([*_sorted(_events, editor), *_built_in_events(editor)]))
+    if port.refers == "action":
+        return lambda: list(_actions(editor))
     finders = {"object": _objects, "variable": _variables, "agent_variable": _agent_variables}
     find = finders.get(port.refers or "")
     return functools.partial(_sorted, find, editor) if find else None
@@ -94,10 +98,16 @@ def _built_in_events(editor: GraphEditor) -> Iterator[str]:
     """Those of the engine, with each name that can follow a family's."""
     boxes, states = editor.diagram.boxes, editor.diagram.chart.states
     ids = [boxes[name].keys.get("id") or name for name, state in states.items() if state.children]
+    endings = {"input.press": NAMES, "input.release": NAMES, "done.state": ids}
+    endings |= dict.fromkeys(ACTION_EVENTS, _actions(editor))
     for family in BUILT_IN:
         yield family
-        endings = {"input": (*BUTTONS, *KEYS), "done": ids}.get(family.partition(".")[0], ())
-        yield from (f"{family}.{ending}" for ending in endings)
+        yield from (f"{family}.{ending}" for ending in endings.get(family, ()))
+
+
+def _actions(editor: GraphEditor) -> list[str]:
+    project = editor.project.workspace.project
+    return project.actions if project else []
 
 
 def _objects(editor: GraphEditor) -> Iterator[str]:

@@ -38,6 +38,7 @@ def carry_over(game: AnyGame, settings: Settings) -> tuple[AnyGame, list[str]]:
     notes = [f"{path} is gone: its prefab or its parent is no longer in the game." for path in lost]
     _carry_poses(game, before, after, new)
     _carry_modifiers(game, before, new)
+    _carry_masses(game, before, new)
     _carry_squads(game, new)
     notes += _carry_paint(game, new)
     notes += carry_crowds(game, before, after, new)
@@ -45,6 +46,9 @@ def carry_over(game: AnyGame, settings: Settings) -> tuple[AnyGame, list[str]]:
     _adopt_jobs(new, at_start, after.world._jobs.save())
     for each in (before, after):
         each.world._jobs.load(SavedJobs())  # which cancels those that rehearsals have started
+    new.input._door.inherit(game.input._door)
+    if "cameras" in game.world._systems.loaded:
+        new.world._systems["cameras"].chosen = game.world._systems["cameras"].chosen
     new.clock.remainder = game.clock.remainder
     new.world.begin_tick()
     return new, list(dict.fromkeys(notes))
@@ -78,6 +82,15 @@ def _carry_modifiers(game: Game, before: Game, new: Game) -> None:
         start = system.snapshot()
         system.plan_restore(merged(old, now, start, depth=3))()
         system.place_again(path for path in start if old.get(path) != start[path])
+
+
+def _carry_masses(game: Game, before: Game, new: Game) -> None:
+    """Those whose starts were edited start again."""
+    if "masses" in new.world._systems.loaded:
+        old, now, start = (each.world._systems["masses"].snapshot() for each in (before, game, new))
+        was, going, starts = (each.get("groups", {}) for each in (old, now, start))
+        kept = {path: each for path, each in going.items() if was.get(path) == starts.get(path)}
+        new.world._systems["masses"].plan_restore(now | {"groups": kept})()
 
 
 def _carry_paint(game: Game, new: Game) -> list[str]:

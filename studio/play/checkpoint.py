@@ -11,20 +11,27 @@ PERIOD = 0.5
 
 
 class Checkpoint:
-    """A recent snapshot of a game."""
+    """A recent snapshot of a game, and its input since."""
 
     def __init__(self) -> None:
         self._game: Game | None = None
         self._snapshot: dict[str, Any] | None = None
         self._due = 0.0
+        self._input: dict[int, list[Any]] = {}  # what has waited at the end of each tick since
 
     def keep(self, game: Game, *, is_changed: bool = False) -> None:
         """Call it between ticks. `is_changed` is for what came from outside, and won't replay."""
         if game is self._game and not is_changed and time.monotonic() < self._due:
             return
+        self._input = {}
         self._game, self._snapshot, self._due = game, None, time.monotonic() + PERIOD
         with contextlib.suppress(SnapshotError):
             self._snapshot = game.snapshot()
+
+    def note_input(self, game: Game) -> None:
+        """Call it just before each tick."""
+        if waiting := game.input._door.waiting:
+            self._input[game.clock.tick] = list(waiting)
 
     def undo_last_tick(self, game: Game) -> None:
         """Goes back to the start of the tick that has begun."""
@@ -38,5 +45,8 @@ class Checkpoint:
         # A node that isn't repeatable may fail sooner this time. That is as far as the game gets.
         with contextlib.suppress(Exception):
             game.restore(snapshot)
+            door = game.input._door
+            door.waiting = self._input.get(game.clock.tick, door.waiting)
             while game.clock.tick < tick:
                 game.step()
+                door.waiting = self._input.get(game.clock.tick, [])

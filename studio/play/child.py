@@ -8,11 +8,12 @@ Commands, by `do`:
     plot    `numbers`: the graph file and key of each number to sample on every tick
     record  `source`, `plan`: what to take of a network, as `recorder.Plan`, or with null nothing
     wish    `wish`: what to take of each frame, as `sights.Wish`
-    input   `change`, `name`, `pointer`: the press or release of a key or a mouse button
+    input   `signal`: one of `runtime.input.signals`, or ["focus", whether the viewport has it]
     taken   the last frame has been copied
 
 Messages, by `is`:
-    frame   `size`, `tick`, `graphs`, `samples`, `drawn`, `ground`: a picture is in shared memory
+    frame   `size`, `tick`, `graphs`, `samples`, `drawn`, `ground`, `captures` (the pointer):
+            a picture is in shared memory
     loaded  `folder`, `failure`: a build is running, or else why it isn't
     state   `playing`, `serial`: the game has paused or gone on by itself
     busy    `text`: why the next frame will be late

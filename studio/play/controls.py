@@ -1,9 +1,9 @@
-"""Gives the game the keys and mouse buttons that are pressed in the viewport."""
+"""Gives the game the keyboard and the mouse while they are in the viewport."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
+from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from ...runtime.input import CHARACTERS, KEYS
@@ -27,6 +27,7 @@ _KEYS = (
 )
 _COMMANDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 _FUNCTION_KEYS = range(Qt.Key.Key_F1.value, Qt.Key.Key_F12.value + 1)
+_NOTCH = 120  # eighths of a degree
 
 
 class Controls(QObject):
@@ -35,22 +36,48 @@ class Controls(QObject):
     def __init__(self, player: Player, viewport: QWidget, place: Callable[[], QRectF]) -> None:
         super().__init__(viewport)
         self._player, self._viewport, self._place_of_picture = player, viewport, place
-        self._pointer = 0.5, 0.5
         # By the key's place, since Shift may have changed its character by the time it comes up.
         self._held: dict[object, str] = {}
+        self._cursor: QPointF | None = None
+        self._is_captured = False
         viewport.setMouseTracking(True)
+        player.shown.connect(self._follow_capture)
+        player.state_changed.connect(self._follow_state)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == _TYPE.FocusOut:
+        if event.type() in (_TYPE.FocusIn, _TYPE.FocusOut):
             for key in list(self._held):
                 self._release(key)
+            self._follow_state()
         elif self._player.state == "stopped":
             self._held.clear()
         elif isinstance(event, QKeyEvent):
             return self._take_key(event)
         elif isinstance(event, QMouseEvent):
             self._take_mouse(event)
+        elif isinstance(event, QWheelEvent) and self._viewport.hasFocus():
+            self._player.hand_over("mouse_wheel", event.angleDelta().y() / _NOTCH)
+            return True
+        elif event.type() == _TYPE.Leave and not self._is_captured:
+            self._cursor = None
+            self._player.hand_over("pointer")
         return event.type() == _TYPE.ContextMenu
+
+    def _follow_state(self) -> None:
+        self._player.hand_over("focus", self._viewport.hasFocus())
+        self._follow_capture()
+
+    def _follow_capture(self) -> None:
+        player, viewport = self._player, self._viewport
+        wanted = player.captures_pointer and player.state == "playing" and viewport.hasFocus()
+        if wanted == self._is_captured:
+            return
+        self._is_captured, self._cursor = wanted, None
+        if wanted:
+            viewport.grabMouse(Qt.CursorShape.BlankCursor)
+            player.hand_over("pointer", 0.5, 0.5)
+        else:
+            viewport.releaseMouse()
 
     def _take_key(self, event: QKeyEvent) -> bool:
         name, place = _KEYS.get(event.key()), event.nativeScanCode() or event.key()
@@ -68,18 +95,28 @@ class Controls(QObject):
         return True
 
     def _take_mouse(self, event: QMouseEvent) -> None:
-        place = self._place_of_picture()
-        at = event.position() - place.topLeft()
-        self._pointer = at.x() / max(place.width(), 1), at.y() / max(place.height(), 1)
+        self._take_motion(event.position())
         if event.type() == _TYPE.MouseButtonRelease:
             self._release(event.button())
         elif name := _BUTTONS.get(event.button()):
             self._press(event.button(), name)
 
+    def _take_motion(self, at: QPointF) -> None:
+        place, before, self._cursor = self._place_of_picture(), self._cursor, at
+        if before is not None and at != before and self._viewport.hasFocus():
+            self._player.hand_over("mouse_motion", at.x() - before.x(), before.y() - at.y())
+        if not self._is_captured:
+            x, y = at.x() - place.left(), at.y() - place.top()
+            self._player.hand_over("pointer", x / max(place.width(), 1), y / max(place.height(), 1))
+        elif (at - place.center()).manhattanLength() > min(place.width(), place.height()) / 4:
+            # Qt can't lock a pointer, so it is put back. What is reported until then is dropped.
+            QCursor.setPos(self._viewport.mapToGlobal(place.center().toPoint()))
+            self._cursor = None
+
     def _press(self, key: object, name: str) -> None:
         self._held[key] = name
-        self._player.hand_over("press", name, self._pointer)
+        self._player.hand_over(name, 1)
 
     def _release(self, key: object) -> None:
         if (name := self._held.pop(key, None)) and name not in self._held.values():
-            self._player.hand_over("release", name, self._pointer)
+            self._player.hand_over(name, 0)

@@ -11,7 +11,6 @@ from ...compiler.projects import require_project
 from ...compiler.workspace import Workspace
 from ...graphs import Diagnostic, GraphError
 from ...graphs.diagnostics import InShader
-from ...runtime.input import Pointer
 from . import pixels
 from .building import Build, Shelf, build, states_of
 from .faults import failure_line, located
@@ -45,6 +44,7 @@ class Player(QObject):
         self.state: State = "stopped"
         self.picture: QImage | None = None
         self.tick = 0
+        self.captures_pointer = False  # as the game wishes
         self.ground: dict[str, Any] | None = None  # as `Walkers.report`, with the last `paint`
         self.notice = ""  # why the game is stopped, if not because it was told to
         self.busy = ""  # why the game's next frame is late, if it has said
@@ -155,10 +155,10 @@ class Player(QObject):
             self._process.send("resize", size=size)
         self._size = size
 
-    def hand_over(self, change: str, name: str, pointer: Pointer) -> None:
-        """Tells the game of the `press` or `release` of a key or a mouse button."""
+    def hand_over(self, kind: str, *numbers: float) -> None:
+        """Gives the game a signal of its input."""
         if self._process:
-            self._process.send("input", change=change, name=name, pointer=pointer)
+            self._process.send("input", signal=[kind, *numbers])
 
     def _compile(
         self, texts: Mapping[Path, str], workspace: Workspace | None
@@ -247,6 +247,7 @@ class Player(QObject):
         match message["is"]:
             case "frame":
                 self.picture, self.tick = message["image"], message["tick"]
+                self.captures_pointer = message["captures"]
                 self.running, self.busy = message["drawn"].pipeline, ""
                 self.ground = message["ground"] and (self.ground or {}) | message["ground"]
                 self.shown.emit()

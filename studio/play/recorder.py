@@ -123,6 +123,7 @@ class Recorders:
             for recorder in self._recorders.values():
                 listening.enter_context(trace.listen(recorder.note))
             game.step()
+        heard += [f"input.press.{kind}" for kind, *level in game.input.taken if level == [1]]
         for recorder in self._recorders.values():
             recorder.end_tick(game, heard, self._tell)
 

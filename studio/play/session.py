@@ -11,13 +11,13 @@ from typing import Any, cast
 from ...compiler.loading import import_build
 from ...compiler.stamps import Stamp
 from ...runtime import Game, Settings, trace
-from ...runtime.input import Input
 from ...runtime.loop import play
 from ...runtime.render import Renderer, ShaderError
 from ...runtime.world import View
 from .carry_over import carry_over
 from .checkpoint import Checkpoint
 from .crowds import Compiling, crowds_of
+from .devices import StudioDevices
 from .faults import fault_line, quiet, report_error
 from .live import Watcher
 from .probe import Probe, source_of
@@ -33,11 +33,15 @@ Command = dict[str, Any]
 class _Sampled:
     """Stands for a game in the loop, which may run several ticks between two frames."""
 
-    def __init__(self, game: Game, watcher: Watcher, recorders: Recorders) -> None:
+    def __init__(
+        self, game: Game, watcher: Watcher, recorders: Recorders, checkpoint: Checkpoint
+    ) -> None:
+        self._checkpoint = checkpoint
         self._game, self._watcher, self._recorders = game, watcher, recorders
         self.settings, self.clock, self.view = game.settings, game.clock, game.view
 
     def step(self) -> None:
+        self._checkpoint.note_input(self._game)
         Walkers.watch_tick(self._game)
         self._recorders.step(self._game)
         self._watcher.sample(self._game)
@@ -63,7 +67,7 @@ class Session:
         self._compiling = Compiling(tell)
         self._walkers = Walkers()
         self._checkpoint = Checkpoint()
-        self._input = Input()
+        self._devices = StudioDevices()
         self._size = (1, 1)
         self._serial = 0
         self._wants_play = False
@@ -103,9 +107,11 @@ class Session:
         return True
 
     def _prepare_tick(self) -> None:
-        waiting = len(self._game._pending)
-        self._input.send_to(self._game)
-        self._checkpoint.keep(self._game, is_changed=len(self._game._pending) > waiting)
+        self._devices.hand_to(self._game, self._size)
+        self._checkpoint.keep(self._game)
+
+    def _sampled(self) -> _Sampled:
+        return _Sampled(self._game, self._watcher, self._recorders, self._checkpoint)
 
     def _turn(self) -> None:
         self._send_frame()
@@ -113,7 +119,7 @@ class Session:
             self._obey(self._orders.pop(0))
         elif self._wants_play and not self._faulted:
             with trace.listen(self._watcher.note):
-                play(cast(Game, _Sampled(self._game, self._watcher, self._recorders)), self)
+                play(cast(Game, self._sampled()), self)
             self._stale = True
         elif self._stale and self._memory_is_free:
             self._draw(self._game.view(), self._folder)
@@ -134,9 +140,7 @@ class Session:
                 elif command["do"] == "resize":
                     self._size, self._stale = tuple(command["size"]), True
                 elif command["do"] == "input":
-                    is_press = command["change"] == "press"
-                    note = self._input.press if is_press else self._input.release
-                    note(command["name"], tuple(command["pointer"]))
+                    self._devices.take(*command["signal"])
                 elif command["do"] == "record":
                     self._recorders.take(command["source"], command["plan"])
                 elif command["do"] == "wish":
@@ -162,7 +166,7 @@ class Session:
         if order["do"] == "step":
             self._prepare_tick()
             with trace.listen(self._watcher.note):
-                _Sampled(self._game, self._watcher, self._recorders).step()
+                self._sampled().step()
             self._stale = True
 
     def _start(self, order: Command) -> None:
@@ -247,7 +251,8 @@ class Session:
         )
         drawn = self._probe.report(self._renderer, self._memory)
         seen = {"graphs": graphs, "drawn": drawn, "ground": self._walkers.report(self._game)}
-        self._tell("frame", size=size, tick=tick, samples=samples, **seen)
+        captures = self._game.input._door.is_captured
+        self._tell("frame", size=size, tick=tick, samples=samples, captures=captures, **seen)
 
     def _report(self, error: BaseException, folder: str) -> str:
         """Tells the studio of an error in a build, and returns it in one line."""

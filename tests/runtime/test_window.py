@@ -195,24 +195,25 @@ def test_real_keys_and_clicks_become_events_for_the_next_tick(run, display):
 
 def test_a_lost_context_brings_a_new_window_with_the_same_place_and_picture(run, display):
     code = """
-    from types import SimpleNamespace
     glfw.init()  # Mesa's software renderer tells of resets through EGL, but not through GLX
     glfw.window_hint(glfw.CONTEXT_CREATION_API, glfw.EGL_CONTEXT_API)
-    heard = []
-    game = SimpleNamespace(send=lambda event, **_: heard.append(event))
+    from wirework.runtime import Game, Settings
+    from support.inputs import EmptyScene
+    game = Game(Settings("empty", EmptyScene, None), ".")
     with Window(plain_pipeline, ".", (90, 60)) as window:
         lost = window._surface
         strategy = glfw.get_window_attrib(lost.handle, glfw.CONTEXT_ROBUSTNESS)
         assert strategy == glfw.LOSE_CONTEXT_ON_RESET  # which glfw has from the driver
         glfw.set_window_pos(lost.handle, 30, 40)
         assert window.show(view)
-        window._input.press("w", (0, 0))
+        window._devices.set_level("w", 1)
         window.renderer._device.raw.reset_status = iter([0x8254, 0]).__next__
         assert window.show(view) and lost.handle is None
         assert glfw.get_window_pos(window._surface.handle) == (30, 40)
         assert window.show(view) and np.array_equal(on_screen(window), headless((90, 60)))
         window.send_input(game)
-        assert heard == ["input.press.w", "input.release.w"]
+        game.step()
+        assert game.input["w"].pressed and game.input["w"].released
         assert glfw.set_key_callback(window._surface.handle, None)
     """
     run(display, code)

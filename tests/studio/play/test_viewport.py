@@ -60,14 +60,14 @@ def test_a_picture_of_a_fixed_size_is_centred_and_takes_the_pointer(
 ):
     sizes, pointers = [], []
     monkeypatch.setattr(player, "resize", lambda *size: sizes.append(size))
-    monkeypatch.setattr(player, "hand_over", lambda *told: pointers.append(told[2]))
+    monkeypatch.setattr(player, "hand_over", lambda *told: pointers.append(told))
     view.fix_size(size)
     player.state, player.picture = "paused", QImage(*size, QImage.Format.Format_RGB32)
     player.picture.fill("red")
     left, top, width, height = place
     assert color_at(view, left + width - 1, top) == "#ff0000" != color_at(view, left + width, top)
     QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=QPoint(left, top + height // 2))
-    assert pointers[0] == (0, 0.5)
+    assert pointers[-3:] == [("pointer", 0, 0.5), ("mouse_left", 1), ("mouse_left", 0)]
     view.resize(300, 300)
     view.fix_size(None)
     assert sizes == [size, size, (300, 300)]

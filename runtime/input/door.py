@@ -1,0 +1,199 @@
+"""The one way in for a game's input, and all that graphs can ask of it."""
+
+import copy
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from ..events import EVERYONE, Event
+from ..graph import Change
+from ..maths import Vec2
+from ..protocols import Dragging, Hit, Reading
+from .actions import Actions, ActionState
+from .bindings import Binding, place_of, read_bindings, rebound
+from .controls import BUTTONS, NOTCHES, REST
+from .pointer import Pointer, PointerState
+from .signals import Signal, checked, pair_of
+
+if TYPE_CHECKING:
+    from ..game import Game
+
+
+@dataclass
+class _Saved:
+    waiting: list[Signal] = field(default_factory=list)
+    actions: ActionState = field(default_factory=ActionState)
+    pointer: PointerState = field(default_factory=PointerState)
+    pads: int = 0
+    notches: float = 0.0
+
+
+class Door:
+    """Holds signals until a tick starts. It is the game's, and so outlives a level.
+
+    It is also the `input` of the game's world, and meets the protocols of that.
+    """
+
+    def __init__(self, game: "Game") -> None:
+        self.waiting: list[Signal] = []
+        self.taken: Sequence[Signal] = ()  # by the last tick, which is all that a replay needs
+        self.pads = 0
+        self.is_restored = False  # so that the devices may no longer be as the state has them
+        self.on_rebound: Callable[[str, list[Any] | None], None] | None = None
+        self.actions = Actions(game.settings.input, game.clock, self._tell)
+        self.pointer = Pointer(game, self._tell)
+        self._game = game
+        self._notches = 0.0  # a touchpad scrolls by fractions
+
+    def feed(self, signals: Iterable[Sequence[Any]]) -> None:
+        """Takes signals for the next tick: all of them, or with an error none."""
+        self.waiting += [checked(signal, self.actions) for signal in signals]
+
+    def begin_tick(self) -> None:
+        """Brings the state up to date, and posts the events that follow."""
+        self.taken, actions = (), self.actions
+        self.pointer.begin_tick()
+        if self.waiting or not actions.state.is_settled:
+            self.taken, self.waiting = self.waiting, []
+            actions.begin_tick()
+            for signal in self.taken:
+                self._take(*signal)
+            actions.end_tick()
+        self.pointer.end_tick()
+
+    def _take(self, kind: str, *rest: Any) -> None:
+        actions = self.actions
+        if kind == "pointer":
+            self.pointer.move_to((rest[0], rest[1]) if rest else None)
+        elif kind == "aspect":
+            self.pointer.state.aspect = rest[0]
+        elif kind == "pads":
+            before, self.pads = self.pads, int(rest[0])
+            if self.pads != before:
+                self._tell("input.pads", count=self.pads, before=before)
+        elif kind == "action":
+            actions.inject(rest[0], (rest[1], rest[2]))
+        elif kind == "bind":
+            self._bind(rest[0], None if rest[1] is None else read_bindings(rest[1], None))
+        else:
+            actions.set_level(kind, pair_of(rest))
+            if kind in BUTTONS and kind not in actions.state.swallowed:
+                self.pointer.set_button(kind, is_down=kind in actions.state.levels)
+            elif kind == "mouse_wheel":
+                self._tap_notches(rest[0])
+
+    def _tap_notches(self, turn: float) -> None:
+        self._notches = turn + (self._notches if self._notches * turn > 0 else 0)
+        whole = int(self._notches)
+        self._notches -= whole
+        for _ in range(min(abs(whole), 100)):
+            for level in (1.0, 0.0), REST:
+                self.actions.set_level(NOTCHES[whole < 0], level)
+
+    def _tell(self, event: str, to: str = EVERYONE, /, **payload: Any) -> None:
+        if event.startswith(("input.press", "input.release")):
+            payload["position"] = list(self.pointer.state.position)
+        self._game._post(Event(event, to, "", payload))
+
+    def _bind(self, name: str, bindings: Sequence[Binding] | None) -> None:
+        before = self.actions.state.rebound.get(name)
+        if (written := self.actions.bind(name, bindings)) != before:
+            self._tell("input.rebound", name=name)
+            if self.on_rebound:
+                self.on_rebound(name, written)
+
+    def read(self, name: str) -> Reading:
+        """An action, or else a control, in this tick."""
+        return self.actions.read(name)
+
+    def presses(self, names: Sequence[str]) -> Sequence[tuple[int, str]]:
+        """The recent presses of some buttons, each with its tick, oldest first."""
+        return self.actions.presses(names)
+
+    def bound(self, action: str, on_pad: bool, direction: str, slot: int) -> str:
+        """The control in one place of an action's bindings, or nothing."""
+        bindings = self.actions.action(action).bindings
+        index = place_of(bindings, on_pad, direction, slot)
+        return "" if index is None else bindings[index].parts.get(direction or "control", "")
+
+    def rebind(self, action: str, control: str, direction: str, slot: int) -> None:
+        """Puts a control in that place, on its own device."""
+        try:
+            bindings = rebound(self.actions.action(action), control, direction, slot)
+        except ValueError as error:
+            raise ValueError(f"input action {action!r}: {error}") from None
+        self._bind(action, bindings)
+
+    def reset(self, action: str) -> None:
+        """Goes back to the project's bindings, for one action or with no name for all."""
+        if action:
+            self.actions.action(action)
+        for name in [action] if action else self.actions.defaults:
+            self._bind(name, None)
+
+    def listen(self) -> None:
+        """Keeps the next tick's presses from the actions, until each is released."""
+        self.actions.state.listened_at = self._game.clock.tick
+
+    def caught(self) -> str:
+        """The first control that was so kept in this tick, or nothing."""
+        return self.actions.state.caught
+
+    @property
+    def is_captured(self) -> bool:
+        """Whether the game wants the pointer hidden and held."""
+        wish = self.pointer.state.is_captured
+        return self._game.settings.capture_pointer if wish is None else wish
+
+    def capture(self, captured: bool) -> None:
+        """Changes that."""
+        self.pointer.state.is_captured = captured
+
+    def position(self) -> Vec2:
+        """Where the pointer is in the picture, or was when it left."""
+        return Vec2(*self.pointer.state.position)
+
+    def under(self) -> Hit | None:
+        """The model that the pointer is on."""
+        return self.pointer.under()
+
+    def dragging(self, carried: str) -> Dragging | None:
+        """The drag that is under way."""
+        return self.pointer.dragging(carried)
+
+    def snapshot(self) -> dict[str, Any]:
+        """Its state, as data that `json` can write."""
+        from ..plain_data import to_plain
+
+        return to_plain(self._state(), "the input")
+
+    def _state(self) -> _Saved:
+        states = self.actions.state, self.pointer.state
+        return _Saved(self.waiting, *states, self.pads, self._notches)
+
+    def plan_restore(self, data: object) -> Change:
+        """Checks a state, which may be empty. The change runs once the world is restored."""
+        from ..plain_data import from_plain
+
+        saved: _Saved = copy.deepcopy(from_plain(data, _Saved, "the input"))
+
+        def restore() -> None:
+            self._load(saved)
+            self.is_restored = True
+
+        return restore
+
+    def inherit(self, other: "Door") -> None:
+        """Goes on from where another build of the game is."""
+        self._load(copy.deepcopy(other._state()))
+        self.actions.state.is_settled = False  # the map may have changed
+
+    def _load(self, saved: _Saved) -> None:
+        self.actions.load(saved.actions)
+        self.pointer.load(saved.pointer)
+        self.pads, self._notches, self.waiting = saved.pads, saved.notches, []
+        for signal in saved.waiting:
+            try:
+                self.feed([signal])
+            except (LookupError, TypeError, ValueError):
+                continue  # it was for an action that has since been changed or removed
