@@ -11,11 +11,13 @@ from ..nodes import library
 from ..nodes.node_types import NodeType
 from ..runtime.events import EVERYONE, HOST, SELF
 from .dataflow.values import is_computed
+from .kinds.scene.contents import contents_of, paths_in, prefab_of
 from .survey import Finding, Survey
 from .units import Unit
 
 # All up to the last spawned object in a path, such as `cave/slime.3`, less that object's name.
 _SPAWNED = re.compile(r"(?:.*/)?([^/]+)\.\d+(?=/|\Z)")
+_NUMBER = re.compile(r"#\d+\Z")  # of one in a scene.point_masses
 _AGENT = re.compile(r"/[^/]+#\d+\Z")  # of a crowd, after the crowd's own path
 _UPWARDS = re.compile(r"(?:\.\.?(?:/|\Z))*")
 
@@ -39,6 +41,7 @@ def unknown_objects(survey: Survey) -> Iterator[Finding]:
     world = _World()
     for unit in scenes:
         _add_scene(world, survey.graphs[unit], unit)
+        _add_prefabs(world, unit)
     shared = (each for unit in survey.graphs for each in unit.interface.scopes.items())
     variables = {name for name, scope in shared if scope == "agent"}
     for unit in survey.asked:
@@ -77,9 +80,24 @@ def _add_scene(world: _World, graph: GraphFile, unit: Unit) -> None:
             world.has_unknown_tags = True
         elif isinstance(tags, list):
             world.tags.update(map(str, tags))
-        if not _is_built_in(unit.nodes[name]):
+        if not (_is_built_in(unit.nodes[name]) or prefab_of(unit.nodes[name])):
             world.makers.add(name)
             world.has_unknown_tags = True
+
+
+def _add_prefabs(world: _World, unit: Unit) -> None:
+    """What is inside the prefabs that a scene places. Their own scenes give their own tags."""
+    contents = contents_of(unit)
+    group = [unit.path.name.partition(".")[0]] * (contents.root is None)
+    for line, scene, node in paths_in(unit):
+        if "Place" in scene.nodes[node].needs:
+            world.paths |= {"/".join(line), "/".join([*group, *line])}
+            world.tails |= {"/".join(line[start:]) for start in range(len(line))}
+    for inner in (each for each in contents.nodes.values() if each.prefab):
+        for values in (inner.values, *(inner.rows or {}).values()):
+            for tags in (each for port, each in values.items() if port.endswith(".tags")):
+                world.has_unknown_tags |= tags is None
+                world.tags.update(tags if isinstance(tags, list) else ())
 
 
 def _tags_sought(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str, str]]:
@@ -94,6 +112,8 @@ def _path_fault(written: str, world: _World) -> str | None:
     if written in (EVERYONE, SELF, HOST):
         return None
     path = posixpath.normpath(written) if written.startswith(".") else written
+    if _NUMBER.search(path) and _path_fault(_NUMBER.sub("", written), world) is None:
+        return None
     path = path if path in world.paths else _AGENT.sub("", path)
     rest, known = _UPWARDS.sub("", path, count=1), world.paths
     start = path.removesuffix(rest)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .dataflow.events import Events
     from .kinds.render.outline import Outline
     from .kinds.render.schedule import Schedule
+    from .kinds.scene.contents import Contents
 
 
 @dataclass
@@ -65,6 +66,7 @@ class Unit:
     nodes: dict[str, NodeType] = field(default_factory=dict)  # with computed ports, inferred types
     subgraphs: dict[Path, "Unit"] = field(default_factory=dict)
     prefabs: set[Prefab] = field(default_factory=set)
+    levels: set[Path] = field(default_factory=set)  # the scenes that it can load, compiled apart
     size: int = 0  # nodes, counting a subgraph's once for each use
     depth: int = 0  # levels of subgraphs below it
     # For each node in `lines` that came from a flattened graph, the nodes that lead to it.
@@ -74,6 +76,7 @@ class Unit:
     listed_at: dict[str, Location] = field(default_factory=dict)  # where a scene first lists each
     effect_fault: str | None = "an effect is a render graph."
     outline: "Outline | None" = None  # of a render graph, for others to flatten
+    contents: "Contents | None" = None  # of a scene, for others to place
     schedules: list["Schedule"] = field(default_factory=list)  # of its tiers, best first
     write_crowd: "Callable[[CrowdModule], None] | None" = None  # see `compiler.crowds`
     crowds: dict[Path, "Unit"] = field(default_factory=dict)  # the crowd modules that it needs

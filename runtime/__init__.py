@@ -20,7 +20,7 @@ from .statechart import Statechart
 if TYPE_CHECKING:
     from .activity import Activity, Trigger
     from .behavior import BehaviorTree
-    from .blueprints import Place
+    from .places import Place
     from .game import Game, Settings
     from .nested import Nested
     from .network import Network
@@ -43,7 +43,7 @@ _ON_FIRST_USE = {
     "Nfa": ".nfa",
     "PathMap": ".paths",
     "Physics": ".physics.graph",
-    "Place": ".blueprints",
+    "Place": ".places",
     "Rule": ".rules",
     "Rules": ".rules",
     "Settings": ".game",

@@ -2,22 +2,23 @@
 
 import importlib
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import typing
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .actor import Actor
-from .errors import WireworkError
+from .errors import SnapshotError, WireworkError
 from .graph import Graph
 from .maths import Vec3, length
+from .places import Place
 from .scene_crowds import CrowdPlan
 from .world import GameObject, World
 
 if TYPE_CHECKING:
     from .paths import PathMap
 
-Scene = Callable[[], Callable[["Place"], object]]
+Scene = Callable[[], Callable[..., object]]  # which takes a `Place`, and its inputs
 
 
 class Attachment(NamedTuple):
@@ -50,13 +51,41 @@ class Ground(NamedTuple):
 class Blueprint:
     """A scene's objects, in a world of their own, and the graphs that go with them."""
 
-    def __init__(self, scene: Scene, group: str = "") -> None:
+    def __init__(self, scene: Scene, group: str = "", /, **inputs: Any) -> None:
         """`group` names an object to put round all the others."""
+        self._scene, self._group = scene, group
         self.world = World()
         self.attachments: list[Attachment] = []
         self.ground: Ground | None = None
         self.crowds: dict[GameObject, CrowdPlan] = {}
-        scene()(Place(self, parent=self.world.add(group) if group else None))
+        scene()(Place(self, parent=self.world.add(group) if group else None), **inputs)
+
+    def given(self, inputs: Mapping[str, Any]) -> "Blueprint":
+        """The same scene with some inputs, which are plain data. Raises `SnapshotError`."""
+        if not inputs:
+            return self
+        from .plain_data import from_plain
+
+        scene = self._scene()
+        types, spelled = typing.get_type_hints(scene.__call__), getattr(scene, "KEYWORDS", {})
+        source, values = getattr(scene, "SOURCE", "the scene"), {}
+        for name, plain in inputs.items():
+            if (keyword := spelled.get(name, name)) not in list(types)[1:-1]:
+                raise SnapshotError(f"{source} has no input {name!r}")
+            values[keyword] = from_plain(plain, types[keyword], f"input {name!r} of {source}")
+        return Blueprint(self._scene, self._group, **values)
+
+    def attach(
+        self, owner: GameObject, name: str, graph: type[Actor], inputs: dict[str, Any]
+    ) -> None:
+        """Graphs run in the order in which they are attached."""
+        self.attachments.append(Attachment(owner, name, graph, inputs, self.crowds.get(owner)))
+
+    def lay_ground(self, owner: GameObject, image: str, width: float) -> None:
+        """Gives the scene its path map."""
+        if self.ground:
+            raise ValueError(f"a scene has one path map, and {self.ground.owner.path!r} is that")
+        self.ground = Ground(owner, image, width)
 
     def handles(
         self,
@@ -76,43 +105,6 @@ class Blueprint:
             copy = world._stand_in(original, own, above)
             copies[original] = kept(copy.path) or copy
         return copies
-
-
-@dataclass(frozen=True)
-class Place:
-    """Where in a scene one of its nodes puts its object."""
-
-    _blueprint: Blueprint
-    name: str = ""
-    parent: GameObject | None = None
-
-    def at(self, name: str, parent: GameObject | None = None) -> "Place":
-        """The place of one node of the scene."""
-        return Place(self._blueprint, name, parent or self.parent)
-
-    def add(self, **components: Any) -> GameObject:
-        """Makes the object. The keywords are those of `World.add`."""
-        return self._blueprint.world.add(self.name, self.parent, **components)
-
-    def add_path_map(self, image: str, width: float) -> GameObject:
-        """Makes the object that the scene's map is centred on."""
-        if other := self._blueprint.ground:
-            raise ValueError(f"a scene has one path map, and {other.owner.path!r} is that")
-        self._blueprint.ground = Ground(self.add(), image, width)
-        return self._blueprint.ground.owner
-
-    def add_crowd(self, plan: CrowdPlan, squad: str) -> GameObject:
-        """Makes the object that a crowd's area is centred on. It has no model or tags itself."""
-        thing = self.add(squad=squad)
-        self._blueprint.crowds[thing] = plan
-        return thing
-
-    def attach(self, graph: type[Actor], /, **inputs: Any) -> None:
-        """Has a graph start on the parent object, once all the scene's objects are in place."""
-        if self.parent is None:
-            raise ValueError(f"{self.name!r} is attached to nothing")
-        crowd = self._blueprint.crowds.get(self.parent)
-        self._blueprint.attachments.append(Attachment(self.parent, self.name, graph, inputs, crowd))
 
 
 def prefabs_of(scene: Scene) -> dict[str, Blueprint]:

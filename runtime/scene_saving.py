@@ -4,6 +4,7 @@ Objects and graphs that are in both the game and the snapshot stay the same Pyth
 others are copied from their blueprints again, and their graphs run nothing as they come back.
 """
 
+import contextlib
 import functools
 import posixpath
 from collections.abc import Iterator, Mapping
@@ -35,6 +36,7 @@ class Census:
     spawned: list[Spawned] = field(default_factory=list)  # oldest first
     destroyed: list[str] = field(default_factory=list)  # of those that a scene or prefab placed
     counts: dict[str, int] = field(default_factory=dict)
+    inputs: dict[str, dict[str, Any]] = field(default_factory=dict)  # of the spawned that have any
 
 
 def census_of(world: SceneWorld) -> Census:
@@ -45,7 +47,7 @@ def census_of(world: SceneWorld) -> Census:
         for name in names
     )
     spawned = [Spawned(*each) for each in world._spawned.items()]
-    return Census(spawned, sorted(destroyed), dict(world._counts))
+    return Census(spawned, sorted(destroyed), dict(world._counts), dict(world._inputs))
 
 
 @dataclass
@@ -89,7 +91,8 @@ class Revival:
         for serial, (path, prefab) in enumerate(self._spawned.items(), 1):
             if prefab not in world._prefabs:
                 raise SnapshotError(f"{path!r} was spawned from {prefab!r}, which no graph names")
-            attached += self._plan_copy(world._prefabs[prefab], serial, path, prefab)
+            blueprint = world._prefabs[prefab].given(census.inputs.get(path, {}))
+            attached += self._plan_copy(blueprint, serial, path, prefab)
         self._leaving = [thing for thing in world.objects if self._must_leave(thing)]
         leaving = {each for thing in self._leaving for each in thing.family()}
         paths = {*self._things, *(thing.path for thing in world.objects if thing not in leaving)}
@@ -113,6 +116,9 @@ class Revival:
         if self._originals:
             world._reorder(self._things)
         world._spawned, world._counts = self._spawned, dict(census.counts)
+        world._inputs = {
+            path: each for path, each in census.inputs.items() if path in self._spawned
+        }
         world._serial, world._doomed, world._destroyed = len(self._spawned), [], {}
         for path in census.destroyed:
             above, _, name = path.rpartition("/")
@@ -134,6 +140,7 @@ class Revival:
             raise SnapshotError(f"the scene has no place for the saved object {path!r}")
         # Another run of the game may have given this path to something else.
         is_same = world._spawned.get(path) == prefab and (parent is None or parent.exists)
+        is_same &= world._inputs.get(path) == self._census.inputs.get(path)
         copies = blueprint.handles(world, name, parent, world.find if is_same else lambda _: None)
         gone: set[GameObject] = set()
         for original, thing in copies.items():
@@ -190,6 +197,15 @@ class Revival:
         ]
 
 
+def _still_fitting(prefab: Blueprint, inputs: Mapping[str, Any]) -> dict[str, Any]:
+    fitting = {}
+    for name, value in inputs.items():
+        with contextlib.suppress(SnapshotError):
+            prefab.given({name: value})
+            fitting[name] = value
+    return fitting
+
+
 def inherit(world: SceneWorld, former: SceneWorld) -> list[str]:
     """Gives a new build's world the spawns, losses and jobs of a running one, for a hot reload.
 
@@ -201,7 +217,10 @@ def inherit(world: SceneWorld, former: SceneWorld) -> list[str]:
     for each in list(census.spawned):
         above, _, name = each.path.rpartition("/")
         if each.prefab in world._prefabs and (not above or above in placed):
-            copies = world._prefabs[each.prefab].handles(world, name)
+            prefab = world._prefabs[each.prefab]
+            if inputs := _still_fitting(prefab, census.inputs.pop(each.path, {})):
+                census.inputs[each.path] = inputs
+            copies = prefab.given(inputs).handles(world, name)
             placed |= {posixpath.join(above, thing.path) for thing in copies.values()}
         else:
             census.spawned.remove(each)

@@ -20,6 +20,7 @@ from ..kinds import Kind, a_graph, kinds
 from ..report import AlreadyReported, Problem
 from ..units import Job, Unit
 from .events import Events
+from .spawning import with_prefab_inputs
 from .unknown_keys import takes_payload, unknown_key
 
 
@@ -38,6 +39,8 @@ class Bound:
 
     def at(self, key: str) -> Location:
         """Where one of its keys is."""
+        if key not in self.node.keys and key.partition(".")[0] in self.node.keys:
+            return "nodes", self.name, *key.split(".")  # a prefab's override, with no quotes
         former = self.type.declaration.former_ports
         spellings = (old for old, new in former.items() if new == key and old in self.node.keys)
         return "nodes", self.name, key if key in self.node.keys else next(spellings, key)
@@ -53,12 +56,16 @@ def bind_nodes(job: Job, kind: Kind, events: Events) -> dict[str, Bound]:
             job.unit.nodes[name] = node_type
             keys = _upgraded(node, node_type)
             node_type = _with_payload(_specialised(Bound(node, node_type, keys)), keys, events)
+            node_type = with_prefab_inputs(job, node_type, keys)
             job.unit.nodes[name] = node_type = kind.adapts(node_type) if kind.adapts else node_type
             bound[name] = Bound(node, node_type, keys)
-            _report_unknown_keys(job, bound[name])
             if node.children and not kind.has_children:
                 message = f"nodes in {a_graph(kind.name)} have no children. Remove the key."
                 job.report.error((*node.location, "children"), message)
+    if kind.completes:
+        kind.completes(job, bound)
+    for each in bound.values():
+        _report_unknown_keys(job, each)
     return bound
 
 

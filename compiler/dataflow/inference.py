@@ -4,7 +4,7 @@ import dataclasses
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...graphs.diagnostics import listing, suggestion
+from ...graphs.diagnostics import Location, listing, suggestion
 from ...nodes.library.spawn import SCENE_SUFFIX
 from ...nodes.node_types import NodeType
 from ...nodes.port_types import (
@@ -28,6 +28,7 @@ from ..expressions.literals import checked, constant_of, guess, literal, zero
 from ..report import AlreadyReported, Problem, Report
 from ..units import Job
 from .binding import Bound, setting_of
+from .level_names import named_level
 from .values import Values, is_computed
 
 
@@ -117,13 +118,18 @@ class Checker:
         if port.asset is not None:
             paths = setting_of(self._bound, port.name)
             is_list = isinstance(port.type, ListOf)
-            found = [self._asset(port, each) for each in (paths if is_list else [paths])]
+            at = self._bound.at(port.name)
+            found = [
+                checked_asset(self._job, port, each, at) for each in (paths if is_list else [paths])
+            ]
             value = Const(port.type, list(dict.fromkeys(found)) if is_list else found[0])
         elif variable := _variable_in(port):
             value = self._read_generic(written, port.type, variable)
             self._learn(port.type, value.type)
         else:
             value = self._values.read(written, port.type)
+        if port.refers == "level":
+            value = named_level(self._job, value)
         if port.refers and isinstance(value, Read) and value.scope == "input":
             inputs = self._job.unit.interface.inputs
             inputs[value.name] = dataclasses.replace(inputs[value.name], refers=port.refers)
@@ -135,26 +141,6 @@ class Checker:
                 advice = suggestion(key, ["doc"], 'A port is named as in { from = "node.port" }.')
                 message = f"port {port.name!r}: its wire has an unknown key {key!r}.{advice}"
                 self._report.warning(self._bound.at(port.name), message)
-
-    def _asset(self, port: Port, written: str) -> str:
-        if not written:
-            return written
-        if port.asset and not written.lower().endswith(port.asset):
-            raise Problem(f"{written!r} is not of a kind that it reads: {listing(port.asset)}.")
-        if written.lower().endswith(SCENE_SUFFIX):
-            self._job.unit.prefabs.add(self._job.files.prefab(written, self._job.graph.path))
-        if port.refers == "effect":
-            self._add_effect(port, written)
-        return self._job.files.asset(written, self._job.graph.path)
-
-    def _add_effect(self, port: Port, written: str) -> None:
-        unit, effect = self._job.unit, self._job.files.subgraph(written, self._job.graph.path)
-        unit.subgraphs[effect.path] = unit.effects[effect.source] = effect
-        unit.listed_at.setdefault(effect.source, self._bound.at(port.name))
-        if not effect.code:
-            raise Problem(f"{written!r} has errors. Mend those first.")
-        if effect.effect_fault:
-            raise Problem(f"{written!r} can't be an effect: {effect.effect_fault}")
 
     def _read_generic(self, written: Any, pattern: PortType, variable: Generic) -> Expr:
         if isinstance(pattern, Maybe):
@@ -222,6 +208,29 @@ class Checker:
                 values[port.name] = convert(default, wanted, splat=True)
             except Problem:
                 values[port.name] = zero(wanted)
+
+
+def checked_asset(job: Job, port: Port, written: str, location: Location) -> str:
+    """A file's path in the project. A prefab or an effect is noted as used. Raises `Problem`."""
+    if not written:
+        return written
+    if port.asset and not written.lower().endswith(port.asset):
+        raise Problem(f"{written!r} is not of a kind that it reads: {listing(port.asset)}.")
+    if written.lower().endswith(SCENE_SUFFIX):
+        job.unit.prefabs.add(job.files.prefab(written, job.graph.path))
+    if port.refers == "effect":
+        _add_effect(job, written, location)
+    return job.files.asset(written, job.graph.path)
+
+
+def _add_effect(job: Job, written: str, location: Location) -> None:
+    unit, effect = job.unit, job.files.subgraph(written, job.graph.path)
+    unit.subgraphs[effect.path] = unit.effects[effect.source] = effect
+    unit.listed_at.setdefault(effect.source, location)
+    if not effect.code:
+        raise Problem(f"{written!r} has errors. Mend those first.")
+    if effect.effect_fault:
+        raise Problem(f"{written!r} can't be an effect: {effect.effect_fault}")
 
 
 def _option_for(variable: Generic, actual: PortType) -> PortType:

@@ -6,12 +6,16 @@ import pkgutil
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...graphs.diagnostics import Location
 from ...graphs.model import GraphFile
 from ...nodes.catalog import Catalog
 from ...nodes.node_types import NodeType
 from ..units import Job
+
+if TYPE_CHECKING:
+    from ..dataflow.binding import Bound
 
 # The kinds that are called for their outputs, and so can be a data node in any other.
 CALLED = ("function", "rules", "fuzzy", "network")
@@ -38,6 +42,8 @@ class Kind:
     own_types: tuple[str, ...] = ()  # the types of node that no other kind admits
     # Gives a node's type the ports that it has only in this kind.
     adapts: Callable[[NodeType], NodeType] | None = None
+    # Changes the ports and keys of some nodes, once all have their types.
+    completes: "Callable[[Job, dict[str, Bound]], None] | None" = None
     # For a type that makes no sense in this kind: why, and what to use. Otherwise nothing.
     refuses: Callable[[NodeType], str | None] | None = None
 

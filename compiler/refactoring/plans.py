@@ -34,6 +34,7 @@ class Draft:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.files: dict[Path, bytes | None] = {}
+        self.leftovers: list[Diagnostic] = []
         self._graphs: dict[Path, GraphFile] = {}
         self._events: dict[Path, Events] = {}
         self._edits: dict[Path, tuple[str, Edit]] = {}
@@ -83,7 +84,7 @@ class Draft:
         """The files that the edits change."""
         texts = {path: edit.text() for path, (_, edit) in self._edits.items()}
         changed = {path: text for path, text in texts.items() if text != self._edits[path][0]}
-        return Plan(label, changed, files=self.files)
+        return Plan(label, changed, files=self.files, leftovers=[*dict.fromkeys(self.leftovers)])
 
 
 def require(name: str, known: Collection[str], what: str) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...graphs import EditError, GraphFile
+from ...graphs import EditError
 from ...graphs.model import items_of
 from ...nodes import Body
 from ...nodes.library.field import NOT_IN_FORMULAS
@@ -14,36 +14,24 @@ from ..dataflow.events import name_fault
 from ..emit.names import class_name, identifier
 from ..finding import stem_of
 from ..kinds import kinds
-from ..report import Problem
-from ..units import with_subgraphs
 from ..workspace import Workspace
 from .file_names import check_new_file
 from .leftovers import plan_with_python_uses
 from .mentions import Mention, declared_reads, mentions, path_from
 from .plans import Draft, Plan, require
 from .renaming_events import DONE_STATE
+from .renaming_in_scenes import follow_input, follow_object, target_of
 from .terms import can_stand_in_expressions, respelled
 from .weights import move_weights, rename_in_weights, rename_port_in_weights
 
 
 def rename_node(workspace: Workspace, path: Path, old: str, new: str) -> Plan:
-    """Renames a node. An object's path changes in every graph that its scene uses."""
+    """Renames a node. An object's path changes in every graph of the scenes that hold it."""
     draft, path = Draft(workspace), path.resolve()
     graph = draft.graph(path)
     require(old, graph.nodes, "node")
     if graph.kind == "scene":
-        ancestors = "".join(f"{name}/" for name in _ancestors(graph, old))
-        before, after = ancestors + old, ancestors + new
-        for unit in with_subgraphs([workspace.compile(path)]):
-            for mention in mentions(draft.graph(unit.path), unit):
-                if mention.role != "object":
-                    continue
-                if f"{mention.text}/".startswith(f"{before}/"):
-                    draft.edit(unit.path).set(mention.location, after + mention.text[len(before) :])
-                elif mention.text.startswith(".") and old in (steps := mention.text.split("/")):
-                    # No two nodes of a scene have one name, so it needn't be known where it starts.
-                    text = "/".join(new if step == old else step for step in steps)
-                    draft.edit(unit.path).set(mention.location, text)
+        follow_object(draft, path, old, new)
     if draft.events(path) is not None:
         _follow_state(draft, path, old, new)
     _follow_in_own_texts(draft, path, old, new)
@@ -62,11 +50,6 @@ def _follow_in_own_texts(draft: Draft, path: Path, old: str, new: str) -> None:
         for location, text in kind.respells(graph, draft.workspace.catalog, old, new):
             edit = draft.edit(path)
             (edit.set_lines if "\n" in text else edit.set)(location, text)
-
-
-def _ancestors(graph: GraphFile, name: str) -> list[str]:
-    parent = graph.parents.get(name)
-    return [*_ancestors(graph, parent), parent] if parent else []
 
 
 def _follow_state(draft: Draft, path: Path, old: str, new: str) -> None:
@@ -95,14 +78,14 @@ def _follow_state(draft: Draft, path: Path, old: str, new: str) -> None:
 def rename_declaration(workspace: Workspace, path: Path, section: str, old: str, new: str) -> Plan:
     """Renames one of a graph's `inputs`, `outputs` or `variables`, wherever it is used.
 
-    A variable of an agent or a squad changes in every graph that shares it.
+    A variable of an agent, a squad or the game changes in every graph that shares it.
     """
     draft, path = Draft(workspace), path.resolve()
     require(old, getattr(draft.graph(path), section), section[:-1])
     if section == "inputs" and new in RESERVED_KEYS:
         raise EditError(f"{new!r} is a reserved key, so no node could give it a value.")
     project = workspace.project
-    is_pipeline = project and _target(draft, project.pipeline, project.file.path) == path
+    is_pipeline = project and target_of(draft, project.pipeline, project.file.path) == path
     if is_pipeline and (section, old) == ("outputs", "screen"):
         raise EditError("the game shows its pipeline's output 'screen', so that name stays.")
     _rename_in(draft, path, section, old, new)
@@ -120,7 +103,7 @@ def _follow_shared(draft: Draft, path: Path, old: str, new: str) -> None:
         table = draft.graph(graph).variables.get(name)
         return table.get("scope") if isinstance(table, dict) else None
 
-    if (shared := scope(path, old)) not in ("agent", "squad"):
+    if (shared := scope(path, old)) not in ("agent", "squad", "game"):
         return
     others = [each for each in draft.workspace.graphs if each != path]
     if rival := next((each for each in others if scope(each, new) == shared), None):
@@ -150,6 +133,7 @@ def _rename_in(draft: Draft, path: Path, section: str, old: str, new: str) -> No
     edit.rename_declaration(section, old, new)
     if section == "inputs":
         rename_in_weights(draft, path, f"inputs.{old}", f"inputs.{new}")
+        follow_input(draft, path, old, new)
     # The outputs of a graph that runs in time are its variables.
     gives = "outputs" if draft.events(path) is None else "variables"
     for user, node in _uses(draft, path):
@@ -203,7 +187,7 @@ def _follow_in_expression(
 def _uses(draft: Draft, path: Path) -> Iterator[tuple[Path, str]]:
     """The nodes, in any file, that stand for a graph."""
     for user, mention in draft.mentions_of("path"):
-        if mention.location[-1] == "type" and _target(draft, mention.text, user) == path:
+        if mention.location[-1] == "type" and target_of(draft, mention.text, user) == path:
             yield user, str(mention.location[1])
 
 
@@ -211,7 +195,7 @@ def users_of(workspace: Workspace, path: Path) -> set[Path]:
     """The graphs that name a file."""
     draft = Draft(workspace)
     found = draft.mentions_of("path")
-    return {user for user, mention in found if _target(draft, mention.text, user) == path}
+    return {user for user, mention in found if target_of(draft, mention.text, user) == path}
 
 
 def rename_file(workspace: Workspace, path: Path, destination: Path) -> Plan:
@@ -235,10 +219,10 @@ def rename_file(workspace: Workspace, path: Path, destination: Path) -> Plan:
             if isinstance(v, str)
         ]
     for user, mention in found:
-        target = _target(draft, mention.text, user)
+        target = target_of(draft, mention.text, user)
         if target == path:
             draft.edit(user).set(mention.location, path_from(workspace, user, destination))
-        elif user == path and target and _target(draft, mention.text, destination) != target:
+        elif user == path and target and target_of(draft, mention.text, destination) != target:
             draft.edit(user).set(mention.location, path_from(workspace, destination, target))
     move_weights(draft, path, destination)
     stem = stem_of(path)
@@ -246,10 +230,3 @@ def rename_file(workspace: Workspace, path: Path, destination: Path) -> Plan:
     plan = plan_with_python_uses(draft, f"Rename {path.name} to {destination.name}", pattern)
     plan.moves[path] = destination
     return plan
-
-
-def _target(draft: Draft, written: str, user: Path) -> Path | None:
-    try:
-        return draft.workspace.find(written, user)
-    except Problem:
-        return None

@@ -17,6 +17,7 @@ from .numbers import Notation
 
 MAX_BYTES = 16 * 2**20
 MAX_FAULTS = 20
+_SHOWN_HEADINGS = 40
 _TYPO = 0.75  # how alike a stray heading and an absent input must be
 
 
@@ -31,7 +32,7 @@ _OF_EXAMPLES = _Wording("an input or an output", "", "")
 
 
 class _Faults:
-    def __init__(self, path: Path, wording: _Wording) -> None:
+    def __init__(self, path: Path | str, wording: _Wording) -> None:
         self._path, self.wording = path, wording
         self._found: list[tuple[int, str]] = []
 
@@ -58,13 +59,30 @@ def read_numbered_rows(
     """The same, by line. Examples have outputs among their ports, and no defaults to speak of."""
     wording = _OF_EXAMPLES if are_examples else _OF_INPUTS
     columns = [column_of(port) for port in ports]
+    return _rows(path, _lines_of(path, _read(path)), columns, wording, fills=True)
+
+
+def read_filled_cells(
+    name: str, content: bytes, ports: Sequence[Port]
+) -> dict[int, dict[str, Any]]:
+    """The values of a file that has been read, by line. A port with no cell filled is left out."""
+    columns = [column_of(port) for port in ports]
+    return _rows(name, _lines_of(name, content), columns, _OF_INPUTS, fills=False)
+
+
+def _rows(
+    path: Path | str, lines: Sequence[str], columns: list[Column], wording: _Wording, fills: bool
+) -> dict[int, dict[str, Any]]:
     leaves = {leaf.name: leaf for column in columns for leaf in column.leaves()}
-    lines = _read_lines(path)
     header = find_header(lines, list(leaves))
     if header is None:
-        wanted = ",".join(leaves) or "any heading"
+        wanted = _spelled(leaves) or "any heading"
         raise WireworkError(f"{path}:1: the file is empty. Start it with a header: {wanted}")
     faults = _Faults(path, wording)
+    given = {
+        each.name: [n.name for n in each.leaves() if n.name in header.names] for each in columns
+    }
+    columns = [each for each in columns if fills or given[each.name]]
     for message in _header_faults(header, columns, leaves, wording):
         faults.add(header.line, message)
     faults.raise_any()
@@ -74,19 +92,30 @@ def read_numbered_rows(
     notation = Notation(point_by_default=header.separator in (",", ONE_COLUMN))
     notation.learn(cells.get(name, "").strip() for _, cells in records for name in numeric)
     rows = {
-        line: {column.name: _value(column, cells, notation, line, faults) for column in columns}
+        line: {
+            column.name: _value(column, cells, notation, line, faults)
+            for column in columns
+            if fills or any(cells.get(name, "").strip() for name in given[column.name])
+        }
         for line, cells in records
     }
     faults.raise_any()
     return rows
 
 
-def _read_lines(path: Path) -> list[str]:
+def _spelled(leaves: Mapping[str, Column]) -> str:
+    return ",".join([*list(leaves)[:_SHOWN_HEADINGS], *["…"] * (len(leaves) > _SHOWN_HEADINGS)])
+
+
+def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise WireworkError(f"{path}:1: can't be read: {error.strerror}. Check the path") from None
+
+
+def _lines_of(path: Path | str, data: bytes) -> list[str]:
     if len(data) > MAX_BYTES:
         raise WireworkError(f"{path}:1: the file is over {MAX_BYTES >> 20} MB. Split it")
     not_utf8 = "the file is not UTF-8 text. Save it as 'CSV UTF-8'"
@@ -107,7 +136,7 @@ def _header_faults(
     if leaves and not any(header.names):
         likeness, cell, name = nearest(strays, list(leaves))
         hint = f" The nearest is {_quoted(cell)}, for {name!r}." if likeness > 0.4 else ""
-        yield f"no row names {wording.a_port}.{hint} Give the file this header: {','.join(leaves)}"
+        yield f"no row names {wording.a_port}.{hint} Give the file this header: {_spelled(leaves)}"
         return
     needed = {name for column in columns for name in _needed(column, header)}
     for name in leaves:

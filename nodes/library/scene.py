@@ -3,9 +3,9 @@
 from typing import Annotated, Literal
 
 from ...runtime.assets import MODEL_SUFFIXES
-from ...runtime.blueprints import Place
 from ...runtime.maths import facing, from_euler
 from ...runtime.paths.images import MAP_SUFFIXES
+from ...runtime.places import Place
 from ...runtime.scene_crowds import MAX_COUNT, CrowdPlan, Variation
 from ...runtime.world import Camera, GameObject, Light, Volume
 from ...runtime.world.looks import SHADOW, Look
@@ -51,11 +51,14 @@ def place_object(
     tags: Annotated[list[str], "Words by which searches and triggers pick it out."] = NO_TAGS,
     squad: Annotated[str, "Whose squad variables its graphs and its descendants' share."] = "",
     effects: Effects = CASTS_SHADOW,
+    tint: Annotated[Color, "Multiplies its base colour, and its descendants'."] = WHITE,
 ) -> GameObject:
     """A thing in the world. Its children are other objects, and the graphs that drive it."""
     thing = place.add(model=model, tags=tags, squad=squad, effects=filter(None, effects))
     thing.position, thing.rotation, thing.scale = position, from_euler(rotation), scale
     thing.visible = visible
+    if tint != WHITE:
+        thing.tint = tint
     return thing
 
 

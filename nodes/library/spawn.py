@@ -1,6 +1,6 @@
 """Making and ending objects while the game runs."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from ...runtime.maths import from_euler
 from ...runtime.protocols import Lifetimes
@@ -15,7 +15,8 @@ ZERO = Vec3(0)
 class Spawn:
     """Puts a copy of a scene into the game, and starts its graphs at once.
 
-    It has `failed` if the parent is gone, or if the graph runs with no game.
+    It has a port for each of that scene's inputs. It has `failed` if the parent is gone,
+    or if the graph runs with no game.
     """
 
     object: Annotated[str, "The path of the last one that it made, such as `slime.3`."] = ""
@@ -29,11 +30,13 @@ class Spawn:
         parent: Annotated[
             str, Refers("object"), "An object's path, or `.` for this graph's. Empty means none."
         ] = "",
+        **inputs: Any,
     ) -> Literal["then", "failed"]:
         above = locate(context, parent)
         if parent and above is None:
             return "failed"
-        thing = world_with(context, Lifetimes).spawn(prefab, position, from_euler(rotation), above)
+        world = world_with(context, Lifetimes)
+        thing = world.spawn(prefab, position, from_euler(rotation), above, **inputs)
         if thing is None:
             return "failed"
         self.object = context.world.path(thing)

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..assets.model import Floats
-from .models import GpuPart
+from .models import GpuPart, Shading
 
 
 class Placed(NamedTuple):
     """The instances of one part."""
 
     part: GpuPart
+    shading: Shading
     matrices: Floats  # as `GpuPart.instances` gives them
     mirrored: Any  # a bool for each
 
@@ -21,6 +22,7 @@ class Batch(NamedTuple):
     """One draw: a run of the instances in one of a part's buffers."""
 
     part: GpuPart
+    shading: Shading
     buffer: int
     first: int
     instances: int
@@ -37,15 +39,19 @@ class Batch(NamedTuple):
 def solid_batches(placed: Sequence[Placed]) -> list[Batch]:
     """Parts with one shader and culling come together. Mirrored instances wind the other way."""
     batches = []
-    for part, matrices, mirrored in sorted(placed, key=lambda each: each.part.sort_key):
+    for part, shading, matrices, mirrored in sorted(placed, key=_state_of):
         flipped = int(np.count_nonzero(mirrored))
         plain = len(matrices) - flipped
         if flipped and plain:
             matrices = matrices[np.argsort(mirrored, kind="stable")]
         buffer = part.upload(matrices)
         runs = (0, plain, False), (plain, flipped, True)
-        batches += [Batch(part, buffer, *run) for run in runs if run[1]]
+        batches += [Batch(part, shading, buffer, *run) for run in runs if run[1]]
     return batches
+
+
+def _state_of(placed: Placed) -> tuple[str, bool]:
+    return placed.shading.macros, placed.part.source.material.double_sided
 
 
 def sorted_batches(placed: Sequence[Placed], eye: Floats) -> list[Batch]:
@@ -54,7 +60,7 @@ def sorted_batches(placed: Sequence[Placed], eye: Floats) -> list[Batch]:
         return []
     centers = [
         matrices[:, :3, :3] @ part.source.mesh.box.mean(axis=0) + matrices[:, :3, 3]
-        for part, matrices, _ in placed
+        for part, _, matrices, _ in placed
     ]
     counts = [len(each) for each in centers]
     order = np.argsort(-np.linalg.norm(np.concatenate(centers) - eye, axis=1), kind="stable")
@@ -70,6 +76,6 @@ def sorted_batches(placed: Sequence[Placed], eye: Floats) -> list[Batch]:
     for start, end in zip(starts, [*starts[1:], len(order)], strict=True):
         owner = owners[start]
         run = drawn[owner], end - start, bool(mirrored[start])
-        batches.append(Batch(placed[owner].part, buffers[owner], *run))
+        batches.append(Batch(placed[owner].part, placed[owner].shading, buffers[owner], *run))
         drawn[owner] += end - start
     return batches

@@ -1,13 +1,16 @@
 """A model on the GPU."""
 
+import dataclasses
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from pyglm import glm
 
-from ..assets import Material, Mesh, Part, TextureMap, load_model
+from ..assets import Material, Mesh, Model, Part, TextureMap, load_image, load_model
 from ..assets.model import Floats
+from ..world.looks import Overrides
+from .device import LINGER
 from .gl_device import GlDevice
 from .memory import Form, Image
 from .shaders import Program
@@ -21,11 +24,19 @@ _SRGB8_ALPHA8 = 0x8C43
 _MODES = {1: 0x0000, 2: 0x0001, 3: 0x0004}  # points, lines, triangles
 
 
+class Shading(NamedTuple):
+    """How a part is drawn in one material."""
+
+    macros: str
+    uniforms: dict[str, Any]
+    blended: bool
+
+
 class GpuModel:
     """One model file."""
 
-    def __init__(self, device: GlDevice, path: Path) -> None:
-        model = load_model(path)
+    def __init__(self, device: GlDevice, path: Path, ready: Model | None = None) -> None:
+        model = ready or load_model(path)
         parts, self.cameras, self.lights = model.parts, model.cameras, model.lights
         for part in parts:
             for each in part.material.maps.values():
@@ -34,10 +45,38 @@ class GpuModel:
         self.box = np.stack([corners.min(axis=0), corners.max(axis=0)])
         self._device = device
         self._textures: dict[tuple[Any, ...], GpuTexture] = {}
-        self.parts = [GpuPart(device, part, *self._shading(part.material)) for part in parts]
+        self.parts = [GpuPart(device, part) for part in parts]
+        self._shadings = {part: self._shading(part, part.source.material) for part in self.parts}
 
-    def _shading(self, material: Material) -> tuple[list[str], dict[str, Any]]:
-        """The macros and uniforms that `surface.glsl` needs for a material."""
+    def shading(self, part: "GpuPart", overrides: Overrides, folder: Path) -> Shading:
+        """A part's material, with some overrides laid over it."""
+        material = part.source.material
+        fitting = [vars(each) for each in overrides if each.material in ("", material.name)]
+        given = {key: value for each in fitting for key, value in each.items() if value is not None}
+        if not given:
+            return self._shadings[part]
+        rgb, alpha = material.base_color[:3], material.base_color[3]
+        changes = {key: given[key] for key in ("emissive", "roughness", "metallic") if key in given}
+        changes["base_color"] = *given.get("color", rgb), given.get("opacity", alpha)
+        if given.get("opacity", 1) < 1:
+            changes["alpha_mode"] = "BLEND"
+        if "emissive" in given:  # or what the map leaves dark couldn't glow
+            changes["maps"] = {k: each for k, each in material.maps.items() if k != "emissive"}
+        texture = self._texture_at(folder / given["texture"]) if "texture" in given else None
+        return self._shading(part, dataclasses.replace(material, **changes), texture)
+
+    def _texture_at(self, path: Path) -> "GpuTexture":
+        def upload() -> GpuTexture:
+            pixels = load_image(path)
+            self._device.check_size(pixels.shape[1::-1], str(path))
+            return GpuTexture(self._device, TextureMap(pixels), is_color=True)
+
+        return self._device.keep(("base_color", path), upload, LINGER)
+
+    def _shading(
+        self, part: "GpuPart", material: Material, texture: "GpuTexture | None" = None
+    ) -> Shading:
+        """What `surface.glsl` needs for a material. `texture` replaces its base colour's map."""
         macros = [f"WW_ALPHA_{material.alpha_mode}", *["WW_UNLIT"] * material.unlit]
         uniforms: dict[str, Any] = {
             "ww_material_base_color": material.base_color,
@@ -56,14 +95,20 @@ class GpuModel:
             macros.append(f"WW_{slot.upper()}_UV ww_vertex_uv{source.uv_set}")
             uniforms[f"ww_{slot}_map"] = self._textures[key]
             uniforms[f"ww_{slot}_transform"] = glm.mat3(*source.transform.T.ravel().tolist())
-        return macros, uniforms
+        if texture:
+            if "base_color" not in material.maps:
+                macros.append("WW_BASE_COLOR_UV ww_vertex_uv0")
+                uniforms["ww_base_color_transform"] = glm.mat3()
+            uniforms["ww_base_color_map"] = texture
+        defines = "".join(f"#define {each}\n" for each in [*macros, *part.attributes])
+        return Shading(defines, uniforms, material.alpha_mode == "BLEND")
 
     def release(self) -> None:
         """Frees its memory."""
         for part in self.parts:
             part.release()
         for texture in self._textures.values():
-            texture._image.gl.release()
+            texture.release()
 
 
 class GpuTexture:
@@ -79,24 +124,24 @@ class GpuTexture:
         device.set_wrap(texture, source.wrap)
         self._image = Image(Form((width, height), "color8"), texture)
 
+    def release(self) -> None:
+        """Frees its memory."""
+        self._image.gl.release()
+
 
 class GpuPart:
     """One mesh in one material."""
 
-    def __init__(
-        self, device: GlDevice, part: Part, macros: list[str], uniforms: dict[str, Any]
-    ) -> None:
-        self.source, self.uniforms = part, uniforms
-        self.blended = part.material.alpha_mode == "BLEND"
+    def __init__(self, device: GlDevice, part: Part) -> None:
+        self.source = part
         self._device = device
         self.mirrored = is_mirrored(part.matrices)
         self._at_origin = np.array_equal(part.matrices, np.eye(4)[None])
         columns = _attributes(part.mesh)
-        self.macros = "".join(f"#define {each}\n" for each in [*macros, *map(str.upper, columns)])
+        self.attributes = [*map(str.upper, columns)]
         self._layout = " ".join(f"{each.shape[1]}f" for each in columns.values()), *columns
         self._vertices = device.gl.buffer(np.hstack(list(columns.values())).astype("f4", order="C"))
         self._indices = device.gl.buffer(np.ascontiguousarray(part.mesh.indices))
-        self.sort_key = self.macros, part.material.double_sided
         self._instances: list[moderngl.Buffer] = []  # one for each query that has selected it
         self._uploads = 0  # in this frame
 

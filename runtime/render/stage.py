@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from pyglm import glm
 
 from ..assets.model import Floats
 from ..world import Camera, View
+from ..world.looks import Overrides
 from .batches import Batch, Placed, solid_batches, sorted_batches
 from .device import LINGER, Device
 from .framing import Lights, Subject
@@ -96,7 +98,8 @@ class Stage:
     def _model(self, path: str) -> GpuModel:
         device = self._device
         assert isinstance(device, GlDevice)
-        model = device.keep(path, lambda: GpuModel(device, self._folder / path), LINGER)
+        ready = self._view.scenery.models.get(path) if self._view.scenery else None
+        model = device.keep(path, lambda: GpuModel(device, self._folder / path, ready), LINGER)
         for part in model.parts:
             part.begin_frame()
         return model
@@ -119,24 +122,40 @@ class Stage:
             rows = slice(None)
         return self._models[path][1][rows], None if tints is None else tints[rows]
 
+    def _by_overrides(
+        self, path: str, chosen: tuple[bool, ...]
+    ) -> Iterator[tuple[Overrides, tuple[bool, ...]]]:
+        """Parts the looks that a query selects by their material overrides."""
+        looks, numbers = self._view.looks, self._view.model_looks.get(path)
+        if not any(look.overrides for look in looks):
+            yield (), chosen
+            return
+        groups: dict[Overrides, set[int]] = {}
+        for number in [0] if numbers is None else np.unique(numbers).tolist():
+            if chosen[number]:
+                groups.setdefault(looks[number].overrides, set()).add(number)
+        for overrides, group in groups.items():
+            yield overrides, tuple(number in group for number in range(len(looks)))
+
+    def _placed(self, path: str, chosen: tuple[bool, ...], blended: bool) -> Iterator[Placed]:
+        model = self._models[path][0]
+        for overrides, looks in self._by_overrides(path, chosen):
+            shadings = (
+                (each, model.shading(each, overrides, self._folder)) for each in model.parts
+            )
+            if not (parts := [pair for pair in shadings if pair[1].blended == blended]):
+                continue
+            matrices, tints = self._selected(path, looks)
+            flipped = is_mirrored(matrices)[:, None]
+            for part, shading in parts if len(matrices) else ():
+                mirrored = (flipped ^ part.mirrored).ravel()
+                yield Placed(part, shading, part.instances(matrices, tints), mirrored)
+
     def _batches_of(self, objects: Objects, blended: bool) -> list[Batch]:
         """Queries that select the same objects share their uploads."""
         key = chosen, _ = self._chosen(objects), blended
         if key not in self._batches:
-            placed = []
-            for path, (model, _) in self._models.items():
-                parts = [part for part in model.parts if part.blended == blended]
-                if not parts:
-                    continue
-                matrices, tints = self._selected(path, chosen)
-                if len(matrices):
-                    flipped = is_mirrored(matrices)[:, None]
-                    placed += [
-                        Placed(
-                            part, part.instances(matrices, tints), (flipped ^ part.mirrored).ravel()
-                        )
-                        for part in parts
-                    ]
+            placed = [each for path in self._models for each in self._placed(path, chosen, blended)]
             # From far behind an orthographic camera, what is farther is also deeper.
             back = 100 * self.lens.height * (self.lens.projection == "orthographic")
             eye = np.array(self.eye - back * self._forward)
@@ -161,14 +180,14 @@ class Stage:
             return
         kinds = {"opaque": (False,), "blended": (True,), "all": (False, True)}[parts]
         for batch in (each for blended in kinds for each in self._batches_of(objects, blended)):
-            part = batch.part
+            part, shading = batch.part, batch.shading
             cull = "none" if part.source.material.double_sided else "back"
             cull = cull if state.cull == "material" else state.cull
             device.bindings.state(state._replace(cull=cull))
             device.bindings.winding(batch.mirrored)
-            prelude = part.macros + glsl("stage") + glsl("surface")
-            program = device.program(node, part.macros + glsl("mesh"), prelude, shader)
-            program.use(node, uniforms | part.uniforms)
+            prelude = shading.macros + glsl("stage") + glsl("surface")
+            program = device.program(node, shading.macros + glsl("mesh"), prelude, shader)
+            program.use(node, uniforms | shading.uniforms)
             for first, count in batch.runs(device.triangles_at_once):
                 part.draw(program, batch.buffer, first, count)
                 device.submit(count * len(part.source.mesh.indices))

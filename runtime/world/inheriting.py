@@ -89,7 +89,8 @@ class Inheriting(ObjectRows):
                 self._tints[level] *= self._tints[parents]
                 self._finishes[level] = self._finishes[parents]
             for row in level[self._overridden[level]].tolist():
-                chain = self._finish_list[self._finishes[row]] + self.objects[row].materials
+                thing = self.objects[row]
+                chain = self._finish_list[self._finishes[row]] + thing.materials + thing._laid
                 self._finishes[row] = self._finish_ids.setdefault(chain, len(self._finish_list))
                 if len(self._finish_ids) > len(self._finish_list):
                     self._finish_list.append(chain)

@@ -1,6 +1,6 @@
 """What a renderer needs to know about an object, besides its model and its place."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .components import Rgb
@@ -23,6 +23,16 @@ class MaterialOverride:
 
 
 Overrides = tuple[MaterialOverride, ...]  # each is laid over those before it
+
+
+def laid_over(earlier: Overrides, last: MaterialOverride) -> Overrides:
+    """What `last` hides is dropped, so that setting a value at each tick doesn't pile up."""
+    hidden = {k: None for k, value in vars(last).items() if value is not None and k != "material"}
+    left = (
+        replace(each, **hidden) if last.material in ("", each.material) else each
+        for each in earlier
+    )
+    return tuple(each for each in (*left, last) if each != MaterialOverride(each.material))
 
 
 class Look(NamedTuple):

@@ -25,6 +25,7 @@ class GameObject:
     __slots__ = (
         "__weakref__",
         "_child_rows",
+        "_laid",
         "_materials",
         "_row",
         "_world",
@@ -43,6 +44,7 @@ class GameObject:
         self._row: int | None = None
         self._child_rows: Rows | None = None  # until one of them comes, goes or shifts
         self._materials: Overrides = ()
+        self._laid: Overrides = ()  # over those, by `World.override_material`
         self.name = name
         self.parent = parent
         self.path = f"{parent.path}/{name}" if parent else name
@@ -133,13 +135,18 @@ class GameObject:
 
     @property
     def materials(self) -> Overrides:
-        """Its own material overrides, which are laid over its ancestors'."""
+        """The material overrides that its scene gives it, which lie over its ancestors'."""
         return self._materials
 
     @materials.setter
     def materials(self, value: Overrides) -> None:
-        self._world._overridden[index := self.index] = bool(value)
+        self._world._overridden[index := self.index] = bool(value or self._laid)
         self._materials = tuple(value)
+        self._world._restyled.add(index)
+
+    def _lay(self, overrides: Overrides) -> None:
+        self._world._overridden[index := self.index] = bool(overrides or self._materials)
+        self._laid = overrides
         self._world._restyled.add(index)
 
     def matrix(self) -> glm.mat4:

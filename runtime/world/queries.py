@@ -44,8 +44,10 @@ class Queries(Saving):
         self._update_bounds()
         rows = np.array([each.index for each in thing.family()])
         drawn = rows[self.models[rows] != NONE]
-        corners = self._bounds[drawn if len(drawn) else rows[:1]]
-        return Vec3(corners[:, 0].min(axis=0).tolist()), Vec3(corners[:, 1].max(axis=0).tolist())
+        centres, axes = self._boxes(drawn if len(drawn) else rows[:1])
+        reach = np.abs(axes).sum(axis=1)
+        low, high = (centres - reach).min(axis=0), (centres + reach).max(axis=0)
+        return Vec3(low.tolist()), Vec3(high.tolist())
 
     def in_region(
         self,

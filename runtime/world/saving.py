@@ -1,7 +1,7 @@
 """Saves what can change about each object."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import SnapshotError
@@ -18,7 +18,7 @@ class _Saved:
     scale: tuple[float, float, float] = (1, 1, 1)
     visible: bool = True
     tint: tuple[float, float, float, float] = UNTINTED
-    materials: tuple[MaterialOverride, ...] = ()
+    materials: list[MaterialOverride] = field(default_factory=list)
 
 
 class Saving(Inheriting):
@@ -43,7 +43,8 @@ class Saving(Inheriting):
         for row in (self._own_tints[:count] != 1).any(axis=1).nonzero()[0]:
             saved[self.objects[row].path]["tint"] = self._own_tints[row].tolist()
         for thing in (self.objects[row] for row in self._overridden[:count].nonzero()[0]):
-            saved[thing.path]["materials"] = to_plain(list(thing.materials), thing.path)
+            if thing._laid:  # the rest come from its scene
+                saved[thing.path]["materials"] = to_plain(list(thing._laid), thing.path)
         return saved
 
     def _plan_restore(
@@ -62,8 +63,8 @@ class Saving(Inheriting):
                 thing = self._by_path[path]
                 pose = *state.position, *state.rotation, *state.scale
                 self.set_pose(thing.index, slice(None), pose)
-                thing.visible, thing.materials = state.visible, state.materials
-                thing.tint = Color(state.tint)
+                thing.visible, thing.tint = state.visible, Color(state.tint)
+                thing._lay(tuple(state.materials))
             self.begin_tick()
 
         return restore

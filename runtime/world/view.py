@@ -1,9 +1,9 @@
 """What one picture shows: the hand-over from the game to presentation, which only reads it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,17 @@ from .looks import Look
 from .searching import Rows
 from .transforms import Floats
 from .world import World
+
+if TYPE_CHECKING:
+    from ..assets import Model
+
+
+class Scenery(NamedTuple):
+    """What a renderer needs to follow a game into a level."""
+
+    pipeline: Any  # the class of the game's pipeline, with this level's effects
+    replaces: Collection[Any]  # those of its other levels
+    models: Mapping[str, "Model"]  # that were read as it loaded
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,7 @@ class View:
     model_looks: dict[str, NDArray[np.int32]] = field(default_factory=dict)
     # The (n, 4) linear RGBA that multiplies the base colour of each instance, if any has one.
     tints: dict[str, Floats] = field(default_factory=dict)
+    scenery: Scenery | None = None  # of a game that has several levels
 
 
 class Batches(NamedTuple):

@@ -6,7 +6,8 @@ import numpy as np
 from pyglm import glm
 
 from ..maths import Quat, Vec3, facing, normalize
-from ..protocols import PosePart
+from ..protocols import PosePart, StylePart
+from .looks import MaterialOverride, laid_over
 from .objects import GameObject
 from .queries import Queries
 from .rows import NONE
@@ -60,6 +61,18 @@ class World(Queries):
         """Changes what `local` gives."""
         setattr(thing, part, value)
 
+    def style(self, thing: GameObject, part: StylePart) -> Any:
+        """Whether an object is `visible` itself, or `shown` with its ancestors; or its `tint`."""
+        return bool(self.shown()[thing.index]) if part == "shown" else getattr(thing, part)
+
+    def set_style(self, thing: GameObject, part: StylePart, value: Any) -> None:
+        """Changes its `visible` or its `tint`."""
+        setattr(thing, part, value)
+
+    def override_material(self, thing: GameObject, override: MaterialOverride | None) -> None:
+        """Lays an override over an object's others. None takes away all that this has laid."""
+        thing._lay(laid_over(thing._laid, override) if override else ())
+
     def path_map(self, thing: GameObject | None = None) -> "PathMap | None":
         """The map that objects walk on, if there is one. It is the same for all."""
         return self._path_map
@@ -103,7 +116,13 @@ class World(Queries):
         return points
 
     def spawn(
-        self, prefab: str, position: Vec3, rotation: Quat, parent: GameObject | None
+        self,
+        prefab: str,
+        position: Vec3,
+        rotation: Quat,
+        parent: GameObject | None,
+        /,
+        **inputs: Any,
     ) -> GameObject | None:
         """Makes nothing: only a game has prefabs."""
         return None

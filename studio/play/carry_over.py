@@ -69,9 +69,15 @@ def _adopt_jobs(new: Game, *elsewhere: SavedJobs) -> None:
 
 
 def _carry_poses(game: Game, before: Game, after: Game, new: Game) -> None:
-    old, now = before.world.snapshot(), game.world.snapshot()
+    old, now = _objects_of(before), _objects_of(game)
     for each in (new, after, before):
-        each.world._plan_restore(merged(old, now, each.world.snapshot(), depth=2))()
+        each.world._plan_restore(merged(old, now, _objects_of(each), depth=2))()
+
+
+def _objects_of(game: Game) -> dict[str, dict[str, object]]:
+    """With the keys that a snapshot leaves out, so that a change to them is seen as one."""
+    plain = {"tint": [1.0] * 4, "materials": []}
+    return {path: plain | state for path, state in game.world.snapshot().items()}
 
 
 def _carry_modifiers(game: Game, before: Game, new: Game) -> None:

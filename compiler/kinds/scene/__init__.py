@@ -4,17 +4,28 @@ from collections.abc import Iterator
 
 from ....graphs import GraphFile
 from ...dataflow import Dataflow, Step
+from ...dataflow.binding import Bound
 from ...dataflow.sorting import sort, spelled
-from ...emit.callable_graph import write_method
-from ...emit.code import Code, quoted
 from ...emit.graph_class import GraphClass
-from ...emit.module import RUNTIME
-from ...expressions.form import Invoke, Read, reads
-from ...units import Job, Unit, with_subgraphs
+from ...expressions.form import Const, Read, reads
+from ...units import Job, Unit
 from .. import CALLED, Kind
+from .contents import TABLE, Contents, Inner, prefab_of
 from .crowds import check_crowds, is_crowd, request_kernels
 from .ground import check_path_maps
+from .materials import check_materials
 from .modifiers import check_modifiers
+from .prefabs import check_added_children, check_inputs, with_prefab_ports
+from .tables import fill_from_tables, rows_to_place
+from .writing import SceneWriter
+
+
+def _complete(job: Job, nodes: dict[str, Bound]) -> None:
+    for name, bound in nodes.items():
+        if prefab := prefab_of(bound.type):
+            nodes[name] = with_prefab_ports(job, bound, prefab)
+    fill_from_tables(job, nodes)
+    job.unit.nodes |= {name: bound.type for name, bound in nodes.items()}
 
 
 def _compile(job: Job, kind: Kind) -> None:
@@ -27,17 +38,34 @@ def _compile(job: Job, kind: Kind) -> None:
     }
     _check_tree(flow, objects, set(actors))
     check_crowds(flow)
+    check_inputs(flow)
     if job.report.failed:
         return
     placed = [name for name in _walk(job.graph) if name in objects or name in actors]
+    job.unit.contents = _contents(flow, placed)
+    check_added_children(flow, placed)
+    check_materials(flow)
     check_path_maps(flow, placed)
     check_modifiers(flow, placed)
-    steps = _ordered(
-        flow, [name for name in placed if name not in actors] + [*filter(actors.get, placed)]
-    )
+    steps = _ordered(flow, placed)
     if not job.report.failed:
-        _write(GraphClass(flow), steps, objects, actors)
+        SceneWriter(GraphClass(flow)).write(steps)
         request_kernels(flow, placed)
+
+
+def _contents(flow: Dataflow, placed: list[str]) -> Contents:
+    job, nodes = flow.job, {}
+    for name in placed:
+        bound, given, rows = flow.nodes[name], flow.arguments[name].values, None
+        values = {
+            port: each.value if isinstance(each, Const) else None for port, each in given.items()
+        }
+        if prefab := prefab_of(bound.type):
+            with job.report.catching(bound.at(TABLE), f"port {TABLE!r}: "):
+                rows = rows_to_place(job, bound, prefab)
+        nodes[name] = Inner(job.unit.nodes[name], job.graph.parents.get(name), values, rows)
+    outer = [name for name, each in nodes.items() if each.parent is None]
+    return Contents(nodes, outer[0] if len(outer) == 1 else None)
 
 
 def _check_tree(flow: Dataflow, objects: set[str], actors: set[str]) -> None:
@@ -63,7 +91,7 @@ def _walk(graph: GraphFile, names: list[str] | None = None) -> Iterator[str]:
 
 
 def _ordered(flow: Dataflow, placed: list[str]) -> list[Step]:
-    """Graphs come last in `placed`, in the order in which they will run."""
+    """As in `placed`, which is the order in which graphs will run, as far as wires allow."""
     steps = flow.needed(Read(flow.steps[name, None].value.type, "node", name) for name in placed)
     rank = {name: index for index, name in enumerate(placed)}
     edges = [(r.name, s.key[0]) for s in steps for r in reads(s.value) if r.scope == "node"]
@@ -76,41 +104,13 @@ def _ordered(flow: Dataflow, placed: list[str]) -> list[Step]:
     return sorted(steps, key=lambda step: position.get(step.key[0], 0))
 
 
-def _write(cls: GraphClass, steps: list[Step], objects: set[str], actors: dict[str, Unit]) -> None:
-    place = cls.supplied["Place"] = cls.module.names.fresh("place")
-    cls.printer.hoists = False
-    cls.printer.may_raise = bool(steps)
-    parents = cls.job.graph.parents
-    used = {parents.get(step.key[0]) for step in steps}
-    used |= {read.name for step in steps for read in reads(step.value) if read.scope == "node"}
-    body = Code()
-    for step in steps:
-        name, call = step.key[0], step.value
-        if name in actors and isinstance(call, Invoke):
-            inputs = cls.keywords(name, dict(zip(call.ports, call.operands, strict=True)))
-            arguments = ", ".join([cls.class_of(actors[name]), *inputs])
-            body.comment(cls.doc_of(name))
-            body.add(f"{cls.scoped('Place', name)}.attach({arguments})", name)
-        elif name in objects and name not in used:
-            body.comment(cls.doc_of(name))
-            body.add(cls.text(call, name), name)
-        else:
-            cls.compute(body, [step])
-    if not steps:
-        body.add("pass")
-    if prefabs := {each for unit in with_subgraphs(actors.values()) for each in unit.prefabs}:
-        # Modules are named and not imported, since a prefab's may need this one.
-        pairs = (f"{quoted(each.source)}: {quoted(each.module)}" for each in sorted(prefabs))
-        cls.table("PREFABS", f"{{{', '.join(pairs)}}}")
-    write_method(cls, [f"{place}: {cls.module.use(RUNTIME, 'Place')}"], "None", body)
-    cls.finish()
-
-
 KIND = Kind(
     "scene",
     _compile,
-    subgraphs=(*CALLED, "activity", "behavior", "nfa", "physics", "statechart"),
+    subgraphs=(*CALLED, "activity", "behavior", "nfa", "physics", "scene", "statechart"),
     supplies=("Place",),
-    sections=(),
+    sections=("inputs",),
     has_children=True,
+    own_types=("scene.table",),
+    completes=_complete,
 )
