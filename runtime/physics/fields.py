@@ -25,6 +25,11 @@ class Tagged(Protocol):
     """An object, or what stands for many things that are alike."""
 
     @property
+    def path(self) -> str:
+        """For messages."""
+        ...
+
+    @property
     def tags(self) -> tuple[str, ...]:
         """As an object's."""
         ...
@@ -43,6 +48,7 @@ class Matter:
             np.ones(len(things), np.intp) if counts is None else np.array(counts, np.intp)
         )
         self._masks: dict[str, Mask] = {}
+        self.most_uncompiled = MOST_UNCOMPILED
         self.count = count = int(self._counts.sum())
         self.position: Doubles = np.zeros((count, 3))
         self.velocity: Doubles = np.zeros((count, 3))
@@ -60,7 +66,7 @@ class Matter:
 
     def run(self, kernel: Any, *arguments: Any) -> Any:
         """Calls a `@kernel`: as machine code for many things, and as plain Python for a few."""
-        if self.count > MOST_UNCOMPILED:
+        if self.count > self.most_uncompiled:
             return kernel(*arguments)
         # Python reads a memoryview's items much faster than an array's, and gets plain numbers.
         return kernel.function(*[memoryview(a) if type(a) is np.ndarray else a for a in arguments])

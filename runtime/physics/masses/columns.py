@@ -1,0 +1,35 @@
+"""What the columns of the kernels' tables hold. A vector's name is that of the first of three."""
+
+# Of each point mass, for as long as it lasts.
+RADIUS, INVERSE_MASS, BOUNCE, FRICTION = range(4)
+IS_WATCHED = 4  # whether its touches with other point masses are noted
+TRAITS = 5
+
+# Of each point mass, within a tick.
+MOVE = 0  # its way through this substep
+PULL = 3  # the acceleration that the fields give it
+STRENGTH = 6  # the size of that
+STRUCK = 7  # in which round of this substep it was last struck
+IS_RESTING = 8  # whether something has held it up in this substep
+WORK = 9
+
+# Of each convex piece of a collider: a triangle's corners, or a box that may be rounded.
+CORNERS = 0
+CENTRE, AXES, HALF_SIZE, ROUNDING = 0, 3, 12, 15
+TRIANGLE = -1.0  # in place of the rounding
+PIECE = 16
+
+# Of each collider. `BOUNCE` and `FRICTION` are as above.
+BODY = 0
+SURFACE = 4
+
+# Of each thing that colliders move with. The first stands still.
+VELOCITY, SPIN, PIVOT = 0, 3, 6
+OFFSET = 9  # from where its pieces are
+MOBILITY, TURNABILITY = 12, 13  # the inverses of its mass and its inertia
+IMPULSE, TWIST = 14, 17  # what the point masses have given it in this tick
+CARRIER = 20
+
+# Of each touch.
+POINT, NORMAL, BLOW = 0, 3, 6
+TOUCH = 7
