@@ -14,6 +14,34 @@ Point = Annotated[Vec3 | None, Unit("m"), "A place in world space, for when ther
 
 # Positions are float32, so a walk of a whole number of strides may fall short by this much.
 SLACK = 1e-4
+PATIENCE = 1.0  # seconds
+
+
+def is_on_foot(context: Context) -> bool:
+    """Whether the graph's object is a character, whose height is the ground's."""
+    ask = getattr(context.world, "is_on_foot", None)
+    return bool(ask and ask(context.object))
+
+
+def is_stuck(context: Context) -> bool:
+    """Whether it is a character that has got nowhere for a while. It says so once."""
+    ask = getattr(context.world, "gives_up", None)
+    return bool(ask and ask(context.object, context.ticks(PATIENCE)))
+
+
+def has_met(context: Context, target: str) -> bool:
+    """Whether it is a character that has walked into an object."""
+    ask = getattr(context.world, "has_met", None) if target else None
+    return bool(ask and (other := locate(context, target)) and ask(context.object, other))
+
+
+def levelled(context: Context, point: Vec3) -> Vec3:
+    """A character finds its way as if all were at one height."""
+    return flat(point) if is_on_foot(context) else point
+
+
+def standing(context: Context) -> Vec3:
+    return levelled(context, context.world.position(context.object))
 
 
 def aim(context: Context, target: str, point: Vec3 | None) -> Vec3 | None:
@@ -52,4 +80,6 @@ def stride(here: Vec3, goal: Vec3, reach: float) -> tuple[Vec3, float | None]:
 
 def go(context: Context, here: Vec3, there: Vec3, turn_rate: float) -> None:
     turn(context, normalize(there - here), turn_rate)
+    if is_on_foot(context):
+        there = Vec3(there.x, context.world.position(context.object).y, there.z)
     context.world.move(context.object, there)

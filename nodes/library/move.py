@@ -1,4 +1,4 @@
-"""Actions that take a graph's own object somewhere. With no path map they go through anything."""
+"""Actions that take a graph's own object somewhere. Only a character is stopped by colliders."""
 
 import math
 from typing import Annotated, Literal
@@ -6,7 +6,23 @@ from typing import Annotated, Literal
 from ...runtime.paths.trips import Trip, short_of_walls, swerved
 from .. import Context, Range, Unit, Vec3, action, distance, length, normalize
 from ..reaching import path_map_of
-from ..walking import SLACK, Metres, Point, Speed, Target, TurnRate, aim, flat, go, stride, turn
+from ..walking import (
+    SLACK,
+    Metres,
+    Point,
+    Speed,
+    Target,
+    TurnRate,
+    aim,
+    flat,
+    go,
+    has_met,
+    is_stuck,
+    levelled,
+    standing,
+    stride,
+    turn,
+)
 
 Pause = Annotated[float, Range(0), Unit("s"), "How long it stands at each point."]
 Points = Annotated[list[Vec3], Unit("m"), "In world space."]
@@ -18,6 +34,7 @@ class MoveTo:
     """Goes to an object, which may be moving, or to a point. With neither, it is `lost`.
 
     On a path map it takes the cheapest way round the walls, and is `blocked` if there is none.
+    A character has `arrived` when it walks into its target, and is `blocked` when it is stuck.
     """
 
     trip: Trip | None = None  # only on a map
@@ -38,7 +55,13 @@ class MoveTo:
     ) -> Literal["arrived", "lost", "blocked"] | None:
         if (goal := aim(context, target, point)) is None:
             return "lost"
-        here = context.world.position(context.object)
+        if has_met(context, target):
+            self.trip = None
+            return "arrived"
+        if is_stuck(context):
+            self.trip = None
+            return "blocked"
+        here, goal = standing(context), levelled(context, goal)
         if level:
             goal = Vec3(goal.x, here.y, goal.z)
         if use_map and (ground := path_map_of(context)) is not None:
@@ -59,7 +82,7 @@ class MoveTo:
 
 @action("move.follow_path", outputs=["index"], failures=["failed"])
 class FollowPath:
-    """Goes through some points in order, at an even speed. With no points it has `failed`."""
+    """Goes through some points in order, at an even speed. With none, or stuck, it has `failed`."""
 
     index: Annotated[int, "The point that it is heading for."] = 0
 
@@ -69,15 +92,15 @@ class FollowPath:
     def tick(
         self, context: Context, points: Points, speed: Speed = 2.0, turn_rate: TurnRate = 360.0
     ) -> Literal["arrived", "failed"] | None:
-        if not points:
+        if not points or is_stuck(context):
             return "failed"
         last = len(points) - 1
         self.index = min(self.index, last)
-        here = context.world.position(context.object)
-        there, left = stride(here, points[self.index], speed * context.dt)
+        here = standing(context)
+        there, left = stride(here, levelled(context, points[self.index]), speed * context.dt)
         while left is not None and self.index < last:
             self.index += 1
-            there, left = stride(there, points[self.index], left)
+            there, left = stride(there, levelled(context, points[self.index]), left)
         go(context, here, there, turn_rate)
         return None if left is None else "arrived"
 
@@ -95,6 +118,7 @@ class Patrol:
     """Walks a route, and can stand at each point. Only the mode `once` is ever `done`.
 
     On a path map it goes round the walls, and as near as it can to a point that is shut off.
+    A character that is stuck gives up its point for the next.
     """
 
     index: Annotated[int, "The point that it is heading for, or will after its pause."] = 0
@@ -126,12 +150,14 @@ class Patrol:
         if self.paused and context.tick < self.rests_until:
             return None
         self.paused = False
-        here = there = context.world.position(context.object)
+        here = there = standing(context)
         left: float | None = speed * context.dt
         self.index = min(self.index, len(points) - 1)
         for _ in points:  # at most a lap, since the points may all be in one place
-            goal = points[self.index]
-            if use_map and (ground := path_map_of(context)) is not None:
+            goal = levelled(context, points[self.index])
+            if is_stuck(context):
+                self.trip = None
+            elif use_map and (ground := path_map_of(context)) is not None:
                 self.trip = self.trip or Trip()
                 there, end = self.trip.walk(ground, there, goal, left, 0.0, approach=True)
                 left, self.trip = (self.trip.spare, None) if end else (None, self.trip)
@@ -198,9 +224,10 @@ class Wander:
             self.goal, self.rests_until = Vec3(x, here.y, z), None
             if use_map and (ground := path_map_of(context)) is not None:
                 self.goal = short_of_walls(ground, here, self.goal)
-        there, left = stride(here, self.goal, speed * context.dt)
+        here = levelled(context, here)
+        there, left = stride(here, levelled(context, self.goal), speed * context.dt)
         go(context, here, there, turn_rate)
-        if left is not None:
+        if left is not None or is_stuck(context):
             self.visited += 1
             if 0 < stops <= self.visited:
                 return "done"

@@ -15,6 +15,7 @@ from .frames import frame_of
 
 if TYPE_CHECKING:
     from ..systems import Systems
+    from .masses import Masses
     from .rigid import RigidBodies
 
 
@@ -38,10 +39,41 @@ class PhysicsAbilities(World):
         bodies: Any = self._systems.loaded.get("bodies")
         return bodies
 
+    def _masses(self) -> "Masses | None":
+        masses: Any = self._systems.loaded.get("masses")
+        return masses
+
     def _rigid_for(self, thing: GameObject, needed: str) -> "RigidBodies":
         if (bodies := self._rigid()) is None:
             raise LookupError(f"{thing.path!r} is no {needed}")
         return bodies
+
+    def _shift(self, thing: GameObject, row: int) -> None:
+        super()._shift(thing, row)
+        if bodies := self._rigid():
+            bodies.shifted(thing)
+
+    def inside(self, trigger: GameObject) -> list[GameObject]:
+        """The objects that have a trigger's tag, and whose origins or colliders are in it."""
+        held = super().inside(trigger)
+        if (bodies := self._rigid()) and (volume := self.volumes.get(trigger.index)):
+            held += [
+                thing
+                for thing in bodies.touching_trigger(trigger).difference(held)
+                if (volume.tag in thing.tags if volume.tag else thing.tags)
+                if not self.is_gone(thing.path)
+            ]
+        if (masses := self._masses()) and (volume := self.volumes.get(trigger.index)):
+            held += masses.inside(trigger, volume)
+        return held
+
+    def nearest(self, thing: GameObject, tag: str, radius: float) -> GameObject | None:
+        """The closest other object, or point mass of a swarm, with a tag and within a radius."""
+        found = super().nearest(thing, tag, radius)
+        if not ((masses := self._masses()) and (ball := masses.nearest_ball(thing, tag, radius))):
+            return found
+        here, rivals = self.position(thing), filter(None, (found, ball))
+        return min(rivals, key=lambda each: glm.distance(self.position(each), here))
 
     def cast_ray(
         self,
@@ -51,9 +83,12 @@ class PhysicsAbilities(World):
         ignore: Sequence[GameObject] = (),
         layers: Sequence[str] = (),
     ) -> Hit | None:
-        """See `Rays`. Only colliders stop a ray."""
-        bodies = self._rigid()
-        return bodies and bodies.cast_ray(origin, direction, reach, ignore, layers)
+        """See `Rays`. Colliders and point masses stop a ray."""
+        hit = None
+        for system in self._solid_systems():
+            left = hit.distance if hit else reach
+            hit = system.cast_ray(origin, direction, left, ignore, layers) or hit
+        return hit
 
     def middle(self, thing: GameObject) -> Vec3:
         """See `Rays`."""
@@ -135,23 +170,26 @@ class PhysicsAbilities(World):
         _check_finite(thing, velocity)
         self._rigid_for(thing, "body").set_angular_velocity(thing, velocity)
 
-    def drive_joint(self, joint: GameObject, speed: float, target: float | None) -> None:
+    def drive_joint(self, joint: GameObject, speed: float | None, target: float | None) -> None:
         """See `Spins`."""
-        _check_finite(joint, Vec3(speed, target or 0, 0))
+        _check_finite(joint, Vec3(speed or 0, target or 0, 0))
         self._rigid_for(joint, "joint").drive_joint(joint, speed, target)
 
-    def is_character(self, thing: GameObject) -> bool:
+    def is_on_foot(self, thing: GameObject) -> bool:
         """See `Characters`."""
-        return bool((bodies := self._rigid()) and bodies.is_character(thing))
+        return bool((bodies := self._rigid()) and bodies.is_on_foot(thing))
+
+    def gives_up(self, thing: GameObject, ticks: int) -> bool:
+        """See `Characters`."""
+        return bool((bodies := self._rigid()) and bodies.gives_up(thing, ticks))
+
+    def has_met(self, thing: GameObject, other: GameObject) -> bool:
+        """See `Characters`."""
+        return bool((bodies := self._rigid()) and bodies.has_met(thing, other))
 
     def grounded(self, thing: GameObject) -> bool:
         """See `Characters`."""
         return bool((bodies := self._rigid()) and bodies.grounded(thing))
-
-    def walk(self, thing: GameObject, velocity: Vec3) -> None:
-        """See `Characters`."""
-        _check_finite(thing, velocity)
-        self._rigid_for(thing, "character").walk(thing, velocity)
 
     def jump(self, thing: GameObject, height: float) -> None:
         """See `Characters`."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .....nodes import reaching
+from .....nodes import reaching, walking
 from .....runtime.crowds import chart_helpers
 from .....runtime.crowds import ground as in_kernel
 from .....runtime.maths import Vec3
@@ -36,6 +36,8 @@ class Ground:
         self.asking: set[str] = set()
         self.flowing: set[str] = set()
         program.hooks[reaching.path_map_of] = self._map
+        for question in walking.is_on_foot, walking.is_stuck, walking.has_met:
+            program.hooks[question] = lambda *_: program.constant(False)  # no agent is solid
         program.attributes[PathMap] = self._attribute
 
     @property

@@ -1,0 +1,45 @@
+"""Between PyGLM's values, numpy's arrays and rapier's."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import rapier3d as rapier
+from numpy.typing import NDArray
+
+from ...maths import Quat, Vec3
+
+# rapier has no call that reads many bodies. Its values' bytes are quickest to join: each is a
+# header of two words, and then float32s. The version is pinned, and a test checks the layout.
+_HEADER = 2
+
+
+def vector(value: Any) -> Vec3:
+    """From a vector or a point of rapier's."""
+    return Vec3(value.to_tuple())
+
+
+def quaternion(value: rapier.Rotation3) -> Quat:
+    """From a rotation of rapier's."""
+    x, y, z, w = value.to_tuple()
+    return Quat(w, x, y, z)
+
+
+def isometry(position: Vec3, rotation: Quat) -> rapier.Isometry3:
+    """rapier's pose."""
+    return rapier.Isometry3(position.to_tuple(), (rotation.x, rotation.y, rotation.z, rotation.w))
+
+
+def vector_rows(values: Iterable[Any], kind: Any = rapier.Vec3) -> NDArray[np.float32]:
+    """Many vectors, or points, as an (n, 3) array."""
+    return _rows(map(kind.to_bytes, values), 3)
+
+
+def pose_rows(poses: Iterable[rapier.Isometry3]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """The (n, 3) positions and the (n, 4) rotations, as x, y, z and w, of many poses."""
+    rows = _rows(map(rapier.Isometry3.to_bytes, poses), 7)
+    return rows[:, 4:], rows[:, :4]
+
+
+def _rows(blobs: Iterable[bytes], width: int) -> NDArray[np.float32]:
+    return np.frombuffer(b"".join(blobs), "<f4").reshape(-1, _HEADER + width)[:, _HEADER:]

@@ -1,0 +1,111 @@
+"""What a scene says of its colliders, bodies, characters and joints. All is in metres and kg."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+Point = tuple[float, float, float]
+Shape = Literal["box", "sphere", "capsule", "hull", "mesh", "height_field"]
+Motion = Literal["dynamic", "kinematic", "fixed"]
+Axis = Literal["x", "y", "z"]
+JointKind = Literal["fixed", "hinge", "slider", "ball", "rope", "spring"]
+
+DEFAULT_LAYER = "default"
+MAX_LAYERS = 32
+HEIGHT_SUFFIXES = (".png", ".bmp", ".tga")
+
+
+@dataclass(frozen=True)
+class Layering:
+    """Two things collide only if each admits the other's layer."""
+
+    layer: str = DEFAULT_LAYER
+    collides_with: tuple[str, ...] = ()  # empty means all
+    ignores: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """A shape. What it leaves out is taken from a model."""
+
+    shape: Shape = "box"
+    size: Point | None = None
+    radius: float | None = None
+    height: float | None = None
+    points: tuple[Point, ...] = ()
+    model: str = ""
+    image: str = ""
+
+    @property
+    def needs_model(self) -> bool:
+        """Whether it lacks the measures of its shape."""
+        given = {"box": self.size, "hull": self.points, "height_field": True, "mesh": False}
+        return not given.get(self.shape, self.radius or self.height)
+
+
+@dataclass(frozen=True)
+class ColliderPart:
+    """A solid shape."""
+
+    SYSTEM: ClassVar[str] = "bodies"
+
+    geometry: Geometry
+    layering: Layering
+    friction: float = 0.5
+    bounce: float = 0.0
+    density: float = 100.0
+
+
+@dataclass(frozen=True)
+class BodyPart:
+    """Makes one rigid thing of its parent and the colliders under that."""
+
+    SYSTEM: ClassVar[str] = "bodies"
+
+    motion: Motion
+    mass: float | None
+    velocity: Point
+    spin: Point  # in radians a second
+    damping: float
+    spin_damping: float
+    gravity_scale: float
+    lock_position: tuple[Axis, ...]
+    lock_rotation: tuple[Axis, ...]
+    continuous: bool
+    can_sleep: bool
+
+
+@dataclass(frozen=True)
+class CharacterPart:
+    """An upright capsule that stands on its parent's origin."""
+
+    SYSTEM: ClassVar[str] = "bodies"
+
+    radius: float
+    height: float
+    step: float
+    slope: float  # in degrees
+    snap: float
+    mass: float
+    strength: float
+    gravity_scale: float
+    layering: Layering
+
+
+@dataclass(frozen=True)
+class JointPart:
+    """Ties its parent's body to another. Angles are in degrees."""
+
+    SYSTEM: ClassVar[str] = "bodies"
+
+    kind: JointKind
+    other: str
+    axis: Point
+    limits: tuple[float, float] | None
+    other_point: Point | None
+    length: float | None
+    stiffness: float
+    damping: float
+    speed: float | None
+    target: float | None
+    strength: float
+    collide: bool

@@ -1,0 +1,210 @@
+"""Saves the bodies' velocities beside the world's poses, and rapier's own snapshot as a cache.
+
+Only the cache knows of the contacts' warm start and the order of the solver's work, which exact
+replay needs. It is bincode, and no pickle. It is used only under its own fingerprint, which covers
+the cache, the rest of the save, the scene, the version and the platform.
+"""
+
+import base64
+import contextlib
+import dataclasses
+import hashlib
+import platform
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import rapier3d as rapier
+
+from ...errors import SnapshotError
+from ...maths import Vec3
+from ...plain_data import from_plain, to_plain
+from ...protocols import Contact
+from ...world import GameObject
+from .assembly import Assembly, by_path
+from .characters import Character, Gait
+from .conversions import vector
+from .joints import JointState, Link
+from .parts import MAX_LAYERS
+from .records import ZERO, Body, Solid
+
+if TYPE_CHECKING:
+    from ...scene_world import SceneWorld
+
+FORMAT = 1
+_STILL = rapier.Vec3(0, 0, 0)
+
+Pose = tuple[float, float, float, float, float, float, float, float, float, float]
+
+
+@dataclass
+class SavedBody:
+    """For a kinematic body, the velocities are those that it keeps up by itself."""
+
+    velocity: Vec3 = ZERO
+    spin: Vec3 = ZERO
+    stepped: tuple[Vec3, Vec3] = ZERO, ZERO  # its velocities after the last two steps
+    gait: Gait | None = None
+
+
+@dataclass
+class Saved:
+    """All by path. An object that isn't mentioned starts as the scene has it."""
+
+    format: int = FORMAT
+    bodies: dict[str, SavedBody] = field(default_factory=dict)  # by owner
+    joints: dict[str, JointState] = field(default_factory=dict)
+    layers: list[str] = field(default_factory=list)
+    contacts: dict[str, list[Contact]] = field(default_factory=dict)
+    arrivals: list[str] = field(default_factory=list)  # not settled yet
+    unseen: dict[str, Pose] = field(default_factory=dict)  # moved since physics had them here
+    cache: Any = None
+
+
+@dataclass
+class _Cache:
+    fingerprint: str
+    handles: list[tuple[int, int]]  # in the order of `Assembly.records`
+    world: str
+
+
+def save(assembly: Assembly, contacts: dict[str, list[Contact]]) -> dict[str, Any]:
+    """It changes nothing, so a game that is saved goes on as one that isn't."""
+    watch = assembly.watch
+    unseen = {each.path: watch.seen[watch.slots[each]].tolist() for each in watch.moved()}
+    saved = Saved(
+        FORMAT,
+        {
+            each.owner.path: _saved_body(assembly, each)
+            for each in by_path(assembly.bodies.values())
+        },
+        {each.thing.path: each.state for each in by_path(assembly.links.values())},
+        assembly.layers.names,
+        dict(sorted(contacts.items())),
+        sorted(each.path for each in assembly.arrivals),
+        dict(sorted(unseen.items())),
+    )
+    handles = [(each.handle.index, each.handle.generation) for each in assembly.records()]
+    blob = base64.b64encode(zlib.compress(assembly.simulation.snapshot(), 1)).decode()
+    saved.cache = _Cache(_fingerprint(assembly, saved, handles, blob), handles, blob)
+    # Through JSON, so that tuples become the lists that a file would give back.
+    return msgspec.json.decode(msgspec.json.encode(to_plain(saved, "the bodies")))
+
+
+def _saved_body(assembly: Assembly, body: Body) -> SavedBody:
+    history = assembly.velocities, assembly.former_velocities
+    last, before = (vector(each.get(body, _STILL)) for each in history)
+    if body.motion == "dynamic":
+        rigid = body.rigid
+        return SavedBody(vector(rigid.linvel), vector(rigid.angvel), (last, before))
+    gait = body.gait if isinstance(body, Character) else None
+    return SavedBody(body.drift, body.spin, (last, before), gait=gait)
+
+
+def _fingerprint(assembly: Assembly, saved: Saved, handles: object, blob: str) -> str:
+    world, watch = assembly.world, assembly.watch
+    system = rapier.__version__, sys.platform, platform.machine(), world._clock.rate
+    state = to_plain([saved.bodies, saved.joints, saved.layers, handles], "the bodies")
+    digest = hashlib.sha256(msgspec.json.encode([system, state, blob], order="sorted"))
+    described: dict[int, str] = {}  # many objects share a part
+    for each in assembly.records():
+        part = described.get(id(each.part)) or described.setdefault(id(each.part), repr(each.part))
+        shape = each.form.checksum if isinstance(each, Solid) else 0
+        digest.update(f"{each.thing.path}\0{part}\0{shape}\0".encode())
+    slots = [watch.slots[each] for each in sorted(watch.things, key=world.path)]
+    digest.update((watch.seen[slots] + 0.0).tobytes())  # which makes -0 and 0 the same
+    return digest.hexdigest()
+
+
+def checked(data: object) -> Saved:
+    """Raises `SnapshotError`."""
+    if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
+        raise SnapshotError("the bodies were saved by a later version of Wirework. Upgrade it")
+    saved: Saved = from_plain(data, Saved, "the bodies")
+    numbers = [saved.bodies, saved.joints, saved.unseen]
+    if len(saved.layers) > MAX_LAYERS or not all(abs(n) < 1e30 for n in _numbers_in(numbers)):
+        raise SnapshotError("the bodies: a saved number is out of range")
+    return saved
+
+
+def _numbers_in(value: Any) -> Iterator[float]:
+    if isinstance(value, float):
+        yield value
+    elif isinstance(value, Vec3):
+        yield abs(value.x) + abs(value.y) + abs(value.z)
+    elif dataclasses.is_dataclass(value):
+        yield from _numbers_in(vars(value))
+    elif value is not None and not isinstance(value, str | int):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _numbers_in(each)
+
+
+def restored(world: "SceneWorld", things: Iterable[GameObject], saved: Saved) -> Assembly:
+    """A new assembly of the objects that have parts, whose poses have been restored."""
+    assembly = Assembly(world, saved.layers)
+    waiting = set(saved.arrivals) if saved.cache or saved.bodies else None
+    late = {each for each in things if waiting is None or each.path in waiting}
+    assembly.arrivals = set(things) - late
+    with _posed_as(world, saved.unseen):
+        assembly.settle(saved.joints)
+    assembly.arrivals = late
+    is_exact = _adopt_cache(assembly, saved)
+    for owner, body in assembly.bodies.items():
+        if state := saved.bodies.get(owner.path):
+            _restore_body(assembly, body, state, is_exact)
+    return assembly
+
+
+@contextlib.contextmanager
+def _posed_as(world: "SceneWorld", poses: dict[str, Pose]) -> Iterator[None]:
+    rows = {
+        world._by_path[path].index: pose for path, pose in poses.items() if path in world._by_path
+    }
+    present = world.poses[list(rows)]
+    for row, pose in rows.items():
+        world.poses[row] = pose
+    try:
+        yield
+    finally:
+        world.poses[list(rows)] = present
+
+
+def _restore_body(assembly: Assembly, body: Body, state: SavedBody, is_exact: bool) -> None:
+    history = assembly.velocities, assembly.former_velocities
+    for velocities, velocity in zip(history, state.stepped, strict=True):
+        velocities[body] = rapier.Vec3(*velocity)
+    if isinstance(body, Character):
+        body.gait = dataclasses.replace(state.gait or Gait())
+        body.feet = vector(body.rigid.translation)
+    elif body.motion == "kinematic":
+        body.drift, body.spin = state.velocity, state.spin
+    elif body.motion == "dynamic" and not is_exact:
+        # It starts awake, since what it rested on may have changed. It will soon sleep again.
+        body.rigid.linvel, body.rigid.angvel = (
+            rapier.Vec3(*state.velocity),
+            rapier.Vec3(*state.spin),
+        )
+
+
+def _adopt_cache(assembly: Assembly, saved: Saved) -> bool:
+    records = assembly.records()
+    try:
+        cache = msgspec.convert(saved.cache, _Cache)
+        if cache.fingerprint != _fingerprint(assembly, saved, cache.handles, cache.world):
+            return False
+        simulation = rapier.PhysicsWorld.restore(zlib.decompress(base64.b64decode(cache.world)))
+    except (msgspec.ValidationError, ValueError, zlib.error, rapier.SerializationError):
+        return False
+    assembly.adopt(simulation)
+    for record, numbers in zip(records, cache.handles, strict=True):
+        handle: Any = type(record.handle).from_raw_parts(*numbers)
+        if isinstance(record, Link):
+            record.handle = handle
+        else:
+            record.bind(simulation, handle)
+    assembly.body_at = {each.handle: each for each in assembly.bodies.values()}
+    assembly.solid_at = {each.handle: each for each in assembly.solids.values()}
+    return True

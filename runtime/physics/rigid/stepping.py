@@ -1,0 +1,129 @@
+"""One tick of the rigid bodies."""
+
+from operator import attrgetter
+
+import rapier3d as rapier
+from pyglm import glm
+
+from ...maths import Vec3
+from ..fields import EARTH_GRAVITY, Fields
+from ..frames import frame_of
+from .assembly import Assembly, by_path
+from .characters import Character
+from .conversions import vector
+from .forces import Forces
+from .posing import Posing, write_pose, write_position
+from .records import ZERO, Body
+
+_linvel = attrgetter("linvel")
+
+
+class Stepper:
+    """It holds only what follows from one revision of an assembly, so none of it is saved."""
+
+    def __init__(self, assembly: Assembly) -> None:
+        self._assembly, self.revision = assembly, assembly.revision
+        bodies: list[Body] = by_path(assembly.bodies.values())
+        self._dynamic = [each for each in bodies if each.motion == "dynamic"]
+        self._kinematic = [each for each in bodies if each.motion == "kinematic"]
+        self._characters = [each for each in bodies if isinstance(each, Character)]
+        # Those under an object that physics moves. Parents come before their children.
+        self._riders = dict.fromkeys(e for e in bodies if e.owner.parent and self._carriers(e))
+        carriers = {each for rider in self._riders for each in self._carriers(rider)}
+        for each in self._characters:
+            self._equip(each, each in carriers)
+        self._forces: Forces | None = None
+        self._has_forces = True  # or may have, from before this revision
+        self._handles: list[rapier.RigidBodyHandle] | None = None
+        self._awake: list[Body] = []
+        self._rigids: list[rapier.RigidBody] = []
+        self._posing = Posing(assembly, ())
+
+    def _carriers(self, body: Body) -> list[Body]:
+        found: list[Body] = []
+        above: Body | None = body
+        while above := self._assembly.body_above(above.owner.parent):
+            if above.motion in ("dynamic", "character"):
+                found.append(above)
+        return found
+
+    def _equip(self, character: Character, has_riders: bool) -> None:
+        solid_at = self._assembly.solid_at
+
+        def is_not_carried(handle: rapier.ColliderHandle, _: object) -> bool:
+            return character.owner not in solid_at[handle].lineage
+
+        def is_rigid(handle: rapier.ColliderHandle, _: object) -> bool:
+            return is_not_carried(handle, _) and not isinstance(solid_at[handle].body, Character)
+
+        groups = self._assembly.layers.groups(character.part.layering)
+        among = rapier.QueryFilter(
+            groups=groups,
+            exclude_rigid_body=character.handle,
+            predicate=is_not_carried if has_riders else None,
+        )
+        among_rigid = rapier.QueryFilter(groups=groups, predicate=is_rigid)
+        character.equip(self._assembly.queries, among, among_rigid, solid_at.__getitem__)
+
+    def drift(self, seconds: float) -> None:
+        """Moves the owners of the kinematic bodies that have velocities."""
+        for body in self._kinematic:
+            if body.drift != ZERO:
+                position = frame_of(body.owner).position
+                self._assembly.world.move(body.owner, position + body.drift * seconds)
+            if speed := glm.length(body.spin):
+                axis = glm.inverse(frame_of(body.owner).rotation) * (body.spin / speed)
+                body.owner.rotation = body.owner.rotation * glm.angleAxis(speed * seconds, axis)
+
+    def step(self, fields: Fields | None, seconds: float) -> None:
+        """Applies the fields, moves the characters, steps rapier and writes the poses."""
+        assembly = self._assembly
+        pulls = self._apply(fields)
+        if self._characters:
+            self._move_characters(pulls, seconds)
+        if self._riders:
+            assembly.follow(e for e in self._riders if e.motion in ("kinematic", "fixed"))
+        assembly.simulation.step()
+        if (handles := assembly.simulation.active_bodies()) != self._handles:
+            self._note_awake(handles)
+        self._posing.write()
+        for body in self._riders:
+            if isinstance(body, Character):
+                write_position(assembly, body.owner, body.feet)
+            elif body.motion == "dynamic":
+                write_pose(assembly, body)
+        assembly.former_velocities = assembly.velocities
+        assembly.velocities = dict(zip(self._awake, map(_linvel, self._rigids), strict=True))
+
+    def _note_awake(self, handles: list[rapier.RigidBodyHandle]) -> None:
+        self._handles, body_at = handles, self._assembly.body_at
+        self._awake = [body_at[each] for each in handles]
+        self._rigids = [each.rigid for each in self._awake]
+        posed = [e for e in self._awake if e.motion == "dynamic" and e not in self._riders]
+        self._posing = Posing(self._assembly, posed)
+
+    def _apply(self, fields: Fields | None) -> list[Vec3]:
+        """Gives the acceleration of each character."""
+        simulation = self._assembly.simulation
+        gravity = fields.gravity() if fields else EARTH_GRAVITY
+        if gravity != vector(simulation.gravity):
+            simulation.gravity = rapier.Vec3(*gravity)
+            simulation.wake_up_all()
+        if fields and (self._has_forces or fields.uniform_gravity() is None):
+            self._forces = self._forces or Forces(self._dynamic, self._characters)
+            self._has_forces = fields.uniform_gravity() is None
+            if self._has_forces:
+                return self._forces.apply(fields, gravity)
+            self._forces.release()
+        return [gravity * each.part.gravity_scale for each in self._characters]
+
+    def _move_characters(self, pulls: list[Vec3], seconds: float) -> None:
+        assembly = self._assembly
+        for each, pull in zip(self._characters, pulls, strict=True):
+            ground = assembly.world._by_path.get(each.gait.ground)
+            each.advance(pull, seconds, assembly.solids.get(ground) if ground else None)
+        for each in self._characters:
+            if each.is_displaced:
+                write_position(assembly, each.owner, each.feet)
+            each.wish = each.stride = ZERO
+            each.is_displaced = False

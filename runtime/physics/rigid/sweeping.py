@@ -1,0 +1,196 @@
+"""Moves an upright capsule through the colliders: along walls, up slopes and steps, and down.
+
+rapier's own controller stalls on a step at a slow walk, and takes any slope for ground. This one
+uses only its casts. They sweep a capsule that is thinner by a skin, and stop a skin short, so that
+the floor that it stands on is never in its way.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import rapier3d as rapier
+from pyglm import glm
+
+from ...maths import Vec3
+from .conversions import vector
+
+UP = Vec3(0, 1, 0)
+_SKIN = 0.05  # as a share of the radius
+_GRAZING = 0.1  # the least cosine at which a whole skin is kept
+_TINY = 1e-5
+_NOISE = 2e-4  # of a cast against a large shape, in metres
+_MOST_TURNS = 4
+
+
+class Bump(NamedTuple):
+    """Where a sweep was stopped."""
+
+    handle: rapier.ColliderHandle
+    free: float  # how far it could go
+    point: Vec3
+    normal: Vec3
+
+
+class Footing(NamedTuple):
+    """What is under the capsule."""
+
+    handle: rapier.ColliderHandle
+    level: float  # of the feet, when it rests on that
+    point: Vec3
+    holds: bool  # or it is too steep
+
+
+class Sweeper:
+    """It keeps no state. Positions are those of the capsule's feet."""
+
+    def __init__(
+        self,
+        queries: rapier.QueryPipeline,
+        among: rapier.QueryFilter,
+        among_rigid: rapier.QueryFilter,
+        radius: float,
+        height: float,
+        step: float,
+        slope: float,
+    ) -> None:
+        """`among` are the colliders in its way. `among_rigid` leaves out characters."""
+        self._queries, self._among, self._among_rigid = queries, among, among_rigid
+        self._radius, self._step, self._skin = radius, step, radius * _SKIN
+        self._centre = Vec3(0, height / 2, 0)
+        self._shape = rapier.SharedShape.capsule_y(
+            max(height / 2 - radius, _TINY), radius - self._skin
+        )
+        self._flattest_wall = math.cos(math.radians(slope)) - 1e-3
+        self._sweeping = rapier.ShapeCastOptions(1.0, 0.0, False, True)
+        self._probing = rapier.ShapeCastOptions(1.0, 0.0, True, True)
+
+    def sweep(
+        self, feet: Vec3, way: Vec3, reach: float, among: rapier.QueryFilter | None = None
+    ) -> Bump | None:
+        """What stops it within some reach, along a unit direction."""
+        ahead = reach + self._skin / _GRAZING
+        found = self._cast(feet, (way * ahead).to_tuple(), self._sweeping, among or self._among)
+        if found is None:
+            return None
+        handle, hit = found
+        normal = vector(hit.normal1)
+        free = hit.time_of_impact * ahead - self._skin / max(-glm.dot(normal, way), _GRAZING)
+        return Bump(handle, free, vector(hit.witness1), normal)
+
+    def _cast(
+        self,
+        feet: Vec3,
+        motion: tuple[float, ...],
+        options: rapier.ShapeCastOptions,
+        among: rapier.QueryFilter,
+    ) -> tuple[rapier.ColliderHandle, rapier.ShapeCastHit] | None:
+        pose = rapier.Isometry3((feet + self._centre).to_tuple())
+        return self._queries.cast_shape(pose, motion, self._shape, options, among)
+
+    def slide(
+        self,
+        feet: Vec3,
+        motion: Vec3,
+        meet: Callable[[Bump, Vec3], Bump],
+        floor: float | None = None,
+        *,
+        is_level: bool = False,
+    ) -> tuple[Vec3, float]:
+        """Where a motion ends, and how far a step has lifted it.
+
+        `meet` hears of each thing ahead, with the motion that is left, and may amend the bump. A
+        level motion keeps its speed up a slope, and takes a steep one for an upright wall. It
+        climbs steps only from a `floor`, which is the height of the point that it stands on.
+        """
+        wish, lift, walls = motion, 0.0, list[Vec3]()
+        for _ in range(_MOST_TURNS):
+            if (reach := glm.length(motion)) < _TINY:
+                break
+            way = motion / reach
+            bump = self.sweep(feet, way, reach)
+            if bump is None or (bump := meet(bump, motion)).free >= reach:
+                return feet + motion, lift
+            free, normal = max(bump.free, 0.0), bump.normal
+            feet, motion = feet + way * free, way * (reach - free)
+            if is_level:
+                motion = Vec3(motion.x, 0, motion.z)
+                if normal.y >= self._flattest_wall:
+                    motion = motion + UP * max(-glm.dot(motion, normal) / normal.y, 0.0)
+                    feet = feet + normal * _NOISE
+                    continue
+                if floor is not None and not lift and (lift := self._lift(feet, bump, floor)):
+                    feet = feet + UP * lift
+                    continue
+                if (across := math.hypot(normal.x, normal.z)) < _TINY:
+                    break
+                normal = Vec3(normal.x / across, 0, normal.z / across)
+            # A hair more than is needed, or rounding would have it meet the same wall again.
+            into = min(glm.dot(motion, normal), 0.0) - 1e-4 * glm.length(motion)
+            motion = motion - normal * into
+            if glm.dot(motion, wish) <= 0 or any(glm.dot(motion, wall) < -_TINY for wall in walls):
+                break
+            walls.append(normal)
+        return feet, lift
+
+    def _lift(self, feet: Vec3, bump: Bump, floor: float) -> float:
+        """How far up it must go to clear a step, or 0 if that is no step, or has no headroom."""
+        highest = floor + self._step + 10 * _NOISE
+        if bump.point.y > highest or (top := self._ledge(bump.point, bump.normal, highest)) is None:
+            return 0.0
+        if (lift := top - feet.y) <= _NOISE:
+            return 0.0
+        above = self.sweep(feet, UP, lift)
+        return 0.0 if above and above.free < lift else lift
+
+    def _ledge(self, edge: Vec3, normal: Vec3, highest: float) -> float | None:
+        """The height of what is just behind an edge, if that can be stood on."""
+        if (across := math.hypot(normal.x, normal.z)) < _TINY:
+            return None
+        inwards = self._skin / across
+        ray = rapier.Ray(
+            (edge.x - normal.x * inwards, highest, edge.z - normal.z * inwards), (0, -1, 0)
+        )
+        reach = highest - edge.y + 2 * self._skin
+        found = self._queries.cast_ray_and_get_normal(ray, reach, True, self._among)
+        if found is None or found[1].toi <= 0 or found[1].normal.y < self._flattest_wall:
+            return None
+        return highest - found[1].toi
+
+    def probe(
+        self, feet: Vec3, drop: float, way_out: Callable[[rapier.ColliderHandle], Vec3 | None]
+    ) -> tuple[Vec3, Footing | None]:
+        """It comes out of whatever it is inside, and then looks so far down.
+
+        It only edges out of a character, which does the same. `way_out` gives the direction.
+        """
+        # The thin capsule meets an edge or a slope later than the true one does.
+        motion, among = (0.0, -drop - self._radius / 3, 0.0), self._among
+        for _ in range(_MOST_TURNS):
+            if (found := self._cast(feet, motion, self._probing, among)) is None:
+                return feet, None
+            handle, hit = found
+            point, normal = vector(hit.witness1), vector(hit.normal1)
+            if hit.time_of_impact > 0:
+                break
+            if (way := way_out(handle)) is not None:
+                among = self._among_rigid
+                bump = self.sweep(feet, way, self._skin, among)
+                feet = feet + way * (min(max(bump.free, 0.0), self._skin) if bump else self._skin)
+                continue
+            depth = glm.dot(point - feet - self._centre - vector(hit.witness2), normal)
+            if not math.isfinite(depth):
+                return feet, None
+            feet = feet + normal * (max(depth, 0.0) + self._skin)
+        else:
+            return feet, None
+        radius = self._radius
+        aside = min(math.hypot(point.x - feet.x, point.z - feet.z), radius)
+        under = radius - math.sqrt(radius * radius - aside * aside)
+        if feet.y - (level := point.y - under) > drop:
+            return feet, None
+        holds = normal.y >= self._flattest_wall or (
+            under <= self._step and self._ledge(point, normal, point.y + 2 * self._skin) is not None
+        )
+        is_same = abs(level - feet.y) < _NOISE
+        return feet, Footing(handle, feet.y if is_same else level, point, holds)
