@@ -30,6 +30,7 @@ def run(
     headless: Annotated[bool, Parameter(negative=())] = False,
     frames: int | None = None,
     seed: int = 0,
+    level: str | None = None,
     screenshot: Path | None = None,
     quality: Quality | None = None,
 ) -> None:
@@ -40,6 +41,7 @@ def run(
         headless: Open no window.
         frames: Stop after so many frames. Each is then exactly one tick, so the run repeats.
         seed: Decides the random numbers.
+        level: The level to start in, by its scene's path from the project.
         screenshot: Write the last frame to this PNG file.
         quality: The best tier to draw with. By default the player's setting, or headless, high.
     """
@@ -50,11 +52,11 @@ def run(
     if screenshot:
         _check_picture_path(screenshot)
     with running(project):
-        game = load_game(project, seed=seed)
+        game = _start(project, seed, level)
         if headless and screenshot:
             photograph(
                 game_take(game, ticks := frames or 1),
-                lambda: game_take(load_game(project, seed=seed), ticks),
+                lambda: game_take(_start(project, seed, level), ticks),
                 game.settings.size,
                 quality or "high",
                 screenshot,
@@ -79,6 +81,17 @@ def run(
                 play(game, _Watched(window))
             if screenshot:
                 window.save(screenshot)
+
+
+def _start(project: Path, seed: int, level: str | None) -> "Game":
+    from ..runtime.settings import UnknownLevelError
+
+    try:
+        return load_game(project, seed=seed, level=level)
+    except UnknownLevelError as error:
+        if error.level != level:  # a graph has asked for it
+            raise
+        raise WrongCall(f"--level: {error}") from None
 
 
 def _run_headless(game: "Game", frames: int | None) -> None:

@@ -40,13 +40,15 @@ def load(
     return loaded
 
 
-def load_game(project: str | PathLike[str], *, seed: int = 0, debug: bool = False) -> "Game":
-    """A project's start scene, ready for its first tick. Raises `GraphError`."""
+def load_game(
+    project: str | PathLike[str], *, seed: int = 0, debug: bool = False, level: str | None = None
+) -> "Game":
+    """A project's start scene, or another level, ready for its first tick. Raises `GraphError`."""
     from ..runtime.game import Game
     from .projects import require_project
 
     root = require_project(Path(project))
-    return Game(load(root / PROJECT_FILE, debug=debug), root, seed)
+    return Game(load(root / PROJECT_FILE, debug=debug), root, seed, level=level)
 
 
 def graph_path(path: str | PathLike[str]) -> Path:

@@ -28,6 +28,10 @@ def _is_size(value: Any) -> bool:
     return isinstance(value, list) and [_whole(each, 1, MAX_SIZE) for each in value] == [True] * 2
 
 
+def _is_texts(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(each, str) for each in value)
+
+
 # Each key's test, and what to write instead.
 _KEYS: dict[tuple[str, ...], tuple[Any, str]] = {
     ("format",): (bool, ""),
@@ -35,6 +39,7 @@ _KEYS: dict[tuple[str, ...], tuple[Any, str]] = {
     ("doc",): (lambda value: isinstance(value, str), "text"),
     ("scene",): (lambda value: isinstance(value, str), "the path of a scene"),
     ("pipeline",): (lambda value: isinstance(value, str), "the path of a render graph"),
+    ("levels",): (_is_texts, "a list of the paths of scenes"),
     ("tick_rate",): (lambda value: _whole(value, 1, 1_000), "a whole number from 1 to 1,000"),
     ("events",): (lambda value: isinstance(value, dict), "a table"),
     ("input",): (lambda value: isinstance(value, dict), "a table"),
@@ -54,6 +59,7 @@ class Project:
     name: str
     scene: str | None = None
     pipeline: str = DEFAULT_PIPELINE
+    levels: list[str] = field(default_factory=list)
     options: dict[str, Any] = field(default_factory=dict)
     actions: list[str] = field(default_factory=list)  # of the input map, sound or not
     diagnostics: list[Diagnostic] = field(default_factory=list)
@@ -91,7 +97,7 @@ class Project:
                 self.actions = sorted(value)
                 self.options[key], faults = read_input_map(self.file, value)
                 self.diagnostics += faults
-            elif key in ("name", "scene", "pipeline"):
+            elif key in ("name", "scene", "pipeline", "levels"):
                 setattr(self, key, value)
             elif key == "tick_rate" or outer:
                 self.options[key] = tuple(value) if key == "size" else value

@@ -6,6 +6,7 @@ from .emit.code import Code, quoted
 from .emit.module import RUNTIME, Module
 from .frames import frame_of
 from .input_map import spelled
+from .levels import levels_from
 from .places import PROJECT_FILE, SETTINGS_MODULE
 from .projects import Project
 from .report import Problem, Report
@@ -21,6 +22,7 @@ def compile_settings(workspace: Workspace, project: Project) -> Unit:
     module.names.fresh(unit.class_name)
     arguments = [f"name={quoted(project.name)}"]
     scene: Unit | None = None
+    pipeline: Unit | None = None
     for key, written in (("scene", project.scene), ("pipeline", project.pipeline)):
         with report.catching((key,), f"`{key}`: "):
             if written is None:
@@ -29,13 +31,19 @@ def compile_settings(workspace: Workspace, project: Project) -> Unit:
             if key == "scene":
                 scene = used
             elif scene and used.kind == "render":
-                used = frame_of(workspace, used, scene)
+                pipeline, used = used, frame_of(workspace, used, scene)
             unit.subgraphs |= {each.path: each for each in workspace.with_used([used])}
             report.failed |= not used.code
             if used.code:
                 (check_scene if key == "scene" else check_pipeline)(used)
             alias = f"{used.class_name}{key.title()}"
             arguments.append(f"{key}={module.use(f'.{used.module}', used.class_name, alias)}")
+    if (
+        scene
+        and pipeline
+        and (levels := _levels(workspace, project, scene, pipeline, unit, report))
+    ):
+        arguments.append(f"levels={{{', '.join(levels)}}}")
     arguments += [f"{key}={spelled(value)}" for key, value in sorted(project.options.items())]
     unit.diagnostics = report.diagnostics()
     if not report.failed:
@@ -43,6 +51,29 @@ def compile_settings(workspace: Workspace, project: Project) -> Unit:
         code.add(f"{unit.class_name} = {module.use(RUNTIME, 'Settings')}({', '.join(arguments)})")
         unit.code, _ = module.text("", PROJECT_FILE, code)
     return unit
+
+
+def _levels(
+    workspace: Workspace, project: Project, first: Unit, pipeline: Unit, unit: Unit, report: Report
+) -> list[str]:
+    """The entry of each other level. Its modules are named, to be imported when it is loaded."""
+    listed = []
+    for index, written in enumerate(project.levels):
+        with report.catching(("levels", index), "`levels`: "):
+            if (scene := workspace.subgraph(written, project.file.path)).code:
+                check_scene(scene)
+            listed.append(scene)
+    entries = []
+    for scene in sorted(levels_from(workspace, [first, *listed])[1:], key=lambda each: each.source):
+        with report.catching(("scene",)):
+            if scene.code:
+                check_scene(scene)
+            parts = scene, frame_of(workspace, pipeline, scene)
+            unit.subgraphs |= {each.path: each for each in workspace.with_used(parts)}
+            report.failed |= not all(each.code for each in parts)
+            names = ", ".join(quoted(f"{each.module}.{each.class_name}") for each in parts)
+            entries.append(f"{quoted(scene.source)}: ({names})")
+    return entries
 
 
 def check_scene(unit: Unit) -> None:

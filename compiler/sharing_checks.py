@@ -7,6 +7,7 @@ from ..graphs.diagnostics import listing
 from ..nodes.library import event, structure
 from ..nodes.port_types import STR, Choice, ListOf, Maybe, PortType
 from ..runtime.events import SELF
+from .dataflow.declarations import SCOPES
 from .report import Report
 from .survey import Finding, Survey
 from .units import Unit, with_subgraphs
@@ -84,9 +85,11 @@ def clashing_variables(survey: Survey) -> Iterator[Finding]:
 
 def _sharers(survey: Survey) -> Iterator[tuple[str, str, list[Unit]]]:
     """Each scope, a place, and the graphs that have one blackboard there."""
+    if survey.workspace.project:
+        yield "game", "throughout the game", list(survey.graphs)
     for unit, graph in survey.graphs.items():
         if unit.interface.exits and unit.subgraphs:
-            yield from ((scope, f"in {unit.source}", [unit]) for scope in ("agent", "squad"))
+            yield from ((scope, f"in {unit.source}", [unit]) for scope in SCOPES[1:])
         if unit.kind != "scene" or not unit.code:
             continue
         agents, squads = dict[str, list[Unit]](), dict[str, list[Unit]]()

@@ -20,15 +20,16 @@ from .statechart import Statechart
 if TYPE_CHECKING:
     from .activity import Activity, Trigger
     from .behavior import BehaviorTree
-    from .places import Place
-    from .game import Game, Settings
+    from .game import Game
     from .nested import Nested
     from .network import Network
     from .nfa import Nfa
     from .paths import PathMap
     from .physics.graph import Physics
+    from .places import Place
     from .render import Frame
     from .rules import Explanation, Rule, Rules
+    from .settings import Settings
     from .world import GameObject, World
 
 _ON_FIRST_USE = {
@@ -46,7 +47,7 @@ _ON_FIRST_USE = {
     "Place": ".places",
     "Rule": ".rules",
     "Rules": ".rules",
-    "Settings": ".game",
+    "Settings": ".settings",
     "Trigger": ".activity",
     "World": ".world",
 }

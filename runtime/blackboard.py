@@ -1,4 +1,4 @@
-"""Variables that several graphs share: those of one object, or of a squad."""
+"""Variables that several graphs share: those of one object, of a squad or of the game."""
 
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -28,7 +28,7 @@ class Blackboard:
 class Shared:
     """In a generated class, a variable that lives on a blackboard."""
 
-    def __init__(self, scope: Literal["agent", "squad"]) -> None:
+    def __init__(self, scope: Literal["agent", "squad", "game"]) -> None:
         self._scope = scope
         self.name = ""
 
@@ -44,4 +44,6 @@ class Shared:
     def board(self, graph: "Graph") -> Blackboard:
         """Where one instance keeps it."""
         agent = graph.context._agent
-        return agent.squad if self._scope == "squad" else agent.variables
+        if self._scope == "agent":
+            return agent.variables
+        return agent.squad if self._scope == "squad" else agent.game

@@ -51,6 +51,7 @@ class Agent:
     on_send: Callable[[Event], None] | None
     variables: Blackboard
     squad: Blackboard
+    game: Blackboard
     draws: dict[str, int] = field(default_factory=dict)  # random numbers taken, by node
     actor: "Actor | None" = None  # the outermost
     own_world: "World | None" = None
@@ -69,8 +70,8 @@ class Context:
     """A node's view of the game. Give one to a graph to choose its seed, clock or world.
 
     With no `clock` the graph keeps its own time: a function's call is one tick, and an actor's
-    time passes in `advance`. Graphs that are given the same blackboard as `agent_variables` or
-    `squad` share their variables of that scope.
+    time passes in `advance`. Graphs that are given the same blackboard as `agent_variables`,
+    `squad` or `game_variables` share their variables of that scope.
     """
 
     __slots__ = (
@@ -88,8 +89,9 @@ class Context:
         on_send: Callable[[Event], None] | None = None,
         agent_variables: Blackboard | None = None,
         squad: Blackboard | None = None,
+        game_variables: Blackboard | None = None,
     ) -> None:
-        self._boards = agent_variables, squad
+        self._boards = agent_variables, squad, game_variables
         self._agent = Agent(
             name,
             seed,
@@ -98,6 +100,7 @@ class Context:
             on_send,
             agent_variables or Blackboard(),
             squad or Blackboard(),
+            game_variables or Blackboard(),
         )
         self._actor: Actor | None = None  # the innermost
         self._host: Actor | None = None  # the one round that
@@ -111,8 +114,10 @@ class Context:
         if self._node:
             return self
         own = copy.copy(self)
-        variables, squad = (board or Blackboard() for board in self._boards)
-        own._agent = replace(self._agent, draws={}, actor=None, variables=variables, squad=squad)
+        variables, squad, game = (board or Blackboard() for board in self._boards)
+        own._agent = replace(
+            self._agent, draws={}, actor=None, variables=variables, squad=squad, game=game
+        )
         own._clock = copy.copy(self._clock) if self._keeps_time else self._clock
         return own
 

@@ -1,27 +1,25 @@
-"""A running game: one world, the graphs attached to its objects, and the tick that orders them."""
+"""A running game: a level's world, the graphs on its objects, and the tick that orders them."""
 
 import posixpath
 from collections import deque
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import payloads
 from .actor import Actor
-from .blueprints import Scene
 from .clock import Clock
 from .context import Context
-from .errors import SnapshotError
+from .errors import WireworkError
 from .events import EVERYONE, Event
-from .graph import SNAPSHOT_FORMAT, check_format
 from .input.hands import Input
-from .jobs import SavedJobs
+from .levels import Levels, LevelWorld
 from .maths import Vec3, from_euler
 from .scene_crowds import with_agents
-from .scene_saving import Boards, Census, Revival, boards_of, census_of
-from .scene_world import SceneWorld
+from .scene_variables import KeptBoard
 from .schedule import Schedule
+from .settings import Settings
 from .world import GameObject, View, view_of
 
 if TYPE_CHECKING:
@@ -31,23 +29,11 @@ if TYPE_CHECKING:
 _ZERO = Vec3(0)
 
 
-@dataclass(frozen=True)
-class Settings:
-    """A compiled `wirework.toml`."""
-
-    name: str
-    scene: Scene
-    pipeline: Callable[[], Callable[..., Any]]
-    tick_rate: int = 60
-    size: tuple[int, int] = (1280, 720)
-    vsync: bool = True
-    max_fps: int = 240
-    capture_pointer: bool = False
-    input: Mapping[str, Any] = field(default_factory=dict)  # each action, as the file has it
-
-
 class Game:
-    """A scene in play. It draws nothing: `view` says what a picture would show."""
+    """A project in play. It draws nothing: `view` says what a picture would show.
+
+    `world`, `graphs` and `crowds` are those of the present level.
+    """
 
     def __init__(
         self,
@@ -55,6 +41,7 @@ class Game:
         folder: Path,
         seed: int = 0,
         *,
+        level: str | None = None,
         _tick: int = 0,
         _path_map: "PathMap | None" = None,
     ) -> None:
@@ -63,17 +50,36 @@ class Game:
         self.seed = seed
         self.clock = Clock(settings.tick_rate, _tick)
         self._pending: list[Event] = []
-        self._schedule = Schedule(self.clock)
-        self.graphs: Mapping[str, Actor] = self._schedule.graphs  # by `object path/node name`
+        self._board = KeptBoard()
         self.input = Input(self)
-        self.world = SceneWorld(
-            settings.scene, Path(folder), self.clock, self._schedule, self._context_of, self._post
-        )
-        self.world.input = self.input._door
-        ground = self.world._scene.ground
-        self.world.use_path_map(_path_map or (ground.load(Path(folder)) if ground else None))
-        self.world._populate()
-        self.world.begin_tick()
+        first = settings._first_level if level is None else settings._level_named(level)
+        self._levels = Levels(self, first)
+        self.world = LevelWorld(self, first, _path_map)
+        self._open_level()
+
+    @property
+    def graphs(self) -> Mapping[str, Actor]:
+        """The attached graphs, by `object path/node name`."""
+        return self.world._schedule.graphs
+
+    @property
+    def _schedule(self) -> Schedule:
+        return self.world._schedule
+
+    @property
+    def level(self) -> str:
+        """The path of the present level's scene, from the project."""
+        return self.world.level
+
+    @property
+    def variables(self) -> dict[str, Any]:
+        """Those with `scope = "game"` that graphs have declared, by name. They can be set."""
+        return self._board.values
+
+    @property
+    def finished(self) -> bool:
+        """Whether it has quit."""
+        return self._levels.state.finished
 
     @property
     def crowds(self) -> "Mapping[str, ChartCrowd]":
@@ -82,7 +88,7 @@ class Game:
 
     @property
     def threaded(self) -> bool:
-        """Whether background jobs get threads. If not, each takes one tick, and a run repeats."""
+        """Whether jobs and loads get threads. If not, each takes one tick, and a run repeats."""
         return self.world._jobs.threaded
 
     @threaded.setter
@@ -119,6 +125,7 @@ class Game:
             prefab, Vec3(position), from_euler(Vec3(rotation)), above, **inputs
         )
         self.world._bury()
+        self.world._systems.settle()
         assert thing
         return thing
 
@@ -127,22 +134,60 @@ class Game:
         self.world.destroy(self._require(path))
         self.world._bury()
 
+    def load_level(self, level: str) -> None:
+        """Does what `level.load` does. Unless the game is `threaded`, it takes the next tick."""
+        self._levels.request(level, switch=True)
+
+    def preload_level(self, level: str) -> None:
+        """Does what `level.preload` does."""
+        self._levels.request(level, switch=False)
+
+    def load_progress(self, level: str) -> float:
+        """From 0 to 1. If the level's last load has failed, it raises `WireworkError`."""
+        level = self.settings._level_named(level)
+        if error := self._levels.state.errors.get(level):
+            raise WireworkError(f"the level {level} can't be loaded: {error}")
+        return self._levels.progress(level)
+
+    def quit(self) -> None:
+        """Ends the game after one more tick, in which graphs hear `level.end`."""
+        self._levels.state.quits = True
+
+    def _open_level(self) -> None:
+        payload = {"level": self.level, "previous": self._levels.state.previous}
+        self._pending = [Event("level.start", payload=payload)]
+        self.world._open()
+
+    def _end_level(self) -> None:
+        self.world._close()
+        self._pending = []
+        self.input._door.pointer.leave_world()
+        if world := self._levels.end_level():
+            self._enter(world)
+            self._open_level()
+
+    def _enter(self, world: LevelWorld) -> None:
+        world._jobs.threaded = self.threaded
+        self.world._jobs.cancel_all()
+        self.world = world
+
     def _require(self, path: str) -> GameObject:
         self.world._bury()
         if (thing := self.world.find(path)) is None:
             raise LookupError(f"there is no object {path!r} in the world")
         return thing
 
-    def _context_of(self, owner: GameObject, name: str) -> Context:
+    def _context_of(self, world: LevelWorld, owner: GameObject, name: str) -> Context:
         return Context(
             seed=self.seed,
             clock=self.clock,
-            world=self.world,
+            world=world,
             object=owner,
             name=name,
             on_send=self._post,
-            agent_variables=self.world.variables(owner),
-            squad=self.world.squad(owner.squad),
+            agent_variables=world.variables(owner),
+            squad=world.squad(owner.squad),
+            game_variables=self._board,
         )
 
     def _post(self, event: Event) -> None:
@@ -162,18 +207,23 @@ class Game:
 
     def step(self) -> None:
         """Runs one tick: input, events, graphs, systems. World matrices follow when asked for."""
+        if self.finished:
+            return
         world = self.world
         world._bury()
         world.begin_tick()
         self.clock.tick += 1
         self.input._door.begin_tick()
-        events, self._pending = deque(self._pending + world._jobs.announce()), []
+        news = world._jobs.announce() + self._levels.begin_tick()
+        events, self._pending = deque(self._pending + news), []
         try:
             self._schedule.run(events, world._bury)
         finally:
             self._pending[:0] = events  # those that an error has held up
         world._jobs.drop_uncollected()
         world._systems.step()
+        if self._levels.is_ending:
+            self._end_level()
 
     def advance(self, seconds: float) -> None:
         """Runs the ticks of so many seconds, without waiting."""
@@ -183,6 +233,8 @@ class Game:
     def view(self, share: float = 1.0) -> View:
         """What there is to see, a share of the way from the tick before to the last one."""
         view = view_of(self.world, max(0, self.clock.tick - 1 + share) / self.clock.rate, share)
+        if self.settings.levels:
+            view = replace(view, scenery=self.world._scenery(self.settings))
         for system in self.world._systems.loaded.values():
             view = system.add_to(view, share)
         if not (crowds := self._schedule.crowds):
@@ -194,63 +246,12 @@ class Game:
 
     def snapshot(self) -> dict[str, Any]:
         """The whole game, as data that `json` can write."""
-        from .plain_data import to_plain
+        from .game_saving import snapshot_of
 
-        self.world._bury()
-        ground, graphs = self.world.path_map(), {**self.graphs, **self._schedule.crowds}
-        return {
-            "format": SNAPSHOT_FORMAT,
-            "seed": self.seed,
-            "clock": [self.clock.tick, self.clock.remainder],
-            "events": [to_plain(list(event), "an event") for event in self._pending],
-            "input": self.input._door.snapshot(),
-            "jobs": to_plain(self.world._jobs.save(), "the jobs"),
-            "census": to_plain(census_of(self.world), "the objects"),
-            "shared": vars(boards_of(self.world)),
-            "objects": self.world.snapshot(),
-            "graphs": {name: graph.snapshot() for name, graph in graphs.items()},
-            "systems": self.world._systems.snapshot(),
-            **({"paint": ground.snapshot()} if ground else {}),
-        }
+        return snapshot_of(self)
 
     def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Goes back to a snapshot, or raises `SnapshotError` and changes nothing."""
-        from .plain_data import from_plain
+        """Goes back to a snapshot, of any level, or raises `SnapshotError` and changes nothing."""
+        from .game_saving import restore
 
-        check_format(snapshot)
-        saved: _Saved = from_plain(snapshot, _Saved, "the snapshot")
-        ground = self.world.path_map()
-        if ground is None and saved.paint and saved.paint.get("pixels"):
-            raise SnapshotError("the scene lacks the path map that the snapshot has paint for")
-        repaint = ground and ground._plan_restore(saved.paint)
-        changes = self.world._systems.plan_restore(saved.systems)
-        changes.append(self.input._door.plan_restore(saved.input))
-        revival = Revival(self.world, saved.census, saved.objects, saved.graphs, saved.shared)
-        self.seed = saved.seed
-        self.clock.tick, self.clock.remainder = saved.clock
-        self._pending = [Event(*each) for each in saved.events]
-        self.world._jobs.load(saved.jobs)
-        if repaint:
-            repaint()
-        revival.apply()
-        for change in changes:
-            change()
-        for graph in self.graphs.values():
-            graph.context._agent.seed = saved.seed
-        for crowd in self._schedule.crowds.values():
-            crowd.reseed(saved.seed)
-
-
-@dataclass
-class _Saved:
-    seed: int
-    clock: tuple[int, float]
-    events: list[tuple[str, str, str, dict[str, Any]]]
-    objects: dict[str, Any]
-    graphs: dict[str, dict[str, Any]]
-    census: Census = field(default_factory=Census)
-    shared: Boards = field(default_factory=Boards)
-    jobs: SavedJobs = field(default_factory=SavedJobs)
-    systems: dict[str, dict[str, Any]] = field(default_factory=dict)
-    input: dict[str, Any] = field(default_factory=dict)
-    paint: dict[str, Any] | None = None
+        restore(self, snapshot)

@@ -80,6 +80,11 @@ class Jobs:
         if job := self._awaited.pop(ticket, None):
             job.cancelled.set()
 
+    def cancel_all(self) -> None:
+        """Drops every job."""
+        for ticket in list(self._awaited):
+            self.cancel(ticket)
+
     def announce(self) -> list[Event]:
         """The events of the jobs that have ended since the last tick began."""
         if not self._awaited:
@@ -106,8 +111,7 @@ class Jobs:
 
     def load(self, saved: SavedJobs) -> None:
         """Drops every job, and has the saved ones start again in the next tick."""
-        for ticket in list(self._awaited):
-            self.cancel(ticket)
+        self.cancel_all()
         self._count, self._announced = saved.count, {}
         self._awaited = {ticket: _Job(owner, None) for ticket, owner in saved.awaited.items()}
 

@@ -34,7 +34,7 @@ def play(
     now: Callable[[], float] = time.perf_counter,
     sleep: Callable[[float], None] = time.sleep,
 ) -> None:
-    """Plays in real time, until the display closes. Background jobs get threads."""
+    """Plays in real time, until the display closes or the game quits. Jobs get threads."""
     game.threaded = True
     controls = display if isinstance(display, Controls) else None
     period = 1 / game.settings.max_fps if game.settings.max_fps else 0.0
@@ -49,7 +49,7 @@ def play(
         while owed >= 1:
             game.step()
             owed -= 1
-        if not display.show(game.view(owed)):
+        if game.finished or not display.show(game.view(owed)):
             return
         # Counting from the last deadline keeps oversleeping from lowering the frame rate.
         due = max(due + period, now())
@@ -63,5 +63,5 @@ def play_frames(game: Game, display: Display, frames: int) -> None:
         if controls:
             controls.send_input(game)
         game.step()
-        if not display.show(game.view()):
+        if not display.show(game.view()) or game.finished:
             return

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from .actor import Actor
 from .blueprints import Attachment, Blueprint
 from .errors import SnapshotError
 from .graph import Change
@@ -130,6 +131,10 @@ class Revival:
         for name, attachment, rank in self._unsaved:
             world._start(name, attachment, rank)
 
+    def graphs(self) -> list[Actor]:
+        """Those that the game will have, less its crowds."""
+        return [each for each, _ in self._actors.values() if not isinstance(each, SceneCrowd)]
+
     def _plan_copy(
         self, blueprint: Blueprint, serial: int, path: str = "", prefab: str | None = None
     ) -> Iterator[tuple[str, Attachment, Rank]]:
@@ -180,8 +185,7 @@ class Revival:
 
     def _plan_boards(self, saved: Boards) -> None:
         world = self._world
-        graphs = [each for each, _ in self._actors.values() if not isinstance(each, SceneCrowd)]
-        used = functools.cache(lambda: declared_by(graphs))
+        used = functools.cache(lambda: declared_by(self.graphs()))
         loads = [
             (world.variables(self._things[path]), values, repr(path))
             for path, values in saved.agents.items()

@@ -1,4 +1,4 @@
-"""The blackboards of a game: one for each object that has graphs, and one for each squad.
+"""The blackboards of a game: its own, and one for each squad and each object that has graphs.
 
 The game saves them itself. A value can outlast every graph that declares it, as when a whole squad
 is destroyed and more of it is spawned later.
@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from .blackboard import Blackboard, Shared
+from .errors import SnapshotError
 from .graph import Graph, _state_of
 from .nested import Nested
 
@@ -27,6 +28,17 @@ class KeptBoard(Blackboard):
 
             value = from_plain(self._unclaimed.pop(name), annotation, f"{source}: {name!r}")
         super()._declare(name, annotation, value, source)
+
+    def _adopt(self, saved: Mapping[str, Any]) -> None:
+        """Takes values from an earlier build. One whose type no longer fits starts afresh."""
+        from .plain_data import from_plain
+
+        for name, value in saved.items():
+            if name not in self._declared:
+                self._unclaimed[name] = value
+                continue
+            with contextlib.suppress(SnapshotError):
+                self.values[name] = from_plain(value, self._declared[name][0], name)
 
     def _save(self, where: str) -> dict[str, Any]:
         from .plain_data import to_plain

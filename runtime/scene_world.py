@@ -60,11 +60,6 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
         self._doomed: list[GameObject] = []
         self._starting: list[str] = []
 
-    def _populate(self) -> None:
-        self._start_graphs(self._scene, self._bring_in(self._scene))
-        self._bury()
-        self._systems.settle()
-
     def find(self, path: str) -> GameObject | None:
         """The object at a path, or an agent such as `herd/brain#7`, if there is one."""
         if (thing := self._by_path.get(path)) is None:

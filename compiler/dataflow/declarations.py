@@ -17,7 +17,7 @@ from ..report import Problem, Report
 from ..units import Job
 
 PORT_KEYS = ("type", "doc", "choices", "min", "max", "unit")
-SCOPES = ("graph", "agent", "squad")
+SCOPES = ("graph", "agent", "squad", "game")
 _OTHER_SPELLINGS = {"text": "str", "string": "str", "number": "float", "double": "float"}
 
 

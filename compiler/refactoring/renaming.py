@@ -212,11 +212,11 @@ def rename_file(workspace: Workspace, path: Path, destination: Path) -> Plan:
     project = workspace.project
     found = list(draft.mentions_of("path"))
     if project:
-        written = {key: project.file.data.get(key) for key in ("scene", "pipeline")}
         found += [
-            (project.file.path, Mention((k,), "path", v))
-            for k, v in written.items()
-            if isinstance(v, str)
+            (project.file.path, Mention(at, "path", written))
+            for key in ("scene", "pipeline", "levels")
+            for at, written in items_of(project.file.data.get(key), (key,))
+            if isinstance(written, str)
         ]
     for user, mention in found:
         target = target_of(draft, mention.text, user)

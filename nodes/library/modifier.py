@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 Which = Annotated[str, Refers("object"), "A modifier's path, such as `camera/orbit` or `./aim`."]
 Snap = Annotated[bool, "Whether it jumps to its place, and skips its smoothing."]
-Degrees, Metres = Annotated[float, Unit("°")], Annotated[float, Unit("m")]
+Degrees = Annotated[float, Unit("°")]
+Metres = Annotated[float, Unit("m")]
 
 
 def _find(context: Context, path: str) -> "tuple[Modifiers, Tie] | None":

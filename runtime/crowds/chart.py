@@ -228,8 +228,8 @@ class ChartCrowd(RowCrowd):
         agent, body = self.context._agent, self._agents[index].body
         world = WithBody(agent.world, body, agent_name(agent.name, index))
         listener = agent.on_send and (lambda event: self._sent.append(event))
-        squad = agent.squad
-        return self._context_of(index, world=world, object=body, on_send=listener, squad=squad)
+        boards = {"squad": agent.squad, "game_variables": agent.game}
+        return self._context_of(index, None, world=world, object=body, on_send=listener, **boards)
 
     def _blank_single(self, index: int) -> Statechart:
         return self._graph._dormant(self._single_context(index))

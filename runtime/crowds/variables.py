@@ -140,7 +140,7 @@ class RowCrowd(Crowd):
         singles = self._singles or []
         for name, annotation in self._variables.items() if indices else ():
             values = columns.scattered(self[name], annotation)
-            if not self._is_squads(name):
+            if not self._is_common(name):
                 for index in indices:
                     setattr(singles[index], name, copied(values[index]))
             elif changed := [each for each in values if each != getattr(singles[0], name)]:
@@ -152,14 +152,14 @@ class RowCrowd(Crowd):
             self._read_singles(indices)
             self._forget_texts()
 
-    def _is_squads(self, name: str) -> bool:
-        return getattr(getattr(self._graph, name, None), "_scope", "") == "squad"
+    def _is_common(self, name: str) -> bool:
+        return getattr(getattr(self._graph, name, None), "_scope", "") in ("squad", "game")
 
     def _read_singles(self, indices: Sequence[int]) -> None:
         singles = self._singles or []
         for name, annotation in self._variables.items() if indices else ():
             cells, field = self._cells(name)
-            which = list(range(self._size) if self._is_squads(name) else indices)
+            which = list(range(self._size) if self._is_common(name) else indices)
             part = cells[which]
             values = columns.gathered([getattr(singles[i], name) for i in which], annotation)
             columns.write(part, field, values, self._texts)

@@ -68,6 +68,10 @@ class Pointer:
         """Takes on a state."""
         self.state, self._world = state, self._game.world
 
+    def leave_world(self) -> None:
+        """Lets go of the objects of a level that has ended."""
+        self.state.hovered, self.state.grabs, self.state.dropped = "", {}, None
+
     def begin_tick(self) -> None:
         """Notices another level, or another camera."""
         state, world = self.state, self._game.world

@@ -134,7 +134,7 @@ class _Crew:
             size = math.hypot(*rotation)
             world.set_pose(row, ROTATION, [each / size for each in rotation])
         if state[STAGE] == SNAPPING:
-            world._before[row] = world.poses[row]  # or it would streak across the picture
+            self._jumped([tie.thing])
         state[STAGE] = RUNNING
         table[tie.slot] = state
         return move.has_arrived
@@ -148,11 +148,19 @@ class _Crew:
         move = Move(ARRAYS, dt, state, next(lines), next(lines), self._is_lens, route)
         position, rotation = (each and np.array(each).T for each in self._local_pose(move))
         world.set_poses(rows, position=position, rotation=rotation)
-        if (snapped := rows[state[STAGE] == SNAPPING]).size:
-            world._before[snapped] = world.poses[snapped]
+        self._jumped([self._ties[each].thing for each in np.flatnonzero(state[STAGE] == SNAPPING)])
         state[STAGE] = RUNNING
         table[self._slots] = state.T
         return [self._ties[each] for each in np.flatnonzero(move.has_arrived)]
+
+    def _jumped(self, things: list[GameObject]) -> None:
+        """They must not streak across the picture, nor sweep bodies out of their way."""
+        world = self._world
+        for thing in things:
+            world._before[thing.index] = world.poses[thing.index]
+            for system in world._systems.loaded.values():
+                if teleported := getattr(system, "teleported", None):
+                    teleported(thing, keep_velocity=True)
 
     def _local_pose(self, move: Move) -> Pose:
         position, rotation = MOTIONS[type(self._part)](self._part, move)

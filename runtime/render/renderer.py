@@ -34,6 +34,7 @@ class Renderer:
 
     Args:
         pipeline: An instance of a compiled render graph. It may be replaced between frames.
+            If it is a game's own, it is replaced when a level needs other effects.
         folder: What the paths of a view's models are relative to.
         size: The picture's width and height.
         quality: The best tier to use. It may be changed between frames.
@@ -117,6 +118,8 @@ class Renderer:
 
     def draw(self, view: View) -> None:
         """Draws a picture, at another tier if need be. If that fails too, the last one stays."""
+        if view.scenery and type(self.pipeline) in view.scenery.replaces:
+            self.pipeline = view.scenery.pipeline()
         if self._chosen_for != (wanted := (self.pipeline, self.size, self.quality)):
             self._fallback.start_from(self.quality)
             self._chosen_for = wanted

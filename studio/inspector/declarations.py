@@ -22,7 +22,8 @@ from .slots import FILE, Slot, put, zero_of
 NEW = {"type": "float", "default": 0.0}
 _MEASURED = (INT, FLOAT, VEC2, VEC3)
 _CHOICES = Port("choices", STR, doc="The texts that it can be, with commas between them.")
-_SCOPE = Port("scope", Choice(SCOPES), doc="Who shares it: no one, an object's graphs, or a squad.")
+_SHARERS = "Who shares it: no one, an object's graphs, a squad, or the game, from level to level."
+_SCOPE = Port("scope", Choice(SCOPES), doc=_SHARERS)
 
 
 def declare(editor: GraphEditor, section: str, table: dict[str, Any]) -> TypeIn | None:

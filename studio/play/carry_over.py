@@ -5,6 +5,7 @@ differently the author has changed something, and the new start wins; elsewhere 
 value is kept. Those two games are then thrown away, so that nothing happens twice.
 """
 
+import copy
 from typing import TypeVar
 
 from ...runtime import Game, Settings, SnapshotError
@@ -20,15 +21,22 @@ AnyGame = TypeVar("AnyGame", bound=Game)
 
 def carry_over(game: AnyGame, settings: Settings) -> tuple[AnyGame, list[str]]:
     """A new game in the state of one that is left untouched, and notes on what didn't fit."""
-    if settings.tick_rate != game.settings.tick_rate:
-        new = type(game)(settings, game.folder, game.seed)
+    known, level = {settings._first_level, *settings.levels}, game.level
+    if level not in known and level == game.settings._first_level:
+        level = settings._first_level  # its file was renamed, or another has taken its place
+    if level not in known or settings.tick_rate != game.settings.tick_rate:
+        new = type(game)(settings, game.folder, game.seed, level=level if level in known else None)
         new.threaded = game.threaded
-        return new, ["The tick rate changed, so the game restarted."]
+        why = "The tick rate changed" if level in known else f"{level} is no longer a level"
+        return new, [f"{why}, so the game restarted."]
     ground = game.world.path_map()  # whose file may be gone by now
-    builds = (game.settings, ground and ground._unpainted()), (settings, None), (settings, None)
+    builds = [(game.settings, game.level, ground and ground._unpainted())]
+    builds += [(settings, level, None)] * 2
     before, after, new = games = [
-        type(game)(each, game.folder, game.seed, _tick=game.clock.tick, _path_map=path_map)
-        for each, path_map in builds
+        type(game)(
+            each, game.folder, game.seed, level=name, _tick=game.clock.tick, _path_map=path_map
+        )
+        for each, name, path_map in builds
     ]
     lost: list[str] = []
     at_start = new.world._jobs.save()
@@ -39,7 +47,8 @@ def carry_over(game: AnyGame, settings: Settings) -> tuple[AnyGame, list[str]]:
     _carry_poses(game, before, after, new)
     _carry_modifiers(game, before, new)
     _carry_masses(game, before, new)
-    _carry_squads(game, new)
+    _carry_levels(game, new, known)
+    _carry_boards(game, new)
     notes += _carry_paint(game, new)
     notes += carry_crowds(game, before, after, new)
     notes += _carry_graphs(game, before, after, new)
@@ -109,15 +118,23 @@ def _carry_paint(game: Game, new: Game) -> list[str]:
     return []
 
 
-def _carry_squads(game: Game, new: Game) -> None:
+def _carry_levels(game: Game, new: Game, known: set[str]) -> None:
+    """Loads start again, from the new build."""
+    state = copy.deepcopy(game._levels.state)
+    state.current = new.level
+    state.progress = {level: each for level, each in state.progress.items() if level in known}
+    state.destination = state.destination if state.destination in known else None
+    new._levels.restore(state)
+
+
+def _carry_boards(game: Game, new: Game) -> None:
     """The values that have outlasted their graphs. Each of the others comes with its graph."""
-    used = declared_by(game.graphs.values()) if game.world._squads else ()
-    for squad, board in game.world._squads.items():
-        left = {
-            name: each for name, each in board._save(squad).items() if (board, name) not in used
-        }
-        heir = new.world.squad(squad)
-        heir._unclaimed |= {name: each for name, each in left.items() if name not in heir.values}
+    heirs = {board: new.world.squad(squad) for squad, board in game.world._squads.items()}
+    used = declared_by(game.graphs.values())
+    for board, heir in (heirs | {game._board: new._board}).items():
+        saved = board._save("a shared variable")
+        left = {name: each for name, each in saved.items() if (board, name) not in used}
+        heir._adopt(left)
 
 
 def _carry_graphs(game: Game, before: Game, after: Game, new: Game) -> list[str]:

@@ -1,9 +1,11 @@
 """Finds the files behind a running pipeline's names, such as `bloom/blur` and `outline/mask`."""
 
+import contextlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...compiler.frames import frame_of
+from ...compiler.levels import levels_from
 from ...compiler.report import Problem
 from ...compiler.units import Unit
 from ...compiler.workspace import Workspace
@@ -25,8 +27,13 @@ def uses_of(workspace: Workspace, source: str = "") -> list[Use]:
         scene = workspace.subgraph(project.scene or "", project.file.path)
     except Problem:
         return []
-    frame = frame_of(workspace, pipeline, scene) if pipeline.kind == "render" else pipeline
-    uses = [Use("", pipeline), *dict.fromkeys(_effects_in(frame))]
+    scenes = [scene]
+    for written in project.levels:
+        with contextlib.suppress(Problem):
+            scenes.append(workspace.subgraph(written, project.file.path))
+    levels = levels_from(workspace, scenes) if pipeline.kind == "render" else []
+    effects = (use for each in levels for use in _effects_in(frame_of(workspace, pipeline, each)))
+    uses = [Use("", pipeline), *dict.fromkeys(effects)]
     for use in uses:
         for name, node_type in sorted(use.unit.nodes.items()):
             if isinstance(inner := node_type.definition, Unit) and inner.kind == "render":

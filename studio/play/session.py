@@ -40,6 +40,10 @@ class _Sampled:
         self._game, self._watcher, self._recorders = game, watcher, recorders
         self.settings, self.clock, self.view = game.settings, game.clock, game.view
 
+    @property
+    def finished(self) -> bool:
+        return self._game.finished
+
     def step(self) -> None:
         self._checkpoint.note_input(self._game)
         Walkers.watch_tick(self._game)
@@ -117,6 +121,10 @@ class Session:
         self._send_frame()
         if self._orders:
             self._obey(self._orders.pop(0))
+        elif self._wants_play and self._game.finished:
+            self._wants_play = False
+            self._tell("log", text="The game has quit. Stop it, and play again.")
+            self._tell("state", playing=False, serial=self._serial)
         elif self._wants_play and not self._faulted:
             with trace.listen(self._watcher.note):
                 play(cast(Game, self._sampled()), self)

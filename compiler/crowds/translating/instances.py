@@ -149,8 +149,8 @@ class Instance(Special):
                     continue
                 if not is_stored(kind := kind_of(annotation)):
                     raise Unsupported(f"{spelled!r} holds {title(kind)}")
-                if scopes.get(spelled) == "squad":
-                    raise Unsupported(f"the variable {spelled!r} is shared by a squad")
+                if (scope := scopes.get(spelled)) in ("squad", "game"):
+                    raise Unsupported(f"the variable {spelled!r} is shared by a {scope}")
                 program.field(self._variables, key, key, kind, getattr(self.single, key))
 
     def _declare_list(self, key: str, spelled: str, annotation: Any) -> bool:

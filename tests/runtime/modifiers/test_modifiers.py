@@ -304,3 +304,28 @@ def test_a_renamed_target_is_followed(write):
     folder = game_of(write, nodes).folder
     carry_out(rename_node(Workspace(folder), folder / "main.scene.toml", "b", "post"))
     assert at(load_game(folder), "a") == (1, 2, 3)
+
+
+def solid(name, size, *more, motion=None, **keys):
+    nodes = {f"{name}_box": {"type": "scene.collider", "shape": "box", "size": size}}
+    nodes |= {f"{name}_body": {"type": "scene.body", "motion": motion}} if motion else {}
+    return nodes | {name: thing(*nodes, *more, **keys)}
+
+
+def test_a_kinematic_lift_starts_on_its_path_without_a_sweep_and_carries_a_crate(write):
+    ride = tie("ride", points=[[0, 0, 0], [0, 1, 0]], ends="stop", faces=False)
+    nodes = solid("lift", [4, 1, 4], "ride", motion="kinematic", position=[0, -3, 0])
+    nodes |= solid("crate", [1, 1, 1], motion="dynamic", position=[0, 1, 0])
+    game = game_of(write, nodes | {"ride": ride})
+    game.advance(0.5)
+    assert at(game, "crate") == near(0, 1.5, 0, within=0.04)
+    assert tuple(game.world.velocity(game.world.find("crate"))) == near(0, 1, 0, within=0.05)
+
+
+def test_an_orbit_comes_in_front_of_a_wall_and_goes_out_again(write):
+    orbit = tie("orbit", "hero", radius=6, speed=90, clearance=0.25, smoothing=0.2)
+    nodes = solid("wall", [2, 2, 1], position=[0, 0, 3]) | solid("hero", [1, 1, 1])
+    game = game_of(write, nodes | {"eye": thing("o"), "o": orbit})
+    assert at(game, "eye") == near(0, 0, 2.25)
+    game.advance(1)
+    assert at(game, "eye") == near(6, 0, 0)

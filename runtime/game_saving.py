@@ -1,0 +1,107 @@
+"""A whole game as plain data, and the way back, which may lead into another level."""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from .errors import SnapshotError, WireworkError
+from .events import Event
+from .graph import SNAPSHOT_FORMAT, check_format
+from .jobs import SavedJobs
+from .levels import LevelState, LevelWorld
+from .plain_data import from_plain, to_plain
+from .scene_saving import Boards, Census, Revival, boards_of, census_of
+from .scene_variables import declared_by, undone_on_error
+
+if TYPE_CHECKING:
+    from .game import Game
+
+
+@dataclass
+class _Saved:
+    seed: int
+    clock: tuple[int, float]
+    events: list[tuple[str, str, str, dict[str, Any]]]
+    objects: dict[str, Any]
+    graphs: dict[str, dict[str, Any]]
+    levels: LevelState = field(default_factory=LevelState)
+    variables: dict[str, Any] = field(default_factory=dict)
+    census: Census = field(default_factory=Census)
+    shared: Boards = field(default_factory=Boards)
+    jobs: SavedJobs = field(default_factory=SavedJobs)
+    systems: dict[str, dict[str, Any]] = field(default_factory=dict)
+    input: dict[str, Any] = field(default_factory=dict)
+    paint: dict[str, Any] | None = None
+
+
+def snapshot_of(game: "Game") -> dict[str, Any]:
+    """What `Game.snapshot` gives."""
+    world = game.world
+    world._bury()
+    ground, graphs = world.path_map(), {**game.graphs, **world._schedule.crowds}
+    return {
+        "format": SNAPSHOT_FORMAT,
+        "seed": game.seed,
+        "clock": [game.clock.tick, game.clock.remainder],
+        "levels": to_plain(game._levels.state, "the levels"),
+        "variables": game._board._save("the game's variables"),
+        "events": [to_plain(list(event), "an event") for event in game._pending],
+        "input": game.input._door.snapshot(),
+        "jobs": to_plain(world._jobs.save(), "the jobs"),
+        "census": to_plain(census_of(world), "the objects"),
+        "shared": vars(boards_of(world)),
+        "objects": world.snapshot(),
+        "graphs": {name: graph.snapshot() for name, graph in graphs.items()},
+        "systems": world._systems.snapshot(),
+        **({"paint": ground.snapshot()} if ground else {}),
+    }
+
+
+def restore(game: "Game", snapshot: Mapping[str, Any]) -> None:
+    """All is checked first. Another level gets a new world, in which no graph runs an action."""
+    check_format(snapshot)
+    saved: _Saved = from_plain(snapshot, _Saved, "the snapshot")
+    world = _world_for(game, saved.levels)
+    ground = world.path_map()
+    if ground is None and saved.paint and saved.paint.get("pixels"):
+        raise SnapshotError("the scene lacks the path map that the snapshot has paint for")
+    repaint = ground and ground._plan_restore(saved.paint)
+    changes = world._systems.plan_restore(saved.systems)
+    changes.append(game.input._door.plan_restore(saved.input))
+    with undone_on_error({"": game._board}), undone_on_error(world._squads):
+        revival = Revival(world, saved.census, saved.objects, saved.graphs, saved.shared)
+        used = functools.cache(lambda: declared_by(revival.graphs()))
+        share = game._board._plan_load(
+            saved.variables, "the game's variables", lambda name: (game._board, name) in used()
+        )
+    if world is not game.world:
+        game._enter(world)
+    game.seed = saved.seed
+    game.clock.tick, game.clock.remainder = saved.clock
+    game._pending = [Event(*each) for each in saved.events]
+    game._levels.restore(saved.levels)
+    world._jobs.load(saved.jobs)
+    share()
+    if repaint:
+        repaint()
+    revival.apply()
+    for change in changes:
+        change()
+    for graph in game.graphs.values():
+        graph.context._agent.seed = saved.seed
+    for crowd in world._schedule.crowds.values():
+        crowd.reseed(saved.seed)
+
+
+def _world_for(game: "Game", levels: LevelState) -> LevelWorld:
+    known = {game.settings._first_level, *game.settings.levels}
+    levels.current = levels.current or game.settings._first_level
+    if missing := sorted({levels.current, *levels.progress} - known):
+        raise SnapshotError(f"the game lacks the saved levels {missing}")
+    if levels.current == game.level:
+        return game.world
+    try:
+        return LevelWorld(game, levels.current)
+    except WireworkError as error:
+        raise SnapshotError(f"the level {levels.current!r} can't be loaded: {error}") from None

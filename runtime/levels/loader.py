@@ -1,0 +1,91 @@
+"""The work of loading one level, on a thread of its own or at once. It touches no running game."""
+
+import contextlib
+import logging
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from ..errors import WireworkError
+
+if TYPE_CHECKING:
+    from .world import LevelWorld
+
+# The shares of the progress at which the scene has been built, and its files read.
+_BUILT, _READ = 0.2, 0.9
+
+# Each call of numpy's may hand the interpreter to a loader, which Python lets keep it for 5 ms.
+_TURN_SECONDS = 0.0002
+_intervals: list[float] = []  # for each loader that runs, the interval from before the first
+_lock = threading.Lock()
+
+
+@contextlib.contextmanager
+def _short_turns() -> Iterator[None]:
+    with _lock:
+        _intervals.append(_intervals[0] if _intervals else sys.getswitchinterval())
+        sys.setswitchinterval(_TURN_SECONDS)
+    try:
+        yield
+    finally:
+        with _lock:
+            usual = _intervals.pop()
+            if not _intervals:
+                sys.setswitchinterval(usual)
+
+
+class Loader:
+    """Until it `has_ended`, only its `progress` may be read."""
+
+    def __init__(self, name: str, build: Callable[[], "LevelWorld"]) -> None:
+        self.progress = 0.0
+        self.has_ended = False
+        self.world: LevelWorld | None = None
+        self.error = ""
+        self._name, self._build = name, build
+        self._thread: threading.Thread | None = None
+        self._is_cancelled = False
+
+    def start(self) -> None:
+        """Gives it a thread, unless it has begun."""
+        if not (self._thread or self.has_ended):
+            # No daemon, since LLVM can crash if Python ends under it. It gives up at its next step.
+            run = _short_turns()(self._run)
+            self._thread = threading.Thread(target=run, name="wirework level", daemon=False)
+            self._thread.start()
+
+    def finish(self) -> None:
+        """Does the work, or waits for it."""
+        if self._thread:
+            self._thread.join()
+        elif not self.has_ended:
+            self._run()
+
+    def cancel(self) -> None:
+        """Has it give up at its next step."""
+        self._is_cancelled = True
+
+    def _run(self) -> None:
+        try:
+            for progress in self._steps():
+                self.progress = progress
+                if self._is_cancelled or not threading.main_thread().is_alive():
+                    self.error = "the load was cancelled"
+                    break
+        except Exception as error:
+            is_plain = isinstance(error, WireworkError)
+            notes = "".join(f" ({each})" for each in getattr(error, "__notes__", ()))
+            self.error = str(error) if is_plain else f"{type(error).__name__}: {error}{notes}"
+            if not is_plain:
+                logging.getLogger("wirework").exception("The code of %s failed", self._name)
+        self.has_ended = True
+
+    def _steps(self) -> Iterator[float]:
+        world = self._build()
+        yield _BUILT
+        chores = world._chores(is_aside=self._thread is not None)
+        for done, chore in enumerate(chores, 1):
+            chore()
+            yield _BUILT + (_READ - _BUILT) * done / len(chores)
+        self.world = world

@@ -1,0 +1,94 @@
+"""The world of one level. A game makes a new one at each change of level, and at each restart."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..scene_world import SceneWorld
+from ..schedule import Schedule
+from ..world import GameObject
+from ..world.view import Scenery
+
+if TYPE_CHECKING:
+    from ..assets import Model
+    from ..game import Game
+    from ..paths import PathMap
+    from ..settings import Settings
+
+
+class LevelWorld(SceneWorld):
+    """Until `_open` it sends nothing and runs no graph, so another thread can make it."""
+
+    def __init__(self, game: "Game", level: str, path_map: "PathMap | None" = None) -> None:
+        scene, self._pipeline = game.settings._classes_of(level)
+        folder, schedule = Path(game.folder), Schedule(game.clock)
+        context_of = functools.partial(game._context_of, self)
+        super().__init__(scene, folder, game.clock, schedule, context_of, game._post)
+        self.level, self.levels, self.input = level, game._levels, game.input._door
+        self._models: dict[str, Model] = {}  # read ahead, for whoever draws it
+        self._placed: dict[GameObject, GameObject] | None = None
+        ground = self._scene.ground
+        self.use_path_map(path_map or (ground.load(folder) if ground else None))
+
+    def _chores(self, *, is_aside: bool) -> list[Callable[[], object]]:
+        """The slow things that can be done before it opens.
+
+        Models are read with or without a thread, so that a broken one fails the load either way.
+        """
+        blueprints = [self._scene, *self._prefabs.values()]
+        models = {path for each in blueprints for path in each.world.model_ids}
+        models |= {plan.model for each in blueprints for plan in each.crowds.values() if plan.model}
+        parts = (thing.part for each in blueprints for thing in each.world.objects)
+        models |= {model for part in parts if (model := getattr(part, "model", ""))}
+        chores: list[Callable[[], object]] = [
+            functools.partial(self._read, path) for path in sorted(models - self._models.keys())
+        ]
+        chores += [self._place, self._systems.prepare]
+        if is_aside:
+            charts = {each.graph for own in blueprints for each in own.attachments if each.crowd}
+            chores += [functools.partial(_import_crowd, chart) for chart in charts]
+            chores += [_load_path_kernels] if self.path_map() else []
+        return chores
+
+    def _read(self, path: str) -> None:
+        from ..assets import load_model
+
+        self._models[path] = load_model(self._folder / path)
+
+    def _place(self) -> dict[GameObject, GameObject]:
+        if self._placed is None:
+            self._placed = self._bring_in(self._scene)
+        return self._placed
+
+    def _scenery(self, settings: "Settings") -> Scenery:
+        # A copy, since a loader may be adding to it.
+        met = {settings.pipeline, *(each for _, each in list(settings._imported.values()))}
+        return Scenery(self._pipeline, met - {self._pipeline}, self._models)
+
+    def _open(self) -> None:
+        """Starts the graphs, and puts everything in place for a first picture."""
+        placed, self._placed = self._place(), {}
+        self._start_graphs(self._scene, placed)
+        self._bury()
+        self._systems.settle()
+        self.begin_tick()
+
+    def _close(self) -> None:
+        """Stops the graphs, in the order in which they run, while all their objects are there."""
+        for actor in self._schedule.in_order():
+            actor.stop()
+        self._bury()
+        self._jobs.cancel_all()
+
+
+def _import_crowd(chart: Any) -> None:
+    from ..crowds.versions import crowd_class
+
+    crowd_class(chart)
+
+
+def _load_path_kernels() -> None:
+    from ..paths.warming import warm_up
+
+    warm_up()

@@ -1,0 +1,70 @@
+"""A compiled `wirework.toml`."""
+
+import difflib
+import importlib
+import posixpath
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from .blueprints import Scene
+
+Pipeline = Callable[[], Callable[..., Any]]
+
+
+class UnknownLevelError(LookupError):
+    """A game has no level of some name."""
+
+    level = ""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What a game is made from. `scene` and `pipeline` are those of its first level."""
+
+    name: str
+    scene: Scene
+    pipeline: Pipeline
+    tick_rate: int = 60
+    size: tuple[int, int] = (1280, 720)
+    vsync: bool = True
+    max_fps: int = 240
+    capture_pointer: bool = False
+    input: Mapping[str, Any] = field(default_factory=dict)  # each action, as the file has it
+    # The scene and the pipeline of each other level, as `module.Class` beside the first scene's
+    # module. They are imported when the level is loaded.
+    levels: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    _imported: dict[str, tuple[Scene, Pipeline]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
+
+    @property
+    def _first_level(self) -> str:
+        return getattr(self.scene, "SOURCE", "")
+
+    def _level_named(self, written: str) -> str:
+        """A level's name, or a `LookupError`."""
+        name = posixpath.normpath(written.replace("\\", "/")) if written else ""
+        if name in (known := [self._first_level, *self.levels]):
+            return name
+        near = difflib.get_close_matches(name[:200], known, 1, 0.85)
+        guess = f" Did you mean {near[0]!r}?" if near else ""
+        error = UnknownLevelError(
+            f"{written[:200]!r} is no level of this game.{guess} A level whose name no graph has "
+            "typed must be listed in `levels`, in wirework.toml"
+        )
+        error.level = written
+        raise error
+
+    def _classes_of(self, level: str) -> tuple[Scene, Pipeline]:
+        if level == self._first_level:
+            return self.scene, self.pipeline
+        if level not in self._imported:
+            scene, pipeline = map(self._import, self.levels[level])
+            self._imported[level] = scene, pipeline
+        return self._imported[level]
+
+    def _import(self, name: str) -> Any:
+        module, _, cls = name.partition(".")
+        package = self.scene.__module__.rpartition(".")[0]
+        return getattr(importlib.import_module(f".{module}", package), cls)
