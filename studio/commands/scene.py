@@ -1,11 +1,14 @@
 """The scene editor. It also has its own way of many of the canvas's commands."""
 
+import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from ..quick_pick import Pick
 from .command import Command
 
 if TYPE_CHECKING:
+    from ..editors.scene.fitting import Shape
     from ..editors.scene.page import ScenePage
     from ..window import StudioWindow
 
@@ -32,7 +35,22 @@ def commands(window: "StudioWindow") -> list[Command]:
         )
 
     def has_objects(page: "ScenePage") -> object:
-        return page.scene.objects
+        return page.scene.editor.selected_nodes()  # menus hear of a selection before the page does
+
+    def is_prefab(page: "ScenePage") -> object:
+        return page.prefab
+
+    def override(page: "ScenePage") -> None:
+        def start(key: str) -> None:
+            page.override(key)
+            window.show_dock("Inspector")
+            window.inspector.type_in((key,))
+
+        picks = [Pick(key, "", functools.partial(start, key)) for key in page.overridable()]
+        window.quick_pick.open("Override a port of the prefab", picks)
+
+    def fit(shape: "Shape") -> Action:
+        return lambda page: page.fit(shape)
 
     def look_from(side: str) -> Action:
         return lambda page: page.view.look_from(side)
@@ -51,6 +69,11 @@ def commands(window: "StudioWindow") -> list[Command]:
         on("Group", lambda p: p.group(), "Ctrl+G", has_objects),
         on("Ungroup", lambda p: p.ungroup(), "Ctrl+Shift+G", has_objects),
         on("Hide or Show", lambda p: p.toggle_visible(p.scene.objects), "H", has_objects),
+        on("Override…", override, "", is_prefab),
+        *(
+            on(f"Fit {shape.capitalize()}", fit(shape), "", has_objects, first=shape == "box")
+            for shape in ("box", "sphere", "capsule", "hull")
+        ),
         on("Move Tool", lambda p: p.bar.set("tool", "move"), "W", first=True),
         on("Rotate Tool", lambda p: p.bar.set("tool", "rotate"), "E"),
         on("Scale Tool", lambda p: p.bar.set("tool", "scale"), "R"),

@@ -4,6 +4,8 @@ import copy
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ...compiler.kinds.scene.contents import prefab_of
+from ...compiler.kinds.scene.prefabs import written_keys
 from ...compiler.units import Unit
 from ...graphs import GraphFile, Node
 from ...graphs.model import wires_in
@@ -80,6 +82,9 @@ def _computed(table: Mapping[str, Any]) -> Mapping[str, Any] | None:
 def _upgraded(node: Node, node_type: NodeType | None) -> Mapping[str, Any]:
     if node_type is None or not 1 <= node.version <= node_type.version:
         return node.keys
+    if prefab := prefab_of(node_type):  # TOML takes a bare override, `a.b = 1`, for a table
+        keys = {".".join(map(str, at)): value for at, value in written_keys(prefab, node.keys)}
+        return node.keys if keys.keys() == node.keys.keys() else keys
     if node.version == node_type.version:
         return node_type.upgraded(node.keys, node.version)
     try:

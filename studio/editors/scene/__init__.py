@@ -15,7 +15,7 @@ the usual wireframes. None of it needs Qt. `stock_marks.py` has examples. `open_
 import the marker's module.
 
 - Marks are in the node's own space. For a node of a graph that the scene attaches, that is the
-  space of the object which it is attached to, once for each such object.
+  space of the object which it is attached to, less its scale, once for each such object.
 - Lines show always, and bright while the node, or the graph's node in the scene, is selected.
 - Handles show while the node is selected in the graph that is being edited. A drag calls the marker
   again with the values so far, compiles nothing, and ends as one step of undo in that graph. A

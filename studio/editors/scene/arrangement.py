@@ -39,7 +39,6 @@ class Piece(NamedTuple):
 
     solid: Solid
     matrix: Array  # in the space of the node's object
-    model: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,6 +47,8 @@ class Survey:
 
     poses: Mapping[str, Pose] = field(default_factory=dict)
     pieces: Mapping[str, list[Piece]] = field(default_factory=dict)
+    inners: Mapping[str, Pose] = field(default_factory=dict)  # of prefabs' outer objects, in them
+    outlines: Mapping[str, Array] = field(default_factory=dict)  # of colliders, in nodes' spaces
 
 
 def is_prefab(node_type: NodeType | None) -> bool:
@@ -147,12 +148,17 @@ class Arrangement:
             return REST
         return pose_of(self.ports(name), self.survey.poses.get(name, REST))
 
+    def object_pose(self, name: str) -> Pose:
+        """It is `pose`, unless a prefab's outer object stands off the prefab's origin."""
+        inner = self.survey.inners.get(name)
+        return self.pose(name).holding(inner) if inner else self.pose(name)
+
     def matrix(self, name: str | None) -> Array:
         """From a node's own space to the world's. None stands for the scene."""
         if name is None:
             return np.eye(4)
         if name not in self._matrices:
-            self._matrices[name] = self.space(name) @ self.pose(name).matrix
+            self._matrices[name] = self.space(name) @ self.object_pose(name).matrix
         return self._matrices[name]
 
     def space(self, name: str) -> Array:
@@ -161,6 +167,8 @@ class Arrangement:
 
     def origin(self, name: str) -> Array:
         """Where a node is, in the world."""
+        if name in self.survey.inners:
+            return placed(self.space(name), self.pose(name).position)
         return self.matrix(name)[:3, 3]
 
     def pieces(self, names: Iterable[str]) -> Iterator[tuple[str, Solid, Array]]:

@@ -8,7 +8,7 @@ Commands, by `do`:
             the nodes that are being dragged. The next one must wait for the answer to this
 
 Messages, by `is`:
-    loaded  `folder`, and `failure`, or `poses` and `pieces` by node and the `files` of triangles
+    loaded  `folder`, and `failure` or else what `Surveyor.survey` gives
     frame   `size`, `seconds`: a picture is in shared memory
     blank   `failure`: there is no picture
 """

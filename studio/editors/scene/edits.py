@@ -1,10 +1,14 @@
 """The changes that the scene editor makes to a file. Each raises `EditError` to refuse."""
 
+import dataclasses
 from collections.abc import Collection, Mapping, Sequence
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 
+from ....compiler.kinds.scene.contents import prefab_of
+from ....compiler.kinds.scene.prefabs import plain_ports
 from ....graphs import EditError, Node
 from ....graphs.fragments import copy_nodes, paste_nodes, read_fragment
 from ...diagram.boxes import node_box
@@ -20,26 +24,29 @@ OBJECT = "scene.object"
 
 
 def write_ports(changes: Changes, name: str, values: Values, order: Sequence[str]) -> None:
-    """A new key goes where the node's type lists it."""
+    """A new key goes after the last of those that the node's type lists before it."""
     for port, value in values.items():
         if value is None or changes.edit.get(("nodes", name, port)) is not None:
             changes.set(name, (port,), value)
         else:
             changes.set(name, (port,), None)  # which brings an older node up to date
-            changes.edit.set(("nodes", name, port), value, [*order, "children"])
+            keys = list(changes.edit.get(("nodes", name)))
+            earlier = {"type", "version", "doc", *takewhile(port.__ne__, order)}
+            last = max(index for index, key in enumerate(keys) if key in earlier)
+            changes.edit.set(("nodes", name, port), value, [port, *keys[last + 1 :]])
 
 
 class SceneChanges:
     """One step of undo. `moves` gains the old and new path of each object that changes parents."""
 
     def __init__(self, changes: Changes, scene: Arrangement) -> None:
-        self._changes, self.edit, self._scene = changes, changes.edit, scene
+        self._changes, self.edit, self.scene = changes, changes.edit, scene
         self.moves: dict[str, str] = {}
 
     def write(self, pending: Pending) -> None:
         """Gives some nodes' ports their values, or with None their defaults."""
         for name, values in pending.items():
-            node_type = self._scene.boxes[name].node_type
+            node_type = self.scene.boxes[name].node_type
             write_ports(self._changes, name, values, list(node_type.inputs) if node_type else [])
 
     def add(
@@ -49,27 +56,34 @@ class SceneChanges:
         if parent is None and is_attachment(offer.node_type):
             raise EditError(f"{offer.name!r} needs an object to act on. Drop it on one.")
         self._check_parent(parent)
-        name, space = self.edit.free_name(offer.name), self._scene.matrix(parent)
+        name, space = offer.name, self.scene.matrix(parent)
         keys = {**({"version": offer.version} if offer.version > 1 else {}), **(keys or {})}
         if at is not None and not is_flat(space) and not is_attachment(offer.node_type):
-            ports = Ports(node_box(Node(name, offer.type, {}, offer.version), offer.node_type, ""))
+            node_type = offer.node_type
+            if node_type and (prefab := prefab_of(node_type)):  # only a placed one has its ports
+                node_type = dataclasses.replace(node_type, inputs=plain_ports(prefab))
+            ports = Ports(node_box(Node(name, offer.type, {}, offer.version), node_type, ""))
             old = pose_of(ports)
             new = old._replace(position=placed(np.linalg.inv(space), at))
             keys |= values_for(ports, old, new, space)
-        self.edit.add_node(name, offer.type, keys)
+        return self.add_plain(name, offer.type, parent, keys)
+
+    def add_plain(self, wanted: str, node_type: str, parent: str | None, keys: Values) -> str:
+        """Adds a node with just these keys, and returns its name."""
+        self.edit.add_node(name := self.edit.free_name(wanted), node_type, keys)
         self._list(parent, [name])
         return name
 
     def remove(self, names: Collection[str]) -> None:
         """Removes nodes, and all that is under them."""
-        scene = self._scene
+        scene = self.scene
         family = [*scene.walk(scene.outermost(names))]
         for name in [*reversed(family), *sorted(set(names) - set(family))]:
             self.edit.remove_node(name)
 
     def reparent(self, names: Collection[str], parent: str | None, before: str = "") -> None:
         """Lists nodes under a parent, ahead of one of its children or last. They stay in place."""
-        scene = self._scene
+        scene = self.scene
         names = scene.outermost(names)
         self._check_parent(parent)
         if parent and (inside := set(names) & {parent, *scene.ancestors(parent)}):
@@ -83,7 +97,7 @@ class SceneChanges:
 
     def group(self, names: Collection[str]) -> str:
         """Puts objects under a new one, which stands amid them, and returns its name."""
-        scene = self._scene
+        scene = self.scene
         if not (names := [name for name in scene.outermost(names) if scene.is_object(name)]):
             raise EditError("Select the objects to group.")
         lines = [scene.ancestors(name) for name in names]
@@ -107,7 +121,7 @@ class SceneChanges:
 
     def ungroup(self, names: Collection[str]) -> list[str]:
         """Gives objects' children to their parents, and removes those that were only groups."""
-        scene, freed = self._scene, []
+        scene, freed = self.scene, []
         for group in scene.outermost(names):
             children, parent = scene.graph.children_of(group), scene.graph.parents.get(group)
             leaving = [name for name in children if is_free_standing(scene.boxes[name].subtitle)]
@@ -125,7 +139,7 @@ class SceneChanges:
 
     def duplicate(self, names: Collection[str]) -> list[str]:
         """Each copy comes after its original, and reads what that reads."""
-        scene = self._scene
+        scene = self.scene
         names = scene.outermost(names)
         copies = self._paste(copy_nodes(scene.graph, names, keep_sources=True))
         for name in names:
@@ -136,7 +150,7 @@ class SceneChanges:
 
     def paste(self, text: str, selected: str | None) -> list[str]:
         """Objects go beside the selected one. Graphs and components go under it."""
-        fragment, scene = read_fragment(text), self._scene
+        fragment, scene = read_fragment(text), self.scene
         if fragment.kind not in ("", "scene"):
             raise EditError(f"The copied nodes are of a {fragment.kind} graph, not of a scene.")
         copies, outer = self._paste(text), [n for n in fragment.nodes if n not in fragment.parents]
@@ -160,11 +174,11 @@ class SceneChanges:
         return copies
 
     def _check_parent(self, parent: str | None) -> None:
-        if parent and not self._scene.is_object(parent):
+        if parent and not self.scene.is_object(parent):
             raise EditError(f"{parent!r} is no object, so it can't have children.")
 
     def _rehome(self, name: str, parent: str | None, space: Array, path: str | None) -> None:
-        scene = self._scene
+        scene = self.scene
         if parent is None and is_attachment(scene.boxes[name].node_type):
             raise EditError(f"{name!r} needs an object to act on.")
         self.write({name: under_parent(scene, name, space)})

@@ -11,6 +11,7 @@ from .gizmo import along_line
 from .ports import Ports
 from .space import AXES, Array, Numbers, is_flat, placed, size_of, snapped, unit, vector
 
+SOLID = "#8dff7a"
 _ORIGIN = (0.0, 0.0, 0.0)
 _LEAST = 0.001  # of a radius or a side
 
@@ -22,6 +23,8 @@ class Subject:
     ports: Ports
     space: Array  # from the space of its marks to the world's
     is_selected: bool
+    is_under_selection: bool = False
+    outline: Array | None = None  # of its colliders and joints, as the last build had them
 
 
 @dataclass(frozen=True)
@@ -141,13 +144,14 @@ class BoxHandle:
     port: str
     centre: Numbers = _ORIGIN
     axes: tuple[int, ...] = (0, 1, 2)  # of the port's components: (0, 2) for an area on the ground
+    turn: Numbers = ((1, 0, 0), (0, 1, 0), (0, 0, 1))  # the box's own, as `from_angles` gives it
 
     def grips(self, subject: Subject) -> Iterator[Grip]:
         """None, if the port is wired."""
         if (size := subject.ports.vector(self.port, len(self.axes))) is None:
             return
         for part, axis in enumerate(self.axes):
-            for way in (AXES[axis], -AXES[axis]):
+            for way in np.outer((1, -1), vector(self.turn)[:, axis]):
 
                 def value_at(at: Array, step: float, way: Array = way, part: int = part) -> Array:
                     new = size.copy()
@@ -178,11 +182,16 @@ def marker_of(node_type: str) -> Marker | None:
     return _MARKERS.get(node_type) or _MARKERS.get(f"{node_type.rpartition('.')[0]}.*")
 
 
+def as_built(subject: Subject) -> Iterator[Mark]:
+    """The marker of other nodes: their colliders, while they or their owners are selected."""
+    if subject.outline is not None and (subject.is_selected or subject.is_under_selection):
+        yield Lines(subject.outline, SOLID)
+
+
 def marked(subject: Subject) -> tuple[list[Lines], list[Grip]]:
     """A node's lines, in the world, and the grips of its handles."""
     lines, grips = [], []
-    marker = marker_of(subject.ports.type)
-    for mark in marker(subject) if marker else ():
+    for mark in (marker_of(subject.ports.type) or as_built)(subject):
         if not isinstance(mark, Lines):
             grips += mark.grips(subject) if subject.is_selected else ()
         elif mark.in_world:

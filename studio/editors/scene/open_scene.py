@@ -21,6 +21,7 @@ from .edits import SceneChanges, write_ports
 from .marks import Subject, marker_of
 from .painter import Painter
 from .ports import Ports
+from .poses import REST, Pose
 
 
 def scene_using(editor: GraphEditor) -> Path | None:
@@ -90,15 +91,18 @@ class OpenScene(QObject):
         chosen, own = set(self.selection), self.editor.document.path
         for name in (name for name in scene.names if name in scene.shown):
             box, is_chosen = scene.boxes[name], self.is_edited and name in chosen
-            if marker_of(box.subtitle):
-                yield Subject(scene.ports(name), scene.matrix(name), is_chosen), self.is_edited
+            if marker_of(box.subtitle) or name in scene.survey.outlines:
+                is_under = self.is_edited and not chosen.isdisjoint(scene.ancestors(name))
+                own_marks = is_chosen, is_under, scene.survey.outlines.get(name)
+                yield Subject(scene.ports(name), scene.matrix(name), *own_marks), self.is_edited
             elif box.node_type and is_attachment(box.node_type):
-                path = box.node_type.definition.path
+                path, space = box.node_type.definition.path, scene.matrix(name)
+                space = Pose.of(space)._replace(scale=REST.scale).matrix
                 for inner in self._boxes_of(path).values():
                     if marker_of(inner.subtitle) and not inner.bypass:
                         ports = Ports(inner, pending.get(inner.name) if path == own else None)
                         is_lit = inner.name in chosen if path == own else is_chosen
-                        yield Subject(ports, scene.matrix(name), is_lit), path == own
+                        yield Subject(ports, space, is_lit), path == own
 
     def write(self, label: str, pending: Pending) -> None:
         """Gives ports of the editor's nodes their values, as one step."""
@@ -181,8 +185,7 @@ class OpenScene(QObject):
         workspace, scene = self.editor.project.workspace, self.arrangement
         if self._is_watched and workspace is not self._workspace_seen:
             self._workspace_seen = workspace
-            paths = {name: scene.path(name) for name in scene.names}
-            failure = self.painter.load(workspace, self.path, paths)
+            failure = self.painter.load(workspace, self.path, scene)
             if failure != self._compile_failure:
                 self._compile_failure = failure
                 self.changed.emit()

@@ -8,17 +8,22 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
+from ....compiler.kinds.scene.contents import overridable, override_of, prefab_of
+from ....compiler.units import Unit
 from ....graphs import EditError
 from ....graphs.fragments import copy_nodes
 from ....runtime.assets import MODEL_SUFFIXES
 from ...diagram.offers import Offer, offers_for
+from ...diagram.values import default_of
 from ...graph_editor import GraphEditor, Page
+from ...inspector.slots import zero_of
 from ...search_box import SearchBox
 from . import picking
 from .arrangement import is_attachment, is_object
 from .bar import Bar
 from .edits import OBJECT, SceneChanges, is_free_standing
 from .eye import Pixel
+from .fitting import Shape, fit_colliders
 from .open_scene import OpenScene
 from .painter import Painter
 from .space import AXES, Array, snapped
@@ -26,6 +31,8 @@ from .tree import ObjectTree
 from .view import SceneView
 
 _TREE_WIDTH = 210
+# How far above the ground some things start, since they would be of no use on it.
+_HEIGHTS = {"scene.camera": 1.7, "scene.point_light": 2, "scene.spot_light": 3}
 
 
 class ScenePage(Page):
@@ -86,6 +93,13 @@ class ScenePage(Page):
             return names[-1] if names else None
         return scene.graph.parents.get(names[-1])
 
+    @property
+    def prefab(self) -> Unit | None:
+        """The scene that the one selected node places, if it does."""
+        names, boxes = self.scene.editor.selected_nodes(), self.scene.editor.diagram.boxes
+        node_type = boxes[names[0]].node_type if len(names) == 1 else None
+        return node_type and prefab_of(node_type)
+
     def copy(self) -> None:
         """Puts the selection and all under it on the clipboard, as TOML."""
         text = copy_nodes(self.scene.arrangement.graph, self.scene.selection)
@@ -108,6 +122,25 @@ class ScenePage(Page):
     def ungroup(self) -> None:
         """Takes the objects from under the selected ones."""
         self.scene.apply("Ungroup", lambda changes: changes.ungroup(self.scene.objects))
+
+    def fit(self, shape: Shape) -> None:
+        """Gives each selected object a collider that holds its model."""
+        names = self.scene.objects
+        self.scene.apply(f"Fit {shape.capitalize()}", lambda c: fit_colliders(c, names, shape))
+
+    def overridable(self) -> list[str]:
+        """The ports inside the selected prefab that it doesn't override yet."""
+        if not (prefab := self.prefab):
+            return []
+        given = self.scene.arrangement.boxes[self.scene.objects[0]].keys
+        return [key for key in overridable(prefab) if key not in given]
+
+    def override(self, key: str) -> None:
+        """Gives the selected prefab one of those, at the value that it has."""
+        if prefab := self.prefab:
+            port = override_of(prefab, key).port
+            value = zero_of(port.type) if (value := default_of(port)) is None else value
+            self.scene.apply("Override", lambda c: c.write({self.scene.objects[0]: {key: value}}))
 
     def toggle_visible(self, names: Collection[str]) -> None:
         """Hides some objects, or shows them if all are hidden."""
@@ -173,7 +206,9 @@ class ScenePage(Page):
         def change(changes: SceneChanges) -> str:
             if parent is None and not is_free_standing(offer.type):
                 raise EditError(f"{offer.type} acts on an object. Select one, or drop it on one.")
-            return changes.add(offer, parent, at)
+            return changes.add(offer, parent, None if at is None else at + lift)
+
+        lift = AXES[1] * _HEIGHTS.get(offer.type, 0)
 
         self.scene.apply("Attach" if is_attachment(offer.node_type) else "Add", change)
 

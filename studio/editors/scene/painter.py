@@ -1,11 +1,9 @@
 """The studio's end of `child.py`. A window has one, which serves whichever view is in front."""
 
 import dataclasses
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
 
 from ....compiler.frames import frame_of
@@ -19,10 +17,9 @@ from ...play import pixels
 from ...play.building import Build, Shelf, build_of
 from ...play.faults import failure_line
 from ...play.process import PictureProcess
-from .arrangement import Piece, Solid, Survey
+from .arrangement import Arrangement, Solid
 from .eye import Eye
-from .poses import Pose
-from .space import vector
+from .surveying import read_survey
 
 PATIENCE_S = 60
 
@@ -51,8 +48,9 @@ class Painter(QObject):
         self._process: PictureProcess | None = None
         self._shelf: Shelf | None = None
         self._solids: dict[str, Solid] = {}  # by the file of their triangles
-        self._asked: tuple[Path, Build, Stamp, Mapping[str, str]] | None = None
-        self._loading: tuple[Path, str] | None = None  # with its folder
+        self._asked: tuple[Path, Build, Stamp] | None = None
+        self._written: Arrangement | None = None  # of which that was made
+        self._loading: tuple[Path, str, Arrangement] | None = None  # with its folder
         self._is_load_due = False
         self._loaded: Path | None = None
         self._failure = ""  # of the last load
@@ -76,16 +74,16 @@ class Painter(QObject):
         """Whether no more pictures will come of the scene that was last asked for."""
         return not self._wanted or self._wanted.scene != self._loaded
 
-    def load(self, workspace: Workspace, scene: Path, paths: Mapping[str, str]) -> str:
-        """Takes a scene as it is now, or returns why not. `paths` are its objects', by node."""
+    def load(self, workspace: Workspace, scene: Path, written: Arrangement) -> str:
+        """Takes a scene as it is now, or returns why not."""
         try:
-            asked = (scene, *_compiled(workspace, scene), paths)
+            asked = (scene, *_compiled(workspace, scene))
         except (GraphError, OSError) as error:
             return failure_line(error)
         except Problem as problem:
             return f"The project's pipeline: {problem}"
         if asked != self._asked:
-            self._asked, self._is_load_due = asked, True
+            self._asked, self._written, self._is_load_due = asked, written, True
             self._go_on()
         return ""
 
@@ -121,7 +119,9 @@ class Painter(QObject):
 
     def _send_load(self) -> None:
         assert self._asked
-        scene, build, pipeline, paths = self._asked
+        assert self._written
+        (scene, build, pipeline), written = self._asked, self._written
+        paths = {name: written.path(name) for name in written.names}
         self._is_load_due = False
         try:
             self._shelf = self._shelf or Shelf()
@@ -134,7 +134,7 @@ class Painter(QObject):
             self._process.told.connect(self._hear)
             self._process.printed.connect(self.logged)
             self._process.ended.connect(self._end)
-        self._loading = scene, folder
+        self._loading = scene, folder, written
         where = {"folder": folder, "root": str(build.root), "assets": build.assets}
         self._process.send("load", scene=build.stamp, pipeline=pipeline, paths=paths, **where)
 
@@ -142,12 +142,12 @@ class Painter(QObject):
         if message["is"] == "log":
             self.logged.emit(message["text"])
         elif message["is"] == "loaded" and self._loading and self._shelf:
-            (scene, folder), self._failure = self._loading, message["failure"]
+            (scene, folder, written), self._failure = self._loading, message["failure"]
             self.failed.emit(scene, self._failure)
             if not self._failure:
                 self._shelf.drop_before(folder)
                 self._loaded, self._is_drawn = scene, False
-                self.surveyed.emit(scene, self._survey(message))
+                self.surveyed.emit(scene, read_survey(message, written, self._solids))
             self._loading = None
         elif message["is"] in ("frame", "blank") and (sitting := self._drawing):
             self.failed.emit(sitting.scene, self._failure or message.get("failure", ""))
@@ -155,19 +155,6 @@ class Painter(QObject):
                 self.painted.emit(sitting, message["image"], message["seconds"])
             self._drawing = None
         self._go_on()
-
-    def _survey(self, message: Mapping[str, Any]) -> Survey:
-        files = message["files"]
-        for file in set(files.values()) - self._solids.keys():
-            self._solids[file] = Solid(np.load(file))
-        return Survey(
-            {name: Pose(*map(vector, pose)) for name, pose in message["poses"].items()},
-            {
-                name: [Piece(self._solids[files[model]], vector(at), model) for model, at in each]
-                for name, each in message["pieces"].items()
-                if each
-            },
-        )
 
     def _end(self, why: str) -> None:
         self.stop()

@@ -19,12 +19,11 @@ class Ports:
 
     def __init__(self, box: Box, pending: Values | None = None) -> None:
         self.name, self.type = box.name, box.subtitle
-        self._box = box
-        self._inputs = box.node_type.inputs if box.node_type else {}
+        self.inputs = box.node_type.inputs if box.node_type else {}
         self._keys = {**box.keys, **pending} if pending else box.keys
 
     def __contains__(self, port: str) -> bool:
-        return port in self._inputs
+        return port in self.inputs
 
     def is_wired(self, port: str) -> bool:
         """Whether a wire or an expression gives its value, or some of it."""
@@ -43,7 +42,7 @@ class Ports:
         """As it is written, or else the default. None if it is wired, or there is no such port."""
         if port not in self or self.is_wired(port):
             return None
-        return self._keys[port] if port in self._keys else default_of(self._inputs[port])
+        return self._keys[port] if port in self._keys else default_of(self.inputs[port])
 
     def number(self, port: str) -> float | None:
         """`value`, if that is a finite number."""
@@ -61,9 +60,11 @@ class Ports:
         A component that stays keeps its digits. Raises `EditError` if the port is wired.
         """
         self.check_unwired(port)
-        if limits := self._inputs[port].range:
+        if limits := self.inputs[port].range:
             numbers = np.clip(numbers, limits.low, limits.high)
         old, new = self.value(port), np.asarray(numbers).tolist()
+        if port not in self._keys and isinstance(old, list):  # a default's 0.0 is written 0
+            old = [_tidy(each, 9, None) for each in old]
         if isinstance(new, list):
             olds = old if isinstance(old, list) and len(old) == len(new) else [old] * len(new)
             value: Any = [_tidy(each, digits, was) for each, was in zip(new, olds, strict=True)]

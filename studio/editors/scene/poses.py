@@ -49,13 +49,24 @@ class Pose(NamedTuple):
         matrix[:3, :3], matrix[:3, 3] = self.turn * self.scale, self.position
         return matrix
 
+    def holding(self, inner: "Pose") -> "Pose":
+        """Where a prefab's outer object is, if this is where the prefab is placed."""
+        position = self.position + self.turn @ (self.scale * inner.position)
+        return Pose(position, self.turn @ inner.turn, self.scale * inner.scale)
+
+    def inner(self, whole: "Pose") -> "Pose":
+        """The inverse of `holding`."""
+        scale = np.where(self.scale, self.scale, 1)
+        position = (whole.position - self.position) @ self.turn / scale
+        return Pose(position, self.turn.T @ whole.turn, whole.scale / scale)
+
 
 REST = Pose(np.zeros(3), AXES, np.ones(3))
 
 
 def turning_port(ports: Ports) -> str:
     """The port that turns a node, if it has one."""
-    return next((port for port in TURNING if port in ports), "")
+    return next((port for port in TURNING if port in ports and is_placed(ports)), "")
 
 
 def can_scale(ports: Ports) -> bool:
@@ -64,8 +75,8 @@ def can_scale(ports: Ports) -> bool:
 
 
 def is_placed(ports: Ports) -> bool:
-    """Whether a node has any port that a gizmo could write."""
-    return "position" in ports or bool(turning_port(ports))
+    """Whether it stands somewhere. A modifier's `rotation`, say, is not its own."""
+    return "position" in ports or "direction" in ports
 
 
 def pose_of(ports: Ports, built: Pose = REST) -> Pose:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _MENU = (
     *("Add Node…", "Add Child…", "Attach Graph…", "", "Cut", "Copy", "Paste", "Duplicate"),
     *("Rename", "Delete", "", "Group", "Ungroup", "Hide or Show", "", "Frame Selection"),
-    "Enter Subgraph",
+    *("Enter Subgraph", "Override…", "", "Fit Box", "Fit Sphere", "Fit Capsule", "Fit Hull"),
 )
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import mmap
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -14,14 +13,12 @@ from pyglm import glm
 
 from ....compiler.loading import import_build
 from ....compiler.stamps import Stamp
-from ....runtime.assets import load_model
 from ....runtime.blueprints import Blueprint
 from ....runtime.render import Renderer
 from ....runtime.world import Camera, GameObject, View, World, view_of
-from ....runtime.world.transforms import matrices_of
 from ...play.faults import report_error
 from .dressing import SELECTED, Dressed
-from .space import Array
+from .surveying import Surveyor
 
 Command = Mapping[str, Any]
 
@@ -37,7 +34,7 @@ class Session:
         self._renderer: Renderer | None = None
         self._root = Path()
         self._assets: dict[str, str] = {}
-        self._files: dict[str, str] = {}  # of each model's triangles
+        self._surveyor = Surveyor()
 
     def load(self, order: Command) -> None:
         """Runs a scene's code, and says what it made."""
@@ -50,7 +47,7 @@ class Session:
             pipeline = import_build(folder, Stamp(*order["pipeline"]), root)()
             found = {name: world.find(path) for name, path in order["paths"].items()}
             objects = {name: thing for name, thing in found.items() if thing}
-            survey = self._survey(world, objects, folder.parent)
+            survey = self._surveyor.survey(world, objects, root, folder)
         except BaseException as error:  # noqa: BLE001
             self._tell("loaded", folder=order["folder"], failure=self._line(error))
             return
@@ -105,48 +102,10 @@ class Session:
             for thing, pose in former.items():
                 world.set_pose(thing.index, slice(None), pose)
 
-    def _survey(self, world: World, objects: dict[str, GameObject], shelf: Path) -> dict[str, Any]:
-        """What a prefab holds counts as its instance's."""
-        matrices = matrices_of(world.poses[: len(world.objects)]).astype(np.float64)
-        models, own = list(world.model_ids), set(objects.values())
-
-        def pieces(thing: GameObject, matrix: Array) -> Iterator[tuple[str, Any]]:
-            if (model := world.models[thing.index]) >= 0:
-                yield models[model], matrix.tolist()
-            for child in thing.children:
-                if child not in own and child.visible:
-                    yield from pieces(child, matrix @ matrices[child.index])
-
-        return {
-            "poses": {
-                name: [list(each.position), _rows(each.rotation), list(each.scale)]
-                for name, each in objects.items()
-            },
-            "pieces": {name: list(pieces(each, np.eye(4))) for name, each in objects.items()},
-            "files": {model: self._triangles(model, shelf) for model in models},
-        }
-
-    def _triangles(self, model: str, shelf: Path) -> str:
-        """Reading a model here spares the studio its textures, and its faults."""
-        if model not in self._files:
-            found = [np.zeros((0, 3, 3), np.float32)]
-            for part in load_model(self._root / model).parts:
-                corners = np.resize(part.mesh.indices.T, (3, len(part.mesh.indices))).T
-                points = part.mesh.positions[corners]
-                found += [points @ each[:3, :3].T + each[:3, 3] for each in part.matrices]
-            with tempfile.NamedTemporaryFile(dir=shelf, suffix=".npy", delete=False) as file:
-                np.save(file, np.concatenate(found))
-            self._files[model] = file.name
-        return self._files[model]
-
     def _forget_assets(self) -> None:
         if self._renderer:
             self._renderer.close()
-        self._renderer, self._files = None, {}
+        self._renderer, self._surveyor = None, Surveyor()
 
     def _line(self, error: BaseException) -> str:
         return report_error(error, self._root, self._tell)
-
-
-def _rows(rotation: glm.quat) -> list[list[float]]:
-    return np.transpose(glm.mat3_cast(rotation).to_list()).tolist()

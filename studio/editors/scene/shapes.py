@@ -36,9 +36,19 @@ def sphere(radius: float, centre: Numbers = _ORIGIN) -> Array:
     return np.concatenate([circle(radius, axis, centre) for axis in AXES])
 
 
-def box(size: Numbers, centre: Numbers = _ORIGIN) -> Array:
+def capsule(radius: float, height: float) -> Array:
+    """Along Y. `height` is from tip to tip."""
+    reach = AXES[1] * max(0.0, height / 2 - radius)
+    loops = np.concatenate([circle(radius, AXES[0]), circle(radius, AXES[2])])
+    loops += np.sign(loops[:, :, 1:2].mean(axis=1, keepdims=True)) * reach
+    sides = [line(way - reach, way + reach) for way in radius * np.vstack([AXES[::2], -AXES[::2]])]
+    rings = circle(radius, centre=reach), circle(radius, centre=-reach)
+    return np.concatenate([loops, *sides, *rings])
+
+
+def box(size: Numbers, centre: Numbers = _ORIGIN, turn: Array = AXES) -> Array:
     """`size` is from side to side."""
-    return _EDGES * vector(size) + centre
+    return _EDGES * vector(size) @ turn.T + centre
 
 
 def cone(direction: Numbers, length: float, degrees: float, tip: Numbers = _ORIGIN) -> Array:

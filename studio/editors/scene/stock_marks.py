@@ -6,11 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from . import shapes
-from .marks import BoxHandle, Lines, Mark, RadiusHandle, Subject, marks
+from .marks import SOLID, BoxHandle, Lines, Mark, RadiusHandle, Subject, as_built, marks
 from .space import vector
 
 LIGHT, CAMERA, TRIGGER, AREA = "#f2d574", "#9ec5ff", "#5be3d0", "#c79bf2"
 _AHEAD = vector([0, 0, -1])  # of cameras and lights
+_LEVEL = (1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)
 _WIDE = 16 / 9
 
 
@@ -23,6 +24,25 @@ def _trigger(node: Subject) -> Iterator[Mark]:
     elif (radius := node.ports.number("radius")) is not None:
         yield Lines(shapes.sphere(radius), TRIGGER)
         yield RadiusHandle("radius")
+
+
+@marks("scene.collider")
+def _collider(node: Subject) -> Iterator[Mark]:
+    """Measures that are typed can be dragged. Any other shape is as the game would make it."""
+    if not (node.is_selected or node.is_under_selection):
+        return
+    shape, size = node.ports.value("shape"), node.ports.vector("size")
+    radius, height = node.ports.number("radius"), node.ports.number("height")
+    if shape == "box" and size is not None:
+        yield from (Lines(shapes.box(size), SOLID), BoxHandle("size"))
+    elif shape == "sphere" and radius:
+        yield from (Lines(shapes.sphere(radius), SOLID), RadiusHandle("radius"))
+    elif shape == "capsule" and radius and height:
+        yield Lines(shapes.capsule(radius, height), SOLID)
+        yield RadiusHandle("radius", directions=_LEVEL)
+        yield RadiusHandle("height", directions=((0, 1, 0), (0, -1, 0)), share=0.5)
+    else:
+        yield from as_built(node)
 
 
 @marks("scene.crowd")

@@ -161,7 +161,9 @@ class SceneView(QWidget):
         """Asks for a picture, if anything that it shows has changed."""
         if self.isVisible():
             scene, ratio = self._arrangement, self.devicePixelRatioF()
-            poses = {name: [part.tolist() for part in scene.pose(name)] for name in scene.pending}
+            poses = {
+                name: [part.tolist() for part in scene.object_pose(name)] for name in scene.pending
+            }
             size = round(self.width() * ratio), round(self.height() * ratio)
             chosen = sorted(self.scene.objects)
             self.picture.ask(Sitting(self.scene.path, self.eye, size, self.has_grid, chosen, poses))
@@ -281,12 +283,13 @@ class SceneView(QWidget):
     def _marked(self) -> tuple[list[Lines], list[Lines], list[Grip]]:
         """The faint lines, the bright ones, and the grips."""
         if self._marks is None:
-            self._marks = [], [], []
+            faint, bright, grips = self._marks = [], [], []
             for subject, is_own in self.scene.subjects(self._arrangement, self._pending):
-                if self.has_marks or subject.is_selected:
-                    lines, grips = marked(subject)
-                    self._marks[1 if subject.is_selected else 0].extend(lines)
-                    self._marks[2].extend(grips * is_own)
+                is_bright = subject.is_selected or subject.is_under_selection
+                if self.has_marks or is_bright:
+                    lines, its_grips = marked(subject)
+                    (bright if is_bright else faint).extend(lines)
+                    grips.extend(its_grips * is_own)
         return self._marks
 
     def _draw_marks(self, painter: QPainter, eye: Eye) -> None:

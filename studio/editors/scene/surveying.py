@@ -1,0 +1,103 @@
+"""The child's account of what a scene's code has made. What a prefab holds counts as its node's."""
+
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pyglm import glm
+
+from ....runtime.assets import load_model
+from ....runtime.world import GameObject, World
+from ....runtime.world.transforms import matrices_of
+from .arrangement import Arrangement, Piece, Solid, Survey, is_prefab
+from .poses import Pose, pose_of
+from .space import Array, is_flat, placed, vector
+
+_NO_LINES = np.zeros((0, 2, 3), np.float32)
+
+
+class Surveyor:
+    """Reading models here spares the studio their textures, and their faults."""
+
+    def __init__(self) -> None:
+        self._files: dict[str, str] = {}  # of each model's triangles
+
+    def survey(
+        self, world: World, objects: Mapping[str, GameObject], root: Path, build: Path
+    ) -> dict[str, Any]:
+        """Data for JSON. Arrays go in files: a model's beside the build's folder, and lines in it.
+
+        By node there are `poses`, `pieces` (models, each with its matrix in the node's space) and
+        `outlines` (a range of the file `lines`). `files` has each model's triangles.
+        """
+        local = matrices_of(world.poses[: len(world.objects)]).astype(np.float64)
+        models, own = list(world.model_ids), set(objects.values())
+
+        def held(thing: GameObject, matrix: Array) -> Iterator[tuple[GameObject, Array]]:
+            yield thing, matrix
+            for child in thing.children:
+                if child not in own and child.visible:
+                    yield from held(child, matrix @ local[child.index])
+
+        poses, pieces, outlines, lines, count = {}, {}, {}, [_NO_LINES], 0
+        for name, thing in objects.items():
+            turn = np.transpose(glm.mat3_cast(thing.rotation).to_list()).tolist()
+            poses[name] = list(thing.position), turn, list(thing.scale)
+            inside = list(held(thing, np.eye(4)))
+            shown = ((world.models[each.index], matrix) for each, matrix in inside)
+            pieces[name] = [(models[model], at.tolist()) for model, at in shown if model >= 0]
+            if len(found := _outline(world, root, [each for each, _ in inside])):
+                lines.append(found)
+                outlines[name] = count, (count := count + len(found))
+        np.save(file := build / "lines.npy", np.concatenate(lines))
+        files = {model: self._triangles(root / model, build.parent) for model in models}
+        by_node = {"poses": poses, "pieces": pieces, "outlines": outlines}
+        return by_node | {"lines": str(file), "files": files}
+
+    def _triangles(self, model: Path, folder: Path) -> str:
+        if str(model) not in self._files:
+            found = [np.zeros((0, 3, 3), np.float32)]
+            for part in load_model(model).parts:
+                indices = part.mesh.indices  # a point or a line makes a triangle with no area
+                points = part.mesh.positions[np.resize(indices.T, (3, len(indices))).T]
+                found += [placed(matrix, points) for matrix in part.matrices]
+            with tempfile.NamedTemporaryFile(dir=folder, suffix=".npy", delete=False) as file:
+                np.save(file, np.concatenate(found))
+            self._files[str(model)] = file.name
+        return self._files[str(model)]
+
+
+def read_survey(
+    message: Mapping[str, Any], written: Arrangement, solids: dict[str, Solid]
+) -> Survey:
+    """The studio's side. `solids` keeps the models that have been read, by their files."""
+    files = message["files"]
+    for file in set(files.values()) - solids.keys():
+        solids[file] = Solid(np.load(file))
+    poses = {name: Pose(*map(vector, pose)) for name, pose in message["poses"].items()}
+    pieces = {
+        name: [Piece(solids[files[model]], vector(at)) for model, at in each]
+        for name, each in message["pieces"].items()
+        if each
+    }
+    inners = {
+        name: pose_of(written.ports(name), pose).inner(pose)
+        for name, pose in poses.items()
+        if is_prefab(written.boxes[name].node_type)
+    }
+    lines = np.load(message["lines"])
+    outlines = {name: lines[start:end] for name, (start, end) in message["outlines"].items()}
+    return Survey(poses, pieces, inners, outlines)
+
+
+def _outline(world: World, root: Path, things: list[GameObject]) -> Array:
+    """The colliders and joints among some objects, in the space of the first."""
+    solid = [each for each in things if each.part and each.part.SYSTEM == "bodies"]
+    if not solid or is_flat(matrix := world.matrices()[things[0].index]):
+        return _NO_LINES
+    from ....runtime.physics.rigid.outlines import scene_outlines
+
+    found = scene_outlines(world, root, solid)
+    return placed(np.linalg.inv(matrix), np.concatenate([found["colliders"], found["joints"]]))
