@@ -23,7 +23,7 @@ from .columns import (
     STRENGTH,
     STRUCK,
 )
-from .grid import Ints
+from .grid import LOW, Ints
 from .vectors import V, along, dot, get, length, minus, put, response, times
 
 NEVER = 2.0  # as a share of a substep
@@ -33,7 +33,7 @@ BOUNCE_TICKS = 2.0
 _ROUNDS = 6  # of impacts that cause others, in one substep
 # An overlap throws two apart no faster than their fields would make them in so many seconds. The
 # rest of it melts away, by this share a substep, and gives them no speed.
-_THROW_SECONDS, _MELT = 0.2, 0.2
+_THROW_SECONDS, _MELT = 0.7, 0.2
 _NEARLY = 1.001  # of the distance at which two touch, within which they are said to
 _STRONGEST_PULL = 1e15
 
@@ -109,18 +109,21 @@ def bump(
     while True:
         has_struck = False
         for pair in range(len(pairs)):
-            a, b = pairs[pair, 0], pairs[pair, 1]
+            a, b = pairs[pair, 0] & LOW, pairs[pair, 1] & LOW
             if not is_last and max(work[a, STRUCK], work[b, STRUCK]) < this_round:
                 continue
-            apart = minus(get(position, a, 0), get(position, b, 0))
             move = minus(get(work, a, MOVE), get(work, b, MOVE))
+            strength = max(work[a, STRENGTH], work[b, STRENGTH])
+            gentle = strength * BOUNCE_TICKS * tick + 1e-9
+            if not is_last and this_round == 0 and dot(move, move) <= (gentle * seconds) ** 2:
+                continue
+            apart = minus(get(position, a, 0), get(position, b, 0))
             reach = traits[a, RADIUS] + traits[b, RADIUS]
             when = 1.0 if is_last else _first_touch(apart, move, reach)
             apart = along(apart, move, when)
             if when > 1 or dot(apart, apart) > (reach * _NEARLY) ** 2:
                 continue
             normal = _direction(apart, pair)
-            strength = max(work[a, STRENGTH], work[b, STRENGTH])
             friction = math.sqrt(traits[a, FRICTION] * traits[b, FRICTION])
             if is_last:
                 overlap = max(reach - length(apart), 0.0)
@@ -134,7 +137,7 @@ def bump(
             else:
                 relative = minus(get(velocity, a, 0), get(velocity, b, 0))
                 approach = -dot(relative, normal)
-                if approach <= strength * BOUNCE_TICKS * tick + 1e-9:
+                if approach <= gentle:
                     continue
                 rebound = 1 + max(traits[a, BOUNCE], traits[b, BOUNCE])
                 change = response(relative, normal, approach * rebound, friction)
@@ -142,14 +145,15 @@ def bump(
                 shift = times(shift, 1 - when)
                 work[a, STRUCK] = work[b, STRUCK] = this_round + 1
                 has_struck = True
-            both = traits[a, INVERSE_MASS] + traits[b, INVERSE_MASS]
+            reduced_mass = 1 / (traits[a, INVERSE_MASS] + traits[b, INVERSE_MASS])
             if traits[a, IS_WATCHED] or traits[b, IS_WATCHED]:
                 centre = along(get(position, a, 0), get(work, a, MOVE), when)
                 put(touches, pair, POINT, along(centre, normal, -traits[a, RADIUS]))
                 put(touches, pair, NORMAL, normal)
-                touches[pair, BLOW] += dot(change, normal) / both
-            for row, sign in ((a, 1.0), (b, -1.0)):
-                share = sign * traits[row, INVERSE_MASS] / both
+                touches[pair, BLOW] += dot(change, normal) * reduced_mass
+            for side in range(2):
+                row = b if side else a
+                share = traits[row, INVERSE_MASS] * (-reduced_mass if side else reduced_mass)
                 put(velocity, row, 0, along(get(velocity, row, 0), change, share))
                 put(work, row, MOVE, along(get(work, row, MOVE), shift, share))
         if is_last:

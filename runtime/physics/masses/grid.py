@@ -26,7 +26,7 @@ _Y_STEP, _Z_STEP = 0.7548776662, 0.5698402910
 _LEAST_SLOTS = 64
 _FARTHEST_CELL = 2.0**52
 _BATCH, _UNROLLED = 1024, 8
-_LOW = 2**31 - 1  # a pair's lower half. It also spares numba the test for a negative index
+LOW = 2**31 - 1  # a pair's lower half. It also spares numba the test for a negative index
 
 
 def touching_pairs(
@@ -58,7 +58,8 @@ def touching_pairs(
             is_own = sizes >= least
             own, rows, sizes = rows[is_own], rows[~is_own], sizes[~is_own]
         # A cell is a little wider than a sphere, so that rounding can't part two that just touch.
-        density = 0.4999 / max(largest, 1e-100)
+        # Its sizes go in steps, so that the pairs of a heap at rest keep their order.
+        density = 0.4999 / 2 ** (math.ceil(8 * math.log2(max(largest, 1e-100))) / 8)
         slots = max(_LEAST_SLOTS, 1 << (3 * len(own)).bit_length())
         starts, keys = np.zeros(slots + 4, np.int32), np.empty(len(own) + len(rows), np.int32)
         order, spheres = np.empty_like(keys), np.empty((len(keys), 4))
@@ -151,9 +152,9 @@ def _search(
             for run in range(5 if done < own else 9):
                 count, pair = min(end - first, most), (done << 32) + first
                 for each in range(_UNROLLED):
-                    tries[(listed & _LOW) + each] = pair + each
+                    tries[(listed & LOW) + each] = pair + each
                 for each in range(_UNROLLED, count):
-                    tries[(listed + each) & _LOW] = pair + each
+                    tries[(listed + each) & LOW] = pair + each
                 listed += count
                 slot = (key + steps[run] - 1) & mask
                 first, end = starts[slot], starts[slot + 3]
@@ -161,15 +162,15 @@ def _search(
         kept = 0
         for each in range(listed):
             pair = tries[each]
-            a, b = (pair >> 32) & _LOW, pair & _LOW
-            b = (b - own if b >= own else b) & _LOW
+            a, b = (pair >> 32) & LOW, pair & LOW
+            b = (b - own if b >= own else b) & LOW
             x, y = spheres[a, 0] - spheres[b, 0], spheres[a, 1] - spheres[b, 1]
             z, reach = spheres[a, 2] - spheres[b, 2], spheres[a, 3] + spheres[b, 3]
-            tries[kept & _LOW] = (a << 32) + b
+            tries[kept & LOW] = (a << 32) + b
             kept += 1 if x * x + y * y + z * z <= reach * reach else 0
         if found + kept > len(pairs):
             return begun, found
         for each in range(kept):
-            pairs[found, 0], pairs[found, 1] = order[tries[each] >> 32], order[tries[each] & _LOW]
+            pairs[found, 0], pairs[found, 1] = order[tries[each] >> 32], order[tries[each] & LOW]
             found += 1
     return done, found
