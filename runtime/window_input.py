@@ -42,7 +42,7 @@ class Listener:
             glfw.set_input_mode(handle, glfw.CURSOR, mode)
             if glfw.raw_mouse_motion_supported():
                 glfw.set_input_mode(handle, glfw.RAW_MOUSE_MOTION, wanted)
-            self._point(*glfw.get_cursor_pos(handle))
+            self._on_move(handle, *glfw.get_cursor_pos(handle))
 
     def _point(self, x: float, y: float) -> None:
         width, height = self._glfw.get_window_size(self._handle)

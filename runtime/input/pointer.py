@@ -104,8 +104,7 @@ class Pointer:
 
     def dragging(self, carried: str) -> Dragging | None:
         """The drag that has ended in this tick, or else the oldest that is under way."""
-        drags = (each for each in self.state.grabs.values() if each.object and each.has_moved)
-        if (grab := self.state.dropped or next(drags, None)) is None:
+        if (grab := self.state.dropped or next(iter(self._drags()), None)) is None:
             return None
         grab.carried = carried
         return Dragging(grab.point, grab.facing, grab.level, grab is self.state.dropped)
@@ -140,10 +139,14 @@ class Pointer:
     def end_tick(self) -> None:
         """Follows the scene too, which may have moved under a still pointer."""
         state = self.state
-        if state.is_inside or state.hovered:
+        # What is dragged lags a tick behind the pointer, and would be left and entered each time.
+        if (state.is_inside or state.hovered) and not self._drags():
             self._hover()
         for button, grab in state.grabs.items():
             self._drag(button, grab)
+
+    def _drags(self) -> list[Grab]:
+        return [each for each in self.state.grabs.values() if each.object and each.has_moved]
 
     def _is_heard(self, names: frozenset[str]) -> bool:
         return self._game._schedule.is_heard(names)
@@ -162,7 +165,8 @@ class Pointer:
             return
         ray, before = picture.ray(*self.state.position), (grab.facing, grab.level)
         grab.facing = _crossing(ray, grab.point, picture.ahead, grab.facing)
-        grab.level = _crossing(ray, grab.point, _UP, grab.level)
+        x, _, z = _crossing(ray, grab.point, _UP, grab.level)
+        grab.level = Vec3(x, grab.point.y, z)  # or each drag would sink it by a rounding error
         if before != (grab.facing, grab.level):
             self._announce("drag", grab.object, **self._of_drag(button, grab))
 

@@ -72,7 +72,7 @@ class Controls(QObject):
         wanted = player.captures_pointer and player.state == "playing" and viewport.hasFocus()
         if wanted == self._is_captured:
             return
-        self._is_captured, self._cursor = wanted, None
+        self._is_captured = wanted
         if wanted:
             viewport.grabMouse(Qt.CursorShape.BlankCursor)
             player.hand_over("pointer", 0.5, 0.5)
@@ -103,7 +103,8 @@ class Controls(QObject):
 
     def _take_motion(self, at: QPointF) -> None:
         place, before, self._cursor = self._place_of_picture(), self._cursor, at
-        if before is not None and at != before and self._viewport.hasFocus():
+        is_live = self._viewport.hasFocus() and self._player.state == "playing"
+        if before is not None and at != before and is_live:
             self._player.hand_over("mouse_motion", at.x() - before.x(), before.y() - at.y())
         if not self._is_captured:
             x, y = at.x() - place.left(), at.y() - place.top()

@@ -88,6 +88,19 @@ class Renames:
         else:
             self._window.say("The project has no events.")
 
+    def rename_action(self) -> None:
+        """Asks which action of the input map to rename."""
+
+        def attempt(old: str, new: str) -> None:
+            if new != old:
+                self._performer.perform(*self._renaming(refactoring.rename_action, old, new))
+
+        if (project := self._performer.workspace().project) and project.actions:
+            actions = {name: name for name in project.actions}
+            self._performer.ask("Rename an Input Action", _EVERYWHERE, actions, attempt)
+        else:
+            self._window.say("The project has no input actions.")
+
     def rename_file(self, path: Path) -> None:
         """Asks for a graph file's new name, which may lead to another folder."""
         path, stem = path.resolve(), stem_of(path)

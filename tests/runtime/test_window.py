@@ -169,7 +169,7 @@ def test_real_keys_and_clicks_become_events_for_the_next_tick(run, display):
     from wirework.runtime.loop import play_frames
     game = Game(Settings("test", lambda: lambda place: None, None), ".")
     heard = []
-    game.send = lambda event, name, position: heard.append((event.removeprefix("input."), position))
+    game._post = lambda it: heard.append((it.name.removeprefix("input."), it.payload["position"]))
 
     def after(keys, count):
         heard.clear()
@@ -189,6 +189,17 @@ def test_real_keys_and_clicks_become_events_for_the_next_tick(run, display):
             assert after(f"key {key}", 2) == [f"press.{name}", f"release.{name}"]
         assert after("keydown shift keydown w sleep 0.8", 2) == ["press.shift", "press.w"]
         assert after("keyup w keyup shift", 2) == ["release.w", "release.shift"]
+        assert after("click 5", 2) == ["press.mouse_wheel_down", "release.mouse_wheel_down"]
+        assert game.input._door.pointer.state.aspect == 2
+
+        game.input._door.capture(True)
+        play_frames(game, window, 3)
+        fed, feed = [], game.input.feed
+        game.input.feed = lambda signals: (fed.extend(signals), feed(signals))
+        assert after("mousemove_relative 300 20 click 1", 2)
+        assert heard[0] == ("press.mouse_left", [0.5, 0.5])
+        gone = np.sum([rest for kind, *rest in fed if kind == "mouse_motion"], axis=0)
+        assert gone.tolist() == [300, -20], fed
     """
     run(display, code)
 
@@ -198,8 +209,7 @@ def test_a_lost_context_brings_a_new_window_with_the_same_place_and_picture(run,
     glfw.init()  # Mesa's software renderer tells of resets through EGL, but not through GLX
     glfw.window_hint(glfw.CONTEXT_CREATION_API, glfw.EGL_CONTEXT_API)
     from wirework.runtime import Game, Settings
-    from support.inputs import EmptyScene
-    game = Game(Settings("empty", EmptyScene, None), ".")
+    game = Game(Settings("empty", lambda: lambda place: None, None), ".")
     with Window(plain_pipeline, ".", (90, 60)) as window:
         lost = window._surface
         strategy = glfw.get_window_attrib(lost.handle, glfw.CONTEXT_ROBUSTNESS)

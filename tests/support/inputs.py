@@ -22,11 +22,6 @@ dead_zone = 0.5
 """
 
 
-class EmptyScene:
-    def __call__(self, *_, **__):
-        pass
-
-
 def project(write, nodes, graphs=None, settings=MAP):
     for name, text in (graphs or {}).items():
         write(f"{name}.graph.toml", text)

@@ -96,8 +96,8 @@ def test_a_drag_carries_an_object_along_the_ground_and_is_no_click(game):
     assert tuple(game.world.find("cart").position) == pytest.approx((2.6, 0, 1), abs=1e-3)
     [drop] = [event.payload for event in heard if event.name == "pointer.drop"]
     assert (drop["object"], drop["onto"]) == ("cart/box", "bin")
-    said = [name for name in names(heard, "pointer") if name[8:] not in ("enter", "leave")]
-    assert said == ["pointer.drag_start", *["pointer.drag"] * 15, "pointer.drop"]
+    said = [name.removeprefix("pointer.") for name in names(heard, "pointer")]
+    assert said == ["enter", "drag_start", *["drag"] * 15, "drop"]
     assert "follow" not in game.graphs["cart/mind"].running
 
 

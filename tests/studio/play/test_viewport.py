@@ -67,7 +67,7 @@ def test_a_picture_of_a_fixed_size_is_centred_and_takes_the_pointer(
     left, top, width, height = place
     assert color_at(view, left + width - 1, top) == "#ff0000" != color_at(view, left + width, top)
     QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=QPoint(left, top + height // 2))
-    assert pointers[-3:] == [("pointer", 0, 0.5), ("mouse_left", 1), ("mouse_left", 0)]
+    assert pointers[pointers.index(("mouse_left", 1)) - 1] == ("pointer", 0, 0.5)
     view.resize(300, 300)
     view.fix_size(None)
     assert sizes == [size, size, (300, 300)]

@@ -94,6 +94,15 @@ def test_a_variable_is_renamed_in_expressions_too(studio, root):
     assert '"vigour < 25"' in hands.document.text and hands.window.project.problems() == []
 
 
+def test_an_input_action_is_renamed_in_the_input_map(studio, root):
+    settings = root / "wirework.toml"
+    settings.write_text(settings.read_text() + '\n[input]\nhail = "h" # call out\n')
+    hands = studio(root / PACE)
+    choose(hands, "Rename Input Action…")
+    assert give_name(hands, "greet", "hail") == ""
+    assert 'greet = "h" # call out' in settings.read_text()
+
+
 def test_an_event_is_renamed_in_the_settings_and_its_python_uses_are_listed(studio, root):
     settings = root / "wirework.toml"
     settings.write_text(settings.read_text() + "\n[events]\ndismissed = {} # go home\n")
