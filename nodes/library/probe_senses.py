@@ -185,14 +185,20 @@ class Contact:
     touching: list[str] = []  # noqa: RUF012
 
     def __call__(
-        self, probe: Probe, phase: Phases = "enter", tag: Only = "", object: Path = "."
+        self,
+        probe: Probe,
+        phase: Phases = "enter",
+        min_impulse: Annotated[float, Range(0), Unit("N·s"), "It ignores gentler touches."] = 0.0,
+        tag: Only = "",
+        object: Path = ".",
     ) -> list[Touch]:
         thing = locate(probe, object)
         found = () if thing is None else world_with(probe, Contacts).contacts(thing)
         if tag:
             found = [each for each in found if self._has_tag(probe, each.other, tag)]
             self.touching = [each.other for each in found if each.phase != "leave"]
-        return [Touch(*each) for each in found if phase in (each.phase, "any")]
+        felt = (each for each in found if each.impulse >= min_impulse or each.phase == "leave")
+        return [Touch(*each) for each in felt if phase in (each.phase, "any")]
 
     def _has_tag(self, probe: Probe, path: str, tag: str) -> bool:
         return path in self.touching or tag in getattr(probe.world.find(path), "tags", ())

@@ -90,6 +90,9 @@ class FieldSource(Protocol):
         """Whether a force depends on `Matter.velocity`. If so, `apply_fields` is called twice."""
         ...
 
+    def prepare(self) -> None:
+        """Works out its fields for this tick, once the other graphs have run."""
+
     def world_gravity(self) -> Vec3 | None:
         """The gravity that it gives everything alike, if any. Limited ones then replace that."""
 
@@ -115,6 +118,11 @@ class Fields(System):
     def remove(self, source: FieldSource) -> None:
         """Undoes `add`, if there is anything to undo."""
         self.sources = [each for each in self.sources if each is not source]
+
+    def step(self) -> None:
+        """See `System`."""
+        for source in self.sources:
+            source.prepare()
 
     def gravity(self) -> Vec3:
         """What it is wherever no limited gravity reaches."""

@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 from ..actor import NEVER, Actor
 from ..context import Context
 from ..graph import Change
-from ..maths import copied
-from ..source_maps import name_nodes
+from ..maths import Vec3, copied
 from .graph_nodes import Probe
 
 if TYPE_CHECKING:
@@ -37,6 +36,7 @@ class Sampling(NamedTuple):
 class _Saved:
     sampled: dict[str, int] = field(default_factory=dict)
     asked: set[str] = field(default_factory=set)
+    gravity: list[Vec3 | None] = field(default_factory=list)
 
 
 class Physics(Actor):
@@ -46,8 +46,8 @@ class Physics(Actor):
     EVERY_TICK: ClassVar[bool] = False  # it has something to do even when no probe is due
 
     __slots__ = (
-        *("_asked", "_fields", "_fields_tick", "_is_listed", "_probes", "_sampled", "_soonest"),
-        *("_this_tick", "_this_ticks_results"),
+        *("_asked", "_fields", "_is_listed", "_probes", "_sampled", "_soonest", "_this_tick"),
+        "_this_ticks_results",
     )
     _readings: Any = None
 
@@ -59,7 +59,11 @@ class Physics(Actor):
         self._soonest = 0
         self._is_listed = False
         self._fields: ActiveFields | None = None
-        self._fields_tick = self._this_tick = -1
+        if type(self)._set_fields is not Physics._set_fields:
+            from . import graph_fields
+
+            self._fields = graph_fields.ActiveFields(self)
+        self._this_tick = -1
         self._this_ticks_results: dict[str, Any] = {}
 
     @property
@@ -121,29 +125,12 @@ class Physics(Actor):
         self._is_listed = is_listed
         probes = world._systems["probes"]
         (probes.add if is_listed else probes.remove)(self)
-        if type(self)._set_fields is not Physics._set_fields:
-            from .graph_fields import ActiveFields
-
-            self._fields = self._fields or ActiveFields(self)
+        for source in self._fields.sources if self._fields else ():
             fields = world._systems["fields"]
-            for source in self._fields.sources:
-                (fields.add if is_listed else fields.remove)(source)
-
-    def _refresh_fields(self) -> None:
-        """Once in a tick, when its fields are first asked for."""
-        if self._fields and self._fields_tick != self._clock.tick:
-            self._fields_tick = self._clock.tick
-            self._fields.clear()
-            try:
-                if self._outcome is None:
-                    self._set_fields(self._fields)
-            except Exception as error:
-                name_nodes(error)
-                raise
+            (fields.add if is_listed else fields.remove)(source)
 
     def _after_physics(self) -> None:
         if self._outcome is None:
-            self._refresh_fields()  # a timer that feeds a field runs, also with nothing to push
             self._run(self._take_readings)
             if self._delayed:
                 self._rouse()
@@ -153,7 +140,7 @@ class Physics(Actor):
     def _take_readings(self) -> None:
         clock = self._clock
         due, self._asked = self._asked, set()
-        self._soonest = clock.tick + 1 if self.EVERY_TICK or self._fields else NEVER
+        self._soonest = clock.tick + 1 if self.EVERY_TICK else NEVER
         for probe, (every, _) in self.SAMPLING.items():
             if every:
                 interval, last = max(clock.ticks(every), 1), self._sampled.get(probe)
@@ -179,7 +166,8 @@ class Physics(Actor):
         return min(super()._next_wake(), NEVER if is_idle else self._soonest)
 
     def _save(self) -> dict[str, Any]:
-        return super()._save() | {"sampled": dict(self._sampled), "asked": sorted(self._asked)}
+        saved = super()._save() | {"sampled": dict(self._sampled), "asked": sorted(self._asked)}
+        return saved | ({"gravity": self._fields.save()} if self._fields else {})
 
     def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
         from ..plain_data import from_plain
@@ -189,9 +177,10 @@ class Physics(Actor):
             _sampled={name: tick for name, tick in saved.sampled.items() if name in self.SAMPLING},
             _asked=saved.asked & self.SAMPLING.keys(),
             _soonest=0,
-            _fields_tick=-1,
             _this_tick=-1,
         )
+        if self._fields:
+            own.append(functools.partial(self._fields.load, saved.gravity))
         return [*own, *super()._plan_load(data)]
 
 

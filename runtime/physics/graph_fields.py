@@ -12,7 +12,6 @@ from pyglm import glm
 from ..crowds.kernels import Kernel
 from ..maths import Quat, Vec3
 from ..source_maps import name_nodes
-from . import fields
 from .fields import Matter
 from .graph_kernels import BOX, EVERYWHERE, SPHERE, Bodies, Reach, Space
 from .graph_nodes import Region
@@ -42,11 +41,31 @@ class ActiveFields:
     def __init__(self, graph: "Physics") -> None:
         self.graph = graph
         self.gravity: Vec3 | None = None  # of everything alike, in the object's space
+        self.is_known = False
         # All graphs' gravities come before any force, since buoyancy needs the final one.
         self.sources = _Source(self, "gravity"), _Source(self, "push")
 
-    def clear(self) -> None:
-        """Switches them all off."""
+    def refresh(self) -> None:
+        """Has the graph work them out. That is a step of its nodes with memory."""
+        self._clear()
+        self.is_known = True
+        try:
+            if not self.graph.finished:
+                self.graph._set_fields(self)
+        except Exception as error:
+            name_nodes(error)
+            raise
+
+    def save(self) -> list[list[float] | None]:
+        """Only the gravity, if it is known yet: a jump asks for that before the next refresh."""
+        return [None if self.gravity is None else self.gravity.to_list()] * self.is_known
+
+    def load(self, saved: list[Vec3 | None]) -> None:
+        """Takes what `save` gave."""
+        self._clear()
+        self.is_known, self.gravity = bool(saved), saved[0] if saved else None
+
+    def _clear(self) -> None:
         self.gravity = None
         for source in self.sources:
             source.kernel, source.limits = None, []
@@ -96,9 +115,14 @@ class _Source:
         self.kernel = kernel if self.limits else None
         self._ports, self._reads_velocity = ports, reads_velocity
 
+    def prepare(self) -> None:
+        if self._stage == "gravity":
+            self._owner.refresh()
+
     @property
     def only_gravity(self) -> bool:
-        self._owner.graph._refresh_fields()
+        if not self._owner.is_known:
+            self._owner.refresh()
         return self.kernel is None
 
     @property
@@ -107,7 +131,8 @@ class _Source:
 
     def world_gravity(self) -> Vec3 | None:
         owner = self._owner
-        owner.graph._refresh_fields()
+        if not owner.is_known:
+            owner.refresh()
         if self._stage != "gravity" or owner.gravity is None:
             return None
         gravity = owner.frame()[1] * owner.gravity
@@ -118,7 +143,7 @@ class _Source:
         if self.only_gravity or not (kernel := self.kernel) or not len(rows := self._rows(matter)):
             return
         written = matter.gravity if self._stage == "gravity" else matter.force
-        is_many = len(rows) > fields.MOST_UNCOMPILED and kernel not in _UNCOMPILABLE
+        is_many = len(rows) > matter.most_uncompiled and kernel not in _UNCOMPILABLE
         is_done = is_many and self._run_compiled(kernel, matter, rows)
         # Machine code divides by zero without a word. Python says which node did.
         if not (is_done and math.isfinite(written.sum())):

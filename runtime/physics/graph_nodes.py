@@ -32,7 +32,7 @@ class Region:
         self.center, self.size, self.rotation, self.soft = center, size, rotation, soft
 
     def __repr__(self) -> str:
-        return f"{self.shape} {self.size.x:g} m wide"
+        return self.shape
 
 
 class Probe(Context):

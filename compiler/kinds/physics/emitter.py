@@ -11,10 +11,9 @@ from ...dataflow import Step
 from ...emit.actor_class import ActorClass, strings
 from ...emit.callable_graph import outputs_class
 from ...emit.code import Code, quoted
-from ...emit.graph_class import GraphClass
 from ...emit.names import identifier
 from ...emit.printer import Site
-from ...expressions.form import Expr
+from ...expressions.form import Expr, Invoke
 from ...expressions.literals import zero
 from .flow import PhysicsFlow, ProbeNode
 from .kernels import FieldWriter, values_of
@@ -40,6 +39,7 @@ class _PhysicsClass(ActorClass):
         parts += [self._calls(each.probes) for each in passes]
         parts += [self._calls([each.stream]) for each in passes if each.stream]
         uses = Counter(step.key[0] for part in parts for step in flow.behind(part)[0])
+        self._is_in_loop = False
         self._shared = {node for node, count in uses.items() if count > 1}
 
     def write(self) -> None:
@@ -75,8 +75,15 @@ class _PhysicsClass(ActorClass):
 
     def _value_of(self, step: Step) -> str:
         """Only a node with memory that runs in two places must be kept to once in a tick."""
-        is_shared = step.key[0] in self._shared
-        return (ActorClass if is_shared else GraphClass)._value_of(self, step)  # pyright: ignore[reportArgumentType]
+        node = step.key[0]
+        value = self.text(step.value, node)
+        if node not in self._shared or not self._remembers(node):
+            return value
+        if self._is_in_loop and isinstance(step.value, Invoke):  # where linters distrust a lambda
+            callee, _, arguments = value.removesuffix(")").partition("(")
+            parts = ", ".join(filter(None, [callee, arguments]))
+            return f"self._once({quoted(node)}, {self.module.use('functools', 'partial')}({parts}))"
+        return f"self._once({quoted(node)}, lambda: {value})"
 
     def _calls(self, probes: list[str]) -> list[Expr]:
         return [self._flow.steps[name, None].value for name in probes]
@@ -164,7 +171,9 @@ class _PhysicsClass(ActorClass):
         with code.block(f"for {self._words[stream]} in {source}", stream):
             code.add(f"{self.local(stream)} = {self._words[stream]}", stream)
             self.trace(code, "value", stream, self._words[stream])
+            self._is_in_loop = True
             self.compute(code, steps)
+            self._is_in_loop = False
 
     def _write_call(self, code: Code, stream: str) -> str:
         """Adds what feeds a probe, and gives its call."""

@@ -197,6 +197,8 @@ class PhysicsFlow(Dataflow):
                 raise Problem(f"port {name!r} has no value, and {problem}") from None
             if value.type not in KERNEL_TYPES:
                 raise _not_for_kernels(bound, name, value)
+            if isinstance(value, Const) and value.type == INT:  # so that 2 can become 2.5
+                value = convert(value, FLOAT)
             ports[name] = value
             return Read(value.type, "memory", bound.name, name)
 

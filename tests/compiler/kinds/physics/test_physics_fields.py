@@ -118,6 +118,19 @@ def test_fields_follow_time_and_shared_variables_and_end_with_their_object(write
     assert fields.uniform_gravity() == Vec3(*EARTH)
 
 
+def test_asking_for_gravity_between_ticks_changes_nothing_also_after_a_restore(write, tmp_path):
+    nodes = {"dice": {"type": "random.number"}, "g": field("gravity", acceleration=wire("down"))}
+    nodes["down"] = {"type": "math.expression", "expression": "vec3(0, -d, 0)", "d": wire("dice")}
+    game, other = rigged(write, nodes), load_game(tmp_path)
+    game.advance(0.1)
+    other.restore(through_json(game.snapshot()))
+    for _ in range(2):
+        assert other.world._systems["fields"].gravity() == game.world._systems["fields"].gravity()
+        assert other.snapshot() == game.snapshot()
+        game.step()
+        other.step()
+
+
 def test_an_attractor_can_follow_another_object(write):
     nodes = {"at": field("point_of", object="lure")}
     nodes["pull"] = field("attractor", center=wire("at"), falloff=0, strength=1)

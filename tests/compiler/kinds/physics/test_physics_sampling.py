@@ -103,6 +103,15 @@ def test_readings_wait_for_an_interval_and_a_restore_loses_none(write, own, tmp_
     assert other.snapshot() == game.snapshot()
 
 
+def test_a_node_with_memory_thins_out_readings(write, own):
+    nodes = {"beats": {"type": "game.beats"}, "tell": tell("beats.at", when=wire("cool.fired"))}
+    nodes["late"] = {"type": "math.expression", "expression": "at > 4", "at": wire("beats.at")}
+    nodes["cool"] = {"type": "time.cooldown", "trigger": wire("late"), "seconds": 0.1}
+    assert told(rigged(write, nodes, events=TOLD), 17) == [(8, 8), (16, 16)]
+    nodes["also"] = probe("change", reading=wire("cool.fired"), every=9)  # so it runs once a tick
+    assert told(rigged(write, nodes, events=TOLD), 9) == [(8, 8), (8, 8)]
+
+
 def test_a_bypassed_probe_silences_what_follows_it(write, own):
     nodes = {"beats": {"type": "game.beats", "bypass": True}, "tell": tell("beats.at")}
     assert told(rigged(write, nodes, events=TOLD), 9) == []
