@@ -46,7 +46,7 @@ def _compile(job: Job, kind: Kind) -> None:
     check_added_children(flow, placed)
     check_materials(flow)
     check_path_maps(flow, placed)
-    check_modifiers(flow, placed)
+    check_modifiers(flow)
     steps = _ordered(flow, placed)
     if not job.report.failed:
         SceneWriter(GraphClass(flow)).write(steps)

@@ -20,6 +20,7 @@ from wirework.studio.play.checkpoint import Checkpoint
 
 YARD, CAVE, VOID = (f"{name}.scene.toml" for name in ("yard", "cave", "void"))
 TRIANGLE = "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n"
+LOG = {"log": {"default": "", "scope": "game"}}
 
 
 def note(text):
@@ -372,3 +373,16 @@ def test_colliders_that_another_thread_has_prepared_act_as_any_do(write):
         game.advance(1)
     assert aside.world.snapshot() == plain.world.snapshot()
     assert aside.world.find("ball").position.y == pytest.approx(0.5, abs=0.02)
+
+
+def test_the_agents_of_a_crowd_share_the_games_variable(write):
+    root = project(write)
+    nodes = {"s": {"type": "chart.state", "entry": to("say")}, "say": note("'moo'")}
+    write("cow.graph.toml", toml("statechart", variables=LOG, nodes=nodes))
+    herd = {"type": "scene.crowd", "count": 2, "children": ["cow"]}
+    write(VOID, toml("scene", nodes={"herd": herd, "cow": {"type": "cow.graph.toml"}}))
+    game = load_game(root)
+    game.load_level(VOID)
+    with pytest.warns(UserWarning, match="shared by a game"):
+        game.step()
+    assert log(game) == ["start<", "end>void", "exit", "moo", "moo"]

@@ -214,6 +214,15 @@ def test_mistakes_are_found_when_compiling(write, nodes, message):
     assert message in fault
 
 
+def test_the_compiler_sees_a_loop_through_placed_prefabs_and_their_overrides(write):
+    write("pet.scene.toml", toml("scene", nodes={"pet": thing("heel"), "heel": tie("follow")}))
+    rex, tom = ({"type": "pet.scene.toml", "heel.target": name} for name in ("tom", "rex"))
+    (fault,) = faults(write("loop.scene.toml", toml("scene", nodes={"rex": rex, "tom": tom})))
+    assert "node 'rex'" in fault and "rex/heel -> tom/heel -> rex/heel" in fault
+    for way_out in ({"heel.on": False}, {"heel.bypass": True}):
+        game_of(write, {"rex": rex, "tom": tom | way_out}).step()
+
+
 def test_a_loop_that_an_action_or_a_spawn_closes_is_an_error_and_the_game_goes_on(write):
     pet = {"pet": thing("heel"), "heel": tie("follow", "a")}
     write("pet.scene.toml", toml("scene", nodes=pet))
