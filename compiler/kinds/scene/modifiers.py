@@ -88,5 +88,5 @@ def _link_of(found: _Found, rank: int) -> Link:
         raise Problem(
             f"its target is {subject!r}, the very object that it modifies. Choose another."
         )
-    flags = {name: bool(values[name]) for name in ("turns", "faces") if name in values}
+    flags: Any = {name: bool(values[name]) for name in ("turns", "faces") if name in values}
     return Link(found.path, found.kind(rank=rank, **flags), targets, bool(values["on"]))
