@@ -17,6 +17,7 @@ from .world import GameObject, World
 
 if TYPE_CHECKING:
     from .paths import PathMap
+    from .paths.surveys import Survey
 
 Scene = Callable[[], Callable[..., object]]  # which takes a `Place`, and its inputs
 
@@ -37,6 +38,7 @@ class Ground(NamedTuple):
     owner: GameObject
     image: str
     width: float
+    survey: "Survey | None" = None  # in place of an image
 
     def load(self, folder: Path) -> "PathMap":
         """It stays level: of the object's rotation only the heading counts."""
@@ -45,7 +47,13 @@ class Ground(NamedTuple):
         matrix = self.owner.matrix()
         right = Vec3(matrix[0])
         width, yaw = self.width * length(right), math.degrees(math.atan2(-right.z, right.x))
-        return PathMap.load(folder / self.image, center=Vec3(matrix[3]), width=width, yaw=yaw)
+        centre = Vec3(matrix[3])
+        if self.survey is None:
+            return PathMap.load(folder / self.image, center=centre, width=width, yaw=yaw)
+        from .physics.rigid.surveying import survey_of
+
+        pixels = survey_of(self.owner._world, folder, self.survey, centre, width, yaw)
+        return PathMap(pixels, center=centre, width=width, yaw=yaw)
 
 
 class Blueprint:
@@ -81,11 +89,13 @@ class Blueprint:
         """Graphs run in the order in which they are attached."""
         self.attachments.append(Attachment(owner, name, graph, inputs, self.crowds.get(owner)))
 
-    def lay_ground(self, owner: GameObject, image: str, width: float) -> None:
+    def lay_ground(
+        self, owner: GameObject, image: str, width: float, survey: "Survey | None"
+    ) -> None:
         """Gives the scene its path map."""
         if self.ground:
             raise ValueError(f"a scene has one path map, and {self.ground.owner.path!r} is that")
-        self.ground = Ground(owner, image, width)
+        self.ground = Ground(owner, image, width, survey)
 
     def handles(
         self,

@@ -11,6 +11,7 @@ from .world import GameObject, World
 
 if TYPE_CHECKING:
     from .blueprints import Blueprint, Scene
+    from .paths.surveys import Survey
 
 Made = TypeVar("Made")
 Ports = Mapping[str, Any]  # `node.port` stands for a port inside a prefab
@@ -43,9 +44,9 @@ class Place:
         """Makes the object. The keywords are those of `World.add`."""
         return self._blueprint.world.add(self.name, self.parent, **components)
 
-    def add_path_map(self, image: str, width: float) -> GameObject:
+    def add_path_map(self, image: str, width: float, survey: "Survey | None" = None) -> GameObject:
         """Makes the object that the scene's map is centred on."""
-        self._blueprint.lay_ground(thing := self.add(), image, width)
+        self._blueprint.lay_ground(thing := self.add(), image, width, survey)
         return thing
 
     def add_crowd(self, plan: CrowdPlan, squad: str) -> GameObject:

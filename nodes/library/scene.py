@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from ...runtime.assets import MODEL_SUFFIXES
 from ...runtime.maths import facing, from_euler
 from ...runtime.paths.images import MAP_SUFFIXES
+from ...runtime.paths.surveys import Survey
 from ...runtime.places import Place
 from ...runtime.scene_crowds import MAX_COUNT, CrowdPlan, Variation
 from ...runtime.world import Camera, GameObject, Light, Volume
@@ -55,8 +56,15 @@ def place_object(
 ) -> GameObject:
     """A thing in the world. Its children are other objects, and the graphs that drive it."""
     thing = place.add(model=model, tags=tags, squad=squad, effects=filter(None, effects))
-    thing.position, thing.rotation, thing.scale = position, from_euler(rotation), scale
-    thing.visible = visible
+    # A scene may have 100,000 objects, so what is at its default isn't written.
+    if position != ORIGIN:
+        thing.position = position
+    if rotation != ORIGIN:
+        thing.rotation = from_euler(rotation)
+    if scale != ONE:
+        thing.scale = scale
+    if not visible:
+        thing.visible = False
     if tint != WHITE:
         thing.tint = tint
     return thing
@@ -119,17 +127,27 @@ def place_trigger(
 @node("scene.path_map")
 def place_path_map(
     place: Place,
-    image: Annotated[str, Asset(*MAP_SUFFIXES), "Black is cheap, grey dearer, and white a wall."],
+    image: Annotated[
+        str, Asset(*MAP_SUFFIXES), "Black is cheap, and white a wall. With none, the colliders say."
+    ] = "",
     position: Annotated[Vec3, Unit("m"), "Of the image's centre."] = ORIGIN,
     width: Annotated[
         float, Range(0.001), Unit("m"), "From its left edge to its right."
     ] = MAP_WIDTH,
     yaw: Annotated[float, Unit("°"), "At 0, +X is to the image's right and +Z at its foot."] = 0.0,
+    pixel: Annotated[float, Range(0.001), Unit("m"), "With no image: a pixel's width."] = 0.25,
+    radius: Annotated[float, Range(0, 1000), Unit("m"), "With no image: of its walkers."] = 0.4,
+    height: Annotated[float, Range(0.01, 1000), Unit("m"), "Likewise."] = 1.8,
+    step: Annotated[float, Range(0, 1000), Unit("m"), "The highest that they walk up."] = 0.35,
+    slope: Annotated[float, Range(0, 80), Unit("°"), "The steepest that they stand on."] = 45.0,
+    layers: Annotated[list[str], "Of the colliders that count. Empty means all."] = NO_TAGS,
 ) -> GameObject:
-    """The ground that `move.to` and the `path` nodes find ways over. A scene has one at most."""
-    if not image:
-        raise ValueError("it has no `image`")
-    thing = place.add_path_map(image, width)
+    """The ground that `move.to` and the `path` nodes find ways over. A scene has one at most.
+
+    With no image it is a square, made from the scene's fixed colliders as the level starts.
+    """
+    survey = None if image else Survey(pixel, radius, height, step, slope, tuple(layers))
+    thing = place.add_path_map(image, width, survey)
     thing.position, thing.rotation = position, from_euler(Vec3(0, yaw, 0))
     return thing
 

@@ -32,11 +32,16 @@ def within(outer: Frame, inner: Frame) -> Frame:
     x, y, z = outer.scale
     if x == y == z and x >= 0:
         return Frame(position, outer.rotation * inner.rotation, inner.scale * x)
-    signs = Vec3([-1 if each < 0 else 1 for each in outer.scale])
+    signs = signs_of(outer.scale)
     rotation = mirrored(inner.rotation, signs)
     axes = glm.mat3_cast(inner.rotation)
-    stretch = Vec3([glm.length(outer.scale * axes[axis]) for axis in range(3)])
+    stretch = Vec3(*(glm.length(outer.scale * axes[axis]) for axis in range(3)))
     return Frame(position, outer.rotation * rotation, inner.scale * stretch * signs)
+
+
+def signs_of(scale: Vec3) -> Vec3:
+    """-1 for each axis that a scale mirrors, and 1 for the rest."""
+    return Vec3(*(-1 if each < 0 else 1 for each in scale))
 
 
 def mirrored(rotation: Quat, signs: Vec3) -> Quat:

@@ -47,6 +47,7 @@ def carry_over(game: AnyGame, settings: Settings) -> tuple[AnyGame, list[str]]:
     _carry_poses(game, before, after, new)
     _carry_modifiers(game, before, new)
     _carry_masses(game, before, new)
+    _carry_bodies(game, new)
     _carry_levels(game, new, known)
     _carry_boards(game, new)
     notes += _carry_paint(game, new)
@@ -106,6 +107,15 @@ def _carry_masses(game: Game, before: Game, new: Game) -> None:
         was, going, starts = (each.get("groups", {}) for each in (old, now, start))
         kept = {path: each for path, each in going.items() if was.get(path) == starts.get(path)}
         new.world._systems["masses"].plan_restore(now | {"groups": kept})()
+
+
+def _carry_bodies(game: Game, new: Game) -> None:
+    """Velocities are kept. If no body was edited, rapier's own state is too."""
+    running = game.world._systems.loaded
+    for name in ("bodies", "motions"):
+        if name in running or name in new.world._systems.loaded:
+            saved = running[name].snapshot() if name in running else {}
+            new.world._systems[name].plan_restore(saved)()
 
 
 def _carry_paint(game: Game, new: Game) -> list[str]:

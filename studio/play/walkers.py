@@ -21,9 +21,9 @@ class Walkers:
             ground._walked = []
 
     def report(self, game: Game) -> dict[str, Any] | None:
-        """`image`, `routes` in its pixels, and maybe `paint`. None if the scene has no map."""
+        """`image`, `routes` in its pixels, and maybe `paint`. None if the scene has no image."""
         ground, placed = game.world.path_map(), game.world._scene.ground
-        if not (ground and placed):
+        if not (ground and placed and placed.image):
             self._paint = None
             return None
         trips = itertools.islice((trip for trip in ground._walked or () if trip.ahead), MAX_ROUTES)

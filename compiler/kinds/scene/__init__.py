@@ -10,6 +10,7 @@ from ...emit.graph_class import GraphClass
 from ...expressions.form import Const, Read, reads
 from ...units import Job, Unit
 from .. import CALLED, Kind
+from .bodies import check_bodies
 from .contents import TABLE, Contents, Inner, prefab_of
 from .crowds import check_crowds, is_crowd, request_kernels
 from .ground import check_path_maps
@@ -46,6 +47,7 @@ def _compile(job: Job, kind: Kind) -> None:
     check_added_children(flow, placed)
     check_materials(flow)
     check_path_maps(flow, placed)
+    check_bodies(flow, job.unit.contents)
     check_modifiers(flow)
     steps = _ordered(flow, placed)
     if not job.report.failed:

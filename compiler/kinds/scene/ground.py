@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from ....graphs import GraphError
 from ....nodes.library.scene import place_path_map
 from ....runtime.assets.files import Fault
+from ....runtime.paths.surveys import size_fault
 from ...dataflow import Dataflow
 from ...dataflow.binding import Bound, setting_of
+from ...dataflow.values import is_computed
 from ...report import Problem
 
 
@@ -21,6 +23,16 @@ def check_path_maps(flow: Dataflow, placed: Sequence[str]) -> None:
     for bound in maps[:1]:
         with report.catching(bound.at("image"), "port 'image': "):
             _check_image(flow, bound)
+        with report.catching(bound.at("pixel")):
+            _check_survey(bound)
+
+
+def _check_survey(bound: Bound) -> None:
+    ports = "image", "width", "pixel"
+    if not any(is_computed(bound.keys.get(each)) for each in ports):
+        image, width, pixel = (setting_of(bound, each) for each in ports)
+        if not image and (fault := size_fault(width, pixel)):
+            raise Problem(f"{fault}.")
 
 
 def _check_image(flow: Dataflow, bound: Bound) -> None:

@@ -54,7 +54,7 @@ class Form:
         if (key := rounded(scale)) not in self._shapes:
             if len(self._shapes) > 64:  # a tween of the scale would fill it
                 self._shapes.clear()
-            self._shapes[key] = self._shape(Vec3(key))
+            self._shapes[key] = self._shape(Vec3(*key))
         return self._shapes[key]
 
     def _shape(self, scale: Vec3) -> rapier.SharedShape:
@@ -137,7 +137,7 @@ def _fitted(shape: Shape, surface: Surface) -> Form:
         return Form(shape, centre, Vec3(2 * radius))
     if shape == "capsule":
         centre, axis, radius, height = fitting.capsule_round(surface.points)
-        size = Vec3([height if each == axis else 2 * radius for each in range(3)])
+        size = Vec3(*(height if each == axis else 2 * radius for each in range(3)))
         return Form(shape, centre, size, axis)
     return Form(shape, surface=surface if shape == "mesh" else fitting.hull_of(surface.points))
 
@@ -145,4 +145,4 @@ def _fitted(shape: Shape, surface: Surface) -> Form:
 @functools.lru_cache(maxsize=256)
 def plain_form(shape: Shape, size: tuple[float, ...]) -> Form:
     """A box or a sphere, by its size from side to side."""
-    return Form(shape, size=Vec3(size))
+    return Form(shape, size=Vec3(*size))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import rapier3d as rapier
 from pyglm import glm
 
-from ...maths import Quat, Vec3
+from ...maths import Quat, Vec3, facing, from_euler
 from ...world import GameObject
 from ..frames import frame_of
 from .conversions import isometry, quaternion, vector
@@ -22,6 +22,7 @@ _LOCKED = {
     "slider": _MASKS.LOCKED_PRISMATIC_AXES,
     "ball": _MASKS.LOCKED_SPHERICAL_AXES,
 }
+_X_TO_FRONT = from_euler(Vec3(0, -90, 0))
 # Motors set accelerations, so these suit any mass. The servo is critically damped.
 _MOTOR_GRIP, _SERVO_STIFFNESS, _SERVO_DAMPING = 1000.0, 400.0, 40.0
 
@@ -68,7 +69,7 @@ class Link:
         self.other, self.other_body = other, other_body
         own = frame_under(body, thing)
         self.point = own.position
-        self._rotation = own.rotation * Quat(Vec3(1, 0, 0), glm.normalize(Vec3(part.axis)))
+        self._rotation = own.rotation * facing(Vec3(part.axis)) * _X_TO_FRONT
         pose = body.rigid.position
         near = vector(pose.transform_point(self.point.to_tuple()))
         far = self._far_end(near) if part.kind in ("rope", "spring") else near

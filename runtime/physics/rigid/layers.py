@@ -36,4 +36,5 @@ class Layers:
 
 
 def _groups(memberships: int, admitted: int) -> rapier.InteractionGroups:
-    return rapier.InteractionGroups(*map(rapier.Group.from_bits, (memberships, admitted)))
+    group = rapier.Group.from_bits
+    return rapier.InteractionGroups(group(memberships), group(admitted))

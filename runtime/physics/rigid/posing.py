@@ -9,7 +9,7 @@ from pyglm import glm
 from ...maths import Quat, Vec3
 from ...world import GameObject
 from ...world.transforms import POSITION, ROTATION, Floats
-from ..frames import Frame, frame_of, mirrored
+from ..frames import Frame, frame_of, mirrored, signs_of
 from .assembly import Assembly
 from .conversions import pose_rows, quaternion, vector
 from .records import Body
@@ -71,11 +71,11 @@ def _point_under(frame: Frame, position: Vec3) -> Vec3:
 
 
 def _rotation_under(frame: Frame, rotation: Quat) -> Quat:
-    return mirrored(glm.inverse(frame.rotation) * rotation, glm.sign(_divisor(frame)))
+    return mirrored(glm.inverse(frame.rotation) * rotation, signs_of(frame.scale))
 
 
 def _divisor(frame: Frame) -> Vec3:
-    return Vec3([each or 1.0 for each in frame.scale])  # a scale of 0 has no way back
+    return Vec3(*(each or 1.0 for each in frame.scale))  # a scale of 0 has no way back
 
 
 def _all_under(frame: Frame, positions: Floats, rotations: Floats) -> tuple[Floats, Floats]:

@@ -81,7 +81,7 @@ class Sweeper:
     def _cast(
         self,
         feet: Vec3,
-        motion: tuple[float, ...],
+        motion: tuple[float, float, float],
         options: rapier.ShapeCastOptions,
         among: rapier.QueryFilter,
     ) -> tuple[rapier.ColliderHandle, rapier.ShapeCastHit] | None:
