@@ -132,7 +132,7 @@ def prefabs_of(scene: Scene) -> dict[str, Blueprint]:
                     )
                 if sum(each.parent is None for each in blueprint.world.objects) != 1:
                     stem = PurePosixPath(source).name.partition(".")[0]
-                    found[source] = Blueprint(prefab, group=stem or "group")
+                    found[source] = Blueprint(prefab, stem or "group")
                 pending.append(prefab)
     return found
 

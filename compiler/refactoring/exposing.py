@@ -1,5 +1,6 @@
 """Makes a node's port an input or an output of its graph."""
 
+import dataclasses
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from ...nodes.ports import Port
 from ...runtime.maths import shortest_float32
 from ..dataflow.values import is_computed
 from ..expressions.conversions import choices_of
+from ..kinds.scene.prefabs import is_free_input
 from ..report import Problem
 from ..units import Unit
 from ..workspace import Workspace
@@ -37,6 +39,8 @@ def expose(
         raise EditError(
             f"only a port with a typed value or a default can be exposed, not {port!r}."
         )
+    if unit.kind == "scene" and not is_free_input(port):
+        found = dataclasses.replace(found, name=f"{node}_{port}".replace(".", "_"))
     edit.connect(declare_input(edit, found, written), ("nodes", node, port))
     return verified(workspace, draft.plan(f"Expose {port}"), path)
 

@@ -47,7 +47,7 @@ class Boxes(NamedTuple):
     def meet_planes(self, planes: Doubles) -> Mask:
         """Which lie wholly behind none of some planes, whose normals point inwards."""
         heights = self.centres @ planes[:, :3].T + planes[:, 3]
-        return (heights + self.reach(planes[:, :3]) >= 0).all(axis=1)
+        return (heights + self.reach(planes[:, :3])).min(axis=1) >= 0
 
 
 def planes_of_lens(lens: Camera, aspect: float) -> Doubles:

@@ -186,7 +186,8 @@ class Queries(Saving):
         return sorted((self.objects[row] for row in rows.tolist()), key=lambda each: each.path)
 
     def _boxes(self, rows: Rows) -> Boxes:
-        matrices, boxes = self._matrices[rows], self._model_boxes[self.models[rows]]
+        matrices = self._matrices[rows].astype(np.float64)
+        boxes = self._model_boxes[self.models[rows]]
         centres = np.einsum("nij,nj->ni", matrices[:, :3, :3], boxes[:, 0]) + matrices[:, :3, 3]
         return Boxes(centres, matrices[:, :3, :3].transpose(0, 2, 1) * boxes[:, 1, :, None])
 

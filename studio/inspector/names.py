@@ -2,10 +2,12 @@
 
 import contextlib
 import functools
+import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from ...compiler.kinds.render.outline import holds
+from ...compiler.kinds.scene.contents import paths_in
 from ...compiler.places import STOCK
 from ...compiler.projects import walk
 from ...graphs import GraphError, GraphFile
@@ -15,6 +17,8 @@ from ...runtime.events import ACTION_EVENTS, ANY_EVENT, BUILT_IN
 from ...runtime.input import NAMES
 from ...runtime.render import Objects
 from ..graph_editor import GraphEditor
+
+_MOST_PATHS = 2_000  # inside one scene's prefabs, which a table may place 100,000 times
 
 
 def names_for(editor: GraphEditor, port: Port) -> Callable[[], list[str]] | None:
@@ -112,12 +116,16 @@ def _actions(editor: GraphEditor) -> list[str]:
 
 def _objects(editor: GraphEditor) -> Iterator[str]:
     for graph in (each for each in _graphs(editor) if each.kind == "scene"):
-        for name, node_type in editor.project.unit(graph.path).nodes.items():
+        unit = editor.project.unit(graph.path)
+        for name, node_type in unit.nodes.items():
             if "Place" in node_type.needs:
                 path = [name]
                 while path[0] in graph.parents:
                     path.insert(0, graph.parents[path[0]])
                 yield "/".join(path)
+        for inner, scene, node in itertools.islice(paths_in(unit), _MOST_PATHS):
+            if scene is not unit and "Place" in scene.nodes[node].needs:
+                yield "/".join(inner)
 
 
 def _graphs(editor: GraphEditor) -> Iterator[GraphFile]:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from ...compiler.places import PROJECT_FILE
 from ...compiler.projects import walk
+from ...nodes.library.scene_tables import TABLE_SUFFIXES
 from ..scripts.languages import is_script
 
 QUIET_MS = 60  # for an editor or git to finish what it has begun
@@ -66,7 +67,8 @@ class Watcher(QObject):
                     status = path.stat()
                     path = path.resolve() if path.is_symlink() else path
                     states[path] = status.st_size, status.st_mtime_ns, status.st_ino
-                    if is_script(path) or path in self._also:  # a folder misses a write in place
+                    # A folder misses a write in place.
+                    if is_script(path) or path in self._also or path.suffix in TABLE_SUFFIXES:
                         watched.add(path)
         # Qt stops watching a file that an atomic save has replaced.
         known = {Path(each) for each in self._system.files() + self._system.directories()}

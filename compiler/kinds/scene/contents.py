@@ -113,7 +113,7 @@ def paths_in(scene: Unit) -> Iterator[tuple[tuple[str, ...], Unit, str]]:
         yield path, scene, name
         if prefab := inner.prefab:
             has_root = contents_of(prefab).root is not None
-            inside = [(each[has_root:], *origin) for each, *origin in paths_in(prefab)]
+            inside = [(each[has_root:], unit, node) for each, unit, node in paths_in(prefab)]
             for start in [path] if inner.rows is None else [(*path, row) for row in inner.rows]:
                 yield from [(start, scene, name)] * (start != path and not has_root)
                 yield from (((*start, *each), unit, node) for each, unit, node in inside)

@@ -89,14 +89,17 @@ def _is_at_port(scene: Unit, key: str) -> bool:
     return rest in inner.type.inputs or bool(inner.prefab and _is_at_port(inner.prefab, rest))
 
 
+def is_free_input(name: str) -> bool:
+    """A scene's inputs are ports of the nodes that place it or spawn it, which have others."""
+    spawn = node_type_of(Spawn)
+    taken = *(port.name for port in _PORTS), *spawn.inputs, *spawn.exits, "context"
+    return name not in taken and "." not in name
+
+
 def check_inputs(flow: Dataflow) -> None:
-    """A scene's inputs are ports of the nodes that place it or spawn it."""
-    spawn = node_type_of(Spawn) if flow.inputs else None
-    taken = (
-        {*(port.name for port in _PORTS), *spawn.inputs, *spawn.exits, "context"} if spawn else ()
-    )
+    """Reports those that couldn't be set from outside, or left unset."""
     for name, declared in flow.inputs.items():
-        if name in taken or "." in name:
+        if not is_free_input(name):
             message = "the nodes that place or spawn a scene have another use for it. Rename it."
             flow.job.report.error(("inputs", name), f"input {name!r}: {message}")
         elif declared.default is None:

@@ -110,7 +110,9 @@ def _fill(
     named = [targets[name] for _, name, _ in file.rows({}) if name in targets]
     known |= {h: _headed(t[0][1], h) for each in reversed(named) for h, t in each.items()}
     for line, name, cells in file.rows(_readable(known)):
-        if name not in job.graph.nodes or (name in nodes and name not in targets):
+        if not name and cells:
+            file.error(line, NAME, "it is empty. Give the name of the object that the row is for.")
+        elif name and name not in targets and (name in nodes or name not in job.graph.nodes):
             advice = suggestion(name, objects, "Each row needs the name of one.")
             file.error(line, NAME, f"this scene has no object {name[:80]!r}.{advice}")
         if name not in targets:

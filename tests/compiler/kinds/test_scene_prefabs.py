@@ -7,6 +7,7 @@ from support.games import game_of, near, thing
 from support.graphs import code_of, faults, ruff, through_json, toml
 from support.prefabs import GUARD, SWORD, all_faults, barracks
 from wirework.compiler import load_game
+from wirework.compiler.refactoring.exposing import expose
 from wirework.compiler.refactoring.renaming import rename_declaration, rename_file, rename_node
 from wirework.compiler.refactoring.writing import carry_out
 from wirework.compiler.workspace import Workspace
@@ -131,6 +132,13 @@ def test_a_prefab_cannot_hold_itself_and_its_inputs_need_defaults_and_free_names
     inputs = {"size": {"type": "float"}, "position": 1.0}
     first, second = faults(write("c.scene.toml", toml("scene", inputs=inputs)))
     assert "Rename it" in first + second and "Add a `default`" in first + second
+
+
+def test_an_exposed_position_gets_a_name_that_a_placed_copy_can_set(write):
+    folder = barracks(write)
+    carry_out(expose(Workspace(folder), folder / SWORD, "blade", "position"))
+    world = game_of(write, {"a": {"type": SWORD, "blade_position": [0, 7, 0]}}).world
+    assert world.find("a/blade").position.y == 7
 
 
 def watcher(*paths):
