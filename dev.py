@@ -10,6 +10,7 @@ python dev.py lock            write constraints.txt again, with the newest versi
 from __future__ import annotations
 
 import hashlib
+import itertools
 import json
 import os
 import shlex
@@ -18,6 +19,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -65,7 +67,9 @@ def test(arguments: list[str]) -> int:
     mirror_for_pyright()
     module = (PYTHON, "-P", "-m")  # without -P, `nodes` and the rest would import as top-level
     # Tests start hundreds of Pythons, and under PYTHONDONTWRITEBYTECODE each would compile anew.
-    succeeds(*module, "compileall", *(ROOT / folder for folder in FOLDERS))
+    sources = (ROOT / folder for folder in FOLDERS)
+    libraries = VENV.glob("[Ll]ib")
+    succeeds(*module, "compileall", "-j0", "-x", r"packages.*[/\\]tests[/\\]", *sources, *libraries)
     workers = min((os.cpu_count() or 1) + 1, MOST_WORKERS)  # one more, since tests also wait
     lint_imports = "from importlinter.cli import lint_imports_command as main; main()"
     return run_all(
@@ -75,7 +79,8 @@ def test(arguments: list[str]) -> int:
             "pyright": [*module, "pyright", *FOLDERS, "dev.py", "examples", "benchmarks"],
             "import-linter": [PYTHON, "-P", "-c", lint_imports],
             "pytest": [*module, "pytest", f"-n{workers}", "--dist=worksteal", *arguments],
-        }
+        },
+        lanes=2,  # so that the tests have the cores which pyright leaves idle
     )
 
 
@@ -140,7 +145,8 @@ def set_up(extras: Sequence[str], system_packages: Sequence[str]) -> None:
     target = f".[{','.join(extras)}]" if extras else "."
     say(f"Installing {target} into .venv")
     STAMP.unlink(missing_ok=True)
-    if run(PYTHON, "-m", "pip", "install", "--quiet", "-c", CONSTRAINTS.name, "-e", target):
+    install = (PYTHON, "-m", "pip", "install", "--quiet", "--no-compile")  # it uses just one core
+    if run(*install, "-c", CONSTRAINTS.name, "-e", target):
         sys.exit("pip failed, for the reason above. Mend that, and run this command again.")
     STAMP.write_text(json.dumps({"inputs": inputs, "extras": sorted({*extras, *(had or ())})}))
 
@@ -231,13 +237,15 @@ def has_display() -> bool:
     return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
-def run_all(steps: dict[str, list[str | Path]]) -> int:
-    """Runs every step, and gives 1 if any failed."""
-    failed = []
-    for name, command in steps.items():
+def run_all(steps: dict[str, list[str | Path]], lanes: int = 1) -> int:
+    """Runs every step, so many at a time, and gives 1 if any failed."""
+
+    def fails(name: str) -> bool:
         say(f"== {name}")
-        if run(*command):
-            failed.append(name)
+        return bool(run(*steps[name]))
+
+    with ThreadPoolExecutor(lanes) as pool:
+        failed = list(itertools.compress(steps, pool.map(fails, steps)))
     say(f"Failed: {', '.join(failed)}" if failed else "All passed")
     return int(bool(failed))
 

@@ -100,7 +100,8 @@ QFileDialog QToolButton:enabled {{ background: {FAINT}; }}
 QWidget#start {{ background: {CANVAS}; }}
 QPushButton#card {{ background: {PANEL}; border: 1px solid {RAISED}; border-radius: 6px; }}
 QPushButton#card:hover, QPushButton#card:focus {{ border-color: {ACCENT}; }}
-QLabel[look="dim"] {{ color: {DIM}; }}
+QLabel[look="dim"], QLabel[look~="unwritten"] {{ color: {DIM}; }}
+QLabel[look~="mixed"] {{ font-style: italic; }}
 QLabel[look="heading"] {{ font-weight: bold; }}
 QLabel[look="title"] {{ font-size: 26px; font-weight: bold; }}
 QLabel[look="error"] {{ color: {ERROR}; }}

@@ -36,11 +36,11 @@ def commands(dev, monkeypatch):
     ran = Commands()
 
     def run(*command):
-        ran.append(" ".join(map(str, command)))
+        ran.append(line := " ".join(map(str, command)))
         if "venv" in command:
             dev.VENV.mkdir(exist_ok=True)
             dev.PYTHON = Path(sys.executable)
-        return int(any(word in ran[-1] for word in ran.failing))
+        return int(any(word in line for word in ran.failing))
 
     monkeypatch.setattr(dev, "run", run)
     monkeypatch.setattr(dev, "succeeds", lambda *_: True)
@@ -109,7 +109,8 @@ def test_any_one_check_fails_the_run_and_the_rest_still_run(dev, commands, check
     commands.failing = [f"-m {check}", f"from {check}"]
     assert dev.main(["test", "-k", "fast"]) == 1
     assert len(commands) == 5
-    assert commands[-1].endswith("-k fast")
+    [tests] = (line for line in commands if "-m pytest" in line)
+    assert tests.endswith("-k fast")
 
 
 @pytest.mark.parametrize(("cores", "workers"), [(None, 2), (2, 3), (64, 4)])
@@ -117,7 +118,8 @@ def test_the_number_of_workers_follows_the_cores(dev, commands, monkeypatch, cor
     dev.set_up = dev.mirror_for_pyright = lambda *_: None
     monkeypatch.setattr(os, "cpu_count", lambda: cores)
     assert dev.main(["test"]) == 0
-    assert f"-n{workers}" in commands[-1].split()
+    [tests] = (line for line in commands if "-m pytest" in line)
+    assert f"-n{workers}" in tests.split()
 
 
 def test_benchmarks_run_as_scripts_and_a_miss_fails(dev, write, capfd):

@@ -18,6 +18,7 @@ ENVIRONMENT = {
     name: value
     for name, value in os.environ.items()
     if name not in ("PYTHONPATH", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
+    if name != "PYTHONDONTWRITEBYTECODE"  # or each command would compile numpy and numba anew
 }
 LEFTOVERS = (
     "examples/outpost/build/guard.py",
@@ -49,13 +50,26 @@ def source(tmp_path):
     return folder
 
 
-def install(requirement, folder):
-    """The `wirework` command of a new virtual environment."""
-    environment = folder / "venv"
-    venv.create(environment, symlinks=os.name != "nt")
-    pip = [sys.executable, "-m", "pip", "--python", environment, "install", "--no-compile"]
-    run(*pip, "-c", ROOT / "constraints.txt", requirement, cwd=folder)
-    return environment / ("Scripts" if os.name == "nt" else "bin") / "wirework"
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    """A new virtual environment. The dependencies are the same for each way of installing."""
+    folder = tmp_path_factory.mktemp("venv")
+    venv.create(folder, symlinks=os.name != "nt")
+    return folder
+
+
+@pytest.fixture
+def install(environment, tmp_path):
+    """Installs Wirework for one test, and gives its command."""
+    pip = [sys.executable, "-m", "pip", "--python", environment]
+
+    def install(requirement):
+        constraints = ROOT / "constraints.txt"
+        run(*pip, "install", "--no-compile", "-c", constraints, requirement, cwd=tmp_path)
+        return environment / ("Scripts" if os.name == "nt" else "bin") / "wirework"
+
+    yield install
+    run(*pip, "uninstall", "--yes", "wirework", cwd=tmp_path)
 
 
 def assert_a_new_game_plays(wirework, folder):
@@ -67,7 +81,7 @@ def assert_a_new_game_plays(wirework, folder):
     assert grey.std(axis=1).max() > 10  # a bare sky varies from row to row, but not along one
 
 
-def test_a_wheel_holds_every_source_file_and_plays(source, tmp_path):
+def test_a_wheel_holds_every_source_file_and_plays(source, install, tmp_path):
     files = (path for name in FOLDERS for path in (source / name).rglob("*") if path.is_file())
     expected = {f"wirework/{path.relative_to(source).as_posix()}" for path in files}
     assert {".glsl", ".toml", ".typed"} <= {Path(name).suffix for name in expected}
@@ -80,20 +94,20 @@ def test_a_wheel_holds_every_source_file_and_plays(source, tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
 
-    wirework = install(wheel, tmp_path)
+    wirework = install(wheel)
     assert_a_new_game_plays(wirework, tmp_path)
     refusal = run(wirework, "studio", "game", cwd=tmp_path, code=1)
     [line] = (refusal.stdout + refusal.stderr).splitlines()
     assert "[studio]" in line
 
 
-def test_an_install_from_git_plays_and_has_the_example(source, tmp_path):
+def test_an_install_from_git_plays_and_has_the_example(source, install, tmp_path):
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     run(*git, "init", cwd=source)
     run(*git, "add", ".", cwd=source)
     run(*git, "commit", "--no-gpg-sign", "--no-verify", "-m", "Copy the source", cwd=source)
 
-    wirework = install(f"git+{source.as_uri()}", tmp_path)
+    wirework = install(f"git+{source.as_uri()}")
     assert_a_new_game_plays(wirework, tmp_path)
     run(wirework, "new", "camp", "--example", "outpost", cwd=tmp_path)
     run(wirework, "run", "camp", "--headless", "--frames", "5", cwd=tmp_path)

@@ -4,15 +4,12 @@ import functools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea
-
 from ...compiler.dataflow.events import name_fault
 from ...compiler.report import Problem
 from ...nodes.port_types import BUILT_IN, STR, VEC3
 from ...nodes.ports import Port
 from ..diagram.values import default_of
-from ..inspector.form import Form
+from ..inspector.form_area import FormArea
 from ..inspector.rows import Action, Buttons, Entry, Heading, Note, Part, Row
 from ..inspector.widgets import Widgets
 from .orders import Move, Send, Set
@@ -24,16 +21,13 @@ _OTHER = Port("event", STR, doc="Type any event's name, and press Enter to send 
 _OBJECT = Port("object", STR, doc="Type a path. If there is no such object, one stands in.")
 
 
-class LiveForm(QScrollArea):
+class LiveForm(FormArea):
     """A form whose edits, and drags on the way, go straight to their rows' `write`."""
 
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._widgets = Widgets()
+        super().__init__(Widgets())
         self._latest: Sequence[Row] = ()
         self._undrag: tuple[Entry, Any] | None = None
-        self.form = Form([], (), self._widgets)
 
     def show_rows(self, rows: Sequence[Row]) -> None:
         """Keeps its widgets if it can."""
@@ -41,16 +35,11 @@ class LiveForm(QScrollArea):
         if self.form.can_show(rows, ()):
             self.form.follow_values(rows)
             return
-        if old := self.takeWidget():  # one of its own signals may be why it is being replaced
-            old.blockSignals(True)
-            old.setParent(self)
-            old.hide()
-            old.deleteLater()
-        self.form = Form(rows, (), self._widgets)
+        self.form.blockSignals(True)
+        self.replace(rows)
         self.form.edited.connect(self._enter)
         self.form.dragged.connect(self._drag)
         self.form.cancelled.connect(lambda: self._undrag and self._enter(*self._undrag))
-        self.setWidget(self.form)
 
     def _drag(self, entry: Entry, value: Any) -> None:
         self._undrag = self._undrag or (entry, entry.values[0])

@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
 )
 
 from ...nodes.ports import Port
-from .. import theme
 from ..icons import icon_button
 from ..plain_text import caption, label, tooltip
 from .fields import Field, TomlField, built_in_field
@@ -41,8 +40,14 @@ class Form(QWidget):
     toml_requested = Signal(object)  # an entry's key
     typing_requested = Signal(object)
 
-    def __init__(self, rows: Sequence[Row], as_toml: Collection[Key], widgets: Widgets) -> None:
-        super().__init__()
+    def __init__(
+        self,
+        rows: Sequence[Row],
+        as_toml: Collection[Key],
+        widgets: Widgets,
+        parent: QWidget | None = None,
+    ) -> None:
+        super().__init__(parent)
         self.fields: dict[Key, Field] = {}
         self.buttons: dict[str | Key, QAbstractButton] = {}
         self._labels: dict[Key, QLabel] = {}
@@ -99,10 +104,12 @@ class Form(QWidget):
     def _show_entry(self, entry: Entry) -> None:
         field, name = self.fields[entry.key], self._labels[entry.key]
         self._widgets.guarded(type(field), functools.partial(field._show_entry, entry))
-        color = theme.TEXT if entry.is_written and not entry.is_item else theme.DIM
-        look = f"QLabel {{ color: {color}; {'font-style: italic' * entry.is_mixed} }}"
-        if name.styleSheet() != look:
-            name.setStyleSheet(look)
+        look = "mixed" if entry.is_mixed else ""
+        look += "" if entry.is_written and not entry.is_item else " unwritten"
+        if name.property("look") != look:
+            name.setProperty("look", look)
+            if name.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+                name.style().polish(name)
 
     def refuse(self, key: Key, reason: str) -> None:
         """Marks a field, and says below it why its input can't be taken."""

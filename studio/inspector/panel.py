@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QLineEdit, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from ...graphs.model import BOUNDARIES
 from ..graph_editor import GraphEditor
 from ..plain_text import label
 from ..tabs import Tabs
 from .dragging import Drag
-from .form import Form
+from .form_area import FormArea
 from .graph_form import graph_rows, section_rows
 from .node_form import Requests, node_rows, shared_rows
 from .rows import Entry, Key, Note, Row
@@ -33,10 +33,8 @@ class Inspector(QWidget):
         self._widgets = Widgets()
         self._writing: Key | None = None
         self._drag: Drag | None = None
-        self.form = Form([], (), self._widgets)
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroll.setWidget(self.form)
+        self._scroll = FormArea(self._widgets)
+        self.form = self._scroll.form
         self.message = label(look="error", wrap=True)
         self.message.setMargin(10)
         self.warning = label(look="warning", wrap=True)
@@ -76,9 +74,9 @@ class Inspector(QWidget):
         if is_same and self.form.can_show(rows, self._as_toml):
             self.form.show_values(rows)
         else:
-            self._replace(Form(rows, self._as_toml, self._widgets), keep_place=is_same)
+            self._replace(rows, keep_place=is_same)
         if self._widgets.faults and not self.form.can_show(rows, self._as_toml):  # one just broke
-            self._replace(Form(rows, self._as_toml, self._widgets), keep_place=is_same)
+            self._replace(rows, keep_place=is_same)
         faults = editor.diagram.boxes[names[0]].faults if editor and len(names) == 1 else ()
         if editor and transition and (arrow := editor.canvas.selected_arrow()):
             faults = arrow.faults
@@ -88,8 +86,8 @@ class Inspector(QWidget):
         self.warning.setVisible(bool(self.warning.text()))
         self._say("\n".join(errors))
 
-    def _replace(self, form: Form, *, keep_place: bool) -> None:
-        old, self.form = self.form, form
+    def _replace(self, rows: list[Row], *, keep_place: bool) -> None:
+        old = self.form
         if drag := self._end_drag():
             drag.abandon()
         focus = self.window().focusWidget()
@@ -99,12 +97,7 @@ class Inspector(QWidget):
             field.blockSignals(True)  # what it would write to may be gone
         if focused and self._tabs.editor:
             self._tabs.editor.setFocus()
-        # One of its own signals may be why it is being replaced, so it must outlive this call.
-        self._scroll.takeWidget()
-        old.setParent(self)
-        old.hide()
-        old.deleteLater()
-        self._scroll.setWidget(form)
+        form = self.form = self._scroll.replace(rows, self._as_toml)
         self._scroll.verticalScrollBar().setValue(scrolled)
         form.edited.connect(self._write)
         form.dragged.connect(self._follow_drag)
