@@ -111,7 +111,8 @@ def test_events_and_objects_are_followed_through_the_inputs_that_carry_them(writ
     plan = refactoring.rename_event(Workspace(tmp_path), "hail", "greet")
     refactoring.carry_out(plan)
     refactoring.carry_out(refactoring.rename_node(Workspace(tmp_path), scene, "gate", "door"))
-    assert load_game(tmp_path).snapshot()["events"] == [["greet", "door/bell", "door/brain", {}]]
+    _start, *sent = load_game(tmp_path).snapshot()["events"]
+    assert sent == [["greet", "door/bell", "door/brain", {}]]
     assert [each.node for each in plan.leftovers] == ["unknown"]
     assert (
         chart.read_text().count("greet") == 2

@@ -231,6 +231,7 @@ def test_a_jobs_end_wakes_its_node_in_a_nested_graph_and_is_heard_by_no_wildcard
     variables = {"log": {"type": "list[str]"}}
     write("host.graph.toml", toml("statechart", variables=variables, nodes=nodes))
     game = game_of(write, {"o": thing("host"), "host": {"type": "host.graph.toml"}})
+    assert game._pending.pop(0).name == "level.start"  # which a wildcard would rightly hear
     game.step()
     host = game.graphs["o/host"]
     assert host._inner.graph.route == ROUTE and host.log == []

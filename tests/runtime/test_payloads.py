@@ -47,7 +47,7 @@ def test_a_programs_wrong_field_is_refused_at_once(write, victim, graph, event, 
         with pytest.raises(TypeError) as refusal:
             receiver.send(event, **payload)
         assert message in str(refusal.value)
-    assert game.snapshot()["events"] == []
+    assert [name for name, *_ in game.snapshot()["events"]] == ["level.start"]
 
 
 def test_a_declared_field_that_the_graph_does_not_read_is_taken(victim):

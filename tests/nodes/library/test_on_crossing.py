@@ -115,6 +115,7 @@ def test_a_nested_trigger_tells_of_a_crowd_at_once_and_unheard_by_wildcards(writ
     }
     write("host.graph.toml", toml("statechart", variables=LOG, nodes=nodes))
     game = in_pit(write, "host", a=foe(0), b=foe(0), c=foe(0))
+    assert game._pending.pop(0).name == "level.start"  # which a wildcard would rightly hear
     game.step()
     host = game.graphs["pit/mind"]
     assert host.snapshot()["nodes"]["watch"]["variables"]["log"] == " +a +b +c" and host.log == []
