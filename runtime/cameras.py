@@ -65,8 +65,8 @@ class CameraAbilities:
         return camera_of(self)
 
     def use_camera(self: Any, thing: "GameObject") -> None:
-        """Chooses a camera."""
-        if thing.index not in self.cameras:
+        """Chooses a camera. A world with none may be a trial's, where anything stands in."""
+        if self.cameras and thing.index not in self.cameras:
             raise LookupError(f"{thing.path!r} is no camera. Make it a scene.camera")
         self._systems["cameras"].chosen = thing.path
 

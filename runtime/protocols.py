@@ -5,7 +5,7 @@ docstring names.
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from .blackboard import Blackboard
 from .maths import Quat, Vec2, Vec3
@@ -308,7 +308,6 @@ class Characters(Protocol):
         """Puts any object at a point, passing nothing on the way."""
 
 
-@runtime_checkable
 class Viewpoints(Protocol):
     """For the `camera` nodes. Without it, there is no camera."""
 

@@ -4,15 +4,14 @@ from typing import Annotated
 
 from ...runtime.protocols import Viewpoints
 from .. import Context, Refers, Vec2, Vec3, action, length, node, normalize
-from ..reaching import locate
+from ..reaching import locate, world_with
 
 _NO_LEAN = Vec2()
 
 
 def _viewpoints(context: Context) -> Viewpoints | None:
     """A graph that runs alone has no cameras."""
-    world = context.world
-    return world if isinstance(world, Viewpoints) else None
+    return world_with(context, Viewpoints) if hasattr(context.world, "camera") else None
 
 
 @node("camera.current")

@@ -53,7 +53,7 @@ def dead_zone(
     high: Annotated[float, Range(0), "Anything longer gives a length of 1."] = 1.0,
 ) -> Lean:
     """Ignores a small lean, and stretches the rest so that it starts from 0. It keeps direction."""
-    size = abs(value) if isinstance(value, int | float) else length(value)
+    size = length(value)  # pyright: ignore[reportArgumentType]
     return value * (beyond_dead_zone(size, low, high) / size) if size else value
 
 

@@ -167,6 +167,15 @@ class Actions:
         _put(self.state.injected, name, value)
         self._follow(name)
 
+    def pretend(self, name: str, value: Pair) -> None:
+        """Like `inject`, but at once and with no events."""
+        tell, self._tell = self._tell, lambda *_, **__: None
+        try:
+            self.inject(name, value)
+            self.end_tick()
+        finally:
+            self._tell = tell
+
     def _follow_control(self, control: str, source: str) -> None:
         state, level = self.state, level_of(control, self.state.levels)
         change = self._change(RAW + control, level, is_button=True)

@@ -190,7 +190,7 @@ class Door:
 
     def _load(self, saved: _Saved) -> None:
         self.actions.load(saved.actions)
-        self.pointer.load(saved.pointer)
+        self.pointer.state = saved.pointer
         self.pads, self._notches, self.waiting = saved.pads, saved.notches, []
         for signal in saved.waiting:
             try:

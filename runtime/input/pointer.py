@@ -62,22 +62,15 @@ class Pointer:
     def __init__(self, game: "Game", tell: Callable[..., None]) -> None:
         self._game, self._tell = game, tell
         self.state = PointerState()
-        self._world: object = None  # that the state's paths belong to
-
-    def load(self, state: PointerState) -> None:
-        """Takes on a state."""
-        self.state, self._world = state, self._game.world
 
     def leave_world(self) -> None:
         """Lets go of the objects of a level that has ended."""
         self.state.hovered, self.state.grabs, self.state.dropped = "", {}, None
 
     def begin_tick(self) -> None:
-        """Notices another level, or another camera."""
+        """Notices another camera."""
         state, world = self.state, self._game.world
         state.dropped = None
-        if world is not self._world:
-            state.hovered, state.grabs, self._world = "", {}, world
         camera = thing.path if (thing := camera_of(world)) else ""
         if camera != state.camera:
             if state.camera is not None:

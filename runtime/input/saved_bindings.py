@@ -51,7 +51,10 @@ def _read(path: Path) -> dict[str, Any]:
         return {"format": FORMAT, "actions": {}}
     if path.stat().st_size > MAX_BYTES:
         raise ValueError("the file is over the limit of 1 MiB")
-    saved = json.loads(path.read_bytes())
+    try:
+        saved = json.loads(path.read_bytes())
+    except json.JSONDecodeError as error:
+        raise ValueError(f"line {error.lineno} isn't JSON: {error.msg}") from None
     if type(saved) is not dict or type(saved.get("actions")) is not dict:
         raise ValueError("the file has no table of `actions`")
     if saved.get("format") != FORMAT:

@@ -15,6 +15,7 @@ class Load:
     scene: Any  # its stamp, if there is one
     restart: bool
     tick_rate: int
+    input: Mapping[str, Any]  # the map
     seed: int
     home: str
     prefabs: Mapping[str, str]

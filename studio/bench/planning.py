@@ -18,6 +18,7 @@ from ...runtime.events import ANY_EVENT, EVERYONE, HOST, SELF
 from ...runtime.plain_data import to_plain
 from ..inspector.scopes import events_of
 from ..play.building import Build, build_of
+from .inputs import events_for, guessed_map
 from .stand_ins import asked_by
 
 
@@ -47,11 +48,19 @@ def plan_of(workspace: Workspace, unit: Unit, scene: Unit | None) -> Plan:
         raise GraphError.at(unit.path, f"a {unit.kind} graph doesn't run in time.")
     graphs = {each: workspace.graph(each.path) for each in with_subgraphs([unit])}
     options = workspace.project.options if workspace.project else {}
+    read = [
+        (name, graph.nodes[node].type)
+        for each, graph in graphs.items()
+        for node, name in _referred(each, graph, "action")
+        if isinstance(name, str)
+    ]
+    actions = options.get("input", {}) if workspace.project else guessed_map(read)
     order = {
         "root": str(build.root),
         "stamp": build.stamp,
         "scene": scene and Stamp(scene.module, scene.class_name, workspace.package),
         "tick_rate": options.get("tick_rate", Clock().rate),
+        "input": actions,
         "prefabs": {prefab.source: prefab.module for each in graphs for prefab in each.prefabs},
         "keywords": interface.keywords,
         "zeros": _zeros(interface.inputs),
@@ -64,6 +73,7 @@ def plan_of(workspace: Workspace, unit: Unit, scene: Unit | None) -> Plan:
     heard |= {
         name for each in known for name in each if name.startswith(tuple(f"{h}." for h in heard))
     }
+    heard |= events_for(actions, (name for name, _ in read))
     events = {
         name: {key: field.port for each in known for key, field in each.fields_of(name).items()}
         for name in sorted(heard - {ANY_EVENT})

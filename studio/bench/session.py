@@ -22,6 +22,7 @@ from ..play.carry_over import carry_over
 from ..play.checkpoint import Checkpoint
 from ..play.faults import fault_line, quiet, report_error
 from ..play.live import Watcher
+from .inputs import mirror
 from .journal import Journal
 from .orders import Advance, Load, Move, Pause, Play, Send, Set, order_of
 from .stage import Stage
@@ -89,6 +90,7 @@ class Session:
         actor, world = self._actor, game.world
         match order:
             case Send(event, payload):
+                mirror(game, event, payload)
                 actor._deliver(Event(event, SELF, "", payload))
                 world._bury()
             case Move(path, position):
@@ -143,7 +145,7 @@ class Session:
             self._game, self._owed, self._watcher = None, 0.0, Watcher()
         try:
             stage = self._stage_of(order)
-            settings = stage.settings(order.tick_rate)
+            settings = stage.settings(order.tick_rate, order.input)
             if self._game and stage.home == self._stage.home:
                 with quiet():
                     game, notes = carry_over(self._game, settings)

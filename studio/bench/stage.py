@@ -51,7 +51,7 @@ class Stage:
         if self.home not in self.homes:
             self.home = own[0] if own else NEW_OBJECT if self.scene else NO_SCENE
 
-    def settings(self, tick_rate: int) -> Settings:
+    def settings(self, tick_rate: int, actions: Mapping[str, Any]) -> Settings:
         """What a game of it starts from."""
         members = {
             "__module__": self.graph.__module__,  # beside which a game looks for the prefabs
@@ -59,7 +59,7 @@ class Stage:
             "__call__": lambda _, place: self._build(place),
         }
         scene: Any = type("Scene", (), members)
-        return Settings("", scene, lambda: print, tick_rate)
+        return Settings("", scene, lambda: print, tick_rate, input=actions)
 
     def _build(self, place: Place) -> None:
         world, attachments = place._blueprint.world, place._blueprint.attachments

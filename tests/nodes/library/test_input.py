@@ -45,7 +45,7 @@ def game(write):
 
 
 def context_of(game):
-    return game._context_of(game.world.find("it"), "it/test")
+    return Context(world=game.world, clock=game.clock)
 
 
 def played(game, script, read):

@@ -3,11 +3,13 @@ import random
 
 import pytest
 
-from support.graphs import through_json
+from support.charts import to
+from support.graphs import through_json, toml
 from support.inputs import MAP, game_with, names, overhear
 from wirework.runtime import Game, SnapshotError
 from wirework.runtime.input.controls import SOURCES, STICKS
 from wirework.studio.play.carry_over import carry_over
+from wirework.studio.play.checkpoint import Checkpoint
 
 
 @pytest.fixture
@@ -184,6 +186,29 @@ def test_a_reload_keeps_keys_down_and_follows_the_edited_map(game, write):
     assert after(new, "move") == (0, 1)
     assert names(heard) == ["action.press.duck", "action.change.duck"]
     assert new.input.bindings("zoom") == ["z"]
+
+
+def test_keys_and_bindings_outlive_a_level(write):
+    nodes = {"key": {"type": "on.event", "event": "action.press.jump", "then": to("again")}}
+    game = game_with(write, toml("activity", nodes=nodes | {"again": {"type": "level.restart"}}))
+    first = game.world
+    game.input.bind("jump", "k")
+    game.input.press("k", "w")
+    game.advance(0.2)
+    assert game.world is not first and game.input.bindings("jump") == ["k"]
+    assert game.world.input.read("move")[:4] == (True, False, False, 11)
+
+
+def test_the_studio_takes_back_a_tick_with_the_input_that_led_to_it(game):
+    checkpoint = Checkpoint()
+    checkpoint.keep(game)
+    for key in ("w", "d", "space"):
+        game.input.press(key)
+        wanted = through_json(game.snapshot())
+        checkpoint.note_input(game)
+        game.step()
+    checkpoint.undo_last_tick(game)
+    assert through_json(game.snapshot()) == wanted
 
 
 def test_every_source_can_be_fed(game):

@@ -126,3 +126,28 @@ def test_a_job_ends_with_no_event_in_the_log_also_if_an_edit_has_added_it(tried,
 def test_an_unknown_order_is_an_error(tried):
     tried.load(SWING)
     assert "there is no order 'Jump'" in tried.order(type("Jump", (), {})())[0]
+
+
+def test_an_actions_event_sets_what_nodes_read_and_a_camera_has_a_stand_in(tried, write):
+    write("wirework.toml", 'name = "tried"\n[input]\nmove = "wasd"\nrun = "shift"')
+    tried.load("""
+        kind = "statechart"
+        initial = "still"
+        [nodes]
+        still = { type = "chart.state", transitions = [{ if.from = "fast", to = "going" }] }
+        going = { type = "chart.state", entry.to = "cut" }
+        cut = { type = "camera.switch", camera = "chase" }
+        move = { type = "input.vector", action = "move" }
+        run = { type = "input.button", action = "run" }
+        [nodes.fast]
+        type = "math.expression"
+        expression = "run and move.y > 0"
+        run.from = "run.held"
+        move.from = "move"
+    """)
+    tried.order(Send("action.change.move", {"vector": [0, 1]}))
+    tried.order(Advance(3))
+    assert tried._session._actor.states == ["still"]
+    log = tried.order(Send("action.press.run", {})) + tried.order(Advance(3))
+    assert tried._session._actor.states == ["going"] and "ran cut" in log
+    assert [line for line in log if "Error" in line] == []

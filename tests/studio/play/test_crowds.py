@@ -75,7 +75,7 @@ def test_a_crowds_chart_is_tried_as_one_object(write):
     scene = load(root / "main.scene.toml")
     [attached] = Blueprint(scene).attachments
     stage = Stage(attached.graph, scene, {}, "", [], [], [])
-    game = Game(stage.settings(60), root)
+    game = Game(stage.settings(60, {}), root)
     game.advance(0.5)
     assert not game.crowds and game.graphs[stage.name].states == ["walking"]
     assert game.world.find("herd").position.x == pytest.approx(3)
