@@ -15,7 +15,7 @@ from pyglm import glm
 
 from ..maths import Vec3
 from ..protocols import Hit
-from .indexing import Mask, picked
+from .indexing import Index, Mask, picked
 from .intersections import Boxes, Doubles, planes_of_lens, planes_of_matrix, ray_meets_boxes
 from .objects import GameObject
 from .rows import NONE
@@ -105,10 +105,12 @@ class Queries(Saving):
             planes = planes_of_lens(lens, aspect) @ view
         else:
             raise LookupError(f"{camera.path!r} has no lens. Give the path of a scene.camera")
-        rows = self._near(np.full(3, -np.inf), np.full(3, np.inf), tag, hidden)
-        for plane in planes:  # by the corner that is farthest in
-            corner = self._bounds[rows[:, None], (plane[:3] > 0).astype(np.intp), np.arange(3)]
-            rows = rows[corner @ plane[:3] + plane[3] >= 0]
+        rows = self._candidates(tag)
+        for plane in planes:  # by the corner of its square bounds that is farthest in
+            corner = (self._bounds[rows, int(plane[axis] > 0), axis] for axis in range(3))
+            heights = sum(each * slope for each, slope in zip(corner, plane[:3], strict=True))
+            rows = picked(rows, np.asarray(heights + plane[3] >= 0))
+        rows = self._findable(rows, tag, hidden)
         return self._by_their_paths(rows[self._boxes(rows).meet_planes(planes)])
 
     def on_ray(
@@ -166,12 +168,18 @@ class Queries(Saving):
 
     def _near(self, low: Doubles, high: Doubles, tag: str, hidden: bool) -> Rows:
         """The rows that a search can find, of those whose square bounds reach into a box."""
-        self._update_bounds()
-        rows = self._tagged.rows(tag) if tag else slice(0, len(self.objects))
+        rows = self._candidates(tag)
         for axis in (0, 2, 1):  # a level is flat, so its height parts the fewest
             lows, highs = self._bounds[rows, 0, axis], self._bounds[rows, 1, axis]
             rows = picked(rows, (lows <= high[axis]) & (highs >= low[axis]))
-        assert not isinstance(rows, slice)
+        return self._findable(rows, tag, hidden)
+
+    def _candidates(self, tag: str) -> Index:
+        self._update_bounds()
+        return self._tagged.rows(tag) if tag else slice(0, len(self.objects))
+
+    def _findable(self, index: Index, tag: str, hidden: bool) -> Rows:
+        rows = np.r_[index]
         counts = self._present(rows) if hidden else self._present(rows) & self.shown()[rows]
         if not tag:
             bare = self.models[rows] == NONE

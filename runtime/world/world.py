@@ -105,7 +105,7 @@ class World(Queries):
 
     def _others(self, thing: GameObject, tag: str) -> Rows:
         rows = self._tagged.rows(tag)
-        return rows[rows != thing.index] if thing.tags else rows
+        return rows[rows != thing._row] if thing.tags else rows
 
     def _positions(self, rows: Rows) -> Floats:
         """In world space. Only these rows and their ancestors are read."""

@@ -95,7 +95,8 @@ def fill_from_tables(job: Job, nodes: dict[str, Bound]) -> None:
     filled: dict[tuple[str, str], str] = {}
     for bound in [each for each in nodes.values() if each.type.definition is table]:
         with job.report.catching(bound.at("file"), "port 'file': "):
-            if not bound.node.bypass and setting_of(bound, "file"):
+            written = bound.keys.get("file")  # the port's own check reports any other
+            if not bound.node.bypass and isinstance(written, str) and written:
                 _fill(job, nodes, _Table(job, bound, "file"), filled)
 
 
