@@ -34,6 +34,7 @@ class Page(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.commands: dict[str, Callable[[], object]] = {}  # by the name of the canvas's
+        self.add_node: Callable[[str], object] | None = None  # takes a type from the palette
 
 
 class GraphEditor(QWidget):
@@ -170,6 +171,9 @@ class GraphEditor(QWidget):
 
     def add_node(self, type_name: str, at: QPoint | None = None) -> None:
         """Adds a node by its type or its graph's path, at a point of the view or in the middle."""
+        if self.page and self.page.add_node:
+            self.page.add_node(type_name)
+            return
         self._search_point = self.canvas.mapToScene(
             self.canvas.rect().center() if at is None else at
         )

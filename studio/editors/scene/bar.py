@@ -51,6 +51,7 @@ class Bar(QWidget):
             "is_local": ("Local", "The object's own axes, and not the world's (X)"),
             "snaps": ("Snap", "Snap to steps (S). Ctrl does the opposite during a drag"),
             "has_grid": ("Grid", "Show the grid (G)"),
+            "has_lamp": ("Lamp", "Add a light at the eye, to see into the dark (L)"),
             "has_marks": ("Icons", "Show the icons and lines of what isn't selected"),
         }
         self._switches = {
@@ -75,11 +76,11 @@ class Bar(QWidget):
             sides.addAction(side, lambda side=side: view.look_from(side))
         sides.addSeparator()
         sides.addAction("Camera", view.look_through_camera)
-        local, snap, grid, marks = self._switches.values()
+        local, snap, *shown = self._switches.values()
         for each in (*self._tools.values(), local, snap, self.step):
             row.addWidget(each)
         row.addStretch()
-        for each in (grid, marks, self._side):
+        for each in (*shown, self._side):
             row.addWidget(each)
         view.looked.connect(self._show_side)
         self._show()

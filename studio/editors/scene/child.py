@@ -4,8 +4,8 @@ It runs a scene's code, which places the objects, and starts none of its graphs.
 
 Commands, by `do`:
     load    `folder`, `scene`, `pipeline` (stamps), `root`, `assets`, `paths` (of objects, by node)
-    draw    `size`, `lens`, `matrix`, `floor`, `distance`, `outline`, `selected`, and `poses`:
-            the nodes that are being dragged. The next one must wait for the answer to this
+    draw    `size`, `lens`, `matrix`, `floor`, `distance`, `lamp`, `outline`, `selected`, and
+            `poses`: the nodes that are being dragged. The next must wait for the answer
 
 Messages, by `is`:
     loaded  `folder`, and `failure` or else what `Surveyor.survey` gives

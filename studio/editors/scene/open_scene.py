@@ -6,11 +6,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from ....compiler.refactoring.mentions import mentions
 from ....compiler.refactoring.plans import Draft
-from ....compiler.units import Unit, with_subgraphs
+from ....compiler.units import Unit
 from ....graphs import EditError, GraphError
-from ....graphs.diagnostics import Location
 from ...diagram.changes import Changes
 from ...diagram.model import Box
 from ...diagram.reading import diagram_of
@@ -18,6 +16,7 @@ from ...graph_editor import GraphEditor
 from . import stock_marks  # noqa: F401  # pyright: ignore[reportUnusedImport]
 from .arrangement import Arrangement, Pending, Survey, is_attachment
 from .edits import SceneChanges, write_ports
+from .following import respelled_paths
 from .marks import Subject, marker_of
 from .painter import Painter
 from .ports import Ports
@@ -78,6 +77,8 @@ class OpenScene(QObject):
     def watch(self, is_watched: bool) -> None:
         """Only a scene that is on the screen is kept up to date, and drawn."""
         self._is_watched, self._workspace_seen = is_watched, None
+        if is_watched:
+            self.painter.start_afresh()
         self._follow()
 
     def select(self, names: Collection[str]) -> None:
@@ -125,7 +126,8 @@ class OpenScene(QObject):
             with document.edit(label) as edit:
                 changes = SceneChanges(Changes(edit, *shown), self.arrangement)
                 chosen, draft = change(changes), Draft(project.workspace)
-                for path, location, text in self._renamed_mentions(draft, changes.moves):
+                respelled = respelled_paths(project.workspace, self.arrangement, changes.moves)
+                for path, location, text in respelled:
                     (edit if path == document.path else draft.edit(path)).set(location, text)
                 if changes.moves and (plan := draft.plan(label)).texts:
                     plan.texts[document.path] = edit.text()
@@ -137,15 +139,6 @@ class OpenScene(QObject):
         project.recompile()
         if chosen:
             self.select([chosen] if isinstance(chosen, str) else chosen)
-
-    def _renamed_mentions(
-        self, draft: Draft, moves: Mapping[str, str]
-    ) -> Iterator[tuple[Path, Location, str]]:
-        for unit in with_subgraphs([self.editor.project.unit(self.path)]) if moves else ():
-            for mention in mentions(draft.graph(unit.path), unit):
-                for old, new in moves.items() if mention.role == "object" else ():
-                    if f"{mention.text}/".startswith(f"{old}/"):
-                        yield unit.path, mention.location, new + mention.text[len(old) :]
 
     def _boxes_of(self, path: Path) -> Mapping[str, Box]:
         project = self.editor.project

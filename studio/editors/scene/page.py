@@ -73,6 +73,7 @@ class ScenePage(Page):
             "Frame All": self.view.frame,
             "Frame Selection": lambda: self.view.frame(scene.objects),
         }
+        self.add_node = lambda written: self._put(written, self._pixel())
         self.search.chosen.connect(lambda offer: self._choose(offer))
         self.view.dropped.connect(self._drop_in_view)
         self.view.menu_requested.connect(self._offer_menu)
@@ -159,15 +160,8 @@ class ScenePage(Page):
 
     def ask_to_add(self) -> None:
         """Offers all that a scene's tree can have. An object lands at the pointer."""
-        pixel, owner = self._pixel(), self.owner
-
-        def add(offer: Offer) -> None:
-            if is_free_standing(offer.type):
-                self._add(offer, None, self._landing(pixel))
-            else:
-                self._add(offer, owner)
-
-        self._ask("Add to the scene…", self._offers(), add)
+        pixel = self._pixel()
+        self._ask("Add to the scene…", self._offers(), lambda offer: self._put(offer.type, pixel))
 
     def ask_for_child(self, *, only_graphs: bool = False) -> None:
         """Offers what can go under the selected object."""
@@ -221,6 +215,14 @@ class ScenePage(Page):
             self._add(offers[written], parent, at)
         else:
             self.view.say(f"{written} can't be put in this scene's tree.")
+
+    def _put(self, written: str, pixel: Pixel) -> None:
+        """An object lands at the pixel, and what acts on one goes under the selection."""
+        self.setFocus()
+        if is_free_standing(written):
+            self._drop(written, None, self._landing(pixel))
+        else:
+            self._drop(written, self.owner, None)
 
     def _drop_in_view(self, written: str, pixel: Pixel) -> None:
         if is_free_standing(written):

@@ -31,6 +31,7 @@ class Sitting(NamedTuple):
     eye: Eye
     size: tuple[int, int]  # which may be less than the view's, for speed
     has_grid: bool
+    has_lamp: bool
     selected: list[str]
     poses: dict[str, Any]  # of the nodes that are being dragged, as lists
 
@@ -92,6 +93,11 @@ class Painter(QObject):
         if sitting != self._wanted:
             self._wanted, self._is_drawn = sitting, False
             self._go_on()
+
+    def start_afresh(self) -> None:
+        """For a view that has just come up: it gets answers even if it asks what another did."""
+        self._asked = self._wanted = None
+        self._is_load_due = False
 
     def stop(self) -> None:
         """Ends the process. The next edit starts another."""
@@ -181,6 +187,7 @@ def _order_for(sitting: Sitting) -> dict[str, Any]:
         "lens": dataclasses.asdict(eye.lens),
         "matrix": eye.matrix.tolist(),
         "floor": eye.floor if sitting.has_grid else None,
+        "lamp": sitting.has_lamp,
         "distance": eye.distance,
         "outline": max(1.0, 2 * sitting.size[1] / eye.size[1]),
         "selected": sitting.selected,

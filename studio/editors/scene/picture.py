@@ -25,6 +25,7 @@ class Picture(QObject):
         self.sitting: Sitting | None = None
         self._wanted: Sitting | None = None
         self._full_seconds: list[float] = []  # of the last few sharp frames
+        self._is_moving = False  # until the picture has caught up, and stayed so for a moment
         self._settling = QTimer(self, singleShot=True, interval=SETTLING_MS)
         self._settling.timeout.connect(self._sharpen)
         scene.painter.painted.connect(self._take)
@@ -38,8 +39,9 @@ class Picture(QObject):
         """If only the eye or a drag has moved, a rough picture may come first."""
         former, self._wanted = self._wanted, sitting
         if former and (former.eye, former.poses) != (sitting.eye, sitting.poses):
-            self._settling.start()
-        if self._settling.isActive():
+            self._is_moving = True
+            self._settling.stop()
+        if self._is_moving:
             share = math.sqrt(QUICK_S / min(self._full_seconds, default=QUICK_S))
             scale = next((each for each in _SCALES if each <= share), _SCALES[-1])
             width, height = (max(1, round(side * scale)) for side in sitting.size)
@@ -49,8 +51,10 @@ class Picture(QObject):
     def rest(self) -> None:
         """The view is off the screen."""
         self._settling.stop()
+        self._wanted, self._is_moving = None, False
 
     def _sharpen(self) -> None:
+        self._is_moving = False
         if self._wanted:
             self._scene.painter.draw(self._wanted)
 
@@ -58,5 +62,7 @@ class Picture(QObject):
         if self._wanted and sitting.scene == self._scene.path:
             if sitting.size == self._wanted.size:
                 self._full_seconds = [*self._full_seconds[-3:], max(seconds, 1e-4)]
+            if self._is_moving and sitting._replace(size=self._wanted.size) == self._wanted:
+                self._settling.start()
             self.image, self.sitting = image, sitting
             self.arrived.emit()

@@ -15,12 +15,14 @@ from ....compiler.loading import import_build
 from ....compiler.stamps import Stamp
 from ....runtime.blueprints import Blueprint
 from ....runtime.render import Renderer
-from ....runtime.world import Camera, GameObject, View, World, view_of
+from ....runtime.world import Camera, GameObject, Light, View, World, view_of
 from ...play.faults import report_error
 from .dressing import SELECTED, Dressed
 from .surveying import Surveyor
 
 Command = Mapping[str, Any]
+
+_LAMP = Light("sun", intensity=0.8)  # it shines from the eye. A view with no lights is lit anyway
 
 
 class Session:
@@ -77,7 +79,9 @@ class Session:
     def _view(self, order: Command) -> View:
         with self._as_asked(order["poses"], order["selected"]):
             view = view_of(self._world)
-        return replace(view, camera=(Camera(**order["lens"]), np.array(order["matrix"], "f4")))
+        eye = np.array(order["matrix"], np.float32)
+        lights = [*view.lights, (_LAMP, eye)] if order["lamp"] and view.lights else view.lights
+        return replace(view, camera=(Camera(**order["lens"]), eye), lights=lights)
 
     @contextlib.contextmanager
     def _as_asked(self, poses: Mapping[str, Any], selected: list[str]) -> Iterator[None]:

@@ -25,6 +25,7 @@ from .symbols import symbol_of
 
 ROWS_MIME = "application/x-wirework-scene-rows"  # the rows are those that are selected
 _NAME = Qt.ItemDataRole.UserRole
+_FEW = 20  # rows: such a tree starts open
 _EYE = 1  # the column
 _PLACE = QTreeWidget.DropIndicatorPosition
 
@@ -171,6 +172,8 @@ class ObjectTree(QTreeWidget):
 
     def _fill(self, scene: Arrangement, listed: list[_Row]) -> None:
         opened = {name for name, item in self.rows.items() if item.isExpanded()}
+        if not self.rows and len(listed) <= _FEW:
+            opened = set(scene.names)
         scrolled = self.verticalScrollBar().value()
         self.clear()
         self.rows, self._listed, self._selected = {}, listed, set()

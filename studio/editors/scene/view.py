@@ -56,6 +56,7 @@ class SceneView(QWidget):
         self.tool: Tool = "move"
         self.is_local, self.snaps, self.steps = False, False, Steps(0.5, 15, 0.1)
         self.has_grid = self.has_marks = True
+        self.has_lamp = False
         self.icons: list[str] = []
         self.pointer: Pixel | None = None
         self.picture, self.bubble = Picture(scene, self), Bubble(self)
@@ -67,6 +68,7 @@ class SceneView(QWidget):
         self._button = _BUTTON.NoButton
         self._hot: Axes | Grip | None = None
         self._last_click: Pixel | None = None
+        self._before_click: list[str] = []  # the selection
         self._has_looked = False
         self._was_perspective = False  # before a side was chosen
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -165,8 +167,8 @@ class SceneView(QWidget):
                 name: [part.tolist() for part in scene.object_pose(name)] for name in scene.pending
             }
             size = round(self.width() * ratio), round(self.height() * ratio)
-            chosen = sorted(self.scene.objects)
-            self.picture.ask(Sitting(self.scene.path, self.eye, size, self.has_grid, chosen, poses))
+            shown = self.has_grid, self.has_lamp, sorted(self.scene.objects), poses
+            self.picture.ask(Sitting(self.scene.path, self.eye, size, *shown))
             self.update()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -228,15 +230,18 @@ class SceneView(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if (gesture := self._gesture) and event.button() == self._button:
-            self._gesture = None
+            self._gesture, self._before_click = None, self.scene.objects
             (gesture.drop if gesture.has_moved else gesture.click)(event.modifiers())
             self._last_click = None if gesture.has_moved else gesture.start
             self._cancel()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         is_plain = event.button() == _BUTTON.LeftButton and not event.modifiers()
-        if is_plain and set(self.scene.objects) & set(self.under(_pixel_of(event))):
-            self.opened.emit(self.scene.objects[-1])
+        found = self.under(_pixel_of(event)) if is_plain and self.scene.is_edited else []
+        # Its first click may have passed the selection on to what is behind.
+        if names := [name for name in (*self._before_click, *self.scene.objects) if name in found]:
+            self.scene.select(names[:1])
+            self.opened.emit(names[0])
         else:
             self.mousePressEvent(event)
 

@@ -8,6 +8,7 @@ from wirework.graphs.fragments import copy_nodes
 from wirework.runtime.blueprints import Blueprint
 from wirework.studio.diagram.offers import offers_for
 from wirework.studio.editors.scene.fitting import fit_colliders
+from wirework.studio.editors.scene.following import respelled_paths
 from wirework.studio.editors.scene.surveying import Surveyor, read_survey
 
 
@@ -122,6 +123,26 @@ def test_what_is_added_stands_at_a_point_of_the_world(camp):
     assert camp.built()["trigger"][:3, 3] == pytest.approx((1, 2, 3), abs=2e-3)
     with pytest.raises(EditError, match="needs an object"):
         camp.apply(lambda changes: changes.add(offers["idle.graph.toml"], None))
+
+
+def test_paths_in_the_scene_follow_an_object_to_its_new_parent(bench):
+    targets = {"whole": "cart/keg/tap", "near": "../keg", "up": "..", "other": "cart"}
+    made = bench(
+        cart={"children": ["keg", "dog"]},
+        keg={"children": ["tap"]},
+        tap={},
+        dog={"children": list(targets)},
+        **{name: {"type": "scene.look_at", "target": path} for name, path in targets.items()},
+    )
+
+    def respelled(name, parent):
+        workspace, scene = made.workspace, made.scene
+        moves = made.apply(lambda changes: changes.reparent([name], parent) or changes.moves)
+        made.undo()
+        return {at[1]: text for _, at, text in respelled_paths(workspace, scene, moves)}
+
+    assert respelled("keg", "dog") == {"whole": "cart/dog/keg/tap", "near": "./keg"}
+    assert respelled("dog", None) == {"near": "../cart/keg"}
 
 
 def surveyed(made):

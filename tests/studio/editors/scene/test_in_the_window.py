@@ -168,7 +168,12 @@ def test_the_tree_edits_the_file_and_other_graphs_get_handles(studio, project, m
     hands.press("Return")
     hands.fill("north")
     assert hands.keys_of("a_post") == {"post.squad": "north"}
-    page.opened.emit("a_post")
+    page.view.look_from("Front")
+    icon = pixel(page.view, -2, 0, 0)  # the shed's is there too, and a click passes on to that
+    for name in ("shed", "a_post", "shed"):
+        QTest.mouseClick(page.view, LEFT, PLAIN, icon)
+        assert page.scene.selection == [name]
+    QTest.mouseDClick(page.view, LEFT, PLAIN, icon)
     assert hands.document.path.name == "post.scene.toml"
 
     monkeypatch.setitem(marks._MARKERS, "vector.*", lambda node: [marks.PointHandle("vector")])
