@@ -180,6 +180,8 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
             if above not in self._by_path:
                 if member := self._member(above):
                     return not member.exists
+                if "#" in name:  # one of a swarm, which may have gone as a whole
+                    return self.is_gone(above.rpartition("#")[0])
                 stem, _, number = name.rpartition(".")
                 return number.isdecimal() and 0 < int(number) <= self._counts.get(stem, 0)
         return False

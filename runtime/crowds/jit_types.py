@@ -84,6 +84,9 @@ def type_of(annotation: Any) -> Any:
         return (found := type_of(item)) and RowsType(
             found, _place(item, 0), dtype_of(item).itemsize
         )
+    if origin is np.ndarray and set(shape := typing.get_args(arguments[0])) == {int}:
+        (item,) = typing.get_args(arguments[1])
+        return types.Array(from_dtype(np.dtype(item)), len(shape), "C")
     if origin is tuple and None not in (parts := [type_of(each) for each in arguments]):
         return types.BaseTuple.from_types(parts)
     return None

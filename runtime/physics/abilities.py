@@ -175,6 +175,15 @@ class PhysicsAbilities(World):
         _check_finite(joint, Vec3(speed or 0, target or 0, 0))
         self._rigid_for(joint, "joint").drive_joint(joint, speed, target)
 
+    def set_solid(self, thing: GameObject, is_solid: bool) -> None:
+        """See `Switches`."""
+        if bodies := self._rigid():
+            bodies.set_solid(thing, is_solid)
+
+    def set_kinematic(self, thing: GameObject, is_kinematic: bool) -> None:
+        """See `Switches`."""
+        self._rigid_for(thing, "body").set_kinematic(thing, is_kinematic)
+
     def is_on_foot(self, thing: GameObject) -> bool:
         """See `Characters`."""
         return bool((bodies := self._rigid()) and bodies.is_on_foot(thing))

@@ -69,7 +69,7 @@ class Matter:
         if self.count > self.most_uncompiled:
             return kernel(*arguments)
         # Python reads a memoryview's items much faster than an array's, and gets plain numbers.
-        return kernel.function(*[memoryview(a) if type(a) is np.ndarray else a for a in arguments])
+        return kernel.function(*[a.data if type(a) is np.ndarray else a for a in arguments])
 
 
 class FieldSource(Protocol):

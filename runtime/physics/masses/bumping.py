@@ -15,6 +15,7 @@ from .columns import (
     INVERSE_MASS,
     IS_RESTING,
     IS_WATCHED,
+    MELT,
     MOVE,
     NORMAL,
     POINT,
@@ -24,7 +25,7 @@ from .columns import (
     STRUCK,
 )
 from .grid import LOW, Ints
-from .vectors import V, along, dot, get, length, minus, put, response, times
+from .vectors import ZERO, V, along, dot, get, length, minus, put, response, times
 
 NEVER = 2.0  # as a share of a substep
 
@@ -46,7 +47,7 @@ def pull(force: Doubles, gravity: Doubles, traits: Doubles, work: Doubles) -> in
         total = along(get(gravity, row, 0), get(force, row, 0), traits[row, INVERSE_MASS])
         strength = length(total)
         if not strength < _STRONGEST_PULL:
-            total, strength, wild = (0.0, 0.0, 0.0), 0.0, row
+            total, strength, wild = ZERO, 0.0, row
         put(work, row, PULL, total)
         work[row, STRENGTH] = strength
     return wild
@@ -131,7 +132,7 @@ def bump(
                 push = max(min(overlap, throw), 0.0)
                 shift = response(move, normal, push, friction)
                 change = times(shift, 1 / seconds)
-                shift = along(shift, normal, (overlap - push) * _MELT)
+                melt = (overlap - push) * _MELT
                 if push > reach * 1e-9:
                     work[a, IS_RESTING] = work[b, IS_RESTING] = 1
             else:
@@ -142,7 +143,7 @@ def bump(
                 rebound = 1 + max(traits[a, BOUNCE], traits[b, BOUNCE])
                 change = response(relative, normal, approach * rebound, friction)
                 shift = response(move, normal, -dot(move, normal) * rebound, friction)
-                shift = times(shift, 1 - when)
+                shift, melt = times(shift, 1 - when), 0.0
                 work[a, STRUCK] = work[b, STRUCK] = this_round + 1
                 has_struck = True
             reduced_mass = 1 / (traits[a, INVERSE_MASS] + traits[b, INVERSE_MASS])
@@ -156,7 +157,12 @@ def bump(
                 share = traits[row, INVERSE_MASS] * (-reduced_mass if side else reduced_mass)
                 put(velocity, row, 0, along(get(velocity, row, 0), change, share))
                 put(work, row, MOVE, along(get(work, row, MOVE), shift, share))
+                if melt:
+                    put(work, row, MELT, along(get(work, row, MELT), normal, melt * share))
         if is_last:
-            return
+            break
         this_round += 1
         is_last = this_round == _ROUNDS or not has_struck
+    for row in range(len(work)):
+        put(work, row, MOVE, along(get(work, row, MOVE), get(work, row, MELT), 1.0))
+        put(work, row, MELT, ZERO)

@@ -11,7 +11,8 @@ PULL = 3  # the acceleration that the fields give it
 STRENGTH = 6  # the size of that
 STRUCK = 7  # in which round of this substep it was last struck
 IS_RESTING = 8  # whether something has held it up in this substep
-WORK = 9
+MELT = 9  # a further way out of overlaps, which no neighbour takes for a speed
+WORK = 12
 
 # Of each convex piece of a collider: a triangle's corners, or a box that may be rounded.
 CORNERS = 0

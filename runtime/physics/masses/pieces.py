@@ -2,16 +2,15 @@
 
 import math
 
-from ..fields import Doubles
 from .bumping import NEVER
 from .columns import AXES, CENTRE, CORNERS, HALF_SIZE, ROUNDING, TRIANGLE
-from .vectors import ZERO, V, along, cross, dot, get, length, minus, times
+from .vectors import ZERO, Cells, V, along, cross, dot, get, length, minus, times
 
 SKIN = 1e-6  # of a radius: any nearer counts as touching
 _MOST_STEPS = 24
 
 
-def sweep(pieces: Doubles, piece: int, start: V, move: V, radius: float) -> tuple[float, V, float]:
+def sweep(pieces: Cells, piece: int, start: V, move: V, radius: float) -> tuple[float, V, float]:
     """When, as a share of the move, with the normal there and how deep it is in already.
 
     A convex piece lies wholly behind the plane at its nearest point. So the sphere can safely go

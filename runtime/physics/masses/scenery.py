@@ -44,8 +44,9 @@ class Scenery:
     scenery that has triangles, of the other scenery, and of the bodies that are near enough.
     """
 
-    def __init__(self, world: "SceneWorld") -> None:
-        self._world = world
+    def __init__(self, world: "SceneWorld", *, is_bare: bool = False) -> None:
+        """A bare one never looks at the world."""
+        self._world, self._is_bare = world, is_bare
         self._version: object = None
         self._use([])
 
@@ -68,7 +69,7 @@ class Scenery:
 
     def stage(self, table: Table, longest_move: float, tick: float) -> Stage:
         """For one tick."""
-        if bodies := self._world._rigid():
+        if not self._is_bare and (bodies := self._world._rigid()):
             assembly = bodies._settled()
             if (version := (assembly, assembly.revision, len(assembly.solids))) != self._version:
                 self._version = version
@@ -130,7 +131,7 @@ class Scenery:
     def push_back(self, stage: Stage) -> None:
         """Gives the dynamic bodies what the point masses have given up."""
         given = stage.carriers[1:, columns.IMPULSE :]
-        for row in np.flatnonzero(given.any(axis=1)):
+        for row in np.flatnonzero(given.any(axis=1)) if self._bodies else ():
             owner = self._bodies[row].owner
             self._world.push(owner, Vec3(given[row, :3].tolist()))
             self._world.twist(owner, Vec3(given[row, 3:].tolist()))

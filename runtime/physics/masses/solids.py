@@ -35,7 +35,8 @@ def _triangles(form: "Form") -> Doubles:
     x, z = np.meshgrid(np.linspace(-0.5, 0.5, columns), np.linspace(-0.5, 0.5, rows))
     grid = np.stack([x, form.heights, z], axis=2) * np.array(form.size) + np.array(form.centre)
     a, b, c, d = grid[:-1, :-1], grid[1:, :-1], grid[:-1, 1:], grid[1:, 1:]
-    return np.stack([a, b, c, b, d, c], axis=2).reshape(-1, 3, 3)  # split as rapier splits them
+    # Each cell is split as rapier splits it.
+    return np.stack([a, b, c, b, d, c], axis=2, dtype=np.float64).reshape(-1, 3, 3)
 
 
 class Solids:
@@ -55,7 +56,7 @@ class Solids:
 
     def matrices(self, world: World) -> Doubles:
         """The top three rows of each one's."""
-        return world.matrices()[[each.thing._row for each in self.solids], :3].astype(float)
+        return world.matrices()[[each.thing.index for each in self.solids], :3].astype(float)
 
     def boxes(self, matrices: Doubles) -> Doubles:
         """The lowest and the highest corner of each one's bounds."""

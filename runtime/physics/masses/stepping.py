@@ -60,7 +60,7 @@ def advance(
 
 
 def _pulled(table: Table, fields: Fields | None, tick: float) -> Doubles:
-    state, matter, work = table.state, table.matter, np.empty((len(table), WORK))
+    state, matter, work = table.state, table.matter, np.zeros((len(table), WORK))
     if fields is None:
         matter.force[:], matter.gravity[:] = 0, EARTH_GRAVITY.to_list()
     else:
@@ -68,7 +68,7 @@ def _pulled(table: Table, fields: Fields | None, tick: float) -> Doubles:
         fields.apply(matter)
     if (row := matter.run(pull, matter.force, matter.gravity, table.traits, work)) >= 0:
         warnings.warn(
-            f"a field's force on {table.groups[table.group[row]].path!r} is too large or no "
+            f"a field's force on {table.groups[int(table.group[row])].path!r} is too large or no "
             "number, and is ignored. Look for a division by zero, or too stiff a spring",
             PhysicsWarning,
             stacklevel=1,

@@ -21,7 +21,7 @@ from .scenery import Scenery
 from .searching import first_on_ray, reaching_into
 from .showing import circles, with_swarms
 from .stepping import advance
-from .table import AN_OBJECT, Group, State, Table
+from .table import AN_OBJECT, MOST_UNCOMPILED, Group, State, Table, rehearsal
 from .touching import Touches, contacts_of
 
 if TYPE_CHECKING:
@@ -64,6 +64,12 @@ class Masses(System):
         if self._doomed is None:
             self._doomed = np.zeros(len(self._table), np.bool_)
         self._doomed[rows] = True
+
+    def prepare(self) -> None:
+        """Compiles the kernels, if there are enough point masses to need them."""
+        groups = list(self._groups.values())
+        if sum(getattr(each.part, "count", 1) for each in groups) > MOST_UNCOMPILED:
+            advance(rehearsal(groups[0].owner), None, Scenery(self.world, is_bare=True), 1.0)
 
     def settle(self) -> None:
         """Brings the table up to date with what has come and gone."""
@@ -115,7 +121,7 @@ class Masses(System):
             raise LookupError(f"the object {thing.path!r} has been destroyed")
         return row
 
-    def _thing(self, row: int) -> GameObject:
+    def _thing(self, row: int | np.intp) -> GameObject:
         group, number = self._table.groups[self._table.group[row]], self._table.state.number[row]
         return group.owner if number == AN_OBJECT else Ball(self, group, int(number))
 
@@ -136,14 +142,15 @@ class Masses(System):
         """Of those in swarms that have a tag, the closest other within a radius, if any."""
         rows = self._tagged_balls(tag)
         rows = rows[rows != self._find(thing)] if isinstance(thing, Ball) else rows
-        points = self._table.state.position[rows]
+        points = self._table.state.position[rows].astype(np.float32)
         tied = rows[nearest_of(points, self.world.position(thing), radius)]
         return self._thing(tied[0]) if len(tied) else None
 
     def inside(self, trigger: GameObject, volume: Volume) -> list[GameObject]:
         """Those in swarms that have a trigger's tag, and whose centres are in its volume."""
         rows = self._tagged_balls(volume.tag)
-        held = rows[within(self._table.state.position[rows], volume, trigger.matrix())]
+        points = self._table.state.position[rows].astype(np.float32)
+        held = rows[within(points, volume, trigger.matrix())]
         return [self._thing(row) for row in held]
 
     def _tagged_balls(self, tag: str) -> NDArray[np.intp]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pyglm import glm
 
+from ...maths import Vec3
 from ...world import GameObject
 from ..fields import Doubles, Matter
 from ..frames import frame_of
@@ -145,3 +146,13 @@ class Table:
         state = State.joined([self.state[kept], *(state for _, state in added)])[rows]
         order = [index for index in order if counts[index]]
         return Table([groups[index] for index in order], counts[order].tolist(), state)
+
+
+def rehearsal(owner: GameObject) -> Table:
+    """Just enough point masses for compiled kernels, which touch and are in no world."""
+    count = MOST_UNCOMPILED + 1
+    group = Group(owner, PointMass(1.0, 1.0, Vec3(), 0.0, 0.0, "everything", ""))
+    position, velocity, acceleration, before = np.zeros((4, count, 3))
+    numbers, radii = np.arange(count, dtype=np.int32), np.ones(count)
+    state = State(numbers, radii, position, velocity, 0 * radii, acceleration.astype("f"), before)
+    return Table([group], [count], state)

@@ -37,7 +37,7 @@ from .columns import (
 from .grid import Ints
 from .pieces import sweep
 from .trees import gather
-from .vectors import ZERO, V, along, cross, dot, get, length, minus, put, response, times
+from .vectors import ZERO, Cells, V, along, cross, dot, get, length, minus, put, response, times
 
 MOST_TOUCHED = 4  # colliders that are noted for one point mass in one tick
 _MOST_TURNS = 8  # in one substep. It then waits where it is
@@ -143,7 +143,7 @@ def travel(
         put(carriers, body, OFFSET, offset)
 
 
-def _shove(carriers: Doubles, body: int, arm: V, impulse: V, elapsed: float) -> None:
+def _shove(carriers: Cells, body: int, arm: V, impulse: V, elapsed: float) -> None:
     """The body answers at once, or each of many point masses would find it as fast as before."""
     mobility, twist = carriers[body, MOBILITY], cross(arm, impulse)
     for column, change, share in (

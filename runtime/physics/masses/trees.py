@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..fields import Doubles
-from .grid import Ints
-from .vectors import V
+from .vectors import Cells, V
+
+_Trees = np.ndarray[tuple[int, int], np.dtype[np.int32]]
+_Numbers = np.ndarray[tuple[int], np.dtype[np.int32]]
 
 
 def leaves_for(count: int) -> int:
@@ -40,7 +42,7 @@ def plant(boxes: Doubles) -> tuple[Doubles, NDArray[np.intp]]:
     return nodes, order[:count]
 
 
-def gather(nodes: Doubles, trees: Ints, centre: V, reach: float, near: Ints) -> int:
+def gather(nodes: Cells, trees: _Trees, centre: V, reach: float, near: _Numbers) -> int:
     """Lists the pieces whose boxes come within reach of a point, and says how many there are.
 
     Each row of `trees` has one's first piece and its number of leaves. Its nodes start at twice

@@ -2,19 +2,21 @@
 
 import math
 
-from ..fields import Doubles
+import numpy as np
 
 V = tuple[float, float, float]
+# A function whose arrays say their dimensions is compiled into its caller, which is much quicker.
+Cells = np.ndarray[tuple[int, int], np.dtype[np.float64]]
 
 ZERO: V = (0.0, 0.0, 0.0)
 
 
-def get(array: Doubles, row: int, column: int) -> V:
+def get(array: Cells, row: int, column: int) -> V:
     """Three numbers of a row, from a column on."""
     return array[row, column], array[row, column + 1], array[row, column + 2]
 
 
-def put(array: Doubles, row: int, column: int, value: V) -> None:
+def put(array: Cells, row: int, column: int, value: V) -> None:
     """Changes what `get` gives."""
     array[row, column], array[row, column + 1], array[row, column + 2] = value
 
