@@ -186,7 +186,7 @@ class Door:
     def inherit(self, other: "Door") -> None:
         """Goes on from where another build of the game is."""
         self._load(copy.deepcopy(other._state()))
-        self.actions.state.is_settled = False  # the map may have changed
+        self.actions.state.is_settled &= self.actions.map == other.actions.map
 
     def _load(self, saved: _Saved) -> None:
         self.actions.load(saved.actions)
