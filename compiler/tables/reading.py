@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...nodes.port_types import FLOAT, INT, STR
+from ...nodes.port_types import FLOAT, INT, STR, VEC2, VEC3, PortType
 from ...nodes.ports import REQUIRED, Port
 from ...runtime.errors import WireworkError
+from ...runtime.maths import Vec2, Vec3
 from .cells import read_cell
 from .columns import Column, assemble, column_of
 from .header import ONE_COLUMN, Header, find_header, nearest
@@ -18,6 +19,7 @@ from .numbers import Notation
 MAX_BYTES = 16 * 2**20
 MAX_FAULTS = 20
 _SHOWN_HEADINGS = 40
+_FILLED: dict[PortType, Any] = {VEC2: Vec2, VEC3: Vec3}
 _TYPO = 0.75  # how alike a stray heading and an absent input must be
 
 
@@ -66,8 +68,17 @@ def read_filled_cells(
     name: str, content: bytes, ports: Sequence[Port]
 ) -> dict[int, dict[str, Any]]:
     """The values of a file that has been read, by line. A port with no cell filled is left out."""
-    columns = [column_of(port) for port in ports]
-    return _rows(name, _lines_of(name, content), columns, _OF_INPUTS, fills=False)
+    lines = _lines_of(name, content)
+    header = find_header(lines, [port.name for port in ports])
+    # As in a graph file, one number can stand for all of a vector: `scale` for `scale.x` and so on.
+    named = set(header.names if header else ())
+    named -= {cell.strip().lower().rpartition(".")[0] for cell in (header.cells if header else ())}
+    whole = {port.name: port.type for port in ports if port.name in named and port.type in _FILLED}
+    columns = [column_of(Port(each.name, FLOAT) if each.name in whole else each) for each in ports]
+    rows = _rows(name, lines, columns, _OF_INPUTS, fills=False)
+    for row in rows.values():
+        row |= {key: _FILLED[whole[key]](row[key]) for key in row if key in whole}
+    return rows
 
 
 def _rows(

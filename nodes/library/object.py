@@ -3,7 +3,8 @@
 import math
 from typing import Annotated, Literal
 
-from ...runtime.protocols import Tags
+from ...runtime.maths import from_euler
+from ...runtime.protocols import Poses, Tags
 from .. import Context, Range, Refers, Unit, Vec3, action, distance, node
 from ..reaching import Path, full_path, locate, require, world_with
 
@@ -58,6 +59,24 @@ def set_position(context: Context, position: Vec3, object: Path = ".") -> None:
 def set_forward(context: Context, direction: Vec3, object: Path = ".") -> None:
     """Turns an object's front to a direction in world space, at once."""
     context.world.face(require(context, object), direction)
+
+
+@action("object.set_rotation")
+def set_rotation(
+    context: Context,
+    rotation: Annotated[Vec3, Unit("°"), "Roll about Z, then pitch about X, then yaw."],
+    object: Path = ".",
+) -> None:
+    """Turns an object in its parent's space, at once. It does nothing to one that is gone."""
+    if (thing := locate(context, object)) is not None:
+        world_with(context, Poses).set_local(thing, "rotation", from_euler(rotation))
+
+
+@action("object.set_scale")
+def set_scale(context: Context, scale: Vec3, object: Path = ".") -> None:
+    """Sizes an object in its parent's space, at once. It does nothing to one that is gone."""
+    if (thing := locate(context, object)) is not None:
+        world_with(context, Poses).set_local(thing, "scale", scale)
 
 
 @action("object.find_nearest", outputs=["object", "position", "distance"], failures=["none"])

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wirework.compiler.tables import read_rows, write_rows
+from wirework.compiler.tables import read_filled_cells, read_rows, write_rows
 from wirework.compiler.tables.reading import MAX_BYTES, MAX_FAULTS
 from wirework.nodes import Color, Quat, Range, Vec2, Vec3
 from wirework.nodes.ports import port_of
@@ -271,3 +271,11 @@ def test_labels_that_were_saved_as_floats_are_read(tmp_path):
     path.write_text("digit,seen\n0.5,1\n")
     with pytest.raises(WireworkError, match="names no choice"):
         read_rows(path, ports)
+
+
+def test_in_a_scenes_table_one_number_fills_a_vector():
+    ports = [port_of("name", str), port_of("scale", Vec3, Vec3(1))]
+    rows = read_filled_cells("trees.csv", b"name,Scale\nfir,1.5\noak,\n", ports)
+    assert list(rows.values()) == [{"name": "fir", "scale": Vec3(1.5)}, {"name": "oak"}]
+    with pytest.raises(WireworkError, match="column 'scale' is not an input, but 'scale\\.y' is"):
+        read_filled_cells("trees.csv", b"scale,scale.x\n1,2\n", ports)

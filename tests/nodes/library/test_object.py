@@ -131,3 +131,13 @@ def test_an_empty_path_is_no_object_and_a_dot_is_the_default(write, node, of_emp
 def test_a_node_with_no_way_out_says_that_its_path_is_empty(write):
     with pytest.raises(LookupError, match="its path is empty"):
         alone(write, "object.set_position", object="", position=[1, 0, 0])
+
+
+def test_an_object_is_turned_and_sized_at_once(write):
+    turned = alone(write, "object.set_rotation", rotation=[0, 90, 0]).context
+    assert tuple(turned.world.forward(turned.object)) == near(1, 0, 0)
+    assert tuple(alone(write, "object.set_scale", scale=[1, 2, 3]).context.object.scale) == (
+        1,
+        2,
+        3,
+    )
