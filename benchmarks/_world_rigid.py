@@ -9,7 +9,7 @@ import rapier3d as rapier
 from _measure import Scorecard, Times
 
 from wirework.compiler import load_game
-from wirework.runtime import Game, Vec3
+from wirework.runtime import Game, GameObject, Vec3
 
 COUNT = 1000
 PLACES = [(n % 10 * 1.5, 0.6 + n // 100 * 1.1, n // 10 % 10 * 1.5) for n in range(COUNT)]
@@ -26,6 +26,10 @@ def _game(folder: Path, places: list[tuple[float, float, float]], parts: dict[st
     (folder / "main.scene.toml").write_text("\n".join(nodes), encoding="utf-8")
     (folder / "wirework.toml").write_text('scene = "main.scene.toml"', encoding="utf-8")
     return load_game(folder)
+
+
+def _things(game: Game) -> list[GameObject]:
+    return sorted((each for each in game.world.objects if each.children), key=game.world.path)
 
 
 def _bare() -> Callable[[], list[tuple[tuple[float, ...], tuple[float, ...]]]]:
@@ -54,7 +58,7 @@ def stacked_boxes(card: Scorecard, folder: Path) -> None:
     times = Times({"ours": (game.step, 10), "bare": (bare, 10)}, rounds=21)
     game.step()
     theirs = np.array([position for position, _ in bare()])
-    ours = game.world.poses[[game.world.find(f"thing{n:04}").index for n in range(COUNT)], :3]
+    ours = np.array([thing.position for thing in _things(game)])
     gap = float(np.abs(ours - theirs).max())
     assert gap < 1e-3 and abs(ours[-1, 1] - 9.5) < 0.1, f"the two differ by {gap} m"
     detail = (
@@ -74,7 +78,7 @@ def characters(card: Scorecard, folder: Path) -> None:
     """What one adds to a tick, on an open floor."""
     places = [(n % 10 * 3.0, 0.0, n // 10 * 3.0) for n in range(100)]
     game = _game(folder, places, {"legs": 'type = "scene.character"'})
-    things = [thing for thing in game.world.objects if thing.children]
+    things = _things(game)
 
     def walk() -> None:
         for thing in things:

@@ -282,6 +282,16 @@ class Spins(Protocol):
         """Sets a motor, in degrees for a hinge and metres for a slider."""
 
 
+class Switches(Protocol):
+    """For `physics.set_solid` and `physics.set_kinematic`."""
+
+    def set_solid(self, thing: Any, is_solid: bool, /) -> None:
+        """Turns on or off the colliders of an object and its descendants."""
+
+    def set_kinematic(self, thing: Any, is_kinematic: bool, /) -> None:
+        """Hands a dynamic body over to graphs, or back to forces."""
+
+
 class Characters(Protocol):
     """For the nodes that walk, jump and teleport. Without it, nothing holds up a walker."""
 

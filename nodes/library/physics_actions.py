@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Literal
 
-from ...runtime.protocols import Characters, Dynamics, Spins
+from ...runtime.protocols import Characters, Dynamics, Spins, Switches
 from .. import Context, Range, Refers, Unit, Vec3, action
 from ..reaching import Path, locate, require, world_with
 from ..walking import TurnRate, turn
@@ -122,6 +122,18 @@ def teleport(
         world_with(context, Characters).teleport(thing, position, keep_velocity)
     else:
         context.world.move(thing, position)
+
+
+@action("physics.set_solid")
+def set_solid(context: Context, solid: bool = True, object: Path = ".") -> None:
+    """Turns an object's colliders on or off, and its descendants'. Off, nothing notices them."""
+    world_with(context, Switches).set_solid(require(context, object), solid)
+
+
+@action("physics.set_kinematic")
+def set_kinematic(context: Context, kinematic: bool = True, object: Path = ".") -> None:
+    """Lets graphs carry a dynamic body, or lets it go with the velocity that they gave it."""
+    world_with(context, Switches).set_kinematic(require(context, object), kinematic)
 
 
 @action("physics.drive_joint")

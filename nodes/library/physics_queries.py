@@ -99,7 +99,7 @@ def ray(
     direction = normalize(direction)
     hit = world.cast_ray(origin, direction, reach, () if own is None else (own,), layers)
     if hit is None:
-        return RayResult(False, "", origin + direction * reach, ZERO, reach)
+        return RayResult(False, "", origin + direction * min(reach, 1e30), ZERO, reach)
     return RayResult(True, context.world.path(hit.object), hit.point, hit.normal, hit.distance)
 
 

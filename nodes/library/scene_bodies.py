@@ -221,6 +221,8 @@ def place_joint(
     bounds = None if limits is None else (limits.x, limits.y)
     far = None if other_point is None else _point(other_point)
     ways = length, stiffness, damping, speed, target, strength, collide
-    thing = place.add(part=JointPart(kind, other, _point(axis), bounds, far, *ways))
+    thing = place.add(
+        part=JointPart(kind, other, _point(position), _point(axis), bounds, far, *ways)
+    )
     thing.position = position
     return thing

@@ -18,7 +18,10 @@ class Frame(NamedTuple):
 
 def own_frame(thing: GameObject) -> Frame:
     """Relative to its parent."""
-    return Frame(thing.position, thing.rotation, thing.scale)
+    if (row := thing._row) is None:  # an agent of a crowd
+        return Frame(thing.position, thing.rotation, thing.scale)
+    x, y, z, i, j, k, w, *scale = thing._world.poses[row].tolist()
+    return Frame(Vec3(x, y, z), Quat(w, i, j, k), Vec3(*scale))
 
 
 def frame_of(thing: GameObject) -> Frame:

@@ -6,7 +6,7 @@ value is kept. Those two games are then thrown away, so that nothing happens twi
 """
 
 import copy
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ...runtime import Game, Settings, SnapshotError
 from ...runtime.jobs import SavedJobs, end_of
@@ -47,7 +47,7 @@ def carry_over(game: AnyGame, settings: Settings) -> tuple[AnyGame, list[str]]:
     _carry_poses(game, before, after, new)
     _carry_modifiers(game, before, new)
     _carry_masses(game, before, new)
-    _carry_bodies(game, new)
+    _carry_bodies(game, before, new)
     _carry_levels(game, new, known)
     _carry_boards(game, new)
     notes += _carry_paint(game, new)
@@ -109,13 +109,20 @@ def _carry_masses(game: Game, before: Game, new: Game) -> None:
         new.world._systems["masses"].plan_restore(now | {"groups": kept})()
 
 
-def _carry_bodies(game: Game, new: Game) -> None:
-    """Velocities are kept. If no body was edited, rapier's own state is too."""
-    running = game.world._systems.loaded
-    for name in ("bodies", "motions"):
-        if name in running or name in new.world._systems.loaded:
-            saved = running[name].snapshot() if name in running else {}
-            new.world._systems[name].plan_restore(saved)()
+def _carry_bodies(game: Game, before: Game, new: Game) -> None:
+    """Velocities are kept. A joint that was edited, or whose body was moved, is made again."""
+    if "bodies" in new.world._systems.loaded:
+        old, now, start = (_state_of(each, "bodies") for each in (before, game, new))
+        was, going, starts = (each.get("joints", {}) for each in (old, now, start))
+        kept = {path: each for path, each in going.items() if was.get(path) == starts.get(path)}
+        new.world._systems["bodies"].plan_restore(now | {"joints": kept})()
+    if motions := _state_of(game, "motions"):
+        new.world._systems["motions"].plan_restore(motions)()
+
+
+def _state_of(game: Game, system: str) -> dict[str, Any]:
+    loaded = game.world._systems.loaded
+    return loaded[system].snapshot() if system in loaded else {}
 
 
 def _carry_paint(game: Game, new: Game) -> list[str]:

@@ -51,7 +51,9 @@ class Assembly:
         # The velocities of those that were awake, after the last step and after the one before.
         self.velocities: dict[Body, rapier.Vec3] = {}
         self.former_velocities: dict[Body, rapier.Vec3] = {}
-        self.revision = 0  # changes with the bodies, or their masses or scales
+        self.inert: set[str] = set()  # the colliders that are off, and the joints that are cut
+        self.is_disturbed = True  # colliders have come, gone or jumped since characters last moved
+        self.revision = 0  # changes with the records, or the bodies' masses or scales
 
     def adopt(self, simulation: rapier.PhysicsWorld) -> None:
         """Uses a world of rapier's. The records must then be bound to it."""
@@ -86,7 +88,7 @@ class Assembly:
         finally:
             for body in filter(None, grown):
                 body.weigh(self.simulation)
-            self.simulation.update_query_pipeline()
+            self._refresh()
 
     def prepare(self) -> None:
         """Reads the arrivals' meshes and makes their shapes, which `settle` then finds cached."""
@@ -101,6 +103,10 @@ class Assembly:
                 form = form_of(part.geometry, thing, self.world._folder, is_convex=is_convex)
                 if form.surface or form.heights is not None:
                     form.shaped(frame_of(thing).scale)
+
+    def _refresh(self) -> None:
+        self.simulation.update_query_pipeline()
+        self.is_disturbed = True
 
     def body_above(self, thing: GameObject | None) -> Body | None:
         """The body of an object, or else of its nearest ancestor that has one."""
@@ -134,7 +140,7 @@ class Assembly:
         self, thing: GameObject, part: ColliderPart, form: Form, body: Body | None
     ) -> None:
         solid = Solid(thing, part, form, body)
-        solid.insert(self.simulation, self.layers.groups(part.layering))
+        solid.insert(self.simulation, self._groups_of(solid))
         self.solids[thing] = self.solid_at[solid.handle] = solid
         self.owned.setdefault(solid.owner, []).append(solid)
         self.owned[solid.owner].sort(key=lambda each: each.thing.path)
@@ -142,7 +148,28 @@ class Assembly:
             body.solids = self.owned[solid.owner]
         self.watch.add(solid, _placers(solid))
 
+    def _groups_of(self, solid: Solid) -> rapier.InteractionGroups:
+        groups = self.layers.groups(solid.part.layering)
+        return rapier.InteractionGroups.none() if solid.thing.path in self.inert else groups
+
+    def set_solid(self, thing: GameObject, is_solid: bool) -> None:
+        """Turns the colliders under an object on or off. They keep their masses."""
+        for solid in filter(None, map(self.solids.get, thing.family())):
+            if is_solid == (solid.thing.path in self.inert):
+                self.inert ^= {solid.thing.path}
+                solid.collider.collision_groups = self._groups_of(solid)
+                self.is_disturbed = True
+
+    def hold(self, body: Body, is_held: bool) -> None:
+        """See `Body.hold`."""
+        if body.is_held != is_held:
+            body.hold(is_held)
+            body.weigh(self.simulation)
+            self.revision += 1
+
     def _add_link(self, thing: GameObject, part: JointPart, saved: JointState | None) -> None:
+        if thing.path in self.inert:
+            return
         if (body := self.body_above(thing)) is None:
             raise ValueError(f"the joint {thing.path!r} is on no body. Give its parent one")
         path = other_path(thing, part)
@@ -162,6 +189,7 @@ class Assembly:
     def remove(self, thing: GameObject) -> None:
         """Takes out what an object's part has made."""
         self.arrivals.discard(thing)
+        self.inert.discard(thing.path)
         if link := self.links.pop(thing, None):
             self.simulation.impulse_joints.remove(link.handle)
         if solid := self.solids.get(thing):
@@ -176,9 +204,10 @@ class Assembly:
         if not self.owned[solid.owner]:
             del self.owned[solid.owner]
         self.simulation.remove_collider(solid.handle)
+        self.is_disturbed = True
+        self.revision += 1
         if solid.body:
             solid.body.weigh(self.simulation)
-            self.revision += 1
 
     def _remove_body(self, body: Body) -> None:
         for solid in list(body.solids):  # which outlast it as scenery, unless they go too
@@ -187,6 +216,7 @@ class Assembly:
         for thing, link in list(self.links.items()):
             if body in (link.body, link.other_body):
                 del self.links[thing]
+                self.inert.add(thing.path)
         self.watch.remove(body, lineage(body.owner))
         del self.bodies[body.owner], self.body_at[body.handle]
         self.velocities.pop(body, None)
@@ -197,6 +227,7 @@ class Assembly:
         """Takes out the joints whose other ends have been destroyed, though they were no bodies."""
         for link in by_path(e for e in self.links.values() if e.other and not e.other.exists):
             self.remove(link.thing)
+            self.inert.add(link.thing.path)
 
     def follow(self, records: Iterable[Record], *, at_once: bool = False) -> None:
         """Brings some records to their objects' poses. Unless `at_once`, they travel there."""
@@ -222,7 +253,7 @@ class Assembly:
             body.weigh(self.simulation)
             self.revision += 1
         if is_stale:
-            self.simulation.update_query_pipeline()
+            self._refresh()
 
     def _follow_solid(self, solid: Solid) -> bool:
         del self.solid_at[solid.handle]

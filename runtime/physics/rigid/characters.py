@@ -11,7 +11,7 @@ from pyglm import glm
 from ...maths import Quat, Vec3
 from ...world import GameObject
 from ..frames import Frame, frame_of
-from .conversions import isometry, vector
+from .conversions import vector
 from .parts import CharacterPart
 from .records import ZERO, Body, Solid
 from .sweeping import UP, Bump, Sweeper
@@ -30,6 +30,7 @@ class Gait:
     thrown: Vec3 = ZERO  # by gravity, jumps and pushes
     floor: float | None = None  # the height of the point that it stands on
     ground: str = ""  # the path of the collider there
+    is_calm: bool = False  # it stands on what is fixed, and nothing can have moved into it
     held_up: int = 0  # for how many ticks
     met: tuple[str, ...] = ()  # the colliders that it walked into in the last tick
 
@@ -46,20 +47,20 @@ class Character(Body):
         self.feet, self.rotation, _ = frame_of(self.owner)
         # These last for a tick.
         self.wish = self.stride = ZERO
-        self.is_displaced = False  # its owner isn't where its feet are
+        self.wished: Vec3 | None = None  # where a graph has put its owner
         self._solid_at: Callable[[rapier.ColliderHandle], Solid]
         self._seconds = 0.0
 
     def follow(self, frame: Frame) -> None:
         """See `Body`."""
         self.wish, self.rotation = frame.position - self.feet, frame.rotation
-        self.is_displaced = True
+        self.wished = frame.position
 
     def put(self, position: Vec3, rotation: Quat) -> None:
         """See `Body`."""
         super().put(position, rotation)
         self.feet, self.rotation = position, rotation
-        self.gait.floor, self.gait.ground, self.gait.held_up = None, "", 0
+        self.gait = Gait(self.gait.velocity, self.gait.thrown)
 
     def equip(
         self,
@@ -75,10 +76,35 @@ class Character(Body):
         self.sweeper = Sweeper(queries, among, among_rigid, radius, height, part.step, part.slope)
         self._solid_at = solid_at
 
-    def advance(self, pull: Vec3, seconds: float, ground: Solid | None) -> None:
+    def advance(self, pull: Vec3, seconds: float, ground_at: Callable[[str], Solid | None]) -> None:
         """Moves it for one tick, under an acceleration."""
         gait, start, self._seconds = self.gait, self.feet, seconds
+        is_quiet = gait.is_calm and gait.thrown == ZERO and pull.x == pull.z == 0 >= pull.y
         gait.met = ()
+        if is_quiet and self._stroll():
+            gait.held_up = 0
+        else:
+            self._struggle(pull, ground_at(gait.ground))
+        self.stride = self.feet - start
+        gait.velocity = self.stride / seconds
+        if self.wished is not None or self.feet != start:
+            self.head_for(self.feet, self.rotation)
+
+    def _stroll(self) -> bool:
+        """The short way, for standing still or crossing an open floor. Says whether it will do."""
+        if self.wished is None or abs(self.wish.x) + abs(self.wish.z) < 1e-6:
+            return True
+        assert self.sweeper
+        floor = self.sweeper.open_floor(self.feet, Vec3(self.wish.x, 0, self.wish.z))
+        if floor is None or not (solid := self._solid_at(floor)).is_fixed:
+            return False
+        self.feet = Vec3(self.wished.x, self.feet.y, self.wished.z)
+        self.gait.floor, self.gait.ground = self.feet.y, solid.thing.path
+        return True
+
+    def _struggle(self, pull: Vec3, ground: Solid | None) -> None:
+        gait, start, seconds = self.gait, self.feet, self._seconds
+        gait.is_calm = False
         thrown = gait.thrown + pull * seconds
         fall = (gait.thrown + thrown) * (seconds / 2)
         if gait.floor is not None and (thrown.x or thrown.z):
@@ -91,18 +117,13 @@ class Character(Body):
             feet = self._walk(fall, self._carried_by(ground))
         else:
             feet = self._fly(fall)
-        self.feet, self.stride = feet, feet - start
-        gait.velocity = self.stride / seconds
-        wanted = glm.dot(self.wish, self.wish)
-        is_held = wanted > 1e-12 and glm.dot(self.stride, self.wish) < _HEADWAY * wanted
+        self.feet, wanted = feet, glm.dot(self.wish, self.wish)
+        is_held = wanted > 1e-12 and glm.dot(feet - start, self.wish) < _HEADWAY * wanted
         gait.held_up = gait.held_up + 1 if is_held else 0
-        if self.is_displaced or feet != start:
-            self.rigid.set_next_kinematic_position(isometry(feet, self.rotation))
-            self.is_displaced = True
 
     def _carried_by(self, ground: Solid | None) -> Vec3:
         """How far the ground will take it in this tick."""
-        if ground is None or ground.body is None or ground.body.motion == "fixed":
+        if ground is None or ground.body is None or ground.is_fixed:
             return ZERO
         rigid, feet = ground.body.rigid, self.feet.to_tuple()
         if ground.body.motion == "dynamic":
@@ -126,10 +147,12 @@ class Character(Body):
             feet, _ = sweeper.probe(risen, 0.0, self._way_out)
             return self._leave_ground(feet, carry)
         snap = 0.0 if floor is None else self.part.snap + lift
+        walked = feet
         feet, footing = sweeper.probe(feet, snap - fall.y, self._way_out)
         if footing is None:
             return self._leave_ground(feet + UP * fall.y, carry)
         if footing.holds:
+            gait.is_calm = feet == walked and self._solid_at(footing.handle).is_fixed
             feet = Vec3(feet.x, footing.level + carry.y, feet.z)
         else:
             slid, _ = sweeper.slide(feet, UP * fall.y, self._meet)

@@ -32,6 +32,8 @@ class JointState:
     """What a joint took from the poses that its bodies had when it was made, and its motor."""
 
     origin: int  # a checksum of what the scene says of it
+    own_point: Vec3  # in its body's space
+    own_rotation: Quat
     point: Vec3  # in the other's space
     rotation: Quat
     length: float
@@ -68,16 +70,17 @@ class Link:
         self.thing, self.part, self.body = thing, part, body
         self.other, self.other_body = other, other_body
         own = frame_under(body, thing)
-        self.point = own.position
-        self._rotation = own.rotation * facing(Vec3(part.axis)) * _X_TO_FRONT
+        rotation = own.rotation * facing(Vec3(part.axis)) * _X_TO_FRONT
         pose = body.rigid.position
-        near = vector(pose.transform_point(self.point.to_tuple()))
+        near = vector(pose.transform_point(own.position.to_tuple()))
         far = self._far_end(near) if part.kind in ("rope", "spring") else near
         back = other_body.rigid.position.inverse() if other_body else rapier.Isometry3.identity()
         self.state = JointState(
-            zlib.crc32(repr((part, *thing.position)).encode()),
+            zlib.crc32(repr(part).encode()),
+            own.position,
+            rotation,
             vector(back.transform_point(far.to_tuple())),
-            quaternion(back.rotation) * quaternion(pose.rotation) * self._rotation,
+            quaternion(back.rotation) * quaternion(pose.rotation) * rotation,
             glm.distance(near, far) if part.length is None else float(part.length),
             _real(part.speed),
             _real(part.target),
@@ -101,7 +104,7 @@ class Link:
         else:
             joint = rapier.GenericJoint(_LOCKED[part.kind])
         joint.local_frame1 = isometry(state.point, state.rotation)
-        joint.local_frame2 = isometry(self.point, self._rotation)
+        joint.local_frame2 = isometry(state.own_point, state.own_rotation)
         joint.contacts_enabled = part.collide
         is_linear = part.kind == "slider"
         axis, unit = (_AXES.LIN_X, 1.0) if is_linear else (_AXES.ANG_X, math.pi / 180)

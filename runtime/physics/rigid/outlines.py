@@ -33,7 +33,7 @@ def outlines_of(
     ties = [
         (vector(end.rigid.position.transform_point(point.to_tuple())) if end else point)
         for link in assembly.links.values()
-        for end, point in ((link.body, link.point), (link.other_body, link.state.point))
+        for end, point in ((link.body, link.state.own_point), (link.other_body, link.state.point))
     ]
     moving = [e for e in assembly.velocities if e.thing.exists][:_MOST_IN_CONTACT]
     touches = [touch for body in moving for touch in touches_of(assembly, body.owner)]

@@ -99,6 +99,7 @@ class JointPart:
 
     kind: JointKind
     other: str
+    position: Point
     axis: Point
     limits: tuple[float, float] | None
     other_point: Point | None

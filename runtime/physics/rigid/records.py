@@ -86,9 +86,26 @@ class Body:
     def follow(self, frame: Frame) -> None:
         """A graph has moved the owner."""
         if self.motion == "kinematic":
-            self.rigid.set_next_kinematic_position(isometry(frame.position, frame.rotation))
+            self.head_for(frame.position, frame.rotation)
         else:
             self.put(frame.position, frame.rotation)
+
+    def head_for(self, position: Vec3, rotation: Quat) -> None:
+        """Has a kinematic one travel there in the next step."""
+        # rapier takes two tuples several times as fast as a pose of its own.
+        self.rigid.set_next_kinematic_translation(position.to_tuple())
+        self.rigid.set_next_kinematic_rotation((rotation.x, rotation.y, rotation.z, rotation.w))
+
+    @property
+    def is_held(self) -> bool:
+        """Whether it is a dynamic one that is kinematic for now."""
+        return isinstance(self.part, BodyPart) and self.part.motion != self.motion
+
+    def hold(self, is_held: bool) -> None:
+        """Makes a dynamic one kinematic, or lets it go with the velocity of its last move."""
+        kinds = rapier.RigidBodyType
+        self.motion, self.drift, self.spin = "kinematic" if is_held else "dynamic", ZERO, ZERO
+        self.rigid.body_type = kinds.KINEMATIC_POSITION_BASED if is_held else kinds.DYNAMIC
 
     def put(self, position: Vec3, rotation: Quat) -> None:
         """Moves it at once, passing nothing on the way."""
@@ -106,14 +123,15 @@ class Solid:
     ) -> None:
         self.thing, self.part, self.form, self.body = thing, part, form, body
         self.owner = body.owner if body else thing.parent or thing  # what hits and contacts name
-        self._frame = self._present_frame()
+        self.is_fixed = body is None or body.motion == "fixed"
+        self.frame = self.present_frame()
 
     @functools.cached_property
     def lineage(self) -> frozenset[GameObject]:
         """Its object, and that one's ancestors."""
         return frozenset(lineage(self.thing))
 
-    def _present_frame(self) -> Frame:
+    def present_frame(self) -> Frame:
         """In its body's space, which has no scale, or else in the world's."""
         if self.body is None:
             return frame_of(self.thing)
@@ -122,8 +140,8 @@ class Solid:
     def insert(self, simulation: rapier.PhysicsWorld, groups: rapier.InteractionGroups) -> None:
         """Makes rapier's collider."""
         builder = (
-            rapier.Collider.new(self.form.shaped(self._frame.scale))
-            .position(isometry(*self.form.pose_in(self._frame)))
+            rapier.Collider.new(self.form.shaped(self.frame.scale))
+            .position(isometry(*self.form.pose_in(self.frame)))
             .friction(self.part.friction)
             .friction_combine_rule(rapier.CoefficientCombineRule.GEOMETRIC_MEAN)
             .restitution(self.part.bounce)
@@ -141,16 +159,16 @@ class Solid:
 
     def follow(self, simulation: rapier.PhysicsWorld) -> bool:
         """Takes up its object's pose and scale, and says whether they have changed."""
-        before, self._frame = self._frame, self._present_frame()
-        if self._frame == before:
+        before, self.frame = self.frame, self.present_frame()
+        if self.frame == before:
             return False
-        if rounded(self._frame.scale) != rounded(before.scale):
+        if rounded(self.frame.scale) != rounded(before.scale):
             # A new collider, since rapier keeps the contacts of one whose shape is replaced.
             groups = self.collider.collision_groups
             simulation.remove_collider(self.handle)
             self.insert(simulation, groups)
             return True
-        pose = isometry(*self.form.pose_in(self._frame))
+        pose = isometry(*self.form.pose_in(self.frame))
         if self.body:
             self.collider.position_wrt_parent = pose
         else:

@@ -12,7 +12,7 @@ import hashlib
 import platform
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -48,6 +48,8 @@ class SavedBody:
     spin: Vec3 = ZERO
     stepped: tuple[Vec3, Vec3] = ZERO, ZERO  # its velocities after the last two steps
     gait: Gait | None = None
+    is_held: bool = False
+    scale: Vec3 | None = None  # under an uneven parent, it depends on how the body was turned
 
 
 @dataclass
@@ -61,6 +63,8 @@ class Saved:
     contacts: dict[str, list[Contact]] = field(default_factory=dict)
     arrivals: list[str] = field(default_factory=list)  # not settled yet
     unseen: dict[str, Pose] = field(default_factory=dict)  # moved since physics had them here
+    is_disturbed: bool = True
+    inert: list[str] = field(default_factory=list)
     cache: Any = None
 
 
@@ -86,6 +90,8 @@ def save(assembly: Assembly, contacts: dict[str, list[Contact]]) -> dict[str, An
         dict(sorted(contacts.items())),
         sorted(each.path for each in assembly.arrivals),
         dict(sorted(unseen.items())),
+        assembly.is_disturbed,
+        sorted(assembly.inert),
     )
     handles = [(each.handle.index, each.handle.generation) for each in assembly.records()]
     blob = base64.b64encode(zlib.compress(assembly.simulation.snapshot(), 1)).decode()
@@ -99,15 +105,17 @@ def _saved_body(assembly: Assembly, body: Body) -> SavedBody:
     last, before = (vector(each.get(body, _STILL)) for each in history)
     if body.motion == "dynamic":
         rigid = body.rigid
-        return SavedBody(vector(rigid.linvel), vector(rigid.angvel), (last, before))
+        return SavedBody(
+            vector(rigid.linvel), vector(rigid.angvel), (last, before), scale=body.scale
+        )
     gait = body.gait if isinstance(body, Character) else None
-    return SavedBody(body.drift, body.spin, (last, before), gait=gait)
+    return SavedBody(body.drift, body.spin, (last, before), gait, body.is_held, body.scale)
 
 
 def _fingerprint(assembly: Assembly, saved: Saved, handles: object, blob: str) -> str:
     world, watch = assembly.world, assembly.watch
     system = rapier.__version__, sys.platform, platform.machine(), world._clock.rate
-    state = to_plain([saved.bodies, saved.joints, saved.layers, handles], "the bodies")
+    state = to_plain([saved.bodies, saved.joints, saved.layers, saved.inert, handles], "the bodies")
     digest = hashlib.sha256(msgspec.json.encode([system, state, blob], order="sorted"))
     described: dict[int, str] = {}  # many objects share a part
     for each in assembly.records():
@@ -142,16 +150,21 @@ def _numbers_in(value: Any) -> Iterator[float]:
             yield from _numbers_in(each)
 
 
-def restored(world: "SceneWorld", things: Iterable[GameObject], saved: Saved) -> Assembly:
+def restored(world: "SceneWorld", things: set[GameObject], saved: Saved) -> Assembly:
     """A new assembly of the objects that have parts, whose poses have been restored."""
     assembly = Assembly(world, saved.layers)
+    assembly.inert = {each.path for each in things}.intersection(saved.inert)
     waiting = set(saved.arrivals) if saved.cache or saved.bodies else None
     late = {each for each in things if waiting is None or each.path in waiting}
-    assembly.arrivals = set(things) - late
+    assembly.arrivals = things - late
     with _posed_as(world, saved.unseen):
         assembly.settle(saved.joints)
     assembly.arrivals = late
+    for owner, body in assembly.bodies.items():
+        if body.motion == "dynamic" and (state := saved.bodies.get(owner.path)):
+            assembly.hold(body, state.is_held)
     is_exact = _adopt_cache(assembly, saved)
+    assembly.is_disturbed = saved.is_disturbed or not is_exact
     for owner, body in assembly.bodies.items():
         if state := saved.bodies.get(owner.path):
             _restore_body(assembly, body, state, is_exact)
@@ -176,6 +189,10 @@ def _restore_body(assembly: Assembly, body: Body, state: SavedBody, is_exact: bo
     history = assembly.velocities, assembly.former_velocities
     for velocities, velocity in zip(history, state.stepped, strict=True):
         velocities[body] = rapier.Vec3(*velocity)
+    if is_exact and state.scale is not None and state.scale != body.scale:
+        body.scale = state.scale
+        for solid in body.solids:
+            solid.frame = solid.present_frame()
     if isinstance(body, Character):
         body.gait = dataclasses.replace(state.gait or Gait())
         body.feet = vector(body.rigid.translation)

@@ -16,6 +16,7 @@ from .forms import Form, form_of, plain_form
 from .parts import ColliderPart
 from .records import Solid, lineage
 
+_ANY_LAYER = rapier.InteractionGroups.all()  # which leaves out the colliders that are off
 _FARTHEST = 1e30  # rapier's numbers are float32
 
 
@@ -57,12 +58,12 @@ def _unless(assembly: Assembly, ignore: Sequence[GameObject]) -> Callable[[Any, 
 def _filter(
     assembly: Assembly, layers: Sequence[str], test: Callable[[Any, Any], bool] | None = None
 ) -> rapier.QueryFilter:
-    groups = assembly.layers.only(layers) if layers else None
+    groups = assembly.layers.only(layers) if layers else _ANY_LAYER
     return rapier.QueryFilter(groups=groups, predicate=test)
 
 
 def reaching_into(
-    assembly: Assembly, form: Form, frame: Frame, among: rapier.QueryFilter | None = None
+    assembly: Assembly, form: Form, frame: Frame, among: rapier.QueryFilter
 ) -> list[Solid]:
     """The colliders that overlap a shape. A flat one has none."""
     found: list[Solid] = []
@@ -85,7 +86,8 @@ def overlapping(
 def touching_trigger(assembly: Assembly, trigger: GameObject) -> set[GameObject]:
     """The objects whose colliders reach into a trigger, less those that it hangs from."""
     volume, folder = assembly.world.volumes[trigger.index], assembly.world._folder
-    found = reaching_into(assembly, plain_form(volume.shape, volume.size), frame_of(trigger))
+    own = plain_form(volume.shape, volume.size)
+    found = reaching_into(assembly, own, frame_of(trigger), _filter(assembly, ()))
     for child in trigger.children:
         if isinstance(part := child.part, ColliderPart):
             form = form_of(part.geometry, child, folder, is_convex=True)

@@ -13,7 +13,7 @@ from .characters import Character
 from .conversions import vector
 from .forces import Forces
 from .posing import Posing, write_pose, write_position
-from .records import ZERO, Body
+from .records import ZERO, Body, Solid
 
 _linvel = attrgetter("linvel")
 
@@ -81,6 +81,7 @@ class Stepper:
         pulls = self._apply(fields)
         if self._characters:
             self._move_characters(pulls, seconds)
+        assembly.is_disturbed = False
         if self._riders:
             assembly.follow(e for e in self._riders if e.motion in ("kinematic", "fixed"))
         assembly.simulation.step()
@@ -119,11 +120,16 @@ class Stepper:
 
     def _move_characters(self, pulls: list[Vec3], seconds: float) -> None:
         assembly = self._assembly
+        if assembly.is_disturbed or any(each.rigid.is_moving for each in self._kinematic):
+            for each in self._characters:
+                each.gait.is_calm = False
         for each, pull in zip(self._characters, pulls, strict=True):
-            ground = assembly.world._by_path.get(each.gait.ground)
-            each.advance(pull, seconds, assembly.solids.get(ground) if ground else None)
+            each.advance(pull, seconds, self._solid_named)
         for each in self._characters:
-            if each.is_displaced:
+            if each.stride != ZERO if each.wished is None else each.feet != each.wished:
                 write_position(assembly, each.owner, each.feet)
-            each.wish = each.stride = ZERO
-            each.is_displaced = False
+            each.wish, each.stride, each.wished = ZERO, ZERO, None
+
+    def _solid_named(self, path: str) -> Solid | None:
+        thing = self._assembly.world._by_path.get(path)
+        return self._assembly.solids.get(thing) if thing else None

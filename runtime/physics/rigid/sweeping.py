@@ -85,8 +85,17 @@ class Sweeper:
         options: rapier.ShapeCastOptions,
         among: rapier.QueryFilter,
     ) -> tuple[rapier.ColliderHandle, rapier.ShapeCastHit] | None:
-        pose = rapier.Isometry3((feet + self._centre).to_tuple())
+        pose = (feet + self._centre).to_tuple(), (0.0, 0.0, 0.0, 1.0)
         return self._queries.cast_shape(pose, motion, self._shape, options, among)
+
+    def open_floor(self, feet: Vec3, motion: Vec3) -> rapier.ColliderHandle | None:
+        """The floor, if a level motion meets nothing, and ends on one at the same height."""
+        ahead = motion * (1 + self._skin / _GRAZING / glm.length(motion))
+        if self._cast(feet, ahead.to_tuple(), self._sweeping, self._among):
+            return None
+        ray = rapier.Ray((feet.x + motion.x, feet.y + self._skin, feet.z + motion.z), (0, -1, 0))
+        found = self._queries.cast_ray(ray, self._skin + _NOISE, True, self._among)
+        return found[0] if found and found[1] > self._skin - _NOISE else None
 
     def slide(
         self,

@@ -248,6 +248,16 @@ class RigidBodies(System):
         elif not hasattr(joint.part, "other"):
             raise LookupError(f"{joint.path!r} is no scene.joint")
 
+    def set_solid(self, thing: GameObject, is_solid: bool) -> None:
+        """See `Switches`."""
+        self._settled().set_solid(thing, is_solid)
+
+    def set_kinematic(self, thing: GameObject, is_kinematic: bool) -> None:
+        """See `Switches`."""
+        if (body := self._body(thing)).motion != "dynamic" and not body.is_held:
+            raise LookupError(f"{thing.path!r} is no dynamic body. Only that can be switched")
+        self._assembly.hold(body, is_kinematic)
+
     def teleported(self, thing: GameObject, keep_velocity: bool) -> None:
         """An object has been moved, and it and its descendants are to pass nothing on the way."""
         assembly = self._settled()

@@ -73,8 +73,8 @@ class PoseWatch:
 
     def take(self, things: Iterable[GameObject]) -> list[Record]:
         """Accepts some objects' poses, and gives what depends on them, by path."""
-        records: set[Record] = set()
-        for thing in things:
-            self.accept(thing)
-            records.update(self._dependents.get(thing, ()))
+        watched = [each for each in things if each in self.slots]
+        slots = [self.slots[each] for each in watched]
+        self.seen[slots] = self._world.poses.take(self.rows[slots], axis=0)
+        records = set[Record]().union(*(self._dependents[each] for each in watched))
         return sorted(records, key=lambda each: (each.thing.path, isinstance(each, Solid)))

@@ -198,6 +198,17 @@ def test_a_hot_reload_keeps_velocities_and_takes_up_edits(write):
     assert where(edited, "it") in near(4, 50 - 1.5 * G, 0, within=0.03)
 
 
+def test_a_hinge_goes_with_a_door_that_is_moved_in_a_hot_reload(write):
+    hinge = solid("joint", kind="hinge", position=[-1, 0, 0])
+    nodes = {"door": thing("body", "hinge"), "body": solid("body"), "hinge": hinge}
+    game = game_of(write, nodes)
+    game.advance(0.5)
+    nodes["door"]["position"] = [5, 0, 0]
+    edited, _ = carry_over(game, game_of(write, nodes).settings)
+    edited.advance(1)
+    assert where(edited, "door") in near(5, 0, 0, within=0.01)
+
+
 def test_faults_are_found_as_a_scene_is_compiled(write):
     write("notes.png", "no picture")
     nodes = {

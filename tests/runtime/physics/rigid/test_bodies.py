@@ -20,6 +20,8 @@ from support.solids import (
     group,
     near,
     playing,
+    walk,
+    walker,
     where,
 )
 from wirework.runtime import Vec3
@@ -219,6 +221,38 @@ def test_a_sleeping_body_falls_when_its_support_is_destroyed():
     game.destroy("shelf")
     game.advance(1)
     assert where(game, "box").y == approx(1 - G / 2, abs=0.2)
+
+
+def test_many_bodies_keep_their_own_poses_as_scenery_is_destroyed():
+    bare = {f"b{n:02}": group(position=(n, 0, 0), body=body()) for n in range(12)}
+    game = playing(a=group(position=(0, 0, 9), body=body(motion="fixed"), post=collider()), **bare)
+    game.destroy("a/body")
+    game.advance(0.5)
+    game.destroy("a")
+    game.advance(0.5)
+    assert all(where(game, f"b{n:02}") in near(n, -G / 2, 0, within=0.03) for n in range(12))
+
+
+def test_a_collider_that_is_turned_off_holds_nothing_up_and_stops_no_ray():
+    game = playing(trap=block((0, 0, 0), (9, 1, 9)), box=crate((0, 1, 0)), it=walker((3, 0.5, 0)))
+    game.advance(3)
+    ask(game, "set_solid", "trap", False)
+    assert game.world.cast_ray(Vec3(-3, 5, 0), Vec3(0, -1, 0), 9) is None
+    game.advance(1)
+    assert where(game, "box").y < -3 and where(game, "it").y < -3
+    ask(game, "set_solid", "trap", True)
+    assert game.world.cast_ray(Vec3(-3, 5, 0), Vec3(0, -1, 0), 9).distance == approx(4.5)
+
+
+def test_a_body_is_carried_and_thrown():
+    game = playing(floor=FLOOR, box=crate((0, 0.5, 0), mass=7))
+    game.advance(3)
+    ask(game, "set_kinematic", "box", True)
+    assert walk(game, 1, box=(2, 6, 0))[-1] in near(2, 6.5, 0, within=0.01)
+    ask(game, "set_kinematic", "box", False)
+    game.advance(1)
+    assert where(game, "box") in near(4, 12.5 - G / 2, 0, within=0.05)
+    assert ask(game, "mass", "box") == approx(7)
 
 
 def test_colliders_are_scenery_once_their_body_is_destroyed():

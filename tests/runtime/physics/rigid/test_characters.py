@@ -121,6 +121,15 @@ def test_it_falls_off_a_ledge():
     assert max(a.y - b.y for a, b in itertools.pairwise(trail)) < math.sqrt(2 * G * 3) / 60 + 0.01
 
 
+@pytest.mark.parametrize("loss", ["destroyed", "moved"])
+def test_one_that_has_stood_for_a_while_falls_when_its_floor_goes(loss):
+    game = playing(floor=FLOOR, it=walker())
+    game.advance(1)
+    game.destroy("floor") if loss == "destroyed" else ask(game, "move", "floor", Vec3(500, 0, 0))
+    game.advance(1)
+    assert where(game, "it") in near(0, -G / 2, 0)
+
+
 def test_a_jump_rises_as_far_as_it_is_told_or_to_the_ceiling():
     roof = block((9, 2.8, 0), (3, 1, 3))
     game = playing(floor=FLOOR, roof=roof, free=walker(), cramped=walker((9, 0, 0)))

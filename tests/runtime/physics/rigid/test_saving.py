@@ -31,6 +31,7 @@ def story(game):
     """It has destroys, a teleport, contacts, and moves that physics has yet to see."""
     walk(game, 0.5, it=(3, 0, 0.2))
     game.destroy("heap/c2")
+    ask(game, "set_kinematic", "heap/c4", False)
     ask(game, "teleport", "heap/c9", Vec3(0, 4, 0))
     walk(game, 0.5, it=(3, 0, 0))
     asked = ask(game, "contacts", "heap/c0"), ask(game, "acceleration", "heap/c15")
@@ -44,6 +45,8 @@ def test_a_restored_run_is_identical_here_and_in_a_new_game(ticks):
     walk(game, ticks / 60, it=(1, 0, 0))
     game.destroy("heap/c1")
     ask(game, "teleport", "heap/c5", Vec3(1, 3, 0), True)
+    ask(game, "set_solid", "heap/c3", False)
+    ask(game, "set_kinematic", "heap/c4", True)
     ask(game, "drive_joint", "door/hinge", -40, None)
     ask(game, "move", "it", where(game, "it") + Vec3(0, 0, 0.1))
     ask(game, "move", "heap/c7", Vec3(0, 5, 1))
@@ -53,6 +56,14 @@ def test_a_restored_run_is_identical_here_and_in_a_new_game(ticks):
         other.restore(saved)
         assert through_json(other.snapshot()) == saved
         assert story(other) == expected
+
+
+def test_a_joint_that_lost_its_body_stays_cut():
+    game = heap()
+    game.destroy("door/body")
+    saved, other = through_json(game.snapshot()), heap()
+    other.restore(saved)
+    assert story(other) == story(game)
 
 
 def test_taking_snapshots_changes_nothing():

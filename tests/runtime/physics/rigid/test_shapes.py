@@ -127,6 +127,18 @@ def test_a_character_and_a_ball_keep_to_rolling_ground(tmp_path):
     assert 0.4 < where(game, "ball").y < 3
 
 
+@pytest.mark.parametrize("shape", ["box", "capsule", "hull", "mesh", "height_field"])
+def test_an_outline_lies_on_its_collider(write, shape):
+    folder = write("a.obj", PYRAMID).parent
+    (folder / "hills.png").write_bytes(png([[0, 0, 255], [0, 100, 0]]))
+    file = {"image": "hills.png"} if shape == "height_field" else {"model": "a.obj"}
+    it = group(rotation=(10, 20, 30), scale=(2, 2, 2), shape=collider(shape=shape, **file))
+    bodies = playing(folder, it=it).world._systems["bodies"]
+    points = bodies.outlines()["colliders"].reshape(-1, 3).tolist()
+    nearest = [bodies._assembly.queries.project_point(each, False)[1].point for each in points]
+    assert points and np.allclose([list(each) for each in nearest], points, atol=0.01)
+
+
 def test_a_file_that_gives_no_shape_is_named(write):
     folder = write("dots.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n").parent
     with pytest.raises(AssetError, match=r"dots\.obj: it has no triangles"):
