@@ -13,6 +13,7 @@ from .columns import (
     BOUNCE,
     FRICTION,
     INVERSE_MASS,
+    IS_CRAMPED,
     IS_RESTING,
     IS_WATCHED,
     MELT,
@@ -128,7 +129,9 @@ def bump(
             friction = math.sqrt(traits[a, FRICTION] * traits[b, FRICTION])
             if is_last:
                 overlap = max(reach - length(apart), 0.0)
-                throw = strength * _THROW_SECONDS * seconds - dot(move, normal)
+                is_cramped = traits[a, IS_CRAMPED] or traits[b, IS_CRAMPED]
+                throw = 0.0 if is_cramped else strength * _THROW_SECONDS * seconds
+                throw -= dot(move, normal)
                 push = max(min(overlap, throw), 0.0)
                 shift = response(move, normal, push, friction)
                 change = times(shift, 1 / seconds)

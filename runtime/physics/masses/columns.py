@@ -1,9 +1,10 @@
 """What the columns of the kernels' tables hold. A vector's name is that of the first of three."""
 
-# Of each point mass, for as long as it lasts.
+# Of each point mass.
 RADIUS, INVERSE_MASS, BOUNCE, FRICTION = range(4)
 IS_WATCHED = 4  # whether its touches with other point masses are noted
-TRAITS = 5
+IS_CRAMPED = 5  # whether its overlaps come from how it started, and so must not throw it
+TRAITS = 6
 
 # Of each point mass, within a tick.
 MOVE = 0  # its way through this substep

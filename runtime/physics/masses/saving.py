@@ -21,6 +21,7 @@ _COLUMNS: Mapping[str, tuple[str, tuple[int, ...]]] = {
     "position": ("<f8", (3,)),
     "velocity": ("<f8", (3,)),
     "owed": ("<f8", ()),
+    "cramped": ("<f8", ()),
     "acceleration": ("<f4", (3,)),
 }
 _MOST_LISTED = 30  # numbers. More are saved as their bytes
@@ -34,6 +35,7 @@ class _Group:
     position: Column
     velocity: Column
     owed: Column
+    cramped: Column
     acceleration: Column
     count: int | None = None  # of a swarm, with those that have been destroyed
     destroyed: Column = field(default_factory=list)

@@ -31,8 +31,8 @@ class Scatter:
             "velocity"
         )
 
-    def positions(self) -> Doubles:
-        """Of their centres, which are all in the volume."""
+    def positions(self) -> tuple[Doubles, bool]:
+        """Of their centres, which are all in the volume, and whether that is too small for them."""
         swarm = self._swarm
         size, width = np.array(swarm.size, float), 2 * swarm.radius * (1 + swarm.radius_spread)
         centres, counts = self._lattice(size)
@@ -43,7 +43,7 @@ class Scatter:
         if swarm.shape == "sphere":
             is_out = (((2 * points) / np.where(size > 0, size, 1)) ** 2).sum(axis=1) > 1
             points[is_out] = centres[chosen[is_out]] * size / 2
-        return points
+        return points, bool(((counts > 1) & (cell < width)).any() or counts.prod() < swarm.count)
 
     def _lattice(self, size: Doubles) -> tuple[Doubles, Doubles]:
         """The coarsest that has enough cells: their centres from -1 to 1, and how many a side."""

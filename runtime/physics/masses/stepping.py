@@ -13,7 +13,7 @@ import numpy as np
 
 from ..fields import EARTH_GRAVITY, Doubles, Fields
 from .bumping import bump, kick, pull
-from .columns import NORMAL, PULL, TOUCH, WORK
+from .columns import IS_CRAMPED, NORMAL, PULL, TOUCH, WORK
 from .grid import Ints, touching_pairs
 from .scenery import Scenery
 from .table import AN_OBJECT, Table
@@ -44,6 +44,8 @@ def advance(
     touched = np.full(len(table) * MOST_TOUCHED, -1, np.int32)
     scrapes = np.empty((len(touched), TOUCH))
 
+    table.traits[:, IS_CRAMPED] = state.cramped > 0
+    state.cramped = np.maximum(state.cramped - tick, 0)
     state.before, start = state.position.copy(), state.velocity.copy()
     substeps = _SUBSTEPS if len(pairs) else 1
     arrays, spans = (state.position, state.velocity, table.traits, work), (tick / substeps, tick)

@@ -34,7 +34,7 @@ class Masses(System):
     def __init__(self, world: "SceneWorld") -> None:
         super().__init__(world)
         self._groups: dict[str, Group] = {}  # by their owners' paths, the emptied ones too
-        self._table = Table([], [], State.joined([]))
+        self._table = Table([], [], State.at_rest(0))
         self._arrived: list[Group] = []
         self._doomed: Mask | None = None  # the rows that have gone since it was made
         # The position that each last gave its object. If that is elsewhere, a graph has moved it.

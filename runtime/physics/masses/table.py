@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ...scene_world import SceneWorld
 
 AN_OBJECT = -1  # in place of a number in a swarm
+_CRAMPED_SECONDS = 2.0
 MOST_UNCOMPILED = 32  # fewer than for fields, since collisions are much more work
 
 
@@ -46,10 +47,11 @@ class Group:
         if isinstance(part, Swarm):
             seed = world._context_of(self.owner, self.path)._agent.seed
             scatter, number = Scatter(part, seed, self.path), np.arange(part.count)
-            radius, offset, velocity = scatter.radii(), scatter.positions(), scatter.velocities()
+            radius, velocity = scatter.radii(), scatter.velocities()
+            offset, is_cramped = scatter.positions()
         else:
             number, radius = np.array([AN_OBJECT]), np.array([part.radius], float)
-            offset, velocity = np.zeros((1, 3)), np.array([part.velocity], float)
+            offset, velocity, is_cramped = np.zeros((1, 3)), np.array([part.velocity], float), False
         axes = np.array(glm.mat3_cast(glm.normalize(glm.dquat(rotation))).to_list())
         position = np.array(origin) + np.einsum("ij,jk", offset * np.array(scale), axes)
         return State(
@@ -58,6 +60,7 @@ class Group:
             position,
             np.einsum("ij,jk", velocity, axes),
             np.zeros(len(number)),
+            np.full(len(number), _CRAMPED_SECONDS * is_cramped),
             np.zeros((len(number), 3), np.float32),
             position.copy(),
         )
@@ -72,6 +75,7 @@ class State:
     position: Doubles
     velocity: Doubles
     owed: Doubles  # seconds of acceleration that its velocity has yet to get
+    cramped: Doubles  # seconds in which its overlaps are still put down to how it started
     acceleration: NDArray[np.float32]
     before: Doubles  # its position when the tick began
 
@@ -79,12 +83,21 @@ class State:
         return State(*(array[rows] for array in vars(self).values()))
 
     @staticmethod
+    def at_rest(count: int) -> "State":
+        """Of radius 1, at the origin."""
+        (position, velocity, before), (owed, cramped) = (
+            np.zeros((3, count, 3)),
+            np.zeros((2, count)),
+        )
+        number, acceleration = np.arange(count, dtype=np.int32), np.zeros((count, 3), np.float32)
+        return State(
+            number, np.ones(count), position, velocity, owed, cramped, acceleration, before
+        )
+
+    @staticmethod
     def joined(states: Sequence["State"]) -> "State":
         """One after the other."""
-        none = np.empty((0, 3))
-        empty = State(
-            np.empty(0, np.int32), none[:, 0], none, none, none[:, 0], none.astype("f"), none
-        )
+        empty = State.at_rest(0)
         names = [each.name for each in fields(State)]
         return State(*(np.concatenate([vars(s)[n] for s in (empty, *states)]) for n in names))
 
@@ -106,7 +119,7 @@ class Table:
         mass, radius, bounce, friction = np.array(given, float).reshape(-1, 4)[self.group].T
         self.matter.mass, self.matter.radius = mass * (state.radius / radius) ** 3, state.radius
         self.matter.velocity = state.velocity
-        self.traits = traits = np.empty((len(self.group), columns.TRAITS))
+        self.traits = traits = np.zeros((len(self.group), columns.TRAITS))
         traits[:, columns.RADIUS] = state.radius
         traits[:, columns.INVERSE_MASS] = 1 / self.matter.mass
         traits[:, columns.BOUNCE], traits[:, columns.FRICTION] = bounce, friction
@@ -152,7 +165,4 @@ def rehearsal(owner: GameObject) -> Table:
     """Just enough point masses for compiled kernels, which touch and are in no world."""
     count = MOST_UNCOMPILED + 1
     group = Group(owner, PointMass(1.0, 1.0, Vec3(), 0.0, 0.0, "everything", ""))
-    position, velocity, acceleration, before = np.zeros((4, count, 3))
-    numbers, radii = np.arange(count, dtype=np.int32), np.ones(count)
-    state = State(numbers, radii, position, velocity, 0 * radii, acceleration.astype("f"), before)
-    return Table([group], [count], state)
+    return Table([group], [count], State.at_rest(count))

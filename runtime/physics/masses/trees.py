@@ -62,8 +62,13 @@ def gather(nodes: Cells, trees: _Trees, centre: V, reach: float, near: _Numbers)
                 if node < leaves:
                     node *= 2
                     continue
-                near[count] = first + node - leaves
-                count += 1
+                gap = 0.0
+                for axis in range(3):
+                    at = centre[axis]
+                    gap += max(nodes[row, axis] - at, at - nodes[row, axis + 3], 0.0) ** 2
+                if gap <= reach * reach:
+                    near[count] = first + node - leaves
+                    count += 1
             while node & 1:
                 node >>= 1
             if not node:

@@ -91,6 +91,14 @@ def test_those_in_one_spot_part_and_gain_no_speed(write):
     assert table(game).state.position.mean(axis=0) == pytest.approx([0, 0, 0], abs=1e-9)
 
 
+def test_nor_does_gravity_make_them_burst(write):
+    game = on_earth(write, FLOOR | {"knot": swarm(300, size=[0, 0, 0], position=[0, 1, 0])})
+    for _ in range(150):
+        game.step()
+        assert np.abs(table(game).state.velocity).max() < 7  # a fall of 2.5 m
+    assert overlapping(game, 0.9) == 0
+
+
 def test_many_move_as_one_does(write):
     start = {"velocity": [3, 4, 0], "bounce": 0.7, "collides": "colliders"}
     ends = []
