@@ -159,15 +159,18 @@ def restored(world: "SceneWorld", things: set[GameObject], saved: Saved) -> Asse
     assembly.arrivals = things - late
     with _posed_as(world, saved.unseen):
         assembly.settle(saved.joints)
-    assembly.arrivals = late
-    for owner, body in assembly.bodies.items():
-        if body.motion == "dynamic" and (state := saved.bodies.get(owner.path)):
-            assembly.hold(body, state.is_held)
-    is_exact = _adopt_cache(assembly, saved)
-    assembly.is_disturbed = saved.is_disturbed or not is_exact
-    for owner, body in assembly.bodies.items():
-        if state := saved.bodies.get(owner.path):
+        known = [
+            (body, saved.bodies[owner.path])
+            for owner, body in assembly.bodies.items()
+            if owner.path in saved.bodies
+        ]
+        for body, state in known:
+            if body.motion == "dynamic":
+                assembly.hold(body, state.is_held)
+        is_exact = _adopt_cache(assembly, saved)
+        for body, state in known:
             _restore_body(assembly, body, state, is_exact)
+    assembly.arrivals, assembly.is_disturbed = late, saved.is_disturbed or not is_exact
     return assembly
 
 
