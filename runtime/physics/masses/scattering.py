@@ -37,6 +37,7 @@ class Scatter:
         size, width = np.array(swarm.size, float), 2 * swarm.radius * (1 + swarm.radius_spread)
         centres, counts = self._lattice(size)
         chosen = self._draws("cell", len(centres)).argsort(kind="stable")[: swarm.count]
+        chosen.sort()  # neighbours then lie near each other in memory too
         cell = size / counts
         play = np.where((counts > 1) & (cell >= width), cell - width, cell)
         points = centres[chosen] * size / 2 + self._vectors("position") * play / 2

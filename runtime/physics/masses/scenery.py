@@ -71,9 +71,11 @@ class Scenery:
         """For one tick."""
         if not self._is_bare and (bodies := self._world._rigid()):
             assembly = bodies._settled()
-            if (version := (assembly, assembly.revision, len(assembly.solids))) != self._version:
+            version = assembly, assembly.revision, len(assembly.solids), frozenset(assembly.inert)
+            if version != self._version:
                 self._version = version
-                self._use(sorted(assembly.solids.values(), key=lambda each: each.thing.path))
+                solids = (s for s in assembly.solids.values() if s.thing.path not in assembly.inert)
+                self._use(sorted(solids, key=lambda each: each.thing.path))
         if table is not self._table:
             self._table, self._meetings = table, self._who_meets_what(table)
         self._bodies, carriers = [], np.zeros((1, columns.CARRIER))

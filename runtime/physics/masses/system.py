@@ -1,7 +1,7 @@
 """The system that owns a world's point masses, and answers for them."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Container, Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -281,10 +281,12 @@ class Masses(System):
         self.settle()
         return with_swarms(view, self.world, self._table, share)
 
-    def outlines(self) -> dict[str, NDArray[np.float32]]:
+    def outlines(
+        self, among: Container[GameObject] | None = None
+    ) -> dict[str, NDArray[np.float32]]:
         """Line segments for a debug view: three circles round each object that is a point mass."""
         self.settle()
-        rows = [row for row, _ in self._table.objects]
+        rows = [row for row, e in self._table.objects if among is None or e.owner in among]
         return {"colliders": circles(self._table.state[rows])}
 
     def snapshot(self) -> dict[str, Any]:

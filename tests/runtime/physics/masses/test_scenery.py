@@ -117,10 +117,16 @@ def test_its_own_collider_does_not_stop_it(write):
     assert position(game, "a") == pytest.approx([0, -G / 2, 0], abs=1e-4)
 
 
-def test_scenery_that_moves_or_goes_is_noticed(write):
+def test_scenery_that_moves_is_switched_or_goes_is_noticed(write):
     game = on_earth(write, FLOOR | ball("a", (0, 0.1, 0)))
     game.step()
     game.world.find("floor").position = Vec3(0, -0.25, 0)
+    game.step()
+    assert position(game, "a")[1] == pytest.approx(0.35)
+    game.world.set_solid(game.world.find("floor"), False)
+    game.advance(0.1)
+    assert position(game, "a")[1] == pytest.approx(0.35 - G / 200, abs=0.01)
+    game.world.set_solid(game.world.find("floor"), True)
     game.step()
     assert position(game, "a")[1] == pytest.approx(0.35)
     game.destroy("floor")

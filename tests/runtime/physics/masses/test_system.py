@@ -1,8 +1,10 @@
 """What graphs can ask of point masses, do to them and save."""
 
 import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -234,3 +236,12 @@ def test_a_few_need_neither_numba_nor_rapier(write, tmp_path):
         "assert not {'numba', 'rapier3d'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-P", "-c", program, tmp_path], check=True)
+
+
+def test_the_manuals_example_runs(write, tmp_path, monkeypatch):
+    page = (Path(__file__).parents[4] / "docs/point-masses.md").read_text("utf-8")
+    scene, program = re.findall(r"```(?:toml|python)\n(.*?)```", page, re.DOTALL)
+    write("main.scene.toml", scene)
+    write("wirework.toml", 'scene = "main.scene.toml"')
+    monkeypatch.chdir(tmp_path)
+    exec(program, {})  # noqa: S102
