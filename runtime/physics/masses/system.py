@@ -1,7 +1,7 @@
 """The system that owns a world's point masses, and answers for them."""
 
 import math
-from collections.abc import Container, Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
