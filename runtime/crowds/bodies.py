@@ -8,6 +8,8 @@ from ..protocols import PosePart, Surroundings
 from .rows import Row
 
 AHEAD = Vec3(0, 0, 1)
+# What a walk asks of a character. An agent is none, so each answer is no.
+_OF_CHARACTERS = ("is_on_foot", "gives_up", "has_met")
 
 
 class Body(Row):
@@ -28,6 +30,8 @@ class WithBody:
 
         def without_body(*arguments: Any) -> Any:
             if name != "path_map" and any(each is self._body for each in arguments):
+                if name in _OF_CHARACTERS:
+                    return False
                 raise WireworkError(
                     f"the world's `{name}` takes an object, and an agent of a crowd has only a "
                     "position and a heading"
