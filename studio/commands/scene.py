@@ -80,7 +80,7 @@ def commands(window: "StudioWindow") -> list[Command]:
         on("Local Axes", lambda p: p.bar.toggle("is_local"), "X"),
         on("Snap", lambda p: p.bar.toggle("snaps"), "S"),
         on("Grid", lambda p: p.bar.toggle("has_grid"), "G"),
-        on("Lamp", lambda p: p.bar.toggle("has_lamp"), "L"),
+        on("Lamp", lambda p: p.bar.toggle("has_lamp"), "Shift+L"),
         on("Orthographic", lambda p: p.bar.flatten(not p.view.eye.is_flat), "5", first=True),
         *(on(f"{side} View", look_from(side), key) for side, key in _SIDES.items()),
         on("Camera's View", lambda p: p.view.look_through_camera(), "0"),

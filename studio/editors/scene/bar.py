@@ -51,7 +51,7 @@ class Bar(QWidget):
             "is_local": ("Local", "The object's own axes, and not the world's (X)"),
             "snaps": ("Snap", "Snap to steps (S). Ctrl does the opposite during a drag"),
             "has_grid": ("Grid", "Show the grid (G)"),
-            "has_lamp": ("Lamp", "Add a light at the eye, to see into the dark (L)"),
+            "has_lamp": ("Lamp", "Add a light at the eye, to see into the dark (Shift+L)"),
             "has_marks": ("Icons", "Show the icons and lines of what isn't selected"),
         }
         self._switches = {

@@ -71,7 +71,7 @@ class Banding(Gesture):
         view, scene = self.view, self.view.scene
         if not scene.is_edited:
             return
-        held = picking.within(scene.arrangement, view.icons, view.eye, self.start, self.at)
+        held = picking.within(scene.arrangement, view.overlay.icons, view.eye, self.start, self.at)
         rest = [name for name in scene.selection if name not in held]
         if keys & Keys.ControlModifier:
             scene.select(rest)

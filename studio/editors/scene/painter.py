@@ -14,8 +14,9 @@ from ....compiler.stamps import Stamp
 from ....compiler.workspace import Workspace
 from ....graphs import GraphError
 from ...play import pixels
-from ...play.building import Build, Shelf, build_of
+from ...play.building import Build, Shelf, build_of, states_of
 from ...play.faults import failure_line
+from ...play.player import ASSET_PERIOD_MS
 from ...play.process import PictureProcess
 from .arrangement import Arrangement, Solid
 from .eye import Eye
@@ -62,6 +63,9 @@ class Painter(QObject):
         self._watch.timeout.connect(
             lambda: self._end(f"Drawing took more than {PATIENCE_S} seconds, and was stopped.")
         )
+        self._asset_timer = QTimer(self, interval=ASSET_PERIOD_MS)
+        self._asset_timer.timeout.connect(self._check_assets)
+        self._asset_timer.start()
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self.stop)
 
@@ -109,6 +113,13 @@ class Painter(QObject):
         self._watch.stop()
         self._shelf = self._loading = self._loaded = self._drawing = None
         self._solids, self._is_load_due = {}, False
+
+    def _check_assets(self) -> None:
+        if self._process and self._asked:
+            scene, build, pipeline = self._asked
+            if (now := build.assets | states_of(build.assets)) != build.assets:
+                self._asked, self._is_load_due = (scene, build._replace(assets=now), pipeline), True
+                self._go_on()
 
     def _go_on(self) -> None:
         if self.is_busy:

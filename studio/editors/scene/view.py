@@ -30,11 +30,11 @@ from .arrangement import Arrangement, Pending
 from .eye import Eye, Pixel
 from .gestures import Banding, Gesture, Gripping, Keys, Looking, Transforming
 from .gizmo import REACH, Axes, Gizmo, Steps, Tool
-from .marks import Grip, Lines, marked
+from .marks import Grip, Lines
 from .open_scene import OpenScene
+from .overlay import Overlay
 from .painter import Sitting
 from .picture import Picture
-from .symbols import symbol_of, with_icons
 from .transforming import gizmo_for, movable
 
 _BUTTON = Qt.MouseButton
@@ -57,12 +57,11 @@ class SceneView(QWidget):
         self.is_local, self.snaps, self.steps = False, False, Steps(0.5, 15, 0.1)
         self.has_grid = self.has_marks = True
         self.has_lamp = False
-        self.icons: list[str] = []
         self.pointer: Pixel | None = None
         self.picture, self.bubble = Picture(scene, self), Bubble(self)
         self._arrangement: Arrangement = scene.arrangement  # as a drag has it
         self._pending: Pending = {}
-        self._marks: tuple[list[Lines], list[Lines], list[Grip]] | None = None
+        self.overlay = Overlay(scene, self._arrangement, {}, has_all=True)
         self._extra: dict[str, Sequence[Lines]] = {}
         self._gesture: Gesture | None = None
         self._button = _BUTTON.NoButton
@@ -87,13 +86,9 @@ class SceneView(QWidget):
         names = sorted(movable(scene, chosen), key=chosen.index)
         return gizmo_for(scene, names, self.tool, eye or self.eye, is_local=self.is_local)
 
-    def grips(self) -> list[Grip]:
-        """Those of the selection's handles."""
-        return self._marked()[2]
-
     def under(self, pixel: Pixel) -> list[str]:
         """The nodes at a pixel, nearest first."""
-        return picking.under(self._arrangement, self.icons, self.eye, pixel)
+        return picking.under(self._arrangement, self.overlay.icons, self.eye, pixel)
 
     def show_lines(self, key: str, lines: Sequence[Lines]) -> None:
         """Draws lines in the world, in place of the last that had this key."""
@@ -149,9 +144,11 @@ class SceneView(QWidget):
 
     def preview(self, pending: Pending) -> None:
         """Shows the editor's graph with other values on some ports."""
-        self._pending, self._marks = pending, None
-        if self.scene.is_edited:
-            self._arrangement = self._arrangement.moved(pending)
+        self._pending, scene = pending, self.scene
+        self._arrangement = scene.arrangement
+        if pending and scene.is_edited:
+            self._arrangement = scene.arrangement.moved(pending)
+        self.overlay = Overlay(scene, self._arrangement, pending, has_all=self.has_marks)
         self.refresh()
 
     def commit(self, label: str) -> None:
@@ -196,7 +193,9 @@ class SceneView(QWidget):
                 spare *= sitting is not None and sitting.eye.size != eye.size
                 painter.drawImage(self.rect().adjusted(spare, 0, -spare, 0), image)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._draw_marks(painter, eye)
+            for lines in self._extra.values():
+                painting.draw_lines(painter, eye, lines)
+            self.overlay.draw(painter, eye)
             self._draw_tools(painter, eye)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -279,34 +278,10 @@ class SceneView(QWidget):
         scene = self.scene.arrangement
         if (scene.graph, scene.boxes) != (self._arrangement.graph, self._arrangement.boxes):
             self._gesture, self._pending = None, {}
-        self._arrangement = scene.moved(self._pending if self.scene.is_edited else {})
-        self.icons, self._marks = with_icons(scene) if self.has_marks else [], None
+        self._arrangement = scene
         if not self._has_looked and not self.look_through_camera() and scene.survey.poses:
             self.frame()
-        self.refresh()
-
-    def _marked(self) -> tuple[list[Lines], list[Lines], list[Grip]]:
-        """The faint lines, the bright ones, and the grips."""
-        if self._marks is None:
-            faint, bright, grips = self._marks = [], [], []
-            for subject, is_own in self.scene.subjects(self._arrangement, self._pending):
-                is_bright = subject.is_selected or subject.is_under_selection
-                if self.has_marks or is_bright:
-                    lines, its_grips = marked(subject)
-                    (bright if is_bright else faint).extend(lines)
-                    grips.extend(its_grips * is_own)
-        return self._marks
-
-    def _draw_marks(self, painter: QPainter, eye: Eye) -> None:
-        scene, (faint, bright, _) = self._arrangement, self._marked()
-        painting.draw_lines(painter, eye, faint, 0.45)
-        painting.draw_lines(painter, eye, [*bright, *(a for b in self._extra.values() for a in b)])
-        chosen = set(self.scene.objects)
-        places = picking.icon_places(scene, self.icons, eye)
-        for name, at in sorted(places, key=lambda place: place[0] in chosen):
-            painting.draw_icon(
-                painter, symbol_of(scene.boxes[name]), at, is_selected=name in chosen
-            )
+        self.preview(self._pending)
 
     def _draw_tools(self, painter: QPainter, eye: Eye) -> None:
         gesture = self._gesture if self._gesture and self._gesture.has_moved else None
@@ -314,7 +289,7 @@ class SceneView(QWidget):
         if not isinstance(gesture, Gripping) and (gizmo := self.gizmo(eye)):
             hot = self._hot if isinstance(self._hot, tuple) else None
             painting.draw_gizmo(painter, gizmo, hot, is_held=is_held)
-        for grip in () if is_held else self.grips():
+        for grip in () if is_held else self.overlay.grips:
             if eye.sees(grip.place):
                 painting.draw_grip(painter, eye.project(grip.place), is_hot=grip is self._hot)
         painting.draw_compass(painter, eye)
@@ -332,7 +307,7 @@ class SceneView(QWidget):
 
     def _part_at(self, at: Pixel) -> Axes | Grip | None:
         eye = self.eye
-        seen = (grip for grip in self.grips() if eye.sees(grip.place))
+        seen = (grip for grip in self.overlay.grips if eye.sees(grip.place))
         near = [grip for grip in seen if math.dist(eye.project(grip.place), at) <= REACH]
         # One that points at the eye can't be dragged, and lies over the gizmo's middle.
         if near := [grip for grip in near if not grip.is_end_on(eye)]:

@@ -60,6 +60,12 @@ def pull(view, start, end):
         QTest.mouseMove(view, point)
 
 
+def sharers(window):
+    """The enabled ones of the commands whose keys mean one thing here and another on the canvas."""
+    actions = window.menus.actions.items()
+    return [n for n, a in actions if a.isEnabled() and a.shortcut().toString() in ("W", "Ctrl+G")]
+
+
 def drop(widget, at, kind, text=""):
     data = QMimeData()
     data.setData(kind, text.encode())
@@ -79,7 +85,8 @@ def test_a_scene_is_drawn_picked_and_dragged_and_outlasts_a_fault(studio, projec
         qtbot.waitUntil(lambda: view.picture.is_current)
         return QColor(view.picture.image.pixel(pixel(view, *point))).name()
 
-    qtbot.waitUntil(lambda: view.picture.image is not None)
+    qtbot.waitUntil(lambda: bool(view.picture.image or page.scene.failure))
+    assert page.scene.failure == ""
     view.setFocus()
     hands.press("1", "G")
     view.look(view.eye.framing(np.array([[-3, -1, 0], [4, 2, 0]])))
@@ -124,6 +131,9 @@ def test_a_scene_is_drawn_picked_and_dragged_and_outlasts_a_fault(studio, projec
     drop(view, pixel(view, 1, 2, 0), NODE_TYPE_MIME, "caller.graph.toml")
     assert "Select one, or drop it on one" in view.bubble.text()
     assert window.project.problems() == []
+    (project / "cube.obj").write_text("v -1 0 0\nv 0 -1 0\nv 1 0 0\nf 1 2 3")
+    qtbot.waitUntil(lambda: view.under(pixel(view, 0, -0.5, 0).toTuple()) == ["crate"])
+    assert color_at(0.1, -0.5, 0) == RED
 
 
 def test_the_tree_edits_the_file_and_other_graphs_get_handles(studio, project, monkeypatch):
@@ -159,7 +169,9 @@ def test_the_tree_edits_the_file_and_other_graphs_get_handles(studio, project, m
     assert hands.keys_of("big box_2")["visible"] is False
     tree.filter.setText("CUBE 2")
     assert [name for name, row in tree.rows.items() if not row.isHidden()] == ["group", "big box_2"]
-    hands.press("Del", "Ctrl+E")
+    assert sharers(window) == ["Group", "Move Tool"]
+    hands.press("Del", "Ctrl+E", "Ctrl+A")
+    assert sharers(window) == ["Collapse into Subgraph…"]
     assert (editor.canvas.isVisible(), "group" in editor.canvas.mirror.boxes) == (True, False)
     hands.press("Ctrl+E")
     page.scene.select(["a_post"])
