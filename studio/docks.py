@@ -1,6 +1,6 @@
 """The window's docks, and where they go."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
@@ -38,9 +38,9 @@ class Visibility(QObject):
 
 
 def make_docks(
-    window: QMainWindow, panels: Mapping[str, QWidget], tools: Mapping[str, QWidget]
+    window: QMainWindow, panels: Mapping[str, QWidget], tools: Mapping[str, Sequence[QWidget]]
 ) -> dict[str, QDockWidget]:
-    """A dock for each panel, by its title. Some have a tool in their title bar."""
+    """A dock for each panel, by its title. Some have tools in their title bar."""
     window.setCorner(Qt.Corner.TopLeftCorner, _AREA.LeftDockWidgetArea)
     window.setCorner(Qt.Corner.TopRightCorner, _AREA.RightDockWidgetArea)
     window.setTabPosition(_AREA.AllDockWidgetAreas, QTabWidget.TabPosition.South)
@@ -51,8 +51,8 @@ def make_docks(
         # A floating dock would be a window of its own, where the shortcuts don't reach.
         dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
         dock.setTitleBarWidget(bar := DockTitle(dock))
-        if title in tools:
-            bar.add(tools[title])
+        for tool in tools.get(title, ()):
+            bar.add(tool)
         dock.setWidget(panel)
         dock.setAutoFillBackground(True)
     return docks

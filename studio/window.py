@@ -31,6 +31,7 @@ from .panels.palette import Palette
 from .panels.plot import Plot
 from .panels.problems import Problems
 from .plain_text import label
+from .play.overlay import LayerButton
 from .play.size_field import SizeField
 from .play.viewport import Viewport
 from .playing import Playing
@@ -66,11 +67,12 @@ class StudioWindow(QMainWindow):
         self.inspector = Inspector(self.tabs)
         self.viewport = Viewport(self.playing.player, self)
         self.picture_size = SizeField()
+        self.layers = LayerButton(self.playing.player)
         self.bench = Bench(project, self.tabs, self.playing)
         self.problems = Problems(project, self.tabs)
         self.log = Log()
         self.code = CodeView(project, self.tabs)
-        self.plot = Plot(self.playing, self.tabs)
+        self.plot = Plot(project, self.playing, self.tabs)
         self.looking = Looking(self)
         self.renderers = RenderersPanel(self.tabs)
         self.shader = ShaderPanel(self.tabs)
@@ -91,7 +93,7 @@ class StudioWindow(QMainWindow):
             "Problems": self.problems,
             "Log": self.log,
         }
-        self.docks = make_docks(self, panels, {"Viewport": self.picture_size})
+        self.docks = make_docks(self, panels, {"Viewport": [self.layers, self.picture_size]})
         self.looking.follow_docks()
         self.tools = Tools(self)
         self.refactoring = Refactoring(self)
@@ -190,6 +192,7 @@ class StudioWindow(QMainWindow):
         self.browser.new_type_requested.connect(self.menus.actions["New Node Type…"].trigger)
         self.browser.rename_requested.connect(self.refactoring.rename_file)
         self.browser.pipeline_requested.connect(self.refactoring.use_as_pipeline)
+        self.plot.picks_offered.connect(self.quick_pick.open)
         self.picture_size.chosen.connect(self.viewport.fix_size)
         self.picture_size.refused.connect(self.say)
         self.bench.trial.restarted.connect(lambda: widen(self, self.docks, "Try", WIDTH))

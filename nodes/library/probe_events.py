@@ -81,6 +81,7 @@ class Threshold(_Switch):
         **payload: Any,
     ) -> bool:
         excess = reading - limit if side == "above" else limit - reading
+        probe._gauge = reading, limit, limit - hysteresis if side == "above" else limit + hysteresis
         on = excess > (-hysteresis if self.is_on else 0)
         return self._turn(on, probe, (event, end_event), receiver, payload)
 

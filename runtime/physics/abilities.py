@@ -3,7 +3,7 @@
 It imports no system. With no collider and no point mass in the game, none is ever loaded.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from pyglm import glm
@@ -23,6 +23,8 @@ class PhysicsAbilities(World):
     """Its methods are described in `runtime/protocols.py`."""
 
     _systems: "Systems"
+    # While a debug view shows rays, it is told each one's origin, direction, reach and hit.
+    _note_ray: Callable[[Vec3, Vec3, float, Hit | None], None] | None = None
 
     def _solid_systems(self) -> list[Any]:
         loaded = self._systems.loaded
@@ -88,6 +90,8 @@ class PhysicsAbilities(World):
         for system in self._solid_systems():
             left = hit.distance if hit else reach
             hit = system.cast_ray(origin, direction, left, ignore, layers) or hit
+        if self._note_ray:
+            self._note_ray(origin, direction, reach, hit)
         return hit
 
     def middle(self, thing: GameObject) -> Vec3:

@@ -38,10 +38,12 @@ class Region:
 class Probe(Context):
     """The context of a node that a physics graph samples, after the bodies have moved."""
 
-    __slots__ = ("_outline",)
+    __slots__ = ("_gauge", "_outline")
 
     def __init__(self, context: Context) -> None:
         for slot in Context.__slots__:
             setattr(self, slot, getattr(context, slot))
         # Gives the lines that show where it looks, in world space. Only a debug view calls it.
         self._outline: Callable[[], list[Segment]] | None = None
+        # For a scope: a threshold's last reading, its limit, and where it turns off.
+        self._gauge: tuple[float, float, float] | None = None

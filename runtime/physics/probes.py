@@ -1,5 +1,6 @@
 """The last phase of a tick, in which physics graphs sample their probes."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -40,10 +41,11 @@ class Probes(System):
             if tick >= graph._soonest:
                 graph._after_physics()
 
-    def outlines(self) -> dict[str, NDArray[np.float32]]:
+    def outlines(self, among: Iterable["Physics"] | None = None) -> dict[str, NDArray[np.float32]]:
         """The volumes of the `fields` that are on, and where `probes` look, as (n, 2, 3) lines."""
         lines: dict[str, list[Segment]] = {"fields": [], "probes": []}
-        for graph in (each for each in self._graphs.values() if not each.finished):
+        graphs = self._graphs.values() if among is None else among
+        for graph in (each for each in graphs if not each.finished):
             for region in graph._fields.regions() if graph._fields else ():
                 lines["fields"] += region_outline(region, *self.world.frame(graph.context.object))
             for probe in graph._probes:

@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from pyglm import glm
 
 from ..errors import WireworkError
 from ..world import View
@@ -59,6 +60,7 @@ class Renderer:
         self._fallback = Fallback(quality)
         self._chosen_for: tuple[Pipeline, Size, Quality] | None = None
         self._view: View | None = None  # the one in the picture
+        self._view_projection = glm.mat4()  # of that view, for drawing lines over the picture
         self._before_resize: tuple[Target, View] | None = None  # until the new size has drawn
         self._open_surface = _open_surface
         self._device = GlDevice(_open_surface())
@@ -164,7 +166,7 @@ class Renderer:
         try:
             stage = Stage(device, self._folder, view, width / height)
             self._show(Frame(device, stage, self.size, view.time, quality))
-            is_whole = True
+            self._view_projection, is_whole = stage.view_projection, True
         finally:
             device.end_frame(is_whole=is_whole)
 

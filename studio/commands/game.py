@@ -25,8 +25,11 @@ def commands(window: "StudioWindow") -> list[Command]:
         if not window.plot.add_selection():
             window.say("The selection gives no number that changes while the game runs.")
             return
-        window.docks["Plot"].show()
-        window.docks["Plot"].raise_()
+        window.show_dock("Plot")
+
+    def watch_probe() -> None:
+        window.show_dock("Plot")
+        window.plot.ask_for_probe()
 
     def try_graph(editor: GraphEditor) -> None:
         if editor.document.graph.kind == "rules":
@@ -53,5 +56,9 @@ def commands(window: "StudioWindow") -> list[Command]:
         command("Pause", player.pause, "F6", "playing"),
         command("Step", player.step, "F10", "paused"),
         command("Stop", player.stop, "Shift+F5", "playing", "paused"),
+        Command(
+            "Game", "Show or Hide Physics", window.layers.toggle_all, ["F4"], starts_group=True
+        ),
+        Command("Game", "Watch a Probe…", watch_probe, ["Ctrl+Shift+W"]),
         on_graph(window, "Game", "Try This Graph", try_graph, ["F7"], starts_group=True),
     ]

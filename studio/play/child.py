@@ -6,14 +6,16 @@ Commands, by `do`:
     step    one tick
     resize  `size`
     plot    `numbers`: the graph file and key of each number to sample on every tick
+    tap     `taps`: the numbers of probes to take at each of their samples, as `taps.Tap`
+    outline `layers`: those of `layers.LAYERS` to draw
     record  `source`, `plan`: what to take of a network, as `recorder.Plan`, or with null nothing
     wish    `wish`: what to take of each frame, as `sights.Wish`
     input   `signal`: one of `runtime.input.signals`, or ["focus", whether the viewport has it]
     taken   the last frame has been copied
 
 Messages, by `is`:
-    frame   `size`, `tick`, `graphs`, `samples`, `drawn`, `ground`, `captures` (the pointer):
-            a picture is in shared memory
+    frame   `size`, `tick`, `seconds`, `graphs`, `samples`, `readings`, `drawn`, `ground`,
+            `outlines`, `captures` (the pointer), maybe `instances`: a picture is in shared memory
     loaded  `folder`, `failure`: a build is running, or else why it isn't
     state   `playing`, `serial`: the game has paused or gone on by itself
     busy    `text`: why the next frame will be late

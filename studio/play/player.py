@@ -15,11 +15,13 @@ from . import pixels
 from .building import Build, Shelf, build, states_of
 from .faults import failure_line, located
 from .flattened import pipeline_of, uses_of
+from .layers import Outlines
 from .live import Live
 from .process import GameProcess
 from .recorder import Plan
 from .shader_faults import diagnostics_of
 from .sights import Wish
+from .taps import Tap
 
 State = Literal["stopped", "playing", "paused"]
 ASSET_PERIOD_MS = 500
@@ -33,9 +35,10 @@ class Player(QObject):
     faulted = Signal(object)  # a Diagnostic
     traced = Signal(object)  # {graph source: Live}
     sampled = Signal(object)  # [(graph source, key, seconds, number)]
+    tapped = Signal(object)  # [(the parts of a Tap, seconds, a number or an event's name)]
     recorded = Signal(object)  # the message of that name
     drawn = Signal(object)  # a Drawn
-    shown = Signal()  # `picture`, `tick`, `ground` or `notice` has changed
+    shown = Signal()  # `picture`, `tick`, `ground`, `outlines` or `notice` has changed
     warned = Signal()  # `warning` has changed
 
     def __init__(self, root: Path, parent: QObject | None = None) -> None:
@@ -43,7 +46,10 @@ class Player(QObject):
         self.root = Path(root)
         self.state: State = "stopped"
         self.picture: QImage | None = None
-        self.tick = 0
+        self.tick, self.seconds = 0, 0.0
+        self.layers: set[str] = set()  # those that are outlined
+        self.outlines = Outlines()
+        self.instances: dict[str, list[str]] = {}  # the paths of physics graphs, by their source
         self.captures_pointer = False  # as the game wishes
         self.ground: dict[str, Any] | None = None  # as `Walkers.report`, with the last `paint`
         self.notice = ""  # why the game is stopped, if not because it was told to
@@ -56,6 +62,7 @@ class Player(QObject):
         self._compile_failure = self._load_failure = ""
         self._shelf: Shelf | None = None
         self._plotted: list[tuple[str, str]] = []
+        self._taps: list[Tap] = []
         self._plans: dict[str, Plan | None] = {}
         self._assets: dict[str, str] = {}
         self._asset_timer = QTimer(self, interval=ASSET_PERIOD_MS)
@@ -127,6 +134,18 @@ class Player(QObject):
         if self._process:
             self._process.send("plot", numbers=self._plotted)
 
+    def tap(self, taps: Iterable[Tap]) -> None:
+        """Chooses what `tapped` reports."""
+        self._taps = list(taps)
+        if self._process:
+            self._process.send("tap", taps=self._taps)
+
+    def outline(self, layers: Iterable[str]) -> None:
+        """Chooses which of `LAYERS` come with each picture, as `outlines`."""
+        self.layers = set(layers)
+        if self._process:
+            self._process.send("outline", layers=sorted(self.layers))
+
     def record(self, source: str, plan: Plan | None) -> None:
         """Chooses what `recorded` reports of a network."""
         if self._process and plan != self._plans.get(source):
@@ -186,6 +205,8 @@ class Player(QObject):
         process.send("resize", size=self._size)
         process.send("plot", numbers=self._plotted)
         process.send("wish", wish=self.wish)
+        self.tap(self._taps)
+        self.outline(self.layers)
         for source, plan in self._plans.items():
             process.send("record", source=source, plan=plan)
         self._load(process, first, workspace)
@@ -236,6 +257,7 @@ class Player(QObject):
         self._shelf, self._compile_failure, self._load_failure = None, "", ""
         self._build, self.picture, self.tick, self.notice = None, None, 0, notice
         self.running, self.ground, self.busy = "", None, ""
+        self.outlines, self.instances = Outlines(), {}
         self._enter("stopped")
         self.shown.emit()
 
@@ -247,6 +269,8 @@ class Player(QObject):
         match message["is"]:
             case "frame":
                 self.picture, self.tick = message["image"], message["tick"]
+                self.seconds, self.outlines = message["seconds"], Outlines.read(message["outlines"])
+                self.instances = message.get("instances", self.instances)
                 self.captures_pointer = message["captures"]
                 self.running, self.busy = message["drawn"].pipeline, ""
                 self.ground = message["ground"] and (self.ground or {}) | message["ground"]
@@ -255,6 +279,8 @@ class Player(QObject):
                 self.drawn.emit(message["drawn"])
                 if message["samples"]:
                     self.sampled.emit(message["samples"])
+                if message["readings"]:
+                    self.tapped.emit(message["readings"])
             case "loaded":
                 self._answered, self._load_failure = message["folder"], message["failure"]
                 self.busy = ""

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, cast
 
+import numpy as np
+
 from ...compiler.loading import import_build
 from ...compiler.stamps import Stamp
 from ...runtime import Game, Settings, trace
@@ -19,10 +21,13 @@ from .checkpoint import Checkpoint
 from .crowds import Compiling, crowds_of
 from .devices import StudioDevices
 from .faults import fault_line, quiet, report_error
+from .layers import Outlines
 from .live import Watcher
+from .outlining import Outliner
 from .probe import Probe, source_of
 from .recorder import Recorders
 from .sights import Wish
+from .taps import Taps
 from .walkers import Walkers
 
 MAX_FPS = 60
@@ -33,22 +38,13 @@ Command = dict[str, Any]
 class _Sampled:
     """Stands for a game in the loop, which may run several ticks between two frames."""
 
-    def __init__(
-        self, game: Game, watcher: Watcher, recorders: Recorders, checkpoint: Checkpoint
-    ) -> None:
-        self._checkpoint = checkpoint
-        self._game, self._watcher, self._recorders = game, watcher, recorders
+    def __init__(self, game: Game, step: Callable[[], None]) -> None:
+        self._game, self.step = game, step
         self.settings, self.clock, self.view = game.settings, game.clock, game.view
 
     @property
     def finished(self) -> bool:
         return self._game.finished
-
-    def step(self) -> None:
-        self._checkpoint.note_input(self._game)
-        Walkers.watch_tick(self._game)
-        self._recorders.step(self._game)
-        self._watcher.sample(self._game)
 
 
 class Session:
@@ -70,6 +66,8 @@ class Session:
         self._recorders = Recorders(tell)
         self._compiling = Compiling(tell)
         self._walkers = Walkers()
+        self._outliner = Outliner()
+        self._taps = Taps()
         self._checkpoint = Checkpoint()
         self._devices = StudioDevices()
         self._size = (1, 1)
@@ -106,6 +104,8 @@ class Session:
             return False
         self._prepare_tick()
         if self._memory_is_free:
+            # Outlines are of the tick's end, so the picture can't be of a moment before that.
+            view = self._game.view() if self._outliner.layers else view
             self._draw(view, self._folder, is_playing=True)
             self._send_frame()
         return True
@@ -114,8 +114,14 @@ class Session:
         self._devices.hand_to(self._game, self._size)
         self._checkpoint.keep(self._game)
 
-    def _sampled(self) -> _Sampled:
-        return _Sampled(self._game, self._watcher, self._recorders, self._checkpoint)
+    def _step(self) -> None:
+        game, taps = self._game, self._taps
+        self._checkpoint.note_input(game)
+        Walkers.watch_tick(game)
+        self._outliner.watch_tick(game)
+        with trace.listen(taps.note) if taps.watch_tick(game) else contextlib.nullcontext():
+            self._recorders.step(game)
+        self._watcher.sample(game)
 
     def _turn(self) -> None:
         self._send_frame()
@@ -127,7 +133,7 @@ class Session:
             self._tell("state", playing=False, serial=self._serial)
         elif self._wants_play and not self._faulted:
             with trace.listen(self._watcher.note):
-                play(cast(Game, self._sampled()), self)
+                play(cast(Game, _Sampled(self._game, self._step)), self)
             self._stale = True
         elif self._stale and self._memory_is_free:
             self._draw(self._game.view(), self._folder)
@@ -154,6 +160,10 @@ class Session:
                 elif command["do"] == "wish":
                     self._probe.ask(Wish(*command["wish"]))
                     self._stale = True
+                elif command["do"] == "outline":
+                    self._outliner.layers, self._stale = set(command["layers"]), True
+                elif command["do"] == "tap":
+                    self._taps.want(command["taps"])
                 elif command["do"] == "plot":
                     self._watcher.plotted = [(source, key) for source, key in command["numbers"]]
                 else:
@@ -174,7 +184,7 @@ class Session:
         if order["do"] == "step":
             self._prepare_tick()
             with trace.listen(self._watcher.note):
-                self._sampled().step()
+                self._step()
             self._stale = True
 
     def _start(self, order: Command) -> None:
@@ -258,9 +268,18 @@ class Session:
             self._watcher.take_samples(),
         )
         drawn = self._probe.report(self._renderer, self._memory)
+        seen: dict[str, Any]
         seen = {"graphs": graphs, "drawn": drawn, "ground": self._walkers.report(self._game)}
+        seen |= self._taps.report(self._game) | {"outlines": self._outlines_of_frame().packed()}
+        seen["seconds"] = tick / self._game.clock.rate
         captures = self._game.input._door.is_captured
         self._tell("frame", size=size, tick=tick, samples=samples, captures=captures, **seen)
+
+    def _outlines_of_frame(self) -> Outlines:
+        if not self._outliner.layers:
+            return Outlines()
+        matrix = np.transpose(self._renderer._view_projection.to_list())
+        return self._outliner.outlines(self._game, matrix)
 
     def _report(self, error: BaseException, folder: str) -> str:
         """Tells the studio of an error in a build, and returns it in one line."""

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from .controls import Controls
+from .overlay import paint_outlines
 from .pixels import Size
 from .player import Player
 
@@ -127,9 +128,11 @@ class Viewport(QWidget):
             place.moveCenter(room.center())
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(place, picture)
+        paint_outlines(painter, self._player.outlines, place)
 
     def _paint_status(self, painter: QPainter) -> None:
-        text, metrics = self.status(), painter.fontMetrics()
+        text = " · ".join(filter(None, [self.status(), self._player.outlines.note]))
+        metrics = painter.fontMetrics()
         width, height = metrics.horizontalAdvance(text) + 2 * MARGIN, metrics.height() + MARGIN / 2
         badge = QRectF(MARGIN, self.height() - MARGIN - height, width, height)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

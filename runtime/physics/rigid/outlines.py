@@ -1,8 +1,9 @@
-"""The lines by which the studio shows colliders, triggers, joints, contacts and rays."""
+"""The lines by which the studio shows colliders, triggers, joints and contacts."""
 
 import contextlib
 import functools
-from collections.abc import Iterable, Sequence
+import itertools
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,25 +23,26 @@ _NO_LINES = np.empty((0, 2, 3), np.float32)
 _MOST_LINES = 20_000  # of one mesh
 _MOST_GRID_LINES = 48  # each way, of a height field
 _MOST_IN_CONTACT = 200  # bodies
+_MOST_TRIGGERS = 500
 _MARK = 0.25  # metres: half a joint's axis, and a contact's normal
 
 
 def outlines_of(
-    world: Any, things: Iterable[GameObject], assembly: Assembly, rays: Sequence[tuple[Vec3, Vec3]]
+    world: Any, things: Collection[GameObject], assembly: Assembly, *, contacts: bool
 ) -> dict[str, Floats]:
     """Each category is an (n, 2, 3) array of segments, in world space."""
     lines = scene_outlines(world, world._folder, things)
     ties = [
         (vector(end.rigid.position.transform_point(point.to_tuple())) if end else point)
-        for link in assembly.links.values()
+        for link in filter(None, map(assembly.links.get, things))
         for end, point in ((link.body, link.state.own_point), (link.other_body, link.state.point))
     ]
-    moving = [e for e in assembly.velocities if e.thing.exists][:_MOST_IN_CONTACT]
+    owners = {each.parent for each in things} if contacts else ()
+    moving = [e for e in assembly.velocities if e.owner in owners][:_MOST_IN_CONTACT]
     touches = [touch for body in moving for touch in touches_of(assembly, body.owner)]
     return lines | {
         "joints": np.concatenate([lines["joints"], _segments(ties)]),
         "contacts": _segments([(e.point, e.point + e.normal * _MARK) for e in touches]),
-        "rays": _segments(rays),
     }
 
 
@@ -50,7 +52,7 @@ def scene_outlines(
     """The colliders, triggers and joints of any world, such as a scene's that isn't playing."""
     rows: dict[tuple[str, Form], list[int]] = {}
     axes: list[tuple[Vec3, Vec3]] = []
-    for row, volume in world.volumes.items():
+    for row, volume in itertools.islice(world.volumes.items(), _MOST_TRIGGERS):
         rows.setdefault(("triggers", plain_form(volume.shape, volume.size)), []).append(row)
     for thing in world.objects if things is None else things:
         if isinstance(part := thing.part, CharacterPart):

@@ -1,7 +1,7 @@
 """The system that the world asks about its colliders, bodies, characters and joints."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 import rapier3d as rapier
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from ...scene_world import SceneWorld
 
 _FLATTEST_WALL = 0.7  # for `grounded`, as the upward part of a contact's normal
-_MOST_RAYS = 2000
 
 
 class RigidBodies(System):
@@ -38,7 +37,6 @@ class RigidBodies(System):
         self._assembly = Assembly(world)
         self._stepper: Stepper | None = None
         self._contacts: dict[str, list[Contact]] = {}  # of those that have been asked about
-        self._rays: list[tuple[int, Vec3, Vec3]] | None = None  # once `outlines` has been asked
 
     def _settled(self) -> Assembly:
         if self._assembly.arrivals:
@@ -82,8 +80,6 @@ class RigidBodies(System):
                 self._contacts[path] = succeeding(before, touches_of(assembly, thing))
             else:
                 del self._contacts[path]
-        if self._rays:
-            self._rays = [each for each in self._rays if each[0] == self.world._clock.tick]
 
     def _present_stepper(self) -> Stepper:
         if self._stepper is None or self._stepper.revision != self._assembly.revision:
@@ -108,13 +104,14 @@ class RigidBodies(System):
 
         return restore
 
-    def outlines(self) -> dict[str, Floats]:
-        """The lines to draw, by category. Asking changes nothing in the game."""
+    def outlines(
+        self, among: Collection[GameObject] | None = None, *, contacts: bool = True
+    ) -> dict[str, Floats]:
+        """The lines to draw, by category, maybe of some parts alone. It changes nothing."""
         from .outlines import outlines_of
 
-        self._rays = self._rays or []
-        rays = [(start, end) for _, start, end in self._rays]
-        return outlines_of(self.world, self._things, self._assembly, rays)
+        things = self._things if among is None else among
+        return outlines_of(self.world, things, self._assembly, contacts=contacts)
 
     # Searches.
 
@@ -127,11 +124,7 @@ class RigidBodies(System):
         layers: Sequence[str] = (),
     ) -> Hit | None:
         """See `Rays`."""
-        hit = searching.cast_ray(self._settled(), origin, direction, reach, ignore, layers)
-        if self._rays is not None and len(self._rays) < _MOST_RAYS:
-            end = hit.point if hit else origin + direction * min(reach, 1e4)
-            self._rays.append((self.world._clock.tick, origin, end))
-        return hit
+        return searching.cast_ray(self._settled(), origin, direction, reach, ignore, layers)
 
     def middle(self, thing: GameObject) -> Vec3 | None:
         """The centre of an object's colliders, if it has any."""

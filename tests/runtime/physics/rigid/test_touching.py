@@ -164,18 +164,13 @@ def test_outlines_lie_on_what_they_show():
         it=ball((9, 0.5, 0), children=rope, can_sleep=False),
     )
     bodies = game.world._systems["bodies"]
-    game.world.cast_ray(Vec3(0, 9, 0), DOWN, 99)
-    assert len(bodies.outlines()["rays"]) == 0
     game.advance(0.2)
-    game.world.cast_ray(Vec3(0, 3, 0), DOWN, 99)
     before = game.snapshot()
     lines = {name: each.reshape(-1, 3).tolist() for name, each in bodies.outlines().items()}
     assert game.snapshot() == before
-    assert lines["rays"] == [[0, 3, 0], [0, 0, 0]]
     assert all(math.dist(each, (0, 5, 0)) == approx(2) for each in lines["triggers"])
     on_ball = [each for each in lines["colliders"] if abs(each[0]) != 50]
     assert len(lines["colliders"]) - len(on_ball) == 24
     assert all(math.dist(each, (9, 0.5, 0)) == approx(0.5, abs=0.01) for each in on_ball)
     assert [9, 9, 0] in lines["joints"] and lines["contacts"][0] in near(9, 0, 0, within=0.01)
-    game.step()
-    assert len(bodies.outlines()["rays"]) == 0
+    assert [len(each) for each in bodies.outlines([]).values()] == [0, 78, 0, 0]

@@ -1,0 +1,1 @@
+"""Physics graphs in the studio: their gizmos, and what the Plot dock shows of their probes."""
