@@ -22,7 +22,7 @@ def commands(window: "StudioWindow") -> list[Command]:
         return Command("Game", name, run, [key], enabled, icon=name.lower())
 
     def plot_selection() -> None:
-        if not window.plot.add_selection():
+        if not window.plot.add_selection(getattr(window.tools.panel, "instance", "")):
             window.say("The selection gives no number that changes while the game runs.")
             return
         window.show_dock("Plot")

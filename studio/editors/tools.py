@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 TOOLS: dict[str, tuple[str, str]] = {
     "network": ("network.panel", "NetworkPanel"),
     "fuzzy": ("fuzzy.panel", "FuzzyPanel"),
+    "physics": ("physics.panel", "PhysicsPanel"),
 }
 
 _BESIDE = "Generated Code"

@@ -32,10 +32,9 @@ def carry_over(game: AnyGame, settings: Settings) -> tuple[AnyGame, list[str]]:
     ground = game.world.path_map()  # whose file may be gone by now
     builds = [(game.settings, game.level, ground and ground._unpainted())]
     builds += [(settings, level, None)] * 2
+    now = {"_tick": game.clock.tick, "_count": game._levels.state.count}
     before, after, new = games = [
-        type(game)(
-            each, game.folder, game.seed, level=name, _tick=game.clock.tick, _path_map=path_map
-        )
+        type(game)(each, game.folder, game.seed, level=name, _path_map=path_map, **now)
         for each, name, path_map in builds
     ]
     lost: list[str] = []

@@ -49,8 +49,10 @@ def main() -> None:
     """Runs until the studio closes the pipe."""
     commands, tell = connect()
 
+    from ...runtime.loop import TURN_SECONDS
     from .session import Session
 
+    sys.setswitchinterval(TURN_SECONDS)
     Session(commands, tell, pixels.attach(sys.argv[1])).run()
     os._exit(1)
 

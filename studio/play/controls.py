@@ -85,6 +85,9 @@ class Controls(QObject):
             is_command = event.modifiers() & _COMMANDING or event.key() in _FUNCTION_KEYS
             event.setAccepted(name is not None and not is_command)
         elif event.key() == Qt.Key.Key_Escape:
+            if event.type() == _TYPE.KeyPress:
+                self._press(place, "escape")
+                self._release(place)
             self._viewport.clearFocus()
         elif event.isAutoRepeat():
             pass

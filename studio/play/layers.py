@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-SOLID, TRIGGER, FIELD, PROBE = "#8dff7a", "#5be3d0", "#c79bf2", "#ffd75e"
+SOLID, TRIGGER, JOINT = "#8dff7a", "#5be3d0", "#ff9d3c"
+FIELD, PROBE = "#c79bf2", "#ffd75e"
 _HIT, _MISS = "ff5a5a", "d8e6ff"
 # What the user turns on and off, and the colour of each sort of line that it has.
 LAYERS: Mapping[str, Mapping[str, str]] = {
     "Colliders": {"colliders": SOLID},
     "Triggers": {"triggers": TRIGGER},
-    "Joints": {"joints": "#ff9d3c"},
+    "Joints": {"joints": JOINT},
     "Contacts": {"contacts": "#ff6bd6"},
     "Fields": {"fields": FIELD},
     "Forces": {"forces": "#6fb8ff"},

@@ -10,9 +10,10 @@ A *marker* is a function from a `marks.Subject`, which is one node, to what is d
             yield PointHandle("center")
             yield RadiusHandle("radius", centre)
 
-`marks.py` has `Lines` and the handles for a point, a direction, a radius and a box, and `shapes.py`
-the usual wireframes. None of it needs Qt. `stock_marks.py` has examples. `open_scene.py` must
-import the marker's module.
+`marks.py` has `Lines` and the handles for a point, a direction, a radius, a box and an angle, and
+`shapes.py` the usual wireframes. None of it needs Qt. `stock_marks.py` has examples.
+`open_scene.py` must import the marker's module. A type with no marker is marked by its ports'
+`Gizmo`s.
 
 - Marks are in the node's own space. For a node of a graph that the scene attaches, that is the
   space of the object which it is attached to, less its scale, once for each such object.
@@ -23,8 +24,8 @@ import the marker's module.
 
 `Scenes.page` is the editor of the scene in front. To edit another graph in 3D, in a dock or with
 `GraphEditor.show_page`, make a `SceneView(OpenScene(editor, window.scenes.painter, scene_path))`:
-it shows the scene, with the handles of that editor's selected nodes, and no gizmo. `scene_using`
-finds such a scene.
+it shows the scene, with the handles of that editor's selected nodes.
+`editors/physics/` does that.
 
 `SceneView.show_lines(key, lines)` draws `Lines` in the world that belong to no node, such as the
 rays of a running game. `painting.draw_lines` draws them over any picture, given an `Eye`.

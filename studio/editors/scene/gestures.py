@@ -9,7 +9,6 @@ from . import picking
 from .eye import Pixel
 from .gizmo import Axes, Gizmo, Pull
 from .marks import Grip
-from .transforming import after_motion, movable
 
 if TYPE_CHECKING:
     from .view import SceneView
@@ -36,8 +35,6 @@ class Gesture:
         """Selects what is under the pointer, or on a second click the next thing behind that."""
         view, scene = self.view, self.view.scene
         found = view.under(self.start)
-        if not scene.is_edited:
-            return
         if keys & (Keys.ShiftModifier | Keys.ControlModifier):
             toggled = [*scene.selection, *found[:1]]
             scene.select([name for name in toggled if toggled.count(name) == 1])
@@ -84,13 +81,12 @@ class Transforming(Gesture):
 
     def __init__(self, view: "SceneView", start: Pixel, gizmo: Gizmo, axes: Axes) -> None:
         super().__init__(view, start)
-        self.pull, self._scene = Pull(gizmo, axes, start), view.scene.arrangement
-        self._names = movable(self._scene, view.scene.objects)
+        self.pull, self._move = Pull(gizmo, axes, start), view.scene.mover(gizmo.pivot)
 
     def follow(self, at: Pixel, keys: Keys) -> None:
         motion = self.pull.to(at, self.view.steps_with(keys))
         self.text = motion.text
-        self.view.preview(after_motion(self._scene, self._names, self.pull.gizmo.pivot, motion))
+        self.view.preview(self._move(motion))
 
     def drop(self, keys: Keys) -> None:
         self.view.commit(self.pull.gizmo.tool.capitalize())

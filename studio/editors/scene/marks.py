@@ -1,19 +1,35 @@
 """Lines and handles for a node. The package's docstring says how to add some."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from ...diagram.model import Box
+from ...play.layers import FIELD, PROBE, SOLID
+from . import shapes
 from .eye import Eye, Pixel
 from .gizmo import along_line
 from .ports import Ports
-from .space import AXES, Array, Numbers, is_flat, placed, size_of, snapped, unit, vector
+from .space import (
+    AXES,
+    Array,
+    Numbers,
+    from_angles,
+    is_flat,
+    placed,
+    size_of,
+    snapped,
+    unit,
+    vector,
+)
 
-SOLID = "#8dff7a"
 _ORIGIN = (0.0, 0.0, 0.0)
 _LEAST = 0.001  # of a radius or a side
+_ARROW = 1.5  # metres
+_CROSS = 0.15 * np.stack([AXES, -AXES], axis=1)
 
 
 @dataclass(frozen=True)
@@ -25,6 +41,9 @@ class Subject:
     is_selected: bool
     is_under_selection: bool = False
     outline: Array | None = None  # of its colliders and joints, as the last build had them
+    # Where a direction starts that has no point of its own, such as the middle of a wind's volume.
+    anchor: Array = field(default_factory=lambda: np.zeros(3))
+    fixed: Collection[str] = ()  # ports whose values come from elsewhere, and so have no handles
 
 
 @dataclass(frozen=True)
@@ -45,6 +64,7 @@ class Grip:
     at: Array  # in the subject's space, as `axis` is
     axis: Array | None
     value_at: Callable[[Array, float], Any]  # of the port, for a new `at` and a step to snap to
+    normal: Array | None = None  # of the one plane that it moves in, if it has one
 
     @property
     def place(self) -> Array:
@@ -67,6 +87,7 @@ class Grip:
             return None
         if self.axis is None:
             normal = AXES[eye.floor] if is_level else eye.axes[:, 2]
+            normal = normal if self.normal is None else unit(space[:3, :3] @ self.normal)
             first, last = (eye.ray(each).on_plane(place, normal) for each in (start, pixel))
             shift = None if first is None or last is None else last - first
         else:
@@ -161,7 +182,32 @@ class BoxHandle:
                 yield Grip(subject, self.port, way * size[part] / 2 + self.centre, way, value_at)
 
 
-Mark = Lines | PointHandle | DirectionHandle | RadiusHandle | BoxHandle
+@dataclass(frozen=True)
+class AngleHandle:
+    """Drags a port that is the whole width, in degrees, of a cone round +Z, by its rim."""
+
+    port: str
+    tip: Numbers = _ORIGIN
+    length: float = 1.0
+
+    def grips(self, subject: Subject) -> Iterator[Grip]:
+        """None, if the port is wired."""
+        if (angle := subject.ports.number(self.port)) is None:
+            return
+        half = math.radians(angle / 2)
+
+        def value_at(at: Array, step: float) -> float:
+            x, y, z = at - self.tip
+            return float(
+                snapped(2 * math.degrees(math.atan2(math.hypot(x, y), z)), 5 if step else 1)
+            )
+
+        for side in (AXES[0], -AXES[0]):
+            way = side * math.sin(half) + AXES[2] * math.cos(half)
+            yield Grip(subject, self.port, way * self.length + self.tip, None, value_at, AXES[1])
+
+
+Mark = Lines | PointHandle | DirectionHandle | RadiusHandle | BoxHandle | AngleHandle
 Marker = Callable[[Subject], Iterable[Mark]]
 
 _MARKERS: dict[str, Marker] = {}
@@ -182,8 +228,38 @@ def marker_of(node_type: str) -> Marker | None:
     return _MARKERS.get(node_type) or _MARKERS.get(f"{node_type.rpartition('.')[0]}.*")
 
 
+def has_marks(box: Box) -> bool:
+    """Whether a node has a marker, or a port with a `Gizmo`."""
+    ports = box.node_type.inputs.values() if box.node_type else ()
+    return bool(marker_of(box.subtitle)) or any(port.gizmo for port in ports)
+
+
+def by_gizmos(subject: Subject) -> Iterator[Mark]:
+    """A shape and a handle for each port that has a `Gizmo`."""
+    ports = subject.ports
+    color = PROBE if ports.category == "probe" else FIELD
+    for name, gizmo in ((name, port.gizmo) for name, port in ports.inputs.items() if port.gizmo):
+        start = subject.anchor if gizmo.shape == "direction" else np.zeros(3)
+        at, value = ports.vector(gizmo.at) if gizmo.at else start, ports.vector(name)
+        if at is None or value is None:
+            continue
+        if gizmo.shape == "point":
+            yield from (Lines(_CROSS + at + value, color), PointHandle(name, at))
+        elif gizmo.shape == "direction" and value.any():
+            yield Lines(shapes.arrow(at, at + unit(value) * _ARROW), color)
+            yield DirectionHandle(name, at, _ARROW)
+        elif gizmo.shape == "radius" and value[0] > 0:  # at 0 its grips would hide the point's
+            yield from (Lines(shapes.sphere(value[0], at), color), RadiusHandle(name, at))
+        elif gizmo.shape == "box":
+            angles = ports.vector(gizmo.turn) if gizmo.turn else np.zeros(3)
+            if angles is not None:
+                yield Lines(shapes.box(value, at, turn := from_angles(angles)), color)
+                yield BoxHandle(name, at, turn=turn)
+
+
 def as_built(subject: Subject) -> Iterator[Mark]:
-    """The marker of other nodes: their colliders, while they or their owners are selected."""
+    """The marker of other nodes: gizmos, and colliders while they or their owners are selected."""
+    yield from by_gizmos(subject)
     if subject.outline is not None and (subject.is_selected or subject.is_under_selection):
         yield Lines(subject.outline, SOLID)
 
@@ -193,7 +269,11 @@ def marked(subject: Subject) -> tuple[list[Lines], list[Grip]]:
     lines, grips = [], []
     for mark in (marker_of(subject.ports.type) or as_built)(subject):
         if not isinstance(mark, Lines):
-            grips += mark.grips(subject) if subject.is_selected else ()
+            grips += (
+                mark.grips(subject)
+                if subject.is_selected and mark.port not in subject.fixed
+                else ()
+            )
         elif mark.in_world:
             lines.append(mark)
         else:

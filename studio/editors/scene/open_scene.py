@@ -1,5 +1,6 @@
 """A scene while it is on view: what the tree and the 3D view both show, and how they change it."""
 
+import functools
 from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -13,21 +14,17 @@ from ...diagram.changes import Changes
 from ...diagram.model import Box
 from ...diagram.reading import diagram_of
 from ...graph_editor import GraphEditor
+from ..physics.subjects import subjects_in
 from . import stock_marks  # noqa: F401  # pyright: ignore[reportUnusedImport]
 from .arrangement import Arrangement, Pending, Survey, is_attachment
 from .edits import SceneChanges, write_ports
+from .eye import Eye
 from .following import respelled_paths
-from .marks import Subject, marker_of
+from .gizmo import Gizmo, Motion, Tool
+from .marks import Subject, has_marks
 from .painter import Painter
-from .ports import Ports
-from .poses import REST, Pose
-
-
-def scene_using(editor: GraphEditor) -> Path | None:
-    """A scene that attaches an editor's graph: an open one first, and then in order of paths."""
-    project, path = editor.project, editor.document.path
-    units = map(project.unit, dict.fromkeys([*project.documents, *project.workspace.graphs]))
-    return next((u.path for u in units if u.kind == "scene" and path in u.subgraphs), None)
+from .space import Array
+from .transforming import after_motion, gizmo_for, movable
 
 
 class OpenScene(QObject):
@@ -40,6 +37,7 @@ class OpenScene(QObject):
         super().__init__(editor)
         self.editor, self.painter, self._path = editor, painter, path
         self.selection: list[str] = []  # of the editor's nodes, in the order of their choosing
+        self.has_picture = True
         self._workspace_seen: object = None
         self._diagrams: dict[Path, tuple[Unit, Mapping[str, Box]]] = {}
         self._survey = Survey()
@@ -92,18 +90,30 @@ class OpenScene(QObject):
         chosen, own = set(self.selection), self.editor.document.path
         for name in (name for name in scene.names if name in scene.shown):
             box, is_chosen = scene.boxes[name], self.is_edited and name in chosen
-            if marker_of(box.subtitle) or name in scene.survey.outlines:
+            if has_marks(box) or name in scene.survey.outlines:
                 is_under = self.is_edited and not chosen.isdisjoint(scene.ancestors(name))
                 own_marks = is_chosen, is_under, scene.survey.outlines.get(name)
                 yield Subject(scene.ports(name), scene.matrix(name), *own_marks), self.is_edited
             elif box.node_type and is_attachment(box.node_type):
-                path, space = box.node_type.definition.path, scene.matrix(name)
-                space = Pose.of(space)._replace(scale=REST.scale).matrix
-                for inner in self._boxes_of(path).values():
-                    if marker_of(inner.subtitle) and not inner.bypass:
-                        ports = Ports(inner, pending.get(inner.name) if path == own else None)
-                        is_lit = inner.name in chosen if path == own else is_chosen
-                        yield Subject(ports, space, is_lit), path == own
+                unit = box.node_type.definition
+                boxes, is_own = self._boxes_of(unit.path), unit.path == own
+                is_lit = self.is_edited and not chosen.isdisjoint([name, *scene.ancestors(name)])
+                lit = chosen if is_own else boxes.keys() if is_lit else ()
+                for each in subjects_in(scene, name, unit, boxes, lit, pending if is_own else {}):
+                    yield each, is_own
+
+    def gizmo(
+        self, scene: Arrangement, pending: Pending, tool: Tool, eye: Eye, *, is_local: bool
+    ) -> Gizmo | None:
+        """That of the selection, as a drag has it."""
+        chosen = self.objects
+        names = sorted(movable(scene, chosen), key=chosen.index)
+        return gizmo_for(scene, names, tool, eye, is_local=is_local)
+
+    def mover(self, pivot: Array) -> Callable[[Motion], Pending]:
+        """What gives the selection's new ports through a drag that starts now."""
+        scene = self.arrangement
+        return functools.partial(after_motion, scene, movable(scene, self.objects), pivot)
 
     def write(self, label: str, pending: Pending) -> None:
         """Gives ports of the editor's nodes their values, as one step."""

@@ -6,7 +6,8 @@ from PySide6.QtGui import QPainter
 
 from . import painting, picking
 from .arrangement import Arrangement, Pending
-from .eye import Eye
+from .eye import Eye, Pixel
+from .gizmo import REACH, distance_to_lines
 from .marks import Grip, Lines, marked
 from .open_scene import OpenScene
 from .symbols import symbol_of, with_icons
@@ -32,6 +33,15 @@ class Overlay:
     def grips(self) -> list[Grip]:
         """Those of the selection's handles."""
         return self._marks[2]
+
+    def outlined_at(self, eye: Eye, pixel: Pixel) -> list[str]:
+        """The editor's nodes that have a line at a pixel, the nearest line first."""
+        gaps: dict[str, float] = {}
+        for subject, is_own in self._scene.subjects(self._arrangement, self._pending):
+            for lines in marked(subject)[0] if is_own else ():
+                gap = distance_to_lines(eye.project_lines(lines.segments), pixel)
+                gaps[subject.ports.name] = min(gap, gaps.get(subject.ports.name, gap))
+        return sorted((name for name in gaps if gaps[name] <= REACH), key=gaps.__getitem__)
 
     def draw(self, painter: QPainter, eye: Eye) -> None:
         """The lines, and over them the icons."""

@@ -18,7 +18,7 @@ class Ports:
     """What a node's ports hold. `pending` stands in for the file while a drag goes on."""
 
     def __init__(self, box: Box, pending: Values | None = None) -> None:
-        self.name, self.type = box.name, box.subtitle
+        self.name, self.type, self.category = box.name, box.subtitle, box.category
         self.inputs = box.node_type.inputs if box.node_type else {}
         self._keys = {**box.keys, **pending} if pending else box.keys
 

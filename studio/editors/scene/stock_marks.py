@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...play.layers import JOINT, SOLID, TRIGGER
 from . import shapes
-from .marks import SOLID, BoxHandle, Lines, Mark, RadiusHandle, Subject, as_built, marks
-from .space import vector
+from .marks import BoxHandle, DirectionHandle, Lines, Mark, RadiusHandle, Subject, as_built, marks
+from .space import is_flat, unit, vector
 
-LIGHT, CAMERA, TRIGGER, AREA = "#f2d574", "#9ec5ff", "#5be3d0", "#c79bf2"
+LIGHT, CAMERA, AREA = "#f2d574", "#9ec5ff", "#c79bf2"
 _AHEAD = vector([0, 0, -1])  # of cameras and lights
 _LEVEL = (1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)
 _WIDE = 16 / 9
@@ -45,6 +46,58 @@ def _collider(node: Subject) -> Iterator[Mark]:
         yield from as_built(node)
 
 
+@marks("scene.character")
+def _character(node: Subject) -> Iterator[Mark]:
+    radius, height = node.ports.number("radius"), node.ports.number("height")
+    if not (radius and height):
+        yield from as_built(node)
+    elif node.is_selected or node.is_under_selection:
+        middle = vector([0, height / 2, 0])
+        yield Lines(shapes.capsule(radius, height) + middle, SOLID)
+        yield RadiusHandle("radius", middle, _LEVEL)
+        yield RadiusHandle("height", directions=[(0, 1, 0)])
+
+
+@marks("scene.joint")
+def _joint(node: Subject) -> Iterator[Mark]:
+    if not (node.is_selected or node.is_under_selection):
+        return
+    kind, axis, length = (
+        node.ports.value("kind"),
+        node.ports.vector("axis"),
+        node.ports.number("length"),
+    )
+    yield Lines(shapes.sphere(0.08), JOINT)
+    if kind in ("hinge", "slider") and axis is not None and axis.any():
+        yield Lines(shapes.arrow(-1.5 * unit(axis), 1.5 * unit(axis)), JOINT)
+        yield DirectionHandle("axis", length=1.5)
+        if kind == "hinge":
+            yield Lines(shapes.circle(0.4, axis), JOINT)
+    elif kind in ("rope", "spring") and length:
+        yield from (Lines(shapes.sphere(length), JOINT), RadiusHandle("length"))
+    # With an `other`, the far end is in that one's space.
+    far = None if node.ports.value("other") else node.ports.vector("other_point")
+    if far is not None:
+        yield Lines(shapes.line(node.space[:3, 3], far), JOINT, in_world=True)
+
+
+@marks("scene.point_mass")
+def _point_mass(node: Subject) -> Iterator[Mark]:
+    """Its object's scale doesn't change it."""
+    radius, is_shown = node.ports.number("radius"), node.is_selected or node.is_under_selection
+    if radius and is_shown and not is_flat(node.space):
+        yield Lines(shapes.sphere(radius, node.space[:3, 3]), SOLID, in_world=True)
+        for way, scale in zip(np.eye(3), np.linalg.norm(node.space[:3, :3], axis=0), strict=True):
+            yield RadiusHandle("radius", directions=[way, -way], share=1 / scale)
+
+
+@marks("scene.point_masses")
+def _point_masses(node: Subject) -> Iterator[Mark]:
+    if (size := node.ports.vector("size")) is not None:
+        outline = shapes.sphere(0.5) if node.ports.value("shape") == "sphere" else shapes.box(1)
+        yield from (Lines(outline * size, AREA), BoxHandle("size"))
+
+
 @marks("scene.crowd")
 def _crowd(node: Subject) -> Iterator[Mark]:
     if (area := node.ports.vector("area", 2)) is not None:
@@ -63,12 +116,12 @@ def _path_map(node: Subject) -> Iterator[Mark]:
 @marks("scene.camera")
 def _camera(node: Subject) -> Iterator[Mark]:
     depth = 4.0 if node.is_selected else 1.0
-    is_flat = node.ports.value("projection") == "orthographic"
+    is_parallel = node.ports.value("projection") == "orthographic"
     top = depth * math.tan(math.radians(min(node.ports.number("fov") or 50, 170) / 2))
-    top = (node.ports.number("height") or 10) / 2 if is_flat else top
+    top = (node.ports.number("height") or 10) / 2 if is_parallel else top
     corners = vector([(x * _WIDE, y, 0) for x, y in ((1, 1), (1, -1), (-1, -1), (-1, 1))]) * top
     far = corners + depth * _AHEAD
-    edges = np.stack([corners * is_flat, far], axis=1)
+    edges = np.stack([corners * is_parallel, far], axis=1)
     yield Lines(np.concatenate([edges, shapes.line(*far, far[0])]), CAMERA)
 
 

@@ -35,7 +35,6 @@ from .open_scene import OpenScene
 from .overlay import Overlay
 from .painter import Sitting
 from .picture import Picture
-from .transforming import gizmo_for, movable
 
 _BUTTON = Qt.MouseButton
 _CLICK = 4.0  # pixels that a click may slip
@@ -82,12 +81,13 @@ class SceneView(QWidget):
 
     def gizmo(self, eye: Eye | None = None) -> Gizmo | None:
         """That of the selection."""
-        scene, chosen = self._arrangement, self.scene.objects
-        names = sorted(movable(scene, chosen), key=chosen.index)
-        return gizmo_for(scene, names, self.tool, eye or self.eye, is_local=self.is_local)
+        shown = self._arrangement, self._pending
+        return self.scene.gizmo(*shown, self.tool, eye or self.eye, is_local=self.is_local)
 
     def under(self, pixel: Pixel) -> list[str]:
         """The nodes at a pixel, nearest first."""
+        if not self.scene.is_edited:
+            return self.overlay.outlined_at(self.eye, pixel)
         return picking.under(self._arrangement, self.overlay.icons, self.eye, pixel)
 
     def show_lines(self, key: str, lines: Sequence[Lines]) -> None:
@@ -254,7 +254,7 @@ class SceneView(QWidget):
             event.ignore()
         elif self._gesture:
             self._cancel()
-        elif self.scene.is_edited:
+        else:
             self.scene.select([])
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -302,7 +302,7 @@ class SceneView(QWidget):
         if failure := self.scene.failure:
             text = f"{'This is the last good picture' if image else 'No picture'}. {failure}"
             painting.draw_note(painter, self.rect(), text, foot, theme.WARNING)
-        elif image is None:
+        elif image is None and self.scene.has_picture:
             painting.draw_note(painter, self.rect(), "Drawing…", foot, theme.DIM)
 
     def _part_at(self, at: Pixel) -> Axes | Grip | None:

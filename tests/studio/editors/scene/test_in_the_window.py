@@ -9,7 +9,7 @@ from support.graphs import toml
 from support.studio_hands import LEFT, PLAIN
 from support.workbench_hands import centre_of, click_item
 from wirework.studio.editors.scene import marks
-from wirework.studio.editors.scene.open_scene import OpenScene, scene_using
+from wirework.studio.editors.scene.open_scene import OpenScene
 from wirework.studio.editors.scene.tree import ROWS_MIME
 from wirework.studio.editors.scene.view import SceneView
 from wirework.studio.panels.dragging_tree import NODE_TYPE_MIME
@@ -191,7 +191,7 @@ def test_the_tree_edits_the_file_and_other_graphs_get_handles(studio, project, m
     monkeypatch.setitem(marks._MARKERS, "vector.*", lambda node: [marks.PointHandle("vector")])
     chart = window.tabs.open(project / "caller.graph.toml")
     chart.header.addWidget(
-        view := SceneView(OpenScene(chart, page.scene.painter, scene_using(chart)))
+        view := SceneView(OpenScene(chart, page.scene.painter, page.scene.path))
     )
     chart.canvas.select(["spot"])
     hands.reactivate()
