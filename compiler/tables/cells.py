@@ -1,5 +1,6 @@
 """One cell's text to a value, and back."""
 
+import contextlib
 import dataclasses
 import enum
 import json
@@ -8,11 +9,15 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from ...nodes.library.color import from_hex
 from ...nodes.port_types import (
     BOOL,
+    COLOR,
     FLOAT,
     INT,
     STR,
+    VEC2,
+    VEC3,
     Choice,
     Generic,
     ListOf,
@@ -50,6 +55,14 @@ def read_cell(cell: str, column: Column, notation: Notation) -> Any:
     text = from_text(cell.strip())
     if column.type in (INT, FLOAT):
         return _read_number(text, column, notation)
+    if column.type in (VEC2, VEC3) and not text.startswith("["):
+        number = _read_number(text, dataclasses.replace(column, is_component=True), notation)
+        return assemble(column.type, dict.fromkeys(COMPONENTS[column.type], number))
+    if column.type == COLOR and not text.startswith("["):
+        with contextlib.suppress(ValueError):
+            if text.startswith("#"):  # or 255 would be a code
+                return from_hex(text)
+        raise ValueError("is not a colour. Write one such as #ff8000")
     if column.type == BOOL:
         if (word := _whole(text).casefold()) not in (*_TRUE, *_FALSE):
             raise ValueError("is neither true nor false. Write one of those")

@@ -55,7 +55,7 @@ def nearest(cells: Sequence[str], names: Sequence[str]) -> tuple[float, str, str
 
 def _likeness(cell: str, name: str) -> float:
     typed, wanted = loosely(re.sub(r"[(\[].*", "", cell[:100])), loosely(name)
-    if wanted.startswith(f"{typed}.") or sorted(typed) == sorted(wanted):
+    if f".{typed}." in f".{wanted}." or sorted(typed) == sorted(wanted):
         return 0.99
     return difflib.SequenceMatcher(None, typed, wanted).ratio()
 

@@ -1,16 +1,16 @@
 """Reads a CSV file into rows of input values, and reports all its faults together."""
 
 import csv
+import dataclasses
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...nodes.port_types import FLOAT, INT, STR, VEC2, VEC3, PortType
+from ...nodes.port_types import FLOAT, INT, STR, VEC2, VEC3
 from ...nodes.ports import REQUIRED, Port
 from ...runtime.errors import WireworkError
-from ...runtime.maths import Vec2, Vec3
 from .cells import read_cell
 from .columns import Column, assemble, column_of
 from .header import ONE_COLUMN, Header, find_header, nearest
@@ -19,7 +19,7 @@ from .numbers import Notation
 MAX_BYTES = 16 * 2**20
 MAX_FAULTS = 20
 _SHOWN_HEADINGS = 40
-_FILLED: dict[PortType, Any] = {VEC2: Vec2, VEC3: Vec3}
+_NUMERIC = INT, FLOAT, VEC2, VEC3
 _TYPO = 0.75  # how alike a stray heading and an absent input must be
 
 
@@ -70,15 +70,14 @@ def read_filled_cells(
     """The values of a file that has been read, by line. A port with no cell filled is left out."""
     lines = _lines_of(name, content)
     header = find_header(lines, [port.name for port in ports])
-    # As in a graph file, one number can stand for all of a vector: `scale` for `scale.x` and so on.
+    # As in a graph file, a vector or a colour can be one value: `scale` for `scale.x` and so on.
     named = set(header.names if header else ())
     named -= {cell.strip().lower().rpartition(".")[0] for cell in (header.cells if header else ())}
-    whole = {port.name: port.type for port in ports if port.name in named and port.type in _FILLED}
-    columns = [column_of(Port(each.name, FLOAT) if each.name in whole else each) for each in ports]
-    rows = _rows(name, lines, columns, _OF_INPUTS, fills=False)
-    for row in rows.values():
-        row |= {key: _FILLED[whole[key]](row[key]) for key in row if key in whole}
-    return rows
+    columns = [
+        dataclasses.replace(each, parts={}) if each.name in named else each
+        for each in map(column_of, ports)
+    ]
+    return _rows(name, lines, columns, _OF_INPUTS, fills=False)
 
 
 def _rows(
@@ -99,7 +98,7 @@ def _rows(
     faults.raise_any()
 
     records = list(_records(lines, header, leaves, faults))
-    numeric = [name for name in header.names if name and leaves[name].type in (INT, FLOAT)]
+    numeric = [name for name in header.names if name and leaves[name].type in _NUMERIC]
     notation = Notation(point_by_default=header.separator in (",", ONE_COLUMN))
     notation.learn(cells.get(name, "").strip() for _, cells in records for name in numeric)
     rows = {
@@ -150,18 +149,22 @@ def _header_faults(
         yield f"no row names {wording.a_port}.{hint} Give the file this header: {_spelled(leaves)}"
         return
     needed = {name for column in columns for name in _needed(column, header)}
+    meant: dict[str, list[str]] = {}  # by the stray heading
     for name in leaves:
         if header.names.count(name) > 1:
             yield f"column {name!r} comes more than once. Remove or rename all but one"
         elif name not in header.names:
             likeness, cell, _ = nearest(strays, [name])
             if likeness >= _TYPO:
-                yield (
-                    f"column {_quoted(cell)} is not {wording.a_port}, but {name!r} is. "
-                    "Rename it to that, or to something less alike if it is not meant"
-                )
+                meant.setdefault(cell, []).append(name)
             elif name in needed:
                 yield f"there is no column {name!r}{wording.absent}. Add one"
+    for cell, names in meant.items():
+        name = min(names, key=lambda name: (-nearest([cell], [name])[0], name.count(".")))
+        yield (
+            f"column {_quoted(cell)} is not {wording.a_port}, but {name!r} is. "
+            "Rename it to that, or to something less alike if it is not meant"
+        )
 
 
 def _needed(column: Column, header: Header) -> Iterator[str]:

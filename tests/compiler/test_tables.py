@@ -273,6 +273,18 @@ def test_labels_that_were_saved_as_floats_are_read(tmp_path):
         read_rows(path, ports)
 
 
+def test_in_a_scenes_table_a_cell_holds_a_list_or_a_colour_and_half_a_heading_is_an_error():
+    ports = [port_of(name, Vec3, Vec3(0)) for name in ("fir.position", "position")]
+    ports.append(port_of("tint", Color | None, None))
+    rows = read_filled_cells("trees.csv", b"position;tint\n[1, 2, 3];#ff0000\n0,5;\n", ports)
+    first = {"position": Vec3(1, 2, 3), "tint": Color(1, 0, 0, 1)}
+    assert list(rows.values()) == [first, {"position": Vec3(0.5)}]
+    with pytest.raises(WireworkError, match="column 'tint': '255' is not a colour"):
+        read_filled_cells("trees.csv", b"tint\n255\n", ports)
+    with pytest.raises(WireworkError, match=r"^[^\n]*'x' is not an input, but 'position.x' is.*$"):
+        read_filled_cells("trees.csv", b"tint,x\n,1\n", ports)
+
+
 def test_in_a_scenes_table_one_number_fills_a_vector():
     ports = [port_of("name", str), port_of("scale", Vec3, Vec3(1))]
     rows = read_filled_cells("trees.csv", b"name,Scale\nfir,1.5\noak,\n", ports)
