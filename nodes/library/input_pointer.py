@@ -8,7 +8,7 @@ from ..reaching import Path, input_with, locate
 
 
 class Picked(NamedTuple):
-    found: bool
+    hit: bool
     object: Annotated[str, "Its path, or empty."]
     point: Vec3
     normal: Vec3

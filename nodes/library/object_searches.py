@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from ...runtime.protocols import Searches
 from .. import Context, Range, Unit, Vec3, node
 from ..reaching import Path, locate, require, world_with
+from .camera import current
 
 TWO = Vec3(2)
 
@@ -18,7 +19,7 @@ Paths = Annotated[list[str], "In alphabetical order."]
 class Bounds(NamedTuple):
     """A box that is square to the world."""
 
-    centre: Annotated[Vec3, Unit("m")]
+    center: Annotated[Vec3, Unit("m")]
     size: Annotated[Vec3, Unit("m"), "From side to side."]
 
 
@@ -48,7 +49,7 @@ def bounds(context: Context, object: Path = ".") -> Bounds:
 @node("object.in_region")
 def in_region(
     context: Context,
-    centre: Annotated[Vec3 | None, Unit("m"), "By default, this object's position."] = None,
+    center: Annotated[Vec3 | None, Unit("m"), "By default, this object's position."] = None,
     shape: Literal["sphere", "box"] = "sphere",
     radius: Annotated[float, Range(0), Unit("m"), "Of a sphere."] = 1.0,
     size: Annotated[Vec3, Unit("m"), "Of a box, which is square to the world."] = TWO,
@@ -56,7 +57,7 @@ def in_region(
     hidden: Hidden = False,
 ) -> Paths:
     """The paths of the other objects whose bounds reach into a sphere or a box."""
-    middle = context.world.position(context.object) if centre is None else centre
+    middle = context.world.position(context.object) if center is None else center
     reach, sides = (radius, None) if shape == "sphere" else (None, size)
     world = world_with(context, Searches)
     found = world.in_region(middle, reach, size=sides, tag=tag, hidden=hidden)
@@ -66,13 +67,13 @@ def in_region(
 @node("object.in_view")
 def in_view(
     context: Context,
-    camera: Path = ".",
+    camera: Annotated[Path, "Empty means the one that the game is seen through."] = "",
     aspect: Annotated[float, Range(0.01), "The view's width over its height."] = 16 / 9,
     tag: Tag = "",
     hidden: Hidden = False,
 ) -> Paths:
     """The paths of the objects whose bounds are in a camera's frustum, also behind walls."""
-    if (eye := locate(context, camera)) is None:
+    if (eye := locate(context, camera or current(context))) is None:
         return []
     world = world_with(context, Searches)
     return _paths(context, world.in_frustum(eye, aspect, tag=tag, hidden=hidden))

@@ -51,7 +51,7 @@ class Queries(Saving):
 
     def in_region(
         self,
-        centre: Vec3,
+        center: Vec3,
         radius: float | None = None,
         *,
         size: Vec3 | None = None,
@@ -61,7 +61,7 @@ class Queries(Saving):
         """The objects that reach into a sphere, or a box that is square to the world, by path.
 
         Args:
-            centre: Of the region, in world space.
+            center: Of the region, in world space.
             radius: Of a sphere.
             size: Of a box, from side to side.
             tag: Only those that have it. Empty means all.
@@ -69,7 +69,7 @@ class Queries(Saving):
         """
         if (radius is None) == (size is None):
             raise TypeError("a region has either a `radius` or a `size`")
-        middle = _doubles(centre)
+        middle = _doubles(center)
         half = np.full(3, radius, np.float64) if size is None else _doubles(size).clip(max=1e30) / 2
         rows = self._near(middle - half, middle + half, tag, hidden)
         boxes = self._boxes(rows)

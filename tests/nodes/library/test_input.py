@@ -177,7 +177,7 @@ def test_a_graph_alone_has_nothing_pressed_and_hears_events(write):
         alone.advance(2)
         alone.send("action.press.fire")
         assert alone.states in (["shot"], ["menu"])
-    assert not input_pointer.pick(Context()).found and camera.current(Context()) == ""
+    assert not input_pointer.pick(Context()).hit and camera.current(Context()) == ""
     assert camera.ground_direction(Context(), Vec2(0, 1)) == Vec3(0, 0, -1)
 
 

@@ -132,7 +132,7 @@ def test_nodes_search_the_game_and_miss_what_has_just_been_destroyed(write):
     nodes = {
         "foes": {"type": "object.tagged", "tag": "foe"},
         "round": {"type": "object.in_region", "radius": 3.5},
-        "seen": {"type": "object.in_view", "camera": "eye"},
+        "seen": {"type": "object.in_view"},
         "ray": {"type": "object.on_ray"},
         "box": {"type": "object.bounds", "object": "far"},
     }
