@@ -43,6 +43,7 @@ class Game:
         *,
         level: str | None = None,
         _tick: int = 0,
+        _count: int = 0,
         _path_map: "PathMap | None" = None,
     ) -> None:
         self.settings = settings
@@ -53,7 +54,7 @@ class Game:
         self._board = KeptBoard()
         self.input = Input(self)
         first = settings._first_level if level is None else settings._level_named(level)
-        self._levels = Levels(self, first)
+        self._levels = Levels(self, first, _count)
         self.world = LevelWorld(self, first, _path_map)
         self._open_level()
 
@@ -179,7 +180,7 @@ class Game:
 
     def _context_of(self, world: LevelWorld, owner: GameObject, name: str) -> Context:
         return Context(
-            seed=self.seed,
+            seed=self._levels.seed,
             clock=self.clock,
             world=world,
             object=owner,

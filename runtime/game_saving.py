@@ -89,9 +89,9 @@ def restore(game: "Game", snapshot: Mapping[str, Any]) -> None:
     for change in changes:
         change()
     for graph in game.graphs.values():
-        graph.context._agent.seed = saved.seed
+        graph.context._agent.seed = game._levels.seed
     for crowd in world._schedule.crowds.values():
-        crowd.reseed(saved.seed)
+        crowd.reseed(game._levels.seed)
 
 
 def _world_for(game: "Game", levels: LevelState) -> LevelWorld:

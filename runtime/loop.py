@@ -1,7 +1,9 @@
 """The main loop: the game ticks at a fixed rate, and pictures come as often as they may."""
 
+import contextlib
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Protocol, runtime_checkable
 
 from .game import Game
@@ -9,6 +11,8 @@ from .world import View
 
 # A longer stall is dropped rather than made up for, or a slow machine would never draw again.
 MAX_CATCH_UP = 0.25
+# Each call of numpy's may hand the interpreter to a loader, which Python lets keep it for 5 ms.
+TURN_SECONDS = 0.0002
 
 
 class Display(Protocol):
@@ -27,6 +31,17 @@ class Controls(Protocol):
         """Sends the game what has happened since the last call."""
 
 
+@contextlib.contextmanager
+def _short_turns() -> Iterator[None]:
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(min(usual, TURN_SECONDS))
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
+
+
+@_short_turns()
 def play(
     game: Game,
     display: Display,

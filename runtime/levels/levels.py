@@ -32,6 +32,7 @@ class LevelState:
     current: str = ""  # in a snapshot, empty means the project's first
     previous: str = ""
     since: int = 0  # the tick at which the current one started
+    count: int = 0  # how many have ended before it
     progress: dict[str, float] = field(default_factory=dict)  # of those loading or loaded
     errors: dict[str, str] = field(default_factory=dict)  # of each one's last load
     destination: str | None = None
@@ -42,13 +43,18 @@ class LevelState:
 class Levels:
     """It is the game's, and so outlives each level."""
 
-    def __init__(self, game: "Game", first: str) -> None:
-        self.state = LevelState(first, since=game.clock.tick)
+    def __init__(self, game: "Game", first: str, count: int = 0) -> None:
+        self.state = LevelState(first, since=game.clock.tick, count=count)
         self.taken: Sequence[Report] = ()  # by the last tick, which is all that a replay needs
         self.given: Sequence[Report] | None = None  # for the next tick to take instead of its own
         self.is_ending = False  # from `level.end` to the end of that tick
         self._game = game
         self._loaders: dict[str, Loader] = {}
+
+    @property
+    def seed(self) -> int:
+        """That of the present level's random numbers, which differ each time that it is played."""
+        return self._game.seed + (self.state.count << 64)
 
     def request(self, written: str, *, switch: bool) -> None:
         """Has a level load, and maybe be the next. Raises `LookupError`."""
@@ -100,6 +106,7 @@ class Levels:
         if loader.world is None:  # only a replay's reports can be so wrong
             raise LookupError(f"the level {level!r} can no longer be loaded: {loader.error}")
         state.previous, state.current, state.since = state.current, level, self._game.clock.tick
+        state.count += 1
         return loader.world
 
     def restore(self, state: LevelState) -> None:

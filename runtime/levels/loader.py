@@ -1,8 +1,6 @@
 """The work of loading one level, on a thread of its own or at once. It touches no running game."""
 
-import contextlib
 import logging
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
@@ -14,25 +12,6 @@ if TYPE_CHECKING:
 
 # The shares of the progress at which the scene has been built, and its files read.
 _BUILT, _READ = 0.2, 0.9
-
-# Each call of numpy's may hand the interpreter to a loader, which Python lets keep it for 5 ms.
-_TURN_SECONDS = 0.0002
-_intervals: list[float] = []  # for each loader that runs, the interval from before the first
-_lock = threading.Lock()
-
-
-@contextlib.contextmanager
-def _short_turns() -> Iterator[None]:
-    with _lock:
-        _intervals.append(_intervals[0] if _intervals else sys.getswitchinterval())
-        sys.setswitchinterval(_TURN_SECONDS)
-    try:
-        yield
-    finally:
-        with _lock:
-            usual = _intervals.pop()
-            if not _intervals:
-                sys.setswitchinterval(usual)
 
 
 class Loader:
@@ -51,8 +30,7 @@ class Loader:
         """Gives it a thread, unless it has begun."""
         if not (self._thread or self.has_ended):
             # No daemon, since LLVM can crash if Python ends under it. It gives up at its next step.
-            run = _short_turns()(self._run)
-            self._thread = threading.Thread(target=run, name="wirework level", daemon=False)
+            self._thread = threading.Thread(target=self._run, name="wirework level", daemon=False)
             self._thread.start()
 
     def finish(self) -> None:

@@ -1,3 +1,4 @@
+import sys
 import threading
 import time
 
@@ -158,6 +159,17 @@ def test_a_restart_makes_everything_else_afresh(game):
     assert log(game) == ["end>yard", "exit", "start<yard"]
 
 
+def test_a_restarted_level_draws_new_numbers_which_a_restore_and_a_reload_keep(game):
+    def draw(each):
+        return each.graphs["host/brain"].context.random()
+
+    first = draw(game)
+    after(game, "again")
+    restored, (reloaded, _) = Game(game.settings, game.folder), carry_over(game, game.settings)
+    restored.restore(through_json(game.snapshot()))
+    assert first != draw(game) == draw(restored) == draw(reloaded)
+
+
 def test_a_preloaded_level_waits_until_it_is_asked_for(game, gate):
     gate.set()
     assert (log(after(game, "fetch")), game.level, game.load_progress(CAVE)) == (["got"], YARD, 1)
@@ -259,11 +271,14 @@ def test_an_unknown_name_is_an_error_at_once(game):
 def test_quitting_ends_the_graphs_and_the_loop(game):
     class Endless:
         def show(self, view):
+            assert sys.getswitchinterval() < usual
             return True
 
+    usual = sys.getswitchinterval()
     game.send("quit")
     times = iter(range(10_000))
     play(game, Endless(), now=lambda: next(times) / 100, sleep=lambda _: None)
+    assert sys.getswitchinterval() == usual
     assert (game.finished, log(game), game.clock.tick) == (True, ["end>", "exit"], 3)
     other = Game(game.settings, game.folder)
     other.restore(game.snapshot())
