@@ -61,13 +61,12 @@ class Window:
         self._devices.send_to(game)
 
     def show(self, view: View) -> bool:
-        """Draws and presents one frame. False means that it was closed, or Escape was pressed."""
+        """Draws and presents one frame. False means that it was closed, maybe by Escape."""
         glfw, handle = self._surface.glfw, self._surface.handle
         if handle is None:
             return False
         glfw.poll_events()
-        if glfw.window_should_close(handle) or glfw.get_key(handle, glfw.KEY_ESCAPE):
-            glfw.set_window_should_close(handle, True)
+        if glfw.window_should_close(handle):
             return False
         size = glfw.get_framebuffer_size(handle)
         if min(size) < 1 or glfw.get_window_attrib(handle, glfw.ICONIFIED):
@@ -138,8 +137,6 @@ class _Surface:
                     break
             else:
                 raise WireworkError
-        # A tap that begins and ends between two frames still counts.
-        glfw.set_input_mode(self.handle, glfw.STICKY_KEYS, True)
         with host_context_set_aside(), self:
             glfw.swap_interval(int(vsync))
 

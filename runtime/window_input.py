@@ -21,6 +21,7 @@ class Listener:
         self._cursor: tuple[float, float] | None = None
         self._is_captured = False
         self._has_focus = True
+        self._escape_closes = True
         glfw.set_key_callback(handle, self._on_key)
         glfw.set_mouse_button_callback(handle, self._on_button)
         glfw.set_cursor_pos_callback(handle, self._on_move)
@@ -31,6 +32,7 @@ class Listener:
     def poll(self, game: "Game") -> None:
         """Takes in what is new, and captures the pointer or frees it, as a game wishes."""
         glfw, handle = self._glfw, self._handle
+        self._escape_closes = not game.input._door.takes_escape
         glfw.poll_events()
         poll_gamepads(glfw, self._devices, has_focus=self._has_focus)
         width, height = glfw.get_window_size(handle)
@@ -53,6 +55,10 @@ class Listener:
         if change == self._glfw.RELEASE:
             if (name := self._down.pop(code, "")) and name not in self._down.values():
                 self._devices.set_level(name, 0.0)
+            return
+        if code == self._glfw.KEY_ESCAPE and self._escape_closes:
+            if change == self._glfw.PRESS:  # a repeat may be of a press that the game took
+                self._glfw.set_window_should_close(self._handle, True)
             return
         # A code is a place on a US keyboard. It serves for the digits, which need Shift in France,
         # and for letters of other scripts.

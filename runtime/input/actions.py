@@ -89,6 +89,10 @@ class Actions:
             raise LookupError(f"there is no input action {name!r}.{advice}")
         return self.map[name]
 
+    def is_bound(self, source: str) -> bool:
+        """Whether any action reads a key, a button or a stick."""
+        return source in self._by_source
+
     def key_of(self, name: str) -> str:
         """How the state knows an action, or else a control."""
         if name in self.map:

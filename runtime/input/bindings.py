@@ -162,8 +162,6 @@ def _read_binding(written: Any) -> Binding:
 def _check_control(control: Any) -> None:
     if type(control) is not str:
         raise ValueError(f'{control!r:.60} is no control. Write a name in quotes, such as "space".')
-    if control.lower() in ("escape", "esc"):
-        raise ValueError("Escape can't be bound, since it closes the window.")
     if control not in SHAPES:
         advice = did_you_mean(control, [*SHAPES, *_COMPOSITES])
         raise ValueError(f"there is no control {control[:60]!r}.{advice}")

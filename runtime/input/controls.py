@@ -23,10 +23,10 @@ CHARACTERS = {character: character for character in string.ascii_lowercase + str
     ".": "period",
     "/": "slash",
 }
-# Escape is missing because it closes the window. Left and right Shift are one key, and so on.
+# Left and right Shift are one key, and so on.
 KEYS = (
     *CHARACTERS.values(),
-    *("space", "enter", "tab", "backspace", "insert", "delete"),
+    *("space", "enter", "escape", "tab", "backspace", "insert", "delete"),
     *("left", "right", "up", "down", "page_up", "page_down", "home", "end"),
     *("shift", "control", "alt"),
     *(f"f{number}" for number in range(1, 13)),

@@ -110,6 +110,15 @@ class Door:
         """The recent presses of some buttons, each with its tick, oldest first."""
         return self.actions.presses(names)
 
+    def bindings_to_come(self, action: str) -> list[Any]:
+        """An action's bindings as they are written, once the waiting signals have been taken."""
+        bindings = self.actions.action(action).bindings
+        for kind, *rest in self.waiting:
+            if kind == "bind" and rest[0] == action:
+                default = self.actions.defaults[action].bindings
+                bindings = default if rest[1] is None else read_bindings(rest[1], None)
+        return [each.written() for each in bindings]
+
     def bound(self, action: str, on_pad: bool, direction: str, slot: int) -> str:
         """The control in one place of an action's bindings, or nothing."""
         bindings = self.actions.action(action).bindings
@@ -145,6 +154,12 @@ class Door:
         wish = self.pointer.state.is_captured
         return self._game.settings.capture_pointer if wish is None else wish
 
+    @property
+    def takes_escape(self) -> bool:
+        """Whether the game has a use for Escape, which otherwise closes its window."""
+        is_asking = self.actions.state.listened_at == self._game.clock.tick
+        return is_asking or self.actions.is_bound("escape")
+
     def capture(self, captured: bool) -> None:
         """Changes that."""
         self.pointer.state.is_captured = captured
@@ -178,8 +193,12 @@ class Door:
         saved: _Saved = copy.deepcopy(from_plain(data, _Saved, "the input"))
 
         def restore() -> None:
+            own = {name: self.bindings_to_come(name) for name in self.actions.map}
             self._load(saved)
             self.is_restored = True
+            if self.on_rebound:  # they are a player's, and an old save must not take them away
+                changed = (name for name in own if own[name] != self.bindings_to_come(name))
+                self.feed(["bind", name, own[name]] for name in changed)
 
         return restore
 

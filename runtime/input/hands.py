@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from ..maths import Vec3
 from ..protocols import Reading
 from .actions import RAW
-from .bindings import read_bindings
 from .controls import BUTTONS, MOTIONS, PARTS, REST, SHAPES, STICKS, Pair
 from .door import Door
 from .signals import Signal
@@ -111,13 +110,7 @@ class Input:
 
     def bindings(self, action: str) -> list[Any]:
         """An action's bindings, as `bind` and `wirework.toml` take them."""
-        actions = self._door.actions
-        bindings = actions.action(action).bindings
-        for kind, *rest in self._door.waiting:
-            if kind == "bind" and rest[0] == action:
-                default = actions.defaults[action].bindings
-                bindings = default if rest[1] is None else read_bindings(rest[1], None)
-        return [each.written() for each in bindings]
+        return self._door.bindings_to_come(action)
 
     def bind(self, action: str, bindings: Any) -> None:
         """Replaces an action's bindings with one, or with a list."""

@@ -19,7 +19,7 @@ HOLDER = {"it": {"type": "scene.object", "children": ["mind"]}, "mind": {"type":
     [
         ('jump = [\n"w",\n"spcae"]', 4, "no control 'spcae'. Did you mean 'space'?"),
         ('jump = "Space"', 2, "Did you mean 'space'?"),
-        ('jump = "escape"', 2, "since it closes the window"),
+        ('jump = "Esc"', 2, "Did you mean 'escape'"),
         ("jump = 1", 2, "1 is no binding"),
         ('jump = ["wasd", "x"]', 2, "'x' is a button, and the action is a vector. Buttons make"),
         ('jump = { up = "w", positive = "s" }', 2, "a binding has a `control`, or"),

@@ -135,7 +135,7 @@ def test_closing_or_escape_ends_it_and_another_can_open(run, display):
     assert not window.show(view)
     with Window(plain_pipeline, ".", (64, 64), "第二", vsync=False) as window:
         assert window.show(view)
-        glfw.get_key = lambda handle, key: key == glfw.KEY_ESCAPE
+        window._listener._on_key(None, glfw.KEY_ESCAPE, 0, glfw.PRESS, 0)
         assert not window.show(view)
     """
     run(display, code)
@@ -200,6 +200,10 @@ def test_real_keys_and_clicks_become_events_for_the_next_tick(run, display):
         assert heard[0] == ("press.mouse_left", [0.5, 0.5])
         gone = np.sum([rest for kind, *rest in fed if kind == "mouse_motion"], axis=0)
         assert gone.tolist() == [300, -20], fed
+
+        game = Game(Settings("test", lambda: lambda place: None, None, input={"m": "escape"}), ".")
+        game._post = lambda it: heard.append((it.name, None))
+        assert "action.press.m" in after("key Escape", 4) and window.show(view)
     """
     run(display, code)
 

@@ -114,6 +114,24 @@ def test_bindings_outlast_a_launch_and_unusable_ones_stay_in_the_file(game, tmp_
     assert json.loads(path.read_text())["actions"] == {"fly": ["f"], "move": ["f"]}
 
 
+def test_an_old_save_leaves_the_player_their_bindings_and_a_replay_gets_its_own(game, tmp_path):
+    path = tmp_path / "bindings.json"
+    game.input.bind("fire", "f")
+    game.step()
+    saved = game.snapshot()
+    played = launched(game, path, [])
+    played.input.bind("jump", "k")
+    played.step()
+    kept = path.read_text()
+    for each in (played, replayed := Game(game.settings, game.folder)):
+        each.restore(saved)
+        each.input.tap("k", "f")
+        each.step()
+    assert (played.input["jump"].held, played.input["fire"].held) == (True, False)
+    assert (replayed.input["jump"].held, replayed.input["fire"].held) == (False, True)
+    assert path.read_text() == kept
+
+
 @pytest.mark.parametrize("text", ["", "[1]", '{"format": 2, "actions": {"jump": "k"}}', "[" * 9999])
 def test_a_file_that_cant_be_read_is_warned_of_and_never_overwritten(game, write, text):
     path, warnings = write("bindings.json", text), []

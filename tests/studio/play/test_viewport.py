@@ -120,6 +120,6 @@ def test_keys_and_buttons_reach_the_game_while_it_has_the_focus(view, player, pr
         QTest.keyClick(view, key)
     QTest.keyPress(view, Qt.Key.Key_W)
     QTest.keyClick(view, Qt.Key.Key_Escape)  # it gives the keyboard back, and so lets go of W
-    player.until(lambda: len(player.log) >= 10)
-    names = "mouse_right", "tab", "page_up", "slash", "w"
-    assert [line.split()[-1] for line in player.log] == [n for n in names for _ in ("down", "up")]
+    player.until(lambda: len(player.log) >= 12)
+    taps = [name for name in ("mouse_right", "tab", "page_up", "slash") for _ in ("down", "up")]
+    assert [line.split()[-1] for line in player.log] == [*taps, "w", "escape", "escape", "w"]
