@@ -103,6 +103,9 @@ def _faults(
         if role == "hears" and name not in audible and (habit := _scxml_habit(location, written)):
             yield location, f"nobody sends {name!r}. {habit}"
             continue
+        if role == "hears" and name not in audible and (meant := _action_meant(survey, name)):
+            yield location, f"nobody sends {name!r}. Did you mean {meant!r}?"
+            continue
         if not unit.code:  # what it hears is not known
             continue
         is_engines = not family.isdisjoint(BUILT_IN)
@@ -124,6 +127,13 @@ def _faults(
         if is_sure or nearest:
             outside = " If a program or a test does, declare it with `outside = true`."
             yield location, fault + (nearest or outside * (role != "raises" and not is_engines))
+
+
+def _action_meant(survey: Survey, name: str) -> str | None:
+    """The event of an action whose name was put where a control's belongs."""
+    (family, _, last), project = name.rpartition("."), survey.workspace.project
+    is_slip = family in _INPUT and project and last in project.actions
+    return name.replace("input", "action", 1) if is_slip else None
 
 
 def _scxml_habit(location: Location, written: str) -> str | None:

@@ -11,7 +11,8 @@ from ..nodes import library
 from ..nodes.node_types import NodeType
 from ..runtime.events import EVERYONE, HOST, SELF
 from .dataflow.values import is_computed
-from .kinds.scene.contents import contents_of, paths_in, prefab_of
+from .kinds.scene.contents import contents_of, override_of, paths_in, prefab_of
+from .kinds.scene.prefabs import written_keys
 from .survey import Finding, Survey
 from .units import Unit
 
@@ -46,7 +47,8 @@ def unknown_objects(survey: Survey) -> Iterator[Finding]:
     variables = {name for name, scope in shared if scope == "agent"}
     for unit in survey.asked:
         graph = survey.graphs[unit]
-        for location, role, text in (*survey.mentions[unit], *_tags_sought(graph, unit)):
+        sought = *_tags_sought(graph, unit), *_paths_in_tables(graph, unit)
+        for location, role, text in (*survey.mentions[unit], *sought):
             is_off = location[0] == "nodes" and graph.nodes[str(location[1])].bypass
             if is_off or not text or survey.is_in_python(text):
                 continue
@@ -105,6 +107,23 @@ def _tags_sought(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str, 
         tag = graph.nodes[name].keys.get("tag")
         if isinstance(tag, str) and "tag" in node_type.inputs and _is_built_in(node_type):
             yield ("nodes", name, "tag"), "tag", tag
+
+
+def _paths_in_tables(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str, str]]:
+    for name, inner in contents_of(unit).nodes.items() if unit.kind == "scene" else ():
+        typed = graph.nodes[name].keys
+        keys = dict(written_keys(inner.prefab, typed)) if inner.prefab else [(k,) for k in typed]
+        written = {".".join(map(str, each)) for each in keys}
+        rows = [{port: each for port, each in inner.values.items() if port not in written}]
+        rows += (inner.rows or {}).values()
+        for key in sorted({key for row in rows for key in row}):
+            port = inner.type.inputs.get(key) or (
+                inner.prefab and override_of(inner.prefab, key)[0]
+            )
+            if port and port.refers == "object":
+                cells = (row.get(key) or [] for row in rows)
+                paths = {p for each in cells for p in ([each] if isinstance(each, str) else each)}
+                yield from ((("nodes", name), "object", path) for path in sorted(paths))
 
 
 def _path_fault(written: str, world: _World) -> str | None:

@@ -53,6 +53,7 @@ def test_a_graph_is_told_of_each_action_that_it_gets_wrong(write):
     graph = chart(
         a=state({"on": "action.press.jmup"}, {"on": "action.change.move"}, {"on": "picked.click"}),
         b=state({"on": "pointer.clik"}, {"on": "input.press.pad_a"}, {"on": "action.press"}),
+        c=state({"on": "input.press.jump"}),
         read={"type": "input.button", "action": "fier"},
         combo={"type": "input.chord", "actions": ["shift", "control:left", "crouch"]},
         shape={"type": "input.axis", "action": "move"},
@@ -64,6 +65,7 @@ def test_a_graph_is_told_of_each_action_that_it_gets_wrong(write):
     found = warnings_of(write, graph)
     assert found.pop("a") == "there is no input action 'jmup'. Did you mean 'jump'?"
     assert found.pop("b") == "nobody sends 'pointer.clik'. Did you mean 'pointer.click'?"
+    assert found.pop("c").endswith("Did you mean 'action.press.jump'?")
     assert found.pop("read").endswith("Did you mean 'fire'?")
     assert "'crouch'. Add it under [input]" in found.pop("combo")
     assert (

@@ -44,6 +44,17 @@ def test_a_value_typed_on_the_node_wins_with_a_warning(folder, write):
     assert "hides the one at stats.csv:2" in warning
 
 
+def test_a_misspelt_path_in_a_table_is_reported_once(write):
+    aim = {"type": "scene.look_at"}
+    write("owl.scene.toml", toml("scene", nodes={"owl": thing("aim"), "aim": aim}))
+    write("stats.csv", "name,aim.target\nold,mose")
+    write("owls.csv", "aim.target\nmouse\nmous\nmous")
+    owl, stats = {"type": "owl.scene.toml"}, POSTS["stats"]
+    nodes = {"mouse": thing(), "old": owl, "owls": owl | {"table": "owls.csv"}, "stats": stats}
+    game = game_of(write, nodes | {"young": owl | {"aim": {"target": "muse"}}})
+    assert [each.split("'")[3] for each in all_faults(game.folder)] == ["mose", "mous", "muse"]
+
+
 def test_a_table_places_a_prefab_for_each_row(folder, write):
     rows = "name,position.x,rotation.y,speed,weapon.blade.model,torch.bypass,guard.tags\n"
     write("camp.csv", rows + 'ann,4,90,8,other.gltf,yes,"[""boss""]"\n,-4,,,,,\n')
