@@ -67,6 +67,8 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
         return thing
 
     def _present(self, rows: Rows) -> Mask:
+        if not self._doomed:
+            return super()._present(rows)
         doomed = (each.index for top in self._doomed if top.exists for each in top.family())
         return ~np.isin(rows, np.fromiter(doomed, np.intp))
 

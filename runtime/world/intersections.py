@@ -16,6 +16,7 @@ Doubles = NDArray[np.float64]
 
 # A ray along an edge that two triangles share must not slip between them.
 _SLACK = 1e-9
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])  # the axes of a cross product
 
 
 class Boxes(NamedTuple):
@@ -72,31 +73,32 @@ def ray_meets_boxes(
     origin: Doubles, direction: Doubles, lows: NDArray[np.floating], highs: NDArray[np.floating]
 ) -> Doubles:
     """Where a ray enters each of some square boxes: 0 from inside, and infinity for a miss."""
-    enters, leaves = np.zeros(len(lows)), np.full(len(lows), np.inf)
-    for start, step, low, high in zip(origin, direction, lows.T, highs.T, strict=True):
-        if abs(step) > 1e-100:
-            first, last = (low, high) if step > 0 else (high, low)
-            np.maximum(enters, (first - start) / step, out=enters)
-            np.minimum(leaves, (last - start) / step, out=leaves)
-        else:
-            leaves[(start < low) | (start > high)] = -1
-    enters[enters > leaves + _SLACK] = np.inf
+    # A ray along a face counts as inside, and no step is so small that a quotient overflows.
+    steps = np.where(np.abs(direction) > 1e-100, direction, 1e-100)[:, None]
+    near = np.subtract(lows.T, origin[:, None] + _SLACK, order="C") / steps
+    far = np.subtract(highs.T, origin[:, None] - _SLACK, order="C") / steps
+    enters = np.minimum(near, far).max(axis=0, initial=0.0)
+    enters[enters > np.maximum(near, far).min(axis=0)] = np.inf
     return enters
 
 
 def ray_meets_triangles(
-    origin: Doubles, direction: Doubles, corners: Doubles
+    origin: Doubles, direction: Doubles, corners: NDArray[np.floating]
 ) -> tuple[float, Doubles] | None:
-    """Where a ray first meets either side of some (n, 3, 3) triangles, and that one's normal."""
-    start = origin - corners[:, 0]
-    first, second = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
-    normals, swept = np.cross(first, second), np.cross(start, direction)
+    """Where a ray first meets either side of some (3, 3, n) triangles, and that one's normal.
+
+    They are by corner, axis and triangle, so that each of numpy's loops is one long run.
+    """
+    base = corners[0].astype(np.float64)
+    start, first, second = origin[:, None] - base, corners[1] - base, corners[2] - base
+    normals = first[_NEXT] * second[_LAST] - first[_LAST] * second[_NEXT]
+    swept = start[_NEXT] * direction[_LAST, None] - start[_LAST] * direction[_NEXT, None]
     with np.errstate(all="ignore"):  # one that is edge-on gives NaN or infinity, and so misses
-        scale = -1 / (normals @ direction)
-        u, v = (second * swept).sum(axis=1) * scale, -(first * swept).sum(axis=1) * scale
-        along = (start * normals).sum(axis=1) * scale
+        scale = -1 / (direction @ normals)
+        u, v = (second * swept).sum(axis=0) * scale, -(first * swept).sum(axis=0) * scale
+        along = (start * normals).sum(axis=0) * scale
         met = (u >= -_SLACK) & (v >= -_SLACK) & (u + v <= 1 + _SLACK) & (along >= 0)
     if not met.any():
         return None
     nearest = np.where(met, along, np.inf).argmin()
-    return float(along[nearest]), normals[nearest]
+    return float(along[nearest]), normals[:, nearest]

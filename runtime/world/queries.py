@@ -20,7 +20,7 @@ from .intersections import Boxes, Doubles, planes_of_lens, planes_of_matrix, ray
 from .objects import GameObject
 from .rows import NONE
 from .saving import Saving
-from .searching import ANY_TAG, Rows
+from .searching import Rows
 
 if TYPE_CHECKING:
     from .shapes import Shape
@@ -179,11 +179,10 @@ class Queries(Saving):
         return self._tagged.rows(tag) if tag else slice(0, len(self.objects))
 
     def _findable(self, index: Index, tag: str, hidden: bool) -> Rows:
-        rows = np.r_[index]
+        rows = np.arange(index.start, index.stop) if isinstance(index, slice) else index
         counts = self._present(rows) if hidden else self._present(rows) & self.shown()[rows]
-        if not tag:
-            bare = self.models[rows] == NONE
-            counts[bare] &= np.isin(rows[bare], self._tagged.rows(ANY_TAG))
+        if not tag and (bare := self.models[rows] == NONE).any():
+            counts[bare] &= [bool(self.objects[row].tags) for row in rows[bare].tolist()]
         return rows[counts]
 
     def _present(self, rows: Rows) -> Mask:

@@ -27,19 +27,24 @@ class Shape:
     def ray(self, origin: Doubles, direction: Doubles) -> tuple[float, Doubles] | None:
         """How many lengths of `direction` away its nearest triangle is, and that one's normal."""
         nearest = None
-        for part in self.parts:
-            if part.mesh.indices.shape[1] < 3:
-                continue
-            triangles, lows, highs = self._runs(part.mesh)
-            places = part.matrices.astype(np.float64)
-            for inverse in np.linalg.inv(places[np.linalg.det(places) != 0]):
+        for mesh, inverses in self._places:
+            triangles, lows, highs = self._runs(mesh)
+            for inverse in inverses:
                 start, way = inverse[:3, :3] @ origin + inverse[:3, 3], inverse[:3, :3] @ direction
-                near = np.isfinite(ray_meets_boxes(start, way, lows, highs))
-                corners = part.mesh.positions[triangles[near].reshape(-1, 3)]
-                hit = ray_meets_triangles(start, way, corners.astype(np.float64))
+                if not len(near := triangles[ray_meets_boxes(start, way, lows, highs) < np.inf]):
+                    continue
+                corners = mesh.positions.take(near.reshape(-1, 3).T, axis=0).transpose(0, 2, 1)
+                hit = ray_meets_triangles(start, way, np.ascontiguousarray(corners))
                 if hit and (nearest is None or hit[0] < nearest[0]):
                     nearest = hit[0], hit[1] @ inverse[:3, :3]
         return nearest
+
+    @functools.cached_property
+    def _places(self) -> list[tuple[Mesh, Doubles]]:
+        """Each mesh of triangles, and the matrices into the spaces of its copies."""
+        solid = (part for part in self.parts if part.mesh.indices.shape[1] >= 3)
+        placed = ((part.mesh, part.matrices.astype(np.float64)) for part in solid)
+        return [(mesh, np.linalg.inv(each[np.linalg.det(each) != 0])) for mesh, each in placed]
 
 
 def _in_runs(mesh: Mesh) -> tuple[NDArray[np.uint32], Floats, Floats]:
