@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from ..graphs import Diagnostic, GraphError
 from .event_checks import unanswered_events
 from .input_map import unknown_actions
+from .layer_checks import unknown_layers
 from .object_checks import unknown_objects
 from .places import node_files
 from .receiver_checks import unheard_probes
@@ -21,6 +22,7 @@ _CHECKS = (
     clashing_events,
     clashing_variables,
     unknown_objects,
+    unknown_layers,
     unknown_actions,
 )
 

@@ -254,7 +254,7 @@ class Dynamics(Protocol):
         """Of its travel and its spin."""
         ...
 
-    def push(self, thing: Any, impulse: Vec3, point: Vec3 | None = None, /) -> None:
+    def apply_impulse(self, thing: Any, impulse: Vec3, point: Vec3 | None = None, /) -> None:
         """Adds momentum, at a point or at its centre of mass."""
 
     def set_velocity(self, thing: Any, velocity: Vec3, /) -> None:
@@ -272,7 +272,7 @@ class Contacts(Protocol):
 class Spins(Protocol):
     """For the `physics` nodes that spin a body, and `physics.drive_joint`."""
 
-    def twist(self, thing: Any, impulse: Vec3, /) -> None:
+    def apply_angular_impulse(self, thing: Any, impulse: Vec3, /) -> None:
         """Adds angular momentum."""
 
     def set_angular_velocity(self, thing: Any, velocity: Vec3, /) -> None:

@@ -20,7 +20,7 @@ def impulse(
 ) -> None:
     """Strikes an object once. It does nothing to one that is gone, or that forces don't move."""
     if (thing := locate(context, object)) is not None:
-        world_with(context, Dynamics).push(thing, impulse, point)
+        world_with(context, Dynamics).apply_impulse(thing, impulse, point)
 
 
 @action("physics.angular_impulse")
@@ -29,7 +29,7 @@ def angular_impulse(
 ) -> None:
     """Sets a body spinning. It does nothing to one that is gone, or that forces don't move."""
     if (thing := locate(context, object)) is not None:
-        world_with(context, Spins).twist(thing, impulse)
+        world_with(context, Spins).apply_angular_impulse(thing, impulse)
 
 
 @action("physics.push", failures=["lost"])
@@ -53,9 +53,9 @@ class Push:
         if (thing := locate(context, object)) is None:
             return "lost"
         if force != ZERO:
-            world_with(context, Dynamics).push(thing, force * context.dt, point)
+            world_with(context, Dynamics).apply_impulse(thing, force * context.dt, point)
         if torque != ZERO:
-            world_with(context, Spins).twist(thing, torque * context.dt)
+            world_with(context, Spins).apply_angular_impulse(thing, torque * context.dt)
         self.ticks += 1
         return "done" if 0 < context.ticks(seconds) <= self.ticks else None
 

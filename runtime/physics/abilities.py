@@ -148,7 +148,7 @@ class PhysicsAbilities(World):
         spin = holder.spin_energy(thing) if holder is self._rigid() else 0.0
         return holder.mass(thing) * dot(velocity, velocity) / 2 + spin
 
-    def push(self, thing: GameObject, impulse: Vec3, point: Vec3 | None = None) -> None:
+    def apply_impulse(self, thing: GameObject, impulse: Vec3, point: Vec3 | None = None) -> None:
         """See `Dynamics`."""
         _check_finite(thing, impulse, Vec3() if point is None else point)
         self._holder(thing).push(thing, impulse, point)
@@ -163,7 +163,7 @@ class PhysicsAbilities(World):
         found = [each for system in self._solid_systems() for each in system.contacts(thing)]
         return sorted(found, key=lambda each: each.other)
 
-    def twist(self, thing: GameObject, impulse: Vec3) -> None:
+    def apply_angular_impulse(self, thing: GameObject, impulse: Vec3) -> None:
         """See `Spins`."""
         _check_finite(thing, impulse)
         if bodies := self._rigid():

@@ -27,7 +27,7 @@ class _Track:
     position: Vec3
     rotation: Quat
     velocity: Vec3 = ZERO
-    spin: Vec3 = ZERO
+    angular_velocity: Vec3 = ZERO
     acceleration: Vec3 = ZERO
     has_velocity: bool = False
 
@@ -62,8 +62,10 @@ class Motions(System):
             position, rotation, _ = frame_of(thing)
             velocity = (position - old.position) * rate
             change = (velocity - old.velocity) * rate if old.has_velocity else ZERO
-            spin = turn_between(old.rotation, rotation) * rate
-            self._tracks[path] = _Track(position, rotation, velocity, spin, change, True)
+            angular_velocity = turn_between(old.rotation, rotation) * rate
+            self._tracks[path] = _Track(
+                position, rotation, velocity, angular_velocity, change, True
+            )
 
     def teleported(self, thing: GameObject, keep_velocity: bool) -> None:
         """The jump is not counted as a move."""
@@ -77,7 +79,7 @@ class Motions(System):
 
     def angular_velocity(self, thing: GameObject) -> Vec3:
         """Over the last tick."""
-        return self._track(thing).spin
+        return self._track(thing).angular_velocity
 
     def acceleration(self, thing: GameObject) -> Vec3:
         """Over the last two ticks."""

@@ -14,6 +14,11 @@ from .command import Command, on_graph
 if TYPE_CHECKING:
     from ..window import StudioWindow
 
+_FROM_COLLIDERS = (
+    "This map has no image, so the game makes it from the scene's colliders, and it can't be shown "
+    "or painted here. A new image takes its place, with none of their walls."
+)
+
 
 def leading_commands(window: "StudioWindow") -> list[Command]:
     """Those that come after New Graph."""
@@ -35,9 +40,9 @@ def commands(window: "StudioWindow") -> list[Command]:
     return [on_graph(window, "Node", "Paint Path Map", paint, [], selected)]
 
 
-def new_map(window: "StudioWindow", file: str = "") -> Path | None:
+def new_map(window: "StudioWindow", file: str = "", why: str = "") -> Path | None:
     """Asks for a name and a size, and makes the file."""
-    dialog = NewMapDialog(window, window.project, file)
+    dialog = NewMapDialog(window, window.project, file, why)
     dialog.exec()
     dialog.deleteLater()
     window.files.outside.look()
@@ -50,7 +55,8 @@ def paint_map_of(window: "StudioWindow", name: str) -> bool:
     if not editor or not (node := editor.document.graph.nodes.get(name)) or node.type != MAP_TYPE:
         return False
     path, written = image_of(window.project, editor.document.graph, name), node.keys.get("image")
-    if path is None and (path := new_map(window, written if isinstance(written, str) else "")):
+    file, why = written if isinstance(written, str) else "", "" if written else _FROM_COLLIDERS
+    if path is None and (path := new_map(window, file, why)):
         set_value(
             editor, End(name, False, "data", ("image",)), source_name(path, window.project.root)
         )

@@ -156,3 +156,18 @@ def test_tags_and_agent_variables_get_the_nearest(checked):
         "no object in any scene has the tag 'heor'. Did you mean 'hero'?",
         "no graph has an agent variable 'helth'. Did you mean 'health'?",
     ]
+
+
+def test_a_layer_that_nothing_is_in_is_warned_of(checked):
+    shape = {"type": "scene.collider", "collides_with": ["default", "wals"]}
+    box = toml("scene", nodes={"box": thing("shape"), "shape": shape})
+    placed = {"type": "box.scene.toml", "shape.layer": "walls", "shape.ignores": ["ghost"]}
+    nodes = {"a": placed, "map": {"type": "scene.path_map", "layers": ["walls", "Default"]}}
+    files = {"box": box, "main": toml("scene", nodes=nodes)}
+    assert [each.partition("the layer ")[2] for each in checked(**files)] == [
+        "'wals'. Did you mean 'walls'?",
+        "'ghost'. The layers are 'default', 'walls'.",
+        "'Default'. Did you mean 'default'?",
+    ]
+    nodes["b"] = {"type": "scene.collider", "layer": {"from": "inputs.side"}}
+    assert checked(main=toml("scene", nodes=nodes, inputs={"side": {"default": "x"}})) == []

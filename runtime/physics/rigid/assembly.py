@@ -13,14 +13,14 @@ from .characters import Character
 from .forms import Form, capsule_of, form_of
 from .joints import JointState, Link, other_path
 from .layers import Layers
-from .parts import BodyPart, CharacterPart, ColliderPart, Geometry, JointPart
+from .parts import MAX_SPEED, BodyPart, CharacterPart, ColliderPart, Geometry, JointPart
 from .records import Body, Solid, lineage
+from .threads import Threads
 from .watching import PoseWatch, Record
 
 if TYPE_CHECKING:
     from ...scene_world import SceneWorld
 
-MAX_SPEED = 10_000.0  # m/s. rapier's own limit is slower than a rifle's bullet
 _STILL = rapier.Vec3(0, 0, 0)
 _ORDER = {BodyPart: 0, CharacterPart: 0, ColliderPart: 1, JointPart: 2}
 
@@ -57,7 +57,7 @@ class Assembly:
 
     def adopt(self, simulation: rapier.PhysicsWorld) -> None:
         """Uses a world of rapier's. The records must then be bound to it."""
-        simulation.set_num_threads(1)  # on the caller's thread: a pool costs more than it saves
+        self.threads = Threads(simulation)
         self.simulation, self.queries = simulation, simulation.query_pipeline
 
     def records(self) -> list[Record | Link]:
@@ -129,7 +129,7 @@ class Assembly:
         if trigger_above(thing):
             return None
         body = self.body_above(thing)
-        is_dynamic = body is not None and body.motion == "dynamic"
+        is_dynamic = body is not None and (body.motion == "dynamic" or body.is_held)
         if is_dynamic and part.geometry.shape == "height_field":
             raise ValueError(f"{thing.path!r} is a height field, which no dynamic body can have")
         form = form_of(part.geometry, thing, self.world._folder, is_convex=is_dynamic)
@@ -247,11 +247,13 @@ class Assembly:
             is_stale |= at_once or record.motion in ("dynamic", "fixed")
             if frame.scale != record.scale:
                 record.scale = frame.scale
+                self.revision += 1
                 reshaped[record] = None
                 is_stale |= sum(map(self._follow_solid, record.solids)) > 0
         for body in reshaped:
-            body.weigh(self.simulation)
-            self.revision += 1
+            if body.motion == "dynamic":
+                body.weigh(self.simulation)
+                self.revision += 1
         if is_stale:
             self._refresh()
 

@@ -12,9 +12,9 @@ from ...maths import Quat, Vec3
 from ...world import GameObject
 from ..frames import Frame, frame_of
 from .conversions import vector
-from .parts import CharacterPart
+from .parts import MAX_SPEED, CharacterPart
 from .records import ZERO, Body, Solid
-from .sweeping import UP, Bump, Sweeper
+from .sweeping import UP, Bump, Excepting, Sweeper
 
 _GRIP = 8.0  # m/s², by which the ground slows a character that was pushed
 _HEADWAY = 0.1  # the share of its wish under which a character is held up
@@ -62,18 +62,22 @@ class Character(Body):
         self.feet, self.rotation = position, rotation
         self.gait = Gait(self.gait.velocity, self.gait.thrown)
 
+    def throw(self, velocity: Vec3) -> None:
+        """Replaces the velocity that it has apart from its wishes."""
+        self.gait.thrown = glm.clamp(velocity, -MAX_SPEED, MAX_SPEED)
+
     def equip(
         self,
         queries: rapier.QueryPipeline,
         among: rapier.QueryFilter,
-        among_rigid: rapier.QueryFilter,
+        rigid_but: Excepting,
         solid_at: Callable[[rapier.ColliderHandle], Solid],
     ) -> None:
         """Makes its sweeper."""
         part, (x, y, z) = self.part, glm.max(glm.abs(self.scale), 1e-3)
         height = part.height * y
         radius = min(part.radius * max(x, z), height / 2)
-        self.sweeper = Sweeper(queries, among, among_rigid, radius, height, part.step, part.slope)
+        self.sweeper = Sweeper(queries, among, rigid_but, radius, height, part.step * y, part.slope)
         self._solid_at = solid_at
 
     def advance(self, pull: Vec3, seconds: float, ground_at: Callable[[str], Solid | None]) -> None:
@@ -95,7 +99,7 @@ class Character(Body):
         if self.wished is None or abs(self.wish.x) + abs(self.wish.z) < 1e-6:
             return True
         assert self.sweeper
-        floor = self.sweeper.open_floor(self.feet, Vec3(self.wish.x, 0, self.wish.z))
+        floor = self.sweeper.open_floor(self.feet, self.wish.x, self.wish.z)
         if floor is None or not (solid := self._solid_at(floor)).is_fixed:
             return False
         self.feet = Vec3(self.wished.x, self.feet.y, self.wished.z)
@@ -146,22 +150,21 @@ class Character(Body):
                 gait.thrown = Vec3(gait.thrown.x, 0, gait.thrown.z)
             feet, _ = sweeper.probe(risen, 0.0, self._way_out)
             return self._leave_ground(feet, carry)
-        snap = 0.0 if floor is None else self.part.snap + lift
+        snap = 0.0 if floor is None else self.part.snap * abs(self.scale.y) + lift
         walked = feet
         feet, footing = sweeper.probe(feet, snap - fall.y, self._way_out)
         if footing is None:
             return self._leave_ground(feet + UP * fall.y, carry)
+        ground = self._solid_at(footing.handle)
+        rise = 0.0 if ground.is_fixed else carry.y  # a lift may have sunk into the floor
         if footing.holds:
-            gait.is_calm = feet == walked and self._solid_at(footing.handle).is_fixed
-            feet = Vec3(feet.x, footing.level + carry.y, feet.z)
+            gait.is_calm = feet == walked and ground.is_fixed
+            feet = Vec3(feet.x, footing.level + rise, feet.z)
         else:
             slid, _ = sweeper.slide(feet, UP * fall.y, self._meet)
             if slid != feet or not fall.y:  # else it is wedged, which will do for ground
                 return self._leave_ground(slid, carry)
-        gait.floor, gait.ground = (
-            footing.point.y + carry.y,
-            self._solid_at(footing.handle).thing.path,
-        )
+        gait.floor, gait.ground = footing.point.y + rise, ground.thing.path
         gait.thrown = Vec3(gait.thrown.x, 0, gait.thrown.z)
         return feet
 

@@ -7,10 +7,11 @@ import numpy as np
 import rapier3d as rapier
 from numpy.typing import NDArray
 
+from ...errors import WireworkError
 from ...maths import Quat, Vec3
 
 # rapier has no call that reads many bodies. Its values' bytes are quickest to join: each is a
-# header of two words, and then float32s. The version is pinned, and a test checks the layout.
+# header of two words, and then float32s, little-endian on every platform since it is bincode.
 _HEADER = 2
 
 
@@ -43,3 +44,15 @@ def pose_rows(poses: Iterable[rapier.Isometry3]) -> tuple[NDArray[np.float32], N
 
 def _rows(blobs: Iterable[bytes], width: int) -> NDArray[np.float32]:
     return np.frombuffer(b"".join(blobs), "<f4").reshape(-1, _HEADER + width)[:, _HEADER:]
+
+
+def check_layout() -> None:
+    """The version is pinned, but another may have been installed over it."""
+    known = rapier.Isometry3((1, 2, 3), (0, 1, 0, 0)), rapier.Vec3(4, 5, 6), rapier.Point3(7, 8, 9)
+    found = [each.to_bytes()[4 * _HEADER :] for each in known]
+    numbers = [0, 1, 0, 0, 1, 2, 3], [4, 5, 6], [7, 8, 9]
+    if found != [np.array(each, "<f4").tobytes() for each in numbers]:
+        raise WireworkError(
+            f"Wirework can't read the poses of rapier3d {rapier.__version__}. "
+            "Install Wirework again, which brings the version that it needs"
+        )

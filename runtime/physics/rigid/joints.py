@@ -2,7 +2,6 @@
 
 import math
 import posixpath
-import zlib
 from dataclasses import dataclass
 
 import rapier3d as rapier
@@ -76,7 +75,7 @@ class Link:
         far = self._far_end(near) if part.kind in ("rope", "spring") else near
         back = other_body.rigid.position.inverse() if other_body else rapier.Isometry3.identity()
         self.state = JointState(
-            zlib.crc32(repr(part).encode()),
+            part.checksum,
             own.position,
             rotation,
             vector(back.transform_point(far.to_tuple())),

@@ -1,5 +1,7 @@
 """What a scene says of its colliders, bodies, characters and joints. All is in metres and kg."""
 
+import functools
+import zlib
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
@@ -11,6 +13,7 @@ JointKind = Literal["fixed", "hinge", "slider", "ball", "rope", "spring"]
 
 DEFAULT_LAYER = "default"
 MAX_LAYERS = 32
+MAX_SPEED = 10_000.0  # m/s. rapier's own limit is slower than a rifle's bullet
 HEIGHT_SUFFIXES = (".png", ".bmp", ".tga")
 
 
@@ -42,11 +45,18 @@ class Geometry:
         return not given.get(self.shape, self.radius or self.height)
 
 
-@dataclass(frozen=True)
-class ColliderPart:
-    """A solid shape."""
-
+class _Part:
     SYSTEM: ClassVar[str] = "bodies"
+
+    @functools.cached_property
+    def checksum(self) -> int:
+        """Changes with what the scene says."""
+        return zlib.crc32(repr(self).encode())
+
+
+@dataclass(frozen=True)
+class ColliderPart(_Part):
+    """A solid shape."""
 
     geometry: Geometry
     layering: Layering
@@ -56,10 +66,8 @@ class ColliderPart:
 
 
 @dataclass(frozen=True)
-class BodyPart:
+class BodyPart(_Part):
     """Makes one rigid thing of its parent and the colliders under that."""
-
-    SYSTEM: ClassVar[str] = "bodies"
 
     motion: Motion
     mass: float | None
@@ -75,10 +83,8 @@ class BodyPart:
 
 
 @dataclass(frozen=True)
-class CharacterPart:
+class CharacterPart(_Part):
     """An upright capsule that stands on its parent's origin."""
-
-    SYSTEM: ClassVar[str] = "bodies"
 
     radius: float
     height: float
@@ -92,10 +98,8 @@ class CharacterPart:
 
 
 @dataclass(frozen=True)
-class JointPart:
+class JointPart(_Part):
     """Ties its parent's body to another. Angles are in degrees."""
-
-    SYSTEM: ClassVar[str] = "bodies"
 
     kind: JointKind
     other: str

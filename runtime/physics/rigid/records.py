@@ -106,6 +106,13 @@ class Body:
         kinds = rapier.RigidBodyType
         self.motion, self.drift, self.spin = "kinematic" if is_held else "dynamic", ZERO, ZERO
         self.rigid.body_type = kinds.KINEMATIC_POSITION_BASED if is_held else kinds.DYNAMIC
+        for each in self.solids:
+            each.collider.active_collision_types = self.touches()
+
+    def touches(self) -> rapier.ActiveCollisionTypes:
+        """Unless it is told, rapier finds no contact between two that forces don't move."""
+        kinds = rapier.ActiveCollisionTypes
+        return kinds.all() if self.motion in ("kinematic", "character") else kinds.default_types()
 
     def put(self, position: Vec3, rotation: Quat) -> None:
         """Moves it at once, passing nothing on the way."""
@@ -149,8 +156,8 @@ class Solid:
             .density(self.part.density)
             .collision_groups(groups)
         )
-        if self.body and self.body.motion in ("kinematic", "character"):
-            builder = builder.active_collision_types(rapier.ActiveCollisionTypes.all())
+        if self.body:
+            builder = builder.active_collision_types(self.body.touches())
         self.bind(simulation, simulation.add_collider(builder, self.body and self.body.handle))
 
     def bind(self, simulation: rapier.PhysicsWorld, handle: rapier.ColliderHandle) -> None:

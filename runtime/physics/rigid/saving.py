@@ -18,9 +18,10 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 import rapier3d as rapier
+from pyglm import glm
 
 from ...errors import SnapshotError
-from ...maths import Vec3
+from ...maths import Quat, Vec3
 from ...plain_data import from_plain, to_plain
 from ...protocols import Contact
 from ...world import GameObject
@@ -45,7 +46,7 @@ class SavedBody:
     """For a kinematic body, the velocities are those that it keeps up by itself."""
 
     velocity: Vec3 = ZERO
-    spin: Vec3 = ZERO
+    angular_velocity: Vec3 = ZERO
     stepped: tuple[Vec3, Vec3] = ZERO, ZERO  # its velocities after the last two steps
     gait: Gait | None = None
     is_held: bool = False
@@ -95,9 +96,10 @@ def save(assembly: Assembly, contacts: dict[str, list[Contact]]) -> dict[str, An
     )
     handles = [(each.handle.index, each.handle.generation) for each in assembly.records()]
     blob = base64.b64encode(zlib.compress(assembly.simulation.snapshot(), 1)).decode()
-    saved.cache = _Cache(_fingerprint(assembly, saved, handles, blob), handles, blob)
+    plain = to_plain(saved, "the bodies")
+    plain["cache"] = _Cache(_fingerprint(assembly, plain, handles, blob), handles, blob)
     # Through JSON, so that tuples become the lists that a file would give back.
-    return msgspec.json.decode(msgspec.json.encode(to_plain(saved, "the bodies")))
+    return msgspec.json.decode(msgspec.json.encode(plain))
 
 
 def _saved_body(assembly: Assembly, body: Body) -> SavedBody:
@@ -112,16 +114,14 @@ def _saved_body(assembly: Assembly, body: Body) -> SavedBody:
     return SavedBody(body.drift, body.spin, (last, before), gait, body.is_held, body.scale)
 
 
-def _fingerprint(assembly: Assembly, saved: Saved, handles: object, blob: str) -> str:
+def _fingerprint(assembly: Assembly, plain: dict[str, Any], handles: object, blob: str) -> str:
     world, watch = assembly.world, assembly.watch
     system = rapier.__version__, sys.platform, platform.machine(), world._clock.rate
-    state = to_plain([saved.bodies, saved.joints, saved.layers, saved.inert, handles], "the bodies")
+    state = [plain["bodies"], plain["joints"], plain["layers"], plain["inert"], handles]
     digest = hashlib.sha256(msgspec.json.encode([system, state, blob], order="sorted"))
-    described: dict[int, str] = {}  # many objects share a part
     for each in assembly.records():
-        part = described.get(id(each.part)) or described.setdefault(id(each.part), repr(each.part))
         shape = each.form.checksum if isinstance(each, Solid) else 0
-        digest.update(f"{each.thing.path}\0{part}\0{shape}\0".encode())
+        digest.update(f"{each.thing.path}\0{each.part.checksum}\0{shape}\0".encode())
     slots = [watch.slots[each] for each in sorted(watch.things, key=world.path)]
     digest.update((watch.seen[slots] + 0.0).tobytes())  # which makes -0 and 0 the same
     return digest.hexdigest()
@@ -132,22 +132,24 @@ def checked(data: object) -> Saved:
     if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
         raise SnapshotError("the bodies were saved by a later version of Wirework. Upgrade it")
     saved: Saved = from_plain(data, Saved, "the bodies")
-    numbers = [saved.bodies, saved.joints, saved.unseen]
-    if len(saved.layers) > MAX_LAYERS or not all(abs(n) < 1e30 for n in _numbers_in(numbers)):
+    if len(saved.layers) > MAX_LAYERS or not _size_of(saved) < 1e30:
         raise SnapshotError("the bodies: a saved number is out of range")
     return saved
 
 
-def _numbers_in(value: Any) -> Iterator[float]:
-    if isinstance(value, float):
-        yield value
-    elif isinstance(value, Vec3):
-        yield abs(value.x) + abs(value.y) + abs(value.z)
-    elif dataclasses.is_dataclass(value):
-        yield from _numbers_in(vars(value))
-    elif value is not None and not isinstance(value, str | int):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _numbers_in(each)
+def _size_of(saved: Saved) -> float:
+    """The sum of all that rapier may be given, which isn't finite if any of that isn't."""
+    vectors: list[Vec3 | Quat] = []
+    numbers: list[float | None] = [each for pose in saved.unseen.values() for each in pose]
+    for body in saved.bodies.values():
+        vectors += body.velocity, body.angular_velocity, *body.stepped, body.scale or ZERO
+        if gait := body.gait:
+            vectors += gait.velocity, gait.thrown
+            numbers.append(gait.floor)
+    for joint in saved.joints.values():
+        vectors += joint.own_point, joint.own_rotation, joint.point, joint.rotation
+        numbers += joint.length, joint.speed, joint.target
+    return sum(map(glm.length, vectors)) + sum(map(abs, filter(None, numbers)))
 
 
 def restored(world: "SceneWorld", things: set[GameObject], saved: Saved) -> Assembly:
@@ -200,20 +202,19 @@ def _restore_body(assembly: Assembly, body: Body, state: SavedBody, is_exact: bo
         body.gait = dataclasses.replace(state.gait or Gait())
         body.feet = vector(body.rigid.translation)
     elif body.motion == "kinematic":
-        body.drift, body.spin = state.velocity, state.spin
+        body.drift, body.spin = state.velocity, state.angular_velocity
     elif body.motion == "dynamic" and not is_exact:
         # It starts awake, since what it rested on may have changed. It will soon sleep again.
-        body.rigid.linvel, body.rigid.angvel = (
-            rapier.Vec3(*state.velocity),
-            rapier.Vec3(*state.spin),
-        )
+        body.rigid.linvel = rapier.Vec3(*state.velocity)
+        body.rigid.angvel = rapier.Vec3(*state.angular_velocity)
 
 
 def _adopt_cache(assembly: Assembly, saved: Saved) -> bool:
     records = assembly.records()
     try:
         cache = msgspec.convert(saved.cache, _Cache)
-        if cache.fingerprint != _fingerprint(assembly, saved, cache.handles, cache.world):
+        plain = to_plain(saved, "the bodies")
+        if cache.fingerprint != _fingerprint(assembly, plain, cache.handles, cache.world):
             return False
         simulation = rapier.PhysicsWorld.restore(zlib.decompress(base64.b64decode(cache.world)))
     except (msgspec.ValidationError, ValueError, zlib.error, rapier.SerializationError):

@@ -1,5 +1,6 @@
 """One tick of the rigid bodies."""
 
+from collections.abc import Collection
 from operator import attrgetter
 
 import rapier3d as rapier
@@ -53,8 +54,12 @@ class Stepper:
         def is_not_carried(handle: rapier.ColliderHandle, _: object) -> bool:
             return character.owner not in solid_at[handle].lineage
 
-        def is_rigid(handle: rapier.ColliderHandle, _: object) -> bool:
-            return is_not_carried(handle, _) and not isinstance(solid_at[handle].body, Character)
+        def rigid_but(passed: Collection[rapier.ColliderHandle]) -> rapier.QueryFilter:
+            def counts(handle: rapier.ColliderHandle, _: object) -> bool:
+                is_rigid = not isinstance(solid_at[handle].body, Character)
+                return is_rigid and handle not in passed and is_not_carried(handle, _)
+
+            return rapier.QueryFilter(groups=groups, predicate=counts)
 
         groups = self._assembly.layers.groups(character.part.layering)
         among = rapier.QueryFilter(
@@ -62,8 +67,7 @@ class Stepper:
             exclude_rigid_body=character.handle,
             predicate=is_not_carried if has_riders else None,
         )
-        among_rigid = rapier.QueryFilter(groups=groups, predicate=is_rigid)
-        character.equip(self._assembly.queries, among, among_rigid, solid_at.__getitem__)
+        character.equip(self._assembly.queries, among, rigid_but, solid_at.__getitem__)
 
     def drift(self, seconds: float) -> None:
         """Moves the owners of the kinematic bodies that have velocities."""
@@ -98,6 +102,7 @@ class Stepper:
 
     def _note_awake(self, handles: list[rapier.RigidBodyHandle]) -> None:
         self._handles, body_at = handles, self._assembly.body_at
+        self._assembly.threads.suit(len(handles))
         self._awake = [body_at[each] for each in handles]
         self._rigids = [each.rigid for each in self._awake]
         posed = [e for e in self._awake if e.motion == "dynamic" and e not in self._riders]
@@ -120,15 +125,25 @@ class Stepper:
 
     def _move_characters(self, pulls: list[Vec3], seconds: float) -> None:
         assembly = self._assembly
-        if assembly.is_disturbed or any(each.rigid.is_moving for each in self._kinematic):
-            for each in self._characters:
-                each.gait.is_calm = False
+        for each in self._characters if assembly.is_disturbed else self._near_movers():
+            each.gait.is_calm = False
         for each, pull in zip(self._characters, pulls, strict=True):
             each.advance(pull, seconds, self._solid_named)
         for each in self._characters:
             if each.stride != ZERO if each.wished is None else each.feet != each.wished:
                 write_position(assembly, each.owner, each.feet)
             each.wish, each.stride, each.wished = ZERO, ZERO, None
+
+    def _near_movers(self) -> list[Character]:
+        """Those that a kinematic body may have moved into."""
+        moving = [e for body in self._kinematic if body.rigid.is_moving for e in body.solids]
+        if len(moving) > len(self._characters):  # it is quicker for each to look round
+            return self._characters
+        assembly, near = self._assembly, list[rapier.ColliderHandle]()
+        for each in moving:
+            assembly.queries.intersect_aabb_conservative(each.collider.compute_aabb(), near.append)
+        bodies = (assembly.solid_at[handle].body for handle in near)
+        return [each for each in bodies if isinstance(each, Character)]
 
     def _solid_named(self, path: str) -> Solid | None:
         thing = self._assembly.world._by_path.get(path)

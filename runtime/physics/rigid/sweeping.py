@@ -6,7 +6,7 @@ the floor that it stands on is never in its way.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import rapier3d as rapier
@@ -16,11 +16,15 @@ from ...maths import Vec3
 from .conversions import vector
 
 UP = Vec3(0, 1, 0)
+_DOWN = 0.0, -1.0, 0.0
 _SKIN = 0.05  # as a share of the radius
 _GRAZING = 0.1  # the least cosine at which a whole skin is kept
 _TINY = 1e-5
 _NOISE = 2e-4  # of a cast against a large shape, in metres
 _MOST_TURNS = 4
+_MOST_SHOVES = 8
+
+Excepting = Callable[[Collection[rapier.ColliderHandle]], rapier.QueryFilter]
 
 
 class Bump(NamedTuple):
@@ -48,14 +52,14 @@ class Sweeper:
         self,
         queries: rapier.QueryPipeline,
         among: rapier.QueryFilter,
-        among_rigid: rapier.QueryFilter,
+        rigid_but: Excepting,
         radius: float,
         height: float,
         step: float,
         slope: float,
     ) -> None:
-        """`among` are the colliders in its way. `among_rigid` leaves out characters."""
-        self._queries, self._among, self._among_rigid = queries, among, among_rigid
+        """`among` are the colliders in its way. `rigid_but` leaves out characters and more."""
+        self._queries, self._among, self._rigid_but = queries, among, rigid_but
         self._radius, self._step, self._skin = radius, step, radius * _SKIN
         self._centre = Vec3(0, height / 2, 0)
         self._shape = rapier.SharedShape.capsule_y(
@@ -88,12 +92,12 @@ class Sweeper:
         pose = (feet + self._centre).to_tuple(), (0.0, 0.0, 0.0, 1.0)
         return self._queries.cast_shape(pose, motion, self._shape, options, among)
 
-    def open_floor(self, feet: Vec3, motion: Vec3) -> rapier.ColliderHandle | None:
+    def open_floor(self, feet: Vec3, east: float, south: float) -> rapier.ColliderHandle | None:
         """The floor, if a level motion meets nothing, and ends on one at the same height."""
-        ahead = motion * (1 + self._skin / _GRAZING / glm.length(motion))
-        if self._cast(feet, ahead.to_tuple(), self._sweeping, self._among):
+        ahead = 1 + self._skin / _GRAZING / math.hypot(east, south)
+        if self._cast(feet, (east * ahead, 0.0, south * ahead), self._sweeping, self._among):
             return None
-        ray = rapier.Ray((feet.x + motion.x, feet.y + self._skin, feet.z + motion.z), (0, -1, 0))
+        ray = rapier.Ray((feet.x + east, feet.y + self._skin, feet.z + south), _DOWN)
         found = self._queries.cast_ray(ray, self._skin + _NOISE, True, self._among)
         return found[0] if found and found[1] > self._skin - _NOISE else None
 
@@ -157,9 +161,7 @@ class Sweeper:
         if (across := math.hypot(normal.x, normal.z)) < _TINY:
             return None
         inwards = self._skin / across
-        ray = rapier.Ray(
-            (edge.x - normal.x * inwards, highest, edge.z - normal.z * inwards), (0, -1, 0)
-        )
+        ray = rapier.Ray((edge.x - normal.x * inwards, highest, edge.z - normal.z * inwards), _DOWN)
         reach = highest - edge.y + 2 * self._skin
         found = self._queries.cast_ray_and_get_normal(ray, reach, True, self._among)
         if found is None or found[1].toi <= 0 or found[1].normal.y < self._flattest_wall:
@@ -172,27 +174,50 @@ class Sweeper:
         """It comes out of whatever it is inside, and then looks so far down.
 
         It only edges out of a character, which does the same. `way_out` gives the direction.
+        What would squeeze it into something else passes through it, unless it stands on that.
         """
+        feet, footing = self._drop(feet, drop, way_out)
+        # A cast against a large shape may be centimetres out, or miss. A ray is exact.
+        top = feet + UP * self._radius
+        ray = rapier.Ray(top.to_tuple(), _DOWN)
+        found = self._queries.cast_ray_and_get_normal(ray, self._radius + drop, True, self._among)
+        if found and found[1].toi > 0 and found[1].normal.y >= self._flattest_wall:
+            point = top - UP * found[1].toi
+            if footing is None or footing.level < point.y - _NOISE:
+                return feet, Footing(found[0], point.y, point, True)
+        return feet, footing
+
+    def _drop(
+        self, feet: Vec3, drop: float, way_out: Callable[[rapier.ColliderHandle], Vec3 | None]
+    ) -> tuple[Vec3, Footing | None]:
         # The thin capsule meets an edge or a slope later than the true one does.
         motion, among = (0.0, -drop - self._radius / 3, 0.0), self._among
-        for _ in range(_MOST_TURNS):
+        passed: list[rapier.ColliderHandle] = []
+        shoves = 0
+        while True:
             if (found := self._cast(feet, motion, self._probing, among)) is None:
                 return feet, None
             handle, hit = found
             point, normal = vector(hit.witness1), vector(hit.normal1)
             if hit.time_of_impact > 0:
                 break
+            if (shoves := shoves + 1) > _MOST_SHOVES:
+                return feet, Footing(handle, feet.y, feet, True)  # it is wedged, and mustn't sink
             if (way := way_out(handle)) is not None:
-                among = self._among_rigid
+                among = self._rigid_but(passed)
                 bump = self.sweep(feet, way, self._skin, among)
                 feet = feet + way * (min(max(bump.free, 0.0), self._skin) if bump else self._skin)
                 continue
             depth = glm.dot(point - feet - self._centre - vector(hit.witness2), normal)
             if not math.isfinite(depth):
                 return feet, None
-            feet = feet + normal * (max(depth, 0.0) + self._skin)
-        else:
-            return feet, None
+            reach = max(depth, 0.0) + self._skin
+            if normal.y < self._flattest_wall:
+                others = self._rigid_but([*passed, handle])
+                if (bump := self.sweep(feet, normal, reach, others)) and bump.free < reach:
+                    reach, among = max(bump.free, 0.0), others
+                    passed.append(handle)
+            feet = feet + normal * reach
         radius = self._radius
         aside = min(math.hypot(point.x - feet.x, point.z - feet.z), radius)
         under = radius - math.sqrt(radius * radius - aside * aside)

@@ -17,7 +17,7 @@ from ..frames import Frame
 from . import searching
 from .assembly import Assembly
 from .characters import Character
-from .conversions import vector
+from .conversions import check_layout, vector
 from .records import ZERO, Body
 from .stepping import Stepper
 from .touching import succeeding, touches_of
@@ -33,6 +33,7 @@ class RigidBodies(System):
 
     def __init__(self, world: "SceneWorld") -> None:
         super().__init__(world)
+        check_layout()
         self._things: set[GameObject] = set()  # all that have one of its parts
         self._assembly = Assembly(world)
         self._stepper: Stepper | None = None
@@ -200,7 +201,7 @@ class RigidBodies(System):
     def push(self, thing: GameObject, impulse: Vec3, point: Vec3 | None = None) -> None:
         """See `Dynamics`. It does nothing to a kinematic or a fixed body."""
         if isinstance(body := self._body(thing), Character):
-            body.gait.thrown = body.gait.thrown + impulse / body.part.mass
+            body.throw(body.gait.thrown + impulse / body.part.mass)
         elif point is None:
             body.rigid.apply_impulse(impulse.to_tuple())
         else:
@@ -214,7 +215,7 @@ class RigidBodies(System):
     def set_velocity(self, thing: GameObject, velocity: Vec3) -> None:
         """See `Dynamics`. A kinematic body keeps it up, and a character is thrown."""
         if isinstance(body := self._movable(thing), Character):
-            body.gait.thrown = Vec3(velocity)
+            body.throw(velocity)
         elif body.motion == "kinematic":
             body.drift = Vec3(velocity)
         else:
@@ -303,4 +304,4 @@ class RigidBodies(System):
         gravity = length(fields.gravity() if fields else EARTH_GRAVITY)
         speed = math.sqrt(2 * gravity * character.part.gravity_scale * max(height, 0.0))
         thrown = character.gait.thrown
-        character.gait.thrown = Vec3(thrown.x, speed, thrown.z)
+        character.throw(Vec3(thrown.x, speed, thrown.z))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
 
 from ....compiler.refactoring.file_names import check_new_file
 from ....graphs import EditError
@@ -16,7 +16,9 @@ from .map_file import MapFile, is_map
 class NewMapDialog(NewFileDialog):
     """Asks for a file and a size."""
 
-    def __init__(self, parent: QWidget, project: OpenProject, file: str = "") -> None:
+    def __init__(
+        self, parent: QWidget, project: OpenProject, file: str = "", why: str = ""
+    ) -> None:
         super().__init__(parent, project)
         self.file = QLineEdit(file or "assets/paths.png")
         self.columns, self.rows = (
@@ -24,6 +26,8 @@ class NewMapDialog(NewFileDialog):
         )
         form = QFormLayout(self)
         form.setContentsMargins(16, 16, 16, 16)
+        if why:
+            form.addRow(QLabel(why, wordWrap=True))
         for title, widget in (("File", self.file), ("Width", self.columns), ("Height", self.rows)):
             form.addRow(title, widget)
         form.addRow(self.note)

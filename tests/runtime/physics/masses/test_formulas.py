@@ -128,7 +128,7 @@ def test_each_bounce_rises_by_the_square_of_its_share(write):
 def test_a_push_from_the_ground_has_the_same_range(write):
     game = on_earth(write, FLOOR | ball("ball", (0, 0.125, 0), mass=2, radius=0.125))
     game.advance(0.1)
-    game.world.push(game.world.find("ball"), Vec3(10, 10, 0))
+    game.world.apply_impulse(game.world.find("ball"), Vec3(10, 10, 0))
     game.advance(1)
     assert position(game, "ball") == pytest.approx([5, 5.125 - G / 2, 0], abs=1e-4)
 

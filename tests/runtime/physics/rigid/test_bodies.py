@@ -24,7 +24,7 @@ from support.solids import (
     walker,
     where,
 )
-from wirework.runtime import Vec3
+from wirework.runtime import Vec3, WireworkError
 from wirework.runtime.physics.rigid.conversions import pose_rows, vector_rows
 
 FREE = {"gravity_scale": 0, "can_sleep": False, "angular_damping": 0}
@@ -109,7 +109,7 @@ def test_mass_comes_from_density_and_scale_or_is_shared_out():
         wall=crate((30, 0, 0), motion="fixed"),
     )
     assert [ask(game, "mass", n) for n in ("big", "bar", "bare", "wall")] == approx([300, 8, 1, 0])
-    ask(game, "push", "bar", Vec3(0, 8, 0), Vec3(9.5, 0, 0))  # at its centre of mass
+    ask(game, "apply_impulse", "bar", Vec3(0, 8, 0), Vec3(9.5, 0, 0))  # at its centre of mass
     assert ask(game, "velocity", "bar") in near(0, 1, 0)
     assert ask(game, "angular_velocity", "bar") in near(0, 0, 0)
     game.destroy("bar/heavy")
@@ -136,7 +136,7 @@ def test_damping_and_locked_axes():
         slowed=ball((0, 0, 0), velocity=(10, 0, 0), damping=1, **FREE),
         railed=ball((0, 0, 9), lock_position=["y", "z"], lock_rotation=["z"]),
     )
-    ask(game, "push", "railed", Vec3(50), Vec3(0, 0.5, 9))
+    ask(game, "apply_impulse", "railed", Vec3(50), Vec3(0, 0.5, 9))
     game.advance(1)
     assert ask(game, "velocity", "slowed").x == approx(10 / math.e, rel=0.02)
     x, y, z = where(game, "railed")
@@ -290,7 +290,7 @@ def test_a_teleport_is_seen_at_once(keep):
 def test_what_is_not_finite_or_cannot_move_is_refused():
     game = playing(it=ball((0, 0, 0)), wall=crate((9, 0, 0), motion="fixed"), flag=group())
     with pytest.raises(ValueError, match="'it' can't be given"):
-        ask(game, "push", "it", Vec3(np.nan, 0, 0))
+        ask(game, "apply_impulse", "it", Vec3(np.nan, 0, 0))
     with pytest.raises(LookupError, match="'wall' is a fixed body"):
         ask(game, "set_velocity", "wall", Vec3(1))
     with pytest.raises(LookupError, match="'flag' can't be given a velocity"):
@@ -309,3 +309,9 @@ def test_an_object_with_no_body_has_the_velocity_of_its_moves():
     assert ask(game, "acceleration", "flag") in near(4, 0, 0)
     assert ask(game, "angular_velocity", "flag") in near(0, 1, 0)
     assert "bodies" not in game.world._systems.loaded
+
+
+def test_a_rapier_that_lays_its_values_out_otherwise_is_refused(monkeypatch):
+    monkeypatch.setattr("wirework.runtime.physics.rigid.conversions._HEADER", 1)
+    with pytest.raises(WireworkError, match="can't read the poses of rapier3d"):
+        playing(floor=FLOOR)

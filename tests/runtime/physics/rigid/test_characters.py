@@ -143,7 +143,7 @@ def test_a_jump_rises_as_far_as_it_is_told_or_to_the_ceiling():
 def test_a_push_throws_it_and_the_ground_stops_it():
     game = playing(floor=FLOOR, it=walker(mass=50))
     game.step()
-    ask(game, "push", "it", Vec3(200, 0, 0))
+    ask(game, "apply_impulse", "it", Vec3(200, 0, 0))
     game.advance(2)
     assert where(game, "it").x == approx(4**2 / (2 * 8), rel=0.05)
 
@@ -196,6 +196,45 @@ def test_a_moving_wall_shoves_it():
     game = playing(floor=FLOOR, wall=wall, it=walker())
     game.advance(3)
     assert where(game, "it") in near(4.9, 0, 0, within=0.06)
+
+
+@pytest.mark.parametrize("velocity", [(0, -4, 0), (2, 0, 0)])
+def test_nothing_squeezes_it_through_a_floor_or_a_wall(velocity):
+    start = tuple(Vec3(0, 0.5, 0) - Vec3(velocity) * 0.75)
+    size = (9, 1, 9) if velocity[1] else (1, 9, 9)
+    press = crate(start, size, motion="kinematic", velocity=velocity)
+    game = playing(floor=FLOOR, wall=block((1, 1, 0), (0.1, 2, 9)), press=press, it=walker())
+    trail = walk(game, 2, it=(0, 0, 0))
+    assert all(each.y > -0.1 and each.x < 0.56 for each in trail)
+    assert trail[-1].y == approx(0, abs=1e-3)
+
+
+def test_a_lift_that_sinks_into_the_floor_leaves_it_on_the_floor():
+    lift = crate((0, -0.3, 0), (4, 1, 4), motion="kinematic", velocity=(0, -1, 0))
+    game = playing(floor=FLOOR, lift=lift, it=walker((0.37, 0.2, 0.74)))
+    game.advance(0.5)
+    assert where(game, "it") in near(0.37, 0, 0.74)
+
+
+def test_it_lands_on_top_of_a_floor_that_is_kilometres_wide():
+    walkers = {f"w{n}": walker((n * 3 - 6, [0, -0.13, 1][n % 3], n * 3 - 6)) for n in range(6)}
+    game = playing(floor=block((0, -0.5, 0), (4000, 1, 4000)), **walkers)
+    game.advance(1)
+    assert [where(game, each).y for each in walkers] == approx([0] * 6, abs=1e-3)
+
+
+def test_a_giant_takes_a_giants_steps():
+    giant = group(scale=(3, 3, 3), legs=character())
+    game = playing(floor=FLOOR, it=giant, step=block((5, 0, 0), (4, 1.8, 9)))
+    assert walk(game, 1, it=(4, 0, 0))[-1] in near(4, 0.9, 0, within=0.01)
+
+
+def test_no_blow_throws_it_faster_than_a_save_can_hold():
+    game = playing(it=walker(gravity_scale=0))
+    ask(game, "apply_impulse", "it", Vec3(1e38, 0, 0))
+    game.restore(game.snapshot())
+    game.step()
+    assert ask(game, "velocity", "it") in near(10_000, 0, 0, within=1)
 
 
 def test_it_walks_in_the_worlds_space_under_a_parent_and_past_what_it_carries():

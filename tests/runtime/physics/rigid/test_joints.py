@@ -102,7 +102,7 @@ def test_two_bodies_that_are_fixed_together_share_a_push_until_one_is_destroyed(
         a=crate((0, 0, 0), mass=1, gravity_scale=0, rotation=(10, 20, 30)),
         b=crate((0.5, 0, 0), mass=3, gravity_scale=0, children=weld),
     )
-    ask(game, "push", "a", Vec3(8, 0, 0))
+    ask(game, "apply_impulse", "a", Vec3(8, 0, 0))
     game.advance(1)
     assert where(game, "b") - where(game, "a") in near(0.5, 0, 0)
     assert ask(game, "velocity", "b") in near(2, 0, 0)

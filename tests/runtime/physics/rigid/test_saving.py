@@ -8,7 +8,7 @@ from support.games import game_of, thing
 from support.graphs import through_json, toml
 from support.solids import FLOOR, ask, ball, crate, group, joint, near, playing, walk, walker, where
 from wirework.runtime import SnapshotError, Vec3
-from wirework.runtime.physics.rigid import saving
+from wirework.runtime.physics.rigid import saving, threads
 
 
 def heap(size=1):
@@ -73,6 +73,18 @@ def test_taking_snapshots_changes_nothing():
         watched.advance(0.2)
         watched.snapshot()
     assert plain.snapshot() == watched.snapshot()
+
+
+def test_the_threads_that_step_it_change_nothing(monkeypatch):
+    ends = {}
+    for many in (0, 1000):
+        monkeypatch.setattr(threads, "_FEW", many)
+        monkeypatch.setattr(threads, "_MANY", many)
+        game = heap()
+        game.advance(1)
+        ends[many] = game.snapshot()["objects"]
+        assert game.world._rigid()._assembly.threads._has_pool == (many == 0)
+    assert ends[0] == ends[1000]
 
 
 def test_it_is_identical_across_spawns(write):

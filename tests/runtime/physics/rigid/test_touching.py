@@ -174,3 +174,10 @@ def test_outlines_lie_on_what_they_show():
     assert all(math.dist(each, (9, 0.5, 0)) == approx(0.5, abs=0.01) for each in on_ball)
     assert [9, 9, 0] in lines["joints"] and lines["contacts"][0] in near(9, 0, 0, within=0.01)
     assert [len(each) for each in bodies.outlines([]).values()] == [0, 78, 0, 0]
+
+
+def test_a_body_that_graphs_have_taken_over_still_touches_scenery():
+    game = playing(floor=FLOOR, it=crate((0, 0.5, 0)))
+    ask(game, "set_kinematic", "it", True)
+    game.advance(0.1)
+    assert [each.other for each in ask(game, "contacts", "it")] == ["floor"]

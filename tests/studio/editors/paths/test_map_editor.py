@@ -7,7 +7,7 @@ from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from support.games import doing, thing
 from support.graphs import toml
@@ -200,6 +200,7 @@ def test_a_node_opens_its_image_and_one_without_gets_a_new_one(studio, image, qt
         for name in ("map", "../out", "maps/cave"):
             dialog.file.setText(name)
             notes.append(dialog.note.text())
+        notes.extend(each.text() for each in dialog.findChildren(QLabel))
         dialog.rows.setValue(40)
         QTest.keyClick(dialog.file, Qt.Key.Key_Return)
 
@@ -207,6 +208,7 @@ def test_a_node_opens_its_image_and_one_without_gets_a_new_one(studio, image, qt
     QTimer.singleShot(0, fill)
     hands.window.menus.actions["Paint Path Map"].trigger()
     assert "already" in notes[0] and "can't be used" in notes[1]
+    assert any("makes it from the scene's colliders" in each for each in notes)
     assert scene.document.graph.nodes["map"].keys["image"] == notes[2] == "maps/cave.png"
     assert on_disk(hands.window.tabs.map_editor.file.path).shape == (40, 128)
     assert hands.window.project.problems_in(scene.document.path) == []
