@@ -43,6 +43,12 @@ class Playing(QObject):
         self._sent = self.all_code()
         self.player.play(self._project.unsaved_texts())
 
+    def play_from(self, scene: str) -> None:
+        """Starts the game afresh in a scene, given by its source, in place of the project's."""
+        self.player.stop()
+        self.player.scene = scene
+        self.play()
+
     def preview(self) -> None:
         """Starts the game paused, unless it is running."""
         if self.player.state == "stopped":

@@ -23,6 +23,7 @@ class Load:
     inputs: Mapping[str, Any]
     zeros: Mapping[str, Any]
     named: list[str]
+    modifiers: Mapping[str, bool]  # those of them that are, and whether each is a ride
     added: list[str]
     asked: list[Any]  # of `stand_ins.Asked`
 

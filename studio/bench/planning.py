@@ -1,7 +1,7 @@
 """What the studio works out about a graph before it is tried."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ...compiler.expressions.folding import value_of
@@ -64,7 +64,8 @@ def plan_of(workspace: Workspace, unit: Unit, scene: Unit | None) -> Plan:
         "prefabs": {prefab.source: prefab.module for each in graphs for prefab in each.prefabs},
         "keywords": interface.keywords,
         "zeros": _zeros(interface.inputs),
-        "named": sorted({path for each in graphs.items() for path in _objects_named(*each)}),
+        "named": sorted({path for each in graphs.items() for _, path in _objects_named(*each)}),
+        "modifiers": _modifiers_named(graphs),
         "asked": asked_by(graphs),
     }
     known = [events_of(workspace, graph) for graph in graphs.values()]
@@ -97,9 +98,10 @@ def _zeros(inputs: dict[str, Port]) -> dict[str, Any]:
     return zeros
 
 
-def _referred(unit: Unit, graph: GraphFile, sort: str) -> Iterator[tuple[str, Any]]:
+def _referred(unit: Unit, graph: GraphFile, sort: str, only: str = "") -> Iterator[tuple[str, Any]]:
     for name, node_type in unit.nodes.items():
-        for key in (key for key, port in node_type.inputs.items() if port.refers == sort):
+        keys = (key for key, port in node_type.inputs.items() if port.refers == sort)
+        for key in (key for key in keys if only in ("", key)):
             yield from ((name, each) for _, each in items_of(graph.nodes[name].keys.get(key), ()))
 
 
@@ -110,12 +112,22 @@ def _awaited(unit: Unit, graph: GraphFile) -> Iterator[str]:
             yield written.removesuffix(".*")
 
 
-def _objects_named(unit: Unit, graph: GraphFile) -> Iterator[str]:
-    """The paths on ports, and the defaults of the inputs and variables that are wired to those."""
+def _modifiers_named(graphs: Mapping[Unit, GraphFile]) -> dict[str, bool]:
+    rides: dict[str, bool] = {}
+    for unit, graph in graphs.items():
+        for name, path in _objects_named(unit, graph, "modifier"):
+            node = graph.nodes[name]
+            is_ride = node.type == "modifier.reroute" or "progress" in node.keys
+            rides[path] = rides.get(path, False) or is_ride
+    return rides
+
+
+def _objects_named(unit: Unit, graph: GraphFile, port: str = "") -> Iterator[tuple[str, str]]:
+    """Each node's paths on its ports, or on one, also as defaults of what is wired to those."""
     declared = unit.interface.inputs | unit.interface.variables
-    for _, written in _referred(unit, graph, "object"):
+    for node, written in _referred(unit, graph, "object", port):
         if isinstance(written, dict):
             name = written.get("expr") or split_reference(str(written.get("from")))[1]
             written = declared[name].default if name in declared else None
         if isinstance(written, str) and written not in ("", ".", SELF, HOST, EVERYONE):
-            yield written
+            yield node, written

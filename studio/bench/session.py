@@ -25,7 +25,7 @@ from ..play.live import Watcher
 from .inputs import mirror
 from .journal import Journal
 from .orders import Advance, Load, Move, Pause, Play, Send, Set, order_of
-from .stage import Stage
+from .stage import Stage, TriedGame
 from .stand_ins import Asked
 
 PERIOD = 1 / 30  # between reports, while time passes
@@ -153,7 +153,7 @@ class Session:
             else:
                 self._journal.is_own = lambda agent: agent == stage.name
                 with self._journal.open(), trace.listen(self._note):
-                    game = Game(settings, self._root, order.seed)
+                    game = TriedGame(settings, self._root, order.seed)
                 notes, known = [], []
         except BaseException as error:  # noqa: BLE001
             self._failure = self._fail(error)
@@ -192,6 +192,7 @@ class Session:
             [Asked(*each) for each in order.asked],
             inputs=arguments(order.inputs),
             zeros=arguments(order.zeros),
+            modifiers=order.modifiers,
         )
 
     def _fail(self, error: BaseException) -> str:

@@ -3,10 +3,11 @@
 import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
-from ...runtime import Actor, Context, GameObject, Place, Settings, Vec3
+from ...runtime import Actor, Context, Game, GameObject, Place, Settings, Vec3
 from ...runtime.blueprints import Attachment, Blueprint, Scene
+from ...runtime.modifiers.parts import Modifier, Orbit, Ride
 from .stand_ins import Asked, holder_of
 
 NEW_OBJECT, NO_SCENE = "/new", "/alone"  # no object's path starts with a slash
@@ -26,6 +27,14 @@ class _SwitchedOff:
         return actor
 
 
+class TriedGame(Game):
+    """Its graphs find no levels, so that `level.*` nodes do nothing and the trial goes on."""
+
+    def _open_level(self) -> None:
+        self.world.levels = cast(Any, None)
+        super()._open_level()
+
+
 @dataclass
 class Stage:
     """`home` is the path of the graph's object, `NEW_OBJECT`, `NO_SCENE`, or empty for the best."""
@@ -39,11 +48,13 @@ class Stage:
     asked: Sequence[Asked]
     inputs: Mapping[str, Any] = field(default_factory=dict)  # which win over the scene's
     zeros: Mapping[str, Any] = field(default_factory=dict)  # for the inputs with no default
+    modifiers: Mapping[str, bool] = field(default_factory=dict)  # of `named`: whether each rides
 
     def __post_init__(self) -> None:
         self.name = ""  # of the graph in the game, once that has been made
         self.shown: list[str] = []  # the paths of the objects that matter to it
         self.stand_ins: list[str] = []
+        self._parts: dict[str, Modifier] = {}  # of the stand-ins for modifiers, by path
         attachments = Blueprint(self.scene).attachments if self.scene else []
         own = [each.owner.path for each in attachments if each.graph is self.graph]
         driven = [*own, *(each.owner.path for each in attachments)]
@@ -75,6 +86,10 @@ class Stage:
         name, inputs = (own.name, own.inputs) if own else ("graph.tried", {})  # no node has a dot
         place.at(name, owner).attach(self.graph, **{**self.zeros, **inputs, **self.inputs})
         self.name, self.shown, self.stand_ins = f"{owner.path}/{name}", [owner.path], []
+        self._parts = {
+            _resolved(written, owner): Ride() if rides else Orbit()
+            for written, rides in self.modifiers.items()
+        }
         for written in (*self.named, *self.added):
             is_relative, path = written.startswith("."), _resolved(written, owner)
             if path.startswith((".", "/")):
@@ -103,7 +118,8 @@ class Stage:
         """It is tagged with its own name, so that searches can find it too."""
         above, _, name = path.rpartition("/")
         if (thing := place._blueprint.world.find(path)) is None:
-            thing = place.at(name, self._stand_in(place, above) if above else None).add(tags=[name])
+            parent = self._stand_in(place, above) if above else None
+            thing = place.at(name, parent).add(tags=[name], part=parent and self._parts.get(path))
             if not above:
                 outer = sum("/" not in each for each in self.stand_ins)
                 thing.position = Vec3(_SPACING * outer, 0, _SPACING)

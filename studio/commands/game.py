@@ -15,9 +15,19 @@ def commands(window: "StudioWindow") -> list[Command]:
     """In the order of the menus."""
     player = window.playing.player
 
+    def has_project() -> bool:
+        return window.project.workspace.project is not None
+
+    def can_play_scene() -> bool:
+        return has_project() and window.scenes.editor is not None
+
+    def play_scene() -> None:
+        if editor := window.scenes.editor:
+            window.playing.play_from(window.project.unit(editor.document.path).source)
+
     def command(name: str, run: Callable[[], object], key: str, *states: str) -> Command:
         def enabled() -> bool:
-            return window.project.workspace.project is not None and player.state in states
+            return has_project() and player.state in states
 
         return Command("Game", name, run, [key], enabled, icon=name.lower())
 
@@ -53,6 +63,7 @@ def commands(window: "StudioWindow") -> list[Command]:
             starts_group=True,
         ),
         command("Play", window.playing.play, "F5", "stopped", "paused"),
+        Command("Game", "Play This Scene", play_scene, ["Ctrl+F5"], can_play_scene),
         command("Pause", player.pause, "F6", "playing"),
         command("Step", player.step, "F10", "paused"),
         command("Stop", player.stop, "Shift+F5", "playing", "paused"),
@@ -61,4 +72,5 @@ def commands(window: "StudioWindow") -> list[Command]:
         ),
         Command("Game", "Watch a Probe…", watch_probe, ["Ctrl+Shift+W"]),
         on_graph(window, "Game", "Try This Graph", try_graph, ["F7"], starts_group=True),
+        Command("Game", "Input Map…", window.refactoring.edit_input_map, enabled=has_project),
     ]

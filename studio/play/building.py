@@ -28,11 +28,17 @@ class Build(NamedTuple):
     assets: dict[str, str]  # see `states_of`
 
 
-def build(workspace: Workspace, pipeline: str = "") -> Build:
-    """Compiles the game in a debug workspace, maybe with another pipeline. Raises `GraphError`."""
+def build(workspace: Workspace, pipeline: str = "", scene: str = "") -> Build:
+    """Compiles the game in a debug workspace, maybe with another pipeline or first scene.
+
+    Raises `GraphError`.
+    """
     assert workspace.project
     project = workspace.project
     project = dataclasses.replace(project, pipeline=pipeline or project.pipeline)
+    if scene:  # the project's own stays a level, for graphs to load
+        levels = [*project.levels, *filter(None, [project.scene])]
+        project = dataclasses.replace(project, scene=scene, levels=levels)
     return build_of(workspace, compile_settings(workspace, project))
 
 

@@ -55,6 +55,7 @@ class Player(QObject):
         self.notice = ""  # why the game is stopped, if not because it was told to
         self.busy = ""  # why the game's next frame is late, if it has said
         self.pipeline = ""  # the source of a graph to draw with, in place of the project's
+        self.scene = ""  # likewise, of one to start in, until the game is stopped
         self.asked = self.running = (
             ""  # the sources of the last build's pipeline, and the picture's
         )
@@ -186,7 +187,7 @@ class Player(QObject):
         if workspace is None or workspace.project is None:
             workspace = Workspace(require_project(self.root), debug=True, texts=texts)
         self.asked = pipeline_of(workspace, self.pipeline)
-        return build(workspace, self.pipeline), workspace
+        return build(workspace, self.pipeline, self.scene), workspace
 
     def _start(self, texts: Mapping[Path, str], workspace: Workspace | None = None) -> str:
         """Returns why it can't, if it can't."""
@@ -257,7 +258,7 @@ class Player(QObject):
         self._shelf, self._compile_failure, self._load_failure = None, "", ""
         self._build, self.picture, self.tick, self.notice = None, None, 0, notice
         self.running, self.ground, self.busy = "", None, ""
-        self.outlines, self.instances = Outlines(), {}
+        self.outlines, self.instances, self.scene = Outlines(), {}, ""
         self._enter("stopped")
         self.shown.emit()
 

@@ -57,6 +57,24 @@ class Refactoring(QObject):
         except (EditError, GraphError) as error:
             self._performer.explain(f"Can't use {path.name} as the pipeline", error)
 
+    def edit_input_map(self) -> None:
+        """Opens the form for the input map, which saves `wirework.toml`."""
+        from ..editors.input_map.dialog import InputMapDialog
+        from ..editors.input_map.working import WorkingMap
+
+        def save(working: WorkingMap) -> None:
+            draft = Draft(self._performer.workspace())
+            working.write(draft.edit(self._project.root / PROJECT_FILE))
+            self._performer.perform(draft.plan("Input Map"))
+
+        try:
+            if project := self._performer.workspace().project:
+                InputMapDialog(
+                    self._tabs.window(), WorkingMap(project.file.data.get("input")), save
+                )
+        except GraphError as error:
+            self._performer.explain("Can't read the input map", error)
+
     def _close(self, document: Document) -> None:
         for editor in self._tabs.editors():
             if editor.document is document:

@@ -130,7 +130,7 @@ def test_a_states_start_id_and_sort(hands):
 
 def test_scopes_and_events_are_declared(hands):
     before = hands.document.text
-    choose(hands, ("variables", "health", "scope"), last=True)
+    QTest.keyClicks(hands.field("variables", "health", "scope").choices, "s")  # squad
     assert hands.document.graph.variables["health"] == {"default": 100.0, "scope": "squad"}
     press(hands, "Add event")
     hands.enter(("events", "event"), "saw_player")

@@ -26,6 +26,8 @@ from .painter import Painter
 from .space import Array
 from .transforming import after_motion, gizmo_for, movable
 
+MOST_FAINT_GRAPHS = 24  # physics graphs that are marked while they aren't selected
+
 
 class OpenScene(QObject):
     """The editor's graph is the scene itself, unless `path` names a scene that uses that graph."""
@@ -87,7 +89,7 @@ class OpenScene(QObject):
 
     def subjects(self, scene: Arrangement, pending: Pending) -> Iterator[tuple[Subject, bool]]:
         """Each node that has marks, and whether it is of the editor's graph, as `pending` is."""
-        chosen, own = set(self.selection), self.editor.document.path
+        chosen, own, faint = set(self.selection), self.editor.document.path, 0
         for name in (name for name in scene.names if name in scene.shown):
             box, is_chosen = scene.boxes[name], self.is_edited and name in chosen
             if has_marks(box) or name in scene.survey.outlines:
@@ -98,6 +100,9 @@ class OpenScene(QObject):
                 unit = box.node_type.definition
                 boxes, is_own = self._boxes_of(unit.path), unit.path == own
                 is_lit = self.is_edited and not chosen.isdisjoint([name, *scene.ancestors(name)])
+                faint += unit.kind == "physics" and not is_lit
+                if faint > MOST_FAINT_GRAPHS and not is_lit:
+                    continue
                 lit = chosen if is_own else boxes.keys() if is_lit else ()
                 for each in subjects_in(scene, name, unit, boxes, lit, pending if is_own else {}):
                     yield each, is_own

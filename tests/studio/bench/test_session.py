@@ -151,3 +151,26 @@ def test_an_actions_event_sets_what_nodes_read_and_a_camera_has_a_stand_in(tried
     log = tried.order(Send("action.press.run", {})) + tried.order(Advance(3))
     assert tried._session._actor.states == ["going"] and "ran cut" in log
     assert [line for line in log if "Error" in line] == []
+
+
+def test_levels_are_left_alone_and_modifiers_have_stand_ins(tried, write):
+    write("cave.scene.toml", 'kind = "scene"')
+    graph = """
+        kind = "activity"
+        variables.angle = 0.0
+        [nodes]
+        start = { type = "on.start", then = { to = "leave" } }
+        leave = { type = "level.load", level = "cave.scene.toml", then = { to = "quit" } }
+        quit = { type = "level.quit" }
+        go = { type = "on.event", event = "go", then = { to = "swing" } }
+        swing = { type = "modifier.steer", modifier = "eye/orbit", angle = 30, then.to = "skip" }
+        skip = { type = "modifier.set", modifier = "./rail", progress = 0.5, then.to = "note" }
+        orbit = { type = "modifier.read", modifier = "eye/orbit" }
+        note = { type = "variable.set", variable = "angle", value.from = "orbit.angle" }
+        """
+    assert "ran quit" in tried.load(graph)
+    tried.order(Advance(5))
+    tried.load(graph, restart=False)
+    assert tried.order(Send("go", {}))[-2:] == ["ran skip", "ran note"]
+    tried.order(Advance(5))
+    assert (tried.report["tick"], tried.report["variables"]["angle"]) == (10, 30)

@@ -1,0 +1,1 @@
+"""The form for the input map of wirework.toml."""
