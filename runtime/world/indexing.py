@@ -19,6 +19,13 @@ def as_slice(rows: Rows) -> Index:
     return rows
 
 
+def spanning(index: Index) -> Index:
+    """Some rows that are in order, with those between them if a slice is then quicker."""
+    if isinstance(index, slice) or not len(index) or index[-1] - index[0] > 4 * len(index):
+        return index
+    return slice(int(index[0]), int(index[-1]) + 1)
+
+
 def as_index(mask: Mask) -> Index:
     """The rows that a mask picks, as a slice if they can be."""
     if not (count := int(np.count_nonzero(mask))):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .indexing import Index, Marks, Mask, as_slice, picked
+from .indexing import Index, Marks, Mask, as_slice, picked, spanning
 from .looks import Overrides
 from .rows import NONE, ObjectRows
 from .searching import Rows
@@ -31,7 +31,8 @@ class Inheriting(ObjectRows):
     def begin_tick(self) -> None:
         """Makes the present poses the ones that pictures interpolate from."""
         if self._moved_rows:
-            rows = self._moved_rows.take()
+            # Those in between are the same in both already.
+            rows = spanning(self._moved_rows.take())
             self._before[rows] = self.poses[rows]
 
     def matrices(self, share: float = 1.0) -> Floats:
@@ -61,23 +62,36 @@ class Inheriting(ObjectRows):
 
     def _update_matrices(self) -> None:
         rows = self._with_descendants(self._stale_rows).take()
-        # A root that has only changed its position keeps the rest of its matrix.
-        whole = self._reshaped[rows] | (self._parents[rows] != NONE)
-        if whole.all():
-            self._compose(self._matrices, rows, self.poses[rows])
-        else:
+        levels = [as_slice(level) for level in self._by_depth(rows, first=1) if len(level)]
+        for level in levels:
+            self._reshaped[level] |= self._reshaped.take(self._parents[level])
+        # One that has only been moved, as have its ancestors, keeps the rest of its matrix.
+        if len(reshaped := picked(rows, self._reshaped[rows])):
+            self._compose(self._matrices, index := as_slice(reshaped), self.poses[index])
+        # Every origin is found in this one way, so that its rounding owes nothing to the past.
+        if not self._depths[rows].all():
             for axis in range(3):
                 self._matrices[rows, axis, 3] = self.poses[rows, axis]
-            if len(others := picked(rows, whole)):
-                self._compose(self._matrices, index := as_slice(others), self.poses[index])
+        for level in levels:
+            self._place_origins(level)
         self._reshaped[rows] = False
         self._unblended.add_all(rows)
         self._unbounded.add_all(rows)
 
+    def _place_origins(self, level: Index) -> None:
+        parents = self._parents[level]
+        parents = parents[:1] if (parents == parents[0]).all() else parents
+        # With the objects along the last axis, each of numpy's loops is one long run.
+        above = np.ascontiguousarray(self._matrices.take(parents, axis=0)[:, :3].T)
+        x, y, z = (np.ascontiguousarray(self.poses[level, axis]) for axis in range(3))
+        for axis, origins in enumerate(above[0] * x + above[1] * y + above[2] * z + above[3]):
+            self._matrices[level, axis, 3] = origins
+
     def _compose(self, matrices: Floats, rows: Index, poses: Floats) -> None:
         matrices[rows] = matrices_of(poses)
         for level in self._by_depth(rows, first=1):
-            matrices[level] = matrices[self._parents[level]] @ matrices[level]
+            index = as_slice(level)
+            matrices[index] = matrices.take(self._parents[index], axis=0) @ matrices[index]
 
     def _update_styles(self) -> None:
         rows = self._with_descendants(self._restyled).take()

@@ -40,7 +40,7 @@ class Shape:
         return nearest
 
     @functools.cached_property
-    def _places(self) -> list[tuple[Mesh, Doubles]]:
+    def _places(self) -> list[tuple[Mesh, NDArray[np.floating]]]:
         """Each mesh of triangles, and the matrices into the spaces of its copies."""
         solid = (part for part in self.parts if part.mesh.indices.shape[1] >= 3)
         placed = ((part.mesh, part.matrices.astype(np.float64)) for part in solid)

@@ -63,6 +63,21 @@ def test_all_that_passes_down_is_right_after_any_changes(seed, scanned, monkeypa
         assert [view.looks[each].overrides for each in view.model_looks.get("m", ())] == chains
 
 
+def test_matrices_owe_nothing_to_the_order_in_which_poses_were_set():
+    random, world, fresh = np.random.default_rng(0), World(), World()
+    for number in range(30):
+        above = random.integers(number + 1)
+        for each in (world, fresh):
+            each.add(f"o{number}", each.objects[above] if above < number else None)
+    for part, width in [("rotation", 4), ("scale", 3), ("position", 3), ("position", 3)] * 9:
+        rows = random.choice(30, 4, replace=False)
+        world.set_poses(rows, **{part: random.uniform(0.5, 1.5, (4, width))})
+        fresh._plan_restore(world.snapshot())()
+        assert np.array_equal(world.matrices(), fresh.matrices())
+    expected = [np.array(each.matrix().to_list()).T for each in world.objects]
+    assert np.allclose(world.matrices(), expected, atol=1e-4)
+
+
 class Watched(np.ndarray):
     """Notes the most rows that any operation has touched."""
 
