@@ -12,7 +12,7 @@ from ..nodes.node_types import NodeType
 from ..runtime.events import EVERYONE, HOST, SELF
 from .dataflow.values import is_computed
 from .kinds.scene.contents import contents_of, override_of, paths_in, prefab_of
-from .kinds.scene.prefabs import written_keys
+from .refactoring.mentions import Mention
 from .survey import Finding, Survey
 from .units import Unit
 
@@ -47,7 +47,7 @@ def unknown_objects(survey: Survey) -> Iterator[Finding]:
     variables = {name for name, scope in shared if scope == "agent"}
     for unit in survey.asked:
         graph = survey.graphs[unit]
-        sought = *_tags_sought(graph, unit), *_paths_in_tables(graph, unit)
+        sought = *_tags_sought(graph, unit), *_paths_in_tables(unit, survey.mentions[unit])
         for location, role, text in (*survey.mentions[unit], *sought):
             is_off = location[0] == "nodes" and graph.nodes[str(location[1])].bypass
             if is_off or not text or survey.is_in_python(text):
@@ -109,21 +109,20 @@ def _tags_sought(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str, 
             yield ("nodes", name, "tag"), "tag", tag
 
 
-def _paths_in_tables(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str, str]]:
+def _paths_in_tables(unit: Unit, typed: list[Mention]) -> Iterator[tuple[Location, str, str]]:
+    """Each that a node of a scene is given, once, less those that are typed on it."""
+    seen = {(each.location[:2], each.text) for each in typed}
     for name, inner in contents_of(unit).nodes.items() if unit.kind == "scene" else ():
-        typed = graph.nodes[name].keys
-        keys = dict(written_keys(inner.prefab, typed)) if inner.prefab else [(k,) for k in typed]
-        written = {".".join(map(str, each)) for each in keys}
-        rows = [{port: each for port, each in inner.values.items() if port not in written}]
-        rows += (inner.rows or {}).values()
-        for key in sorted({key for row in rows for key in row}):
-            port = inner.type.inputs.get(key) or (
-                inner.prefab and override_of(inner.prefab, key)[0]
-            )
+        rows, paths = [inner.values, *(inner.rows or {}).values()], set[str]()
+        for key in {key for row in rows for key in row}:
+            port = inner.type.inputs.get(key)
+            if port is None and inner.prefab:
+                port = override_of(inner.prefab, key).port
             if port and port.refers == "object":
                 cells = (row.get(key) or [] for row in rows)
-                paths = {p for each in cells for p in ([each] if isinstance(each, str) else each)}
-                yield from ((("nodes", name), "object", path) for path in sorted(paths))
+                paths.update(*([each] if isinstance(each, str) else each for each in cells))
+        at = "nodes", name
+        yield from ((at, "object", path) for path in sorted(paths) if (at, path) not in seen)
 
 
 def _path_fault(written: str, world: _World) -> str | None:

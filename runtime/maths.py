@@ -135,5 +135,7 @@ def linear_to_srgb(channel: float) -> float:
 
 def shortest_float32(component: float) -> float:
     """The number with the fewest digits that a vector would store as this component."""
-    candidates = (float(f"{component:.{digits}g}") for digits in range(1, 10))
+    # Six digits always come back from a normal float32, so any shorter form is found there too.
+    fewest = 6 if abs(component) > 1e-37 else 1
+    candidates = (float(f"{component:.{digits}g}") for digits in range(fewest, 10))
     return next((each for each in candidates if Vec2(each).x == component), component)

@@ -3,6 +3,7 @@
 import dataclasses
 import enum
 import functools
+import math
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -14,6 +15,7 @@ from ....nodes.port_types import STR, Plain, core
 from ....nodes.ports import Port
 from ....runtime.errors import WireworkError
 from ....runtime.maths import Color, Quat, Vec2, Vec3
+from ....runtime.places import PLACEMENT
 from ...dataflow.binding import Bound, setting_of
 from ...dataflow.inference import checked_asset
 from ...report import AlreadyReported, Problem
@@ -48,11 +50,15 @@ class _Table:
                 job.report.error(self._at, f"{fault.rstrip('.')}.")
             raise AlreadyReported from None
         files = [port for port in ports.values() if port.asset is not None]
+        finite = [name for name in ports if name.rpartition(".")[2] in PLACEMENT]
         for line, cells in rows.items():
             name = cells.pop(NAME, "").strip()
             if name and lines.setdefault(name, line) != line:
                 self.error(line, NAME, f"{name!r} has a row already, on line {lines[name]}.")
                 continue
+            for column in (each for each in finite if isinstance(cells.get(each), Vec3 | Color)):
+                if not all(map(math.isfinite, cells[column])):
+                    self.error(line, column, "it must be finite.")
             for port in (each for each in files if each.name in cells):
                 try:
                     cells[port.name] = self._found(port, cells[port.name])

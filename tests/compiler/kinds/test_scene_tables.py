@@ -78,6 +78,7 @@ def test_a_table_places_a_prefab_for_each_row(folder, write):
         ("stats", "name,speed\ncook,1\nnorht,1", "stats.csv:3: column 'name': this scene has no"),
         ("stats", "name,speed\ncook,1\ncook,2", "stats.csv:3: column 'name': 'cook' has a row"),
         ("stats", "name,speed,glow\ncook,1,2", "stats.csv:2: column 'glow': no graph of 'cook'"),
+        ("camp", "position.x\n1\ninf", "camp.csv:3: column 'position': it must be finite"),
         ("stats", "name,sped\ncook,1", "stats.csv:1: column 'sped' is not an input"),
         ("stats", "speed\n1", "stats.csv:1: no row names an input"),
         ("camp", "name,weapon.blade.model\na,no.glb", "camp.csv:2: column 'weapon.blade.model'"),
