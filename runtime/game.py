@@ -99,6 +99,10 @@ class Game:
             from .paths.warming import warm_up_aside
 
             warm_up_aside()
+        if value and self.world._spawns_masses():
+            from .physics.masses import warming
+
+            warming.warm_up_aside()
 
     def send(self, event: str, /, to: str = EVERYONE, **payload: Any) -> None:
         """Sends an event to everyone, or to an object's path, at the start of the next tick.
@@ -169,7 +173,7 @@ class Game:
 
     def _enter(self, world: LevelWorld) -> None:
         world._jobs.threaded = self.threaded
-        self.world._jobs.cancel_all()
+        self.world._abandon()
         self.world = world
 
     def _require(self, path: str) -> GameObject:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 Level = Annotated[str, Refers("level"), "A scene's path."]
 AnyLevel = Annotated[str, Refers("level"), "A scene's path. Empty means the one that is next."]
-Ending = Literal["done", "failed"] | None
+Ending = Literal["then", "failed"] | None
 
 
 def _levels_of(context: Context) -> "Levels | None":
@@ -40,7 +40,7 @@ def restart(context: Context) -> None:
 
 @action("level.wait", outputs=["error"], failures=["failed"])
 class Wait:
-    """Waits for a load to end. For the next level, it is `done` just before `level.end`."""
+    """Waits for a load to end. For the next level, it goes on just before `level.end`."""
 
     error: Annotated[str, "Why it last failed."] = ""
     awaited: str = ""
@@ -55,7 +55,7 @@ class Wait:
             self.error = (levels and levels.state.errors.get(self.awaited)) or "it isn't loading"
             return "failed"
         if share == 1:
-            return "done"
+            return "then"
         context.sleep(event=LEVEL_NEWS)
         return None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Annotated, Any, Literal, NamedTuple
 
 from ...runtime.protocols import Searches
-from .. import Context, Range, Unit, Vec3, node
+from .. import Context, Range, Refers, Unit, Vec3, node
 from ..reaching import Path, locate, require, world_with
 from .camera import current
 
@@ -67,7 +67,7 @@ def in_region(
 @node("object.in_view")
 def in_view(
     context: Context,
-    camera: Annotated[Path, "Empty means the one that the game is seen through."] = "",
+    camera: Annotated[str, Refers("object"), "A camera's path. Empty means the game's."] = "",
     aspect: Annotated[float, Range(0.01), "The view's width over its height."] = 16 / 9,
     tag: Tag = "",
     hidden: Hidden = False,

@@ -49,7 +49,13 @@ class LevelWorld(SceneWorld):
             charts = {each.graph for own in blueprints for each in own.attachments if each.crowd}
             chores += [functools.partial(_import_crowd, chart) for chart in charts]
             chores += [_load_path_kernels] if self.path_map() else []
+            chores += [_load_mass_kernels] if self._spawns_masses() else []
         return chores
+
+    def _spawns_masses(self) -> bool:
+        """If so, they may come to be so many in mid play that their kernels are needed."""
+        parts = (thing.part for each in self._prefabs.values() for thing in each.world.objects)
+        return any(part and part.SYSTEM == "masses" for part in parts)
 
     def _read(self, path: str) -> None:
         from ..assets import load_model
@@ -81,11 +87,24 @@ class LevelWorld(SceneWorld):
         self._bury()
         self._jobs.cancel_all()
 
+    def _abandon(self) -> None:
+        """The game has gone on to another world, and whoever holds an object must learn of it."""
+        self._jobs.cancel_all()
+        for thing in self._by_path.values():
+            thing._row = None
+        self._by_path = {}
+
 
 def _import_crowd(chart: Any) -> None:
     from ..crowds.versions import crowd_class
 
     crowd_class(chart)
+
+
+def _load_mass_kernels() -> None:
+    from ..physics.masses.warming import warm_up
+
+    warm_up()
 
 
 def _load_path_kernels() -> None:

@@ -50,7 +50,7 @@ def host():
         "asked": {"type": "on.event", "event": "go", "then": [to("do_go"), to("wait")]},
         "wait": {"type": "level.wait", "failed": to("do_sorry")},
         "told": {"type": "on.event", "event": "fetch", "then": [to("do_fetch"), to("stay")]},
-        "stay": {"type": "level.wait", "level": wire("inputs.other"), "done": to("do_got")},
+        "stay": {"type": "level.wait", "level": wire("inputs.other"), "then": to("do_got")},
         "bye": note("'exit'"),
         "do_got": note("'got'"),
         "do_sorry": note("'sorry'"),
@@ -154,7 +154,9 @@ def test_a_game_variable_outlives_a_level_that_lacks_it_and_a_restore_there(game
 
 def test_a_restart_makes_everything_else_afresh(game):
     after(game, "drop").destroy("well")
+    old = game.world.find("host")
     after(game, "again")
+    assert not old.exists and game.world.find("host").exists
     assert sorted(game.snapshot()["objects"]) == ["host", "well"]
     assert log(game) == ["end>yard", "exit", "start<yard"]
 
