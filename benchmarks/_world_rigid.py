@@ -35,7 +35,7 @@ def _things(game: Game) -> list[GameObject]:
 def _bare() -> Callable[[], list[tuple[tuple[float, ...], tuple[float, ...]]]]:
     """The same scene, made in the same order, so that the solver does the same sums."""
     world = rapier.PhysicsWorld(gravity=(0, -9.81, 0))
-    world.set_num_threads(1)
+    world.set_num_threads(1)  # as ours has for so many bodies
     world.add_body(rapier.RigidBody.fixed())
     box = rapier.RigidBody.dynamic().angular_damping(0.05).can_sleep(False)
     handles = [world.add_body(box.translation(place)) for place in PLACES]

@@ -9,8 +9,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...assets import AssetError, load_model
+from ...assets import AssetError
 from ...assets.files import Fault, decode_image, read_bytes
+from ...assets.loading import load_geometry
 from ...maths import Vec3
 
 Floats = NDArray[np.float32]
@@ -120,7 +121,7 @@ def _surface_of(path: Path, _stamp: object) -> Surface:
     points: list[Any] = []
     triangles: list[Any] = []
     count = 0
-    for part in load_model(path).parts:
+    for part in load_geometry(path).parts:
         mesh = part.mesh
         if mesh.indices.shape[1] != 3 or not len(mesh.indices):
             continue

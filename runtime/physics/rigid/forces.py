@@ -10,11 +10,14 @@ from ...maths import Vec3
 from ..fields import Fields, Matter, radius_of
 from .characters import Character
 from .conversions import vector_rows
-from .records import Body
+from .records import BARE_RADIUS, Body
 
 # m/s². A smaller change leaves a body asleep, or the drag that ends as it stops would wake it.
 _WAKING = 0.05
-_BARE_RADIUS = 0.5
+# rapier holds a force through the substeps of a tick. Only if that is the force so far into the
+# tick is its step a leapfrog, in which springs and orbits gain no energy.
+_SUBSTEPS = rapier.IntegrationParameters().num_solver_iterations
+_LEAD = (_SUBSTEPS - 1) / (2 * _SUBSTEPS)
 
 
 class Forces:
@@ -26,20 +29,22 @@ class Forces:
         self._matter = matter = Matter([each.owner for each in everyone])
         matter.mass[:] = [each.mass for each in self._rigids] + [e.part.mass for e in characters]
         volumes = (sum(solid.collider.volume for solid in each.solids) for each in everyone)
-        matter.radius[:] = [radius_of(each) or _BARE_RADIUS for each in volumes]
+        matter.radius[:] = [radius_of(each) or BARE_RADIUS for each in volumes]
         self._gravity_scales = np.array([each.part.gravity_scale for each in everyone])[:, None]
         self._applied = vector_rows(map(attrgetter("user_force"), self._rigids)).copy()
 
-    def apply(self, fields: Fields, gravity: Vec3) -> list[Vec3]:
+    def apply(self, fields: Fields, gravity: Vec3, seconds: float) -> list[Vec3]:
         """rapier adds `gravity` itself. Gives the whole acceleration of each character."""
         matter, count = self._matter, len(self._rigids)
         if not matter.count:
             return []
         centres = map(attrgetter("center_of_mass"), self._rigids)
+        matter.velocity[:count] = velocities = vector_rows(map(attrgetter("linvel"), self._rigids))
         matter.position[:count] = vector_rows(centres, rapier.Point3)
-        matter.velocity[:count] = vector_rows(map(attrgetter("linvel"), self._rigids))
+        matter.position[:count] += velocities * (_LEAD * seconds)
         for row, each in enumerate(self._characters, count):
-            matter.position[row] = (each.feet + Vec3(0, each.part.height / 2, 0)).to_list()
+            centre = each.feet + Vec3(0, each.part.height * each.scale.y / 2, 0)
+            matter.position[row] = (centre + each.gait.thrown * (seconds / 2)).to_list()
             matter.velocity[row] = each.gait.velocity.to_list()
         fields.apply(matter)
         mass, uniform = matter.mass[:, None], np.array(gravity.to_list())

@@ -14,7 +14,7 @@ from .forms import Form, rounded
 from .parts import BodyPart, CharacterPart, ColliderPart
 
 ZERO = Vec3(0)
-_BARE_RADIUS = 0.5  # a body with no collider spins as a ball of this size
+BARE_RADIUS = 0.5  # a body with no collider spins as a ball of this size
 
 
 def lineage(thing: GameObject | None) -> Iterator[GameObject]:
@@ -73,8 +73,8 @@ class Body:
             return
         mass, extra = self.part.mass, rapier.MassProperties.zero()
         if not self.solids:
-            volume = 4 / 3 * math.pi * _BARE_RADIUS**3
-            extra = rapier.MassProperties.from_ball((mass or 1) / volume, _BARE_RADIUS)
+            volume = 4 / 3 * math.pi * BARE_RADIUS**3
+            extra = rapier.MassProperties.from_ball((mass or 1) / volume, BARE_RADIUS)
         elif mass:
             natural = sum(each.collider.volume * each.part.density for each in self.solids)
             for each in self.solids:

@@ -82,7 +82,7 @@ class Stepper:
     def step(self, fields: Fields | None, seconds: float) -> None:
         """Applies the fields, moves the characters, steps rapier and writes the poses."""
         assembly = self._assembly
-        pulls = self._apply(fields)
+        pulls = self._apply(fields, seconds)
         if self._characters:
             self._move_characters(pulls, seconds)
         assembly.is_disturbed = False
@@ -108,7 +108,7 @@ class Stepper:
         posed = [e for e in self._awake if e.motion == "dynamic" and e not in self._riders]
         self._posing = Posing(self._assembly, posed)
 
-    def _apply(self, fields: Fields | None) -> list[Vec3]:
+    def _apply(self, fields: Fields | None, seconds: float) -> list[Vec3]:
         """Gives the acceleration of each character."""
         simulation = self._assembly.simulation
         gravity = fields.gravity() if fields else EARTH_GRAVITY
@@ -119,7 +119,7 @@ class Stepper:
             self._forces = self._forces or Forces(self._dynamic, self._characters)
             self._has_forces = fields.uniform_gravity() is None
             if self._has_forces:
-                return self._forces.apply(fields, gravity)
+                return self._forces.apply(fields, gravity, seconds)
             self._forces.release()
         return [gravity * each.part.gravity_scale for each in self._characters]
 

@@ -8,6 +8,8 @@ import rapier3d as rapier
 from pyglm import glm
 from pytest import approx
 
+from support.games import game_of, thing
+from support.graphs import toml
 from support.solids import (
     FLOOR,
     G,
@@ -315,3 +317,20 @@ def test_a_rapier_that_lays_its_values_out_otherwise_is_refused(monkeypatch):
     monkeypatch.setattr("wirework.runtime.physics.rigid.conversions._HEADER", 1)
     with pytest.raises(WireworkError, match="can't read the poses of rapier3d"):
         playing(floor=FLOOR)
+
+
+@pytest.mark.parametrize(
+    ("field", "speed", "potential"),
+    [
+        ({"type": "field.spring", "stiffness": 40, "damping": 0}, 0, lambda r: 20 * r * r),
+        ({"type": "field.attractor", "strength": 100}, 5, lambda r: -100 / r),
+    ],
+)
+def test_a_spring_and_an_orbit_keep_their_energy(write, field, speed, potential):
+    write("pull.graph.toml", toml("physics", nodes={"pull": field}))
+    body = {"type": "scene.body", "mass": 1, "velocity": [0, 0, speed], **FREE}
+    nodes = {"it": thing("body", position=[4, 0, 0]), "body": body}
+    game = game_of(write, nodes | {"sun": thing("pull"), "pull": {"type": "pull.graph.toml"}})
+    game.advance(10)
+    energy = ask(game, "kinetic_energy", "it") + potential(glm.length(where(game, "it")))
+    assert energy == approx(speed**2 / 2 + potential(4), rel=0.02)
