@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from _measure import Scorecard, Times
@@ -26,19 +27,20 @@ def pairs(card: Scorecard, folder: Path) -> None:
 def _pairs(card: Scorecard, name: str, centres: np.ndarray) -> None:
     radii = np.full(COUNT, RADIUS)
 
-    def tree(**options: bool) -> np.ndarray:
+    def tree(**options: Any) -> np.ndarray:
         return cKDTree(centres, **options).query_pairs(2 * RADIUS, output_type="ndarray")
 
     rivals = {
         "grid": (lambda: touching_pairs(centres, radii), 10),
         "balanced": (tree, 2),
         "unbalanced": (lambda: tree(balanced_tree=False, compact_nodes=False), 2),
+        "with small leaves": (lambda: tree(balanced_tree=False, leafsize=8), 2),
     }
     ours, *theirs = (sorted(np.sort(run()).tolist()) for run, _ in rivals.values())
     if not ours or any(each != ours for each in theirs):
         raise AssertionError("the grid and cKDTree find different pairs")
     times = Times(rivals, rounds=31)
-    best = min(("balanced", "unbalanced"), key=times.of)
+    best = min(list(rivals)[1:], key=times.of)
     detail = (
         f"{times.of('grid') * 1e3:.2f} ms, against {times.of(best) * 1e3:.2f} {best}; "
         f"{len(ours):,} pairs"

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, NamedTuple
 
+from ...runtime.physics.probes_members import sum_over_agents
 from ...runtime.physics.probes_swarms import Quantity, Swarms
 from ...runtime.protocols import Dynamics, Groups
 from .. import Probe, Unit, Vec3, length, node
@@ -44,13 +45,16 @@ def _weighted(probe: Probe, path: str, tag: str, quantity: Quantity) -> tuple[Ve
 
 def _mean(probe: Probe, path: str, tag: str, quantity: Quantity) -> Measure:
     """By mass, unless none of them has any."""
-    things = subjects(probe, path, tag)
-    if len(things) > 1 or _swarms(probe, path, tag):
+    things, (agents, count) = (
+        subjects(probe, path, tag),
+        sum_over_agents(probe.world, tag, quantity),
+    )
+    if (count := count + len(things)) > 1 or _swarms(probe, path, tag):
         total, whole = _weighted(probe, path, tag, quantity)
         if whole:
             return _measure(total / whole)
     world = probe.world if quantity == "position" else world_with(probe, Dynamics)
-    return _measure(sum(map(getattr(world, quantity), things), Vec3()) / max(len(things), 1))
+    return _measure(sum(map(getattr(world, quantity), things), agents) / max(count, 1))
 
 
 @node("probe.position")

@@ -1,11 +1,14 @@
 """Probes that look and feel. They are placed in their object's space, and answer in the world's."""
 
 import dataclasses
+import math
 from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from ...runtime.physics.graph_nodes import Region, Segment
+from ...runtime.physics.probes_members import members_in_cone
 from ...runtime.physics.probes_outlines import cone_outline, region_outline
+from ...runtime.physics.probes_swarms import contacts_in_swarm
 from ...runtime.protocols import Contacts, Overlaps
 from .. import Gizmo, Probe, Range, Unit, Vec3, distance, node
 from ..reaching import Path, locate, world_with
@@ -44,6 +47,23 @@ class Sight(NamedTuple):
     object: Annotated[str, "The path of what it saw."] = ""
     position: Annotated[Vec3, Unit("m")] = ORIGIN
     distance: Annotated[float, Unit("m")] = 0.0
+
+
+def _members(
+    probe: Probe,
+    tag: str,
+    eye_height: float | None,
+    target_height: float | None,
+    reach: float = math.inf,
+    angle: float = 360.0,
+) -> list[Any]:
+    """Those of crowds and swarms that are worth a ray."""
+    if not tag:
+        return []
+    world = probe.world
+    eye = ask._point_on(probe, probe.object, eye_height) - Vec3(0, target_height or 0, 0)
+    paths = members_in_cone(world, tag, eye, world.forward(probe.object), reach, angle)
+    return [world.find(path) for path in paths]
 
 
 @dataclasses.dataclass
@@ -86,7 +106,7 @@ class LineOfSight(_Eyes):
         probe._outline = lambda: self._line(probe, eye_height, target_height)
         return self._look(
             probe,
-            subjects(probe, target, tag),
+            subjects(probe, target, tag) + _members(probe, tag, eye_height, target_height),
             lambda path: ask.line_of_sight(probe, path, eye_height, target_height, layers),
         )
 
@@ -112,9 +132,10 @@ class ViewCone(_Eyes):
             return cone + self._line(probe, eye_height, target_height)
 
         probe._outline = outline
+        members = _members(probe, tag, eye_height, target_height, reach, angle)
         return self._look(
             probe,
-            subjects(probe, target, tag),
+            subjects(probe, target, tag) + members,
             lambda path: ask.can_see(probe, path, reach, angle, eye_height, target_height, layers),
         )
 
@@ -170,6 +191,7 @@ class Touch(NamedTuple):
     point: Annotated[Vec3, Unit("m")] = ORIGIN
     normal: Annotated[Vec3, "Away from the other."] = ORIGIN
     impulse: Annotated[float, Unit("N·s"), "Along the normal."] = 0.0
+    object: Annotated[str, "The path of what is touched. In a swarm, that of the one."] = ""
 
 
 @node("probe.contact")
@@ -181,8 +203,8 @@ class Contact:
 
     EVERY_TICK: ClassVar[bool] = True
 
-    # Those that have the tag, since one that is destroyed can no longer be asked.
-    touching: list[str] = []  # noqa: RUF012
+    # Each that goes on and has passed the tag and the impulse, so that only those are said to end.
+    felt: list[tuple[str, str]] = []  # noqa: RUF012
 
     def __call__(
         self,
@@ -190,15 +212,28 @@ class Contact:
         phase: Phases = "enter",
         min_impulse: Annotated[float, Range(0), Unit("N·s"), "It ignores gentler touches."] = 0.0,
         tag: Only = "",
-        object: Path = ".",
+        object: Annotated[Path, "A swarm stands for all of its point masses."] = ".",
     ) -> list[Touch]:
-        thing = locate(probe, object)
-        found = () if thing is None else world_with(probe, Contacts).contacts(thing)
-        if tag:
-            found = [each for each in found if self._has_tag(probe, each.other, tag)]
-            self.touching = [each.other for each in found if each.phase != "leave"]
-        felt = (each for each in found if each.impulse >= min_impulse or each.phase == "leave")
-        return [Touch(*each) for each in felt if phase in (each.phase, "any")]
+        world, found = probe.world, []
+        if (thing := locate(probe, object)) is not None:
+            path = world.path(thing)
+            found = [(path, each) for each in world_with(probe, Contacts).contacts(thing)]
+            found += contacts_in_swarm(world, thing)
+        if phase in ("enter", "stay"):
+            found = [each for each in found if each[1].phase == phase]
+        touches = [Touch(*each, own) for own, each in found]
+        if tag or min_impulse:
+            touches = self._feel(probe, touches, tag, min_impulse)
+        return [each for each in touches if phase in (each.phase, "any")]
 
-    def _has_tag(self, probe: Probe, path: str, tag: str) -> bool:
-        return path in self.touching or tag in getattr(probe.world.find(path), "tags", ())
+    def _feel(self, probe: Probe, touches: list[Touch], tag: str, least: float) -> list[Touch]:
+        before, self.felt, told = set(self.felt), [], []
+        for each in touches:
+            counts = was_felt = (pair := (each.object, each.other)) in before
+            if each.phase != "leave":
+                counts = each.impulse >= least and (
+                    was_felt or not tag or tag in getattr(probe.world.find(each.other), "tags", ())
+                )
+                self.felt += [pair] * (counts or was_felt)
+            told += [each] * counts
+        return told

@@ -49,6 +49,11 @@ def uncompiled() -> Iterator[None]:
         _IS_COMPILING.reset(token)
 
 
+def is_compiling() -> bool:
+    """Whether the caller is outside `uncompiled`."""
+    return _IS_COMPILING.get()
+
+
 def native(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
     """Marks a function whose machine code `jit_types` gives, in place of its Python."""
     vars(function)["is_native"] = True

@@ -114,7 +114,8 @@ class PhysicsAbilities(World):
             for system in self._solid_systems()
             if hasattr(system, "overlapping")
             for thing in system.overlapping(shape, size, centre, rotation, layers)
-            if (not tag or tag in thing.tags) and not self.is_gone(thing.path)
+            if not tag or tag in thing.tags
+            if thing._row is None or not self.is_gone(thing.path)  # a swarm's are known to be there
         ]
 
     def frame(self, thing: GameObject) -> tuple[Vec3, Quat]:

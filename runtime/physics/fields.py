@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from ..crowds.kernels import is_compiling
 from ..maths import Vec3
 from ..systems import System
 
@@ -66,7 +67,7 @@ class Matter:
 
     def run(self, kernel: Any, *arguments: Any) -> Any:
         """Calls a `@kernel`: as machine code for many things, and as plain Python for a few."""
-        if self.count > self.most_uncompiled:
+        if self.count > self.most_uncompiled and is_compiling():
             return kernel(*arguments)
         # Python reads a memoryview's items much faster than an array's, and gets plain numbers.
         return kernel.function(*[a.data if type(a) is np.ndarray else a for a in arguments])

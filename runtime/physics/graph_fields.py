@@ -9,7 +9,7 @@ from weakref import WeakSet
 import numpy as np
 from pyglm import glm
 
-from ..crowds.kernels import Kernel
+from ..crowds.kernels import Kernel, is_compiling
 from ..maths import Quat, Vec3
 from ..source_maps import name_nodes
 from .fields import Matter
@@ -144,7 +144,7 @@ class _Source:
             return
         written = matter.gravity if self._stage == "gravity" else matter.force
         is_many = len(rows) > matter.most_uncompiled and kernel not in _UNCOMPILABLE
-        is_done = is_many and self._run_compiled(kernel, matter, rows)
+        is_done = is_many and is_compiling() and self._run_compiled(kernel, matter, rows)
         # Machine code divides by zero without a word. Python says which node did.
         if not (is_done and math.isfinite(written.sum())):
             try:

@@ -11,6 +11,7 @@ from .flow import PhysicsFlow, ProbeNode
 from .timing import Pass
 
 _LOOKERS = (probe_senses.LineOfSight, probe_senses.ViewCone)
+_ONE_PHASE = ("enter", "stay", "leave")
 
 
 def check(flow: PhysicsFlow, passes: list[Pass], outputs: Mapping[str, Expr]) -> None:
@@ -28,6 +29,9 @@ def check(flow: PhysicsFlow, passes: list[Pass], outputs: Mapping[str, Expr]) ->
     for each in (each for each in passes if not each.due and not each.stream):
         for name in each.probes:
             _check_flood(flow, flow.probes[name])
+    for each in (each for each in passes if each.stream):
+        for name in each.probes:
+            _check_stuck(flow, flow.probes[name], flow.probes[each.stream])
     _check_gravities(flow)
 
 
@@ -60,6 +64,18 @@ def _check_flood(flow: PhysicsFlow, probe: ProbeNode) -> None:
             probe.bound.node.location,
             "it sends in every tick. Wire `when`, or give it `every` or `on`. "
             "If that is meant, write `when = true`.",
+        )
+
+
+def _check_stuck(flow: PhysicsFlow, probe: ProbeNode, stream: ProbeNode) -> None:
+    is_switch = probe.bound.type.definition in (probe_events.When, probe_events.Threshold)
+    is_stock = stream.bound.type.definition in (probe_senses.Contact, probe_senses.Overlap)
+    if is_switch and is_stock and stream.bound.keys.get("phase", "enter") in _ONE_PHASE:
+        name = stream.bound.name
+        flow.job.report.warning(
+            probe.bound.node.location,
+            f"it runs only when {name!r} tells of something, so it stays on in between. For an "
+            f'event each time, use probe.send with `when`. Or give {name!r} `phase = "any"`.',
         )
 
 

@@ -1,4 +1,4 @@
-"""Finds the faults of a scene's colliders, bodies, characters and joints before it runs.
+"""Finds the faults of a scene's colliders, bodies, characters, joints and point masses.
 
 Each node is tried on a blueprint of its own, so that its rules are written only once.
 """
@@ -10,6 +10,7 @@ from typing import Any
 from ....graphs import GraphError
 from ....nodes.library.scene import place_object
 from ....nodes.library.scene_bodies import place_body, place_character, place_collider, place_joint
+from ....nodes.library.scene_masses import place_point_mass, place_point_masses
 from ....runtime.assets.files import Fault
 from ....runtime.physics.rigid.parts import ColliderPart, JointPart
 from ...dataflow import Dataflow
@@ -18,7 +19,7 @@ from ...report import Problem
 from .contents import Contents
 
 _BODIES = place_body, place_character
-_TYPES = *_BODIES, place_collider, place_joint
+_TYPES = *_BODIES, place_collider, place_joint, place_point_mass, place_point_masses
 
 
 class _Rehearsal:
@@ -40,6 +41,7 @@ def check_bodies(flow: Dataflow, contents: Contents) -> None:
         if inner.type.definition in _BODIES and bodies.setdefault(inner.parent, name) != name:
             message = f"an object has one body or character, and {bodies[inner.parent]!r} is that."
             report.error(flow.nodes[name].node.location, message)
+    _check_point_masses(flow, contents, bodies)
     for name, inner in nodes.items():
         if inner.type.definition not in _TYPES or any(e is None for e in inner.values.values()):
             continue
@@ -56,6 +58,18 @@ def check_bodies(flow: Dataflow, contents: Contents) -> None:
                 _check_collider(flow, contents, name, place.part, body)
             elif isinstance(place.part, JointPart) and not (body or _has_prefab(contents, name)):
                 report.warning(location, "it is on no body. Give its parent a scene.body.")
+
+
+def _check_point_masses(flow: Dataflow, contents: Contents, bodies: dict[str | None, str]) -> None:
+    movers, nodes = dict(bodies), contents.nodes
+    for name, inner in nodes.items():
+        if inner.type.definition is place_point_mass and (parent := inner.parent):
+            location = flow.nodes[name].node.location
+            if nodes[parent].type.definition is place_point_masses:
+                flow.job.report.error(location, f"{parent!r} is many point masses already.")
+            elif (rival := movers.setdefault(parent, name)) != name:
+                message = f"only one thing can move an object, and {rival!r} does."
+                flow.job.report.error(location, message)
 
 
 def _above(contents: Contents, name: str | None) -> Iterator[str]:

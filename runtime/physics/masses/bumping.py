@@ -12,10 +12,10 @@ from .columns import (
     BLOW,
     BOUNCE,
     FRICTION,
+    GROUP,
     INVERSE_MASS,
     IS_CRAMPED,
     IS_RESTING,
-    IS_WATCHED,
     MELT,
     MOVE,
     NORMAL,
@@ -150,7 +150,7 @@ def bump(
                 work[a, STRUCK] = work[b, STRUCK] = this_round + 1
                 has_struck = True
             reduced_mass = 1 / (traits[a, INVERSE_MASS] + traits[b, INVERSE_MASS])
-            if traits[a, IS_WATCHED] or traits[b, IS_WATCHED]:
+            if traits[a, GROUP] != traits[b, GROUP]:
                 centre = along(get(position, a, 0), get(work, a, MOVE), when)
                 put(touches, pair, POINT, along(centre, normal, -traits[a, RADIUS]))
                 put(touches, pair, NORMAL, normal)

@@ -2,7 +2,7 @@
 
 # Of each point mass.
 RADIUS, INVERSE_MASS, BOUNCE, FRICTION = range(4)
-IS_WATCHED = 4  # whether its touches with other point masses are noted
+GROUP = 4  # the rank of its node. Touches within one swarm are too many to note
 IS_CRAMPED = 5  # whether its overlaps come from how it started, and so must not throw it
 TRAITS = 6
 

@@ -1,7 +1,7 @@
 """The scene's colliders as point masses meet them: in arrays, so that none has to ask rapier."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
@@ -44,9 +44,9 @@ class Scenery:
     scenery that has triangles, of the other scenery, and of the bodies that are near enough.
     """
 
-    def __init__(self, world: "SceneWorld", *, is_bare: bool = False) -> None:
-        """A bare one never looks at the world."""
-        self._world, self._is_bare = world, is_bare
+    def __init__(self, world: "SceneWorld | None") -> None:
+        """With no world, there is nothing to run into."""
+        self._world = cast("SceneWorld", world)  # only colliders make it look
         self._version: object = None
         self._use([])
 
@@ -69,7 +69,7 @@ class Scenery:
 
     def stage(self, table: Table, longest_move: float, tick: float) -> Stage:
         """For one tick."""
-        if not self._is_bare and (bodies := self._world._rigid()):
+        if self._world is not None and (bodies := self._world._rigid()):
             assembly = bodies._settled()
             version = assembly, assembly.revision, len(assembly.solids), frozenset(assembly.inert)
             if version != self._version:
@@ -135,8 +135,8 @@ class Scenery:
         given = stage.carriers[1:, columns.IMPULSE :]
         for row in np.flatnonzero(given.any(axis=1)) if self._bodies else ():
             owner = self._bodies[row].owner
-            self._world.push(owner, Vec3(given[row, :3].tolist()))
-            self._world.twist(owner, Vec3(given[row, 3:].tolist()))
+            self._world.apply_impulse(owner, Vec3(given[row, :3].tolist()))
+            self._world.apply_angular_impulse(owner, Vec3(given[row, 3:].tolist()))
 
     def _who_meets_what(self, table: Table) -> tuple[Ints, Mask]:
         """Each point mass's kind, and which colliders stop each kind."""

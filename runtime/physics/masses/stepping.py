@@ -39,7 +39,7 @@ def advance(
     moves = (state.velocity + work[:, PULL : PULL + 3] * (tick / 2)) * tick
     lengths = np.sqrt(np.einsum("ij,ij->i", moves, moves))
     pairs = _near_pairs(table, moves, lengths)
-    touches = np.zeros((len(pairs) if len(table.objects) else 0, TOUCH))
+    touches = np.zeros((len(pairs) if len(table.groups) > 1 else 0, TOUCH))
     stage = scenery.stage(table, float(lengths.max()), tick)
     touched = np.full(len(table) * MOST_TOUCHED, -1, np.int32)
     scrapes = np.empty((len(touched), TOUCH))

@@ -21,8 +21,9 @@ from .scenery import Scenery
 from .searching import first_on_ray, reaching_into
 from .showing import circles, with_swarms
 from .stepping import advance
-from .table import AN_OBJECT, MOST_UNCOMPILED, Group, State, Table, rehearsal
-from .touching import Touches, contacts_of
+from .table import AN_OBJECT, MOST_UNCOMPILED, Group, State, Table
+from .touching import Touches, contacts_of, path_of
+from .warming import warm_up
 
 if TYPE_CHECKING:
     from ...scene_world import SceneWorld
@@ -67,9 +68,8 @@ class Masses(System):
 
     def prepare(self) -> None:
         """Compiles the kernels, if there are enough point masses to need them."""
-        groups = list(self._groups.values())
-        if sum(getattr(each.part, "count", 1) for each in groups) > MOST_UNCOMPILED:
-            advance(rehearsal(groups[0].owner), None, Scenery(self.world, is_bare=True), 1.0)
+        if sum(getattr(each.part, "count", 1) for each in self._groups.values()) > MOST_UNCOMPILED:
+            warm_up()
 
     def settle(self) -> None:
         """Brings the table up to date with what has come and gone."""
@@ -226,9 +226,17 @@ class Masses(System):
         state.velocity[row], state.owed[row] = velocity.to_list(), 0
 
     def contacts(self, thing: GameObject) -> list[Contact]:
-        """Those with point masses, or of one. Two that are both in swarms aren't noted."""
+        """Those with point masses, or of one. Those within one swarm aren't noted."""
         path = thing.group.path if isinstance(thing, Ball) else thing.path
-        return contacts_of(path, _number(thing), *self._last_touches())
+        return [each for _, each in contacts_of(path, _number(thing), *self._last_touches())]
+
+    def contacts_in_swarm(self, thing: GameObject) -> list[tuple[str, Contact]]:
+        """Those of all its point masses, if it is a swarm, each after the path of that one."""
+        if not isinstance(thing.part, Swarm):
+            return []
+        found = contacts_of(thing.path, None, *self._last_touches())
+        found.sort(key=lambda each: (each[0], each[1].other))
+        return [(path_of(thing.path, number), each) for number, each in found]
 
     def _last_touches(self) -> list[Touches]:
         listed = [each if isinstance(each, Touches) else each() for each in self._touches]
@@ -269,8 +277,12 @@ class Masses(System):
         layers: Sequence[str] = (),
     ) -> list[GameObject]:
         """See `Overlaps`."""
-        inside = reaching_into(self.table.state, shape, size, centre, rotation)
-        return [self._thing(row) for row in np.flatnonzero(inside & self._in_layers(layers))]
+        table = self.table
+        inside = reaching_into(table.state, shape, size, centre, rotation) & self._in_layers(layers)
+        for rank in np.unique(table.group[inside]).tolist():
+            if self.world.is_gone(table.groups[rank].path):
+                inside[table.rows(rank)] = False
+        return [self._thing(row) for row in np.flatnonzero(inside).tolist()]
 
     def _in_layers(self, layers: Sequence[str]) -> Mask | bool:
         table = self._table

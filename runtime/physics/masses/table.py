@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from pyglm import glm
 
-from ...maths import Vec3
 from ...world import GameObject
 from ..fields import Doubles, Matter
 from ..frames import frame_of
@@ -123,7 +122,7 @@ class Table:
         traits[:, columns.RADIUS] = state.radius
         traits[:, columns.INVERSE_MASS] = 1 / self.matter.mass
         traits[:, columns.BOUNCE], traits[:, columns.FRICTION] = bounce, friction
-        traits[:, columns.IS_WATCHED] = state.number == AN_OBJECT
+        traits[:, columns.GROUP] = self.group
         self.bumps = self.chosen([each.collides == "everything" for each in parts])
         self.is_solid = self.chosen([each.collides != "nothing" for each in parts])
 
@@ -159,10 +158,3 @@ class Table:
         state = State.joined([self.state[kept], *(state for _, state in added)])[rows]
         order = [index for index in order if counts[index]]
         return Table([groups[index] for index in order], counts[order].tolist(), state)
-
-
-def rehearsal(owner: GameObject) -> Table:
-    """Just enough point masses for compiled kernels, which touch and are in no world."""
-    count = MOST_UNCOMPILED + 1
-    group = Group(owner, PointMass(1.0, 1.0, Vec3(), 0.0, 0.0, "everything", ""))
-    return Table([group], [count], State.at_rest(count))

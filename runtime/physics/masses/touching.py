@@ -1,6 +1,5 @@
 """Who touched whom in one tick. It stays in arrays until somebody asks."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,9 +7,12 @@ from numpy.typing import NDArray
 
 from ...maths import Vec3
 from ...protocols import Contact
-from .columns import TOUCH
+from .columns import BLOW, NORMAL, TOUCH
 from .grid import Ints
 from .table import AN_OBJECT
+
+# A point, a normal and an impulse, by one side's number and the other's path.
+_Found = dict[tuple[int, str], tuple[Vec3, Vec3, float]]
 
 
 def path_of(path: str, number: int) -> str:
@@ -29,29 +31,36 @@ class Touches:
 
     def __post_init__(self) -> None:
         self._indices = {path: index for index, path in enumerate(self.paths)}
+        self._asked: dict[tuple[str, int | None], _Found] = {}  # it is asked again as `before`
 
-    def of(self, path: str, number: int) -> dict[str, tuple[Vec3, Vec3, float]]:
-        """By the other's path. Of several, the hardest gives the point, and the impulses add."""
-        found: dict[str, tuple[Vec3, Vec3, float]] = {}
-        for impulse, other, point, normal in sorted(self._each(path, number), key=lambda e: e[0]):
-            found[other] = point, normal, impulse + (found[other][2] if other in found else 0)
+    def of(self, path: str, number: int | None) -> _Found:
+        """Of several between the same two, the hardest gives the point, and the impulses add."""
+        if (index := self._indices.get(path)) is None:
+            return {}
+        if (found := self._asked.get((path, number))) is None:
+            found = self._asked[path, number] = {}
+            for (_, own, whose, which), each in zip(*self._rows(index, number), strict=True):
+                key = own, path_of(self.paths[whose], which)
+                earlier = found[key][2] if key in found else 0.0
+                found[key] = Vec3(*each[:3]), Vec3(*each[3:6]), each[BLOW] + earlier
         return found
 
-    def _each(self, path: str, number: int) -> Iterator[tuple[float, str, Vec3, Vec3]]:
-        if (index := self._indices.get(path)) is None:
-            return
-        for own, theirs, sign in (0, 2, 1), (2, 0, -1):
-            rows = (self.ends[:, own] == index) & (self.ends[:, own + 1] == number)
-            others = self.ends[rows, theirs : theirs + 2].tolist()
-            for (whose, which), each in zip(others, self.details[rows].tolist(), strict=True):
-                other = path_of(self.paths[whose], which)
-                yield each[6], other, Vec3(each[:3]), Vec3(each[3:6]) * sign
+    def _rows(self, index: int, number: int | None) -> tuple[list[list[int]], list[list[float]]]:
+        """The ends and the details as one side sees them, the gentlest first."""
+        whose, which = self.ends[:, 0::2], self.ends[:, 1::2]
+        is_own = which != AN_OBJECT if number is None else which == number
+        rows, sides = np.nonzero((whose == index) & is_own)
+        ends, details, is_second = self.ends[rows], self.details[rows], sides == 1
+        ends[is_second] = ends[is_second][:, (2, 3, 0, 1)]
+        details[is_second, NORMAL : NORMAL + 3] *= -1
+        order = details[:, BLOW].argsort(kind="stable")
+        return ends[order].tolist(), details[order].tolist()
 
 
-def contacts_of(path: str, number: int, before: Touches, now: Touches) -> list[Contact]:
-    """Those of an object, or of one in a swarm."""
+def contacts_of(
+    path: str, number: int | None, before: Touches, now: Touches
+) -> list[tuple[int, Contact]]:
+    """Those of an object, of one in a swarm, or with None of all in it. Each follows its number."""
     old, new = before.of(path, number), now.of(path, number)
-    return [
-        *(Contact("stay" if other in old else "enter", other, *new[other]) for other in new),
-        *(Contact("leave", other, *old[other][:2], 0.0) for other in old if other not in new),
-    ]
+    found = [(k[0], Contact("stay" if k in old else "enter", k[1], *v)) for k, v in new.items()]
+    return found + [(k[0], Contact("leave", k[1], *old[k][:2], 0.0)) for k in old if k not in new]

@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 from support.games import near, thing
-from support.graphs import through_json, wire
+from support.graphs import through_json, toml, wire
+from support.herds import SHEEP, herd
 from support.physics_graphs import RIG, field, probe, rigged, sent_in
 from wirework.compiler import load_game
 from wirework.runtime import Vec3
+from wirework.runtime.crowds import uncompiled
 
 WEIGHTLESS = {"space": field("gravity", acceleration=[0, 0, 0])}
 CRASH = {"crash": {"fields": {"impulse": 0.0, "other": {"type": "str"}, "normal": [0, 0, 0]}}}
@@ -121,6 +123,16 @@ def test_a_contact_with_a_tag_tells_of_its_end_when_the_other_is_destroyed(write
     assert phases == ["enter", *["stay"] * (len(phases) - 2), "leave"]
 
 
+def test_a_contact_too_gentle_to_tell_of_has_no_end_either(write, ball):
+    nodes = WEIGHTLESS | {"bump": probe("contact", object="b", phase="leave", min_impulse=9)}
+    nodes["tell"] = probe("send", event="left", value=wire("bump.other"))
+    scene = wall("east", [2, 0, 0], [1, 9, 9]) | wall("west", [-2, 0, 0], [1, 9, 9])
+    scene |= ball("b", 1.0, (8, 0, 0), bounce=0.5)  # with blows of 12 and 6 N·s
+    game = rigged(write, nodes, scene, events={"left": {"type": "str"}})
+    assert [payload["value"] for _, _, payload in sent_in(game, 60)] == ["east"]
+    assert game.world.velocity(game.world.find("b")).x == pytest.approx(2, abs=0.2)
+
+
 def test_a_volume_tells_who_enters_and_leaves_also_across_a_restore(write, ball, tmp_path):
     nodes = WEIGHTLESS | {"gate": field("box", center=[0, 0, 3], size=[4, 4, 2])}
     for phase in ("enter", "leave"):
@@ -153,6 +165,24 @@ def test_a_view_cone_sees_the_nearest_that_no_wall_hides(write):
     assert rim[:, 2].min() == pytest.approx(10 * math.cos(math.pi / 4), abs=1e-4)
     game.destroy("foe")
     assert sent_in(game, 2) == [(5, "lost", {"value": [4, 0, 5]})]
+
+
+@pytest.mark.parametrize("many", ["hail", "herd/brain"])
+def test_a_tag_finds_the_members_of_swarms_and_crowds(write, many):
+    nodes = WEIGHTLESS | {"eyes": probe("view_cone", tag="foe", angle=90, reach=10)}
+    nodes |= {"all_round": probe("line_of_sight", tag="foe"), "at": probe("position", tag="foe")}
+    scene = {"hail": {"type": "scene.point_masses", "count": 4, "tags": ["foe"]}}
+    if many != "hail":
+        write("sheep.graph.toml", toml("statechart", **SHEEP))
+        scene = herd({"speed": 0}, count=4, tags=["foe"], model="")
+    with uncompiled():
+        game = rigged(write, nodes, scene | wall("wall", [0, 0, 2], [1, 4, 0.2]))
+        for number, place in enumerate([(0, 0, 3), (0, 0, -1), (5, 0, 7), (3, 0, 5)]):
+            game.world.teleport(game.world.find(f"{many}#{number}"), Vec3(place))
+        game.step()
+    read = readings(game)
+    assert (read.eyes.object, read.all_round.object) == (f"{many}#3", f"{many}#1")
+    assert tuple(read.at.vector) == near(2, 0, 3.5)
 
 
 def test_a_ray_turns_with_its_object(write, ball):

@@ -46,8 +46,13 @@ BUMP, PRESS = probe("contact"), probe("contact", phase="stay")
         ({"a": probe("mass", object="x", tag="y")}, "its `object` is ignored"),
         ({"a": probe("overlap")}, "port 'within' has no value"),
         ({"a": field("gravity"), "b": field("gravity")}, "only 'b' counts"),
+        ({"a": BUMP, "b": probe("threshold", reading=wire("a.impulse"))}, "stays on in between"),
         (
-            {"a": BUMP, "b": PRESS, "c": probe("threshold", reading=wire("a.impulse"))}
+            {
+                "a": BUMP | {"phase": "any"},
+                "b": PRESS,
+                "c": probe("threshold", reading=wire("a.impulse")),
+            }
             | {"d": probe("send", event="hit", when=wire("c"), force=wire("b.impulse"))},
             "each reading of both",
         ),

@@ -10,6 +10,7 @@ from support.masses import FLOOR, ball, collider, in_space, on_earth, swarm, tab
 from support.physics_graphs import field
 from wirework.compiler import load_game
 from wirework.nodes import Vec3
+from wirework.runtime.crowds import uncompiled
 from wirework.runtime.physics.masses.grid import touching_pairs
 from wirework.runtime.physics.masses.showing import BALL
 
@@ -57,12 +58,12 @@ def test_the_seed_scatters_them_apart_in_their_volume(write, shape):
 def test_a_pour_settles_in_a_tank_with_thin_walls(write):
     balls = swarm(1000, position=[0, 6, 0], size=[2.5, 8, 2.5], bounce=0.3, radius_spread=0.2)
     game = on_earth(write, tank(3) | {"balls": balls})
-    game.advance(4)
+    game.advance(7)
     state = table(game).state
     assert (np.abs(state.position[:, ::2]).max(axis=1) + state.radius).max() <= 1.4951
     assert (state.position[:, 1] - state.radius).min() == pytest.approx(0.005, abs=1e-5)
-    assert overlapping(game, 0.9) == 0
-    assert np.linalg.norm(state.velocity, axis=1).mean() < 0.06  # it still slumps a little
+    assert overlapping(game, 0.9) == 0 and overlapping(game, 0.97) < overlapping(game) / 50
+    assert np.linalg.norm(state.velocity, axis=1).mean() < 0.03
     packing = (4 / 3 * np.pi * state.radius**3).sum() / (9 * 2 * state.position[:, 1].mean())
     assert 0.5 < packing < 0.64  # that of spheres poured at random
 
@@ -109,6 +110,15 @@ def test_many_move_as_one_does(write):
         game.advance(2)
         ends.append(table(game).state.position[-1])
     assert ends[0] == pytest.approx(ends[1], abs=1e-9) and ends[0][0] > 2
+
+
+def test_machine_code_and_python_give_the_same_bits(write, tmp_path):
+    balls = swarm(40, position=[0, 0.6, 0], size=[0.8, 1, 0.8], bounce=0.4, radius_spread=0.3)
+    game, twin = on_earth(write, tank(1) | {"balls": balls}), load_game(tmp_path)
+    game.advance(0.4)
+    with uncompiled():
+        twin.advance(0.4)
+    assert overlapping(game, 1.01) > 10 and twin.snapshot() == game.snapshot()
 
 
 def test_a_restored_run_is_identical(write, tmp_path):

@@ -26,10 +26,14 @@ from support.physics_graphs import field, probe, rigged, sent_in
 from wirework.compiler import load, load_game
 from wirework.nodes import Quat, Vec3
 from wirework.runtime import SnapshotError, WireworkError
+from wirework.runtime.physics.masses import warming
 from wirework.runtime.physics.masses.stepping import PhysicsWarning
 from wirework.studio.play.carry_over import carry_over
 
 RIGHT = Vec3(1, 0, 0)
+LEAD = swarm(1, size=[0, 0, 0], position=[-2.2, 9, 0], velocity=[40, 0, 0], bounce=1, tags=["lead"])
+HIT = {"phase": {"type": "str"}, "object": {"type": "str"}, "other": {"type": "str"}}
+HIT |= {"normal": {"type": "vec3"}, "impulse": {"type": "float"}}
 
 
 def test_it_answers_for_its_motion(write):
@@ -40,7 +44,7 @@ def test_it_answers_for_its_motion(write):
     assert tuple(world.acceleration(it)) == near(0, -G, 0) and world.mass(it) == 2
     assert tuple(world.force(it)) == near(0, -2 * G, 0)
     world.set_velocity(it, RIGHT)
-    world.push(it, Vec3(0, 0, 4))
+    world.apply_impulse(it, Vec3(0, 0, 4))
     assert tuple(world.velocity(it)) == (1, 0, 2)
 
 
@@ -83,7 +87,7 @@ def test_contacts_enter_stay_and_leave(write):
     for tick in range(6):
         if tick == 4:
             (resting,) = world.contacts(it)
-            world.push(it, Vec3(0, 9, 0))
+            world.apply_impulse(it, Vec3(0, 9, 0))
         game.step()
         phases += [each.phase for each in world.contacts(it)]
     assert phases == ["enter", "stay", "stay", "stay", "leave"]
@@ -106,6 +110,33 @@ def test_a_probe_tells_which_of_a_swarm_has_struck(write):
     assert sent_in(game, 5) == [(2, "hit", {"by": "pellet#0", "blow": pytest.approx(30)})]
 
 
+def test_a_probe_on_a_swarm_tells_which_of_it_another_swarm_has_struck(write, tmp_path):
+    nodes = {"bump": probe("contact", object="ducks", tag="lead", phase="any")}
+    nodes["tell"] = probe("send", event="hit", **{key: {"from": f"bump.{key}"} for key in HIT})
+    nodes["none"] = field("gravity", acceleration=[0, 0, 0])
+    scene = {"ducks": swarm(3, size=[0, 0, 9], radius=0.5)}
+    game = rigged(write, nodes, scene | {"shot": LEAD}, events={"hit": {"fields": HIT}})
+    game.world.teleport(game.world.find("ducks#2"), Vec3(0, 9, 0))
+    hit = {"object": "ducks#2", "other": "shot#0", "normal": near(1, 0, 0)}
+    assert sent_in(game, 3) == [(3, "hit", hit | {"phase": "enter", "impulse": pytest.approx(40)})]
+    twin = load_game(tmp_path)
+    twin.restore(json.loads(json.dumps(game.snapshot())))
+    left = [(4, "hit", hit | {"phase": "leave", "impulse": 0})]
+    assert sent_in(game, 3) == sent_in(twin, 3) == left
+
+
+def test_a_game_in_real_time_warms_the_kernels_if_it_spawns_point_masses(write, monkeypatch):
+    warmed = []
+    monkeypatch.setattr(warming, "warm_up_aside", lambda: warmed.append(True))
+    game_of(write, ball("a")).threaded = True
+    write("shot.scene.toml", toml("scene", nodes=ball("shot")))
+    write("fire.graph.toml", doing("object.spawn", prefab="shot.scene.toml"))
+    game = game_of(write, {"gun": thing("fire"), "fire": {"type": "fire.graph.toml"}})
+    assert not warmed
+    game.threaded = True
+    assert warmed
+
+
 def test_rays_and_overlaps_see_them(write):
     scene = ball("a", (2, 0, 0), ["red"], radius=0.5) | ball("ghost", (1, 0, 0), collides="nothing")
     scene["hail"] = swarm(1, size=[0, 0, 0], position=[4, 0, 0], layer="ice", tags=["cold"])
@@ -123,6 +154,8 @@ def test_rays_and_overlaps_see_them(write):
     assert found("sphere", 2, (0.6, 0, 0)) == ["a", "ghost"]
     assert found("box", 2, (0.6, 1.4, 0)) == [] and found("box", 2, (0.6, 1.2, 0)) == ["a"]
     assert found("box", 20, (0, 0, 0), "cold") == ["hail#0"]
+    world.destroy(world.find("hail"))
+    assert found("box", 20, (0, 0, 0), "cold") == []
 
 
 def test_one_of_a_swarm_has_a_path(write):
@@ -151,25 +184,27 @@ def test_a_force_out_of_range_is_ignored_with_a_warning(write):
         game.advance(0.2)
 
 
+def test_a_scene_of_only_a_point_mass_can_be_a_prefab_but_no_game(write):
+    with pytest.raises((ValueError, WireworkError), match="point mass of nothing"):
+        game_of(write, {"lone": {"type": "scene.point_mass"}})
+
+
 @pytest.mark.parametrize(
     ("nodes", "message"),
     [
-        ({"lone": {"type": "scene.point_mass"}}, "point mass of nothing"),
+        (ball("a") | {"a": thing()}, "point mass of nothing"),
         (ball("a") | {"a": thing("a_mass", "b"), "b": {"type": "scene.body"}}, "only one thing"),
         (ball("a") | {"a": thing("b", "a_mass"), "b": {"type": "scene.body"}}, "only one thing"),
+        (ball("a") | {"a": swarm(5, children=["a_mass"])}, "many point masses already"),
+        ({"s": swarm(5, size=[1, -1, 1])}, "`size` must be 0 or more"),
+        ({"s": swarm(100_001)}, "count"),
         (ball("a", mass={"expr": "1 - 1"}), "`mass` must be"),
         ({"s": swarm({"expr": "1000 * 1000"})}, "100,000"),
-        ({"s": swarm(5, size=[1, -1, 1])}, "`size` must be 0 or more"),
     ],
 )
-def test_a_mistake_names_its_cause(write, nodes, message):
-    with pytest.raises((ValueError, WireworkError), match=message):
-        game_of(write, nodes)
-
-
-def test_too_many_is_a_diagnostic(write):
-    (fault,) = faults(write("a.scene.toml", toml("scene", nodes={"s": swarm(100_001)})))
-    assert "count" in fault
+def test_a_mistake_that_is_typed_is_a_diagnostic(write, nodes, message):
+    (fault,) = faults(write("a.scene.toml", toml("scene", nodes=nodes)))
+    assert message in fault
 
 
 def test_a_move_just_before_a_snapshot_is_kept(write, tmp_path):
