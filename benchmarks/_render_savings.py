@@ -1,6 +1,7 @@
 """Counts what the bind cache, sorting and shared memory each save on the deferred pipeline."""
 
 import contextlib
+import itertools
 import shutil
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -52,13 +53,14 @@ class Counted(NamedTuple):
 def outpost_with_effects(folder: Path) -> Path:
     """A copy in which the people have outlines and the brazier glows. Returns its scene."""
     shutil.copytree(OUTPOST, folder, ignore=shutil.ignore_patterns("build"), dirs_exist_ok=True)
-    scene = folder / "scenes" / "yard.scene.toml"
-    document = tomlrt.loads(scene.read_text("utf-8"))
-    for node in document["nodes"].values():
-        if effect := EFFECTS.get(Path(node.get("model", "")).name):
-            node["effects"] = [f"wirework:effects/{each}.graph.toml" for each in ("shadow", effect)]
-    scene.write_text(tomlrt.dumps(document), "utf-8")
-    return scene
+    for scene in (folder / "scenes").iterdir():
+        document = tomlrt.loads(scene.read_text("utf-8"))
+        for node, prefix in itertools.product(document["nodes"].values(), ("", "prop.")):
+            if effect := EFFECTS.get(Path(node.get(f"{prefix}model", "")).name):
+                graphs = [f"wirework:effects/{each}.graph.toml" for each in ("shadow", effect)]
+                node[f"{prefix}effects"] = graphs
+        scene.write_text(tomlrt.dumps(document), "utf-8")
+    return folder / "scenes" / "yard.scene.toml"
 
 
 def count(folder: Path, *, sorts: bool = True, caches: bool = True, shares: bool = True) -> Counted:

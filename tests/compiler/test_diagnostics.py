@@ -185,7 +185,7 @@ SAMPLES = {
 }
 YARD = tomllib.loads((OUTPOST / "scenes/yard.scene.toml").read_text("utf-8"))
 SAMPLES[OUTPOST / "scenes/yard.scene.toml"] = YARD | {
-    "nodes": {name: YARD["nodes"][name] for name in ("guard", "brain", "camera")}
+    "nodes": {name: YARD["nodes"][name] for name in ("rules", "referee", "captain", "guards", "tent", "canvas")}
 }
 WORDS = sorted({str(key) for data in SAMPLES.values() for place in places(data) for key in place})
 words = st.sampled_from([*WORDS, "", "bypass", "children", "version", "do", "time.previous", "a\0"])

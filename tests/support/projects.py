@@ -11,12 +11,12 @@ WATCH = Path(__file__).with_name("watch")
 def create_watch(root):
     """The outpost's models and pipeline, with one small guard, his subgraph and his own node."""
     create_project(root, "outpost")
-    shutil.rmtree(root / "tests")
-    shutil.rmtree(root / "art")
-    for path in (root / "graphs").iterdir():
+    for folder in ("art", "nodes", "scenes", "tables", "tests"):
+        shutil.rmtree(root / folder)
+    for path in [*(root / "graphs").iterdir(), *root.glob("*.md")]:
         if path.name != "dusk.graph.toml":
             path.unlink()
     settings = root / "wirework.toml"
-    settings.write_bytes(settings.read_bytes().partition(b"\n[events]")[0])
+    settings.write_bytes(settings.read_bytes().partition(b"\n[input]")[0])
     skipped = shutil.ignore_patterns("build", "__pycache__")
     return shutil.copytree(WATCH, root, ignore=skipped, dirs_exist_ok=True)

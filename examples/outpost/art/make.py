@@ -7,6 +7,7 @@ import buildings
 import land
 import people
 import props
+import signs
 from glb import glb_of
 
 MODELS = (
@@ -19,12 +20,18 @@ MODELS = (
     land.tree,
     people.guard,
     people.intruder,
+    people.spear,
     people.sword,
     props.barrel,
     props.brazier,
     props.crate,
     props.fence,
     props.lamp,
+    signs.bar,
+    signs.defeat,
+    signs.keys,
+    signs.victory,
+    signs.warning,
 )
 
 if __name__ == "__main__":

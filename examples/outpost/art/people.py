@@ -8,7 +8,7 @@ CLOAK = "#2f7d5b"
 
 
 def guard() -> Shape:
-    """A guard 1.8 m tall, with a plumed helmet, a spear and a shield."""
+    """A guard 1.8 m tall, with a plumed helmet and a shield."""
     shape, slim = Shape(), (1, 1, 0.72)
     for side in (-1, 1):
         x = 0.115 * side
@@ -43,11 +43,6 @@ def guard() -> Shape:
     plume = [(0.02, 0), (0.075, 0.1), (0.06, 0.22), (0, 0.34)]
     shape.turned(plume, 5, LIVERY, at=(0, 1.8, 0.03), turn=(-65, 0, 0), stretch=(0.6, 1, 1))
 
-    spear = (-0.38, 0, 0.25)
-    shape.turned([(0.022, 0.12), (0.022, 2.1)], 5, TIMBER, at=spear)
-    shape.turned([(0.02, 1.98), (0.05, 2.0), (0.02, 2.08)], 5, LIVERY, at=spear)
-    blade = [(0.025, 2.08), (0.085, 2.18), (0, 2.48)]
-    shape.turned(blade, 4, STEEL, METAL, spear, stretch=(1, 1, 0.45))
     shield = {"at": (0.41, 1.0, 0.25), "turn": (90, 50, 0)}
     shape.turned([(0.31, 0.02), (0.31, 0.06)], 10, GOLD, METAL, **shield)
     shape.turned([(0.27, 0.06), (0.1, 0.1)], 10, LIVERY, **shield)
@@ -82,4 +77,14 @@ def sword() -> Shape:
     shape.beam((-0.14, 0, 0.11), (0.14, 0, 0.11), 0.04, GOLD, METAL)
     blade = [(0.06, 0.13), (0.05, 0.95), (0, 1.12)]
     shape.turned(blade, 4, STEEL, METAL, turn=forward, stretch=(1, 1, 0.3))
+    return shape
+
+
+def spear() -> Shape:
+    """It points along +Z, with the origin where a guard holds it."""
+    shape, forward = Shape(), (90, 0, 0)
+    shape.turned([(0.022, -0.91), (0.022, 1.07)], 5, TIMBER, turn=forward)
+    shape.turned([(0.02, 0.95), (0.05, 0.97), (0.02, 1.05)], 5, LIVERY, turn=forward)
+    blade = [(0.025, 1.05), (0.085, 1.15), (0, 1.45)]
+    shape.turned(blade, 4, STEEL, METAL, turn=forward, stretch=(1, 1, 0.45))
     return shape

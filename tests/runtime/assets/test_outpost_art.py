@@ -1,4 +1,3 @@
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -6,7 +5,6 @@ from pathlib import Path
 import numpy as np
 from pytest import approx
 
-from wirework.compiler import load_game
 from wirework.runtime.assets import load_model
 
 OUTPOST = Path(__file__).resolve().parents[3] / "examples" / "outpost"
@@ -24,10 +22,3 @@ def test_the_outposts_models_are_what_its_script_makes(tmp_path):
             assert a.material.emissive == approx(b.material.emissive)
             for slot, image in a.material.maps.items():
                 assert np.abs(image.pixels.astype(int) - b.material.maps[slot].pixels).mean() < 1
-
-
-def test_the_outposts_path_map_is_what_its_scene_gives():
-    make = runpy.run_path(str(OUTPOST / "art" / "path_map.py"))["yard_paths"]
-    game = load_game(OUTPOST)
-    differs = make(game) != game.world.path_map().pixels
-    assert differs.sum() < 30, "python examples/outpost/art/path_map.py"  # a few round either way

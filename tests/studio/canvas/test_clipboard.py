@@ -141,12 +141,13 @@ def test_an_object_takes_its_descendants_along(studio, example):
     graph = hands.document.graph
     assert (graph.parents["fire_2"], graph.parents["brazier_2"]) == ("brazier_2", "lights_2")
     hands.press("Ctrl+Z")
-    hands.editor.go_to("palisade")
+    hands.editor.go_to("walls")
     hands.press("Ctrl+X")
-    assert len(hands.document.graph.nodes) == count - 8
+    assert len(hands.document.graph.nodes) == count - 7
     hands.press("Ctrl+V")
-    assert len(hands.document.graph.children_of("palisade")) == 7
-    hands.editor.go_to("brain")
+    assert len(hands.document.graph.children_of("walls")) == 6
+    hands.editor.go_to("referee")
     hands.press("Ctrl+X")
-    assert "= []" not in hands.document.text
+    assert "referee" not in hands.document.graph.nodes
+    assert "children = []" not in hands.document.text
     hands.assert_mirrored()
