@@ -51,6 +51,7 @@ class Assembly:
         # The velocities of those that were awake, after the last step and after the one before.
         self.velocities: dict[Body, rapier.Vec3] = {}
         self.former_velocities: dict[Body, rapier.Vec3] = {}
+        self.shovers: list[Character] = []  # those that have pushed a body in the last step
         self.inert: set[str] = set()  # the colliders that are off, and the joints that are cut
         self.is_disturbed = True  # colliders have come, gone or jumped since characters last moved
         self.revision = 0  # changes with the records, or the bodies' masses or scales
@@ -220,6 +221,7 @@ class Assembly:
         self.watch.remove(body, lineage(body.owner))
         del self.bodies[body.owner], self.body_at[body.handle]
         self.velocities.pop(body, None)
+        self.shovers = [each for each in self.shovers if each is not body]
         self.simulation.remove_body(body.handle)
         self.revision += 1
 

@@ -9,6 +9,7 @@ import rapier3d as rapier
 from pyglm import glm
 
 from ...maths import Quat, Vec3
+from ...protocols import Contact
 from ...world import GameObject
 from ..frames import Frame, frame_of
 from .conversions import vector
@@ -33,6 +34,7 @@ class Gait:
     is_calm: bool = False  # it stands on what is fixed, and nothing can have moved into it
     held_up: int = 0  # for how many ticks
     met: tuple[str, ...] = ()  # the colliders that it walked into in the last tick
+    shoves: tuple[Contact, ...] = ()  # likewise, of bodies. They have moved off, so rapier has none
 
 
 class Character(Body):
@@ -84,7 +86,7 @@ class Character(Body):
         """Moves it for one tick, under an acceleration."""
         gait, start, self._seconds = self.gait, self.feet, seconds
         is_quiet = gait.is_calm and gait.thrown == ZERO and pull.x == pull.z == 0 >= pull.y
-        gait.met = ()
+        gait.met = gait.shoves = ()
         if is_quiet and self._stroll():
             gait.held_up = 0
         else:
@@ -197,7 +199,7 @@ class Character(Body):
             if bump.normal.y < 0.5:
                 self.gait.met += (solid.thing.path,)
             if other and other.motion == "dynamic" and bump.normal.y < 0.5:
-                self._push(other.rigid, bump)
+                self._push(other, bump)
             thrown, normal = self.gait.thrown, Vec3(bump.normal.x, 0, bump.normal.z)
             if abs(bump.normal.y) < 0.5 and (into := glm.dot(thrown, normal)) < 0:
                 self.gait.thrown = thrown - normal * into
@@ -214,15 +216,17 @@ class Character(Body):
             normal = glm.normalize(normal + right * (side * _SIDESTEP))
         return Bump(bump.handle, free, bump.point, normal)
 
-    def _push(self, rigid: rapier.RigidBody, bump: Bump) -> None:
+    def _push(self, body: Body, bump: Bump) -> None:
         """Brings a body up to its own speed, as far as its strength goes."""
         if (across := math.hypot(bump.normal.x, bump.normal.z)) < 0.1:
             return
         way = Vec3(-bump.normal.x / across, 0, -bump.normal.z / across)
         # At the height of the centre of mass, so that a crate slides and doesn't topple.
+        rigid = body.rigid
         point = bump.point.x, rigid.center_of_mass.y, bump.point.z
         own = self.wish / self._seconds + self.gait.thrown
         closing = glm.dot(own - vector(rigid.velocity_at_point(point)), way)
-        if closing > 0:
-            impulse = min(closing * rigid.mass, self.part.strength * self._seconds)
+        impulse = min(max(closing, 0.0) * rigid.mass, self.part.strength * self._seconds)
+        if impulse:
             rigid.apply_impulse_at_point((way * impulse).to_tuple(), point)
+        self.gait.shoves += (Contact("stay", body.owner.path, bump.point, -way, impulse),)

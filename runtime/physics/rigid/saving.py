@@ -172,6 +172,8 @@ def restored(world: "SceneWorld", things: set[GameObject], saved: Saved) -> Asse
         is_exact = _adopt_cache(assembly, saved)
         for body, state in known:
             _restore_body(assembly, body, state, is_exact)
+    walkers = by_path(each for each in assembly.bodies.values() if isinstance(each, Character))
+    assembly.shovers = [each for each in walkers if each.gait.shoves]
     assembly.arrivals, assembly.is_disturbed = late, saved.is_disturbed or not is_exact
     return assembly
 

@@ -133,6 +133,7 @@ class Stepper:
             if each.stride != ZERO if each.wished is None else each.feet != each.wished:
                 write_position(assembly, each.owner, each.feet)
             each.wish, each.stride, each.wished = ZERO, ZERO, None
+        assembly.shovers = [each for each in self._characters if each.gait.shoves]
 
     def _near_movers(self) -> list[Character]:
         """Those that a kinematic body may have moved into."""

@@ -1,5 +1,6 @@
 """Contacts. Only the objects that have been asked about are looked at."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import rapier3d as rapier
@@ -11,6 +12,8 @@ from .assembly import Assembly
 from .conversions import vector
 
 _TOUCHING = 0.005  # metres. rapier keeps points that are further apart, in case they close
+
+_Touch = tuple[str, Vec3, Vec3, float]  # the other's path, a point, a normal and an impulse
 
 
 @dataclass
@@ -24,6 +27,19 @@ class _Sum:
 def touches_of(assembly: Assembly, thing: GameObject) -> list[Contact]:
     """What an object touches now, by path. Each one's points count as hard as they press."""
     sums: dict[str, _Sum] = {}
+    for path, point, normal, impulse in (*_pressing(assembly, thing), *_shoving(assembly, thing)):
+        total = sums.setdefault(path, _Sum(Vec3(), Vec3()))
+        weight = impulse + 1e-6
+        total.point += point * weight
+        total.normal += normal * weight
+        total.weight, total.impulse = total.weight + weight, total.impulse + impulse
+    return [
+        Contact("stay", path, each.point / each.weight, normalize(each.normal), each.impulse)
+        for path, each in sorted(sums.items())
+    ]
+
+
+def _pressing(assembly: Assembly, thing: GameObject) -> Iterator[_Touch]:
     narrow_phase = assembly.simulation.narrow_phase
     for solid in assembly.owned.get(thing, ()):
         for pair in narrow_phase.contact_pairs_with(solid.handle):
@@ -32,15 +48,16 @@ def touches_of(assembly: Assembly, thing: GameObject) -> list[Contact]:
             if other is None or other.owner is thing or not pair.has_any_active_contact:
                 continue
             for point, normal, impulse in _points_of(assembly, pair):
-                total = sums.setdefault(other.owner.path, _Sum(Vec3(), Vec3()))
-                weight = impulse + 1e-6
-                total.point += point * weight
-                total.normal += normal * (-weight if is_first else weight)
-                total.weight, total.impulse = total.weight + weight, total.impulse + impulse
-    return [
-        Contact("stay", path, each.point / each.weight, normalize(each.normal), each.impulse)
-        for path, each in sorted(sums.items())
-    ]
+                yield other.owner.path, point, -normal if is_first else normal, impulse
+
+
+def _shoving(assembly: Assembly, thing: GameObject) -> Iterator[_Touch]:
+    for character in assembly.shovers:
+        for _, path, point, normal, impulse in character.gait.shoves:
+            if character.owner is thing:
+                yield path, point, normal, impulse
+            elif path == thing.path:
+                yield character.owner.path, point, -normal, impulse
 
 
 def _points_of(assembly: Assembly, pair: rapier.ContactPair) -> list[tuple[Vec3, Vec3, float]]:

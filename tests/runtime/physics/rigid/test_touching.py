@@ -5,6 +5,7 @@ import math
 import pytest
 from pytest import approx
 
+from support.graphs import through_json
 from support.solids import (
     FLOOR,
     G,
@@ -181,3 +182,20 @@ def test_a_body_that_graphs_have_taken_over_still_touches_scenery():
     ask(game, "set_kinematic", "it", True)
     game.advance(0.1)
     assert [each.other for each in ask(game, "contacts", "it")] == ["floor"]
+
+
+def test_a_character_and_the_crate_that_it_shoves_touch_each_other():
+    def scene():
+        return playing(floor=FLOOR, it=walker(), box=crate((1, 0.5, 0), mass=20))
+
+    game, other, impulses = scene(), scene(), []
+    walk(game, 1, it=(2, 0, 0))
+    other.restore(through_json(game.snapshot()))
+    assert ask(other, "contacts", "box") == ask(game, "contacts", "box")
+    for _ in range(30):
+        walk(game, 1 / 60, it=(2, 0, 0))
+        (felt,) = (each for each in ask(game, "contacts", "box") if each.other == "it")
+        (given,) = (each for each in ask(game, "contacts", "it") if each.other == "box")
+        assert felt.phase == "stay" and felt.normal == -given.normal in near(1, 0, 0, within=0.1)
+        impulses.append(felt.impulse)
+    assert sum(impulses) == approx(0.5 * 20 * 9.81 / 2, rel=0.1)  # what friction takes in 0.5 s
