@@ -44,6 +44,8 @@ def perform(cls: ActorClass, code: Code, action: Action) -> None:
         write_lesson(cls, code, name, values)
     elif definition is structure.halt:
         code.add("self._halt()", name)
+    elif definition is structure.race and not action.targets:
+        code.add("pass", name)  # it may be all that a block holds
     elif definition not in (on.on_start, structure.race):
         code.add(call_action(cls, code, action, action.first_method or ""), name)
 

@@ -128,7 +128,8 @@ class Sources:
 
     def _run(self, unit: Unit) -> type[Graph]:
         if unit.kind not in TRANSLATED:
-            return type(unit.class_name, (Graph,), {})
+            # A chart that runs it makes a dormant one, before it is found to be untranslatable.
+            return type(unit.class_name, (Graph,), {"_dormant": classmethod(type.__call__)})
         inner = {each.module: each for each in unit.subgraphs.values()}
 
         def importing(name: str, scope: Any, own: Any, names: Any, level: int) -> Any:

@@ -371,3 +371,10 @@ def test_a_tied_race_goes_to_the_earlier_branch(activity, branches):
     agent = started(activity, nodes)()
     agent.advance(2.0)
     assert agent.log == [branches[0]]
+
+
+def test_a_race_with_no_branches_yet_ends_its_run(activity):
+    grow = {"type": "tween.scale", "done": to("race")}
+    agent = activity({"s": START, "a": grow, "race": {"type": "flow.race"}})()
+    agent.advance(2)
+    assert agent.finished
