@@ -121,7 +121,8 @@ class Tools(QObject):
         near = [each for each in docks.values() if window.dockWidgetArea(each) == area]
         seen = [each for each in near if not each.visibleRegion().isEmpty()]
         self._former = {each: self._room_of(each) for each in seen}
-        is_idle = window.playing.player.state != "playing"
+        player = window.playing.player
+        is_idle = player.state == "stopped" or (player.state == "paused" and not player.layers)
         idle = [docks[title] for title in _IDLE if is_idle]
         self._set_aside = [each for each in idle if each in near and not each.isHidden()]
         for dock in self._set_aside:
