@@ -223,7 +223,7 @@ def reloading(card: Scorecard, folder: Path) -> None:
     for turn in range(11):
         rested = player.tick + 20 + turn
         wait(lambda _, rested=rested: player.tick > rested)
-        color, channel = (("#ff0000", 0), ("#00ff00", 1))[turn % 2]
+        color, channel = (("#00ff00", 1), ("#0000ff", 2))[turn % 2]  # dusk itself is red
         began = time.perf_counter()
         editor.apply("Sky", lambda changes, color=color: changes.set("sky", ("color",), color))
         wait(lambda image, channel=channel: strongest(image) == channel)

@@ -130,13 +130,14 @@ class Context:
 
     def __copy__(self) -> "Context":
         other = object.__new__(Context)
-        for slot in self.__slots__:
-            setattr(other, slot, getattr(self, slot))
+        other._actor, other._agent, other._boards = self._actor, self._agent, self._boards
+        other._clock, other._host, other._node = self._clock, self._host, self._node
+        other._is_dormant, other._keeps_time = self._is_dormant, self._keeps_time
         return other
 
     def at(self, node: str) -> "Context":
         """The context of one node inside this graph."""
-        inner = copy.copy(self)
+        inner = self.__copy__()  # a game makes thousands as it starts
         inner._node = f"{self._node}/{node}" if self._node else node
         inner._keeps_time = inner._is_dormant = False
         return inner

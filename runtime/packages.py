@@ -1,15 +1,18 @@
 """Imports a folder as a package under a chosen name, and again when its files have changed."""
 
+import os
 import sys
 import zlib
 from collections.abc import Mapping, Sequence
 from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
+from typing import Any
 
 _folders: dict[str, Path] = {}
 _uses: dict[str, str | None] = {}
 _checksums: dict[str, tuple[Path, int | None]] = {}  # each module's file, as it was imported
+_compiled: dict[str, tuple[bytes, CodeType]] = {}  # the last text of each file name
 
 
 def mount(name: str, folder: Path, uses: str | None = None) -> None:
@@ -66,6 +69,18 @@ class _Loader(SourceFileLoader):
         content = self.get_data(path)
         _checksums[self.name] = Path(path), zlib.crc32(content, _of_shaders(Path(path).parent))
         return {"mtime": zlib.crc32(content), "size": len(content)}
+
+    def source_to_code(self, data: Any, path: Any, **_: Any) -> CodeType:  # pyright: ignore[reportIncompatibleMethodOverride]
+        # Each hot reload imports a whole build from a new folder, though little of it has changed.
+        if (known := _compiled.get(name := Path(path).name)) and known[0] == data:
+            return _moved(known[1], os.fspath(path))
+        _compiled[name] = data, compile(data, path, "exec", dont_inherit=True)
+        return _compiled[name][1]
+
+
+def _moved(code: CodeType, path: str) -> CodeType:
+    constants = (_moved(c, path) if isinstance(c, CodeType) else c for c in code.co_consts)
+    return code.replace(co_filename=path, co_consts=tuple(constants))
 
 
 class _Finder:

@@ -45,11 +45,15 @@ def test_reloads_leave_the_outpost_as_if_it_had_never_been_touched(tmp_path):
     source = resources.files("wirework.examples") / "outpost"
     root = shutil.copytree(source, tmp_path / "outpost", ignore=shutil.ignore_patterns("build"))
     untouched, game = load_game(root, debug=True), load_game(root, debug=True)
-    for _ in range(50):
+    for each in (untouched, game):  # into the yard, swinging at crates and guards
+        each.input.press("strike")
+        each.input.hold("move", 3.5, (0.2, 1))
+    for _ in range(12):
         untouched.advance(0.7)
         game.advance(0.7)
         game, notes = carry_over(game, game.settings)
         assert (game.snapshot(), notes) == (untouched.snapshot(), [])
+    assert game.graphs["player/wounds"].health < 100
 
 
 def test_changed_python_runs_with_the_state_so_far(reloaded):
