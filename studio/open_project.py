@@ -12,7 +12,7 @@ from ..compiler.project_checks import project_warnings
 from ..compiler.projects import require_project
 from ..compiler.report import Problem
 from ..compiler.settings_module import compile_settings
-from ..compiler.units import Unit
+from ..compiler.units import Unit, with_subgraphs
 from ..graphs import Diagnostic, Document, GraphError, GraphFile
 from ..graphs.model import SUFFIXES
 from .editors.network.table_file import TableFile
@@ -171,8 +171,11 @@ class OpenProject(QObject):
                 units.append(self.workspace.subgraph(written, project.file.path))
             except Problem:
                 continue  # playing will report it
-        used = (inner for unit in units for inner in unit.subgraphs.values())
-        units += [inner for inner in used if inner.kind != "scene"][:1]
+        used = [inner for unit in units for inner in unit.subgraphs.values()]
+        # Of the graphs that run in time, in prefabs too, the one with the most to show.
+        logic = [each for each in with_subgraphs(used) if each.interface.exits]
+        logic.sort(key=lambda each: -len(self.workspace.graph(each.path).nodes))
+        units += [*logic, *(each for each in used if each.kind != "scene")][:1]
         graphs = self.workspace.graphs
         return [unit.path for unit in units if unit.path in graphs] or graphs[:1]
 

@@ -12,6 +12,7 @@ from wirework.studio.canvas.node_item import BoxItem
 def test_every_example_graph_opens_as_its_file_says(studio, example, name):
     hands = studio(example(name))
     assert hands.document.graph.kind == "statechart"
+    assert name != "outpost" or hands.document.path.name == "guard.graph.toml"  # from a prefab
     for path in hands.window.project.workspace.graphs:
         hands.window.tabs.open(path)
         hands.assert_mirrored()
