@@ -70,7 +70,7 @@ class Inspector(QWidget):
             self._subject, self._as_toml = (editor, names, transition), set()
         if editor:
             self._widgets.refresh(editor.project.python.widgets)
-        rows = _rows(editor, names, self._requests) if editor else [self._note()]
+        rows: list[Row] = _rows(editor, names, self._requests) if editor else [self._note()]
         if is_same and self.form.can_show(rows, self._as_toml):
             self.form.show_values(rows)
         else:
