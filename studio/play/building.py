@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...compiler import output
 from ...compiler.places import PROJECT_FILE
 from ...compiler.settings_module import compile_settings
-from ...compiler.stamps import Stamp
+from ...compiler.stamps import Stamp, digest
 from ...compiler.units import Unit
 from ...compiler.workspace import Workspace
 from ...graphs import GraphError
@@ -26,6 +26,18 @@ class Build(NamedTuple):
     modules: dict[Path, bytes]
     python: dict[Path, str | None]  # a digest of each file that defines nodes
     assets: dict[str, str]  # see `states_of`
+    drawing: frozenset[str] = frozenset()  # the modules of render graphs
+
+    def rules(self) -> str:
+        """A digest of all that decides how the game goes, and not just how it is drawn."""
+        code = {
+            file.name: content
+            for file, content in self.modules.items()
+            if file.name.partition(".")[0] not in self.drawing
+        }
+        return digest(
+            repr([sorted(each.items()) for each in (code, self.python, self.assets)]).encode()
+        )
 
 
 def build(workspace: Workspace, pipeline: str = "", scene: str = "") -> Build:
@@ -56,6 +68,7 @@ def build_of(workspace: Workspace, unit: Unit, *others: Unit) -> Build:
         output.files_of(units, Path()),
         {path: state for path, state in workspace.common.items() if path.name != PROJECT_FILE},
         states_of(path for path in read if not path.lower().endswith((*SUFFIXES, PROJECT_FILE))),
+        frozenset(each.module for each in units if each.kind == "render"),
     )
 
 

@@ -63,6 +63,20 @@ def carry_over(game: AnyGame, settings: Settings) -> tuple[AnyGame, list[str]]:
     return new, list(dict.fromkeys(notes))
 
 
+def copy_over(game: AnyGame, settings: Settings) -> AnyGame | None:
+    """The short way, for a build that differs only in its drawing. None if it can't be saved."""
+    try:
+        saved = game.snapshot()
+        new = type(game)(settings, game.folder, game.seed, level=game.level, _tick=game.clock.tick)
+        new.threaded = game.threaded
+        new.restore(saved)
+    except SnapshotError:
+        return None
+    new.input._door.inherit(game.input._door)
+    new.world.begin_tick()
+    return new
+
+
 def _adopt_jobs(new: Game, *elsewhere: SavedJobs) -> None:
     """An added action has started its job in a game that is thrown away. Now it starts again."""
     own = new.world._jobs.save()

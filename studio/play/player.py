@@ -220,7 +220,7 @@ class Player(QObject):
             self._folder = self._shelf.put(new)
             self._build, self._assets, self._shader_errors = new, new.assets, []
             where = {"root": str(new.root), "folder": self._folder, "stamp": new.stamp}
-            process.send("load", assets=new.assets, **where)
+            process.send("load", assets=new.assets, rules=new.rules(), **where)
         self._made_from = workspace, self.pipeline
         for error in self._shader_errors:  # the same code has the same errors, maybe on other lines
             for fault in self._diagnostics_of(error):

@@ -16,7 +16,7 @@ from ...runtime import Game, Settings, trace
 from ...runtime.loop import play
 from ...runtime.render import Renderer, ShaderError
 from ...runtime.world import View
-from .carry_over import carry_over
+from .carry_over import carry_over, copy_over
 from .checkpoint import Checkpoint
 from .crowds import Compiling, crowds_of
 from .devices import StudioDevices
@@ -51,6 +51,7 @@ class Session:
     """One run of a game, through all its reloads."""
 
     _game: Game
+    _rules: str | None  # see `Build.rules`
     _renderer: Renderer
     _root: Path
     _assets: dict[str, str]
@@ -191,6 +192,7 @@ class Session:
         """A first frame that fails leaves the game waiting for the edit that mends it."""
         self._root, self._assets = Path(order["root"]), order["assets"]
         self._folder = folder = order["folder"]
+        self._rules = order.get("rules")
         settings = self._import(order)
         with trace.listen(self._watcher.note):
             self._game = Game(settings, self._root)
@@ -212,7 +214,8 @@ class Session:
             if self._faulted:
                 with quiet():
                     self._checkpoint.undo_last_tick(self._game)
-            game, notes = self._carried_to(settings)
+            is_alike = not self._faulted and order.get("rules", "") == self._rules
+            game, notes = self._carried_to(settings, is_alike=is_alike)
             if any(self._assets.get(file, now) != now for file, now in order["assets"].items()):
                 self._renderer = Renderer(pipeline, self._root, self._size)  # with no assets yet
             self._renderer.pipeline = settings.pipeline()
@@ -227,6 +230,7 @@ class Session:
         if self._renderer is not renderer:
             renderer.close()
         self._game, self._assets, self._folder = game, self._assets | order["assets"], folder
+        self._rules = order.get("rules")
         self._tell("loaded", folder=folder, failure="")
         for note in notes:
             self._tell("log", text=note)
@@ -239,8 +243,10 @@ class Session:
         settings = import_build(Path(order["folder"]), Stamp(*order["stamp"]), self._root)
         return dataclasses.replace(settings, max_fps=min(settings.max_fps or MAX_FPS, MAX_FPS))
 
-    def _carried_to(self, settings: Settings) -> tuple[Game, list[str]]:
+    def _carried_to(self, settings: Settings, is_alike: bool = False) -> tuple[Game, list[str]]:
         with quiet():
+            if is_alike and (game := copy_over(self._game, settings)):
+                return game, []
             return carry_over(self._game, settings)
 
     def _draw(self, view: View, folder: str, *, is_playing: bool = False) -> None:

@@ -3,8 +3,11 @@ from importlib import resources
 
 import pytest
 
+from support.previews import replace_in, write_previewed
 from wirework.compiler import load, load_game
-from wirework.studio.play.carry_over import carry_over
+from wirework.compiler.workspace import Workspace
+from wirework.studio.play.building import build
+from wirework.studio.play.carry_over import carry_over, copy_over
 
 BRAIN, SCENE, PYTHON = "brain.graph.toml", "main.scene.toml", "nodes/march.py"
 ENTRY = 'entry = [{ to = "visit" }, { to = "march" }]'
@@ -48,10 +51,13 @@ def test_reloads_leave_the_outpost_as_if_it_had_never_been_touched(tmp_path):
     for each in (untouched, game):  # into the yard, swinging at crates and guards
         each.input.press("strike")
         each.input.hold("move", 3.5, (0.2, 1))
-    for _ in range(12):
+    for turn in range(12):
         untouched.advance(0.7)
         game.advance(0.7)
-        game, notes = carry_over(game, game.settings)
+        if turn % 3:
+            game, notes = carry_over(game, game.settings)
+        else:
+            game, notes = copy_over(game, game.settings), []
         assert (game.snapshot(), notes) == (untouched.snapshot(), [])
     assert game.graphs["player/wounds"].health < 100
 
@@ -206,3 +212,16 @@ def test_a_newly_attached_chart_starts_at_the_present_tick(reloaded):
 def test_another_tick_rate_restarts_the_game(reloaded):
     game, _, notes = reloaded(("wirework.toml", "format = 1", "format = 1\ntick_rate = 30"))
     assert (game.clock.tick, notes) == (0, ["The tick rate changed, so the game restarted."])
+
+
+def test_only_an_edit_of_a_render_graph_leaves_a_builds_rules_alone(write):
+    root = write_previewed(write)
+    builds = [build(Workspace(root, debug=True))]
+    for file, old, new in (
+        ("main.graph.toml", "#ff0000", "#00ff00"),
+        ("main.scene.toml", "effects =", "position = [1, 0, 0]\neffects ="),
+    ):
+        replace_in(root / file, old, new)
+        builds.append(build(Workspace(root, debug=True)))
+    first, repainted, moved = builds
+    assert first != repainted and first.rules() == repainted.rules() != moved.rules()
