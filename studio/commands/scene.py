@@ -84,4 +84,5 @@ def commands(window: "StudioWindow") -> list[Command]:
         on("Orthographic", lambda p: p.bar.flatten(not p.view.eye.is_flat), "5", first=True),
         *(on(f"{side} View", look_from(side), key) for side, key in _SIDES.items()),
         on("Camera's View", lambda p: p.view.look_through_camera(), "0"),
+        on("Bring the Camera Here", lambda p: p.bring_camera(), "Ctrl+0"),
     ]

@@ -29,7 +29,8 @@ Key = tuple[str, str] | Tap  # the first is a graph's source, and a key of its `
 MAX_POINTS = 3_600  # of each number: a minute, at 60 ticks a second
 SPANS = (1, 2, 5, 10, 30, 60)  # seconds
 _REDRAW_MS = 50
-_COLORS = ("#5c9dff", "#f2b84b", "#5be39a", "#ff6b6b", "#c49bf5", "#62c9c3", "#e58fc7", "#dfe2e8")
+_OF_AXES = {".x": "#ff6b6b", ".y": "#5be39a", ".z": "#5c9dff"}  # as gizmos have them
+_COLORS = ("#f2b84b", "#c49bf5", "#62c9c3", "#e58fc7", "#dfe2e8", *_OF_AXES.values())
 _SIGNS = {"steps": "▬", "dots": "◆"}
 
 
@@ -186,7 +187,9 @@ class Plot(QWidget):
     def _add(self, key: Key, name: str, style: Style, group: object) -> None:
         if key not in self.series:
             used = [each.color for each in self.series.values() if not each.is_aid]
-            series = Series(name, min(_COLORS, key=used.count), style, deque(maxlen=MAX_POINTS))
+            axis = _OF_AXES.get(key[1][-2:])
+            color = axis if axis and axis not in used else min(_COLORS, key=used.count)
+            series = Series(name, color, style, deque(maxlen=MAX_POINTS))
             if isinstance(key, Tap) and series.is_aid:  # it has the colour of its probe's bool
                 own = self.series.get(key._replace(key=key.node))
                 series.color = own.color if own else theme.TEXT

@@ -136,7 +136,7 @@ class History(QObject):
                 _is_same_file(path, each) for each in files.keys() - {path}
             )
             if _on_disk(path) != now and not is_twin:
-                reasons[path] = "has changed since, as training changes it. Rename again instead."
+                reasons[path] = "has changed since, and that would be lost. Make the change anew."
         if reasons:
             raise Blocked(reasons)
         if not is_undo:  # the user may have saved since the step was undone

@@ -102,6 +102,17 @@ class Sheet:
             faults[0] = "The row has a quote that isn't closed. Type one of its cells again."
         return values, faults
 
+    def written(self, value: Any, name: str | None) -> str:
+        """A plain value as it is typed in a column, with the file's decimal mark."""
+        if value is None or isinstance(value, str):
+            return self._guarded(value or "", name)
+        if isinstance(value, bool):
+            return str(int(value) if name in self._numeric else value).lower()
+        text, marks = repr(value), self.notation.decimal_marks
+        if re.fullmatch(r"-?\d+\.\d{3}", text) and (marks - {"."} or self._separator != ","):
+            text += "0"  # or it might be read as thousands
+        return text.replace(".", ",") if marks == {","} else text
+
     def with_cells(self, changes: Mapping[Cell, str], *, is_pasted: bool = False) -> str:
         """The text with some cells typed anew. Rows are added as far as they reach."""
         rows: dict[int, list[str]] = {}
@@ -119,7 +130,7 @@ class Sheet:
     def with_rows(self, rows: Iterable[Mapping[str, Any]]) -> str:
         """The text with rows of plain values, by name, at its end."""
         lines = (
-            self._line([self._written(row.get(n or ""), n) for n in self.names]) for row in rows
+            self._line([self.written(row.get(n or ""), n) for n in self.names]) for row in rows
         )
         return self._text([*self.records, *lines])
 
@@ -165,16 +176,6 @@ class Sheet:
         may_be_number = name is None or name in self._numeric
         typed = typed.replace("\0", "")
         return typed if may_be_number and _NUMBER.fullmatch(typed.strip()) else as_text(typed)
-
-    def _written(self, value: Any, name: str | None) -> str:
-        if value is None or isinstance(value, str):
-            return self._guarded(value or "", name)
-        if isinstance(value, bool):
-            return str(int(value) if name in self._numeric else value).lower()
-        text, marks = repr(value), self.notation.decimal_marks
-        if re.fullmatch(r"-?\d+\.\d{3}", text) and (marks - {"."} or self._separator != ","):
-            text += "0"  # or it might be read as thousands
-        return text.replace(".", ",") if marks == {","} else text
 
     def _row(self, row: int) -> list[str]:
         record = self.records[row] if row < len(self) else ""

@@ -17,7 +17,7 @@ from ..scene.open_scene import OpenScene
 from ..scene.painter import Painter
 from ..scene.space import Array
 from .placing import after_motion, gizmo_of, point_of
-from .subjects import subjects_in
+from .subjects import stand_of, subjects_in
 
 MAX_HOMES = 200
 
@@ -56,7 +56,8 @@ class AtHome(OpenScene):
         editor, scene = self.editor, self.arrangement
         node = self.home.node if self.home and self.home.node in scene.names else None
         unit = editor.project.unit(editor.document.path)
-        return list(subjects_in(scene, node, unit, editor.diagram.boxes, self.selection, pending))
+        stand = stand_of(scene, node)
+        return list(subjects_in(stand, unit, editor.diagram.boxes, self.selection, pending))
 
     def subjects(self, scene: Arrangement, pending: Pending) -> Iterator[tuple[Subject, bool]]:
         """Only this graph's, at this object. A point that the gizmo moves needs no dot."""

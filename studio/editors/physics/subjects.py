@@ -1,7 +1,7 @@
 """The nodes of a graph that an object has, as things to be marked in that object's space."""
 
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ....compiler.units import Unit
 from ....graphs.model import split_reference
 from ...diagram.model import Box
 from ...diagram.values import default_of
-from ..scene.arrangement import Arrangement, Pending
+from ..scene.arrangement import Arrangement, Inside, Pending
 from ..scene.marks import Subject, has_marks
 from ..scene.ports import Ports
 from ..scene.poses import REST, Pose
@@ -17,22 +17,45 @@ from ..scene.space import Array, placed
 from . import marks  # noqa: F401  # pyright: ignore[reportUnusedImport]
 
 
-def subjects_in(
-    scene: Arrangement,
-    attachment: str | None,
-    unit: Unit,
-    boxes: Mapping[str, Box],
-    chosen: Collection[str],
-    pending: Pending,
-) -> Iterator[Subject]:
-    """`attachment` is the graph's node in the scene. With none, the graph stands at the origin.
+class Stand(NamedTuple):
+    """What an object gives a graph."""
 
-    A port that is wired straight from an input is drawn with that object's value, with no handle.
+    matrix: Array  # in the world
+    inputs: Mapping[str, Any]
+    solid: list[Array]  # the lines of its colliders, in the world
+
+
+def stand_of(scene: Arrangement, attachment: str | None) -> Stand:
+    """That of a graph's node in the scene. With none, the graph stands at the origin."""
+    owner, outlines = attachment and scene.parent(attachment), scene.survey.outlines
+    parts = [owner, *scene.graph.children_of(owner)] if owner else []
+    solid = [n for n in parts if n in outlines and scene.boxes[n].subtitle != "scene.joint"]
+    lines = [placed(scene.matrix(name), outlines[name]) for name in solid]
+    return Stand(
+        scene.matrix(attachment), scene.boxes[attachment].keys if attachment else {}, lines
+    )
+
+
+def stand_inside(scene: Arrangement, name: str, inside: Inside, unit: Unit) -> Stand:
+    """That of a graph in a node's prefab."""
+    matrix, outline = scene.matrix(name), scene.survey.outlines.get(name)
+    names = {keyword: port for port, keyword in unit.interface.keywords.items()}
+    inputs = {names.get(keyword, keyword): value for keyword, value in inside.inputs.items()}
+    is_outer = np.array_equal(inside.matrix, np.eye(4))  # the outline is of the whole prefab
+    solid = [placed(matrix, outline)] if outline is not None and is_outer else []
+    return Stand(matrix @ inside.matrix, inputs, solid)
+
+
+def subjects_in(
+    stand: Stand, unit: Unit, boxes: Mapping[str, Box], chosen: Collection[str], pending: Pending
+) -> Iterator[Subject]:
+    """A port that is wired straight from an input is drawn with the stand's value, with no handle.
+
     A node's volume counts as selected with it.
     """
-    space = Pose.of(scene.matrix(attachment))._replace(scale=REST.scale).matrix
+    space = Pose.of(stand.matrix)._replace(scale=REST.scale).matrix
     inputs = {name: default_of(port) for name, port in unit.interface.inputs.items()}
-    inputs |= scene.boxes[attachment].keys if attachment else {}
+    inputs |= stand.inputs
     marked = {name: box for name, box in boxes.items() if has_marks(box) and not box.bypass}
     fed = {name: _fed(box, inputs) for name, box in marked.items()}
     ports = {n: Ports(box, fed[n] | dict(pending.get(n, {}))) for n, box in marked.items()}
@@ -40,8 +63,9 @@ def subjects_in(
     lit = {*chosen, *map(volumes.get, chosen)}
     for name, box in marked.items():
         anchor = ports[volumes[name]].vector("center") if volumes[name] in ports else None
-        if box.subtitle == "probe.view_cone" and attachment:
-            anchor = _middle(scene, attachment, space)
+        if box.subtitle == "probe.view_cone" and stand.solid:  # sight starts amid the colliders
+            points = np.concatenate(stand.solid).reshape(-1, 3)
+            anchor = placed(np.linalg.inv(space), (points.min(axis=0) + points.max(axis=0)) / 2)
         anchor = np.zeros(3) if anchor is None else anchor
         yield Subject(ports[name], space, name in lit, anchor=anchor, fixed=fed[name].keys())
 
@@ -58,14 +82,3 @@ def _fed(box: Box, inputs: Mapping[str, Any]) -> dict[str, Any]:
         for port, (node, name) in sources.items()
         if node == "inputs" and name and name in inputs
     }
-
-
-def _middle(scene: Arrangement, attachment: str, space: Array) -> Array | None:
-    """Of its object's colliders, which is where sight starts."""
-    owner, outlines = scene.graph.parents.get(attachment), scene.survey.outlines
-    parts = [owner, *scene.graph.children_of(owner)] if owner else []
-    solid = [n for n in parts if n in outlines and scene.boxes[n].subtitle != "scene.joint"]
-    if not solid:
-        return None
-    points = np.concatenate([placed(scene.matrix(n), outlines[n].reshape(-1, 3)) for n in solid])
-    return placed(np.linalg.inv(space), (points.min(axis=0) + points.max(axis=0)) / 2)

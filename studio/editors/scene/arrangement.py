@@ -41,6 +41,14 @@ class Piece(NamedTuple):
     matrix: Array  # in the space of the node's object
 
 
+class Inside(NamedTuple):
+    """A physics graph that a node's prefab attaches."""
+
+    source: str
+    matrix: Array  # of its object, in the space of the node's
+    inputs: Mapping[str, Any]  # the numbers and vectors that it is given, by their keywords
+
+
 @dataclass(frozen=True)
 class Survey:
     """What running a scene's code gave, by node."""
@@ -49,6 +57,12 @@ class Survey:
     pieces: Mapping[str, list[Piece]] = field(default_factory=dict)
     inners: Mapping[str, Pose] = field(default_factory=dict)  # of prefabs' outer objects, in them
     outlines: Mapping[str, Array] = field(default_factory=dict)  # of colliders, in nodes' spaces
+    graphs: Mapping[str, list[Inside]] = field(default_factory=dict)
+
+
+def node_of(name: str) -> str:
+    """The node of the file that an object is, or whose table places it. See `copies.py`."""
+    return name.partition("/")[0]
 
 
 def is_prefab(node_type: NodeType | None) -> bool:
@@ -88,8 +102,24 @@ class Arrangement:
         other = Arrangement(self.graph, self.boxes, self.survey, pending)
         stale = set(self.walk(pending.keys() | self.pending.keys()))
         other._matrices = {name: each for name, each in self._matrices.items() if name not in stale}
-        other.names, other.shown = self.names, self.shown
+        other.names, other.shown, other.copies = self.names, self.shown, self.copies
         return other
+
+    @functools.cached_property
+    def copies(self) -> dict[str, list[str]]:
+        """Those of each node that has a table."""
+        found: dict[str, list[str]] = {}
+        for name in filter(self.is_copy, self.boxes):
+            found.setdefault(node_of(name), []).append(name)
+        return found
+
+    def is_copy(self, name: str) -> bool:
+        """Whether it is a row of a table, and no node."""
+        return "/" in name and name not in self.graph.nodes
+
+    def parent(self, name: str) -> str | None:
+        """None at the top of the tree."""
+        return node_of(name) if self.is_copy(name) else self.graph.parents.get(name)
 
     @functools.cached_property
     def names(self) -> list[str]:
@@ -118,16 +148,18 @@ class Arrangement:
         """Some nodes, each followed by its descendants."""
         for name in names:
             yield name
-            yield from self.walk(self.graph.children_of(name))
+            if not self.is_copy(name):
+                yield from self.copies.get(name, ())
+                yield from self.walk(self.graph.children_of(name))
 
     def ancestors(self, name: str) -> list[str]:
         """The nearest first."""
-        parent = self.graph.parents.get(name)
+        parent = self.parent(name)
         return [parent, *self.ancestors(parent)] if parent else []
 
     def path(self, name: str) -> str:
         """That of a node's object."""
-        return "/".join([*reversed(self.ancestors(name)), name])
+        return "/".join([*reversed(self.ancestors(name)), name.rpartition("/")[2]])
 
     def outermost(self, names: Collection[str]) -> list[str]:
         """Those of some nodes that are in the tree and under none of the others, in its order."""
@@ -163,7 +195,7 @@ class Arrangement:
 
     def space(self, name: str) -> Array:
         """From the space of a node's parent to the world's."""
-        return self.matrix(self.graph.parents.get(name))
+        return self.matrix(self.parent(name))
 
     def origin(self, name: str) -> Array:
         """Where a node is, in the world."""

@@ -7,14 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from ....compiler.kinds.scene.contents import prefab_of
+from ....compiler.kinds.scene.contents import TABLE, prefab_of
 from ....compiler.kinds.scene.prefabs import plain_ports
+from ....compiler.workspace import Workspace
 from ....graphs import EditError, Node
 from ....graphs.fragments import copy_nodes, paste_nodes, read_fragment
 from ...diagram.boxes import node_box
 from ...diagram.changes import Changes
 from ...diagram.offers import Offer
-from .arrangement import Arrangement, Pending, is_attachment
+from .arrangement import Arrangement, Pending, is_attachment, node_of
+from .copies import CopyChanges
 from .ports import Ports, Values
 from .poses import pose_of, values_for
 from .space import Array, is_flat, placed
@@ -36,18 +38,39 @@ def write_ports(changes: Changes, name: str, values: Values, order: Sequence[str
             changes.edit.set(("nodes", name, port), value, [port, *keys[last + 1 :]])
 
 
+def refuse_copies(scene: Arrangement, names: Collection[str]) -> None:
+    """Raises `EditError` for a row of a table, unless the table's node is there too."""
+    for name in names:
+        if scene.is_copy(name) and node_of(name) not in names:
+            raise EditError(
+                f"{name!r} is a row of {scene.boxes[node_of(name)].keys.get(TABLE)}, so here it "
+                "can only be moved, turned, scaled, duplicated or deleted."
+            )
+
+
 class SceneChanges:
     """One step of undo. `moves` gains the old and new path of each object that changes parents."""
 
-    def __init__(self, changes: Changes, scene: Arrangement) -> None:
+    def __init__(self, changes: Changes, scene: Arrangement, workspace: Workspace) -> None:
         self._changes, self.edit, self.scene = changes, changes.edit, scene
+        self.copies = CopyChanges(workspace, scene)
         self.moves: dict[str, str] = {}
 
     def write(self, pending: Pending) -> None:
         """Gives some nodes' ports their values, or with None their defaults."""
         for name, values in pending.items():
-            node_type = self.scene.boxes[name].node_type
-            write_ports(self._changes, name, values, list(node_type.inputs) if node_type else [])
+            if self.scene.is_copy(name):
+                self.copies.write(name, values)
+            else:
+                write_ports(self._changes, name, values, list(self.scene.ports(name).inputs))
+
+    def aim(self, camera: str | None, position: Array, target: Array) -> None:
+        """Stands a camera at one point of the world, looking at another."""
+        if camera is None or is_flat(space := self.scene.space(camera)):
+            raise EditError("There is no camera to move. Add one with Tab.")
+        ports, inverse = self.scene.ports(camera), np.linalg.inv(space)
+        values = ports.changed("position", placed(inverse, position))
+        self.write({camera: values | ports.changed("look_at", placed(inverse, target))})
 
     def add(
         self, offer: Offer, parent: str | None, at: Array | None = None, keys: Values | None = None
@@ -77,14 +100,17 @@ class SceneChanges:
     def remove(self, names: Collection[str]) -> None:
         """Removes nodes, and all that is under them."""
         scene = self.scene
-        family = [*scene.walk(scene.outermost(names))]
+        family = [*scene.walk(outer := scene.outermost(names))]
         for name in [*reversed(family), *sorted(set(names) - set(family))]:
-            self.edit.remove_node(name)
+            if not scene.is_copy(name):
+                self.edit.remove_node(name)
+            elif name in outer:
+                self.copies.remove(name)
 
     def reparent(self, names: Collection[str], parent: str | None, before: str = "") -> None:
         """Lists nodes under a parent, ahead of one of its children or last. They stay in place."""
         scene = self.scene
-        names = scene.outermost(names)
+        refuse_copies(scene, names := scene.outermost(names))
         self._check_parent(parent)
         if parent and (inside := set(names) & {parent, *scene.ancestors(parent)}):
             raise EditError(f"{inside.pop()!r} can't be put inside itself.")
@@ -96,10 +122,18 @@ class SceneChanges:
         self._list(parent, names, next((each for each in later if each not in names), ""))
 
     def group(self, names: Collection[str]) -> str:
-        """Puts objects under a new one, which stands amid them, and returns its name."""
+        """Puts objects under a new one, which stands amid them, and returns its name.
+
+        What acts on an object stands for that one, since it would otherwise act on the group.
+        """
         scene = self.scene
-        if not (names := [name for name in scene.outermost(names) if scene.is_object(name)]):
+        owners = [
+            name if is_free_standing(scene.boxes[name].subtitle) else scene.parent(name) or name
+            for name in names
+        ]
+        if not (names := [name for name in scene.outermost(owners) if scene.is_object(name)]):
             raise EditError("Select the objects to group.")
+        refuse_copies(scene, names)
         lines = [scene.ancestors(name) for name in names]
         parent = next((each for each in lines[0] if all(each in line for line in lines)), None)
         if is_flat(space := scene.matrix(parent)):
@@ -122,6 +156,7 @@ class SceneChanges:
     def ungroup(self, names: Collection[str]) -> list[str]:
         """Gives objects' children to their parents, and removes those that were only groups."""
         scene, freed = self.scene, []
+        refuse_copies(scene, names)
         for group in scene.outermost(names):
             children, parent = scene.graph.children_of(group), scene.graph.parents.get(group)
             leaving = [name for name in children if is_free_standing(scene.boxes[name].subtitle)]
@@ -140,13 +175,16 @@ class SceneChanges:
     def duplicate(self, names: Collection[str]) -> list[str]:
         """Each copy comes after its original, and reads what that reads."""
         scene = self.scene
-        names = scene.outermost(names)
+        outer = scene.outermost(names)
+        rows = [self.copies.duplicate(name) for name in outer if scene.is_copy(name)]
+        if not (names := [name for name in outer if not scene.is_copy(name)]):
+            return rows
         copies = self._paste(copy_nodes(scene.graph, names, keep_sources=True))
         for name in names:
             if parent := scene.graph.parents.get(name):
                 siblings = list(self.edit.get(("nodes", parent, "children")))
                 self._list(parent, [copies[name]], [*siblings, ""][siblings.index(name) + 1])
-        return [copies[name] for name in names]
+        return [*rows, *(copies[name] for name in names)]
 
     def paste(self, text: str, selected: str | None) -> list[str]:
         """Objects go beside the selected one. Graphs and components go under it."""
@@ -154,6 +192,7 @@ class SceneChanges:
         if fragment.kind not in ("", "scene"):
             raise EditError(f"The copied nodes are of a {fragment.kind} graph, not of a scene.")
         copies, outer = self._paste(text), [n for n in fragment.nodes if n not in fragment.parents]
+        selected = selected and node_of(selected)
         above = scene.graph.parents.get(selected or "")
         owner = selected if selected and scene.is_object(selected) else above
         sources = {wire.node for wire in fragment.wires()}
@@ -174,6 +213,7 @@ class SceneChanges:
         return copies
 
     def _check_parent(self, parent: str | None) -> None:
+        refuse_copies(self.scene, [parent] if parent else [])
         if parent and not self.scene.is_object(parent):
             raise EditError(f"{parent!r} is no object, so it can't have children.")
 

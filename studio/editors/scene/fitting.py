@@ -7,7 +7,7 @@ import numpy as np
 
 from ....graphs import EditError
 from .arrangement import Arrangement
-from .edits import SceneChanges
+from .edits import SceneChanges, refuse_copies
 from .space import Array, is_flat, placed
 
 Shape = Literal["box", "sphere", "capsule", "hull"]
@@ -21,6 +21,7 @@ def fit_colliders(changes: SceneChanges, names: Collection[str], shape: Shape) -
     from ....runtime.physics.rigid.fitting import fit_points
 
     scene, made = changes.scene, []
+    refuse_copies(scene, names)
     for name in names:
         if (points := _points_of(scene, name)) is None:
             continue

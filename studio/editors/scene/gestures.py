@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 
 from . import picking
 from .eye import Pixel
-from .gizmo import Axes, Gizmo, Pull
+from .gizmo import ALL, Axes, Gizmo, Motion, Pull
 from .marks import Grip
 
 if TYPE_CHECKING:
@@ -77,14 +77,19 @@ class Banding(Gesture):
 
 
 class Transforming(Gesture):
-    """Drags a part of the gizmo."""
+    """Drags a part of the gizmo. With Shift, the middle of the move gizmo goes over surfaces."""
 
     def __init__(self, view: "SceneView", start: Pixel, gizmo: Gizmo, axes: Axes) -> None:
         super().__init__(view, start)
         self.pull, self._move = Pull(gizmo, axes, start), view.scene.mover(gizmo.pivot)
 
     def follow(self, at: Pixel, keys: Keys) -> None:
-        motion = self.pull.to(at, self.view.steps_with(keys))
+        view, gizmo = self.view, self.pull.gizmo
+        if keys & Keys.ShiftModifier and (gizmo.tool, self.pull.axes) == ("move", ALL):
+            point = view.landing(at, keys, set(view.scene.arrangement.walk(view.scene.objects)))
+            motion = Motion(point - gizmo.pivot, text="   ".join(f"{n:.2f}" for n in point))
+        else:
+            motion = self.pull.to(at, view.steps_with(keys))
         self.text = motion.text
         self.view.preview(self._move(motion))
 

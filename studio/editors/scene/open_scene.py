@@ -14,9 +14,10 @@ from ...diagram.changes import Changes
 from ...diagram.model import Box
 from ...diagram.reading import diagram_of
 from ...graph_editor import GraphEditor
-from ..physics.subjects import subjects_in
+from ..physics.subjects import Stand, stand_inside, stand_of, subjects_in
 from . import stock_marks  # noqa: F401  # pyright: ignore[reportUnusedImport]
-from .arrangement import Arrangement, Pending, Survey, is_attachment
+from .arrangement import Arrangement, Pending, Survey, is_attachment, node_of
+from .copies import copies_in
 from .edits import SceneChanges, write_ports
 from .eye import Eye
 from .following import respelled_paths
@@ -43,6 +44,7 @@ class OpenScene(QObject):
         self._workspace_seen: object = None
         self._diagrams: dict[Path, tuple[Unit, Mapping[str, Box]]] = {}
         self._survey = Survey()
+        self._with_copies: tuple[object, Mapping[str, Box]] = None, {}  # and of which boxes
         self._compile_failure = self._run_failure = ""
         self._is_watched = False
         self.arrangement = self._read()
@@ -74,6 +76,13 @@ class OpenScene(QObject):
         known = set(self.arrangement.names) if self.is_edited else ()
         return [name for name in self.selection if name in known]
 
+    @property
+    def camera(self) -> str | None:
+        """The selected one, or else the game's."""
+        scene = self.arrangement
+        names = (*self.objects, *(name for name in scene.names if name in scene.shown))
+        return next((name for name in names if scene.boxes[name].subtitle == "scene.camera"), None)
+
     def watch(self, is_watched: bool) -> None:
         """Only a scene that is on the screen is kept up to date, and drawn."""
         self._is_watched, self._workspace_seen = is_watched, None
@@ -84,7 +93,7 @@ class OpenScene(QObject):
     def select(self, names: Collection[str]) -> None:
         """Selects these alone. The last is the one whose axes a local gizmo has."""
         self.selection = list(names)
-        self.editor.canvas.select(self.selection)
+        self.editor.canvas.select(list(map(node_of, names)))
         self.changed.emit()
 
     def subjects(self, scene: Arrangement, pending: Pending) -> Iterator[tuple[Subject, bool]]:
@@ -96,15 +105,15 @@ class OpenScene(QObject):
                 is_under = self.is_edited and not chosen.isdisjoint(scene.ancestors(name))
                 own_marks = is_chosen, is_under, scene.survey.outlines.get(name)
                 yield Subject(scene.ports(name), scene.matrix(name), *own_marks), self.is_edited
-            elif box.node_type and is_attachment(box.node_type):
-                unit = box.node_type.definition
+            for unit, stand in self._graphs_of(scene, name):
                 boxes, is_own = self._boxes_of(unit.path), unit.path == own
                 is_lit = self.is_edited and not chosen.isdisjoint([name, *scene.ancestors(name)])
-                faint += unit.kind == "physics" and not is_lit
-                if faint > MOST_FAINT_GRAPHS and not is_lit:
+                is_inside = name in scene.survey.graphs  # which shows as a prefab's colliders do
+                faint += unit.kind == "physics" and not (is_lit or is_inside)
+                if (is_inside or faint > MOST_FAINT_GRAPHS) and not is_lit:
                     continue
                 lit = chosen if is_own else boxes.keys() if is_lit else ()
-                for each in subjects_in(scene, name, unit, boxes, lit, pending if is_own else {}):
+                for each in subjects_in(stand(), unit, boxes, lit, pending if is_own else {}):
                     yield each, is_own
 
     def gizmo(
@@ -122,6 +131,9 @@ class OpenScene(QObject):
 
     def write(self, label: str, pending: Pending) -> None:
         """Gives ports of the editor's nodes their values, as one step."""
+        if self.is_edited:
+            self.apply(label, lambda changes: changes.write(pending))
+            return
 
         def change(changes: Changes) -> None:
             for name, values in pending.items():
@@ -134,26 +146,40 @@ class OpenScene(QObject):
         """Makes a change to the scene as one step, and selects the name or names that it returns.
 
         An object that changes parents gets a new path, which the graphs that name it follow.
+        A step that changes them, or a table, is saved.
         """
         editor, project, document = self.editor, self.editor.project, self.editor.document
         shown = document.graph, editor.diagram, editor.canvas.mirror.positions
         try:
             with document.edit(label) as edit:
-                changes = SceneChanges(Changes(edit, *shown), self.arrangement)
+                changes = SceneChanges(Changes(edit, *shown), self.arrangement, project.workspace)
                 chosen, draft = change(changes), Draft(project.workspace)
                 respelled = respelled_paths(project.workspace, self.arrangement, changes.moves)
                 for path, location, text in respelled:
                     (edit if path == document.path else draft.edit(path)).set(location, text)
-                if changes.moves and (plan := draft.plan(label)).texts:
+                draft.files |= changes.copies.files
+                if (plan := draft.plan(label)).texts or plan.files:
+                    others = ", ".join(path.name for path in (*plan.texts, *plan.files))
                     plan.texts[document.path] = edit.text()
-                    saved = project.history.perform(plan)  # which leaves nothing to write
-                    editor.say(f"{label}: saved {saved} files, so that graphs name the new paths.")
+                    project.history.perform(plan)  # which leaves nothing to write
+                    editor.say(f"{label}: saved this scene and {others}.")
         except (EditError, GraphError) as error:
             self.refused.emit(str(error))
             return
         project.recompile()
         if chosen:
             self.select([chosen] if isinstance(chosen, str) else chosen)
+
+    def _graphs_of(
+        self, scene: Arrangement, name: str
+    ) -> Iterator[tuple[Unit, Callable[[], Stand]]]:
+        """The graph that a node attaches, or the physics graphs of its prefab."""
+        project, node_type = self.editor.project, scene.boxes[name].node_type
+        if node_type and is_attachment(node_type):
+            yield node_type.definition, functools.partial(stand_of, scene, name)
+        for inside in scene.survey.graphs.get(name, ()):
+            unit = project.unit(project.workspace.root / inside.source)
+            yield unit, functools.partial(stand_inside, scene, name, inside, unit)
 
     def _boxes_of(self, path: Path) -> Mapping[str, Box]:
         project = self.editor.project
@@ -170,7 +196,11 @@ class OpenScene(QObject):
         graph = (
             editor.document.graph if self.is_edited else editor.project.workspace.graph(self.path)
         )
-        return Arrangement(graph, self._boxes_of(self.path), self._survey)
+        if (boxes := self._boxes_of(self.path)) is not self._with_copies[0]:
+            unit, former = editor.project.unit(self.path), self._with_copies[1]
+            kept = {n: box for n, box in former.items() if "/" in n and node_of(n) in boxes}
+            self._with_copies = boxes, {**boxes, **(copies_in(unit, boxes) if unit.code else kept)}
+        return Arrangement(graph, self._with_copies[1], self._survey)
 
     def _follow(self) -> None:
         if not self._is_watched:
@@ -184,8 +214,8 @@ class OpenScene(QObject):
         is_new = now.boxes is not former.boxes or now.survey is not former.survey
         if is_new and now.graph.nodes.keys() <= now.boxes.keys():
             self.arrangement = now
-        kept = [name for name in self.selection if name in chosen]
-        self.selection = kept + sorted(chosen.difference(kept))
+        kept = [name for name in self.selection if node_of(name) in chosen]
+        self.selection = kept + sorted(chosen.difference(map(node_of, kept)))
         self._soon.start()
         self.changed.emit()
 

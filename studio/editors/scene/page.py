@@ -18,15 +18,14 @@ from ...diagram.values import default_of
 from ...graph_editor import GraphEditor, Page
 from ...inspector.slots import zero_of
 from ...search_box import SearchBox
-from . import picking
-from .arrangement import is_attachment, is_object
+from .arrangement import is_attachment, is_object, node_of
 from .bar import Bar
-from .edits import OBJECT, SceneChanges, is_free_standing
+from .edits import OBJECT, SceneChanges, is_free_standing, refuse_copies
 from .eye import Pixel
 from .fitting import Shape, fit_colliders
 from .open_scene import OpenScene
 from .painter import Painter
-from .space import AXES, Array, snapped
+from .space import AXES, Array, vector
 from .tree import ObjectTree
 from .view import SceneView
 
@@ -59,15 +58,15 @@ class ScenePage(Page):
         row.addWidget(splitter)
         self.setFocusProxy(self.view)
         self.commands = {
-            "Cut": self.cut,
-            "Copy": self.copy,
+            "Cut": self._for_nodes(self.cut),
+            "Copy": self._for_nodes(self.copy),
             "Paste": self.paste,
             "Select All": lambda: scene.select(scene.arrangement.names),
             "Add Node…": self.ask_to_add,
-            "Rename": self.tree.start_renaming,
+            "Rename": self._for_nodes(self.tree.start_renaming),
             "Duplicate": lambda: scene.apply("Duplicate", lambda c: c.duplicate(scene.objects)),
-            "Bypass": editor.toggle_bypass,
-            "Delete": lambda: scene.apply("Delete", lambda c: c.remove(scene.selection)),
+            "Bypass": self._for_nodes(editor.toggle_bypass),
+            "Delete": self.delete,
             "Move Earlier": lambda: self._reorder(-1),
             "Move Later": lambda: self._reorder(2),
             "Frame All": self.view.frame,
@@ -83,8 +82,8 @@ class ScenePage(Page):
         # Queued, since renaming makes new rows while Qt still has the old one in hand.
         self.tree.renamed.connect(self.renamed, Qt.ConnectionType.QueuedConnection)
         self.tree.menu_requested.connect(self._offer_menu)
-        self.view.opened.connect(self.opened)
-        self.tree.opened.connect(self.opened)
+        self.view.opened.connect(lambda name: self.opened.emit(node_of(name)))
+        self.tree.opened.connect(lambda name: self.opened.emit(node_of(name)))
 
     @property
     def owner(self) -> str | None:
@@ -103,13 +102,20 @@ class ScenePage(Page):
 
     def copy(self) -> None:
         """Puts the selection and all under it on the clipboard, as TOML."""
-        text = copy_nodes(self.scene.arrangement.graph, self.scene.selection)
+        text = copy_nodes(self.scene.arrangement.graph, self.scene.editor.selected_nodes())
         QGuiApplication.clipboard().setText(text)
 
     def cut(self) -> None:
         """Copies the selection, and removes it."""
         self.copy()
         self.scene.apply("Cut", lambda changes: changes.remove(self.scene.selection))
+
+    def delete(self) -> None:
+        """Removes the selection."""
+        scene = self.scene
+        scene.apply("Delete", lambda changes: changes.remove(scene.selection))
+        if not scene.objects:  # or the node of a removed row would stay selected
+            scene.select([])
 
     def paste(self) -> None:
         """Adds the clipboard's nodes."""
@@ -129,11 +135,17 @@ class ScenePage(Page):
         names = self.scene.objects
         self.scene.apply(f"Fit {shape.capitalize()}", lambda c: fit_colliders(c, names, shape))
 
+    def bring_camera(self) -> None:
+        """Puts the scene's camera where the view is seen from."""
+        camera, eye = self.scene.camera, self.view.eye
+        points = eye.matrix[:3, 3], vector(eye.target)
+        self.scene.apply("Move Camera", lambda changes: changes.aim(camera, *points))
+
     def overridable(self) -> list[str]:
         """The ports inside the selected prefab that it doesn't override yet."""
         if not (prefab := self.prefab):
             return []
-        given = self.scene.arrangement.boxes[self.scene.objects[0]].keys
+        given = self.scene.arrangement.boxes[node_of(self.scene.selection[0])].keys
         return [key for key in overridable(prefab) if key not in given]
 
     def override(self, key: str) -> None:
@@ -141,7 +153,8 @@ class ScenePage(Page):
         if prefab := self.prefab:
             port = override_of(prefab, key).port
             value = zero_of(port.type) if (value := default_of(port)) is None else value
-            self.scene.apply("Override", lambda c: c.write({self.scene.objects[0]: {key: value}}))
+            name = node_of(self.scene.selection[0])
+            self.scene.apply("Override", lambda changes: changes.write({name: {key: value}}))
 
     def toggle_visible(self, names: Collection[str]) -> None:
         """Hides some objects, or shows them if all are hidden."""
@@ -150,6 +163,7 @@ class ScenePage(Page):
         is_hiding = not all(ports.value("visible") is False for ports in every)
 
         def change(changes: SceneChanges) -> None:
+            refuse_copies(changes.scene, names)
             if not every:
                 raise EditError("It has no `visible`. Bypass it instead, with M.")
             for ports in every:
@@ -170,6 +184,19 @@ class ScenePage(Page):
             prompt = f"Attach a graph to {owner}…" if only_graphs else f"Add under {owner}…"
             self._ask(prompt, offers, lambda offer: self._add(offer, owner))
 
+    def _for_nodes(self, command: Callable[[], object]) -> Callable[[], None]:
+        """The command, which a row of a table refuses."""
+
+        def run() -> None:
+            try:
+                refuse_copies(self.scene.arrangement, self.scene.objects)
+            except EditError as error:
+                self.view.say(str(error))
+            else:
+                command()
+
+        return run
+
     def _offers(self) -> list[Offer]:
         workspace = self.scene.editor.project.workspace
         offers = offers_for(workspace, self.scene.path)
@@ -189,12 +216,6 @@ class ScenePage(Page):
     def _offer_menu(self, at: QPoint) -> None:
         self._menu_pixel = self.view.pointer
         self.menu_requested.emit(at)
-
-    def _landing(self, pixel: Pixel) -> Array:
-        view = self.view
-        point = picking.landing(self.scene.arrangement, view.eye, pixel)
-        height = AXES[view.eye.floor] > 0  # which keeps it on what it lands on
-        return point * height + snapped(point, view.steps.metres if view.snaps else 0.01) * ~height
 
     def _add(self, offer: Offer, parent: str | None, at: Array | None = None) -> None:
         def change(changes: SceneChanges) -> str:
@@ -220,13 +241,13 @@ class ScenePage(Page):
         """An object lands at the pixel, and what acts on one goes under the selection."""
         self.setFocus()
         if is_free_standing(written):
-            self._drop(written, None, self._landing(pixel))
+            self._drop(written, None, self.view.landing(pixel))
         else:
             self._drop(written, self.owner, None)
 
     def _drop_in_view(self, written: str, pixel: Pixel) -> None:
         if is_free_standing(written):
-            self._drop(written, None, self._landing(pixel))
+            self._drop(written, None, self.view.landing(pixel))
         else:
             self._drop(written, next(iter(self.view.under(pixel)), None), None)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ....runtime.world.intersections import ray_meets_boxes, ray_meets_triangles
 from .arrangement import Arrangement, Solid
 from .eye import Eye, Pixel
 from .space import Array, Ray, is_flat, placed, vector
@@ -72,16 +73,8 @@ def icon_places(scene: Arrangement, icons: Collection[str], eye: Eye) -> list[tu
 
 
 def _distance_to(solid: Solid, origin: Array, direction: Array) -> float:
-    """In multiples of the direction, by Möller and Trumbore's test. Both sides of a face count."""
-    with np.errstate(all="ignore"):
-        planes = (solid.box + vector([[-1e-6], [1e-6]]) - origin) / direction
-        if np.nanmax(planes.min(axis=0)) > (far := np.nanmin(planes.max(axis=0))) or far < 0:
-            return np.inf
-        first, second, third = solid.triangles.transpose(1, 0, 2)
-        side, other, offset = second - first, third - first, origin - first
-        p, q = np.cross(direction, other), np.cross(offset, side)
-        inverse = 1 / (side * p).sum(axis=1)
-        u, v = (offset * p).sum(axis=1) * inverse, q @ direction * inverse
-        distances = (other * q).sum(axis=1) * inverse
-        is_hit = (u >= -1e-9) & (v >= -1e-9) & (u + v <= 1 + 1e-9) & (distances > 0)
-    return float(distances[is_hit].min(initial=np.inf))
+    """In multiples of the direction."""
+    if ray_meets_boxes(origin, direction, solid.box[:1], solid.box[1:])[0] == np.inf:
+        return np.inf
+    hit = ray_meets_triangles(origin, direction, solid.triangles.transpose(1, 2, 0))
+    return hit[0] if hit else np.inf

@@ -45,11 +45,13 @@ class Session:
             self._forget_assets()
         self._root, self._assets = root, self._assets | order["assets"]
         try:
-            world = Blueprint(import_build(folder, Stamp(*order["scene"]), root)).world
+            made = Blueprint(import_build(folder, Stamp(*order["scene"]), root))
+            world, own = made.world, set(order["paths"].values())
+            inner = [a for a in made.attachments if f"{a.owner.path}/{a.name}" not in own]
             pipeline = import_build(folder, Stamp(*order["pipeline"]), root)()
             found = {name: world.find(path) for name, path in order["paths"].items()}
             objects = {name: thing for name, thing in found.items() if thing}
-            survey = self._surveyor.survey(world, objects, root, folder)
+            survey = self._surveyor.survey(world, objects, inner, root, folder)
         except BaseException as error:  # noqa: BLE001
             self._tell("loaded", folder=order["folder"], failure=self._line(error))
             return

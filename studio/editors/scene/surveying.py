@@ -1,7 +1,7 @@
 """The child's account of what a scene's code has made. What a prefab holds counts as its node's."""
 
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +9,11 @@ import numpy as np
 from pyglm import glm
 
 from ....runtime.assets import load_model
+from ....runtime.blueprints import Attachment
+from ....runtime.physics.graph import Physics
 from ....runtime.world import GameObject, World
 from ....runtime.world.transforms import matrices_of
-from .arrangement import Arrangement, Piece, Solid, Survey, is_prefab
+from .arrangement import Arrangement, Inside, Piece, Solid, Survey, is_prefab
 from .poses import Pose, pose_of
 from .space import Array, is_flat, placed, vector
 
@@ -25,15 +27,25 @@ class Surveyor:
         self._files: dict[str, str] = {}  # of each model's triangles
 
     def survey(
-        self, world: World, objects: Mapping[str, GameObject], root: Path, build: Path
+        self,
+        world: World,
+        objects: Mapping[str, GameObject],
+        inner_graphs: Iterable[Attachment],
+        root: Path,
+        build: Path,
     ) -> dict[str, Any]:
         """Data for JSON. Arrays go in files: a model's beside the build's folder, and lines in it.
 
-        By node there are `poses`, `pieces` (models, each with its matrix in the node's space) and
-        `outlines` (a range of the file `lines`). `files` has each model's triangles.
+        By node there are `poses`, `pieces` (models, each with its matrix in the node's space),
+        `outlines` (a range of the file `lines`) and `graphs` (the physics ones of `inner_graphs`).
+        `files` has each model's triangles.
         """
         local = matrices_of(world.poses[: len(world.objects)]).astype(np.float64)
         models, own = list(world.model_ids), set(objects.values())
+        attached: dict[GameObject, list[Attachment]] = {}
+        for each in inner_graphs:
+            if issubclass(each.graph, Physics):
+                attached.setdefault(each.owner, []).append(each)
 
         def held(thing: GameObject, matrix: Array) -> Iterator[tuple[GameObject, Array]]:
             yield thing, matrix
@@ -41,19 +53,24 @@ class Surveyor:
                 if child not in own and child.visible:
                     yield from held(child, matrix @ local[child.index])
 
-        poses, pieces, outlines, lines, count = {}, {}, {}, [_NO_LINES], 0
+        poses, pieces, outlines, graphs, lines, count = {}, {}, {}, {}, [_NO_LINES], 0
         for name, thing in objects.items():
             turn = np.transpose(glm.mat3_cast(thing.rotation).to_list()).tolist()
             poses[name] = list(thing.position), turn, list(thing.scale)
             inside = list(held(thing, np.eye(4)))
             shown = ((world.models[each.index], matrix) for each, matrix in inside)
             pieces[name] = [(models[model], at.tolist()) for model, at in shown if model >= 0]
+            graphs[name] = [
+                (each.graph.SOURCE, at.tolist(), _numbers(each.inputs))
+                for owner, at in inside
+                for each in attached.get(owner, ())
+            ]
             if len(found := _outline(world, root, [each for each, _ in inside])):
                 lines.append(found)
                 outlines[name] = count, (count := count + len(found))
         np.save(file := build / "lines.npy", np.concatenate(lines))
         files = {model: self._triangles(root / model, build.parent) for model in models}
-        by_node = {"poses": poses, "pieces": pieces, "outlines": outlines}
+        by_node = {"poses": poses, "pieces": pieces, "outlines": outlines, "graphs": graphs}
         return by_node | {"lines": str(file), "files": files}
 
     def _triangles(self, model: Path, folder: Path) -> str:
@@ -89,7 +106,17 @@ def read_survey(
     }
     lines = np.load(message["lines"])
     outlines = {name: lines[start:end] for name, (start, end) in message["outlines"].items()}
-    return Survey(poses, pieces, inners, outlines)
+    graphs = {
+        name: [Inside(source, vector(at), inputs) for source, at, inputs in each]
+        for name, each in message["graphs"].items()
+        if each
+    }
+    return Survey(poses, pieces, inners, outlines, graphs)
+
+
+def _numbers(inputs: Mapping[str, Any]) -> dict[str, Any]:
+    plain = {k: list(each) if isinstance(each, glm.vec3) else each for k, each in inputs.items()}
+    return {k: plain[k] for k, each in inputs.items() if isinstance(each, int | float | glm.vec3)}
 
 
 def _outline(world: World, root: Path, things: list[GameObject]) -> Array:

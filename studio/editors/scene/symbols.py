@@ -42,7 +42,8 @@ def with_icons(scene: Arrangement) -> list[str]:
 
     def needs_one(name: str) -> bool:
         box = scene.boxes[name]
-        if name in scene.survey.pieces or (box.subtitle == OBJECT and box.keys.get("model")):
+        has_model = box.subtitle == OBJECT and box.keys.get("model")
+        if has_model or name in scene.survey.pieces or name in scene.copies:
             return False
         is_somewhere = "position" in scene.ports(name) or box.subtitle == "scene.sun"
         return is_somewhere and scene.is_object(name) and is_free_standing(box.subtitle)

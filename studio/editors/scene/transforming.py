@@ -41,7 +41,7 @@ def after_motion(
     """The ports that change, by node. Raises `EditError`."""
     changes = {}
     for name in names:
-        space, old = _checked(scene, scene.graph.parents.get(name)), scene.pose(name)
+        space, old = _checked(scene, scene.parent(name)), scene.pose(name)
         origin = pivot + motion.turn @ motion.stretch @ (scene.origin(name) - pivot) + motion.shift
         above = turn_of(space)
         new = Pose(

@@ -146,13 +146,15 @@ class ObjectTree(QTreeWidget):
             self._scene.arrangement.graph,
             self.dropIndicatorPosition(),
         )
+        if self._scene.arrangement.is_copy(name):
+            return name, ""
         parent = graph.parents.get(name)
         if place == _PLACE.AboveItem:
             return parent, name
         if place != _PLACE.BelowItem:
             return name, ""
         if item.isExpanded() and item.childCount():
-            return name, graph.children_of(name)[0]
+            return name, [*graph.children_of(name), ""][0]
         siblings = graph.children_of(parent) if parent else [name]
         return parent, [*siblings, ""][siblings.index(name) + 1]
 
@@ -179,9 +181,10 @@ class ObjectTree(QTreeWidget):
         self.rows, self._listed, self._selected = {}, listed, set()
         for row in listed:
             above = self.rows[row.parent] if row.parent else self.invisibleRootItem()
-            item = self.rows[row.name] = QTreeWidgetItem(above, [row.name])
+            item = self.rows[row.name] = QTreeWidgetItem(above, [row.name.rpartition("/")[2]])
             item.setData(0, _NAME, row.name)
-            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+            if not scene.is_copy(row.name):
+                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
             item.setIcon(0, symbol_of(scene.boxes[row.name]))
             item.setToolTip(0, tooltip(row.type, row.model, row.fault))
             if row.fault or not row.is_shown:
@@ -226,6 +229,4 @@ def _row_of(scene: Arrangement, name: str) -> _Row:
     eye = ("hidden" if ports.value("visible") is False else "eye") * ("visible" in ports)
     fault = next((each.message for each in box.faults if each.severity == "error"), "")
     model = str(box.keys.get("model", ""))
-    return _Row(
-        name, scene.graph.parents.get(name), box.subtitle, model, name in scene.shown, eye, fault
-    )
+    return _Row(name, scene.parent(name), box.subtitle, model, name in scene.shown, eye, fault)

@@ -4,6 +4,7 @@ import dataclasses
 import math
 from collections.abc import Collection, Sequence
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -35,6 +36,7 @@ from .open_scene import OpenScene
 from .overlay import Overlay
 from .painter import Sitting
 from .picture import Picture
+from .space import AXES, Array, snapped
 
 _BUTTON = Qt.MouseButton
 _CLICK = 4.0  # pixels that a click may slip
@@ -118,16 +120,14 @@ class SceneView(QWidget):
         return dataclasses.replace(self.eye.orbited(right, down), is_flat=is_flat)
 
     def look_through_camera(self) -> bool:
-        """Stands where the selected camera does, or else the game's. False if there is none."""
-        scene = self._arrangement
-        for name in (*self.scene.objects, *(n for n in scene.names if n in scene.shown)):
-            if scene.boxes[name].subtitle == "scene.camera":
-                pose, goal = scene.pose(name), scene.ports(name).vector("look_at")
-                goal = pose.position - 10 * pose.turn[:, 2] if goal is None else goal
-                target = (scene.space(name) @ (*goal, 1))[:3]
-                self.look(self.eye.standing(scene.origin(name), target))
-                return True
-        return False
+        """Stands where the scene's camera does. False if there is none."""
+        if (name := self.scene.camera) is None:
+            return False
+        scene = self.scene.arrangement
+        pose, goal = scene.pose(name), scene.ports(name).vector("look_at")
+        goal = pose.position - 10 * pose.turn[:, 2] if goal is None else goal
+        self.look(self.eye.standing(scene.origin(name), (scene.space(name) @ (*goal, 1))[:3]))
+        return True
 
     def frame(self, names: Collection[str] = ()) -> None:
         """Brings some nodes into view, or with none all."""
@@ -137,6 +137,14 @@ class SceneView(QWidget):
     def steps_with(self, keys: Keys) -> Steps:
         """Ctrl turns snapping on, or off."""
         return self.steps if self.snaps != bool(keys & Keys.ControlModifier) else Steps()
+
+    def landing(
+        self, pixel: Pixel, keys: Keys = Keys.NoModifier, without: Collection[str] = ()
+    ) -> Array:
+        """Where something that is put at a pixel stands. Snapping keeps it on what it lands on."""
+        point = picking.landing(self.scene.arrangement, self.eye, pixel, without)
+        level = snapped(point, self.steps_with(keys).metres or 0.01)
+        return np.where(AXES[self.eye.floor] > 0, point, level)
 
     def is_second_click(self, pixel: Pixel) -> bool:
         """Whether the last click was there too."""
@@ -304,6 +312,9 @@ class SceneView(QWidget):
             painting.draw_note(painter, self.rect(), text, foot, theme.WARNING)
         elif image is None and self.scene.has_picture:
             painting.draw_note(painter, self.rect(), "Drawing…", foot, theme.DIM)
+        elif copy := next(filter(self._arrangement.is_copy, self.scene.objects), None):
+            text = f"{copy} is a row of a table. The inspector is for all of its rows."
+            painting.draw_note(painter, self.rect(), text, foot, theme.DIM)
 
     def _part_at(self, at: Pixel) -> Axes | Grip | None:
         eye = self.eye

@@ -37,7 +37,7 @@ class Bench:
     def apply(self, change):
         with self.document.edit("Change") as edit:
             changes = Changes(edit, self.document.graph, self.diagram, {})
-            result = change(SceneChanges(changes, self.scene))
+            result = change(SceneChanges(changes, self.scene, self.workspace))
         self._read()
         return result
 

@@ -86,7 +86,7 @@ def test_a_wired_pose_keeps_its_parent_unless_the_move_leaves_it_alone(bench):
 
 def test_a_group_stands_amid_its_objects_and_ungrouping_takes_it_away(camp):
     before = camp.built()
-    assert camp.apply(lambda changes: changes.group(["box", "tap", "brain"])) == "group"
+    assert camp.apply(lambda changes: changes.group(["box", "tap"])) == "group"
     assert camp.children("cart") == ["group", "lamp", "brain", "keg"]
     assert (camp.children("group"), camp.children("keg")) == (["box", "tap"], [])
     assert camp.keys("group") == {"position": [0.5, 0, 0.5]}
@@ -97,6 +97,12 @@ def test_a_group_stands_amid_its_objects_and_ungrouping_takes_it_away(camp):
     assert camp.children("cart") == ["brain"]  # so it stays, as more than a group
     assert "group" not in camp.document.graph.nodes
     assert_still(before, camp.built(), "box", "tap", "keg")
+
+
+def test_grouping_what_acts_on_an_object_groups_that_object(bench):
+    made = bench(a={"children": ["a_box"]}, a_box={"type": "scene.collider", "size": 1}, b={})
+    made.apply(lambda changes: changes.group(["a_box", "b"]))
+    assert (made.children("group"), made.children("a")) == (["a", "b"], ["a_box"])
 
 
 def test_copies_come_with_their_children_and_leave_no_layout_behind(camp):
@@ -115,6 +121,14 @@ def test_copies_come_with_their_children_and_leave_no_layout_behind(camp):
     assert camp.document.graph.nodes.keys() == {"hill", "brain_2"}
     with pytest.raises(EditError, match="of a function graph"):
         camp.apply(lambda c: c.paste(toml(nodes={"a": {"type": "math.add"}}), None))
+
+
+def test_a_camera_is_brought_to_a_point_of_the_world(bench):
+    rig = {"position": [1, 0, 0], "rotation": [0, 90, 0], "children": ["eye"]}
+    made = bench(rig=rig, eye={"type": "scene.camera"})
+    made.apply(lambda changes: changes.aim("eye", np.array([4, 4, 0]), np.array([1, 0, 0])))
+    matrix = made.built()["eye"]
+    assert [*matrix[:3, 2], *matrix[:3, 3]] == pytest.approx([0.6, 0.8, 0, 4, 4, 0], abs=1e-5)
 
 
 def test_what_is_added_stands_at_a_point_of_the_world(camp):
@@ -145,12 +159,43 @@ def test_paths_in_the_scene_follow_an_object_to_its_new_parent(bench):
     assert respelled("dog", None) == {"near": "../cart/keg"}
 
 
+def test_paths_follow_in_a_prefabs_own_graphs_and_in_the_scenes_that_place_it(bench, write):
+    def calling(receiver):
+        call = {"type": "event.send", "event": "hi", "receiver": receiver}
+        nodes = {"a": {"type": "chart.state", "entry": {"to": "call"}}, "call": call}
+        return toml("statechart", initial="a", nodes=nodes)
+
+    write("wirework.toml", 'scene = "level.scene.toml"\nevents.hi.outside = true')
+    for name, receiver in {"own": "./hat", "shared": "./hat", "far": "north/hat"}.items():
+        write(f"{name}.graph.toml", calling(receiver))
+    graphs = {name: {"type": f"{name}.graph.toml"} for name in ("own", "shared", "far")}
+    level = {
+        "north": {"type": "main.scene.toml"},
+        "other": {"type": "scene.object", "children": ["far", "shared", "hat", "gaze"]},
+        "hat": {"type": "scene.object"},
+        "gaze": {"type": "scene.look_at", "target": "north/hat"},
+    }
+    write(
+        "level.scene.toml", toml("scene", nodes=level | {n: graphs[n] for n in ("far", "shared")})
+    )
+    children = ["hat", "head", "own", "shared"]
+    made = bench(
+        man={"children": children}, hat={}, head={}, **{n: graphs[n] for n in children[2:]}
+    )
+    found = respelled_paths(made.workspace, made.scene, {"man/hat": "man/head/hat"})
+    assert {path.name: text for path, _, text in found} == {
+        "own.graph.toml": "./head/hat",
+        "far.graph.toml": "north/head/hat",
+        "level.scene.toml": "north/head/hat",
+    }
+
+
 def surveyed(made):
     made.document.save()
     world, scene, root = Blueprint(load(made.path)).world, made.scene, made.path.parent
     objects = {name: world.find(scene.path(name)) for name in scene.names}
     (build := root / "shelf" / "1").mkdir(parents=True, exist_ok=True)
-    return read_survey(Surveyor().survey(world, objects, root, build), scene, {})
+    return read_survey(Surveyor().survey(world, objects, [], root, build), scene, {})
 
 
 def test_a_prefab_is_one_thing_that_turns_about_its_own_origin(bench, write, cube):

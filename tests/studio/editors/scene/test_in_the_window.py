@@ -190,9 +190,7 @@ def test_the_tree_edits_the_file_and_other_graphs_get_handles(studio, project, m
 
     monkeypatch.setitem(marks._MARKERS, "vector.*", lambda node: [marks.PointHandle("vector")])
     chart = window.tabs.open(project / "caller.graph.toml")
-    chart.header.addWidget(
-        view := SceneView(OpenScene(chart, page.scene.painter, page.scene.path))
-    )
+    chart.header.addWidget(view := SceneView(OpenScene(chart, page.scene.painter, page.scene.path)))
     chart.canvas.select(["spot"])
     hands.reactivate()
     view.look_from("Front")
