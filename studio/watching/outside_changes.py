@@ -10,12 +10,14 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from ...graphs import Diagnostic, Document, GraphError
 from ...graphs.model import SUFFIXES
+from ...nodes.library.scene_tables import TABLE_SUFFIXES
 from ..open_project import OpenFile, OpenProject
 from ..saving import settle_clash, text_on_disk
 from ..scripts.languages import is_script
 from .watcher import Differences, Watcher
 
 _RETRY_MS = 100
+_COMPILED_IN = (".safetensors", *TABLE_SUFFIXES)
 
 
 class OutsideChanges(QObject):
@@ -52,8 +54,9 @@ class OutsideChanges(QObject):
             if (new := differences.moved.get(file.path)) and self._can_follow(file, new):
                 self._project.move(file, new)
         self._touched |= set(filter(is_script, differences.touched))
-        is_retrained = any(path.suffix == ".safetensors" for path in differences.touched)
-        self._is_reshaped |= differences.reshaped or is_retrained
+        unopened = differences.touched - self._project.tables.keys()
+        is_read = any(path.suffix.lower() in _COMPILED_IN for path in unopened)
+        self._is_reshaped |= differences.reshaped or is_read
         self._pending.start(0)
 
     def _can_follow(self, file: OpenFile, new: Path) -> bool:

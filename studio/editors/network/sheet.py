@@ -48,7 +48,9 @@ class Sheet:
         names = [*(header.names[: self._headed] if header else ()), *[None] * spare]
         self.missing = [name for name in columns if name not in names]
         self.names: list[str | None] = [*names, *self.missing]  # None if the network has no use
-        self._headings = [*headings, *[""] * spare, *map(as_text, self.missing)]
+        # The header's spaces are what tells a reader to skip those of the rows.
+        added = (" " * self._is_padded + as_text(name) for name in self.missing)
+        self._headings = [*headings, *[""] * spare, *added]
         self.notation = self.notation_of(self.records[:_SAMPLE])
 
     def __len__(self) -> int:

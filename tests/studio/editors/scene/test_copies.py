@@ -12,6 +12,7 @@ from wirework.compiler import load
 from wirework.runtime.blueprints import Blueprint
 from wirework.studio.editors.scene.copies import TableEdit
 from wirework.studio.editors.scene.surveying import Surveyor, read_survey
+from wirework.studio.watching.outside_changes import OutsideChanges
 
 
 @pytest.mark.parametrize(
@@ -31,6 +32,13 @@ from wirework.studio.editors.scene.surveying import Surveyor, read_survey
                 b"b;-1,2340;[1, 2, 1];5\nb_2;2;;\n"
             ),
         ),
+        (
+            b'name, scale, note\na, 2, "x, y"\nb, 1,\nc, 1,\n',
+            (
+                b'name, scale, note, position.x, position.z\na, 2, "x, y"\n'
+                b'b,"[1, 2, 1]",,-1.234,5\nb_2,1,,,\n'
+            ),
+        ),
     ],
 )
 def test_a_table_keeps_its_style_and_the_bytes_of_its_other_rows(before, after):
@@ -43,7 +51,7 @@ def test_a_table_keeps_its_style_and_the_bytes_of_its_other_rows(before, after):
 
 
 def test_a_copy_is_picked_dragged_duplicated_and_deleted_in_its_table(
-    studio, write, cube, monkeypatch
+    studio, write, cube, monkeypatch, qtbot
 ):
     graph = physics(write, {"ring": field("sphere", radius=wire("inputs.r"))}, inputs={"r": 0.5})
     crate = {"type": "scene.object", "model": cube.name, "children": ["zone"]}
@@ -97,3 +105,8 @@ def test_a_copy_is_picked_dragged_duplicated_and_deleted_in_its_table(
     assert (hands.canvas.selection(), hands.window.project.problems()) == ([], [])
     hands.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert (table.read_text(), hands.document.undo_label) == (rows, None)
+
+    hands.window.findChild(OutsideChanges).look()
+    qtbot.wait(1)
+    table.write_text(f"{rows}c,9,\n")  # in place, as a spreadsheet may
+    qtbot.waitUntil(lambda: "crates/c" in scenes.page.tree.rows, timeout=5_000)
