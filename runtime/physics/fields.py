@@ -130,6 +130,13 @@ class Fields(System):
         given = (each.world_gravity() for each in reversed(self.sources))
         return next((each for each in given if each is not None), EARTH_GRAVITY)
 
+    def gravity_on(self, thing: Tagged, position: Vec3) -> Vec3:
+        """What it is for one thing, limited gravities included."""
+        matter = Matter([thing])
+        matter.position[0] = position.to_list()
+        self._evaluate(matter, self.sources, self.gravity().to_list())
+        return Vec3(matter.gravity[0].tolist())
+
     def uniform_gravity(self) -> Vec3 | None:
         """The gravity, if it is the same for everything and there is no other field."""
         return self.gravity() if all(each.only_gravity for each in self.sources) else None

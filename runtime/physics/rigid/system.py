@@ -301,7 +301,8 @@ class RigidBodies(System):
         """See `Characters`."""
         character = self._character(thing)
         fields: Any = self.world._systems.loaded.get("fields")
-        gravity = length(fields.gravity() if fields else EARTH_GRAVITY)
+        centre = character.feet + Vec3(0, character.part.height * character.scale.y / 2, 0)
+        gravity = length(fields.gravity_on(thing, centre) if fields else EARTH_GRAVITY)
         speed = math.sqrt(2 * gravity * character.part.gravity_scale * max(height, 0.0))
         thrown = character.gait.thrown
         character.throw(Vec3(thrown.x, speed, thrown.z))

@@ -185,6 +185,23 @@ def test_fields_act_on_bodies_and_characters_and_end_with_their_graph(write):
     assert ask(game, "acceleration", "leaf") in near(0, -G, 0, within=0.01)
 
 
+@pytest.mark.parametrize("limit", [{"tag": "light"}, {"within": {"from": "crater"}}])
+def test_a_jump_rises_to_its_height_under_a_limited_gravity(write, limit):
+    fields = {"moon": {"type": "field.gravity", "acceleration": [0, -4, 0], **limit}}
+    if "within" in limit:
+        fields["crater"] = {"type": "field.sphere", "radius": 5}
+    write("air.graph.toml", toml("physics", nodes=fields))
+    nodes = {
+        "sky": thing("air"),
+        "air": {"type": "air.graph.toml"},
+        "it": thing("legs", tags=["light"]),
+        "legs": solid("character"),
+    }
+    game = game_of(write, nodes | GROUND)
+    ask(game, "jump", "it", 0.5)
+    assert max(game.step() or where(game, "it").y for _ in range(40)) == approx(0.5, abs=0.005)
+
+
 def test_a_hot_reload_keeps_velocities_and_takes_up_edits(write):
     nodes = {"it": thing("body", position=[0, 50, 0]), "body": solid("body", velocity=[2, 0, 0])}
     game = game_of(write, nodes | GROUND)
