@@ -12,7 +12,7 @@ from ...maths import Quat, Vec3
 from ...protocols import Contact
 from ...world import GameObject
 from ..frames import Frame, frame_of
-from .conversions import vector
+from .conversions import quaternion, vector
 from .parts import MAX_SPEED, CharacterPart
 from .records import ZERO, Body, Solid
 from .sweeping import UP, Bump, Excepting, Sweeper
@@ -49,6 +49,7 @@ class Character(Body):
         self.feet, self.rotation, _ = frame_of(self.owner)
         # These last for a tick.
         self.wish = self.stride = ZERO
+        self.turn = 0.0  # radians about Y, by the platform that it rides
         self.wished: Vec3 | None = None  # where a graph has put its owner
         self._solid_at: Callable[[rapier.ColliderHandle], Solid]
         self._seconds = 0.0
@@ -93,7 +94,7 @@ class Character(Body):
             self._struggle(pull, ground_at(gait.ground))
         self.stride = self.feet - start
         gait.velocity = self.stride / seconds
-        if self.wished is not None or self.feet != start:
+        if self.wished is not None or self.feet != start or self.turn:
             self.head_for(self.feet, self.rotation)
 
     def _stroll(self) -> bool:
@@ -128,7 +129,7 @@ class Character(Body):
         gait.held_up = gait.held_up + 1 if is_held else 0
 
     def _carried_by(self, ground: Solid | None) -> Vec3:
-        """How far the ground will take it in this tick."""
+        """How far the ground will take it in this tick. A kinematic one also turns it."""
         if ground is None or ground.body is None or ground.is_fixed:
             return ZERO
         rigid, feet = ground.body.rigid, self.feet.to_tuple()
@@ -136,7 +137,12 @@ class Character(Body):
             return vector(rigid.velocity_at_point(feet)) * self._seconds
         if (after := rigid.next_position) == (before := rigid.position):
             return ZERO
-        return vector((after * before.inverse()).transform_point(feet)) - self.feet
+        change = after * before.inverse()
+        if after.rotation != before.rotation:
+            twist = quaternion(change.rotation)
+            self.turn = 2 * math.atan2(twist.y, twist.w)
+            self.rotation = glm.normalize(glm.angleAxis(self.turn, UP) * self.rotation)
+        return vector(change.transform_point(feet)) - self.feet
 
     def _walk(self, fall: Vec3, carry: Vec3) -> Vec3:
         gait, sweeper = self.gait, self.sweeper

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 import numpy as np
+import rapier3d as rapier
 from pyglm import glm
 
 from ...maths import Quat, Vec3
@@ -48,9 +49,9 @@ class Posing:
             watch.seen[slots] = world.poses.take(rows, axis=0)
 
 
-def write_pose(assembly: Assembly, body: Body) -> None:
-    """For one body."""
-    pose, owner = body.rigid.position, body.owner
+def write_pose(assembly: Assembly, body: Body, pose: rapier.Isometry3 | None = None) -> None:
+    """For one body. By default the pose is the one that it has now."""
+    pose, owner = pose or body.rigid.position, body.owner
     position, rotation = vector(pose.translation), quaternion(pose.rotation)
     if owner.parent:
         frame = frame_of(owner.parent)
@@ -75,7 +76,8 @@ def _rotation_under(frame: Frame, rotation: Quat) -> Quat:
 
 
 def _divisor(frame: Frame) -> Vec3:
-    return Vec3(*(each or 1.0 for each in frame.scale))  # a scale of 0 has no way back
+    x, y, z = frame.scale
+    return Vec3(x or 1.0, y or 1.0, z or 1.0)  # a scale of 0 has no way back
 
 
 def _all_under(frame: Frame, positions: Floats, rotations: Floats) -> tuple[Floats, Floats]:

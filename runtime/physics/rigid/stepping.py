@@ -130,7 +130,11 @@ class Stepper:
         for each, pull in zip(self._characters, pulls, strict=True):
             each.advance(pull, seconds, self._solid_named)
         for each in self._characters:
-            if each.stride != ZERO if each.wished is None else each.feet != each.wished:
+            if each.turn:
+                each.turn = 0.0
+                write_pose(assembly, each, each.rigid.next_position)
+                each.rotation = frame_of(each.owner).rotation  # as a restored game would have it
+            elif each.stride != ZERO if each.wished is None else each.feet != each.wished:
                 write_position(assembly, each.owner, each.feet)
             each.wish, each.stride, each.wished = ZERO, ZERO, None
         assembly.shovers = [each for each in self._characters if each.gait.shoves]

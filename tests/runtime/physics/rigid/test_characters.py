@@ -191,6 +191,21 @@ def test_a_platform_carries_it(velocity):
     assert where(game, "it") in near(*(2 * Vec3(velocity)), within=0.01)
 
 
+@pytest.mark.parametrize("radius", [0, 2])
+def test_a_turning_platform_turns_it_also_after_a_restore(radius):
+    disc = crate((0, -0.5, 0), (9, 1, 9), motion="kinematic")
+    game, other = (playing(disc=disc, it=walker((0, 0, radius))) for _ in range(2))
+    game.step()
+    ask(game, "set_angular_velocity", "disc", Vec3(0, math.pi / 2, 0))
+    game.advance(0.5)
+    other.restore(game.snapshot())
+    for each in (game, other):
+        each.advance(0.5)
+    assert where(game, "it") in near(radius, 0, 0, within=0.02)
+    assert ask(game, "forward", "it") in near(1, 0, 0, within=0.01)
+    assert other.snapshot() == game.snapshot()
+
+
 def test_a_moving_wall_shoves_it():
     wall = crate((-2, 1, 0), (1, 2, 9), motion="kinematic", velocity=(2, 0, 0))
     game = playing(floor=FLOOR, wall=wall, it=walker())
