@@ -76,6 +76,13 @@ def test_he_searches_for_a_player_who_has_got_away_and_then_gives_up(game, stage
     assert story(game, brain, 1) == ["search", "patrol"]
 
 
+def test_he_does_not_hunt_for_ever_a_player_whom_he_cannot_see(game, stage):
+    brain = stage((-8, 0, 9), ALARIC, (1.5, 0, -3))
+    brain.speed = 0.5
+    brain.send("hurt")  # as by a crate from afar, so no sight is lost
+    assert story(game, brain, 5, until="search") == ["chase", "search"]
+
+
 @pytest.mark.parametrize(("steps_aside", "health"), [(False, 86), (True, 100)])
 def test_the_ground_turns_red_in_time_to_avoid_his_thrust(game, bot, stage, steps_aside, health):
     brain = stage((1.5, 0, 2), ALARIC, (1.5, 0, -1))

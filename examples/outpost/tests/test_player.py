@@ -36,6 +36,13 @@ def test_the_camera_turns_and_zooms_and_then_sleeps(game, stage):
     assert game.graphs["camera/steering"].states == ["resting"]
 
 
+def test_he_cannot_slip_behind_the_west_wall_where_no_guard_could_follow(game, bot, stage):
+    stage((-8.3, 0, 5))
+    bot.lean(Vec3(0, 0, -1))
+    game.advance(1.5)
+    assert bot.here.z > 2.5
+
+
 def test_the_gate_stops_him_and_so_does_the_cliffs_edge(game, bot, stage):
     for start, way, stop in (((0, 0, -4), -1, -6.3 + 0.35), ((0, 0, 9), 1, 10.1 - 0.35)):
         stage(start)

@@ -4,12 +4,8 @@ import json
 
 
 def test_a_player_who_heeds_the_warnings_wins(game, bot):
-    for _ in range(3):  # a brawl is chaotic, so on some platform the first attempt may go badly
-        if bot.play(180) == "victory":
-            break
-        game.input.tap("again")
-        game.advance(0.1)
-    assert bot.ending == "victory" and game.graphs["rules/referee"].states == ["won"]
+    assert bot.play(100) == "victory"  # it takes about a minute
+    assert game.graphs["rules/referee"].states == ["won"]
     assert all(game.graphs[f"{each.path}/brain"].health == 0 for each in game.world.tagged("guard"))
     assert len(game.world.tagged("guard")) == 5 and game.graphs["player/wounds"].health > 0
 
@@ -26,6 +22,23 @@ def test_one_who_only_walks_up_to_the_guards_loses_and_can_play_again(game, bot)
     game.input.tap("r")
     game.advance(0.5)
     assert (bot.ending, game.graphs["player/wounds"].health, len(bot.foes())) == (None, 100, 5)
+
+
+def test_to_fall_with_the_last_guard_is_only_a_defeat(game, bot):
+    game.advance(0.2)
+    for each in [*bot.foes(), game.world.find("player")]:
+        game.graphs[f"{each.path}/wounds"].send("hurt", damage=1000.0)
+    game.advance(0.3)
+    assert bot.ending == "defeat" and game.graphs["rules/referee"].states == ["lost"]
+
+
+def test_guards_that_are_destroyed_count_as_down(game, bot):
+    game.advance(0.2)
+    for each in bot.foes():
+        assert bot.ending is None
+        game.destroy(each.path)
+        game.advance(0.2)
+    assert bot.ending == "victory"
 
 
 def test_a_game_saved_in_mid_fight_goes_on_just_as_the_first(game, bot, new_game):
