@@ -145,12 +145,14 @@ class Context:
     @property
     def world(self) -> Surroundings:
         """Positions and movement."""
-        return self._agent.surroundings()
+        world = self._agent.world
+        return self._agent.surroundings() if world is None else world
 
     @property
     def object(self) -> Any:
         """The object that the graph is attached to."""
-        self._agent.surroundings()
+        if self._agent.world is None:
+            self._agent.surroundings()
         return self._agent.object
 
     @property

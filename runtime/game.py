@@ -24,7 +24,6 @@ from .world import GameObject, View, view_of
 
 if TYPE_CHECKING:
     from .crowds import ChartCrowd
-    from .paths import PathMap
 
 _ZERO = Vec3(0)
 
@@ -44,7 +43,7 @@ class Game:
         level: str | None = None,
         _tick: int = 0,
         _count: int = 0,
-        _path_map: "PathMap | None" = None,
+        _like: LevelWorld | None = None,
     ) -> None:
         self.settings = settings
         self.folder = folder  # what asset paths are relative to
@@ -55,7 +54,7 @@ class Game:
         self.input = Input(self)
         first = settings._first_level if level is None else settings._level_named(level)
         self._levels = Levels(self, first, _count)
-        self.world = LevelWorld(self, first, _path_map)
+        self.world = LevelWorld(self, first, _like)
         self._open_level()
 
     @property

@@ -110,7 +110,7 @@ def copied(value: Value) -> Value:
 
 def from_euler(degrees: Vec3) -> Quat:
     """Rolls about Z, then pitches about X, then turns about Y."""
-    x, y, z = (math.radians(angle) for angle in degrees)
+    x, y, z = map(math.radians, degrees)
     about = _glm.angleAxis
     return about(y, Vec3(0, 1, 0)) * about(x, Vec3(1, 0, 0)) * about(z, Vec3(0, 0, 1))
 

@@ -42,9 +42,11 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
         schedule: Schedule,
         context_of: Callable[[GameObject, str], Context],
         post: Callable[[Event], None],
+        like: "SceneWorld | None" = None,
     ) -> None:
         super().__init__()
-        self._scene, self._prefabs = Blueprint(scene), prefabs_of(scene)
+        self._scene: Blueprint = like._scene if like else Blueprint(scene)
+        self._prefabs: dict[str, Blueprint] = like._prefabs if like else prefabs_of(scene)
         self._schedule, self._context_of, self._post = schedule, context_of, post
         self._folder, self._clock = folder, clock
         self._jobs, self._systems = Jobs(), Systems(self)

@@ -323,7 +323,11 @@ class Statechart(Actor):
         now, polled = self._clock.tick, self._outline.polled
         if self._state in polled or not polled.isdisjoint(self._regions.values()):
             return now + 1
-        return min([super()._next_wake(), *(due for due in self._timers.values() if due > now)])
+        soonest = super()._next_wake()
+        for due in self._timers.values():
+            if now < due < soonest:
+                soonest = due
+        return soonest
 
     def _is_whole(self) -> bool:
         innermost = [self._state, *self._regions.values()]

@@ -13,23 +13,25 @@ from ..world.view import Scenery
 if TYPE_CHECKING:
     from ..assets import Model
     from ..game import Game
-    from ..paths import PathMap
     from ..settings import Settings
 
 
 class LevelWorld(SceneWorld):
     """Until `_open` it sends nothing and runs no graph, so another thread can make it."""
 
-    def __init__(self, game: "Game", level: str, path_map: "PathMap | None" = None) -> None:
+    def __init__(self, game: "Game", level: str, like: "LevelWorld | None" = None) -> None:
+        """`like` is a world of the same level and build, whose blueprints and map it shares."""
         scene, self._pipeline = game.settings._classes_of(level)
         folder, schedule = Path(game.folder), Schedule(game.clock)
         context_of = functools.partial(game._context_of, self)
-        super().__init__(scene, folder, game.clock, schedule, context_of, game._post)
+        super().__init__(scene, folder, game.clock, schedule, context_of, game._post, like)
         self.level, self.levels, self.input = level, game._levels, game.input._door
         self._models: dict[str, Model] = {}  # read ahead, for whoever draws it
         self._placed: dict[GameObject, GameObject] | None = None
-        ground = self._scene.ground
-        self.use_path_map(path_map or (ground.load(folder) if ground else None))
+        if like and (known := like.path_map()):
+            self.use_path_map(known._unpainted())
+        elif ground := self._scene.ground:
+            self.use_path_map(ground.load(folder))
 
     def _chores(self, *, is_aside: bool) -> list[Callable[[], object]]:
         """The slow things that can be done before it opens.

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import lines, search
+from .running import RUNNER
 from .search import WALL, Greys, Ints
 
 if TYPE_CHECKING:
@@ -20,12 +21,7 @@ Pixel = tuple[int, int]
 Spot = tuple[float, float]  # in pixels, whose centres are at whole numbers
 
 MAX_FIELDS, MAX_FIELD_PIXELS = 64, 1 << 25  # that are kept
-
-
-def _kernels() -> Any:
-    from . import compiled
-
-    return compiled
+_MOST_BOXED = 4096  # pixels. Beyond that, following a line is quicker than reading its box
 
 
 class _Scratch:
@@ -39,21 +35,20 @@ class _Scratch:
 
     def spread(self, grey: Greys, start: int, goal: int, least: int, patience: int) -> int:
         span = grey.size * search.DEAREST_STEP
+        run = RUNNER.compiled if goal == search.EVERYWHERE else RUNNER.run
         while True:
             if self.base - span < -(1 << 62):
                 self.costs[:] = self.base = 0
             self.base -= span
             memory = self.costs, self.base, self._heads, self._entries
             given = grey.ravel(), grey.shape[1], start, goal, least
-            if (outcome := _kernels().spread(*given, *memory, patience)) != search.OUT_OF_ROOM:
+            if (outcome := run(search.spread, *given, *memory, patience)) != search.OUT_OF_ROOM:
                 return outcome
             self._entries = np.empty((8 * len(self._entries), 3), np.int64)
 
 
 class Grid:
     """It never changes, so any thread may search it while another paints the next."""
-
-    _has_searched = False  # in this process, so that numba is loaded
 
     def __init__(self, bordered: Greys, spare: list[_Scratch] | None = None) -> None:
         bordered.flags.writeable = False
@@ -124,8 +119,9 @@ class Grid:
             return None
         cost = int(scratch.costs[last]) - scratch.base
         cells = np.empty(min(size, cost // search.UNIT + 1), np.int64)
-        count = _kernels().trace(self._flat, self._stride, scratch.costs, first, last, cells)
-        Grid._has_searched = True
+        count = RUNNER.run(
+            search.trace, self._flat, self._stride, scratch.costs, first, last, cells
+        )
         y, x = np.divmod(cells[count - 1 :: -1], self._stride)
         return np.column_stack([x, y]) - 1, cost / search.UNIT
 
@@ -138,7 +134,9 @@ class Grid:
         """The closest open pixel within a radius, or the closest that another one reaches."""
         labels, (x, y) = self._regions(), spot
         label = int(labels[self._cell(reached_from)]) if reached_from else 0
-        cell = _kernels().nearest(labels, self._stride, x + 1.0, y + 1.0, label, float(radius))
+        cell = RUNNER.run(
+            search.nearest, labels, self._stride, x + 1.0, y + 1.0, label, float(radius)
+        )
         return (cell % self._stride - 1, cell // self._stride - 1) if cell else None
 
     def open_pixel(self, spot: Spot) -> Pixel | None:
@@ -146,9 +144,19 @@ class Grid:
         return self.nearest(spot, math.inf) if self.grey_at(spot) == WALL else pixel_at(spot)
 
     def line_cost(self, start: Spot, end: Spot) -> float:
-        """Infinite through a wall. A game that only crosses open ground never loads numba."""
-        kernels = _kernels() if Grid._has_searched else lines
-        return kernels.line_cost(self._grey, *map(float, (*start, *end)))
+        """Infinite through a wall."""
+        return RUNNER.line_cost(self._grey, *map(float, (*start, *end)))
+
+    def is_clear(self, start: Spot, end: Spot) -> bool:
+        """Whether a line touches no wall. Most have none in or beside the box round them."""
+        (x0, y0), (x1, y1), (rows, columns) = start, end, self._grey.shape
+        left, right, top, bottom = min(x0, x1), max(x0, x1), min(y0, y1), max(y0, y1)
+        is_short = (right - left) * (bottom - top) < _MOST_BOXED
+        if is_short and left >= 0 <= top and right < columns - 3 and bottom < rows - 3:
+            box = self._grey[int(top + 1.4) : int(bottom + 2.6), int(left + 1.4) : int(right + 2.6)]
+            if WALL not in box.tobytes():
+                return True
+        return self.line_cost(start, end) < math.inf
 
     def straightened(self, spots: Sequence[Spot] | np.ndarray) -> tuple[lines.Floats, float]:
         """The spots of a way that are needed, and its cost through just those."""
@@ -156,7 +164,7 @@ class Grid:
         points[:, :2] = spots
         before, count = 0, len(points)
         while count != before:
-            before, count = count, _kernels().straighten(self._grey, points, count)
+            before, count = count, RUNNER.run(lines.straighten, self._grey, points, count)
         return points[:count, :2], float(points[count - 1, 2])
 
     def field(self, goal: Pixel | None) -> tuple[Greys, "Singles"]:
@@ -175,7 +183,8 @@ class Grid:
         scratch = _Scratch(size)  # a new one, in which what isn't reached stays 0
         scratch.spread(self._grey, cell, search.EVERYWHERE, 0, sys.maxsize)
         steps, queue = np.full(size, search.CUT_OFF, np.uint8), np.empty(size, np.int32)
-        _kernels().point_downhill(self._flat, self._stride, scratch.costs, cell, steps, queue)
+        given = self._flat, self._stride, scratch.costs, cell
+        RUNNER.compiled(search.point_downhill, *given, steps, queue)
         costs = ((scratch.costs - scratch.base) / search.UNIT).astype(np.float32)
         costs[scratch.costs == 0] = np.inf
         return _frozen(*(a.reshape(self._grey.shape)[1:-1, 1:-1].copy() for a in (steps, costs)))
@@ -183,7 +192,7 @@ class Grid:
     def _regions(self) -> Ints:
         if (labels := self._labels) is None:
             labels = np.zeros(self._flat.size, np.int32)
-            _kernels().label_regions(self._flat, self._stride, labels)
+            RUNNER.run(search.label_regions, self._flat, self._stride, labels)
             self._labels = labels
         return labels
 

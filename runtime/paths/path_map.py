@@ -25,6 +25,7 @@ from .search import WALL, Greys
 from .trips import Trip
 
 _ORIGIN = Vec3(0)
+_PLACEMENT = struct.Struct("<5d")
 _WHOLE = slice(None), slice(None)
 
 
@@ -84,7 +85,7 @@ class PathMap:
     @property
     def revision(self) -> int:
         """A checksum of the pixels and their place, which tells that a route is out of date."""
-        return zlib.crc32(struct.pack("<5d", *self._place), self._grid.checksum)
+        return zlib.crc32(_PLACEMENT.pack(*self._place), self._grid.checksum)
 
     # On the image.
 
@@ -129,7 +130,7 @@ class PathMap:
 
     def is_clear(self, start: Vec3, goal: Vec3) -> bool:
         """Whether a straight line stays on the map, and touches no wall."""
-        return self._grid.line_cost(*self._ends(start, goal)) < math.inf
+        return self._grid.is_clear(*self._ends(start, goal))
 
     def reaches(self, start: Vec3, goal: Vec3) -> bool:
         """Whether `route` would find one. It needs no search."""

@@ -6,11 +6,14 @@ import threading
 import numpy as np
 
 from .path_map import PathMap
+from .running import MOST_PLAIN_CELLS
 
 
 def warm_up() -> None:
     """Runs each kernel that a route needs."""
-    ground = PathMap(np.array([[0, 255], [0, 0]], np.uint8))
+    pixels = np.zeros((2, MOST_PLAIN_CELLS // 4), np.uint8)  # with its border, too large for Python
+    pixels[0, 1] = 255
+    ground = PathMap(pixels)
     ground.route(ground.to_world((0, 0)), ground.to_world((1, 0)), within=9)
     ground.is_clear(ground.to_world((0, 0)), ground.to_world((1, 1)))
 

@@ -191,7 +191,8 @@ class PhysicsAbilities(World):
 
     def is_on_foot(self, thing: GameObject) -> bool:
         """See `Characters`."""
-        return bool((bodies := self._rigid()) and bodies.is_on_foot(thing))
+        bodies: Any = self._systems.loaded.get("bodies")  # a walker asks several times a tick
+        return bodies is not None and bodies.is_on_foot(thing)
 
     def gives_up(self, thing: GameObject, ticks: int) -> bool:
         """See `Characters`."""

@@ -6,6 +6,7 @@ from pyglm import glm
 
 from ..maths import Quat, Vec3
 from ..world import GameObject
+from ..world.objects import POSE
 
 
 class Frame(NamedTuple):
@@ -20,8 +21,8 @@ def own_frame(thing: GameObject) -> Frame:
     """Relative to its parent."""
     if (row := thing._row) is None:  # an agent of a crowd
         return Frame(thing.position, thing.rotation, thing.scale)
-    x, y, z, i, j, k, w, *scale = thing._world.poses[row].tolist()
-    return Frame(Vec3(x, y, z), Quat(w, i, j, k), Vec3(*scale))
+    x, y, z, i, j, k, w, a, b, c = POSE.unpack_from(thing._world.poses, row * POSE.size)
+    return Frame(Vec3(x, y, z), Quat(w, i, j, k), Vec3(a, b, c))
 
 
 def frame_of(thing: GameObject) -> Frame:
@@ -44,7 +45,7 @@ def within(outer: Frame, inner: Frame) -> Frame:
 
 def signs_of(scale: Vec3) -> Vec3:
     """-1 for each axis that a scale mirrors, and 1 for the rest."""
-    return Vec3(*(-1 if each < 0 else 1 for each in scale))
+    return Vec3(-1 if scale.x < 0 else 1, -1 if scale.y < 0 else 1, -1 if scale.z < 0 else 1)
 
 
 def mirrored(rotation: Quat, signs: Vec3) -> Quat:

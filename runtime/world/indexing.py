@@ -86,4 +86,4 @@ class Marks:
 
     def grow(self, length: int) -> None:
         """Makes room for more rows."""
-        self.flags = np.pad(self.flags, (0, length - len(self.flags)))
+        self.flags = np.concatenate([self.flags, np.zeros(length - len(self.flags), np.bool_)])

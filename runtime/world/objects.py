@@ -1,7 +1,8 @@
 """The handle through which people and nodes use one row of the world's arrays."""
 
 import math
-from typing import TYPE_CHECKING
+import struct
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from pyglm import glm
@@ -15,6 +16,13 @@ if TYPE_CHECKING:
     from ..systems import Part
     from .rows import ObjectRows
 
+# A row of poses is read through its bytes, which is twice as fast as through numpy.
+POSE: Any = struct.Struct("10f")  # numpy's stubs don't say that an array is a buffer
+_VECTOR: Any = struct.Struct("3f").unpack_from
+_QUATERNION: Any = struct.Struct("4f").unpack_from
+_ROW, _ROTATION_AT, _SCALE_AT = POSE.size, 4 * ROTATION.start, 4 * SCALE.start
+_IDENTITY = glm.mat4()
+
 
 class GameObject:
     """One named object. Its position, rotation and scale are relative to its parent.
@@ -25,6 +33,7 @@ class GameObject:
     __slots__ = (
         "__weakref__",
         "_child_rows",
+        "_kept",
         "_laid",
         "_materials",
         "_row",
@@ -43,6 +52,7 @@ class GameObject:
         self._world = world
         self._row: int | None = None
         self._child_rows: Rows | None = None  # until one of them comes, goes or shifts
+        self._kept = b"", _IDENTITY  # a pose, and its matrix
         self._materials: Overrides = ()
         self._laid: Overrides = ()  # over those, by `World.override_material`
         self.name = name
@@ -84,7 +94,7 @@ class GameObject:
     @property
     def position(self) -> Vec3:
         """Where it is."""
-        return Vec3(*self._world.poses[self.index, POSITION].tolist())
+        return Vec3(*_VECTOR(self._world.poses, self.index * _ROW))
 
     @position.setter
     def position(self, value: Vec3) -> None:
@@ -93,7 +103,7 @@ class GameObject:
     @property
     def rotation(self) -> Quat:
         """How it is turned."""
-        x, y, z, w = self._world.poses[self.index, ROTATION].tolist()
+        x, y, z, w = _QUATERNION(self._world.poses, self.index * _ROW + _ROTATION_AT)
         return Quat(w, x, y, z)
 
     @rotation.setter
@@ -104,7 +114,7 @@ class GameObject:
     @property
     def scale(self) -> Vec3:
         """How it is stretched, along its own axes."""
-        return Vec3(*self._world.poses[self.index, SCALE].tolist())
+        return Vec3(*_VECTOR(self._world.poses, self.index * _ROW + _SCALE_AT))
 
     @scale.setter
     def scale(self, value: Vec3) -> None:
@@ -151,10 +161,28 @@ class GameObject:
 
     def matrix(self) -> glm.mat4:
         """From its own space to the world's, as it stands now."""
-        matrix = glm.mat4()
+        matrix = _IDENTITY
         thing: GameObject | None = self
         while thing:
-            turned = glm.translate(thing.position) * glm.mat4_cast(thing.rotation)
-            matrix = turned * glm.scale(thing.scale) * matrix
+            matrix = thing._own_matrix() * matrix
             thing = thing.parent
         return matrix
+
+    def _space(self) -> glm.mat4:
+        """Its parent's `matrix`, which must not be changed."""
+        if (parent := self.parent) is None:
+            return _IDENTITY
+        return parent.matrix() if parent.parent else parent._own_matrix()
+
+    def _own_matrix(self) -> glm.mat4:
+        """It is kept while the pose is the same, since a parent is asked for it by each child."""
+        if (row := self._row) is None:
+            return _matrix_of(self)
+        pose = self._world.poses[row].tobytes()
+        if pose != self._kept[0]:
+            self._kept = pose, _matrix_of(self)
+        return self._kept[1]
+
+
+def _matrix_of(thing: GameObject) -> glm.mat4:
+    return glm.translate(thing.position) * glm.mat4_cast(thing.rotation) * glm.scale(thing.scale)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .view import Batches
 
 NONE = -1
+_NO_LOOK = Look()
 _ARRAYS = (
     *("poses", "visible", "models", "looks", "_parents", "_depths"),
     *("_has_children", "_matrices", "_before", "_reshaped", "_bounds"),
@@ -136,7 +137,7 @@ class ObjectRows:
             self.model_ids[model] = len(self._model_paths)
             self._model_paths.append(model)
         self.models[index] = self.model_ids[model] if model else NONE
-        look = Look(thing.tags, thing.effects) if model else Look()
+        look = Look(thing.tags, thing.effects) if model else _NO_LOOK
         self.looks[index] = self.look_ids.setdefault(look, len(self.look_ids))
         self._parents[index] = parent_row
         self._depths[index] = self._depths[parent_row] + 1 if parent else 0
@@ -153,7 +154,9 @@ class ObjectRows:
         rows = max(16, 2 * len(self.poses))
         for name in _ARRAYS:
             array = getattr(self, name)
-            setattr(self, name, np.resize(array, (rows, *array.shape[1:])))
+            grown = np.zeros((rows, *array.shape[1:]), array.dtype)
+            grown[: len(array)] = array
+            setattr(self, name, grown)
         for marks in self._marks:
             marks.grow(rows)
 
@@ -217,7 +220,7 @@ class ObjectRows:
         self.poses[index, part] = values
         self._moved_rows.add(index)
         self._stale_rows.add(index)
-        if part != POSITION:
+        if part is not POSITION:
             self._reshaped[index] = True
 
     def set_poses(

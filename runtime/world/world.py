@@ -33,23 +33,23 @@ class World(Queries):
 
     def position(self, thing: GameObject) -> Vec3:
         """Where an object is, in world space."""
-        return thing.parent.matrix() * thing.position if thing.parent else thing.position
+        return thing._space() * thing.position if thing.parent else thing.position
 
     def forward(self, thing: GameObject) -> Vec3:
         """The unit direction of an object's +Z, in world space."""
         own = glm.mat3_cast(thing.rotation) * Vec3(0, 0, thing.scale.z)
-        return normalize(glm.mat3(thing.parent.matrix()) * own if thing.parent else own)
+        return normalize(glm.mat3(thing._space()) * own if thing.parent else own)
 
     def move(self, thing: GameObject, position: Vec3) -> None:
         """Puts an object at a point in world space."""
         if thing.parent is None:
             thing.position = position
-        elif glm.determinant(space := thing.parent.matrix()):  # a scale of 0 has no way back
+        elif glm.determinant(space := thing._space()):  # a scale of 0 has no way back
             thing.position = glm.inverse(space) * position
 
     def face(self, thing: GameObject, direction: Vec3) -> None:
         """Turns an object's +Z to a direction in world space. Zero leaves it as it is."""
-        space = glm.mat3(thing.parent.matrix()) if thing.parent else glm.mat3()
+        space = glm.mat3(thing._space())
         if direction != Vec3() and glm.determinant(space):
             thing.rotation = facing(glm.inverse(space) * direction)
 

@@ -100,10 +100,12 @@ class Shelf:
             (folder / name).write_bytes(content)
         return str(folder)
 
-    def drop_before(self, folder: str) -> None:
-        """Removes the builds that one has replaced."""
-        while self._folders[0] != folder:
-            shutil.rmtree(self._folders.pop(0), ignore_errors=True)
+    def drop_before(self, folder: str, but: str = "") -> None:
+        """Removes the builds that one has replaced, except one that is still in use."""
+        for each in self._folders[: self._folders.index(folder)]:
+            if each != but:
+                self._folders.remove(each)
+                shutil.rmtree(each, ignore_errors=True)
 
     def close(self) -> None:
         """Removes them all."""

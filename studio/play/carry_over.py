@@ -6,6 +6,7 @@ value is kept. Those two games are then thrown away, so that nothing happens twi
 """
 
 import copy
+import functools
 from typing import Any, TypeVar
 
 from ...runtime import Game, Settings, SnapshotError
@@ -29,17 +30,16 @@ def carry_over(game: AnyGame, settings: Settings) -> tuple[AnyGame, list[str]]:
         new.threaded = game.threaded
         why = "The tick rate changed" if level in known else f"{level} is no longer a level"
         return new, [f"{why}, so the game restarted."]
-    ground = game.world.path_map()  # whose file may be gone by now
-    builds = [(game.settings, game.level, ground and ground._unpainted())]
-    builds += [(settings, level, None)] * 2
-    now = {"_tick": game.clock.tick, "_count": game._levels.state.count}
-    before, after, new = games = [
-        type(game)(each, game.folder, game.seed, level=name, _path_map=path_map, **now)
-        for each, name, path_map in builds
-    ]
+    now: dict[str, Any] = {"_tick": game.clock.tick, "_count": game._levels.state.count}
+    start = functools.partial(type(game), folder=game.folder, seed=game.seed, **now)
+    before = start(
+        game.settings, level=game.level, _like=game.world
+    )  # its files may be gone by now
+    after = start(settings, level=level)
+    new = start(settings, level=level, _like=after.world)
     lost: list[str] = []
     at_start = new.world._jobs.save()
-    for each in games:
+    for each in (before, after, new):
         each.threaded = game.threaded
         lost = inherit(each.world, game.world)
     notes = [f"{path} is gone: its prefab or its parent is no longer in the game." for path in lost]
@@ -125,9 +125,10 @@ def _carry_masses(game: Game, before: Game, new: Game) -> None:
 def _carry_bodies(game: Game, before: Game, new: Game) -> None:
     """Velocities are kept. A joint that was edited, or whose body was moved, is made again."""
     if "bodies" in new.world._systems.loaded:
-        old, now, start = (_state_of(each, "bodies") for each in (before, game, new))
-        was, going, starts = (each.get("joints", {}) for each in (old, now, start))
-        kept = {path: each for path, each in going.items() if was.get(path) == starts.get(path)}
+        now = _state_of(game, "bodies")
+        if kept := now.get("joints", {}):
+            was, starts = (_state_of(each, "bodies").get("joints", {}) for each in (before, new))
+            kept = {path: each for path, each in kept.items() if was.get(path) == starts.get(path)}
         new.world._systems["bodies"].plan_restore(now | {"joints": kept})()
     if motions := _state_of(game, "motions"):
         new.world._systems["motions"].plan_restore(motions)()

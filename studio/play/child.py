@@ -16,7 +16,8 @@ Commands, by `do`:
 Messages, by `is`:
     frame   `size`, `tick`, `seconds`, `graphs`, `samples`, `readings`, `drawn`, `ground`,
             `outlines`, `captures` (the pointer), maybe `instances`: a picture is in shared memory
-    loaded  `folder`, `failure`: a build is running, or else why it isn't
+    loaded  `folder`, `failure`: a build is running, or else why it isn't. If it is, the game
+            itself still needs the files in `game_folder`
     state   `playing`, `serial`: the game has paused or gone on by itself
     busy    `text`: why the next frame will be late
     recorded    `source`, `rows`, `instances`: examples for a network

@@ -286,7 +286,7 @@ class Player(QObject):
                 self._answered, self._load_failure = message["folder"], message["failure"]
                 self.busy = ""
                 if self._shelf and not self._load_failure:
-                    self._shelf.drop_before(message["folder"])
+                    self._shelf.drop_before(message["folder"], but=message["game_folder"])
                 self.warned.emit()
             case "state" if message["serial"] == self._serial:
                 self._enter("playing" if message["playing"] else "paused")

@@ -2,9 +2,10 @@
 
 import contextlib
 import dataclasses
+import gc
 import mmap
 import queue
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, cast
 
@@ -15,6 +16,7 @@ from ...compiler.stamps import Stamp
 from ...runtime import Game, Settings, trace
 from ...runtime.loop import play
 from ...runtime.render import Renderer, ShaderError
+from ...runtime.settings import Pipeline
 from ...runtime.world import View
 from .carry_over import carry_over, copy_over
 from .checkpoint import Checkpoint
@@ -33,6 +35,16 @@ from .walkers import Walkers
 MAX_FPS = 60
 TIMED_FRAMES = 8  # of a paused game. The first alone would be timed with the making of its shaders
 Command = dict[str, Any]
+
+
+@contextlib.contextmanager
+def _no_collection() -> Iterator[None]:
+    """A reload makes so many objects that Python would stop again and again to look for cycles."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 class _Sampled:
@@ -56,6 +68,7 @@ class Session:
     _root: Path
     _assets: dict[str, str]
     _folder: str  # of the build that runs
+    _game_folder: str  # of the game's own classes, which outlast an edit of the drawing
 
     def __init__(
         self, commands: "queue.SimpleQueue[Command]", tell: Callable[..., None], memory: mmap.mmap
@@ -174,7 +187,8 @@ class Session:
     def _obey(self, order: Command) -> None:
         if order["do"] == "load":
             if not any(later["do"] == "load" for later in self._orders):
-                self._reload(order)
+                with _no_collection():
+                    self._reload(order)
             return
         if order["do"] != "step":
             self._wants_play, self._serial = order["do"] == "play", order["serial"]
@@ -191,7 +205,7 @@ class Session:
     def _start(self, order: Command) -> None:
         """A first frame that fails leaves the game waiting for the edit that mends it."""
         self._root, self._assets = Path(order["root"]), order["assets"]
-        self._folder = folder = order["folder"]
+        self._folder = self._game_folder = folder = order["folder"]
         self._rules = order.get("rules")
         settings = self._import(order)
         with trace.listen(self._watcher.note):
@@ -210,15 +224,10 @@ class Session:
         renderer, pipeline, folder = self._renderer, self._renderer.pipeline, order["folder"]
         self._stale |= self._unsent
         try:
-            settings = self._import(order)
-            if self._faulted:
-                with quiet():
-                    self._checkpoint.undo_last_tick(self._game)
-            is_alike = not self._faulted and order.get("rules", "") == self._rules
-            game, notes = self._carried_to(settings, is_alike=is_alike)
+            game, drawing, notes = self._rebuilt(order)
             if any(self._assets.get(file, now) != now for file, now in order["assets"].items()):
                 self._renderer = Renderer(pipeline, self._root, self._size)  # with no assets yet
-            self._renderer.pipeline = settings.pipeline()
+            self._renderer.pipeline = drawing()
             self._draw(game.view(), folder)
         except BaseException as error:  # noqa: BLE001
             if self._renderer is not renderer:
@@ -229,14 +238,30 @@ class Session:
             return
         if self._renderer is not renderer:
             renderer.close()
+        if game is not self._game:
+            self._game_folder = folder
         self._game, self._assets, self._folder = game, self._assets | order["assets"], folder
         self._rules = order.get("rules")
-        self._tell("loaded", folder=folder, failure="")
+        self._tell("loaded", folder=folder, failure="", game_folder=self._game_folder)
         for note in notes:
             self._tell("log", text=note)
         if self._faulted:
             self._faulted = False
             self._tell("state", playing=self._wants_play, serial=self._serial)
+
+    def _rebuilt(self, order: Command) -> tuple[Game, Pipeline, list[str]]:
+        """An edit of the drawing leaves the game as it is, unless its views name pipelines."""
+        is_alike = not self._faulted and order.get("rules", "") == self._rules
+        if is_alike and not self._game.settings.levels:
+            old, package = self._game.settings.pipeline, Stamp(*order["stamp"]).package
+            stamp = Stamp(old.__module__.partition(".")[2], old.__name__, package)
+            return self._game, import_build(Path(order["folder"]), stamp, self._root), []
+        settings = self._import(order)
+        if self._faulted:
+            with quiet():
+                self._checkpoint.undo_last_tick(self._game)
+        game, notes = self._carried_to(settings, is_alike=is_alike)
+        return game, settings.pipeline, notes
 
     def _import(self, order: Command) -> Settings:
         self._compiling.expect(Path(order["folder"]), self._root)

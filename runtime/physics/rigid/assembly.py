@@ -59,6 +59,7 @@ class Assembly:
     def adopt(self, simulation: rapier.PhysicsWorld) -> None:
         """Uses a world of rapier's. The records must then be bound to it."""
         self.threads = Threads(simulation)
+        simulation.physics_pipeline.counters.disable()  # or it times each stage of each step
         self.simulation, self.queries = simulation, simulation.query_pipeline
 
     def records(self) -> list[Record | Link]:

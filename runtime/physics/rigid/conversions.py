@@ -17,7 +17,7 @@ _HEADER = 2
 
 def vector(value: Any) -> Vec3:
     """From a vector or a point of rapier's."""
-    return Vec3(value.to_tuple())
+    return Vec3(*value.to_tuple())
 
 
 def quaternion(value: rapier.Rotation3) -> Quat:

@@ -93,7 +93,7 @@ class Body:
     def head_for(self, position: Vec3, rotation: Quat) -> None:
         """Has a kinematic one travel there in the next step."""
         # rapier takes two tuples several times as fast as a pose of its own.
-        self.rigid.set_next_kinematic_translation(position.to_tuple())
+        self.rigid.set_next_kinematic_translation((position.x, position.y, position.z))
         self.rigid.set_next_kinematic_rotation((rotation.x, rotation.y, rotation.z, rotation.w))
 
     @property

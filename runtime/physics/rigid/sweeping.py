@@ -89,7 +89,8 @@ class Sweeper:
         options: rapier.ShapeCastOptions,
         among: rapier.QueryFilter,
     ) -> tuple[rapier.ColliderHandle, rapier.ShapeCastHit] | None:
-        pose = (feet + self._centre).to_tuple(), (0.0, 0.0, 0.0, 1.0)
+        x, y, z = feet + self._centre
+        pose = (x, y, z), (0.0, 0.0, 0.0, 1.0)
         return self._queries.cast_shape(pose, motion, self._shape, options, among)
 
     def open_floor(self, feet: Vec3, east: float, south: float) -> rapier.ColliderHandle | None:

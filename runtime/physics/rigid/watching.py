@@ -74,7 +74,7 @@ class PoseWatch:
     def take(self, things: Iterable[GameObject]) -> list[Record]:
         """Accepts some objects' poses, and gives what depends on them, by path."""
         watched = [each for each in things if each in self.slots]
-        slots = [self.slots[each] for each in watched]
-        self.seen[slots] = self._world.poses.take(self.rows[slots], axis=0)
-        records = set[Record]().union(*(self._dependents[each] for each in watched))
+        slots = np.array([self.slots[each] for each in watched], np.intp)
+        self.seen[slots] = self._world.poses.take(self.rows.take(slots), axis=0)
+        records = {record for each in watched for record in self._dependents[each]}
         return sorted(records, key=lambda each: (each.thing.path, isinstance(each, Solid)))

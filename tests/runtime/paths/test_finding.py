@@ -10,7 +10,7 @@ from pytest import approx
 from support.graphs import in_new_process
 from support.maps import any_pixel, cost_of_lines, cost_of_steps, drawn, graph_of, random_map
 from wirework.runtime import PathMap
-from wirework.runtime.paths import compiled
+from wirework.runtime.paths import compiled, grid, running
 
 
 def test_on_black_a_step_costs_its_length_and_points_are_x_then_y():
@@ -151,18 +151,39 @@ def test_threads_each_see_the_map_before_or_after_a_change():
     assert {tuple(each.points) for each in paths} == {tuple(before.points), tuple(after.points)}
 
 
-def test_numba_waits_for_the_first_search_and_is_then_served_from_its_cache():
-    PathMap(drawn("..")).find((0, 0), (1, 0))
+def test_numba_waits_for_a_search_of_a_large_map_and_is_then_served_from_its_cache():
+    PathMap(np.zeros((200, 200), np.uint8)).find((0, 0), (1, 0))
     program = """
 import sys, numpy, wirework.nodes.library.path
 from wirework.runtime import PathMap
-ground = PathMap(numpy.zeros((9, 9), numpy.uint8))
+PathMap(numpy.zeros((9, 9), numpy.uint8)).find((0, 0), (5, 2))
+ground = PathMap(numpy.zeros((200, 200), numpy.uint8))
 print(ground.route((0, 0, 0), (3, 0, 0)).cost, "numba" in sys.modules)
 ground.find((0, 0), (1, 0))
 stats = wirework.runtime.paths.compiled.spread.compiled.stats
 print(len(stats.cache_hits), len(stats.cache_misses))
 """
     assert in_new_process(program).split() == ["3.0", "False", "1", "0"]
+
+
+def test_python_and_machine_code_find_the_same_routes_and_clear_lines(monkeypatch):
+    dice = np.random.default_rng(3)
+    pixels = np.where(dice.random((14, 14)) < 0.2, 255, dice.integers(0, 60, (14, 14)))
+    # Quarters of a pixel, so that many lines run along edges and through corners.
+    ends = [
+        (start, start + dice.integers(-16, 17, 3) / 4)
+        for start in dice.integers(-30, 31, (80, 3)) / 4
+    ]
+    found = []
+    for seconds in (math.inf, -1):
+        monkeypatch.setattr(running, "PLAIN_SECONDS", seconds)
+        monkeypatch.setattr(grid, "RUNNER", runner := running.Runner())
+        ground = PathMap(pixels.astype(np.uint8))
+        found.append([ground.route(*each, within=3) for each in ends])
+        assert bool(runner._loaded) == (seconds < 0)
+        costs = [ground._grid.line_cost(*ground._ends(*each)) for each in ends]
+        assert [ground.is_clear(*each) for each in ends] == [each < math.inf for each in costs]
+    assert found[0] == found[1] and sum(len(each.points) > 2 for each in found[0] if each) > 10
 
 
 @pytest.mark.long

@@ -145,10 +145,14 @@ def test_an_error_pauses_at_its_node_and_the_mended_code_runs_the_whole_tick(pla
 
 def test_play_goes_on_past_an_error(player, project):
     project.on_each_step("assert context.tick != 10")
-    player.play({})
+    player.preview({})
+    player.reload(blue := project.edited(*BLUE))  # the game goes on with its first build's files
+    player.until(lambda: player.color == "#0000ff")
+    player.play(blue)
     player.until(lambda: player.state == "paused")
-    player.run_to(20)
-    assert (len(player.faults), player.state) == (1, "playing")
+    player.run_to(20, blue)
+    assert [each.node for each in player.faults] == ["march"]
+    assert (player.state, player.color) == ("playing", "#0000ff")
 
 
 def test_a_transition_that_an_error_broke_off_is_taken_once_it_is_mended(player, project):
