@@ -1,7 +1,9 @@
 """Reads the files and images that a model is made of, within limits."""
 
+import contextlib
 import io
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +20,16 @@ class AssetError(WireworkError):
 
 
 class Fault(Exception):
-    """The cause alone. `load_model` adds the file."""
+    """The cause alone. `naming` adds the file."""
+
+
+@contextlib.contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Makes a `Fault` the `AssetError` of a file."""
+    try:
+        yield
+    except Fault as fault:
+        raise AssetError(f"{path}: {fault}") from None
 
 
 def read_bytes(path: Path, what: str) -> bytes:
@@ -46,10 +57,8 @@ def read_beside(owner: Path, name: str) -> bytes:
 
 def load_image(path: Path) -> Pixels:
     """An image file as RGBA, top row first, turned as a camera marked it. Raises `AssetError`."""
-    try:
+    with naming(path):
         return decode_image(read_bytes(path, "the file"), "the image", upright=True)
-    except Fault as fault:
-        raise AssetError(f"{path}: {fault}") from None
 
 
 def decode_image(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .files import MAX_IMAGE_SIDE, AssetError, Fault, read_bytes
+from .files import MAX_IMAGE_SIDE, Fault, naming, read_bytes
 from .model import Floats
 
 _MAX_HEADER_BYTES = 1 << 16
@@ -18,10 +18,8 @@ _CUT_SHORT = "it ends before its last row. It may not have been copied whole"
 
 def load_hdr(path: Path) -> Floats:
     """A picture as (height, width, 3) linear colour, top row first. Raises `AssetError`."""
-    try:
+    with naming(path):
         return _decode(read_bytes(path, "it"))
-    except Fault as fault:
-        raise AssetError(f"{path}: {fault}") from None
 
 
 def _decode(data: bytes) -> Floats:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..assets.files import AssetError, Fault, decode_image, read_bytes
+from ..assets.files import Fault, decode_image, naming, read_bytes
 from .search import Greys
 
 MAX_SIDE = 4096
@@ -13,10 +13,8 @@ MAP_SUFFIXES = (".png", ".bmp", ".tga")
 
 def load_pixels(path: Path) -> Greys:
     """Raises `AssetError`."""
-    try:
+    with naming(path):
         return decode_pixels(read_bytes(path, "the file"))
-    except Fault as fault:
-        raise AssetError(f"{path}: {fault}") from None
 
 
 def decode_pixels(content: bytes) -> Greys:

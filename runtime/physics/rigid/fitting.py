@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...assets import AssetError
-from ...assets.files import Fault, decode_image, read_bytes
+from ...assets.files import Fault, decode_image, naming, read_bytes
 from ...assets.loading import load_geometry
 from ...maths import Vec3
 
@@ -138,10 +138,8 @@ def _surface_of(path: Path, _stamp: object) -> Surface:
 
 def load_heights(path: Path) -> Floats:
     """Raises `AssetError`."""
-    try:
+    with naming(path):
         return decode_heights(read_bytes(path, "the file"))
-    except Fault as fault:
-        raise AssetError(f"{path}: {fault}") from None
 
 
 def decode_heights(content: bytes) -> Floats:
