@@ -44,17 +44,19 @@ def digest_of(path: Path) -> str | None:
         return None
 
 
-def installed_packs() -> list[str]:
-    """The modules that installed packages name under the `wirework.nodes` entry point."""
+def installed_packs(entry_point: str = ENTRY_POINT) -> list[str]:
+    """The modules that installed packages name under an entry point."""
     # Installing or removing a package changes the date of the folder that holds it.
     folders = (folder or os.getcwd() for folder in sys.path)
     dates = tuple((each, os.stat(each).st_mtime_ns) for each in folders if os.path.exists(each))
-    return _packs_at(dates)
+    return sorted({each.module for each in _entry_points_at(dates) if each.group == entry_point})
 
 
 @functools.lru_cache(maxsize=1)
-def _packs_at(dates: object) -> list[str]:
-    return sorted({each.module for each in metadata.entry_points(group=ENTRY_POINT)})
+def _entry_points_at(dates: object) -> list[metadata.EntryPoint]:
+    every = metadata.entry_points()
+    groups = (group for group in every.groups if group.startswith("wirework."))
+    return [each for group in groups for each in every.select(group=group)]
 
 
 @functools.cache

@@ -115,6 +115,6 @@ def icon_button(shape: str) -> QToolButton:
     button = QToolButton()
     button.setIcon(icon(shape, theme.DIM))
     button.setFixedSize(20, 20)
-    button.setStyleSheet("QToolButton { padding: 0 }")
+    button.setObjectName("icon")
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return button

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QToolBar, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QToolBar, QWidget
 
 from . import remembered, theme
 from .commands import Command
-from .editors.render.shader_panel import ShaderPanel
 from .icons import icon
 from .inspector.fields import FuzzyRulesField
 from .plain_text import caption
 from .quick_pick import Pick
+
+if TYPE_CHECKING:
+    from .window import StudioWindow
 
 ORDER = ("File", "Edit", "Node", "Scene", "Script", "View", "Game", "Help")
 
@@ -21,7 +24,9 @@ ORDER = ("File", "Edit", "Node", "Scene", "Script", "View", "Game", "Help")
 class Menus(QObject):
     """`actions` has each command's action, by its name."""
 
-    def __init__(self, window: QMainWindow, canvases: QWidget, commands: Iterable[Command]) -> None:
+    def __init__(
+        self, window: "StudioWindow", canvases: QWidget, commands: Iterable[Command]
+    ) -> None:
         super().__init__(window)
         self._window = window
         self._commands = sorted(commands, key=lambda command: ORDER.index(command.menu))
@@ -90,9 +95,11 @@ class Menus(QObject):
         command.run()
 
 
-def enter_typing(window: QWidget) -> None:
+def enter_typing(window: "StudioWindow") -> None:
     """Enters a value that is half typed, so that saving or playing includes it."""
     if isinstance(line := window.focusWidget(), QLineEdit) and line.isModified():
         line.editingFinished.emit()
-    for panel in (*window.findChildren(ShaderPanel), *window.findChildren(FuzzyRulesField)):
-        panel.enter_typing()
+    window.shader.enter_typing()
+    for field in list(window.inspector.form.fields.values()):
+        if isinstance(field, FuzzyRulesField):
+            field.enter_typing()

@@ -1,9 +1,10 @@
 """The tabs of open graphs, scripts and path maps."""
 
-from collections.abc import Iterable
+import contextlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Signal
+from PySide6.QtCore import QPoint, QSignalBlocker, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QTabBar, QTabWidget
 
@@ -80,6 +81,15 @@ class Tabs(QTabWidget):
     def editors(self) -> list[GraphEditor]:
         """The graphs' tabs, from left to right."""
         return [page for page in self.pages() if isinstance(page, GraphEditor)]
+
+    @contextlib.contextmanager
+    def opening_several(self) -> Iterator[None]:
+        """Only the tab that ends in front is drawn, and followed by the docks."""
+        with QSignalBlocker(self):
+            yield
+        self.currentChanged.emit(self.currentIndex())
+        if self.project.maps:
+            self.written.emit()
 
     def open(self, path: Path) -> GraphEditor | None:
         """Brings a graph to the front, or says why it can't be read."""
@@ -216,6 +226,8 @@ class Tabs(QTabWidget):
             self.shown.emit()
 
     def _refresh(self) -> None:
+        if self.signalsBlocked():
+            return
         self._lock_graphs()
         self._retitle()
         if self.front:

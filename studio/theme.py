@@ -42,6 +42,7 @@ _TYPES = {
     **dict.fromkeys(["ShadowMap", "SunShadow", "SpotShadow", "PointShadow"], "#bfa07c"),
 }
 
+# What is made often takes its look from here: a sheet of its own is parsed for each widget.
 _STYLE = f"""
 QMainWindow, QMainWindow::separator {{ background: {SEAM}; width: 4px; height: 4px; }}
 QMainWindow::separator:hover {{ background: {SELECTION}; }}
@@ -71,13 +72,16 @@ QLineEdit, QComboBox {{
 }}
 QLineEdit:hover, QComboBox:hover {{ border-color: {HOVER}; }}
 QLineEdit:focus, QComboBox:focus {{ border-color: {ACCENT}; }}
+QLineEdit[faulty="true"] {{ border-color: {ERROR}; }}
 QCheckBox::indicator:unchecked {{
     background: {FIELD}; border: 1px solid {FAINT}; border-radius: 3px;
 }}
 QPushButton {{ background: {RAISED}; border: 0; border-radius: 4px; padding: 6px 14px; }}
+QPushButton#narrow {{ padding: 4px 2px; }}
 QPushButton:default {{ background: {SELECTION}; }}
 QPushButton:disabled {{ background: {RAISED}; color: {FAINT}; }}
 QToolButton {{ background: transparent; border: 0; border-radius: 4px; padding: 3px 5px; }}
+QToolButton#icon {{ padding: 0; }}
 QToolButton::menu-indicator {{ image: none; }}
 QPushButton:hover, QPushButton:focus, QToolButton:hover {{ background: {HOVER}; }}
 QScrollBar {{ background: {PANEL}; border: 0; }}

@@ -109,9 +109,10 @@ class StudioWindow(QMainWindow):
         """Fills the tabs as they were left. A graph that can't be read is left to Problems."""
         project = self.project
         former = remembered.saved_tabs(project.root) if project.workspace.project else []
-        for path in [*former, *self._asked_for] if former else project.first_graphs():
-            if sort_of(path) != "graph" or path in project.documents or project.unit(path).kind:
-                go_to(self.tabs, path)
+        with self.tabs.opening_several():
+            for path in [*former, *self._asked_for] if former else project.first_graphs():
+                if sort_of(path) != "graph" or path in project.documents or project.unit(path).kind:
+                    go_to(self.tabs, path)
         # Noted as they change, and not only at the end, so that they outlast a crash.
         self.tabs.currentChanged.connect(self._remember_tabs)
 

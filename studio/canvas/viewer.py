@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPen,
+    QPolygonF,
     QResizeEvent,
     QTransform,
     QWheelEvent,
@@ -122,4 +123,6 @@ class Viewer(NodeViewer):
         pen = QPen(QColor(theme.GRID), 2)
         pen.setCosmetic(True)
         painter.setPen(pen)
-        painter.drawPoints([QPointF(x, y) for x in xs for y in ys])
+        row = QPolygonF([QPointF(x, 0) for x in xs])
+        for y in ys:
+            painter.drawPoints(row.translated(0, y))

@@ -22,7 +22,7 @@ from ...nodes.ports import Port
 from ..icons import icon_button
 from ..plain_text import caption, label, tooltip
 from .fields import Field, TomlField, built_in_field
-from .line import FAULTY_LOOK, mark_faulty
+from .line import mark_faulty
 from .number_line import spelled
 from .rows import Action, Buttons, Entry, Heading, Key, Row, TypeIn
 from .widgets import Widgets
@@ -53,7 +53,6 @@ class Form(QWidget):
         self._labels: dict[Key, QLabel] = {}
         self._ends: dict[Key, int] = {}  # where each entry ends in the column
         self._marked: list[QLineEdit] = []
-        self.setStyleSheet(FAULTY_LOOK)
         self.refusal = label(look="error", wrap=True)
         self.refusal.setParent(self)
         self._rows, self._widgets = list(rows), widgets
@@ -142,7 +141,7 @@ class Form(QWidget):
         grid.setContentsMargins(0, 3, 6, 0)
         for number, action in enumerate(row.actions):
             button = self.buttons[action.name] = QPushButton(caption(action.name))
-            button.setStyleSheet("QPushButton { padding: 4px 2px }")
+            button.setObjectName("narrow")
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             button.setToolTip(tooltip(action.name))
             button.clicked.connect(lambda _=False, action=action: self._run(index, action))

@@ -4,13 +4,9 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit
 
-from .. import theme
-
-FAULTY_LOOK = f'QLineEdit[faulty="true"] {{ border-color: {theme.ERROR} }}'
-
 
 def mark_faulty(line: QLineEdit, is_faulty: bool) -> None:
-    """Gives or takes a red border, within a form that has `FAULTY_LOOK`."""
+    """Gives or takes a red border."""
     line.setProperty("faulty", is_faulty)
     line.style().polish(line)
     line.update()

@@ -1,7 +1,9 @@
 """Colours generated Python as it comes into view, so that a long module costs no more."""
 
 import bisect
+import functools
 import re
+from typing import Any
 
 from pygments.lexers.python import PythonLexer
 from PySide6.QtCore import QObject
@@ -61,12 +63,18 @@ class CodeColors(QObject):
         formats, at = [], -len(before)
         for _, token, piece in self._lexer.get_tokens_unprocessed(text):
             start, at = max(at, 0), at + qt_length(piece)
-            color = next((color for kind, color in COLORS.items() if token in kind), None)
-            if color and at > start:
+            if at > start and (look := _look_of(token)) is not None:
                 span = QTextLayout.FormatRange()
-                span.start, span.length = start, at - start
-                look = QTextCharFormat()
-                look.setForeground(QColor(color))
-                span.format = look
+                span.start, span.length, span.format = start, at - start, look
                 formats.append(span)
         return formats
+
+
+@functools.cache
+def _look_of(token: Any) -> QTextCharFormat | None:
+    for kind, color in COLORS.items():
+        if token in kind:
+            look = QTextCharFormat()
+            look.setForeground(QColor(color))
+            return look
+    return None

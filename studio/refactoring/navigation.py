@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import Qt
+
 from ...compiler.places import STOCK
 from ...compiler.report import Problem
 from ...graphs.model import SUFFIXES
@@ -23,7 +25,7 @@ def graph_behind(editor: GraphEditor, name: str) -> Path | None:
 
 def trail_of(editor: GraphEditor) -> list[Crumb]:
     """The graphs through which one was last entered."""
-    bar = editor.findChild(Breadcrumbs)
+    bar = editor.findChild(Breadcrumbs, options=Qt.FindChildOption.FindDirectChildrenOnly)
     return bar.trail if bar else []
 
 

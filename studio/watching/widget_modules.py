@@ -2,11 +2,10 @@
 
 import importlib
 import os
-from importlib import metadata
 from pathlib import Path
 from types import ModuleType
 
-from ...compiler.stamps import digest
+from ...compiler.stamps import digest, installed_packs
 from ...runtime import packages
 
 ENTRY_POINT = "wirework.widgets"
@@ -23,7 +22,7 @@ def widget_files(root: Path) -> list[Path]:
 
 def widget_packs() -> list[str]:
     """The modules that installed packages name."""
-    return sorted({each.module for each in metadata.entry_points(group=ENTRY_POINT)})
+    return installed_packs(ENTRY_POINT)
 
 
 def import_widgets(root: Path, package: str | None) -> Modules:

@@ -11,7 +11,7 @@ from ....compiler.report import Problem
 from ....graphs import EditError
 from ... import theme
 from ...inspector.form import Form
-from ...inspector.line import FAULTY_LOOK, Line, mark_faulty
+from ...inspector.line import Line, mark_faulty
 from ...inspector.number_line import parse_number
 from ...inspector.rows import Entry, Part, Row
 from ...inspector.widgets import Widgets
@@ -50,7 +50,7 @@ class Slider(QSlider):
         self.line = Line()
         self.line.setFixedWidth(64)
         self.line.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.line.setStyleSheet(f"QLineEdit {{ padding: 1px 4px }} {FAULTY_LOOK}")
+        self.line.setStyleSheet("QLineEdit { padding: 1px 4px }")
         self.line.entered.connect(self._enter)
         self.valueChanged.connect(self._slide)
 

@@ -1,6 +1,7 @@
 """Train and Stop, and the loss curves."""
 
 import math
+from typing import TYPE_CHECKING, cast
 
 import pyqtgraph
 from PySide6.QtCore import Qt, Signal
@@ -15,6 +16,9 @@ from ...tabs import Tabs
 from .lab import Lab
 from .training import Training
 from .widgets import bar, button, column_in, say
+
+if TYPE_CHECKING:
+    from ...window import StudioWindow
 
 _MOST_POINTS = 2_000
 _LEAST_LOSS = 1e-9  # that is drawn, on a scale that has no zero
@@ -75,7 +79,7 @@ class TrainingPage(QWidget):
     def start(self, *, resume: bool = False) -> None:
         """Starts a run, or says why it can't."""
         lab, training = self._lab, self._training
-        enter_typing(self.window())
+        enter_typing(cast("StudioWindow", self.window()))
         if lab.network is None or lab.table_fault:
             training.say(lab.fault or lab.table_fault, "error")
         elif lack := lab.lack:
