@@ -1,3 +1,4 @@
+import builtins
 import gc
 import os
 import textwrap
@@ -18,12 +19,19 @@ settings.load_profile("seeded")
 
 # numpy's idle threads spin as it is imported, in every process that a test starts.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# At Python's own, collecting garbage takes a quarter of the time to find the tests.
+gc.set_threshold(50_000)
 
 
 def pytest_configure(config):
     config.addinivalue_line(
         "markers", "long: takes over ten seconds, so a parallel run starts it early"
     )
+
+
+def pytest_sessionstart():
+    # PySide's hook, for a feature that we don't use, reads the source of each module imported.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 def pytest_collection_modifyitems(config, items):

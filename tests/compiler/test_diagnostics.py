@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from support.graphs import faults, toml, wire
 from wirework.compiler import GraphError, load
+from wirework.compiler.units import with_subgraphs
 from wirework.compiler.workspace import Workspace
 
 OUTPOST = Path(__file__).parents[2] / "examples" / "outpost"
@@ -185,7 +186,10 @@ SAMPLES = {
 }
 YARD = tomllib.loads((OUTPOST / "scenes/yard.scene.toml").read_text("utf-8"))
 SAMPLES[OUTPOST / "scenes/yard.scene.toml"] = YARD | {
-    "nodes": {name: YARD["nodes"][name] for name in ("rules", "referee", "captain", "guards", "tent", "canvas")}
+    "nodes": {
+        name: YARD["nodes"][name]
+        for name in ("rules", "referee", "captain", "guards", "tent", "canvas")
+    }
 }
 WORDS = sorted({str(key) for data in SAMPLES.values() for place in places(data) for key in place})
 words = st.sampled_from([*WORDS, "", "bypass", "children", "version", "do", "time.previous", "a\0"])
@@ -196,9 +200,25 @@ junk = st.recursive(
 )
 
 
+@pytest.fixture(scope="module")
+def outpost_with():
+    """Gives a workspace in which one text differs. What doesn't use it is compiled already."""
+    sound = Workspace(OUTPOST)
+    units = with_subgraphs(map(sound.compile, SAMPLES))
+    uses = {unit: {each.path for each in with_subgraphs([unit])} for unit in units}
+
+    def workspace(path, text):
+        other = copy.copy(sound)
+        other.texts, other.read = {path: text}, {}
+        other._units = {unit.path: unit for unit in units if path not in uses[unit]}
+        return other
+
+    return workspace
+
+
 @settings(max_examples=500)
 @given(st.sampled_from(list(SAMPLES)), st.data())
-def test_no_damage_to_a_graph_gets_past_the_diagnostics(path, data):
+def test_no_damage_to_a_graph_gets_past_the_diagnostics(outpost_with, path, data):
     damaged = copy.deepcopy(SAMPLES[path])
     damaged.pop("layout", None)
     *outer, key = data.draw(st.sampled_from(places(damaged)[1:]))
@@ -206,7 +226,6 @@ def test_no_damage_to_a_graph_gets_past_the_diagnostics(path, data):
     for step in outer:
         holder = holder[step]
     holder[data.draw(st.just(key) | words) if isinstance(holder, dict) else key] = data.draw(junk)
-    workspace = Workspace(OUTPOST, texts={path: toml(**damaged)})
-    unit = workspace.compile(path)
+    unit = outpost_with(path, toml(**damaged)).compile(path)
     assert bool(unit.code) != any(each.severity == "error" for each in unit.diagnostics)
     compile(unit.code, "generated", "exec")

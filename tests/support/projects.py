@@ -6,15 +6,16 @@ from pathlib import Path
 from wirework.compiler.templates import create_project
 
 WATCH = Path(__file__).with_name("watch")
+KEPT = ("dusk.graph.toml", "barrel.glb", "ground.glb", "guard.glb", "tent.glb")
 
 
 def create_watch(root):
-    """The outpost's models and pipeline, with one small guard, his subgraph and his own node."""
+    """The outpost's pipeline and a few models, with a small guard, his subgraph and his node."""
     create_project(root, "outpost")
     for folder in ("art", "nodes", "scenes", "tables", "tests"):
         shutil.rmtree(root / folder)
-    for path in [*(root / "graphs").iterdir(), *root.glob("*.md")]:
-        if path.name != "dusk.graph.toml":
+    for path in [*root.glob("graphs/*"), *root.glob("assets/*"), *root.glob("*.md")]:
+        if path.name not in KEPT:
             path.unlink()
     settings = root / "wirework.toml"
     settings.write_bytes(settings.read_bytes().partition(b"\n[input]")[0])

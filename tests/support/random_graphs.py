@@ -1,5 +1,6 @@
 """Random function graphs, with awkward names, loops, state and a subgraph."""
 
+import functools
 import itertools
 
 from hypothesis import strategies as st
@@ -38,23 +39,31 @@ numbers = st.recursive(
 )
 
 
+@functools.cache  # or Hypothesis checks and labels a new strategy for each draw
+def _below(count):
+    return st.sampled_from(range(count))
+
+
 @st.composite
 def graphs(draw, may_nest):
     sources = {"float": [], "int": [], "bool": [], "vec3": []}
     for name, kind in INPUTS.items():
         sources[kind].append(f"inputs.{name}")
 
+    def pick(choices):
+        return choices[draw(_below(len(choices)))]
+
     def wired(*kinds):
-        return wire(draw(st.sampled_from([each for kind in kinds for each in sources[kind][-4:]])))
+        return wire(pick([each for kind in kinds for each in sources[kind][-4:]]))
 
     def any_of(kind):
         return draw(LITERALS[kind]) if draw(st.integers(0, 3)) == 0 else wired(kind)
 
     def number():
-        return any_of(draw(st.sampled_from(["float", "int"])))
+        return any_of(pick(["float", "int"]))
 
     def arithmetic():
-        return draw(st.sampled_from(["math.add", "math.subtract", "math.multiply"]))
+        return pick(["math.add", "math.subtract", "math.multiply"])
 
     recipes = [
         lambda: ("float", arithmetic(), {"a": any_of("float"), "b": number()}),
@@ -75,7 +84,7 @@ def graphs(draw, may_nest):
         lambda: (
             "bool",
             "logic.compare",
-            {"a": number(), "b": number(), "test": draw(st.sampled_from(["<", "==", ">="]))},
+            {"a": number(), "b": number(), "test": pick(["<", "==", ">="])},
         ),
         lambda: (
             "float",
@@ -99,7 +108,7 @@ def graphs(draw, may_nest):
     nodes = {}
     for name in draw(st.lists(st.sampled_from(NAMES), min_size=4, max_size=16, unique=True)):
         offered = recipes + with_vectors * 2 * bool(sources["vec3"]) + nested * 2 * may_nest
-        gives, node_type, keys = draw(st.sampled_from(offered))()
+        gives, node_type, keys = pick(offered)()
         nodes[name] = {"type": node_type, **keys}
         kind, dot, port = gives.partition(".")
         sources[kind].append(name + dot + port)
