@@ -50,7 +50,7 @@ def files_of(name: str) -> list[Path]:
 
 
 def _modules_of(name: str) -> list[str]:
-    return [module for module in list(sys.modules) if module.partition(".")[0] == name]
+    return [each for each in list(sys.modules) if name in each and each.partition(".")[0] == name]
 
 
 def _checksum(path: Path) -> int | None:
