@@ -45,10 +45,8 @@ def _weighted(probe: Probe, path: str, tag: str, quantity: Quantity) -> tuple[Ve
 
 def _mean(probe: Probe, path: str, tag: str, quantity: Quantity) -> Measure:
     """By mass, unless none of them has any."""
-    things, (agents, count) = (
-        subjects(probe, path, tag),
-        sum_over_agents(probe.world, tag, quantity),
-    )
+    things = subjects(probe, path, tag)
+    agents, count = sum_over_agents(probe.world, tag, quantity)
     if (count := count + len(things)) > 1 or _swarms(probe, path, tag):
         total, whole = _weighted(probe, path, tag, quantity)
         if whole:

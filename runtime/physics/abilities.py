@@ -108,11 +108,10 @@ class PhysicsAbilities(World):
         tag: str = "",
         layers: Sequence[str] = (),
     ) -> list[GameObject]:
-        """See `Overlaps`. It asks each system that has a method of this name."""
+        """See `Overlaps`."""
         return [
             thing
             for system in self._solid_systems()
-            if hasattr(system, "overlapping")
             for thing in system.overlapping(shape, size, centre, rotation, layers)
             if not tag or tag in thing.tags
             if thing._row is None or not self.is_gone(thing.path)  # a swarm's are known to be there

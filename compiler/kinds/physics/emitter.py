@@ -15,8 +15,8 @@ from ...emit.names import identifier
 from ...emit.printer import Site
 from ...expressions.form import Expr, Invoke
 from ...expressions.literals import zero
-from .flow import PhysicsFlow, ProbeNode
-from .kernels import FieldWriter, values_of
+from .flow import PhysicsFlow, ProbeNode, values_of
+from .kernels import FieldWriter
 from .timing import Pass
 
 
@@ -35,7 +35,7 @@ class _PhysicsClass(ActorClass):
         self._words = {name: self.local(name) for name in flow.probes}
         for name, word in self._words.items():
             self._locals[name, None] = f"{self._readings}.{word}"
-        parts = [values_of(list(flow.fields.values())), list(outputs.values())]
+        parts = [values_of(flow.fields.values()), list(outputs.values())]
         parts += [self._calls(each.probes) for each in passes]
         parts += [self._calls([each.stream]) for each in passes if each.stream]
         uses = Counter(step.key[0] for part in parts for step in flow.behind(part)[0])

@@ -220,6 +220,11 @@ class PhysicsFlow(Dataflow):
         return Field(bound, limits, ports, {}, force)
 
 
+def values_of(fields: Iterable[Field]) -> list[Expr]:
+    """All that is on some fields' ports."""
+    return [value for each in fields for value in (*each.ports.values(), *each.limits.values())]
+
+
 def _of_body(part: str) -> Read:
     return Read(type_of(Body.__annotations__[part]), "memory", BODY, part)
 

@@ -15,12 +15,7 @@ from ...emit.graph_class import GraphClass
 from ...emit.names import identifier
 from ...emit.printer import PRODUCT, Printer, Site
 from ...expressions.form import Expr, Invoke, Op, Read, reads
-from .flow import BODY, Field, PhysicsFlow
-
-
-def values_of(fields: Sequence[Field]) -> list[Expr]:
-    """All that is on some fields' ports."""
-    return [value for each in fields for value in (*each.ports.values(), *each.limits.values())]
+from .flow import BODY, Field, PhysicsFlow, values_of
 
 
 class _KernelPrinter(Printer):

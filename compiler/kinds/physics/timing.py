@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ....graphs.diagnostics import listing
 from ...dataflow.sorting import sort
 from ...expressions.form import Expr
-from .flow import PhysicsFlow
+from .flow import PhysicsFlow, values_of
 
 
 class _When(NamedTuple):
@@ -83,8 +83,7 @@ def _pulled(
     outputs: Mapping[str, Expr],
 ) -> dict[str, _When]:
     """The other probes."""
-    of_fields = (v for f in flow.fields.values() for v in (*f.ports.values(), *f.limits.values()))
-    _, always_wanted = flow.behind([*outputs.values(), *of_fields])
+    _, always_wanted = flow.behind([*outputs.values(), *values_of(flow.fields.values())])
     wishes: dict[str, list[_When]] = {name: [] for name in flow.probes}
     times: dict[str, _When] = {}
     for name, probe in reversed(flow.probes.items()):

@@ -15,7 +15,9 @@ def first_on_ray(
 ) -> tuple[int, float] | None:
     """A row, and how far along the ray it is. That is 0 for one that the ray starts in."""
     way = np.array(direction, float)
-    way /= np.linalg.norm(way)
+    if not (size := np.linalg.norm(way)):
+        return None
+    way /= size
     offsets = state.position - np.array(origin)
     ahead = np.einsum("ij,j", offsets, way)
     room = state.radius**2 - _squares(offsets) + ahead**2

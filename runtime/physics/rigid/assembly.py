@@ -21,7 +21,7 @@ from .watching import PoseWatch, Record
 if TYPE_CHECKING:
     from ...scene_world import SceneWorld
 
-_STILL = rapier.Vec3(0, 0, 0)
+STILL = rapier.Vec3(0, 0, 0)
 _ORDER = {BodyPart: 0, CharacterPart: 0, ColliderPart: 1, JointPart: 2}
 
 
@@ -268,7 +268,7 @@ class Assembly:
 
     def gained_velocity(self, body: Body) -> rapier.Vec3:
         """In the last tick."""
-        return self.velocities.get(body, _STILL) - self.former_velocities.get(body, _STILL)
+        return self.velocities.get(body, STILL) - self.former_velocities.get(body, STILL)
 
 
 def by_path(records: Iterable[Any]) -> list[Any]:

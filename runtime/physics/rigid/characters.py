@@ -54,6 +54,11 @@ class Character(Body):
         self._solid_at: Callable[[rapier.ColliderHandle], Solid]
         self._seconds = 0.0
 
+    @property
+    def centre(self) -> Vec3:
+        """Of its capsule, which is where fields are felt."""
+        return self.feet + Vec3(0, self.part.height * self.scale.y / 2, 0)
+
     def follow(self, frame: Frame) -> None:
         """See `Body`."""
         self.wish, self.rotation = frame.position - self.feet, frame.rotation

@@ -43,8 +43,7 @@ class Forces:
         matter.position[:count] = vector_rows(centres, rapier.Point3)
         matter.position[:count] += velocities * (_LEAD * seconds)
         for row, each in enumerate(self._characters, count):
-            centre = each.feet + Vec3(0, each.part.height * each.scale.y / 2, 0)
-            matter.position[row] = (centre + each.gait.thrown * (seconds / 2)).to_list()
+            matter.position[row] = (each.centre + each.gait.thrown * (seconds / 2)).to_list()
             matter.velocity[row] = each.gait.velocity.to_list()
         fields.apply(matter)
         mass, uniform = matter.mass[:, None], np.array(gravity.to_list())

@@ -25,7 +25,7 @@ from ...maths import Quat, Vec3
 from ...plain_data import from_plain, to_plain
 from ...protocols import Contact
 from ...world import GameObject
-from .assembly import Assembly, by_path
+from .assembly import STILL, Assembly, by_path
 from .characters import Character, Gait
 from .conversions import vector
 from .joints import JointState, Link
@@ -36,7 +36,6 @@ if TYPE_CHECKING:
     from ...scene_world import SceneWorld
 
 FORMAT = 1
-_STILL = rapier.Vec3(0, 0, 0)
 
 Pose = tuple[float, float, float, float, float, float, float, float, float, float]
 
@@ -104,7 +103,7 @@ def save(assembly: Assembly, contacts: dict[str, list[Contact]]) -> dict[str, An
 
 def _saved_body(assembly: Assembly, body: Body) -> SavedBody:
     history = assembly.velocities, assembly.former_velocities
-    last, before = (vector(each.get(body, _STILL)) for each in history)
+    last, before = (vector(each.get(body, STILL)) for each in history)
     if body.motion == "dynamic":
         rigid = body.rigid
         return SavedBody(

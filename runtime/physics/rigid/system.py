@@ -18,6 +18,7 @@ from . import searching
 from .assembly import Assembly
 from .characters import Character
 from .conversions import check_layout, vector
+from .parts import JointPart
 from .records import ZERO, Body
 from .stepping import Stepper
 from .touching import succeeding, touches_of
@@ -239,7 +240,7 @@ class RigidBodies(System):
         """See `Spins`. It does nothing to a joint whose other end is gone."""
         if link := (assembly := self._settled()).links.get(joint):
             link.drive(assembly.simulation, speed, target)
-        elif not hasattr(joint.part, "other"):
+        elif not isinstance(joint.part, JointPart):
             raise LookupError(f"{joint.path!r} is no scene.joint")
 
     def set_solid(self, thing: GameObject, is_solid: bool) -> None:
@@ -301,8 +302,7 @@ class RigidBodies(System):
         """See `Characters`."""
         character = self._character(thing)
         fields: Any = self.world._systems.loaded.get("fields")
-        centre = character.feet + Vec3(0, character.part.height * character.scale.y / 2, 0)
-        gravity = length(fields.gravity_on(thing, centre) if fields else EARTH_GRAVITY)
+        gravity = length(fields.gravity_on(thing, character.centre) if fields else EARTH_GRAVITY)
         speed = math.sqrt(2 * gravity * character.part.gravity_scale * max(height, 0.0))
         thrown = character.gait.thrown
         character.throw(Vec3(thrown.x, speed, thrown.z))
