@@ -79,10 +79,14 @@ class Pointer:
 
     def picture(self) -> Picture | None:
         """What the game's camera shows, if it has one."""
-        world, (width, height) = self._game.world, self._game.settings.size
+        world = self._game.world
         if (thing := camera_of(world)) is None:
             return None
-        return Picture(thing, world.cameras[thing.index], self.state.aspect or width / height)
+        return Picture(thing, world.cameras[thing.index], self._aspect())
+
+    def _aspect(self) -> float:
+        width, height = self._game.settings.size
+        return self.state.aspect or width / height
 
     def hit(self, at: Pair, through: Iterable[str] = ()) -> Hit | None:
         """The nearest model that shows at a point of the picture."""
@@ -110,9 +114,8 @@ class Pointer:
         for button, grab in state.grabs.items():
             if grab.has_moved:
                 continue
-            width, height = self._game.settings.size
             x, y = (now - then for now, then in zip(state.position, grab.start, strict=True))
-            grab.has_moved = math.hypot(x * (state.aspect or width / height), y) > DRAG_AT
+            grab.has_moved = math.hypot(x * self._aspect(), y) > DRAG_AT
             if grab.has_moved and grab.object:
                 self._announce("drag_start", grab.object, **self._of_drag(button, grab))
 

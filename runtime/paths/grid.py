@@ -152,7 +152,8 @@ class Grid:
         (x0, y0), (x1, y1), (rows, columns) = start, end, self._grey.shape
         left, right, top, bottom = min(x0, x1), max(x0, x1), min(y0, y1), max(y0, y1)
         is_short = (right - left) * (bottom - top) < _MOST_BOXED
-        if is_short and left >= 0 <= top and right < columns - 3 and bottom < rows - 3:
+        if is_short and left >= 0 and top >= 0 and right < columns - 3 and bottom < rows - 3:
+            # A spot's cell is 1.5 on, as in `line_cost`, and 0.1 more each way covers its berth.
             box = self._grey[int(top + 1.4) : int(bottom + 2.6), int(left + 1.4) : int(right + 2.6)]
             if WALL not in box.tobytes():
                 return True

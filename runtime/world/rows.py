@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .components import Camera, Light, Volume
-from .indexing import Marks, Mask, as_slice
+from .indexing import Marks, as_slice
 from .looks import SHADOW, Look
 from .objects import GameObject
 from .searching import TaggedRows
@@ -68,14 +68,6 @@ class ObjectRows:
             *(self._moved_rows, self._stale_rows, self._restyled),
             *(self._unblended, self._unbounded),
         )
-
-    @property
-    def _moved(self) -> Mask:
-        return self._moved_rows.flags
-
-    @property
-    def _any_moved(self) -> bool:
-        return bool(self._moved_rows)
 
     def add(
         self,

@@ -3,7 +3,6 @@
 Each node is tried on a blueprint of its own, so that its rules are written only once.
 """
 
-import functools
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,12 +10,12 @@ from ....graphs import GraphError
 from ....nodes.library.scene import place_object
 from ....nodes.library.scene_bodies import place_body, place_character, place_collider, place_joint
 from ....nodes.library.scene_masses import place_point_mass, place_point_masses
-from ....runtime.assets.files import Fault
 from ....runtime.physics.rigid.parts import ColliderPart, JointPart
 from ...dataflow import Dataflow
 from ...dataflow.binding import setting_of
 from ...report import Problem
 from .contents import Contents
+from .images import fault_in
 
 _BODIES = place_body, place_character
 _TYPES = *_BODIES, place_collider, place_joint, place_point_mass, place_point_masses
@@ -97,7 +96,9 @@ def _check_collider(
             content = files.content(files.find(setting_of(bound, "image"), user), user)
         except (GraphError, Problem):
             return  # it is wired, or past the compiler's limit for a file, but not the game's
-        if content is not None and (fault := _fault_in(content)):
+        from ....runtime.physics.rigid.fitting import decode_heights
+
+        if content is not None and (fault := fault_in(content, decode_heights)):
             raise Problem(f"{geometry.image!r}: {fault}.", bound.at("image"))
     elif geometry.shape in ("hull", "mesh") and geometry.needs_model and not geometry.model:
         parent = nodes.get(nodes[name].parent or "")
@@ -105,14 +106,3 @@ def _check_collider(
         if (parent and is_plain and "model" not in parent.values) or not (parent or contents.root):
             message = f"a {geometry.shape} needs a model. Give it or its parent one."
             flow.job.report.warning(bound.node.location, message)
-
-
-@functools.lru_cache(maxsize=2)  # the studio compiles a scene at each edit
-def _fault_in(content: bytes) -> str | None:
-    from ....runtime.physics.rigid.fitting import decode_heights
-
-    try:
-        decode_heights(content)
-    except Fault as fault:
-        return str(fault)
-    return None

@@ -1,16 +1,15 @@
 """Checks a scene's path map, which would otherwise fail only as the game starts."""
 
-import functools
 from collections.abc import Sequence
 
 from ....graphs import GraphError
 from ....nodes.library.scene import place_path_map
-from ....runtime.assets.files import Fault
 from ....runtime.paths.surveys import size_fault
 from ...dataflow import Dataflow
 from ...dataflow.binding import Bound, setting_of
 from ...dataflow.values import is_computed
 from ...report import Problem
+from .images import fault_in
 
 
 def check_path_maps(flow: Dataflow, placed: Sequence[str]) -> None:
@@ -43,16 +42,7 @@ def _check_image(flow: Dataflow, bound: Bound) -> None:
         content = files.content(files.find(image, user), user)
     except GraphError:
         return  # a large BMP is past the compiler's limit for a file, but not the game's
-    if content is not None and (fault := _fault_in(content)):
-        raise Problem(f"{image!r}: {fault}.")
-
-
-@functools.lru_cache(maxsize=2)  # the studio compiles a scene at each edit
-def _fault_in(content: bytes) -> str | None:
     from ....runtime.paths.images import decode_pixels
 
-    try:
-        decode_pixels(content)
-    except Fault as fault:
-        return str(fault)
-    return None
+    if content is not None and (fault := fault_in(content, decode_pixels)):
+        raise Problem(f"{image!r}: {fault}.")
