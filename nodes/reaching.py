@@ -59,21 +59,18 @@ def path_map_of(context: Context) -> "PathMap | None":
 
 def world_with(context: Context, protocol: type[Ability]) -> Ability:
     """The world, which must have the methods of one of the optional protocols."""
-    world: Any = context.world
-    if missing := [name for name in _methods_of(protocol) if not hasattr(world, name)]:
-        raise WireworkError(
-            f"this node needs a world with {protocol.__name__}. "
-            f"Give {type(world).__name__} the method `{missing[0]}`"
-        )
-    return world
+    return _checked(context.world, protocol, "a world")
 
 
 def input_with(context: Context, protocol: type[Ability]) -> Ability:
     """The world's `input`, which must have the methods of a protocol. With none, an idle one."""
-    source: Any = getattr(context.world, "input", None) or _IDLE
+    return _checked(getattr(context.world, "input", None) or _IDLE, protocol, "an input")
+
+
+def _checked(source: Any, protocol: type[Ability], what: str) -> Ability:
     if missing := [name for name in _methods_of(protocol) if not hasattr(source, name)]:
         raise WireworkError(
-            f"this node needs an input with {protocol.__name__}. "
+            f"this node needs {what} with {protocol.__name__}. "
             f"Give {type(source).__name__} the method `{missing[0]}`"
         )
     return source

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from ..diagram.model import Diagram, Dot, Link, Point, Thing
 from ..editors.statechart.model import CHART, TRANSITIONS, Arrow, ArrowId
+from ..panels.dragging_tree import NODE_TYPE_MIME, dragged_type
 from .bubble import Bubble
 from .gestures import Gesture, Moving, Resizing, Scrubbing
 from .lighting import Lighting
@@ -36,7 +37,6 @@ from .wiring import Wiring
 if TYPE_CHECKING:
     from ..play.live import Live
 
-NODE_TYPE_MIME = "application/x-wirework-node-type"
 _SOCKETS_FROM = 0.25  # zoom
 _LEFT = Qt.MouseButton.LeftButton
 
@@ -249,7 +249,7 @@ class Canvas(Viewer):
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
         self._previous_pos = event.position().toPoint()
-        name = bytes(event.mimeData().data(NODE_TYPE_MIME).data()).decode(errors="replace")
+        name = dragged_type(event.mimeData())
         self.type_dropped.emit(name, self._previous_pos)
 
     def _show_cursor(self, at: QPoint) -> None:

@@ -9,6 +9,11 @@ NODE_TYPE_MIME = "application/x-wirework-node-type"
 _TYPE = Qt.ItemDataRole.UserRole + 1
 
 
+def dragged_type(data: QMimeData) -> str:
+    """What a row was given as its `node_type`."""
+    return bytes(data.data(NODE_TYPE_MIME).data()).decode(errors="replace")
+
+
 class DraggingTree(QTreeWidget):
     """A row made by `row` with a type can be dragged."""
 

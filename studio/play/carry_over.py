@@ -32,9 +32,8 @@ def carry_over(game: AnyGame, settings: Settings) -> tuple[AnyGame, list[str]]:
         return new, [f"{why}, so the game restarted."]
     now: dict[str, Any] = {"_tick": game.clock.tick, "_count": game._levels.state.count}
     start = functools.partial(type(game), folder=game.folder, seed=game.seed, **now)
-    before = start(
-        game.settings, level=game.level, _like=game.world
-    )  # its files may be gone by now
+    # The old build's files may be gone by now, so it borrows from the running world.
+    before = start(game.settings, level=game.level, _like=game.world)
     after = start(settings, level=level)
     new = start(settings, level=level, _like=after.world)
     lost: list[str] = []

@@ -67,9 +67,9 @@ class Watcher(QObject):
                     status = path.stat()
                     path = path.resolve() if path.is_symlink() else path
                     states[path] = status.st_size, status.st_mtime_ns, status.st_ino
-                    # A folder misses a write in place.
-                    if is_script(path) or path in self._also or path.suffix in TABLE_SUFFIXES:
-                        watched.add(path)
+                    is_table = path.suffix.lower() in TABLE_SUFFIXES
+                    if is_script(path) or is_table or path in self._also:
+                        watched.add(path)  # a folder misses a write in place
         # Qt stops watching a file that an atomic save has replaced.
         known = {Path(each) for each in self._system.files() + self._system.directories()}
         if stale := known - watched:

@@ -56,7 +56,7 @@ def _moved(path: str, moves: Moves) -> str:
 
 
 def _placed_in(outer: Unit, prefab: Unit, moves: Moves) -> Moves:
-    """The moves in each copy of a prefab. None, if they change what its outer object is."""
+    """The moves in each copy of a prefab, unless they change what its outer object is."""
     contents, paths = contents_of(prefab), [*moves, *moves.values()]
     tops = {name for name, inner in contents.nodes.items() if inner.parent is None}
     tops = (tops - moves.keys()) | {path.partition("/")[0] for path in moves.values()}

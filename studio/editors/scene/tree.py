@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetIt
 
 from ... import theme
 from ...icons import icon
-from ...panels.dragging_tree import NODE_TYPE_MIME
+from ...panels.dragging_tree import NODE_TYPE_MIME, dragged_type
 from ...plain_text import tooltip
 from .arrangement import Arrangement
 from .open_scene import OpenScene
@@ -131,8 +131,7 @@ class ObjectTree(QTreeWidget):
         if event.mimeData().hasFormat(ROWS_MIME):
             self.moved.emit(parent, before)
         else:
-            name = bytes(event.mimeData().data(NODE_TYPE_MIME).data()).decode(errors="replace")
-            self.dropped.emit(name, parent)
+            self.dropped.emit(dragged_type(event.mimeData()), parent)
 
     def _has_eye(self, index: QModelIndex) -> bool:
         return index.column() == _EYE and bool(index.data(Qt.ItemDataRole.DecorationRole))

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import QWidget
 from ....graphs import EditError
 from ... import theme
 from ...canvas.bubble import Bubble
-from ...panels.dragging_tree import NODE_TYPE_MIME
+from ...panels.dragging_tree import NODE_TYPE_MIME, dragged_type
 from . import painting, picking
 from .arrangement import Arrangement, Pending
 from .eye import Eye, Pixel
@@ -279,8 +279,7 @@ class SceneView(QWidget):
         event.acceptProposedAction()
         self.setFocus()
         self.pointer = event.position().x(), event.position().y()
-        name = bytes(event.mimeData().data(NODE_TYPE_MIME).data()).decode(errors="replace")
-        self.dropped.emit(name, self.pointer)
+        self.dropped.emit(dragged_type(event.mimeData()), self.pointer)
 
     def _follow(self) -> None:
         scene = self.scene.arrangement
