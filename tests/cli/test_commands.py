@@ -39,15 +39,12 @@ def pixels(path):
     return np.asarray(Image.open(path), float)
 
 
-@pytest.mark.parametrize(
-    ("name", "example", "chosen"),
-    # The rest of the outpost's tests run in place. This one uses its fixtures and its own node.
-    [("random", "starter", "test"), ("敌人-2", "outpost", "outlives_a_restart")],
-)
-def test_a_new_project_checks_clean_and_passes_its_own_tests(cli, tmp_path, name, example, chosen):
+@pytest.mark.long
+@pytest.mark.parametrize(("name", "example"), [("random", "starter"), ("敌人-2", "outpost")])
+def test_a_new_project_checks_clean_and_passes_its_own_tests(cli, tmp_path, name, example):
     assert cli("new", tmp_path / name, "--example", example).code == 0
     assert cli("check", tmp_path).out.endswith("0 errors, 0 warnings.\n")
-    call = [sys.executable, "-m", "pytest", "-q", "-p", "no:pytest-qt", "-k", chosen]
+    call = [sys.executable, "-m", "pytest", "-q", "-p", "no:pytest-qt"]
     result = subprocess.run(call, cwd=tmp_path / name, capture_output=True, check=False)
     assert result.returncode == 0, result.stdout
 

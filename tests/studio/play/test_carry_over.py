@@ -43,6 +43,7 @@ def add_nap(project):
     project.edit(BRAIN, '{ to = "march" }', '{ to = "march" }, { to = "nap" }')
 
 
+@pytest.mark.long
 def test_reloads_leave_the_outpost_as_if_it_had_never_been_touched(tmp_path):
 
     source = resources.files("wirework.examples") / "outpost"
@@ -51,7 +52,7 @@ def test_reloads_leave_the_outpost_as_if_it_had_never_been_touched(tmp_path):
     for each in (untouched, game):  # into the yard, swinging at crates and guards
         each.input.press("strike")
         each.input.hold("move", 3.5, (0.2, 1))
-    for turn in range(12):
+    for turn in range(50):
         untouched.advance(0.7)
         game.advance(0.7)
         if turn % 3:
