@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....runtime.errors import WireworkError
-from .descent import Descent
 from .examples import Examples
 from .model import Model
 from .opening import OpenNetwork
@@ -172,10 +171,14 @@ class _Run:
 
     def _attempt(self, attempt: int, weights: Weights) -> Ending:
         plan, module = self._plan, TorchNetwork(self._model, weights)
-        descent = Descent(module, plan.rate, plan.patience // 4 + 1)
+        optimiser = torch.optim.Adam(module.parameters(), plan.rate, (0.9, 0.99), fused=True)
+        # Smaller steps settle what is left once the loss only jitters.
+        slowing = torch.optim.lr_scheduler.ReduceLROnPlateau(
+            optimiser, factor=0.5, patience=plan.patience // 4 + 1, min_lr=plan.rate / 32
+        )
         mark, marked_at = math.inf, self._epoch
         while self._epoch < plan.epochs:
-            if (loss := self._sweep(module, descent)) is None:
+            if (loss := self._sweep(module, optimiser)) is None:
                 return "stopped"
             self._epoch += 1
             judged = self._judge(module)
@@ -192,10 +195,10 @@ class _Run:
                 mark, marked_at = judged, self._epoch
             elif self._epoch - marked_at >= plan.patience:
                 return "stalled"
-            descent.end_epoch(loss)
+            slowing.step(loss)
         return "epochs"
 
-    def _sweep(self, module: TorchNetwork, descent: Descent) -> float | None:
+    def _sweep(self, module: TorchNetwork, optimiser: torch.optim.Optimizer) -> float | None:
         """One epoch's mean loss, or None if it was stopped."""
         order, size = self._random.permutation(len(self._training)), self._plan.batch
         total = 0.0
@@ -203,8 +206,10 @@ class _Run:
             if self._should_stop():
                 return None
             batch = self._training.taken(order[start : start + size])
+            optimiser.zero_grad()
             loss = _loss(module, batch)
-            descent.step(loss)
+            loss.backward()
+            optimiser.step()
             total += self._require_finite(loss.item()) * len(batch)
         return total / len(order)
 
