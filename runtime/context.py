@@ -3,7 +3,6 @@
 import copy
 import functools
 import hashlib
-import posixpath
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -13,6 +12,7 @@ from .blackboard import Blackboard
 from .clock import Clock
 from .events import EVERYONE, HOST, SELF, Event, descriptor
 from .maths import copied
+from .object_paths import whole_path
 from .protocols import Surroundings
 
 if TYPE_CHECKING:
@@ -224,8 +224,7 @@ class Context:
             if agent.on_send:
                 agent.on_send(event)
             home = agent.name.rpartition("/")[0] or "."
-            path = posixpath.normpath(posixpath.join(home, to)) if to[0] == "." else to
-            hearer = agent.actor if path in (EVERYONE, home) else None
+            hearer = agent.actor if whole_path(home, to) in (EVERYONE, home) else None
         if hearer:
             hearer._deliver(event)
 

@@ -1,6 +1,5 @@
 """A running game: a level's world, the graphs on its objects, and the tick that orders them."""
 
-import posixpath
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,6 +15,7 @@ from .events import EVERYONE, Event
 from .input.hands import Input
 from .levels import Levels, LevelWorld
 from .maths import Vec3, from_euler
+from .object_paths import whole_path
 from .scene_crowds import with_agents
 from .scene_variables import KeptBoard
 from .schedule import Schedule
@@ -195,8 +195,7 @@ class Game:
         )
 
     def _post(self, event: Event) -> None:
-        if (to := event.to).startswith("."):
-            to = posixpath.normpath(posixpath.join(event.sender.rpartition("/")[0], to))
+        to = whole_path(event.sender.rpartition("/")[0], event.to)
         if not to or (to != EVERYONE and self.world.is_gone(to)):
             return
         if to != EVERYONE and self.world.find(to) is None:

@@ -43,6 +43,7 @@ _TYPES = {
 }
 
 # What is made often takes its look from here: a sheet of its own is parsed for each widget.
+CHECKED_LOOK = f"QToolButton:checked {{ background: {SELECTION} }}"
 _STYLE = f"""
 QMainWindow, QMainWindow::separator {{ background: {SEAM}; width: 4px; height: 4px; }}
 QMainWindow::separator:hover {{ background: {SELECTION}; }}

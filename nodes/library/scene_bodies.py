@@ -76,6 +76,11 @@ def _require_parent(place: Place) -> GameObject:
     return place.parent
 
 
+def _check_capsule(radius: float, height: float) -> None:
+    if height < 2 * radius:
+        raise ValueError(f"`height` ({height}) must be at least twice `radius` ({radius})")
+
+
 def _add_body(place: Place, part: BodyPart | CharacterPart) -> GameObject:
     siblings = _require_parent(place).children
     if rivals := [each.name for each in siblings if type(each.part) in (BodyPart, CharacterPart)]:
@@ -117,8 +122,8 @@ def place_collider(
         raise ValueError("a height field needs an `image`")
     if size is not None and min(size) <= 0:
         raise ValueError(f"`size` must be above 0 each way, and is {list(size)}")
-    if radius and height and height < 2 * radius:
-        raise ValueError(f"`height` ({height}) must be at least twice `radius` ({radius})")
+    if radius and height:
+        _check_capsule(radius, height)
     span, corners = None if size is None else _point(size), tuple(map(_point, points))
     geometry = Geometry(shape, span, radius, height, corners, model, image)
     layering = _layering(layer, collides_with, ignores)
@@ -174,8 +179,7 @@ def place_character(
     ignores: Ignores = NO_LAYERS,
 ) -> GameObject:
     """Makes its parent an upright capsule that walks: a move of it slides, climbs and falls."""
-    if height < 2 * radius:
-        raise ValueError(f"`height` ({height}) must be at least twice `radius` ({radius})")
+    _check_capsule(radius, height)
     layering = _layering(layer, collides_with, ignores)
     part = CharacterPart(radius, height, step, slope, snap, mass, strength, gravity_scale, layering)
     return _add_body(place, part)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .files import AssetError, Fault
+from .files import AssetError, Fault, naming
 from .model import Model
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".obj")
@@ -29,13 +29,10 @@ def _load(path: Path, with_images: bool) -> Model:
         from .obj import read_model
     else:
         from .gltf import read_model
-    try:
-        with np.errstate(all="ignore"):  # overflow is reported below, once
-            model = read_model(path, with_images)
-            places = [part.corners() for part in model.parts]
-            places += [matrix for *_, matrix in (*model.cameras, *model.lights)]
-            if not all(np.isfinite(each).all() for each in places):
-                raise Fault("some of its positions or transforms are not finite numbers")
-    except Fault as fault:
-        raise AssetError(f"{path}: {fault}") from None
+    with naming(path), np.errstate(all="ignore"):  # overflow is reported below, once
+        model = read_model(path, with_images)
+        places = [part.corners() for part in model.parts]
+        places += [matrix for *_, matrix in (*model.cameras, *model.lights)]
+        if not all(np.isfinite(each).all() for each in places):
+            raise Fault("some of its positions or transforms are not finite numbers")
     return model

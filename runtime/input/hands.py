@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..maths import Vec3
+from ..object_paths import is_within
 from ..protocols import Reading
 from .actions import RAW
 from .controls import BUTTONS, MOTIONS, PARTS, REST, SHAPES, STICKS, Pair
@@ -145,7 +146,7 @@ class Input:
             if (place := picture.place_of(point)) is None or not all(0 <= n <= 1 for n in place):
                 continue
             if hit := self._door.pointer.hit((place.x, place.y)):
-                if f"{hit.object.path}/".startswith(f"{thing.path}/"):
+                if is_within(hit.object.path, thing.path):
                     return place.x, place.y
                 covers.add(hit.object.path)
         behind = f"is behind {min(covers)!r}" if covers else "has no model that is in the picture"

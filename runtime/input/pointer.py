@@ -13,6 +13,7 @@ from pyglm import glm
 from ..cameras import Picture, Ray, camera_of
 from ..events import EVERYONE, POINTER_EVENTS
 from ..maths import Vec2, Vec3
+from ..object_paths import is_within
 from ..protocols import Dragging, Hit
 from .controls import Pair
 
@@ -192,7 +193,7 @@ class Pointer:
         fields |= {"object": path, "position": Vec2(*self.state.position)}
         self._tell(f"pointer.{name}", EVERYONE, **fields)
         while path:
-            if self._game.world.find(path) and not f"{apart_from}/".startswith(f"{path}/"):
+            if self._game.world.find(path) and not is_within(apart_from, path):
                 self._tell(f"picked.{name}", path, **fields)
             path = path.rpartition("/")[0]
 

@@ -4,10 +4,10 @@ Positions and rotations count apart: two objects can look at each other, and one
 that looks at it.
 """
 
-import posixpath
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from ..object_paths import whole_path
 from .parts import POSE, Aspect, Modifier
 
 
@@ -50,10 +50,7 @@ class Link:
 
 def whole_paths(subject: str, written: Iterable[str]) -> tuple[str, ...]:
     """Paths from the top of the world. One that starts with a dot is from the subject."""
-    paths = (
-        posixpath.normpath(posixpath.join(subject, each)) if each.startswith(".") else each
-        for each in written
-    )
+    paths = (whole_path(subject, each) for each in written)
     return tuple(each for each in paths if each not in ("", "."))
 
 

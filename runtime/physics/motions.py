@@ -11,6 +11,7 @@ from pyglm import glm
 
 from ..graph import Change
 from ..maths import Quat, Vec3
+from ..object_paths import is_within
 from ..plain_data import from_plain, to_plain
 from ..systems import System
 from ..world import GameObject
@@ -70,7 +71,7 @@ class Motions(System):
     def teleported(self, thing: GameObject, keep_velocity: bool) -> None:
         """The jump is not counted as a move."""
         for path, track in self._tracks.items():
-            if f"{path}/".startswith(f"{thing.path}/") and (moved := self.world.find(path)):
+            if is_within(path, thing.path) and (moved := self.world.find(path)):
                 track.position = frame_of(moved).position
 
     def velocity(self, thing: GameObject) -> Vec3:

@@ -61,7 +61,7 @@ class Plot(QWidget):
         self.clear_button, self.hold_button = _button("Clear"), _button("Hold")
         self.clear_button.clicked.connect(self.clear)
         self.hold_button.setCheckable(True)
-        self.hold_button.setStyleSheet(f"QToolButton:checked {{ background: {theme.SELECTION} }}")
+        self.hold_button.setStyleSheet(theme.CHECKED_LOOK)
         self.hold_button.toggled.connect(self._follow_hold)
         bar = QHBoxLayout()
         for button in (_button("Add", self.add_menu), _button("Remove", self.remove_menu)):

@@ -8,6 +8,7 @@ import rapier3d as rapier
 
 from ...graph import Change
 from ...maths import Quat, Vec3, dot, length
+from ...object_paths import is_within
 from ...protocols import Contact, Hit
 from ...systems import System
 from ...world import GameObject
@@ -290,7 +291,7 @@ class RigidBodies(System):
         """See `Characters`."""
         body = self._assembly.bodies.get(thing)
         met = body.gait.met if isinstance(body, Character) else ()
-        return any(path.startswith(f"{other.path}/") or path == other.path for path in met)
+        return any(is_within(path, other.path) for path in met)
 
     def grounded(self, thing: GameObject) -> bool:
         """See `Characters`."""

@@ -15,7 +15,7 @@ def button(text: str, tip: str, run: Callable[[], object]) -> QToolButton:
     made.setText(caption(text))
     made.setToolTip(tip)
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    made.setStyleSheet(f"QToolButton:checked {{ background: {theme.SELECTION} }}")
+    made.setStyleSheet(theme.CHECKED_LOOK)
     made.clicked.connect(lambda: run())
     return made
 

@@ -32,7 +32,7 @@ class Bar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setStyleSheet(f"QToolButton:checked {{ background: {theme.SELECTION} }}")
+        self.setStyleSheet(theme.CHECKED_LOOK)
         self.buttons: dict[str, QToolButton] = {}
         self.brush_size = QSpinBox(minimum=1, maximum=MOST_SIZE, value=5, suffix=" px")
         self.brush_size.setToolTip("The width of the brush and of a line ([ and ])")

@@ -12,7 +12,6 @@ from .eye import SIDES
 from .gizmo import Steps, Tool
 from .view import SceneView
 
-_LOOK = f"QToolButton:checked {{ background: {theme.SELECTION} }}"
 # Each tool's key, and the field, unit and range of its step.
 _TOOLS: dict[Tool, tuple[str, int, str, float, float]] = {
     "move": ("W", 0, " m", 0.001, 1000),
@@ -27,7 +26,7 @@ def button(text: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
     made.setText(text)
     made.setToolTip(tip)
     made.setCheckable(True)
-    made.setStyleSheet(_LOOK)
+    made.setStyleSheet(theme.CHECKED_LOOK)
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     made.clicked.connect(lambda: clicked())
     return made

@@ -9,6 +9,7 @@ from ....compiler.refactoring.mentions import Mention, mentions
 from ....compiler.units import Unit, with_subgraphs
 from ....compiler.workspace import Workspace
 from ....graphs.diagnostics import Location
+from ....runtime.object_paths import is_within
 from .arrangement import Arrangement, is_prefab
 
 Moves = Mapping[str, str]  # the new path of each object that moves, by its old one
@@ -51,7 +52,7 @@ def respelled_paths(
 
 
 def _moved(path: str, moves: Moves) -> str:
-    old = next((each for each in moves if f"{path}/".startswith(f"{each}/")), None)
+    old = next((each for each in moves if is_within(path, each)), None)
     return path if old is None else moves[old] + path[len(old) :]
 
 
