@@ -16,9 +16,9 @@ from ...runtime.events import SELF, Event
 from ...runtime.graph import _state_of
 from ...runtime.loop import MAX_CATCH_UP
 from ...runtime.plain_data import from_plain
+from ...runtime.reloading import carry_over
 from ...runtime.scene_variables import declared_by
 from ..diagram.values import default_of
-from ..play.carry_over import carry_over
 from ..play.checkpoint import Checkpoint
 from ..play.faults import fault_line, quiet, report_error
 from ..play.live import Watcher

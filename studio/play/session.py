@@ -15,10 +15,10 @@ from ...compiler.loading import import_build
 from ...compiler.stamps import Stamp
 from ...runtime import Game, Settings, trace
 from ...runtime.loop import play
+from ...runtime.reloading import carry_over, copy_over
 from ...runtime.render import Renderer, ShaderError
 from ...runtime.settings import Pipeline
 from ...runtime.world import View
-from .carry_over import carry_over, copy_over
 from .checkpoint import Checkpoint
 from .crowds import Compiling, crowds_of
 from .devices import StudioDevices

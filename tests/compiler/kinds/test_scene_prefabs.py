@@ -12,7 +12,7 @@ from wirework.compiler.refactoring.renaming import rename_declaration, rename_fi
 from wirework.compiler.refactoring.writing import carry_out
 from wirework.compiler.workspace import Workspace
 from wirework.runtime import SnapshotError, Vec3
-from wirework.studio.play.carry_over import carry_over
+from wirework.runtime.reloading import carry_over
 
 MAIN = """
     kind = "scene"

@@ -13,7 +13,7 @@ from support.maps import drawn, random_map, save
 from wirework.compiler import load, load_game
 from wirework.nodes.library import path
 from wirework.runtime import Context, PathMap, SnapshotError, Vec3, WireworkError
-from wirework.studio.play.carry_over import carry_over
+from wirework.runtime.reloading import carry_over
 
 # Each pixel is a metre, and its centre is at its own x and z.
 YARD = drawn("""

@@ -22,7 +22,7 @@ from support.solids import (
 from wirework.compiler import load_game
 from wirework.nodes.library import move, physics_actions, physics_queries
 from wirework.runtime import Context, Vec3
-from wirework.studio.play.carry_over import carry_over
+from wirework.runtime.reloading import carry_over
 
 WALL = block((3.5, 1, 0), (1, 2, 9))
 

@@ -8,7 +8,7 @@ from support.graphs import through_json, toml
 from support.inputs import MAP, game_with, names, overhear
 from wirework.runtime import Game, SnapshotError
 from wirework.runtime.input.controls import SOURCES, STICKS
-from wirework.studio.play.carry_over import carry_over
+from wirework.runtime.reloading import carry_over
 from wirework.studio.play.checkpoint import Checkpoint
 
 

@@ -15,8 +15,8 @@ from wirework.compiler.workspace import Workspace
 from wirework.graphs import GraphError
 from wirework.runtime import Game, SnapshotError, WireworkError, assets
 from wirework.runtime.loop import play
+from wirework.runtime.reloading import carry_over
 from wirework.runtime.render import Renderer
-from wirework.studio.play.carry_over import carry_over
 from wirework.studio.play.checkpoint import Checkpoint
 
 YARD, CAVE, VOID = (f"{name}.scene.toml" for name in ("yard", "cave", "void"))

@@ -12,7 +12,7 @@ from wirework.compiler.refactoring.writing import carry_out
 from wirework.compiler.workspace import Workspace
 from wirework.runtime import Game, Settings, Vec3, WireworkError
 from wirework.runtime.modifiers import batches
-from wirework.studio.play.carry_over import carry_over
+from wirework.runtime.reloading import carry_over
 
 
 def tie(kind, target=None, **keys):

@@ -6,8 +6,8 @@ import pytest
 from support.previews import replace_in, write_previewed
 from wirework.compiler import load, load_game
 from wirework.compiler.workspace import Workspace
+from wirework.runtime.reloading import carry_over, copy_over
 from wirework.studio.play.building import build
-from wirework.studio.play.carry_over import carry_over, copy_over
 
 BRAIN, SCENE, PYTHON = "brain.graph.toml", "main.scene.toml", "nodes/march.py"
 ENTRY = 'entry = [{ to = "visit" }, { to = "march" }]'

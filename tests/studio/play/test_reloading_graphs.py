@@ -4,7 +4,7 @@ import pytest
 
 from wirework.compiler import load, load_game
 from wirework.runtime import trace
-from wirework.studio.play.carry_over import carry_over
+from wirework.runtime.reloading import carry_over
 from wirework.studio.play.live import Live, Watcher
 
 FILES = {

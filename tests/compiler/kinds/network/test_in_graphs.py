@@ -7,7 +7,7 @@ from support.games import game_of, thing
 from support.graphs import faults, ruff, through_json, toml, wire
 from support.networks import A, B, chooser, give_random_weights, network, unit, weighted
 from wirework.compiler import load
-from wirework.studio.play.carry_over import carry_over
+from wirework.runtime.reloading import carry_over
 
 SUM = {"type": "sum.graph.toml", "a": 1.0, "b": 1.0}
 BRAIN = {"type": "brain.graph.toml", "a": wire("variables.health"), "b": 0.5}

@@ -8,7 +8,7 @@ from support.physics_graphs import RIG, field, physics, probe, rigged, sent_in
 from wirework.compiler import load, load_game
 from wirework.compiler.workspace import Workspace
 from wirework.runtime import Context, Vec3
-from wirework.studio.play.carry_over import carry_over
+from wirework.runtime.reloading import carry_over
 
 OWN = """
 from typing import NamedTuple

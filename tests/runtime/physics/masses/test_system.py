@@ -28,7 +28,7 @@ from wirework.nodes import Quat, Vec3
 from wirework.runtime import SnapshotError, WireworkError
 from wirework.runtime.physics.masses import warming
 from wirework.runtime.physics.masses.stepping import PhysicsWarning
-from wirework.studio.play.carry_over import carry_over
+from wirework.runtime.reloading import carry_over
 
 RIGHT = Vec3(1, 0, 0)
 LEAD = swarm(1, size=[0, 0, 0], position=[-2.2, 9, 0], velocity=[40, 0, 0], bounce=1, tags=["lead"])

@@ -9,10 +9,10 @@ import copy
 import functools
 from typing import Any, TypeVar
 
-from ...runtime import Game, Settings, SnapshotError
-from ...runtime.jobs import SavedJobs, end_of
-from ...runtime.scene_saving import inherit
-from ...runtime.scene_variables import declared_by
+from .. import Game, Settings, SnapshotError
+from ..jobs import SavedJobs, end_of
+from ..scene_saving import inherit
+from ..scene_variables import declared_by
 from .crowds import carry_crowds
 from .merging import merged, saved_state
 from .refitting import Refit

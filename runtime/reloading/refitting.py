@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ...runtime import Activity, Actor, Graph, Nested, Nfa, SnapshotError, Statechart
-from ...runtime.actor import DONE, STOPPED
-from ...runtime.graph import _state_of
-from ...runtime.network import Network
-from ...runtime.plain_data import from_plain
+from .. import Activity, Actor, Graph, Nested, Nfa, SnapshotError, Statechart
+from ..actor import DONE, STOPPED
+from ..graph import _state_of
+from ..network import Network
+from ..plain_data import from_plain
 from .merging import Saved, merged, plain, saved_state
 from .rehearsing import follow, instance, rehearse
 

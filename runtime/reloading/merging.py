@@ -3,9 +3,9 @@
 import copy
 from typing import Any
 
-from ...runtime import Activity, Actor, Graph, Nested, SnapshotError
-from ...runtime.graph import _state_of
-from ...runtime.plain_data import to_plain, to_restorable
+from .. import Activity, Actor, Graph, Nested, SnapshotError
+from ..graph import _state_of
+from ..plain_data import to_plain, to_restorable
 
 Saved = dict[str, Any]
 UNSAVED = object()

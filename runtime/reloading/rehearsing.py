@@ -7,8 +7,8 @@ import contextlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...runtime import Actor, Statechart
-from ...runtime.actor import STOPPED
+from .. import Actor, Statechart
+from ..actor import STOPPED
 from .merging import Saved, same, saved_state
 
 
