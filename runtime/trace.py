@@ -1,19 +1,31 @@
-"""The one stream through which a debug build says what it does. A release build never calls it."""
+"""The one stream through which a debug build says what it does. A release build never calls it.
 
-from collections.abc import Callable, Iterator, Mapping
+Each function here that is named like a kind gives a record of that kind. docs/tracing.md has the
+rules for whoever writes the calls.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from .events import PRIVATE, Event
+from .maths import copied
 
 if TYPE_CHECKING:
     from .actor import Actor
     from .graph import Graph
 
-Kind = Literal[
+Deed = Literal[
     "value", "entered", "exited", "fired", "ran", "heard", "ignored", "sent",
     "possible", "ended", "aborted", "learned",
 ]  # fmt: skip
+Detail = Literal[
+    "starting", "worked", "took", "tried", "judged", "decided", "offered", "outranked", "posted",
+]  # fmt: skip
+Kind = Deed | Detail
+
+DEEDS: tuple[Kind, ...] = get_args(Deed)  # what a listener gets unless it says otherwise
+ALL: tuple[Kind, ...] = (*DEEDS, *get_args(Detail))
 
 
 class Record(NamedTuple):
@@ -21,36 +33,179 @@ class Record(NamedTuple):
 
     kind: Kind
     tick: int
-    agent: str  # `object/graph` in a game, and empty for a graph that runs alone
+    agent: str  # `object/graph` in a game, `object/crowd#17` in a crowd, and empty if it is alone
     source: str  # the graph's file
     node: str  # empty for the graph as a whole
-    value: object  # a result, the index of a state's transition, an event, or the possible states
+    value: object  # as the function of its kind says
     use: str = ""  # in a subgraph, the nodes that lead to this instance of it: `outer/inner`
 
 
-_listeners: list[Callable[[Record], None]] = []
+class Part(NamedTuple):
+    """One test of a guard, between its `and`, `or` and `not`."""
+
+    text: str  # as its author wrote it
+    names: Sequence[str]  # of the values that `test` takes
+    test: Callable[..., object]
+
+
+# A part, or else "and", "or" or "not" followed by its operands.
+Logic = Part | Sequence[Any]
+
+
+class Guard(NamedTuple):
+    """A row of a debug build's `GUARDS`."""
+
+    text: str
+    names: Sequence[str]  # of the values that its `tried` call passes
+    logic: Logic
+
+
+class Tried(NamedTuple):
+    """A guard or a condition, as it was when it was tested."""
+
+    transition: int | None  # its index in the state, or None for a node's own condition
+    held: bool
+    text: str
+    seen: Mapping[str, Any]  # each name that it read, or that the nodes before it read
+    deciding: Sequence[tuple[Part, bool]]  # the parts that settled it, and what each came to
+
+
+Listener = Callable[[Record], None]
+# For one kind: the listeners of each agent that has its own, and under None those of all others.
+# It is empty while nobody wants the kind, which is all that a call then looks at.
+_Table = dict[str | None, list[Listener]]
+
+_TABLES: dict[Kind, _Table] = {kind: {} for kind in ALL}
+_VALUE, _STARTING, _WORKED = _TABLES["value"], _TABLES["starting"], _TABLES["worked"]
+_RAN, _TOOK, _TRIED, _JUDGED = (_TABLES[kind] for kind in ("ran", "took", "tried", "judged"))
+_POSTED = _TABLES["posted"]
+_wishes: dict[object, tuple[Listener, frozenset[Kind], str | None]] = {}
 
 
 @contextmanager
-def listen(listener: Callable[[Record], None]) -> Iterator[None]:
-    """Passes every record to `listener` while the block runs."""
-    _listeners.append(listener)
+def listen(
+    listener: Listener, kinds: Iterable[Kind] = DEEDS, agent: str | None = None
+) -> Iterator[None]:
+    """Passes the records of some kinds to `listener` while the block runs.
+
+    With `agent`, it gets that one's alone, and `posted`. That is also how one agent of a crowd
+    is chosen: the others give no records.
+    """
+    wanted, key = frozenset(kinds), object()
+    if unknown := sorted(wanted - _TABLES.keys()):
+        raise ValueError(f"{unknown[0]!r} is no kind of record. The kinds are {', '.join(ALL)}")
+    _wishes[key] = listener, wanted, agent
+    _file(wanted)
     try:
         yield
     finally:
-        _listeners.remove(listener)
+        del _wishes[key]
+        _file(wanted)
+
+
+def _file(kinds: Iterable[Kind]) -> None:
+    for kind in kinds:
+        table = _TABLES[kind]
+        table.clear()
+        wishes = [
+            (listener, None if table is _POSTED else agent)
+            for listener, wanted, agent in _wishes.values()
+            if kind in wanted
+        ]
+        for _, agent in wishes:
+            table[agent] = [listener for listener, own in wishes if own in (None, agent)]
 
 
 def _record(kind: Kind, graph: "Graph", node: str, value: object = None) -> None:
-    for listener in _listeners:
+    if table := _TABLES[kind]:
         context = graph.context
-        agent, use = context._agent.name, context._node
-        listener(Record(kind, context.tick, agent, graph.SOURCE, node, value, use))
+        agent = context._agent.name
+        if listeners := table.get(agent) or table.get(None):
+            record = Record(kind, context.tick, agent, graph.SOURCE, node, value, context._node)
+            for listener in listeners:
+                listener(record)
+
+
+# Nodes. These are called so often that each first looks whether anybody listens to this agent.
+
+
+def starting(graph: "Graph", node: str) -> None:
+    """A node is about to work: a data node, or an action's start, tick or cancel.
+
+    The node's next `value` or `worked` ends that work, unless it raises.
+    """
+    if _STARTING and (None in _STARTING or graph.context._agent.name in _STARTING):
+        _record("starting", graph, node)
 
 
 def value(graph: "Graph", node: str, result: object) -> None:
-    """A node gave a result."""
-    _record("value", graph, node, result)
+    """A node gave a result. For one of several, or of an input, `node` is `node.port`."""
+    if _VALUE and (None in _VALUE or graph.context._agent.name in _VALUE):
+        _record("value", graph, node, result)
+
+
+def worked(graph: "Graph", node: str) -> None:
+    """The call that `starting` announced has returned."""
+    if _WORKED and (None in _WORKED or graph.context._agent.name in _WORKED):
+        _record("worked", graph, node)
+
+
+def ran(graph: "Graph", action: str) -> None:
+    """An action was started, a trigger fired, or a rule won."""
+    if _RAN:
+        _record("ran", graph, action)
+
+
+def took(graph: "Graph", node: str, exit: str, when: bool = True) -> None:
+    """A branch, a switch or an action that has a choice left by an exit, wired or not."""
+    if _TOOK and when:
+        _record("took", graph, node, exit)
+
+
+def tried(
+    graph: "Graph", node: str, transition: int | None, *values: object, when: bool = True
+) -> None:
+    """A guard or a condition is about to be tested. The record's value is a `Tried`."""
+    if _TRIED and when and (None in _TRIED or graph.context._agent.name in _TRIED):
+        guard: Guard = getattr(graph, "GUARDS")[node, transition]  # noqa: B009
+        seen = {name: copied(each) for name, each in zip(guard.names, values, strict=True)}
+        try:
+            held, deciding = _weigh(guard.logic, seen)
+        except Exception:  # noqa: BLE001
+            return  # the guard itself is about to raise it
+        _record("tried", graph, node, Tried(transition, held, guard.text, seen, deciding))
+
+
+def _weigh(logic: Logic, seen: Mapping[str, Any]) -> tuple[bool, list[tuple[Part, bool]]]:
+    """Skips what Python's own `and` and `or` skip."""
+    if isinstance(logic, Part):
+        holds = bool(logic.test(*(seen[name] for name in logic.names)))
+        return holds, [(logic, holds)]
+    word, *operands = logic
+    if word == "not":
+        holds, parts = _weigh(operands[0], seen)
+        return not holds, parts
+    gathered: list[tuple[Part, bool]] = []
+    for operand in operands:
+        holds, parts = _weigh(operand, seen)
+        if holds == (word == "or"):
+            return holds, parts
+        gathered += parts
+    return word == "and", gathered
+
+
+def judged(graph: "Graph", rule: str, result: float) -> None:
+    """Whether a rule won a fact in this call, or a fuzzy rule's degree. It fired if that is > 0."""
+    if _JUDGED:
+        _record("judged", graph, rule, result)
+
+
+def decided(graph: "Graph", known: Mapping[str, Any], fired: Mapping[str, str]) -> None:
+    """A `rules` graph's call is over: what it knew, and the rule that won each fact."""
+    _record("decided", graph, "", (known, fired))
+
+
+# States.
 
 
 def entered(graph: "Graph", state: str) -> None:
@@ -68,18 +223,26 @@ def fired(graph: "Graph", state: str, transition: int | str) -> None:
     _record("fired", graph, state, transition)
 
 
-def ran(graph: "Graph", action: str) -> None:
-    """An action was started."""
-    _record("ran", graph, action)
+def offered(graph: "Graph", state: str, transition: int) -> None:
+    """A transition is enabled, and will fire unless another region's or a draw outranks it."""
+    _record("offered", graph, state, transition)
 
 
-def ended(graph: "Graph", node: str, outcome: str) -> None:
-    """A node of a behaviour tree, or the whole tree, came to `success` or `failure`."""
-    _record("ended", graph, node, outcome)
+def outranked(graph: "Graph", state: str, winner: str) -> None:
+    """What a state offered is in conflict with what another did, and is dropped."""
+    _record("outranked", graph, state, winner)
+
+
+def possible(graph: "Graph", states: list[str]) -> None:
+    """A recogniser's possible states changed."""
+    _record("possible", graph, "", states)
+
+
+# Events.
 
 
 def follow(actor: "Actor") -> None:
-    """Has the runtime report its own part in an instance's work, by the functions below."""
+    """Has the runtime report its own part in an instance's work, by the functions here."""
     actor._is_traced = True
 
 
@@ -98,9 +261,20 @@ def sent(graph: "Graph", node: str, event: Event) -> None:
     _record("sent", graph, node, event)
 
 
-def possible(graph: "Graph", states: list[str]) -> None:
-    """A recogniser's possible states changed."""
-    _record("possible", graph, "", states)
+def posted(tick: int, events: Iterable[Event]) -> None:
+    """A game is about to deliver these, each to whoever listens. Their records have no graph."""
+    for listener in _POSTED.get(None, ()):
+        for event in events:
+            if not event.name.startswith(PRIVATE):
+                listener(Record("posted", tick, "", "", "", event))
+
+
+# Behaviour trees and networks.
+
+
+def ended(graph: "Graph", node: str, outcome: str) -> None:
+    """A node of a behaviour tree, or the whole tree, came to `success` or `failure`."""
+    _record("ended", graph, node, outcome)
 
 
 def aborted(graph: "Graph", leaf: str) -> None:
