@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from ...runtime import trace
 from ...runtime.behavior import SUCCESS
+from ...runtime.debugging.texts import short_text
 from ...runtime.events import EVERYONE, HOST, RAISED, SELF, Event
-from ..play.live import short_text
 
 MAX_LINES = 200  # between two reports
 

@@ -12,6 +12,7 @@ from ...compiler.stamps import Stamp
 from ...nodes.port_types import ANY, BUILT_IN
 from ...nodes.ports import Port
 from ...runtime import Actor, Context, Game, SnapshotError, Vec3, trace
+from ...runtime.debugging.live import Watcher
 from ...runtime.events import SELF, Event
 from ...runtime.graph import _state_of
 from ...runtime.loop import MAX_CATCH_UP
@@ -21,7 +22,6 @@ from ...runtime.scene_variables import declared_by
 from ..diagram.values import default_of
 from ..play.checkpoint import Checkpoint
 from ..play.faults import fault_line, quiet, report_error
-from ..play.live import Watcher
 from .inputs import mirror
 from .journal import Journal
 from .orders import Advance, Load, Move, Pause, Play, Send, Set, order_of

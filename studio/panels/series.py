@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any, Literal
 
 from ...nodes.port_types import FLOAT, INT, Maybe, Plain
-from ..play.live import AXES
+from ...runtime.debugging.texts import AXES
 
 # `dots` suits readings that come now and then, `steps` a bool, and `marks` events. A threshold
 # turns on at its `limit`, and off at its `reset`.

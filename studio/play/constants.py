@@ -9,7 +9,7 @@ from ...compiler.report import Report, TooManyErrors
 from ...compiler.units import Job, Unit
 from ...compiler.workspace import Workspace
 from ...graphs import GraphFile
-from .live import short_text
+from ...runtime.debugging.texts import short_text
 
 
 def constants_of(workspace: Workspace, graph: GraphFile) -> dict[str, str]:

@@ -1,17 +1,8 @@
-"""A game's crowds in the studio: compiling their kernels, and live values."""
+"""Compiling a game's crowds, in the studio's child."""
 
 import threading
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-
-from ...runtime import Game
-from ...runtime.crowds import columns
-from ...runtime.graph import _state_of
-from ...runtime.scene_crowds import SceneCrowd
 
 COMPILING = "Compiling a crowd to machine code…"
 
@@ -41,35 +32,3 @@ class Compiling:
             self._depth += change
             if self._depth == 1 and change > 0:
                 self._tell("busy", text=COMPILING)  # until the next frame
-
-
-def crowds_of(game: Game) -> Collection[SceneCrowd]:
-    """Those that are in it now."""
-    return game.world._schedule.crowds.values()
-
-
-def head_counts(crowds: Iterable[SceneCrowd]) -> dict[tuple[str, str], int]:
-    """How many agents are in each state, by graph file and node."""
-    counts = Counter[tuple[str, str]]()
-    for crowd in crowds:
-        for name, state in crowd.agents._graph.STATES.items():
-            found = np.count_nonzero(crowd.agents.is_in(state.id or name))
-            counts[crowd.graph.SOURCE, name] += int(found)
-    return dict(counts)
-
-
-def first_agents(crowds: Iterable[SceneCrowd]) -> dict[tuple[str, str], Any]:
-    """The inputs and variables of one agent of each chart, as `members_of` has them."""
-    return {
-        (crowd.graph.SOURCE, f"variables.{name}"): columns.scattered(crowd.column(name)[:1], kind)[
-            0
-        ]
-        for crowd in crowds
-        for name, kind in _variables(crowd).items()
-        if crowd.plan.count
-    }
-
-
-def _variables(crowd: SceneCrowd) -> dict[str, Any]:
-    state = _state_of(crowd.graph).items()
-    return {name: kind for (section, name), (_, kind) in state if section == "variables"}

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...runtime import Game, trace
+from ...runtime.debugging.instances import MAX_INSTANCES, activity_of, members_of
+from ...runtime.debugging.texts import AXES, outputs_of
 from ...runtime.maths import shortest_float32
-from .instances import MAX_INSTANCES, activity_of, members_of
-from .live import AXES, _outputs
 
 STATE = ""  # as a key: the active state, among those that are named as classes
 Row = dict[str, Any]
@@ -55,7 +55,7 @@ class Recorder:
             elif record.kind == "learned":
                 self._note_lesson(instance, record.value)
         elif record.kind == "value" and (record.source, section) in self._watched:
-            for key, value in _outputs(record.node, record.value):
+            for key, value in outputs_of(record.node, record.value):
                 self._values.setdefault((record.source, key), {})[record.agent] = value
 
     def end_tick(self, game: Game, heard: Sequence[str], tell: Callable[..., None]) -> None:

@@ -14,17 +14,18 @@ import numpy as np
 from ...compiler.loading import import_build
 from ...compiler.stamps import Stamp
 from ...runtime import Game, Settings, trace
+from ...runtime.debugging.instances import crowds_of
+from ...runtime.debugging.live import Watcher
 from ...runtime.loop import play
 from ...runtime.reloading import carry_over, copy_over
 from ...runtime.render import Renderer, ShaderError
 from ...runtime.settings import Pipeline
 from ...runtime.world import View
 from .checkpoint import Checkpoint
-from .crowds import Compiling, crowds_of
+from .crowds import Compiling
 from .devices import StudioDevices
 from .faults import fault_line, quiet, report_error
 from .layers import Outlines
-from .live import Watcher
 from .outlining import Outliner
 from .probe import Probe, source_of
 from .recorder import Recorders

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
 from ...runtime import Game, trace
-from .instances import MAX_INSTANCES
-from .live import AXES, MAX_SAMPLES, _numbers, _outputs
+from ...runtime.debugging.instances import MAX_INSTANCES
+from ...runtime.debugging.live import MAX_SAMPLES
+from ...runtime.debugging.texts import AXES, numbers_of, outputs_of
 
 # What a probe has besides its outputs. No node's name has a slash.
 SENT, READING, LIMIT, RESET = "/sent", "/reading", "/limit", "/reset"
@@ -87,8 +88,8 @@ def _values(record: trace.Record, graph: Any) -> Iterator[tuple[str, float | str
     if record.kind == "sent":
         yield record.node + SENT, getattr(record.value, "name", "")
     elif record.kind == "value":
-        outputs = list(_outputs(record.node, record.value))
-        yield from _numbers(outputs)
+        outputs = list(outputs_of(record.node, record.value))
+        yield from numbers_of(outputs)
         for key, value in outputs:
             if isinstance(value, bool):
                 yield key, float(value)

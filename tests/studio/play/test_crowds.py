@@ -6,10 +6,10 @@ from wirework.compiler import load, load_game
 from wirework.runtime import Game
 from wirework.runtime.blueprints import Blueprint
 from wirework.runtime.crowds import uncompiled
+from wirework.runtime.debugging.instances import crowds_of
+from wirework.runtime.debugging.live import Watcher
 from wirework.runtime.reloading import carry_over
 from wirework.studio.bench.stage import Stage
-from wirework.studio.play.crowds import crowds_of
-from wirework.studio.play.live import Watcher
 
 BRAIN = "herd/brain"
 

@@ -4,8 +4,9 @@ import pytest
 
 from wirework.compiler import load, load_game
 from wirework.runtime import trace
+from wirework.runtime.debugging.live import Watcher
 from wirework.runtime.reloading import carry_over
-from wirework.studio.play.live import Live, Watcher
+from wirework.studio.play.live import Live
 
 FILES = {
     "wirework.toml": """

@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QDockWidget
 from support.studio_hands import LEFT, PLAIN, into, out
 from wirework.compiler import load
 from wirework.runtime import trace
+from wirework.runtime.debugging.live import Watcher
 from wirework.studio import theme
 from wirework.studio.editors.statechart.model import ArrowId
-from wirework.studio.play.live import Live, Watcher
+from wirework.studio.play.live import Live
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 GUARD = """

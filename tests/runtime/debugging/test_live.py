@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from wirework.runtime import Quat, Vec3, trace
-from wirework.studio.play.live import MAX_TEXT, Watcher, short_text
+from wirework.runtime.debugging.live import Watcher
+from wirework.runtime.debugging.texts import MAX_TEXT, short_text
 
 
 class Hit(NamedTuple):

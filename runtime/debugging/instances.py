@@ -1,14 +1,23 @@
-"""Looks into running graphs: their nested graphs, and all the runs of an activity."""
+"""Looks into running graphs: their nested graphs, the runs of an activity, and crowds."""
 
 import dataclasses
 import functools
 import typing
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from ...runtime import Activity, Actor, Graph, Nested, Nfa, Statechart
-from ...runtime.graph import _state_of
+import numpy as np
+
+from ..activity import Activity
+from ..actor import Actor
+from ..crowds import columns
+from ..game import Game
+from ..graph import Graph, _state_of
+from ..nested import Nested
+from ..nfa import Nfa
+from ..scene_crowds import SceneCrowd
+from ..statechart import Statechart
 
 MAX_INSTANCES = 200  # of one file, whose states and actions are looked at for each frame
 Names = dict[str, set[str]]  # by graph file
@@ -83,3 +92,35 @@ def _active_states(actor: Actor) -> list[str]:
     if isinstance(actor, Nfa):
         return list(actor._possible)
     return actor._active if isinstance(actor, Statechart) else []
+
+
+def crowds_of(game: Game) -> Collection[SceneCrowd]:
+    """Those that are in it now."""
+    return game.world._schedule.crowds.values()
+
+
+def head_counts(crowds: Iterable[SceneCrowd]) -> dict[tuple[str, str], int]:
+    """How many agents are in each state, by graph file and node."""
+    counts = Counter[tuple[str, str]]()
+    for crowd in crowds:
+        for name, state in crowd.agents._graph.STATES.items():
+            found = np.count_nonzero(crowd.agents.is_in(state.id or name))
+            counts[crowd.graph.SOURCE, name] += int(found)
+    return dict(counts)
+
+
+def first_agents(crowds: Iterable[SceneCrowd]) -> dict[tuple[str, str], Any]:
+    """The inputs and variables of one agent of each chart, as `members_of` has them."""
+    return {
+        (crowd.graph.SOURCE, f"variables.{name}"): columns.scattered(crowd.column(name)[:1], kind)[
+            0
+        ]
+        for crowd in crowds
+        for name, kind in _variables(crowd).items()
+        if crowd.plan.count
+    }
+
+
+def _variables(crowd: SceneCrowd) -> dict[str, Any]:
+    state = _state_of(crowd.graph).items()
+    return {name: kind for (section, name), (_, kind) in state if section == "variables"}
