@@ -1,8 +1,9 @@
 """The world of a game, in which objects come from scenes, have graphs, and can end."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -61,6 +62,24 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
         self._destroyed: dict[str, set[str]] = {}
         self._doomed: list[GameObject] = []
         self._starting: list[str] = []
+        self._asker: Literal["graph", "onlooker"] | None = None  # where it can't be told otherwise
+
+    @contextlib.contextmanager
+    def _asked_by(self, asker: Literal["graph", "onlooker"]) -> Iterator[None]:
+        """A debugger that looks at the world in the middle of a tick is an `onlooker`."""
+        before, self._asker = self._asker, asker
+        try:
+            yield
+        finally:
+            self._asker = before
+
+    def _is_at_work(self) -> bool:
+        """Whether a question comes from the game itself, and so may change its state."""
+        if self._asker:
+            return self._asker == "graph"
+        schedule = self._schedule
+        is_ticking = schedule.is_running or self._systems.is_stepping
+        return is_ticking or any(graph._busy for graph in schedule.graphs.values())
 
     def find(self, path: str) -> GameObject | None:
         """The object at a path, or an agent such as `herd/brain#7`, if there is one."""
@@ -222,10 +241,11 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
 
     def _start_graphs(self, blueprint: Blueprint, copies: dict[GameObject, GameObject]) -> None:
         serial = self._serial
-        for index, attachment in enumerate(blueprint.attachments):
-            owner = copies[attachment.owner]
-            path = f"{owner.path}/{attachment.name}"
-            self._start(path, attachment._replace(owner=owner), (serial, index))
+        with self._asked_by("graph"):
+            for index, attachment in enumerate(blueprint.attachments):
+                owner = copies[attachment.owner]
+                path = f"{owner.path}/{attachment.name}"
+                self._start(path, attachment._replace(owner=owner), (serial, index))
 
     def _start(self, path: str, attachment: Attachment, rank: Rank) -> None:
         owner, _, graph, inputs, plan = attachment
@@ -245,8 +265,9 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
                 continue
             family = thing.family()
             try:
-                for actor in self._schedule.drop(each.path for each in family):
-                    actor.stop()
+                with self._asked_by("graph"):
+                    for actor in self._schedule.drop(each.path for each in family):
+                        actor.stop()
             finally:
                 self._forget(thing, family)
 

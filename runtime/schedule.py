@@ -39,6 +39,7 @@ class Schedule:
     def __init__(self, clock: Clock) -> None:
         self.graphs: dict[str, Actor] = {}  # by `object path/node name`
         self.crowds: dict[str, SceneCrowd] = {}  # likewise
+        self.is_running = False
         self._clock = clock
         self._by_object: dict[str, list[_Entry]] = {}
         # Time passes a tick at a time, so a calendar does for a heap, and holds no stale entries.
@@ -98,6 +99,7 @@ class Schedule:
         """
         tick = self._clock.tick
         entry = None
+        self.is_running = True
         try:
             self._file_unfiled(tick)
             while events:
@@ -118,6 +120,7 @@ class Schedule:
                     self._file(entry, tick + 1)
                     after_each()
         finally:
+            self.is_running = False
             # After an error, those whose turn never came have it in the next tick.
             self._unfiled.update(self._calendar.get(tick, ()))
             if entry and entry.is_listed:

@@ -76,6 +76,7 @@ class Systems:
     def __init__(self, world: "SceneWorld") -> None:
         self._world = world
         self.loaded: dict[str, System] = {}  # in the order of `SYSTEMS`
+        self.is_stepping = False
 
     def __getitem__(self, name: str) -> Any:
         if name not in self.loaded:
@@ -97,8 +98,12 @@ class Systems:
 
     def step(self) -> None:
         """Runs each one's tick."""
-        for system in self.loaded.values():
-            system.step()
+        self.is_stepping = True
+        try:
+            for system in self.loaded.values():
+                system.step()
+        finally:
+            self.is_stepping = False
 
     def snapshot(self) -> dict[str, Any]:
         """The state of those that have any."""

@@ -1,6 +1,6 @@
 """The motion of objects that have no body, from how their poses change.
 
-Only those that have been asked about are watched, so the first answer is zero.
+Only those that have been asked about are watched, so the first answer is zero. See `Followed`.
 """
 
 from collections.abc import Mapping
@@ -15,6 +15,7 @@ from ..object_paths import is_within
 from ..plain_data import from_plain, to_plain
 from ..systems import System
 from ..world import GameObject
+from .following import Followed
 from .frames import frame_of
 
 if TYPE_CHECKING:
@@ -46,31 +47,33 @@ class Motions(System):
 
     def __init__(self, world: "SceneWorld") -> None:
         super().__init__(world)
-        self._tracks: dict[str, _Track] = {}
+        self._tracks = Followed[_Track](world)
 
     def _track(self, thing: GameObject) -> _Track:
-        if thing.path not in self._tracks:
-            self._tracks[thing.path] = _Track(*frame_of(thing)[:2])
-        return self._tracks[thing.path]
+        if thing.path not in (tracks := self._tracks.table_for(thing.path)):
+            tracks[thing.path] = _Track(*frame_of(thing)[:2])
+        return tracks[thing.path]
 
     def step(self) -> None:
         """Measures the tick's moves."""
+        for tracks in self._tracks.tables:
+            self._measure(tracks)
+
+    def _measure(self, tracks: dict[str, _Track]) -> None:
         rate = self.world._clock.rate
-        for path, old in list(self._tracks.items()):
+        for path, old in list(tracks.items()):
             if (thing := self.world.find(path)) is None:
-                del self._tracks[path]
+                del tracks[path]
                 continue
             position, rotation, _ = frame_of(thing)
             velocity = (position - old.position) * rate
             change = (velocity - old.velocity) * rate if old.has_velocity else ZERO
             angular_velocity = turn_between(old.rotation, rotation) * rate
-            self._tracks[path] = _Track(
-                position, rotation, velocity, angular_velocity, change, True
-            )
+            tracks[path] = _Track(position, rotation, velocity, angular_velocity, change, True)
 
     def teleported(self, thing: GameObject, keep_velocity: bool) -> None:
         """The jump is not counted as a move."""
-        for path, track in self._tracks.items():
+        for path, track in (each for table in self._tracks.tables for each in table.items()):
             if is_within(path, thing.path) and (moved := self.world.find(path)):
                 track.position = frame_of(moved).position
 
@@ -106,9 +109,9 @@ class Motions(System):
 
     def snapshot(self) -> dict[str, Any]:
         """By path."""
-        return to_plain(dict(sorted(self._tracks.items())), "the motions")
+        return to_plain(dict(sorted(self._tracks.kept.items())), "the motions")
 
     def plan_restore(self, saved: Mapping[str, Any]) -> Change:
         """See `System`."""
         tracks = from_plain(saved, dict[str, _Track], "the motions")
-        return lambda: setattr(self, "_tracks", tracks)
+        return lambda: setattr(self, "_tracks", Followed(self.world, tracks))

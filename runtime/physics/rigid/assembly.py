@@ -129,6 +129,7 @@ class Assembly:
 
     def _add_collider(self, thing: GameObject, part: ColliderPart) -> Body | None:
         if trigger_above(thing):
+            self.layers.groups(part.layering)  # now, or the first look would give them their bits
             return None
         body = self.body_above(thing)
         is_dynamic = body is not None and (body.motion == "dynamic" or body.is_held)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...assets import AssetError
+from ...assets.converted import converted
 from ...assets.files import Fault, decode_image, naming, read_bytes
 from ...assets.loading import load_geometry
 from ...maths import Vec3
@@ -138,6 +139,8 @@ def _surface_of(path: Path, _stamp: object) -> Surface:
 
 def load_heights(path: Path) -> Floats:
     """Raises `AssetError`."""
+    if (ready := converted(path, "heights")) is not None:
+        return ready
     with naming(path):
         return decode_heights(read_bytes(path, "the file"))
 

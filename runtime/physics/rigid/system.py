@@ -14,6 +14,7 @@ from ...systems import System
 from ...world import GameObject
 from ...world.transforms import Floats
 from ..fields import EARTH_GRAVITY
+from ..following import Followed
 from ..frames import Frame
 from . import searching
 from .assembly import Assembly
@@ -39,7 +40,7 @@ class RigidBodies(System):
         self._things: set[GameObject] = set()  # all that have one of its parts
         self._assembly = Assembly(world)
         self._stepper: Stepper | None = None
-        self._contacts: dict[str, list[Contact]] = {}  # of those that have been asked about
+        self._contacts = Followed[list[Contact]](world)
 
     def _settled(self) -> Assembly:
         if self._assembly.arrivals:
@@ -78,11 +79,12 @@ class RigidBodies(System):
             assembly.follow(assembly.watch.take(moved))
         fields: Any = self.world._systems.loaded.get("fields")
         self._present_stepper().step(fields, seconds)
-        for path, before in list(self._contacts.items()):
-            if thing := self.world._by_path.get(path):
-                self._contacts[path] = succeeding(before, touches_of(assembly, thing))
-            else:
-                del self._contacts[path]
+        for contacts in filter(None, self._contacts.tables):
+            for path, before in list(contacts.items()):
+                if thing := self.world._by_path.get(path):
+                    contacts[path] = succeeding(before, touches_of(assembly, thing))
+                else:
+                    del contacts[path]
 
     def _present_stepper(self) -> Stepper:
         if self._stepper is None or self._stepper.revision != self._assembly.revision:
@@ -93,7 +95,7 @@ class RigidBodies(System):
         """See `System`."""
         from .saving import save
 
-        return save(self._assembly, self._contacts) if self._things else {}
+        return save(self._assembly, self._contacts.kept) if self._things else {}
 
     def plan_restore(self, saved: Mapping[str, Any]) -> Change:
         """What the save mentions and the scene lacks is left out, so a hot reload can use it."""
@@ -103,7 +105,7 @@ class RigidBodies(System):
 
         def restore() -> None:
             self._assembly, self._stepper = restored(self.world, self._things, state), None
-            self._contacts = dict(state.contacts)
+            self._contacts = Followed(self.world, dict(state.contacts))
 
         return restore
 
@@ -151,11 +153,11 @@ class RigidBodies(System):
 
     def contacts(self, thing: GameObject) -> list[Contact]:
         """See `Contacts`."""
-        if thing.path not in self._contacts:
+        if thing.path not in (contacts := self._contacts.table_for(thing.path)):
             if thing not in (assembly := self._settled()).owned:
                 return []
-            self._contacts[thing.path] = succeeding([], touches_of(assembly, thing))
-        return self._contacts[thing.path]
+            contacts[thing.path] = succeeding([], touches_of(assembly, thing))
+        return contacts[thing.path]
 
     # Motion.
 

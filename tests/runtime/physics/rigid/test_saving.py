@@ -41,7 +41,8 @@ def story(game):
 @pytest.mark.parametrize("ticks", [0, 1, 70])
 def test_a_restored_run_is_identical_here_and_in_a_new_game(ticks):
     game = heap()
-    ask(game, "contacts", "heap/c0")
+    with game.world._asked_by("graph"):  # so that its contacts are saved
+        ask(game, "contacts", "heap/c0")
     walk(game, ticks / 60, it=(1, 0, 0))
     game.destroy("heap/c1")
     ask(game, "teleport", "heap/c5", Vec3(1, 3, 0), True)
