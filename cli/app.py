@@ -1,5 +1,6 @@
 """The commands, and what becomes of their errors."""
 
+import importlib
 import io
 import os
 import sys
@@ -8,47 +9,39 @@ from importlib import metadata
 
 from cyclopts import App, CycloptsError
 
-from ..graphs import GraphError
 from ..runtime.errors import WireworkError
-from . import (
-    building,
-    drawing,
-    evaluating,
-    importing,
-    playing,
-    renaming,
-    simulating,
-    starting,
-    training,
-)
 from .faults import WrongCall
 
 SUCCESS, FAULT, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
+# Each command's module and function. Only the one that is called is imported.
+COMMANDS = {
+    "new": "starting.new",
+    "studio": "starting.studio",
+    "check": "building.check",
+    "compile": "building.compile_graphs",
+    "run": "playing.run",
+    "render": "playing.render",
+    "plan": "playing.plan",
+    "eval": "evaluating.evaluate",
+    "simulate": "simulating.simulate",
+    "train": "training.train",
+    "import": "importing.import_graph",
+    "rename": "renaming.rename",
+    "draw": "drawing.draw",
+}
 
 
-def _app() -> App:
+def _app(asked: str) -> App:
     app = App(
         name="wirework",
         help="Node graphs for real-time 3D, compiled to readable Python.",
         version=lambda: metadata.version("wirework"),
     )
-    commands = {
-        "new": starting.new,
-        "studio": starting.studio,
-        "check": building.check,
-        "compile": building.compile_graphs,
-        "run": playing.run,
-        "render": playing.render,
-        "plan": playing.plan,
-        "eval": evaluating.evaluate,
-        "simulate": simulating.simulate,
-        "train": training.train,
-        "import": importing.import_graph,
-        "rename": renaming.rename,
-        "draw": drawing.draw,
-    }
-    for order, (name, command) in enumerate(commands.items()):
-        app.command(command, name=name, sort_key=order)
+    for order, (name, place) in enumerate(COMMANDS.items()):
+        if name == asked or asked not in COMMANDS:
+            module, _, function = place.partition(".")
+            command = getattr(importlib.import_module(f".{module}", __package__), function)
+            app.command(command, name=name, sort_key=order)
     return app
 
 
@@ -57,14 +50,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would refuse most names
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    words = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        status = _app()(arguments, exit_on_error=False, result_action="return_value")
+        app = _app(words[0] if words else "")
+        status = app(words, exit_on_error=False, result_action="return_value")
     except CycloptsError:  # it has been printed
         return WRONG_CALL
     except WrongCall as error:
         print(f"wirework: {error}", file=sys.stderr)
         return WRONG_CALL
-    except (GraphError, WireworkError) as error:
+    except WireworkError as error:
         print(error, file=sys.stderr)
         return FAULT
     except BrokenPipeError:  # as under `| head`; Python would complain again when it exits
@@ -75,4 +70,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return FAULT
     except KeyboardInterrupt:
         return INTERRUPTED
+    except Exception as error:
+        from ..graphs import GraphError  # only now, since a shipped game has no use for graphs
+
+        if not isinstance(error, GraphError):
+            raise
+        print(error, file=sys.stderr)
+        return FAULT
     return status or SUCCESS

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..graphs import GraphError
 from ..runtime.errors import WireworkError
 
 if TYPE_CHECKING:
@@ -37,6 +36,7 @@ def compiled(path: Path, *kinds: str) -> "Unit":
     from ..compiler.loading import build_folder
     from ..compiler.output import write
     from ..compiler.workspace import Workspace
+    from ..graphs import GraphError
 
     if not path.is_file():
         raise GraphError.at(path, "there is no such graph file.")

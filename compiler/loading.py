@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ..graphs import GraphError
 from ..runtime import packages
 from . import stamps
-from .places import BUILD_PACKAGE_PREFIX, PROJECT_FILE, STOCK, path_of, root_of
+from .places import PROJECT_FILE, STOCK, path_of, root_of
 
 if TYPE_CHECKING:
     from ..runtime import Game
@@ -69,7 +69,7 @@ def build_folder(root: Path, debug: bool = False) -> Path:
 
 def import_build(folder: Path, stamp: stamps.Stamp, root: Path) -> Any:
     """Imports what a stamp names, afresh if it or the project's Python has changed."""
-    package = BUILD_PACKAGE_PREFIX + stamps.digest(os.fsencode(folder))
+    package = packages.BUILD_PACKAGE_PREFIX + stamps.digest(os.fsencode(folder))
     if stamp.package:
         packages.mount(stamp.package, root)
     packages.mount(package, folder, uses=stamp.package)

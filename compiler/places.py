@@ -5,7 +5,6 @@ from pathlib import Path
 PROJECT_FILE = "wirework.toml"
 SETTINGS_MODULE = "_settings"
 STOCK_PREFIX = "wirework:"
-BUILD_PACKAGE_PREFIX = "_wirework_build_"
 # The folder that holds `compiler`, `nodes` and the rest.
 WIREWORK = Path(__file__).resolve().parents[1]
 STOCK = WIREWORK / "nodes" / "stock"

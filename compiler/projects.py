@@ -43,6 +43,8 @@ _KEYS: dict[tuple[str, ...], tuple[Any, str]] = {
     ("tick_rate",): (lambda value: _whole(value, 1, 1_000), "a whole number from 1 to 1,000"),
     ("events",): (lambda value: isinstance(value, dict), "a table"),
     ("input",): (lambda value: isinstance(value, dict), "a table"),
+    ("pack",): (lambda value: isinstance(value, dict), "a table"),
+    ("pack", "include"): (_is_texts, "a list of the paths of files or folders"),
     ("window",): (lambda value: isinstance(value, dict), "a table"),
     ("window", "size"): (_is_size, f"[width, height], each from 1 to {MAX_SIZE:,}"),
     ("window", "vsync"): (lambda value: isinstance(value, bool), "true or false"),
@@ -60,6 +62,7 @@ class Project:
     scene: str | None = None
     pipeline: str = DEFAULT_PIPELINE
     levels: list[str] = field(default_factory=list)
+    include: list[str] = field(default_factory=list)  # what a pack holds though no graph names it
     options: dict[str, Any] = field(default_factory=dict)
     actions: list[str] = field(default_factory=list)  # of the input map, sound or not
     diagnostics: list[Diagnostic] = field(default_factory=list)
@@ -91,13 +94,13 @@ class Project:
             elif not _KEYS[location][0](value):
                 message = f"`{key}` must be {_KEYS[location][1]}."
                 self.diagnostics.append(self.file.diagnostic(location, message))
-            elif key == "window":
+            elif key in ("window", "pack"):
                 self._take(value, location)
             elif key == "input":
                 self.actions = sorted(value)
                 self.options[key], faults = read_input_map(self.file, value)
                 self.diagnostics += faults
-            elif key in ("name", "scene", "pipeline", "levels"):
+            elif key in ("name", "scene", "pipeline", "levels", "include"):
                 setattr(self, key, value)
             elif key == "tick_rate" or outer:
                 self.options[key] = tuple(value) if key == "size" else value

@@ -1,6 +1,6 @@
 """What compiling one graph file takes, and what it gives."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -67,6 +67,8 @@ class Unit:
     subgraphs: dict[Path, "Unit"] = field(default_factory=dict)
     prefabs: set[Prefab] = field(default_factory=set)
     levels: set[Path] = field(default_factory=set)  # the scenes that it can load, compiled apart
+    # Each file that a port names, with the port's `asset_form`, and where it is first named.
+    assets: dict[tuple[str, str], Location] = field(default_factory=dict)
     size: int = 0  # nodes, counting a subgraph's once for each use
     depth: int = 0  # levels of subgraphs below it
     # For each node in `lines` that came from a flattened graph, the nodes that lead to it.
@@ -113,6 +115,7 @@ class Files(Protocol):
     """Finds what a graph refers to. Each method raises `Problem`."""
 
     events: "Events"  # the engine's and the project's
+    stubs: Mapping[str, Collection[str]]  # the nodes that a test replaces, by their graph's source
 
     def subgraph(self, written: str, user: Path) -> Unit:
         """The compiled graph at a path."""

@@ -82,8 +82,8 @@ class InPlace:
 class Asset:
     """Marks text as the path of a file, which must exist and have one of these endings."""
 
-    def __init__(self, *suffixes: str) -> None:
-        self.suffixes = suffixes
+    def __init__(self, *suffixes: str, _form: str = "") -> None:
+        self.suffixes, self._form = suffixes, _form
 
 
 @dataclass(frozen=True)
@@ -99,6 +99,7 @@ class Port:
     setting: bool = False
     in_place: str = ""  # the layer, if the node draws on it
     asset: tuple[str, ...] | None = None
+    asset_form: str = ""  # what a pack converts the file to. With none, it goes in as it is
     refers: str | None = None
     language: str = ""  # `glsl`, if the text is a shader
     gizmo: Gizmo | None = None
@@ -141,6 +142,7 @@ def port_of(name: str, annotation: Any, default: Any = REQUIRED) -> Port:
         setting=bool(first(Setting) or first(Glsl) or asset),
         in_place=(drawn() if drawn is InPlace else drawn).layer if drawn else "",
         asset=asset.suffixes if asset else None,
+        asset_form=asset._form if asset else "",
         refers=refers.to if refers else None,
         language="glsl" if first(Glsl) else "",
         gizmo=first(Gizmo),

@@ -9,6 +9,10 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+BUILD_PACKAGE_PREFIX = "_wirework_build_"
+# For a folder of code that is soon deleted, the place under whose name its kernels are kept.
+LASTING: dict[Path, Path] = {}
+
 _folders: dict[str, Path] = {}
 _uses: dict[str, str | None] = {}
 _checksums: dict[str, tuple[Path, int | None]] = {}  # each module's file, as it was imported

@@ -220,7 +220,9 @@ def checked_asset(job: Job, port: Port, written: str, location: Location) -> str
         job.unit.prefabs.add(job.files.prefab(written, job.graph.path))
     if port.refers == "effect":
         _add_effect(job, written, location)
-    return job.files.asset(written, job.graph.path)
+    source = job.files.asset(written, job.graph.path)
+    job.unit.assets.setdefault((source, port.asset_form), location)
+    return source
 
 
 def _add_effect(job: Job, written: str, location: Location) -> None:

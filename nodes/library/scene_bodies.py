@@ -99,9 +99,11 @@ def place_collider(
     height: Annotated[Measure, "Of a capsule, from tip to tip along Y."] = None,
     points: Annotated[list[Vec3], Unit("m"), "What a hull is wrapped round."] = NO_POINTS,
     model: Annotated[
-        str, Asset(*MODEL_SUFFIXES), "To be fitted to, in place of its parent's."
+        str, Asset(*MODEL_SUFFIXES, _form="model"), "To be fitted to, in place of its parent's."
     ] = "",
-    image: Annotated[str, Asset(*HEIGHT_SUFFIXES), "A height field's. White is highest."] = "",
+    image: Annotated[
+        str, Asset(*HEIGHT_SUFFIXES, _form="heights"), "A height field's. White is highest."
+    ] = "",
     position: Annotated[Vec3, Unit("m")] = ZERO,
     rotation: Annotated[Vec3, Unit("°"), "Roll about Z, then pitch about X, then yaw."] = ZERO,
     friction: Annotated[float, Range(0, 100), "Two colliders have their geometric mean."] = 0.5,

@@ -104,7 +104,9 @@ def place_point_masses(
         list[str], "Words by which fields, probes and triggers pick them out."
     ] = NO_TAGS,
     model: Annotated[
-        str, Asset(*MODEL_SUFFIXES), "Drawn once for each, scaled by its radius. With none, a ball."
+        str,
+        Asset(*MODEL_SUFFIXES, _form="model"),
+        "Drawn once for each, scaled by its radius. With none, a ball.",
     ] = "",
     tint: Annotated[Color, "Multiplies the model's base colour."] = WHITE,
     visible: bool = True,

@@ -15,7 +15,9 @@ Base = Annotated[Color | None, "The base colour."]
 Opacity = Annotated[float | None, Range(0, 1), "Below 1, it is drawn with the blended parts."]
 Glow = Annotated[Color | None, "The light that it gives off, which may be over 1."]
 Share = Annotated[float | None, Range(0, 1)]
-Texture = Annotated[str, Asset(*IMAGE_SUFFIXES), "Multiplies the base colour, by the mesh's UVs."]
+Texture = Annotated[
+    str, Asset(*IMAGE_SUFFIXES, _form="image"), "Multiplies the base colour, by the mesh's UVs."
+]
 
 
 @node("scene.material")

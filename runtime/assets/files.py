@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import WireworkError
+from .converted import converted
 from .model import Pixels
 
 MAX_FILE_BYTES = 1 << 30
@@ -57,6 +58,8 @@ def read_beside(owner: Path, name: str) -> bytes:
 
 def load_image(path: Path) -> Pixels:
     """An image file as RGBA, top row first, turned as a camera marked it. Raises `AssetError`."""
+    if (ready := converted(path, "image")) is not None:
+        return ready
     with naming(path):
         return decode_image(read_bytes(path, "the file"), "the image", upright=True)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from .converted import converted
 from .files import MAX_IMAGE_SIDE, Fault, naming, read_bytes
 from .model import Floats
 
@@ -18,6 +19,8 @@ _CUT_SHORT = "it ends before its last row. It may not have been copied whole"
 
 def load_hdr(path: Path) -> Floats:
     """A picture as (height, width, 3) linear colour, top row first. Raises `AssetError`."""
+    if (ready := converted(path, "sky")) is not None:
+        return ready
     with naming(path):
         return _decode(read_bytes(path, "it"))
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from .converted import converted
 from .files import AssetError, Fault, naming
 from .model import Model
 
@@ -22,6 +23,8 @@ def load_geometry(path: Path) -> Model:
 
 
 def _load(path: Path, with_images: bool) -> Model:
+    if ready := converted(path, "model" if with_images else "geometry"):
+        return ready
     suffix = path.suffix.lower()
     if suffix not in MODEL_SUFFIXES:
         raise AssetError(f"{path}: a model's name must end in {', '.join(MODEL_SUFFIXES)}")

@@ -19,9 +19,9 @@ from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 
+from ..packages import LASTING
+
 _VERSIONS = sys.version, numba.__version__, llvmlite.__version__, np.__version__
-# For a folder of code that is soon deleted, the place under whose name its kernels are kept.
-LASTING: dict[Path, Path] = {}
 
 
 class KernelCache(NullCache):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..assets.converted import converted
 from ..assets.files import Fault, decode_image, naming, read_bytes
 from .search import Greys
 
@@ -13,6 +14,8 @@ MAP_SUFFIXES = (".png", ".bmp", ".tga")
 
 def load_pixels(path: Path) -> Greys:
     """Raises `AssetError`."""
+    if (ready := converted(path, "map")) is not None:
+        return ready
     with naming(path):
         return decode_pixels(read_bytes(path, "the file"))
 

@@ -37,7 +37,9 @@ class Environment:
 @node("render.environment")
 def environment(
     frame: Frame,
-    file: Annotated[str, Asset(".hdr"), "A panorama. With none, the scene's ambient light."] = "",
+    file: Annotated[
+        str, Asset(".hdr", _form="sky"), "A panorama. With none, the scene's ambient light."
+    ] = "",
     intensity: Annotated[float, Range(0)] = 1.0,
     rotation: Annotated[float, Unit("°"), "Anticlockwise, seen from above."] = 0.0,
 ) -> Environment:

@@ -16,7 +16,7 @@ _DECODED = np.where(_STORED <= 0.04045, _STORED / 12.92, ((_STORED + 0.055) / 1.
 @node("render.image")
 def image(
     frame: Frame,
-    file: Annotated[str, Asset(".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga")],
+    file: Annotated[str, Asset(".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", _form="image")],
     encoding: Annotated[
         Literal["srgb", "linear"], Setting, "`srgb` for colours, and `linear` for data."
     ] = "srgb",
