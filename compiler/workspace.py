@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 
@@ -28,8 +28,9 @@ MAX_NODES = 1_000_000
 class Workspace:
     """The files as they are now: after any change, make a new one.
 
-    `texts` stands in for files on disk, for an editor's unsaved work. Only an unreadable
-    `wirework.toml` raises `GraphError`; every other fault becomes a diagnostic.
+    `texts` stands in for files on disk, for an editor's unsaved work. `stubs` has the nodes that a
+    test replaces, by their graph's source. Only an unreadable `wirework.toml` raises `GraphError`;
+    every other fault becomes a diagnostic.
     """
 
     def __init__(
@@ -38,9 +39,11 @@ class Workspace:
         *,
         debug: bool = False,
         texts: Mapping[Path, str] | None = None,
+        stubs: Mapping[str, Collection[str]] | None = None,
     ) -> None:
         self.root = root_of(Path(path))
         self.debug = debug
+        self.stubs = stubs or {}
         self.surroundings = stamps.surroundings(self.root)
         settings = self.root / PROJECT_FILE
         # The state of each file that all the graphs depend on, and of those that each has read.

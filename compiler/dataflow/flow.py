@@ -23,6 +23,7 @@ from .binding import Bound, bind_nodes, setting_of
 from .declarations import read_section
 from .inference import Arguments, Checker
 from .sorting import Edge, sort, spelled
+from .stubs import stub_data_node, with_stubs
 from .values import SwitchedOff, Values, is_computed
 
 # A type can only widen from int to float to a vector to an optional one.
@@ -53,6 +54,7 @@ class Dataflow:
         job.unit.interface.scopes = {n: scope for n, scope in scopes.items() if scope != "graph"}
         self.events = job.files.events.extended(job.graph.events, job.report, job.catalog)
         self.nodes = bind_nodes(job, kind, self.events)
+        self._stubbed = with_stubs(job, kind, self.nodes)
         heard = self.events if kind.has_actions else None
         self.values = Values(job, self.inputs, self.variables, heard, _state_names(self.nodes))
         self.steps: dict[Key, Step] = {}
@@ -118,7 +120,8 @@ class Dataflow:
                 outputs[name] = outputs_of_action(bound)
         for name in self._order:
             with report.catching(("nodes", name)):
-                outputs[name] = self._check(self.nodes[name], report)
+                found = self._check(self.nodes[name], report)
+                outputs[name] = self._stub(name, report, found) if name in self._stubbed else found
         for name in self._order:
             if _is_previous(self.nodes[name]) and (name, None) in self.steps and name in outputs:
                 with report.catching(self.nodes[name].at("value"), "port 'value': "):
@@ -149,6 +152,14 @@ class Dataflow:
         call = Invoke(result, name, tuple(given), tuple(arguments.values[port] for port in given))
         self.steps[name, None] = Step((name, None), call)
         return dict(_outputs_of_call(bound, Read(result, "node", name)))
+
+    def _stub(
+        self, name: str, report: Report, real: dict[str, Expr | Problem]
+    ) -> dict[str, Expr | Problem]:
+        call, outputs = stub_data_node(self, self.nodes[name], report, real)
+        self.steps = {key: step for key, step in self.steps.items() if key[0] != name}
+        self.steps[name, None] = Step((name, None), call)
+        return outputs
 
     def _expression(self, bound: Bound, arguments: Arguments) -> Expr:
         def lookup(name: str) -> Expr:

@@ -47,6 +47,8 @@ class Module:
         """How the module names a class or a function."""
         if thing in _VALUE_CLASSES:
             return self.use(RUNTIME, _VALUE_CLASSES[thing])
+        if spell := getattr(thing, "_spell", None):  # a test's stand-in, which is defined here
+            return spell(self)
         if thing.__module__ == "math":
             return f"{self.use('math')}.{thing.__name__}"
         outer, dot, inner = thing.__qualname__.partition(".")
