@@ -28,6 +28,10 @@ COMMANDS = {
     "import": "importing.import_graph",
     "rename": "renaming.rename",
     "draw": "drawing.draw",
+    "pack": "shipping.pack",
+    "contents": "shipping.contents",
+    "patch": "shipping.patch",
+    "apply": "shipping.apply",
 }
 
 

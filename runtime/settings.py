@@ -3,7 +3,7 @@
 import difflib
 import importlib
 import posixpath
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -34,6 +34,10 @@ class Settings:
     # The scene and the pipeline of each other level, as `module.Class` beside the first scene's
     # module. They are imported when the level is loaded.
     levels: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    # In a pack, what each level does before its world is built. The world holds the results.
+    _commands_of: Callable[[str], Sequence[Callable[[], object]]] = field(
+        default=lambda level: (), repr=False, compare=False
+    )
     _imported: dict[str, tuple[Scene, Pipeline]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )

@@ -150,7 +150,8 @@ class Levels:
 
     def _loader(self, level: str) -> Loader:
         if level not in self._loaders:
-            self._loaders[level] = Loader(level, functools.partial(self._build, level))
+            commands = self._game.settings._commands_of(level)
+            self._loaders[level] = Loader(level, functools.partial(self._build, level), commands)
         return self._loaders[level]
 
     def _build(self, level: str) -> LevelWorld:

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import WireworkError
@@ -12,17 +12,23 @@ if TYPE_CHECKING:
 
 # The shares of the progress at which the scene has been built, and its files read.
 _BUILT, _READ = 0.2, 0.9
+_COMMANDS = 0.6  # the share that a pack's commands take first
 
 
 class Loader:
     """Until it `has_ended`, only its `progress` may be read."""
 
-    def __init__(self, name: str, build: Callable[[], "LevelWorld"]) -> None:
+    def __init__(
+        self,
+        name: str,
+        build: Callable[[], "LevelWorld"],
+        commands: Sequence[Callable[[], object]] = (),
+    ) -> None:
         self.progress = 0.0
         self.has_ended = False
         self.world: LevelWorld | None = None
         self.error = ""
-        self._name, self._build = name, build
+        self._name, self._build, self._commands = name, build, commands
         self._thread: threading.Thread | None = None
         self._is_cancelled = False
 
@@ -60,10 +66,15 @@ class Loader:
         self.has_ended = True
 
     def _steps(self) -> Iterator[float]:
+        loaded, built = [], _BUILT + _COMMANDS * bool(self._commands)
+        for command in self._commands:
+            loaded.append(command())
+            yield _COMMANDS * len(loaded) / len(self._commands)
         world = self._build()
-        yield _BUILT
+        world._loaded = loaded
+        yield built
         chores = world._chores(is_aside=self._thread is not None)
         for done, chore in enumerate(chores, 1):
             chore()
-            yield _BUILT + (_READ - _BUILT) * done / len(chores)
+            yield built + (_READ - built) * done / len(chores)
         self.world = world

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ..assets import Model
     from ..game import Game
     from ..settings import Settings
+    from ..tape import Tape
 
 
 class LevelWorld(SceneWorld):
@@ -27,11 +28,16 @@ class LevelWorld(SceneWorld):
         super().__init__(scene, folder, game.clock, schedule, context_of, game._post, like)
         self.level, self.levels, self.input = level, game._levels, game.input._door
         self._models: dict[str, Model] = {}  # read ahead, for whoever draws it
+        self._loaded: list[object] = like._loaded if like else []  # by a pack's commands
         self._placed: dict[GameObject, GameObject] | None = None
         if like and (known := like.path_map()):
             self.use_path_map(known._unpainted())
         elif ground := self._scene.ground:
             self.use_path_map(ground.load(folder))
+
+    @property
+    def _tape(self) -> "Tape | None":
+        return self.levels._game._tape
 
     def _chores(self, *, is_aside: bool) -> list[Callable[[], object]]:
         """The slow things that can be done before it opens.

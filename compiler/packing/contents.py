@@ -1,0 +1,61 @@
+"""Gathers a pack's files, converting each asset once, and keeps each content once."""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from ...runtime.assets import Model, load_image, load_model
+from ...runtime.assets.converted import Form
+from ...runtime.assets.hdr import load_hdr
+from ...runtime.assets.loading import load_geometry
+from ...runtime.packs.archive import hash_of
+from ...runtime.packs.encoding import decode, encode
+from ...runtime.packs.manifest import File
+from ...runtime.paths.images import load_pixels
+from ...runtime.physics.rigid.fitting import load_heights
+
+_READERS: dict[Form, Callable[[Path], Model | np.ndarray]] = {
+    "model": load_model,
+    "image": load_image,
+    "sky": load_hdr,
+    "map": load_pixels,
+    "heights": load_heights,
+}
+
+
+class Contents:
+    """Files by their paths, and objects by their hashes."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, File] = {}
+        self.sizes: dict[str, int] = {}
+        self.stored: dict[str, bytes] = {}
+
+    def add(self, path: str, content: bytes) -> None:
+        """A file that the game gets as it is."""
+        self.files.setdefault(path, File(path)).content = self._keep(content)
+
+    def convert(self, path: str, form: Form, root: Path) -> None:
+        """Reads an asset with the runtime's own reader. Raises `AssetError`."""
+        forms = self.files.setdefault(path, File(path)).forms
+        if form in forms:
+            return
+        content = encode(asset := _READERS[form](root / path), self._keep)
+        forms[form] = self._keep(content)
+        if isinstance(asset, Model):
+            # A normal map can split vertices, and colliders must get just what they would in `run`.
+            geometry = load_geometry(root / path)
+            if _solids_of(geometry) != _solids_of(decode(content, None)):
+                forms["geometry"] = self._keep(encode(geometry, self._keep))
+
+    def _keep(self, content: bytes) -> str:
+        if (name := hash_of(content)) not in self.stored:
+            self.sizes[name], self.stored[name] = len(content), zlib.compress(content)
+        return name
+
+
+def _solids_of(model: Model) -> list[bytes]:
+    arrays = ((part.mesh.indices, part.mesh.positions, part.matrices) for part in model.parts)
+    return [array.tobytes() for each in arrays for array in each]

@@ -1,0 +1,44 @@
+"""The files that `[pack] include` names."""
+
+from pathlib import Path, PurePosixPath, PureWindowsPath
+
+from ...graphs import Diagnostic
+from ...runtime.packs.archive import kind_of
+from ...runtime.packs.manifest import BUILD
+from ..projects import Project, walk
+
+
+def included(project: Project, root: Path) -> tuple[list[str], list[Diagnostic]]:
+    """Their paths from the project, and the faults of the list."""
+    found: set[str] = set()
+    faults = []
+    for index, written in enumerate(project.include):
+        pattern = PurePosixPath(written.replace("\\", "/"))
+        if PureWindowsPath(written).anchor or ".." in pattern.parts:
+            fault = "is outside the project's folder. Move it in."
+        elif paths := _matches(pattern, root):
+            found |= paths
+            continue
+        else:
+            fault = "matches no file. A path starts from the project, and may have * and **."
+        message = f"`include`: {written[:200]!r} {fault}"
+        faults.append(project.file.diagnostic(("pack", "include", index), message))
+    return sorted(found), faults
+
+
+def _matches(pattern: PurePosixPath, root: Path) -> set[str]:
+    try:
+        places = [root / pattern] if (root / pattern).exists() else list(root.glob(str(pattern)))
+    except (ValueError, OSError):
+        return set()
+    files = [place for place in places if place.is_file()]
+    for folder in filter(Path.is_dir, places):
+        files += [here / name for here, _, names in walk(folder) for name in names]
+    paths = (file.relative_to(root) for file in files if file.is_file() and not kind_of(file))
+    return {path.as_posix() for path in paths if not _is_incidental(path, pattern)}
+
+
+def _is_incidental(path: Path, pattern: PurePosixPath) -> bool:
+    """What tools leave behind would make each pack of a project differ."""
+    unnamed = (part for part in path.parts if part not in pattern.parts)
+    return path.parts[0] == BUILD or any(p.startswith(".") or p == "__pycache__" for p in unnamed)

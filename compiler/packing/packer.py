@@ -1,0 +1,198 @@
+"""Compiles a project, works out what each level needs, and writes the pack."""
+
+import ast
+import functools
+from collections.abc import Iterable
+from importlib import metadata
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...graphs import Diagnostic, GraphError
+from ...graphs.model import SUFFIXES
+from ...runtime.assets import MODEL_SUFFIXES, AssetError
+from ...runtime.assets.files import naming, read_bytes
+from ...runtime.packs import archive
+from ...runtime.packs.archive import PackError, Progress, no_progress
+from ...runtime.packs.manifest import BUILD, FORMAT, Command, Level, Manifest
+from ...runtime.packs.names import path_faults
+from ...runtime.settings import Settings
+from ..frames import frame_of
+from ..levels import levels_from
+from ..output import files_of
+from ..places import PROJECT_FILE
+from ..projects import require_project
+from ..settings_module import compile_settings
+from ..units import Unit, with_crowds
+from ..workspace import Workspace
+from .contents import Contents
+from .including import included
+from .python_files import follow, imports_of, node_packs
+
+_CODE_SUFFIXES = ".py", ".glsl"
+
+
+class Packed(NamedTuple):
+    """What was written."""
+
+    manifest: Manifest
+    warnings: list[Diagnostic]
+
+
+def pack_project(project: Path, output: Path, progress: Progress = no_progress) -> Packed:
+    """Writes a pack, and nothing else. Raises `GraphError` or `PackError`."""
+    progress("Compiling", 0.0)
+    packer = _Packer(require_project(project), progress)
+    manifest = packer.manifest()
+    if output.resolve() in packer.sources():
+        raise PackError(f"{output}: the pack would replace one of the project's own files")
+    head, stored = manifest.encoded(), packer.contents.stored
+    too_long = ["its list of files is too long"] * (len(head) > archive.MAX_HEAD_BYTES)
+    for fault in (*too_long, *manifest.faults()):
+        raise PackError(f"{project}: can't be packed: {fault}")
+    with archive.replacing(output) as draft:
+        archive.write_archive(draft, "pack", head, ((n, stored[n]) for n in manifest.objects))
+    return Packed(manifest, packer.faults)
+
+
+class _Packer:
+    def __init__(self, root: Path, progress: Progress) -> None:
+        self._root, self._progress = root, progress
+        self._workspace = workspace = Workspace(root)
+        assert workspace.project
+        self._project = workspace.project
+        self._settings = compile_settings(workspace, self._project)
+        workspace.require([self._settings])
+        self._tree_of = functools.cache(lambda unit: ast.parse(unit.code))
+        self._named_at: dict[str, tuple[Unit, Any]] = {}  # where a graph first names each asset
+        self.contents = Contents()
+        self.faults = workspace.diagnostics([self._settings])
+
+    def manifest(self) -> Manifest:
+        workspace, project, contents = self._workspace, self._project, self.contents
+        units = workspace.with_used([self._settings])
+        for path, content in files_of(units, Path(BUILD)).items():
+            contents.add(path.as_posix(), content)
+        levels = self._levels()
+        extras, faults = included(project, self._root)
+        self.faults += faults
+        package = workspace.package or (project.package if _modules(extras) else None)
+        imported = [name for unit in with_crowds(units) for name in imports_of(self._tree_of(unit))]
+        imported += [f"{package}.{module}" for module in _modules(extras)]
+        python, others = follow(imported, package, self._root)
+        # A module may read the shaders beside it as it is imported.
+        python |= {shader for file in python for shader in file.parent.glob("[!.]*.glsl")}
+        whole = {*extras, *(file.relative_to(self._root).as_posix() for file in python)}
+        self._gather(levels, whole)
+        if "name" not in project.file.data:
+            message = f'the pack is named after this folder. Add `name = "{project.name}"`.'
+            self.faults.append(project.file.diagnostic((), message, "warning"))
+        return Manifest(
+            format=FORMAT,
+            wirework=metadata.version("wirework"),
+            node_packs=node_packs(others - {"wirework"}),
+            name=project.name,
+            size=project.options.get("size", Settings.size),
+            vsync=project.options.get("vsync", Settings.vsync),
+            package=package,
+            settings=_path_of(self._settings),
+            levels=levels,
+            files=[contents.files[path] for path in sorted(contents.files)],
+            objects=dict(sorted(contents.sizes.items())),
+        )
+
+    def sources(self) -> set[Path]:
+        workspace = self._workspace
+        read = (path for seen in workspace.read.values() for path in seen)
+        packed = ((self._root / path).resolve() for path in self.contents.files)
+        return {*workspace.common, *workspace.graphs, *read, *packed}
+
+    def _levels(self) -> list[Level]:
+        workspace, project = self._workspace, self._project
+        find = functools.partial(workspace.subgraph, user=self._root / PROJECT_FILE)
+        pipeline = find(project.pipeline)
+        first, *others = levels_from(workspace, map(find, [project.scene or "", *project.levels]))
+        return [
+            Level(scene.source, self._commands(scene, frame_of(workspace, pipeline, scene)))
+            for scene in (first, *sorted(others, key=lambda each: each.source))
+        ]
+
+    def _commands(self, scene: Unit, frame: Unit) -> list[Command]:
+        """Files come first, since Python may read them, then modules, then assets."""
+        units = sorted(self._workspace.with_used([scene, frame]), key=_path_of)
+        # What a dead node names, or a table that has been compiled in, is not in the code.
+        nodes = (node for unit in units for node in ast.walk(self._tree_of(unit)))
+        texts = {node.value for node in nodes if isinstance(node, ast.Constant)}
+        assets: set[tuple[str, Any]] = set()
+        for unit in units:
+            for (path, form), location in unit.assets.items():
+                if path in texts and not path.lower().endswith(SUFFIXES):
+                    self._named_at.setdefault(path, (unit, location))
+                    assets.add((path, form or "unpack"))
+            # The compiler doesn't look for a file that is a port's default.
+            ports = (port for node in unit.nodes.values() for port in node.inputs.values())
+            defaults = (port.default for port in ports if port.asset is not None)
+            paths = (each for each in defaults if isinstance(each, str))
+            assets |= {(path, "unpack") for path in paths if _is_data(self._root / path)}
+        # A render graph is flattened into the frame, so its own module is never imported.
+        needed = [unit for unit in units if unit.kind != "render" or unit is frame]
+        modules = sorted(needed, key=lambda unit: unit.depth)
+        modules += sorted(with_crowds(needed)[len(needed) :], key=_path_of)
+        return [
+            *(Command(do, path) for path, do in sorted(assets) if do == "unpack"),
+            *(Command("import", _path_of(unit)) for unit in modules),
+            *(Command(do, path) for path, do in sorted(assets) if do != "unpack"),
+        ]
+
+    def _gather(self, levels: list[Level], whole: set[str]) -> None:
+        """Reads what the commands name, and some files as they are. Raises `GraphError`."""
+        commands = [each for level in levels for each in level.commands if each.do != "import"]
+        whole = whole | {each.path for each in commands if each.do == "unpack"}
+        jobs: set[tuple[str, Any]] = {(each.path, each.do) for each in commands}
+        jobs |= {(path, "unpack") for path in whole}
+        # Only its converted form has the files that a model names.
+        jobs |= {(path, "model") for path in whole if path.lower().endswith(MODEL_SUFFIXES)}
+        paths = [*sorted(self.contents.files), *sorted({path for path, _ in jobs})]
+        for path, fault in path_faults(paths):
+            advice = "Move it in." if "outside" in fault else "Rename it."
+            self._refuse(path, f"{path!r} can't be packed: it {fault}. {advice}")
+        self._require()
+        for done, (path, do) in enumerate(sorted(jobs)):
+            self._progress(f"Packing {path}", done / len(jobs))
+            try:
+                if do == "unpack":
+                    self.contents.add(path, _content_of(self._root / path))
+                else:
+                    self.contents.convert(path, do, self._root)
+            except AssetError as error:
+                cause = str(error).removeprefix(f"{self._root / path}: ")
+                self._refuse(path, f"{path!r} can't be packed: {cause.rstrip('.')}.")
+        self._require()
+
+    def _refuse(self, path: str, message: str) -> None:
+        unit, location = self._named_at.get(path, (None, ("pack",)))
+        is_graph = unit and unit.path.is_file()
+        file = self._workspace.graph(unit.path).toml if unit and is_graph else self._project.file
+        self.faults.append(file.diagnostic(location, message))
+
+    def _require(self) -> None:
+        if any(fault.severity == "error" for fault in self.faults):
+            raise GraphError(self.faults)
+
+
+def _path_of(unit: Unit) -> str:
+    return f"{BUILD}/{unit.module}.py"
+
+
+def _modules(paths: Iterable[str]) -> list[str]:
+    return [path.removesuffix(".py").replace("/", ".") for path in paths if path.endswith(".py")]
+
+
+def _is_data(file: Path) -> bool:
+    return file.is_file() and not file.name.lower().endswith(SUFFIXES)
+
+
+def _content_of(file: Path) -> bytes:
+    """Code has the same bytes whichever line ends git gave it."""
+    with naming(file):
+        content = read_bytes(file, "the file")
+    return content.replace(b"\r\n", b"\n") if file.suffix in _CODE_SUFFIXES else content

@@ -1,0 +1,175 @@
+"""An open pack, and the games that it makes."""
+
+import atexit
+import dataclasses
+import functools
+import importlib
+import os
+import tempfile
+import weakref
+from collections.abc import Callable
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from .. import packages
+from ..assets import AssetError
+from ..assets.converted import SUPPLIERS, Form
+from ..game import Game
+from ..settings import Settings
+from .archive import Archive, PackError, Progress, no_progress
+from .encoding import decode
+from .manifest import BUILD, Command, manifest_of
+from .needs import check_needs
+
+_LOADED = 0.9  # the share of a start that its commands take. The rest is building the world
+_LEAST_WORK = 50_000  # a command counts for its bytes, and for at least so many
+
+_open: dict[str, "Pack"] = {}  # by digest
+
+
+def open_pack(path: str | os.PathLike[str], progress: Progress = no_progress) -> "Pack":
+    """Checks every byte of a pack, and runs none of its code. Raises `PackError`."""
+    archive = Archive(Path(path), "pack", progress)
+    try:
+        if known := _open.get(archive.digest):  # its games share their classes
+            known._archive = archive
+        else:
+            _open[archive.digest] = Pack(archive)
+    except BaseException:
+        archive.close()
+        raise
+    atexit.register(archive.close)
+    return _open[archive.digest]
+
+
+class Pack:
+    """Converted assets are read straight from it.
+
+    Python, numba and users' own code need real files. Those are written afresh by each process,
+    into a private `folder` that goes with it, so there is no cache to go stale or be altered.
+    """
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive, self.digest = archive, archive.digest
+        self.manifest = manifest_of(archive)
+        check_needs(archive, self.manifest)
+        self._files = {file.path: file for file in self.manifest.files}
+        self._commands = {level.name: level.commands for level in self.manifest.levels}
+        # A level holds what its commands loaded, so levels share an asset until the last has ended.
+        self._assets: weakref.WeakValueDictionary[tuple[str, bool], Any] = (
+            weakref.WeakValueDictionary()
+        )
+        self._package = packages.BUILD_PACKAGE_PREFIX + self.digest[:24]
+        self._scratch = tempfile.TemporaryDirectory(prefix="wirework-", ignore_cleanup_errors=True)
+        atexit.register(self._scratch.cleanup)
+        self.folder = Path(self._scratch.name).resolve()
+        self._unpack_common()
+        SUPPLIERS[self.folder] = self._supply
+
+    @property
+    def path(self) -> Path:
+        """Its file."""
+        return self._archive.path
+
+    def game(
+        self, *, seed: int = 0, level: str | None = None, progress: Progress = no_progress
+    ) -> Game:
+        """Runs a level's commands, and gives the game, ready for its first tick."""
+        first = self.manifest.levels[0].name
+        name = first if level is None or level == first else self.settings()._level_named(level)
+        self._mount()
+        commands, loaded = self._commands.get(name, []), []
+        work = [self._work_of(each) for each in commands]
+        done, total = 0, sum(work)
+        for command, amount in zip(commands, work, strict=True):
+            progress(f"Loading {command.path}", _LOADED * done / total)
+            loaded.append(self._run(command))
+            done += amount
+        progress(f"Building {name}", _LOADED)
+        game = Game(self.settings(), self.folder, seed, level=level)
+        game.world._loaded = loaded
+        progress("Starting", 1.0)
+        return game
+
+    def settings(self) -> Settings:
+        """Its compiled `wirework.toml`, whose later levels load by their commands."""
+        self._mount()
+        settings = self._import(self.manifest.settings).SETTINGS
+        return dataclasses.replace(settings, _commands_of=self._commands_of)
+
+    def left_out(self, path: str) -> str:
+        """What to say of a file that the game asks for in vain."""
+        return (
+            f"{path!r} is not in the pack {self.path.name}, or not in the form that is asked for. "
+            "List it under `include` in the [pack] table of wirework.toml, and pack again"
+        )
+
+    def _unpack_common(self) -> None:
+        """The code, and the files that belong to no level."""
+        commands = (each for commands in self._commands.values() for each in commands)
+        later = {each.path for each in commands if each.do == "unpack"}
+        for file in self.manifest.files:
+            if file.content and file.path not in later:
+                self._unpack(file.path)
+            if file.path.endswith(".py"):  # kernels are kept by their content, in the user's cache
+                inner = PurePosixPath(file.path).parent
+                packages.LASTING[self.folder / inner] = Path("pack", self.manifest.name, inner)
+
+    def _mount(self) -> None:
+        if self.manifest.package:
+            packages.mount(self.manifest.package, self.folder)
+        packages.mount(self._package, self.folder / BUILD, uses=self.manifest.package)
+
+    def _commands_of(self, level: str) -> list[Callable[[], object]]:
+        return [functools.partial(self._run, each) for each in self._commands.get(level, [])]
+
+    def _work_of(self, command: Command) -> int:
+        file = self._files[command.path]
+        name = file.content if command.do in ("import", "unpack") else file.forms[command.do]
+        return self.manifest.objects[name or ""] + _LEAST_WORK
+
+    def _run(self, command: Command) -> object:
+        if command.do == "import":
+            return self._import(command.path)
+        if command.do == "unpack":
+            return self._unpack(command.path)
+        return self._supply(command.path, command.do)
+
+    def _import(self, path: str) -> Any:
+        try:
+            return importlib.import_module(f"{self._package}.{PurePosixPath(path).stem}")
+        except ImportError as error:
+            raise PackError(f"{self.path}: {path} can't be imported: {error}") from None
+
+    def _unpack(self, path: str) -> None:
+        if not (target := self.folder / path).exists():
+            content = self._read(self._files[path].content or "")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            # Two levels may be loading it, and neither may find half a file.
+            with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as draft:
+                draft.write(content)
+            os.replace(draft.name, target)
+
+    def _read(self, name: str) -> bytes:
+        return self._archive.read(name, self.manifest.objects.get(name, 0))
+
+    def _supply(self, path: str, form: Form) -> Any:
+        if file := self._files.get(path):
+            if form == "geometry" and "model" in file.forms:
+                return self._asset(file.forms.get(form, file.forms["model"]), with_images=False)
+            if form in file.forms:
+                return self._asset(file.forms[form])
+            if file.content:
+                return self._unpack(path)
+        if (self.folder / path).exists():  # the game's own code wrote it
+            return None
+        raise AssetError(self.left_out(path))
+
+    def _asset(self, name: str, with_images: bool = True) -> Any:
+        if (found := self._assets.get((name, with_images))) is None:
+            try:
+                found = decode(self._read(name), self._asset if with_images else None)
+                self._assets[name, with_images] = found
+            except (ValueError, TypeError) as error:
+                raise self._archive.fault(f"the object {name} is no asset: {error}") from None
+        return found
