@@ -257,7 +257,10 @@ class BehaviorTree(Actor):
 
     def _begin(self) -> None:
         self._due, self._watches = NEVER, []
-        if (status := self._walk_tree()) == RUNNING:
+        status = self._walk_tree()
+        if self._is_traced:
+            trace.worked(self, "")
+        if status == RUNNING:
             return
         self._last = status
         if self._is_traced:

@@ -26,6 +26,7 @@ class Graph:
     SOURCE: ClassVar[str] = ""
     # The author's name for each attribute that Python spells differently.
     NAMES: ClassVar[Mapping[str, str]] = {}
+    ABOUT: ClassVar[Mapping[tuple[str, Any], Any]] = {}  # of a debug build: see `trace_rows`
 
     # What its crowd must have been made from: its module, as it was imported, and theirs.
     _checksum: ClassVar[int] = 0

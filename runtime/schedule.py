@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import attrgetter
 
+from . import trace
 from .actor import NEVER, Actor
 from .clock import Clock
 from .events import EVERYONE, Event, descriptors
@@ -102,6 +103,7 @@ class Schedule:
         self.is_running = True
         try:
             self._file_unfiled(tick)
+            trace.posted(tick, events)
             while events:
                 audience = iter(self._audience(event := events.popleft()))
                 try:

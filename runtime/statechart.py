@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
+from . import trace
 from .actor import NEVER, Actor
 from .context import Context
 from .errors import SnapshotError
@@ -104,9 +105,13 @@ class Statechart(Actor):
             raise
         self._busy = False
 
+    def _enlist(self, is_listed: bool) -> None:
+        """A game may be recorded, and the short cut would pass its tape by."""
+        self._plain_events = {} if is_listed else self._PLAIN_EVENTS
+
     def _learn(self, event: str) -> None:
         known, heard = self._plain_events, descriptors(event)
-        if self._is_traced:  # the short cut tells the trace nothing
+        if self._is_traced or self._on_wake:  # the short cut tells no trace, and no tape
             return
         if len(known) < _MAX_KNOWN_EVENTS and heard.isdisjoint(self.PAYLOADS):
             known[event], self._EVENT_NAMES[heard] = heard, event
@@ -208,6 +213,10 @@ class Statechart(Actor):
             self._timers[timer] = now + max(frames, self._clock.ticks(seconds), 1)
         return is_due
 
+    def _may_poll(self, timer: str) -> bool:
+        """What `_poll` is about to say, for a debug build."""
+        return self._clock.tick >= self._timers.get(timer, 0)
+
     # The configuration.
 
     def _innermost(self, state: str) -> str | None:
@@ -279,9 +288,13 @@ class Statechart(Actor):
             losers = moving[kept:]
             if all(holds(rival.source, offer.source) for rival in losers):
                 moving[kept:] = [offer]
+                winner = offer
             else:
+                winner = next(each for each in losers if not holds(each.source, offer.source))
                 losers = [offer]
             for loser in losers:
+                if self._is_traced:
+                    trace.outranked(self, loser.source, winner.source)
                 del offers[loser.source]
         return list(offers.values())
 

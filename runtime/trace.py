@@ -11,6 +11,19 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 from .events import PRIVATE, Event
 from .maths import copied
 
+# Generated modules name the rows through this one.
+from .trace_rows import (  # noqa: F401
+    Branch,
+    Condition,
+    FuzzyRule,
+    Guard,
+    Part,
+    Transition,
+    Trigger,
+    about,
+    weigh,
+)
+
 if TYPE_CHECKING:
     from .actor import Actor
     from .graph import Graph
@@ -20,7 +33,8 @@ Deed = Literal[
     "possible", "ended", "aborted", "learned",
 ]  # fmt: skip
 Detail = Literal[
-    "starting", "worked", "took", "tried", "judged", "decided", "offered", "outranked", "posted",
+    "starting", "worked", "took", "tried", "judged", "weighed", "decided", "offered", "outranked",
+    "posted", "reached",
 ]  # fmt: skip
 Kind = Deed | Detail
 
@@ -38,26 +52,6 @@ class Record(NamedTuple):
     node: str  # empty for the graph as a whole
     value: object  # as the function of its kind says
     use: str = ""  # in a subgraph, the nodes that lead to this instance of it: `outer/inner`
-
-
-class Part(NamedTuple):
-    """One test of a guard, between its `and`, `or` and `not`."""
-
-    text: str  # as its author wrote it
-    names: Sequence[str]  # of the values that `test` takes
-    test: Callable[..., object]
-
-
-# A part, or else "and", "or" or "not" followed by its operands.
-Logic = Part | Sequence[Any]
-
-
-class Guard(NamedTuple):
-    """A row of a debug build's `GUARDS`."""
-
-    text: str
-    names: Sequence[str]  # of the values that its `tried` call passes
-    logic: Logic
 
 
 class Tried(NamedTuple):
@@ -78,7 +72,7 @@ _Table = dict[str | None, list[Listener]]
 _TABLES: dict[Kind, _Table] = {kind: {} for kind in ALL}
 _VALUE, _STARTING, _WORKED = _TABLES["value"], _TABLES["starting"], _TABLES["worked"]
 _RAN, _TOOK, _TRIED, _JUDGED = (_TABLES[kind] for kind in ("ran", "took", "tried", "judged"))
-_POSTED = _TABLES["posted"]
+_WEIGHED, _POSTED, _REACHED = _TABLES["weighed"], _TABLES["posted"], _TABLES["reached"]
 _wishes: dict[object, tuple[Listener, frozenset[Kind], str | None]] = {}
 
 
@@ -132,7 +126,7 @@ def _record(kind: Kind, graph: "Graph", node: str, value: object = None) -> None
 def starting(graph: "Graph", node: str) -> None:
     """A node is about to work: a data node, or an action's start, tick or cancel.
 
-    The node's next `value` or `worked` ends that work, unless it raises.
+    The instance's next `value`, `worked` or `starting` ends that work, unless it raises.
     """
     if _STARTING and (None in _STARTING or graph.context._agent.name in _STARTING):
         _record("starting", graph, node)
@@ -145,7 +139,7 @@ def value(graph: "Graph", node: str, result: object) -> None:
 
 
 def worked(graph: "Graph", node: str) -> None:
-    """The call that `starting` announced has returned."""
+    """The call that `starting` announced has returned. With no node, a tree's walk is over."""
     if _WORKED and (None in _WORKED or graph.context._agent.name in _WORKED):
         _record("worked", graph, node)
 
@@ -167,37 +161,29 @@ def tried(
 ) -> None:
     """A guard or a condition is about to be tested. The record's value is a `Tried`."""
     if _TRIED and when and (None in _TRIED or graph.context._agent.name in _TRIED):
-        guard: Guard = getattr(graph, "GUARDS")[node, transition]  # noqa: B009
+        row: Any = graph.ABOUT[node, transition]
+        guard: Guard = row.guard
         seen = {name: copied(each) for name, each in zip(guard.names, values, strict=True)}
         try:
-            held, deciding = _weigh(guard.logic, seen)
+            held, deciding = weigh(guard.logic, seen)
         except Exception:  # noqa: BLE001
             return  # the guard itself is about to raise it
         _record("tried", graph, node, Tried(transition, held, guard.text, seen, deciding))
 
 
-def _weigh(logic: Logic, seen: Mapping[str, Any]) -> tuple[bool, list[tuple[Part, bool]]]:
-    """Skips what Python's own `and` and `or` skip."""
-    if isinstance(logic, Part):
-        holds = bool(logic.test(*(seen[name] for name in logic.names)))
-        return holds, [(logic, holds)]
-    word, *operands = logic
-    if word == "not":
-        holds, parts = _weigh(operands[0], seen)
-        return not holds, parts
-    gathered: list[tuple[Part, bool]] = []
-    for operand in operands:
-        holds, parts = _weigh(operand, seen)
-        if holds == (word == "or"):
-            return holds, parts
-        gathered += parts
-    return word == "and", gathered
+def judged(graph: "Graph", rule: str, result: float, *terms: float) -> None:
+    """Whether a rule won a fact in this call, or a fuzzy rule's degree. It fired if that is > 0.
 
-
-def judged(graph: "Graph", rule: str, result: float) -> None:
-    """Whether a rule won a fact in this call, or a fuzzy rule's degree. It fired if that is > 0."""
+    A fuzzy rule first gives `weighed`, with the degree of each of its terms, by their text.
+    The result is the rule's `value` too.
+    """
+    if _WEIGHED and terms:
+        row: Any = graph.ABOUT[rule, ""]
+        _record("weighed", graph, rule, dict(zip(row.terms, terms, strict=True)))
     if _JUDGED:
         _record("judged", graph, rule, result)
+    if _VALUE:
+        _record("value", graph, rule, result)
 
 
 def decided(graph: "Graph", known: Mapping[str, Any], fired: Mapping[str, str]) -> None:
@@ -287,3 +273,23 @@ def learned(
 ) -> None:
     """A network was given a row to learn from."""
     _record("learned", graph, node, (inputs, wanted))
+
+
+# Crowds.
+
+
+def reached(crowd: str, tick: int, deeds: Iterable[tuple[Kind, str, str, object, str]]) -> None:
+    """Some agent of a kernel's crowd has just done each of these, once or more.
+
+    The value is the `entered`, `fired`, `ran` or `took` record, under the crowd's own name.
+    """
+    for kind, source, node, detail, use in deeds:
+        deed = Record(kind, tick, crowd, source, node, detail, use)
+        for listener in _REACHED.get(crowd) or _REACHED.get(None, ()):
+            listener(deed._replace(kind="reached", value=deed))
+
+
+def _chosen_in(crowd: str) -> list[str]:
+    """What follows the `#`, of each of its agents that has a listener of its own."""
+    names = (agent.rpartition("#") for _, _, agent in _wishes.values() if agent)
+    return [index for name, mark, index in names if mark and name == crowd]

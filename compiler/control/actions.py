@@ -57,6 +57,13 @@ class Action:
         return self.bound.type.definition is structure.race
 
     @property
+    def awaited(self) -> list[str]:
+        """The descriptors that are typed into its ports for events."""
+        ports = (port for port, each in self.bound.type.inputs.items() if each.refers == "event")
+        values = map(self.values.get, ports)
+        return [descriptor(each.value) for each in values if isinstance(each, Const)]
+
+    @property
     def first_method(self) -> str | None:
         """What is called to start it."""
         return next(

@@ -8,6 +8,7 @@ from ..emit.actor_class import ActorClass, word
 from ..emit.code import Code, quoted
 from ..emit.printer import AND, Site
 from .chart import Chart
+from .describing import describe, note_guard
 from .entering import Entering
 from .states import State
 from .transitions import Transition
@@ -23,6 +24,7 @@ class Reacting:
         self._event, self._weights, self._choice = map(fresh, ("event", "weights", "choice"))
         self.methods: dict[tuple[str, str], str] = {}  # by `react` or `check`, and state
         self.timers: dict[Transition, str] = {}
+        self._idle: set[Transition] = set()
         self._offered: list[tuple[Transition, str | None, str | None]] = []
         parallels = [state for state in self._states.values() if state.kind == "parallel"]
         self._forks = {state.name for state in parallels if state.children}
@@ -39,6 +41,9 @@ class Reacting:
         exits = [each.reached for each in usable if each.reached]
         self._write_choice(code, state, "react", [each for each in usable if each.events], exits)
         self._write_choice(code, state, "check", [each for each in usable if not each.events])
+        for each in state.transitions:
+            timer = self.timers.get(each, "")
+            describe(self._cls, each, timer, is_idle=each in self._idle)
         offered, self._offered = self._offered, []
         for transition, do, enter in offered:
             self._write_halves(code, transition, do, enter)
@@ -71,7 +76,9 @@ class Reacting:
         outer = (self.methods.get((verb, name)) for name in reversed(state.path[:-1]))
         fallback = next(filter(None, outer), None)
         while own and not (fallback or own[-1].targets or own[-1].actions or own[-1].weight):
-            own.pop()  # it could only keep the event from others, and there are none
+            self._idle.add(
+                own.pop()
+            )  # it could only keep the event from others, and there are none
         if not own and not (exits and fallback):
             return
         name = self.methods[verb, state.name] = self._cls.method(verb, state.name)
@@ -104,12 +111,18 @@ class Reacting:
         def inside() -> None:
             if guard and steps:
                 cls.compute(code, steps)
+                note_guard(cls, code, transition)
                 with code.block(f"if {cls.text(guard, source, 'if')}", source):
                     then(code, transition)
             else:
                 then(code, transition)
 
         code.comment(transition.doc)
+        if guard and not steps:
+            before = self._conditions(transition, is_probe=True)
+            note_guard(
+                cls, code, transition, _bare(*before) if len(before) == 1 else " and ".join(before)
+            )
         if not conditions:
             inside()
             return guard is not None
@@ -117,7 +130,8 @@ class Reacting:
             inside()
         return True
 
-    def _conditions(self, transition: Transition) -> list[str]:
+    def _conditions(self, transition: Transition, is_probe: bool = False) -> list[str]:
+        """A probe only asks: it doesn't start the next interval of a poll."""
         conditions = []
         if transition.events and ANY_EVENT not in transition.events:
             tests = [f"{quoted(each)} in {self._event}" for each in transition.events]
@@ -128,7 +142,8 @@ class Reacting:
             conditions.append(f"self._due({quoted(self.timers[transition])})")
         if transition.poll:
             timer, (unit, amount) = quoted(f"{self.timers[transition]}/poll"), transition.poll
-            conditions.append(f"self._poll({timer}, {unit}={amount})")
+            call = f"_may_poll({timer})" if is_probe else f"_poll({timer}, {unit}={amount})"
+            conditions.append(f"self.{call}")
         return conditions
 
     def _draw(self, code: Code, state: State, group: list[Transition]) -> None:
@@ -136,6 +151,7 @@ class Reacting:
 
         def weigh(code: Code, transition: Transition) -> None:
             assert transition.weight
+            cls.trace(code, "offered", state.name, str(transition.index))
             cls.compute(code, cls.flow.needed([transition.weight]))
             weight = cls.text(transition.weight, state.name, "weight")
             code.add(f"{self._weights}[{_number(transition)}] = {weight}", state.name)
@@ -206,6 +222,8 @@ class Reacting:
         if transition.targets and transition.domain:
             arguments.append(f"within={quoted(transition.domain)}")
         arguments += [f"{key}=self.{name}" for key, name in (("do", do), ("enter", enter)) if name]
+        if transition.index is not None and not transition.weight:
+            self._cls.trace(code, "offered", state.name, str(transition.index))
         code.add(f"return self._offer({', '.join(arguments)})", state.name)
 
     def _write_halves(

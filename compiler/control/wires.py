@@ -1,12 +1,14 @@
 """Writes what control wires run. A plain sequence is written in place, and the rest as methods."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from ...graphs.model import split_reference
 from ...nodes.library import network, on, structure
 from ...nodes.node_types import DONE
 from ..emit.actor_class import ActorClass, strings
 from ..emit.code import Code, quoted
+from ..emit.printer import Site
 from ..expressions.operators import logical
 from .actions import Action, Actions
 from .teaching import write_lesson
@@ -25,7 +27,27 @@ def call_action(cls: ActorClass, code: Code, action: Action, method: str) -> str
         if name in signature.ports or signature.takes_computed
     }
     cls.compute(code, cls.flow.needed(values.values()))
+    cls.trace(code, "starting", action.bound.name)
     return cls.call(action.bound.name, method, values)
+
+
+def add_call(cls: ActorClass, code: Code, action: Action, method: str, into: str = "") -> None:
+    """Adds a call of one of an action's methods as a statement, which may keep its result."""
+    call = call_action(cls, code, action, method)
+    code.add(f"{into} = {call}" if into else call, action.bound.name)
+    cls.trace(code, "worked", action.bound.name)
+
+
+@contextmanager
+def if_ended(
+    cls: ActorClass, code: Code, action: Action, method: str, into: str = ""
+) -> Iterator[None]:
+    """A block for when a call of an action's `start` or `tick` gives an exit."""
+    name, call = action.bound.name, call_action(cls, code, action, method)
+    with code.block(f"if {into} := {call}" if into else f"if {call}", name):
+        cls.trace(code, "worked", name)
+        yield
+    cls.tracing.otherwise(code, "worked", name)
 
 
 def perform(cls: ActorClass, code: Code, action: Action) -> None:
@@ -47,7 +69,7 @@ def perform(cls: ActorClass, code: Code, action: Action) -> None:
     elif definition is structure.race and not action.targets:
         code.add("pass", name)  # it may be all that a block holds
     elif definition not in (on.on_start, structure.race):
-        code.add(call_action(cls, code, action, action.first_method or ""), name)
+        add_call(cls, code, action, action.first_method or "")
 
 
 def cancel_action(cls: ActorClass, code: Code, action: Action) -> None:
@@ -57,7 +79,7 @@ def cancel_action(cls: ActorClass, code: Code, action: Action) -> None:
         code.add(f"self._stop({quoted(name)})")
         return
     with code.block(f"if self._stop({quoted(name)})"):
-        code.add(call_action(cls, code, action, "cancel"), name)
+        add_call(cls, code, action, "cancel")
 
 
 class Wires:
@@ -77,7 +99,7 @@ class Wires:
             source, target = pending.pop()
             name, entry = split_reference(target)
             if entry:
-                code.add(call_action(cls, code, actions[name], entry), name)
+                add_call(cls, code, actions[name], entry)
             elif name not in actions:
                 code.add(f"self._reached.add({quoted(exit_key(source, name))})", source)
             elif self._has_method(name):
@@ -95,6 +117,8 @@ class Wires:
     def write_methods(self, code: Code, live: Sequence[str]) -> None:
         """Adds the methods of the actions that have any, and the tables of those that last."""
         cls, actions, ticks = self._cls, self._actions, {}
+        for name in actions.triggers:
+            cls.tracing.row("Trigger", name, actions[name].awaited)
         for name in filter(self._has_method, live):
             with code.method(cls.method("do", name)):
                 code.docstring(cls.doc_of(name))
@@ -126,6 +150,10 @@ class Wires:
     def _leave_by(self, code: Code, action: Action, exit: str) -> None:
         if action.is_trigger and action.lasts:  # until now it has only listened
             self._cls.trace(code, "ran", action.bound.name)
+        elif not action.is_trigger and (
+            action.lasts or (action.chooses_at_once and action.targets)
+        ):
+            self._cls.trace(code, "took", action.bound.name, quoted(exit))
         if action.is_trigger and self._fire:
             self._fire(code, action, exit)
         else:
@@ -137,6 +165,10 @@ class Wires:
             for exit in wired:
                 self._leave_by(code, action, exit)
             return
+        for exit in action.bound.type.exits if wired and not action.is_trigger else ():
+            if exit not in wired:
+                when = f"when={self._outcome} == {quoted(exit)}"
+                self._cls.trace(code, "took", action.bound.name, quoted(exit), when)
         for exit in wired:
             with code.block(f"if {self._outcome} == {quoted(exit)}"):
                 self._leave_by(code, action, exit)
@@ -166,20 +198,22 @@ class Wires:
         cls, name = self._cls, action.bound.name
         cls.trace(code, "ran", name)
         if action.bound.type.definition is not structure.branch:
-            call = call_action(self._cls, code, action, action.first_method or "")
-            code.add(f"{self._outcome} = {call}", name)
+            add_call(cls, code, action, action.first_method or "", self._outcome)
             self._follow_exits(code, action)
             return
         condition = action.values["condition"]
         cls.compute(code, cls.flow.needed([condition]))
-        first, second = action.exits.get("then"), action.exits.get("else")
-        if not first:
-            condition, first, second = logical("not", condition), second, None
+        cls.tracing.tried(code, Site(name), None, condition, action.bound.keys.get("condition"))
+        first, second = "then", "else"
+        if not action.exits.get(first):
+            condition, first, second = logical("not", condition), second, first
         with code.block(f"if {cls.text(condition, name)}", name):
-            self.run(code, first or [], name)
-        if second:
+            self._leave_by(code, action, first)
+        if action.exits.get(second):
             with code.block("else"):
-                self.run(code, second, name)
+                self._leave_by(code, action, second)
+        else:
+            cls.tracing.otherwise(code, "took", name, quoted(second))
 
     def _launch(self, code: Code, action: Action) -> None:
         cls, name = self._cls, action.bound.name
@@ -191,34 +225,32 @@ class Wires:
         if not action.is_trigger:
             cls.trace(code, "ran", name)
         if action.chooses_at_once:
-            self._finish_if(code, action, call_action(self._cls, code, action, "start"))
+            self._finish_if(code, action, "start")
         elif action.first_method:
-            code.add(call_action(self._cls, code, action, "start"), name)
+            add_call(cls, code, action, "start")
         if action.is_loop:
             code.add(f"self._loop({quoted(name)})", name)
 
-    def _finish_if(self, code: Code, action: Action, call: str) -> None:
+    def _finish_if(self, code: Code, action: Action, method: str) -> None:
         name = action.bound.name
-        with code.block(f"if {self._outcome} := {call}", name):
+        with if_ended(self._cls, code, action, method, self._outcome):
             code.add(f"self.{self._cls.method('finish', name)}({self._outcome})")
 
     def _tick(self, code: Code, action: Action) -> None:
-        name = action.bound.name
-        call = call_action(self._cls, code, action, "next" if action.is_loop else "tick")
         if action.is_loop:
-            code.add(f"{self._outcome} = {call}", name)
+            add_call(self._cls, code, action, "next", self._outcome)
             for exit in dict.fromkeys([*filter(action.exits.get, action.exits), DONE]):
                 with code.block(f"if {self._outcome} == {quoted(exit)}"):
                     if exit == DONE:
                         self._end(code, action)
                     self._leave_by(code, action, exit)
         elif action.chooses_at_once:
-            self._finish_if(code, action, call)
+            self._finish_if(code, action, "tick")
         elif not action.bound.type.exits or (action.is_trigger and not action.targets):
-            code.add(call, name)
+            add_call(self._cls, code, action, "tick")
         else:
             is_choice = len(action.bound.type.exits) > 1 and action.targets
-            with code.block(f"if {self._outcome} := {call}" if is_choice else f"if {call}", name):
+            with if_ended(self._cls, code, action, "tick", self._outcome if is_choice else ""):
                 self._end(code, action)
                 self._follow_exits(code, action)
 

@@ -13,6 +13,7 @@ from .module import RUNTIME, Module
 from .names import Names, identifier
 from .printer import Printer, Site
 from .sharing import is_mutable, may_be_shared
+from .tracing import Tracing
 
 # Linters refuse the last three, as too like 1 and 0.
 _POOR_LOCALS = (*(name for name in dir(builtins) if name[0].islower()), "l", "I", "O")
@@ -35,6 +36,7 @@ class GraphClass:
         self.supplied: dict[str, str] = {}  # the local that holds the `Frame` or `Place`
         self.printer = Printer(self.module, self._name_of, self._invoke, self.doc_of)
         self.members = Names(dir(base()))
+        self.tracing = Tracing(self)
         self._keeps_inputs = keeps_inputs
         self._state = Code()
         self._setup = Code()
@@ -103,6 +105,7 @@ class GraphClass:
             node, port = step.key
             local = self._locals[step.key]
             code.comment(self.doc_of(node))
+            self.trace(code, "starting", node)
             code.add(f"{local} = {self._value_of(step)}", node)
             self.trace(code, "value", f"{node}.{port}" if port else node, local)
             if step.update:
@@ -236,6 +239,7 @@ class GraphClass:
                     code.blank()
                     code.extend(block)
             code.extend(self.methods)
+            self.tracing.write(code)
         unit.code, unit.lines = self.module.text(unit.doc, unit.source, *before, code)
 
     def _constructor(self, last_setup: str) -> Code:

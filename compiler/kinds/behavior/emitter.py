@@ -24,6 +24,9 @@ def write_tree(flow: Dataflow, root: Node, repeats: bool | None) -> None:
     if root.lasts:
         with code.method("_cancel"):
             code.add(leaves.abort(root))
+    for node in root.descendants():
+        if node.children:
+            cls.tracing.row("Branch", node.name, node.kind, [each.name for each in node.children])
     ticks, branches = {}, {}
     for node in filter(has_method, root.descendants()):
         if node.kind == ACTION:

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from ....nodes.library import structure
 from ....runtime.behavior import FAILURE, NOTES, SUCCESS
-from ...control.wires import call_action, cancel_action, perform
+from ...control.wires import add_call, call_action, cancel_action, if_ended, perform
 from ...emit.actor_class import ActorClass
 from ...emit.code import Code, quoted
 from ...emit.printer import OR, Site
+from ...expressions.form import Expr
 from ...expressions.operators import logical
 from .tree import ACTION, CONDITION, Node, ends_at_once
 
@@ -54,6 +55,7 @@ class Leaves:
         """Adds the data nodes that a node's `condition` needs."""
         cls, condition = self._cls, node.value("condition")
         cls.compute(code, cls.flow.needed([condition]))
+        note_condition(cls, code, node.name, condition)
         holds = cls.printer.text(condition, Site(node.name, "condition"), OR)
         return _from_tests(holds, cls.text(logical("not", condition), node.name, "condition"))
 
@@ -83,13 +85,13 @@ class Leaves:
                 cancel_action(cls, code, action)
 
     def _call(self, code: Code, leaf: Node, method: str, can_end: bool) -> None:
-        name, call = leaf.name, call_action(self._cls, code, leaf.action, method)
+        cls, name = self._cls, leaf.name
         if not can_end:
-            code.add(call, name)
+            add_call(cls, code, leaf.action, method)
             return
         can_fail = bool(leaf.failing_exits)
         status = self._judge(leaf, self._outcome).status if can_fail else quoted(SUCCESS)
-        with code.block(f"if {self._outcome} := {call}" if can_fail else f"if {call}", name):
+        with if_ended(cls, code, leaf.action, method, self._outcome if can_fail else ""):
             code.add(f"self._conclude({quoted(name)}, {status})")
 
     def _judge(self, leaf: Node, exit: str) -> Attempt:
@@ -97,6 +99,12 @@ class Leaves:
         if len(leaf.failing_exits) == 1:
             return _from_tests(f"{exit} != {failing}", f"{exit} == {failing}")
         return _from_tests(f"{exit} not in ({failing})", f"{exit} in ({failing})")
+
+
+def note_condition(cls: ActorClass, code: Code, node: str, condition: Expr) -> None:
+    """Adds the `tried` call of a condition or a guard."""
+    written = cls.flow.nodes[node].keys.get("condition")
+    cls.tracing.tried(code, Site(node, "condition"), None, condition, written)
 
 
 def has_method(node: Node) -> bool:

@@ -14,6 +14,7 @@ from ...emit.actor_class import ActorClass
 from ...emit.code import Code, quoted
 from ...expressions.form import Const, Expr, Read, reads
 from ...expressions.operators import logical
+from .leaves import note_condition
 from .tree import CONDITION, DECIDED_BY, OPPOSITE, Node
 
 # How far below a branch its test looks, so that code grows with the tree and not with its square.
@@ -79,6 +80,7 @@ class Watches:
         for name, condition in cls.to_test.items():
             with code.method(cls.method("test", name), returns=refer(bool)):
                 cls.compute(code, cls.flow.needed([condition]))
+                note_condition(cls, code, name, condition)
                 code.add(f"return {cls.text(condition, name, 'condition')}", name)
         cls.to_test.clear()
 
@@ -91,11 +93,21 @@ class Watches:
             if is_here:
                 with code.block(f"if {is_here}"):
                     code.add("return True")
+            self._note_first(code, branch if branch.kind == "guard" else child)
             if index == len(tests) - 1:
                 code.add(f"return {self._cls.text(logical('not', test), child.name)}", child.name)
             else:
                 with code.block(f"if {self._cls.text(test, child.name)}", child.name):
                     code.add("return False")
+
+    def _note_first(self, code: Code, node: Node) -> None:
+        """Traces the condition that a test begins with. The others may be skipped."""
+        while node.kind in ("invert", *DECIDED_BY) and node.children:
+            node = node.children[0]
+        if self._cls.job.debug and node.kind in (CONDITION, "guard"):
+            condition = node.value("condition")
+            if not (isinstance(condition, Const) or self._cls.flow.needed([condition])):
+                note_condition(self._cls, code, node.name, condition)
 
     def _differs(self, node: Node, outcome: str, depth: int) -> Expr:
         """Whether starting a node could do anything but end at once in a given way."""

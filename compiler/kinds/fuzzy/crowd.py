@@ -128,6 +128,9 @@ class _Kernel:
     def trace(self, code: Code, what: str, node: str, *more: str) -> None:
         """A crowd isn't traced."""
 
+    def describe(self, rule: str, text: str, terms: Sequence[str]) -> None:
+        """Nor is it explained."""
+
     def memory(self, node: str) -> str:
         task = self._plan.tasks[node]
         first = task.default if isinstance(task, Output) else value_of(self._flow.initial[node])

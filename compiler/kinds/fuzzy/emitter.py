@@ -26,6 +26,8 @@ def write_tasks(host: Host, plan: Plan, keys: Sequence[str], code: Code) -> str:
         if isinstance(task, RuleOf) and paragraph != before:
             code.comment(task.block.doc)
         before = paragraph
+        if node := _timed_as(task):
+            host.trace(code, "starting", node)
         if isinstance(task, Step):
             host.compute(code, [dataclasses.replace(task, update=None)])
         elif isinstance(task, Output):
@@ -45,6 +47,17 @@ def write_tasks(host: Host, plan: Plan, keys: Sequence[str], code: Code) -> str:
                 host.trace(code, "value", key, text)
     lines = "".join(f"{line}\n" for line in defuzzifiers.tables)
     return lines and f"\n\n{lines}"
+
+
+def _timed_as(task: object) -> str:
+    match task:
+        case Output(name):
+            return name
+        case TermOf():
+            return task.term.node
+        case RuleOf():
+            return task.rule.node
+    return ""
 
 
 def _paragraph_of(task: object) -> str:
@@ -82,6 +95,10 @@ class FuzzyClass(GraphClass):
         else:
             keys, self._keys = self._keys, None
             self._tables = write_tasks(self, self._plan, keys, code)
+
+    def describe(self, rule: str, text: str, terms: Sequence[str]) -> None:
+        """Gives a rule its row in a debug build."""
+        self.tracing.row("FuzzyRule", rule, text, terms)
 
     def _remembers(self, node: str) -> bool:
         return node in self._kept or super()._remembers(node)

@@ -28,7 +28,7 @@ from .system import (
     aggregation_of,
 )
 from .terms import corners_of, function_of, is_built_in, is_crisp, is_fixed, parameters_of
-from .text import number_text, rule_text
+from .text import condition_text, number_text, rule_text
 
 _LONGEST_CHAIN = 6  # of operands in one statement
 _SAFE = ("+", "-", "*", "neg")
@@ -44,6 +44,7 @@ class Host(Protocol):
     def text(self, expr: Expr, node: str, port: str = "") -> str: ...
     def compute(self, code: Code, steps: Iterable[Step]) -> None: ...
     def trace(self, code: Code, what: str, node: str, *more: str) -> None: ...
+    def describe(self, rule: str, text: str, terms: Sequence[str]) -> None: ...
     def memory(self, node: str) -> str: ...
 
 
@@ -54,6 +55,8 @@ class Inference:
         self.host, self.plan, self.phrases = host, plan, Phrases(host.module)
         self._strengths: dict[str, str] = {}
         self._brackets: dict[str, Phrase] = {}  # the nodes that are written out in a rule
+        self._terms: dict[str, dict[str, str]] = {}  # each rule's: their words, and their degrees
+        self._weighing: dict[str, str] = {}
         self._scratch: dict[str, str] = {}
 
     def scratch(self, wanted: str) -> str:
@@ -262,7 +265,9 @@ class Inference:
         else:
             weight = self.phrases.number(rule.weight)
         statement = self.statement(code, local, rule.node)
+        self._weighing = self._terms[rule.key] = {}
         degree = self._condition(statement, block, rule.condition)
+        self.host.describe(rule.key, rule_text(rule, str), [*self._weighing])
         statement.end(statement.fit(times, weight, degree))
         if block.activation == "threshold":
             passes = f"{local} {block.comparison} {self.phrases.number(block.threshold).text}"
@@ -271,7 +276,11 @@ class Inference:
             node, degree = self._brackets.popitem()
             self.host.trace(code, "value", node, degree.text)
         if not chooses(block):
-            self.host.trace(code, "value", rule.key, local)
+            self._judge(code, rule)
+
+    def _judge(self, code: Code, rule: Rule) -> None:
+        terms = self._terms[rule.key].values()
+        self.host.trace(code, "judged", rule.key, self._strength_of(rule), *terms)
 
     def _condition(self, statement: Statement, block: Block, condition: Condition) -> Phrase:
         match condition:
@@ -280,12 +289,16 @@ class Inference:
             case Is(_, _, hedges):
                 owner, term = self.plan.find(condition)
                 degree = Phrase(self.host.local(term.node)) if term else ONE
+                whole = self.phrases.hedged(hedges, degree) if owner.enabled else ZERO
+                self._weighing[condition_text(condition, str)] = whole.text
                 return self._hedged(statement, hedges, degree) if owner.enabled else ZERO
             case Wired():
                 value = self.plan.values[condition]
                 is_truth = isinstance(value, Op) and value.detail is float
                 given = self.value(value, statement.node)
-                return given if is_truth else self.phrases.call(degrees.degree, given)
+                degree = given if is_truth else self.phrases.call(degrees.degree, given)
+                self._weighing[condition_text(condition, str)] = degree.text
+                return degree
             case Hedged(hedge, part):
                 degree = self._hedged(statement, [hedge], self._condition(statement, block, part))
             case Joined(word, parts):
@@ -311,7 +324,7 @@ class Inference:
         code.add(f"{self.scratch('chosen')} = {call.text}", block.name)
         for index, rule in enumerate(rules):
             code.add(f"{self._strength_of(rule)} = {self.scratch('chosen')}[{index}]", block.name)
-            self.host.trace(code, "value", rule.key, self._strength_of(rule))
+            self._judge(code, rule)
 
     def _concluded(self, code: Code, output: Output, term: Term) -> None:
         local, norm = self.host.local(term.node), aggregation_of(output)

@@ -65,6 +65,7 @@ class Passes:
             local = cls.local(name)
             if not is_learning:
                 code.comment(cls.doc_of(name))
+                cls.trace(code, "starting", name)
             signals = [self._gather(code, layer, term, written) for term in layer.terms]
             if layer.has_weights:
                 sums = f"{w}.{fields.matrix[name]}.dot({signals[0]})"
@@ -83,6 +84,8 @@ class Passes:
                 )
             elif not is_learning and layer.is_classifier:
                 cls.trace(code, "value", f"{name}.scores", f"{local}.tolist()")
+            elif not is_learning:
+                cls.trace(code, "worked", name)
 
     def backward(
         self, code: Code, lesson: str, key_of: Callable[[str], str], classes: Callable[[Layer], str]

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 from ....runtime.events import ANY_EVENT
 from ....runtime.nfa import Nfa
+from ...control.describing import describe, note_guard
 from ...control.states import State
 from ...control.transitions import Transition
 from ...control.wires import Wires
@@ -26,6 +27,7 @@ class RecogniserWriter:
         self._wires = Wires(self._cls, machine.actions, machine.uses)
         self._rows: dict[str, dict[str, str]] = {verb: {} for verb in _TABLES}
         self._timers: dict[Transition, str] = {}
+        self._timer_names: dict[Transition, str] = {}
 
     def write(self) -> None:
         """Gives the unit its code."""
@@ -62,6 +64,8 @@ class RecogniserWriter:
         usable = [each for each in state.transitions if each.can_fire]
         timed = [each for each in usable if each.after]
         self._name_timers(state, timed)
+        for each in state.transitions:
+            describe(cls, each, self._timer_names.get(each, ""))
         free = [each for each in usable if not each.events and not each.after]
         if timed or free:
             with code.method(self._method("arrive", state)):
@@ -87,6 +91,7 @@ class RecogniserWriter:
             name = "+".join(each.targets) or ("stay" if each.events else "lapse")
             counts[name] += 1
             name += f"/{counts[name]}" * (counts[name] > 1)
+            self._timer_names[each] = name
             self._timers[each] = f"{quoted(state.name)}, {quoted(name)}"
 
     def _set_timers(self, state: State, timed: Sequence[Transition]) -> None:
@@ -104,10 +109,12 @@ class RecogniserWriter:
             if guard and (steps := cls.flow.needed([guard])):
                 with self._when(tests, state):
                     cls.compute(code, steps)
+                    note_guard(cls, code, each)
                     with self._when([cls.text(guard, state.name, "if")], state):
                         self._take(state, each)
                 continue
             if guard:
+                note_guard(cls, code, each, " and ".join(self._tests(each, is_probe=True)))
                 tests.append(cls.printer.text(guard, Site(state.name, "if"), AND if tests else 0))
             with self._when(tests, state):
                 self._take(state, each)
@@ -115,14 +122,16 @@ class RecogniserWriter:
     def _when(self, tests: Sequence[str], state: State) -> AbstractContextManager[None]:
         return self._code.block(f"if {' and '.join(tests)}", state.name) if tests else nullcontext()
 
-    def _tests(self, transition: Transition) -> list[str]:
+    def _tests(self, transition: Transition, is_probe: bool = False) -> list[str]:
+        """A probe only asks: it doesn't spend a timer."""
         tests, events = [], transition.events
         if len(events) > 1 and ANY_EVENT not in events:
             tests.append(f"not {self._event}.isdisjoint({strings(events)})")
         elif events and ANY_EVENT not in events:
             tests.append(f"{quoted(events[0])} in {self._event}")
         if transition.after:
-            tests.append(f"self.{'_is_due' if events else '_expires'}({self._timers[transition]})")
+            method = "_is_due" if events or is_probe else "_expires"
+            tests.append(f"self.{method}({self._timers[transition]})")
         return tests
 
     def _take(self, state: State, transition: Transition) -> None:

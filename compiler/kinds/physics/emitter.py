@@ -174,12 +174,15 @@ class _PhysicsClass(ActorClass):
             self._is_in_loop = True
             self.compute(code, steps)
             self._is_in_loop = False
+        if not waiting:
+            self.trace(code, "worked", stream)
 
     def _write_call(self, code: Code, stream: str) -> str:
         """Adds what feeds a probe, and gives its call."""
         (call,) = calls = self._calls([stream])
         self.compute(code, self._flow.behind(calls)[0])
         code.comment(self.doc_of(stream))
+        self.trace(code, "starting", stream)
         return self.text(call, stream)
 
     def _write_gathering(self, code: Code, stream: str) -> str:
@@ -188,4 +191,5 @@ class _PhysicsClass(ActorClass):
         self._declare(attribute, f"{stream}/waiting", f"{self.module.refer(list)}[{annotation}]")
         self._setup.add(f"self.{attribute} = []")
         code.add(f"self._gather(self.{attribute}, {self._write_call(code, stream)})", stream)
+        self.trace(code, "worked", stream)
         return f"self.{attribute}"

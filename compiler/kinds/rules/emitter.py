@@ -10,6 +10,7 @@ from ...dataflow import Step
 from ...emit.callable_graph import write_call
 from ...emit.code import Code, quoted
 from ...emit.graph_class import GraphClass
+from ...emit.module import RUNTIME
 from ...emit.printer import Site
 from ...expressions.form import Expr, Key, Read, reads
 from .base import Fact, Rule, RuleBase
@@ -46,9 +47,11 @@ class RulesClass(GraphClass):
             if isinstance(stratum, Step):
                 super().compute(code, [dataclasses.replace(stratum, update=None)])
             elif isinstance(stratum, Cycle):
+                self.trace(code, "starting", stratum.facts[0].name)
                 self._iterate(code, stratum.facts)
             else:
                 code.comment(self.doc_of(stratum.name))
+                self.trace(code, "starting", stratum.name)
                 self._decide(code, stratum)
         code.blank()
         self._trace_all(code, {step.key for step in steps})
@@ -58,6 +61,8 @@ class RulesClass(GraphClass):
                 code.add(f"{self.memory(node)} = {self.text(step.update, node)}", node)
         code.add(f"self._fired = {self._fired}")
         code.add(f"self._known = {self._evidence.known()}")
+        if self.job.debug:
+            code.add(f"{self.module.use(RUNTIME, 'trace')}.decided(self, self._known, self._fired)")
 
     def finish(self, *before: Code, **options: Any) -> None:
         self._evidence.write(self.methods)
@@ -130,7 +135,7 @@ class RulesClass(GraphClass):
                 shown |= {key: self._rule_base.inlined[key] for key in rule.inlined}
         for rule, facts in facts_of.items():
             wins = (f"{self._fired}.get({quoted(fact)}) == {quoted(rule)}" for fact in facts)
-            self.trace(code, "value", rule, " or ".join(wins))
+            self.trace(code, "judged", rule, " or ".join(wins))
         at_hand = computed | {(fact, None) for fact in self._rule_base.facts}
         for (node, port), value in shown.items():
             needed = {(each.name, each.port) for each in reads(value) if each.scope == "node"}

@@ -6,6 +6,7 @@ import pytest
 
 from support.charts import note, say, state, to, wait
 from support.graphs import code_of, faults, through_json
+from support.tracing import class_lines, without_tracing
 from wirework.compiler import load
 from wirework.runtime import Clock, Context, RunawayError, SnapshotError
 from wirework.runtime.actor import NEVER
@@ -212,9 +213,9 @@ def test_code_stays_small_where_the_subsets_are_countless(graph, nfa):
 
 def test_a_debug_build_adds_only_trace_lines(graph):
     path = graph("nfa", combos(), initial="ready")
-    plain, traced = (code_of(path, debug).partition("\nclass ")[2] for debug in (False, True))
+    plain, traced = (code_of(path, debug) for debug in (False, True))
     assert "trace.fired" in traced
-    assert [line for line in traced.splitlines() if "trace." not in line] == plain.splitlines()
+    assert class_lines(without_tracing(traced)) == class_lines(plain.splitlines())
 
 
 SOUND = {"ready": state(on("a", "end")), "end": final("tell"), "tell": note("x")}

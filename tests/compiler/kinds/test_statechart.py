@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from support.charts import note, to
 from support.graphs import code_of, faults, in_new_process, ruff, through_json, toml, wire
+from support.tracing import without_tracing
 from wirework.compiler import load
 from wirework.runtime import Context, RunawayError, SnapshotError, WireworkError, trace
 
@@ -331,8 +332,8 @@ def test_awkward_names_keep_their_spelling_in_states_and_snapshots(chart):
 
 def test_a_debug_build_adds_trace_calls_and_nothing_else(guard, tmp_path):
     path, records = tmp_path / "chart.graph.toml", []
-    debug = code_of(path, debug=True).replace(", trace\n", "\n").splitlines()
-    assert [line for line in debug if "trace." not in line] == code_of(path).splitlines()
+    debug = code_of(path, debug=True).replace(", trace\n", "\n")
+    assert without_tracing(debug) == code_of(path).splitlines()
     agent = load(path, debug=True)()
     with trace.listen(records.append):
         agent.send("saw_player")

@@ -2,6 +2,7 @@ import random
 
 from support.graphs import code_of, through_json
 from support.random_trees import FLAGS, PROBES, Reference, random_tree
+from support.tracing import class_lines, without_tracing
 from wirework.compiler import load
 from wirework.runtime import Clock, Context
 
@@ -57,9 +58,9 @@ def test_random_trees_do_what_the_reference_does_also_across_snapshots(graph, wr
 def test_a_debug_build_adds_only_trace_lines(graph, write):
     write("nodes/probes.py", PROBES)
     path = graph("behavior", random_tree(random.Random(1), 80), variables=VARIABLES)
-    plain, traced = (code_of(path, debug).partition("\nclass ")[2] for debug in (False, True))
+    plain, traced = (code_of(path, debug) for debug in (False, True))
     assert "trace.ran" in traced
-    assert [line for line in traced.splitlines() if "trace." not in line] == plain.splitlines()
+    assert class_lines(without_tracing(traced)) == class_lines(plain.splitlines())
 
 
 def test_code_grows_in_step_with_the_tree(graph, write):

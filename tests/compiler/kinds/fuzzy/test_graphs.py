@@ -10,6 +10,7 @@ import pytest
 from support.fuzzy_graphs import block, defuzzifier, dimmer, rule, shape, triangle, variable
 from support.graphs import code_of, faults, in_new_process, ruff, through_json, wire
 from support.random_fuzzy import random_system
+from support.tracing import without_tracing
 from wirework.compiler import load
 from wirework.compiler.kinds import fuzzy
 from wirework.compiler.kinds.fuzzy import curves
@@ -204,7 +205,7 @@ def test_names_that_python_and_the_generated_code_use_stay_the_authors(write, tm
 def test_a_debug_build_only_adds_traces_and_they_give_the_plots(write):
     spare = 'bad = { type = "fuzzy.ramp", x = { from = "food" }, start = 10, end = 0 }\ngood ='
     path = write("tipper.graph.toml", TIPPER.replace("good =", spare))
-    lines = [each for each in code_of(path, debug=True).splitlines() if "trace." not in each]
+    lines = without_tracing(code_of(path, debug=True))
     is_code = lambda line: not line.startswith("from ")  # noqa: E731
     assert [*filter(is_code, lines)] == [*filter(is_code, code_of(path).splitlines())]
     records = []
