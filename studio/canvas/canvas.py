@@ -1,9 +1,9 @@
 """The adapter: a diagram goes in, and gestures come out as signals. It never edits anything."""
 
 from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QDragEnterEvent,
@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QDropEvent,
     QKeyEvent,
     QMouseEvent,
+    QPainter,
     QPainterPath,
 )
 from PySide6.QtWidgets import QGraphicsPathItem
@@ -21,6 +22,7 @@ from ..panels.dragging_tree import NODE_TYPE_MIME, dragged_type
 from .bubble import Bubble
 from .gestures import Gesture, Moving, Resizing, Scrubbing
 from .lighting import Lighting
+from .marks import Mark, Marked, Marks
 from .minimap import Minimap
 from .mirror import Mirror
 from .node_item import READABLE, BoxItem
@@ -70,6 +72,8 @@ class Canvas(Viewer):
     def __init__(self) -> None:
         super().__init__()
         self.mirror = Mirror(self.scene())
+        self.marks = Marks(self.mirror)
+        self._unmarked_updates = self.viewportUpdateMode()
         self.minimap = Minimap(self, self.mirror)
         self.bubble = Bubble(self)
         self.loose_wire = QGraphicsPathItem()
@@ -96,6 +100,14 @@ class Canvas(Viewer):
     def show_live(self, live: "Live | None") -> None:
         """Lights the active states and the running nodes, and flashes what has just happened."""
         self._lighting.show(live)
+
+    def show_marks(self, layer: str, marks: Mapping[Marked, Mark]) -> None:
+        """Outlines and badges boxes, sockets, wires and arrows, in place of that layer's last."""
+        if marks != self.marks.layers.get(layer, {}):
+            self.marks.show(layer, marks)
+            whole = self.ViewportUpdateMode.FullViewportUpdate  # marks reach outside their items
+            self.setViewportUpdateMode(whole if self.marks.layers else self._unmarked_updates)
+            self.viewport().update()
 
     def show_values(self, values: Mapping[str, str]) -> None:
         """Writes on the data wires that leave each `node` or `node.port`, and on states."""
@@ -169,6 +181,10 @@ class Canvas(Viewer):
     def box_at(self, at: QPoint) -> BoxItem | None:
         """The topmost box at a point of the view."""
         return next((item for item in self.items(at) if isinstance(item, BoxItem)), None)
+
+    def drawForeground(self, painter: QPainter, rect: Any) -> None:
+        if self.marks.layers:
+            self.marks.paint(painter, QRectF(rect), self.zoom)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._end_gesture()
