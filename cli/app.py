@@ -29,6 +29,7 @@ COMMANDS = {
     "rename": "renaming.rename",
     "draw": "drawing.draw",
     "pack": "shipping.pack",
+    "play": "playing_packs.play",
     "contents": "shipping.contents",
     "patch": "shipping.patch",
     "apply": "shipping.apply",

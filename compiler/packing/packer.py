@@ -128,9 +128,11 @@ class _Packer:
                 if path in texts and not path.lower().endswith(SUFFIXES):
                     self._named_at.setdefault(path, (unit, location))
                     assets.add((path, form or "unpack"))
-            # The compiler doesn't look for a file that is a port's default.
+            # The compiler doesn't look for a file that is the default of a user's port.
             ports = (port for node in unit.nodes.values() for port in node.inputs.values())
-            defaults = (port.default for port in ports if port.asset is not None)
+            defaults = (
+                port.default for port in ports if port.asset is not None and not port.asset_form
+            )
             paths = (each for each in defaults if isinstance(each, str))
             assets |= {(path, "unpack") for path in paths if _is_data(self._root / path)}
         # A render graph is flattened into the frame, so its own module is never imported.

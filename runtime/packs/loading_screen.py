@@ -24,10 +24,10 @@ class Outputs(NamedTuple):
     screen: Texture
 
 
-class LoadingScreen:
+class LoadingScreen(NamedTuple):
     """A pipeline that draws a bar, of which `share` is lit."""
 
-    share = 0.0
+    share: float
 
     def __call__(self, frame: Frame) -> Outputs:
         """Draws it."""

@@ -1,20 +1,23 @@
 """An open pack, and the games that it makes."""
 
 import atexit
+import contextlib
 import dataclasses
 import functools
 import importlib
 import os
 import tempfile
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from .. import packages
 from ..assets import AssetError
 from ..assets.converted import SUPPLIERS, Form
+from ..errors import WireworkError
 from ..game import Game
+from ..node_faults import node_fault, users_traceback
 from ..settings import Settings
 from .archive import Archive, PackError, Progress, no_progress
 from .encoding import decode
@@ -97,10 +100,38 @@ class Pack:
         settings = self._import(self.manifest.settings).SETTINGS
         return dataclasses.replace(settings, _commands_of=self._commands_of)
 
-    def left_out(self, path: str) -> str:
-        """What to say of a file that the game asks for in vain."""
+    @contextlib.contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Makes a node's error, or that of a file that was left out, a `WireworkError`."""
+        try:
+            yield
+        except Exception as error:
+            lines, cause = [users_traceback(error)], self._absence(error)
+            if fault := node_fault(error):
+                origin, message = fault
+                lines.append(f"{origin.source}: node {origin.node!r}: {cause or message}")
+            elif cause or (isinstance(error, WireworkError) and str(self.folder) in str(error)):
+                lines.append(cause or str(error))
+            else:
+                raise
+            text = "\n".join(filter(None, lines))
+            raise WireworkError(text.replace(str(self.folder), str(self.path))) from None
+
+    def _absence(self, error: BaseException) -> str:
+        """What to say if the game's Python has looked for a file of the project in vain."""
+        if isinstance(error, FileNotFoundError) and isinstance(error.filename, str):
+            if (path := Path(os.path.abspath(error.filename))).is_relative_to(self.folder):
+                return self._left_out(path.relative_to(self.folder).as_posix())
+        elif isinstance(error, ModuleNotFoundError):
+            top, *inner = (error.name or "").split(".")
+            if top == self.manifest.package:
+                return self._left_out(f"{'/'.join(inner)}.py")
+        return ""
+
+    def _left_out(self, path: str) -> str:
+        state = "is only in another form in" if path in self._files else "was left out of"
         return (
-            f"{path!r} is not in the pack {self.path.name}, or not in the form that is asked for. "
+            f"{path!r} {state} the pack {self.path.name}. "
             "List it under `include` in the [pack] table of wirework.toml, and pack again"
         )
 
@@ -138,8 +169,9 @@ class Pack:
     def _import(self, path: str) -> Any:
         try:
             return importlib.import_module(f"{self._package}.{PurePosixPath(path).stem}")
-        except ImportError as error:
-            raise PackError(f"{self.path}: {path} can't be imported: {error}") from None
+        except (ImportError, FileNotFoundError) as error:
+            cause = self._absence(error) or error
+            raise PackError(f"{self.path}: {path} can't be imported: {cause}") from None
 
     def _unpack(self, path: str) -> None:
         if not (target := self.folder / path).exists():
@@ -163,7 +195,7 @@ class Pack:
                 return self._unpack(path)
         if (self.folder / path).exists():  # the game's own code wrote it
             return None
-        raise AssetError(self.left_out(path))
+        raise AssetError(self._left_out(path))
 
     def _asset(self, name: str, with_images: bool = True) -> Any:
         if (found := self._assets.get((name, with_images))) is None:

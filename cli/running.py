@@ -1,0 +1,162 @@
+"""Plays a game that is ready, as the flags of `run` and `play` say. It imports no compiler."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import Parameter
+
+from .faults import WrongCall
+from .photographs import game_take, photograph, warn_of_fallback, with_progress
+
+if TYPE_CHECKING:
+    from ..runtime import Game
+    from ..runtime.window import Window
+    from ..runtime.world import View
+
+Quality = Literal["low", "medium", "high"]  # the runtime's own would import numpy for every command
+Opener = Callable[["Game", Quality | None], "Window"]  # gives the window to play a game in
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Flags:
+    """How to play.
+
+    Args:
+        headless: Open no window.
+        frames: Stop after so many frames. Each is then exactly one tick, so the run repeats.
+        seed: Decides the random numbers.
+        level: The level to start in, by its scene's path from the project.
+        screenshot: Write the last frame to this PNG file.
+        quality: The best tier to draw with. By default the player's setting, or headless, high.
+        record: Write a trace to this file as the game goes, for `wirework replay`.
+    """
+
+    headless: Annotated[bool, Parameter(negative=())] = False
+    frames: int | None = None
+    seed: int = 0
+    level: str | None = None
+    screenshot: Path | None = None
+    quality: Quality | None = None
+    record: Path | None = None
+
+
+PLAINLY = Flags()
+
+
+def play_game(make: Callable[[], "Game"], flags: Flags, window: Opener | None = None) -> None:
+    """`make` gives a new game, with the seed and the level of the flags. It may be called twice."""
+    frames, screenshot = flags.frames, flags.screenshot
+    if frames is not None and frames < 1:
+        raise WrongCall("--frames must be 1 or more")
+    if screenshot:
+        check_picture_path(screenshot)
+    with contextlib.ExitStack() as stack:
+
+        def start() -> "Game":
+            stack.close()
+            return stack.enter_context(_started(make, flags))
+
+        game = start()
+        if flags.headless and screenshot:
+            take, size = game_take(game, ticks := frames or 1), game.settings.size
+            quality = flags.quality or "high"
+            photograph(take, lambda: game_take(start(), ticks), size, quality, screenshot)
+        elif flags.headless:
+            _run_headless(game, frames)
+        else:
+            _run_in_window(game, flags, window or window_for)
+
+
+@contextlib.contextmanager
+def _started(make: Callable[[], "Game"], flags: Flags) -> Iterator["Game"]:
+    from ..runtime.settings import UnknownLevelError
+
+    def made() -> "Game":
+        try:
+            return make()
+        except UnknownLevelError as error:
+            if error.level != flags.level:  # a graph has asked for it
+                raise
+            raise WrongCall(f"--level: {error}") from None
+
+    if flags.record is None:
+        yield made()
+        return
+    from ..runtime.replay import Recorder
+
+    with Recorder(made, flags.record) as recorder:
+        yield recorder.game
+
+
+def _run_headless(game: "Game", frames: int | None) -> None:
+    from ..runtime.loop import play
+
+    if frames is None:
+        play(game, _Nowhere())
+        return
+    for _ in with_progress(range(frames), "Playing"):
+        game.step()
+
+
+def _run_in_window(game: "Game", flags: Flags, opener: Opener) -> None:
+    from ..runtime.input.saved_bindings import keep_bindings
+    from ..runtime.loop import play, play_frames
+    from ..runtime.preferences import settings_path
+
+    with opener(game, flags.quality) as window:
+        if flags.frames:
+            play_frames(game, Watched(window), flags.frames)
+        else:
+            keep_bindings(game, settings_path(game.settings.name).with_name("bindings.json"), warn)
+            play(game, Watched(window))
+        if flags.screenshot:
+            window.save(flags.screenshot)
+
+
+def window_for(game: "Game", quality: Quality | None) -> "Window":
+    """As the project wants it, and by default at the player's quality."""
+    from ..runtime.preferences import preferred_quality, settings_path
+    from ..runtime.window import Window
+
+    settings = game.settings
+    size, title, vsync = settings.size, settings.name, settings.vsync
+    quality = quality or preferred_quality(settings_path(settings.name), warn)
+    return Window(settings.pipeline(), game.folder, size, title, vsync, quality=quality)
+
+
+def check_picture_path(path: Path) -> None:
+    """Before the run, not after it. And a slip of the tab key must not replace a model."""
+    if path.suffix.lower() != ".png":
+        raise WrongCall(f"pictures are PNG, so {path} must end in .png")
+    path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def warn(message: str) -> None:
+    """Tells of something that doesn't stop the command."""
+    print(f"warning: {message}", file=sys.stderr)
+
+
+class Watched:
+    """A window whose first fallback is told. Dragging its edge would bring one a frame."""
+
+    def __init__(self, window: "Window") -> None:
+        self._window, self._has_warned = window, False
+        self.send_input = window.send_input
+
+    def show(self, view: "View") -> bool:
+        """See `Display`."""
+        is_open = self._window.show(view)
+        if self._window.renderer.fault and not self._has_warned:
+            warn_of_fallback(self._window.renderer)
+            self._has_warned = True
+        return is_open
+
+
+class _Nowhere:
+    def show(self, view: "View") -> bool:
+        return True
