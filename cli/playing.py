@@ -4,7 +4,7 @@ import functools
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
@@ -13,119 +13,23 @@ from ..compiler.places import PROJECT_FILE, path_of, root_of
 from ..graphs import GraphError
 from ..graphs.model import SUFFIXES
 from .faults import WrongCall, compiled, running
-from .photographs import Take, game_take, model_take, photograph, warn_of_fallback, with_progress
+from .photographs import Take, game_take, model_take, photograph
+from .running import PLAINLY, Flags, Quality, check_picture_path, play_game
 from .simulating import MAX_SECONDS
 
 if TYPE_CHECKING:
     from ..runtime import Game
-    from ..runtime.window import Window
     from ..runtime.world import View
 
-Quality = Literal["low", "medium", "high"]  # the runtime's own would import numpy for every command
 
-
-def run(
-    project: Path,
-    *,
-    headless: Annotated[bool, Parameter(negative=())] = False,
-    frames: int | None = None,
-    seed: int = 0,
-    level: str | None = None,
-    screenshot: Path | None = None,
-    quality: Quality | None = None,
-) -> None:
+def run(project: Path, *, flags: Flags = PLAINLY) -> None:
     """Play a project.
 
     Args:
         project: The project's folder.
-        headless: Open no window.
-        frames: Stop after so many frames. Each is then exactly one tick, so the run repeats.
-        seed: Decides the random numbers.
-        level: The level to start in, by its scene's path from the project.
-        screenshot: Write the last frame to this PNG file.
-        quality: The best tier to draw with. By default the player's setting, or headless, high.
     """
-    from ..runtime.loop import play, play_frames
-
-    if frames is not None and frames < 1:
-        raise WrongCall("--frames must be 1 or more")
-    if screenshot:
-        _check_picture_path(screenshot)
     with running(project):
-        game = _start(project, seed, level)
-        if headless and screenshot:
-            photograph(
-                game_take(game, ticks := frames or 1),
-                lambda: game_take(_start(project, seed, level), ticks),
-                game.settings.size,
-                quality or "high",
-                screenshot,
-            )
-            return
-        if headless:
-            _run_headless(game, frames)
-            return
-        from ..runtime.input.saved_bindings import keep_bindings
-        from ..runtime.preferences import preferred_quality, settings_path
-        from ..runtime.window import Window
-
-        settings = game.settings
-        size, title, vsync = settings.size, settings.name, settings.vsync
-        quality = quality or preferred_quality(settings_path(settings.name), _warn)
-        pipeline = settings.pipeline()
-        with Window(pipeline, game.folder, size, title, vsync, quality=quality) as window:
-            if frames:
-                play_frames(game, _Watched(window), frames)
-            else:
-                keep_bindings(game, settings_path(settings.name).with_name("bindings.json"), _warn)
-                play(game, _Watched(window))
-            if screenshot:
-                window.save(screenshot)
-
-
-def _start(project: Path, seed: int, level: str | None) -> "Game":
-    from ..runtime.settings import UnknownLevelError
-
-    try:
-        return load_game(project, seed=seed, level=level)
-    except UnknownLevelError as error:
-        if error.level != level:  # a graph has asked for it
-            raise
-        raise WrongCall(f"--level: {error}") from None
-
-
-def _run_headless(game: "Game", frames: int | None) -> None:
-    from ..runtime.loop import play
-
-    if frames is None:
-        play(game, _Nowhere())
-        return
-    for _ in with_progress(range(frames), "Playing"):
-        game.step()
-
-
-def _warn(message: str) -> None:
-    print(f"warning: {message}", file=sys.stderr)
-
-
-class _Watched:
-    """A window whose first fallback is told. Dragging its edge would bring one a frame."""
-
-    def __init__(self, window: "Window") -> None:
-        self._window, self._has_warned = window, False
-        self.send_input = window.send_input
-
-    def show(self, view: "View") -> bool:
-        is_open = self._window.show(view)
-        if self._window.renderer.fault and not self._has_warned:
-            warn_of_fallback(self._window.renderer)
-            self._has_warned = True
-        return is_open
-
-
-class _Nowhere:
-    def show(self, view: "View") -> bool:
-        return True
+        play_game(lambda: load_game(project, seed=flags.seed, level=flags.level), flags)
 
 
 def render(
@@ -152,7 +56,7 @@ def render(
     pixels = _size_of(size)
     if not 0 <= time <= MAX_SECONDS:
         raise WrongCall(f"--time must be from 0 to {MAX_SECONDS:,} seconds")
-    _check_picture_path(output)
+    check_picture_path(output)
     is_scene = model_or_scene.name.lower().endswith(SUFFIXES)
     root = root_of(model_or_scene) if is_scene else None
     source = _pipeline(pipeline, root)
@@ -265,10 +169,3 @@ def _size_of(text: str) -> tuple[int, int]:
     if not (found := re.fullmatch(r"([1-9]\d{0,5}) ?[xX\u00d7] ?([1-9]\d{0,5})", text)):
         raise WrongCall(f"--size must be a width and a height, as in 1280x720, not {text!r}")
     return int(found[1]), int(found[2])
-
-
-def _check_picture_path(path: Path) -> None:
-    """Before the run, not after it. And a slip of the tab key must not replace a model."""
-    if path.suffix.lower() != ".png":
-        raise WrongCall(f"pictures are PNG, so {path} must end in .png")
-    path.parent.mkdir(parents=True, exist_ok=True)

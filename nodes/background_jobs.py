@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 from ..runtime.context import Context
 from ..runtime.jobs import end_of
 from ..runtime.maths import copied
+from ..runtime.tape import ask
 from .decorators import Upgrade, action
 from .port_types import BUILT_IN, Choice, Generic, ListOf, Maybe, PortType, core, type_of
 from .ports import fields_of
@@ -71,16 +72,20 @@ class _Background:
             context.sleep(event=end_of(self.ticket))
 
     def tick(self, context: Context) -> Literal["done", "failed"] | None:
+        from ..runtime.plain_data import from_plain
+
         if (jobs := _jobs_of(context)) is None:
             outcome = self._work()(threading.Event())
         else:
-            outcome = jobs.collect(self.ticket, context.world.path(context.object), self._work())
+            asking = functools.partial(ask, context, f"the result of job {self.ticket}")
+            owner = context.world.path(context.object)
+            outcome = jobs.collect(self.ticket, owner, self._work(), asking)
         if outcome is None:
             context.sleep(event=end_of(self.ticket))
             return None
         outputs, self.error = outcome
         for name, value in outputs.items():
-            setattr(self, name, value)
+            setattr(self, name, from_plain(value, self.OUTPUTS[name], "its result"))
         self.arguments = None
         return "failed" if self.error else "done"
 
@@ -100,10 +105,11 @@ class _Background:
             result = cls.function(**arguments, **dict.fromkeys(cls.FLAGS, cancelled))
             values = zip(cls.OUTPUTS.items(), result if cls.IS_TUPLE else [result], strict=False)
             # The game gets a copy, of exactly the type that a snapshot would give back.
-            return {
+            outputs = {
                 name: from_plain(to_plain(value, "its result"), annotation, "its result")
                 for (name, annotation), value in values
-            }, ""
+            }
+            return to_plain(outputs, "its result"), ""
         except (Exception, SystemExit) as error:
             if not cancelled.is_set():
                 logging.getLogger("wirework").exception("The job %s failed", cls.__name__)

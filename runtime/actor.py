@@ -121,7 +121,11 @@ class Actor(Graph):
         message = Event(event, SELF, "", payload)
         if payload:
             payloads.check_names(message, [type(self)])
-        self._deliver(message)
+        agent = self.context._agent
+        if self._on_wake and (tape := getattr(agent.world, "_tape", None)):
+            tape.deed("tell", (agent.name, event), payload, lambda: self._deliver(message))
+        else:
+            self._deliver(message)
 
     def advance(self, seconds: float) -> None:
         """Lets time pass, without waiting. Ticks in which nothing can happen are skipped."""

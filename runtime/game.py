@@ -20,6 +20,7 @@ from .scene_crowds import with_agents
 from .scene_variables import KeptBoard
 from .schedule import Schedule
 from .settings import Settings
+from .tape import Tape, deed, fitting
 from .world import GameObject, View, view_of
 
 if TYPE_CHECKING:
@@ -33,6 +34,8 @@ class Game:
 
     `world`, `graphs` and `crowds` are those of the present level.
     """
+
+    _has_prefabs = True
 
     def __init__(
         self,
@@ -49,6 +52,7 @@ class Game:
         self.folder = folder  # what asset paths are relative to
         self.seed = seed
         self.clock = Clock(settings.tick_rate, _tick)
+        self._tape: Tape | None = fit(self) if (fit := fitting.get()) else None
         self._pending: list[Event] = []
         self._board = KeptBoard()
         self.input = Input(self)
@@ -103,6 +107,7 @@ class Game:
 
             warming.warm_up_aside()
 
+    @deed
     def send(self, event: str, /, to: str = EVERYONE, **payload: Any) -> None:
         """Sends an event to everyone, or to an object's path, at the start of the next tick.
 
@@ -115,6 +120,7 @@ class Game:
             payloads.check_types(message, readers)
         self._post(message)
 
+    @deed
     def spawn(
         self,
         prefab: str,
@@ -133,15 +139,18 @@ class Game:
         assert thing
         return thing
 
+    @deed
     def destroy(self, path: str) -> None:
         """Ends an object, its descendants and their graphs."""
         self.world.destroy(self._require(path))
         self.world._bury()
 
+    @deed
     def load_level(self, level: str) -> None:
         """Does what `level.load` does. Unless the game is `threaded`, it takes the next tick."""
         self._levels.request(level, switch=True)
 
+    @deed
     def preload_level(self, level: str) -> None:
         """Does what `level.preload` does."""
         self._levels.request(level, switch=False)
@@ -153,6 +162,7 @@ class Game:
             raise WireworkError(f"the level {level} can't be loaded: {error}")
         return self._levels.progress(level)
 
+    @deed
     def quit(self) -> None:
         """Ends the game after one more tick, in which graphs hear `level.end`."""
         self._levels.state.quits = True
@@ -212,12 +222,21 @@ class Game:
         """Runs one tick: input, events, graphs, systems. World matrices follow when asked for."""
         if self.finished:
             return
+        if self._tape:
+            self._tape.step()
+        else:
+            self._tick()
+
+    def _news(self) -> list[Event]:
+        return self.world._jobs.announce() + self._levels.begin_tick()
+
+    def _tick(self) -> None:
         world = self.world
         world._bury()
         world.begin_tick()
         self.clock.tick += 1
         self.input._door.begin_tick()
-        news = world._jobs.announce() + self._levels.begin_tick()
+        news = self._tape.news() if self._tape else self._news()
         events, self._pending = deque(self._pending + news), []
         try:
             self._schedule.run(events, world._bury)
@@ -258,3 +277,5 @@ class Game:
         from .game_saving import restore
 
         restore(self, snapshot)
+        if self._tape:
+            self._tape.replaced()

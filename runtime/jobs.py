@@ -5,7 +5,7 @@ ended, and the node that comes to collect it starts it again from the arguments 
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,6 +52,8 @@ class Jobs:
 
     def __init__(self) -> None:
         self.threaded = False
+        self.taken: Sequence[int] = ()  # the tickets that the last tick was told of
+        self.given: Sequence[int] | None = None  # in a replay, for the next tick to be told of
         self._count = 0
         self._awaited: dict[int, _Job] = {}
         self._announced: dict[int, _Job] = {}  # and not yet collected
@@ -62,10 +64,20 @@ class Jobs:
         self._begin(self._count, _Job(owner, work))
         return self._count
 
-    def collect(self, ticket: int, owner: str, work: Work) -> Any | None:
-        """A job's result, or None if it has yet to be announced. A lost job starts again."""
+    def collect(
+        self, ticket: int, owner: str, work: Work, ask: Callable[[Callable[[], Any]], Any]
+    ) -> Any | None:
+        """A job's result, or None if it has yet to be announced. A lost job starts again.
+
+        The result comes through `ask`, so that a replay needn't do the work.
+        """
         if ticket in self._awaited:
             return None
+        if (result := ask(lambda: self._result(ticket, owner, work))) is None:
+            self._awaited.setdefault(ticket, _Job(owner, work))
+        return result
+
+    def _result(self, ticket: int, owner: str, work: Work) -> Any | None:
         if (job := self._announced.pop(ticket, None)) and job.has_ended:
             return job.result
         job = _Job(owner, work)
@@ -87,18 +99,23 @@ class Jobs:
 
     def announce(self) -> list[Event]:
         """The events of the jobs that have ended since the last tick began."""
+        given, self.given, self.taken = self.given, None, ()
         if not self._awaited:
             return []
         jobs = sorted(self._awaited.items())
         # Not sooner, since a scene starts its jobs before anyone can have set `threaded`.
-        for _, job in () if self.threaded else jobs:
+        for _, job in () if self.threaded or given is not None else jobs:
             if job.work and not job.has_begun:
                 job.run()
-        ended = {ticket: job for ticket, job in jobs if job.has_ended or not job.work}
+        if given is None:
+            given = [ticket for ticket, job in jobs if job.has_ended or not job.work]
+        ended = {ticket: job for ticket, job in jobs if ticket in given}
         self._announced |= ended
+        self.taken = list(ended)
         for ticket in ended:
             del self._awaited[ticket]
-        self._fill_threads()
+        if self.threaded:
+            self._fill_threads()
         return [Event(end_of(ticket), job.owner) for ticket, job in ended.items()]
 
     def drop_uncollected(self) -> None:

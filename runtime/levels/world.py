@@ -39,6 +39,10 @@ class LevelWorld(SceneWorld):
     def _tape(self) -> "Tape | None":
         return self.levels._game._tape
 
+    def spawn(self, prefab: str, /, *place: Any, **inputs: Any) -> GameObject | None:
+        """See `SceneWorld`."""
+        return super().spawn(prefab, *place, **inputs) if self.levels._game._has_prefabs else None
+
     def _chores(self, *, is_aside: bool) -> list[Callable[[], object]]:
         """The slow things that can be done before it opens.
 
