@@ -20,6 +20,7 @@ COMMANDS = {
     "check": "building.check",
     "compile": "building.compile_graphs",
     "run": "playing.run",
+    "replay": "replaying.replay",
     "render": "playing.render",
     "plan": "playing.plan",
     "eval": "evaluating.evaluate",

@@ -46,11 +46,16 @@ def play(
     game: Game,
     display: Display,
     *,
+    step: Callable[[], None] | None = None,
     now: Callable[[], float] = time.perf_counter,
     sleep: Callable[[float], None] = time.sleep,
 ) -> None:
-    """Plays in real time, until the display closes or the game quits. Jobs get threads."""
-    game.threaded = True
+    """Plays in real time, until the display closes or the game quits. Jobs get threads.
+
+    With `step`, that runs each tick instead of the game's own, as a replay does.
+    """
+    if step is None:
+        game.threaded = True
     controls = display if isinstance(display, Controls) else None
     period = 1 / game.settings.max_fps if game.settings.max_fps else 0.0
     owed = 0.0
@@ -62,7 +67,7 @@ def play(
         if controls:
             controls.send_input(game)
         while owed >= 1:
-            game.step()
+            (step or game.step)()
             owed -= 1
         if game.finished or not display.show(game.view(owed)):
             return

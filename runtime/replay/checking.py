@@ -49,7 +49,7 @@ class Replay:
         self.hidden: Finding | None = None  # the first in the rest, which only snapshots hold
         self.error: tuple[int, Exception] | None = None  # the last that a move raised, and when
         self.misfits: list[str] = []  # what had to be dropped from snapshots, or started again
-        self._stop = trace.last if stop is None else min(stop, trace.last)
+        self.last = trace.last if stop is None else min(stop, trace.last)
         self._ignore, self._player = ignore, Player()
         self._entries = _entries_of(trace.reels(start))
         base = next(self._entries)
@@ -73,7 +73,7 @@ class Replay:
     @property
     def is_over(self) -> bool:
         """Whether it has played its last tick."""
-        return self._next is None or self.tick >= self._stop
+        return self._next is None or self.tick >= self.last
 
     def step(self) -> None:
         """Plays a tick. After a difference it goes on with the input, and compares no more."""
