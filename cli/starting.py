@@ -21,10 +21,18 @@ def new(folder: Path, *, example: str = "starter") -> None:
         example: The example to copy.
     """
     from ..compiler.templates import create_project, examples
+    from ..graphs.review.git import GitError, start_repository
 
     if example not in examples():
         raise WrongCall(f"there is no example {example!r}. Choose from {listing(examples())}")
     create_project(folder, example)
+    try:
+        repository = start_repository(folder)
+    except GitError as error:
+        print(f"For git to merge its graphs, run `wirework setup-git` there later: {error}.")
+    else:
+        if repository.root != repository.folder:
+            print(f"It is part of the repository in {repository.root}, which now merges graphs.")
     shown = f'"{folder}"' if " " in str(folder) else folder
     print(f"Made {folder}. Next: `wirework run {shown}`, or `wirework studio {shown}`.")
 

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from ..graphs import GraphError
+from ..graphs.review.git import write_attributes
 from .emit.names import identifier
 from .node_sources import is_taken
 from .places import PROJECT_FILE, WIREWORK
@@ -37,5 +38,6 @@ def create_project(folder: Path, example: str) -> None:
     own = [file for file in folder.rglob("*.py") if file.relative_to(folder).parts[0][0] != "."]
     for file in (folder / PROJECT_FILE, *own):
         file.write_bytes(mention.sub(rb"\g<1>" + name.encode(), file.read_bytes()))
+    write_attributes(folder)
     with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
         ignored.write("\n" * bool(ignored.tell()) + "build/\n__pycache__/\n")

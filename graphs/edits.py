@@ -59,13 +59,10 @@ class Edit:
 
     def set_lines(self, location: Location, text: str) -> None:
         """Writes text as a multi-line string, which can be read and merged line by line."""
-        body = _UNFIT_FOR_LINES.sub(
-            lambda found: f"\\{found[0]}" if found[0] in '\\"' else f"\\u{ord(found[0]):04x}", text
-        )
         # tomlrt keeps such strings, but has no way to make one.
         self.set(location, stand_in := uuid.uuid4().hex)
         whole = self.text()
-        written = f'"""\n{body}"""'.replace("\n", "\r\n" if "\r\n" in whole else "\n")
+        written = multiline_string(text).replace("\n", "\r\n" if "\r\n" in whole else "\n")
         self._root = tomlrt.loads(whole.replace(f'"{stand_in}"', written))
 
     def unset(self, location: Location) -> None:
@@ -95,7 +92,7 @@ class Edit:
         if isinstance(present, list):
             present.append(value)
         else:
-            self.set(location, [value] if present is None else [_plain(present), value])
+            self.set(location, [value] if present is None else [plain(present), value])
 
     def connect(self, source: str, location: Location) -> None:
         """Feeds a port from `node` or `node.port`. What else its table says is kept."""
@@ -176,7 +173,7 @@ class Edit:
 
     def remove_node(self, name: str) -> None:
         """Removes a node and every wire to it. Its children take its place under its parent."""
-        children = _plain(self._node(name).get("children", []))
+        children = plain(self._node(name).get("children", []))
         heir = self._first_state_in(name)
         del self._root["nodes"][name]
         self.unset(("layout", name))
@@ -371,7 +368,16 @@ def _rename_key(table: tomlrt.Table, old: str, new: str) -> None:
     table.sort(key=ranks.__getitem__)
 
 
-def _plain(value: Any) -> Any:
+def multiline_string(text: str) -> str:
+    """Text as TOML, with its lines as lines."""
+    body = _UNFIT_FOR_LINES.sub(
+        lambda found: f"\\{found[0]}" if found[0] in '\\"' else f"\\u{ord(found[0]):04x}", text
+    )
+    return f'"""\n{body}"""'
+
+
+def plain(value: Any) -> Any:
+    """A copy of a parsed value that is tied to no text."""
     if isinstance(value, dict):
-        return {key: _plain(inner) for key, inner in value.items()}
-    return [_plain(inner) for inner in value] if isinstance(value, list) else value
+        return {key: plain(inner) for key, inner in value.items()}
+    return [plain(inner) for inner in value] if isinstance(value, list) else value

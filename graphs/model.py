@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from .conflicts import CONFLICTS, read_conflicts
 from .diagnostics import Diagnostic, Location, Severity, suggestion
 from .files import decode, read_bytes
 from .layout import read_panels, read_routes
@@ -107,14 +108,24 @@ def name_fault(name: str) -> str | None:
     return None
 
 
+def conflict_faults(file: TomlFile) -> list[Diagnostic]:
+    """An error for each conflict that a merge has left."""
+    advice = f"Choose a side in the studio, or edit the file and delete its [[{CONFLICTS}]] table."
+    return [
+        file.diagnostic(each.at or (CONFLICTS,), f"merge conflict: {each.problem} {advice}")
+        for each in read_conflicts(file.data.get(CONFLICTS))
+    ]
+
+
 class GraphFile:
     """The content of a graph file. Raises `GraphError` for bad TOML or a newer format."""
 
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
         self.toml = migrated(TomlFile(path, text))
-        self.faults: list[Diagnostic] = []
+        self.faults = conflict_faults(self.toml)
         data = self.toml.data
+        self.conflicts = read_conflicts(data.get(CONFLICTS))
         self.kind: str = self._typed(data, ("kind",), str, "text") or ""
         self.doc: str = self._typed(data, ("doc",), str, "text") or ""
         self.inputs = self._section("inputs")
@@ -122,7 +133,7 @@ class GraphFile:
         self.events = self._section("events")
         self.outputs = self._section("outputs")
         # Top-level keys that are the kind's own, such as `initial`, or unknown.
-        self.settings = {k: v for k, v in data.items() if k not in HEADER + SECTIONS}
+        self.settings = {k: v for k, v in data.items() if k not in (*HEADER, *SECTIONS, CONFLICTS)}
         self.nodes = {name: self._node(name, t) for name, t in self._section("nodes").items()}
         self.parents: dict[str, str] = {}
         self._link_children()

@@ -142,5 +142,11 @@ class TomlFile:
         return headers
 
 
+def comments_in(text: str) -> list[str]:
+    """The words of each comment."""
+    found = (each[0] for each in _TEXT_OR_COMMENT.finditer(text)) if "#" in text else ()
+    return [each[1:].strip() for each in found if each[0] == "#"]
+
+
 def _is_positioned(entry: Any) -> bool:
     return isinstance(entry, dict) and isinstance(entry.get("value_raw"), str)

@@ -1,0 +1,147 @@
+"""Merges three versions of a graph's data.
+
+First all three get the same names, and lose the same parts. What is left is merged key by key,
+and last the tree of children is mended.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from ..conflicts import CONFLICTS, Conflict, read_conflicts
+from ..model import SECTIONS
+from .lines import both
+from .naming import common_names
+from .parents import mend_parents
+from .references import NAMED, Part, renamed
+from .removals import settle_removals
+from .three_way import ThreeWay, merged_keys
+from .values import Data, brief, same, shown_key, table_at, value_at, with_value
+
+
+@dataclass
+class Combined:
+    """A merged graph."""
+
+    data: Data
+    conflicts: list[Conflict]
+    names: list[dict[Part, str]]  # what the parts of the base, ours and theirs are now called
+
+
+def combine(base: Data, ours: Data, theirs: Data) -> Combined:
+    """None of the three is changed."""
+    if CONFLICTS in base and CONFLICTS not in ours and CONFLICTS not in theirs:
+        base = _undecided(base)
+    names, conflicts = common_names(base, ours, theirs)
+    base, ours, theirs = map(renamed, (base, ours, theirs), names)
+    base, ours, theirs, contested = settle_removals(base, ours, theirs, _renamed_by(names))
+    conflicts += contested
+    data = {}
+    for key in _top_level_keys(ours, theirs):
+        versions = [each.get(key) for each in (base, ours, theirs)]
+        if key in SECTIONS and all(isinstance(each, dict | None) for each in versions):
+            entries = _section(key, [each or {} for each in versions], conflicts)
+            value = entries if entries or key in ours else None
+        elif key == CONFLICTS:
+            value = ThreeWay().merge(*(each or [] for each in versions)) or None
+        else:
+            value = _value((key,), versions, conflicts)
+        if value is not None:
+            data[key] = value
+    conflicts += mend_parents(data, base, ours, theirs)
+    return Combined(data, sorted(conflicts, key=lambda conflict: conflict.at), names)
+
+
+def _renamed_by(names: list[dict[Part, str]]) -> set[Part]:
+    return {Part(part.section, new) for part, new in names[0].items()}
+
+
+def _undecided(base: Data) -> Data:
+    """git makes a base by merging several. Where they clashed, it must side with neither."""
+    for conflict in read_conflicts(base[CONFLICTS]):
+        if conflict.sort == "value" and conflict.at:
+            base = with_value(base, conflict.at, conflict.base)
+    return base
+
+
+def _top_level_keys(ours: Data, theirs: Data) -> list[str]:
+    keys = merged_keys(ours, theirs)
+    for key in [key for key in keys if key not in ours and key in SECTIONS]:
+        keys.remove(key)
+        later = SECTIONS[SECTIONS.index(key) + 1 :]
+        keys.insert(next((i for i, each in enumerate(keys) if each in later), len(keys)), key)
+    return keys
+
+
+def _section(section: str, versions: list[Data], conflicts: list[Conflict]) -> Data:
+    _, ours, theirs = versions
+    names = merged_keys(ours, theirs)
+    if all(list(side) == sorted(side) for side in (ours, theirs)):
+        names.sort()
+    entries = {}
+    for name in names:
+        base, own, other = values = [each.get(name) for each in versions]
+        if same(other, base):
+            entries[name] = own
+        elif section == "layout":
+            entries[name] = _arranged(base, own, other)
+        elif section == "nodes" and all(isinstance(each, dict) for each in values):
+            keys = merged_keys(table_at(own), table_at(other))
+            at = "nodes", name
+            entries[name] = _present(
+                (key, _value((*at, key), [value_at(each, (key,)) for each in values], conflicts))
+                for key in keys
+            )
+        else:
+            entries[name] = _value((section, name), _spelled_out(section, values), conflicts)
+    return _present(entries.items())
+
+
+def _present(pairs: Iterable[tuple[str, Any]]) -> Data:
+    return {key: value for key, value in pairs if value is not None}
+
+
+def _spelled_out(section: str, values: list[Any]) -> list[Any]:
+    """`health = 100.0` is short for `{ default = 100.0 }`."""
+    base, ours, theirs = values
+    if section not in ("inputs", "variables") or same(base, ours):
+        return values
+    if not isinstance(ours, dict) and not isinstance(theirs, dict):
+        return values
+    return [each if isinstance(each, dict | None) else {"default": each} for each in values]
+
+
+def _value(at: tuple[str, ...], versions: list[Any], conflicts: list[Conflict]) -> Any:
+    """A conflict's two values both have whatever could be merged, so either can be taken whole."""
+    base, ours, theirs = versions
+    is_part = len(at) == 2 and at[0] in NAMED
+    three_way, key = ThreeWay(), "" if is_part else at[-1]
+    merged = three_way.merge(base, ours, theirs, key)
+    if three_way.clashes:
+        other = ThreeWay().merge(base, theirs, ours, key)
+        what = f"`{shown_key(at[-1])}`" if not is_part else str(Part(*at))
+        if at[0] == "nodes" and is_part:
+            problem = "both sides added a node of this name, and the two differ."
+        elif is_part and base is None:
+            problem = f"both sides added {what}: ours is {brief(ours)}, and theirs {brief(theirs)}."
+        elif max(len(brief(each, 100)) for each in (merged, other)) < 60:
+            problem = (
+                f"both sides changed {what}: ours to {brief(merged)}, theirs to {brief(other)}."
+            )
+        else:
+            problem = f"both sides changed the same part of {what}."
+        conflicts.append(Conflict(problem, at, "value", merged, other, base))
+    return merged
+
+
+def _arranged(base: Any, ours: Any, theirs: Any) -> Any:
+    """Layout never conflicts. Our place prevails, and a note keeps the words of both."""
+    if ours is None and not same(base, theirs):
+        return theirs
+    merged = ThreeWay().merge(base, ours, theirs)
+    texts = [value_at(each, ("text",)) for each in (base, ours, theirs)]
+    (three_way := ThreeWay()).merge(*texts, "text")
+    own, other = texts[1:]
+    if three_way.clashes and isinstance(own, str) and isinstance(other, str):
+        return merged | {"text": "\n".join(both([], own.split("\n"), other.split("\n")))}
+    return merged
