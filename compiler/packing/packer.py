@@ -64,6 +64,7 @@ class _Packer:
         workspace.require([self._settings])
         self._tree_of = functools.cache(lambda unit: ast.parse(unit.code))
         self._named_at: dict[str, tuple[Unit, Any]] = {}  # where a graph first names each asset
+        self._whole: set[str] = set()  # the files that go in as they are
         self.contents = Contents()
         self.faults = workspace.diagnostics([self._settings])
 
@@ -81,8 +82,8 @@ class _Packer:
         python, others = follow(imported, package, self._root)
         # A module may read the shaders beside it as it is imported.
         python |= {shader for file in python for shader in file.parent.glob("[!.]*.glsl")}
-        whole = {*extras, *(file.relative_to(self._root).as_posix() for file in python)}
-        self._gather(levels, whole)
+        self._whole |= {*extras, *(file.relative_to(self._root).as_posix() for file in python)}
+        self._gather(levels)
         if "name" not in project.file.data:
             message = f'the pack is named after this folder. Add `name = "{project.name}"`.'
             self.faults.append(project.file.diagnostic((), message, "warning"))
@@ -117,7 +118,7 @@ class _Packer:
         ]
 
     def _commands(self, scene: Unit, frame: Unit) -> list[Command]:
-        """Files come first, since Python may read them, then modules, then assets."""
+        """Each module after those that it imports, and then the assets."""
         units = sorted(self._workspace.with_used([scene, frame]), key=_path_of)
         # What a dead node names, or a table that has been compiled in, is not in the code.
         nodes = (node for unit in units for node in ast.walk(self._tree_of(unit)))
@@ -127,30 +128,30 @@ class _Packer:
             for (path, form), location in unit.assets.items():
                 if path in texts and not path.lower().endswith(SUFFIXES):
                     self._named_at.setdefault(path, (unit, location))
-                    assets.add((path, form or "unpack"))
+                    assets.add((path, form))
             # The compiler doesn't look for a file that is the default of a user's port.
             ports = (port for node in unit.nodes.values() for port in node.inputs.values())
             defaults = (
                 port.default for port in ports if port.asset is not None and not port.asset_form
             )
             paths = (each for each in defaults if isinstance(each, str))
-            assets |= {(path, "unpack") for path in paths if _is_data(self._root / path)}
+            self._whole |= {path for path in paths if _is_data(self._root / path)}
+        self._whole |= {path for path, form in assets if not form}
         # A render graph is flattened into the frame, so its own module is never imported.
         needed = [unit for unit in units if unit.kind != "render" or unit is frame]
         modules = sorted(needed, key=lambda unit: unit.depth)
         modules += sorted(with_crowds(needed)[len(needed) :], key=_path_of)
         return [
-            *(Command(do, path) for path, do in sorted(assets) if do == "unpack"),
             *(Command("import", _path_of(unit)) for unit in modules),
-            *(Command(do, path) for path, do in sorted(assets) if do != "unpack"),
+            *(Command(form, path) for path, form in sorted(assets) if form),
         ]
 
-    def _gather(self, levels: list[Level], whole: set[str]) -> None:
+    def _gather(self, levels: list[Level]) -> None:
         """Reads what the commands name, and some files as they are. Raises `GraphError`."""
         commands = [each for level in levels for each in level.commands if each.do != "import"]
-        whole = whole | {each.path for each in commands if each.do == "unpack"}
+        whole = self._whole
         jobs: set[tuple[str, Any]] = {(each.path, each.do) for each in commands}
-        jobs |= {(path, "unpack") for path in whole}
+        jobs |= {(path, "") for path in whole}
         # Only its converted form has the files that a model names.
         jobs |= {(path, "model") for path in whole if path.lower().endswith(MODEL_SUFFIXES)}
         paths = [*sorted(self.contents.files), *sorted({path for path, _ in jobs})]
@@ -161,7 +162,7 @@ class _Packer:
         for done, (path, do) in enumerate(sorted(jobs)):
             self._progress(f"Packing {path}", done / len(jobs))
             try:
-                if do == "unpack":
+                if not do:
                     self.contents.add(path, _content_of(self._root / path))
                 else:
                     self.contents.convert(path, do, self._root)

@@ -22,9 +22,9 @@ Side = Annotated[int, Meta(ge=1, le=16_384)]
 
 
 class Command(Struct, array_like=True, frozen=True):
-    """One step of loading a level: a module to import, a file to unpack, or an asset's form."""
+    """One step of loading a level: a module to import, or an asset to read in some form."""
 
-    do: Literal["import", "unpack"] | Form
+    do: Literal["import"] | Form
     path: str
 
 
@@ -95,7 +95,7 @@ def _can_run(command: Command, file: File | None) -> bool:
         return False
     if command.do == "import":
         return bool(file.content and re.fullmatch(rf"{BUILD}/\w+\.py", file.path))
-    return bool(file.content) if command.do == "unpack" else command.do in file.forms
+    return command.do in file.forms
 
 
 def manifest_in(text: bytes, source: Archive) -> Manifest:

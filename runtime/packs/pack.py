@@ -37,7 +37,7 @@ def open_pack(path: str | os.PathLike[str], progress: Progress = no_progress) ->
         if known := _open.get(archive.digest):  # its games share their classes
             known._archive = archive
         else:
-            _open[archive.digest] = Pack(archive)
+            _open[archive.digest] = Pack(archive, progress)
     except BaseException:
         archive.close()
         raise
@@ -52,7 +52,7 @@ class Pack:
     into a private `folder` that goes with it, so there is no cache to go stale or be altered.
     """
 
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, archive: Archive, progress: Progress) -> None:
         self._archive, self.digest = archive, archive.digest
         self.manifest = manifest_of(archive)
         check_needs(archive, self.manifest)
@@ -66,7 +66,7 @@ class Pack:
         self._scratch = tempfile.TemporaryDirectory(prefix="wirework-", ignore_cleanup_errors=True)
         atexit.register(self._scratch.cleanup)
         self.folder = Path(self._scratch.name).resolve()
-        self._unpack_common()
+        self._unpack(progress)
         SUPPLIERS[self.folder] = self._supply
 
     @property
@@ -135,16 +135,15 @@ class Pack:
             "List it under `include` in the [pack] table of wirework.toml, and pack again"
         )
 
-    def _unpack_common(self) -> None:
-        """The code, and the files that belong to no level."""
-        commands = (each for commands in self._commands.values() for each in commands)
-        later = {each.path for each in commands if each.do == "unpack"}
-        for file in self.manifest.files:
-            if file.content and file.path not in later:
-                self._unpack(file.path)
-            if file.path.endswith(".py"):  # kernels are kept by their content, in the user's cache
-                inner = PurePosixPath(file.path).parent
-                packages.LASTING[self.folder / inner] = Path("pack", self.manifest.name, inner)
+    def _unpack(self, progress: Progress) -> None:
+        """All at once, since a restore can enter any level, and Python can read any file."""
+        files = {file.path: file.content for file in self.manifest.files if file.content}
+        for done, (path, name) in enumerate(files.items()):
+            progress(f"Unpacking {path}", done / len(files))
+            (target := self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(self._read(name))
+            if path.endswith(".py"):  # kernels are kept by their content, in the user's cache
+                packages.LASTING[target.parent] = Path("pack", self.manifest.name, path).parent
 
     def _mount(self) -> None:
         if self.manifest.package:
@@ -156,14 +155,12 @@ class Pack:
 
     def _work_of(self, command: Command) -> int:
         file = self._files[command.path]
-        name = file.content if command.do in ("import", "unpack") else file.forms[command.do]
+        name = file.content if command.do == "import" else file.forms[command.do]
         return self.manifest.objects[name or ""] + _LEAST_WORK
 
     def _run(self, command: Command) -> object:
         if command.do == "import":
             return self._import(command.path)
-        if command.do == "unpack":
-            return self._unpack(command.path)
         return self._supply(command.path, command.do)
 
     def _import(self, path: str) -> Any:
@@ -172,15 +169,6 @@ class Pack:
         except (ImportError, FileNotFoundError) as error:
             cause = self._absence(error) or error
             raise PackError(f"{self.path}: {path} can't be imported: {cause}") from None
-
-    def _unpack(self, path: str) -> None:
-        if not (target := self.folder / path).exists():
-            content = self._read(self._files[path].content or "")
-            target.parent.mkdir(parents=True, exist_ok=True)
-            # Two levels may be loading it, and neither may find half a file.
-            with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as draft:
-                draft.write(content)
-            os.replace(draft.name, target)
 
     def _read(self, name: str) -> bytes:
         return self._archive.read(name, self.manifest.objects.get(name, 0))
@@ -191,9 +179,7 @@ class Pack:
                 return self._asset(file.forms.get(form, file.forms["model"]), with_images=False)
             if form in file.forms:
                 return self._asset(file.forms[form])
-            if file.content:
-                return self._unpack(path)
-        if (self.folder / path).exists():  # the game's own code wrote it
+        if (self.folder / path).exists():
             return None
         raise AssetError(self._left_out(path))
 
