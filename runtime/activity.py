@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple
 
+from . import trace
 from .actor import DONE, MAX_STEPS, NEVER, STOPPED, Actor
 from .context import Context
 from .errors import RunawayError, SnapshotError
@@ -167,6 +168,9 @@ class Activity(Statechart):
         answers.append(self._hear(event))
         # The event that ends a run came while that was going, and so doesn't start the next.
         deaf = {name for name in going if self.TRIGGERS[name].again == "ignore"}
+        for run in self._triggered if self._is_traced else ():
+            if run.trigger in deaf:
+                trace.outranked(self, run.trigger, run.trigger)
         self._triggered = deque(run for run in self._triggered if run.trigger not in deaf)
         return any(answers)
 
@@ -174,6 +178,8 @@ class Activity(Statechart):
         again = self.TRIGGERS[new.trigger].again
         others = [run for run in self._runs if run.trigger == new.trigger]
         if others and again == "ignore":
+            if self._is_traced:
+                trace.outranked(self, new.trigger, new.trigger)
             return
         if len(others) >= MAX_RUNS:
             raise RunawayError(

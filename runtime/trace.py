@@ -112,12 +112,16 @@ def _file(kinds: Iterable[Kind]) -> None:
 
 def _record(kind: Kind, graph: "Graph", node: str, value: object = None) -> None:
     if table := _TABLES[kind]:
-        context = graph.context
-        agent = context._agent.name
-        if listeners := table.get(agent) or table.get(None):
-            record = Record(kind, context.tick, agent, graph.SOURCE, node, value, context._node)
-            for listener in listeners:
-                listener(record)
+        _tell(table, kind, graph, node, value)
+
+
+def _tell(table: _Table, kind: Kind, graph: "Graph", node: str, value: object) -> None:
+    context = graph.context
+    agent = context._agent.name
+    if listeners := table.get(agent) or table.get(None):
+        record = Record(kind, context._clock.tick, agent, graph.SOURCE, node, value, context._node)
+        for listener in listeners:
+            listener(record)
 
 
 # Nodes. These are called so often that each first looks whether anybody listens to this agent.
@@ -129,31 +133,31 @@ def starting(graph: "Graph", node: str) -> None:
     The instance's next `value`, `worked` or `starting` ends that work, unless it raises.
     """
     if _STARTING and (None in _STARTING or graph.context._agent.name in _STARTING):
-        _record("starting", graph, node)
+        _tell(_STARTING, "starting", graph, node, None)
 
 
 def value(graph: "Graph", node: str, result: object) -> None:
     """A node gave a result. For one of several, or of an input, `node` is `node.port`."""
     if _VALUE and (None in _VALUE or graph.context._agent.name in _VALUE):
-        _record("value", graph, node, result)
+        _tell(_VALUE, "value", graph, node, result)
 
 
 def worked(graph: "Graph", node: str) -> None:
     """The call that `starting` announced has returned. With no node, a tree's walk is over."""
     if _WORKED and (None in _WORKED or graph.context._agent.name in _WORKED):
-        _record("worked", graph, node)
+        _tell(_WORKED, "worked", graph, node, None)
 
 
 def ran(graph: "Graph", action: str) -> None:
     """An action was started, a trigger fired, or a rule won."""
     if _RAN:
-        _record("ran", graph, action)
+        _tell(_RAN, "ran", graph, action, None)
 
 
 def took(graph: "Graph", node: str, exit: str, when: bool = True) -> None:
     """A branch, a switch or an action that has a choice left by an exit, wired or not."""
     if _TOOK and when:
-        _record("took", graph, node, exit)
+        _tell(_TOOK, "took", graph, node, exit)
 
 
 def tried(
@@ -177,13 +181,13 @@ def judged(graph: "Graph", rule: str, result: float, *terms: float) -> None:
     A fuzzy rule first gives `weighed`, with the degree of each of its terms, by their text.
     The result is the rule's `value` too.
     """
-    if _WEIGHED and terms:
+    if _WEIGHED and terms and (None in _WEIGHED or graph.context._agent.name in _WEIGHED):
         row: Any = graph.ABOUT[rule, ""]
         _record("weighed", graph, rule, dict(zip(row.terms, terms, strict=True)))
     if _JUDGED:
-        _record("judged", graph, rule, result)
+        _tell(_JUDGED, "judged", graph, rule, result)
     if _VALUE:
-        _record("value", graph, rule, result)
+        _tell(_VALUE, "value", graph, rule, result)
 
 
 def decided(graph: "Graph", known: Mapping[str, Any], fired: Mapping[str, str]) -> None:
@@ -215,7 +219,10 @@ def offered(graph: "Graph", state: str, transition: int) -> None:
 
 
 def outranked(graph: "Graph", state: str, winner: str) -> None:
-    """What a state offered is in conflict with what another did, and is dropped."""
+    """What a state offered is in conflict with what another did, and is dropped.
+
+    For a trigger whose firing is ignored, since its last run is going, both names are its own.
+    """
     _record("outranked", graph, state, winner)
 
 

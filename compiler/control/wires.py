@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from ...graphs.model import split_reference
 from ...nodes.library import network, on, structure
 from ...nodes.node_types import DONE
+from ...nodes.port_types import BOOL
 from ..emit.actor_class import ActorClass, strings
 from ..emit.code import Code, quoted
 from ..emit.printer import Site
+from ..expressions.form import Const
 from ..expressions.operators import logical
 from .actions import Action, Actions
 from .teaching import write_lesson
@@ -27,6 +29,9 @@ def call_action(cls: ActorClass, code: Code, action: Action, method: str) -> str
         if name in signature.ports or signature.takes_computed
     }
     cls.compute(code, cls.flow.needed(values.values()))
+    if (test := values.get("condition")) and test.type == BOOL and not isinstance(test, Const):
+        site, written = Site(action.bound.name, "condition"), action.bound.keys.get("condition")
+        cls.tracing.tried(code, site, None, test, written)
     cls.trace(code, "starting", action.bound.name)
     return cls.call(action.bound.name, method, values)
 
