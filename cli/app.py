@@ -32,6 +32,7 @@ COMMANDS = {
     "merge": "reviewing.merge",
     "setup-git": "reviewing.setup_git",
     "draw": "drawing.draw",
+    "test": "testing.test",
     "pack": "shipping.pack",
     "play": "playing_packs.play",
     "contents": "shipping.contents",

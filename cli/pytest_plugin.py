@@ -1,18 +1,86 @@
-"""Lets a project's tests import its Python, as in `from game.nodes.spin import spin`.
+"""The `wirework` fixture. It also lets a project's tests import its Python, as `game.nodes.spin`.
 
 pytest loads this for every run where Wirework is installed, so it imports nothing more until a test
-file turns out to be in a project.
+file turns out to be in a project, or a test asks for the fixture.
 """
 
+from collections.abc import Generator, Iterator
 from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import pytest
+
 if TYPE_CHECKING:
-    import pytest
+    from ..compiler.testing import Harness
+
+_HARNESS: "pytest.StashKey[Harness]" = pytest.StashKey()
+_STORED = "wirework_stored_picture"  # a property of a report, which comes back from a worker
 
 
-def pytest_load_initial_conftests(early_config: "pytest.Config") -> None:
+def pytest_addoption(parser: pytest.Parser) -> None:
+    """Each option has our name in it, so as to clash with no other plugin's."""
+    parser.getgroup("wirework").addoption(
+        "--wirework-update-pictures",
+        action="store_true",
+        help="store each frame that has no picture, or no longer matches its own",
+    )
+
+
+@pytest.fixture
+def wirework(request: pytest.FixtureRequest) -> "Iterator[Harness]":
+    """Loads graphs and games, and stubs their nodes: `wirework.graph(…)`, `wirework.game()`."""
+    from ..compiler.testing.reporting import harness_for
+
+    harness = harness_for(request.node, request.config.option.wirework_update_pictures)
+    request.node.stash[_HARNESS] = harness.__enter__()
+    try:
+        yield harness
+    finally:
+        del request.node.stash[_HARNESS]  # or pytest would keep every test's game
+        harness._exits.close()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    """What only a test's end can show is a failure of the test, and not of its teardown."""
+    __tracebackhide__ = True
+    harness = item.stash.get(_HARNESS, None)
+    try:
+        yield
+    finally:
+        stored = harness._album.updated if harness else []
+        item.user_properties += [(_STORED, str(path)) for path in stored]
+    if harness:
+        harness._finish()
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    """Tells what happened in a failed test's games, and saves their traces."""
+    if not (call.excinfo and (harness := item.stash.get(_HARNESS, None))):
+        return (yield)
+    from ..compiler.testing import reporting
+
+    if not item.config.option.fulltrace:
+        reporting.hide_our_frames(harness, call.excinfo)
+    if (report := (yield)).failed:
+        reporting.add_evidence(harness, call.excinfo.value, report)
+    return report
+
+
+def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter") -> None:
+    """Names the pictures that have changed, to be looked at before they are committed."""
+    if terminalreporter.config.option.wirework_update_pictures:
+        reports = (*terminalreporter.getreports("passed"), *terminalreporter.getreports("failed"))
+        stored = {path for each in reports for key, path in each.user_properties if key == _STORED}
+        for line in [f"Stored {path}" for path in sorted(stored)] or ["No picture has changed."]:
+            terminalreporter.line(line)
+
+
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     """A `conftest.py` is imported before anything is collected."""
     here = early_config.invocation_params.dir
     for argument in early_config.known_args_namespace.file_or_dir or ["."]:
@@ -24,12 +92,12 @@ def pytest_collect_directory(path: Path) -> None:
     _mount(path)
 
 
-def pytest_collectstart(collector: "pytest.Collector") -> None:
+def pytest_collectstart(collector: pytest.Collector) -> None:
     """Just before a test file is imported, since two projects may have one name."""
     _mount(collector.path)
 
 
-def pytest_runtest_setup(item: "pytest.Item") -> None:
+def pytest_runtest_setup(item: pytest.Item) -> None:
     """For an import inside a test."""
     _mount(item.path)
 

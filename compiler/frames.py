@@ -1,12 +1,13 @@
 """Compiles a pipeline together with the effects that a scene's objects list."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..graphs import GraphError
 from ..runtime.world.looks import SHADOW
 from .kinds import a_graph
-from .loading import build_folder, import_build
+from .loading import build_folder, import_build, variant_folder
 from .output import write
 from .places import node_files, root_of
 from .stamps import Stamp
@@ -29,9 +30,14 @@ def frame_of(workspace: Workspace, pipeline: Unit, scene: Unit) -> Unit:
     return frame
 
 
-def load_frame(pipeline: Path, scene: Path | None, debug: bool = False) -> tuple[Any, Unit]:
+def load_frame(
+    pipeline: Path,
+    scene: Path | None,
+    debug: bool = False,
+    stubs: Mapping[str, Sequence[str]] | None = None,
+) -> tuple[Any, Unit]:
     """The class that draws a scene with a pipeline, and its unit. Raises `GraphError`."""
-    workspace = Workspace(scene or pipeline, debug=debug)
+    workspace = Workspace(scene or pipeline, debug=debug, stubs=stubs)
     objects = workspace.compile(scene) if scene else None
     if objects:
         workspace.require([objects])
@@ -42,11 +48,11 @@ def load_frame(pipeline: Path, scene: Path | None, debug: bool = False) -> tuple
     else:
         home = root_of(pipeline)
         if home != workspace.root and node_files(home):  # it has node types of its own
-            workspace = Workspace(pipeline, debug=debug)
+            workspace = Workspace(pipeline, debug=debug, stubs=stubs)
         unit = workspace.compile(pipeline)
     if unit.code and unit.kind != "render":
         raise GraphError.at(pipeline, f"this is {a_graph(unit.kind)}, not a render graph.")
-    folder = build_folder(workspace.root, debug)
+    folder = variant_folder(workspace.root, stubs) if stubs else build_folder(workspace.root, debug)
     write(workspace, [unit], folder, stamp=False)
     stamp = Stamp(unit.module, unit.class_name, workspace.package)
     return import_build(folder, stamp, workspace.root), unit

@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import json
 import os
 import tempfile
 from os import PathLike
@@ -65,6 +66,12 @@ def build_folder(root: Path, debug: bool = False) -> Path:
     if root.is_relative_to(STOCK) or not os.access(build if build.is_dir() else root, os.W_OK):
         build = Path(_scratch().name) / stamps.digest(os.fsencode(root))
     return build / "debug" if debug else build
+
+
+def variant_folder(root: Path, variant: object) -> Path:
+    """Where the modules go that a test has altered, in a way that some plain data describes."""
+    name = stamps.digest(json.dumps(variant, sort_keys=True).encode())
+    return build_folder(root) / "tests" / "builds" / name
 
 
 def import_build(folder: Path, stamp: stamps.Stamp, root: Path) -> Any:

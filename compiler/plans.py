@@ -1,7 +1,7 @@
 """A frame's plan as data. The compiled graph runs on a device that only counts, with no GPU."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -97,6 +97,7 @@ def plan(
     size: Size = (1280, 720),
     quality: Quality = "high",
     device: Capabilities = DESKTOP,
+    _stubs: Mapping[str, Sequence[str]] | None = None,
 ) -> Plan:
     """The plan of a pipeline's frame. Raises `GraphError`.
 
@@ -108,7 +109,7 @@ def plan(
         device: What the device can do.
     """
     source, objects = graph_path(pipeline), graph_path(scene) if scene else None
-    graph, unit = load_frame(source, objects)
+    graph, unit = load_frame(source, objects, stubs=_stubs)
     try:
         check_pipeline(unit)
     except Problem as problem:

@@ -18,9 +18,12 @@ def folder_for(trace: Trace, project: Path | None = None) -> Path:
     if project:
         return root_of(project) if project.is_file() else project
     wanted = str(header.alone.get("graph")) if header.alone else PROJECT_FILE
+    if scene := header.extras.get("test", {}).get("scene"):  # which may be in no project
+        wanted = scene
     near, here = trace.path.resolve().parents, (Path.cwd(), *Path.cwd().parents)
     for folder in (*near, Path(header.folder), *here):
-        if path_of(wanted, folder).is_file() and (header.alone or _is_named(folder, header.name)):
+        is_there = path_of(wanted, folder).is_file()
+        if is_there and (wanted != PROJECT_FILE or _is_named(folder, header.name)):
             return folder
     raise TraceError(
         f"{trace.path}: {header.name!r} is no longer at {header.folder}. "
@@ -30,17 +33,25 @@ def folder_for(trace: Trace, project: Path | None = None) -> Path:
 
 def game_maker(trace: Trace, folder: Path, *, debug: bool = False) -> Callable[[], "Game"]:
     """What `Replay` and `Timeline.open` take."""
+    from ..runtime import Game
     from ..runtime.settings import UnknownLevelError
     from ..runtime.solo import solo_game
 
     header = trace.header
 
     def make() -> "Game":
+        variant = None
+        if "test" in header.extras:  # with stubs, or another scene or pipeline
+            from .testing.builds import variant_of
+
+            variant = variant_of(header.extras, folder)
         if alone := header.alone:
-            graph = load(path_of(alone["graph"], folder), debug=debug)
+            graph = variant or load(path_of(alone["graph"], folder), debug=debug)
             given = {"inputs": alone["inputs"], "objects": alone["objects"]}
             return solo_game(graph, folder, seed=header.seed, tick_rate=header.tick_rate, **given)
         try:
+            if variant:
+                return Game(variant, folder, header.seed, level=header.level)
             return load_game(folder, seed=header.seed, debug=debug, level=header.level)
         except UnknownLevelError as error:
             if error.level != header.level:

@@ -45,6 +45,7 @@ def solo_game(
     inputs: Mapping[str, Any] | None = None,
     objects: Mapping[str, Vec3 | Sequence[float]] | None = None,
     tick_rate: int = 60,
+    _make: typing.Callable[..., SoloGame] = SoloGame,
 ) -> SoloGame:
     """A game of one object, `self`, with a graph on it.
 
@@ -81,7 +82,7 @@ def solo_game(
             place.at(NODE, things[OBJECT]).attach(graph, **given)
 
     name = Path(graph.SOURCE).name.partition(".")[0]
-    return SoloGame(Settings(name, Alone, _no_pipeline, tick_rate), folder, seed)
+    return _make(Settings(name, Alone, _no_pipeline, tick_rate), folder, seed)
 
 
 def _no_pipeline() -> typing.NoReturn:

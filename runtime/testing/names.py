@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..events import ANY_EVENT, descriptors
 
@@ -40,6 +41,7 @@ class GraphNames:
     states: dict[str, str]  # the node that each state's name or id stands for
     actions: list[str]
     values: dict[str, str]  # how Python spells each of its inputs, variables and outputs
+    ports: dict[str, list[str]]  # of each stubbed node
     idle: list[str]  # the nodes that a stub can only switch off
 
 
@@ -50,6 +52,13 @@ class Names:
     graphs: dict[str, GraphNames] = field(default_factory=dict)  # by path from the project
     events: set[str] = field(default_factory=set)  # all that are declared, sent or heard
     quoted: set[str] = field(default_factory=set)  # texts in the project's nodes, which may be too
+    fields: dict[str, dict[str, Any]] = field(default_factory=dict)  # with their defaults
+    tick_rate: int = 60  # the project's
+
+    def fields_of(self, event: str) -> dict[str, Any]:
+        """Those of an event, of the families that it is in, and of its own family."""
+        related = (n for n in self.fields if n in descriptors(event) or event in descriptors(n))
+        return {key: value for name in sorted(related) for key, value in self.fields[name].items()}
 
     def require_event(self, event: str, seen: Iterable[str] = ()) -> None:
         """For an assertion: an event that is known or was seen, or a family of such."""

@@ -1,0 +1,79 @@
+"""Counts a frame's draws, triangles and memory with no GPU, in the batches that one would get."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+from ..render import Capabilities, Cost, Frame, Objects, Parts, Quality, Size, Stage, State
+from ..render.device import LINGER, Device
+from ..render.mistakes import wrong_inputs_explained
+from ..render.models import GpuModel
+from ..world import View
+
+
+class Bill(NamedTuple):
+    """What one frame takes."""
+
+    draws: int
+    triangles: int
+    memory: int  # bytes of the passes' images
+    passes: dict[str, Cost]
+
+
+def bill_of(
+    pipeline: Callable[[Frame], Any], folder: Path, view: View, size: Size, quality: Quality
+) -> Bill:
+    """Of a frame after the first, which bakes."""
+    device = _CountingDevice(Capabilities())
+    device.check_size(size, "the picture")
+    for _ in range(2):
+        device.begin_frame()
+        stage = _CountingStage(device, folder, view, size[0] / size[1])
+        with wrong_inputs_explained(device.ledger):
+            pipeline(Frame(device, stage, size, view.time, quality))
+        device.end_frame()
+    passes = {name: cost for name, cost in device.ledger.costs.items() if name}
+    total = sum(passes.values(), Cost())
+    memory = sum(image.form.bytes for image in device.pool.images)
+    return Bill(total.draws, total.triangles, memory, passes)
+
+
+class _Nothing:
+    """Takes the uploads that OpenGL would."""
+
+    def __getattr__(self, name: str) -> "_Nothing":
+        return self
+
+    def __call__(self, *arguments: object, **options: object) -> "_Nothing":
+        return self
+
+
+class _CountingDevice(Device):
+    gl = set_wrap = _Nothing()
+
+
+class _CountingStage(Stage):
+    def count(self, objects: Objects) -> int:
+        chosen = self._chosen(objects)
+        return sum(len(self._selected(path, chosen)[0]) for path in self._models)
+
+    def _model(self, path: str) -> GpuModel:
+        device = cast(Any, self._device)
+        ready = self._view.scenery.models.get(path) if self._view.scenery else None
+        return device.keep(path, lambda: GpuModel(device, self._folder / path, ready), LINGER)
+
+    def _draw(
+        self,
+        node: str,
+        shader: str,
+        objects: Objects,
+        parts: Parts,
+        state: State,
+        uniforms: dict[str, Any],
+    ) -> None:
+        cost = self._device.ledger.current
+        for blended in {"opaque": (False,), "blended": (True,), "all": (False, True)}[parts]:
+            for batch in self._batches_of(objects, blended):
+                indices = batch.part.source.mesh.indices
+                cost.draws += 1
+                cost.triangles += batch.instances * len(indices) * (indices.shape[1] == 3)

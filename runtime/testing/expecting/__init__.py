@@ -1,0 +1,1 @@
+"""The assertions that `expect` gives, for each kind of subject."""

@@ -1,0 +1,155 @@
+"""A game, as a test holds it."""
+
+from collections.abc import Callable, Mapping
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Self
+
+from ..events import EVERYONE
+from ..game import Game
+from ..solo import SoloGame
+from ..world import GameObject
+from .graphs import GraphUnderTest
+from .history import Happening
+from .names import require, unknown
+from .session import Session
+from .snapshots import read_snapshot, write_snapshot
+
+if TYPE_CHECKING:
+    from ..render import Quality, Size
+    from .counting import Bill
+    from .pictures import Pixels
+    from .recording import TestRecording
+
+__tracebackhide__ = True
+
+PICTURE_SIZE = 320, 180
+
+
+class GameUnderTest(Game):
+    """A `Game` that checks the names it is given, keeps a history, and lets no error pass."""
+
+    _recording: "TestRecording"
+
+    def __init__(self, session: Session, *arguments: Any, **options: Any) -> None:
+        self._session, session.game = session, self
+        super().__init__(*arguments, **options)
+
+    def __repr__(self) -> str:
+        return "the game"
+
+    @property
+    def tick(self) -> int:
+        """How many ticks have run."""
+        return self.clock.tick
+
+    @property
+    def history(self) -> list[Happening]:
+        """What its graphs have done since the start, the last `restore` or the last `forget`."""
+        return self._session.happenings(None)
+
+    def graph(self, path: str) -> GraphUnderTest:
+        """A graph, by `object path/node name`, or by its object's path if that has only one."""
+        attached = [name for name in self.graphs if name.rpartition("/")[0] == path]
+        if path not in self.graphs and len(attached) > 1:
+            raise LookupError(f"{path!r} has several graphs. Name one of {sorted(attached)}")
+        name = attached[0] if attached and path not in self.graphs else path
+        require("the game", "graph", name, self.graphs)
+        return GraphUnderTest(self._session, name)
+
+    def object(self, path: str) -> GameObject:
+        """An object, which must exist."""
+        self.world._bury()
+        if (thing := self.world.find(path)) is None:
+            raise unknown("the game", "object", path, (each.path for each in self.world.objects))
+        return thing
+
+    def send(self, event: str, /, to: str = EVERYONE, **payload: Any) -> None:
+        """Sends an event to everyone, or to an object's path, at the start of the next tick."""
+        self._session.names.require_sendable(event)
+        if to != EVERYONE and not self.world.is_gone(to):
+            self.object(to)
+        super().send(event, to, **payload)
+
+    def step(self) -> None:
+        """Runs one tick."""
+        session = Session.active = self._session
+        session.errors.game = self
+        super().step()
+        session.errors.raise_any()
+
+    def advance(self, seconds: float) -> None:
+        """Runs the ticks of so many seconds, without waiting."""
+        self._run(self.clock.whole_ticks(seconds))
+
+    def at(self, tick: int) -> Self:
+        """Runs up to and including a tick, as in `game.at(30).input.tap("jump")`."""
+        if tick < self.tick:
+            raise ValueError(f"tick {tick} has passed: the game is at tick {self.tick}")
+        self._run(tick - self.tick)
+        if self.tick < tick:
+            self._session.fail(f"the game has quit before tick {tick}")
+        return self
+
+    def run_until(self, condition: Callable[[], Any], within: float = 10.0) -> None:
+        """Runs until a condition holds. The test fails if that takes over so many seconds."""
+        self._run_until(condition, within, None)
+
+    def forget(self) -> None:
+        """Clears the history, so that expectations count from now."""
+        self._session.history.clear()
+
+    def snapshot(self, file: str | PathLike[str] | None = None) -> dict[str, Any]:
+        """The whole game, as plain data. With a file, it is also written there."""
+        return write_snapshot(super().snapshot(), file)
+
+    def restore(self, snapshot: Mapping[str, Any] | str | PathLike[str]) -> None:
+        """Goes back to a snapshot or to the file of one, and clears the history."""
+        Session.active = self._session
+        super().restore(read_snapshot(snapshot))
+        self.forget()
+        self._session.history.know(self.graphs)
+
+    def picture(self, size: "Size" = PICTURE_SIZE, quality: "Quality" = "high") -> "Pixels":
+        """Draws the game as it is now: (height, width, 3) sRGB, top row first. It needs OpenGL."""
+        from ..render import Renderer
+
+        session, key = self._session, (tuple(size), quality)
+        Session.active = session
+        if key not in session.renderers:
+            pipeline = self.settings.pipeline()
+            session.renderers[key] = Renderer(pipeline, self.folder, size, quality=quality)
+        (renderer := session.renderers[key]).draw(self.view())
+        if fault := renderer.fault:
+            what = f"{quality} quality failed, and {renderer.quality_in_use} was drawn: {fault}"
+            session.errors.note("\n".join([what, *getattr(fault, "__notes__", ())]), None)
+        session.errors.raise_any()
+        return renderer.read()[..., :3]
+
+    def _run(self, ticks: int) -> None:
+        if ticks > 1:
+            with self._recording.hurrying():
+                for _ in range(ticks - 1):
+                    self.step()
+        if ticks:
+            self.step()
+
+    def _bill(self, size: "Size | None", quality: "Quality") -> "Bill":
+        from .counting import bill_of
+
+        Session.active, view = self._session, self.view()
+        pipeline = (view.scenery or self.settings).pipeline()
+        return bill_of(pipeline, self.folder, view, size or self.settings.size, quality)
+
+    def _run_until(self, condition: Callable[[], Any], within: float, graph: str | None) -> None:
+        if not callable(condition):
+            raise TypeError("the condition must be a function, as in `lambda: guard.is_in('flee')`")
+        for _ in range(self._session.ticks(within)):
+            if condition():
+                return
+            self.step()
+        if not condition():
+            self._session.fail(f"the condition didn't hold within {within:g} s", graph)
+
+
+class SoloUnderTest(GameUnderTest, SoloGame):  # pyright: ignore[reportIncompatibleMethodOverride]
+    """The tiny game round a graph that is tested alone."""

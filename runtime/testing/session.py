@@ -1,0 +1,103 @@
+"""All that a test knows of one game, or of one graph that is only called."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
+
+from ..trace import Record
+from .errors import ErrorLog
+from .history import Happening, History
+from .names import Names
+from .pictures import Album
+
+if TYPE_CHECKING:
+    from .games import GameUnderTest
+
+__tracebackhide__ = True
+
+_LAST_TOLD = 12
+_MOST_GRAPHS_TOLD = 12
+
+
+class UnmetError(AssertionError):
+    """An expectation that wasn't met. Its message tells what happened."""
+
+
+@dataclass(eq=False)
+class Session:
+    """Records don't say which game they are from, so they go to the one that was last driven."""
+
+    active: ClassVar["Session | None"] = None
+    living: ClassVar[list["Session"]] = []
+
+    names: Names
+    errors: ErrorLog
+    album: Album
+    resume: Callable[["GameUnderTest", int], str | None]  # says how a new process differs
+    game: "GameUnderTest | None" = None
+    history: History = field(default_factory=History)
+    renderers: dict[Any, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        Session.active = self
+        Session.living.append(self)
+
+    @staticmethod
+    def take(record: Record) -> None:
+        """The listener."""
+        if Session.active:
+            Session.active.history.records.append(record)
+
+    def close(self) -> None:
+        """Frees what it has drawn with."""
+        Session.active = None
+        Session.living.remove(self)
+        for renderer in self.renderers.values():
+            renderer.close()
+
+    def running(self) -> "GameUnderTest":
+        """The game, for whatever needs time to pass."""
+        if self.game is None:
+            raise TypeError("this graph is only called, so it has no states, events or time")
+        return self.game
+
+    def ticks(self, seconds: float) -> int:
+        """A bound, which must be one."""
+        if not 0 <= seconds <= 86_400:
+            raise ValueError(f"a bound is from 0 to 86,400 seconds, not {seconds}")
+        return self.running().clock.ticks(seconds)
+
+    def happenings(self, graph: str | None) -> list[Happening]:
+        """Those of one graph, or of all."""
+        return [each for each in self.history.all() if graph in (None, each.graph)]
+
+    def fail(self, message: str, graph: str | None = None) -> NoReturn:
+        """Raises, with the story so far."""
+        raise UnmetError("\n\n".join(filter(None, [message, self.story(graph)])))
+
+    def story(self, graph: str | None = None) -> str:
+        """The tick, the states, and the last events and changes of state."""
+        return "\n".join(self._story(self.game, graph)) if self.game else ""
+
+    def _story(self, game: "GameUnderTest", graph: str | None) -> Iterator[str]:
+        clock = game.clock
+        yield f"At tick {clock.tick} ({clock.tick / clock.rate:.2f} s), with seed {game.seed}:"
+        told = [each for each in self.happenings(graph) if each.verb not in ("ran", "left")]
+        recency = {each.graph: index for index, each in enumerate(told)}
+        names = [name for name in game.graphs if graph in (None, name)]
+        names.sort(key=lambda name: (-recency.get(name, -1), name))
+        for name in sorted(names[:_MOST_GRAPHS_TOLD]):
+            yield f"  {name} {doing(game.graphs[name])}"
+        if len(names) > _MOST_GRAPHS_TOLD:
+            yield f"  and {len(names) - _MOST_GRAPHS_TOLD} quieter graphs"
+        yield "What happened last:" if told else "Nothing has happened."
+        yield from (f"  {each}" for each in told[-_LAST_TOLD:])
+
+
+def doing(actor: Any) -> str:
+    """What a graph is at, such as `is in chase, running walk`."""
+    states, running = actor.states, [each for each in actor.running if each not in actor.states]
+    parts = [f"is in {', '.join(states)}"] if states else []
+    parts += [f"{'' if parts else 'is '}running {', '.join(running)}"] if running else []
+    parts += [f"has finished ({actor.outcome})"] if actor.finished else []
+    return ", ".join(parts) or "is idle"
