@@ -279,6 +279,8 @@ class Actor(Graph):
                 f"{self.SOURCE}: an error stopped it between two states. "
                 "Restore a snapshot, or start it again"
             )
+        if (agent := self.context._agent).ran is not None:
+            agent.ran.add((agent.name, self.context._node))
         self._busy = True
         try:
             if first:

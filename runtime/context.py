@@ -55,6 +55,7 @@ class Agent:
     draws: dict[str, int] = field(default_factory=dict)  # random numbers taken, by node
     actor: "Actor | None" = None  # the outermost
     own_world: "World | None" = None
+    ran: set[tuple[str, str]] | None = None  # where a recording learns which graphs to look at
 
     def surroundings(self) -> Surroundings:
         """The world. A graph that runs alone gets one on first use, holding just its object."""
