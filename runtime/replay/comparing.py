@@ -11,7 +11,8 @@ import numpy as np
 
 from .cells import PARTS, WORD, Cells, id_of, part_of
 from .entries import Failure, Seen, Still, Value
-from .witness import CHECKSUM, GAME, Witness
+from .probes import CHECKSUM, COUNT
+from .witness import GAME, Witness
 
 _LONGEST = 120
 _FIRST_FIELDS = ("states", "outcome", "running")
@@ -38,7 +39,7 @@ class Difference(NamedTuple):
     @property
     def is_coarse(self) -> bool:
         """Whether it stands for many values, of which only a snapshot can name one."""
-        return self.field.endswith(CHECKSUM) or self.field.startswith("agents in ")
+        return self.field.endswith(CHECKSUM) or self.field.startswith(f"{COUNT} ")
 
     def __str__(self) -> str:
         recorded, replayed = _spelled(self.recorded), _spelled(self.replayed)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .recording import Recording
 
 _LIBRARIES = ("wirework", "numpy", "numba", "pyglm", "rapier3d")
+_WIREWORK, _OWN = Path(__file__).parents[2], ("nodes", "runtime")
 _SUFFIXES = (".toml", ".py", ".csv", ".tsv", ".safetensors")
 _PASSED_OVER = ("build", "tests", "__pycache__")
 
@@ -25,7 +26,7 @@ def header_of(recording: "Recording") -> Header:
     game = recording.game
     return Header(
         name=game.settings.name,
-        folder=str(Path(game.folder).absolute()),
+        folder=game.settings._pack or str(Path(game.folder).absolute()),
         seed=recording._seed,
         level=recording._level,
         tick_rate=game.clock.rate,
@@ -42,7 +43,7 @@ def changes_since(header: Header, game: Game) -> list[str]:
     was, now = header.files, digests(game)
     files = [
         f"{path} {'is new' if path not in was else 'has changed' if path in now else 'is gone'}"
-        for path in (_differing(was, now) if was else ())  # a pack has none
+        for path in (_differing(was, now) if was and now else ())  # a pack has none
     ]
     was, now = header.versions, versions()
     return files + [
@@ -60,6 +61,9 @@ def versions() -> dict[str, str]:
     """Of all that the last digit of a number can depend on."""
     found = {"the platform": f"{platform.system()} {platform.machine()}"}
     found["Python"] = platform.python_version()
+    # A version number misses a checkout's edits.
+    if code := [each for name in _OWN for each in sorted(_WIREWORK.glob(f"{name}/**/*.py"))]:
+        found["Wirework's code"] = _digest(*code)
     for name in _LIBRARIES:
         try:
             found[name] = metadata.version(name)
@@ -97,6 +101,7 @@ def _project_files(folder: Path) -> Iterator[Path]:
         yield from (Path(above, name) for name in files if name.lower().endswith(_SUFFIXES))
 
 
-def _digest(path: Path) -> str:
+def _digest(*paths: Path) -> str:
     """Line ends don't count, since git may change them."""
-    return hashlib.blake2b(path.read_bytes().replace(b"\r\n", b"\n"), digest_size=8).hexdigest()
+    content = b"".join(path.read_bytes() for path in paths)
+    return hashlib.blake2b(content.replace(b"\r\n", b"\n"), digest_size=8).hexdigest()

@@ -182,7 +182,7 @@ class Recording:
             raise
 
     def _notice(self) -> None:
-        if self._watch and self._witness and self._witness.look() != _NOTHING:
+        if self._watch and self._witness and self._witness.look(everywhere=True) != _NOTHING:
             self.replaced()
 
     def _prepare(self) -> None:
@@ -230,6 +230,8 @@ class Recording:
         self._end_reel()
         if replaces or self._witness is None:
             self._witness = Witness(self.game)
+        else:
+            self._witness.look(everywhere=True)
         try:
             still = self._still(self._witness)
         except SnapshotError:

@@ -1,0 +1,109 @@
+"""How a witness reads a graph or a crowd: quickly, to see if it has changed, and then in full."""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..activity import Activity
+from ..actor import Actor
+from ..blackboard import Shared
+from ..graph import Graph, _state_of
+from ..maths import Color, Vec2, Vec3
+from ..nested import Nested
+from ..scene_crowds import SceneCrowd
+
+CHECKSUM = "checksum"  # ends the name of a value that stands for many
+COUNT = "agents in"  # and this begins one
+
+Fields = Iterable[tuple[str, Any]]
+
+
+@dataclass(slots=True, eq=False)
+class Probe:
+    """`read(target)` gives other items whenever `tell` would give other values."""
+
+    subject: str
+    target: Any
+    read: Callable[[Any], Iterable[Any]]
+    tell: Callable[[Any, tuple[Any, ...]], Fields]  # is given the target, and the items
+    nodes: Sequence[str] = ()  # the instances whose running can change it, as `Agent.ran` has them
+    last: tuple[Any, ...] | None = None
+
+
+def named(names: Sequence[str]) -> Callable[[Any, tuple[Any, ...]], Fields]:
+    """A `tell` for items that are the values themselves."""
+    return lambda _, items: zip(names, items, strict=False)
+
+
+def graph_probes(subject: str, top: Actor, way: str = "", host: str = "") -> Iterator[Probe]:
+    """`way` leads to a subgraph. It is followed at each look, since a start makes a new one."""
+    reach = operator.attrgetter(way.removesuffix(".")) if way else lambda graph: graph
+    graph: Graph = reach(top)
+    node = graph.context._node if isinstance(graph, Actor) else host
+    per_run = getattr(graph, "PER_RUN", ())
+    variables: dict[str, str] = {}
+    for (section, name), (attribute, _) in _state_of(type(graph)).items():
+        if section == "variables":
+            if not isinstance(getattr(type(graph), attribute, None), Shared):
+                variables[name] = way + attribute
+        elif isinstance(inner := getattr(graph, attribute), Graph) and attribute not in per_run:
+            onward = f"{way}{attribute}.{'graph.' if isinstance(inner, Nested) else ''}"
+            yield from graph_probes(f"{subject}/{name}", top, onward, node)
+    if variables:
+        # With a second name, `attrgetter` gives a tuple. A subgraph's host sets its inputs.
+        read = operator.attrgetter(*variables.values(), "__class__")
+        yield Probe(subject, top, read, named(list(variables)), list({node, host}))
+    if not isinstance(graph, Actor):
+        return
+
+    def tell(top: Actor, _: object) -> Fields:
+        actor = reach(top)
+        return ("states", actor.states), ("running", actor.running), ("outcome", actor.outcome)
+
+    def signs(*attributes: str) -> Callable[[Any], Any]:
+        return operator.attrgetter(*(way + each for each in attributes if hasattr(graph, each)))
+
+    reads = [signs("_state", "_regions", "_outcome", "_last", "__class__")]
+    if isinstance(graph, Activity):
+        runs = signs("_runs")
+        reads.append(lambda top: map(_run_signs, runs(top)))
+    else:  # tables, of which only the keys are read
+        tables = ["_running"] * bool(graph.TICKS) + ["_places", "_possible"]
+        reads += [signs(table) for table in tables if hasattr(graph, table)]
+    yield from (Probe(subject, top, read, tell, [node]) for read in reads)
+
+
+def _run_signs(run: Any) -> tuple[Any, ...]:
+    own = run.attributes
+    return run.trigger, own["_state"], *own["_running"], *own["_regions"].values()
+
+
+def crowd_probes(subject: str, crowd: SceneCrowd) -> Iterator[Probe]:
+    """A crowd is too large to keep, so it is told of by counts and by checksums."""
+    graph: Any = crowd.graph
+    children = graph._OUTLINE.children
+    leaves = [state.id or name for name, state in graph.STATES.items() if not children[name]]
+    variables = {
+        name: attribute
+        for (section, name), (attribute, kind) in _state_of(graph).items()
+        if section == "variables" and kind in (bool, int, float, Vec2, Vec3, Color)
+        if not isinstance(getattr(graph, attribute, None), Shared)
+    }
+
+    def read(crowd: SceneCrowd) -> Iterator[Any]:
+        agents = crowd.agents
+        yield from (int(np.count_nonzero(agents.is_in(each))) for each in leaves)
+        yield from (_checksum(agents[each]) for each in variables.values())
+        yield _checksum(crowd.bodies())
+
+    names = [f"{COUNT} {each}" for each in leaves]
+    names += [f"{each} {CHECKSUM}" for each in (*variables, "bodies")]
+    yield Probe(subject, crowd, read, named(names))
+
+
+def _checksum(column: Any) -> int:
+    """A sum of bits, which is several times as quick as a CRC."""
+    return int(column.view(f"u{column.itemsize}").sum(dtype=np.uint64))
