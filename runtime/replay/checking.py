@@ -10,7 +10,7 @@ from ..game import Game
 from .comparing import Difference, Judge, of_failures, of_snapshots
 from .entries import Failure, Move, Reel, Step, Still
 from .files import Trace
-from .player import Player, fit_in
+from .player import Player, UnansweredError, fit_in
 from .witness import Witness
 
 _MOST_HIDDEN = 20
@@ -50,7 +50,7 @@ class Replay:
         self.error: tuple[int, Exception] | None = None  # the last that a move raised, and when
         self.misfits: list[str] = []  # what had to be dropped from snapshots, or started again
         self.last = trace.last if stop is None else min(stop, trace.last)
-        self._ignore, self._player = ignore, Player()
+        self._ignore, self._player, self._end = ignore, Player(), trace.last
         self._entries = _entries_of(trace.reels(start))
         base = next(self._entries)
         assert isinstance(base, Reel)
@@ -117,9 +117,12 @@ class Replay:
 
     def _play(self, move: Move) -> None:
         self.tick = move.tick
-        if error := self._player.play(move):
+        error = self._player.play(move)
+        if isinstance(error, UnansweredError) and not move.seen and move.tick == self._end:
+            return  # the recorded game was stopped in this tick, before it got that far
+        if error:
             self.error = self.tick, error
-        if self.finding or (move.seen is None and not error):
+        if self.finding:
             return
         found = list(of_failures(move.failure, error and Failure.of(error)))
         if move.seen is not None:

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from ..errors import WireworkError
+from ..errors import SnapshotError, WireworkError
 from ..events import Event
 from ..game import Game
 from ..levels.levels import Report
@@ -98,5 +98,10 @@ class Player:
 
 def fit_in(game: Game, snapshot: Mapping[str, Any]) -> list[str]:
     """Restores a snapshot that may be from before an edit, and says what didn't fit."""
-    game.restore(snapshot)
+    try:
+        game.restore(snapshot)
+    except SnapshotError:
+        from ..reloading import restore_fitted
+
+        return restore_fitted(game, snapshot)
     return []

@@ -270,8 +270,7 @@ class Timeline(Recording):
         try:
             self._play(self._kept[here if goes_on else base : self._after(tick)], tick, goes_on)
             if (old := self._shown.game) and old is not self.game:
-                with Player().playing(self.game):
-                    self.misfits = fit_in(self.game, old.snapshot())
+                self._carry_over(old)
             self._is_astray = False
         finally:
             self.is_replaying = False
@@ -302,6 +301,13 @@ class Timeline(Recording):
         self.misfits = fit_in(game, kept.reel.unpack_still().snapshot)
         self._tick, self._shown = kept.reel.first, kept.build
         self._restore_cost = time.perf_counter() - began
+
+    def _carry_over(self, old: Game) -> None:
+        """As a hot reload at that tick would, so an edited value that was never changed applies."""
+        from ..reloading import origin_for, restore_fitted
+
+        with Player().playing(self.game):
+            self.misfits = restore_fitted(self.game, old.snapshot(), origin_for(old))
 
     def _leave_still(self, kept: _Kept) -> None:
         if game := kept.build.game:  # or it isn't the state that there was
