@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,10 +14,12 @@ from .photographs import Take, photograph, with_progress
 from .running import Quality, Watched, check_picture_path, warn, window_for
 
 if TYPE_CHECKING:
+    from ..runtime import Game
     from ..runtime.replay import Finding, Replay, Trace
     from ..runtime.world import View
 
 _MOST_LISTED = 10
+Explaining = Callable[[], AbstractContextManager[None]]  # names the node of an error
 
 
 def replay(
@@ -35,7 +38,7 @@ def replay(
 
     Args:
         trace: What `run --record`, a failed test or the debugger has written.
-        project: The project's folder, if it is neither round the trace nor where it was.
+        project: The project's folder or a pack, if it is neither round the trace nor where it was.
         start: Begin at the last snapshot up to this tick. A window opens at the tick itself.
         stop: The last tick to play.
         ignore: A value or an object whose differences don't count, such as `*.speed`.
@@ -44,7 +47,6 @@ def replay(
         quality: The best tier to draw with.
         info: Only say what the trace holds.
     """
-    from ..compiler.replaying import folder_for, game_maker
     from ..runtime.replay import Replay, Trace, TraceError, changes_since
 
     if screenshot:
@@ -57,13 +59,13 @@ def replay(
     _check_ticks(file, start, stop)
     if file.header.alone and (window or screenshot):
         raise WrongCall(f"{trace} is of a graph that ran alone, and so has no picture")
-    make = game_maker(file, folder := folder_for(file, project))
+    make, explaining = _source_of(file, project)
 
     def begin() -> Replay:
         return Replay(file, make, start=start, stop=stop, ignore=ignore)
 
     try:
-        with running(folder / "wirework.toml"):
+        with explaining():
             played = begin()
             if (name := played.game.settings.name) != file.header.name:
                 warn(f"the trace is of {file.header.name!r}, and this project is {name!r}")
@@ -73,12 +75,28 @@ def replay(
             else:
                 _check(played)
             shown = played.tick if stop is None else stop
-            _report(played, file, folder)
+            _report(played, file, explaining)
             if screenshot and not window:
                 _photograph(begin, shown, quality or "high", screenshot)
     except TraceError as error:
         raise WireworkError(f"{trace}: {str(error).removeprefix(f'{trace}: ')}") from None
     return 0 if played.is_identical else 1
+
+
+def _source_of(file: "Trace", project: Path | None) -> tuple[Callable[[], "Game"], Explaining]:
+    """What makes the game, from a pack or a project."""
+    header = file.header
+    if (path := project or Path(header.folder)).is_file() and path.suffix.lower() != ".toml":
+        from ..runtime.packs import open_pack
+
+        pack = open_pack(path)
+        if header.alone or header.level not in (each.name for each in pack.manifest.levels):
+            raise WireworkError(f"{path} lacks {header.level}, in which the trace was recorded")
+        return lambda: pack.game(seed=header.seed, level=header.level), pack.explaining
+    from ..compiler.replaying import folder_for, game_maker
+
+    folder = folder_for(file, project)
+    return game_maker(file, folder), lambda: running(folder / "wirework.toml")
 
 
 def _describe(file: "Trace") -> int:
@@ -141,7 +159,7 @@ def _photograph(begin: Callable[[], "Replay"], tick: int, quality: Quality, path
     photograph(take(first), lambda: take(begin()), first.game.settings.size, quality, path)
 
 
-def _report(played: "Replay", file: "Trace", folder: Path) -> None:
+def _report(played: "Replay", file: "Trace", explaining: Explaining) -> None:
     finding, hidden, rate = played.finding, played.hidden, file.header.tick_rate
     _list("What no longer fits the snapshot:", list(dict.fromkeys(played.misfits)))
     if finding:
@@ -157,17 +175,17 @@ def _report(played: "Replay", file: "Trace", folder: Path) -> None:
         since = "" if hidden.agreed == hidden.tick else f", and that at {hidden.agreed} didn't"
         _tell(f"{lead} snapshot at tick {hidden.tick} differs{since}:", hidden)
     if played.error and (not finding or played.error[0] == finding.tick):
-        _tell_error(*played.error, folder, "" if finding else ", as it did in the recording")
+        _tell_error(*played.error, explaining, "" if finding else ", as it did in the recording")
     if played.is_identical:
         print(f"Identical: ticks {played.first} to {played.tick}.")
         if not file.is_ended and not file.damage and played.tick == file.last:
             print(_unended(file))
 
 
-def _tell_error(tick: int, error: Exception, folder: Path, remark: str) -> None:
+def _tell_error(tick: int, error: Exception, explaining: Explaining, remark: str) -> None:
     print(f"Tick {tick} raised an error{remark}:")
     try:
-        with running(folder / "wirework.toml"):
+        with explaining():
             raise error
     except Exception as told:  # noqa: BLE001 (it is printed)
         print(told if isinstance(told, WireworkError) else f"{type(told).__name__}: {told}")

@@ -34,10 +34,12 @@ class Settings:
     # The scene and the pipeline of each other level, as `module.Class` beside the first scene's
     # module. They are imported when the level is loaded.
     levels: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    _pack: str = field(default="", repr=False, compare=False)  # the file, if it came from one
     # In a pack, what each level does before its world is built. The world holds the results.
     _commands_of: Callable[[str], Sequence[Callable[[], object]]] = field(
         default=lambda level: (), repr=False, compare=False
     )
+    renamed: Sequence[Mapping[str, str]] = ()  # oldest first, for saves to follow
     _imported: dict[str, tuple[Scene, Pipeline]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )

@@ -98,7 +98,8 @@ class Pack:
         """Its compiled `wirework.toml`, whose later levels load by their commands."""
         self._mount()
         settings = self._import(self.manifest.settings).SETTINGS
-        return dataclasses.replace(settings, _commands_of=self._commands_of)
+        file = str(self.path.absolute())
+        return dataclasses.replace(settings, _pack=file, _commands_of=self._commands_of)
 
     @contextlib.contextmanager
     def explaining(self) -> Iterator[None]:

@@ -245,3 +245,22 @@ def test_the_loading_bar_is_lit_as_far_as_the_load_has_come(tmp_path):
         renderer.draw(NOTHING)
         row = renderer.read()[100, :, 0]
     assert ((row > 200).sum(), (row > 40).sum()) == (20, 80)
+
+
+def test_traces_and_saves_pass_between_a_project_and_its_pack(levels, cli, tmp_path):
+    root, flags = levels.with_name("game"), ("--headless", "--frames=5")
+    for command, source in (("run", root), ("play", levels)):
+        trace = tmp_path / f"{command}.trace"
+        assert cli(command, source, *flags, "--level=cave.scene.toml", "--record", trace).code == 0
+        for against in ((), (root,), (levels,)):
+            assert cli("replay", trace, *against) == (0, "Identical: ticks 0 to 5.\n", "")
+    game = load_game(root, level="cave.scene.toml")
+    game.advance(1)
+    game.save(tmp_path / "cave.save")
+    shutil.rmtree(root)
+    assert (
+        cli("play", levels, *flags, "--load", tmp_path / "cave.save", "--record", trace).code == 0
+    )
+    assert cli("replay", trace).out.startswith("Identical")
+    (played := open_pack(levels).game()).load(tmp_path / "cave.save")
+    assert (played.level, played.clock.tick) == ("cave.scene.toml", 60)
