@@ -31,6 +31,8 @@ class Flags:
         frames: Stop after so many frames. Each is then exactly one tick, so the run repeats.
         seed: Decides the random numbers.
         level: The level to start in, by its scene's path from the project.
+        load: Start from a save: a slot's name, or a file that ends in .save.
+        partial: Load what fits of a save that no longer fits as a whole.
         screenshot: Write the last frame to this PNG file.
         quality: The best tier to draw with. By default the player's setting, or headless, high.
         record: Write a trace to this file as the game goes, for `wirework replay`.
@@ -40,6 +42,8 @@ class Flags:
     frames: int | None = None
     seed: int = 0
     level: str | None = None
+    load: str | None = None
+    partial: Annotated[bool, Parameter(negative=())] = False
     screenshot: Path | None = None
     quality: Quality | None = None
     record: Path | None = None
@@ -53,13 +57,22 @@ def play_game(make: Callable[[], "Game"], flags: Flags, window: Opener | None = 
     frames, screenshot = flags.frames, flags.screenshot
     if frames is not None and frames < 1:
         raise WrongCall("--frames must be 1 or more")
+    if flags.load is None and flags.partial:
+        raise WrongCall("--partial goes with --load")
+    if flags.load is not None and (flags.level or flags.seed):
+        raise WrongCall("a save has its own level and seed, so --load takes neither")
     if screenshot:
         check_picture_path(screenshot)
     with contextlib.ExitStack() as stack:
 
         def start() -> "Game":
             stack.close()
-            return stack.enter_context(_started(make, flags))
+            game = stack.enter_context(_started(make, flags))
+            if (slot := flags.load) is not None:
+                source = Path(slot) if slot.lower().endswith(".save") else slot
+                for misfit in game.load(source, partial=flags.partial):
+                    warn(misfit)
+            return game
 
         game = start()
         if flags.headless and screenshot:

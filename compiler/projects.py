@@ -32,6 +32,21 @@ def _is_texts(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(each, str) for each in value)
 
 
+_RENAMES = [{"graph", "node"}, {"graph", "variable"}, {"scope", "variable"}]
+_RENAMES += [{"file"}, {"event"}, {"action"}]
+
+
+def _is_renames(value: Any) -> bool:
+    return isinstance(value, list) and all(
+        isinstance(each, dict)
+        and "to" in each
+        and each.keys() - {"to"} in _RENAMES
+        and _is_texts([*each.values()])
+        and each.get("scope", "game") in ("agent", "squad", "game")
+        for each in value
+    )
+
+
 # Each key's test, and what to write instead.
 _KEYS: dict[tuple[str, ...], tuple[Any, str]] = {
     ("format",): (bool, ""),
@@ -41,6 +56,11 @@ _KEYS: dict[tuple[str, ...], tuple[Any, str]] = {
     ("pipeline",): (lambda value: isinstance(value, str), "the path of a render graph"),
     ("levels",): (_is_texts, "a list of the paths of scenes"),
     ("tick_rate",): (lambda value: _whole(value, 1, 1_000), "a whole number from 1 to 1,000"),
+    ("renamed",): (
+        _is_renames,
+        "a list of tables, each with `to` and one of: `graph` and `node`, `graph` and `variable`, "
+        "`scope` and `variable`, `file`, `event` or `action`",
+    ),
     ("events",): (lambda value: isinstance(value, dict), "a table"),
     ("input",): (lambda value: isinstance(value, dict), "a table"),
     ("pack",): (lambda value: isinstance(value, dict), "a table"),
@@ -102,7 +122,7 @@ class Project:
                 self.diagnostics += faults
             elif key in ("name", "scene", "pipeline", "levels", "include"):
                 setattr(self, key, value)
-            elif key == "tick_rate" or outer:
+            elif key in ("tick_rate", "renamed") or outer:
                 self.options[key] = tuple(value) if key == "size" else value
 
 

@@ -8,7 +8,7 @@ from .actor import Actor
 from .blackboard import Blackboard, Shared
 from .clock import Clock
 from .context import Context
-from .errors import RunawayError, SnapshotError, WireworkError
+from .errors import RunawayError, SaveError, SnapshotError, WireworkError
 from .events import Event
 from .graph import Graph
 from .maths import Color, Quat, Vec2, Vec3, copied, divided
@@ -78,6 +78,7 @@ __all__ = [
     "Rule",
     "Rules",
     "RunawayError",
+    "SaveError",
     "Settings",
     "Shared",
     "SnapshotError",

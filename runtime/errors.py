@@ -11,3 +11,11 @@ class SnapshotError(WireworkError):
 
 class RunawayError(WireworkError):
     """A graph kept reacting without ever letting time pass."""
+
+
+class SaveError(SnapshotError):
+    """A game wasn't saved, or wasn't loaded. `misfits` has all of a save that no longer fits."""
+
+    def __init__(self, message: str, misfits: list[str] | None = None) -> None:
+        super().__init__(message)
+        self.misfits = misfits or []

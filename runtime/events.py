@@ -29,6 +29,11 @@ class Event(NamedTuple):
     payload: Mapping[str, Any] = _NO_PAYLOAD  # values or plain data: the receiver converts them
 
 
+def answer_to(deed: str, slot: str) -> str:
+    """The event that wakes the actions which have asked to save, load or delete a slot."""
+    return f"{PRIVATE}{deed}/{slot}/"  # the last stroke keeps `descriptor` off the slot's name
+
+
 @lru_cache(maxsize=4096)
 def descriptors(name: str) -> frozenset[str]:
     """What a listener can say to hear an event: `a.b` is heard as `a.b`, `a` and `*`."""
@@ -113,6 +118,13 @@ class Picking:
     onto: str = ""
 
 
+@dataclass
+class Loaded:
+    """A save has been loaded. The slot is empty for a file."""
+
+    slot: str = ""
+
+
 ACTION_EVENTS = ("action.press", "action.release", "action.change")  # each before an action's name
 # Each follows `pointer.` for everyone, and `picked.` for the object and its ancestors.
 POINTER_EVENTS = ("enter", "leave", "click", "drag_start", "drag", "drop")
@@ -123,6 +135,7 @@ BUILT_IN: Mapping[str, type | None] = {
     **{f"{family}.{name}": Picking for family in ("picked", "pointer") for name in POINTER_EVENTS},
     "camera.changed": CameraChange,
     "done.state": None,
+    "game.loaded": Loaded,
     "input.pads": PadChange,
     "input.rebound": Rebound,
     "input.press": Button,

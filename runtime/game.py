@@ -54,6 +54,7 @@ class Game:
         self.clock = Clock(settings.tick_rate, _tick)
         self._tape: Tape | None = fit(self) if (fit := fitting.get()) else None
         self._pending: list[Event] = []
+        self._requests: list[tuple[str, str]] = []  # of the `game` nodes: each deed and slot
         self._board = KeptBoard()
         self.input = Input(self)
         first = settings._first_level if level is None else settings._level_named(level)
@@ -244,8 +245,17 @@ class Game:
             self._pending[:0] = events  # those that an error has held up
         world._jobs.drop_uncollected()
         world._systems.step()
+        if self._requests and self._levels.state.quits:  # while there is still a game to save
+            self._serve_requests()
         if self._levels.is_ending:
             self._end_level()
+        if self._requests:
+            self._serve_requests()
+
+    def _serve_requests(self) -> None:
+        from .saves.requests import serve
+
+        serve(self)
 
     def advance(self, seconds: float) -> None:
         """Runs the ticks of so many seconds, without waiting."""
@@ -277,5 +287,30 @@ class Game:
         from .game_saving import restore
 
         restore(self, snapshot)
-        if self._tape:
-            self._tape.replaced()
+
+    def save(self, slot: str | Path) -> None:
+        """Writes the game to one of the player's slots, by its name, or to a `Path`."""
+        from .saves.contents import save
+
+        save(self, slot)
+
+    def load(self, slot: str | Path, *, partial: bool = False) -> list[str]:
+        """Goes on from a save, also after edits. Or it raises `SaveError`, and changes nothing.
+
+        With `partial`, what no longer fits is dropped or restarted, and is listed in the result.
+        """
+        from .saves.contents import load
+
+        return load(self, slot, partial=partial)
+
+    def saves(self) -> list[str]:
+        """The names of the player's slots that hold a save, the newest first."""
+        from .saves.slots import slots_of
+
+        return slots_of(self.settings.name)
+
+    def delete_save(self, slot: str) -> None:
+        """Empties a slot."""
+        from .saves.slots import delete
+
+        delete(self.settings.name, slot)

@@ -1,7 +1,7 @@
 """A whole game as plain data, and the way back, which may lead into another level."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class _Saved:
+class SavedGame:
+    """A snapshot, with its outline checked."""
+
     seed: int
     clock: tuple[int, float]
     events: list[tuple[str, str, str, dict[str, Any]]]
@@ -33,13 +35,16 @@ class _Saved:
     systems: dict[str, dict[str, Any]] = field(default_factory=dict)
     input: dict[str, Any] = field(default_factory=dict)
     paint: dict[str, Any] | None = None
+    requests: list[tuple[str, str]] = field(default_factory=list)
 
 
-def snapshot_of(game: "Game") -> dict[str, Any]:
-    """What `Game.snapshot` gives."""
+def snapshot_of(
+    game: "Game", state_of: Callable[[str, Any], dict[str, Any]] | None = None
+) -> dict[str, Any]:
+    """What `Game.snapshot` gives. `state_of` takes the place of each graph's own `snapshot`."""
     world = game.world
     world._bury()
-    ground, graphs = world.path_map(), {**game.graphs, **world._schedule.crowds}
+    ground, crowds = world.path_map(), world._schedule.crowds
     return {
         "format": SNAPSHOT_FORMAT,
         "seed": game.seed,
@@ -52,16 +57,26 @@ def snapshot_of(game: "Game") -> dict[str, Any]:
         "census": to_plain(census_of(world), "the objects"),
         "shared": vars(boards_of(world)),
         "objects": world.snapshot(),
-        "graphs": {name: graph.snapshot() for name, graph in graphs.items()},
+        "graphs": {n: state_of(n, g) if state_of else g.snapshot() for n, g in game.graphs.items()}
+        | {name: crowd.snapshot() for name, crowd in crowds.items()},
         "systems": world._systems.snapshot(),
         **({"paint": ground.snapshot()} if ground else {}),
+        **({"requests": [*map(list, game._requests)]} if game._requests else {}),
     }
 
 
-def restore(game: "Game", snapshot: Mapping[str, Any]) -> None:
-    """All is checked first. Another level gets a new world, in which no graph runs an action."""
+def read(snapshot: Mapping[str, Any]) -> SavedGame:
+    """Raises `SnapshotError`."""
     check_format(snapshot)
-    saved: _Saved = from_plain(snapshot, _Saved, "the snapshot")
+    return from_plain(snapshot, SavedGame, "the snapshot")
+
+
+def restore(game: "Game", snapshot: Mapping[str, Any], *, restart_unsaved: bool = False) -> None:
+    """All is checked first. Another level gets a new world, in which no graph runs an action.
+
+    A graph that the snapshot lacks is started, unless it is running and may go on.
+    """
+    saved = read(snapshot)
     world = _world_for(game, saved.levels)
     ground = world.path_map()
     if ground is None and saved.paint and saved.paint.get("pixels"):
@@ -70,7 +85,9 @@ def restore(game: "Game", snapshot: Mapping[str, Any]) -> None:
     changes = world._systems.plan_restore(saved.systems)
     changes.append(game.input._door.plan_restore(saved.input))
     with undone_on_error({"": game._board}), undone_on_error(world._squads):
-        revival = Revival(world, saved.census, saved.objects, saved.graphs, saved.shared)
+        revival = Revival(
+            world, saved.census, saved.objects, saved.graphs, saved.shared, restart_unsaved
+        )
         used = functools.cache(lambda: declared_by(revival.graphs()))
         share = game._board._plan_load(
             saved.variables, "the game's variables", lambda name: (game._board, name) in used()
@@ -80,6 +97,7 @@ def restore(game: "Game", snapshot: Mapping[str, Any]) -> None:
     game.seed = saved.seed
     game.clock.tick, game.clock.remainder = saved.clock
     game._pending = [Event(*each) for each in saved.events]
+    game._requests = saved.requests
     game._levels.restore(saved.levels)
     world._jobs.load(saved.jobs)
     share()
@@ -92,6 +110,9 @@ def restore(game: "Game", snapshot: Mapping[str, Any]) -> None:
         graph.context._agent.seed = game._levels.seed
     for crowd in world._schedule.crowds.values():
         crowd.reseed(game._levels.seed)
+    if game._tape:
+        game._tape.replaced()
+    revival.start_unsaved()
 
 
 def _world_for(game: "Game", levels: LevelState) -> LevelWorld:

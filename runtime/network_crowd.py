@@ -90,8 +90,9 @@ class SingleNetworks(NetworkCrowd):
         super().__init__(graph, size, context)
         self._singles = [self._blank_single(index) for index in range(size)]
 
-    def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
-        raise self._kernels_snapshot()
+    def _for_singles(self, data: Mapping[str, Any]) -> Mapping[str, Any]:
+        own = {key: each for key, each in data.items() if key not in ("clock", "size")}
+        return {"agents": [own] * self._size}
 
 
 def _options(annotation: Any) -> Sequence[Any]:

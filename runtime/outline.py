@@ -40,6 +40,7 @@ class Outline:
         self.names = {name: name for name in states} | {s.id: n for n, s in states.items() if s.id}
         self.exits: dict[str | None, Method] = {name: each.exit for name, each in states.items()}
         self.has_history = any(each.shallow or each.deep for each in states.values())
+        self.owners = {h: n for n, each in states.items() for h in (*each.shallow, *each.deep)}
         self.children: dict[str | None, list[str]] = {None: []}
         self.path: dict[str | None, tuple[str, ...]] = {None: ()}  # outermost first, and itself
         # The nearest child of a parallel state that it is, or is in.

@@ -8,13 +8,14 @@ import contextlib
 import functools
 import posixpath
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .actor import Actor
 from .blueprints import Attachment, Blueprint
 from .errors import SnapshotError
 from .graph import Change
+from .jobs import SavedJobs
 from .scene_crowds import SceneCrowd
 from .scene_variables import declared_by, undone_on_error
 from .scene_world import SceneWorld
@@ -80,8 +81,9 @@ class Revival:
         objects: Mapping[str, Any],
         graphs: Mapping[str, Mapping[str, Any]],
         boards: Boards,
+        restart_unsaved: bool = False,
     ) -> None:
-        self._world, self._census = world, census
+        self._world, self._census, self._restarts = world, census, restart_unsaved
         self._destroyed = set(census.destroyed)
         self._things: dict[str, GameObject] = {}  # all that will come from a blueprint
         self._originals: dict[GameObject, GameObject] = {}  # of those that must be copied in
@@ -128,8 +130,11 @@ class Revival:
             change()
         for name, (actor, rank) in self._actors.items():
             world._schedule.add(name, actor, rank)
+
+    def start_unsaved(self) -> None:
+        """Starts the graphs that have been added to the scene since."""
         for name, attachment, rank in self._unsaved:
-            world._start(name, attachment, rank)
+            self._world._start(name, attachment, rank)
 
     def graphs(self) -> list[Actor]:
         """Those that the game will have, less its crowds."""
@@ -173,10 +178,10 @@ class Revival:
         actor = (schedule.crowds if plan else schedule.graphs).get(name) if owner.exists else None
         if state is not None and ("size" in state) != bool(plan):
             raise SnapshotError(f"{name!r} is a crowd in only one of the scene and the snapshot")
+        if state is None and (actor is None or self._restarts):
+            self._unsaved.append((name, attachment, rank))
+            return
         if actor is None:
-            if state is None:
-                self._unsaved.append((name, attachment, rank))
-                return
             context = self._world._context_of(owner, name)
             actor = SceneCrowd(plan, graph, context, inputs) if plan else graph._dormant(context)
         if state is not None:
@@ -210,26 +215,36 @@ def _still_fitting(prefab: Blueprint, inputs: Mapping[str, Any]) -> dict[str, An
     return fitting
 
 
-def inherit(world: SceneWorld, former: SceneWorld) -> list[str]:
-    """Gives a new build's world the spawns, losses and jobs of a running one, for a hot reload.
+def inherit(world: SceneWorld, census: Census, jobs: SavedJobs) -> list[str]:
+    """Gives a world that has just started the spawns, losses and jobs of another build's.
 
-    The graphs that this adds start afresh. Returns the spawned objects that have no place now.
+    The graphs that this adds start afresh. Returns notes on what has no place now.
     """
-    former._bury()
-    census, lost = census_of(former), []
+    census = replace(census, spawned=list(census.spawned), inputs=dict(census.inputs))
+    lost = []
     placed = {thing.path for thing in world._scene.world.objects}
     for each in list(census.spawned):
         above, _, name = each.path.rpartition("/")
         if each.prefab in world._prefabs and (not above or above in placed):
             prefab = world._prefabs[each.prefab]
-            if inputs := _still_fitting(prefab, census.inputs.pop(each.path, {})):
+            given = census.inputs.pop(each.path, {})
+            if inputs := _still_fitting(prefab, given):
                 census.inputs[each.path] = inputs
+            lost += [
+                f"{each.path} ({each.prefab}): the input {key!r} that it was spawned with is gone, "
+                "or has another type."
+                for key in given
+                if key not in inputs
+            ]
             copies = prefab.given(inputs).handles(world, name)
             placed |= {posixpath.join(above, thing.path) for thing in copies.values()}
         else:
             census.spawned.remove(each)
-            lost.append(each.path)
+            lost.append(f"{each.path} is gone: its prefab or its parent is no longer in the game.")
     for _ in range(2):  # the second time removes what the new graphs spawned as they started
-        Revival(world, census, {}, {}, Boards()).apply()
-    world._jobs.load(former._jobs.save())
+        if census_of(world) != census or world._serial != len(census.spawned):
+            revival = Revival(world, census, {}, {}, Boards())
+            revival.apply()
+            revival.start_unsaved()
+    world._jobs.load(jobs)
     return lost

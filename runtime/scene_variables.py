@@ -6,6 +6,7 @@ is destroyed and more of it is spawned later.
 
 import contextlib
 import copy
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -26,19 +27,26 @@ class KeptBoard(Blackboard):
         if name in self._unclaimed:
             from .plain_data import from_plain
 
-            value = from_plain(self._unclaimed.pop(name), annotation, f"{source}: {name!r}")
+            try:
+                value = from_plain(self._unclaimed.pop(name), annotation, f"{source}: {name!r}")
+            except SnapshotError as error:  # the load is long past, and can't be refused now
+                logging.getLogger("wirework").warning("%s. It starts afresh", error)
         super()._declare(name, annotation, value, source)
 
-    def _adopt(self, saved: Mapping[str, Any]) -> None:
-        """Takes values from an earlier build. One whose type no longer fits starts afresh."""
+    def _adopt(self, saved: Mapping[str, Any]) -> list[str]:
+        """Takes values from an earlier build, and names those whose types they no longer fit."""
         from .plain_data import from_plain
 
+        misfits = []
         for name, value in saved.items():
             if name not in self._declared:
                 self._unclaimed[name] = value
                 continue
-            with contextlib.suppress(SnapshotError):
+            try:
                 self.values[name] = from_plain(value, self._declared[name][0], name)
+            except SnapshotError:
+                misfits.append(name)
+        return misfits
 
     def _save(self, where: str) -> dict[str, Any]:
         from .plain_data import to_plain

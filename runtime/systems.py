@@ -109,6 +109,12 @@ class Systems:
         """The state of those that have any."""
         return {name: saved for name, each in self.loaded.items() if (saved := each.snapshot())}
 
+    def plan_restore_one(self, name: str, saved: Mapping[str, Any]) -> Change:
+        """Checks the state of one, and leaves the others alone."""
+        if name not in SYSTEMS:
+            raise SnapshotError(f"this version of Wirework lacks the saved system {name!r}")
+        return self[name].plan_restore(saved)
+
     def plan_restore(self, saved: Mapping[str, Mapping[str, Any]]) -> list[Change]:
         """Checks what `snapshot` gave."""
         if unknown := sorted(saved.keys() - SYSTEMS.keys()):

@@ -21,6 +21,7 @@ class AgentKernel(NamedTuple):
 
     name: str
     memory: Sequence[float] = ()
+    remembered: Sequence[str] = ()  # the node whose memory each of those is
 
 
 class CrowdModule:
@@ -39,6 +40,11 @@ class CrowdModule:
         self.unit.subgraphs[graph.path] = graph
         self._warnings: dict[str, None] = {}
         self.start_again()
+
+    @property
+    def is_debug(self) -> bool:
+        """Whether the graph's module has trace calls."""
+        return getattr(self.files, "debug", False)
 
     def start_again(self) -> None:
         """Drops what has been written, but for the warnings."""

@@ -19,6 +19,7 @@ from .file_names import check_new_file
 from .leftovers import plan_with_python_uses
 from .mentions import Mention, declared_reads, mentions, path_from
 from .plans import Draft, Plan, require
+from .recording import record
 from .renaming_events import DONE_STATE
 from .renaming_in_scenes import follow_input, follow_object, target_of
 from .terms import can_stand_in_expressions, respelled
@@ -37,6 +38,7 @@ def rename_node(workspace: Workspace, path: Path, old: str, new: str) -> Plan:
     _follow_in_own_texts(draft, path, old, new)
     draft.edit(path).rename_node(old, new)
     rename_in_weights(draft, path, old, new)
+    record(draft, graph=path, node=old, to=new)
     if graph.kind == "function":  # Python can't reach its nodes
         return draft.plan(f"Rename {old} to {new}")
     return plan_with_python_uses(
@@ -91,6 +93,11 @@ def rename_declaration(workspace: Workspace, path: Path, section: str, old: str,
     _rename_in(draft, path, section, old, new)
     if section == "variables" and new != old:
         _follow_shared(draft, path, old, new)
+    declared = getattr(draft.graph(path), section)[old]
+    if isinstance(declared, dict) and declared.get("scope") in ("agent", "squad", "game"):
+        record(draft, scope=declared["scope"], variable=old, to=new)
+    elif section != "outputs":
+        record(draft, graph=path, variable=old, to=new)
     word = re.escape(identifier(old))
     pattern = rf"""\.{word}\b|\b{word}=(?!=)|["']{re.escape(old)}["']"""
     return plan_with_python_uses(draft, f"Rename {old} to {new}", pattern)
@@ -225,6 +232,7 @@ def rename_file(workspace: Workspace, path: Path, destination: Path) -> Plan:
         elif user == path and target and target_of(draft, mention.text, destination) != target:
             draft.edit(user).set(mention.location, path_from(workspace, destination, target))
     move_weights(draft, path, destination)
+    record(draft, file=path, to=destination)
     stem = stem_of(path)
     pattern = rf"{re.escape(path.name)}|\b{identifier(stem)} import {class_name(stem)}\b"
     plan = plan_with_python_uses(draft, f"Rename {path.name} to {destination.name}", pattern)

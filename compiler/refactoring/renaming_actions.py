@@ -8,6 +8,7 @@ from ..input_map import action_in
 from ..workspace import Workspace
 from .leftovers import plain_texts, plan_with_python_uses
 from .plans import Draft, Plan, require
+from .recording import record
 from .terms import Term, can_stand_in_expressions, respelled
 
 
@@ -39,6 +40,7 @@ def rename_action(workspace: Workspace, old: str, new: str) -> Plan:
     for path, mention in draft.mentions_of("expression", "formula"):
         if (text := respelled(mention.text, draft.events(path), renamed_read)) != mention.text:
             draft.edit(path).set(mention.location, text)
+    record(draft, action=old, to=new)
     plan = plan_with_python_uses(draft, f"Rename {old} to {new}", rf"""["'.]{re.escape(old)}["']""")
     plan.leftovers += plain_texts(draft, old, {(path, each.location) for path, each in found})
     return plan

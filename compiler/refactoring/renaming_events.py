@@ -12,6 +12,7 @@ from ..workspace import Workspace
 from .leftovers import plain_texts, plan_with_python_uses
 from .mentions import Mention
 from .plans import Draft, Plan, require
+from .recording import record
 from .terms import Term, can_stand_in_expressions, respelled, terms_in
 
 DONE_STATE = "done.state"
@@ -79,6 +80,7 @@ def rename_event(workspace: Workspace, old: str, new: str) -> Plan:
     for path, mention in draft.mentions_of("expression", "formula"):
         if (text := respelled(mention.text, draft.events(path), renamed_read)) != mention.text:
             draft.edit(path).set(mention.location, text)
+    record(draft, event=old, to=new)
     plan = plan_with_python_uses(draft, f"Rename {old} to {new}", rf"""["']{re.escape(old)}["'.]""")
     plan.leftovers += plain_texts(draft, old, {(path, each.location) for path, each in found})
     _list_former_families(draft, plan, found, descriptors(old) - descriptors(new) - {old})

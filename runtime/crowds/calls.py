@@ -8,9 +8,10 @@ import numpy as np
 
 from ..context import Context
 from ..graph import Change, Graph
-from . import callbacks, columns
+from . import as_singles, callbacks, columns
 from .called import CalledCrowd
 from .columns import Column
+from .noting import FIRST_SITE
 from .rows import Rows, dtype_of
 from .variables import RowCrowd
 
@@ -36,6 +37,11 @@ class SingleCalls(RowCrowd, CalledCrowd):
 
     def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
         return self._plan_rows(self._loaded_rows(data))
+
+    def _for_singles(self, data: Mapping[str, Any]) -> Mapping[str, Any] | None:
+        if self.SHARED and (self.IN_PYTHON or "in_python" not in data):
+            return None
+        return {"agents": as_singles.agents_of(data, self._blank_single(0))}
 
 
 class KernelCalls(SingleCalls):
@@ -66,7 +72,9 @@ class KernelCalls(SingleCalls):
             outputs.append(Rows.over(kind, np.empty(size, dtype)))
         for (field, *_), table in zip(self._columns, tables + outputs, strict=True):
             setattr(shared, field, table)
-        callbacks.run(self.KERNEL, shared, self._answer if self.IN_PYTHON else None)
+        callbacks.run(self.KERNEL, shared, self._answer if self.IN_PYTHON or self.SITES else None)
+        if self._follower:
+            self._follower.end()
         results = [
             each.array
             if columns.is_numeric(each.row)
@@ -78,7 +86,10 @@ class KernelCalls(SingleCalls):
 
     def _answer(self, number: int) -> None:
         shared = self._shared
-        self.IN_PYTHON[number].answer(shared, self._texts, self._helpers[shared.index])
+        if number <= FIRST_SITE:
+            self._follower.answer(number)
+        else:
+            self.IN_PYTHON[number].answer(shared, self._texts, self._helpers[shared.index])
 
     def _save(self) -> dict[str, Any]:
         helpers = {"in_python": [each.snapshot() for each in self._helpers]}
@@ -86,8 +97,6 @@ class KernelCalls(SingleCalls):
 
     def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
         changes = super()._plan_load(data)
-        if "in_python" in data and not self.IN_PYTHON:
-            raise self._kernels_snapshot()
         if self.IN_PYTHON:
             blank = [{"format": data["format"]}] * self._size
             helpers, more = self._plan_singles(data.get("in_python", blank))

@@ -13,7 +13,7 @@ from ..events import SELF, Event
 from ..graph import Change
 from ..maths import Vec3
 from ..statechart import Statechart
-from . import columns
+from . import as_singles, columns
 from .bodies import WithBody
 from .called import checked_inputs, inputs_of
 from .chart_helpers import ChartAgent
@@ -234,6 +234,10 @@ class ChartCrowd(RowCrowd):
     def _blank_single(self, index: int) -> Statechart:
         return self._graph._dormant(self._single_context(index))
 
+    def _for_singles(self, data: Mapping[str, Any]) -> Mapping[str, Any] | None:
+        like, name = self._graph._dormant(Context()), self.context._agent.name
+        return as_singles.snapshot_of(data, as_singles.agents_of(data, like, like._outline, name))
+
     def _save_singles(self, singles: list[Any]) -> dict[str, Any]:
         bodies = {"positions": self.positions.tolist(), "forwards": self.forwards.tolist()}
         return super()._save_singles(singles) | bodies
@@ -255,6 +259,3 @@ class ChartCrowd(RowCrowd):
 
 class SingleCharts(ChartCrowd):
     """Runs single instances, for a chart that has no kernel."""
-
-    def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
-        raise self._kernels_snapshot()

@@ -3,14 +3,14 @@
 import functools
 import posixpath
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 
 from ..actor import MAX_STEPS
 from ..errors import RunawayError, SnapshotError, WireworkError
-from ..events import Event, descriptors
+from ..events import SELF, Event, descriptors
 from ..graph import Change
 from . import callbacks, columns, saving
 from . import chart_helpers as tasks
@@ -19,6 +19,7 @@ from .chart_helpers import Flow, Offer, Sighting
 from .columns import Column
 from .crowd import CrowdWarning, agent_name
 from .lists import PackedLists
+from .noting import FIRST_SITE
 from .rows import Rows, optional
 
 _QUEUE = 16_384  # more than a step may take, so a full queue is a runaway
@@ -35,12 +36,16 @@ class KernelChart(ChartCrowd):
     REGIONS: ClassVar[Mapping[str, str]] = {}  # the field that holds each one's innermost state
     HEARD: ClassVar[Sequence[str]] = ()  # the descriptors that it listens for
     FIELDS: ClassVar[Mapping[str, str]] = {}  # the payload's name for each field of a message
+    AWAITS: ClassVar[Mapping[str, Sequence[str]]] = {}  # the events that each action sleeps until
     OBJECTS: ClassVar[Sequence[str] | None] = ()  # the paths that it uses. None: any text
     LISTS: ClassVar[Mapping[str, Sequence[str]]] = {}  # each list input's spans and items
     # For a world with a path map, the warnings of the nodes that ask Python about it, and of those
     # that the kernel can't run there at all.
     ASKING: ClassVar[Sequence[str]] = ()
     MAPLESS: ClassVar[Sequence[str]] = ()
+    # Of a debug build: the field that holds the tick of each timer, and of each action's next turn.
+    TIMERS: ClassVar[Mapping[str, str]] = {}
+    ACTIONS: ClassVar[Mapping[str, str]] = {}
 
     def _begin(self, inputs: Mapping[str, Column]) -> None:
         self._is_stranded = False
@@ -65,6 +70,11 @@ class KernelChart(ChartCrowd):
         self._run(tasks.BEGIN)
         self._post()
 
+    def _new_follower(self) -> Any:
+        from .chart_following import ChartFollower
+
+        return ChartFollower(self)
+
     def _ground(self) -> Any:
         agent = self.context._agent
         ask = getattr(agent.world, "path_map", None)
@@ -72,7 +82,9 @@ class KernelChart(ChartCrowd):
 
     def _answer(self, number: int) -> None:
         shared = self._shared
-        if number == tasks.MAKE_ROOM:
+        if number <= FIRST_SITE:
+            self._follower.answer(number)
+        elif number == tasks.MAKE_ROOM:
             if shared.room >= MAX_DELAYED:
                 raise RunawayError(
                     f"{self._graph.SOURCE}: an agent of a crowd can have at most {MAX_DELAYED:,} "
@@ -97,7 +109,7 @@ class KernelChart(ChartCrowd):
         shared.flows = Rows(Flow, _FLOWS)
         message = shared.FIELDS["inbox"].__args__[0]
         sizes = {"inbox": self._size, "draft": 2, "raised": _QUEUE, "queued": _QUEUE}
-        for field, count in (sizes | {"outbox": OUTBOX}).items():
+        for field, count in (sizes | {"outbox": OUTBOX, "told": 1}).items():
             if field in shared.FIELDS:
                 setattr(shared, field, Rows(message, count))
         if "delays" in shared.FIELDS:
@@ -114,10 +126,11 @@ class KernelChart(ChartCrowd):
         fields: Mapping[str, Column],
         types: Mapping[str, Any],
     ) -> None:
-        inbox, texts, family = self._shared.inbox, self._texts, descriptors(event)
-        heard = max(family.intersection(self.HEARD) - {"*"}, key=len, default="")
-        inbox.array["name"], inbox.array["heard_as"] = texts.code(event), texts.code(heard)
+        inbox, texts = self._shared.inbox, self._texts
+        inbox.array["name"], inbox.array["heard_as"] = texts.code(event), self._heard_as(event)
         inbox.array["is_chosen"] = chosen
+        if self._follower:
+            inbox.array["to"] = texts.code(SELF)
         for field, name in self.FIELDS.items():
             cells, kind = inbox.array[field], optional(inbox.row.FIELDS[field])
             given = columns.field_for(types[name]) if name in fields else None
@@ -127,6 +140,10 @@ class KernelChart(ChartCrowd):
             elif given == kind | None:
                 columns.write(cells, given, fields[name], texts)
         self._run(tasks.SEND)
+
+    def _heard_as(self, event: str) -> int:
+        family = descriptors(event).intersection(self.HEARD) - {"*"}
+        return self._texts.code(max(family, key=len, default=""))
 
     def _stop(self, chosen: Mask) -> None:
         self._shared.inbox.array["is_chosen"] = chosen
@@ -175,6 +192,8 @@ class KernelChart(ChartCrowd):
             self._empty_outbox()
             self._reset()
             raise failure from None
+        if self._follower:
+            self._follower.end()
         self._forget_texts(*[shared.delays] if shared.room else [])
 
     def _call(self) -> None:
@@ -214,19 +233,21 @@ class KernelChart(ChartCrowd):
                     seen[texts.code(path)] = tasks.OTHER, position.to_list(), forward.to_list()
 
     def _empty_outbox(self) -> None:
-        shared, texts, name = self._shared, self._texts, self.context._agent.name
-        if not shared.sent:
-            return
-        rows, shared.sent = shared.outbox.array[: shared.sent], 0
+        if count := self._shared.sent:
+            self._shared.sent = 0
+            self._sent += self._events_in(self._shared.outbox, count)
+
+    def _events_in(self, table: Rows[Any], count: int) -> list[Event]:
+        rows, texts, name = table.array[:count], self._texts, self.context._agent.name
         payloads: list[dict[str, Any]] = [{} for _ in rows]
         for field, key in self.FIELDS.items():
-            values = columns.read(rows[field], shared.outbox.row.FIELDS[field], texts)
+            values = columns.read(rows[field], table.row.FIELDS[field], texts)
             for place in np.flatnonzero(rows[field]["present"]).tolist():
                 payloads[place][key] = values[place]
         parts = zip(
             *(rows[key].tolist() for key in ("name", "to", "sender")), payloads, strict=True
         )
-        self._sent += [
+        return [
             Event(texts.values[event], texts.values[to], agent_name(name, sender), payload)
             for event, to, sender, payload in parts
         ]
@@ -284,10 +305,43 @@ class KernelChart(ChartCrowd):
     def _save(self) -> dict[str, Any]:
         if self._is_stranded:
             raise SnapshotError(f"{self._graph.SOURCE}: a snapshot can't be taken in mid-step")
-        if not self._shared.room:
-            return super()._save()
-        delayed = saving.save(self._shared.delays, self._texts, self._delayed())
-        return super()._save() | {"delayed": delayed}
+        saved, shared = super()._save(), self._shared
+        if self.AWAITS:
+            saved["awaits"] = {action: list(events) for action, events in self.AWAITS.items()}
+        if shared.room:
+            names = self._message_names()
+            saved["delayed"] = saving.save(shared.delays, self._texts, names, self._delayed())
+        return saved
+
+    def _message_names(self) -> saving.Names:
+        """Two events may each have a field of one name, with different types."""
+        kinds = self._shared.delays.row.FIELDS
+        return {
+            field: f"payload.{name}:{saving.title_of(kinds[field])}"
+            for field, name in self.FIELDS.items()
+        }
+
+    def _for_singles(self, data: Mapping[str, Any]) -> Mapping[str, Any] | None:
+        return super()._for_singles(data) if self.MAPLESS and self._ground() is not None else None
+
+    def _without_strangers(self, data: Mapping[str, Any], nodes: Iterable[str]) -> dict[str, Any]:
+        """A snapshot less what this chart has no place for, and less the memory of some nodes."""
+        rows, states = self._agents, {"", *self._graph.STATES}
+        known = {key for key, *_ in saving.named_leaves(rows.array, rows.row, self._saved_names())}
+        lost = tuple(f"nodes.{node}{end}" for node in nodes for end in ":/")
+        kept = {
+            key: column
+            for key, column in data["rows"].items()
+            if key in known and not key.startswith(lost)
+            if not key.startswith("history.") or states.issuperset(column["texts"])
+        }
+        fields = tuple(self._message_names().values()) if self._shared.room else ()
+        delayed = {
+            key: column
+            for key, column in data.get("delayed", {}).items()
+            if not key.startswith("payload.") or key.rpartition(".")[0] in fields
+        }
+        return {**data, "rows": kept, "delayed": delayed}
 
     def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
         loaded, source = self._loaded_rows(data), self._graph.SOURCE
@@ -304,7 +358,9 @@ class KernelChart(ChartCrowd):
             if counts.sum() != len(saved.get("tick", ())):
                 raise SnapshotError(f"{source}: the snapshot lacks some of its delayed events")
             messages = Rows(self._shared.delays.row, int(counts.sum()))
-            saving.load(messages, self._texts, saved, source)
+            saving.load(messages, self._texts, self._message_names(), saved, source)
+            events = (self._texts.values[code] for code in messages.array["name"].tolist())
+            messages.array["heard_as"] = [*map(functools.cache(self._heard_as), events)]
             changes.append(functools.partial(self._set_delayed, messages.array, counts))
         return changes
 

@@ -70,6 +70,8 @@ class Crowd:
             changes.append(functools.partial(self._set_time, tick, remainder, seed))
         if "agents" in snapshot:  # a crowd that had no kernel then goes on without one
             changes += self._plan_load_singles(snapshot)
+        elif singles := self._for_singles(snapshot):
+            changes += self._plan_load_singles(singles)
         else:
             changes += [*self._plan_load(snapshot), lambda: setattr(self, "_singles", None)]
         return changes
@@ -82,6 +84,10 @@ class Crowd:
     def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
         """Checks what `_save` gave, and changes nothing yet. Raises `SnapshotError`."""
         return []
+
+    def _for_singles(self, data: Mapping[str, Any]) -> Mapping[str, Any] | None:
+        """A kernel's snapshot as one of single instances, if this crowd can run no kernel."""
+        return None
 
     # Single instances.
 
@@ -118,9 +124,3 @@ class Crowd:
     def _set_time(self, tick: int, remainder: float, seed: int) -> None:
         clock = self.context._clock
         clock.tick, clock.remainder, self.context._agent.seed = tick, remainder, seed
-
-    def _kernels_snapshot(self) -> SnapshotError:
-        return SnapshotError(
-            f"{self._graph.SOURCE}: the snapshot is of a kernel's arrays, and this crowd runs "
-            "single instances. Mend what its warning names"
-        )

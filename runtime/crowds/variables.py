@@ -10,6 +10,7 @@ import numpy as np
 from ..context import Context, _nth, _stream
 from ..graph import Change, Graph, _state_of
 from ..maths import copied
+from ..plain_data import to_plain
 from . import columns, saving
 from .callbacks import InPython
 from .columns import Column, Texts
@@ -32,8 +33,10 @@ class RowCrowd(Crowd):
     SHARED: ClassVar[type[CrowdState] | None] = None
     KERNEL: ClassVar[Any] = None
     DICE: ClassVar[Mapping[str, str]] = {}  # the field of each node that draws numbers
+    SAVED_AS: ClassVar[saving.Names] = {}
     IN_PYTHON: ClassVar[Sequence[InPython]] = ()
     TEXTS: ClassVar[Sequence[Any]] = ("",)
+    SITES: ClassVar[Sequence[Any]] = ()  # a debug build's trace calls
     _AGENT: ClassVar[type[Row]] = Row  # the base of the rows of a crowd with no kernel
 
     def __init__(self, graph: type[Graph], size: int, context: Context | None = None) -> None:
@@ -45,6 +48,7 @@ class RowCrowd(Crowd):
         if self._shared:
             self._shared.agents = self._agents
         self._seeded: int | None = None
+        self._follower: Any = self._new_follower() if self.SITES else None
 
     def __getitem__(self, name: str) -> Column:
         cells, field = self._cells(name)
@@ -105,10 +109,17 @@ class RowCrowd(Crowd):
 
     # With a kernel.
 
+    def _new_follower(self) -> Any:
+        from .following import Follower
+
+        return Follower(self)
+
     def _ready(self) -> Any:
         """The shared row, with the time, and with each agent's dice those of the seed."""
         shared, clock, agent = self._shared, self.context._clock, self.context._agent
         shared.tick, shared.rate, shared.index = clock.tick, clock.rate, 0
+        if self._follower:
+            self._follower.begin(shared)
         if self._seeded != agent.seed:
             self._seeded = agent.seed
             for node, field in self.DICE.items():
@@ -118,16 +129,30 @@ class RowCrowd(Crowd):
         return shared
 
     def _save(self) -> dict[str, Any]:
-        return {"rows": saving.save(self._agents, self._texts)}
+        return {"rows": saving.save(self._agents, self._texts, self._saved_names())}
+
+    def _saved_names(self) -> saving.Names:
+        fields = self._agents.row.FIELDS["variables"].FIELDS
+        names = (name for section, name in _state_of(self._graph) if section == "variables")
+        pairs = zip(fields, names, strict=True)
+        return {f"variables.{field}": f"variables.{name}" for field, name in pairs} | {
+            **self.SAVED_AS
+        }
+
+    def _plain_variables(self) -> dict[str, list[Any]]:
+        """Every agent's value of each, by its name in the graph."""
+        return {
+            name: to_plain(columns.scattered(self[attribute], kind), name)
+            for (section, name), (attribute, kind) in _state_of(self._graph).items()
+            if section == "variables"
+        }
 
     def _loaded_rows(self, data: Mapping[str, Any]) -> Rows[Any]:
-        if not self.SHARED:
-            raise self._kernels_snapshot()
         loaded, source = Rows(self._agents.row, self._size), self._graph.SOURCE
         loaded.array["variables"] = self._agents.array["variables"]
-        paths = (f"variables.{each}" for each in self._agents.row.FIELDS["variables"].FIELDS)
-        types = dict(zip(paths, self._variables.values(), strict=True))
-        saving.load(loaded, self._texts, saving.section(data, "rows", source), source, types)
+        types = {".".join(key): kind for key, (_, kind) in _state_of(self._graph).items()}
+        rows = saving.section(data, "rows", source)
+        saving.load(loaded, self._texts, self._saved_names(), rows, source, types)
         return loaded
 
     def _plan_rows(self, loaded: Rows[Any]) -> list[Change]:

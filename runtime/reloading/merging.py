@@ -1,6 +1,7 @@
-"""State as plain data: taking it from a graph in any condition, and merging three versions."""
+"""State as plain data: taking it from a graph in any condition, and comparing it."""
 
 import copy
+import json
 from typing import Any
 
 from .. import Activity, Actor, Graph, Nested, SnapshotError
@@ -19,21 +20,13 @@ def plain(value: object) -> Any:
         return UNSAVED
 
 
-def merged(before: Any, running: Any, after: Any, depth: int) -> Any:
-    """Plain data, merged key by key down to some depth."""
-    if depth and all(isinstance(each, dict) for each in (before, running, after)):
-        return {
-            key: merged(before[key], running[key], value, depth - 1)
-            if key in before and key in running
-            else value
-            for key, value in after.items()
-        }
-    return running if same(before, after) else after
-
-
 def same(first: object, second: object) -> bool:
     """Like `==`, except that NaN is the same as itself."""
-    return first == second or repr(first) == repr(second)
+    return first == second or _spelled(first) == _spelled(second)
+
+
+def _spelled(value: object) -> str:
+    return json.dumps(value, default=repr)  # in which a tuple is the list that a file gives back
 
 
 class _Kept(Graph):

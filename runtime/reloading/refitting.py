@@ -6,10 +6,11 @@ from typing import Any
 from .. import Activity, Actor, Graph, Nested, Nfa, SnapshotError, Statechart
 from ..actor import DONE, STOPPED
 from ..graph import _state_of
-from ..network import Network
 from ..plain_data import from_plain
-from .merging import Saved, merged, plain, saved_state
-from .rehearsing import follow, instance, rehearse
+from .edits import Edits
+from .merging import Saved, same, saved_state
+from .origins import Shape, inner_of
+from .rehearsing import follow, imagined, instance, rehearse
 
 
 class _Misfit(Exception):
@@ -18,20 +19,39 @@ class _Misfit(Exception):
 
 @dataclass(frozen=True)
 class Refit:
-    """`before` and `after` are the two builds as they start, and may be spoilt. `new` will load."""
+    """`before` and `after` are the two builds as they start, and may be spoilt. `new` will load.
+
+    `before` is None if its build is gone. `was` and `starts` are what they started with.
+    """
 
     owner: str
-    before: Graph
+    edits: Edits
+    was: Saved
+    starts: Saved
+    before: Graph | None
     after: Graph
     new: Graph
-    notes: list[str]
+
+    @property
+    def notes(self) -> list[str]:
+        """All that hasn't fitted so far."""
+        return self.edits.notes
+
+    @property
+    def _shapes(self) -> tuple[Shape, Shape]:
+        return self.edits.old.shapes[self.was["source"]], self.edits.new.shapes[self.new.SOURCE]
+
+    @property
+    def _title(self) -> str:
+        return f"{self.owner} ({self.new.SOURCE})"
 
     def of(self, saved: Saved) -> Saved:
         """The state to load. A graph that can't go on starts again, with its variables."""
         variables = self._members("variables", saved)
         state = {**saved, "variables": variables, "nodes": self._members("nodes", saved)}
-        if "learned" in state and not _are_trained_alike(self.before, self.after):
-            self.notes.append(f"{self.owner} forgot what it had learned: its network has changed.")
+        self._note_strays(saved.get("variables", {}))
+        if "learned" in state and not self._can_keep_learning(state):
+            self.notes.append(f"{self._title} forgot what it had learned: its network has changed.")
             del state["learned"]
         if not isinstance(self.new, Actor):
             return state
@@ -42,9 +62,24 @@ class Refit:
             if self.new.context._node and saved["outcome"] is not None:
                 return {}  # its host isn't running it, and will start it when it wants it
             cause = str(error).removeprefix(f"{self.new.SOURCE}: ")
-            self.notes.append(f"{self.owner} ({self.new.SOURCE}) restarted: {cause}.")
+            self.notes.append(f"{self._title} restarted: {cause}.")
             return self._restarted(self.new, variables)
         return state
+
+    def _can_keep_learning(self, state: Saved) -> bool:
+        old, new = self._shapes
+        try:
+            self.new._plan_load({"learned": state["learned"]})
+        except SnapshotError:
+            return False
+        return bool(new.weights) and (old.weights == new.weights or not self.edits.author_wins)
+
+    def _note_strays(self, variables: Saved) -> None:
+        was, starts = self.was["variables"], self.starts["variables"]
+        gone = (name for name in variables if name not in starts)
+        lost = [name for name in gone if not same(variables[name], was.get(name))]
+        added = [name for name in starts if name not in variables]
+        self.edits.note_strays(self._title, "variable", lost, added)
 
     def _restarted(self, like: Actor, variables: Saved) -> Saved:
         actor = instance(like, variables)
@@ -60,23 +95,24 @@ class Refit:
                 try:
                     fitted[name] = self._member(section, name, value)
                 except _Misfit as cause:
-                    what = f"{self.owner}: {section[:-1]} {name!r}"
+                    what = f"{self._title}: {section[:-1]} {name!r}"
                     self.notes.append(f"{what} started afresh: {cause}.")
         return fitted
 
     def _member(self, section: str, name: str, saved: Any) -> Any:
-        graphs = self.before, self.after, self.new
-        starts = [getattr(each, _state_of(type(each))[section, name][0]) for each in graphs]
-        if section == "nodes" and _sort_of(starts[0]) != _sort_of(starts[1]):
+        old, new = self._shapes
+        if section == "nodes" and old.types.get(name, [None])[0] not in (None, *new.types[name]):
             raise _Misfit("its type has changed")
-        if isinstance(starts[0], Nested):
-            if not saved:
+        graphs = self.before, self.after, self.new
+        before, after, own = (_member_of(each, section, name) for each in graphs)
+        starts = self.starts[section].get(name, saved)
+        was = self.was[section].get(name, starts)
+        if isinstance(own, Graph):
+            if isinstance(own, Nested) and not saved:
                 return saved
-            starts = [each.graph._dormant(each.context) for each in starts]
-        if isinstance(starts[0], Graph):
-            before, after, new = starts
-            return Refit(f"{self.owner}/{name}", before, after, new, self.notes).of(saved)
-        value = merged(plain(starts[0]), saved, plain(starts[1]), depth=section == "nodes")
+            inner = inner_of(before), inner_of(after), inner_of(own)
+            return Refit(f"{self.owner}/{name}", self.edits, was, starts, *inner).of(saved)
+        value = self.edits.merged(was, saved, starts, depth=section == "nodes")
         try:
             from_plain(value, _state_of(type(self.new))[section, name][1], "")
         except SnapshotError:
@@ -87,11 +123,8 @@ class Refit:
         new = self.new
         if saved["outcome"] == STOPPED and not saved.get("active"):
             return
-        if (
-            isinstance(new, Nfa)
-            and isinstance(old := self.before, Nfa)
-            and old.INITIAL != new.INITIAL
-        ):
+        was, now = self._shapes
+        if isinstance(new, Nfa) and was.initial != now.initial and self.edits.author_wins:
             raise _Misfit("its initial states have changed")
         if not isinstance(new, Statechart):
             self._fit_actions(state, saved)
@@ -117,26 +150,49 @@ class Refit:
                 raise _Misfit("its trigger is gone")
             self._fit_chart(fitted, run, saved.get("variables", {}))
         except _Misfit as cause:
-            self.notes.append(f"{self.owner}: a run of {run['trigger']!r} ended: {cause}.")
+            self.notes.append(f"{self._title}: a run of {run['trigger']!r} ended: {cause}.")
             return None
         del fitted["variables"]
         return fitted
 
     def _fit_chart(self, state: Saved, saved: Saved, old_variables: Saved) -> None:
         """The states, timers and actions of a chart, or of one run of an activity."""
-        assert isinstance(self.before, Statechart) and isinstance(self.after, Statechart)
+        assert isinstance(self.after, Statechart)
         if saved["active"] or not isinstance(self.new, Activity):
             state["active"] = self._configuration(saved["active"])
         state["timers"] = dict(saved["timers"])
         self._fit_actions(state, saved)
         is_run = "trigger" in saved
-        if state["active"] or not is_run:
-            before = rehearse(self.before, old_variables, saved["active"], is_run=is_run)
+        if (state["active"] or not is_run) and self._may_have_gained(state):
+            before = None
+            if isinstance(self.before, Statechart):
+                before = rehearse(self.before, old_variables, saved["active"], is_run=is_run)
             after = rehearse(self.after, state["variables"], state["active"], is_run=is_run)
+            before = before or imagined(after, saved, self._known(saved))
             for action in before.saved["running"].keys() - state["nodes"].keys():
                 if action in saved["running"] and action in after.saved.get("nodes", ()):
                     del before.saved["running"][action]  # it has lost its memory, so it starts
             follow(state, before, after)
+
+    def _may_have_gained(self, state: Saved) -> bool:
+        """A rehearsal runs entry actions, so a save has none that it can do without."""
+        old, new = self._shapes
+        if self.before is not None or not old.code:
+            return True
+        is_same = all(old.held.get(each) == new.held[each] for each in ("", *state["active"]))
+        has_triggers = bool(new.held[""]) and "trigger" not in state
+        return old.code != new.code and (
+            has_triggers or not is_same or not state["running"].keys() <= state["nodes"].keys()
+        )
+
+    def _known(self, saved: Saved) -> set[str]:
+        """The timers and actions that the old build had, in the states that are active."""
+        old, new = self._shapes
+        known = {each for state in ("", *saved["active"]) for each in old.held.get(state, ())}
+        if not old.code:  # nothing is known of it but which nodes had memory
+            return known - set(new.actions).difference(saved.get("nodes", ()), saved["running"])
+        placed = {each for held in old.held.values() for each in held}
+        return known | set(old.actions).difference(placed) | saved["running"].keys()
 
     def _fit_actions(self, state: Saved, saved: Saved) -> None:
         assert isinstance(self.new, Actor)
@@ -146,17 +202,24 @@ class Refit:
             if isinstance(getattr(self.new, attribute, None), Nested):
                 if not state["nodes"].get(name):
                     del running[name]
-                elif type(self.before) is not type(self.new):  # it may have new things to do
+                elif self._is_rebuilt():  # it may have new things to do
                     running[name] = min(running[name], self.new.context.tick + 1)
         state["running"] = running
         state["awaited"] = {
             name: each for name, each in saved["awaited"].items() if name in running
         }
 
+    def _is_rebuilt(self) -> bool:
+        if self.before is None:
+            return self.edits.old.shapes != self.edits.new.shapes
+        return type(self.before) is not type(self.new)
+
     def _configuration(self, active: list[str]) -> list[str]:
         """The same leaf states, with whatever is round them now."""
-        assert isinstance(self.before, Statechart) and isinstance(self.new, Statechart)
-        old, new = self.before._outline, self.new._outline
+        assert isinstance(self.new, Statechart)
+        old, new = self._shapes[0].outline(), self.new._outline
+        if unknown := [state for state in active if state not in old.order]:
+            raise _Misfit(f"its state {unknown[-1]!r} is gone")
         if not old.is_configuration(active):
             raise _Misfit("it was between two states")
         leaves = [state for state in active if not old.children[state]]
@@ -171,14 +234,5 @@ class Refit:
         return found
 
 
-def _are_trained_alike(before: Graph, after: Graph) -> bool:
-    if not (isinstance(before, Network) and isinstance(after, Network)):
-        return False
-    weights = [{n: a.tolist() for n, a in g.WEIGHTS._asdict().items()} for g in (before, after)]
-    return before.WIRING == after.WIRING and weights[0] == weights[1]
-
-
-def _sort_of(node: object) -> str:
-    """What a node's memory must still be, to be kept."""
-    graph = node.graph if isinstance(node, Nested) else node
-    return graph.SOURCE if isinstance(graph, Graph) else type(node).__name__
+def _member_of(graph: Graph | None, section: str, name: str) -> Any:
+    return graph and getattr(graph, _state_of(type(graph))[section, name][0])

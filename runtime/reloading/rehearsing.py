@@ -4,11 +4,12 @@ The old and the new build each enter those states, in a game that is thrown away
 """
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from .. import Actor, Statechart
 from ..actor import STOPPED
+from ..events import PRIVATE
 from .merging import Saved, same, saved_state
 
 
@@ -60,6 +61,25 @@ def _load_variables(actor: Actor, variables: Saved) -> None:
         change()
 
 
+def imagined(after: Rehearsal, saved: Saved, known: Collection[str]) -> Rehearsal:
+    """For a build that is gone: whichever timers and actions it had, it started as the new does.
+
+    A trigger is the exception, since the saved state shows which events it was waiting for.
+    """
+    new = after.saved
+    old = new | {
+        key: {name: each for name, each in new[key].items() if name in known}
+        for key in ("timers", "running")
+    }
+    if not saved["active"]:
+        old["awaited"] = new["awaited"] | {
+            name: events
+            for name, events in saved["awaited"].items()
+            if name in new["awaited"] and not any(each.startswith(PRIVATE) for each in events)
+        }
+    return Rehearsal(old, is_whole=True)
+
+
 def follow(state: Saved, before: Rehearsal, after: Rehearsal) -> None:
     """Starts, moves and stops timers and actions in a saved state, as the edit has them."""
     old, new = before.saved, after.saved
@@ -71,8 +91,10 @@ def follow(state: Saved, before: Rehearsal, after: Rehearsal) -> None:
             running.pop(action, None)
             awaited.pop(action, None)
     for timer, due in new["timers"].items():
-        is_old = timer in timers
-        timers[timer] = timers[timer] + due - old["timers"].get(timer, due) if is_old else due
+        if timer in timers:
+            timers[timer] += due - old["timers"].get(timer, due)
+        elif timer not in old["timers"]:  # or else it has been spent
+            timers[timer] = due
     for action, wake in new["running"].items():
         if action not in old["running"] or (action in running and _differ(action, old, new)):
             running[action] = wake

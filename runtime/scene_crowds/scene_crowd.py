@@ -37,6 +37,7 @@ class SceneCrowd:
         self._post = context._agent.on_send
         context._agent.on_send = self._pass_on
         self.context, self._inputs = context, inputs
+        self._is_held = context._is_dormant  # in a game that runs no action
         self.placed_in = self.owner.matrix() if self.owner.exists else None
         self.reset()
 
@@ -60,7 +61,8 @@ class SceneCrowd:
 
     def start(self) -> None:
         """Has every agent enter its first states."""
-        self.agents._start()
+        if not self._is_held:
+            self.agents._start()
         self._changed()
 
     def column(self, variable: str) -> NDArray[Any]:

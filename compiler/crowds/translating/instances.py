@@ -21,6 +21,7 @@ from ...emit.names import class_name
 from ...expressions.conversions import choices_of
 from ...units import Unit
 from ..module import CROWDS
+from . import tracing
 from .calls import hints_of
 from .expressions import Bound
 from .operators import arithmetic, coerce, comparison
@@ -203,12 +204,15 @@ class Instance(Special):
         if isinstance(value, Graph):
             if (unit := program.sources.units.get(type(value))) is None:
                 raise Unsupported("it runs another graph in time")
-            if unit.kind not in TRANSLATED:
-                if not (translated := program.crowd_module.files.crowd(unit).translated):
-                    return static(_OwnKernel(unit, path))
-                value = program.sources.class_of(translated)()
-            chain = self.scope(node).chain
-            return static(Instance(program, value, self.context, chain, f"{self.access}.{key}"))
+            chain, access = self.scope(node).chain, f"{self.access}.{key}"
+            if unit.kind in TRANSLATED:
+                return static(Instance(program, value, self.context, chain, access))
+            inner: Special = _OwnKernel(unit, path)
+            if translated := program.crowd_module.files.crowd(unit).translated:
+                single = program.sources.class_of(translated)()
+                inner = Instance(program, single, self.context, chain, access)
+            is_shadowed = program.is_traced and not unit.interface.has_memory
+            return static(_Shadowed(inner, path) if is_shadowed else inner)
         if declaration_of(type(value)) or key in getattr(self.single, "PAYLOADS", {}).values():
             return program.field(program.agent, ("node", path), path, self._memory(key, value))
         if not is_stored(kind := kind_of(self._hints[key])):
@@ -231,6 +235,18 @@ class Instance(Special):
         return program.memories[annotation]
 
 
+class _Shadowed(Special):
+    """A subgraph with no trace calls in its kernel. A followed agent's inputs go to Python too."""
+
+    def __init__(self, inner: Special, path: str) -> None:
+        self._inner, self._path = inner, path
+
+    def call(self, body: Body, arguments: Sequence[Value], keywords: Keywords) -> Value:
+        if not any(each.effects for each in keywords.values()):
+            tracing.note(body, "called", self._path, [[*keywords]], [*keywords.values()])
+        return self._inner.call(body, arguments, keywords)
+
+
 class _OwnKernel(Special):
     """A subgraph whose kind writes its own function for one agent."""
 
@@ -250,6 +266,7 @@ class _OwnKernel(Special):
             kind = Array(f"{use('typing', 'Annotated')}[{numbers}]")
             first = f"({', '.join(map(program.module.value, kernel.memory))},)"
             field = program.agent.kind.declare(("node", self._path), self._path, kind, first)
+            program.remembered[self._path] = kernel.remembered
             given.append(program.read(program.agent, field))
         for key, port in interface.inputs.items():
             value = keywords.get(interface.keywords[key]) or program.constant(port.default)
@@ -300,6 +317,12 @@ class GraphBody(Body):
     def node_of(self, tree: ast.stmt | ast.expr) -> str:
         """The node that some code is for, if any."""
         return self.instance.unit.lines.get(tree.lineno, "")
+
+    def _do_expr(self, statement: ast.Expr) -> bool:
+        if call := vars(statement).get("trace"):
+            tracing.translate(self, call, "/".join(each.node for each in self.instance.outer))
+            return True
+        return super()._do_expr(statement)
 
     def run(self, statement: ast.stmt) -> bool:
         program, node, out = self.program, self.node_of(statement), self.out

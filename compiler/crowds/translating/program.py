@@ -5,7 +5,7 @@ import enum
 import functools
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -53,6 +53,16 @@ MAX_ITEMS = 256  # numba takes time with the square of a tuple's length
 TEMPORARY = "_values"
 _WORD = re.compile(r"\w+")
 
+_SAVED_AS = {
+    "node": "nodes.{}:",
+    "dice": "draws.{}",
+    "due": "running.{}",
+    "awaits": "awaited.{}",
+    "timer": "timers.{}",
+    "state": "regions.{}",
+    "recalls": "history.{}",
+}
+
 
 class Program:
     """Whatever no kernel turns out to use is left out of the module."""
@@ -82,6 +92,7 @@ class Program:
         self.open: list[Any] = []  # the functions that are being translated
         self.scope: Scope | None = None  # the node whose code that is
         self.scope_uses = 0  # goes up whenever code comes to depend on which node it is for
+        self.remembered: dict[str, Sequence[str]] = {}  # the names in a subgraph's array, by path
         self.dice: dict[str, str] = {}  # the field for each node that draws numbers
         self.memories: dict[Any, Record] = {}  # by the annotation of a node's instance
         self.hooks: dict[Any, Any] = {}  # what a kind makes of the calls of some functions
@@ -89,6 +100,8 @@ class Program:
         self.attributes: dict[Kind, Any] = {}  # what gives those of a kind of its own
         self.in_python: list[tuple[str, str]] = []  # the field and the function of each callback
         self.lists: dict[str, tuple[str, str]] = {}  # each list input's tables: spans and items
+        self.sites: dict[str, int] = {}  # the number of each trace call, by its row
+        self.is_traced = False
         self.graph_body: Any = None  # the class of `Body` for the methods of a graph
 
     def local(self, key: str | tuple[str, ...]) -> str:
@@ -248,6 +261,8 @@ class Program:
             pairs = (f"{self.module.value(a)}: {self.module.value(b)}" for a, b in dice.items())
             members.add(f"DICE: {constant} = {{{', '.join(pairs)}}}")
         members.extend(tables(words))
+        if names := self._saved_names(words):
+            members.add(f"SAVED_AS: {constant} = {{{', '.join(names)}}}")
         if self.in_python:
             row, quote = self.runtime(InPython), self.module.value
             calls = (f"{row}({quote(field)}, {function})" for field, function in self.in_python)
@@ -272,6 +287,17 @@ class Program:
         functions = [code for title, code in self._blocks.items() if title in words]
         self.module.keep_imports(words | _words(members) | {base})
         self.crowd_module.finish(base, members, constants, *classes, *functions)
+
+    def _saved_names(self, words: set[str]) -> list[str]:
+        """Snapshots know a field by the author's names, since its own may change with any edit."""
+        pairs, quote = [], self.module.value
+        for key, each in self.agent.kind.fields.items():
+            if isinstance(key, tuple) and each.name in words:
+                name = quote(_SAVED_AS[key[0]].format(key[1]))
+                if key[0] == "node" and (parts := self.remembered.get(key[1])):
+                    name = f"[{', '.join(quote(f'nodes.{key[1]}/{part}:') for part in parts)}]"
+                pairs.append(f"{quote(each.name)}: {name}")
+        return pairs
 
     def _reached(self, words: set[str]) -> set[str]:
         pending = list(words)

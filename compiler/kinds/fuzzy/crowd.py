@@ -155,7 +155,7 @@ class _Kernel:
             pairs = (f"{quoted(n)}: {self.module.value(v)}" for n, v in self._remembered.items())
             methods.add(f"MEMORY: {self.module.use('typing', 'ClassVar')} = {{{', '.join(pairs)}}}")
         self._run(methods, step)
-        kernel = AgentKernel(agent, (*self._remembered.values(),))
+        kernel = AgentKernel(agent, (*self._remembered.values(),), (*self._remembered,))
         self._crowd.finish(self.module.refer(FuzzyCrowd), methods, *blocks, agent=kernel)
         self._crowd.unit.code += tables
 

@@ -205,7 +205,7 @@ def test_each_run_follows_an_edited_timer(game):
 def test_runs_end_when_their_state_is_gone(game):
     game, notes = edited(game, "arm.graph.toml", "reel", "stagger")
     cause = "its state 'reel' is gone, or now has states inside it"
-    assert notes == [f"hero/arm: a run of 'struck' ended: {cause}."]
+    assert notes == [f"hero/arm (arm.graph.toml): a run of 'struck' ended: {cause}."]
     game.send("hurt")
     game.step()
     assert game.graphs["hero/arm"].states == ["stagger"]

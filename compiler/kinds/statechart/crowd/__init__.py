@@ -9,8 +9,9 @@ from .....runtime.context import Context
 from .....runtime.crowds.chart_helpers import ChartAgent, ChartState, Message
 from .....runtime.crowds.chart_kernel import OUTBOX, KernelChart
 from .....runtime.crowds.kernels import kernel
+from .....runtime.crowds.noting import take_turn
 from ....crowds import CrowdModule
-from ....crowds.translating import writing
+from ....crowds.translating import tracing, writing
 from ....crowds.translating.instances import reason
 from ....crowds.translating.program import Program
 from ....crowds.translating.rewriting import Stripper
@@ -29,13 +30,24 @@ from .rewriting import ChartRewriter, Mentions
 
 def write_crowd(crowd: CrowdModule) -> None:
     """If any node can't be translated, the whole crowd is one of single instances."""
+    # Whether it has a kernel mustn't depend on the build, so a trace that is in the way goes.
+    for is_traced in (True, False) if crowd.is_debug else (False,):
+        if (faults := _write_kernel(crowd, is_traced)) is None:
+            return
+    for node, why in faults.items():  # pyright: ignore[reportPossiblyUnboundVariable]
+        crowd.warn(node, f"the whole crowd runs agent by agent, as {why}.")
+    crowd.fall_back()
+
+
+def _write_kernel(crowd: CrowdModule, is_traced: bool) -> dict[str, str] | None:
+    """Gives None once it has, or else why each of some nodes can't be translated."""
     signs = {"raised": "self._raise(", "delays": "delay="}  # a good guess saves a second pass
     findings = Findings({table for table, sign in signs.items() if sign in crowd.graph.code})
     while True:
         known, faults = copy.deepcopy(findings), dict[str, str]()
         crowd.start_again()
         try:
-            writer = _Writer(crowd, findings, faults)
+            writer = _Writer(crowd, findings, faults, is_traced)
         except Unsupported as error:
             faults |= {"": reason(error)} if error.args else {}
             break
@@ -46,19 +58,21 @@ def write_crowd(crowd: CrowdModule) -> None:
             if not faults:
                 return writer.finish()
             break
-    for node, why in faults.items():
-        crowd.warn(node, f"the whole crowd runs agent by agent, as {why}.")
-    return crowd.fall_back()
+    return faults
 
 
 class _Writer:
-    def __init__(self, crowd: CrowdModule, findings: Findings, faults: dict[str, str]) -> None:
+    def __init__(
+        self, crowd: CrowdModule, findings: Findings, faults: dict[str, str], is_traced: bool
+    ) -> None:
         mentions = Mentions()
 
         def rewrite(unit: Unit, tree: ast.Module) -> None:
-            (ChartRewriter(mentions) if unit is crowd.graph else Stripper()).visit(tree)
+            is_chart = unit is crowd.graph
+            (ChartRewriter(mentions, is_traced) if is_chart else Stripper(is_traced)).visit(tree)
 
         program = self._program = Program(crowd, ChartState, ChartAgent, rewrite)
+        program.is_traced = is_traced
         self._ground = Ground(program)
         program.graph_body = functools.partial(ChartBody, faults, self._ground)
         chart: Any = program.sources.class_of(crowd.graph)
@@ -68,7 +82,7 @@ class _Writer:
         self._message = program.record("Event", Message)
         self._message.is_whole = True
         program.field(program.crowd, "agents", "agents", Table(program.agent.kind))
-        for table in ("inbox", "outbox", "draft", "raised", "queued", "delays"):
+        for table in ("inbox", "outbox", "draft", "raised", "queued", "delays", "told"):
             program.field(program.crowd, table, table, Table(self._message))
         self._context = context = ChartContext(program, findings)
         context.chart = ChartInstance(
@@ -94,6 +108,8 @@ class _Writer:
         loop = f"while {crowd}.index < len({crowd}.agents) and {crowd}.sent < {room}"
         with code.block(header), code.block(loop):
             code.add(f"{agent} = {crowd}.agents[{crowd}.index]")
+            if program.sites:
+                code.add(f"{program.runtime(take_turn)}({crowd})")
             writing.write(code, self._turn.out)
             code.add(f"{crowd}.index += 1")
         program.define(root, code)
@@ -113,10 +129,16 @@ class _Writer:
                 if isinstance(key, tuple)
             },
         }
+        for title, part in (("TIMERS", "timer"), ("ACTIONS", "due")) if program.sites else ():
+            own = ((k, f.name) for k, f in program.agent.kind.fields.items() if k[0] == part)
+            tables[title] = {key[1]: field for key, field in own if field in words}
         constant = program.module.use("typing", "ClassVar")
         for title, table in tables.items():
             if pairs := [f"{quoted(key)}: {quoted(value)}" for key, value in table.items()]:
                 code.add(f"{title}: {constant} = {{{', '.join(pairs)}}}")
+        awaits = ((each, self._plan.awaited_by(each)) for each in self._plan.waiters)
+        if pairs := [f"{quoted(action)}: {strings(events)}" for action, events in awaits]:
+            code.add(f"AWAITS: {constant} = {{{', '.join(pairs)}}}")
         if lists := [f"{quoted(key)}: {strings(pair)}" for key, pair in program.lists.items()]:
             code.add(f"LISTS: {constant} = {{{', '.join(lists)}}}")
         for each in self._plan.heard:
@@ -136,4 +158,5 @@ class _Writer:
             code.add("OBJECTS = None")
         elif paths:
             code.add(f"OBJECTS: {constant} = {strings(sorted(paths))}")
+        tracing.write_sites(program, code)
         return code

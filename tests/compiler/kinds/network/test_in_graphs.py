@@ -132,7 +132,9 @@ def test_a_hot_reload_keeps_what_was_learned_until_the_network_changes(write, tm
     give_random_weights(tmp_path / "brain.graph.toml")
     retrained, notes = carry_over(edited, load(tmp_path / "wirework.toml"))
     assert learned(retrained) is None
-    assert notes == ["guard/mind/brain forgot what it had learned: its network has changed."]
+    assert notes == [
+        "guard/mind/brain (brain.graph.toml) forgot what it had learned: its network has changed."
+    ]
 
 
 @pytest.mark.parametrize(

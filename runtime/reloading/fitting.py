@@ -1,0 +1,167 @@
+"""Puts a game's saved state into another build, by a three-way merge.
+
+The three are how the old build starts, the saved state, and how the new build starts.
+"""
+
+import functools
+
+from .. import Game, SnapshotError
+from ..events import Event
+from ..game_saving import SavedGame
+from ..jobs import SavedJobs, end_of
+from ..scene_variables import declared_by
+from .edits import Edits
+from .merging import Saved, same
+from .refitting import Refit
+
+
+def fit(
+    saved: SavedGame, edits: Edits, before: Game | None, after: Game, new: Game, *jobs: SavedJobs
+) -> set[str]:
+    """Changes `new`, spoils the other two, and names the graphs that had no state to take.
+
+    All three have just started, and have the saved game's objects. `jobs` are those that `new`
+    started with.
+    """
+    objects = edits.objects(saved.objects)
+    for each in (new, after):
+        each.world._plan_restore(objects)()
+    moved = {p for p, state in objects.items() if state["position"] != saved.objects[p]["position"]}
+    _fit_systems(saved.systems, edits, new, moved)
+    _fit_levels(saved, new)
+    _fit_paint(saved, edits, new)
+    added = _added(saved, edits)
+    _fit_boards(saved, edits, new)
+    news = [each for each in new._pending if {each.sender, each.sender.rpartition("#")[0]} & added]
+    new._pending = [Event(*each) for each in saved.events] + news
+    for name, crowd in new.world._schedule.crowds.items():
+        if name not in added:
+            from .crowds import fit_crowd
+
+            fit_crowd(saved.graphs[name], edits, crowd)
+    for name, graph in new.graphs.items():
+        if name not in added and name in after.graphs:
+            starts = edits.old.graphs[name], edits.new.graphs[name]
+            games = before and before.graphs[name], after.graphs[name], graph
+            for change in graph._plan_load(
+                Refit(name, edits, *starts, *games).of(saved.graphs[name])
+            ):
+                change()
+            graph.context._agent.draws = dict(saved.graphs[name].get("draws", {}))
+    _adopt_jobs(new, *jobs, after.world._jobs.save())
+    after.world._jobs.load(SavedJobs())  # which cancels those that rehearsals have started
+    new._requests = saved.requests
+    new.clock.remainder = saved.clock[1]
+    new.world.begin_tick()
+    return added
+
+
+def _added(saved: SavedGame, edits: Edits) -> set[str]:
+    added, old, new = set[str](), edits.old, edits.new
+    for was, now in ((old.graphs, new.graphs), (old.crowds, new.crowds)):
+        kept = {n for n in now.keys() & was.keys() if was[n]["source"] == now[n]["source"]}
+        added |= now.keys() - (kept & saved.graphs.keys())
+    for name, was in old.graphs.items():
+        variables = saved.graphs.get(name, {}).get("variables", {})
+        if name in added and name in saved.graphs and not edits.author_wins:
+            source = (new.graphs | new.crowds)[name]["source"]
+            edits.notes.append(f"{name} ({was['source']}) started afresh: it is now {source}.")
+        elif name not in new.graphs and name in saved.graphs:
+            alike = [
+                n for n in sorted(added) if new.graphs.get(n, {}).get("source") == was["source"]
+            ]
+            if not same(variables, was["variables"]):
+                edits.note_strays(f"{name} ({was['source']})", "graph", [name], alike)
+    return added
+
+
+def _fit_systems(saved: dict[str, Saved], edits: Edits, new: Game, moved: set[str]) -> None:
+    systems, old, now = new.world._systems, edits.old, edits.new
+    if "modifiers" in systems.loaded:
+        # One that was edited jumps to its place, so that a paused game shows the edit.
+        ties = edits.merged(old.modifiers, saved.get("modifiers", {}), now.modifiers, depth=3)
+        systems["modifiers"].plan_restore(ties)()
+        systems["modifiers"].place_again(
+            path
+            for path, start in now.modifiers.items()
+            if not same(old.modifiers.get(path), start)
+        )
+    if "masses" in systems.loaded:
+        masses = saved.get("masses", {})
+        groups = {
+            path: each
+            for path, each in masses.get("groups", {}).items()
+            if same(old.masses.get(path), now.masses.get(path))
+            or not (edits.author_wins or path in moved)
+        }
+        systems["masses"].plan_restore(masses | {"groups": groups})()
+    if "bodies" in systems.loaded:
+        # Velocities are kept. A joint that was edited, or whose body was moved, is made again.
+        bodies = saved.get("bodies", {})
+        joints = {
+            path: each
+            for path, each in bodies.get("joints", {}).items()
+            if same(old.joints.get(path), now.joints.get(path))
+        }
+        systems["bodies"].plan_restore(bodies | {"joints": joints})()
+    for name in saved.keys() - {"modifiers", "masses", "bodies"}:
+        systems.plan_restore_one(name, saved[name])()
+
+
+def _fit_paint(saved: SavedGame, edits: Edits, new: Game) -> None:
+    """What the game has painted on its map goes on top of the image as it is now."""
+    if saved.paint and (ground := new.world.path_map()):
+        try:
+            ground.restore(saved.paint)
+        except SnapshotError:
+            if edits.author_wins or saved.paint.get("pixels"):
+                edits.notes.append(
+                    "The path map's size changed, so what the game had painted on it is gone."
+                )
+
+
+def _fit_levels(saved: SavedGame, new: Game) -> None:
+    """Loads start again, from the new build."""
+    state, known = saved.levels, {new.settings._first_level, *new.settings.levels}
+    state.current = new.level
+    state.progress = {level: each for level, each in state.progress.items() if level in known}
+    state.destination = state.destination if state.destination in known else None
+    new._levels.restore(state)
+
+
+def _fit_boards(saved: SavedGame, edits: Edits, new: Game) -> None:
+    """A value that a graph has saved too is then merged with that graph, which has the last word."""
+    world = new.world
+    boards = [("The game", new._board, saved.variables)]
+    boards += [(f"Squad {n!r}", world.squad(n), each) for n, each in saved.shared.squads.items()]
+    boards += [
+        (path, world.variables(thing), each)
+        for path, each in saved.shared.agents.items()
+        if (thing := world._by_path.get(path))
+    ]
+    kept = [
+        graph
+        for name, graph in new.graphs.items()
+        if edits.old.graphs.get(name, {}).get("source") == graph.SOURCE
+    ]
+    used = functools.cache(lambda: declared_by(kept))
+    for owner, board, values in boards:
+        for name in board._adopt(values):
+            if (board, name) not in used():
+                edits.notes.append(
+                    f"{owner}: variable {name!r} started afresh: its value no longer fits its type."
+                )
+
+
+def _adopt_jobs(new: Game, *elsewhere: SavedJobs) -> None:
+    """An added action has started its job in a game that is thrown away. Now it starts again."""
+    own = new.world._jobs.save()
+    awaited = frozenset[str]().union(*(graph._listening() for graph in new.graphs.values()))
+    orphans = {
+        ticket: owner
+        for saved in elsewhere
+        for ticket, owner in saved.awaited.items()
+        if ticket not in own.awaited and end_of(ticket) in awaited
+    }
+    if orphans:
+        new.world._jobs.load(SavedJobs(max(own.count, *orphans), own.awaited | orphans))
