@@ -12,6 +12,7 @@ from typing import Any
 BUILD_PACKAGE_PREFIX = "_wirework_build_"
 # For a folder of code that is soon deleted, the place under whose name its kernels are kept.
 LASTING: dict[Path, Path] = {}
+SHIPPED: set[str] = set()  # the builds that came from packs, which nothing can compile again
 
 _folders: dict[str, Path] = {}
 _uses: dict[str, str | None] = {}

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..errors import WireworkError
 from ..graph import Graph, checksum_of
+from ..packages import SHIPPED
 from .rows import WIDTHS
 
 
@@ -120,6 +121,8 @@ def _has_same_graphs(crowd: Any, graph: type[Graph]) -> bool:
 
 
 def _has_same_python(crowd: Any) -> bool:
+    if crowd.__module__.partition(".")[0] in SHIPPED:
+        return True  # it keeps the nodes that it was packed with, or a later release would slow it
     return all(
         crowd.SOURCES[each] == version_of(_imported(each), crowd.GLOBALS.get(each, ()))
         for each in crowd.SOURCES

@@ -63,6 +63,7 @@ class Pack:
             weakref.WeakValueDictionary()
         )
         self._package = packages.BUILD_PACKAGE_PREFIX + self.digest[:24]
+        packages.SHIPPED.add(self._package)
         self._scratch = tempfile.TemporaryDirectory(prefix="wirework-", ignore_cleanup_errors=True)
         atexit.register(self._scratch.cleanup)
         self.folder = Path(self._scratch.name).resolve()

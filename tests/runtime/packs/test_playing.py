@@ -264,3 +264,17 @@ def test_traces_and_saves_pass_between_a_project_and_its_pack(levels, cli, tmp_p
     assert cli("replay", trace).out.startswith("Identical")
     (played := open_pack(levels).game()).load(tmp_path / "cave.save")
     assert (played.level, played.clock.tick) == ("cave.scene.toml", 60)
+
+
+def test_a_crowd_keeps_its_kernel_under_a_later_node_library(tmp_path, monkeypatch):
+    nodes = {
+        "herd": {"type": "scene.crowd", "count": 3, "children": ["chart"]},
+        "chart": {"type": "chart.graph.toml"},
+    }
+    files = {"chart.graph.toml": doing("flow.wait", seconds=1)}
+    file = packed(project(tmp_path / "game", nodes, files=files))
+    monkeypatch.setattr(versions, "version_of", lambda *_: "later")
+    with uncompiled():
+        (crowd,) = open_pack(file).game().crowds.values()
+    assert "wirework.nodes.library.flow" in crowd.SOURCES
+    assert isinstance(crowd, KernelChart)
