@@ -6,7 +6,7 @@ Each is one line, under a key with `/` in it, which no node's name has.
 import zlib
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 Point = tuple[float, float]
 FARTHEST = 1e6
@@ -69,7 +69,7 @@ def read_panels(layout: Mapping[str, Any]) -> dict[str, Panel]:
         key: Panel(str(table.get("text", "")), tuple(table["at"]), tuple(table["size"]))
         for key, table in layout.items()
         if isinstance(table, dict) and "/" in key and key.partition("/")[0] in PANEL_KINDS
-        if _is_point(table.get("at")) and _is_point(table.get("size"))
+        if is_point(table.get("at")) and is_point(table.get("size"))
     }
 
 
@@ -78,10 +78,11 @@ def read_routes(layout: Mapping[str, Any]) -> dict[Route, tuple[Point, ...]]:
     return {
         route: tuple(map(tuple, dots))
         for key, dots in layout.items()
-        if (route := route_of(key)) and isinstance(dots, list) and all(map(_is_point, dots))
+        if (route := route_of(key)) and isinstance(dots, list) and all(map(is_point, dots))
     }
 
 
-def _is_point(value: Any) -> bool:
+def is_point(value: Any) -> TypeGuard[list[float]]:
+    """Whether a value is a place that can be drawn."""
     is_pair = isinstance(value, list) and len(value) == 2
     return is_pair and all(type(part) in (int, float) and abs(part) < FARTHEST for part in value)

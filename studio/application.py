@@ -1,5 +1,6 @@
 """Starts Qt, and goes from one project to the next."""
 
+import contextlib
 import os
 import signal
 import sys
@@ -13,11 +14,13 @@ from ..compiler.projects import Project, require_project
 from ..compiler.templates import create_project
 from ..graphs import Document, GraphError
 from ..graphs.model import SUFFIXES
+from ..graphs.review.git import GitError, start_repository
 from ..runtime.errors import WireworkError
 from . import remembered
 from .icons import kind_icon
 from .open_project import OpenProject
 from .plain_text import tell
+from .review.setting_up import offer_git
 from .start_page import StartPage
 from .theme import apply_theme
 from .window import StudioWindow
@@ -48,6 +51,7 @@ class Studio:
         if isinstance(window, StudioWindow):
             window.start_page_requested.connect(lambda: self.show(None))
             window.open_first_graphs()
+            offer_git(window)
             if window.project.workspace.project:
                 remembered.note_recent(window.project.root)
             elif window.tabs.editor:
@@ -76,6 +80,8 @@ class Studio:
         except (GraphError, OSError) as error:
             tell(self.window, str(error))
         else:
+            with contextlib.suppress(GitError):  # a project needs no git
+                start_repository(folder)
             self.open(folder)
 
     def _ask_for_file(self) -> None:

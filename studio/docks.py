@@ -10,7 +10,7 @@ from .dock_title import DockTitle
 _AREA = Qt.DockWidgetArea
 # Each area's groups in order. The docks of a group are tabs, and the first is in front.
 _ARRANGEMENT = {
-    _AREA.LeftDockWidgetArea: (("Project",), ("Palette", "Find")),
+    _AREA.LeftDockWidgetArea: (("Project",), ("Palette", "Find", "Review")),
     _AREA.TopDockWidgetArea: (
         ("Viewport", "Try"),
         ("Generated Code", "Plot", "Image", "Passes", "Renderers", "Shader"),

@@ -9,7 +9,7 @@ from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtWidgets import QMainWindow
 
 MAX_RECENT = 8
-_ARRANGEMENT = 4  # raise it when the docks change, and older arrangements are ignored
+_ARRANGEMENT = 5  # raise it when the docks change, and older arrangements are ignored
 
 
 def recent_paths() -> list[Path]:
@@ -63,6 +63,16 @@ def shows_thumbnails() -> bool:
 def save_shows_thumbnails(is_on: bool) -> None:
     """Notes whether they have."""
     _settings().setValue("thumbnails", "on" if is_on else "off")
+
+
+def was_offered_git(root: Path) -> bool:
+    """Whether the studio has offered to set git up for a project."""
+    return bool(_texts(f"{_group(root)}/git"))
+
+
+def note_offered_git(root: Path) -> None:
+    """Notes that it has."""
+    _settings().setValue(f"{_group(root)}/git", "offered")
 
 
 def _group(root: Path) -> str:

@@ -38,6 +38,7 @@ from .playing import Playing
 from .project_files import sort_of
 from .quick_pick import QuickPick
 from .refactoring.actions import Refactoring
+from .review.reviewing import Reviewing
 from .saving import is_unsaved
 from .tabs import Tabs
 
@@ -76,11 +77,13 @@ class StudioWindow(QMainWindow):
         self.looking = Looking(self)
         self.renderers = RenderersPanel(self.tabs)
         self.shader = ShaderPanel(self.tabs)
+        self.review = Reviewing(self)
         self.quick_pick = QuickPick(self)
         panels = {
             "Project": self.browser,
             "Palette": self.node_palette,
             "Find": self.finder,
+            "Review": self.review.panel,
             "Viewport": self.viewport,
             "Try": self.bench,
             "Generated Code": self.code,

@@ -15,6 +15,8 @@ from .spelling import PortsOf, Spelling
 from .values import Data, as_list, brief, frozen, is_vector, same, shown, shown_key, table_at
 
 Verb = Literal["added", "removed", "changed"]
+# What of a part has changed. A transition counts as a wire.
+Aspect = Literal["whole", "name", "parent", "wire", "value", "conflict"]
 SIGNS: dict[Verb, str] = {"added": "+", "removed": "-", "changed": "~"}
 _WIDEST = 200
 
@@ -30,6 +32,7 @@ class Change:
     old: Any = None
     new: Any = None
     details: tuple[str, ...] = ()
+    aspect: Aspect = "value"
 
     def __str__(self) -> str:
         return "\n    ".join([f"{SIGNS[self.verb]} {self.text}", *self.details])
@@ -66,13 +69,15 @@ class _Comparison:
         for part in sorted(before | after, key=lambda p: (NAMED.index(p.section), p.name)):
             if part in formerly:
                 text = f"{formerly[part]} renamed to {part.name!r}"
-                yield Change("changed", part, text, part, formerly[part].name, part.name)
+                yield Change(
+                    "changed", part, text, part, formerly[part].name, part.name, aspect="name"
+                )
             yield from self._part(part, before.get(part), after.get(part))
         was, now = (read_conflicts(each.get(CONFLICTS)) for each in (self.old, self.new))
         for verb, own, other in (("removed", was, now), ("added", now, was)):
             for each in (conflict for conflict in own if conflict not in other):
                 text = f"merge conflict at {'.'.join(each.at)}: {each.problem}"
-                yield Change(verb, GRAPH, text, (CONFLICTS,))
+                yield Change(verb, GRAPH, text, (CONFLICTS,), aspect="conflict")
 
     def _part(self, part: Part, old: Any, new: Any) -> Iterator[Change]:
         if old is None or new is None:
@@ -83,7 +88,7 @@ class _Comparison:
             if was != now:
                 origin = f"from {was!r}" if was else "from the top"
                 text = f"{part} moved {origin} {f'into {now!r}' if now else 'to the top'}"
-                yield Change("changed", part, text, part, was, now)
+                yield Change("changed", part, text, part, was, now, aspect="parent")
         if same(old, new):
             return
         if part.section in ("inputs", "variables"):
@@ -104,7 +109,9 @@ class _Comparison:
     def _whole(self, part: Part, old: Any, new: Any) -> Iterator[Change]:
         verb, value = ("added", new) if old is None else ("removed", old)
         if part.section != "nodes" or not isinstance(value, dict):
-            yield Change(verb, part, f"{part} = {brief(value, _WIDEST)}", part, old, new)
+            yield Change(
+                verb, part, f"{part} = {brief(value, _WIDEST)}", part, old, new, aspect="whole"
+            )
             return
         parent = (self.new_parents if old is None else self.old_parents).get(part.name)
         text = f"{part} ({value.get('type', 'no type')})" + f" in {parent!r}" * bool(parent)
@@ -114,7 +121,7 @@ class _Comparison:
             for key in sorted(value.keys() - {"type", *wired})
             for line in _lines_of(key, value[key])
         ]
-        yield Change(verb, part, text, part, old, new, tuple(details))
+        yield Change(verb, part, text, part, old, new, tuple(details), "whole")
         for key in sorted(wired):
             yield from self._value(part, (*part, key), *(table_at(v).get(key) for v in (old, new)))
 
@@ -169,12 +176,14 @@ class _Comparison:
             return (*at, index) if isinstance(value, list) else at
 
         for index in sorted(set(range(len(was))).difference(found)):
-            yield Change("removed", part, _item(at, was[index]), place(old, index), was[index])
+            yield Change(
+                "removed", part, _item(at, was[index]), place(old, index), was[index], aspect="wire"
+            )
         for index, (origin, item) in enumerate(zip(found, now, strict=True)):
             text, here = _item(at, item), place(new, index)
             if origin is None:
                 text += f", number {index + 1} of {len(now)}" * (len(now) > 1 and bool(was))
-                yield Change("added", part, text, here, None, item)
+                yield Change("added", part, text, here, None, item, aspect="wire")
                 continue
             former = was[origin]
             details = (
@@ -183,7 +192,7 @@ class _Comparison:
             if origin not in still:
                 details.append(f"moved from number {origin + 1} to number {index + 1}")
             if details:
-                yield Change("changed", part, text, here, former, item, tuple(details))
+                yield Change("changed", part, text, here, former, item, tuple(details), "wire")
 
 
 def _is_wiring(key: str, value: Any) -> bool:

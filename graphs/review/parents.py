@@ -14,7 +14,10 @@ def mend_parents(merged: Data, base: Data, ours: Data, theirs: Data) -> list[Con
     conflicts: list[Conflict] = []
 
     def contest(child: str, problem: str, children: list[str]) -> None:
-        homes = [{name: side.get(name, "") for name in children} for side in (own, other)]
+        homes = [
+            {name: _home(side, name, parents.get(name)) for name in children}
+            for side, parents in ((ours, own), (theirs, other))
+        ]
         conflicts.append(Conflict(problem, ("nodes", child), "parent", *homes))
         home = own.get(child, "")
         reparent(merged, child, home, children_in(table_at(ours, "nodes").get(home)))
@@ -52,6 +55,14 @@ def reparent(data: Data, child: str, parent: str, order: list[str]) -> None:
             elder = set(order[: order.index(child)] if child in order else children)
             place = max((i + 1 for i, each in enumerate(children) if each in elder), default=0)
             nodes[name] = node | {"children": [*children[:place], child, *children[place:]]}
+
+
+def _home(data: Data, child: str, parent: str | None) -> Data:
+    if parent is None:
+        return {}
+    siblings = children_in(data["nodes"][parent])
+    place = siblings.index(child)
+    return {"parent": parent, "after": siblings[place - 1]} if place else {"parent": parent}
 
 
 def _loop_above(name: str, parents: Mapping[str, str], sound: set[str]) -> list[str]:

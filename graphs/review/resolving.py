@@ -41,10 +41,11 @@ def _taken(data: Data, conflict: Conflict, side: Side) -> tuple[Data, dict[Part,
         return without(data, [part, *others]), {}
     _require(parts, part)
     if conflict.sort == "parent":
-        for child, parent in table_at(value).items():
+        for child, home in table_at(value).items():
+            parent, after = (str(table_at(home).get(key, "")) for key in ("parent", "after"))
             for name in filter(None, (child, parent)):
-                _require(parts, Part("nodes", str(name)))
-            reparent(data, child, parent, [])
+                _require(parts, Part("nodes", name))
+            reparent(data, child, parent, [after, child])
     elif conflict.sort == "name" and (name := str(value)) != part.name:
         if (part.section, name) in parts or (part.section == "nodes" and name_fault(name)):
             raise EditError(f"{name!r} can't be its name, or is taken. Rename it by hand.")

@@ -11,6 +11,7 @@ from . import (
     paths,
     refactoring,
     render,
+    review,
     rules,
     scene,
     workbench,
@@ -26,6 +27,6 @@ __all__ = ["Command", "commands_of"]
 def commands_of(window: "StudioWindow") -> list[Command]:
     """In the order of the menus."""
     topics = (files, canvas, refactoring, fuzzy, paths, rules, workbench, game, network, render)
-    others = [command for topic in (*topics, scene) for command in topic.commands(window)]
+    others = [command for topic in (*topics, review, scene) for command in topic.commands(window)]
     others.sort(key=lambda command: command.name == "Quit")
     return [*workbench.leading_commands(window), *paths.leading_commands(window), *others]

@@ -24,7 +24,7 @@ _Index = QModelIndex | QPersistentModelIndex
 _INDENT, _MARGIN = 32, 4
 
 
-class _Rows(QStyledItemDelegate):
+class Rows(QStyledItemDelegate):
     """A place on one line, over all of a message. Qt's own wraps more text than it measures."""
 
     def __init__(self, view: QListWidget) -> None:
@@ -65,7 +65,7 @@ class Problems(QListWidget):
         super().__init__()
         self._project, self._tabs = project, tabs
         self.faults: list[Diagnostic] = []
-        self.setItemDelegate(_Rows(self))
+        self.setItemDelegate(Rows(self))
         self.setWordWrap(True)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)

@@ -1,0 +1,1 @@
+"""Shows how a graph differs from a git revision, and what a merge could not decide."""
