@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support.games import thing
+from support.games import doing, thing
 from support.graphs import in_new_process, toml, wire
 from support.model_files import Gltf, png
 from support.packs import TRIANGLE, forged, packed, project
@@ -20,6 +20,8 @@ from wirework.compiler.templates import create_project
 from wirework.runtime.assets import AssetError, load_image, load_model
 from wirework.runtime.assets.hdr import load_hdr
 from wirework.runtime.assets.loading import load_geometry
+from wirework.runtime.crowds import uncompiled, versions
+from wirework.runtime.crowds.chart_kernel import KernelChart
 from wirework.runtime.packs import Pack, open_pack
 from wirework.runtime.packs.loading_screen import NOTHING, LoadingScreen
 from wirework.runtime.paths.images import load_pixels
