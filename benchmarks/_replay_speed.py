@@ -120,8 +120,8 @@ Orders = tuple[float, float, str]  # the stick, and an action to tap
 
 def _intruder(game: Game) -> Orders:
     """He runs a ring round the yard, strikes at whoever is in reach, and dodges each blow."""
-    world, player = game.world, game.world.find("player")
-    assert player and (camera := world.camera())
+    world, player, camera = game.world, game.world.find("player"), game.world.camera()
+    assert player and camera
     here, action = world.position(player), ""
     angle = math.atan2(here.x, here.z) + 0.6
     way = normalize(Vec3(3.2 * math.sin(angle), here.y, 3.2 * math.cos(angle)) - here)
@@ -203,9 +203,7 @@ def crowded_yard(card: Scorecard, folder: Path) -> None:
             f"{seen.moved('crates/', 0.2)} crates were pushed"
         )
         speed = 1 / (tick * stretch.game.clock.rate)
-        card.add(
-            f"{GUARDS} guards, {CRATES} crates, {name}: × real time", speed, ">=", GOAL, detail
-        )
+        card.add(f"a crowded outpost over real time, {name}", speed, ">=", GOAL, detail)
 
 
 PARTS = [crowded_yard]

@@ -1,8 +1,10 @@
 """What the nodes that move their own object share: their ports, and one tick's stride and turn."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
+from ..runtime.paths.cruising import PATIENCE, cruise
+from ..runtime.scene_world import SceneWorld
 from . import Context, Range, Refers, Unit, Vec3, distance, normalize
 from .reaching import locate
 
@@ -14,7 +16,6 @@ Point = Annotated[Vec3 | None, Unit("m"), "A place in world space, for when ther
 
 # Positions are float32, so a walk of a whole number of strides may fall short by this much.
 SLACK = 1e-4
-PATIENCE = 1.0  # seconds
 
 
 def is_on_foot(context: Context) -> bool:
@@ -33,6 +34,23 @@ def has_met(context: Context, target: str) -> bool:
     """Whether it is a character that has walked into an object."""
     ask = getattr(context.world, "has_met", None) if target else None
     return bool(ask and (other := locate(context, target)) and ask(context.object, other))
+
+
+def cruises(
+    context: Context,
+    node: Any,
+    target: str,
+    point: Vec3 | None,
+    speed: float,
+    stop: float,
+    turn_rate: float,
+) -> bool:
+    """Takes a stride in mid leg of a node's `trip`, in a game's own world. Says whether it did."""
+    agent, trip = context._agent, node.trip
+    if trip is None or not isinstance(world := agent.world, SceneWorld):
+        return False
+    goal = (world._by_path.get(target) or locate(context, target)) if target else point
+    return goal is not None and cruise(world, agent.object, trip, goal, speed, stop, turn_rate)
 
 
 def levelled(context: Context, point: Vec3) -> Vec3:

@@ -14,6 +14,7 @@ from ..walking import (
     Target,
     TurnRate,
     aim,
+    cruises,
     flat,
     go,
     has_met,
@@ -53,6 +54,9 @@ class MoveTo:
             bool, "Whether it gets as near as it can before it is blocked."
         ] = False,
     ) -> Literal["arrived", "lost", "blocked"] | None:
+        may_cruise = use_map and not level
+        if may_cruise and cruises(context, self, target, point, speed, stop_distance, turn_rate):
+            return None
         if (goal := aim(context, target, point)) is None:
             return "lost"
         if has_met(context, target):
@@ -150,9 +154,12 @@ class Patrol:
         if self.paused and context.tick < self.rests_until:
             return None
         self.paused = False
+        if self.index >= len(points):
+            self.index = len(points) - 1
+        if use_map and cruises(context, self, "", points[self.index], speed, 0.0, turn_rate):
+            return None
         here = there = standing(context)
         left: float | None = speed * context.dt
-        self.index = min(self.index, len(points) - 1)
         for _ in points:  # at most a lap, since the points may all be in one place
             goal = levelled(context, points[self.index])
             if is_stuck(context):

@@ -149,15 +149,27 @@ class Grid:
 
     def is_clear(self, start: Spot, end: Spot) -> bool:
         """Whether a line touches no wall. Most have none in or beside the box round them."""
-        (x0, y0), (x1, y1), (rows, columns) = start, end, self._grey.shape
-        left, right, top, bottom = min(x0, x1), max(x0, x1), min(y0, y1), max(y0, y1)
+        box = self._box(start, end)
+        return bool(box and WALL not in box) or self.line_cost(start, end) < math.inf
+
+    def is_darkest(self, start: Spot, end: Spot) -> bool:
+        """Whether it is quick to tell that a line is all on the cheapest ground that there is."""
+        box = self._box(start, end)
+        return bool(box) and self.least != WALL and box.count(self.least) == len(box)
+
+    def _box(self, start: Spot, end: Spot) -> bytes:
+        """The greys in and beside the box round a line, unless that is large or at the edge."""
+        (left, top), (right, bottom), (rows, columns) = start, end, self._grey.shape
+        if left > right:
+            left, right = right, left
+        if top > bottom:
+            top, bottom = bottom, top
         is_short = (right - left) * (bottom - top) < _MOST_BOXED
         if is_short and left >= 0 and top >= 0 and right < columns - 3 and bottom < rows - 3:
             # A spot's cell is 1.5 on, as in `line_cost`, and 0.1 more each way covers its berth.
             box = self._grey[int(top + 1.4) : int(bottom + 2.6), int(left + 1.4) : int(right + 2.6)]
-            if WALL not in box.tobytes():
-                return True
-        return self.line_cost(start, end) < math.inf
+            return box.tobytes()
+        return b""
 
     def straightened(self, spots: Sequence[Spot] | np.ndarray) -> tuple[lines.Floats, float]:
         """The spots of a way that are needed, and its cost through just those."""

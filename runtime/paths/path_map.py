@@ -62,6 +62,7 @@ class PathMap:
         self._place = Placement.of(pixels.shape, center, across, yaw)
         self._grid = self._image = Grid.of(pixels)
         self._brush = threading.Lock()
+        self._revision: tuple[Grid | None, int] = None, 0
         self._saved: tuple[Grid, painting.Paint] | None = None
         self._walked: list[Trip] | None = None  # if the studio puts a list, each stride joins it
 
@@ -85,7 +86,9 @@ class PathMap:
     @property
     def revision(self) -> int:
         """A checksum of the pixels and their place, which tells that a route is out of date."""
-        return zlib.crc32(_PLACEMENT.pack(*self._place), self._grid.checksum)
+        if (known := self._revision)[0] is not (grid := self._grid):
+            known = self._revision = grid, zlib.crc32(_PLACEMENT.pack(*self._place), grid.checksum)
+        return known[1]
 
     # On the image.
 
@@ -144,7 +147,10 @@ class PathMap:
         If the goal can't be reached, the route ends as near as it can, if that is `within` metres.
         """
         grid, scale, (here, there) = self._grid, self._place.scale, self._ends(start, goal)
-        start, goal, direct = Vec3(start), Vec3(goal), grid.line_cost(here, there)
+        start, goal = Vec3(start), Vec3(goal)
+        if grid.is_darkest(here, there):
+            return Route([start, goal], math.dist(here, there) * weight(grid.least) * scale)
+        direct = grid.line_cost(here, there)
         if direct < math.inf and direct <= math.dist(here, there) * weight(grid.least) + 1e-9:
             return Route([start, goal], direct * scale)
         if (first := grid.open_pixel(here)) is None:

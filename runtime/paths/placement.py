@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+from pyglm import glm
+
 from ..maths import Vec3
 from .grid import Spot
 
@@ -43,10 +45,11 @@ class Placement(NamedTuple):
 
     def spot(self, position: Vec3, what: str = "the position") -> Spot:
         """The spot above or below a position."""
-        x, _, z = checked(position, what)
-        x, z, area = x - self.x, z - self.z, self.right_x**2 + self.right_z**2
-        along, down = x * self.right_x + z * self.right_z, z * self.right_x - x * self.right_z
-        return along / area, down / area
+        is_sound = type(position) is Vec3 and glm.length(position) < _FARTHEST / 2
+        x, _, z = position if is_sound else checked(position, what)
+        left, top, right_x, right_z, _ = self
+        x, z, area = x - left, z - top, right_x * right_x + right_z * right_z
+        return (x * right_x + z * right_z) / area, (z * right_x - x * right_z) / area
 
 
 def checked(position: Vec3, what: str) -> tuple[float, float, float]:

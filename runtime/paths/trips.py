@@ -4,13 +4,15 @@ import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from ..maths import Vec3, distance, dot
+from pyglm.glm import distance
+
+from ..maths import Vec3, dot
 
 if TYPE_CHECKING:
     from .path_map import PathMap
 
 # Positions are float32, so a walk of a whole number of strides may fall short by this much.
-_SLACK = 1e-4
+SLACK = 1e-4
 # A goal may move by this share of the way that is left before it is worth another search.
 _DRIFT = 0.1
 _LOOK_AHEAD = 0.25  # metres
@@ -48,32 +50,51 @@ class Trip:
         short = stop if self.is_complete else 0.0
         left = max(0.0, self._length(here) - short)
         self.spare = max(0.0, reach - left)
-        self.last = there = self._stride(here, left if left <= reach + _SLACK else reach)
+        self.last = there = self._stride(here, left if left <= reach + SLACK else reach)
         if ground._walked is not None:
             ground._walked.append(self)
         if self.is_complete:
-            return there, "arrived" if left <= reach + _SLACK else None
-        if distance(there, goal) <= stop + _SLACK:
+            return there, "arrived" if left <= reach + SLACK else None
+        if distance(there, goal) <= stop + SLACK:
             return there, "arrived"
         return there, None if self.ahead else "blocked"
+
+    def carry_on(
+        self, ground: "PathMap", here: Vec3, goal: Vec3, reach: float, stop: float
+    ) -> Vec3 | None:
+        """What `walk` gives in mid leg, sooner. If there may be more to it, it does nothing."""
+        ahead, margin = self.ahead, reach + stop + 2 * SLACK
+        if not ahead or self.revision != ground.revision or distance(here, goal) <= margin:
+            return None
+        gap = distance(here, corner := ahead[0])
+        if gap <= reach + SLACK or (gap <= margin and self._length(here) <= margin):
+            return None
+        is_as_before = here == self.last and goal == self.goal
+        if not is_as_before and self._is_outdated(ground, here, goal, reach + stop):
+            return None
+        self.last, self.spare = here + (corner - here) * (reach / gap), 0.0
+        if ground._walked is not None:
+            ground._walked.append(self)
+        return self.last
 
     def _is_outdated(self, ground: "PathMap", here: Vec3, goal: Vec3, margin: float) -> bool:
         if self.revision != ground.revision or not self.ahead:
             return True
-        drift = distance(goal, self.goal)
-        if drift > 0 and drift > _DRIFT * (self._length(here) - margin - _SLACK):
+        drift, length = distance(goal, self.goal), self._length(here)
+        if drift > 0 and drift > _DRIFT * (length - margin - SLACK):
             return True
         pushed = distance(here, self.last)  # by something else, or by rounding
-        return pushed > 0 and (
-            pushed > _DRIFT * self._length(here) or not ground.is_clear(here, self.ahead[0])
-        )
+        return pushed > 0 and (pushed > _DRIFT * length or not ground.is_clear(here, self.ahead[0]))
 
     def _length(self, here: Vec3) -> float:
-        return sum(map(distance, [here, *self.ahead], self.ahead))
+        length = 0.0
+        for corner in self.ahead:
+            length, here = length + distance(here, corner), corner
+        return length
 
     def _stride(self, here: Vec3, reach: float) -> Vec3:
         while self.ahead:
-            if (gap := distance(here, self.ahead[0])) > reach + _SLACK:
+            if (gap := distance(here, self.ahead[0])) > reach + SLACK:
                 return here + (self.ahead[0] - here) * (reach / gap)
             here, reach = self.ahead.pop(0), max(0.0, reach - gap)
         return here

@@ -6,7 +6,7 @@ from pyglm import glm
 
 from ..maths import Quat, Vec3
 from ..world import GameObject
-from ..world.objects import POSE
+from ..world.transforms import POSE, POSE_SIZE
 
 
 class Frame(NamedTuple):
@@ -21,13 +21,14 @@ def own_frame(thing: GameObject) -> Frame:
     """Relative to its parent."""
     if (row := thing._row) is None:  # an agent of a crowd
         return Frame(thing.position, thing.rotation, thing.scale)
-    x, y, z, i, j, k, w, a, b, c = POSE.unpack_from(thing._world.poses, row * POSE.size)
+    x, y, z, i, j, k, w, a, b, c = POSE.unpack_from(thing._world._pose_bytes, row * POSE_SIZE)
     return Frame(Vec3(x, y, z), Quat(w, i, j, k), Vec3(a, b, c))
 
 
 def frame_of(thing: GameObject) -> Frame:
     """In world space."""
-    return within(frame_of(thing.parent), own_frame(thing)) if thing.parent else own_frame(thing)
+    above = thing.parent and thing._placer()
+    return within(frame_of(above), own_frame(thing)) if above else own_frame(thing)
 
 
 def within(outer: Frame, inner: Frame) -> Frame:

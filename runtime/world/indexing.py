@@ -1,5 +1,7 @@
 """Picks rows of the world's arrays. Objects made together are neighbours, and slices are fast."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -44,46 +46,57 @@ class Marks:
     """A flag for each row. Finding the marked ones takes time for those, and not for the rest."""
 
     def __init__(self) -> None:
-        self.flags: Mask = np.zeros(0, np.bool_)
+        self._flags: Mask = np.zeros(0, np.bool_)  # they may lack those that are listed
         self._listed: set[int] = set()
         self._is_many = False  # and so they are not all listed
+        self.add: Callable[[int], None] = self._listed.add  # marks one row
 
     def __bool__(self) -> bool:
         return self._is_many or bool(self._listed)
 
-    def add(self, row: int) -> None:
-        """Marks one row."""
-        self.flags[row] = True
-        self._listed.add(row)
+    @property
+    def flags(self) -> Mask:
+        """Whether each row is marked."""
+        if self._listed:
+            self._flags[list(self._listed)] = True
+            if self._is_many:
+                self._listed.clear()
+        return self._flags
 
     def add_all(self, index: Index) -> None:
         """Marks some rows."""
-        self.flags[index] = True
+        self._flags[index] = True
         rows = range(index.start, index.stop) if isinstance(index, slice) else index
-        if len(rows) * _SCANNED_PER_ROW > len(self.flags):
+        if len(rows) * _SCANNED_PER_ROW > len(self._flags):
             self._is_many = True
         else:
             self._listed.update(map(int, rows))
 
     def discard(self, row: int) -> bool:
         """Unmarks a row, and says whether it was marked."""
-        was_marked, self.flags[row] = self.flags[row], False
+        was_marked, self._flags[row] = row in self._listed or self._flags[row], False
         self._listed.discard(row)
         return bool(was_marked)
 
     def rows(self) -> Index:
         """The marked rows, in order."""
-        if self._is_many or len(self._listed) * _SCANNED_PER_ROW > len(self.flags):
+        if self._is_many or len(self._listed) * _SCANNED_PER_ROW > len(self._flags):
             return as_index(self.flags)
         return np.array(sorted(self._listed), np.intp)
 
     def take(self) -> Index:
         """The same, which are then marked no longer."""
         rows = self.rows()
-        self.flags[rows] = self._is_many = False
+        self._flags[rows] = self._is_many = False
         self._listed.clear()
         return rows
 
+    def clear(self) -> None:
+        """Unmarks all, in one pass over the flags."""
+        self._flags.fill(False)
+        self._is_many = False
+        self._listed.clear()
+
     def grow(self, length: int) -> None:
         """Makes room for more rows."""
-        self.flags = np.concatenate([self.flags, np.zeros(length - len(self.flags), np.bool_)])
+        self._flags = np.concatenate([self._flags, np.zeros(length - len(self._flags), np.bool_)])

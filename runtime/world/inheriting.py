@@ -16,6 +16,7 @@ from .transforms import Floats, blend, matrices_of
 # Gathering one parent's children takes about as long as numpy's pass over this many rows.
 _SCANNED_PER_PARENT = 64
 _SPARE_FINISHES = 256
+_FEW_ROWS = 2048  # copying all their poses is quicker than finding those that have moved
 
 
 class Inheriting(ObjectRows):
@@ -30,8 +31,13 @@ class Inheriting(ObjectRows):
 
     def begin_tick(self) -> None:
         """Makes the present poses the ones that pictures interpolate from."""
-        if self._moved_rows:
-            # Those in between are the same in both already.
+        if not self._moved_rows:
+            return
+        # The rest are the same in both already.
+        if len(self.poses) <= _FEW_ROWS:
+            self._before[...] = self.poses
+            self._moved_rows.clear()
+        else:
             rows = spanning(self._moved_rows.take())
             self._before[rows] = self.poses[rows]
 

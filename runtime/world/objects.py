@@ -2,7 +2,7 @@
 
 import math
 import struct
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from pyglm import glm
@@ -10,17 +10,16 @@ from pyglm import glm
 from ..maths import Color, Quat, Vec3
 from .looks import Overrides
 from .searching import Rows
-from .transforms import POSITION, ROTATION, SCALE
+from .transforms import POSE, POSE_SIZE, POSITION, REST_POSE, ROTATION, SCALE
 
 if TYPE_CHECKING:
     from ..systems import Part
     from .rows import ObjectRows
 
-# A row of poses is read through its bytes, which is twice as fast as through numpy.
-POSE: Any = struct.Struct("10f")  # numpy's stubs don't say that an array is a buffer
-_VECTOR: Any = struct.Struct("3f").unpack_from
-_QUATERNION: Any = struct.Struct("4f").unpack_from
-_ROW, _ROTATION_AT, _SCALE_AT = POSE.size, 4 * ROTATION.start, 4 * SCALE.start
+_VECTOR = struct.Struct("3f").unpack_from
+_QUATERNION = struct.Struct("4f").unpack_from
+_ROTATION_AT, _SCALE_AT = 4 * ROTATION.start, 4 * SCALE.start
+_AT_REST = REST_POSE.tobytes()
 _IDENTITY = glm.mat4()
 
 
@@ -52,7 +51,7 @@ class GameObject:
         self._world = world
         self._row: int | None = None
         self._child_rows: Rows | None = None  # until one of them comes, goes or shifts
-        self._kept = b"", _IDENTITY  # a pose, and its matrix
+        self._kept: tuple[bytes | bytearray, glm.mat4] = _AT_REST, _IDENTITY  # a pose, its matrix
         self._materials: Overrides = ()
         self._laid: Overrides = ()  # over those, by `World.override_material`
         self.name = name
@@ -94,16 +93,16 @@ class GameObject:
     @property
     def position(self) -> Vec3:
         """Where it is."""
-        return Vec3(*_VECTOR(self._world.poses, self.index * _ROW))
+        return Vec3(*_VECTOR(self._world._pose_bytes, (self._row or self.index) * POSE_SIZE))
 
     @position.setter
     def position(self, value: Vec3) -> None:
-        self._world.set_pose(self.index, POSITION, tuple(value))
+        self._world.set_pose(self._row or self.index, POSITION, _three(value))
 
     @property
     def rotation(self) -> Quat:
         """How it is turned."""
-        x, y, z, w = _QUATERNION(self._world.poses, self.index * _ROW + _ROTATION_AT)
+        x, y, z, w = _QUATERNION(self._world._pose_bytes, self.index * POSE_SIZE + _ROTATION_AT)
         return Quat(w, x, y, z)
 
     @rotation.setter
@@ -114,11 +113,11 @@ class GameObject:
     @property
     def scale(self) -> Vec3:
         """How it is stretched, along its own axes."""
-        return Vec3(*_VECTOR(self._world.poses, self.index * _ROW + _SCALE_AT))
+        return Vec3(*_VECTOR(self._world._pose_bytes, self.index * POSE_SIZE + _SCALE_AT))
 
     @scale.setter
     def scale(self, value: Vec3) -> None:
-        self._world.set_pose(self.index, SCALE, tuple(value))
+        self._world.set_pose(self.index, SCALE, _three(value))
 
     @property
     def visible(self) -> bool:
@@ -161,28 +160,41 @@ class GameObject:
 
     def matrix(self) -> glm.mat4:
         """From its own space to the world's, as it stands now."""
-        matrix = _IDENTITY
-        thing: GameObject | None = self
-        while thing:
-            matrix = thing._own_matrix() * matrix
-            thing = thing.parent
+        matrix = self._own_matrix() * _IDENTITY
+        above = self
+        while above := above._placer():
+            matrix = above._own_matrix() * matrix
         return matrix
+
+    def _placer(self) -> "GameObject | None":
+        """Its nearest ancestor that is moved, turned or scaled. Most only group their children."""
+        above, data = self.parent, self._world._pose_bytes
+        while above and data.startswith(_AT_REST, (above._row or above.index) * POSE_SIZE):
+            above = above.parent
+        return above
 
     def _space(self) -> glm.mat4:
         """Its parent's `matrix`, which must not be changed."""
-        if (parent := self.parent) is None:
+        if (above := self._placer()) is None:
             return _IDENTITY
-        return parent.matrix() if parent.parent else parent._own_matrix()
+        return above.matrix() if above.parent else above._own_matrix()
 
     def _own_matrix(self) -> glm.mat4:
         """It is kept while the pose is the same, since a parent is asked for it by each child."""
         if (row := self._row) is None:
-            return _matrix_of(self)
-        pose = self._world.poses[row].tobytes()
-        if pose != self._kept[0]:
-            self._kept = pose, _matrix_of(self)
+            return _matrix_of(self.position, self.rotation, self.scale)
+        data, start = self._world._pose_bytes, row * POSE_SIZE
+        if not data.startswith(self._kept[0], start):
+            x, y, z, i, j, k, w, a, b, c = POSE.unpack_from(data, start)
+            matrix = _matrix_of(Vec3(x, y, z), Quat(w, i, j, k), Vec3(a, b, c))
+            self._kept = data[start : start + POSE_SIZE], matrix
         return self._kept[1]
 
 
-def _matrix_of(thing: GameObject) -> glm.mat4:
-    return glm.translate(thing.position) * glm.mat4_cast(thing.rotation) * glm.scale(thing.scale)
+def _matrix_of(position: Vec3, rotation: Quat, scale: Vec3) -> glm.mat4:
+    return glm.translate(position) * glm.mat4_cast(rotation) * glm.scale(scale)
+
+
+def _three(vector: Vec3) -> tuple[float, float, float]:
+    x, y, z = vector
+    return x, y, z

@@ -1,6 +1,7 @@
 """The world's arrays. Row `i` of each belongs to object `i`, and none is empty."""
 
 import math
+import struct
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -12,14 +13,25 @@ from .indexing import Marks, as_slice
 from .looks import SHADOW, Look
 from .objects import GameObject
 from .searching import TaggedRows
-from .transforms import POSITION, REST_POSE, ROTATION, SCALE, Floats, pose_part
+from .transforms import (
+    POSE_SIZE,
+    POSITION,
+    REST_POSE,
+    ROTATION,
+    SCALE,
+    Floats,
+    grown_poses,
+    pose_part,
+)
 
 if TYPE_CHECKING:
     from ..systems import Part
     from .view import Batches
 
 NONE = -1
+_LARGEST = float(np.finfo(np.float32).max)
 _NO_LOOK = Look()
+_WRITERS = [struct.Struct(f"{count}f").pack_into for count in range(11)]
 _ARRAYS = (
     *("poses", "visible", "models", "looks", "_parents", "_depths"),
     *("_has_children", "_matrices", "_before", "_reshaped", "_bounds"),
@@ -33,6 +45,7 @@ class ObjectRows:
     def __init__(self) -> None:
         self.objects: list[GameObject] = []
         self.poses: Floats = np.empty((0, 10), np.float32)
+        self._pose_bytes = bytearray()  # the same memory
         self.visible = np.empty(0, np.bool_)  # written only through an object
         self.models = np.empty(0, np.int32)  # the value from `model_ids`, or NONE
         self.model_ids: dict[str, int] = {}
@@ -144,7 +157,8 @@ class ObjectRows:
 
     def _grow(self) -> None:
         rows = max(16, 2 * len(self.poses))
-        for name in _ARRAYS:
+        self._pose_bytes, self.poses = grown_poses(self.poses, rows)
+        for name in _ARRAYS[1:]:
             array = getattr(self, name)
             grown = np.zeros((rows, *array.shape[1:]), array.dtype)
             grown[: len(array)] = array
@@ -207,9 +221,9 @@ class ObjectRows:
 
     def set_pose(self, index: int, part: slice, values: Sequence[float]) -> None:
         """Writes an object's position, rotation or scale."""
-        if not math.isfinite(sum(values)):
+        if not math.hypot(*values) < _LARGEST:
             raise ValueError(f"{self.objects[index].path!r} can't be given the pose {values}")
-        self.poses[index, part] = values
+        _WRITERS[len(values)](self._pose_bytes, index * POSE_SIZE + 4 * (part.start or 0), *values)
         self._moved_rows.add(index)
         self._stale_rows.add(index)
         if part is not POSITION:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from ..errors import SnapshotError
 from ..maths import Color
 from .inheriting import Inheriting
@@ -59,12 +61,19 @@ class Saving(Inheriting):
             raise SnapshotError(f"the scene lacks the saved objects {missing}")
 
         def restore() -> None:
-            for path, state in saved.items():
-                thing = self._by_path[path]
-                pose = *state.position, *state.rotation, *state.scale
-                self.set_pose(thing.index, slice(None), pose)
-                thing.visible, thing.tint = state.visible, Color(state.tint)
-                thing._lay(tuple(state.materials))
+            things, states = [self._by_path[path] for path in saved], list(saved.values())
+            rows = [thing.index for thing in things]
+            poses = [(*each.position, *each.rotation, *each.scale) for each in states]
+            # Most are as they were. By their bits, since -0 must come back as itself.
+            bits = np.array(poses, np.float32).reshape(-1, self.poses.shape[1]).view(np.uint32)
+            for place in (bits != self.poses[rows].view(np.uint32)).any(axis=1).nonzero()[0]:
+                self.set_pose(rows[place], slice(None), poses[place])
+            looks = self.visible[rows].tolist(), self._own_tints[rows].tolist()
+            for thing, state, is_visible, tint in zip(things, states, *looks, strict=True):
+                if state.visible != is_visible or state.tint != tuple(tint):
+                    thing.visible, thing.tint = state.visible, Color(state.tint)
+                if state.materials or thing._laid:
+                    thing._lay(tuple(state.materials))
             self.begin_tick()
 
         return restore

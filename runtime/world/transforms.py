@@ -1,5 +1,7 @@
 """Transform arithmetic on whole arrays. Matrices act on column vectors; rotations are xyzw."""
 
+import struct
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -7,7 +9,19 @@ Floats = NDArray[np.float32]
 
 # The columns of a pose.
 POSITION, ROTATION, SCALE = slice(0, 3), slice(3, 7), slice(7, 10)
+PLACE = slice(0, 7)  # the position and the rotation
 REST_POSE = np.array([0, 0, 0, 0, 0, 0, 1, 1, 1, 1], np.float32)
+# One row is read and written through its bytes, which is several times as fast as through numpy.
+POSE = struct.Struct("10f")
+POSE_SIZE = POSE.size
+
+
+def grown_poses(poses: Floats, rows: int) -> tuple[bytearray, Floats]:
+    """A longer copy of some poses, and the bytes that it is a view of."""
+    data = bytearray(rows * POSE_SIZE)
+    grown = np.frombuffer(data, np.float32).reshape(rows, 10)
+    grown[: len(poses)] = poses
+    return data, grown
 
 
 def matrices_of(poses: Floats) -> Floats:

@@ -17,6 +17,8 @@ from .transforms import POSITION, Floats, transformed
 if TYPE_CHECKING:
     from ..paths import PathMap
 
+_ZERO = Vec3(0)
+
 
 class World(Queries):
     """The objects of a game, or of a graph that runs alone."""
@@ -33,24 +35,29 @@ class World(Queries):
 
     def position(self, thing: GameObject) -> Vec3:
         """Where an object is, in world space."""
-        return thing._space() * thing.position if thing.parent else thing.position
+        if thing.parent is None or thing._placer() is None:
+            return thing.position
+        return thing._space() * thing.position
 
     def forward(self, thing: GameObject) -> Vec3:
         """The unit direction of an object's +Z, in world space."""
         own = glm.mat3_cast(thing.rotation) * Vec3(0, 0, thing.scale.z)
-        return normalize(glm.mat3(thing._space()) * own if thing.parent else own)
+        return normalize(glm.mat3(thing._space()) * own if thing._placer() else own)
 
     def move(self, thing: GameObject, position: Vec3) -> None:
         """Puts an object at a point in world space."""
-        if thing.parent is None:
+        if thing.parent is None or thing._placer() is None:
             thing.position = position
         elif glm.determinant(space := thing._space()):  # a scale of 0 has no way back
             thing.position = glm.inverse(space) * position
 
     def face(self, thing: GameObject, direction: Vec3) -> None:
         """Turns an object's +Z to a direction in world space. Zero leaves it as it is."""
-        space = glm.mat3(thing._space())
-        if direction != Vec3() and glm.determinant(space):
+        if direction == _ZERO:
+            return
+        if thing._placer() is None:
+            thing.rotation = facing(direction)
+        elif glm.determinant(space := glm.mat3(thing._space())):
             thing.rotation = facing(glm.inverse(space) * direction)
 
     def local(self, thing: GameObject, part: PosePart) -> Any:

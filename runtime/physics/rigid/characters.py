@@ -15,7 +15,7 @@ from ..frames import Frame, frame_of
 from .conversions import quaternion, vector
 from .parts import MAX_SPEED, CharacterPart
 from .records import ZERO, Body, Solid
-from .sweeping import UP, Bump, Excepting, Sweeper
+from .sweeping import LEVEL, UP, Bump, Excepting, Sweeper
 
 _GRIP = 8.0  # m/s², by which the ground slows a character that was pushed
 _HEADWAY = 0.1  # the share of its wish under which a character is held up
@@ -53,6 +53,7 @@ class Character(Body):
         self.wished: Vec3 | None = None  # where a graph has put its owner
         self._solid_at: Callable[[rapier.ColliderHandle], Solid]
         self._seconds = 0.0
+        self._is_squeezed = False  # it has found itself inside something
 
     @property
     def centre(self) -> Vec3:
@@ -88,35 +89,55 @@ class Character(Body):
         self.sweeper = Sweeper(queries, among, rigid_but, radius, height, part.step * y, part.slope)
         self._solid_at = solid_at
 
-    def advance(self, pull: Vec3, seconds: float, ground_at: Callable[[str], Solid | None]) -> None:
-        """Moves it for one tick, under an acceleration."""
-        gait, start, self._seconds = self.gait, self.feet, seconds
-        is_quiet = gait.is_calm and gait.thrown == ZERO and pull.x == pull.z == 0 >= pull.y
+    def advance(self, pull: Vec3, seconds: float, ground_at: Callable[[str], Solid | None]) -> bool:
+        """Moves it for one tick, under an acceleration. Says whether there was anything to do."""
+        gait, start = self.gait, self.feet
         gait.met = gait.shoves = ()
-        if is_quiet and self._stroll():
-            gait.held_up = 0
-        else:
-            self._struggle(pull, ground_at(gait.ground))
-        self.stride = self.feet - start
-        gait.velocity = self.stride / seconds
-        if self.wished is not None or self.feet != start or self.turn:
-            self.head_for(self.feet, self.rotation)
-
-    def _stroll(self) -> bool:
-        """The short way, for standing still or crossing an open floor. Says whether it will do."""
-        if self.wished is None or abs(self.wish.x) + abs(self.wish.z) < 1e-6:
-            return True
-        assert self.sweeper
-        floor = self.sweeper.open_floor(self.feet, self.wish.x, self.wish.z)
-        if floor is None or not (solid := self._solid_at(floor)).is_fixed:
+        is_quiet = gait.is_calm and gait.thrown == ZERO and pull.x == pull.z == 0 >= pull.y
+        if is_quiet and self.wished is None:
+            gait.velocity, gait.held_up = ZERO, 0
             return False
-        self.feet = Vec3(self.wished.x, self.feet.y, self.wished.z)
-        self.gait.floor, self.gait.ground = self.feet.y, solid.thing.path
+        self._seconds, self._is_squeezed = seconds, False
+        self.feet = feet = self._stroll(pull) if is_quiet else self._struggle(pull, ground_at)
+        self.stride = stride = feet - start
+        gait.velocity = stride / seconds
+        wanted = glm.length2(self.wish)
+        is_held = wanted > 1e-12 and glm.dot(stride, self.wish) < _HEADWAY * wanted
+        gait.held_up = gait.held_up + 1 if is_held else 0
+        if self.wished is not None or feet != start or self.turn:
+            self.head_for(feet, self.rotation)
         return True
 
-    def _struggle(self, pull: Vec3, ground: Solid | None) -> None:
-        gait, start, seconds = self.gait, self.feet, self._seconds
-        gait.is_calm = False
+    def _stroll(self, pull: Vec3) -> Vec3:
+        """The short way, for one that only walks, on ground that stays put."""
+        feet, sweeper = self.feet, self.sweeper
+        assert sweeper and self.wished is not None
+        self.wish = wish = self.wish * LEVEL
+        if (reach := glm.length(wish)) < 1e-6:
+            return feet
+        if bump := sweeper.sweep(feet, wish / reach, reach):
+            floor = self.gait.floor
+            feet, lift = sweeper.slide(feet, wish, self._meet, floor, is_level=True, bump=bump)
+        else:
+            feet, lift = Vec3(self.wished.x, feet.y, self.wished.z), 0.0
+        if self._keeps_its_floor(feet):
+            return feet
+        self.gait.thrown = pull * self._seconds
+        return self._land(feet, lift, self.gait.thrown * (self._seconds / 2), ZERO)
+
+    def _keeps_its_floor(self, feet: Vec3) -> bool:
+        """Whether a calm one has stayed on the level, and so needn't feel for its footing."""
+        if self._is_squeezed or (height := feet.y) != self.feet.y:
+            return False
+        assert self.sweeper
+        if (floor := self.sweeper.floor_at(feet)) is None:
+            return False
+        if (solid := self._solid_at(floor)).is_fixed:
+            self.gait.floor, self.gait.ground = height, solid.thing.path
+        return solid.is_fixed
+
+    def _struggle(self, pull: Vec3, ground_at: Callable[[str], Solid | None]) -> Vec3:
+        gait, seconds = self.gait, self._seconds
         thrown = gait.thrown + pull * seconds
         fall = (gait.thrown + thrown) * (seconds / 2)
         if gait.floor is not None and (thrown.x or thrown.z):
@@ -124,14 +145,11 @@ class Character(Body):
             kept = max(0.0, 1 - _GRIP * seconds / speed)
             thrown, fall = thrown * Vec3(kept, 1, kept), fall * Vec3(kept, 1, kept)
         gait.thrown = thrown
-        if self.part.gravity_scale:
-            self.wish = Vec3(self.wish.x, 0, self.wish.z)
-            feet = self._walk(fall, self._carried_by(ground))
-        else:
-            feet = self._fly(fall)
-        self.feet, wanted = feet, glm.dot(self.wish, self.wish)
-        is_held = wanted > 1e-12 and glm.dot(feet - start, self.wish) < _HEADWAY * wanted
-        gait.held_up = gait.held_up + 1 if is_held else 0
+        if not self.part.gravity_scale:
+            gait.is_calm = False
+            return self._fly(fall)
+        self.wish = self.wish * LEVEL
+        return self._walk(fall, self._carried_by(ground_at(gait.ground)))
 
     def _carried_by(self, ground: Solid | None) -> Vec3:
         """How far the ground will take it in this tick. A kinematic one also turns it."""
@@ -152,18 +170,26 @@ class Character(Body):
     def _walk(self, fall: Vec3, carry: Vec3) -> Vec3:
         gait, sweeper = self.gait, self.sweeper
         assert sweeper
-        feet, lift, floor = self.feet, 0.0, gait.floor
-        level = self.wish + fall + carry
-        if level.x or level.z:
-            level = Vec3(level.x, 0, level.z)
-            feet, lift = sweeper.slide(feet, level, self._meet, floor, is_level=True)
+        feet, lift = self.feet, 0.0
+        if (level := (self.wish + fall + carry) * LEVEL) != ZERO:
+            feet, lift = sweeper.slide(feet, level, self._meet, gait.floor, is_level=True)
+        if gait.is_calm and fall.y <= 0 and self._keeps_its_floor(feet):
+            gait.thrown = gait.thrown * LEVEL
+            return feet
+        return self._land(feet, lift, fall, carry)
+
+    def _land(self, feet: Vec3, lift: float, fall: Vec3, carry: Vec3) -> Vec3:
+        """The upright part of a move, after the level one."""
+        gait, sweeper = self.gait, self.sweeper
+        assert sweeper
+        gait.is_calm = False
         if fall.y > 0:
             risen, _ = sweeper.slide(feet, UP * fall.y, self._meet)
             if risen.y - feet.y < fall.y / 2:  # it has hit its head
                 gait.thrown = Vec3(gait.thrown.x, 0, gait.thrown.z)
             feet, _ = sweeper.probe(risen, 0.0, self._way_out)
             return self._leave_ground(feet, carry)
-        snap = 0.0 if floor is None else self.part.snap * abs(self.scale.y) + lift
+        snap = 0.0 if gait.floor is None else self.part.snap * abs(self.scale.y) + lift
         walked = feet
         feet, footing = sweeper.probe(feet, snap - fall.y, self._way_out)
         if footing is None:
@@ -202,30 +228,31 @@ class Character(Body):
         angle = zlib.crc32(self.owner.path.encode())  # each of a heap takes its own way
         return Vec3(math.cos(angle), 0, math.sin(angle))
 
-    def _meet(self, bump: Bump, motion: Vec3) -> Bump:
-        solid, reach = self._solid_at(bump.handle), glm.length(motion)
+    def _meet(self, bump: Bump, way: Vec3, reach: float) -> None:
+        gait, solid = self.gait, self._solid_at(bump.handle)
+        self._is_squeezed |= bump.is_inside
         if isinstance(other := solid.body, Character):
-            bump = self._meet_character(other, bump, motion / reach)
-        if bump.free < reach:
-            if bump.normal.y < 0.5:
-                self.gait.met += (solid.thing.path,)
-            if other and other.motion == "dynamic" and bump.normal.y < 0.5:
+            self._meet_character(other, bump, way)
+        if bump.free < reach and (rise := bump.normal.y) < 0.5:
+            gait.met += (solid.thing.path,)
+            if other and other.motion == "dynamic":
                 self._push(other, bump)
-            thrown, normal = self.gait.thrown, Vec3(bump.normal.x, 0, bump.normal.z)
-            if abs(bump.normal.y) < 0.5 and (into := glm.dot(thrown, normal)) < 0:
-                self.gait.thrown = thrown - normal * into
-        return bump
+            normal = bump.normal * LEVEL
+            if rise > -0.5 and (into := glm.dot(gait.thrown, normal)) < 0:
+                gait.thrown = gait.thrown - normal * into
 
-    def _meet_character(self, other: "Character", bump: Bump, way: Vec3) -> Bump:
+    def _meet_character(self, other: "Character", bump: Bump, way: Vec3) -> None:
         """rapier has the other where it was, though it may have had its move already."""
-        normal, facing = bump.normal, max(-glm.dot(bump.normal, way), 0.1)
-        free = bump.free - max(glm.dot(other.stride, normal), 0.0) / facing
+        normal = bump.normal
+        facing = -glm.dot(normal, way)
+        if (nearer := glm.dot(other.stride, normal)) > 0:
+            bump.free -= nearer / max(facing, 0.1)
+        bump.is_climbable = normal.y > 0.01  # or it is side to side, with no edge to step on
         if facing > _HEAD_ON and glm.dot(other.wish, normal) > 0:
             # Each steps to its right, unless they are already passing on the other side.
             right = glm.cross(way, UP)
             side = -1 if glm.dot(normal, right) < -0.02 else 1
-            normal = glm.normalize(normal + right * (side * _SIDESTEP))
-        return Bump(bump.handle, free, bump.point, normal)
+            bump.normal = glm.normalize(normal + right * (side * _SIDESTEP))
 
     def _push(self, body: Body, bump: Bump) -> None:
         """Brings a body up to its own speed, as far as its strength goes."""

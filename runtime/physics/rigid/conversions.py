@@ -1,5 +1,6 @@
 """Between PyGLM's values, numpy's arrays and rapier's."""
 
+import struct
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,6 +14,7 @@ from ...maths import Quat, Vec3
 # rapier has no call that reads many bodies. Its values' bytes are quickest to join: each is a
 # header of two words, and then float32s, little-endian on every platform since it is bincode.
 _HEADER = 2
+_SEVEN = struct.Struct("<7f").unpack_from
 
 
 def vector(value: Any) -> Vec3:
@@ -29,6 +31,12 @@ def quaternion(value: rapier.Rotation3) -> Quat:
 def isometry(position: Vec3, rotation: Quat) -> rapier.Isometry3:
     """rapier's pose."""
     return rapier.Isometry3(position.to_tuple(), (rotation.x, rotation.y, rotation.z, rotation.w))
+
+
+def pose_numbers(pose: rapier.Isometry3) -> tuple[float, ...]:
+    """A position, and then a rotation as x, y, z and w."""
+    i, j, k, w, x, y, z = _SEVEN(pose.to_bytes(), 4 * _HEADER)
+    return x, y, z, i, j, k, w
 
 
 def vector_rows(values: Iterable[Any], kind: Any = rapier.Vec3) -> NDArray[np.float32]:

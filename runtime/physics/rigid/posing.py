@@ -9,10 +9,10 @@ from pyglm import glm
 
 from ...maths import Quat, Vec3
 from ...world import GameObject
-from ...world.transforms import POSITION, ROTATION, Floats
+from ...world.transforms import PLACE, Floats
 from ..frames import Frame, frame_of, mirrored, signs_of
 from .assembly import Assembly
-from .conversions import pose_rows, quaternion, vector
+from .conversions import pose_numbers, pose_rows
 from .records import Body
 
 _FEWEST_IN_BULK = 12  # numpy is slower for fewer
@@ -52,18 +52,19 @@ class Posing:
 def write_pose(assembly: Assembly, body: Body, pose: rapier.Isometry3 | None = None) -> None:
     """For one body. By default the pose is the one that it has now."""
     pose, owner = pose or body.rigid.position, body.owner
-    position, rotation = vector(pose.translation), quaternion(pose.rotation)
-    if owner.parent:
-        frame = frame_of(owner.parent)
-        position, rotation = _point_under(frame, position), _rotation_under(frame, rotation)
-    values = (*position.to_tuple(), rotation.x, rotation.y, rotation.z, rotation.w)
-    assembly.world.set_pose(owner.index, slice(POSITION.start, ROTATION.stop), values)
+    values = pose_numbers(pose)
+    if above := owner._placer():
+        frame, (x, y, z, i, j, k, w) = frame_of(above), values
+        turn = _rotation_under(frame, Quat(w, i, j, k))
+        values = *_point_under(frame, Vec3(x, y, z)), turn.x, turn.y, turn.z, turn.w
+    assembly.world.set_pose(owner.index, PLACE, values)
     assembly.watch.accept(owner)
 
 
 def write_position(assembly: Assembly, owner: GameObject, position: Vec3) -> None:
     """For an object whose rotation is the graphs'."""
-    owner.position = _point_under(frame_of(owner.parent), position) if owner.parent else position
+    above = owner._placer()
+    owner.position = _point_under(frame_of(above), position) if above else position
     assembly.watch.accept(owner)
 
 

@@ -6,7 +6,8 @@ from operator import attrgetter
 import rapier3d as rapier
 from pyglm import glm
 
-from ...maths import Vec3
+from ...maths import Quat, Vec3
+from ...world.transforms import POSE, POSE_SIZE
 from ..fields import EARTH_GRAVITY, Fields
 from ..frames import frame_of
 from .assembly import Assembly, by_path
@@ -33,6 +34,10 @@ class Stepper:
         carriers = {each for rider in self._riders for each in self._carriers(rider)}
         for each in self._characters:
             self._equip(each, each in carriers)
+        watch = assembly.watch
+        self._loners = [(e, watch.slots[e.owner]) for e in self._characters if watch.is_alone(e)]
+        self._gravity = vector(assembly.simulation.gravity)
+        self._weights = self._weigh_characters()
         self._forces: Forces | None = None
         self._has_forces = True  # or may have, from before this revision
         self._handles: list[rapier.RigidBodyHandle] | None = None
@@ -79,6 +84,20 @@ class Stepper:
                 axis = glm.inverse(frame_of(body.owner).rotation) * (body.spin / speed)
                 body.owner.rotation = body.owner.rotation * glm.angleAxis(speed * seconds, axis)
 
+    def hear_wishes(self) -> None:
+        """Takes up characters' plain moves. It leaves the rest to the watch, which is slower."""
+        watch, read = self._assembly.watch, POSE.unpack_from
+        poses, seen = self._assembly.world._pose_bytes, watch.seen_bytes
+        for each, slot in self._loners:
+            owner = each.owner
+            pose = read(poses, (owner._row or 0) * POSE_SIZE)
+            if pose != read(seen, slot * POSE_SIZE) and owner._placer() is None:
+                x, y, z, i, j, k, w, a, b, c = pose
+                if Vec3(a, b, c) == each.scale:
+                    each.wished = wished = Vec3(x, y, z)
+                    each.wish, each.rotation = wished - each.feet, Quat(w, i, j, k)
+                    POSE.pack_into(seen, slot * POSE_SIZE, *pose)
+
     def step(self, fields: Fields | None, seconds: float) -> None:
         """Applies the fields, moves the characters, steps rapier and writes the poses."""
         assembly = self._assembly
@@ -112,7 +131,9 @@ class Stepper:
         """Gives the acceleration of each character."""
         simulation = self._assembly.simulation
         gravity = fields.gravity() if fields else EARTH_GRAVITY
-        if gravity != vector(simulation.gravity):
+        if gravity != self._gravity:
+            self._gravity = Vec3(gravity)
+            self._weights = self._weigh_characters()
             simulation.gravity = rapier.Vec3(*gravity)
             simulation.wake_up_all()
         if fields and (self._has_forces or fields.uniform_gravity() is None):
@@ -121,15 +142,22 @@ class Stepper:
             if self._has_forces:
                 return self._forces.apply(fields, gravity, seconds)
             self._forces.release()
-        return [gravity * each.part.gravity_scale for each in self._characters]
+        return self._weights
+
+    def _weigh_characters(self) -> list[Vec3]:
+        return [self._gravity * each.part.gravity_scale for each in self._characters]
 
     def _move_characters(self, pulls: list[Vec3], seconds: float) -> None:
         assembly = self._assembly
         for each in self._characters if assembly.is_disturbed else self._near_movers():
             each.gait.is_calm = False
-        for each, pull in zip(self._characters, pulls, strict=True):
-            each.advance(pull, seconds, self._solid_named)
-        for each in self._characters:
+        solid_named = self._solid_named
+        movers = [
+            each
+            for each, pull in zip(self._characters, pulls, strict=True)
+            if each.advance(pull, seconds, solid_named)
+        ]
+        for each in movers:
             if each.turn:
                 each.turn = 0.0
                 write_pose(assembly, each, each.rigid.next_position)
@@ -137,10 +165,12 @@ class Stepper:
             elif each.stride != ZERO if each.wished is None else each.feet != each.wished:
                 write_position(assembly, each.owner, each.feet)
             each.wish, each.stride, each.wished = ZERO, ZERO, None
-        assembly.shovers = [each for each in self._characters if each.gait.shoves]
+        assembly.shovers = [each for each in movers if each.gait.shoves]
 
     def _near_movers(self) -> list[Character]:
         """Those that a kinematic body may have moved into."""
+        if not self._kinematic:
+            return []
         moving = [e for body in self._kinematic if body.rigid.is_moving for e in body.solids]
         if len(moving) > len(self._characters):  # it is quicker for each to look round
             return self._characters

@@ -7,6 +7,7 @@ the floor that it stands on is never in its way.
 
 import math
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import rapier3d as rapier
@@ -15,8 +16,9 @@ from pyglm import glm
 from ...maths import Vec3
 from .conversions import vector
 
-UP = Vec3(0, 1, 0)
+UP, LEVEL = Vec3(0, 1, 0), Vec3(1, 0, 1)
 _DOWN = 0.0, -1.0, 0.0
+_UPRIGHT = 0.0, 0.0, 0.0, 1.0
 _SKIN = 0.05  # as a share of the radius
 _GRAZING = 0.1  # the least cosine at which a whole skin is kept
 _TINY = 1e-5
@@ -27,13 +29,21 @@ _MOST_SHOVES = 8
 Excepting = Callable[[Collection[rapier.ColliderHandle]], rapier.QueryFilter]
 
 
-class Bump(NamedTuple):
+@dataclass(slots=True)
+class Bump:
     """Where a sweep was stopped."""
 
     handle: rapier.ColliderHandle
     free: float  # how far it could go
-    point: Vec3
     normal: Vec3
+    hit: rapier.ShapeCastHit
+    is_inside: bool  # from the start
+    is_climbable: bool = True
+
+    @property
+    def point(self) -> Vec3:
+        """On what is in the way."""
+        return vector(self.hit.witness1)
 
 
 class Footing(NamedTuple):
@@ -60,6 +70,7 @@ class Sweeper:
     ) -> None:
         """`among` are the colliders in its way. `rigid_but` leaves out characters and more."""
         self._queries, self._among, self._rigid_but = queries, among, rigid_but
+        self._cast = queries.cast_shape
         self._radius, self._step, self._skin = radius, step, radius * _SKIN
         self._centre = Vec3(0, height / 2, 0)
         self._shape = rapier.SharedShape.capsule_y(
@@ -74,31 +85,20 @@ class Sweeper:
     ) -> Bump | None:
         """What stops it within some reach, along a unit direction."""
         ahead = reach + self._skin / _GRAZING
-        found = self._cast(feet, (way * ahead).to_tuple(), self._sweeping, among or self._among)
+        (x, y, z), (east, up, south) = feet + self._centre, way * ahead
+        pose, among = ((x, y, z), _UPRIGHT), among or self._among
+        found = self._cast(pose, (east, up, south), self._shape, self._sweeping, among)
         if found is None:
             return None
         handle, hit = found
-        normal = vector(hit.normal1)
-        free = hit.time_of_impact * ahead - self._skin / max(-glm.dot(normal, way), _GRAZING)
-        return Bump(handle, free, vector(hit.witness1), normal)
+        normal, share = Vec3(*hit.normal1.to_tuple()), hit.time_of_impact
+        facing = -glm.dot(normal, way)
+        free = share * ahead - self._skin / (max(_GRAZING, facing))
+        return Bump(handle, free, normal, hit, share == 0)
 
-    def _cast(
-        self,
-        feet: Vec3,
-        motion: tuple[float, float, float],
-        options: rapier.ShapeCastOptions,
-        among: rapier.QueryFilter,
-    ) -> tuple[rapier.ColliderHandle, rapier.ShapeCastHit] | None:
-        x, y, z = feet + self._centre
-        pose = (x, y, z), (0.0, 0.0, 0.0, 1.0)
-        return self._queries.cast_shape(pose, motion, self._shape, options, among)
-
-    def open_floor(self, feet: Vec3, east: float, south: float) -> rapier.ColliderHandle | None:
-        """The floor, if a level motion meets nothing, and ends on one at the same height."""
-        ahead = 1 + self._skin / _GRAZING / math.hypot(east, south)
-        if self._cast(feet, (east * ahead, 0.0, south * ahead), self._sweeping, self._among):
-            return None
-        ray = rapier.Ray((feet.x + east, feet.y + self._skin, feet.z + south), _DOWN)
+    def floor_at(self, feet: Vec3) -> rapier.ColliderHandle | None:
+        """What is right under the feet, at their very height."""
+        ray = rapier.Ray((feet.x, feet.y + self._skin, feet.z), _DOWN)
         found = self._queries.cast_ray(ray, self._skin + _NOISE, True, self._among)
         return found[0] if found and found[1] > self._skin - _NOISE else None
 
@@ -106,51 +106,62 @@ class Sweeper:
         self,
         feet: Vec3,
         motion: Vec3,
-        meet: Callable[[Bump, Vec3], Bump],
+        meet: Callable[[Bump, Vec3, float], None],
         floor: float | None = None,
         *,
         is_level: bool = False,
+        bump: Bump | None = None,
     ) -> tuple[Vec3, float]:
         """Where a motion ends, and how far a step has lifted it.
 
-        `meet` hears of each thing ahead, with the motion that is left, and may amend the bump. A
+        `meet` hears of each thing ahead, with the way and the reach, and may amend the bump. A
         level motion keeps its speed up a slope, and takes a steep one for an upright wall. It
         climbs steps only from a `floor`, which is the height of the point that it stands on.
+        `bump` is the first thing ahead, if that is known.
         """
-        wish, lift, walls = motion, 0.0, list[Vec3]()
-        for _ in range(_MOST_TURNS):
+        wish, lift, walls = motion, 0.0, ()
+        for turn in range(_MOST_TURNS):
             if (reach := glm.length(motion)) < _TINY:
                 break
             way = motion / reach
-            bump = self.sweep(feet, way, reach)
-            if bump is None or (bump := meet(bump, motion)).free >= reach:
+            if turn or bump is None:
+                bump = self.sweep(feet, way, reach)
+            if bump:
+                meet(bump, way, reach)
+            if bump is None or (free := bump.free) >= reach:
                 return feet + motion, lift
-            free, normal = max(bump.free, 0.0), bump.normal
-            feet, motion = feet + way * free, way * (reach - free)
+            if free > 0:
+                feet, motion = feet + way * free, way * (reach - free)
+            normal = bump.normal
             if is_level:
-                motion = Vec3(motion.x, 0, motion.z)
+                motion = motion * LEVEL
                 if normal.y >= self._flattest_wall:
                     motion = motion + UP * max(-glm.dot(motion, normal) / normal.y, 0.0)
                     feet = feet + normal * _NOISE
                     continue
-                if floor is not None and not lift and (lift := self._lift(feet, bump, floor)):
+                may_climb = bump.is_climbable and not lift
+                if may_climb and floor is not None and (lift := self._lift(feet, bump, floor)):
                     feet = feet + UP * lift
                     continue
-                if (across := math.hypot(normal.x, normal.z)) < _TINY:
+                if (across := glm.length(normal := normal * LEVEL)) < _TINY:
                     break
-                normal = Vec3(normal.x / across, 0, normal.z / across)
+                normal = normal / across
             # A hair more than is needed, or rounding would have it meet the same wall again.
             into = min(glm.dot(motion, normal), 0.0) - 1e-4 * glm.length(motion)
             motion = motion - normal * into
-            if glm.dot(motion, wish) <= 0 or any(glm.dot(motion, wall) < -_TINY for wall in walls):
+            if glm.dot(motion, wish) <= 0:
                 break
-            walls.append(normal)
+            for wall in walls:
+                if glm.dot(motion, wall) < -_TINY:
+                    return feet, lift
+            walls += (normal,)
         return feet, lift
 
     def _lift(self, feet: Vec3, bump: Bump, floor: float) -> float:
         """How far up it must go to clear a step, or 0 if that is no step, or has no headroom."""
         highest = floor + self._step + 10 * _NOISE
-        if bump.point.y > highest or (top := self._ledge(bump.point, bump.normal, highest)) is None:
+        edge = bump.point
+        if edge.y > highest or (top := self._ledge(edge, bump.normal, highest)) is None:
             return 0.0
         if (lift := top - feet.y) <= _NOISE:
             return 0.0
@@ -196,7 +207,8 @@ class Sweeper:
         passed: list[rapier.ColliderHandle] = []
         shoves = 0
         while True:
-            if (found := self._cast(feet, motion, self._probing, among)) is None:
+            pose = (feet + self._centre).to_tuple(), _UPRIGHT
+            if (found := self._cast(pose, motion, self._shape, self._probing, among)) is None:
                 return feet, None
             handle, hit = found
             point, normal = vector(hit.witness1), vector(hit.normal1)

@@ -74,7 +74,9 @@ class RigidBodies(System):
         assembly, seconds = self._settled(), 1 / self.world._clock.rate
         if assembly.links:
             assembly.cut_orphans()
-        self._present_stepper().drift(seconds)
+        stepper = self._present_stepper()
+        stepper.drift(seconds)
+        stepper.hear_wishes()
         if moved := assembly.watch.moved():
             assembly.follow(assembly.watch.take(moved))
         fields: Any = self.world._systems.loaded.get("fields")
@@ -271,15 +273,21 @@ class RigidBodies(System):
 
     # Characters.
 
+    def character_of(self, thing: GameObject) -> Character | None:
+        """An object's, if it is one."""
+        assembly = self._assembly
+        if assembly.arrivals:
+            assembly.settle()
+        return body if isinstance(body := assembly.bodies.get(thing), Character) else None
+
     def _character(self, thing: GameObject) -> Character:
-        if isinstance(body := self._settled().bodies.get(thing), Character):
+        if body := self.character_of(thing):
             return body
         raise LookupError(f"{thing.path!r} has no scene.character")
 
     def is_on_foot(self, thing: GameObject) -> bool:
         """See `Characters`."""
-        body = self._settled().bodies.get(thing)
-        return isinstance(body, Character) and body.part.gravity_scale != 0
+        return (body := self.character_of(thing)) is not None and body.part.gravity_scale != 0
 
     def gives_up(self, thing: GameObject, ticks: int) -> bool:
         """See `Characters`."""
@@ -293,7 +301,7 @@ class RigidBodies(System):
         """See `Characters`."""
         body = self._assembly.bodies.get(thing)
         met = body.gait.met if isinstance(body, Character) else ()
-        return any(is_within(path, other.path) for path in met)
+        return bool(met) and any(is_within(path, other.path) for path in met)
 
     def grounded(self, thing: GameObject) -> bool:
         """See `Characters`."""

@@ -5,12 +5,13 @@ made it, and whenever.
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...world import GameObject, World
-from ...world.transforms import Floats
+from ...world.transforms import POSE_SIZE, Floats, grown_poses
 from .records import Body, Solid
 
 Record = Body | Solid
@@ -24,7 +25,8 @@ class PoseWatch:
         self.things: list[GameObject] = []
         self.slots: dict[GameObject, int] = {}
         self.rows: NDArray[np.intp] = np.empty(16, np.intp)  # of the world's arrays
-        self.seen: Floats = np.empty((16, 10), np.float32)
+        self.seen: Floats
+        self.seen_bytes, self.seen = grown_poses(np.empty((0, 10), np.float32), 16)
         self._dependents: dict[GameObject, set[Record]] = {}
 
     def add(self, record: Record, things: Iterable[GameObject]) -> None:
@@ -35,7 +37,7 @@ class PoseWatch:
                 self.things.append(thing)
                 if slot == len(self.rows):
                     self.rows = np.resize(self.rows, 2 * slot)
-                    self.seen = np.resize(self.seen, (2 * slot, 10))
+                    self.seen_bytes, self.seen = grown_poses(self.seen, 2 * slot)
                 self.rows[slot] = thing.index
                 self.accept(thing)
             self._dependents.setdefault(thing, set()).add(record)
@@ -59,16 +61,23 @@ class PoseWatch:
 
     def accept(self, thing: GameObject) -> None:
         """Takes an object's present pose as seen."""
-        if thing in self.slots:
-            self.seen[self.slots[thing]] = self._world.poses[thing.index]
+        if (slot := self.slots.get(thing)) is not None:
+            to, start = slot * POSE_SIZE, (thing._row or thing.index) * POSE_SIZE
+            self.seen_bytes[to : to + POSE_SIZE] = self._world._pose_bytes[
+                start : start + POSE_SIZE
+            ]
+
+    def is_alone(self, body: Body) -> bool:
+        """Whether no other record depends on the pose of a body's owner."""
+        return len(self._dependents[body.owner]) == 1
 
     def moved(self) -> list[GameObject]:
         """The objects whose poses aren't as they were seen."""
         count = len(self.things)
-        differs = self._world.poses.take(self.rows[:count], axis=0) != self.seen[:count]
-        if not np.count_nonzero(differs):
+        poses: Any = self._world.poses.take(self.rows[:count], axis=0)
+        if self.seen_bytes.startswith(poses):
             return []
-        slots = dict.fromkeys((np.flatnonzero(differs) // 10).tolist())
+        slots = dict.fromkeys((np.flatnonzero(poses != self.seen[:count]) // 10).tolist())
         return [self.things[slot] for slot in slots]
 
     def take(self, things: Iterable[GameObject]) -> list[Record]:

@@ -38,6 +38,7 @@ class Ground:
         program.hooks[reaching.path_map_of] = self._map
         for question in walking.is_on_foot, walking.is_stuck, walking.has_met:
             program.hooks[question] = lambda *_: program.constant(False)  # no agent is solid
+        program.hooks[walking.cruises] = lambda *_: program.constant(False)  # nor has a row
         program.attributes[PathMap] = self._attribute
 
     @property
