@@ -103,7 +103,8 @@ class Schedule:
         self.is_running = True
         try:
             self._file_unfiled(tick)
-            trace.posted(tick, events)
+            if trace._POSTED:
+                trace.posted(tick, events)
             while events:
                 audience = iter(self._audience(event := events.popleft()))
                 try:

@@ -1,6 +1,7 @@
 """The crowd module of a function or a rules graph."""
 
 import ast
+import contextlib
 import copy
 from types import ModuleType
 from typing import Any
@@ -8,13 +9,14 @@ from typing import Any
 from ...runtime.crowds.calls import KernelCalls
 from ...runtime.crowds.helpers import CrowdState
 from ...runtime.crowds.kernels import kernel
+from ...runtime.crowds.noting import take_turn
 from ...runtime.crowds.rows import Row
 from ..emit.code import Code, quoted
 from ..emit.graph_class import GraphClass
 from ..report import Problem
 from ..units import Unit
 from .module import CrowdModule
-from .translating import writing
+from .translating import tracing, writing
 from .translating.callbacks import call_python, python_function
 from .translating.instances import GraphBody, Instance, NodeContext, kind_of_port, reason
 from .translating.operators import coerce, items, truth
@@ -41,8 +43,12 @@ from .writers import CalledWriter
 
 def write_crowd(crowd: CrowdModule) -> None:
     """If not even Python can be handed what the kernel lacks, it is a crowd of single instances."""
+    if crowd.is_debug:
+        with contextlib.suppress(Unsupported, RecursionError):
+            return _Kernel(crowd, is_traced=True).write()
+        crowd.start_again()  # whether it has a kernel mustn't depend on the build
     try:
-        _Kernel(crowd).write()
+        _Kernel(crowd, is_traced=False).write()
     except (Unsupported, RecursionError) as error:
         why = reason(error) if isinstance(error, Unsupported) else "it nests too deeply"
         crowd.warn("", f"its crowd runs agent by agent, as {why}.")
@@ -64,9 +70,12 @@ def _kind_of(cls: GraphClass, local: str) -> Kind:
 
 
 class _Kernel:
-    def __init__(self, crowd: CrowdModule) -> None:
+    def __init__(self, crowd: CrowdModule, is_traced: bool) -> None:
         self._crowd = crowd
-        self.program = Program(crowd, CrowdState, Row, lambda _, tree: Stripper().visit(tree))
+        self.program = Program(
+            crowd, CrowdState, Row, lambda _, tree: Stripper(is_traced).visit(tree)
+        )
+        self.program.is_traced = is_traced
         self.program.graph_body = _CallBody
 
     def write(self) -> None:
@@ -111,8 +120,10 @@ class _Kernel:
             if used:
                 writing.write(code, used)
             with code.block(f"for {index} in range(len({crowd}.agents))"):
-                if program.in_python:
+                if program.in_python or program.sites:
                     code.add(f"{crowd}.index = {index}")
+                if program.sites:
+                    code.add(f"{program.runtime(take_turn)}({crowd})")
                 if agent in read:
                     code.add(f"{agent} = {crowd}.agents[{index}]")
                 writing.write(code, turn)
@@ -130,6 +141,7 @@ class _Kernel:
         outputs = [quoted(fields["out", key].name) for key in interface.outputs]
         code.add(f"INPUTS: {constant} = {{{', '.join(inputs)}}}")
         code.add(f"OUTPUTS: {constant} = [{', '.join(outputs)}]")
+        tracing.write_sites(program, code)
         return code
 
 

@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from .. import trace
 from ..context import Context
 from ..graph import Graph
 from ..maths import copied
@@ -53,6 +54,8 @@ class CalledCrowd(Crowd):
             raise TypeError(f"{self._graph.SOURCE}: give its inputs by name ({names})")
         given = checked_inputs(self._graph.SOURCE, self._parameters, inputs, self._size)
         results = self._run(given) if self._singles is None else self._run_singles(given)
+        if trace._wishes and self._singles is None and not getattr(type(self), "SHARED", None):
+            self._shadow_chosen(given)
         if self._keeps_time:
             self.context._clock.tick += 1
         return self._outputs(*results)
@@ -60,6 +63,20 @@ class CalledCrowd(Crowd):
     def _run(self, inputs: Mapping[str, Column]) -> Sequence[Column]:
         """Each output as a new array. The inputs may be strided, and mustn't be changed."""
         raise NotImplementedError
+
+    def _shadow_chosen(self, inputs: Mapping[str, Column]) -> None:
+        """A kind's own kernel has no trace calls, so a single instance gives the records."""
+        from .following import chosen_in, shadow
+
+        for index in chosen_in(self):
+            own = {
+                name: columns.scattered(
+                    column[index : index + 1], self._parameters[name].annotation
+                )
+                for name, column in inputs.items()
+            }
+            values = {name: copied(each[0]) for name, each in own.items()}
+            shadow(self._graph, self._context_of(index), values)
 
     def _run_singles(self, inputs: Mapping[str, Column]) -> Sequence[Column]:
         values = {

@@ -73,6 +73,8 @@ class Follower:
         self._stand_ins: dict[tuple[int, str], Any] = {}
         self._fired: dict[str, str] = {}  # in the call of a `rules` graph that is under way
         self._working = ""  # the node
+        self._index = 0  # of the agent
+        self._count: Any = None  # a view of the shared row's `noted_count`
 
     def begin(self, shared: Any) -> None:
         """For just before a kernel runs."""
@@ -84,7 +86,8 @@ class Follower:
             tables = {"followed": self._followed, "reached": self._reached, "noted": self._noted}
             for field, array in tables.items():
                 setattr(shared, field, Rows.over(float if field == "noted" else bool, array))
-        shared.noted_count, self._fired = 0, {}
+            self._count = shared._record["noted_count"]
+        self._count[...], self._fired = 0, {}
         if trace._REACHED:
             self._reached[:] = False
 
@@ -102,14 +105,18 @@ class Follower:
     def answer(self, number: int) -> None:
         """Gives the record of the site that the kernel has come to."""
         shared, site = self._crowd._shared, self._sites[FIRST_SITE - number]
-        numbers, shared.noted_count = iter(self._noted[: shared.noted_count].tolist()), 0
-        values = [self._read(each, numbers) for each in site.values]
-        if any(each is _HIDDEN for each in values):
-            return
+        count = int(self._count) if site.values else 0
+        self._count[...] = 0
         if site.kind in ("starting", "worked", "value") and not site.use:
             self._working = site.constants[0] if site.kind == "starting" else ""
-        tell = getattr(self, f"_tell_{site.kind}", None) or getattr(trace, site.kind)
-        tell(self._stand_in(shared.index, site.use), *site.constants, *values)
+        own = getattr(self, f"_tell_{site.kind}", None)
+        if not (own or trace._TABLES[site.kind]):  # pyright: ignore[reportArgumentType]
+            return
+        numbers, self._index = iter(self._noted[:count].tolist()), shared.index
+        values = [self._read(each, numbers) for each in site.values]
+        if not any(each is _HIDDEN for each in values):
+            tell = own or getattr(trace, site.kind)
+            tell(self._stand_in(self._index, site.use), *site.constants, *values)
 
     def _tell_won(self, graph: Any, fact: str, rule: str) -> None:
         self._fired[fact] = rule
@@ -123,7 +130,7 @@ class Follower:
 
     def _tell_called(self, graph: Any, names: list[str], *values: Any) -> None:
         use = graph.context._node
-        context = self._crowd._context_of(self._crowd._shared.index).at(use)
+        context = self._crowd._context_of(self._index).at(use)
         shadow(self._class_at(use), context, dict(zip(names, values, strict=True)))
 
     def _stand_in(self, index: int, use: str) -> Any:
@@ -155,7 +162,7 @@ class Follower:
             case ["is", constant]:
                 return constant
             case ["variable", attribute]:
-                return variable_of(self._crowd, attribute, self._crowd._shared.index)
+                return variable_of(self._crowd, attribute, self._index)
             case ["maybe", inner]:
                 return None if next(numbers) else self._read(inner, numbers)
             case ["named", names, *parts]:
@@ -171,6 +178,8 @@ def _tuple_of(*names: str) -> Any:
 def variable_of(crowd: "RowCrowd", attribute: str, index: int) -> Any:
     """One agent's value, as a single instance would have it."""
     cells, field = crowd._cells(attribute)
+    if field in (bool, int, float):
+        return cells[index].item()
     column = cells[index : index + 1]
     if not columns.is_numeric(field):
         column = columns.read(column, field, crowd._texts)

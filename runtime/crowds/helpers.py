@@ -10,7 +10,7 @@ import numpy as np
 from ..actor import NEVER
 from ..clock import _SLACK
 from .kernels import native
-from .rows import Row
+from .rows import Row, Rows
 
 T = TypeVar("T")
 Helper = TypeVar("Helper", bound=Callable[..., Any])
@@ -28,6 +28,12 @@ class CrowdState(Row):
     rate: int
     index: int  # of the agent whose turn it is
     python: int  # the address of a `CALLBACK`
+    # For a debug build: see `noting`.
+    followed: Rows[bool]  # by agent
+    is_followed: bool
+    reached: Rows[bool]  # by site
+    noted: Rows[float]
+    noted_count: int
 
 
 class Dice(Row):

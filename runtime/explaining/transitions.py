@@ -93,7 +93,7 @@ class TransitionInquiry:
         when, state = f"At tick {offered.tick} it was enabled", self._row.node
         for each in step:
             if each.kind == "outranked" and each.node == state:
-                text = f"{when}, but so was one of {each.value!r}, and both would leave the same state."
+                text = f"{when}, but so was one of {each.value!r}, which leaves the same states."
                 order = "The inner of two such wins, and else that of the earlier region."
                 return Answer("conflict", f"{text} {order}", offered.tick)
         winner = next((e for e in step if e.kind == "fired" and e.node == state), None)

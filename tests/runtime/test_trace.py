@@ -1,7 +1,7 @@
 import pytest
 
 from wirework.compiler import load
-from wirework.runtime import trace
+from wirework.runtime import Context, trace
 
 CHART = """
     kind = "statechart"
@@ -47,3 +47,18 @@ def test_a_recogniser_records_its_possible_states(write):
         """
     records = records_of(load(write("it.graph.toml", text), debug=True)(), "a")
     assert [each.value for each in records if each.kind == "possible"] == [["done", "ready"]]
+
+
+def test_each_listener_gets_its_own_kinds_and_agent(write):
+    cls = load(write("it.graph.toml", CHART), debug=True)
+    graphs, work, one = [cls(Context(name=name)) for name in "ab"], [], []
+    with trace.listen(work.append, ["starting"]):
+        with trace.listen(one.append, ["starting", "fired"], agent="b"):
+            for graph in graphs:
+                graph.send("go")
+        graphs[1].send("go")
+    graphs[1].send("go")
+    assert [(each.kind, each.agent) for each in work] == [("starting", each) for each in "abb"]
+    assert [(each.kind, each.agent) for each in one] == [("fired", "b"), ("starting", "b")]
+    with pytest.raises(ValueError, match="'began' is no kind"), trace.listen(print, ["began"]):
+        pass

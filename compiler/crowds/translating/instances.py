@@ -211,7 +211,8 @@ class Instance(Special):
             if translated := program.crowd_module.files.crowd(unit).translated:
                 single = program.sources.class_of(translated)()
                 inner = Instance(program, single, self.context, chain, access)
-            is_shadowed = program.is_traced and not unit.interface.has_memory
+            is_pure = not (unit.interface.has_memory or unit.interface.uses_context)
+            is_shadowed = program.is_traced and is_pure
             return static(_Shadowed(inner, path) if is_shadowed else inner)
         if declaration_of(type(value)) or key in getattr(self.single, "PAYLOADS", {}).values():
             return program.field(program.agent, ("node", path), path, self._memory(key, value))

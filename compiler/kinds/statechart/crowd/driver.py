@@ -43,6 +43,7 @@ class Driver:
     _between: Any  # whether a state's number is in a run of them
     _compose: Any  # fills the draft with an event's name and payload
     _keep: Any  # copies a message's fields to those that expressions read
+    _trace: Any  # in a debug build, calls a method of `ChartFollower`
     _begin: Any
 
     def _take_turn(self) -> None:
@@ -166,6 +167,9 @@ class Driver:
         self._timers[timer] = crowd.tick + (frames or max(ticks(crowd, seconds), 1))
         return True
 
+    def _may_poll(self, timer: str) -> bool:
+        return timer not in self._timers or crowd.tick >= self._timers[timer]
+
     # Actions.
 
     def _launch(self, action: str) -> None:
@@ -204,6 +208,7 @@ class Driver:
 
     def _hear(self, message: Any) -> None:
         crowd.step += 1
+        self._trace("heard", message)
         event = message.heard_as
         for name in plan.payloads:
             if self._hears(name, event):
@@ -212,6 +217,8 @@ class Driver:
             self._wake_actions(event)
         if not crowd.ending and self._select(event):
             crowd.step += 1
+        else:
+            self._trace("unanswered")
 
     def _wake_actions(self, event: str) -> None:
         for action in plan.waiters:
@@ -221,6 +228,7 @@ class Driver:
         crowd.is_waking = True
         for action in plan.waiters:
             if self._awaited[action] == WOKEN:
+                self._trace("woken")
                 due = self._running[action]
                 self._tick_action(action)
                 if due <= crowd.tick and action in self._running:
@@ -259,6 +267,7 @@ class Driver:
             self._post(crowd.draft[0])
 
     def _post(self, message: Any) -> None:
+        self._trace("sent", message)
         to = message.to
         if crowd.has_listener and to not in ("", SELF, HOST):
             if crowd.sent == len(crowd.outbox):
@@ -373,6 +382,7 @@ class Driver:
 
     def _microstep(self) -> None:
         drop_conflicts(crowd)
+        self._trace("conflicts")
         count, crowd.offered = crowd.offered, 0
         for place in range(count - 1, -1, -1):
             number = crowd.offers[place].number

@@ -9,7 +9,7 @@ from .....runtime.actor import NEVER
 from .....runtime.crowds import chart_helpers
 from .....runtime.events import descriptors
 from .....runtime.statechart import Statechart
-from ....crowds.translating import operators
+from ....crowds.translating import operators, tracing
 from ....crowds.translating.expressions import Bound
 from ....crowds.translating.instances import GraphBody, Instance, NodeContext, dice_of, reason
 from ....crowds.translating.operators import coerce, comparison, items
@@ -95,6 +95,7 @@ class ChartInstance(Instance):
             "_compose": Hook(self._compose),
             "_keep": Hook(self._keep),
             "_draw": Hook(self._draw),
+            "_trace": Hook(self._trace),
         }
 
     def attribute(self, body: Body, name: str) -> Value:
@@ -122,6 +123,12 @@ class ChartInstance(Instance):
         floats = many(coerce(program, each, float) for each in items(program, weights))
         choose = program.runtime(chart_helpers.choose)
         return called(int, choose, dice_of(program), numbers, floats, effects=True)
+
+    def _trace(self, body: Body, kind: Value, message: Value | None = None) -> Value:
+        program = body.program
+        if program.is_traced:
+            tracing.note(body, kind.const, "", row=message)
+        return program.constant(None)
 
     def _slot(self, body: Body, message: Value, key: str, kind: Kind) -> Value:
         return body.program.field(message, (key, kind), f"with {key}", Maybe(kind))

@@ -28,8 +28,8 @@ def _weight(number: Any) -> str:
 class ChartRewriter(Stripper):
     """It fills in `mentions` as it goes."""
 
-    def __init__(self, mentions: Mentions) -> None:
-        super().__init__()
+    def __init__(self, mentions: Mentions, is_traced: bool) -> None:
+        super().__init__(is_traced)
         self._mentions = mentions
         self._event = ""  # the parameter of the present method
         self._weighted: list[Any] = []  # the numbers of its weighted transitions
