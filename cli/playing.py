@@ -22,13 +22,24 @@ if TYPE_CHECKING:
     from ..runtime.world import View
 
 
-def run(project: Path, *, flags: Flags = PLAINLY) -> None:
+def run(
+    project: Path,
+    *,
+    debug: Annotated[bool, Parameter(negative=())] = False,
+    flags: Flags = PLAINLY,
+) -> None:
     """Play a project.
 
     Args:
         project: The project's folder.
+        debug: Run a debug build, and let the studio attach to it from this computer.
     """
     with running(project):
+        if debug:
+            from .debugging import debug_game
+
+            debug_game(project, flags)
+            return
         play_game(lambda: load_game(project, seed=flags.seed, level=flags.level), flags)
 
 

@@ -30,14 +30,14 @@ def activity_of(actors: Iterable[Actor]) -> tuple[Names, Names]:
     counts = Counter[str]()
     for outer in actors:
         counts[outer.SOURCE] += 1
-        for actor in _family(outer) if counts[outer.SOURCE] <= MAX_INSTANCES else ():
-            active.setdefault(actor.SOURCE, set()).update(_active_states(actor))
+        for actor in family_of(outer) if counts[outer.SOURCE] <= MAX_INSTANCES else ():
+            active.setdefault(actor.SOURCE, set()).update(active_states(actor))
             running.setdefault(actor.SOURCE, set()).update(actor.running)
     return active, running
 
 
 def members_of(
-    actors: Iterable[Actor], sources: set[str] | None = None
+    actors: Iterable[Graph], sources: set[str] | None = None
 ) -> Iterator[tuple[tuple[str, str], Any]]:
     """The variables and the actions' outputs of one instance of each graph, and its newest run."""
     pending: list[Graph] = list({actor.SOURCE: actor for actor in actors}.values())
@@ -68,16 +68,18 @@ def members_of(
 
 def _runs(graph: Graph) -> list[dict[str, Any]]:
     """What each run has of its own, oldest first."""
-    runs = graph._runs if isinstance(graph, Activity) else ()
+    # In mid-step the graph's own attributes are those of the run that is at work.
+    runs = graph._runs if isinstance(graph, Activity) and not graph._current else ()
     return [run.attributes for run in runs if run.has_begun]
 
 
-def _family(actor: Actor) -> Iterator[Actor]:
+def family_of(actor: Actor) -> Iterator[Actor]:
+    """A graph, and those that it is running as actions."""
     yield actor
     for attribute in _nested_in(type(actor)):
         for nested in (getattr(actor, attribute), *(run.get(attribute) for run in _runs(actor))):
             if nested and not nested.graph.finished:
-                yield from _family(nested.graph)
+                yield from family_of(nested.graph)
 
 
 @functools.lru_cache(maxsize=256)
@@ -85,7 +87,7 @@ def _nested_in(graph: type[Actor]) -> list[str]:
     return [at for at, each in _state_of(graph).values() if typing.get_origin(each) is Nested]
 
 
-def _active_states(actor: Actor) -> list[str]:
+def active_states(actor: Actor) -> list[str]:
     """By their nodes' names, with the states round them."""
     if isinstance(actor, Activity):
         return actor._gathered(lambda: actor._active)
@@ -111,16 +113,19 @@ def head_counts(crowds: Iterable[SceneCrowd]) -> dict[tuple[str, str], int]:
 
 def first_agents(crowds: Iterable[SceneCrowd]) -> dict[tuple[str, str], Any]:
     """The inputs and variables of one agent of each chart, as `members_of` has them."""
+    return {key: each for c in crowds if c.plan.count for key, each in row_of(c, 0).items()}
+
+
+def row_of(crowd: SceneCrowd, number: int) -> dict[tuple[str, str], Any]:
+    """Those of any agent of a crowd."""
+    source, row = crowd.graph.SOURCE, slice(number, number + 1)
     return {
-        (crowd.graph.SOURCE, f"variables.{name}"): columns.scattered(crowd.column(name)[:1], kind)[
-            0
-        ]
-        for crowd in crowds
-        for name, kind in _variables(crowd).items()
-        if crowd.plan.count
+        (source, f"variables.{name}"): columns.scattered(crowd.column(name)[row], kind)[0]
+        for name, (_, kind) in variables_of(crowd.graph)
     }
 
 
-def _variables(crowd: SceneCrowd) -> dict[str, Any]:
-    state = _state_of(crowd.graph).items()
-    return {name: kind for (section, name), (_, kind) in state if section == "variables"}
+def variables_of(graph: type[Graph]) -> list[tuple[str, tuple[str, Any]]]:
+    """The name of each input and variable, with its attribute and type."""
+    state = _state_of(graph).items()
+    return [(name, each) for (section, name), each in state if section == "variables"]

@@ -2,14 +2,16 @@
 
 import numbers
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from .. import trace
 from ..actor import Actor
 from ..game import Game
+from ..graph import Graph
 from ..scene_crowds import SceneCrowd
-from .instances import activity_of, crowds_of, first_agents, head_counts, members_of
+from .agents import Agent
+from .instances import Names, activity_of, crowds_of, first_agents, head_counts, members_of, row_of
 from .texts import AXES, Worded, numbers_of, outputs_of, short_text
 
 MAX_SAMPLES = 20_000  # waiting for a frame to go with
@@ -51,17 +53,29 @@ class Watcher:
         self._values.pop(source, None)
         self._fresh = {key: value for key, value in self._fresh.items() if key[0] != source}
 
+    def restart(self, results: Mapping[tuple[str, str], object]) -> None:
+        """Forgets all but some nodes' results, for another agent or another time."""
+        self._results, self._fresh = {}, dict(results)
+        self._values, self._numbers, self._happened = {}, {}, {}
+
+    def results(self) -> dict[tuple[str, str], object]:
+        """Each node's last, by graph file and node."""
+        return self._results | self._fresh
+
     def _keep(self, record: trace.Record, field: str, item: object) -> None:
         self._happened.setdefault((record.source, field), set()).add(item)
 
-    def sample(self, game: Game) -> None:
-        """Takes the plotted numbers. Call it after each tick."""
+    def sample(self, game: Game, agent: Agent | None = None) -> None:
+        """Takes the plotted numbers, maybe one agent's. Call it after each tick."""
         if not self.plotted:
             return
         sources = {source for source, _ in self.plotted}
-        crowds = [crowd for crowd in crowds_of(game) if crowd.graph.SOURCE in sources]
-        states = dict(members_of(game.graphs.values(), sources))
-        states |= first_agents(crowds) | head_counts(crowds)
+        states = dict(members_of((agent or game).graphs.values(), sources))
+        if agent is None:
+            crowds = [crowd for crowd in crowds_of(game) if crowd.graph.SOURCE in sources]
+            states |= first_agents(crowds) | head_counts(crowds)
+        elif agent.crowd:
+            states |= row_of(agent.crowd, agent.number)
         for source, key in self.plotted:
             for name in (key.partition(".")[0], ".".join(key.split(".")[:2])):
                 place = source, name
@@ -81,7 +95,26 @@ class Watcher:
     ) -> dict[str, dict[str, Any]]:
         """The `Live` of each graph file, as data for JSON."""
         counts = head_counts(crowds)
+        active, running = activity_of(actors)
+        for source, state in (key for key, count in counts.items() if count):
+            active.setdefault(source, set()).add(state)
         members = first_agents(crowds) | counts | dict(members_of(actors))
+        return self._report(members, active, running)
+
+    def report_agent(self, agent: Agent, at_work: Collection[Graph]) -> dict[str, dict[str, Any]]:
+        """That of one agent, some of whose graphs may be stopped in mid-step."""
+        actors = [*agent.graphs.values(), *(each for each in at_work if isinstance(each, Actor))]
+        active, running = activity_of(actors)
+        members = dict(members_of(actors))
+        if agent.crowd and not actors:
+            members |= row_of(agent.crowd, agent.number)
+            states = agent.crowd_states()
+            active[agent.crowd.graph.SOURCE] = {state for state in states if states[state]}
+        return self._report(members, active, running)
+
+    def _report(
+        self, members: dict[tuple[str, str], Any], active: Names, running: Names
+    ) -> dict[str, dict[str, Any]]:
         for (source, name), result in (members | self._fresh).items():
             outputs = list(outputs_of(name, result))
             values = self._values.setdefault(source, {})
@@ -92,9 +125,6 @@ class Watcher:
             plotted.update(numbers_of(outputs))
         self._results |= self._fresh
         self._fresh.clear()
-        active, running = activity_of(actors)
-        for source, state in (key for key, count in counts.items() if count):
-            active.setdefault(source, set()).add(state)
         happened, self._happened = self._happened, {}
         return {
             source: {

@@ -12,6 +12,7 @@ from ...compiler.stamps import Stamp
 from ...nodes.port_types import ANY, BUILT_IN
 from ...nodes.ports import Port
 from ...runtime import Actor, Context, Game, SnapshotError, Vec3, trace
+from ...runtime.debugging.history import History, quiet
 from ...runtime.debugging.live import Watcher
 from ...runtime.events import SELF, Event
 from ...runtime.graph import _state_of
@@ -20,8 +21,7 @@ from ...runtime.plain_data import from_plain
 from ...runtime.reloading import carry_over
 from ...runtime.scene_variables import declared_by
 from ..diagram.values import default_of
-from ..play.checkpoint import Checkpoint
-from ..play.faults import fault_line, quiet, report_error
+from ..play.faults import fault_line, report_error
 from .inputs import mirror
 from .journal import Journal
 from .orders import Advance, Load, Move, Pause, Play, Send, Set, order_of
@@ -30,6 +30,7 @@ from .stand_ins import Asked
 
 PERIOD = 1 / 30  # between reports, while time passes
 MAX_OBJECTS = 12
+HISTORY_BYTES = 1 << 20  # only the last tick is ever taken back
 Command = dict[str, Any]
 _TYPE_NAMES = {each.python: name for name, each in BUILT_IN.items()}
 
@@ -39,12 +40,13 @@ class Session:
 
     _stage: Stage
     _actor: Actor  # it outlasts its object
+    _history: History
 
     def __init__(self, commands: "queue.SimpleQueue[Command]", tell: Callable[..., None]) -> None:
         self._commands, self._tell = commands, tell
         self._game: Game | None = None
         self._root = Path()
-        self._journal, self._watcher, self._checkpoint = Journal(), Watcher(), Checkpoint()
+        self._journal, self._watcher = Journal(), Watcher()
         self._serial = 0
         self._failure = ""  # why the last build isn't running
         self._owed = 0.0  # ticks
@@ -79,10 +81,9 @@ class Session:
             case Advance(ticks), Game():
                 self._owed += ticks
             case (Send() | Set() | Move()) as deed, Game() as game:
-                self._checkpoint.keep(game, is_changed=True)
-                with self._running(game):
+                with self._running(game, self._history.way_back()):
                     self._act(game, deed)
-                self._checkpoint.keep(self._game or game, is_changed=True)
+                self._history.replace()
             case _:
                 pass  # no graph is running
 
@@ -120,13 +121,12 @@ class Session:
             self._played_to = now
         while self._owed >= 1 and time.perf_counter() < now + PERIOD:
             self._owed -= 1
-            self._checkpoint.keep(game)
-            with self._running(game):
+            self._history.before_tick()
+            with self._running(game, self._history.take_back):
                 game.step()
 
     @contextlib.contextmanager
-    def _running(self, game: Game) -> Iterator[None]:
-        tick = game.clock.tick
+    def _running(self, game: Game, undo: Callable[[], object]) -> Iterator[None]:
         try:
             with self._journal.open(), trace.listen(self._note):
                 yield
@@ -134,7 +134,7 @@ class Session:
             self._fail(error)
             self._pause()
             with quiet():
-                self._checkpoint.go_back(game, tick)
+                undo()
                 if self._actor._is_stranded:  # it has state that no snapshot can hold
                     self._take(*carry_over(game, game.settings))
             self._actor = (self._game or game).graphs.get(self._stage.name, self._actor)
@@ -163,7 +163,7 @@ class Session:
         self._take(game, [*notes, *(f"There is no {path!r}, so one stands in." for path in new)])
 
     def _take(self, game: Game, notes: list[str]) -> None:
-        self._game = game
+        self._game, self._history = game, History(game, HISTORY_BYTES)
         if (actor := game.graphs.get(self._stage.name)) is None:  # it has destroyed its object
             actor = self._stage.graph._dormant(Context())
         self._actor = actor

@@ -1,11 +1,9 @@
 """The game's process. Commands come on standard input and messages go out, a JSON object a line.
 
+They are those of `runtime.debugging`, whose docstring lists them, and these about the picture.
+
 Commands, by `do`:
-    load    `folder`, `stamp`, `root`, `assets`: run this build, with the state so far
-    play, pause    `serial`: comes back in `state`, so that the studio can tell a late answer
-    step    one tick
     resize  `size`
-    plot    `numbers`: the graph file and key of each number to sample on every tick
     tap     `taps`: the numbers of probes to take at each of their samples, as `taps.Tap`
     outline `layers`: those of `layers.LAYERS` to draw
     record  `source`, `plan`: what to take of a network, as `recorder.Plan`, or with null nothing
@@ -14,15 +12,10 @@ Commands, by `do`:
     taken   the last frame has been copied
 
 Messages, by `is`:
-    frame   `size`, `tick`, `seconds`, `graphs`, `samples`, `readings`, `drawn`, `ground`,
-            `outlines`, `captures` (the pointer), maybe `instances`: a picture is in shared memory
-    loaded  `folder`, `failure`: a build is running, or else why it isn't. If it is, the game
-            itself still needs the files in `game_folder`
-    state   `playing`, `serial`: the game has paused or gone on by itself
+    frame   the fields of a `moment`, and `size`, `readings`, `drawn`, `ground`, `outlines`,
+            `captures` (the pointer), maybe `instances`: a picture is in shared memory
     busy    `text`: why the next frame will be late
     recorded    `source`, `rows`, `instances`: examples for a network
-    log     `text`
-    fault   `path`, `line`, `node`, `message`: a node's error
     shader  `folder`, `node`, `line`, `problem`, `message`: a build's `ShaderError`
     failed  `text`: there is no game to run, and the process ends
 

@@ -8,20 +8,17 @@ COMPILING = "Compiling a crowd to machine code…"
 
 
 class Compiling:
-    """Tells the studio while numba holds the game up, and keeps its work for the next build."""
+    """Tells the studio while numba holds the game up."""
 
     def __init__(self, tell: Callable[..., None]) -> None:
         self._tell, self._depth, self._is_listening = tell, 0, False
 
-    def expect(self, folder: Path, root: Path) -> None:
+    def expect(self, folder: Path) -> None:
         """Call it before a build is imported. One with no crowd doesn't load numba for this."""
         if not any(folder.glob("_*_crowd.py")):
             return
         from numba.core import event
 
-        from ...runtime.crowds.jit_cache import LASTING
-
-        LASTING[folder] = root
         if not self._is_listening:
             self._is_listening = True
             methods = {"on_start": lambda *_: self._note(1), "on_end": lambda *_: self._note(-1)}

@@ -1,9 +1,8 @@
 """An error in a child process, on its way to the node that raised it."""
 
 import contextlib
-import io
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -44,15 +43,9 @@ def failure_line(error: GraphError | OSError) -> str:
 def located(fault: Mapping[str, Any], texts: Mapping[Path, str]) -> Diagnostic:
     """The child knows only the file on disk, where the node may be elsewhere or nowhere."""
     path, line, node = Path(fault["path"]), fault["line"], fault["node"]
-    if path in texts:
+    if path in texts or not line:  # an attached game reads no graph files
         location = ("outputs",) if node == "outputs" else ("nodes", node)
         with contextlib.suppress(GraphError):
-            line = GraphFile(path, texts[path]).toml.line_of(location)
-    return Diagnostic(path, line, fault["message"], node)
-
-
-@contextlib.contextmanager
-def quiet() -> Iterator[None]:
-    """For code that runs again only to recover state: it has had its say."""
-    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-        yield
+            graph = GraphFile(path, texts[path]) if path in texts else GraphFile.read(path)
+            line = graph.toml.line_of(location)
+    return Diagnostic(path, line or 1, fault["message"], node)

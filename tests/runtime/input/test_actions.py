@@ -7,9 +7,9 @@ from support.charts import to
 from support.graphs import through_json, toml
 from support.inputs import MAP, game_with, names, overhear
 from wirework.runtime import Game, SnapshotError
+from wirework.runtime.debugging.history import History
 from wirework.runtime.input.controls import SOURCES, STICKS
 from wirework.runtime.reloading import carry_over
-from wirework.studio.play.checkpoint import Checkpoint
 
 
 @pytest.fixture
@@ -200,14 +200,13 @@ def test_keys_and_bindings_outlive_a_level(write):
 
 
 def test_the_studio_takes_back_a_tick_with_the_input_that_led_to_it(game):
-    checkpoint = Checkpoint()
-    checkpoint.keep(game)
+    history = History(game)
     for key in ("w", "d", "space"):
         game.input.press(key)
         wanted = through_json(game.snapshot())
-        checkpoint.note_input(game)
+        history.before_tick()
         game.step()
-    checkpoint.undo_last_tick(game)
+    history.take_back()
     assert through_json(game.snapshot()) == wanted
 
 

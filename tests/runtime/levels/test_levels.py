@@ -14,10 +14,10 @@ from wirework.compiler.refactoring.writing import carry_out
 from wirework.compiler.workspace import Workspace
 from wirework.graphs import GraphError
 from wirework.runtime import Game, SnapshotError, WireworkError, assets
+from wirework.runtime.debugging.history import History
 from wirework.runtime.loop import play
 from wirework.runtime.reloading import carry_over
 from wirework.runtime.render import Renderer
-from wirework.studio.play.checkpoint import Checkpoint
 
 YARD, CAVE, VOID = (f"{name}.scene.toml" for name in ("yard", "cave", "void"))
 TRIANGLE = "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n"
@@ -224,16 +224,16 @@ def test_a_snapshot_in_mid_load_keeps_its_progress_and_its_load_starts_again(gam
 
 
 def test_the_studio_replays_a_load_in_the_tick_that_it_had(game, gate):
-    game.threaded, checkpoint, states = True, Checkpoint(), []
-    checkpoint.keep(after(game, "go", 1))
+    game.threaded, states = True, []
+    history = History(after(game, "go", 1))
     while game.level == YARD:
         states.append(game.snapshot())
         if len(states) == 5:
             gate.set()
             game.threaded = False
-        checkpoint.note_input(game)
+        history.before_tick()
         game.step()
-    checkpoint.undo_last_tick(game)
+    history.take_back()
     assert game.snapshot() == states[-1]
 
 

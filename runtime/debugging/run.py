@@ -1,0 +1,218 @@
+"""Moves a game through time: new ticks, recorded ones, stops within a tick, and jumps.
+
+A stop is a trace listener that doesn't return until it is told to. So the tick stands just as it
+was, and going on costs nothing. To abandon a tick is to raise out of that listener, and then to
+restore the tick before.
+"""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from .. import trace
+from ..game import Game
+from .agents import owner_of
+from .breakpoints import PLACES, Breakpoints
+from .builds import carried
+from .history import History, quiet
+from .host import Host
+from .observing import Observer
+
+# A seek replays some ticks more than it must, so that nodes which run now and then have values.
+LOOK_BACK_TICKS = 120
+LOOK_BACK_SECONDS = 0.05  # of work
+
+
+class Abandoned(BaseException):
+    """Unwinds a stopped tick. `except Exception` lets it pass, and the next record raises again."""
+
+
+class Run:
+    """`hold` is called at each stop. It returns to go on, or raises `Abandoned`."""
+
+    history: History
+
+    def __init__(
+        self, host: Host, hold: Callable[[], None], fail: Callable[[BaseException], str]
+    ) -> None:
+        self.observer = Observer(lambda: self.history.at)
+        self.breakpoints = Breakpoints(lambda record: self.observer.scope_at(self.game, record))
+        self.stop: dict[str, Any] | None = None  # as the protocol has it
+        self.seeks_node = False
+        self.is_tampered = False  # the stopped tick may have been changed by hand
+        self.is_faulted = False  # the game is as an error has left it
+        self._host, self._hold, self._fail = host, hold, fail
+        self._failed: set[int] = set()  # the ticks that errors broke off
+        self._is_abandoning = False
+        self._tick_seconds = 0.001
+
+    @property
+    def game(self) -> Game:
+        """As it is now."""
+        return self.history.game
+
+    def begin(self, make: Callable[[], History]) -> None:
+        """Takes on a history, whose making starts the graphs. If that raises, nothing changes."""
+        fresh = Observer(lambda: 0)
+        with fresh.listening():
+            history = make()
+        if hasattr(self, "history"):
+            self.history.close()
+        self.history, self._failed, self.is_faulted = history, set(), False
+        self.observer.start_from(fresh)
+
+    def survey(self, ticks: int) -> None:
+        """Goes to the end of an opened trace, through enough of it to have marks and values."""
+        history, observer = self.history, self.observer
+        failures = history.failures()
+        self._failed = set(failures)
+        for tick, text in failures.items():
+            observer.marks.add(tick, "error", text)
+        self.seek(max(history.first, history.last - ticks))
+        self._replay_to(history.last)
+        if self.is_faulted:
+            self._host.tell("log", text=f"The trace ends in an error. {failures[history.last]}")
+
+    def tick(self, *, is_recorded: bool) -> None:
+        """Runs a new tick or the next of the timeline, stopping wherever it is asked to."""
+        if not is_recorded:
+            self._go_live()
+        self.is_tampered = self._is_abandoning = False
+        stop = self._consider if self.breakpoints or self.seeks_node else None
+        start, began, error = self.history.at, time.perf_counter(), None
+        try:
+            with self.observer.listening(stop, timed=self.game):
+                self.history.follow(start + 1) if is_recorded else self._host.step(self.game)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as raised:  # noqa: BLE001
+            error = raised
+        if self._is_abandoning:
+            self.observer.marks.settle(is_kept=False)
+            if is_recorded or self.history.take_back():
+                self.seek(start, afresh=True)
+            else:
+                self.is_faulted = True  # with no past, it is mended as after an error
+            return
+        if stop is None:
+            self._tick_seconds += (time.perf_counter() - began - self._tick_seconds) / 16
+        if self.is_tampered:
+            self._keep_tampering(is_recorded)
+        self.observer.end_tick(self.game)
+        self.is_faulted = self.history.at in self._failed
+        if error:
+            self._failed.add(self.history.at)
+            self.observer.marks.add(self.history.at, "error", self._fail(error))
+
+    def seek(self, tick: int, *, afresh: bool = False) -> None:
+        """Shows the nearest tick that the timeline holds."""
+        history = self.history
+        tick = min(max(tick, history.first), history.last)
+        start = max(history.first, tick - self.ticks_in(LOOK_BACK_SECONDS, LOOK_BACK_TICKS))
+        if afresh or not start <= history.at <= tick:
+            self.observer.jump_to(start, is_from_end=history.at == history.last)
+            with quiet():
+                history.timeline.seek(start)
+        self._replay_to(tick)
+
+    def ticks_in(self, seconds: float, most: int) -> int:
+        """How many ticks can be replayed in some time."""
+        return min(max(int(seconds / self._tick_seconds), 1), most)
+
+    def mend(self) -> None:
+        """Takes back a tick that an error broke off, so that mended code can run all of it."""
+        if self.is_faulted and self.history.at in self._failed and self.history.take_back():
+            self.drop_future()
+
+    def replace(self, game: Game | None, kind: str, text: str) -> None:
+        """The game has been changed from outside, or another takes its place."""
+        self.history.replace(game)
+        self.drop_future()
+        self.observer.marks.add(self.history.at, kind, text)
+
+    @contextlib.contextmanager
+    def changing(self, what: str) -> Iterator[None]:
+        """Records what a block does to the game. One that only reads leaves the future alone."""
+        history = self.history
+        if self.stop:
+            self.is_tampered = True
+            yield
+            return
+        before, tick = history.state(), history.at
+        try:
+            with self.observer.listening():
+                yield
+        finally:
+            if history.state() != before:
+                self.drop_future(tick)
+                self.replace(None, "change", what[:200])
+            self.observer.marks.settle()
+
+    def drop_future(self, after: int | None = None) -> None:
+        """Forgets what it knew of the ticks after this one."""
+        tick = self.history.at if after is None else after
+        self.observer.drop_after(tick)
+        self._failed = {each for each in self._failed if each <= tick}
+
+    def _go_live(self) -> None:
+        if self.history.at < self.history.last:
+            self.drop_future()
+        if self.is_faulted:  # the error may have struck between one state and the next
+            self.history.replace(carried(self.game, self.game.settings)[0])
+            self.is_faulted = False
+        self.observer.go_live()
+        self._host.give_input(self.game)
+        self.history.before_tick()
+
+    def _replay_to(self, tick: int) -> None:
+        history, observer = self.history, self.observer
+        try:
+            with quiet(), observer.listening():
+                for end in (tick - 1, tick):
+                    if history.at < end:
+                        observer.forget_deeds()
+                        history.follow(end)
+        finally:
+            observer.marks.settle()
+            self.is_faulted = history.at in self._failed
+
+    def _keep_tampering(self, is_recorded: bool) -> None:
+        """No snapshot can be taken within a tick, so only its end shows whether it was changed."""
+        history = self.history
+        if is_recorded and (state := history.state()):
+            saved, tick = self.game.snapshot(), history.at
+            with quiet():
+                history.timeline.seek(tick - 1)
+                history.timeline.seek(tick)
+            if history.state() == state:
+                return
+            self.game.restore(saved)
+        self.replace(None, "change", "The console was used in mid-tick")
+
+    def _consider(self, record: trace.Record) -> None:
+        if self._is_abandoning:
+            raise Abandoned
+        if record.kind not in PLACES or self.stop or not self.breakpoints.is_place(record):
+            return
+        chosen, agent = self.observer.chosen, owner_of(record.agent)
+        index = self.breakpoints.hit_at(record, chosen)
+        if index is None and not (self.seeks_node and chosen in (None, agent)):
+            return
+        self.seeks_node = False
+        where = {"source": record.source, "node": record.node, "use": record.use}
+        self.stop = where | {
+            "at": PLACES[record.kind],
+            "transition": record.value if record.kind == "fired" else None,
+            "agent": agent,
+            "graph": record.agent,
+            "breakpoint": index,
+        }
+        try:
+            with self.observer.stopped_at(record):
+                self._hold()
+        except BaseException:
+            self._is_abandoning = True
+            raise
+        finally:
+            self.stop = None
