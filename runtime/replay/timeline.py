@@ -291,7 +291,8 @@ class Timeline(Recording):
                 work, began = 0.0 if reel.still else work, time.perf_counter()
                 for move in reel.unpack_moves():
                     if move.tick <= end and (move.tick > start or not goes_on):
-                        self._tick, error = move.tick, player.play(move)
+                        self._tick = move.tick  # before it, for a listener that asks
+                        error = player.play(move)
                         if error and not move.failure and (move.seen or not isinstance(move, Step)):
                             raise error
                 work += time.perf_counter() - began
