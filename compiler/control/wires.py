@@ -58,13 +58,16 @@ def if_ended(
 def perform(cls: ActorClass, code: Code, action: Action) -> None:
     """Adds an action that is over at once, and makes no choice."""
     name, definition, values = action.bound.name, action.bound.type.definition, action.values
-    cls.trace(code, "ran", name)
+    # These make no call, so `ran` is where a breakpoint stops, with their ports' values at hand.
     if definition is structure.set_variable:
         cls.compute(code, cls.flow.needed([values["value"]]))
+    elif definition is structure.raise_event:
+        cls.compute(code, cls.flow.needed(values.values()))
+    cls.trace(code, "ran", name)
+    if definition is structure.set_variable:
         value = cls.owned(values["value"], name, "value")
         code.add(f"{cls.text(values['variable'], name)} = {value}", name)
     elif definition is structure.raise_event:
-        cls.compute(code, cls.flow.needed(values.values()))
         fields = cls.keywords(name, {key: each for key, each in values.items() if key != "event"})
         code.add(f"self._raise({', '.join([cls.text(values['event'], name), *fields])})", name)
     elif definition is network.learn:

@@ -31,7 +31,7 @@ Commands, by `do`. They are obeyed in order. A field with `?` may be left out.
             `condition?`, `only_chosen?`}. It stops before a node's work, or as a state is
             entered, before its entry actions. With `transition`, it stops before the state's
             transition of that index is taken, or before the action `node` leads to the state of
-            that name. Of a crowd, only the chosen agent can stop.
+            that name. Of a crowd that has a kernel, only the chosen agent can stop.
     watches `watches`: the whole list, each {`text`, `source?`}. `source` wins where several
             graphs have a name. Watches and conditions are expressions as in graphs, over inputs,
             variables, payloads (`hurt.damage`), `In("chase")`, and nodes (`morale.breaks`).

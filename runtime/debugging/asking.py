@@ -28,6 +28,7 @@ def why_not(run: Run, question: Why) -> dict[str, Any]:
         records += run.observer.evidence
         first = records[0].tick if records else history.at
     else:
+        history.settle()
         first = (
             max(history.first, history.at - run.ticks_in(LOOK_BACK_SECONDS, LOOK_BACK_TICKS)) + 1
         )

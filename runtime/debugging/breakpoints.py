@@ -26,7 +26,6 @@ class Breakpoints:
         self._by_node: dict[tuple[str, str], list[tuple[Breakpoint, Expression | None]]] = {}
         self._errors: dict[Breakpoint, str] = {}
         self._hits: dict[Breakpoint, int] = {}
-        self._last: trace.Record | None = None
 
     def __bool__(self) -> bool:
         return bool(self._by_node)
@@ -42,14 +41,6 @@ class Breakpoints:
                 self._errors[each] = str(error)
             else:
                 self._by_node.setdefault((each.source, each.node), []).append((each, condition))
-
-    def is_place(self, record: trace.Record) -> bool:
-        """Give it each record of `PLACES`. An action's start has two, which are one place."""
-        last, self._last = self._last, record
-        if last and {last.kind, record.kind} == {"starting", "ran"} and last[1:] == record[1:]:
-            self._last = None
-            return False
-        return True
 
     def hit_at(self, record: trace.Record, chosen: str | None) -> int | None:
         """The index of the first breakpoint that stops at a place."""

@@ -137,6 +137,7 @@ class Debugger:
         """Runs a tick, if the game is playing."""
         if self.is_playing:
             self._step(self._is_replaying)
+            self.serve()  # the order for which a tick was abandoned
 
     def fail(self, error: BaseException) -> str:
         """Holds the game for an error, until it is mended or told to go on."""
@@ -290,7 +291,6 @@ class Debugger:
 
     def _seek(self, tick: int) -> None:
         self._halt()
-        self._run.history.timeline  # noqa: B018  (it says why there is none)
         self._run.seek(tick)
 
     def _open(self, path: str, built: Any, root: Path) -> None:

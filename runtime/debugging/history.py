@@ -73,6 +73,10 @@ class History:
         if self._timeline:
             self._timeline.budget = budget
 
+    def settle(self) -> None:
+        """Records what is waiting, which may move `first`. Raises if there is no timeline."""
+        self.timeline._settle()
+
     def before_tick(self) -> None:
         """Call it before each new tick, once the game has its input. It drops the future."""
         self._signals = list(self._game.input._door.waiting)

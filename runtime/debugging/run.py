@@ -45,6 +45,7 @@ class Run:
         self._host, self._hold, self._fail = host, hold, fail
         self._failed: set[int] = set()  # the ticks that errors broke off
         self._is_abandoning = False
+        self._announced: list[trace.Record] = []
         self._tick_seconds = 0.001
 
     @property
@@ -79,6 +80,7 @@ class Run:
         if not is_recorded:
             self._go_live()
         self.is_tampered = self._is_abandoning = False
+        self._announced.clear()
         stop = self._consider if self.breakpoints or self.seeks_node else None
         start, began, error = self.history.at, time.perf_counter(), None
         try:
@@ -108,6 +110,7 @@ class Run:
     def seek(self, tick: int, *, afresh: bool = False) -> None:
         """Shows the nearest tick that the timeline holds."""
         history = self.history
+        history.settle()
         tick = min(max(tick, history.first), history.last)
         start = max(history.first, tick - self.ticks_in(LOOK_BACK_SECONDS, LOOK_BACK_TICKS))
         if afresh or not start <= history.at <= tick:
@@ -193,12 +196,15 @@ class Run:
     def _consider(self, record: trace.Record) -> None:
         if self._is_abandoning:
             raise Abandoned
-        if record.kind not in PLACES or self.stop or not self.breakpoints.is_place(record):
+        if record in self._announced:  # an action's start has two records, and is one place
+            self._announced.remove(record)
             return
         chosen, agent = self.observer.chosen, owner_of(record.agent)
         index = self.breakpoints.hit_at(record, chosen)
         if index is None and not (self.seeks_node and chosen in (None, agent)):
             return
+        if record.kind == "ran":
+            self._announced.append(record._replace(kind="starting"))
         self.seeks_node = False
         where = {"source": record.source, "node": record.node, "use": record.use}
         self.stop = where | {
