@@ -19,7 +19,10 @@ def blocks(page, language):
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/statecharts.md", "docs/activities.md", "docs/python.md", "docs/crowds.md"],
+    [
+        *("README.md", "docs/statecharts.md", "docs/activities.md", "docs/python.md"),
+        *("docs/crowds.md", "docs/tracing.md"),
+    ],
 )
 def test_a_pages_python_runs(page, write, tmp_path, monkeypatch):
     write("damage.graph.toml", blocks("README.md", "toml")[0])
