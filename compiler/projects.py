@@ -58,8 +58,10 @@ _KEYS: dict[tuple[str, ...], tuple[Any, str]] = {
     ("tick_rate",): (lambda value: _whole(value, 1, 1_000), "a whole number from 1 to 1,000"),
     ("renamed",): (
         _is_renames,
-        "a list of tables, each with `to` and one of: `graph` and `node`, `graph` and `variable`, "
-        "`scope` and `variable`, `file`, `event` or `action`",
+        (
+            "a list of tables, each with `to` and one of: `graph` and `node`, `graph` and `variable`, "
+            "`scope` and `variable`, `file`, `event` or `action`"
+        ),
     ),
     ("events",): (lambda value: isinstance(value, dict), "a table"),
     ("input",): (lambda value: isinstance(value, dict), "a table"),

@@ -8,9 +8,9 @@ written for one run, and any number of them can go on side by side. Variables ar
 import copy
 import functools
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from . import trace
@@ -18,7 +18,7 @@ from .actor import DONE, MAX_STEPS, NEVER, STOPPED, Actor
 from .context import Context
 from .errors import RunawayError, SnapshotError
 from .events import Event, descriptors
-from .graph import Change, _state_of
+from .graph import Change, Graph, _state_of, plain_data
 from .outline import Check, Method
 from .statechart import Statechart
 
@@ -32,7 +32,6 @@ _OWN: Mapping[str, Callable[[], object]] = {
     "_reached": set,
     **dict.fromkeys(("_regions", "_history", "_timers", "_running", "_awaited"), dict),
 }
-_SAVED = ("active", "history", "timers", "running", "awaited")
 
 
 class Trigger(NamedTuple):
@@ -67,6 +66,7 @@ class _Saved:
     trigger: str
     exit: str
     has_begun: bool
+    nodes: dict[str, Any] = field(default_factory=dict)
 
 
 class Activity(Statechart):
@@ -115,9 +115,12 @@ class Activity(Statechart):
         """Called by generated code when a trigger fires."""
         self._triggered.append(self._new_run(trigger, exit))
 
-    def _new_run(self, trigger: str, exit: str) -> Run:
+    def _new_run(self, trigger: str, exit: str, replaced: Container[str] = ()) -> Run:
+        """The attributes that are about to be `replaced` need no copy."""
         attributes = {name: make() for name, make in _OWN.items()}
-        attributes |= {name: copy.deepcopy(getattr(self, name)) for name in self.PER_RUN}
+        for name in self.PER_RUN:
+            own = getattr(self, name)
+            attributes[name] = own if name in replaced else copy.deepcopy(own)
         return Run(trigger, exit, attributes)
 
     @contextmanager
@@ -297,27 +300,46 @@ class Activity(Statechart):
 
     def _save(self) -> dict[str, Any]:
         data, runs = super()._save(), []
-        nodes = {name for (_, name), (at, _) in _state_of(type(self)).items() if at in self.PER_RUN}
         for run in self._runs:
-            with self._inside(run):
-                whole = super()._save()
+            own = run.attributes
+            nodes = {
+                name: self._saved_value(name, own[attribute], annotation)
+                for name, attribute, annotation in _nodes_per_run(type(self))
+            }
+            active = []
+            if own["_state"] is not None:
+                with self._inside(run):
+                    active = self._active
             runs.append(
-                {"trigger": run.trigger, "exit": run.exit, "has_begun": run.has_begun}
-                | {key: whole[key] for key in _SAVED}
-                | {"nodes": {name: whole["nodes"][name] for name in sorted(nodes)}}
+                {
+                    "trigger": run.trigger,
+                    "exit": run.exit,
+                    "has_begun": run.has_begun,
+                    "active": active,
+                    "history": {name: list(states) for name, states in own["_history"].items()},
+                    "timers": dict(own["_timers"]),
+                    "running": dict(own["_running"]),
+                    "awaited": {name: sorted(events) for name, events in own["_awaited"].items()},
+                    "nodes": nodes,
+                }
             )
-        return data | {"runs": runs}
+        data["runs"] = runs
+        return data
 
     def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
-        from .plain_data import from_plain
-
+        from_plain = plain_data().from_plain
         changes, runs = super()._plan_load(data), []
         for entry in from_plain(data.get("runs", []), list[dict[str, Any]], self.SOURCE):
             saved: _Saved = from_plain(entry, _Saved, self.SOURCE)
             trigger = self.TRIGGERS.get(saved.trigger)
             if trigger is None or saved.exit not in trigger.exits:
                 raise SnapshotError(f"{self.SOURCE}: the saved trigger {saved.trigger!r} is gone")
-            runs.append(run := self._new_run(saved.trigger, saved.exit))
+            replaced = {
+                attribute
+                for name, attribute, _ in _nodes_per_run(type(self))
+                if name in saved.nodes and not isinstance(getattr(self, attribute), Graph)
+            }
+            runs.append(run := self._new_run(saved.trigger, saved.exit, replaced))
             run.has_begun = saved.has_begun
             self._load_run(run, entry)
         return changes + self._setting(_runs=runs)
@@ -329,3 +351,10 @@ class Activity(Statechart):
         for change in Statechart._plan_load(stand_in, entry):
             change()
         run.attributes = {name: getattr(stand_in, name) for name in run.attributes}
+
+
+@functools.lru_cache(maxsize=256)
+def _nodes_per_run(graph: type[Activity]) -> list[tuple[str, str, Any]]:
+    """The name, the attribute and the type of each, by name."""
+    state = sorted(_state_of(graph).items())
+    return [(name, *each) for (_, name), each in state if each[0] in graph.PER_RUN]

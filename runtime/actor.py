@@ -21,7 +21,7 @@ from . import payloads, trace
 from .context import Context
 from .errors import RunawayError, SnapshotError, WireworkError
 from .events import RAISED, SELF, Event, descriptors
-from .graph import Change, Graph
+from .graph import Change, Graph, plain_data
 from .source_maps import name_nodes
 
 MAX_STEPS = 10_000
@@ -414,8 +414,7 @@ class Actor(Graph):
         return min(soonest, self._delayed[0].tick) if self._delayed else soonest
 
     def _save(self) -> dict[str, Any]:
-        from .plain_data import to_plain
-
+        to_plain = plain_data().to_plain
         if self._busy:
             raise SnapshotError(f"{self.SOURCE}: a snapshot can't be taken in mid-step")
         return super()._save() | {
@@ -429,8 +428,7 @@ class Actor(Graph):
         }
 
     def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
-        from .plain_data import from_plain
-
+        from_plain = plain_data().from_plain
         saved: _Saved = from_plain(data, _Saved, self.SOURCE)
         if gone := sorted(saved.running.keys() - self.TICKS.keys()):
             raise SnapshotError(f"{self.SOURCE}: the saved actions {gone} are no longer in it")

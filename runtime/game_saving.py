@@ -1,7 +1,9 @@
 """A whole game as plain data, and the way back, which may lead into another level."""
 
+import contextlib
 import functools
-from collections.abc import Callable, Mapping
+import gc
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +40,19 @@ class SavedGame:
     requests: list[tuple[str, str]] = field(default_factory=list)
 
 
+@contextlib.contextmanager
+def uncollected() -> Iterator[None]:
+    """Python would search the whole game for garbage several times, as so much data is made."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@uncollected()
 def snapshot_of(
     game: "Game", state_of: Callable[[str, Any], dict[str, Any]] | None = None
 ) -> dict[str, Any]:
@@ -71,6 +86,7 @@ def read(snapshot: Mapping[str, Any]) -> SavedGame:
     return from_plain(snapshot, SavedGame, "the snapshot")
 
 
+@uncollected()
 def restore(game: "Game", snapshot: Mapping[str, Any], *, restart_unsaved: bool = False) -> None:
     """All is checked first. Another level gets a new world, in which no graph runs an action.
 

@@ -5,6 +5,7 @@ the memory of nodes, and the rest are variables.
 """
 
 import functools
+import importlib
 import inspect
 import sys
 import zlib
@@ -16,6 +17,7 @@ from .context import Context
 from .errors import SnapshotError
 
 SNAPSHOT_FORMAT = 1
+ATOMS = frozenset({bool, int, float, str, type(None)})  # which are their own plain data
 
 Change = Callable[[], object]
 
@@ -78,19 +80,20 @@ class Graph:
         return any(not isinstance(each, Graph) or each._remembers() for each in held)
 
     def _save(self) -> dict[str, Any]:
-        from .plain_data import to_restorable
-
         data: dict[str, Any] = {}
         for (section, name), (attribute, annotation) in _state_of(type(self)).items():
-            value, where = getattr(self, attribute), f"{self.SOURCE}: {name!r}"
-            is_graph = isinstance(value, Graph)
-            saved = value._save() if is_graph else to_restorable(value, annotation, where)
-            data.setdefault(section, {})[name] = saved
+            if type(value := getattr(self, attribute)) is not annotation or annotation not in ATOMS:
+                value = self._saved_value(name, value, annotation)
+            data.setdefault(section, {})[name] = value
         return data
 
-    def _plan_restore(self, snapshot: Mapping[str, Any]) -> list[Change]:
-        from .plain_data import from_plain
+    def _saved_value(self, name: str, value: object, annotation: Any) -> Any:
+        if isinstance(value, Graph):
+            return value._save()
+        return plain_data().to_restorable(value, annotation, f"{self.SOURCE}: {name!r}")
 
+    def _plan_restore(self, snapshot: Mapping[str, Any]) -> list[Change]:
+        from_plain = plain_data().from_plain
         check_format(snapshot)
         context, agent = self.context, self.context._agent
         draws = from_plain(snapshot.get("draws", {}), dict[str, int], self.SOURCE)
@@ -108,8 +111,7 @@ class Graph:
         return changes
 
     def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
-        from .plain_data import from_plain
-
+        from_plain = plain_data().from_plain
         state = _state_of(type(self))
         changes: list[Change] = []
         for section in ("variables", "nodes"):
@@ -125,6 +127,12 @@ class Graph:
                     value = from_plain(saved, annotation, where)
                     changes.append(functools.partial(setattr, self, attribute, value))
         return changes
+
+
+@functools.cache
+def plain_data() -> Any:
+    """That module, which is slow to import. An `import` for each value would be slow too."""
+    return importlib.import_module(".plain_data", __package__)
 
 
 def checksum_of(module: object) -> int:

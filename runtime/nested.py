@@ -57,6 +57,8 @@ class Nested(Graph, Generic[Inner]):
         return self.graph._save() if self._has_started else {}
 
     def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
+        if not (data or self._has_started):
+            return []
         graph = self.graph._dormant(self.context)
         changes = graph._plan_load(data) if data else []
         return [*changes, lambda: vars(self).update(graph=graph, _has_started=bool(data))]

@@ -1,11 +1,16 @@
 """Turns state into the lists, dicts, numbers and text that JSON holds, and back."""
 
 import dataclasses
+import functools
+import types
+import typing
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
 from .errors import SnapshotError
+from .graph import ATOMS
 from .maths import Color, Quat, Vec2, Vec3
 
 _SIZES: dict[type, int] = {Vec2: 2, Vec3: 3, Color: 4, Quat: 4}
@@ -22,6 +27,8 @@ def to_plain(value: object, where: str) -> Any:
 def to_restorable(value: object, annotation: Any, where: str) -> Any:
     """`to_plain`, for a value that must come back as it is. Better to fail now than at the load."""
     data = to_plain(value, where)
+    if _test_for(annotation)(value):
+        return data
     try:
         fault = _difference(value, from_plain(data, annotation, ""))
     except SnapshotError as error:
@@ -29,6 +36,44 @@ def to_restorable(value: object, annotation: Any, where: str) -> Any:
     if fault:
         raise SnapshotError(f"{where} can't be saved: {fault}. Annotate each field exactly")
     return data
+
+
+@functools.lru_cache(maxsize=4096)
+def _test_for(annotation: Any, depth: int = 6) -> Callable[[Any], bool]:
+    """Tells quickly that a value is just as annotated. If it can't, a round trip must show that."""
+    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+    if annotation is float:
+        return lambda value: type(value) in (float, int)
+    if annotation in ATOMS or annotation in _SIZES:
+        return lambda value: type(value) is annotation
+    if not depth:
+        return lambda _: False
+    if origin is list and arguments:
+        item = _test_for(arguments[0], depth - 1)
+        return lambda value: type(value) is list and all(map(item, value))
+    if origin in (typing.Union, types.UnionType) and arguments[1:] == (type(None),):
+        present = _test_for(arguments[0], depth - 1)
+        return lambda value: value is None or present(value)
+    is_tuple = isinstance(annotation, type) and hasattr(annotation, "_fields")
+    if not (is_tuple or (isinstance(annotation, type) and dataclasses.is_dataclass(annotation))):
+        return lambda _: False
+    try:
+        hints = typing.get_type_hints(annotation)
+    except NameError:
+        return lambda _: False
+    names = (
+        annotation._fields if is_tuple else [each.name for each in dataclasses.fields(annotation)]
+    )
+    fields = {name: _test_for(hints.get(name, Any), depth - 1) for name in names}
+
+    def test(value: Any) -> bool:
+        if type(value) is not annotation or not fields.keys() >= set(
+            getattr(value, "__dict__", ())
+        ):
+            return False
+        return all(is_exact(getattr(value, name, ...)) for name, is_exact in fields.items())
+
+    return test
 
 
 def _difference(value: Any, restored: Any) -> str | None:
@@ -48,6 +93,8 @@ def _difference(value: Any, restored: Any) -> str | None:
 
 def from_plain(data: object, annotation: Any, where: str) -> Any:
     """The value of the annotated type that `to_plain` made this from."""
+    if type(data) is annotation and annotation in ATOMS:
+        return data
     try:
         return msgspec.convert(data, annotation, dec_hook=_decode, str_keys=True)
     except (msgspec.ValidationError, TypeError) as error:  # TypeError: a union that is ambiguous

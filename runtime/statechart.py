@@ -15,7 +15,7 @@ from .actor import NEVER, Actor
 from .context import Context
 from .errors import SnapshotError
 from .events import ANY_EVENT, SELF, Event, descriptors
-from .graph import Change
+from .graph import Change, plain_data
 from .outline import Outline, Reaction, State
 
 _MAX_KNOWN_EVENTS = 4096
@@ -356,8 +356,7 @@ class Statechart(Actor):
         return data.get("outcome") is not None
 
     def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
-        from .plain_data import from_plain
-
+        from_plain = plain_data().from_plain
         saved: _Saved = from_plain(data, _Saved, self.SOURCE)
         is_empty = not saved.active and self._may_have_no_state(data)
         if not is_empty and not self._outline.is_configuration(saved.active):

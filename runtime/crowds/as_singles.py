@@ -26,7 +26,7 @@ _ABSENT = {"running": 0, "awaited": 0, "timers": NEVER, "regions": "", "history"
 def agents_of(
     saved: Mapping[str, Any], like: Graph, outline: Outline | None = None, name: str = ""
 ) -> list[Saved]:
-    """`like` shows how subgraphs nest, `outline` has a chart's states, and `name` is the crowd's."""
+    """`like` shows how subgraphs nest, `outline` has a chart's states, `name` is the crowd's."""
     if "agents" in saved:
         return saved["agents"]
     try:

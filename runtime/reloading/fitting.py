@@ -130,7 +130,7 @@ def _fit_levels(saved: SavedGame, new: Game) -> None:
 
 
 def _fit_boards(saved: SavedGame, edits: Edits, new: Game) -> None:
-    """A value that a graph has saved too is then merged with that graph, which has the last word."""
+    """A value that a graph has saved too is merged again with that graph's others."""
     world = new.world
     boards = [("The game", new._board, saved.variables)]
     boards += [(f"Squad {n!r}", world.squad(n), each) for n, each in saved.shared.squads.items()]

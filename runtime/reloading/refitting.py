@@ -168,7 +168,8 @@ class Refit:
             if isinstance(self.before, Statechart):
                 before = rehearse(self.before, old_variables, saved["active"], is_run=is_run)
             after = rehearse(self.after, state["variables"], state["active"], is_run=is_run)
-            before = before or imagined(after, saved, self._known(saved))
+            triggers = () if is_run else self._shapes[1].held[""]
+            before = before or imagined(after, saved, self._known(saved), triggers)
             for action in before.saved["running"].keys() - state["nodes"].keys():
                 if action in saved["running"] and action in after.saved.get("nodes", ()):
                     del before.saved["running"][action]  # it has lost its memory, so it starts

@@ -61,7 +61,9 @@ def _load_variables(actor: Actor, variables: Saved) -> None:
         change()
 
 
-def imagined(after: Rehearsal, saved: Saved, known: Collection[str]) -> Rehearsal:
+def imagined(
+    after: Rehearsal, saved: Saved, known: Collection[str], triggers: Collection[str]
+) -> Rehearsal:
     """For a build that is gone: whichever timers and actions it had, it started as the new does.
 
     A trigger is the exception, since the saved state shows which events it was waiting for.
@@ -71,12 +73,12 @@ def imagined(after: Rehearsal, saved: Saved, known: Collection[str]) -> Rehearsa
         key: {name: each for name, each in new[key].items() if name in known}
         for key in ("timers", "running")
     }
-    if not saved["active"]:
-        old["awaited"] = new["awaited"] | {
-            name: events
-            for name, events in saved["awaited"].items()
-            if name in new["awaited"] and not any(each.startswith(PRIVATE) for each in events)
-        }
+    old["awaited"] = new["awaited"] | {
+        name: events
+        for name, events in saved["awaited"].items()
+        if name in triggers and name in new["awaited"]
+        if not any(each.startswith(PRIVATE) for each in events)
+    }
     return Rehearsal(old, is_whole=True)
 
 

@@ -1,6 +1,5 @@
 """Restores a snapshot that another build has taken, and says what no longer fits."""
 
-import copy
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ from ..levels import LevelState
 from ..scene_saving import census_of, inherit
 from .edits import Edits
 from .fitting import fit
+from .merging import plain, same
 from .origins import Origin, StillGame, origin_of
 
 
@@ -51,7 +51,7 @@ def restore_fitted(
 
 def fitted(game: Game, snapshot: Mapping[str, Any], origin: Origin | None = None) -> Fitted:
     """It changes nothing in the game. Raises `SnapshotError` for a snapshot that is damaged."""
-    saved, settings = read(copy.deepcopy(snapshot)), game.settings
+    saved, settings = read(snapshot), game.settings
     level = saved.levels.current or settings._first_level
     misfits = []
     if origin and origin.tick_rate != settings.tick_rate:
@@ -73,7 +73,10 @@ def fitted(game: Game, snapshot: Mapping[str, Any], origin: Origin | None = None
         return still, inherit(still.world, saved.census, saved.jobs)
 
     after, lost = start(game)
-    new, starts = start(after)[0], origin_of(after)
+    starts = origin_of(after)
+    if origin and not (misfits or lost) and same(plain(origin), plain(starts)):
+        return Fitted(dict(snapshot), [])  # it is of this very build
+    new, _ = start(after)
     edits = Edits(origin or _guessed(starts), starts, author_wins=False, notes=misfits + lost)
     added = fit(saved, edits, None, after, new)
     result = new.snapshot() | {"input": saved.input}

@@ -6,6 +6,7 @@ from typing import Any
 from ..errors import SaveError, SnapshotError
 from ..events import Event
 from ..game import Game
+from ..game_saving import uncollected
 from ..plain_data import from_plain, to_plain
 from ..reloading.origins import Origin
 from ..reloading.restoring import fitted, origin_for
@@ -16,6 +17,7 @@ from .slots import path_of
 _LISTED = 50
 
 
+@uncollected()
 def save(game: Game, slot: str | Path, *news: Event) -> None:
     """`news` is heard only in a game that has loaded it."""
     if game.finished:
@@ -32,6 +34,7 @@ def save(game: Game, slot: str | Path, *news: Event) -> None:
     write_save(path, Save(game.settings.name, snapshot, origin, list(renamed)))
 
 
+@uncollected()
 def load(game: Game, slot: str | Path, *, partial: bool) -> list[str]:
     """See `Game.load`."""
     path = _path_for(game, slot)
@@ -73,6 +76,5 @@ def _keep_input(game: Game, snapshot: dict[str, Any]) -> None:
     actions, pointer = present["actions"], present["pointer"]
     actions["since"] = {name: tick + shift for name, tick in actions["since"].items()}
     actions |= {"presses": [], "listened_at": None, "is_settled": False}
-    present["pointer"] = {key: pointer[key] for key in ("position", "is_inside", "aspect")}
-    present["pointer"] |= snapshot["input"].get("pointer", {})
+    pointer |= {"hovered": "", "grabs": {}, "dropped": None, **snapshot["input"].get("pointer", {})}
     snapshot["input"] = present

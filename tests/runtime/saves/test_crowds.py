@@ -6,7 +6,7 @@ import pytest
 from support.herds import herd, sheep, write_game
 from wirework.compiler import load_game
 from wirework.runtime import SaveError
-from wirework.runtime.crowds import CrowdWarning, uncompiled
+from wirework.runtime.crowds import saving, uncompiled
 
 BRAIN = "herd/brain"
 PYTHON = """
@@ -53,8 +53,8 @@ def busy_sheep(**nodes):
     return chart | {"initial": "both", "nodes": chart["nodes"] | more | nodes}
 
 
-def played(write, count=8):
-    game = load_game(write_game(write, herd(count=count), busy_sheep()))
+def played(write):
+    game = load_game(write_game(write, herd(count=8), busy_sheep()))
     game.send("call", to=f"{BRAIN}#1", place=[4, 5, 6])
     game.send("leave", to=f"{BRAIN}#3")
     game.advance(0.3)
@@ -85,16 +85,17 @@ def test_columns_go_by_the_authors_names(write):
     assert "payload.place:vec3.value" in saved["delayed"]
 
 
-@pytest.mark.parametrize("count", [8, 1001])
-def test_a_kernels_save_opens_after_a_fallback(write, count):
-    game = played(write, count)
+@pytest.mark.filterwarnings("ignore::wirework.runtime.crowds.CrowdWarning")
+@pytest.mark.parametrize("most_listed", [1000, 1])
+def test_a_kernels_save_opens_after_a_fallback(write, monkeypatch, most_listed):
+    monkeypatch.setattr(saving, "_MOST_LISTED", most_listed)
+    game, count = played(write), 8
     write("nodes/aside.py", PYTHON)
     chart = busy_sheep(answer={"type": "pen.aside"})
-    with pytest.warns(CrowdWarning):
-        root = write_game(write, herd(count=count), chart)
-        restored, loaded = load_game(root), load_game(root)
-        restored.restore(json.loads(json.dumps(game.snapshot())))
-        assert loaded.load("one") == []
+    root = write_game(write, herd(count=count), chart)
+    restored, loaded = load_game(root), load_game(root)
+    restored.restore(json.loads(json.dumps(game.snapshot())))
+    assert loaded.load("one") == [] and loaded.crowds[BRAIN]._singles
     assert loaded.snapshot()["graphs"] == restored.snapshot()["graphs"]
     assert_go_on_alike(game, loaded)
 
@@ -139,7 +140,7 @@ def test_a_new_timer_in_an_active_state_is_a_misfit(write):
     chart = busy_sheep()
     chart["nodes"]["walking"]["transitions"] = [{"after": 1.0, "to": "called"}]
     new = load_game(write_game(write, herd(count=8), chart))
-    with pytest.raises(SaveError, match="herd/brain.*'walking' has new timers"):
+    with pytest.raises(SaveError, match=r"herd/brain.*'walking' has new timers"):
         new.load("one")
     new.load("one", partial=True)
     assert np.array_equal(new.crowds[BRAIN].positions, game.crowds[BRAIN].positions)

@@ -97,7 +97,13 @@ def test_a_trigger_hears_its_new_event_and_its_run_goes_on(project):
 def test_saving_and_loading_run_no_action_again(project, capsys):
     project.write(
         "nodes/cry.py",
-        'from wirework.nodes import action\n\n@action("tale.cry")\ndef cry() -> None:\n    print("cry")',
+        """
+        from wirework.nodes import action
+
+        @action("tale.cry")
+        def cry() -> None:
+            print("cry")
+        """,
     )
     project.mind["alive"]["entry"] = {"to": "cry"}
     project.mind["cry"] = {"type": "tale.cry"}
@@ -120,10 +126,14 @@ def test_all_misfits_are_listed_at_once(project):
     game, misfits = misfits_of(project)
     assert misfits[0].startswith("tick_rate was 60 and is 30")
     assert misfits[1:] == [
-        "hero/mind (mind.graph.toml): variable 'gold' started afresh: "
-        "its value no longer fits its type.",
-        "hero/mind/chore (chore.graph.toml) restarted: "
-        "its state 'rest' is gone, or now has states inside it.",
+        (
+            "hero/mind (mind.graph.toml): variable 'gold' started afresh: "
+            "its value no longer fits its type."
+        ),
+        (
+            "hero/mind/chore (chore.graph.toml) restarted: "
+            "its state 'rest' is gone, or now has states inside it."
+        ),
     ]
     assert (game.graphs["hero/mind"].states, game.variables["score"]) == (["busy"], 2)
 
@@ -226,3 +236,39 @@ def test_a_bare_snapshot_is_fitted_too(project):
     game.send("knock")
     game.step()
     assert (game.graphs["hero/ears"].heard, game.graphs["hero/mind"].gold) == (1, 10)
+
+
+def test_a_body_that_had_only_settled_follows_the_author_and_a_pendulum_swings_on(project):
+    project.scene |= {
+        "floor": {"type": "scene.collider", "shape": "box", "size": [40, 1, 40]},
+        "box": {"type": "scene.object", "position": [5, 1.02, 5], "children": ["mass", "skin"]},
+        "mass": {"type": "scene.body"},
+        "skin": {"type": "scene.collider", "shape": "box"},
+        "bob": {"type": "scene.object", "position": [0, 9, 9], "children": ["m", "s", "rope"]},
+        "m": {"type": "scene.body"},
+        "s": {"type": "scene.collider", "shape": "sphere"},
+        "rope": {"type": "scene.joint", "kind": "hinge", "position": [1, 0, 0]},
+    }
+    was = project.played()
+    project.scene["box"]["position"] = [-5, 1.02, 5]
+    game, _ = loaded(project)
+    for each in (was, game):
+        each.advance(0.5)
+    assert game.world.find("box").position.to_list() == pytest.approx([-5, 1, 5], abs=0.02)
+    bobs = (each.world.find("bob").position.to_list() for each in (was, game))
+    assert next(bobs) == pytest.approx(next(bobs), abs=0.02)
+
+
+def test_a_shared_variable_keeps_its_value_when_its_graph_is_replaced(project):
+    project.played()
+    project.scene["hero"]["children"], project.scene["rock"]["children"] = ["ears"], ["purse"]
+    project.graphs["purse.graph.toml"] = {
+        "kind": "statechart",
+        "initial": "shut",
+        "variables": {"score": whole(scope="game")},
+        "nodes": {"shut": state()},
+    }
+    del project.scene["mind"]
+    project.scene["purse"] = {"type": "purse.graph.toml"}
+    game = project.game()
+    assert game.load("one") == [] and game.graphs["rock/purse"].score == 2

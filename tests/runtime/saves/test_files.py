@@ -55,7 +55,7 @@ def test_migrations_run_in_order_and_a_newer_format_is_refused(project, monkeypa
         game.load("one")
         assert game.graphs["hero/mind"].gold == 22
         game.save("two")
-    with pytest.raises(SaveError, match="format 3. Upgrade"):
+    with pytest.raises(SaveError, match=r"format 3\. Upgrade"):
         game.load("two")
 
 
@@ -138,7 +138,7 @@ def test_a_slots_name_is_text(project, saves_folder):
     game.delete_save(" E\u0301te\u0301 1: ?* ")
     assert len(game.saves()) == 9
     for name in ("", " ", "a\0", "x" * 65, "É" * 64):
-        with pytest.raises(SaveError, match="can't name|too long"):
+        with pytest.raises(SaveError, match=r"can't name|too long"):
             game.save(name)
 
 

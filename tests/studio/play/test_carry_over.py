@@ -126,8 +126,10 @@ def test_a_value_that_no_longer_fits_starts_afresh(project, reloaded):
     )
     assert (brain.share, brain.ticks) == (0, 60)
     assert notes == [
-        "hero/brain (brain.graph.toml): variable 'share' started afresh: "
-        "its value no longer fits its type."
+        (
+            "hero/brain (brain.graph.toml): variable 'share' started afresh: "
+            "its value no longer fits its type."
+        )
     ]
 
 
