@@ -41,6 +41,7 @@ def contents(file: Path) -> None:
         file: The pack.
     """
     from ..runtime.packs.archive import Archive
+    from ..runtime.packs.encoding import images_in
     from ..runtime.packs.manifest import manifest_of
 
     with Archive(file, "pack") as archive:
@@ -48,11 +49,12 @@ def contents(file: Path) -> None:
         lines = [f"{_summary(manifest)}, in {_sized(archive.size)}", f"Id: {archive.digest}"]
         needs = {"wirework": manifest.wirework} | manifest.node_packs
         lines.append(f"Needs: {', '.join(f'{name} {version}' for name, version in needs.items())}")
-        lines += ["", "Files, with the packed size and the hash of each form:"]
+        lines += ["", "Files, with each form's packed size, textures and all, and its hash:"]
         for each in manifest.files:
             for form, name in (("file", each.content), *each.forms.items()):
                 if name:
-                    size = _sized(archive.objects[name])
+                    model = archive.read(name, manifest.objects[name]) if form == "model" else b""
+                    size = _sized(sum(archive.objects.get(n, 0) for n in {name, *images_in(model)}))
                     lines.append(f"  {size:>9}  {name[:12]}  {form:<8}  {each.path}")
         for level in manifest.levels:
             lines += ["", f"Level {level.name}:"]

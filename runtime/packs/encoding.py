@@ -8,6 +8,7 @@ later field with a default leaves old packs readable.
 import dataclasses
 import json
 import math
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -63,6 +64,12 @@ def encode(asset: Model | np.ndarray, keep: Callable[[bytes], str]) -> bytes:
     plain(asset)
     head = json.dumps(entries, separators=(",", ":")).encode()
     return head + b" " * (-(len(head) + 1) % _ALIGNMENT) + b"\n" + arrays
+
+
+def images_in(content: bytes) -> set[str]:
+    """The objects that hold a model's textures."""
+    names = re.findall(rb'"image":"([0-9a-f]{64})"', content[: content.find(b"\n")])
+    return {name.decode() for name in names}
 
 
 def decode(content: bytes, image: Callable[[str], np.ndarray] | None) -> Any:

@@ -1,7 +1,9 @@
 import os
+import re
 import shutil
 import sys
 
+import numpy as np
 import pytest
 
 from support.games import thing
@@ -11,6 +13,7 @@ from support.packs import TRIANGLE, head_of, members_of, packed, project, put
 from wirework.compiler.templates import create_project
 from wirework.runtime.packs import PackError, open_pack
 
+NOISE = np.random.default_rng(0).integers(0, 256, (50, 50, 4))  # 10 kB, however it is packed
 IDLE = """
     from wirework.nodes import action
 
@@ -88,17 +91,18 @@ def test_only_what_the_game_uses_goes_in(tmp_path):
     open_pack(file).game().step()
 
 
-def test_one_content_is_stored_once_under_any_name_and_in_any_model(tmp_path):
+def test_one_content_is_stored_once_under_any_name_and_in_any_model(tmp_path, cli):
     names = "a.obj", "twin.obj", "red.gltf", "blue.gltf"
     nodes = {name[:-4].strip("."): thing(model=f"assets/{name}") for name in names}
     root = project(tmp_path / "game", nodes, files={"assets/twin.obj": f"# A copy\n{TRIANGLE}"})
     for name, color in (("red", (1, 0, 0, 1)), ("blue", (0, 0, 1, 1))):
         model = Gltf(color=color)
-        model.pbr["baseColorTexture"] = model.texture([[0, 99], [99, 0]])
+        model.pbr["baseColorTexture"] = model.texture(NOISE)
         model.save(root / f"assets/{name}.gltf")
     head = head_of(file := packed(root))
     code = {each["content"] for each in head["files"] if "content" in each}
     assert len(members_of(file)) - 1 - len(code) == 4  # three models, and one image
+    assert re.search(r"1\d\.\d kB .* assets/red.gltf", cli("contents", file).out)
 
 
 @pytest.mark.parametrize(
