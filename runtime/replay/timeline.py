@@ -130,7 +130,8 @@ class Timeline(Recording):
         agent: str | None = None,
     ) -> None:
         """Plays some ticks again, both ends included, for a listener. The game stays at `last`."""
-        self.seek(max(min(first - 1, last), self.first))
+        start = max(min(first - 1, last), self.first)
+        self._go(start, may_skip=True, is_last=start == last)
         with trace.listen(listener, kinds, agent):
             self._go(last, may_skip=False)
 
@@ -250,7 +251,7 @@ class Timeline(Recording):
     def _base_of(self, tick: int) -> int:
         return next(n for n in reversed(range(self._after(tick))) if self._kept[n].reel.still)
 
-    def _go(self, tick: int, *, may_skip: bool) -> None:
+    def _go(self, tick: int, *, may_skip: bool, is_last: bool = True) -> None:
         if self._move or self.is_replaying:
             raise WireworkError("the timeline can't be moved within a tick")
         self._settle()
@@ -269,7 +270,7 @@ class Timeline(Recording):
         self._is_astray = self.is_replaying = True
         try:
             self._play(self._kept[here if goes_on else base : self._after(tick)], tick, goes_on)
-            if (old := self._shown.game) and old is not self.game:
+            if is_last and (old := self._shown.game) and old is not self.game:
                 self._carry_over(old)
             self._is_astray = False
         finally:
