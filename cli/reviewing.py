@@ -1,6 +1,7 @@
 """`diff`, `merge` and `setup-git`."""
 
 import difflib
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -74,7 +75,12 @@ def merge(base: Path, ours: Path, theirs: Path, *, name: Path | None = None) -> 
     from ..graphs.review import merging
 
     contents = [read_bytes(path) for path in (base, ours, theirs)]
-    merged = merging.merge(*contents, path=name or ours)
+    thresholds = gc.get_threshold()
+    gc.set_threshold(0)  # parsed texts are millions of live objects, which it would walk and walk
+    try:
+        merged = merging.merge(*contents, path=name or ours)
+    finally:
+        gc.set_threshold(*thresholds)
     if merged.content != contents[1]:
         write_atomically(ours, merged.content)
     if merged.faults:

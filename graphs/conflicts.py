@@ -10,7 +10,7 @@ CONFLICTS = "conflicts"
 #   removal    the part, for the side that kept it, and the graph still has it
 #   name       each side's new name for one part, and the graph has ours
 #   namesakes  the names that two different nodes go by, and the graph has both
-#   parent     the `parent` of each child in question and whom it comes `after`, and the graph has ours
+#   parent     each child's `parent`, and the sibling that it comes `after`, and the graph has ours
 Sort = Literal["value", "removal", "name", "namesakes", "parent"]
 Side = Literal["ours", "theirs"]
 

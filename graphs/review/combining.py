@@ -4,14 +4,15 @@ First all three get the same names, and lose the same parts. What is left is mer
 and last the tree of children is mended.
 """
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from ..conflicts import CONFLICTS, Conflict, read_conflicts
 from ..model import SECTIONS
 from .lines import both
-from .naming import common_names
+from .naming import common_names, respelled
 from .parents import mend_parents
 from .references import NAMED, Part, renamed
 from .removals import settle_removals
@@ -33,7 +34,7 @@ def combine(base: Data, ours: Data, theirs: Data) -> Combined:
     if CONFLICTS in base and CONFLICTS not in ours and CONFLICTS not in theirs:
         base = _undecided(base)
     names, conflicts = common_names(base, ours, theirs)
-    base, ours, theirs = map(renamed, (base, ours, theirs), names)
+    base, ours, theirs = respelled([*map(renamed, (base, ours, theirs), names)], names[0])
     base, ours, theirs, contested = settle_removals(base, ours, theirs, _renamed_by(names))
     conflicts += contested
     data = {}
@@ -74,12 +75,8 @@ def _top_level_keys(ours: Data, theirs: Data) -> list[str]:
 
 
 def _section(section: str, versions: list[Data], conflicts: list[Conflict]) -> Data:
-    _, ours, theirs = versions
-    names = merged_keys(ours, theirs)
-    if all(list(side) == sorted(side) for side in (ours, theirs)):
-        names.sort()
     entries = {}
-    for name in names:
+    for name in _in_order(*versions):
         base, own, other = values = [each.get(name) for each in versions]
         if same(other, base):
             entries[name] = own
@@ -95,6 +92,14 @@ def _section(section: str, versions: list[Data], conflicts: list[Conflict]) -> D
         else:
             entries[name] = _value((section, name), _spelled_out(section, values), conflicts)
     return _present(entries.items())
+
+
+def _in_order(base: Data, ours: Data, theirs: Data) -> Iterator[str]:
+    """What both added at one place goes in name order, as the studio would have put it."""
+    for is_old, run in itertools.groupby(merged_keys(ours, theirs), base.__contains__):
+        names = list(run)
+        by_side = ([name for name in names if name in side] for side in (ours, theirs))
+        yield from names if is_old or any(own != sorted(own) for own in by_side) else sorted(names)
 
 
 def _present(pairs: Iterable[tuple[str, Any]]) -> Data:

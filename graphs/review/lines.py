@@ -1,8 +1,12 @@
 """A three-way merge of lines, in which changes to neighbouring lines don't clash."""
 
 import difflib
+import itertools
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
+
+from .lists import unmoved
 
 # Given the base's, our and their lines at a place that both changed, it gives those to keep.
 Settle = Callable[[list[str], list[str], list[str]], list[str]]
@@ -40,14 +44,24 @@ def merged_lines(
 
 
 def _hunks(base: Sequence[str], new: Sequence[str], side: int) -> Iterator[_Hunk]:
-    # Without its shortcut for common lines, difflib takes minutes over a large file.
-    matcher = difflib.SequenceMatcher(None, base, new, autojunk=len(new) > 2000)
-    for tag, start, end, first, last in matcher.get_opcodes():
+    for tag, start, end, first, last in _opcodes(base, new):
         if tag == "replace" and end - start == last - first:
             for offset in range(end - start):
                 yield _Hunk(start + offset, start + offset + 1, [new[first + offset]], side)
         elif tag != "equal":
             yield _Hunk(start, end, list(new[first:last]), side)
+
+
+def _opcodes(base: Sequence[str], new: Sequence[str]) -> Iterator[tuple[str, int, int, int, int]]:
+    """difflib's, between the lines that each text has once. Over a whole file it takes minutes."""
+    in_base, in_new = Counter(base), Counter(new)
+    places = {line: index for index, line in enumerate(base) if in_base[line] == in_new[line] == 1}
+    pairs = {places[line]: index for index, line in enumerate(new) if line in places}
+    anchors = [(index, pairs[index]) for index in sorted(unmoved(list(pairs)))]
+    for (i, j), (end, last) in itertools.pairwise([(-1, -1), *anchors, (len(base), len(new))]):
+        if (was := base[i + 1 : end]) != (now := new[j + 1 : last]):
+            for tag, a, b, c, d in difflib.SequenceMatcher(None, was, now).get_opcodes():
+                yield tag, i + 1 + a, i + 1 + b, j + 1 + c, j + 1 + d
 
 
 def _applied(lines: list[str], offset: int, hunks: list[_Hunk]) -> list[str]:

@@ -54,7 +54,9 @@ def _by_meaning(base: TomlFile, ours: TomlFile, theirs: TomlFile) -> TomlFile:
         earlier = data.pop(CONFLICTS, [])
         earlier = earlier if isinstance(earlier, list) else [earlier]
         data[CONFLICTS] = [*earlier, *(conflict.written() for conflict in combined.conflicts)]
-    result, donor = Rewriter(ours.text), Rewriter(theirs.text)
+    newline = "\r\n" if "\r\n" in ours.text else "\n"
+    result = Rewriter(ours.text)
+    donor = Rewriter(theirs.text.replace("\r\n", "\n").replace("\n", newline))
     result.rename(combined.names[1])
     donor.rename(combined.names[2])
     result.write(data, donor.root)

@@ -1,13 +1,16 @@
 """Gives each part one name in all three versions of a graph, and each name one part."""
 
 import itertools
+import re
+from collections import defaultdict
 
 from ..conflicts import Conflict
 from .references import Part, children_in, parts_of, renamed, uses_in
 from .renames import renames
-from .values import Data, alike
+from .values import Data, alike, table_at
 
 Names = dict[Part, str]
+_WORD = re.compile(r"\w+")
 
 
 def common_names(base: Data, ours: Data, theirs: Data) -> tuple[list[Names], list[Conflict]]:
@@ -57,6 +60,49 @@ def common_names(base: Data, ours: Data, theirs: Data) -> tuple[list[Names], lis
         )
         conflicts.append(Conflict(problem, tuple(part), "namesakes", part.name, spare))
     return [final, needed(own), needed(other) | moved_aside], conflicts
+
+
+def respelled(versions: list[Data], names: Names) -> list[Data]:
+    """The base, ours and theirs, with renames followed into text such as typed rules.
+
+    Nothing here knows which text has names. But a side that renamed a part has shown it, by
+    replacing every mention in some key of some type of node.
+    """
+    if not names:
+        return versions
+    was, *sides = map(_words, versions)
+    changes: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for slot, words in was.items():
+        for (_, old), new in names.items():
+            now = (side.get(slot, ()) for side in sides if old in words and new not in words)
+            if any(old not in each and new in each for each in now):
+                changes[slot][old] = new
+
+    def text(slot: tuple[str, str], value: object) -> object:
+        if slot not in changes or not isinstance(value, str):
+            return value
+        return _WORD.sub(lambda word: changes[slot].get(word[0], word[0]), value)
+
+    def node(table: object) -> object:
+        if not isinstance(table, dict):
+            return table
+        return {key: text((str(table.get("type")), key), value) for key, value in table.items()}
+
+    return [
+        data | {"nodes": {name: node(table) for name, table in data["nodes"].items()}}
+        if changes and table_at(data, "nodes")
+        else data
+        for data in versions
+    ]
+
+
+def _words(data: Data) -> dict[tuple[str, str], set[str]]:
+    words: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for node in map(table_at, table_at(data, "nodes").values()):
+        for key, value in node.items():
+            if isinstance(value, str) and key not in ("type", "doc"):
+                words[str(node.get("type")), key].update(_WORD.findall(value))
+    return words
 
 
 def _unrelated(added: set[Part], ours: Data, theirs: Data) -> list[Part]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Mapping
 from typing import Any
 
-from .references import Part, parts_of, renamed, uses_in
+from .references import Part, children_in, parts_of, renamed, uses_in
 from .values import Data, frozen, table_at
 
 _ROUNDS = 4  # each lets the names that were found vouch for their neighbours
@@ -39,20 +39,28 @@ def _sort(part: Part, value: Any) -> Hashable:
 def _traits(data: Data, parts: Collection[Part]) -> dict[Part, set[Hashable]]:
     """Parts that are in question go by one name, so that neighbours can be renamed together."""
     values = parts_of(data)
+    uses = [use for use in uses_in(data) if use.target in parts]
+    mentions: defaultdict[Part, list[Part]] = defaultdict(list)
+    for use in uses:
+        mentions[use.holder].append(use.target)
     traits: dict[Part, set[Hashable]] = {}
     for part in parts:
         alone = {part.section: {part.name: values[part]}}
-        mentioned = {use.target for use in uses_in(alone) if use.target in parts}
-        if part.section in ("nodes", "outputs"):
-            mentioned |= {p for p in parts if p.section in ("inputs", "variables")}
-        (value,) = renamed(alone, dict.fromkeys(mentioned, "_"))[part.section].values()
+        (value,) = renamed(alone, dict.fromkeys(mentions[part], "_"))[part.section].values()
         keys = value if isinstance(value, dict) else {"default": value}
         traits[part] = {(key, frozen(inner)) for key, inner in keys.items() if key != "type"}
         if part.section == "nodes" and (place := table_at(data, "layout").get(part.name)):
             traits[part].add(("/at", frozen(place)))
-    for holder, key, target, _ in uses_in(data):
-        if target in traits:
-            traits[target].add((None if holder in parts else holder, key, "mentions it"))
+    for holder, key, target, _ in uses:
+        if key != "children":  # a wire says more than a value
+            traits[target] |= {(None if holder in parts else holder, key, n) for n in range(2)}
+    for name, node in table_at(data, "nodes").items():
+        parent, elder = None if Part("nodes", name) in parts else name, None
+        for child in children_in(node):
+            if Part("nodes", child) in traits:
+                traits[Part("nodes", child)].add((parent, elder, "place"))
+            else:
+                elder = child
     sorts = {part: _sort(part, values[part]) for part in parts}
     return {part: {(sorts[part], each) for each in own or {"bare"}} for part, own in traits.items()}
 

@@ -3,6 +3,7 @@
 Marks lie over the items and are none themselves, so they take no clicks and outlast any edit.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from ..editors.statechart.model import ArrowId
 from .lettering import MIDDLE, draw_text, text_width
 from .mirror import Mirror
 from .node_item import READABLE
+from .states.arrow_item import qt_rect
 from .wire_paths import arrowhead, curve
 
 _BADGE = 16
@@ -81,6 +83,7 @@ class Marks:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         seen = seen.adjusted(-200, -40, 200, 40)
         badges: dict[Marked, tuple[QPointF, list[Mark]]] = {}
+        rings: Counter[Marked] = Counter()
         for thing, mark in self._all():
             if (shape := self._shape(thing)) is None:
                 continue
@@ -88,7 +91,19 @@ class Marks:
             if not seen.intersects(bounds.adjusted(-1, -1, 1, 1)):
                 continue
             if mark.is_outlined:
-                _outline(painter, thing, shape, mark, zoom)
+                out = rings[thing] * max(3, 2 / zoom)  # past the outlines of earlier layers
+                rings[thing] += 1
+                ring = shape.adjusted(-out, -out, out, out) if isinstance(shape, QRectF) else shape
+                painter.save()
+                if label := self._label_of(thing):
+                    around = QPainterPath()
+                    around.addRect(seen)
+                    around.addRect(label)
+                    painter.setClipPath(around)
+                _outline(painter, thing, ring, mark, zoom)
+                painter.restore()
+                if label:
+                    _outline(painter, thing, label.adjusted(3, 3, -3, -3), mark, zoom)
             if mark.badge and zoom >= READABLE:
                 badges.setdefault(thing, (self._badge_place(thing, shape), []))[1].append(mark)
         for corner, marks in badges.values():
@@ -126,7 +141,7 @@ class Marks:
         source, target = self._end(line.source), self._end(line.target)
         if source is None or target is None:
             return None
-        if isinstance(line.target, End):
+        if isinstance(line.target, End) and source.right() < target.left():
             right = QPointF(source.right(), source.center().y())
             return curve(right, QPointF(target.left(), target.center().y()))
         # Bowed, so that it stays clear of an arrow that has taken its place.
@@ -144,10 +159,13 @@ class Marks:
         name = end.node if isinstance(end, End) else end
         return self.rect_of(end) or self.rect_of(name) or self._ghosts.get(name)
 
-    def _badge_place(self, thing: Marked, shape: QRectF | QPainterPath) -> QPointF:
+    def _label_of(self, thing: Marked) -> QRectF | None:
         item = self._mirror.chart.arrows.get(thing) if isinstance(thing, ArrowId) else None
-        if item and item.course.label:
-            return QPointF(*item.course.label.corner) - QPointF(0, _BADGE)
+        return qt_rect(item.course.label) if item and item.course.label else None
+
+    def _badge_place(self, thing: Marked, shape: QRectF | QPainterPath) -> QPointF:
+        if label := self._label_of(thing):
+            return label.topLeft() - QPointF(0, _BADGE)
         if isinstance(shape, QPainterPath):
             return shape.pointAtPercent(0.5) - QPointF(_BADGE, _BADGE / 2)
         if isinstance(thing, End | ArrowId):
@@ -172,6 +190,9 @@ def _outline(
         fill.setAlpha(190)
         painter.setBrush(fill)
         painter.drawRoundedRect(thing.rect, 7, 7)
+        if zoom < READABLE:
+            draw_text(painter, thing.rect, thing.name, mark.color, MIDDLE, 24)
+            return
         draw_text(painter, thing.rect.adjusted(8, 4, -8, -20), thing.name, mark.color, pixels=13)
         draw_text(painter, thing.rect.adjusted(8, 22, -8, -4), thing.subtitle, theme.DIM)
     elif isinstance(shape, QRectF):
