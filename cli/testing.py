@@ -120,9 +120,13 @@ def _workers(call: list[str], times: "_Times") -> int:
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
         status = pytest.main([*call, "--collect-only", "--junitxml="], [times])
     seconds = [times.seconds.get(each, _GUESSED_SECONDS) for each in times.chosen]
-    if status != pytest.ExitCode.OK or not seconds:
-        return 1
-    return min(cores, int(sum(seconds) / max(_SECONDS_A_WORKER, max(seconds) / 2)))
+    return _repaid(seconds, cores) if status == pytest.ExitCode.OK else 1
+
+
+def _repaid(seconds: list[float], cores: int) -> int:
+    """No run is shorter than its longest test, so a share is at least that."""
+    share = max([_SECONDS_A_WORKER, *seconds])
+    return max(1, min(cores, int(sum(seconds) / share + 0.4)))
 
 
 class _Times:

@@ -18,12 +18,13 @@ from ...runtime.solo import NAME, solo_game
 from ...runtime.testing import stand_ins
 from ...runtime.testing.errors import ErrorLog
 from ...runtime.testing.games import GameUnderTest, SoloUnderTest
-from ...runtime.testing.graphs import GraphUnderTest, typed_inputs
+from ...runtime.testing.graphs import GraphUnderTest
 from ...runtime.testing.history import KINDS
 from ...runtime.testing.pictures import Album
 from ...runtime.testing.recording import TestRecording
 from ...runtime.testing.session import Session, UnmetError
 from ...runtime.testing.stubs import Stub
+from ...runtime.testing.values import typed_inputs
 from ..loading import build_folder
 from ..places import PROJECT_FILE, STOCK, STOCK_PREFIX, path_of, root_of
 from .builds import EXTRA, Build, Recipe, build

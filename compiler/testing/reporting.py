@@ -5,7 +5,9 @@ import re
 import shlex
 import shutil
 import subprocess
+import traceback
 from pathlib import Path
+from types import TracebackType
 from typing import Any
 
 import pytest
@@ -36,8 +38,13 @@ def hide_our_frames(harness: Harness, failure: pytest.ExceptionInfo[BaseExceptio
     """Leaves the test's, the generated code's and those of the project's nodes."""
     if fault := diagnostic_of(failure.value, harness.folder):
         failure.value.add_note(f"{fault.path}:{fault.line}: node {fault.node!r}")
-    theirs = failure.traceback.filter(lambda entry: not str(entry.path).startswith(_OURS))
-    failure.traceback = theirs or failure.traceback
+    # A new chain, since pytest reads one afresh as it cuts off its own frames.
+    theirs = None
+    for frame, line in reversed(list(traceback.walk_tb(failure.tb))):
+        if not frame.f_code.co_filename.startswith(_OURS):
+            theirs = TracebackType(theirs, frame, -1, line)
+    if theirs:
+        failure.traceback = type(failure.traceback)(theirs)
 
 
 def add_evidence(harness: Harness, error: BaseException, report: pytest.TestReport) -> None:

@@ -13,6 +13,7 @@ from .history import Happening
 from .names import require, unknown
 from .session import Session
 from .snapshots import read_snapshot, write_snapshot
+from .values import as_payload
 
 if TYPE_CHECKING:
     from ..render import Quality, Size
@@ -68,7 +69,7 @@ class GameUnderTest(Game):
         self._session.names.require_sendable(event)
         if to != EVERYONE and not self.world.is_gone(to):
             self.object(to)
-        super().send(event, to, **payload)
+        super().send(event, to, **as_payload(payload))
 
     def step(self) -> None:
         """Runs one tick."""
@@ -79,13 +80,13 @@ class GameUnderTest(Game):
 
     def advance(self, seconds: float) -> None:
         """Runs the ticks of so many seconds, without waiting."""
-        self._run(self.clock.whole_ticks(seconds))
+        self._recording.run(self.clock.whole_ticks(seconds), self.step)
 
     def at(self, tick: int) -> Self:
         """Runs up to and including a tick, as in `game.at(30).input.tap("jump")`."""
         if tick < self.tick:
             raise ValueError(f"tick {tick} has passed: the game is at tick {self.tick}")
-        self._run(tick - self.tick)
+        self._recording.run(tick - self.tick, self.step)
         if self.tick < tick:
             self._session.fail(f"the game has quit before tick {tick}")
         return self
@@ -124,14 +125,6 @@ class GameUnderTest(Game):
             session.errors.note("\n".join([what, *getattr(fault, "__notes__", ())]), None)
         session.errors.raise_any()
         return renderer.read()[..., :3]
-
-    def _run(self, ticks: int) -> None:
-        if ticks > 1:
-            with self._recording.hurrying():
-                for _ in range(ticks - 1):
-                    self.step()
-        if ticks:
-            self.step()
 
     def _bill(self, size: "Size | None", quality: "Quality") -> "Bill":
         from .counting import bill_of

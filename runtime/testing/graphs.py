@@ -8,13 +8,13 @@ from typing import Any, Self
 from ..actor import Actor
 from ..graph import Graph
 from ..maths import copied
-from ..plain_data import from_plain, to_plain
 from ..world import GameObject
 from .comparing import fields_of
 from .history import Happening
-from .names import GraphNames, require, unknown
+from .names import GraphNames, require
 from .session import Session
 from .snapshots import read_snapshot, write_snapshot
+from .values import as_payload, typed, typed_inputs
 
 __tracebackhide__ = True
 
@@ -82,7 +82,7 @@ class GraphUnderTest:
         instance, spellings = self.instance, self._names.values
         types = inspect.get_annotations(type(instance))
         require(self._source, "variable", name, [n for n in spellings if spellings[n] in types])
-        setattr(instance, spellings[name], typed(value, types[spellings[name]], name))
+        setattr(instance, spellings[name], typed(value, types[spellings[name]], repr(name)))
         if isinstance(instance, Actor):
             instance._rouse()
 
@@ -110,7 +110,7 @@ class GraphUnderTest:
         actor = self._actor
         self._session.names.require_sendable(event, self._source)
         Session.active = self._session
-        actor.send(event, **fields)
+        actor.send(event, **as_payload(fields))
         self._session.errors.raise_any()
 
     def step(self) -> None:
@@ -167,27 +167,3 @@ class GraphUnderTest:
         outputs = fields_of(readings.pop("outputs", self._outputs))
         own = {name: getattr(instance, each) for name, each in spellings.items() if each in held}
         return readings | own | {n: outputs[e] for n, e in spellings.items() if e in outputs}
-
-
-def typed(value: Any, annotation: Any, name: str) -> Any:
-    """A value as a graph would hold it, so that `(1, 0, 0)` will do for a vector."""
-    from ..errors import SnapshotError
-
-    try:
-        return from_plain(to_plain(value, ""), annotation, "")
-    except SnapshotError:
-        kind = annotation.__name__ if isinstance(annotation, type) else annotation
-        raise TypeError(f"{name!r} takes a {kind}, and was given {value!r:.80}") from None
-
-
-def typed_inputs(taker: Any, inputs: Mapping[str, Any], source: str) -> dict[str, Any]:
-    """The keywords for a graph's constructor or call."""
-    parameters = inspect.signature(taker).parameters.values()
-    known = {each.name: each for each in parameters if each.kind is each.KEYWORD_ONLY}
-    if strays := sorted(inputs.keys() - known.keys()):
-        raise unknown(source, "input", strays[0], known)
-    if lacking := [
-        n for n, each in known.items() if each.default is each.empty and n not in inputs
-    ]:
-        raise TypeError(f"{source} needs a value for its input {lacking[0]!r}")
-    return {name: typed(value, known[name].annotation, name) for name, value in inputs.items()}

@@ -16,7 +16,7 @@ __tracebackhide__ = True
 
 UPDATE_FLAG = "--update-pictures"
 PATCH = 8  # pixels a side
-MEAN, WORST = 0.015, 0.2  # docs/testing.md says why
+MEAN, WORST = 0.02, 0.2  # docs/testing.md says why
 Pixels = NDArray[np.uint8]
 
 

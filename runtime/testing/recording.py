@@ -1,7 +1,6 @@
 """Records a test's game, at little cost, in case the test fails."""
 
-import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any, cast
 
 from ..replay import Timeline
@@ -12,7 +11,7 @@ _SECONDS_APART = 1.0  # of work, between snapshots. A trace that is opened gains
 class _Blind:
     """In place of the witness. A move with no evidence is replayed, and not compared."""
 
-    def look(self) -> None:
+    def look(self, **_: object) -> None:
         return None
 
 
@@ -22,13 +21,17 @@ class TestRecording(Timeline):
     __test__ = False
     _is_hurrying = False
 
-    @contextlib.contextmanager
-    def hurrying(self) -> Iterator[None]:
-        """For ticks that nothing comes between. One more must follow, which is looked at."""
+    def run(self, ticks: int, step: Callable[[], None]) -> None:
+        """Ticks that nothing comes between. The evidence of all is taken after the last."""
+        if not ticks:
+            return
         self._prepare()
         witness, self._witness, self._is_hurrying = self._witness, cast(Any, _Blind()), True
         try:
-            yield
+            for _ in range(ticks - 1):
+                step()
+            self._witness = witness
+            step()
         finally:
             self._witness, self._is_hurrying = witness, False
 
@@ -37,7 +40,7 @@ class TestRecording(Timeline):
             super()._prepare()
 
     def _wants_still(self) -> bool:
-        return not self._is_hurrying and super()._wants_still()
+        return not isinstance(self._witness, _Blind) and super()._wants_still()
 
     def _spacing(self) -> float:
         return max(_SECONDS_APART, super()._spacing())

@@ -11,12 +11,12 @@ from typing import Any, ClassVar
 
 from .. import tape
 from ..context import Context
-from ..errors import SnapshotError
 from ..graph import Graph
 from ..maths import copied
 from ..plain_data import from_plain, to_plain
 from .names import require
 from .stubs import Call, Stub, by_output
+from .values import typed
 
 __tracebackhide__ = True
 
@@ -40,15 +40,9 @@ def _call(context: Context, node: str, arguments: Mapping[str, Any]) -> Call:
 
 def _plain(node: str, outputs: Outputs, given: Mapping[str, Any]) -> dict[str, Any]:
     """Every output, checked against its type."""
-    found = {}
-    for name, (annotation, default) in outputs.items():
-        value = given.get(name, default)
-        try:
-            found[name] = to_plain(from_plain(to_plain(value, ""), annotation, ""), "")
-        except SnapshotError:
-            kind = annotation.__name__ if isinstance(annotation, type) else annotation
-            raise TypeError(f"the stub of {node!r} gives {value!r:.80} for a {kind}") from None
-    return found
+    what = f"the stub of {node!r}"
+    found = {n: typed(given.get(n, first), kind, what) for n, (kind, first) in outputs.items()}
+    return to_plain(found, what)
 
 
 def _typed(outputs: Outputs, plain: Mapping[str, Any]) -> dict[str, Any]:

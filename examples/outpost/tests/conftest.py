@@ -1,13 +1,9 @@
 """A fresh game for each test, and a bot that plays it through its input alone."""
 
-from pathlib import Path
-
 import pytest
 
-from wirework.compiler import load_game
 from wirework.nodes import Vec3, cross, distance, dot, normalize
 
-PROJECT = Path(__file__).parents[1]
 UP = Vec3(0, 1, 0)
 GLANCE = 0.1  # seconds from what it sees to what it does
 
@@ -23,12 +19,12 @@ class Bot:
 
     @property
     def here(self):
-        return self.place(self.game.world.find("player"))
+        return self.place(self.game.object("player"))
 
     @property
     def ending(self):
         """The sign that is showing, if any."""
-        signs = (self.game.world.find(f"camera/{name}") for name in ("victory", "defeat"))
+        signs = (self.game.object(f"camera/{name}") for name in ("victory", "defeat"))
         return next((sign.name for sign in signs if sign.visible), None)
 
     def foes(self):
@@ -40,7 +36,7 @@ class Bot:
     def attacker(self):
         """The guard before whom the ground is red, if he is near."""
         for foe in self.foes():
-            if self.game.world.find(f"{foe.path}/warning").visible:
+            if self.game.object(f"{foe.path}/warning").visible:
                 return foe if distance(self.place(foe), self.here) < 4.5 else None
         return None
 
@@ -84,8 +80,8 @@ class Bot:
 
         Returns the ending, if that comes in time.
         """
-        game, ends, dodged = self.game, self.game.clock.tick + seconds * 60, None
-        while not (self.ending or (until and until())) and game.clock.tick < ends:
+        game, ends, dodged = self.game, self.game.tick + seconds * 60, None
+        while not (self.ending or (until and until())) and game.tick < ends:
             attacker = self.attacker() if dodges else None
             game.advance(GLANCE)
             if attacker and attacker is not dodged:
@@ -102,13 +98,8 @@ class Bot:
 
 
 @pytest.fixture
-def new_game():
-    return lambda seed=0: load_game(PROJECT, seed=seed)
-
-
-@pytest.fixture
-def game(new_game):
-    return new_game()
+def game(wirework):
+    return wirework.game()
 
 
 @pytest.fixture
@@ -125,10 +116,10 @@ def stage(game):
         for each in world.tagged("guard"):
             if each.path != guard:
                 game.destroy(each.path)
-        world.teleport(world.find("player"), Vec3(player))
+        world.teleport(game.object("player"), Vec3(player))
         if at:
-            world.teleport(world.find(guard), Vec3(at))
-            world.face(world.find(guard), Vec3(facing or Vec3(player) - Vec3(at)))
-        return game.graphs[f"{guard}/brain"] if guard else None
+            world.teleport(game.object(guard), Vec3(at))
+            world.face(game.object(guard), Vec3(facing or Vec3(player) - Vec3(at)))
+        return game.graph(f"{guard}/brain") if guard else None
 
     return set_up

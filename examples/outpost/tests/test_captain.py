@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 
+from wirework.compiler.testing import expect
 from wirework.nodes import Vec3
 
 LEFT, RIGHT = 1, -1
@@ -11,20 +12,22 @@ LEFT, RIGHT = 1, -1
 
 @pytest.fixture
 def duel(game, bot, stage):
+    wounds = game.graph("player/wounds")
+
     def blows(sides):
         """Dodges a thrust to each side in turn, and says which of them hit."""
         hits = []
         for side in sides:
             stage((1.8, 0, 2.2), "captain", (1.8, 0, 0.5))
-            before = game.graphs["player/wounds"].health
-            for _ in range(4 * 60):
-                if captain := game.step() or bot.attacker():
-                    break
+            before = wounds["health"]
+            game.step()
+            game.run_until(bot.attacker, within=4)
+            captain = bot.attacker()
             game.advance(0.2)
             bot.dodge(bot.left_of(captain) * side)
             bot.lean(Vec3())
             game.advance(0.8)
-            hits.append(game.graphs["player/wounds"].health < before)
+            hits.append(wounds["health"] < before)
         return hits
 
     return blows
@@ -44,11 +47,10 @@ def test_he_learns_that_the_player_alternates(duel):
 
 def test_what_he_has_learnt_outlives_a_restart(game, duel):
     assert duel([RIGHT] * 3)[0] is False
-    learnt = game.graphs["captain/learning"].snapshot()
+    learning = game.graph("captain/learning")
+    learnt = learning.instance.snapshot()["nodes"]["habits"]
     game.input.tap("again")
     game.advance(0.1)
-    assert game.graphs["player/wounds"].health == 100
-    assert (
-        game.graphs["captain/learning"].snapshot()["nodes"]["habits"] == learnt["nodes"]["habits"]
-    )
+    expect(game.graph("player/wounds")).to_have(health=100)
+    assert learning.instance.snapshot()["nodes"]["habits"] == learnt
     assert duel([RIGHT]) == [True]

@@ -1,5 +1,6 @@
 import pytest
 
+from wirework.compiler.testing import expect
 from wirework.nodes import Vec3, distance, dot, normalize
 
 OPEN_GROUND = (1.5, 0, 1)
@@ -15,7 +16,7 @@ def flashes(game):
 def test_forward_leads_away_from_the_camera_which_follows(game, bot, stage, control):
     stage((1.5, 0, 3))
     game.advance(2)
-    camera = game.world.find("camera")
+    camera = game.object("camera")
     start, eye = bot.here, bot.place(camera)
     game.input.hold(control, 1.0, *[(0, 1)] * control.startswith("pad"))
     assert dot(bot.here - start, normalize(start - eye)) == pytest.approx(4.2, abs=0.15)
@@ -26,14 +27,14 @@ def test_forward_leads_away_from_the_camera_which_follows(game, bot, stage, cont
 def test_the_camera_turns_and_zooms_and_then_sleeps(game, stage):
     stage(OPEN_GROUND)
     game.advance(2)
-    camera, centre = game.world.find("camera"), Vec3(OPEN_GROUND) + Vec3(0, 2.4, 0)
+    camera, centre = game.object("camera"), Vec3(OPEN_GROUND) + Vec3(0, 2.4, 0)
     before = camera.position - centre
     game.input.hold("e", 0.5)
     game.input.move("mouse_wheel", 3)
     game.advance(0.2)
     assert distance(camera.position, centre) == pytest.approx(10, abs=0.05)
     assert dot(normalize(camera.position - centre), normalize(before)) < 0.7
-    assert game.graphs["camera/steering"].states == ["resting"]
+    expect(game.graph("camera/steering")).to_be_in("resting")
 
 
 def test_he_cannot_slip_behind_the_west_wall_where_no_guard_could_follow(game, bot, stage):
@@ -56,21 +57,21 @@ def test_the_gate_stops_him_and_so_does_the_cliffs_edge(game, bot, stage):
 )
 def test_a_swing_hurts_whom_it_touches_once_and_doubly_from_behind(game, stage, gap, faces, health):
     guard = stage(OPEN_GROUND, "guards/alaric", (1.5 + gap, 0, 1), facing=(faces, 0, 0))
-    guard.stop()
+    guard.instance.stop()
     game.input.tap("mouse_left")
     flashed = False
     for _ in range(40):
         game.step()
         flashed |= flashes(game)
-    assert (guard.health, flashed) == (health, health < 100)
+    assert (guard["health"], flashed) == (health, health < 100)
     assert not flashes(game)
-    assert game.world.find("guards/alaric/bar").visible == (health < 100)
-    assert game.world.find("guards/alaric/bar/fill").scale.x == pytest.approx(health / 100)
+    expect(game.object("guards/alaric/bar")).to_have(visible=health < 100)
+    expect(game.object("guards/alaric/bar/fill"), tolerance=1e-6).to_have(scale={"x": health / 100})
 
 
 def test_a_dodge_cuts_a_swing_short_and_goes_backwards_by_itself(game, bot, stage):
     stage((1.5, 0, -1))
-    sword = game.world.find("player/figure/sword")
+    sword = game.object("player/figure/sword")
     at_rest = tuple(sword.rotation)
     game.input.tap("strike")
     game.advance(0.15)
@@ -83,7 +84,7 @@ def test_a_dodge_cuts_a_swing_short_and_goes_backwards_by_itself(game, bot, stag
 
 def test_he_pushes_a_stack_of_crates_over(game, bot, stage):
     stage((-1.4, 0, 1.5))
-    low, high = game.world.find("crates/crate_8"), game.world.find("crates/crate_9")
+    low, high = game.object("crates/crate_8"), game.object("crates/crate_9")
     bot.lean(Vec3(0, 0, -1))
     game.advance(1)
     game.input.release("move")
@@ -93,9 +94,9 @@ def test_he_pushes_a_stack_of_crates_over(game, bot, stage):
 
 def test_a_struck_crate_tumbles_and_hurts_the_guard_that_it_meets(game, stage):
     guard = stage((1.5, 0, 3.2), "guards/alaric", (1.5, 0, -1.2))
-    guard.stop()
-    game.world.teleport(crate := game.world.find("crates/crate_7"), Vec3(1.5, 0, 1.8))
+    guard.instance.stop()
+    game.world.teleport(crate := game.object("crates/crate_7"), Vec3(1.5, 0, 1.8))
     game.input.tap("strike")
     uprightness = [game.step() or (crate.rotation * Vec3(0, 1, 0)).y for _ in range(90)]
     assert min(uprightness) < 0.3 and crate.position.z < 0.5
-    assert guard.health == 75
+    expect(guard).to_have(health=75)

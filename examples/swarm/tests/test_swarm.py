@@ -1,33 +1,24 @@
 import csv
-import json
-import warnings
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from wirework.compiler import load, load_game
-from wirework.runtime import Clock, Context, Game, Vec3, World
+from wirework.compiler import load
+from wirework.compiler.testing import expect
+from wirework.runtime import Clock, Context, Vec3, World
 
-PROJECT = Path(__file__).parents[1]
 RABBITS = "rabbits/rabbit"
 
-
-@pytest.fixture(scope="module")
-def first_game():
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")  # as any node that isn't vectorised would give one
-        return load_game(PROJECT)
+pytestmark = pytest.mark.filterwarnings("error")  # as any node that isn't vectorised would give one
 
 
 @pytest.fixture
-def game(first_game):
-    """A new game of the same build, whose kernel is compiled already."""
-    return Game(first_game.settings, first_game.folder)
+def game(wirework):
+    return wirework.game()
 
 
 def distances(game, path):
-    place = game.world.position(game.world.find(path))
+    place = game.world.position(game.object(path))
     return np.linalg.norm(game.crowds[RABBITS].positions - place.to_list(), axis=1)
 
 
@@ -36,15 +27,15 @@ def count_in_walls(game):
     return np.isinf(ground.flow_field(Vec3(0)).costs_at(game.crowds[RABBITS].positions)).sum()
 
 
-def test_fear_grows_as_the_fox_nears_and_as_it_turns_to_look():
-    fear = load(PROJECT / "graphs/fear.graph.toml")()
+def test_fear_grows_as_the_fox_nears_and_as_it_turns_to_look(wirework):
+    fear = wirework.graph("graphs/fear.graph.toml")
     far, near, close = (fear(distance=metres, stare=1.0).fear for metres in (20.0, 6.0, 1.0))
     assert far < 0.15 < fear(distance=6.0, stare=0.3).fear < near < 0.8 < close
 
 
-def test_the_network_has_learnt_its_examples():
-    escape = load(PROJECT / "graphs/escape.graph.toml")()
-    with (PROJECT / "assets/escapes.csv").open(encoding="utf-8") as file:
+def test_the_network_has_learnt_its_examples(wirework):
+    escape = wirework.graph("graphs/escape.graph.toml")
+    with (wirework.folder / "assets/escapes.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     wanted = [row.pop("plan") for row in rows]
     chosen = [escape(**{name: float(cell) for name, cell in row.items()}).plan for row in rows]
@@ -80,31 +71,31 @@ def test_a_howl_sends_all_home_round_the_rocks_and_they_come_out_again(game):
 
 
 def test_the_keys_steer_the_fox_until_it_is_left_alone(game):
-    fox, cunning = game.world.find("fox"), game.graphs["fox/cunning"]
+    fox, cunning = game.object("fox"), game.graph("fox/cunning")
     start = fox.position
     game.send("input.press.d", name="d")
     game.advance(1)
     game.send("input.release.d", name="d")
     game.advance(1)
-    assert (fox.position - start).to_list() == pytest.approx([5, 0, 0], abs=0.2)
+    expect(fox, tolerance=0.2).to_be_at(start + Vec3(5, 0, 0))
     game.advance(3.1)
-    assert cunning.states == ["roaming"]
+    expect(cunning).to_be_in("roaming")
 
 
-def test_a_saved_game_goes_on_exactly_as_the_first(game):
+def test_a_saved_game_goes_on_exactly_as_the_first(wirework, game, tmp_path):
     game.advance(1)
-    saved = json.dumps(game.snapshot())
+    game.snapshot(saved := tmp_path / "saved.json")
     game.advance(1)
-    other = Game(game.settings, game.folder, seed=9)
-    other.restore(json.loads(saved))
+    other = wirework.game(seed=9)
+    other.restore(saved)
     other.advance(1)
     assert other.snapshot() == game.snapshot()
 
 
 def test_rabbits_of_the_crowd_do_just_what_single_rabbits_would(game):
     """Each of a few is copied into a world that has only it, the fox, the burrow and the map."""
-    rabbits, fox, clock = game.crowds[RABBITS], game.world.find("fox"), Clock()
-    Rabbit = load(PROJECT / "graphs/rabbit.graph.toml")
+    rabbits, fox, clock = game.crowds[RABBITS], game.object("fox"), Clock()
+    Rabbit = load(game.folder / "graphs/rabbit.graph.toml")
     world, singles, seen = World(), {}, set()
     world.use_path_map(game.world.path_map())
     world.add("burrow")

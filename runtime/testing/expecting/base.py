@@ -45,7 +45,10 @@ class Expectation:
         if found is not None:
             when = "" if seconds is None else f" {'for' if during else 'within'} {seconds:g} s"
             message = f"expected {self._subject} {wanted}{when}, but {found}"
-            self._session.fail(message, self._graph)
+            self._fail(message)
+
+    def _fail(self, message: str) -> None:
+        self._session.fail(message, self._graph)
 
     def _hold_never(self, wanted: str, look: Look) -> None:
         if self._terms.within is not None:
@@ -100,7 +103,7 @@ class Expectation:
                 return None if len(hits) == times else f"that happened {count(len(hits))}{last}"
             for index, name in enumerate(names):
                 if not any(fits(each, name) for each in remaining):
-                    near = [each for each in so_far() if each.name == name][-3:]
+                    near = [each for each in so_far() if _is_a(each.name, name)][-3:]
                     after = f" after {names[index - 1]!r}" if index else ""
                     others = "".join(f"\n  There was {each}" for each in near)
                     return f"{'no such' if near else 'no'} {name!r} came{after}{others}"

@@ -95,8 +95,14 @@ class GameExpectation(EventExpectation):
             return ", and ".join(lines) or None
 
         budget = ", ".join(f"{most:,} {unit}" for unit, most in limits.items())
-        self._graph = "/"  # no graph's story bears on it
-        self._hold(f"to cost at most {budget}", look)
+        _Budget(self._session, self._subject, self._terms, None)._hold(
+            f"to cost at most {budget}", look
+        )
+
+
+class _Budget(Expectation):
+    def _fail(self, message: str) -> None:  # no graph's story bears on it
+        raise UnmetError(f"at tick {self._session.running().tick}, {message}")
 
 
 class ObjectExpectation(Expectation):
