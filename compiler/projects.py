@@ -59,8 +59,8 @@ _KEYS: dict[tuple[str, ...], tuple[Any, str]] = {
     ("renamed",): (
         _is_renames,
         (
-            "a list of tables, each with `to` and one of: `graph` and `node`, `graph` and `variable`, "
-            "`scope` and `variable`, `file`, `event` or `action`"
+            "a list of tables, each with `to` and one of: `graph` and `node`, "
+            "`graph` and `variable`, `scope` and `variable`, `file`, `event` or `action`"
         ),
     ),
     ("events",): (lambda value: isinstance(value, dict), "a table"),

@@ -140,6 +140,9 @@ class Network(Graph):
     WEIGHTS: ClassVar[Any]
     # What the rows and columns of the weights stand for. Learned ones fit only the same wiring.
     WIRING: ClassVar[Mapping[str, list[str]]]
+    # What snapshots call each layer's arrays, and the parts of `offset` and `scale`, in order.
+    SAVED_AS: ClassVar[Mapping[str, str]] = {}
+    FEATURE_SIZES: ClassVar[Mapping[str, int]] = {}
     _weights: Any
     _folded: Any  # what a call uses
 
@@ -176,7 +179,12 @@ class Network(Graph):
     def _save(self) -> dict[str, Any]:
         data = super()._save()
         if self._weights is not self.WEIGHTS:
-            weights = {name: each.tolist() for name, each in self._weights._asdict().items()}
+            arrays, start = self._weights._asdict(), 0
+            weights = {name: arrays[field].tolist() for field, name in self.SAVED_AS.items()}
+            for feature, size in self.FEATURE_SIZES.items():
+                for field in ("offset", "scale"):
+                    weights[f"{feature}/{field}"] = arrays[field][start : start + size].tolist()
+                start += size
             wiring = {name: list(each) for name, each in self.WIRING.items()}
             data["learned"] = {"wiring": wiring, "weights": weights}
         return data
@@ -185,10 +193,28 @@ class Network(Graph):
         weights = self._learned(data["learned"]) if "learned" in data else self.WEIGHTS
         return [*super()._plan_load(data), lambda: self._use(weights)]
 
+    def _reordered(self, wiring: Any, weights: Any) -> tuple[Any, Any]:
+        """A matrix's columns go in the order of its sources' names, which a rename may change."""
+        wiring, weights = dict(wiring), dict(weights)
+        for layer, wanted in self.WIRING.items():
+            sources = wiring[layer]
+            if sources != wanted and sorted(sources) == sorted(wanted):
+                sizes = [self.FEATURE_SIZES.get(n) or len(weights[f"{n}/bias"]) for n in sources]
+                parts = np.hsplit(np.array(weights[layer]), np.cumsum(sizes)[:-1])
+                weights[layer] = np.hstack([parts[sources.index(name)] for name in wanted])
+                wiring[layer] = wanted
+        return wiring, weights
+
     def _learned(self, saved: Any) -> Any:
         try:
-            arrays = [np.array(saved["weights"][name], np.float64) for name in self.WEIGHTS._fields]
-            fits = saved["wiring"] == self.WIRING and all(
+            wiring, weights = self._reordered(saved["wiring"], saved["weights"])
+            lists = {field: weights[name] for field, name in self.SAVED_AS.items()}
+            for field in ("offset", "scale"):
+                lists[field] = [
+                    x for name in self.FEATURE_SIZES for x in weights[f"{name}/{field}"]
+                ]
+            arrays = [np.array(lists[field], np.float64) for field in self.WEIGHTS._fields]
+            fits = wiring == self.WIRING and all(
                 each.shape == own.shape and np.isfinite(each).all()
                 for each, own in zip(arrays, self.WEIGHTS, strict=True)
             )

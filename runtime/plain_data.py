@@ -54,7 +54,7 @@ def _test_for(annotation: Any, depth: int = 6) -> Callable[[Any], bool]:
     if origin in (typing.Union, types.UnionType) and arguments[1:] == (type(None),):
         present = _test_for(arguments[0], depth - 1)
         return lambda value: value is None or present(value)
-    is_tuple = isinstance(annotation, type) and hasattr(annotation, "_fields")
+    is_tuple = isinstance(annotation, type) and "_fields" in vars(annotation)
     if not (is_tuple or (isinstance(annotation, type) and dataclasses.is_dataclass(annotation))):
         return lambda _: False
     try:
@@ -62,7 +62,9 @@ def _test_for(annotation: Any, depth: int = 6) -> Callable[[Any], bool]:
     except NameError:
         return lambda _: False
     names = (
-        annotation._fields if is_tuple else [each.name for each in dataclasses.fields(annotation)]
+        vars(annotation)["_fields"]
+        if is_tuple
+        else [each.name for each in dataclasses.fields(annotation)]
     )
     fields = {name: _test_for(hints.get(name, Any), depth - 1) for name in names}
 

@@ -3,6 +3,8 @@
 import contextlib
 from pathlib import Path
 
+import tomlrt
+
 from ...graphs import GraphError
 from .plans import Draft
 
@@ -28,4 +30,7 @@ def record(draft: Draft, **entry: str | Path) -> None:
         written = {
             key: names[each] if isinstance(each, Path) else each for key, each in entry.items()
         }
-        draft.edit(project.file.path).append(("renamed",), written)
+        edit = draft.edit(project.file.path)
+        edit.append(("renamed",), written)
+        if isinstance(entries := edit.get(("renamed",)), tomlrt.Array):
+            entries.multiline = True

@@ -74,9 +74,8 @@ def title_of(kind: Any) -> str:
     """A lasting name for a field's type. Whether it may be absent is part of the column's."""
     while inner := optional(kind):
         kind = inner
-    return {Text: "text", Vec2: "vec2", Vec3: "vec3", Color: "color", Quat: "quat"}.get(
-        kind, kind.__name__
-    )
+    titles = {Text: "text", Vec2: "vec2", Vec3: "vec3", Color: "color", Quat: "quat"}
+    return titles.get(kind) or kind.__name__
 
 
 def _plain_text(spelled: Any) -> Any:

@@ -25,7 +25,7 @@ def fit_crowd(saved: Saved, edits: Edits, crowd: SceneCrowd) -> None:
     if why := _go_on(saved, agents, edits, crowd):
         edits.notes.append(f"The agents of {owner} started again where they stood: {why}.")
         crowd.reset()
-        crowd.place(crowd.context._agent.world)
+        crowd.place(crowd.owner._world)
     kept = slice(min(len(agents), crowd.plan.count))
     is_moved = edits.author_wins and not same(was["area"], starts["area"])
     bodies = (scattered if is_moved else as_singles.bodies_of(saved))[kept]

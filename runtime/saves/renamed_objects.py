@@ -67,7 +67,12 @@ def _new_paths(save: Save, scene: Any, renames: Sequence[tuple[str, str]]) -> di
     """A path changes where the build has the new name in that place, and the save didn't."""
     census, origin, prefabs = save.snapshot["census"], save.origin, prefabs_of(scene)
     spawned = {each["path"]: prefabs.get(each["prefab"]) for each in census["spawned"]}
-    former = {*origin["objects"], *origin["graphs"], *origin["crowds"], *census["destroyed"]}
+    former: set[str] = {
+        *origin["objects"],
+        *origin["graphs"],
+        *origin["crowds"],
+        *census["destroyed"],
+    }
     present, paths = set(_paths_in(Blueprint(scene))), {"": ""}
 
     def renamed(name: str) -> str:

@@ -13,7 +13,7 @@ Respell = Callable[[str], str]
 
 # The parts of a graph's state whose keys, or whose texts, are the names of its nodes.
 _KEYED = ("nodes", "running", "awaited", "timers", "history", "places", "notes", "ready", "sampled")
-_NAMING = ("active", "history", "places", "notes", "trigger", "asked", "possible", "learned")
+_NAMING = ("active", "history", "places", "notes", "trigger", "asked", "possible")
 _NAMING_COLUMNS = ("state", "regions.", "history.")
 
 
@@ -120,6 +120,7 @@ def _follow_variable(save: Save, entry: Mapping[str, str]) -> None:
     for state, source, _ in _states(save):
         if source in sharing or source == entry.get("graph"):
             _rekey(state.get("variables"), swap)
+            _follow_in_learned(state, f"inputs.{old}", f"inputs.{new}")
             _rekey(state.get("rows"), _under(f"variables.{old}", f"variables.{new}", "."))
     for source in sharing:
         _rekey(shapes[source]["scopes"], swap)
@@ -152,11 +153,22 @@ def _follow_node(save: Save, graph: str, old: str, new: str) -> None:
                 _rekey(state.get(key), respell)
         state |= {key: _respelled(state[key], respell) for key in _NAMING if key in state}
         _rekey(state.get("awaits"), respell)
+        _follow_in_learned(state, old, new)
         _follow_node_in_rows(state.get("rows", {}), respell)
     if shape := shapes.get(graph):
         _rekey(shape["types"], respell)
         for key in ("actions", "parents", "parallel", "held", "initial", "histories"):
             shape[key] = _respelled(shape[key], respell)
+
+
+def _follow_in_learned(state: Saved, old: str, new: str) -> None:
+    if learned := state.get("learned"):
+        respell, wiring = _under(old, new, "./"), learned["wiring"]
+        features = {name for name in wiring if name.startswith("inputs.")}
+        for name in (name for name in wiring if "/" not in name and name not in features):
+            wiring[name] = [*map(respell, wiring[name])]  # a layer's sources
+        _rekey(wiring, respell)
+        _rekey(learned["weights"], respell)
 
 
 def _follow_node_in_rows(rows: Saved, respell: Respell) -> None:

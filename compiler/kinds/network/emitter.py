@@ -47,6 +47,10 @@ class NetworkClass(GraphClass):
         read = f"{module.refer(runtime.read_weights)}(__file__, {checksum})"
         self.constants.add(f"WEIGHTS = {weights_name}(*{read})")
         self.table("WIRING", f"{{{', '.join(self._wiring())}}}")
+        names = (f"{quoted(a)}: {quoted(b)}" for a, b in self._fields.saved_names().items())
+        self.table("SAVED_AS", f"{{{', '.join(names)}}}")
+        sizes = (f"{quoted(name)}: {each.size}" for name, each in self._model.features.items())
+        self.table("FEATURE_SIZES", f"{{{', '.join(sizes)}}}")
         self._write_call(outputs_name)
         self._write_learn()
         self._write_features()

@@ -10,7 +10,7 @@ from .weights import Weights
 
 
 class Fields:
-    """Saved games hold these names, so the rule that gives them must not change."""
+    """Snapshots know each by its `saved_names`."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
@@ -21,6 +21,11 @@ class Fields:
         self.bias = {name: names.fresh(f"{own[name].rstrip('_')}_bias") for name in self.matrix}
         self.offset = {name: names.fresh(f"{own[name].rstrip('_')}_offset") for name in scaled}
         self.scale = {name: names.fresh(f"{own[name].rstrip('_')}_scale") for name in scaled}
+
+    def saved_names(self) -> dict[str, str]:
+        """For the arrays of layers, by their names in Python."""
+        parts = {"": self.matrix, "/bias": self.bias, "/scale": self.scale, "/offset": self.offset}
+        return {field: name + end for end, each in parts.items() for name, field in each.items()}
 
     def arrays(self, weights: Weights) -> dict[str, Floats]:
         """Every array, by its name, in the order in which a row meets them."""

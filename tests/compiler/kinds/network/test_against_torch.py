@@ -67,7 +67,7 @@ def test_outputs_and_gradients_are_torchs(seed, write):
         learned = instance.snapshot()["learned"]["weights"]
         for name in (name for name, layer in model.layers.items() if layer.has_weights):
             linear = module.layer(name)
-            for key, before in ((name, linear.weight), (f"{name}_bias", linear.bias)):
+            for key, before in ((name, linear.weight), (f"{name}/bias", linear.bias)):
                 slope = (before.detach().numpy() - learned[key]) / 0.5
                 expected = 0 * slope if before.grad is None else before.grad.numpy()
                 assert slope == pytest.approx(expected, rel=1e-4, abs=1e-4), key

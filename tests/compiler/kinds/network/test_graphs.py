@@ -101,7 +101,7 @@ def test_a_perceptron_learns_by_its_rule(write):
     instance = load(write("p.graph.toml", network(nodes, {"y": "unit"})))()
     assert instance.learn({"a": 1.0, "b": 2.0}, {"y": True}, rate=0.25) == 0.5
     weights = instance.snapshot()["learned"]["weights"]
-    assert (weights["unit"], weights["unit_bias"]) == ([[0.75, -0.5]], [0.5])
+    assert (weights["unit"], weights["unit/bias"]) == ([[0.75, -0.5]], [0.5])
 
 
 @pytest.fixture
