@@ -168,6 +168,8 @@ def _frames(file: BinaryIO) -> Iterator[tuple[int, int, bytes]]:
         if check != _check(kind, size) or size > MAX_FRAME:
             raise _altered(offset)
         if len(contents := file.read(size)) < size:
+            if contents[-_HEAD.size : -4] == _HEAD.pack(_END, 0, _check(_END, 0), 0)[:-4]:
+                raise _altered(offset)  # it has its end, so the loss is in the middle
             return
         if (crc := zlib.crc32(contents, crc)) != wanted:
             raise _altered(offset)
