@@ -44,7 +44,7 @@ def with_stubs(job: Job, kind: Kind, nodes: dict[str, Bound]) -> set[str]:
     for name in sorted(nodes.keys() & job.files.stubs.get(job.unit.source, ())):
         bound = nodes[name]
         with job.report.catching(bound.node.location):
-            _refuse_structure(bound, kind)
+            _refuse_structure(job, bound, kind)
             if is_only_switched_off(bound.type):
                 nodes[name] = dataclasses.replace(
                     bound, node=dataclasses.replace(bound.node, bypass=True)
@@ -57,16 +57,18 @@ def with_stubs(job: Job, kind: Kind, nodes: dict[str, Bound]) -> set[str]:
     return data
 
 
-def _refuse_structure(bound: Bound, kind: Kind) -> None:
+def _refuse_structure(job: Job, bound: Bound, kind: Kind) -> None:
     definition, type_name = bound.type.definition, bound.type.name
     if bound.node.bypass:
         raise Problem("it is bypassed, so it can't be stubbed.")
     if kind.name in ("network", "scene"):
         raise Problem(f"a node of {a_graph(kind.name)} can't be stubbed. {_WHOLE}")
     if structure.kind_of_state(definition) or definition is structure.race or bound.node.children:
-        raise Problem(f"a {type_name} only holds others, so it can't be stubbed. Stub those.")
-    if type_name in kind.own_types and type_name != _CONDITION:
-        raise Problem(f"a {type_name} is no call, so it can't be stubbed. {_WHOLE}")
+        raise Problem(f"{type_name} only holds others, so it can't be stubbed. Stub those.")
+    plain = job.catalog.types.get(type_name)
+    is_set = kind.name == "fuzzy" and plain and kind.adapts and kind.adapts(plain) is not plain
+    if is_set or (type_name in kind.own_types and type_name != _CONDITION):
+        raise Problem(f"{type_name} is no call, so it can't be stubbed. {_WHOLE}")
 
 
 def stub_data_node(
@@ -76,7 +78,7 @@ def stub_data_node(
     name, node_type = bound.name, flow.job.unit.nodes[bound.name]
     kinds = (core(port.type) for port in node_type.outputs.values())
     if any(isinstance(each, Plain) and each.is_handle for each in kinds):
-        raise Problem(f"a {node_type.name} gives no plain value, so it can't be stubbed. {_WHOLE}")
+        raise Problem(f"{node_type.name} gives no plain value, so it can't be stubbed. {_WHOLE}")
     values = _arguments(flow, bound, report)
     record, is_stream = reading_of(bound.type) if is_probe(bound.type) else (None, False)
     stand_in = _StubbedNode(flow.job.unit.source, name, list(values), node_type, record, is_stream)

@@ -10,7 +10,7 @@ from ...runtime.testing.expecting.stubs import StubExpectation
 from ...runtime.testing.games import GameUnderTest
 from ...runtime.testing.graphs import GraphUnderTest
 from ...runtime.testing.names import require
-from ...runtime.testing.session import UnmetError
+from ...runtime.testing.session import unmet
 from ...runtime.testing.stubs import Stub
 from ...runtime.world import GameObject
 
@@ -33,17 +33,15 @@ class PlanExpectation:
         places = {each: self._places(each) for each in (name, *then)}
         for each in (each for each, found in places.items() if not found):
             reason = next(why for key, why in self._plan.culled.items() if _is_in(key, each))
-            raise UnmetError(
-                f"expected {each!r} to run, but it is culled: {reason}\n\n{self._plan}"
-            )
+            raise unmet(f"expected {each!r} to run, but it is culled: {reason}\n\n{self._plan}")
         for first, second in zip((name, *then), then, strict=False):
             if max(places[first]) >= min(places[second]):
-                raise UnmetError(f"expected {first!r} to run before {second!r}\n\n{self._plan}")
+                raise unmet(f"expected {first!r} to run before {second!r}\n\n{self._plan}")
 
     def not_to_run(self, name: str, /) -> None:
         """The pass is in the pipeline, and is culled."""
         if self._places(name):
-            raise UnmetError(f"expected {name!r} not to run, but it does\n\n{self._plan}")
+            raise unmet(f"expected {name!r} not to run, but it does\n\n{self._plan}")
 
     def _places(self, name: str) -> list[int]:
         paths = [each.split("/") for each in (*self._plan.order, *self._plan.culled)]

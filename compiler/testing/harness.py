@@ -22,7 +22,7 @@ from ...runtime.testing.graphs import GraphUnderTest
 from ...runtime.testing.history import KINDS
 from ...runtime.testing.pictures import Album
 from ...runtime.testing.recording import TestRecording
-from ...runtime.testing.session import Session, UnmetError
+from ...runtime.testing.session import Session, unmet
 from ...runtime.testing.stubs import Stub
 from ...runtime.testing.values import typed_inputs
 from ..loading import build_folder
@@ -61,6 +61,9 @@ class Harness:
         self._sessions: list[Session] = []
         self._builds: list[Build] = []  # every one that was run
         self._exits = contextlib.ExitStack()
+
+    def __repr__(self) -> str:
+        return f"<Harness of {self.folder}>"
 
     def __enter__(self) -> Self:
         enter, logger = self._exits.enter_context, logging.getLogger("wirework")
@@ -236,9 +239,9 @@ class Harness:
         stubs, self._stubs = self._stubs, []
         allowed, self._errors.allowed = self._errors.allowed, {}
         for stub in (each for each in stubs if each._session is None):
-            raise UnmetError(f"{stub} replaced nothing. Stub first, and then load")
+            raise unmet(f"{stub} replaced nothing. Stub first, and then load")
         for pattern in (each for each, times in allowed.items() if not times):
-            raise UnmetError(f"the allowed error {pattern!r} never came")
+            raise unmet(f"the allowed error {pattern!r} never came")
 
     def _write_traces(self) -> list[Path]:
         """One for each game that has started."""

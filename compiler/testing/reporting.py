@@ -14,7 +14,8 @@ import pytest
 
 from ...graphs import GraphError
 from ...runtime.errors import WireworkError
-from ...runtime.testing.session import UnmetError
+from ...runtime.source_maps import origins
+from ...runtime.testing.session import IS_TOLD
 from .. import stamps
 from ..faults import diagnostic_of
 from ..places import WIREWORK
@@ -37,7 +38,9 @@ def harness_for(item: pytest.Item, updates_pictures: bool) -> Harness:
 def hide_our_frames(harness: Harness, failure: pytest.ExceptionInfo[BaseException]) -> None:
     """Leaves the test's, the generated code's and those of the project's nodes."""
     if fault := diagnostic_of(failure.value, harness.folder):
-        failure.value.add_note(f"{fault.path}:{fault.line}: node {fault.node!r}")
+        notes, lineless = getattr(failure.value, "__notes__", []), str(origins(failure.value)[-1])
+        place = f"{fault.path}:{fault.line}: in node {fault.node!r}"
+        failure.value.__notes__ = [place, *(each for each in notes if each != lineless)]
     # A new chain, since pytest reads one afresh as it cuts off its own frames.
     theirs = None
     for frame, line in reversed(list(traceback.walk_tb(failure.tb))):
@@ -50,7 +53,7 @@ def hide_our_frames(harness: Harness, failure: pytest.ExceptionInfo[BaseExceptio
 def add_evidence(harness: Harness, error: BaseException, report: pytest.TestReport) -> None:
     """The story, unless the message tells it, and how to open the run."""
     lines = []
-    if not isinstance(error, UnmetError | GraphError):
+    if not (hasattr(error, IS_TOLD) or isinstance(error, GraphError)):
         lines += filter(None, (each.story() for each in harness._sessions))
     try:
         lines += [f"Open the run: wirework studio {_quoted(e)}" for e in harness._write_traces()]

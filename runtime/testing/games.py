@@ -144,5 +144,5 @@ class GameUnderTest(Game):
             self._session.fail(f"the condition didn't hold within {within:g} s", graph)
 
 
-class SoloUnderTest(GameUnderTest, SoloGame):  # pyright: ignore[reportIncompatibleMethodOverride]
+class SoloUnderTest(GameUnderTest, SoloGame):  # pyright: ignore[reportIncompatibleVariableOverride]
     """The tiny game round a graph that is tested alone."""

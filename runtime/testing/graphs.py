@@ -94,7 +94,7 @@ class GraphUnderTest:
             for name, value in inputs.items():
                 self[name] = value
             self.step()
-            return self.instance.outputs
+            return self._actor.outputs
         Session.active = self._session
         self._outputs = instance(**typed_inputs(instance.__call__, inputs, self._source))
         self._session.errors.raise_any()

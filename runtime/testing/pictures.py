@@ -38,8 +38,8 @@ def difference(expected: Pixels, actual: Pixels) -> Difference:
             "comparing pictures needs flip-evaluator, which has no wheel for this machine. "
             "With a C++ compiler: pip install flip-evaluator"
         ) from None
-    pair = (np.ascontiguousarray(each[..., :3], np.float32) / 255 for each in (expected, actual))
-    found, _, _ = flip_evaluator.evaluate(*pair, "LDR", applyMagma=False, parameters={})
+    old, new = (np.ascontiguousarray(e[..., :3], np.float32) / 255 for e in (expected, actual))
+    found, _, _ = flip_evaluator.evaluate(old, new, "LDR", applyMagma=False, parameters={})
     errors = np.asarray(found, np.float32).reshape(expected.shape[:2])
     high, wide = (min(PATCH, side) for side in errors.shape)
     windows = np.lib.stride_tricks.sliding_window_view

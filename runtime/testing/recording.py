@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from ..replay import Timeline
+from .session import Session
 
 _SECONDS_APART = 1.0  # of work, between snapshots. A trace that is opened gains more
 
@@ -34,6 +35,12 @@ class TestRecording(Timeline):
             step()
         finally:
             self._witness, self._is_hurrying = witness, False
+
+    def deed(self, *arguments: Any) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]
+        """See `Tape`."""
+        if session := getattr(getattr(self, "game", None), "_session", None):
+            Session.active = session  # so that what a spawn sets off is in this game's history
+        return super().deed(*arguments)
 
     def _prepare(self) -> None:
         if not self._is_hurrying:

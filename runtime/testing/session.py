@@ -15,12 +15,16 @@ if TYPE_CHECKING:
 
 __tracebackhide__ = True
 
+IS_TOLD = "_wirework_is_told"  # a mark, as pytest would spell out a subclass in every failure
 _LAST_TOLD = 12
 _MOST_GRAPHS_TOLD = 12
 
 
-class UnmetError(AssertionError):
-    """An expectation that wasn't met. Its message tells what happened."""
+def unmet(message: str) -> AssertionError:
+    """The error for an expectation, whose message says all that bears on it."""
+    error = AssertionError(message)
+    vars(error)[IS_TOLD] = True
+    return error
 
 
 @dataclass(eq=False)
@@ -73,7 +77,7 @@ class Session:
 
     def fail(self, message: str, graph: str | None = None) -> NoReturn:
         """Raises, with the story so far."""
-        raise UnmetError("\n\n".join(filter(None, [message, self.story(graph)])))
+        raise unmet("\n\n".join(filter(None, [message, self.story(graph)])))
 
     def story(self, graph: str | None = None) -> str:
         """The tick, the states, and the last events and changes of state."""

@@ -135,8 +135,8 @@ class _StubbedAction:
             return next(iter(self.EXITS), None)
         if isinstance(answer, bool) and len(self.EXITS) == 2:  # as of a branch or a condition
             return self.EXITS[not answer]
-        require(f"the stubbed action {self.NODE!r}", "exit", answer, self.EXITS)
-        return answer
+        require(f"the stubbed action {self.NODE!r}", "exit", str(answer), self.EXITS)
+        return str(answer)
 
 
 def stubbed_action(

@@ -60,7 +60,7 @@ def test_a_parallel_run_with_failures(project, write, tmp_path):
     error = told["test_error"]
     frames = [Path(each).name for each in re.findall(r"(?m)^(.*\.py):\d+: in", error)]
     assert (frames[0], set(frames[1:-1]), frames[-1]) == ("test_it.py", {"spinner.py"}, "spin.py")
-    assert "spinner.graph.toml:13: node 'spin'" in error
+    assert "spinner.graph.toml:13: in node 'spin'" in error
 
     file = Trace(re.search(r"wirework studio ['\"](.*)['\"]", error)[1])
     replay = Replay(file, game_maker(file, folder_for(file)))

@@ -10,7 +10,7 @@ from ..games import PICTURE_SIZE, GameUnderTest
 from ..history import shown
 from ..names import require
 from ..pictures import MEAN, WORST
-from ..session import Session, UnmetError
+from ..session import Session, unmet
 from .base import EventExpectation, Expectation, Terms
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class GameExpectation(EventExpectation):
             raise TypeError("a picture is of one moment. Run the game to that first")
         if fault := self._session.album.fault(name, self._game.picture(size, quality), mean, worst):
             when = f"At tick {self._game.tick}"
-            raise UnmetError(f"{when} the game doesn't look like {name!r}: {fault}")
+            raise unmet(f"{when} the game doesn't look like {name!r}: {fault}")
 
     def to_cost_at_most(
         self,
@@ -102,7 +102,7 @@ class GameExpectation(EventExpectation):
 
 class _Budget(Expectation):
     def _fail(self, message: str) -> None:  # no graph's story bears on it
-        raise UnmetError(f"at tick {self._session.running().tick}, {message}")
+        raise unmet(f"at tick {self._session.running().tick}, {message}")
 
 
 class ObjectExpectation(Expectation):
@@ -121,7 +121,7 @@ class ObjectExpectation(Expectation):
         def look() -> str | None:
             if not (thing := self._now()):
                 return "it is gone"
-            gap = math.dist(place := self._game.world.position(thing), Vec3(point))
+            gap = math.dist(place := self._game.world.position(thing), Vec3(*point))
             is_near = gap <= self._terms.tolerance
             return None if is_near else f"it is at {shown(place)}, {gap:.3g} m away"
 
@@ -133,7 +133,7 @@ class ObjectExpectation(Expectation):
         def look() -> str | None:
             if not (thing := self._now()):
                 return "it is gone"
-            gap = math.dist(forward := self._game.world.forward(thing), normalize(Vec3(direction)))
+            gap = math.dist(forward := self._game.world.forward(thing), normalize(Vec3(*direction)))
             return None if gap <= self._terms.tolerance else f"it faces {shown(forward)}"
 
         self._hold(f"to face {shown(direction)} ± {self._terms.tolerance:g}", look)

@@ -254,3 +254,29 @@ def test_an_allowed_error_is_lived_with_and_must_come(failing_job):
     expect(failing_job.graph("a.graph.toml"), within=1).to_be_in("sorry")
     with fails("'disk full' never came"):
         failing_job._finish()
+
+
+def test_a_level_that_fails_to_load_fails_the_test(harness, write):
+    write("wirework.toml", 'scene = "a.scene.toml"\nlevels = ["b.scene.toml"]')
+    write("a.scene.toml", toml("scene", nodes={"thing": {"type": "scene.object"}}))
+    write("b.scene.toml", toml("scene", nodes={"it": {"type": "scene.object", "model": "b.glb"}}))
+    write("b.glb", "not a model")
+    (game := harness().game()).load_level("b.scene.toml")
+    with pytest.raises(WireworkError, match=r"b\.scene\.toml can't be loaded: .*b\.glb"):
+        game.advance(1)
+
+
+def test_the_rule_that_won(alone, write):
+    nodes = {
+        "tired": {"type": "rules.rule", "when": {"expr": "energy < 1"}},
+        "rests": {"type": "rules.fact", "rules": [wire("tired")]},
+    }
+    graph = toml("rules", inputs={"energy": 1.0}, nodes=nodes, outputs={"rests": wire("rests")})
+    rules = alone.graph(write("rules.graph.toml", graph))
+    assert not rules(energy=5).rests
+    expect(rules).not_to_have_run("tired")
+    rules(energy=0)
+    expect(rules).to_have_run("tired", times=1)
+    expect(rules).to_have(rests=True)
+    with pytest.raises(TypeError, match="only called"):
+        expect(rules).not_to_have_sent("level.start")

@@ -183,16 +183,19 @@ def test_a_trees_condition_and_leaf(alone, write):
     expect(tree, within=1.05).to_be_in("idle")
 
 
-def test_triggers_and_loops(alone, write):
+def test_triggers_loops_and_entries(alone, write):
     nodes = {
         "knock": {"type": "on.event", "event": "knock", "then": {"to": "often"}},
-        "often": {"type": "flow.repeat", "count": 5, "body": {"to": "a"}, "done": {"to": "b"}},
+        "often": {"type": "flow.repeat", "times": 5, "body": {"to": "a"}, "done": {"to": "b"}},
+        "go": {"type": "on.start", "then": {"to": "gate.open"}},
+        "gate": {"type": "flow.gate"},
         **{name: {"type": "event.send", "event": name} for name in "ab"},
     }
-    alone.stub("knock", after=1), alone.stub("often")
+    gate, *_ = alone.stub("gate"), alone.stub("knock", after=1), alone.stub("often")
     graph = alone.graph(write("door.graph.toml", toml("activity", nodes=nodes)))
     graph.advance(3)
     assert [(e.tick, e.name) for e in graph.history if e.verb == "sent"] == [(60, "b")]
+    assert [each.node for each in gate.calls] == ["gate.open"]
 
 
 def test_probes_and_fields(alone, write):
