@@ -29,9 +29,8 @@ def why_not(run: Run, question: Why) -> dict[str, Any]:
         first = records[0].tick if records else history.at
     else:
         history.settle()
-        first = (
-            max(history.first, history.at - run.ticks_in(LOOK_BACK_SECONDS, LOOK_BACK_TICKS)) + 1
-        )
+        ticks = max(run.game.clock.rate, run.ticks_in(LOOK_BACK_SECONDS, LOOK_BACK_TICKS))
+        first = max(history.first, history.at - ticks) + 1
         with quiet():
             history.timeline.replay(first, history.at, records.append, explaining.KINDS, graph)
     heard = (each.use for each in reversed(records) if each.agent == graph and each.use in uses)

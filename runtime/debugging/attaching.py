@@ -81,6 +81,8 @@ class Debugged:
     def step(self) -> None:
         """Runs a tick. While the studio holds the game it waits, and keeps calling `show`."""
         debugger = self._debugger
+        if self.game.finished:
+            return
         self._receive(0)
         with debugger.off_the_clock():
             debugger.serve()

@@ -106,9 +106,9 @@ class History:
         self._game.input._door.waiting = self._signals
         return True
 
-    def follow(self, tick: int) -> None:
-        """Plays on to a later tick that it holds, and skips none, so that listeners hear all."""
-        self.timeline.replay(self.at + 1, tick, lambda _: None, ())
+    def follow(self, start: int, end: int) -> None:
+        """Goes to one tick, and on to another, skipping none, so that listeners hear them all."""
+        self.timeline.replay(start + 1, end, lambda _: None, ())
         self._game.input._door.is_restored = True  # so that it is told of the keys as they are now
 
     def state(self) -> bytes | None:

@@ -24,6 +24,9 @@ class Host:
     def give_input(self, game: Game) -> None:
         """Before each new tick."""
 
+    def watch_tick(self, game: Game) -> None:
+        """Before each tick that may be shown, new or replayed."""
+
     def step(self, game: Game) -> None:
         """Runs a new tick."""
         game.step()

@@ -54,7 +54,7 @@ class Observer:
         # For a `why` in mid-tick: the latest records of the ticks that might have stopped.
         self.evidence = deque[trace.Record](maxlen=MAX_EVIDENCE)
         self._timer: NodeTimer | None = None
-        self._timed_ticks = 0
+        self._timed_ticks = self._deeds_from = 0
         self._shown: str | None = None
         self._at_work: list[Graph] = []
         self._results: _Results = defaultdict(dict)
@@ -105,9 +105,14 @@ class Observer:
         self.marks.drop_after(tick)
         self.go_live()
 
-    def forget_deeds(self) -> None:
-        """Keeps the values, and drops what has fired and run."""
-        self.watcher.restart(self.watcher.results())
+    @contextlib.contextmanager
+    def deeds_of(self, tick: int) -> Iterator[None]:
+        """For a replay up to a tick: what fired and ran before that one isn't shown."""
+        self._deeds_from = tick
+        try:
+            yield
+        finally:
+            self._deeds_from = 0
 
     def time(self, *, on: bool) -> None:
         """Starts to time the nodes afresh, or stops."""
@@ -206,7 +211,8 @@ class Observer:
     def _note(self, record: trace.Record) -> None:
         if record.kind in marks.KINDS:
             self.marks.note(record, self._now())
-        if self._shown is None or owner_of(record.agent) == self._shown:
+        is_shown = self._shown is None or owner_of(record.agent) == self._shown
+        if is_shown and (not self._deeds_from or self._now() >= self._deeds_from):
             self.watcher.note(record)
 
     def _note_value(self, record: trace.Record) -> None:

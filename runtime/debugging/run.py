@@ -47,6 +47,7 @@ class Run:
         self._is_abandoning = False
         self._announced: list[trace.Record] = []
         self._tick_seconds = 0.001
+        self._edited_at = 0
 
     @property
     def game(self) -> Game:
@@ -61,6 +62,7 @@ class Run:
         if hasattr(self, "history"):
             self.history.close()
         self.history, self._failed, self.is_faulted = history, set(), False
+        self._edited_at = 0
         self.observer.start_from(fresh)
 
     def survey(self, ticks: int) -> None:
@@ -70,8 +72,7 @@ class Run:
         self._failed = set(failures)
         for tick, text in failures.items():
             observer.marks.add(tick, "error", text)
-        self.seek(max(history.first, history.last - ticks))
-        self._replay_to(history.last)
+        self.seek(history.last, through=ticks)
         if self.is_faulted:
             self._host.tell("log", text=f"The trace ends in an error. {failures[history.last]}")
 
@@ -79,13 +80,17 @@ class Run:
         """Runs a new tick or the next of the timeline, stopping wherever it is asked to."""
         if not is_recorded:
             self._go_live()
+        self._host.watch_tick(self.game)
         self.is_tampered = self._is_abandoning = False
         self._announced.clear()
         stop = self._consider if self.breakpoints or self.seeks_node else None
         start, began, error = self.history.at, time.perf_counter(), None
         try:
             with self.observer.listening(stop, timed=self.game):
-                self.history.follow(start + 1) if is_recorded else self._host.step(self.game)
+                if is_recorded:
+                    self.history.follow(start, start + 1)
+                else:
+                    self._host.step(self.game)
         except KeyboardInterrupt:
             raise
         except BaseException as raised:  # noqa: BLE001
@@ -98,7 +103,9 @@ class Run:
                 self.is_faulted = True  # with no past, it is mended as after an error
             return
         if stop is None:
-            self._tick_seconds += (time.perf_counter() - began - self._tick_seconds) / 16
+            # One that compiles a kernel, or reads a file, says little about the others.
+            seconds = min(time.perf_counter() - began, 4 * self._tick_seconds)
+            self._tick_seconds += (seconds - self._tick_seconds) / 16
         if self.is_tampered:
             self._keep_tampering(is_recorded)
         self.observer.end_tick(self.game)
@@ -107,17 +114,29 @@ class Run:
             self._failed.add(self.history.at)
             self.observer.marks.add(self.history.at, "error", self._fail(error))
 
-    def seek(self, tick: int, *, afresh: bool = False) -> None:
-        """Shows the nearest tick that the timeline holds."""
+    def seek(self, tick: int, *, afresh: bool = False, through: int = 0) -> None:
+        """Shows the nearest tick that the timeline holds, having replayed at least `through`."""
         history = self.history
         history.settle()
         tick = min(max(tick, history.first), history.last)
-        start = max(history.first, tick - self.ticks_in(LOOK_BACK_SECONDS, LOOK_BACK_TICKS))
+        ticks = max(through, self.ticks_in(LOOK_BACK_SECONDS, LOOK_BACK_TICKS))
+        start = max(history.first, tick - ticks)
         if afresh or not start <= history.at <= tick:
             self.observer.jump_to(start, is_from_end=history.at == history.last)
-            with quiet():
-                history.timeline.seek(start)
-        self._replay_to(tick)
+        else:
+            start = history.at
+        try:
+            with quiet(), self.observer.listening(), self.observer.deeds_of(tick):
+                if (
+                    start < tick - 1 >= self._edited_at
+                ):  # before an edit, each replay costs a reload
+                    history.follow(start, start := tick - 1)
+                if start < tick:
+                    self._host.watch_tick(self.game)
+                history.follow(start, tick)
+        finally:
+            self.observer.marks.settle()
+            self.is_faulted = history.at in self._failed
 
     def ticks_in(self, seconds: float, most: int) -> int:
         """How many ticks can be replayed in some time."""
@@ -131,6 +150,10 @@ class Run:
     def replace(self, game: Game | None, kind: str, text: str) -> None:
         """The game has been changed from outside, or another takes its place."""
         self.history.replace(game)
+        if game:
+            self._edited_at = self.history.at
+        for actor in self.game.graphs.values():  # as a restore does, so that a replay is alike
+            actor._rouse()
         self.drop_future()
         self.observer.marks.add(self.history.at, kind, text)
 
@@ -167,18 +190,6 @@ class Run:
         self.observer.go_live()
         self._host.give_input(self.game)
         self.history.before_tick()
-
-    def _replay_to(self, tick: int) -> None:
-        history, observer = self.history, self.observer
-        try:
-            with quiet(), observer.listening():
-                for end in (tick - 1, tick):
-                    if history.at < end:
-                        observer.forget_deeds()
-                        history.follow(end)
-        finally:
-            observer.marks.settle()
-            self.is_faulted = history.at in self._failed
 
     def _keep_tampering(self, is_recorded: bool) -> None:
         """No snapshot can be taken within a tick, so only its end shows whether it was changed."""

@@ -95,11 +95,14 @@ class Session(Host):
         """See `Host`."""
         self._devices.hand_to(game, self._screen.size)
 
+    def watch_tick(self, game: Game) -> None:
+        """See `Host`."""
+        Walkers.watch_tick(game)
+        self._screen.outliner.watch_tick(game)
+
     def step(self, game: Game) -> None:
         """See `Host`."""
         taps = self._screen.taps
-        Walkers.watch_tick(game)
-        self._screen.outliner.watch_tick(game)
         with trace.listen(taps.note) if taps.watch_tick(game) else contextlib.nullcontext():
             self._recorders.step(game)
 

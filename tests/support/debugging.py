@@ -1,5 +1,6 @@
 """A small game, and a client that speaks the debugger's protocol to it with no transport."""
 
+import contextvars
 import json
 import queue
 import threading
@@ -105,7 +106,9 @@ class Client(Host):
         self._asked, self._answers = queue.SimpleQueue(), queue.SimpleQueue()
         self.debugger, self._ticks = Debugger(self), 0
         self.debugger.begin_with(load)
-        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread = threading.Thread(
+            target=contextvars.copy_context().run, args=[self._run], daemon=True
+        )
         self._thread.start()
         self._settle()
 

@@ -129,6 +129,17 @@ def test_each_game_has_its_own_token_and_a_damaged_note_is_none(game, tmp_path):
     other.close()
 
 
+def test_with_nobody_attached_a_game_quits_and_fails_as_any_does(builder):
+    with attach(load_game(builder.root, debug=True)) as game:
+        game.graphs["ann/brain"].health = 13.0
+        with pytest.raises(AssertionError, match="unlucky"):
+            game.step()
+    with attach(load_game(builder.root, debug=True)) as game:
+        game.quit()
+        game.advance(1.0)
+        assert game.finished and game.clock.tick == 1
+
+
 def test_the_command_says_how_to_attach_and_records(builder, cli, tmp_path):
     flags = "--debug", "--headless", "--frames", "5", "--record", tmp_path / "run.trace"
     status, _, errors = cli("run", builder.root, *flags)
