@@ -136,6 +136,7 @@ class TransitionInquiry:
         moves = [
             e for e in self._records[:place] if e.tick == tick and e.kind in ("fired", "offered")
         ]
+        moves = [each for each in moves if self._targets_of(each)]
         moves = [each for each in moves if self._is_related(each)] or moves
         by = f", by {self._title(moves[-1])}" if moves else ""
         text = f"{answer.text} It was left at tick {tick}{by}."
@@ -188,10 +189,14 @@ class TransitionInquiry:
             return isinstance(move.value, int) and move.value < self._row.number
         return isinstance(move.value, str) or self._row.node in self._graph._OUTLINE.path[move.node]
 
+    def _targets_of(self, move: Record) -> list[str]:
+        is_exit = isinstance(move.value, str)
+        return [str(move.value)] if is_exit else self._graph.ABOUT[move.node, move.value].to
+
     def _title(self, move: Record) -> str:
         if not isinstance(move.value, int):
             return f"the exit of {move.node!r} to {move.value!r}"
-        to = self._graph.ABOUT[move.node, move.value].to
+        to = self._targets_of(move)
         return f"transition {move.value + 1} of {move.node!r}" + (
             f" (to {listed(to)})" if to else ""
         )

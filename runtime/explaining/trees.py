@@ -8,7 +8,7 @@ from .answers import Answer, tested
 from .cases import Case
 from .nodes import of_node
 
-_STEPS = ("tried", "ran", "ended")
+_STEPS = ("tried", "ran", "ended", "aborted")
 
 
 class TreeInquiry:
@@ -59,6 +59,15 @@ class TreeInquiry:
         if running or place <= self._last_in(child):
             return None
         last, stop = self._outcome_at(place), max(earlier, key=self._last_in)
+        record = case.records[place]
+        if record.kind == "aborted":
+            return Answer("taken", f"{stop!r} comes before it in {name!r}. {last.text}", last.tick)
+        # A cooldown that turns a walk back leaves no record, and nor does a constant.
+        is_leaf = record.node == stop and stop not in self._branches
+        has_failed = record.value == "failure" or not last.fired
+        has_passed_on = is_leaf and has_failed == (parent.kind == "selector")
+        if has_passed_on or case.instance._is_blocked(child):
+            return None
         if parent.kind == "selector":
             text = f"{stop!r} comes before it in {name!r}, and succeeded. {last.text}"
             return Answer("taken", text, last.tick, last.values)
@@ -73,6 +82,9 @@ class TreeInquiry:
 
     def _outcome_at(self, place: int) -> Answer:
         record = self._case.records[place]
+        if record.kind == "aborted":
+            text = f"{record.node!r} was stopped at tick {record.tick}."
+            return Answer("inactive", text, record.tick)
         if tried := self._case.latest("tried", record.node):
             return tested(tried)
         if record.kind == "ran":

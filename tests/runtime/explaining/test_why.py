@@ -233,6 +233,19 @@ def test_a_tree_also_in_the_ticks_that_need_no_walk(start):
     assert ask("last") == ("taken", "'idle' comes before it in 'root', and is running.")
 
 
+def test_a_cooldown_is_not_blamed_on_the_condition_before_it(start):
+    nodes = {
+        "root": {"type": "behavior.sequence", "children": ["fit", "rarely"]},
+        "fit": {"type": "behavior.condition", "condition": {"expr": "health > 5"}},
+        "rarely": {"type": "behavior.cooldown", "seconds": 2.0, "children": ["shout"]},
+        "shout": {"type": "event.send", "event": "alarm"},
+    }
+    tree, ask = start("behavior", nodes)
+    tree.advance(0.5)
+    left = "The cooldown 'rarely' has 1.5 s (90 ticks) left. It last ran at tick 0."
+    assert ask("shout") == ("timer", left)
+
+
 def test_a_graph_inside_another(start, write):
     write("tree.graph.toml", toml("behavior", variables=VARIABLES, nodes=TREE))
     inner = {"a": state({"after": 2.0, "to": "b"}), "b": state()}
