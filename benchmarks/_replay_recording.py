@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import FrameType
+from typing import Any
 
 import _replay_speed as speed
 import psutil
@@ -66,7 +67,7 @@ def trace_calls(card: Scorecard, folder: Path) -> None:
 
 
 @contextlib.contextmanager
-def _recorded(game: Game, how: str, file: Path, budget: int = 64 << 20) -> Iterator[object]:
+def _recorded(game: Game, how: str, file: Path, budget: int = 64 << 20) -> Iterator[Any]:
     if how == "plain":
         yield None
         return
@@ -140,7 +141,8 @@ def flat_memory(card: Scorecard, folder: Path) -> None:
         game = load_game(project, debug=how != "plain")
         with _recorded(game, how, folder / "long.trace", SMALL_BUDGET) as recording:
             resident, blocks = _growth(lambda ticks, game=game: _fight(game, ticks))
-            assert not isinstance(recording, Timeline) or recording.first > LONG_RUN - SETTLED
+            if isinstance(recording, Timeline):  # it was full by the first measurement
+                assert recording.last - recording.first < SETTLED
         detail = f"from tick {SETTLED:,}; Python's blocks by {blocks:.2f}%"
         card.add(f"% of growth by tick {LONG_RUN:,}, {how}", max(resident, blocks), "<=", 2, detail)
 

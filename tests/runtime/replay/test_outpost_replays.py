@@ -41,7 +41,8 @@ from wirework.runtime.replay import Replay, Trace
 
 trace, used, ticks = Trace(sys.argv[1]), load_game(sys.argv[2]), 0
 for n, (start, stop) in enumerate(list(itertools.pairwise(trace.snapshots))[::-1]):
-    replay = Replay(trace, lambda: used if n % 2 else load_game(sys.argv[2]), start=start, stop=stop)
+    game = used if n % 2 else load_game(sys.argv[2])
+    replay = Replay(trace, lambda: game, start=start, stop=stop)
     assert replay.run() is None, replay.run()
     ticks += replay.tick - replay.first
 print(ticks)

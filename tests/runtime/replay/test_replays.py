@@ -63,8 +63,18 @@ def test_each_way_into_a_game_is_replayed_with_no_snapshot_put_in(walk):
 @pytest.mark.parametrize(
     ("node", "keys", "tick", "difference"),
     [
-        ("walking", {"transitions": [{"after": 0.25, "to": "idle"}]}, 26, (BRAIN, "states", ["walking"], ["idle"])),
-        ("walk", {"speed": 30.0}, 12, ("walker", "position", pytest.approx([0.1, 0, 0]), [0.5, 0, 0])),
+        (
+            "walking",
+            {"transitions": [{"after": 0.25, "to": "idle"}]},
+            26,
+            (BRAIN, "states", ["walking"], ["idle"]),
+        ),
+        (
+            "walk",
+            {"speed": 30.0},
+            12,
+            ("walker", "position", pytest.approx([0.1, 0, 0]), [0.5, 0, 0]),
+        ),
         ("do_hurt", {"value": 5.0}, 51, (BRAIN, "health", 99.0, 5.0)),
         ("do_hurt", {"variable": "idea"}, 51, (BRAIN, "health", 99.0, 100.0)),
         ("do_score", {"value": 9}, 61, ("game variables", "points", 1, 9)),
@@ -72,7 +82,7 @@ def test_each_way_into_a_game_is_replayed_with_no_snapshot_put_in(walk):
         ("do_shout", {"event": "hush"}, 71, (BRAIN, "event noise", {"to": "*"}, None)),
         ("do_drop", {"position": [0, 2, 0]}, 81, ("pebble.1", "position", [0, 0, 0], [0, 2, 0])),
     ],
-)  # fmt: skip
+)
 def test_an_edit_is_found_at_its_very_tick_with_both_values(walk, node, keys, tick, difference):
     record(walk)
     walk.edit(node, **keys)

@@ -31,7 +31,7 @@ def spaced(monkeypatch):
 
 
 def wander(game, ticks, seed=0):
-    """Plays at random, and gives the state after each tick and all that was done before the next."""
+    """Plays at random, and gives the state just before each next tick."""
     dice, states = random.Random(seed), {}
     for _ in range(ticks):
         event = dice.choice(["hurt", "score", "drop", "ask", "leave", *[""] * 40])

@@ -2,7 +2,9 @@
 
 import logging
 import random
+import re
 import zlib
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -99,13 +101,12 @@ def test_a_file_that_is_no_trace_is_not_replaced(walk, cli):
 
 def test_replay_says_what_was_edited_and_what_came_of_it(walk, whole, cli):
     walk.edit("do_hurt", value=5.0)
-    assert cli("replay", walk.trace, walk.folder) == (
-        1,
+    report = (
         "Since it was recorded:\n  walker.graph.toml has changed\n"
         "Tick 51 (0.85 s) is the first that differs:\n"
-        "  walker/brain.health: recorded 99.0, replayed 5.0\n",
-        "",
+        "  walker/brain.health: recorded 99.0, replayed 5.0\n"
     )
+    assert cli("replay", walk.trace, walk.folder) == (1, report, "")
     assert cli("replay", walk.trace, "--to", 50).code == 0
     assert cli("replay", walk.trace, "--from", 90).out.endswith("Identical: ticks 80 to 130.\n")
     assert cli("replay", walk.trace, "--ignore", "*.health", walk.folder).code == 0
@@ -135,3 +136,13 @@ def test_a_replays_picture_is_that_of_the_run(walk, write, cli):
     assert cli("replay", walk.trace, "--screenshot", late).code == 0
     run, early, late = (Image.open(each).tobytes() for each in (run, early, late))
     assert run == late != early
+
+
+def test_the_manuals_examples_run(write, tmp_path, monkeypatch):
+    write("my_game/a.scene.toml", 'kind = "scene"\n[nodes.post]\ntype = "scene.object"\n')
+    write("my_game/wirework.toml", 'scene = "a.scene.toml"\n[input]\nmove = ["wasd"]\n')
+    monkeypatch.chdir(tmp_path)
+    page = (Path(__file__).parents[3] / "docs/replay.md").read_text("utf-8")
+    for program in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(program, {})  # noqa: S102
+    assert (Trace("fight.trace").last, Trace("branch.trace").last) == (120, 121)
