@@ -166,8 +166,8 @@ def _diff_for_git(arguments: tuple[str, ...]) -> None:
             return
     except GraphError as error:
         print(f"  Compared by lines: {error}")
-    texts = (each.content.decode(errors="replace").splitlines() for each in (old, new))
-    print(*list(difflib.unified_diff(*texts, lineterm=""))[2:], sep="\n")
+    was, is_now = (each.content.decode(errors="replace").splitlines() for each in (old, new))
+    print(*list(difflib.unified_diff(was, is_now, lineterm=""))[2:], sep="\n")
 
 
 def _if_there(path: Path) -> _Version:

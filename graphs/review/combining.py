@@ -44,7 +44,8 @@ def combine(base: Data, ours: Data, theirs: Data) -> Combined:
             entries = _section(key, [each or {} for each in versions], conflicts)
             value = entries if entries or key in ours else None
         elif key == CONFLICTS:
-            value = ThreeWay().merge(*(each or [] for each in versions)) or None
+            was, own, other = (each or [] for each in versions)
+            value = ThreeWay().merge(was, own, other) or None
         else:
             value = _value((key,), versions, conflicts)
         if value is not None:
@@ -144,9 +145,8 @@ def _arranged(base: Any, ours: Any, theirs: Any) -> Any:
     if ours is None and not same(base, theirs):
         return theirs
     merged = ThreeWay().merge(base, ours, theirs)
-    texts = [value_at(each, ("text",)) for each in (base, ours, theirs)]
-    (three_way := ThreeWay()).merge(*texts, "text")
-    own, other = texts[1:]
+    was, own, other = (value_at(each, ("text",)) for each in (base, ours, theirs))
+    (three_way := ThreeWay()).merge(was, own, other, "text")
     if three_way.clashes and isinstance(own, str) and isinstance(other, str):
-        return merged | {"text": "\n".join(both([], own.split("\n"), other.split("\n")))}
+        return merged | {"text": "\n".join(both(own.split("\n"), other.split("\n")))}
     return merged

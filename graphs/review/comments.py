@@ -1,6 +1,7 @@
 """Brings their changes to comments into a merged text."""
 
 import contextlib
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -16,10 +17,12 @@ _HOMELESS = "These were beside something that the merge removed or replaced:"
 
 def carry_comments(merged: Any, base: Any, theirs: Any) -> None:
     """Goes through the same place in three parsed texts, which have the same names."""
+    if _is_one_line(theirs) and (base is None or _is_one_line(base)):
+        return
     if isinstance(merged, tomlrt.Document):
         slots = ["preamble", "epilogue"]
     else:
-        slots = ["header_comment", "header_leading_comments"] if _has_header(theirs) else []
+        slots = ["header_comment", "header_leading_block"] if _has_header(theirs) else []
     for slot in slots:
         versions = [
             getattr(each, slot) if _has_header(each) else None for each in (base, merged, theirs)
@@ -31,8 +34,12 @@ def carry_comments(merged: Any, base: Any, theirs: Any) -> None:
                     slot,
                     " ".join(comments) or None if slot == "header_comment" else comments,
                 )
+    commented = {
+        slot: {key for each in (base, theirs) for key in getattr(each, slot, ())}
+        for slot in ("comments", "leading_block")
+    }
     for key, base_key, their_key in _counterparts(merged, base, theirs):
-        for slot in ("comments", "leading_block"):
+        for slot in (s for s, keys in commented.items() if base_key in keys or their_key in keys):
             places = (base, base_key), (merged, key), (theirs, their_key)
             comments = _merged(*(_comment(holder, slot, at) for holder, at in places))
             if comments is not None:
@@ -48,16 +55,26 @@ def carry_comments(merged: Any, base: Any, theirs: Any) -> None:
             carry_comments(inner, None if base_key is None else base[base_key], their_inner)
 
 
-def with_strays(text: str, base: str, ours: str, theirs: str) -> str:
-    """The text, and at its end each comment that a side wrote and that has found no place."""
-    old, present = set(comments_in(base)), "\n".join(comments_in(text))
-    written = dict.fromkeys(c for side in (ours, theirs) for c in comments_in(side) if c not in old)
-    strays = [comment for comment in written if comment not in present]
+def missing_comments(text: str, base: str, ours: str, theirs: str) -> list[str]:
+    """Those that a side added or both kept, and that the text lacks."""
+    was, own, other, present = (Counter(comments_in(each)) for each in (base, ours, theirs, text))
+    joined = [f" {each} " for each in present if each not in own and each not in other]
+    absent = (comment for comment in own + other - was if comment and comment not in present)
+    return [comment for comment in absent if not any(f" {comment} " in each for each in joined)]
+
+
+def with_strays(text: str, strays: list[str]) -> str:
+    """The text, and at its end some comments that have found no place."""
     if not strays:
         return text
     lines = ["", *(f"# {comment}" for comment in (_HOMELESS, *strays)), ""]
     newline = "\r\n" if "\r\n" in text else "\n"
     return text + newline * (not text.endswith("\n")) + newline.join(lines)
+
+
+def _is_one_line(value: Any) -> bool:
+    is_inline = isinstance(value, tomlrt.Array) or getattr(value, "is_inline", False)
+    return is_inline and not value.multiline
 
 
 def _has_header(table: Any) -> bool:

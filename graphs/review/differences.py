@@ -74,7 +74,8 @@ class _Comparison:
                 )
             yield from self._part(part, before.get(part), after.get(part))
         was, now = (read_conflicts(each.get(CONFLICTS)) for each in (self.old, self.new))
-        for verb, own, other in (("removed", was, now), ("added", now, was)):
+        ways: dict[Verb, Any] = {"removed": (was, now), "added": (now, was)}
+        for verb, (own, other) in ways.items():
             for each in (conflict for conflict in own if conflict not in other):
                 text = f"merge conflict at {'.'.join(each.at)}: {each.problem}"
                 yield Change(verb, GRAPH, text, (CONFLICTS,), aspect="conflict")
@@ -148,7 +149,7 @@ class _Comparison:
         if _is_wiring(key, old) or _is_wiring(key, new):
             yield from self._wiring(part, at, old, new)
             return
-        subject = ": ".join(filter(None, (part != GRAPH and str(part), key and shown_key(key))))
+        subject = ": ".join(filter(None, (str(part) * (part != GRAPH), key and shown_key(key))))
         texts = [each or "" for each in (old, new) if isinstance(each, str | None)]
         if len(texts) == 2 and "\n" in "".join(texts):
             before, after = (str(frozen(text)).split("\n") if text else [] for text in texts)
@@ -210,7 +211,7 @@ def _item(at: Location, item: Any) -> str:
     end = "from" if "from" in item else "to"
     far = ", ".join(map(str, as_list(item[end], "to") or [item[end]])) if end in item else ""
     settings = ", ".join(f"{shown_key(k)} = {shown(v)}" for k, v in item.items() if k != end)
-    if at[-1] == "transitions":
+    if at[2:] == ("transitions",):
         text = f"transition {at[1]} → {far}" if far else f"transition of {at[1]}"
     else:
         text = f"wire {far} → {port}" if end == "from" else f"wire {port} → {far}"

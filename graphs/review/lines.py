@@ -71,7 +71,7 @@ def _applied(lines: list[str], offset: int, hunks: list[_Hunk]) -> list[str]:
     return result
 
 
-def both(base: list[str], ours: list[str], theirs: list[str]) -> list[str]:
+def both(ours: list[str], theirs: list[str]) -> list[str]:
     """Keeps the lines of both sides, in an order that doesn't depend on which is ours."""
     first, second = sorted([ours, theirs])
     return [*first, *(line for line in second if line not in first)]

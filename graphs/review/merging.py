@@ -13,7 +13,7 @@ from ..migrations import migrated
 from ..model import conflict_faults
 from ..toml_file import TomlFile, comments_in
 from .combining import combine
-from .comments import carry_comments, with_strays
+from .comments import carry_comments, missing_comments, with_strays
 from .lines import merged_lines
 from .values import same
 from .writing import Rewriter
@@ -60,11 +60,13 @@ def _by_meaning(base: TomlFile, ours: TomlFile, theirs: TomlFile) -> TomlFile:
     result.rename(combined.names[1])
     donor.rename(combined.names[2])
     result.write(data, donor.root)
-    if comments_in(theirs.text) != comments_in(base.text):
+    text, texts = result.text(), (base.text, ours.text, theirs.text)
+    if comments_in(theirs.text) != comments_in(base.text) or missing_comments(text, *texts):
         before = Rewriter(base.text)
         before.rename(combined.names[0])
         carry_comments(result.root, before.root, donor.root)
-    file = TomlFile(ours.path, with_strays(result.text(), base.text, ours.text, theirs.text))
+        text = result.text()
+    file = TomlFile(ours.path, with_strays(text, missing_comments(text, *texts)))
     if not same(file.data, data):
         raise GraphError.at(ours.path, "it doesn't read back as the merged graph.")
     return file

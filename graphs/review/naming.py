@@ -43,7 +43,7 @@ def common_names(base: Data, ours: Data, theirs: Data) -> tuple[list[Names], lis
     namesakes = [p for p in disputed if our_origins.get(p) != their_origins.get(p)]
     # One that we renamed as well has our name already.
     namesakes = [part for part in namesakes if their_origins.get(part) not in own]
-    if was and added:
+    if base and added:
         namesakes += _unrelated(added, renamed(ours, needed(own)), renamed(theirs, needed(other)))
     moved_aside: Names = {}
     taken = was.keys() | our_parts.keys() | their_parts.keys()

@@ -18,7 +18,7 @@ def mend_parents(merged: Data, base: Data, ours: Data, theirs: Data) -> list[Con
             {name: _home(side, name, parents.get(name)) for name in children}
             for side, parents in ((ours, own), (theirs, other))
         ]
-        conflicts.append(Conflict(problem, ("nodes", child), "parent", *homes))
+        conflicts.append(Conflict(problem, ("nodes", child), "parent", homes[0], homes[1]))
         home = own.get(child, "")
         reparent(merged, child, home, children_in(table_at(ours, "nodes").get(home)))
 

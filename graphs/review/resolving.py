@@ -1,5 +1,7 @@
 """Settles one conflict of a merged file."""
 
+from typing import Any
+
 from ..conflicts import CONFLICTS, Conflict, Side
 from ..diagnostics import EditError
 from ..model import BOUNDARIES, GraphFile, name_fault, split_reference
@@ -66,7 +68,7 @@ def _united(data: Data, own: Part, other: Part, side: Side) -> Data:
     return renamed(with_value(data, other, None), {other: own.name})
 
 
-def _following(table: object, names: dict[Part, str]) -> object:
+def _following(table: Any, names: dict[Part, str]) -> Any:
     """Another conflict's table, after a rename."""
     if not isinstance(table, dict) or not isinstance(at := table.get("at"), list) or len(at) < 2:
         return table

@@ -76,9 +76,7 @@ class ThreeWay:
 
     def _text(self, base: str, ours: str, theirs: str, key: str) -> str:
         def settle(was: list[str], own: list[str], other: list[str]) -> list[str]:
-            return (
-                both(was, own, other) if not was and key in _TAKES_BOTH_LINES else self._clash(own)
-            )
+            return both(own, other) if not was and key in _TAKES_BOTH_LINES else self._clash(own)
 
         was, own, other = (text.replace("\r\n", "\n").split("\n") for text in (base, ours, theirs))
         return "\n".join(merged_lines(was, own, other, settle))

@@ -79,8 +79,9 @@ class Marking:
                     "removed",
                     "",
                 )
-            links = self._links.get(("nodes", change.new, "children"), ())
-            yield from ((link, "added", "") for link in links if link.target.node == box)
+            for link in self._links.get(("nodes", change.new, "children"), ()):
+                if link.target.node == box:
+                    yield link, "added", ""
         elif change.aspect == "whole" and change.part.section == "nodes":
             yield (self._ghost_box(box) if verb == "removed" else box), verb, verb
         elif change.aspect == "wire":

@@ -45,7 +45,8 @@ class ReviewPanel(QWidget):
         super().__init__()
         self.rows: list[Row] = []
         self.revision = QLineEdit(placeholderText="Compare with a revision")
-        self.pick_button, self.stop_button = QToolButton(text="Pick…"), icon_button("close")
+        self.pick_button, self.stop_button = QToolButton(), icon_button("close")
+        self.pick_button.setText("Pick…")
         self.stop_button.setToolTip("Stop Comparing")
         self.summary = label(look="dim", wrap=True)
         self.summary.setContentsMargins(8, 0, 8, 0)
@@ -56,7 +57,7 @@ class ReviewPanel(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.sides = QPlainTextEdit(readOnly=True)
         self.sides.setMaximumHeight(150)
-        self.buttons = {text: QPushButton(text, objectName="narrow") for text in _CHOICES}
+        self.buttons = {text: QPushButton(text) for text in _CHOICES}
         self._chooser = QWidget()
         self._lay_out()
 
@@ -103,6 +104,7 @@ class ReviewPanel(QWidget):
         for widget in (self.revision, self.pick_button, self.stop_button):
             top.addWidget(widget)
         for button in self.buttons.values():
+            button.setObjectName("narrow")
             button.setMinimumWidth(40)
             buttons.addWidget(button)
         chooser = QVBoxLayout(self._chooser)

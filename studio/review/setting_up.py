@@ -33,7 +33,8 @@ def offer_git(window: "StudioWindow") -> QToolBar | None:
     except GitError:
         return None
     remembered.note_offered_git(root)
-    bar = QToolBar("Git", movable=False, objectName="git offer")
+    bar = QToolBar("Git", movable=False)
+    bar.setObjectName("git offer")
     bar.setStyleSheet("QToolBar { spacing: 8px; padding: 4px 8px; }")
     bar.addWidget(label("In this clone, git merges graphs as lines of text.", "warning"))
     bar.addWidget(accept := QPushButton("Set Up Git Merging"))

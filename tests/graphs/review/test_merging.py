@@ -91,11 +91,14 @@ def names(letters):
         ("a", "{from='x'}", "{from='x', weight=2}", "{from='y'}", "{from='y', weight=2}"),
         ("a", "{from='x'}", "{from='z'}", "{from='y'}", None),
         ("a", "{doc='x'}", "{doc='x', from='z'}", "{doc='x', expr='1'}", None),
-        ("go", "{to='x'}", "[{to='x'},{to='y'}]", "[{to='w'},{to='x'}]", "[{to='w'},{to='x'},{to='y'}]"),
+        ("go", "{to='x'}", "[{to='x'},{to='y'}]", "[{to='w'},{to='x'}]",
+         "[{to='w'},{to='x'},{to='y'}]"),
         ("go", "{on='a'}", "{on=['a','b']}", "{on=['a','c']}", "{on=['a','b','c']}"),
-        ("transitions", "", "[{on='a',to='x'}]", "[{on='b',to='x'}]", "[{on='a',to='x'},{on='b',to='x'}]"),
+        ("transitions", "", "[{on='a',to='x'}]", "[{on='b',to='x'}]",
+         "[{on='a',to='x'},{on='b',to='x'}]"),
         ("transitions", "", "[{on='a',to='x'}]", "[{on='a',to='y'}]", None),
-        ("transitions", "[{on='a',to='x'}]", "[{on='b',to='x'}]", "[{on='a',to='y'}]", "[{on='b',to='y'}]"),
+        ("transitions", "[{on='a',to='x'}]", "[{on='b',to='x'}]", "[{on='a',to='y'}]",
+         "[{on='b',to='y'}]"),
         ("transitions", "[{on='a',to='x'}]", "", "[{on='a',to='x',if='p'}]", None),
         ("glsl", r'"a\nb\nc"', r'"A\nb\nc"', r'"a\nB\nc\n"', r'"A\nB\nc\n"'),
         ("glsl", r'"a\nb"', r'"a\nx\nb"', r'"a\ny\nb"', None),
@@ -149,6 +152,12 @@ def test_comments_follow_renames_and_moves_and_none_that_is_new_is_lost():
     assert 'to = "patrol" },\n' + hurt in text
     removed = edited("volume   = 0x10  # loud\n", "")
     assert merged(BASE, removed, edited("# loud", "# 90 dB")).toml.text.endswith("# 90 dB\n")
+
+
+def test_a_comment_stays_if_theirs_kept_it_when_removing_the_node_below():
+    base = "kind = 'x'\n\n# Combat\n\n[nodes.a]\ntype = 'a'\n\n[nodes.b]\ntype = 'b'\n"
+    theirs = edited("[nodes.a]\ntype = 'a'\n\n", "", text=base)
+    assert merged(base, base + "x = 1\n", theirs).toml.text == theirs + "x = 1\n"
 
 
 def test_a_comment_that_theirs_removed_goes():
