@@ -76,6 +76,6 @@ def test_what_was_learned_outlasts_renames_and_training_but_not_rewiring(project
     weights = weights_in(reloaded(project)[0])
     assert weights["count"] == [[b, a] for a, b in learned["choice"]]  # `z` comes after `b`
     assert weights["count/bias"] == learned["choice/bias"]
-    write_brain(B)
+    write_brain(B).with_name("brain.weights.safetensors").unlink()
     with pytest.raises(SaveError, match=r"rock/own/brain \(brain.graph.toml\) forgot"):
         project.game().load("one")

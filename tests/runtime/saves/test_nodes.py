@@ -92,5 +92,14 @@ def test_a_rewind_touches_no_file_and_goes_through_a_load(game, saves_folder):
     assert not list(saves_folder.iterdir())
 
 
+def test_a_recording_that_starts_from_a_save_replays_without_it(game, project, cli, tmp_path):
+    after(game, "coin", "save")
+    trace = tmp_path / ".run.trace"
+    run = "run", project.root, "--headless", "--frames", 5, "--load", "my game.", "--record", trace
+    assert cli(*run).code == 0
+    game.delete_save("my game.")
+    assert cli("replay", trace).code == 0
+
+
 def test_with_no_game_they_fail(write):
     assert alone(write, "game.save").states == ["failed"]
