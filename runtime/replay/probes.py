@@ -9,6 +9,7 @@ import numpy as np
 
 from ..activity import Activity
 from ..actor import Actor
+from ..behavior import BehaviorTree
 from ..blackboard import Shared
 from ..graph import Graph, _state_of
 from ..maths import Color, Vec2, Vec3
@@ -29,7 +30,8 @@ class Probe:
     target: Any
     read: Callable[[Any], Iterable[Any]]
     tell: Callable[[Any, tuple[Any, ...]], Fields]  # is given the target, and the items
-    nodes: Sequence[str] = ()  # the instances whose running can change it, as `Agent.ran` has them
+    # The instances whose running can change it, as `Agent.ran` has them. With none, anything.
+    nodes: Sequence[str] = ()
     last: tuple[Any, ...] | None = None
 
 
@@ -38,11 +40,13 @@ def named(names: Sequence[str]) -> Callable[[Any, tuple[Any, ...]], Fields]:
     return lambda _, items: zip(names, items, strict=False)
 
 
-def graph_probes(subject: str, top: Actor, way: str = "", host: str = "") -> Iterator[Probe]:
+def graph_probes(subject: str, top: Actor, way: str = "", host: str | None = "") -> Iterator[Probe]:
     """`way` leads to a subgraph. It is followed at each look, since a start makes a new one."""
     reach = operator.attrgetter(way.removesuffix(".")) if way else lambda graph: graph
     graph: Graph = reach(top)
+    # A calm tree ticks its leaves without telling `Agent.ran`.
     node = graph.context._node if isinstance(graph, Actor) else host
+    node = None if isinstance(graph, BehaviorTree) else node
     per_run = getattr(graph, "PER_RUN", ())
     variables: dict[str, str] = {}
     for (section, name), (attribute, _) in _state_of(type(graph)).items():
@@ -55,7 +59,8 @@ def graph_probes(subject: str, top: Actor, way: str = "", host: str = "") -> Ite
     if variables:
         # With a second name, `attrgetter` gives a tuple. A subgraph's host sets its inputs.
         read = operator.attrgetter(*variables.values(), "__class__")
-        yield Probe(subject, top, read, named(list(variables)), list({node, host}))
+        nodes = () if node is None or host is None else list({node, host})
+        yield Probe(subject, top, read, named(list(variables)), nodes)
     if not isinstance(graph, Actor):
         return
 
@@ -73,7 +78,7 @@ def graph_probes(subject: str, top: Actor, way: str = "", host: str = "") -> Ite
     else:  # tables, of which only the keys are read
         tables = ["_running"] * bool(graph.TICKS) + ["_places", "_possible"]
         reads += [signs(table) for table in tables if hasattr(graph, table)]
-    yield from (Probe(subject, top, read, tell, [node]) for read in reads)
+    yield from (Probe(subject, top, read, tell, [graph.context._node]) for read in reads)
 
 
 def _run_signs(run: Any) -> tuple[Any, ...]:

@@ -122,7 +122,7 @@ class Witness:
                 for node in probe.nodes:
                     self._after.setdefault((name, node), []).append(probe)
         self._always = [Probe(GAME, self._levels, _LEVEL, named(_LEVEL_NAMES))]
-        self._always += [probe for each in schedule.crowds.values() for probe in self._probes[each]]
+        self._always += [each for own in self._probes.values() for each in own if not each.nodes]
         self._follow_boards()
         return sorted(fresh, key=lambda probe: probe.subject)
 

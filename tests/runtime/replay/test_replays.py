@@ -10,13 +10,14 @@ import pytest
 from support import herds
 from support.charts import state, to
 from support.games import thing
-from support.graphs import in_new_process, toml
-from support.recordings import BRAIN, frozen, run_to, stroll
+from support.graphs import in_new_process, toml, wire
+from support.recordings import BRAIN, WALKER, frozen, run_to, stroll
 from wirework.compiler import load, load_game
 from wirework.compiler.replaying import folder_for, game_maker
 from wirework.runtime import Vec3, WireworkError
 from wirework.runtime.replay import Recorder, Replay, Timeline, Trace, cells
-from wirework.runtime.replay.entries import Deed, decoded, encoded
+from wirework.runtime.replay.entries import Deed, Seen, decoded, encoded
+from wirework.runtime.replay.witness import Witness
 from wirework.runtime.solo import solo_game
 
 
@@ -142,6 +143,24 @@ def test_a_subgraphs_states_are_evidence_too(walk, write):
     inner(0.2)
     finding = replayed(walk).finding
     assert (finding.tick, finding.differences) == (23, [(f"{BRAIN}/walk", "states", ["a"], ["b"])])
+
+
+def test_a_witness_that_reads_only_what_has_run_misses_nothing_of_a_calm_tree(write):
+    inputs = {"place": {"type": "vec3"}}
+    nodes = {"s": state(entry=to("walk")), "walk": WALKER["nodes"]["walk"]}
+    write("legs.graph.toml", toml("statechart", initial="s", inputs=inputs, nodes=nodes))
+    nodes = {
+        "root": {"type": "behavior.sequence", "children": ["legs"]},
+        "legs": {"type": "legs.graph.toml", "place": wire("here")},
+        "here": {"type": "object.position"},
+    }
+    tree = load(path := write("tree.graph.toml", toml("behavior", nodes=nodes)))
+    witness = Witness(game := solo_game(tree, path.parent))
+    for _ in range(10):
+        game.step()
+        seen = witness.look()
+        assert witness.look(everywhere=True) == Seen()
+    assert [each[:2] for each in seen.values] == [("self/graph/legs", "place")]
 
 
 def test_jobs_and_loads_on_threads_end_at_their_recorded_ticks_and_no_job_runs_again(walk):
