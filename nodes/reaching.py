@@ -28,7 +28,8 @@ def locate(context: Context, path: str) -> Any | None:
         return context.object
     if not path:
         return None
-    path = full_path(context, path)
+    if path[0] == ".":
+        path = full_path(context, path)
     thing = context.world.find(path)
     if thing is None and (is_gone := getattr(context.world, "is_gone", None)) and not is_gone(path):
         raise LookupError(f"there is no object {path!r} in the world")
@@ -48,7 +49,12 @@ def full_path(context: Context, path: str) -> str:
     """A path from the top of the world. One that starts with a dot is from here."""
     if not path.startswith("."):
         return path
-    return posixpath.normpath(posixpath.join(context.world.path(context.object), path))
+    return _joined(context.world.path(context.object), path)
+
+
+@functools.lru_cache(maxsize=4096)
+def _joined(home: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(home, path))
 
 
 def path_map_of(context: Context) -> "PathMap | None":
@@ -68,12 +74,19 @@ def input_with(context: Context, protocol: type[Ability]) -> Ability:
 
 
 def _checked(source: Any, protocol: type[Ability], what: str) -> Ability:
+    if _has_all(type(source), protocol):
+        return source
     if missing := [name for name in _methods_of(protocol) if not hasattr(source, name)]:
         raise WireworkError(
             f"this node needs {what} with {protocol.__name__}. "
             f"Give {type(source).__name__} the method `{missing[0]}`"
         )
     return source
+
+
+@functools.lru_cache(maxsize=256)
+def _has_all(cls: type, protocol: type) -> bool:
+    return all(hasattr(cls, name) for name in _methods_of(protocol))
 
 
 @functools.cache

@@ -44,13 +44,16 @@ def cruises(
     speed: float,
     stop: float,
     turn_rate: float,
+    approach: bool,
 ) -> bool:
     """Takes a stride in mid leg of a node's `trip`, in a game's own world. Says whether it did."""
     agent, trip = context._agent, node.trip
     if trip is None or not isinstance(world := agent.world, SceneWorld):
         return False
     goal = (world._by_path.get(target) or locate(context, target)) if target else point
-    return goal is not None and cruise(world, agent.object, trip, goal, speed, stop, turn_rate)
+    if goal is None:
+        return False
+    return cruise(world, agent.object, trip, goal, speed, stop, turn_rate, approach)
 
 
 def levelled(context: Context, point: Vec3) -> Vec3:

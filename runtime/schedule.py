@@ -100,6 +100,8 @@ class Schedule:
         """
         tick = self._clock.tick
         entry = None
+        due: list[_Entry] = []
+        again: list[_Entry] = []  # those that run on every tick are filed together
         self.is_running = True
         try:
             self._file_unfiled(tick)
@@ -117,15 +119,22 @@ class Schedule:
                     events.extendleft([event._replace(to=each.name) for each in audience][::-1])
                     raise
                 self._file_unfiled(tick)
-            for entry in sorted(self._calendar.get(tick, ()), key=_by_rank):
+            due, soonest = sorted(self._calendar.pop(tick, ()), key=_by_rank), tick + 1
+            for entry in due:
                 if entry.is_listed:
-                    entry.actor.update()
-                    self._file(entry, tick + 1)
+                    (actor := entry.actor).update()
+                    if actor._wake <= soonest and actor._listening() is entry.listens:
+                        entry.due = soonest
+                        again.append(entry)
+                    else:
+                        self._file(entry, soonest)
                     after_each()
         finally:
             self.is_running = False
+            if again := [each for each in again if each.is_listed]:
+                self._calendar.setdefault(tick + 1, set()).update(again)
             # After an error, those whose turn never came have it in the next tick.
-            self._unfiled.update(self._calendar.get(tick, ()))
+            self._unfiled.update(self._calendar.get(tick, ()), [e for e in due if e.due == tick])
             if entry and entry.is_listed:
                 self._unfiled.add(entry)
 
@@ -153,9 +162,8 @@ class Schedule:
 
     def _move(self, entry: _Entry, due: int, listens: frozenset[str]) -> None:
         if due != entry.due:
-            if entry.due != NEVER:
-                others = self._calendar[entry.due]
-                others.remove(entry)
+            if others := self._calendar.get(entry.due):  # `run` takes out those of its tick
+                others.discard(entry)
                 if not others:
                     del self._calendar[entry.due]
             if due != NEVER:

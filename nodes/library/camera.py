@@ -35,7 +35,7 @@ def switch(
 def ground_direction(context: Context, lean: Vec2 = _NO_LEAN) -> Vec3:
     """Lays a stick's lean on the ground, with up leading away from the camera. Its length stays."""
     world = _viewpoints(context)
-    if not world or (thing := world.camera()) is None:
+    if not world or lean == _NO_LEAN or (thing := world.camera()) is None:
         return Vec3(lean.x, 0, -lean.y)
     _, up, ahead = world.camera_axes(thing)
     away = Vec3(ahead.x, 0, ahead.z)

@@ -55,7 +55,9 @@ class MoveTo:
         ] = False,
     ) -> Literal["arrived", "lost", "blocked"] | None:
         may_cruise = use_map and not level
-        if may_cruise and cruises(context, self, target, point, speed, stop_distance, turn_rate):
+        if may_cruise and cruises(
+            context, self, target, point, speed, stop_distance, turn_rate, approach
+        ):
             return None
         if (goal := aim(context, target, point)) is None:
             return "lost"
@@ -156,7 +158,7 @@ class Patrol:
         self.paused = False
         if self.index >= len(points):
             self.index = len(points) - 1
-        if use_map and cruises(context, self, "", points[self.index], speed, 0.0, turn_rate):
+        if use_map and cruises(context, self, "", points[self.index], speed, 0.0, turn_rate, True):
             return None
         here = there = standing(context)
         left: float | None = speed * context.dt

@@ -3,6 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from ...runtime.physics.graph_nodes import Region, Segment
@@ -70,15 +71,25 @@ def _members(
 class _Eyes:
     last: Sight = Sight()  # noqa: RUF009
 
-    def _look(self, probe: Probe, things: list[Any], sees: Callable[[str], bool]) -> Sight:
+    def _look(
+        self,
+        probe: Probe,
+        things: list[Any],
+        sees: Callable[[str], bool],
+        farthest: float = math.inf,
+    ) -> Sight:
         world = probe.world
         here, own = world.position(probe.object), world.path(probe.object)
-        places = {world.path(each): world.position(each) for each in things}
-        for gap, path in sorted((distance(here, at), path) for path, at in places.items()):
+        near: list[tuple[float, str, Vec3]] = []
+        for each in things:
+            if (gap := distance(here, place := world.position(each))) <= farthest:
+                near.append((gap, world.path(each), place))
+        near.sort(key=itemgetter(0, 1))
+        for gap, path, place in near:
             if path != own and sees(path):
-                self.last = Sight(True, path, places[path], gap)
-                break
-        else:
+                self.last = Sight(True, path, place, gap)
+                return self.last
+        if self.last.seen:
             self.last = self.last._replace(seen=False)
         return self.last
 
@@ -133,10 +144,14 @@ class ViewCone(_Eyes):
 
         probe._outline = outline
         members = _members(probe, tag, eye_height, target_height, reach, angle)
+        farthest = math.inf  # between their origins
+        if eye_height is not None and target_height is not None:
+            farthest = (reach + abs(eye_height - target_height)) * 1.001
         return self._look(
             probe,
             subjects(probe, target, tag) + members,
             lambda path: ask.can_see(probe, path, reach, angle, eye_height, target_height, layers),
+            farthest,
         )
 
 

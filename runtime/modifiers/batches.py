@@ -11,19 +11,21 @@ from numpy.typing import NDArray
 from ..maths import Vec3
 from ..world import GameObject
 from ..world.transforms import POSITION, ROTATION
+from .aiming import aims
 from .columns import ARRAYS, FLOATS, Columns, inverse, point_within, product, rotation_of
 from .motions import MOTIONS, RUNNING, SNAPPING, STAGE, Move, Pose
-from .parts import Orbit, Ride
+from .parts import LookAt, Orbit, Ride
 from .routes import Route, route_through
 from .ties import Tie
 
 if TYPE_CHECKING:
     from ..scene_world import SceneWorld
 
-# From this many, arrays are faster than floats.
+# From this many, arrays are faster than floats, and from four times as many, than `aims`.
 MANY = 12
 
 Table = NDArray[np.float64]
+_Member = tuple[Tie, list[GameObject], list[GameObject]]  # with its own line, and its target's
 _row_of = attrgetter("_row")
 
 
@@ -84,7 +86,10 @@ class _Crew:
         self._things = [each for each in named if each._row is not None]
         self._rows = list(map(_row_of, self._things))
         self._clearance = part.clearance if isinstance(part, Orbit) else None
-        self._as_arrays = len(self._ties) >= MANY and not self._agents and self._clearance is None
+        self._may_aim = isinstance(part, LookAt) and not self._is_lens and not self._agents
+        is_many = len(self._ties) >= (4 * MANY if self._may_aim else MANY)
+        self._as_arrays = is_many and not self._agents and self._clearance is None
+        self._at_rest: dict[Tie, object] = {}  # all that one read, when it last changed nothing
         if self._as_arrays:
             self._slots = np.array([tie.slot for tie in self._ties])
             self._own_rows, self._target_rows = (
@@ -105,8 +110,21 @@ class _Crew:
             return []
         if self._as_arrays:
             return self._run_all(table, dt, route)
-        members = zip(self._ties, self._own, self._targets, strict=True)
+        members: Iterable[_Member] = zip(self._ties, self._own, self._targets, strict=True)
+        if self._may_aim:
+            members = self._left_by_aims(members, table)
         return [each[0] for each in members if self._run_one(*each, table, dt, route)]
+
+    def _left_by_aims(self, members: Iterable[_Member], table: Table) -> list[_Member]:
+        left, target, place = [], None, Vec3()
+        tilts = isinstance(self._part, LookAt) and self._part.tilts
+        for member in members:
+            tie, _, line = member
+            if line[0] is not target:
+                place = self._world.position(target := line[0])
+            if not aims(tie.thing, place, table, tie.slot, tilts):
+                left.append(member)
+        return left
 
     def _route(self, ride: Ride) -> Route | None:
         found = filter(None, map(self._world.find, self._first.targets))
@@ -124,6 +142,9 @@ class _Crew:
     ) -> bool:
         world, state, row = self._world, table[tie.slot].tolist(), tie.thing.index
         lines = [self._pose(each) for each in own], [self._pose(each) for each in target]
+        given = state.copy(), lines, dt
+        if self._at_rest.get(tie) == given:
+            return False
         move = Move(FLOATS, dt, state, *lines, self._is_lens, route)
         if self._clearance is not None:
             move.shorten = lambda centre, arm: self._clear(centre, arm, (tie.thing, target[0]))
@@ -136,7 +157,10 @@ class _Crew:
         if state[STAGE] == SNAPPING:
             self._jumped([tie.thing])
         state[STAGE] = RUNNING
-        table[tie.slot] = state
+        if state != given[0]:
+            table[tie.slot] = state
+        elif route is None and self._clearance is None and self._pose(tie.thing) == lines[0][0]:
+            self._at_rest[tie] = given
         return move.has_arrived
 
     def _run_all(self, table: Table, dt: float, route: Route | None) -> list[Tie]:

@@ -39,11 +39,9 @@ class Trip:
         if is_near and ground.is_clear(here, goal):
             return here, "arrived"
         if self._is_outdated(ground, here, goal, reach + stop):
-            self.goal, self.revision = Vec3(goal), ground.revision
-            if (route := ground.route(here, goal, within=math.inf if approach else stop)) is None:
-                self.ahead, self.revision = [], None
+            self._plan(ground, here, goal, math.inf if approach else stop)
+            if self.revision is None:
                 return here, "arrived" if is_near else "blocked"
-            self.ahead, self.is_complete = route.points[1:], route.is_complete
         if is_near and not self.is_complete:
             return here, "arrived"
         # An open goal is never "near" through a wall: it is `stop` away along the route.
@@ -60,22 +58,32 @@ class Trip:
         return there, None if self.ahead else "blocked"
 
     def carry_on(
-        self, ground: "PathMap", here: Vec3, goal: Vec3, reach: float, stop: float
+        self, ground: "PathMap", here: Vec3, goal: Vec3, reach: float, stop: float, approach: bool
     ) -> Vec3 | None:
-        """What `walk` gives in mid leg, sooner. If there may be more to it, it does nothing."""
-        ahead, margin = self.ahead, reach + stop + 2 * SLACK
-        if not ahead or self.revision != ground.revision or distance(here, goal) <= margin:
+        """What `walk` gives in mid leg, sooner. With None, there is more to it: call that."""
+        margin = reach + stop + 2 * SLACK
+        if distance(here, goal) <= margin:
             return None
-        gap = distance(here, corner := ahead[0])
-        if gap <= reach + SLACK or (gap <= margin and self._length(here) <= margin):
-            return None
-        is_as_before = here == self.last and goal == self.goal
+        is_as_before = here == self.last and goal == self.goal and self.revision == ground.revision
         if not is_as_before and self._is_outdated(ground, here, goal, reach + stop):
+            self._plan(ground, here, goal, math.inf if approach else stop)
+            self.last = here
+        if not self.ahead:
+            return None
+        gap = distance(here, corner := self.ahead[0])
+        if gap <= reach + SLACK or (gap <= margin and self._length(here) <= margin):
             return None
         self.last, self.spare = here + (corner - here) * (reach / gap), 0.0
         if ground._walked is not None:
             ground._walked.append(self)
         return self.last
+
+    def _plan(self, ground: "PathMap", here: Vec3, goal: Vec3, within: float) -> None:
+        self.goal, self.revision = Vec3(goal), ground.revision
+        if route := ground.route(here, goal, within=within):
+            self.ahead, self.is_complete = route.points[1:], route.is_complete
+        else:
+            self.ahead, self.revision = [], None
 
     def _is_outdated(self, ground: "PathMap", here: Vec3, goal: Vec3, margin: float) -> bool:
         if self.revision != ground.revision or not self.ahead:

@@ -10,7 +10,7 @@ from pyglm import glm
 from ..maths import Color, Quat, Vec3
 from .looks import Overrides
 from .searching import Rows
-from .transforms import POSE, POSE_SIZE, POSITION, REST_POSE, ROTATION, SCALE
+from .transforms import AT_REST, POSE, POSE_SIZE, POSITION, ROTATION, SCALE
 
 if TYPE_CHECKING:
     from ..systems import Part
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 _VECTOR = struct.Struct("3f").unpack_from
 _QUATERNION = struct.Struct("4f").unpack_from
 _ROTATION_AT, _SCALE_AT = 4 * ROTATION.start, 4 * SCALE.start
-_AT_REST = REST_POSE.tobytes()
 _IDENTITY = glm.mat4()
 
 
@@ -51,7 +50,7 @@ class GameObject:
         self._world = world
         self._row: int | None = None
         self._child_rows: Rows | None = None  # until one of them comes, goes or shifts
-        self._kept: tuple[bytes | bytearray, glm.mat4] = _AT_REST, _IDENTITY  # a pose, its matrix
+        self._kept: tuple[bytes | bytearray, glm.mat4] = AT_REST, _IDENTITY  # a pose, its matrix
         self._materials: Overrides = ()
         self._laid: Overrides = ()  # over those, by `World.override_material`
         self.name = name
@@ -169,7 +168,7 @@ class GameObject:
     def _placer(self) -> "GameObject | None":
         """Its nearest ancestor that is moved, turned or scaled. Most only group their children."""
         above, data = self.parent, self._world._pose_bytes
-        while above and data.startswith(_AT_REST, (above._row or above.index) * POSE_SIZE):
+        while above and data.startswith(AT_REST, (above._row or above.index) * POSE_SIZE):
             above = above.parent
         return above
 

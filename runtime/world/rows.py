@@ -63,6 +63,7 @@ class ObjectRows:
         self._matrices: Floats = np.empty((0, 4, 4), np.float32)
         self._before: Floats = np.empty((0, 10), np.float32)  # the poses when the tick began
         self._reshaped = np.empty(0, np.bool_)  # stale in more than its position
+        self._reshaped_view: Any = self._reshaped.data  # which is quicker for one row
         self._has_children = np.empty(0, np.bool_)  # or has had
         self._own_tints: Floats = np.empty((0, 4), np.float32)
         self._overridden = np.empty(0, np.bool_)  # it has `materials` of its own
@@ -163,6 +164,7 @@ class ObjectRows:
             grown = np.zeros((rows, *array.shape[1:]), array.dtype)
             grown[: len(array)] = array
             setattr(self, name, grown)
+        self._reshaped_view = self._reshaped.data
         for marks in self._marks:
             marks.grow(rows)
 
@@ -223,11 +225,14 @@ class ObjectRows:
         """Writes an object's position, rotation or scale."""
         if not math.hypot(*values) < _LARGEST:
             raise ValueError(f"{self.objects[index].path!r} can't be given the pose {values}")
-        _WRITERS[len(values)](self._pose_bytes, index * POSE_SIZE + 4 * (part.start or 0), *values)
+        start = part.start or 0
+        _WRITERS[(part.stop or 10) - start](
+            self._pose_bytes, index * POSE_SIZE + 4 * start, *values
+        )
         self._moved_rows.add(index)
         self._stale_rows.add(index)
         if part is not POSITION:
-            self._reshaped[index] = True
+            self._reshaped_view[index] = True
 
     def set_poses(
         self,

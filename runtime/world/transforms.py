@@ -14,6 +14,7 @@ REST_POSE = np.array([0, 0, 0, 0, 0, 0, 1, 1, 1, 1], np.float32)
 # One row is read and written through its bytes, which is several times as fast as through numpy.
 POSE = struct.Struct("10f")
 POSE_SIZE = POSE.size
+AT_REST = REST_POSE.tobytes()
 
 
 def grown_poses(poses: Floats, rows: int) -> tuple[bytearray, Floats]:

@@ -1,8 +1,8 @@
 """Where objects are, and what is near them."""
 
+import math
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from pyglm import glm
 
 from ..maths import Quat, Vec3, facing, normalize
@@ -12,12 +12,12 @@ from .objects import GameObject
 from .queries import Queries
 from .rows import NONE
 from .searching import Rows, nearest_of, within
-from .transforms import POSITION, Floats, transformed
+from .transforms import AT_REST, POSITION, Floats, transformed
 
 if TYPE_CHECKING:
     from ..paths import PathMap
 
-_ZERO = Vec3(0)
+_ZERO, _UP = Vec3(0), Vec3(0, 1, 0)
 
 
 class World(Queries):
@@ -41,7 +41,7 @@ class World(Queries):
 
     def forward(self, thing: GameObject) -> Vec3:
         """The unit direction of an object's +Z, in world space."""
-        own = glm.mat3_cast(thing.rotation) * Vec3(0, 0, thing.scale.z)
+        own = thing.rotation * Vec3(0, 0, thing.scale.z)
         return normalize(glm.mat3(thing._space()) * own if thing._placer() else own)
 
     def move(self, thing: GameObject, position: Vec3) -> None:
@@ -55,10 +55,12 @@ class World(Queries):
         """Turns an object's +Z to a direction in world space. Zero leaves it as it is."""
         if direction == _ZERO:
             return
-        if thing._placer() is None:
-            thing.rotation = facing(direction)
-        elif glm.determinant(space := glm.mat3(thing._space())):
-            thing.rotation = facing(glm.inverse(space) * direction)
+        if thing._placer():
+            if not glm.determinant(space := glm.mat3(thing._space())):
+                return
+            direction = glm.inverse(space) * direction
+        x, y, z = direction
+        thing.rotation = facing(direction) if y else glm.angleAxis(math.atan2(x, z), _UP)
 
     def local(self, thing: GameObject, part: PosePart) -> Any:
         """An object's position, rotation or scale, relative to its parent."""
@@ -117,8 +119,10 @@ class World(Queries):
     def _positions(self, rows: Rows) -> Floats:
         """In world space. Only these rows and their ancestors are read."""
         points, above = self.poses[rows, POSITION], self._parents[rows]
-        while (nested := np.flatnonzero(above != NONE)).size:
-            points[nested] = transformed(points[nested], self.poses[above[nested]])
+        while (nested := (above != NONE).nonzero()[0]).size:
+            poses = self.poses.take(above[nested], axis=0)
+            if poses.tobytes() != AT_REST * len(poses):  # most parents only group their children
+                points[nested] = transformed(points[nested], poses)
             above[nested] = self._parents[above[nested]]
         return points
 

@@ -7,6 +7,7 @@ import rapier3d as rapier
 from pyglm import glm
 
 from ...maths import Quat, Vec3
+from ...world import GameObject
 from ...world.transforms import POSE, POSE_SIZE
 from ..fields import EARTH_GRAVITY, Fields
 from ..frames import frame_of
@@ -34,8 +35,12 @@ class Stepper:
         carriers = {each for rider in self._riders for each in self._carriers(rider)}
         for each in self._characters:
             self._equip(each, each in carriers)
-        watch = assembly.watch
-        self._loners = [(e, watch.slots[e.owner]) for e in self._characters if watch.is_alone(e)]
+        # The characters on whose poses nothing else depends, by parent, with their bytes as seen.
+        loners: dict[GameObject | None, list[tuple[Character, slice]]] = {}
+        for each in filter(assembly.watch.is_alone, self._characters):
+            start = assembly.watch.slots[each.owner] * POSE_SIZE
+            loners.setdefault(each.owner.parent, []).append((each, slice(start, start + POSE_SIZE)))
+        self._loners = list(loners.values())
         self._gravity = vector(assembly.simulation.gravity)
         self._weights = self._weigh_characters()
         self._forces: Forces | None = None
@@ -86,17 +91,20 @@ class Stepper:
 
     def hear_wishes(self) -> None:
         """Takes up characters' plain moves. It leaves the rest to the watch, which is slower."""
-        watch, read = self._assembly.watch, POSE.unpack_from
+        watch, read = self._assembly.watch, POSE.unpack
         poses, seen = self._assembly.world._pose_bytes, watch.seen_bytes
-        for each, slot in self._loners:
-            owner = each.owner
-            pose = read(poses, (owner._row or 0) * POSE_SIZE)
-            if pose != read(seen, slot * POSE_SIZE) and owner._placer() is None:
-                x, y, z, i, j, k, w, a, b, c = pose
-                if Vec3(a, b, c) == each.scale:
+        for siblings in self._loners:
+            if siblings[0][0].owner._placer():
+                continue
+            for each, slot in siblings:
+                start = (each.owner._row or 0) * POSE_SIZE
+                if (pose := poses[start : start + POSE_SIZE]) == (before := seen[slot]):
+                    continue
+                x, y, z, i, j, k, w, a, b, c = numbers = read(pose)
+                if Vec3(a, b, c) == each.scale and numbers != read(before):  # -0 is no move
                     each.wished = wished = Vec3(x, y, z)
                     each.wish, each.rotation = wished - each.feet, Quat(w, i, j, k)
-                    POSE.pack_into(seen, slot * POSE_SIZE, *pose)
+                    seen[slot] = pose
 
     def step(self, fields: Fields | None, seconds: float) -> None:
         """Applies the fields, moves the characters, steps rapier and writes the poses."""
