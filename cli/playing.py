@@ -34,13 +34,14 @@ def run(
         project: The project's folder.
         debug: Run a debug build, and let the studio attach to it from this computer.
     """
+    make = functools.partial(load_game, project, seed=flags.seed, level=flags.level, debug=debug)
     with running(project):
         if debug:
             from .debugging import debug_game
 
-            debug_game(project, flags)
-            return
-        play_game(lambda: load_game(project, seed=flags.seed, level=flags.level), flags)
+            debug_game(make, flags)
+        else:
+            play_game(make, flags)
 
 
 def render(

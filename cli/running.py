@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,7 +53,12 @@ class Flags:
 PLAINLY = Flags()
 
 
-def play_game(make: Callable[[], "Game"], flags: Flags, window: Opener | None = None) -> None:
+def play_game(
+    make: Callable[[], "Game"],
+    flags: Flags,
+    window: Opener | None = None,
+    now: Callable[[], float] = time.perf_counter,
+) -> None:
     """`make` gives a new game, with the seed and the level of the flags. It may be called twice."""
     frames, screenshot = flags.frames, flags.screenshot
     if frames is not None and frames < 1:
@@ -80,9 +86,9 @@ def play_game(make: Callable[[], "Game"], flags: Flags, window: Opener | None = 
             quality = flags.quality or "high"
             photograph(take, lambda: game_take(start(), ticks), size, quality, screenshot)
         elif flags.headless:
-            _run_headless(game, frames)
+            _run_headless(game, frames, now)
         else:
-            _run_in_window(game, flags, window or window_for)
+            _run_in_window(game, flags, window or window_for, now)
 
 
 @contextlib.contextmanager
@@ -106,17 +112,17 @@ def _started(make: Callable[[], "Game"], flags: Flags) -> Iterator["Game"]:
         yield recorder.game
 
 
-def _run_headless(game: "Game", frames: int | None) -> None:
+def _run_headless(game: "Game", frames: int | None, now: Callable[[], float]) -> None:
     from ..runtime.loop import play
 
     if frames is None:
-        play(game, _Nowhere())
+        play(game, _Nowhere(), now=now)
         return
     for _ in with_progress(range(frames), "Playing"):
         game.step()
 
 
-def _run_in_window(game: "Game", flags: Flags, opener: Opener) -> None:
+def _run_in_window(game: "Game", flags: Flags, opener: Opener, now: Callable[[], float]) -> None:
     from ..runtime.input.saved_bindings import keep_bindings
     from ..runtime.loop import play, play_frames
     from ..runtime.preferences import settings_path
@@ -126,7 +132,7 @@ def _run_in_window(game: "Game", flags: Flags, opener: Opener) -> None:
             play_frames(game, Watched(window), flags.frames)
         else:
             keep_bindings(game, settings_path(game.settings.name).with_name("bindings.json"), warn)
-            play(game, Watched(window))
+            play(game, Watched(window), now=now)
         if flags.screenshot:
             window.save(flags.screenshot)
 

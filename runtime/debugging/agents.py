@@ -62,7 +62,7 @@ class Agent:
         row = row_of(crowd, self.number).items()
         return {self.name: {key.partition(".")[2]: value for (_, key), value in row}}
 
-    def assign(self, name: str, value: object, graph: str = "") -> None:
+    def assign(self, name: str, value: Any, graph: str = "") -> None:
         """Sets a variable, in the first of its graphs that has it unless one is named."""
         has_it = (each for each, variables in self.variables().items() if name in variables)
         if (holder := next((each for each in has_it if graph in ("", each)), None)) is None:

@@ -16,6 +16,7 @@ from ..game import Game
 from ..maths import Vec3
 from ..scene_crowds import SceneCrowd
 from ..scene_crowds.showing import _matrices
+from ..world import GameObject, World
 from ..world.shapes import shape_of
 from .agents import Agent, agent_at
 from .instances import crowds_of
@@ -48,7 +49,7 @@ def marker_of(game: Game, agent: Agent, matrix: Array) -> list[float] | None:
     if (thing := agent.object) is None:
         return None
     if (crowd := agent.crowd) is None:
-        corners = _corners(np.array([each.to_list() for each in game.world.bounds(thing)]))
+        corners = _shown_corners(game.world, thing)
     else:
         box = shape_of(game.folder / crowd.plan.model).box if crowd.plan.model else np.zeros((2, 3))
         corners = _corners(box) @ _matrices(crowd, 1.0)[agent.number].T
@@ -74,6 +75,18 @@ def _corners(box: Array) -> Array:
     return np.array([(*corner, 1.0) for corner in itertools.product(*box.T)])
 
 
+def _shown_corners(world: World, thing: GameObject) -> Array:
+    """Those of the models that show of an object and its descendants, or else its position."""
+    shown, paths, poses = world.shown(), list(world.model_ids), world.matrices()
+    rows = (each.index for each in thing.family())
+    parts = [
+        _corners(shape_of(world._folder / paths[world.models[row]]).box) @ poses[row].T
+        for row in rows
+        if shown[row] and world.models[row] >= 0
+    ]
+    return np.concatenate(parts or [poses[thing.index][None, :, 3]])
+
+
 def _shown(game: Game) -> Iterator[SceneCrowd]:
     shown = game.world.shown()
     return (each for each in crowds_of(game) if each.plan.model and shown[each.owner.index])
@@ -90,6 +103,6 @@ def _members_on(
     gaps = np.linalg.norm(np.cross(poses[numbers, :3, 3] - start, way), axis=1)
     for number in numbers[gaps <= radii].tolist():
         if np.linalg.det(pose := poses[number].astype(np.float64)):
-            inverse = np.linalg.inv(pose[:3, :3])
+            inverse: Array = np.linalg.inv(pose[:3, :3])
             if hit := shape.ray(inverse @ (start - pose[:3, 3]), inverse @ way):
                 yield hit[0], f"{crowd.name}#{number}"
