@@ -12,11 +12,12 @@ from ..crowds.saving import VARIABLES
 from ..graph import _state_of
 from ..plain_data import from_plain
 from ..scene_crowds import SceneCrowd
+from ..world import World
 from .edits import Edits
 from .merging import Saved, same
 
 
-def fit_crowd(saved: Saved, edits: Edits, crowd: SceneCrowd) -> None:
+def fit_crowd(saved: Saved, edits: Edits, crowd: SceneCrowd, world: World) -> None:
     """Agents go on unless a state that one is in has changed. Else they start where they stood."""
     was, starts = edits.old.crowds[crowd.name], edits.new.crowds[crowd.name]
     scattered, owner = crowd.bodies(), f"{crowd.name} ({crowd.graph.SOURCE})"
@@ -25,7 +26,7 @@ def fit_crowd(saved: Saved, edits: Edits, crowd: SceneCrowd) -> None:
     if why := _go_on(saved, agents, edits, crowd):
         edits.notes.append(f"The agents of {owner} started again where they stood: {why}.")
         crowd.reset()
-        crowd.place(crowd.owner._world)
+        crowd.place(world)
     kept = slice(min(len(agents), crowd.plan.count))
     is_moved = edits.author_wins and not same(was["area"], starts["area"])
     bodies = (scattered if is_moved else as_singles.bodies_of(saved))[kept]

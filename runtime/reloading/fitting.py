@@ -38,7 +38,7 @@ def fit(
         if name not in added:
             from .crowds import fit_crowd
 
-            fit_crowd(saved.graphs[name], edits, crowd)
+            fit_crowd(saved.graphs[name], edits, crowd, new.world)
     for name, graph in new.graphs.items():
         if name not in added and name in after.graphs:
             starts = edits.old.graphs[name], edits.new.graphs[name]

@@ -74,8 +74,7 @@ def assert_go_on_alike(*games):
         assert np.allclose(first.positions, second.positions, atol=1e-4)
 
 
-def test_columns_go_by_the_authors_names(write):
-    saved = played(write).snapshot()["graphs"][BRAIN]
+def assert_columns_go_by_the_authors_names(saved):
     tables = {"body", "state", "outcome", "delayed", "variables", "nodes", "running", "awaited"}
     tables |= {"timers", "regions", "history", "draws"}
     assert {key.partition(".")[0] for key in saved["rows"]} == tables
@@ -86,10 +85,10 @@ def test_columns_go_by_the_authors_names(write):
 
 
 @pytest.mark.filterwarnings("ignore::wirework.runtime.crowds.CrowdWarning")
-@pytest.mark.parametrize("most_listed", [1000, 1])
-def test_a_kernels_save_opens_after_a_fallback(write, monkeypatch, most_listed):
-    monkeypatch.setattr(saving, "_MOST_LISTED", most_listed)
+def test_a_kernels_save_opens_after_a_fallback(write, monkeypatch):
     game, count = played(write), 8
+    assert_columns_go_by_the_authors_names(game.snapshot()["graphs"][BRAIN])
+    monkeypatch.setattr(saving, "_MOST_LISTED", 1)  # so the snapshot has bytes, and the save lists
     write("nodes/aside.py", PYTHON)
     chart = busy_sheep(answer={"type": "pen.aside"})
     root = write_game(write, herd(count=count), chart)
