@@ -93,8 +93,8 @@ class Harness:
             root = self.folder if scene is None else self._root_of(self._file(scene))
         if scene is None and not (root / PROJECT_FILE).is_file():
             raise GraphError.at(root, f"there is no {PROJECT_FILE} here or above. Name a scene.")
-        sources = (None if each is None else self._source(each, root) for each in (scene, pipeline))
-        made, recipe, session = self._load(root, Recipe(PROJECT_FILE, *sources))
+        shown, drawn = (None if e is None else self._source(e, root) for e in (scene, pipeline))
+        made, recipe, session = self._load(root, Recipe(PROJECT_FILE, shown, drawn))
         return self._start(recipe, lambda: GameUnderTest(session, made.loaded, root, seed))
 
     def graph(
@@ -156,8 +156,8 @@ class Harness:
         source, objects = self._file(pipeline), None if scene is None else self._file(scene)
         root, stubs = self._root_of(objects or source), {}
         if self._stubs:
-            both = [self._source(each, root) for each in (objects, source) if each]
-            recipe = Recipe(PROJECT_FILE, *both) if objects else Recipe(*both)
+            drawn, shown = self._source(source, root), objects and self._source(objects, root)
+            recipe = Recipe(PROJECT_FILE, shown, drawn) if shown else Recipe(drawn)
             stubs = self._load(root, recipe)[1].stubs
         return plan(source, scene=objects, size=size, quality=quality, _stubs=stubs)
 
