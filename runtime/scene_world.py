@@ -66,12 +66,15 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
 
     @contextlib.contextmanager
     def _asked_by(self, asker: Literal["graph", "onlooker"]) -> Iterator[None]:
-        """A debugger that looks at the world in the middle of a tick is an `onlooker`."""
         before, self._asker = self._asker, asker
         try:
             yield
         finally:
             self._asker = before
+
+    def _looked_at(self) -> contextlib.AbstractContextManager[None]:
+        """For a debugger, which may ask its questions while a graph stands still in mid-step."""
+        return self._asked_by("onlooker") if self._is_at_work() else contextlib.nullcontext()
 
     def _is_at_work(self) -> bool:
         """Whether a question comes from the game itself, and so may change its state."""

@@ -341,7 +341,7 @@ class Debugger:
         if is_unfinished(text):
             self._tell("console", more=True, output="", value="", error="")
             return
-        with self._run.changing(text):
+        with self._run.changing(text), self.game.world._looked_at():
             told = self._console.run(text, self.game, self._run.observer.agent(self.game))
         self._tell("console", more=False, **told)
 

@@ -55,6 +55,6 @@ def test_a_graphs_first_answer_owes_nothing_to_onlookers_and_its_next_is_saved(w
 
 def test_a_debugger_can_look_in_the_middle_of_a_tick(write):
     game = asking(write)
-    with game.world._asked_by("graph"), game.world._asked_by("onlooker"):
+    with game.world._asked_by("graph"), game.world._looked_at():
         ask(game, "velocity", "flag")
     assert game.snapshot() == asking(write).snapshot()
