@@ -22,6 +22,16 @@ Vector = TypeVar("Vector", Vec2, Vec3)
 
 _glm: Any = glm  # its stubs can't follow a constrained type variable
 
+# PyGLM 2.8 leaks an object in each `__copy__` and `__deepcopy__`, so neither is called.
+getattr(copy, "_deepcopy_dispatch", {}).update(
+    dict.fromkeys((Vec2, Vec3, Quat, Color), lambda vector, _: type(vector)(vector))
+)
+
+
+def triple(vector: Vec3) -> tuple[float, float, float]:
+    """In place of `to_tuple`, in which PyGLM 2.8 leaks each number."""
+    return vector.x, vector.y, vector.z
+
 
 def minimum(a: Number, b: Number) -> Number:
     """The smaller of two numbers, or of each pair of components."""
@@ -98,7 +108,7 @@ def copied(value: Value) -> Value:
     """A value that shares no vector, list or dataclass with the first, for `+=` to alter."""
     held: Any = value
     if isinstance(held, Vec2 | Vec3 | Color | Quat):
-        held = copy.copy(held)
+        held = cast(Any, type(held))(held)
     elif isinstance(held, list):
         held = [copied(item) for item in held]
     elif dataclasses.is_dataclass(held):

@@ -80,7 +80,7 @@ def place_orbit(
     on: On = True,
 ) -> GameObject:
     """Takes its parent round a target, by itself or as `modifier.steer` says."""
-    limits = {"pitch_limits": pitch_limits.to_tuple(), "radius_limits": radius_limits.to_tuple()}
+    limits = {"pitch_limits": tuple(pitch_limits), "radius_limits": tuple(radius_limits)}
     for name, (low, high) in limits.items():
         if not low <= high:
             raise ValueError(f"`{name}` must have the lower one first, and is {[low, high]}")

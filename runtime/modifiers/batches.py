@@ -128,7 +128,7 @@ class _Crew:
 
     def _route(self, ride: Ride) -> Route | None:
         found = filter(None, map(self._world.find, self._first.targets))
-        points = ride.points or tuple(self._world.position(each).to_tuple() for each in found)
+        points = ride.points or tuple(tuple(self._world.position(each)) for each in found)
         return route_through(points, ride.smooth, ride.ends == "loop") if points else None
 
     def _run_one(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import rapier3d as rapier
 
+from ...maths import triple
 from ...world import GameObject
 from ..fields import EARTH_GRAVITY
 from ..frames import frame_of
@@ -36,7 +37,7 @@ class Assembly:
 
     def __init__(self, world: "SceneWorld", layers: Iterable[str] = ()) -> None:
         self.world, self.layers, self.watch = world, Layers(layers), PoseWatch(world)
-        simulation = rapier.PhysicsWorld(gravity=EARTH_GRAVITY.to_tuple())
+        simulation = rapier.PhysicsWorld(gravity=triple(EARTH_GRAVITY))
         simulation.integration_parameters.dt = 1 / world._clock.rate
         simulation.integration_parameters.normalized_max_linear_velocity = MAX_SPEED
         self._anchor = simulation.add_body(rapier.RigidBody.fixed())  # for joints to the world

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import rapier3d as rapier
 from pyglm import glm
 
-from ...maths import Quat, Vec3
+from ...maths import Quat, Vec3, triple
 from ...protocols import Contact
 from ...world import GameObject
 from ..frames import Frame, frame_of
@@ -155,7 +155,7 @@ class Character(Body):
         """How far the ground will take it in this tick. A kinematic one also turns it."""
         if ground is None or ground.body is None or ground.is_fixed:
             return ZERO
-        rigid, feet = ground.body.rigid, self.feet.to_tuple()
+        rigid, feet = ground.body.rigid, triple(self.feet)
         if ground.body.motion == "dynamic":
             return vector(rigid.velocity_at_point(feet)) * self._seconds
         if (after := rigid.next_position) == (before := rigid.position):
@@ -266,5 +266,5 @@ class Character(Body):
         closing = glm.dot(own - vector(rigid.velocity_at_point(point)), way)
         impulse = min(max(closing, 0.0) * rigid.mass, self.part.strength * self._seconds)
         if impulse:
-            rigid.apply_impulse_at_point((way * impulse).to_tuple(), point)
+            rigid.apply_impulse_at_point(triple(way * impulse), point)
         self.gait.shoves += (Contact("stay", body.owner.path, bump.point, -way, impulse),)

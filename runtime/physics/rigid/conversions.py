@@ -9,7 +9,7 @@ import rapier3d as rapier
 from numpy.typing import NDArray
 
 from ...errors import WireworkError
-from ...maths import Quat, Vec3
+from ...maths import Quat, Vec3, triple
 
 # rapier has no call that reads many bodies. Its values' bytes are quickest to join: each is a
 # header of two words, and then float32s, little-endian on every platform since it is bincode.
@@ -30,7 +30,7 @@ def quaternion(value: rapier.Rotation3) -> Quat:
 
 def isometry(position: Vec3, rotation: Quat) -> rapier.Isometry3:
     """rapier's pose."""
-    return rapier.Isometry3(position.to_tuple(), (rotation.x, rotation.y, rotation.z, rotation.w))
+    return rapier.Isometry3(triple(position), (rotation.x, rotation.y, rotation.z, rotation.w))
 
 
 def pose_numbers(pose: rapier.Isometry3) -> tuple[float, ...]:

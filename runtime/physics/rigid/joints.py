@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import rapier3d as rapier
 from pyglm import glm
 
-from ...maths import Quat, Vec3, facing, from_euler
+from ...maths import Quat, Vec3, facing, from_euler, triple
 from ...world import GameObject
 from ..frames import frame_of
 from .conversions import isometry, quaternion, vector
@@ -71,14 +71,14 @@ class Link:
         own = frame_under(body, thing)
         rotation = own.rotation * facing(Vec3(part.axis)) * _X_TO_FRONT
         pose = body.rigid.position
-        near = vector(pose.transform_point(own.position.to_tuple()))
+        near = vector(pose.transform_point(triple(own.position)))
         far = self._far_end(near) if part.kind in ("rope", "spring") else near
         back = other_body.rigid.position.inverse() if other_body else rapier.Isometry3.identity()
         self.state = JointState(
             part.checksum,
             own.position,
             rotation,
-            vector(back.transform_point(far.to_tuple())),
+            vector(back.transform_point(triple(far))),
             quaternion(back.rotation) * quaternion(pose.rotation) * rotation,
             glm.distance(near, far) if part.length is None else float(part.length),
             _real(part.speed),

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import WireworkError
-from ...maths import Vec3
+from ...maths import Vec3, triple
 from ...world import GameObject, World
 from ...world.transforms import Floats
 from .assembly import Assembly, trigger_above
@@ -33,7 +33,7 @@ def outlines_of(
     """Each category is an (n, 2, 3) array of segments, in world space."""
     lines = scene_outlines(world, world._folder, things)
     ties = [
-        (vector(end.rigid.position.transform_point(point.to_tuple())) if end else point)
+        (vector(end.rigid.position.transform_point(triple(point))) if end else point)
         for link in filter(None, map(assembly.links.get, things))
         for end, point in ((link.body, link.state.own_point), (link.other_body, link.state.point))
     ]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import rapier3d as rapier
 
-from ...maths import Quat, Vec3
+from ...maths import Quat, Vec3, triple
 from ...world import GameObject
 from ..frames import Frame, frame_of, own_frame, within
 from .conversions import isometry
@@ -48,8 +48,8 @@ class Body:
         if isinstance(part, BodyPart) and self.motion == "dynamic":
             builder = (
                 kinds.dynamic()
-                .linvel(velocity.to_tuple())
-                .angvel(spin.to_tuple())
+                .linvel(triple(velocity))
+                .angvel(triple(spin))
                 .linear_damping(part.damping)
                 .angular_damping(part.spin_damping)
                 .gravity_scale(part.gravity_scale)

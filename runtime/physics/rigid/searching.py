@@ -6,7 +6,7 @@ from typing import Any
 import rapier3d as rapier
 from pyglm import glm
 
-from ...maths import Vec3
+from ...maths import Vec3, triple
 from ...protocols import Hit
 from ...world import GameObject
 from ..frames import Frame, frame_of
@@ -32,7 +32,7 @@ def cast_ray(
     if not (reach > 0 and glm.dot(direction, direction) > 0 and glm.length(origin) < _FARTHEST):
         return None
     among = _filter(assembly, layers, _unless(assembly, ignore))
-    ray = rapier.Ray(origin.to_tuple(), direction.to_tuple())
+    ray = rapier.Ray(triple(origin), triple(direction))
     found = assembly.queries.cast_ray_and_get_normal(ray, min(reach, _FARTHEST), True, among)
     if found is None:
         return None
@@ -79,7 +79,7 @@ def overlapping(
     assembly: Assembly, shape: Any, size: Vec3, frame: Frame, layers: Sequence[str]
 ) -> set[GameObject]:
     """See `Overlaps`."""
-    form = plain_form(shape, glm.min(glm.abs(size), 1e9).to_tuple())
+    form = plain_form(shape, triple(glm.min(glm.abs(size), 1e9)))
     return {each.owner for each in reaching_into(assembly, form, frame, _filter(assembly, layers))}
 
 

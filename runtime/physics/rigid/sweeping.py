@@ -13,7 +13,7 @@ from typing import NamedTuple
 import rapier3d as rapier
 from pyglm import glm
 
-from ...maths import Vec3
+from ...maths import Vec3, triple
 from .conversions import vector
 
 UP, LEVEL = Vec3(0, 1, 0), Vec3(1, 0, 1)
@@ -191,7 +191,7 @@ class Sweeper:
         feet, footing = self._drop(feet, drop, way_out)
         # A cast against a large shape may be centimetres out, or miss. A ray is exact.
         top = feet + UP * self._radius
-        ray = rapier.Ray(top.to_tuple(), _DOWN)
+        ray = rapier.Ray(triple(top), _DOWN)
         found = self._queries.cast_ray_and_get_normal(ray, self._radius + drop, True, self._among)
         if found and found[1].toi > 0 and found[1].normal.y >= self._flattest_wall:
             point = top - UP * found[1].toi
@@ -207,7 +207,7 @@ class Sweeper:
         passed: list[rapier.ColliderHandle] = []
         shoves = 0
         while True:
-            pose = (feet + self._centre).to_tuple(), _UPRIGHT
+            pose = triple(feet + self._centre), _UPRIGHT
             if (found := self._cast(pose, motion, self._shape, self._probing, among)) is None:
                 return feet, None
             handle, hit = found

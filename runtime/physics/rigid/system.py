@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import rapier3d as rapier
 
 from ...graph import Change
-from ...maths import Quat, Vec3, dot, length
+from ...maths import Quat, Vec3, dot, length, triple
 from ...object_paths import is_within
 from ...protocols import Contact, Hit
 from ...systems import System
@@ -209,14 +209,14 @@ class RigidBodies(System):
         if isinstance(body := self._body(thing), Character):
             body.throw(body.gait.thrown + impulse / body.part.mass)
         elif point is None:
-            body.rigid.apply_impulse(impulse.to_tuple())
+            body.rigid.apply_impulse(triple(impulse))
         else:
-            body.rigid.apply_impulse_at_point(impulse.to_tuple(), point.to_tuple())
+            body.rigid.apply_impulse_at_point(triple(impulse), triple(point))
 
     def twist(self, thing: GameObject, impulse: Vec3) -> None:
         """See `Spins`. It does nothing to what isn't a dynamic body."""
         if self.holds(thing):
-            self._body(thing).rigid.apply_torque_impulse(impulse.to_tuple())
+            self._body(thing).rigid.apply_torque_impulse(triple(impulse))
 
     def set_velocity(self, thing: GameObject, velocity: Vec3) -> None:
         """See `Dynamics`. A kinematic body keeps it up, and a character is thrown."""
