@@ -39,6 +39,8 @@ def merge(base: bytes, ours: bytes, theirs: bytes, path: Path) -> Merged:
     if theirs in (base, ours) or ours == base:
         content, file = (theirs, files[2]) if ours == base else (ours, files[1])
         return Merged(content, conflict_faults(file))
+    if files[0].data and not (files[1].data and files[2].data):  # more likely cut than edited
+        return _by_lines(base, ours, theirs, path, "one side is empty.")
     try:
         file = _by_meaning(*files)
     except (tomlrt.TOMLError, GraphError) as error:
@@ -77,6 +79,8 @@ def _by_lines(base: bytes, ours: bytes, theirs: bytes, path: Path, why: str) -> 
     newline = "\r\n" if b"\r\n" in ours else "\n"
     was, own, other = (
         each.removeprefix(codecs.BOM_UTF8).decode("latin-1").replace("\r\n", "\n").split("\n")
+        if each.strip()
+        else []
         for each in (base, ours, theirs)
     )
     lines = merged_lines(

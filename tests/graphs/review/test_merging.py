@@ -289,6 +289,12 @@ def test_a_side_that_cannot_be_read_is_merged_by_lines(line, cause):
     assert marked in content and b"6.0" in content
 
 
+def test_an_empty_side_is_not_taken_for_the_removal_of_everything():
+    ours = edited("[layout]", "[nodes.new]\ntype = 't'\n[layout]").encode()
+    content, (fault,) = merge(BASE.encode(), ours, b"", PATH)
+    assert "empty" in fault.message and ours in content
+
+
 def test_a_newer_format_is_not_guessed_at():
     theirs = edited("kind =", "format = 99\nkind =")
     content, (fault,) = merge(BASE.encode(), edited("0x10", "1").encode(), theirs.encode(), PATH)

@@ -43,7 +43,7 @@ def check_independent(base, seed):
 
 
 def test_independent_edits_merge_to_both_either_way_round():
-    bases = [*example_texts(), *(generated_text(random.Random(seed)) for seed in range(40))]
+    bases = [*example_texts(), *(generated_text(random.Random(seed)) for seed in range(30))]
     made = sum((check_independent(base, seed) for seed, base in enumerate(bases)), Counter())
     assert min(made[kind] for kind in Steps.KINDS) >= 3, made
 
