@@ -40,6 +40,7 @@ class Player(QObject):
     drawn = Signal(object)  # a Drawn
     shown = Signal()  # `picture`, `tick`, `ground`, `outlines` or `notice` has changed
     warned = Signal()  # `warning` has changed
+    heard = Signal(object)  # each message of `runtime.debugging`'s protocol, once it is dealt with
 
     def __init__(self, root: Path, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -163,6 +164,11 @@ class Player(QObject):
         if self._process and self.state == "paused":
             self._order("pause", "paused")  # it may be an error that holds it
             self._process.send("step")
+
+    def send(self, command: str, **fields: Any) -> None:
+        """Sends any command of `runtime.debugging`'s protocol. `heard` has the answers."""
+        if self._process:
+            self._process.send(command, **fields)
 
     def stop(self) -> None:
         """Ends the game, whatever it is doing."""
@@ -311,3 +317,4 @@ class Player(QObject):
                     self.faulted.emit(fault)
             case "failed":
                 self._stop(f"The game can't start.\n{message['text']}")
+        self.heard.emit(message)
