@@ -20,11 +20,30 @@ _STORED = "wirework_stored_picture"  # a property of a report, which comes back 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     """Each option has our name in it, so as to clash with no other plugin's."""
-    parser.getgroup("wirework").addoption(
+    group = parser.getgroup("wirework")
+    group.addoption(
+        "--wirework-coverage",
+        action="store_true",
+        help="list the states, transitions, rules and branches that no test reached",
+    )
+    group.addoption(
+        "--wirework-min-coverage",
+        type=percentage,
+        metavar="PERCENT",
+        help="the same, and fail if less than this was reached",
+    )
+    group.addoption(
         "--wirework-update-pictures",
         action="store_true",
         help="store each frame that has no picture, or no longer matches its own",
     )
+
+
+def percentage(text: str) -> float:
+    """Its name is in the message for a wrong one."""
+    if not 0 <= (number := float(text.removesuffix("%"))) <= 100:
+        raise ValueError(text)
+    return number
 
 
 @pytest.fixture
@@ -82,8 +101,12 @@ def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter") -> None
 
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     """A `conftest.py` is imported before anything is collected."""
-    here = early_config.invocation_params.dir
-    for argument in early_config.known_args_namespace.file_or_dir or ["."]:
+    here, asked = early_config.invocation_params.dir, early_config.known_args_namespace
+    if asked.wirework_coverage or asked.wirework_min_coverage is not None:
+        from .pytest_coverage import Collector
+
+        early_config.pluginmanager.register(Collector(early_config), "wirework-coverage")
+    for argument in asked.file_or_dir or ["."]:
         _mount(here / argument.partition("::")[0])
 
 

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Annotated, Any
 
-from cyclopts import Parameter
+from cyclopts import Parameter, validators
 
 from ..runtime.errors import WireworkError
 
@@ -22,13 +22,19 @@ def test(
     /,
     *arguments: Annotated[str, Parameter(allow_leading_hyphen=True)],
     update_pictures: Annotated[bool, Parameter(negative="")] = False,
+    coverage: bool = True,
+    min_coverage: Annotated[
+        float | None, Parameter(validator=validators.Number(gte=0, lte=100))
+    ] = None,
 ) -> int:
-    """Runs a project's tests, and writes build/tests/junit.xml.
+    """Runs a project's tests, and writes junit.xml and coverage.json in build/tests.
 
     Args:
         project: Its folder.
         arguments: Anything that pytest takes, such as `-k guard`, `-x` or `-n 4`.
         update_pictures: Store each frame that has no picture, or no longer matches its own.
+        coverage: List the states, transitions, rules and branches that no test reached.
+        min_coverage: Fail if less than this percentage was reached.
     """
     import pytest
 
@@ -42,6 +48,8 @@ def test(
     call += ["-W", "ignore::pytest.PytestAssertRewriteWarning"]  # of us, who are imported already
     call += [*(_from(root, each) for each in arguments)]
     call += ["--wirework-update-pictures"] * update_pictures
+    call += ["--wirework-coverage"] * coverage
+    call += [f"--wirework-min-coverage={min_coverage}"] * (min_coverage is not None)
     if not (asked := _parsed(call)).file_or_dir:
         if not (root / "tests").is_dir():
             raise _no_tests(root)

@@ -10,23 +10,29 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..graphs import GraphError
-from ..runtime import packages
+from ..runtime import packages, trace
 from . import stamps
 from .places import PROJECT_FILE, STOCK, path_of, root_of
 
 if TYPE_CHECKING:
     from ..runtime import Game
 
+_roots: dict[str, Path] = {}  # of each build's package
+
 
 def load(
-    path: str | PathLike[str], *, debug: bool = False, scene: str | PathLike[str] | None = None
+    path: str | PathLike[str],
+    *,
+    debug: bool | None = None,
+    scene: str | PathLike[str] | None = None,
 ) -> Any:
     """The class of a graph file, compiled first if it is stale. Raises `GraphError`.
 
     A debug build is the same code with trace calls added. See `wirework.runtime.trace`.
+    Unless `debug` says, it is one only while tests collect coverage.
     A pipeline that is given a `scene` has the effects of that scene's objects merged into it.
     """
-    source = graph_path(path)
+    source, debug = graph_path(path), bool(trace._tallies) if debug is None else debug
     if scene is not None:
         from .frames import load_frame
 
@@ -42,7 +48,11 @@ def load(
 
 
 def load_game(
-    project: str | PathLike[str], *, seed: int = 0, debug: bool = False, level: str | None = None
+    project: str | PathLike[str],
+    *,
+    seed: int = 0,
+    debug: bool | None = None,
+    level: str | None = None,
 ) -> "Game":
     """A project's start scene, or another level, ready for its first tick. Raises `GraphError`."""
     from ..runtime.game import Game
@@ -77,10 +87,16 @@ def variant_folder(root: Path, variant: object) -> Path:
 def import_build(folder: Path, stamp: stamps.Stamp, root: Path) -> Any:
     """Imports what a stamp names, afresh if it or the project's Python has changed."""
     package = packages.BUILD_PACKAGE_PREFIX + stamps.digest(os.fsencode(folder))
+    _roots[package] = root
     if stamp.package:
         packages.mount(stamp.package, root)
     packages.mount(package, folder, uses=stamp.package)
     return getattr(importlib.import_module(f"{package}.{stamp.module}"), stamp.name)
+
+
+def project_of(graph: type) -> Path | None:
+    """The folder that a generated class was built for."""
+    return _roots.get(graph.__module__.partition(".")[0])
 
 
 @functools.cache

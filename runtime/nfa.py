@@ -134,6 +134,8 @@ class Nfa(Actor):
 
     def _arrive(self, state: str) -> None:
         self._next[state] = {}
+        if trace._tallies and self._is_traced:  # a restart may drop it before `possible` tells
+            trace._count(type(self), "entered", state)
         if arrive := self.ARRIVALS.get(state):
             arrive(self)
 

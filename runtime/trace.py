@@ -5,7 +5,7 @@ rules for whoever writes the calls.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from .events import PRIVATE, Event
@@ -75,6 +75,11 @@ _RAN, _TOOK, _TRIED, _JUDGED = (_TABLES[kind] for kind in ("ran", "took", "tried
 _WEIGHED, _POSTED, _REACHED = _TABLES["weighed"], _TABLES["posted"], _TABLES["reached"]
 _wishes: dict[object, tuple[Listener, frozenset[Kind], str | None]] = {}
 
+# What has ever happened: a graph's class, a kind, a node and a detail. The class tells apart two
+# projects' graphs of one name, which a record can't.
+Tally = set[tuple[type, str, str, object]]
+_tallies: list[Tally] = []
+
 
 @contextmanager
 def listen(
@@ -95,6 +100,34 @@ def listen(
     finally:
         del _wishes[key]
         _file(wanted)
+
+
+@contextmanager
+def tallying() -> Iterator[Tally]:
+    """Notes what is reached while the block runs, for coverage. It makes no records.
+
+    The kinds are `entered`, `fired`, `ran`, `took`, `held` for a condition's outcome, and
+    `crowded` for a graph that ran as a kernel, with whether that kernel has trace calls.
+    """
+    _tallies.append(tally := Tally())
+    try:
+        yield tally
+    finally:
+        _tallies[:] = [each for each in _tallies if each is not tally]
+
+
+def _count(graph: type, kind: str, node: str, detail: object = None) -> None:
+    for tally in _tallies:
+        tally.add((graph, kind, node, detail))
+
+
+def _count_outcome(graph: "Graph", node: str, values: Sequence[object]) -> None:
+    cls, newest = type(graph), _tallies[-1]
+    if (cls, "held", node, True) not in newest or (cls, "held", node, False) not in newest:
+        row: Any = graph.ABOUT[node, None]
+        with suppress(Exception):  # the condition itself is about to raise it
+            held, _ = weigh(row.guard.logic, dict(zip(row.guard.names, values, strict=True)))
+            _count(cls, "held", node, held)
 
 
 def _file(kinds: Iterable[Kind]) -> None:
@@ -150,12 +183,16 @@ def worked(graph: "Graph", node: str) -> None:
 
 def ran(graph: "Graph", action: str) -> None:
     """An action was started, a trigger fired, or a rule won."""
+    if _tallies:
+        _count(type(graph), "ran", action)
     if _RAN:
         _tell(_RAN, "ran", graph, action, None)
 
 
 def took(graph: "Graph", node: str, exit: str, when: bool = True) -> None:
     """A branch, a switch or an action that has a choice left by an exit, wired or not."""
+    if _tallies and when:
+        _count(type(graph), "took", node, exit)
     if _TOOK and when:
         _tell(_TOOK, "took", graph, node, exit)
 
@@ -164,6 +201,8 @@ def tried(
     graph: "Graph", node: str, transition: int | None, *values: object, when: bool = True
 ) -> None:
     """A guard or a condition is about to be tested. The record's value is a `Tried`."""
+    if _tallies and transition is None and when:
+        _count_outcome(graph, node, values)
     if _TRIED and when and (None in _TRIED or graph.context._agent.name in _TRIED):
         row: Any = graph.ABOUT[node, transition]
         guard: Guard = row.guard
@@ -184,6 +223,8 @@ def judged(graph: "Graph", rule: str, result: float, *terms: float) -> None:
     if _WEIGHED and terms and (None in _WEIGHED or graph.context._agent.name in _WEIGHED):
         row: Any = graph.ABOUT[rule, ""]
         _record("weighed", graph, rule, dict(zip(row.terms, terms, strict=True)))
+    if _tallies and result > 0:
+        _count(type(graph), "ran", rule)
     if _JUDGED:
         _tell(_JUDGED, "judged", graph, rule, result)
     if _VALUE:
@@ -200,6 +241,8 @@ def decided(graph: "Graph", known: Mapping[str, Any], fired: Mapping[str, str]) 
 
 def entered(graph: "Graph", state: str) -> None:
     """A state became active."""
+    if _tallies:
+        _count(type(graph), "entered", state)
     _record("entered", graph, state)
 
 
@@ -210,6 +253,8 @@ def exited(graph: "Graph", state: str) -> None:
 
 def fired(graph: "Graph", state: str, transition: int | str) -> None:
     """A state's transition was taken, by its index, or an action's exit, by its target state."""
+    if _tallies:
+        _count(type(graph), "fired", state, transition)
     _record("fired", graph, state, transition)
 
 

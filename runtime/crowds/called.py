@@ -54,6 +54,8 @@ class CalledCrowd(Crowd):
             raise TypeError(f"{self._graph.SOURCE}: give its inputs by name ({names})")
         given = checked_inputs(self._graph.SOURCE, self._parameters, inputs, self._size)
         results = self._run(given) if self._singles is None else self._run_singles(given)
+        if trace._tallies and self._singles is None:
+            trace._count(self._graph, "crowded", "", bool(getattr(self, "SITES", ())))
         if trace._wishes and self._singles is None and not getattr(type(self), "SHARED", None):
             self._shadow_chosen(given)
         if self._keeps_time:

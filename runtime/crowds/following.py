@@ -88,11 +88,14 @@ class Follower:
                 setattr(shared, field, Rows.over(float if field == "noted" else bool, array))
             self._count = shared._record["noted_count"]
         self._count[...], self._fired = 0, {}
-        if trace._REACHED:
+        if trace._REACHED or trace._tallies:
             self._reached[:] = False
 
     def end(self) -> None:
         """For when it has run."""
+        for each in np.flatnonzero(self._reached).tolist() if trace._tallies else ():
+            kind, use, constants, _ = self._sites[each]
+            trace._count(self._class_at(use), kind, *constants)
         if trace._REACHED:
             sites = (self._sites[each] for each in np.flatnonzero(self._reached).tolist())
             deeds: list[Any] = [

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from .. import trace
 from ..context import Context, _nth, _stream
 from ..graph import Change, Graph, _state_of
 from ..maths import copied
@@ -118,6 +119,8 @@ class RowCrowd(Crowd):
         """The shared row, with the time, and with each agent's dice those of the seed."""
         shared, clock, agent = self._shared, self.context._clock, self.context._agent
         shared.tick, shared.rate, shared.index = clock.tick, clock.rate, 0
+        if trace._tallies:
+            trace._count(self._graph, "crowded", "", bool(self.SITES))
         if self._follower:
             self._follower.begin(shared)
         if self._seeded != agent.seed:
