@@ -20,7 +20,7 @@ from wirework.compiler.templates import create_project
 from wirework.runtime import Game, trace
 from wirework.runtime.replay import Recorder, Replay, Timeline, Trace
 
-TICKS, ROUNDS = 1800, 5
+WARM_UP, TICKS, TURN = 300, 1800, 30
 LONG_RUN, SETTLED, A_GAME = 100_000, 30_000, 2500  # ticks
 SMALL_BUDGET = 4 << 20  # which a timeline has filled by the time that the run has settled
 
@@ -30,14 +30,18 @@ def _outpost(folder: Path) -> Path:
     return folder / "outpost"
 
 
-def _fight(game: Game, ticks: int) -> None:
-    """The intruder plays, and starts again now and then."""
+def _fight(game: Game, ticks: int) -> float:
+    """The intruder plays, and starts again now and then. Gives the seconds that the game took."""
+    spent = 0.0
     for _ in range(ticks):
         if game.clock.tick % A_GAME == A_GAME - 1:
             game.input.tap("again")
         elif game.clock.tick % 6 == 0:
             speed._obey(game, speed._intruder(game))
+        began = time.process_time()
         game.step()
+        spent += time.process_time() - began
+    return spent
 
 
 def trace_calls(card: Scorecard, folder: Path) -> None:
@@ -67,40 +71,37 @@ def trace_calls(card: Scorecard, folder: Path) -> None:
 
 
 @contextlib.contextmanager
-def _recorded(game: Game, how: str, file: Path, budget: int = 64 << 20) -> Iterator[Any]:
+def _recorded(game: Game, how: str, file: Path) -> Iterator[Any]:
     if how == "plain":
         yield None
         return
-    with Recorder(game, file) if how == "file" else Timeline(game, budget=budget) as recording:
+    with (
+        Recorder(game, file) if how == "file" else Timeline(game, budget=SMALL_BUDGET) as recording
+    ):
         yield recording
 
 
 def recording_cost(card: Scorecard, folder: Path) -> None:
-    """Half a minute of a fight, with the same input on each side, in turns."""
+    """Four games fight the same fight, and take turns of half a second. Snapshots count."""
     projects = {"outpost": _outpost(folder), "crowded": speed.crowded_outpost(folder / "crowded")}
     for name, project in projects.items():
-        release, debug = load_game(project), load_game(project, debug=True)
-        stretches = [speed.Stretch(each, TICKS, speed._intruder) for each in (release, debug)]
-        assert release.snapshot() == debug.snapshot()
         file = folder / f"{name}.trace"
-
-        def seconds(stretch: speed.Stretch, how: str, file: Path = file) -> float:
-            stretch.game.restore(stretch.start)
-            with _recorded(stretch.game, how, file):
-                began = time.process_time()
-                stretch.play()
-                return (time.process_time() - began) / TICKS
-
-        sides = {"release": (stretches[0], "plain")}
-        sides |= {how: (stretches[1], how) for how in ("plain", "file", "timeline")}
-        rounds = [{side: seconds(*sides[side]) for side in sides} for _ in range(ROUNDS)]
+        games = {how: load_game(project, debug=True) for how in ("plain", "file", "timeline")}
+        games["release"] = load_game(project)
+        for game in games.values():
+            _fight(game, WARM_UP)
+        spent = dict.fromkeys(games, 0.0)
+        with Recorder(games["file"], file), Timeline(games["timeline"]):
+            for _ in range(TICKS // TURN):
+                for how, game in games.items():
+                    spent[how] += _fight(game, TURN) / TICKS
+        assert all(each.snapshot() == games["release"].snapshot() for each in games.values())
         assert Replay(Trace(file), lambda project=project: load_game(project)).run() is None
-        tick = statistics.median(each["release"] for each in rounds)
+        tick = spent["release"]
         for how in ("file", "timeline"):
-            ratio = statistics.median(each[how] / each["release"] for each in rounds)
-            more = statistics.median(each[how] - each["plain"] for each in rounds)
+            more, what = spent[how] - spent["plain"], f"debug and recorded over release, {name}"
             detail = f"a release tick takes {tick * 1e6:.0f} µs, and recording {more * 1e6:.0f} µs"
-            card.add(f"debug and recorded over release, {name}, {how}", ratio, "<=", 2, detail)
+            card.add(f"{what}, {how}", spent[how] / tick, "<=", 2, detail)
         card.note(f"MB of trace a minute, {name}", file.stat().st_size / TICKS * 3600 / 1e6, "")
 
 
@@ -125,7 +126,7 @@ def _memory() -> tuple[int, int]:
     return psutil.Process().memory_info().rss, sys.getallocatedblocks()
 
 
-def _growth(play: Callable[[int], None]) -> tuple[float, float]:
+def _growth(play: Callable[[int], object]) -> tuple[float, float]:
     """In percent, of resident memory and of Python's blocks, at the same point of two games."""
     play(SETTLED)
     before = _memory()
@@ -139,7 +140,7 @@ def flat_memory(card: Scorecard, folder: Path) -> None:
     project = _outpost(folder)
     for how in ("plain", "file", "timeline"):
         game = load_game(project, debug=how != "plain")
-        with _recorded(game, how, folder / "long.trace", SMALL_BUDGET) as recording:
+        with _recorded(game, how, folder / "long.trace") as recording:
             resident, blocks = _growth(lambda ticks, game=game: _fight(game, ticks))
             if isinstance(recording, Timeline):  # it was full by the first measurement
                 assert recording.last - recording.first < SETTLED

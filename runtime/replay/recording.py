@@ -66,7 +66,7 @@ class Recording:
         self._seed, self._level = game.seed, game.level
         self._tick = self._reel_tick = self._still_tick = game.clock.tick
         self._moves: list[Move] = []
-        self._still_cost = 0.0  # seconds that the last snapshot took
+        self._still_cost = 0.0  # seconds of the processor that the last snapshot took
         self._work = 0.0  # and that the moves since have taken
         self._witness: Witness | None = None
 
@@ -193,7 +193,7 @@ class Recording:
             self._witness = Witness(self.game)
 
     def _make(self, move: Move, do: Callable[[], Result]) -> Result:
-        self._move, self._answers, began = move, move.answers, time.perf_counter()
+        self._move, self._answers, began = move, move.answers, time.thread_time()
         try:
             return do()
         except Exception as error:
@@ -204,7 +204,7 @@ class Recording:
             raise
         finally:
             self._move = self._answers = None
-            self._work += time.perf_counter() - began
+            self._work += time.thread_time() - began
             if self._witness and not self._is_replaced:
                 move.seen = self._witness.look()
             self._moves.append(move)
@@ -244,7 +244,7 @@ class Recording:
         self._keep(Reel(self._tick, self._tick, still, replaces))
 
     def _still(self, witness: Witness) -> bytes:
-        began = time.perf_counter()
+        began = time.thread_time()
         still = packed(Still(self.game.snapshot(), witness.all_values()))
-        self._still_cost = time.perf_counter() - began
+        self._still_cost = time.thread_time() - began
         return still

@@ -29,7 +29,7 @@ from .witness import Witness
 BUDGET = 64 << 20  # bytes
 SEEK_SECONDS = 0.06  # of replaying, between snapshots that are new
 THIN_SECONDS = 1.0  # and at most, between those that have been thinned
-WORK_A_STILL = 5  # the ticks between two snapshots cost at least this many times as much as one
+WORK_A_STILL = 8  # the ticks between two snapshots cost at least this many times as much as one
 BUILDS_KEPT = 4  # the games from before so many edits
 _OVERHEAD = 300  # Python's own bytes for a reel
 _GUESSED_TICK = 0.0005  # seconds, for a reel from a file
@@ -289,20 +289,20 @@ class Timeline(Recording):
                     self._restore(kept, game)
                 elif not reel.still and reel.first > start and work >= self._spacing():
                     self._leave_still(kept)
-                work, began = 0.0 if reel.still else work, time.perf_counter()
+                work, began = 0.0 if reel.still else work, time.thread_time()
                 for move in reel.unpack_moves():
                     if move.tick <= end and (move.tick > start or not goes_on):
                         self._tick = move.tick  # before it, for a listener that asks
                         error = player.play(move)
                         if error and not move.failure and (move.seen or not isinstance(move, Step)):
                             raise error
-                work += time.perf_counter() - began
+                work += time.thread_time() - began
 
     def _restore(self, kept: _Kept, game: Game) -> None:
-        began = time.perf_counter()
+        began = time.thread_time()
         self.misfits = fit_in(game, kept.reel.unpack_still().snapshot)
         self._tick, self._shown = kept.reel.first, kept.build
-        self._restore_cost = time.perf_counter() - began
+        self._restore_cost = time.thread_time() - began
 
     def _carry_over(self, old: Game) -> None:
         """As a hot reload at that tick would, so an edited value that was never changed applies."""
