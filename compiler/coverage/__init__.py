@@ -1,1 +1,1 @@
-"""Graph coverage: what a project's graphs can reach, and what its tests did. See docs/coverage.md."""
+"""Graph coverage: what a project's graphs can reach, and what its tests did reach."""

@@ -71,7 +71,8 @@ def _words(written: Any) -> str:
     return str(written).lower() if isinstance(written, bool) else " ".join(str(written).split())
 
 
-def _transition_text(state: str, table: dict[str, Any]) -> str:
+def transition_text(state: str, table: dict[str, Any]) -> str:
+    """As its author would say it. The studio finds a transition that has moved by this."""
     ends = f"{state} → {_words(table['to'])}" if table.get("to") else f"of {state}"
     forms = {"on": "on {}", "after": "after {} s", "if": "if {}", "weight": "weight {}"}
     parts = [form.format(_words(table[key])) for key, form in forms.items() if key in table]
@@ -150,7 +151,7 @@ class _Lister:
         yield self._at(key, "state", node.location, f"state {name}", ways_in=around)
         listed = items_of(node.keys.get("transitions"), (*node.location, "transitions"))
         for index, (at, table) in enumerate(listed):
-            text, fired = _transition_text(name, table), ("fired", name, index)
+            text, fired = transition_text(name, table), ("fired", name, index)
             never = "its guard is always false, or " * ("if" in table)
             never += "another always comes first" if table.get("to") else "it would change nothing"
             yield self._at(fired, "transition", at, text, part=index, ways_in=[key], never=never)

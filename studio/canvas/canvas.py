@@ -63,6 +63,7 @@ class Canvas(Viewer):
     thumbnail_clicked = Signal(str)
     panel_opened = Signal(str)
     selected = Signal()
+    marked = Signal()  # a layer of marks is new
     carried = Signal(object, object, str)  # as `moved`, then the states with a new parent, and it
     linked = Signal(str, object)  # a state, and another or the place for a new one
     retargeted = Signal(object, object, object)  # an Arrow, the target it leaves or None, as above
@@ -108,6 +109,7 @@ class Canvas(Viewer):
             whole = self.ViewportUpdateMode.FullViewportUpdate  # marks reach outside their items
             self.setViewportUpdateMode(whole if self.marks.layers else self._unmarked_updates)
             self.viewport().update()
+            self.marked.emit()
 
     def show_values(self, values: Mapping[str, str]) -> None:
         """Writes on the data wires that leave each `node` or `node.port`, and on states."""

@@ -73,6 +73,12 @@ class Marks:
         self.layers = {name: each for name, each in (self.layers | {layer: marks}).items() if each}
         self._ghosts = {each.name: each.rect for each, _ in self._all() if type(each) is GhostBox}
 
+    def named(self, layer: str) -> dict[str, Mark]:
+        """A layer's marks on names, for an editor that shows nodes or typed rules itself."""
+        return {
+            name: mark for name, mark in self.layers.get(layer, {}).items() if type(name) is str
+        }
+
     def rect_of(self, thing: Marked) -> QRectF | None:
         """Where something is in the scene."""
         shape = self._shape(thing)

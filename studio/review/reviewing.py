@@ -162,7 +162,7 @@ class Reviewing(QObject):
                 f"Conflict · {each.at[1] if each.at[1:] else 'the graph'}",
                 each.problem,
                 CONFLICT_COLOR,
-                functools.partial(_go_to, editor, box, [box]),
+                functools.partial(go_to_marked, editor, box, [box]),
                 sides_of(each),
             )
             for each, box in ((each, box_of(each.at)) for each in conflicts)
@@ -199,12 +199,12 @@ def _counted(count: int, noun: str) -> str:
 
 def _row_of(editor: GraphEditor, change: Change, things: list[Marked]) -> Row:
     details = [*change.details[:_MOST_DETAILS], *["…"] * (len(change.details) > _MOST_DETAILS)]
-    go = functools.partial(_go_to, editor, box_of(change.at), things)
+    go = functools.partial(go_to_marked, editor, box_of(change.at), things)
     text = "\n".join([change.text, *details])
     return Row(change.verb.capitalize(), text, COLORS[change.verb], go)
 
 
-def _go_to(editor: GraphEditor, box: str, things: list[Marked]) -> None:
+def go_to_marked(editor: GraphEditor, box: str, things: list[Marked]) -> None:
     """Other editors follow the canvas's selection."""
     canvas, first = editor.canvas, things[0] if things else None
     if isinstance(first, ArrowId) and first in canvas.mirror.diagram.chart.arrows:

@@ -119,6 +119,7 @@ class FuzzyPanel(QWidget):
     def _leave(self) -> None:
         if self._editor in self._tabs.editors():
             light(self._editor.canvas, System(), {})
+            self._editor.canvas.marked.disconnect(self._show_unreached)
         self._editor = None
         self.runner.forget()
 
@@ -133,6 +134,8 @@ class FuzzyPanel(QWidget):
             if study is not self.study:
                 self.surface.clear()
             self._editor, self.study = editor, study
+            editor.canvas.marked.connect(self._show_unreached)
+            self._show_unreached()
         if self.study.follow(editor) or is_new:
             self._show()
             self._ask()
@@ -141,6 +144,10 @@ class FuzzyPanel(QWidget):
         selection = editor.canvas.selection()
         for part in (self.inputs, self.outputs, self.rules):
             part.show_selection(selection)
+
+    def _show_unreached(self) -> None:
+        if self._editor:
+            self.rules.show_unreached(self._editor.canvas.marks.named("coverage"))
 
     def _set(self, values: Mapping[str, Any]) -> None:
         for name, value in values.items():

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionView
 from ....compiler.kinds.fuzzy.system import Rule, System
 from ....compiler.kinds.fuzzy.text import rule_text, spelled
 from ... import theme
+from ...canvas.marks import Mark
 from ...plain_text import tooltip
 from .painting import tinted
 
@@ -28,6 +29,7 @@ class RuleList(QListWidget):
         self.rules: list[Rule] = []
         self.strengths: list[float | None] = []
         self.marked: Collection[str] = ()  # the selected nodes
+        self.unreached: Mapping[str, Mark] = {}  # by the tests, by a rule's key
         self._system: System | None = None
         self._is_sifted = False
         self.setItemDelegate(_Row(self))
@@ -55,6 +57,11 @@ class RuleList(QListWidget):
     def show_selection(self, nodes: Collection[str]) -> None:
         """Marks the rules of some nodes."""
         self.marked = nodes
+        self.viewport().update()
+
+    def show_unreached(self, marks: Mapping[str, Mark]) -> None:
+        """Outlines the rules that no test fired."""
+        self.unreached = marks
         self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -106,6 +113,10 @@ class _Row(QStyledItemDelegate):
             bar = QRectF(rect.topLeft(), rect.size())
             bar.setWidth(rect.width() * min(1.0, strength))
             painter.fillRect(bar, tinted(theme.ACTIVE, 0.25))
+        if (mark := rules.unreached.get(rule.key)) and mark.is_outlined:
+            painter.fillRect(rect, tinted(mark.color, 0.12))
+            painter.setPen(QColor(mark.color))
+            painter.drawRect(rect.adjusted(0, 0, -1, -1))
         if rule.node in rules.marked and (rule.key == rule.node or rules.currentRow() == row):
             painter.setPen(QColor(theme.ACCENT))
             painter.drawRect(rect.adjusted(0, 0, -1, -1))

@@ -1,6 +1,7 @@
 """A graph's rules as text, which becomes its nodes and wires."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor, QKeySequence, QShortcut, QTextCursor, QTextFormat
@@ -23,7 +24,9 @@ from ...plain_text import label
 
 _PAUSE_MS = 400
 _MAX_LISTED = 3
+_RULE = re.compile(r"\s*(?:(?:\w+|`(?:[^`]|``)*`)\s*:\s*)?if\b", re.IGNORECASE)  # its first line
 _HINT = 'One rule a line, such as: if health < 25 and not armed then action = "flee", priority 1'
+_UNREACHED = "No test fired the rules that are tinted."
 _OVERTAKEN = "The graph has changed since you began typing. Apply replaces that change."
 
 
@@ -58,6 +61,7 @@ class TextPage(QWidget):
         for keys in ("Ctrl+Return", "Ctrl+Enter"):
             QShortcut(QKeySequence(keys), self, self.apply.click)
         editor.shown.connect(self._follow)
+        editor.canvas.marked.connect(self._follow)
         self._take_graph()
 
     def showEvent(self, event: object) -> None:
@@ -106,7 +110,8 @@ class TextPage(QWidget):
             lines = [
                 f"{each.node}: {each.message}" if each.node else each.message for each in faults
             ]
-            self._say(lines or [_HINT], "error" if is_grave else "warning" if faults else "dim")
+            hint = _UNREACHED if self._mark_unreached() else _HINT
+            self._say(lines or [hint], "error" if is_grave else "warning" if faults else "dim")
             return False
         try:
             typed = parse(self.area.toPlainText(), graph.path, read_graph(graph).rules.others)
@@ -153,11 +158,27 @@ class TextPage(QWidget):
         self.note.setStyleSheet(f"QLabel {{ color: {color} }}")
 
     def _mark(self, faults: Sequence[Diagnostic]) -> None:
-        tint, marks = QColor(theme.ERROR), []
-        tint.setAlpha(45)
-        for fault in faults:
+        self._tint({fault.line: theme.ERROR for fault in faults})
+
+    def _mark_unreached(self) -> bool:
+        """Text that was typed and applied has its own spelling, so rules go by their order."""
+        marks, graph = self._editor.canvas.marks.named("coverage"), self._editor.document.graph
+        if not marks:
+            return False
+        rules = read_graph(graph).rules
+        lines = enumerate(self.area.toPlainText().split("\n"), 1)
+        starts = [number for number, line in lines if _RULE.match(line)]
+        pairs = zip(starts, rules.rules, strict=True) if len(starts) == len(rules.rules) else ()
+        colors = {line: marks[rule.name].color for line, rule in pairs if rule.name in marks}
+        self._tint(colors)
+        return bool(colors)
+
+    def _tint(self, colors: Mapping[int, str]) -> None:
+        marks = []
+        for line, color in colors.items():
+            (tint := QColor(color)).setAlpha(45)
             mark = QTextEdit.ExtraSelection()
-            mark.cursor = QTextCursor(self.area.document().findBlockByNumber(fault.line - 1))
+            mark.cursor = QTextCursor(self.area.document().findBlockByNumber(line - 1))
             mark.format.setBackground(tint)
             mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
             marks.append(mark)

@@ -1,0 +1,1 @@
+"""Runs a project's tests, and paints what they never reached. It is imported on first use."""
