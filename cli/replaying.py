@@ -33,6 +33,9 @@ def replay(
     screenshot: Path | None = None,
     quality: Quality | None = None,
     info: Annotated[bool, Parameter(negative=())] = False,
+    save_as_test: Path | None = None,
+    expect: Annotated[Sequence[str], Parameter(negative=(), consume_multiple=False)] = (),
+    overwrite: Annotated[bool, Parameter(negative=())] = False,
 ) -> int:
     """Play a trace again, and name the first tick and value that differ.
 
@@ -46,9 +49,16 @@ def replay(
         screenshot: Write a PNG file of the tick given by `--to`, or else of where it stopped.
         quality: The best tier to draw with.
         info: Only say what the trace holds.
+        save_as_test: Write the run as a pytest file, such as `tests/test_fight.py`.
+        expect: A graph, an object or a crowd's agent for that test to follow. It can be repeated.
+        overwrite: Let that test replace a file.
     """
     from ..runtime.replay import Replay, Trace, TraceError, changes_since
 
+    if (expect or overwrite) and not save_as_test:
+        raise WrongCall("--expect and --overwrite go with --save-as-test")
+    if save_as_test and (window or screenshot or ignore or info):
+        raise WrongCall("--save-as-test goes with none of --window, --screenshot, --ignore, --info")
     if screenshot:
         check_picture_path(screenshot)
     if trace.is_dir():
@@ -57,6 +67,10 @@ def replay(
     if info:
         return _describe(file)
     _check_ticks(file, start, stop)
+    if save_as_test:
+        from .saving_tests import save_test
+
+        return save_test(file, project, save_as_test, expect, (start, stop), overwrite)
     if file.header.alone and (window or screenshot):
         raise WrongCall(f"{trace} is of a graph that ran alone, and so has no picture")
     make, explaining = _source_of(file, project)

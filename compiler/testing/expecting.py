@@ -56,11 +56,21 @@ def _is_in(path: str, name: str) -> bool:
 
 @overload
 def expect(
-    subject: GraphUnderTest, *, within: Seconds = ..., during: Seconds = ..., tolerance: float = ...
+    subject: GraphUnderTest,
+    *,
+    within: Seconds = ...,
+    during: Seconds = ...,
+    ticks: tuple[int, int] | None = ...,
+    tolerance: float = ...,
 ) -> GraphExpectation: ...
 @overload
 def expect(
-    subject: GameUnderTest, *, within: Seconds = ..., during: Seconds = ..., tolerance: float = ...
+    subject: GameUnderTest,
+    *,
+    within: Seconds = ...,
+    during: Seconds = ...,
+    ticks: tuple[int, int] | None = ...,
+    tolerance: float = ...,
 ) -> GameExpectation: ...
 @overload
 def expect(
@@ -73,7 +83,12 @@ def expect(
 @overload
 def expect(subject: "Plan") -> PlanExpectation: ...
 def expect(
-    subject: Any, *, within: Seconds = None, during: Seconds = None, tolerance: float = TOLERANCE
+    subject: Any,
+    *,
+    within: Seconds = None,
+    during: Seconds = None,
+    ticks: tuple[int, int] | None = None,
+    tolerance: float = TOLERANCE,
 ) -> Any:
     """Begins an assertion, as in `expect(guard, within=2).to_be_in("chase")`.
 
@@ -81,11 +96,16 @@ def expect(
         subject: A graph, a game, an object, a stub or a render plan.
         within: Runs the game until it holds, for at most so many seconds.
         during: Runs the game for so many seconds, and it must hold after every tick.
+        ticks: Counts only what happens from one tick to another, and runs the game to the second.
         tolerance: How far off a number, or a place, may be.
     """
     if within is not None and during is not None:
         raise TypeError("give `within` or `during`, not both")
-    terms = Terms(within, during, tolerance)
+    if ticks is not None and (within, during) != (None, None):
+        raise TypeError("`ticks` says when, so it goes with neither `within` nor `during`")
+    if ticks is not None and not (len(ticks) == 2 and ticks[0] <= ticks[1]):
+        raise ValueError(f"`ticks` is a first tick and a last, not {ticks}")
+    terms = Terms(within, during, tolerance, ticks)
     match subject:
         case GraphUnderTest():
             return GraphExpectation(subject, terms)

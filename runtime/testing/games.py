@@ -11,6 +11,7 @@ from ..world import GameObject
 from .graphs import GraphUnderTest
 from .history import Happening
 from .names import require, unknown
+from .samples import POINTER, read_samples
 from .session import Session
 from .snapshots import read_snapshot, write_snapshot
 from .values import as_payload
@@ -33,6 +34,7 @@ class GameUnderTest(Game):
 
     def __init__(self, session: Session, *arguments: Any, **options: Any) -> None:
         self._session, session.game = session, self
+        self._samples: dict[int, list[tuple[str, list[float]]]] = {}  # by the tick that they follow
         super().__init__(*arguments, **options)
 
     def __repr__(self) -> str:
@@ -77,6 +79,15 @@ class GameUnderTest(Game):
         session.errors.game = self
         super().step()
         session.errors.raise_any()
+        self._feed_samples()
+
+    def play_samples(self, name: str, file: str | PathLike[str]) -> None:
+        """Moves an action, a control or `control:pointer` as a file says, as its ticks come."""
+        if name != POINTER:
+            self.input[name]
+        for tick, numbers in read_samples(file):
+            self._samples.setdefault(tick, []).append((name, numbers))
+        self._feed_samples()
 
     def advance(self, seconds: float) -> None:
         """Runs the ticks of so many seconds, without waiting."""
@@ -125,6 +136,13 @@ class GameUnderTest(Game):
             session.errors.note("\n".join([what, *getattr(fault, "__notes__", ())]), None)
         session.errors.raise_any()
         return renderer.read()[..., :3]
+
+    def _feed_samples(self) -> None:
+        for name, numbers in self._samples.pop(self.tick, ()):
+            if name == POINTER:
+                self.input.point(numbers or None)
+            else:
+                self.input.move(name, *numbers)
 
     def _bill(self, size: "Size | None", quality: "Quality") -> "Bill":
         from .counting import bill_of

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..editors.rules.dialog import open_rules
 from ..graph_editor import GraphEditor
+from ..saving_tests.dialog import SaveAsTestDialog
 from .command import Command, on_graph
 
 if TYPE_CHECKING:
@@ -41,6 +42,9 @@ def commands(window: "StudioWindow") -> list[Command]:
         window.show_dock("Plot")
         window.plot.ask_for_probe()
 
+    def save_as_test() -> None:
+        SaveAsTestDialog(window).open()
+
     def try_graph(editor: GraphEditor) -> None:
         if editor.document.graph.kind == "rules":
             open_rules(editor)
@@ -71,6 +75,7 @@ def commands(window: "StudioWindow") -> list[Command]:
             "Game", "Show or Hide Physics", window.layers.toggle_all, ["F4"], starts_group=True
         ),
         Command("Game", "Watch a Probe…", watch_probe, ["Ctrl+Shift+W"]),
+        Command("Game", "Save as Test…", save_as_test, enabled=lambda: player.state != "stopped"),
         on_graph(window, "Game", "Try This Graph", try_graph, ["F7"], starts_group=True),
         Command("Game", "Input Map…", window.refactoring.edit_input_map, enabled=has_project),
     ]

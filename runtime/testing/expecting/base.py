@@ -1,5 +1,6 @@
 """When an expectation is looked at, and how its failure is told."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ class Terms(NamedTuple):
     within: float | None = None
     during: float | None = None
     tolerance: float = TOLERANCE
+    ticks: tuple[int, int] | None = None
 
 
 class Expectation:
@@ -33,7 +35,9 @@ class Expectation:
         raise TypeError("`expect(…)` checks nothing by itself. Call one of its `to_…` methods")
 
     def _hold(self, wanted: str, look: Look) -> None:
-        within, during, _ = self._terms
+        if self._terms.ticks:
+            raise TypeError("`ticks` is for what has happened, as in `to_have_entered`")
+        within, during = self._terms.within, self._terms.during
         seconds = during if within is None else within
         ticks = 0 if seconds is None else self._session.ticks(seconds)
         found = look()
@@ -49,6 +53,19 @@ class Expectation:
 
     def _fail(self, message: str) -> None:
         self._session.fail(message, self._graph)
+
+    def _hold_between(self, wanted: str, look: Look, verb: str, name: str) -> None:
+        assert self._terms.ticks
+        (first, last), game = self._terms.ticks, self._session.running()
+        game.at(max(last, game.tick))
+        if (found := look()) is None:
+            return
+        every = self._session.happenings(self._graph)
+        others = [e.tick for e in every if e.verb == verb and _is_a(e.name, name)]
+        others = sorted((e for e in others if not first <= e <= last), key=lambda e: abs(e - first))
+        nearest = f"\n  The nearest {name!r} was at tick {others[0]}" if others else ""
+        when = f"in ticks {first} to {last}"
+        self._fail(f"expected {self._subject} {wanted} {when}, but {found}{nearest}")
 
     def _hold_never(self, wanted: str, look: Look) -> None:
         if self._terms.within is not None:
@@ -70,12 +87,15 @@ class Expectation:
         """A function for its happenings of one kind, which reads only the new ones each time."""
         found: list[Happening] = []
         read = 0
+        first, last = self._terms.ticks or (-math.inf, math.inf)
 
         def so_far() -> list[Happening]:
             nonlocal read
             every = self._session.history.all()
             found.extend(
-                e for e in every[read:] if e.verb == verb and self._graph in (None, e.graph)
+                e
+                for e in every[read:]
+                if e.verb == verb and self._graph in (None, e.graph) and first <= e.tick <= last
             )
             read = len(every)
             return found
@@ -111,10 +131,14 @@ class Expectation:
 
         past = "run" if verb == "ran" else verb
         what = f"{past} {', then '.join(map(repr, names))}{detail}"
-        if times == 0:
-            self._hold_never(f"not to have {what}", look)
+        how_often = f" {count(times)}" if times else ""
+        wanted = f"not to have {what}" if times == 0 else f"to have {what}{how_often}"
+        if self._terms.ticks:
+            self._hold_between(wanted, look, verb, names[0])
+        elif times == 0:
+            self._hold_never(wanted, look)
         else:
-            self._hold(f"to have {what}{f' {count(times)}' if times else ''}", look)
+            self._hold(wanted, look)
 
 
 class EventExpectation(Expectation):

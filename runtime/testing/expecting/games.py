@@ -58,7 +58,7 @@ class GameExpectation(EventExpectation):
             mean: The most FLIP error, from 0 to 1, over the whole picture.
             worst: The most in any patch of 8 by 8 pixels.
         """
-        if self._terms[:2] != (None, None):
+        if self._terms[:2] != (None, None) or self._terms.ticks:
             raise TypeError("a picture is of one moment. Run the game to that first")
         if fault := self._session.album.fault(name, self._game.picture(size, quality), mean, worst):
             when = f"At tick {self._game.tick}"

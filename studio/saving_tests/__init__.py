@@ -1,0 +1,1 @@
+"""Game ▸ Save as Test…"""
