@@ -43,7 +43,7 @@ def studio(
     """Open the studio.
 
     Args:
-        path: A project or a graph file.
+        path: A project, a graph file, or a trace to debug.
         play: Start the game at once.
     """
     require_studio("The studio")

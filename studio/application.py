@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QFileDialog
@@ -16,7 +17,9 @@ from ..graphs import Document, GraphError
 from ..graphs.model import SUFFIXES
 from ..graphs.review.git import GitError, start_repository
 from ..runtime.errors import WireworkError
+from ..runtime.replay.files import MAGIC
 from . import remembered
+from .debugger.traces import SUFFIX as TRACE
 from .icons import kind_icon
 from .open_project import OpenProject
 from .plain_text import tell
@@ -24,6 +27,9 @@ from .review.setting_up import offer_git
 from .start_page import StartPage
 from .theme import apply_theme
 from .window import StudioWindow
+
+if TYPE_CHECKING:
+    from .play.recorded import Recorded
 
 _NO_DISPLAY = (
     "The studio needs a display, and can't open one. Without one, `wirework run PROJECT "
@@ -49,6 +55,7 @@ class Studio:
         window.path_requested.connect(self.open)
         window.show()
         if isinstance(window, StudioWindow):
+            window.trace_requested.connect(self.open_trace)
             window.start_page_requested.connect(lambda: self.show(None))
             window.open_first_graphs()
             offer_git(window)
@@ -62,8 +69,11 @@ class Studio:
             former.deleteLater()
 
     def open(self, path: Path) -> None:
-        """Opens a project or a graph, or says why not."""
+        """Opens a project, a graph or a trace, or says why not."""
         window = self.window
+        if _is_trace(path):
+            self.open_trace(path)
+            return
         if isinstance(window, StudioWindow) and root_of(path) == window.project.root:
             if path.name.lower().endswith(SUFFIXES):
                 window.tabs.open(path)
@@ -72,6 +82,23 @@ class Studio:
             self.show(OpenProject(path))
         except GraphError as error:
             tell(window, str(error))
+
+    def open_trace(self, path: Path) -> None:
+        """Opens a trace, and first its project if another is open."""
+        try:
+            self.show_trace(_read_trace(path))
+        except (GraphError, WireworkError) as error:
+            tell(self.window, str(error))
+
+    def show_trace(self, trace: "Recorded") -> None:
+        """Raises `GraphError` if its project can't be opened."""
+        window = self.window
+        if not (isinstance(window, StudioWindow) and window.project.root == root_of(trace.home)):
+            self.show(OpenProject(trace.home))
+            if self.window is window:  # the user has kept it
+                return
+        if isinstance(self.window, StudioWindow):
+            self.window.debugging.traces.open(trace)
 
     def create(self, folder: Path, example: str = "starter") -> None:
         """Copies an example to a new or empty folder, and opens it."""
@@ -85,8 +112,8 @@ class Studio:
             self.open(folder)
 
     def _ask_for_file(self) -> None:
-        patterns = " ".join([PROJECT_FILE, *(f"*{suffix}" for suffix in SUFFIXES)])
-        kinds = f"Projects and graphs ({patterns})"
+        patterns = " ".join([PROJECT_FILE, *(f"*{suffix}" for suffix in (*SUFFIXES, TRACE))])
+        kinds = f"Projects, graphs and traces ({patterns})"
         if chosen := QFileDialog.getOpenFileName(self.window, "Open", "", kinds)[0]:
             self.open(Path(chosen))
 
@@ -97,8 +124,11 @@ class Studio:
 
 
 def run(path: Path | None, *, play: bool) -> int:
-    """Raises `GraphError` for a path that can't be opened, and `WireworkError` with no display."""
-    if path and path.name.lower().endswith(SUFFIXES):
+    """Raises `GraphError` or `WireworkError` for a path that can't be opened, or no display."""
+    trace = None
+    if path and _is_trace(path):
+        trace = _read_trace(path)
+    elif path and path.name.lower().endswith(SUFFIXES):
         Document.open(path)  # a faulty path is the first thing to hear of, display or none
     elif path:
         Project.find(require_project(path))
@@ -106,7 +136,10 @@ def run(path: Path | None, *, play: bool) -> int:
     apply_theme(application)
     application.setWindowIcon(kind_icon("function"))
     studio = Studio()
-    studio.show(OpenProject(path) if path else None)
+    if trace:
+        studio.show_trace(trace)
+    else:
+        studio.show(OpenProject(path) if path else None)
     if play and isinstance(studio.window, StudioWindow):
         QTimer.singleShot(0, studio.window.menus.actions["Play"].trigger)
     # Ctrl+C asks about unsaved work. Python only sees a signal when it runs, hence the timer.
@@ -115,6 +148,21 @@ def run(path: Path | None, *, play: bool) -> int:
     waker.timeout.connect(lambda: None)
     waker.start()
     return application.exec()
+
+
+def _is_trace(path: Path) -> bool:
+    """By its name or else by its first bytes, since `--record` takes any name."""
+    if path.suffix.lower() == TRACE and not path.is_dir():
+        return True
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
+    return False
+
+
+def _read_trace(path: Path) -> "Recorded":
+    from .play.recorded import Recorded  # which imports all that tests are built with
+
+    return Recorded.read(path)
 
 
 def _application() -> QApplication:

@@ -45,6 +45,8 @@ class GraphEditor(QWidget):
     menu_requested = Signal(QPoint)  # on a node, in global coordinates
     opened = Signal(str)  # a node was double-clicked
     code_requested = Signal(str, str)  # a node, and its setting that holds a shader
+    rule_picked = Signal(str)  # in a list or a text of rules, by what a trace calls it
+    explained = Signal(str)  # why the debugger says that something did or didn't fire
     companion_opened = Signal()
     companion_edited = Signal()
 

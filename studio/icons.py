@@ -14,6 +14,7 @@ _SHAPES = {
     "play": '<path d="M4 2.5 13.5 8 4 13.5z"/>',
     "pause": '<path d="M3.5 3h3v10h-3zM9.5 3h3v10h-3z"/>',
     "step": '<path d="M3 3 10 8 3 13zM10.5 3h2.5v10h-2.5z"/>',
+    "back": '<path d="M13 3 6 8l7 5zM3 3h2.5v10H3z"/>',
     "stop": '<rect x="3" y="3" width="10" height="10" rx="1"/>',
     "previous": '<path d="M11.5 3 4 8l7.5 5z"/>',
     "next": '<path d="M4.5 3 12 8l-7.5 5z"/>',

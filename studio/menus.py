@@ -18,7 +18,7 @@ from .quick_pick import Pick
 if TYPE_CHECKING:
     from .window import StudioWindow
 
-ORDER = ("File", "Edit", "Node", "Scene", "Script", "View", "Game", "Help")
+ORDER = ("File", "Edit", "Node", "Scene", "Script", "View", "Game", "Debug", "Help")
 
 
 class Menus(QObject):

@@ -1,6 +1,7 @@
 """Ties the running game to the documents: edits go to it, and its faults and values come back."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -12,6 +13,10 @@ from .play.constants import constants_of
 from .play.live import Live
 from .play.player import Player
 from .tabs import Tabs
+
+if TYPE_CHECKING:
+    from ..runtime.debugging import Address
+    from .play.recorded import Recorded
 
 
 class Playing(QObject):
@@ -41,13 +46,25 @@ class Playing(QObject):
         """Starts the game, or goes on with it."""
         self._project.clear_run_faults()
         self._sent = self.all_code()
-        self.player.play(self._project.unsaved_texts())
+        self.player.play(self._project.unsaved_texts(), self._project.workspace)
 
     def play_from(self, scene: str) -> None:
         """Starts the game afresh in a scene, given by its source, in place of the project's."""
         self.player.stop()
         self.player.scene = scene
         self.play()
+
+    def open_trace(self, trace: "Recorded") -> None:
+        """Starts a recorded game in place of any other, paused at its end."""
+        self._project.clear_run_faults()
+        self._sent = self.all_code()
+        self.player.open_trace(trace, self._project.unsaved_texts())
+
+    def attach(self, address: "Address") -> None:
+        """Takes on a game that runs in a process of its own, in place of any other."""
+        self._project.clear_run_faults()
+        self._sent = self.all_code()
+        self.player.attach(address, self._project.unsaved_texts())
 
     def preview(self) -> None:
         """Starts the game paused, unless it is running."""

@@ -75,6 +75,16 @@ def note_offered_git(root: Path) -> None:
     _settings().setValue(f"{_group(root)}/git", "offered")
 
 
+def saved_debugging(root: Path) -> str:
+    """A project's breakpoints, watches and the like, as `debugger.notes` wrote them."""
+    return "".join(_texts(f"{_group(root)}/debugging"))
+
+
+def save_debugging(root: Path, text: str) -> None:
+    """Notes them."""
+    _settings().setValue(f"{_group(root)}/debugging", text)
+
+
 def _group(root: Path) -> str:
     return f"project-{hashlib.sha256(os.fsencode(root)).hexdigest()[:16]}"
 

@@ -11,6 +11,7 @@ from .bench.panel import WIDTH, Bench
 from .commands import commands_of
 from .commands.fuzzy import type_rules_of
 from .commands.paths import paint_map_of
+from .debugger.debugging import Debugging
 from .docks import arrange, make_docks, widen
 from .editors.render.looking import Looking
 from .editors.render.renderers_panel import RenderersPanel
@@ -53,6 +54,7 @@ class StudioWindow(QMainWindow):
     new_requested = Signal()
     open_requested = Signal()
     path_requested = Signal(object)
+    trace_requested = Signal(object)
     start_page_requested = Signal()
 
     def __init__(self, project: OpenProject) -> None:
@@ -67,6 +69,7 @@ class StudioWindow(QMainWindow):
         self.finder = Find(project, self.tabs)
         self.inspector = Inspector(self.tabs)
         self.viewport = Viewport(self.playing.player, self)
+        self.debugging = Debugging(self)
         self.picture_size = SizeField()
         self.layers = LayerButton(self.playing.player)
         self.bench = Bench(project, self.tabs, self.playing)
@@ -84,7 +87,7 @@ class StudioWindow(QMainWindow):
             "Palette": self.node_palette,
             "Find": self.finder,
             "Review": self.review.panel,
-            "Viewport": self.viewport,
+            "Viewport": self.debugging.stage,
             "Try": self.bench,
             "Generated Code": self.code,
             "Plot": self.plot,

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
@@ -18,7 +18,12 @@ from .. import stamps
 from ..loading import build_folder, import_build, variant_folder
 from ..places import PROJECT_FILE, STOCK, path_of
 
+if TYPE_CHECKING:
+    from ..units import Unit
+    from ..workspace import Workspace
+
 EXTRA = "test"  # the key of a variant's recipe, among the extras of a trace's header
+FAILURE = "failure"  # likewise, of a `Failure`
 _LONGEST_WAIT = 600  # seconds, for another worker's compile
 
 
@@ -35,6 +40,15 @@ class Recipe:
     def is_variant(self) -> bool:
         """Whether its code differs from what `load` gives."""
         return bool(self.scene or self.pipeline or self.stubs)
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a test left its trace."""
+
+    test: str
+    message: str
+    tick: int  # the trace's last, at the time
 
 
 class Build(NamedTuple):
@@ -100,25 +114,35 @@ def _turn_at(folder: Path) -> Iterator[None]:
         yield
 
 
-def _compile(folder: Path, source: Path, root: Path, recipe: Recipe) -> tuple[stamps.Stamp, Names]:
+def workspace_of(root: Path, recipe: Recipe, texts: Mapping[Path, str] = {}) -> "Workspace":
+    """Where a recipe is compiled, maybe with an editor's unsaved texts."""
+    from ..workspace import Workspace
+
+    source = path_of(recipe.target, root)
+    place = root if source.is_relative_to(STOCK) else source
+    return Workspace(place, debug=True, texts=texts, stubs=recipe.stubs)
+
+
+def unit_of(workspace: "Workspace", root: Path, recipe: Recipe) -> "Unit":
+    """A recipe's graph, or its game's settings."""
     from ...graphs.toml_file import TomlFile
-    from ..output import write
     from ..projects import Project
     from ..settings_module import compile_settings
-    from ..workspace import Workspace
+
+    source = path_of(recipe.target, root)
+    if recipe.target != PROJECT_FILE:
+        return workspace.compile(source)
+    project = workspace.project or Project(TomlFile(source, ""), root.name)
+    scene, pipeline = recipe.scene or project.scene, recipe.pipeline or project.pipeline
+    return compile_settings(workspace, dataclasses.replace(project, scene=scene, pipeline=pipeline))
+
+
+def _compile(folder: Path, source: Path, root: Path, recipe: Recipe) -> tuple[stamps.Stamp, Names]:
+    from ..output import write
     from .naming import names_of
 
-    workspace = Workspace(
-        root if source.is_relative_to(STOCK) else source, debug=True, stubs=recipe.stubs
-    )
-    if recipe.target == PROJECT_FILE:
-        project = workspace.project or Project(TomlFile(source, ""), root.name)
-        scene, pipeline = recipe.scene or project.scene, recipe.pipeline or project.pipeline
-        unit = compile_settings(
-            workspace, dataclasses.replace(project, scene=scene, pipeline=pipeline)
-        )
-    else:
-        unit = workspace.compile(source)
+    workspace = workspace_of(root, recipe)
+    unit = unit_of(workspace, root, recipe)
     try:
         write(workspace, [unit], folder)
         names = names_of(workspace, workspace.with_used([unit]))

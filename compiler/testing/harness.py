@@ -27,7 +27,7 @@ from ...runtime.testing.stubs import Stub
 from ...runtime.testing.values import typed_inputs
 from ..loading import build_folder
 from ..places import PROJECT_FILE, STOCK, STOCK_PREFIX, path_of, root_of
-from .builds import EXTRA, Build, Recipe, build
+from .builds import EXTRA, FAILURE, Build, Failure, Recipe, build
 from .resuming import resume_elsewhere
 from .stubbing import Place, by_graph, places_of
 
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from ..plans import Plan
 
 __tracebackhide__ = True
+_MAX_FAILURE = 4_000  # characters of its message, in a trace
 
 File = str | PathLike[str]
 
@@ -243,11 +244,15 @@ class Harness:
         for pattern in (each for each, times in allowed.items() if not times):
             raise unmet(f"the allowed error {pattern!r} never came")
 
-    def _write_traces(self) -> list[Path]:
-        """One for each game that has started."""
+    def _write_traces(self, test: str = "", message: str = "") -> list[Path]:
+        """One for each game that has started, maybe with the test's failure."""
         games = [each.game for each in self._sessions if hasattr(each.game, "_recording")]
         paths = [self._output / f"run{f'-{n + 1}' * bool(n)}.trace" for n in range(len(games))]
         for game, path in zip(games, paths, strict=True):
             assert game
-            game._recording.write(path)
+            recording: Any = game._recording
+            if test:
+                failure = Failure(test, message[:_MAX_FAILURE], recording.last)
+                recording.extras[FAILURE] = dataclasses.asdict(failure)
+            recording.write(path)
         return paths

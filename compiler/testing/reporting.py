@@ -56,7 +56,10 @@ def add_evidence(harness: Harness, error: BaseException, report: pytest.TestRepo
     if not (hasattr(error, IS_TOLD) or isinstance(error, GraphError)):
         lines += filter(None, (each.story() for each in harness._sessions))
     try:
-        lines += [f"Open the run: wirework studio {_quoted(e)}" for e in harness._write_traces()]
+        told_plainly = isinstance(error, AssertionError) and str(error)
+        message = told_plainly or "".join(traceback.format_exception_only(error)).rstrip()
+        traces = harness._write_traces(report.nodeid, message)
+        lines += [f"Open the run: wirework studio {_quoted(each)}" for each in traces]
     except (OSError, WireworkError) as fault:
         lines.append(f"The run can't be saved: {fault}")
     told: Any = report.longrepr

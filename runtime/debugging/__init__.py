@@ -56,6 +56,7 @@ breakpoints, watches and choice go, and the game plays on from the timeline's en
 Messages, by `is`
     moment  `tick`, `seconds`, `graphs` (`Watcher.report`), `samples`, `debug`. One follows any
             command. In the child, a `frame` has these fields instead, unless there is no picture.
+    attached    `root`: the folder of the game's project. It is the first, over a socket.
     state   `playing`, `serial`: the game has paused or gone on, but not by `play` or `pause`.
     loaded  `folder`, `failure` (empty if it runs), and then `game_folder`, which is still in use.
     opened  `path`, `changes`: a phrase for each file or library that isn't as it was recorded.

@@ -1,6 +1,6 @@
 """The socket through which a studio attaches: on this machine only, and with a token.
 
-A client sends the token and a line feed, and is answered `{"is": "attached"}`. Then each side sends
+A client sends the token and a line feed, and is answered `attached`. Then each side sends
 a JSON object a line. Threads do all the waiting, so that no client can hold up the game.
 """
 
@@ -117,7 +117,9 @@ class Listener:
         if self._client:
             self._client.drop()
             self._client.reader.join()  # so that its `detach` comes before the next `attach`
-        self._client = _Client(link, self.commands)
+        client = _Client(link, self.commands)
+        client.send({"is": "attached", "root": str(self._root.resolve())})
+        self._client = client
         self._client.reader.start()
 
 
@@ -127,7 +129,6 @@ class _Client:
         self._link, self._commands = link, commands
         self._unsent: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._is_over = False
-        self.send({"is": "attached"})
         self.reader = threading.Thread(target=self._read, daemon=True)
         self._writer = threading.Thread(target=self._write, daemon=True)
         self._writer.start()

@@ -28,7 +28,7 @@ def commands(window: "StudioWindow") -> list[Command]:
 
     def command(name: str, run: Callable[[], object], key: str, *states: str) -> Command:
         def enabled() -> bool:
-            return has_project() and player.state in states
+            return player.state in states and (has_project() or player.state != "stopped")
 
         return Command("Game", name, run, [key], enabled, icon=name.lower())
 

@@ -122,7 +122,8 @@ class Tools(QObject):
         seen = [each for each in near if not each.visibleRegion().isEmpty()]
         self._former = {each: self._room_of(each) for each in seen}
         player = window.playing.player
-        is_idle = player.state == "stopped" or (player.state == "paused" and not player.layers)
+        is_in_use = player.layers or window.debugging.is_on
+        is_idle = player.state == "stopped" or (player.state == "paused" and not is_in_use)
         idle = [docks[title] for title in _IDLE if is_idle]
         self._set_aside = [each for each in idle if each in near and not each.isHidden()]
         for dock in self._set_aside:

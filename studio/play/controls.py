@@ -101,8 +101,24 @@ class Controls(QObject):
         self._take_motion(event.position())
         if event.type() == _TYPE.MouseButtonRelease:
             self._release(event.button())
+        elif self._is_choosing(event):
+            self._choose(event.position())
         elif name := _BUTTONS.get(event.button()):
             self._press(event.button(), name)
+
+    def _is_choosing(self, event: QMouseEvent) -> bool:
+        """Such a click is the debugger's, and the game never hears of it."""
+        is_meant = self._player.state == "paused" or event.modifiers() & _COMMANDING
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        return bool(is_left and is_meant and self._player.moment and self._player.picture)
+
+    def _choose(self, at: QPointF) -> None:
+        place = self._place_of_picture()
+        if place.contains(at):
+            x, y = at.x() - place.left(), at.y() - place.top()
+            self._player.send("choose", at=[x / place.width(), y / place.height()])
+        if self._player.captures_pointer:  # or the pointer would vanish
+            self._viewport.clearFocus()
 
     def _take_motion(self, at: QPointF) -> None:
         place, before, self._cursor = self._place_of_picture(), self._cursor, at

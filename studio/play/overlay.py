@@ -1,13 +1,16 @@
-"""The studio's side of `outlining.py`: the choice of layers, and their lines over the picture."""
+"""What lies over the picture: the chosen agent's marker, and the layers of `outlining.py`."""
 
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from .layers import LAYERS, Outlines
+from .moments import Agent
 from .player import Player
 
 _MOST_SMOOTH = 2_500  # lines. Qt is several times as fast with jagged ones
+_MARKER, _SHADE = QColor("#7fe8ff"), QColor(0, 0, 0, 170)
+_SMALLEST_MARKER = 18  # pixels
 _BOLD = ("contacts", "joints")  # which are short
 
 
@@ -20,6 +23,38 @@ def paint_outlines(painter: QPainter, outlines: Outlines, place: QRectF) -> None
             ends = shares * (place.width(), place.height()) + (place.x(), place.y())
             painter.setPen(QPen(QColor(color), 1 + (sort in _BOLD)))
             painter.drawLines([QLineF(*each) for each in ends.reshape(-1, 4).tolist()])
+
+
+def paint_marker(painter: QPainter, agent: Agent, place: QRectF) -> None:
+    """Brackets round an agent, and its name. One that is out of view is marked at the edge."""
+    if agent.marker is None:
+        return
+    left, top, right, bottom = (min(max(share, 0.0), 1.0) for share in agent.marker)
+    width, height = place.width(), place.height()
+    box = QRectF(left * width, top * height, (right - left) * width, (bottom - top) * height)
+    across, down = (max(3, (_SMALLEST_MARKER - side) / 2) for side in (box.width(), box.height()))
+    box = box.translated(place.topLeft()).adjusted(-across, -down, across, down)
+    arm, lines = min(box.width(), box.height(), 30) / 3, list[QLineF]()
+    for x, inward in ((box.left(), arm), (box.right(), -arm)):
+        for y, downward in ((box.top(), arm), (box.bottom(), -arm)):
+            lines += QLineF(x, y, x + inward, y), QLineF(x, y, x, y + downward)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for pen in (QPen(_SHADE, 4), QPen(_MARKER, 2)):
+        painter.setPen(pen)
+        painter.drawLines(lines)
+    metrics = painter.fontMetrics()
+    name = metrics.elidedText(agent.name, Qt.TextElideMode.ElideLeft, 200)
+    tag = QRectF(0, 0, metrics.horizontalAdvance(name) + 10, metrics.height() + 2)
+    centred = box.center().x() - tag.width() / 2
+    tag.moveLeft(max(place.left(), min(centred, place.right() - tag.width())))
+    tag.moveBottom(box.top() - 3)
+    if tag.top() < place.top():
+        tag.moveTop(min(box.bottom() + 3, place.bottom() - tag.height()))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(_SHADE)
+    painter.drawRoundedRect(tag, 4, 4)
+    painter.setPen(_MARKER)
+    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, name)
 
 
 class _Checklist(QMenu):

@@ -1,8 +1,9 @@
 """Play, pause, step, stop and reload, for the studio's window."""
 
+import contextlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
 from PySide6.QtGui import QImage
@@ -17,11 +18,17 @@ from .faults import failure_line, located
 from .flattened import pipeline_of, uses_of
 from .layers import Outlines
 from .live import Live
+from .moments import Moment
 from .process import GameProcess
 from .recorder import Plan
 from .shader_faults import diagnostics_of
 from .sights import Wish
 from .taps import Tap
+
+if TYPE_CHECKING:
+    from ...runtime.debugging import Address
+    from .link import GameLink
+    from .recorded import Recorded
 
 State = Literal["stopped", "playing", "paused"]
 ASSET_PERIOD_MS = 500
@@ -40,6 +47,9 @@ class Player(QObject):
     drawn = Signal(object)  # a Drawn
     shown = Signal()  # `picture`, `tick`, `ground`, `outlines` or `notice` has changed
     warned = Signal()  # `warning` has changed
+    started = Signal()  # there is a new game, which has yet to be told to play
+    ordered = Signal()  # it has been told to play, pause or step
+    debugged = Signal(object)  # each `moment`, and None once the game is stopped
     heard = Signal(object)  # each message of `runtime.debugging`'s protocol, once it is dealt with
 
     def __init__(self, root: Path, parent: QObject | None = None) -> None:
@@ -48,6 +58,9 @@ class Player(QObject):
         self.state: State = "stopped"
         self.picture: QImage | None = None
         self.tick, self.seconds = 0, 0.0
+        self.moment: Moment | None = None
+        self.trace: Recorded | None = None  # the one that is open
+        self.attached = ""  # the address of the game, if the studio didn't start it
         self.layers: set[str] = set()  # those that are outlined
         self.outlines = Outlines()
         self.instances: dict[str, list[str]] = {}  # the paths of physics graphs, by their source
@@ -69,7 +82,8 @@ class Player(QObject):
         self._assets: dict[str, str] = {}
         self._asset_timer = QTimer(self, interval=ASSET_PERIOD_MS)
         self._asset_timer.timeout.connect(self._check_assets)
-        self._process: GameProcess | None = None
+        self._process: GameProcess | GameLink | None = None
+        self._is_foreign = False  # the attached game is another folder's, and takes no edits
         self._build: Build | None = None
         self._folder = ""  # of that build
         self._answered = ""  # the folder of the last build that the game has taken or refused
@@ -90,12 +104,13 @@ class Player(QObject):
     def is_stand_in(self) -> bool:
         """Whether the picture is another pipeline's, because the one asked for can't run."""
         is_refused = self._load_failure and self._answered == self._folder
-        return self.running not in ("", self.asked) and bool(self._compile_failure or is_refused)
+        is_other = self.running not in ("", self.asked) and self.trace is None
+        return is_other and bool(self._compile_failure or is_refused)
 
-    def play(self, texts: Mapping[Path, str]) -> None:
-        """Starts the game, or goes on with it."""
+    def play(self, texts: Mapping[Path, str], workspace: Workspace | None = None) -> None:
+        """Starts the game, or goes on with it. `workspace` is for the latter, as in `reload`."""
         if self._process:
-            self.reload(texts)
+            self.reload(texts, workspace)
         elif failure := self._start(texts):
             self.logged.emit(f"The game can't start:\n{failure}")
         self._order("play", "playing")
@@ -105,6 +120,25 @@ class Player(QObject):
         if self._process is None:
             self._start(texts, workspace)
             self._order("pause", "paused")
+
+    def open_trace(self, trace: "Recorded", texts: Mapping[Path, str]) -> None:
+        """Starts a recorded game, paused at its end."""
+        self.stop()
+        self.trace = trace
+        if failure := self._start(texts):
+            self.logged.emit(f"The trace can't be opened:\n{failure}")
+        self._order("pause", "paused")
+
+    def attach(self, address: "Address", texts: Mapping[Path, str]) -> None:
+        """Takes on a game that is taken to run the files as they are saved."""
+        from .link import GameLink
+
+        self.stop()
+        self._texts = dict(texts)
+        self._connect(link := GameLink(self, address))
+        self.attached = link.place
+        self.started.emit()
+        self._order("play", "playing")
 
     def ask(self, wish: Wish) -> None:
         """Chooses what `drawn` reports, and the quality."""
@@ -117,7 +151,7 @@ class Player(QObject):
 
         A debug workspace that already has these texts saves compiling them again.
         """
-        if self._process is None:
+        if self._process is None or self._is_foreign:
             return
         self._compile_failure, former = "", self.asked
         try:
@@ -159,11 +193,20 @@ class Player(QObject):
         if self.state == "playing":
             self._order("pause", "paused")
 
-    def step(self) -> None:
-        """Runs one tick of a paused game."""
+    def step(self, by: Literal["tick", "node", "back"] = "tick") -> None:
+        """Moves a paused game on by a tick or to the next node, or back by a tick."""
         if self._process and self.state == "paused":
             self._order("pause", "paused")  # it may be an error that holds it
-            self._process.send("step")
+            self._process.send("step", by=by)
+
+    def seek(self, tick: int) -> None:
+        """Pauses at a tick of the timeline."""
+        self.pause()
+        self.send("seek", tick=tick)
+
+    def replay(self) -> None:
+        """Plays the recorded future, and pauses at its end."""
+        self._order("play", "playing", replay=True)
 
     def send(self, command: str, **fields: Any) -> None:
         """Sends any command of `runtime.debugging`'s protocol. `heard` has the answers."""
@@ -171,7 +214,7 @@ class Player(QObject):
             self._process.send(command, **fields)
 
     def stop(self) -> None:
-        """Ends the game, whatever it is doing."""
+        """Ends the game, whatever it is doing. An attached one is let go, and plays on."""
         self._stop("")
 
     def resize(self, width: int, height: int) -> None:
@@ -190,6 +233,8 @@ class Player(QObject):
         self, texts: Mapping[Path, str], workspace: Workspace | None
     ) -> tuple[Build, Workspace]:
         self._texts = {path.resolve(): text for path, text in texts.items()}
+        if self.trace:
+            return self.trace.build(texts, self.pipeline, workspace)
         if workspace is None or workspace.project is None:
             workspace = Workspace(require_project(self.root), debug=True, texts=texts)
         self.asked = pipeline_of(workspace, self.pipeline)
@@ -205,7 +250,12 @@ class Player(QObject):
         return ""
 
     def _launch(self, first: Build, workspace: Workspace) -> None:
-        self._process = process = GameProcess(self)
+        self._connect(process := GameProcess(self))
+        self._load(process, first, workspace)
+        self.started.emit()
+
+    def _connect(self, process: "GameProcess | GameLink") -> None:
+        self._process = process
         process.told.connect(self._hear)
         process.printed.connect(self.logged)
         process.ended.connect(self._ended)
@@ -216,17 +266,29 @@ class Player(QObject):
         self.outline(self.layers)
         for source, plan in self._plans.items():
             process.send("record", source=source, plan=plan)
-        self._load(process, first, workspace)
         self._asset_timer.start()
         self.notice = ""
 
-    def _load(self, process: GameProcess, new: Build, workspace: Workspace) -> None:
+    def _meet(self, root: str) -> None:
+        """An attached game has answered. Only what differs from the saved files is an edit."""
+        texts, self._is_foreign = self._texts, Path(root) != self.root.resolve()
+        if self._is_foreign:
+            self.logged.emit(f"The attached game runs from {root}, so it won't get your edits.")
+            return
+        with contextlib.suppress(GraphError, OSError):
+            self._build = self._compile({}, None)[0]
+            self._assets = self._build.assets
+        if texts:
+            self.reload(texts)
+
+    def _load(self, process: "GameProcess | GameLink", new: Build, workspace: Workspace) -> None:
         if new != self._build:
+            trace = str(self.trace.path) if self.trace and self._build is None else ""
             self._shelf = self._shelf or Shelf()
             self._folder = self._shelf.put(new)
             self._build, self._assets, self._shader_errors = new, new.assets, []
             where = {"root": str(new.root), "folder": self._folder, "stamp": new.stamp}
-            process.send("load", assets=new.assets, rules=new.rules(), **where)
+            process.send("load", assets=new.assets, rules=new.rules(), trace=trace, **where)
         self._made_from = workspace, self.pipeline
         for error in self._shader_errors:  # the same code has the same errors, maybe on other lines
             for fault in self._diagnostics_of(error):
@@ -234,7 +296,8 @@ class Player(QObject):
 
     def _diagnostics_of(self, error: Mapping[str, Any]) -> list[Diagnostic]:
         assert self._made_from
-        workspace, uses = self._made_from[0], uses_of(*self._made_from)
+        workspace = self._made_from[0]
+        uses = uses_of(*self._made_from) if workspace.project else []
         fault = InShader(error["line"] or 0, error["problem"])
         return list(diagnostics_of(workspace, uses, error["node"], fault, error["message"]))
 
@@ -243,11 +306,12 @@ class Player(QObject):
             self._assets = states
             self.reload(self._texts)
 
-    def _order(self, command: str, state: State) -> None:
+    def _order(self, command: str, state: State, **fields: Any) -> None:
         if self._process:
             self._serial += 1
-            self._process.send(command, serial=self._serial)
+            self._process.send(command, serial=self._serial, **fields)
             self._enter(state)
+            self.ordered.emit()
 
     def _enter(self, state: State) -> None:
         if state != self.state:
@@ -265,29 +329,41 @@ class Player(QObject):
         self._build, self.picture, self.tick, self.notice = None, None, 0, notice
         self.running, self.ground, self.busy = "", None, ""
         self.outlines, self.instances, self.scene = Outlines(), {}, ""
+        self.moment, self.trace, self.attached, self._is_foreign = None, None, "", False
         self._enter("stopped")
+        self.debugged.emit(None)
         self.shown.emit()
 
     def _ended(self, why: str) -> None:
         self.logged.emit(why)
         self._stop(why)
 
+    def _take_moment(self, message: dict[str, Any]) -> None:
+        self.tick, self.seconds, self.busy = message["tick"], message["seconds"], ""
+        self.moment = Moment.read(message["debug"])
+        self.shown.emit()
+        self.traced.emit(Live.of_each(self.tick, message["graphs"]))
+        self.debugged.emit(self.moment)
+        if message["samples"]:
+            self.sampled.emit(message["samples"])
+
     def _hear(self, message: dict[str, Any]) -> None:
         match message["is"]:
             case "frame":
-                self.picture, self.tick = message["image"], message["tick"]
-                self.seconds, self.outlines = message["seconds"], Outlines.read(message["outlines"])
+                self.picture, self.outlines = message["image"], Outlines.read(message["outlines"])
                 self.instances = message.get("instances", self.instances)
                 self.captures_pointer = message["captures"]
-                self.running, self.busy = message["drawn"].pipeline, ""
+                self.running = message["drawn"].pipeline
                 self.ground = message["ground"] and (self.ground or {}) | message["ground"]
-                self.shown.emit()
-                self.traced.emit(Live.of_each(self.tick, message["graphs"]))
+                self._take_moment(message)
                 self.drawn.emit(message["drawn"])
-                if message["samples"]:
-                    self.sampled.emit(message["samples"])
                 if message["readings"]:
                     self.tapped.emit(message["readings"])
+            case "moment":
+                self._take_moment(message)
+                self.send("taken")
+            case "attached":
+                self._meet(message["root"])
             case "loaded":
                 self._answered, self._load_failure = message["folder"], message["failure"]
                 self.busy = ""

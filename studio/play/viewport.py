@@ -4,11 +4,11 @@ import time
 from collections import deque
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, QSizeF, Qt, QTimer
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from .controls import Controls
-from .overlay import paint_outlines
+from .overlay import paint_marker, paint_outlines
 from .pixels import Size
 from .player import Player
 
@@ -16,6 +16,7 @@ BACKGROUND, HINT = QColor("#15171b"), QColor("#8a919e")
 BADGE, BADGE_TEXT = QColor(0, 0, 0, 150), QColor("#d7dbe2")
 BANNER, BANNER_TEXT = QColor(58, 42, 10, 225), QColor("#f2c879")
 FOCUS = QColor("#5c9dff")  # round the badge, while the game has the keyboard
+PAST = QColor("#f2b84b")  # round the picture, while there is a future to lose
 MARGIN = 8
 RATE_SECONDS = 2.0  # the frame rate is the mean over this long
 SILENT_SECONDS = 3.0  # with no frame for this long, the game is said not to respond
@@ -67,6 +68,11 @@ class Viewport(QWidget):
             return self._player.notice or "Press Play to run the game here."
         if self._player.picture is not None:
             return ""
+        if place := self._player.attached:
+            is_there = self._player.moment is not None
+            return f"Attached to the game at {place}." if is_there else f"Attaching to {place}…"
+        if self._player.moment and (trace := self._player.trace):
+            return f"{trace.recipe.target} ran alone, so it has no picture."
         why = self._player.warning
         return (
             f"The first frame can't be drawn. Mend it, and the game goes on.\n{why}"
@@ -79,7 +85,12 @@ class Viewport(QWidget):
         tick, times = f"tick {self._player.tick:,}", self._arrivals
         if self._player.busy:
             return f"{tick} · {self._player.busy}"
-        if self._player.state == "paused":
+        moment, is_paused = self._player.moment, self._player.state == "paused"
+        if moment and (stop := moment.stop):
+            return f"{tick} · {stop.agent} has stopped at {stop.node}"
+        if moment and moment.is_past:
+            return f"{tick} · {'in the past' if is_paused else 'replaying'}"
+        if is_paused:
             return f"{tick} · paused"
         if time.monotonic() - self._last_news > SILENT_SECONDS:
             return f"{tick} · not responding"
@@ -93,7 +104,10 @@ class Viewport(QWidget):
         state = "The game runs the last good code."
         if self._player.is_stand_in:
             state = f"Showing {self._player.running}, as {self._player.asked} can't run."
-        return why and f"{state} {why.splitlines()[0][:300]}"
+        if why:
+            return f"{state} {why.splitlines()[0][:300]}"
+        is_past = self._player.state == "paused" and self._is_past()
+        return "In the past. Playing or editing from here drops the future." * is_past
 
     def event(self, event: QEvent) -> bool:
         """Keeps the frames as large as the widget, unless their size is fixed."""
@@ -112,8 +126,16 @@ class Viewport(QWidget):
                 painter.drawText(room, flags, self.hint()[:500])
             else:
                 self._paint_picture(painter, picture)
+            if picture is not None or self._player.moment:
                 self._paint_status(painter)
                 self._paint_banner(painter)
+            if self._is_past():
+                painter.setPen(QPen(PAST, 2))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(self.rect().adjusted(1, 1, -1, -1))
+
+    def _is_past(self) -> bool:
+        return bool(self._player.moment and self._player.moment.is_past)
 
     def _ask_for_size(self) -> None:
         size = self.size() * self.devicePixelRatioF()
@@ -129,6 +151,8 @@ class Viewport(QWidget):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(place, picture)
         paint_outlines(painter, self._player.outlines, place)
+        if (moment := self._player.moment) and moment.agent:
+            paint_marker(painter, moment.agent, place)
 
     def _paint_status(self, painter: QPainter) -> None:
         text = " · ".join(filter(None, [self.status(), self._player.outlines.note]))

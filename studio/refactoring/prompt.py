@@ -31,15 +31,16 @@ class NamePrompt(QDialog):
         help: str,
         subjects: Mapping[str, str],
         attempt: Callable[[str, str], object],
+        what: str = "Name",
     ) -> None:
         super().__init__(parent)
-        self._subjects, self._attempt = subjects, attempt
+        self._subjects, self._attempt, self._what = subjects, attempt, what
         self.setWindowTitle(action)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(420)
         self.subject = QComboBox()
         self.subject.addItems(list(subjects))
-        self.name = QLineEdit(placeholderText="Name")
+        self.name = QLineEdit(placeholderText=what)
         self.message = label(look="error", wrap=True)
         buttons = QDialogButtonBox()
         buttons.addButton(action.split()[0], QDialogButtonBox.ButtonRole.AcceptRole)
@@ -50,7 +51,7 @@ class NamePrompt(QDialog):
         texts = label(action, "heading"), label(help, "dim", wrap=True)
         fields = QFormLayout()
         fields.addRow("Rename", self.subject)
-        fields.addRow("To" if any(subjects) else "Name", self.name)
+        fields.addRow("To" if any(subjects) else what, self.name)
         fields.setRowVisible(0, any(subjects))
         for widget in (*texts, self.message, buttons):
             column.addWidget(widget)
@@ -73,7 +74,7 @@ class NamePrompt(QDialog):
     def _try(self) -> None:
         try:
             if not (name := self.name.text().strip()):
-                raise EditError("type a name.")
+                raise EditError(f"type a {self._what.lower()}.")
             self._attempt(self.subject.currentText(), name)
         except (EditError, GraphError) as error:
             self.message.setText(str(error))

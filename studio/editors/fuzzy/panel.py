@@ -109,8 +109,13 @@ class FuzzyPanel(QWidget):
         self.surface.moved.connect(self._set)
         self.surface.chosen.connect(self._choose)
         self.only_firing.toggled.connect(self.rules.sift)
-        self.rules.picked.connect(lambda r: self._editor and select(self._editor, r.node))
+        self.rules.picked.connect(self._pick)
         self.rules.opened.connect(self.type_rules)
+
+    def _pick(self, rule: Rule) -> None:
+        if self._editor:
+            select(self._editor, rule.node)
+            self._editor.rule_picked.emit(rule.key)
 
     def _serve(self, card: Card) -> None:
         self._editing.serve(card)
@@ -181,9 +186,10 @@ class FuzzyPanel(QWidget):
         self.status.show_text(*_status(study))
 
     def _light(self) -> None:
-        """While the game plays, the wires show what it computes."""
+        """While the game plays or shows an agent, the wires show what it computes."""
         if self._editor:
-            is_ours = self._window.playing.player.state != "playing"
+            player = self._window.playing.player
+            is_ours = player.state != "playing" and not (player.moment and player.moment.agent)
             light(self._editor.canvas, self.study.running, self.study.values if is_ours else {})
 
 

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from ....compiler.kinds.rules.text import parse, print_rules, read_graph, redraw
+from ....compiler.kinds.rules.text.printing import rule_line
 from ....graphs import Diagnostic, GraphError
 from ....graphs.diagnostics import listing
 from ... import theme
@@ -45,6 +46,8 @@ class TextPage(QWidget):
         self.revert = QPushButton("Revert", autoDefault=False)
         self.apply = QPushButton("Apply", autoDefault=False)
         self.apply.setToolTip("Make the graph say this (Ctrl+Enter)")
+        self.why = label(wrap=True)
+        self.why.hide()
         row = QHBoxLayout()
         row.addWidget(self.note, 1)
         row.addWidget(self.revert)
@@ -52,6 +55,7 @@ class TextPage(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 6)
         column.addWidget(self.area, 1)
+        column.addWidget(self.why)
         column.addLayout(row)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._check)
@@ -62,10 +66,23 @@ class TextPage(QWidget):
             QShortcut(QKeySequence(keys), self, self.apply.click)
         editor.shown.connect(self._follow)
         editor.canvas.marked.connect(self._follow)
+        editor.explained.connect(self._show_why)
         self._take_graph()
+        self.area.cursorPositionChanged.connect(self._pick_rule)
 
     def showEvent(self, event: object) -> None:
         self._follow()
+
+    def _pick_rule(self) -> None:
+        if self.area.hasFocus() and not self._has_typing():
+            rules, line = read_graph(self._editor.document.graph).rules, self.area.textCursor()
+            texts = {rule.name: rule_line(rules, rule) for rule in rules.rules}
+            if here := [name for name, text in texts.items() if text in line.block().text()]:
+                self._editor.rule_picked.emit(max(here, key=lambda name: len(texts[name])))
+
+    def _show_why(self, text: str) -> None:
+        self.why.setText(text)
+        self.why.setVisible(bool(text))
 
     def _has_typing(self) -> bool:
         return self.area.toPlainText() != self._agreed
