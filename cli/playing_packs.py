@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .running import PLAINLY, Flags, Quality, play_game, warn
-from .shipping import terminal_progress
+from .shipping import ending_tidily, terminal_progress
 
 if TYPE_CHECKING:
     from ..runtime import Game
@@ -22,6 +22,15 @@ def play(file: Path, *, flags: Flags = PLAINLY) -> None:
     Args:
         file: What `wirework pack` wrote.
     """
+    from ..runtime.packs import PackError
+
+    if file.is_dir():
+        raise PackError(f"{file}: this is a folder, not a pack. `wirework run` plays a project")
+    with ending_tidily():
+        _play(file, flags)
+
+
+def _play(file: Path, flags: Flags) -> None:
     from ..runtime.packs import open_pack
 
     with terminal_progress() as progress:

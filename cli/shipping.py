@@ -1,14 +1,14 @@
 """`pack`, `contents`, `patch` and `apply`."""
 
 import contextlib
+import signal
 import sys
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
-
-from .faults import WrongCall
 
 if TYPE_CHECKING:
     from ..runtime.packs.archive import Progress
@@ -27,7 +27,7 @@ def pack(project: Path, *, output: Annotated[Path, Output]) -> None:
     """
     from ..compiler.packing import pack_project
 
-    with terminal_progress() as progress:
+    with ending_tidily(), terminal_progress() as progress:
         manifest, warnings = pack_project(project, output, progress)
     for warning in warnings:
         print(warning, file=sys.stderr)
@@ -73,8 +73,8 @@ def patch(old: Path, new: Path, *, output: Annotated[Path, Output]) -> None:
     """
     from ..runtime.packs.patches import make_patch
 
-    _keep(output, old, new)
-    changed = make_patch(old, new, output)
+    with ending_tidily():
+        changed = make_patch(old, new, output)
     sizes = f"{_sized(output.stat().st_size)}, for a pack of {_sized(new.stat().st_size)}"
     print(f"Wrote {output} ({sizes}): {_counted(len(changed), 'file')} changed.")
     for path in changed[:_MOST_LISTED]:
@@ -93,8 +93,8 @@ def apply(pack: Path, patch: Path, *, output: Annotated[Path | None, Output] = N
     """
     from ..runtime.packs.patches import apply_patch
 
-    _keep(target := output or pack, patch)
-    apply_patch(pack, patch, target)
+    with ending_tidily():
+        apply_patch(pack, patch, target := output or pack)
     print(f"Wrote {target} ({_sized(target.stat().st_size)}).")
 
 
@@ -113,9 +113,16 @@ def terminal_progress() -> Iterator["Progress"]:
         yield lambda doing, share: bar.update(task, description=doing, completed=share)
 
 
-def _keep(output: Path, *inputs: Path) -> None:
-    if output.resolve() in (each.resolve() for each in inputs):
-        raise WrongCall(f"{output} is needed as it is. Give -o another file to write")
+@contextlib.contextmanager
+def ending_tidily() -> Iterator[None]:
+    """Has `kill` and a closed terminal unwind the stack, so that temporary files are removed."""
+    asked = (each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP"))
+    with contextlib.ExitStack() as stack:
+        for each in asked if threading.current_thread() is threading.main_thread() else ():
+            if signal.getsignal(each) is signal.SIG_DFL:  # under `nohup` it isn't
+                stack.callback(signal.signal, each, signal.SIG_DFL)
+                signal.signal(each, lambda number, _: sys.exit(128 + number))
+        yield
 
 
 def _summary(manifest: "Manifest") -> str:

@@ -1,11 +1,15 @@
-"""The files that `[pack] include` names."""
+"""The files that no graph names: those of `[pack] include`, and those that go with Python."""
 
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from ...graphs import Diagnostic
+from ...graphs.model import SUFFIXES
 from ...runtime.packs.archive import kind_of
 from ...runtime.packs.manifest import BUILD
 from ..projects import Project, walk
+
+_NODES = PurePosixPath("nodes")
+_LITTER = "__pycache__", "Thumbs.db", "desktop.ini"
 
 
 def included(project: Project, root: Path) -> tuple[list[str], list[Diagnostic]]:
@@ -26,6 +30,16 @@ def included(project: Project, root: Path) -> tuple[list[str], list[Diagnostic]]
     return sorted(found), faults
 
 
+def companions(code: set[str], root: Path) -> set[str]:
+    """What some modules may read: the shaders beside them, and the data that lies in `nodes/`."""
+    folders = {PurePosixPath(path).parent for path in code}
+    shaders = (file for folder in folders for file in (root / folder).glob("[!.]*.glsl"))
+    found = {file.relative_to(root).as_posix() for file in shaders}
+    if any(folder.is_relative_to(_NODES) for folder in folders):
+        found |= {path for path in _matches(_NODES, root) if not path.endswith((".py", *SUFFIXES))}
+    return found
+
+
 def _matches(pattern: PurePosixPath, root: Path) -> set[str]:
     try:
         places = [root / pattern] if (root / pattern).exists() else list(root.glob(str(pattern)))
@@ -35,10 +49,14 @@ def _matches(pattern: PurePosixPath, root: Path) -> set[str]:
     for folder in filter(Path.is_dir, places):
         files += [here / name for here, _, names in walk(folder) for name in names]
     paths = (file.relative_to(root) for file in files if file.is_file() and not kind_of(file))
-    return {path.as_posix() for path in paths if not _is_incidental(path, pattern)}
+    return {path.as_posix() for path in paths if not _is_incidental(path, pattern, root)}
 
 
-def _is_incidental(path: Path, pattern: PurePosixPath) -> bool:
+def _is_incidental(path: Path, pattern: PurePosixPath, root: Path) -> bool:
     """What tools leave behind would make each pack of a project differ."""
     unnamed = (part for part in path.parts if part not in pattern.parts)
-    return path.parts[0] == BUILD or any(p.startswith(".") or p == "__pycache__" for p in unnamed)
+    return (
+        path.parts[0] == BUILD
+        or any(part.startswith(".") or part.endswith("~") or part in _LITTER for part in unnamed)
+        or any((root / folder / "pyvenv.cfg").exists() for folder in path.parents[:-1])
+    )

@@ -25,7 +25,7 @@ from ..settings_module import compile_settings
 from ..units import Unit, with_crowds
 from ..workspace import Workspace
 from .contents import Contents
-from .including import included
+from .including import companions, included
 from .python_files import follow, imports_of, node_packs
 
 _CODE_SUFFIXES = ".py", ".glsl"
@@ -40,11 +40,10 @@ class Packed(NamedTuple):
 
 def pack_project(project: Path, output: Path, progress: Progress = no_progress) -> Packed:
     """Writes a pack, and nothing else. Raises `GraphError` or `PackError`."""
+    archive.check_replaceable(output, "pack")
     progress("Compiling", 0.0)
     packer = _Packer(require_project(project), progress)
     manifest = packer.manifest()
-    if output.resolve() in packer.sources():
-        raise PackError(f"{output}: the pack would replace one of the project's own files")
     head, stored = manifest.encoded(), packer.contents.stored
     too_long = ["its list of files is too long"] * (len(head) > archive.MAX_HEAD_BYTES)
     for fault in (*too_long, *manifest.faults()):
@@ -80,9 +79,8 @@ class _Packer:
         imported = [name for unit in with_crowds(units) for name in imports_of(self._tree_of(unit))]
         imported += [f"{package}.{module}" for module in _modules(extras)]
         python, others = follow(imported, package, self._root)
-        # A module may read the shaders beside it as it is imported.
-        python |= {shader for file in python for shader in file.parent.glob("[!.]*.glsl")}
-        self._whole |= {*extras, *(file.relative_to(self._root).as_posix() for file in python)}
+        code = {file.relative_to(self._root).as_posix() for file in python}
+        self._whole |= {*extras, *code, *companions(code, self._root)}
         self._gather(levels)
         if "name" not in project.file.data:
             message = f'the pack is named after this folder. Add `name = "{project.name}"`.'
@@ -100,12 +98,6 @@ class _Packer:
             files=[contents.files[path] for path in sorted(contents.files)],
             objects=dict(sorted(contents.sizes.items())),
         )
-
-    def sources(self) -> set[Path]:
-        workspace = self._workspace
-        read = (path for seen in workspace.read.values() for path in seen)
-        packed = ((self._root / path).resolve() for path in self.contents.files)
-        return {*workspace.common, *workspace.graphs, *read, *packed}
 
     def _levels(self) -> list[Level]:
         workspace, project = self._workspace, self._project
@@ -134,7 +126,8 @@ class _Packer:
             defaults = (
                 port.default for port in ports if port.asset is not None and not port.asset_form
             )
-            paths = (each for each in defaults if isinstance(each, str))
+            lists = (each if isinstance(each, list | tuple) else [each] for each in defaults)
+            paths = (path for each in lists for path in each if isinstance(path, str))
             self._whole |= {path for path in paths if _is_data(self._root / path)}
         self._whole |= {path for path, form in assets if not form}
         # A render graph is flattened into the frame, so its own module is never imported.

@@ -54,7 +54,8 @@ def _parsed(file: Path) -> ast.Module:
         return ast.parse(file.read_bytes())
     except (SyntaxError, ValueError) as error:
         line = getattr(error, "lineno", None) or 1
-        raise GraphError.at(file, f"Python can't read this: {error.args[0]}.", line) from None
+        cause = str(error.args[0]).partition(". ")[0]
+        raise GraphError.at(file, f"Python can't read this: {cause}.", line) from None
 
 
 def node_packs(modules: set[str]) -> dict[str, str]:

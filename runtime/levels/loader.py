@@ -71,7 +71,6 @@ class Loader:
             loaded.append(command())
             yield _COMMANDS * len(loaded) / len(self._commands)
         world = self._build()
-        world._loaded = loaded
         yield built
         chores = world._chores(is_aside=self._thread is not None)
         for done, chore in enumerate(chores, 1):

@@ -22,13 +22,15 @@ class LevelWorld(SceneWorld):
 
     def __init__(self, game: "Game", level: str, like: "LevelWorld | None" = None) -> None:
         """`like` is a world of the same level and build, whose blueprints and map it shares."""
+        # What a pack's commands give. Whoever shows progress has run them, and they do no more.
+        commands = game.settings._commands_of(level)
+        self._loaded: list[object] = like._loaded if like else [each() for each in commands]
         scene, self._pipeline = game.settings._classes_of(level)
         folder, schedule = Path(game.folder), Schedule(game.clock)
         context_of = functools.partial(game._context_of, self)
         super().__init__(scene, folder, game.clock, schedule, context_of, game._post, like)
         self.level, self.levels, self.input = level, game._levels, game.input._door
         self._models: dict[str, Model] = {}  # read ahead, for whoever draws it
-        self._loaded: list[object] = like._loaded if like else []  # by a pack's commands
         self._placed: dict[GameObject, GameObject] | None = None
         if like and (known := like.path_map()):
             self.use_path_map(known._unpainted())

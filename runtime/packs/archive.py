@@ -12,6 +12,7 @@ import re
 import secrets
 import shutil
 import stat
+import weakref
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -67,6 +68,7 @@ class Archive:
     Attributes:
         digest: Stands for all its bytes.
         objects: How many bytes each object takes in it, by name.
+        close: Lets go of the file, as dropping the archive does.
     """
 
     def __init__(self, path: Path, kind: Kind, progress: Progress = no_progress) -> None:
@@ -75,6 +77,7 @@ class Archive:
             reason = "it is not a file" if path.exists() else "it doesn't exist"
             raise PackError(f"{path}: this is not a {kind}: {reason}")
         self._file = path.open("rb")
+        self.close = weakref.finalize(self, self._file.close)
         try:
             self.size = os.fstat(self._file.fileno()).st_size
             self.digest = self._checked_seal(progress)
@@ -91,10 +94,6 @@ class Archive:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def close(self) -> None:
-        """Lets go of the file."""
-        self._file.close()
 
     def fault(self, reason: str) -> PackError:
         """The error of a file that no Wirework wrote so."""
@@ -205,6 +204,14 @@ def _member(name: str) -> zipfile.ZipInfo:
     member = zipfile.ZipInfo(name)
     member.create_system, member.external_attr = 3, (stat.S_IFREG | 0o644) << 16  # on Windows too
     return member
+
+
+def check_replaceable(path: Path, kind: Kind) -> None:
+    """A slip of the tab key must not replace a model, nor a pack with a patch."""
+    if path.is_file() and path.stat().st_size:
+        found = kind_of(path) or path.suffix.lower().removeprefix(".ww")
+        if found != kind:
+            raise PackError(f"{path}: this file is no {kind}, so it won't be replaced by one")
 
 
 @contextlib.contextmanager

@@ -6,6 +6,7 @@ later field with a default leaves old packs readable.
 """
 
 import dataclasses
+import itertools
 import json
 import math
 import re
@@ -55,8 +56,11 @@ def encode(asset: Model | np.ndarray, keep: Callable[[bytes], str]) -> bytes:
             # numpy may round a product differently if the axes lie in another order.
             axes = sorted(range(value.ndim), key=lambda axis: -abs(value.strides[axis]))
             laid, at = value.transpose(axes), len(arrays)
+            layout = {"array": value.dtype.str, "shape": laid.shape, "axes": axes, "at": at}
+            if laid.dtype == np.uint8 and laid.shape[2:] == (4,):
+                laid, layout["differences"] = _differences(laid), True
             arrays.extend(laid.tobytes() + bytes(-laid.nbytes % _ALIGNMENT))
-            return {"array": value.dtype.str, "shape": laid.shape, "axes": axes, "at": at}
+            return layout
         names = getattr(value, "_fields", None) or [each.name for each in dataclasses.fields(value)]
         fields = {name: plain(getattr(value, name), name == "pixels") for name in names}
         return {"record": _NAMES[type(value)], "fields": fields}
@@ -64,6 +68,22 @@ def encode(asset: Model | np.ndarray, keep: Callable[[bytes], str]) -> bytes:
     plain(asset)
     head = json.dumps(entries, separators=(",", ":")).encode()
     return head + b" " * (-(len(head) + 1) % _ALIGNMENT) + b"\n" + arrays
+
+
+def _differences(pixels: np.ndarray) -> np.ndarray:
+    """Each row less the one above, and red and blue less green, which zlib packs far smaller."""
+    result = pixels.copy()
+    result[1:] -= pixels[:-1]
+    for channel in (0, 2):
+        result[..., channel] -= result[..., 1]
+    return result
+
+
+def _add_up(pixels: np.ndarray) -> None:
+    for channel in (0, 2):
+        pixels[..., channel] += pixels[..., 1]
+    for above, row in itertools.pairwise(pixels):  # `cumsum` takes fifty times as long
+        row += above
 
 
 def images_in(content: bytes) -> set[str]:
@@ -90,7 +110,10 @@ def decode(content: bytes, image: Callable[[str], np.ndarray] | None) -> Any:
             return image(entry["image"]) if image else None
         if "array" in entry:
             flat = np.frombuffer(arrays, entry["array"], math.prod(entry["shape"]), entry["at"])
-            return flat.reshape(entry["shape"]).transpose(np.argsort(entry["axes"]))
+            laid = flat.reshape(entry["shape"])
+            if entry.get("differences"):
+                _add_up(laid)
+            return laid.transpose(np.argsort(entry["axes"]))
         fields = {name: value_of(each) for name, each in entry["fields"].items()}
         if not image:
             fields.pop("maps", None)

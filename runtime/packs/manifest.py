@@ -1,6 +1,5 @@
 """`pack.json`: what a pack holds, what it needs, and the commands that load each level."""
 
-import re
 import sys
 from collections.abc import Iterator
 from typing import Annotated, Literal
@@ -94,7 +93,8 @@ def _can_run(command: Command, file: File | None) -> bool:
     if file is None:
         return False
     if command.do == "import":
-        return bool(file.content and re.fullmatch(rf"{BUILD}/\w+\.py", file.path))
+        module = file.path.removeprefix(f"{BUILD}/").removesuffix(".py")
+        return bool(file.content and module.isidentifier() and file.path == f"{BUILD}/{module}.py")
     return command.do in file.forms
 
 

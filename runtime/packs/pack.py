@@ -2,18 +2,18 @@
 
 import atexit
 import contextlib
-import dataclasses
 import functools
 import importlib
 import os
 import tempfile
 import weakref
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from .. import packages
-from ..assets import AssetError
+from ..assets import AssetError, Model
 from ..assets.converted import SUPPLIERS, Form
 from ..errors import WireworkError
 from ..game import Game
@@ -41,7 +41,6 @@ def open_pack(path: str | os.PathLike[str], progress: Progress = no_progress) ->
     except BaseException:
         archive.close()
         raise
-    atexit.register(archive.close)
     return _open[archive.digest]
 
 
@@ -82,7 +81,7 @@ class Pack:
         first = self.manifest.levels[0].name
         name = first if level is None or level == first else self.settings()._level_named(level)
         self._mount()
-        commands, loaded = self._commands.get(name, []), []
+        commands, loaded = self._commands.get(name, []), []  # held until the world holds them
         work = [self._work_of(each) for each in commands]
         done, total = 0, sum(work)
         for command, amount in zip(commands, work, strict=True):
@@ -91,7 +90,6 @@ class Pack:
             done += amount
         progress(f"Building {name}", _LOADED)
         game = Game(self.settings(), self.folder, seed, level=level)
-        game.world._loaded = loaded
         progress("Starting", 1.0)
         return game
 
@@ -100,7 +98,7 @@ class Pack:
         self._mount()
         settings = self._import(self.manifest.settings).SETTINGS
         file = str(self.path.absolute())
-        return dataclasses.replace(settings, _pack=file, _commands_of=self._commands_of)
+        return replace(settings, _pack=file, _commands_of=self._commands_of)
 
     @contextlib.contextmanager
     def explaining(self) -> Iterator[None]:
@@ -178,12 +176,19 @@ class Pack:
     def _supply(self, path: str, form: Form) -> Any:
         if file := self._files.get(path):
             if form == "geometry" and "model" in file.forms:
-                return self._asset(file.forms.get(form, file.forms["model"]), with_images=False)
+                return self._geometry(file.forms.get(form, file.forms["model"]))
             if form in file.forms:
                 return self._asset(file.forms[form])
         if (self.folder / path).exists():
             return None
         raise AssetError(self._left_out(path))
+
+    def _geometry(self, name: str) -> Model:
+        """It shares a loaded model's meshes, but not its images, since it may outlive the level."""
+        if (model := self._assets.get((name, True))) is None:
+            return self._asset(name, with_images=False)
+        parts = (replace(each, material=replace(each.material, maps={})) for each in model.parts)
+        return replace(model, parts=tuple(parts))
 
     def _asset(self, name: str, with_images: bool = True) -> Any:
         if (found := self._assets.get((name, with_images))) is None:

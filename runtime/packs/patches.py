@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from .archive import MAX_HEAD_BYTES, Archive, PackError, replacing, write_archive
+from .archive import MAX_HEAD_BYTES, Archive, PackError, check_replaceable, replacing, write_archive
 from .manifest import Hash, manifest_in, manifest_of
 
 FORMAT = 1
@@ -27,6 +27,7 @@ class Patch(Struct):
 
 def make_patch(old_path: Path, new_path: Path, output: Path) -> list[str]:
     """Writes a patch, and returns the paths of the files that differ. Raises `PackError`."""
+    check_replaceable(output, "patch")
     with Archive(old_path, "pack") as old, Archive(new_path, "pack") as new:
         before, after = manifest_of(old), manifest_of(new)
         patch = Patch(FORMAT, old.digest, new.digest, _runs(old.head, new.head))
@@ -43,12 +44,8 @@ def make_patch(old_path: Path, new_path: Path, output: Path) -> list[str]:
 
 def apply_patch(pack_path: Path, patch_path: Path, output: Path) -> None:
     """Writes the new pack, maybe in the old one's place, or else raises `PackError`."""
-    # The packs are closed before the draft moves, as Windows requires.
-    with (
-        replacing(output) as draft,
-        Archive(patch_path, "patch") as changes,
-        Archive(pack_path, "pack") as old,
-    ):
+    with Archive(patch_path, "patch") as changes, Archive(pack_path, "pack") as old:
+        check_replaceable(output, "pack")
         patch = changes.parsed(changes.head, Patch, FORMAT)
         if old.digest != patch.base:
             if old.digest == patch.result:
@@ -67,8 +64,10 @@ def apply_patch(pack_path: Path, patch_path: Path, output: Path) -> None:
             raise changes.fault("its objects are not those that it lists")
         sources = ((name, changes if name in changes.objects else old) for name in manifest.objects)
         stored = ((name, source.stored(name)) for name, source in sources)
-        if write_archive(draft, "pack", head, stored) != patch.result:
-            raise changes.fault("it doesn't give the pack that it was made from")
+        with replacing(output) as draft:
+            if write_archive(draft, "pack", head, stored) != patch.result:
+                raise changes.fault("it doesn't give the pack that it was made from")
+            old.close()  # before the draft takes its place, as Windows requires
 
 
 def _runs(old: bytes, new: bytes) -> list[Run]:

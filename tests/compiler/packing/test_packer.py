@@ -2,6 +2,7 @@ import os
 import re
 import shutil
 import sys
+import zlib
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from support.model_files import Gltf
 from support.packs import TRIANGLE, head_of, members_of, packed, project, put
 from wirework.compiler.templates import create_project
 from wirework.runtime.packs import PackError, open_pack
+from wirework.runtime.packs.encoding import decode, encode
 
 NOISE = np.random.default_rng(0).integers(0, 256, (50, 50, 4))  # 10 kB, however it is packed
 IDLE = """
@@ -65,6 +67,10 @@ def test_only_what_the_game_uses_goes_in(tmp_path):
         "nodes/idle.py": IDLE,
         "nodes/glow.glsl": "",
         "nodes/unused.py": "",
+        "nodes/shaders/haze.frag": "",
+        "nodes/idle.py~": "",
+        "tools/dim.glsl": "",
+        "tools/notes.txt": "",
         "tools/__init__.py": "",
         "tools/late.py": "from . import later\nVALUE = 1",
         "tools/later.py": "",
@@ -75,6 +81,8 @@ def test_only_what_the_game_uses_goes_in(tmp_path):
         "unused.graph.toml": "this is broken",
         "data/deep/a.txt": "",
         "data/.DS_Store": "",
+        "data/Thumbs.db": "",
+        "data/venv/pyvenv.cfg": "",
         "data/__pycache__/a.pyc": "",
     }
     root = project(tmp_path / "game", scene, '[pack]\ninclude = ["data\\\\**\\\\*"]', files)
@@ -84,11 +92,28 @@ def test_only_what_the_game_uses_goes_in(tmp_path):
         "data/deep/a.txt",
         "nodes/glow.glsl",
         "nodes/idle.py",
-        *(f"tools/{name}.py" for name in ("__init__", "late", "later")),
+        "nodes/shaders/haze.frag",
+        *(f"tools/{name}" for name in ("__init__.py", "dim.glsl", "late.py", "later.py")),
     ]
     assert not (root / "build").exists()
     shutil.rmtree(root)
     open_pack(file).game().step()
+
+
+def test_names_may_be_in_any_script(tmp_path):
+    files = {"दरवाज़ा.scene.toml": toml("scene", nodes={"ประตู": thing(model="模型 é.obj")})}
+    nodes = {"door": {"type": "दरवाज़ा.scene.toml"}}
+    file = packed(project(tmp_path / "game", nodes, files=files | {"模型 é.obj": TRIANGLE}))
+    assert paths_in(file) == ["模型 é.obj"]
+    assert open_pack(file).game().world.find("door")
+
+
+def test_a_smooth_texture_is_stored_small():
+    walk = np.random.default_rng(0).integers(0, 2, (64, 64, 1)).cumsum(axis=0) + NOISE[0, 0]
+    pixels = (walk + np.arange(64)[:, None] * 3).astype(np.uint8)
+    content = encode(pixels, str)
+    assert (decode(content, None) == pixels).all()
+    assert len(zlib.compress(content)) < len(zlib.compress(pixels.tobytes())) / 2
 
 
 def test_one_content_is_stored_once_under_any_name_and_in_any_model(tmp_path, cli):
@@ -137,9 +162,11 @@ def test_a_fault_packs_nothing(tmp_path, cli, model, settings, files, fault):
 
 
 def test_a_pack_replaces_no_source_and_holds_no_earlier_pack(tmp_path, cli):
-    root = project(tmp_path / "game", settings='[pack]\ninclude = ["assets"]')
-    for name in ("assets/a.obj", "wirework.toml", "main.scene.toml"):
-        assert "would replace one of the project's" in cli("pack", root, "-o", root / name).err
+    root = project(
+        tmp_path / "game", settings='[pack]\ninclude = ["assets"]', files={"notes.txt": "a"}
+    )
+    for name in ("assets/a.obj", "wirework.toml", "main.scene.toml", "notes.txt"):
+        assert "is no pack, so it won't be replaced" in cli("pack", root, "-o", root / name).err
     output, results = root / "assets/game.wwpack", []
     for _ in range(2):
         assert cli("pack", root, "-o", output).out.startswith("Packed shipped: 1 level, 4 modules")

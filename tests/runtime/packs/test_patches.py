@@ -2,6 +2,7 @@ import functools
 import os
 import random
 import shutil
+import signal
 import zlib
 
 import pytest
@@ -104,7 +105,21 @@ def test_an_interrupted_patch_leaves_the_old_pack(made, mine, cli, monkeypatch, 
         assert exit.code == status
 
 
+def test_a_killed_patch_leaves_no_draft(made, mine, cli, monkeypatch):
+    def kill(_):
+        assert callable(signal.getsignal(signal.SIGTERM))  # or this test's process would end
+        signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr(os, "fsync", kill)
+    with pytest.raises(SystemExit, match="143"):
+        cli("apply", mine, made[2])
+    assert signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
+
+
 def test_no_command_writes_over_what_it_reads(made, mine, cli):
-    assert cli("patch", mine, made[1], "-o", mine).code == 2
-    assert cli("apply", mine, made[2], "-o", made[2]).code == 2
+    patch = made[2].read_bytes()
+    assert "is no patch, so it won't be" in cli("patch", mine, made[1], "-o", mine).err
+    assert "is no pack, so it won't be" in cli("apply", mine, made[2], "-o", made[2]).err
+    assert made[2].read_bytes() == patch
+    assert cli("apply", mine.with_name("no") / "such.wwpack", made[2]).code == 1
     assert cli("apply", made[2], mine).code == 1

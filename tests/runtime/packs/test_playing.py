@@ -12,7 +12,7 @@ from PIL import Image
 from support.games import doing, thing
 from support.graphs import in_new_process, toml, wire
 from support.model_files import Gltf, png
-from support.packs import TRIANGLE, forged, packed, project
+from support.packs import TRIANGLE, forged, packed, project, put
 from support.scenery import save_hdr
 from wirework.compiler import load_game
 from wirework.compiler.places import STOCK
@@ -152,6 +152,22 @@ def test_a_stored_pack_of_format_1_still_plays():
     assert len(load_model(game.folder / "assets/block.obj").parts[0].mesh.indices) == 12
 
 
+def test_a_stored_pack_of_format_1_still_gives_each_form_of_asset():
+    """It is the `rich` project. Once there is a release, never replace it."""
+    folder = open_pack(Path(__file__).with_name("assets-1.wwpack")).folder
+    model = load_model(folder / "assets/square.gltf")
+    for pixels in (
+        load_image(folder / "assets/noise.png"),
+        *(each.pixels for each in model.parts[0].material.maps.values()),
+    ):
+        assert (pixels[..., :3] == NOISE).all()
+    assert (len(model.parts[0].material.maps), len(model.lights)) == (2, 1)
+    assert model.cameras[0].matrix[:3, 3].tolist() == [1, 0, 7]
+    assert load_hdr(folder / "sky.hdr") == pytest.approx(NOISE / 200 + 0.1, abs=0.01)
+    assert load_heights(folder / "assets/grey.png") == pytest.approx(NOISE[..., 0] * 200 / 65535)
+    assert load_pixels(folder / "assets/grey.png").shape == (4, 8)
+
+
 @pytest.fixture
 def levels(tmp_path):
     cave = {name: thing(model=f"assets/{name}.obj") for name in ("b", "shared")}
@@ -198,9 +214,24 @@ def test_a_later_level_loads_aside_shares_assets_and_frees_the_rest(levels, monk
         game.step()
         time.sleep(0.001)
     gc.collect()
-    assert threads == ["wirework level"] * 4
+    assert (
+        threads == ["wirework level"] * 8
+    )  # the loader's, and then the world's, which read nothing
     assert game.view().scenery.models["assets/shared.obj"] is shared()
     assert first() is None
+
+
+def test_a_level_reads_each_asset_once_and_only_by_its_commands(levels, monkeypatch):
+    root = put(levels.with_name("game"), {"assets/b.obj": TRIANGLE.replace("v 1", "v 4")})
+    game, read, reads = (pack := open_pack(packed(root))).game(), Pack._read, []
+    saved = load_game(root, level="cave.scene.toml").snapshot()
+    monkeypatch.setattr(Pack, "_read", lambda pack, name: reads.append(name) or read(pack, name))
+    game.restore(saved)
+    (cave,) = (each for each in pack.manifest.files if each.path == "assets/b.obj")
+    assert reads == [cave.forms["model"]]
+    drawn, solid = (load(pack.folder / cave.path) for load in (load_model, load_geometry))
+    assert drawn.parts[0].mesh is solid.parts[0].mesh
+    assert len(reads) == 1
 
 
 def reading(root, settings="", **ports):
