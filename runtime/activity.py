@@ -78,7 +78,7 @@ class Activity(Statechart):
 
     __slots__ = ("_current", "_runs", "_triggered")
 
-    send = Actor.send
+    send, update = Actor.send, Actor.update
 
     def __init__(self, context: Context | None = None) -> None:
         super().__init__(context)
@@ -134,9 +134,10 @@ class Activity(Statechart):
             self._swap(run)
 
     def _swap(self, run: Run) -> None:
-        others = {name: getattr(self, name) for name in run.attributes}
-        self._assign(run.attributes)
-        run.attributes = others
+        attributes = run.attributes
+        for name, value in attributes.items():
+            attributes[name] = getattr(self, name)
+            setattr(self, name, value)
 
     def _assign(self, attributes: Mapping[str, object]) -> None:
         for name, value in attributes.items():
@@ -282,8 +283,11 @@ class Activity(Statechart):
         super()._fail(error)
 
     def _listening(self) -> frozenset[str]:
-        awaited = (each for run in self._runs for each in run.attributes["_awaited"].values())
-        return super()._listening().union(*awaited)
+        heard = super()._listening()
+        for run in self._runs:
+            if awaited := run.attributes["_awaited"]:
+                heard = heard.union(*awaited.values())
+        return heard
 
     def _next_wake(self) -> int:
         return min([super()._next_wake(), *(run.wake for run in self._runs if run.has_begun)])

@@ -28,6 +28,7 @@ MAX_STEPS = 10_000
 MAX_PASSES = 100_000
 NEVER = 2**53 - 1  # the largest tick that every reader of JSON can hold
 DONE, STOPPED = "done", "stopped"
+_DEAF = frozenset[str]()
 
 Result = TypeVar("Result")
 
@@ -250,7 +251,9 @@ class Actor(Graph):
         """A game has taken it on, or let go of it."""
 
     def _listening(self) -> frozenset[str]:
-        return frozenset() if self.finished else self.HEARS.union(*self._awaited.values())
+        if self._outcome is not None:
+            return _DEAF
+        return self.HEARS.union(*self._awaited.values()) if self._awaited else self.HEARS
 
     def _sleep(self, action: str, until: int | None, events: frozenset[str]) -> None:
         if action not in self._running:
@@ -322,7 +325,7 @@ class Actor(Graph):
             return False
         if self._check():
             self._results.clear()
-        elif not self._go_on():
+        elif not (self.LOOPS and self._go_on()):
             if not (events := self._raised or self._queue):
                 return False
             self._take(events.popleft(), self._hear)

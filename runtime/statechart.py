@@ -105,6 +105,31 @@ class Statechart(Actor):
             raise
         self._busy = False
 
+    def update(self) -> None:
+        """Does the work of the clock's current tick. For whoever owns the clock."""
+        now, running = self._clock.tick, self._running
+        if now < self._wake:
+            return
+        is_involved = self._busy or self._awaited or self._delayed or self._regions or self.LOOPS
+        if is_involved or len(running) != 1 or self._state in self._outline.polled:
+            return super().update()
+        # What `Actor.update` would come to, for a chart that is busy with just one action.
+        [(action, due)] = running.items()
+        if (agent := self.context._agent).ran is not None:
+            agent.ran.add((agent.name, self.context._node))
+        soon, self._busy = now + 1, True
+        try:
+            if due <= now and self._outcome is None:
+                running[action] = soon
+                self.TICKS[action](self)
+            if self._is_unsettled or self._reached or self._state in self._restless:
+                self._settle()
+        except BaseException as error:
+            self._fail(error)
+            raise
+        self._busy = False
+        self._wake = soon if self._running.get(action) == soon else self._next_wake()
+
     def _enlist(self, is_listed: bool) -> None:
         """A game may be recorded, and the short cut would pass its tape by."""
         self._plain_events = {} if is_listed else self._PLAIN_EVENTS
@@ -334,7 +359,7 @@ class Statechart(Actor):
 
     def _next_wake(self) -> int:
         now, polled = self._clock.tick, self._outline.polled
-        if self._state in polled or not polled.isdisjoint(self._regions.values()):
+        if self._state in polled or (self._regions and polled.intersection(self._regions.values())):
             return now + 1
         soonest = super()._next_wake()
         for due in self._timers.values():
