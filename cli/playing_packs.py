@@ -35,7 +35,7 @@ def _play(file: Path, flags: Flags) -> None:
 
     with terminal_progress() as progress:
         pack = open_pack(file, progress)
-    with pack.explaining(), contextlib.suppress(_Closed), contextlib.ExitStack() as stack:
+    with pack._explaining(), contextlib.suppress(_Closed), contextlib.ExitStack() as stack:
         screen = _LoadingWindow(pack, flags.quality, stack)
 
         def make() -> "Game":
@@ -85,7 +85,7 @@ class _LoadingWindow:
         from ..runtime.window import Window
 
         if self._window is None:
-            game, folder = self._pack.manifest, self._pack.folder
+            game, folder = self._pack._manifest, self._pack.folder
             quality = self._quality or preferred_quality(settings_path(game.name), warn)
             window = Window(
                 LoadingScreen(0), folder, game.size, game.name, game.vsync, quality=quality

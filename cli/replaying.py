@@ -104,9 +104,9 @@ def _source_of(file: "Trace", project: Path | None) -> tuple[Callable[[], "Game"
         from ..runtime.packs import open_pack
 
         pack = open_pack(path)
-        if header.alone or header.level not in (each.name for each in pack.manifest.levels):
+        if header.alone or header.level not in (each.name for each in pack._manifest.levels):
             raise WireworkError(f"{path} lacks {header.level}, in which the trace was recorded")
-        return lambda: pack.game(seed=header.seed, level=header.level), pack.explaining
+        return lambda: pack.game(seed=header.seed, level=header.level), pack._explaining
     from ..compiler.replaying import folder_for, game_maker
 
     folder = folder_for(file, project)

@@ -48,7 +48,7 @@ def pack_project(project: Path, output: Path, progress: Progress = no_progress) 
     too_long = ["its list of files is too long"] * (len(head) > archive.MAX_HEAD_BYTES)
     for fault in (*too_long, *manifest.faults()):
         raise PackError(f"{project}: can't be packed: {fault}")
-    with archive.replacing(output) as draft:
+    with archive.draft_of(output) as draft:
         archive.write_archive(draft, "pack", head, ((n, stored[n]) for n in manifest.objects))
     return Packed(manifest, packer.faults)
 

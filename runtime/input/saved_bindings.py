@@ -1,10 +1,11 @@
 """Keeps the player's bindings between launches. Only a game that is played in a window has them."""
 
 import json
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from ..drafts import replacing
 
 if TYPE_CHECKING:
     from ..game import Game
@@ -65,10 +66,5 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _write(path: Path, saved: dict[str, Any]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.getpid()}.tmp")
-    try:
-        draft.write_text(json.dumps(saved, indent=2, sort_keys=True) + "\n", "utf-8")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path) as file:
+        file.write(json.dumps(saved, indent=2, sort_keys=True).encode() + b"\n")

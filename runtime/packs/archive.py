@@ -9,8 +9,6 @@ import contextlib
 import hashlib
 import os
 import re
-import secrets
-import shutil
 import stat
 import weakref
 import zipfile
@@ -21,6 +19,7 @@ from typing import IO, Literal, Self, TypeVar
 
 import msgspec
 
+from ..drafts import replacing
 from ..errors import WireworkError
 
 Kind = Literal["pack", "patch"]
@@ -184,19 +183,18 @@ def _digest_of(file: IO[bytes], length: int, progress: Progress = no_progress) -
     return total.hexdigest()
 
 
-def write_archive(path: Path, kind: Kind, head: bytes, stored: Iterable[tuple[str, bytes]]) -> str:
+def write_archive(
+    file: IO[bytes], kind: Kind, head: bytes, stored: Iterable[tuple[str, bytes]]
+) -> str:
     """Writes a head and some compressed objects, with no date in it. Returns its digest."""
-    with path.open("w+b") as file:
-        with zipfile.ZipFile(file, "w") as members:
-            members.comment = f"wirework {kind} sha256:".encode() + bytes(_HEX)
-            members.writestr(_member(f"{kind}.json"), head)
-            for name, content in stored:
-                members.writestr(_member(f"objects/{name}"), content)
-        digest = _digest_of(file, file.seek(0, os.SEEK_END) - _HEX)
-        file.seek(-_HEX, os.SEEK_END)
-        file.write(digest.encode())
-        file.flush()
-        os.fsync(file.fileno())
+    with zipfile.ZipFile(file, "w") as members:
+        members.comment = f"wirework {kind} sha256:".encode() + bytes(_HEX)
+        members.writestr(_member(f"{kind}.json"), head)
+        for name, content in stored:
+            members.writestr(_member(f"objects/{name}"), content)
+    digest = _digest_of(file, file.seek(0, os.SEEK_END) - _HEX)
+    file.seek(-_HEX, os.SEEK_END)
+    file.write(digest.encode())
     return digest
 
 
@@ -215,20 +213,10 @@ def check_replaceable(path: Path, kind: Kind) -> None:
 
 
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft beside a file, which takes the file's place in one step unless there is an error."""
-    target = path.resolve()  # a link stays a link
-    draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
+def draft_of(path: Path) -> Iterator[IO[bytes]]:
+    """It takes the file's place unless there is an error. Raises `PackError`."""
     try:
-        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise PackError(f"{path}: can't be written: it is read-only, or is not a file")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        yield draft
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        with replacing(path) as file:
+            yield file
     except OSError as error:
         raise PackError(f"{path}: can't be written: {error.strerror or error}") from None
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()

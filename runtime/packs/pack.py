@@ -52,16 +52,16 @@ class Pack:
     """
 
     def __init__(self, archive: Archive, progress: Progress) -> None:
-        self._archive, self.digest = archive, archive.digest
-        self.manifest = manifest_of(archive)
-        check_needs(archive, self.manifest)
-        self._files = {file.path: file for file in self.manifest.files}
-        self._commands = {level.name: level.commands for level in self.manifest.levels}
+        self._archive = archive
+        self._manifest = manifest_of(archive)
+        check_needs(archive, self._manifest)
+        self._files = {file.path: file for file in self._manifest.files}
+        self._commands = {level.name: level.commands for level in self._manifest.levels}
         # A level holds what its commands loaded, so levels share an asset until the last has ended.
         self._assets: weakref.WeakValueDictionary[tuple[str, bool], Any] = (
             weakref.WeakValueDictionary()
         )
-        self._package = packages.BUILD_PACKAGE_PREFIX + self.digest[:24]
+        self._package = packages.BUILD_PACKAGE_PREFIX + archive.digest[:24]
         packages.SHIPPED.add(self._package)
         self._scratch = tempfile.TemporaryDirectory(prefix="wirework-", ignore_cleanup_errors=True)
         atexit.register(self._scratch.cleanup)
@@ -78,8 +78,8 @@ class Pack:
         self, *, seed: int = 0, level: str | None = None, progress: Progress = no_progress
     ) -> Game:
         """Runs a level's commands, and gives the game, ready for its first tick."""
-        first = self.manifest.levels[0].name
-        name = first if level is None or level == first else self.settings()._level_named(level)
+        first = self._manifest.levels[0].name
+        name = first if level is None or level == first else self._settings()._level_named(level)
         self._mount()
         commands, loaded = self._commands.get(name, []), []  # held until the world holds them
         work = [self._work_of(each) for each in commands]
@@ -89,19 +89,19 @@ class Pack:
             loaded.append(self._run(command))
             done += amount
         progress(f"Building {name}", _LOADED)
-        game = Game(self.settings(), self.folder, seed, level=level)
+        game = Game(self._settings(), self.folder, seed, level=level)
         progress("Starting", 1.0)
         return game
 
-    def settings(self) -> Settings:
+    def _settings(self) -> Settings:
         """Its compiled `wirework.toml`, whose later levels load by their commands."""
         self._mount()
-        settings = self._import(self.manifest.settings).SETTINGS
+        settings = self._import(self._manifest.settings).SETTINGS
         file = str(self.path.absolute())
         return replace(settings, _pack=file, _commands_of=self._commands_of)
 
     @contextlib.contextmanager
-    def explaining(self) -> Iterator[None]:
+    def _explaining(self) -> Iterator[None]:
         """Makes a node's error, or that of a file that was left out, a `WireworkError`."""
         try:
             yield
@@ -124,7 +124,7 @@ class Pack:
                 return self._left_out(path.relative_to(self.folder).as_posix())
         elif isinstance(error, ModuleNotFoundError):
             top, *inner = (error.name or "").split(".")
-            if top == self.manifest.package:
+            if top == self._manifest.package:
                 return self._left_out(f"{'/'.join(inner)}.py")
         return ""
 
@@ -137,18 +137,18 @@ class Pack:
 
     def _unpack(self, progress: Progress) -> None:
         """All at once, since a restore can enter any level, and Python can read any file."""
-        files = {file.path: file.content for file in self.manifest.files if file.content}
+        files = {file.path: file.content for file in self._manifest.files if file.content}
         for done, (path, name) in enumerate(files.items()):
             progress(f"Unpacking {path}", done / len(files))
             (target := self.folder / path).parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(self._read(name))
             if path.endswith(".py"):  # kernels are kept by their content, in the user's cache
-                packages.LASTING[target.parent] = Path("pack", self.manifest.name, path).parent
+                packages.LASTING[target.parent] = Path("pack", self._manifest.name, path).parent
 
     def _mount(self) -> None:
-        if self.manifest.package:
-            packages.mount(self.manifest.package, self.folder)
-        packages.mount(self._package, self.folder / BUILD, uses=self.manifest.package)
+        if self._manifest.package:
+            packages.mount(self._manifest.package, self.folder)
+        packages.mount(self._package, self.folder / BUILD, uses=self._manifest.package)
 
     def _commands_of(self, level: str) -> list[Callable[[], object]]:
         return [functools.partial(self._run, each) for each in self._commands.get(level, [])]
@@ -156,7 +156,7 @@ class Pack:
     def _work_of(self, command: Command) -> int:
         file = self._files[command.path]
         name = file.content if command.do == "import" else file.forms[command.do]
-        return self.manifest.objects[name or ""] + _LEAST_WORK
+        return self._manifest.objects[name or ""] + _LEAST_WORK
 
     def _run(self, command: Command) -> object:
         if command.do == "import":
@@ -171,7 +171,7 @@ class Pack:
             raise PackError(f"{self.path}: {path} can't be imported: {cause}") from None
 
     def _read(self, name: str) -> bytes:
-        return self._archive.read(name, self.manifest.objects.get(name, 0))
+        return self._archive.read(name, self._manifest.objects.get(name, 0))
 
     def _supply(self, path: str, form: Form) -> Any:
         if file := self._files.get(path):

@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from .archive import MAX_HEAD_BYTES, Archive, PackError, check_replaceable, replacing, write_archive
+from .archive import MAX_HEAD_BYTES, Archive, PackError, check_replaceable, draft_of, write_archive
 from .manifest import Hash, manifest_in, manifest_of
 
 FORMAT = 1
@@ -36,7 +36,7 @@ def make_patch(old_path: Path, new_path: Path, output: Path) -> list[str]:
         fresh = (
             each for each in stored if each[0] not in old.objects or old.stored(each[0]) != each[1]
         )
-        with replacing(output) as draft:
+        with draft_of(output) as draft:
             write_archive(draft, "patch", msgspec.json.encode(patch), fresh)
     was, now = ({file.path: file for file in each.files} for each in (before, after))
     return sorted(path for path in was.keys() | now.keys() if was.get(path) != now.get(path))
@@ -64,7 +64,7 @@ def apply_patch(pack_path: Path, patch_path: Path, output: Path) -> None:
             raise changes.fault("its objects are not those that it lists")
         sources = ((name, changes if name in changes.objects else old) for name in manifest.objects)
         stored = ((name, source.stored(name)) for name, source in sources)
-        with replacing(output) as draft:
+        with draft_of(output) as draft:
             if write_archive(draft, "pack", head, stored) != patch.result:
                 raise changes.fault("it doesn't give the pack that it was made from")
             old.close()  # before the draft takes its place, as Windows requires

@@ -9,7 +9,6 @@ thin stretch leaves new ones behind it, so that only the first is slow.
 import bisect
 import contextlib
 import itertools
-import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from .. import trace
+from ..drafts import replacing
 from ..errors import SnapshotError, WireworkError
 from ..game import Game
 from .entries import Move, Reel, Step, packed
@@ -146,17 +146,11 @@ class Timeline(Recording):
         """Saves all that it holds as a trace."""
         check_replaceable(path := Path(path))
         self._settle()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-        try:
-            with draft.open("wb") as file:
-                writer = Writer(file, header_of(self))
-                for each in self._kept:
-                    writer.reel(each.reel)
-                writer.end()
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        with replacing(path) as file:
+            writer = Writer(file, header_of(self))
+            for each in self._kept:
+                writer.reel(each.reel)
+            writer.end()
 
     def replaced(self, game: Game | None = None) -> None:
         """See `Recording`."""

@@ -2,14 +2,13 @@
 
 import gzip
 import json
-import os
-import secrets
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..drafts import replacing
 from ..errors import SaveError, SnapshotError
 from ..plain_data import from_plain
 
@@ -36,17 +35,9 @@ def write_save(path: Path, save: Save) -> None:
     if len(text) > MAX_BYTES:
         raise SaveError(f"{path}: a save can hold at most {MAX_BYTES >> 20} MiB")
     content = gzip.compress(text.encode(), 6, mtime=0)
-    spare = path.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with spare.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            spare.replace(path)
-        finally:
-            spare.unlink(missing_ok=True)
+        with replacing(path) as file:
+            file.write(content)
     except OSError as error:
         raise SaveError(f"{path}: can't be written: {error.strerror or error}") from None
 

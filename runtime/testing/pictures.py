@@ -1,8 +1,5 @@
 """Compares a frame with a stored picture by FLIP, which models what a viewer would notice."""
 
-import io
-import os
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..drafts import replacing
 from ..errors import WireworkError
 
 __tracebackhide__ = True
@@ -119,8 +117,5 @@ def _read(path: Path) -> Pixels | str:
 def _write(path: Path, pixels: Pixels) -> None:
     from PIL import Image
 
-    Image.fromarray(pixels).save(content := io.BytesIO(), "PNG")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:  # another worker may be reading
-        (draft := Path(folder, path.name)).write_bytes(content.getvalue())
-        os.replace(draft, path)
+    with replacing(path) as file:  # another worker may be reading
+        Image.fromarray(pixels).save(file, "PNG")

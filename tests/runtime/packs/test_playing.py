@@ -188,7 +188,7 @@ def test_a_levels_commands_drive_its_loading_and_progress(levels):
         pack, told = open_pack(file), []
         game = pack.game(level="cave.scene.toml", progress=lambda *each, to=told: to.append(each))
         doing, shares = zip(*told, strict=True)
-        assert doing[:-2] == tuple(f"Loading {c.path}" for c in pack.manifest.levels[1].commands)
+        assert doing[:-2] == tuple(f"Loading {c.path}" for c in pack._manifest.levels[1].commands)
         assert "Loading assets/b.obj" in doing
         assert "Loading assets/a.obj" not in doing
         assert (shares[0], shares[-1], list(shares)) == (0, 1, sorted(set(shares)))
@@ -227,7 +227,7 @@ def test_a_level_reads_each_asset_once_and_only_by_its_commands(levels, monkeypa
     saved = load_game(root, level="cave.scene.toml").snapshot()
     monkeypatch.setattr(Pack, "_read", lambda pack, name: reads.append(name) or read(pack, name))
     game.restore(saved)
-    (cave,) = (each for each in pack.manifest.files if each.path == "assets/b.obj")
+    (cave,) = (each for each in pack._manifest.files if each.path == "assets/b.obj")
     assert reads == [cave.forms["model"]]
     drawn, solid = (load(pack.folder / cave.path) for load in (load_model, load_geometry))
     assert drawn.parts[0].mesh is solid.parts[0].mesh
