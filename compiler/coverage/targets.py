@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,9 +44,9 @@ def targets_of(graph: GraphFile, unit: Unit, catalog: Catalog) -> list[Target]:
     return sorted(filter(lister.keeps, found), key=lambda each: each.line)
 
 
-def _calls(code: str) -> Iterator[Key]:
+def _calls(calls: Iterable[ast.Call]) -> Iterator[Key]:
     """Only a trace call is given the graph itself."""
-    for each in ast.walk(ast.parse(code)):
+    for each in calls:
         match each:
             case ast.Call(
                 ast.Attribute(ast.Name(), kind),
@@ -59,6 +59,17 @@ def _calls(code: str) -> Iterator[Key]:
                     yield kind, node, None
                 elif kind == "tried" and detail is None:
                     yield from (("held", node, outcome) for outcome in (True, False))
+
+
+def _reasons(calls: Iterable[ast.Call]) -> Iterator[tuple[Key, str]]:
+    """Why a transition has no code, as its row in `ABOUT` has it."""
+    for each in calls:
+        match each:
+            case ast.Call(
+                ast.Attribute(ast.Name(), "Transition"), [ast.Constant(state), ast.Constant(index)]
+            ):
+                told = (ast.literal_eval(key.value) for key in each.keywords if key.arg == "never")
+                yield ("fired", str(state), index), next(told, "another always comes first")
 
 
 def _words(written: Any) -> str:
@@ -86,7 +97,8 @@ def _asked(node: Node) -> str:
 class _Lister:
     def __init__(self, graph: GraphFile, unit: Unit, catalog: Catalog) -> None:
         self._graph, self._unit, self._catalog = graph, unit, catalog
-        self._calls = set(_calls(unit.code))
+        calls = [each for each in ast.walk(ast.parse(unit.code)) if isinstance(each, ast.Call)]
+        self._calls, self._reasons = set(_calls(calls)), dict(_reasons(calls))
         self._types = unit.nodes
         self._warnings = {
             (each.node, each.line): each.message
@@ -152,8 +164,7 @@ class _Lister:
         listed = items_of(node.keys.get("transitions"), (*node.location, "transitions"))
         for index, (at, table) in enumerate(listed):
             text, fired = transition_text(name, table), ("fired", name, index)
-            never = "its guard is always false, or " * ("if" in table)
-            never += "another always comes first" if table.get("to") else "it would change nothing"
+            never = self._reasons.get(fired, "")
             yield self._at(fired, "transition", at, text, part=index, ways_in=[key], never=never)
 
     def _action(self, node: Node, ways_in: list[Key]) -> Iterator[Target]:

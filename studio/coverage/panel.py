@@ -35,6 +35,8 @@ class CoveragePanel(QWidget):
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # One that came by itself would narrow the rows after they were measured.
+        self.list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         for signal in (self.list.itemClicked, self.list.itemActivated):
             signal.connect(lambda item: self.rows[self.list.row(item)].go())
         top, column = QVBoxLayout(), QVBoxLayout(self)

@@ -178,15 +178,19 @@ class TextPage(QWidget):
         self._tint({fault.line: theme.ERROR for fault in faults})
 
     def _mark_unreached(self) -> bool:
-        """Text that was typed and applied has its own spelling, so rules go by their order."""
+        """Text that was typed and applied has its own spelling and order."""
         marks, graph = self._editor.canvas.marks.named("coverage"), self._editor.document.graph
         if not marks:
             return False
-        rules = read_graph(graph).rules
-        lines = enumerate(self.area.toPlainText().split("\n"), 1)
-        starts = [number for number, line in lines if _RULE.match(line)]
-        pairs = zip(starts, rules.rules, strict=True) if len(starts) == len(rules.rules) else ()
-        colors = {line: marks[rule.name].color for line, rule in pairs if rule.name in marks}
+        rules, text = read_graph(graph).rules, self.area.toPlainText()
+        missed = {rule_line(rules, e): marks[e.name].color for e in rules.rules if e.name in marks}
+        try:
+            typed = parse(text, graph.path, rules.others)
+        except GraphError:
+            return False
+        starts = [number for number, line in enumerate(text.split("\n"), 1) if _RULE.match(line)]
+        pairs = zip(starts, typed.rules, strict=True) if len(starts) == len(typed.rules) else ()
+        colors = {at: missed[said] for at, e in pairs if (said := rule_line(typed, e)) in missed}
         self._tint(colors)
         return bool(colors)
 
