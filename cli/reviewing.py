@@ -38,7 +38,7 @@ def diff(*paths: str, against: str = "", check: Flag = False, git: Flag = False)
         check: Exit with 1 if anything differs.
         git: Take the arguments that git gives an external diff.
     """
-    if git or len(paths) in (7, 9):
+    if git:
         _diff_for_git(paths)
         return 0
     if len(paths) > (1 if against else 2):
@@ -83,6 +83,8 @@ def merge(base: Path, ours: Path, theirs: Path, *, name: Path | None = None) -> 
         gc.set_threshold(*thresholds)
     if merged.content != contents[1]:
         write_atomically(ours, merged.content)
+    for guess in merged.guesses:
+        print(f"{shown_path(name or ours)}: {guess}")
     if merged.faults:
         raise GraphError(merged.faults)
 

@@ -23,7 +23,7 @@ HEADER = ("format", "kind", "doc")
 BOUNDARIES = ("inputs", "variables", "outputs")
 MAX_DEPTH = 64
 
-_RESERVED: dict[str, tuple[type, str]] = {
+RESERVED_KEYS: dict[str, tuple[type, str]] = {
     "type": (str, 'text, such as "math.add"'),
     "version": (int, "a whole number"),
     "doc": (str, "text"),
@@ -193,9 +193,9 @@ class GraphFile:
             self._fault(location, f"it has no type. {advice}")
         keys, reserved = {}, {"type": ""}
         for key, value in table.items():
-            if key not in _RESERVED:
+            if key not in RESERVED_KEYS:
                 keys[key] = value
-            elif self._typed(table, (*location, key), *_RESERVED[key]) is not None:
+            elif self._typed(table, (*location, key), *RESERVED_KEYS[key]) is not None:
                 reserved[key] = value
         fields: dict[str, Any] = reserved
         if "children" in fields:

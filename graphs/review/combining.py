@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..conflicts import CONFLICTS, Conflict, read_conflicts
-from ..model import SECTIONS
+from ..model import RESERVED_KEYS, SECTIONS
 from .lines import both
 from .naming import common_names, respelled
 from .parents import mend_parents
-from .references import NAMED, Part, renamed
+from .references import NAMED, Part, children_in, parts_of, renamed, uses_in
 from .removals import settle_removals
 from .three_way import ThreeWay, merged_keys
 from .values import Data, brief, same, shown_key, table_at, value_at, with_value
@@ -27,6 +27,7 @@ class Combined:
     data: Data
     conflicts: list[Conflict]
     names: list[dict[Part, str]]  # what the parts of the base, ours and theirs are now called
+    followed: list[str]  # the renames that the other side's edits have followed
 
 
 def combine(base: Data, ours: Data, theirs: Data) -> Combined:
@@ -35,6 +36,7 @@ def combine(base: Data, ours: Data, theirs: Data) -> Combined:
         base = _undecided(base)
     names, conflicts = common_names(base, ours, theirs)
     base, ours, theirs = respelled([*map(renamed, (base, ours, theirs), names)], names[0])
+    followed = list(_followed(names, base, ours, theirs))
     base, ours, theirs, contested = settle_removals(base, ours, theirs, _renamed_by(names))
     conflicts += contested
     data = {}
@@ -51,7 +53,20 @@ def combine(base: Data, ours: Data, theirs: Data) -> Combined:
         if value is not None:
             data[key] = value
     conflicts += mend_parents(data, base, ours, theirs)
-    return Combined(data, sorted(conflicts, key=lambda conflict: conflict.at), names)
+    return Combined(data, sorted(conflicts, key=lambda conflict: conflict.at), names, followed)
+
+
+def _followed(names: list[dict[Part, str]], base: Data, *sides: Data) -> Iterator[str]:
+    """A rename is a guess, so those that the result depends on are told."""
+    for side, needed, data in zip(("our", "their"), names[1:], sides, strict=True):
+        if not needed:
+            continue
+        was, now = parts_of(base), parts_of(data)
+        used = {use.target for use in set(uses_in(data)).difference(uses_in(base))}
+        for part, name in needed.items():
+            new = Part(part.section, name)
+            if new in was and (new in used or not same(was[new], now.get(new))):
+                yield f"{part} was taken to be renamed to {name!r}, and {side} edits followed it."
 
 
 def _renamed_by(names: list[dict[Part, str]]) -> set[Part]:
@@ -84,15 +99,47 @@ def _section(section: str, versions: list[Data], conflicts: list[Conflict]) -> D
         elif section == "layout":
             entries[name] = _arranged(base, own, other)
         elif section == "nodes" and all(isinstance(each, dict) for each in values):
-            keys = merged_keys(table_at(own), table_at(other))
-            at = "nodes", name
-            entries[name] = _present(
-                (key, _value((*at, key), [value_at(each, (key,)) for each in values], conflicts))
-                for key in keys
-            )
+            entries[name] = _node(name, list(map(table_at, values)), conflicts)
         else:
             entries[name] = _value((section, name), _spelled_out(section, values), conflicts)
     return _present(entries.items())
+
+
+def _node(name: str, versions: list[Data], conflicts: list[Conflict]) -> Data:
+    """Key by key, but for the edits that clash although they touch different things."""
+    base, ours, theirs = versions
+    # Another type, without some of the old keys, is unlikely to have a port of the old one.
+    strays = {
+        key: side
+        for side, own, other in (("ours", ours, theirs), ("theirs", theirs, ours))
+        if own.get("type") != base.get("type") == other.get("type") and base.keys() - own.keys()
+        for key in other.keys() - base.keys() - own.keys() - set(RESERVED_KEYS)
+    }
+    node = {}
+    for key in merged_keys(ours, theirs):
+        at, count = ("nodes", name, key), len(conflicts)
+        node[key] = _value(at, [each.get(key) for each in versions], conflicts)
+        if key in strays:
+            problem = f"{strays[key]} gave it another type, and the other side set `{key}`."
+            conflicts.append(Conflict(problem, at, "value", ours.get(key), theirs.get(key)))
+            node[key] = ours.get(key)
+        elif key == "children" and len(conflicts) == count and (starts := _starts(*versions)):
+            own, other = ([s, *(c for c in node[key] if c != s)] for s in starts)
+            problem = "ours starts in {!r}, and theirs in {!r}.".format(*starts)
+            conflicts.append(Conflict(problem, at, "value", own, other, base[key]))
+            node[key] = own
+    return _present(node.items())
+
+
+def _starts(base: Data, ours: Data, theirs: Data) -> list[str]:
+    """The two children, if each side put a different one first in a state, which starts in it."""
+    was, own, other = map(children_in, (base, ours, theirs))
+    if base.get("type") != "chart.state" or "initial" in ours | theirs or not was:
+        return []
+    is_rivalry = was[0] in own[1:] and was[0] in other[1:] and own[0] != other[0]
+    # One that the other side took out of the state is no rival.
+    gone = set(was) - (set(own) & set(other))
+    return [own[0], other[0]] if is_rivalry and gone.isdisjoint((own[0], other[0])) else []
 
 
 def _in_order(base: Data, ours: Data, theirs: Data) -> Iterator[str]:

@@ -40,7 +40,8 @@ class Repository:
         try:
             return self._text("rev-parse", "--verify", "--end-of-options", wanted).strip()
         except GitError:
-            raise GitError(f"the repository has no revision {revision!r}") from None
+            lacking = "commits yet" if revision == "HEAD" else f"revision {revision!r}"
+            raise GitError(f"the repository has no {lacking}") from None
 
     def revisions(self, most: int = 50) -> list[Revision]:
         """The branches and tags, latest first, and then the commits that changed this folder."""

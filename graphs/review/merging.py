@@ -1,6 +1,7 @@
 """A three-way merge of graph files, from bytes to bytes."""
 
 import codecs
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from ..files import decode
 from ..migrations import migrated
 from ..model import conflict_faults
 from ..toml_file import TomlFile, comments_in
-from .combining import combine
+from .combining import Combined, combine
 from .comments import carry_comments, missing_comments, with_strays
 from .lines import merged_lines
 from .values import same
@@ -24,6 +25,7 @@ class Merged(NamedTuple):
 
     content: bytes
     faults: list[Diagnostic]
+    guesses: Sequence[str] = ()
 
 
 def merge(base: bytes, ours: bytes, theirs: bytes, path: Path) -> Merged:
@@ -42,15 +44,15 @@ def merge(base: bytes, ours: bytes, theirs: bytes, path: Path) -> Merged:
     if files[0].data and not (files[1].data and files[2].data):  # more likely cut than edited
         return _by_lines(base, ours, theirs, path, "one side is empty.")
     try:
-        file = _by_meaning(*files)
+        combined = combine(*(each.data for each in files))
+        file = _written(combined, *files)
     except (tomlrt.TOMLError, GraphError) as error:
         return _by_lines(base, ours, theirs, path, f"its text can't be rewritten: {error}")
     mark = codecs.BOM_UTF8 if ours.startswith(codecs.BOM_UTF8) else b""
-    return Merged(mark + file.text.encode(), conflict_faults(file))
+    return Merged(mark + file.text.encode(), conflict_faults(file), combined.followed)
 
 
-def _by_meaning(base: TomlFile, ours: TomlFile, theirs: TomlFile) -> TomlFile:
-    combined = combine(base.data, ours.data, theirs.data)
+def _written(combined: Combined, base: TomlFile, ours: TomlFile, theirs: TomlFile) -> TomlFile:
     data = combined.data
     if combined.conflicts:
         earlier = data.pop(CONFLICTS, [])

@@ -11,6 +11,7 @@ from .values import Data, alike, table_at
 
 Names = dict[Part, str]
 _WORD = re.compile(r"\w+")
+_FILE = re.compile(r"[^\n]*[/\\][^\n/\\]*\.\w+")
 
 
 def common_names(base: Data, ours: Data, theirs: Data) -> tuple[list[Names], list[Conflict]]:
@@ -66,11 +67,13 @@ def respelled(versions: list[Data], names: Names) -> list[Data]:
     """The base, ours and theirs, with renames followed into text such as typed rules.
 
     Nothing here knows which text has names. But a side that renamed a part has shown it, by
-    replacing every mention in some key of some type of node.
+    replacing every mention in some key of some type of node. What a node says of itself shows
+    nothing, as when `alarm` sends "alarm", and nor does a file's path.
     """
     if not names:
         return versions
-    was, *sides = map(_words, versions)
+    formerly = {new: part.name for part, new in names.items() if part.section == "nodes"}
+    was, *sides = (_words(data, formerly) for data in versions)
     changes: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for slot, words in was.items():
         for (_, old), new in names.items():
@@ -79,7 +82,7 @@ def respelled(versions: list[Data], names: Names) -> list[Data]:
                 changes[slot][old] = new
 
     def text(slot: tuple[str, str], value: object) -> object:
-        if slot not in changes or not isinstance(value, str):
+        if slot not in changes or not isinstance(value, str) or _FILE.fullmatch(value):
             return value
         return _WORD.sub(lambda word: changes[slot].get(word[0], word[0]), value)
 
@@ -96,12 +99,13 @@ def respelled(versions: list[Data], names: Names) -> list[Data]:
     ]
 
 
-def _words(data: Data) -> dict[tuple[str, str], set[str]]:
+def _words(data: Data, formerly: dict[str, str]) -> dict[tuple[str, str], set[str]]:
     words: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    for node in map(table_at, table_at(data, "nodes").values()):
-        for key, value in node.items():
+    for name, node in table_at(data, "nodes").items():
+        for key, value in table_at(node).items():
             if isinstance(value, str) and key not in ("type", "doc"):
-                words[str(node.get("type")), key].update(_WORD.findall(value))
+                said = set(_WORD.findall(value)) - {name, formerly.get(name)}
+                words[str(node.get("type")), key] |= said
     return words
 
 

@@ -11,7 +11,14 @@ from .values import Data, frozen, table_at
 NAMED = ("inputs", "variables", "events", "nodes", "outputs")
 _READABLE = ("inputs", "variables")
 _EXPRESSIONS = ("expr", "if")
-_TEXT_OR_NAME = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w.])[^\W\d]\w*""")
+_NAMING_KEYS = {"variable": "variables", "event": "events", "on": "events"}
+_DONE = "done.state."
+_TERM = re.compile(
+    r"""(?<![\w.]) In\(\s* (?P<quote>['"]?) (?P<state>[^'"()\s][^'"()]*?) (?P=quote) \s*\)
+    | '[^']*' | "[^"]*"
+    | (?<![\w.]) (?P<name>[^\W\d]\w*) (?=(?P<dot>\.)?)""",
+    re.VERBOSE,
+)
 
 
 class Part(NamedTuple):
@@ -28,7 +35,7 @@ GRAPH = Part("", "")  # it holds the top-level `initial`
 
 
 class Use(NamedTuple):
-    """One mention of a part: by a wire, as a child, or in an expression."""
+    """One mention of a part: by a wire, as a child, in an expression, or by its name."""
 
     holder: Part
     key: str
@@ -55,7 +62,15 @@ def parents_in(data: Data) -> dict[str, str]:
 
 def uses_in(data: Data) -> Iterator[Use]:
     """Every mention, whether or not it leads anywhere."""
-    declared = {name: Part(s, name) for s in _READABLE for name in table_at(data, s)}
+    parts = parts_of(data)
+
+    def named(holder: Part, port: str, key: str, value: Any) -> Iterator[Use]:
+        found: list[Part] = []
+        if key in _EXPRESSIONS and isinstance(value, str):
+            found = [part for term in _TERM.finditer(value) for part in _meanings(term)]
+        elif key in _NAMING_KEYS:
+            found = [Part(_NAMING_KEYS[key], str(name)) for _, name in items_of(value, ())]
+        return (Use(holder, port, part) for part in found if part in parts)
 
     def walk(holder: Part, port: str, value: Any) -> Iterator[Use]:
         if isinstance(value, list):
@@ -66,16 +81,15 @@ def uses_in(data: Data) -> Iterator[Use]:
                 if targets := _references(key, inner):
                     settings = frozen({k: v for k, v in value.items() if k != key})
                     yield from (Use(holder, port, _part(each), settings) for each in targets)
-                elif key in _EXPRESSIONS and isinstance(inner, str):
-                    read = declared.keys() & _TEXT_OR_NAME.findall(inner)
-                    yield from (Use(holder, port, declared[name]) for name in sorted(read))
                 else:
+                    yield from named(holder, port, key, inner)
                     yield from walk(holder, port, inner)
 
     for name, node in table_at(data, "nodes").items():
         holder = Part("nodes", name)
         yield from (Use(holder, "children", Part("nodes", child)) for child in children_in(node))
         for key, value in table_at(node).items():
+            yield from named(holder, key, key, value)
             yield from walk(holder, key, value)
     for name, value in table_at(data, "outputs").items():
         yield from walk(Part("outputs", name), "", value)
@@ -88,7 +102,24 @@ def renamed(data: Data, names: Mapping[Part, str]) -> Data:
     """The graph with new names for some parts, and in every mention of them."""
     if not names:
         return data
-    in_expressions = {part.name: new for part, new in names.items() if part.section in _READABLE}
+
+    def term(found: re.Match[str]) -> str:
+        new = next((names[part] for part in _meanings(found) if part in names), None)
+        if new is None or found["name"]:
+            return new or found[0]
+        quote = found["quote"] or "'" * (not new.isidentifier())
+        return f"In({quote}{new}{quote})"
+
+    def event(name: Any) -> Any:
+        if not isinstance(name, str):
+            return name
+        if (state := name.removeprefix(_DONE)) != name:
+            return name if "id" in table_at(data, "nodes", state) else _DONE + node_name(state)
+        family, dot, rest = name.partition(".")
+        return (
+            names.get(Part("events", name))
+            or names.get(Part("events", family), family) + dot + rest
+        )
 
     def node_name(name: Any) -> Any:
         return names.get(Part("nodes", name), name) if isinstance(name, str) else name
@@ -106,10 +137,12 @@ def renamed(data: Data, names: Mapping[Part, str]) -> Data:
             return _each(value, reference)
         if isinstance(value, dict):
             return {k: walk(inner, k) for k, inner in value.items()}
+        if key == "on":
+            return _each(value, event)
         if isinstance(value, list):
             return [walk(item) for item in value]
-        if in_expressions and key in _EXPRESSIONS and isinstance(value, str):
-            return _TEXT_OR_NAME.sub(lambda found: in_expressions.get(found[0], found[0]), value)
+        if key in _EXPRESSIONS and isinstance(value, str):
+            return _TERM.sub(term, value)
         return value
 
     def node(table: Any) -> Any:
@@ -204,6 +237,14 @@ def without(data: Data, parts: Collection[Part]) -> Data:
         ends = {key: (route_of(key) or (key,))[:2] for key in layout}
         result["layout"] = {k: v for k, v in layout.items() if gone_nodes.isdisjoint(ends[k])}
     return result
+
+
+def _meanings(term: re.Match[str]) -> list[Part]:
+    """What a name in an expression may be: `health`, `hurt.damage`, or `In("chase")`."""
+    if term["state"]:
+        return [Part("nodes", term["state"])]
+    sections = (*_READABLE, "events") if term["dot"] else _READABLE
+    return [Part(section, term["name"]) for section in sections] if term["name"] else []
 
 
 def _references(key: str, value: Any) -> list[str]:

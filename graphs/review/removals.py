@@ -5,9 +5,10 @@ from collections.abc import Collection
 from typing import Any
 
 from ..conflicts import Conflict, Side
-from .references import Part, Use, children_in, parts_of, uses_in, without
+from .parents import reparent
+from .references import Part, Use, children_in, parents_in, parts_of, uses_in, without
 from .three_way import ThreeWay
-from .values import Data, alike
+from .values import Data, alike, value_at, with_value
 
 
 def settle_removals(
@@ -16,6 +17,7 @@ def settle_removals(
     """The three with the same parts removed. One that is contested is put back, wires and all."""
     was = parts_of(base).keys()
     we_removed, they_removed = was - parts_of(ours).keys(), was - parts_of(theirs).keys()
+    base, ours, theirs = _led_elsewhere(base, ours, theirs, we_removed ^ they_removed)
     ours_back, our_conflicts = _contested("ours", base, ours, theirs, renamed)
     theirs_back, their_conflicts = _contested("theirs", base, theirs, ours, renamed)
     gone = (we_removed | they_removed) - ours_back - theirs_back
@@ -24,12 +26,34 @@ def settle_removals(
     return base, ours, theirs, our_conflicts + their_conflicts
 
 
+def _led_elsewhere(
+    base: Data, ours: Data, theirs: Data, removed: Collection[Part]
+) -> tuple[Data, Data, Data]:
+    """Merges at once each port whose wires the remover led elsewhere while the other tuned them."""
+    if not removed:
+        return base, ours, theirs
+    tuned = {*uses_in(ours), *uses_in(theirs)}.difference(uses_in(base))
+    ports = {(*u.holder, u.key) for u in tuned if u.target in removed and u.settings is not None}
+    for at in sorted(ports):
+        values = [value_at(each, at) for each in (base, ours, theirs)]
+        merged = (three_way := ThreeWay()).merge(*values, key=at[-1])
+        left = {use.target for use in uses_in(with_value({}, at, merged))}
+        if None not in values and not three_way.clashes and left.isdisjoint(removed):
+            base, ours, theirs = (with_value(each, at, merged) for each in (base, ours, theirs))
+    return base, ours, theirs
+
+
 def _restored(base: Data, remover: Data, parts: set[Part]) -> Data:
     """Undoes a removal. A port that has been given something else since keeps that."""
     if not parts:
         return remover
     less = without(base, parts)
-    return ThreeWay().merge(less, {key: {} for key in less if less[key] == {}} | remover, base)
+    data = ThreeWay().merge(less, {key: {} for key in less if less[key] == {}} | remover, base)
+    was, inherited = parents_in(base), parents_in(less)
+    for child, parent in parents_in(remover).items():
+        if Part("nodes", was.get(child, "")) in parts and parent != inherited.get(child):
+            reparent(data := dict(data), child, parent, [])  # it was given another home
+    return data
 
 
 def _contested(
@@ -89,4 +113,4 @@ def _new_use(use: Use) -> str:
         return f"moved it into {use.holder.name!r}"
     if not use.holder.section:
         return "starts in it"
-    return f"{'wired it to' if use.settings is not None else 'read it in'} {use.holder}"
+    return f"{'wired it to' if use.settings is not None else 'used it in'} {use.holder}"

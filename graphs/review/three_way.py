@@ -127,9 +127,11 @@ def _rivals(
 ) -> set[Hashable]:
     """Their new transitions that have the trigger of one of ours, so that one could never fire."""
 
-    def trigger(item: Any) -> Hashable:
-        is_triggered = isinstance(item, dict) and item.keys() & _TRIGGERS
-        return frozen([item.get(key) for key in _TRIGGERS]) if is_triggered else None
+    def triggers(item: Any) -> set[Hashable]:
+        if not (isinstance(item, dict) and item.keys() & _TRIGGERS):
+            return set()
+        events = as_list(item.get("on"), "on") or [None]
+        return {frozen([event, item.get("if"), item.get("after")]) for event in events}
 
-    taken = {trigger(ours[item]) for item in added} - {None}
-    return {i for i in theirs.keys() - base.keys() - ours.keys() if trigger(theirs[i]) in taken}
+    taken = {trigger for item in added for trigger in triggers(ours[item])}
+    return {i for i in theirs.keys() - base.keys() - ours.keys() if triggers(theirs[i]) & taken}

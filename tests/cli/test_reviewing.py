@@ -119,7 +119,7 @@ def test_diff_of_files_and_folders_and_its_status(cli, write):
     assert (
         cli("diff", old, bad).code == cli("diff", old, "absent").code == cli("diff", old).code == 1
     )
-    assert cli("diff", old, new, same).code == 2
+    assert cli("diff", old, new, same).code == cli("diff", *[old] * 7).code == 2
     code, out, _ = cli("diff", "--git", "--", "x.graph.toml", old, "0", "644", bad, "0", "644")
     assert code == 0 and "+kind = [" in out
 

@@ -97,6 +97,7 @@ def names(letters):
         ("transitions", "", "[{on='a',to='x'}]", "[{on='b',to='x'}]",
          "[{on='a',to='x'},{on='b',to='x'}]"),
         ("transitions", "", "[{on='a',to='x'}]", "[{on='a',to='y'}]", None),
+        ("transitions", "", "[{on=['a','b'],to='x'}]", "[{on='a',to='y'}]", None),
         ("transitions", "[{on='a',to='x'}]", "[{on='b',to='x'}]", "[{on='a',to='y'}]",
          "[{on='b',to='y'}]"),
         ("transitions", "[{on='a',to='x'}]", "", "[{on='a',to='x',if='p'}]", None),
@@ -140,7 +141,7 @@ def test_our_bytes_are_kept_and_their_comments_and_spelling_come_along():
     )  # fmt: skip
     for style in (str, lambda text: "\ufeff" + text.replace("\n", "\r\n")):
         result = merge(BASE.encode(), style(edited(*own)).encode(), edited(*other).encode(), PATH)
-        assert result == (style(edited(*own, *other)).encode(), [])
+        assert result[:2] == (style(edited(*own, *other)).encode(), [])
 
 
 def test_comments_follow_renames_and_moves_and_none_that_is_new_is_lost():
@@ -190,6 +191,81 @@ def test_a_rename_is_followed_into_the_text_where_its_author_followed_it():
     assert graph.nodes["n"].keys["text"] == "if warm then A\nif not warm then c\nif cold then b\n"
 
 
+def test_a_renamed_state_or_event_is_followed_into_their_guards_and_triggers():
+    base = BASE + "[events]\nhit = { doc = 'x' }\n"
+    more = 'on = ["hit.fire", "done.state.patrol", "hits"], if = "In(\'patrol\') or hit.hard"'
+    theirs = edited("after = 5.0", more, text=base)
+    names = "patrol", "walk", "hit ", "hurt "
+    result = merge(*(t.encode() for t in (base, edited(*names, text=base), theirs)), PATH)
+    assert result.content.decode() == edited(*names, "hit.", "hurt.", text=theirs)
+    assert "node 'patrol' was taken to be renamed to 'walk'" in result.guesses[1]
+    untouched = BASE, edited("patrol", "walk"), edited("0x10", "1")
+    assert not merge(*(t.encode() for t in untouched), PATH).guesses
+
+
+def test_a_node_is_followed_when_a_new_one_takes_its_name():
+    ours = edited("[nodes.shout]", "[nodes.shout]\ntype = 'new'\n[nodes.yell]")
+    assert merged(BASE, ours, edited("0x10", "3")).toml.text == edited("0x10", "3", text=ours)
+
+
+CRATES = """\
+[variables]
+full = false
+[nodes]
+yard = { type = 't', children = ['crate'] }
+crate = { type = 't', model = 'assets/crate.glb', tag = 'crate', scale = 2, position = [1, 0, 0] }
+fill = { type = 'variable.set', variable = 'full' }
+"""
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "sort", "at"),
+    [
+        (("['crate']", "['box']", "crate =", "box =", "[1,", "[9,"), ("= 2", "= 3"),
+         "removal", ("nodes", "crate")),
+        (("full =", "wet =", ", variable = 'full'", ""), ("= 2", "= { expr = 'full' }"),
+         "removal", ("variables", "full")),
+        (("full = false", "", ", variable = 'full'", ""), ("= 2", "= 2, variable = 'full'"),
+         "removal", ("variables", "full")),
+        (("'variable.set', variable = 'full'", "'flow.wait'"), ("'full'", "'full', value = true"),
+         "value", ("nodes", "fill", "value")),
+    ],
+)  # fmt: skip
+def test_their_edit_is_not_put_on_something_else_that_came_in_its_stead(ours, theirs, sort, at):
+    sides = edited(*ours, text=CRATES), edited(*theirs, text=CRATES)
+    for own, other in (sides, sides[::-1]):
+        assert [(c.sort, c.at) for c in merged(CRATES, own, other).conflicts] == [(sort, at)]
+
+
+def test_a_rename_is_not_followed_into_values_that_only_look_like_the_name():
+    spare = "spare = { type = 't', model = 'assets/crate.glb', tag = 'crate' }\n"
+    lid = CRATES + "lid = { type = 't', model = 'assets/crate.glb' }\n"
+    ours = edited("crate", "barrel", text=lid)
+    assert merged(lid, ours, lid + spare).toml.text == ours + spare
+
+
+def test_a_transition_that_was_led_away_from_a_removed_state_keeps_their_tuning():
+    patrol = '[nodes.patrol]\ntype = "chart.state"\n\n'
+    ours = edited(patrol, "", '"patrol", ', "", "patrol", "alive")
+    for sides in ((ours, edited("5.0", "6.0")), (edited("5.0", "6.0"), ours)):
+        assert merged(BASE, *sides).toml.text == edited("5.0", "6.0", text=ours)
+
+
+def test_two_new_first_children_of_a_state_conflict():
+    ours, theirs = edited('"patrol", "chase"', '"chase", "patrol"'), edited('["pa', '["wake", "pa')
+    (conflict,) = merged(BASE, ours, theirs).conflicts
+    assert conflict.ours == ["chase", "wake", "patrol"]
+    assert conflict.theirs == ["wake", "chase", "patrol"]
+
+
+def test_a_parent_that_comes_back_leaves_a_child_in_its_new_home():
+    yard = "yard = { type = 't', children = ['crate'] }\n"
+    ours = edited(yard, "", "'full'", "'full', children = ['crate']", text=CRATES)
+    graph = merged(CRATES, ours, edited("['crate']", "['crate'], x = 1", text=CRATES))
+    assert graph.parents == {"crate": "fill"} and graph.nodes["yard"].keys == {"x": 1}
+    assert not graph.nodes["yard"].children
+
+
 def test_a_declaration_merges_across_its_two_spellings():
     graph = merged(BASE, edited("= 100", "= 80"), edited("= 100", "= { default = 100, max = 120 }"))
     assert graph.variables == {"health": {"default": 80, "max": 120}}
@@ -199,7 +275,7 @@ def test_a_variable_that_is_removed_while_the_other_side_reads_it_conflicts():
     ours = edited("health = 100\n", "", 'if = "health < 25", ', "on = 'x', ")
     graph = merged(BASE, ours, edited("volume ", "pitch = { expr = 'health' }\nvolume "))
     assert graph.variables == {"health": 100}
-    assert "ours removed variable 'health', and theirs read it in node 'shout'" in str(
+    assert "ours removed variable 'health', and theirs used it in node 'shout'" in str(
         graph.faults[0]
     )
 
@@ -283,7 +359,7 @@ def test_older_formats_are_migrated_first(monkeypatch):
 )
 def test_a_side_that_cannot_be_read_is_merged_by_lines(line, cause):
     theirs = edited("5.0", "6.0").encode().replace(b"volume   = 0x10", line)
-    content, (fault,) = merge(BASE.encode(), edited("0x10", "1").encode(), theirs, PATH)
+    content, (fault,), _ = merge(BASE.encode(), edited("0x10", "1").encode(), theirs, PATH)
     assert "theirs can't be read" in fault.message and cause in fault.message
     marked = b"<<<<<<< ours\nvolume   = 1  # loud\n=======\n%s  # loud\n>>>>>>> theirs\n" % line
     assert marked in content and b"6.0" in content
@@ -291,12 +367,12 @@ def test_a_side_that_cannot_be_read_is_merged_by_lines(line, cause):
 
 def test_an_empty_side_is_not_taken_for_the_removal_of_everything():
     ours = edited("[layout]", "[nodes.new]\ntype = 't'\n[layout]").encode()
-    content, (fault,) = merge(BASE.encode(), ours, b"", PATH)
+    content, (fault,), _ = merge(BASE.encode(), ours, b"", PATH)
     assert "empty" in fault.message and ours in content
 
 
 def test_a_newer_format_is_not_guessed_at():
     theirs = edited("kind =", "format = 99\nkind =")
-    content, (fault,) = merge(BASE.encode(), edited("0x10", "1").encode(), theirs.encode(), PATH)
+    content, (fault,), _ = merge(BASE.encode(), edited("0x10", "1").encode(), theirs.encode(), PATH)
     assert "Upgrade Wirework" in fault.message
     assert content.decode() == edited("0x10", "1", text=theirs)
