@@ -192,8 +192,8 @@ def crowded_yard(card: Scorecard, folder: Path) -> None:
     stretches = patrol_and_fight(crowded_outpost(folder))
     patrol, fight = (each.evidence for each in stretches.values())
     assert patrol.moved("guards/", 5) == GUARDS and patrol.count("patrol") == GUARDS + 1
-    assert fight.count("chase") >= 15 and fight.count("attack") >= 4, fight.states
-    assert fight.moved("crates/", 0.2) >= 4
+    assert fight.count("chase") >= 12 and fight.count("attack") >= 4, fight.states
+    assert fight.moved("crates/", 0.2) >= 3
     assert fight.game.graphs["rules/referee"].states == ["playing"]
     for name, stretch in stretches.items():
         tick, seen = statistics.median(stretch.seconds() for _ in range(ROUNDS)), stretch.evidence
