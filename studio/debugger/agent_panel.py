@@ -3,11 +3,12 @@
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QShortcut, QShowEvent
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QHeaderView,
     QLineEdit,
+    QToolButton,
     QTreeWidgetItem,
     QVBoxLayout,
     QWidget,
@@ -22,7 +23,7 @@ from ..tabs import Tabs
 from .cells import KEY, Cells, editable, put
 from .marking import show_place
 from .notes import Notes, Place
-from .places import graph_at, name_of
+from .places import graph_at, name_of, source_of
 from .watch_list import WatchList
 
 _RELIST_MS = 1_000
@@ -31,7 +32,7 @@ _HINT = "Or click one in the viewport: while the game plays, with Ctrl."
 
 
 class AgentPanel(QWidget):
-    """It lists the agents while none is shown, or while something is typed in its line."""
+    """While none is shown, or on a search, it lists agents: first those of the graph in front."""
 
     def __init__(self, player: Player, tabs: Tabs, notes: Notes) -> None:
         super().__init__()
@@ -41,10 +42,17 @@ class AgentPanel(QWidget):
         self._listed: object = None
         self._listed_at: int | None = None
         self._is_browsing = False
+        self._unanswered, self._wants_first = 0, False  # Enter may be quicker than the list
         self.rows: dict[tuple[str, str, str], QTreeWidgetItem] = {}  # by graph, sort and name
         self.query = QLineEdit(placeholderText="Find an agent", maxLength=200)
         self.name, self.clear_button = Elided(), icon_button("close")
         self.clear_button.setToolTip("Choose none, and see all agents on the canvas again")
+        self.keep_button = QToolButton()
+        self.keep_button.setText("Choose")
+        self.keep_button.setToolTip("It is shown because it has stopped. Stay with it afterwards")
+        self.keep_button.clicked.connect(
+            lambda: player.send("choose", agent=self._agent and self._agent.name)
+        )
         self.list, self.tree = Cells(["", ""]), Cells(["", ""], typed_in=1)
         self.note = label(look="dim", wrap=True)
         self.watches = WatchList(tabs, notes)
@@ -54,14 +62,14 @@ class AgentPanel(QWidget):
         self._relisting.timeout.connect(self._relist)
         self._relisting.start()
         self.query.textChanged.connect(self._search)
-        self.query.returnPressed.connect(lambda: self._choose(self.list.topLevelItem(0)))
+        self.query.returnPressed.connect(self._choose_first)
         self.clear_button.clicked.connect(lambda: player.send("choose"))
         self.list.itemClicked.connect(self._choose)
         self.tree.itemClicked.connect(self._open)
         self.tree.typed.connect(self._set)
-        here = Qt.ShortcutContext.WidgetShortcut
-        QShortcut(Qt.Key.Key_Down, self.query, self.list.setFocus, context=here)
-        QShortcut(Qt.Key.Key_Escape, self.query, self._end_search, context=here)
+        for key, run in {"Down": self.list.setFocus, "Escape": self._end_search}.items():
+            shortcut = QShortcut(QKeySequence(key), self.query, run)
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         player.heard.connect(self._hear)
 
     def browse(self) -> None:
@@ -78,6 +86,7 @@ class AgentPanel(QWidget):
         self._agent = agent
         if moment is None:
             self._listed = self._listed_at = None
+            self._unanswered = 0
             self.list.clear()
             self.note.setText(_IDLE)
         if agent:
@@ -100,6 +109,7 @@ class AgentPanel(QWidget):
         heading = QHBoxLayout(self._heading)
         heading.setContentsMargins(8, 0, 4, 2)
         heading.addWidget(self.name, 1)
+        heading.addWidget(self.keep_button)
         heading.addWidget(self.clear_button)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -128,16 +138,18 @@ class AgentPanel(QWidget):
         """Agents come and go as time passes."""
         player = self._player
         if self.list.isVisible() and player.moment and player.tick != self._listed_at:
-            self._listed_at = player.tick
+            self._listed_at, self._unanswered = player.tick, self._unanswered + 1
             player.send("agents", match=self.query.text().strip())
 
     def _hear(self, message: dict[str, Any]) -> None:
         if message["is"] != "agents":
             return
-        if message["agents"] != self._listed:
-            self._listed, scrolled = message["agents"], self.list.verticalScrollBar().value()
+        front = self._tabs.editor and source_of(self._tabs.editor)
+        agents = sorted(message["agents"], key=lambda each: front not in each["sources"])
+        if agents != self._listed:
+            self._listed, scrolled = agents, self.list.verticalScrollBar().value()
             self.list.clear()
-            for each in message["agents"]:
+            for each in agents:
                 row = QTreeWidgetItem(self.list)
                 put(row, 0, each["name"])
                 put(row, 1, ", ".join(map(name_of, each["sources"])), theme.DIM)
@@ -146,6 +158,14 @@ class AgentPanel(QWidget):
         count, is_cut = len(message["agents"]), message["is_cut"]
         cut = f"The first {count} are listed. Type part of a name, such as #17. " * is_cut
         self.note.setText(cut + _HINT if count else "There is no such agent.")
+        self._unanswered = max(0, self._unanswered - 1)
+        if self._wants_first:
+            self._choose_first()
+
+    def _choose_first(self) -> None:
+        self._wants_first = self._unanswered > 0
+        if not self._wants_first and self.list.isVisible():
+            self._choose(self.list.topLevelItem(0))
 
     def _choose(self, row: QTreeWidgetItem | None) -> None:
         if row:
@@ -153,8 +173,8 @@ class AgentPanel(QWidget):
             self._end_search()
 
     def _describe(self, agent: Agent, *, is_chosen: bool) -> None:
-        aside = "" if is_chosen else ", which has stopped"
-        self.name.show_text(agent.name + (aside if agent.graphs else ", not there now"), "heading")
+        self.name.show_text(agent.name + ", not there now" * (not agent.graphs), "heading")
+        self.keep_button.setHidden(is_chosen)
         shape = [(each.name, each.source, list(each.variables)) for each in agent.graphs]
         if shape != self._shape:
             self._shape, self.rows = shape, {}

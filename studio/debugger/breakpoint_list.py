@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from .. import theme
-from ..plain_text import Elided
+from ..plain_text import label, set_look
 from ..play.moments import Moment
 from ..tabs import Tabs
 from .cells import Cells, editable, put
@@ -33,7 +33,7 @@ class BreakpointList(QWidget):
         cells.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         for column in (WHERE, CONDITION):
             cells.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
-        self.note = Elided()
+        self.note = label(wrap=True)
         self.note.setContentsMargins(8, 2, 8, 2)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -63,7 +63,8 @@ class BreakpointList(QWidget):
                 put(row, CONDITION, point.condition, theme.ERROR if error else theme.TEXT, error)
                 errors += filter(None, [error])
         hint = _HINT if self.rows else _EMPTY
-        self.note.show_text(*((errors[0], "error") if errors else (hint, "dim")))
+        self.note.setText(errors[0][:200] if errors else hint)
+        set_look(self.note, "error" if errors else "dim")
 
     def _place(self, row: QTreeWidgetItem) -> Place:
         return list(self.rows)[self.cells.indexOfTopLevelItem(row)]
@@ -78,7 +79,7 @@ class BreakpointList(QWidget):
             for place, row in self.rows.items():
                 graph = graphs[place.source]
                 is_there = graph is not None and place.node in graph.nodes
-                title = f"{name_of(place.source)}: {title_of(graph, place)}"
+                title = f"{title_of(graph, place)} ({name_of(place.source)})"
                 tip = title + "\nIt is no longer in the graph." * (not is_there)
                 put(row, WHERE, title, theme.TEXT if is_there else theme.FAINT, tip)
                 row.setCheckState(WHERE, _CHECKS[points[place].is_enabled])

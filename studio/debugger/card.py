@@ -1,6 +1,6 @@
 """A note that floats over the foot of the canvas."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QTextEdit, QVBoxLayout, QWidget
 
@@ -20,6 +20,8 @@ class Card(QFrame):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setObjectName("search")
+        self.subject = QRect()  # in its parent. It goes to the top rather than cover that
+        self.ceiling = 0
         self.title, self.body = Elided(), QTextEdit(readOnly=True)
         self.body.setFrameShape(QFrame.Shape.NoFrame)
         self.body.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -50,6 +52,10 @@ class Card(QFrame):
         self.show()
         self.raise_()
 
+    def fade(self) -> None:
+        """Shows that what it says is about to be replaced."""
+        self.title.show_text(self.title.text(), "dim")
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._place()
@@ -63,3 +69,5 @@ class Card(QFrame):
             self.body.setFixedHeight(min(round(measured.size().height()) + 2, tallest))
             self.resize(width, self.body.height() + 31)
             self.move(_MARGIN, room.height() - self.height() - _MARGIN)
+            if self.geometry().intersects(self.subject):
+                self.move(_MARGIN, self.ceiling + _MARGIN)

@@ -24,8 +24,11 @@ if TYPE_CHECKING:
     from .console import Console
 
 LIST_PERIOD_MS = 100  # of a playing game
-_BESIDE = {"Agent": "Palette", "Debugger": "Generated Code"}
-_AGENT_WIDTH = 270
+# The dock that each is a tab beside, and the share of the window that it wants in one direction.
+_PLACES = {
+    "Agent": ("Palette", Qt.Orientation.Horizontal, 0.165),
+    "Debugger": ("Problems", Qt.Orientation.Vertical, 0.42),
+}
 _BUTTONS = {"back": "Step Back", "restart": "Replay", "skip": "Go to the Present"}
 
 
@@ -105,9 +108,7 @@ class Debugging(QObject):
 
     def show_agents(self) -> AgentPanel:
         """Brings the Agent dock."""
-        window = self._window
-        if self._bring("Agent", self.agents) and window.docks["Agent"].width() < _AGENT_WIDTH:
-            window.resizeDocks([window.docks["Agent"]], [_AGENT_WIDTH], Qt.Orientation.Horizontal)
+        self._bring("Agent", self.agents)
         return self.agents
 
     def show_page(self, page: QWidget) -> None:
@@ -128,17 +129,21 @@ class Debugging(QObject):
         self.show_page(self.times)
         self.times.switch.setChecked(True)
 
-    def _bring(self, title: str, panel: QWidget) -> bool:
-        """Says whether the dock had no place yet."""
+    def _bring(self, title: str, panel: QWidget) -> None:
         window = self._window
         if title not in window.docks:
             window.docks |= make_docks(window, {title: panel}, {})
-        dock, beside = window.docks[title], window.docks[_BESIDE[title]]
-        if is_new := window.dockWidgetArea(dock) == Qt.DockWidgetArea.NoDockWidgetArea:
+        neighbour, way, share = _PLACES[title]
+        dock, beside = window.docks[title], window.docks[neighbour]
+        is_new = window.dockWidgetArea(dock) == Qt.DockWidgetArea.NoDockWidgetArea
+        is_across = way == Qt.Orientation.Horizontal
+        has, wants = (each.width() if is_across else each.height() for each in (beside, window))
+        if is_new:
             dock.resize(beside.size())
             window.tabifyDockWidget(beside, dock)
         window.show_dock(title)
-        return is_new
+        if is_new and has < wants * share:
+            window.resizeDocks([dock], [round(wants * share)], way)
 
     def _start(self) -> None:
         if self.notes.budget:

@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject
 from ...compiler.places import path_of
 from .. import theme
 from ..canvas.marks import Mark, Marked
+from ..canvas.node_item import READABLE
 from ..graph_editor import GraphEditor
 from ..play.moments import Moment
 from ..tabs import Tabs
@@ -12,7 +13,7 @@ from .notes import Breakpoint, Notes, Place
 from .places import source_of, thing_at
 
 BREAKPOINT_COLOR, STOP_COLOR = "#ff7aa8", "#ffe14d"
-_LEGIBLE = 0.6  # a zoom
+_LEGIBLE = 0.65  # a zoom
 _STOP_BADGES = {"node": "▶ about to run", "state": "▶ entering", "transition": "▶ about to fire"}
 
 
@@ -24,7 +25,7 @@ def show_place(tabs: Tabs, place: Place) -> GraphEditor | None:
         editor = tabs.open(path) if path.is_file() else None
     if editor and (rect := editor.canvas.marks.rect_of(thing_at(editor, place))):
         canvas = editor.canvas
-        if canvas.zoom < _LEGIBLE or not canvas.seen().contains(rect.adjusted(0, -24, 0, 0)):
+        if canvas.zoom < READABLE or not canvas.seen().contains(rect.adjusted(0, -24, 0, 0)):
             view, zoom = canvas.size().toSizeF(), max(canvas.zoom, _LEGIBLE)
             around = rect.adjusted(0, -24, 0, 0)
             across = max(0, view.width() / zoom - around.width() - 60) / 2
@@ -40,6 +41,7 @@ class Marking(QObject):
         super().__init__(notes)
         self._tabs, self._notes = tabs, notes
         self._stop: tuple[Place, str] | None = None
+        self._occasion: object = None
         tabs.shown.connect(self._mark)
         notes.changed.connect(self._mark)
 
@@ -47,8 +49,9 @@ class Marking(QObject):
         """Goes to each new stop."""
         stop = moment and moment.stop
         found = (Place(stop.source, stop.node, stop.transition), stop.at) if stop else None
-        if found != self._stop:
-            self._stop = found
+        occasion = moment and stop and (stop, moment.timeline.at)
+        if occasion != self._occasion:
+            self._stop, self._occasion = found, occasion
             if found:
                 show_place(self._tabs, found[0])
             self._mark()

@@ -57,19 +57,20 @@ class TimeList(QWidget):
         again.setText("Start Over")
         self.cells = cells = Cells(["Node", "A tick", "A call", "Calls"])
         cells.header().setStretchLastSection(False)
-        cells.header().setDefaultSectionSize(66)
+        cells.header().setDefaultSectionSize(58)
         cells.header().setSectionResizeMode(NODE, QHeaderView.ResizeMode.Stretch)
         cells.sortByColumn(PER_TICK, Qt.SortOrder.DescendingOrder)
         cells.setSortingEnabled(True)
         bar, column = QHBoxLayout(), QVBoxLayout(self)
         bar.setContentsMargins(8, 2, 4, 2)
-        bar.addWidget(self.switch)
-        bar.addWidget(self.note, 1)
+        bar.addWidget(self.switch, 1)
         bar.addWidget(again)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(bar)
         column.addWidget(cells, 1)
+        column.addWidget(self.note)
+        self.note.setContentsMargins(8, 2, 8, 2)
         self.switch.toggled.connect(self._start)
         again.clicked.connect(self._start)
         cells.itemClicked.connect(lambda row: show_place(tabs, row.place))
@@ -101,7 +102,7 @@ class TimeList(QWidget):
         for place, (calls, seconds) in found.items():
             if (row := self.rows.get(place)) is None:
                 row = self.rows[place] = _Row(cells, place)
-                put(row, NODE, f"{name_of(place.source)}: {place.node}")
+                put(row, NODE, f"{place.node} ({name_of(place.source)})")
                 row.setData(NODE, KEY, row.text(NODE))
             means = {PER_TICK: seconds / max(times.ticks, 1), PER_CALL: seconds / max(calls, 1)}
             for column, number in (means | {CALLS: calls}).items():

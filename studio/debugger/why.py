@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QPoint, QRect, QTimer
 
 from .. import theme
 from ..graph_editor import GraphEditor
@@ -11,7 +11,7 @@ from ..play.player import Player
 from ..tabs import Tabs
 from .card import Card
 from .notes import Place
-from .places import selected_places, source_of, title_of
+from .places import selected_places, source_of, thing_at, title_of
 
 REST_MS = 120  # An answer takes a replay, which would hold up the pictures of a drag.
 _ASKED_KINDS = ("rules", "behavior")  # every node of which fires, holds or runs, or doesn't
@@ -65,6 +65,7 @@ class Explaining(QObject):
             if circumstances not in (self._asked, self._waited_for):
                 self._waited_for = circumstances
                 self._resting.start()
+                self.card.fade()
 
     def _circumstances(self) -> object:
         moment = self._player.moment
@@ -122,16 +123,22 @@ class Explaining(QObject):
             title = title if has_fired else f"Why not {title}?"
             unsaid = {k: v for k, v in answer["values"].items() if f"{k} was {v}" not in text}
             values = ", ".join(f"{name} = {value}" for name, value in unsaid.items())
+            details = [each for each in answer["details"] if each not in text]
             moment = self._player.moment
             advice = ". Choose an agent to ask about another" * (not (moment and moment.agent))
             whose = f"{answer['graph']}, ticks {min(first, last):,} to {last:,}{advice}"
-            lines = [*filter(None, [values]), *answer["details"], whose]
+            lines = [*filter(None, [values]), *details, whose]
             color = theme.ACTIVE if has_fired else theme.WARNING
+        canvas, rect = editor.canvas, editor.canvas.marks.rect_of(thing_at(editor, place))
+        corner = canvas.mapTo(self._tabs, QPoint())
+        subject = canvas.mapFromScene(rect).boundingRect().translated(corner) if rect else QRect()
+        self.card.subject, self.card.ceiling = subject, corner.y()
         self.card.tell(title, text, "\n".join(lines), color)
         editor.explained.emit("\n".join([text, *lines]))
 
     def _rest(self) -> None:
         if self._news:
+            self.card.subject = QRect()
             self.card.tell(*self._news)
         else:
             self.card.hide()

@@ -73,11 +73,14 @@ class Viewport(QWidget):
             return f"Attached to the game at {place}." if is_there else f"Attaching to {place}…"
         if self._player.moment and (trace := self._player.trace):
             return f"{trace.recipe.target} ran alone, so it has no picture."
-        why = self._player.warning
+        why, wait = (
+            self._player.warning,
+            "Replaying the trace…" if self._player.trace else "Starting…",
+        )
         return (
             f"The first frame can't be drawn. Mend it, and the game goes on.\n{why}"
             if why
-            else self._player.busy or "Starting…"
+            else self._player.busy or wait
         )
 
     def status(self) -> str:
