@@ -109,7 +109,7 @@ def test_the_whole_job(cli, write, tmp_path):
         "1 test failed, and may have stopped short.",
     ]
     failed = Path(re.search(r"wirework studio ['\"]?(.*\.trace)", done.stdout)[1])
-    assert Recorded(failed).home == root.resolve()  # as the studio reads it
+    assert Recorded.read(failed).home == root.resolve()  # as the studio reads it
     file = Trace(failed)
     assert Replay(file, game_maker(file, folder_for(file))).run() is None
 

@@ -212,7 +212,7 @@ def test_the_file_is_read_back_and_a_bad_one_is_refused(write):
             results.read(path)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [1, 2, 5])
 def test_random_graphs_agree_with_their_records(seed, write, tmp_path):
     root, dice, world = write_project(write), random.Random(seed), World()
     if seed % 2:

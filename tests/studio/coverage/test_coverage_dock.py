@@ -82,7 +82,7 @@ def test_misses_are_painted_listed_and_followed_through_edits(studio, root, qtbo
 
 def test_running_the_tests_fills_the_log_and_repaints(studio, root, write, qtbot, monkeypatch):
     write("tests/test_it.py", TEST)
-    monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:pytest-qt -p no:hypothesispytest -p no:anyio")
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-n 0 -p no:pytest-qt -p no:hypothesispytest -p no:anyio")
     hands = studio(root / "graphs/guard.graph.toml")
     hands.press("Ctrl+Shift+T")
     showing = hands.window.findChild(Showing)
