@@ -50,7 +50,7 @@ class SaveAsTestDialog(QDialog):
         self.name = QLineEdit(self._free_name())
         self.first, self.last = QSpinBox(), QSpinBox()
         self.agents = QListWidget()
-        self.bar = QProgressBar(textVisible=False, visible=False)
+        self.bar = QProgressBar(textVisible=False)
         self.status = label(look="dim", wrap=True)
         self.buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Save | QDialogButtonBox.StandardButton.Cancel

@@ -3,7 +3,8 @@
 trace ──► recorded ──► surveying, inputs ──► script ──► trials ──► choosing ──► writing
 """
 
-from .saving import Saved, check_name, save_as_test
+from .making import Saved
+from .saving import check_name, save_as_test
 from .script import NoTestError
 
 __all__ = ["NoTestError", "Saved", "check_name", "save_as_test"]

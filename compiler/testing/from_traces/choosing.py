@@ -14,7 +14,6 @@ from .trials import Course
 
 MARGIN = 0.25  # seconds, on each side of the times that the trials had
 DRIFT = 1.0  # seconds. What comes so much sooner or later is taken for something else
-MOST_GRAPHS = 3
 _MOST_OF_A_SOURCE = 2
 _MOST_HAPPENINGS = 16  # of each graph, though every first time is kept
 _MOST_REPEATS = 3
@@ -37,7 +36,7 @@ class Check(NamedTuple):
 
 
 def liveliest(history: Sequence[Happening], sources: Mapping[str, str]) -> list[str]:
-    """The few graphs that did the most different things, and not all of one file."""
+    """The graphs, by how many different things they did, and only a few of each file."""
     deeds = {(e.graph, e.verb, e.name) for e in history if e.graph in sources}
     scores = collections.Counter[str]()
     for graph, verb, name in deeds:
@@ -47,7 +46,7 @@ def liveliest(history: Sequence[Happening], sources: Mapping[str, str]) -> list[
     for graph in sorted(+scores, key=lambda each: (-scores[each], each)):
         if sum(sources[each] == sources[graph] for each in chosen) < _MOST_OF_A_SOURCE:
             chosen.append(graph)
-    return chosen[:MOST_GRAPHS]
+    return chosen
 
 
 def parting(one: Stays, other: Stays, end: int, drift: int) -> int | None:
@@ -85,12 +84,11 @@ class Chooser:
         self._margin, self._drift = math.ceil(MARGIN * rate), DRIFT * rate
 
     def checks(self, cues: Sequence[Cue]) -> list[Check]:
-        """None of them is of what the test's own lines, or the graph's own sends, make certain."""
+        """None of them is of what the test's own lines make certain."""
         base = self._courses[0]
         if base.names is None:
             return list(self._stays())
-        sent = {each.name for each in base.happenings if each.verb == "sent"}
-        sent |= {each.name for each in cues if each.verb == "tell"}
+        sent = {each.name for each in cues if each.verb == "tell"}
         sent |= {each.args[0] for each in cues if (each.verb, each.name) == ("game", "send")}
         given = {
             e.name: e.args[0] for e in cues if e.verb in ("set", "share") and e.tick <= self._end
@@ -194,7 +192,10 @@ class Chooser:
 def _by_name(course: Course) -> dict[tuple[str, str], list[Happening]]:
     table: dict[tuple[str, str], list[Happening]] = {}
     for each in course.happenings:
-        table.setdefault((each.verb, each.name), []).append(each)
+        own = table.get(("sent", each.name), ())[-1:] if each.verb == "heard" else ()
+        is_echo = any(each.tick - e.tick <= 1 and each.fields == e.fields for e in own)
+        if not is_echo:
+            table.setdefault((each.verb, each.name), []).append(each)
     return table
 
 

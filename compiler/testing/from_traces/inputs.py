@@ -119,7 +119,7 @@ def _raw_call(signal: list[Any], actions: Actions) -> tuple[Any, ...]:
 
 def _with_taps(calls: list[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
     is_spent = False
-    for call, following in itertools.pairwise([*calls, ()]):
+    for call, following in itertools.zip_longest(calls, calls[1:]):
         is_tap = call[0] == "press" and following == ("release", call[1])
         if not is_spent:
             yield ("tap", call[1]) if is_tap else call

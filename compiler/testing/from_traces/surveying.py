@@ -97,7 +97,8 @@ def _spying(game: GameUnderTest, raw: set[str]) -> Iterator[None]:
 
         return spied
 
-    with mock.patch.multiple(door, **{n: spy(getattr(door, n), e) for n, e in uses.items()}):
+    spies: dict[str, Any] = {n: spy(getattr(door, n), e) for n, e in uses.items()}
+    with mock.patch.multiple(door, **spies):
         yield
 
 

@@ -36,7 +36,8 @@ class Shaker:
         world._bury()
         for thing in sorted(world.objects, key=lambda each: each.path):
             if self._places.get(thing.path, thing.position) != thing.position:
-                world.teleport(thing, world.position(thing) + self._nudge(), keep_velocity=True)
+                # No teleport, which would also make a character lose its footing.
+                world.move(thing, world.position(thing) + self._nudge())
             self._places[thing.path] = Vec3(thing.position)
         for _, crowd in sorted(game.crowds.items()):
             crowd.positions = crowd.positions + self._nudge().to_list()
