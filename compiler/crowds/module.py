@@ -121,7 +121,10 @@ def write_crowd(graph: Unit, files: Files) -> Unit:
     crowd = CrowdModule(graph, files)
     if not graph.code:
         return crowd.unit
-    if graph.write_crowd:
+    if graph.source in files.stubs:
+        crowd.warn("", "a test has stubbed it, so its crowd runs agent by agent.")
+        crowd.fall_back()
+    elif graph.write_crowd:
         graph.write_crowd(crowd)
     else:
         crowd.warn("", "it has no kernel, so its crowd runs agent by agent.")

@@ -23,7 +23,7 @@ from .binding import Bound, bind_nodes, setting_of
 from .declarations import read_section
 from .inference import Arguments, Checker
 from .sorting import Edge, sort, spelled
-from .stubs import stub_data_node, with_stubs
+from .stubs import stub_data_node, stubs_in, with_stubs
 from .values import SwitchedOff, Values, is_computed
 
 # A type can only widen from int to float to a vector to an optional one.
@@ -54,6 +54,7 @@ class Dataflow:
         job.unit.interface.scopes = {n: scope for n, scope in scopes.items() if scope != "graph"}
         self.events = job.files.events.extended(job.graph.events, job.report, job.catalog)
         self.nodes = bind_nodes(job, kind, self.events)
+        self.stubs = stubs_in(job)
         self._stubbed = with_stubs(job, kind, self.nodes)
         heard = self.events if kind.has_actions else None
         self.values = Values(job, self.inputs, self.variables, heard, _state_names(self.nodes))

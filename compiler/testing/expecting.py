@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from ...runtime.testing.comparing import TOLERANCE
 from ...runtime.testing.expecting.base import Terms
+from ...runtime.testing.expecting.crowds import CrowdExpectation
 from ...runtime.testing.expecting.games import GameExpectation, ObjectExpectation
 from ...runtime.testing.expecting.graphs import GraphExpectation
 from ...runtime.testing.expecting.stubs import StubExpectation
@@ -15,6 +16,7 @@ from ...runtime.testing.stubs import Stub
 from ...runtime.world import GameObject
 
 if TYPE_CHECKING:
+    from ...runtime.crowds.chart import ChartCrowd
     from ..plans import Plan
 
 __tracebackhide__ = True
@@ -81,6 +83,10 @@ def expect(
     subject: Stub, *, within: Seconds = ..., during: Seconds = ..., tolerance: float = ...
 ) -> StubExpectation: ...
 @overload
+def expect(
+    subject: "ChartCrowd", *, within: Seconds = ..., during: Seconds = ..., tolerance: float = ...
+) -> CrowdExpectation: ...
+@overload
 def expect(subject: "Plan") -> PlanExpectation: ...
 def expect(
     subject: Any,
@@ -93,7 +99,7 @@ def expect(
     """Begins an assertion, as in `expect(guard, within=2).to_be_in("chase")`.
 
     Args:
-        subject: A graph, a game, an object, a stub or a render plan.
+        subject: A graph, a game, an object, a crowd, a stub or a render plan.
         within: Runs the game until it holds, for at most so many seconds.
         during: Runs the game for so many seconds, and it must hold after every tick.
         ticks: Counts only what happens from one tick to another, and runs the game to the second.
@@ -118,8 +124,14 @@ def expect(
     from ..plans import Plan
 
     if isinstance(subject, Plan):
+        if terms != Terms():
+            raise TypeError("a plan is of one frame, so `expect` takes nothing more with it")
         return PlanExpectation(subject)
+    from ...runtime.crowds.chart import ChartCrowd
+
+    if isinstance(subject, ChartCrowd):
+        return CrowdExpectation(subject, terms)
     raise TypeError(
-        "`expect` takes what the `wirework` fixture gives: a graph, a game, an object, a stub or "
-        f"a plan. For {subject!r:.60}, use `assert`"
+        "`expect` takes what the `wirework` fixture gives: a graph, a game, an object, a crowd, "
+        f"a stub or a plan. For {subject!r:.60}, use `assert`"
     )

@@ -220,6 +220,7 @@ class Harness:
         self._sessions.append(session)
         self._builds.append(made)
         stand_ins.in_force.update(places)
+        session.stubs += places.values()
         for (source, node), stub in places.items():
             stub._session = session
             stub._ports.update(made.names.graphs[source].ports[node])

@@ -10,8 +10,10 @@ from ...runtime.input import NAMES
 from ...runtime.plain_data import to_plain
 from ...runtime.testing.names import GraphNames, Names
 from ..dataflow.events import Events
-from ..dataflow.stubs import is_only_switched_off
+from ..dataflow.stubs import is_only_switched_off, is_written_by
 from ..expressions.folding import value_of
+from ..kinds import kinds
+from ..kinds.fuzzy.reading import read_system
 from ..places import node_files
 from ..report import Report
 from ..units import Unit
@@ -33,14 +35,24 @@ def names_of(workspace: Workspace, units: Iterable[Unit]) -> Names:
         if unit.kind and unit.path.is_file():  # and not a pipeline that has effects merged in
             graph = workspace.graph(unit.path)
             names.graphs[unit.source] = own = _graph_names(graph, unit)
+            if unit.kind == "fuzzy":  # whose typed rules are no nodes, and can be stubbed too
+                rules = read_system(graph, workspace.catalog).rules()
+                own.types |= {rule.key: "fuzzy.rule" for _, rule in rules}
             for node in workspace.stubs.get(unit.source, ()):
-                own.ports[node] = list(unit.nodes[node].inputs) if node in unit.nodes else []
+                own.ports[node] = _ports_of(unit, node)
             report = Report(graph.toml)
             _add_fields(names, Events().extended(graph.events, report, workspace.catalog))
             names.events |= {*graph.events, *unit.interface.events, *_events_named(graph, unit)}
             parents = {graph.parents.get(node) for node in own.states.values()}
             names.events |= {f"done.state.{n}" for n, node in own.states.items() if node in parents}
     return names
+
+
+def _ports_of(unit: Unit, node: str) -> list[str]:
+    """What its stub is given."""
+    node_type = unit.nodes.get(node)
+    is_part = node_type is None or is_written_by(kinds()[unit.kind], node_type)
+    return list(unit.interface.inputs if is_part or not node_type else node_type.inputs)
 
 
 def _add_fields(names: Names, events: Events) -> None:

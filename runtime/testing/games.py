@@ -1,6 +1,6 @@
 """A game, as a test holds it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
@@ -17,6 +17,7 @@ from .snapshots import read_snapshot, write_snapshot
 from .values import as_payload
 
 if TYPE_CHECKING:
+    from ..crowds.chart import ChartCrowd
     from ..render import Quality, Size
     from .counting import Bill
     from .pictures import Pixels
@@ -52,12 +53,11 @@ class GameUnderTest(Game):
 
     def graph(self, path: str) -> GraphUnderTest:
         """A graph, by `object path/node name`, or by its object's path if that has only one."""
-        attached = [name for name in self.graphs if name.rpartition("/")[0] == path]
-        if path not in self.graphs and len(attached) > 1:
-            raise LookupError(f"{path!r} has several graphs. Name one of {sorted(attached)}")
-        name = attached[0] if attached and path not in self.graphs else path
-        require("the game", "graph", name, self.graphs)
-        return GraphUnderTest(self._session, name)
+        return GraphUnderTest(self._session, _attached(path, "graph", self.graphs))
+
+    def crowd(self, path: str) -> "ChartCrowd":
+        """A crowd, named as a graph is. Its positions and variables are arrays."""
+        return self.crowds[_attached(path, "crowd", self.crowds)]
 
     def object(self, path: str) -> GameObject:
         """An object, which must exist."""
@@ -107,8 +107,8 @@ class GameUnderTest(Game):
         self._run_until(condition, within, None)
 
     def forget(self) -> None:
-        """Clears the history, so that expectations count from now."""
-        self._session.history.clear()
+        """Clears the history and the stubs' calls, so that expectations count from now."""
+        self._session.forget()
 
     def snapshot(self, file: str | PathLike[str] | None = None) -> dict[str, Any]:
         """The whole game, as plain data. With a file, it is also written there."""
@@ -160,6 +160,15 @@ class GameUnderTest(Game):
             self.step()
         if not condition():
             self._session.fail(f"the condition didn't hold within {within:g} s", graph)
+
+
+def _attached(path: str, what: str, known: Collection[str]) -> str:
+    attached = [name for name in known if name.rpartition("/")[0] == path]
+    if path not in known and len(attached) > 1:
+        raise LookupError(f"{path!r} has several {what}s. Name one of {sorted(attached)}")
+    name = attached[0] if attached and path not in known else path
+    require("the game", what, name, known)
+    return name
 
 
 class SoloUnderTest(GameUnderTest, SoloGame):  # pyright: ignore[reportIncompatibleVariableOverride]

@@ -12,7 +12,7 @@ from ..world import GameObject
 from .comparing import fields_of
 from .history import Happening
 from .names import GraphNames, require
-from .session import Session
+from .session import Session, inner_graphs
 from .snapshots import read_snapshot, write_snapshot
 from .values import as_payload, typed, typed_inputs
 
@@ -101,9 +101,16 @@ class GraphUnderTest:
         return self._outputs
 
     def is_in(self, state: str) -> bool:
-        """Whether a state is active, as a leaf or round one. In a tree, whether a node runs."""
-        actor, node = self._actor, self._state_node(state)
-        return node in actor.running if self._names.kind == "behavior" else actor.is_in(node)
+        """Whether a state is active, as a leaf or round one. In a tree, whether a node runs.
+
+        Inside a subgraph it is `node/state`.
+        """
+        actor, (*uses, node) = self._actor, self._state_node(state).split("/")
+        for use in uses:
+            if (actor := inner_graphs(actor).get(use)) is None:
+                return False
+        is_tree = self._session.names.graphs[actor.SOURCE].kind == "behavior"
+        return node in actor.running if is_tree else actor.is_in(node)
 
     def send(self, event: str, /, **fields: Any) -> None:
         """Has this graph alone react to an event, at once and to completion."""
@@ -132,7 +139,7 @@ class GraphUnderTest:
 
     def forget(self) -> None:
         """Clears the history of its whole game, so that expectations count from now."""
-        self._session.history.clear()
+        self._session.forget()
 
     def snapshot(self, file: str | PathLike[str] | None = None) -> dict[str, Any]:
         """Its whole game's state, as plain data. With a file, it is also written there."""
@@ -155,10 +162,18 @@ class GraphUnderTest:
         return self._session.names.graphs[self._source]
 
     def _state_node(self, state: str) -> str:
-        names = self._names
-        states = {n: n for n in names.actions} if names.kind == "behavior" else names.states
+        states = self._everywhere(
+            lambda names: (
+                {n: n for n in names.actions} if names.kind == "behavior" else names.states
+            )
+        )
         require(self._source, "state", state, states)
         return states[state]
+
+    def _everywhere(self, table: Callable[[GraphNames], Mapping[str, str]]) -> dict[str, str]:
+        """Joins its own table from names to nodes with its subgraphs', as `node/name`."""
+        found = self._session.names.inside(self._source)
+        return {use + k: use + v for use, names in found for k, v in table(names).items()}
 
     def _values(self) -> dict[str, Any]:
         instance, spellings = self.instance, self._names.values

@@ -1,7 +1,7 @@
 """Refuses a name that nothing has, so that no assertion passes because it can't fail."""
 
 import difflib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -54,6 +54,13 @@ class Names:
     quoted: set[str] = field(default_factory=set)  # texts in the project's nodes, which may be too
     fields: dict[str, dict[str, Any]] = field(default_factory=dict)  # with their defaults
     tick_rate: int = 60  # the project's
+
+    def inside(self, source: str, use: str = "") -> Iterator[tuple[str, GraphNames]]:
+        """A graph, and each use of a subgraph in it, with the prefix of its names: `node/`."""
+        yield use, (names := self.graphs[source])
+        for node, kind in names.types.items():
+            if kind in self.graphs and node not in names.ports:  # a stub has no inside
+                yield from self.inside(kind, f"{use}{node}/")
 
     def fields_of(self, event: str) -> dict[str, Any]:
         """Those of an event, of the families that it is in, and of its own family."""

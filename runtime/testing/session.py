@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
+from ..graph import _state_of
+from ..nested import Nested
 from ..trace import Record
 from .errors import ErrorLog
 from .history import Happening, History
@@ -12,6 +14,7 @@ from .pictures import Album
 
 if TYPE_CHECKING:
     from .games import GameUnderTest
+    from .stubs import Stub
 
 __tracebackhide__ = True
 
@@ -41,6 +44,7 @@ class Session:
     game: "GameUnderTest | None" = None
     history: History = field(default_factory=History)
     renderers: dict[Any, Any] = field(default_factory=dict)
+    stubs: "list[Stub]" = field(default_factory=list)
 
     def __post_init__(self) -> None:
         Session.active = self
@@ -58,6 +62,13 @@ class Session:
         Session.living.remove(self)
         for renderer in self.renderers.values():
             renderer.close()
+
+    def forget(self) -> None:
+        """Clears all that expectations count."""
+        self.history.clear()
+        for stub in self.stubs:
+            stub.calls.clear()
+            stub.cancelled.clear()
 
     def running(self) -> "GameUnderTest":
         """The game, for whatever needs time to pass."""
@@ -98,10 +109,20 @@ class Session:
         yield from (f"  {each}" for each in told[-_LAST_TOLD:])
 
 
+def inner_graphs(actor: Any) -> dict[str, Any]:
+    """The subgraphs that are running in it, by their nodes."""
+    held = {
+        node: each for (part, node), (each, _) in _state_of(type(actor)).items() if part == "nodes"
+    }
+    memories = {node: getattr(actor, held[node]) for node in actor.running if node in held}
+    return {node: each.graph for node, each in memories.items() if isinstance(each, Nested)}
+
+
 def doing(actor: Any) -> str:
     """What a graph is at, such as `is in chase, running walk`."""
     states, running = actor.states, [each for each in actor.running if each not in actor.states]
     parts = [f"is in {', '.join(states)}"] if states else []
     parts += [f"{'' if parts else 'is '}running {', '.join(running)}"] if running else []
+    parts += [f"where {use} {doing(each)}" for use, each in inner_graphs(actor).items()]
     parts += [f"has finished ({actor.outcome})"] if actor.finished else []
     return ", ".join(parts) or "is idle"

@@ -84,6 +84,8 @@ class StubbedNode:
         is_bare = len(names) == 1 and not (isinstance(answer, Mapping) and list(answer) == names)
         if is_bare and answer is not None and type(answer) is not self.record:
             return _plain(self.node, self.outputs, {names[0]: answer})
+        if "value" in names and isinstance(answer, str | int | float):  # as a network's class is
+            answer = {"value": answer}
         return _plain(self.node, self.outputs, by_output(self.node, answer, self.outputs))
 
 
@@ -93,6 +95,7 @@ class _StubbedAction:
     NODE: ClassVar[str]
     EXITS: ClassVar[Sequence[str]]  # the default first
     TAKES_TIME: ClassVar[bool]
+    MAY_END_AT_ONCE: ClassVar[bool]
     DEFAULTS: ClassVar[Mapping[str, Any]]
     OUTPUTS: ClassVar[Outputs]
 
@@ -109,7 +112,7 @@ class _StubbedAction:
 
         self.stub_exit, seconds, outputs = _ask(context, self.SOURCE, self.NODE, reply)
         vars(self).update(_typed(self.OUTPUTS, outputs))
-        if not self.TAKES_TIME:
+        if not self.TAKES_TIME or (self.MAY_END_AT_ONCE and seconds == 0):
             return self.stub_exit
         self.stub_due = None if seconds is None else context.tick + context.ticks(seconds)
         context.sleep(until=self.stub_due)
@@ -147,6 +150,7 @@ def stubbed_action(
     defaults: Mapping[str, Any],
     outputs: Outputs,
     takes_time: bool = False,
+    may_end_at_once: bool = False,
     entries: Sequence[str] = (),
 ) -> type:
     """The class of an action's stand-in. Its outputs are fields, so snapshots hold them."""
@@ -156,7 +160,7 @@ def stubbed_action(
     ]
     members = {name: functools.partialmethod(_StubbedAction._enter, entry=name) for name in entries}
     constants = {"SOURCE": source, "NODE": node, "EXITS": exits, "TAKES_TIME": takes_time}
-    namespace = members | constants | {"DEFAULTS": defaults, "OUTPUTS": outputs}
+    constants |= {"MAY_END_AT_ONCE": may_end_at_once, "DEFAULTS": defaults, "OUTPUTS": outputs}
     return dataclasses.make_dataclass(
-        "StubbedAction", fields, bases=(_StubbedAction,), namespace=namespace
+        "StubbedAction", fields, bases=(_StubbedAction,), namespace=members | constants
     )

@@ -128,7 +128,7 @@ class Tree:
     def _find_root(self) -> Node | None:
         tops = [self._read(name) for name in self._kinds if name not in self._graph.parents]
         loose = [node for node in tops if node]
-        roots = [node for node in loose if node.children] or loose
+        roots = [node for node in loose if node.children or self._is_cut(node.name)] or loose
         if not roots:
             self._report.error(("kind",), "a tree needs a root. Add a behavior.selector node.")
             return None
@@ -145,9 +145,14 @@ class Tree:
                 self._report.warning(("nodes", node.name), message)
         return roots[0]
 
+    def _is_cut(self, name: str) -> bool:
+        """Whether it is a branch that a test's stub has made a leaf."""
+        return name in self.flow.stubs and bool(self._graph.children_of(name))
+
     def _read(self, name: str) -> Node | None:
         """A bypassed decorator leaves its child in its place, and anything else leaves nothing."""
-        kind, written = self._kinds[name], self._graph.children_of(name)
+        kind = self._kinds[name]
+        written = () if self._is_cut(name) else self._graph.children_of(name)
         if name not in self._actions:
             return self._read(written[0]) if kind in DECORATORS and written else None
         node = Node(self._actions[name], kind, [*filter(None, map(self._read, written))])

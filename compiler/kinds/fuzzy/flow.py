@@ -23,6 +23,11 @@ class FuzzyFlow(Dataflow):
         name, definition = bound.name, bound.type.definition
         if not is_fuzzy(bound.type):
             return super()._check(bound, report)
+        if name in self.stubs and definition in (types.rules, types.and_, types.or_, types.hedge):
+            advice = (
+                "Stub a rule or a term. A typed rule is `block.name`, or `block.1` for the first."
+            )
+            raise Problem(f"{bound.type.name} has no value, so it can't be stubbed. {advice}")
         if definition is types.rules:
             advice = "Read a term, a rule or a defuzzifier."
             return {RESULT: Problem(f"{name!r} is a block of rules, which has no value. {advice}")}
@@ -36,7 +41,7 @@ class FuzzyFlow(Dataflow):
 
     def _plain_input(self, variable: Bound) -> Expr | None:
         """A variable that is one of the inputs, unchanged, needs no name of its own."""
-        if not variable.keys.get("clamp"):
+        if not variable.keys.get("clamp") and variable.name not in self.stubs:
             for name, each in self.inputs.items():
                 is_it = variable.keys.get("value") == {"from": f"inputs.{name}"}
                 if is_it and each.port.type == FLOAT:

@@ -259,14 +259,20 @@ class Inference:
         local = self._strength_of(rule)
         code.comment(rule.doc)
         code.comment(rule_text(rule, str))
-        if isinstance(rule.weight, Wired):
+        stand_in = self.plan.stubbed_rules.get(rule.key)
+        if stand_in:
+            weight = ONE
+        elif isinstance(rule.weight, Wired):
             given = self.value(self.plan.values[rule.weight], rule.node)
             weight = self.phrases.call(degrees.degree, given)
         else:
             weight = self.phrases.number(rule.weight)
         statement = self.statement(code, local, rule.node)
         self._weighing = self._terms[rule.key] = {}
-        degree = self._condition(statement, block, rule.condition)
+        if stand_in:
+            degree = self.value(stand_in, rule.node)
+        else:
+            degree = self._condition(statement, block, rule.condition)
         self.host.describe(rule.key, rule_text(rule, str), [*self._weighing])
         statement.end(statement.fit(times, weight, degree))
         if block.activation == "threshold":

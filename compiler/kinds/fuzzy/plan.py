@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ....graphs.diagnostics import Location, suggestion
+from ....nodes.node_types import RESULT
 from ....nodes.port_types import ANY, BOOL, FLOAT
+from ....runtime.fuzzy import degrees
 from ...dataflow import Step
 from ...dataflow.sorting import sort, spelled
+from ...dataflow.stubs import stand_in_for
 from ...expressions.conversions import convert
 from ...expressions.folding import build
-from ...expressions.form import Const, Expr, Read, reads
+from ...expressions.form import Const, Expr, Op, Read, reads
 from ...report import Problem
 from .curves import Effect, effects_on
 from .flow import FuzzyFlow
@@ -87,6 +90,7 @@ class Plan:
         self.methods: dict[str, Method] = {}
         self.tasks: dict[str, Task] = {}
         self.order: list[str] = []
+        self.stubbed_rules: dict[str, Expr] = {}  # the strength of each
         self._needs: dict[str, list[str]] = {}
         self._chosen = {rule.key: block.name for block, rule in system.rules() if chooses(block)}
         self._found: dict[Is, tuple[Variable | Output, Term | None]] = {}
@@ -102,6 +106,8 @@ class Plan:
         for node, port in flow.steps:
             if _key(node, port) not in self.tasks:
                 self._add(node, Zero(node), [])
+        for key in sorted(flow.stubs & self.tasks.keys()):
+            self._stub(key)
         self._sort()
 
     def needed(self, results: Iterable[Expr]) -> list[str]:
@@ -127,6 +133,26 @@ class Plan:
 
     def _add(self, key: str, task: Task, needs: list[str]) -> None:
         self.tasks[key], self._needs[key] = task, needs
+
+    def _stub(self, key: str) -> None:
+        """Has a test's stand-in give a value or a degree, in place of all that led to it."""
+
+        def degree() -> Expr:
+            call = stand_in_for(self.flow, key, {RESULT: FLOAT}, first=1.0)
+            return Op(FLOAT, "call", (call,), degrees.degree)
+
+        match task := self.tasks[key]:
+            case Variable() | Output():
+                self._add(key, Step((key, None), stand_in_for(self.flow, key, {RESULT: FLOAT})), [])
+            case TermOf(Variable()):
+                self._add(key, Step((key, None), degree()), [])
+            case RuleOf():
+                self.stubbed_rules[key] = degree()
+                self._add(key, task, [])
+            case TermOf(Output(output)):
+                advice = f"Stub a rule that concludes it, or {output!r}."
+                message = f"an output's term is only a shape, so it can't be stubbed. {advice}"
+                self._report.error(("nodes", key), message)
 
     def _read_by(self, values: Iterable[Expr]) -> list[str]:
         found = (read for value in values for read in reads(value) if read.scope == "node")

@@ -6,6 +6,7 @@ from ....nodes.node_types import RESULT
 from ....nodes.port_types import Plain
 from ....runtime import network as runtime
 from ...dataflow import Step
+from ...dataflow.stubs import stand_in_for
 from ...emit.callable_graph import outputs_class, trace_inputs, write_method
 from ...emit.code import Code, quoted
 from ...emit.graph_class import GraphClass
@@ -99,6 +100,7 @@ class NetworkClass(GraphClass):
         if not passes.folds_features:
             computing.add(f"{passes.features} = {self._scaled(passes.features)}")
         passes.forward(computing, is_learning=False)
+        self._write_stubs(computing)
         done = {step.key for step in self._preparing}
         following = self._analysis.flow.following(results.values())
         self.compute(computing, [step for step in following if step.key not in done])
@@ -110,6 +112,13 @@ class NetworkClass(GraphClass):
             body.add("self._end_step()")
         body.add(f"return {outputs_name}({values})", "outputs")
         write_method(self, self.parameters(), outputs_name, body)
+
+    def _write_stubs(self, code: Code) -> None:
+        """A test's answers replace some layers' results, once all have been worked out."""
+        for name in sorted(self.flow.stubs & self._model.layers.keys()):
+            ports = {p: e.value.type for (n, p), e in self.flow.steps.items() if n == name and p}
+            call = self.text(stand_in_for(self.flow, name, ports), name)
+            code.add(f"{self.local(name)} = {call}", name)
 
     def _write_learn(self) -> None:
         module, passes, code = self.module, self._passes, self.methods
@@ -176,6 +185,9 @@ class NetworkClass(GraphClass):
         if (layer := self._model.layers.get(name)) is None:
             return super()._value_of(step)
         local = self.local(name)
+        if name in self.flow.stubs:
+            has_several = len(self.flow.nodes[name].type.outputs) > 1
+            return f"{local}[{quoted(port or RESULT)}]" if has_several else local
         match layer.role, port:
             case "numbers", _:
                 return f"{local}[{layer.labels.index(port or RESULT)}]"

@@ -51,6 +51,10 @@ class NetworkFlow(Dataflow):
         if not any(layer.has_weights for layer in layers.values()):
             raise Problem("no output comes from a neuron or a layer. Add one, and wire it.")
         read = {source for layer in layers.values() for source in layer.sources}
+        for name in sorted(self.stubs & ((read & layers.keys()) | self.joins.keys())):
+            advice = "Stub the node that ends the network, or one that prepares an input."
+            message = f"only other layers read it, so it can't be stubbed. {advice}"
+            raise Problem(message, ("nodes", name))
         features = {name: self.features[name] for name in sorted(read - layers.keys())}
         for name, feature in features.items():
             self._check_preparation(feature)

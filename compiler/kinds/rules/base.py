@@ -100,6 +100,8 @@ class RuleBase:
             raise Problem(f"it has more conditions than the limit of {MAX_CONDITIONS}. Split it.")
         if any(map(may_raise, conditions)):  # so that `not empty` guards `total / count > 1`
             conditions.sort(key=lambda each: not as_name(each))
+        if bound.name in self._flow.stubs:
+            conditions, used = [Read(BOOL, "node", bound.name)], []
         return Rule(bound.name, all_of(conditions), TRUE, setting_of(bound, "priority"), (*used,))
 
     def _giving(self, rule: Rule, value: Expr) -> Rule:

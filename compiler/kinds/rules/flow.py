@@ -12,6 +12,7 @@ from ...dataflow import Dataflow, Step
 from ...dataflow.binding import Bound
 from ...dataflow.inference import Arguments
 from ...dataflow.sorting import Edge
+from ...dataflow.stubs import stand_in_for
 from ...expressions.conversions import convert, unify
 from ...expressions.form import Const, Expr, Read
 from ...expressions.literals import zero
@@ -62,6 +63,9 @@ class RuleFlow(Dataflow):
     def _check(self, bound: Bound, report: Report) -> dict[str, Expr | Problem]:
         name = bound.name
         if self.is_rule(name):
+            if name in self.stubs:  # its step then says whether it applies
+                call = stand_in_for(self, name, {RESULT: BOOL}, first=True)
+                self.steps[name, None] = Step((name, None), call)
             advice = "Wire it to a rules.fact, and read that."
             return {RESULT: Problem(f"{name!r} is a rule, which has no value. {advice}")}
         if not self.is_fact(name):
@@ -76,6 +80,8 @@ class RuleFlow(Dataflow):
             general = self.nodes[node].type
             shown = STR if node != name and isinstance(found, Choice) else found
             self.job.unit.nodes[node] = Arguments({}, {"T": shown}).concrete(general)
+        if name in self.stubs:
+            self.outcomes[name] = Outcomes({}, stand_in_for(self, name, {RESULT: found}))
         self.steps[name, None] = Step((name, None), Const(found, None))
         return {RESULT: Read(found, "node", name)}
 

@@ -10,6 +10,8 @@ from .base import EventExpectation, Terms
 
 __tracebackhide__ = True
 
+_RULES = ("rules.rule", "fuzzy.rule")
+
 
 class GraphExpectation(EventExpectation):
     """`expect(graph)`."""
@@ -33,9 +35,9 @@ class GraphExpectation(EventExpectation):
     def to_have_entered(self, state: str, /, *then: str, times: int | None = None) -> None:
         """It has entered these states in this order, whatever came between."""
         nodes = [self._held._state_node(each) for each in (state, *then)]
-        if self._held._names.kind == "behavior":
+        ids = self._held._everywhere(lambda names: names.states)  # a recogniser tells its ids
+        if not ids.keys() >= {*nodes}:
             raise TypeError("a tree has no states to enter. Use `to_have_run`")
-        ids = self._held._names.states  # a recogniser tells of its states by their ids
         self._in_order("entered", nodes, times, lambda each, node: ids.get(each.name) == node)
 
     def not_to_have_entered(self, state: str, /) -> None:
@@ -44,12 +46,18 @@ class GraphExpectation(EventExpectation):
 
     def to_have_run(self, action: str, /, *then: str, times: int | None = None) -> None:
         """These actions have started, or these rules have won, in this order."""
-        names = self._held._names
-        rules = [name for name, kind in names.types.items() if kind == "rules.rule"]
-        runners = {*names.actions, *rules} - set(names.states)
+        runners = {
+            use + name: kind
+            for use, names in self._session.names.inside(self._held._source)
+            for name, kind in names.types.items()
+            if (name in names.actions and name not in names.states) or kind in _RULES
+        }
         for each in (action, *then):
             require(self._held._source, "action or rule", each, runners)
-            kind = names.types[each]
+            if (kind := runners[each]) == "fuzzy.rule":
+                raise TypeError(
+                    f"{each!r} is a fuzzy rule, which never just wins. Expect an output"
+                )
             if kind.startswith("behavior.") and kind != "behavior.condition":
                 raise TypeError(f"{each!r} is a branch of the tree. Name one of its leaves")
         self._in_order("ran", [action, *then], times)

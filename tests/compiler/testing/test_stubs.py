@@ -1,4 +1,6 @@
 import math
+import re
+from pathlib import Path
 
 import pytest
 
@@ -239,7 +241,17 @@ def test_in_a_scene_a_name_must_be_of_one_graph_and_a_crowd_is_stubbed_too(harne
     dice = (wirework := harness("test_it.py")).stub("dice", 5, graph="b.graph.toml")
     game = wirework.game("main.scene.toml").at(1)
     assert game.graph("thing/a")["n"] < 1 and game.graph("thing/b")["n"] == 5
-    assert game.crowds["herd/many"].n.tolist() == [5] * 3
+    expect(herd := game.crowd("herd")).to_have(n=5)
+    expect(herd).to_be_in("s")
+    herd.n[1] = 9
+    expect(herd).to_have(n=lambda n: n > 6, at_least=1, at_most=1)
+    with pytest.raises(AssertionError, match=r"all of herd/many .* 2 of 3\n  Agent 1 has n=9\n"):
+        expect(herd).to_have(n=5)
+    with pytest.raises(AssertionError, match=r"none of .*\n  Agent 0 is in s\n  It has 3 in s"):
+        expect(herd).not_to_be_in("s")
+    with pytest.raises(LookupError, match="no state 't'"):
+        expect(herd).not_to_be_in("t")
+    herd.n[1] = 5
     assert sorted(each.graph for each in dice.calls)[::3] == ["herd/many#0", "thing/b"]
     with pytest.raises(LookupError, match="has several graphs"):
         game.graph("thing")
@@ -248,3 +260,112 @@ def test_in_a_scene_a_name_must_be_of_one_graph_and_a_crowd_is_stubbed_too(harne
     (path,) = wirework._write_traces()
     file = Trace(path)
     assert Replay(file, game_maker(file, folder_for(file))).run() is None
+
+
+def example(page):
+    text = (Path(__file__).parents[3] / "docs" / page).read_text("utf-8")
+    return re.findall(r"```toml\n(.*?)```", text, re.DOTALL)[0]
+
+
+def test_a_trees_branch_is_a_leaf_that_ends_at_once_or_takes_its_time(harness, write):
+    nodes = {
+        "any": {"type": "behavior.selector", "children": ["armed", "idle"]},
+        "armed": {"type": "behavior.guard", "condition": True, "children": ["fight"]},
+        "fight": {"type": "behavior.sequence", "children": ["shout"]},
+        "shout": {"type": "event.send", "event": "charge"},
+        "idle": {"type": "flow.wait", "seconds": 0.1},
+    }
+    path = write("tree.graph.toml", toml("behavior", nodes=nodes))
+    fight = (wirework := harness("test_it.py")).stub("fight", False)
+    tree = wirework.graph(path).at(1)
+    expect(tree).to_be_in("idle")
+    fight.answer, fight.after = "success", 1
+    expect(tree, within=0.2).to_be_in("fight")
+    expect(tree, during=0.9).to_be_in("fight")
+    expect(tree, within=0.2).to_have_finished("success")
+    expect(tree).not_to_have_run("shout")
+    expect(tree).to_have_run("fight", "idle", "fight")
+    (wirework := harness("test_it.py")).stub("any", "failure")
+    expect(wirework.graph(path).at(1)).to_have_finished("failure")
+
+
+def test_rules_and_facts(harness, write, tmp_path):
+    nodes = {
+        "hurt": {"type": "rules.rule", "when": [{"expr": "health < 25"}]},
+        "weak": {"type": "rules.fact", "rules": [wire("hurt")]},
+        "run": {"type": "rules.rule", "when": [wire("weak")], "gives": "flee"},
+        "plan": {"type": "rules.fact", "rules": [wire("run")], "default": "stay"},
+    }
+    text = toml("rules", inputs={"health": 100.0}, nodes=nodes, outputs={"plan": wire("plan")})
+    path = write("mind.graph.toml", text)
+    hurt = (wirework := harness("test_it.py")).stub("hurt")
+    mind = wirework.graph(path)
+    assert mind(health=90).plan == "flee" and mind.instance.why("plan").chain == ["hurt", "run"]
+    expect(hurt).to_have_been_called(times=1, health=90)
+    hurt.answer = False
+    assert mind(health=1).plan == "stay"
+    mind.forget()
+    expect(hurt).not_to_have_been_called()
+
+    (wirework := harness("test_it.py")).stub("weak", lambda health: health > 50)
+    mind = wirework.graph(path)
+    assert [mind(health=each).plan for each in (1, 90)] == ["stay", "flee"]
+    expect(mind).not_to_have_run("hurt")
+    plan = (wirework := harness("test_it.py")).stub("plan", "flee")
+    mind = wirework.graph(path)
+    assert mind().plan == "flee"
+    plan.answer = "flea"
+    with pytest.raises(TypeError, match="was given 'flea'"):
+        mind()
+    assert ruff("check", tmp_path / "build/tests/builds") == ""
+
+
+def test_fuzzy_variables_terms_rules_and_outputs(harness, write):
+    path = write("tipper.graph.toml", example("fuzzy.md"))
+
+    def tip(node, answer=None, service=5.0):
+        (wirework := harness("test_it.py")).stub(node, answer)
+        return wirework.graph(path)(service=service, food=9.0).tip
+
+    assert tip("service", 10) == pytest.approx(25)
+    assert tip("great", 1) == tip("tipping.3") == tip("tipping.3", 7) > 19
+    assert tip("tip", lambda food: 2 * food) == 18
+    for node in ("tipping", "cheap"):
+        with pytest.raises(GraphError, match=f"node '{node}': .* can't be stubbed. Stub a rule"):
+            tip(node)
+
+
+def test_a_networks_end_and_what_prepares_its_input(harness, write):
+    nodes = {
+        "twice": {"type": "math.multiply", "a": wire("inputs.x"), "b": 2.0},
+        "hidden": {"type": "network.layer", "size": 2, "inputs": [wire("twice")]},
+        "plan": {"type": "network.classes", "classes": ["hide", "run"], "inputs": [wire("hidden")]},
+        "pace": {"type": "network.neuron", "inputs": [wire("hidden")]},
+    }
+    outputs = {"plan": wire("plan.value"), "sure": wire("plan.confidence"), "pace": wire("pace")}
+    path = write("n.graph.toml", toml("network", inputs={"x": 1.0}, nodes=nodes, outputs=outputs))
+    real = load(path)()
+    plan = (wirework := harness("test_it.py")).stub("plan", "run")
+    wirework.stub("twice", 6)
+    network = wirework.graph(path)
+    assert tuple(network(x=0)) == ("run", 0, real(x=3.0).pace) != ("run", 0, real(x=0.0).pace)
+    plan.answer = {"value": "hide", "confidence": 0.5}
+    assert tuple(network())[:2] == ("hide", 0.5)
+    expect(plan).to_have_been_called(times=2)
+    (wirework := harness("test_it.py")).stub("pace", 4)
+    assert wirework.graph(path)().pace == 4
+    (wirework := harness("test_it.py")).stub("hidden")
+    with pytest.raises(GraphError, match="only other layers read it"):
+        wirework.graph(path)
+
+
+def test_states_and_actions_inside_a_subgraph(harness, errand):
+    (wirework := harness("test_it.py")).stub("walk", after=1)
+    graph = wirework.graph(errand)
+    expect(graph, during=0.5).not_to_be_in("inner/s")
+    expect(graph, within=1).to_be_in("inner/s")
+    expect(graph).to_have_entered("going", "inner/s")
+    with pytest.raises(AssertionError, match="running inner, where inner is in s"):
+        expect(graph).to_be_in("home")
+    with pytest.raises(LookupError, match="Did you mean 'inner/s'"):
+        expect(graph).not_to_have_entered("s")
