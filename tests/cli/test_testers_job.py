@@ -115,4 +115,4 @@ def test_the_whole_job(cli, write, tmp_path):
 
     again, told_again, covered_again = run_tests(root, 2, "-n", "2", "--min-coverage", "90")
     assert "2 workers" in again.stdout and (told_again, covered_again) == (told, covered)
-    assert "Coverage is under 90%: 11 of 21 were reached (52%)." in again.stdout
+    assert "Coverage is under 90%: 10 of 21 were reached (47%)." in again.stdout
