@@ -22,7 +22,9 @@ Vector = TypeVar("Vector", Vec2, Vec3)
 
 _glm: Any = glm  # its stubs can't follow a constrained type variable
 
-# PyGLM 2.8 leaks an object in each `__copy__` and `__deepcopy__`, so neither is called.
+# PyGLM 2.8 leaks an object in each `__copy__` and `__deepcopy__`, so neither is called. Only this
+# private table comes before `__deepcopy__`, also for a vector inside a user's object. The copies
+# are the same, and a Python that lacks the table only leaks again, which a test would show.
 getattr(copy, "_deepcopy_dispatch", {}).update(
     dict.fromkeys((Vec2, Vec3, Quat, Color), lambda vector, _: type(vector)(vector))
 )

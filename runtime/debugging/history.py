@@ -42,8 +42,7 @@ class History:
     @property
     def game(self) -> Game:
         """Within a tick from before an edit, it is the game of that time."""
-        timeline = self._timeline
-        return (timeline and timeline.is_replaying and timeline._shown.game) or self._game
+        return self._timeline.game_at_work if self._timeline else self._game
 
     @property
     def timeline(self) -> Timeline:
@@ -75,14 +74,14 @@ class History:
 
     def settle(self) -> None:
         """Records what is waiting, which may move `first`. Raises if there is no timeline."""
-        self.timeline._settle()
+        self.timeline.settle()
 
     def before_tick(self) -> None:
         """Call it before each new tick, once the game has its input. It drops the future."""
         self._signals = list(self._game.input._door.waiting)
         try:
             if self._timeline:
-                self._timeline._prepare()
+                self._timeline.prepare()
         except SnapshotError as error:
             self.close()
             self._problem = str(error)
@@ -102,7 +101,7 @@ class History:
         # A node that isn't repeatable may fail sooner this time. That is as far as the game gets.
         with quiet(), contextlib.suppress(Exception):
             self._timeline.seek(self.at - 1)
-        self._timeline._go_live()
+        self._timeline.drop_future()
         self._game.input._door.waiting = self._signals
         return True
 

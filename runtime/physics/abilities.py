@@ -23,6 +23,7 @@ class PhysicsAbilities(World):
     """Its methods are described in `runtime/protocols.py`."""
 
     _systems: "Systems"
+    _is_nudged = False  # for a recording that watches, since no pose shows a push until later
     # While a debug view shows rays, it is told each one's origin, direction, reach and hit.
     _note_ray: Callable[[Vec3, Vec3, float, Hit | None], None] | None = None
 
@@ -150,11 +151,13 @@ class PhysicsAbilities(World):
 
     def apply_impulse(self, thing: GameObject, impulse: Vec3, point: Vec3 | None = None) -> None:
         """See `Dynamics`."""
+        self._is_nudged = True
         _check_finite(thing, impulse, Vec3() if point is None else point)
         self._holder(thing).push(thing, impulse, point)
 
     def set_velocity(self, thing: GameObject, velocity: Vec3) -> None:
         """See `Dynamics`."""
+        self._is_nudged = True
         _check_finite(thing, velocity)
         self._holder(thing).set_velocity(thing, velocity)
 
@@ -165,27 +168,32 @@ class PhysicsAbilities(World):
 
     def apply_angular_impulse(self, thing: GameObject, impulse: Vec3) -> None:
         """See `Spins`."""
+        self._is_nudged = True
         _check_finite(thing, impulse)
         if bodies := self._rigid():
             bodies.twist(thing, impulse)
 
     def set_angular_velocity(self, thing: GameObject, velocity: Vec3) -> None:
         """See `Spins`."""
+        self._is_nudged = True
         _check_finite(thing, velocity)
         self._rigid_for(thing, "body").set_angular_velocity(thing, velocity)
 
     def drive_joint(self, joint: GameObject, speed: float | None, target: float | None) -> None:
         """See `Spins`."""
+        self._is_nudged = True
         _check_finite(joint, Vec3(speed or 0, target or 0, 0))
         self._rigid_for(joint, "joint").drive_joint(joint, speed, target)
 
     def set_solid(self, thing: GameObject, is_solid: bool) -> None:
         """See `Switches`."""
+        self._is_nudged = True
         if bodies := self._rigid():
             bodies.set_solid(thing, is_solid)
 
     def set_kinematic(self, thing: GameObject, is_kinematic: bool) -> None:
         """See `Switches`."""
+        self._is_nudged = True
         self._rigid_for(thing, "body").set_kinematic(thing, is_kinematic)
 
     def is_on_foot(self, thing: GameObject) -> bool:
@@ -207,11 +215,13 @@ class PhysicsAbilities(World):
 
     def jump(self, thing: GameObject, height: float) -> None:
         """See `Characters`."""
+        self._is_nudged = True
         _check_finite(thing, Vec3(height))
         self._rigid_for(thing, "character").jump(thing, height)
 
     def teleport(self, thing: GameObject, position: Vec3, keep_velocity: bool = False) -> None:
         """See `Characters`."""
+        self._is_nudged = True
         self.move(thing, position)
         if thing._row is not None:  # an agent of a crowd has none
             self._before[thing.index] = self.poses[thing.index]  # or it would streak across

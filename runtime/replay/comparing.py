@@ -200,7 +200,7 @@ def of_snapshots(recorded: Any, replayed: Any, way: tuple[Any, ...] = ()) -> Ite
     """In all the rest: nodes' memory, timers, velocities, and each agent of a crowd."""
     if way in _PASSED_OVER or is_same(recorded, replayed):
         return
-    recorded, replayed = _listed(recorded), _listed(replayed)
+    recorded, replayed = _listed(recorded, way), _listed(replayed, way)
     if isinstance(recorded, Mapping) and isinstance(replayed, Mapping):
         is_editable = not _EDITABLE.isdisjoint(way[-1:]) or way[:1] == ("shared",)
         for key in dict.fromkeys([*recorded, *replayed]):
@@ -220,8 +220,12 @@ def _are_rows(one: Any, other: Any) -> bool:
     return are_lists and len(one) == len(other)
 
 
-def _listed(value: Any) -> Any:
-    """A large crowd's column is saved as its bytes."""
+def _listed(value: Any, way: tuple[Any, ...]) -> Any:
+    """A column of a large crowd or swarm is saved as its bytes."""
+    if way[:3] == ("systems", "masses", "groups") and len(way) == 5:
+        from ..physics.masses.saving import listed
+
+        return listed(way[-1], value)
     if isinstance(value, Mapping) and value.keys() == {"type", "base64"}:
         try:
             return np.frombuffer(base64.b64decode(value["base64"]), value["type"]).tolist()

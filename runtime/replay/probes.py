@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from ..graph import Graph, _state_of
 from ..maths import Color, Vec2, Vec3
 from ..nested import Nested
 from ..scene_crowds import SceneCrowd
+
+if TYPE_CHECKING:
+    from ..game import Game
 
 CHECKSUM = "checksum"  # ends the name of a value that stands for many
 COUNT = "agents in"  # and this begins one
@@ -107,6 +110,26 @@ def crowd_probes(subject: str, crowd: SceneCrowd) -> Iterator[Probe]:
     names = [f"{COUNT} {each}" for each in leaves]
     names += [f"{each} {CHECKSUM}" for each in (*variables, "bodies")]
     yield Probe(subject, crowd, read, named(names))
+
+
+def swarm_probe(subject: str, game: "Game") -> Probe:
+    """The point masses of a swarm are no objects, so they have no cells."""
+
+    def read(game: "Game") -> Sequence[tuple[str, int]]:
+        if (masses := game.world._masses()) is None:
+            return ()
+        masses.settle()
+        table = masses._table
+        return [
+            (group.path, _checksum(table.state.position[table.rows(rank)]))
+            for rank, group in enumerate(table.groups)
+            if group.owner.part is group.part  # or else it is one object's
+        ]
+
+    def tell(_: object, sums: tuple[Any, ...]) -> Fields:
+        return ((f"{path} positions {CHECKSUM}", value) for path, value in sums)
+
+    return Probe(subject, game, read, tell)
 
 
 def _checksum(column: Any) -> int:

@@ -41,7 +41,8 @@ class Recording:
             replayed in a new game, and so shows edits to scenes and to starting values.
         extras: Plain data for the header.
         watch: Look for changes from outside before each move, as `replaced` would tell of: to
-            variables, states, poses, objects and waiting events. See `watching` for the rest.
+            variables, states, poses, objects, waiting events, and through the world's physics.
+            See `watching` for the rest.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class Recording:
         self._opening: list[Answer] | None = None
         self._answers: list[Answer] | None = None  # where they go just now
         self._is_replaced = False
+        self._is_hurrying = self._is_blind = False  # see `run`
         if not isinstance(game, Game):
             self._answers = self._opening = []
             game = made_on(game, lambda _: self)
@@ -95,11 +97,44 @@ class Recording:
             if encoded(self.game.snapshot()) != before:
                 self.replaced()
 
+    def prepare(self) -> None:
+        """Does now what the next move begins with, to tell its `SnapshotError` from a node's."""
+        self._notice()
+        if self._is_replaced:
+            self._take_still(replaces=True)
+        if self._witness is None:
+            self._witness = Witness(self.game)
+
+    def settle(self) -> None:
+        """Hands on all that it holds."""
+        self._notice()
+        if self._is_replaced:
+            with contextlib.suppress(SnapshotError):  # an error has left a graph between states
+                self._take_still(replaces=True)
+        self._end_reel()
+
+    def run(self, ticks: int, step: Callable[[], None]) -> None:
+        """Calls `step` for ticks that no change from outside comes between, at less cost.
+
+        The evidence of them all is taken after the last, so a replay compares only that one.
+        """
+        if not ticks:
+            return
+        self.prepare()
+        self._is_hurrying = self._is_blind = True
+        try:
+            for _ in range(ticks - 1):
+                step()
+            self._is_blind = False
+            step()
+        finally:
+            self._is_hurrying = self._is_blind = False
+
     def close(self) -> None:
         """Lets go of the game."""
         if self.game._tape is self:
             self.game._tape = None
-            self._settle()
+            self.settle()
 
     def __enter__(self) -> Self:
         return self
@@ -113,10 +148,11 @@ class Recording:
         """See `Tape`."""
         if self._move:
             raise WireworkError("a game that is being recorded can't be stepped within a tick")
-        self._prepare()
+        if not self._is_hurrying:
+            self.prepare()
         self._tick += 1
         self._make(Step(self._tick, self.game.input._door.waiting[:]), self.game._tick)
-        if not self._is_replaced and self._wants_still():
+        if not (self._is_replaced or self._is_blind) and self._wants_still():
             self._take_still(replaces=False)
 
     def news(self) -> list[Event]:
@@ -140,7 +176,8 @@ class Recording:
         except TypeError:
             self.replaced()
             return do()
-        self._prepare()
+        if not self._is_hurrying:
+            self.prepare()
         self._begun(deed)
         return self._make(deed, do)
 
@@ -182,15 +219,10 @@ class Recording:
             raise
 
     def _notice(self) -> None:
-        if self._watch and self._witness and self._witness.look(everywhere=True) != _NOTHING:
-            self.replaced()
-
-    def _prepare(self) -> None:
-        self._notice()
-        if self._is_replaced:
-            self._take_still(replaces=True)
-        if self._witness is None:
-            self._witness = Witness(self.game)
+        if self._watch and (witness := self._witness):
+            is_nudged = self.game.world._is_nudged  # which a look clears
+            if witness.look(everywhere=True) != _NOTHING or is_nudged:
+                self.replaced()
 
     def _make(self, move: Move, do: Callable[[], Result]) -> Result:
         self._move, self._answers, began = move, move.answers, time.thread_time()
@@ -205,7 +237,7 @@ class Recording:
         finally:
             self._move = self._answers = None
             self._work += time.thread_time() - began
-            if self._witness and not self._is_replaced:
+            if self._witness and not (self._is_replaced or self._is_blind):
                 move.seen = self._witness.look()
             self._moves.append(move)
             self._ended(move)
@@ -217,14 +249,6 @@ class Recording:
             reel = Reel(self._reel_tick, self._tick, moves=packed(self._moves))
             self._moves, self._reel_tick = [], self._tick
             self._keep(reel)
-
-    def _settle(self) -> None:
-        """Hands on all that it holds."""
-        self._notice()
-        if self._is_replaced:
-            with contextlib.suppress(SnapshotError):  # an error has left a graph between states
-                self._take_still(replaces=True)
-        self._end_reel()
 
     def _take_still(self, *, replaces: bool) -> None:
         self._end_reel()

@@ -61,6 +61,8 @@ class Timeline(Recording):
     if that has room for two snapshots.
     """
 
+    seconds_apart: float | None = None  # of work between snapshots, in place of `SEEK_SECONDS`
+
     def __init__(
         self,
         game: Game | Callable[[], Game],
@@ -114,6 +116,11 @@ class Timeline(Recording):
         """The tick of each that it holds now."""
         return [each.reel.first for each in self._kept if each.reel.still]
 
+    @property
+    def game_at_work(self) -> Game:
+        """For a listener: within a tick from before an edit, it is the game of that time."""
+        return (self._shown.game if self.is_replaying else None) or self.game
+
     def seek(self, tick: int) -> None:
         """Puts the game as it was after a tick, and after all that was done before the next.
 
@@ -137,7 +144,7 @@ class Timeline(Recording):
 
     def moves(self) -> Iterator[Move | Reel]:
         """All that has entered the game, in order. A reel stands for a state that was put in."""
-        self._settle()
+        self.settle()
         for reel in [each.reel for each in self._kept]:
             yield from [reel] * reel.replaces
             yield from reel.unpack_moves()
@@ -145,7 +152,7 @@ class Timeline(Recording):
     def write(self, path: Path | str) -> None:
         """Saves all that it holds as a trace."""
         check_replaceable(path := Path(path))
-        self._settle()
+        self.settle()
         with replacing(path) as file:
             writer = Writer(file, header_of(self))
             for each in self._kept:
@@ -154,7 +161,7 @@ class Timeline(Recording):
 
     def replaced(self, game: Game | None = None) -> None:
         """See `Recording`."""
-        self._go_live()
+        self.drop_future()
         if game and game is not self.game:
             self._end_reel()
             self._builds.append(_Build(game))
@@ -163,14 +170,13 @@ class Timeline(Recording):
             self._shown = self._builds[-1]
         super().replaced(game)
 
-    # Recording.
+    def prepare(self) -> None:
+        """See `Recording`. It drops the future."""
+        self.drop_future()
+        super().prepare()
 
-    def _prepare(self) -> None:
-        self._go_live()
-        super()._prepare()
-
-    def _go_live(self) -> None:
-        """Drops the future."""
+    def drop_future(self) -> None:
+        """Makes the present tick the last."""
         if self._is_live:
             return
         tick, kept = self._tick, self._kept
@@ -186,11 +192,13 @@ class Timeline(Recording):
         self._reel_tick, self._shown = tick, self._builds[-1]
         self._is_live, self._is_astray = True, False
 
+    # Recording.
+
     def _wants_still(self) -> bool:
         return self._work >= self._spacing() or self._bytes_since > self.budget / 8
 
     def _spacing(self) -> float:
-        return max(SEEK_SECONDS, WORK_A_STILL * self._still_cost)
+        return max(self.seconds_apart or SEEK_SECONDS, WORK_A_STILL * self._still_cost)
 
     def _keep(self, reel: Reel) -> None:
         work, self._work_kept = max(0.0, self._work - self._work_kept), self._work
@@ -248,7 +256,7 @@ class Timeline(Recording):
     def _go(self, tick: int, *, may_skip: bool, is_last: bool = True) -> None:
         if self._move or self.is_replaying:
             raise WireworkError("the timeline can't be moved within a tick")
-        self._settle()
+        self.settle()
         if not self.first <= tick <= self.last:
             raise ValueError(f"the timeline holds ticks {self.first} to {self.last}, not {tick}")
         if tick == self._tick and not self._is_astray and not self._is_replaced:

@@ -20,12 +20,12 @@ from ..plain_data import to_plain
 from ..scene_crowds import SceneCrowd
 from .cells import Cells
 from .entries import Seen, Value
-from .probes import Fields, Probe, crowd_probes, graph_probes, named
+from .probes import Fields, Probe, crowd_probes, graph_probes, named, swarm_probe
 
 if TYPE_CHECKING:
     from ..game import Game
 
-GAME, GAME_VARIABLES = "game", "game variables"
+GAME, GAME_VARIABLES, SWARMS = "game", "game variables", "point masses"
 
 _ATOMS = frozenset({bool, int, float, str, type(None)})
 _VECTORS = frozenset({Vec2, Vec3, Color})
@@ -61,6 +61,7 @@ class Witness:
         """What has changed since the last look. `everywhere` is for changes from outside too."""
         game, seen = self._game, Seen()
         world, ran = game.world, self._ran
+        world._is_nudged = False
         self.cells.look(world, seen)
         schedule = world._schedule
         roster = [*schedule.graphs.values(), *schedule.crowds.values(), *world._squads.values()]
@@ -122,6 +123,7 @@ class Witness:
                 for node in probe.nodes:
                     self._after.setdefault((name, node), []).append(probe)
         self._always = [Probe(GAME, self._levels, _LEVEL, named(_LEVEL_NAMES))]
+        self._always.append(swarm_probe(SWARMS, game))
         self._always += [each for own in self._probes.values() for each in own if not each.nodes]
         self._follow_boards()
         return sorted(fresh, key=lambda probe: probe.subject)

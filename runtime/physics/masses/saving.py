@@ -67,6 +67,17 @@ def save_group(group: Group, state: State) -> dict[str, Any]:
     return saved
 
 
+def listed(name: str, column: Any) -> Any:
+    """A saved column as an item for each point mass, for people to read."""
+    if name not in _COLUMNS:
+        return column
+    try:
+        kind, shape = _COLUMNS[name]
+        return _unpacked(column, kind).reshape(-1, *shape).tolist()
+    except (TypeError, ValueError, zlib.error):
+        return column
+
+
 def save_touches(touches: Touches) -> dict[str, Any]:
     """Those of one tick."""
     ends, details = _packed(touches.ends, "<i4"), _packed(touches.details, "<f4")

@@ -215,6 +215,31 @@ def test_a_change_from_outside_is_noticed_by_a_recorder_that_watches(walk, chang
     assert not replayed(walk).is_identical
 
 
+def test_a_push_from_outside_is_noticed_and_a_swarm_differs_at_its_very_tick(walk):
+    def scene(bounce):
+        hail = {"type": "scene.point_masses", "count": 3, "position": [9, 2, 0], "bounce": bounce}
+        floor = {"type": "scene.collider", "size": [40, 1, 40], "position": [0, -0.5, 0]}
+        walk.scene("main", ball=thing("mass"), mass={"type": "scene.body"}, hail=hail, floor=floor)
+
+    def play(game):
+        run_to(game, 5)
+        game.world.set_velocity(game.world.find("ball"), Vec3(1, 0, 0))
+        for _ in range(70):
+            game.step()
+            swarms.append(game.snapshot()["systems"]["masses"]["groups"]["hail"]["position"])
+
+    swarms = []
+    scene(0.5)
+    record(walk, play, watch=True, every=1000)
+    assert [reel.first for reel in Trace(walk.trace).reels() if reel.replaces] == [0, 5]
+    assert replayed(walk).is_identical
+    scene(0.9)
+    play(walk.game())
+    first = next(n + 6 for n in range(70) if swarms[n] != swarms[n + 70])
+    finding = replayed(walk).finding
+    assert finding.tick == first < 75 and "hail" in finding.differences[0].name
+
+
 def test_a_restore_sets_the_games_clock_back_and_not_the_traces(walk):
     def play(game):
         start = game.snapshot()
