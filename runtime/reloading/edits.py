@@ -7,7 +7,7 @@ from typing import Any
 from .merging import Saved, same
 from .origins import Origin
 
-_UNMOVED = 0.05  # in metres, or parts of a rotation: a body that has only settled is within it
+UNMOVED = 0.05  # in metres, or parts of a rotation: a body that has only settled is within it
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Edits:
                 now |= {
                     key: before[key]
                     for key in ("position", "rotation")
-                    if before[key] != after[key] and math.dist(before[key], now[key]) < _UNMOVED
+                    if before[key] != after[key] and math.dist(before[key], now[key]) < UNMOVED
                 }
                 now = self.merged(before, now, after, depth=1)
             fitted[path] = now

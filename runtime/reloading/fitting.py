@@ -10,6 +10,7 @@ from ..events import Event
 from ..game_saving import SavedGame
 from ..jobs import SavedJobs, end_of
 from ..scene_variables import declared_by
+from . import strays
 from .edits import Edits
 from .merging import Saved, same
 from .refitting import Refit
@@ -31,6 +32,9 @@ def fit(
     _fit_levels(saved, new)
     _fit_paint(saved, edits, new)
     added = _added(saved, edits)
+    if not edits.author_wins:
+        strays.note_objects(saved, edits, new.world._scene.world._by_path)
+        strays.note_graphs(saved, edits, added)
     _fit_boards(saved, edits, new)
     news = [each for each in new._pending if {each.sender, each.sender.rpartition("#")[0]} & added]
     new._pending = [Event(*each) for each in saved.events] + news
@@ -61,17 +65,10 @@ def _added(saved: SavedGame, edits: Edits) -> set[str]:
     for was, now in ((old.graphs, new.graphs), (old.crowds, new.crowds)):
         kept = {n for n in now.keys() & was.keys() if was[n]["source"] == now[n]["source"]}
         added |= now.keys() - (kept & saved.graphs.keys())
-    for name, was in old.graphs.items():
-        variables = saved.graphs.get(name, {}).get("variables", {})
+    for name, was in (old.graphs | old.crowds).items():
         if name in added and name in saved.graphs and not edits.author_wins:
             source = (new.graphs | new.crowds)[name]["source"]
             edits.notes.append(f"{name} ({was['source']}) started afresh: it is now {source}.")
-        elif name not in new.graphs and name in saved.graphs:
-            alike = [
-                n for n in sorted(added) if new.graphs.get(n, {}).get("source") == was["source"]
-            ]
-            if not same(variables, was["variables"]):
-                edits.note_strays(f"{name} ({was['source']})", "graph", [name], alike)
     return added
 
 

@@ -1,10 +1,11 @@
 """Restores a snapshot that another build has taken, and says what no longer fits."""
 
+import contextlib
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from .. import Game
+from .. import Game, SnapshotError
 from ..game_saving import SavedGame, read, restore
 from ..jobs import SavedJobs
 from ..levels import LevelState
@@ -75,7 +76,10 @@ def fitted(game: Game, snapshot: Mapping[str, Any], origin: Origin | None = None
     after, lost = start(game)
     starts = origin_of(after)
     if origin and not (misfits or lost) and same(plain(origin), plain(starts)):
-        return Fitted(dict(snapshot), [])  # it is of this very build
+        # An origin doesn't show every edit, such as one of a crowd's count or of a map's size.
+        with contextlib.suppress(SnapshotError):
+            restore(after, {**snapshot, "input": {}})
+            return Fitted(dict(snapshot), [])
     new, _ = start(after)
     edits = Edits(origin or _guessed(starts), starts, author_wins=False, notes=misfits + lost)
     added = fit(saved, edits, None, after, new)

@@ -1,7 +1,8 @@
 import pytest
 
 from support.saves import adding, state, whole
-from wirework.runtime import SaveError
+from wirework.runtime import SaveError, Vec3
+from wirework.runtime.crowds import uncompiled
 from wirework.runtime.reloading import restore_fitted
 
 
@@ -158,6 +159,50 @@ def test_what_may_have_been_renamed_by_hand_is_not_dropped_quietly(project):
     assert "'gold' is gone" in misfit and "'coins'" in misfit
     project.settings = 'renamed = [{ graph = "mind.graph.toml", variable = "gold", to = "coins" }]'
     assert loaded(project)[1].coins == 10
+
+
+@pytest.mark.parametrize("deed", ["nothing", "moved", "destroyed"])
+def test_an_object_that_play_changed_is_not_reset_quietly_under_another_path(project, deed):
+    game = project.game()
+    if deed == "moved":
+        game.world.find("rock").position = Vec3(5, 0, 5)
+    elif deed == "destroyed":
+        game.destroy("rock")
+    game.save("one")
+    project.scene["yard"] = {"type": "scene.object", "children": ["rock"]}
+    moved = project.game().load("one", partial=True)
+    del project.scene["yard"]
+    project.scene["stone"] = project.scene.pop("rock")
+    renamed = project.game().load("one", partial=True)
+    if deed == "nothing":
+        assert moved == renamed == []
+        return
+    assert len(moved) == len(renamed) == 1
+    assert "'rock' is gone" in moved[0] and "'yard/rock'" in moved[0] and "'stone'" in renamed[0]
+    project.settings = 'renamed = [{ graph = "main.scene.toml", node = "rock", to = "stone" }]'
+    stone = loaded(project)[0].world.find("stone")
+    assert stone.position.x == 5 if deed == "moved" else stone is None
+
+
+def test_a_graph_that_has_only_changed_its_states_is_missed_if_its_heir_is_in_its_place(project):
+    game = project.game()
+    game.send("work")
+    game.step()
+    game.save("one")
+    project.scene["knight"] = project.scene.pop("hero")
+    assert any("'knight/mind'" in each for each in misfits_of(project)[1])
+    project.scene["knight"]["position"] = [7, 0, 0]
+    assert project.game().load("one") == []
+
+
+def test_another_count_of_agents_is_a_misfit_when_nothing_else_has_changed(project):
+    project.scene["flock"] = {"type": "scene.crowd", "count": 3, "children": ["bird"]}
+    project.scene["bird"] = {"type": "chore.graph.toml"}
+    with uncompiled():
+        project.played()
+        project.scene["flock"]["count"] = 4
+        game, [misfit] = misfits_of(project)
+    assert "their number has changed" in misfit and len(game.crowds["flock/bird"]) == 4
 
 
 def test_spawned_objects_need_their_prefab_and_a_level_its_scene(project):
