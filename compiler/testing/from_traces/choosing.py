@@ -14,7 +14,6 @@ from .trials import Course
 
 MARGIN = 0.25  # seconds, on each side of the times that the trials had
 DRIFT = 1.0  # seconds. What comes so much sooner or later is taken for something else
-_MOST_OF_A_SOURCE = 2
 _MOST_HAPPENINGS = 16  # of each graph, though every first time is kept
 _MOST_REPEATS = 3
 _MOST_UNVISITED = 4
@@ -35,8 +34,8 @@ class Check(NamedTuple):
     is_news: bool = True  # and not just that something has stayed as it was
 
 
-def liveliest(history: Sequence[Happening], sources: Mapping[str, str]) -> list[str]:
-    """The graphs, by how many different things they did, and only a few of each file."""
+def liveliest(history: Sequence[Happening], sources: Mapping[str, str], count: int) -> list[str]:
+    """The graphs that did the most different things, of which a third are of another file."""
     deeds = {(e.graph, e.verb, e.name) for e in history if e.graph in sources}
     scores = collections.Counter[str]()
     for graph, verb, name in deeds:
@@ -44,9 +43,9 @@ def liveliest(history: Sequence[Happening], sources: Mapping[str, str]) -> list[
             scores[graph] += {"entered": 10, "sent": 4, "heard": 2, "ran": 1}.get(verb, 0)
     chosen: list[str] = []
     for graph in sorted(+scores, key=lambda each: (-scores[each], each)):
-        if sum(sources[each] == sources[graph] for each in chosen) < _MOST_OF_A_SOURCE:
+        if sum(sources[each] == sources[graph] for each in chosen) < count - count // 3:
             chosen.append(graph)
-    return chosen
+    return chosen[:count]
 
 
 def parting(one: Stays, other: Stays, end: int, drift: int) -> int | None:

@@ -30,7 +30,7 @@ from .writing import text_of
 
 SHAKEN_TRIALS = 6
 MOST_GRAPHS = 3  # that are followed unasked
-_CANDIDATES = 8  # for those places
+_CANDIDATES = 9  # for those places
 _LEAD_IN = 10  # seconds. A stretch that begins later starts from a stored state
 _RUNS = SHAKEN_TRIALS + 3  # with the survey, the plain trial and the test itself
 
@@ -86,7 +86,8 @@ class Maker:
         script.cues = [each for each in cues if each.tick <= script.end]
         whole, script.cues = script.cues, self._filed(script.cues)
         notes += found.notes
-        runs = self._try_all(subjects, chosen or subjects[:MOST_GRAPHS], record)
+        leading = chosen or self._liveliest(found, first, MOST_GRAPHS)
+        runs = self._try_all(subjects := sorted({*subjects, *leading}), leading, record)
         limit = min(each.last for each in runs)
         if not chosen:  # those that were lively only after a cut give way to others
             steady = {each for each in subjects if self._parting(runs, each) is None}
@@ -104,7 +105,7 @@ class Maker:
 
     def _liveliest(self, found: Survey, first: int, count: int) -> list[str]:
         lively = [each for each in found.history if first <= each.tick <= self._script.end]
-        return liveliest(lively, found.sources)[:count]
+        return liveliest(lively, found.sources, count)
 
     def _filed(self, cues: list[Cue]) -> list[Cue]:
         script = self._script

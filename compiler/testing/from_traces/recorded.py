@@ -1,6 +1,5 @@
 """Reads what was done to a recorded game, and what was seen of it, without playing it."""
 
-import contextlib
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from ....runtime.replay.entries import Deed, Reel, Seen, Step, Still
 
 # A hot reload takes poses through text and back, and a turn may differ in its last digits.
 _UNMOVED = 1e-4
+_UNPUSHED = 0.01  # m/s, between a body's velocity and what the last tick left it with
 _NOT_VARIABLES = ("states", "running", "outcome")
 
 Stays = list[
@@ -120,9 +120,12 @@ class _Reader:
                 yield Change(*at, subject, name, value, is_variable=True)
         yield from (Change(*at, *each) for each in self._moved(snapshot["objects"]))
         for path, body in snapshot["systems"].get("bodies", {}).get("bodies", {}).items():
-            with contextlib.suppress(LookupError, TypeError):  # not every body has a velocity
-                if math.dist(body["velocity"], body["stepped"][0]) > _UNMOVED:
-                    yield Change(*at, path, "velocity", None)
+            # What is moved by its pose, as a character is, has no velocity of its own.
+            if (
+                any(body["velocity"])
+                and math.dist(body["velocity"], body["stepped"][0]) > _UNPUSHED
+            ):
+                yield Change(*at, path, "velocity", None)
 
     def _see(self, tick: int, seen: Seen) -> None:
         self._since.append(seen)

@@ -57,7 +57,8 @@ def assert_tidy(test):
 
 
 def edit(file, old, new):
-    assert old in (text := file.read_text("utf-8"))
+    text = file.read_text("utf-8")
+    assert old in text
     file.write_text(text.replace(old, new), "utf-8")
 
 
@@ -138,11 +139,13 @@ def test_a_fight_in_the_outpost_passes_under_disturbances_of_another_sort(tmp_pa
         for tick in range(10, 100, 30):
             run_to(game, tick)
             game.input.tap("j")
+            game.graphs["guards/alaric/brain"].health = 100.0 - tick / 10  # while others walk
     test = tmp_path / "test_fight.py"
     save_as_test(Trace(tmp_path / "run.trace"), OUTPOST, test, graphs=["guards/dunstan/brain"])
     text = test.read_text("utf-8")
     assert 'input.tap("strike")' in text and 'to_have_heard("hurt", damage=18)' in text
     assert "game.world.teleport(" in text and 'to_have_entered("chase")' in text
+    assert 'alaric["health"] = 96.0' in text and "game.load" not in text
     assert_tidy(test)
     step, chance = GameUnderTest.step, random.Random(8)
 
