@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from ..compiler import load, load_game
+from ..compiler.loading import scene_game
 from ..compiler.places import PROJECT_FILE, path_of, root_of
 from ..graphs import GraphError
 from ..graphs.model import SUFFIXES
@@ -18,7 +19,6 @@ from .running import PLAINLY, Flags, Quality, check_picture_path, play_game
 from .simulating import MAX_SECONDS
 
 if TYPE_CHECKING:
-    from ..runtime import Game
     from ..runtime.world import View
 
 
@@ -78,7 +78,7 @@ def render(
     def start() -> Take:
         if is_scene:
             with running(model_or_scene):
-                game = _game_of(model_or_scene, drawing)
+                game = scene_game(model_or_scene, drawing)
             take = game_take(game, game.clock.whole_ticks(time))
             take = take._replace(step=running(model_or_scene)(take.step))
         else:
@@ -148,15 +148,6 @@ def _through(camera: str, take: Take, aspect: float) -> Take:
 def _home_of(drawing: Any, source: Path, root: Path | None) -> Path:
     """What a pipeline's paths start from: the scene's project, if it was compiled in that."""
     return root if root and path_of(drawing.SOURCE, root).resolve() == source.resolve() else source
-
-
-def _game_of(scene: Path, pipeline: Any) -> "Game":
-    from ..compiler.projects import Project
-    from ..runtime import Game, Settings
-
-    root = root_of(scene)
-    options = project.options if (project := Project.find(root)) else {}
-    return Game(Settings(scene.name, load(scene), pipeline, **options), root)
 
 
 def _pipeline(chosen: Path | None, root: Path | None) -> Path:

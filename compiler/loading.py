@@ -62,6 +62,16 @@ def load_game(
     return Game(load(root / PROJECT_FILE, debug=debug), root, seed, level=level)
 
 
+def scene_game(scene: Path, pipeline: Any) -> "Game":
+    """A game of one scene and a pipeline's class, with its project's input map and tick rate."""
+    from ..runtime import Game, Settings
+    from .projects import Project
+
+    root = root_of(scene)
+    options = project.options if (project := Project.find(root)) else {}
+    return Game(Settings(scene.name, load(scene), pipeline, **options), root)
+
+
 def graph_path(path: str | PathLike[str]) -> Path:
     """The file that a caller means, which may be a stock graph. Raises `GraphError`."""
     source = path_of(os.fspath(path), Path())

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..graphs import GraphError
-from ..runtime import Game, Settings
 from ..runtime.render import Capabilities, Cost, Frame, Quality, Stage
 from ..runtime.render.device import Device
 from ..runtime.render.memory import Size
@@ -18,7 +17,7 @@ from ..runtime.render.mistakes import wrong_inputs_explained
 from ..runtime.world import Light, View
 from .frames import load_frame
 from .kinds.render.schedule import Row
-from .loading import graph_path, load
+from .loading import graph_path, scene_game
 from .places import root_of
 from .report import Problem
 from .settings_module import check_pipeline
@@ -133,5 +132,4 @@ def plan(
 def _view_of(scene: Path | None, pipeline: Any) -> View:
     if scene is None:
         return View(None, [(Light("sun"), np.eye(4, dtype=np.float32))], {})
-    game = Game(Settings(scene.name, load(scene), pipeline), root_of(scene))
-    return dataclasses.replace(game.view(), models={})
+    return dataclasses.replace(scene_game(scene, pipeline).view(), models={})

@@ -15,7 +15,7 @@ import pytest
 from ...graphs import GraphError
 from ...runtime.errors import WireworkError
 from ...runtime.source_maps import origins
-from ...runtime.testing.session import IS_TOLD
+from ...runtime.testing.names import IS_TOLD
 from .. import stamps
 from ..faults import diagnostic_of
 from ..places import WIREWORK

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from ..actor import Actor
 from ..errors import WireworkError
-from ..graph import Graph, _state_of
+from ..graph import Graph
 from ..nested import Nested
+from .insides import running_in
 
 if TYPE_CHECKING:
     from ..game import Game
@@ -53,10 +54,8 @@ class ErrorLog(logging.Handler):
 
 def _running(graph: Graph, class_name: object) -> Iterator[str]:
     """The running actions of a class, as a job's error names only that."""
-    for (section, node), (attribute, _) in _state_of(type(graph)).items():
-        if section == "nodes" and isinstance(graph, Actor) and node in graph.running:
-            memory = getattr(graph, attribute)
-            if isinstance(memory, Nested):
-                yield from _running(memory.graph, class_name)
-            elif type(memory).__name__ == class_name:
-                yield f"{graph.SOURCE}: in node {node!r}"
+    for node, memory in running_in(graph) if isinstance(graph, Actor) else ():
+        if isinstance(memory, Nested):
+            yield from _running(memory.graph, class_name)
+        elif type(memory).__name__ == class_name:
+            yield f"{graph.SOURCE}: in node {node!r}"

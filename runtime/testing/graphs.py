@@ -11,8 +11,9 @@ from ..maths import copied
 from ..world import GameObject
 from .comparing import fields_of
 from .history import Happening
+from .insides import inner_graphs
 from .names import GraphNames, require
-from .session import Session, inner_graphs
+from .session import Session
 from .snapshots import read_snapshot, write_snapshot
 from .values import as_payload, typed, typed_inputs
 
@@ -105,12 +106,14 @@ class GraphUnderTest:
 
         Inside a subgraph it is `node/state`.
         """
-        actor, (*uses, node) = self._actor, self._state_node(state).split("/")
+        actors, (*uses, node) = [self._actor], self._state_node(state).split("/")
         for use in uses:
-            if (actor := inner_graphs(actor).get(use)) is None:
-                return False
-        is_tree = self._session.names.graphs[actor.SOURCE].kind == "behavior"
-        return node in actor.running if is_tree else actor.is_in(node)
+            actors = [inner for each in actors for at, inner in inner_graphs(each) if at == use]
+        graphs = self._session.names.graphs
+        return any(
+            node in each.running if graphs[each.SOURCE].kind == "behavior" else each.is_in(node)
+            for each in actors
+        )
 
     def send(self, event: str, /, **fields: Any) -> None:
         """Has this graph alone react to an event, at once and to completion."""

@@ -7,6 +7,8 @@ from typing import Any
 
 from ..events import ANY_EVENT, descriptors
 
+# Marks an error that needs no story. pytest would spell out a subclass in every failure.
+IS_TOLD = "_wirework_is_told"
 _MOST_LISTED = 12
 
 
@@ -23,7 +25,9 @@ def unknown(owner: str, what: str, name: object, known: Iterable[str]) -> Lookup
     near = [each for each in names if written in each.split("/")]
     near = near or [by_folded[e] for e in difflib.get_close_matches(written.casefold(), by_folded)]
     advice = f"Did you mean {near[0]!r}?" if near else f"It has {listed(names)}."
-    return LookupError(f"{owner} has no {what} {name!r}. {advice}")
+    error = LookupError(f"{owner} has no {what} {name!r}. {advice}")
+    vars(error)[IS_TOLD] = True
+    return error
 
 
 def require(owner: str, what: str, name: str, known: Collection[str]) -> None:

@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
-from ..graph import _state_of
-from ..nested import Nested
 from ..trace import Record
 from .errors import ErrorLog
 from .history import Happening, History
-from .names import Names
+from .insides import inner_graphs
+from .names import IS_TOLD, Names
 from .pictures import Album
 
 if TYPE_CHECKING:
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 
 __tracebackhide__ = True
 
-IS_TOLD = "_wirework_is_told"  # a mark, as pytest would spell out a subclass in every failure
 _LAST_TOLD = 12
 _MOST_GRAPHS_TOLD = 12
 
@@ -98,24 +96,17 @@ class Session:
         clock = game.clock
         yield f"At tick {clock.tick} ({clock.tick / clock.rate:.2f} s), with seed {game.seed}:"
         told = [each for each in self.happenings(graph) if each.verb not in ("ran", "left")]
+        ignored = {(e.tick, e.graph, e.name) for e in told if e.verb == "ignored"}
+        told = [e for e in told if e.verb != "heard" or (e.tick, e.graph, e.name) not in ignored]
         recency = {each.graph: index for index, each in enumerate(told)}
         names = [name for name in game.graphs if graph in (None, name)]
-        names.sort(key=lambda name: (-recency.get(name, -1), name))
-        for name in sorted(names[:_MOST_GRAPHS_TOLD]):
+        busy = sorted((n for n in names if n in recency), key=lambda name: -recency[name])
+        for name in sorted(shown := (busy or names)[:_MOST_GRAPHS_TOLD]):
             yield f"  {name} {doing(game.graphs[name])}"
-        if len(names) > _MOST_GRAPHS_TOLD:
-            yield f"  and {len(names) - _MOST_GRAPHS_TOLD} quieter graphs"
+        if len(names) > len(shown):
+            yield f"  and {len(names) - len(shown)} more"
         yield "What happened last:" if told else "Nothing has happened."
         yield from (f"  {each}" for each in told[-_LAST_TOLD:])
-
-
-def inner_graphs(actor: Any) -> dict[str, Any]:
-    """The subgraphs that are running in it, by their nodes."""
-    held = {
-        node: each for (part, node), (each, _) in _state_of(type(actor)).items() if part == "nodes"
-    }
-    memories = {node: getattr(actor, held[node]) for node in actor.running if node in held}
-    return {node: each.graph for node, each in memories.items() if isinstance(each, Nested)}
 
 
 def doing(actor: Any) -> str:
@@ -123,6 +114,6 @@ def doing(actor: Any) -> str:
     states, running = actor.states, [each for each in actor.running if each not in actor.states]
     parts = [f"is in {', '.join(states)}"] if states else []
     parts += [f"{'' if parts else 'is '}running {', '.join(running)}"] if running else []
-    parts += [f"where {use} {doing(each)}" for use, each in inner_graphs(actor).items()]
+    parts += [f"where {use} {doing(each)}" for use, each in inner_graphs(actor)]
     parts += [f"has finished ({actor.outcome})"] if actor.finished else []
     return ", ".join(parts) or "is idle"

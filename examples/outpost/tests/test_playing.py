@@ -58,5 +58,9 @@ def test_a_game_saved_in_mid_fight_goes_on_just_as_the_first(wirework, game, bot
     assert other.history == game.history != []
 
 
+def test_the_plan_draws_the_scene_before_it_maps_the_tones(wirework):
+    expect(wirework.plan()).to_run("opaque", "sky", "tone")
+
+
 def test_the_first_frame_keeps_to_its_budget(game):
     expect(game).to_cost_at_most(draws=120, triangles=50_000, mebibytes=96)

@@ -359,7 +359,7 @@ def test_a_networks_end_and_what_prepares_its_input(harness, write):
         wirework.graph(path)
 
 
-def test_states_and_actions_inside_a_subgraph(harness, errand):
+def test_states_and_actions_inside_a_subgraph(harness, errand, write):
     (wirework := harness("test_it.py")).stub("walk", after=1)
     graph = wirework.graph(errand)
     expect(graph, during=0.5).not_to_be_in("inner/s")
@@ -369,3 +369,7 @@ def test_states_and_actions_inside_a_subgraph(harness, errand):
         expect(graph).to_be_in("home")
     with pytest.raises(LookupError, match="Did you mean 'inner/s'"):
         expect(graph).not_to_have_entered("s")
+    nodes = {"go": {"type": "on.start", "then": {"to": "job"}}, "job": {"type": errand.name}}
+    outer = wirework.graph(write("outer.graph.toml", toml("activity", nodes=nodes)))
+    expect(outer, within=1.1).to_be_in("job/inner/s")
+    expect(outer).to_have_run("job/walk", "job/toss")
