@@ -1,6 +1,7 @@
 """Notes renames in `wirework.toml`, so that players' saves can follow them."""
 
 import contextlib
+import re
 from pathlib import Path
 
 import tomlrt
@@ -9,10 +10,11 @@ from ...graphs import GraphError
 from .plans import Draft
 
 _SAVING = ("game.save", "game.load")
+_SAVING_CALL = re.compile(rb"game\.(save|load)\(")
 
 
 def record(draft: Draft, **entry: str | Path) -> None:
-    """Only in a project that has a `renamed` list, or a node that saves or loads."""
+    """Only in a project that has a `renamed` list, or that is seen to save or load."""
     workspace = draft.workspace
     if (project := workspace.project) is None or [*entry.values()][-2] == entry["to"]:
         return
@@ -22,7 +24,12 @@ def record(draft: Draft, **entry: str | Path) -> None:
             return any(node.type in _SAVING for node in workspace.graph(path).nodes.values())
         return False
 
-    if "renamed" not in project.file.data and not any(map(saves, workspace.graphs)):
+    scripts = workspace.root.glob("*.py")  # where a loop of the game's own usually is
+    if not (
+        "renamed" in project.file.data
+        or any(map(saves, workspace.graphs))
+        or any(_SAVING_CALL.search(each.read_bytes()) for each in scripts if each.is_file())
+    ):
         return
     paths = [each for each in entry.values() if isinstance(each, Path)]
     if all(each.is_relative_to(workspace.root) for each in paths):

@@ -160,7 +160,9 @@ class Refit:
         assert isinstance(self.after, Statechart)
         if saved["active"] or not isinstance(self.new, Activity):
             state["active"] = self._configuration(saved["active"])
-        state["timers"] = dict(saved["timers"])
+        old, new = ({name for own in each.held.values() for name in own} for each in self._shapes)
+        gone = old - new  # which nothing would ever cancel
+        state["timers"] = {name: due for name, due in saved["timers"].items() if name not in gone}
         self._fit_actions(state, saved)
         is_run = "trigger" in saved
         if (state["active"] or not is_run) and self._may_have_gained(state):

@@ -76,6 +76,12 @@ def test_new_timers_actions_triggers_and_graphs_start(project):
     assert game.graphs["hero/mind"].gold == 15
 
 
+def test_a_timer_that_is_gone_is_not_kept(project):
+    project.played()
+    project.mind["busy"]["transitions"] = []
+    assert loaded(project)[1].snapshot()["timers"] == {}
+
+
 def test_a_spent_timer_stays_spent_when_another_is_added(project):
     project.mind["alive"]["transitions"].append({"after": 0.1, "do": {"to": "earn"}})
     project.played()

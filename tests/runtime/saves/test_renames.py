@@ -38,15 +38,17 @@ def test_a_save_follows_every_sort_of_rename(project, cli):
         new.advance(1 / 6)
 
 
-@pytest.mark.parametrize("saves", [False, True])
+@pytest.mark.parametrize("saves", ["", "by a node", "from Python"])
 def test_renames_are_noted_only_in_a_project_that_saves(project, cli, saves):
-    if saves:
+    if saves == "from Python":
+        project.write("main.py", "game.save('quick')")
+    elif saves:
         project.ears["pause"] = {"type": "game.save", "then": {"to": "note"}}
     project.settings = "[window]\nvsync = false"
     project.game()
     assert cli("rename", "node", project.root / "mind.graph.toml", "busy", "toil").code == 0
     noted = [{"graph": "mind.graph.toml", "node": "busy", "to": "toil"}]
-    assert list(load_game(project.root).settings.renamed) == noted * saves
+    assert list(load_game(project.root).settings.renamed) == noted * bool(saves)
 
 
 def test_a_wrong_entry_is_a_diagnostic(project, cli):
