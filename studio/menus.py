@@ -73,6 +73,15 @@ class Menus(QObject):
 
         recent.aboutToShow.connect(fill)
 
+    def fold(self, menu: str, title: str, *beginnings: str) -> None:
+        """Moves the commands whose names begin so into a submenu, for a small screen's sake."""
+        outer = self.menus[menu]
+        actions = [each for each in outer.actions() if each.text().startswith(beginnings)]
+        outer.insertMenu(actions[0], inner := QMenu(title, outer))
+        for action in actions:
+            outer.removeAction(action)
+            inner.addAction(action)
+
     def _add(self, command: Command) -> QAction:
         menu = self.menus[command.menu]
         if command.starts_group:

@@ -180,6 +180,7 @@ class StudioWindow(QMainWindow):
         self.menus.menus["Node"].insertActions(
             actions["Duplicate"], [actions["Cut"], actions["Copy"]]
         )
+        self.menus.fold("Node", "Align", "Align ", "Distribute ")
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(self._hint)
         self.statusBar().addPermanentWidget(self._state)

@@ -19,7 +19,8 @@ Commands, by `do`. They are obeyed in order. A field with `?` may be left out.
             state or transition, of the chosen agent if there is one) or "back" (a tick; in
             mid-tick, to that tick's start). It pauses, and follows a recorded future.
     seek    `tick`, of the timeline: the nearest that it holds. It pauses. Of several seeks in a
-            row only the last is made, so send one for each move of a slider.
+            row only the last is made, so send one for each move of a slider. With `hurry?`, nodes
+            that didn't run in that very tick may lack values, until a seek without it.
     load    `folder`, `stamp`, `root`, `assets?`, `rules?`: hot reload. In the past, an edit of
             more than the drawing drops the future. The child's first `load` starts its game, and
             may have `trace`, a file to `open`. A `stamp` that names a graph, not a project, runs

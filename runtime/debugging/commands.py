@@ -48,6 +48,7 @@ class Step(Command):
 
 class Seek(Command):
     tick: int
+    hurry: bool = False
 
 
 class Load(Command):

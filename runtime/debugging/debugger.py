@@ -194,9 +194,9 @@ class Debugger:
                 self._abandon_for(commands.Seek(run.history.at - 1) if is_back else order)
             case commands.Step():
                 self._seek(run.history.at - 1)
-            case commands.Seek(tick):
+            case commands.Seek(tick, hurry):
                 if not (self._orders and isinstance(self._orders[0], commands.Seek)):
-                    self._seek(tick)
+                    self._seek(tick, hurry=hurry)
             case commands.Load():
                 if not any(isinstance(later, commands.Load) for later in self._orders):
                     with _no_collection():
@@ -289,9 +289,9 @@ class Debugger:
         self._orders.appendleft(order)
         raise Abandoned
 
-    def _seek(self, tick: int) -> None:
+    def _seek(self, tick: int, *, hurry: bool = False) -> None:
         self._halt()
-        self._run.seek(tick)
+        self._run.seek(tick, hurry=hurry)
 
     def _open(self, path: str, built: Any, root: Path) -> None:
         trace = Trace(Path(path))

@@ -44,7 +44,7 @@ class Run:
         self.is_faulted = False  # the game is as an error has left it
         self._host, self._hold, self._fail = host, hold, fail
         self._failed: set[int] = set()  # the ticks that errors broke off
-        self._is_abandoning = False
+        self._is_abandoning = self._has_hurried = False
         self._announced: list[trace.Record] = []
         self._tick_seconds = 0.001
         self._edited_at = 0
@@ -114,12 +114,15 @@ class Run:
             self._failed.add(self.history.at)
             self.observer.marks.add(self.history.at, "error", self._fail(error))
 
-    def seek(self, tick: int, *, afresh: bool = False, through: int = 0) -> None:
+    def seek(
+        self, tick: int, *, afresh: bool = False, through: int = 0, hurry: bool = False
+    ) -> None:
         """Shows the nearest tick that the timeline holds, having replayed at least `through`."""
         history = self.history
         history.settle()
         tick = min(max(tick, history.first), history.last)
-        ticks = max(through, self.ticks_in(LOOK_BACK_SECONDS, LOOK_BACK_TICKS))
+        ticks = 1 if hurry else max(through, self.ticks_in(LOOK_BACK_SECONDS, LOOK_BACK_TICKS))
+        afresh, self._has_hurried = afresh or (self._has_hurried and not hurry), hurry
         start = max(history.first, tick - ticks)
         if afresh or not start <= history.at <= tick:
             self.observer.jump_to(start, is_from_end=history.at == history.last)

@@ -55,7 +55,6 @@ def commands(window: "StudioWindow") -> list[Command]:
             lambda editor: notes.toggle(selected_places(editor)),
             ["Ctrl+B"],
             selected_places,
-            starts_group=True,
         ),
         on_graph(
             window,

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from .. import theme
+from ..icons import icon
 from ..plain_text import label, set_look
 from ..play.moments import Moment
 from ..tabs import Tabs
@@ -14,7 +15,7 @@ from .places import graph_at, name_of, title_of
 
 WHERE, CONDITION, CHOSEN, HITS = range(4)
 _EMPTY = "Select a node, a state or a transition, and press Ctrl+B."
-_HINT = "Double click to type a condition. Delete removes."
+_HINT = "Under the eye, it stops only the chosen agent. Double click for a condition. Del removes."
 _CHECKS = Qt.CheckState.Unchecked, Qt.CheckState.Checked
 
 
@@ -26,13 +27,15 @@ class BreakpointList(QWidget):
         self._tabs, self._notes = tabs, notes
         self._moment: Moment | None = None
         self.rows: dict[Place, QTreeWidgetItem] = {}
-        self.cells = cells = Cells(["Stops at", "Condition", "Chosen", "Hits"], CONDITION)
+        self.cells = cells = Cells(["Stops at", "If", "", "Hits"], CONDITION)
         cells.setSelectionMode(Cells.SelectionMode.ExtendedSelection)
+        cells.headerItem().setIcon(CHOSEN, icon("eye", theme.DIM))
         cells.headerItem().setToolTip(CHOSEN, "Stop only for the chosen agent")
         cells.header().setStretchLastSection(False)
         cells.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        for column in (WHERE, CONDITION):
-            cells.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+        cells.header().setSectionResizeMode(WHERE, QHeaderView.ResizeMode.Stretch)
+        cells.header().setSectionResizeMode(CONDITION, QHeaderView.ResizeMode.Interactive)
+        cells.header().resizeSection(CONDITION, 76)
         self.note = label(wrap=True)
         self.note.setContentsMargins(8, 2, 8, 2)
         column = QVBoxLayout(self)

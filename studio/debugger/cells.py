@@ -83,6 +83,13 @@ class _Typing(QStyledItemDelegate):
         line.setText(index.data() or "")
         return line
 
+    def updateEditorGeometry(self, editor: QWidget, option: Any, index: Any) -> None:
+        """It reaches to the row's end, since a cell may be a few letters wide."""
+        rect = option.rect
+        editor.setGeometry(
+            rect.x(), rect.y(), self._cells.viewport().width() - rect.x(), rect.height()
+        )
+
     def setEditorData(self, editor: QWidget, index: Any) -> None:
         """Qt calls it whenever the cell changes, which would overwrite the typing."""
 

@@ -26,6 +26,7 @@ from .places import name_of, source_of
 
 NODE, PER_TICK, PER_CALL, CALLS = range(4)
 _PERIOD = 0.5  # seconds. Figures that changed faster couldn't be read
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _HEAT = (0.25, "#ff8a65"), (0.05, theme.WARNING), (0.0, theme.DIM)  # by share of all nodes' time
 
 
@@ -56,6 +57,8 @@ class TimeList(QWidget):
         self.switch, self.note, again = QCheckBox("Time the nodes"), Elided(), QToolButton()
         again.setText("Start Over")
         self.cells = cells = Cells(["Node", "A tick", "A call", "Calls"])
+        for number in (PER_TICK, PER_CALL, CALLS):
+            cells.headerItem().setTextAlignment(number, _RIGHT)
         cells.header().setStretchLastSection(False)
         cells.header().setDefaultSectionSize(58)
         cells.header().setSectionResizeMode(NODE, QHeaderView.ResizeMode.Stretch)
@@ -108,9 +111,7 @@ class TimeList(QWidget):
             for column, number in (means | {CALLS: calls}).items():
                 row.setText(column, f"{calls:,}" if column == CALLS else duration(number))
                 row.setData(column, KEY, number)
-                row.setTextAlignment(
-                    column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-                )
+                row.setTextAlignment(column, _RIGHT)
         cells.setSortingEnabled(True)
         self.note.show_text(f"{times.ticks:,} ticks of {whose}" * bool(times.ticks), "dim")
         self._mark()

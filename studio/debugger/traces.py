@@ -83,7 +83,7 @@ class Traces(QObject):
         explaining, failure = self._window.debugging.explaining, trace.failure
         if failure:
             lead, _, story = failure.message.partition("\n")
-            more = "\n".join(filter(None, [*notes, story.strip()]))
+            more = "\n".join(filter(None, [story.strip(), *notes]))
             explaining.announce(f"Failed: {failure.test}", lead, more, theme.ERROR)
             self._window.log.add(f"{failure.test} failed: {failure.message}")
         elif notes:

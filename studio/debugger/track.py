@@ -53,7 +53,7 @@ def _tick_of(mark: TimeMark) -> int:
 class Track(QWidget):
     """The handle is where it was last put, without waiting for the game to get there."""
 
-    sought = Signal(int)
+    sought = Signal(int, bool)  # a tick, and whether the mouse still holds the handle
 
     def __init__(self) -> None:
         super().__init__()
@@ -96,7 +96,7 @@ class Track(QWidget):
             self._awaited = nearest
             self._put_handle(nearest)
             self.update()
-            self.sought.emit(nearest)
+            self.sought.emit(nearest, self._is_held)
 
     def x_of(self, tick: float) -> float:
         """Where a tick is."""
@@ -118,7 +118,9 @@ class Track(QWidget):
             self.go_to(tick)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._is_held = False
+        if self._is_held:
+            self._is_held, self._awaited = False, None
+            self.go_to(self.handle)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         (first, count), about = self._view(), self._tick_at(event.position().x())

@@ -199,10 +199,10 @@ class Player(QObject):
             self._order("pause", "paused")  # it may be an error that holds it
             self._process.send("step", by=by)
 
-    def seek(self, tick: int) -> None:
-        """Pauses at a tick of the timeline."""
+    def seek(self, tick: int, hurry: bool = False) -> None:
+        """Pauses at a tick of the timeline. `hurry` is for a drag, and spares the nodes' values."""
         self.pause()
-        self.send("seek", tick=tick)
+        self.send("seek", tick=tick, hurry=hurry)
 
     def replay(self) -> None:
         """Plays the recorded future, and pauses at its end."""

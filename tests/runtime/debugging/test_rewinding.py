@@ -38,6 +38,15 @@ def test_of_a_burst_of_seeks_only_the_last_is_made(client, monkeypatch):
     assert client.tick == max(ends) == 5
 
 
+def test_a_drag_replays_only_its_ticks_and_its_end_looks_back(client, monkeypatch):
+    client.play(20)
+    starts, replay = [], Timeline.replay
+    monkeypatch.setattr(Timeline, "replay", lambda *a: (starts.append(a[1]), replay(*a)))
+    monkeypatch.setattr(client.debugger._run, "ticks_in", lambda *_: 5)
+    client.do("seek", tick=10, hurry=True).do("seek", tick=10)
+    assert (starts, client.tick) == ([10, 6, 10], 10)
+
+
 def test_a_designer_reads_why_a_guard_never_flees_and_mends_it_in_the_past(client, builder):
     client.play(40).do("choose", agent="ann").do("seek", tick=20)
     why = client.do("why", source=GUARD, node="patrol", transition=0).told("why")

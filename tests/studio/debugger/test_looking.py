@@ -34,6 +34,8 @@ def test_a_designer_scrubs_back_reads_why_and_mends_it(session):
     QTest.mousePress(track, LEFT, pos=on_track(session, 25))
     QTest.mouseMove(track, on_track(session, 10))
     assert track.handle == 10  # before the game has got there
+    session.settle()
+    assert session.span == (0, 10, 30)
     QTest.mouseRelease(track, LEFT, pos=on_track(session, 10))
     session.settle()
     assert (session.span, viewport.status()) == ((0, 10, 30), "tick 10 · in the past")
