@@ -14,6 +14,8 @@ def matches(actual: Any, expected: Any, tolerance: float) -> bool:
     """Numbers may be off by the tolerance, in vectors and lists too. A function is a test."""
     if callable(expected):
         return bool(expected(actual))
+    if hasattr(expected, "tolist"):  # numpy's, as from a crowd's arrays
+        expected = expected.tolist()
     if isinstance(actual, enum.Enum):
         return expected in (actual, actual.name, actual.value)
     if _is_number(actual) and _is_number(expected):

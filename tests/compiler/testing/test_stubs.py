@@ -252,6 +252,7 @@ def test_in_a_scene_a_name_must_be_of_one_graph_and_a_crowd_is_stubbed_too(harne
     with pytest.raises(LookupError, match="no state 't'"):
         expect(herd).not_to_be_in("t")
     herd.n[1] = 5
+    expect(game.object("thing")).to_have(scale=herd.n / 5 + 1e-6)
     assert sorted(each.graph for each in dice.calls)[::3] == ["herd/many#0", "thing/b"]
     with pytest.raises(LookupError, match="has several graphs"):
         game.graph("thing")
