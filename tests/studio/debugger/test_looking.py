@@ -164,3 +164,29 @@ def test_a_rule_is_explained_in_the_text_of_its_graph(sessions, studio, root, wr
     assert page.area.find("weak")
     session.settle()
     assert page.why.text().count("not (health < 10), as health = 37") == 1
+
+
+def test_wires_stand_for_places_and_a_trees_condition_is_explained(sessions, studio, root, write):
+    write(
+        LEGS,
+        """
+        kind = "behavior"
+        variables.health = { default = 40.0, scope = "agent" }
+        nodes.root = { type = "behavior.sequence", children = ["weak", "rest"] }
+        nodes.weak = { type = "behavior.condition", condition = { expr = "health < 30" } }
+        nodes.rest = { type = "flow.wait" }
+        """,
+    )
+    session = sessions(studio(root / GUARD))
+    hands = session.hands
+    for target in ("wound", "bleed"):
+        hands.canvas.click_wire(hands.wire("patrol", target))
+        session.press("Ctrl+B")
+    notes = session.debugging.notes
+    assert list(notes.breakpoints) == [Place(GUARD, "patrol", 1), Place(GUARD, "bleed")]
+    session.window.menus.actions["Remove All Breakpoints"].trigger()
+    session.window.tabs.open(root / LEGS)
+    session.play(3)
+    hands.click("weak")
+    session.settle()
+    assert "health < 30 was false" in session.debugging.explaining.card.body.toPlainText()
