@@ -357,6 +357,12 @@ def _place(table: tomlrt.Table | tomlrt.Document, key: str, follows: Callable[[s
 
 def _rename_key(table: tomlrt.Table, old: str, new: str) -> None:
     ranks = {new if key == old else key: rank for rank, key in enumerate(table)}
+    move_key(table, old, new)
+    table.sort(key=ranks.__getitem__)
+
+
+def move_key(table: tomlrt.Table, old: str, new: str) -> None:
+    """Gives a value another key, at the table's end, with its comments."""
     # A header's comments move with its table, but a key's belong to the table round it.
     beside, above = table.comments.get(old), table.leading_block.get(old)
     table[new] = table[old]
@@ -365,7 +371,6 @@ def _rename_key(table: tomlrt.Table, old: str, new: str) -> None:
         table.comments[new] = beside
     if above:
         table.leading_block[new] = above
-    table.sort(key=ranks.__getitem__)
 
 
 def multiline_string(text: str) -> str:

@@ -53,7 +53,7 @@ def _displaced(before: Mapping[Part, Any], after: Mapping[Part, Any]) -> dict[Pa
     twins: defaultdict[Hashable, tuple[list[Part], list[Part]]] = defaultdict(lambda: ([], []))
     for part in retyped:
         twins[frozen(before[part])][0].append(part)
-    for part in after.keys() - before.keys() if retyped else ():
+    for part in [*(after.keys() - before.keys()), *retyped] if retyped else ():
         if part.section == "nodes":
             twins[frozen(after[part])][1].append(part)
     return {old[0]: new[0].name for old, new in twins.values() if len(old) == len(new) == 1}

@@ -7,7 +7,7 @@ from typing import Any
 import tomlrt
 
 from ..conflicts import CONFLICTS
-from ..edits import multiline_string, plain
+from ..edits import move_key, multiline_string, plain
 from .lists import origins
 from .references import NAMED, Part, layout_key
 from .values import Data, frozen, same, table_at
@@ -46,9 +46,9 @@ class Rewriter:
                 ranks = {new.get(key, key): rank for rank, key in enumerate(table)}
                 # Out of the way first, since one may take the name that another gives up.
                 for key in new:
-                    _move(table, key, self._token + key)
+                    move_key(table, key, self._token + key)
                 for key, name in new.items():
-                    _move(table, self._token + key, name)
+                    move_key(table, self._token + key, name)
                 table.sort(key=ranks.__getitem__)
 
     def write(self, data: Data, donor: Any = None) -> None:
@@ -138,13 +138,3 @@ def _fits(items: list[Any], wanted: list[Any]) -> bool:
     return not isinstance(items, tomlrt.AoT) or (
         bool(wanted) and all(type(w) is dict for w in wanted)
     )
-
-
-def _move(table: Any, old: str, new: str) -> None:
-    beside, above = table.comments.get(old), table.leading_block.get(old)
-    table[new] = table[old]
-    del table[old]
-    if beside:
-        table.comments[new] = beside
-    if above:
-        table.leading_block[new] = above

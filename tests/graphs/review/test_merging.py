@@ -208,6 +208,21 @@ def test_a_node_is_followed_when_a_new_one_takes_its_name():
     assert merged(BASE, ours, edited("0x10", "3")).toml.text == edited("0x10", "3", text=ours)
 
 
+def test_two_nodes_of_different_types_are_followed_when_they_swap_names():
+    def graph(near, far, value, wire):
+        return (
+            f"[nodes.{near}]\ntype = 'one'\nvalue = {value}\n"
+            f"[nodes.{far}]\ntype = 'other'\nvalue = 2\n"
+            f"[nodes.reader]\ntype = 'third'\n{wire and f'x = {{ from = {wire!r} }}'}\n"
+        )
+
+    base, swapped, wired = graph("a", "b", 1, ""), graph("b", "a", 1, ""), graph("a", "b", 7, "a")
+    for sides in ((swapped, wired), (wired, swapped)):
+        result = merged(base, *sides)
+        assert not result.conflicts
+        assert toml_rs.loads(result.toml.text) == toml_rs.loads(graph("b", "a", 7, "b"))
+
+
 CRATES = """\
 [variables]
 full = false
