@@ -1,7 +1,8 @@
 """Colliders, bodies, characters and joints, on rapier.
 
 `parts` and `fitting` can be imported without it. `assembly` keeps rapier's world in step with the
-objects, `stepping` runs a tick, and `system` answers the world's questions.
+objects, `stepping` runs a tick, and `system` answers the world's questions. Characters take the
+short way of `strolling` where they can, and else that of `characters`.
 """
 
 from typing import TYPE_CHECKING, Any

@@ -115,6 +115,11 @@ class Assembly:
         """The body of an object, or else of its nearest ancestor that has one."""
         return next((self.bodies[each] for each in lineage(thing) if each in self.bodies), None)
 
+    def solid_named(self, path: str) -> Solid | None:
+        """The collider or the character's capsule at a path."""
+        thing = self.world._by_path.get(path)
+        return self.solids.get(thing) if thing else None
+
     def _add_body(self, thing: GameObject, part: BodyPart | CharacterPart) -> Body:
         body = Character(thing, part) if isinstance(part, CharacterPart) else Body(thing, part)
         if other := self.bodies.get(body.owner):

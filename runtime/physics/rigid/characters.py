@@ -15,12 +15,16 @@ from ..frames import Frame, frame_of
 from .conversions import quaternion, vector
 from .parts import MAX_SPEED, CharacterPart
 from .records import ZERO, Body, Solid
-from .sweeping import LEVEL, UP, Bump, Excepting, Sweeper
+from .sweeping import GRAZING, LEVEL, UP, Bump, Excepting, Sweeper
 
 _GRIP = 8.0  # m/s², by which the ground slows a character that was pushed
-_HEADWAY = 0.1  # the share of its wish under which a character is held up
-_HEAD_ON = 0.95  # a cosine
-_SIDESTEP = 0.5
+HEADWAY = 0.1  # the share of its wish under which a character is held up
+HEAD_ON = 0.95  # a cosine
+SIDESTEP = 0.5
+PASSING = 0.02  # a sine, beyond which two that meet have chosen their sides
+SLIGHTEST = 1e-6  # metres. A shorter wish is none
+
+MoveOf = Callable[["Character"], tuple[Vec3, Vec3]]  # its wish, and its stride so far
 
 
 @dataclass
@@ -51,7 +55,10 @@ class Character(Body):
         self.wish = self.stride = ZERO
         self.turn = 0.0  # radians about Y, by the platform that it rides
         self.wished: Vec3 | None = None  # where a graph has put its owner
+        self.stirred = set[Character]()  # which it joins when it is thrown or given a wish
+        self.layer_bits: tuple[int, int] = 0, 0  # its own layer, and those that it admits
         self._solid_at: Callable[[rapier.ColliderHandle], Solid]
+        self._move_of: MoveOf
         self._seconds = 0.0
         self._is_squeezed = False  # it has found itself inside something
 
@@ -64,6 +71,7 @@ class Character(Body):
         """See `Body`."""
         self.wish, self.rotation = frame.position - self.feet, frame.rotation
         self.wished = frame.position
+        self.stirred.add(self)
 
     def put(self, position: Vec3, rotation: Quat) -> None:
         """See `Body`."""
@@ -74,6 +82,7 @@ class Character(Body):
     def throw(self, velocity: Vec3) -> None:
         """Replaces the velocity that it has apart from its wishes."""
         self.gait.thrown = glm.clamp(velocity, -MAX_SPEED, MAX_SPEED)
+        self.stirred.add(self)
 
     def equip(
         self,
@@ -81,19 +90,24 @@ class Character(Body):
         among: rapier.QueryFilter,
         rigid_but: Excepting,
         solid_at: Callable[[rapier.ColliderHandle], Solid],
+        move_of: MoveOf,
     ) -> None:
         """Makes its sweeper."""
         part, (x, y, z) = self.part, glm.max(glm.abs(self.scale), 1e-3)
         height = part.height * y
         radius = min(part.radius * max(x, z), height / 2)
         self.sweeper = Sweeper(queries, among, rigid_but, radius, height, part.step * y, part.slope)
-        self._solid_at = solid_at
+        self._solid_at, self._move_of = solid_at, move_of
+
+    def is_quiet(self, pull: Vec3) -> bool:
+        """Whether nothing but a wish would move it."""
+        return self.gait.is_calm and self.gait.thrown == ZERO and pull.x == pull.z == 0 >= pull.y
 
     def advance(self, pull: Vec3, seconds: float, ground_at: Callable[[str], Solid | None]) -> bool:
         """Moves it for one tick, under an acceleration. Says whether there was anything to do."""
         gait, start = self.gait, self.feet
         gait.met = gait.shoves = ()
-        is_quiet = gait.is_calm and gait.thrown == ZERO and pull.x == pull.z == 0 >= pull.y
+        is_quiet = self.is_quiet(pull)
         if is_quiet and self.wished is None:
             gait.velocity, gait.held_up = ZERO, 0
             return False
@@ -102,7 +116,7 @@ class Character(Body):
         self.stride = stride = feet - start
         gait.velocity = stride / seconds
         wanted = glm.length2(self.wish)
-        is_held = wanted > 1e-12 and glm.dot(stride, self.wish) < _HEADWAY * wanted
+        is_held = wanted > SLIGHTEST**2 and glm.dot(stride, self.wish) < HEADWAY * wanted
         gait.held_up = gait.held_up + 1 if is_held else 0
         if self.wished is not None or feet != start or self.turn:
             self.head_for(feet, self.rotation)
@@ -113,7 +127,7 @@ class Character(Body):
         feet, sweeper = self.feet, self.sweeper
         assert sweeper and self.wished is not None
         self.wish = wish = self.wish * LEVEL
-        if (reach := glm.length(wish)) < 1e-6:
+        if (reach := glm.length(wish)) < SLIGHTEST:
             return feet
         if bump := sweeper.sweep(feet, wish / reach, reach):
             floor = self.gait.floor
@@ -243,16 +257,16 @@ class Character(Body):
 
     def _meet_character(self, other: "Character", bump: Bump, way: Vec3) -> None:
         """rapier has the other where it was, though it may have had its move already."""
-        normal = bump.normal
+        normal, (wish, stride) = bump.normal, self._move_of(other)
         facing = -glm.dot(normal, way)
-        if (nearer := glm.dot(other.stride, normal)) > 0:
-            bump.free -= nearer / max(facing, 0.1)
+        if (nearer := glm.dot(stride, normal)) > 0:
+            bump.free -= nearer / max(facing, GRAZING)
         bump.is_climbable = normal.y > 0.01  # or it is side to side, with no edge to step on
-        if facing > _HEAD_ON and glm.dot(other.wish, normal) > 0:
+        if facing > HEAD_ON and glm.dot(wish, normal) > 0:
             # Each steps to its right, unless they are already passing on the other side.
             right = glm.cross(way, UP)
-            side = -1 if glm.dot(normal, right) < -0.02 else 1
-            bump.normal = glm.normalize(normal + right * (side * _SIDESTEP))
+            side = -1 if glm.dot(normal, right) < -PASSING else 1
+            bump.normal = glm.normalize(normal + right * (side * SIDESTEP))
 
     def _push(self, body: Body, bump: Bump) -> None:
         """Brings a body up to its own speed, as far as its strength goes."""

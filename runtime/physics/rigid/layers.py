@@ -1,5 +1,6 @@
 """Gives the named layers rapier's 32 bits."""
 
+import functools
 from collections.abc import Iterable
 
 import rapier3d as rapier
@@ -35,6 +36,7 @@ class Layers:
         return sum({1 << self.names.index(name) for name in names if name in self.names})
 
 
+@functools.lru_cache(maxsize=256)
 def _groups(memberships: int, admitted: int) -> rapier.InteractionGroups:
     group = rapier.Group.from_bits
     return rapier.InteractionGroups(group(memberships), group(admitted))

@@ -138,6 +138,20 @@ class Solid:
         """Its object, and that one's ancestors."""
         return frozenset(lineage(self.thing))
 
+    @functools.cached_property
+    def rounded_box(self) -> tuple[float, ...] | None:
+        """A box, a ball or a capsule, as half sizes, a rounding, and a radius that holds it."""
+        shape = self.collider.shape
+        if cuboid := shape.as_cuboid():
+            half, rounding = cuboid.half_extents.to_tuple(), 0.0
+        elif round_one := shape.as_ball() or shape.as_capsule():
+            rounding = round_one.radius
+            outer = shape.compute_aabb(rapier.Isometry3.identity()).half_extents.to_tuple()
+            half = [max(each - rounding, 0.0) for each in outer]
+        else:
+            return None
+        return *half, rounding, math.hypot(*half) + rounding
+
     def present_frame(self) -> Frame:
         """In its body's space, which has no scale, or else in the world's."""
         if self.body is None:
@@ -163,6 +177,7 @@ class Solid:
     def bind(self, simulation: rapier.PhysicsWorld, handle: rapier.ColliderHandle) -> None:
         """Takes one of rapier's colliders for its own."""
         self.handle, self.collider = handle, simulation.colliders[handle]
+        vars(self).pop("rounded_box", None)
 
     def follow(self, simulation: rapier.PhysicsWorld) -> bool:
         """Takes up its object's pose and scale, and says whether they have changed."""

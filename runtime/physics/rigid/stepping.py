@@ -6,9 +6,7 @@ from operator import attrgetter
 import rapier3d as rapier
 from pyglm import glm
 
-from ...maths import Quat, Vec3
-from ...world import GameObject
-from ...world.transforms import POSE, POSE_SIZE
+from ...maths import Vec3
 from ..fields import EARTH_GRAVITY, Fields
 from ..frames import frame_of
 from .assembly import Assembly, by_path
@@ -16,9 +14,11 @@ from .characters import Character
 from .conversions import vector
 from .forces import Forces
 from .posing import Posing, write_pose, write_position
-from .records import ZERO, Body, Solid
+from .records import ZERO, Body
+from .strollers import Strollers, is_plain
 
 _linvel = attrgetter("linvel")
+_FOLLOWED = 4
 
 
 class Stepper:
@@ -33,16 +33,16 @@ class Stepper:
         # Those under an object that physics moves. Parents come before their children.
         self._riders = dict.fromkeys(e for e in bodies if e.owner.parent and self._carriers(e))
         carriers = {each for rider in self._riders for each in self._carriers(rider)}
+        loners = (e for e in self._characters if assembly.watch.is_alone(e) and is_plain(e))
+        self.strollers = Strollers(assembly, [each for each in loners if each not in self._riders])
+        self._others = [each for each in self._characters if each not in self.strollers.places]
+        # Following more moving colliders than this would cost more than strolling saves.
+        self._most_awake = len(self._characters) + _FOLLOWED * len(self.strollers.places)
+        self._may_be_busy = len(bodies) > self._most_awake
         for each in self._characters:
             self._equip(each, each in carriers)
-        # The characters on whose poses nothing else depends, by parent, with their bytes as seen.
-        loners: dict[GameObject | None, list[tuple[Character, slice]]] = {}
-        for each in filter(assembly.watch.is_alone, self._characters):
-            start = assembly.watch.slots[each.owner] * POSE_SIZE
-            loners.setdefault(each.owner.parent, []).append((each, slice(start, start + POSE_SIZE)))
-        self._loners = list(loners.values())
         self._gravity = vector(assembly.simulation.gravity)
-        self._weights = self._weigh_characters()
+        self._weights = self._pulls = self._weigh_characters()
         self._forces: Forces | None = None
         self._has_forces = True  # or may have, from before this revision
         self._handles: list[rapier.RigidBodyHandle] | None = None
@@ -77,7 +77,9 @@ class Stepper:
             exclude_rigid_body=character.handle,
             predicate=is_not_carried if has_riders else None,
         )
-        character.equip(self._assembly.queries, among, rigid_but, solid_at.__getitem__)
+        character.layer_bits = groups.memberships.bits, groups.filter.bits
+        queries, move_of = self._assembly.queries, self.strollers.move_of
+        character.equip(queries, among, rigid_but, solid_at.__getitem__, move_of)
 
     def drift(self, seconds: float) -> None:
         """Moves the owners of the kinematic bodies that have velocities."""
@@ -88,23 +90,6 @@ class Stepper:
             if speed := glm.length(body.spin):
                 axis = glm.inverse(frame_of(body.owner).rotation) * (body.spin / speed)
                 body.owner.rotation = body.owner.rotation * glm.angleAxis(speed * seconds, axis)
-
-    def hear_wishes(self) -> None:
-        """Takes up characters' plain moves. It leaves the rest to the watch, which is slower."""
-        watch, read = self._assembly.watch, POSE.unpack
-        poses, seen = self._assembly.world._pose_bytes, watch.seen_bytes
-        for siblings in self._loners:
-            if siblings[0][0].owner._placer():
-                continue
-            for each, slot in siblings:
-                start = (each.owner._row or 0) * POSE_SIZE
-                if (pose := poses[start : start + POSE_SIZE]) == (before := seen[slot]):
-                    continue
-                x, y, z, i, j, k, w, a, b, c = numbers = read(pose)
-                if Vec3(a, b, c) == each.scale and numbers != read(before):  # -0 is no move
-                    each.wished = wished = Vec3(x, y, z)
-                    each.wish, each.rotation = wished - each.feet, Quat(w, i, j, k)
-                    seen[slot] = pose
 
     def step(self, fields: Fields | None, seconds: float) -> None:
         """Applies the fields, moves the characters, steps rapier and writes the poses."""
@@ -135,7 +120,7 @@ class Stepper:
         posed = [e for e in self._awake if e.motion == "dynamic" and e not in self._riders]
         self._posing = Posing(self._assembly, posed)
 
-    def _apply(self, fields: Fields | None, seconds: float) -> list[Vec3]:
+    def _apply(self, fields: Fields | None, seconds: float) -> dict[Character, Vec3]:
         """Gives the acceleration of each character."""
         simulation = self._assembly.simulation
         gravity = fields.gravity() if fields else EARTH_GRAVITY
@@ -148,23 +133,21 @@ class Stepper:
             self._forces = self._forces or Forces(self._dynamic, self._characters)
             self._has_forces = fields.uniform_gravity() is None
             if self._has_forces:
-                return self._forces.apply(fields, gravity, seconds)
+                pulls = self._forces.apply(fields, gravity, seconds)
+                return dict(zip(self._characters, pulls, strict=True))
             self._forces.release()
         return self._weights
 
-    def _weigh_characters(self) -> list[Vec3]:
-        return [self._gravity * each.part.gravity_scale for each in self._characters]
+    def _weigh_characters(self) -> dict[Character, Vec3]:
+        return {each: self._gravity * each.part.gravity_scale for each in self._characters}
 
-    def _move_characters(self, pulls: list[Vec3], seconds: float) -> None:
+    def _move_characters(self, pulls: dict[Character, Vec3], seconds: float) -> None:
         assembly = self._assembly
         for each in self._characters if assembly.is_disturbed else self._near_movers():
             each.gait.is_calm = False
-        solid_named = self._solid_named
-        movers = [
-            each
-            for each, pull in zip(self._characters, pulls, strict=True)
-            if each.advance(pull, seconds, solid_named)
-        ]
+            each.stirred.add(each)
+        left = self._after_strolls(pulls, seconds)
+        movers = [each for each in left if each.advance(pulls[each], seconds, assembly.solid_named)]
         for each in movers:
             if each.turn:
                 each.turn = 0.0
@@ -174,6 +157,21 @@ class Stepper:
                 write_position(assembly, each.owner, each.feet)
             each.wish, each.stride, each.wished = ZERO, ZERO, None
         assembly.shovers = [each for each in movers if each.gait.shoves]
+
+    def _after_strolls(self, pulls: dict[Character, Vec3], seconds: float) -> list[Character]:
+        """Moves the characters that have a plain tick, and gives the rest."""
+        assembly, strollers = self._assembly, self.strollers
+        if (
+            assembly.is_disturbed
+            or not strollers.places
+            or (self._may_be_busy and len(assembly.simulation.active_bodies()) > self._most_awake)
+        ):
+            strollers.stand_down()
+            return self._characters
+        if pulls is not self._pulls:
+            self._pulls = pulls
+            strollers.stirred.update(strollers.places)
+        return strollers.advance(self._awake, pulls, seconds) + self._others
 
     def _near_movers(self) -> list[Character]:
         """Those that a kinematic body may have moved into."""
@@ -187,7 +185,3 @@ class Stepper:
             assembly.queries.intersect_aabb_conservative(each.collider.compute_aabb(), near.append)
         bodies = (assembly.solid_at[handle].body for handle in near)
         return [each for each in bodies if isinstance(each, Character)]
-
-    def _solid_named(self, path: str) -> Solid | None:
-        thing = self._assembly.world._by_path.get(path)
-        return self._assembly.solids.get(thing) if thing else None

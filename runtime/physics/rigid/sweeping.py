@@ -19,11 +19,12 @@ from .conversions import vector
 UP, LEVEL = Vec3(0, 1, 0), Vec3(1, 0, 1)
 _DOWN = 0.0, -1.0, 0.0
 _UPRIGHT = 0.0, 0.0, 0.0, 1.0
-_SKIN = 0.05  # as a share of the radius
-_GRAZING = 0.1  # the least cosine at which a whole skin is kept
-_TINY = 1e-5
+SKIN = 0.05  # as a share of the radius
+GRAZING = 0.1  # the least cosine at which a whole skin is kept
+TINY = 1e-5
+HAIR = 1e-4  # it turns so much more than it must, or rounding would have it meet a wall again
 _NOISE = 2e-4  # of a cast against a large shape, in metres
-_MOST_TURNS = 4
+MOST_TURNS = 4
 _MOST_SHOVES = 8
 
 Excepting = Callable[[Collection[rapier.ColliderHandle]], rapier.QueryFilter]
@@ -71,10 +72,10 @@ class Sweeper:
         """`among` are the colliders in its way. `rigid_but` leaves out characters and more."""
         self._queries, self._among, self._rigid_but = queries, among, rigid_but
         self._cast = queries.cast_shape
-        self._radius, self._step, self._skin = radius, step, radius * _SKIN
+        self.radius, self.height, self._step, self._skin = radius, height, step, radius * SKIN
         self._centre = Vec3(0, height / 2, 0)
         self._shape = rapier.SharedShape.capsule_y(
-            max(height / 2 - radius, _TINY), radius - self._skin
+            max(height / 2 - radius, TINY), radius - self._skin
         )
         self._flattest_wall = math.cos(math.radians(slope)) - 1e-3
         self._sweeping = rapier.ShapeCastOptions(1.0, 0.0, False, True)
@@ -84,7 +85,7 @@ class Sweeper:
         self, feet: Vec3, way: Vec3, reach: float, among: rapier.QueryFilter | None = None
     ) -> Bump | None:
         """What stops it within some reach, along a unit direction."""
-        ahead = reach + self._skin / _GRAZING
+        ahead = reach + self._skin / GRAZING
         (x, y, z), (east, up, south) = feet + self._centre, way * ahead
         pose, among = ((x, y, z), _UPRIGHT), among or self._among
         found = self._cast(pose, (east, up, south), self._shape, self._sweeping, among)
@@ -93,7 +94,7 @@ class Sweeper:
         handle, hit = found
         normal, share = Vec3(*hit.normal1.to_tuple()), hit.time_of_impact
         facing = -glm.dot(normal, way)
-        free = share * ahead - self._skin / (max(_GRAZING, facing))
+        free = share * ahead - self._skin / (max(GRAZING, facing))
         return Bump(handle, free, normal, hit, share == 0)
 
     def floor_at(self, feet: Vec3) -> rapier.ColliderHandle | None:
@@ -120,8 +121,8 @@ class Sweeper:
         `bump` is the first thing ahead, if that is known.
         """
         wish, lift, walls = motion, 0.0, ()
-        for turn in range(_MOST_TURNS):
-            if (reach := glm.length(motion)) < _TINY:
+        for turn in range(MOST_TURNS):
+            if (reach := glm.length(motion)) < TINY:
                 break
             way = motion / reach
             if turn or bump is None:
@@ -143,16 +144,15 @@ class Sweeper:
                 if may_climb and floor is not None and (lift := self._lift(feet, bump, floor)):
                     feet = feet + UP * lift
                     continue
-                if (across := glm.length(normal := normal * LEVEL)) < _TINY:
+                if (across := glm.length(normal := normal * LEVEL)) < TINY:
                     break
                 normal = normal / across
-            # A hair more than is needed, or rounding would have it meet the same wall again.
-            into = min(glm.dot(motion, normal), 0.0) - 1e-4 * glm.length(motion)
+            into = min(glm.dot(motion, normal), 0.0) - HAIR * glm.length(motion)
             motion = motion - normal * into
             if glm.dot(motion, wish) <= 0:
                 break
             for wall in walls:
-                if glm.dot(motion, wall) < -_TINY:
+                if glm.dot(motion, wall) < -TINY:
                     return feet, lift
             walls += (normal,)
         return feet, lift
@@ -170,7 +170,7 @@ class Sweeper:
 
     def _ledge(self, edge: Vec3, normal: Vec3, highest: float) -> float | None:
         """The height of what is just behind an edge, if that can be stood on."""
-        if (across := math.hypot(normal.x, normal.z)) < _TINY:
+        if (across := math.hypot(normal.x, normal.z)) < TINY:
             return None
         inwards = self._skin / across
         ray = rapier.Ray((edge.x - normal.x * inwards, highest, edge.z - normal.z * inwards), _DOWN)
@@ -190,9 +190,9 @@ class Sweeper:
         """
         feet, footing = self._drop(feet, drop, way_out)
         # A cast against a large shape may be centimetres out, or miss. A ray is exact.
-        top = feet + UP * self._radius
+        top = feet + UP * self.radius
         ray = rapier.Ray(triple(top), _DOWN)
-        found = self._queries.cast_ray_and_get_normal(ray, self._radius + drop, True, self._among)
+        found = self._queries.cast_ray_and_get_normal(ray, self.radius + drop, True, self._among)
         if found and found[1].toi > 0 and found[1].normal.y >= self._flattest_wall:
             point = top - UP * found[1].toi
             if footing is None or footing.level < point.y - _NOISE:
@@ -203,7 +203,7 @@ class Sweeper:
         self, feet: Vec3, drop: float, way_out: Callable[[rapier.ColliderHandle], Vec3 | None]
     ) -> tuple[Vec3, Footing | None]:
         # The thin capsule meets an edge or a slope later than the true one does.
-        motion, among = (0.0, -drop - self._radius / 3, 0.0), self._among
+        motion, among = (0.0, -drop - self.radius / 3, 0.0), self._among
         passed: list[rapier.ColliderHandle] = []
         shoves = 0
         while True:
@@ -231,7 +231,7 @@ class Sweeper:
                     reach, among = max(bump.free, 0.0), others
                     passed.append(handle)
             feet = feet + normal * reach
-        radius = self._radius
+        radius = self.radius
         aside = min(math.hypot(point.x - feet.x, point.z - feet.z), radius)
         under = radius - math.sqrt(radius * radius - aside * aside)
         if feet.y - (level := point.y - under) > drop:

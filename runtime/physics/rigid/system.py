@@ -20,9 +20,10 @@ from . import searching
 from .assembly import Assembly
 from .characters import Character
 from .conversions import check_layout, vector
-from .parts import JointPart
+from .parts import CharacterPart, JointPart
 from .records import ZERO, Body
 from .stepping import Stepper
+from .strollers import warm_up
 from .touching import succeeding, touches_of
 
 if TYPE_CHECKING:
@@ -60,6 +61,7 @@ class RigidBodies(System):
     def prepare(self) -> None:
         """See `System`."""
         self._assembly.prepare()
+        warm_up(sum(isinstance(each.part, CharacterPart) for each in list(self._things)))
 
     def settle(self) -> None:
         """See `System`. So a scene's faults show as it loads, and not in its first tick."""
@@ -76,9 +78,12 @@ class RigidBodies(System):
             assembly.cut_orphans()
         stepper = self._present_stepper()
         stepper.drift(seconds)
-        stepper.hear_wishes()
+        if stepper.strollers.places:
+            stepper.strollers.hear_wishes()
         if moved := assembly.watch.moved():
             assembly.follow(assembly.watch.take(moved))
+            if stepper.revision != assembly.revision:
+                stepper.strollers.stand_down()
         fields: Any = self.world._systems.loaded.get("fields")
         self._present_stepper().step(fields, seconds)
         for contacts in filter(None, self._contacts.tables):
