@@ -1,12 +1,12 @@
 """How the library's nodes reach objects by their paths, and the optional parts of a world."""
 
 import functools
-import posixpath
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from ..runtime.context import Context
 from ..runtime.errors import WireworkError
 from ..runtime.input.idle import Idle
+from ..runtime.object_paths import whole_path
 from .ports import Refers
 
 if TYPE_CHECKING:
@@ -28,10 +28,11 @@ def locate(context: Context, path: str) -> Any | None:
         return context.object
     if not path:
         return None
+    world = context.world
     if path[0] == ".":
-        path = full_path(context, path)
-    thing = context.world.find(path)
-    if thing is None and (is_gone := getattr(context.world, "is_gone", None)) and not is_gone(path):
+        path = whole_path(world.path(context._agent.object), path)
+    thing = world.find(path)
+    if thing is None and (is_gone := getattr(world, "is_gone", None)) and not is_gone(path):
         raise LookupError(f"there is no object {path!r} in the world")
     return thing
 
@@ -49,12 +50,7 @@ def full_path(context: Context, path: str) -> str:
     """A path from the top of the world. One that starts with a dot is from here."""
     if not path.startswith("."):
         return path
-    return _joined(context.world.path(context.object), path)
-
-
-@functools.lru_cache(maxsize=4096)
-def _joined(home: str, path: str) -> str:
-    return posixpath.normpath(posixpath.join(home, path))
+    return whole_path(context.world.path(context.object), path)
 
 
 def path_map_of(context: Context) -> "PathMap | None":
@@ -65,17 +61,17 @@ def path_map_of(context: Context) -> "PathMap | None":
 
 def world_with(context: Context, protocol: type[Ability]) -> Ability:
     """The world, which must have the methods of one of the optional protocols."""
-    return _checked(context.world, protocol, "a world")
+    world: Any = context.world
+    return world if _has_all(type(world), protocol) else _checked(world, protocol, "a world")
 
 
 def input_with(context: Context, protocol: type[Ability]) -> Ability:
     """The world's `input`, which must have the methods of a protocol. With none, an idle one."""
-    return _checked(getattr(context.world, "input", None) or _IDLE, protocol, "an input")
+    source: Any = getattr(context.world, "input", None) or _IDLE
+    return source if _has_all(type(source), protocol) else _checked(source, protocol, "an input")
 
 
 def _checked(source: Any, protocol: type[Ability], what: str) -> Ability:
-    if _has_all(type(source), protocol):
-        return source
     if missing := [name for name in _methods_of(protocol) if not hasattr(source, name)]:
         raise WireworkError(
             f"this node needs {what} with {protocol.__name__}. "

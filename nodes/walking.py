@@ -1,10 +1,9 @@
 """What the nodes that move their own object share: their ports, and one tick's stride and turn."""
 
 import math
-from typing import Annotated, Any
+from typing import Annotated
 
-from ..runtime.paths.cruising import PATIENCE, cruise
-from ..runtime.scene_world import SceneWorld
+from ..runtime.paths.cruising import PATIENCE
 from . import Context, Range, Refers, Unit, Vec3, distance, normalize
 from .reaching import locate
 
@@ -34,26 +33,6 @@ def has_met(context: Context, target: str) -> bool:
     """Whether it is a character that has walked into an object."""
     ask = getattr(context.world, "has_met", None) if target else None
     return bool(ask and (other := locate(context, target)) and ask(context.object, other))
-
-
-def cruises(
-    context: Context,
-    node: Any,
-    target: str,
-    point: Vec3 | None,
-    speed: float,
-    stop: float,
-    turn_rate: float,
-    approach: bool,
-) -> bool:
-    """Takes a stride in mid leg of a node's `trip`, in a game's own world. Says whether it did."""
-    agent, trip = context._agent, node.trip
-    if trip is None or not isinstance(world := agent.world, SceneWorld):
-        return False
-    goal = (world._by_path.get(target) or locate(context, target)) if target else point
-    if goal is None:
-        return False
-    return cruise(world, agent.object, trip, goal, speed, stop, turn_rate, approach)
 
 
 def levelled(context: Context, point: Vec3) -> Vec3:

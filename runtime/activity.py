@@ -134,9 +134,19 @@ class Activity(Statechart):
             self._swap(run)
 
     def _swap(self, run: Run) -> None:
-        attributes = run.attributes
-        for name, value in attributes.items():
-            attributes[name] = getattr(self, name)
+        """`_OWN` is spelled out, which is several times as quick as a loop."""
+        own = run.attributes
+        own["_state"], self._state = self._state, own["_state"]
+        own["_ending"], self._ending = self._ending, own["_ending"]
+        own["_raised"], self._raised = self._raised, own["_raised"]
+        own["_reached"], self._reached = self._reached, own["_reached"]
+        own["_regions"], self._regions = self._regions, own["_regions"]
+        own["_history"], self._history = self._history, own["_history"]
+        own["_timers"], self._timers = self._timers, own["_timers"]
+        own["_running"], self._running = self._running, own["_running"]
+        own["_awaited"], self._awaited = self._awaited, own["_awaited"]
+        for name in self.PER_RUN:
+            value, own[name] = own[name], getattr(self, name)
             setattr(self, name, value)
 
     def _assign(self, attributes: Mapping[str, object]) -> None:
@@ -218,7 +228,9 @@ class Activity(Statechart):
 
     def _carry_on(self, run: Run, first: Change) -> bool:
         """Says whether the run has ended."""
-        with self._inside(run):
+        self._swap(run)  # as `_inside` does, which is slow for something that every tick uses
+        self._current = run
+        try:
             self._results.clear()
             if not self._halts():
                 first()
@@ -233,6 +245,9 @@ class Activity(Statechart):
             is_polled = self.TRIGGERS[run.trigger].halt
             run.wake = self._clock.tick + 1 if is_polled else super()._next_wake()
             return False
+        finally:
+            self._current = None
+            self._swap(run)
 
     def _end_run(self, run: Run, is_early: bool) -> None:
         super()._wind_up()
@@ -265,10 +280,11 @@ class Activity(Statechart):
         return True
 
     def _work(self) -> None:
-        work = super()._work
-        for run in [run for run in self._runs if run.has_begun and run.wake <= self._clock.tick]:
+        work, now = super()._work, self._clock.tick
+        for run in [run for run in self._runs if run.has_begun and run.wake <= now]:
             self._drive(run, work)
-        work()
+        if self._running:
+            work()
 
     def _wind_up(self) -> None:
         runs, self._runs = self._runs, []
@@ -290,7 +306,11 @@ class Activity(Statechart):
         return heard
 
     def _next_wake(self) -> int:
-        return min([super()._next_wake(), *(run.wake for run in self._runs if run.has_begun)])
+        soonest = Actor._next_wake(self)  # only its runs have states and timers
+        for run in self._runs:
+            if run.wake < soonest and run.has_begun:
+                soonest = run.wake
+        return soonest
 
     def _is_whole(self) -> bool:
         for run in self._runs:

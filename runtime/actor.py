@@ -64,6 +64,7 @@ class Actor(Graph):
     # The actions that must have ended before each loop goes on.
     LOOPS: ClassVar[Mapping[str, Iterable[str]]] = {}
     _RANKS: ClassVar[Mapping[str, int]] = {}  # actions that are due together go in `TICKS` order
+    _steady_until = 0  # before this tick, a game may call a chart's `_keep_on` for its `update`
 
     # Python calls an instance's methods quickest while all its attributes are in slots.
     __slots__ = (
@@ -413,7 +414,7 @@ class Actor(Graph):
         )
 
     def _next_wake(self) -> int:
-        soonest = min(self._running.values(), default=NEVER)
+        soonest = min(self._running.values()) if self._running else NEVER
         return min(soonest, self._delayed[0].tick) if self._delayed else soonest
 
     def _save(self) -> dict[str, Any]:

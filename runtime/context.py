@@ -17,6 +17,7 @@ from .protocols import Surroundings
 
 if TYPE_CHECKING:
     from .actor import Actor
+    from .paths.cruising import Walker
     from .world import World
 
 
@@ -56,6 +57,7 @@ class Agent:
     actor: "Actor | None" = None  # the outermost
     own_world: "World | None" = None
     ran: set[tuple[str, str]] | None = None  # where a recording learns which graphs to look at
+    walker: "Walker | None" = None  # only a cache
 
     def surroundings(self) -> Surroundings:
         """The world. A graph that runs alone gets one on first use, holding just its object."""
@@ -209,8 +211,11 @@ class Context:
 
     def sleep(self, *, until: int | None = None, event: str | Iterable[str] = ()) -> None:
         """Spares a running action its `tick` until a tick or an event, whichever comes first."""
-        events = frozenset(map(descriptor, [event] if isinstance(event, str) else event))
-        self._in_time("sleep")._sleep(self._node.rpartition("/")[2], until, events)
+        self._sleep(until, frozenset(map(descriptor, [event] if isinstance(event, str) else event)))
+
+    def _sleep(self, until: int | None, events: frozenset[str]) -> None:
+        actor = self._actor or self._in_time("sleep")
+        actor._sleep(self._node.rpartition("/")[2], until, events)
 
     def _post(self, event: Event) -> None:
         agent, to = self._agent, event.to

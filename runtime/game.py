@@ -12,6 +12,7 @@ from .clock import Clock
 from .context import Context
 from .errors import WireworkError
 from .events import EVERYONE, Event
+from .graph import plain_data
 from .input.hands import Input
 from .levels import Levels, LevelWorld
 from .maths import Vec3, from_euler
@@ -213,10 +214,8 @@ class Game:
             raise ValueError(f"event {event.name!r} is for {event.to!r}, which is not in the scene")
         payload = {}
         if event.payload:
-            from .plain_data import to_plain
-
             # What is heard is then the same whether or not a restore came between.
-            payload = to_plain(dict(event.payload), f"event {event.name!r}")
+            payload = plain_data().to_plain(dict(event.payload), f"event {event.name!r}")
         self._pending.append(Event(event.name, to, event.sender, payload))
 
     def step(self) -> None:

@@ -50,8 +50,8 @@ class Nested(Graph, Generic[Inner]):
         self.graph.stop()
 
     def _rest(self) -> None:
-        if not self.graph.finished:
-            self.context.sleep(until=self.graph._wake, event=self.graph._listening())
+        if (graph := self.graph)._outcome is None:
+            self.context._sleep(graph._wake, graph._listening())
 
     def _save(self) -> dict[str, Any]:
         return self.graph._save() if self._has_started else {}

@@ -48,6 +48,7 @@ class Outline:
         self.reactions: dict[str | None, Reaction] = {None: _ignore}
         self.checks: dict[str | None, Check] = {None: _ignore}
         self.polled: set[str] = set()  # it, or one round it, has work on every tick
+        self.ticking: set[str] = set()  # those whose work is more than a guard
         for name, state in states.items():
             parent = state.parent
             self.children[name] = []
@@ -59,6 +60,8 @@ class Outline:
             self.checks[name] = state.check or self.checks[parent]
             if state.polled or state.tick or parent in self.polled:
                 self.polled.add(name)
+            if state.tick or parent in self.ticking:
+                self.ticking.add(name)
         self.forks = {n for n, s in states.items() if s.kind == "parallel" and self.children[n]}
         # Those in or under which a transition needs no event.
         self.restless = {

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from .errors import SnapshotError
 from .events import Event, descriptors
-from .graph import Graph, _state_of
+from .graph import Graph, _state_of, plain_data
 
 if TYPE_CHECKING:
     from .actor import Actor
@@ -40,8 +40,7 @@ def keep(actor: "Actor", event: Event, heard: frozenset[str]) -> None:
 
 
 def _converted(event: Event, record: type, source: str) -> Any:
-    from .plain_data import from_plain, to_plain
-
+    from_plain, to_plain = plain_data().from_plain, plain_data().to_plain
     types, fields = _types_of(record), {}
     for name, value in event.payload.items():
         if name in types:

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import attrgetter
+from typing import Any
 
 from . import trace
 from .actor import NEVER, Actor
@@ -31,7 +32,7 @@ class _Entry:
     is_listed: bool = True
 
 
-_by_rank = attrgetter("rank")
+_by_rank, _is_listed = attrgetter("rank"), attrgetter("is_listed")
 
 
 class Schedule:
@@ -121,17 +122,22 @@ class Schedule:
                 self._file_unfiled(tick)
             due, soonest = sorted(self._calendar.pop(tick, ()), key=_by_rank), tick + 1
             for entry in due:
-                if entry.is_listed:
-                    (actor := entry.actor).update()
-                    if actor._wake <= soonest and actor._listening() is entry.listens:
-                        entry.due = soonest
-                        again.append(entry)
-                    else:
+                if not entry.is_listed:
+                    continue
+                actor: Any = entry.actor
+                if not (tick < actor._steady_until and actor._keep_on(tick)):
+                    actor.update()
+                    if actor._wake > soonest or actor._listening() is not entry.listens:
                         self._file(entry, soonest)
-                    after_each()
+                        after_each()
+                        continue
+                entry.due = soonest
+                again.append(entry)
+                after_each()
+            due, entry = [], None
         finally:
             self.is_running = False
-            if again := [each for each in again if each.is_listed]:
+            if again := list(filter(_is_listed, again)):
                 self._calendar.setdefault(tick + 1, set()).update(again)
             # After an error, those whose turn never came have it in the next tick.
             self._unfiled.update(self._calendar.get(tick, ()), [e for e in due if e.due == tick])

@@ -49,7 +49,7 @@ class Statechart(Actor):
 
     __slots__ = (
         *("_exits", "_history", "_offers", "_outline", "_plain_events", "_reactions", "_regions"),
-        *("_restless", "_short_cuts", "_state", "_timers"),
+        *("_restless", "_short_cuts", "_sole_action", "_state", "_steady_until", "_timers"),
     )
 
     def __init_subclass__(cls) -> None:
@@ -71,6 +71,7 @@ class Statechart(Actor):
         self._timers: dict[str, int] = {}  # the tick at which each is due
         self._history: dict[str, list[str]] = {}
         self._offers: dict[str, Offer] | None = None  # by source, while the regions choose
+        self._sole_action, self._steady_until = "", 0
 
     @property
     def states(self) -> list[str]:
@@ -110,25 +111,61 @@ class Statechart(Actor):
         now, running = self._clock.tick, self._running
         if now < self._wake:
             return
+        self._steady_until = 0
         is_involved = self._busy or self._awaited or self._delayed or self._regions or self.LOOPS
-        if is_involved or len(running) != 1 or self._state in self._outline.polled:
+        if is_involved or len(running) != 1 or self._state in self._outline.ticking:
             return super().update()
         # What `Actor.update` would come to, for a chart that is busy with just one action.
         [(action, due)] = running.items()
         if (agent := self.context._agent).ran is not None:
             agent.ran.add((agent.name, self.context._node))
-        soon, self._busy = now + 1, True
+        self._busy = True
         try:
             if due <= now and self._outcome is None:
-                running[action] = soon
+                running[action] = now + 1
                 self.TICKS[action](self)
-            if self._is_unsettled or self._reached or self._state in self._restless:
-                self._settle()
         except BaseException as error:
             self._fail(error)
             raise
+        self._end_turn(action, now + 1)
+
+    def _keep_on(self, now: int) -> bool:
+        """`update`, while no timer is due. Says if all is as before, or else leaves it to that."""
+        if now != self._wake:
+            return False
+        if (agent := self.context._agent).ran is not None:
+            agent.ran.add((agent.name, self.context._node))
+        action, running, soon = self._sole_action, self._running, now + 1
+        running[action], self._busy = soon, True
+        try:
+            self.TICKS[action](self)
+        except BaseException as error:
+            self._fail(error)
+            raise
+        has_news = self._is_unsettled or self._reached or self._awaited or self._delayed
+        if has_news or running != {action: soon}:
+            self._end_turn(action, soon)
+            return False
+        self._busy, self._wake = False, soon
+        return True
+
+    def _end_turn(self, action: str, soon: int) -> None:
+        self._steady_until = 0
+        if self._is_unsettled or self._reached or self._state in self._restless:
+            try:
+                self._settle()
+            except BaseException as error:
+                self._fail(error)
+                raise
         self._busy = False
-        self._wake = soon if self._running.get(action) == soon else self._next_wake()
+        if self._running.get(action) != soon:
+            self._wake = self._next_wake()
+            return
+        self._wake = soon
+        if self._on_wake and len(self._running) == 1 and self._state not in self._outline.polled:
+            is_involved = self._awaited or self._delayed or self._regions or self._outcome
+            self._sole_action = action
+            self._steady_until = 0 if is_involved else min(self._timers.values(), default=NEVER)
 
     def _enlist(self, is_listed: bool) -> None:
         """A game may be recorded, and the short cut would pass its tape by."""
@@ -344,7 +381,7 @@ class Statechart(Actor):
                 self._exits[self._regions[region]](self)
 
     def _work(self) -> None:
-        if self._regions or self._state in self._outline.polled:
+        if self._regions or self._state in self._outline.ticking:
             for name in self._active:
                 if tick := self.STATES[name].tick:
                     tick(self)

@@ -3,6 +3,7 @@
 import math
 from typing import Annotated, Literal
 
+from ...runtime.paths.cruising import cruises
 from ...runtime.paths.trips import Trip, short_of_walls, swerved
 from .. import Context, Range, Unit, Vec3, action, distance, length, normalize
 from ..reaching import path_map_of
@@ -14,7 +15,6 @@ from ..walking import (
     Target,
     TurnRate,
     aim,
-    cruises,
     flat,
     go,
     has_met,

@@ -194,8 +194,10 @@ class Actions:
         levels = state.levels
         if state.swallowed:
             levels = {key: each for key, each in levels.items() if key not in state.swallowed}
-        offers = [each.value(levels, action.dead_zone) for each in action.bindings]
-        value = max([state.injected.get(name, REST), *offers], key=lambda pair: math.hypot(*pair))
+        value = state.injected.get(name, REST)
+        if levels:
+            offers = [each.value(levels, action.dead_zone) for each in action.bindings]
+            value = max([value, *offers], key=lambda pair: math.hypot(*pair))
         if change := self._change(name, value, is_button=action.shape == "button"):
             self._announce(change, name, value)
         return value

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from ..maths import Vec3
 from ..world import GameObject
-from ..world.transforms import POSITION, ROTATION
-from .aiming import aims
+from ..world.transforms import POSE, POSE_SIZE, POSITION, ROTATION
+from .aiming import Sight, aim_all
 from .columns import ARRAYS, FLOATS, Columns, inverse, point_within, product, rotation_of
 from .motions import MOTIONS, RUNNING, SNAPPING, STAGE, Move, Pose
 from .parts import LookAt, Orbit, Ride
@@ -21,11 +21,10 @@ from .ties import Tie
 if TYPE_CHECKING:
     from ..scene_world import SceneWorld
 
-# From this many, arrays are faster than floats, and from four times as many, than `aims`.
+# From this many, arrays are faster than floats, and from four times as many, than `aim_all`.
 MANY = 12
 
 Table = NDArray[np.float64]
-_Member = tuple[Tie, list[GameObject], list[GameObject]]  # with its own line, and its target's
 _row_of = attrgetter("_row")
 
 
@@ -84,47 +83,66 @@ class _Crew:
         named = {each for lines in (self._own, self._targets) for line in lines for each in line}
         self._agents = [each for each in named if each._row is None]
         self._things = [each for each in named if each._row is not None]
-        self._rows = list(map(_row_of, self._things))
+        self._rows, self._roster = list(map(_row_of, self._things)), world._roster
+        self._members = list(zip(self._ties, self._own, self._targets, strict=True))
         self._clearance = part.clearance if isinstance(part, Orbit) else None
         self._may_aim = isinstance(part, LookAt) and not self._is_lens and not self._agents
         is_many = len(self._ties) >= (4 * MANY if self._may_aim else MANY)
         self._as_arrays = is_many and not self._agents and self._clearance is None
         self._at_rest: dict[Tie, object] = {}  # all that one read, when it last changed nothing
+        self._sights: list[Sight] = []
+        if self._may_aim and not self._as_arrays:
+            self._sights = [
+                Sight.of(number, tie.thing, target[0], tie.slot)
+                for number, (tie, _, target) in enumerate(self._members)
+            ]
+        self._slots = np.array([tie.slot for tie in self._ties])
+        is_closed = not (self._agents or isinstance(part, Ride)) and self._clearance is None
+        self._may_rest = is_closed and bool(self._ties) and not self._as_arrays
+        starts = (each.index * POSE_SIZE for each in self._things if self._may_rest)
+        self._poses_in = itemgetter(slice(0), *(slice(at, at + POSE_SIZE) for at in starts))
+        self._last_read: object = None
+        self._read_at_rest: object = None  # all that they read, when they last changed nothing
         if self._as_arrays:
-            self._slots = np.array([tie.slot for tie in self._ties])
             self._own_rows, self._target_rows = (
                 np.array([list(map(_row_of, line)) for line in lines]).T.copy()
                 for lines in (self._own, self._targets)
             )
 
     def is_current(self) -> bool:
-        return (
-            self._rows == list(map(_row_of, self._things))
-            and not any(map(self._world.find, self._missing))
-            and all(each.exists for each in self._agents)
-        )
+        if self._roster != self._world._roster:
+            if self._rows != list(map(_row_of, self._things)):
+                return False
+            self._roster = self._world._roster
+        if self._agents and not all(each.exists for each in self._agents):
+            return False
+        return not (self._missing and any(map(self._world.find, self._missing)))
 
     def run(self, table: Table, dt: float) -> list[Tie]:
+        if not self._may_rest:
+            return self._move(table, dt)
+        if (read := self._read(table, dt)) != self._read_at_rest:
+            self._move(table, dt)
+            if read == self._last_read == self._read(table, dt):
+                self._read_at_rest = read
+            self._last_read = read
+        return []
+
+    def _read(self, table: Table, dt: float) -> object:
+        return self._poses_in(self._world._pose_bytes), table.take(self._slots, 0).tobytes(), dt
+
+    def _move(self, table: Table, dt: float) -> list[Tie]:
         route = self._route(self._part) if isinstance(self._part, Ride) else None
         if route is None and isinstance(self._part, Ride):
             return []
         if self._as_arrays:
             return self._run_all(table, dt, route)
-        members: Iterable[_Member] = zip(self._ties, self._own, self._targets, strict=True)
-        if self._may_aim:
-            members = self._left_by_aims(members, table)
+        members = self._members
+        if isinstance(part := self._part, LookAt) and self._sights:
+            if not (left := aim_all(self._world, self._sights, table, part.tilts)):
+                return []
+            members = [members[number] for number in left]
         return [each[0] for each in members if self._run_one(*each, table, dt, route)]
-
-    def _left_by_aims(self, members: Iterable[_Member], table: Table) -> list[_Member]:
-        left, target, place = [], None, Vec3()
-        tilts = isinstance(self._part, LookAt) and self._part.tilts
-        for member in members:
-            tie, _, line = member
-            if line[0] is not target:
-                place = self._world.position(target := line[0])
-            if not aims(tie.thing, place, table, tie.slot, tilts):
-                left.append(member)
-        return left
 
     def _route(self, ride: Ride) -> Route | None:
         found = filter(None, map(self._world.find, self._first.targets))
@@ -141,7 +159,7 @@ class _Crew:
         route: Route | None,
     ) -> bool:
         world, state, row = self._world, table[tie.slot].tolist(), tie.thing.index
-        lines = [self._pose(each) for each in own], [self._pose(each) for each in target]
+        lines = list(map(self._pose, own)), list(map(self._pose, target))
         given = state.copy(), lines, dt
         if self._at_rest.get(tie) == given:
             return False
@@ -193,9 +211,9 @@ class _Crew:
             rotation = rotation and product(inverse(rotation_of(above)), rotation)
         return position, rotation
 
-    def _pose(self, thing: GameObject) -> list[float]:
+    def _pose(self, thing: GameObject) -> Columns:
         if thing._row is not None:
-            return self._world.poses[thing._row].tolist()
+            return POSE.unpack_from(self._world._pose_bytes, thing._row * POSE_SIZE)
         turn = thing.rotation  # of an agent of a crowd
         return [*thing.position, turn.x, turn.y, turn.z, turn.w, 1.0, 1.0, 1.0]
 

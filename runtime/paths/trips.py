@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 SLACK = 1e-4
 # A goal may move by this share of the way that is left before it is worth another search.
 _DRIFT = 0.1
+_LEAP = 1.0  # metres by which a goal or a walker can be displaced, and its review still wait
 _LOOK_AHEAD = 0.25  # metres
 _SWERVES = (0.0, 20.0, -20.0, 40.0, -40.0, 60.0, -60.0, 75.0, -75.0, 90.0)
 
@@ -30,6 +31,7 @@ class Trip:
     revision: int | None = None
     last: Vec3 = field(default_factory=Vec3)  # where the last stride ended
     spare: float = 0.0  # what that had left, if it came to the end of the route
+    doubted: int = 0  # for how many strides it has put off a review of the route
 
     def walk(
         self, ground: "PathMap", here: Vec3, goal: Vec3, reach: float, stop: float, approach: bool
@@ -38,10 +40,9 @@ class Trip:
         is_near, self.spare = distance(here, goal) <= stop, reach
         if is_near and ground.is_clear(here, goal):
             return here, "arrived"
-        if self._is_outdated(ground, here, goal, reach + stop):
-            self._plan(ground, here, goal, math.inf if approach else stop)
-            if self.revision is None:
-                return here, "arrived" if is_near else "blocked"
+        self._review(ground, here, goal, reach + stop, math.inf if approach else stop)
+        if self.revision is None:
+            return here, "arrived" if is_near else "blocked"
         if is_near and not self.is_complete:
             return here, "arrived"
         # An open goal is never "near" through a wall: it is `stop` away along the route.
@@ -58,16 +59,32 @@ class Trip:
         return there, None if self.ahead else "blocked"
 
     def carry_on(
-        self, ground: "PathMap", here: Vec3, goal: Vec3, reach: float, stop: float, approach: bool
+        self,
+        ground: "PathMap",
+        here: Vec3,
+        goal: Vec3,
+        reach: float,
+        stop: float,
+        approach: bool,
+        patience: int,
     ) -> Vec3 | None:
-        """What `walk` gives in mid leg, sooner. With None, there is more to it: call that."""
+        """What `walk` gives in mid leg, sooner. With None, there is more to it: call that.
+
+        A walker that is jostled, or whose goal moves, reviews its route once in `patience` strides.
+        """
         margin = reach + stop + 2 * SLACK
         if distance(here, goal) <= margin:
             return None
-        is_as_before = here == self.last and goal == self.goal and self.revision == ground.revision
-        if not is_as_before and self._is_outdated(ground, here, goal, reach + stop):
-            self._plan(ground, here, goal, math.inf if approach else stop)
-            self.last = here
+        is_same_map = self.revision == ground.revision
+        if self.doubted or here != self.last or goal != self.goal or not is_same_map:
+            may_wait = is_same_map and self.doubted + 1 < patience
+            if may_wait and distance(here, self.last) + distance(goal, self.goal) < _LEAP:
+                self.doubted += 1
+                if self.is_complete and len(self.ahead) == 1:
+                    self.ahead[0] = goal
+            else:
+                self._review(ground, here, goal, reach + stop, math.inf if approach else stop)
+                self.last = here
         if not self.ahead:
             return None
         gap = distance(here, corner := self.ahead[0])
@@ -77,6 +94,13 @@ class Trip:
         if ground._walked is not None:
             ground._walked.append(self)
         return self.last
+
+    def _review(
+        self, ground: "PathMap", here: Vec3, goal: Vec3, margin: float, within: float
+    ) -> None:
+        if self._is_outdated(ground, here, goal, margin):
+            self._plan(ground, here, goal, within)
+        self.doubted = 0
 
     def _plan(self, ground: "PathMap", here: Vec3, goal: Vec3, within: float) -> None:
         self.goal, self.revision = Vec3(goal), ground.revision
@@ -92,7 +116,9 @@ class Trip:
         if drift > 0 and drift > _DRIFT * (length - margin - SLACK):
             return True
         pushed = distance(here, self.last)  # by something else, or by rounding
-        return pushed > 0 and (pushed > _DRIFT * length or not ground.is_clear(here, self.ahead[0]))
+        if not (pushed or self.doubted):
+            return False
+        return pushed > _DRIFT * length or not ground.is_clear(here, self.ahead[0])
 
     def _length(self, here: Vec3) -> float:
         length = 0.0

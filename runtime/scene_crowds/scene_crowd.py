@@ -98,6 +98,8 @@ class SceneCrowd:
 
     # What the schedule calls.
 
+    _steady_until = 0
+
     def update(self) -> None:
         """Does the work of the clock's current tick."""
         self.agents.update()

@@ -35,7 +35,8 @@ class Inheriting(ObjectRows):
             return
         # The rest are the same in both already.
         if len(self.poses) <= _FEW_ROWS:
-            self._before[...] = self.poses
+            count = len(self.objects)
+            self._before[:count] = self.poses[:count]
             self._moved_rows.clear()
         else:
             rows = spanning(self._moved_rows.take())

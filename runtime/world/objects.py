@@ -172,6 +172,11 @@ class GameObject:
             above = above.parent
         return above
 
+    def _poses_above(self) -> list[int]:
+        """Where its ancestors' poses begin in the world's bytes, the nearest first."""
+        above = self.parent
+        return [above.index * POSE_SIZE, *above._poses_above()] if above else []
+
     def _space(self) -> glm.mat4:
         """Its parent's `matrix`, which must not be changed."""
         if (above := self._placer()) is None:

@@ -58,6 +58,7 @@ class ObjectRows:
         self._model_paths: list[str] = []
         self._tagged = TaggedRows()
         self._by_path: dict[str, GameObject] = {}
+        self._roster = 0  # changes when an object comes or goes, and so whenever a row may have
         self._parents = np.empty(0, np.int32)
         self._depths = np.empty(0, np.int32)
         self._matrices: Floats = np.empty((0, 4, 4), np.float32)
@@ -134,6 +135,7 @@ class ObjectRows:
         if index == len(self.poses):
             self._grow()
         thing._row = index
+        self._roster += 1
         self.objects.append(thing)
         self._by_path[thing.path] = thing
         self.poses[index] = self._before[index] = REST_POSE
@@ -170,6 +172,7 @@ class ObjectRows:
 
     def _remove(self, thing: GameObject) -> None:
         """Takes an object and its descendants out. The last row fills each gap."""
+        self._roster += 1
         if thing.parent:
             thing.parent.children.remove(thing)
             thing.parent._child_rows = None

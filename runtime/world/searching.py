@@ -1,6 +1,6 @@
 """Picking objects out by tag, distance and volume, on whole arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,3 +59,18 @@ def within(points: Floats, volume: Volume, matrix: glm.mat4) -> NDArray[np.bool_
     local = (points[:, :, None] * columns[:3]).sum(axis=1) + columns[3]
     local /= np.array(volume.size) / 2
     return (np.abs(local).max(axis=1) if volume.shape == "box" else (local**2).sum(axis=1)) <= 1
+
+
+def holder(volume: Volume, matrix: glm.mat4) -> Callable[[Vec3], bool]:
+    """`within`, for one point at a time."""
+    if not glm.determinant(matrix) or min(volume.size) <= 0:
+        return lambda _: False
+    inverse, half = glm.dmat4(glm.inverse(matrix)), glm.dvec3(volume.size) / 2
+
+    def holds(point: Vec3) -> bool:
+        x, y, z = inverse * glm.dvec3(point) / half
+        return (
+            max(abs(x), abs(y), abs(z)) if volume.shape == "box" else x * x + y * y + z * z
+        ) <= 1
+
+    return holds

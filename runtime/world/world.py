@@ -11,13 +11,14 @@ from .looks import MaterialOverride, laid_over
 from .objects import GameObject
 from .queries import Queries
 from .rows import NONE
-from .searching import Rows, nearest_of, within
+from .searching import Rows, holder, nearest_of, within
 from .transforms import AT_REST, POSITION, Floats, transformed
 
 if TYPE_CHECKING:
     from ..paths import PathMap
 
 _ZERO, _UP = Vec3(0), Vec3(0, 1, 0)
+_FEW = 8  # objects, which are quicker to test one by one than as arrays
 
 
 class World(Queries):
@@ -105,6 +106,10 @@ class World(Queries):
         """The objects whose origins are in a trigger's volume, and that have its tag."""
         if (volume := self.volumes.get(trigger.index)) is None:
             return self._inside_no_volume(trigger)
+        if len(rows := self._tagged.rows(volume.tag)) <= _FEW:
+            things = [self.objects[row] for row in rows.tolist() if row != trigger._row]
+            holds = holder(volume, trigger.matrix())
+            return [thing for thing in things if holds(self.position(thing))]
         rows = self._others(trigger, volume.tag)
         held = rows[within(self._positions(rows), volume, trigger.matrix())]
         return [self.objects[row] for row in held]

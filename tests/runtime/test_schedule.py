@@ -6,7 +6,7 @@ from support.charts import note, say, state
 from support.games import game_of, thing, to
 from support.graphs import through_json, toml, wire
 from wirework.compiler import load_game
-from wirework.runtime import Actor, Vec3
+from wirework.runtime import Actor, Game, Statechart, Vec3
 
 SLEEPER = {
     "inputs": {"name": {"default": ""}, "nap": {"default": 1.0}},
@@ -158,3 +158,40 @@ def test_events_that_an_error_held_up_are_delivered_once_and_in_order(write, is_
     game.advance(1)
     logs = [" ".join(each.log) for each in game.graphs.values()]
     assert logs == ["7 pong", "pong", "7 pong", "7 pong 8"]
+
+
+def test_a_busy_chart_skips_its_guards_between_timers_and_misses_nothing(write, monkeypatch):
+    leaving = [
+        {"if": "is_late", "poll": 0.25, "to": "resting"},
+        {"on": "halt", "to": "resting"},
+        {"after": 0.9, "to": "resting"},
+    ]
+    nodes = {
+        "going": {"type": "chart.state", "entry": to("walk"), "transitions": leaving},
+        "resting": {"type": "chart.state", "transitions": [{"after": 0.1, "to": "going"}]},
+        "walk": {"type": "move.to", "point": [6, 0, 0], "arrived": to("there")},
+        "there": {"type": "chart.state"},
+    }
+    chart = toml("statechart", initial="going", variables={"is_late": False}, nodes=nodes)
+    write("errand.graph.toml", chart)
+    game = game_of(write, {"o": thing("errand"), "errand": {"type": "errand.graph.toml"}})
+
+    def history(game):
+        graph, seen = game.graphs["o/errand"], []
+        for tick in range(300):
+            graph.is_late = tick in range(70, 90)
+            if tick == 110:
+                game.send("halt")
+            if tick == 130:
+                graph.send("halt")
+            game.step()
+            seen.append((graph.snapshot(), game.world.find("o").position))
+        assert graph.states == ["there"]
+        return seen
+
+    kept, keep_on = [], Statechart._keep_on
+    monkeypatch.setattr(Statechart, "_keep_on", lambda *all: kept.append(keep_on(*all)) or kept[-1])
+    quick = history(game)
+    assert sum(kept) > 140
+    monkeypatch.setattr(Statechart, "_keep_on", lambda *_: False)
+    assert quick == history(Game(game.settings, game.folder))

@@ -9,10 +9,11 @@ from support.games import doing, game_of, thing
 from support.graphs import through_json
 from support.maps import drawn, save
 from support.solids import where
-from wirework.nodes import walking
+from wirework.nodes.library import move
 from wirework.runtime import Game, Vec3
-from wirework.runtime.maths import distance
+from wirework.runtime.maths import distance, from_euler
 from wirework.runtime.modifiers import batches
+from wirework.runtime.paths import PathMap, cruising
 
 YARD = drawn("""
     ...........
@@ -61,20 +62,66 @@ def trail(game, ticks, path):
 
 @pytest.mark.parametrize("legs", [True, False])
 def test_cruising_walks_and_turns_as_the_long_way_does(write, tmp_path, monkeypatch, legs):
-    game, cruised, cruise = yard(write, tmp_path, legs=legs), [], walking.cruise
-    monkeypatch.setattr(walking, "cruise", lambda *all: cruised.append(cruise(*all)) or cruised[-1])
+    game, cruised, cruise = yard(write, tmp_path, legs=legs), [], move.cruises
+    monkeypatch.setattr(move, "cruises", lambda *all: cruised.append(cruise(*all)) or cruised[-1])
     quick = trail(game, 600, "hare")
     assert sum(cruised) > 500 and np.ptp(quick[:, 0]) == pytest.approx(7)
-    monkeypatch.setattr(walking, "cruise", lambda *_: False)
+    monkeypatch.setattr(move, "cruises", lambda *_: False)
     assert quick == pytest.approx(trail(Game(game.settings, game.folder), 600, "hare"), abs=1e-3)
 
 
+@pytest.mark.parametrize("legs", [True, False])
+def test_what_a_walker_remembers_changes_no_bit_however_it_is_disturbed(
+    write, tmp_path, monkeypatch, legs
+):
+    def disturbed(game):
+        hare, ground, trails = game.world.find("hare"), game.world.path_map(), []
+        for disturb in (
+            lambda: setattr(hare, "position", hare.position + Vec3(0.05, 0, 0)),
+            lambda: setattr(hare, "rotation", from_euler(Vec3(0, 100, 0))),
+            lambda: ground.paint_circle(hare.position + game.world.forward(hare) * 1.5, 0.2, 255),
+            lambda: game.destroy("hare/legs" if legs else "pack"),
+            lambda: setattr(hare, "scale", Vec3(1, 1, -1)),
+        ):
+            trails.append(trail(game, 50, "hare"))
+            disturb()
+        return np.vstack([*trails, trail(game, 20, "hare")]).tolist(), game.snapshot()
+
+    game, kept, keeps_on = yard(write, tmp_path, legs=legs), [], cruising.Walker.keeps_on
+    monkeypatch.setattr(
+        cruising.Walker, "keeps_on", lambda *all: kept.append(keeps_on(*all)) or kept[-1]
+    )
+    warm = disturbed(game)
+    assert sum(kept) > 120
+    monkeypatch.setattr(cruising.Walker, "keeps_on", lambda *_: False)
+    assert warm == disturbed(Game(game.settings, game.folder))
+
+
+def test_chasers_review_their_routes_ten_times_a_second_and_keep_out_of_the_wall(
+    write, tmp_path, monkeypatch
+):
+    game, looks = yard(write, tmp_path, hounds=3), []
+    for name in "route", "is_clear":
+        ask = getattr(PathMap, name)
+        monkeypatch.setattr(PathMap, name, lambda *a, ask=ask, **k: looks.append(1) or ask(*a, **k))
+    ground = game.world.path_map()
+    for _ in range(120):
+        game.step()
+        assert all(ground.weight(where(game, f"pack/hound{n}")) == 1 for n in range(3))
+    assert 20 < len(looks) < 3 * 120 / 3
+
+
 def test_a_sign_is_aimed_as_the_general_motion_would(write, tmp_path, monkeypatch):
-    game = yard(write, tmp_path, hounds=1)
-    quick = trail(game, 90, "pack/hound0/sign0")
-    monkeypatch.setattr(batches, "aims", lambda *_: False)
-    other = Game(game.settings, game.folder)
-    assert quick == pytest.approx(trail(other, 90, "pack/hound0/sign0"), abs=1e-4)
+    def aimed(game):
+        pack = game.world.find("pack")
+        pack.rotation, pack.scale = from_euler(Vec3(0, 20, 0)), Vec3(1.1, 1.1, 1.1)
+        upright = trail(game, 90, "pack/hound0/sign0")
+        pack.rotation = from_euler(Vec3(5, 20, 0))
+        return np.vstack([upright, trail(game, 5, "pack/hound0/sign0")])
+
+    quick = aimed(game := yard(write, tmp_path, hounds=1))
+    monkeypatch.setattr(batches, "aim_all", lambda _, sights, *__: range(len(sights)))
+    assert quick == pytest.approx(aimed(Game(game.settings, game.folder)), abs=1e-4)
     assert np.ptp(quick[:, 3]) > 0.2
 
 

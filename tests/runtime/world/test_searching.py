@@ -54,8 +54,11 @@ def test_a_tie_goes_by_path_and_an_unknown_tag_finds_nothing():
 @pytest.mark.parametrize(
     ("shape", "held"), [("box", ["centre", "corner", "end"]), ("sphere", ["centre", "end"])]
 )
-def test_a_volume_turns_and_stretches_with_its_object(shape, held):
+@pytest.mark.parametrize("far_off", [0, 20])  # a few are tested one by one, and many as arrays
+def test_a_volume_turns_and_stretches_with_its_object(shape, held, far_off):
     world = World()
+    for n in range(far_off):
+        world.add(f"far{n}", tags=["foe"])
     cart = world.add("cart")
     cart.position, cart.rotation, cart.scale = Vec3(9, 0, 0), from_euler(Vec3(0, 90, 0)), (3, 1, 1)
     zone = world.add("zone", cart, volume=Volume(shape, (2, 2, 2), "foe"))

@@ -6,7 +6,7 @@ from .....nodes import reaching, walking
 from .....runtime.crowds import chart_helpers
 from .....runtime.crowds import ground as in_kernel
 from .....runtime.maths import Vec3
-from .....runtime.paths import PathMap
+from .....runtime.paths import PathMap, cruising
 from ....crowds.translating.callbacks import call_python, python_function
 from ....crowds.translating.operators import coerce
 from ....crowds.translating.program import Program
@@ -38,7 +38,7 @@ class Ground:
         program.hooks[reaching.path_map_of] = self._map
         for question in walking.is_on_foot, walking.is_stuck, walking.has_met:
             program.hooks[question] = lambda *_: program.constant(False)  # no agent is solid
-        program.hooks[walking.cruises] = lambda *_: program.constant(False)  # nor has a row
+        program.hooks[cruising.cruises] = lambda *_: program.constant(False)  # nor has a row
         program.attributes[PathMap] = self._attribute
 
     @property
