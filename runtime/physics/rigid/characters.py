@@ -27,7 +27,7 @@ SLIGHTEST = 1e-6  # metres. A shorter wish is none
 MoveOf = Callable[["Character"], tuple[Vec3, Vec3]]  # its wish, and its stride so far
 
 
-@dataclass
+@dataclass(slots=True)
 class Gait:
     """All of a character's state but its pose."""
 

@@ -14,12 +14,13 @@ from . import strolling as columns
 from .assembly import Assembly
 from .characters import Character
 from .records import ZERO, Body
-from .strolling import CELL, LEFT, MOST_TILT, MOVE, STOPPED, WALKED, WALKER, hear, stroll
+from .strolling import LEFT, MOST_TILT, MOVE, STOPPED, WALKED, WALKER, hear, stroll
 from .surroundings import Surroundings
 
 MOST_UNCOMPILED = 12
 _MOST_LISTED = 50_000  # entries of the surroundings, after which it starts afresh
 _NO_CELL = math.inf
+_FARTHEST_OUT = 1e5  # metres, beyond which rapier's numbers are too coarse for cells
 
 
 def is_plain(character: Character) -> bool:
@@ -127,8 +128,8 @@ class Strollers:
             )
             if who < 0:
                 return self._hand_out()
-            x, y, z = (each // CELL * CELL for each in self._characters[who].feet)
-            walkers[who][columns.CELL_X : columns.RADIUS] = x, y, z, *around.cell_at((x, y, z))
+            cell = around.cell_round(self._characters[who].feet)
+            walkers[who][columns.CELL_X : columns.RADIUS] = cell
 
     def _caught_up(self, awake: Sequence[Body]) -> Surroundings:
         around, assembly = self._surroundings, self._assembly
@@ -154,9 +155,11 @@ class Strollers:
         walker, is_quiet = self._walkers[self.places[each]], each.is_quiet(pull)
         is_tilted = abs(turn.x) + abs(turn.z) > MOST_TILT
         spread = walker[columns.HEIGHT if is_tilted else columns.RADIUS]
+        is_near = abs(feet.x) + abs(feet.y) + abs(feet.z) < _FARTHEST_OUT
+        ground = around.ground_row(each.gait.ground) if is_quiet and is_near else -1
         walker[: columns.ROOM_X] = (
             *(feet.x, feet.y, feet.z, is_tilted, spread, is_quiet and each.wished is None),
-            *(around.ground_row(each.gait.ground) if is_quiet else -1, wish.x, wish.z, False, 0.0),
+            *(ground, wish.x, wish.z, False, 0.0),
         )
 
     def _hand_out(self) -> list[Character]:

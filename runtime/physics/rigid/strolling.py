@@ -21,17 +21,18 @@ Indices = np.ndarray[tuple[int], np.dtype[np.intp]]
 # reaches from them on the level. `GROUND` is a row of the boxes, or -1.
 X, Y, Z, IS_TILTED, SPREAD, IS_QUIET, GROUND, WISH_X, WISH_Z, IS_RESTING = range(10)
 ROOM, ROOM_X, ROOM_Z = range(10, 13)  # how far all that rests is from a point where it has been
-CELL_X, CELL_Y, CELL_Z, NEAR_FROM, NEAR_TO = range(13, 18)  # the cell whose boxes it knows
-RADIUS, HEIGHT, OWN_LAYER, OWN_ADMITS, IS_SOLID = range(18, 23)
-SLOT, IS_HEARD, HAS_WISHED, STRIDE_X, STRIDE_Z = range(23, 28)
-WALKER = 28
+CELL_X, CELL_Y, CELL_Z, CELL_SIDE, NEAR_FROM, NEAR_TO = range(
+    13, 19
+)  # the cell whose boxes it knows
+RADIUS, HEIGHT, OWN_LAYER, OWN_ADMITS, IS_SOLID = range(19, 24)
+SLOT, IS_HEARD, HAS_WISHED, STRIDE_X, STRIDE_Z = range(24, 29)
+WALKER = 29
 
 # The columns of a move. `MET` has whom it walked into, as digits in a base of their count + 1.
 OUTCOME, FEET, VELOCITY, IS_HELD, MET, IS_AMENDED, HAS_TURNED, ROTATION = 0, 1, 4, 6, 7, 8, 9, 10
 MOVE = 14
 NOTHING, STOPPED, WALKED, LEFT = 0.0, 1.0, 2.0, 3.0  # outcomes
 
-CELL = 4.0  # metres
 FARTHEST = 1.0  # beyond its capsule, that a walker looks. A longer stride is left
 MOST_TILT = 1e-4
 _DOUBT = 1e-3  # more than rounding could make of the room that is remembered
@@ -124,7 +125,7 @@ def _size(x: float, z: float) -> float:
 def _is_in_its_cell(walkers: Cells, who: int) -> bool:
     walker = walkers[who]
     x, y, z = walker[X] - walker[CELL_X], walker[Y] - walker[CELL_Y], walker[Z] - walker[CELL_Z]
-    return min(x, y, z) >= 0 and max(x, y, z) <= CELL
+    return min(x, y, z) >= 0 and max(x, y, z) <= walker[CELL_SIDE]
 
 
 def _look_round(walkers: Cells, who: int, boxes: Cells, lists: Cells) -> None:

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import rapier3d as rapier
 
+from ...maths import Vec3
 from .assembly import Assembly
 from .clearance import BOUND, BOX, CENTRE, HALF
 from .conversions import pose_numbers
 from .records import Body, Solid
-from .strolling import CELL, FARTHEST
+from .strolling import FARTHEST
 
+_CELL, _COMPILED_CELL = 6.0, 10.0  # metres along a side. A larger one lasts longer, and lists more
 _SLACK = 0.1  # metres, by which searches are wider than they must be
 
 Corner = tuple[float, float, float]
@@ -47,6 +49,7 @@ class Surroundings:
         """The `walkers` get no boxes. None is higher or wider than `size`."""
         self._assembly, self._walkers, self._size = assembly, walkers, size
         self.boxes, self.lists = Table(BOX, is_compiled), Table(1, is_compiled)
+        self._side = _COMPILED_CELL if is_compiled else _CELL
         self.moving: Run = 0, 0
         self._rows: dict[Solid, int] = {}
         self._grounds: dict[str, int] = {}
@@ -77,18 +80,25 @@ class Surroundings:
         half = bounds.half_extents.to_tuple()
         return [*bounds.center.to_tuple(), 0.0, 0.0, 0.0, 1.0, *half, 0.0, math.hypot(*half), *bits]
 
-    def cell_at(self, corner: Corner) -> Run:
-        """The run of the boxes that a walker in a cell could come near."""
+    def cell_round(self, point: Vec3) -> tuple[float, ...]:
+        """A cell's corner and side, and the run of the boxes that a walker in it could come near.
+
+        Cells overlap by half, so that nobody paces to and fro between two.
+        """
+        half = self._side / 2
+        x, y, z = (round(each / half) * half - half for each in point)
+        corner = x, y, z
         if corner not in self._cells:
             found = list[rapier.ColliderHandle]()
             self._assembly.queries.intersect_aabb_conservative(self._round(corner), found.append)
             solids = map(self._assembly.solid_at.__getitem__, found)
             self._cells[corner] = self._run([e for e in solids if e.body not in self._walkers])
-        return self._cells[corner]
+        return *corner, self._side, *self._cells[corner]
 
     def _round(self, corner: Corner) -> rapier.Aabb:
         (x, y, z), beside = corner, self._size / 2 + FARTHEST + _SLACK
-        far = x + CELL + beside, y + CELL + self._size + beside, z + CELL + beside
+        across = self._side + beside
+        far = x + across, y + self._size + across, z + across
         return rapier.Aabb((x - beside, y - beside, z - beside), far)
 
     def _run(self, solids: list[Solid]) -> Run:
@@ -115,8 +125,8 @@ class Surroundings:
 
     def _forget_near(self, box: Any) -> None:
         centre, bound = box[CENTRE : CENTRE + 3], box[BOUND]
-        x, y, z = (float(each) - CELL / 2 for each in centre)
-        span = float(bound) + CELL / 2 + 1.5 * self._size + FARTHEST + _SLACK
+        x, y, z = (float(each) - self._side / 2 for each in centre)
+        span = float(bound) + self._side / 2 + 1.5 * self._size + FARTHEST + _SLACK
         self._cells = {
             corner: run
             for corner, run in self._cells.items()

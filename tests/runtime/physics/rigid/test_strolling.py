@@ -132,6 +132,15 @@ def test_it_needs_no_cast_past_what_it_ignores_or_what_is_off(long_ways):
     assert ask(game, "velocity", "it") == Vec3(0)
 
 
+def test_it_meets_a_body_that_has_come_from_afar_and_gone_to_sleep():
+    game = playing(floor=FLOOR, it=walker(), box=crate((2, 0.5, 30), mass=900, damping=20))
+    walk(game, 0.1, it=(1, 0, 0))
+    ask(game, "set_velocity", "box", Vec3(0, 0, -455))
+    game.advance(2)
+    assert where(game, "box") in near(2, 0.5, 0, within=0.4)
+    assert max(each.x for each in walk(game, 0.3, it=(14, 0, 0))) == pytest.approx(1.1, abs=0.01)
+
+
 def test_a_wish_outlasts_a_change_of_scale_elsewhere_in_its_tick():
     game = playing(floor=FLOOR, it=walker(), box=crate((9, 0.5, 0)))
     game.advance(0.1)
