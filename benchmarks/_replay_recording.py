@@ -3,10 +3,11 @@
 import ast
 import contextlib
 import gc
+import multiprocessing
 import statistics
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -18,6 +19,7 @@ from _measure import Scorecard
 from wirework.compiler import load_game
 from wirework.compiler.templates import create_project
 from wirework.runtime import Game, trace
+from wirework.runtime.paths.warming import warm_up
 from wirework.runtime.replay import Recorder, Replay, Timeline, Trace
 
 WARM_UP, TICKS, TURN = 300, 1800, 30
@@ -83,6 +85,7 @@ def _recorded(game: Game, how: str, file: Path) -> Iterator[Any]:
 
 def recording_cost(card: Scorecard, folder: Path) -> None:
     """Four games fight the same fight, and take turns of half a second. Snapshots count."""
+    warm_up()  # or the first game to tire of searching in Python would pay for loading numba
     projects = {"outpost": _outpost(folder), "crowded": speed.crowded_outpost(folder / "crowded")}
     for name, project in projects.items():
         file = folder / f"{name}.trace"
@@ -107,6 +110,7 @@ def recording_cost(card: Scorecard, folder: Path) -> None:
 
 def seeking(card: Scorecard, folder: Path) -> None:
     """A hand drags back through two minutes of play, with restarts."""
+    warm_up()
     game = load_game(_outpost(folder), debug=True)
     with Timeline(game) as timeline:
         _fight(game, 7200)
@@ -126,25 +130,33 @@ def _memory() -> tuple[int, int]:
     return psutil.Process().memory_info().rss, sys.getallocatedblocks()
 
 
-def _growth(play: Callable[[int], object]) -> tuple[float, float]:
+def _growth(project: Path, how: str) -> tuple[float, float]:
     """In percent, of resident memory and of Python's blocks, at the same point of two games."""
-    play(SETTLED)
-    before = _memory()
-    play(LONG_RUN - SETTLED)
-    resident, blocks = ((now / was - 1) * 100 for was, now in zip(before, _memory(), strict=True))
+    warm_up()
+    game = load_game(project, debug=how != "plain")
+    with _recorded(game, how, project.parent / "long.trace") as recording:
+        _fight(game, SETTLED)
+        before = _memory()
+        _fight(game, LONG_RUN - SETTLED)
+        after = _memory()
+        if isinstance(recording, Timeline):  # it was full by the first measurement
+            assert recording.last - recording.first < SETTLED
+    resident, blocks = ((now / was - 1) * 100 for was, now in zip(before, after, strict=True))
     return resident, blocks
 
 
 def flat_memory(card: Scorecard, folder: Path) -> None:
-    """Forty games of the outpost, one after another."""
-    project = _outpost(folder)
-    for how in ("plain", "file", "timeline"):
-        game = load_game(project, debug=how != "plain")
-        with _recorded(game, how, folder / "long.trace") as recording:
-            resident, blocks = _growth(lambda ticks, game=game: _fight(game, ticks))
-            if isinstance(recording, Timeline):  # it was full by the first measurement
-                assert recording.last - recording.first < SETTLED
-        detail = f"from tick {SETTLED:,}; Python's blocks by {blocks:.2f}%"
+    """Forty games of the outpost, one after another.
+
+    Each way has a new process, where no memory that an earlier part has freed can hide a leak.
+    """
+    project, ways = _outpost(folder), ("plain", "file", "timeline")
+    for debug in (False, True):
+        load_game(project, debug=debug)  # so that only one process compiles it
+    with multiprocessing.get_context("spawn").Pool(len(ways)) as pool:
+        growths = pool.starmap(_growth, [(project, how) for how in ways], chunksize=1)
+    for how, (resident, blocks) in zip(ways, growths, strict=True):
+        detail = f"from tick {SETTLED:,}: resident {resident:.2f}%, Python's blocks {blocks:.2f}%"
         card.add(f"% of growth by tick {LONG_RUN:,}, {how}", max(resident, blocks), "<=", 2, detail)
 
 

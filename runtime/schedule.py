@@ -42,6 +42,7 @@ class Schedule:
         self.graphs: dict[str, Actor] = {}  # by `object path/node name`
         self.crowds: dict[str, SceneCrowd] = {}  # likewise
         self.is_running = False
+        self.roster = 0  # changes when one comes or goes
         self._clock = clock
         self._by_object: dict[str, list[_Entry]] = {}
         # Time passes a tick at a time, so a calendar does for a heap, and holds no stale entries.
@@ -52,6 +53,7 @@ class Schedule:
     def add(self, name: str, actor: Runner, rank: Rank) -> None:
         """Takes on a graph or a crowd, whose first tick is the next."""
         entry = _Entry(name, actor, rank)
+        self.roster += 1
         if isinstance(actor, SceneCrowd):
             self.crowds[name] = actor
         else:
@@ -64,6 +66,7 @@ class Schedule:
     def drop(self, paths: Iterable[str]) -> list[Runner]:
         """Lets go of some objects' graphs, and gives them in order."""
         entries = [entry for path in paths for entry in self._by_object.pop(path, ())]
+        self.roster += len(entries)
         for entry in entries:
             del (self.crowds if entry.name in self.crowds else self.graphs)[entry.name]
             entry.actor._on_wake, entry.is_listed = None, False

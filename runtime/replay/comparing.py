@@ -182,10 +182,11 @@ def _of_cells(recorded: Seen, replayed: Seen, cells: Cells) -> Iterator[Differen
     changes = dict(was)
     for thing in sorted(cells.objects, key=lambda each: each.path):
         if (first := id_of(thing.path)) in suspects:
-            before = cells.before[thing.index].tolist()
-            row = np.array([changes.get(first + n, bits) for n, bits in enumerate(before)], WORD)
+            before, after = cells.of(thing)
+            kept = enumerate(before.tolist())
+            row = np.array([changes.get(first + n, bits) for n, bits in kept], WORD)
             for part in PARTS:
-                old, new = part_of(row, part), part_of(cells.now[thing.index], part)
+                old, new = part_of(row, part), part_of(after, part)
                 if old != new:
                     yield Difference(thing.path, part, old, new)
 

@@ -59,29 +59,45 @@ def graph_probes(subject: str, top: Actor, way: str = "", host: str | None = "")
         elif isinstance(inner := getattr(graph, attribute), Graph) and attribute not in per_run:
             onward = f"{way}{attribute}.{'graph.' if isinstance(inner, Nested) else ''}"
             yield from graph_probes(f"{subject}/{name}", top, onward, node)
-    if variables:
+    nodes = () if node is None or host is None else list({node, host})
+    # Most graphs need only one probe, which is read in half the time of two.
+    is_joined = isinstance(graph, Actor) and nodes == [graph.context._node]
+    if variables and not is_joined:
         # With a second name, `attrgetter` gives a tuple. A subgraph's host sets its inputs.
         read = operator.attrgetter(*variables.values(), "__class__")
-        nodes = () if node is None or host is None else list({node, host})
         yield Probe(subject, top, read, named(list(variables)), nodes)
+        variables = {}
     if not isinstance(graph, Actor):
         return
 
-    def tell(top: Actor, _: object) -> Fields:
+    def tell(top: Actor, items: tuple[Any, ...]) -> Fields:
         actor = reach(top)
-        return ("states", actor.states), ("running", actor.running), ("outcome", actor.outcome)
+        yield from zip(variables, items, strict=False)
+        yield from (
+            ("states", actor.states),
+            ("running", actor.running),
+            ("outcome", actor.outcome),
+        )
 
-    def signs(*attributes: str) -> Callable[[Any], Any]:
-        return operator.attrgetter(*(way + each for each in attributes if hasattr(graph, each)))
+    def own(*attributes: str) -> list[str]:
+        return [way + each for each in attributes if hasattr(graph, each)]
 
-    reads = [signs("_state", "_regions", "_outcome", "_last", "__class__")]
-    if isinstance(graph, Activity):
-        runs = signs("_runs")
-        reads.append(lambda top: map(_run_signs, runs(top)))
-    else:  # tables, of which only the keys are read
-        tables = ["_running"] * bool(graph.TICKS) + ["_places", "_possible"]
-        reads += [signs(table) for table in tables if hasattr(graph, table)]
-    yield from (Probe(subject, top, read, tell, [graph.context._node]) for read in reads)
+    signs = operator.attrgetter(
+        *variables.values(), *own("_state", "_regions", "_outcome", "_last", "__class__")
+    )
+    # Of a table, only the keys are read.
+    kept = ["_runs"] if isinstance(graph, Activity) else ["_running", "_places", "_possible"]
+    first, *others = map(operator.attrgetter, own(*kept))
+
+    def read_runs(top: Actor) -> tuple[Any, ...]:
+        return *signs(top), *map(_run_signs, first(top))
+
+    def read_tables(top: Actor) -> tuple[Any, ...]:
+        items = signs(top) + tuple(first(top))
+        return (*items, *(tuple(each(top)) for each in others)) if others else items
+
+    read_all = read_runs if isinstance(graph, Activity) else read_tables
+    yield Probe(subject, top, read_all, tell, [graph.context._node])
 
 
 def _run_signs(run: Any) -> tuple[Any, ...]:

@@ -14,6 +14,7 @@ from .entries import Answer, Deed, Failure, Move, Reel, Seen, Step, Still, decod
 from .witness import Witness
 
 MOVES_A_REEL = 60
+_QUICK, _TICKS_UNTIMED = 0.005, 6  # seconds; and one in seven is out of step with most intervals
 
 Result = TypeVar("Result")
 _NOTHING = Seen()
@@ -70,6 +71,7 @@ class Recording:
         self._moves: list[Move] = []
         self._still_cost = 0.0  # seconds of the processor that the last snapshot took
         self._work = 0.0  # and that the moves since have taken
+        self._tick_cost, self._untimed = 0.0, 0
         self._witness: Witness | None = None
 
     @property
@@ -225,7 +227,8 @@ class Recording:
                 self.replaced()
 
     def _make(self, move: Move, do: Callable[[], Result]) -> Result:
-        self._move, self._answers, began = move, move.answers, time.thread_time()
+        is_timed = not self._untimed or not isinstance(move, Step)
+        self._move, self._answers, began = move, move.answers, is_timed and time.thread_time()
         try:
             return do()
         except Exception as error:
@@ -236,13 +239,22 @@ class Recording:
             raise
         finally:
             self._move = self._answers = None
-            self._work += time.thread_time() - began
+            self._work += self._timed(move, began) if is_timed else self._tick_cost
+            self._untimed -= not is_timed
             if self._witness and not (self._is_replaced or self._is_blind):
                 move.seen = self._witness.look()
             self._moves.append(move)
             self._ended(move)
             if len(self._moves) >= MOVES_A_REEL:
                 self._end_reel()
+
+    def _timed(self, move: Move, began: float) -> float:
+        """Asking the system for the time is dear, so a quick tick stands for the next few."""
+        cost = time.thread_time() - began
+        if isinstance(move, Step):
+            self._tick_cost = cost
+            self._untimed = _TICKS_UNTIMED if cost < _QUICK else 0
+        return cost
 
     def _end_reel(self) -> None:
         if self._moves:

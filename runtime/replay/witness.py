@@ -63,8 +63,7 @@ class Witness:
         world, ran = game.world, self._ran
         world._is_nudged = False
         self.cells.look(world, seen)
-        schedule = world._schedule
-        roster = [*schedule.graphs.values(), *schedule.crowds.values(), *world._squads.values()]
+        roster = [world._schedule, world._schedule.roster, *world._squads.values()]
         if roster != self._roster or game._levels.state is not self._levels:
             everywhere |= game._levels.state is not self._levels
             self._read(self._follow(roster), seen)
