@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, cast
 from ..runtime import Game
 from ..runtime.debugging import Debugged, attach
 from ..runtime.debugging.listening import HOST
-from ..runtime.replay.files import check_replaceable
 from .running import Flags, Quality, play_game, window_for
 
 if TYPE_CHECKING:
@@ -18,17 +17,13 @@ if TYPE_CHECKING:
 
 
 def debug_game(make: Callable[[], Game], flags: Flags) -> None:
-    """Plays a debug build for a studio to attach to. `--record` saves its timeline last."""
-    if flags.record:
-        check_replaceable(flags.record)
+    """Plays a debug build for a studio to attach to."""
     games: list[Debugged] = []
     with contextlib.ExitStack() as stack:
 
         def start() -> Game:
             stack.close()
-            games.append(game := stack.enter_context(attach(make)))
-            if flags.record:
-                stack.callback(game.save_trace, flags.record)
+            games.append(game := stack.enter_context(attach(make, record=flags.record)))
             _announce(game)
             return cast(Game, game)
 

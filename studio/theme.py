@@ -74,7 +74,7 @@ QLineEdit, QComboBox {{
 QLineEdit:hover, QComboBox:hover {{ border-color: {HOVER}; }}
 QLineEdit:focus, QComboBox:focus {{ border-color: {ACCENT}; }}
 QLineEdit[faulty="true"] {{ border-color: {ERROR}; }}
-QCheckBox::indicator:unchecked, Cells::indicator:unchecked {{
+QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
     background: {FIELD}; border: 1px solid {FAINT}; border-radius: 3px;
 }}
 QPushButton {{ background: {RAISED}; border: 0; border-radius: 4px; padding: 6px 14px; }}

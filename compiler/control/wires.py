@@ -1,6 +1,6 @@
 """Writes what control wires run. A plain sequence is written in place, and the rest as methods."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from ...graphs.model import split_reference
@@ -10,7 +10,7 @@ from ...nodes.port_types import BOOL
 from ..emit.actor_class import ActorClass, strings
 from ..emit.code import Code, quoted
 from ..emit.printer import Site
-from ..expressions.form import Const
+from ..expressions.form import Const, Expr
 from ..expressions.operators import logical
 from .actions import Action, Actions
 from .teaching import write_lesson
@@ -21,7 +21,10 @@ Fire = Callable[[Code, Action, str], None]
 
 
 def call_action(cls: ActorClass, code: Code, action: Action, method: str) -> str:
-    """Adds the data nodes that one of an action's methods needs, and returns the call."""
+    """Adds the data nodes that one of an action's methods needs, and returns the call.
+
+    An action's `ran` comes after those, so that a breakpoint on it reads their new values.
+    """
     signature = action.bound.type.methods[method]
     values = {
         name: value
@@ -29,6 +32,8 @@ def call_action(cls: ActorClass, code: Code, action: Action, method: str) -> str
         if name in signature.ports or signature.takes_computed
     }
     cls.compute(code, cls.flow.needed(values.values()))
+    if method == action.first_method and not (action.is_trigger and action.lasts):
+        cls.trace(code, "ran", action.bound.name)
     if (test := values.get("condition")) and test.type == BOOL and not isinstance(test, Const):
         site, written = Site(action.bound.name, "condition"), action.bound.keys.get("condition")
         cls.tracing.tried(code, site, None, test, written)
@@ -58,26 +63,34 @@ def if_ended(
 def perform(cls: ActorClass, code: Code, action: Action) -> None:
     """Adds an action that is over at once, and makes no choice."""
     name, definition, values = action.bound.name, action.bound.type.definition, action.values
-    # These make no call, so `ran` is where a breakpoint stops, with their ports' values at hand.
     if definition is structure.set_variable:
-        cls.compute(code, cls.flow.needed([values["value"]]))
+        with _written_out(cls, code, name, [values["value"]]):
+            value = cls.owned(values["value"], name, "value")
+            code.add(f"{cls.text(values['variable'], name)} = {value}", name)
     elif definition is structure.raise_event:
-        cls.compute(code, cls.flow.needed(values.values()))
-    cls.trace(code, "ran", name)
-    if definition is structure.set_variable:
-        value = cls.owned(values["value"], name, "value")
-        code.add(f"{cls.text(values['variable'], name)} = {value}", name)
-    elif definition is structure.raise_event:
-        fields = cls.keywords(name, {key: each for key, each in values.items() if key != "event"})
-        code.add(f"self._raise({', '.join([cls.text(values['event'], name), *fields])})", name)
-    elif definition is network.learn:
-        write_lesson(cls, code, name, values)
-    elif definition is structure.halt:
-        code.add("self._halt()", name)
-    elif definition is structure.race and not action.targets:
-        code.add("pass", name)  # it may be all that a block holds
-    elif definition not in (on.on_start, structure.race):
+        with _written_out(cls, code, name, values.values()):
+            fields = cls.keywords(name, {k: each for k, each in values.items() if k != "event"})
+            code.add(f"self._raise({', '.join([cls.text(values['event'], name), *fields])})", name)
+    elif definition in (network.learn, structure.halt, structure.race, on.on_start):
+        cls.trace(code, "ran", name)
+        if definition is network.learn:
+            write_lesson(cls, code, name, values)
+        elif definition is structure.halt:
+            code.add("self._halt()", name)
+        elif definition is structure.race and not action.targets:
+            code.add("pass", name)  # it may be all that a block holds
+    else:
         add_call(cls, code, action, action.first_method or "")
+
+
+@contextmanager
+def _written_out(cls: ActorClass, code: Code, name: str, values: Iterable[Expr]) -> Iterator[None]:
+    """For an action that is a plain statement. It is traced as a call would be."""
+    cls.compute(code, cls.flow.needed(values))
+    cls.trace(code, "ran", name)
+    cls.trace(code, "starting", name)
+    yield
+    cls.trace(code, "worked", name)
 
 
 def cancel_action(cls: ActorClass, code: Code, action: Action) -> None:
@@ -204,13 +217,13 @@ class Wires:
 
     def _choose(self, code: Code, action: Action) -> None:
         cls, name = self._cls, action.bound.name
-        cls.trace(code, "ran", name)
         if action.bound.type.definition is not structure.branch:
             add_call(cls, code, action, action.first_method or "", self._outcome)
             self._follow_exits(code, action)
             return
         condition = action.values["condition"]
         cls.compute(code, cls.flow.needed([condition]))
+        cls.trace(code, "ran", name)
         cls.tracing.tried(code, Site(name), None, condition, action.bound.keys.get("condition"))
         first, second = "then", "else"
         if not action.exits.get(first):
@@ -230,7 +243,7 @@ class Wires:
         else:
             with code.block(f"if not self._launch({quoted(name)})"):
                 code.add("return")
-        if not action.is_trigger:
+        if not (action.is_trigger or action.first_method):
             cls.trace(code, "ran", name)
         if action.chooses_at_once:
             self._finish_if(code, action, "start")

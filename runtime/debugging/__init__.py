@@ -76,6 +76,7 @@ The fields of `debug`
     playing whether ticks are running.
     stop    null between ticks, or else {`at`: "node", "state" or "transition", `source`, `node`,
             `transition`, `use`, `agent`, `graph`, `breakpoint`: its index, or null for a step}.
+            A breakpoint in the game's start stops before the first tick, and `at` is "start".
     chosen  an agent, or null. It stays chosen while it isn't in the world.
     agent   the one that is shown: the chosen, or in mid-tick the one that stopped, until a
             `choose`. If there is one, `graphs`, `samples` and `watches` are its alone. Null, or

@@ -28,6 +28,11 @@ def owner_of(graph: str) -> str:
     return graph if "#" in name or not owner else owner
 
 
+def is_in_crowd(agent: str) -> bool:
+    """Whether it is one of a crowd."""
+    return "#" in agent.rpartition("/")[2]
+
+
 class Agent:
     """One agent, in the game as it is just now. It has no graphs while it isn't there."""
 

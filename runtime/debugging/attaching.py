@@ -38,18 +38,18 @@ class Debugged:
         show: Presents a view and handles the window's events. False means that it was closed.
     """
 
-    def __init__(self, game: Game | Callable[[], Game]) -> None:
+    def __init__(self, game: Game | Callable[[], Game], record: Path | None = None) -> None:
         self.renderer: Renderer | None = None
         self.show: Callable[[View], bool] | None = None
         self._host = _Link(self)
         self._debugger = debugger = Debugger(self._host)
-        debugger.begin(game)
+        debugger.begin(game, record)
         debugger.release()
         self._listener = Listener(Path(debugger.game.folder))
         self.address: Address = self._listener.address
         self.note = self._listener.note
         self._is_attached = self._is_awaited = False
-        self._due = 0.0
+        self._due, self._is_recorded = 0.0, record is not None
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._debugger.game, name)
@@ -102,13 +102,11 @@ class Debugged:
         """Chooses the agent at a point of the picture, for a click in the game's own window."""
         self._debugger.take({"do": "choose", "at": [min(max(each, 0), 1) for each in (x, y)]})
 
-    def save_trace(self, path: Path) -> None:
-        """Writes as much of the run as the timeline holds."""
-        self._debugger.save(path)
-
     def close(self) -> None:
-        """Stops listening."""
+        """Stops listening and recording."""
         self._listener.close()
+        if self._is_recorded:
+            self._debugger.close()
         self._host.close()
 
     def _wait(self) -> None:
@@ -138,12 +136,13 @@ class Debugged:
             self._listener.tell("moment", **self._debugger.report())
 
 
-def attach(game: Game | Callable[[], Game]) -> Debugged:
+def attach(game: Game | Callable[[], Game], *, record: Path | str | None = None) -> Debugged:
     """Opens a game of a debug build to the studio's debugger and to hot reload.
 
-    Step and view what this returns, in the game's place, and close it at the end.
+    Step and view what this returns, in the game's place, and close it at the end. `record` is a
+    file to write a trace to as the game goes.
     """
-    return Debugged(game)
+    return Debugged(game, Path(record) if record else None)
 
 
 class _Link(Host):

@@ -92,9 +92,13 @@ class Debugger:
         finally:
             self._held = time.perf_counter() - began
 
-    def begin(self, make: Game | Callable[[], Game]) -> None:
-        """Takes on a game, paused."""
-        self._run.begin(lambda: History(make, self._budget))
+    def begin(self, make: Game | Callable[[], Game], record: Path | None = None) -> None:
+        """Takes on a game, paused. With `record`, call `close` to end that trace."""
+        self._run.begin(lambda: History(make, self._budget, record=record))
+
+    def close(self) -> None:
+        """Lets go of the game."""
+        self._run.history.close()
 
     def begin_with(self, load: dict[str, Any]) -> None:
         """Takes on the game of a first `load`, paused."""
@@ -146,19 +150,13 @@ class Debugger:
         self._tell("state", playing=False, serial=self._serial)
         return text
 
-    def save(self, path: Path) -> None:
-        """Writes the timeline as a trace."""
-        if self._run.stop:
-            raise WireworkError("a trace can't be saved in mid-tick. Step to its end first")
-        self._run.history.timeline.write(path)
-
     def report(self) -> dict[str, Any]:
         """The fields of a `moment`."""
         run, observer, game = self._run, self._run.observer, self.game
         history, self.is_stale = run.history, False
         debug = {
             "playing": self.is_playing,
-            "stop": run.stop,
+            "stop": run.stop or run.late_stop,
             "chosen": observer.chosen,
             "agent": observer.described(game, self._host.matrix),
             "watches": observer.watched(game),
@@ -205,7 +203,9 @@ class Debugger:
                 self._halt()
                 self._open(path, builds.built_of(self.game), self.game.folder)
             case commands.Save(path):
-                self.save(Path(path))
+                if run.stop:
+                    raise WireworkError("a trace can't be saved in mid-tick. Step to its end first")
+                run.history.timeline.write(path)
                 self._tell("saved", path=path)
             case commands.Budget(size):
                 self._budget = size
@@ -221,7 +221,7 @@ class Debugger:
             case commands.Agents(match):
                 self._tell("agents", **agents.listed(self.game, match))
             case commands.Choose():
-                observer.choose(self._found(order))
+                run.choose(self._found(order))
             case commands.Why():
                 self._tell("why", **why_not(run, order))
             case commands.Set(variable, to, graph):
@@ -251,6 +251,9 @@ class Debugger:
     def _step(self, follows: bool) -> None:
         """One tick, or as many as reach a node. `follows` keeps to a recorded future."""
         run, self._idle = self._run, 0
+        if run.stop_at_start():
+            self._halt()
+            return
         while self._idle < MAX_IDLE_TICKS:
             self._idle += 1
             is_recorded = follows and run.history.at < run.history.last

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import io
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 from ..errors import SnapshotError, WireworkError
@@ -11,6 +12,7 @@ from ..game import Game
 from ..replay import Timeline, Trace
 from ..replay.entries import Reel, encoded
 from ..replay.timeline import BUDGET
+from .journal import Journal
 
 
 @contextlib.contextmanager
@@ -21,12 +23,19 @@ def quiet() -> Iterator[None]:
 
 
 class History:
-    """A `Timeline`, if there can be one. With a `trace`, it is that, in a game from `make`."""
+    """A `Timeline`, if there can be one. With a `trace`, it is that, in a game from `make`.
+
+    `record` is a file to keep it in.
+    """
 
     def __init__(
-        self, make: Game | Callable[[], Game], budget: int = BUDGET, trace: Trace | None = None
+        self,
+        make: Game | Callable[[], Game],
+        budget: int = BUDGET,
+        trace: Trace | None = None,
+        record: Path | None = None,
     ) -> None:
-        self._budget, self._problem = budget, ""
+        self._budget, self._record, self._problem = budget, record, ""
         self._timeline: Timeline | None = None
         self._signals: list[Any] = []  # that the last new tick was given
 
@@ -142,8 +151,9 @@ class History:
             timeline.close()
 
     def _begin(self, make: Game | Callable[[], Game]) -> None:
+        kind = functools.partial(Journal, path=self._record) if self._record else Timeline
         try:
-            self._timeline, self._problem = Timeline(make, budget=self._budget), ""
+            self._timeline, self._problem = kind(make, budget=self._budget), ""
         except SnapshotError as error:
             if not hasattr(self, "_game"):
                 raise

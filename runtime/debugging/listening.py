@@ -54,6 +54,13 @@ def address_in(root: Path) -> Address | None:
             return None
 
 
+def remove_note(root: Path, address: Address) -> None:
+    """For a game that has gone, unless another has written over its note."""
+    if address_in(root) == address:
+        with contextlib.suppress(OSError):
+            (root / NOTE).unlink()
+
+
 class Listener:
     """Serves one client at a time: a second that has the token takes the first one's place.
 
@@ -76,12 +83,11 @@ class Listener:
             client.send({"is": kind, **fields})
 
     def close(self) -> None:
-        """Stops listening, and takes the note away unless another game has written over it."""
+        """Stops listening."""
         self._is_open = False
         if self._client:
             self._client.finish()
-        if address_in(self._root) == self.address:
-            (self._root / NOTE).unlink(missing_ok=True)
+        remove_note(self._root, self.address)
 
     def _admit(self) -> None:
         greeting = self.address.greeting()

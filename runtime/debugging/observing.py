@@ -11,7 +11,7 @@ from ..explaining import NodeTimer
 from ..game import Game
 from ..graph import Graph
 from . import marks
-from .agents import Agent, owner_of
+from .agents import Agent, is_in_crowd, owner_of
 from .breakpoints import PLACES
 from .commands import Watch
 from .expressions import Expression, ExpressionError, Scope, parse
@@ -70,7 +70,13 @@ class Observer:
         self.chosen = agent
         self.time(on=self._timer is not None)
         self.marks.retell()
-        self._show(agent)
+        self.show(agent)
+
+    def show(self, agent: str | None) -> None:
+        """Looks at one, whoever is chosen."""
+        if agent != self._shown:
+            self._shown = agent
+            self.watcher.restart(self._results_of(agent))
 
     def watch(self, watches: Sequence[Watch]) -> None:
         """Takes the whole list."""
@@ -137,7 +143,7 @@ class Observer:
                 for graph in (agent.graphs or [agent.name]) if agent else [None]:
                     listen(self._timer.timing(graph))
             listen(trace.listen(self._note_value, ["value"]))  # after the timer, so off its clock
-            if self.chosen and "#" in self.chosen.rpartition("/")[2]:  # or a crowd would be silent
+            if self.chosen and is_in_crowd(self.chosen):  # or a crowd would be silent
                 listen(trace.listen(lambda _: None, ["entered"], self.chosen))
             yield
 
@@ -145,13 +151,13 @@ class Observer:
     def stopped_at(self, record: trace.Record) -> Iterator[None]:
         """For a listener, while it holds a tick."""
         self._at_work = graphs_at_work(record.agent)
-        self._show(owner_of(record.agent))
+        self.show(owner_of(record.agent))
         try:
             with _unheard():
                 yield
         finally:
             self._at_work = []
-            self._show(self.chosen)
+            self.show(self.chosen)
             if self._timer:
                 self._timer._since = time.perf_counter_ns()
 
@@ -222,11 +228,6 @@ class Observer:
 
     def _own_work(self) -> list[Graph]:
         return [g for g in self._at_work if owner_of(g.context._agent.name) == self._shown]
-
-    def _show(self, agent: str | None) -> None:
-        if agent != self._shown:
-            self._shown = agent
-            self.watcher.restart(self._results_of(agent))
 
     def _results_of(self, agent: str | None) -> dict[tuple[str, str], object]:
         tables = (each for name, each in self._results.items() if agent in (None, owner_of(name)))

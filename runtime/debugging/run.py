@@ -2,7 +2,8 @@
 
 A stop is a trace listener that doesn't return until it is told to. So the tick stands just as it
 was, and going on costs nothing. To abandon a tick is to raise out of that listener, and then to
-restore the tick before.
+restore the tick before. A game's start can't be held so, since there is no game to show until it is
+over: its places are kept, and a breakpoint on one stops late, before the first tick.
 """
 
 import contextlib
@@ -12,7 +13,7 @@ from typing import Any
 
 from .. import trace
 from ..game import Game
-from .agents import owner_of
+from .agents import is_in_crowd, owner_of
 from .breakpoints import PLACES, Breakpoints
 from .builds import carried
 from .history import History, quiet
@@ -22,6 +23,9 @@ from .observing import Observer
 # A seek replays some ticks more than it must, so that nodes which run now and then have values.
 LOOK_BACK_TICKS = 120
 LOOK_BACK_SECONDS = 0.05  # of work
+# One of a crowd is heard only once it is chosen, so some of its past is replayed then.
+CATCH_UP_TICKS = 3_600
+CATCH_UP_SECONDS = 0.5
 
 
 class Abandoned(BaseException):
@@ -39,6 +43,7 @@ class Run:
         self.observer = Observer(lambda: self.history.at)
         self.breakpoints = Breakpoints(lambda record: self.observer.scope_at(self.game, record))
         self.stop: dict[str, Any] | None = None  # as the protocol has it
+        self.late_stop: dict[str, Any] | None = None  # at a place in the game's start
         self.seeks_node = False
         self.is_tampered = False  # the stopped tick may have been changed by hand
         self.is_faulted = False  # the game is as an error has left it
@@ -46,6 +51,7 @@ class Run:
         self._failed: set[int] = set()  # the ticks that errors broke off
         self._is_abandoning = self._has_hurried = False
         self._announced: list[trace.Record] = []
+        self._start: Iterator[trace.Record] = iter(())  # the places that are yet to be looked at
         self._tick_seconds = 0.001
         self._edited_at = 0
 
@@ -56,14 +62,34 @@ class Run:
 
     def begin(self, make: Callable[[], History]) -> None:
         """Takes on a history, whose making starts the graphs. If that raises, nothing changes."""
-        fresh = Observer(lambda: 0)
-        with fresh.listening():
+        fresh, start = Observer(lambda: 0), list[trace.Record]()
+        with fresh.listening(start.append):
             history = make()
         if hasattr(self, "history"):
             self.history.close()
         self.history, self._failed, self.is_faulted = history, set(), False
         self._edited_at = 0
         self.observer.start_from(fresh)
+        self._leave_late_stop()
+        self._start = iter(dict.fromkeys(map(_as_place, start)))
+
+    def stop_at_start(self) -> bool:
+        """Call it before a tick. Whether a breakpoint is at one more place of the game's start."""
+        self._leave_late_stop()
+        for record in self._start:
+            if (index := self.breakpoints.hit_at(record, self.observer.chosen)) is not None:
+                self.late_stop, self.seeks_node = _stop_at(record, index) | {"at": "start"}, False
+                self.observer.show(owner_of(record.agent))
+                return True
+        return False
+
+    def choose(self, agent: str | None) -> None:
+        """With None, it looks at all."""
+        history = self.history
+        self.observer.choose(agent)
+        if agent and is_in_crowd(agent) and history.first < history.at and not self.stop:
+            ticks = self.ticks_in(CATCH_UP_SECONDS, CATCH_UP_TICKS)
+            self.seek(history.at, afresh=True, through=ticks)
 
     def survey(self, ticks: int) -> None:
         """Goes to the end of an opened trace, through enough of it to have marks and values."""
@@ -120,6 +146,8 @@ class Run:
         """Shows the nearest tick that the timeline holds, having replayed at least `through`."""
         history = self.history
         history.settle()
+        self._leave_late_stop()
+        self._start = iter(())
         tick = min(max(tick, history.first), history.last)
         ticks = 1 if hurry else max(through, self.ticks_in(LOOK_BACK_SECONDS, LOOK_BACK_TICKS))
         afresh, self._has_hurried = afresh or (self._has_hurried and not hurry), hurry
@@ -130,9 +158,8 @@ class Run:
             start = history.at
         try:
             with quiet(), self.observer.listening(), self.observer.deeds_of(tick):
-                if (
-                    start < tick - 1 >= self._edited_at
-                ):  # before an edit, each replay costs a reload
+                # The last tick goes apart, but before an edit each replay costs a reload.
+                if start < tick - 1 >= self._edited_at:
                     history.follow(start, start := tick - 1)
                 if start < tick:
                     self._host.watch_tick(self.game)
@@ -184,6 +211,11 @@ class Run:
         self.observer.drop_after(tick)
         self._failed = {each for each in self._failed if each <= tick}
 
+    def _leave_late_stop(self) -> None:
+        if self.late_stop:
+            self.late_stop = None
+            self.observer.show(self.observer.chosen)
+
     def _go_live(self) -> None:
         if self.history.at < self.history.last:
             self.drop_future()
@@ -218,16 +250,8 @@ class Run:
         if index is None and not (self.seeks_node and chosen in (None, agent)):
             return
         if record.kind == "ran":
-            self._announced.append(record._replace(kind="starting"))
-        self.seeks_node = False
-        where = {"source": record.source, "node": record.node, "use": record.use}
-        self.stop = where | {
-            "at": PLACES[record.kind],
-            "transition": record.value if record.kind == "fired" else None,
-            "agent": agent,
-            "graph": record.agent,
-            "breakpoint": index,
-        }
+            self._announced.append(_as_place(record))
+        self.stop, self.seeks_node = _stop_at(record, index), False
         try:
             with self.observer.stopped_at(record):
                 self._hold()
@@ -236,3 +260,20 @@ class Run:
             raise
         finally:
             self.stop = None
+
+
+def _as_place(record: trace.Record) -> trace.Record:
+    return record._replace(kind="starting") if record.kind == "ran" else record
+
+
+def _stop_at(record: trace.Record, breakpoint: int | None) -> dict[str, Any]:
+    return {
+        "at": PLACES[record.kind],
+        "source": record.source,
+        "node": record.node,
+        "transition": record.value if record.kind == "fired" else None,
+        "use": record.use,
+        "agent": owner_of(record.agent),
+        "graph": record.agent,
+        "breakpoint": breakpoint,
+    }

@@ -14,7 +14,12 @@ from .places import source_of, thing_at
 
 BREAKPOINT_COLOR, STOP_COLOR = "#ff7aa8", "#ffe14d"
 _LEGIBLE = 0.65  # a zoom
-_STOP_BADGES = {"node": "▶ about to run", "state": "▶ entering", "transition": "▶ about to fire"}
+_STOP_BADGES = {
+    "node": "▶ about to run",
+    "state": "▶ entering",
+    "transition": "▶ about to fire",
+    "start": "▶ reached as the game began",
+}
 
 
 def show_place(tabs: Tabs, place: Place) -> GraphEditor | None:

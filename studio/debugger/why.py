@@ -1,11 +1,13 @@
 """Asks why the selected transition, rule or condition didn't fire, and again after each scrub."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QObject, QPoint, QRect, QTimer
 
 from .. import theme
 from ..graph_editor import GraphEditor
+from ..play.live import Live
 from ..play.moments import Moment
 from ..play.player import Player
 from ..tabs import Tabs
@@ -30,6 +32,7 @@ class Explaining(QObject):
         self._selection: list[Place] = []
         self._is_on = self._is_out = False
         self._asked: object = None  # the last question, and all that its answer depends on
+        self._has_fired = False  # as the card says
         self._news: tuple[str, str, str, str] | None = None
         self._resting = QTimer(self, singleShot=True, interval=REST_MS)
         self._resting.timeout.connect(self._ask)
@@ -37,6 +40,7 @@ class Explaining(QObject):
         self.card.closed.connect(self._close)
         tabs.shown.connect(self._follow_selection)
         player.heard.connect(self._hear)
+        player.traced.connect(self._follow_play)
 
     def explain(self, place: Place | None) -> None:
         """Asks about a place, or with None about none."""
@@ -66,6 +70,14 @@ class Explaining(QObject):
                 self._waited_for = circumstances
                 self._resting.start()
                 self.card.fade()
+
+    def _follow_play(self, graphs: Mapping[str, Live]) -> None:
+        """In play a replay would be a hitch, so it asks only when the agent's transition fires."""
+        place, moment = self.place, self._player.moment
+        if place and moment and moment.playing and moment.agent and not self._has_fired:
+            live = graphs.get(place.source)
+            if live and (place.node, place.transition) in live.fired:
+                self._ask()
 
     def _circumstances(self) -> object:
         moment = self._player.moment
@@ -116,10 +128,11 @@ class Explaining(QObject):
 
     def _show(self, editor: GraphEditor, place: Place, answer: dict[str, Any]) -> None:
         title, text = title_of(editor.document.graph, place), answer["text"]
+        self._has_fired = answer.get("reason") == "fired"
         if answer["is"] == "refused":
             text, lines, color = f"Can't tell: {text}.", [], theme.DIM
         else:
-            has_fired, (first, last) = answer["reason"] == "fired", answer["ticks"]
+            has_fired, (first, last) = self._has_fired, answer["ticks"]
             title = title if has_fired else f"Why not {title}?"
             unsaid = {k: v for k, v in answer["values"].items() if f"{k} was {v}" not in text}
             values = ", ".join(f"{name} = {value}" for name, value in unsaid.items())

@@ -1,12 +1,13 @@
 """The studio's end of the socket to a game that was started with `--debug`."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtNetwork import QNetworkProxy, QTcpSocket
 
-from ...runtime.debugging.listening import GREETING_SECONDS, HOST, Address
+from ...runtime.debugging.listening import GREETING_SECONDS, HOST, Address, remove_note
 
 # A game that draws in a window of its own has no use for these.
 _ABOUT_THE_PICTURE = frozenset(["resize", "tap", "outline", "record", "wish", "input"])
@@ -20,8 +21,9 @@ class GameLink(QObject):
     printed = Signal(str)  # never: the game has a terminal of its own
     ended = Signal(str)  # by itself, and why
 
-    def __init__(self, parent: QObject, address: Address) -> None:
+    def __init__(self, parent: QObject, address: Address, root: Path) -> None:
         super().__init__(parent)
+        self._address, self._root = address, root
         self.place = f"{HOST}:{address.port}"
         self._is_over = self._is_admitted = False
         self._socket = socket = QTcpSocket(self)
@@ -71,6 +73,7 @@ class GameLink(QObject):
         if self._is_admitted:
             self._end("The attached game has ended, or another studio has taken it over.")
         elif self._socket.error() == QTcpSocket.SocketError.ConnectionRefusedError:
+            remove_note(self._root, self._address)  # which a killed game leaves behind
             self._end(f"No game is listening at {self.place}. Start one with `run --debug`.")
         else:
             self._end(f"The game at {self.place} didn't take that token.")

@@ -135,7 +135,7 @@ class Player(QObject):
 
         self.stop()
         self._texts = dict(texts)
-        self._connect(link := GameLink(self, address))
+        self._connect(link := GameLink(self, address, self.root))
         self.attached = link.place
         self.started.emit()
         self._order("play", "playing")

@@ -41,20 +41,22 @@ class Leaves:
         code.comment(cls.doc_of(name))
         if node.kind == ACTION and node.known:
             perform(cls, code, action)
-        else:
+        elif node.known:
             cls.trace(code, "ran", name)
         if node.known:
             return Attempt(
                 quoted(node.known), str(node.known == SUCCESS), str(node.known == FAILURE)
             )
         if node.kind == CONDITION or action.bound.type.definition is structure.branch:
-            return self.test(code, node)
+            return self.test(code, node, is_leaf=True)
         return self._judge(node, call_action(cls, code, action, action.first_method or ""))
 
-    def test(self, code: Code, node: Node) -> Attempt:
+    def test(self, code: Code, node: Node, *, is_leaf: bool = False) -> Attempt:
         """Adds the data nodes that a node's `condition` needs."""
         cls, condition = self._cls, node.value("condition")
         cls.compute(code, cls.flow.needed([condition]))
+        if is_leaf:
+            cls.trace(code, "ran", node.name)
         note_condition(cls, code, node.name, condition)
         holds = cls.printer.text(condition, Site(node.name, "condition"), OR)
         return _from_tests(holds, cls.text(logical("not", condition), node.name, "condition"))
@@ -74,9 +76,10 @@ class Leaves:
             code.docstring(cls.doc_of(name))
             with code.block(f"if {quoted(name)} not in self._running"):
                 code.add(f"self._launch({quoted(name)})")
-                cls.trace(code, "ran", name)
                 if action.first_method:
                     self._call(code, leaf, "start", ends_at_once(action))
+                else:
+                    cls.trace(code, "ran", name)
             code.add(f"return self._resume({quoted(name)})")
         with code.method(cls.method("tick", name)):
             self._call(code, leaf, "tick", bool(action.bound.type.exits))

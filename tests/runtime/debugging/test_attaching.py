@@ -1,5 +1,6 @@
 import contextlib
 import json
+import shutil
 import socket
 import sys
 import threading
@@ -138,6 +139,20 @@ def test_with_nobody_attached_a_game_quits_and_fails_as_any_does(builder):
         game.quit()
         game.advance(1.0)
         assert game.finished and game.clock.tick == 1
+
+
+def test_the_trace_is_on_the_disk_as_the_game_goes_and_follows_a_rewind(builder, cli, tmp_path):
+    path = tmp_path / "run.trace"
+    with attach(lambda: load_game(builder.root, debug=True), record=path) as game:
+        game.advance(1.5)
+        assert (Trace(path).last, Trace(path).is_ended) == (90, False)
+        game._debugger.take({"do": "seek", "tick": 70})
+        game._debugger.take({"do": "console", "text": "game.graphs['ann/brain'].health = 5.0"})
+        game._debugger.take({"do": "play"})
+        game.advance(0.05)
+        crashed = shutil.copy(path, tmp_path / "crashed.trace")
+    assert Trace(crashed).last == Trace(path).last == 73 and Trace(path).is_ended
+    assert cli("replay", crashed)[0] == 0
 
 
 def test_the_command_says_how_to_attach_and_records(builder, cli, tmp_path):

@@ -64,4 +64,6 @@ def test_one_of_a_crowd_is_debugged_as_any_other(write, start):
         assert [4, "state", "called"] in [mark[:3] for mark in client.marks]
         why = client.do("why", source=SHEEP, node="alive", transition=1).told("why")
         assert (why["reason"], why["tick"]) == ("fired", 4)
+        late = client.do("choose", agent=f"{HERD}#1").marks
+        assert [4, "state", "called", SHEEP, f"{HERD}#1"] in late and client.span == (0, 5, 5)
     builder.shelf.close()

@@ -104,6 +104,7 @@ def test_each_nodes_calls_are_timed_without_the_stops(client):
     assert (times["ticks"], calls) == (2, 4) and seconds < 0.1
     times = client.do("choose", agent="ann").play(3).debug["times"]["graphs"]
     assert times[GUARD]["less"][0] == times[LEGS]["walk"][0] == 3 and times[LEGS]["walk"][1] > 0
+    assert times[GUARD]["bleed"][0] == 3
 
 
 @pytest.mark.parametrize(
@@ -125,3 +126,20 @@ def test_each_nodes_calls_are_timed_without_the_stops(client):
 def test_a_wrong_command_is_refused_in_a_line(client, command):
     assert "\n" not in client.send(command).told("refused")["text"]
     assert [each["is"] for each in client.heard] == ["refused"] and client.play(2).tick == 2
+
+
+def test_a_breakpoint_in_the_games_start_stops_before_the_first_tick(client, start):
+    points = [{"source": GUARD, "node": "patrol", "condition": "floor == 20"}]
+    client.do("breakpoints", breakpoints=[*points, {"source": LEGS, "node": "walk"}])
+    assert client.play(9).place == (0, "ann", "walk") and client.debug["stop"]["at"] == "start"
+    assert client.play(9).place == (0, "bob", "patrol") and client.value("floor") == "20"
+    client.do("breakpoints", breakpoints=points).play(9)
+    assert (client.place, client.debug["agent"]) == (None, None)
+    assert client.snapshot() == start().play(9).snapshot()
+
+
+def test_a_condition_on_an_action_reads_what_feeds_it_in_that_tick(builder, start):
+    setting = 'type = "variable.set"\nvariable = "health"\n\n[nodes.bleed.value]'
+    client = start(builder.load(GUARD, setting, 'type = "flow.log"\n[nodes.bleed.message]'))
+    assert client.break_at("bleed", condition="left == 39").play(1).place == (1, "ann", "bleed")
+    assert client.do("step", by="node").place == (1, "ann", "walk")

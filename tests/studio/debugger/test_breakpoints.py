@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from support.debugging import GUARD, LEGS
+from support.refactoring_hands import choose, give_name
 from wirework.studio import remembered
 from wirework.studio.debugger.breakpoint_list import CHOSEN, CONDITION, HITS, WHERE
 from wirework.studio.debugger.notes import Breakpoint, Notes, Place, Watch
@@ -88,6 +89,16 @@ def test_they_follow_renames_and_reordering_and_are_remembered(session, root):
     again, source = Notes(window.project.root), "sentry.graph.toml"
     assert again.enabled == [Breakpoint(Place(source, "patrol", 0), 'life < 3 and In("patrol")')]
     assert again.watches == [Watch("2 * life", source)]
+
+
+def test_they_follow_the_renaming_of_a_graphs_own_event_and_its_undo(session):
+    notes, points = session.debugging.notes, [Breakpoint(Place(GUARD, "wound"), "hurt.damage > 3")]
+    notes.replace(points)
+    choose(session.hands, "Rename Event…")
+    assert give_name(session.hands, "struck") == ""
+    assert notes.enabled[0].condition == "struck.damage > 3"
+    session.hands.editor.undo()
+    assert notes.enabled == points
 
 
 @pytest.mark.parametrize("text", ["[", '{"format": 2}', '{"format": 1, "breakpoints": [3]}'])

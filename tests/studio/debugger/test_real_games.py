@@ -1,4 +1,5 @@
 import contextvars
+import socket
 import threading
 
 import pytest
@@ -9,7 +10,7 @@ from support.debugging import GUARD
 from support.studio_hands import LEFT
 from wirework.compiler import load_game
 from wirework.graphs import EditError
-from wirework.runtime.debugging import Address, attach
+from wirework.runtime.debugging import Address, attach, listening
 from wirework.studio.debugger.attaching import parse_address
 from wirework.studio.debugger.notes import Place
 
@@ -96,6 +97,16 @@ def test_it_attaches_edits_detaches_and_outlives_the_game(studio, root, game, un
     game.end()
     until(lambda: player.state == "stopped")
     assert "has ended" in window.viewport.hint()
+
+
+def test_the_note_of_a_killed_game_goes_once_nothing_answers(studio, root, until):
+    window = studio(root / GUARD).window
+    with socket.socket() as unheard:  # which keeps the port from others
+        unheard.bind((listening.HOST, 0))
+        note = listening._leave_note(root, Address(unheard.getsockname()[1], "ab"))
+        window.menus.actions["Attach to Game"].trigger()
+        until(lambda: window.playing.player.state == "stopped")
+    assert "No game is listening" in window.viewport.hint() and not note.exists()
 
 
 @pytest.mark.parametrize("text", ["127.0.0.1:501 ab", " LocalHost:501,  ab\n", "501\xa0ab"])
