@@ -36,6 +36,11 @@ def why_not(run: Run, question: Why) -> dict[str, Any]:
     heard = (each.use for each in reversed(records) if each.agent == graph and each.use in uses)
     subject, use = explaining.subject_named(run.game, graph), next(heard, uses[0])
     answer = explaining.why(subject, records, question.node, question.transition, use=use)
+    if answer.reason == "inactive" and all(each.node != question.node for each in records):
+        before = range(history.first, first)  # which only the marks know of
+        tick = run.observer.marks.last_entry(graph, question.source, question.node, before)
+        if tick is not None:
+            answer = answer.then(f"It was last entered at tick {tick}: scrub back to there.")
     asked = {"source": question.source, "node": question.node, "transition": question.transition}
     return asked | dataclasses.asdict(answer) | {"graph": graph, "ticks": [first, history.at]}
 

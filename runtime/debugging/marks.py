@@ -66,6 +66,12 @@ class Marks:
         self._own = collections.deque((m for m in self._own if m.tick <= tick), MAX_OWN)
         self.retell(tick + 1)
 
+    def last_entry(self, graph: str, source: str, state: str, ticks: range) -> int | None:
+        """The latest of some ticks at which a graph entered a state."""
+        agent, wanted = owner_of(graph), ("state", state, source, graph)
+        held = ((at, agents.get(agent, ())) for at, agents in self._by_tick.items() if at in ticks)
+        return max((at for at, marks in held if (at, *wanted) in marks), default=None)
+
     def retell(self, tick: int = 0) -> None:
         """Has the next report start no later than a tick."""
         self._untold = tick if self._untold is None else min(tick, self._untold)

@@ -105,7 +105,7 @@ def test_a_guard_who_never_flees_is_found_mended_and_saved_as_a_test(studio, roo
     until(lambda: "health < 25 was false: health was 25." in card())
     hands.press("F5")
     hands.enter(("transitions", 0, "if"), "health <= 25")
-    until(lambda: "fired" in card())
+    until(lambda: "was false" not in card())
     assert player.state == "playing" and player.moment.agent.graphs[0].states == ["flee"]
 
     # The event is renamed in the running game, and in the watch.

@@ -2,6 +2,7 @@ import pytest
 
 from support.debugging import GUARD, LEGS
 from wirework.compiler import load
+from wirework.runtime.debugging import asking
 from wirework.runtime.replay import Recorder, Timeline
 from wirework.runtime.solo import solo_game
 
@@ -45,6 +46,12 @@ def test_a_drag_replays_only_its_ticks_and_its_end_looks_back(client, monkeypatc
     monkeypatch.setattr(client.debugger._run, "ticks_in", lambda *_: 5)
     client.do("seek", tick=10, hurry=True).do("seek", tick=10)
     assert (starts, client.tick) == ([10, 6, 10], 10)
+
+
+def test_of_a_state_that_was_left_long_ago_it_says_where_to_look(client, monkeypatch):
+    monkeypatch.setattr(asking, "LOOK_BACK_TICKS", 1)
+    client.play(80).do("choose", agent="bob").do("why", source=GUARD, node="patrol", transition=0)
+    assert "'flee' is. It was last entered at tick 0" in client.told("why")["text"]
 
 
 def test_a_designer_reads_why_a_guard_never_flees_and_mends_it_in_the_past(client, builder):
