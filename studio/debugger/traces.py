@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from .. import theme
 from ..going import go_to
+from ..play.moments import Moment
 from .marking import show_place
 from .notes import Place
 
@@ -29,7 +30,9 @@ class Traces(QObject):
         self._folder = window.project.root
         self._saving = ""
         self._is_opening = False
+        self._awaited = ""  # the agent whose graph is to be opened
         self._player.heard.connect(self._hear)
+        self._player.debugged.connect(self._show_graph)
 
     def ask_to_save(self) -> None:
         """Asks where."""
@@ -91,10 +94,22 @@ class Traces(QObject):
         self._window.say(f"Opened {trace.path}, at its end.")
 
     def _choose(self, trace: "Recorded", agents: list[dict[str, Any]]) -> None:
-        lead = trace.failure.message.partition("\n")[0] if trace.failure else ""
-        named = [each for each in agents if f" {each['name']}/" in f" {lead}"]
+        named = [each for each in agents if f" {each['name']}/" in _lead_of(trace)]
         if found := named or (agents if len(agents) == 1 else []):
             agent = max(found, key=lambda each: len(each["name"]))
             self._player.send("choose", agent=agent["name"])
-            if trace.graph is None:
-                show_place(self._window.tabs, Place(agent["sources"][0], ""))
+            self._awaited = agent["name"] if trace.graph is None else ""
+
+    def _show_graph(self, moment: Moment | None) -> None:
+        trace, agent = self._player.trace, moment and moment.agent
+        if trace is None:
+            self._awaited = ""
+        elif agent and agent.name == self._awaited and agent.graphs:
+            self._awaited, lead = "", _lead_of(trace)
+            graph = max(agent.graphs, key=lambda each: len(each.name) * (f" {each.name}" in lead))
+            show_place(self._window.tabs, Place(graph.source, ""))
+
+
+def _lead_of(trace: "Recorded") -> str:
+    """The first line of its failure, after a space."""
+    return " " + trace.failure.message.partition("\n")[0] if trace.failure else ""

@@ -57,6 +57,13 @@ def test_a_failed_tests_stubs_agent_and_failure_are_shown(app, sessions, root):
     assert session.player.moment.agent.graphs[0].variables["health"] == "20"  # 39 with no stub
 
 
+def test_of_an_agents_graphs_the_one_that_failed_is_opened(app, sessions, root):
+    app.open(failed(root, lambda wirework: wirework.game("main.scene.toml"), "expected ann/legs"))
+    session = sessions(Hands(app.window))
+    session.settle()
+    assert (session.player.moment.chosen, session.hands.document.path.name) == ("ann", LEGS)
+
+
 def test_a_lone_graphs_trace_needs_no_project(app, sessions, root):
     (root / "wirework.toml").unlink()
     app.open(failed(root, lambda wirework: wirework.graph(LEGS), "assert 1 == 2"))
