@@ -8,7 +8,8 @@ from support.games import alone, doing, game_of, near, thing, to
 from support.graphs import faults, in_new_process, ruff, through_json, toml, wire
 from wirework.compiler import load_game
 from wirework.runtime import RunawayError, SnapshotError, Vec3, WireworkError
-from wirework.runtime.scene_saving import inherit
+from wirework.runtime.jobs import SavedJobs
+from wirework.runtime.scene_saving import census_of, inherit
 
 
 def on(event, *actions):
@@ -313,7 +314,8 @@ def test_a_new_build_inherits_the_spawns_that_still_have_a_place(swamp, write, t
     judge_is_gone = json.loads(json.dumps(SLIME).replace('"judge"', '"*"'))
     write("slime.graph.toml", toml("statechart", **judge_is_gone))
     new = load_game(tmp_path)
-    assert inherit(new.world, swamp.world) == ["judge/slime.4"]
+    [note] = inherit(new.world, census_of(swamp.world), SavedJobs())
+    assert note.startswith("judge/slime.4 is gone")
     assert paths(new) == [path for path in paths(swamp) if not path.startswith("judge")]
     assert list(new.graphs) == ["slime.1/mind", "slime.2/mind", "slime.1/slime.3/mind"]
     assert new.spawn("slime.scene.toml").path == "slime.5"
