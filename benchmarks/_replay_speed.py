@@ -14,6 +14,7 @@ from _measure import Scorecard
 from wirework.compiler import load_game
 from wirework.runtime import Game, GameObject, Vec3
 from wirework.runtime.maths import cross, distance, dot, normalize
+from wirework.runtime.paths.warming import warm_up
 
 GUARDS, CRATES = 20, 50  # beside the captain and the barrels
 GOAL = 30
@@ -189,6 +190,7 @@ def patrol_and_fight(project: Path) -> dict[str, Stretch]:
 
 def crowded_yard(card: Scorecard, folder: Path) -> None:
     """Twenty seconds of patrol, and twenty of a fight."""
+    warm_up()  # or some rounds would search in Python, and one would pay for loading the kernels
     stretches = patrol_and_fight(crowded_outpost(folder))
     patrol, fight = (each.evidence for each in stretches.values())
     assert patrol.moved("guards/", 5) == GUARDS and patrol.count("patrol") == GUARDS + 1
