@@ -115,7 +115,7 @@ class ChartWriter:
             row.append(f"kind={quoted(state.kind)}")
         if state.id != name:
             row.append(f"id={quoted(state.id)}")
-        if any(each.test and not (each.events or each.poll) for each in state.transitions):
+        if any(each.is_always_tried for each in state.transitions):
             row.append("polled=True")
         for key, is_deep in (("shallow", False), ("deep", True)):
             if names := [quoted(h) for h in state.histories if self._states[h].deep == is_deep]:

@@ -57,6 +57,12 @@ class Transition:
         """Its guard, unless that is known already."""
         return None if isinstance(self.guard, Const) else self.guard
 
+    @property
+    def is_always_tried(self) -> bool:
+        """Whether it may become enabled in any tick, with no event or timer to tell of that."""
+        may_gain_weight = self.weight and not (self.after or isinstance(self.weight, Const))
+        return bool(self.test or may_gain_weight) and not (self.events or self.poll)
+
 
 def exit_key(action: str, state: str) -> str:
     """What marks that an action's exit has led to a state. No node's name has a slash."""

@@ -85,6 +85,16 @@ def test_a_weighted_choice_is_seeded_and_only_among_the_enabled(chart):
     assert choices(1) == choices(1) != choices(2)
 
 
+def test_a_weight_that_waits_for_nothing_is_read_on_every_tick(chart):
+    nodes = {"a": state({"weight": "odds", "to": "b"}), "b": state()}
+    agent = chart(nodes, variables={"odds": 0.0})()
+    agent.advance(1.0)
+    assert agent.states == ["a"]
+    agent.odds = 1.0
+    agent.advance(1 / 60)
+    assert agent.states == ["b"]
+
+
 @pytest.mark.parametrize(("poll", "ticks"), [(0.5, 60), ({"frames": 7}, 35)])
 def test_a_polled_guard_is_tested_at_its_interval(chart, poll, ticks):
     nodes = {"a": state({"if": "ready", "poll": poll, "to": "b"}), "b": state()}
