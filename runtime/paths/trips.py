@@ -81,7 +81,7 @@ class Trip:
             if may_wait and distance(here, self.last) + distance(goal, self.goal) < _LEAP:
                 self.doubted += 1
                 if self.is_complete and len(self.ahead) == 1:
-                    self.ahead[0] = goal
+                    self.ahead[0] = Vec3(goal)
             else:
                 self._review(ground, here, goal, reach + stop, math.inf if approach else stop)
                 self.last = here
@@ -113,6 +113,8 @@ class Trip:
         if self.revision != ground.revision or not self.ahead:
             return True
         drift, length = distance(goal, self.goal), self._length(here)
+        if self.is_complete:  # its end may have followed a goal that has since gone back
+            drift = max(drift, distance(goal, self.ahead[-1]))
         if drift > 0 and drift > _DRIFT * (length - margin - SLACK):
             return True
         pushed = distance(here, self.last)  # by something else, or by rounding

@@ -14,6 +14,7 @@ from wirework.runtime import Game, Vec3
 from wirework.runtime.maths import distance, from_euler
 from wirework.runtime.modifiers import batches
 from wirework.runtime.paths import PathMap, cruising
+from wirework.runtime.paths.trips import Trip
 
 YARD = drawn("""
     ...........
@@ -109,6 +110,20 @@ def test_chasers_review_their_routes_ten_times_a_second_and_keep_out_of_the_wall
         game.step()
         assert all(ground.weight(where(game, f"pack/hound{n}")) == 1 for n in range(3))
     assert 20 < len(looks) < 3 * 120 / 3
+
+
+@pytest.mark.parametrize("ticks", range(1, 8))
+def test_a_goal_that_steps_aside_and_back_is_reached_where_it_is(ticks):
+    ground, trip, here = PathMap(np.zeros((20, 20), np.uint8)), Trip(), Vec3(0)
+    goal, end = Vec3(5, 0, 0), None
+    for tick in range(60):
+        now = goal + Vec3(0, 0, 0.3) * (0 < tick <= ticks)
+        if (there := trip.carry_on(ground, here, now, 0.1, 0.0, False, 6)) is None:
+            there, end = trip.walk(ground, here, now, 0.1, 0.0, False)
+        here = there
+        if end:
+            break
+    assert (here, end) == (goal, "arrived")
 
 
 def test_a_sign_is_aimed_as_the_general_motion_would(write, tmp_path, monkeypatch):
