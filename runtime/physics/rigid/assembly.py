@@ -55,6 +55,7 @@ class Assembly:
         self.shovers: list[Character] = []  # those that have pushed a body in the last step
         self.inert: set[str] = set()  # the colliders that are off, and the joints that are cut
         self.is_disturbed = True  # colliders have come, gone or jumped since characters last moved
+        self.displaced: set[Solid] = set()  # moved or switched, since strollers last looked
         self.revision = 0  # changes with the records, or the bodies' masses or scales
 
     def adopt(self, simulation: rapier.PhysicsWorld) -> None:
@@ -167,6 +168,7 @@ class Assembly:
             if is_solid == (solid.thing.path in self.inert):
                 self.inert ^= {solid.thing.path}
                 solid.collider.collision_groups = self._groups_of(solid)
+                self.displaced.add(solid)
                 self.is_disturbed = True
 
     def hold(self, body: Body, is_held: bool) -> None:
@@ -213,6 +215,7 @@ class Assembly:
         if not self.owned[solid.owner]:
             del self.owned[solid.owner]
         self.simulation.remove_collider(solid.handle)
+        self.displaced.discard(solid)
         self.is_disturbed = True
         self.revision += 1
         if solid.body:
@@ -254,7 +257,9 @@ class Assembly:
                 record.put(frame.position, frame.rotation)
             else:
                 record.follow(frame)
-            is_stale |= at_once or record.motion in ("dynamic", "fixed")
+            if at_once or record.motion in ("dynamic", "fixed"):
+                is_stale = True
+                self.displaced.update(record.solids)
             if frame.scale != record.scale:
                 record.scale = frame.scale
                 self.revision += 1
@@ -271,6 +276,8 @@ class Assembly:
         del self.solid_at[solid.handle]
         has_changed = solid.follow(self.simulation)
         self.solid_at[solid.handle] = solid
+        if has_changed:
+            self.displaced.add(solid)
         return has_changed
 
     def gained_velocity(self, body: Body) -> rapier.Vec3:

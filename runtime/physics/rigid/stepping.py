@@ -161,12 +161,13 @@ class Stepper:
     def _after_strolls(self, pulls: dict[Character, Vec3], seconds: float) -> list[Character]:
         """Moves the characters that have a plain tick, and gives the rest."""
         assembly, strollers = self._assembly, self.strollers
-        if (
-            assembly.is_disturbed
-            or not strollers.places
-            or (self._may_be_busy and len(assembly.simulation.active_bodies()) > self._most_awake)
+        if not strollers.places or (
+            self._may_be_busy and len(assembly.simulation.active_bodies()) > self._most_awake
         ):
             strollers.stand_down()
+            return self._characters
+        if assembly.is_disturbed:
+            strollers.sit_out(self._awake)
             return self._characters
         if pulls is not self._pulls:
             self._pulls = pulls

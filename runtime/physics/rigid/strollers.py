@@ -19,6 +19,7 @@ from .surroundings import Surroundings
 
 MOST_UNCOMPILED = 12
 _MOST_LISTED = 50_000  # entries of the surroundings, after which it starts afresh
+_MOST_DISPLACED = 8  # colliders, likewise
 _NO_CELL = math.inf
 _FARTHEST_OUT = 1e5  # metres, beyond which rapier's numbers are too coarse for cells
 
@@ -97,6 +98,15 @@ class Strollers:
         self._surroundings = None
         self._leave_all()
 
+    def sit_out(self, awake: Sequence[Body]) -> None:
+        """Leaves this tick to them, but keeps what it knows if only a little has been moved."""
+        displaced = self._assembly.displaced
+        if len(displaced) > _MOST_DISPLACED or any(e.body in self.places for e in displaced):
+            self._surroundings = None
+        elif self._surroundings and self._surroundings.catch_up(awake):
+            self._forget_cells()
+        self._leave_all()
+
     def _leave_all(self) -> list[Character]:
         return [self._leave(who) for who in range(len(self._characters))]
 
@@ -144,11 +154,17 @@ class Strollers:
             around.catch_up([assembly.body_at[e] for e in assembly.simulation.active_bodies()])
             self._surroundings = around
             self.stirred.update(self._characters)
-        elif not around.catch_up(awake):
+        elif around.catch_up(awake) or assembly.displaced:
+            around.look_again(assembly.displaced)
+        else:
             return around
+        assembly.displaced.clear()
+        self._forget_cells()
+        return around
+
+    def _forget_cells(self) -> None:
         for walker in self._walkers:
             walker[columns.ROOM], walker[columns.CELL_X] = 0.0, _NO_CELL
-        return around
 
     def _note(self, each: Character, pull: Vec3, around: Surroundings) -> None:
         feet, turn, wish = each.feet, each.rotation, each.wish

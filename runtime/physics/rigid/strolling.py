@@ -21,9 +21,8 @@ Indices = np.ndarray[tuple[int], np.dtype[np.intp]]
 # reaches from them on the level. `GROUND` is a row of the boxes, or -1.
 X, Y, Z, IS_TILTED, SPREAD, IS_QUIET, GROUND, WISH_X, WISH_Z, IS_RESTING = range(10)
 ROOM, ROOM_X, ROOM_Z = range(10, 13)  # how far all that rests is from a point where it has been
-CELL_X, CELL_Y, CELL_Z, CELL_SIDE, NEAR_FROM, NEAR_TO = range(
-    13, 19
-)  # the cell whose boxes it knows
+CELL_X, CELL_Y, CELL_Z, CELL_SIDE = range(13, 17)  # the cell whose boxes it knows
+NEAR_FROM, NEAR_TO = range(17, 19)  # their run in the lists
 RADIUS, HEIGHT, OWN_LAYER, OWN_ADMITS, IS_SOLID = range(19, 24)
 SLOT, IS_HEARD, HAS_WISHED, STRIDE_X, STRIDE_Z = range(24, 29)
 WALKER = 29

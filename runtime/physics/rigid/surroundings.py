@@ -1,7 +1,7 @@
 """The colliders near strolling characters, as boxes that a kernel can read."""
 
 import math
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -41,7 +41,7 @@ class Table:
 
 
 class Surroundings:
-    """It learns a cell of space when a walker first needs it, and holds while only bodies move."""
+    """It learns a cell of space when a walker first needs it, and holds for one revision."""
 
     def __init__(
         self, assembly: Assembly, walkers: Container[Body | None], size: float, is_compiled: bool
@@ -122,6 +122,14 @@ class Surroundings:
         for solid in stopped:  # it may have come to rest in cells that don't list it
             self._forget_near(self.boxes.cells[self._rows[solid]])
         return bool(stopped)
+
+    def look_again(self, solids: Iterable[Solid]) -> None:
+        """At some that have been moved, scaled or switched by anything but a step."""
+        for solid in solids:
+            row = self.row_of(solid)
+            box = self.boxes.cells[row]
+            box[:] = self._box(solid)
+            self._forget_near(box)
 
     def _forget_near(self, box: Any) -> None:
         centre, bound = box[CENTRE : CENTRE + 3], box[BOUND]

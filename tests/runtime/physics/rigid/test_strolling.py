@@ -10,6 +10,7 @@ from support.solids import (
     ask,
     ball,
     block,
+    body,
     character,
     collider,
     crate,
@@ -147,6 +148,26 @@ def test_a_wish_outlasts_a_change_of_scale_elsewhere_in_its_tick():
     game.world.find("box").scale = Vec3(2)
     walk(game, 1 / 60, it=(6, 0, 0))
     assert ask(game, "velocity", "it") in near(6, 0, 0)
+
+
+DISTURBANCES = {
+    "moved": lambda game: setattr(game.world.find("it/wall"), "position", Vec3(0, 1, -30)),
+    "scaled": lambda game: setattr(game.world.find("it/wall"), "scale", Vec3(1, 1, 70)),
+    "teleported": lambda game: ask(game, "teleport", "it", Vec3(2, 0, 0)),
+    "switched on": lambda game: ask(game, "set_solid", "ghost", True),
+}
+
+
+@pytest.mark.parametrize("name", DISTURBANCES)
+def test_it_keeps_its_surroundings_and_meets_what_has_been_put_in_its_way(name):
+    fixed = group(position=(2, 0, 30), body=body(motion="fixed"), wall=block((0, 1, 0), (1, 2, 1)))
+    game = playing(floor=FLOOR, me=walker(), it=fixed, ghost=block((2, 1, 0), (1, 2, 1)))
+    ask(game, "set_solid", "ghost", False)
+    walk(game, 0.1, me=(1, 0, 0))
+    known = game.world._rigid()._stepper.strollers._surroundings
+    DISTURBANCES[name](game)
+    assert max(each.x for each in walk(game, 1, me=(3, 0, 0))) == pytest.approx(1.1, abs=0.01)
+    assert known and game.world._rigid()._stepper.strollers._surroundings is known
 
 
 def _yard():
