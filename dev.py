@@ -66,10 +66,8 @@ def test(arguments: list[str]) -> int:
     set_up(["dev", "studio", "train"], [*OPENGL, *WINDOW, *TEST_TOOLS])
     mirror_for_pyright()
     module = (PYTHON, "-P", "-m")  # without -P, `nodes` and the rest would import as top-level
-    # Tests start hundreds of Pythons, and under PYTHONDONTWRITEBYTECODE each would compile anew.
-    sources = (ROOT / folder for folder in FOLDERS)
-    libraries = VENV.glob("[Ll]ib")
-    succeeds(*module, "compileall", "-j0", "-x", r"packages.*[/\\]tests[/\\]", *sources, *libraries)
+    # Tests start hundreds of Pythons, and each would compile all that it imports anew.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     workers = min((os.cpu_count() or 1) + 1, MOST_WORKERS)  # one more, since tests also wait
     lint_imports = "from importlinter.cli import lint_imports_command as main; main()"
     return run_all(

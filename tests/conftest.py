@@ -34,6 +34,18 @@ def pytest_sessionstart():
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """Workers take turns at each file, so that the first one's bytecode serves the others."""
+    if not (hasattr(collector.config, "workerinput") and isinstance(collector, pytest.Module)):
+        return (yield)
+    from filelock import FileLock
+
+    shared = Path(collector.config.option.basetemp).parent
+    with FileLock(shared / "turns" / f"{collector.nodeid}.lock").acquire(poll_interval=0.02):
+        return (yield)
+
+
 def pytest_collection_modifyitems(config, items):
     if hasattr(config, "workerinput"):  # only in a parallel run
         items.sort(key=lambda item: item.get_closest_marker("long") is None)

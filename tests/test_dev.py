@@ -16,8 +16,9 @@ PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
 
 
 @pytest.fixture
-def dev(tmp_path):
+def dev(tmp_path, monkeypatch):
     """dev.py in a checkout of its own."""
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     for name in ("dev.py", "pyproject.toml", "constraints.txt"):
         shutil.copy(ROOT / name, tmp_path)
     spec = importlib.util.spec_from_file_location("dev", tmp_path / "dev.py")
@@ -120,6 +121,12 @@ def test_the_number_of_workers_follows_the_cores(dev, commands, monkeypatch, cor
     assert dev.main(["test"]) == 0
     [tests] = (line for line in commands if "-m pytest" in line)
     assert f"-n{workers}" in tests.split()
+
+
+def test_the_checks_may_keep_their_bytecode(dev, commands):
+    dev.set_up = dev.mirror_for_pyright = lambda *_: None
+    dev.run = lambda *_: int("PYTHONDONTWRITEBYTECODE" in os.environ)
+    assert dev.main(["test"]) == 0
 
 
 def test_benchmarks_run_as_scripts_and_a_miss_fails(dev, write, capfd):

@@ -3,7 +3,15 @@ import sys
 
 
 def run_pytest(folder):
-    command = [sys.executable, "-P", "-m", "pytest", "--import-mode=importlib"]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "pytest",
+        "--import-mode=importlib",
+        "-p",
+        "no:pytest-qt",
+    ]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False).stdout
 
 
