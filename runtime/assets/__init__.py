@@ -1,7 +1,9 @@
 """Reads model files into plain arrays. Nothing here touches OpenGL."""
 
-from .files import AssetError, load_image
-from .loading import MODEL_SUFFIXES, load_model
+from .files import AssetError
+from .formats import MODEL_SUFFIXES
+from .images import load_image
+from .loading import load_model
 from .model import Material, Mesh, Model, Part, TextureMap
 
 __all__ = [

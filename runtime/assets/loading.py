@@ -1,4 +1,4 @@
-"""Chooses the reader for a model file, and puts the file's name on whatever is wrong with it."""
+"""Loads a model file, and puts the file's name on whatever is wrong with it."""
 
 import os
 from pathlib import Path
@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from .converted import converted
-from .files import AssetError, Fault, naming
+from .files import Fault, naming
+from .formats import read_model
 from .model import Model
-
-MODEL_SUFFIXES = (".glb", ".gltf", ".obj")
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:
@@ -25,13 +24,6 @@ def load_geometry(path: Path) -> Model:
 def _load(path: Path, with_images: bool) -> Model:
     if ready := converted(path, "model" if with_images else "geometry"):
         return ready
-    suffix = path.suffix.lower()
-    if suffix not in MODEL_SUFFIXES:
-        raise AssetError(f"{path}: a model's name must end in {', '.join(MODEL_SUFFIXES)}")
-    if suffix == ".obj":
-        from .obj import read_model
-    else:
-        from .gltf import read_model
     with naming(path), np.errstate(all="ignore"):  # overflow is reported below, once
         model = read_model(path, with_images)
         places = [part.corners() for part in model.parts]

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from ..assets.converted import converted
-from ..assets.files import Fault, decode_image, naming, read_bytes
+from ..assets.files import Fault, naming, read_bytes
+from ..assets.images import decode_image
 from .search import Greys
 
 MAX_SIDE = 4096

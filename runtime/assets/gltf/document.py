@@ -11,7 +11,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ..files import Fault, decode_image, read_beside, read_bytes
+from ..files import Fault, read_beside, read_bytes
+from ..images import decode_image
 from ..model import Floats, Indices, Pixels
 from .schema import Header, Root, pick
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..files import Fault, decode_image, read_beside
+from ..files import Fault, read_beside
+from ..images import decode_image
 from ..model import REPEAT, Material, TextureMap
 from .statements import numbers, statements
 

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from ...assets import AssetError
 from ...assets.converted import converted
-from ...assets.files import Fault, decode_image, naming, read_bytes
+from ...assets.files import Fault, naming, read_bytes
+from ...assets.images import decode_image
 from ...assets.loading import load_geometry
 from ...maths import Vec3
 

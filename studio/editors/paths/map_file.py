@@ -10,7 +10,8 @@ import numpy as np
 from PIL import Image
 
 from ....graphs import GraphError
-from ....runtime.assets.files import Fault, decode_image, read_bytes
+from ....runtime.assets.files import Fault, read_bytes
+from ....runtime.assets.images import decode_image
 from ....runtime.paths.images import MAP_SUFFIXES, decode_pixels
 from ....runtime.paths.painting import Window
 from ....runtime.paths.search import Greys
