@@ -2,13 +2,12 @@
 
 from typing import Annotated
 
+from ...runtime.assets.images import IMAGE_SUFFIXES
 from ...runtime.places import Place
 from ...runtime.protocols import Looks
 from ...runtime.world import GameObject, MaterialOverride
 from .. import Asset, Color, Context, Range, action, node
 from ..reaching import Path, locate, world_with
-
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga")
 
 Named = Annotated[str, "The name of one of the models' materials. Empty means all."]
 Base = Annotated[Color | None, "The base colour."]

@@ -1,45 +1,133 @@
 """Reads image files into arrays."""
 
+import contextlib
 import io
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from . import exr, radiance
 from .converted import converted
 from .files import MAX_IMAGE_SIDE, Fault, naming, read_bytes
 from .model import Pixels
+from .pixels import AnyPixels, as_numbers, to_srgb
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga")
+if TYPE_CHECKING:
+    from PIL.ImageFile import ImageFile
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".hdr", ".exr")
+_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TGA")
 
 
-def load_image(path: Path) -> Pixels:
-    """An image file as RGBA, top row first, turned as a camera marked it. Raises `AssetError`."""
+def load_image(path: Path) -> AnyPixels:
+    """An image file as RGBA, top row first, turned as a camera marked it. Raises `AssetError`.
+
+    It is uint8 or uint16 as the file has it, or else linear floats.
+    """
     if (ready := converted(path, "image")) is not None:
         return ready
     with naming(path):
-        return decode_image(read_bytes(path, "the file"), "the image", upright=True)
+        data = read_bytes(path, "the file")
+        if path.suffix.lower() == ".hdr":
+            return radiance.decode_radiance(data)
+        return decode_texture(data, "the image", upright=True)
+
+
+def preview(path: Path, side: int) -> Pixels:
+    """Any image file in 8-bit sRGB, shrunk to fit a square. Raises `AssetError`."""
+    from PIL import Image
+
+    pixels = load_image(path)
+    step = max(1, max(pixels.shape[:2]) // (4 * side))
+    values = np.maximum(as_numbers(pixels[::step, ::step]), 0)
+    if pixels.dtype.kind == "f":
+        light = values[..., :3]
+        if light.max() > 1:  # Reinhard's curve, with the usual pixel at middle grey
+            light = light / (light + 4 * np.median(light).clip(0.01))
+        values[..., :3] = to_srgb(light)
+    image = Image.fromarray(np.rint(values.clip(0, 1) * 255).astype(np.uint8))
+    image.thumbnail((side, side))
+    return np.asarray(image)
+
+
+def decode_texture(data: bytes | memoryview, what: str, *, upright: bool = False) -> AnyPixels:
+    """An image of any format as RGBA, top row first, with all the depth that it has."""
+    if data[: len(exr.SIGNATURE)] == exr.SIGNATURE:
+        with _speaking_of(what):
+            return exr.decode_exr(bytes(data))
+    if data[: len(radiance.SIGNATURE)] == radiance.SIGNATURE:
+        with _speaking_of(what):
+            return radiance.decode_radiance(bytes(data))
+    with _opened(data, what, MAX_IMAGE_SIDE) as image:
+        if image.format == "PNG" and str(image.tile[0].args).endswith(";16B"):
+            return _sixteen_bits(image, data)
+        return _eight_bits(image, upright)
 
 
 def decode_image(
     data: bytes | memoryview, what: str, *, upright: bool = False, most: int = MAX_IMAGE_SIDE
 ) -> Pixels:
-    """An image of at `most` so many pixels a side, as RGBA, top row first."""
-    from PIL import Image, ImageOps
+    """An image of at `most` so many pixels a side, as 8-bit RGBA, top row first."""
+    with _opened(data, what, most) as image:
+        return _eight_bits(image, upright)
+
+
+@contextlib.contextmanager
+def _speaking_of(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Fault as fault:
+        raise Fault(f"{what} can't be read: {fault}") from None
+
+
+@contextlib.contextmanager
+def _opened(data: bytes | memoryview, what: str, most: int) -> Iterator["ImageFile"]:
+    from PIL import Image
 
     too_large = f"{what} is larger than the limit of {most} pixels a side"
-    formats = ("PNG", "JPEG", "WEBP", "BMP", "TGA")
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            image = Image.open(io.BytesIO(data), formats=formats)
+            image = Image.open(io.BytesIO(data), formats=_FORMATS)
         if max(image.size) > most:
             raise Fault(too_large)
-        if upright:
-            ImageOps.exif_transpose(image, in_place=True)
-        if image.mode == "I;16":  # `convert` would clip it to white
-            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-        return np.asarray(image.convert("RGBA"))
+        yield image
     except Image.DecompressionBombError:
         raise Fault(too_large) from None
-    except (OSError, ValueError, SyntaxError):
-        raise Fault(f"{what} is damaged, or is none of {', '.join(formats)}") from None
+    except (IndexError, OSError, ValueError, SyntaxError):
+        raise Fault(f"{what} is damaged, or is none of {', '.join(_FORMATS)}") from None
+
+
+def _eight_bits(image: "ImageFile", upright: bool) -> Pixels:
+    from PIL import Image, ImageOps
+
+    if upright:
+        ImageOps.exif_transpose(image, in_place=True)
+    if image.mode == "I;16":  # `convert` would clip it to white
+        return np.asarray(Image.fromarray((np.asarray(image) >> 8).astype("u1")).convert("RGBA"))
+    return np.asarray(image.convert("RGBA"))
+
+
+def _sixteen_bits(image: "ImageFile", data: bytes | memoryview) -> AnyPixels:
+    """Pillow keeps only the high bytes of colours, unless it is told of another layout."""
+    from PIL import Image
+
+    def read_as(layout: str) -> AnyPixels:
+        again = Image.open(io.BytesIO(data), formats=["PNG"])
+        again.tile = [tile._replace(args=layout) for tile in again.tile]
+        return np.asarray(again).astype(np.uint16)
+
+    layout = str(image.tile[0].args)
+    if layout == "LA;16B":
+        four = read_as("RGBA")
+        return (four[..., 0::2] << 8 | four[..., 1::2])[..., [0, 0, 0, 1]]
+    if layout == "I;16B":
+        colors = read_as(layout)[..., None].repeat(3, axis=2)
+    else:
+        colors = read_as(layout) << 8 | read_as(layout.replace("16B", "16L"))
+    if colors.shape[2] == 4:
+        return colors
+    is_clear = (colors == image.info.get("transparency", -1)).all(axis=2)
+    return np.dstack([colors, np.where(is_clear, 0, 0xFFFF).astype(np.uint16)])

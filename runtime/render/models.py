@@ -9,6 +9,8 @@ from pyglm import glm
 
 from ..assets import Material, Mesh, Model, Part, TextureMap, load_image, load_model
 from ..assets.model import Floats
+from ..assets.pixels import as_halves, as_linear
+from ..node_packs import asset_path
 from ..world.looks import Overrides
 from .device import LINGER
 from .gl_device import GlDevice
@@ -62,7 +64,9 @@ class GpuModel:
             changes["alpha_mode"] = "BLEND"
         if "emissive" in given:  # or what the map leaves dark couldn't glow
             changes["maps"] = {k: each for k, each in material.maps.items() if k != "emissive"}
-        texture = self._texture_at(folder / given["texture"]) if "texture" in given else None
+        texture = (
+            self._texture_at(asset_path(folder, given["texture"])) if "texture" in given else None
+        )
         return self._shading(part, dataclasses.replace(material, **changes), texture)
 
     def _texture_at(self, path: Path) -> "GpuTexture":
@@ -116,13 +120,19 @@ class GpuTexture:
 
     def __init__(self, device: GlDevice, source: TextureMap, is_color: bool) -> None:
         height, width, _ = source.pixels.shape
-        encoding = _SRGB8_ALPHA8 if is_color else None
-        data = np.ascontiguousarray(source.pixels)
-        texture = device.gl.texture((width, height), 4, data, internal_format=encoding)
+        pixels, encoding = source.pixels, None
+        if pixels.dtype == np.uint8:
+            kind, encoding = "f1", _SRGB8_ALPHA8 if is_color else None
+        elif pixels.dtype == np.uint16 and not is_color:
+            kind = "nu2"
+        else:  # OpenGL has no sRGB of 16 bits
+            kind, pixels = "f2", as_halves(as_linear(pixels))
+        data = np.ascontiguousarray(pixels)
+        texture = device.gl.texture((width, height), 4, data, dtype=kind, internal_format=encoding)
         texture.build_mipmaps()
         texture.filter = source.filter
         device.set_wrap(texture, source.wrap)
-        self._image = Image(Form((width, height), "color8"), texture)
+        self._image = Image(Form((width, height), "color8" if kind == "f1" else "color16"), texture)
 
     def release(self) -> None:
         """Frees its memory."""

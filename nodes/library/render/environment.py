@@ -7,13 +7,14 @@ import numpy as np
 
 from ....runtime.assets import AssetError
 from ....runtime.assets.hdr import load_hdr
+from ....runtime.assets.images import IMAGE_SUFFIXES
 from ....runtime.assets.model import Floats
+from ....runtime.assets.pixels import as_halves
 from ....runtime.render import Frame, Texture
 from ... import Asset, Range, Unit, node
 from .prefiltering import blurred_levels, reflectance, resized
 
 MAX_WIDTH = 4096
-MAX_HALF_FLOAT = 65504
 
 
 class Environment:
@@ -38,7 +39,9 @@ class Environment:
 def environment(
     frame: Frame,
     file: Annotated[
-        str, Asset(".hdr", _form="sky"), "A panorama. With none, the scene's ambient light."
+        str,
+        Asset(*IMAGE_SUFFIXES, _form="sky"),
+        "A panorama. With none, the scene's ambient light.",
     ] = "",
     intensity: Annotated[float, Range(0)] = 1.0,
     rotation: Annotated[float, Unit("°"), "Anticlockwise, seen from above."] = 0.0,
@@ -65,7 +68,7 @@ def _baked(frame: Frame, path: Path) -> dict[str, Texture]:
         image = resized(image, most)
 
     def upload(rgb: Floats) -> Texture:
-        return frame.upload(np.dstack([np.minimum(rgb, MAX_HALF_FLOAT), np.ones_like(rgb[..., 0])]))
+        return frame.upload(np.dstack([as_halves(rgb), np.ones_like(rgb[..., 0])]))
 
     return {
         # A column from the far side at each end hides the seam.

@@ -5,18 +5,16 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from ....runtime.assets import load_image
+from ....runtime.assets.images import IMAGE_SUFFIXES, load_image
+from ....runtime.assets.pixels import as_halves, as_linear, as_numbers
 from ....runtime.render import Frame, Texture
 from ... import Asset, Setting, node
-
-_STORED = np.arange(256) / 255
-_DECODED = np.where(_STORED <= 0.04045, _STORED / 12.92, ((_STORED + 0.055) / 1.055) ** 2.4)
 
 
 @node("render.image")
 def image(
     frame: Frame,
-    file: Annotated[str, Asset(".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", _form="image")],
+    file: Annotated[str, Asset(*IMAGE_SUFFIXES, _form="image")],
     encoding: Annotated[
         Literal["srgb", "linear"], Setting, "`srgb` for colours, and `linear` for data."
     ] = "srgb",
@@ -31,15 +29,15 @@ def _uploaded(frame: Frame, path: Path, encoding: str) -> Texture:
     from PIL import Image
 
     pixels = load_image(path)[::-1]
+    values = as_linear(pixels) if encoding == "srgb" else as_numbers(pixels)
+    # Half floats have 11 bits, which do for colours, but would put steps in a height map.
+    is_exact = encoding == "linear" and pixels.dtype in (np.uint16, np.float32)
     height, width, _ = pixels.shape
-    levels = [
-        np.empty((max(height >> level, 1), max(width >> level, 1), 4), np.float16)
-        for level in range(max(width, height).bit_length())
-    ]
-    for channel in range(4):
-        values = _DECODED if encoding == "srgb" and channel < 3 else _STORED
-        plane = Image.fromarray(values.astype(np.float32)[pixels[..., channel]])
-        for level in levels:
-            plane = plane.resize((level.shape[1], level.shape[0]), Image.Resampling.BOX)
-            level[..., channel] = np.asarray(plane)
-    return frame.upload(*levels)
+    planes = [Image.fromarray(values[..., channel]) for channel in range(4)]
+    levels = []
+    for level in range(max(width, height).bit_length()):
+        size = max(width >> level, 1), max(height >> level, 1)
+        planes = [plane.resize(size, Image.Resampling.BOX) for plane in planes]
+        values = np.dstack([np.asarray(plane) for plane in planes])
+        levels.append(values if is_exact else as_halves(values))
+    return frame.upload(*levels, format="color32" if is_exact else "color16")

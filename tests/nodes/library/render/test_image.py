@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from support.image_files import write_exr, write_png16
 from support.passes import drawn
 from support.pictures import linear
 from wirework.nodes.library.render.authored import glsl
@@ -50,3 +51,13 @@ def test_a_saved_file_is_read_again_and_a_damaged_one_is_named(tmp_path):
     path.write_bytes(path.read_bytes()[:30])
     with pytest.raises(AssetError, match=r"paint\.png: the image is damaged"):
         read(path)
+
+
+def test_deep_data_keeps_every_step_and_light_is_not_clipped(tmp_path):
+    steps = np.arange(60_000, 60_008, dtype=np.uint16).reshape(2, 4, 1)
+    heights = read(write_png16(tmp_path / "heights.png", steps), encoding="linear")
+    assert (np.rint(heights[..., :1] * 65535) == steps).all()
+    colors = read(tmp_path / "heights.png")[..., :3]
+    assert colors == pytest.approx(linear(steps.repeat(3, axis=2) / 257), abs=1e-3)
+    light = write_exr(tmp_path / "light.exr", {"Y": np.float32([[0.5, 40, 1e9]])})
+    assert read(light)[0, :, 0].tolist() == [0.5, 40, 65504]
