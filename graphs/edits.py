@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import tomlrt
@@ -132,6 +132,21 @@ class Edit:
         if position is not None:
             self.move_node(name, position)
 
+    def append_node(self, name: str, keys: Mapping[str, Any]) -> None:
+        """Adds a node at the end. For many, that and one `settle` is quicker than `add_node`."""
+        self._check_free(name)
+        self._append_node(name, tomlrt.Table.section(dict(keys)))
+
+    def settle(self, names: Collection[str]) -> None:
+        """Moves some nodes to where `add_node` would have put them."""
+        nodes, waiting, order = self._root["nodes"], sorted(names, reverse=True), []
+        for other in nodes:
+            if other not in names:
+                while waiting and waiting[-1] < other:
+                    order.append(waiting.pop())
+                order.append(other)
+        nodes.sort(key={name: rank for rank, name in enumerate(order + waiting[::-1])}.__getitem__)
+
     def free_name(self, wanted: str) -> str:
         """`wanted`, or that with the first number which makes it a new node's name."""
         taken = self.get(("nodes",)) or {}
@@ -216,7 +231,7 @@ class Edit:
         """Adds an input, variable or output, and returns its name: `wanted`, or that numbered."""
         self._name_only_port(section)
         name, number = wanted, 1
-        while self._is_declared(section, name):
+        while self.is_declared(section, name):
             number += 1
             name = f"{wanted}_{number}"
         self.set((section, name), dict(table))
@@ -234,7 +249,7 @@ class Edit:
             return
         if not new_name.strip():
             raise EditError("a name can't be blank.")
-        if self._is_declared(section, new_name):
+        if self.is_declared(section, new_name):
             raise EditError(f"{new_name!r} is already declared")
         for wire in self._wires_to(section):
             if wire.port == name:
@@ -264,8 +279,8 @@ class Edit:
             if (route.target, route.port) == (node, port):
                 self._rename_route(route, route._replace(port=new_port))
 
-    def _is_declared(self, section: str, name: str) -> bool:
-        # Expressions read inputs and variables alike by bare names.
+    def is_declared(self, section: str, name: str) -> bool:
+        """Whether a name is taken. Expressions read inputs and variables alike by bare names."""
         rivals = ("inputs", "variables") if section in ("inputs", "variables") else (section,)
         return any(self.get((each, name)) is not None for each in rivals)
 
@@ -325,13 +340,16 @@ class Edit:
                 yield from ((table, i) for i, child in enumerate(children) if child == name)
 
     def _insert_node(self, name: str, table: tomlrt.Table) -> None:
+        self._append_node(name, table)
+        self.settle({name})
+
+    def _append_node(self, name: str, table: tomlrt.Table) -> None:
         is_first = "nodes" not in self._root
         if not is_first:
             self._section("nodes")
         self._root.install(("nodes", name), table)
         if is_first:
             self._place_section("nodes")
-        _place(self._root["nodes"], name, lambda other: other > name)
 
     def _section(self, name: str) -> tomlrt.Table:
         if name not in self._root:
