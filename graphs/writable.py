@@ -2,8 +2,8 @@
 
 import keyword
 import numbers
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, fields
 from os import PathLike
 from pathlib import PurePath
 from typing import Any
@@ -89,14 +89,18 @@ def writable(value: Any, graph: object, by_name: bool = False, depth: int = 0) -
         return PurePath(value).as_posix()
     if isinstance(value, str):
         return str.__str__(value)  # an enum's member gives its value
-    if is_dataclass(value) and not isinstance(value, type):
-        value = {field.name: getattr(value, field.name) for field in fields(value)}
-    if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
+    return _collection(value, inner)
+
+
+def _collection(value: Any, inner: Callable[[Any], Any]) -> Any:
+    if hasattr(type(value), "__dataclass_fields__"):
+        return {field.name: inner(getattr(value, field.name)) for field in fields(value)}
+    if hasattr(value, "items") and all(isinstance(key, str) for key in value):
         return {key: inner(each) for key, each in value.items()}
     if type(value).__name__ in ("vec2", "vec3", "vec4", "quat"):
         parts = (getattr(value, axis) for axis in "xyzw"[: len(value)])
         return [float(f"{each:.7g}") for each in parts]  # or 0.1 would be 0.10000000149011612
-    if hasattr(value, "__getitem__") and not isinstance(value, bytes | Mapping):
+    if hasattr(type(value), "__getitem__") and not isinstance(value, bytes | Mapping):
         return [inner(each) for each in value]
     raise EditError(
         f"{value!r} can't be written in a graph. Give a number, text, a list, a table or a wire"
