@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import WireworkError
+from ..file_names import PathFault, find_file
 
 MAX_FILE_BYTES = 1 << 30
 MAX_IMAGE_SIDE = 8192
@@ -42,9 +43,14 @@ def read_bytes(path: Path, what: str) -> bytes:
     return data
 
 
+def find_beside(owner: Path, name: str) -> Path:
+    """A file that another one names, as the disk spells it."""
+    try:
+        return find_file(name, owner.parent)
+    except PathFault as fault:
+        raise Fault(f"it needs {name!r}, which {fault}") from None
+
+
 def read_beside(owner: Path, name: str) -> bytes:
     """The content of a file that another one names."""
-    name = name.replace("\\", "/")
-    if name.startswith("//"):  # Windows would fetch it over the network
-        raise Fault(f"it needs {name!r}, which is not a local file. Copy it beside the model")
-    return read_bytes(owner.parent / name, f"it needs {name!r}, which")
+    return read_bytes(find_beside(owner, name), f"it needs {name!r}, which")

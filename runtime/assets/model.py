@@ -33,7 +33,7 @@ def placed_corners(box: Floats, matrices: Floats) -> Floats:
 class TextureMap:
     """An image, and how a material lays it on a mesh. UV (0, 0) is the top left."""
 
-    pixels: Pixels  # (height, width, 4)
+    pixels: NDArray[Any]  # (height, width, 4) of uint8, uint16 or linear floats
     wrap: tuple[int, int] = (REPEAT, REPEAT)
     filter: tuple[int, int] = (TRILINEAR, LINEAR)  # when shrunk, and when enlarged
     uv_set: int = 0

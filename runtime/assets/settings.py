@@ -1,0 +1,280 @@
+"""An asset's import settings, from the TOML file beside it. See docs/assets.md."""
+
+import difflib
+import re
+import tomllib
+import typing
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from ..file_names import cleaned
+from .files import AssetError, Fault, read_bytes
+from .key_lines import Keys, key_lines
+from .pixels import from_srgb
+
+FORMAT = 1
+SUFFIX = ".import.toml"
+MAX_BYTES = 1 << 20
+
+Up = Literal["y", "z", "x", "-y", "-z", "-x"]
+ColorSpace = Literal["auto", "srgb", "linear"]
+Collider = Literal["none", "box", "sphere", "capsule", "hull", "mesh"]
+
+# The keys of a material's table that name images, and the maps that those replace.
+TEXTURE_KEYS = {
+    "texture": "base_color",
+    "emissive_texture": "emissive",
+    "metallic_roughness_texture": "metallic_roughness",
+    "normal_texture": "normal",
+    "occlusion_texture": "occlusion",
+}
+FILE_KEYS = ("model", *TEXTURE_KEYS)
+MODEL_KEYS = ("scale", "up", "collider", "materials")  # which mean nothing for an image
+
+
+@dataclass(frozen=True)
+class Remap:
+    """What becomes of one material. None changes nothing, and an empty path takes a map away."""
+
+    use: str | None = None  # the name of a material to start from in its place
+    model: str | None = None  # that has that material, if this one doesn't
+    color: tuple[float, ...] | None = None  # linear, maybe with an opacity
+    opacity: float | None = None
+    emissive: tuple[float, ...] | None = None
+    roughness: float | None = None
+    metallic: float | None = None
+    alpha: Literal["opaque", "mask", "blend"] | None = None
+    double_sided: bool | None = None
+    unlit: bool | None = None
+    texture: str | None = None
+    emissive_texture: str | None = None
+    metallic_roughness_texture: str | None = None
+    normal_texture: str | None = None
+    occlusion_texture: str | None = None
+
+
+@dataclass(frozen=True)
+class ImportSettings:
+    """The fields are the file's keys. The defaults leave an asset as its file has it."""
+
+    scale: float = 1.0
+    up: Up = "y"
+    color_space: ColorSpace = "auto"
+    collider: Collider = "none"
+    materials: Mapping[str, Remap] = field(default_factory=dict)
+
+    def files(self) -> dict[Keys, str]:
+        """The paths in it, as written from the asset's folder, by the keys that lead to them."""
+        remaps = self.materials.items()
+        written = {
+            ("materials", name, k): vars(each)[k] for name, each in remaps for k in FILE_KEYS
+        }
+        return {keys: path for keys, path in written.items() if path}
+
+
+class SettingsFault(NamedTuple):
+    """One thing that is wrong in a settings file."""
+
+    line: int
+    message: str
+    severity: Literal["error", "warning"] = "error"
+
+
+def settings_path(asset: Path) -> Path:
+    """Where an asset's settings are, whether or not it has any."""
+    return asset.with_name(asset.name + SUFFIX)
+
+
+def read_settings(asset: Path) -> ImportSettings:
+    """The defaults, if it has no file. Raises `AssetError` with all of the file's errors."""
+    path = settings_path(asset)
+    if not path.exists():
+        return ImportSettings()
+    try:
+        file = SettingsFile(read_bytes(path, "the file"))
+    except Fault as fault:
+        raise AssetError(f"{path}: {fault}") from None
+    if errors := [each for each in file.faults if each.severity == "error"]:
+        raise AssetError("\n".join(f"{path}:{each.line}: {each.message}" for each in errors))
+    return file.settings
+
+
+class SettingsFile:
+    """The content of one, which never raises.
+
+    Attributes:
+        data: As TOML has it, unknown keys and all.
+        settings: Its sound values.
+        faults: In the order of their lines.
+    """
+
+    def __init__(self, content: bytes) -> None:
+        self.faults: list[SettingsFault] = []
+        self._text, self._lines = "", None
+        self.data = self._parsed(content)
+        values = self._values(self.data, (), _KEYS)
+        tables = values.pop("materials", {})
+        values.pop("format", None)
+        remaps = {name: self._remap(("materials", name), each) for name, each in tables.items()}
+        self.settings = ImportSettings(**values, materials=remaps)
+        self.faults.sort()
+
+    def line_of(self, keys: Keys) -> int:
+        """The line of a value, or of the nearest thing round it that has one."""
+        lines = self._lines = self._lines or key_lines(self._text)
+        return next((lines[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in lines), 1)
+
+    def _parsed(self, content: bytes) -> dict[str, Any]:
+        line = 1
+        try:
+            if len(content) <= MAX_BYTES:
+                self._text = content.decode("utf-8-sig")
+                return tomllib.loads(self._text)
+            message = f"the file is over the limit of {MAX_BYTES >> 20} MiB."
+        except UnicodeDecodeError as error:
+            line += error.object.count(b"\n", 0, error.start)
+            message = "the file is not UTF-8. Save it as UTF-8."
+        except RecursionError:
+            message = "values nest too deep. Check the brackets."
+        except ValueError as error:
+            lines = self._text.split("\n")
+            cause, _, place = str(error).partition(" (at ")
+            line = int(found[0]) if (found := re.search(r"\d+", place)) else len(lines)
+            written = lines[line - 1].strip()
+            advice = next((each for sign, each in _ADVICE if re.search(sign, lines[line - 1])), "")
+            message = f"bad TOML in {written[:60]!r}: {cause}. {advice}".rstrip()
+        self.faults.append(SettingsFault(line, message))
+        return {}
+
+    def _remap(self, at: Keys, table: object) -> Remap:
+        if not isinstance(table, dict):
+            message = f'it must be a table, such as {{ use = "Steel" }}, and is {table!r:.60}.'
+            self.faults.append(SettingsFault(self.line_of(at), f"material {at[1]!r}: {message}"))
+            return Remap()
+        return Remap(**self._values(table, at, _MATERIAL_KEYS))
+
+    def _values(
+        self, table: dict[str, Any], at: Keys, readers: Mapping[str, "_Reader"]
+    ) -> dict[str, Any]:
+        values, subject = {}, f"material {at[1]!r}: " if at else ""
+        for key, value in table.items():
+            if key not in readers:
+                advice = _advice_on(key, value, at, readers)
+                message = f"{subject}unknown key {key[:80]!r}. {advice}"
+                self.faults.append(SettingsFault(self.line_of((*at, key)), message, "warning"))
+                continue
+            try:
+                values[key] = readers[key](value)
+            except _Wrong as wrong:
+                message = f"{subject}`{key}` is {value!r:.60}, and must be {wrong}."
+                self.faults.append(SettingsFault(self.line_of((*at, key)), message))
+        return values
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that one was most likely meant for, if any is close."""
+    by_folded = {each.casefold(): each for each in sorted(known)}
+    found = difflib.get_close_matches(word[:200].casefold(), by_folded, n=1)
+    return by_folded[found[0]] if found else None
+
+
+def _advice_on(key: str, value: object, at: Keys, known: Iterable[str]) -> str:
+    if at and key in _KEYS:
+        return "Move it above the first [table]."
+    if meant := nearest(key, known):
+        return f"Did you mean {meant!r}?"
+    if at and isinstance(value, dict):
+        return f'Put a name with a dot in quotes: [materials."{at[1]}.{key}"].'
+    return "It is kept, and ignored."
+
+
+class _Wrong(Exception):
+    """What a value should have been."""
+
+
+_Reader = Callable[[Any], Any]
+
+
+def _number(low: float, high: float) -> _Reader:
+    def read(value: Any) -> float:
+        if type(value) not in (int, float) or not low <= value <= high:
+            raise _Wrong(f"a number from {low:f}".rstrip("0").rstrip(".") + f" to {high:,.0f}")
+        return float(value)
+
+    return read
+
+
+def _choice(*words: str) -> _Reader:
+    def read(value: Any) -> str:
+        if (word := str(value).strip().lower().removeprefix("+")) not in words:
+            raise _Wrong(f"one of {', '.join(map(repr, words))}")
+        return word
+
+    return read
+
+
+def _of_type(kind: type, wanted: str) -> _Reader:
+    def read(value: Any) -> Any:
+        if not isinstance(value, kind):
+            raise _Wrong(wanted)
+        return value
+
+    return read
+
+
+def _path(value: Any) -> str:
+    return cleaned(_of_type(str, "a path in quotes")(value))
+
+
+def _format(value: Any) -> int:
+    if type(value) is not int or value < 1:
+        raise _Wrong(str(FORMAT))
+    if value > FORMAT:
+        raise _Wrong(f"{FORMAT} for this Wirework. Run `pip install --upgrade wirework`")
+    return value
+
+
+def _color(value: Any) -> tuple[float, ...]:
+    if isinstance(value, str) and re.fullmatch(r"#([0-9a-fA-F]{2}){3,4}", value.strip()):
+        shares = np.array(list(bytes.fromhex(value.strip()[1:]))) / 255
+        return *from_srgb(shares[:3]).tolist(), *shares[3:].tolist()
+    parts = value if isinstance(value, list) and len(value) in (3, 4) else [None]
+    if not all(type(each) in (int, float) and 0 <= each <= 1e6 for each in parts):
+        raise _Wrong('"#rrggbb" in sRGB, or linear [r, g, b] with none below 0')
+    return tuple(map(float, typing.cast(list[float], parts)))
+
+
+_ADVICE = (
+    (r"^(<{7}|={7}|>{7})", "Finish the git merge that left this mark."),
+    (r"[^\S \t\r]|[\u200b-\u200f\ufeff]", "Replace the invisible character with a plain space."),
+    (r"\\", "Write paths with / in place of \\."),
+    (r"=\s*-?\d+,\d", "Write decimals with a point, as in 1.5."),
+    (r"=\s*(True|False|TRUE|FALSE)", "Write true or false in lower case."),
+    (r"=\s*([-+]?[A-Za-z#]|[\u2018\u201c\u201e])", 'Put text in straight double quotes: "…".'),
+    (r"^\s*\[", 'Give each material one table, and its name in quotes: [materials."Red paint"].'),
+)
+_SWITCH, _SHARE = _of_type(bool, "true or false"), _number(0, 1)
+_KEYS: dict[str, _Reader] = {
+    "format": _format,
+    "scale": _number(1e-6, 1e6),
+    "up": _choice(*typing.get_args(Up)),
+    "color_space": _choice(*typing.get_args(ColorSpace)),
+    "collider": _choice(*typing.get_args(Collider)),
+    "materials": _of_type(dict, "a table for each material, as in [materials.Hull]"),
+}
+_MATERIAL_KEYS: dict[str, _Reader] = {
+    "use": _of_type(str, "a material's name in quotes"),
+    "color": _color,
+    "opacity": _SHARE,
+    "emissive": _color,
+    "roughness": _SHARE,
+    "metallic": _SHARE,
+    "alpha": _choice("opaque", "mask", "blend"),
+    "double_sided": _SWITCH,
+    "unlit": _SWITCH,
+    **dict.fromkeys(FILE_KEYS, _path),
+}

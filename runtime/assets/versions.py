@@ -1,0 +1,82 @@
+"""The files that an asset is made from, and whether any of them has changed."""
+
+import contextlib
+import hashlib
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from ..file_names import Disk, PathFault
+from .files import AssetError
+from .formats import files_named_by
+from .settings import read_settings, settings_path
+
+_MOST_KNOWN = 4096
+
+_State = tuple[int, ...] | None
+
+
+class _Known(NamedTuple):
+    sources: tuple[Path, ...]
+    states: dict[Path, _State]  # also of the places where a missing file may turn up
+    version: str
+
+
+_known: dict[str, _Known] = {}
+
+
+def version_of(asset: Path) -> str:
+    """Changes when an asset, its settings or a file that they name changes, comes or goes.
+
+    It costs a `stat` of each, but after a change it reads the asset's list of files. It never raises.
+    """
+    return _look_at(asset).version
+
+
+def sources_of(asset: Path) -> tuple[Path, ...]:
+    """The asset, where its settings are or would be, and the files that are found from those."""
+    return _look_at(asset).sources
+
+
+def _look_at(asset: Path) -> _Known:
+    known = _known.get(whole := os.path.abspath(asset))
+    if known and all(_state_of(path) == state for path, state in known.states.items()):
+        return known
+    states: dict[Path, _State] = {}
+    vacant: list[Path] = []
+    _gather(Path(whole), Disk(), states, vacant)
+    version = hashlib.blake2b(repr([*states.values()]).encode(), digest_size=12).hexdigest()
+    places = {place: _state_of(place) for place in vacant}
+    if len(_known) >= _MOST_KNOWN:
+        _known.clear()
+    known = _known[whole] = _Known(tuple(states), places | states, version)
+    return known
+
+
+def _gather(asset: Path, disk: Disk, states: dict[Path, _State], vacant: list[Path]) -> None:
+    """Each file's state is taken before it is read, so that a change meanwhile shows next time."""
+    for path in asset, settings_path(asset):
+        states.setdefault(path, _state_of(path))
+    imported: list[str] = []  # assets in their own right, which may have settings
+    with contextlib.suppress(AssetError):
+        imported += read_settings(asset).files().values()
+    for names in files_named_by(asset), imported:
+        for name in names:
+            tried: list[Path] = []
+            try:
+                file = disk.find(name, asset.parent, vacant=tried)
+            except PathFault:
+                # It may come with another letter case, which only its folder's date would show.
+                vacant += [each for place in tried for each in (place, *place.parents[:2])]
+                continue
+            if names is imported and settings_path(file) not in states:
+                _gather(file, disk, states, vacant)
+            states.setdefault(file, _state_of(file))
+
+
+def _state_of(path: Path) -> _State:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
