@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..runtime.assets.model import Model, Viewpoint
+from ..runtime.node_packs import asset_path
 from ..runtime.render.framing import Subject
 from ..runtime.world import View, World
 from .faults import WrongCall
@@ -21,7 +22,7 @@ def through(
     read: Callable[[Path], Model],
 ) -> View:
     """The view through a camera of the world or its models, or for `auto` one that frames it."""
-    models = [(read(folder / path), matrices) for path, matrices in view.models.items()]
+    models = [(read(asset_path(folder, path)), matrices) for path, matrices in view.models.items()]
     if choice == "auto":
         parts = [
             (part, (matrices[:, None] @ part.matrices).reshape(-1, 4, 4))

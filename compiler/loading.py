@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 from ..graphs import GraphError
 from ..runtime import packages, trace
+from ..runtime.file_names import Disk
+from ..runtime.node_packs import install_line, split_source
 from . import stamps
-from .places import PROJECT_FILE, STOCK, path_of, root_of
+from .places import PROJECT_FILE, STOCK, home_of, pack_folders, path_of, root_of
 
 if TYPE_CHECKING:
     from ..runtime import Game
@@ -73,17 +75,28 @@ def scene_game(scene: Path, pipeline: Any) -> "Game":
 
 
 def graph_path(path: str | PathLike[str]) -> Path:
-    """The file that a caller means, which may be a stock graph. Raises `GraphError`."""
-    source = path_of(os.fspath(path), Path())
-    if not source.is_file():
+    """The file that a caller means, which may be stock or a node pack's. Raises `GraphError`."""
+    written = os.fspath(path)
+    source, (prefix, rest) = path_of(written, Path()), split_source(written.replace("\\", "/"))
+    start = home_of(prefix) or (source.parent if source.is_absolute() else Path.cwd())
+    found = Disk().matches(start, source.name if Path(rest).is_absolute() else rest)
+    if prefix and not home_of(prefix):
+        line = install_line(prefix.replace("_", "-"))
+        raise GraphError.at(source, f"the node pack {prefix!r} isn't installed. Run `{line}`.")
+    if len(found) > 1:
+        names = " and ".join(map(str, found))
+        raise GraphError.at(source, f"{names} have the same name on some disks. Rename one.")
+    if not (found or source.is_file()):
         raise GraphError.at(source, "there is no such graph file.")
-    return source.resolve()
+    return (found[0] if found else source).resolve()
 
 
 def build_folder(root: Path, debug: bool = False) -> Path:
     """Where a project's modules go. Those of a read-only folder last as long as the process."""
     build = root / "build"
-    if root.is_relative_to(STOCK) or not os.access(build if build.is_dir() else root, os.W_OK):
+    is_installed = root.is_relative_to(STOCK) or root in pack_folders()
+    is_installed &= not (root / PROJECT_FILE).is_file()
+    if is_installed or not os.access(build if build.is_dir() else root, os.W_OK):
         build = Path(_scratch().name) / stamps.digest(os.fsencode(root))
     return build / "debug" if debug else build
 

@@ -8,7 +8,7 @@ from .event_checks import unanswered_events
 from .input_map import unknown_actions
 from .layer_checks import unknown_layers
 from .object_checks import unknown_objects
-from .places import node_files
+from .places import node_files, why_read_only
 from .receiver_checks import unheard_probes
 from .refactoring.mentions import mentions
 from .sharing_checks import clashing_events, clashing_variables
@@ -37,6 +37,8 @@ def project_warnings(workspace: Workspace, units: Iterable[Unit]) -> list[Diagno
         survey.graphs[unit].toml.diagnostic(location, message, "warning")
         for check in _CHECKS
         for unit, location, message in check(survey)
+        # A node pack's graph may send and hear more events than one project has a use for.
+        if not (check is unanswered_events and why_read_only(unit.path, workspace.root))
     )
     return sorted(found, key=lambda warning: (warning.path, warning.line))
 

@@ -13,7 +13,7 @@ from ..graphs.model import SUFFIXES
 from ..graphs.toml_file import TomlFile
 from .emit.names import identifier
 from .input_map import read_input_map
-from .places import PROJECT_FILE, STOCK_PREFIX
+from .places import PROJECT_FILE, STOCK_PREFIX, pack_folders
 
 PROJECT_FORMAT = 1
 DEFAULT_PIPELINE = f"{STOCK_PREFIX}forward.graph.toml"
@@ -65,6 +65,10 @@ _KEYS: dict[tuple[str, ...], tuple[Any, str]] = {
     ),
     ("events",): (lambda value: isinstance(value, dict), "a table"),
     ("input",): (lambda value: isinstance(value, dict), "a table"),
+    ("packs",): (
+        lambda value: isinstance(value, dict),
+        'a table of lines like `my-pack = ">=1.2"`',
+    ),
     ("pack",): (lambda value: isinstance(value, dict), "a table"),
     ("pack", "include"): (_is_texts, "a list of the paths of files or folders"),
     ("window",): (lambda value: isinstance(value, dict), "a table"),
@@ -129,7 +133,8 @@ class Project:
 
 
 def walk(folder: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
-    """`os.walk` in name order, less builds, virtual environments, and whatever is hidden."""
+    """`os.walk` in name order, less builds, what pip has installed, and whatever is hidden."""
+    installed = {place for place, pack in pack_folders().items() if pack.is_copy}
     for parent, folders, files in os.walk(folder):
         here = Path(parent)
         folders[:] = sorted(
@@ -137,6 +142,7 @@ def walk(folder: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
             for name in folders
             if name != "build"
             and not name.startswith((".", "__"))
+            and here / name not in installed
             and not (here / name / "pyvenv.cfg").exists()
         )
         yield here, folders, sorted(name for name in files if not name.startswith("."))

@@ -13,6 +13,8 @@ from .report import Problem, Report
 from .units import Unit
 from .workspace import Workspace
 
+_FED = "Texture", "Depth", "Target"
+
 
 def compile_settings(workspace: Workspace, project: Project) -> Unit:
     """The module from which a game starts. Its subgraphs are all that the game needs."""
@@ -89,5 +91,7 @@ def check_pipeline(unit: Unit) -> None:
     screen = unit.interface.outputs.get("screen")
     if not (screen and isinstance(screen.type, Plain) and screen.type.name == "Texture"):
         raise Problem(f"{unit.source!r} needs an output `screen`, wired to a Texture.")
-    if needed := [name for name, port in unit.interface.inputs.items() if port.required]:
+    # The renderer feeds these with a plain picture of the scene, as a host program would.
+    required = [(name, port.type) for name, port in unit.interface.inputs.items() if port.required]
+    if needed := [n for n, each in required if not (isinstance(each, Plain) and each.name in _FED)]:
         raise Problem(f"{unit.source!r} needs defaults for its inputs {listing(needed)}.")

@@ -7,16 +7,15 @@ import functools
 import hashlib
 import json
 import os
-import sys
 from collections.abc import Iterable, Mapping
-from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
 from ..graphs.files import write_atomically
-from .places import WIREWORK, node_files
+from ..runtime.file_names import Disk
+from ..runtime.node_packs import ENTRY_POINT, entry_points, node_packs
+from .places import WIREWORK, node_files, pack_folders
 
-ENTRY_POINT = "wirework.nodes"
 # In place of a digest, for a file whose content doesn't matter to the compiler.
 EXISTS = "exists"
 
@@ -46,17 +45,7 @@ def digest_of(path: Path) -> str | None:
 
 def installed_packs(entry_point: str = ENTRY_POINT) -> list[str]:
     """The modules that installed packages name under an entry point."""
-    # Installing or removing a package changes the date of the folder that holds it.
-    folders = (folder or os.getcwd() for folder in sys.path)
-    dates = tuple((each, os.stat(each).st_mtime_ns) for each in folders if os.path.exists(each))
-    return sorted({each.module for each in _entry_points_at(dates) if each.group == entry_point})
-
-
-@functools.lru_cache(maxsize=1)
-def _entry_points_at(dates: object) -> list[metadata.EntryPoint]:
-    every = metadata.entry_points()
-    groups = (group for group in every.groups if group.startswith("wirework."))
-    return [each for group in groups for each in every.select(group=group)]
+    return sorted({each.module for each in entry_points(entry_point)})
 
 
 @functools.cache
@@ -70,8 +59,9 @@ def _own_digest() -> str:
 
 
 def surroundings(root: Path) -> list[str]:
-    """What decides which node types there are."""
-    return [_own_digest(), *installed_packs(), *map(str, node_files(root))]
+    """What decides which node types there are, and where a node pack's files are."""
+    packs = (f"{pack.name} {pack.version} {pack.folder}" for pack in node_packs().values())
+    return [_own_digest(), *installed_packs(), *packs, *map(str, node_files(root))]
 
 
 def _stamp_path(folder: Path, source: Path) -> Path:
@@ -108,7 +98,21 @@ def fresh_stamp(folder: Path, source: Path, root: Path) -> Stamp | None:
         return None
     if saved["around"] != surroundings(root):
         return None
-    for file, state in saved["files"].items():
-        if not (Path(file).is_file() if state == EXISTS else digest_of(Path(file)) == state):
-            return None
-    return Stamp(*saved["stamp"])
+    files = {Path(file): state for file, state in saved["files"].items()}
+    return Stamp(*saved["stamp"]) if holds(files, root) else None
+
+
+def holds(files: Mapping[Path, str | None], root: Path, disk: Disk | None = None) -> bool:
+    """Whether each file is still in some state, and is still the one that its path leads to.
+
+    A name may have changed only in case, or a file that differs only so may have turned up.
+    """
+    disk, homes = disk or Disk(), (*pack_folders(), root)
+    for file, state in files.items():
+        home = next((each for each in homes if each in file.parents), file.parent)
+        found = disk.matches(home, os.fspath(file.relative_to(home)))
+        if found != ([] if state is None else [file]) and not (state and file.is_dir()):
+            return False
+        if state not in (None, EXISTS) and digest_of(file) != state:
+            return False
+    return True

@@ -1,7 +1,6 @@
 """Compiles the graphs of one project or folder, each once."""
 
 import contextlib
-import os
 from collections.abc import Collection, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -10,13 +9,15 @@ from ..graphs import Diagnostic, GraphError, GraphFile
 from ..graphs.diagnostics import listing, suggestion
 from ..graphs.files import decode, read_bytes
 from ..graphs.model import HEADER, SECTIONS, SUFFIXES
+from ..runtime.file_names import Disk
 from . import node_sources, stamps
 from .crowds import write_crowd
 from .dataflow.events import Events
 from .emit.names import class_name
-from .finding import ModuleNames, candidates, missing, source_name, stem_of
+from .finding import ModuleNames, find, source_name, stem_of
 from .kinds import Kind, a_graph, kinds
-from .places import PROJECT_FILE, root_of
+from .pack_needs import PackNeeds
+from .places import PROJECT_FILE, pack_folders, root_of, why_read_only
 from .projects import Project, graph_files
 from .report import Problem, Report, TooManyErrors
 from .units import Job, Prefab, Unit, with_crowds, with_subgraphs
@@ -54,6 +55,8 @@ class Workspace:
         self.catalog, self.package = sources.catalog, sources.package
         self.common |= sources.files
         self._faults = [*(self.project.diagnostics if self.project else ()), *sources.diagnostics]
+        self._packs = PackNeeds(self.project.file if self.project else None)
+        self._faults += self._packs.diagnostics
         self.events = Events.built_in().with_actions(self.project.actions if self.project else ())
         if self.project and isinstance(table := self.project.file.data.get("events"), dict):
             report = Report(self.project.file)
@@ -61,11 +64,13 @@ class Workspace:
                 self.events = self.events.extended(table, report, self.catalog)
             self._faults += report.diagnostics()
         self.texts = {file.resolve(): text for file, text in (texts or {}).items()}
-        if self.project or Path(path).is_dir():
+        self.disk = Disk(self.texts)
+        if self.project or Path(path).is_dir() or self.root in pack_folders():
             found = graph_files(self.root)
         else:
             found = (file for file in self.root.glob("*.toml") if file.name.endswith(SUFFIXES))
-        self.graphs = sorted({*(file.resolve() for file in found), *self.texts})
+        own = (file for file in self.texts if not why_read_only(file, self.root))
+        self.graphs = sorted({*(file.resolve() for file in found), *own})
         self._modules = ModuleNames(self.graphs, self.root)
         self._units: dict[Path, Unit] = {}
         self._crowds: dict[Unit, Unit] = {}
@@ -74,7 +79,7 @@ class Workspace:
     def diagnostics(self, units: Iterable[Unit]) -> list[Diagnostic]:
         """The faults of the project itself, of some graphs, and of the graphs that they use."""
         used = with_crowds(self.with_used(units))
-        faults = self._faults + [each for unit in used for each in unit.diagnostics]
+        faults = [*self._faults, *self._packs.unlisted(used), *self._packs.faults_of(used)]
         return list(dict.fromkeys(faults))
 
     def with_used(self, units: Iterable[Unit]) -> list[Unit]:
@@ -148,20 +153,23 @@ class Workspace:
 
     def content(self, path: Path, user: Path) -> bytes | None:
         """A file that a graph's code depends on, if there is one. Raises `GraphError`."""
+        path = next(iter(Disk().matches(path.parent, path.name)), path)
         content = read_bytes(path) if path.is_file() else None
         self.read.setdefault(user, {})[path] = None if content is None else stamps.digest(content)
         return content
 
     def find(self, written: str, user: Path) -> Path:
         """The file that a path in a graph leads to. Raises `Problem`."""
-        seen = self.read.setdefault(user, {})
-        places = candidates(written, user, self.root)
-        for place in places:
-            if place in self.texts or os.path.isfile(place):
-                seen.setdefault(place, stamps.EXISTS)
-                return place
-            seen[place] = None  # a file that turns up here would be taken instead
-        raise missing(written, self.root, places)
+        seen, vacant = self.read.setdefault(user, {}), list[Path]()
+        try:
+            place = find(written, user, self.root, self.disk, vacant)
+        except Problem:  # an editor may ask long after a folder was listed
+            self.disk, vacant = Disk(self.texts), []
+            place = find(written, user, self.root, self.disk, vacant)
+        finally:
+            seen |= dict.fromkeys(vacant)
+        seen.setdefault(place, stamps.EXISTS)
+        return place
 
     def graph(self, path: Path) -> GraphFile:
         """A graph file's content, as the workspace sees it. Raises `GraphError`."""

@@ -11,6 +11,7 @@ from .actor import Actor
 from .errors import SnapshotError, WireworkError
 from .graph import Graph
 from .maths import Vec3, length
+from .node_packs import asset_path
 from .places import Place
 from .scene_crowds import CrowdPlan
 from .world import GameObject, World
@@ -49,7 +50,7 @@ class Ground(NamedTuple):
         width, yaw = self.width * length(right), math.degrees(math.atan2(-right.z, right.x))
         centre = Vec3(matrix[3])
         if self.survey is None:
-            return PathMap.load(folder / self.image, center=centre, width=width, yaw=yaw)
+            return PathMap.load(asset_path(folder, self.image), center=centre, width=width, yaw=yaw)
         from .physics.rigid.surveying import survey_of
 
         pixels = survey_of(self.owner._world, folder, self.survey, centre, width, yaw)

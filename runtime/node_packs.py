@@ -34,6 +34,7 @@ class NodePack(NamedTuple):
     version: str
     package: str  # the Python package that holds its nodes and its files
     folder: Path | None  # a pack of one module has none
+    is_copy: bool  # pip put it there, as against an editable install of its author's files
 
     @property
     def prefix(self) -> str:
@@ -116,7 +117,10 @@ def _packs_at(dates: object) -> dict[str, NodePack]:
     packs: dict[str, NodePack] = {}
     for point in _entry_points_at(dates):
         if point.group == ENTRY_POINT and point.dist:
-            pack = NodePack(point.dist.name, point.dist.version, *_package_of(point.module))
+            package, folder = _package_of(point.module)
+            site = Path(str(point.dist.locate_file(""))).resolve()
+            is_copy = bool(folder and site in folder.parents and point.dist.read_text("METADATA"))
+            pack = NodePack(point.dist.name, point.dist.version, package, folder, is_copy)
             packs.setdefault(pack.prefix, pack)
     return dict(sorted(packs.items()))
 

@@ -1,7 +1,6 @@
 """A workspace that compiles only what an edit has changed."""
 
 import copy
-import os
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -13,6 +12,7 @@ from ..compiler.units import Unit
 from ..compiler.workspace import Workspace
 from ..graphs import Document, GraphError, GraphFile
 from ..graphs.files import decode, read_bytes
+from ..runtime.file_names import Disk
 
 
 class _Compiled(NamedTuple):
@@ -46,6 +46,7 @@ class ReusingWorkspace(Workspace):
         """A successor with the same settings, for while `wirework.toml` can't be read."""
         other = copy.copy(self)
         other.texts = {path: each.text for path, each in documents.items()}
+        other.disk = Disk(other.texts)
         other._units, other.read, other._uses = {}, {}, {}
         other._parsed, other._compiled = dict(self._parsed), dict(self._compiled)
         return other
@@ -96,11 +97,8 @@ class ReusingWorkspace(Workspace):
             before, after = (each.toml.text.split("\n", last)[:last] for each in (old.graph, graph))
             if before != after or graph.faults != old.graph.faults or _logic_of(graph) != old.logic:
                 return False
-        for place, state in old.read.items():
-            if (place in self.texts or os.path.isfile(place)) != (state is not None):
-                return False
-            if state not in (None, stamps.EXISTS) and stamps.digest_of(place) != state:
-                return False  # such as a network's weights, after training
+        if not stamps.holds(old.read, self.root, self.disk):
+            return False  # such as a network's weights, after training
         self._open.append(graph.path)
         try:
             return all(self.subgraph(name, graph.path) is unit for name, unit in old.uses.items())

@@ -9,6 +9,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QTabBar, QTabWidget
 
 from ..compiler.finding import stem_of
+from ..compiler.places import why_read_only
 from ..graphs import Document, GraphError
 from . import saving
 from .editors.paths.editor import MapEditor
@@ -103,6 +104,7 @@ class Tabs(QTabWidget):
             return None
         editor = next((each for each in self.editors() if each.document is document), None)
         if editor is None:
+            self._lock_graphs()
             editor = GraphEditor(self.project, document)
             editor.shown.connect(self.shown)
             editor.refused.connect(self.refused)
@@ -217,7 +219,7 @@ class Tabs(QTabWidget):
             script = self.project.scripts.get(path)
             is_locked = script is not None and script.modified and not document.modified
             reason = f"{path.name} has unsaved edits in its text tab. Save or undo those first."
-            document.lock = reason * is_locked
+            document.lock = why_read_only(path, self.project.root) or reason * is_locked
 
     def _follow_typing(self) -> None:
         self._lock_graphs()

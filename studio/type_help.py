@@ -4,7 +4,9 @@ import math
 from collections.abc import Iterable
 from html import escape
 
+from ..compiler.places import path_of
 from ..compiler.workspace import Workspace
+from ..graphs.model import SUFFIXES
 from ..nodes.ports import Port
 from . import theme
 from .diagram.offers import Offer
@@ -22,9 +24,9 @@ def help_on(offer: Offer, workspace: Workspace) -> str:
             "Its settings give it more ports.": node_type.declaration.ports,
         }
         traits = " ".join(note for note, holds in notes.items() if holds)
-    for unit in map(workspace.compile, () if node_type else workspace.graphs):
-        if unit.source == offer.type:
-            inputs, outputs = unit.interface.inputs, unit.interface.outputs
+    elif offer.type.lower().endswith(SUFFIXES):
+        unit = workspace.compile(path_of(offer.type, workspace.root))
+        inputs, outputs = unit.interface.inputs, unit.interface.outputs
     paragraphs = [escape(each) for each in offer.doc.split("\n\n") if each]
     return "".join(
         [

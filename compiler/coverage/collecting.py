@@ -8,6 +8,7 @@ from ...graphs import GraphError, GraphFile
 from ...graphs.files import decode, read_bytes
 from ...runtime.trace import Tally
 from ..loading import project_of
+from ..places import source_name
 from ..projects import graph_files
 from .results import digest_of
 
@@ -25,7 +26,7 @@ def hits_in(tally: Tally, root: Path) -> set[Hit]:
 
 def own_graphs(root: Path) -> dict[str, Path]:
     """By their sources, in order. The graphs under `tests/` are the tests' own."""
-    found = {path.relative_to(root).as_posix(): path.resolve() for path in graph_files(root)}
+    found = {source_name(path, root): path.resolve() for path in graph_files(root)}
     return {source: found[source] for source in sorted(found) if not source.startswith("tests/")}
 
 

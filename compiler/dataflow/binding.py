@@ -14,6 +14,7 @@ from ...nodes.library import structure
 from ...nodes.node_types import Method, NodeType
 from ...nodes.port_types import ANY, STR, DefinitionError, ListOf
 from ...nodes.ports import GlslError, Port
+from ...runtime.file_names import cleaned
 from ..expressions.folding import value_of
 from ..expressions.literals import checked, literal
 from ..kinds import Kind, a_graph, kinds
@@ -72,7 +73,7 @@ def bind_nodes(job: Job, kind: Kind, events: Events) -> dict[str, Bound]:
 def _find_type(job: Job, kind: Kind, name: str) -> NodeType:
     if not name:
         raise AlreadyReported
-    if name.lower().endswith(".toml"):
+    if cleaned(name).lower().endswith(".toml"):
         return _subgraph_type(job, kind, name)
     if (found := job.catalog.find(name)) is None:
         usable = [each for each, other in job.catalog.types.items() if kind.admits(other)]
@@ -105,7 +106,8 @@ def _subgraph_type(job: Job, kind: Kind, written: str) -> NodeType:
         )
     if not unit.code:
         raise Problem(f"{written!r} has errors. Mend those first.")
-    if not kind.admits(found := type_of_graph(unit, written, kind.has_actions)):
+    name = written if written.lower().endswith(".toml") else unit.source
+    if not kind.admits(found := type_of_graph(unit, name, kind.has_actions)):
         raise Problem(
             f"{written!r} uses time, chance or the world, which a {kind.name} graph lacks."
         )

@@ -4,8 +4,7 @@ import dataclasses
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...graphs.diagnostics import Location, listing, suggestion
-from ...nodes.library.spawn import SCENE_SUFFIX
+from ...graphs.diagnostics import suggestion
 from ...nodes.node_types import NodeType
 from ...nodes.port_types import (
     ANY,
@@ -27,6 +26,7 @@ from ..expressions.form import Const, Expr, Read
 from ..expressions.literals import checked, constant_of, guess, literal, zero
 from ..report import AlreadyReported, Problem, Report
 from ..units import Job
+from .asset_ports import checked_asset, default_asset
 from .binding import Bound, setting_of
 from .level_names import named_level
 from .values import Values, is_computed
@@ -84,6 +84,8 @@ class Checker:
         for port in sorted(ports, key=lambda port: not is_computed(keys.get(port.name))):
             if port.name in keys:
                 self._attempt(port, self._read)
+            elif port.asset is not None and port.default and not port.required:
+                self._attempt(port, self._read_default_asset)
             elif port.required and all_required:
                 self._failed = True
                 is_handle = isinstance(port.type, Plain) and port.type.is_handle
@@ -134,6 +136,10 @@ class Checker:
             inputs = self._job.unit.interface.inputs
             inputs[value.name] = dataclasses.replace(inputs[value.name], refers=port.refers)
         self._arguments.values[port.name] = value if is_computed(written) else checked(value, port)
+
+    def _read_default_asset(self, port: Port) -> None:
+        if found := default_asset(self._job, self._bound, port):
+            self._arguments.values[port.name] = Const(port.type, found)
 
     def _warn_of_wire_keys(self, port: Port, written: Any) -> None:
         if isinstance(written, dict) and len(written) > 1 and is_computed(written):
@@ -208,31 +214,6 @@ class Checker:
                 values[port.name] = convert(default, wanted, splat=True)
             except Problem:
                 values[port.name] = zero(wanted)
-
-
-def checked_asset(job: Job, port: Port, written: str, location: Location) -> str:
-    """A file's path in the project. A prefab or an effect is noted as used. Raises `Problem`."""
-    if not written:
-        return written
-    if port.asset and not written.lower().endswith(port.asset):
-        raise Problem(f"{written!r} is not of a kind that it reads: {listing(port.asset)}.")
-    if written.lower().endswith(SCENE_SUFFIX):
-        job.unit.prefabs.add(job.files.prefab(written, job.graph.path))
-    if port.refers == "effect":
-        _add_effect(job, written, location)
-    source = job.files.asset(written, job.graph.path)
-    job.unit.assets.setdefault((source, port.asset_form), location)
-    return source
-
-
-def _add_effect(job: Job, written: str, location: Location) -> None:
-    unit, effect = job.unit, job.files.subgraph(written, job.graph.path)
-    unit.subgraphs[effect.path] = unit.effects[effect.source] = effect
-    unit.listed_at.setdefault(effect.source, location)
-    if not effect.code:
-        raise Problem(f"{written!r} has errors. Mend those first.")
-    if effect.effect_fault:
-        raise Problem(f"{written!r} can't be an effect: {effect.effect_fault}")
 
 
 def _option_for(variable: Generic, actual: PortType) -> PortType:

@@ -1,6 +1,7 @@
 """Notes the levels that a graph names, so that they are compiled with its project."""
 
 from ...nodes.library.spawn import SCENE_SUFFIX
+from ...runtime.file_names import cleaned
 from ..expressions.form import Const, Expr, Read
 from ..report import Problem
 from ..units import Job
@@ -18,7 +19,7 @@ def named_level(job: Job, value: Expr) -> Expr:
 
 
 def _note(job: Job, written: str) -> str:
-    if not written.lower().endswith(SCENE_SUFFIX):
+    if not cleaned(written).lower().endswith(SCENE_SUFFIX):
         raise Problem(f"{written[:80]!r} is no scene. A level's path ends in `{SCENE_SUFFIX}`.")
     job.unit.levels.add(job.files.find(written, job.graph.path))
     return job.files.asset(written, job.graph.path)

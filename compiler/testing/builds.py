@@ -16,7 +16,7 @@ from ...runtime.errors import WireworkError
 from ...runtime.testing.names import Names
 from .. import stamps
 from ..loading import build_folder, import_build, variant_folder
-from ..places import PROJECT_FILE, STOCK, path_of
+from ..places import PROJECT_FILE, is_shared, path_of
 
 if TYPE_CHECKING:
     from ..units import Unit
@@ -119,7 +119,7 @@ def workspace_of(root: Path, recipe: Recipe, texts: Mapping[Path, str] = {}) -> 
     from ..workspace import Workspace
 
     source = path_of(recipe.target, root)
-    place = root if source.is_relative_to(STOCK) else source
+    place = root if is_shared(source) else source
     return Workspace(place, debug=True, texts=texts, stubs=recipe.stubs)
 
 

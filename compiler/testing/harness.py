@@ -26,7 +26,7 @@ from ...runtime.testing.session import Session, unmet
 from ...runtime.testing.stubs import Stub
 from ...runtime.testing.values import typed_inputs
 from ..loading import build_folder
-from ..places import PROJECT_FILE, STOCK, STOCK_PREFIX, path_of, root_of
+from ..places import PROJECT_FILE, is_shared, path_of, root_of, source_name
 from .builds import EXTRA, FAILURE, Build, Failure, Recipe, build
 from .resuming import resume_elsewhere
 from .stubbing import Place, by_graph, places_of
@@ -196,19 +196,25 @@ class Harness:
     def _file(self, written: File) -> Path:
         if (path := path_of(os.fspath(written), self.folder)).is_file():
             return path.resolve()
+        from ..finding import candidates
         from ..projects import graph_files
+        from ..report import Problem
 
+        try:
+            places = candidates(os.fspath(written), self.folder / PROJECT_FILE, self.folder)
+        except Problem as problem:
+            raise GraphError.at(path, str(problem)) from None
+        if places[0].is_file():
+            return places[0]
         known = (each.relative_to(self.folder).as_posix() for each in graph_files(self.folder))
         advice = suggestion(os.fspath(written), known, f"Paths are from {self.folder}.")
         raise GraphError.at(path, f"there is no such graph file.{advice}")
 
     def _root_of(self, file: Path) -> Path:
-        return self.folder if file.is_relative_to(STOCK) else root_of(file)
+        return self.folder if is_shared(file) else root_of(file)
 
     def _source(self, written: File, root: Path) -> str:
-        if (file := self._file(written)).is_relative_to(STOCK):
-            return STOCK_PREFIX + file.relative_to(STOCK).as_posix()
-        return Path(os.path.relpath(file, root)).as_posix()
+        return source_name(self._file(written), root)
 
     def _load(self, root: Path, recipe: Recipe) -> tuple[Build, Recipe, Session]:
         made = build(root, recipe)

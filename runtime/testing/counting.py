@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
+from ..node_packs import asset_path
 from ..render import Capabilities, Cost, Frame, Objects, Parts, Quality, Size, Stage, State
 from ..render.device import LINGER, Device
 from ..render.mistakes import wrong_inputs_explained
@@ -60,7 +61,9 @@ class _CountingStage(Stage):
     def _model(self, path: str) -> GpuModel:
         device = cast(Any, self._device)
         ready = self._view.scenery.models.get(path) if self._view.scenery else None
-        return device.keep(path, lambda: GpuModel(device, self._folder / path, ready), LINGER)
+        return device.keep(
+            path, lambda: GpuModel(device, asset_path(self._folder, path), ready), LINGER
+        )
 
     def _draw(
         self,

@@ -14,6 +14,7 @@ import numpy as np
 from pyglm import glm
 
 from ..maths import Vec3
+from ..node_packs import asset_path
 from ..protocols import Hit
 from .indexing import Index, Mask, picked
 from .intersections import Boxes, Doubles, planes_of_lens, planes_of_matrix, ray_meets_boxes
@@ -202,7 +203,7 @@ class Queries(Saving):
         if unread := self._model_paths[len(self._shapes) :]:
             from .shapes import shape_of
 
-            self._shapes += [shape_of(self._folder / path) for path in unread]
+            self._shapes += [shape_of(asset_path(self._folder, path)) for path in unread]
             corners = np.array([*(each.box for each in self._shapes), np.zeros((2, 3))])
             self._model_boxes = np.stack([corners.mean(axis=1), np.ptp(corners, axis=1) / 2], 1)
         self.matrices()

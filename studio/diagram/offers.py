@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from ...compiler import pack_files
 from ...compiler.dataflow.binding import type_of_graph
 from ...compiler.finding import stem_of
 from ...compiler.kinds import kinds
@@ -38,7 +39,7 @@ class Offer(NamedTuple):
 
 
 def offers_for(workspace: Workspace, path: Path) -> list[Offer]:
-    """The types that a graph's kind admits, and the graph files that it can use."""
+    """The types that a graph's kind admits, and the graph files that it can use, packs' too."""
     user = workspace.compile(path)
     if (kind := kinds().get(user.kind)) is None:
         return []
@@ -55,7 +56,7 @@ def offers_for(workspace: Workspace, path: Path) -> list[Offer]:
             1,
             type_of_graph(unit, unit.source, kind.has_actions),
         )
-        for unit in map(workspace.compile, workspace.graphs)
+        for unit in map(workspace.compile, dict.fromkeys([*workspace.graphs, *pack_files.graphs()]))
         if unit.kind in kind.subgraphs and user not in with_subgraphs([unit])
     ]
     own = (Offer(t.name, _first_name(t.name), t.doc, t.version, _when_new(t)) for t in types)

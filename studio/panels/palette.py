@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...graphs.model import SUFFIXES
+from ...runtime.node_packs import split_source
 from .. import theme
 from ..diagram.offers import Offer, matching, offers_for
 from ..open_project import OpenProject
@@ -138,5 +139,5 @@ class Palette(QWidget):
 
 def _topic_of(offer: Offer) -> str:
     if offer.type.lower().endswith(SUFFIXES):
-        return "graphs"
+        return f"{prefix} graphs" if (prefix := split_source(offer.type)[0]) else "graphs"
     return offer.type.partition(".")[0] if "." in offer.type else "other"

@@ -9,13 +9,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ....runtime.node_packs import split_source
 from ....runtime.replay import Trace
 from ....runtime.replay.player import Player, fit_in
 from ....runtime.testing.games import GameUnderTest
 from ....runtime.testing.history import shown
 from ....runtime.testing.names import unknown
 from ...emit.names import identifier
-from ...places import STOCK_PREFIX, root_of
+from ...places import root_of
 from ...projects import Project
 from ..builds import EXTRA
 from ..harness import Harness
@@ -274,7 +275,7 @@ def _script_for(trace: Trace, folder: Path, test_file: Path) -> Script:
 
 
 def _written(folder: Path, base: Path, source: str) -> str:
-    if source.startswith(STOCK_PREFIX):
+    if split_source(source)[0]:
         return source
     return Path(os.path.relpath(folder / source, base)).as_posix()
 
