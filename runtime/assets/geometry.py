@@ -1,6 +1,7 @@
 """Makes what a file leaves out of a mesh: normals, and the triangles of polygons."""
 
 import dataclasses
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,9 @@ from .files import Fault
 from .model import Floats, Mesh
 
 MAX_CONCAVE_CORNERS = 2000
+BATCH = 1 << 13  # so many triangles at a time stay in the processor's cache
+
+Numbers = NDArray[np.intp]
 
 
 def shaded_flat(mesh: Mesh) -> Mesh:
@@ -20,19 +24,74 @@ def shaded_flat(mesh: Mesh) -> Mesh:
 
 def face_normals(triangles: Floats) -> Floats:
     """The unit normal of each of (n, 3, 3) triangles, or zero if it has no area."""
-    a, b, c = triangles.astype(np.float64).transpose(1, 0, 2)
-    normals = np.cross(b - a, c - a)
-    lengths = np.linalg.norm(normals, axis=1, keepdims=True)
-    return (normals / np.where(lengths > 0, lengths, 1)).astype(np.float32)
+    normals = np.empty((len(triangles), 3), np.float32)
+    for start in range(0, len(triangles), BATCH):
+        a, b, c = triangles[start : start + BATCH].transpose(1, 2, 0).astype(np.float64, order="C")
+        (x, y, z), (u, v, w) = b - a, c - a
+        across = y * w - z * v, z * u - x * w, x * v - y * u
+        lengths = np.maximum(np.sqrt(sum(each * each for each in across)), 1e-300)
+        for axis, each in enumerate(across):
+            normals[start : start + BATCH, axis] = each / lengths
+    return normals
 
 
-def fan(count: int) -> NDArray[np.intp]:
+def smooth_normals(triangles: Floats, shared: Numbers) -> Floats:
+    """One normal for all the corners that share a number: their faces' mean, weighted by angle."""
+    edges = np.roll(triangles, -1, axis=1).astype(np.float64) - triangles
+    edges = unit(edges.reshape(-1, 3)).reshape(-1, 3, 3)
+    angles = np.arccos(-np.einsum("nki,nki->nk", edges, np.roll(edges, 1, axis=1)).clip(-1, 1))
+    shares = ((angles * each[:, None]).ravel() for each in face_normals(triangles).T)
+    return unit(np.column_stack([np.bincount(shared, each) for each in shares])).astype(np.float32)
+
+
+def unit(vectors: NDArray[Any]) -> NDArray[Any]:
+    """Each row at a length of one, or zero if it has none."""
+    lengths = np.sqrt(np.einsum("ni,ni->n", vectors, vectors))[:, None]
+    return vectors / np.where(lengths > 0, lengths, 1)
+
+
+def distinct(*columns: Numbers) -> tuple[Numbers, Numbers]:
+    """One row of each kind in some columns of numbers from 0 up, and which kind each row is."""
+    keys, most = columns[0], int(columns[0].max(initial=0)) + 1
+    for column in columns[1:]:
+        span = int(column.max(initial=0)) + 1
+        if most * span >= 2**63:
+            keys, most = distinct(keys)[1], len(keys)
+        keys, most = keys * span + column, most * span
+    order = keys.argsort()
+    ordered, is_new = keys[order], np.ones(len(keys), bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    kinds = np.empty_like(order)
+    kinds[order] = is_new.cumsum() - 1
+    return order[is_new], kinds
+
+
+def fan(count: int) -> Numbers:
     """The triangles that join the first of so many corners to each later edge."""
     second = np.arange(1, max(count - 1, 1))
     return np.stack([np.zeros_like(second), second, second + 1], axis=1)
 
 
-def triangulate(polygons: Floats) -> NDArray[np.intp]:
+def triangulate_faces(
+    positions: Floats, vertices: Numbers, counts: Numbers
+) -> tuple[Numbers, Numbers]:
+    """The corners of the triangles that fill some faces, and the face that each is from.
+
+    `vertices` has the corners of all the faces end to end, and `counts` how many each has.
+    """
+    if (counts == 3).all():
+        return np.arange(len(vertices)).reshape(-1, 3), np.arange(len(counts))
+    starts, made = counts.cumsum() - counts, np.maximum(counts - 2, 0)
+    corners, firsts = np.empty((made.sum(), 3), np.intp), made.cumsum() - made
+    for count in np.flatnonzero(np.bincount(counts[counts >= 3])):
+        faces = np.flatnonzero(counts == count)
+        polygons = positions.take(vertices[starts[faces, None] + np.arange(count)], axis=0)
+        rows = firsts[faces, None] + np.arange(count - 2)
+        corners[rows] = starts[faces, None, None] + _triangulate(polygons)
+    return corners, np.arange(len(counts)).repeat(made)
+
+
+def _triangulate(polygons: Floats) -> Numbers:
     """The (n, k - 2, 3) corner numbers of the triangles that fill (n, k, 3) polygons."""
     triangles = np.tile(fan(polygons.shape[1]), (len(polygons), 1, 1))
     if polygons.shape[1] > 3:
@@ -40,8 +99,12 @@ def triangulate(polygons: Floats) -> NDArray[np.intp]:
         wedges = np.cross(points[:, 1:-1], points[:, 2:])
         normals = wedges.sum(axis=1)
         # A fan fits exactly when none of its triangles is flipped.
-        for row in np.flatnonzero((np.einsum("nki,ni->nk", wedges, normals) < 0).any(axis=1)):
-            triangles[row] = _clip_ears(points[row], normals[row])
+        concave = np.flatnonzero((np.einsum("nki,ni->nk", wedges, normals) < 0).any(axis=1))
+        if polygons.shape[1] == 4:  # the other diagonal lies inside
+            triangles[concave] = (fan(4) + 1) % 4
+        else:
+            for row in concave:
+                triangles[row] = _clip_ears(points[row], normals[row])
     return triangles
 
 

@@ -1,29 +1,19 @@
-"""Opens a glTF file, and decodes the buffers, images and accessors that its JSON describes."""
+"""Decodes the buffers, images and accessors that a glTF file's JSON describes."""
 
-import base64
-import re
-import struct
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, unquote_to_bytes
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ..files import Fault, read_beside, read_bytes
-from ..images import decode_image
-from ..model import Floats, Indices, Pixels
-from .schema import Header, Root, pick
+from ..files import Fault
+from ..images import decode_texture
+from ..model import Floats, Indices
+from ..pixels import AnyPixels
+from .compression import decode_draco, decode_meshopt
+from .container import TEXTURE_ADVICE, fetch, open_file
+from .schema import BufferView, Meshopt, Primitive, pick
 
-EXTENSIONS = (
-    "EXT_texture_webp",
-    "KHR_lights_punctual",
-    "KHR_materials_emissive_strength",
-    "KHR_materials_unlit",
-    "KHR_mesh_quantization",
-    "KHR_texture_transform",
-)
 # A few bytes of JSON can ask for any amount of memory, so all that is decoded counts against these.
 MAX_NUMBERS = 250_000_000
 MAX_PIXELS = 1_000_000_000
@@ -39,13 +29,11 @@ class Document:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        data = memoryview(read_bytes(path, "the file"))
-        if not data:
-            raise Fault("it is empty")
-        text, self._binary = _chunks(data) if data[:4] == b"glTF" else (data, None)
-        self.root = _parse(text)
+        self.root, self._binary = open_file(path)
         self._buffers: dict[int, memoryview] = {}
-        self._images: dict[int, Pixels] = {}
+        self._views: dict[int, memoryview] = {}  # those that were compressed
+        self._inflated: dict[int, NDArray[Any]] = {}  # the accessors of one Draco primitive
+        self._images: dict[int, AnyPixels] = {}
         self._spent = self._pixels = 0
 
     def spend(self, numbers: int, what: str) -> None:
@@ -54,29 +42,55 @@ class Document:
         if self._spent > MAX_NUMBERS:
             raise Fault(f"{what} takes the model past the limit of {MAX_NUMBERS:,} numbers")
 
-    def image(self, index: int) -> Pixels:
+    def image(self, index: int) -> AnyPixels:
         """An image's pixels."""
         if index not in self._images:
             image, what = pick(self.root.images, index, "image"), f"image {index}"
             if image.buffer_view is not None:
                 data = self._view(image.buffer_view)
             elif image.uri is not None:
-                data, what = self._fetch(image.uri, what)
+                data, what = fetch(self._path, image.uri, what)
             else:
                 raise Fault(f"{what} has neither a URI nor a buffer view")
-            self._images[index] = decode_image(data, what)
+            if data[1:7] == b"KTX 20":
+                raise Fault(f"{what} can't be decoded. {TEXTURE_ADVICE}")
+            self._images[index] = decode_texture(data, what)
             self._pixels += self._images[index].size // 4
             if self._pixels > MAX_PIXELS:
                 raise Fault(f"{what} takes the model past the limit of {MAX_PIXELS:,} pixels")
         return self._images[index]
 
+    def inflate(self, primitive: Primitive) -> None:
+        """Fills a primitive's accessors from its Draco data, if it has any, until the next call."""
+        self._inflated = {}
+        if not (draco := primitive.extensions.draco):
+            return
+        what, named = f"buffer view {draco.buffer_view}", primitive.attributes
+        order = named["POSITION"] if primitive.indices is None else primitive.indices
+        most = max(self.count(named["POSITION"]), self.count(order))
+        self.spend(most * (1 + len(draco.attributes)), f"{what}, with a count of {most:,},")
+        wanted = {name: key for name, key in draco.attributes.items() if name in named}
+        values, faces = decode_draco(self._view(draco.buffer_view), wanted, most, what)
+        if faces is not None and primitive.indices is None:
+            values = {name: each[faces.ravel()] for name, each in values.items()}
+        elif faces is not None:
+            self._inflated[order] = faces.reshape(-1, 1)
+        self._inflated |= {named[name]: each for name, each in values.items()}
+
+    def count(self, index: int) -> int:
+        """An accessor's count. Draco drops and splits vertices, and not all exporters say so."""
+        if index in self._inflated:
+            return len(self._inflated[index])
+        return pick(self.root.accessors, index, "accessor").count
+
     def floats(self, index: int, *types: str, rows: Indices | None = None) -> Floats:
         """An accessor's elements, or some of them, one a row. It must have one of the types."""
         raw = self._elements(index, types, rows)
         values = raw.astype(np.float32)
-        if not np.isfinite(values).all():
-            raise Fault(f"accessor {index} holds numbers that are not finite")
-        if self.root.accessors[index].normalized and raw.dtype.kind != "f":
+        if raw.dtype.kind == "f":
+            if np.count_nonzero(np.isfinite(values)) < values.size:
+                raise Fault(f"accessor {index} holds numbers that are not finite")
+        elif self.root.accessors[index].normalized:
             return np.maximum(values / np.float32(np.iinfo(raw.dtype).max), np.float32(-1))
         return values
 
@@ -104,6 +118,10 @@ class Document:
             shape[0] * shape[1],
             accessor.buffer_view is not None and not accessor.sparse,
         )
+        if (values := self._inflated.get(index)) is not None:
+            if values.shape[1:] != (width,):
+                raise Fault(f"{what} is {accessor.type!r}, unlike its Draco data")
+            return values if rows is None else values[rows]
         made = len(rows) if rows is not None and is_stored else count
         self.spend(made * width, f"{what}, with a count of {count:,},")
         if accessor.buffer_view is None:
@@ -143,6 +161,17 @@ class Document:
 
     def _view(self, index: int) -> memoryview:
         view = pick(self.root.buffer_views, index, "buffer view")
+        if not (packing := view.extensions and (view.extensions.khr or view.extensions.ext)):
+            return self._range(view, index)
+        if index not in self._views:
+            what, size = f"buffer view {index}", packing.count * packing.byte_stride
+            if size != view.byte_length:
+                raise Fault(f"{what} is {view.byte_length} bytes long, but decompresses to {size}")
+            self.spend(size // 4, what)
+            self._views[index] = decode_meshopt(self._range(packing, index), packing, what)
+        return self._views[index]
+
+    def _range(self, view: BufferView | Meshopt, index: int) -> memoryview:
         data, end = self._buffer(view.buffer), view.byte_offset + view.byte_length
         if end > len(data):
             raise Fault(f"buffer view {index} does not fit in buffer {view.buffer}")
@@ -152,7 +181,7 @@ class Document:
         if index not in self._buffers:
             buffer, what = pick(self.root.buffers, index, "buffer"), f"buffer {index}"
             if buffer.uri is not None:
-                data, what = self._fetch(buffer.uri, what)
+                data, what = fetch(self._path, buffer.uri, what)
             elif index == 0 and self._binary is not None:
                 data = self._binary
             else:
@@ -161,65 +190,3 @@ class Document:
                 raise Fault(f"{what} is cut short: {len(data)} bytes of {buffer.byte_length}")
             self._buffers[index] = data
         return self._buffers[index]
-
-    def _fetch(self, uri: str, what: str) -> tuple[memoryview, str]:
-        """The data at a URI, and what to call it in a message."""
-        uri = uri.strip().replace("\t", "").replace("\n", "").replace("\r", "")
-        if uri[:5].lower() == "data:":
-            form, _, text = uri.partition(",")
-            data = unquote_to_bytes(text)
-            try:
-                is_coded = form.lower().endswith(";base64")
-                return memoryview(base64.b64decode(data, validate=True) if is_coded else data), what
-            except ValueError:
-                raise Fault(f"the data URI of {what} is not valid base64") from None
-        if re.match(r"[a-z][a-z0-9+.-]+:", uri, re.IGNORECASE):
-            raise Fault(f"it needs {uri!r}, which is not a local file. Copy it beside the model")
-        return memoryview(read_beside(self._path, unquote(uri))), f"{what} ({unquote(uri)!r})"
-
-
-def _chunks(data: memoryview) -> tuple[memoryview, memoryview | None]:
-    """The JSON and the binary chunk of a GLB container."""
-    if len(data) < 20:
-        raise Fault(f"it is cut short after {len(data)} bytes")
-    version, length = struct.unpack_from("<II", data, 4)
-    if version != 2:
-        raise Fault(f"it is binary glTF version {version}. Export it as glTF 2.0")
-    if length > len(data):
-        raise Fault(f"it is cut short: {len(data)} bytes of {length}")
-    chunks, start = {}, 20
-    while start <= length and len(chunks) < 2:
-        size, kind = struct.unpack_from("<I4s", data, start - 8)
-        if start + size > length or kind in chunks:
-            raise Fault("its chunks are damaged")
-        chunks[kind] = data[start : start + size]
-        start += size + 8
-    if b"JSON" not in chunks:
-        raise Fault("it has no JSON chunk")
-    return chunks[b"JSON"], chunks.get(b"BIN\0")
-
-
-def _number(text: str) -> float:
-    """The specification lets a whole number be written as `100.0` or `1e2`."""
-    value = float(text)
-    return int(value) if value.is_integer() and abs(value) < 2**53 else value
-
-
-def _parse(data: memoryview) -> Root:
-    try:
-        text = str(data, "utf-8-sig").rstrip("\0")
-        tree = msgspec.json.Decoder(float_hook=_number).decode(text)
-        header = msgspec.convert(tree, Header)
-        if not header.asset.version.startswith("2."):
-            raise Fault(f"it is glTF {header.asset.version!r}. Export it as glTF 2.0")
-        if header.asset.min_version != "2.0":
-            raise Fault(f"it needs glTF {header.asset.min_version!r}. Export it as glTF 2.0")
-        if lacking := [name for name in header.extensions_required if name not in EXTENSIONS]:
-            raise Fault(
-                f"it requires {', '.join(lacking)}, which Wirework lacks. Export it without"
-            )
-        return msgspec.convert(tree, Root)
-    except UnicodeDecodeError:
-        raise Fault("it is not glTF: it is neither a GLB container nor UTF-8 text") from None
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise Fault(f"it is not valid glTF: {error}") from None

@@ -5,6 +5,7 @@ import numpy as np
 from ..files import Fault
 from ..model import Material, Slot, TextureMap
 from . import schema
+from .container import TEXTURE_ADVICE
 from .document import Document
 from .schema import pick
 
@@ -72,6 +73,8 @@ def _uv_set(use: schema.TextureInfo) -> int:
 def _map(document: Document, use: schema.TextureInfo, sets: list[int]) -> TextureMap | None:
     texture = pick(document.root.textures, use.index, "texture")
     image = texture.extensions.webp.source if texture.source is None else texture.source
+    if image is None and texture.extensions.basis.source is not None:
+        raise Fault(f"texture {use.index} can't be decoded. {TEXTURE_ADVICE}")
     if image is None:  # an optional extension supplies it
         return None
     sampler = schema.Sampler()

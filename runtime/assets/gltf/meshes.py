@@ -7,12 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..files import Fault
-from ..geometry import fan, shaded_flat
+from ..geometry import fan, shaded_flat, unit
 from ..model import Floats, Indices, Material, Mesh
-from ..tangents import unit, with_tangents
+from ..tangents import with_tangents
 from .document import Document
-from .materials import uv_sets
-from .schema import Primitive, pick
+from .schema import Primitive
 
 POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN = range(7)
 
@@ -21,20 +20,26 @@ def read_mesh(
     document: Document,
     primitive: Primitive,
     material: Material,
+    sets: Sequence[int],
     weights: Sequence[float],
     joints: Floats | None,
 ) -> Mesh | None:
-    """The mesh, or None if there is nothing to draw. `joints` are a skin's matrices."""
+    """The mesh, or None if there is nothing to draw.
+
+    `sets` are the UV sets to keep, and `joints` are a skin's matrices.
+    """
     if "POSITION" not in primitive.attributes:
         return None
+    document.inflate(primitive)
     vertices = _Vertices(document, primitive, weights)
-    indices = _shapes(vertices.order, primitive.mode)
+    # Draco gives whole triangles, even where the file asks for a strip.
+    is_list = primitive.mode == TRIANGLE_STRIP and primitive.extensions.draco
+    indices = _shapes(vertices.order, TRIANGLES if is_list else primitive.mode)
     positions = vertices.floats("POSITION", "VEC3")
     if positions is None or not len(indices):
         return None
     normals, bumps = vertices.floats("NORMAL", "VEC3"), material.maps.get("normal")
     colors = vertices.floats("COLOR_0", "VEC3", "VEC4")
-    sets = uv_sets(document, primitive.material)
     uvs = [vertices.floats(f"TEXCOORD_{number}", "VEC2") for number in sets]
     mesh = Mesh(
         indices,
@@ -63,13 +68,15 @@ class _Vertices:
     def __init__(self, document: Document, primitive: Primitive, weights: Sequence[float]) -> None:
         self._document, self._attributes = document, primitive.attributes
         self._targets = [pair for pair in zip(weights, primitive.targets, strict=False) if pair[0]]
-        self._count = pick(document.root.accessors, self._attributes["POSITION"], "accessor").count
+        self._count = document.count(self._attributes["POSITION"])
+        self._used: Indices | None = None  # all of them
         if primitive.indices is None:
             document.spend(self._count, f"a mesh of {self._count:,} vertices")
-            self._used = self.order = np.arange(self._count, dtype=np.uint32)
-        else:
-            order = document.indices(primitive.indices, "SCALAR", self._count, "vertex")[:, 0]
-            self._used, order = np.unique(order, return_inverse=True)
+            self.order = np.arange(self._count, dtype=np.uint32)
+            return
+        self.order = document.indices(primitive.indices, "SCALAR", self._count, "vertex")[:, 0]
+        if self._count > len(self.order) or np.count_nonzero(np.bincount(self.order)) < self._count:
+            self._used, order = np.unique(self.order, return_inverse=True)
             self.order = order.astype(np.uint32)
 
     def floats(self, name: str, *types: str) -> Floats | None:
@@ -87,7 +94,9 @@ class _Vertices:
 
     def skin(self, joints: Floats) -> Floats:
         """The (n, 3, 4) matrix of each vertex, from all its sets of joints."""
-        blended, total = np.zeros((len(self._used), 3, 4), np.float32), np.float32(0)
+        count = self._count if self._used is None else len(self._used)
+        self._document.spend(count * 12, "a skin")
+        blended, total = np.zeros((count, 3, 4), np.float32), np.float32(0)
         for number in itertools.count():
             chosen = self._attributes.get(f"JOINTS_{number}")
             shares = self.floats(f"WEIGHTS_{number}", "VEC4")
@@ -104,7 +113,7 @@ class _Vertices:
         return self._document.floats(index, *types, rows=self._used)
 
     def _check_count(self, index: int) -> None:
-        count = pick(self._document.root.accessors, index, "accessor").count
+        count = self._document.count(index)
         if count != self._count:
             raise Fault(f"accessor {index} has {count} elements for {self._count} vertices")
 

@@ -4,16 +4,18 @@ import functools
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-from pyglm import glm
+from numpy.typing import ArrayLike, NDArray
 
 from ..files import Fault
+from ..geometry import unit
 from ..model import Floats, Model, Part, Viewpoint
 from .document import Document
 from .fittings import read_camera, read_light
-from .materials import read_material
+from .materials import read_material, uv_sets
 from .meshes import read_mesh
 from .schema import Node, Root, pick
+
+_AT_REST = {"TRANSLATION": (0, 0, 0), "ROTATION": (0, 0, 0, 1), "SCALE": (1, 1, 1)}
 
 
 def read_model(path: Path, with_images: bool = True) -> Model:
@@ -49,18 +51,38 @@ def _parts(
     material_at = functools.cache(
         functools.partial(read_material, document, with_images=with_images)
     )
+    sets_at = functools.cache(functools.partial(uv_sets, document))
     parts = []
     for (number, skin, weights), indices in users.items():
-        source, places = pick(document.root.meshes, number, "mesh"), matrices[indices]
+        source = pick(document.root.meshes, number, "mesh")
+        places = np.concatenate([_places(document, index, matrices) for index in indices])
         joints = None if skin is None else _joint_matrices(document, skin, matrices)
         document.spend(places.size * len(source.primitives), f"mesh {number}")
         for primitive in source.primitives:
-            material = material_at(primitive.material)
+            material, sets = material_at(primitive.material), sets_at(primitive.material)
             own = joints if primitive.attributes.keys() >= {"JOINTS_0", "WEIGHTS_0"} else None
-            if mesh := read_mesh(document, primitive, material, weights or source.weights, own):
+            mesh = read_mesh(document, primitive, material, sets, weights or source.weights, own)
+            if mesh and len(places):
                 # Joints alone place a skinned mesh: its node's transform is ignored.
                 parts.append(Part(mesh, material, places) if own is None else Part(mesh, material))
     return tuple(parts)
+
+
+def _places(document: Document, index: int, matrices: Floats) -> Floats:
+    """Where a node draws its mesh: once, or at each instance of `EXT_mesh_gpu_instancing`."""
+    instancing = document.root.nodes[index].extensions.instancing
+    if not (instancing and instancing.attributes):
+        return matrices[index : index + 1]
+    named = instancing.attributes
+    count, *others = {document.count(each) for each in named.values()}
+    if others:
+        raise Fault(f"node {index} has instance attributes of different counts")
+    document.spend(count * 32, f"node {index}, with {count:,} instances,")
+    poses = [
+        document.floats(named[name], f"VEC{len(rest)}") if name in named else [rest] * count
+        for name, rest in _AT_REST.items()
+    ]
+    return (matrices[index] @ _composed(*poses)).astype(np.float32)
 
 
 def _roots(root: Root) -> tuple[int, ...]:
@@ -91,21 +113,32 @@ def _descend(nodes: tuple[Node, ...], starts: tuple[int, ...]) -> list[int]:
 
 def _world_matrices(nodes: tuple[Node, ...], roots: tuple[int, ...]) -> Floats:
     """Composed in double precision, since a parent may undo a child's offset of many kilometres."""
-    matrices = np.array([_local_matrix(node) for node in nodes]).reshape(-1, 4, 4)
+    matrices = _composed(
+        [node.translation for node in nodes],
+        [node.rotation for node in nodes],
+        [node.scale for node in nodes],
+    )
+    for index, node in enumerate(nodes):
+        if node.matrix:
+            matrices[index].T.flat = node.matrix
     for index in _descend(nodes, roots):
         if children := list(nodes[index].children):
             matrices[children] = matrices[index] @ matrices[children]
     return matrices.astype(np.float32)
 
 
-def _local_matrix(node: Node) -> NDArray[np.float64]:
-    if node.matrix:
-        return np.reshape(node.matrix, (4, 4)).T
-    x, y, z, w = node.rotation
-    turn = glm.mat3_cast(glm.normalize(glm.dquat(w, x, y, z)))
-    matrix = np.eye(4)
-    matrix[:3, :3], matrix[:3, 3] = np.array(turn.to_list()).T * node.scale, node.translation
-    return matrix
+def _composed(moves: ArrayLike, turns: ArrayLike, scales: ArrayLike) -> NDArray[np.float64]:
+    """A matrix for each translation, quaternion and scale. A quaternion of zero doesn't turn."""
+    x, y, z, w = unit(np.array(turns, np.float64).reshape(-1, 4)).T
+    rows = [
+        [0.5 - y * y - z * z, x * y - z * w, x * z + y * w],
+        [x * y + z * w, 0.5 - x * x - z * z, y * z - x * w],
+        [x * z - y * w, y * z + x * w, 0.5 - x * x - y * y],
+    ]
+    matrices = np.tile(np.eye(4), (len(w), 1, 1))
+    matrices[:, :3, :3] = 2 * np.transpose(rows, (2, 0, 1)) * np.reshape(scales, (-1, 1, 3))
+    matrices[:, :3, 3] = np.reshape(moves, (-1, 3))
+    return matrices
 
 
 def _joint_matrices(document: Document, index: int, matrices: Floats) -> Floats:

@@ -32,9 +32,39 @@ class Entry(Struct, rename="camel", frozen=True):
     pass
 
 
+class Fallback(Entry, frozen=True):
+    fallback: bool = False
+
+
+class BufferExtensions(Entry, frozen=True):
+    ext: Fallback = field(default=Fallback(), name="EXT_meshopt_compression")
+    khr: Fallback = field(default=Fallback(), name="KHR_meshopt_compression")
+
+
 class Buffer(Entry, frozen=True):
     byte_length: Whole
     uri: str | None = None
+    extensions: BufferExtensions = BufferExtensions()
+
+    @property
+    def is_fallback(self) -> bool:
+        """Whether it is only for readers that can't decompress."""
+        return self.extensions.ext.fallback or self.extensions.khr.fallback
+
+
+class Meshopt(Entry, frozen=True):
+    buffer: Whole
+    byte_length: Whole
+    byte_stride: Annotated[int, Meta(ge=2, le=256)]
+    count: Whole
+    mode: Literal["ATTRIBUTES", "TRIANGLES", "INDICES"]
+    filter: Literal["NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"] = "NONE"
+    byte_offset: Whole = 0
+
+
+class ViewExtensions(Entry, frozen=True):
+    ext: Meshopt | None = field(default=None, name="EXT_meshopt_compression")
+    khr: Meshopt | None = field(default=None, name="KHR_meshopt_compression")
 
 
 class BufferView(Entry, frozen=True):
@@ -42,6 +72,7 @@ class BufferView(Entry, frozen=True):
     byte_length: Whole
     byte_offset: Whole = 0
     byte_stride: Annotated[int, Meta(ge=0, le=252)] = 0
+    extensions: ViewExtensions | None = None
 
 
 class SparseIndices(Entry, frozen=True):
@@ -83,12 +114,13 @@ class Sampler(Entry, frozen=True):
     wrap_t: Wrap = REPEAT
 
 
-class Webp(Entry, frozen=True):
+class Source(Entry, frozen=True):
     source: Whole | None = None
 
 
 class SourceExtensions(Entry, frozen=True):
-    webp: Webp = field(default=Webp(), name="EXT_texture_webp")
+    webp: Source = field(default=Source(), name="EXT_texture_webp")
+    basis: Source = field(default=Source(), name="KHR_texture_basisu")
 
 
 class Texture(Entry, frozen=True):
@@ -148,8 +180,18 @@ class Material(Entry, frozen=True):
     extensions: MaterialExtensions = MaterialExtensions()
 
 
+class Draco(Entry, frozen=True):
+    buffer_view: Whole
+    attributes: dict[str, Whole]
+
+
+class PrimitiveExtensions(Entry, frozen=True):
+    draco: Draco | None = field(default=None, name="KHR_draco_mesh_compression")
+
+
 class Primitive(Entry, frozen=True):
     attributes: dict[str, Whole]
+    extensions: PrimitiveExtensions = PrimitiveExtensions()
     indices: Whole | None = None
     material: Whole | None = None
     mode: Annotated[int, Meta(ge=0, le=6)] = 4
@@ -207,7 +249,12 @@ class LightUse(Entry, frozen=True):
     light: Whole
 
 
+class Instancing(Entry, frozen=True):
+    attributes: dict[str, Whole]
+
+
 class NodeExtensions(Entry, frozen=True):
+    instancing: Instancing | None = field(default=None, name="EXT_mesh_gpu_instancing")
     punctual: LightUse | None = field(default=None, name="KHR_lights_punctual")
 
 
@@ -244,6 +291,13 @@ class Header(Entry, frozen=True):
 
     asset: Asset
     extensions_required: tuple[str, ...] = ()
+
+
+class Links(Entry, frozen=True):
+    """All that can name another file."""
+
+    buffers: tuple[Buffer, ...] = ()
+    images: tuple[Image, ...] = ()
 
 
 class Root(Entry, frozen=True):

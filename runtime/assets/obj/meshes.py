@@ -1,126 +1,157 @@
 """Reads an OBJ file's geometry: one part for each material and kind of shape."""
 
-import itertools
-from collections import defaultdict
+import re
 from pathlib import Path
 
 import numpy as np
 
 from ..files import Fault, read_bytes
-from ..geometry import face_normals, triangulate
+from ..geometry import Numbers, distinct, face_normals, smooth_normals, triangulate_faces
 from ..model import Floats, Mesh, Model, Part
-from .materials import PLAIN, Definition, read_library
-from .statements import numbers, statements
+from ..pixels import from_srgb
+from ..tangents import with_tangents
+from .materials import PLAIN, Definition, library_names, read_library
+from .statements import tidied, words
+from .tables import Lines, Shapes
 
-Corner = tuple[int, int, int]  # rows of the position, UV and normal tables; row 0 is "none"
-_WIDTHS = {"p": 1, "l": 2, "f": 3}
+_WIDTHS = {b"f": 3, b"l": 2, b"p": 1}
+# Any empty lines, and then the lines that start with one keyword.
+_RUN = re.compile(rb"(\s*+)((\S++)[^\n]*+\n(?:[ \t]*+\3[ \t][^\n]*+\n)*+)|\s++")
+# Exporters write these for no material, and never define them.
+_NO_MATERIAL = "", "(null)", "None", "default"
 
 
 def read_model(path: Path, with_images: bool = True) -> Model:
     """The whole file as one model."""
-    reader = _Reader(path)
-    for line, keyword, rest in statements(read_bytes(path, "the file")):
-        try:
-            reader.read(keyword, rest)
-        except Fault as fault:
-            raise Fault(f"line {line}: {fault}") from None
-    return reader.model(with_images)
+    file = _File(path)
+    vertices, counts = file.lines[b"v"].table(3, (0, 0, 0, 1, 1, 1))
+    vertices[1:][counts < 6, 3:] = 1  # a fourth number is a weight for curves
+    uvs, _ = file.lines[b"vt"].table(1, (0, 0))
+    uvs[1:, 1] = 1 - uvs[1:, 1]
+    normals, _ = file.lines[b"vn"].table(3, (0, 0, 0))
+    positions, names = np.ascontiguousarray(vertices[:, :3]), list(file.materials)
+    colors = _linear(vertices[:, 3:]) if (vertices[:, 3:] != 1).any() else None
+
+    parts = []
+    for keyword, width in _WIDTHS.items():
+        if not file.lines[keyword].count:
+            continue
+        shapes = file.lines[keyword].shapes(width)
+        chosen, owners = _split(shapes, width, positions)
+        corners = shapes.corners.take(chosen, axis=1)
+        if width == 3:
+            normals = _add_normals(corners, shapes.groups[owners], positions, normals)
+        for number, rows in _by_material(shapes.materials[owners]):
+            material = file.definition(names[number])
+            material = material.material(with_images) if material else PLAIN
+            mesh = _mesh(corners.take(rows, axis=1), positions, colors, uvs, normals)
+            if (bumps := material.maps.get("normal")) and mesh.uvs and width == 3:
+                mesh = with_tangents(mesh, mesh.uvs[0] @ bumps.transform[:2, :2].T)
+            parts.append(Part(mesh, material))
+    if not parts:
+        raise Fault("it has no faces, lines or points" + file.advice)
+    return Model(tuple(parts))
 
 
-class _Reader:
+class _File:
+    """Its lines, sorted by keyword, and its materials."""
+
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self.vertices: list[list[float]] = [[0.0] * 6]  # position, then colour
-        self.uvs: list[list[float]] = [[0.0] * 2]
-        self.normals: list[list[float]] = [[0.0] * 3]
-        self.libraries: dict[str, dict[str, Definition]] = {}
-        self.material = ""
-        self.shapes: defaultdict[tuple[str, int], list[list[Corner]]] = defaultdict(list)
-
-    def read(self, keyword: str, rest: str) -> None:
-        if keyword == "v":
-            values = numbers(rest, 3)
-            self.vertices.append(values[:6] if len(values) >= 6 else [*values[:3], 1, 1, 1])
-        elif keyword == "vt":
-            u, v, *_ = *numbers(rest, 1), 0.0
-            self.uvs.append([u, 1 - v])
-        elif keyword == "vn":
-            self.normals.append(numbers(rest, 3)[:3])
-        elif width := _WIDTHS.get(keyword):
-            corners = [self._corner(word) for word in rest.split()]
-            if len(corners) < width:
-                raise Fault(f"{keyword!r} needs {width} or more vertices")
-            shapes = self.shapes[self.material, width]
-            if width == 3:
-                shapes.append(corners)
+        self.lines = {keyword: Lines(keyword) for keyword in (b"v", b"vt", b"vn", *_WIDTHS)}
+        self.materials = {"": 0}
+        self.advice = ""
+        self._path = path
+        self._libraries: dict[str, dict[str, Definition]] = {}
+        self._groups = {"off": 0, "0": 0, "": 0}
+        self._material = self._group = 0
+        v, vt, vn, *_ = self.lines.values()
+        line = 1
+        for match in _RUN.finditer(tidied(read_bytes(path, "the file"))):
+            gap, run, keyword = match.groups(b"")
+            line, length, keyword = line + gap.count(b"\n"), run.count(b"\n"), keyword.lower()
+            if lines := self.lines.get(keyword):
+                lines.runs.append(run)
+                lines.firsts.append(line)
+                lines.count += length
+                if keyword in _WIDTHS:
+                    state = length, self._material, self._group, v.count, vt.count, vn.count
+                    lines.states.append(state)
             else:
-                shapes += [corners[at : at + width] for at in range(len(corners) - width + 1)]
-        elif keyword == "usemtl":
-            self.material = rest
-        elif keyword == "mtllib":
-            # The format parts names by spaces, but exporters write single names with spaces too.
-            several = all(word.lower().endswith(".mtl") for word in rest.split())
-            for name in rest.split() if several else [rest.strip('"')]:
-                if name not in self.libraries:
-                    self.libraries[name] = read_library(self.path, name)
+                for number, text in enumerate(run.split(b"\n")[:-1], line):
+                    self._obey(number, keyword, words(text.lstrip()[len(keyword) :]))
+            line += length
 
-    def _corner(self, word: str) -> Corner:
-        vertex, uv, normal, *_ = *word.split("/"), "", ""
-        return (
-            _row(vertex, len(self.vertices), "vertex"),
-            _row(uv, len(self.uvs), "UV") if uv else 0,
-            _row(normal, len(self.normals), "normal") if normal else 0,
-        )
+    def definition(self, name: str) -> Definition | None:
+        """The last that its libraries give to a material's name."""
+        found = [each[name] for each in self._libraries.values() if name in each]
+        if not found and self._libraries and name not in _NO_MATERIAL:
+            raise Fault(f"it uses the material {name!r}, which its MTL files lack")
+        return found[-1] if found else None
 
-    def model(self, with_images: bool) -> Model:
-        if not self.shapes:
-            raise Fault("it has no faces, lines or points")
-        known = {name: each for found in self.libraries.values() for name, each in found.items()}
-        tables = [np.array(each, np.float32) for each in (self.vertices, self.uvs, self.normals)]
-        parts = []
-        for (name, width), shapes in self.shapes.items():
-            # Exporters write such names as "(null)" for no material, and never define them.
-            if self.libraries and name not in (*known, "", "(null)", "None", "default"):
-                raise Fault(f"it uses the material {name!r}, which its MTL files lack")
-            material = known[name].material(with_images) if name in known else PLAIN
-            parts.append(Part(_mesh(shapes, width, *tables), material))
-        return Model(tuple(parts))
+    def _obey(self, line: int, keyword: bytes, rest: str) -> None:
+        if keyword == b"usemtl":
+            self._material = self.materials.setdefault(rest, len(self.materials))
+        elif keyword == b"s":
+            self._group = self._groups.setdefault(rest.lower(), len(self._groups))
+        elif keyword in (b"curv", b"surf"):
+            self.advice = ". Curves and NURBS are not read: export it as polygons"
+        elif keyword == b"mtllib":
+            for name in library_names(rest):
+                try:
+                    if name not in self._libraries:
+                        self._libraries[name] = read_library(self._path, name)
+                except Fault as fault:
+                    raise Fault(f"line {line}: {fault}") from None
 
 
-def _row(text: str, rows: int, noun: str) -> int:
-    """Indices count from 1, or back from the last entry so far."""
-    try:
-        index = int(text)
-    except ValueError:
-        raise Fault(f"expected the number of a {noun}, but found {text[:60]!r}") from None
-    if not 0 < abs(index) < rows:
-        raise Fault(f"it refers to {noun} {index}, but there are {rows - 1} so far")
-    return index % rows
+def _linear(colors: Floats) -> Floats:
+    most = np.float32(255 if colors.max() > 2 else 1)  # some scanners write bytes
+    return np.pad(from_srgb((colors / most).clip(0, 1)), ((0, 0), (0, 1)), constant_values=1)
+
+
+def _split(shapes: Shapes, width: int, positions: Floats) -> tuple[Numbers, Numbers]:
+    """The corners of each triangle, segment or point, and the shape that it is from."""
+    if width == 3:
+        return triangulate_faces(positions, shapes.corners[0], shapes.counts)
+    owners = np.arange(len(shapes.counts)).repeat(shapes.counts)
+    firsts = np.flatnonzero(owners[: len(owners) - width + 1] == owners[width - 1 :])
+    return firsts[:, None] + np.arange(width), owners[firsts]
+
+
+def _add_normals(corners: Numbers, groups: Numbers, positions: Floats, normals: Floats) -> Floats:
+    """Gives a normal to each corner that has none. Returns the table with those added."""
+    vertices, _, rows = corners
+    lacking = rows == 0
+    if not lacking.any():
+        return normals
+    flat = np.flatnonzero(lacking.any(axis=1) & (groups == 0))
+    smooth = np.flatnonzero(lacking.any(axis=1) & (groups != 0))
+    made = np.zeros_like(rows)
+    made[flat] = np.arange(len(flat))[:, None]
+    _, shared = distinct(vertices[smooth].ravel(), groups[smooth].repeat(3))
+    made[smooth] = len(flat) + shared.reshape(-1, 3)
+    rows[lacking] = len(normals) + made[lacking]
+    flats = face_normals(positions.take(vertices[flat], axis=0))
+    smooths = smooth_normals(positions.take(vertices[smooth], axis=0), shared)
+    return np.concatenate([normals, flats, smooths])
+
+
+def _by_material(materials: Numbers) -> list[tuple[int, Numbers]]:
+    order = materials.argsort(kind="stable")
+    each = np.split(order, np.flatnonzero(np.diff(materials[order])) + 1)
+    return [(materials[rows[0]], rows) for rows in each]
 
 
 def _mesh(
-    shapes: list[list[Corner]], width: int, vertices: Floats, uvs: Floats, normals: Floats
+    corners: Numbers, positions: Floats, colors: Floats | None, uvs: Floats, normals: Floats
 ) -> Mesh:
-    groups = []
-    for count, alike in itertools.groupby(sorted(shapes, key=len), key=len):
-        group = np.array(list(alike))
-        if count > width:
-            triangles = triangulate(vertices[group[:, :, 0], :3])
-            group = group[np.arange(len(group))[:, None, None], triangles]
-        groups.append(group.reshape(-1, 3))
-    corners = np.concatenate(groups)
-    lacking = corners[:, 2] == 0
-    if width == 3 and lacking.any():
-        flat = face_normals(vertices[corners[:, 0].reshape(-1, 3), :3])
-        corners[lacking, 2] = len(normals) + np.flatnonzero(lacking) // 3
-        normals = np.concatenate([normals, flat])
-    unique, indices = np.unique(corners, axis=0, return_inverse=True)
-    used = vertices[unique[:, 0]]
-    tinted = (used[:, 3:] != 1).any()
+    columns = corners.reshape(3, -1)
+    kept, indices = distinct(*columns)
+    vertex, uv, normal = columns.take(kept, axis=1)
     return Mesh(
-        indices.astype(np.uint32).reshape(-1, width),
-        used[:, :3],
-        normals[unique[:, 2]],
-        np.pad(used[:, 3:], ((0, 0), (0, 1)), constant_values=1) if tinted else None,
-        {0: uvs[unique[:, 1]]} if unique[:, 1].any() else {},
+        indices.astype(np.uint32).reshape(corners.shape[1:]),
+        positions.take(vertex, axis=0),
+        normals.take(normal, axis=0),
+        None if colors is None else colors.take(vertex, axis=0),
+        {0: uvs.take(uv, axis=0)} if uv.any() else {},
     )

@@ -1,30 +1,45 @@
 """The line syntax that OBJ and MTL share."""
 
+import codecs
 import math
 import re
 from collections.abc import Iterator
 
 from ..files import Fault
 
-_COMMENT = re.compile(r"(^|\s)#.*")
+_COMMENT = re.compile(rb"#(?<!\S#)[^\n]*")
+_CONTINUED = re.compile(rb"\\[ \t]*\n(?:[^\n]*\\[ \t]*\n)*[^\n]*")
+_BREAK = re.compile(rb"\\[ \t]*\n")
+
+
+def tidied(data: bytes) -> bytes:
+    """The text with no comments, and each statement on the line where it starts."""
+    if b"\0" in data:
+        raise Fault("it is not plain text. Save it as UTF-8")
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = _COMMENT.sub(b"", data + b"\n")
+    if b"\\" in data:
+        data = _CONTINUED.sub(_joined, data)
+    return data
+
+
+def _joined(lines: re.Match[bytes]) -> bytes:
+    text, breaks = _BREAK.subn(b" ", lines[0])
+    return text + b"\n" * breaks
+
+
+def words(text: bytes) -> str:
+    """The format has no encoding. Escapes let names in any match each other, and the disk's."""
+    return _COMMENT.sub(b"", text).strip().decode("utf-8", "surrogateescape")
 
 
 def statements(data: bytes) -> Iterator[tuple[int, str, str]]:
     """Each statement's line number, keyword in lower case, and the rest of it."""
-    if b"\0" in data:
-        raise Fault("it is not plain text. Save it as UTF-8")
-    # The format has no stated encoding. Escapes let names in any match each other, and the disk's.
-    lines = re.split(r"\r\n|\r|\n", data.decode("utf-8-sig", "surrogateescape"))
-    begun: list[str] = []
-    for number, line in enumerate([*lines, ""], 1):
-        line = (_COMMENT.sub("", line) if "#" in line else line).strip()
-        if line.endswith("\\"):
-            begun.append(line[:-1])
-            continue
-        if begun:
-            line, begun = " ".join([*begun, line]), []
-        if words := line.split(None, 1):
-            yield number, words[0].lower(), words[1] if len(words) > 1 else ""
+    for number, line in enumerate(tidied(data).split(b"\n"), 1):
+        if parts := words(line).split(None, 1):
+            yield number, parts[0].lower(), parts[1] if len(parts) > 1 else ""
 
 
 def numbers(text: str, least: int) -> list[float]:

@@ -58,7 +58,10 @@ HUGE = {"componentType": 5126, "type": "VEC3", "count": 10**12}
     ("place", "value", "cause"),
     [
         (("asset", "version"), "1.0", "Export it as glTF 2.0"),
-        (("extensionsRequired",), ["KHR_draco_mesh_compression"], "KHR_draco_mesh_compression"),
+        (("extensionsRequired",), ["KHR_materials_volume"], "KHR_materials_volume"),
+        (("extensionsRequired",), ["KHR_texture_basisu"], "PNG, JPEG or WebP .* KTX2"),
+        (("textures", 0), {"extensions": {"KHR_texture_basisu": {"source": 0}}}, "KTX2"),
+        (("images", 0, "uri"), data_uri(b"\xabKTX 20\xbb"), "image 0 .* KTX2"),
         (("asset", "minVersion"), "2.1", "needs glTF '2.1'"),
         (("cameras", 0, "type"), "orthographic", "camera 0 .* no property of that name"),
         (("cameras", 0, "perspective", "zfar"), 0.5, "camera 0 .* not beyond its znear"),
@@ -99,7 +102,9 @@ def test_damage_is_refused_with_the_files_name_and_the_cause(write, place, value
     ("name", "content", "cause"),
     [
         ("a.glb", None, "does not exist"),
-        ("a.fbx", b"", "must end in .glb, .gltf, .obj"),
+        ("a.xyz", b"", "must end in .glb, .gltf, .obj, .ply, .stl"),
+        ("a.FBX", b"", "doesn't read FBX files. Export it as glTF"),
+        ("a.blend", b"", "in Blender, and use File > Export > glTF 2.0"),
         ("a.glb", b"", "it is empty"),
         ("a.glb", b"\x89PNG\xff", "not glTF"),
         ("a.glb", b"glTF\2\0\0\0\xff\0\0\0" + bytes(20), "cut short: 32 bytes of 255"),

@@ -271,7 +271,8 @@ def test_a_sixteen_bit_grey_image_keeps_its_tone(load):
     file = Gltf()
     file.pbr["baseColorTexture"] = file.texture([[0]])
     file["images"][0]["uri"] = data_uri(png([[0x8000]], np.uint16))
-    assert load(file)[0].material.maps["base_color"].pixels.tolist() == [[[128, 128, 128, 255]]]
+    [[pixel]] = load(file)[0].material.maps["base_color"].pixels.tolist()
+    assert pixel == [0x8000, 0x8000, 0x8000, 0xFFFF]
 
 
 def test_no_material_means_the_specifications_default(load):
