@@ -28,6 +28,7 @@ COMMANDS = {
     "train": "training.train",
     "import": "importing.import_graph",
     "rename": "renaming.rename",
+    "uses": "asset_uses.uses",
     "diff": "reviewing.diff",
     "merge": "reviewing.merge",
     "setup-git": "reviewing.setup_git",

@@ -1,11 +1,13 @@
-"""Changes that span files. Each is worked out as a `Plan` of new texts, and touches no file itself.
+"""Changes that span files. Each but a copy is worked out as a `Plan`, and touches no file itself.
 
 They raise `EditError` if the change can't be made.
 """
 
 from .collapsing import collapse
+from .copying import copy_into
 from .expanding import expand
 from .exposing import expose
+from .moving import move_files
 from .plans import Plan
 from .renaming import rename_declaration, rename_file, rename_node
 from .renaming_actions import rename_action
@@ -16,8 +18,10 @@ __all__ = [
     "Plan",
     "carry_out",
     "collapse",
+    "copy_into",
     "expand",
     "expose",
+    "move_files",
     "rename_action",
     "rename_declaration",
     "rename_event",

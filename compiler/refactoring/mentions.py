@@ -12,12 +12,13 @@ from ...graphs.model import items_of
 from ...nodes.library import field, structure
 from ...nodes.node_types import NodeType
 from ...nodes.ports import Port
+from ...runtime.file_names import cleaned
 from ..dataflow.events import Events
 from ..finding import source_name
 from ..kinds import kinds
 from ..kinds.scene.contents import prefab_of
 from ..kinds.scene.prefabs import written_keys
-from ..places import STOCK
+from ..places import why_read_only
 from ..units import Unit
 from ..workspace import Workspace
 from .terms import terms_in
@@ -54,7 +55,7 @@ def _in_ports(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str]]:
         if port.refers and isinstance(table := graph.inputs[name], dict) and "default" in table:
             yield ("inputs", name, "default"), _role_of(port)
     for node in graph.nodes.values():
-        if node.type.lower().endswith(".toml"):
+        if cleaned(node.type).lower().endswith(".toml"):
             yield (*node.location, "type"), "path"
         node_type = unit.nodes.get(node.name)
         prefab = node_type and prefab_of(node_type)
@@ -119,6 +120,6 @@ def path_from(workspace: Workspace, user: Path, target: Path) -> str:
     """How a file should write the path of another: from the project, if nothing is in the way."""
     from_root = source_name(target, workspace.root)
     is_hidden = user.parent != workspace.root and os.path.exists(user.parent / from_root)
-    if target.is_relative_to(STOCK) or (workspace.project and not is_hidden):
+    if why_read_only(target, workspace.root) or (workspace.project and not is_hidden):
         return from_root
     return source_name(target, user.parent)

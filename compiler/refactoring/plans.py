@@ -8,9 +8,10 @@ from ...graphs import Diagnostic, EditError, GraphError, GraphFile
 from ...graphs.diagnostics import listing, suggestion
 from ...graphs.edits import Edit
 from ...graphs.model import SUFFIXES
+from ..assets.slots import Splice
 from ..dataflow.events import Events
 from ..kinds import kinds
-from ..places import PROJECT_FILE
+from ..places import PROJECT_FILE, why_read_only
 from ..report import Report, TooManyErrors
 from ..workspace import Workspace
 from .mentions import Mention, mentions
@@ -22,7 +23,9 @@ class Plan:
 
     label: str
     texts: dict[Path, str] = field(default_factory=dict)  # by the path that each file has now
-    moves: dict[Path, Path] = field(default_factory=dict)
+    moves: dict[Path, Path] = field(default_factory=dict)  # of files, and of whole folders
+    # Changes to files that may be large, such as models, by the path that each has now.
+    splices: dict[Path, list[Splice]] = field(default_factory=dict)
     # Files that are no text, such as weights: the new content of each, or None to delete it.
     files: dict[Path, bytes | None] = field(default_factory=dict)
     leftovers: list[Diagnostic] = field(default_factory=list)  # uses that only a person can judge
@@ -34,6 +37,7 @@ class Draft:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.files: dict[Path, bytes | None] = {}
+        self.splices: dict[Path, list[Splice]] = {}
         self.leftovers: list[Diagnostic] = []
         self._graphs: dict[Path, GraphFile] = {}
         self._events: dict[Path, Events] = {}
@@ -74,6 +78,8 @@ class Draft:
     def edit(self, path: Path) -> Edit:
         """The edits to a graph, or to `wirework.toml`."""
         if path not in self._edits:
+            if why := why_read_only(path, self.workspace.root):
+                raise EditError(why)
             project = self.workspace.project
             is_settings = project and path.name == PROJECT_FILE
             text = project.file.text if project and is_settings else self.graph(path).toml.text
@@ -84,7 +90,8 @@ class Draft:
         """The files that the edits change."""
         texts = {path: edit.text() for path, (_, edit) in self._edits.items()}
         changed = {path: text for path, text in texts.items() if text != self._edits[path][0]}
-        return Plan(label, changed, files=self.files, leftovers=[*dict.fromkeys(self.leftovers)])
+        leftovers = [*dict.fromkeys(self.leftovers)]
+        return Plan(label, changed, splices=self.splices, files=self.files, leftovers=leftovers)
 
 
 def require(name: str, known: Collection[str], what: str) -> None:

@@ -17,7 +17,8 @@ from ..kinds import kinds
 from ..workspace import Workspace
 from .file_names import check_new_file
 from .leftovers import plan_with_python_uses
-from .mentions import Mention, declared_reads, mentions, path_from
+from .mending import Mending
+from .mentions import Mention, declared_reads, mentions
 from .plans import Draft, Plan, require
 from .recording import record
 from .renaming_events import DONE_STATE
@@ -216,21 +217,9 @@ def rename_file(workspace: Workspace, path: Path, destination: Path) -> Plan:
     if (draft.graph(path).kind == "scene") != destination.name.endswith(".scene.toml"):
         raise EditError("a scene's file ends in .scene.toml, and any other graph's in .graph.toml.")
     check_new_file(workspace, destination, path)
-    project = workspace.project
-    found = list(draft.mentions_of("path"))
-    if project:
-        found += [
-            (project.file.path, Mention(at, "path", written))
-            for key in ("scene", "pipeline", "levels")
-            for at, written in items_of(project.file.data.get(key), (key,))
-            if isinstance(written, str)
-        ]
-    for user, mention in found:
-        target = target_of(draft, mention.text, user)
-        if target == path:
-            draft.edit(user).set(mention.location, path_from(workspace, user, destination))
-        elif user == path and target and target_of(draft, mention.text, destination) != target:
-            draft.edit(user).set(mention.location, path_from(workspace, destination, target))
+    for each in workspace.graphs:
+        draft.graph(each)  # which refuses one that can't be read
+    Mending(workspace, {path: destination}).write(draft)
     move_weights(draft, path, destination)
     record(draft, file=path, to=destination)
     stem = stem_of(path)

@@ -5,12 +5,14 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from ...graphs import GraphError
 from ...graphs.files import read_bytes, write_atomically
+from ...runtime.file_names import folded
+from ..assets.slots import Splice, copy_spliced
 from .plans import Plan
 
 
@@ -20,16 +22,21 @@ def carry_out(plan: Plan) -> None:
     for path, text in plan.texts.items():
         has_mark = os.path.exists(path) and read_bytes(path).startswith(codecs.BOM_UTF8)
         contents[path] = codecs.BOM_UTF8 * has_mark + text.encode()
-    write_together({**contents, **plan.files}, plan.moves)
+    write_together({**contents, **plan.files}, plan.moves, plan.splices)
 
 
-def write_together(contents: Mapping[Path, bytes | None], moves: Mapping[Path, Path]) -> None:
-    """Writes files, or with None deletes them, and then moves some. Raises `GraphError`.
+def write_together(
+    contents: Mapping[Path, bytes | Path | None],
+    moves: Mapping[Path, Path],
+    splices: Mapping[Path, Sequence[Splice]] | None = None,
+) -> None:
+    """Writes, copies, splices or with None deletes files, then moves some. Raises `GraphError`.
 
     Everything is first written under a spare name. What follows is only renaming, so neither it
     nor taking it back needs room on the disk.
     """
-    path = Path()
+    path, splices = Path(), splices or {}
+    contents = {**contents, **{each: each for each in splices}}
     try:
         with ExitStack() as rollback, ExitStack() as spares:
             drafts: dict[Path, Path] = {}
@@ -39,8 +46,8 @@ def write_together(contents: Mapping[Path, bytes | None], moves: Mapping[Path, P
                 if path.exists() and not os.access(path, os.W_OK):
                     raise PermissionError(errno.EACCES, "the file is read-only")
                 if content is not None:
-                    drafts[path] = _spare(path, content, spares)
-            backups = {p: _spare(p, p.read_bytes(), spares) for p in contents if p.exists()}
+                    drafts[path] = _spare(path, content, spares, splices.get(path, ()))
+            backups = {p: _spare(p, p, spares) for p in contents if p.exists()}
             with ExitStack() as swaps:
                 for path in contents:
                     if path in drafts:
@@ -52,6 +59,8 @@ def write_together(contents: Mapping[Path, bytes | None], moves: Mapping[Path, P
                     else:
                         swaps.callback(path.unlink)
                 for path, destination in moves.items():
+                    if os.path.lexists(destination) and not is_twin(path, destination):
+                        raise FileExistsError(errno.EEXIST, f"{destination.name} is in the way")
                     path.rename(destination)
                     swaps.callback(destination.rename, path)
                 swaps.pop_all()
@@ -67,10 +76,25 @@ def _make_folder(folder: Path, rollback: ExitStack) -> None:
             rollback.callback(each.rmdir)
 
 
-def _spare(path: Path, content: bytes, spares: ExitStack) -> Path:
+def _spare(
+    path: Path, content: bytes | Path, spares: ExitStack, splices: Sequence[Splice] = ()
+) -> Path:
     spare = path.resolve().with_name(f".{secrets.token_hex(6)}.tmp")
-    write_atomically(spare, content)
     spares.callback(spare.unlink, missing_ok=True)
+    if isinstance(content, bytes):
+        write_atomically(spare, content)
+    else:
+        with content.open("rb") as source, spare.open("xb") as sink:
+            if not copy_spliced(source, splices, sink):
+                raise OSError(errno.EBUSY, "the file has changed since. Make the change anew")
+            sink.flush()
+            os.fsync(sink.fileno())
     if path.exists():
         shutil.copymode(path, spare)
     return spare
+
+
+def is_twin(one: Path, other: Path) -> bool:
+    """Whether two spellings lead to one file, as they can on Windows and macOS."""
+    is_alike = folded(str(one)) == folded(str(other))
+    return is_alike and os.path.exists(one) and os.path.exists(other) and one.samefile(other)

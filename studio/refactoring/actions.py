@@ -9,6 +9,8 @@ from ...compiler.finding import source_name
 from ...compiler.places import PROJECT_FILE
 from ...compiler.refactoring.plans import Draft
 from ...graphs import Document, EditError, GraphError
+from ...graphs.model import SUFFIXES
+from .moves import Moves
 from .navigation import Navigation, trail_of
 from .performer import Performer
 from .renames import Renames
@@ -28,6 +30,7 @@ class Refactoring(QObject):
         self.notice = performer.notice
         self.navigation = Navigation(window.tabs)
         self.renames = Renames(window, performer)
+        self.moves = Moves(window, performer)
         self.subgraphs = Subgraphs(window, performer)
         window.inspector.rename_requested.connect(self.renames.rename)
         window.inspector.expose_requested.connect(self.subgraphs.expose)
@@ -44,8 +47,11 @@ class Refactoring(QObject):
         return self.navigation.enter(name)
 
     def rename_file(self, path: Path) -> None:
-        """Asks for a graph file's new name."""
-        self.renames.rename_file(path)
+        """Asks for the new name of a graph, an asset or a folder."""
+        if path.name.lower().endswith(SUFFIXES):
+            self.renames.rename_file(path)
+        else:
+            self.moves.rename(path)
 
     def use_as_pipeline(self, path: Path) -> None:
         """Names a render graph in `wirework.toml`, and saves that."""

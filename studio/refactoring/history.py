@@ -5,17 +5,21 @@ them at once, and so are its undo and its redo, so the disk never holds half of 
 """
 
 import codecs
+import contextlib
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from ...compiler.assets.views import moved
 from ...compiler.refactoring import Plan
+from ...compiler.refactoring.moving import as_they_stand
 from ...compiler.refactoring.plans import verified
 from ...compiler.refactoring.writing import write_together
 from ...graphs import Document, EditError, GraphError
 from ...graphs.files import read_bytes
+from . import open_files
 from .steps import Blocked, Reach, State, Step
 
 if TYPE_CHECKING:
@@ -29,6 +33,7 @@ class History(QObject):
     undoing = Signal()
     refused = Signal(str, object)  # what couldn't be done, and the error
     moved = Signal(Path, Path)
+    files_moved = Signal(object)  # each old path of a file or a folder, with its new one
     deleted = Signal(Document)  # one that is open, and is to be closed
 
     def __init__(self, project: "OpenProject") -> None:
@@ -36,7 +41,36 @@ class History(QObject):
         self._project = project
         # The documents of every file in such a step, also of those that are closed or deleted.
         self._kept: dict[Path, Document] = {}
+        self._file_steps: list[Step] = []  # those that move files or mend their paths, oldest first
         project.changed.connect(self._hand_over)
+
+    @property
+    def move_to_undo(self) -> Step | None:
+        """The last move that stands."""
+        return next((step for step in reversed(self._file_steps) if step.is_done), None)
+
+    @property
+    def move_to_redo(self) -> Step | None:
+        """The move that was last undone."""
+        return next((step for step in self._file_steps if not step.is_done), None)
+
+    def undo_move(self) -> None:
+        """Takes back the last move, whichever graph is in front."""
+        if step := self.move_to_undo:
+            self.undoing.emit()
+            self._try(step, self._project.root, is_undo=True)
+
+    def redo_move(self) -> None:
+        """Brings back the move that was last undone."""
+        if step := self.move_to_redo:
+            self._try(step, self._project.root, is_undo=False)
+
+    def move(self, plan: Plan, reach: Reach | None, front: Document | None) -> None:
+        """As `perform`, for a plan of `move_files`. Undo also works in the graph in front."""
+        step = self._step_of(plan, reach, list(plan.texts))
+        step.anchor = front if front and front.path not in plan.texts else None
+        self._travel(step, is_undo=False)
+        self._file_steps = [*(each for each in self._file_steps if each.is_done), step]
 
     def perform(self, plan: Plan, reach: Reach | None = None) -> int:
         """Makes a change as one step, and says how many files it saved.
@@ -44,13 +78,18 @@ class History(QObject):
         Raises `EditError` or `GraphError`, and then nothing has changed.
         """
         paths = list({**plan.texts, **plan.moves})
-        is_one_text = not (plan.moves or plan.files) and len(paths) <= 1
+        is_one_text = not (plan.moves or plan.files or plan.splices) and len(paths) <= 1
         if is_one_text and self._project.documents.keys() >= set(paths):
             for path, text in plan.texts.items():
                 self._project.documents[path].replace_text(text, plan.label)
             self._project.recompile()
             return 0
-        step = Step(plan.label, [], [], reach or Reach())
+        self._travel(self._step_of(plan, reach, paths), is_undo=False)
+        return len(paths) + len(plan.splices)
+
+    def _step_of(self, plan: Plan, reach: Reach | None, paths: list[Path]) -> Step:
+        step = Step(plan.label, [], [], reach or Reach(), moves=plan.moves)
+        step.splices, step.unsaved = open_files.with_unsaved(self._project, plan.splices)
         step.files = {path: (_on_disk(path), new) for path, new in plan.files.items()}
         for path in paths:
             if path in self._project.documents or os.path.exists(path):
@@ -60,21 +99,20 @@ class History(QObject):
                 old, text = None, plan.texts[path]
             new = codecs.BOM_UTF8 * (old or b"").startswith(codecs.BOM_UTF8) + text.encode()
             step.before.append(State(path, old, _on_disk(path)))
-            step.after.append(State(plan.moves.get(path, path), new, new))
-        self._travel(step, is_undo=False)
-        return len(paths)
+            step.after.append(State(moved(path, plan.moves), new, new))
+        return step
 
     def undo(self, document: Document) -> None:
         """Takes back a document's last step, in every file that it spans."""
         self.undoing.emit()
-        if isinstance(step := document.undo_link, Step):
+        if isinstance(step := document.undo_link, Step) and not _is_past(step, document, True):
             self._try(step, document.path, is_undo=True)
         elif document.undo():
             self._project.recompile()
 
     def redo(self, document: Document) -> None:
         """Brings back the step that was last undone."""
-        if isinstance(step := document.redo_link, Step):
+        if isinstance(step := document.redo_link, Step) and not _is_past(step, document, False):
             self._try(step, document.path, is_undo=False)
         elif document.redo():
             self._project.recompile()
@@ -92,7 +130,7 @@ class History(QObject):
             self.refused.emit(f"Can't {'undo' if is_undo else 'redo'} “{step.label}”", error)
             return
         step.is_parted = is_undo and stays is not None and stays == step.made
-        count = len(step.after) - bool(stays)
+        count = len({*(s.path for s in step.before), *step.splices, *step.moves}) - bool(stays)
         note = f" {stays.name} stays, as it has been edited or used since." if stays else ""
         self.travelled.emit(
             f"{'Undid' if is_undo else 'Redid'} “{step.label}” in {count} file{'s' * (count > 1)}."
@@ -112,7 +150,7 @@ class History(QObject):
 
     def _check_others(self, step: Step, stays: Path | None, *, is_undo: bool) -> None:
         """A file that has begun to use a name since the step would be left with a stale one."""
-        own = {state.path for state in (*step.before, *step.after)} - {stays}
+        own = step.paths - {stays}
         search = step.reach.new if is_undo else step.reach.old
         if others := sorted(set(search(self._project.workspace)) - own):
             raise Blocked(dict.fromkeys(others, "has begun to use it. Take that use out first."))
@@ -137,6 +175,9 @@ class History(QObject):
             )
             if _on_disk(path) != now and not is_twin:
                 reasons[path] = "has changed since, and that would be lost. Make the change anew."
+        moves, splices = step.changes(is_undo=is_undo)
+        moves = moves if step.files else as_they_stand(moves)
+        reasons |= open_files.obstacles(self._project, step, pairs, is_undo=is_undo)
         if reasons:
             raise Blocked(reasons)
         if not is_undo:  # the user may have saved since the step was undone
@@ -149,11 +190,17 @@ class History(QObject):
             now.path: then.on_disk if now.path in self._project.documents else then.content
             for now, then in pairs
         }
-        moves = {now.path: then.path for now, then in pairs if now.path != then.path}
         changed = {path: new for path, new in contents.items() if new != _on_disk(path)}
         # Deleting comes first, since two names that differ in case alone may be one file.
         changed |= {p: files[p][1] for p in sorted(files, key=lambda p: files[p][1] is not None)}
-        write_together(changed, moves)
+        lacking = {up for new in moves.values() for up in new.parents if not up.exists()}
+        write_together(changed, moves, splices)
+        step.is_done = not is_undo
+        for folder in step.folders if is_undo else ():
+            with contextlib.suppress(OSError):  # it has other files by now
+                folder.rmdir()
+        step.folders = sorted(lacking, reverse=True)
+        _follow_in_anchor(step)
         for now, then in pairs:
             self._follow(step, now, then, is_undo=is_undo)
             self._kept[now.path].note_saved(
@@ -162,6 +209,10 @@ class History(QObject):
         # Only now may the views look, since every document has its new text.
         for now, then in pairs:
             self._relocate(self._kept[now.path], then)
+        self._carry(moves)
+        open_files.follow(self._project, step, is_undo=is_undo)
+        if moves:
+            self.files_moved.emit(moves)
         self._project.recompile()
 
     def _obstacle(self, last: Step | None, now: State, then: State) -> str:
@@ -206,6 +257,16 @@ class History(QObject):
         elif then.content is None and is_open:
             self.deleted.emit(document)
 
+    def _carry(self, moves: dict[Path, Path]) -> None:
+        """Takes along the files, open or remembered, that have moved and are otherwise the same."""
+        for path, document in {**self._kept, **self._project.documents}.items():
+            if str(new := moved(path, moves)) != str(path):
+                self._kept[path] = document
+                self._relocate(document, State(new, document.content, None))
+        for file in self._project.open_files():
+            if str(new := moved(file.path, moves)) != str(file.path):
+                self._project.move(file, new)
+
     def _document(self, path: Path) -> Document:
         """A file's open document, or else one that nobody sees. Raises `GraphError`."""
         if path in self._project.documents:
@@ -224,6 +285,22 @@ class History(QObject):
                 kept.replace_text(document.text, "Reload")
                 document.take_history(kept)
                 self._kept[path] = document
+
+
+def _is_past(step: Step, document: Document, is_undo: bool) -> bool:
+    """Whether a step has gone that way without its anchor, which then has only an empty one."""
+    return step.anchor is not None and step.anchor.path == document.path and step.is_done != is_undo
+
+
+def _follow_in_anchor(step: Step) -> None:
+    if anchor := step.anchor:
+        if not step.is_done:
+            if anchor.undo_link is step:
+                anchor.undo()
+        elif anchor.redo_link is step:
+            anchor.redo()
+        elif anchor.undo_link is not step:
+            anchor.replace_text(anchor.text, step.label, step)
 
 
 def _catch_up(closed: Document) -> None:

@@ -1,10 +1,10 @@
 """A card over the tabs that lists places to look at. It takes no focus, and blocks nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QListWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QListWidget, QPushButton, QVBoxLayout, QWidget
 
 from ...compiler.finding import source_name
 from ...graphs import Diagnostic
@@ -34,6 +34,8 @@ class Notice(QFrame):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setCursor(Qt.CursorShape.PointingHandCursor)
         self.close_button = icon_button("close")
+        self.button = QPushButton()
+        self._action: Callable[[], object] = self.hide
         top = QHBoxLayout()
         top.addWidget(self.title, 1)
         top.addWidget(self.close_button, alignment=Qt.AlignmentFlag.AlignTop)
@@ -42,9 +44,11 @@ class Notice(QFrame):
         column.addLayout(top)
         column.addWidget(self.text)
         column.addWidget(self.list)
+        column.addWidget(self.button, alignment=Qt.AlignmentFlag.AlignRight)
         self.hide()
 
         self.close_button.clicked.connect(self.hide)
+        self.button.clicked.connect(lambda: self._action())
         for signal in (self.list.itemClicked, self.list.itemActivated):
             signal.connect(lambda item: self.chosen.emit(self.places[self.list.row(item)]))
         over.installEventFilter(self)
@@ -60,8 +64,16 @@ class Notice(QFrame):
             self.list.addItem(f"{where}\n{place.message[:200]}")
             self.list.item(row).setToolTip(tooltip(place.message[:200]))
         self.list.setVisible(bool(places))
+        self.button.hide()
         self.show()
         self.raise_()
+        self._place()
+
+    def offer(self, title: str, action: Callable[[], object]) -> None:
+        """Gives the card that is showing a button."""
+        self._action = action
+        self.button.setText(title)
+        self.button.show()
         self._place()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -71,7 +83,7 @@ class Notice(QFrame):
 
     def _place(self) -> None:
         row = max(1, self.list.sizeHintForRow(0))
-        fitting = max(1, (self._over.height() - _TOP - 110) // row)
+        fitting = max(1, (self._over.height() - _TOP - 140) // row)
         self.list.setFixedHeight(row * min(len(self.places), _MOST_ROWS, fitting) + 2)
         width = min(_WIDTH, self._over.width() - 2 * _MARGIN)
         if layout := self.layout():

@@ -8,6 +8,7 @@ from ...compiler.refactoring import Plan
 from ...compiler.workspace import Workspace
 from ...graphs import Diagnostic, EditError, GraphError
 from ...graphs.model import SUFFIXES
+from ...runtime.assets.formats import MODEL_SUFFIXES
 from ..diagram.reading import box_at_fault
 from ..graph_editor import GraphEditor
 from .notice import Notice
@@ -45,6 +46,10 @@ class Performer:
             self._window.say(f"{plan.label}: saved {saved} file{'s' * (saved > 1)}.")
             self.notice.hide()
             self._show_one_of(plan)
+        self.list_leftovers(plan)
+
+    def list_leftovers(self, plan: Plan) -> None:
+        """Shows what only a person can judge."""
         if plan.leftovers:
             text = "These lines may use the old name, and were not changed. Click one to open it."
             self.notice.tell(plan.label, text, plan.leftovers)
@@ -80,6 +85,8 @@ class Performer:
             self.notice.tell(title, str(error))
 
     def _go_to(self, place: Diagnostic) -> None:
+        if place.path.suffix.lower() in MODEL_SUFFIXES:  # which may be binary, or huge
+            return
         if not place.path.name.lower().endswith(SUFFIXES):
             self._tabs.open_script(place.path, place.line or None)
         elif (editor := self._tabs.open(place.path)) and place.line:
