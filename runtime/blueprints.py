@@ -19,6 +19,7 @@ from .world import GameObject, World
 if TYPE_CHECKING:
     from .paths import PathMap
     from .paths.surveys import Survey
+    from .physics.rigid.imported import ImportedColliders
 
 Scene = Callable[[], Callable[..., object]]  # which takes a `Place`, and its inputs
 
@@ -67,7 +68,13 @@ class Blueprint:
         self.attachments: list[Attachment] = []
         self.ground: Ground | None = None
         self.crowds: dict[GameObject, CrowdPlan] = {}
+        self._imported: ImportedColliders | None = None
         scene()(Place(self, parent=self.world.add(group) if group else None), **inputs)
+
+    def add_colliders(self, imported: "ImportedColliders") -> None:
+        """Adds those that its models' import settings ask for. Raises `AssetError`."""
+        self._imported = imported
+        imported.add_to(self.world)
 
     def given(self, inputs: Mapping[str, Any]) -> "Blueprint":
         """The same scene with some inputs, which are plain data. Raises `SnapshotError`."""
@@ -82,7 +89,10 @@ class Blueprint:
             if (keyword := spelled.get(name, name)) not in list(types)[1:-1]:
                 raise SnapshotError(f"{source} has no input {name!r}")
             values[keyword] = from_plain(plain, types[keyword], f"input {name!r} of {source}")
-        return Blueprint(self._scene, self._group, **values)
+        given = Blueprint(self._scene, self._group, **values)
+        if self._imported:
+            given.add_colliders(self._imported)
+        return given
 
     def attach(
         self, owner: GameObject, name: str, graph: type[Actor], inputs: dict[str, Any]

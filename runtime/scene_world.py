@@ -17,6 +17,7 @@ from .events import Event
 from .jobs import Jobs
 from .maths import Quat, Vec3, distance
 from .physics.abilities import PhysicsAbilities
+from .physics.rigid.imported import ImportedColliders
 from .scene_crowds import Member, SceneCrowd
 from .scene_crowds.members import tagged_agents
 from .scene_variables import KeptBoard
@@ -48,6 +49,10 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
         super().__init__()
         self._scene: Blueprint = like._scene if like else Blueprint(scene)
         self._prefabs: dict[str, Blueprint] = like._prefabs if like else prefabs_of(scene)
+        if not like:
+            imported = ImportedColliders(folder)
+            for blueprint in self._scene, *self._prefabs.values():
+                blueprint.add_colliders(imported)
         self._schedule, self._context_of, self._post = schedule, context_of, post
         self._folder, self._clock = folder, clock
         self._jobs, self._systems = Jobs(), Systems(self)

@@ -10,6 +10,7 @@ from ...runtime.assets import Model, load_image, load_model
 from ...runtime.assets.converted import Form
 from ...runtime.assets.hdr import load_hdr
 from ...runtime.assets.loading import load_geometry
+from ...runtime.assets.settings import FORMAT, SUFFIX, read_settings
 from ...runtime.packs.archive import hash_of
 from ...runtime.packs.encoding import decode, encode
 from ...runtime.packs.manifest import File
@@ -37,18 +38,25 @@ class Contents:
         """A file that the game gets as it is."""
         self.files.setdefault(path, File(path)).content = self._keep(content)
 
-    def convert(self, path: str, form: Form, root: Path) -> None:
+    def convert(self, path: str, form: Form, file: Path) -> None:
         """Reads an asset with the runtime's own reader. Raises `AssetError`."""
         forms = self.files.setdefault(path, File(path)).forms
         if form in forms:
             return
-        content = encode(asset := _READERS[form](root / path), self._keep)
+        content = encode(asset := _READERS[form](file), self._keep)
         forms[form] = self._keep(content)
         if isinstance(asset, Model):
+            self._add_collider(path, file)
             # A normal map can split vertices, and colliders must get just what they would in `run`.
-            geometry = load_geometry(root / path)
+            geometry = load_geometry(file)
             if _solids_of(geometry) != _solids_of(decode(content, None)):
                 forms["geometry"] = self._keep(encode(geometry, self._keep))
+
+    def _add_collider(self, path: str, model: Path) -> None:
+        """The one import setting that isn't in a converted model. Raises `AssetError`."""
+        collider, settings = read_settings(model).collider, path + SUFFIX
+        if collider != "none" and settings not in self.files:
+            self.add(settings, f'format = {FORMAT}\ncollider = "{collider}"\n'.encode())
 
     def _keep(self, content: bytes) -> str:
         if (name := hash_of(content)) not in self.stored:

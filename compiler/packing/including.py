@@ -1,9 +1,11 @@
 """The files that no graph names: those of `[pack] include`, and those that go with Python."""
 
+from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from ...graphs import Diagnostic
 from ...graphs.model import SUFFIXES
+from ...runtime.file_names import cleaned, folded
 from ...runtime.packs.archive import kind_of
 from ...runtime.packs.manifest import BUILD
 from ..projects import Project, walk
@@ -17,8 +19,8 @@ def included(project: Project, root: Path) -> tuple[list[str], list[Diagnostic]]
     found: set[str] = set()
     faults = []
     for index, written in enumerate(project.include):
-        pattern = PurePosixPath(written.replace("\\", "/"))
-        if PureWindowsPath(written).anchor or ".." in pattern.parts:
+        pattern = PurePosixPath(cleaned(written))
+        if PureWindowsPath(pattern).anchor or ".." in pattern.parts:
             fault = "is outside the project's folder. Move it in."
         elif paths := _matches(pattern, root):
             found |= paths
@@ -42,7 +44,7 @@ def companions(code: set[str], root: Path) -> set[str]:
 
 def _matches(pattern: PurePosixPath, root: Path) -> set[str]:
     try:
-        places = [root / pattern] if (root / pattern).exists() else list(root.glob(str(pattern)))
+        places = _places(pattern.parts, root)
     except (ValueError, OSError):
         return set()
     files = [place for place in places if place.is_file()]
@@ -52,9 +54,24 @@ def _matches(pattern: PurePosixPath, root: Path) -> set[str]:
     return {path.as_posix() for path in paths if not _is_incidental(path, pattern, root)}
 
 
+def _places(parts: tuple[str, ...], at: Path) -> list[Path]:
+    """Like `glob`, but it ignores case and the encoding of accents on every system."""
+    if not parts:
+        return [at]
+    if not at.is_dir():
+        return []
+    if parts[0] == "**":
+        return [each for folder in at.glob("**/") for each in _places(parts[1:], folder)]
+    wanted, names = folded(parts[0]), {each: folded(each.name) for each in at.iterdir()}
+    found = [each for each in names if each.name == parts[0]]
+    found = found or [each for each, name in names.items() if name == wanted]
+    found = found or [each for each, name in names.items() if fnmatchcase(name, wanted)]
+    return [each for inner in found for each in _places(parts[1:], inner)]
+
+
 def _is_incidental(path: Path, pattern: PurePosixPath, root: Path) -> bool:
     """What tools leave behind would make each pack of a project differ."""
-    unnamed = (part for part in path.parts if part not in pattern.parts)
+    unnamed = (part for part in path.parts if folded(part) not in map(folded, pattern.parts))
     return (
         path.parts[0] == BUILD
         or any(part.startswith(".") or part.endswith("~") or part in _LITTER for part in unnamed)

@@ -11,6 +11,7 @@ from ...graphs import Diagnostic, GraphError
 from ...graphs.model import SUFFIXES
 from ...runtime.assets import MODEL_SUFFIXES, AssetError
 from ...runtime.assets.files import naming, read_bytes
+from ...runtime.node_packs import shipped_name
 from ...runtime.packs import archive
 from ...runtime.packs.archive import PackError, Progress, no_progress
 from ...runtime.packs.manifest import BUILD, FORMAT, Command, Level, Manifest
@@ -19,7 +20,7 @@ from ...runtime.settings import Settings
 from ..frames import frame_of
 from ..levels import levels_from
 from ..output import files_of
-from ..places import PROJECT_FILE
+from ..places import PROJECT_FILE, path_of
 from ..projects import require_project
 from ..settings_module import compile_settings
 from ..units import Unit, with_crowds
@@ -63,6 +64,7 @@ class _Packer:
         workspace.require([self._settings])
         self._tree_of = functools.cache(lambda unit: ast.parse(unit.code))
         self._named_at: dict[str, tuple[Unit, Any]] = {}  # where a graph first names each asset
+        self._sources: dict[str, str] = {}  # how graphs write them, which differs for a node pack's
         self._whole: set[str] = set()  # the files that go in as they are
         self.contents = Contents()
         self.faults = workspace.diagnostics([self._settings])
@@ -119,8 +121,10 @@ class _Packer:
         for unit in units:
             for (path, form), location in unit.assets.items():
                 if path in texts and not path.lower().endswith(SUFFIXES):
-                    self._named_at.setdefault(path, (unit, location))
-                    assets.add((path, form))
+                    name = shipped_name(path)
+                    self._named_at.setdefault(name, (unit, location))
+                    self._sources[name] = path
+                    assets.add((name, form))
             # The compiler doesn't look for a file that is the default of a user's port.
             ports = (port for node in unit.nodes.values() for port in node.inputs.values())
             defaults = (
@@ -154,13 +158,14 @@ class _Packer:
         self._require()
         for done, (path, do) in enumerate(sorted(jobs)):
             self._progress(f"Packing {path}", done / len(jobs))
+            file = path_of(self._sources.get(path, path), self._root)
             try:
                 if not do:
-                    self.contents.add(path, _content_of(self._root / path))
+                    self.contents.add(path, _content_of(file))
                 else:
-                    self.contents.convert(path, do, self._root)
+                    self.contents.convert(path, do, file)
             except AssetError as error:
-                cause = str(error).removeprefix(f"{self._root / path}: ")
+                cause = str(error).removeprefix(f"{file}: ")
                 self._refuse(path, f"{path!r} can't be packed: {cause.rstrip('.')}.")
         self._require()
 

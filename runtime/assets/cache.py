@@ -1,7 +1,7 @@
 """Keeps converted assets in the user's cache folder, named by all that they were made from.
 
-Nothing here may fail a load. An entry appears in one step, and one that is missing, damaged or can't
-be written only costs a conversion. So processes share the folder with no lock.
+Nothing here may fail a load. An entry appears in one step, and one that is missing, damaged or
+can't be written only costs a conversion. So processes share the folder with no lock.
 """
 
 import contextlib
@@ -15,10 +15,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-import platformdirs
 import xxhash
 
-from .cache_entries import read_entry, write_entry
 from .converted import Form, converted
 from .files import MAX_FILE_BYTES
 from .model import Model
@@ -39,6 +37,8 @@ _room: dict[Path, int] = {}  # what this process may write to a folder before it
 
 def cache_folder() -> Path | None:
     """Where the entries are. None if the cache is turned off."""
+    import platformdirs
+
     chosen = os.environ.get("WIREWORK_CACHE", "").strip()
     if chosen.lower() == "off":
         return None
@@ -100,6 +100,8 @@ def _converters() -> str:
 
 
 def _read(entry: Path, key: str) -> Any:
+    from .cache_entries import read_entry
+
     try:
         with entry.open("rb") as file:
             asset = read_entry(file, key)
@@ -112,6 +114,8 @@ def _read(entry: Path, key: str) -> Any:
 
 def _write(entry: Path, key: str, asset: Model | np.ndarray) -> None:
     """It doesn't wait for the disk: the checksum finds what a power cut has left."""
+    from .cache_entries import write_entry
+
     folder = entry.parent
     draft = folder / f"{secrets.token_hex(8)}{_DRAFT}"
     try:

@@ -1,7 +1,7 @@
 """The bytes of one entry in the cache: a checksum, a JSON head, and then arrays as they lie.
 
-A model may have thousands of meshes, so those are rows of a table, and arrays of one kind lie end to
-end. Reading makes one copy of the file, of which every array is a view.
+A model may have thousands of meshes, so those are rows of a table, and arrays of one kind lie end
+to end. Reading makes one copy of the file, of which every array is a view.
 """
 
 import math

@@ -1,33 +1,133 @@
-"""Loads a model file, and puts the file's name on whatever is wrong with it."""
+"""Loads a model file as its import settings have it, and names the file in whatever is wrong."""
 
+import contextlib
+import functools
 import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from .converted import converted
-from .files import Fault, naming
-from .formats import read_model
-from .model import Model
+from ..file_names import PathFault, find_file
+from . import formats, importing
+from .cache import cached
+from .files import AssetError, Fault, naming
+from .images import IMAGE_SUFFIXES, load_image
+from .model import Material, Mesh, Model, Part
+from .settings import ImportSettings, SettingsFile, read_settings, settings_path
+
+_Borrowers = tuple[Path, ...]  # the models that wait for this one's materials
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:
-    """Reads a glTF 2.0 or OBJ file as a still model, or raises `AssetError`."""
-    return _load(Path(path), with_images=True)
+    """Reads a model file as a still model, with its import settings. Raises `AssetError`."""
+    return cached(Path(path), "model", _with_materials)
 
 
 def load_geometry(path: Path) -> Model:
-    """The same, with no texture maps. Decoding those takes most of the time."""
-    return _load(path, with_images=False)
+    """The same, but its materials are only good for their names. Images take most of the time."""
+    return cached(path, "geometry", lambda _: _read(path, read_settings(path), with_images=False))
 
 
-def _load(path: Path, with_images: bool) -> Model:
-    if ready := converted(path, "model" if with_images else "geometry"):
-        return ready
+def require_readable(files: Iterable[str]) -> None:
+    """Raises `AssetError` if a model or an image among them is broken, or half written."""
+    for path in map(Path, files):
+        if path.suffix.lower() in formats.MODEL_SUFFIXES:
+            load_model(path)
+        elif path.suffix.lower() in IMAGE_SUFFIXES:
+            load_image(path)
+
+
+def _read(path: Path, settings: ImportSettings, *, with_images: bool) -> Model:
     with naming(path), np.errstate(all="ignore"):  # overflow is reported below, once
-        model = read_model(path, with_images)
-        places = [part.corners() for part in model.parts]
-        places += [matrix for *_, matrix in (*model.cameras, *model.lights)]
+        model = importing.placed(formats.read_model(path, with_images), settings.scale, settings.up)
+        model = _packed_tight(model)
+        places = [model.corners(), *(matrix for *_, matrix in (*model.cameras, *model.lights))]
         if not all(np.isfinite(each).all() for each in places):
             raise Fault("some of its positions or transforms are not finite numbers")
     return model
+
+
+def _packed_tight(model: Model) -> Model:
+    """As the cache gives it. numpy may round differently if an array lies in another order."""
+
+    @functools.cache
+    def mesh_of(old: Mesh) -> Mesh:
+        positions, indices = np.ascontiguousarray(old.positions), np.ascontiguousarray(old.indices)
+        is_tight = positions is old.positions and indices is old.indices
+        return old if is_tight else replace(old, positions=positions, indices=indices)
+
+    def part_of(old: Part) -> Part:
+        mesh, matrices = mesh_of(old.mesh), np.ascontiguousarray(old.matrices)
+        is_tight = mesh is old.mesh and matrices is old.matrices
+        return old if is_tight else Part(mesh, old.material, matrices)
+
+    return replace(model, parts=tuple(map(part_of, model.parts)))
+
+
+def _with_materials(path: Path, borrowers: _Borrowers = ()) -> Model:
+    settings = read_settings(path)
+    model = _read(path, settings, with_images=True)
+    taken_for_srgb = formats.SRGB_COLORS.get(path.suffix.lower(), ())
+    model = importing.recolored(model, settings.color_space, taken_for_srgb)
+    if not settings.materials:
+        return model
+    return importing.dressed(model, _Wardrobe(path, model, settings, borrowers).material_for)
+
+
+class _Wardrobe:
+    """Finds the materials and the images that a model's settings name, each once."""
+
+    def __init__(
+        self, path: Path, model: Model, settings: ImportSettings, borrowers: _Borrowers
+    ) -> None:
+        self._path, self._remaps = path, settings.materials
+        self._borrowers = *borrowers, path.resolve()
+        self._materials = {path.resolve(): _by_name(model)}
+        self._image = functools.cache(load_image)
+
+    def material_for(self, material: Material) -> Material:
+        """It keeps its name, which is what a scene's overrides go by."""
+        name = material.name
+        if (remap := self._remaps.get(name)) is None:
+            return material
+        if remap.model or remap.use is not None:
+            with self._blaming(name, "model"):
+                known = self._materials_of(self._find(remap.model) if remap.model else self._path)
+            # `check` warns of one that an export has lost.
+            material = replace(known.get(remap.use or name, material), name=name)
+
+        def image_of(key: str) -> np.ndarray:
+            with self._blaming(name, key):
+                return self._image(self._find(getattr(remap, key)))
+
+        return importing.changed(material, remap, image_of)
+
+    def _materials_of(self, lender: Path) -> dict[str, Material]:
+        if (whole := lender.resolve()) not in self._materials:
+            if whole in self._borrowers:
+                raise Fault(f"{lender.name!r} takes materials from this model too. Break the loop")
+            convert = functools.partial(_with_materials, borrowers=self._borrowers)
+            self._materials[whole] = _by_name(cached(lender, "model", convert))
+        return self._materials[whole]
+
+    def _find(self, written: str) -> Path:
+        try:
+            return find_file(written, self._path.parent)
+        except PathFault as fault:
+            raise Fault(f"{written!r} {fault}") from None
+
+    @contextlib.contextmanager
+    def _blaming(self, name: str, key: str) -> Iterator[None]:
+        try:
+            yield
+        except (AssetError, Fault) as fault:
+            file, line = settings_path(self._path), 1
+            with contextlib.suppress(OSError):
+                line = SettingsFile(file.read_bytes()).line_of(("materials", name, key))
+            raise AssetError(f"{file}:{line}: material {name!r}: {fault}") from None
+
+
+def _by_name(model: Model) -> dict[str, Material]:
+    return {part.material.name: part.material for part in reversed(model.parts)}

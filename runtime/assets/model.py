@@ -123,3 +123,12 @@ class Model:
     parts: tuple[Part, ...]
     cameras: tuple[Viewpoint, ...] = ()
     lights: tuple[tuple[Light, Floats], ...] = ()  # each with its matrix
+
+    def corners(self) -> Floats:
+        """Those of all its parts, found at once, since there may be thousands."""
+        if not self.parts:
+            return np.zeros((0, 3), np.float32)
+        counts = [len(part.matrices) for part in self.parts]
+        boxes = np.repeat([part.mesh.box for part in self.parts], counts, axis=0)
+        matrices = np.concatenate([part.matrices for part in self.parts])
+        return placed_corners(boxes.transpose(1, 0, 2)[:, :, None], matrices)

@@ -28,7 +28,7 @@ _known: dict[str, _Known] = {}
 def version_of(asset: Path) -> str:
     """Changes when an asset, its settings or a file that they name changes, comes or goes.
 
-    It costs a `stat` of each, but after a change it reads the asset's list of files. It never raises.
+    It never raises, and costs a `stat` of each. After a change it reads the asset's list of files.
     """
     return _look_at(asset).version
 
@@ -60,7 +60,7 @@ def _gather(asset: Path, disk: Disk, states: dict[Path, _State], vacant: list[Pa
     imported: list[str] = []  # assets in their own right, which may have settings
     with contextlib.suppress(AssetError):
         imported += read_settings(asset).files().values()
-    for names in files_named_by(asset), imported:
+    for names in files_named_by(asset) if states[asset] else (), imported:
         for name in names:
             tried: list[Path] = []
             try:

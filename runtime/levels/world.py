@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..node_packs import asset_path
 from ..scene_world import SceneWorld
 from ..schedule import Schedule
 from ..world import GameObject
@@ -74,7 +75,7 @@ class LevelWorld(SceneWorld):
     def _read(self, path: str) -> None:
         from ..assets import load_model
 
-        self._models[path] = load_model(self._folder / path)
+        self._models[path] = load_model(asset_path(self._folder, path))
 
     def _place(self) -> dict[GameObject, GameObject]:
         if self._placed is None:

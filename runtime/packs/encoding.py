@@ -1,72 +1,37 @@
-"""A converted asset as bytes: a short JSON head, and then its arrays just as they lie in memory.
+"""A converted asset as bytes: a short JSON head of `records`, and then its arrays as they lie."""
 
-The head is a list of entries, each of which may refer to earlier ones, and the last is the asset.
-So what a model's parts share is still shared. Records are stored by their fields' names, so a
-later field with a default leaves old packs readable.
-"""
-
-import dataclasses
 import itertools
 import json
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from ..assets.model import Material, Mesh, Model, Part, TextureMap, Viewpoint
-from ..world.components import Camera, Light
+from ..assets.model import Model
+from ..assets.records import Entry, entries_of, rebuilt
 
-# By the names that packs know them by.
-_RECORDS: dict[str, Any] = {
-    "camera": Camera,
-    "light": Light,
-    "material": Material,
-    "mesh": Mesh,
-    "model": Model,
-    "part": Part,
-    "texture": TextureMap,
-    "viewpoint": Viewpoint,
-}
-_NAMES = {record: name for name, record in _RECORDS.items()}
 _ALIGNMENT = 16
 
 
 def encode(asset: Model | np.ndarray, keep: Callable[[bytes], str]) -> bytes:
     """`keep` stores each texture's image as an object of its own, and gives that one's name."""
-    entries: list[Any] = []
-    places: dict[int, int] = {}
     arrays = bytearray()
 
-    def plain(value: Any, is_image: bool = False) -> Any:
-        if isinstance(value, np.generic):
-            return value.item()
-        if type(value) in _NAMES or isinstance(value, np.ndarray):
-            if id(value) not in places:
-                entries.append({"image": keep(encode(value, keep))} if is_image else entry(value))
-                places[id(value)] = len(entries) - 1
-            return {"entry": places[id(value)]}
-        if isinstance(value, Mapping):
-            return {"pairs": [[key, plain(each)] for key, each in value.items()]}
-        return [plain(each) for each in value] if isinstance(value, tuple | list) else value
+    def store(array: np.ndarray, is_image: bool) -> Entry:
+        if is_image:
+            return {"image": keep(encode(array, keep))}
+        # numpy may round a product differently if the axes lie in another order.
+        axes = sorted(range(array.ndim), key=lambda axis: -abs(array.strides[axis]))
+        laid, at = array.transpose(axes), len(arrays)
+        layout = {"array": array.dtype.str, "shape": laid.shape, "axes": axes, "at": at}
+        if laid.dtype == np.uint8 and laid.shape[2:] == (4,):
+            laid, layout["differences"] = _differences(laid), True
+        arrays.extend(laid.tobytes() + bytes(-laid.nbytes % _ALIGNMENT))
+        return layout
 
-    def entry(value: Any) -> dict[str, Any]:
-        if isinstance(value, np.ndarray):
-            # numpy may round a product differently if the axes lie in another order.
-            axes = sorted(range(value.ndim), key=lambda axis: -abs(value.strides[axis]))
-            laid, at = value.transpose(axes), len(arrays)
-            layout = {"array": value.dtype.str, "shape": laid.shape, "axes": axes, "at": at}
-            if laid.dtype == np.uint8 and laid.shape[2:] == (4,):
-                laid, layout["differences"] = _differences(laid), True
-            arrays.extend(laid.tobytes() + bytes(-laid.nbytes % _ALIGNMENT))
-            return layout
-        names = getattr(value, "_fields", None) or [each.name for each in dataclasses.fields(value)]
-        fields = {name: plain(getattr(value, name), name == "pixels") for name in names}
-        return {"record": _NAMES[type(value)], "fields": fields}
-
-    plain(asset)
-    head = json.dumps(entries, separators=(",", ":")).encode()
+    head = json.dumps(entries_of(asset, store), separators=(",", ":")).encode()
     return head + b" " * (-(len(head) + 1) % _ALIGNMENT) + b"\n" + arrays
 
 
@@ -94,36 +59,19 @@ def images_in(content: bytes) -> set[str]:
 
 def decode(content: bytes, image: Callable[[str], np.ndarray] | None) -> Any:
     """With no `image`, a model has no texture maps. Raises `ValueError`."""
-    entries: list[Any] = []
 
-    def value_of(plain: Any) -> Any:
-        if isinstance(plain, list):
-            return tuple(map(value_of, plain))
-        if not isinstance(plain, dict):
-            return plain
-        if "entry" in plain:
-            return entries[plain["entry"]]
-        return {key: value_of(each) for key, each in plain["pairs"]}
-
-    def made(entry: dict[str, Any]) -> Any:
+    def fetch(entry: Entry) -> Any:
         if "image" in entry:
             return image(entry["image"]) if image else None
-        if "array" in entry:
-            flat = np.frombuffer(arrays, entry["array"], math.prod(entry["shape"]), entry["at"])
-            laid = flat.reshape(entry["shape"])
-            if entry.get("differences"):
-                _add_up(laid)
-            return laid.transpose(np.argsort(entry["axes"]))
-        fields = {name: value_of(each) for name, each in entry["fields"].items()}
-        if not image:
-            fields.pop("maps", None)
-        return _RECORDS[entry["record"]](**fields)
+        flat = np.frombuffer(arrays, entry["array"], math.prod(entry["shape"]), entry["at"])
+        laid = flat.reshape(entry["shape"])
+        if entry.get("differences"):
+            _add_up(laid)
+        return laid.transpose(np.argsort(entry["axes"]))
 
     try:
         end = content.index(b"\n")
         arrays = bytearray(memoryview(content)[end + 1 :])  # writable, as the readers' own are
-        for entry in json.loads(content[:end]):
-            entries.append(made(entry))
-        return entries[-1]
+        return rebuilt(json.loads(content[:end]), fetch, () if image else ("maps",))
     except (AttributeError, LookupError, OverflowError, RecursionError, TypeError) as error:
         raise ValueError(repr(error)) from None

@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from .. import packages
+from .. import node_packs, packages
 from ..assets import AssetError, Model
 from ..assets.converted import SUPPLIERS, Form
 from ..errors import WireworkError
@@ -68,6 +68,7 @@ class Pack:
         self.folder = Path(self._scratch.name).resolve()
         self._unpack(progress)
         SUPPLIERS[self.folder] = self._supply
+        node_packs.SHIPPED.add(self.folder)
 
     @property
     def path(self) -> Path:

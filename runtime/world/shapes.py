@@ -1,11 +1,11 @@
 """What logic knows of a model: its bounds and triangles, read with no images and no GPU."""
 
 import functools
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..assets.following import Following
 from ..assets.loading import load_geometry
 from ..assets.model import Mesh, Model
 from .intersections import Doubles, ray_meets_boxes, ray_meets_triangles
@@ -20,8 +20,7 @@ class Shape:
     def __init__(self, model: Model) -> None:
         self.parts = model.parts
         self._runs = functools.cache(_in_runs)
-        corners = [part.corners() for part in model.parts]
-        points = np.concatenate(corners or [np.zeros((1, 3), np.float32)])
+        points = model.corners() if model.parts else np.zeros((1, 3), np.float32)
         self.box: Floats = np.stack([points.min(axis=0), points.max(axis=0)])
 
     def ray(self, origin: Doubles, direction: Doubles) -> tuple[float, Doubles] | None:
@@ -58,12 +57,5 @@ def _in_runs(mesh: Mesh) -> tuple[NDArray[np.uint32], Floats, Floats]:
     return triangles, corners.min(axis=1), corners.max(axis=1)
 
 
-def shape_of(path: Path) -> Shape:
-    """A model file's shape, which is read again only once it has changed. Raises `AssetError`."""
-    state = path.stat() if path.exists() else None
-    return _read(path.resolve(), state and (state.st_mtime_ns, state.st_size))
-
-
-@functools.lru_cache(maxsize=256)
-def _read(path: Path, version: object) -> Shape:
-    return Shape(load_geometry(path))
+# A model file's shape, which is read again only once it has changed. Raises `AssetError`.
+shape_of = Following(lambda path: Shape(load_geometry(path)), most=256)

@@ -2,8 +2,8 @@
 
 from ....graphs.diagnostics import listing, suggestion
 from ....nodes.library.scene_materials import place_material
-from ....runtime.assets import AssetError
 from ...dataflow import Dataflow
+from ...import_settings import material_names
 from ...report import Problem
 from .contents import contents_of
 
@@ -27,8 +27,6 @@ def check_materials(flow: Dataflow) -> None:
 
 def _names(flow: Dataflow, top: str) -> set[str]:
     """Of the materials at and below an object. It is empty if they can't all be known."""
-    from ....runtime.world.shapes import shape_of
-
     job, family, names = flow.job, {top}, set[str]()
     for name, inner in contents_of(job.unit).nodes.items():
         if name == top or inner.parent in family:
@@ -38,7 +36,9 @@ def _names(flow: Dataflow, top: str) -> set[str]:
             if inner.is_object and inner.values.get("model"):
                 try:
                     path = job.files.find(flow.nodes[name].keys["model"], job.graph.path)
-                    names |= {part.material.name for part in shape_of(path).parts}
-                except (AssetError, Problem):
+                except Problem:
                     return set()
+                if (own := material_names(job, path)) is None:
+                    return set()
+                names.update(own)
     return names

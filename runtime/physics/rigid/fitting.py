@@ -1,6 +1,5 @@
 """Reads the files that colliders take their shapes from, and fits shapes round models."""
 
-import functools
 import io
 import os
 from pathlib import Path
@@ -104,22 +103,8 @@ def hull_of(points: Floats) -> Surface:
     return Surface(*hull.to_trimesh())
 
 
-def stamp_of(path: Path) -> tuple[int, int]:
-    """What tells that a file has changed. Its reader reports one that is missing."""
-    try:
-        status = path.stat()
-    except OSError:
-        return 0, 0
-    return status.st_mtime_ns, status.st_size
-
-
 def surface_of(path: Path) -> Surface:
     """Raises `AssetError`."""
-    return _surface_of(path, stamp_of(path))
-
-
-@functools.lru_cache(maxsize=32)
-def _surface_of(path: Path, _stamp: object) -> Surface:
     points: list[Any] = []
     triangles: list[Any] = []
     count = 0

@@ -3,19 +3,22 @@
 import functools
 import math
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import rapier3d as rapier
 
+from ...assets.following import Following
 from ...maths import Quat, Vec3
+from ...node_packs import asset_path
 from ...world import GameObject
 from ...world.rows import NONE
 from ..frames import Frame
 from . import fitting
 from .fitting import THINNEST, Floats, Surface
-from .parts import CharacterPart, Geometry, Shape
+from .parts import CharacterPart, Geometry, Point, Shape
 
 _ZERO, _ONE = Vec3(0), Vec3(1)
 _TERRAIN = Vec3(32, 4, 32)
@@ -102,8 +105,11 @@ def form_of(
     name = geometry.image or (geometry.model if geometry.needs_model else "")
     if not name and geometry.needs_model and geometry.shape in ("hull", "mesh"):
         raise ValueError(f"the collider {collider.path!r} has no model to take its shape from")
-    file = folder / name if name else None
-    return _form(geometry, file, file and fitting.stamp_of(file))
+    if not name:
+        return _typed(geometry)
+    if geometry.shape == "height_field":
+        return _terrain(asset_path(folder, name))(geometry.size)
+    return _fits(geometry.shape)(asset_path(folder, name))
 
 
 @functools.lru_cache(maxsize=64)
@@ -114,12 +120,8 @@ def capsule_of(part: CharacterPart) -> Form:
 
 
 @functools.lru_cache(maxsize=256)
-def _form(geometry: Geometry, file: Path | None, _stamp: object) -> Form:
+def _typed(geometry: Geometry) -> Form:
     shape, size = geometry.shape, geometry.size and Vec3(geometry.size)
-    if file and shape == "height_field":
-        return Form(shape, size=size or _TERRAIN, heights=fitting.load_heights(file))
-    if file:
-        return _fitted(shape, fitting.surface_of(file))
     if shape == "hull":
         return Form(shape, surface=fitting.hull_of(np.array(geometry.points, np.float32)))
     if shape == "box":
@@ -127,6 +129,21 @@ def _form(geometry: Geometry, file: Path | None, _stamp: object) -> Form:
     radius = geometry.radius or min(0.5, (geometry.height or 1) / 2)
     height = max(geometry.height or 4 * radius, 2 * radius) if shape == "capsule" else 2 * radius
     return Form(shape, size=Vec3(2 * radius, height, 2 * radius))
+
+
+def _terrain_of(image: Path) -> Callable[[Point | None], Form]:
+    heights = fitting.load_heights(image)
+    return functools.lru_cache(maxsize=64)(
+        lambda size: Form("height_field", size=Vec3(size or _TERRAIN), heights=heights)
+    )
+
+
+_terrain = Following(_terrain_of, most=32)
+
+
+@functools.cache
+def _fits(shape: Shape) -> Following[Form]:
+    return Following(lambda model: _fitted(shape, fitting.surface_of(model)), most=256)
 
 
 def _fitted(shape: Shape, surface: Surface) -> Form:

@@ -1,0 +1,111 @@
+"""Finds the faults in the import settings of the assets that a graph names."""
+
+import contextlib
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+
+from ..graphs import Diagnostic, GraphError
+from ..graphs.diagnostics import listing, suggestion
+from ..graphs.files import read_bytes
+from ..runtime.assets import MODEL_SUFFIXES, AssetError
+from ..runtime.assets.images import IMAGE_SUFFIXES
+from ..runtime.assets.key_lines import Keys
+from ..runtime.assets.settings import MODEL_KEYS, SUFFIX, SettingsFault, SettingsFile, settings_path
+from ..runtime.file_names import PathFault, find_file
+from .places import path_of
+from .units import Job
+
+# Gives a model's materials, or None if they can't be known.
+NamesOf = Callable[[Path], Collection[str] | None]
+
+
+def check_import_settings(job: Job, root: Path) -> list[Diagnostic]:
+    """They stand in the settings' own files, on which the graph's build then depends."""
+    faults: list[Diagnostic] = []
+    for source in sorted({source for source, form in job.unit.assets if form}):
+        asset = path_of(source, root)
+        try:
+            if (content := job.files.content(settings_path(asset), job.graph.path)) is not None:
+                faults += _faults_in(content, asset, lambda model: material_names(job, model))
+        except GraphError as error:
+            faults += error.diagnostics
+    return faults
+
+
+def check_settings_file(path: Path) -> list[Diagnostic]:
+    """The faults of one settings file, whether or not any graph names its asset."""
+    asset = path.with_name(path.name[: -len(SUFFIX)] or path.name)
+    try:
+        content = read_bytes(path)
+    except GraphError as error:
+        return error.diagnostics
+    if asset.is_file() and asset != path:
+        return _faults_in(content, asset, _names_in)
+    others = [each.name for each in path.parent.iterdir() if not each.name.endswith(SUFFIX)]
+    advice = suggestion(asset.name, others)
+    message = (
+        f"it is for {asset.name!r}, which isn't there.{advice} Rename this file, or delete it."
+    )
+    return [Diagnostic(path, 1, message, severity="warning")]
+
+
+def material_names(job: Job, model: Path) -> Collection[str] | None:
+    """The studio's workspace reads models on another thread, and may not know yet."""
+    ask = getattr(job.files, "material_names", None)
+    return ask(model, job.graph.path) if ask else _names_in(model)
+
+
+def _names_in(model: Path) -> Collection[str] | None:
+    from ..runtime.world.shapes import shape_of
+
+    with contextlib.suppress(AssetError):
+        return {part.material.name for part in shape_of(model).parts}
+    return None
+
+
+def _faults_in(content: bytes, asset: Path, names_of: NamesOf) -> list[Diagnostic]:
+    file = SettingsFile(content)
+    faults = list(file.faults)
+    if asset.suffix.lower() in MODEL_SUFFIXES:
+        for keys, message, is_error in _remapping_faults(file, asset, names_of):
+            severity = "error" if is_error else "warning"
+            faults.append(SettingsFault(file.line_of(keys), message, severity))
+    else:
+        for key in (each for each in MODEL_KEYS if each in file.data):
+            message = f"`{key}` is only for a model. It is kept, and ignored."
+            faults.append(SettingsFault(file.line_of((key,)), message, "warning"))
+    path = settings_path(asset)
+    return [Diagnostic(path, line, text, severity=kind) for line, text, kind in sorted(faults)]
+
+
+def _remapping_faults(
+    file: SettingsFile, asset: Path, names_of: NamesOf
+) -> Iterator[tuple[Keys, str, bool]]:
+    lenders: dict[str, Path] = {}
+    for keys, written in file.settings.files().items():
+        _, name, key = keys
+        kinds = MODEL_SUFFIXES if key == "model" else IMAGE_SUFFIXES
+        try:
+            found = find_file(written, asset.parent)
+        except PathFault as fault:
+            yield keys, f"material {name!r}: {written[:200]!r} {fault}.", True
+            continue
+        if found.suffix.lower() not in kinds:
+            yield keys, f"material {name!r}: `{key}` must end in one of {listing(kinds)}.", True
+        elif key == "model":
+            lenders[name] = found
+    for name, remap in file.settings.materials.items():
+        at = "materials", name
+        if lack := _lack(asset, name, names_of):
+            yield at, f"{lack} These settings are kept, for when it is back.", False
+        lender = lenders.get(name) if remap.model else asset if remap.use else None
+        if lender and (lack := _lack(lender, remap.use or name, names_of)):
+            key = "use" if remap.use else "model"
+            yield (*at, key), f"material {name!r} isn't replaced: {lack}", False
+
+
+def _lack(model: Path, name: str, names_of: NamesOf) -> str:
+    if (known := names_of(model)) is None or name in known:
+        return ""
+    advice = suggestion(name, known, f"It has {listing(sorted(known))}.")
+    return f"{model.name!r} has no material {name[:80]!r}.{advice}"
