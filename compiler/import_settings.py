@@ -13,6 +13,7 @@ from ..runtime.assets.key_lines import Keys
 from ..runtime.assets.settings import MODEL_KEYS, SUFFIX, SettingsFault, SettingsFile, settings_path
 from ..runtime.file_names import PathFault, find_file
 from .places import path_of
+from .projects import walk
 from .units import Job
 
 # Gives a model's materials, or None if they can't be known.
@@ -32,8 +33,17 @@ def check_import_settings(job: Job, root: Path) -> list[Diagnostic]:
     return faults
 
 
-def check_settings_file(path: Path) -> list[Diagnostic]:
-    """The faults of one settings file, whether or not any graph names its asset."""
+def check_settings_files(path: Path) -> list[Diagnostic]:
+    """The faults of a settings file, or of a folder's, whether or not a graph names the assets."""
+    if not (path := path.resolve()).is_dir():
+        return _faults_of(path)
+    files = (here / name for here, _, names in walk(path) for name in names)
+    return [
+        each for file in sorted(files) if file.name.endswith(SUFFIX) for each in _faults_of(file)
+    ]
+
+
+def _faults_of(path: Path) -> list[Diagnostic]:
     asset = path.with_name(path.name[: -len(SUFFIX)] or path.name)
     try:
         content = read_bytes(path)
