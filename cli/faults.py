@@ -33,13 +33,12 @@ def running(path: Path, when: Callable[[], str] = str) -> Iterator[None]:
 
 def compiled(path: Path, *kinds: str) -> "Unit":
     """A graph of one of some kinds, with its warnings printed."""
-    from ..compiler.loading import build_folder
+    from ..compiler.loading import build_folder, graph_path
     from ..compiler.output import write
     from ..compiler.workspace import Workspace
     from ..graphs import GraphError
 
-    if not path.is_file():
-        raise GraphError.at(path, "there is no such graph file.")
+    path = path if path.is_file() else graph_path(path)
     workspace = Workspace(path)
     unit = workspace.compile(path)
     workspace.require([unit])

@@ -82,7 +82,7 @@ def _advice_on(path: str, folders: list[Path], root: Path) -> str:
     beside = (listed for place in places for listed in islice(walk(place), 1))
     near: dict[str, Path] = {}
     for here, _, names in (*beside, *islice(walk(folders[-1]), _MOST_FOLDERS)):
-        near = {folded(name): here / name for name in names} | near
+        near |= {key: here / name for name in names if (key := folded(name)) not in near}
     alike = [name for name in near if name.endswith(ending)]
     resaved = [name for name in near if os.path.splitext(name)[0] == stem]
     name = wanted if wanted in near else next(iter(resaved), None)

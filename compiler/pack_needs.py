@@ -34,8 +34,10 @@ class PackNeeds:
                     self._lacking.add(prefix_of(name))
             except Problem as problem:
                 fault = str(problem)
+                self._lacking |= {prefix_of(name)} - node_packs().keys()
             if fault and file:
-                self.diagnostics.append(file.diagnostic(("packs", name), fault))
+                dotted = list(written)[:1] if isinstance(written, dict) else []
+                self.diagnostics.append(file.diagnostic(("packs", name, *dotted), fault))
 
     def faults_of(self, units: Iterable["Unit"]) -> Iterator[Diagnostic]:
         """Those of some graphs, less the ones that only say again that a pack is lacking."""

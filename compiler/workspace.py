@@ -15,6 +15,7 @@ from .crowds import write_crowd
 from .dataflow.events import Events
 from .emit.names import class_name
 from .finding import ModuleNames, find, source_name, stem_of
+from .import_settings import check_import_settings
 from .kinds import Kind, a_graph, kinds
 from .pack_needs import PackNeeds
 from .places import PROJECT_FILE, pack_folders, root_of, why_read_only
@@ -153,7 +154,7 @@ class Workspace:
 
     def content(self, path: Path, user: Path) -> bytes | None:
         """A file that a graph's code depends on, if there is one. Raises `GraphError`."""
-        path = next(iter(Disk().matches(path.parent, path.name)), path)
+        path = next(iter(self.disk.matches(path.parent, path.name)), path)
         content = read_bytes(path) if path.is_file() else None
         self.read.setdefault(user, {})[path] = None if content is None else stamps.digest(content)
         return content
@@ -181,11 +182,12 @@ class Workspace:
         report = Report(graph.toml)
         report.failed = any(fault.severity == "error" for fault in graph.faults)
         unit.kind, unit.doc, unit.size = graph.kind, graph.doc, len(graph.nodes)
+        job = Job(graph, unit, report, self.catalog, self, self.debug)
         try:
             with report.catching(("kind",)):
                 kind = _kind_of(graph)
                 _check_top_level(graph, kind, report)
-                kind.compile(Job(graph, unit, report, self.catalog, self, self.debug), kind)
+                kind.compile(job, kind)
                 if unit.size > MAX_NODES:
                     raise Problem(
                         f"with its subgraphs it is over the limit of {MAX_NODES:,} nodes."
@@ -195,6 +197,7 @@ class Workspace:
         if report.failed:
             unit.code, unit.lines = "", {}
         unit.diagnostics = sorted(graph.faults + report.diagnostics(), key=lambda fault: fault.line)
+        unit.diagnostics += check_import_settings(job, self.root)
 
 
 def _kind_of(graph: GraphFile) -> Kind:
