@@ -14,6 +14,7 @@ from ..runtime.render import Capabilities, Cost, Frame, Quality, Stage
 from ..runtime.render.device import Device
 from ..runtime.render.memory import Size
 from ..runtime.render.mistakes import wrong_inputs_explained
+from ..runtime.render.stand_ins import run_pipeline
 from ..runtime.world import Light, View
 from .frames import load_frame
 from .kinds.render.schedule import Row
@@ -120,7 +121,7 @@ def plan(
     for _ in range(2):  # the first frame bakes, and has no last frame
         counter.begin_frame()
         with wrong_inputs_explained(counter.ledger):
-            draw(frame)
+            run_pipeline(draw, frame)
         counter.end_frame()
     schedule = next(s for s in unit.schedules if frame.allows(s.tier.quality, *s.tier.needs))
     images = [Allocation(str(i.form), i.form.bytes, tuple(i.users)) for i in counter.pool.images]

@@ -7,6 +7,7 @@ from .capabilities import Capabilities, Need, Quality
 from .costs import Cost
 from .device import AllocationError
 from .frame import EVERYTHING, Frame
+from .hosted.renderer import HostRenderer
 from .images import Depth, GBuffer, ShadowMap, Target, Texture, Viewport
 from .memory import Format, Size
 from .renderer import Renderer
@@ -26,6 +27,7 @@ __all__ = [
     "Format",
     "Frame",
     "GBuffer",
+    "HostRenderer",
     "Layer",
     "Need",
     "Objects",

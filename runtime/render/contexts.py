@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from ..errors import WireworkError
 from .capabilities import Capabilities
-from .hosts import host_context_set_aside
+from .hosts import default_context_kept, host_context_set_aside
 
 if TYPE_CHECKING:
     import moderngl
@@ -32,7 +32,7 @@ def open_context(surface: Surface | None) -> "moderngl.Context":
     import moderngl
 
     if surface:
-        with host_context_set_aside(), surface:
+        with host_context_set_aside(), default_context_kept(), surface:
             moderngl.init_context(surface)
             return moderngl.get_context()
     linux = sys.platform.startswith("linux")
@@ -40,7 +40,7 @@ def open_context(surface: Surface | None) -> "moderngl.Context":
     reason = ""
     for version in VERSIONS:
         try:
-            with host_context_set_aside():
+            with host_context_set_aside(), default_context_kept():
                 return moderngl.create_context(require=version, standalone=True, **settings)
         except Exception as error:  # noqa: BLE001 (glcontext raises nothing more exact)
             reason = str(error)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from ..errors import WireworkError
 from ..maths import Color
+from ..node_packs import asset_path
 from .capabilities import QUALITIES, Need, Quality
 from .costs import Cost
 from .device import LINGER, Device
@@ -76,7 +77,7 @@ class Frame:
 
     def path(self, asset: str) -> Path:
         """The file that an `Asset` port names."""
-        return self.stage._folder / asset
+        return asset_path(self.stage._folder, asset)
 
     def keep(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
         """What `make` gave the first time, such as a baked `Texture`. All nodes share the keys."""
@@ -246,6 +247,8 @@ class Frame:
                 f"node {self.name!r}: what it is to remember is {described(color)}. "
                 "The pass that gives that must return a Texture"
             )
+        if color._image.is_borrowed:
+            color = self._stretched(color, color.size)
         self._remembered()[:] = [color]
 
     def _remembered(self) -> list[Texture]:

@@ -14,7 +14,7 @@ from .contexts import Surface, open_context, probe
 from .device import LINGER, AllocationError, Device, Resource, release
 from .hosts import host_context_set_aside
 from .memory import Form, Image
-from .shaders import GROUP, Program, ShaderError, glsl
+from .shaders import GROUP, Program, glsl
 from .state import State
 
 if TYPE_CHECKING:
@@ -39,10 +39,10 @@ class GlDevice(Device):
     """One context. It is current only inside `current()`, so that several can share a thread."""
 
     def __init__(self, surface: Surface | None = None) -> None:
-        self.gl = open_context(surface)
+        self.gl = self._open(surface)
         self.closed = False
         self._is_lost = False
-        self._framebuffers: dict[Attachments, moderngl.Framebuffer] = {}
+        self._framebuffers: dict[Attachments, Any] = {}
         with self.current():
             # moderngl takes one unit for making and changing textures. There are always more
             # units in all than one shader may read, so the next one makes up for it.
@@ -56,6 +56,9 @@ class GlDevice(Device):
             # Mesa allocates and frees megabytes of triangles a frame, and glibc would hand them
             # back to the system each time. Freeing one large block raises its threshold for that.
             np.empty(30 << 20, np.uint8)
+
+    def _open(self, surface: Surface | None) -> "moderngl.Context":
+        return open_context(surface)
 
     @contextlib.contextmanager
     def current(self) -> Iterator[None]:
@@ -207,12 +210,12 @@ class GlDevice(Device):
 
     def program(self, node: str, vertex: str | None, prelude: str, text: str) -> Program:
         """The program for some source, which is compiled once however many passes use it."""
-        key = vertex, prelude, text
-        try:
-            return self.keep(key, lambda: Program(self, node, vertex, prelude, text), LINGER)
-        except ShaderError:
-            self.raw.delete_failed_program()
-            raise
+
+        def build() -> Program:
+            with self.raw.failed_program_deleted():
+                return Program(self, node, vertex, prelude, text)
+
+        return self.keep((vertex, prelude, text), build, LINGER)
 
     def fill(self, node: str, shader: str, uniforms: Mapping[str, Any]) -> None:
         program = self.program(node, glsl("fullscreen"), _fill_prelude(), shader)

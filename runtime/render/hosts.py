@@ -33,6 +33,24 @@ def host_context_set_aside() -> Iterator[None]:
         restore()
 
 
+def current_context() -> int | None:
+    """The system's handle of this thread's context, if it has one."""
+    return next(filter(None, (api.context() for api in _apis())), None)
+
+
+@contextlib.contextmanager
+def default_context_kept() -> Iterator[None]:
+    """moderngl makes each new context the one that `get_context` gives, which is the host's."""
+    import moderngl
+
+    store = vars(moderngl)["_store"]
+    theirs = store.default_context
+    try:
+        yield
+    finally:
+        store.default_context = theirs
+
+
 def _let_go() -> Callable[[], object]:
     """Leaves the thread with no context, and gives the call that undoes that."""
     for api in _apis():

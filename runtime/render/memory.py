@@ -40,6 +40,7 @@ class Image:
     form: Form
     gl: Any
     is_lent: bool = False
+    is_borrowed: bool = False  # from a host program, until the frame ends
     users: list[str] = field(default_factory=list)  # the nodes that have had it in this frame
 
 

@@ -1,9 +1,10 @@
 """The OpenGL calls that moderngl lacks, or makes along with others that would be redundant."""
 
+import contextlib
 import ctypes
 import itertools
-from collections.abc import Callable, Collection
-from ctypes import byref, c_float, c_int, c_ubyte, c_uint, c_void_p
+from collections.abc import Callable, Collection, Iterator
+from ctypes import c_float, c_int, c_ubyte, c_uint, c_void_p
 from typing import Any
 
 TEXTURE_2D, WRAP_S, WRAP_T = 0x0DE1, 0x2802, 0x2803
@@ -11,7 +12,6 @@ BLEND, CULL_FACE, DEPTH_TEST, SCISSOR_TEST = 0x0BE2, 0x0B44, 0x0B71, 0x0C11
 FRAMEBUFFER = 0x8D40
 COLOR_AND_DEPTH = 0x4000 | 0x0100
 OUT_OF_MEMORY, CONTEXT_LOST = 0x0505, 0x0507
-_LINK_STATUS = 0x8B82
 _MULTISAMPLE, _DEPTH_32F, _DEPTH, _FLOAT = 0x9100, 0x8CAC, 0x1902, 0x1406
 _ERROR_FLAGS = 8  # one for each kind of error
 
@@ -44,7 +44,6 @@ class Raw:
         self._create_program = function("CreateProgram", returns=c_uint)
         self._delete_program = function("DeleteProgram", c_uint)
         self._delete_shader = function("DeleteShader", c_uint)
-        self._get_program = function("GetProgramiv", c_uint, c_uint, c_void_p)
         self._is_program = function("IsProgram", c_uint, returns=c_ubyte)
 
         # A loader gives an address for any name, so only the extensions say what may be called.
@@ -65,21 +64,25 @@ class Raw:
         else:
             self._image(TEXTURE_2D, 0, _DEPTH_32F, *size, 0, _DEPTH, _FLOAT, None)
 
-    def delete_failed_program(self) -> None:
+    @contextlib.contextmanager
+    def failed_program_deleted(self) -> Iterator[None]:
         """Frees the program and shaders that moderngl abandons when a shader doesn't compile.
 
-        It doesn't tell their names. Drivers count upwards, so they lie just below the next one.
+        It doesn't tell their names. They are among the next few, and were free before, which
+        spares a host's own programs.
         """
-        self._delete_program(following := self._create_program())
-        for program in filter(self._is_program, range(following - 1, 0, -1)[:4096]):
-            is_linked, shaders = c_int(), (c_uint * 2)()
-            self._get_program(program, _LINK_STATUS, byref(is_linked))
-            if not is_linked:
+        self._delete_program(first := self._create_program())
+        free = list(itertools.filterfalse(self._is_program, range(first, first + 4)))
+        try:
+            yield
+        except Exception:
+            for program in filter(self._is_program, free):
+                shaders = (c_uint * 2)()
                 self._attached(program, len(shaders), None, shaders)
                 for shader in shaders:
                     self._delete_shader(shader)
                 self._delete_program(program)
-                return
+            raise
 
     def switch(self, capability: int, on: bool) -> None:
         """Enables or disables something."""

@@ -24,6 +24,7 @@ from .mistakes import described, wrong_inputs_explained
 from .raw import FRAMEBUFFER
 from .shaders import glsl
 from .stage import Stage
+from .stand_ins import run_pipeline
 from .state import State
 
 Pipeline = Callable[[Frame], Any]
@@ -171,16 +172,7 @@ class Renderer:
             device.end_frame(is_whole=is_whole)
 
     def _show(self, frame: Frame) -> None:
-        with wrong_inputs_explained(self._device.ledger):
-            screen = getattr(self.pipeline(frame), "screen", None)
-        if not isinstance(screen, Texture):
-            raise WireworkError(
-                f"a pipeline needs an output `screen` that is a Texture, and it is "
-                f"{described(screen)}. The pass wired to it must return a Texture"
-            )
-        self._device.ledger.turn_to("")
-        if self._device.ran_out():  # a driver may put off an allocation until the first draw
-            raise AllocationError("the device ran out of memory in a frame. Try a smaller size")
+        screen = screen_of(self._device, lambda: run_pipeline(self.pipeline, frame))
         macros = "#define SAME_SIZE\n" if screen.size == self.size else ""
         frame.fill(self._picture, macros + glsl("present"), {"source": screen})
 
@@ -236,3 +228,18 @@ class Renderer:
             device.fill("", glsl("copy"), {"source": self._picture._colors[0]})
 
         self._despite_resets(copy)
+
+
+def screen_of(device: GlDevice, run: Callable[[], Any]) -> Texture:
+    """Runs a pipeline's passes, and gives its picture."""
+    with wrong_inputs_explained(device.ledger):
+        screen = getattr(run(), "screen", None)
+    if not isinstance(screen, Texture):
+        raise WireworkError(
+            f"a pipeline needs an output `screen` that is a Texture, and it is "
+            f"{described(screen)}. The pass wired to it must return a Texture"
+        )
+    device.ledger.turn_to("")
+    if device.ran_out():  # a driver may put off an allocation until the first draw
+        raise AllocationError("the device ran out of memory in a frame. Try a smaller size")
+    return screen

@@ -11,6 +11,7 @@ import numpy as np
 from pyglm import glm
 
 from ..assets.model import Floats
+from ..node_packs import asset_path
 from ..world import Camera, View
 from ..world.looks import Overrides
 from .batches import Batch, Placed, solid_batches, sorted_batches
@@ -37,7 +38,14 @@ class Stage:
         sun: The way that the first sun shines, if there is one.
     """
 
-    def __init__(self, device: Device, folder: Path, view: View, aspect: float) -> None:
+    def __init__(
+        self,
+        device: Device,
+        folder: Path,
+        view: View,
+        aspect: float,
+        projection: glm.mat4 | None = None,
+    ) -> None:
         self._device, self._folder, self._view = device, folder, view
         self._models = {
             path: (self._model(path), np.ascontiguousarray(matrices, np.float32))
@@ -49,10 +57,12 @@ class Stage:
         self.eye, self._forward = glm.vec3(*pose[:3, 3].tolist()), forward(pose)
         self.view = view_matrix(pose)
         self.lens = lens
-        if math.isinf(lens.far):  # passes that turn depth into a position need it to end
+        if projection is None and math.isinf(
+            lens.far
+        ):  # passes that turn depth into a position need it to end
             farthest = -self.bounds(self.view)[0].z
             lens = dataclasses.replace(lens, far=2 * max(farthest, lens.near, 1))
-        self.projection = projection_matrix(lens, aspect)
+        self.projection = projection_matrix(lens, aspect) if projection is None else projection
         self.view_projection = self.projection * self.view
         lights = view.lights + lights_of_models(self._models.values(), self.eye)
         lights = lights or self._subject.lights(pose)
@@ -99,7 +109,9 @@ class Stage:
         device = self._device
         assert isinstance(device, GlDevice)
         ready = self._view.scenery.models.get(path) if self._view.scenery else None
-        model = device.keep(path, lambda: GpuModel(device, self._folder / path, ready), LINGER)
+        model = device.keep(
+            path, lambda: GpuModel(device, asset_path(self._folder, path), ready), LINGER
+        )
         for part in model.parts:
             part.begin_frame()
         return model

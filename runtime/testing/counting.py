@@ -9,6 +9,7 @@ from ..render import Capabilities, Cost, Frame, Objects, Parts, Quality, Size, S
 from ..render.device import LINGER, Device
 from ..render.mistakes import wrong_inputs_explained
 from ..render.models import GpuModel
+from ..render.stand_ins import run_pipeline
 from ..world import View
 
 
@@ -31,7 +32,7 @@ def bill_of(
         device.begin_frame()
         stage = _CountingStage(device, folder, view, size[0] / size[1])
         with wrong_inputs_explained(device.ledger):
-            pipeline(Frame(device, stage, size, view.time, quality))
+            run_pipeline(pipeline, Frame(device, stage, size, view.time, quality))
         device.end_frame()
     passes = {name: cost for name, cost in device.ledger.costs.items() if name}
     total = sum(passes.values(), Cost())

@@ -1,0 +1,1 @@
+"""Runs a render graph in another program's OpenGL context."""
