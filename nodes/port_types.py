@@ -20,6 +20,7 @@ class Plain:
 
     name: str
     python: type
+    takes_2d: bool = dataclasses.field(default=False, compare=False, repr=False)  # see `Spot`
 
     def __str__(self) -> str:
         return self.name
@@ -93,6 +94,9 @@ QUAT = Plain("quat", Quat)
 COLOR = Plain("color", Color)
 ANY = Generic("")  # unlike a named one, it doesn't tie two ports together
 
+# A vec3 that is a place or a way in the world, and so can be given a 2D game's `[x, y]`.
+Spot = Annotated[Vec3, Plain("vec3", Vec3, takes_2d=True)]
+
 BUILT_IN = {each.name: each for each in (BOOL, INT, FLOAT, STR, VEC2, VEC3, QUAT, COLOR)}
 _BY_CLASS = {each.python: each for each in BUILT_IN.values()}
 
@@ -101,7 +105,7 @@ def type_of(annotation: Any) -> PortType:
     """The port type that a Python annotation stands for."""
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is Annotated:
-        return type_of(arguments[0])
+        return arguments[1] if isinstance(arguments[1], Plain) else type_of(arguments[0])
     if annotation is Any or annotation is object:
         return ANY
     if isinstance(annotation, TypeVar):

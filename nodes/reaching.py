@@ -7,6 +7,7 @@ from ..runtime.context import Context
 from ..runtime.errors import WireworkError
 from ..runtime.input.idle import Idle
 from ..runtime.object_paths import whole_path
+from ..runtime.world_faults import lacking
 from .ports import Refers
 
 if TYPE_CHECKING:
@@ -73,10 +74,8 @@ def input_with(context: Context, protocol: type[Ability]) -> Ability:
 
 def _checked(source: Any, protocol: type[Ability], what: str) -> Ability:
     if missing := [name for name in _methods_of(protocol) if not hasattr(source, name)]:
-        raise WireworkError(
-            f"this node needs {what} with {protocol.__name__}. "
-            f"Give {type(source).__name__} the method `{missing[0]}`"
-        )
+        advice = lacking(source, getattr(protocol, missing[0]))
+        raise WireworkError(f"this node needs {what} with {protocol.__name__}. {advice}")
     return source
 
 

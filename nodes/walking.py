@@ -5,13 +5,14 @@ from typing import Annotated
 
 from ..runtime.paths.cruising import PATIENCE
 from . import Context, Range, Refers, Unit, Vec3, distance, normalize
+from .port_types import Spot
 from .reaching import locate
 
 Speed = Annotated[float, Range(0), Unit("m/s")]
 TurnRate = Annotated[float, Range(0), Unit("°/s"), "How fast it turns about Y. At 0 it doesn't."]
 Metres = Annotated[float, Range(0), Unit("m")]
 Target = Annotated[str, Refers("object"), "An object's path. It is followed as it moves."]
-Point = Annotated[Vec3 | None, Unit("m"), "A place in world space, for when there is no target."]
+Point = Annotated[Spot | None, Unit("m"), "With no target, a place: [x, y, z], or in 2D [x, y]."]
 
 # Positions are float32, so a walk of a whole number of strides may fall short by this much.
 SLACK = 1e-4

@@ -5,6 +5,7 @@ import functools
 import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import trace
@@ -176,6 +177,12 @@ class Context:
     def ticks(self, seconds: float) -> int:
         """How many ticks it takes for at least this long to pass."""
         return self._clock.ticks(seconds)
+
+    def path(self, asset: str) -> Path:
+        """The file that an `Asset` port names. With no game, the project is the working folder."""
+        from .node_packs import asset_path
+
+        return asset_path(getattr(self._agent.world, "_folder", Path()), asset)
 
     def random(self) -> float:
         """A number from 0 up to 1, given by the seed, the object, the node and a counter."""

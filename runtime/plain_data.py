@@ -108,6 +108,8 @@ def _encode(value: Any) -> Any:
         return [value.x, value.y, value.z, value.w]
     if type(value) in _SIZES:
         return value.to_list()
+    if type(value).__name__ in ("Vector2", "Vector3"):  # a pygame host's
+        return list(value)
     raise TypeError(
         f"{type(value).__name__} is not plain data, so it can't be saved. "
         "Keep numbers, text, vectors, lists, dicts and dataclasses in a node's fields"
@@ -115,6 +117,6 @@ def _encode(value: Any) -> Any:
 
 
 def _decode(kind: type, data: Any) -> Any:
-    if not isinstance(data, list) or len(data) != _SIZES.get(kind):
+    if not isinstance(data, list | tuple) or len(data) != _SIZES.get(kind):
         raise ValueError(f"expected a {kind.__name__}")
     return Quat(data[3], *data[:3]) if kind is Quat else kind(*data)

@@ -39,3 +39,7 @@ def name_nodes(error: BaseException) -> None:
     for origin in reversed(origins(error)):
         if str(origin) not in getattr(error, "__notes__", ()):
             error.add_note(str(origin))
+    if isinstance(error, AttributeError | TypeError):
+        from .world_faults import explain
+
+        explain(error)

@@ -20,6 +20,7 @@ from ...nodes.port_types import (
     PortType,
     core,
 )
+from ...runtime.plane import all_from_2d, from_2d
 from ..report import Problem
 from .folding import build
 from .form import Const, Expr, Op
@@ -37,6 +38,8 @@ _CURES: dict[tuple[PortType, PortType], str] = {
     (VEC2, FLOAT): "Take its length, or one component.",
     (VEC3, FLOAT): "Take its length, or one component.",
     (FLOAT, VEC3): "Make a vector from it.",
+    (VEC2, VEC3): "For a point of a 2D game, use vector.from_2d.",
+    (VEC3, VEC2): "For a point of a 2D game, use vector.to_2d.",
     (FLOAT, STR): "Turn it into text first.",
     (INT, STR): "Turn it into text first.",
 }
@@ -69,6 +72,8 @@ def convert(expr: Expr, target: PortType, *, splat: bool = False) -> Expr:
         return dataclasses.replace(convert(expr, target.item, splat=splat), type=target)
     if (source, target) == (INT, FLOAT):
         return build(FLOAT, "call", expr, detail=float)
+    if source == VEC2 and takes_2d(target):
+        return build(VEC3, "call", expr, detail=from_2d)
     if splat and source in SCALARS and target in VECTORS:
         return build(target, "splat", expr)
     if isinstance(source, ListOf) and isinstance(target, ListOf):
@@ -76,6 +81,8 @@ def convert(expr: Expr, target: PortType, *, splat: bool = False) -> Expr:
             return build(target, "list", *(convert(item, target.item) for item in items))
         if (source.item, target.item) == (INT, FLOAT):
             return build(target, "floats", expr)
+        if source.item == VEC2 and takes_2d(target.item):
+            return build(ListOf(VEC3), "call", expr, detail=all_from_2d)
     if isinstance(expr, Const) and source == STR and (options := choices_of(target)):
         if expr.value not in options:
             nearest = suggestion(expr.value, options)
@@ -88,6 +95,11 @@ def convert(expr: Expr, target: PortType, *, splat: bool = False) -> Expr:
     if isinstance(source, Plain) and source.is_handle:
         cure = f"Wire an output that is a {core(target)}."
     raise Problem(f"expected {target}, but this is {source}. {_CURES.get((source, target), cure)}")
+
+
+def takes_2d(port_type: PortType) -> bool:
+    """Whether it is a place in the world, for which a 2D point will do."""
+    return isinstance(port_type, Plain) and port_type.takes_2d
 
 
 def _items(expr: Expr) -> list[Expr]:

@@ -24,8 +24,9 @@ from ...nodes.port_types import (
 )
 from ...nodes.ports import Port, fields_of
 from ...runtime.maths import Color, Quat, Vec2, Vec3, from_euler, srgb_to_linear
+from ...runtime.plane import from_2d
 from ..report import Problem
-from .conversions import NOTHING, SCALARS, choices_of, convert, unify
+from .conversions import NOTHING, SCALARS, choices_of, convert, takes_2d, unify
 from .folding import build
 from .form import Const, Expr
 
@@ -117,6 +118,8 @@ def _value(written: Any, wanted: PortType) -> Any:
         return Color(*[*written, 1][:4])
     if (wanted == VEC2 and _numbers(written, 2)) or (wanted == VEC3 and _numbers(written, 3)):
         return Vec2(*written) if wanted == VEC2 else Vec3(*written)
+    if takes_2d(wanted) and _numbers(written, 2):
+        return from_2d(written)
     if wanted == QUAT and _numbers(written, 3) and all(map(math.isfinite, written)):
         return from_euler(Vec3(*written))
     if wanted == QUAT and _numbers(written, 4) and (size := math.hypot(*written)):
@@ -142,6 +145,10 @@ def _how_to_write(written: Any, wanted: PortType) -> str:
         return f"A wire's key is `from`.{suggestion(next(iter(written)), ['from', 'expr'])}"
     if options := choices_of(wanted):
         return f"Write one of {listing(options)}."
+    if takes_2d(wanted):
+        return "Write [x, y, z], or in a 2D game [x, y]."
+    if wanted == VEC3 and _numbers(written, 2):
+        return "Write [x, y, z]. A point of a 2D game has the type vec2."
     if isinstance(wanted, ListOf):
         return "Write a list in [ ]."
     if isinstance(wanted, Plain) and wanted.is_record:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from ...runtime.paths.cruising import cruises
 from ...runtime.paths.trips import Trip, short_of_walls, swerved
 from .. import Context, Range, Unit, Vec3, action, distance, length, normalize
+from ..port_types import Spot
 from ..reaching import path_map_of
 from ..walking import (
     SLACK,
@@ -26,7 +27,7 @@ from ..walking import (
 )
 
 Pause = Annotated[float, Range(0), Unit("s"), "How long it stands at each point."]
-Points = Annotated[list[Vec3], Unit("m"), "In world space."]
+Points = Annotated[list[Spot], Unit("m"), "In world space: each [x, y, z], or in 2D [x, y]."]
 UseMap = Annotated[bool, "Whether it heeds the scene's path map, if there is one."]
 
 
@@ -215,7 +216,7 @@ class Wander:
         self,
         context: Context,
         radius: Metres = 5.0,
-        home: Annotated[Vec3 | None, Unit("m"), "By default, where it first set out."] = None,
+        home: Annotated[Spot | None, Unit("m"), "By default, where it first set out."] = None,
         speed: Speed = 2.0,
         pause: Pause = 1.0,
         stops: Annotated[int, Range(0), "It is `done` at this many points. 0 is for ever."] = 0,

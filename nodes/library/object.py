@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from ...runtime.maths import from_euler
 from ...runtime.protocols import Poses, Tags
 from .. import Context, Range, Refers, Unit, Vec3, action, distance, node
+from ..port_types import Spot
 from ..reaching import Path, full_path, locate, require, world_with
 
 
@@ -50,13 +51,13 @@ def distance_to(
 
 
 @action("object.set_position")
-def set_position(context: Context, position: Vec3, object: Path = ".") -> None:
+def set_position(context: Context, position: Spot, object: Path = ".") -> None:
     """Puts an object at a point in world space."""
     context.world.move(require(context, object), position)
 
 
 @action("object.set_forward")
-def set_forward(context: Context, direction: Vec3, object: Path = ".") -> None:
+def set_forward(context: Context, direction: Spot, object: Path = ".") -> None:
     """Turns an object's front to a direction in world space, at once."""
     context.world.face(require(context, object), direction)
 

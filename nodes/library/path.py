@@ -5,10 +5,11 @@ from typing import Annotated, Literal, NamedTuple
 
 from ...runtime.paths import flow_advance, flow_cost, flow_direction
 from .. import Context, Range, Unit, Vec2, Vec3, action, distance, node, normalize
+from ..port_types import Spot
 from ..reaching import path_map_of
 from ..walking import SLACK, Metres, Point, Speed, Target, TurnRate, aim, flat, go, stride
 
-Start = Annotated[Vec3 | None, Unit("m"), "In world space. By default, where its object is."]
+Start = Annotated[Spot | None, Unit("m"), "In world space. By default, where its object is."]
 Cost = Annotated[float, "The way's level length in metres, with grey ground counting for more."]
 Shape = Literal["circle", "box"]
 Radius = Annotated[Metres, "Of a circle."]

@@ -3,8 +3,11 @@
 import math
 from typing import Annotated, Any, Literal, NamedTuple
 
-from ...runtime.protocols import Characters, Dynamics, Overlaps, Rays
+from ...runtime.errors import WireworkError
+from ...runtime.protocols import Characters, Dynamics, Hit, Overlaps, Rays
+from ...runtime.world_faults import wrong_result
 from .. import Context, Range, Refers, Unit, Vec3, distance, dot, node, normalize
+from ..port_types import Spot
 from ..reaching import Path, locate, require, world_with
 
 ZERO, TWO = Vec3(0), Vec3(2)
@@ -84,8 +87,8 @@ class RayResult(NamedTuple):
 @node("physics.ray")
 def ray(
     context: Context,
-    origin: Annotated[Vec3 | None, Unit("m"), "By default, the object's colliders' middle."] = None,
-    direction: Annotated[Vec3 | None, "By default, the way that the object faces."] = None,
+    origin: Annotated[Spot | None, Unit("m"), "By default, the object's colliders' middle."] = None,
+    direction: Annotated[Spot | None, "By default, the way that the object faces."] = None,
     reach: Reach = 100.0,
     layers: Layers = ANY_LAYER,
     object: Annotated[Path, "The ray passes through it. Empty means none."] = ".",
@@ -100,7 +103,14 @@ def ray(
     hit = world.cast_ray(origin, direction, reach, () if own is None else (own,), layers)
     if hit is None:
         return RayResult(False, "", origin + direction * min(reach, 1e30), ZERO, reach)
+    _check(world, hit)
     return RayResult(True, context.world.path(hit.object), hit.point, hit.normal, hit.distance)
+
+
+def _check(world: Rays, hit: object) -> None:
+    """A host that answers False for "nothing" would make everyone blind, with no error."""
+    if not isinstance(hit, Hit):
+        raise WireworkError(wrong_result(world, Rays.cast_ray, hit, "a Hit or None"))
 
 
 def _point_on(context: Context, thing: Any, height: float | None) -> Vec3:
@@ -111,7 +121,10 @@ def _point_on(context: Context, thing: Any, height: float | None) -> Vec3:
 
 def _is_clear(context: Context, start: Vec3, end: Vec3, ends: list[Any], layers: list[str]) -> bool:
     way, gap = normalize(end - start), distance(start, end)
-    return world_with(context, Rays).cast_ray(start, way, gap, ends, layers) is None
+    world = world_with(context, Rays)
+    if (hit := world.cast_ray(start, way, gap, ends, layers)) is not None:
+        _check(world, hit)
+    return hit is None
 
 
 @node("physics.line_of_sight")

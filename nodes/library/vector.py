@@ -44,6 +44,18 @@ def make_2d(x: float = 0.0, y: float = 0.0) -> Vec2:
     return Vec2(x, y)
 
 
+@node("vector.from_2d", inline=True)
+def from_2d(point: Vec2 = ORIGIN_2D) -> Vec3:
+    """The place in the world of a 2D game's point."""
+    return Vec3(point.x, 0.0, point.y)
+
+
+@node("vector.to_2d", inline=True)
+def to_2d(place: Vec3 = ORIGIN) -> Vec2:
+    """A place in the world, such as `object.position` gives, as a 2D game's point."""
+    return Vec2(place.x, place.z)
+
+
 @node("vector.split_2d", inline=True)
 def split_2d(vector: Vec2 = ORIGIN_2D) -> XY:
     """The two numbers of a 2D vector."""

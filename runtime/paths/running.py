@@ -24,11 +24,18 @@ class Runner:
     def __init__(self) -> None:
         self._spent = 0.0  # in Python
         self._loaded: set[Function] = set()
+        self.never_waits = False  # a small map stays with Python while numba loads on a thread
 
     def run(self, function: Function, cells: Any, *arguments: Any) -> Any:
         """Calls one of `search` or `lines`, in the way that is likely to be quicker."""
-        if function in self._loaded or cells.size > MOST_PLAIN_CELLS or self._spent > PLAIN_SECONDS:
+        if function in self._loaded or cells.size > MOST_PLAIN_CELLS:
             return self.compiled(function, cells, *arguments)
+        if self._spent > PLAIN_SECONDS:
+            if not self.never_waits:
+                return self.compiled(function, cells, *arguments)
+            from .warming import warm_up_aside
+
+            warm_up_aside()
         began = time.thread_time()
         with np.errstate(all="ignore"):
             result = function(cells, *arguments)

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel
 
+from ....compiler.expressions.conversions import takes_2d
 from ....graphs import EditError
 from ....nodes.port_types import FLOAT, INT, QUAT, VEC2, VEC3, Generic, PortType
 from ....nodes.ports import Port
@@ -102,6 +103,10 @@ class Vec2Field(Vec3Field):
     """Two numbers."""
 
     AXES, TYPES = "xy", (VEC2,)
+
+    @classmethod
+    def suits(cls, port: Port, value: Any) -> bool:
+        return super().suits(port, value) or (takes_2d(port.type) and is_vector(value, 2))
 
 
 class Vec4Field(Vec3Field):
