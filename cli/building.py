@@ -18,6 +18,7 @@ def check(*paths: Path) -> int:
         paths: What to check.
     """
     from ..compiler.building import compile_path, projects_in
+    from ..compiler.import_settings import check_settings_files
     from ..compiler.project_checks import project_warnings
 
     if not paths:
@@ -25,6 +26,12 @@ def check(*paths: Path) -> int:
     faults: dict[Diagnostic, None] = {}
     checked: set[Path] = set()
     for path in paths:
+        is_settings = path.name.lower().endswith(".import.toml")
+        if is_settings or path.is_dir():
+            faults |= dict.fromkeys(check_settings_files(path))
+        if is_settings:
+            checked.add(path)
+            continue
         projects = projects_in(path) if path.is_dir() else []
         for each in (path, *projects):
             try:
@@ -53,12 +60,13 @@ def compile_graphs(
 
     Args:
         path: What to compile.
-        output: Where the modules go, in place of the project's `build` folder.
+        output: A folder in place of `build`. It becomes a package for your own program to import.
         check: Write nothing, and fail if any module is stale.
     """
     from ..compiler import output as modules
     from ..compiler.building import compile_path
     from ..compiler.crowds import has_crowd
+    from ..compiler.exporting import left_behind, package_files
 
     workspace, units, is_whole = compile_path(path)
     workspace.require(units)
@@ -70,18 +78,23 @@ def compile_graphs(
     files = modules.files_of(workspace.with_used(units), folder)
     # A folder that was named may hold the modules of other calls.
     orphans = modules.leftovers(folder, files) if is_whole and output is None else []
+    besides = package_files(workspace, units, folder) if output else {}
     if check:
         stale = {
             file.with_name(file.name.partition(".")[0] + ".py"): None
             for file in modules.stale(files)
         }
+        others = modules.stale(besides)
+        stale |= {file: None for file in others if file.with_suffix(".py") not in stale}
         for file in [*stale, *orphans]:
             state = (
                 "its graph is gone" if file in orphans else "stale" if file.exists() else "missing"
             )
             print(f"{shown_path(file)}:1: {state}. Run `wirework compile`.", file=sys.stderr)
         return 1 if stale or orphans else 0
-    written = modules.write(workspace, units, folder, stamp=output is None)
+    written = modules.write(workspace, units, folder, output is None, besides)
+    for file in left_behind(folder, workspace, [*files, *besides]):
+        file.unlink()
     modules.remove(orphans)
     unchanged = sum(file.suffix == ".py" for file in files) - len(written)
     print(

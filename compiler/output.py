@@ -53,22 +53,29 @@ def remove(modules: Iterable[Path]) -> None:
     """Deletes some modules, with their source maps and weights."""
     for module in modules:
         module.unlink()
+        module.with_suffix(".pyi").unlink(missing_ok=True)
         map_path(module).unlink(missing_ok=True)
         module.with_suffix(WEIGHTS_SUFFIX).unlink(missing_ok=True)
 
 
 def write(
-    workspace: Workspace, units: Sequence[Unit], folder: Path, stamp: bool = True
+    workspace: Workspace,
+    units: Sequence[Unit],
+    folder: Path,
+    stamp: bool = True,
+    besides: Mapping[Path, bytes] | None = None,
 ) -> list[Path]:
     """Writes what has changed, and returns those modules. Raises `GraphError` or `OSError`."""
     workspace.require(units)
-    files = files_of(workspace.with_used(units), folder)
+    files = files_of(workspace.with_used(units), folder) | dict(besides or {})
     changed = stale(files)
     for path in changed:
-        if path.suffix == ".py" and path.exists() and not is_generated(path):
+        is_code = path.suffix in (".py", ".pyi") and path.parent == folder
+        if is_code and path.exists() and not is_generated(path):
             raise GraphError.at(path, "the compiler didn't write this file, and won't replace it.")
     folder.mkdir(parents=True, exist_ok=True)
     for path in changed:
+        path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, files[path], durable=False)
         if path.suffix == ".py":  # Python would miss an edit within the same second
             Path(cache_from_source(str(path))).unlink(missing_ok=True)
@@ -81,4 +88,4 @@ def write(
         seen |= {path: stamps.digest_of(path) for path in files_of(used, folder)}
         made = stamps.Stamp(unit.module, unit.class_name, workspace.package)
         stamps.write_stamp(folder, unit.path, made, workspace.surroundings, seen)
-    return [path for path in changed if path.suffix == ".py"]
+    return [path for path in changed if path.suffix == ".py" and path not in (besides or ())]

@@ -33,6 +33,8 @@ class Interface:
     # The name in Python of each output, or of each variable of a graph that runs in time.
     fields: dict[str, str] = field(default_factory=dict)
     events: set[str] = field(default_factory=set)  # the descriptors that it, or a subgraph, hears
+    # The fields of each event that a host may send it. `*` stands for any other.
+    payloads: dict[str, dict[str, Port]] = field(default_factory=dict)
     exits: tuple[str, ...] = ()  # how it can end. Only a graph that runs in time has any
     failures: tuple[str, ...] = ()  # the exits that are a failure in a tree
     uses_context: bool = False
@@ -80,6 +82,7 @@ class Unit:
     outline: "Outline | None" = None  # of a render graph, for others to flatten
     contents: "Contents | None" = None  # of a scene, for others to place
     schedules: list["Schedule"] = field(default_factory=list)  # of its tiers, best first
+    write_stub: Callable[[], str] | None = None  # see `emit.stubs`
     write_crowd: "Callable[[CrowdModule], None] | None" = None  # see `compiler.crowds`
     crowds: dict[Path, "Unit"] = field(default_factory=dict)  # the crowd modules that it needs
     agent_kernel: "AgentKernel | None" = None  # of a crowd module

@@ -13,6 +13,7 @@ from .module import RUNTIME
 from .names import class_name, identifier
 from .printer import Site
 from .sharing import is_mutable
+from .stubs import Stub, events_heard
 
 
 class ActorClass(GraphClass):
@@ -22,6 +23,9 @@ class ActorClass(GraphClass):
         super().__init__(flow, base, keeps_inputs=True)
         self.hears: set[str] = set()  # whatever its actions are waiting for
         self.payloads: dict[str, str] = {}  # the attribute that holds each event's last one
+        # For the stub: each property's type that is narrower than its base's, and their classes.
+        self.properties: dict[str, str] = {}
+        self.public_records: list[Code] = []
         self._records = Code()
         self._methods: dict[tuple[str, str], str] = {}
         self._tables = Code()
@@ -56,6 +60,8 @@ class ActorClass(GraphClass):
             self._write_unread_fields()
         events = self.job.unit.interface.events
         events.update(hears, *(each.interface.events for each in self.job.unit.subgraphs.values()))
+        self.job.unit.interface.payloads = events_heard(self.flow, set(hears))
+        self.job.unit.write_stub = lambda: Stub(self).text()
         if self._tables.lines:
             self.methods.blank()
             self.methods.extend(self._tables)

@@ -3,8 +3,10 @@
 import builtins
 from collections.abc import Iterable, Mapping
 
+from ...nodes.port_types import VEC2, ListOf
 from ...runtime.graph import Graph
 from ...runtime.maths import copied
+from ...runtime.plane import as_vec2, as_vec2s
 from ..dataflow import Dataflow, Step
 from ..expressions.form import Const, Expr, Invoke, Key, Read
 from ..units import Unit
@@ -20,6 +22,8 @@ _POOR_LOCALS = (*(name for name in dir(builtins) if name[0].islower()), "l", "I"
 _POOR_LOCALS = tuple(
     set(_POOR_LOCALS) - {"copyright", "credits", "exit", "help", "license", "quit"}
 )
+# A 2D host gives its own tuples and vectors.
+_COPIERS: Mapping[object, object] = {VEC2: as_vec2, ListOf(VEC2): as_vec2s}
 
 
 class GraphClass:
@@ -29,7 +33,7 @@ class GraphClass:
         self, flow: Dataflow, base: type[Graph] = Graph, keeps_inputs: bool = False
     ) -> None:
         """With `keeps_inputs`, inputs are given to the constructor and become attributes."""
-        self.flow, self.job, self._base = flow, flow.job, base
+        self.flow, self.job, self.base = flow, flow.job, base
         self.module = Module()
         self.methods = Code()
         self.constants = Code()  # of the class
@@ -68,6 +72,10 @@ class GraphClass:
     def local(self, node: str, port: str | None = None) -> str:
         """The variable that holds a node's result."""
         return self._locals[node, port]
+
+    def attribute(self, name: str) -> str:
+        """The attribute that holds a variable, or an input that is kept."""
+        return self._variables[name]
 
     def text(self, expr: Expr, node: str, port: str = "") -> str:
         """A value that a node uses."""
@@ -231,7 +239,7 @@ class GraphClass:
         if self._spellings:
             pairs = (f"{quoted(key)}: {quoted(name)}" for key, name in self._spellings.items())
             self.table("NAMES", f"{{{', '.join(pairs)}}}")
-        with code.block(f"class {self._class_name}({self.module.refer(self._base)})"):
+        with code.block(f"class {self._class_name}({self.module.refer(self.base)})"):
             code.add(f"SOURCE = {quoted(unit.source)}")
             code.extend(self.constants)
             for block in (self._state, constructor):
@@ -253,7 +261,8 @@ class GraphClass:
             self._declare(attribute, name, annotation, port.doc)
             if default is None or name in self.flow.inputs:
                 given = self.job.unit.interface.keywords[name]
-                given = f"{self.module.refer(copied)}({given})" if is_mutable(port.type) else given
+                if is_mutable(port.type):
+                    given = f"{self.module.refer(_COPIERS.get(port.type, copied))}({given})"
                 body.add(f"self.{attribute} = {given}")
             elif scope != "graph":
                 first = self.printer.fresh(default, Site(name))

@@ -1,5 +1,6 @@
 """One generated module: its imports and constants, and putting its text together."""
 
+import copy
 import dataclasses
 import enum
 import math
@@ -42,6 +43,12 @@ class Module:
     def keep_imports(self, used: Collection[str]) -> None:
         """Drops the imports whose names aren't among some."""
         self._imports = {key: name for key, name in self._imports.items() if name in used}
+
+    def for_stub(self) -> "Module":
+        """Another module with the same names and imports, and no constants."""
+        stub = Module()
+        stub.names, stub._imports = copy.deepcopy(self.names), dict(self._imports)
+        return stub
 
     def refer(self, thing: Any, alias: str = "") -> str:
         """How the module names a class or a function."""

@@ -16,7 +16,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 def test_the_examples_modules_pass_ruffs_linter_and_formatter(cli, tmp_path, example):
     assert cli("compile", EXAMPLES / example, "-o", tmp_path).code == 0
     assert ruff("check", tmp_path) == ""
-    assert ruff("format", "--diff", tmp_path) == ""
+    assert ruff("format", "--diff", tmp_path, "--exclude", "_carried") == ""  # the project's own
 
 
 def test_awkward_names_and_long_lines_pass_ruff_too(write, tmp_path):

@@ -50,8 +50,10 @@ class _PhysicsClass(ActorClass):
             outputs_name, code = outputs_class(self)
             interface.fields = variables | interface.fields
             before.append(code)
+            self.properties["outputs"] = outputs_name
         if self._flow.probes or self._outputs:
             before.append(self._write_readings(outputs_name))
+        self.public_records = list(before)
         if self._flow.fields:
             (fields := FieldWriter(self, self._flow)).write()
             before += fields.kernels
@@ -94,7 +96,7 @@ class _PhysicsClass(ActorClass):
         if outputs_name:
             zeros = ", ".join(self._zero(each.type) for each in self._outputs.values())
             members["outputs"] = outputs_name, f"{outputs_name}({zeros})"
-        name = module.names.fresh("Readings")
+        name = self.properties["readings"] = module.names.fresh("Readings")
         code.add(f"@{module.use('dataclasses', 'dataclass')}")
         with code.block(f"class {name}"):
             code.docstring("What each probe gave when it was last sampled.")

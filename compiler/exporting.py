@@ -1,0 +1,66 @@
+"""What a folder of modules needs besides, to be a package in someone else's program."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..graphs import GraphError
+from ..runtime.carried import CARRIED
+from ..runtime.packages import files_of
+from .emit.module import GENERATED_MARK
+from .emit.stubs import STUB_SUFFIX
+from .output import is_generated
+from .places import node_files
+from .units import Unit, with_crowds
+from .workspace import Workspace
+
+_PACKAGE = f'"""Graphs that Wirework has compiled.\n\n{GENERATED_MARK}\n"""\n'
+_FINDING = "from wirework.runtime.carried import find_nodes\n\nfind_nodes(__file__)\n"
+
+
+def package_files(workspace: Workspace, units: Iterable[Unit], folder: Path) -> dict[Path, bytes]:
+    """`__init__.py`, the stubs, and the project's own nodes. Raises `GraphError`."""
+    used = with_crowds(workspace.with_used(units))
+    files = {
+        folder / f"{unit.module}{STUB_SUFFIX}": unit.write_stub().encode()
+        for unit in used
+        if unit.write_stub
+    }
+    carried = _own_python(workspace, used, folder)
+    first = folder / "__init__.py"
+    if not first.exists() or is_generated(first):
+        has_nodes = carried or (folder / CARRIED).is_dir()  # which an earlier call may have left
+        files[first] = (f"{_PACKAGE}\n{_FINDING}" if has_nodes else _PACKAGE).encode()
+    elif carried and b"find_nodes" not in first.read_bytes():
+        advice = "; ".join(filter(None, _FINDING.splitlines()))
+        raise GraphError.at(
+            first,
+            f"the graphs use the project's own nodes. Choose a new folder, or add `{advice}`.",
+        )
+    return files | carried
+
+
+def left_behind(folder: Path, workspace: Workspace, files: Iterable[Path]) -> list[Path]:
+    """The stubs and the copies of nodes that an earlier call wrote, and that are now wrong."""
+    files = set(files)
+    stubs = (file.with_suffix(STUB_SUFFIX) for file in files if file.suffix == ".py")
+    found = [stub for stub in stubs if stub.is_file() and is_generated(stub)]
+    copy = folder / CARRIED / (workspace.package or "")
+    if workspace.package and any(file.is_relative_to(copy) for file in files):
+        found += copy.rglob("*.py")
+    return sorted(set(found) - files)
+
+
+def _own_python(workspace: Workspace, units: Iterable[Unit], folder: Path) -> dict[Path, bytes]:
+    package, root = workspace.package, workspace.root
+    imports = re.compile(rf"^(?:from|import) {re.escape(package or '')}\b", re.MULTILINE)
+    if not (package and any(imports.search(unit.code) for unit in units)):
+        return {}
+    modules = {
+        file for file in (*node_files(root), *files_of(package)) if file.is_relative_to(root)
+    }
+    shaders = {shader for file in modules for shader in file.parent.glob("[!.]*.glsl")}
+    return {
+        folder / CARRIED / package / file.relative_to(root): file.read_bytes()
+        for file in sorted(modules | shaders)
+    }
