@@ -43,6 +43,8 @@ def make_docks(
     """A dock for each panel, by its title. Some have tools in their title bar."""
     window.setCorner(Qt.Corner.TopLeftCorner, _AREA.LeftDockWidgetArea)
     window.setCorner(Qt.Corner.TopRightCorner, _AREA.RightDockWidgetArea)
+    window.setCorner(Qt.Corner.BottomLeftCorner, _AREA.LeftDockWidgetArea)
+    window.setCorner(Qt.Corner.BottomRightCorner, _AREA.RightDockWidgetArea)
     window.setTabPosition(_AREA.AllDockWidgetAreas, QTabWidget.TabPosition.South)
     docks: dict[str, QDockWidget] = {}
     for title, panel in panels.items():

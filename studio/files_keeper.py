@@ -40,6 +40,8 @@ class Files(QObject):
         self._mishap: mishaps.MishapBox | None = None
         self.outside = OutsideChanges(self._project, window)
         self.outside.reloaded.connect(window.say)
+        moves = window.refactoring.moves
+        self.outside.watcher.noticed.connect(lambda found: moves.notice_moves(found.moved))
         self._project.changed.connect(self._autosave_soon)
         self._tabs.typed.connect(self._autosave_soon)
         self._tabs.written.connect(self.autosave)

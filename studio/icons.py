@@ -32,6 +32,10 @@ _SHAPES = {
     '<circle cx="6" cy="5" r="2"/><circle cx="10" cy="11" r="2"/>',
     "asset": '<path d="M8 1.5 13.5 4.4 8 7.3 2.5 4.4z'
     'M2 5.5l5.4 2.8v6.2L2 11.6zM14 5.5 8.6 8.3v6.2l5.4-2.9z"/>',
+    "image": '<path fill-rule="evenodd" d="M1.5 2.5h13v11h-13zM3 12h10l-3-4-2 2.5L5.5 7z'
+    'M11 4a1.3 1.3 0 1 0 .01 0z"/>',
+    "file": '<path d="M3 1.5h5.5V6H13v8.5H3zM9.5 1.5 13 5H9.5z"/>',
+    "up": f'<path d="M8 13V3.5M4 7.5l4-4 4 4" {_OUTLINE}/>',
     "restart": f'<path d="M3.6 6a4.9 4.9 0 1 1-.3 3.5" {_OUTLINE}/><path d="M1.5 2.5 7 6l-5 2z"/>',
     "skip": '<path d="M1.5 3.5 8 8l-6.5 4.5zM8 3.5 14.5 8 8 12.5z"/>',
     "state": f'<rect x="2" y="4" width="12" height="8" rx="3" {_OUTLINE}/>',

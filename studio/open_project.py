@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from ..compiler.places import root_of
+from ..compiler.places import root_of, why_read_only
 from ..compiler.project_checks import project_warnings
 from ..compiler.projects import require_project
 from ..compiler.report import Problem
@@ -15,6 +15,7 @@ from ..compiler.settings_module import compile_settings
 from ..compiler.units import Unit, with_subgraphs
 from ..graphs import Diagnostic, Document, GraphError, GraphFile
 from ..graphs.model import SUFFIXES
+from .assets.material_names import MaterialReader
 from .editors.network.table_file import TableFile
 from .editors.paths.map_file import MapFile
 from .refactoring.history import History
@@ -44,16 +45,17 @@ class OpenProject(QObject):
     def __init__(self, path: Path) -> None:
         super().__init__()
         is_graph = path.name.lower().endswith(SUFFIXES)
-        self._opened = path.resolve() if is_graph else require_project(path)
+        self.opened = path.resolve() if is_graph else require_project(path)
         self.documents: dict[Path, Document] = {}
         self.scripts: dict[Path, Script] = {}
         self.maps: dict[Path, MapFile] = {}
         self.tables: dict[Path, TableFile] = {}
         self.history = History(self)
-        self.root = root_of(self._opened)
+        self.root = root_of(self.opened)
         self.python = ProjectPython(self.root, self)
+        self.materials = MaterialReader(self.root, self)
         self.python.imported.connect(self._take_python)
-        self.workspace = ReusingWorkspace(self._opened, {}, None, debug=True)
+        self.workspace = ReusingWorkspace(self.opened, {}, None, debug=True)
         self._shipping: ReusingWorkspace | None = None
         self._is_shipping_stale = True
         self._last_shipped: Path | None = None
@@ -85,6 +87,7 @@ class OpenProject(QObject):
         if path not in self.scripts:
             is_own = path.is_relative_to(self.root) and "site-packages" not in path.parts
             is_own = is_own or path in self.workspace.graphs
+            is_own = is_own and not why_read_only(path, self.root)
             self.scripts[path] = Script(path, read_only=not is_own)
         return self.scripts[path]
 
@@ -138,7 +141,7 @@ class OpenProject(QObject):
         self._is_shipping_stale = True
         try:
             former = self.workspace
-            self.workspace = ReusingWorkspace(self._opened, self.documents, former, debug=True)
+            self.workspace = ReusingWorkspace(self.opened, self.documents, former, debug=True)
             self._unreadable = []
         except GraphError as error:
             self.workspace = self.workspace.with_documents(self.documents)
@@ -155,7 +158,7 @@ class OpenProject(QObject):
         if self._is_shipping_stale or self._shipping is None:
             try:
                 former = self._shipping
-                self._shipping = ReusingWorkspace(self._opened, self.documents, former, debug=False)
+                self._shipping = ReusingWorkspace(self.opened, self.documents, former, debug=False)
             except GraphError:
                 return None
             self._is_shipping_stale = False
@@ -248,3 +251,8 @@ class OpenProject(QObject):
             self._settling.start(0)
         else:
             self.settled.emit()
+            self.materials.answer(self.workspace.unanswered, self._check_again)
+
+    def _check_again(self, graphs: set[Path]) -> None:
+        self.workspace.doubt(graphs)
+        self.recompile()

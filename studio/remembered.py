@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +64,28 @@ def shows_thumbnails() -> bool:
 def save_shows_thumbnails(is_on: bool) -> None:
     """Notes whether they have."""
     _settings().setValue("thumbnails", "on" if is_on else "off")
+
+
+def shows_assets() -> bool:
+    """Whether the asset browser was open."""
+    return _texts("assets/shown") == ["on"]
+
+
+def save_shows_assets(is_on: bool) -> None:
+    """Notes whether it is."""
+    _settings().setValue("assets/shown", "on" if is_on else "off")
+
+
+def tile_side() -> int:
+    """The size of its thumbnails."""
+    return next(
+        (int(each) for each in _texts("assets/side") if re.fullmatch("[0-9]{2,3}", each)), 80
+    )
+
+
+def save_tile_side(side: int) -> None:
+    """Notes that."""
+    _settings().setValue("assets/side", str(side))
 
 
 def was_offered_git(root: Path) -> bool:

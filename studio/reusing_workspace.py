@@ -9,10 +9,10 @@ from typing import NamedTuple
 from ..compiler import stamps
 from ..compiler.report import Problem
 from ..compiler.units import Unit
-from ..compiler.workspace import Workspace
 from ..graphs import Document, GraphError, GraphFile
 from ..graphs.files import decode, read_bytes
 from ..runtime.file_names import Disk
+from .assets.material_names import PatientWorkspace
 
 
 class _Compiled(NamedTuple):
@@ -23,7 +23,7 @@ class _Compiled(NamedTuple):
     read: dict[Path, str | None]
 
 
-class ReusingWorkspace(Workspace):
+class ReusingWorkspace(PatientWorkspace):
     """Takes over each unit of a former workspace whose graph, subgraphs and assets are the same."""
 
     def __init__(
@@ -38,6 +38,8 @@ class ReusingWorkspace(Workspace):
         self._uses: dict[Path, dict[str, Unit | None]] = {}
         self._parsed: dict[Path, tuple[str, GraphFile]] = {}
         self._compiled: dict[Path, _Compiled] = {}
+        if former:
+            self.unanswered = former.unanswered
         if former and former.catalog is self.catalog and former._basis() == self._basis():
             self._parsed, self._compiled = dict(former._parsed), dict(former._compiled)
         self._parsed |= {path: (each.text, each.graph) for path, each in documents.items()}
@@ -50,6 +52,10 @@ class ReusingWorkspace(Workspace):
         other._units, other.read, other._uses = {}, {}, {}
         other._parsed, other._compiled = dict(self._parsed), dict(self._compiled)
         return other
+
+    def doubt(self, graphs: set[Path]) -> None:
+        """Keeps a successor from taking over their units."""
+        self._compiled = {path: each for path, each in self._compiled.items() if path not in graphs}
 
     def has_compiled(self, path: Path) -> bool:
         """Whether asking for a graph's unit costs nothing."""

@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from . import remembered
+from .assets.door import Assets
 from .bench.panel import WIDTH, Bench
 from .commands import commands_of
 from .commands.fuzzy import type_rules_of
@@ -105,6 +106,7 @@ class StudioWindow(QMainWindow):
         self.refactoring = Refactoring(self)
         self.scenes = Scenes(self)
         self.files = Files(self)
+        self.assets = Assets(self)
         self.menus = Menus(self, self.tabs, commands_of(self))
         self._hint, self._state = label(look="dim"), label(look="dim")
         self._lay_out()
@@ -121,6 +123,7 @@ class StudioWindow(QMainWindow):
                     go_to(self.tabs, path)
         # Noted as they change, and not only at the end, so that they outlast a crash.
         self.tabs.currentChanged.connect(self._remember_tabs)
+        self.assets.restore()
 
     def say(self, text: str) -> None:
         """Shows a line in the status bar for a while."""
@@ -134,6 +137,7 @@ class StudioWindow(QMainWindow):
     def reset_docks(self) -> None:
         """Puts every dock back in its first place."""
         self.tools.put_away()
+        self.assets.put_away()
         arrange(self, self.docks)
         self.tools.follow()
 
@@ -160,6 +164,8 @@ class StudioWindow(QMainWindow):
         if self.files.may_close():
             self.tools.close()
             self.scenes.close()
+            self.assets.close()
+            self.project.materials.worker.stop()
             remembered.save_arrangement(self)
             self.playing.player.stop()
             self.bench.trial.stop()
@@ -183,6 +189,7 @@ class StudioWindow(QMainWindow):
         self.menus.fold("Node", "Align", "Align ", "Distribute ")
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(self._hint)
+        self.statusBar().addPermanentWidget(self.assets.button)
         self.statusBar().addPermanentWidget(self._state)
         self.resize(self.screen().availableSize().boundedTo(QSize(1600, 950)))
         remembered.restore_geometry(self)
@@ -199,6 +206,7 @@ class StudioWindow(QMainWindow):
         self.browser.new_graph_requested.connect(self.new_graph)
         self.browser.new_type_requested.connect(self.menus.actions["New Node Type…"].trigger)
         self.browser.rename_requested.connect(self.refactoring.rename_file)
+        self.browser.asset_requested.connect(self.assets.reveal)
         self.browser.pipeline_requested.connect(self.refactoring.use_as_pipeline)
         self.plot.picks_offered.connect(self.quick_pick.open)
         self.picture_size.chosen.connect(self.viewport.fix_size)

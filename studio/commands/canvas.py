@@ -18,13 +18,17 @@ def commands(window: "StudioWindow") -> list[Command]:
 
 
 def _history(window: "StudioWindow") -> list[Command]:
-    """Of whatever is in front: graph, script or map, or the table in a graph's tool."""
+    """Of whatever is in front: graph, script or map, the table in a graph's tool, or the assets."""
     tabs, tools = window.tabs, window.tools
 
     def file() -> Any:
-        return tabs.map_editor.file if tabs.map_editor else tools.history
+        return window.assets.history_in_use or (
+            tabs.map_editor.file if tabs.map_editor else tools.history
+        )
 
     def in_front() -> Any:
+        if assets := window.assets.history_in_use:
+            return assets
         return tabs.script_editor.area if tabs.script_editor else tools.history or tabs.front
 
     def undo() -> None:

@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from ...compiler import pack_files
 from ...compiler.kinds.render.outline import holds
 from ...compiler.kinds.scene.contents import paths_in
 from ...compiler.places import STOCK
@@ -47,9 +48,10 @@ def part_names_for(editor: GraphEditor, port: Port) -> dict[str, Callable[[], li
 
 
 def _effects(editor: GraphEditor) -> Iterator[str]:
-    """The stock ones, and then the project's."""
+    """The stock ones, the project's, and then those of node packs."""
     own = [graph.path for graph in _graphs(editor) if graph.kind == "render"]
-    for unit in map(editor.project.unit, [*sorted(STOCK.glob("effects/*.graph.toml")), *own]):
+    stock = sorted(STOCK.glob("effects/*.graph.toml"))
+    for unit in map(editor.project.unit, [*stock, *own, *pack_files.graphs()]):
         if unit.effect_fault is None:
             yield unit.source
 
@@ -69,6 +71,7 @@ def _files(editor: GraphEditor, suffixes: tuple[str, ...]) -> Iterator[str]:
     for folder, _, files in walk(root):
         suited = (name for name in files if name.lower().endswith(suffixes or ""))
         yield from ((folder / name).relative_to(root).as_posix() for name in suited)
+    yield from pack_files.sources(suffixes)
 
 
 def _variables(editor: GraphEditor) -> Iterator[str]:

@@ -8,7 +8,6 @@ from PySide6.QtGui import QBrush, QColor, QContextMenuEvent, QDesktopServices
 from PySide6.QtWidgets import QApplication, QMenu, QTreeWidgetItem
 
 from ...compiler.finding import source_name, stem_of
-from ...runtime.assets import MODEL_SUFFIXES
 from .. import theme
 from ..editors.paths.map_file import is_map
 from ..going import go_to, path_in_front
@@ -28,8 +27,9 @@ class Browser(DraggingTree):
 
     new_graph_requested = Signal(object)  # in a folder, or None for the usual one
     new_type_requested = Signal()
-    rename_requested = Signal(object)  # a graph's path
-    pipeline_requested = Signal(object)  # likewise
+    rename_requested = Signal(object)  # a path
+    pipeline_requested = Signal(object)  # a graph's
+    asset_requested = Signal(object)  # to show in the asset browser
 
     def __init__(self, project: OpenProject, tabs: Tabs) -> None:
         super().__init__()
@@ -42,6 +42,7 @@ class Browser(DraggingTree):
         self.currentItemChanged.connect(self._color_selected)
         self.itemClicked.connect(self._open)
         self.itemActivated.connect(self._open)
+        self.itemDoubleClicked.connect(self._show_asset)
         project.settled.connect(self._refresh)
         tabs.currentChanged.connect(self._follow)
         self._refresh()
@@ -56,12 +57,14 @@ class Browser(DraggingTree):
             menu.addAction("Open", lambda: go_to(self._tabs, path))
         elif path in self.files and is_map(path):
             menu.addAction("Open as Path Map", lambda: go_to(self._tabs, path))
+        if path in self.files and sort_of(path) == "asset":
+            menu.addAction("Show in Asset Browser", lambda: self.asset_requested.emit(path))
         menu.addAction(
             "New Graph…", lambda: self.new_graph_requested.emit(None if folder == root else folder)
         )
         if self._project.workspace.project:
             menu.addAction("New Node Type…", self.new_type_requested.emit)
-        if sort_of(path) == "graph":
+        if item and sort_of(path) in ("graph", "asset"):
             menu.addAction("Rename…", lambda: self.rename_requested.emit(path))
         if self._is_pipeline(path):
             use = menu.addAction("Use as Pipeline", lambda: self.pipeline_requested.emit(path))
@@ -127,7 +130,7 @@ class Browser(DraggingTree):
                 parent = self._folders[key]
             kind, source = self._listed[path], sources[path]
             is_graph = sort_of(path) == "graph"
-            dragged = source * (is_graph or path.suffix.lower() in MODEL_SUFFIXES)
+            dragged = source * (sort_of(path) in ("graph", "asset"))
             item = self.row(parent, stem_of(path) if is_graph else path.name, dragged)
             item.setIcon(0, file_icon(sort_of(path), kind))
             item.setToolTip(0, tooltip(source, kind))
@@ -139,6 +142,11 @@ class Browser(DraggingTree):
     def _follow(self) -> None:
         if (path := path_in_front(self._tabs)) and (item := self.files.get(path)):
             self.setCurrentItem(item)
+
+    def _show_asset(self, item: QTreeWidgetItem) -> None:
+        path = Path(item.data(0, _PATH))
+        if path in self.files and sort_of(path) == "asset" and not is_map(path):
+            self.asset_requested.emit(path)
 
     def _open(self, item: QTreeWidgetItem) -> None:
         if (path := Path(item.data(0, _PATH))) in self.files:

@@ -5,15 +5,18 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Signal
 from PySide6.QtGui import QImage
 
 from ...compiler.projects import require_project
+from ...compiler.stamps import EXISTS
 from ...compiler.workspace import Workspace
 from ...graphs import Diagnostic, GraphError
 from ...graphs.diagnostics import InShader
+from ..assets.material_names import PatientWorkspace
+from ..watching.assets import AssetWatch
 from . import pixels
-from .building import Build, Shelf, build, states_of
+from .building import Build, Shelf, build
 from .faults import failure_line, located
 from .flattened import pipeline_of, uses_of
 from .layers import Outlines
@@ -31,7 +34,6 @@ if TYPE_CHECKING:
     from .recorded import Recorded
 
 State = Literal["stopped", "playing", "paused"]
-ASSET_PERIOD_MS = 500
 
 
 class Player(QObject):
@@ -79,9 +81,8 @@ class Player(QObject):
         self._plotted: list[tuple[str, str]] = []
         self._taps: list[Tap] = []
         self._plans: dict[str, Plan | None] = {}
-        self._assets: dict[str, str] = {}
-        self._asset_timer = QTimer(self, interval=ASSET_PERIOD_MS)
-        self._asset_timer.timeout.connect(self._check_assets)
+        self.assets = AssetWatch(self)
+        self.assets.changed.connect(self._take_assets)
         self._process: GameProcess | GameLink | None = None
         self._is_foreign = False  # the attached game is another folder's, and takes no edits
         self._build: Build | None = None
@@ -236,7 +237,7 @@ class Player(QObject):
         if self.trace:
             return self.trace.build(texts, self.pipeline, workspace)
         if workspace is None or workspace.project is None:
-            workspace = Workspace(require_project(self.root), debug=True, texts=texts)
+            workspace = PatientWorkspace(require_project(self.root), debug=True, texts=texts)
         self.asked = pipeline_of(workspace, self.pipeline)
         return build(workspace, self.pipeline, self.scene), workspace
 
@@ -266,7 +267,6 @@ class Player(QObject):
         self.outline(self.layers)
         for source, plan in self._plans.items():
             process.send("record", source=source, plan=plan)
-        self._asset_timer.start()
         self.notice = ""
 
     def _meet(self, root: str) -> None:
@@ -276,17 +276,16 @@ class Player(QObject):
             self.logged.emit(f"The attached game runs from {root}, so it won't get your edits.")
             return
         with contextlib.suppress(GraphError, OSError):
-            self._build = self._compile({}, None)[0]
-            self._assets = self._build.assets
+            self._build = self._stamped(self._compile({}, None)[0])
         if texts:
             self.reload(texts)
 
     def _load(self, process: "GameProcess | GameLink", new: Build, workspace: Workspace) -> None:
-        if new != self._build:
+        if (new := self._stamped(new)) != self._build:
             trace = str(self.trace.path) if self.trace and self._build is None else ""
             self._shelf = self._shelf or Shelf()
             self._folder = self._shelf.put(new)
-            self._build, self._assets, self._shader_errors = new, new.assets, []
+            self._build, self._shader_errors = new, []
             where = {"root": str(new.root), "folder": self._folder, "stamp": new.stamp}
             process.send("load", assets=new.assets, rules=new.rules(), trace=trace, **where)
         self._made_from = workspace, self.pipeline
@@ -301,10 +300,17 @@ class Player(QObject):
         fault = InShader(error["line"] or 0, error["problem"])
         return list(diagnostics_of(workspace, uses, error["node"], fault, error["message"]))
 
-    def _check_assets(self) -> None:
-        if self._build and (states := states_of(self._build.assets)) != self._assets:
-            self._assets = states
-            self.reload(self._texts)
+    def _stamped(self, made: Build) -> Build:
+        return made._replace(assets=self.assets.stamped(made.assets))
+
+    def _take_assets(self, files: set[str]) -> None:
+        """The last workspace will do, unless one of the files is compiled in."""
+        workspace = self._made_from[0] if self._made_from and not self._compile_failure else None
+        read = (
+            (each for seen in workspace.read.values() for each in seen.items()) if workspace else ()
+        )
+        is_stale = any(str(path) in files and state != EXISTS for path, state in read)
+        self.reload(self._texts, None if is_stale else workspace)
 
     def _order(self, command: str, state: State, **fields: Any) -> None:
         if self._process:
@@ -324,12 +330,13 @@ class Player(QObject):
             process.kill()
         if self._shelf:
             self._shelf.close()
-        self._asset_timer.stop()
+        self.assets.forget()
         self._shelf, self._compile_failure, self._load_failure = None, "", ""
         self._build, self.picture, self.tick, self.notice = None, None, 0, notice
         self.running, self.ground, self.busy = "", None, ""
         self.outlines, self.instances, self.scene = Outlines(), {}, ""
         self.moment, self.trace, self.attached, self._is_foreign = None, None, "", False
+        self._made_from = None
         self._enter("stopped")
         self.debugged.emit(None)
         self.shown.emit()

@@ -53,6 +53,7 @@ def studio(qtbot, qapp):
         window = StudioWindow(OpenProject(path))
         window.looking.preview.starts_game = previews  # which costs a process
         window.scenes.opens_editor = previews  # likewise
+        window.project.materials.is_on = False  # likewise
         windows.append(window)
         window.resize(1600, 1100)
         with qtbot.waitActive(window):
@@ -68,6 +69,8 @@ def studio(qtbot, qapp):
         window.bench.trial.stop()
         window.tools.close()
         window.scenes.close()
+        window.assets.close()
+        window.project.materials.worker.stop()
         window.hide()  # closing would ask about unsaved work
         window.deleteLater()
     qtbot.wait(1)

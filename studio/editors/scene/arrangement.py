@@ -17,21 +17,10 @@ from ....nodes.node_types import NodeType
 from ...diagram.model import Box
 from .ports import Ports, Values
 from .poses import REST, Pose, pose_of
+from .solids import Solid
 from .space import Array, placed
 
 Pending = Mapping[str, Values]  # by node
-
-_CORNERS = np.indices((2, 2, 2)).reshape(3, 8).T.astype(bool)
-
-
-class Solid:
-    """A model's triangles, as an (n, 3, 3) array."""
-
-    def __init__(self, triangles: Array) -> None:
-        self.triangles = triangles
-        points = triangles.reshape(-1, 3) if len(triangles) else np.zeros((1, 3))
-        self.box = np.stack([points.min(axis=0), points.max(axis=0)]).astype(np.float64)
-        self.corners = np.where(_CORNERS, self.box[1], self.box[0])
 
 
 class Piece(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ....runtime.maths import Color, Vec3
 from ....runtime.render import Frame, Objects, State, Texture
+from ....runtime.render.stand_ins import run_pipeline
 
 SELECTED = "editor/selected"  # a tag. No scene is likely to use it
 
@@ -78,7 +79,7 @@ class Dressed:
         self.outline = 0.0  # its width in pixels
 
     def __call__(self, frame: Frame) -> Outputs:
-        picture = getattr(self.pipeline(frame), "screen", None)
+        picture = getattr(run_pipeline(self.pipeline, frame), "screen", None)
         if not isinstance(picture, Texture) or (self.floor is None and not self.outline):
             return Outputs(picture)
         frame = frame.at("editor")

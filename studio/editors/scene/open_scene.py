@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from ....compiler.places import path_of
 from ....compiler.refactoring.plans import Draft
 from ....compiler.units import Unit
 from ....graphs import EditError, GraphError
@@ -178,7 +179,7 @@ class OpenScene(QObject):
         if node_type and is_attachment(node_type):
             yield node_type.definition, functools.partial(stand_of, scene, name)
         for inside in scene.survey.graphs.get(name, ()):
-            unit = project.unit(project.workspace.root / inside.source)
+            unit = project.unit(path_of(inside.source, project.root))
             yield unit, functools.partial(stand_inside, scene, name, inside, unit)
 
     def _boxes_of(self, path: Path) -> Mapping[str, Box]:

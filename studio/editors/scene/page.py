@@ -1,6 +1,5 @@
 """A scene's tab: the tree beside the 3D view, and what their commands do."""
 
-import re
 from collections.abc import Callable, Collection
 from pathlib import PurePosixPath
 
@@ -13,6 +12,8 @@ from ....compiler.units import Unit
 from ....graphs import EditError
 from ....graphs.fragments import copy_nodes
 from ....runtime.assets import MODEL_SUFFIXES
+from ....runtime.assets.formats import advice_for
+from ....runtime.assets.images import IMAGE_SUFFIXES
 from ...diagram.offers import Offer, offers_for
 from ...diagram.values import default_of
 from ...graph_editor import GraphEditor, Page
@@ -25,6 +26,7 @@ from .eye import Pixel
 from .fitting import Shape, fit_colliders
 from .open_scene import OpenScene
 from .painter import Painter
+from .placing import add_models, set_texture
 from .space import AXES, Array, vector
 from .tree import ObjectTree
 from .view import SceneView
@@ -76,7 +78,7 @@ class ScenePage(Page):
         self.search.chosen.connect(lambda offer: self._choose(offer))
         self.view.dropped.connect(self._drop_in_view)
         self.view.menu_requested.connect(self._offer_menu)
-        self.tree.dropped.connect(self._drop_in_tree)
+        self.tree.dropped.connect(lambda sources, parent: self._drop(sources, parent, None))
         self.tree.moved.connect(self._reparent)
         self.tree.hide_requested.connect(self.toggle_visible)
         # Queued, since renaming makes new rows while Qt still has the old one in hand.
@@ -177,6 +179,13 @@ class ScenePage(Page):
         pixel = self._pixel()
         self._ask("Add to the scene…", self._offers(), lambda offer: self._put(offer.type, pixel))
 
+    def put_assets(self, sources: list[str]) -> None:
+        """Adds models in the middle of the view."""
+        self.setFocus()
+        self._drop(
+            sources, None, self.view.landing((self.view.width() / 2, self.view.height() / 2))
+        )
+
     def ask_for_child(self, *, only_graphs: bool = False) -> None:
         """Offers what can go under the selected object."""
         if owner := self.owner:
@@ -227,32 +236,35 @@ class ScenePage(Page):
 
         self.scene.apply("Attach" if is_attachment(offer.node_type) else "Add", change)
 
-    def _drop(self, written: str, parent: str | None, at: Array | None) -> None:
-        offers, file = {offer.type: offer for offer in self._offers()}, PurePosixPath(written)
-        if file.suffix.lower() in MODEL_SUFFIXES and OBJECT in offers:
-            model = offers[OBJECT]._replace(name=re.sub(r"\W+", "_", file.stem))
-            self.scene.apply("Add", lambda c: c.add(model, parent, at, {"model": written}))
+    def _drop(self, sources: list[str], parent: str | None, at: Array | None) -> None:
+        """Of the files that come with models, such as their textures, nothing is made."""
+        offers, written = {offer.type: offer for offer in self._offers()}, sources[0]
+        models = [each for each in sources if each.lower().endswith(MODEL_SUFFIXES)]
+        if parent and parent not in self.scene.arrangement.names:
+            self.view.say(f"{parent!r} has gone while {written} was copied.")
+        elif models and OBJECT in offers:
+            self.scene.apply("Add", lambda c: add_models(c, offers[OBJECT], models, parent, at))
+        elif written.lower().endswith(IMAGE_SUFFIXES):
+            self.scene.apply("Set Texture", lambda changes: set_texture(changes, parent, written))
         elif written in offers:
             self._add(offers[written], parent, at)
+        elif advice := advice_for(PurePosixPath(written).suffix):
+            self.view.say(f"{advice}.")
         else:
             self.view.say(f"{written} can't be put in this scene's tree.")
 
+    def _drop_in_view(self, sources: list[str], at: Array, under: str | None) -> None:
+        """An object lands at the point, and what acts on one goes under the node that is there."""
+        has_model = any(each.lower().endswith(MODEL_SUFFIXES) for each in sources)
+        is_image = sources[0].lower().endswith(IMAGE_SUFFIXES)
+        if has_model or (is_free_standing(sources[0]) and not is_image):
+            self._drop(sources, None, at)
+        else:
+            self._drop(sources, under, None)
+
     def _put(self, written: str, pixel: Pixel) -> None:
-        """An object lands at the pixel, and what acts on one goes under the selection."""
         self.setFocus()
-        if is_free_standing(written):
-            self._drop(written, None, self.view.landing(pixel))
-        else:
-            self._drop(written, self.owner, None)
-
-    def _drop_in_view(self, written: str, pixel: Pixel) -> None:
-        if is_free_standing(written):
-            self._drop(written, None, self.view.landing(pixel))
-        else:
-            self._drop(written, next(iter(self.view.under(pixel)), None), None)
-
-    def _drop_in_tree(self, written: str, parent: str | None) -> None:
-        self._drop(written, parent, None)
+        self._drop_in_view([written], self.view.landing(pixel), self.owner)
 
     def _reparent(self, parent: str | None, before: str) -> None:
         names = self.scene.objects

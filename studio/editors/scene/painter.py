@@ -1,6 +1,7 @@
 """The studio's end of `child.py`. A window has one, which serves whichever view is in front."""
 
 import dataclasses
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,14 +14,16 @@ from ....compiler.settings_module import check_pipeline
 from ....compiler.stamps import Stamp
 from ....compiler.workspace import Workspace
 from ....graphs import GraphError
+from ...errands import run_aside
 from ...play import pixels
-from ...play.building import Build, Shelf, build_of, states_of
+from ...play.building import Build, Shelf, build_of
 from ...play.faults import failure_line
-from ...play.player import ASSET_PERIOD_MS
 from ...play.process import PictureProcess
-from .arrangement import Arrangement, Solid
+from ...watching.assets import AssetWatch
+from .arrangement import Arrangement
 from .eye import Eye
-from .surveying import read_survey
+from .solids import Solid
+from .surveying import read_solids, read_survey
 
 PATIENCE_S = 60
 
@@ -63,9 +66,8 @@ class Painter(QObject):
         self._watch.timeout.connect(
             lambda: self._end(f"Drawing took more than {PATIENCE_S} seconds, and was stopped.")
         )
-        self._asset_timer = QTimer(self, interval=ASSET_PERIOD_MS)
-        self._asset_timer.timeout.connect(self._check_assets)
-        self._asset_timer.start()
+        self.assets = AssetWatch(self)
+        self.assets.changed.connect(self._load_again)
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self.stop)
 
@@ -82,11 +84,12 @@ class Painter(QObject):
     def load(self, workspace: Workspace, scene: Path, written: Arrangement) -> str:
         """Takes a scene as it is now, or returns why not."""
         try:
-            asked = (scene, *_compiled(workspace, scene))
+            build, pipeline = _compiled(workspace, scene)
         except (GraphError, OSError) as error:
             return failure_line(error)
         except Problem as problem:
             return f"The project's pipeline: {problem}"
+        asked = scene, build._replace(assets=self.assets.stamped(build.assets)), pipeline
         if asked != self._asked:
             self._asked, self._written, self._is_load_due = asked, written, True
             self._go_on()
@@ -111,15 +114,16 @@ class Painter(QObject):
         if self._shelf:
             self._shelf.close()
         self._watch.stop()
+        self.assets.follow(())
         self._shelf = self._loading = self._loaded = self._drawing = None
         self._solids, self._is_load_due = {}, False
 
-    def _check_assets(self) -> None:
+    def _load_again(self) -> None:
         if self._process and self._asked:
             scene, build, pipeline = self._asked
-            if (now := build.assets | states_of(build.assets)) != build.assets:
-                self._asked, self._is_load_due = (scene, build._replace(assets=now), pipeline), True
-                self._go_on()
+            build = build._replace(assets=self.assets.stamped(build.assets))
+            self._asked, self._is_load_due = (scene, build, pipeline), True
+            self._go_on()
 
     def _go_on(self) -> None:
         if self.is_busy:
@@ -158,12 +162,22 @@ class Painter(QObject):
     def _hear(self, message: dict[str, Any]) -> None:
         if message["is"] == "log":
             self.logged.emit(message["text"])
+        elif message["is"] == "loaded" and self._is_short_of_solids(message):
+            files, process = set(message["files"].values()) - self._solids.keys(), self._process
+
+            def take(solids: "Future[dict[str, Solid]]") -> None:
+                if process is self._process:
+                    self._solids |= solids.result()
+                    self._hear(message)
+
+            run_aside(self, lambda: read_solids(files), take)
         elif message["is"] == "loaded" and self._loading and self._shelf:
             (scene, folder, written), self._failure = self._loading, message["failure"]
             self.failed.emit(scene, self._failure)
             if not self._failure:
                 self._shelf.drop_before(folder)
                 self._loaded, self._is_drawn = scene, False
+                self._solids = {file: self._solids[file] for file in message["files"].values()}
                 self.surveyed.emit(scene, read_survey(message, written, self._solids))
             self._loading = None
         elif message["is"] in ("frame", "blank") and (sitting := self._drawing):
@@ -172,6 +186,9 @@ class Painter(QObject):
                 self.painted.emit(sitting, message["image"], message["seconds"])
             self._drawing = None
         self._go_on()
+
+    def _is_short_of_solids(self, loaded: dict[str, Any]) -> bool:
+        return not loaded["failure"] and not self._solids.keys() >= set(loaded["files"].values())
 
     def _end(self, why: str) -> None:
         self.stop()

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....runtime.world.intersections import ray_meets_boxes, ray_meets_triangles
-from .arrangement import Arrangement, Solid
+from .arrangement import Arrangement
 from .eye import Eye, Pixel
 from .space import Array, Ray, is_flat, placed, vector
 
@@ -27,7 +26,7 @@ def hits_on(scene: Arrangement, ray: Ray, without: Collection[str] = ()) -> list
         if not is_flat(matrix):
             inverse = np.linalg.inv(matrix)
             way = placed(inverse, ray.origin), inverse[:3, :3] @ ray.direction
-            if (distance := _distance_to(solid, *way)) < nearest.get(name, np.inf):
+            if (distance := solid.distance(*way)) < nearest.get(name, np.inf):
                 nearest[name] = distance
     return sorted(Hit(distance, name) for name, distance in nearest.items())
 
@@ -70,11 +69,3 @@ def icon_places(scene: Arrangement, icons: Collection[str], eye: Eye) -> list[tu
     origins = vector([scene.origin(name) for name in icons]).reshape(-1, 3)
     places = zip(icons, eye.project(origins), eye.sees(origins), strict=True)
     return [(name, at) for name, at, is_seen in places if is_seen]
-
-
-def _distance_to(solid: Solid, origin: Array, direction: Array) -> float:
-    """In multiples of the direction."""
-    if ray_meets_boxes(origin, direction, solid.box[:1], solid.box[1:])[0] == np.inf:
-        return np.inf
-    hit = ray_meets_triangles(origin, direction, solid.triangles.transpose(1, 2, 0))
-    return hit[0] if hit else np.inf

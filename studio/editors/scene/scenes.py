@@ -1,5 +1,6 @@
 """Gives each scene's tab its editor. Until one comes to the front, nothing of that is loaded."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QObject, QPoint, Qt, QTimer
@@ -75,6 +76,20 @@ class Scenes(QObject):
             if is_shown and self._pages[editor] is None:
                 self._pages[editor] = self._page_for(editor)
             editor.show_page(self._pages[editor] if is_shown else None)
+
+    def go_to(self, path: Path, node: str) -> None:
+        """Opens any graph at a node. A scene's editor frames it."""
+        if editor := self._window.tabs.open(path):
+            editor.go_to(node)
+            if self.opens_editor and self.editor:
+                self._open()
+            if (page := self.page) and node in page.scene.arrangement.names:
+                page.view.frame([node])
+
+    def hurry_assets(self) -> None:
+        """See `AssetWatch.hurry`."""
+        if self._painter:
+            self._painter.assets.hurry()
 
     def toggle_room(self) -> None:
         """Gives the editor the room of the docks above it, until another tab or the game comes."""

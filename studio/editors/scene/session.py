@@ -41,9 +41,11 @@ class Session:
     def load(self, order: Command) -> None:
         """Runs a scene's code, and says what it made."""
         folder, root = Path(order["folder"]), Path(order["root"])
-        if any(self._assets.get(file, now) != now for file, now in order["assets"].items()):
-            self._forget_assets()
-        self._root, self._assets = root, self._assets | order["assets"]
+        changed = [
+            file for file, now in order["assets"].items() if self._assets.get(file, now) != now
+        ]
+        self._root = root
+        self._surveyor.forget(changed)
         try:
             made = Blueprint(import_build(folder, Stamp(*order["scene"]), root))
             world, own = made.world, set(order["paths"].values())
@@ -52,9 +54,12 @@ class Session:
             found = {name: world.find(path) for name, path in order["paths"].items()}
             objects = {name: thing for name, thing in found.items() if thing}
             survey = self._surveyor.survey(world, objects, inner, root, folder)
+            if changed and self._renderer:
+                self._replace_renderer(self._renderer, Dressed(pipeline), world)
         except BaseException as error:  # noqa: BLE001
             self._tell("loaded", folder=order["folder"], failure=self._line(error))
             return
+        self._assets |= order["assets"]
         self._world, self._objects, self._pipeline = world, objects, Dressed(pipeline)
         self._tell("loaded", folder=order["folder"], failure="", **survey)
 
@@ -108,10 +113,16 @@ class Session:
             for thing, pose in former.items():
                 world.set_pose(thing.index, slice(None), pose)
 
-    def _forget_assets(self) -> None:
-        if self._renderer:
-            self._renderer.close()
-        self._renderer, self._surveyor = None, Surveyor()
+    def _replace_renderer(self, old: Renderer, pipeline: Dressed, world: World) -> None:
+        """The old one has the last good assets, so it stays unless the new one can draw."""
+        new = Renderer(pipeline, self._root, (8, 8))
+        try:
+            new.draw(view_of(world))
+        except BaseException:
+            new.close()
+            raise
+        self._renderer = new
+        old.close()
 
     def _line(self, error: BaseException) -> str:
         return report_error(error, self._root, self._tell)

@@ -1,5 +1,6 @@
 """The child's account of what a scene's code has made. What a prefab holds counts as its node's."""
 
+import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -8,23 +9,31 @@ from typing import Any
 import numpy as np
 from pyglm import glm
 
-from ....runtime.assets import load_model
+from ....compiler.places import path_of
+from ....runtime.assets.loading import load_geometry
 from ....runtime.blueprints import Attachment
 from ....runtime.physics.graph import Physics
 from ....runtime.world import GameObject, World
 from ....runtime.world.transforms import matrices_of
-from .arrangement import Arrangement, Inside, Piece, Solid, Survey, is_prefab
+from .arrangement import Arrangement, Inside, Piece, Survey, is_prefab
 from .poses import Pose, pose_of
+from .solids import Solid
 from .space import Array, is_flat, placed, vector
 
 _NO_LINES = np.zeros((0, 2, 3), np.float32)
 
 
 class Surveyor:
-    """Reading models here spares the studio their textures, and their faults."""
+    """Reading models here spares the studio the wait, and their faults."""
 
     def __init__(self) -> None:
         self._files: dict[str, str] = {}  # of each model's triangles
+
+    def forget(self, models: Iterable[str]) -> None:
+        """Those files have changed."""
+        for model in models:
+            if triangles := self._files.pop(model, None):
+                os.remove(triangles)
 
     def survey(
         self,
@@ -69,14 +78,14 @@ class Surveyor:
                 lines.append(found)
                 outlines[name] = count, (count := count + len(found))
         np.save(file := build / "lines.npy", np.concatenate(lines))
-        files = {model: self._triangles(root / model, build.parent) for model in models}
+        files = {model: self._triangles(path_of(model, root), build.parent) for model in models}
         by_node = {"poses": poses, "pieces": pieces, "outlines": outlines, "graphs": graphs}
         return by_node | {"lines": str(file), "files": files}
 
     def _triangles(self, model: Path, folder: Path) -> str:
         if str(model) not in self._files:
             found = [np.zeros((0, 3, 3), np.float32)]
-            for part in load_model(model).parts:
+            for part in load_geometry(model).parts:
                 indices = part.mesh.indices  # a point or a line makes a triangle with no area
                 points = part.mesh.positions[np.resize(indices.T, (3, len(indices))).T]
                 found += [placed(matrix, points) for matrix in part.matrices]
@@ -86,13 +95,17 @@ class Surveyor:
         return self._files[str(model)]
 
 
+def read_solids(files: Iterable[str]) -> dict[str, Solid]:
+    """The slow part of `read_survey`, which another thread can do first."""
+    return {file: Solid(np.load(file)) for file in files}
+
+
 def read_survey(
     message: Mapping[str, Any], written: Arrangement, solids: dict[str, Solid]
 ) -> Survey:
     """The studio's side. `solids` keeps the models that have been read, by their files."""
     files = message["files"]
-    for file in set(files.values()) - solids.keys():
-        solids[file] = Solid(np.load(file))
+    solids |= read_solids(set(files.values()) - solids.keys())
     poses = {name: Pose(*map(vector, pose)) for name, pose in message["poses"].items()}
     pieces = {
         name: [Piece(solids[files[model]], vector(at)) for model, at in each]

@@ -16,8 +16,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem
 
 from ... import theme
+from ...assets.drops import accept_copy, take_drop
 from ...icons import icon
-from ...panels.dragging_tree import NODE_TYPE_MIME, dragged_type
+from ...panels.dragging_tree import NODE_TYPE_MIME
 from ...plain_text import tooltip
 from .arrangement import Arrangement
 from .open_scene import OpenScene
@@ -47,7 +48,7 @@ class ObjectTree(QTreeWidget):
     renamed = Signal(str, str)
     hide_requested = Signal(object)  # [name]
     moved = Signal(object, str)  # the selection: to this parent or None, before this child
-    dropped = Signal(str, object)  # a type's name or a file's path, and the parent or None
+    dropped = Signal(object, object)  # a type's name or files' paths, and the parent or None
     menu_requested = Signal(QPoint)
 
     def __init__(self, scene: OpenScene) -> None:
@@ -105,7 +106,7 @@ class ObjectTree(QTreeWidget):
         self.menu_requested.emit(event.globalPos())
 
     def mimeTypes(self) -> list[str]:
-        return [ROWS_MIME, NODE_TYPE_MIME]
+        return [ROWS_MIME, NODE_TYPE_MIME, "text/uri-list"]
 
     def startDrag(self, supportedActions: Qt.DropAction) -> None:
         data, drag = QMimeData(), QDrag(self)
@@ -115,11 +116,11 @@ class ObjectTree(QTreeWidget):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         super().dragEnterEvent(event)
-        event.setAccepted(any(map(event.mimeData().hasFormat, self.mimeTypes())))
+        accept_copy(event, any(map(event.mimeData().hasFormat, self.mimeTypes())))
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         super().dragMoveEvent(event)
-        event.accept()
+        accept_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
         parent, before = self._place_of(self.itemAt(event.position().toPoint()))
@@ -131,7 +132,7 @@ class ObjectTree(QTreeWidget):
         if event.mimeData().hasFormat(ROWS_MIME):
             self.moved.emit(parent, before)
         else:
-            self.dropped.emit(dragged_type(event.mimeData()), parent)
+            take_drop(self, event, lambda sources: self.dropped.emit(sources, parent))
 
     def _has_eye(self, index: QModelIndex) -> bool:
         return index.column() == _EYE and bool(index.data(Qt.ItemDataRole.DecorationRole))

@@ -24,8 +24,8 @@ from PySide6.QtWidgets import QWidget
 
 from ....graphs import EditError
 from ... import theme
+from ...assets.drops import accept_copy, files_in, sources_in, take_drop
 from ...canvas.bubble import Bubble
-from ...panels.dragging_tree import NODE_TYPE_MIME, dragged_type
 from . import painting, picking
 from .arrangement import Arrangement, Pending
 from .eye import Eye, Pixel
@@ -49,7 +49,8 @@ class SceneView(QWidget):
     looked = Signal()  # `eye` is new
     opened = Signal(str)  # a node was double-clicked
     menu_requested = Signal(QPoint)
-    dropped = Signal(str, object)  # a type's name or a file's path, and the Pixel
+    # A type's name or files' paths, the point of the world, and the node that is there or None.
+    dropped = Signal(object, object, object)
 
     def __init__(self, scene: OpenScene) -> None:
         super().__init__()
@@ -273,13 +274,14 @@ class SceneView(QWidget):
         self.dragMoveEvent(event)
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        event.setAccepted(self.scene.is_edited and event.mimeData().hasFormat(NODE_TYPE_MIME))
+        data = event.mimeData()
+        accept_copy(event, self.scene.is_edited and (sources_in(data) or files_in(data)))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.acceptProposedAction()
         self.setFocus()
         self.pointer = event.position().x(), event.position().y()
-        self.dropped.emit(dragged_type(event.mimeData()), self.pointer)
+        place = self.landing(self.pointer), next(iter(self.under(self.pointer)), None)
+        take_drop(self, event, lambda sources: self.dropped.emit(sources, *place))
 
     def _follow(self) -> None:
         scene = self.scene.arrangement

@@ -4,6 +4,7 @@ from typing import Any
 
 from ....nodes.port_types import Plain
 from ..rows import Entry
+from .asset import AssetField
 from .base import Field, bare_port
 from .color import ColorField
 from .curve import CurveField
@@ -42,5 +43,6 @@ def built_in_field(entry: Entry) -> type[Field]:
     elif isinstance(kind := bare_port(entry.port).type, Plain) and kind.is_handle:
         options = [WireField]
     else:
-        options = [*[PickField] * bool(entry.names), *_FIELDS]
+        picker = PickField if entry.port.asset is None else AssetField
+        options = [*[picker] * bool(entry.names), *_FIELDS]
     return next((each for each in options if suits(each, entry)), TomlField)

@@ -5,11 +5,12 @@ import pytest
 
 from wirework.graphs import EditError
 from wirework.studio.editors.scene import picking, stock_marks  # noqa: F401
-from wirework.studio.editors.scene.arrangement import Piece, Solid, Survey
+from wirework.studio.editors.scene.arrangement import Piece, Survey
 from wirework.studio.editors.scene.eye import Eye
 from wirework.studio.editors.scene.gizmo import ALL, Pull, Steps
 from wirework.studio.editors.scene.marks import DirectionHandle, PointHandle, Subject, marked
 from wirework.studio.editors.scene.poses import Pose
+from wirework.studio.editors.scene.solids import Solid
 from wirework.studio.editors.scene.space import AXES, about
 from wirework.studio.editors.scene.transforming import after_motion, gizmo_for, movable
 

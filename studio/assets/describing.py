@@ -1,0 +1,125 @@
+"""The child's account of an asset: its picture and its numbers, kept by its content."""
+
+import contextlib
+import io
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xxhash
+from PIL import Image
+
+from ...compiler.loading import build_folder
+from ...graphs.files import write_atomically
+from ...runtime.assets import AssetError, Material, Model, load_image, load_model
+from ...runtime.assets.files import MAX_FILE_BYTES
+from ...runtime.assets.formats import MODEL_SUFFIXES, advice_for
+from ...runtime.assets.images import IMAGE_SUFFIXES, preview
+from ...runtime.assets.pixels import to_srgb
+from ...runtime.assets.settings import SUFFIX, read_settings
+from ...runtime.assets.versions import sources_of, version_of
+from ...runtime.errors import WireworkError
+from .portraits import SIDE, Photographer
+
+FORMAT = 1  # raise it when the pictures or the numbers change
+MOST_KEPT = 10_000
+_DEPTHS = {"uint8": "8 bits", "uint16": "16 bits"}
+
+
+class Describer:
+    """What it keeps is in `build/thumbnails`, which can be deleted at any time."""
+
+    def __init__(self, root: Path) -> None:
+        self._folder = build_folder(root) / "thumbnails"
+        self._photographer = Photographer(root)
+        with contextlib.suppress(OSError):
+            kept = sorted(self._folder.glob("*.json"), key=lambda file: file.stat().st_mtime)
+            for file in kept[:-MOST_KEPT]:
+                file.unlink()
+                file.with_suffix(".png").unlink()
+
+    def describe(self, path: Path) -> dict[str, Any]:
+        """The fields of `Facts`. Raises `AssetError` or `OSError`."""
+        suffix, version = path.suffix.lower(), version_of(path)
+        if advice := advice_for(suffix):
+            return {"file_bytes": path.stat().st_size, "fault": f"{advice}."}
+        if suffix not in (*MODEL_SUFFIXES, *IMAGE_SUFFIXES):
+            return {"file_bytes": path.stat().st_size}
+        sources = sources_of(path)
+        note = self._folder / f"{_key_of(sources)}.json"
+        picture = note.with_suffix(".png")
+        needs = [each.name for each in sources[1:] if not each.name.endswith(SUFFIX)]
+        with contextlib.suppress(OSError, ValueError), Image.open(picture) as kept:
+            kept.verify()
+            return json.loads(note.read_bytes()) | _whereabouts(path, picture, needs)
+        image, facts = self._model(path) if suffix in MODEL_SUFFIXES else _image(path)
+        if version_of(path) != version:
+            raise AssetError("it is still being written")
+        if image is None:
+            return facts | _whereabouts(path, None, needs)
+        image.save(content := io.BytesIO(), "PNG", compress_level=1)
+        self._folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(picture, content.getvalue(), durable=False)
+        write_atomically(note, json.dumps(facts).encode(), durable=False)
+        return facts | _whereabouts(path, picture, needs)
+
+    def _model(self, path: Path) -> tuple[Image.Image | None, dict[str, Any]]:
+        facts = _numbers_of(model := load_model(path))
+        try:
+            return self._photographer.picture_of(model, read_settings(path).collider), facts
+        except WireworkError as error:  # such as with no OpenGL
+            return None, facts | {"fault": f"It can't be drawn: {error}"}
+
+
+def _whereabouts(path: Path, picture: Path | None, needs: list[str]) -> dict[str, Any]:
+    return {"picture": str(picture or ""), "file_bytes": path.stat().st_size, "needs": needs}
+
+
+def _key_of(sources: tuple[Path, ...]) -> str:
+    total = xxhash.xxh3_128(f"{FORMAT} {sources[0].suffix.lower()}".encode())
+    for source in sources:
+        size = source.stat().st_size if source.is_file() else -1
+        total.update(f" {size} ".encode())
+        if 0 < size <= MAX_FILE_BYTES:  # a larger one is refused, and nothing is kept
+            with source.open("rb") as file:
+                while chunk := file.read(1 << 20):
+                    total.update(chunk)
+    return total.hexdigest()
+
+
+def _image(path: Path) -> tuple[Image.Image, dict[str, Any]]:
+    pixels, small = load_image(path), Image.fromarray(preview(path, SIDE))
+    is_opaque = np.asarray(small)[..., 3].min() == 255
+    facts = {"pixels": pixels.shape[1::-1], "depth": _DEPTHS.get(pixels.dtype.name, "HDR")}
+    return small.convert("RGB") if is_opaque else small, facts
+
+
+def _numbers_of(model: Model) -> dict[str, Any]:
+    solid = [part for part in model.parts if part.mesh.indices.shape[1] == 3]
+    corners = np.concatenate([part.corners() for part in model.parts] or [np.zeros((1, 3))])
+    return {
+        "triangles": sum(len(part.mesh.indices) * len(part.matrices) for part in solid),
+        "objects": sum(len(part.matrices) for part in model.parts),
+        "metres": np.ptp(corners, axis=0).tolist(),
+        "materials": {part.material.name: _values_of(part.material) for part in model.parts},
+    }
+
+
+def _values_of(material: Material) -> dict[str, Any]:
+    """By the keys of a remapping."""
+
+    def written(linear: tuple[float, ...]) -> object:
+        if max(linear) > 1:
+            return [round(float(each), 3) for each in linear]
+        return "#" + bytes(np.rint(to_srgb(np.array(linear).clip(0)) * 255).astype("u1")).hex()
+
+    shares = {"opacity": material.base_color[3]}
+    shares |= {"roughness": material.roughness, "metallic": material.metallic}
+    return {key: round(float(share), 3) for key, share in shares.items()} | {
+        "color": written(material.base_color[:3]),
+        "emissive": written(material.emissive),
+        "alpha": material.alpha_mode.lower(),
+        "double_sided": material.double_sided,
+        "unlit": material.unlit,
+    }

@@ -1,0 +1,44 @@
+"""What the child has found out about an asset."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QLocale
+
+
+@dataclass(frozen=True)
+class Facts:
+    """After a fault, the rest is of the last time that the file could be read."""
+
+    fault: str = ""
+    picture: str = ""  # a PNG file
+    file_bytes: int = 0
+    needs: Sequence[str] = ()  # the names of the other files that it is made of
+    triangles: int | None = None
+    objects: int = 0
+    metres: Sequence[float] = ()
+    materials: dict[str, dict[str, Any]] = field(default_factory=dict)  # the values of each
+    pixels: Sequence[int] = ()
+    depth: str = ""
+
+    def rows(self) -> dict[str, str]:
+        """As people read them."""
+        rows = {}
+        if self.triangles is not None:
+            rows["Triangles"] = f"{self.triangles:,}" + f" in {self.objects:,} parts" * (
+                self.objects > 1
+            )
+            rows["Size"] = _by([f"{float(f'{side:.3g}'):g}" for side in self.metres]) + " m"
+            rows["Materials"] = f"{len(self.materials):,}"
+        if self.pixels:
+            rows["Pixels"] = f"{_by(list(map(str, self.pixels)))}, {self.depth}"
+        units = QLocale.DataSizeFormat.DataSizeSIFormat
+        rows["File"] = QLocale.c().formattedDataSize(self.file_bytes, 1, units)
+        if self.needs:
+            rows["Needs"] = ", ".join(self.needs[:6]) + ", …" * (len(self.needs) > 6)
+        return rows
+
+
+def _by(sides: list[str]) -> str:
+    return " \N{MULTIPLICATION SIGN} ".join(sides)

@@ -1,0 +1,153 @@
+"""The import settings of some assets, as rows of a form."""
+
+import contextlib
+import dataclasses
+import functools
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from ...compiler.finding import source_name
+from ...graphs import GraphError
+from ...nodes import Asset, Color, Range
+from ...nodes.port_types import Choice
+from ...nodes.ports import Port, port_of
+from ...runtime.assets.formats import MODEL_SUFFIXES
+from ...runtime.assets.images import IMAGE_SUFFIXES
+from ...runtime.assets.settings import (
+    FILE_KEYS,
+    Collider,
+    ColorSpace,
+    ImportSettings,
+    SettingsFile,
+    Up,
+    settings_path,
+)
+from ..inspector.rows import Action, Entry, Heading, Note, Row
+from .history import content_of
+
+Keys = tuple[str, ...]
+_UNNAMED = "(unnamed)"
+_Share = Annotated[float, Range(0, 1)]
+_Image = Annotated[str, Asset(*IMAGE_SUFFIXES), "In place of the material's own map."]
+_GENERAL = {
+    "scale": Annotated[float, Range(1e-6, 1e6), "Metres to one of the file's units."],
+    "up": Annotated[Up, "The axis that points up in the file."],
+    "color_space": Annotated[ColorSpace, "How the file's colours are encoded."],
+    "collider": Annotated[Collider, "The shape that makes it solid."],
+}
+_REMAPS = {
+    "use": Annotated[str, "The name of another material, to start from in its place."],
+    "model": Annotated[str, Asset(*MODEL_SUFFIXES), "That has it, if this model doesn't."],
+    "color": Color,
+    "opacity": _Share,
+    "emissive": Color,
+    "roughness": _Share,
+    "metallic": _Share,
+    "alpha": Literal["opaque", "mask", "blend"],
+    "double_sided": bool,
+    "unlit": bool,
+    **dict.fromkeys(FILE_KEYS[1:], _Image),
+}
+_LABELS = {"up": "up axis", "color_space": "colour space", "color": "colour", "model": "from model"}
+_LABELS |= {"metallic_roughness_texture": "metal, rough map", "double_sided": "double sided"}
+
+
+@dataclass(frozen=True)
+class SettingsRows:
+    """Several assets, all models or all images, share the rows that are not of a material."""
+
+    root: Path
+    assets: Sequence[Path]
+    write: Callable[[Keys, Any], object]
+    files_with: Callable[[tuple[str, ...]], Iterable[str]]  # by their suffixes
+    edit_text: Callable[[Path], object]
+
+    def general(self) -> Iterator[Row]:
+        """With the faults of their files."""
+        first, defaults = settings_path(self.assets[0]), vars(ImportSettings())
+        as_text = Action("Edit as text", lambda: self.edit_text(first), "settings")
+        yield Heading("Import settings", (as_text,) * (len(self.assets) == 1 and first.exists()))
+        if len(self.assets) == 1:
+            warnings = (each for each in self._files[0].faults if each.severity == "warning")
+            for fault in list(warnings)[:3]:
+                yield Note(f"Line {fault.line}: {fault.message}", "warning")
+        is_model = self.assets[0].suffix.lower() in MODEL_SUFFIXES
+        for key in _GENERAL if is_model else ["color_space"]:
+            values = tuple(
+                getattr(file.settings, key) if key in file.data else None for file in self._files
+            )
+            yield self._entry((key,), port_of(key, _GENERAL[key]), values, defaults[key])
+
+    def materials(
+        self, known: Mapping[str, Mapping[str, Any]], chosen: str, choose: Callable[[str], object]
+    ) -> Iterator[Row]:
+        """One material's remapping. `known` has the values that the model gives each."""
+        tables = self._files[0].data.get("materials")
+        tables = tables if isinstance(tables, dict) else {}
+        if not (names := list(dict.fromkeys([*known, *tables]))):
+            return
+        name = chosen if chosen in names else names[0]
+        titles = {(each or _UNNAMED) + " •" * (each in tables): each for each in names}
+        title = next(title for title, each in titles.items() if each == name)
+        reset = Action(
+            "Reset this material", lambda: self.write(("materials", name), None), "restart"
+        )
+        yield Heading("Materials", (reset,) * (name in tables))
+        port = Port("material", Choice(tuple(titles)), doc="Those with a dot are remapped.")
+        yield Entry(("material",), "material", port, (title,), lambda title: choose(titles[title]))
+        if known and name not in known:
+            yield Note("The model no longer has this material. Its settings are kept.", "warning")
+        table = tables[name] if isinstance(tables.get(name), dict) else {}
+        for key, annotation in _REMAPS.items():
+            if key == "model" and not ("use" in table or key in table):
+                continue
+            value, port = table.get(key), port_of(key, annotation)
+            if key in FILE_KEYS and value and isinstance(value, str):
+                value = source_name(
+                    Path(os.path.normpath(self.assets[0].parent / value)), self.root
+                )
+            entry = self._entry(
+                ("materials", name, key), port, (value,), known.get(name, {}).get(key)
+            )
+            if key == "use":
+                entry = dataclasses.replace(
+                    entry, names=lambda: [n for n in known if n and n != name]
+                )
+            yield entry
+
+    @functools.cached_property
+    def _files(self) -> list[SettingsFile]:
+        return [_read(settings_path(asset)) for asset in self.assets]
+
+    def _entry(self, keys: Keys, port: Port, values: tuple[Any, ...], default: Any) -> Entry:
+        key, is_written = keys[-1], any(each is not None for each in values)
+
+        def write(value: Any) -> None:
+            is_path = key in FILE_KEYS and value and isinstance(value, str)
+            is_default = value == "" or (len(keys) == 1 and value == default)
+            self.write(keys, None if is_default else self._from_asset(value) if is_path else value)
+
+        return Entry(
+            keys,
+            _LABELS.get(key, key.replace("_texture", " map")),
+            port,
+            tuple(default if each is None else each for each in values),
+            write,
+            is_written,
+            (Action("Reset", lambda: self.write(keys, None)),),
+            names=functools.partial(self.files_with, port.asset) if port.asset else None,
+        )
+
+    def _from_asset(self, typed: str) -> str:
+        """The form has paths from the project, as all others do, and the file from the asset."""
+        path = self.root / typed
+        return source_name(path, self.assets[0].parent) if os.path.isfile(path) else typed
+
+
+def _read(path: Path) -> SettingsFile:
+    with contextlib.suppress(GraphError):  # the asset's own fault says why
+        return SettingsFile(content_of(path) or b"")
+    return SettingsFile(b"")

@@ -1,0 +1,38 @@
+"""What a dropped asset does to a scene."""
+
+import re
+from pathlib import PurePosixPath
+
+from ....graphs import EditError
+from ...diagram.offers import Offer
+from .edits import SceneChanges, refuse_copies
+from .space import AXES, Array
+
+MATERIAL = "scene.material"
+_GAP = 2.0  # metres between models that come together. Their sizes aren't known yet
+
+
+def add_models(
+    changes: SceneChanges, offer: Offer, models: list[str], parent: str | None, at: Array | None
+) -> list[str]:
+    """An object for each, in a row."""
+    names = []
+    for index, model in enumerate(models):
+        named = offer._replace(name=re.sub(r"\W+", "_", PurePosixPath(model).stem))
+        place = None if at is None else at + AXES[0] * _GAP * index
+        names.append(changes.add(named, parent, place, {"model": model}))
+    return names
+
+
+def set_texture(changes: SceneChanges, name: str | None, image: str) -> str:
+    """Through the override of all the object's materials, which is added if it has none."""
+    scene = changes.scene
+    if name is None or not scene.is_object(name):
+        raise EditError("Drop an image on an object, to make it that one's texture.")
+    refuse_copies(scene, [name])
+    nodes = scene.graph.nodes
+    plain = (n for n in scene.graph.children_of(name) if not nodes[n].keys.get("material"))
+    if former := next((n for n in (name, *plain) if nodes[n].type == MATERIAL), None):
+        changes.write({former: {"texture": image}})
+        return former
+    return changes.add_plain(f"{name}_material", MATERIAL, name, {"texture": image})
