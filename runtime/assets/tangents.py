@@ -6,85 +6,107 @@ triangles' directions of increasing U, each weighted by its angle at the vertex.
 """
 
 import dataclasses
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .geometry import BATCH, Numbers, distinct, unit
 from .model import Floats, Mesh
 
-Numbers = NDArray[np.intp]
 Doubles = NDArray[np.float64]
+
+_NEXT, _LAST = [1, 2, 0], [2, 0, 1]
+_MIXERS = np.random.default_rng(0).integers(1 << 62, size=8) | 1
 
 
 def with_tangents(mesh: Mesh, uvs: Floats) -> Mesh:
     """A mesh of triangles, with a vertex split wherever fans meet at it."""
-    corners = mesh.indices.ravel()
-    # Adding zero makes -0.0 and 0.0 the same bytes.
+    # Adding zero makes -0.0 and 0.0 the same bits.
     rows = np.hstack([mesh.positions, mesh.normals, uvs], dtype=np.float32) + np.float32(0)
-    welded = np.unique(rows.view("V32").ravel(), return_inverse=True)[1][corners]
-    points = mesh.positions.astype(np.float64)[mesh.indices]
-    along_u, sides = _directions(points, uvs.astype(np.float64)[mesh.indices])
-    along_u, sides = along_u.repeat(3, axis=0), sides.repeat(3)
+    triangles = mesh.indices.astype(np.intp)
+    shares, sides = np.empty((3, len(triangles), 3)), np.empty(len(triangles), np.int8)
+    for start in range(0, len(triangles), BATCH):
+        some = slice(start, start + BATCH)
+        values = rows.take(triangles[some], axis=0).T.astype(np.float64, order="C")
+        share, sides[some] = _shares(values[:3], values[3:6], values[6:])
+        shares[:, some] = share.transpose(0, 2, 1)
 
-    normals = unit(mesh.normals.astype(np.float64))[corners]
-    ahead, behind = (
-        _flattened((np.roll(points, step, axis=1) - points).reshape(-1, 3), normals)
-        for step in (-1, 1)
-    )
-    angles = np.arccos(np.einsum("ni,ni->n", ahead, behind).clip(-1, 1))
-    shares = _flattened(along_u, normals) * angles[:, None]
-
-    fans = _fans(welded, sides)
-    sums = np.column_stack([np.bincount(fans, each, len(fans)) for each in shares.T])
-    kept, indices = np.unique(corners.astype(np.int64) * len(fans) + fans, return_inverse=True)
-    vertices, fans = np.divmod(kept, len(fans))
-    tangents = np.column_stack(
-        [unit(sums[fans].astype(np.float64)), np.where(sides[fans] < 0, -1, 1)]
-    )
+    corners, sides = triangles.ravel(), sides.repeat(3)
+    fans = _fans(_welded(rows)[corners], sides)
+    kept, indices = distinct(corners, fans)
+    owners = fans[kept]
+    tangents = np.empty((len(kept), 4), np.float32)
+    sums = [np.bincount(fans, each.ravel())[owners] for each in shares]
+    tangents[:, :3] = unit(np.stack(sums, axis=1))
+    tangents[:, 3] = np.where(sides[owners] < 0, -1, 1)
     return dataclasses.replace(
-        mesh.picked(vertices, indices.reshape(-1, 3)), tangents=tangents.astype(np.float32)
+        mesh.picked(corners[kept], indices.reshape(-1, 3)), tangents=tangents
     )
 
 
-def unit(vectors: Doubles) -> Doubles:
-    """Each row at a length of one, or zero if it has none."""
-    lengths = np.sqrt(np.einsum("ni,ni->n", vectors, vectors))[:, None]
-    return vectors / np.where(lengths > 0, lengths, 1)
+def _shares(points: Doubles, normals: Doubles, uvs: Doubles) -> tuple[Doubles, Doubles]:
+    """What each corner adds to its fan, and each triangle's handedness: zero if it has no area.
 
-
-def _flattened(vectors: Doubles, normals: Doubles) -> Doubles:
-    return unit(vectors - normals * np.einsum("ni,ni->n", vectors, normals)[:, None])
-
-
-def _directions(points: Doubles, uvs: Doubles) -> tuple[Doubles, Doubles]:
-    """Each triangle's direction of increasing U, and its handedness: zero if it has no area."""
-    first, second = (points[:, 1:] - points[:, :1]).transpose(1, 0, 2)
-    (u1, v1), (u2, v2) = (uvs[:, 1:] - uvs[:, :1]).transpose(1, 2, 0)
+    Arrays go by axis, then by corner, then by triangle.
+    """
+    edges = points[:, _NEXT] - points
+    (u1, u2), (v1, v2) = uvs[:, 1:] - uvs[:, :1]
     # V runs down the image and the bitangent up it, so an unmirrored triangle has negative area.
-    sides = -np.sign(u1 * v2 - v1 * u2)
-    sides[(points == np.roll(points, 1, axis=1)).all(axis=2).any(axis=1)] = 0
-    return (second * v1[:, None] - first * v2[:, None]) * sides[:, None], sides
+    sides = np.sign(v1 * u2 - u1 * v2) * edges.any(axis=0).all(axis=0)
+    along_u = (edges[:, 2] * v1 + edges[:, 0] * v2) * -sides
+    normals = _unit(normals)
+    ahead, before, along_u = (
+        _unit(each - normals * _dot(each, normals))
+        for each in (edges, edges[:, _LAST], along_u[:, None])
+    )
+    return along_u * np.arccos(-_dot(ahead, before).clip(-1, 1)), sides
 
 
-def _fans(welded: Numbers, sides: Doubles) -> Numbers:
+def _dot(a: Doubles, b: Doubles) -> Doubles:
+    return (a * b).sum(axis=0)
+
+
+def _unit(vectors: Doubles) -> Doubles:
+    return vectors * (1 / np.sqrt(_dot(vectors, vectors) + 1e-300))
+
+
+def _welded(rows: Floats) -> Numbers:
+    """For each row, one of those that equal it. Hashes sort much faster than rows do."""
+    bits = rows.view(np.uint32)
+    kept, kinds = distinct((bits ^ bits >> 16) @ _MIXERS)
+    alike = kept[kinds]
+    if (differ := rows.take(alike, axis=0) != rows).any():
+        return np.where(differ.any(axis=1), np.arange(len(rows)), alike)
+    return alike
+
+
+def _fans(welded: Numbers, sides: NDArray[Any]) -> Numbers:
     """For each corner, the first corner of its fan."""
-    count = len(welded)
-    following = np.roll(np.arange(count).reshape(-1, 3), -1, axis=1).ravel()
-    sound = np.flatnonzero(sides)
-    start, end, mirrored = welded[sound], welded[following[sound]], sides[sound] < 0
-    edges, twins = ((a * count + b) * 2 + mirrored for a, b in ((start, end), (end, start)))
-    _, here, there = np.intersect1d(edges, twins, return_indices=True)
-    here, there = sound[here], following[sound[there]]
+    fans = np.arange(len(welded))
+    following = fans.reshape(-1, 3)[:, _NEXT].ravel()
+    start, end = welded, welded[following]
+    # An edge's number is even, and that of the same edge the other way round is one more.
+    edges = (np.minimum(start, end) << 30 | np.maximum(start, end)) << 2
+    edges += (sides < 0) * np.int8(2) + (start > end)
+    edges[sides == 0] = -2
+    order = edges.argsort(kind="stable")
+    ordered = edges[order]
+    twins = np.flatnonzero(ordered[:-1] ^ ordered[1:] == 1)
+    one, other = order[twins], order[twins + 1]
+    here, there = np.append(one, other), following[np.append(other, one)]
 
-    fans = np.arange(count)
     while len(here):
         np.minimum.at(fans, np.maximum(here, there), np.minimum(here, there))
         while ((shorter := fans[fans]) != fans).any():
             fans = shorter
-        apart = fans[here] != fans[there]
-        here, there = fans[here[apart]], fans[there[apart]]
+        here, there = fans[here], fans[there]
+        apart = np.flatnonzero(here != there)
+        here, there = here[apart], there[apart]
 
+    if sides.all():
+        return fans
     # A triangle with no area has no direction, and borrows one from a fan at the same vertex.
     lenders = np.full(welded.max() + 1, -1)
-    lenders[start] = fans[sound]
+    lenders[welded[sides != 0]] = fans[sides != 0]
     return np.where((sides == 0) & (lenders[welded] >= 0), lenders[welded], fans)
