@@ -65,7 +65,17 @@ class Schedule:
 
     def drop(self, paths: Iterable[str]) -> list[Runner]:
         """Lets go of some objects' graphs, and gives them in order."""
-        entries = [entry for path in paths for entry in self._by_object.pop(path, ())]
+        return self._drop([entry for path in paths for entry in self._by_object.pop(path, ())])
+
+    def drop_one(self, name: str) -> None:
+        """Lets go of one graph."""
+        [entry], path = self._named(name), name.rpartition("/")[0]
+        self._by_object[path].remove(entry)
+        if not self._by_object[path]:
+            del self._by_object[path]
+        self._drop([entry])
+
+    def _drop(self, entries: list[_Entry]) -> list[Runner]:
         self.roster += len(entries)
         for entry in entries:
             del (self.crowds if entry.name in self.crowds else self.graphs)[entry.name]
@@ -95,6 +105,14 @@ class Schedule:
         """Whether a graph listens for any of some names. For the start of a tick."""
         self._file_unfiled(self._clock.tick)
         return not self._listeners.keys().isdisjoint(names)
+
+    def awaiting(self, tick: int, events: Iterable[Event]) -> list[str]:
+        """The graphs that are due in the coming tick, or listen for any of its events."""
+        self._file_unfiled(tick)
+        names = [entry.name for entry in self._calendar.get(tick, ())]
+        for event in {each[:2]: each for each in events}.values():
+            names += [entry.name for entry in self._audience(event)]
+        return names
 
     def run(self, events: deque[Event], after_each: Callable[[], None]) -> None:
         """Delivers the events of the clock's tick, and then runs the graphs that are due.

@@ -15,7 +15,7 @@ from ..plain_data import from_plain, to_plain
 from ..scene_crowds import SceneCrowd
 from ..scene_crowds.members import Member
 from ..world import GameObject
-from .instances import crowds_of, row_of, variables_of
+from .instances import crowds_of, rouse, row_of, variables_of
 from .texts import short_text
 
 MAX_LISTED = 500
@@ -48,7 +48,7 @@ class Agent:
     def object(self) -> GameObject | None:
         """What stands for it in the world."""
         thing = Member(self.crowd, self.number) if self.crowd else self._game.world.find(self.name)
-        return thing if thing and thing.exists else None
+        return thing if thing is not None and getattr(thing, "exists", True) else None
 
     def crowd_states(self) -> dict[str, bool]:
         """For one of a crowd, whether each state is active, by its node's name."""
@@ -84,8 +84,7 @@ class Agent:
             _assign_in(crowd, self.number, name, value)
         else:
             setattr(self.graphs[holder], attribute, value)
-            for actor in self.graphs.values():  # the others may share it
-                actor._rouse()
+            rouse(self.graphs.values())  # the others may share it
 
     def described(self) -> list[dict[str, Any]]:
         """The `graphs` of the protocol's `agent`."""
@@ -97,7 +96,8 @@ class Agent:
                 source, running = crowd.graph.SOURCE, []
             else:
                 actor = self.graphs[graph]
-                source, states, running = actor.SOURCE, actor.states, actor.running
+                is_called, source = not isinstance(actor, Actor), actor.SOURCE
+                states, running = ([], []) if is_called else (actor.states, actor.running)
             texts = {name: short_text(value) for name, value in variables.items()}
             doing = {"states": states, "running": running, "variables": texts}
             told.append({"name": graph, "source": source, **doing})
@@ -119,7 +119,7 @@ def agent_at(game: Game, path: str) -> str | None:
     if path in game.graphs:
         return owner_of(path)
     owners = set(map(owner_of, game.graphs))
-    if game.world.find(path) is None:
+    if path not in owners and game.world.find(path) is None:
         return None
     while path and path not in owners:
         path = path.rpartition("/")[0]

@@ -1,11 +1,8 @@
 """Lets a studio attach to a game that runs in a loop of its own."""
 
-import contextlib
 import inspect
-import queue
 import shutil
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -18,13 +15,13 @@ from ..world import View
 from .builds import is_alone
 from .debugger import Debugger
 from .host import Host
+from .line import PERIOD, Line
 from .listening import Address, Listener
 from .picking import Array
 
 if TYPE_CHECKING:
     from ..render import Renderer
 
-PERIOD = 1 / 30  # between moments of a playing game, and between pictures of a held one
 BUILDS_KEPT = 8
 
 
@@ -48,8 +45,7 @@ class Debugged:
         self._listener = Listener(Path(debugger.game.folder))
         self.address: Address = self._listener.address
         self.note = self._listener.note
-        self._is_attached = self._is_awaited = False
-        self._due, self._is_recorded = 0.0, record is not None
+        self._line, self._is_recorded = Line(debugger, self._listener), record is not None
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._debugger.game, name)
@@ -83,15 +79,14 @@ class Debugged:
         debugger = self._debugger
         if self.game.finished:
             return
-        self._receive(0)
+        self._line.receive(0)
         with debugger.off_the_clock():
             debugger.serve()
             while not debugger.is_playing:
                 self._wait()
                 debugger.serve()
         debugger.advance()
-        if time.monotonic() >= self._due:
-            self._send_moment()
+        self._line.report_playing()
 
     def advance(self, seconds: float) -> None:
         """Runs the ticks of so many seconds."""
@@ -113,27 +108,8 @@ class Debugged:
         if self.show and not self.show(self.game.view()):
             self._debugger.release()  # so that the loop comes to learn of it too
             return
-        if self._debugger.is_stale:
-            self._send_moment()
-        self._receive(PERIOD)
-
-    def _receive(self, patience: float) -> None:
-        with contextlib.suppress(queue.Empty):
-            while True:
-                command = self._listener.commands.get(timeout=patience)
-                if (name := command.get("do")) == "taken":
-                    self._is_awaited = self._is_attached
-                elif name in ("attach", "detach"):
-                    self._is_attached = self._is_awaited = name == "attach"
-                    self._debugger.release()
-                else:
-                    self._debugger.take(command)
-                patience = 0
-
-    def _send_moment(self) -> None:
-        if self._is_awaited:
-            self._is_awaited, self._due = False, time.monotonic() + PERIOD
-            self._listener.tell("moment", **self._debugger.report())
+        self._line.report_held()
+        self._line.receive(PERIOD)
 
 
 def attach(game: Game | Callable[[], Game], *, record: Path | str | None = None) -> Debugged:
@@ -187,7 +163,7 @@ class _Link(Host):
 
     def report(self, error: BaseException, root: Path, folder: str) -> str:
         """With nobody to mend it, an error ends the game as it does any other."""
-        if not self._debugged._is_attached:
+        if not self._debugged._line.is_attached:
             raise error
         return super().report(error, root, folder)
 

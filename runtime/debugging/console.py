@@ -74,7 +74,11 @@ class Console:
     def _lend(self, game: Game, agent: Agent | None) -> None:
         by_graph = list(agent.variables().values()) if agent else []
         graphs = agent.graphs if agent else {}
-        ours = {"game": game, "world": game.world, "agent": agent and agent.object}
+        ours = {
+            "game": game,
+            "world": getattr(game, "host", game.world),
+            "agent": agent and agent.object,
+        }
         ours["graphs"] = {name.rpartition("/")[2]: actor for name, actor in graphs.items()}
         self._variables = {
             name: maths.copied(value)

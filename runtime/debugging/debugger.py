@@ -41,9 +41,11 @@ class Debugger:
     `Game.step`, and sends `report` whenever it shows the game.
     """
 
+    _RUN = Run
+
     def __init__(self, host: Host) -> None:
         self._host, self._tell = host, host.tell
-        self._run = Run(host, self._hold, self.fail)
+        self._run = self._RUN(host, self._hold, self.fail)
         self._console = Console()
         self._orders = deque[commands.Command]()
         self._budget, self._serial, self._held = BUDGET, 0, 0.0
@@ -149,6 +151,12 @@ class Debugger:
         self._run.is_faulted, self._run.seeks_node = True, False
         self._tell("state", playing=False, serial=self._serial)
         return text
+
+    def mended(self) -> None:
+        """An edit has come in, so a game that an error has held may go on."""
+        if self._run.is_faulted:
+            self._run.is_faulted = False
+            self._tell("state", playing=self._wants_play, serial=self._serial)
 
     def report(self) -> dict[str, Any]:
         """The fields of a `moment`."""
@@ -311,7 +319,13 @@ class Debugger:
         run, old, folder = self._run, self._build, order.folder
         assets = old.assets if old else {}
         is_alike = bool(old and order.rules and order.rules == old.rules and not run.is_faulted)
+        changed = [file for file, now in order.assets.items() if assets.get(file, now) != now]
         try:
+            if changed:  # an export that is half written is refused before anything is dropped
+                from ..assets.loading import require_readable
+
+                require_readable(changed)
+                is_alike = False
             place = self._host.place_of(folder)
             if is_alike and not (self.game.settings.levels or builds.is_alone(self.game)):
                 game, drawing, notes = self.game, builds.drawing_in(place, order, self.game), []
@@ -320,8 +334,7 @@ class Debugger:
                 run.mend()
                 game, notes = builds.carried(self.game, settings, is_alike=is_alike)
                 drawing = settings.pipeline
-            is_new = any(assets.get(file, now) != now for file, now in order.assets.items())
-            self._host.try_out(game, drawing, folder, is_new)
+            self._host.try_out(game, drawing, folder, bool(changed))
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # noqa: BLE001
@@ -336,9 +349,7 @@ class Debugger:
         self._tell("loaded", folder=folder, failure="", game_folder=self._game_folder)
         for note in notes:
             self._tell("log", text=note)
-        if run.is_faulted:
-            run.is_faulted = False
-            self._tell("state", playing=self._wants_play, serial=self._serial)
+        self.mended()
 
     def _type(self, text: str) -> None:
         if is_unfinished(text):

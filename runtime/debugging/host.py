@@ -7,6 +7,7 @@ from pathlib import Path
 from ..errors import WireworkError
 from ..game import Game
 from ..node_faults import node_fault, users_traceback
+from ..node_packs import asset_path
 from ..settings import Pipeline
 from .picking import Array, camera_matrix
 
@@ -48,9 +49,8 @@ class Host:
             (source, node), message = fault
             if stack := users_traceback(error):
                 self.tell("log", text=stack)
-            self.tell(
-                "fault", path=str((root / source).resolve()), line=0, node=node, message=message
-            )
+            path = root / source if source.startswith("wirework:") else asset_path(root, source)
+            self.tell("fault", path=str(path.resolve()), line=0, node=node, message=message)
             return f"Node {node!r}: {message}"
         if isinstance(error, WireworkError):
             self.tell("log", text=str(error))

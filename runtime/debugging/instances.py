@@ -32,8 +32,15 @@ def activity_of(actors: Iterable[Actor]) -> tuple[Names, Names]:
         counts[outer.SOURCE] += 1
         for actor in family_of(outer) if counts[outer.SOURCE] <= MAX_INSTANCES else ():
             active.setdefault(actor.SOURCE, set()).update(active_states(actor))
-            running.setdefault(actor.SOURCE, set()).update(actor.running)
+            running.setdefault(actor.SOURCE, set()).update(getattr(actor, "running", ()))
     return active, running
+
+
+def rouse(graphs: Iterable[Graph]) -> None:
+    """Has those that run in time look at what has changed. A host program has called ones too."""
+    for graph in graphs:
+        if isinstance(graph, Actor):
+            graph._rouse()
 
 
 def members_of(
@@ -98,7 +105,7 @@ def active_states(actor: Actor) -> list[str]:
 
 def crowds_of(game: Game) -> Collection[SceneCrowd]:
     """Those that are in it now."""
-    return game.world._schedule.crowds.values()
+    return game._schedule.crowds.values()
 
 
 def head_counts(crowds: Iterable[SceneCrowd]) -> dict[tuple[str, str], int]:

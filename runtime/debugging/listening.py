@@ -67,7 +67,8 @@ class Listener:
     `commands` gets what the client sends, with `attach` before it and `detach` after it.
     """
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, **about: Any) -> None:
+        self._about = about  # more fields of `attached`
         self.commands: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
         self._server = socket.create_server((HOST, 0), backlog=4 * MAX_STRANGERS)
         self._server.setblocking(False)
@@ -124,7 +125,7 @@ class Listener:
             self._client.drop()
             self._client.reader.join()  # so that its `detach` comes before the next `attach`
         client = _Client(link, self.commands)
-        client.send({"is": "attached", "root": str(self._root.resolve())})
+        client.send({"is": "attached", "root": str(self._root.resolve()), **self._about})
         self._client = client
         self._client.reader.start()
 

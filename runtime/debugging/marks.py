@@ -39,14 +39,17 @@ class Marks:
         mark = Mark(tick, KINDS[record.kind], text, record.source, record.agent)
         self._fresh.setdefault((tick, owner_of(record.agent)), []).append(mark)
 
-    def settle(self, *, is_kept: bool = True) -> None:
-        """Call it after some ticks. One that is replayed gives the same marks again, or more."""
+    def settle(self, *, is_kept: bool = True, are_more: bool = False) -> None:
+        """Call it after some ticks. One that is replayed gives the same marks again, or more.
+
+        Those that come between two ticks `are_more` of the first.
+        """
         fresh, self._fresh = self._fresh, {}
         for (tick, agent), marks in fresh.items() if is_kept else ():
             if tick not in self._by_tick:
                 heapq.heappush(self._ticks, tick)
-            if agent not in (agents := self._by_tick.setdefault(tick, {})):
-                agents[agent] = marks
+            if agent not in (agents := self._by_tick.setdefault(tick, {})) or are_more:
+                agents.setdefault(agent, []).extend(marks)
                 self._count += len(marks)
                 self.retell(tick)
         while self._count > MAX_MARKS:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ..game import Game
 from ..maths import Vec3
+from ..node_packs import asset_path
 from ..scene_crowds import SceneCrowd
 from ..scene_crowds.showing import _matrices
 from ..world import GameObject, World
@@ -51,7 +52,7 @@ def marker_of(game: Game, agent: Agent, matrix: Array) -> list[float] | None:
     if (crowd := agent.crowd) is None:
         corners = _shown_corners(game.world, thing)
     else:
-        box = shape_of(game.folder / crowd.plan.model).box if crowd.plan.model else np.zeros((2, 3))
+        box = _shape_in(game, crowd).box if crowd.plan.model else np.zeros((2, 3))
         corners = _corners(box) @ _matrices(crowd, 1.0)[agent.number].T
     clip = corners @ matrix.T
     if not (np.isfinite(clip).all() and (clip[:, 3] > 0).all()):
@@ -71,6 +72,10 @@ def camera_matrix(game: Game) -> Array | None:
     return np.transpose((projection_matrix(lens, width / height) * view_matrix(pose)).to_list())
 
 
+def _shape_in(game: Game, crowd: SceneCrowd) -> Any:
+    return shape_of(asset_path(game.folder, crowd.plan.model))
+
+
 def _corners(box: Array) -> Array:
     return np.array([(*corner, 1.0) for corner in itertools.product(*box.T)])
 
@@ -80,7 +85,7 @@ def _shown_corners(world: World, thing: GameObject) -> Array:
     shown, paths, poses = world.shown(), list(world.model_ids), world.matrices()
     rows = (each.index for each in thing.family())
     parts = [
-        _corners(shape_of(world._folder / paths[world.models[row]]).box) @ poses[row].T
+        _corners(shape_of(asset_path(world._folder, paths[world.models[row]])).box) @ poses[row].T
         for row in rows
         if shown[row] and world.models[row] >= 0
     ]
@@ -96,7 +101,7 @@ def _members_on(
     game: Game, crowd: SceneCrowd, start: Array, way: Array
 ) -> Iterator[tuple[float, str]]:
     """Spheres round them say which are worth a test of their triangles."""
-    shape, poses = shape_of(game.folder / crowd.plan.model), _matrices(crowd, 1.0)
+    shape, poses = _shape_in(game, crowd), _matrices(crowd, 1.0)
     numbers = np.arange(crowd.plan.count)[crowd.present()]
     reach = np.linalg.norm(np.abs(shape.box).max(axis=0))
     radii = reach * np.linalg.norm(poses[numbers, :3, :3], axis=1).max(axis=1, initial=0)

@@ -18,6 +18,7 @@ from .breakpoints import PLACES, Breakpoints
 from .builds import carried
 from .history import History, quiet
 from .host import Host
+from .instances import rouse
 from .observing import Observer
 
 # A seek replays some ticks more than it must, so that nodes which run now and then have values.
@@ -182,8 +183,7 @@ class Run:
         self.history.replace(game)
         if game:
             self._edited_at = self.history.at
-        for actor in self.game.graphs.values():  # as a restore does, so that a replay is alike
-            actor._rouse()
+        rouse(self.game.graphs.values())  # as a restore does, so that a replay is alike
         self.drop_future()
         self.observer.marks.add(self.history.at, kind, text)
 

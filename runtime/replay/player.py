@@ -2,16 +2,19 @@
 
 import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import SnapshotError, WireworkError
 from ..events import Event
 from ..game import Game
 from ..levels.levels import Report
+from ..moved_files import present
 from .entries import Answer, Deed, Move, Step, TraceError
 from .recording import made_on
 
 DEEDS = frozenset({"send", "spawn", "destroy", "load_level", "preload_level", "quit"})
+_NAME_FILES = frozenset({"spawn", "load_level", "preload_level"})
 
 Result = TypeVar("Result")
 
@@ -61,7 +64,10 @@ class Player:
                 name, event = move.args
                 game.graphs[name].send(event, **move.kwargs)
             else:
-                getattr(game, move.name)(*move.args, **move.kwargs)
+                args = move.args
+                if move.name in _NAME_FILES and args:  # which may have been moved since
+                    args = [present(args[0], Path(game.folder), game.settings.renamed), *args[1:]]
+                getattr(game, move.name)(*args, **move.kwargs)
         except Exception as error:  # noqa: BLE001 (a node may raise anything)
             return error
         return None

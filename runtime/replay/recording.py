@@ -60,7 +60,7 @@ class Recording:
         self._answers: list[Answer] | None = None  # where they go just now
         self._is_replaced = False
         self._is_hurrying = self._is_blind = False  # see `run`
-        if not isinstance(game, Game):
+        if callable(game):
             self._answers = self._opening = []
             game = made_on(game, lambda _: self)
             self._answers = None
@@ -105,7 +105,7 @@ class Recording:
         if self._is_replaced:
             self._take_still(replaces=True)
         if self._witness is None:
-            self._witness = Witness(self.game)
+            self._witness = self._witness_of(self.game)
 
     def settle(self) -> None:
         """Hands on all that it holds."""
@@ -153,7 +153,7 @@ class Recording:
         if not self._is_hurrying:
             self.prepare()
         self._tick += 1
-        self._make(Step(self._tick, self.game.input._door.waiting[:]), self.game._tick)
+        self._make(Step(self._tick, self._signals()), self.game._tick)
         if not (self._is_replaced or self._is_blind) and self._wants_still():
             self._take_still(replaces=False)
 
@@ -204,6 +204,12 @@ class Recording:
 
     def _ended(self, move: Move) -> None:
         """A move is whole."""
+
+    def _signals(self) -> list[Any]:
+        return self.game.input._door.waiting[:]
+
+    def _witness_of(self, game: Game) -> Witness:
+        return Witness(game)
 
     # The rest.
 
@@ -265,7 +271,7 @@ class Recording:
     def _take_still(self, *, replaces: bool) -> None:
         self._end_reel()
         if replaces or self._witness is None:
-            self._witness = Witness(self.game)
+            self._witness = self._witness_of(self.game)
         else:
             self._witness.look(everywhere=True)
         try:

@@ -283,7 +283,7 @@ class Timeline(Recording):
 
     def _play(self, stretch: list[_Kept], end: int, goes_on: bool) -> None:
         start = self._tick if goes_on else stretch[0].reel.first
-        player, work = Player(), 0.0
+        player, work = self._new_player(), 0.0
         for kept in stretch:
             reel, game = kept.reel, kept.build.game or self.game
             with player.playing(game):
@@ -299,6 +299,9 @@ class Timeline(Recording):
                         if error and not move.failure and (move.seen or not isinstance(move, Step)):
                             raise error
                 work += time.thread_time() - began
+
+    def _new_player(self) -> Player:
+        return Player()
 
     def _restore(self, kept: _Kept, game: Game) -> None:
         began = time.thread_time()
@@ -316,5 +319,5 @@ class Timeline(Recording):
     def _leave_still(self, kept: _Kept) -> None:
         if game := kept.build.game:  # or it isn't the state that there was
             with contextlib.suppress(SnapshotError):
-                kept.reel.still = self._still(Witness(game))
+                kept.reel.still = self._still(self._witness_of(game))
                 self.size += len(kept.reel.still)
