@@ -8,6 +8,8 @@ from ..graphs import Diagnostic, GraphError
 from ..graphs.diagnostics import listing, suggestion
 from ..graphs.files import read_bytes
 from ..runtime.assets import MODEL_SUFFIXES, AssetError
+from ..runtime.assets.files import Fault
+from ..runtime.assets.formats import read_model
 from ..runtime.assets.images import IMAGE_SUFFIXES
 from ..runtime.assets.key_lines import Keys
 from ..runtime.assets.settings import MODEL_KEYS, SUFFIX, SettingsFault, SettingsFile, settings_path
@@ -70,6 +72,8 @@ def _names_in(model: Path) -> Collection[str] | None:
 
     with contextlib.suppress(AssetError):
         return {part.material.name for part in shape_of(model).parts}
+    with contextlib.suppress(Fault):  # it may be only the settings that are at fault
+        return {part.material.name for part in read_model(model, with_images=False).parts}
     return None
 
 

@@ -1,10 +1,11 @@
-"""The bytes of one entry in the cache: a checksum, a JSON head, and then arrays as they lie.
+"""The bytes of one entry in the cache: a checksum, a MessagePack head, and then the arrays.
 
 A model may have thousands of meshes, so those are rows of a table, and arrays of one kind lie end
-to end. Reading makes one copy of the file, of which every array is a view.
+to end. Every array that is read is a view of the file, or of one copy of it if that is small.
 """
 
 import math
+import mmap
 import os
 import struct
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from .records import Entry, entries_of, rebuilt
 
 _START = struct.Struct("<16sQ")  # the checksum of all that follows it, and the head's length
 _ALIGNMENT = 64
+_LEAST_MAPPED = 16 << 20  # a mapping holds its file open, and a process may have only 256
 _NONE = -1  # in place of an array's number
 
 _Kind = tuple[str, tuple[int, ...]]  # an array's type, and the shape of one of its rows
@@ -37,7 +39,7 @@ def write_entry(file: BinaryIO, key: str, asset: Model | np.ndarray) -> None:
     """Writes an asset to an empty file. Under any other key it will count as damaged."""
     arrays = _Arrays()
     head = _head_of(asset, arrays)
-    text, checksum = msgspec.json.encode(head), xxhash.xxh3_128(key.encode())
+    text, checksum = msgspec.msgpack.encode(head), xxhash.xxh3_128(key.encode())
     file.write(bytes(checksum.digest_size))
     start = struct.pack("<Q", len(text)) + text + bytes(-(_START.size + len(text)) % _ALIGNMENT)
     for piece in (start, *arrays.pieces()):
@@ -49,21 +51,27 @@ def write_entry(file: BinaryIO, key: str, asset: Model | np.ndarray) -> None:
 
 def read_entry(file: BinaryIO, key: str) -> Any:
     """The asset, or None if the file is not just as it was written."""
-    content = np.empty(os.fstat(file.fileno()).st_size, np.uint8)
-    if not _START.size <= file.readinto(content) == len(content):  # type: ignore[attr-defined]
+    if len(content := _content_of(file)) < _START.size:
         return None
-    written, length = _START.unpack_from(content)  # type: ignore[arg-type]
+    written, length = _START.unpack_from(content.data)
     checksum = xxhash.xxh3_128(key.encode())
     checksum.update(content.data[len(written) :])
     if checksum.digest() != written:
         return None
     at = _START.size + length
-    head, pools = msgspec.json.decode(content.data[_START.size : at], type=_Head), []
+    head, pools = msgspec.msgpack.decode(content.data[_START.size : at], type=_Head), []
     for (dtype, row), rows in head.pools:
         at += -at % _ALIGNMENT
         pools.append(np.ndarray((rows, *row), dtype, content, at))
         at += pools[-1].nbytes
     return _asset_of(head, [pools[pool][start:end] for pool, start, end in _rows(head.spans, 3)])
+
+
+def _content_of(file: BinaryIO) -> np.ndarray:
+    """Writable, as the readers' own arrays are. That never changes the file."""
+    if os.fstat(file.fileno()).st_size < _LEAST_MAPPED:
+        return np.fromfile(file, np.uint8)
+    return np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY), np.uint8)
 
 
 class _Arrays:

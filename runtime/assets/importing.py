@@ -32,7 +32,7 @@ def placed(model: Model, scale: float, up: Up) -> Model:
         return model
     turn = np.eye(4, dtype=np.float32)
     turn[:3, :3] = _TURNS[up]
-    whole = turn * np.array([scale, scale, scale, 1], np.float32)
+    whole: Any = turn * np.array([scale, scale, scale, 1], np.float32)
 
     def moved(matrix: Floats) -> Floats:
         return np.column_stack([turn @ matrix[:, :3], whole @ matrix[:, 3]])

@@ -83,7 +83,8 @@ class Mesh:
     @functools.cached_property
     def box(self) -> Floats:
         """The lowest and highest corner of its bounds."""
-        return np.stack([self.positions.min(axis=0), self.positions.max(axis=0)])
+        axes = self.positions.T.copy()  # numpy is many times slower down a narrow array's columns
+        return np.array([axes.min(axis=1), axes.max(axis=1)])
 
     @functools.cached_property
     def moments(self) -> tuple[NDArray[np.float64], float]:

@@ -242,10 +242,10 @@ def _color(value: Any) -> tuple[float, ...]:
     if isinstance(value, str) and re.fullmatch(r"#([0-9a-fA-F]{2}){3,4}", value.strip()):
         shares = np.array(list(bytes.fromhex(value.strip()[1:]))) / 255
         return *from_srgb(shares[:3]).tolist(), *shares[3:].tolist()
-    parts = value if isinstance(value, list) and len(value) in (3, 4) else [None]
+    parts: list[Any] = value if isinstance(value, list) and len(value) in (3, 4) else [None]
     if not all(type(each) in (int, float) and 0 <= each <= 1e6 for each in parts):
         raise _Wrong('"#rrggbb" in sRGB, or linear [r, g, b] with none below 0')
-    return tuple(map(float, typing.cast(list[float], parts)))
+    return tuple(map(float, parts))
 
 
 _ADVICE = (

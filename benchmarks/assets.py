@@ -1,0 +1,16 @@
+"""Loading a big model, beside trimesh and from the cache. See docs/performance.md."""
+
+import _assets_cache as cache
+import _assets_reading as reading
+from _measure import Scorecard
+
+
+def main() -> int:
+    """Returns 1 if a goal is missed."""
+    card = Scorecard("assets")
+    card.run(*reading.PARTS, *cache.PARTS)
+    return int(card.missed > 0)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
