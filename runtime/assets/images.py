@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from . import exr, radiance
-from .converted import converted
+from .cache import cached
 from .files import MAX_IMAGE_SIDE, Fault, naming, read_bytes
 from .model import Pixels
-from .pixels import AnyPixels, as_numbers, to_srgb
+from .pixels import AnyPixels, as_numbers, from_srgb, to_srgb
+from .settings import read_settings
 
 if TYPE_CHECKING:
     from PIL.ImageFile import ImageFile
@@ -25,15 +26,25 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TGA")
 def load_image(path: Path) -> AnyPixels:
     """An image file as RGBA, top row first, turned as a camera marked it. Raises `AssetError`.
 
-    It is uint8 or uint16 as the file has it, or else linear floats.
+    It is uint8 or uint16 as the file has it, or floats if it is known to be linear.
     """
-    if (ready := converted(path, "image")) is not None:
-        return ready
+    return cached(path, "image", _imported)
+
+
+def _imported(path: Path) -> AnyPixels:
+    space = read_settings(path).color_space
     with naming(path):
         data = read_bytes(path, "the file")
         if path.suffix.lower() == ".hdr":
-            return radiance.decode_radiance(data)
-        return decode_texture(data, "the image", upright=True)
+            pixels = radiance.decode_radiance(data)
+        else:
+            pixels = decode_texture(data, "the image", upright=True)
+    if space == "linear" and pixels.dtype.kind == "u":
+        return as_numbers(pixels).astype(np.float16 if pixels.dtype == np.uint8 else np.float32)
+    if space == "srgb" and pixels.dtype.kind == "f":
+        with np.errstate(over="ignore"):
+            pixels[..., :3] = np.nan_to_num(from_srgb(pixels[..., :3]))
+    return pixels
 
 
 def preview(path: Path, side: int) -> Pixels:

@@ -10,6 +10,7 @@ from ....runtime.assets.hdr import load_hdr
 from ....runtime.assets.images import IMAGE_SUFFIXES
 from ....runtime.assets.model import Floats
 from ....runtime.assets.pixels import as_halves
+from ....runtime.assets.versions import version_of
 from ....runtime.render import Frame, Texture
 from ... import Asset, Range, Unit, node
 from .prefiltering import blurred_levels, reflectance, resized
@@ -50,7 +51,7 @@ def environment(
     if not file:
         return Environment(intensity)
     path = frame.path(file)
-    saved = path.stat().st_mtime_ns if path.exists() else None
+    saved = version_of(path)
     maps = frame.keep(("environment", path, saved), lambda: _baked(frame, path))
     return Environment(intensity, rotation, maps)
 

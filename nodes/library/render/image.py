@@ -7,6 +7,7 @@ import numpy as np
 
 from ....runtime.assets.images import IMAGE_SUFFIXES, load_image
 from ....runtime.assets.pixels import as_halves, as_linear, as_numbers
+from ....runtime.assets.versions import version_of
 from ....runtime.render import Frame, Texture
 from ... import Asset, Setting, node
 
@@ -21,7 +22,7 @@ def image(
 ) -> Texture:
     """A picture from a file, at its own size, with mipmaps."""
     path = frame.path(file)
-    saved = path.stat().st_mtime_ns if path.exists() else None
+    saved = version_of(path)
     return frame.keep(("image", path, saved, encoding), lambda: _uploaded(frame, path, encoding))
 
 

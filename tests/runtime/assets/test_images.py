@@ -7,6 +7,7 @@ from support.image_files import write_exr, write_png16
 from wirework.runtime.assets import AssetError, load_image
 from wirework.runtime.assets.hdr import load_hdr
 from wirework.runtime.assets.images import preview
+from wirework.runtime.assets.settings import settings_path
 
 DEEP = np.random.default_rng(1).integers(0, 1 << 16, (5, 7, 4), np.uint16)
 LIGHT = (DEEP / 100).astype(np.float32)
@@ -107,3 +108,13 @@ def test_a_preview_is_small_and_shows_bright_light_unclipped(tmp_path):
     ramp = np.linspace(1, 500, 400, dtype=np.float32)[None].repeat(200, axis=0)
     shown = preview(write_exr(tmp_path / "a.exr", {"Y": ramp}), 20)
     assert shown.shape == (10, 20, 4) and (np.diff(shown[5, :, 0].astype(int)) > 0).all()
+
+
+def test_import_settings_say_how_an_images_colours_are_stored(tmp_path):
+    Image.new("RGBA", (1, 1), (188, 188, 188, 51)).save(png := tmp_path / "a.png")
+    exr = write_exr(tmp_path / "a.exr", dict.fromkeys("YA", np.float32([[188 / 255]])))
+    for space, lights in {"auto": (0.5, 0.737), "srgb": (0.5, 0.5), "linear": (0.737,) * 2}.items():
+        for path in (png, exr):
+            settings_path(path).write_text(f'color_space = "{space}"')
+        assert [load_hdr(each)[0, 0, 0] for each in (png, exr)] == pytest.approx(lights, abs=0.005)
+        assert load_image(exr)[0, 0, 3] == np.float32(188 / 255)
