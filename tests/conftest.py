@@ -57,10 +57,9 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _no_players_settings_or_cache(tmp_path_factory):
+def _no_players_settings(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WIREWORK_SETTINGS", str(tmp_path_factory.mktemp("settings")))
-        patch.setenv("WIREWORK_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
 
 

@@ -171,6 +171,8 @@ class SettingsFile:
                 values[key] = readers[key](value)
             except _Wrong as wrong:
                 message = f"{subject}`{key}` is {value!r:.60}, and must be {wrong}."
+                if isinstance(value, str) and re.fullmatch(r"[\d.]+|true|false", value):
+                    message += " Leave out the quotes."
                 self.faults.append(SettingsFault(self.line_of((*at, key)), message))
         return values
 
