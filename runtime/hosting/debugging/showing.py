@@ -134,7 +134,7 @@ class Poses(Scenery):
             getattr(host, "place", host.set_position)(thing, tuple(position))
             host.set_direction(thing, tuple(direction))
         else:
-            getattr(host, "teleport", host.move)(thing, Vec3(position))
-            host.face(thing, Vec3(direction))
+            getattr(host, "teleport", host.move)(thing, Vec3(*position))
+            host.face(thing, Vec3(*direction))
         now = self._pose_of(thing)
         return now is not None and math.dist(now[0], position) < _NEAR
