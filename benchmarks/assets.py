@@ -2,13 +2,14 @@
 
 import _assets_cache as cache
 import _assets_reading as reading
+import _assets_studio as studio
 from _measure import Scorecard
 
 
 def main() -> int:
     """Returns 1 if a goal is missed."""
     card = Scorecard("assets")
-    card.run(*reading.PARTS, *cache.PARTS)
+    card.run(*reading.PARTS, *cache.PARTS, *studio.PARTS)
     return int(card.missed > 0)
 
 

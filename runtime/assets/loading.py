@@ -63,7 +63,11 @@ def _packed_tight(model: Model) -> Model:
         is_tight = mesh is old.mesh and matrices is old.matrices
         return old if is_tight else Part(mesh, old.material, matrices)
 
-    return replace(model, parts=tuple(map(part_of, model.parts)))
+    cameras = (each._replace(matrix=each.matrix.copy()) for each in model.cameras)
+    lights = ((light, matrix.copy()) for light, matrix in model.lights)
+    return replace(
+        model, parts=tuple(map(part_of, model.parts)), cameras=(*cameras,), lights=(*lights,)
+    )
 
 
 def _with_materials(path: Path, borrowers: _Borrowers = ()) -> Model:

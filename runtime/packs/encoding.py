@@ -1,4 +1,4 @@
-"""A converted asset as bytes: a short JSON head of `records`, and then its arrays as they lie."""
+"""A converted asset as bytes: a short JSON head of `records`, and then its arrays."""
 
 import itertools
 import json
@@ -22,10 +22,9 @@ def encode(asset: Model | np.ndarray, keep: Callable[[bytes], str]) -> bytes:
     def store(array: np.ndarray, is_image: bool) -> Entry:
         if is_image:
             return {"image": keep(encode(array, keep))}
-        # numpy may round a product differently if the axes lie in another order.
-        axes = sorted(range(array.ndim), key=lambda axis: -abs(array.strides[axis]))
-        laid, at = array.transpose(axes), len(arrays)
-        layout = {"array": array.dtype.str, "shape": laid.shape, "axes": axes, "at": at}
+        # Always in rows, as the cache has it, or a pack's bytes would depend on what was cached.
+        laid, axes = array, list(range(array.ndim))
+        layout = {"array": array.dtype.str, "shape": array.shape, "axes": axes, "at": len(arrays)}
         if laid.dtype == np.uint8 and laid.shape[2:] == (4,):
             laid, layout["differences"] = _differences(laid), True
         arrays.extend(laid.tobytes() + bytes(-laid.nbytes % _ALIGNMENT))

@@ -9,6 +9,8 @@ import pytest
 
 from support.model_files import Gltf, png
 from wirework.runtime.assets import cache, cache_entries, formats, load_model
+from wirework.runtime.packs.archive import hash_of
+from wirework.runtime.packs.encoding import encode
 
 
 @pytest.fixture(autouse=True)
@@ -66,6 +68,12 @@ def test_a_moved_and_touched_model_comes_whole_from_the_cache(
     again.parts[0].mesh.positions[:] = 7
     assert plain(load_model(moved)) == plain(first)
     assert len(reads) == 1
+
+
+def test_a_pack_has_the_same_bytes_whatever_is_cached(ship, write, reads):
+    for file in ship, write("a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4"):
+        assert encode(load_model(file), hash_of) == encode(load_model(file), hash_of)
+    assert len(reads) == 2
 
 
 def test_any_change_of_content_is_converted_again(ship, reads, monkeypatch):
