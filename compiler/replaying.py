@@ -40,7 +40,7 @@ def game_maker(trace: Trace, folder: Path, *, debug: bool = False) -> Callable[[
     header = trace.header
 
     def make() -> "Game":
-        variant = None
+        variant, level = None, level_of(trace, folder)
         if "test" in header.extras:  # with stubs, or another scene or pipeline
             from .testing.builds import variant_of
 
@@ -51,10 +51,10 @@ def game_maker(trace: Trace, folder: Path, *, debug: bool = False) -> Callable[[
             return solo_game(graph, folder, seed=header.seed, tick_rate=header.tick_rate, **given)
         try:
             if variant:
-                return Game(variant, folder, header.seed, level=header.level)
-            return load_game(folder, seed=header.seed, debug=debug, level=header.level)
+                return Game(variant, folder, header.seed, level=level)
+            return load_game(folder, seed=header.seed, debug=debug, level=level)
         except UnknownLevelError as error:
-            if error.level != header.level:
+            if error.level != level:
                 raise
             raise TraceError(
                 f"{trace.path}: it was recorded in the level {header.level} of {header.name!r}, "
@@ -62,6 +62,17 @@ def game_maker(trace: Trace, folder: Path, *, debug: bool = False) -> Callable[[
             ) from None
 
     return make
+
+
+def level_of(trace: Trace, folder: Path) -> str:
+    """The level that it starts in, wherever its file has been moved since."""
+    from ..runtime.moved_files import present
+    from .projects import Project
+
+    project = None if trace.header.alone else Project.find(folder)
+    return present(
+        trace.header.level, folder, project.options.get("renamed", ()) if project else ()
+    )
 
 
 def _is_named(folder: Path, name: str) -> bool:

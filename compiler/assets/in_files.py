@@ -9,7 +9,7 @@ import re
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 import toml_rs
 
@@ -99,7 +99,7 @@ def _in_gltf(data: Data) -> Iterator[Slot]:
     end = _GLB_JSON + int.from_bytes(data[12:16], "little") if is_binary else len(data)
     for found in _URI.finditer(data, 0, end) if end <= len(data) else ():
         with contextlib.suppress(ValueError):
-            name = unquote(json.loads(b'"%s"' % found[1]))
+            name = json.loads(b'"%s"' % found[1])
             line = 0 if is_binary else line_of(found.start())
             yield Slot(line, "uri", (name,), found.start(1), found[1], _as_uri)
 

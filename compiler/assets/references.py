@@ -15,7 +15,7 @@ from ...nodes.library.scene_tables import TABLE_SUFFIXES
 from ...runtime.assets.settings import SUFFIX as SETTINGS_SUFFIX
 from ...runtime.assets.settings import settings_path
 from ..kinds.network.weights_file import weights_path
-from ..places import why_read_only
+from ..places import PROJECT_FILE, why_read_only
 from ..workspace import Workspace
 from .in_files import slots_in, slots_in_toml
 from .in_graphs import columns_for, defaults_in, texts_in
@@ -142,10 +142,12 @@ def _in_graph(workspace: Workspace, path: Path) -> Iterator[Reference]:
         for slot in slots_in_toml(path.read_bytes() if path.is_file() else b""):
             yield from _in_slot(path, slot, path, workspace.root)
         return
+    top = workspace.root / PROJECT_FILE
     for at, written, is_path in texts_in(workspace, graph):
-        yield Reference(path, written, path, workspace.root, at, graph.toml, 0, is_path)
+        reader = top if at[0] in ("inputs", "variables") else path  # a default is used as it is
+        yield Reference(path, written, reader, workspace.root, at, graph.toml, 0, is_path)
     for at, written, _ in defaults_in(workspace, graph):
-        yield Reference(path, written, workspace.root / "_", None, at, graph.toml, 0, False)
+        yield Reference(path, written, top, None, at, graph.toml, 0, False)
 
 
 def _is_table(reference: Reference, target: Path) -> bool:

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import unquote
 
 from ...graphs import EditError, GraphError
 from ...runtime.assets.formats import MODEL_SUFFIXES
@@ -114,7 +115,7 @@ class _Copier:
                 if (target := self._view.target(name, [file.parent])) and self._may_take(target):
                     name = relative(self.place(target), folder)
                 else:
-                    self.missing.append(name)
+                    self.missing.append(unquote(name))
                 names.append(name)
             if tuple(names) != slot.names:
                 splices.append(Splice(slot.start, slot.old, slot.spell(names)))

@@ -72,7 +72,8 @@ class Mending:
                 splice = Splice(slot.start, slot.old, slot.spell(names))
             except ValueError as why:
                 raise EditError(f"{file.name} couldn't name {names[0]!r}: {why}.") from None
-            draft.splices.setdefault(file, []).append(splice)
+            if splice.new != splice.old:
+                draft.splices.setdefault(file, []).append(splice)
         draft.splices |= {file: with_container(file, each) for file, each in draft.splices.items()}
         self._mend_includes(draft)
 

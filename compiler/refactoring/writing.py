@@ -13,6 +13,7 @@ from ...graphs import GraphError
 from ...graphs.files import read_bytes, write_atomically
 from ...runtime.file_names import folded
 from ..assets.slots import Splice, copy_spliced
+from ..assets.views import moved
 from .plans import Plan
 
 
@@ -64,6 +65,8 @@ def write_together(
                     path.rename(destination)
                     swaps.callback(destination.rename, path)
                 swaps.pop_all()
+            for backup in backups.values():  # which may have gone along with its folder
+                spares.callback(moved(backup, moves).unlink, missing_ok=True)
             rollback.pop_all()
     except OSError as error:
         raise GraphError.at(path, f"nothing was changed: {error.strerror}.") from None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from ..events import ACTION_EVENTS
+from ..moved_files import followed
 from ..settings import Settings
 from .files import Save
 from .renamed_objects import follow_objects
@@ -84,15 +85,9 @@ def _under(old: str, new: str, marks: str) -> Respell:
 
 
 def _follow_file(save: Save, old: str, new: str) -> None:
-    swap, snapshot = _swap(old, new), save.snapshot
-    for state, _, _ in _states(save):
-        state |= {"source": new} if state.get("source") == old else {}
-    _rekey(save.origin["shapes"], swap)
-    for shape in save.origin["shapes"].values():
-        shape["types"] = {name: [*map(swap, kinds)] for name, kinds in shape["types"].items()}
-    snapshot["levels"] = _respelled(snapshot["levels"], swap)
-    for each in snapshot["census"]["spawned"]:
-        each["prefab"] = swap(each["prefab"])
+    """Any text may be the path: a graph's source, a level, or an asset in a variable."""
+    for table in (save.snapshot, save.origin):
+        table.update(_respelled(table, lambda text: followed(text, old, new)))
 
 
 def _follow_event(save: Save, old: str, new: str) -> None:

@@ -18,6 +18,7 @@ from ....runtime.testing.names import unknown
 from ...emit.names import identifier
 from ...places import root_of
 from ...projects import Project
+from ...replaying import level_of
 from ..builds import EXTRA
 from ..harness import Harness
 from . import recorded, trials
@@ -268,9 +269,8 @@ def _script_for(trace: Trace, folder: Path, test_file: Path) -> Script:
         kwargs |= {key: alone[key] for key in ("inputs", "objects") if alone[key]}
         return Script(test_file, True, (written(alone["graph"]),), kwargs)
     project = Project.find(folder)
-    scene = recipe.get("scene") or (
-        "" if project and project.scene == header.level else header.level
-    )
+    level = level_of(trace, folder)
+    scene = recipe.get("scene") or ("" if project and project.scene == level else level)
     return Script(test_file, False, tuple({written(scene)} - {"."}), kwargs)
 
 

@@ -6,12 +6,14 @@ A change that today's game has made by itself came of an edit, and needs no line
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 from unittest import mock
 
 from ....runtime.errors import WireworkError
 from ....runtime.input.actions import RAW
 from ....runtime.input.controls import BUTTONS, PARTS, SOURCES
+from ....runtime.moved_files import present
 from ....runtime.replay.entries import Deed, TraceError
 from ....runtime.replay.player import DEEDS
 from ....runtime.replay.witness import GAME_VARIABLES, Witness
@@ -136,7 +138,8 @@ def _cue_of_deed(game: GameUnderTest, script: Script, deed: Deed) -> Cue:
     if deed.name not in DEEDS:
         raise TraceError(f"the trace holds a call of {deed.name[:80]!r}, which no game has")
     if deed.name != "send":
-        return Cue(deed.tick, "game", deed.name, tuple(deed.args), deed.kwargs)
+        args = (present(each, Path(game.folder), game.settings.renamed) for each in deed.args)
+        return Cue(deed.tick, "game", deed.name, tuple(args), deed.kwargs)
     event, *rest = deed.args
     event, fields = _renamed(game, "event", event), dict(deed.kwargs)
     to = fields.pop("to", rest[0] if rest else "*")
