@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from _measure import Scorecard, Times
 from _render_cubes import COUNT, Wirework
+from _render_hosted import hosted
 from _render_peers import ByHand, Panda
 from _render_savings import savings
 
@@ -62,7 +63,7 @@ def cubes(card: Scorecard, folder: Path) -> None:
 def main() -> int:
     """Returns 1 if a goal is missed."""
     card = Scorecard("render")
-    card.run(savings, cubes)
+    card.run(savings, cubes, hosted)
     return int(card.missed > 0)
 
 

@@ -20,7 +20,7 @@ def new(folder: Path, *, example: str = "starter") -> None:
         folder: A new or empty folder, which gives the project its name.
         example: The example to copy.
     """
-    from ..compiler.templates import create_project, examples
+    from ..compiler.templates import create_project, examples, next_steps
     from ..graphs.review.git import GitError, start_repository
 
     if example not in examples():
@@ -33,8 +33,7 @@ def new(folder: Path, *, example: str = "starter") -> None:
     else:
         if repository.root != repository.folder:
             print(f"It is part of the repository in {repository.root}, which now merges graphs.")
-    shown = f'"{folder}"' if " " in str(folder) else folder
-    print(f"Made {folder}. Next: `wirework run {shown}`, or `wirework studio {shown}`.")
+    print(f"Made {folder}. Next: {next_steps(folder)}.")
 
 
 def studio(

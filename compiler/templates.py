@@ -4,18 +4,49 @@ import re
 import shutil
 from pathlib import Path
 
-from ..graphs import GraphError
+from ..graphs import GraphError, GraphFile
 from ..graphs.review.git import write_attributes
 from .emit.names import identifier
 from .node_sources import is_taken
 from .places import PROJECT_FILE, WIREWORK
+from .projects import Project
 
 EXAMPLES = WIREWORK / "examples"
+_PROGRAM = "main.py"
 
 
 def examples() -> list[str]:
     """The names of the example projects."""
     return sorted(file.parent.name for file in EXAMPLES.glob(f"*/{PROJECT_FILE}"))
+
+
+def summary_of(example: str) -> str:
+    """The first sentence that it says of itself, or else that its start scene does."""
+    project = Project.find(EXAMPLES / example)
+    assert project
+    doc = project.file.data.get("doc", "")
+    if project.scene and not doc:
+        doc = GraphFile.read(EXAMPLES / example / project.scene).doc
+    return doc.partition(". ")[0].rstrip(".")
+
+
+def is_host(folder: Path) -> bool:
+    """Whether an example is a program of its own, which hosts its graphs."""
+    return (folder / _PROGRAM).is_file()
+
+
+def next_steps(folder: Path) -> str:
+    """How to run a new project."""
+
+    def shown(path: Path) -> str:
+        return f'"{path}"' if " " in str(path) else str(path)
+
+    needs = folder / "requirements.txt"
+    run = (
+        f"python {shown(folder / _PROGRAM)}" if is_host(folder) else f"wirework run {shown(folder)}"
+    )
+    install = f"`pip install -r {shown(needs)}`, then " * needs.is_file()
+    return f"{install}`{run}`, or `wirework studio {shown(folder)}`"
 
 
 def create_project(folder: Path, example: str) -> None:

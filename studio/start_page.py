@@ -14,9 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ..compiler.projects import Project
-from ..compiler.templates import EXAMPLES, examples
-from ..graphs import GraphFile
+from ..compiler.templates import EXAMPLES, examples, is_host, summary_of
 from . import remembered, theme
 from .icons import icon
 from .plain_text import label, tooltip
@@ -45,7 +43,8 @@ class StartPage(QWidget):
         self.new_button.clicked.connect(self.new_requested)
         self.open_button.clicked.connect(self.open_requested)
         self.recent = self._recent_list()
-        self.examples = {name: self._card(name) for name in examples()}
+        names = sorted(examples(), key=lambda name: is_host(EXAMPLES / name))
+        self.examples = {name: self._card(name) for name in names}
 
         buttons = QHBoxLayout()
         buttons.setSpacing(8)
@@ -54,7 +53,7 @@ class StartPage(QWidget):
         cards = QGridLayout()
         cards.setSpacing(14)
         for index, card in enumerate(self.examples.values()):
-            cards.addWidget(card, *divmod(index, 2))
+            cards.addWidget(card, *divmod(index, 3))
         cards.setRowStretch(cards.rowCount(), 1)
         heading = QVBoxLayout()
         heading.setSpacing(0)
@@ -72,7 +71,7 @@ class StartPage(QWidget):
         grid.addLayout(cards, 3, 1)
         grid.setColumnStretch(0, 1)
         grid.setRowStretch(3, 1)
-        self.resize(980, 520)
+        self.resize(1200, 640)
 
     def _recent_list(self) -> QListWidget:
         recent = QListWidget()
@@ -108,17 +107,9 @@ class StartPage(QWidget):
         column = QVBoxLayout(card)
         column.setContentsMargins(10, 10, 10, 10)
         column.addWidget(picture)
-        column.addWidget(label(name.capitalize(), "heading"))
-        summary = label(_summary_of(name), "dim", wrap=True)
+        column.addWidget(label(name.replace("_", " ").capitalize(), "heading"))
+        summary = label(summary_of(name), "dim", wrap=True)
         summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         column.addWidget(summary, 1)
         card.setFixedSize(_PREVIEW + QSize(20, 80))
         return card
-
-
-def _summary_of(example: str) -> str:
-    """The first sentence that its start scene says of itself."""
-    project = Project.find(EXAMPLES / example)
-    if project is None or project.scene is None:
-        return ""
-    return GraphFile.read(EXAMPLES / example / project.scene).doc.partition(". ")[0].rstrip(".")

@@ -18,14 +18,15 @@ def run_pipeline(pipeline: Callable[..., Any], frame: Frame) -> Any:
     }
     if not wanted:
         return pipeline(frame)
-    scene = frame.target(depth=True)
-    frame.fill(scene, f"#define SKY\n{glsl('stand_in')}")
+    maker = frame.at("inputs")
+    scene = maker.target(depth=True)
+    maker.fill(scene, f"#define SKY\n{glsl('stand_in')}")
     for parts in ("opaque", "blended"):
-        frame.draw_models(scene, glsl("stand_in"), parts=parts)
+        maker.draw_models(scene, glsl("stand_in"), parts=parts)
     is_drawn_on = Target in wanted.values()
     make = {
-        Texture: lambda: frame.color(scene, copy=is_drawn_on),
-        Depth: lambda: frame.depth(scene, copy=is_drawn_on),
+        Texture: lambda: maker.color(scene, copy=is_drawn_on),
+        Depth: lambda: maker.depth(scene, copy=is_drawn_on),
         Target: lambda: scene,
     }
     return pipeline(frame, **{name: make[kind]() for name, kind in wanted.items()})

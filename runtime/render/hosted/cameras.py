@@ -8,12 +8,14 @@ import numpy as np
 from pyglm import glm
 
 from ...errors import WireworkError
-from ...world import Camera, View
+from ...world import Camera, Light, View
 
 _MIRROR = glm.scale(glm.vec3(1, 1, -1))
 _TO_SIGNED = glm.translate(glm.vec3(0, 0, -1)) * glm.scale(glm.vec3(1, 1, 2))
 _LAST_ROWS = glm.vec4(0, 0, 0, 1), glm.vec4(0, 0, -1, 0), glm.vec4(0, 0, 1, 0)
 _AT_ORIGIN = Camera(), np.eye(4, dtype=np.float32)
+# With no light at all, each frame would work out a studio's.
+_EMPTY = View(_AT_ORIGIN, [(Light("ambient", intensity=0), _AT_ORIGIN[1])], {})
 
 
 class Shot(NamedTuple):
@@ -26,7 +28,7 @@ class Shot(NamedTuple):
 
 def shot_of(scene: View | None, view: Any, projection: Any, is_zero_to_one: bool) -> Shot:
     """What isn't given is the scene's. `is_zero_to_one` is the host's clip control."""
-    scene = scene or View(_AT_ORIGIN, [], {})
+    scene = scene or _EMPTY
     if view is None and projection is None:
         return Shot(scene, None)
     lens, pose = scene.camera or _AT_ORIGIN

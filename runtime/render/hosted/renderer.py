@@ -18,7 +18,7 @@ from ..costs import Cost
 from ..fallback import Fallback
 from ..frame import Frame
 from ..images import Depth
-from ..mistakes import check_word, words_of
+from ..mistakes import words_of
 from ..renderer import screen_of
 from ..stage import Stage
 from . import enums as GL
@@ -118,8 +118,9 @@ class HostRenderer:
         """
         device, gl = self._device, self._device.calls
         device.check_current()
-        check_word("screen", "alpha", alpha, words_of(Alpha))
-        check_word("screen", "encoding", encoding, words_of(Encoding))
+        for what, word, words in (("alpha", alpha, Alpha), ("encoding", encoding, Encoding)):
+            if word not in words_of(words):
+                raise WireworkError(f"`{what}` is one of {words_of(words)}, not {word!r}")
         to = Destination(self._name_of(target), self._viewport(target, viewport), alpha, encoding)
         if 0 in (size := to.viewport[2:]):  # as a minimised window has
             return
