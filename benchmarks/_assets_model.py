@@ -35,8 +35,8 @@ def hills(objects: int) -> Hills:
     faces = (corners + np.array([0, _SIDE, 1, 1, _SIDE, _SIDE + 1])).reshape(-1, 3)
     row, column = np.divmod(np.arange(objects), round(objects**0.5))
     places = np.column_stack([column, 0 * row, row]) * 1.25
-    vertices = (each.astype("<f4") for each in (positions, normals, np.column_stack([u, v])))
-    return Hills(places, *vertices, faces)
+    uvs = np.column_stack([u, v]).astype("<f4")
+    return Hills(places, positions.astype("<f4"), normals.astype("<f4"), uvs, faces)
 
 
 def write_model(path: Path, objects: int = OBJECTS) -> Path:

@@ -11,7 +11,9 @@ from .model import Model
 _READERS = {".glb": "gltf", ".gltf": "gltf", ".obj": "obj", ".ply": "ply", ".stl": "stl"}
 MODEL_SUFFIXES = tuple(_READERS)
 # The colours that a reader takes for sRGB, as the tools that write its format do, and makes linear.
-SRGB_COLORS = dict.fromkeys((".obj", ".ply", ".stl"), frozenset({"vertex"}))
+SRGB_COLORS: dict[str, frozenset[str]] = dict.fromkeys(
+    (".obj", ".ply", ".stl"), frozenset({"vertex"})
+)
 
 _BLENDER = "File > Export > glTF 2.0"
 _EXPORT = "Export it as glTF (.glb)"

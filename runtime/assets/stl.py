@@ -21,8 +21,8 @@ _VERTEX = re.compile(rb"vertex([^\r\n]*)")
 def read_model(path: Path, with_images: bool = True) -> Model:
     """All the file's solids as one mesh."""
     data = read_bytes(path, "the file")
-    # Binary files may start with "solid" too. Their count of facets always has a byte of zero.
-    if b"\0" in data[:_HEADER]:
+    # Binary files may start with "solid" too. Text has no byte of zero.
+    if b"\0" in data[:4096]:
         corners, colors = _binary(data)
     else:
         corners, colors = _text(data), None

@@ -11,11 +11,14 @@ from ..files import Fault
 from .schema import Meshopt
 
 _POINT_CLOUD, _SEQUENTIAL, _HAS_METADATA = 0, 0, 0x80
+_BEST_MESHOPT_RATIO = 1024  # two bits for a byte that is the same in 256 elements
 
 
 def decode_meshopt(data: memoryview, packing: Meshopt, what: str) -> memoryview:
     """The plain bytes of a buffer view."""
     meshopt = _library("meshopt", "meshopt")
+    if packing.count * packing.byte_stride > _BEST_MESHOPT_RATIO * len(data):
+        raise Fault(f"{what} has damaged meshopt data: it is too short for its count")
     try:
         plain = meshopt.decode_gltf_buffer(
             data, packing.count, packing.byte_stride, packing.mode, packing.filter

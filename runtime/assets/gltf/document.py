@@ -12,13 +12,14 @@ from ..model import Floats, Indices
 from ..pixels import AnyPixels
 from .compression import decode_draco, decode_meshopt
 from .container import TEXTURE_ADVICE, fetch, open_file
-from .schema import BufferView, Meshopt, Primitive, pick
+from .schema import TRIANGLE_STRIP, BufferView, Meshopt, Primitive, pick
 
 # A few bytes of JSON can ask for any amount of memory, so all that is decoded counts against these.
 MAX_NUMBERS = 250_000_000
 MAX_PIXELS = 1_000_000_000
 
-_COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+_CODES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+_COMPONENTS = {number: np.dtype(code) for number, code in _CODES.items()}
 # Columns and rows.
 _SHAPES = {"SCALAR": (1, 1), "VEC2": (1, 2), "VEC3": (1, 3), "VEC4": (1, 4)}
 _SHAPES |= {"MAT2": (2, 2), "MAT3": (3, 3), "MAT4": (4, 4)}
@@ -67,7 +68,8 @@ class Document:
             return
         what, named = f"buffer view {draco.buffer_view}", primitive.attributes
         order = named["POSITION"] if primitive.indices is None else primitive.indices
-        most = max(self.count(named["POSITION"]), self.count(order))
+        corners = self.count(order) * (3 if primitive.mode == TRIANGLE_STRIP else 1)
+        most = max(self.count(named["POSITION"]), corners)
         self.spend(most * (1 + len(draco.attributes)), f"{what}, with a count of {most:,},")
         wanted = {name: key for name, key in draco.attributes.items() if name in named}
         values, faces = decode_draco(self._view(draco.buffer_view), wanted, most, what)
@@ -101,7 +103,7 @@ class Document:
         raw = self._elements(index, (kind,), rows)
         if raw.dtype.kind != "u":
             raise Fault(f"accessor {index} holds indices, so it must have an unsigned type")
-        if raw.size and raw.max() >= count:
+        if raw.size and raw.flat[raw.argmax()] >= count:
             raise Fault(f"accessor {index} refers to {noun} {raw.max()}, but there are {count}")
         return raw.astype(np.uint32)
 
@@ -123,7 +125,7 @@ class Document:
                 raise Fault(f"{what} is {accessor.type!r}, unlike its Draco data")
             return values if rows is None else values[rows]
         made = len(rows) if rows is not None and is_stored else count
-        self.spend(made * width, f"{what}, with a count of {count:,},")
+        self.spend(made * width, what)
         if accessor.buffer_view is None:
             values = np.zeros((count, *shape), dtype)
         else:
@@ -145,10 +147,10 @@ class Document:
         return (values if rows is None else values[rows]).reshape(-1, width)
 
     def _array(
-        self, view: int, offset: int, dtype: str, shape: tuple[int, int, int], what: str
+        self, view: int, offset: int, dtype: np.dtype[Any], shape: tuple[int, int, int], what: str
     ) -> NDArray[Any]:
         """Elements of so many columns and rows, where they lie in a buffer view."""
-        data, size = self._view(view), np.dtype(dtype).itemsize
+        data, size = self._view(view), dtype.itemsize
         count, columns, rows = shape
         column = size * rows if columns == 1 else (size * rows + 3) // 4 * 4  # a matrix pads each
         element = column * columns

@@ -11,9 +11,16 @@ from ..geometry import fan, shaded_flat, unit
 from ..model import Floats, Indices, Material, Mesh
 from ..tangents import with_tangents
 from .document import Document
-from .schema import Primitive
-
-POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN = range(7)
+from .schema import (
+    LINE_LOOP,
+    LINE_STRIP,
+    LINES,
+    POINTS,
+    TRIANGLE_FAN,
+    TRIANGLE_STRIP,
+    TRIANGLES,
+    Primitive,
+)
 
 
 def read_mesh(

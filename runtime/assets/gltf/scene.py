@@ -55,7 +55,8 @@ def _parts(
     parts = []
     for (number, skin, weights), indices in users.items():
         source = pick(document.root.meshes, number, "mesh")
-        places = np.concatenate([_places(document, index, matrices) for index in indices])
+        each = [_places(document, index, matrices) for index in indices]
+        places = np.concatenate(each) if len(each) > 1 else each[0]
         joints = None if skin is None else _joint_matrices(document, skin, matrices)
         document.spend(places.size * len(source.primitives), f"mesh {number}")
         for primitive in source.primitives:

@@ -20,6 +20,8 @@ Three = tuple[float, float, float]
 Rgb = tuple[Amount, Amount, Amount]
 Wrap = Literal[33071, 33648, 10497]
 
+POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN = range(7)
+
 
 def pick(items: Sequence[Item], index: int, noun: str) -> Item:
     """What an index in the file refers to."""
@@ -28,7 +30,7 @@ def pick(items: Sequence[Item], index: int, noun: str) -> Item:
     return items[index]
 
 
-class Entry(Struct, rename="camel", frozen=True):
+class Entry(Struct, rename="camel", frozen=True, gc=False):
     pass
 
 
@@ -194,7 +196,7 @@ class Primitive(Entry, frozen=True):
     extensions: PrimitiveExtensions = PrimitiveExtensions()
     indices: Whole | None = None
     material: Whole | None = None
-    mode: Annotated[int, Meta(ge=0, le=6)] = 4
+    mode: Annotated[int, Meta(ge=0, le=6)] = TRIANGLES
     targets: tuple[dict[str, Whole], ...] = ()
 
 

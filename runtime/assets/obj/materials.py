@@ -12,7 +12,7 @@ from ..files import Fault, find_beside, read_beside, read_bytes
 from ..model import Material, Slot, TextureMap
 from ..pixels import as_numbers
 from .maps import Images, MapLine
-from .statements import numbers, statements, words
+from .statements import numbers, statements
 
 PLAIN = Material(base_color=(0.8, 0.8, 0.8, 1.0), double_sided=True)
 
@@ -25,7 +25,7 @@ _MAPS |= {"norm": "normal", "map_kn": "normal"}
 _BLENDER_MAPS = _MAPS | {"map_ns": "roughness", "refl": "metallic", "map_refl": "metallic"}
 # In these tools a texture takes the place of the colour, which they write all the same.
 _TOOL = re.compile(rb"#[^\r\n]*?(Blender|3ds Max|SketchUp|Meshlab|VCG)", re.IGNORECASE)
-_LIBRARY = re.compile(rb"mtllib[ \t]([^\r\n]*)")
+_LIBRARY = re.compile(rb"mtllib[ \t][^\r\n]*")
 
 
 @dataclass
@@ -133,8 +133,9 @@ def read_library(model: Path, name: str) -> dict[str, Definition]:
 def files_named_by(path: Path) -> list[str]:
     """A model's libraries, and their images. Those of one in another folder lead there first."""
     data, names = read_bytes(path, "the file"), []
-    lines = [each for each in _LIBRARY.finditer(data) if _starts_line(data, each.start())]
-    for library in (name for each in lines for name in library_names(words(each[1]))):
+    lines = [each[0] for each in _LIBRARY.finditer(data) if _starts_line(data, each.start())]
+    texts = [rest for *_, rest in statements(b"\n".join(lines))]
+    for library in (name for text in texts for name in library_names(text)):
         names.append(library)
         try:
             definitions = read_library(path, library).values()

@@ -139,7 +139,7 @@ def _add_normals(corners: Numbers, groups: Numbers, positions: Floats, normals: 
 def _by_material(materials: Numbers) -> list[tuple[int, Numbers]]:
     order = materials.argsort(kind="stable")
     each = np.split(order, np.flatnonzero(np.diff(materials[order])) + 1)
-    return [(materials[rows[0]], rows) for rows in each]
+    return [(materials.item(rows[0]), rows) for rows in each]
 
 
 def _mesh(

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from ..files import Fault
 
 _COMMENT = re.compile(rb"#(?<!\S#)[^\n]*")
+# In a name such as "Material #25", the mark starts no comment.
+_NAMING = re.compile(rb"[ \t]*(usemtl|newmtl|mtllib|map_|bump|norm|refl)[^\n]*?#\d", re.IGNORECASE)
 _CONTINUED = re.compile(rb"\\[ \t]*\n(?:[^\n]*\\[ \t]*\n)*[^\n]*")
 _BREAK = re.compile(rb"\\[ \t]*\n")
 
@@ -19,10 +21,16 @@ def tidied(data: bytes) -> bytes:
     data = data.removeprefix(codecs.BOM_UTF8)
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    data = _COMMENT.sub(b"", data + b"\n")
+    data = _COMMENT.sub(_kept, data + b"\n")
     if b"\\" in data:
         data = _CONTINUED.sub(_joined, data)
     return data
+
+
+def _kept(comment: re.Match[bytes]) -> bytes:
+    data, at = comment.string, comment.start()
+    is_name = _NAMING.match(data, data.rfind(b"\n", 0, at) + 1, at + 2)
+    return re.split(rb"\s#(?!\d)", comment[0], maxsplit=1)[0] if is_name else b""
 
 
 def _joined(lines: re.Match[bytes]) -> bytes:
@@ -32,7 +40,7 @@ def _joined(lines: re.Match[bytes]) -> bytes:
 
 def words(text: bytes) -> str:
     """The format has no encoding. Escapes let names in any match each other, and the disk's."""
-    return _COMMENT.sub(b"", text).strip().decode("utf-8", "surrogateescape")
+    return text.strip().decode("utf-8", "surrogateescape")
 
 
 def statements(data: bytes) -> Iterator[tuple[int, str, str]]:

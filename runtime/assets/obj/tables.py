@@ -17,6 +17,7 @@ NOUNS = "vertex", "UV", "normal"
 
 _CORNER = re.compile(rb"[-+]?\d+(/([-+]?\d+)?){0,2}")
 _BLANKED = bytes.maketrans(b"/fFlLpP", b" 000000")
+_BATCH_BYTES = 1 << 17  # so that the arrays for one stay in the processor's cache
 _SLASH, _BLANK = ord("/"), ord(" ")
 
 
@@ -58,12 +59,24 @@ class Lines:
 
     def shapes(self, least: int) -> Shapes:
         """Each line as a shape of at least so many corners."""
-        text = b" ".join([b" ", *self.runs])
+        parsed = [self._corners(batch) for batch in _batches(b"".join(self.runs))]
+        corners, counts = (np.concatenate(each, axis=-1) for each in zip(*parsed, strict=True))
+        if (counts < least).any():
+            raise self._at(
+                counts.argmin(), f"{self.keyword.decode()!r} needs {least} or more vertices"
+            )
+        lengths, materials, groups, *sizes = np.array(self.states).T
+        self._resolve(corners, counts, lengths, sizes)
+        return Shapes(corners, counts, materials.repeat(lengths), groups.repeat(lengths))
+
+    def _corners(self, text: bytes) -> tuple[Numbers, Numbers]:
+        """The indices at each corner of some lines, as written, and how many each line has."""
+        text, lines = b"  " + text, text.count(b"\n")
         blanked = text.translate(_BLANKED)
         letters, inked = np.frombuffer(text, np.uint8), np.frombuffer(blanked, np.uint8) > _BLANK
         before = np.flatnonzero(inked[1:] > inked[:-1])  # the place before each number
         values, is_keyword = parse_numbers(blanked, np.intp), letters[1:][before] > ord("9")
-        if values is None or len(values) != len(before) or is_keyword.sum() != self.count:
+        if values is None or len(values) != len(before) or is_keyword.sum() != lines:
             raise self._miswritten()
         # A number after one slash is a UV, and one after two slashes is a normal.
         follows = letters[before] == _SLASH
@@ -77,14 +90,8 @@ class Lines:
             corners[1] = values.take(after, mode="clip") * (has_uv := is_uv[after])
             after += has_uv
             corners[2] = values.take(after, mode="clip") * is_normal[after]
-        counts = np.diff(np.flatnonzero(is_keyword[~follows]), append=len(heads) + self.count) - 1
-        if (counts < least).any():
-            raise self._at(
-                counts.argmin(), f"{self.keyword.decode()!r} needs {least} or more vertices"
-            )
-        lengths, materials, groups, *sizes = np.array(self.states).T
-        self._resolve(corners, counts, lengths, sizes)
-        return Shapes(corners, counts, materials.repeat(lengths), groups.repeat(lengths))
+        counts = np.diff(np.flatnonzero(is_keyword[~follows]), append=len(heads) + lines) - 1
+        return corners, counts
 
     def _resolve(
         self, corners: Numbers, counts: Numbers, lengths: Numbers, sizes: list[Numbers]
@@ -127,3 +134,11 @@ class Lines:
                 if not _CORNER.fullmatch(word):
                     return Fault(f"line {line}: {expected}, but found {words(word)[:60]!r}")
         return Fault(expected)
+
+
+def _batches(text: bytes) -> Iterator[bytes]:
+    start = 0
+    while start < len(text):
+        end = text.find(b"\n", start + _BATCH_BYTES) + 1 or len(text)
+        yield text[start:end]
+        start = end

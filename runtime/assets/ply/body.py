@@ -28,7 +28,7 @@ def read_tables(data: bytes, header: Header) -> dict[str, Table]:
     if header.order:
         body = _Body(memoryview(data)[header.size :], header.order, None)
     elif (values := parse_numbers(data[header.size :])) is not None:
-        body = _Body(memoryview(values.view(np.uint8)), "=", "d")
+        body = _Body(values.view(np.uint8).data, "=", "d")
     else:
         row, word = first_misfit(data[header.size :])
         line = len(data[: header.size].splitlines()) + row + 1
@@ -106,7 +106,7 @@ class _Body:
         """Where each property's numbers start in each row and how many there are; and the size."""
         steps = [
             (
-                each.count_type and struct.Struct(self._form(each.count_type)),
+                struct.Struct(self._form(each.count_type)) if each.count_type else None,
                 struct.calcsize(self._form(each.type)),
             )
             for each in properties

@@ -9,6 +9,12 @@ from support.model_files import Gltf, data_uri, png
 from wirework.runtime.assets import AssetError, load_model
 
 
+@pytest.fixture(autouse=True)
+def no_cache(monkeypatch):
+    """It would take in thousands of files that are read once."""
+    monkeypatch.setenv("WIREWORK_CACHE", "off")
+
+
 def whole_file():
     """Valid, and with something in most tables."""
     file = Gltf(doubleSided=True)

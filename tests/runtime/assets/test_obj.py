@@ -56,6 +56,48 @@ def test_a_file_as_windows_saves_it_reads_the_same(tmp_path):
     assert_allclose(part.mesh.uvs[0], [(0, 0.75)] * 3)
 
 
+def test_corners_may_be_written_in_every_way_in_one_file(write):
+    text = TRIANGLE + "vt 0.5 0.25\nvn 1 0 0\nf 1 2/1 3//1\n  f\t-3/-1/-1 -2/1/ +3\nv 9 9 9 0.5"
+    mesh = load_model(write("a.obj", text)).parts[0].mesh
+    assert mesh.positions[mesh.indices].tolist() == [[[0, 0, 0], [1, 0, 0], [0, 1, 0]]] * 2
+    assert mesh.uvs[0][mesh.indices, 1].tolist() == [[0, 0.75, 0], [0.75, 0.75, 0]]
+    assert mesh.normals[mesh.indices, 0].tolist() == [[0, 0, 1], [1, 0, 0]]
+    assert mesh.colors is None
+
+
+def test_a_long_file_keeps_each_face_and_its_line_number(write):
+    text = TRIANGLE + "f 1 2 3\nf -1 -2 -3\n" * 10_000
+    mesh = load_model(write("a.obj", text)).parts[0].mesh
+    assert mesh.normals[mesh.indices[:, 0], 2].tolist() == [1, -1] * 10_000
+    with pytest.raises(AssetError, match="line 20008: it refers to vertex 7"):
+        load_model(write("a.obj", text + "\n# more\nf 1 \\\n2 3\nf 1 2 7"))
+
+
+@pytest.mark.parametrize(
+    ("groups", "edge"),
+    [(("1", "1"), (0.5**0.5, 0, 0.5**0.5)), (("1", "2"), (0, 0, 1)), (("off", "0"), (0, 0, 1))],
+)
+def test_faces_of_one_smoothing_group_share_normals_whatever_their_material(write, groups, edge):
+    text = (
+        "v 0 0 0\nv 0 1 0\nv -5 0 0\nv 0 0 -1\nv 0 1 -1\ns {}\nf 1 2 3\ns {}\nusemtl b\nf 1 4 5 2"
+    )
+    front = load_model(write("a.obj", text.format(*groups))).parts[0].mesh
+    assert_allclose(front.normals[front.indices[0, [0, 2]]], [edge, (0, 0, 1)], atol=1e-6)
+
+
+@pytest.mark.parametrize("start", range(4))
+def test_a_dart_is_split_along_the_diagonal_inside_it(write, start):
+    corners = " ".join(str((start + at) % 4 + 1) for at in range(4))
+    [part] = load_model(write("a.obj", "v 0 0 0\nv 2 1 0\nv 4 0 0\nv 2 4 0\nf " + corners)).parts
+    assert (part.mesh.normals[:, 2] == 1).all()
+
+
+@pytest.mark.parametrize("color", ["1 0.50196 0", "255 128 0"])
+def test_vertex_colours_are_srgb(write, color):
+    [part] = load_model(write("a.obj", f"v 0 0 0 {color}\np 1")).parts
+    assert_allclose(part.mesh.colors, [(1, 0.2158, 0, 1)], atol=1e-4)
+
+
 def test_lines_points_and_vertex_colours(write):
     lines, points = load_model(write("a.obj", TRIANGLE + "v 1 1 1 1 0 0\nl 1 2 3\np 4")).parts
     assert lines.mesh.indices.tolist() == [[0, 1], [1, 2]]
@@ -73,6 +115,9 @@ def test_lines_points_and_vertex_colours(write):
         (TRIANGLE + "f 1 2", "3 or more"),
         (TRIANGLE + "f 1 2 x", "found 'x'"),
         ("v 1,5 0 0", "line 1: expected 3 or more numbers such as 1.5"),
+        ("v 0 0 0\nv 1 2 3,5", "line 2: expected 3"),
+        ("v 0 0 0\ncurv 0 1 1", "export it as polygons"),
+        (TRIANGLE + "f 1 2 3\nf 1 2-3 f", "line 5: .*found '2-3'"),
         ("v nan 0 0", "line 1"),
         (TRIANGLE + "v 1e99 0 0\nf 1 2 4", "not finite"),
         ("mtllib gone.mtl", "'gone.mtl', which does not exist"),
