@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".hdr", ".exr")
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TGA")
+_FLOAT_FORMATS = {exr.SIGNATURE: exr.decode_exr, radiance.SIGNATURE: radiance.decode_radiance}
 
 
 def load_image(path: Path) -> AnyPixels:
@@ -64,15 +65,19 @@ def preview(path: Path, side: int) -> Pixels:
     return np.asarray(image)
 
 
-def decode_texture(data: bytes | memoryview, what: str, *, upright: bool = False) -> AnyPixels:
+def decode_texture(
+    data: bytes | memoryview, what: str, *, upright: bool = False, most: int = MAX_IMAGE_SIDE
+) -> AnyPixels:
     """An image of any format as RGBA, top row first, with all the depth that it has."""
-    if data[: len(exr.SIGNATURE)] == exr.SIGNATURE:
-        with _speaking_of(what):
-            return exr.decode_exr(bytes(data))
-    if data[: len(radiance.SIGNATURE)] == radiance.SIGNATURE:
-        with _speaking_of(what):
-            return radiance.decode_radiance(bytes(data))
-    with _opened(data, what, MAX_IMAGE_SIDE) as image:
+    for signature, decode in _FLOAT_FORMATS.items():
+        if data[: len(signature)] == signature:
+            try:
+                pixels = decode(bytes(data))
+            except Fault as fault:
+                raise Fault(f"{what} can't be read: {fault}") from None
+            _check_size(pixels.shape[:2], what, most)
+            return pixels
+    with _opened(data, what, most) as image:
         if image.format == "PNG" and str(image.tile[0].args).endswith(";16B"):
             return _sixteen_bits(image, data)
         return _eight_bits(image, upright)
@@ -86,27 +91,26 @@ def decode_image(
         return _eight_bits(image, upright)
 
 
-@contextlib.contextmanager
-def _speaking_of(what: str) -> Iterator[None]:
-    try:
-        yield
-    except Fault as fault:
-        raise Fault(f"{what} can't be read: {fault}") from None
+def _check_size(sides: tuple[int, ...], what: str, most: int) -> None:
+    if max(sides) > most:
+        raise _too_large(what, most)
+
+
+def _too_large(what: str, most: int) -> Fault:
+    return Fault(f"{what} is larger than the limit of {most} pixels a side")
 
 
 @contextlib.contextmanager
 def _opened(data: bytes | memoryview, what: str, most: int) -> Iterator["ImageFile"]:
     from PIL import Image
 
-    too_large = f"{what} is larger than the limit of {most} pixels a side"
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             image = Image.open(io.BytesIO(data), formats=_FORMATS)
-        if max(image.size) > most:
-            raise Fault(too_large)
+        _check_size(image.size, what, most)
         yield image
     except Image.DecompressionBombError:
-        raise Fault(too_large) from None
+        raise _too_large(what, most) from None
     except (IndexError, OSError, ValueError, SyntaxError):
         raise Fault(f"{what} is damaged, or is none of {', '.join(_FORMATS)}") from None
 

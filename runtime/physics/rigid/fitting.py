@@ -1,6 +1,5 @@
 """Reads the files that colliders take their shapes from, and fits shapes round models."""
 
-import io
 import os
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -11,7 +10,8 @@ from numpy.typing import NDArray
 from ...assets import AssetError
 from ...assets.converted import converted
 from ...assets.files import Fault, naming, read_bytes
-from ...assets.images import decode_image
+from ...assets.images import decode_texture
+from ...assets.pixels import as_numbers
 from ...assets.loading import load_geometry
 from ...maths import Vec3
 
@@ -132,13 +132,9 @@ def load_heights(path: Path) -> Floats:
 
 
 def decode_heights(content: bytes) -> Floats:
-    """From 0 for black to 1 for white, with all of a grey image's 16 bits. Raises `Fault`."""
-    from PIL import Image
-
-    colors = decode_image(content, "the image", most=MAX_HEIGHT_SIDE)
+    """From 0 for black to 1 for white, with all of the image's bits. Raises `Fault`."""
+    colors = as_numbers(decode_texture(content, "the image", most=MAX_HEIGHT_SIDE))
     if min(colors.shape[:2]) < 2:
         raise Fault("a height field needs at least 2 pixels a side")
-    with Image.open(io.BytesIO(content)) as image:
-        if image.mode == "I;16":
-            return np.asarray(image, np.float32) / np.float32(65535)
-    return np.asarray(Image.fromarray(colors).convert("L"), np.float32) / np.float32(255)
+    red, green, blue, _ = colors.transpose(2, 0, 1)
+    return green + 0.299 * (red - green) + 0.114 * (blue - green)  # so that a grey is exact

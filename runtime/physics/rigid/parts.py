@@ -14,7 +14,7 @@ JointKind = Literal["fixed", "hinge", "slider", "ball", "rope", "spring"]
 DEFAULT_LAYER = "default"
 MAX_LAYERS = 32
 MAX_SPEED = 10_000.0  # m/s. rapier's own limit is slower than a rifle's bullet
-HEIGHT_SUFFIXES = (".png", ".bmp", ".tga")
+HEIGHT_SUFFIXES = (".png", ".bmp", ".tga", ".exr")
 
 
 @dataclass(frozen=True)

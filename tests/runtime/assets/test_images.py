@@ -8,6 +8,7 @@ from wirework.runtime.assets import AssetError, load_image
 from wirework.runtime.assets.hdr import load_hdr
 from wirework.runtime.assets.images import preview
 from wirework.runtime.assets.settings import settings_path
+from wirework.runtime.physics.rigid.fitting import load_heights
 
 DEEP = np.random.default_rng(1).integers(0, 1 << 16, (5, 7, 4), np.uint16)
 LIGHT = (DEEP / 100).astype(np.float32)
@@ -118,3 +119,9 @@ def test_import_settings_say_how_an_images_colours_are_stored(tmp_path):
             settings_path(path).write_text(f'color_space = "{space}"')
         assert [load_hdr(each)[0, 0, 0] for each in (png, exr)] == pytest.approx(lights, abs=0.005)
         assert load_image(exr)[0, 0, 3] == np.float32(188 / 255)
+
+
+def test_heights_keep_their_steps_when_saved_in_colour_or_as_floats(tmp_path):
+    png = write_png16(tmp_path / "a.png", DEEP[..., [0, 0, 0]])
+    assert (np.rint(load_heights(png) * 65535) == DEEP[..., 0]).all()
+    assert (load_heights(write_exr(tmp_path / "a.exr", {"Y": R})) == R).all()
