@@ -48,6 +48,8 @@ Commands, by `do`. They are obeyed in order. A field with `?` may be left out.
     complete    `text`: all that is before the cursor.
     plot    `numbers`: the source and key of each number to sample on every tick.
     release goes to the timeline's end, and plays.
+    edit    `texts`: for a host program, which compiles for itself and takes no `load`. The unsaved
+            graphs, by path, in place of any earlier ones. They go when the client does.
     taken   the last `moment` has been dealt with. No other comes until then.
 
 In mid-tick, `seek`, `load`, `open` and a step back abandon the tick, as if it had never begun. A
@@ -58,6 +60,7 @@ Messages, by `is`
     moment  `tick`, `seconds`, `graphs` (`Watcher.report`), `samples`, `debug`. One follows any
             command. In the child, a `frame` has these fields instead, unless there is no picture.
     attached    `root`: the folder of the game's project. It is the first, over a socket.
+            `hosted?`: it is a host program's. See `hosting.debugging` for what differs then.
     state   `playing`, `serial`: the game has paused or gone on, but not by `play` or `pause`.
     loaded  `folder`, `failure` (empty if it runs), and then `game_folder`, which is still in use.
     opened  `path`, `changes`: a phrase for each file or library that isn't as it was recorded.
@@ -86,6 +89,7 @@ The fields of `debug`
     breakpoints  for each, {`hits`, `error`}. One whose condition has an error doesn't stop.
     timeline    {`first`, `last`, `at`, `bytes`, `budget`, `problem`: why it can't rewind, or ""}.
             `at` is `tick`, unless a loaded save or a restart has set the game's clock.
+            With `is_fixed?`, play and edits go on from `last`, wherever it is.
     marks   null if none is new, or {`from`, `items`}, which replace all marks from that tick on.
             Drop those before `first`. An item is [tick, kind, text, source, graph]. The kinds are
             "state" and "event" for the chosen agent, and "edit", "error" and "change".

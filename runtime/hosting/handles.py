@@ -10,7 +10,7 @@ from ..graph import Graph
 from .values import advice
 
 if TYPE_CHECKING:
-    from .runner import Runner
+    from .driver import Driver
 
 _RUNNERS_OWN = ("advance", "update", "restore")
 
@@ -18,15 +18,15 @@ _RUNNERS_OWN = ("advance", "update", "restore")
 class Handle:
     """Passes for an instance of its class. A reload or a restore puts another one behind it."""
 
-    __slots__ = ("__weakref__", "_class", "_graph", "_name", "_runner")
+    __slots__ = ("__weakref__", "_class", "_graph", "_name", "_driver")
 
     _class: type[Graph]
     _graph: Any  # None until it has started. After its removal, it is the last one
     _name: str
-    _runner: "Runner"
+    _driver: "Driver"
 
-    def __init__(self, runner: "Runner", name: str, graph: type[Graph]) -> None:
-        self._runner, self._name, self._class, self._graph = runner, name, graph, None
+    def __init__(self, driver: "Driver", name: str, graph: type[Graph]) -> None:
+        self._driver, self._name, self._class, self._graph = driver, name, graph, None
 
     @property
     def __class__(self) -> type:  # pyright: ignore[reportIncompatibleMethodOverride]
@@ -43,7 +43,7 @@ class Handle:
         if name in Handle.__slots__:
             object.__setattr__(self, name, value)
         else:
-            self._runner._assign(self, name, value)
+            self._driver.assign(self, name, value)
 
     def __dir__(self) -> list[str]:
         return dir(self._graph or self._class)
@@ -54,17 +54,17 @@ class Handle:
     def __call__(self, **inputs: Any) -> Any:
         if issubclass(self._class, Actor):
             raise TypeError(f"{self._name} runs in time, so it isn't called. Advance the runner")
-        return self._runner._call(self, inputs)
+        return self._driver.call(self, inputs)
 
     def send(self, event: str, /, **payload: Any) -> None:
         """See `Actor`."""
         if not issubclass(self._class, Actor):
             raise TypeError(f"{self._name} doesn't run in time, so it hears no events. Call it")
-        self._runner._tell(self, event, payload)
+        self._driver.tell(self, event, payload)
 
     def stop(self) -> None:
         """As `Runner.remove`."""
-        self._runner.remove(self)
+        self._driver.remove(self)
 
 
 @dataclass(frozen=True)
@@ -95,18 +95,18 @@ class Message:
 class GameVariables(MutableMapping[str, Any]):
     """Those with `scope = "game"`. One that is set before any graph declares it starts so."""
 
-    def __init__(self, runner: "Runner") -> None:
-        self._runner = runner
+    def __init__(self, driver: "Driver") -> None:
+        self._driver = driver
 
     def _values(self) -> dict[str, Any]:
-        board = self._runner._game.boards.game
+        board = self._driver.game.boards.game
         return board._unclaimed | board.values
 
     def __getitem__(self, name: str) -> Any:
         return self._values()[name]
 
     def __setitem__(self, name: str, value: Any) -> None:
-        self._runner._share(name, value)
+        self._driver.share(name, value)
 
     def __delitem__(self, name: str) -> None:
         raise TypeError("a variable of the game can be set, but not deleted")

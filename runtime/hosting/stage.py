@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .game import HostedGame
 
 Method = Callable[..., Any]
+_WALKERS_WISHES = "is_on_foot", "has_met", "gives_up"
 _NO_WORLD = "the graph asks about the world, and its runner has none. Make it as Runner(world)"
 
 
@@ -64,15 +65,17 @@ class Stage:
 
     def _pass_through(self, wrap: Callable[[str, Method], Method]) -> None:
         host = self._game.host
-        methods = {
+        methods: dict[str, Any] = {
             name: staticmethod(wrap(name, getattr(host, name)))
-            for name, _ in inspect.getmembers(type(host), inspect.isroutine)
-            if not name.startswith("_") and name != "variables"
+            for name, member in inspect.getmembers(type(host), inspect.isroutine)
+            if callable(member) and not name.startswith("_") and name != "variables"
         }
         path_of = methods["path"].__func__
         methods["path"] = staticmethod(
             lambda thing: thing._path if type(thing) in (Ghost, Nobody) else path_of(thing)
         )
+        # Walkers look for these in every tick, and `__getattr__` is slow to say no.
+        methods |= {name: None for name in _WALKERS_WISHES if not hasattr(host, name)}
         own = type(type(host).__name__, (Stage,), methods)  # messages name the host's class
         object.__setattr__(self, "__class__", own)
         vars(self)["_wrap"] = wrap

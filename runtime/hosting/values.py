@@ -13,8 +13,6 @@ from ..graph import ATOMS, Graph, _state_of
 from ..maths import Quat, Vec3
 from ..payloads import _records_read, _spelled, _types_of
 from ..plain_data import from_plain, to_plain
-from ..plane import from_2d
-from .worlds import World2D
 
 _WHOLE = int, float  # a whole number, where any is wanted
 
@@ -24,7 +22,7 @@ class Translator:
 
     def __init__(self, world: Any, path_of: Callable[[Any], str]) -> None:
         self._path_of = path_of
-        self._is_flat = isinstance(world, World2D)
+        self._to_space = getattr(world, "to_space", None)
 
     def plain(self, value: Any, kind: Any) -> Any:
         """`kind` is the type that is wanted, or None if that isn't known."""
@@ -40,8 +38,8 @@ class Translator:
             return to_plain(value, "")
         if kind is not str and hasattr(value, "__len__") and hasattr(value, "__getitem__"):
             kind, *inner = _without_none(kind)
-            if kind is Vec3 and len(value) == 2 and self._is_flat:
-                return from_2d(value).to_list()
+            if kind is Vec3 and len(value) == 2 and self._to_space:
+                return self._to_space(value).to_list()
             return [self.plain(each, inner[0] if inner else None) for each in value]
         try:
             return self._path_of(value) if kind is str else to_plain(value, "")
@@ -54,7 +52,7 @@ class Translator:
             data = self.plain(value, kind)
             data = int(data) if kind is int and type(data) is float and data.is_integer() else data
             from_plain(data, kind, "")
-        except (SnapshotError, LookupError, AttributeError, TypeError):
+        except (SnapshotError, LookupError, AttributeError, TypeError, ValueError):
             raise TypeError(f"{what} takes {_spelled(kind)}, and was given {value!r:.60}") from None
         return data
 
@@ -89,7 +87,7 @@ class Translator:
         for name, value in given.items():
             try:
                 fields[name] = self.plain(value, kinds.get(name))
-            except (LookupError, AttributeError, TypeError):
+            except (LookupError, AttributeError, TypeError, ValueError):
                 raise TypeError(
                     f"event {event!r}: its field {name!r} was given {value!r:.60}, which is "
                     "neither plain data nor one of the world's objects"

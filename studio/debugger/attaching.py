@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from ..window import StudioWindow
 
 _HELP = (
-    "Start the game with `wirework run PROJECT --debug`. If it prints a token, type its address "
-    f"and that token, as in {HOST}:50123 9f86d081…"
+    "Start the game with `wirework run PROJECT --debug`, or call `runner.debug()` in your own "
+    f"program. If it prints a token, type its address and that token, as in {HOST}:50123 9f86d081…"
 )
 _TYPED = re.compile(r"(?:(\S*):)?(\d{1,5})\.?[\s,]+([!-~]{1,200})", re.ASCII)
 

@@ -209,7 +209,7 @@ class Studio:
         self.frames = self._owed = 0
         self.is_held = False
         host.runner.debug(self._draw, project=root)
-        self._session = host.runner._session
+        self._session = host.runner._driver.session
         self._session._listener.tell = lambda kind, **fields: self.heard.append(
             {"is": kind, **fields}
         )

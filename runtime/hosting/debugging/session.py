@@ -23,7 +23,7 @@ from .showing import scenery_of
 from .timeline import Classes, HostedHistory
 
 if TYPE_CHECKING:
-    from ..runner import Runner
+    from ..driver import Driver
 
 _RUN_GRAPHS = frozenset({"add", "remove", "tell", "call"})
 _GIVE_NOTHING = frozenset({"remove", "tell"})  # so the host can go on after a node's error
@@ -34,7 +34,7 @@ class Session(Host):
 
     def __init__(
         self,
-        runner: "Runner",
+        driver: "Driver",
         draw: Callable[[], object] | None,
         project: str | PathLike[str] | None,
     ) -> None:
@@ -43,8 +43,8 @@ class Session(Host):
                 '`debug` takes a function that draws. A folder goes in as project="..."'
             )
         super().__init__(lambda kind, /, **fields: self._listener.tell(kind, **fields))
-        self._runner, self._draw, self.game = runner, draw, runner._game
-        own = [*self.game.classes.values(), *(graph for graph, _ in runner._followers)]
+        self._driver, self._draw, self.game = driver, draw, driver.game
+        own = [*self.game.classes.values(), *(graph for graph, _ in driver.followers)]
         own = own or reversed(imported_graphs().values())
         self.root = self.game.folder = project_of(own, project)
         self.is_restoring = False  # the host's world is being set to another tick
@@ -55,8 +55,8 @@ class Session(Host):
         self._scenery = scenery_of(self.game.host, self.say)
         self.can_branch = self._scenery.can_branch
         self._scenery.note(self._scenery.changes(self.game.things.items()))
-        self.answers = Answers(self.game, lambda key: runner._paths.get(key))
-        self.reloader = Reloader(self, runner._followers)
+        self.answers = Answers(self.game, lambda key: driver.directory.paths.get(key))
+        self.reloader = Reloader(self, driver.followers)
         self._debugger = HostedDebugger(self)
         self._run = self._debugger._run
         self._run.begin(lambda: HostedHistory(self.game, self._scenery, self._things))
@@ -70,7 +70,7 @@ class Session(Host):
         how = "to Game" if self._listener.note else f"by Address, with {HOST}:{port} {token}"
         self.say(f"Watching {self.root}. To debug, open it in the studio: Debug > Attach {how}.")
 
-    # What the runner calls.
+    # What the driver calls.
 
     def run(self, ticks: int) -> int:
         """Runs a frame's ticks, unless the studio has other wishes, and says how many ran."""
@@ -78,7 +78,7 @@ class Session(Host):
         if self._was_held:  # the frame's time is that of the hold
             ticks, self._was_held = min(ticks, 1), False
         self._line.receive(0)
-        with self._runner_is(busy=True):
+        with self._driver_is(busy=True):
             while True:
                 self._serve()
                 is_free = debugger.is_playing and not self.game.is_past
@@ -120,7 +120,7 @@ class Session(Host):
             run.observer.marks.add(self.history.at, "error", self._debugger.fail(error))
             self._mend()
         finally:
-            if run.seeks_node and not self._runner._is_advancing:
+            if run.seeks_node and not self._driver.is_advancing:
                 run.seeks_node = False
                 self._debugger.take({"do": "step", "by": "node"})
 
@@ -143,7 +143,7 @@ class Session(Host):
         self._was_held = True
         try:
             if self._run.stop and self.game.is_past:
-                self._runner._rebind()
+                self._driver.directory.rebind()
             if self._error or not self._keep_window():
                 self._debugger.release()
                 return
@@ -158,8 +158,8 @@ class Session(Host):
     def before_tick(self) -> None:
         """Of a new one."""
         self.leave_past()
-        with self._runner_is(busy=False):
-            self._runner._sweep()
+        with self._driver_is(busy=False):
+            self._driver.sweep()
         self.history.before_tick()
         self.history.look()
 
@@ -170,8 +170,8 @@ class Session(Host):
         if self._run.is_faulted:
             self._mend()
         try:
-            with self._runner_is(busy=False):
-                self._runner._call_back()
+            with self._driver_is(busy=False):
+                self._driver.call_back()
         except BaseException as error:  # noqa: BLE001
             self._error, self._run.seeks_node = error, False
 
@@ -192,7 +192,7 @@ class Session(Host):
         if history.is_astray or history.at == history.last:
             self._go_to_present()
         elif self._shown != history.at:
-            self._runner._rebind()
+            self._driver.directory.rebind()
             if self._draw:
                 self._show()
             elif not self._has_explained:
@@ -223,7 +223,7 @@ class Session(Host):
         self.history.before_tick()
         self.reloader.refit(classes)
         self.history.builds.append(classes)
-        self._runner._rebind()
+        self._driver.directory.rebind()
         if is_edit:
             self._run.replace(None, "edit", "The graphs were edited")
         else:
@@ -246,9 +246,9 @@ class Session(Host):
             debugger.is_stale = True
             if reloader.take():
                 debugger.mended()
-        elif self._followers != len(self._runner._followers):
+        elif self._followers != len(self._driver.followers):
             reloader.tell_followers()
-        self._followers = len(self._runner._followers)
+        self._followers = len(self._driver.followers)
 
     def _take(self, command: dict[str, Any]) -> bool:
         match command:
@@ -297,7 +297,7 @@ class Session(Host):
         self._rejoin()
         if self.game.classes is not (newest := self.history.builds[-1]):
             self.reloader.refit(newest)
-            self._runner._rebind()
+            self._driver.directory.rebind()
             self.history.replace()
 
     def _rejoin(self) -> None:
@@ -312,14 +312,14 @@ class Session(Host):
         for name, graph in game.graphs.items():
             graph.context._agent.object = game.object_of(name, game.members[name])
         game._ghosts.clear()
-        self._runner._rebind()
+        self._driver.directory.rebind()
 
     def _mend(self) -> None:
         """An error may have struck between one state and the next."""
         if any(getattr(graph, "_busy", False) for graph in self.game.graphs.values()):
             with contextlib.suppress(Exception):  # then it says so at its next step
                 self.reloader.refit(self.game.classes)
-                self._runner._rebind()
+                self._driver.directory.rebind()
         self.history.replace()
 
     def _raise_hosts_error(self) -> None:
@@ -338,12 +338,12 @@ class Session(Host):
             self.is_restoring = False
 
     @contextlib.contextmanager
-    def _runner_is(self, *, busy: bool) -> Iterator[None]:
-        was, self._runner._is_busy = self._runner._is_busy, busy
+    def _driver_is(self, *, busy: bool) -> Iterator[None]:
+        was, self._driver.is_busy = self._driver.is_busy, busy
         try:
             yield
         finally:
-            self._runner._is_busy = was
+            self._driver.is_busy = was
 
 
 def _are_texts(texts: Mapping[Any, Any]) -> bool:

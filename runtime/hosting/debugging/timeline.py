@@ -158,6 +158,10 @@ class HostedHistory(History):
         """See `History`."""
         self.timeline.replay(start + 1, end, lambda _: None, ())
 
+    def report(self) -> dict[str, Any]:
+        """See `History`."""
+        return super().report() | {"is_fixed": not self.scenery.can_branch}
+
     def take_back(self) -> bool:
         """What a tick has done to the host can't be undone."""
         return False

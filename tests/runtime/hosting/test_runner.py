@@ -232,9 +232,9 @@ def wait_for(has_come):
     print(fear(health=30).fear)
 
 try:
-    wait_for(lambda: fear.SOURCE in runner._session.reloader._versions)
+    wait_for(lambda: fear.SOURCE in runner._driver.session.reloader._versions)
     file.write_text(good.replace("100 - h", "100 - - nothing"))
-    wait_for(lambda: runner._session.reloader.failure)
+    wait_for(lambda: runner._driver.session.reloader.failure)
     file.write_text(good.replace("100 - h", "200 - h"))
     wait_for(lambda: fear(health=0).fear == 200)
 finally:
