@@ -28,6 +28,10 @@ class Blackboard:
 class Shared:
     """In a generated class, a variable that lives on a blackboard."""
 
+    if TYPE_CHECKING:  # so that `health: float = Shared("agent")` is a float
+
+        def __new__(cls, scope: Literal["agent", "squad", "game"]) -> Any: ...
+
     def __init__(self, scope: Literal["agent", "squad", "game"]) -> None:
         self._scope = scope
         self.name = ""

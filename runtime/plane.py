@@ -1,6 +1,6 @@
 """Points of a 2D game. Its plane is the ground of the 3D world: its x is X, and its y is Z."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
 from .maths import Vec2, Vec3
@@ -10,6 +10,8 @@ class Point(Protocol):
     """Some numbers in order, as a tuple, a pygame `Vector2` and a `Vec2` all are."""
 
     def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[Any]: ...
 
     def __getitem__(self, index: int, /) -> Any: ...
 

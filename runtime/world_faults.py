@@ -66,6 +66,7 @@ def explain(error: BaseException) -> None:
     if (context := next((each for each in held if isinstance(each, Context)), None)) is None:
         return
     world = context._agent.world
+    world = getattr(getattr(world, "_game", None), "host", world)  # a runner shows a stand-in
     if world is None or type(world).__module__.startswith("wirework."):
         return
     fault = next(_faults(world, context._agent.object, error), None)
@@ -75,7 +76,11 @@ def explain(error: BaseException) -> None:
 
 def _faults(world: Any, thing: Any, error: BaseException) -> Iterator[str]:
     methods = _protocol_methods()
-    if isinstance(error, AttributeError) and error.obj is world and error.name in methods:
+    if (
+        isinstance(error, AttributeError)
+        and error.name in methods
+        and not hasattr(world, error.name)
+    ):
         yield lacking(world, methods[error.name])
     for name, method in methods.items():
         title = getattr(getattr(world, name, None), "__name__", None)

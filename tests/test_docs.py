@@ -21,7 +21,7 @@ def blocks(page, language):
     "page",
     [
         *("README.md", "docs/statecharts.md", "docs/activities.md", "docs/python.md"),
-        *("docs/crowds.md", "docs/tracing.md", "docs/building-graphs.md"),
+        *("docs/crowds.md", "docs/tracing.md", "docs/host-worlds.md", "docs/building-graphs.md"),
     ],
 )
 def test_a_pages_python_runs(page, write, tmp_path, monkeypatch):

@@ -54,7 +54,7 @@ class World2D(HostWorld[tuple[float, float]]):
         self._walls = Walls(*rectangles_of(rows, tile, solid), clearance, tile)
 
     def warm_up(self) -> None:
-        """Loads the quick path finder on a thread now, and not after the first few slow searches."""
+        """Loads the quick path finder on a thread now, and not after some slow searches."""
         from ...paths.warming import warm_up_aside
 
         warm_up_aside()

@@ -12,7 +12,7 @@ import pytest
 from support.graphs import faults, toml
 from wirework.compiler import load
 from wirework.runtime import Context, Vec2, Vec3, WireworkError
-from wirework.runtime.hosting.worlds import RayHit, SpriteWorld, World2D, World3D
+from wirework.runtime.hosting import RayHit, Runner, SpriteWorld, World2D, World3D
 
 POINTS = {"type": "list[vec2]", "default": [[0, 0]]}
 
@@ -331,6 +331,14 @@ def test_so_does_a_fault_of_one_that_meets_the_protocols_itself(start, name, met
     world = type("Mine", (), {key: each for key, each in (BARE | methods).items() if each})()
     message = fault_of(start, name, world)
     assert expected in message and f"{name}.graph.toml: in node" in message
+
+
+def test_a_runner_is_told_of_such_a_fault_too(start):
+    methods = {name: each for name, each in BARE.items() if name != "move"}
+    runner = Runner(type("Mine", (), methods | {"path": lambda *_: "it"})())
+    runner.add(type(start("chase", Flat(), None)), Thing((0, 0, 0)))
+    with pytest.raises(AttributeError, match="Give Mine the method `move`: `def move"):
+        runner.step()
 
 
 @pytest.mark.parametrize(

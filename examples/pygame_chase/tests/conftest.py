@@ -1,0 +1,15 @@
+"""The game, with no window."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).parents[1]))  # as `python main.py` has it
+
+
+@pytest.fixture
+def heist():
+    from vault.play import Heist
+
+    return Heist()

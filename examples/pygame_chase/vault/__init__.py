@@ -1,0 +1,1 @@
+"""The game. `level` gives the graphs their world, and `play` runs them."""

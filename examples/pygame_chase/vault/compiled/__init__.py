@@ -1,0 +1,4 @@
+"""Graphs that Wirework has compiled.
+
+Edit the graph, not this file.
+"""
