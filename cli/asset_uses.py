@@ -25,7 +25,7 @@ def uses(path: Path = Path(), *, unused: Annotated[bool, Parameter(negative=())]
     from ..compiler.assets import Uses
     from ..runtime.file_names import PathFault, find_file
 
-    if not (path := typed_path(path)).exists():
+    if not (path := as_on_disk(typed_path(path))).exists():
         try:
             path = find_file(str(path), Path.cwd())
         except PathFault as fault:
@@ -48,6 +48,15 @@ def typed_path(typed: Path | str) -> Path:
     """A path as a shell of any system passes it."""
     path = Path(typed) if os.path.lexists(typed) else Path(str(typed).replace("\\", "/"))
     return Path(os.path.abspath(path)) if path.name in ("", "..") else path
+
+
+def as_on_disk(path: Path) -> Path:
+    """A file's path in the letter case that it has, if there is such a file."""
+    from ..runtime.file_names import Disk
+
+    start = Path(path.anchor)
+    found = Disk().matches(start, str(path.relative_to(start)))
+    return found[0] if len(found) == 1 else path
 
 
 def workspace_of(path: Path) -> "Workspace":

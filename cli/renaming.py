@@ -9,7 +9,7 @@ from cyclopts import Parameter
 
 from ..graphs import EditError, GraphError
 from ..graphs.diagnostics import shown_path
-from .asset_uses import typed_path, workspace_of
+from .asset_uses import as_on_disk, typed_path, workspace_of
 from .faults import WrongCall
 
 if TYPE_CHECKING:
@@ -82,11 +82,15 @@ def _of_files(path: Path, names: Sequence[str]) -> "Plan":
     if others:
         if Path(typed).suffix and not (Path(typed).is_dir() or typed.endswith("/")):
             raise WrongCall("call it as `wirework rename file PATH NEW`, or end with a `FOLDER/`")
-        files = [typed_path(each) for each in (path, *others)]
+        files = [as_on_disk(typed_path(each)) for each in (path, *others)]
         return refactoring.move_files(
             workspace_of(files[0]), {f: typed / Path(f.name) for f in files}
         )
-    new = _destination(path := typed_path(path), typed)
+    # A path in the wrong case means the file that is there, unless its case is what has changed.
+    spelled = as_on_disk(path := typed_path(path))
+    if spelled.name == path.name or spelled.name != Path(typed).name:
+        path = spelled
+    new = _destination(path, typed)
     if path.name.lower().endswith(SUFFIXES) and path.is_file():
         return refactoring.rename_file(Workspace(path), path, new)
     return refactoring.move_files(workspace_of(path), {path: new})

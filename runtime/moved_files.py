@@ -1,7 +1,7 @@
 """Follows the files and folders that the `renamed` list of `wirework.toml` says have moved."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +13,12 @@ def followed(text: str, old: str, new: str) -> str:
     return new + text[len(old) :] if is_moved else text
 
 
-def present(value: Any, folder: Path, renamed: Iterable[Mapping[str, str]]) -> Any:
+def present(value: Any, folder: Path, renamed: Sequence[Mapping[str, str]]) -> Any:
     """A value of a trace, which doesn't say which moves it has seen. So the disk decides."""
+    if isinstance(value, dict):
+        return {key: present(each, folder, renamed) for key, each in value.items()}
+    if isinstance(value, list):
+        return [present(each, folder, renamed) for each in value]
     if not isinstance(path := value, str):
         return value
     for entry in renamed:

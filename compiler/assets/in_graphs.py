@@ -100,12 +100,12 @@ def _ports(workspace: Workspace, unit: Unit, node: Node) -> Iterator[tuple[Locat
     prefab = node_type and prefab_of(node_type)
     own = (((key,), value) for key, value in node.keys.items())
     for keys, value in written_keys(prefab, node.keys) if prefab else own:
-        if _wires_or_dots(value):
+        if _may_name_a_file(value):
             is_path = _may_take_path(workspace, node_type, ".".join(map(str, keys)))
             yield (*node.location, *keys), value, is_path
 
 
-def _wires_or_dots(value: Any) -> bool:
+def _may_name_a_file(value: Any) -> bool:
     return isinstance(value, dict | list) or (isinstance(value, str) and "." in value)
 
 

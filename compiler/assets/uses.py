@@ -111,9 +111,13 @@ def python_of(workspace: Workspace) -> dict[Path, str]:
 
 def mentions_in(texts: dict[Path, str], names: Iterable[str], *patterns: str) -> Iterator[Use]:
     """The lines that have the name of a file, or match a pattern."""
-    whole = [rf"(?<![\w.-]){re.escape(name)}(?!\w)" for name in set(names)]
-    pattern = re.compile("|".join([*whole, *patterns]) or "(?!)", re.IGNORECASE)
+    wanted = {name.lower() for name in names}
     for path, text in texts.items():
+        # One pattern for thousands of names would take seconds.
+        lower = text.lower()
+        present = [re.escape(name) for name in wanted if name in lower]
+        whole = [rf"(?<![\w.-])(?:{'|'.join(present)})(?!\w)"] * bool(present)
+        pattern = re.compile("|".join([*whole, *patterns]) or "(?!)", re.IGNORECASE)
         for number, line in enumerate(text.split("\n"), 1) if pattern.search(text) else ():
             if pattern.search(line):
                 yield Use(path, number, "", "", line.strip()[:200], False)

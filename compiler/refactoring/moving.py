@@ -67,6 +67,24 @@ def as_they_stand(moves: Moves) -> dict[Path, Path]:
     return own | {old: new for old, new in companions.items() if is_listed(old)}
 
 
+def by_folders(made: Moves) -> dict[Path, Path]:
+    """Moves of single files that have been made, with a folder in place of all that it held."""
+    result = dict(made)
+    while True:
+        places: dict[Path, set[Path | None]] = {}
+        for old, new in result.items():
+            places.setdefault(old.parent, set()).add(new.parent if old.name == new.name else None)
+        whole = {
+            folder: new
+            for folder, (new, *others) in places.items()
+            if new and not (others or folder in result or is_listed(folder))
+            if not any(folder in each.parents for each in places)
+        }
+        if not whole:
+            return result
+        result = {old: new for old, new in result.items() if old.parent not in whole} | whole
+
+
 def files_astray(workspace: Workspace, moves: Moves) -> set[Path]:
     """The files with a path that some moves would break."""
     return {each.file for each in Mending(workspace, moves).broken()}

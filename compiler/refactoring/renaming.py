@@ -1,7 +1,7 @@
 """Renames a node, a port, a variable or a file, in every graph that mentions it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ...graphs import EditError
@@ -206,10 +206,12 @@ def users_of(workspace: Workspace, path: Path) -> set[Path]:
     return {user for user, mention in found if target_of(draft, mention.text, user) == path}
 
 
-def rename_file(workspace: Workspace, path: Path, destination: Path) -> Plan:
+def rename_file(
+    workspace: Workspace, path: Path, destination: Path, unsaved: Mapping[Path, bytes] | None = None
+) -> Plan:
     """Renames or moves a graph file, and mends the paths to it and in it.
 
-    A destination with no suffix takes the file's own.
+    A destination with no suffix takes the file's own. For `unsaved`, see `move_files`.
     """
     draft, path = Draft(workspace), path.resolve()
     suffix = "" if "." in destination.name else path.name.removeprefix(stem_of(path))
@@ -219,7 +221,7 @@ def rename_file(workspace: Workspace, path: Path, destination: Path) -> Plan:
     check_new_file(workspace, destination, path)
     for each in workspace.graphs:
         draft.graph(each)  # which refuses one that can't be read
-    Mending(workspace, {path: destination}).write(draft)
+    Mending(workspace, {path: destination}, unsaved=unsaved).write(draft)
     move_weights(draft, path, destination)
     record(draft, file=path, to=destination)
     stem = stem_of(path)

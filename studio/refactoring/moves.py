@@ -10,7 +10,7 @@ from ...compiler.assets.in_files import slots_in
 from ...compiler.assets.references import project_files
 from ...compiler.assets.views import relative, reversed_moves
 from ...compiler.refactoring import Plan, move_files
-from ...compiler.refactoring.moving import files_astray, is_listed, named
+from ...compiler.refactoring.moving import by_folders, files_astray, is_listed, named
 from ...graphs import Diagnostic, EditError, GraphError
 from ..errands import run_aside
 from .open_files import unsaved_contents
@@ -65,17 +65,16 @@ class Moves:
             if old.suffix.lower() == new.suffix.lower():  # no editor's backup
                 first = next((a for a, b in self._outside.items() if b == old), old)
                 self._outside[first] = new
-        if moves:
+        if self._outside and moves:
             self._aside(self._offer)
 
     def _offer(self) -> None:
-        self._outside = {
-            old: new for old, new in self._outside.items() if is_listed(new) and not is_listed(old)
-        }
-        moves, root = dict(self._outside), self._project.root
+        seen, root = by_folders(self._outside), self._project.root
+        moves = {old: new for old, new in seen.items() if is_listed(new) and not is_listed(old)}
         try:
             plan = self._plan(moves) if moves else Plan("")
         except (EditError, GraphError) as error:
+            self._outside.clear()
             self._performer.explain("Can't mend the paths to what has moved", error)
             return
         places = [

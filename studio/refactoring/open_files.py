@@ -34,7 +34,8 @@ def with_unsaved(
         if file.changed_on_disk():
             raise Blocked({file.path: "has changed on disk. Reload it or save it first."})
         if file.path in contents:
-            copy_spliced(io.BytesIO(contents[file.path]), splices[file.path], mended)
+            if not copy_spliced(io.BytesIO(contents[file.path]), splices[file.path], mended):
+                raise Blocked({file.path: "has unsaved edits in its tab. Save those first."})
             result[file.path] = [Splice(0, read_bytes(file.path), mended.getvalue())]
             texts[file.path] = file.text
     return result, texts

@@ -15,6 +15,7 @@ from ...graphs import EditError
 from ...graphs.model import BOUNDARIES
 from ..graph_editor import GraphEditor
 from .navigation import graph_behind
+from .open_files import unsaved_contents
 from .performer import Performer, file_named
 from .steps import Reach
 
@@ -108,7 +109,8 @@ class Renames:
         def attempt(_: str, name: str) -> None:
             new = file_named(path.parent, name, path.name.removeprefix(stem))
             if str(new) != str(path):  # Windows paths are equal whatever their case
-                plan = refactoring.rename_file(self._performer.workspace(), path, new)
+                unsaved = unsaved_contents(self._project)
+                plan = refactoring.rename_file(self._performer.workspace(), path, new, unsaved)
                 searches = (functools.partial(users_of, path=p) for p in (path, plan.moves[path]))
                 self._performer.perform(plan, Reach(*searches))
 
