@@ -11,8 +11,8 @@ from ...assets import AssetError
 from ...assets.converted import converted
 from ...assets.files import Fault, naming, read_bytes
 from ...assets.images import decode_texture
-from ...assets.pixels import as_numbers
 from ...assets.loading import load_geometry
+from ...assets.pixels import as_numbers
 from ...maths import Vec3
 
 Floats = NDArray[np.float32]
