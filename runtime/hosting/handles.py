@@ -18,7 +18,7 @@ _RUNNERS_OWN = ("advance", "update", "restore")
 class Handle:
     """Passes for an instance of its class. A reload or a restore puts another one behind it."""
 
-    __slots__ = ("__weakref__", "_class", "_graph", "_name", "_driver")
+    __slots__ = ("__weakref__", "_class", "_driver", "_graph", "_name")
 
     _class: type[Graph]
     _graph: Any  # None until it has started. After its removal, it is the last one

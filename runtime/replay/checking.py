@@ -4,9 +4,11 @@ import fnmatch
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..errors import SnapshotError
 from ..game import Game
+from ..moved_files import present
 from .comparing import Difference, Judge, of_failures, of_snapshots
 from .entries import Failure, Move, Reel, Step, Still
 from .files import Trace
@@ -160,6 +162,10 @@ class Replay:
         return list(filter(self._counts, differences))
 
     def _counts(self, difference: Difference) -> bool:
+        if renamed := self.game.settings.renamed:  # a file that was only moved is the same file
+            moved = present(difference.recorded, Path(self.game.folder), renamed)
+            if moved != difference.recorded and moved == difference.replayed:
+                return False
         # A snapshot has a variable under `variables`, and a subgraph under `nodes`.
         short = difference.name.replace(".nodes.", "/").replace(".variables.", ".")
         names = difference.subject, difference.name, short

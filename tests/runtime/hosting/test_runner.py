@@ -32,7 +32,7 @@ def test_a_graph_moves_the_hosts_object_and_calls_back_with_sender_and_payload(h
     [bite] = heard
     assert (bite.name, bite.sender, bite.to, bite.damage) == ("bite", host.sprite, None, 5)
     assert bite.graph is host.bat and tuple(bite.at) == (0, 0)
-    with pytest.raises(AttributeError, match="no field 'damge'. Did you mean 'damage'"):
+    with pytest.raises(AttributeError, match=r"no field 'damge'\. Did you mean 'damage'"):
         _ = bite.damge
     host.runner.off("*", heard.append)
     host.runner.step(60)
