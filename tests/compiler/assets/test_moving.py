@@ -227,12 +227,13 @@ def test_a_save_follows_a_folder_and_the_asset_in_a_variable(root, cli):
     )
 
 
-def test_a_trace_starts_in_its_level_wherever_that_is_now(root, cli):
+def test_a_trace_replays_alike_after_its_level_has_moved(root, cli):
     settings = root / "wirework.toml"
     settings.write_text("renamed = []\n" + settings.read_text())
     assert cli("run", root, "--headless", "--frames", 3, "--record", "run.trace").code == 0
     assert cli("rename", "file", "scenes", "levels").code == 0
     assert game_maker(Trace(root / "run.trace"), root)().level == "levels/main.scene.toml"
+    assert cli("replay", "run.trace").code == 0
 
 
 def test_the_files_that_a_watcher_saw_move_are_taken_for_their_folder(root):
