@@ -1,15 +1,15 @@
 """Steal every gem. Run it with `python main.py`.
 
 With `--debug`, saving a graph changes the guards at once, and the studio can attach. Otherwise
-an edit takes `wirework compile . -o vault/compiled`.
+an edit takes `wirework compile . -o thievery/compiled`.
 """
 
 import sys
 
 import pygame
-from vault.drawing import Painter
-from vault.level import SIZE
-from vault.play import Heist
+from thievery.drawing import Painter
+from thievery.level import SIZE
+from thievery.play import Heist
 
 
 def steering() -> tuple[int, int]:

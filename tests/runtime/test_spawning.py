@@ -277,6 +277,7 @@ def test_with_no_game_a_spawn_fails_and_the_graph_goes_on(write):
 def test_a_prefab_is_compiled_checked_and_kept_fresh_with_its_graph(swamp, write, tmp_path, cli):
     assert cli("compile", tmp_path / "judge.graph.toml", "-o", tmp_path / "out").code == 0
     assert sorted(each.stem for each in tmp_path.glob("out/*.py")) == [
+        "__init__",
         "_judge_crowd",
         "camp",
         "judge",

@@ -10,6 +10,6 @@ sys.path.insert(0, str(Path(__file__).parents[1]))  # as `python main.py` has it
 
 @pytest.fixture
 def heist():
-    from vault.play import Heist
+    from thievery.play import Heist
 
     return Heist()

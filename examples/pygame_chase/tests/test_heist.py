@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pygame
 import pytest
-from vault.compiled.courage import Courage
-from vault.drawing import Painter
-from vault.level import ROUNDS, SIZE, centre
+from thievery.compiled.courage import Courage
+from thievery.drawing import Painter
+from thievery.level import ROUNDS, SIZE, centre
 
 from wirework.cli import main
 
@@ -26,7 +26,7 @@ def lone_guard(heist, thief_at):
 
 
 def test_the_compiled_graphs_are_those_of_the_graph_files():
-    assert main(["compile", str(PROJECT), "-o", str(PROJECT / "vault/compiled"), "--check"]) == 0
+    assert main(["compile", str(PROJECT), "-o", str(PROJECT / "thievery/compiled"), "--check"]) == 0
 
 
 def test_guards_walk_their_rounds_while_the_thief_keeps_out_of_sight(heist):
