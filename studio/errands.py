@@ -25,12 +25,10 @@ def run_aside(
 
     def look() -> None:
         if future.done():
-            timer.stop()
-            timer.deleteLater()
             done(future)
+        else:
+            QTimer.singleShot(_LOOK_MS, owner, look)
 
-    # A timer, since a signal from the thread could find its sender deleted.
-    timer = QTimer(owner, interval=_LOOK_MS)
-    timer.timeout.connect(look)
-    timer.start()
+    # It polls, since a signal from the thread could find its sender deleted.
+    QTimer.singleShot(_LOOK_MS, owner, look)
     threading.Thread(target=run, daemon=True).start()

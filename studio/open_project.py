@@ -245,7 +245,9 @@ class OpenProject(QObject):
                     self._settling.start(0)
                     return
                 self.unit(path)
-        if self._last_shipped and self._has_many_nodes():
+        if time.monotonic() > deadline:
+            self._settling.start(0)
+        elif self._last_shipped and self._is_shipping_stale:
             self.shipped_unit(self._last_shipped)  # a view is about to ask for it again
             self._last_shipped = None
             self._settling.start(0)

@@ -14,7 +14,10 @@ Sort = Literal["graph", "python", "shader", "settings", "asset"]
 
 def sort_of(path: Path) -> Sort:
     """What a file is, by its name."""
-    name = path.name.lower()
+    return _sort_of(path.name.lower())
+
+
+def _sort_of(name: str) -> Sort:
     if name.endswith(SUFFIXES):
         return "graph"
     if name.endswith((".glsl", ".vert", ".frag")):
@@ -22,12 +25,18 @@ def sort_of(path: Path) -> Sort:
     return "python" if name.endswith(".py") else "settings" if name == PROJECT_FILE else "asset"
 
 
-def files_of(workspace: Workspace) -> list[Path]:
-    """Every graph, and the other files up to a limit. A lone graph's folder may hold anything."""
+def files_of(workspace: Workspace, most_assets: int = MAX_FILES) -> list[Path]:
+    """Every graph, and the other files up to a limit. A lone graph's folder may hold anything.
+
+    `most_assets` is for each folder.
+    """
     others: list[Path] = []
     for here, folders, names in walk(workspace.root) if workspace.project else ():
         if here != workspace.root and PROJECT_FILE in names:
             folders.clear()
         elif len(others) < MAX_FILES:
-            others += [here / name for name in names if not name.lower().endswith(SUFFIXES)]
+            sorts = {name: _sort_of(name.lower()) for name in names}
+            assets = [name for name in names if sorts[name] == "asset"][:most_assets]
+            texts = [name for name in names if sorts[name] not in ("graph", "asset")]
+            others += [here / name for name in (*texts, *assets)]
     return sorted([*workspace.graphs, *others[:MAX_FILES]], key=lambda path: str(path).casefold())

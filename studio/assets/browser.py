@@ -67,10 +67,9 @@ class AssetBrowser(QWidget):
         self._lay_out()
         self.setFocusProxy(self.grid)
         self.search.installEventFilter(self)
-        self.search.textChanged.connect(self._refresh)
-        self.kind.currentIndexChanged.connect(self._refresh)
-        self.unused.toggled.connect(lambda is_on: using.want_unused(is_on))
-        self.unused.toggled.connect(self._refresh)
+        self.unused.toggled.connect(using.want_unused)
+        for signal in (self.search.textChanged, self.kind.currentIndexChanged, self.unused.toggled):
+            signal.connect(lambda: self.open_folder(self.folder))
         using.found_unused.connect(self._refresh)
         self.zoom.valueChanged.connect(self.grid.resize_tiles)
         self.zoom.valueChanged.connect(remembered.save_tile_side)

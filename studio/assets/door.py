@@ -56,7 +56,7 @@ class Assets(QObject):
         from .filing import Filing
 
         filing = Filing(self._window, self.history)
-        filing.arrived.connect(self._window.files.outside.look)
+        filing.arrived.connect(self._window.files.outside.look)  # before the browser hears
         return filing
 
     @property
@@ -80,10 +80,13 @@ class Assets(QObject):
         self._window.menus.refresh()
 
     def reveal(self, path: Path) -> None:
-        """Opens the browser at an asset, with its details."""
+        """Opens the browser in a folder, or at an asset with its details."""
         self.panels.show()
-        self.panels.browser.reveal([path])
-        self.panels.show_details()
+        if path in self.panels.browser.tree.rows:
+            self.panels.browser.open_folder(path)
+        else:
+            self.panels.browser.reveal([path])
+            self.panels.show_details()
 
     def restore(self) -> None:
         """Opens the browser if it was open when the studio last closed."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QFile, QObject, Signal
+from PySide6.QtCore import QFile, QObject, QTimer, Signal
 
 from ...compiler.finding import source_name
 from ...compiler.projects import walk
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from ..window import StudioWindow
 
 MOST_FILES = 10_000  # in one drop
+_BREATH_MS = 20  # for the user's input, between listing the new files and using them
 
 
 @dataclass
@@ -156,4 +157,5 @@ class Filing(QObject):
         if brought.files:
             self.arrived.emit(brought.files)
             if use:
-                use([source_name(path, self._root) for path in brought.files])
+                sources = [source_name(path, self._root) for path in brought.files]
+                QTimer.singleShot(_BREATH_MS, self, lambda: use(sources))

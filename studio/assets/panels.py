@@ -102,7 +102,6 @@ class Panels(QObject):
 
     def _show_new(self, paths: list[Path]) -> None:
         """A folder that was dropped is selected, and not what is in it."""
-        self._watcher.look()
         here = self.browser.folder
         inside = [path.relative_to(here) for path in paths if here in path.parents]
         self.browser.reveal([here / each.parts[0] for each in inside] or paths)

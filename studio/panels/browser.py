@@ -1,6 +1,7 @@
 """The project's files, in their folders."""
 
 import os
+from collections import Counter
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl, Signal
@@ -20,6 +21,7 @@ from ..tabs import Tabs
 from .dragging_tree import DraggingTree
 
 _PATH = Qt.ItemDataRole.UserRole
+MOST_ASSETS = 100  # of one folder. Rows for thousands would take too long to make
 
 
 class Browser(DraggingTree):
@@ -29,7 +31,7 @@ class Browser(DraggingTree):
     new_type_requested = Signal()
     rename_requested = Signal(object)  # a path
     pipeline_requested = Signal(object)  # a graph's
-    asset_requested = Signal(object)  # to show in the asset browser
+    asset_requested = Signal(object)  # a file or a folder, to show in the asset browser
 
     def __init__(self, project: OpenProject, tabs: Tabs) -> None:
         super().__init__()
@@ -90,7 +92,7 @@ class Browser(DraggingTree):
         project = self._project
         listed = {
             path: project.unit(path).kind if sort_of(path) == "graph" else ""
-            for path in files_of(project.workspace)
+            for path in files_of(project.workspace, MOST_ASSETS)
         }
         if listed != self._listed:
             self._listed = listed
@@ -136,6 +138,10 @@ class Browser(DraggingTree):
             item.setToolTip(0, tooltip(source, kind))
             item.setData(0, _PATH, str(path))
             self.files[path] = item
+        counts = Counter(parts for path, parts in places.items() if sort_of(path) == "asset")
+        for parts in (parts for parts, count in counts.items() if count == MOST_ASSETS):
+            more = self.row(self._folders.get(parts, self.invisibleRootItem()), "Show all…")
+            more.setData(0, _PATH, os.path.join(root, *parts))
         self._follow()
         self.verticalScrollBar().setValue(scrolled)
 
@@ -151,3 +157,5 @@ class Browser(DraggingTree):
     def _open(self, item: QTreeWidgetItem) -> None:
         if (path := Path(item.data(0, _PATH))) in self.files:
             go_to(self._tabs, path)
+        elif not item.childCount():
+            self.asset_requested.emit(path)

@@ -14,6 +14,7 @@ from pyglm import glm
 from ....compiler.loading import import_build
 from ....compiler.stamps import Stamp
 from ....runtime.blueprints import Blueprint
+from ....runtime.physics.rigid.imported import ImportedColliders
 from ....runtime.render import Renderer
 from ....runtime.world import Camera, GameObject, Light, View, World, view_of
 from ...play.faults import report_error
@@ -48,6 +49,7 @@ class Session:
         self._surveyor.forget(changed)
         try:
             made = Blueprint(import_build(folder, Stamp(*order["scene"]), root))
+            made.add_colliders(ImportedColliders(root))
             world, own = made.world, set(order["paths"].values())
             inner = [a for a in made.attachments if f"{a.owner.path}/{a.name}" not in own]
             pipeline = import_build(folder, Stamp(*order["pipeline"]), root)()
