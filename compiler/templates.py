@@ -49,12 +49,19 @@ def next_steps(folder: Path) -> str:
     return f"{install}`{run}`, or `wirework studio {shown(folder)}`"
 
 
+def _hides_own_module(name: str, example: Path) -> bool:
+    """A host imports the modules beside it by their bare names, which the project's would take."""
+    return is_host(example) and any(
+        (example / each).is_file() for each in (f"{name}.py", f"{name}/__init__.py")
+    )
+
+
 def create_project(folder: Path, example: str) -> None:
     """Fills a new or empty folder. A fresh git repository counts as empty."""
     if folder.exists() and (folder.is_file() or any(f.name[0] != "." for f in folder.iterdir())):
         raise GraphError.at(folder, "this is already in use. Choose a new or an empty folder.")
     name = identifier(folder.resolve().name)
-    if is_taken(name, folder.resolve()):
+    if is_taken(name, folder.resolve()) or _hides_own_module(name, EXAMPLES / example):
         name += "_game"
     skipped = shutil.ignore_patterns("build", "__pycache__", ".*")
     shutil.copytree(

@@ -1,12 +1,19 @@
 import pytest
 
 from support.graphs import in_new_process
-from wirework.compiler.templates import examples, next_steps, summary_of
+from wirework.compiler.projects import Project
+from wirework.compiler.templates import create_project, examples, next_steps, summary_of
 
 
 @pytest.mark.parametrize("example", examples())
 def test_each_example_says_what_it_is(example):
     assert 10 < len(summary_of(example)) < 100
+
+
+@pytest.mark.parametrize("name", ["stones", "compiled"])
+def test_a_new_host_is_not_named_as_one_of_its_own_modules(name, tmp_path):
+    create_project(tmp_path / name, "moderngl_post")
+    assert Project.find(tmp_path / name).package == f"{name}_game"
 
 
 def test_a_new_host_program_says_how_to_run_it_and_needs_no_compiler(cli, tmp_path):
