@@ -13,7 +13,7 @@ _TYPES |= {"z": c_ssize_t, "p": c_void_p, "s": c_char_p}
 # The functions, by the types of their arguments, and after a colon of their result.
 _SIGNATURES = {
     ":u": "GetError",
-    "u:b": "IsEnabled IsFramebuffer IsTexture",
+    "u:b": "IsEnabled IsFramebuffer IsTexture IsVertexArray",
     "uu:b": "IsEnabledi",
     "u:u": "CheckFramebufferStatus",
     "u:s": "GetString",
@@ -27,11 +27,11 @@ _SIGNATURES = {
     "dd": "DepthRange",
     "udd": "DepthRangeIndexed",
     "uu": "BindBuffer BindFramebuffer BindSampler BindTexture BlendEquationSeparate ClampColor "
-    "ClipControl Disablei Enablei PixelStorei PolygonMode",
-    "up": "DeleteFramebuffers DeleteSamplers DrawBuffers GenFramebuffers GenSamplers GetDoublev "
-    "GetIntegerv",
+    "ClipControl Disablei Enablei PixelStorei PolygonMode VertexAttribDivisor",
+    "up": "DeleteFramebuffers DeleteSamplers DeleteVertexArrays DrawBuffers GenFramebuffers "
+    "GenSamplers GenVertexArrays GetDoublev GetIntegerv",
     "uuu": "BindBufferBase BlendEquationSeparatei BlendEquationSeparateiARB SamplerParameteri",
-    "uup": "GetInteger64i_v GetIntegeri_v GetProgramiv GetTexParameteriv",
+    "uup": "GetInteger64i_v GetIntegeri_v GetProgramiv GetTexParameteriv GetVertexAttribiv",
     "uuup": "GetFramebufferAttachmentParameteriv GetTexLevelParameteriv",
     "uuuu": "BlendFuncSeparate FramebufferTexture",
     "uuuuu": "BlendFuncSeparatei BlendFuncSeparateiARB",

@@ -17,6 +17,7 @@ from ..state import State
 from . import enums as GL
 from . import pieces
 from .calls import Gl
+from .identity import ContextMark
 from .saving import SavedState
 
 if TYPE_CHECKING:
@@ -43,8 +44,7 @@ class HostDevice(GlDevice):
     """It has a moderngl context of its own, so what the host's one remembers stays true."""
 
     def __init__(self) -> None:
-        self._context = current_context()
-        if self._context is None:
+        if current_context() is None:
             raise WireworkError(
                 "there is no current OpenGL context. Make a HostRenderer after your window, "
                 "on the thread that draws"
@@ -69,6 +69,7 @@ class HostDevice(GlDevice):
             super().__init__(loader)
             self._spare_unit = self.gl.default_texture_unit
             self._samplers = self._sampler(GL.LINEAR), self._sampler(GL.NEAREST)
+            self._mark = ContextMark(gl)
         if pieces.has_viewports(gl):
             self.raw.viewport = functools.partial(gl.ViewportIndexedf, 0)
 
@@ -83,9 +84,10 @@ class HostDevice(GlDevice):
         """Refuses to go on where its names would be those of other objects."""
         if self.closed:
             raise ValueError("the renderer is closed")
-        if current_context() != self._context:
+        if not self._mark.is_current():
             raise WireworkError(
-                "a HostRenderer draws only while the context that it was made in is current"
+                "a HostRenderer draws only while the context that it was made in is current. "
+                "Make one for each window, and a new one when a window is opened again"
             )
 
     @contextlib.contextmanager
@@ -107,7 +109,8 @@ class HostDevice(GlDevice):
 
     def close(self) -> None:
         """Frees what it made. Outside its context it can't, and that goes with the context."""
-        if not self.closed and current_context() == self._context:
+        if not self.closed and self._mark.is_current():
+            self._mark.release()
             for resource, _ in self._kept.values():
                 release(resource)
             for image in self.pool.images:

@@ -16,6 +16,8 @@ from .device import Borrowed, HostDevice
 from .framebuffers import attached_texture, bind_framebuffer
 from .names import name_of
 
+_LENGTHS = {Color: "3 or 4", Vec2: "2", Vec3: "3"}
+
 
 class Inputs:
     """The inputs of one frame."""
@@ -30,20 +32,27 @@ class Inputs:
         self, pipeline: Callable[..., Any], given: Mapping[str, Any]
     ) -> dict[str, Any]:
         """The keyword arguments of its call."""
+        if isinstance(pipeline, type) or not callable(pipeline):
+            raise WireworkError(
+                f"the pipeline must be an instance of a compiled graph, as `Post()` is, "
+                f"not {pipeline!r}"
+            )
         declared = inputs_of(pipeline)
         _check_names(declared, given, self._srgb)
-        return {name: self._value(name, declared[name].type, each) for name, each in given.items()}
+        return {
+            name: self._value(name, declared[name].type, each)
+            for name, each in given.items()
+            if each is not None
+        }
 
     def _value(self, name: str, kind: Any, value: Any) -> Any:
-        if value is None:
-            return None
         if kind is Texture:
             return self._texture(name, value)
         if kind is Depth:
             return self._depth(name, value)
         if kind is Target:
             return self._target(name, value)
-        return kind(*value) if kind in (Color, Vec2, Vec3) else value
+        return _vector(name, kind, value) if kind in _LENGTHS else value
 
     def _texture(self, name: str, value: Any) -> Texture:
         image = self._image(name, value)
@@ -135,9 +144,22 @@ class Inputs:
         return Image(form, Borrowed(glo, target, is_depth), is_borrowed=True)
 
 
+def _vector(name: str, kind: Any, value: Any) -> Any:
+    is_color = kind is Color
+    try:
+        numbers = [float(each) for each in value]
+        return kind([*numbers, 1.0] if is_color and len(numbers) == 3 else numbers)
+    except (TypeError, ValueError):
+        raise WireworkError(
+            f"input {name!r} takes {_LENGTHS[kind]} numbers, not {value!r:.60}"
+        ) from None
+
+
 def _check_names(
     declared: Mapping[str, Input], given: Mapping[str, Any], srgb: Collection[str]
 ) -> None:
+    if not isinstance(given, Mapping):
+        raise WireworkError('give the inputs by name, as in `draw({"color": texture})`')
     for name in given.keys() - declared.keys():
         known = ", ".join(map(repr, declared)) or "none"
         raise WireworkError(f"the graph has no input {name!r}. It has {known}")

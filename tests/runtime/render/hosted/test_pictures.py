@@ -10,7 +10,7 @@ from pyglm import glm
 
 from support.gl_hosts import SRGB8_ALPHA8, decoded, encoded, same, showing
 from wirework.compiler import load
-from wirework.runtime import WireworkError
+from wirework.runtime import Color, WireworkError
 from wirework.runtime.render import Frame, HostRenderer, Renderer, ShaderError, Target, Texture
 from wirework.runtime.render.shaders import glsl
 from wirework.runtime.world import Camera, Light, View
@@ -23,6 +23,7 @@ VIEW = glm.lookAt((0, 0, 4), (0, 0, 0), (0, 1, 0))
 LENS = glm.perspective(glm.radians(50), 8 / 6, 0.5, 40)
 POSE = np.array(glm.inverse(VIEW).to_list(), "f4").T
 BLOCK = {"block.obj": np.eye(4, dtype="f4")[None]}
+GREY = Color(0.5, 0.5, 0.5, 1)
 GRADE = """
 kind = "render"
 [inputs]
@@ -239,13 +240,50 @@ def test_a_broken_replacement_leaves_the_last_good_pipeline_drawing(host, caplog
     assert caplog.text.count("goes on drawing") == 1
 
 
+def test_a_colour_may_lack_its_alpha_and_none_is_the_default(drawn):
+    def flat(frame: Frame, *, tint: Color = GREY):
+        text = "uniform vec4 tint; void main() { pixel = tint; }"
+        return SimpleNamespace(screen=frame.fullscreen(text, {"tint": tint}))
+
+    for given, wanted in (
+        ((1, 0, 2), (1, 0, 2, 1)),
+        (np.float32([1, 0, 2, 0.5]), (1, 0, 2, 0.5)),
+        (None, GREY),
+    ):
+        assert tuple(drawn(flat, {"tint": given}, alpha="keep")[0, 0]) == tuple(wanted)
+    for wrong in ("#ff0000", "red", 0.5, (1,), (1, 0), (1, 0, 0, 1, 1)):
+        with pytest.raises(WireworkError, match="'tint' takes 3 or 4 numbers"):
+            drawn(flat, {"tint": wrong})
+
+
+def test_a_graphs_class_is_refused_for_what_it_is(host, drawn):
+    with pytest.raises(WireworkError, match="an instance of a compiled graph"):
+        drawn(load("wirework:forward.graph.toml"), {})
+
+
+def test_pyglets_objects_are_not_mistaken_for_what_has_the_same_name(host, drawn):
+    def pyglets(kind, **fields):
+        fields = {"__module__": "pyglet.image", "id": color.glo, "width": 8, "height": 6} | fields
+        return type(kind, (), fields)()
+
+    color = host.texture(LIGHT)
+    whole = pyglets("TextureRegion", owner=pyglets("Texture"))
+    assert np.allclose(drawn(same, {"color": whole}, alpha="keep"), LIGHT)
+    for value, problem in (
+        (pyglets("TextureRegion", owner=whole.owner, width=4), "a region of a larger texture"),
+        (pyglets("Framebuffer"), "must be a Texture, not a Framebuffer"),
+    ):
+        with pytest.raises(WireworkError, match=problem):
+            drawn(same, {"color": value})
+
+
 def test_mistakes_name_the_input(host, drawn, shared):
     ctx, good = host.ctx, host.texture(LIGHT)
     cube, gone = ctx.texture_cube((1, 1), 4), host.texture(LIGHT)
     for value, problem in (
         (None, "needs a value for its input 'color'"),
         (9999, "'color': this context has no texture 9999"),
-        ("a.png", "'color' must be a Texture of moderngl's or an OpenGL name, not a str"),
+        ("a.png", "'color' must be a Texture of .* an OpenGL name, not a str"),
         (ctx.renderbuffer(SIZE), "'color' must be a Texture, not a Renderbuffer"),
         (cube.glo, "'color' must be a 2D texture"),
         (ctx.depth_texture(SIZE), "'color' is a Texture, but was given a depth texture"),
@@ -256,6 +294,7 @@ def test_mistakes_name_the_input(host, drawn, shared):
             drawn(same, {"color": value})
     for options, problem in (
         ({"inputs": {"colour": good}}, "no input 'colour'. It has 'color'"),
+        ({"inputs": good}, "give the inputs by name"),
         ({"target": 9999}, "no framebuffer 9999"),
         ({"target": 0}, "no window"),
         ({"target": good}, "must be a Framebuffer, not a Texture"),

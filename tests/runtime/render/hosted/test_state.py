@@ -157,3 +157,20 @@ def test_a_renderer_with_its_own_context_leaves_moderngls_default_one_too(fresh_
 if __name__ == "__main__":
     check_odd_host(old := Host())
     print(old.ctx.version_code, old.has("viewport_array"))
+
+
+def test_a_new_context_with_the_old_ones_handle_keeps_its_objects(fresh_host, monkeypatch):
+    monkeypatch.setattr("wirework.runtime.render.hosted.identity.current_context", lambda: 1)
+    old = HostRenderer(same)
+    old.draw({"color": fresh_host.ctx.texture((2, 2), 4)}, target=fresh_host.canvas((2, 2)))
+    with host_context_set_aside():
+        other = Host()
+        color, canvas = other.ctx.texture((2, 2), 4), other.canvas((2, 2))
+        with HostRenderer(same) as new:  # whose objects have the names of the old one's
+            new.draw({"color": color}, target=canvas)
+            before = other.objects()
+            with pytest.raises(WireworkError, match="the context that it was made in"):
+                old.draw({"color": color}, target=canvas)
+            old.close()
+            assert other.objects() == before
+        other.ctx.release()
