@@ -12,13 +12,13 @@ from .faults import WrongCall
 
 
 def check(*paths: Path) -> int:
-    """Print every diagnostic of some graphs, folders or projects.
+    """Print every diagnostic of some graphs, assets, folders or projects.
 
     Args:
         paths: What to check.
     """
     from ..compiler.building import compile_path, projects_in
-    from ..compiler.import_settings import check_settings_files
+    from ..compiler.import_settings import check_asset, check_models, check_settings_files, is_asset
     from ..compiler.project_checks import project_warnings
 
     if not paths:
@@ -29,7 +29,9 @@ def check(*paths: Path) -> int:
         is_settings = path.name.lower().endswith(".import.toml")
         if is_settings or path.is_dir():
             faults |= dict.fromkeys(check_settings_files(path))
-        if is_settings:
+        if is_asset(path):
+            faults |= dict.fromkeys(check_asset(path))
+        if is_settings or is_asset(path):
             checked.add(path)
             continue
         projects = projects_in(path) if path.is_dir() else []
@@ -41,6 +43,7 @@ def check(*paths: Path) -> int:
             else:
                 faults |= dict.fromkeys(workspace.diagnostics(units))
                 faults |= dict.fromkeys(project_warnings(workspace, units))
+                faults |= dict.fromkeys(check_models(units, workspace.root))
                 checked |= {unit.path for unit in units}
     for fault in faults:
         print(fault, file=sys.stderr)

@@ -1,22 +1,24 @@
-"""Finds the faults in the import settings of the assets that a graph names."""
+"""Finds the faults in assets, and in the import settings of those that a graph names."""
 
 import contextlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from ..graphs import Diagnostic, GraphError
 from ..graphs.diagnostics import listing, suggestion
 from ..graphs.files import read_bytes
 from ..runtime.assets import MODEL_SUFFIXES, AssetError
-from ..runtime.assets.files import Fault
-from ..runtime.assets.formats import read_model
-from ..runtime.assets.images import IMAGE_SUFFIXES
+from ..runtime.assets.files import Fault, located
+from ..runtime.assets.formats import advice_for, read_model
+from ..runtime.assets.images import IMAGE_SUFFIXES, load_image
 from ..runtime.assets.key_lines import Keys
+from ..runtime.assets.loading import quietly_load_model
 from ..runtime.assets.settings import MODEL_KEYS, SUFFIX, SettingsFault, SettingsFile, settings_path
+from ..runtime.assets.versions import lacks_of
 from ..runtime.file_names import PathFault, find_file
 from .places import path_of
 from .projects import walk
-from .units import Job
+from .units import Job, Unit
 
 # Gives a model's materials, or None if they can't be known.
 NamesOf = Callable[[Path], Collection[str] | None]
@@ -33,6 +35,38 @@ def check_import_settings(job: Job, root: Path) -> list[Diagnostic]:
         except GraphError as error:
             faults += error.diagnostics
     return faults
+
+
+def is_asset(path: Path) -> bool:
+    """Whether it is named as a model or an image is."""
+    is_known = path.suffix.lower() in (*MODEL_SUFFIXES, *IMAGE_SUFFIXES) or advice_for(path.suffix)
+    return bool(is_known) and not path.is_dir()
+
+
+def check_asset(path: Path) -> list[Diagnostic]:
+    """The faults of a model or an image, which is read whole, and those of its settings."""
+    faults: list[Diagnostic] = []
+    try:
+        if (settings := settings_path(path := located(path))).exists():
+            faults += check_settings_files(settings)
+        if not any(each.severity == "error" for each in faults):
+            (load_image if path.suffix.lower() in IMAGE_SUFFIXES else quietly_load_model)(path)
+            faults += check_lacks(path)
+    except AssetError as error:
+        faults.append(Diagnostic(path, 1, f"{str(error).removeprefix(f'{path}: ')}."))
+    return faults
+
+
+def check_lacks(*assets: Path) -> list[Diagnostic]:
+    """The files that some models name in vain. It decodes no geometry."""
+    lacks = (lack for asset in assets for lack in lacks_of(asset))
+    return [Diagnostic(each.model, 1, each.message, severity="warning") for each in lacks]
+
+
+def check_models(units: Iterable[Unit], root: Path) -> list[Diagnostic]:
+    """The same, for the models that some graphs name."""
+    sources = {source for unit in units for source, form in unit.assets if form == "model"}
+    return check_lacks(*(path_of(source, root) for source in sorted(sources)))
 
 
 def check_settings_files(path: Path) -> list[Diagnostic]:

@@ -68,13 +68,14 @@ class Blueprint:
         self.attachments: list[Attachment] = []
         self.ground: Ground | None = None
         self.crowds: dict[GameObject, CrowdPlan] = {}
+        self.uncollided: set[GameObject] = set()  # which want no collider from import settings
         self._imported: ImportedColliders | None = None
         scene()(Place(self, parent=self.world.add(group) if group else None), **inputs)
 
     def add_colliders(self, imported: "ImportedColliders") -> None:
         """Adds those that its models' import settings ask for. Raises `AssetError`."""
         self._imported = imported
-        imported.add_to(self.world)
+        imported.add_to(self.world, self.uncollided)
 
     def given(self, inputs: Mapping[str, Any]) -> "Blueprint":
         """The same scene with some inputs, which are plain data. Raises `SnapshotError`."""

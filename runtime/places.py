@@ -44,6 +44,10 @@ class Place:
         """Makes the object. The keywords are those of `World.add`."""
         return self._blueprint.world.add(self.name, self.parent, **components)
 
+    def _forgo_model_colliders(self, thing: GameObject) -> None:
+        """Import settings then give no collider to an object, nor to those below it."""
+        self._blueprint.uncollided.add(thing)
+
     def add_path_map(self, image: str, width: float, survey: "Survey | None" = None) -> GameObject:
         """Makes the object that the scene's map is centred on."""
         self._blueprint.lay_ground(thing := self.add(), image, width, survey)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ...runtime.assets import Model, load_image, load_model
+from ...runtime.assets import Model, load_image
 from ...runtime.assets.converted import Form
 from ...runtime.assets.hdr import load_hdr
-from ...runtime.assets.loading import load_geometry
+from ...runtime.assets.loading import load_geometry, quietly_load_model
 from ...runtime.assets.settings import FORMAT, SUFFIX, read_settings
 from ...runtime.packs.archive import hash_of
 from ...runtime.packs.encoding import decode, encode
@@ -18,7 +18,7 @@ from ...runtime.paths.images import load_pixels
 from ...runtime.physics.rigid.fitting import load_heights
 
 _READERS: dict[Form, Callable[[Path], Model | np.ndarray]] = {
-    "model": load_model,
+    "model": quietly_load_model,
     "image": load_image,
     "sky": load_hdr,
     "map": load_pixels,

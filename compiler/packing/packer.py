@@ -18,6 +18,7 @@ from ...runtime.packs.manifest import BUILD, FORMAT, Command, Level, Manifest
 from ...runtime.packs.names import path_faults
 from ...runtime.settings import Settings
 from ..frames import frame_of
+from ..import_settings import check_lacks
 from ..levels import levels_from
 from ..output import files_of
 from ..places import PROJECT_FILE, path_of
@@ -164,6 +165,7 @@ class _Packer:
                     self.contents.add(path, _content_of(file))
                 else:
                     self.contents.convert(path, do, file)
+                    self.faults += check_lacks(file)
             except AssetError as error:
                 cause = str(error).removeprefix(f"{file}: ")
                 self._refuse(path, f"{path!r} can't be packed: {cause.rstrip('.')}.")

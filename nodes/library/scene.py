@@ -55,6 +55,9 @@ def place_object(
     squad: Annotated[str, "Whose squad variables its graphs and its descendants' share."] = "",
     effects: Effects = CASTS_SHADOW,
     tint: Annotated[Color, "Multiplies its base colour, and its descendants'."] = WHITE,
+    model_collider: Annotated[
+        bool, "Whether import settings may give it and its descendants colliders."
+    ] = True,
 ) -> GameObject:
     """A thing in the world. Its children are other objects, and the graphs that drive it."""
     thing = place.add(model=model, tags=tags, squad=squad, effects=filter(None, effects))
@@ -69,6 +72,8 @@ def place_object(
         thing.visible = False
     if tint != WHITE:
         thing.tint = tint
+    if not model_collider:
+        place._forgo_model_colliders(thing)
     return thing
 
 

@@ -20,7 +20,7 @@ import xxhash
 from .converted import Form, converted
 from .files import MAX_FILE_BYTES
 from .model import Model
-from .versions import sources_of, version_of
+from .versions import lacks_of, sources_of, version_of
 
 Asset = TypeVar("Asset", bound=Model | np.ndarray)
 
@@ -29,7 +29,7 @@ LEAST_SOURCE_BYTES = 16 << 10  # anything smaller is converted about as fast as 
 
 _ENTRY, _DRAFT = ".asset", ".asset-draft"
 _ABANDONED_AFTER = 3600  # seconds
-_LIBRARIES = "numpy", "PIL", "trimesh", "DracoPy", "meshopt", "OpenEXR"
+_LIBRARIES = "numpy", "PIL", "DracoPy", "meshopt", "OpenEXR"
 _CHUNK = 256 << 10  # which stays in the processor's own cache
 
 _room: dict[Path, int] = {}  # what this process may write to a folder before it counts again
@@ -75,7 +75,8 @@ def _key_of(path: Path, form: Form) -> str | None:
         if sum(sizes) < LEAST_SOURCE_BYTES or max(sizes) > MAX_FILE_BYTES:
             return None
         kinds = [each.suffix.lower() for each in sources]  # which choose their readers
-        total = xxhash.xxh3_128(repr((_converters(), form, sizes, kinds)).encode())
+        absent = [each.name for each in lacks_of(path)]  # which tell whose content is whose
+        total = xxhash.xxh3_128(repr((_converters(), form, sizes, kinds, absent)).encode())
         chunk = memoryview(bytearray(_CHUNK))
         for source in (each for each, size in zip(sources, sizes, strict=True) if size > 0):
             with source.open("rb", buffering=0) as file:

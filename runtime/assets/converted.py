@@ -12,6 +12,11 @@ Form = Literal["model", "geometry", "image", "sky", "map", "heights"]
 SUPPLIERS: dict[Path, Callable[[str, Form], Any]] = {}
 
 
+def is_in_pack(path: Path) -> bool:
+    """Whether a pack answers for a path, so that the disk says nothing about it."""
+    return any(Path(os.path.abspath(path)).is_relative_to(each) for each in list(SUPPLIERS))
+
+
 def converted(path: Path, form: Form) -> Any:
     """The asset, or None if its file is to be read. Raises `AssetError` if a pack lacks it."""
     for folder, supply in list(SUPPLIERS.items()):

@@ -1,11 +1,13 @@
 """Reads the files and images that a model is made of, within limits."""
 
 import contextlib
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import WireworkError
-from ..file_names import PathFault, find_file
+from ..file_names import NoSuchFile, PathFault, find_file
+from .converted import is_in_pack
 
 MAX_FILE_BYTES = 1 << 30
 MAX_IMAGE_SIDE = 8192
@@ -17,6 +19,10 @@ class AssetError(WireworkError):
 
 class Fault(Exception):
     """The cause alone. `naming` adds the file."""
+
+
+class Absent(Fault):
+    """A file that another one names isn't there."""
 
 
 @contextlib.contextmanager
@@ -43,12 +49,30 @@ def read_bytes(path: Path, what: str) -> bytes:
     return data
 
 
+def located(written: str | os.PathLike[str]) -> Path:
+    """The file that a caller's path means, as a graph's would. Raises `AssetError`."""
+    path = Path(written)
+    if os.path.exists(path) or is_in_pack(path):
+        return path
+    folder = next(filter(os.path.isdir, path.parents), Path())
+    try:
+        return find_file(str(path.relative_to(folder) if folder.parts else path), folder)
+    except PathFault as fault:
+        raise AssetError(f"{path}: the file {fault}") from None
+
+
 def find_beside(owner: Path, name: str) -> Path:
     """A file that another one names, as the disk spells it."""
     try:
         return find_file(name, owner.parent)
     except PathFault as fault:
-        raise Fault(f"it needs {name!r}, which {fault}") from None
+        kind = Absent if isinstance(fault, NoSuchFile) else Fault
+        raise kind(f"it needs {name!r}, which {fault}") from None
+
+
+def printable(name: str) -> str:
+    """Bytes that weren't UTF-8 are spelled out, so that a name can be stored, shown and typed."""
+    return name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
 
 
 def read_beside(owner: Path, name: str) -> bytes:

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import os
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 
 from . import exr, radiance
 from .cache import cached
-from .files import MAX_IMAGE_SIDE, Fault, naming, read_bytes
+from .files import MAX_IMAGE_SIDE, Fault, located, naming, read_bytes
 from .model import Pixels
 from .pixels import AnyPixels, as_numbers, from_srgb, to_srgb
 from .settings import read_settings
@@ -21,15 +22,16 @@ if TYPE_CHECKING:
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".hdr", ".exr")
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TGA")
+_UNREAD = {b"II*\0": "TIFF", b"MM\0*": "TIFF", b"DDS ": "DDS", b"8BPS": "PSD", b"GIF8": "GIF"}
 _FLOAT_FORMATS = {exr.SIGNATURE: exr.decode_exr, radiance.SIGNATURE: radiance.decode_radiance}
 
 
-def load_image(path: Path) -> AnyPixels:
+def load_image(path: str | os.PathLike[str]) -> AnyPixels:
     """An image file as RGBA, top row first, turned as a camera marked it. Raises `AssetError`.
 
     It is uint8 or uint16 as the file has it, or floats if it is known to be linear.
     """
-    return cached(path, "image", _imported)
+    return cached(located(path), "image", _imported)
 
 
 def _imported(path: Path) -> AnyPixels:
@@ -112,6 +114,9 @@ def _opened(data: bytes | memoryview, what: str, most: int) -> Iterator["ImageFi
     except Image.DecompressionBombError:
         raise _too_large(what, most) from None
     except (IndexError, OSError, ValueError, SyntaxError):
+        kinds = (kind for start, kind in _UNREAD.items() if data[: len(start)] == start)
+        if kind := next(kinds, None):
+            raise Fault(f"{what} is {kind}, which Wirework doesn't read. Save it as PNG") from None
         raise Fault(f"{what} is damaged, or is none of {', '.join(_FORMATS)}") from None
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import logging
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -12,17 +13,35 @@ import numpy as np
 from ..file_names import PathFault, find_file
 from . import formats, importing
 from .cache import cached
-from .files import AssetError, Fault, naming
+from .converted import is_in_pack
+from .files import AssetError, Fault, located, naming
 from .images import IMAGE_SUFFIXES, load_image
 from .model import Material, Mesh, Model, Part
 from .settings import ImportSettings, SettingsFile, read_settings, settings_path
+from .versions import Lack, lacks_of
 
 _Borrowers = tuple[Path, ...]  # the models that wait for this one's materials
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:
-    """Reads a model file as a still model, with its import settings. Raises `AssetError`."""
-    return cached(Path(path), "model", _with_materials)
+    """Reads a model file as a still model, with its import settings. Raises `AssetError`.
+
+    It logs a warning for each material library or texture that the model has to do without.
+    """
+    model = quietly_load_model(file := located(path))
+    for lack in () if is_in_pack(file) else lacks_of(file):
+        _warn_once(lack)
+    return model
+
+
+def quietly_load_model(path: Path) -> Model:
+    """The same, for a caller that reports `lacks_of` it in its own way."""
+    return cached(path, "model", _with_materials)
+
+
+@functools.lru_cache(1024)
+def _warn_once(lack: Lack) -> None:
+    logging.getLogger("wirework").warning("%s: warning: %s", lack.model, lack.message)
 
 
 def load_geometry(path: Path) -> Model:

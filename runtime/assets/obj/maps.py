@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..files import Fault, read_beside
+from ..files import Absent, Fault, find_beside, read_beside
 from ..images import decode_texture
 from ..model import REPEAT, Floats, TextureMap
 from ..pixels import AnyPixels, as_numbers
@@ -51,8 +51,18 @@ class Images:
 
     def __init__(self, library: Path) -> None:
         self._library = library
+        self._found: dict[str, bool] = {}
         self._read: dict[str, AnyPixels] = {}
         self._normals: dict[tuple[str, str | None], AnyPixels] = {}
+
+    def has(self, line: MapLine) -> bool:
+        """Whether its file is there."""
+        if line.name not in self._found:
+            try:
+                self._found[line.name] = bool(find_beside(self._library, line.name))
+            except Absent:
+                self._found[line.name] = False
+        return self._found[line.name]
 
     def plain(self, line: MapLine) -> TextureMap:
         """An image as it is."""

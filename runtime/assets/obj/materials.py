@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...file_names import cleaned
-from ..files import Fault, find_beside, read_beside, read_bytes
+from ..files import Fault, find_beside, printable, read_beside, read_bytes
 from ..model import Material, Slot, TextureMap
 from ..pixels import as_numbers
 from .maps import Images, MapLine
@@ -40,9 +40,10 @@ class Definition:
 
     def material(self, with_images: bool = True) -> Material:
         """The material that looks most like it."""
-        lines, specular = self.lines, self._color("ks", 0.0)
-        color, glow = self._color("kd", 1.0 if "color" in lines else 0.8), self._color("ke", 0.0)
-        if "color" in lines and (self.tool or not any(color)):
+        lines = {use: line for use, line in self.lines.items() if self.images.has(line)}
+        glow, specular = self._color("ke", 0.0), self._color("ks", 0.0)
+        color = self._color("kd", 0.8)
+        if "color" in self.lines and ("kd" not in self.values or self.tool or not any(color)):
             color = 1.0, 1.0, 1.0
         reflects, exponent = self._number("illum", 2) in _MIRRORS, max(self._number("ns", 0), 0)
         if self.tool == b"blender":  # it has formulas of its own
@@ -55,12 +56,15 @@ class Definition:
             roughness = (2 / (exponent + 2)) ** 0.25 if any(specular) else 1.0
         clear = self._number("tr", 0)
         alpha = _share(self._number("d", 1 - clear if clear != 1 else 1))  # MeshLab's 1 is opaque
-        maps, bumps = self._maps() if with_images else {}, lines.get("normal", lines.get("bump"))
+        maps, bumps = (
+            self._maps(lines) if with_images else {},
+            lines.get("normal", lines.get("bump")),
+        )
         mode = "BLEND" if alpha < 1 or "opacity" in lines else "OPAQUE"
         if alpha == 1 and "opacity" in lines and maps and _is_cut_out(maps["base_color"]):
             mode = "MASK"
         return Material(
-            name=self.name,
+            name=printable(self.name),
             base_color=(*color, alpha),
             emissive=(1.0, 1.0, 1.0) if "glow" in lines and not any(glow) else glow,
             metallic=1.0 if "metallic" in lines else _share(self._number("pm", metallic)),
@@ -71,8 +75,8 @@ class Definition:
             maps=maps,
         )
 
-    def _maps(self) -> dict[Slot, TextureMap]:
-        images, line = self.images, self.lines.get
+    def _maps(self, lines: dict[str, MapLine]) -> dict[Slot, TextureMap]:
+        images, line = self.images, lines.get
         maps: dict[Slot, TextureMap] = {}
         if opacity := line("opacity"):
             maps["base_color"] = images.with_opacity(line("color"), opacity)

@@ -1,13 +1,14 @@
 """Reads an OBJ file's geometry: one part for each material and kind of shape."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from ..files import Fault, read_bytes
+from ..files import Absent, Fault, printable, read_bytes
 from ..geometry import Numbers, distinct, face_normals, smooth_normals, triangulate_faces
-from ..model import Floats, Mesh, Model, Part
+from ..model import Floats, Material, Mesh, Model, Part
 from ..pixels import from_srgb
 from ..tangents import with_tangents
 from .materials import PLAIN, Definition, library_names, read_library
@@ -42,8 +43,7 @@ def read_model(path: Path, with_images: bool = True) -> Model:
         if width == 3:
             normals = _add_normals(corners, shapes.groups[owners], positions, normals)
         for number, rows in _by_material(shapes.materials[owners]):
-            material = file.definition(names[number])
-            material = material.material(with_images) if material else PLAIN
+            material = file.material(names[number], with_images)
             mesh = _mesh(corners.take(rows, axis=1), positions, colors, uvs, normals)
             if (bumps := material.maps.get("normal")) and mesh.uvs and width == 3:
                 mesh = with_tangents(mesh, mesh.uvs[0] @ bumps.transform[:2, :2].T)
@@ -62,6 +62,7 @@ class _File:
         self.advice = ""
         self._path = path
         self._libraries: dict[str, dict[str, Definition]] = {}
+        self._lacks_library = False
         self._groups = {"off": 0, "0": 0, "": 0}
         self._material = self._group = 0
         v, vt, vn, *_ = self.lines.values()
@@ -81,12 +82,16 @@ class _File:
                     self._obey(number, keyword, words(text.lstrip()[len(keyword) :]))
             line += length
 
-    def definition(self, name: str) -> Definition | None:
-        """The last that its libraries give to a material's name."""
-        found = [each[name] for each in self._libraries.values() if name in each]
-        if not found and self._libraries and name not in _NO_MATERIAL:
-            raise Fault(f"it uses the material {name!r}, which its MTL files lack")
-        return found[-1] if found else None
+    def material(self, name: str, with_images: bool) -> Material:
+        """The last that its libraries give to a name. A plain one keeps the name, for remapping."""
+        if found := [each[name] for each in self._libraries.values() if name in each]:
+            return found[-1].material(with_images)
+        if name in _NO_MATERIAL:
+            return PLAIN
+        if self._libraries and not self._lacks_library:
+            line = f"newmtl {printable(name)}"
+            raise Fault(f"it uses the material {name!r}, which its MTL files lack. Add `{line}`")
+        return replace(PLAIN, name=printable(name))
 
     def _obey(self, line: int, keyword: bytes, rest: str) -> None:
         if keyword == b"usemtl":
@@ -100,6 +105,8 @@ class _File:
                 try:
                     if name not in self._libraries:
                         self._libraries[name] = read_library(self._path, name)
+                except Absent:  # as in many a download. Loading warns of it
+                    self._lacks_library = True
                 except Fault as fault:
                     raise Fault(f"line {line}: {fault}") from None
 

@@ -1,5 +1,6 @@
 """Makes a model of a PLY file's tables: its faces and edges, or else its vertices as points."""
 
+import contextlib
 import dataclasses
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..files import Fault, read_beside, read_bytes
+from ..files import Absent, Fault, printable, read_beside, read_bytes
 from ..geometry import Numbers, distinct, shaded_flat, triangulate_faces
 from ..images import decode_texture
 from ..model import Floats, Material, Mesh, Model, Part, TextureMap
@@ -38,12 +39,15 @@ def read_model(path: Path, with_images: bool = True) -> Model:
     for mesh, number in meshes:
         name = header.textures[number] if number >= 0 and mesh.uvs else ""
         grey = 0.8 if mesh.colors is None and not name else 1.0
-        material = Material(name, (grey, grey, grey, 1.0), double_sided=True)
+        material = Material(printable(name), (grey, grey, grey, 1.0), double_sided=True)
         if name and with_images:
-            texture = TextureMap(decode_texture(read_beside(path, name), repr(name)))
-            material = dataclasses.replace(material, maps={"base_color": texture})
+            with contextlib.suppress(Absent):  # loading warns of it
+                texture = TextureMap(decode_texture(read_beside(path, name), repr(name)))
+                material = dataclasses.replace(material, maps={"base_color": texture})
         # Beside a texture, MeshLab writes the scan's colours too, and shows one or the other.
-        parts.append(Part(dataclasses.replace(mesh, colors=None) if name else mesh, material))
+        parts.append(
+            Part(dataclasses.replace(mesh, colors=None) if material.maps else mesh, material)
+        )
     return Model(tuple(parts))
 
 

@@ -1,5 +1,6 @@
 """Gives objects the colliders that their models' import settings ask for."""
 
+from collections.abc import Container
 from pathlib import Path
 
 from ...node_packs import asset_path
@@ -18,13 +19,13 @@ class ImportedColliders:
         self._folder = folder
         self._parts: dict[str, ColliderPart | None] = {}
 
-    def add_to(self, world: World) -> None:
-        """Adds a child to each object that has no shape of its own. Raises `AssetError`."""
+    def add_to(self, world: World, spared: Container[GameObject]) -> None:
+        """Adds a child to each object that isn't spared, and has no shape. Raises `AssetError`."""
         parts = [self._part_for(model) for model in world._model_paths]
         if any(parts):
             riding: set[GameObject] = set()
             for thing in list(world.objects):  # parents first
-                if thing.parent in riding or _has_own_shape(thing):
+                if thing.parent in riding or thing in spared or _has_own_shape(thing):
                     riding.add(thing)
                 elif (model := world.models[thing.index]) == NONE or not parts[model]:
                     continue

@@ -120,16 +120,16 @@ def test_lines_points_and_vertex_colours(write):
         (TRIANGLE + "f 1 2 3\nf 1 2-3 f", "line 5: .*found '2-3'"),
         ("v nan 0 0", "line 1"),
         (TRIANGLE + "v 1e99 0 0\nf 1 2 4", "not finite"),
-        ("mtllib gone.mtl", "'gone.mtl', which does not exist"),
         ("mtllib bad.mtl", "'bad.mtl', line 2"),
         (TRIANGLE + "mtllib empty.mtl\nusemtl wood\nf 1 2 3", "'wood'"),
         (TRIANGLE + "mtllib a.mtl\nusemtl other\nf 1 2 3", "'other'"),
-        (TRIANGLE + "mtllib a.mtl\nusemtl wood\nf 1 2 3", "'wood.png', which does not exist"),
+        (TRIANGLE + "mtllib a.mtl\nusemtl wood\nf 1 2 3", "'wood.png' is TIFF.*Save it as PNG"),
         ("v\0 \0", "UTF-8"),
     ],
 )
 def test_a_damaged_file_is_refused_with_its_name_and_the_cause(write, text, cause):
     write("a.mtl", "newmtl wood\nmap_Kd wood.png")
+    write("wood.png", "II*\0")
     write("empty.mtl", "")
     write("bad.mtl", "newmtl wood\nKd red")
     with pytest.raises(AssetError, match=f"thing.obj: .*{cause}"):

@@ -71,7 +71,7 @@ def test_placed_listed_and_spawned_objects_get_it_also_in_a_pack(root):
         assert not game.world.path_map().is_clear(Vec3(-3, 0, 0), Vec3(3, 0, 0))
 
 
-def test_what_has_a_shape_of_its_own_gets_none(tmp_path):
+def test_what_has_a_shape_of_its_own_or_declines_gets_none(tmp_path):
     export(tmp_path, 1)
 
     def block(x, **children):
@@ -83,6 +83,7 @@ def test_what_has_a_shape_of_its_own_gets_none(tmp_path):
         grouped=block(5, shapes=group(shape=collider(size=(1, 1, 1)))),
         walker=group(legs=character(), look=block(10)),
         cart=block(15, load=block(0, shape=collider()), body=body()),
+        ghost=block(20, model_collider=False, rider=block(1)),
     )
     made = [each.path for each in game.world.objects if each.name == "model.collider"]
     assert made == ["cart/model.collider"]
