@@ -27,20 +27,19 @@ class GraphBuilder:
         self._nodes = {name: NodeBuilder(self, name) for name in document.graph.nodes}
         self._added: set[str] = set()
         self._positions: dict[str, tuple[int, int]] = {}
+        self._with_lines: list[Location] = []
 
     @classmethod
     def new(cls, path: str | PathLike[str], kind: str, /, **settings: Any) -> Self:
         """An empty graph, not yet saved. `settings` are top-level keys, such as `doc`."""
-        if not Path(path).name.lower().endswith(SUFFIXES):
-            raise EditError(f"{path}: a graph's name must end in {' or '.join(SUFFIXES)}")
-        graph = cls(Document.new(path, kind))
+        graph = cls(Document.new(_new_path(path), kind))
         graph.set(**settings)
         return graph
 
     @classmethod
     def open(cls, path: str | PathLike[str]) -> Self:
         """A graph on disk, which may have faults. Raises `GraphError` if it can't be read."""
-        return cls(Document.open(path))
+        return cls(Document.open(Path(path).absolute()))
 
     @property
     def text(self) -> str:
@@ -54,7 +53,7 @@ class GraphBuilder:
         self._before = self._document.graph.toml.text
         document = self._document
         if path is not None and Path(path).resolve() != document.path.resolve():
-            document = Document(path, text.encode())
+            document = Document(_new_path(path), text.encode())
         if not overwrite and document.changed_on_disk():
             problem = "the file holds something else. To replace that, pass `overwrite=True`."
             raise GraphError.at(document.path, f"not saved: {problem}")
@@ -62,6 +61,10 @@ class GraphBuilder:
             document.path.parent.mkdir(parents=True, exist_ok=True)
         document.save(overwrite=True)
         return document.path
+
+    def get(self, key: str) -> Any:
+        """A copy of a top-level value, such as `kind`, `initial` or `inputs`, or None."""
+        return plain(self._settled().get((key,)))
 
     def set(self, **settings: Any) -> None:
         """Sets top-level keys, such as `doc` or a statechart's `initial`. None removes one."""
@@ -71,12 +74,12 @@ class GraphBuilder:
         for key, value in values.items():
             self._write((key,), value, (*HEADER, key, *SECTIONS))
 
-    def input(self, name: str, type: str, /, **keys: Any) -> Source:
+    def input(self, name: str, /, type: str | None = None, **keys: Any) -> Source:
         """Declares an input, with keys such as `default` and `doc`, and gives it to wire from."""
         self._declare("inputs", name, {"type": type, **keys})
         return Source(self, "inputs", name)
 
-    def variable(self, name: str, type: str, /, **keys: Any) -> Source:
+    def variable(self, name: str, /, type: str | None = None, **keys: Any) -> Source:
         """Likewise, a variable."""
         self._declare("variables", name, {"type": type, **keys})
         return Source(self, "variables", name)
@@ -108,8 +111,7 @@ class GraphBuilder:
         self._edit.append_node(name, values)
         self._added.add(name)
         for key, value in values.items():
-            if _has_lines(value):
-                self._edit.set_lines(("nodes", name, key), value)
+            self._lay_out(("nodes", name, key), value)
         return self._nodes.setdefault(name, NodeBuilder(self, name))
 
     def __getitem__(self, name: str) -> "NodeBuilder":
@@ -124,12 +126,15 @@ class GraphBuilder:
         return iter([self._nodes[name] for name in sorted(self._nodes)])
 
     def _settled(self) -> Edit:
-        """New nodes and positions are put in order only now, since each sorting moves them all."""
+        """What takes a pass over the whole file is done only now, and once."""
+        texts = {at: text for at in self._with_lines if _has_lines(text := self._edit.get(at))}
+        if texts:
+            self._edit.set_all_lines(texts)
         if self._added:
             self._edit.settle(self._added)
         if self._positions:
             self._edit.move_nodes(self._positions)
-        self._added, self._positions = set(), {}
+        self._added, self._positions, self._with_lines = set(), {}, []
         return self._edit
 
     def _declare(self, section: str, name: str, keys: Mapping[str, Any]) -> None:
@@ -154,8 +159,13 @@ class GraphBuilder:
             self._edit.unset(location)
             return
         self._edit.set(location, value, order)
+        self._lay_out(location, value)
+
+    def _lay_out(self, location: Location, value: Any) -> None:
         if _has_lines(value):
-            self._edit.set_lines(location, value)
+            self._with_lines.append(location)
+        elif isinstance(value, list) and any(isinstance(each, dict) for each in value):
+            self._edit.spread(location)
 
 
 class NodeBuilder(Source):
@@ -163,6 +173,8 @@ class NodeBuilder(Source):
 
     `node["port"]` reads, sets or deletes a key. What is read is a copy, as the file has it.
     """
+
+    __slots__ = ("_graph",)
 
     def __init__(self, graph: GraphBuilder, name: str) -> None:
         super().__init__(graph, name)
@@ -200,6 +212,7 @@ class NodeBuilder(Source):
             self._graph._edit.append(location, item)
         else:
             self._graph._edit.set(location, [item])
+        self._graph._lay_out(location, [item])
 
     def place(self, x: float, y: float) -> None:
         """Puts it on the canvas. The studio lays out those that have no place."""
@@ -236,6 +249,9 @@ class NodeBuilder(Source):
         return plain(self._graph._edit.get(self._at(port)))
 
     def __setitem__(self, port: str, value: Any) -> None:
+        if value is None:
+            del self[port]
+            return
         written = writable(value, self._graph, by_name=port == "children")
         self._graph._write(self._at(port), _checked({port: written})[port])
 
@@ -252,6 +268,13 @@ class NodeBuilder(Source):
         if self._graph._nodes.get(self.name) is not self:
             raise EditError(f"node {self.name!r} has been removed")
         return "nodes", self.name, *keys
+
+
+def _new_path(path: str | PathLike[str]) -> Path:
+    """Absolute, so that it stays put if the working folder changes."""
+    if not Path(path).name.lower().endswith(SUFFIXES):
+        raise EditError(f"{path}: a graph's name must end in {' or '.join(SUFFIXES)}")
+    return Path(path).absolute()
 
 
 def _checked(values: dict[str, Any]) -> dict[str, Any]:

@@ -59,11 +59,25 @@ class Edit:
 
     def set_lines(self, location: Location, text: str) -> None:
         """Writes text as a multi-line string, which can be read and merged line by line."""
+        self.set_all_lines({location: text})
+
+    def set_all_lines(self, texts: Mapping[Location, str]) -> None:
+        """`set_lines` for many, with the file parsed once."""
         # tomlrt keeps such strings, but has no way to make one.
-        self.set(location, stand_in := uuid.uuid4().hex)
+        mark, written = uuid.uuid4().hex, [*map(multiline_string, texts.values())]
+        for number, location in enumerate(texts):
+            self.set(location, f"{mark}{number}")
         whole = self.text()
-        written = multiline_string(text).replace("\n", "\r\n" if "\r\n" in whole else "\n")
-        self._root = tomlrt.loads(whole.replace(f'"{stand_in}"', written))
+        end = "\r\n" if "\r\n" in whole else "\n"
+        whole = re.sub(rf'"{mark}(\d+)"', lambda at: written[int(at[1])].replace("\n", end), whole)
+        self._root = tomlrt.loads(whole)
+
+    def spread(self, location: Location) -> None:
+        """Gives each table of a list its own line, so that edits to two of them merge."""
+        items = self.get(location)
+        is_tables = isinstance(items, tomlrt.Array) and sum(isinstance(i, dict) for i in items) > 1
+        if is_tables and not items.multiline:
+            items.set_multiline(multiline=True)
 
     def unset(self, location: Location) -> None:
         """Removes a key, or an item of a list, if it is there."""

@@ -1,7 +1,9 @@
 """Turns the Python values that are given to a builder into those of a graph file."""
 
+import enum
 import keyword
 import numbers
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, fields
 from os import PathLike
@@ -11,14 +13,21 @@ from typing import Any
 from .diagnostics import EditError
 
 MAX_DEPTH = 32
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Source:
     """Where a wire starts: an input, a variable, or one of a node's outputs."""
 
+    # With no other attributes, `node.speed = 2` fails, and isn't silently lost.
+    __slots__ = ("_node", "_owner", "_port")
+
     def __init__(self, graph: object, node: "str | Source", port: str = "") -> None:
         self._owner, self._port = graph, port
         self._node: Any = node
+
+    def __repr__(self) -> str:
+        return f"<{self._port!r} of {self._node!r}>"
 
     def _reference(self, graph: object) -> str:
         if graph is not self._owner:
@@ -75,8 +84,14 @@ def writable(value: Any, graph: object, by_name: bool = False, depth: int = 0) -
         return value._reference(graph) if by_name else {"from": value._reference(graph)}
     if isinstance(value, _Control):
         return keys_of(value.settings, graph) | {"to": writable(value.target, graph, True)}
+    if isinstance(value, type):
+        raise EditError(f'a type is written as text, such as "float" or "vec3", not {value!r}')
+    if getattr(value, "dtype", None) == "float32":  # by way of its shortest digits
+        value = value.astype(str).astype(float) if value.ndim else float(str(value))
     if hasattr(value, "tolist"):  # numpy's arrays and numbers
         value = value.tolist()
+    if isinstance(value, enum.Enum) and not isinstance(value, str | int):
+        return value.name
     if isinstance(value, bool):
         return value
     if isinstance(value, numbers.Integral):
@@ -86,8 +101,10 @@ def writable(value: Any, graph: object, by_name: bool = False, depth: int = 0) -
     if isinstance(value, numbers.Real):
         return float(value)
     if isinstance(value, PathLike):
-        return PurePath(value).as_posix()
+        value = PurePath(value).as_posix()
     if isinstance(value, str):
+        if _SURROGATE.search(value):  # as in a file's name that isn't UTF-8
+            raise EditError(f"{value[:80]!r} has a character that UTF-8 can't hold")
         return str.__str__(value)  # an enum's member gives its value
     return _collection(value, inner)
 

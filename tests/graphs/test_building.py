@@ -1,4 +1,5 @@
 import dataclasses
+import enum
 import re
 import tomllib
 from pathlib import Path, PureWindowsPath
@@ -78,6 +79,8 @@ def test_values_become_literals(graph):
         "turn": (Quat(0.8, 0, 0.6, 0), [0, 0.6, 0, 0.8]),
         "route": (np.arange(4).reshape(2, 2), [[0, 1], [2, 3]]),
         "on": (np.True_, True),
+        "small": ([np.float32(0.1), np.float32([0.2, 1e-9])], [0.1, [0.2, 1e-9]]),
+        "mood": (enum.Enum("Mood", "CALM").CALM, "CALM"),
         "model": (PureWindowsPath(r"assets\a b.glb"), "assets/a b.glb"),
         "stats": (Stats(2.0), {"speed": 2.0}),
         "name": ((expr("a + 1"), "b"), [{"expr": "a + 1"}, "b"]),
@@ -128,6 +131,35 @@ def test_declaring_again_keeps_the_other_keys(graph):
     assert data["outputs"] == {"y": {"doc": "Twice.", "expr": "x * 2"}}
 
 
+def test_each_transition_has_its_own_line(graph):
+    state = graph.add("a", "t", transitions=[to("b")], route=[[0, 1], [2, 3]])
+    assert 'transitions = [{ to = "b" }]\n' in graph.text
+    state.append("transitions", to("c"))
+    graph.add("b", "t", transitions=state["transitions"])
+    assert graph.text.count('[\n    { to = "b" },\n    { to = "c" },\n]\n') == 2
+    assert "route = [[0, 1], [2, 3]]\n" in graph.text
+
+
+def test_lines_of_text_outlast_later_edits(graph):
+    first, second, third = (graph.add(name, "t", doc=f"{name}\n.") for name in "abc")
+    second["doc"], third["doc"] = "One.", None
+    first.rename("z")
+    assert 'doc = """\na\n."""' in graph.text
+    assert [node.get("doc") for node in graph.get("nodes").values()] == ["a\n.", "One.", None]
+
+
+def test_it_reads_what_it_has_set_and_loses_nothing_silently(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    graph = GraphBuilder.new("a.graph.toml", "function")
+    graph.variable("health", default=1.0)
+    assert (graph.get("kind"), graph.get("doc")) == ("function", None)
+    assert graph.get("variables") == {"health": {"default": 1.0}}
+    with pytest.raises(AttributeError):
+        graph.add("n", "t").speed = 2
+    monkeypatch.chdir(tmp_path.parent)
+    assert graph.save() == tmp_path / "a.graph.toml"
+
+
 def another():
     return GraphBuilder.new("b.graph.toml", "function").add("n", "t")
 
@@ -148,6 +180,9 @@ def another():
         (lambda g: g["node"].rename("inputs"), "own inputs"),
         (lambda g: g["nod"], "Did you mean 'node'"),
         (lambda g: g.variable("x", "int"), "already declared"),
+        (lambda g: g.input("y", float), 'such as "float"'),
+        (lambda g: g.add("a", "t", b="\udce9.glb"), "UTF-8"),
+        (lambda g: g.save("a.toml"), "must end in"),
         (lambda g: g.output("y", "node"), "needs a node"),
         (lambda g: g.undeclare("node", "nodes"), "not declared"),
         (lambda g: g.set(doc="New.", nodes={}), "not a setting"),
