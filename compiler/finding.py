@@ -11,7 +11,7 @@ from ..graphs.diagnostics import suggestion
 from ..runtime.file_names import Disk, NoSuchFile, PathFault, cleaned, folded, places_for
 from ..runtime.node_packs import install_line, node_packs, split_source
 from .emit.names import Names, identifier
-from .places import STOCK, STOCK_PREFIX, home_of, pack_of, source_name
+from .places import STOCK, STOCK_PREFIX, home_of, pack_folders, pack_of, source_name
 from .projects import walk
 from .report import Problem
 
@@ -109,7 +109,10 @@ class ModuleNames:
         self._root = root
         self._names = Names()
         self._by_path: dict[Path, str] = {}
-        stems = {path: stem_of(path) for path in paths}
+        # A pack's modules have the same names wherever it is installed, in the project too.
+        homes = [folder for folder in pack_folders() if root in folder.parents]
+        own = (path for path in paths if not any(map(path.is_relative_to, homes)))
+        stems = {path: stem_of(path) for path in own}
         counts = Counter(stems.values())
         for path in sorted(
             stems, key=lambda path: (_plain(stems[path]) != stems[path], path.parts)

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from importlib import metadata
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..graphs import Diagnostic
 from ..graphs.toml_file import TomlFile
+from ..nodes.catalog import Catalog
+from ..runtime.file_names import cleaned
 from ..runtime.node_packs import ENTRY_POINT, install_line, node_packs, prefix_of, split_source
 from .report import Problem
 
@@ -22,8 +25,9 @@ _NOT_INSTALLED = re.compile(r"is in the node pack '(\w+)', which isn't installed
 class PackNeeds:
     """The table's faults, and how they bear on those of the graphs."""
 
-    def __init__(self, file: TomlFile | None) -> None:
-        self._file = file
+    def __init__(self, file: TomlFile | None, catalog: Catalog) -> None:
+        self._file, self._catalog = file, catalog
+        self._named: dict[Path, set[str]] = {}  # the prefixes of the paths in each file
         table = file.data.get("packs") if file else None
         self._table: dict[str, Any] = table if isinstance(table, dict) else {}
         self.diagnostics: list[Diagnostic] = []
@@ -38,6 +42,10 @@ class PackNeeds:
             if fault and file:
                 dotted = list(written)[:1] if isinstance(written, dict) else []
                 self.diagnostics.append(file.diagnostic(("packs", name, *dotted), fault))
+
+    def note(self, written: str, user: Path) -> None:
+        """Takes note of a path that a file has, whether or not it leads anywhere."""
+        self._named.setdefault(user, set()).add(split_source(cleaned(written))[0])
 
     def faults_of(self, units: Iterable["Unit"]) -> Iterator[Diagnostic]:
         """Those of some graphs, less the ones that only say again that a pack is lacking."""
@@ -70,25 +78,40 @@ class PackNeeds:
         if unit.code or not self._lacking:
             return False
         if unit not in known:
-            said = prefix_of(" ".join(fault.message for fault in unit.diagnostics))
             known[unit] = (
-                any(sign in said for sign in ("unknown type", *(f"{p}:" for p in self._lacking)))
-                or not self._lacking.isdisjoint(_packs_of(unit))
+                any(map(self._may_lack, unit.unknown_types))
+                or not self._lacking.isdisjoint(_packs_of(unit) | self._named.get(unit.path, set()))
                 or any(self._waits(each, known) for each in unit.subgraphs.values())
             )
         return known[unit]
+
+    def _may_lack(self, unknown_type: str) -> bool:
+        """Whether a lacking pack may have it. `math.multply` and `multiply` are just mistakes."""
+        family = unknown_type.partition(".")[0]
+        if prefix_of(family) in self._lacking:
+            return True
+        kin = [each for name, each in self._catalog.types.items() if name.startswith(f"{family}.")]
+        owners = {prefix for each in kin for prefix in _owners_of(each.definition)}
+        return not self._lacking.isdisjoint(owners) if kin else family != unknown_type
 
 
 def _packs_of(unit: "Unit") -> set[str]:
     """The prefixes of the packs that it is in, or takes a type or a file from."""
     sources = [unit.source, *(each.source for each in unit.subgraphs.values())]
     sources += [source for source, _ in unit.assets]
-    modules = {f"{getattr(each.definition, '__module__', '')}." for each in unit.nodes.values()}
-    return {split_source(source)[0] for source in sources} | {
+    found = {split_source(source)[0] for source in sources}
+    found |= _owners_of(*(each.definition for each in unit.nodes.values()))
+    above = {folder for level in unit.levels for folder in level.parents}
+    return found | {prefix for prefix, pack in node_packs().items() if pack.folder in above}
+
+
+def _owners_of(*definitions: object) -> set[str]:
+    """The prefixes of the packs that define some node types."""
+    modules = {f"{getattr(each, '__module__', '')}." for each in definitions}
+    return {
         prefix
         for prefix, pack in node_packs().items()
         if any(module.startswith(f"{pack.package}.") for module in modules)
-        or any(pack.folder in level.parents for level in unit.levels)
     }
 
 

@@ -66,6 +66,7 @@ class Unit:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     interface: Interface = field(default_factory=Interface)
     nodes: dict[str, NodeType] = field(default_factory=dict)  # with computed ports, inferred types
+    unknown_types: set[str] = field(default_factory=set)  # that its nodes name
     subgraphs: dict[Path, "Unit"] = field(default_factory=dict)
     prefabs: set[Prefab] = field(default_factory=set)
     levels: set[Path] = field(default_factory=set)  # the scenes that it can load, compiled apart

@@ -56,7 +56,7 @@ class Workspace:
         self.catalog, self.package = sources.catalog, sources.package
         self.common |= sources.files
         self._faults = [*(self.project.diagnostics if self.project else ()), *sources.diagnostics]
-        self._packs = PackNeeds(self.project.file if self.project else None)
+        self._packs = PackNeeds(self.project.file if self.project else None, self.catalog)
         self._faults += self._packs.diagnostics
         self.events = Events.built_in().with_actions(self.project.actions if self.project else ())
         if self.project and isinstance(table := self.project.file.data.get("events"), dict):
@@ -162,6 +162,7 @@ class Workspace:
     def find(self, written: str, user: Path) -> Path:
         """The file that a path in a graph leads to. Raises `Problem`."""
         seen, vacant = self.read.setdefault(user, {}), list[Path]()
+        self._packs.note(written, user)
         try:
             place = find(written, user, self.root, self.disk, vacant)
         except Problem:  # an editor may ask long after a folder was listed

@@ -86,6 +86,7 @@ def _find_type(job: Job, kind: Kind, name: str) -> NodeType:
             )
         if "/" in name or "\\" in name:
             advice = " A graph's path ends in `.graph.toml`."
+        job.unit.unknown_types.add(name)
         raise Problem(f"unknown type {name[:80]!r}.{advice}")
     if not kind.admits(found):
         homes = ", ".join(each.name for each in kinds().values() if each.admits(found))

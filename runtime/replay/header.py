@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..game import Game
+from ..node_packs import node_packs, split_source
 from .entries import Header
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def header_of(recording: "Recording") -> Header:
 
 def changes_since(header: Header, game: Game) -> list[str]:
     """A phrase for each file, library or platform that isn't as it was."""
-    was, now = header.files, digests(game)
+    was, now = _in_shared_packs(header.files, digests(game))
     files = [
         f"{path} {'is new' if path not in was else 'has changed' if path in now else 'is gone'}"
         for path in (_differing(was, now) if was and now else ())  # a pack has none
@@ -50,6 +51,12 @@ def changes_since(header: Header, game: Game) -> list[str]:
         f"{name} was {was.get(name, 'absent')}, and is {now.get(name, 'absent')}"
         for name in _differing(was, now)
     ]
+
+
+def _in_shared_packs(*sides: Mapping[str, str]) -> list[dict[str, str]]:
+    """A node pack that only one side has can't be one that the game used then and uses now."""
+    shared = {""} | set.intersection(*({split_source(path)[0] for path in each} for each in sides))
+    return [{p: d for p, d in each.items() if split_source(p)[0] in shared} for each in sides]
 
 
 def _differing(was: Mapping[str, str], now: Mapping[str, str]) -> Iterable[str]:
@@ -73,17 +80,21 @@ def versions() -> dict[str, str]:
 
 
 def digests(game: Game) -> dict[str, str]:
-    """Of a project's graphs, scenes, tables and Python, or of a lone graph and its subgraphs."""
+    """Of a project's graphs, scenes, tables and Python, or of a lone graph and its subgraphs.
+
+    Those of the installed node packs go with them, by their prefix.
+    """
     folder = Path(game.folder)
     if graph := getattr(game.settings.scene, "GRAPH", None):
         paths = {folder / source for source in _sources(graph)}
     else:
         paths = set(_project_files(folder)) if (folder / "wirework.toml").is_file() else set()
-    return {
-        Path(os.path.relpath(path, folder)).as_posix(): _digest(path)
-        for path in sorted(paths)
-        if path.is_file()
-    }
+    names = {path: Path(os.path.relpath(path, folder)).as_posix() for path in paths}
+    for prefix, pack in node_packs().items() if paths else ():
+        if home := pack.folder:
+            files = _project_files(home)
+            names |= {path: f"{prefix}:{path.relative_to(home).as_posix()}" for path in files}
+    return {name: _digest(path) for path, name in sorted(names.items()) if path.is_file()}
 
 
 def _sources(graph: Any) -> set[str]:

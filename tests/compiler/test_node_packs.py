@@ -20,6 +20,9 @@ from wirework.graphs import EditError, GraphError
 from wirework.runtime.assets import load_model
 from wirework.runtime.node_packs import asset_path
 from wirework.runtime.packs import open_pack
+from wirework.runtime.replay import changes_since
+from wirework.runtime.replay.header import header_of
+from wirework.runtime.replay.recording import Recording
 
 POST = {"post": {"type": "guard_kit:scenes/post.scene.toml"}}
 LISTED = '[packs]\nguard-kit = ">=1.2"\n'
@@ -147,13 +150,48 @@ def test_a_missing_pack_is_one_error_and_hides_no_other(tmp_path):
         "a.graph.toml": toml(nodes={f"n{n}": {"type": "guard_kit.shout"} for n in range(3)}),
         "b.graph.toml": using("a.graph.toml"),
         "c.graph.toml": toml(outputs={"value": wire("nothing")}),
+        "d.graph.toml": using("math.multply"),
+        "e.graph.toml": using("guards.other_family"),
     }
     root = project(tmp_path, POST, '[packs]\nGuard-Kit = ">= 1.2, < 2, != 1.3.*"', graphs)
-    lacking, other = reported(root)
+    lacking, other, typo = reported(root)
     assert lacking.startswith("wirework.toml:4: the node pack 'Guard-Kit' isn't installed. Run")
     _, _, requirement = shlex.split(lacking.split("`")[1])
     assert Requirement(requirement) == Requirement("Guard-Kit>=1.2,<2,!=1.3.*")
     assert other.startswith("c.graph.toml")
+    assert "Did you mean 'math.multiply'" in typo
+
+
+def test_a_packs_sources_in_the_project_are_its_own_and_compile_to_the_same(add_pack, tmp_path):
+    def built():
+        workspace, units, _ = compile_path(root)
+        assert workspace.diagnostics(units) == []
+        return workspace, files_of(workspace.with_used(units), root)
+
+    files = {"wirework.toml": 'packs.inner = "*"', "n.graph.toml": using("inner:a/n.graph.toml")}
+    root = put(tmp_path / "game", files)
+    inner = add_pack("inner", "1", {"a/n.graph.toml": using("m.graph.toml")})
+    put(inner, {"m.graph.toml": number(1.0)})
+    _, installed = built()
+    info = (inner.parent / "inner-1.dist-info").rename(inner.parent / "inner.egg-info")
+    (info / "METADATA").rename(info / "PKG-INFO")  # as `pip install -e` leaves it
+    os.utime(inner.parent, (9, 9))
+    workspace, editable = built()
+    assert editable == installed
+    assert not why_read_only(inner / "m.graph.toml", root)
+    assert inner / "m.graph.toml" in own_graphs(root).values()
+    assert list(expand(workspace, inner / "a/n.graph.toml", "it").texts)
+
+
+def test_a_trace_names_what_has_changed_in_a_pack(add_pack, tmp_path):
+    thing = {"type": "scene.object"}
+    add_pack("props", "1", {"it.scene.toml": toml("scene", nodes={"a": thing})})
+    root = project(tmp_path / "game", {"it": {"type": "props:it.scene.toml"}})
+    header = header_of(Recording(load_game(root)))
+    add_pack("unused", "1", {"n.graph.toml": number(1.0)})
+    assert changes_since(header, load_game(root)) == []
+    add_pack("props", "2", {"it.scene.toml": toml("scene", nodes={"b": thing})})
+    assert changes_since(header, load_game(root)) == ["props:it.scene.toml has changed"]
 
 
 def test_an_unlisted_pack_is_told_once_whether_installed_or_not(tmp_path, request):
