@@ -6,6 +6,7 @@ disk that ignores case gives the same answer, with the same spelling, as one tha
 
 import difflib
 import os
+import posixpath
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
@@ -51,6 +52,14 @@ def cleaned(written: str) -> str:
 def folded(name: str) -> str:
     """The same for all the names that Windows or macOS takes for one."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+
+
+def meant_among(written: str, names: Collection[str]) -> str | None:
+    """The one of some compiled paths that a path given at run time means. No disk is asked."""
+    if written in names:
+        return written
+    wanted = folded(posixpath.normpath(cleaned(written)))
+    return next((name for name in names if name and folded(name) == wanted), None)
 
 
 def places_for(written: str, folders: Iterable[Path]) -> Iterator[tuple[Path, str]]:

@@ -14,6 +14,7 @@ from .clock import Clock
 from .context import Context
 from .errors import RunawayError, WireworkError
 from .events import Event
+from .file_names import meant_among
 from .jobs import Jobs
 from .maths import Quat, Vec3, distance
 from .physics.abilities import PhysicsAbilities
@@ -154,6 +155,7 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
         **inputs: Any,
     ) -> GameObject | None:
         """A copy of a prefab, with its graphs started. None if the parent is gone."""
+        prefab = meant_among(prefab, self._prefabs) or prefab
         if (blueprint := self._prefabs.get(prefab)) is None:
             raise WireworkError(f"{prefab!r} is no prefab here: no graph of the game spawns it")
         if len(self._starting) >= MAX_NESTED_SPAWNS:

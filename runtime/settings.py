@@ -2,12 +2,12 @@
 
 import difflib
 import importlib
-import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from .blueprints import Scene
+from .file_names import cleaned, meant_among
 
 Pipeline = Callable[[], Callable[..., Any]]
 
@@ -50,10 +50,10 @@ class Settings:
 
     def _level_named(self, written: str) -> str:
         """A level's name, or a `LookupError`."""
-        name = posixpath.normpath(written.replace("\\", "/")) if written else ""
-        if name in (known := [self._first_level, *self.levels]):
+        known = [self._first_level, *self.levels]
+        if (name := meant_among(written, known)) is not None:
             return name
-        near = difflib.get_close_matches(name[:200], known, 1, 0.85)
+        near = difflib.get_close_matches(cleaned(written)[:200], known, 1, 0.85)
         guess = f" Did you mean {near[0]!r}?" if near else ""
         error = UnknownLevelError(
             f"{written[:200]!r} is no level of this game.{guess} A level whose name no graph has "

@@ -3,8 +3,8 @@ import unicodedata
 import pytest
 
 from support.graphs import faults, toml
-from support.packs import TRIANGLE, put
-from wirework.compiler import load
+from support.packs import TRIANGLE, project, put
+from wirework.compiler import load, load_game
 from wirework.compiler.building import compile_path
 from wirework.compiler.output import files_of
 from wirework.graphs import GraphError
@@ -79,6 +79,26 @@ def test_a_build_is_stale_when_a_path_leads_elsewhere(write, tmp_path):
     if not write("ship.obj", TRIANGLE).samefile(model):
         with pytest.raises(GraphError, match=r"'Ship\.obj' or 'ship\.obj'"):
             load(scene)
+
+
+def test_a_level_or_a_prefab_named_at_run_time_may_be_in_any_case(tmp_path):
+    thing = toml("scene", nodes={"it": {"type": "scene.object"}})
+    nodes = {"a": {"type": "chart.state"}, "b": {"type": "object.spawn"}}
+    nodes["a"]["entry"], nodes["b"]["prefab"] = {"to": "b"}, "scenes/Été.scene.toml"
+    files = {
+        "scenes/Été.scene.toml": thing,
+        "scenes/Cave.scene.toml": thing,
+        "mind.graph.toml": toml("statechart", initial="a", nodes=nodes),
+    }
+    owner = {"type": "scene.object", "children": ["mind"]}
+    scene = {"owner": owner, "mind": {"type": "mind.graph.toml"}}
+    game = load_game(project(tmp_path, scene, 'levels = ["scenes/Cave.scene.toml"]', files))
+    game.spawn(unicodedata.normalize("NFD", r"Scenes\éTÉ.scene.toml"))
+    assert set(game.world._spawned.values()) == {"scenes/Été.scene.toml"}
+    game.load_level(r".\SCENES\cave.scene.toml")
+    for _ in range(2):
+        game.step()
+    assert game.level == "scenes/Cave.scene.toml"
 
 
 def test_load_takes_a_path_in_the_wrong_case(write, tmp_path, monkeypatch):
