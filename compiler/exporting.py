@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..graphs import GraphError
-from ..runtime.carried import CARRIED
+from ..graphs.model import SUFFIXES
+from ..runtime.carried import ASSETS, CARRIED
+from ..runtime.node_packs import on_disk, split_source
 from ..runtime.packages import files_of
 from .emit.module import GENERATED_MARK
 from .emit.stubs import STUB_SUFFIX
@@ -19,7 +21,7 @@ _FINDING = "from wirework.runtime.carried import find_nodes\n\nfind_nodes(__file
 
 
 def package_files(workspace: Workspace, units: Iterable[Unit], folder: Path) -> dict[Path, bytes]:
-    """`__init__.py`, the stubs, and the project's own nodes. Raises `GraphError`."""
+    """`__init__.py`, the stubs, and the project's own nodes and assets. Raises `GraphError`."""
     used = with_crowds(workspace.with_used(units))
     files = {
         folder / f"{unit.module}{STUB_SUFFIX}": unit.write_stub().encode()
@@ -37,7 +39,7 @@ def package_files(workspace: Workspace, units: Iterable[Unit], folder: Path) -> 
             first,
             f"the graphs use the project's own nodes. Choose a new folder, or add `{advice}`.",
         )
-    return files | carried
+    return files | carried | _own_assets(workspace.root, used, folder)
 
 
 def left_behind(folder: Path, workspace: Workspace, files: Iterable[Path]) -> list[Path]:
@@ -63,4 +65,22 @@ def _own_python(workspace: Workspace, units: Iterable[Unit], folder: Path) -> di
     return {
         folder / CARRIED / package / file.relative_to(root): file.read_bytes()
         for file in sorted(modules | shaders)
+    }
+
+
+def _own_assets(root: Path, units: Iterable[Unit], folder: Path) -> dict[Path, bytes]:
+    """The files that nodes open for themselves. Models and images are the renderer's to find."""
+    named = set()
+    for unit in (each for each in units if each.kind != "scene"):
+        named |= {path for path, form in unit.assets if not form}
+        ports = (port for node in unit.nodes.values() for port in node.inputs.values())
+        read = (port for port in ports if port.asset is not None and not port.asset_form)
+        for default in (port.default for port in read):
+            named |= set(default if isinstance(default, list | tuple) else [default])
+    paths = (each for each in named if isinstance(each, str) and not split_source(each)[0])
+    inside = (each for each in paths if not Path(each).anchor and ".." not in Path(each).parts)
+    return {
+        folder / ASSETS / path: file.read_bytes()
+        for path in sorted(inside)
+        if (file := on_disk(root, path)).is_file() and not path.lower().endswith(SUFFIXES)
     }

@@ -1,11 +1,12 @@
-"""Makes a project's own nodes importable from the copy that `wirework compile -o` wrote."""
+"""Finds the copies of a project's own nodes and assets that `wirework compile -o` wrote."""
 
 import importlib.util
+import sys
 from pathlib import Path
 
 from . import packages
 
-CARRIED = "_carried"
+CARRIED, ASSETS = "_carried", "_assets"
 
 
 def find_nodes(beside: str) -> None:
@@ -13,6 +14,17 @@ def find_nodes(beside: str) -> None:
     for nodes in sorted(Path(beside).resolve().parent.glob(f"{CARRIED}/*/nodes")):
         if not _has_nodes(name := nodes.parent.name):
             packages.mount(name, nodes.parent)
+
+
+def asset_folder(module: str, asset: str) -> Path:
+    """Where an asset's path starts, for a graph that is in no game."""
+    if file := getattr(sys.modules.get(module), "__file__", None):
+        beside = Path(file).parent
+        # `load` leaves a module in its project's `build`.
+        is_built = module.startswith(packages.BUILD_PACKAGE_PREFIX)
+        if ((folder := beside.parent if is_built else beside / ASSETS) / asset).exists():
+            return folder
+    return Path()
 
 
 def _has_nodes(name: str) -> bool:

@@ -59,6 +59,7 @@ class Agent:
     own_world: "World | None" = None
     ran: set[tuple[str, str]] | None = None  # where a recording learns which graphs to look at
     walker: "Walker | None" = None  # only a cache
+    module: str = ""  # of the outermost graph, beside which its assets may be
 
     def surroundings(self) -> Surroundings:
         """The world. A graph that runs alone gets one on first use, holding just its object."""
@@ -179,10 +180,12 @@ class Context:
         return self._clock.ticks(seconds)
 
     def path(self, asset: str) -> Path:
-        """The file that an `Asset` port names. With no game, the project is the working folder."""
+        """The file that an `Asset` port names."""
+        from .carried import asset_folder
         from .node_packs import asset_path
 
-        return asset_path(getattr(self._agent.world, "_folder", Path()), asset)
+        folder = getattr(self._agent.world, "_folder", None)
+        return asset_path(folder or asset_folder(self._agent.module, asset), asset)
 
     def random(self) -> float:
         """A number from 0 up to 1, given by the seed, the object, the node and a counter."""

@@ -46,6 +46,8 @@ class Graph:
 
     def __init__(self, context: Context | None = None) -> None:
         self.context = context._for_graph() if context else Context()
+        if not self.context._node:
+            self.context._agent.module = type(self).__module__
 
     @classmethod
     def crowd(cls, size: int, /, context: Context | None = None, **inputs: Any) -> Any:

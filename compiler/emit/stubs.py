@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ...nodes.library.event import WaitForEvent
 from ...nodes.library.on import OnEvent
 from ...nodes.library.structure import kind_of_state
-from ...nodes.port_types import VEC2, ListOf, PortType
+from ...nodes.port_types import VEC2, VEC3, ListOf, PortType
 from ...nodes.ports import Port
 from ...runtime.events import ANY_EVENT, BUILT_IN, descriptor, descriptors
 from ...runtime.plane import Point
@@ -75,13 +75,25 @@ class Stub:
 
     def _write_attributes(self) -> None:
         flow, start = self._cls.flow, len(self._code.lines)
+        converted: list[tuple[str, str, str, str]] = []
         for name, each in {**flow.inputs, **flow.variables}.items():
-            self._code.add(
-                f"{self._cls.attribute(name)}: {self._module.annotation(each.port.type)}"
-            )
-            self._code.docstring(each.port.doc)
+            attribute, kind = self._cls.attribute(name), self._module.annotation(each.port.type)
+            if (accepted := self._accepted(each.port.type)) == kind:
+                self._code.add(f"{attribute}: {kind}")
+                self._code.docstring(each.port.doc)
+            else:
+                converted.append((attribute, kind, accepted, each.port.doc))
         if len(self._code.lines) > start:
             self._code.blank()
+        for attribute, kind, accepted, doc in converted:
+            self._code.add(f"@{self._module.refer(property)}")
+            if doc:
+                with self._code.block(f"def {attribute}(self) -> {kind}"):
+                    self._code.docstring(doc)
+            else:
+                self._declare(attribute, ["self"], kind)
+            self._code.add(f"@{attribute}.setter")
+            self._declare(attribute, ["self", f"value: {accepted}"], "None")
 
     def _write_constructor(self) -> None:
         inputs, keywords = self._cls.flow.inputs, self._cls.job.unit.interface.keywords
@@ -137,10 +149,10 @@ class Stub:
         return f"{self._module.use('typing', 'Literal')}[{', '.join(map(quoted, names))}]"
 
     def _accepted(self, port_type: PortType) -> str:
-        """A host's own 2D points are converted as they come in."""
-        if port_type == VEC2:
+        """A host's own points are converted as they come in."""
+        if port_type in (VEC2, VEC3):
             return self._module.refer(Point)
-        if port_type == ListOf(VEC2):
+        if port_type in (ListOf(VEC2), ListOf(VEC3)):
             return f"{self._module.use('collections.abc', 'Sequence')}[{self._accepted(VEC2)}]"
         return self._module.annotation(port_type)
 

@@ -33,7 +33,6 @@ def main() -> None:
         pygame.display.flip()
         return not pygame.event.peek(pygame.QUIT)
 
-    heist.level.warm_up()
     if "--debug" in sys.argv:
         heist.runner.debug(show)
     while show():

@@ -32,6 +32,7 @@ class Driver:
         self.is_busy = self.is_advancing = False
         self.session: Session | None = None
         self._translator = Translator(game.host, self.directory.path_of)
+        self.shown = self._translator.shown
         self._to_host = getattr(game.host, "to_host", lambda value: value)
         self._later = deque[Callable[[], object]]()
         self._leaving: list[Handle] = []  # whose last events callbacks have yet to get

@@ -28,7 +28,7 @@ class Unknown:
     def _refuse(self, *_: object) -> NoReturn:
         raise WireworkError(
             f"it reads {self._path or 'an object of the host'}, which wasn't recorded. Have it get "
-            "that from a method of `context.world`, as numbers, text or vectors"
+            "that from a property, or from a method of `context.world`, as numbers, text or vectors"
         )
 
     __call__ = __getitem__ = __setitem__ = __setattr__ = _ignore  # pyright: ignore[reportAssignmentType]

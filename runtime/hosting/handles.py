@@ -37,7 +37,7 @@ class Handle:
             raise AttributeError(f"{self._name} is in a runner. Call the runner's `{name}`")
         if self._graph is None:
             raise WireworkError(f"{self._name} was added within a tick, and starts when that ends")
-        return getattr(self._graph, name)
+        return self._driver.shown(getattr(self._graph, name))
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in Handle.__slots__:
@@ -54,7 +54,7 @@ class Handle:
     def __call__(self, **inputs: Any) -> Any:
         if issubclass(self._class, Actor):
             raise TypeError(f"{self._name} runs in time, so it isn't called. Advance the runner")
-        return self._driver.call(self, inputs)
+        return self._driver.shown(self._driver.call(self, inputs))
 
     def send(self, event: str, /, **payload: Any) -> None:
         """See `Actor`."""
@@ -103,7 +103,7 @@ class GameVariables(MutableMapping[str, Any]):
         return board._unclaimed | board.values
 
     def __getitem__(self, name: str) -> Any:
-        return self._values()[name]
+        return self._driver.shown(self._values()[name])
 
     def __setitem__(self, name: str, value: Any) -> None:
         self._driver.share(name, value)
@@ -118,4 +118,4 @@ class GameVariables(MutableMapping[str, Any]):
         return len(self._values())
 
     def __repr__(self) -> str:
-        return repr(self._values())
+        return repr(dict(self))

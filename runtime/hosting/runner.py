@@ -18,6 +18,7 @@ from .driver import Driver
 from .game import HostedGame, owner_of
 from .handles import GameVariables, Message
 from .stage import NoWorld
+from .worlds.roster import Memory, Roster
 
 Inputs = ParamSpec("Inputs")
 AnyGraph = TypeVar("AnyGraph", bound=Graph)
@@ -150,7 +151,10 @@ class Runner:
         unheard = [
             to_plain([*event[:3], dict(event.payload)], "") for event, _ in self._game.outbox
         ]
-        return self._game.snapshot() | {"unheard": unheard}
+        data = self._game.snapshot() | {"unheard": unheard}
+        if isinstance(self._world, Roster):
+            data["roster"] = to_plain(self._world._memory(), "the world's names")
+        return data
 
     def restore(self, snapshot: Mapping[str, Any]) -> None:
         """Goes back to a snapshot, or raises `SnapshotError` and changes nothing.
@@ -161,6 +165,7 @@ class Runner:
         game, saved = self._game, saving.read(snapshot)
         kind = list[tuple[str, str, str, dict[str, Any]]]
         unheard = [Event(*each) for each in from_plain(snapshot.get("unheard", []), kind, "events")]
+        memory = from_plain(snapshot.get("roster", {}), Memory, "the world's names")
         things, known = {}, saving.imported_graphs() | dict(game.classes)
         for name, member in saved.members.items():
             if member.source not in known:
@@ -179,6 +184,8 @@ class Runner:
         except BaseException:
             game.things = before
             raise
+        if isinstance(self._world, Roster):
+            self._world._recall(memory)
         game.outbox = deque((each, things.get(owner_of(each.sender))) for each in unheard)
         self._driver.directory.rebind()
         if self._driver.session:

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..blackboard import Blackboard
@@ -94,6 +95,11 @@ class Stage:
     @property
     def _tape(self) -> Any:
         return self._game._tape
+
+    @property
+    def _folder(self) -> Path | None:
+        """The project's, once a debugger has found it. Until then assets are beside the modules."""
+        return self._game.folder if self._game.folder != Path() else None
 
     @functools.cached_property
     def _systems(self) -> "_Systems":

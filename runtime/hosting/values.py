@@ -13,6 +13,7 @@ from ..graph import ATOMS, Graph, _state_of
 from ..maths import Quat, Vec3
 from ..payloads import _records_read, _spelled, _types_of
 from ..plain_data import from_plain, to_plain
+from .worlds.solid import has_z_up, swapped
 
 _WHOLE = int, float  # a whole number, where any is wanted
 
@@ -23,6 +24,11 @@ class Translator:
     def __init__(self, world: Any, path_of: Callable[[Any], str]) -> None:
         self._path_of = path_of
         self._to_space = getattr(world, "to_space", None)
+        self._has_z_up = has_z_up(world)
+
+    def shown(self, value: Any) -> Any:
+        """A graph's variable or outputs, in the host's axes."""
+        return swapped(value) if self._has_z_up else value
 
     def plain(self, value: Any, kind: Any) -> Any:
         """`kind` is the type that is wanted, or None if that isn't known."""
@@ -38,7 +44,7 @@ class Translator:
             return to_plain(value, "")
         if kind is not str and hasattr(value, "__len__") and hasattr(value, "__getitem__"):
             kind, *inner = _without_none(kind)
-            if kind is Vec3 and len(value) == 2 and self._to_space:
+            if kind is Vec3 and (len(value) == 2 or self._has_z_up) and self._to_space:
                 return self._to_space(value).to_list()
             return [self.plain(each, inner[0] if inner else None) for each in value]
         try:
@@ -71,7 +77,7 @@ class Translator:
     def values(self, method: Any, given: Mapping[str, Any], source: str) -> Mapping[str, Any]:
         """Likewise, as values. A host may call a graph often, so numbers go straight through."""
         kinds, _ = inputs_of(method)
-        if all(
+        if not self._has_z_up and all(
             type(v) is kinds.get(n) or (type(v), kinds.get(n)) == _WHOLE for n, v in given.items()
         ):
             return given

@@ -7,9 +7,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from . import lines
+from .plain import run_plain
 from .search import Greys
 
 MOST_PLAIN_CELLS = 1 << 14  # so that no one search takes long
@@ -24,21 +23,16 @@ class Runner:
     def __init__(self) -> None:
         self._spent = 0.0  # in Python
         self._loaded: set[Function] = set()
-        self.never_waits = False  # a small map stays with Python while numba loads on a thread
+        self.keeps_to_python = False  # on small maps, however long that has taken in all
 
     def run(self, function: Function, cells: Any, *arguments: Any) -> Any:
         """Calls one of `search` or `lines`, in the way that is likely to be quicker."""
         if function in self._loaded or cells.size > MOST_PLAIN_CELLS:
             return self.compiled(function, cells, *arguments)
-        if self._spent > PLAIN_SECONDS:
-            if not self.never_waits:
-                return self.compiled(function, cells, *arguments)
-            from .warming import warm_up_aside
-
-            warm_up_aside()
+        if self._spent > PLAIN_SECONDS and not self.keeps_to_python:
+            return self.compiled(function, cells, *arguments)
         began = time.thread_time()
-        with np.errstate(all="ignore"):
-            result = function(cells, *arguments)
+        result = run_plain(function, cells, *arguments)
         self._spent += time.thread_time() - began
         return result
 

@@ -11,19 +11,22 @@ import pytest
 
 from support.graphs import in_new_process, toml, wire
 from wirework.cli import main
+from wirework.compiler import load
 
 ROOT = Path(__file__).parents[2]
 
 NODES = '''
-from wirework.nodes import node
+from typing import Annotated
+
+from wirework.nodes import Asset, Context, node
 
 from game.tuning import BONUS
 
 
 @node("game.boost")
-def boost(x: float) -> float:
-    """Adds the bonus."""
-    return x + BONUS
+def boost(context: Context, x: float, more: Annotated[str, Asset(".txt")]) -> float:
+    """Adds the bonuses."""
+    return x + BONUS + int(context.path(more).read_text())
 '''
 BAT = {
     "initial": "roost",
@@ -45,12 +48,13 @@ BAT = {
 }
 FILES = {
     "wirework.toml": 'name = "game"',
-    "tuning.py": "BONUS = 10",
+    "tuning.py": "BONUS = 3",
+    "assets/more.txt": "7",
     "nodes/boosts.py": NODES,
     "graphs/bat.graph.toml": toml("statechart", **BAT),
     "graphs/power.graph.toml": toml(
         inputs={"x": 1.0},
-        nodes={"more": {"type": "game.boost", "x": wire("inputs.x")}},
+        nodes={"more": {"type": "game.boost", "x": wire("inputs.x"), "more": "assets/more.txt"}},
         outputs={"power": wire("more")},
     ),
     "graphs/eyes.graph.toml": toml("physics", nodes={"cone": {"type": "probe.view_cone"}}),
@@ -90,6 +94,10 @@ print([name for name in ("networkx", "numpy", "numba", "PySide6") if name in sys
     assert lines == ["115.0 ['hunt'] 2.0", "['nodes', 'runtime']", "[]"]
 
 
+def test_a_loaded_graph_finds_its_assets_from_any_working_folder(tmp_path):
+    assert load(make_project(tmp_path) / "graphs/power.graph.toml")()(x=1).power == 11
+
+
 HOST = """
 from typing import Literal, assert_type
 
@@ -103,6 +111,8 @@ bat.send("hurt", damage=2, at=(3, 4))
 bat.send("hurt.fire", damage=2)
 bat.send("dawn")
 bat.health = 5
+bat.route = [(1, 2)]
+assert_type(bat.route[0].x, float)
 assert_type(bat.is_in("hunt"), bool)
 assert_type(bat.states[0], Literal["hunt", "roost"])
 assert_type(Power()(x=1).power, float)
@@ -112,6 +122,7 @@ Bat(sped=3)  # wrong
 Runner().add(Bat, speed="fast")  # wrong
 bat.helth = 5  # wrong
 bat.health = "full"  # wrong
+bat.route = [1, 2]  # wrong
 bat.send("hrut")  # wrong
 bat.send("hurt", damge=2)  # wrong
 bat.send("hurt", damage="much")  # wrong

@@ -35,7 +35,7 @@ class World2D(HostWorld[tuple[float, float]]):
         Args:
             walls: Rectangles `(left, top, width, height)`, or objects with one as their `rect`.
             area: The rectangle that is walked in, or just its `(width, height)`. Walls need one.
-            clearance: How far a walker's middle keeps from walls, where it can.
+            clearance: Half a walker's width. Ways keep so far from walls, and take no tighter gap.
         """
         walls = list(walls)
         if walls and area is None:
@@ -54,10 +54,10 @@ class World2D(HostWorld[tuple[float, float]]):
         self._walls = Walls(*rectangles_of(rows, tile, solid), clearance, tile)
 
     def warm_up(self) -> None:
-        """Loads the quick path finder on a thread now, and not after some slow searches."""
-        from ...paths.warming import warm_up_aside
+        """Takes a second to load the quick path finder, for many walkers on a small map."""
+        from ...paths.warming import warm_up
 
-        warm_up_aside()
+        warm_up()
 
     def first_hit(
         self, start: tuple[float, float], end: tuple[float, float], ignore: Sequence[Any]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...blackboard import Blackboard
+from ...maths import Vec3
 from .footing import Footing
 
 _FIRST_SWEEP = 64
@@ -22,6 +23,15 @@ class Entry:
     footing: Footing = field(default_factory=Footing)
     has_lived: bool = False
     is_removed: bool = False
+
+
+@dataclass
+class Memory:
+    """What a roster knows and its host doesn't, which a runner's snapshot therefore holds."""
+
+    names: list[str] = field(default_factory=list)
+    counts: dict[str, int] = field(default_factory=dict)
+    headings: dict[str, Vec3] = field(default_factory=dict)
 
 
 class Roster:
@@ -102,6 +112,18 @@ class Roster:
     def variables(self, thing: Any, /) -> Blackboard:
         """The `agent` variables of an object's graphs."""
         return self._entry(thing).variables
+
+    def _memory(self) -> Memory:
+        entries = (each for each in self._by_name.values() if self._lives(each))
+        headings = {e.name: way for e in entries if (way := e.footing.heading) is not None}
+        return Memory(sorted(self._given), dict(self._counts), headings)
+
+    def _recall(self, memory: Memory) -> None:
+        """In a new process too, what had gone before a save is then gone, and not misspelt."""
+        self._given.update(memory.names)
+        self._counts |= Counter(memory.counts)
+        for name, entry in self._by_name.items():
+            entry.footing.heading = memory.headings.get(name)
 
     def _entry(self, thing: Any) -> Entry:
         """A graph's own object joins on first use, so nobody has to add it."""

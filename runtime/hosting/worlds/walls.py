@@ -1,20 +1,11 @@
 """A 2D host's walls: rectangles that stop a line exactly, and a map of them to find ways on."""
 
-import functools
 import itertools
 import math
 from collections.abc import Container, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from ...maths import Vec3
 from .host_world import RayHit
-
-if TYPE_CHECKING:
-    from ...paths import PathMap
-
-_CELLS = 4_000  # which Python searches within a frame or so, before numba is there
-_MOST_ACROSS = 2_048
-_MARGIN_GREY = 254  # the dearest ground that is no wall, so that a goal beside one is reached
 
 Rectangle = tuple[float, float, float, float]
 
@@ -50,7 +41,9 @@ class Walls:
             raise ValueError(f"the area {area!r:.60} is empty")
         if not 0 <= clearance < math.inf:
             raise ValueError(f"the clearance is a distance, and not {clearance!r}")
-        self._clearance, self._tile = clearance, tile
+        from .wall_map import map_of  # it needs numpy, which a world with no walls doesn't
+
+        self.path_map = map_of([each[:4] for each in self._boxes], self._area[:4], clearance, tile)
 
     def first_hit(
         self, start: Sequence[float], end: Sequence[float], ignore: Sequence[Any]
@@ -71,46 +64,6 @@ class Walls:
                 normal = (-math.copysign(1, dx), 0) if in_x > in_y else (0, -math.copysign(1, dy))
                 soonest, found = share, RayHit((x + dx * share, y + dy * share), given, normal)
         return found
-
-    @functools.cached_property
-    def path_map(self) -> "PathMap":
-        """A cell whose centre is in a wall is shut, and one that is too near a wall is dear."""
-        import numpy as np
-
-        from ...paths import PathMap
-        from ...paths.running import RUNNER
-
-        area, cell, clearance = self._area, self._cell(), self._clearance
-
-        def cells(low: float, high: float, origin: float) -> slice:
-            """Those that a span reaches into, and at least one, so that no wall is too thin."""
-            first, last = (low - origin) / cell + 1e-6, (high - origin) / cell + 1e-6
-            if first > last:
-                first = last = (first + last) / 2
-            start = math.floor(first)
-            return slice(max(0, start), max(0, start + 1, math.ceil(last - 2e-6)))
-
-        rows = cells(area.top, area.bottom, area.top).stop
-        columns = cells(area.left, area.right, area.left).stop
-        pixels = np.zeros((rows, columns), np.uint8)
-        for margin, grey in ((max(0.0, clearance - cell / 2), _MARGIN_GREY), (-cell / 2, 255)):
-            for left, top, right, bottom, _ in self._boxes:
-                across = cells(left - margin, right + margin, area.left)
-                pixels[cells(top - margin, bottom + margin, area.top), across] = grey
-        RUNNER.never_waits = True  # a host's frame can't stand still while numba loads
-        centre = Vec3(area.left + columns * cell / 2, 0, area.top + rows * cell / 2)
-        return PathMap(pixels, center=centre, width=columns * cell)
-
-    def _cell(self) -> float:
-        """The side of a cell: fine enough for a walker's width, and a whole part of a tile."""
-        width, height = self._area.right - self._area.left, self._area.bottom - self._area.top
-        widest = self._clearance * 0.75 or math.inf
-        least = max(width, height) / _MOST_ACROSS
-        cell = max(min(math.sqrt(width * height / _CELLS), widest), least)
-        if not self._tile:
-            return cell
-        parts = self._tile / cell
-        return self._tile / max(1, math.ceil(parts) if cell == widest else int(parts))
 
 
 def _crossing(low: float, high: float, step: float) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import gc
+import json
 import math
 import random
 import weakref
@@ -13,6 +14,8 @@ from support.graphs import faults, toml
 from wirework.compiler import load
 from wirework.runtime import Context, Vec2, Vec3, WireworkError
 from wirework.runtime.hosting import RayHit, Runner, SpriteWorld, World2D, World3D
+from wirework.runtime.hosting.worlds import wall_map
+from wirework.runtime.paths import grid, running
 
 POINTS = {"type": "list[vec2]", "default": [[0, 0]]}
 
@@ -40,6 +43,10 @@ GRAPHS = {
     "typed": chart({"type": "move.patrol", "points": [[30, 0], [30, 40]], "speed": 10}),
     "nearest": chart({"type": "object.find_nearest", "tag": "coin"}, ["found", "none"]),
     "destroy": chart({"type": "object.destroy", "object": "prey"}),
+    "report": chart(
+        {"type": "event.send", "event": "seen", "at": {"expr": "home"}}, home={"type": "vec3"}
+    )
+    + '\n[events.seen]\nfields.at = { type = "vec3" }\n',
     "sees": one_node("function", {"type": "physics.can_see"} | VIEW, seen="it"),
     "cone": one_node("physics", {"type": "probe.view_cone", "every": 0.01} | VIEW, seen="it.seen"),
     "ray": one_node(
@@ -148,6 +155,78 @@ def test_move_to_and_patrol_in_3d(start):
     walker = Thing((0, 0, 0))
     start("typed", Space(), walker).advance(5)
     assert walker.at == pytest.approx((30, 0, 20), abs=0.01)
+
+
+def test_with_z_up_places_cross_the_runner_in_the_hosts_axes(start):
+    class Upright(Space):
+        up = "z"
+
+    runner, heard = Runner(world := Upright()), []
+    runner.on("seen", lambda message: heard.append(tuple(message.at)))
+    world.add(Thing((0, 9, 12)), "prey")
+    chase, typed, report = (
+        type(start(name, world, Thing((0, 0, 0)), **inputs))
+        for name, inputs in (("chase", {}), ("typed", {}), ("report", {"home": Vec3()}))
+    )
+    runner.add(chase, hunter := Thing((0, 0, 0)), speed=1)
+    runner.add(typed, walker := Thing((0, 0, 0)))
+    mind = runner.add(report, home=(1, 2, 3))
+    runner.step(300)
+    assert hunter.at == pytest.approx((0, 3, 4), abs=0.01)
+    assert walker.at == pytest.approx((30, 20, 0), abs=0.01)
+    assert world.direction_of(walker) == pytest.approx((0, 1, 0), abs=0.01)  # it turns about Z
+    assert heard == [(1, 2, 3)] and mind.home == Vec3(1, 2, 3)
+    assert runner.snapshot()["members"]["report/report"][1] == {"home": [1, 3, 2]}
+
+
+def test_a_save_loads_in_a_new_world_with_its_headings_and_its_lost_objects(start):
+    runner = Runner(world := Flat())
+    world.add(prey := Thing((0, 500)), "prey")
+    chase = type(start("chase", world, None))
+    runner.add(chase, hunter := Thing((0, 0)))
+    runner.step(60)
+    world.remove(prey)
+    saved, name = json.dumps(runner.snapshot()), world.path(hunter)
+
+    runner = Runner(world := Flat())
+    world.add(hunter, name)
+    runner.add(chase)  # which stands for importing it
+    runner.restore(json.loads(saved))
+    assert world.direction_of(hunter) == pytest.approx((0, 1), abs=0.01)
+    runner.step()
+    assert runner.get(chase, hunter).states == ["lost"]
+
+
+@pytest.mark.parametrize(("gap", "is_open"), [(19, False), (20, True)])
+@pytest.mark.parametrize("aside", [0, 12], ids=["a doorway", "two corners"])
+def test_a_gap_that_is_narrower_than_a_walker_is_shut(gap, is_open, aside):
+    walls = [(100, 0, 10, 90), (100 + aside, 90 + gap, 10, 200)]
+    ground = Flat(walls, (200, 200), clearance=10).path_map(None)
+    assert ground.reaches(Vec3(20, 0, 20), Vec3(180, 0, 180)) == is_open
+
+
+def test_a_way_keeps_to_the_middle_of_a_tight_corridor(start):
+    world = Flat()
+    world.set_grid(["#" * 21, "#....", "###.#", "###.#", *["#" * 21] * 16], 32, clearance=14)
+    hunter, corner = Thing((48, 48)), pygame.Vector2(96, 64)
+    graph, nearest = hunt(start, world, hunter, Thing((112, 112))), math.inf
+    for _ in range(150):
+        graph.advance(1 / 60)
+        nearest = min(nearest, corner.distance_to(hunter.at))
+    assert graph.states == ["arrived"] and nearest > 10
+
+
+def test_the_compiled_search_is_loaded_with_the_walls_or_never(monkeypatch):
+    loads = []
+    monkeypatch.setattr(wall_map, "warm_up", lambda: loads.append("with the walls"))
+    monkeypatch.setattr(running, "PLAIN_SECONDS", -1)
+    monkeypatch.setattr(wall_map, "RUNNER", searcher := running.Runner())
+    monkeypatch.setattr(grid, "RUNNER", searcher)
+    ground = Flat([(50, 0, 9, 50)], (99, 99)).path_map(None)
+    assert len(ground.route(Vec3(9, 0, 9), Vec3(90, 0, 9)).points) > 2
+    assert not loads and not searcher._loaded
+    Flat([], (999, 999), clearance=9)
+    assert loads
 
 
 ROWS = ["..........", "....#.....", "....#.....", "....#.....", "....#....."]

@@ -26,14 +26,20 @@ _State: TypeAlias = Literal[
 ]
 
 class Guard(Statechart):
-    route: list[Vec2]
     sight: float
     view: float
     health: float
     hunters: int
     """How many guards are after the thief."""
-    last_seen: Vec2
 
+    @property
+    def route(self) -> list[Vec2]: ...
+    @route.setter
+    def route(self, value: Sequence[Point]) -> None: ...
+    @property
+    def last_seen(self) -> Vec2: ...
+    @last_seen.setter
+    def last_seen(self, value: Point) -> None: ...
     def __init__(
         self,
         context: Context | None = None,
