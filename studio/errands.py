@@ -31,4 +31,4 @@ def run_aside(
 
     # It polls, since a signal from the thread could find its sender deleted.
     QTimer.singleShot(_LOOK_MS, owner, look)
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=run).start()  # no daemon, so that quitting cuts no copy short

@@ -18,7 +18,7 @@ from ...runtime.assets.formats import MODEL_SUFFIXES, advice_for
 from ...runtime.assets.images import IMAGE_SUFFIXES, preview
 from ...runtime.assets.pixels import to_srgb
 from ...runtime.assets.settings import SUFFIX, read_settings
-from ...runtime.assets.versions import sources_of, version_of
+from ...runtime.assets.versions import Lack, lacks_of, sources_of, version_of
 from ...runtime.errors import WireworkError
 from .portraits import SIDE, Photographer
 
@@ -47,7 +47,7 @@ class Describer:
         if suffix not in (*MODEL_SUFFIXES, *IMAGE_SUFFIXES):
             return {"file_bytes": path.stat().st_size}
         sources = sources_of(path)
-        note = self._folder / f"{_key_of(sources)}.json"
+        note = self._folder / f"{_key_of(sources, lacks_of(path))}.json"
         picture = note.with_suffix(".png")
         needs = [each.name for each in sources[1:] if not each.name.endswith(SUFFIX)]
         with contextlib.suppress(OSError, ValueError), Image.open(picture) as kept:
@@ -73,11 +73,19 @@ class Describer:
 
 
 def _whereabouts(path: Path, picture: Path | None, needs: list[str]) -> dict[str, Any]:
-    return {"picture": str(picture or ""), "file_bytes": path.stat().st_size, "needs": needs}
+    """What isn't kept, since a copy elsewhere may differ in it."""
+    lacks = [each.message[:1].upper() + each.message[1:] for each in lacks_of(path)]
+    return {
+        "picture": str(picture or ""),
+        "file_bytes": path.stat().st_size,
+        "needs": needs,
+        "lacks": lacks,
+    }
 
 
-def _key_of(sources: tuple[Path, ...]) -> str:
+def _key_of(sources: tuple[Path, ...], lacks: tuple[Lack, ...]) -> str:
     total = xxhash.xxh3_128(f"{FORMAT} {sources[0].suffix.lower()}".encode())
+    total.update(ascii([each.name for each in lacks]).encode())
     for source in sources:
         size = source.stat().st_size if source.is_file() else -1
         total.update(f" {size} ".encode())

@@ -63,6 +63,7 @@ class Details(QWidget):
         self._as_toml: set[Key] = set()
         self.title, self.preview = Elided(), Preview(library)
         self.fault, self.used = label(look="error", wrap=True), label(look="heading", wrap=True)
+        self.warning = label(look="warning", wrap=True)
         self.numbers: dict[str, QLabel] = {}
         self.uses = UsesList(root)
         self._widgets, self._page, self._table = Widgets(), QWidget(), QGridLayout()
@@ -96,10 +97,10 @@ class Details(QWidget):
 
     def _lay_out(self) -> None:
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.title.setContentsMargins(0, 6, 0, 0)
         self.title.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.fault.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.used.setContentsMargins(0, 6, 0, 0)
+        self._page.setMinimumWidth(1)  # or a long name would push the fields out of sight
         self._table.setColumnMinimumWidth(0, _LABEL_WIDTH)
         self._table.setColumnStretch(1, 1)
         self._table.setVerticalSpacing(3)
@@ -107,6 +108,7 @@ class Details(QWidget):
         top.setContentsMargins(_MARGIN, 4, _MARGIN, 0)
         top.setSpacing(4)
         top.addWidget(self.fault)
+        top.addWidget(self.warning)
         top.addLayout(self._table)
         top.addWidget(self.used)
         top.addWidget(self.uses)
@@ -120,7 +122,10 @@ class Details(QWidget):
         self._scroll.setWidget(self._page)
         whole = QVBoxLayout(self)
         whole.setContentsMargins(0, 0, 0, 0)
-        whole.addWidget(self.title)
+        heading = QVBoxLayout()
+        heading.setContentsMargins(_MARGIN, 6, _MARGIN, 0)
+        heading.addWidget(self.title)
+        whole.addLayout(heading)
         whole.addWidget(self.preview)
         whole.addWidget(self._scroll, 1)
 
@@ -145,6 +150,8 @@ class Details(QWidget):
         is_former = fault and facts and facts.picture
         self.fault.setText(fault + "\nThe picture is of the last good version." * bool(is_former))
         self.fault.setVisible(bool(fault))
+        self.warning.setText("\n".join(facts.lacks[:5]) if facts and not fault else "")
+        self.warning.setVisible(bool(self.warning.text()))
         self.used.setVisible(0 < count <= MOST_AT_ONCE)
         self._show_numbers(facts.rows() if facts else {})
         self._show_rows(self._rows(facts or Facts()))

@@ -15,6 +15,7 @@ class Facts:
     picture: str = ""  # a PNG file
     file_bytes: int = 0
     needs: Sequence[str] = ()  # the names of the other files that it is made of
+    lacks: Sequence[str] = ()  # a warning for each that is missing
     triangles: int | None = None
     objects: int = 0
     metres: Sequence[float] = ()
@@ -34,7 +35,8 @@ class Facts:
         if self.pixels:
             rows["Pixels"] = f"{_by(list(map(str, self.pixels)))}, {self.depth}"
         units = QLocale.DataSizeFormat.DataSizeSIFormat
-        rows["File"] = QLocale.c().formattedDataSize(self.file_bytes, 1, units)
+        if self.file_bytes:
+            rows["File"] = QLocale.c().formattedDataSize(self.file_bytes, 1, units)
         if self.needs:
             rows["Needs"] = ", ".join(self.needs[:6]) + ", …" * (len(self.needs) > 6)
         return rows

@@ -98,7 +98,8 @@ class Grid(QListView):
 
     def selected(self) -> list[Entry]:
         """In the order of the list."""
-        ranges = self.selectionModel().selection()
+        chosen = self.selectionModel().selection()
+        ranges = map(chosen.at, range(chosen.count()))
         rows = {row for each in ranges for row in range(each.top(), each.bottom() + 1)}
         return [self.entries[row] for row in sorted(rows)]
 

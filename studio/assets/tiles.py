@@ -68,7 +68,7 @@ class Tiles(QStyledItemDelegate):
 
 
 def draw_asset(painter: QPainter, room: QRect, library: Library, path: Path, kind: Kind) -> None:
-    """With a mark if it has a fault."""
+    """With a mark if it has a fault, or lacks a file."""
     ratio, outline = painter.device().devicePixelRatioF(), QPainterPath()
     outline.addRoundedRect(QRectF(room), 4, 4)
     picture = library.pixmap(path, room.size() * ratio)
@@ -90,10 +90,10 @@ def draw_asset(painter: QPainter, room: QRect, library: Library, path: Path, kin
         icon(_SHAPES[kind], _COLORS[kind] if kind == "folder" else theme.FAINT).paint(
             painter, place
         )
-    if (facts := library.facts.get(path)) and facts.fault:
+    if (facts := library.facts.get(path)) and (facts.fault or facts.lacks):
         disc = QRect(room.right() - 19, room.y() + 4, 16, 16)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(theme.ERROR))
+        painter.setBrush(QColor(theme.ERROR if facts.fault else theme.WARNING))
         painter.drawEllipse(disc)
         painter.setFont(theme.font(12, bold=True))
         painter.setPen(QColor(theme.SEAM))

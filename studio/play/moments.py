@@ -59,6 +59,7 @@ class Span(Struct, frozen=True):
     bytes: int = 0
     budget: int = 0
     problem: str = ""
+    is_fixed: bool = False  # the past can be looked at, but not played from
 
 
 class TimeMark(NamedTuple):

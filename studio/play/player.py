@@ -85,7 +85,7 @@ class Player(QObject):
         self.assets.changed.connect(self._take_assets)
         self._process: GameProcess | GameLink | None = None
         self._is_foreign = False  # the attached game is another folder's, and takes no edits
-        self._is_hosted = False  # it is a host program's, which compiles for itself
+        self.is_hosted = False  # it is a host program's, which compiles for itself
         self._build: Build | None = None
         self._folder = ""  # of that build
         self._answered = ""  # the folder of the last build that the game has taken or refused
@@ -155,7 +155,7 @@ class Player(QObject):
         """
         if self._process is None or self._is_foreign:
             return
-        if self._is_hosted:
+        if self.is_hosted:
             self._texts = {path.resolve(): text for path, text in texts.items()}
             self._process.send(
                 "edit", texts={str(path): text for path, text in self._texts.items()}
@@ -282,7 +282,7 @@ class Player(QObject):
         if self._is_foreign:
             self.logged.emit(f"The attached game runs from {root}, so it won't get your edits.")
             return
-        if not self._is_hosted:
+        if not self.is_hosted:
             with contextlib.suppress(GraphError, OSError):
                 self._build = self._stamped(self._compile({}, None)[0])
         if texts:
@@ -344,7 +344,7 @@ class Player(QObject):
         self.running, self.ground, self.busy = "", None, ""
         self.outlines, self.instances, self.scene = Outlines(), {}, ""
         self.moment, self.trace, self.attached, self._is_foreign = None, None, "", False
-        self._made_from, self._is_hosted = None, False
+        self._made_from, self.is_hosted = None, False
         self._enter("stopped")
         self.debugged.emit(None)
         self.shown.emit()
@@ -378,7 +378,7 @@ class Player(QObject):
                 self._take_moment(message)
                 self.send("taken")
             case "attached":
-                self._is_hosted = message.get("hosted", False)
+                self.is_hosted = message.get("hosted", False)
                 self._meet(message["root"])
             case "loaded":
                 self._answered, self._load_failure = message["folder"], message["failure"]

@@ -70,7 +70,10 @@ class Viewport(QWidget):
             return ""
         if place := self._player.attached:
             is_there = self._player.moment is not None
-            return f"Attached to the game at {place}." if is_there else f"Attaching to {place}…"
+            own = " The game draws in its own window." * self._player.is_hosted
+            return (
+                f"Attached to the game at {place}.{own}" if is_there else f"Attaching to {place}…"
+            )
         if self._player.moment and (trace := self._player.trace):
             return f"{trace.recipe.target} ran alone, so it has no picture."
         why, wait = (
@@ -110,6 +113,11 @@ class Viewport(QWidget):
         if why:
             return f"{state} {why.splitlines()[0][:300]}"
         is_past = self._player.state == "paused" and self._is_past()
+        if is_past and (moment := self._player.moment) and moment.timeline.is_fixed:
+            return (
+                "In the past. Playing or editing goes on from the present, as the program's world "
+                "has no snapshot and restore."
+            )
         return "In the past. Playing or editing from here drops the future." * is_past
 
     def event(self, event: QEvent) -> bool:

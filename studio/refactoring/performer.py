@@ -9,6 +9,7 @@ from ...compiler.workspace import Workspace
 from ...graphs import Diagnostic, EditError, GraphError
 from ...graphs.model import SUFFIXES
 from ...runtime.assets.formats import MODEL_SUFFIXES
+from ..assets.material_names import PatientWorkspace
 from ..diagram.reading import box_at_fault
 from ..graph_editor import GraphEditor
 from .notice import Notice
@@ -36,7 +37,7 @@ class Performer:
         """A closed file may have changed since the last edit, and a plan must not undo that."""
         texts = {path: document.text for path, document in self._project.documents.items()}
         root = self._project.root
-        return Workspace(
+        return PatientWorkspace(
             root if self._project.workspace.project else next(iter(texts), root), texts=texts
         )
 

@@ -163,7 +163,7 @@ def test_the_browser_lists_every_sort_of_file_and_follows_the_disk(outpost, qtbo
     assert path_in_front(outpost.window.tabs) == shader
 
 
-def test_the_browsers_menu_reveals_and_renames(outpost, monkeypatch):
+def test_the_browsers_menu_reveals_and_renames(outpost, monkeypatch, qtbot):
     root, browser, shown = outpost.window.project.root, outpost.window.browser, []
     monkeypatch.setattr(QDesktopServices, "openUrl", shown.append)
     pace = browser.files[root / "graphs/pace.graph.toml"]
@@ -178,7 +178,7 @@ def test_the_browsers_menu_reveals_and_renames(outpost, monkeypatch):
     in_next_dialog(outpost.window, rename)
     right_click_item(browser, pace)
     click_action(browser.menu, "Rename…")
-    assert (root / "graphs/gait.graph.toml").exists()
+    qtbot.waitUntil((root / "graphs/gait.graph.toml").exists)
 
 
 def test_a_problem_in_python_opens_the_script_at_its_line(studio, example, qtbot):

@@ -78,7 +78,9 @@ class Surveyor:
                 lines.append(found)
                 outlines[name] = count, (count := count + len(found))
         np.save(file := build / "lines.npy", np.concatenate(lines))
-        files = {model: self._triangles(path_of(model, root), build.parent) for model in models}
+        files = {
+            model: self._triangles(path_of(model, root).resolve(), build.parent) for model in models
+        }
         by_node = {"poses": poses, "pieces": pieces, "outlines": outlines, "graphs": graphs}
         return by_node | {"lines": str(file), "files": files}
 

@@ -35,6 +35,8 @@ def test_listing_filters_and_faults(browsing, root, asked, write):
     assert hands.listed() == ["hero.fbx", "rock2.glb", "Rock10.obj"]
     hands.pick("hero.fbx")
     hands.until(lambda: "Export it as glTF" in hands.details.fault.text())
+    hands.pick("Rock10.obj")
+    hands.until(lambda: "wood.mtl" in hands.details.warning.text())
     hands.pick("rock2.glb")
     hands.until(
         lambda: "glTF" in hands.details.fault.text() or "JSON" in hands.details.fault.text()
@@ -48,6 +50,12 @@ def test_listing_filters_and_faults(browsing, root, asked, write):
     assert hands.listed() == ["crate.obj", "hero.fbx", "rock2.glb", "Rock10.obj"]
     QTest.mouseClick(hands.browser.unused, LEFT)
     hands.until(lambda: hands.listed() == ["hero.fbx", "rock2.glb", "Rock10.obj"])
+
+    tree = hands.window.browser
+    many = tree.files[root / "assets/many/0.png"].parent()
+    assert (many.childCount(), many.child(100).text(0)) == (101, "Show all…")
+    tree.itemActivated.emit(many.child(100), 0)
+    assert hands.browser.folder == root / "assets/many"
 
 
 def test_settings_uses_and_undo(browsing, root, asked):

@@ -72,6 +72,8 @@ def test_an_export_reaches_the_preview_the_scene_and_the_game(browsing, root, wr
     assert not any((library.facts[model].fault, page.scene.failure, player.warning))
 
     player.stop()
+    write("game/assets/wood.mtl", "newmtl wood\nKd 0 1 0\n")
+    hands.until(lambda: red_height(QImage(library.facts[model].picture)) == 0)
     library.worker._process._process.kill()
     library.doubt([model])
     hands.until(lambda: "crashed" in library.facts[model].fault)
@@ -79,6 +81,12 @@ def test_an_export_reaches_the_preview_the_scene_and_the_game(browsing, root, wr
     at = QPointF(*page.view.eye.project(np.array([0, 1.0, 1]))).toPoint()
     assert drop(page.view, carrying(["assets/sky.png"]), at)
     assert hands.keys_of("crate_material")["texture"] == "assets/sky.png"
+    hands.until(lambda: "crate_material" in page.scene.arrangement.survey.poses)
+    hands.until(lambda: page.view.picture.is_current)
+    (root / "assets/sky.png").write_bytes(b"\x89PNG")
+    hands.until(lambda: "sky.png" in page.scene.failure)
+    page.view.look(page.view.eye.orbited(1, 0))
+    hands.until(lambda: page.view.picture.is_current)
     write("desk/wood.mtl", "newmtl wood\n")
     assert drop(page.view, from_desktop(write("desk/old tower.obj", box_obj(3))), at)
     hands.until(lambda: "old_tower" in hands.document.graph.nodes)
