@@ -29,7 +29,7 @@ def test_a_pages_python_runs(page, write, tmp_path, monkeypatch):
     write("guard.graph.toml", blocks("docs/statecharts.md", "toml")[0])
     write("door.graph.toml", blocks("docs/activities.md", "toml")[0])
     monkeypatch.chdir(tmp_path)
-    (program,) = blocks(page, "python")
+    program = "\n".join(blocks(page, "python"))
     assert "assert " in program
     exec(program, {})  # noqa: S102
 

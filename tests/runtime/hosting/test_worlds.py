@@ -207,7 +207,7 @@ def test_a_gap_that_is_narrower_than_a_walker_is_shut(gap, is_open, aside):
 
 def test_a_way_keeps_to_the_middle_of_a_tight_corridor(start):
     world = Flat()
-    world.set_grid(["#" * 21, "#....", "###.#", "###.#", *["#" * 21] * 16], 32, clearance=14)
+    world.set_grid(["#" * 22, "#...#", "###.#", "###.#", *["#" * 22] * 18], 32, clearance=14)
     hunter, corner = Thing((48, 48)), pygame.Vector2(96, 64)
     graph, nearest = hunt(start, world, hunter, Thing((112, 112))), math.inf
     for _ in range(150):
