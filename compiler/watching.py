@@ -1,20 +1,23 @@
 """Makes a debug build whenever a project's files change, for a host program that has started this.
 
-    python -m wirework.compiler.watching PROJECT FOLDER
+    python -m wirework.compiler.watching PROJECT FOLDER [--wait]
 
 Each line in is a JSON object of unsaved texts by path, which stand in for those files. Each line
-out is a `runtime.hosting.debugging.compiling.Build`. It ends when its input does.
+out, after `ready`, is a `runtime.hosting.debugging.compiling.Build`. It ends when its input does.
 """
 
 import contextlib
+import itertools
 import json
 import os
 import queue
+import shutil
 import sys
 import threading
+import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, NoReturn
 
 from ..graphs import GraphError
 from . import output
@@ -24,6 +27,7 @@ from .stamps import digest
 from .workspace import Workspace
 
 PERIOD = 0.15  # seconds between looks at the files
+MAX_SHARE = 0.1  # of its time that goes on looking, in a game with very many files
 SETTLING = 0.03  # an editor may empty a file, or take it away, before it writes
 
 States = dict[Path, tuple[int, int] | None]
@@ -65,19 +69,23 @@ def states_of(root: Path, others: Iterable[Path]) -> States:
     return states
 
 
-def watch(root: Path, shelf: Path) -> None:
-    """Returns when the host has gone."""
-    lines, out = queue.SimpleQueue[bytes](), sys.stdout.buffer
-    sys.stdout = sys.stderr  # a project's nodes may print as they are imported
-    threading.Thread(target=_read_into, args=[lines], daemon=True).start()
-    texts: dict[Path, str] = {}
-    read, count = set[Path](), 0
-    built = seen = None
+def watch(root: Path, shelf: Path, *, waits: bool) -> NoReturn:
+    """With `waits`, the files are taken as built, since they have made another process crash."""
+    source, out = _take_pipes()
+    lines = queue.SimpleQueue[bytes]()
+    threading.Thread(target=_listen, args=[source, lines, shelf], daemon=True).start()
+    texts, read = _texts_in(lines.get()), set[Path]()
+    built, seen = (states_of(root, read), texts) if waits else None, None
+    out.write(b"ready\n")
+    out.flush()
+    numbers = itertools.count(1)
     while True:
+        began = time.monotonic()
         now = states_of(root, read), texts
+        rest = max(PERIOD, (time.monotonic() - began) / MAX_SHARE)
         if now != built and seen in (None, now):
-            count += 1
-            told, read = build(root, texts, shelf / str(count))
+            folder = next(each for n in numbers if not (each := shelf / str(n)).exists())
+            told, read = build(root, texts, folder)
             out.write(json.dumps(told).encode() + b"\n")
             out.flush()
             # What changed while it was compiling still counts as a change.
@@ -85,20 +93,38 @@ def watch(root: Path, shelf: Path) -> None:
             built = now = {path: now[0].get(path, state) for path, state in fresh.items()}, texts
         seen = now
         with contextlib.suppress(queue.Empty):
-            patience = PERIOD if now == built else SETTLING
-            while line := lines.get(timeout=patience):
-                texts, patience = {Path(path): text for path, text in json.loads(line).items()}, 0
-            return
+            patience = rest if now == built else SETTLING
+            while True:
+                texts, patience = _texts_in(lines.get(timeout=patience)), 0
 
 
-def _read_into(lines: "queue.SimpleQueue[bytes]") -> None:
-    # A file of its own, since Python can't exit while a thread waits on `sys.stdin`.
-    with open(os.dup(0), "rb") as source:
+def _texts_in(line: bytes) -> dict[Path, str]:
+    return {Path(path): text for path, text in json.loads(line).items()}
+
+
+def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Hides them from a project's nodes, which may print as they are imported.
+
+    On Windows, some libraries hang as they load if a thread is waiting on the standard input.
+    """
+    source, out = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(2 if sys.stderr else nothing, 1)  # under pythonw there is none
+    return source, out
+
+
+def _listen(source: IO[bytes], lines: "queue.SimpleQueue[bytes]", shelf: Path) -> NoReturn:
+    """Ends the process with the host, though a node's file may be in an endless loop."""
+    with contextlib.suppress(OSError):
         for line in source:
             lines.put(line)
-    lines.put(b"")
+    shutil.rmtree(shelf, ignore_errors=True)  # which a host that was killed has left
+    os._exit(0)
 
 
 if __name__ == "__main__":
-    with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):  # the host has had the same
-        watch(Path(sys.argv[1]), Path(sys.argv[2]))
+    try:
+        watch(Path(sys.argv[1]), Path(sys.argv[2]), waits="--wait" in sys.argv[3:])
+    except BrokenPipeError:
+        threading.Event().wait(5)  # the host has gone, and `_listen` is about to learn of it

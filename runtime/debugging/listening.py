@@ -75,7 +75,7 @@ class Listener:
         self.address = Address(self._server.getsockname()[1], secrets.token_hex(16))
         self._root, self._is_open = root, True
         self._client: _Client | None = None
-        self.note = _leave_note(root, self.address)
+        self.note, self._noting = _leave_note(root, self.address), threading.Lock()
         threading.Thread(target=self._admit, daemon=True).start()
 
     def tell(self, kind: str, /, **fields: Any) -> None:
@@ -85,7 +85,8 @@ class Listener:
 
     def close(self) -> None:
         """Stops listening."""
-        self._is_open = False
+        with self._noting:
+            self._is_open = False
         if self._client:
             self._client.finish()
         remove_note(self._root, self.address)
@@ -117,8 +118,15 @@ class Listener:
                         selector.register(link, selectors.EVENT_READ)
                 if len(strangers) > MAX_STRANGERS:
                     forget(next(iter(strangers))).close()
+                self._renew_note()
         for link in strangers:
             link.close()
+
+    def _renew_note(self) -> None:
+        """A later game writes over it, and takes its own away as it ends."""
+        with self._noting:
+            if self._is_open and self.note and not os.path.exists(self.note):
+                self.note = _leave_note(self._root, self.address)
 
     def _welcome(self, link: socket.socket) -> None:
         if self._client:

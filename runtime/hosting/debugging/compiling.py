@@ -21,6 +21,8 @@ from ...errors import WireworkError
 
 WATCHER = "wirework.compiler.watching"
 PROJECT_FILE = "wirework.toml"
+READY = b"ready"  # its first line
+_MARK = "WIREWORK_IS_COMPILING"  # in its environment
 _LEVELS_UP = 3
 
 
@@ -40,57 +42,87 @@ class Build(msgspec.Struct):
 
 
 class Compiler:
-    """Nothing here waits for it."""
+    """Nothing here waits for it. If a node's file makes it crash, another awaits the next edit."""
 
     def __init__(self, root: Path) -> None:
         if getattr(sys, "frozen", False):  # `sys.executable` would start the game again
             raise WireworkError("a frozen program has no compiler. Leave `debug` out of it")
+        if _MARK in os.environ:  # or each compiler would start a game, and that a compiler
+            raise WireworkError(
+                "a node's file imports the program itself, and so starts it. Put the game's loop "
+                'under `if __name__ == "__main__":`, or move what the node needs to another module'
+            )
         self._shelf = tempfile.TemporaryDirectory(prefix="wirework-", ignore_cleanup_errors=True)
-        self._builds = queue.SimpleQueue[Build | None]()
-        self._texts = queue.SimpleQueue[Mapping[str, str] | None]()
-        # A project's nodes may import the host's own modules.
-        paths = os.pathsep.join(os.path.abspath(each) for each in sys.path)
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", WATCHER, str(root), str(Path(self._shelf.name).resolve())],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": paths, "PYGAME_HIDE_SUPPORT_PROMPT": "1"},
-        )
-        for work in (self._read, self._write):
-            threading.Thread(target=work, daemon=True).start()
+        self._root, self._texts = root, {}
+        self._process = _Process(root, self._shelf.name)
 
     def newest(self) -> Build | None:
         """The last build since the last call, if any. Raises once if the compiler has died."""
-        build = None
-        while not self._builds.empty():
-            if (build := self._builds.get()) is None:
-                raise WireworkError("the compiler has ended, so edits no longer reach the game")
-        return build
+        build, process = None, self._process
+        while not process.builds.empty():
+            build = process.builds.get()
+        if build or not process.has_ended or not process.builds.empty():
+            return build
+        process.has_ended = False
+        process.end()
+        if not process.was_ready:
+            raise WireworkError("the compiler can't start, so edits don't reach the game")
+        self._process = _Process(self._root, self._shelf.name, json.dumps(self._texts))
+        raise WireworkError("the compiler has ended, and another will take the next edit")
 
     def use(self, texts: Mapping[str, str]) -> None:
         """Has unsaved texts stand in for their files, in place of any earlier ones."""
-        self._texts.put(texts)
+        self._texts = dict(texts)
+        self._process.lines.put(json.dumps(self._texts))
 
     def close(self) -> None:
         """Ends the process, and removes its builds."""
-        self._texts.put(None)
-        self._process.kill()
-        self._process.wait()
+        self._process.end()
         self._shelf.cleanup()
 
+
+class _Process:
+    """Given `tried`, the texts of one that has died, it makes no build until something changes."""
+
+    def __init__(self, root: Path, shelf: str, tried: str = "") -> None:
+        self.builds = queue.SimpleQueue[Build]()
+        self.lines = queue.SimpleQueue[str]()  # to send. The empty one comes last
+        self.was_ready = self.has_ended = False
+        command = [sys.executable, "-P", "-m", WATCHER, str(root), str(Path(shelf).resolve())]
+        # A project's nodes may import the host's own modules.
+        paths = os.pathsep.join(os.path.abspath(each) for each in sys.path)
+        self._popen = subprocess.Popen(
+            command + ["--wait"] * bool(tried),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": paths, "PYGAME_HIDE_SUPPORT_PROMPT": "1", _MARK: "1"},
+            # Ctrl+C is for the host, which may well go on after it.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self.lines.put(tried or "{}")
+        for work in (self._read, self._write):
+            threading.Thread(target=work, daemon=True).start()
+
+    def end(self) -> None:
+        self._popen.kill()
+        self._popen.wait()
+        self.lines.put("")
+
     def _read(self) -> None:
-        assert self._process.stdout
-        with self._process.stdout as lines:
+        assert self._popen.stdout
+        with self._popen.stdout as lines:
             for line in lines:
+                self.was_ready |= line.strip() == READY
                 with contextlib.suppress(msgspec.DecodeError):  # some library's own output
-                    self._builds.put(msgspec.json.decode(line, type=Build))
-        self._builds.put(None)
+                    self.builds.put(msgspec.json.decode(line, type=Build))
+        self.has_ended = True
 
     def _write(self) -> None:
-        assert self._process.stdin
-        with contextlib.suppress(OSError), self._process.stdin as pipe:
-            while (texts := self._texts.get()) is not None:
-                pipe.write(json.dumps(texts).encode() + b"\n")
+        assert self._popen.stdin
+        with contextlib.suppress(OSError), self._popen.stdin as pipe:
+            while line := self.lines.get():
+                pipe.write(line.encode() + b"\n")
                 pipe.flush()
 
 

@@ -60,6 +60,8 @@ class Reloader:
         classes = session.history.builds[-1]
         used = {"", *classes, *(graph.SOURCE for graph, _ in self._followers)}
         faults = list(dict.fromkeys(f for each in build.faults.values() for f in each))
+        lost = [source for source in sorted(used) if self._is_lost(source, build)]
+        faults += (f"{source} is gone, so its last code runs on." for source in lost)
         if faults and faults != self._printed:
             session.say("\n".join(faults), is_for_studio=False)  # which has them in its own list
         self._printed = faults
@@ -101,6 +103,10 @@ class Reloader:
 
     def _is_behind(self, user: object, source: str) -> bool:
         return source in self._good and self._versions.get(user) != self._version_of(source)
+
+    def _is_lost(self, source: str, build: Build) -> bool:
+        is_told = source in build.graphs or source in build.faults or "" in build.faults
+        return source in self._good and not is_told
 
     def _version_of(self, source: str) -> str:
         return self._good[source].graphs[source][2]
