@@ -114,8 +114,8 @@ def dice(context: Context) -> float:
 
 @action("cave.pry")
 def pry(context: Context) -> None:
-    """Reads the host's object."""
-    if context.object.flashes > 5:
+    """Asks a method of the host's object, which can't be recorded."""
+    if context.object.glare() > 5:
         raise ValueError("dazzled")
 '''
 _counter = itertools.count()
@@ -143,6 +143,9 @@ def write_project(root):
 class Sprite:
     def __init__(self, x, y=0.0):
         self.at, self.flashes, self.lives = (x, y), 0, True
+
+    def glare(self):
+        return self.flashes
 
 
 class Cave(World2D):

@@ -14,6 +14,7 @@ from ..game import Boards, HostedGame, owner_of
 from ..saving import adopt, dormant, values_on
 from ..stage import Stage
 from .answers import Answers
+from .watched import watched
 
 
 def refit(game: HostedGame, classes: Mapping[str, type[Graph]], answers: Answers) -> list[str]:
@@ -28,7 +29,7 @@ def refit(game: HostedGame, classes: Mapping[str, type[Graph]], answers: Answers
         context = Context(
             seed=game.seed, clock=game.clock, world=rehearsal, object=thing, name=name
         )
-        return dormant(graph, context, game.members[name])
+        return dormant(graph, watched(context), game.members[name])
 
     boards, states, kept = Boards(), {}, set[str]()
     for name, old in game.graphs.items():

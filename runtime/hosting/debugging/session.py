@@ -13,7 +13,7 @@ from ...debugging.line import PERIOD, Line
 from ...debugging.listening import HOST, Listener
 from ...errors import SnapshotError
 from ...node_faults import node_fault
-from ..game import owner_of
+from ..game import HostedGame, owner_of
 from ..saving import imported_graphs
 from .answers import Answers
 from .compiling import project_of
@@ -21,6 +21,7 @@ from .debugger import NO_BRANCHING, HostedDebugger
 from .reloader import Reloader
 from .showing import scenery_of
 from .timeline import Classes, HostedHistory
+from .watched import WatchedGame
 
 if TYPE_CHECKING:
     from ..driver import Driver
@@ -57,6 +58,7 @@ class Session(Host):
         self._scenery.note(self._scenery.changes(self.game.things.items()))
         self.answers = Answers(self.game, lambda key: driver.directory.paths.get(key))
         self.reloader = Reloader(self, driver.followers)
+        self.game.__class__ = WatchedGame
         self._debugger = HostedDebugger(self)
         self._run = self._debugger._run
         self._run.begin(lambda: HostedHistory(self.game, self._scenery, self._things))
@@ -133,7 +135,7 @@ class Session(Host):
         atexit.unregister(self.close)
         self._listener.close()
         self.reloader.compiler.close()
-        self.game._tape = None
+        self.game._tape, self.game.__class__ = None, HostedGame
         self.game.world._pass_through(lambda _, method: method)
 
     # What the debugger calls.

@@ -435,7 +435,7 @@ def test_what_cant_be_shown_is_said_and_a_nodes_error_holds_the_game(project, at
         host.runner.add(project.Nosy, host.sprite)
         yield 10
         yield do("seek", tick=15)
-        assert "node 'pry'" in studio.last("refused")["text"] and "bat.flashes" in studio.said()
+        assert "node 'pry'" in studio.last("refused")["text"] and "bat.glare()" in studio.said()
         assert host.runner.tick == 20
         yield do("save", path="any.trace")
         assert "a host program's" in studio.last("refused")["text"]
