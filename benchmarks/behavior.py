@@ -1,4 +1,4 @@
-"""Charts and trees beside their peers, growth, and idle activities. See docs/performance.md."""
+"""Charts and trees beside their peers, growth, idle activities, hosts. See docs/performance.md."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Any
 
 import tomlrt
 from _behavior_chart import score_chart
+from _behavior_hosted import hosted
 from _behavior_tree import score_tree
 from _measure import Scorecard, Times
 
@@ -119,7 +120,7 @@ def waiting(card: Scorecard, folder: Path) -> None:
 def main() -> int:
     """Returns 1 if a goal is missed."""
     card = Scorecard("behavior")
-    card.run(score_chart, growth, waiting)
+    card.run(score_chart, growth, waiting, hosted)
     score_tree(card)
     return int(card.missed > 0)
 
