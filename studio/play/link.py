@@ -74,7 +74,8 @@ class GameLink(QObject):
             self._end("The attached game has ended, or another studio has taken it over.")
         elif self._socket.error() == QTcpSocket.SocketError.ConnectionRefusedError:
             remove_note(self._root, self._address)  # which a killed game leaves behind
-            self._end(f"No game is listening at {self.place}. Start one with `run --debug`.")
+            how = "`run --debug`, or `runner.debug()` in your own program"
+            self._end(f"No game is listening at {self.place}. Start one with {how}.")
         else:
             self._end(f"The game at {self.place} didn't take that token.")
 

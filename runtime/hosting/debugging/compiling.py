@@ -23,6 +23,7 @@ WATCHER = "wirework.compiler.watching"
 PROJECT_FILE = "wirework.toml"
 READY = b"ready"  # its first line
 _MARK = "WIREWORK_IS_COMPILING"  # in its environment
+_NO_WINDOW = {"PYGAME_HIDE_SUPPORT_PROMPT": "1", "SDL_VIDEODRIVER": "dummy"}  # if nodes use pygame
 _LEVELS_UP = 3
 
 
@@ -95,7 +96,7 @@ class _Process:
             command + ["--wait"] * bool(tried),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": paths, "PYGAME_HIDE_SUPPORT_PROMPT": "1", _MARK: "1"},
+            env=os.environ | _NO_WINDOW | {"PYTHONPATH": paths, _MARK: "1"},
             # Ctrl+C is for the host, which may well go on after it.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

@@ -95,7 +95,10 @@ class Packer:
         elif _CONTAINERS.get(kind.__name__) is kind and _is_small(len(value), depth):
             items = value.items() if isinstance(value, dict) else value
             return [kind.__name__, *self._each(items, names, depth)]
-        return self._object(value, self._meet(value), names, depth)
+        path = self._meet(value)
+        if depth and path and self._game.host.find(path) is not value:
+            path = ""  # a part of an object, which only happens to have a name
+        return self._object(value, path, names, depth)
 
     def _each(self, items: Any, names: Names, depth: int) -> list[Any]:
         return [self._packed(each, names, depth and depth + 1) for each in items]

@@ -1,6 +1,6 @@
 """Hot reload: moves a host's graphs onto new classes, as `reloading` does for a scene's."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 from ...context import Context
@@ -59,4 +59,16 @@ def refit(game: HostedGame, classes: Mapping[str, type[Graph]], answers: Answers
             change()
         new.context._agent.draws = dict(old.context._agent.draws)
     game.replace(graphs, boards)
-    return list(dict.fromkeys(edits.notes))
+    return _once_each(edits.notes, graphs)
+
+
+def _once_each(notes: list[str], names: Container[str]) -> list[str]:
+    """A hundred enemies that lose the same state are one piece of news."""
+    alike: dict[str, list[str]] = {}
+    for note in dict.fromkeys(notes):
+        name, _, rest = note.partition(" (")
+        alike.setdefault(rest if name in names else note, []).append(note)
+    return [
+        f"{first} The same goes for {len(more)} more." if more else first
+        for first, *more in alike.values()
+    ]

@@ -136,6 +136,17 @@ def test_what_a_method_may_have_changed_is_refused_and_not_guessed(game):
     game.studio.play(script())
 
 
+def test_many_graphs_that_lose_a_state_are_told_of_once(game, project):
+    def script():
+        for x in range(3):
+            game.runner.add(project[1], Figure(x))
+        yield game.studio.edit("spying", "prying", SOURCE)
+        [note] = [line for line in game.studio.said().splitlines() if "restarted" in line]
+        assert "'spying' is gone" in note and "3 more" in note
+
+    game.studio.play(script())
+
+
 def test_a_graph_whose_file_has_gone_is_named(game, project, capsys):
     def script():
         file = project[0] / SOURCE
