@@ -18,7 +18,12 @@ def check(*paths: Path) -> int:
         paths: What to check.
     """
     from ..compiler.building import compile_path, projects_in
-    from ..compiler.import_settings import check_asset, check_models, check_settings_files, is_asset
+    from ..compiler.import_settings import (
+        check_asset,
+        check_settings_files,
+        check_used_assets,
+        is_asset,
+    )
     from ..compiler.project_checks import project_warnings
 
     if not paths:
@@ -43,7 +48,7 @@ def check(*paths: Path) -> int:
             else:
                 faults |= dict.fromkeys(workspace.diagnostics(units))
                 faults |= dict.fromkeys(project_warnings(workspace, units))
-                faults |= dict.fromkeys(check_models(units, workspace.root))
+                faults |= dict.fromkeys(check_used_assets(units, workspace.root))
                 checked |= {unit.path for unit in units}
     for fault in faults:
         print(fault, file=sys.stderr)

@@ -32,6 +32,7 @@ def rename(
         dry_run: Only say what would change.
     """
     from ..compiler import refactoring
+    from ..compiler.assets.views import moved, reversed_moves
 
     if not names if what == "file" else len(names) != 2:
         usage = "NEW" if what == "file" else "OLD NEW"
@@ -53,8 +54,9 @@ def rename(
         print("It has been moved already, and nothing names its old path.")
     if plan.leftovers:
         print("These may use the old name, and were not changed:", file=sys.stderr)
+        back = reversed_moves(plan.moves) if dry_run else {}
         for use in plan.leftovers:
-            print(f"{shown_path(use.path)}:{use.line}: {use.message}", file=sys.stderr)
+            print(f"{shown_path(moved(use.path, back))}:{use.line}: {use.message}", file=sys.stderr)
 
 
 def _of_name(what: Subject, path: Path, old: str, new: str) -> "Plan":

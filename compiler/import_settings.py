@@ -63,10 +63,11 @@ def check_lacks(*assets: Path) -> list[Diagnostic]:
     return [Diagnostic(each.model, 1, each.message, severity="warning") for each in lacks]
 
 
-def check_models(units: Iterable[Unit], root: Path) -> list[Diagnostic]:
-    """The same, for the models that some graphs name."""
-    sources = {source for unit in units for source, form in unit.assets if form == "model"}
-    return check_lacks(*(path_of(source, root) for source in sorted(sources)))
+def check_used_assets(units: Iterable[Unit], root: Path) -> list[Diagnostic]:
+    """The faults of the models and images that some graphs name, each of which is read whole."""
+    sources = {source for unit in units for source, form in unit.assets if form}
+    assets = (path_of(source, root) for source in sorted(sources))
+    return [fault for asset in assets if is_asset(asset) for fault in check_asset(asset)]
 
 
 def check_settings_files(path: Path) -> list[Diagnostic]:

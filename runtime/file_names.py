@@ -22,6 +22,12 @@ _QUOTES = '""', "''", "\u201c\u201d", "\u2018\u2019"
 _ESCAPES = str.maketrans({"\b": "/b", "\t": "/t", "\n": "/n", "\f": "/f", "\r": "/r", "\x1b": "/e"})
 _URL = re.compile(r"file:(//localhost(?=/)|//(?=/|[a-z]:))?(/(?=[a-z]:))?", re.IGNORECASE)
 _ABSOLUTE = re.compile(r"/|~/|[A-Za-z]:/")
+# What a file may have been saved as in place of another.
+_ALIKE = (
+    (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".hdr", ".exr", ".tif", ".tiff", ".dds"),
+    (".glb", ".gltf", ".obj", ".ply", ".stl", ".fbx", ".blend", ".dae"),
+    (".csv", ".tsv", ".xlsx"),
+)
 
 
 class PathFault(Exception):
@@ -147,7 +153,8 @@ class Disk:
         stem, ending = os.path.splitext(wanted)
         alike = {key.removesuffix(ending): key for key in near if key.endswith(ending)}
         keys = [alike[each] for each in difflib.get_close_matches(stem, alike, 1, 0.8)]
-        keys += [key for key in near if os.path.splitext(key)[0] == stem]  # saved as another kind
+        endings = next((each for each in _ALIKE if ending in each), ())
+        keys += [stem + each for each in endings if stem + each in near]
         return next((_shown(near[key], folders[-1]) for key in keys if near[key].is_file()), None)
 
 

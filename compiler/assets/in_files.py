@@ -1,4 +1,4 @@
-"""Where models, material libraries, shaders and plain TOML name other files."""
+"""Where models, material libraries and plain TOML name other files."""
 
 import contextlib
 import functools
@@ -13,28 +13,24 @@ from urllib.parse import quote
 
 import toml_rs
 
+from ...runtime.assets.gltf.container import file_named
 from ...runtime.assets.settings import FILE_KEYS, SUFFIX
-from .slots import Slot, Splice, bytes_of, text_of
+from .in_wavefront import slots_in_mtl, slots_in_obj
+from .slots import LINE_START, Data, Slot, Splice, bytes_of, lines_of, text_of
 
-Data = bytes | mmap.mmap
 Reader = Callable[[Data], Iterator[Slot]]
 
 _GLB_JSON = 20  # where the JSON chunk's data starts
-_URI = re.compile(rb'"uri"\s*:\s*"(?!(?i:[a-z][a-z0-9+.-]+):)((?:[^"\\]++|\\.)++)"')
-_NAME = rb"(?:[ \t]|\\\r?\n)+([^\s#][^\r\n]{0,1000}?)"
-_END = rb"[ \t]*(?=[ \t]#|[\r\n]|\Z)"
-_LIBRARY = re.compile(rb"(?i:mtllib)" + _NAME + _END)
-_START = rb"(?:\A(?:\xef\xbb\xbf)?|(?<=[\r\n]))[ \t]*"
-_NUMBERS = rb"(?:[ \t]+[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?(?!\S)){1,3}"
-_OPTION_NAMES = rb"blendu|blendv|bm|boost|cc|clamp|colorspace|imfchan|mm|o|s|t|texres|type"
-_OPTIONS = rb"(?i:[ \t]+-(?:%s)(?:%s|[ \t]+\w+(?!\S)))*+" % (_OPTION_NAMES, _NUMBERS)
-# The format puts options before the name, and Maya puts some after it.
-_MAP = re.compile(
-    _START + rb"(?i:(map_\w+|bump|disp|decal|refl|norm))" + _OPTIONS + _NAME + _OPTIONS + _END
+_URI = re.compile(rb'"uri"\s*:\s*"(?!data:)((?:[^"\\]++|\\.)++)"')
+_TEXTURE = re.compile(LINE_START + rb'(?i:comment[ \t]+(TextureFile))[ \t]+"?([^\r\n]*[^\s"])')
+_HEADER_END = re.compile(rb"[\r\n][ \t]*end_header")
+_TOML_TEXTS = (
+    rb'"{3}(?:[^"\\]|\\(?s:.)|"(?!""))*+"{3,5}',
+    rb"'{3}(?:[^']|'(?!''))*+'{3,5}",
+    rb'"(?:[^"\\\r\n]|\\.)*+"',
+    rb"'[^'\r\n]*'",
 )
-_TEXTURE = re.compile(_START + rb"(?i:comment[ \t]+(TextureFile))[ \t]+([^\r\n]*[^\s])")
-_INCLUDE = re.compile(_START + rb'#[ \t]*(include)[ \t]*"([^"\r\n]+)"')
-_TOML = re.compile(rb"""#[^\r\n]*|("(?:[^"\\\r\n]|\\.)*"|'[^'\r\n]*')(?P<key>[ \t]*[=.])?""")
+_TOML = re.compile(rb"#[^\r\n]*|(%s)(?P<key>[ \t]*[=.])?" % b"|".join(_TOML_TEXTS))
 _PLY_HEADER = 1 << 20
 
 
@@ -80,99 +76,34 @@ def with_container(path: Path, splices: list[Splice]) -> list[Splice]:
     ]
 
 
-def _lines(data: Data) -> Callable[[int], int]:
-    """The line of each offset, which must be asked for in order."""
-    line, reached = 1, 0
-
-    def line_of(offset: int) -> int:
-        nonlocal line, reached
-        while reached < offset:
-            block = data[reached : min(offset, reached + (1 << 20))]
-            line, reached = line + block.count(b"\n"), reached + len(block)
-        return line
-
-    return line_of
-
-
 def _in_gltf(data: Data) -> Iterator[Slot]:
-    is_binary, line_of = data[:4] == b"glTF", _lines(data)
+    is_binary, line_of = data[:4] == b"glTF", lines_of(data)
     end = _GLB_JSON + int.from_bytes(data[12:16], "little") if is_binary else len(data)
     for found in _URI.finditer(data, 0, end) if end <= len(data) else ():
         with contextlib.suppress(ValueError):
-            name = json.loads(b'"%s"' % found[1])
-            line = 0 if is_binary else line_of(found.start())
-            yield Slot(line, "uri", (name,), found.start(1), found[1], _as_uri)
+            if name := file_named(json.loads(b'"%s"' % found[1])):
+                line = 0 if is_binary else line_of(found.start())
+                yield Slot(line, "uri", (name,), found.start(1), found[1], _as_uri)
 
 
 def _as_uri(names: Sequence[str]) -> bytes:
     return quote(bytes_of(names[0])).encode()
 
 
-def _in_obj(data: Data) -> Iterator[Slot]:
-    line_of = _lines(data)
-    for start in sorted(
-        at for word in (b"mtllib", b"MTLLIB", b"Mtllib") for at in _all(data, word)
-    ):
-        before = re.split(rb"[\r\n]", data[max(0, start - 80) : start])[-1]
-        if before.strip(b" \t\xef\xbb\xbf") or not (found := _LIBRARY.match(data, start)):
-            continue
-        # The format parts names by spaces, but exporters write single names with spaces too.
-        words = text_of(found[1]).split()
-        if len(words) > 1 and all(word.lower().endswith(".mtl") for word in words):
-            ending = "\r\n" if b"\r\n" in data[start : found.end() + 200] else "\n"
-            spell = functools.partial(_as_libraries, ending)
-            yield Slot(line_of(start), "mtllib", tuple(words), found.start(1), found[1], spell)
-        else:
-            yield _single(line_of(start), "mtllib", found.start(1), found[1], _as_statement)
-
-
-def _all(data: Data, word: bytes) -> Iterator[int]:
-    """Some twenty times as fast as a pattern that ignores case."""
-    at = -1
-    while (at := data.find(word, at + 1)) >= 0:
-        yield at
-
-
-def _as_libraries(ending: str, names: Sequence[str]) -> bytes:
-    between = f"{ending}mtllib " if any(len(name.split()) > 1 for name in names) else " "
-    return between.encode().join(_as_statement([name]) for name in names)
-
-
-def _as_statement(names: Sequence[str]) -> bytes:
-    if re.search(r"\s#", names[0]):
-        raise ValueError("a # after a space starts a comment there")
-    return bytes_of("./" * names[0].startswith(("-", "#", " ")) + names[0])
+def _in_ply(data: Data) -> Iterator[Slot]:
+    line_of, end = lines_of(data), _HEADER_END.search(data, 0, _PLY_HEADER)
+    for found in _TEXTURE.finditer(data, 0, end.start() if end else 0):
+        start, label = found.start(2), text_of(found[1])
+        yield Slot(line_of(start), label, (text_of(found[2]),), start, found[2], _as_it_is)
 
 
 def _as_it_is(names: Sequence[str]) -> bytes:
     return bytes_of(names[0])
 
 
-def _single(
-    line: int, label: str, start: int, raw: bytes, spell: Callable[[Sequence[str]], bytes]
-) -> Slot:
-    if len(raw) > 2 and raw[:1] == raw[-1:] == b'"':
-        start, raw = start + 1, raw[1:-1]
-    return Slot(line, label, (text_of(raw),), start, raw, spell)
-
-
-def _statements(
-    pattern: re.Pattern[bytes], spell: Callable[[Sequence[str]], bytes], data: Data
-) -> Iterator[Slot]:
-    line_of = _lines(data)
-    for found in pattern.finditer(data):
-        yield _single(line_of(found.start(2)), text_of(found[1]), found.start(2), found[2], spell)
-
-
-def _in_ply(data: Data) -> Iterator[Slot]:
-    return _statements(
-        _TEXTURE, _as_it_is, data[: max(0, data.find(b"end_header", 0, _PLY_HEADER))]
-    )
-
-
 def slots_in_toml(data: Data) -> Iterator[Slot]:
     """Every text that is no key. It needs no parser, so it also serves a file that has none."""
-    line_of = _lines(data)
+    line_of = lines_of(data)
     for found in _TOML.finditer(data):
         if found[1] and not found["key"]:
             try:
@@ -200,10 +131,7 @@ def _reader_of(path: Path) -> Reader | None:
 _READERS: dict[str, Reader] = {
     ".gltf": _in_gltf,
     ".glb": _in_gltf,
-    ".obj": _in_obj,
-    ".mtl": functools.partial(_statements, _MAP, _as_statement),
+    ".obj": slots_in_obj,
+    ".mtl": slots_in_mtl,
     ".ply": _in_ply,
-    **dict.fromkeys(
-        (".glsl", ".vert", ".frag"), functools.partial(_statements, _INCLUDE, _as_it_is)
-    ),
 }

@@ -1,9 +1,13 @@
 """A run of bytes that names files, and changes to such runs that leave every other byte alone."""
 
+import mmap
 import shutil
 from collections.abc import Callable, Iterable, Sequence
 from typing import BinaryIO, NamedTuple
 
+Data = bytes | mmap.mmap
+
+LINE_START = rb"(?:\A(?:\xef\xbb\xbf)?|(?<=[\r\n]))[ \t]*"
 _BLOCK = 1 << 20
 
 
@@ -34,6 +38,20 @@ def text_of(raw: bytes) -> str:
 def bytes_of(text: str) -> bytes:
     """Undoes `text_of`."""
     return text.encode("utf-8", "surrogateescape")
+
+
+def lines_of(data: Data) -> Callable[[int], int]:
+    """The line of each offset, which must be asked for in order."""
+    line, reached = 1, 0
+
+    def line_of(offset: int) -> int:
+        nonlocal line, reached
+        while reached < offset:
+            block = data[reached : min(offset, reached + _BLOCK)]
+            line, reached = line + block.count(b"\n"), reached + len(block)
+        return line
+
+    return line_of
 
 
 def inverted(splices: Iterable[Splice]) -> list[Splice]:

@@ -1,18 +1,21 @@
 """Answers "what uses this?"."""
 
 import functools
-import re
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ...nodes.library.scene_tables import TABLE_SUFFIXES
+from ...runtime.assets.formats import MODEL_SUFFIXES
+from ...runtime.assets.images import IMAGE_SUFFIXES
 from ...runtime.file_names import folded
 from ..workspace import Workspace
+from .in_texts import loose_texts, mentions_in
 from .includes import is_included
 from .references import SETTINGS_SUFFIX, Reference, project_files, references_in
 from .views import View
 
-_NO_ASSETS = ("", ".py", ".pyi", ".md", ".toml", ".safetensors", ".lock")
+# Of any other file, such as a licence, a save or a .blend, nobody can say that it is not needed.
+_ASSETS = (*MODEL_SUFFIXES, *IMAGE_SUFFIXES, *TABLE_SUFFIXES, ".bin", ".mtl", ".fbx")
 
 
 class Use(NamedTuple):
@@ -22,8 +25,8 @@ class Use(NamedTuple):
     line: int  # 0 in a binary file
     node: str  # empty outside a graph's nodes
     port: str  # or the key, the column or the statement
-    text: str  # the path as it is written. In Python, the whole line
-    is_certain: bool = True  # not in Python, or in a port that takes any text
+    text: str  # the path as it is written. In Python or data, the whole line
+    is_certain: bool = True  # not in Python or data, or in a port that takes any text
 
     def __str__(self) -> str:
         node = f"node {self.node!r}: " * bool(self.node)
@@ -46,7 +49,9 @@ class Uses:
         targets = [each for each in self._by_target if each.is_relative_to(path)]
         uses = {use_of(each) for target in targets for each in self._by_target[target]}
         inside = [each for each in self._files if each.is_relative_to(path)] or [path]
-        uses |= {*mentions_in(self._python, (each.name for each in inside))}
+        uses |= {
+            Use(f, line, "", "", text, False) for f, line, text in mentions_in(self._texts, inside)
+        }
         if project := self._workspace.project:
             for index, written in enumerate(project.include):
                 if any(is_included(each, written, self._workspace.root) for each in inside):
@@ -56,10 +61,10 @@ class Uses:
         return sorted(outside, key=lambda use: (not use.is_certain, use))
 
     def unused(self) -> list[Path]:
-        """The assets that no graph, setting or Python leads to, directly or through other files."""
+        """The assets that no graph, setting, Python or data leads to, at any remove."""
         root, project = self._workspace.root, self._workspace.project
-        code = folded("\n".join(self._python.values()))
-        named: dict[Path, set[Path]] = {}
+        code = folded("\n".join(self._texts.values()))
+        named = {path: {path.resolve()} for path in self._files if path.is_symlink()}
         for target, references in self._by_target.items():
             for each in references:
                 owner = each.file.with_name(each.file.name.removesuffix(SETTINGS_SUFFIX))
@@ -67,7 +72,7 @@ class Uses:
         pending = [
             path
             for path in (*self._files, *self._workspace.graphs)
-            if path.suffix.lower() in _NO_ASSETS
+            if path.suffix.lower() not in _ASSETS
             or path.relative_to(root).parts[0] in ("tests", "nodes")
             or folded(path.name) in code
             or any(is_included(path, each, root) for each in (project.include if project else ()))
@@ -83,8 +88,10 @@ class Uses:
         return project_files(self._workspace)
 
     @functools.cached_property
-    def _python(self) -> dict[Path, str]:
-        return python_of(self._workspace)
+    def _texts(self) -> dict[Path, str]:
+        tables = {each.file for found in self._by_target.values() for each in found}
+        tables -= set(self._workspace.graphs)
+        return {p: text for p, text in loose_texts(self._workspace).items() if p not in tables}
 
 
 def uses_of(workspace: Workspace, path: Path) -> list[Use]:
@@ -101,23 +108,3 @@ def use_of(reference: Reference) -> Use:
     """A reference, as people see it."""
     place = reference.file, reference.line, reference.node, reference.port
     return Use(*place, reference.written, reference.is_path)
-
-
-def python_of(workspace: Workspace) -> dict[Path, str]:
-    """The text of each Python file of a project."""
-    files = (path for path in project_files(workspace) if path.suffix == ".py" and path.is_file())
-    return {path: path.read_text("utf-8", errors="replace") for path in files}
-
-
-def mentions_in(texts: dict[Path, str], names: Iterable[str], *patterns: str) -> Iterator[Use]:
-    """The lines that have the name of a file, or match a pattern."""
-    wanted = {name.lower() for name in names}
-    for path, text in texts.items():
-        # One pattern for thousands of names would take seconds.
-        lower = text.lower()
-        present = [re.escape(name) for name in wanted if name in lower]
-        whole = [rf"(?<![\w.-])(?:{'|'.join(present)})(?!\w)"] * bool(present)
-        pattern = re.compile("|".join([*whole, *patterns]) or "(?!)", re.IGNORECASE)
-        for number, line in enumerate(text.split("\n"), 1) if pattern.search(text) else ():
-            if pattern.search(line):
-                yield Use(path, number, "", "", line.strip()[:200], False)

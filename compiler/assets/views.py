@@ -65,7 +65,10 @@ class View(Disk):
             for folder, path in places_for(written, folders):
                 if found := self.matches(folder, path):
                     file = moved(found[0], self._back)
-                    return file.parent.resolve() / file.name if len(found) == 1 else None
+                    real = file.parent.resolve() / file.name
+                    # A link to a folder doesn't follow what leaves that folder.
+                    has_left = real != file and self.place_of(real) != real
+                    return None if has_left or found[1:] else real
         return None
 
     def matches(self, folder: Path, path: str) -> list[Path]:

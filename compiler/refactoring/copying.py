@@ -7,7 +7,6 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import unquote
 
 from ...graphs import EditError, GraphError
 from ...runtime.assets.formats import MODEL_SUFFIXES
@@ -20,7 +19,7 @@ from ..assets.views import View, relative
 from .file_names import portable_name
 from .writing import write_together
 
-_PARTS = (*IMAGE_SUFFIXES, *MODEL_SUFFIXES, ".bin", ".mtl", ".ktx2", ".dds", ".tif", ".glsl")
+_PARTS = (*IMAGE_SUFFIXES, *MODEL_SUFFIXES, ".bin", ".mtl", ".ktx2", ".dds", ".tif")
 
 
 @dataclass
@@ -73,7 +72,7 @@ class _Copier:
             folder = self._folder
             for each in map(portable_name, folders):
                 folder = next(p for p in self._names(folder, each) if not self._content(p))
-            self._placed[file] = folder / name  # for shaders that include each other
+            self._placed[file] = folder / name  # for models that take materials from each other
             content, settings = self._mended(file, folder), settings_path(file)
             given = self._mended(settings, folder) if settings.is_file() else None
             free = (p for p in self._names(folder, portable_name(name)) if self._fits(p, content))
@@ -115,7 +114,7 @@ class _Copier:
                 if (target := self._view.target(name, [file.parent])) and self._may_take(target):
                     name = relative(self.place(target), folder)
                 else:
-                    self.missing.append(unquote(name))
+                    self.missing.append(name)
                 names.append(name)
             if tuple(names) != slot.names:
                 splices.append(Splice(slot.start, slot.old, slot.spell(names)))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ...graphs import Diagnostic, EditError
+from ...nodes.library.scene_tables import TABLE_SUFFIXES
 from ...runtime.file_names import folded
 from ..assets.in_files import with_container
 from ..assets.includes import is_included, parts_of
@@ -40,6 +41,11 @@ class Mending:
         except OSError as error:
             name = relative(Path(error.filename or self._root), self._root)
             raise EditError(f"{name} can't be read, and may name it: {error.strerror}.") from None
+
+    @property
+    def tables(self) -> set[Path]:
+        """The scenes' tables that name files."""
+        return {each.file for each, _ in self._found if each.file.suffix.lower() in TABLE_SUFFIXES}
 
     def broken(self) -> list[Reference]:
         """Those that would no longer lead to their files."""

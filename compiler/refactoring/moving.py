@@ -1,5 +1,7 @@
 """Moves or renames any files and folders of a project, and mends what names them."""
 
+import dataclasses
+import functools
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -8,20 +10,20 @@ from pathlib import Path
 from ...graphs import Diagnostic, EditError
 from ...graphs.model import SUFFIXES
 from ...runtime.file_names import folded
+from ..assets.in_texts import loose_texts, mentions_in
 from ..assets.references import SETTINGS_SUFFIX, companions_of
-from ..assets.uses import mentions_in, python_of
 from ..assets.views import Moves, moved, relative, reversed_moves
 from ..finding import stem_of
 from ..places import PROJECT_FILE, root_of, why_read_only
+from ..projects import walk
 from ..workspace import Workspace
 from .file_names import check_name
 from .mending import Mending
 from .plans import Draft, Plan
-from .recording import record
+from .recording import keeps_record, record
 from .writing import is_twin
 
 _SAME_KIND = {".jpeg": ".jpg", ".tiff": ".tif"}
-_EXPRESSION = re.compile(r"\b(expr|expression|if)\s*=")
 
 
 def move_files(
@@ -39,15 +41,21 @@ def move_files(
     made |= {old: new for old, new in _companions(made) if old not in wanted and is_listed(new)}
     pending = {old: new for old, new in wanted.items() if old not in made}
     _check_places(workspace.root, pending, asked.keys() - made.keys())
+    _check_links(workspace, pending)
     draft, mending = Draft(workspace), Mending(workspace, pending, made, unsaved)
     mending.write(draft)
     if pending or draft.splices or draft.plan("").texts:  # or it has been mended before
-        for old, new in asked.items():
+        for old, new in asked.items() if keeps_record(workspace) else ():
             record(draft, file=old, to=new)
     plan = draft.plan(_label(workspace.root, asked, is_made=asked.keys() <= made.keys()))
     plan.moves = pending
     back = reversed_moves(made)
-    plan.leftovers += _mentions(workspace, asked, [moved(f, back) for f in mending.travellers])
+    tables = mending.tables
+    found = _mentions(workspace, asked, [moved(file, back) for file in mending.travellers])
+    plan.leftovers += [each for each in found if each.path not in tables]
+    plan.leftovers = [
+        dataclasses.replace(each, path=moved(each.path, pending)) for each in plan.leftovers
+    ]
     return plan
 
 
@@ -151,13 +159,31 @@ def _check(workspace: Workspace, old: Path, new: Path, *, is_made: bool) -> None
     is_code = old.suffix == ".py" or (old.is_dir() and any(old.rglob("*.py")))
     if is_code and old.is_relative_to(root / "nodes") and root / "nodes" not in new.parents:
         raise EditError(f"{name!r} has node types, which are only found in nodes/.")
-    if old.is_symlink() and old.parent != new.parent and not old.readlink().is_absolute():
-        raise EditError(f"{name!r} is a link, which would lead nowhere from another folder.")
+
+
+def _check_links(workspace: Workspace, moves: Moves) -> None:
+    """A symbolic link has a path too, which is never changed."""
+    root = workspace.root
+    listed = walk(root) if workspace.project else ()
+    paths = (here / name for here, folders, files in listed for name in (*folders, *files))
+    for link in filter(os.path.islink, (*moves, *paths)):
+        before, after = (
+            Path(os.path.normpath(each.parent / link.readlink()))
+            for each in (link, moved(link, moves))
+        )
+        if link.exists() and after != moved(before, moves):
+            both = f"{relative(link, root)!r} is a link to {relative(before, root)!r}"
+            raise EditError(f"{both}, and would lead nowhere. Put a copy in its place first.")
 
 
 def _check_places(root: Path, moves: Moves, asked: set[Path]) -> None:
     """Windows and macOS take names that differ only in case for one."""
     claimed: dict[str, Path] = {}
+    listing = functools.cache(_by_folded_name)
+
+    def namesakes(path: Path) -> list[Path]:
+        return listing(path.parent).get(folded(path.name), [])
+
     for old, new in moves.items():
         if (rival := claimed.setdefault(folded(str(new)), old)) != old:
             both = f"{relative(rival, root)!r} and {relative(old, root)!r}"
@@ -168,17 +194,19 @@ def _check_places(root: Path, moves: Moves, asked: set[Path]) -> None:
             if place != new and place.is_dir() and is_listed(place):
                 break
             check_name(place.name, "files")
-            if taken := [p for p in _namesakes(place) if place != new or str(p) != str(old)]:
+            if taken := [p for p in namesakes(place) if place != new or str(p) != str(old)]:
                 raise EditError(f"there is already {relative(taken[0], root)!r}.")
     for old, new in _companions({old: moves[old] for old in asked}):
-        if old not in moves and (strays := _namesakes(new)) and not is_twin(old, new):
+        if old not in moves and (strays := namesakes(new)) and not is_twin(old, new):
             stray = relative(strays[0], root)
             raise EditError(f"it would take {stray!r} for its own. Remove that first.")
 
 
-def _namesakes(path: Path) -> list[Path]:
-    others = path.parent.iterdir() if path.parent.is_dir() else ()
-    return [each for each in others if folded(each.name) == folded(path.name)]
+def _by_folded_name(folder: Path) -> dict[str, list[Path]]:
+    found: dict[str, list[Path]] = {}
+    for path in folder.iterdir() if folder.is_dir() else ():
+        found.setdefault(folded(path.name), []).append(path)
+    return found
 
 
 def _label(root: Path, moves: Moves, *, is_made: bool) -> str:
@@ -193,16 +221,8 @@ def _label(root: Path, moves: Moves, *, is_made: bool) -> str:
 
 
 def _mentions(workspace: Workspace, moves: Moves, files: list[Path]) -> Iterator[Diagnostic]:
-    """The lines of Python, and the expressions, that have an old name."""
-    names = [file.name for file in files]
+    """The lines of Python and of data, and the expressions, that have an old name."""
     # Python often joins a path from parts: a folder's name, or a stem and a suffix.
     parts = [rf"""["'/]{re.escape(stem_of(old))}["'/\\]""" for old in moves]
-    found = list(mentions_in(python_of(workspace), names, *parts))
-    graphs = {path: workspace.texts.get(path) or _text_of(path) for path in workspace.graphs}
-    quoted = (use for use in mentions_in(graphs, names) if _EXPRESSION.search(use.text))
-    for use in (*found, *(use for use in quoted if "'" in use.text or '\\"' in use.text)):
-        yield Diagnostic(use.file, use.line, use.text, severity="warning")
-
-
-def _text_of(path: Path) -> str:
-    return path.read_text("utf-8", errors="replace") if path.is_file() else ""
+    for path, line, text in mentions_in(loose_texts(workspace), files, *parts):
+        yield Diagnostic(path, line, text, severity="warning")

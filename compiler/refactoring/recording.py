@@ -7,17 +7,15 @@ from pathlib import Path
 import tomlrt
 
 from ...graphs import GraphError
+from ..workspace import Workspace
 from .plans import Draft
 
 _SAVING = ("game.save", "game.load")
 _SAVING_CALL = re.compile(rb"game\.(save|load)\(")
 
 
-def record(draft: Draft, **entry: str | Path) -> None:
-    """Only in a project that has a `renamed` list, or that is seen to save or load."""
-    workspace = draft.workspace
-    if (project := workspace.project) is None or [*entry.values()][-2] == entry["to"]:
-        return
+def keeps_record(workspace: Workspace) -> bool:
+    """Whether a project has a `renamed` list, or is seen to save or load."""
 
     def saves(path: Path) -> bool:
         with contextlib.suppress(GraphError):
@@ -25,11 +23,18 @@ def record(draft: Draft, **entry: str | Path) -> None:
         return False
 
     scripts = workspace.root.glob("*.py")  # where a loop of the game's own usually is
-    if not (
-        "renamed" in project.file.data
+    return workspace.project is not None and (
+        "renamed" in workspace.project.file.data
         or any(map(saves, workspace.graphs))
         or any(_SAVING_CALL.search(each.read_bytes()) for each in scripts if each.is_file())
-    ):
+    )
+
+
+def record(draft: Draft, **entry: str | Path) -> None:
+    """Only in a project that `keeps_record`."""
+    workspace = draft.workspace
+    project, is_same = workspace.project, [*entry.values()][-2] == entry["to"]
+    if project is None or is_same or not keeps_record(workspace):
         return
     paths = [each for each in entry.values() if isinstance(each, Path)]
     if all(each.is_relative_to(workspace.root) for each in paths):

@@ -48,7 +48,7 @@ def write_together(
                     raise PermissionError(errno.EACCES, "the file is read-only")
                 if content is not None:
                     drafts[path] = _spare(path, content, spares, splices.get(path, ()))
-            backups = {p: _spare(p, p, spares) for p in contents if p.exists()}
+            backups = {p: _backup(p, spares) for p in contents if p.exists()}
             with ExitStack() as swaps:
                 for path in contents:
                     if path in drafts:
@@ -79,11 +79,26 @@ def _make_folder(folder: Path, rollback: ExitStack) -> None:
             rollback.callback(each.rmdir)
 
 
+def _backup(path: Path, spares: ExitStack) -> Path:
+    """A second name for a file costs nothing, however large the file is."""
+    backup = _spare_name(path, spares)
+    try:
+        backup.hardlink_to(path.resolve())
+    except OSError:  # some disks have no links
+        return _spare(path, path, spares)
+    return backup
+
+
+def _spare_name(path: Path, spares: ExitStack) -> Path:
+    spare = path.resolve().with_name(f".{secrets.token_hex(6)}.tmp")
+    spares.callback(spare.unlink, missing_ok=True)
+    return spare
+
+
 def _spare(
     path: Path, content: bytes | Path, spares: ExitStack, splices: Sequence[Splice] = ()
 ) -> Path:
-    spare = path.resolve().with_name(f".{secrets.token_hex(6)}.tmp")
-    spares.callback(spare.unlink, missing_ok=True)
+    spare = _spare_name(path, spares)
     if isinstance(content, bytes):
         write_atomically(spare, content)
     else:

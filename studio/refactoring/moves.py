@@ -6,6 +6,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+
 from ...compiler.assets.in_files import slots_in
 from ...compiler.assets.references import project_files
 from ...compiler.assets.views import relative, reversed_moves
@@ -47,6 +50,14 @@ class Moves:
 
     def move_now(self, moves: Mapping[Path, Path]) -> None:
         """Raises `EditError` or `GraphError`, and then nothing has changed."""
+        QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+        try:
+            self._move(moves)
+        finally:
+            QGuiApplication.restoreOverrideCursor()
+
+    def _move(self, moves: Mapping[Path, Path]) -> None:
+        """No edit may come between a plan and its writing, so both are on the UI's thread."""
         plan, front = self._plan(moves), self._window.tabs.editor
         self._performer.notice.hide()
         if plan.texts or plan.splices or plan.moves:

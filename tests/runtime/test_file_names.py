@@ -62,6 +62,7 @@ def test_files_that_differ_only_in_case_are_both_named(write, tmp_path, written)
     ("written", "said"),
     [
         ("textures/brik.png", "does not exist. The nearest is 'textures/brick.png'"),
+        ("brick.mtl", "does not exist"),
         ("brick.png", "does not exist. The nearest is 'textures/brick.png'"),
         (r"D:\old\brick.tga", "does not exist. The nearest is 'textures/brick.png'"),
         ("textures/water.png", "does not exist"),

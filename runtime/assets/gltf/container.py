@@ -53,8 +53,12 @@ def files_named_by(path: Path) -> list[str]:
     """Its buffers and images that are files of their own."""
     links = _parse(_text(_json_chunk(path) or _contents(path)[0]), Links)
     entries = (*(each for each in links.buffers if not each.is_fallback), *links.images)
-    uris = (each.uri.strip() for each in entries if each.uri)
-    return [unquote(_tidied(uri)) for uri in uris if not _SCHEME.match(uri)]
+    return [name for each in entries if each.uri and (name := file_named(each.uri))]
+
+
+def file_named(uri: str) -> str:
+    """The path in a URI. It is empty for data, and for what is no local file."""
+    return "" if _SCHEME.match(uri := _tidied(uri)) else unquote(uri)
 
 
 def fetch(path: Path, uri: str, what: str) -> tuple[memoryview, str]:

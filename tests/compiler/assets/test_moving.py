@@ -5,6 +5,7 @@ import random
 import shutil
 import tracemalloc
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -142,7 +143,7 @@ def test_graphs_with_faults_are_mended(root, cli, fault):
         ("assets/maps/blue.png|blue.jpg", "doesn't convert"),
         ("assets/maps/blue.png|build/", "doesn't look for files"),
         ("assets/maps/blue.png|Assets/x/", "there is already 'assets'"),
-        ("assets/maps/green.png|a #1", "starts a comment"),
+        ("assets/maps/green.png|a #b", "starts a comment"),
         ("assets|assets/maps/", "inside itself"),
         ("assets/models/boat.obj.import.toml|data/", "where its asset goes"),
         ("assets/gone.glb|other.glb", "there is no 'assets/gone.glb'"),
@@ -153,7 +154,12 @@ def test_a_move_that_cannot_be_made_changes_nothing(root, cli, call, message):
     assert result.code == 1 and message in result.err and on_disk(root) == before
 
 
-def test_a_dry_run_and_a_failure_at_any_point_change_nothing(root, cli, monkeypatch):
+@pytest.mark.parametrize(("has_links", "steps"), [(True, 12), (False, 16)])
+def test_a_dry_run_and_a_failure_at_any_point_change_nothing(
+    root, cli, monkeypatch, has_links, steps
+):
+    if not has_links:
+        monkeypatch.setattr(Path, "hardlink_to", Mock(side_effect=PermissionError))
     before = on_disk(root)
     told = cli("rename", "file", "assets/models/boat.obj", "new/place/", "--dry-run").out
     assert told.count("Would change") == 4 and told.count("Would move") == 2
@@ -179,7 +185,7 @@ def test_a_dry_run_and_a_failure_at_any_point_change_nothing(root, cli, monkeypa
             break
         except GraphError as error:
             assert "nothing was changed" in str(error) and on_disk(root) == before
-    assert len(tried) > 12 and (root / "a/b/boat.obj.import.toml").exists()
+    assert len(tried) >= steps and (root / "a/b/boat.obj.import.toml").exists()
 
 
 def test_a_large_model_is_mended_without_being_held(root, monkeypatch):

@@ -234,7 +234,7 @@ def test_undo_keeps_the_once_unsaved_edits_of_a_graph_that_has_been_closed(studi
     assert (root / PACE).read_bytes() == edited
 
 
-@pytest.mark.parametrize("room", range(4))
+@pytest.mark.parametrize("room", range(2))  # one write for each of the two files
 def test_a_full_disk_changes_nothing(studio, root, monkeypatch, room):
     hands, before, writes = studio(root / PACE), files_of(root), iter(range(room))
 
