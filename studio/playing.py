@@ -32,6 +32,7 @@ class Playing(QObject):
         self._constants: tuple[Unit | None, dict[str, str]] = None, {}
         self.player = Player(project.root, self)
         self.player.faulted.connect(project.add_run_fault)
+        self.player.assets.changed.connect(lambda _: project.clear_run_faults())
         self.player.traced.connect(self._trace)
         self.player.state_changed.connect(self._follow_state)
         self._soon = QTimer(self, singleShot=True, interval=0)

@@ -10,9 +10,9 @@ from ....runtime.assets.hdr import load_hdr
 from ....runtime.assets.images import IMAGE_SUFFIXES
 from ....runtime.assets.model import Floats
 from ....runtime.assets.pixels import as_halves
-from ....runtime.assets.versions import version_of
 from ....runtime.render import Frame, Texture
 from ... import Asset, Range, Unit, node
+from .following import made_from
 from .prefiltering import blurred_levels, reflectance, resized
 
 MAX_WIDTH = 4096
@@ -51,8 +51,7 @@ def environment(
     if not file:
         return Environment(intensity)
     path = frame.path(file)
-    saved = version_of(path)
-    maps = frame.keep(("environment", path, saved), lambda: _baked(frame, path))
+    maps = made_from(frame, path, "environment", lambda: _baked(frame, path))
     return Environment(intensity, rotation, maps)
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from ....runtime.assets.images import IMAGE_SUFFIXES, load_image
 from ....runtime.assets.pixels import as_halves, as_linear, as_numbers
-from ....runtime.assets.versions import version_of
 from ....runtime.render import Frame, Texture
 from ... import Asset, Setting, node
+from .following import made_from
 
 
 @node("render.image")
@@ -22,8 +22,7 @@ def image(
 ) -> Texture:
     """A picture from a file, at its own size, with mipmaps."""
     path = frame.path(file)
-    saved = version_of(path)
-    return frame.keep(("image", path, saved, encoding), lambda: _uploaded(frame, path, encoding))
+    return made_from(frame, path, ("image", encoding), lambda: _uploaded(frame, path, encoding))
 
 
 def _uploaded(frame: Frame, path: Path, encoding: str) -> Texture:

@@ -1,5 +1,6 @@
 import math
 import os
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -129,11 +130,21 @@ def test_a_gradient_runs_from_the_ground_through_the_horizon_and_stays_behind_mo
 def test_a_file_is_baked_once_and_again_when_it_is_saved(tmp_path):
     path, view = tmp_path / "sky.hdr", View(None, [], {})
     assert lit_image(view, file=save_hdr(path, np.ones((2, 4, 3)))) == approx(1)
+    with mock.patch("wirework.nodes.library.render.environment.load_hdr", side_effect=OSError):
+        assert lit_image(view, file=str(path)) == approx(1)
     saved = path.stat().st_mtime_ns
-    os.utime(save_hdr(path, np.full((2, 4, 3), 1e9)), ns=(saved, saved))
-    assert lit_image(view, file=str(path)) == approx(1)
-    os.utime(path, ns=(saved, saved + 10**10))
+    os.utime(save_hdr(path, np.full((2, 4, 3), 1e9)), ns=(saved, saved + 10**10))
     assert lit_image(view, file=str(path)) == approx(65000, rel=0.001)  # all that a pixel holds
+
+
+def test_a_file_that_is_half_saved_leaves_the_last_good_one(tmp_path, caplog):
+    path, view = tmp_path / "sky.hdr", View(None, [], {})
+    assert lit_image(view, file=save_hdr(path, np.ones((2, 4, 3)))) == approx(1)
+    path.write_bytes(path.read_bytes()[:5])
+    for _ in range(2):
+        assert lit_image(view, file=str(path)) == approx(1)
+    assert caplog.text.count("The last good one stays") == 1
+    assert lit_image(view, file=save_hdr(path, np.full((2, 4, 3), 2.0))) == approx(2, rel=0.01)
 
 
 def test_an_image_that_is_no_panorama_is_refused(tmp_path):
