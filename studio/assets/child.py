@@ -2,11 +2,13 @@
 
 Each command gets one `done`, whose `answer` has a `fault` if something went wrong:
     describe  `path`: the fields of `facts.Facts`
+    turn      `path`, `turn` (a `facts.Turn`), `size`: `png`, in Base64
     materials `paths`: `names`, those of each model that can be read
     uses      `opened`, `texts`, `revision` (which changes with the project), `paths`, `unused`
               (whether to list those): `uses`, and maybe `unused`
 """
 
+import base64
 import contextlib
 import functools
 import os
@@ -15,6 +17,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..play.child import connect
+from .facts import Turn
 
 if TYPE_CHECKING:
     from ...compiler.assets import Uses
@@ -33,6 +36,9 @@ class Reader:
         try:
             if command["do"] == "describe":
                 return self._describer.describe(Path(command["path"]))
+            if command["do"] == "turn":
+                asked = Path(command["path"]), Turn(*command["turn"]), tuple(command["size"])
+                return {"png": base64.b64encode(self._describer.turned(*asked)).decode()}
             if command["do"] == "materials":
                 return {"names": _material_names(command["paths"])}
             return self._find_uses(command)

@@ -20,7 +20,8 @@ from ...runtime.assets.pixels import to_srgb
 from ...runtime.assets.settings import SUFFIX, read_settings
 from ...runtime.assets.versions import Lack, lacks_of, sources_of, version_of
 from ...runtime.errors import WireworkError
-from .portraits import SIDE, Photographer
+from .facts import Turn
+from .portraits import SIDE, Photographer, Sitter
 
 FORMAT = 1  # raise it when the pictures or the numbers change
 MOST_KEPT = 10_000
@@ -33,6 +34,7 @@ class Describer:
     def __init__(self, root: Path) -> None:
         self._folder = build_folder(root) / "thumbnails"
         self._photographer = Photographer(root)
+        self._turned: tuple[Path, str, Sitter] | None = None  # with its version
         with contextlib.suppress(OSError):
             kept = sorted(self._folder.glob("*.json"), key=lambda file: file.stat().st_mtime)
             for file in kept[:-MOST_KEPT]:
@@ -58,11 +60,17 @@ class Describer:
             raise AssetError("it is still being written")
         if image is None:
             return facts | _whereabouts(path, None, needs)
-        image.save(content := io.BytesIO(), "PNG", compress_level=1)
         self._folder.mkdir(parents=True, exist_ok=True)
-        write_atomically(picture, content.getvalue(), durable=False)
+        write_atomically(picture, _png_of(image), durable=False)
         write_atomically(note, json.dumps(facts).encode(), durable=False)
         return facts | _whereabouts(path, picture, needs)
+
+    def turned(self, path: Path, turn: Turn, size: tuple[int, int]) -> bytes:
+        """A PNG, which isn't kept. The model is, for the next turn. Raises `WireworkError`."""
+        version = version_of(path)
+        if self._turned is None or self._turned[:2] != (path, version):
+            self._turned = path, version, Sitter(load_model(path), read_settings(path).collider)
+        return _png_of(self._photographer.picture_from(self._turned[2], turn, size))
 
     def _model(self, path: Path) -> tuple[Image.Image | None, dict[str, Any]]:
         facts = _numbers_of(model := load_model(path))
@@ -70,6 +78,11 @@ class Describer:
             return self._photographer.picture_of(model, read_settings(path).collider), facts
         except WireworkError as error:  # such as with no OpenGL
             return None, facts | {"fault": f"It can't be drawn: {error}"}
+
+
+def _png_of(image: Image.Image) -> bytes:
+    image.save(content := io.BytesIO(), "PNG", compress_level=1)
+    return content.getvalue()
 
 
 def _whereabouts(path: Path, picture: Path | None, needs: list[str]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from ...compiler.assets import Use
@@ -22,31 +22,14 @@ from .entries import Entry, Listing
 from .facts import Facts
 from .history import AssetHistory, content_of
 from .library import Library
+from .preview import Preview
 from .settings_edits import with_value
 from .settings_rows import Keys, SettingsRows
-from .tiles import draw_asset
 from .uses_list import UsesList
 from .using import Using
 
 MOST_AT_ONCE = 200  # assets whose settings or uses are shown together
 _MARGIN, _LABEL_WIDTH = 10, 94
-
-
-class Preview(QWidget):
-    """The picture of one asset."""
-
-    def __init__(self, library: Library) -> None:
-        super().__init__()
-        self._library = library
-        self.entry: Entry | None = None
-        self.setFixedHeight(190)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.entry:
-            room = self.rect().adjusted(_MARGIN, 0, -_MARGIN, 0)
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                draw_asset(painter, room, self._library, self.entry.path, self.entry.kind)
 
 
 class Details(QWidget):
@@ -140,12 +123,11 @@ class Details(QWidget):
 
     def _refresh(self) -> None:
         count = len(self.entries)
-        entry = self.preview.entry = self.entries[0] if count == 1 else None
+        entry = self.entries[0] if count == 1 else None
         facts = self._library.facts.get(entry.path) if entry else None
         title = entry.path.name if entry else f"{count:,} selected"
         self.title.show_text(title if count else "Select an asset.", "heading" if count else "dim")
-        self.preview.setVisible(bool(entry and entry.kind in ("model", "image")))
-        self.preview.update()
+        self.preview.show_entry(entry)
         fault = facts.fault if facts else ""
         is_former = fault and facts and facts.picture
         self.fault.setText(fault + "\nThe picture is of the last good version." * bool(is_former))

@@ -2,9 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QLocale
+
+
+class Turn(NamedTuple):
+    """How a model is seen, from how its thumbnail has it."""
+
+    yaw: float = 0.0  # in degrees
+    pitch: float = 0.0
+    zoom: float = 1.0
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,14 @@
 
 import dataclasses
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QPixmap, QPixmapCache
 
 from ..watching.assets import AssetWatch
-from .facts import Facts
+from .facts import Facts, Turn
 from .worker import Answer, Worker
 
 _PIXMAP_KB = 64 * 1024
@@ -26,6 +26,7 @@ class Library(QObject):
         self.worker, self.watch = Worker(root, self), AssetWatch(self)
         self._wanted: dict[str, list[Path]] = {"details": [], "grid": []}  # the first goes first
         self._fresh: set[Path] = set()
+        self._turning: Callable[[], None] | None = None  # the job that comes before all those
         self.watch.changed.connect(lambda files: self.doubt(map(Path, files)))
         QPixmapCache.setCacheLimit(max(QPixmapCache.cacheLimit(), _PIXMAP_KB))
 
@@ -35,6 +36,19 @@ class Library(QObject):
             self._wanted[who] = paths
             self.watch.follow(str(path) for each in self._wanted.values() for path in each)
             self._go_on()
+
+    def draw_turned(
+        self, path: Path, turn: Turn, size: QSize, take: Callable[[Answer], object]
+    ) -> None:
+        """Asks for a model's picture from another side, in place of any that hasn't begun."""
+
+        def hear(answer: Answer) -> None:
+            take(answer)
+            self._go_on()
+
+        order = {"path": str(path), "turn": turn, "size": size.toTuple()}
+        self._turning = lambda: self.worker.ask("turn", hear, **order)
+        self._go_on()
 
     def doubt(self, paths: Iterable[Path]) -> None:
         """Has some assets read again, once they are wanted."""
@@ -66,13 +80,18 @@ class Library(QObject):
 
     def close(self) -> None:
         """Ends the process."""
-        self._wanted = {who: [] for who in self._wanted}
+        self._wanted, self._turning = {who: [] for who in self._wanted}, None
         self.watch.forget()
         self.worker.stop()
 
     def _go_on(self) -> None:
         due = (path for each in self._wanted.values() for path in each if path not in self._fresh)
-        if not self.worker.is_busy and (path := next(due, None)):
+        if self.worker.is_busy:
+            return
+        if ask := self._turning:
+            self._turning = None
+            ask()
+        elif path := next(due, None):
             self._fresh.add(path)
             self.worker.ask("describe", functools.partial(self._take, path), path=str(path))
 

@@ -1,5 +1,6 @@
 """The child's pictures of models: lit and framed alike, whatever lights and cameras they have."""
 
+import functools
 import itertools
 from pathlib import Path
 
@@ -9,17 +10,51 @@ from PIL import Image, ImageDraw
 from ...compiler.loading import load
 from ...compiler.projects import DEFAULT_PIPELINE
 from ...runtime.assets import Model
+from ...runtime.assets.model import Floats
 from ...runtime.assets.settings import Collider
 from ...runtime.render import Renderer
-from ...runtime.world import View
+from ...runtime.render.framing import Subject
+from ...runtime.world import Camera, View
 from ...runtime.world.view import Scenery
 from ..editors.scene import shapes
+from ..editors.scene.eye import Eye
 from ..editors.scene.space import AXES, Array, placed
+from .facts import Turn
 
 SIDE = 384
 _DRAWN = 512  # larger, for smooth edges
 _MOST_BYTES = 128 << 20  # of models that the renderer still has
 _COLLIDER = "#5be39a"
+
+
+class Sitter:
+    """A model, and what all its pictures have in common."""
+
+    _numbers = itertools.count()
+
+    def __init__(self, model: Model, collider: Collider) -> None:
+        self.name, self.model = f"model {next(self._numbers)}", Model(model.parts)
+        is_outlined = model.parts and collider not in ("none", "mesh")
+        self.outline = _outline(model, collider) if is_outlined else None
+
+    def camera(self, turn: Turn) -> tuple[Camera, Floats]:
+        """The thumbnail's, after going round the middle of what that has in sight."""
+        lens, pose, middle, radius = self._framing
+        position, back = pose[:3, 3], pose[:3, 2]
+        depth = float((position - middle) @ back)
+        first = Eye().standing(back, np.zeros(3))
+        axes = Eye(yaw=first.yaw + turn.yaw, pitch=first.pitch + turn.pitch).axes
+        distance, matrix = depth / turn.zoom, np.eye(4, dtype=np.float32)
+        matrix[:3, :3], matrix[:3, 3] = axes, position - back * depth + axes[:, 2] * distance
+        return Camera(lens.fov, distance / 50, 2 * (distance + radius)), matrix
+
+    @functools.cached_property
+    def _framing(self) -> tuple[Camera, Floats, Array, float]:
+        parts = self.model.parts
+        lens, pose = Subject([(part, part.matrices) for part in parts]).camera(1, [])
+        corners = np.concatenate([part.corners() for part in parts] or [np.zeros((1, 3))])
+        extent = np.ptp(corners, axis=0)
+        return lens, pose, corners.min(axis=0) + extent / 2, float(np.linalg.norm(extent)) / 2
 
 
 class Photographer:
@@ -28,27 +63,44 @@ class Photographer:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._renderer: Renderer | None = None
-        self._numbers, self._held = itertools.count(), 0
+        self._held: dict[str, int] = {}  # the bytes of each model that it has drawn
 
     def picture_of(self, model: Model, collider: Collider) -> Image.Image:
         """With the outline of its collider. Raises `WireworkError`."""
-        size, name = (_DRAWN, _DRAWN), f"model {next(self._numbers)}"
+        try:
+            picture = self._draw(Sitter(model, collider), None, (_DRAWN, _DRAWN))
+        finally:
+            self._lighten()
+        return picture.resize((SIDE, SIDE), Image.Resampling.LANCZOS)
+
+    def picture_from(self, sitter: Sitter, turn: Turn, size: tuple[int, int]) -> Image.Image:
+        """From another side. Raises `WireworkError`."""
+        if sitter.name not in self._held:
+            self._lighten()
+        picture = self._draw(sitter, sitter.camera(turn), (2 * size[0], 2 * size[1]))
+        return picture.reduce(2)
+
+    def _draw(
+        self, sitter: Sitter, camera: tuple[Camera, Floats] | None, size: tuple[int, int]
+    ) -> Image.Image:
         renderer = self._renderer = self._renderer or Renderer(
             load(DEFAULT_PIPELINE)(), self._root, size, quality="low"
         )
-        ready = Scenery(None, (), {name: Model(model.parts)})
-        try:
-            renderer.draw(View(None, [], {name: np.eye(4, dtype=np.float32)[None]}, scenery=ready))
-            picture = Image.fromarray(renderer.read()).convert("RGB")
-            matrix = np.transpose(renderer._view_projection.to_list())
-        finally:
-            self._held += _weight_of(model)
-            if self._held > _MOST_BYTES:
-                renderer.close()
-                self._renderer, self._held = None, 0
-        if model.parts and collider not in ("none", "mesh"):
-            _draw_lines(picture, _outline(model, collider), matrix)
-        return picture.resize((SIDE, SIDE), Image.Resampling.LANCZOS)
+        if sitter.name not in self._held:
+            self._held[sitter.name] = _weight_of(sitter.model)
+        ready = Scenery(None, (), {sitter.name: sitter.model})
+        renderer.resize(size)
+        once = {sitter.name: np.eye(4, dtype=np.float32)[None]}
+        renderer.draw(View(camera, [], once, scenery=ready))
+        picture = Image.fromarray(renderer.read()).convert("RGB")
+        if sitter.outline is not None:
+            _draw_lines(picture, sitter.outline, np.transpose(renderer._view_projection.to_list()))
+        return picture
+
+    def _lighten(self) -> None:
+        if self._renderer and sum(self._held.values()) > _MOST_BYTES:
+            self._renderer.close()
+            self._renderer, self._held = None, {}
 
 
 def _weight_of(model: Model) -> int:

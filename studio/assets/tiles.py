@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from .. import theme
@@ -67,11 +67,18 @@ class Tiles(QStyledItemDelegate):
         painter.restore()
 
 
-def draw_asset(painter: QPainter, room: QRect, library: Library, path: Path, kind: Kind) -> None:
-    """With a mark if it has a fault, or lacks a file."""
+def draw_asset(
+    painter: QPainter,
+    room: QRect,
+    library: Library,
+    path: Path,
+    kind: Kind,
+    picture: QPixmap | None = None,
+) -> None:
+    """Its thumbnail, unless given a picture. It has a mark for a fault, or a missing file."""
     ratio, outline = painter.device().devicePixelRatioF(), QPainterPath()
     outline.addRoundedRect(QRectF(room), 4, 4)
-    picture = library.pixmap(path, room.size() * ratio)
+    picture = picture or library.pixmap(path, room.size() * ratio)
     if kind != "folder":
         painter.fillPath(outline, QColor(_STAGE if picture and kind == "model" else theme.CANVAS))
     if picture:

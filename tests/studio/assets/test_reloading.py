@@ -2,10 +2,13 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtGui import QImage, QTransform
+from PySide6.QtTest import QTest
 
 from support.asset_hands import box_obj, drop, from_desktop
+from support.studio_hands import LEFT
+from wirework.graphs import Diagnostic
 from wirework.studio.assets.drops import carrying
 from wirework.studio.watching import assets
 from wirework.studio.watching.assets import AssetWatch
@@ -62,6 +65,7 @@ def test_an_export_reaches_the_preview_the_scene_and_the_game(browsing, root, wr
     hands.set("2", "scale")
     hands.until(lambda: shows(2))
 
+    window.project.add_run_fault(Diagnostic(root / "main.scene.toml", 1, "of the former export"))
     model.write_text(box_obj(2) + "f 1 2 99\n")
     hands.until(lambda: all((library.facts[model].fault, page.scene.failure, player.warning)))
     page.view.look(page.view.eye.orbited(1, 0))
@@ -70,8 +74,20 @@ def test_an_export_reaches_the_preview_the_scene_and_the_game(browsing, root, wr
     write("game/assets/draft", box_obj(2)).replace(model)
     hands.until(lambda: shows(4))
     assert not any((library.facts[model].fault, page.scene.failure, player.warning))
+    assert not window.project.problems()
 
     player.stop()
+    preview = hands.details.preview
+    QTest.mousePress(preview, LEFT, pos=QPoint(100, 20))
+    QTest.mouseMove(preview, QPoint(100, 120))  # to straight above, where the tall box is square
+    QTest.mouseRelease(preview, LEFT)
+    hands.until(lambda: preview.turned is not None)
+    above = preview.turned.toImage()
+    across = red_height(above.transformed(QTransform().rotate(90)))
+    assert red_height(above) == pytest.approx(across, abs=2) and across > 50
+    QTest.mouseDClick(preview, LEFT)
+    assert preview.turned is None
+
     write("game/assets/wood.mtl", "newmtl wood\nKd 0 1 0\n")
     hands.until(lambda: red_height(QImage(library.facts[model].picture)) == 0)
     library.worker._process._process.kill()
@@ -89,6 +105,6 @@ def test_an_export_reaches_the_preview_the_scene_and_the_game(browsing, root, wr
     hands.until(lambda: page.view.picture.is_current)
     write("desk/wood.mtl", "newmtl wood\n")
     assert drop(page.view, from_desktop(write("desk/old tower.obj", box_obj(3))), at)
-    hands.until(lambda: "old_tower" in hands.document.graph.nodes)
+    hands.until(lambda: hands.editor.selected_nodes() == ["old_tower"])
     assert hands.keys_of("old_tower")["model"] == "assets/old tower.obj"
     assert (root / "assets/wood_2.mtl").read_text() == "newmtl wood\n"

@@ -1,0 +1,90 @@
+"""The Asset dock's picture. A model's can be turned."""
+
+import base64
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from .entries import Entry
+from .facts import Turn
+from .library import Library
+from .tiles import draw_asset
+from .worker import Answer
+
+_MARGIN = 10
+_DEGREES_A_PIXEL = 0.7
+_ZOOM_A_NOTCH, _LEAST_ZOOM, _MOST_ZOOM = 1.2, 0.3, 10.0
+_HELP = "Drag to turn it, scroll to come nearer, and double-click to put it back"
+
+
+class Preview(QWidget):
+    """It shows the thumbnail until it is turned. It stays turned as the model changes."""
+
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self._library = library
+        self._entry: Entry | None = None
+        self.turn: Turn | None = None
+        self.turned: QPixmap | None = None  # the picture of the last turn to be answered
+        self._held_at = QPointF()
+        self.setFixedHeight(190)
+        library.learned.connect(self._follow_facts)
+
+    def show_entry(self, entry: Entry | None) -> None:
+        """Another asset starts as its thumbnail."""
+        if entry != self._entry:
+            self._entry, self.turn, self.turned = entry, None, None
+        can_turn = entry is not None and entry.kind == "model"
+        self.setCursor(Qt.CursorShape.OpenHandCursor if can_turn else Qt.CursorShape.ArrowCursor)
+        self.setToolTip(_HELP * can_turn)
+        self.setVisible(entry is not None and entry.kind in ("model", "image"))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if entry := self._entry:
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                draw_asset(painter, self._room, self._library, entry.path, entry.kind, self.turned)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._held_at = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        way, self._held_at = (event.position() - self._held_at) * _DEGREES_A_PIXEL, event.position()
+        yaw, pitch, zoom = self.turn or Turn()
+        self._turn_to(Turn(yaw - way.x(), min(120, max(-120, pitch - way.y())), zoom))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        yaw, pitch, zoom = self.turn or Turn()
+        zoom *= _ZOOM_A_NOTCH ** (event.angleDelta().y() / 120)
+        self._turn_to(Turn(yaw, pitch, min(_MOST_ZOOM, max(_LEAST_ZOOM, zoom))))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._held_at, self.turn, self.turned = event.position(), None, None
+        self.update()
+
+    @property
+    def _room(self) -> QRect:
+        return self.rect().adjusted(_MARGIN, 0, -_MARGIN, 0)
+
+    def _turn_to(self, turn: Turn) -> None:
+        facts = (entry := self._entry) and self._library.facts.get(entry.path)
+        if not (entry and entry.kind == "model" and facts and facts.picture) or facts.fault:
+            return
+
+        def take(answer: Answer) -> None:
+            if self.turn and entry == self._entry and "png" in answer:
+                self.turned = QPixmap()
+                self.turned.loadFromData(base64.b64decode(answer["png"]))
+                self.update()
+
+        self.turn = turn
+        self._library.draw_turned(
+            entry.path, turn, self._room.size() * self.devicePixelRatioF(), take
+        )
+
+    def _follow_facts(self, path: Path) -> None:
+        if self.turn and self._entry and path == self._entry.path:
+            self._turn_to(self.turn)
