@@ -1,5 +1,6 @@
 """How long the studio keeps its user waiting while a large model comes in. It needs no display."""
 
+import gc
 import itertools
 import os
 import time
@@ -26,6 +27,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from wirework.compiler.templates import create_project
+from wirework.studio.collecting import set_survivors_aside
 from wirework.studio.open_project import OpenProject
 from wirework.studio.theme import apply_theme
 from wirework.studio.window import StudioWindow
@@ -85,11 +87,14 @@ def studio_in(folder: Path, example: str) -> Iterator[StudioWindow]:
         window = StudioWindow(OpenProject(folder / "game"))
         window.resize(1600, 950)
         window.show()
+        window.open_first_graphs()
+        set_survivors_aside()  # as `wirework studio` does
         try:
             yield window
         finally:
             window.tabs.save()
             window.close()
+            gc.unfreeze()
 
 
 def drop_on(target: QWidget, file: Path, at: QPoint) -> None:
@@ -104,13 +109,13 @@ def drop_on(target: QWidget, file: Path, at: QPoint) -> None:
 def in_a_small_scene(card: Scorecard, folder: Path) -> None:
     """What the model itself costs."""
     for what, (longest, detail) in gaps_in(folder, "starter", "main").items():
-        card.add(f"studio, {what}: longest gap, ms", longest, "<=", GOAL_MS, detail)
+        card.add(f"starter, {what}: longest gap, ms", longest, "<=", GOAL_MS, detail)
 
 
 def in_the_outpost(card: Scorecard, folder: Path) -> None:
-    """Here the gap is that of any edit, which compiles a large scene."""
+    """Here the drop also compiles a large scene."""
     for what, (longest, detail) in gaps_in(folder, "outpost", "yard").items():
-        card.note(f"  in the outpost, {what}", longest, detail)
+        card.add(f"outpost, {what}: longest gap, ms", longest, "<=", GOAL_MS, detail)
 
 
 def gaps_in(folder: Path, example: str, scene: str) -> dict[str, tuple[float, str]]:
@@ -151,19 +156,20 @@ def gaps_in(folder: Path, example: str, scene: str) -> dict[str, tuple[float, st
 
 
 def many_files(card: Scorecard, folder: Path) -> None:
-    """A folder of thousands of images is scrolled to its end, searched, and given one more."""
+    """A folder of thousands of images turns up, is scrolled, searched, and given one more."""
     with studio_in(folder, "starter") as window:
         panels, assets = window.assets.panels, window.project.root / "assets"
         for number in range(FILES):
-            Image.new("RGB", (8, 8), (number % 256, number // 256, 0)).save(
-                assets / f"t{number}.png"
-            )
+            image = Image.new("RGB", (8, 8), (number % 256, number // 256, 0))
+            image.save(assets / f"t{number}.png")
         Image.new("RGB", (8, 8)).save(folder / "new.png")
         panels.show()
         browser, facts = panels.browser, panels.library.facts
         settled: list[None] = []
         window.project.settled.connect(lambda: settled.append(None))
-        Pulse().run_until(lambda: assets / "t0.png" in facts and settled)
+        pulse = Pulse()
+        pulse.run_until(lambda: assets / "t0.png" in facts and settled)
+        card.note(f"studio, {FILES:,} assets turn up: longest gap, ms", *pulse.longest_gap())
         pulse = Pulse()
         browser.grid.scrollToBottom()
         pulse.run_until(lambda: assets / f"t{FILES - 1}.png" in facts)

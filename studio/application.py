@@ -4,6 +4,7 @@ import contextlib
 import os
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ from ..graphs.review.git import GitError, start_repository
 from ..runtime.errors import WireworkError
 from ..runtime.replay.files import MAGIC
 from . import remembered
+from .collecting import set_survivors_aside
 from .debugger.traces import SUFFIX as TRACE
 from .icons import kind_icon
 from .open_project import OpenProject
@@ -41,7 +43,8 @@ _DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 class Studio:
     """Has one window at a time: the start page, or a project's."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_shown: Callable[[], object] = lambda: None) -> None:
+        self._on_shown = on_shown
         self.window: StartPage | StudioWindow | None = None
 
     def show(self, project: OpenProject | None) -> None:
@@ -67,6 +70,7 @@ class Studio:
             window.example_requested.connect(self._ask_for_folder)
         if former:
             former.deleteLater()
+        QTimer.singleShot(0, window, self._on_shown)
 
     def open(self, path: Path) -> None:
         """Opens a project, a graph or a trace, or says why not."""
@@ -135,7 +139,7 @@ def run(path: Path | None, *, play: bool) -> int:
     application = _application()
     apply_theme(application)
     application.setWindowIcon(kind_icon("function"))
-    studio = Studio()
+    studio = Studio(set_survivors_aside)
     if trace:
         studio.show_trace(trace)
     else:

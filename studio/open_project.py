@@ -59,6 +59,7 @@ class OpenProject(QObject):
         self._shipping: ReusingWorkspace | None = None
         self._is_shipping_stale = True
         self._last_shipped: Path | None = None
+        self._found: list[Diagnostic] | None = None  # in the workspace, by `problems`
         self.disk_faults: list[Diagnostic] = []  # of open files that can't be reloaded
         self._unreadable: list[Diagnostic] = []
         self.run_faults: list[Diagnostic] = []
@@ -138,7 +139,7 @@ class OpenProject(QObject):
     def recompile(self) -> None:
         """Takes account of every change so far."""
         self.python.hold()
-        self._is_shipping_stale = True
+        self._is_shipping_stale, self._found = True, None
         try:
             former = self.workspace
             self.workspace = ReusingWorkspace(self.opened, self.documents, former, debug=True)
@@ -184,10 +185,13 @@ class OpenProject(QObject):
 
     def problems(self) -> list[Diagnostic]:
         """Every fault in the project, errors first. It compiles every graph."""
-        units = list(map(self.unit, self.workspace.graphs))
-        if (project := self.workspace.project) and project.scene is not None:
-            units.append(compile_settings(self.workspace, project))
-        found = self.workspace.diagnostics(units) + project_warnings(self.workspace, units)
+        if self._found is None:
+            units = list(map(self.unit, self.workspace.graphs))
+            if (project := self.workspace.project) and project.scene is not None:
+                units.append(compile_settings(self.workspace, project))
+            warnings = project_warnings(self.workspace, units)
+            self._found = self.workspace.diagnostics(units) + warnings
+        found = self._found
         everything = dict.fromkeys([*self._unreadable, *self.disk_faults, *self.run_faults, *found])
         return sorted(everything, key=lambda fault: fault.severity)
 

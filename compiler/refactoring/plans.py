@@ -100,12 +100,19 @@ def require(name: str, known: Collection[str], what: str) -> None:
         raise EditError(f"there is no {what} {name!r}.{suggestion(name, known)}")
 
 
+class _Hasty(Workspace):
+    """It reads no model for the names of its materials, since a wrong one is only a warning."""
+
+    def material_names(self, model: Path, user: Path) -> None:
+        """Unknown."""
+
+
 def verified(workspace: Workspace, plan: Plan, path: Path) -> Plan:
     """Refuses a plan that would give the graph an error that it didn't have."""
     before = {
         (each.node, each.message) for each in workspace.diagnostics([workspace.compile(path)])
     }
-    after = Workspace(path, texts=workspace.texts | plan.texts)
+    after = _Hasty(path, texts=workspace.texts | plan.texts)
     for fault in reversed(after.diagnostics([after.compile(path)])):
         if fault.severity == "error" and (fault.node, fault.message) not in before:
             where = f"node {fault.node!r}: " if fault.node else ""

@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import enum
+import functools
 import json
 import math
 import re
@@ -118,6 +119,7 @@ def _names(port_type: PortType) -> dict[str, Any]:
     return {}
 
 
+@functools.lru_cache(4096)  # a scene's tables are read again at each edit
 def loosely(name: str) -> str:
     """A name without what people vary when they type it."""
     return re.sub(r"(?<=\w)[\s_-]+(?=\w)", "_", name.strip().casefold())

@@ -34,7 +34,10 @@ def find_header(lines: Sequence[str], names: Sequence[str]) -> Header | None:
     """The first of the rows that name the most inputs, or None if the file is blank."""
     declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', lines[0], re.IGNORECASE) if lines else None
     separators = declared[1].replace('"', ",") if declared else ",;\t|"
-    rows = [row for each in separators for row in _rows(lines, int(bool(declared)), each, names)]
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(loosely(name), []).append(name)
+    rows = [row for each in separators for row in _rows(lines, int(bool(declared)), each, alike)]
 
     def rank(row: Header) -> tuple[int, int, int]:
         return len(set(row.names) - {None}), -row.line, len(row.cells)
@@ -61,11 +64,8 @@ def _likeness(cell: str, name: str) -> float:
 
 
 def _rows(
-    lines: Sequence[str], skip: int, separator: str, names: Sequence[str]
+    lines: Sequence[str], skip: int, separator: str, alike: dict[str, list[str]]
 ) -> Iterator[Header]:
-    alike: dict[str, list[str]] = {}
-    for name in names:
-        alike.setdefault(loosely(name), []).append(name)
     reader = csv.reader(itertools.islice(lines, skip, None), delimiter=separator)
     line, count = skip + 1, 0
     with contextlib.suppress(csv.Error):  # a wrong separator can make one endless cell

@@ -114,13 +114,18 @@ def _turn_at(folder: Path) -> Iterator[None]:
         yield
 
 
-def workspace_of(root: Path, recipe: Recipe, texts: Mapping[Path, str] = {}) -> "Workspace":
+def workspace_of(
+    root: Path,
+    recipe: Recipe,
+    texts: Mapping[Path, str] = {},
+    sort: "type[Workspace] | None" = None,
+) -> "Workspace":
     """Where a recipe is compiled, maybe with an editor's unsaved texts."""
     from ..workspace import Workspace
 
     source = path_of(recipe.target, root)
     place = root if is_shared(source) else source
-    return Workspace(place, debug=True, texts=texts, stubs=recipe.stubs)
+    return (sort or Workspace)(place, debug=True, texts=texts, stubs=recipe.stubs)
 
 
 def unit_of(workspace: "Workspace", root: Path, recipe: Recipe) -> "Unit":

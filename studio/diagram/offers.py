@@ -59,8 +59,13 @@ def offers_for(workspace: Workspace, path: Path) -> list[Offer]:
         for unit in map(workspace.compile, dict.fromkeys([*workspace.graphs, *pack_files.graphs()]))
         if unit.kind in kind.subgraphs and user not in with_subgraphs([unit])
     ]
-    own = (Offer(t.name, _first_name(t.name), t.doc, t.version, _when_new(t)) for t in types)
-    return [*files, *own]
+    return [*files, *map(offer_of, types)]
+
+
+def offer_of(node_type: NodeType) -> Offer:
+    """Of one of the catalogue's types."""
+    name = node_type.name
+    return Offer(name, _first_name(name), node_type.doc, node_type.version, _when_new(node_type))
 
 
 def _when_new(node_type: NodeType) -> NodeType:

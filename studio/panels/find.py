@@ -104,12 +104,14 @@ class Find(QWidget):
         if not self.isVisible():
             return
         project, query = self._project, self.query.text().strip()
-        if self.in_front.isChecked():
+        if not query:
+            paths = []
+        elif self.in_front.isChecked():
             paths = list(filter(None, [path_in_front(self._tabs)]))
         else:
             paths = sorted(files_of(project.workspace), key=lambda path: sort_of(path) != "graph")
         texts = {file.path: file.text for file in project.open_files()}
-        found = list(itertools.islice(matches(query, paths if query else (), texts), MAX_MATCHES))
+        found = list(itertools.islice(matches(query, paths, texts), MAX_MATCHES))
         count = f"{len(found)}{'+' * (len(found) == MAX_MATCHES)} found"
         self.summary.setText(count if query else "")
         if (query, found) != (self._shown_query, self.found):

@@ -12,6 +12,7 @@ from ...compiler.replaying import folder_for
 from ...compiler.testing.builds import EXTRA, FAILURE, Failure, Recipe, unit_of, workspace_of
 from ...compiler.workspace import Workspace
 from ...runtime.replay import Trace, TraceError
+from ..assets.material_names import PatientWorkspace
 from .building import Build, build_of
 
 
@@ -69,5 +70,5 @@ class Recorded:
         """With its test's stubs and scene, in that workspace if it fits. Raises `GraphError`."""
         recipe = dataclasses.replace(self.recipe, pipeline=pipeline or self.recipe.pipeline)
         if workspace is None or workspace.root != self.root or recipe.stubs:
-            workspace = workspace_of(self.root, recipe, texts)
+            workspace = workspace_of(self.root, recipe, texts, PatientWorkspace)
         return build_of(workspace, unit_of(workspace, self.root, recipe)), workspace

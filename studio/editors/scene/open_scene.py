@@ -29,6 +29,7 @@ from .space import Array
 from .transforming import after_motion, gizmo_for, movable
 
 MOST_FAINT_GRAPHS = 24  # physics graphs that are marked while they aren't selected
+_BREATH_MS = 20
 
 
 class OpenScene(QObject):
@@ -143,11 +144,14 @@ class OpenScene(QObject):
 
         self.editor.apply(label, change)
 
-    def apply(self, label: str, change: Callable[[SceneChanges], Any]) -> None:
+    def apply(
+        self, label: str, change: Callable[[SceneChanges], Any], *, waits: bool = False
+    ) -> None:
         """Makes a change to the scene as one step, and selects the name or names that it returns.
 
         An object that changes parents gets a new path, which the graphs that name it follow.
-        A step that changes them, or a table, is saved.
+        A step that changes them, or a table, is saved. If it `waits`, the user's input gets in
+        between compiling the scene and selecting, which fills the inspector.
         """
         editor, project, document = self.editor, self.editor.project, self.editor.document
         shown = document.graph, editor.diagram, editor.canvas.mirror.positions
@@ -168,8 +172,18 @@ class OpenScene(QObject):
             self.refused.emit(str(error))
             return
         project.recompile()
-        if chosen:
-            self.select([chosen] if isinstance(chosen, str) else chosen)
+        names, workspace = [chosen] if isinstance(chosen, str) else chosen, project.workspace
+        selected = editor.selected_nodes()
+
+        def select() -> None:
+            is_unedited = workspace.texts.get(document.path) == document.text
+            if is_unedited and selected == editor.selected_nodes():
+                self.select(names)
+
+        if chosen and waits:
+            QTimer.singleShot(_BREATH_MS, self, select)
+        elif chosen:
+            self.select(names)
 
     def _graphs_of(
         self, scene: Arrangement, name: str

@@ -14,7 +14,7 @@ from ....graphs.fragments import copy_nodes
 from ....runtime.assets import MODEL_SUFFIXES
 from ....runtime.assets.formats import advice_for
 from ....runtime.assets.images import IMAGE_SUFFIXES
-from ...diagram.offers import Offer, offers_for
+from ...diagram.offers import Offer, offer_of, offers_for
 from ...diagram.values import default_of
 from ...graph_editor import GraphEditor, Page
 from ...inspector.slots import zero_of
@@ -238,16 +238,17 @@ class ScenePage(Page):
 
     def _drop(self, sources: list[str], parent: str | None, at: Array | None) -> None:
         """Of the files that come with models, such as their textures, nothing is made."""
-        offers, written = {offer.type: offer for offer in self._offers()}, sources[0]
+        written, workspace = sources[0], self.scene.editor.project.workspace
         models = [each for each in sources if each.lower().endswith(MODEL_SUFFIXES)]
         if parent and parent not in self.scene.arrangement.names:
             self.view.say(f"{parent!r} has gone while {written} was copied.")
-        elif models and OBJECT in offers:
-            self.scene.apply("Add", lambda c: add_models(c, offers[OBJECT], models, parent, at))
+        elif models:
+            plain = offer_of(workspace.catalog.types[OBJECT])
+            self.scene.apply("Add", lambda c: add_models(c, plain, models, parent, at), waits=True)
         elif written.lower().endswith(IMAGE_SUFFIXES):
             self.scene.apply("Set Texture", lambda changes: set_texture(changes, parent, written))
-        elif written in offers:
-            self._add(offers[written], parent, at)
+        elif offer := next((each for each in self._offers() if each.type == written), None):
+            self._add(offer, parent, at)
         elif advice := advice_for(PurePosixPath(written).suffix):
             self.view.say(f"{advice}.")
         else:

@@ -1,4 +1,5 @@
 import shutil
+from types import SimpleNamespace
 
 from PIL import Image
 from PySide6.QtCore import QFile
@@ -6,10 +7,14 @@ from PySide6.QtTest import QTest
 
 from support.asset_hands import box_obj, drop
 from support.studio_hands import LEFT
+from wirework.compiler import import_settings
+from wirework.compiler.refactoring.plans import Plan, verified
+from wirework.compiler.testing.builds import Recipe
 from wirework.studio.assets import filing
 from wirework.studio.assets.child import Reader
 from wirework.studio.assets.drops import carrying
 from wirework.studio.assets.portraits import Photographer
+from wirework.studio.play.recorded import Recorded
 
 BY = " \N{MULTIPLICATION SIGN} "
 
@@ -163,7 +168,7 @@ def test_thumbnails_are_kept_by_content(root, monkeypatch):
     assert len(drawn) == 2
 
 
-def test_a_materials_name_is_checked_aside(studio, root, asked, qtbot):
+def test_a_materials_name_is_checked_aside(studio, root, asked, qtbot, monkeypatch):
     with (root / "main.scene.toml").open("a") as scene:
         scene.write(
             'children = ["paint"]\n[nodes.paint]\ntype = "scene.material"\nmaterial = "wod"'
@@ -174,3 +179,9 @@ def test_a_materials_name_is_checked_aside(studio, root, asked, qtbot):
     project.recompile()
     qtbot.waitUntil(lambda: any("'wood'" in each.message for each in project.problems()))
     assert [each["do"] for each in asked] == ["materials"]
+
+    monkeypatch.delattr(import_settings, "_names_in")  # nothing else may read the model here
+    scene = root / "main.scene.toml"
+    verified(project.workspace, Plan("", {scene: scene.read_text()}), scene)
+    recipe = Recipe("main.scene.toml")
+    Recorded.build(SimpleNamespace(root=root, recipe=recipe), {}, "", None)
