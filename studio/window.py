@@ -70,6 +70,7 @@ class StudioWindow(QMainWindow):
         self.finder = Find(project, self.tabs)
         self.inspector = Inspector(self.tabs)
         self.viewport = Viewport(self.playing.player, self)
+        project.changed.connect(lambda: self.viewport.invite_to(project.workspace.project))
         self.debugging = Debugging(self)
         self.picture_size = SizeField()
         self.layers = LayerButton(self.playing.player)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, QSizeF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from ...compiler.projects import Project
 from .controls import Controls
 from .overlay import paint_marker, paint_outlines
 from .pixels import Size
@@ -18,6 +19,7 @@ BANNER, BANNER_TEXT = QColor(58, 42, 10, 225), QColor("#f2c879")
 FOCUS = QColor("#5c9dff")  # round the badge, while the game has the keyboard
 PAST = QColor("#f2b84b")  # round the picture, while there is a future to lose
 MARGIN = 8
+INVITATION = "Press Play to run the game here."
 RATE_SECONDS = 2.0  # the frame rate is the mean over this long
 SILENT_SECONDS = 3.0  # with no frame for this long, the game is said not to respond
 _RESIZING = (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.DevicePixelRatioChange)
@@ -29,6 +31,7 @@ class Viewport(QWidget):
     def __init__(self, player: Player, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._player = player
+        self.invitation = INVITATION  # what it says while no game runs
         self._fixed: Size | None = None
         self._arrivals: deque[float] = deque()
         self._last_news = time.monotonic()
@@ -62,10 +65,25 @@ class Viewport(QWidget):
         margin = ((whole.size() - size) * ratio / 2).toSize()  # in whole pixels, or it would blur
         return QRectF(QPointF(margin.width(), margin.height()) / ratio, size)
 
+    def invite_to(self, project: Project | None) -> None:
+        """Only a project with a scene can be played."""
+        if project is None:
+            self.invitation = (
+                "A graph outside a project has no game. File ▸ New Project starts one."
+            )
+        elif project.scene is None:
+            self.invitation = (
+                "This project has no scene to play. If your own program runs its graphs, have that "
+                "call runner.debug(), and choose Debug ▸ Attach to Game."
+            )
+        else:
+            self.invitation = INVITATION
+        self.update()
+
     def hint(self) -> str:
         """What is written in place of a picture."""
         if self._player.state == "stopped":
-            return self._player.notice or "Press Play to run the game here."
+            return self._player.notice or self.invitation
         if self._player.picture is not None:
             return ""
         if place := self._player.attached:

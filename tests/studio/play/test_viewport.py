@@ -88,6 +88,14 @@ def test_an_unfit_size_is_refused(text):
         parse_size(text)
 
 
+def test_it_offers_play_only_where_there_is_a_game(studio, damage, write):
+    window = studio(damage).window
+    assert "outside a project" in window.viewport.hint()
+    write("wirework.toml", 'name = "hosted"')
+    window.project.recompile()
+    assert "Attach to Game" in window.viewport.hint()
+
+
 def test_it_says_why_the_game_cannot_start(view, player, project):
     player.play(project.edited("sky.graph.toml", "render.clear", "<b>bold</b>"))
     assert "<b>bold</b>" in view.hint()
