@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, cast
 from ..node_packs import asset_path
 from ..render import Capabilities, Cost, Frame, Objects, Parts, Quality, Size, Stage, State
 from ..render.device import LINGER, Device
+from ..render.drawing import Drawing, Point
 from ..render.mistakes import wrong_inputs_explained
 from ..render.models import GpuModel
 from ..render.stand_ins import run_pipeline
@@ -30,7 +31,7 @@ def bill_of(
     device.check_size(size, "the picture")
     for _ in range(2):
         device.begin_frame()
-        stage = _CountingStage(device, folder, view, size[0] / size[1])
+        stage = Stage(device, folder, view, size[0] / size[1], _drawing=_CountedDrawing)
         with wrong_inputs_explained(device.ledger):
             run_pipeline(pipeline, Frame(device, stage, size, view.time, quality))
         device.end_frame()
@@ -54,10 +55,10 @@ class _CountingDevice(Device):
     gl = set_wrap = _Nothing()
 
 
-class _CountingStage(Stage):
+class _CountedDrawing(Drawing):
     def count(self, objects: Objects) -> int:
         chosen = self._chosen(objects)
-        return sum(len(self._selected(path, chosen)[0]) for path in self._models)
+        return sum(len(self._selected(path, chosen)[0]) for path in self.models)
 
     def _model(self, path: str) -> GpuModel:
         device = cast(Any, self._device)
@@ -66,7 +67,7 @@ class _CountingStage(Stage):
             path, lambda: GpuModel(device, asset_path(self._folder, path), ready), LINGER
         )
 
-    def _draw(
+    def draw(
         self,
         node: str,
         shader: str,
@@ -74,10 +75,11 @@ class _CountingStage(Stage):
         parts: Parts,
         state: State,
         uniforms: dict[str, Any],
+        eye: Point,
     ) -> None:
         cost = self._device.ledger.current
         for blended in {"opaque": (False,), "blended": (True,), "all": (False, True)}[parts]:
-            for batch in self._batches_of(objects, blended):
+            for batch in self._batches_of(objects, blended, eye):
                 indices = batch.part.source.mesh.indices
                 cost.draws += 1
                 cost.triangles += batch.instances * len(indices) * (indices.shape[1] == 3)
