@@ -5,10 +5,13 @@ always an answer. One pass of array arithmetic finds the best paths that have on
 """
 
 import bisect
+from array import array
+from collections import OrderedDict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import xxhash
 
 from .geometry import STEP, Array, Point, Rect, within
 
@@ -16,6 +19,9 @@ WALL = 1e5  # the toll, for each unit of length, of what must not be crossed
 _MOST_BENDS = 24
 _MOST_LINES = 100  # along one axis; beyond it, only the lines near something's edge are tried
 _NEAR_EDGES = np.arange(-3, 4) * STEP
+# A small chart is routed afresh at each edit and undo, though most of its lines have been seen.
+_MOST_KNOWN = 10_000
+_known: OrderedDict[int, tuple[list[Point], float]] = OrderedDict()
 
 
 class Door(NamedTuple):
@@ -39,7 +45,27 @@ def cheapest(
 
     A row of `zones` is a rectangle, its toll for going across, and its toll for going down.
     """
-    zones = within(zones, window)
+    zones, doors = within(zones, window), [*starts, *ends]
+    numbers = [*window, *middle, bend, len(starts), len(ends)]
+    numbers += [each for (x, y), axis, sign, cost in doors for each in (x, y, axis, sign, cost)]
+    key = xxhash.xxh3_128_intdigest(array("d", numbers).tobytes() + zones.tobytes())
+    if key not in _known:
+        _known[key] = _search(window, zones, starts, ends, middle, bend)
+        if len(_known) > _MOST_KNOWN:
+            _known.popitem(last=False)
+    _known.move_to_end(key)
+    points, cost = _known[key]
+    return list(points), cost
+
+
+def _search(
+    window: Rect,
+    zones: Array,
+    starts: Sequence[Door],
+    ends: Sequence[Door],
+    middle: Point,
+    bend: float,
+) -> tuple[list[Point], float]:
     lines = [_lines(window, zones, [*starts, *ends], axis) for axis in (0, 1)]
     # Each table has a row for each line that runs along its axis.
     spent = [_running_costs(lines, zones, axis) for axis in (0, 1)]
@@ -49,15 +75,20 @@ def cheapest(
     goals, closed = _seeds(lines, ends)
     left = [_distances(lines[axis], [door.at[axis] for door in ends]) for axis in (0, 1)]
     to_go = np.add.outer(left[1], left[0])
-    best = [_spread(seeds[axis], spent[axis]) for axis in (0, 1)]
+    best = [each.copy() for each in seeds]
+    for axis in (0, 1):
+        rows = sorted({row for along, row, _ in opened if along == axis})
+        best[axis][rows] = _spread(seeds[axis][rows], spent[axis][rows])
+    exits = [np.nonzero(each < np.inf) for each in goals]
     idle = 0
     for turn in range(_MOST_BENDS):
         axis = turn % 2
         turned = best[1 - axis].T + bends[axis]
-        found = min((best[each] + goals[each]).min() for each in (0, 1))
+        found = min((best[a][exits[a]] + goals[a][exits[a]]).min(initial=np.inf) for a in (0, 1))
         hopeful = (turned < best[axis] - 1e-3) & (turned + (to_go.T if axis else to_go) < found)
-        if hopeful.any():
-            best[axis], idle = _spread(np.minimum(best[axis], turned), spent[axis]), 0
+        if len(rows := np.flatnonzero(hopeful.any(1))):
+            lower = np.minimum(best[axis][rows], turned[rows])
+            best[axis][rows], idle = _spread(lower, spent[axis][rows]), 0
         elif (idle := idle + 1) == 2:
             break
 
