@@ -3,6 +3,7 @@
 `my_pack:assets/crate.glb` is a file in the package of the distribution `my-pack`.
 """
 
+import contextlib
 import functools
 import importlib.util
 import os
@@ -99,8 +100,11 @@ def entry_points(group: str) -> "list[EntryPoint]":
 
 def _dates() -> tuple[tuple[str, int], ...]:
     # Installing or removing a package changes the date of the folder that holds it.
-    folders = (folder or os.getcwd() for folder in sys.path)
-    return tuple((each, os.stat(each).st_mtime_ns) for each in folders if os.path.exists(each))
+    dates = []
+    for folder in [each or os.getcwd() for each in sys.path]:
+        with contextlib.suppress(OSError, ValueError):
+            dates.append((folder, os.stat(folder).st_mtime_ns))
+    return tuple(dates)
 
 
 @functools.lru_cache(maxsize=1)

@@ -25,15 +25,17 @@ def mount(name: str, folder: Path, uses: str | None = None) -> None:
     if _FINDER not in sys.meta_path:
         sys.meta_path.insert(0, _FINDER)
     _folders[name], _uses[name] = folder, uses
-    for module in _modules_of(name):
+    modules = _modules_of(name) if name in sys.modules else []
+    for module in modules:
         # What was imported before the first mount is adopted, so that its classes stay the same.
         if module not in _checksums and (file := getattr(sys.modules[module], "__file__", None)):
             _checksums[module] = Path(file).resolve(), _checksum(Path(file))
     places = [Path(place).resolve() for place in getattr(sys.modules.get(name), "__path__", ())]
-    files = [_checksums[module] for module in _modules_of(name) if module in _checksums]
+    files = [_checksums[module] for module in modules if module in _checksums]
     if (places and folder not in places) or any(_checksum(f) != was for f, was in files):
         for each in (name, *(user for user, used in _uses.items() if used == name)):
-            _forget(each)
+            if each in sys.modules:  # most were dropped long ago, and the search is slow
+                _forget(each)
 
 
 def _forget(name: str) -> None:

@@ -63,7 +63,10 @@ class Code:
 
     def extend(self, other: "Code") -> None:
         """Adds another block at the present depth."""
-        self.lines += [Line(self._depth + depth, *rest) for depth, *rest in other.lines]  # pyright: ignore[reportArgumentType]
+        if by := self._depth:
+            self.lines += [Line(by + e.depth, e.text, e.node, e.is_code) for e in other.lines]
+        else:
+            self.lines += other.lines
 
     @contextmanager
     def block(self, header: str, node: str | None = None) -> Iterator[None]:

@@ -49,7 +49,7 @@ class Kind:
 
     def admits(self, node_type: NodeType) -> bool:
         """Whether a type of node can be used in this kind of graph."""
-        if any(node_type.name in kind.own_types for kind in kinds().values()):
+        if node_type.name in _owned_types():
             return node_type.name in self.own_types
         if self.refuses and self.refuses(node_type):
             return False
@@ -62,6 +62,11 @@ def kinds() -> dict[str, Kind]:
     """Every kind, by name."""
     names = sorted(module.name for module in pkgutil.iter_modules(__path__))
     return {name: importlib.import_module(f".{name}", __name__).KIND for name in names}
+
+
+@functools.cache
+def _owned_types() -> frozenset[str]:
+    return frozenset(name for kind in kinds().values() for name in kind.own_types)
 
 
 def a_graph(kind: str) -> str:
