@@ -19,6 +19,8 @@ settings.load_profile("seeded")
 
 # numpy's idle threads spin as it is imported, in every process that a test starts.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Mesa's software driver takes longer to optimise a shader than to draw a test's small pictures.
+os.environ.setdefault("GALLIVM_PERF", "nopt")
 # At Python's own, collecting garbage takes a quarter of the time to find the tests.
 gc.set_threshold(50_000)
 

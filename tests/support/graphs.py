@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import tomlrt
+from ruff import find_ruff_bin
 
 from wirework.compiler.workspace import Workspace
 
@@ -34,7 +35,7 @@ def code_of(path, debug=False):
 
 def ruff(command, *arguments):
     """What ruff, with no settings, has against some files."""
-    call = [sys.executable, "-m", "ruff", command, "--isolated", "--no-cache", *map(str, arguments)]
+    call = [find_ruff_bin(), command, "--isolated", "--no-cache", *map(str, arguments)]
     result = subprocess.run(call, capture_output=True, encoding="utf-8", check=False)
     return result.stdout + result.stderr if result.returncode else ""
 
