@@ -56,6 +56,7 @@ class Load(Command):
     stamp: tuple[str, str, str | None]
     root: str
     assets: dict[str, str] = {}
+    first_assets: dict[str, str] = {}
     rules: str | None = None
     trace: str = ""
 

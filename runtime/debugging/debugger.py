@@ -317,7 +317,7 @@ class Debugger:
     def _reload(self, order: commands.Load) -> None:
         """Nothing of the new build is kept until it has drawn a frame."""
         run, old, folder = self._run, self._build, order.folder
-        assets = old.assets if old else {}
+        assets = old.assets if old else order.first_assets
         is_alike = bool(old and order.rules and order.rules == old.rules and not run.is_faulted)
         changed = [file for file, now in order.assets.items() if assets.get(file, now) != now]
         try:

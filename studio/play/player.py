@@ -87,6 +87,7 @@ class Player(QObject):
         self._is_foreign = False  # the attached game is another folder's, and takes no edits
         self.is_hosted = False  # it is a host program's, which compiles for itself
         self._build: Build | None = None
+        self._first_assets: dict[str, str] = {}  # as an attached game is taken to have them
         self._folder = ""  # of that build
         self._answered = ""  # the folder of the last build that the game has taken or refused
         self._made_from: tuple[Workspace, str] | None = None  # with its `pipeline`
@@ -285,6 +286,7 @@ class Player(QObject):
         if not self.is_hosted:
             with contextlib.suppress(GraphError, OSError):
                 self._build = self._stamped(self._compile({}, None)[0])
+                self._first_assets = self._build.assets
         if texts:
             self.reload(texts)
 
@@ -295,7 +297,8 @@ class Player(QObject):
             self._folder = self._shelf.put(new)
             self._build, self._shader_errors = new, []
             where = {"root": str(new.root), "folder": self._folder, "stamp": new.stamp}
-            process.send("load", assets=new.assets, rules=new.rules(), trace=trace, **where)
+            assets = {"assets": new.assets, "first_assets": self._first_assets}
+            process.send("load", rules=new.rules(), trace=trace, **where, **assets)
         self._made_from = workspace, self.pipeline
         for error in self._shader_errors:  # the same code has the same errors, maybe on other lines
             for fault in self._diagnostics_of(error):
@@ -344,7 +347,7 @@ class Player(QObject):
         self.running, self.ground, self.busy = "", None, ""
         self.outlines, self.instances, self.scene = Outlines(), {}, ""
         self.moment, self.trace, self.attached, self._is_foreign = None, None, "", False
-        self._made_from, self.is_hosted = None, False
+        self._made_from, self.is_hosted, self._first_assets = None, False, {}
         self._enter("stopped")
         self.debugged.emit(None)
         self.shown.emit()

@@ -8,7 +8,9 @@ from PySide6.QtTest import QTest
 
 from support.asset_hands import box_obj, drop, from_desktop
 from support.studio_hands import LEFT
+from wirework.compiler import load_game
 from wirework.graphs import Diagnostic
+from wirework.runtime.debugging import attach
 from wirework.studio.assets.drops import carrying
 from wirework.studio.watching import assets
 from wirework.studio.watching.assets import AssetWatch
@@ -39,6 +41,24 @@ def test_a_file_that_is_still_growing_is_no_change(qtbot, write, monkeypatch):
     assert changes == ["all written"]
     assert watch.stamped({file: "at first"}) != before
     watch.forget()
+
+
+def test_an_attached_game_notices_the_very_first_export(studio, root, qtbot):
+    game = attach(lambda: load_game(root, debug=True))
+    window = studio(root).window
+    player = window.playing.player
+
+    def until(is_done):
+        qtbot.waitUntil(lambda: (game.step(), bool(is_done()))[1])
+
+    try:
+        window.playing.attach(game.address)
+        until(lambda: player.moment and player.assets._settled)
+        (root / "assets/crate.obj").write_text("f 1 2 99\n")
+        until(lambda: player._answered)
+        assert "crate.obj" in player.warning
+    finally:
+        game.close()
 
 
 @pytest.mark.long

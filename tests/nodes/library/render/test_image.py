@@ -42,15 +42,17 @@ def test_from_afar_fine_stripes_keep_their_light(tmp_path):
     assert small[..., 0] == pytest.approx(1 / 8, abs=2e-3)
 
 
-def test_a_saved_file_is_read_again_and_a_damaged_one_is_named(tmp_path):
+def test_a_saved_file_is_read_again_and_a_damaged_one_is_named(tmp_path, caplog):
     path = tmp_path / "paint.png"
     for second, color in enumerate([(255, 0, 0), (0, 255, 0)]):
         Image.new("RGB", (1, 1), color).save(path)
         os.utime(path, (second, second))
         assert (255 * read(path)[0, 0, :3]).tolist() == list(color)
     path.write_bytes(path.read_bytes()[:30])
-    with pytest.raises(AssetError, match=r"paint\.png: the image is damaged"):
-        read(path)
+    assert (255 * read(path)[0, 0, :3]).tolist() == [0, 255, 0]
+    assert "paint.png: the image is damaged" in caplog.text
+    with pytest.raises(AssetError, match=r"new\.png: the image is damaged"):
+        read(path.rename(tmp_path / "new.png"))
 
 
 def test_deep_data_keeps_every_step_and_light_is_not_clipped(tmp_path):
