@@ -25,8 +25,9 @@ from ..runtime.maths import (
 from ..runtime.physics.graph_nodes import Body, Probe
 from .background_jobs import background
 from .curves import CurveKey, GradientStop
-from .decorators import action, node
-from .ports import Asset, Gizmo, Glsl, InPlace, Ports, Range, Refers, Setting, Unit
+from .decorators import action, glsl_node, node
+from .ports import Asset, Gizmo, Glsl, InPlace, Ports, Range, Refers, Setting, Unit, Unwired
+from .shaders import GlslBody, Sampler
 
 __all__ = [
     "Asset",
@@ -37,6 +38,7 @@ __all__ = [
     "CurveKey",
     "Gizmo",
     "Glsl",
+    "GlslBody",
     "GradientStop",
     "InPlace",
     "Number",
@@ -45,8 +47,10 @@ __all__ = [
     "Quat",
     "Range",
     "Refers",
+    "Sampler",
     "Setting",
     "Unit",
+    "Unwired",
     "Vec2",
     "Vec3",
     "Vector",
@@ -57,6 +61,7 @@ __all__ = [
     "distance",
     "dot",
     "fract",
+    "glsl_node",
     "length",
     "lerp",
     "maximum",

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar, dataclass_transform
 
 from .ports import Ports
+from .shaders import GlslBody
 
 Definition = TypeVar("Definition", bound=Callable[..., Any])
 Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
@@ -33,6 +34,8 @@ class Declaration:
     trigger: bool = False
     again: Again = "ignore"
     failures: Sequence[str] = ()
+    glsl: GlslBody | None = None
+    glsl_only: bool = False  # it has no Python, so only a material can use it
 
 
 @dataclass_transform()
@@ -40,6 +43,7 @@ def node(
     name: str,
     *,
     inline: bool = False,
+    glsl: str | GlslBody | None = None,
     ports: Callable[..., Ports] | None = None,
     former_names: Sequence[str] = (),
     former_ports: Mapping[str, str] | None = None,
@@ -50,15 +54,37 @@ def node(
     Args:
         name: What graph files call it, such as `steer.seek`.
         inline: Compile the body, a single `return`, into the graph as an expression.
+        glsl: The same in GLSL, for materials. An inline node needs none.
         ports: Computes further ports. It is called with the settings that it names.
         former_names: Names that older graphs use for the type.
         former_ports: The present name of each renamed port, by its old one.
         upgrades: Functions from a node's keys in one version to its keys in the next. The first
             takes version 1 to 2.
     """
-    return _marker(
-        Declaration(name, False, inline, ports, (), former_names, former_ports or {}, upgrades)
-    )
+    history = former_names, former_ports or {}, upgrades
+    body = GlslBody(glsl) if isinstance(glsl, str) else glsl
+    return _marker(Declaration(name, False, inline, ports, (), *history, glsl=body))
+
+
+def glsl_node(
+    name: str,
+    body: str | Callable[..., str],
+    *,
+    uses: Sequence[str] = (),
+    pixel_only: bool = False,
+    needs: Sequence[str] = (),
+    ports: Callable[..., Ports] | None = None,
+    former_names: Sequence[str] = (),
+    former_ports: Mapping[str, str] | None = None,
+    upgrades: Sequence[Upgrade] = (),
+) -> Callable[[Definition], Definition]:
+    """Makes a node type for materials, of a signature and the body of a GLSL function.
+
+    The arguments are those of `GlslBody` and of `node`.
+    """
+    history = former_names, former_ports or {}, upgrades
+    glsl = GlslBody(body, uses, pixel_only, needs)
+    return _marker(Declaration(name, False, False, ports, (), *history, glsl=glsl, glsl_only=True))
 
 
 @dataclass_transform()

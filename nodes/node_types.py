@@ -272,6 +272,14 @@ def _check(node_type: NodeType) -> None:
             raise DefinitionError("a loop's exits come from `next`, and not from `start`")
     if declaration.inline and (node_type.has_state or node_type.needs):
         raise DefinitionError("an inline node is a plain function, with no state or context")
+    if glsl := declaration.glsl:
+        if isinstance(glsl.uses, str) or isinstance(glsl.needs, str):
+            raise DefinitionError("its `uses` and `needs` are lists of texts")
+        if node_type.has_state or node_type.needs:
+            raise DefinitionError("a node in GLSL is a plain function, with no state or context")
+        for name in inspect.signature(glsl.text).parameters if callable(glsl.text) else ():
+            if name not in node_type.inputs:
+                raise DefinitionError(f"its GLSL comes from {name!r}, which is none of its ports")
     if declaration.ports:
         for name in inspect.signature(declaration.ports).parameters:
             if name not in node_type.inputs or not node_type.inputs[name].setting:

@@ -61,6 +61,13 @@ class Glsl:
     """Marks a setting as the text of a shader, so that the studio gives it a code editor."""
 
 
+@dataclass(frozen=True)
+class Unwired:
+    """Marks a port of a GLSL node with the GLSL that it reads when it is left alone."""
+
+    glsl: str
+
+
 class GlslError(ValueError):
     """A `ports=` function has found a fault on a line of a `Glsl` setting."""
 
@@ -103,6 +110,7 @@ class Port:
     refers: str | None = None
     language: str = ""  # `glsl`, if the text is a shader
     gizmo: Gizmo | None = None
+    unwired: str = ""  # the GLSL that stands in for a value
 
     @property
     def required(self) -> bool:
@@ -132,10 +140,11 @@ def port_of(name: str, annotation: Any, default: Any = REQUIRED) -> Port:
         return next((mark for mark in marks if mark is kind or isinstance(mark, kind)), None)
 
     unit, asset, refers, drawn = first(Unit), first(Asset), first(Refers), first(InPlace)
+    unwired = first(Unwired)
     return Port(
         name,
         type_of(annotation),
-        default,
+        None if unwired and default is REQUIRED else default,
         doc=first(str) or "",
         range=first(Range),
         unit=unit.symbol if unit else "",
@@ -146,6 +155,7 @@ def port_of(name: str, annotation: Any, default: Any = REQUIRED) -> Port:
         refers=refers.to if refers else None,
         language="glsl" if first(Glsl) else "",
         gizmo=first(Gizmo),
+        unwired=unwired.glsl if unwired else "",
     )
 
 

@@ -46,12 +46,15 @@ class Kind:
     completes: "Callable[[Job, dict[str, Bound]], None] | None" = None
     # For a type that makes no sense in this kind: why, and what to use. Otherwise nothing.
     refuses: Callable[[NodeType], str | None] | None = None
+    runs_glsl: bool = False
 
     def admits(self, node_type: NodeType) -> bool:
         """Whether a type of node can be used in this kind of graph."""
         if node_type.name in _owned_types():
             return node_type.name in self.own_types
         if self.refuses and self.refuses(node_type):
+            return False
+        if node_type.declaration.glsl_only and not self.runs_glsl:
             return False
         allowed = self.has_actions or not node_type.declaration.is_action
         return allowed and node_type.needs <= set(self.supplies)
