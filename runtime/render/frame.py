@@ -221,14 +221,18 @@ class Frame:
         )
         return result._colors[0]
 
-    def depth(self, target: Target, *, copy: bool = False) -> Depth:
-        """A target's depth. Only a copy is spared by later drawing."""
+    def depth(self, target: Target, *, copy: bool = False, nearest: bool = False) -> Depth:
+        """A target's depth. Only a copy is spared by later drawing.
+
+        Each pixel has the depth of its farthest sample, or of its `nearest`.
+        """
         if target._depth is None or isinstance(target, ShadowMap):
             raise WireworkError(f"node {self.name!r}: its target has no depth to read")
         if target.samples == 1 and not copy:
             return target._depth
         result = self.target(target.size, colors=(), depth=True, clear=None)
-        shader = f"#define SAMPLES {target.samples}\n{glsl('resolve_depth')}"
+        pick = "min" if nearest else "max"
+        shader = f"#define SAMPLES {target.samples}\n#define PICK {pick}\n{glsl('resolve_depth')}"
         self.fill(result, shader, {"source": target._depth}, state=State(depth="replace"))
         assert result._depth
         return result._depth

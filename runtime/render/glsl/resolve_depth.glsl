@@ -4,12 +4,12 @@ uniform sampler2DMS source;
 uniform sampler2D source;
 #endif
 
-// The farthest sample's depth, so that it hides nothing that shows at the pixel's centre.
+// The farthest sample's depth hides nothing that shows at the pixel's centre.
 // An average would lie on neither surface.
 void main() {
-    float farthest = 0.0;
-    for (int i = 0; i < SAMPLES; i++) {
-        farthest = max(farthest, texelFetch(source, ivec2(gl_FragCoord.xy), i).r);
+    float picked = texelFetch(source, ivec2(gl_FragCoord.xy), 0).r;
+    for (int i = 1; i < SAMPLES; i++) {
+        picked = PICK(picked, texelFetch(source, ivec2(gl_FragCoord.xy), i).r);
     }
-    gl_FragDepth = farthest;
+    gl_FragDepth = picked;
 }
