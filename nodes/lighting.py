@@ -1,7 +1,8 @@
 """The API for passes that light surfaces, as the built-in ones do."""
 
 from .library.render.environment import Environment
+from .library.render.hooks import LightingHook
 from .library.render.lighting import lighting
 from .library.render.shadows import PointShadow, SpotShadow, SunShadow
 
-__all__ = ["Environment", "PointShadow", "SpotShadow", "SunShadow", "lighting"]
+__all__ = ["Environment", "LightingHook", "PointShadow", "SpotShadow", "SunShadow", "lighting"]

@@ -5,10 +5,12 @@ from typing import Annotated
 from ....runtime.render import EVERYTHING, Frame, GBuffer, Objects, State, Target
 from ... import InPlace, node
 from .environment import Environment
+from .hooks import Hooks
 from .lighting import lighting
+from .shader_files import shader_files
 from .shadows import PointShadow, SpotShadow, SunShadow
 
-RECORD = """
+_RECORD = """
 layout(location = 1) out vec4 normal_roughness;
 layout(location = 2) out vec4 emissive_occlusion;
 layout(location = 3) out vec4 mesh_normal_lit;
@@ -19,8 +21,14 @@ void main() {
     normal_roughness = vec4(s.normal, s.roughness);
     emissive_occlusion = vec4(min(s.emissive, 65000.0), s.occlusion);
     mesh_normal_lit = s.unlit ? vec4(0.0) : vec4((127.0 + 127.0 * s.mesh_normal) / 255.0, 1.0);
+    if (s.toon_bands > 0.0 && !s.unlit) {
+        pixel.a = s.toon_rim;
+        normal_roughness.a = s.toon_highlight;
+        mesh_normal_lit.a = ww_toon_code(s) / 255.0;
+    }
 }
 """
+RECORD = shader_files("toon") + _RECORD
 LIGHT = """
 uniform sampler2D color_metallic, normal_roughness, emissive_occlusion, mesh_normal_lit, depth;
 
@@ -30,9 +38,7 @@ void main() {
     if (far == 1.0) discard;
     vec4 color = texelFetch(color_metallic, at, 0), normal = texelFetch(normal_roughness, at, 0);
     vec4 glow = texelFetch(emissive_occlusion, at, 0), mesh = texelFetch(mesh_normal_lit, at, 0);
-    Surface s;
-    s.position = world_at(uv, far);
-    s.normal = normalize(normal.xyz);
+    Surface s = plain_surface(world_at(uv, far), normalize(normal.xyz));
     s.mesh_normal = mesh.xyz * 255.0 / 127.0 - 1.0;
     s.color = color.rgb;
     s.emissive = glow.rgb;
@@ -40,6 +46,13 @@ void main() {
     s.roughness = normal.a;
     s.occlusion = glow.a;
     s.unlit = mesh.a == 0.0;
+    if (!s.unlit && mesh.a < 1.0) {
+        vec2 toon = ww_toon_decoded(floor(mesh.a * 255.0 + 0.5));
+        s.toon_bands = toon.x;
+        s.toon_softness = toon.y;
+        s.toon_highlight = normal.a;
+        s.toon_rim = color.a;
+    }
     pixel = vec4(lit(s), 1.0);
     gl_FragDepth = far;  // depths are floats, so this is the very value that the model has
 }
@@ -121,6 +134,7 @@ def deferred(
     spot_shadow: SpotShadow | None = None,
     point_shadow: PointShadow | None = None,
     environment: Environment | None = None,
+    hooks: Hooks = None,
 ) -> Target:
     """Lights a G-buffer, and hands its depth on to the target for the passes that follow."""
     shader, uniforms = lighting(
@@ -130,6 +144,7 @@ def deferred(
         spot_shadow=spot_shadow,
         point_shadow=point_shadow,
         environment=environment,
+        hooks=hooks,
     )
     uniforms |= {name: frame.color(gbuffer, index) for index, name in enumerate(_CHANNELS)}
     uniforms["depth"] = depth = frame.depth(gbuffer)

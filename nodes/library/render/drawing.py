@@ -5,6 +5,7 @@ from typing import Annotated
 from ....runtime.render import EVERYTHING, Frame, Objects, Target
 from ... import Color, InPlace, Range, node
 from .environment import Environment
+from .hooks import Hooks
 from .lighting import lighting
 from .shadows import PointShadow, SpotShadow, SunShadow
 
@@ -37,6 +38,7 @@ def draw(
     spot_shadow: SpotShadow | None = None,
     point_shadow: PointShadow | None = None,
     environment: Environment | None = None,
+    hooks: Hooks = None,
 ) -> Target:
     """Draws opaque and masked parts, lit and textured."""
     shader, uniforms = lighting(
@@ -46,6 +48,7 @@ def draw(
         spot_shadow=spot_shadow,
         point_shadow=point_shadow,
         environment=environment,
+        hooks=hooks,
     )
     frame.draw_models(target, shader, uniforms, objects=objects)
     return target
@@ -60,6 +63,7 @@ def transparent(
     spot_shadow: SpotShadow | None = None,
     point_shadow: PointShadow | None = None,
     environment: Environment | None = None,
+    hooks: Hooks = None,
 ) -> Target:
     """Draws blended parts, farthest first, lit like the rest."""
     shader, uniforms = lighting(
@@ -69,6 +73,7 @@ def transparent(
         spot_shadow=spot_shadow,
         point_shadow=point_shadow,
         environment=environment,
+        hooks=hooks,
     )
     frame.draw_models(target, shader, uniforms, parts="blended", objects=objects)
     return target

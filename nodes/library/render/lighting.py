@@ -8,10 +8,12 @@ from typing import Any
 from ....runtime.render import Frame, Viewport
 from .cascades import HANDOVER, MAX_CASCADES
 from .environment import Environment
+from .hooks import LightingHook, hooked_glsl, hooked_uniforms
 from .shader_files import shader_files
 from .shadows import MAX_LAMPS, PointShadow, SpotShadow, SunShadow
 
-_LIBRARY = shader_files("brdf", "panorama", "ambient", "shadows", "lit")
+_BEFORE_HOOKS = shader_files("lit_tools", "brdf", "toon", "panorama", "shadows")
+_AFTER_HOOKS = shader_files("ambient", "lit")
 _LIMITS = f"HANDOVER {HANDOVER}", f"MAX_LAMPS {MAX_LAMPS}"
 
 
@@ -23,6 +25,7 @@ def lighting(
     spot_shadow: SpotShadow | None = None,
     point_shadow: PointShadow | None = None,
     environment: Environment | None = None,
+    hooks: Sequence[LightingHook | None] | None = None,
 ) -> tuple[str, dict[str, Any]]:
     """The shader with `vec3 lit(Surface)` put before it, and the uniforms that this needs.
 
@@ -30,7 +33,9 @@ def lighting(
     """
     kinds = [each.light.kind for each in frame.stage.lights]
     environment = environment or Environment()
-    uniforms = environment.uniforms()
+    active = [each for each in hooks or () if each and each.glsl]
+    uniforms = environment.uniforms() | hooked_uniforms(active)
+    uniforms["ww_world_to_clip"] = frame.stage.view_projection
     macros, casting = [f"SUNS {kinds.count('sun')}"], set[int]()
     for kind, atlas in ("sun", shadow), ("spot", spot_shadow), ("point", point_shadow):
         if not (atlas and (views := atlas.viewports)):
@@ -53,13 +58,13 @@ def lighting(
         "PANORAMA": bool(environment.maps),
     }
     macros += [name for name, is_on in optional.items() if is_on]
-    return _shader(tuple(macros), shader), uniforms
+    return _shader(tuple(macros), tuple(each.glsl for each in active), shader), uniforms
 
 
 @functools.lru_cache(maxsize=64)
-def _shader(macros: tuple[str, ...], main: str) -> str:
+def _shader(macros: tuple[str, ...], hooks: tuple[str, ...], main: str) -> str:
     defines = "".join(f"#define WW_{each}\n" for each in _LIMITS + macros)
-    return f"{defines}{_LIBRARY}#line 1\n{main}"
+    return f"{defines}{_BEFORE_HOOKS}{hooked_glsl(hooks)}{_AFTER_HOOKS}#line 1\n{main}"
 
 
 def _lamps(views: Sequence[Viewport]) -> dict[str, Any]:

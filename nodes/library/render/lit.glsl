@@ -17,6 +17,23 @@ uniform ivec3 ww_point_tiles[WW_MAX_LAMPS];
 uniform mat4 ww_point_matrices[WW_MAX_LAMPS];
 #endif
 
+vec3 ww_response(Surface m, vec3 to_eye, vec3 to_light) {
+    if (m.toon_bands > 0.0) return ww_toon(m, to_eye, to_light);
+    return ww_reflected(m, to_eye, to_light);
+}
+
+// A toon surface takes it as a matt floor would, whichever way it faces, so that bands stay flat.
+vec3 ww_ambient(Surface m, vec3 to_eye) {
+    Surface seen = m;
+    if (m.toon_bands > 0.0) {
+        to_eye = seen.normal = vec3(0.0, 1.0, 0.0);
+        seen.metallic = 0.0;
+        seen.roughness = 1.0;
+    }
+    vec3 light = ww_surroundings(seen, to_eye) * m.occlusion * ww_environment_intensity;
+    return ww_hooked_ambient(m, light);
+}
+
 // A point or spot light, which fades with distance and with angle by KHR_lights_punctual.
 vec3 ww_lamplight(Surface m, vec3 to_eye, int i) {
     vec3 offset = lights[i].position - m.position;
@@ -29,7 +46,8 @@ vec3 ww_lamplight(Surface m, vec3 to_eye, int i) {
     float cone = clamp(inside / max(lights[i].cos_core - lights[i].cos_edge, 1e-3), 0.0, 1.0);
     share *= lights[i].kind == SPOT ? cone * cone : 1.0;
 #endif
-    return share > 0.0 ? lights[i].color * share * ww_reflected(m, to_eye, to_light) : vec3(0.0);
+    if (share <= 0.0) return vec3(0.0);
+    return ww_hooked_direct(m, i, lights[i].color * share * ww_response(m, to_eye, to_light));
 }
 
 vec3 ww_shadowed(
@@ -41,13 +59,18 @@ vec3 ww_shadowed(
 
 vec3 ww_gathered(Surface m) {
     vec3 to_eye = direction_to_eye(m.position);
-    vec3 light = ww_surroundings(m, to_eye) * m.occlusion * ww_environment_intensity;
+    if (m.toon_bands > 0.0) {
+        vec2 rounded = ww_toon_decoded(ww_toon_code(m));
+        m.toon_bands = rounded.x;
+        m.toon_softness = rounded.y;
+    }
+    vec3 light = ww_ambient(m, to_eye);
     for (int i = 0; i < WW_SUNS; i++) {
-        vec3 sunlight = lights[i].color * ww_reflected(m, to_eye, -lights[i].direction);
+        vec3 sunlight = lights[i].color * ww_response(m, to_eye, -lights[i].direction);
 #ifdef WW_SUN_SHADOW
         if (i == 0) sunlight *= ww_sun_shadow(m);
 #endif
-        light += sunlight;
+        light += ww_hooked_direct(m, i, sunlight);
     }
 #ifdef WW_SPOT_SHADOW
     int spot = 0;
@@ -79,5 +102,7 @@ vec3 ww_gathered(Surface m) {
 
 // All the light that leaves a surface for the camera. The limit is that of a 16-bit float.
 vec3 lit(Surface s) {
-    return min((s.unlit ? s.color : ww_gathered(s)) + s.emissive, 65000.0);
+    s = ww_hooked_surface(s);
+    vec3 light = min((s.unlit ? s.color : ww_gathered(s)) + s.emissive, 65000.0);
+    return ww_hooked_result(s, light);
 }

@@ -24,6 +24,10 @@ struct Surface {
     float roughness;
     float occlusion;
     bool unlit;  // show `color` plus `emissive`, whatever the light
+    float toon_bands;  // from 2 to 8 tones, the unlit one included; 0 if it is not toon
+    float toon_softness;  // the share of each band over which it fades in
+    float toon_highlight;  // the highlight's size, from 0 to 1
+    float toon_rim;  // the rim's width, from 0 to 1
 };
 
 // stage.py packs this block.

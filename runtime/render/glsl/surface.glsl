@@ -38,7 +38,8 @@ Surface surface() {
     vec3 normal = ww_vertex_normal / max(length(ww_vertex_normal), 1e-9);
     Surface s = Surface(
         ww_vertex_position, normal, normal, ww_vertex_uv0, vec3(0.0), 1.0, ww_material_emissive,
-        ww_material_metallic, ww_material_roughness, 1.0, ww_vertex_normal == vec3(0.0)
+        ww_material_metallic, ww_material_roughness, 1.0, ww_vertex_normal == vec3(0.0),
+        0.0, 0.0, 0.0, 0.0
     );
 #ifdef WW_UNLIT
     s.unlit = true;
