@@ -1,14 +1,19 @@
 """What a render pass draws with."""
 
+import contextlib
 import copy
 import re
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+from pyglm import glm
+
+from ..assets.model import Floats
 from ..errors import WireworkError
 from ..maths import Color
 from ..node_packs import asset_path
+from ..world import Camera
 from .capabilities import QUALITIES, Need, Quality
 from .costs import Cost
 from .device import LINGER, Device
@@ -45,7 +50,11 @@ class Frame:
         stage: The camera, the lights and the bounds of what there is to draw.
         quality: The best tier that may be used.
         device: What the device can do.
+        pipeline: What `redraw` draws with. A reload gives another.
     """
+
+    pipeline: object = None
+    _scene: Callable[["Frame"], Target] | None = None
 
     def __init__(
         self, device: Device, stage: Stage, size: Size, time: float, quality: Quality = "high"
@@ -64,6 +73,47 @@ class Frame:
         inner.name = f"{self.name}/{name}" if self.name else name
         self._device.ledger.turn_to(inner.name)
         return inner
+
+    @contextlib.contextmanager
+    def through(
+        self,
+        lens: Camera,
+        pose: Floats,
+        size: Size,
+        *,
+        projection: glm.mat4 | None = None,
+        plane: glm.vec4 | None = None,
+        without: str = "",
+    ) -> Iterator["Frame"]:
+        """A frame of the same scene through another camera, to use inside a `with` block.
+
+        It shows only what is on the positive side of `plane`, which the camera must be behind.
+        Objects with the tag `without` aren't seen, though they cast shadows.
+        """
+        other = copy.copy(self)
+        other.size = size
+        try:
+            aspect = size[0] / size[1]
+            other.stage = self.stage._through(lens, pose, aspect, projection, plane, without)
+            yield other
+        finally:
+            self.stage._share()
+        self._device.ledger.turn_to(self.name)
+
+    def redraws_with(self, pipeline: object, scene: Callable[["Frame"], Target]) -> None:
+        """Tells `redraw` how to draw. A compiled pipeline calls this first, if it has the need."""
+        self.pipeline, self._scene = pipeline, scene
+
+    def redraw(self) -> Target:
+        """The scene as the pipeline draws it for this frame's camera, up to its tone map."""
+        if self._scene is None:
+            raise WireworkError(
+                f"node {self.name!r}: it draws the scene again, so it must be marked `@redraws`, "
+                "and be in a pipeline that draws the scene on a target and has a `screen`"
+            )
+        target = self._scene(self)
+        self._device.ledger.turn_to(self.name)
+        return target
 
     def allows(self, quality: Quality, *needs: Need) -> bool:
         """Whether a tier may be used, and the device has what it needs."""

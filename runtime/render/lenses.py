@@ -34,6 +34,21 @@ def projection_matrix(lens: Camera, aspect: float) -> glm.mat4:
     return glm.frustum(-top * aspect, top * aspect, -top, top, lens.near, lens.far)
 
 
+def clipped(projection: glm.mat4, plane: glm.vec4) -> glm.mat4:
+    """A projection whose near plane is any that the camera is behind (Lengyel, 2005).
+
+    The plane is in the camera's space. The far plane tilts, so as to cut off nothing more.
+    """
+    inverse = glm.inverse(glm.dmat4(projection))
+    corners = (inverse * glm.dvec4(x, y, 1, 1) for x in (-1, 1) for y in (-1, 1))
+    reach = max(glm.dot(glm.dvec4(plane), corner) for corner in corners)
+    if reach <= 0:  # all that it keeps is out of sight
+        return projection
+    rows = glm.transpose(projection)
+    rows[2] = plane * (2 / reach) - rows[3]
+    return glm.transpose(rows)
+
+
 def _axis(pose: Floats, number: int) -> glm.vec3:
     """One of a pose's axes at unit length, or the world's if that is scaled to nothing."""
     axis = glm.dvec3(*pose[:3, number].tolist())

@@ -1,22 +1,26 @@
 """A view made ready to draw: its models on the GPU, its camera and its lights."""
 
+import copy
 import dataclasses
 import functools
 import math
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from pyglm import glm
 
 from ..assets.model import Floats
-from ..world import Camera, View
+from ..world import Camera, Fixture, View
 from .device import Device
 from .drawing import Drawing
 from .framing import Lights, Subject
-from .lenses import forward, projection_matrix, view_matrix
+from .lenses import clipped, forward, projection_matrix, view_matrix
 from .lights import MAX_LIGHTS, lights_of_models, nearest, packed
 from .state import Objects, Parts, State
+
+Data = TypeVar("Data")
 
 
 class Stage:
@@ -30,7 +34,11 @@ class Stage:
         lens: The camera's lens. Where its `far` is infinite, the projection's lies past the scene.
         lights: The lights that shaders see, in their order: suns, then those nearest the eye.
         sun: The way that the first sun shines, if there is one.
+        nesting: 0 for the picture's own camera, 1 for one that a pass looks through, and so on.
     """
+
+    nesting = 0
+    _hidden: tuple[str, ...] = ()  # the tags of what its camera doesn't see
 
     def __init__(
         self,
@@ -45,7 +53,16 @@ class Stage:
         self._device, self._folder, self._view = device, folder, view
         self._drawing = _drawing(device, folder, view)
         self._models = self._drawing.models
-        lens, pose = view.camera or self._stand_in_camera(aspect)
+        self._aim(*(view.camera or self._stand_in_camera(aspect)), aspect, projection)
+
+    def _aim(
+        self,
+        lens: Camera,
+        pose: Floats,
+        aspect: float,
+        projection: glm.mat4 | None,
+        plane: glm.vec4 | None = None,
+    ) -> None:
         self.eye, self._forward = glm.vec3(*pose[:3, 3].tolist()), forward(pose)
         self.view = view_matrix(pose)
         self.lens = lens
@@ -55,12 +72,52 @@ class Stage:
             farthest = -self.bounds(self.view)[0].z
             lens = dataclasses.replace(lens, far=2 * max(farthest, lens.near, 1))
         self.projection = projection_matrix(lens, aspect) if projection is None else projection
+        if plane is not None:
+            self.projection = clipped(self.projection, plane * glm.inverse(self.view))
         self.view_projection = self.projection * self.view
+        view = self._view
         lights = view.lights + lights_of_models(self._models.values(), self.eye)
         lights = lights or self._subject.lights(pose)
         self.lights = nearest(lights, self.eye)
         self.sun = next((each.direction for each in self.lights if each.light.kind == "sun"), None)
-        device.share(self._pack(lights))
+        self._shining = lights
+        self._share()
+
+    @property
+    def cameras(self) -> Mapping[str, tuple[Camera, Floats]]:
+        """The lens and world matrix of each of the scene's cameras, by its path."""
+        return self._view.cameras
+
+    def fixtures(self, kind: type[Data]) -> list[Fixture[Data]]:
+        """Those that show, and whose data is of some class."""
+        return [each for each in self._view.fixtures if isinstance(each.data, kind)]
+
+    def shift(self, x: float, y: float) -> None:
+        """Moves the picture right and up, by shares of its size, for the passes that follow.
+
+        Shifts add up. One that a pass looks through is never shifted.
+        """
+        if not self.nesting:
+            self.projection = glm.translate(glm.vec3(2 * x, 2 * y, 0)) * self.projection
+            self.view_projection = self.projection * self.view
+            self._share()
+
+    def _through(
+        self,
+        lens: Camera,
+        pose: Floats,
+        aspect: float,
+        projection: glm.mat4 | None,
+        plane: glm.vec4 | None,
+        without: str,
+    ) -> "Stage":
+        other = copy.copy(self)
+        other.nesting, other._hidden = self.nesting + 1, (without,) if without else ()
+        other._aim(lens, pose, aspect, projection, plane)
+        return other
+
+    def _share(self) -> None:
+        self._device.share(self._pack(self._shining))
 
     def count(self, objects: Objects) -> int:
         """How many objects a query selects. A plan has one, so that passes show their full cost."""

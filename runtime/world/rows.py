@@ -54,7 +54,11 @@ class ObjectRows:
         self.cameras: dict[int, Camera] = {}
         self.lights: dict[int, Light] = {}
         self.volumes: dict[int, Volume] = {}
-        self._components: tuple[dict[int, Any], ...] = self.cameras, self.lights, self.volumes
+        self.fixtures: dict[int, Any] = {}  # frozen data for render passes
+        self._components: tuple[dict[int, Any], ...] = (
+            *(self.cameras, self.lights),
+            *(self.volumes, self.fixtures),
+        )
         self._model_paths: list[str] = []
         self._tagged = TaggedRows()
         self._by_path: dict[str, GameObject] = {}
@@ -93,6 +97,7 @@ class ObjectRows:
         camera: Camera | None = None,
         light: Light | None = None,
         volume: Volume | None = None,
+        fixture: object = None,
         tags: Iterable[str] = (),
         squad: str = "",
         effects: Iterable[str] = (SHADOW,),
@@ -103,8 +108,9 @@ class ObjectRows:
         thing.tags, thing.effects, thing.part = tuple(tags), tuple(effects), part
         thing.squad = squad or (parent.squad if parent else "")
         index = self._insert(thing, model)
-        for table, component in zip(self._components, (camera, light, volume), strict=True):
-            if component:
+        components = camera, light, volume, fixture
+        for table, component in zip(self._components, components, strict=True):
+            if component is not None:
                 table[index] = component
         return thing
 

@@ -1,7 +1,7 @@
 """What one picture shows: the hand-over from the game to presentation, which only reads it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .components import Camera, Light
+from .fixtures import Fixture, fixtures_of, tag_parents
 from .looks import Look
 from .searching import Rows
 from .transforms import Floats
@@ -40,6 +41,9 @@ class View:
     # The (n, 4) linear RGBA that multiplies the base colour of each instance, if any has one.
     tints: dict[str, Floats] = field(default_factory=dict)
     scenery: Scenery | None = None  # of a game that has several levels
+    fixtures: Sequence[Fixture[Any]] = ()
+    # Each camera of the scene by its path, hidden ones too, if there are fixtures.
+    cameras: Mapping[str, tuple[Camera, Floats]] = field(default_factory=dict)
 
 
 class Batches(NamedTuple):
@@ -59,7 +63,12 @@ def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
     runs, looks, model_looks, tints = world._batches = world._batches or _batches_of(world)
     models = {path: matrices.take(run, axis=0) for path, run in runs.items()}
     camera = cameras[0] if cameras else None
-    return View(camera, lights, models, time, looks, dict(model_looks), dict(tints))
+    view = View(camera, lights, models, time, looks, dict(model_looks), dict(tints))
+    if not world.fixtures:
+        return view
+    lenses = world.cameras.items()
+    named = {world.objects[row].path: (lens, matrices[row].copy()) for row, lens in lenses}
+    return replace(view, fixtures=fixtures_of(world, matrices, shown), cameras=named)
 
 
 def _batches_of(world: World) -> Batches:
@@ -77,6 +86,7 @@ def _batches_of(world: World) -> Batches:
         numbers[changed] = plain + places
         for finish, look in (divmod(each, plain) for each in distinct.tolist()):
             looks.append(looks[look]._replace(overrides=world._finish_list[finish]))
+    tag_parents(world, rows, looks, numbers)
     tints = world._tints.take(rows, axis=0)
     return Batches(
         {path: rows[run] for path, run in runs.items()},
