@@ -1,20 +1,37 @@
-"""Chooses the lights of a frame, and lays them out for shaders."""
+"""Orders the lights of a frame, and lays them out for shaders."""
 
-import math
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from pyglm import glm
 
 from ..assets.model import Floats
 from ..world import Light
 from .framing import Lights
-from .lenses import forward
 from .models import GpuModel
 
-MAX_LIGHTS = 128  # as in stage.glsl
-_KINDS = {"sun": 0, "point": 1, "spot": 2}
+MAX_LIGHTS = 128  # in the block of stage.glsl
+MAX_ALL_LIGHTS = 16_384
+_SUN, _AMBIENT = 0, 3
+_KINDS = {"sun": _SUN, "point": 1, "spot": 2, "ambient": _AMBIENT}
+# The `Light` struct of stage.glsl.
+RECORD = np.dtype(
+    [
+        ("position", "f4", 3),
+        ("kind", "f4"),
+        ("direction", "f4", 3),
+        ("range", "f4"),
+        ("color", "f4", 3),
+        ("cos_edge", "f4"),
+        ("cos_core", "f4"),
+        ("padding", "f4", 3),
+    ]
+)
+Records = NDArray[np.void]
 
 
 class PlacedLight(NamedTuple):
@@ -23,6 +40,15 @@ class PlacedLight(NamedTuple):
     light: Light
     position: glm.vec3
     direction: glm.vec3
+
+
+class Arranged(NamedTuple):
+    """The lights of one frame, in the order that shaders see them."""
+
+    first: list[PlacedLight]  # as many as the block holds
+    records: Records
+    sky: Floats
+    ground: Floats
 
 
 def lights_of_models(models: Iterable[tuple[GpuModel, Floats]], eye: glm.vec3) -> Lights:
@@ -34,29 +60,60 @@ def lights_of_models(models: Iterable[tuple[GpuModel, Floats]], eye: glm.vec3) -
             offsets = matrices[:, :3] @ own[:, :, 3].T - np.array(eye)[:, None]
             is_lamp = [light.kind != "sun" for light, _ in model.lights]
             ranks = np.linalg.norm(offsets, axis=1) * is_lamp
-            for index in np.argsort(ranks, axis=None, kind="stable")[:MAX_LIGHTS].tolist():
-                instance, number = divmod(index, len(own))
-                lights.append((model.lights[number][0], matrices[instance] @ own[number]))
+            chosen = np.argsort(ranks, axis=None, kind="stable")[:MAX_ALL_LIGHTS]
+            instances, numbers = np.divmod(chosen, len(own))
+            kinds = np.array([light for light, _ in model.lights], object)[numbers]
+            lights += zip(kinds, matrices[instances] @ own[numbers], strict=True)
     return lights
 
 
-def nearest(lights: Lights, eye: glm.vec3) -> list[PlacedLight]:
-    """As many as shaders can take: suns, then those nearest the eye."""
-    placed = [
-        PlacedLight(light, glm.vec3(*pose[:3, 3].tolist()), forward(pose))
-        for light, pose in lights
-        if light.kind != "ambient"
-    ]
-    placed.sort(
-        key=lambda each: -1 if each.light.kind == "sun" else glm.distance(each.position, eye)
+def arranged(placed: Lights, eye: glm.vec3, view_projection: glm.mat4) -> Arranged:
+    """Suns, then lamps by their distance from the eye. There must be at least one light.
+
+    If the block can't hold them all, those that reach the picture come before the others.
+    """
+    lights, poses = zip(*placed, strict=True)
+    records = _records(lights, np.array(poses, np.float32))
+    kinds = records["kind"]
+    is_behind = np.zeros(len(records), bool)
+    if len(records) > MAX_LIGHTS:
+        x, y, _, w = np.array(view_projection.to_list()).T
+        sides = np.array([w + x, w - x, w + y, w - y])
+        inside = records["position"] @ sides[:, :3].T + sides[:, 3]
+        reach = records["range"][:, None] * np.linalg.norm(sides[:, :3], axis=1)
+        is_behind = (inside < -reach).any(axis=1)
+    distances = np.linalg.norm(records["position"] - np.array(eye), axis=1)
+    is_lamp = kinds != _SUN
+    order = np.lexsort((distances * is_lamp, is_behind & is_lamp, is_lamp))
+    order = order[kinds[order] != _AMBIENT][:MAX_ALL_LIGHTS]
+
+    ambient = [lights[index] for index in np.flatnonzero(kinds == _AMBIENT).tolist()]
+    sky = records["color"][kinds == _AMBIENT].sum(axis=0)
+    ground = sum((np.multiply(each.ground, each.intensity) for each in ambient), np.zeros(3))
+    records = records[order]
+    first = map(
+        PlacedLight,
+        map(lights.__getitem__, order[:MAX_LIGHTS].tolist()),
+        map(glm.vec3, records["position"][:MAX_LIGHTS].tolist()),
+        map(glm.vec3, records["direction"][:MAX_LIGHTS].tolist()),
     )
-    return placed[:MAX_LIGHTS]
+    return Arranged(list(first), records, sky, ground.astype(np.float32))
 
 
-def packed(placed: PlacedLight) -> tuple[float, ...]:
-    """The `Light` struct of stage.glsl."""
-    light, position, direction = placed
-    inner = 0.8 * light.angle if light.inner_angle is None else min(light.inner_angle, light.angle)
-    edge, core = (math.cos(math.radians(angle)) for angle in (light.angle, inner))
-    color = (channel * light.intensity for channel in light.color)
-    return *position, _KINDS[light.kind], *direction, light.range, *color, edge, core
+def _records(lights: Sequence[Light], poses: Floats) -> Records:
+    def column(name: str) -> NDArray[np.float64]:
+        return np.array(list(map(attrgetter(name), lights)), float)  # None gives NaN
+
+    records = np.zeros(len(lights), RECORD)
+    records["position"] = poses[:, :3, 3]
+    back = poses[:, :3, 2].astype(float)
+    back[~back.any(axis=1), 2] = 1  # of one that is scaled to nothing
+    records["direction"] = -back / np.linalg.norm(back, axis=1, keepdims=True)
+    records["kind"] = list(map(_KINDS.__getitem__, map(attrgetter("kind"), lights)))
+    records["range"] = column("range")
+    channels = itertools.chain.from_iterable(map(attrgetter("color"), lights))
+    records["color"] = np.fromiter(channels, float).reshape(-1, 3) * column("intensity")[:, None]
+    angle, inner = column("angle"), column("inner_angle")
+    inner = np.where(np.isnan(inner), 0.8 * angle, np.minimum(inner, angle))
+    records["cos_edge"], records["cos_core"] = np.cos(np.radians([angle, inner]))
+    return records

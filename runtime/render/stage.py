@@ -15,9 +15,9 @@ from ..assets.model import Floats
 from ..world import Camera, Fixture, View
 from .device import Device
 from .drawing import Drawing
-from .framing import Lights, Subject
+from .framing import Subject
 from .lenses import clipped, forward, projection_matrix, view_matrix
-from .lights import MAX_LIGHTS, lights_of_models, nearest, packed
+from .lights import MAX_LIGHTS, arranged, lights_of_models
 from .state import Objects, Parts, State
 
 Data = TypeVar("Data")
@@ -32,7 +32,8 @@ class Stage:
         view_projection: Both.
         eye: Where the camera is.
         lens: The camera's lens. Where its `far` is infinite, the projection's lies past the scene.
-        lights: The lights that shaders see, in their order: suns, then those nearest the eye.
+        lights: The `lights` of shaders, which are 128 at most: suns, then those nearest the eye.
+        all_lights: Those and the rest, as an array with the fields of the shaders' `Light`.
         sun: The way that the first sun shines, if there is one.
         nesting: 0 for the picture's own camera, 1 for one that a pass looks through, and so on.
     """
@@ -78,9 +79,9 @@ class Stage:
         view = self._view
         lights = view.lights + lights_of_models(self._models.values(), self.eye)
         lights = lights or self._subject.lights(pose)
-        self.lights = nearest(lights, self.eye)
+        self._shining = arranged(lights, self.eye, self.view_projection)
+        self.lights, self.all_lights = self._shining.first, self._shining.records
         self.sun = next((each.direction for each in self.lights if each.light.kind == "sun"), None)
-        self._shining = lights
         self._share()
 
     @property
@@ -117,7 +118,7 @@ class Stage:
         return other
 
     def _share(self) -> None:
-        self._device.share(self._pack(self._shining))
+        self._device.share(self._pack())
 
     def count(self, objects: Objects) -> int:
         """How many objects a query selects. A plan has one, so that passes show their full cost."""
@@ -165,18 +166,13 @@ class Stage:
         eye = tuple(self.eye - back * self._forward)
         self._drawing.draw(node, shader, objects, parts, state, uniforms, eye)
 
-    def _pack(self, lights: Lights) -> Floats:
+    def _pack(self) -> Floats:
         """The `Stage` block of stage.glsl."""
-        sky, ground = np.zeros(3), np.zeros(3)
-        for light, _ in lights:
-            if light.kind == "ambient":
-                sky += np.multiply(light.color, light.intensity)
-                ground += np.multiply(light.ground, light.intensity)
+        sky, ground = self._shining.sky, self._shining.ground
         block = np.zeros((3 + MAX_LIGHTS, 16), np.float32)
         viewer = (*self.eye, 1) if self.lens.projection == "perspective" else (*-self._forward, 0)
         block[0] = *self.eye, len(self.lights), *sky, 0, *ground, 0, *viewer
         inverses = glm.inverse(self.view_projection), glm.inverse(self.projection)
         block[1:3] = np.reshape([each.to_list() for each in inverses], (2, 16))
-        for row, light in enumerate(self.lights, 3):
-            block[row, :13] = packed(light)
+        block[3 : 3 + len(self.lights)] = self.all_lights[:MAX_LIGHTS, None].view(np.float32)
         return block

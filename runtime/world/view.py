@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -59,7 +59,8 @@ def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
     """The world through its first visible camera, a share of the way through the last tick."""
     matrices, shown = world.matrices(share), world.shown()
     cameras = [(lens, matrices[row].copy()) for row, lens in world.cameras.items() if shown[row]]
-    lights = [(light, matrices[row].copy()) for row, light in world.lights.items() if shown[row]]
+    lamps = np.fromiter(world.lights, np.intp)
+    lights = list(compress(zip(world.lights.values(), matrices[lamps], strict=True), shown[lamps]))
     runs, looks, model_looks, tints = world._batches = world._batches or _batches_of(world)
     models = {path: matrices.take(run, axis=0) for path, run in runs.items()}
     camera = cameras[0] if cameras else None

@@ -7,14 +7,16 @@ from typing import Any
 
 from ....runtime.render import Frame, Viewport
 from .cascades import HANDOVER, MAX_CASCADES
+from .clusters import LIMITS, SPOT, cluster_uniforms
 from .environment import Environment
 from .hooks import LightingHook, hooked_glsl, hooked_uniforms
 from .shader_files import shader_files
 from .shadows import MAX_LAMPS, PointShadow, SpotShadow, SunShadow
 
 _BEFORE_HOOKS = shader_files("lit_tools", "brdf", "toon", "panorama", "shadows")
-_AFTER_HOOKS = shader_files("ambient", "lit")
-_LIMITS = f"HANDOVER {HANDOVER}", f"MAX_LAMPS {MAX_LAMPS}"
+_AFTER_HOOKS = shader_files("ambient", "lamps", "clusters", "lit")
+_LIMITS = f"HANDOVER {HANDOVER}", f"MAX_LAMPS {MAX_LAMPS}", *LIMITS
+FEW_LAMPS = 16  # so many are summed at every pixel faster than they are looked up
 
 
 def lighting(
@@ -52,9 +54,13 @@ def lighting(
         uniforms |= {f"ww_{kind}_{name}": value for name, value in layout.items()}
     bits = sum(1 << each for each in casting)
     uniforms["ww_casting"] = tuple(bits >> 32 * word & 0xFFFFFFFF for word in range(4))
+    lamps = len(frame.stage.all_lights) - kinds.count("sun")
+    if lamps > FEW_LAMPS:
+        uniforms |= cluster_uniforms(frame, casting)
     optional = {
-        "PLAIN_LAMPS": len(kinds) > kinds.count("sun") + len(casting),
-        "SPOTS": "spot" in kinds,
+        "CLUSTERS": lamps > FEW_LAMPS,
+        "PLAIN_LAMPS": len(casting) < lamps <= FEW_LAMPS,
+        "SPOTS": SPOT in frame.stage.all_lights["kind"],
         "PANORAMA": bool(environment.maps),
     }
     macros += [name for name, is_on in optional.items() if is_on]

@@ -17,11 +17,6 @@ uniform ivec3 ww_point_tiles[WW_MAX_LAMPS];
 uniform mat4 ww_point_matrices[WW_MAX_LAMPS];
 #endif
 
-vec3 ww_response(Surface m, vec3 to_eye, vec3 to_light) {
-    if (m.toon_bands > 0.0) return ww_toon(m, to_eye, to_light);
-    return ww_reflected(m, to_eye, to_light);
-}
-
 // A toon surface takes it as a matt floor would, whichever way it faces, so that bands stay flat.
 vec3 ww_ambient(Surface m, vec3 to_eye) {
     Surface seen = m;
@@ -32,22 +27,6 @@ vec3 ww_ambient(Surface m, vec3 to_eye) {
     }
     vec3 light = ww_surroundings(seen, to_eye) * m.occlusion * ww_environment_intensity;
     return ww_hooked_ambient(m, light);
-}
-
-// A point or spot light, which fades with distance and with angle by KHR_lights_punctual.
-vec3 ww_lamplight(Surface m, vec3 to_eye, int i) {
-    vec3 offset = lights[i].position - m.position;
-    float square = max(dot(offset, offset), 1e-4);
-    vec3 to_light = offset * inversesqrt(square);
-    float reach = square / max(lights[i].range * lights[i].range, 1e-8);
-    float share = max(1.0 - reach * reach, 0.0) / square;
-#ifdef WW_SPOTS
-    float inside = dot(-to_light, lights[i].direction) - lights[i].cos_edge;
-    float cone = clamp(inside / max(lights[i].cos_core - lights[i].cos_edge, 1e-3), 0.0, 1.0);
-    share *= lights[i].kind == SPOT ? cone * cone : 1.0;
-#endif
-    if (share <= 0.0) return vec3(0.0);
-    return ww_hooked_direct(m, i, lights[i].color * share * ww_response(m, to_eye, to_light));
 }
 
 vec3 ww_shadowed(
@@ -88,7 +67,9 @@ vec3 ww_gathered(Surface m) {
         );
     } while (++at < ww_point_count);
 #endif
-#ifdef WW_PLAIN_LAMPS
+#ifdef WW_CLUSTERS
+    light += ww_clustered(m, to_eye);
+#elif defined(WW_PLAIN_LAMPS)
     int lamp = WW_SUNS;
     do {
 #if defined(WW_SPOT_SHADOW) || defined(WW_POINT_SHADOW)
