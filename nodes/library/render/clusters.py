@@ -8,7 +8,7 @@ The table has a line for each `GROUP` lamps, nearest first. It holds their three
 texel of bits for each column, row and slice; then, in the first line, each slice's span of lines.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -27,12 +27,13 @@ LIMITS = (
 )
 SUN, SPOT = 0, 2  # as in stage.glsl
 
-_made = WeakKeyDictionary[Stage, dict[frozenset[int], dict[str, Any]]]()
+_made = WeakKeyDictionary[Stage, dict[Hashable, dict[str, Any]]]()
 
 
 def cluster_uniforms(frame: Frame, without: Collection[int]) -> dict[str, Any]:
     """The table of the stage's lamps, but for some indices. A frame's passes share it."""
-    made, key = _made.setdefault(frame.stage, {}), frozenset(without)
+    made = _made.setdefault(frame.stage, {})
+    key = frozenset(without), frame.stage.view_projection.to_bytes()
     if key not in made:
         table, depth = lamp_table(frame.stage, without)
         made[key] = {"ww_lamps": frame.upload(table, format="color32"), "ww_lamp_depth": depth}

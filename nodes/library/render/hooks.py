@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from ....runtime.errors import WireworkError
@@ -18,7 +17,6 @@ POINTS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
 class LightingHook:
     """GLSL that `lighting` calls as it lights a surface. One with none costs nothing.
 
@@ -28,11 +26,9 @@ class LightingHook:
         uniforms: Their values, by their names without the `$`.
     """
 
-    glsl: str = ""
-    uniforms: Mapping[str, Any] = field(default_factory=dict[str, Any])
-
-    def __post_init__(self) -> None:
-        if self.glsl and not any(_defines(self.glsl, point) for point in POINTS):
+    def __init__(self, glsl: str = "", uniforms: Mapping[str, Any] | None = None) -> None:
+        self.glsl, self.uniforms = glsl, uniforms or {}
+        if glsl and not any(_defines(glsl, point) for point in POINTS):
             names = ", ".join(f"${point}" for point in POINTS)
             raise WireworkError(f"a LightingHook's GLSL must define at least one of {names}")
 
