@@ -13,7 +13,7 @@ from .memory import Format, Size
 from .renderer import Renderer
 from .shaders import ShaderError
 from .stage import Stage
-from .state import Blend, Cull, DepthUse, Layer, Objects, Parts, State
+from .state import Blend, Cull, DepthUse, Layer, Objects, Parts, State, Stencil
 
 __all__ = [
     "EVERYTHING",
@@ -39,6 +39,7 @@ __all__ = [
     "Size",
     "Stage",
     "State",
+    "Stencil",
     "Target",
     "Texture",
     "Viewport",

@@ -70,14 +70,18 @@ class Bindings:
             self._device.set_winding(is_mirrored)
 
     def clear(self, color: tuple[float, ...]) -> None:
-        """Fills the whole target, and makes its depth the farthest."""
+        """Fills the whole target, and makes its depth the farthest and its stencil 0."""
         assert self.attachments
         colors, depth = self.attachments
         state = self._state or State(cull="none")
         if depth and state.depth not in ("write", "replace"):  # the masks hold for a clear too
             state = state._replace(depth="write")
+        if state.stencil:
+            state = state._replace(stencil=None)
         self.state(state._replace(color=True) if colors else state)
         self._device.clear(color)
+        if depth and depth.form.format == "stencil":
+            self._device.clear_stencil()
 
     def shader(self, shader: Hashable) -> None:
         """Notes the program of the next draw. moderngl binds it as part of the draw."""

@@ -111,6 +111,9 @@ class Device:
     def clear(self, color: tuple[float, ...]) -> None:
         """Fills the target."""
 
+    def clear_stencil(self) -> None:
+        """Zeroes the target's stencil. The state must have none."""
+
     def share(self, data: Any) -> None:
         """Uploads the `Stage` block that every shader can read."""
 

@@ -150,6 +150,7 @@ class Frame:
         *,
         colors: Sequence[Format] = ("color16",),
         depth: bool = False,
+        stencil: bool = False,
         samples: int = 1,
         clear: Color | None = _BLACK,
         viewports: Sequence[Viewport] | None = None,
@@ -158,15 +159,18 @@ class Frame:
         """A target to draw on. With no `clear`, it holds whatever another pass left in it.
 
         The size is the picture's unless one is given, and the device may allow fewer samples.
+        A stencil comes with depth, and is cleared to 0.
         """
         size = size or self.size
         for each in colors:
             check_word(self.name, "colors", each, _COLORS)
         samples = 1 << max(1, min(samples, self.device.max_samples)).bit_length() - 1
-        depths: Format = "shadow" if issubclass(kind, ShadowMap) else "depth"
+        depths: Format = (
+            "shadow" if issubclass(kind, ShadowMap) else "stencil" if stencil else "depth"
+        )
         target = kind(
             [Texture(self._lend(Form(size, each, samples))) for each in colors],
-            Depth(self._lend(Form(size, depths, samples))) if depth else None,
+            Depth(self._lend(Form(size, depths, samples))) if depth or stencil else None,
             viewports,
         )
         if clear is not None:
@@ -210,7 +214,7 @@ class Frame:
         self, target: Target, shader: str, uniforms: Uniforms = _NONE, *, state: State = COVER
     ) -> None:
         """Runs a fragment shader over a target. For the depth test it lies on the far plane."""
-        check_state(self.name, state)
+        check_state(self.name, state, target)
         self._bind(target)
         self._device.bindings.state(_masked(state, target, shader)._replace(cull="none"))
         self._device.fill(self.name, shader, uniforms)
@@ -248,7 +252,7 @@ class Frame:
         """
         state = state or (_SEE_THROUGH if parts == "blended" else _SOLID)
         check_word(self.name, "parts", parts, words_of(Parts))
-        check_state(self.name, state)
+        check_state(self.name, state, target)
         state = _masked(state, target, shader)
         viewports = target.viewports
         if viewports is None:

@@ -110,9 +110,10 @@ class GlDevice(Device):
             made = self.gl.texture(form.size, 4, dtype=_DTYPES[form.format], samples=samples)
         else:
             made = self.gl.depth_texture(form.size, samples=samples)
-        if form.format == "depth":  # only floats pass through a shader unchanged
+        is_plain_depth = form.format in ("depth", "stencil")
+        if is_plain_depth:  # only floats pass through a shader unchanged
             made.use(self.gl.default_texture_unit)
-            self.raw.store_depth_as_floats(form.size, samples)
+            self.raw.store_depth_as_floats(form.size, samples, form.format == "stencil")
         if form.levels > 1:
             made.build_mipmaps(0, form.levels - 1)
         if self.ran_out():
@@ -120,7 +121,7 @@ class GlDevice(Device):
             raise _no_room(form)
         if not samples:
             made.repeat_x = made.repeat_y = False
-        if not samples and form.format == "depth":
+        if not samples and is_plain_depth:
             made.compare_func, made.filter = "", (_NEAREST, _NEAREST)
         return made
 
@@ -158,6 +159,10 @@ class GlDevice(Device):
                 raise _no_room((depth or colors[0]).form) from None
             # Which colours it draws on is the framebuffer's own state, and `use` sets that.
             made.use()
+            if depth and depth.form.format == "stencil":
+                self.raw.framebuffer_texture(
+                    raw.FRAMEBUFFER, raw.STENCIL_ATTACHMENT, depth.gl.glo, 0
+                )
             self.raw.disable(raw.SCISSOR_TEST)
             self.bindings.forget_state()
             self._framebuffers[attachments] = made
@@ -191,6 +196,12 @@ class GlDevice(Device):
             self.raw.color_mask(*[bool(state.color)] * 4)
             for index, is_on in enumerate(state.color if isinstance(state.color, tuple) else ()):
                 self.raw.color_mask_at(index, *[is_on] * 4)
+        if not old or state.stencil != old.stencil:
+            self.raw.switch(raw.STENCIL_TEST, bool(state.stencil))
+            if state.stencil:
+                self.raw.set_stencil(state.stencil)
+        if not old or state.clamp != old.clamp:
+            self.raw.switch(raw.DEPTH_CLAMP, state.clamp)
 
     def set_winding(self, is_mirrored: bool) -> None:
         self.gl.front_face = "cw" if is_mirrored else "ccw"
@@ -201,6 +212,9 @@ class GlDevice(Device):
     def clear(self, color: tuple[float, ...]) -> None:
         self.raw.clear_color(*color)
         self.raw.clear(raw.COLOR_AND_DEPTH)
+
+    def clear_stencil(self) -> None:
+        self.raw.clear_stencil()
 
     def share(self, data: Any) -> None:
         key = "stage", data.nbytes

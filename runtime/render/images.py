@@ -1,7 +1,7 @@
 """What the wires of a render graph carry. Each keeps its memory for as long as it is held."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyglm import glm
 
@@ -78,7 +78,13 @@ class GBuffer(Target):
 
 
 class ShadowMap(Target):
-    """Depth as lights see it, a viewport for each view. As a uniform it is a `sampler2DShadow`."""
+    """Depth as lights see it, a viewport for each view. As a uniform it is a `sampler2DShadow`.
+
+    Attributes:
+        hooks: A `LightingHook` for each other way in which its lights are shadowed.
+    """
+
+    hooks: tuple[Any, ...] = ()
 
     @property
     def _image(self) -> Image:

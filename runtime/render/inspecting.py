@@ -147,7 +147,9 @@ def _shrunk(frame: Frame, image: Image) -> Image:
     form = image.form
     scale = min(1.0, *(most / side for most, side in zip(THUMBNAIL, form.size, strict=True)))
     target = frame.target(frame.scaled(scale, form.size), colors=["color32"], clear=None)
-    taps = 1 if form.format in ("depth", "shadow") else 3  # a mean depth lies on no surface
+    taps = (
+        1 if form.format in ("depth", "shadow", "stencil") else 3
+    )  # a mean depth lies on no surface
     shader = f"#define SAMPLES {form.samples}\n#define TAPS {taps}\n{glsl('thumbnail')}"
     comparison = image.gl.compare_func if form.format == "shadow" else ""
     try:
@@ -167,6 +169,6 @@ def _resolved(frame: Frame, image: Image) -> Image:
     """With its samples merged just as they are for a pass that reads it."""
     if image.form.samples == 1:
         return image
-    if image.form.format in ("depth", "shadow"):
+    if image.form.format in ("depth", "shadow", "stencil"):
         return frame.depth(Target([], Depth(_stand_in(image))))._image
     return frame.color(Target([Texture(_stand_in(image))], None))._image

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 Size = tuple[int, int]
-# Linear RGBA in 8 bits, half floats or floats; depth; and depth that is read by comparison.
-Format = Literal["color8", "color16", "color32", "depth", "shadow"]
+# Linear RGBA in 8 bits, half floats or floats; and depth: plain, compared, or with a stencil.
+Format = Literal["color8", "color16", "color32", "depth", "shadow", "stencil"]
 
 KEPT = "kept between frames"  # the first user of an image that was lent when the frame began
 
-_BYTES: dict[Format, int] = {"color8": 4, "color16": 8, "color32": 16, "depth": 4, "shadow": 4}
+_BYTES = {"color8": 4, "color16": 8, "color32": 16, "depth": 4, "shadow": 4, "stencil": 8}
 
 
 class Form(NamedTuple):

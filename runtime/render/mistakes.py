@@ -14,7 +14,7 @@ from typing import Any
 from ..errors import WireworkError
 from .costs import Ledger
 from .images import Sampled, Target
-from .state import Blend, Cull, DepthUse, State
+from .state import Blend, Cull, DepthUse, State, Stencil, StencilChange, StencilTest
 
 
 class NotAnImageError(WireworkError):
@@ -28,13 +28,34 @@ def check_word(node: str, what: str, word: object, words: Collection[str]) -> No
         raise WireworkError(f"node {node!r}: `{what}` is one of {choices}, not {word!r}")
 
 
-def check_state(node: str, state: State) -> None:
-    """Refuses a state with a wrong word."""
+def check_state(node: str, state: State, target: Target) -> None:
+    """Refuses a state with a wrong word, or one that the target can't follow."""
     if not isinstance(state, State):
         raise WireworkError(f"node {node!r}: `state` must be a State, and is {described(state)}")
     check_word(node, "blend", state.blend, words_of(Blend))
     check_word(node, "depth", state.depth, words_of(DepthUse))
     check_word(node, "cull", state.cull, words_of(Cull))
+    if state.stencil is not None:
+        _check_stencil(node, state.stencil)
+        if not (target._depth and target._depth._image.form.format == "stencil"):
+            raise WireworkError(
+                f"node {node!r}: its target has no stencil. Make it with `stencil=True`"
+            )
+
+
+def _check_stencil(node: str, stencil: Stencil) -> None:
+    if not isinstance(stencil, Stencil):
+        raise WireworkError(
+            f"node {node!r}: `stencil` must be a Stencil, and is {described(stencil)}"
+        )
+    check_word(node, "test", stencil.test, words_of(StencilTest))
+    for what in "passed", "hidden":
+        check_word(node, what, getattr(stencil, what), words_of(StencilChange))
+    for what in "value", "read", "write":
+        if not isinstance(number := getattr(stencil, what), int) or not 0 <= number <= 255:
+            raise WireworkError(f"node {node!r}: `{what}` is an int from 0 to 255, not {number!r}")
+    if stencil.back is not None:
+        _check_stencil(node, stencil.back)
 
 
 @functools.cache

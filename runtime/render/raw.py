@@ -7,12 +7,21 @@ from collections.abc import Callable, Collection, Iterator
 from ctypes import c_float, c_int, c_ubyte, c_uint, c_void_p
 from typing import Any
 
+from .state import Stencil
+
 TEXTURE_2D, WRAP_S, WRAP_T = 0x0DE1, 0x2802, 0x2803
 BLEND, CULL_FACE, DEPTH_TEST, SCISSOR_TEST = 0x0BE2, 0x0B44, 0x0B71, 0x0C11
-FRAMEBUFFER = 0x8D40
+STENCIL_TEST, DEPTH_CLAMP = 0x0B90, 0x864F
+FRONT, BACK, FRONT_AND_BACK = 0x0404, 0x0405, 0x0408
+FRAMEBUFFER, STENCIL_ATTACHMENT = 0x8D40, 0x8D20
 COLOR_AND_DEPTH = 0x4000 | 0x0100
 OUT_OF_MEMORY, CONTEXT_LOST = 0x0505, 0x0507
 _MULTISAMPLE, _DEPTH_32F, _DEPTH, _FLOAT = 0x9100, 0x8CAC, 0x1902, 0x1406
+_STENCIL, _DEPTH_32F_STENCIL_8, _DEPTH_STENCIL, _FLOAT_AND_BYTE = 0x1802, 0x8CAD, 0x84F9, 0x8DAD
+# OpenGL has the reference value on the left, so its GREATER passes a stored number that is less.
+_TESTS = {"always": 0x207, "equal": 0x202, "not_equal": 0x205, "less": 0x204, "greater": 0x201}
+_CHANGES = {"keep": 0x1E00, "zero": 0, "replace": 0x1E01, "invert": 0x150A}
+_CHANGES |= {"increment": 0x8507, "decrement": 0x8508}
 _ERROR_FLAGS = 8  # one for each kind of error
 
 _FUNCTION = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
@@ -34,12 +43,17 @@ class Raw:
         self.disable = function("Disable", c_uint)
         self.enable = function("Enable", c_uint)
         self.flush = function("Flush")
+        self.framebuffer_texture = function("FramebufferTexture", c_uint, c_uint, c_uint, c_int)
         self.get_error = function("GetError", returns=c_uint)
         self.texture_parameter = function("TexParameteri", c_uint, c_uint, c_int)
         self.viewport = function("Viewport", *[c_int] * 4)
 
         self._image = function("TexImage2D", *[c_int] * 8, c_void_p)
         self._sampled_image = function("TexImage2DMultisample", *[c_int] * 5, c_ubyte)
+        self._clear_buffer = function("ClearBufferiv", c_uint, c_int, c_void_p)
+        self._stencil_test = function("StencilFuncSeparate", c_uint, c_uint, c_int, c_uint)
+        self._stencil_changes = function("StencilOpSeparate", *[c_uint] * 4)
+        self._stencil_mask = function("StencilMaskSeparate", c_uint, c_uint)
         self._attached = function("GetAttachedShaders", c_uint, c_int, c_void_p, c_void_p)
         self._create_program = function("CreateProgram", returns=c_uint)
         self._delete_program = function("DeleteProgram", c_uint)
@@ -57,12 +71,27 @@ class Raw:
         """Takes the error flags. A lost context may raise its flag again for ever."""
         return set(itertools.islice(iter(self.get_error, 0), _ERROR_FLAGS))
 
-    def store_depth_as_floats(self, size: tuple[int, int], samples: int) -> None:
+    def store_depth_as_floats(self, size: tuple[int, int], samples: int, stencil: bool) -> None:
         """Gives the bound depth texture 32-bit floats, where moderngl has only 24-bit integers."""
+        stored = _DEPTH_32F_STENCIL_8 if stencil else _DEPTH_32F
+        given = (_DEPTH_STENCIL, _FLOAT_AND_BYTE) if stencil else (_DEPTH, _FLOAT)
         if samples:
-            self._sampled_image(_MULTISAMPLE, samples, _DEPTH_32F, *size, True)
+            self._sampled_image(_MULTISAMPLE, samples, stored, *size, True)
         else:
-            self._image(TEXTURE_2D, 0, _DEPTH_32F, *size, 0, _DEPTH, _FLOAT, None)
+            self._image(TEXTURE_2D, 0, stored, *size, 0, *given, None)
+
+    def set_stencil(self, stencil: Stencil) -> None:
+        """Sets the test and the changes for both faces."""
+        for face, each in (FRONT, stencil), (BACK, stencil.back or stencil):
+            self._stencil_test(face, _TESTS[each.test], each.value, each.read)
+            changes = "keep", each.hidden, each.passed
+            self._stencil_changes(face, *(_CHANGES[change] for change in changes))
+            self._stencil_mask(face, each.write)
+
+    def clear_stencil(self) -> None:
+        """Zeroes all its bits, and leaves them all writable."""
+        self._stencil_mask(FRONT_AND_BACK, 255)
+        self._clear_buffer(_STENCIL, 0, (c_int * 1)(0))
 
     @contextlib.contextmanager
     def failed_program_deleted(self) -> Iterator[None]:

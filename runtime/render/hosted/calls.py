@@ -27,13 +27,13 @@ _SIGNATURES = {
     "dd": "DepthRange",
     "udd": "DepthRangeIndexed",
     "uu": "BindBuffer BindFramebuffer BindSampler BindTexture BlendEquationSeparate ClampColor "
-    "ClipControl Disablei Enablei PixelStorei PolygonMode VertexAttribDivisor",
+    "ClipControl Disablei Enablei PixelStorei PolygonMode StencilMaskSeparate VertexAttribDivisor",
     "up": "DeleteFramebuffers DeleteSamplers DeleteVertexArrays DrawBuffers GenFramebuffers "
     "GenSamplers GenVertexArrays GetDoublev GetIntegerv",
     "uuu": "BindBufferBase BlendEquationSeparatei BlendEquationSeparateiARB SamplerParameteri",
     "uup": "GetInteger64i_v GetIntegeri_v GetProgramiv GetTexParameteriv GetVertexAttribiv",
     "uuup": "GetFramebufferAttachmentParameteriv GetTexLevelParameteriv",
-    "uuuu": "BlendFuncSeparate FramebufferTexture",
+    "uuuu": "BlendFuncSeparate FramebufferTexture StencilFuncSeparate StencilOpSeparate",
     "uuuuu": "BlendFuncSeparatei BlendFuncSeparateiARB",
     "uuuzz": "BindBufferRange",
     "uuubuuu": "BindImageTexture",

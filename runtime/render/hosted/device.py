@@ -140,6 +140,8 @@ class HostDevice(GlDevice):
         points = [GL.COLOR_ATTACHMENT0 + index for index in range(len(colors))]
         for point, image in zip([*points, GL.DEPTH_ATTACHMENT], [*colors, depth], strict=True):
             gl.FramebufferTexture(GL.DRAW_FRAMEBUFFER, point, image.gl.glo if image else 0, 0)
+        if depth and depth.form.format == "stencil":
+            gl.FramebufferTexture(GL.DRAW_FRAMEBUFFER, GL.STENCIL_ATTACHMENT, depth.gl.glo, 0)
         gl.DrawBuffers(len(points) or 1, (c_uint * (len(points) + 1))(*points))
         gl.ReadBuffer(0)
         if gl.CheckFramebufferStatus(GL.DRAW_FRAMEBUFFER) != GL.FRAMEBUFFER_COMPLETE:
@@ -153,7 +155,13 @@ class HostDevice(GlDevice):
     def set_state(self, state: State, old: State | None) -> None:
         if state.blend != "replace":
             self._saved.save(pieces.of_blending)
+        if state.stencil:
+            self._saved.save(pieces.of_stencil)
         super().set_state(state, old)
+
+    def clear_stencil(self) -> None:
+        self._saved.save(pieces.of_stencil)
+        super().clear_stencil()
 
     def bind_texture(self, texture: Any, unit: int) -> None:
         gl = self.calls

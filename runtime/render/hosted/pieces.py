@@ -10,9 +10,7 @@ from .calls import Gl
 
 # What must be off, and no pass turns on.
 _OFF = [
-    GL.STENCIL_TEST,
     GL.RASTERIZER_DISCARD,
-    GL.DEPTH_CLAMP,
     GL.POLYGON_OFFSET_FILL,
     GL.POLYGON_OFFSET_LINE,  # Mesa applies these two to filled ones as well
     GL.POLYGON_OFFSET_POINT,
@@ -84,6 +82,23 @@ def of_blending(gl: Gl) -> Iterator[Piece]:
     for i in range(gl.integer(GL.MAX_DRAW_BUFFERS)):
         yield _fixed(_several(gl, equations, i), partial(equate, i), GL.FUNC_ADD, GL.FUNC_ADD)
         yield Piece(_several(gl, factors, i), partial(weigh, i))
+
+
+def of_stencil(gl: Gl) -> Iterator[Piece]:
+    """Each face's test, changes and mask.
+
+    OpenGL clamps the reference value that it tells to the bound target's stencil. So this is saved
+    only while a target that has one is bound.
+    """
+    calls = [
+        (gl.StencilFuncSeparate, ["FUNC", "REF", "VALUE_MASK"]),
+        (gl.StencilOpSeparate, ["FAIL", "PASS_DEPTH_FAIL", "PASS_DEPTH_PASS"]),
+        (gl.StencilMaskSeparate, ["WRITEMASK"]),
+    ]
+    for face, prefix in (GL.FRONT, "STENCIL_"), (GL.BACK, "STENCIL_BACK_"):
+        for call, names in calls:
+            read = _several(gl, [getattr(GL, prefix + name) for name in names])
+            yield Piece(read, partial(call, face))
 
 
 def of_unit(gl: Gl, unit: int) -> Iterator[Piece]:
@@ -180,6 +195,9 @@ def _switches(gl: Gl) -> Iterator[Piece]:
     yield _switch(gl, GL.FRAMEBUFFER_SRGB)._replace(needed=[1])
     yield _switch(gl, GL.CULL_FACE)
     yield _switch(gl, GL.DEPTH_TEST)
+    yield from (
+        _switch(gl, name)._replace(needed=[0]) for name in (GL.STENCIL_TEST, GL.DEPTH_CLAMP)
+    )
 
 
 def _rasterising(gl: Gl) -> Iterator[Piece]:
