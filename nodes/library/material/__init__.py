@@ -1,0 +1,1 @@
+"""The nodes that only a material can use. Each is one GLSL function."""
