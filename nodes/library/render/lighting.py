@@ -35,7 +35,8 @@ def lighting(
     """
     kinds = [each.light.kind for each in frame.stage.lights]
     environment = environment or Environment()
-    active = [each for each in hooks or () if each and each.glsl]
+    brought = [hook for each in (shadow, spot_shadow, point_shadow) if each for hook in each.hooks]
+    active = [each for each in dict.fromkeys([*brought, *(hooks or ())]) if each and each.glsl]
     uniforms = environment.uniforms() | hooked_uniforms(active)
     uniforms["ww_world_to_clip"] = frame.stage.view_projection
     macros, casting = [f"SUNS {kinds.count('sun')}"], set[int]()
