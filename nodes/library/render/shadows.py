@@ -1,8 +1,9 @@
 """Empty shadow maps, each with its lights' views. `render.depth` draws the casters on them."""
 
+import itertools
 import math
 from collections.abc import Sequence
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pyglm import glm
 
@@ -66,6 +67,21 @@ def point_shadow(frame: Frame, size: Side = 512, lights: Lamps = 4) -> PointShad
     """The shadows of point lights. Each has six views: the faces of a cube."""
     size = max(size, MIN_SIDE)
     return _atlas(frame, PointShadow, size, _lamp_views(frame, "point", size, lights))
+
+
+def lamp_layout(atlas: ShadowMap | None) -> dict[str, Any]:
+    """What shaders read: each lamp's index, first tile and count of tiles, and that tile's view."""
+    views, tiles, first = (atlas and atlas.viewports) or [], [], 0
+    for light, faces in itertools.groupby(views, lambda each: each.light):
+        tiles.append((light, first, count := len(list(faces))))
+        first += count
+    return {
+        "atlas": atlas,
+        "side": float(views[0].rectangle[2]) if views else 1.0,
+        "count": len(tiles),
+        "tiles": tiles,
+        "matrices": [views[first].view_projection for _, first, _ in tiles],
+    }
 
 
 def _lamp_views(frame: Frame, kind: str, size: int, most: int) -> list[tuple[int, glm.mat4]]:
