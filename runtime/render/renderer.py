@@ -172,6 +172,7 @@ class Renderer:
             device.end_frame(is_whole=is_whole)
 
     def _show(self, frame: Frame) -> None:
+        frame._shift_as_asked()
         screen = screen_of(self._device, lambda: run_pipeline(self.pipeline, frame))
         macros = "#define SAME_SIZE\n" if screen.size == self.size else ""
         frame.fill(self._picture, macros + glsl("present"), {"source": screen})
