@@ -1,5 +1,5 @@
 """Material graphs at run time: what they compile to, and the values that objects give them."""
 
-from .graph import MaterialGraph, MaterialInput, Sampler
+from .graph import MaterialGraph, MaterialInput, Sampler, by_line
 
-__all__ = ["MaterialGraph", "MaterialInput", "Sampler"]
+__all__ = ["MaterialGraph", "MaterialInput", "Sampler", "by_line"]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..assets.model import Floats
+from .instances import Instances
 from .models import GpuPart, Shading
 
 
@@ -14,7 +15,7 @@ class Placed(NamedTuple):
 
     part: GpuPart
     shading: Shading
-    matrices: Floats  # as `GpuPart.instances` gives them
+    matrices: Floats  # as `GpuPart.instances` gives them, and maybe more rows for each
     mirrored: Any  # a bool for each
 
 
@@ -23,7 +24,7 @@ class Batch(NamedTuple):
 
     part: GpuPart
     shading: Shading
-    buffer: int
+    buffer: Instances
     first: int
     instances: int
     mirrored: bool
@@ -50,8 +51,9 @@ def solid_batches(placed: Sequence[Placed]) -> list[Batch]:
     return batches
 
 
-def _state_of(placed: Placed) -> tuple[str, bool]:
-    return placed.shading.macros, placed.part.source.material.double_sided
+def _state_of(placed: Placed) -> tuple[str, str, bool]:
+    shading = placed.shading
+    return shading.worn.graph.SOURCE if shading.worn else "", shading.macros, shading.double_sided
 
 
 def sorted_batches(placed: Sequence[Placed], eye: Floats) -> list[Batch]:

@@ -17,9 +17,11 @@ from ..world import Camera
 from .capabilities import QUALITIES, Need, Quality
 from .costs import Cost
 from .device import LINGER, Device
+from .gl_device import GlDevice
 from .images import Depth, Sampled, ShadowMap, Target, Texture, Viewport
 from .memory import Form, Format, Loan, Size
 from .mistakes import NotAnImageError, check_state, check_word, described, words_of
+from .proxies import ProxyDrawing
 from .shaders import glsl
 from .stage import Stage
 from .state import Objects, Parts, State
@@ -114,6 +116,18 @@ class Frame:
         target = self._scene(self)
         self._device.ledger.turn_to(self.name)
         return target
+
+    def shift_next(self, x: float, y: float, *, within: float) -> None:
+        """Has the next frame start with a `stage.shift`, if it is later by up to some seconds."""
+        if not self.stage.nesting:
+            self._device.keep("next shift", list[float])[:] = x, y, self.time, within
+
+    def _shift_as_asked(self) -> None:
+        if asked := self._device.keep("next shift", list[float]):
+            x, y, then, within = asked
+            asked.clear()
+            if 0 < self.time - then <= within:
+                self.stage.shift(x, y)
 
     def allows(self, quality: Quality, *needs: Need) -> bool:
         """Whether a tier may be used, and the device has what it needs."""
@@ -244,23 +258,55 @@ class Frame:
         parts: Parts = "opaque",
         objects: Objects = EVERYTHING,
         state: State | None = None,
+        geometry: str = "",
     ) -> None:
         """Draws some objects with a fragment shader, in each of the target's viewports.
 
         The shader can call `surface()` and read the lights, and sets `pixel`, with its colour
         multiplied by its alpha. Blended parts come farthest first, and by default write no depth.
+        With a `geometry` stage, which reads `corner(i)`, there is no `surface()`.
         """
         state = state or (_SEE_THROUGH if parts == "blended" else _SOLID)
         check_word(self.name, "parts", parts, words_of(Parts))
         check_state(self.name, state, target)
         state = _masked(state, target, shader)
+        if not geometry:
+            uniforms = {**uniforms, **self._behind(target, uniforms, objects, parts)}
         viewports = target.viewports
         if viewports is None:
             viewports = [Viewport(self.stage.view_projection, (0, 0, *target.size))]
         for viewport in viewports:
             self._bind(target, viewport.rectangle)
             seen = {**uniforms, "ww_view_projection": viewport.view_projection}
-            self.stage._draw(self.name, shader, objects, parts, state, seen)
+            self.stage._draw(self.name, shader, objects, parts, state, seen, geometry)
+
+    def with_proxies(self, objects: Objects, proxy: str) -> "Frame":
+        """A frame that draws only some objects, each as a `box`, a `hull` or a model file."""
+        other = copy.copy(self)
+        if isinstance(self._device, GlDevice):
+            other.stage = copy.copy(self.stage)
+            other.stage._drawing = ProxyDrawing(self.stage._drawing, objects, proxy)
+        return other
+
+    def offer(self, name: str, texture: Texture) -> None:
+        """Lets materials read an image as `pipeline:NAME`, for the rest of the frame."""
+        flipped = self.fullscreen(glsl("flip"), {"source": texture}, size=texture.size)
+        self.stage._drawing.offered[name] = flipped
+
+    def _behind(self, target: Target, given: Uniforms, objects: Objects, parts: Parts) -> Uniforms:
+        """What materials may read of a target. It is copied only if one of them does."""
+        reads_color, reads_depth = self.stage._drawing.looks_behind(objects, parts)
+        color, depth = given.get("scene_color"), given.get("scene_depth")
+        if reads_color and not color and target._colors:
+            color = self.color(target, copy=True)
+        if reads_depth and not depth and target._depth and not isinstance(target, ShadowMap):
+            depth = self.depth(target, copy=True)
+        return {
+            "ww_target_size": target.size,
+            "ww_behind_color": color,
+            "ww_behind_depth": depth,
+            "ww_has_depth": bool(depth),
+        }
 
     def color(self, target: Target, index: int = 0, *, copy: bool = False) -> Texture:
         """A target's colour, with its samples merged. Only a copy is spared by later drawing."""

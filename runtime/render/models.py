@@ -1,37 +1,39 @@
 """A model on the GPU."""
 
 import dataclasses
+import functools
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from pyglm import glm
 
-from ..assets import Material, Mesh, Model, Part, TextureMap, load_image, load_model
+from ..assets import Material, Mesh, Model, Part, load_model
 from ..assets.model import Floats
-from ..assets.pixels import as_halves, as_linear
-from ..node_packs import asset_path
-from ..world.looks import Overrides
-from .device import LINGER
+from ..assets.tangents import with_tangents
+from ..materials import Sampler
+from ..world.looks import Overrides, Worn
 from .gl_device import GlDevice
-from .memory import Form, Image
+from .instances import MATRIX_BYTES, Instances
+from .linking import needs_of
 from .shaders import Program
+from .textures import GpuTexture, Offered, texture_for
 
-if TYPE_CHECKING:
-    import moderngl
-
-_MATRIX_BYTES = 64
 _UNTINTED = np.array([1, 1, 1, 0], np.float32)  # so that an affine matrix's last row is white
-_SRGB8_ALPHA8 = 0x8C43
 _MODES = {1: 0x0000, 2: 0x0001, 3: 0x0004}  # points, lines, triangles
+_WITH_NEIGHBOURS = 0x000C
+_ALPHA_MODES = {"opaque": "OPAQUE", "mask": "MASK", "blend": "BLEND", "add": "BLEND"}
 
 
 class Shading(NamedTuple):
     """How a part is drawn in one material."""
 
+    part: "GpuPart"  # which may have gained tangents
     macros: str
     uniforms: dict[str, Any]
     blended: bool
+    double_sided: bool
+    worn: Worn | None = None
 
 
 class GpuModel:
@@ -50,12 +52,14 @@ class GpuModel:
         self.parts = [GpuPart(device, part) for part in parts]
         self._shadings = {part: self._shading(part, part.source.material) for part in self.parts}
 
-    def shading(self, part: "GpuPart", overrides: Overrides, folder: Path) -> Shading:
-        """A part's material, with some overrides laid over it."""
+    def shading(
+        self, part: "GpuPart", overrides: Overrides, worn: Worn | None, folder: Path
+    ) -> Shading:
+        """A part's material, with some overrides laid over it, and maybe a graph over those."""
         material = part.source.material
         fitting = [vars(each) for each in overrides if each.material in ("", material.name)]
         given = {key: value for each in fitting for key, value in each.items() if value is not None}
-        if not given:
+        if not given and not worn:
             return self._shadings[part]
         rgb, alpha = material.base_color[:3], material.base_color[3]
         changes = {key: given[key] for key in ("emissive", "roughness", "metallic") if key in given}
@@ -64,21 +68,47 @@ class GpuModel:
             changes["alpha_mode"] = "BLEND"
         if "emissive" in given:  # or what the map leaves dark couldn't glow
             changes["maps"] = {k: each for k, each in material.maps.items() if k != "emissive"}
-        texture = (
-            self._texture_at(asset_path(folder, given["texture"])) if "texture" in given else None
+        material, texture = dataclasses.replace(material, **changes), None
+        if "texture" in given:
+            texture = texture_for(self._device, folder, Sampler(given["texture"]))
+        if not worn:
+            return self._shading(part, material, texture)
+        return self._graph_shading(part, material, texture, worn, folder)
+
+    def _graph_shading(
+        self,
+        part: "GpuPart",
+        own: Material,
+        texture: GpuTexture | Offered | None,
+        worn: Worn,
+        folder: Path,
+    ) -> Shading:
+        graph, needs = worn.graph, needs_of(worn.graph)
+        is_both = own.double_sided if graph.sides == "model" else graph.sides == "both"
+        # What it doesn't read is left out, so that models share its program.
+        material, texture = (own, texture) if needs.model else (Material(), None)
+        changes: dict[str, Any] = {"alpha_mode": own.alpha_mode, "alpha_cutoff": own.alpha_cutoff}
+        if graph.alpha_mode != "model":
+            changes = {
+                "alpha_mode": _ALPHA_MODES[graph.alpha_mode],
+                "alpha_cutoff": graph.alpha_cutoff,
+            }
+        shading = self._shading(
+            part.with_tangents if needs.tangents else part,
+            dataclasses.replace(material, double_sided=is_both, **changes),
+            texture,
         )
-        return self._shading(part, dataclasses.replace(material, **changes), texture)
-
-    def _texture_at(self, path: Path) -> "GpuTexture":
-        def upload() -> GpuTexture:
-            pixels = load_image(path)
-            self._device.check_size(pixels.shape[1::-1], str(path))
-            return GpuTexture(self._device, TextureMap(pixels), is_color=True)
-
-        return self._device.keep(("base_color", path), upload, LINGER)
+        for name, sampler in graph.samplers.items():
+            if sampler.input:
+                default = graph.inputs[sampler.input].default
+                sampler = sampler._replace(path=worn.textures.get(sampler.input, default))
+            shading.uniforms[name] = texture_for(self._device, folder, sampler)
+        is_solid = needs.model and own.alpha_mode == "OPAQUE"
+        macros = shading.macros + "#define WW_MODEL_OPAQUE\n" * is_solid
+        return shading._replace(macros=macros, worn=worn)
 
     def _shading(
-        self, part: "GpuPart", material: Material, texture: "GpuTexture | None" = None
+        self, part: "GpuPart", material: Material, texture: GpuTexture | Offered | None = None
     ) -> Shading:
         """What `surface.glsl` needs for a material. `texture` replaces its base colour's map."""
         macros = [f"WW_ALPHA_{material.alpha_mode}", *["WW_UNLIT"] * material.unlit]
@@ -105,7 +135,9 @@ class GpuModel:
                 uniforms["ww_base_color_transform"] = glm.mat3()
             uniforms["ww_base_color_map"] = texture
         defines = "".join(f"#define {each}\n" for each in [*macros, *part.attributes])
-        return Shading(defines, uniforms, material.alpha_mode == "BLEND")
+        return Shading(
+            part, defines, uniforms, material.alpha_mode == "BLEND", material.double_sided
+        )
 
     def release(self) -> None:
         """Frees its memory."""
@@ -113,30 +145,6 @@ class GpuModel:
             part.release()
         for texture in self._textures.values():
             texture.release()
-
-
-class GpuTexture:
-    """One image of a material."""
-
-    def __init__(self, device: GlDevice, source: TextureMap, is_color: bool) -> None:
-        height, width, _ = source.pixels.shape
-        pixels, encoding = source.pixels, None
-        if pixels.dtype == np.uint8:
-            kind, encoding = "f1", _SRGB8_ALPHA8 if is_color else None
-        elif pixels.dtype == np.uint16 and not is_color:
-            kind = "nu2"
-        else:  # OpenGL has no sRGB of 16 bits
-            kind, pixels = "f2", as_halves(as_linear(pixels))
-        data = np.ascontiguousarray(pixels)
-        texture = device.gl.texture((width, height), 4, data, dtype=kind, internal_format=encoding)
-        texture.build_mipmaps()
-        texture.filter = source.filter
-        device.set_wrap(texture, source.wrap)
-        self._image = Image(Form((width, height), "color8" if kind == "f1" else "color16"), texture)
-
-    def release(self) -> None:
-        """Frees its memory."""
-        self._image.gl.release()
 
 
 class GpuPart:
@@ -152,8 +160,28 @@ class GpuPart:
         self._layout = " ".join(f"{each.shape[1]}f" for each in columns.values()), *columns
         self._vertices = device.gl.buffer(np.hstack(list(columns.values())).astype("f4", order="C"))
         self._indices = device.gl.buffer(np.ascontiguousarray(part.mesh.indices))
-        self._instances: list[moderngl.Buffer] = []  # one for each query that has selected it
-        self._uploads = 0  # in this frame
+        self._instances: list[Instances] = []  # one for each query that has selected it
+        self._uploads = 0
+        self._frame = -1  # in which those were made
+        self._later: list[Any] = []  # what it has made on demand
+
+    @functools.cached_property
+    def with_tangents(self) -> "GpuPart":
+        """Itself, unless it lacks tangents and has the UVs to make them from."""
+        mesh = self.source.mesh
+        if mesh.tangents is not None or 0 not in mesh.uvs or mesh.indices.shape[1] < 3:
+            return self
+        source = dataclasses.replace(self.source, mesh=with_tangents(mesh, mesh.uvs[0]))
+        self._later.append(twin := GpuPart(self._device, source))
+        return twin
+
+    @functools.cached_property
+    def _neighbours(self) -> Any:
+        from .adjacency import with_neighbours
+
+        indices = np.ascontiguousarray(with_neighbours(self.source.mesh))
+        self._later.append(buffer := self._device.gl.buffer(indices))
+        return buffer
 
     def world_matrices(self, matrices: Floats) -> Floats:
         """Where the mesh is, for objects with these matrices."""
@@ -169,50 +197,50 @@ class GpuPart:
             placed[:, 3] = np.repeat(tints - _UNTINTED, len(self.source.matrices), axis=0)
         return placed
 
-    def begin_frame(self) -> None:
-        """Frees its instance buffers for other instances."""
-        self._uploads = 0
-
-    def upload(self, matrices: Floats) -> int:
-        """Fills an instance buffer for this frame, and returns its number."""
+    def upload(self, rows: Floats) -> Instances:
+        """Puts instances on the GPU, until the frame ends."""
+        if self._frame != self._device._frame:
+            self._frame, self._uploads = self._device._frame, 0
         if self._uploads == len(self._instances):
-            self._instances.append(self._device.gl.buffer(reserve=_MATRIX_BYTES, dynamic=True))
-        buffer = self._instances[self._uploads]
-        buffer.orphan(matrices.nbytes)
-        buffer.write(matrices)
+            self._instances.append(Instances(self._device))
+        instances = self._instances[self._uploads]
+        instances.write(rows)
         self._uploads += 1
-        return self._uploads - 1
+        return instances
 
-    def draw(self, program: Program, buffer: int, first: int, count: int) -> None:
+    def draw(
+        self, program: Program, instances: Instances, first: int, count: int, adjacent: bool = False
+    ) -> None:
         """Draws a run of instances, with whatever state and uniforms are set."""
         device, indices = self._device, self.source.mesh.indices
-        array = device.keep((self, program), lambda: _VertexArray(self, program))
-        if array.instances != (buffer, first):  # OpenGL 3.3 can't start a draw at an instance
-            array.instances = buffer, first
-            for row, location in enumerate(array.rows):
-                offset = first * _MATRIX_BYTES + 16 * row
-                source = self._instances[buffer]
-                array.gl.bind(location, "f", source, "4f", offset, _MATRIX_BYTES, divisor=1)
-        array.gl.render(_MODES[indices.shape[1]], instances=count)
+        array = device.keep((self, program), lambda: _VertexArray(self, program, adjacent))
+        if array.instances != (instances, first):  # OpenGL 3.3 can't start a draw at an instance
+            array.instances = instances, first
+            for row, location in array.rows:
+                offset = first * MATRIX_BYTES + 16 * row
+                source = instances.matrices
+                array.gl.bind(location, "f", source, "4f", offset, MATRIX_BYTES, divisor=1)
+        array.gl.render(_WITH_NEIGHBOURS if adjacent else _MODES[indices.shape[1]], instances=count)
         cost = device.ledger.current
         cost.draws += 1
         cost.triangles += count * len(indices) * (indices.shape[1] == 3)
 
     def release(self) -> None:
         """Frees its memory."""
-        for buffer in (self._vertices, self._indices, *self._instances):
+        for buffer in (self._vertices, self._indices, *self._instances, *self._later):
             buffer.release()
 
 
 class _VertexArray:
     """A part's buffers, as one program reads them."""
 
-    def __init__(self, part: GpuPart, program: Program) -> None:
+    def __init__(self, part: GpuPart, program: Program, adjacent: bool) -> None:
         content = [(part._vertices, *part._layout)]
-        self.gl = part._device.gl.vertex_array(program.gl, content, part._indices, skip_errors=True)
-        rows = (program.gl.get(f"ww_in_row{row}", None) for row in range(4))
-        self.rows = [each.location for each in rows if each]  # a depth pass has no use for the last
-        self.instances: tuple[int, int] | None = None
+        indices = part._neighbours if adjacent else part._indices
+        self.gl = part._device.gl.vertex_array(program.gl, content, indices, skip_errors=True)
+        rows = ((row, program.gl.get(f"ww_in_row{row}", None)) for row in range(4))
+        self.rows = [(row, each.location) for row, each in rows if each]  # that it has a use for
+        self.instances: tuple[Instances, int] | None = None
 
     def release(self) -> None:
         self.gl.release()

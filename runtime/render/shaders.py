@@ -51,7 +51,13 @@ class Program:
     """A linked program: with no vertex shader, a compute one. The author's lines count from 1."""
 
     def __init__(
-        self, device: "GlDevice", node: str, vertex: str | None, prelude: str, text: str
+        self,
+        device: "GlDevice",
+        node: str,
+        vertex: str | None,
+        prelude: str,
+        text: str,
+        geometry: str = "",
     ) -> None:
         import moderngl
 
@@ -62,14 +68,17 @@ class Program:
         body = f"{wanted}{prelude}\n#line 1\n{_EXTENSION.sub('', text)}"
         try:
             self.gl: Any = (
-                device.gl.program(version + vertex, version + body)
+                device.gl.program(
+                    version + vertex, version + body, (version + geometry) if geometry else None
+                )
                 if vertex
                 else device.gl.compute_shader(version + body)
             )
         except moderngl.Error as error:
             if re.search("too many.*sampler", str(error), re.IGNORECASE):
                 raise _too_many_samplers(node, device) from None
-            raise _explain(node, text, str(error)) from None
+            is_geometry = "geometry_shader" in str(error)
+            raise _explain(node, geometry if is_geometry else text, str(error)) from None
         members: dict[str, Any] = {name: self.gl[name] for name in self.gl}
         self._uniforms: dict[str, Any] = {
             name: each
@@ -81,7 +90,7 @@ class Program:
             self.release()
             raise _too_many_samplers(node, device)
         # Passes share a program, so one that gives no value must undo the value that another gave.
-        initialised = _initialised(text)
+        initialised = _initialised(text + geometry)
         self._defaults: dict[str, bytes] = {
             name: each.read()
             for name, each in self._uniforms.items()

@@ -36,9 +36,11 @@ class Stage:
         all_lights: Those and the rest, as an array with the fields of the shaders' `Light`.
         sun: The way that the first sun shines, if there is one.
         nesting: 0 for the picture's own camera, 1 for one that a pass looks through, and so on.
+        shifted: The sum of the calls of `shift`.
     """
 
     nesting = 0
+    shifted = glm.vec2()
     _hidden: tuple[str, ...] = ()  # the tags of what its camera doesn't see
 
     def __init__(
@@ -101,6 +103,7 @@ class Stage:
         if not self.nesting:
             self.projection = glm.translate(glm.vec3(2 * x, 2 * y, 0)) * self.projection
             self.view_projection = self.projection * self.view
+            self.shifted = self.shifted + glm.vec2(x, y)
             self._share()
 
     def _through(
@@ -114,6 +117,7 @@ class Stage:
     ) -> "Stage":
         other = copy.copy(self)
         other.nesting, other._hidden = self.nesting + 1, (without,) if without else ()
+        other.shifted = glm.vec2()
         other._aim(lens, pose, aspect, projection, plane)
         return other
 
@@ -128,11 +132,12 @@ class Stage:
         """The lowest and highest corner of a box round all models, after an affine transform."""
         space = np.array((glm.mat4() if matrix is None else matrix).to_list(), np.float32).T[:3]
         lows, highs = [], []
-        for model, matrices in self._models.values():
+        for path, (model, matrices) in self._models.items():
             if model.parts:
                 placed = np.tensordot(space, matrices, (1, 1))  # (3, n, 4)
                 centers = placed @ np.append(model.box.mean(axis=0), np.float32(1))
                 reach = np.abs(placed) @ np.append(np.ptp(model.box, axis=0) / 2, np.float32(0))
+                reach += self._drawing.reach(path) * np.linalg.norm(space[:, :3], axis=1)[:, None]
                 lows.append((centers - reach).min(axis=1))
                 highs.append((centers + reach).max(axis=1))
         if not lows:
@@ -160,11 +165,12 @@ class Stage:
         parts: Parts,
         state: State,
         uniforms: dict[str, Any],
+        geometry: str = "",
     ) -> None:
         # From far behind an orthographic camera, what is farther is also deeper.
         back = 100 * self.lens.height * (self.lens.projection == "orthographic")
         eye = tuple(self.eye - back * self._forward)
-        self._drawing.draw(node, shader, objects, parts, state, uniforms, eye)
+        self._drawing.draw(node, shader, objects, parts, state, uniforms, eye, geometry)
 
     def _pack(self) -> Floats:
         """The `Stage` block of stage.glsl."""

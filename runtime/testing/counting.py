@@ -76,6 +76,7 @@ class _CountedDrawing(Drawing):
         state: State,
         uniforms: dict[str, Any],
         eye: Point,
+        geometry: str = "",
     ) -> None:
         cost = self._device.ledger.current
         for blended in {"opaque": (False,), "blended": (True,), "all": (False, True)}[parts]:

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..materials import MaterialGraph
+from ..materials.inputs import Key
 from .components import Camera, Light, Volume
 from .indexing import Marks, as_slice
-from .looks import SHADOW, Look
+from .looks import SHADOW, Look, Overrides
 from .objects import GameObject
 from .searching import TaggedRows
 from .transforms import (
@@ -35,7 +37,7 @@ _WRITERS = [struct.Struct(f"{count}f").pack_into for count in range(11)]
 _ARRAYS = (
     *("poses", "visible", "models", "looks", "_parents", "_depths"),
     *("_has_children", "_matrices", "_before", "_reshaped", "_bounds"),
-    *("_shown", "_own_tints", "_tints", "_overridden", "_finishes"),
+    *("_shown", "_own_tints", "_tints", "_overridden", "_finishes", "_input_values", "_serials"),
 )
 
 
@@ -72,6 +74,13 @@ class ObjectRows:
         self._has_children = np.empty(0, np.bool_)  # or has had
         self._own_tints: Floats = np.empty((0, 4), np.float32)
         self._overridden = np.empty(0, np.bool_)  # it has `materials` of its own
+        self._serials = np.empty(0, np.int64)  # which, unlike a row, is one object's for good
+        self._input_values: Floats = np.empty((0, 0, 4), np.float32)  # see `MaterialInputs`
+        self._input_keys: dict[Key, int] = {}  # its columns
+        self._named_inputs: dict[str, list[int]] = {}  # those that logic sets for one material
+        self._shown_inputs: tuple[Batches, Any] | None = None  # until one is set
+        self._material_graphs: dict[str, type[MaterialGraph]] = {}  # by their paths
+        self._model_overrides: dict[str, Overrides] = {}  # from models' import settings
         # What each is with its ancestors. `Inheriting` and `Queries` keep these.
         self._shown = np.empty(0, np.bool_)
         self._tints: Floats = np.empty((0, 4), np.float32)
@@ -129,9 +138,20 @@ class ObjectRows:
         self.visible[index], self._own_tints[index] = source.visible[row], source._own_tints[row]
         if original.materials:
             thing.materials = original.materials
+            columns = [self._input_column(key) for key in source._input_keys]
+            self._input_values[index, columns] = source._input_values[row]
         for table, theirs in zip(self._components, source._components, strict=True):
             if row in theirs:
                 table[index] = theirs[row]
+
+    def _input_column(self, key: Key) -> int:
+        if key not in self._input_keys:
+            column = self._input_keys[key] = len(self._input_keys)
+            blank = np.full((len(self._input_values), 1, 4), np.nan, np.float32)
+            self._input_values = np.concatenate([self._input_values, blank], axis=1)
+            if key.material and not key.graph:
+                self._named_inputs.setdefault(key.name, []).append(column)
+        return self._input_keys[key]
 
     def _insert(self, thing: GameObject, model: str | None) -> int:
         index, parent = len(self.objects), thing.parent
@@ -147,6 +167,9 @@ class ObjectRows:
         self.poses[index] = self._before[index] = REST_POSE
         self.visible[index], self._own_tints[index] = True, 1
         self._has_children[index] = self._overridden[index] = False
+        self._serials[index] = self._roster
+        if self._input_keys:
+            self._input_values[index] = np.nan
         if model and model not in self.model_ids:
             self.model_ids[model] = len(self._model_paths)
             self._model_paths.append(model)

@@ -7,10 +7,23 @@ from typing import Any
 import numpy as np
 
 from ..errors import SnapshotError
+from ..materials.inputs import Key
 from ..maths import Color
-from .inheriting import Inheriting
 from .looks import UNTINTED, MaterialOverride
+from .material_inputs import MaterialInputs
 from .transforms import POSITION, ROTATION, SCALE
+
+
+@dataclass(frozen=True)
+class _Override(MaterialOverride):
+    graph: str | None = None  # pyright: ignore[reportIncompatibleVariableOverride]
+
+
+@dataclass
+class _Input:
+    name: str
+    value: tuple[float, float, float, float]
+    material: str = ""
 
 
 @dataclass
@@ -20,16 +33,15 @@ class _Saved:
     scale: tuple[float, float, float] = (1, 1, 1)
     visible: bool = True
     tint: tuple[float, float, float, float] = UNTINTED
-    materials: list[MaterialOverride] = field(default_factory=list)
+    materials: list[_Override] = field(default_factory=list)
+    inputs: list[_Input] = field(default_factory=list)
 
 
-class Saving(Inheriting):
+class Saving(MaterialInputs):
     """The part of `World` that makes snapshots, and goes back to them."""
 
     def snapshot(self) -> dict[str, Any]:
-        """Every object's pose and visibility, and any tint or material overrides, by path."""
-        from ..plain_data import to_plain
-
+        """Every object's pose and visibility, and how logic has changed its look, by path."""
         count = len(self.objects)
         poses, visible = self.poses[:count].tolist(), self.visible[:count].tolist()
         rows = ((path, thing.index) for path, thing in self._by_path.items())
@@ -46,7 +58,10 @@ class Saving(Inheriting):
             saved[self.objects[row].path]["tint"] = self._own_tints[row].tolist()
         for thing in (self.objects[row] for row in self._overridden[:count].nonzero()[0]):
             if thing._laid:  # the rest come from its scene
-                saved[thing.path]["materials"] = to_plain(list(thing._laid), thing.path)
+                saved[thing.path]["materials"] = [_plain(each, thing.path) for each in thing._laid]
+        for row, key, value in self._set_by_logic():
+            entry = {"name": key.name, "value": value, "material": key.material}
+            saved[self.objects[row].path].setdefault("inputs", []).append(entry)
         return saved
 
     def _plan_restore(
@@ -59,6 +74,12 @@ class Saving(Inheriting):
         paths = self._by_path if paths is None else paths
         if missing := [path for path in saved if path not in paths]:
             raise SnapshotError(f"the scene lacks the saved objects {missing}")
+
+        laid = {
+            path: tuple(map(self._override_of, each.materials))
+            for path, each in saved.items()
+            if each.materials
+        }
 
         def restore() -> None:
             things, states = [self._by_path[path] for path in saved], list(saved.values())
@@ -73,7 +94,25 @@ class Saving(Inheriting):
                 if state.visible != is_visible or state.tint != tuple(tint):
                     thing.visible, thing.tint = state.visible, Color(state.tint)
                 if state.materials or thing._laid:
-                    thing._lay(tuple(state.materials))
+                    thing._lay(laid.get(thing.path, ()))
+            self._unset_inputs(rows)
+            for row, state in zip(rows, states, strict=True):
+                for each in state.inputs:
+                    self._set_inputs(row, Key(each.name, each.material), each.value)
             self.begin_tick()
 
         return restore
+
+    def _override_of(self, saved: _Override) -> MaterialOverride:
+        """A graph that the game no longer has is left off, and the rest of the save still opens."""
+        graph = self._material_graphs.get(saved.graph or "")
+        return MaterialOverride(**vars(saved) | {"graph": graph})
+
+
+def _plain(override: MaterialOverride, path: str) -> Any:
+    from ..plain_data import to_plain
+
+    values = vars(override) | {"graph": override.graph and override.graph.SOURCE}
+    if not (override.graph or override.textures):  # as in saves and replays that have neither
+        del values["graph"], values["textures"]
+    return to_plain(values, path)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .components import Camera, Light
 from .fixtures import Fixture, fixtures_of, tag_parents
-from .looks import Look
+from .looks import Look, Overrides
 from .searching import Rows
 from .transforms import Floats
 from .world import World
@@ -41,6 +41,12 @@ class View:
     # The (n, 4) linear RGBA that multiplies the base colour of each instance, if any has one.
     tints: dict[str, Floats] = field(default_factory=dict)
     scenery: Scenery | None = None  # of a game that has several levels
+    # The (n, 4) values of each model's instances for a material's input. NaN is its default.
+    material_inputs: Mapping[str, Mapping[Any, Floats]] = field(default_factory=dict)
+    # The material graphs that each model's import settings give it. A look's lie over them.
+    model_overrides: Mapping[str, Overrides] = field(default_factory=dict)
+    # A number for each instance that stays its own from one view to the next.
+    serials: dict[str, NDArray[np.int64]] = field(default_factory=dict)
     fixtures: Sequence[Fixture[Any]] = ()
     # Each camera of the scene by its path, hidden ones too, if there are fixtures.
     cameras: Mapping[str, tuple[Camera, Floats]] = field(default_factory=dict)
@@ -53,6 +59,7 @@ class Batches(NamedTuple):
     looks: tuple[Look, ...]
     model_looks: dict[str, NDArray[np.int32]]
     tints: dict[str, Floats]
+    serials: dict[str, NDArray[np.int64]]
 
 
 def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
@@ -61,10 +68,16 @@ def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
     cameras = [(lens, matrices[row].copy()) for row, lens in world.cameras.items() if shown[row]]
     lamps = np.fromiter(world.lights, np.intp)
     lights = list(compress(zip(world.lights.values(), matrices[lamps], strict=True), shown[lamps]))
-    runs, looks, model_looks, tints = world._batches = world._batches or _batches_of(world)
+    batches = world._batches = world._batches or _batches_of(world)
+    runs, looks, model_looks, tints, serials = batches
     models = {path: matrices.take(run, axis=0) for path, run in runs.items()}
     camera = cameras[0] if cameras else None
-    view = View(camera, lights, models, time, looks, dict(model_looks), dict(tints))
+    view = View(
+        *(camera, lights, models, time, looks, dict(model_looks), dict(tints)),
+        material_inputs=world._inputs_shown(batches),
+        model_overrides=world._model_overrides,
+        serials=serials,
+    )
     if not world.fixtures:
         return view
     lenses = world.cameras.items()
@@ -94,4 +107,5 @@ def _batches_of(world: World) -> Batches:
         tuple(looks),
         {path: numbers[run] for path, run in runs.items()},
         {path: tints[run] for path, run in runs.items() if (tints[run] != 1).any()},
+        {path: world._serials[rows[run]] for path, run in runs.items()},
     )

@@ -82,6 +82,8 @@ class World(Queries):
     def override_material(self, thing: GameObject, override: MaterialOverride | None) -> None:
         """Lays an override over an object's others. None takes away all that this has laid."""
         thing._lay(laid_over(thing._laid, override) if override else ())
+        if override is None:
+            self._unset_inputs(thing.index)
 
     def path_map(self, thing: GameObject | None = None) -> "PathMap | None":
         """The map that objects walk on, if there is one. It is the same for all."""

@@ -33,11 +33,19 @@ out vec3 ww_vertex_normal;
 out vec4 ww_vertex_color;
 out vec2 ww_vertex_uv0;
 out vec2 ww_vertex_uv1;
+#ifdef WW_MOTION
+out vec3 ww_vertex_previous;
+#endif
+#ifdef WW_GRAPH
+void ww_graph_instance();
+void ww_graph_vertex(mat3x4 rows, float time);
+#endif
 
-void main() {
-    ww_vertex_position = vec4(ww_in_position, 1.0) * mat3x4(ww_in_row0, ww_in_row1, ww_in_row2);
+// Sets the outputs that depend on the instance's matrix.
+void ww_place(mat3x4 rows, float time) {
+    ww_vertex_position = vec4(ww_in_position, 1.0) * rows;
     // The cofactors are the inverse transpose, but for a factor of the determinant.
-    vec3 x = ww_in_row0.xyz, y = ww_in_row1.xyz, z = ww_in_row2.xyz;
+    vec3 x = rows[0].xyz, y = rows[1].xyz, z = rows[2].xyz;
     vec3 normal = ww_in_normal * mat3(cross(y, z), cross(z, x), cross(x, y));
     float side = dot(x, cross(y, z)) < 0.0 ? -1.0 : 1.0;
     ww_vertex_normal = normal * side / max(length(normal), 1e-30);
@@ -45,8 +53,25 @@ void main() {
     vec3 tangent = ww_in_tangent.xyz * mat3(x, y, z);
     ww_vertex_tangent = vec4(tangent / max(length(tangent), 1e-30), ww_in_tangent.w * side);
 #endif
-    ww_vertex_color = ww_in_color * (ww_in_row3 + vec4(1.0, 1.0, 1.0, 0.0));
+#ifdef WW_GRAPH
+    ww_graph_vertex(rows, time);
+#endif
+}
+
+void main() {
     ww_vertex_uv0 = ww_in_uv0;
     ww_vertex_uv1 = ww_in_uv1;
+#ifdef WW_GRAPH
+    ww_vertex_color = ww_in_color;
+    ww_graph_instance();
+#else
+    ww_vertex_color = ww_in_color * (ww_in_row3 + vec4(1.0, 1.0, 1.0, 0.0));
+#endif
+#ifdef WW_MOTION
+    int last = ww_first_texel(gl_InstanceID) + ww_texels - 3;
+    ww_place(mat3x4(ww_texel(last), ww_texel(last + 1), ww_texel(last + 2)), ww_previous_time);
+    ww_vertex_previous = ww_vertex_position;
+#endif
+    ww_place(mat3x4(ww_in_row0, ww_in_row1, ww_in_row2), ww_present_time);
     gl_Position = ww_view_projection * vec4(ww_vertex_position, 1.0);
 }

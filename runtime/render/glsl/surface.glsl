@@ -32,15 +32,40 @@ vec3 ww_map_normal(vec2 uv) {
 }
 #endif
 
-// Discards the pixel where the material is masked out.
-Surface surface() {
+#ifdef WW_MOTION
+in vec3 ww_vertex_previous;
+
+vec3 previous_position() {
+    return ww_vertex_previous;
+}
+#endif
+
+// White, and facing the side that shows.
+Surface ww_plain_surface() {
+    Surface s;
+    s.position = ww_vertex_position;
+    s.normal = ww_vertex_normal / max(length(ww_vertex_normal), 1e-9);
+    s.normal *= gl_FrontFacing ? 1.0 : -1.0;
+    s.mesh_normal = s.normal;
+    s.uv = ww_vertex_uv0;
+    s.color = vec3(1.0);
+    s.alpha = 1.0;
+    s.emissive = vec3(0.0);
+    s.metallic = 0.0;
+    s.roughness = 0.5;
+    s.occlusion = 1.0;
+    s.unlit = ww_vertex_normal == vec3(0.0);
+    s.toon_bands = s.toon_softness = s.toon_highlight = s.toon_rim = 0.0;
+    return s;
+}
+
+// The model's own material.
+Surface ww_model_surface() {
+    Surface s = ww_plain_surface();
     vec4 base = ww_material_base_color * ww_vertex_color;
-    vec3 normal = ww_vertex_normal / max(length(ww_vertex_normal), 1e-9);
-    Surface s = Surface(
-        ww_vertex_position, normal, normal, ww_vertex_uv0, vec3(0.0), 1.0, ww_material_emissive,
-        ww_material_metallic, ww_material_roughness, 1.0, ww_vertex_normal == vec3(0.0),
-        0.0, 0.0, 0.0, 0.0
-    );
+    s.emissive = ww_material_emissive;
+    s.metallic = ww_material_metallic;
+    s.roughness = ww_material_roughness;
 #ifdef WW_UNLIT
     s.unlit = true;
 #endif
@@ -59,25 +84,39 @@ Surface surface() {
 #endif
 #if defined(WW_NORMAL_UV) && defined(WW_IN_TANGENT)
     s.normal = ww_map_normal(ww_map_uv(ww_normal_transform, WW_NORMAL_UV));
+    s.normal *= gl_FrontFacing ? 1.0 : -1.0;
 #endif
 #ifdef WW_OCCLUSION_UV
     vec2 open_uv = ww_map_uv(ww_occlusion_transform, WW_OCCLUSION_UV);
     s.occlusion = mix(1.0, texture(ww_occlusion_map, open_uv).r, ww_material_occlusion);
 #endif
+    s.color = base.rgb;
+#ifndef WW_MODEL_OPAQUE  // whose alpha means nothing, by glTF
+    s.alpha = base.a;
+#endif
+    return s;
+}
+
+// Discards the pixel where the material is masked out.
+Surface ww_finished(Surface s) {
     // Where the normal turns within a pixel the surface counts as rougher, or it would sparkle.
     // Derivatives are undefined once a neighbour has been discarded, so they come first.
     vec3 across = dFdx(s.normal), up = dFdy(s.normal);
     float a = s.roughness * s.roughness, turn = dot(across, across) + dot(up, up);
     s.roughness = sqrt(sqrt(min(a * a + min(0.1 * turn, 0.02), 1.0)));
 #ifdef WW_ALPHA_MASK
-    if (base.a < ww_material_cutoff) discard;
+    if (s.alpha < ww_material_cutoff) discard;
 #endif
 #ifdef WW_ALPHA_BLEND
-    s.alpha = clamp(base.a, 0.0, 1.0);
+    s.alpha = clamp(s.alpha, 0.0, 1.0);
+#else
+    s.alpha = 1.0;
 #endif
-    float side = gl_FrontFacing ? 1.0 : -1.0;
-    s.normal *= side;
-    s.mesh_normal *= side;
-    s.color = base.rgb;
     return s;
 }
+
+#ifndef WW_GRAPH
+Surface surface() {
+    return ww_finished(ww_model_surface());
+}
+#endif

@@ -1,0 +1,48 @@
+// `surface()` for a material graph, and what only its surface may read.
+uniform vec2 ww_target_size;
+uniform sampler2D ww_behind_color, ww_behind_depth;
+uniform bool ww_has_depth;
+
+bool ww_front;
+vec2 ww_screen_uv;
+float ww_pixel_depth;
+
+float ww_scene_depth(vec2 uv) {
+#ifdef WW_ALPHA_BLEND
+    if (ww_has_depth) return metres_at(textureLod(ww_behind_depth, uv, 0.0).r);
+#endif
+    return metres_at(1.0);
+}
+
+vec3 ww_scene_color(vec2 uv) {
+#ifdef WW_ALPHA_BLEND
+    return textureLod(ww_behind_color, uv, 0.0).rgb;
+#else
+    return vec3(0.0);
+#endif
+}
+
+void ww_take_inputs();
+void ww_shade(inout Surface s);
+
+Surface surface() {
+    ww_read_vertex(mat3x4(ww_vertex_row0, ww_vertex_row1, ww_vertex_row2), ww_present_time);
+    ww_front = gl_FrontFacing;
+    if (!ww_front) {
+        ww_normal = -ww_normal;
+        ww_tangent = -ww_tangent;
+        ww_bitangent = -ww_bitangent;
+    }
+    ww_screen_uv = gl_FragCoord.xy / ww_target_size;
+    ww_pixel_depth = metres_at(gl_FragCoord.z);
+    ww_take_inputs();
+    Surface s = ww_plain_surface();
+    ww_shade(s);
+    s.normal /= max(length(s.normal), 1e-9);
+    s.unlit = s.unlit || ww_vertex_normal == vec3(0.0);
+    s.color *= ww_vertex_tint.rgb;
+    s.alpha *= ww_vertex_tint.a;
+    s.metallic = clamp(s.metallic, 0.0, 1.0);
+    s.roughness = clamp(s.roughness, 0.0, 1.0);
+    return ww_finished(s);
+}

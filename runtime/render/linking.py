@@ -1,0 +1,163 @@
+"""Joins a material's GLSL to a pass's, and says whose fault it is if they don't compile."""
+
+import functools
+import logging
+import re
+from typing import NamedTuple
+
+from ..materials import MaterialGraph
+from .device import LINGER
+from .gl_device import GlDevice
+from .shaders import Program, ShaderError, glsl
+
+Graph = type[MaterialGraph]
+
+# A graph's lines count from these, so that a driver's line number tells whose it is.
+_VERTEX_LINES, _SURFACE_LINES = 20_000, 40_000
+_SWIZZLES = {"float": "x", "int": "x", "bool": "x", "vec2": "xy", "vec3": "xyz"}
+_PASSED_FLOATS = 12  # OpenGL 3.3 passes 64 between the stages. Further inputs are fetched again
+_GEOMETRY_START = "vec3 corner(int index);\nvec4 to_clip(vec4 world);\n"
+_TRIAL = """
+void main() {
+    Surface s = surface();
+    pixel = vec4(s.color + s.emissive + s.normal, s.alpha + s.roughness + s.metallic + s.occlusion);
+}
+"""
+
+
+class MaterialError(ShaderError):
+    """A material graph's GLSL doesn't compile on this device. `node` is one of its own."""
+
+    def __init__(self, source: str, node: str, problem: str) -> None:
+        super().__init__(node, problem)
+        self.source = source
+        where = f"{source}: node {node!r}" if node else source
+        self.args = (f"{where}: the driver refuses its shader: {problem}",)
+
+
+class Needs(NamedTuple):
+    """What a graph reads that has a cost."""
+
+    tangents: bool
+    model: bool
+    color: bool
+    depth: bool
+
+
+@functools.lru_cache(1024)
+def needs_of(graph: Graph) -> Needs:
+    """Found in its text."""
+    names = set(re.findall(r"\bww_\w+", f"{graph.vertex_glsl} {graph.surface_glsl}"))
+    return Needs(
+        not names.isdisjoint(("ww_tangent", "ww_bitangent")),
+        "ww_model_surface" in names,
+        "ww_scene_color" in names,
+        "ww_scene_depth" in names,
+    )
+
+
+def program_for(
+    device: GlDevice, node: str, macros: str, graph: Graph | None, shader: str, geometry: str = ""
+) -> Program:
+    """A pass's shader in one material. Raises `ShaderError`."""
+    vertex, prelude = _stages(macros, graph)
+    try:
+        if not geometry:
+            return device.program(node, vertex, prelude, shader)
+        return _with_geometry(device, node, vertex, geometry, shader)
+    except ShaderError as error:
+        if graph is None or 0 < (error.line or 0) < _VERTEX_LINES:
+            raise
+        if not error.line:  # such as too many samplers, which the pass may have by itself
+            program_for(device, node, "", None, shader, geometry)
+        raise _blamed(graph, error) from None
+
+
+class _LastGood:
+    def __init__(self) -> None:
+        self.graph: Graph | None = None
+        self.refused: Graph | None = None
+
+
+def usable(device: GlDevice, graph: Graph) -> Graph:
+    """A graph, unless it is an edit that the driver refuses: then the last that it took."""
+    if not graph.SOURCE:
+        return graph
+    last = _last_good(device, graph)
+    if last.graph is None or last.graph is graph:
+        return graph
+    if graph is not last.refused:
+        try:
+            if _stages("", graph) != _stages("", last.graph):
+                program_for(device, "", "", graph, _TRIAL)
+            return graph
+        except ShaderError as error:
+            last.refused = graph
+            logging.getLogger("wirework").warning("%s\nThe last good material stays.", error)
+    return last.graph
+
+
+def note_good(device: GlDevice, graph: Graph) -> None:
+    """Says that a graph has been drawn."""
+    _last_good(device, graph).graph = graph
+
+
+def _last_good(device: GlDevice, graph: Graph) -> _LastGood:
+    return device.keep(("material", graph.SOURCE), _LastGood, LINGER)
+
+
+def _with_geometry(device: GlDevice, node: str, vertex: str, geometry: str, shader: str) -> Program:
+    def build() -> Program:
+        prelude = f"{glsl('stage')}layout(location = 0) out vec4 pixel;"
+        stage = f"{glsl('stage')}{_GEOMETRY_START}#line 1\n{geometry}\n{glsl('geometry')}"
+        with device.raw.failed_program_deleted():
+            return Program(device, node, vertex, prelude, shader, stage)
+
+    return device.keep(("geometry", vertex, geometry, shader), build, LINGER)
+
+
+def _blamed(graph: Graph, error: ShaderError) -> MaterialError:
+    line, text, nodes = (error.line or 0) - _VERTEX_LINES, graph.vertex_glsl, graph.vertex_nodes
+    if (error.line or 0) > _SURFACE_LINES:
+        line += _VERTEX_LINES - _SURFACE_LINES
+        text, nodes = graph.surface_glsl, graph.surface_nodes
+    lines = text.split("\n")
+    quoted = f"\n    {lines[line - 1].strip()}" if 0 < line <= len(lines) else ""
+    return MaterialError(
+        graph.SOURCE or graph.__name__, nodes.get(line, ""), error.problem + quoted
+    )
+
+
+@functools.lru_cache(1024)
+def _stages(macros: str, graph: Graph | None) -> tuple[str, str]:
+    """The vertex shader, and what precedes a pass's fragment shader."""
+    if graph is None:
+        vertex = macros + glsl("instances") + glsl("mesh")
+        return vertex, macros + glsl("stage") + glsl("surface")
+    macros += "#define WW_GRAPH\n" + "#define WW_DISPLACES\n" * bool(graph.vertex_glsl)
+    start = macros + glsl("stage") + glsl("instances")
+    declared = "".join(f"uniform sampler2D {name};\n" for name in graph.samplers)
+    passing, taking, room = "", "", _PASSED_FLOATS
+    for slot, each in enumerate(graph.numbers().values()):
+        name, kind = each.variable, "vec4" if each.type == "color" else each.type
+        swizzle = _SWIZZLES.get(kind, "xyzw")
+        value = f"ww_texel(ww_vertex_texel + {slot}).{swizzle}"
+        declared += f"{kind} {name};\n"
+        passing += f"    {name} = {kind}({value});\n"
+        if len(swizzle) <= room and name in graph.surface_glsl:
+            room -= len(swizzle)
+            carrier = "float" if len(swizzle) == 1 else kind
+            declared += f"flat WW_PASSED {carrier} ww_passed_{slot};\n"
+            passing += f"    ww_passed_{slot} = {value};\n"
+            value = f"ww_passed_{slot}"
+        taking += f"    {name} = {kind}({value});\n"
+    shared = glsl("graph") + declared
+    vertex = (
+        f"#define WW_PASSED out\n{start}{glsl('mesh')}{shared}{glsl('graph_vertex')}"
+        f"void ww_pass_inputs() {{\n{passing}}}\n#line {_VERTEX_LINES + 1}\n{graph.vertex_glsl}\n"
+    )
+    prelude = (
+        f"#define WW_PASSED in\n{start}{glsl('surface')}{shared}{glsl('graph_surface')}"
+        f"void ww_take_inputs() {{\n{taking}}}\n#line {_SURFACE_LINES + 1}\n{graph.surface_glsl}\n"
+    )
+    return vertex, prelude
