@@ -121,11 +121,12 @@ vec4 filled(sampler2D layer, float radius) {
 void main() {
     pixel = texelFetch(color, ivec2(gl_FragCoord.xy), 0);
     // A pixel beside a sharp thing may hold some of its smoothed edge, which depth can't show.
-    float circle = abs(circle_at(uv));
+    float circle = circle_at(uv);
     for (int i = 0; i < 4; i++) {
         vec2 aside = (i < 2 ? vec2(1, 0) : vec2(0, 1)) * (2 * (i & 1) - 1);
         circle = min(circle, abs(circle_at(max(uv + aside / textureSize(color, 0), 0.0))));
     }
+    circle = abs(circle);
     vec4 blurred = filled(own, 0.5 * circle), over = filled(front, -textureLod(tiles, uv, 0.0).r);
     float share = smoothstep(0.5, 2.0, circle) * min(blurred.a * 100.0, 1.0);
     pixel.rgb = mix(pixel.rgb, blurred.rgb / max(blurred.a, 1e-4), share);
@@ -158,7 +159,7 @@ def depth_of_field(
     small = {"small": frame.fullscreen(LENS + HALVE, lens, size=half), "tile": tile}
     count = -(-half[0] // tile), -(-half[1] // tile)
     tiles = frame.fullscreen(NEAREST_IN_TILE, small, size=count)
-    layers = frame.target(half, colors=["color16"] * 2, clear=None)
+    layers = frame.target(half, colors=["color16", "color16"], clear=None)
     discs = {"tiles": tiles, "samples": samples}
     frame.fill(layers, GATHER, small | discs)
     blurred = {"own": frame.color(layers), "front": frame.color(layers, 1)}
