@@ -21,6 +21,7 @@ from .decorators import Declaration
 from .node_types import RESERVED_KEYS, RESULT, NodeType, declaration_of, node_type_of
 from .port_types import BUILT_IN, DefinitionError, ListOf, Maybe, Plain, PortType, core, type_of
 from .ports import Port, fields_of
+from .shaders import TEXTURE
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Catalog:
 
     types: dict[str, NodeType] = field(default_factory=dict)
     former_names: dict[str, str] = field(default_factory=dict)
-    port_types: dict[str, Plain] = field(default_factory=lambda: dict(BUILT_IN))
+    port_types: dict[str, Plain] = field(default_factory=lambda: BUILT_IN | {TEXTURE.name: TEXTURE})
     defects: list[Defect] = field(default_factory=list)
 
     def find(self, name: str) -> NodeType | None:

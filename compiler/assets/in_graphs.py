@@ -9,6 +9,7 @@ from ...graphs.diagnostics import Location
 from ...graphs.model import Node, items_of
 from ...nodes.node_types import NodeType
 from ...nodes.ports import Port
+from ...nodes.shaders import TEXTURE
 from ...runtime.file_names import cleaned
 from ..kinds import kinds
 from ..kinds.scene.contents import contents_of, overridable, override_of, prefab_of
@@ -43,7 +44,8 @@ def texts_in(workspace: Workspace, graph: GraphFile) -> Iterator[Text]:
         for name, table in getattr(graph, section).items():
             for key in ("default", "choices") if isinstance(table, dict) else ():
                 for at, text in _strings(table.get(key), (section, name, key)):
-                    yield Text(at, text, _feeds_path(workspace, graph, section, name))
+                    is_path = table.get("type") == TEXTURE.name
+                    yield Text(at, text, is_path or _feeds_path(workspace, graph, section, name))
     for node in graph.nodes.values():
         if cleaned(node.type).lower().endswith(".toml"):
             yield Text((*node.location, "type"), node.type, True)
@@ -92,7 +94,7 @@ def _strings(value: Any, location: Location) -> Iterator[tuple[Location, str]]:
 
 
 def _takes_path(port: Port) -> bool:
-    return port.asset is not None or port.refers == "level"
+    return port.asset is not None or port.refers == "level" or port.type == TEXTURE
 
 
 def _ports(workspace: Workspace, unit: Unit, node: Node) -> Iterator[tuple[Location, Any, bool]]:

@@ -43,6 +43,7 @@ class Dataflow:
     """Checks every node on construction, and reports to the job."""
 
     LOOP_CLOSER = "a time.previous node"
+    VALUES = Values
 
     def __init__(self, job: Job, kind: Kind) -> None:
         self.job = job
@@ -57,7 +58,7 @@ class Dataflow:
         self.stubs = stubs_in(job)
         self._stubbed = with_stubs(job, kind, self.nodes)
         heard = self.events if kind.has_actions else None
-        self.values = Values(job, self.inputs, self.variables, heard, _state_names(self.nodes))
+        self.values = self.VALUES(job, self.inputs, self.variables, heard, _state_names(self.nodes))
         self.steps: dict[Key, Step] = {}
         self.arguments: dict[str, Arguments] = {}  # of the nodes that are called
         self.initial: dict[str, Expr] = {}  # what each Previous node gives first

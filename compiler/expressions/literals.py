@@ -23,11 +23,12 @@ from ...nodes.port_types import (
     type_of,
 )
 from ...nodes.ports import Port, fields_of
+from ...nodes.shaders import TEXTURE, TextureFile
 from ...runtime.maths import Color, Quat, Vec2, Vec3, from_euler, srgb_to_linear
 from ...runtime.plane import from_2d
 from ..report import Problem
 from .conversions import NOTHING, SCALARS, choices_of, convert, takes_2d, unify
-from .folding import build
+from .folding import build, value_of
 from .form import Const, Expr
 
 _HEX_COLOR = re.compile(r"#([0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
@@ -47,6 +48,8 @@ def constant_of(value: Any) -> Const:
     """A Python value, with the type that its class gives it."""
     if value is None:
         return Const(NOTHING, None)
+    if isinstance(value, TextureFile):
+        return Const(TEXTURE, value)
     if isinstance(value, list | tuple):
         items = [each for each in unify(*map(constant_of, value)) if isinstance(each, Const)]
         return Const(ListOf(items[0].type if items else ANY), [item.value for item in items])
@@ -85,6 +88,9 @@ def literal(written: Any, wanted: PortType) -> Expr:
         return convert(literal(written, wanted.item), wanted)
     if isinstance(wanted, ListOf) and isinstance(written, list):
         return build(wanted, "list", *(literal(item, wanted.item) for item in written))
+    if wanted == TEXTURE and isinstance(written, str | dict):
+        table = {"path": written} if isinstance(written, str) else written
+        return Const(TEXTURE, value_of(_record(table, TEXTURE)))
     if isinstance(wanted, Plain) and wanted.is_record and isinstance(written, dict):
         return _record(written, wanted)
     if isinstance(written, str) and choices_of(wanted):
@@ -149,6 +155,8 @@ def _how_to_write(written: Any, wanted: PortType) -> str:
         return "Write [x, y, z], or in a 2D game [x, y]."
     if wanted == VEC3 and _numbers(written, 2):
         return "Write [x, y, z]. A point of a 2D game has the type vec2."
+    if wanted == TEXTURE:
+        return "Write an image's path in quotes, or a table with `path`."
     if isinstance(wanted, ListOf):
         return "Write a list in [ ]."
     if isinstance(wanted, Plain) and wanted.is_record:
@@ -185,6 +193,8 @@ def zero(wanted: PortType) -> Expr:
         return Const(wanted, None)
     if options := choices_of(wanted):
         return Const(wanted, next(iter(options.values())))
+    if wanted == TEXTURE:
+        return Const(TEXTURE, TextureFile())
     if isinstance(wanted, Plain) and wanted.is_record:
         fields = fields_of(wanted.python)
         needed = tuple(name for name, port in fields.items() if port.required)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from ...runtime.maths import linear_to_srgb, srgb_to_linear
 from .. import Color, GradientStop, Range, Unit, lerp, maximum, minimum, node
+from . import _color_glsl
 
 # PyGLM's type stubs lack r, g, b and a, so the channels are read as x, y, z and w.
 BLACK = Color(0, 0, 0, 1)
@@ -45,7 +46,7 @@ def split(color: Color = WHITE) -> RGBA:
     return RGBA(color.x, color.y, color.z, color.w)
 
 
-@node("color.from_hsv")
+@node("color.from_hsv", glsl=_color_glsl.FROM_HSV)
 def from_hsv(
     hue: Hue = 0.0,
     saturation: Share = 1.0,
@@ -56,14 +57,14 @@ def from_hsv(
     return Color(*colorsys.hsv_to_rgb(hue / 360 % 1, saturation, value), alpha)
 
 
-@node("color.to_hsv")
+@node("color.to_hsv", glsl=_color_glsl.TO_HSV)
 def to_hsv(color: Color = WHITE) -> HSVA:
     """The hue, saturation and value of a colour's linear channels."""
     hue, saturation, value = colorsys.rgb_to_hsv(*(max(each, 0.0) for each in color.to_list()[:3]))
     return HSVA(hue * 360, saturation, value, color.w)
 
 
-@node("color.adjust")
+@node("color.adjust", glsl=_color_glsl.ADJUST)
 def adjust(
     color: Color = WHITE,
     hue: Annotated[float, Unit("°"), "Added to the hue."] = 0.0,
@@ -75,13 +76,13 @@ def adjust(
     return from_hsv(old.hue + hue, min(old.saturation * saturation, 1), old.value * value, color.w)
 
 
-@node("color.from_srgb")
+@node("color.from_srgb", glsl=_color_glsl.FROM_SRGB)
 def from_srgb(r: Share = 0.0, g: Share = 0.0, b: Share = 0.0, a: Share = 1.0) -> Color:
     """A colour from the numbers that a paint program shows, scaled from 0 to 1."""
     return Color(srgb_to_linear(r), srgb_to_linear(g), srgb_to_linear(b), a)
 
 
-@node("color.to_srgb")
+@node("color.to_srgb", glsl=_color_glsl.TO_SRGB)
 def to_srgb(color: Color = WHITE) -> RGBA:
     """The numbers that a paint program shows for a colour, scaled from 0 to 1."""
     return RGBA(linear_to_srgb(color.x), linear_to_srgb(color.y), linear_to_srgb(color.z), color.w)
@@ -122,7 +123,7 @@ def mix(a: Color = BLACK, b: Color = WHITE, t: Share = 0.5) -> Color:
     return lerp(a, b, t)
 
 
-@node("color.blend")
+@node("color.blend", glsl=_color_glsl.BLEND)
 def blend(
     base: Color = BLACK, layer: Color = WHITE, mode: Mode = "normal", opacity: Share = 1.0
 ) -> Color:
@@ -146,7 +147,7 @@ def blend(
     return Color(mixed.x, mixed.y, mixed.z, base.w)
 
 
-@node("color.gradient")
+@node("color.gradient", glsl=_color_glsl.GRADIENT)
 def gradient(at: float = 0.5, stops: list[GradientStop] = BLACK_TO_WHITE) -> Color:
     """The colour at a place along a ramp. Two stops in one place make a hard edge."""
     if not stops:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Annotated, Literal
 
 from .. import Blendable, CurveKey, Range, clamp, lerp, node
+from . import _curve_glsl
 
 Shape = Literal[
     "linear",
@@ -50,7 +51,7 @@ _EASE_IN: dict[Shape, Callable[[float], float]] = {
 }
 
 
-@node("curve.ease")
+@node("curve.ease", glsl=_curve_glsl.EASE)
 def ease(
     t: Progress = 0.0,
     shape: Shape = "cubic",
@@ -67,7 +68,7 @@ def ease(
     return ease_in(2 * t) / 2 if t < 0.5 else 1 - ease_in(2 - 2 * t) / 2
 
 
-@node("curve.keyed")
+@node("curve.keyed", glsl=_curve_glsl.KEYED)
 def keyed(at: float = 0.0, keys: list[CurveKey] = RAMP) -> float:
     """The value at a place along a curve through keys. It is level beyond the first and last."""
     if not keys:
@@ -100,7 +101,7 @@ def bezier(
     )
 
 
-@node("curve.catmull_rom")
+@node("curve.catmull_rom", glsl=_curve_glsl.CATMULL_ROM)
 def catmull_rom(
     points: list[Blendable],
     t: Annotated[float, "0 at the first point, and 1 at the end."] = 0.5,

@@ -7,6 +7,15 @@ from .. import Range, Setting, node
 T = TypeVar("T")
 Ordered = TypeVar("Ordered", int, float, str)
 
+_ALL_IN_GLSL = """
+    for (int i = 0; i < conditions.length(); i++) if (!conditions[i]) return false;
+    return true;
+"""
+_ANY_IN_GLSL = """
+    for (int i = 0; i < conditions.length(); i++) if (conditions[i]) return true;
+    return false;
+"""
+
 
 class Edges(NamedTuple):
     rose: bool
@@ -72,13 +81,13 @@ def not_(value: bool = False) -> bool:
     return not value
 
 
-@node("logic.all")
+@node("logic.all", glsl=_ALL_IN_GLSL)
 def all_(conditions: list[bool]) -> bool:
     """Whether every one of many conditions is true."""
     return all(conditions)
 
 
-@node("logic.any")
+@node("logic.any", glsl=_ANY_IN_GLSL)
 def any_(conditions: list[bool]) -> bool:
     """Whether at least one of many conditions is true."""
     return any(conditions)

@@ -9,6 +9,7 @@ import math
 from typing import Annotated, NamedTuple, TypeVar
 
 from .. import Range, Vec2, Vec3, node
+from ._noise_glsl import CELLULAR, FRACTAL, PERLIN, VALUE
 
 Point = TypeVar("Point", float, Vec2, Vec3)
 Frequency = Annotated[float, "How many features there are in one unit of distance."]
@@ -78,20 +79,20 @@ def _gradient_noise(point: list[float], seed: int) -> float:
     return total
 
 
-@node("noise.perlin")
+@node("noise.perlin", glsl=PERLIN)
 def perlin(position: Point = 0.0, frequency: Frequency = 1.0, seed: Seed = 0) -> float:
     """Rolling gradient noise from -1 to 1. It is 0 at every whole position."""
     return _gradient_noise(_scaled(position, frequency), seed)
 
 
-@node("noise.value")
+@node("noise.value", glsl=VALUE)
 def value(position: Point = 0.0, frequency: Frequency = 1.0, seed: Seed = 0) -> float:
     """Blobby noise from -1 to 1: a random value at every whole position, blended between."""
     corners = _corners(_scaled(position, frequency), seed)
     return math.fsum(weight * (2 * _share(key) - 1) for key, weight, _ in corners)
 
 
-@node("noise.fractal")
+@node("noise.fractal", glsl=FRACTAL)
 def fractal(
     position: Point = 0.0,
     frequency: Frequency = 1.0,
@@ -112,7 +113,7 @@ def fractal(
     return total / strengths
 
 
-@node("noise.cellular")
+@node("noise.cellular", glsl=CELLULAR)
 def cellular(position: Point = 0.0, frequency: Frequency = 1.0, seed: Seed = 0) -> Cell:
     """Worley noise: cells round scattered centres, for scales, cracks and paving."""
     point = _scaled(position, frequency)

@@ -16,6 +16,16 @@ Euler = Annotated[Vec3, Unit("°")]
 
 _glm: Any = glm  # its stubs lose the type of a quaternion
 
+_FROM_EULER_IN_GLSL = """
+    vec3 s = sin(radians(angles) / 2.0), c = cos(radians(angles) / 2.0);
+    vec4 q = vec4(c.y * s.x, s.y * c.x, -s.y * s.x, c.y * c.x);
+    return q * c.z + vec4(q.y, -q.x, q.w, -q.z) * s.z;
+"""
+_FROM_AXIS_ANGLE_IN_GLSL = """
+    if (axis == vec3(0.0)) return vec4(0.0, 0.0, 0.0, 1.0);
+    return vec4(normalize(axis) * sin(radians(angle) / 2.0), cos(radians(angle) / 2.0));
+"""
+
 
 class AxisAngle(NamedTuple):
     axis: Vec3
@@ -28,7 +38,7 @@ class Axes(NamedTuple):
     right: Vec3
 
 
-@node("rotation.from_euler")
+@node("rotation.from_euler", glsl=_FROM_EULER_IN_GLSL)
 def from_euler(angles: Euler = ORIGIN) -> Quat:
     """Rolls about Z, then pitches about X, then turns about Y."""
     return maths.from_euler(angles)
@@ -50,7 +60,7 @@ def to_euler(rotation: Quat = IDENTITY) -> Euler:
     return Vec3(math.degrees(pitch), math.degrees(turn), math.degrees(roll))
 
 
-@node("rotation.from_axis_angle")
+@node("rotation.from_axis_angle", glsl=_FROM_AXIS_ANGLE_IN_GLSL)
 def from_axis_angle(axis: Vec3 = UP, angle: Degrees = 0.0) -> Quat:
     """Turns about an axis, anticlockwise when the axis points at you."""
     return _glm.angleAxis(math.radians(angle), normalize(axis)) if length(axis) else Quat()
@@ -87,7 +97,7 @@ def combine(first: Quat = IDENTITY, second: Quat = IDENTITY) -> Quat:
     return second * first
 
 
-@node("rotation.invert")
+@node("rotation.invert", glsl="return vec4(-rotation.xyz, rotation.w) / dot(rotation, rotation);")
 def invert(rotation: Quat = IDENTITY) -> Quat:
     """The rotation that undoes this one."""
     return _glm.inverse(rotation)
