@@ -55,6 +55,8 @@ _SHAPES = {
     '<circle cx="13" cy="3.5" r="2.2"/><circle cx="13" cy="12.5" r="2.2"/>'
     f'<path d="M3 3.5h10L3 12.5h10z" {_OUTLINE} stroke-linejoin="round"/>',
     "physics": f'<path d="M1.5 14Q4 3 9 4.5" {_OUTLINE}/><circle cx="12" cy="6.5" r="3"/>',
+    "material": '<path fill-rule="evenodd" d="M8 1.5a6.5 6.5 0 1 0 .01 0z'
+    'M5.8 3.8a1.7 1.7 0 1 0 .01 0z"/>',
     "map": f'<path d="M2 13.5h4V9h4.5V5" {_OUTLINE}/><circle cx="10.5" cy="3.5" r="2.3"/>',
     "move": f'<path d="M8 2v12M2 8h12M6 3.5l2-2 2 2M6 12.5l2 2 2-2M3.5 6l-2 2 2 2M12.5 6l2 2-2 2" '
     f"{_OUTLINE}/>",
@@ -85,6 +87,7 @@ _KIND_COLORS = {
     "fuzzy": "#f28b82",
     "network": "#c79bf2",
     "physics": "#9ccc65",
+    "material": "#f2856d",
 }
 
 

@@ -64,6 +64,7 @@ class OpenProject(QObject):
         self._unreadable: list[Diagnostic] = []
         self.run_faults: list[Diagnostic] = []
         self._raised_at: list[Diagnostic] = []
+        self._preview_faults: dict[Path, list[Diagnostic]] = {}  # that only drawing finds
         self._settling = QTimer(self, singleShot=True)
         self._settling.timeout.connect(self._settle)
         if is_graph:
@@ -191,7 +192,8 @@ class OpenProject(QObject):
                 units.append(compile_settings(self.workspace, project))
             warnings = project_warnings(self.workspace, units)
             self._found = self.workspace.diagnostics(units) + warnings
-        found = self._found
+        drawn = (f for path in self.documents for f in self._preview_faults.get(path, ()))
+        found = [*self._found, *drawn]
         everything = dict.fromkeys([*self._unreadable, *self.disk_faults, *self.run_faults, *found])
         return sorted(everything, key=lambda fault: fault.severity)
 
@@ -199,6 +201,7 @@ class OpenProject(QObject):
         """The faults of one graph."""
         unit = self.unit(path)
         faults = [*self.run_faults, *unit.diagnostics, *project_warnings(self.workspace, [unit])]
+        faults += self._preview_faults.get(path, ())
         return [fault for fault in dict.fromkeys(faults) if fault.path == path]
 
     def problems_of_script(self, path: Path) -> list[Diagnostic]:
@@ -218,6 +221,12 @@ class OpenProject(QObject):
         """Lists a fault of the running game beside the compiler's."""
         if fault not in self.run_faults:
             self.run_faults.append(fault)
+            self._announce()
+
+    def set_preview_faults(self, path: Path, faults: list[Diagnostic]) -> None:
+        """Lists what drawing an open material has found, in place of the last."""
+        if faults != self._preview_faults.get(path, []):
+            self._preview_faults[path] = faults
             self._announce()
 
     def clear_run_faults(self) -> None:

@@ -6,6 +6,7 @@ from typing import Literal
 from ..compiler.places import PROJECT_FILE
 from ..compiler.projects import walk
 from ..compiler.workspace import Workspace
+from ..graphs import GraphError
 from ..graphs.model import SUFFIXES
 
 MAX_FILES = 10_000
@@ -23,6 +24,15 @@ def _sort_of(name: str) -> Sort:
     if name.endswith((".glsl", ".vert", ".frag")):
         return "shader"
     return "python" if name.endswith(".py") else "settings" if name == PROJECT_FILE else "asset"
+
+
+def is_material(workspace: Workspace, path: Path) -> bool:
+    """Whether a file is a material graph that objects can have."""
+    try:
+        graph = workspace.graph(path) if path.name.lower().endswith(".graph.toml") else None
+    except GraphError:
+        return False
+    return graph is not None and graph.kind == "material" and not graph.settings.get("fragment")
 
 
 def files_of(workspace: Workspace, most_assets: int = MAX_FILES) -> list[Path]:

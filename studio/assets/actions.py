@@ -126,6 +126,8 @@ class Actions(QObject):
             self._browser.open_folder(self._folder)
         elif len(chosen := self._browser.grid.selected()) == 1 and not chosen[0].is_file:
             self._browser.open_folder(chosen[0].path)
+        elif len(chosen) == 1 and chosen[0].kind == "material":
+            go_to(self._window.tabs, chosen[0].path)
         elif chosen:
             self._panels.show_details()
 

@@ -28,6 +28,7 @@ from .using import Using
 _KINDS: dict[str, Kind | None] = {
     "All types": None,
     "Models": "model",
+    "Materials": "material",
     "Images": "image",
     "Other files": "other",
 }

@@ -20,6 +20,7 @@ from ...runtime.assets.pixels import to_srgb
 from ...runtime.assets.settings import SUFFIX, read_settings
 from ...runtime.assets.versions import Lack, lacks_of, sources_of, version_of
 from ...runtime.errors import WireworkError
+from ..project_files import sort_of
 from .facts import Turn
 from .portraits import SIDE, Photographer, Sitter
 
@@ -32,7 +33,7 @@ class Describer:
     """What it keeps is in `build/thumbnails`, which can be deleted at any time."""
 
     def __init__(self, root: Path) -> None:
-        self._folder = build_folder(root) / "thumbnails"
+        self._root, self._folder = root, build_folder(root) / "thumbnails"
         self._photographer = Photographer(root)
         self._turned: tuple[Path, str, Sitter] | None = None  # with its version
         with contextlib.suppress(OSError):
@@ -46,6 +47,8 @@ class Describer:
         suffix, version = path.suffix.lower(), version_of(path)
         if advice := advice_for(suffix):
             return {"file_bytes": path.stat().st_size, "fault": f"{advice}."}
+        if sort_of(path) == "graph":
+            return self._material(path)
         if suffix not in (*MODEL_SUFFIXES, *IMAGE_SUFFIXES):
             return {"file_bytes": path.stat().st_size}
         sources = sources_of(path)
@@ -71,6 +74,19 @@ class Describer:
         if self._turned is None or self._turned[:2] != (path, version):
             self._turned = path, version, Sitter(load_model(path), read_settings(path).collider)
         return _png_of(self._photographer.picture_from(self._turned[2], turn, size))
+
+    def _material(self, path: Path) -> dict[str, Any]:
+        from .material_portraits import MaterialSitter
+
+        sitter = MaterialSitter(self._root, path)
+        key = xxhash.xxh3_128_hexdigest(
+            f"{sitter.code}{_key_of((path, *sitter.files), ())}".encode()
+        )
+        if not (picture := self._folder / f"{key}.png").is_file():
+            image = sitter.picture()
+            write_atomically(picture, _png_of(image), durable=False)
+            write_atomically(picture.with_suffix(".json"), b"{}", durable=False)  # which dates it
+        return {"picture": str(picture), "needs": [each.name for each in sitter.files]}
 
     def _model(self, path: Path) -> tuple[Image.Image | None, dict[str, Any]]:
         facts = _numbers_of(model := load_model(path))

@@ -1,5 +1,6 @@
 """The Asset dock: the selected asset's picture, numbers, uses and import settings."""
 
+import functools
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,7 @@ class Details(QWidget):
     """The picture stays in sight while the rest scrolls, so that a setting's effect is seen."""
 
     text_requested = Signal(object)  # the path of a settings file
+    graph_requested = Signal(object, str)  # a model, and one of its materials
 
     def __init__(self, root: Path, library: Library, using: Using, history: AssetHistory) -> None:
         super().__init__(autoFillBackground=True)
@@ -164,7 +166,9 @@ class Details(QWidget):
         rows = SettingsRows(self._root, paths, self._write, self._files, self.text_requested.emit)
         if len(paths) > 1 or self.entries[0].kind != "model":
             return list(rows.general())
-        return [*rows.general(), *rows.materials(facts.materials, self._material, self._choose)]
+        as_graph = functools.partial(self.graph_requested.emit, paths[0])
+        materials = rows.materials(facts.materials, self._material, self._choose, as_graph)
+        return [*rows.general(), *materials]
 
     def _show_rows(self, rows: list[Row]) -> None:
         old = self.form

@@ -13,7 +13,7 @@ from ...runtime.assets.settings import SUFFIX
 from ...runtime.file_names import folded
 from ..project_files import sort_of
 
-Kind = Literal["folder", "model", "image", "other", ""]  # the last is no asset
+Kind = Literal["folder", "model", "image", "material", "other", ""]  # the last is no asset
 HOME = "assets"  # the folder that files are brought into, unless they are dropped on another
 
 
@@ -39,13 +39,21 @@ def kind_of(path: Path) -> Kind:
 
 
 class Listing:
-    """A project's assets, and the folders that have some or are meant to."""
+    """A project's assets, and the folders that have some or are meant to.
+
+    Of its graphs, only the `materials` are assets.
+    """
 
     def __init__(
-        self, root: Path, files: Iterable[Path] = (), folders: Iterable[Path] = ()
+        self,
+        root: Path,
+        files: Iterable[Path] = (),
+        folders: Iterable[Path] = (),
+        materials: Container[Path] = (),
     ) -> None:
         self._root, start = root, os.path.join(root, "")
         every = [_entry(start, path, True) for path in files if str(path).startswith(start)]
+        every = [e._replace(kind="material") if e.path in materials else e for e in every]
         assets = [each for each in every if each.kind]
         inner = [_entry(start, path, False) for path in folders if path != root]
         filled, with_assets = _holders(every), _holders(assets)

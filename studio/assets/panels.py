@@ -1,6 +1,7 @@
 """Puts the browser's parts together, and keeps them in step with the disk."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,11 +10,13 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from ...compiler.assets.views import moved
 from ..docks import make_docks
+from ..project_files import is_material
 from .actions import Actions
 from .browser import AssetBrowser
 from .details import Details
 from .entries import Listing
 from .library import Library
+from .material_graphs import open_as_graph
 from .using import Using
 
 if TYPE_CHECKING:
@@ -45,6 +48,7 @@ class Panels(QObject):
         # Not on a press, which may begin a drag to the Inspector.
         self.browser.grid.clicked.connect(self._follow_click)
         self.details.text_requested.connect(window.tabs.open_script)
+        self.details.graph_requested.connect(partial(open_as_graph, window))
         assets.history.changed.connect(self._follow_step)
         project.history.files_moved.connect(self._follow_moves)
         project.settled.connect(self._follow_selection)  # the settings' file may have changed
@@ -94,10 +98,11 @@ class Panels(QObject):
 
     def _list(self) -> None:
         files, folders = set(self._watcher.files), self._watcher.folders
-        if (files, folders) != self._listed:
-            self._listed = files, folders
+        materials = {each for each in files if is_material(self._window.project.workspace, each)}
+        if (files, folders, materials) != self._listed:
+            self._listed = files, folders, materials
             self.library.forget(self.library.facts.keys() - files)
-            self.details.listing = Listing(self._window.project.root, files, folders)
+            self.details.listing = Listing(self._window.project.root, files, folders, materials)
             self.browser.show_listing(self.details.listing)
 
     def _show_new(self, paths: list[Path]) -> None:

@@ -39,7 +39,7 @@ class Preview(QWidget):
         can_turn = entry is not None and entry.kind == "model"
         self.setCursor(Qt.CursorShape.OpenHandCursor if can_turn else Qt.CursorShape.ArrowCursor)
         self.setToolTip(_HELP * can_turn)
-        self.setVisible(entry is not None and entry.kind in ("model", "image"))
+        self.setVisible(entry is not None and entry.kind in ("model", "image", "material"))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

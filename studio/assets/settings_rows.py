@@ -25,7 +25,7 @@ from ...runtime.assets.settings import (
     Up,
     settings_path,
 )
-from ..inspector.rows import Action, Entry, Heading, Note, Row
+from ..inspector.rows import Action, Buttons, Entry, Heading, Note, Row
 from .history import content_of
 
 Keys = tuple[str, ...]
@@ -82,7 +82,11 @@ class SettingsRows:
             yield self._entry((key,), port_of(key, _GENERAL[key]), values, defaults[key])
 
     def materials(
-        self, known: Mapping[str, Mapping[str, Any]], chosen: str, choose: Callable[[str], object]
+        self,
+        known: Mapping[str, Mapping[str, Any]],
+        chosen: str,
+        choose: Callable[[str], object],
+        as_graph: Callable[[str], object],
     ) -> Iterator[Row]:
         """One material's remapping. `known` has the values that the model gives each."""
         tables = self._files[0].data.get("materials")
@@ -100,6 +104,8 @@ class SettingsRows:
         yield Entry(("material",), "material", port, (title,), lambda title: choose(titles[title]))
         if known and name not in known:
             yield Note("The model no longer has this material. Its settings are kept.", "warning")
+        elif known:
+            yield Buttons((Action("Open as Graph", lambda: as_graph(name)),))
         table = tables[name] if isinstance(tables.get(name), dict) else {}
         for key, annotation in _REMAPS.items():
             if key == "model" and not ("use" in table or key in table):

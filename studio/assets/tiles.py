@@ -8,6 +8,7 @@ from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, Q
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from ...compiler.finding import stem_of
 from .. import theme
 from ..icons import icon
 from .entries import Entry, Kind
@@ -16,7 +17,9 @@ from .library import Library
 _PAD, _CAPTION = 5, 18
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _SHAPES = {"folder": "folder", "model": "asset", "image": "image", "other": "file"}
+_SHAPES |= {"material": "material"}
 _COLORS = {"folder": "#c9a45c", "model": "#6fb1f2", "image": "#e58fb7", "other": theme.FAINT}
+_COLORS |= {"material": "#f2856d"}
 _STAGE = "#303845"  # the stock pipeline's sky
 
 
@@ -56,9 +59,13 @@ class Tiles(QStyledItemDelegate):
             painter.drawRoundedRect(QRectF(cell).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
         square = QRect(cell.x() + _PAD, cell.y() + _PAD, self.side, self.side)
         draw_asset(painter, square, self._library, entry.path, entry.kind)
-        if entry.is_file and entry.path.suffix and self.side >= 64:
-            _draw_tag(painter, square, entry.path.suffix[1:6].upper(), _COLORS[entry.kind])
-        name = entry.path.stem if entry.is_file and self.side >= 64 else entry.path.name
+        name, tag = entry.path.name, ""
+        if entry.kind == "material":
+            name, tag = stem_of(entry.path), "MAT"
+        elif entry.is_file and self.side >= 64:
+            name, tag = entry.path.stem, entry.path.suffix[1:6].upper()
+        if tag and self.side >= 64:
+            _draw_tag(painter, square, tag, _COLORS[entry.kind])
         painter.setFont(theme.font(11))
         painter.setPen(QColor(theme.ERROR if facts and facts.fault else theme.TEXT))
         line = QRect(cell.x() + 2, square.bottom() + 2, cell.width() - 4, _CAPTION)

@@ -55,6 +55,7 @@ class Canvas(Viewer):
     dot_requested = Signal(object, object)  # a Dot, and where
     value_clicked = Signal(object)  # an End
     value_dragged = Signal(object, object)  # an End, and its value
+    value_scrubbed = Signal(object, object)  # an End, and its value on the way, or at last None
     type_dropped = Signal(str, QPoint)
     menu_requested = Signal(QPoint)  # on a node, in global coordinates
     search_requested = Signal(QPoint, object)  # with the End that a wire was dragged from, or None

@@ -143,9 +143,11 @@ class Scrubbing(Gesture):
         self._item.preview(
             dataclasses.replace(socket, held=self._value, value=text, is_default=False)
         )
+        self.canvas.value_scrubbed.emit(socket.end, self._value)
 
     def put_back(self) -> None:
         self._item.preview(None)
+        self.canvas.value_scrubbed.emit(self._socket.end, None)
 
     def drop(self, at: QPoint) -> None:
         if self._value != self._socket.held:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from NodeGraphQt.qgraphics.node_abstract import AbstractNodeItem
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsItem
 
 from ...graphs import Diagnostic
@@ -22,6 +22,7 @@ from .wire_item import WireItem
 ROW, PADDING, RADIUS, GLOW = 20, 12, 6, 7
 NARROWEST, WIDEST = 120, 270
 THUMBNAIL_ROOM = 80  # below a box that has none inside
+SWATCH, _SWATCH_GAP = 104, 6  # the side of a material node's picture, and the room below it
 _WITH_CORNER = 150  # the least width of a pass with several images, for a thumbnail beside them
 _LEAST_CORNER = 72, 50  # in which a thumbnail is worth having
 READABLE, NAMED = 0.42, 0.18  # the zooms below which rows, and then names, are left out
@@ -43,6 +44,15 @@ def paint_thumbnail(painter: QPainter, rect: QRectF, image: QImage) -> None:
     painter.drawRect(rect)
 
 
+def _paint_swatch(painter: QPainter, rect: QRectF, image: QImage) -> None:
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    brush, scale = QBrush(image), rect.width() / image.width()
+    brush.setTransform(QTransform(scale, 0, 0, scale, rect.left(), rect.top()))
+    painter.setPen(QPen(QColor(theme.SEAM), 1.5))  # which hides where the brush starts again
+    painter.setBrush(brush)
+    painter.drawRoundedRect(rect, 4, 4)
+
+
 class _Row(NamedTuple):
     socket: Socket
     opposite: Socket | None  # an input that shares an output's row
@@ -53,6 +63,7 @@ class BoxItem(AbstractNodeItem):
 
     corner: QRectF | None = None  # the room beside its outputs, if a thumbnail fits there
     _inlaid: QImage | None = None
+    _foot = 0  # the height that it has only while it shows a swatch
 
     def __init__(self, box: Box, *, has_detail: bool = True) -> None:
         super().__init__(box.name)
@@ -77,9 +88,13 @@ class BoxItem(AbstractNodeItem):
         self._height = self._header + ROW * len(self._rows) + 8
         self._width = self._fitting_width()
         self.corner = self._free_corner() if box.has_thumbnail else None
+        self._foot = (SWATCH + _SWATCH_GAP) * box.has_swatch
+        if self._foot:
+            self.corner = QRectF((self._width - SWATCH) / 2, self._height - 2, SWATCH, SWATCH)
+            self._height += self._foot
         below = THUMBNAIL_ROOM * (box.has_thumbnail and not self.corner)
         self.own_size: Point = self._width, self._height + below  # what a layout leaves free
-        self._bounds = self._body().adjusted(-GLOW, -GLOW, GLOW, GLOW)
+        self._bounds = QRectF(0, 0, self._width, self._height).adjusted(-GLOW, -GLOW, GLOW, GLOW)
         self._place_sockets()
         culled = box.culled and f"Culled: {box.culled}."
         self.setToolTip(tooltip(*(fault.message for fault in box.faults), culled, box.doc))
@@ -99,8 +114,8 @@ class BoxItem(AbstractNodeItem):
     def inlay(self, image: QImage | None) -> None:
         """Paints a thumbnail in its `corner`."""
         if image is not self._inlaid:
-            self._inlaid = image
-            self.update()
+            is_swapped, self._inlaid = image and self._inlaid, image
+            self.update(self.corner if is_swapped and self.corner else QRectF())
 
     def set_detail(self, has_detail: bool) -> None:
         """Shows or hides its sockets."""
@@ -177,7 +192,7 @@ class BoxItem(AbstractNodeItem):
         return QRectF(PADDING, self._header + 4 + index * ROW, self._width - 2 * PADDING, ROW)
 
     def _body(self) -> QRectF:
-        return QRectF(0, 0, self._width, self._height)
+        return QRectF(0, 0, self._width, self._height - self._foot * (self._inlaid is None))
 
     def boundingRect(self) -> QRectF:
         return self._bounds
@@ -207,7 +222,9 @@ class BoxItem(AbstractNodeItem):
                 _paint_row(painter, self._row_rect(index), shown, opposite)
         else:
             self._paint_from_afar(painter, zoom)
-        if self.corner and self._inlaid:
+        if self.corner and self._inlaid and self._foot:
+            _paint_swatch(painter, self.corner, self._inlaid)
+        elif self.corner and self._inlaid:
             size = self._inlaid.size().toSizeF()
             size.scale(self.corner.size(), Qt.AspectRatioMode.KeepAspectRatio)
             paint_thumbnail(painter, QRectF(self.corner.topLeft(), size), self._inlaid)

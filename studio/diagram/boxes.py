@@ -1,6 +1,7 @@
 """The box of one node or boundary: its sockets, before any wire is followed."""
 
 import copy
+import dataclasses
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -14,9 +15,11 @@ from ...nodes.node_types import NodeType
 from ...nodes.port_types import COLOR
 from ...nodes.ports import Port
 from ...nodes.probing import is_field, is_probe
+from ...nodes.shaders import TEXTURE
 from ..editors.statechart.model import SHAPES, State
 from ..editors.statechart.sockets import state_sockets
-from .model import Box, Category, End, Socket
+from .material_marks import has_surface, surface_ports, texture_name
+from .model import MATERIAL, Box, Category, End, Socket
 from .render_marks import RENDER, is_renderer, is_tree, shown_value
 from .typed_values import editor_for
 from .values import default_of, hex_color, short_text
@@ -50,9 +53,8 @@ def node_box(node: Node, node_type: NodeType | None, kind: str, state: State | N
         else:
             end = End(node.name, False, "data", (key,))
             sockets.append(Socket(end, key, value=short_text(value), is_unknown=True))
-    return Box(
-        node.name, node.type, category, tuple(sockets), doc, node.bypass, (), node_type, keys
-    )
+    box = Box(node.name, node.type, category, tuple(sockets), doc, node.bypass, (), node_type, keys)
+    return dataclasses.replace(box, has_swatch=True) if kind == MATERIAL else box
 
 
 def boundary_box(section: str, graph: GraphFile, unit: Unit) -> Box:
@@ -60,16 +62,19 @@ def boundary_box(section: str, graph: GraphFile, unit: Unit) -> Box:
     declared: Mapping[str, Any] = getattr(graph, section)
     ports: Mapping[str, Port] = getattr(unit.interface, section)
     is_source = section != "outputs"
+    is_fixed = not is_source and has_surface(graph)
+    if is_fixed:
+        ports = surface_ports(graph)
     sockets = []
-    for name, written in declared.items():
+    for name, written in {**dict.fromkeys(ports if is_fixed else ()), **declared}.items():
         if isinstance(written, dict):
             written = written.get("default" if is_source else "value", _computed(written))
         if name in ports:
-            sockets.append(_data(section, is_source, name, ports[name], written))
+            sockets.append(_data(section, is_source, name, ports[name], written, is_fixed))
         else:
             end = End(section, is_source, "data", (name,))
             sockets.append(Socket(end, name, value=short_text(written), is_unknown=True))
-    if section != "variables":
+    if section != "variables" and not is_fixed:
         doc = f"Wire this to add an {section[:-1]}."
         sockets.append(Socket(End(section, is_source, "data"), "new", is_spare=True, doc=doc))
     return Box(section, "", "boundary", tuple(sockets), keys=declared)
@@ -132,15 +137,18 @@ def _links_in_tree(
         yield Socket(End(node.name, False, "child"), "parent", beside=beside)
 
 
-def _data(node: str, is_output: bool, name: str, port: Port, written: Any = None) -> Socket:
+def _data(
+    node: str, is_output: bool, name: str, port: Port, written: Any = None, is_fixed: bool = False
+) -> Socket:
     value = default_of(port) if written is None and not is_output else written
-    is_editable = node in ("inputs", "variables") if is_output else node != "outputs"
+    is_editable = node in ("inputs", "variables") if is_output else is_fixed or node != "outputs"
     editor = "code" if port.language and isinstance(value, str) else editor_for(port.type, value)
     return Socket(
         End(node, is_output, "data", (name,)),
         name,
         port.type,
         shown_value(port, value)
+        or (port.type == TEXTURE and texture_name(value))
         or (port.type == COLOR and hex_color(value))
         or short_text(value, port.unit),
         is_default=written is None,

@@ -19,6 +19,7 @@ from ..editors.statechart.changes import ChartChanges
 from ..editors.statechart.model import KEY_ORDER, TRANSITIONS
 from .fitting import is_list, loose_end, partners, refusal
 from .fuzzy_marks import FUZZY
+from .material_marks import has_surface
 from .model import Diagram, Dot, End, Link, Point, Thing
 from .offers import Offer
 from .reading import data_outputs
@@ -100,7 +101,10 @@ class Changes:
     def set_value(self, end: End, value: Any) -> None:
         """Writes an unwired port's value, or the default of an input or a variable."""
         written = self._diagram.boxes[end.node].keys.get(str(end.path[0]))
-        if not end.is_output:
+        if end.node == "outputs" and isinstance(written, dict) and "value" in written:
+            is_plain = value is not None and not isinstance(value, dict)
+            self.set(end.node, (*end.path, *["value"] * is_plain), value)
+        elif not end.is_output:
             self.set(end.node, end.path, value)
         elif isinstance(written, dict):
             self.set(end.node, (*end.path, "default"), value)
@@ -176,6 +180,8 @@ class Changes:
             self._upgrade((link.target if link.target.role == "data" else link.source).node)
             if link.location[0] == "outputs" and len(link.location) == 2:
                 self.edit.disconnect(link.location)
+                if has_surface(self._graph) and not self.edit.get(link.location):
+                    self.edit.unset(link.location)  # its socket stays
             elif link.index is not None and len(self.edit.get(link.far_end[:-1])) > 1:
                 self.edit.unset(link.far_end)
             else:
@@ -196,7 +202,8 @@ class Changes:
         self._upgrade(target.node)
         location = (*self._diagram.boxes[target.node].location, *target.path)
         if target.node == "outputs":
-            self.edit.unset((*location, "value"))
+            if isinstance(self.edit.get(location), dict):
+                self.edit.unset((*location, "value"))
         elif is_list(wanted) and (self._reads_signals(target) or (given and not is_list(given))):
             if not isinstance(self.edit.get(location), list):
                 node = self._graph.nodes.get(target.node)  # a lone condition is a list of one

@@ -12,8 +12,21 @@ from ...compiler.expressions.conversions import fits, widen
 from ...nodes.library import field, rules, structure
 from ...nodes.library.render.structure import last_frame
 from ...nodes.node_types import RESULT, NodeType, declaration_of, node_type_of
-from ...nodes.port_types import ANY, FLOAT, INT, Generic, ListOf, Maybe, PortType, core
-from .model import Box, Diagram, End, Link, Socket
+from ...nodes.port_types import (
+    ANY,
+    BOOL,
+    COLOR,
+    FLOAT,
+    INT,
+    VEC2,
+    VEC3,
+    Generic,
+    ListOf,
+    Maybe,
+    PortType,
+    core,
+)
+from .model import MATERIAL, Box, Diagram, End, Link, Socket
 
 _CARRIES = {"control": "control", "child": "a parent's link"}
 _DELAYS = structure.previous, rules.fact, last_frame
@@ -27,7 +40,8 @@ def refusal(diagram: Diagram, one: End, other: End) -> str | None:
     source, target = (one, other) if one.is_output else (other, one)
     giver, taker = diagram.socket(source), diagram.socket(target)
     given, wanted = giver.type, declared_type(diagram.boxes[target.node], taker)
-    if source.role != target.role or not accepts(wanted, given):
+    fit = _accepts_in_material if diagram.kind == MATERIAL else accepts
+    if source.role != target.role or not fit(wanted, given):
         takes, gives = _carried(taker, wanted), _carried(giver, given)
         return f"{_title(target)} takes {takes}, but {_title(source)} gives {gives}."
     if source.role == "child" and source.node == target.node:
@@ -64,6 +78,12 @@ def accepts(wanted: PortType | None, given: PortType | None) -> bool:
     return fits(given, wanted) or (given, wanted) == (INT, FLOAT)
 
 
+def _accepts_in_material(wanted: PortType | None, given: PortType | None) -> bool:
+    """A colour and a vec3 fit each other, and a number fills any vector."""
+    fills = given in (BOOL, INT, FLOAT) and wanted in (VEC2, VEC3, COLOR)
+    return fills or {wanted, given} == {VEC3, COLOR} or accepts(wanted, given)
+
+
 def is_list(port_type: PortType | None) -> bool:
     """Whether it is a list, or a list that may be absent."""
     return isinstance(port_type.item if isinstance(port_type, Maybe) else port_type, ListOf)
@@ -74,7 +94,8 @@ def declared_type(box: Box, socket: Socket) -> PortType | None:
     end, node_type = socket.end, box.node_type
     if box.name == "outputs" and end.path:
         table = box.keys.get(str(end.path[0]))
-        return socket.type if isinstance(table, dict) and "type" in table else None
+        is_fixed = not any(each.is_spare for each in box.sockets)
+        return socket.type if is_fixed or (isinstance(table, dict) and "type" in table) else None
     if node_type is None or len(end.path) != 1 or not declaration_of(node_type.definition):
         return socket.type
     if node_type.definition is structure.expression and not socket.is_setting:
@@ -123,7 +144,8 @@ def partners(box: Box, anchor: Socket) -> list[Socket]:
         if socket.is_setting or not anchor.end.meets(socket.end):
             return False
         types = declared_type(box, socket), anchor.type
-        return accepts(*(types if anchor.end.is_output else types[::-1]))
+        fit = _accepts_in_material if box.has_swatch else accepts
+        return fit(*(types if anchor.end.is_output else types[::-1]))
 
     def rank(socket: Socket) -> tuple[bool, ...]:
         return socket.label not in anchor.meant_for, socket.is_wired, not is_exact(socket, anchor)

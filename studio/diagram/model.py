@@ -13,6 +13,8 @@ from ...nodes.ports import Port
 from ...runtime.render import Depth, Target, Texture
 from ..editors.statechart.model import Chart, State
 
+MATERIAL = "material"  # the kind
+
 Point = tuple[float, float]
 Role = Literal["data", "control", "child"]
 Editor = Literal["bool", "number", "color", "choice", "text", "code"]
@@ -101,6 +103,7 @@ class Box:
     keys: Mapping[str, Any] = field(default_factory=dict, compare=False)  # upgraded
     state: State | None = None
     culled: str = ""  # why a pass doesn't run
+    has_swatch: bool = False  # it has room at its foot for a picture of its value
 
     @property
     def has_thumbnail(self) -> bool:
@@ -145,6 +148,7 @@ class Diagram:
     routes: Mapping[Route, tuple[Point, ...]] = field(default_factory=dict)
     chart: Chart = field(default_factory=Chart)
     tree: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # a behaviour tree's parents
+    kind: str = ""
 
     def parents(self) -> dict[str, str]:
         """The parent of each box that has one."""

@@ -63,7 +63,7 @@ def diagram_of(graph: GraphFile, unit: Unit, faults: Iterable[Diagnostic] = ()) 
         boxes = marked(boxes, graph, unit)
     if graph.kind == FUZZY:
         boxes = trimmed(boxes, links)
-    return Diagram(boxes, links, graph.panels, graph.routes, chart, tree)
+    return Diagram(boxes, links, graph.panels, graph.routes, chart, tree, graph.kind)
 
 
 def _leave_to_wires(sockets: dict[End, Socket], fed: Socket, source: Socket) -> None:

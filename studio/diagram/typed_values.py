@@ -20,6 +20,7 @@ from ...nodes.port_types import (
     core,
 )
 from ...nodes.ports import Port, Range
+from ...nodes.shaders import TEXTURE
 from .model import Editor, Socket
 from .values import is_number, is_vector, parse_line, toml_line
 
@@ -57,7 +58,7 @@ def from_typed(text: str, port: Port, declared: PortType | None) -> Any:
         if not (expression := text.lstrip()[1:].strip()):
             raise EditError(f"{port.name}: type an expression after `=`, as in `= speed * 2`.")
         return {"expr": expression}
-    if _is_text(port.type):
+    if _is_text(port.type) and not (port.type == TEXTURE and text.lstrip().startswith("{")):
         return text or None
     is_bare_list = "," in text and not text.lstrip().startswith(("[", "{", '"', "'"))
     value = parse_line(f"[{text}]" if is_bare_list else text)
@@ -86,4 +87,4 @@ def dragged(number: float, port: Port, pixels: float, *, is_fine: bool = False) 
 
 
 def _is_text(port_type: PortType | None) -> bool:
-    return port_type in (STR, Maybe(STR))
+    return port_type in (STR, Maybe(STR), TEXTURE)

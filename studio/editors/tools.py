@@ -22,11 +22,12 @@ TOOLS: dict[str, tuple[str, str]] = {
     "network": ("network.panel", "NetworkPanel"),
     "fuzzy": ("fuzzy.panel", "FuzzyPanel"),
     "physics": ("physics.panel", "PhysicsPanel"),
+    "material": ("material.panel", "MaterialPanel"),
 }
 
 _BESIDE = "Generated Code"
 _IDLE = ("Viewport", "Try")
-_HEIGHT = 0.5  # of the window's
+_HEIGHT = 0.5  # of the window's, unless the tool has a `share` of its own
 
 
 class Tools(QObject):
@@ -130,5 +131,5 @@ class Tools(QObject):
             dock.hide()
         window.tabifyDockWidget(docks[_BESIDE], self.dock)
         self.dock.show()
-        height = self._height or round(window.height() * _HEIGHT)
+        height = self._height or round(window.height() * getattr(self.panel, "share", _HEIGHT))
         window.resizeDocks([self.dock], [height], Qt.Orientation.Vertical)

@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...compiler.kinds import kinds
+from ...compiler.kinds.material.outputs import Settings
 from ...compiler.kinds.nfa.machine import ON_MATCH
 from ...graphs.model import BOUNDARIES
 from ...nodes.port_types import BOOL, STR, Choice
-from ...nodes.ports import Port
+from ...nodes.ports import Port, fields_of
+from ..diagram.material_marks import has_surface, surface_ports
+from ..diagram.model import End
 from ..diagram.values import default_of
+from ..editing.values import set_value
 from ..graph_editor import GraphEditor
 from ..kind_titles import kind_title
 from . import training
@@ -18,12 +22,14 @@ from .events_form import event_rows
 from .fields import NamesField
 from .node_form import Requests
 from .rows import Action, Entry, Heading, Row
+from .scopes import scope_of
 from .slots import FILE, Slot
 
 # The kinds' own keys that aren't plain text.
 _SETTINGS = {
     "anywhere": Port("anywhere", BOOL, True, doc="A match may begin at any event."),
     "on_match": Port("on_match", Choice(ON_MATCH), ON_MATCH[0], doc="What follows a match."),
+    **fields_of(Settings),
 }
 _REPEATS = {"unless nested": None, "always": True, "never": False}
 _REPEAT = Port("repeat", Choice(tuple(_REPEATS)), doc="Whether the tree starts over at its end.")
@@ -73,8 +79,34 @@ def _repeat_row(editor: GraphEditor) -> Entry:
     return Entry(slot.path, "repeat", _REPEAT, (shown,), write, written is not None)
 
 
+def _surface_rows(editor: GraphEditor) -> Iterator[Row]:
+    """A material's outputs are ports, with no names or types to choose."""
+    yield Heading("Outputs")
+    for name, port in surface_ports(editor.document.graph).items():
+        end, written = (
+            End("outputs", False, "data", (name,)),
+            editor.document.graph.outputs.get(name),
+        )
+        value = written.get("value", written) if isinstance(written, dict) else written
+        write = functools.partial(set_value, editor, end)
+        yield Entry(
+            ("outputs", name),
+            name,
+            port,
+            (default_of(port) if value is None else value,),
+            write,
+            value is not None,
+            (Action("Reset to Default", functools.partial(write, None)),),
+            scope=scope_of(editor, port.type),
+            go_to=editor.go_to,
+        )
+
+
 def section_rows(editor: GraphEditor, section: str, requests: Requests) -> Iterator[Row]:
     """The declarations of `inputs`, `variables` or `outputs`."""
+    if section == "outputs" and has_surface(editor.document.graph):
+        yield from _surface_rows(editor)
+        return
     one = section[:-1]
     table = {"type": "float"} if section == "outputs" else NEW
     ports = getattr(editor.project.unit(editor.document.path).interface, section)

@@ -14,6 +14,8 @@ from ...compiler.projects import walk
 from ...graphs import GraphError, GraphFile
 from ...graphs.model import items_of
 from ...nodes.ports import Port
+from ...nodes.shaders import TEXTURE
+from ...runtime.assets.images import IMAGE_SUFFIXES
 from ...runtime.events import ACTION_EVENTS, ANY_EVENT, BUILT_IN
 from ...runtime.input import NAMES
 from ...runtime.render import Objects
@@ -41,6 +43,8 @@ def names_for(editor: GraphEditor, port: Port) -> Callable[[], list[str]] | None
 
 def part_names_for(editor: GraphEditor, port: Port) -> dict[str, Callable[[], list[str]]]:
     """Likewise for each field of a record."""
+    if port.type == TEXTURE:
+        return {"path": lambda: list(_files(editor, tuple(IMAGE_SUFFIXES)))}
     if not holds(port.type, Objects):
         return {}
     tags = functools.partial(_sorted, _tags, editor)

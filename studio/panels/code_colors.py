@@ -5,6 +5,7 @@ import functools
 import re
 from typing import Any
 
+from pygments.lexers.graphics import GLShaderLexer
 from pygments.lexers.python import PythonLexer
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor, QTextBlock, QTextCharFormat, QTextLayout
@@ -18,6 +19,7 @@ _LONG_STRING = re.compile(
     r"""(("{3}|'{3})(?:\\.|[^\\])*?\2)|\#[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""",
     re.DOTALL,
 )
+_GLSL = 'glsl="""'  # stands for the opening of a material's shader
 
 
 class CodeColors(QObject):
@@ -25,7 +27,7 @@ class CodeColors(QObject):
 
     def __init__(self, view: QPlainTextEdit) -> None:
         super().__init__(view)
-        self._view, self._lexer = view, PythonLexer()
+        self._view, self._lexer, self._glsl = view, PythonLexer(), GLShaderLexer()
         self._strings: list[tuple[int, int, str]] = []  # first line, last line, and opening
         self._colored: set[int] = set()
         view.updateRequest.connect(self._color_visible)
@@ -36,10 +38,9 @@ class CodeColors(QObject):
         for found in _LONG_STRING.finditer(code):
             if found[1]:
                 line, at = line + code.count("\n", at, found.start()), found.start()
-                is_doc = not code[code.rfind("\n", 0, at) + 1 : at].strip()
-                self._strings.append(
-                    (line, line + found[1].count("\n"), "=" * (not is_doc) + found[2])
-                )
+                lead = code[code.rfind("\n", 0, at) + 1 : at].strip()
+                opening = _GLSL if "_glsl =" in lead else "=" * bool(lead) + found[2]
+                self._strings.append((line, line + found[1].count("\n"), opening))
         self._view.setPlainText(code)
         self._colored = set()
         self._color_visible()
@@ -56,12 +57,18 @@ class CodeColors(QObject):
 
     def _formats(self, block: QTextBlock) -> list[QTextLayout.FormatRange]:
         number, before, after = block.blockNumber(), "", ""
+        lexer = self._lexer
         if index := bisect.bisect_left(self._strings, (number + 1,)):
             first, last, opening = self._strings[index - 1]
-            before, after = opening * (first < number <= last), f" {opening[-3:]}" * (number < last)
+            if opening == _GLSL and first < number < last:
+                lexer = self._glsl
+            else:
+                opening = opening.removeprefix("glsl")
+                before = opening * (first < number <= last)
+                after = f" {opening[-3:]}" * (number < last)
         text = f"{before}{block.text()[:MAX_LINE]}{after}\n"
         formats, at = [], -len(before)
-        for _, token, piece in self._lexer.get_tokens_unprocessed(text):
+        for _, token, piece in lexer.get_tokens_unprocessed(text):
             start, at = max(at, 0), at + qt_length(piece)
             if at > start and (look := _look_of(token)) is not None:
                 span = QTextLayout.FormatRange()

@@ -18,6 +18,7 @@ from ...diagram.offers import Offer, offer_of, offers_for
 from ...diagram.values import default_of
 from ...graph_editor import GraphEditor, Page
 from ...inspector.slots import zero_of
+from ...project_files import is_material
 from ...search_box import SearchBox
 from .arrangement import is_attachment, is_object, node_of
 from .bar import Bar
@@ -26,7 +27,7 @@ from .eye import Pixel
 from .fitting import Shape, fit_colliders
 from .open_scene import OpenScene
 from .painter import Painter
-from .placing import add_models, set_texture
+from .placing import add_models, set_material, set_texture
 from .space import AXES, Array, vector
 from .tree import ObjectTree
 from .view import SceneView
@@ -247,6 +248,8 @@ class ScenePage(Page):
             self.scene.apply("Add", lambda c: add_models(c, plain, models, parent, at), waits=True)
         elif written.lower().endswith(IMAGE_SUFFIXES):
             self.scene.apply("Set Texture", lambda changes: set_texture(changes, parent, written))
+        elif is_material(workspace, workspace.root / written):
+            self.scene.apply("Set Material", lambda changes: set_material(changes, parent, written))
         elif offer := next((each for each in self._offers() if each.type == written), None):
             self._add(offer, parent, at)
         elif advice := advice_for(PurePosixPath(written).suffix):

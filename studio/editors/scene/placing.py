@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from ....graphs import EditError
 from ...diagram.offers import Offer
 from .edits import SceneChanges, refuse_copies
+from .ports import Values
 from .space import AXES, Array
 
 MATERIAL = "scene.material"
@@ -25,14 +26,25 @@ def add_models(
 
 
 def set_texture(changes: SceneChanges, name: str | None, image: str) -> str:
+    """Gives an object an image as its base colour."""
+    refusal = "Drop an image on an object, to make it that one's texture."
+    return _override(changes, name, {"texture": image}, refusal)
+
+
+def set_material(changes: SceneChanges, name: str | None, graph: str) -> str:
+    """Gives an object a material graph."""
+    return _override(changes, name, {"graph": graph}, "Drop a material on the object to have it.")
+
+
+def _override(changes: SceneChanges, name: str | None, keys: Values, refusal: str) -> str:
     """Through the override of all the object's materials, which is added if it has none."""
     scene = changes.scene
     if name is None or not scene.is_object(name):
-        raise EditError("Drop an image on an object, to make it that one's texture.")
+        raise EditError(refusal)
     refuse_copies(scene, [name])
     nodes = scene.graph.nodes
     plain = (n for n in scene.graph.children_of(name) if not nodes[n].keys.get("material"))
     if former := next((n for n in (name, *plain) if nodes[n].type == MATERIAL), None):
-        changes.write({former: {"texture": image}})
+        changes.write({former: keys})
         return former
-    return changes.add_plain(f"{name}_material", MATERIAL, name, {"texture": image})
+    return changes.add_plain(f"{name}_material", MATERIAL, name, keys)

@@ -11,6 +11,7 @@ from .marks import BoxHandle, DirectionHandle, Lines, Mark, RadiusHandle, Subjec
 from .space import is_flat, unit, vector
 
 LIGHT, CAMERA, AREA = "#f2d574", "#9ec5ff", "#c79bf2"
+PROBE, FOG = "#62c9c3", "#b8c4d6"
 _AHEAD = vector([0, 0, -1])  # of cameras and lights
 _LEVEL = (1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)
 _WIDE = 16 / 9
@@ -111,6 +112,22 @@ def _path_map(node: Subject) -> Iterator[Mark]:
     if node.is_selected and (width := node.ports.number("width")) is not None:
         yield Lines(shapes.line((-width / 2, 0, 0), (width / 2, 0, 0)), AREA)
         yield RadiusHandle("width", directions=((1, 0, 0), (-1, 0, 0)), share=0.5)
+
+
+@marks("scene.probe")
+def _probe(node: Subject) -> Iterator[Mark]:
+    if node.ports.value("shape") == "box":
+        if (size := node.ports.vector("size")) is not None:
+            yield from (Lines(shapes.box(size), PROBE), BoxHandle("size"))
+    elif (radius := node.ports.number("radius")) is not None:
+        yield from (Lines(shapes.sphere(radius), PROBE), RadiusHandle("radius"))
+
+
+@marks("scene.fog_volume")
+def _fog_volume(node: Subject) -> Iterator[Mark]:
+    if (size := node.ports.vector("size")) is not None:
+        outline = shapes.sphere(0.5) if node.ports.value("shape") == "sphere" else shapes.box(1)
+        yield from (Lines(outline * size, FOG), BoxHandle("size"))
 
 
 @marks("scene.camera")

@@ -8,7 +8,7 @@ from ...diagram.model import Box
 from ...icons import icon, kind_icon
 from .arrangement import Arrangement, is_prefab
 from .edits import OBJECT, is_free_standing
-from .stock_marks import AREA, CAMERA, LIGHT, TRIGGER
+from .stock_marks import AREA, CAMERA, FOG, LIGHT, PROBE, TRIGGER
 
 _SYMBOLS = {
     "scene.camera": ("camera", CAMERA),
@@ -17,6 +17,9 @@ _SYMBOLS = {
     "scene.point_light": ("bulb", LIGHT),
     "scene.spot_light": ("spot", LIGHT),
     "scene.trigger": ("volume", TRIGGER),
+    "scene.probe": ("material", PROBE),
+    "scene.fog": ("volume", FOG),
+    "scene.fog_volume": ("volume", FOG),
     "scene.crowd": ("crowd", AREA),
     "scene.path_map": ("map", AREA),
 }

@@ -14,12 +14,13 @@ from .numbers import NumberField, Vec2Field, Vec3Field, Vec4Field
 from .picking import BoolField, ChoiceField, PickField
 from .records import RecordField
 from .text import TextField, TomlField
+from .texture import TextureField
 from .wires import WireField
 
 # The first that suits is used.
 _FIELDS: list[type[Field]] = [
     *(NumberField, BoolField, TextField, ChoiceField, Vec2Field, Vec3Field, Vec4Field),
-    *(ColorField, CurveField, GradientField, RecordField),
+    *(ColorField, CurveField, GradientField, TextureField, RecordField),
 ]
 
 
