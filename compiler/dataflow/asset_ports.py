@@ -6,18 +6,25 @@ from ...graphs.diagnostics import Location, listing
 from ...nodes.library.spawn import SCENE_SUFFIX
 from ...nodes.ports import Port
 from ...runtime.file_names import Disk, cleaned
+from ...runtime.materials.graph import FROM_PIPELINE
 from ...runtime.node_packs import node_packs, split_source
+from ...runtime.world.looks import SHADOW
 from ..report import Problem
 from ..units import Job
 from .binding import Bound
+from .wearing import use_material
 
 
 def checked_asset(job: Job, port: Port, written: str, location: Location) -> str:
     """A file's path in generated code. A prefab or an effect is noted as used. Raises `Problem`."""
     if not (name := cleaned(written).lower()):
         return ""
+    if port.asset_form == "image" and written.startswith(FROM_PIPELINE):
+        return written
     if port.asset and not name.endswith(port.asset):
         raise Problem(_unreadable(written, port.asset))
+    if port.asset_form == "material":
+        return use_material(job, written).source
     if name.endswith(SCENE_SUFFIX):
         job.unit.prefabs.add(job.files.prefab(written, job.graph.path))
     if port.refers == "effect":
@@ -33,6 +40,9 @@ def default_asset(job: Job, bound: Bound, port: Port) -> str | list[str] | None:
     module = f"{getattr(bound.type.definition, '__module__', '')}."
     paths = [_in_own_pack(each, module) for each in (port.default if is_list else [port.default])]
     if not any(split_source(path)[0] not in ("", "wirework") for path in paths):
+        for path in paths if port.refers == "effect" else ():
+            if path and path != SHADOW:  # every pipeline has that one
+                _add_effect(job, path, bound.node.location)
         return None
     found = [checked_asset(job, port, path, bound.node.location) for path in paths]
     return found if is_list else found[0]

@@ -10,6 +10,7 @@ from .frame import EVERYTHING, Frame
 from .hosted.renderer import HostRenderer
 from .images import Depth, GBuffer, ShadowMap, Target, Texture, Viewport
 from .memory import Format, Size
+from .redrawing import redraws
 from .renderer import Renderer
 from .shaders import ShaderError
 from .stage import Stage
@@ -43,4 +44,5 @@ __all__ = [
     "Target",
     "Texture",
     "Viewport",
+    "redraws",
 ]

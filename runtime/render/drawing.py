@@ -32,7 +32,10 @@ class Drawing:
 
     Attributes:
         offered: The textures that passes have offered to materials, top row first.
+        hidden: The tags of the objects that every query leaves out for now.
     """
+
+    hidden: tuple[str, ...] = ()
 
     def __init__(self, device: Device, folder: Path, view: View) -> None:
         self._device, self._folder, self._view = device, folder, view
@@ -97,6 +100,7 @@ class Drawing:
             (not objects.tag or objects.tag in look.tags)
             and (not objects.effect or objects.effect in look.effects)
             and objects.without not in look.tags
+            and not any(tag in look.tags for tag in self.hidden)
             for look in self._view.looks
         )
 

@@ -128,12 +128,16 @@ class Stage:
         """How many objects a query selects. A plan has one, so that passes show their full cost."""
         return self._drawing.count(objects)
 
-    def bounds(self, matrix: glm.mat4 | None = None) -> tuple[glm.vec3, glm.vec3]:
-        """The lowest and highest corner of a box round all models, after an affine transform."""
+    def bounds(
+        self, matrix: glm.mat4 | None = None, *, objects: Objects | None = None
+    ) -> tuple[glm.vec3, glm.vec3]:
+        """The lowest and highest corner of a box round the models, after an affine transform."""
         space = np.array((glm.mat4() if matrix is None else matrix).to_list(), np.float32).T[:3]
         lows, highs = [], []
-        for path, (model, matrices) in self._models.items():
-            if model.parts:
+        chosen = objects and self._drawing._chosen(objects)
+        for path, (model, every) in self._models.items():
+            matrices = every[self._drawing._rows(path, chosen)] if chosen else every
+            if model.parts and len(matrices):
                 placed = np.tensordot(space, matrices, (1, 1))  # (3, n, 4)
                 centers = placed @ np.append(model.box.mean(axis=0), np.float32(1))
                 reach = np.abs(placed) @ np.append(np.ptp(model.box, axis=0) / 2, np.float32(0))
@@ -170,7 +174,12 @@ class Stage:
         # From far behind an orthographic camera, what is farther is also deeper.
         back = 100 * self.lens.height * (self.lens.projection == "orthographic")
         eye = tuple(self.eye - back * self._forward)
-        self._drawing.draw(node, shader, objects, parts, state, uniforms, eye, geometry)
+        if uniforms["ww_view_projection"] is self.view_projection:  # and not a light's
+            self._drawing.hidden = self._hidden
+        try:
+            self._drawing.draw(node, shader, objects, parts, state, uniforms, eye, geometry)
+        finally:
+            self._drawing.hidden = ()
 
     def _pack(self) -> Floats:
         """The `Stage` block of stage.glsl."""

@@ -1,7 +1,7 @@
 """What one picture shows: the hand-over from the game to presentation, which only reads it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import compress, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -48,7 +48,7 @@ class View:
     # A number for each instance that stays its own from one view to the next.
     serials: dict[str, NDArray[np.int64]] = field(default_factory=dict)
     fixtures: Sequence[Fixture[Any]] = ()
-    # Each camera of the scene by its path, hidden ones too, if there are fixtures.
+    # Each camera of the scene by its path, hidden ones too.
     cameras: Mapping[str, tuple[Camera, Floats]] = field(default_factory=dict)
 
 
@@ -72,17 +72,15 @@ def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
     runs, looks, model_looks, tints, serials = batches
     models = {path: matrices.take(run, axis=0) for path, run in runs.items()}
     camera = cameras[0] if cameras else None
-    view = View(
+    lenses = world.cameras.items()
+    return View(
         *(camera, lights, models, time, looks, dict(model_looks), dict(tints)),
         material_inputs=world._inputs_shown(batches),
         model_overrides=world._model_overrides,
         serials=serials,
+        fixtures=fixtures_of(world, matrices, shown),
+        cameras={world.objects[row].path: (lens, matrices[row].copy()) for row, lens in lenses},
     )
-    if not world.fixtures:
-        return view
-    lenses = world.cameras.items()
-    named = {world.objects[row].path: (lens, matrices[row].copy()) for row, lens in lenses}
-    return replace(view, fixtures=fixtures_of(world, matrices, shown), cameras=named)
 
 
 def _batches_of(world: World) -> Batches:

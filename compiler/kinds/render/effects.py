@@ -4,15 +4,15 @@ import dataclasses
 import itertools
 import re
 
-from ....nodes.port_types import PortType
+from ....nodes.port_types import PortType, core, type_of
 from ....runtime.render import Depth, GBuffer, Objects, ShadowMap, Target, Texture
 from ...expressions.conversions import fits
-from ...expressions.form import Const, Expr, Read
+from ...expressions.form import Const, Expr, Invoke, Read
 from ...finding import stem_of
 from ...report import Problem
 from ...units import Unit
 from .ordering import LAYERS
-from .outline import AFTER, holds
+from .outline import AFTER, holds, is_resource
 from .sequence import Sequence, needed
 from .tasks import Task, Tasks, Version
 
@@ -22,7 +22,8 @@ _SUPPLIED = Objects, Target, Texture, Depth
 def fault_of(effect: Unit) -> str | None:
     """Why a graph that compiles can't be an object's effect, if it can't."""
     inputs = effect.interface.inputs
-    if sum(holds(port.type, Target) for port in inputs.values()) != 1 or not _drawn(effect):
+    targets = [p for p in inputs.values() if holds(p.type, Target) and (p.in_place or p.required)]
+    if not _leads(effect) and (len(targets) != 1 or not _drawn(effect)):
         return "an effect has one input that is a Target or a ShadowMap, and draws on it."
     for name, port in inputs.items():
         if port.required and not any(holds(port.type, each) for each in _SUPPLIED):
@@ -37,8 +38,8 @@ def merge(tasks: Tasks, first: Sequence, outputs: Task, effects: list[Unit]) -> 
     left_out, joined = {}, dict[str, list[tuple[int, str]]]()
     tasks.views.clear()  # the pipeline's own will show the effects, so those can't share them
     for effect in effects:
-        wanted = _drawn(effect)
-        assert wanted
+        if not (wanted := _drawn(effect)):
+            continue
         hosts = _hosts(tasks, first, wanted)
         if not hosts:
             left_out[effect.source] = f"the pipeline has no {wanted} for it to draw on"
@@ -47,9 +48,47 @@ def merge(tasks: Tasks, first: Sequence, outputs: Task, effects: list[Unit]) -> 
             name = stem_of(effect.path) + ("" if is_plain else f"_{host}")
             prefix = _fresh(tasks, name.replace("/", "_").replace(".", "_"))
             joined.setdefault(host, []).extend(_join(tasks, effect, prefix, host, drawing[host]))
+    for effect in filter(_leads, reversed(effects)):
+        if lit_target(tasks, first):
+            _put_first(tasks, effect, outputs)
+        else:
+            left_out[effect.source] = "the pipeline draws the scene on no Target of its own"
     for task in own:
         task.uses[:] = [_later(task, each, drawing, joined) for each in task.uses]
     return left_out
+
+
+def lit_target(tasks: Tasks, frame: Sequence) -> str:
+    """The target on which the scene is drawn, if there is one. Raises `Problem`."""
+    return next(iter(_hosts(tasks, frame, type_of(Target))), "")
+
+
+def _leads(effect: Unit) -> bool:
+    """One that has no images, and only looks through other cameras, runs before all else."""
+    ports = effect.interface.inputs.values()
+    parts = effect.outline.parts.values() if effect.outline else ()
+    return not any(is_resource(p.type) for p in ports) and any(part.redraws for part in parts)
+
+
+def _put_first(tasks: Tasks, effect: Unit, outputs: Task) -> None:
+    assert effect.outline
+    known, prefix = set(tasks.tasks), _fresh(tasks, stem_of(effect.path))
+    _, reader = tasks.add(effect.outline.embedded(prefix, {}))
+    own = needed(tasks, reader.sources)
+    for name in known - own:
+        if tasks.tasks[name].role == "pass":
+            tasks.tasks[name].follows |= reader.sources
+    tasks.joined |= own - known
+    outputs.reads |= reader.reads
+
+
+def _lighting_wires(tasks: Tasks, drawing: list[str]) -> dict[str, Expr]:
+    """What the first pass that lights a target is given, by port."""
+    for part in (tasks.parts[name] for name in drawing):
+        call = part.steps[0].value if part.steps else None
+        if part.layer in ("opaque", "lighting") and isinstance(call, Invoke):
+            return dict(zip(call.ports, call.operands, strict=True))
+    return {}
 
 
 def _drawn(effect: Unit) -> PortType | None:
@@ -102,6 +141,7 @@ def _join(
     """Adds one effect. Returns its passes on the host, each with how many others come first."""
     assert effect.outline
     hub, inputs = f"{prefix}/inputs", dict[str, Expr]()
+    wires = _lighting_wires(tasks, drawing)
     for name, port in effect.interface.inputs.items():
         if port.in_place:
             start = _count_up_to(tasks, drawing, port.in_place)
@@ -112,6 +152,8 @@ def _join(
         elif holds(port.type, Texture) or holds(port.type, Depth):
             view = "depth" if holds(port.type, Depth) else "color"
             inputs[name] = Read(port.type, "node", hub, view)
+        elif name in wires and is_resource(port.type) and core(port.type) == core(wires[name].type):
+            inputs[name] = wires[name]
     known, outline = set(tasks.tasks), effect.outline.embedded(prefix, inputs)
     _, reader = tasks.add(outline)
     fresh = sorted(needed(tasks, reader.sources) - known)

@@ -3,7 +3,8 @@
 import copy
 from collections.abc import Iterable
 
-from ....nodes.port_types import ANY
+from ....nodes.port_types import ANY, type_of
+from ....runtime.render import Target
 from ...dataflow import Dataflow
 from ...emit.callable_graph import outputs_class, returned, trace_inputs, write_method
 from ...emit.code import Code, quoted
@@ -22,19 +23,37 @@ def write(flow: Dataflow, frames: list[SortedFrame]) -> None:
     cls = _RenderClass(_flattened(flow, frames, parts), parts)
     name, outputs = outputs_class(cls)
     parameters = [f"{cls.frame}: {cls.module.use(RUNTIME, 'Frame')}", *cls.parameters()]
-    bodies = [_Body(cls, frame, name).code for frame in frames]
     call, methods = Code(), Code()
-    trace_inputs(cls, call)
-    if all(body.lines == bodies[0].lines for body in bodies):
-        call.extend(bodies[0])
-    else:
-        passed = [cls.frame, *(f"{k}={k}" for k in flow.job.unit.interface.keywords.values())]
-        for frame, body in zip(frames, bodies, strict=True):
+    passed = [f"{each}={each}" for each in flow.job.unit.interface.keywords.values()]
+
+    def by_tier(code: Code, tiers: list[SortedFrame], prefix: str, returns: str) -> None:
+        bodies = [_Body(cls, frame, "" if prefix else returns).code for frame in tiers]
+        if all(body.lines == bodies[0].lines for body in bodies):
+            code.extend(bodies[0])
+            return
+        for frame, body in zip(tiers, bodies, strict=True):
             tier = frame.schedule.tier
-            method = cls.members.fresh(f"_{'_with_'.join([tier.quality, *tier.needs])}")
-            with methods.method(method, *parameters, returns=name):
+            method = cls.members.fresh(f"{prefix}_{'_with_'.join([tier.quality, *tier.needs])}")
+            with methods.method(method, *parameters, returns=returns):
                 methods.extend(body)
-            _call_if(cls, call, tier, f"return self.{method}({', '.join(passed)})")
+            _call_if(cls, code, tier, f"return self.{method}({', '.join([cls.frame, *passed])})")
+
+    trace_inputs(cls, call)
+    if scenes := [frame.scene for frame in frames if frame.scene]:
+        scene, partial = cls.members.fresh("_scene"), cls.module.use("functools", "partial")
+        call.add(
+            f"{cls.frame}.redraws_with(self, {partial}({', '.join([f'self.{scene}', *passed])}))"
+        )
+        by_tier(call, frames, "", name)
+        body, target = Code(), cls.module.annotation(type_of(Target))
+        body.docstring("The scene alone, for the passes that look through other cameras.")
+        # The last tier here takes whatever device is left.
+        last = scenes[-1]._replace(schedule=frames[-1].schedule)
+        by_tier(body, [*scenes[:-1], last], scene, target)
+        with methods.method(scene, *parameters, returns=target):
+            methods.extend(body)
+    else:
+        by_tier(call, frames, "", name)
     write_method(cls, parameters, name, call)
     cls.methods.extend(methods)
     cls.finish(outputs)
@@ -81,7 +100,7 @@ class _RenderClass(GraphClass):
 
 
 class _Body:
-    """The statements of one tier."""
+    """The statements of one tier. With no class of `outputs`, it returns its one result."""
 
     def __init__(self, cls: _RenderClass, frame: SortedFrame, outputs: str) -> None:
         self._cls, self._tasks = cls, frame.tasks.tasks
@@ -89,17 +108,23 @@ class _Body:
         self._position = {name: index for index, name in enumerate(self._names)}
         self.code = Code()
         ends = self._ends(frame.outputs)
-        shown = self._shown(frame) if cls.job.debug else {}
+        shown = self._shown(frame) if cls.job.debug and outputs else {}
         opens = _trees_opened_by(frame)
         for index, name in enumerate(self._names):
             for tree in opens.get(name, ()):
                 self.code.comment(cls.doc_of(tree))
-            self._write(name, self._tasks[name], frame)
+            task = self._tasks[name]
+            # A Previous node goes by the picture's frames, not by other cameras'.
+            if outputs or task.role != "store" or cls.parts[task.node].role == "last_frame":
+                self._write(name, task, frame)
             for key, text in shown.get(index, {}).items():
                 cls.trace(self.code, "value", key, text)
             if (over := ends.get(index)) and index < len(self._names) - 1:
                 self.code.add(f"del {', '.join(over)}")
-        self.code.add(returned(cls, outputs, frame.results), "outputs")
+        if outputs:
+            self.code.add(returned(cls, outputs, frame.results), "outputs")
+        else:
+            self.code.add(f"return {cls.text(frame.results['target'], 'outputs')}", "outputs")
 
     def _write(self, name: str, task: Task, frame: SortedFrame) -> None:
         cls, code, node = self._cls, self.code, task.node

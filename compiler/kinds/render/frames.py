@@ -1,15 +1,16 @@
 """Works out a graph's frame at each tier, with the effects that it is given."""
 
+import itertools
 from typing import NamedTuple
 
 from ....graphs.diagnostics import Location
-from ...expressions.form import Expr
+from ...expressions.form import Expr, reads
 from ...units import Job, Unit
-from .effects import merge
+from .effects import lit_target, merge
 from .outline import Outline
 from .schedule import Schedule, schedule_of
-from .sequence import Sequence, sequence
-from .tasks import Task, Tasks
+from .sequence import Complain, Sequence, sequence
+from .tasks import Task, Tasks, Version, task_name
 from .tiers import Tier, tiers_of
 
 
@@ -21,6 +22,7 @@ class SortedFrame(NamedTuple):
     results: dict[str, Expr]
     outputs: Task
     schedule: Schedule
+    scene: "SortedFrame | None" = None  # what `Frame.redraw` runs. Its one result is the target
 
 
 def frames_of(job: Job, outline: Outline, effects: list[Unit]) -> list[SortedFrame]:
@@ -43,4 +45,21 @@ def _frame(job: Job, outline: Outline, effects: list[Unit], tier: Tier) -> Sorte
         frame = sequence(tasks, outputs, complain) if tasks.joined else frame
     if frame is None:
         return None
-    return SortedFrame(tasks, frame, results, outputs, schedule_of(tasks, frame, tier, left_out))
+    whole = SortedFrame(tasks, frame, results, outputs, schedule_of(tasks, frame, tier, left_out))
+    if "screen" in results and any(tasks.parts[turn.name].redraws for turn in frame.turns):
+        return whole._replace(scene=_scene_of(whole, complain))
+    return whole
+
+
+def _scene_of(whole: SortedFrame, complain: Complain) -> SortedFrame | None:
+    """The part of a frame that leads to the lit target, short of its overlays."""
+    tasks = whole.tasks
+    if not (target := lit_target(tasks, whole.sequence)):
+        return None
+    passes = whole.sequence.drawing_on(tasks, target)
+    shown = itertools.takewhile(lambda name: tasks.parts[name].layer != "overlay", passes)
+    holder = tasks.targets[target]
+    makers = {task_name(each.name, each.port) for each in reads(holder) if each.scope == "node"}
+    reader = Task("value", "outputs", reads=makers, uses=[Version(target, frozenset(shown))])
+    frame = sequence(tasks, reader, complain)
+    return frame and SortedFrame(tasks, frame, {"target": holder}, reader, whole.schedule)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ....nodes.port_types import BUILT_IN, Plain, PortType, core
+from ....runtime.render.redrawing import is_redrawing
 from ....runtime.source_maps import Origin
 from ...dataflow import Step
 from ...dataflow.binding import Bound
@@ -35,6 +36,11 @@ class Part:
     is_spare: bool = False  # it is inside a tree that is switched off
     initial: Expr | None = None  # of a Previous node
     arguments: Arguments | None = None
+
+    @property
+    def redraws(self) -> bool:
+        """Whether it has the scene drawn again, through another camera."""
+        return is_redrawing(self.bound.type.definition)
 
 
 @dataclass

@@ -13,8 +13,11 @@ vec3 ww_rebounded(vec3 head_on, vec3 once, float lost) {
 vec3 ww_surroundings(Surface m, vec3 to_eye) {
     // A rough surface's lobe leans from the mirror's direction towards the normal.
     float a = m.roughness * m.roughness;
-    vec3 mirrored = ww_panorama(mix(reflect(-to_eye, m.normal), m.normal, a * a), m.roughness);
+    vec3 direction = mix(reflect(-to_eye, m.normal), m.normal, a * a);
+    vec3 mirrored = ww_panorama(direction, m.roughness);
     vec3 scattered = ww_panorama_level(ww_panorama_uv(m.normal), WW_LEVELS);
+    mirrored = ww_hooked_mirrored(m, direction, mirrored * ww_environment_intensity);
+    scattered = ww_hooked_scattered(m, scattered * ww_environment_intensity);
     vec2 size = vec2(textureSize(ww_environment_reflectance, 0));
     vec2 at = (0.5 + vec2(dot(m.normal, to_eye), m.roughness) * (size - 1.0)) / size;
     vec2 terms = textureLod(ww_environment_reflectance, at, 0.0).rg;
@@ -29,9 +32,11 @@ vec3 ww_surroundings(Surface m, vec3 to_eye) {
 // A sky of one colour over a ground of another. A rough surface blurs the horizon.
 vec3 ww_surroundings(Surface m, vec3 to_eye) {
     float blur = max(m.roughness, 0.02);
-    float upward = mix(reflect(-to_eye, m.normal).y, m.normal.y, blur * blur);
-    vec3 mirrored = mix(ambient_ground, ambient_sky, smoothstep(-blur, blur, upward));
+    vec3 direction = mix(reflect(-to_eye, m.normal), m.normal, blur * blur);
+    vec3 mirrored = mix(ambient_ground, ambient_sky, smoothstep(-blur, blur, direction.y));
     vec3 scattered = mix(ambient_ground, ambient_sky, 0.5 + 0.5 * m.normal.y);
+    mirrored = ww_hooked_mirrored(m, direction, mirrored * ww_environment_intensity);
+    scattered = ww_hooked_scattered(m, scattered * ww_environment_intensity);
     float edge = ww_grazing(dot(m.normal, to_eye)) * (1.0 - m.roughness);
     vec3 dielectric = mix(m.color * scattered, mirrored, mix(0.04, 1.0, edge));
     vec3 metal = mix(m.color, vec3(1.0), edge) * mirrored;

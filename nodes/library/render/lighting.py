@@ -10,6 +10,7 @@ from .cascades import HANDOVER, MAX_CASCADES
 from .clusters import LIMITS, SPOT, cluster_uniforms
 from .environment import Environment
 from .hooks import LightingHook, hooked_glsl, hooked_uniforms
+from .probes import probes_hook
 from .shader_files import shader_files
 from .shadows import MAX_LAMPS, PointShadow, SpotShadow, SunShadow
 
@@ -36,7 +37,8 @@ def lighting(
     kinds = [each.light.kind for each in frame.stage.lights]
     environment = environment or Environment()
     brought = [hook for each in (shadow, spot_shadow, point_shadow) if each for hook in each.hooks]
-    active = [each for each in dict.fromkeys([*brought, *(hooks or ())]) if each and each.glsl]
+    given = dict.fromkeys([probes_hook(frame), *brought, *(hooks or ())])
+    active = [each for each in given if each and each.glsl]
     uniforms = environment.uniforms() | hooked_uniforms(active)
     uniforms["ww_world_to_clip"] = frame.stage.view_projection
     macros, casting = [f"SUNS {kinds.count('sun')}"], set[int]()

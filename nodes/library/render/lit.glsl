@@ -25,7 +25,7 @@ vec3 ww_ambient(Surface m, vec3 to_eye) {
         seen.metallic = 0.0;
         seen.roughness = 1.0;
     }
-    vec3 light = ww_surroundings(seen, to_eye) * m.occlusion * ww_environment_intensity;
+    vec3 light = ww_surroundings(seen, to_eye) * m.occlusion;
     return ww_hooked_ambient(m, light);
 }
 

@@ -1,0 +1,144 @@
+"""Flat mirrors: each shows what a camera at the mirrored place sees."""
+
+import math
+from dataclasses import dataclass
+from typing import Annotated
+
+from pyglm import glm
+
+from ....runtime.render import Frame, Objects, Quality, State, Target, Texture, redraws
+from ....runtime.world import Fixture
+from ... import InPlace, Range, node
+from .sights import as_pose, in_sight, redrawn, unit
+
+_FLIP = glm.scale(glm.vec3(-1, 1, 1))
+_CLEARANCE = 0.001  # metres, by which the mirror's own face is behind the cut
+
+GLASS = """
+uniform sampler2D picture;
+uniform mat4 to_picture;
+uniform vec4 plane;
+uniform vec3 tint;
+uniform float reflectance, ripple, tolerance;
+
+void main() {
+    Surface s = surface();
+    float height = dot(plane, vec4(s.position, 1.0));
+    if (abs(height) > tolerance || dot(s.mesh_normal, plane.xyz) < 0.5) discard;
+    vec3 tilt = s.normal - plane.xyz * dot(s.normal, plane.xyz);
+    vec4 clip = to_picture * vec4(s.position + tilt * ripple, 1.0);
+    float grazing = pow(1.0 - clamp(dot(s.normal, direction_to_eye(s.position)), 0.0, 1.0), 5.0);
+    float share = mix(reflectance, 1.0, grazing);
+    vec3 seen = textureLod(picture, 0.5 + 0.5 * clip.xy / clip.w, 0.0).rgb;
+    pixel = vec4(seen * mix(tint, vec3(1.0), grazing), 1.0) * share;
+}
+"""
+# Rays fan out from the mirror, so what touches it stays sharp. At a slant they smear into streaks.
+BLUR = """
+uniform sampler2D picture, depth;
+uniform mat4 to_picture;
+uniform vec4 plane;
+uniform vec2 zoom;
+uniform float spread;
+
+void main() {
+    float far = texture(depth, uv).r;
+    vec3 on_mirror = world_at(uv, 0.0), point = world_at(uv, min(far, 0.99999));
+    float away = (to_picture * vec4(point, 1.0)).w;
+    float share = far < 1.0 ? min(distance(point, on_mirror) / away, 1.0) : 1.0;
+    vec3 to_eye = direction_to_eye(world_at(uv, 0.01));
+    vec4 tip = to_picture * vec4(plane.xyz, 0.0);
+    vec2 along = normalize((tip.xy - (2.0 * uv - 1.0) * tip.w) / zoom + 1e-6);
+    mat2 lobe = mat2(along, vec2(-along.y, along.x) * max(abs(dot(plane.xyz, to_eye)), 0.3));
+    vec4 sum = vec4(0.0);
+    for (float i = 0.5; i < 24.0; i++) {
+        vec2 tap = lobe * vec2(cos(2.39996 * i), sin(2.39996 * i)) * sqrt(i / 24.0);
+        vec3 light = textureLod(picture, uv + tap * zoom * spread * share, 0.0).rgb;
+        // A glint counts for less, or each tap would leave a copy of it.
+        sum += vec4(light, 1.0) * exp(-i / 12.0) / max(dot(light, vec3(0.25)), 1.0);
+    }
+    pixel = vec4(sum.rgb / sum.a, 1.0);
+}
+"""
+
+
+@dataclass(frozen=True)
+class Mirror:
+    """What a `scene.mirror` holds."""
+
+    facing: tuple[float, float, float] = (0, 0, 1)
+    inset: float = 0.0
+    tolerance: float = 0.01
+    reflectance: float = 1.0
+    tint: tuple[float, float, float] = (1, 1, 1)
+    roughness: float = 0.0
+    ripple: float = 0.2
+    scale: float = 1.0
+    bounces: int = 1
+    quality: Quality = "high"
+
+
+@node("render.mirrors")
+@redraws
+def mirrors(
+    frame: Frame,
+    target: Annotated[Target, InPlace("opaque")],
+    limit: Annotated[int, Range(0, 16), "How many planes in sight reflect, nearest first."] = 4,
+) -> Target:
+    """Lays the reflection of each `scene.mirror` over its object."""
+    stage, pictures = frame.stage, dict[object, tuple[Texture, glm.mat4]]()
+    found = stage.fixtures(Mirror)
+    for each in sorted(found, key=lambda each: glm.distance(glm.vec3(each.pose[3]), stage.eye)):
+        mirror, objects = each.data, Objects(tag=each.parent_tag)
+        if stage.nesting >= mirror.bounces or not in_sight(stage, objects):
+            continue
+        if (plane := _plane_of(frame, each)) is None:
+            continue
+        key = *(round(n, 4) for n in plane), mirror.roughness, mirror.scale, mirror.quality
+        if key not in pictures and len(pictures) < limit:
+            pictures[key] = _reflection(frame, mirror, plane)
+        if key in pictures:
+            picture, to_picture = pictures[key]
+            uniforms = {**vars(mirror), "picture": picture, "to_picture": to_picture}
+            uniforms["plane"] = plane
+            frame.draw_models(
+                target, GLASS, uniforms, objects=objects, state=State("alpha", "test")
+            )
+    return target
+
+
+def _plane_of(frame: Frame, mirror: Fixture[Mirror]) -> glm.vec4 | None:
+    """The foremost side of its object, if the camera sees the front of that."""
+    stage, axes = frame.stage, glm.mat3(mirror.pose)
+    x, y, z = (glm.vec3(each) for each in axes)
+    cofactors = glm.mat3(glm.cross(y, z), glm.cross(z, x), glm.cross(x, y))
+    normal = unit(cofactors * glm.vec3(mirror.data.facing)) * math.copysign(
+        1, glm.determinant(axes)
+    )
+    along = glm.transpose(glm.mat4(glm.mat3(normal, normal, normal)))
+    front = stage.bounds(along, objects=Objects(tag=mirror.parent_tag))[1].x
+    plane = glm.vec4(normal, mirror.data.inset - front)
+    is_flat = stage.lens.projection == "orthographic"
+    viewer = glm.inverse(stage.view)[2 if is_flat else 3]
+    return plane if glm.dot(plane, viewer) > 0 else None
+
+
+def _reflection(frame: Frame, mirror: Mirror, plane: glm.vec4) -> tuple[Texture, glm.mat4]:
+    """The camera is also flipped left for right, so that triangles keep their winding."""
+    stage, normal = frame.stage, glm.vec4(glm.vec3(plane), 0)
+    reflect = glm.mat4() - 2 * glm.outerProduct(normal, plane)
+    pose = as_pose(reflect * glm.inverse(stage.view) * _FLIP)
+    # Else the projection's own depth is cut by another mirror, or ends with the scene.
+    is_plain = not stage.nesting and stage.lens.far < math.inf
+    projection = _FLIP * stage.projection * _FLIP if is_plain else None
+    cut, size = plane - glm.vec4(0, 0, 0, _CLEARANCE), frame.scaled(mirror.scale)
+    with frame.through(stage.lens, pose, size, projection=projection, plane=cut) as other:
+        seen, lens = redrawn(other, mirror.quality), other.stage.projection
+        picture, to_picture = other.color(seen), other.stage.view_projection
+        if mirror.roughness:
+            uniforms = {"depth": other.depth(seen), "to_picture": to_picture, "plane": plane}
+            uniforms["zoom"] = lens[0][0] / 2, lens[1][1] / 2
+            for share in 0.08, 0.4, 2.0:  # each fills the gaps between the taps of the next
+                spread = share * mirror.roughness**2
+                picture = other.fullscreen(BLUR, {**uniforms, "picture": picture, "spread": spread})
+    return picture, to_picture
