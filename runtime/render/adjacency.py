@@ -19,6 +19,8 @@ def with_neighbours(mesh: Mesh) -> Indices:
     """
     triangles = _welded(mesh)[mesh.indices]
     triangles = triangles[(triangles != np.roll(triangles, 1, axis=1)).all(axis=1)]
+    if not len(triangles):
+        return np.zeros((1, 6), np.uint32)  # a buffer can't be empty
     start, end, third = (np.roll(triangles, -i, axis=1).ravel() for i in range(3))
     edge = np.minimum(start, end) * len(mesh.positions) + np.maximum(start, end)
     # The nth use of an edge in one direction is paired with the nth in the other.

@@ -20,6 +20,7 @@ from wirework.runtime.render import (
     Renderer,
     ShaderError,
     State,
+    Stencil,
     Texture,
 )
 from wirework.runtime.render.hosts import host_context_set_aside
@@ -38,12 +39,15 @@ void main() {
 
 
 def busy(frame: Frame, *, color: Texture, depth: Depth, last: str = "1"):
-    """Uploads, clears, draws models with several samples, blends and computes."""
+    """Uploads, clears, draws models with several samples and a stencil, blends and computes."""
     grain = frame.upload(GRAIN)
     if frame.device.compute:
         frame.compute("void main() { imageStore(result, ivec2(0), vec4(1)); }")
-    scene = frame.target(depth=True, samples=4)
-    frame.draw_models(scene, "void main() { pixel = vec4(abs(surface().normal), 1); }")
+    scene = frame.target(stencil=True, samples=4)
+    marking = Stencil(value=9, passed="replace", write=15, back=Stencil("less", 2, "invert"))
+    state = State(depth="write", stencil=marking, clamp=True)
+    frame.draw_models(scene, "void main() { pixel = vec4(abs(surface().normal), 1); }", state=state)
+    frame.fill(scene, "void main() { pixel = vec4(0.5); }", state=State(stencil=Stencil("equal")))
     frame.fill(scene, f"void main() {{ pixel = vec4(0.1 * {last}); }}", state=State("add", "test"))
     images = {"a": color, "b": grain, "c": frame.color(scene), "depth": depth}
     return SimpleNamespace(screen=frame.fullscreen(MIX, images))

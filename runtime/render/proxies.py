@@ -1,0 +1,85 @@
+"""Simpler shapes that are drawn in the places of a view's models."""
+
+import dataclasses
+import itertools
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..assets import Material, Mesh, Model, Part
+from ..assets.model import Floats, placed_corners
+from .device import LINGER
+from .drawing import Drawing
+from .gl_device import GlDevice
+from .models import GpuModel
+from .state import Objects
+
+# A hull has the outermost point in each of these ways, so 98 corners at most.
+_WAYS = np.array([each for each in itertools.product(range(-2, 3), repeat=3) if any(each)], "f4")
+
+
+class ProxyDrawing(Drawing):
+    """Some of a frame's objects, each as a `box`, a `hull` or a model file."""
+
+    def __init__(self, real: Drawing, objects: Objects, proxy: str) -> None:
+        self._real, self._proxy = real, proxy
+        chosen, view = real._chosen(objects), real._view
+        used = {p: view.models[p] for p in real.models if len(real._selected(p, chosen)[0])}
+        super().__init__(real._device, real._folder, dataclasses.replace(view, models=used))
+        self.offered = real.offered
+
+    def _model(self, path: str) -> GpuModel:
+        if self._proxy not in ("box", "hull"):
+            return super()._model(self._proxy)
+        device, model = self._device, self._real.models[path][0]
+        assert isinstance(device, GlDevice)
+
+        def make() -> GpuModel:
+            parts = [each.source for each in model.parts]
+            return GpuModel(device, Path(path), proxy_of(parts, is_box=self._proxy == "box"))
+
+        return device.keep((self._proxy, model), make, LINGER)
+
+
+def proxy_of(parts: list[Part], *, is_box: bool) -> Model:
+    """One closed shape round the triangles that aren't blended. Its faces look outwards."""
+    points = [
+        _outermost(part.mesh.positions[np.unique(part.mesh.indices)], part.matrices)
+        for part in parts
+        if part.mesh.indices.shape[1] == 3 and part.material.alpha_mode != "BLEND"
+    ]
+    if not points:
+        return Model(())
+    here = np.eye(4, dtype=np.float32)[None]
+    corners = _outermost(np.concatenate(points), here)
+    if is_box:
+        corners = placed_corners(np.array([corners.min(axis=0), corners.max(axis=0)]), here)
+    return Model((Part(_hull(corners), Material()),))
+
+
+def _outermost(points: Floats, matrices: Floats) -> Floats:
+    """Of some points at each of some places. The ways are squeezed to suit a long or flat shape."""
+    found: list[Any] = []
+    for matrix in matrices:
+        placed = points @ matrix[:3, :3].T + matrix[:3, 3]
+        evened = np.ascontiguousarray(_in_unit_cube(placed).T)
+        found.append(placed[np.unique([(way @ evened).argmax() for way in _WAYS])])
+    return np.concatenate(found)
+
+
+def _in_unit_cube(points: Floats) -> Floats:
+    return (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-30)
+
+
+def _hull(corners: Floats) -> Mesh:
+    from scipy.spatial import ConvexHull
+
+    # Shaken a little, even a flat shape has an inside, and so two sides.
+    corners = np.resize(corners, (max(len(corners), 4), 3))
+    shaken = _in_unit_cube(corners) + 1e-6 * np.random.default_rng(0).random(corners.shape)
+    hull: Any = ConvexHull(shaken)
+    a, b, c = shaken[hull.simplices.T]
+    is_inward = (np.cross(b - a, c - a) * hull.equations[:, :3]).sum(axis=1) < 0
+    indices = np.where(is_inward[:, None], hull.simplices[:, ::-1], hull.simplices)
+    return Mesh(indices.astype(np.uint32), corners, np.zeros_like(corners))
