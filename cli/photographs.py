@@ -46,6 +46,22 @@ def model_take(model: Path, pipeline: Any, folder: Path, seconds: float) -> Take
     )
 
 
+def material_take(graph: Any, pipeline: Any, folder: Path, seconds: float) -> Take:
+    """A material graph on a ball."""
+    from ..runtime.materials.ball import ball_view
+    from ..runtime.world import World
+
+    frames = max(round(seconds * _MODEL_RATE), 1)
+    return Take(
+        pipeline,
+        folder,
+        World(),
+        frames,
+        lambda: None,
+        lambda n: ball_view(graph, n / frames * seconds),
+    )
+
+
 def photograph(
     take: Take, again: Callable[[], Take], size: tuple[int, int], quality: "Quality", path: Path
 ) -> None:

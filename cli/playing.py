@@ -14,7 +14,7 @@ from ..compiler.places import PROJECT_FILE, path_of, root_of
 from ..graphs import GraphError
 from ..graphs.model import SUFFIXES
 from .faults import WrongCall, compiled, running
-from .photographs import Take, game_take, model_take, photograph
+from .photographs import Take, game_take, material_take, model_take, photograph
 from .running import PLAINLY, Flags, Quality, check_picture_path, play_game
 from .simulating import MAX_SECONDS
 
@@ -57,7 +57,7 @@ def render(
     """Draw one framed, lit picture.
 
     Args:
-        model_or_scene: A glTF or OBJ model, or a scene file.
+        model_or_scene: A glTF or OBJ model, a scene file, or a material graph to show on a ball.
         output: The PNG file to write.
         pipeline: A render graph, in place of the project's or the stock one.
         size: The width and height, in pixels.
@@ -71,6 +71,8 @@ def render(
     check_picture_path(output)
     is_scene = model_or_scene.name.lower().endswith(SUFFIXES)
     root = root_of(model_or_scene) if is_scene else None
+    is_material = is_scene and _kind_of(model_or_scene) == "material"
+    is_scene = is_scene and not is_material
     source = _pipeline(pipeline, root)
     folder = root or root_of(source)  # where the pipeline's own assets are
     drawing = _frame_class(source, model_or_scene) if is_scene else load(source)
@@ -81,12 +83,37 @@ def render(
                 game = scene_game(model_or_scene, drawing)
             take = game_take(game, game.clock.whole_ticks(time))
             take = take._replace(step=running(model_or_scene)(take.step))
+        elif is_material:
+            take = material_take(load(model_or_scene), drawing(), folder, time)
         else:
             take = model_take(model_or_scene, drawing(), folder, time)
+            take.world._model_overrides[str(model_or_scene.absolute())] = _graphs_of(model_or_scene)
         return take if camera is None else _through(camera, take, pixels[0] / pixels[1])
 
     with running(_home_of(drawing, source, root)):
         photograph(start(), start, pixels, quality, output)
+
+
+def _graphs_of(model: Path) -> tuple[Any, ...]:
+    """The material graphs that a model's import settings give it, as overrides."""
+    from ..compiler.finding import candidates
+    from ..runtime.assets.settings import read_settings
+    from ..runtime.world import MaterialOverride
+
+    remaps, model = read_settings(model).materials.items(), model.absolute()
+    paths = {n: candidates(e.graph, model, root_of(model))[0] for n, e in remaps if e.graph}
+    for path in paths.values():
+        compiled(path, "material")
+    return tuple(MaterialOverride(name, graph=load(path)) for name, path in paths.items())
+
+
+def _kind_of(path: Path) -> str:
+    from ..graphs import GraphError, GraphFile
+
+    try:
+        return GraphFile.read(path).kind
+    except GraphError:  # compiling it will say why
+        return ""
 
 
 def plan(

@@ -18,6 +18,7 @@ from ..runtime.assets.versions import lacks_of
 from ..runtime.file_names import PathFault, find_file
 from .places import path_of
 from .projects import walk
+from .report import Problem
 from .units import Job, Unit
 
 # Gives a model's materials, or None if they can't be known.
@@ -32,9 +33,23 @@ def check_import_settings(job: Job, root: Path) -> list[Diagnostic]:
         try:
             if (content := job.files.content(settings_path(asset), job.graph.path)) is not None:
                 faults += _faults_in(content, asset, lambda model: material_names(job, model))
+                faults += _graph_faults(job, content, asset)
         except GraphError as error:
             faults += error.diagnostics
     return faults
+
+
+def _graph_faults(job: Job, content: bytes, asset: Path) -> Iterator[Diagnostic]:
+    from .dataflow.wearing import use_material
+
+    file = SettingsFile(content)
+    for name, remap in file.settings.materials.items() if job.unit.kind == "scene" else ():
+        try:
+            if remap.graph:
+                use_material(job, job.files.asset(remap.graph, asset))
+        except Problem as problem:
+            line = file.line_of(("materials", name, "graph"))
+            yield Diagnostic(settings_path(asset), line, f"material {name!r}: {problem}")
 
 
 def is_asset(path: Path) -> bool:

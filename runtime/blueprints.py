@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from .actor import Actor
 from .errors import SnapshotError, WireworkError
 from .graph import Graph
+from .materials.tables import learn_materials
 from .maths import Vec3, length
 from .node_packs import asset_path
 from .places import Place
@@ -70,6 +71,7 @@ class Blueprint:
         self.crowds: dict[GameObject, CrowdPlan] = {}
         self.uncollided: set[GameObject] = set()  # which want no collider from import settings
         self._imported: ImportedColliders | None = None
+        learn_materials(self.world, scene)
         scene()(Place(self, parent=self.world.add(group) if group else None), **inputs)
 
     def add_colliders(self, imported: "ImportedColliders") -> None:

@@ -11,6 +11,7 @@ from .blackboard import Blackboard
 from .maths import Quat, Vec2, Vec3
 
 if TYPE_CHECKING:
+    from .materials import MaterialGraph
     from .paths import PathMap
     from .world import MaterialOverride
 
@@ -126,6 +127,20 @@ class Looks(Protocol):
 
     def override_material(self, thing: Any, override: "MaterialOverride | None", /) -> None:
         """Lays an override over an object's others. None takes away all that this has laid."""
+
+
+class MaterialGraphs(Protocol):
+    """For the nodes that give objects material graphs, and set their inputs."""
+
+    def material_graph(self, source: str, /) -> "type[MaterialGraph]":
+        """The material at a path in the project."""
+        ...
+
+    def material_input(self, thing: Any, name: str, material: str, /) -> Any:
+        """An input's value. `material` is one of the model's, or empty for any."""
+
+    def set_material_input(self, thing: Any, name: str, value: Any, material: str, /) -> None:
+        """Changes what `material_input` gives."""
 
 
 class Searches(Protocol):

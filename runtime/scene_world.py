@@ -54,6 +54,9 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
             imported = ImportedColliders(folder)
             for blueprint in self._scene, *self._prefabs.values():
                 blueprint.add_colliders(imported)
+        for blueprint in self._scene, *self._prefabs.values():
+            self._material_graphs |= blueprint.world._material_graphs
+            self._model_overrides |= blueprint.world._model_overrides
         self._schedule, self._context_of, self._post = schedule, context_of, post
         self._folder, self._clock = folder, clock
         self._jobs, self._systems = Jobs(), Systems(self)

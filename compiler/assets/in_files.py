@@ -121,7 +121,8 @@ def _as_toml(names: Sequence[str]) -> bytes:
 
 
 def _in_settings(data: Data) -> Iterator[Slot]:
-    return (slot for slot in slots_in_toml(data) if slot.label in FILE_KEYS and slot.names[0])
+    keys = *FILE_KEYS, "graph"
+    return (slot for slot in slots_in_toml(data) if slot.label in keys and slot.names[0])
 
 
 def _reader_of(path: Path) -> Reader | None:

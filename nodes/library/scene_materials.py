@@ -1,15 +1,17 @@
 """Changing how models look, in the scene and while the game runs."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from ...runtime.assets.images import IMAGE_SUFFIXES
+from ...runtime.materials import MaterialGraph
 from ...runtime.places import Place
-from ...runtime.protocols import Looks
+from ...runtime.protocols import Looks, MaterialGraphs
 from ...runtime.world import GameObject, MaterialOverride
 from .. import Asset, Color, Context, Range, action, node
 from ..reaching import Path, locate, world_with
+from .material_inputs import Named, with_materials
 
-Named = Annotated[str, "The name of one of the models' materials. Empty means all."]
 Base = Annotated[Color | None, "The base colour."]
 Opacity = Annotated[float | None, Range(0, 1), "Below 1, it is drawn with the blended parts."]
 Glow = Annotated[Color | None, "The light that it gives off, which may be over 1."]
@@ -17,6 +19,12 @@ Share = Annotated[float | None, Range(0, 1)]
 Texture = Annotated[
     str, Asset(*IMAGE_SUFFIXES, _form="image"), "Multiplies the base colour, by the mesh's UVs."
 ]
+Graph = Annotated[
+    str,
+    Asset(".graph.toml", _form="material"),
+    "A material graph to draw with. Its inputs are then ports of this node.",
+]
+_VALUES = "color", "opacity", "emissive", "roughness", "metallic", "texture"
 
 
 @node("scene.material")
@@ -29,6 +37,8 @@ def place_material(
     roughness: Share = None,
     metallic: Share = None,
     texture: Texture = "",
+    graph: Graph = "",
+    **inputs: Any,
 ) -> GameObject:
     """Overrides the materials of its parent's model, and of all those below that parent.
 
@@ -36,8 +46,12 @@ def place_material(
     """
     if place.parent is None:
         raise ValueError("it changes nothing. List it in an object's `children`")
-    override = _override(material, color, opacity, emissive, roughness, metallic, texture)
+    world = place._blueprint.world
+    worn = world.material_graph(graph) if graph else None
+    values = color, opacity, emissive, roughness, metallic, texture
+    override, numbers = _override(material, worn, values, inputs)
     place.parent.materials += (override,)
+    world._give_inputs(place.parent, override, numbers)
     return place.add()
 
 
@@ -52,28 +66,42 @@ def set_material(
     metallic: Share = None,
     texture: Texture = "",
     object: Path = ".",
+    graph: Graph = "",
+    **inputs: Any,
 ) -> None:
     """Overrides the materials of an object and its descendants. It keeps what has no value here."""
     if (thing := locate(context, object)) is not None:
-        override = _override(material, color, opacity, emissive, roughness, metallic, texture)
+        world = with_materials(context) if graph else None
+        if graph and world is None:
+            return
+        values = color, opacity, emissive, roughness, metallic, texture
+        override, numbers = _override(
+            material, world and world.material_graph(graph), values, inputs
+        )
         world_with(context, Looks).override_material(thing, override)
+        for name, value in numbers.items() if world else ():
+            world_with(context, MaterialGraphs).set_material_input(thing, name, value, material)
 
 
 @action("object.reset_material")
 def reset_material(context: Context, object: Path = ".") -> None:
-    """Undoes every `object.set_material` on an object. What its scene gave it stays."""
+    """Undoes what logic has done to an object's materials. What its scene gave it stays."""
     if (thing := locate(context, object)) is not None:
         world_with(context, Looks).override_material(thing, None)
 
 
 def _override(
     material: str,
-    color: Color | None,
-    opacity: float | None,
-    emissive: Color | None,
-    roughness: float | None,
-    metallic: float | None,
-    texture: str,
-) -> MaterialOverride:
-    base, glow = (None if each is None else (each.x, each.y, each.z) for each in (color, emissive))
-    return MaterialOverride(material, base, opacity, glow, roughness, metallic, texture or None)
+    graph: type[MaterialGraph] | None,
+    values: tuple[Any, ...],
+    inputs: Mapping[str, Any],
+) -> tuple[MaterialOverride, dict[str, Any]]:
+    """With the graph's numbers. One of its inputs takes the place of a port of the same name."""
+    ports = dict(zip(_VALUES, values, strict=True)) | dict(inputs)
+    given = {name: value for name, value in ports.items() if value is not None and value != ""}
+    declared = graph.inputs if graph else {}
+    numbers = {name: given.pop(name) for name in declared if name in given}
+    textures = [(n, numbers.pop(n)) for n in list(numbers) if declared[n].type == "texture"]
+    own = {name: given[name] for name in _VALUES if name in given}
+    own |= {name: tuple(own[name])[:3] for name in ("color", "emissive") if name in own}
+    return MaterialOverride(material, **own, graph=graph, textures=tuple(textures)), numbers

@@ -55,6 +55,7 @@ class Remap:
     metallic_roughness_texture: str | None = None
     normal_texture: str | None = None
     occlusion_texture: str | None = None
+    graph: str | None = None  # a material graph, which scenes then draw it with
 
 
 @dataclass(frozen=True)
@@ -278,5 +279,5 @@ _MATERIAL_KEYS: dict[str, _Reader] = {
     "alpha": _choice("opaque", "mask", "blend"),
     "double_sided": _SWITCH,
     "unlit": _SWITCH,
-    **dict.fromkeys(FILE_KEYS, _path),
+    **dict.fromkeys((*FILE_KEYS, "graph"), _path),
 }

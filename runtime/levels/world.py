@@ -42,6 +42,10 @@ class LevelWorld(SceneWorld):
     def _tape(self) -> "Tape | None":
         return self.levels._game._tape
 
+    @property
+    def _has_no_scene(self) -> bool:
+        return not self.levels._game._has_prefabs
+
     def spawn(self, prefab: str, /, *place: Any, **inputs: Any) -> GameObject | None:
         """See `SceneWorld`."""
         return super().spawn(prefab, *place, **inputs) if self.levels._game._has_prefabs else None

@@ -135,6 +135,7 @@ def _stages(macros: str, graph: Graph | None) -> tuple[str, str]:
         vertex = macros + glsl("instances") + glsl("mesh")
         return vertex, macros + glsl("stage") + glsl("surface")
     macros += "#define WW_GRAPH\n" + "#define WW_DISPLACES\n" * bool(graph.vertex_glsl)
+    macros += "#define WW_BENDS\n" * bool(re.search(r"\.normal\s*[-+*/]?=", graph.surface_glsl))
     start = macros + glsl("stage") + glsl("instances")
     declared = "".join(f"uniform sampler2D {name};\n" for name in graph.samplers)
     passing, taking, room = "", "", _PASSED_FLOATS

@@ -97,6 +97,18 @@ class MaterialInputs(Inheriting):
         table[:, :width] = given.reshape(-1, width)
         self._set_inputs(chosen, Key(name), table)
 
+    def _give_inputs(
+        self, thing: GameObject, override: MaterialOverride, values: Mapping[str, Any]
+    ) -> None:
+        """A scene's values, for the graph of one of its overrides."""
+        for name, value in values.items():
+            assert override.graph
+            try:
+                row = as_row(override.graph.inputs[name].type, value)
+            except ValueError as error:
+                raise ValueError(f"the material input {name!r} {error}") from None
+            self._set_inputs(thing.index, Key(name, override.material, override.graph.SOURCE), row)
+
     def _set_inputs(self, rows: Any, key: Key, values: Row | Floats) -> None:
         column = self._input_column(key)
         self._input_values[rows, column] = values

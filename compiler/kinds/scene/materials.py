@@ -1,10 +1,16 @@
 """Checks each `scene.material`, which would otherwise just change nothing."""
 
+import contextlib
+
+from ....graphs import GraphError
 from ....graphs.diagnostics import listing, suggestion
 from ....nodes.library.scene_materials import place_material
+from ....runtime.assets.settings import SettingsFile, settings_path
 from ...dataflow import Dataflow
+from ...dataflow.wearing import use_material
 from ...import_settings import material_names
 from ...report import Problem
+from ...units import Job, with_subgraphs
 from .contents import contents_of
 
 
@@ -23,6 +29,22 @@ def check_materials(flow: Dataflow) -> None:
                 advice = suggestion(wanted, known, f"They have {listing(sorted(known))}.")
                 message = f"no model of {inner.parent!r} has a material {wanted[:80]!r}.{advice}"
                 job.report.warning(("nodes", name, "material"), message)
+
+
+def model_materials(job: Job) -> dict[str, list[tuple[str, str]]]:
+    """The graph that import settings give to each material, by model. Each is noted as used."""
+    found: dict[str, list[tuple[str, str]]] = {}
+    units = with_subgraphs([job.unit])
+    for model in sorted({path for unit in units for path, form in unit.assets if form == "model"}):
+        # `check_import_settings` reports the faults, in the settings' own file.
+        with contextlib.suppress(GraphError, Problem):
+            asset = job.files.find(model, job.graph.path)
+            content = job.files.content(settings_path(asset), job.graph.path)
+            for name, remap in SettingsFile(content or b"").settings.materials.items():
+                if remap.graph:
+                    unit = use_material(job, job.files.asset(remap.graph, asset))
+                    found.setdefault(model, []).append((name, unit.source))
+    return found
 
 
 def _names(flow: Dataflow, top: str) -> set[str]:

@@ -11,6 +11,7 @@ from ...emit.names import identifier
 from ...expressions.form import Expr, Invoke, reads
 from ...units import Unit, with_subgraphs
 from .contents import TABLE, Inner, Rows, contents_of, override_of
+from .materials import model_materials
 
 
 class SceneWriter:
@@ -105,6 +106,14 @@ class SceneWriter:
         if prefabs := {prefab for each in held for prefab in each.prefabs}:
             # Modules are named and not imported, since a prefab's may need this one.
             cls.table("PREFABS", _dictionary([(p.source, p.module) for p in sorted(prefabs)]))
+        remapped = model_materials(cls.job)
+        users = (each for each in with_subgraphs([unit]) if each.kind != "material")
+        inner = (each for user in users for each in user.subgraphs.values())
+        if worn := {(each.source, each.module) for each in inner if each.kind == "material"}:
+            cls.table("MATERIALS", _dictionary(sorted(worn)))
+        if remapped:
+            pairs = (f"{quoted(model)}: {_dictionary(each)}" for model, each in remapped.items())
+            cls.table("MODEL_MATERIALS", f"{{{', '.join(pairs)}}}")
 
 
 def _key(prefab: Unit, port: str) -> str:

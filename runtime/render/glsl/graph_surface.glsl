@@ -38,7 +38,9 @@ Surface surface() {
     ww_take_inputs();
     Surface s = ww_plain_surface();
     ww_shade(s);
+#ifdef WW_BENDS
     s.normal /= max(length(s.normal), 1e-9);
+#endif
     s.unlit = s.unlit || ww_vertex_normal == vec3(0.0);
     s.color *= ww_vertex_tint.rgb;
     s.alpha *= ww_vertex_tint.a;
