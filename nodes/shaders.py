@@ -41,6 +41,7 @@ class TextureFile:
     wrap: Wrap | None = None
     wrap_v: Wrap | None = None
     filter: Filter | None = None
+    enlarged: Literal["nearest", "linear"] | None = None  # if not as `filter` has it
     blank: Literal["white", "black", "normal"] | None = None
 
     def over(self, usual: "TextureFile") -> "TextureFile":

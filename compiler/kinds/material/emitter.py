@@ -25,6 +25,14 @@ from .outputs import OUTPUTS, Settings, is_used, read_results, read_settings
 
 _RUNTIME = "wirework.runtime.materials"
 _BLANKS = {"black": (0.0, 0.0, 0.0, 1.0), "normal": (0.5, 0.5, 1.0, 1.0)}
+_TRILINEAR = 9987  # as glTF numbers the filters
+_FILTER_CODES = {
+    "nearest": 9728,
+    "linear": 9729,
+    "nearest_mipmap": 9984,
+    "bilinear": 9985,
+    "nearest_trilinear": 9986,
+}
 # What each output of the vertex stage does.
 _MOVES = {"displacement": "position +=", "displaced_normal": "normal ="}
 
@@ -196,7 +204,7 @@ class _Material:
                 "input": source or None,
                 "path": None if source else texture.path,
                 "wrap": None if wrap == ("repeat", "repeat") else wrap,
-                "filter": texture.filter,
+                "filter": _filter(texture),
                 "is_color": False if texture.content == "data" else None,
                 "blank": _BLANKS.get(texture.blank or ""),
             }
@@ -207,6 +215,12 @@ class _Material:
     def _value(self, value: Any) -> str:
         text = self._module.value(value)
         return f"({text[1:-1]})" if isinstance(value, tuple) else text
+
+
+def _filter(texture: TextureFile) -> str | tuple[int, int] | None:
+    if not texture.enlarged:
+        return texture.filter
+    return _FILTER_CODES.get(texture.filter or "", _TRILINEAR), _FILTER_CODES[texture.enlarged]
 
 
 def _runs(nodes: Mapping[int, str]) -> list[tuple[int, int, str]]:
