@@ -37,7 +37,8 @@ float $faded(vec3 from, vec3 way, float start, float end, float softness, bool i
     vec4 x = abs(from.x + way.x * t), y = abs(from.y + way.y * t), z = abs(from.z + way.z * t);
     x = is_round ? sqrt(x * x + y * y + z * z) : x;
     vec4 shares = smoothstep(0.0, softness, 1.0 - x);
-    if (!is_round) shares *= smoothstep(0.0, softness, 1.0 - y) * smoothstep(0.0, softness, 1.0 - z);
+    vec4 others = smoothstep(0.0, softness, 1.0 - y) * smoothstep(0.0, softness, 1.0 - z);
+    shares *= is_round ? vec4(1.0) : others;
     return (end - start) * dot(shares, vec4(0.1739274, 0.3260726, 0.3260726, 0.1739274));
 }
 

@@ -13,16 +13,16 @@ from .hooks import LightingHook
 from .shader_files import shader_files
 from .shadows import MAX_LAMPS, PointShadow, SpotShadow, SunShadow, lamp_layout
 
-MAX_LAYERS, MAX_VOLUMES, MAX_STEPS = 4, 8, 128
-_LIBRARY = shader_files("air", "air_sun", "air_lamps")
-# A blended part has no image to blur, so it takes more steps in place of that.
+MAX_LAYERS, MAX_VOLUMES, MAX_STEPS = 4, 8, 64
+_LIBRARY = shader_files("air", "air_sun")
+# This leaves out the lamps, whose maps would take two more of a lit shader's 16 samplers.
 _HOOK = """
 vec3 $result(Surface s, vec3 light) {
     $aim(s.position, false);
     $Haze haze = $haze();
     float stagger = $stagger(ivec2(gl_FragCoord.xy));
-    vec3 sun = $sunlight * haze.sunlit * $sunny_share(stagger, 2 * $steps);
-    return min(light * haze.clear + haze.color + sun + $lamps(stagger), 65000.0);
+    vec3 sun = $sunlight * haze.sunlit * $sunny_share(stagger);
+    return min(light * haze.clear + haze.color + sun, 65000.0);
 }
 """
 _NO_MEDIUM = {
@@ -49,7 +49,7 @@ def air(
     shadow: Annotated[SunShadow | None, "Cuts the sun's glow into shafts."] = None,
     spot_shadow: Annotated[SpotShadow | None, "Its lights show their beams."] = None,
     point_shadow: Annotated[PointShadow | None, "Its lights show their haloes."] = None,
-    steps: Annotated[int, Range(0, MAX_STEPS), "Along each ray. With 0 there are no shafts."] = 16,
+    steps: Annotated[int, Range(0, MAX_STEPS), "Along each ray. With 0 there are no shafts."] = 12,
     distance: Annotated[float, Range(0), Unit("m"), "How far the sun's shafts reach."] = 60.0,
 ) -> Air:
     """The scene's fog and its light shafts, for `render.fog` and for blended parts' `hooks`."""
@@ -89,7 +89,7 @@ def _glsl(layers: int, media: int, sun: bool, spots: bool, points: bool) -> str:
 def _layers(stage: Stage) -> list[dict[str, Any]]:
     layers = []
     for placed in stage.fixtures(Fog):
-        fog, pose, tint = placed.data, placed.pose, glm.vec4(placed.tint)
+        fog, pose, tint = placed.data, placed.pose, glm.vec4(*placed.tint)
         thinning = 1 / max(fog.falloff, 1e-3) if fog.falloff > 0 else 0
         start = max(fog.start, 0)
         layer = pose[3].y, thinning, start, max(start, fog.end)
@@ -101,12 +101,12 @@ def _volumes(stage: Stage) -> list[dict[str, Any]]:
     """Those whose edges are nearest the eye."""
     found = []
     for placed in stage.fixtures(FogVolume):
-        volume, pose, tint = placed.data, placed.pose, glm.vec4(placed.tint)
+        volume, pose, tint = placed.data, placed.pose, glm.vec4(*placed.tint)
         outward = pose * glm.scale(glm.vec3(volume.size) / 2)
         if abs(glm.determinant(outward)) > 1e-18:
             inward = glm.inverse(outward)
             nearest = outward * glm.clamp(inward * stage.eye, -1, 1)
-            shape = max(volume.softness, 1e-3), volume.shape == "sphere"
+            shape = max(volume.softness, 1e-5), volume.shape == "sphere"
             entry = _medium(volume, tint, *shape) | {"volumes": inward}
             found.append((glm.distance(nearest, stage.eye), entry))
     return [entry for _, entry in sorted(found, key=lambda each: each[0])[:MAX_VOLUMES]]
@@ -131,7 +131,8 @@ def _sun(stage: Stage) -> dict[str, Any]:
 
 def _cascades(shadow: SunShadow | None) -> dict[str, Any]:
     views = (shadow and shadow.viewports) or []
-    size = glm.vec2(shadow.size if shadow else 1).xyxy
+    across, up = shadow.size if shadow else (1, 1)
+    size = glm.vec4(across, up, across, up)
     tiles = [
         glm.vec4(x + width / 2, y + height / 2, width / 2, height / 2) / size
         for x, y, width, height in (each.rectangle for each in views)

@@ -40,7 +40,7 @@ vec3 $lamplight(sampler2DShadow atlas, float side, ivec3 tiles, mat4 matrix, flo
     if (lamp.kind == SPOT) ends = $in_cone(lamp, ends);
     if (ends.y <= ends.x) return vec3(0.0);
     vec2 angles = atan((ends - closest) / gap);
-    int steps = max($steps / 3, 1), taken = 0;
+    int steps = max($steps / 2, 1), taken = 0;
     float stride = (angles.y - angles.x) / float(steps), sum = 0.0;
     do {
         float t = closest + gap * tan(angles.x + stride * (float(taken) + stagger));
@@ -64,7 +64,8 @@ vec3 $lamps(float stagger) {
         light += $lamplight($spot_atlas, $spot_side, $spot_tiles[i], $spot_matrices[i], stagger);
     }
     for (int i = 0; $POINTS && i < $point_count; i++) {
-        light += $lamplight($point_atlas, $point_side, $point_tiles[i], $point_matrices[i], stagger);
+        mat4 matrix = $point_matrices[i];
+        light += $lamplight($point_atlas, $point_side, $point_tiles[i], matrix, stagger);
     }
     return light;
 }

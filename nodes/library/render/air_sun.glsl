@@ -12,20 +12,31 @@ float $stagger(ivec2 at) {
     return (float(rank) + 0.5) / 16.0;
 }
 
-float $sun_reaches(vec3 point) {
-    vec3 at = vec3(-1.0);
+// The share of a line that is in shadow, by four looks at the finest cascade that holds it.
+float $shadowed(vec3 start, vec3 end, float stagger) {
+    vec3 from, to;
+    vec4 tile;
     for (int i = $CASCADES - 1; i >= 0; i--) {
-        vec3 clip = ($cascades[i] * vec4(point, 1.0)).xyz;
-        if (i < $cascade_count && max(abs(clip.x), abs(clip.y)) < 0.98) {
-            at = vec3($tiles[i].xy + clip.xy * $tiles[i].zw, min(0.5 + 0.5 * clip.z, 1.0));
+        vec3 a = ($cascades[i] * vec4(start, 1.0)).xyz, b = ($cascades[i] * vec4(end, 1.0)).xyz;
+        vec2 outer = max(abs(a.xy), abs(b.xy));
+        if (i >= $cascade_count - 1 || max(outer.x, outer.y) < 0.98) {
+            from = a;
+            to = b;
+            tile = $tiles[i];
         }
     }
-    return at.x < 0.0 ? 1.0 : textureLod($atlas, at, 0.0);
+    float sum = 0.0;
+    for (int i = 0; i < 4; i++) {
+        vec3 clip = mix(from, to, (float(i) + stagger) / 4.0);
+        vec3 at = vec3(tile.xy + clip.xy * tile.zw, min(0.5 + 0.5 * clip.z, 1.0));
+        sum += float(max(abs(clip.x), abs(clip.y)) < 0.98) * (1.0 - textureLod($atlas, at, 0.0));
+    }
+    return sum / 4.0;
 }
 
 // The share of the ray's `sunlit` that shadows leave. Only the shadow is sampled, and the fog is
 // still integrated, so air that is all lit or all dark has no noise, however few the steps.
-float $sunny_share(float stagger, int steps) {
+float $sunny_share(float stagger) {
     if (!$SUN_SHADOWED) return 1.0;
     float first = $length, last = 0.0;
     for (int i = 0; i < $MEDIA; i++) {
@@ -39,13 +50,14 @@ float $sunny_share(float stagger, int steps) {
     $Haze haze = $Haze(vec3(0.0), 0.0, 1.0);
     $extend(haze, 0.0, first);
     // Steps grow with distance, as the shadows' texels do.
-    float near = sqrt(first + 1.0), stride = (sqrt(last + 1.0) - near) / float(steps), dark = 0.0;
+    float near = sqrt(first + 1.0), stride = (sqrt(last + 1.0) - near) / float($steps), dark = 0.0;
     int taken = 0;
     do {
-        vec3 t = near + stride * (float(taken) + vec3(0.0, stagger, 1.0));
+        vec2 t = near + stride * vec2(taken, taken + 1);
         t = t * t - 1.0;
-        dark += $extend(haze, t.x, t.z) * (1.0 - $sun_reaches($origin + $way * t.y));
-    } while (++taken < steps);
+        float share = $shadowed($origin + $way * t.x, $origin + $way * t.y, stagger);
+        dark += share * $extend(haze, t.x, t.y);
+    } while (++taken < $steps);
     $extend(haze, last, $length);
     return clamp(1.0 - dark / max(haze.sunlit, 1e-20), 0.0, 1.0);
 }

@@ -5,7 +5,7 @@ uniform ivec2 axis;
 
 void aim(vec2 at, float far) {
     // The far plane itself is too coarse to give a direction.
-    air_aim(world_at(at, far < 1.0 ? far : 0.5), far == 1.0);
+    $aim(world_at(at, far < 1.0 ? far : 0.5), far == 1.0);
 }
 
 // The pixel of the target whose ray a pixel of the shafts follows.
@@ -30,8 +30,8 @@ float likeness(ivec2 at, float own) {
 void main() {
     ivec2 at = followed(ivec2(gl_FragCoord.xy));
     aim((vec2(at) + 0.5) / vec2(textureSize(depth, 0)), texelFetch(depth, at, 0).r);
-    float stagger = air_stagger(ivec2(gl_FragCoord.xy));
-    pixel = vec4(min(air_lamps(stagger), 65000.0), air_sunny_share(stagger, air_steps));
+    float stagger = $stagger(ivec2(gl_FragCoord.xy));
+    pixel = vec4(min($lamps(stagger), 65000.0), $sunny_share(stagger));
 }
 #elif defined(BLUR)
 // Four pixels' worth, centred: the two ends have the same stagger, and count half each.
@@ -72,9 +72,9 @@ vec4 shafts_at(float far) {
 // The light that the air adds in front of a depth, and the share that it lets through.
 vec4 veil(float far) {
     aim(uv, far);
-    air_Haze haze = air_haze();
+    $Haze haze = $haze();
     vec4 marched = shafts_at(far);
-    vec3 light = haze.color + air_sunlight * haze.sunlit * marched.a + marched.rgb;
+    vec3 light = haze.color + $sunlight * haze.sunlit * marched.a + marched.rgb;
     return vec4(min(light, 65000.0), haze.clear);
 }
 

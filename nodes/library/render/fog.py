@@ -8,7 +8,7 @@ from ... import InPlace, Range, node
 from .air import Air
 from .shader_files import shader_files
 
-_SHADOWS, _STEPS = shader_files("shadows"), shader_files("fog")
+_SHADOWS, _STEPS = shader_files("shadows"), shader_files("air_lamps", "fog")
 
 
 @node("render.fog")
@@ -41,4 +41,4 @@ def fog(
 @functools.lru_cache(maxsize=64)
 def _shader(air: str, *macros: str) -> str:
     defines = "".join(f"#define {each}\n" for each in macros)
-    return defines + _SHADOWS + air.replace("$", "air_") + _STEPS
+    return defines + _SHADOWS + (air + _STEPS).replace("$", "air_")
