@@ -83,7 +83,7 @@ def glsl_node(
     The arguments are those of `GlslBody` and of `node`.
     """
     history = former_names, former_ports or {}, upgrades
-    glsl = GlslBody(body, uses, pixel_only, needs)
+    glsl = GlslBody(body, uses, pixel_only)
     return _marker(Declaration(name, False, False, ports, (), *history, glsl=glsl, glsl_only=True))
 
 

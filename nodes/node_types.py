@@ -273,8 +273,8 @@ def _check(node_type: NodeType) -> None:
     if declaration.inline and (node_type.has_state or node_type.needs):
         raise DefinitionError("an inline node is a plain function, with no state or context")
     if glsl := declaration.glsl:
-        if isinstance(glsl.uses, str) or isinstance(glsl.needs, str):
-            raise DefinitionError("its `uses` and `needs` are lists of texts")
+        if isinstance(glsl.uses, str):
+            raise DefinitionError("its `uses` is a list of texts")
         if node_type.has_state or node_type.needs:
             raise DefinitionError("a node in GLSL is a plain function, with no state or context")
         for name in inspect.signature(glsl.text).parameters if callable(glsl.text) else ():

@@ -20,13 +20,11 @@ class GlslBody:
         text: The statements, or a function that gives them from the typed ports that it names.
         uses: GLSL functions that it calls. Each text is written once, however many nodes use it.
         pixel_only: It can't run for a vertex, and so can't feed the displacement.
-        needs: What the renderer must supply, such as `scene_depth`.
     """
 
     text: str | Callable[..., str]
     uses: Sequence[str] = ()
     pixel_only: bool = False
-    needs: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

@@ -66,3 +66,13 @@ def reads(expr: Expr) -> Iterator[Read]:
             yield part
         elif not isinstance(part, Const):
             pending += part.operands
+
+
+def is_longer(expr: Expr, limit: int) -> bool:
+    """Whether it has more than so many terms, written out. Shared parts can make it vast."""
+    terms = [expr]
+    for term in terms:
+        terms += getattr(term, "operands", ())
+        if len(terms) > limit:
+            return True
+    return False

@@ -24,7 +24,7 @@ from ...runtime.maths import shortest_float32
 from ..report import Problem
 from .conversions import NOTHING, SCALARS, VECTORS, convert, fits, unify, widen
 from .folding import build
-from .form import Const, Expr, Op
+from .form import Const, Expr, Op, is_longer
 
 _COMPONENTS: dict[PortType, str] = {VEC2: "xy", VEC3: "xyz", COLOR: "rgbaxyzw", QUAT: "xyzw"}
 _SWIZZLED = {2: VEC2, 3: VEC3, 4: COLOR}
@@ -131,7 +131,7 @@ def field(value: Expr, name: str) -> Expr:
     """`vector.x`, several components as in `color.rgb`, or a field of a dataclass."""
     owner = value.type
     if owner in VECTORS and len(name) in _SWIZZLED and set(name) <= set(_COMPONENTS[owner]):
-        if not _is_short(value):  # it is written out once for each component
+        if is_longer(value, _MAX_SWIZZLED_TERMS):  # it is written out once for each component
             raise Problem(f"too much stands before `.{name}`. Give that part a node of its own.")
         result = _SWIZZLED[len(name)]
         return build(result, "call", *(field(value, axis) for axis in name), detail=result.python)
@@ -143,15 +143,6 @@ def field(value: Expr, name: str) -> Expr:
         advice = suggestion(name, fields, f"It has {listing(fields)}." if fields else "")
         raise Problem(f"{owner} has no `.{name}`.{advice}")
     return build(fields[name], "field", value, detail=name)
-
-
-def _is_short(value: Expr) -> bool:
-    terms = [value]
-    for term in terms:
-        terms += getattr(term, "operands", ())
-        if len(terms) > _MAX_SWIZZLED_TERMS:
-            return False
-    return True
 
 
 def index(items: Expr, position: Expr) -> Expr:

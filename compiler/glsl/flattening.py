@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ...nodes.node_types import NodeType
 from ...nodes.port_types import PortType
 from ..dataflow import Dataflow, Step
-from ..expressions.form import Const, Expr, Invoke, Key, Op, Read, reads
+from ..expressions.form import Const, Expr, Invoke, Key, Op, Read, is_longer, reads
 from ..expressions.literals import zero
 from ..report import Problem
 from ..units import Unit
@@ -15,6 +15,7 @@ from .lowering import lowered
 from .printer import TYPES
 
 MAX_ASSIGNMENTS = 5_000
+MAX_LIST_TERMS = 500
 MAX_TERMS = 200_000
 Opener = Callable[[Unit], tuple[Dataflow, Mapping[str, Expr]]]  # a subgraph, and its outputs
 
@@ -112,6 +113,8 @@ class _Level:
         if isinstance(value, Const):
             return Const(value.type, value.value, key)
         if value.type not in TYPES or isinstance(value, Read):
+            if is_longer(value, MAX_LIST_TERMS):
+                raise Problem(f"its value is over the limit of {MAX_LIST_TERMS:,} terms in GLSL.")
             return value
         self._store(key, value)
         return Read(value.type, "node", *key)

@@ -36,9 +36,9 @@ def ascii_word(name: str) -> str:
     return word if re.search("[A-Za-z]", word) else ""
 
 
-def identifier(name: str, fallback: str = "value") -> str:
+def identifier(name: str) -> str:
     """A local name. GLSL takes ASCII, and keeps double underscores and some words to itself."""
-    word = ascii_word(name) or ascii_word(fallback) or "value"
+    word = ascii_word(name) or "value"
     if word[0].isdigit() or f"{word}_".startswith(_OTHERS_PREFIXES):
         word = f"n{word}"
     return f"{word}_" if word in _RESERVED or _TYPES.fullmatch(word) else word

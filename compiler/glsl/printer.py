@@ -253,6 +253,8 @@ class Printer:
 
     def _vector(self, name: str, parts: tuple[Expr, ...]) -> Printed:
         """Components of one vector that stand together are a swizzle."""
+        if all(part == parts[0] for part in parts):
+            return self._call(name, parts[0])
         runs: list[Expr] = []
         for part in parts:
             match runs[-1:], part:

@@ -135,8 +135,9 @@ class Shader:
     def _variable(self, key: Key) -> str:
         if key not in self._variables:
             path, port = key
-            fallback = self._flat.sources[path].type.name.rpartition(".")[2]
-            name = f"{ascii_word(path) or ascii_word(fallback)} {port or ''}"
+            node_type = self._flat.sources[path].type
+            word = ascii_word(path) or ascii_word(node_type.name.rpartition(".")[2])
+            name = f"{word} {port}" if port and [port] != list(node_type.outputs) else word
             self._variables[key] = self._locals.fresh(identifier(name))
         return self._variables[key]
 

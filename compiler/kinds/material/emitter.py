@@ -1,6 +1,7 @@
 """Writes a material's module: the GLSL of each stage, and the class that holds it."""
 
 import dataclasses
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -167,7 +168,10 @@ class _Material:
             for stage, (text, nodes) in stages.items():
                 if texts.lines:
                     texts.blank()
-                texts.passage(constant := module.names.fresh(stage.upper()), text)
+                (passage := Code()).passage(constant := module.names.fresh(stage.upper()), text)
+                for number, line in enumerate(passage.lines):  # the text starts on the second
+                    outer = re.split("[./]", nodes[number])[0] if number in nodes else None
+                    texts.lines.append(line._replace(node=outer))
                 code.add(f"{stage}_glsl = {constant}")
                 runs = ", ".join(f"({a}, {b}, {quoted(node)})" for a, b, node in _runs(nodes))
                 code.add(f"{stage}_nodes = {module.use(_RUNTIME, 'by_line')}({runs})")

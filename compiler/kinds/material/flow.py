@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ....graphs.diagnostics import Location, listing
+from ....nodes.catalog import Make, Split
 from ....nodes.library import structure
 from ....nodes.node_types import NodeType
 from ....nodes.port_types import ANY, BOOL, COLOR, FLOAT, INT, STR, VEC2, VEC3, PortType
@@ -36,6 +37,8 @@ def refusal(node_type: NodeType) -> str | None:
     declaration, definition = node_type.declaration, node_type.definition
     if declaration.glsl or definition is structure.expression or isinstance(definition, Unit):
         return None
+    if isinstance(definition, Make | Split) and _is_ours(definition.record.python):
+        return "No node of a material takes one by wire."
     if declaration.inline:
         takes_text = any(port.type == STR for port in node_type.inputs.values())
         return f"GLSL has no text. {_IN_LOGIC}" if takes_text else None
@@ -47,6 +50,10 @@ def refusal(node_type: NodeType) -> str | None:
     if node_type.needs:
         return f"A shader can't reach the game. {advice}"
     return f"It has no GLSL: its Python needs `inline=True` or `glsl=`. {advice}"
+
+
+def _is_ours(record: type) -> bool:
+    return record.__module__.partition(".")[0] == __name__.partition(".")[0]
 
 
 def as_type(value: Expr, wanted: PortType) -> Expr | None:
