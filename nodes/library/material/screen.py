@@ -54,7 +54,6 @@ def screen() -> ScreenPlace:
     "return ww_scene_color(ww_m_behind(offset));",
     uses=[_BEHIND],
     pixel_only=True,
-    needs=["scene_color", "scene_depth"],
 )
 def scene_color(offset: Offset = ZERO_2D) -> Vec3:
     """The light from what is behind a blended surface. Wire it to `emissive`: it is lit already."""
@@ -71,7 +70,6 @@ def scene_color(offset: Offset = ZERO_2D) -> Vec3:
     """,
     uses=[_BEHIND],
     pixel_only=True,
-    needs=["scene_depth"],
 )
 def scene_depth(offset: Offset = ZERO_2D) -> Behind:
     """How far off the solid thing behind a blended surface is."""
@@ -81,7 +79,6 @@ def scene_depth(offset: Offset = ZERO_2D) -> Behind:
     "material.depth_fade",
     "return clamp((ww_scene_depth(ww_screen_uv) - ww_pixel_depth) / max(over, 1e-6), 0.0, 1.0);",
     pixel_only=True,
-    needs=["scene_depth"],
 )
 def depth_fade(over: Annotated[Metres, "The gap at which it reaches 1."] = 0.5) -> float:
     """0 where a blended surface touches something solid: for soft edges, foam and contact glow."""
