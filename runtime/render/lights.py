@@ -78,9 +78,9 @@ def arranged(placed: Lights, eye: glm.vec3, view_projection: glm.mat4) -> Arrang
     is_behind = np.zeros(len(records), bool)
     if len(records) > MAX_LIGHTS:
         x, y, _, w = np.array(view_projection.to_list()).T
-        sides = np.array([w + x, w - x, w + y, w - y])
+        sides = np.array([w + x, w - x, w + y, w - y, w])
         inside = records["position"] @ sides[:, :3].T + sides[:, 3]
-        reach = records["range"][:, None] * np.linalg.norm(sides[:, :3], axis=1)
+        reach = np.minimum(records["range"], 1e18)[:, None] * np.linalg.norm(sides[:, :3], axis=1)
         is_behind = (inside < -reach).any(axis=1)
     distances = np.linalg.norm(records["position"] - np.array(eye), axis=1)
     is_lamp = kinds != _SUN

@@ -66,7 +66,7 @@ def lamp_table(stage: Stage, without: Collection[int]) -> tuple[Floats, tuple[fl
     lamps = np.zeros((lines * GROUP, 3, 4), np.float32)
     lamps[: len(indices)] = _texels(stage.all_lights[indices], indices)
     bits = _words(np.concatenate([columns, rows, slices]), lines)
-    is_used = bits[:, -SLICES:].any(axis=2)
+    is_used = bits[:, -SLICES:].max(axis=2) > 0
     spans = np.zeros((lines, SLICES, 4), np.float32)
     spans[0, :, 0] = is_used.argmax(axis=0)
     spans[0, :, 1] = (lines - is_used[::-1].argmax(axis=0)) * is_used.any(axis=0)

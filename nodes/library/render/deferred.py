@@ -47,9 +47,7 @@ void main() {
     s.occlusion = glow.a;
     s.unlit = mesh.a == 0.0;
     if (!s.unlit && mesh.a < 1.0) {
-        vec2 toon = ww_toon_decoded(floor(mesh.a * 255.0 + 0.5));
-        s.toon_bands = toon.x;
-        s.toon_softness = toon.y;
+        ww_set_toon(s, floor(mesh.a * 255.0 + 0.5));
         s.toon_highlight = normal.a;
         s.toon_rim = color.a;
     }

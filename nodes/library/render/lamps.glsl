@@ -1,7 +1,15 @@
 // What one light gives a surface.
 
+bool ww_is_toon(Surface m) {
+#ifdef WW_TOON
+    return m.toon_bands > 0.0;
+#else
+    return false;
+#endif
+}
+
 vec3 ww_response(Surface m, vec3 to_eye, vec3 to_light) {
-    if (m.toon_bands > 0.0) return ww_toon(m, to_eye, to_light);
+    if (ww_is_toon(m)) return ww_toon(m, to_eye, to_light);
     return ww_reflected(m, to_eye, to_light);
 }
 

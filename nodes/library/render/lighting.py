@@ -1,23 +1,22 @@
 """Puts together the GLSL that lights a surface, for forward and deferred passes alike."""
 
 import functools
-import itertools
 from collections.abc import Sequence
 from typing import Any
 
-from ....runtime.render import Frame, Viewport
+from ....runtime.render import Frame
 from .cascades import HANDOVER, MAX_CASCADES
 from .clusters import LIMITS, SPOT, cluster_uniforms
 from .environment import Environment
 from .hooks import LightingHook, hooked_glsl, hooked_uniforms
 from .probes import probes_hook
 from .shader_files import shader_files
-from .shadows import MAX_LAMPS, PointShadow, SpotShadow, SunShadow
+from .shadows import MAX_LAMPS, PointShadow, SpotShadow, SunShadow, lamp_layout
 
 _BEFORE_HOOKS = shader_files("lit_tools", "brdf", "toon", "panorama", "shadows")
 _AFTER_HOOKS = shader_files("ambient", "lamps", "clusters", "lit")
 _LIMITS = f"HANDOVER {HANDOVER}", f"MAX_LAMPS {MAX_LAMPS}", *LIMITS
-FEW_LAMPS = 16  # so many are summed at every pixel faster than they are looked up
+FEW_LAMPS = 8  # so many are summed at every pixel faster than they are looked up
 
 
 def lighting(
@@ -46,41 +45,33 @@ def lighting(
         if not (atlas and (views := atlas.viewports)):
             continue
         macros.append(f"{kind.upper()}_SHADOW")
-        layout: dict[str, Any] = {"atlas": atlas, "side": float(views[0].rectangle[2])}
         if kind == "sun":
             # Cascades come and go as the camera moves, and each count mustn't compile anew.
             macros.append(f"CASCADES {MAX_CASCADES if len(views) > 1 else 1}")
-            layout |= {"count": len(views), "matrices": [each.view_projection for each in views]}
+            layout = {"atlas": atlas, "side": float(views[0].rectangle[2]), "count": len(views)}
+            layout |= {"matrices": [each.view_projection for each in views]}
         else:
             casting |= {each.light for each in views}
-            layout |= _lamps(views)
+            layout = lamp_layout(atlas)
         uniforms |= {f"ww_{kind}_{name}": value for name, value in layout.items()}
     bits = sum(1 << each for each in casting)
     uniforms["ww_casting"] = tuple(bits >> 32 * word & 0xFFFFFFFF for word in range(4))
     lamps = len(frame.stage.all_lights) - kinds.count("sun")
     if lamps > FEW_LAMPS:
         uniforms |= cluster_uniforms(frame, casting)
+    texts = tuple(each.glsl for each in active)
     optional = {
+        "TOON": frame.stage.has_toon or any("toon_bands" in each for each in (shader, *texts)),
         "CLUSTERS": lamps > FEW_LAMPS,
         "PLAIN_LAMPS": len(casting) < lamps <= FEW_LAMPS,
         "SPOTS": SPOT in frame.stage.all_lights["kind"],
         "PANORAMA": bool(environment.maps),
     }
     macros += [name for name, is_on in optional.items() if is_on]
-    return _shader(tuple(macros), tuple(each.glsl for each in active), shader), uniforms
+    return _shader(tuple(macros), texts, shader), uniforms
 
 
 @functools.lru_cache(maxsize=64)
 def _shader(macros: tuple[str, ...], hooks: tuple[str, ...], main: str) -> str:
     defines = "".join(f"#define WW_{each}\n" for each in _LIMITS + macros)
     return f"{defines}{_BEFORE_HOOKS}{hooked_glsl(hooks)}{_AFTER_HOOKS}#line 1\n{main}"
-
-
-def _lamps(views: Sequence[Viewport]) -> dict[str, Any]:
-    """Each lamp's index, first tile and count of tiles, and the view of that first one."""
-    tiles, first = [], 0
-    for light, faces in itertools.groupby(views, lambda each: each.light):
-        tiles.append((light, first, count := len(list(faces))))
-        first += count
-    matrices = [views[first].view_projection for _, first, _ in tiles]
-    return {"count": len(tiles), "tiles": tiles, "matrices": matrices}

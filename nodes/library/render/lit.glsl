@@ -20,7 +20,7 @@ uniform mat4 ww_point_matrices[WW_MAX_LAMPS];
 // A toon surface takes it as a matt floor would, whichever way it faces, so that bands stay flat.
 vec3 ww_ambient(Surface m, vec3 to_eye) {
     Surface seen = m;
-    if (m.toon_bands > 0.0) {
+    if (ww_is_toon(m)) {
         to_eye = seen.normal = vec3(0.0, 1.0, 0.0);
         seen.metallic = 0.0;
         seen.roughness = 1.0;
@@ -38,11 +38,7 @@ vec3 ww_shadowed(
 
 vec3 ww_gathered(Surface m) {
     vec3 to_eye = direction_to_eye(m.position);
-    if (m.toon_bands > 0.0) {
-        vec2 rounded = ww_toon_decoded(ww_toon_code(m));
-        m.toon_bands = rounded.x;
-        m.toon_softness = rounded.y;
-    }
+    if (ww_is_toon(m)) ww_set_toon(m, ww_toon_code(m));
     vec3 light = ww_ambient(m, to_eye);
     for (int i = 0; i < WW_SUNS; i++) {
         vec3 sunlight = lights[i].color * ww_response(m, to_eye, -lights[i].direction);

@@ -7,10 +7,11 @@ float ww_toon_code(Surface m) {
     return 33.0 * steps - 32.0 + floor(clamp(m.toon_softness, 0.0, 1.0) * 32.0 + 0.5);
 }
 
-// The bands and the softness that a code stands for.
-vec2 ww_toon_decoded(float code) {
+// Gives a surface the bands and the softness that a code stands for.
+void ww_set_toon(inout Surface m, float code) {
     float row = floor((code - 0.5) / 33.0);
-    return vec2(row + 2.0, (code - 1.0 - 33.0 * row) / 32.0);
+    m.toon_bands = row + 2.0;
+    m.toon_softness = (code - 1.0 - 33.0 * row) / 32.0;
 }
 
 float ww_toon_edge(float beyond, float width) {
