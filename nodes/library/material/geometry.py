@@ -1,5 +1,7 @@
 """Where a material is: on which mesh, of which object, and seen from where."""
 
+# pyright: reportReturnType=false
+
 from typing import Annotated, Literal, NamedTuple
 
 from ... import Color, Unit, Vec2, Vec3, glsl_node

@@ -1,5 +1,7 @@
 """Relief that the mesh doesn't have. Every normal here is in the world, at length 1."""
 
+# pyright: reportReturnType=false
+
 from typing import Annotated, Literal, NamedTuple
 
 from ... import Range, Sampler, Unit, Vec2, Vec3, glsl_node

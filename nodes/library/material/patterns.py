@@ -1,5 +1,7 @@
 """Patterns that need no image. Each has one cell to a unit of UV, times `scale`."""
 
+# pyright: reportReturnType=false
+
 from typing import Annotated, NamedTuple
 
 from ... import Range, Unit, Vec2, Vec3, glsl_node

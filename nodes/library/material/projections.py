@@ -1,5 +1,7 @@
 """Laying an image on a mesh that has no UVs. Seen from outside it is upright and not mirrored."""
 
+# pyright: reportReturnType=false
+
 from typing import Annotated, Literal, NamedTuple
 
 from ... import Color, Range, Sampler, Unit, Vec2, Vec3, glsl_node

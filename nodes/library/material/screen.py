@@ -1,5 +1,7 @@
 """What depends on the camera: glancing angles, the place in the picture, and what lies behind."""
 
+# pyright: reportReturnType=false
+
 from typing import Annotated, NamedTuple
 
 from ... import Range, Unit, Vec2, Vec3, glsl_node

@@ -1,5 +1,7 @@
 """Reading an image, and moving the coordinates at which it is read."""
 
+# pyright: reportReturnType=false
+
 from typing import Annotated
 
 from ... import Range, Sampler, Unit, Vec2, glsl_node

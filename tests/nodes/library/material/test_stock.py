@@ -79,7 +79,7 @@ def test_dissolve_goes_from_whole_to_nothing(plain):
 
 def test_a_flag_moves_more_the_farther_it_is_from_the_pole(plain):
     view = wearing(plain, stock("flag"))
-    moved = np.ptp([places(view, time)[8, :, 2] for time in (0, 0.3, 0.6, 0.9)], axis=0)
+    moved = np.ptp([places(view, time)[0, :, 2] for time in (0, 0.3, 0.6, 0.9)], axis=0)
     assert moved[-1] > 0.05
     assert moved[0] < moved[-1] / 15
 
