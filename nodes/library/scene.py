@@ -171,12 +171,15 @@ def place_camera(
     far: Annotated[float, Range(0.01), Unit("m")] = 500.0,
     projection: Literal["perspective", "orthographic"] = "perspective",
     height: Annotated[float, Range(0.001), Unit("m"), "What an orthographic picture spans."] = 10.0,
+    visible: Annotated[bool, "Off for one that only a monitor looks through."] = True,
 ) -> GameObject:
     """The eye that the game is seen through. Of several, the first visible one is used."""
     if far <= near:
         raise ValueError(f"`far` ({far}) must be beyond `near` ({near})")
     lens = Camera(fov, near, far, projection, height)
-    return _aimed(place.add(camera=lens), position, look_at - position)
+    thing = _aimed(place.add(camera=lens), position, look_at - position)
+    thing.visible = visible
+    return thing
 
 
 @node("scene.sun")

@@ -91,6 +91,12 @@ class Stage:
         """The lens and world matrix of each of the scene's cameras, by its path."""
         return self._view.cameras
 
+    @functools.cached_property
+    def has_toon(self) -> bool:
+        """Whether any object has a toon material."""
+        graphs = {each.graph for look in self._view.looks for each in look.overrides}
+        return any("toon_bands" in graph.surface_glsl for graph in graphs if graph)
+
     def fixtures(self, kind: type[Data]) -> list[Fixture[Data]]:
         """Those that show, and whose data is of some class."""
         return [each for each in self._view.fixtures if isinstance(each.data, kind)]
@@ -128,10 +134,25 @@ class Stage:
         """How many objects a query selects. A plan has one, so that passes show their full cost."""
         return self._drawing.count(objects)
 
+    def sees(self, objects: Objects) -> bool:
+        """False if there are none, or the box round them is wholly beyond a side of the picture."""
+        if not (self.count(objects) and self._models):
+            return bool(self.count(objects))  # a plan has no models, and sees them all
+        low, high = self.bounds(objects=objects)
+        middle, reach = glm.vec4((low + high) / 2, 1), (high - low) / 2
+        x, y, z, w = glm.transpose(self.view_projection)
+        return all(
+            glm.dot(plane, middle) >= -glm.dot(glm.abs(glm.vec3(plane)), reach)
+            for plane in (w + x, w - x, w + y, w - y, w + z)
+        )
+
     def bounds(
         self, matrix: glm.mat4 | None = None, *, objects: Objects | None = None
     ) -> tuple[glm.vec3, glm.vec3]:
-        """The lowest and highest corner of a box round the models, after an affine transform."""
+        """The lowest and highest corner of a box round the models, after an affine transform.
+
+        With `objects`, it is round just those as they are modelled, whatever materials displace.
+        """
         space = np.array((glm.mat4() if matrix is None else matrix).to_list(), np.float32).T[:3]
         lows, highs = [], []
         chosen = objects and self._drawing._chosen(objects)
@@ -141,7 +162,8 @@ class Stage:
                 placed = np.tensordot(space, matrices, (1, 1))  # (3, n, 4)
                 centers = placed @ np.append(model.box.mean(axis=0), np.float32(1))
                 reach = np.abs(placed) @ np.append(np.ptp(model.box, axis=0) / 2, np.float32(0))
-                reach += self._drawing.reach(path) * np.linalg.norm(space[:, :3], axis=1)[:, None]
+                swell = 0 if objects else self._drawing.reach(path)
+                reach += swell * np.linalg.norm(space[:, :3], axis=1)[:, None]
                 lows.append((centers - reach).min(axis=1))
                 highs.append((centers + reach).max(axis=1))
         if not lows:

@@ -1,7 +1,5 @@
 """Pictures from a scene's other cameras, for passes and materials to read and objects to show."""
 
-import weakref
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -9,7 +7,7 @@ from ....runtime.errors import WireworkError
 from ....runtime.render import Frame, Objects, Quality, State, Target, Texture, redraws
 from ....runtime.world import Fixture
 from ... import InPlace, Range, Unit, node
-from .sights import Rate, Shutter, Tier, in_sight, redrawn
+from .sights import Rate, Shutter, Tier, redrawn
 
 Side = Annotated[int, Range(1, 4096), Unit("px")]
 
@@ -35,10 +33,9 @@ class Monitor:
     quality: Quality = "high"
 
 
-@dataclass
+@dataclass(eq=False)
 class _Feed(Shutter):
     picture: Texture | None = None
-    stage: Callable[[], object] = lambda: None  # of the frame in which it was taken
 
 
 @node("render.camera")
@@ -65,14 +62,15 @@ def camera(
 @redraws
 def film_monitors(frame: Frame) -> int:
     """Takes the pictures of each `scene.monitor`, and says how many those are."""
-    monitors = frame.stage.fixtures(Monitor)
-    for each in monitors:  # so that each shows in the others' pictures
-        frame.offer(each.path, _last(frame, each.data, _camera_of(frame, each)))
-    paths = [(each, _camera_of(frame, each)) for each in monitors]
-    watched = [(each, path) for each, path in paths if _is_watched(frame, each, path)]
-    taken = {path for each, path in watched if _film(frame, each.data, path, each.path)}
-    for each, path in paths:
-        if path in taken:
+    monitors = [(each, _camera_of(frame, each)) for each in frame.stage.fixtures(Monitor)]
+    for each, path in monitors:  # so that each shows in the others' pictures
+        frame.offer(each.path, _last(frame, each.data, path))
+    is_new: dict[_Feed, bool] = {}  # like monitors of one camera share its picture
+    for each, path in monitors:
+        feed = _feed(frame, each.data, path)
+        if feed not in is_new and _is_watched(frame, each, path):
+            is_new[feed] = _film(frame, each.data, path, each.path)
+        if is_new.get(feed):
             frame.offer(each.path, _last(frame, each.data, path))
     return len(monitors)
 
@@ -92,7 +90,7 @@ def monitors(frame: Frame, target: Annotated[Target, InPlace("opaque")]) -> Targ
 def _is_watched(frame: Frame, monitor: Fixture[Monitor], path: str) -> bool:
     """One that is out of sight keeps its last picture, which a mirror may still show."""
     screen, is_new = Objects(tag=monitor.parent_tag), not _feed(frame, monitor.data, path).picture
-    return is_new or not frame.stage.count(screen) or in_sight(frame.stage, screen)
+    return is_new or not frame.stage.count(screen) or frame.stage.sees(screen)
 
 
 def _camera_of(frame: Frame, monitor: Fixture[Monitor]) -> str:
@@ -116,11 +114,10 @@ def _film(frame: Frame, monitor: Monitor, path: str, node: str) -> bool:
     if cameras and path not in cameras:  # a plan may have no scene
         known = ", ".join(map(repr, sorted(cameras)[:8]))
         raise WireworkError(f"node {node!r}: the scene has no camera {path[:80]!r}. It has {known}")
-    # Monitors of one camera share its picture, which is taken at most once a frame.
     moment = feed.due(frame, monitor.rate)
-    if not (cameras and moment) or feed.stage() is frame.stage:
+    if not (cameras and moment):
         return False
     with frame.through(*cameras[path], monitor.size) as other:
         feed.picture = other.color(redrawn(other, monitor.quality))
-    feed.taken, feed.stage = moment, weakref.ref(frame.stage)
+    feed.taken = moment
     return True

@@ -9,7 +9,7 @@ from pyglm import glm
 from ....runtime.render import Frame, Objects, Quality, State, Target, Texture, redraws
 from ....runtime.world import Fixture
 from ... import InPlace, Range, node
-from .sights import as_pose, in_sight, redrawn, unit
+from .sights import as_pose, onto, redrawn, unit
 
 _FLIP = glm.scale(glm.vec3(-1, 1, 1))
 _CLEARANCE = 0.001  # metres, by which the mirror's own face is behind the cut
@@ -90,7 +90,7 @@ def mirrors(
     found = stage.fixtures(Mirror)
     for each in sorted(found, key=lambda each: glm.distance(glm.vec3(each.pose[3]), stage.eye)):
         mirror, objects = each.data, Objects(tag=each.parent_tag)
-        if stage.nesting >= mirror.bounces or not in_sight(stage, objects):
+        if stage.nesting >= mirror.bounces or not stage.sees(objects):
             continue
         if (plane := _plane_of(frame, each)) is None:
             continue
@@ -109,13 +109,12 @@ def mirrors(
 
 def _plane_of(frame: Frame, mirror: Fixture[Mirror]) -> glm.vec4 | None:
     """The foremost side of its object, if the camera sees the front of that."""
-    stage, axes = frame.stage, glm.mat3(mirror.pose)
-    x, y, z = (glm.vec3(each) for each in axes)
-    cofactors = glm.mat3(glm.cross(y, z), glm.cross(z, x), glm.cross(x, y))
-    normal = unit(cofactors * glm.vec3(mirror.data.facing)) * math.copysign(
-        1, glm.determinant(axes)
-    )
-    along = glm.transpose(glm.mat4(glm.mat3(normal, normal, normal)))
+    stage, (x, y, z) = frame.stage, (glm.vec3(mirror.pose[axis]) for axis in range(3))
+    # A normal goes by the cofactors, which a sheet with no thickness has too.
+    a, b, c = mirror.data.facing
+    normal = unit(glm.cross(y, z) * a + glm.cross(z, x) * b + glm.cross(x, y) * c)
+    normal = -normal if glm.dot(x, glm.cross(y, z)) < 0 else normal
+    along = onto(normal, normal, normal)
     front = stage.bounds(along, objects=Objects(tag=mirror.parent_tag))[1].x
     plane = glm.vec4(normal, mirror.data.inset - front)
     is_flat = stage.lens.projection == "orthographic"
@@ -126,7 +125,7 @@ def _plane_of(frame: Frame, mirror: Fixture[Mirror]) -> glm.vec4 | None:
 def _reflection(frame: Frame, mirror: Mirror, plane: glm.vec4) -> tuple[Texture, glm.mat4]:
     """The camera is also flipped left for right, so that triangles keep their winding."""
     stage, normal = frame.stage, glm.vec4(glm.vec3(plane), 0)
-    reflect = glm.mat4() - 2 * glm.outerProduct(normal, plane)
+    reflect = glm.mat4() - glm.outerProduct(normal * 2, plane)
     pose = as_pose(reflect * glm.inverse(stage.view) * _FLIP)
     # Else the projection's own depth is cut by another mirror, or ends with the scene.
     is_plain = not stage.nesting and stage.lens.far < math.inf

@@ -37,7 +37,7 @@ void main() {
 # GGX, sampled by importance with the eye on the normal (Karis, 2013).
 BLUR = """
 uniform sampler2D source;
-uniform float side, alpha, samples;
+uniform float side, alpha, samples, core;  // that is the share of the lobe that is used
 
 void main() {
     vec3 n = map_direction(gl_FragCoord.xy, side);
@@ -45,7 +45,7 @@ void main() {
     vec4 sum = vec4(0.0);
     for (float i = 0.5; i < samples; i++) {
         // Only half vectors within 45 degrees reflect above the horizon.
-        float share = i / samples / (1.0 + alpha * alpha);
+        float share = core * i / samples / (1.0 + alpha * alpha);
         float up = 2.0 * (1.0 - share) / (1.0 + (alpha * alpha - 1.0) * share) - 1.0;
         vec3 out_ = (x * cos(2.39996 * i) + y * sin(2.39996 * i)) * sqrt(max(1.0 - up * up, 0.0));
         sum += vec4(map_along(source, n * up + out_), 1.0) * max(up, 0.0);
@@ -86,16 +86,21 @@ def captured(
             views.append(other.stage.view_projection)
     side = 2 * resolution
     uniforms = {**faces, "views": views, "side": float(side)}
-    levels = [frame.fullscreen(_MAPS + UNFOLD, uniforms, size=(side, side))]
-    for level in range(1, LEVELS):
-        # Each is made of one that is blurred already, so that few samples leave no speckles.
-        source = min(level - 1, 2)
-        alpha = math.sqrt(level**4 - source**4) / (LEVELS - 1) ** 2
-        side = resolution if level == 1 else min(resolution // 2, 64 if level == 2 else 32)
-        uniforms = {"source": levels[source], "side": float(side), "alpha": alpha}
-        uniforms["samples"] = 32.0 if level == 1 else 192.0
-        levels.append(frame.fullscreen(_MAPS + BLUR, uniforms, size=(side, side)))
-    return levels
+    return _by_roughness(frame, frame.fullscreen(_MAPS + UNFOLD, uniforms, size=(side, side)))
+
+
+def _by_roughness(frame: Frame, sharp: Texture) -> list[Texture]:
+    def blurred(source: Texture, side: int, alpha: float, samples: int, core: float = 1) -> Texture:
+        uniforms = {"side": side, "alpha": alpha, "samples": samples, "core": core}
+        return frame.fullscreen(_MAPS + BLUR, {"source": source, **uniforms}, size=(side, side))
+
+    side = sharp.size[0] // 2
+    first, second, *others = ((level / (LEVELS - 1)) ** 2 for level in range(1, LEVELS))
+    glossy = blurred(sharp, side, first, 32)
+    # A source that is as soft as the gaps between samples leaves no speckles.
+    soft = blurred(glossy, min(side // 2, 32), 0.1, 64, core=0.6)
+    rough = [blurred(soft, soft.size[0], alpha, 192) for alpha in others]
+    return [sharp, glossy, blurred(glossy, min(side // 2, 64), second, 192), *rough]
 
 
 def atlas_of(frame: Frame, probes: Sequence[Sequence[Texture]]) -> Texture:

@@ -34,7 +34,8 @@ vec4 filtered(vec2 texel) {
 void main() {
     Surface s = surface();
     vec3 ray = -direction_to_eye(s.position);
-    vec3 normal = dot(s.normal, ray) < 0.0 ? s.normal : s.mesh_normal;
+    // At a silhouette, a smooth normal may face away.
+    vec3 normal = normalize(s.normal - ray * max(dot(s.normal, ray) + 0.02, 0.0));
     float outer = clamp(-dot(normal, ray), 1e-3, 1.0);
     vec3 bent = refract(ray, normal, 1.0 / index);
     float inner = max(-dot(normal, bent), 1e-3);

@@ -13,7 +13,7 @@ from .environment import Environment
 from .lighting import lighting
 from .shader_files import shader_files
 from .shadows import SunShadow
-from .sights import in_sight, turn_of
+from .sights import turn_of
 
 SHADER = shader_files("refraction")
 
@@ -40,7 +40,7 @@ def refraction(
 ) -> Target:
     """Draws the object of each `scene.glass`, farthest first. Put it after the sky."""
     stage = frame.stage
-    found = [each for each in stage.fixtures(Glass) if in_sight(stage, _objects(each))]
+    found = [each for each in stage.fixtures(Glass) if stage.sees(_objects(each))]
     if not found:
         return target
     found.sort(key=lambda each: (stage.view * each.pose[3]).z)

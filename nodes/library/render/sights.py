@@ -8,7 +8,7 @@ import numpy as np
 from pyglm import glm
 
 from ....runtime.assets.model import Floats
-from ....runtime.render import Frame, Objects, Quality, Stage, Target
+from ....runtime.render import Frame, Quality, Target
 from ... import Range, Unit
 
 Tier = Annotated[Quality, "The best tier of the pipeline that it is drawn with."]
@@ -17,7 +17,7 @@ Rate = Annotated[
 ]
 
 
-@dataclass
+@dataclass(eq=False)
 class Shutter:
     """Tells when a picture that is kept must be taken again."""
 
@@ -44,22 +44,14 @@ def as_pose(matrix: glm.mat4) -> Floats:
 
 def turn_of(pose: glm.mat4) -> glm.mat4:
     """From the world to a pose's axes, in metres."""
-    return glm.transpose(glm.mat4(glm.mat3(*(unit(glm.vec3(pose[i])) for i in range(3)))))
+    return onto(*(unit(glm.vec3(pose[axis])) for axis in range(3)))
+
+
+def onto(x: glm.vec3, y: glm.vec3, z: glm.vec3) -> glm.mat4:
+    """What gives a point's distance along each of three directions."""
+    return glm.transpose(glm.mat4(*x, 0, *y, 0, *z, 0, 0, 0, 0, 1))
 
 
 def unit(vector: glm.vec3) -> glm.vec3:
     """Of length 1, or zero."""
     return vector / max(glm.length(vector), 1e-30)
-
-
-def in_sight(stage: Stage, objects: Objects) -> bool:
-    """False if there are none, or the box round them is wholly beyond a side of the picture."""
-    if not stage.count(objects):
-        return False
-    low, high = stage.bounds(objects=objects)
-    middle, reach = glm.vec4((low + high) / 2, 1), (high - low) / 2
-    x, y, z, w = glm.transpose(stage.view_projection)
-    return all(
-        glm.dot(plane, middle) >= -glm.dot(glm.abs(glm.vec3(plane)), reach)
-        for plane in (w + x, w - x, w + y, w - y, w + z)
-    )
