@@ -55,8 +55,8 @@ class AssetHistory(QObject):
     def rewrite(self, label: str, before: Contents, after: Contents) -> None:
         """Changes some small files, as one step. Raises `EditError` or `GraphError`."""
         if before != after:
-            _replace(before, after)
-            self.note(Step(label, lambda: _replace(after, before), lambda: _replace(before, after)))
+            replace(before, after)
+            self.note(Step(label, lambda: replace(after, before), lambda: replace(before, after)))
 
     def undo(self) -> None:
         """Takes back the last step."""
@@ -85,7 +85,8 @@ def content_of(path: Path) -> bytes | None:
     return read_bytes(path) if path.exists() else None
 
 
-def _replace(now: Contents, then: Contents) -> None:
+def replace(now: Contents, then: Contents) -> None:
+    """Raises `EditError` unless the files are as `now` says, or `GraphError`."""
     for path, content in now.items():
         if content_of(path) != content:
             raise EditError(f"{path.name} has changed since, and that would be lost.")

@@ -1,6 +1,6 @@
 """The child's pictures of material graphs, on the preview's ball."""
 
-import contextlib
+import functools
 from pathlib import Path
 
 from PIL import Image
@@ -14,6 +14,8 @@ from ..editors.material.numbers import Loosened
 from ..editors.material.staging import Staging
 from ..play.faults import failure_line
 from .portraits import SIDE
+
+_booth = functools.cache(Booth)
 
 
 class MaterialSitter:
@@ -32,6 +34,10 @@ class MaterialSitter:
 
     def picture(self) -> Image.Image:
         """Raises `WireworkError`."""
-        with contextlib.closing(Booth(self._root)) as booth:
-            pixels = booth.portrait(self._material, Staging(size=(SIDE, SIDE)), 0.0)
+        booth = _booth(self._root)
+        try:
+            pixels = booth.portrait(self._material, Staging(size=(SIDE, SIDE), zoom=1.08), 0.0)
+        finally:
+            if self.files:  # they may be large, or be saved again
+                booth.close()
         return Image.fromarray(pixels).convert("RGB")

@@ -39,6 +39,7 @@ _GENERAL = {
     "collider": Annotated[Collider, "The shape that makes it solid."],
 }
 _REMAPS = {
+    "graph": Annotated[str, Asset(".graph.toml"), "A material graph, to draw it with."],
     "use": Annotated[str, "The name of another material, to start from in its place."],
     "model": Annotated[str, Asset(*MODEL_SUFFIXES), "That has it, if this model doesn't."],
     "color": Color,
@@ -51,6 +52,7 @@ _REMAPS = {
     "unlit": bool,
     **dict.fromkeys(FILE_KEYS[1:], _Image),
 }
+_PATHS = *FILE_KEYS, "graph"
 _LABELS = {"up": "up axis", "color_space": "colour space", "color": "colour", "model": "from model"}
 _LABELS |= {"metallic_roughness_texture": "metal, rough map", "double_sided": "double sided"}
 
@@ -111,7 +113,7 @@ class SettingsRows:
             if key == "model" and not ("use" in table or key in table):
                 continue
             value, port = table.get(key), port_of(key, annotation)
-            if key in FILE_KEYS and value and isinstance(value, str):
+            if key in _PATHS and value and isinstance(value, str):
                 value = source_name(
                     Path(os.path.normpath(self.assets[0].parent / value)), self.root
                 )
@@ -132,7 +134,7 @@ class SettingsRows:
         key, is_written = keys[-1], any(each is not None for each in values)
 
         def write(value: Any) -> None:
-            is_path = key in FILE_KEYS and value and isinstance(value, str)
+            is_path = key in _PATHS and value and isinstance(value, str)
             is_default = value == "" or (len(keys) == 1 and value == default)
             self.write(keys, None if is_default else self._from_asset(value) if is_path else value)
 

@@ -46,7 +46,8 @@ def _written(value: Any) -> Any:
         parts = value.x, value.y, value.z, value.w
         return [0.0] * 3 if value == Quat() else [shortest_float32(part) for part in parts]
     if isinstance(value, Vec2 | Vec3 | Color):
-        return [shortest_float32(part) for part in value.to_list()]
+        parts = [shortest_float32(part) for part in value.to_list()]
+        return (isinstance(value, Color) and _as_it_was_typed(parts)) or parts
     if isinstance(value, list | tuple):
         items = [_written(item) for item in value]
         return None if None in items else items
@@ -55,6 +56,14 @@ def _written(value: Any) -> Any:
         blank = {f.name for f in dataclasses.fields(value) if fields[f.name] == "" == f.default}
         return {n: each for n, each in fields.items() if each is not None and n not in blank}
     return value if isinstance(value, bool | int | float | str) else None
+
+
+def _as_it_was_typed(color: list[float]) -> str | None:
+    """The `#rrggbb` that a colour was made from, if its own digits would say less."""
+    steps = [255 * linear_to_srgb(part) for part in color[:3] if 0 <= part <= 1]
+    is_exact = len(steps) == 3 and all(abs(each - round(each)) < 1e-3 for each in steps)
+    is_long = any(part != round(part, 4) for part in color)
+    return hex_color(color) if is_exact and is_long and color[3] == 1 else None
 
 
 def is_number(value: Any) -> bool:

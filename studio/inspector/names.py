@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ...compiler import pack_files
+from ...compiler.finding import source_name
 from ...compiler.kinds.render.outline import holds
 from ...compiler.kinds.scene.contents import paths_in
 from ...compiler.places import STOCK
@@ -20,6 +21,7 @@ from ...runtime.events import ACTION_EVENTS, ANY_EVENT, BUILT_IN
 from ...runtime.input import NAMES
 from ...runtime.render import Objects
 from ..graph_editor import GraphEditor
+from ..project_files import is_material
 
 _MOST_PATHS = 2_000  # inside one scene's prefabs, which a table may place 100,000 times
 
@@ -30,6 +32,8 @@ def names_for(editor: GraphEditor, port: Port) -> Callable[[], list[str]] | None
         return lambda: list(_effects(editor))
     if port.refers == "level":
         return lambda: list(_files(editor, (".scene.toml",)))
+    if port.asset_form == "material":
+        return lambda: list(_materials(editor))
     if port.asset is not None:
         return lambda: list(_files(editor, port.asset or ()))
     if port.refers == "event":
@@ -58,6 +62,14 @@ def _effects(editor: GraphEditor) -> Iterator[str]:
     for unit in map(editor.project.unit, [*stock, *own, *pack_files.graphs()]):
         if unit.effect_fault is None:
             yield unit.source
+
+
+def _materials(editor: GraphEditor) -> Iterator[str]:
+    """The project's, those of node packs, and then the stock ones."""
+    workspace, stock = editor.project.workspace, sorted(STOCK.glob("materials/*.graph.toml"))
+    for path in dict.fromkeys([*workspace.graphs, *pack_files.graphs(), *stock]):
+        if is_material(workspace, path):
+            yield source_name(path, workspace.root)
 
 
 def _tags(editor: GraphEditor) -> Iterator[Any]:

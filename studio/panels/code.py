@@ -1,5 +1,6 @@
 """The Python that the graph in front compiles to."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -52,7 +53,8 @@ class CodeView(QPlainTextEdit):
         unit = self._project.shipped_unit(path) if path else None
         code, lines = (unit.code, unit.lines) if unit else ("", {})
         # A render subgraph is flattened, so its lines belong to paths such as `bloom/blur`.
-        self._lines = {line: node.partition("/")[0] for line, node in lines.items()}
+        # A material's may belong to one output, such as `outputs.color`.
+        self._lines = {line: re.split("[/.]", node)[0] for line, node in lines.items()}
         self.setPlaceholderText("There is no code while the graph has errors." if path else "")
         across, down = self.horizontalScrollBar(), self.verticalScrollBar()
         if path != self._path:

@@ -39,7 +39,9 @@ class CodeColors(QObject):
             if found[1]:
                 line, at = line + code.count("\n", at, found.start()), found.start()
                 lead = code[code.rfind("\n", 0, at) + 1 : at].strip()
-                opening = _GLSL if "_glsl =" in lead else "=" * bool(lead) + found[2]
+                opening = (
+                    _GLSL if lead in ("VERTEX =", "SURFACE =") else "=" * bool(lead) + found[2]
+                )
                 self._strings.append((line, line + found[1].count("\n"), opening))
         self._view.setPlainText(code)
         self._colored = set()

@@ -23,25 +23,28 @@ from ....runtime.world.view import Scenery
 from ..scene.dressing import Outputs
 from ..scene.space import from_angles
 from .numbers import Loosened
-from .props import SQUARE, prop
+from .props import BEAD, SQUARE, prop
 from .rigs import NO_SUN, RIGS, panorama_file
 from .staging import SHAPES, Staging
 
 Pixels = NDArray[np.uint8]
 
 _FOV = 30.0
+_RADII = {"Plane": 1.2, "Ground": 2.6}
 _ROOM = 1.22  # half the picture's shorter side, in radii of the shape
 _BEHIND_THUMBNAIL = Color(0.0103, 0.0116, 0.0152, 1.0)  # the canvas's colour
 _FLAT = "void main() { Surface s = surface(); pixel = vec4(s.color + s.emissive, 1.0); }"
 _BACKDROP = """
 uniform vec2 cells;
 uniform float contrast;
+uniform float gain = 1.0;
 
 void main() {
     vec2 cell = floor((uv - 0.5) * cells);
     float glow = 1.0 - smoothstep(0.0, 9.0, length((uv - 0.5) * cells));
     float check = 1.0 + contrast * (0.25 + 0.75 * glow) * (mod(cell.x + cell.y, 2.0) - 0.5);
-    pixel = vec4(mix(vec3(0.012, 0.013, 0.017), vec3(0.05, 0.055, 0.068), glow) * check, 1.0);
+    vec3 grey = mix(vec3(0.012, 0.013, 0.017), vec3(0.05, 0.055, 0.068), glow);
+    pixel = vec4(grey * check * gain, 1.0);
 }
 """
 
@@ -56,13 +59,18 @@ class Booth:
 
     def thumbnail(self, material: Loosened, side: int, time: float) -> Pixels:
         """Its colour with no light, on a square or a ball."""
+        if sees_through := "ww_scene_color" in material.graph.surface_glsl:
+            blended = type("Blended", (material.graph,), {"alpha_mode": "blend"})
+            material = material._replace(graph=blended)  # which alone can read what is behind
 
         def passes(frame: Frame) -> Texture:
             target = frame.target(depth=True, samples=4, clear=_BEHIND_THUMBNAIL)
+            if sees_through:
+                frame.fill(target, _BACKDROP, {"cells": (6, 6), "contrast": 1.5, "gain": 8.0})
             frame.draw_models(target, _FLAT, material.uniforms, parts="all")
             return frame.color(target)
 
-        shape, pose = SHAPES[0] if material.is_round else SQUARE, np.eye(4, dtype=np.float32)
+        shape, pose = BEAD if material.is_round else SQUARE, np.eye(4, dtype=np.float32)
         pose[2, 3] = 4
         lens = Camera(_FOV, 1, 10, "orthographic", 2.08 if material.is_round else 2.0)
         view = _view(material, shape, prop(shape), (lens, pose), [], time)
@@ -129,7 +137,7 @@ def _view(
 
 
 def _camera(model: Model, staging: Staging) -> tuple[Camera, NDArray[np.float32]]:
-    middle, radius = np.zeros(3), 1.15 if staging.shape == "Plane" else 1.0
+    middle, radius = np.zeros(3), _RADII.get(staging.shape, 1.0)
     if staging.shape not in SHAPES and len(corners := model.corners()):
         extent = np.ptp(corners, axis=0)
         middle, radius = corners.min(axis=0) + extent / 2, 0.42 * float(np.linalg.norm(extent)) or 1

@@ -4,10 +4,14 @@ import functools
 from collections.abc import Iterator
 from typing import Any
 
+from ....nodes.port_types import STR
+from ....nodes.ports import Port
+from ....nodes.shaders import TEXTURE
+from ....runtime.assets.images import IMAGE_SUFFIXES
 from ...diagram.changes import Changes
 from ...diagram.model import End
 from ...inspector.form_area import FormArea
-from ...inspector.names import part_names_for
+from ...inspector.names import names_for
 from ...inspector.rows import Action, Buttons, Entry, Heading, Note, Part, Row
 from ...inspector.widgets import Widgets
 from .live import Live
@@ -43,17 +47,13 @@ class Controls(FormArea):
             return
         for socket in sockets:
             assert socket.port
-            name = socket.label
-            value = tried.get(name, self._default(name))
-            yield Entry(
-                (name,),
-                name,
-                socket.port,
-                (value,),
-                functools.partial(self._set, name),
-                name in tried,
-                part_names=part_names_for(editor, socket.port),
-            )
+            name, port = socket.label, socket.port
+            value, write = tried.get(name, socket.held), functools.partial(self._set, name)
+            if port.type == TEXTURE:  # an object chooses the file, and not how it is read
+                port = Port(name, STR, doc=port.doc, asset=tuple(IMAGE_SUFFIXES))
+                value = value.get("path", "") if isinstance(value, dict) else value
+            names = names_for(editor, port)
+            yield Entry((name,), name, port, (value,), write, name in tried, names=names)
         yield Buttons((Action("Reset", self._reset), Action("Make Default", self._keep)))
 
     def _default(self, name: str) -> Any:
@@ -62,6 +62,8 @@ class Controls(FormArea):
 
     def _try(self, name: str, value: Any) -> None:
         tried, default = self._live.tried, self._default(name)
+        if isinstance(default, dict):
+            value = Part("path", value or None)
         tried[name] = value.put_in(tried.get(name, default)) if isinstance(value, Part) else value
         if tried[name] in (None, default):
             del tried[name]

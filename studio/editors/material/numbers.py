@@ -45,7 +45,7 @@ class Loosened(NamedTuple):
 
 def loosened(graph: type[MaterialGraph]) -> Loosened:
     """Every line keeps its number, so that a driver's error still names its node."""
-    texts, uniforms = {}, {}
+    texts, uniforms = {"SOURCE": ""}, {}  # or a renderer would take one node for an edit of another
     for stage in ("vertex", "surface"):
         name = f"ww_preview_{stage}"
         text, numbers = _with_uniform(getattr(graph, f"{stage}_glsl"), name)

@@ -40,7 +40,7 @@ class Painter(QObject):
         self._process: _Process | None = None
         self._out: Order | None = None
         self._settled: Order | None = None  # the last order, if nothing more would come of it
-        self._fatal: object = None  # the texts that the process ended on
+        self._fatal: object = None  # what the process ended on
         self._known: dict[str, dict[str, str]] = {}  # the tags of the pictures, by graph and name
         self._asset_changes = 0
         self.is_done = False  # every picture has been drawn once, as it is now
@@ -89,7 +89,9 @@ class Painter(QObject):
             return
         order["assets"] = self._asset_changes
         last = self._settled or {}
-        self.is_done = order | {"time": last.get("time")} == last or order["texts"] == self._fatal
+        self.is_done = (
+            order | {"time": last.get("time")} == last or _substance(order) == self._fatal
+        )
         if self.is_done and not (self._moves and order["time"] != last.get("time")):
             return
         if self._process is None:
@@ -121,7 +123,13 @@ class Painter(QObject):
 
     def _end(self, why: str) -> None:
         """The next edit starts another process."""
-        self._fatal = self._out and self._out["texts"]
+        self._fatal = self._out and _substance(self._out)
         self.stop()
         self.is_done, self._moves = True, False
         self.failed.emit(why)
+
+
+def _substance(order: Order) -> object:
+    """Another size, time or angle would only end the process again."""
+    staging = order["staging"]
+    return order["texts"], order["assets"], staging and (staging.shape, staging.lights)

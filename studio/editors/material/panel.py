@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSplitter, QVBoxLayout, QW
 
 from ....runtime.assets.formats import MODEL_SUFFIXES
 from ... import remembered
+from ...diagram.material_marks import has_surface
 from ...docks import Visibility
 from ...icons import icon
 from ...project_files import files_of
@@ -32,8 +34,8 @@ class Choice(QComboBox):
         self, window: "StudioWindow", tip: str, own: Collection[str], suffixes: Collection[str] = ()
     ) -> None:
         super().__init__()
-        self._project, self._own, self._suffixes = window.project, list(own), suffixes
-        self.addItems(self._own)
+        self._project, self._suffixes = window.project, suffixes
+        self.addItems(list(own))
         self.setToolTip(tip)
         self.setAccessibleName(tip)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -41,13 +43,12 @@ class Choice(QComboBox):
         self.setMinimumContentsLength(9)
 
     def list_files(self) -> None:
-        """Keeps what is chosen."""
-        root, chosen = self._project.root, self.currentText()
+        """Adds those that are new."""
+        root = self._project.root
         files = (f for f in files_of(self._project.workspace) if f.suffix.lower() in self._suffixes)
         names = [each.relative_to(root).as_posix() for each in files]
-        self.clear()
-        self.addItems(list(dict.fromkeys([*self._own, *names, chosen])))
-        self.setCurrentText(chosen)
+        former = [self.itemText(index) for index in range(self.count())]
+        self.addItems([name for name in names if name not in former])
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
 
     def showPopup(self) -> None:
@@ -63,6 +64,8 @@ class MaterialPanel(QWidget):
     def __init__(self, window: "StudioWindow") -> None:
         super().__init__(autoFillBackground=True)
         self._window = window
+        self._path: Path | None = None
+        self._shapes: dict[Path | None, str] = {}  # each material keeps its own
         self.live = Live(window, self)
         self.view, self.controls = BallView(), Controls(self.live)
         self.choices = {
@@ -114,13 +117,14 @@ class MaterialPanel(QWidget):
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(left)
         splitter.addWidget(self.controls)
-        splitter.setSizes([6000, 4000])
+        splitter.setSizes([6400, 3600])
         whole = QVBoxLayout(self)
         whole.setContentsMargins(0, 0, 0, 0)
         whole.addWidget(splitter)
 
     def _choose(self, field: str, text: str) -> None:
         self.view.restage(**{field: text})
+        self._shapes[self._path] = self.view.staging.shape
 
     def _toggle(self) -> None:
         self.live.has_thumbnails = self.thumbnails.isChecked()
@@ -128,6 +132,10 @@ class MaterialPanel(QWidget):
         self.live.follow()
 
     def _refresh(self) -> None:
+        if (editor := self.live.editor) and editor.document.path != self._path:
+            self._path = editor.document.path
+            self.choices["shape"].setCurrentText(shape := self._shapes.get(self._path, SHAPES[0]))
+            self.view.restage(shape=shape)
         self._stage()
         if self.isVisible() and self.live.editor:
             self.controls.refresh()
@@ -140,7 +148,7 @@ class MaterialPanel(QWidget):
 
     def _is_fragment(self) -> bool:
         editor = self.live.editor
-        return editor is not None and editor.document.graph.settings.get("fragment") is True
+        return editor is not None and not has_surface(editor.document.graph)
 
     def _show_ball(self) -> None:
         editor, ball, fault = self.live.editor, self.live.ball, self.live.fault

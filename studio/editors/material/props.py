@@ -8,7 +8,7 @@ from ....runtime.assets import Material, Mesh, Model, Part
 from ....runtime.assets.model import Floats
 from ....runtime.materials.ball import ball
 
-SQUARE = "Square"  # of a thumbnail
+SQUARE, BEAD = "Square", "Bead"  # of thumbnails
 # The right and up of each side of a cube, the front first.
 _SIDES = np.array(
     [
@@ -25,14 +25,16 @@ _SIDES = np.array(
 
 @functools.cache
 def prop(shape: str) -> Model:
-    """It is about two metres across, round the origin."""
-    if shape == "Ball":
-        return ball()
+    """Round the origin. The ground is eight metres across, and the others about two."""
+    if shape in ("Ball", BEAD):
+        return ball(16 if shape == BEAD else 48)
     if shape == "Cube":
         meshes = [_sheet(0.65 * side, 0.65, 16) for side in _SIDES]
+    elif shape == "Ground":
+        meshes = [_sheet(4 * _SIDES[4], 0, 64)]
     else:
         meshes = [_sheet(_SIDES[0], 0, 1 if shape == SQUARE else 48)]
-    material = Material(double_sided=shape == "Plane")
+    material = Material(double_sided=shape in ("Plane", "Ground"))
     return Model(tuple(Part(mesh, material) for mesh in meshes))
 
 

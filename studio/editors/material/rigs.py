@@ -36,8 +36,8 @@ class Rig(NamedTuple):
 RIGS = {
     "Studio": Rig(
         (0.20, 0.21, 0.24),
-        (0.13, 0.135, 0.15),
-        (0.07, 0.065, 0.06),
+        (0.16, 0.165, 0.18),
+        (0.045, 0.043, 0.042),
         (
             Lamp(-20, 38, (20, 14), (4.0, 3.8, 3.5)),
             Lamp(100, 8, (9, 26), (1.5, 1.8, 2.3)),
@@ -48,7 +48,7 @@ RIGS = {
     "Sun": Rig(
         (0.10, 0.24, 0.62),
         (0.62, 0.70, 0.78),
-        (0.17, 0.14, 0.09),
+        (0.12, 0.10, 0.06),
         (
             Lamp(-30, 35, (14, 12), (2.0, 1.7, 1.2), 1.0),
             Lamp(80, 22, (26, 5), (0.7, 0.6, 0.4), 0.9),
@@ -90,7 +90,7 @@ def _panorama(rig: Rig, rows: int = 128) -> Floats:
     height = 90 - (np.arange(rows)[:, None, None] + 0.5) * 180 / rows
     yaw = -(np.arange(2 * rows)[:, None] + 0.5) * 180 / rows
     far = np.where(height > 0, rig.overhead, rig.ground)
-    near = np.exp(-np.abs(height) / np.where(height > 0, 20, 3))
+    near = np.exp(-np.abs(height) / np.where(height > 0, 20, 9))
     image = far + (rig.horizon - far) * near + 0 * yaw
     for lamp in rig.lamps:
         across = ((yaw - lamp.yaw + 180) % 360 - 180) / lamp.size[0]

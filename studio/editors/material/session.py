@@ -16,7 +16,7 @@ from ....runtime.render.shaders import ShaderError
 from .booth import Booth, Pixels
 from .numbers import Loosened, loosened
 from .staging import BALL, LIGHTS, SHAPES, Staging
-from .upstream import Upstream
+from .upstream import digests_of
 
 SPELL_S = 0.05  # after which it begins no more pictures, so that a newer edit gets its turn
 Order = Mapping[str, Any]
@@ -61,8 +61,11 @@ class Session:
             workspace = self._workspace = Workspace(order["opened"], texts=texts)
             unit = self._unit = workspace.compile(order["path"])
             used = [workspace.graph(each.path).toml.text for each in with_subgraphs([unit])[1:]]
-            self._upstream = Upstream(workspace.graph(unit.path), repr(used))
-            self._python, self._basis = repr(workspace.common), basis
+            self._upstream = digests_of(workspace.graph(unit.path), repr(used))
+            self._whole, self._python = (
+                digest(repr(each).encode()) for each in (unit.code, workspace.common)
+            )
+            self._basis = basis
         self._booth = self._booth or Booth(self._workspace.root)
         if order["assets"] != self._assets:
             self._assets = order["assets"]
@@ -81,7 +84,7 @@ class Session:
         moving = [name for name in seen if name not in stale and _moves(sitters[name], tags[name])]
         first = [name for name in seen if name in stale]
         rest = [name for name in order["unseen"] if name in stale]
-        for name in [*first, *rest[:1], *moving, *rest[1:]]:
+        for name in sorted([*first, *rest[:1], *moving, *rest[1:]], key=lambda name: name != BALL):
             self._turn += 1
             sitters[name].turn = self._turn
             stale.discard(name)
@@ -92,7 +95,9 @@ class Session:
                 self._memory[offset : offset + picture.nbytes] = picture.data.cast("B")
                 offset += picture.nbytes
                 pictures.append((name, tags[name], picture.shape[1::-1]))
-            if time.monotonic() > began + SPELL_S:
+            if name == BALL:  # it has a turn in every spell, and leaves the others theirs
+                began = time.monotonic() - SPELL_S / 2
+            elif time.monotonic() > began + SPELL_S:
                 break
         return {
             "pictures": pictures,
@@ -103,8 +108,8 @@ class Session:
         }
 
     def _source(self, name: str) -> str:
-        own = self._unit.code if name == BALL else self._upstream.digest(name)
-        return digest(f"{own} {self._python} {self._assets}".encode())
+        own = self._whole if name == BALL else self._upstream[name]
+        return f"{own} {self._python} {self._assets}"
 
     def _tag(self, name: str, order: Order) -> str:
         return f"{self._source(name)} {order['staging' if name == BALL else 'side']}"
@@ -162,7 +167,9 @@ def _moves(sitter: _Sitter, tag: str) -> bool:
 
 
 def _problem(error: ShaderError) -> str:
-    return f"the driver refuses its GLSL: {error.problem}"
+    """Without a quoted line that the user wouldn't find in the generated code."""
+    lines = (line for line in error.problem.splitlines() if "ww_preview_" not in line)
+    return "the driver refuses its GLSL: " + "\n".join(lines)
 
 
 def _words(error: Exception) -> str:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 BALL = ""  # the name of the preview's picture, which no node can have
-SHAPES = "Ball", "Cube", "Plane"
+SHAPES = "Ball", "Cube", "Plane", "Ground"
 LIGHTS = "Studio", "Sun", "Night"
 BACKDROPS = "Checks", "Surroundings", "Plain"
 

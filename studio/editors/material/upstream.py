@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import networkx as nx
+
 from ....compiler.stamps import digest
 from ....graphs import GraphFile
 from ....graphs.model import SUFFIXES, wires_in
@@ -11,34 +13,27 @@ from ....graphs.model import SUFFIXES, wires_in
 _WORD = re.compile(r"\w+")
 
 
-class Upstream:
-    """`subgraphs` stands for the content of all the graphs that this one uses."""
+def digests_of(graph: GraphFile, subgraphs: str) -> dict[str, str]:
+    """One for each node, which changes with it and with whatever feeds it.
 
-    def __init__(self, graph: GraphFile, subgraphs: str) -> None:
-        self._graph, self._subgraphs = graph, subgraphs
-        self._digests: dict[str, str] = {}
-
-    def digest(self, name: str) -> str:
-        """It changes with a node, and with whatever feeds it."""
-        if name not in self._digests:
-            nodes, inputs, seen, read = self._graph.nodes, self._graph.inputs, [name], set[str]()
-            for each in seen:
-                keys = nodes[each].keys
-                wires = list(wires_in(keys, ()))
-                words = {word for text in _texts(keys) for word in _WORD.findall(text)}
-                read |= words | {wire.port or "" for wire in wires if wire.node == "inputs"}
-                read |= {
-                    n for wire in wires if wire.node == "inputs" and not wire.port for n in inputs
-                }
-                seen += sorted({wire.node for wire in wires if wire.node in nodes} - set(seen))
-            tables = [
-                (n, nodes[n].type, nodes[n].version, nodes[n].bypass, nodes[n].keys) for n in seen
-            ]
-            uses_graph = any(nodes[each].type.lower().endswith(SUFFIXES) for each in seen)
-            declared = [item for item in inputs.items() if item[0] in read]
-            described = repr([tables, declared, self._subgraphs * uses_graph])
-            self._digests[name] = digest(described.encode())
-        return self._digests[name]
+    `subgraphs` stands for the content of all the graphs that this one uses.
+    """
+    flow, own = nx.DiGraph(), {}
+    flow.add_nodes_from(graph.nodes)
+    for name, node in graph.nodes.items():
+        wires = list(wires_in(node.keys, ()))
+        flow.add_edges_from((wire.node, name) for wire in wires if wire.node in graph.nodes)
+        read = {word for text in _texts(node.keys) for word in _WORD.findall(text)}
+        read |= {wire.port for wire in wires if wire.node == "inputs"}
+        inputs = [item for item in graph.inputs.items() if item[0] in read or None in read]
+        inner = subgraphs * node.type.lower().endswith(SUFFIXES)
+        own[name] = repr([name, node.type, node.version, node.bypass, node.keys, inputs, inner])
+    groups, found = nx.condensation(flow), dict[int, str]()  # a cycle is one group
+    for group in nx.topological_sort(groups):
+        parts = [own[name] for name in groups.nodes[group]["members"]]
+        parts += [found[each] for each in groups.predecessors(group)]
+        found[group] = digest(repr(sorted(parts)).encode())
+    return {name: found[groups.graph["mapping"][name]] for name in graph.nodes}
 
 
 def _texts(value: Any) -> Iterator[str]:

@@ -249,7 +249,8 @@ class ScenePage(Page):
         elif written.lower().endswith(IMAGE_SUFFIXES):
             self.scene.apply("Set Texture", lambda changes: set_texture(changes, parent, written))
         elif is_material(workspace, workspace.root / written):
-            self.scene.apply("Set Material", lambda changes: set_material(changes, parent, written))
+            graph = workspace.compile(workspace.root / written)
+            self.scene.apply("Set Material", lambda changes: set_material(changes, parent, graph))
         elif offer := next((each for each in self._offers() if each.type == written), None):
             self._add(offer, parent, at)
         elif advice := advice_for(PurePosixPath(written).suffix):

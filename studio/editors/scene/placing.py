@@ -3,7 +3,10 @@
 import re
 from pathlib import PurePosixPath
 
+from ....compiler.units import Unit
 from ....graphs import EditError
+from ....nodes.library.scene_materials import place_material
+from ....nodes.node_types import node_type_of
 from ...diagram.offers import Offer
 from .edits import SceneChanges, refuse_copies
 from .ports import Values
@@ -31,9 +34,14 @@ def set_texture(changes: SceneChanges, name: str | None, image: str) -> str:
     return _override(changes, name, {"texture": image}, refusal)
 
 
-def set_material(changes: SceneChanges, name: str | None, graph: str) -> str:
-    """Gives an object a material graph."""
-    return _override(changes, name, {"graph": graph}, "Drop a material on the object to have it.")
+def set_material(changes: SceneChanges, name: str | None, graph: Unit) -> str:
+    """Gives an object a material graph. The values that only its last graph had a use for go."""
+    refusal = "Drop a material on an object, to give it that."
+    node = _override(changes, name, {"graph": graph.source}, refusal)
+    if former := changes.scene.graph.nodes.get(node):
+        known = {*node_type_of(place_material).inputs, *graph.interface.inputs}
+        changes.write({node: dict.fromkeys(former.keys.keys() - known)})
+    return node
 
 
 def _override(changes: SceneChanges, name: str | None, keys: Values, refusal: str) -> str:

@@ -3,6 +3,8 @@
 import dataclasses
 from typing import Any
 
+from PySide6.QtWidgets import QComboBox
+
 from ....nodes.ports import Port
 from ....nodes.shaders import TEXTURE
 from ....runtime.assets.images import IMAGE_SUFFIXES
@@ -24,6 +26,9 @@ class TextureField(RecordField):
     def _show_mixed(self, values: tuple[Any, ...]) -> None:
         self._table = _as_table(values[0])
         super()._show_mixed(tuple(map(_as_table, values)))
+        for box in self.findChildren(QComboBox):
+            if not box.placeholderText():
+                box.setPlaceholderText("as usual")
 
     def _enter(self, name: str, value: Any) -> None:
         table = {**self._table, name: value}

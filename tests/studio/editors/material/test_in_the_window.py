@@ -1,0 +1,100 @@
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+from support.graphs import toml, wire
+from support.studio_hands import LEFT, PLAIN, into, out
+from wirework.studio.diagram.offers import offers_for
+from wirework.studio.editors.material.painter import Painter
+from wirework.studio.new_graph import templates
+
+
+@pytest.fixture
+def paint(write):
+    nodes = {
+        "grey": {"type": "math.multiply", "a": wire("inputs.level"), "b": 0.2},
+        "bark": {"type": "material.texture"},
+    }
+    inputs = {"level": {"type": "float", "default": 1.0}}
+    text = toml("material", inputs=inputs, nodes=nodes, outputs={"roughness": {"value": 0.3}})
+    return write("paint.graph.toml", text)
+
+
+def test_thumbnails_follow_a_drag_and_a_tried_input_and_rest_while_hidden(studio, qtbot, paint):
+    hands = studio(paint)
+    window, panel, text = hands.window, hands.window.tools.panel, hands.document.text
+    live = panel.live
+    window.show_dock("Generated Code")
+    assert live.staging is None
+
+    def await_grey(linear):
+        images = hands.canvas.mirror.thumbnails
+        wanted = 255 * (1.055 * linear ** (1 / 2.4) - 0.055)
+        qtbot.waitUntil(lambda: abs(images.images["grey"].pixelColor(0, 0).red() - wanted) < 1.5)
+
+    await_grey(0.2)
+    view, start = hands.canvas.viewport(), hands.value_at(into("grey", "b"))
+    QTest.mousePress(view, LEFT, PLAIN, start)
+    QTest.mouseMove(view, start + QPoint(40, 0))
+    await_grey(0.6)
+    hands.press("Escape")
+    QTest.mouseRelease(view, LEFT, PLAIN, start)
+    await_grey(0.2)
+    panel.controls.refresh()
+    panel.controls.form.fields["level",].edited.emit(2.0)
+    await_grey(0.4)
+    assert hands.document.text == text
+    panel.controls.form.buttons["Make Default"].click()
+    assert hands.document.graph.inputs["level"]["default"] == 2.0
+    assert live.tried == {}
+
+    live.painter._process._process.kill()
+    qtbot.waitUntil(lambda: "crashed" in live.fault)
+    await_grey(0.4)
+    window.hide()
+    assert live._order() is None
+
+
+def test_a_material_is_wired_typed_and_read_as_one(studio, qtbot, paint, monkeypatch):
+    monkeypatch.setattr(Painter, "_send", lambda _: None)
+    hands = studio(paint)
+    window, editor = hands.window, hands.editor
+    offered = {each.type for each in offers_for(window.project.workspace, paint)}
+    assert "material" in templates()
+    assert {"material.fresnel", "math.add"} <= offered
+    assert offered.isdisjoint({"render.draw", "event.send", "time.previous"})
+
+    hands.drag(out("grey", "value"), into("outputs", "color"))
+    hands.drag(out("bark", "color"), into("outputs", "emissive"))
+    editor.canvas.value_dragged.emit(into("outputs", "roughness"), 0.7)
+    editor.canvas.value_dragged.emit(into("outputs", "metallic"), 1.0)
+    hands.drag(out("bark", "r"), into("outputs", "metallic"))
+    hands.drag(out("bark", "color"), into("outputs", "occlusion"))  # which takes a number
+    hands.drag(into("outputs", "emissive"), hands.empty())
+    editor.search.hide()
+    assert hands.document.graph.outputs == {
+        "color": wire("grey"),
+        "roughness": {"value": 0.7},
+        "metallic": wire("bark.r"),
+    }
+    assert window.project.problems() == []
+
+    window.show_dock("Generated Code")
+    hands.select("grey")
+    qtbot.waitUntil(lambda: bool(window.code.extraSelections()))
+    (mark,) = window.code.extraSelections()
+    assert mark.cursor.block().text().strip() == "float grey = ww_input_level * 0.2;"
+
+    hands.select("bark")
+    hands.field("image").findChild(QLineEdit).setFocus()
+    hands.fill("bark.png")
+    assert hands.keys_of("bark")["image"] == "bark.png"
+    hands.field("image").parts["wrap"].edited.emit("clamp")
+    assert hands.keys_of("bark")["image"] == {"path": "bark.png", "wrap": "clamp"}
+
+    live = window.tools.panel.live
+    live._mark(editor, {"grey": ["grey", "no good"], "bark": ["grey", "no good"]})
+    assert [each.message for each in editor.diagram.boxes["grey"].faults] == ["no good"]
+    live._mark(editor, {})
+    assert not editor.diagram.boxes["grey"].faults
