@@ -72,7 +72,6 @@ def glsl_node(
     *,
     uses: Sequence[str] = (),
     pixel_only: bool = False,
-    needs: Sequence[str] = (),
     ports: Callable[..., Ports] | None = None,
     former_names: Sequence[str] = (),
     former_ports: Mapping[str, str] | None = None,
