@@ -1,7 +1,6 @@
 """Several components at once, which every kind of graph can read."""
 
 from support.graphs import faults, toml
-
 from wirework.compiler import load
 from wirework.nodes import Color, Vec2, Vec3
 
