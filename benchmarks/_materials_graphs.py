@@ -84,7 +84,8 @@ uniform float glow, density, time;
 void main() {
     Surface s = ww_plain_surface();  // the least that `lit` needs: it reads no material
     vec4 g = texture(grain, (s.position.xz + s.position.y) * 0.25);
-    s.metallic = smoothstep(-0.3, 0.3, sin((s.position.x + s.position.z) * density + 4.0 * g.r + time));
+    float phase = (s.position.x + s.position.z) * density + 4.0 * g.r + time;
+    s.metallic = smoothstep(-0.3, 0.3, sin(phase));
     s.color = ww_vertex_color.rgb * (0.3 + 0.7 * s.metallic);
     s.roughness = 0.25 + 0.5 * g.g;
     float away = 1.0 - clamp(dot(s.normal, direction_to_eye(s.position)), 0.0, 1.0);

@@ -41,9 +41,10 @@ def follow_object(draft: Draft, path: Path, old: str, new: str) -> None:
 
 
 def follow_input(draft: Draft, path: Path, old: str, new: str) -> None:
-    """Wherever a scene sets it from outside its node, and in the nodes that spawn its scene."""
+    """Wherever a scene sets it from outside its node, and in nodes that spawn or wear its graph."""
     for user, mention in draft.mentions_of("path"):
-        if mention.location[-1] == "prefab" and target_of(draft, mention.text, user) == path:
+        takes_inputs = mention.location[-1] in ("prefab", "graph")
+        if takes_inputs and target_of(draft, mention.text, user) == path:
             draft.edit(user).rename_key((*mention.location[:2], old), new)
     _follow_keys(draft, _Renaming(draft, path, old, new, is_node=False))
 
@@ -91,7 +92,10 @@ class _Renaming:
             is_node = graph.kind == "scene" and step in nodes and index + 1 < len(steps)
             if (start, step, is_node) == (self.path, spelled(self.old), self.is_node):
                 return index
-            start = self.graph_of(start, nodes[step].type) if is_node else None
+            if is_node and nodes[step].type == "scene.material":
+                start = target_of(self.draft, nodes[step].keys.get("graph"), start)
+            else:
+                start = self.graph_of(start, nodes[step].type) if is_node else None
         return None
 
     def graph_of(self, user: Path, node_type: str) -> Path | None:

@@ -1,7 +1,7 @@
 """Reading, setting and easing the inputs of the material graph that an object wears."""
 
 from dataclasses import field
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar, cast
 
 from ...runtime.maths import copied
 from ...runtime.protocols import MaterialGraphs
@@ -33,12 +33,12 @@ def material_input(
     """The value that an object has for an input of its material graph."""
     if (world := with_materials(context)) is None:
         return like
-    value = world.material_input(require(context, object), input, material)
+    value: Any = world.material_input(require(context, object), input, material)
     if type(value) is int and type(like) is float:
-        value = float(value)
+        value *= 1.0
     if type(value) is not type(like):
         raise TypeError(f"the material input {input!r} is {value}. Give `like` a value of its type")
-    return value
+    return cast(Any, value)
 
 
 @action("object.set_material_input")

@@ -75,11 +75,10 @@ def set_material(
         if graph and world is None:
             return
         values = color, opacity, emissive, roughness, metallic, texture
-        override, numbers = _override(
-            material, world and world.material_graph(graph), values, inputs
-        )
+        worn = world.material_graph(graph) if world else None
+        override, numbers = _override(material, worn, values, inputs)
         world_with(context, Looks).override_material(thing, override)
-        for name, value in numbers.items() if world else ():
+        for name, value in numbers.items():
             world_with(context, MaterialGraphs).set_material_input(thing, name, value, material)
 
 

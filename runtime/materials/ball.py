@@ -11,14 +11,13 @@ from ..world.view import Scenery
 from .graph import MaterialGraph
 
 BALL = "the material ball"
-_RINGS, _SEGMENTS = 64, 128
 
 
 @functools.cache
-def ball() -> Model:
+def ball(rings: int = 64) -> Model:
     """Of radius 1. U goes twice round it, so that a square texture stays square."""
     v, u = np.meshgrid(
-        np.linspace(0, 1, _RINGS + 1), np.linspace(0, 1, _SEGMENTS + 1), indexing="ij"
+        np.linspace(0, 1, rings + 1), np.linspace(0, 1, 2 * rings + 1), indexing="ij"
     )
     ring, turn = np.sin(np.pi * v), 2 * np.pi * u
     points = np.stack([-ring * np.sin(turn), np.cos(np.pi * v), -ring * np.cos(turn)], axis=-1)

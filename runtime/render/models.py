@@ -61,6 +61,7 @@ class GpuModel:
         given = {key: value for each in fitting for key, value in each.items() if value is not None}
         if not given and not worn:
             return self._shadings[part]
+        opacity = given.pop("opacity", 1.0) if worn else 1.0  # which fades what the graph gives
         rgb, alpha = material.base_color[:3], material.base_color[3]
         changes = {key: given[key] for key in ("emissive", "roughness", "metallic") if key in given}
         changes["base_color"] = *given.get("color", rgb), given.get("opacity", alpha)
@@ -73,7 +74,11 @@ class GpuModel:
             texture = texture_for(self._device, folder, Sampler(given["texture"]))
         if not worn:
             return self._shading(part, material, texture)
-        return self._graph_shading(part, material, texture, worn, folder)
+        shading = self._graph_shading(part, material, texture, worn, folder)
+        if opacity < 1:
+            shading.uniforms["ww_opacity"] = opacity
+            return shading._replace(macros=shading.macros + "#define WW_FADED\n", blended=True)
+        return shading
 
     def _graph_shading(
         self,

@@ -117,10 +117,10 @@ class MaterialInputs(Inheriting):
                 self._input_values[rows, other] = np.nan
         self._shown_inputs = None
 
-    def _unset_inputs(self, rows: int | list[int]) -> None:
+    def _unset_inputs(self, rows: ArrayLike) -> None:
         """Takes away what logic has set."""
         if columns := [column for key, column in self._input_keys.items() if not key.graph]:
-            self._input_values[np.ix_(np.array(rows, np.intp, ndmin=1), columns)] = np.nan
+            self._input_values[np.array(rows, np.intp).reshape(-1, 1), columns] = np.nan
             self._shown_inputs = None
 
     def _set_by_logic(self) -> Iterator[tuple[int, Key, list[float]]]:

@@ -105,8 +105,11 @@ class Saving(MaterialInputs):
 
     def _override_of(self, saved: _Override) -> MaterialOverride:
         """A graph that the game no longer has is left off, and the rest of the save still opens."""
-        graph = self._material_graphs.get(saved.graph or "")
-        return MaterialOverride(**vars(saved) | {"graph": graph})
+        values: dict[str, Any] = {
+            **vars(saved),
+            "graph": self._material_graphs.get(saved.graph or ""),
+        }
+        return MaterialOverride(**values)
 
 
 def _plain(override: MaterialOverride, path: str) -> Any:

@@ -2,16 +2,23 @@
 uniform vec2 ww_target_size;
 uniform sampler2D ww_behind_color, ww_behind_depth;
 uniform bool ww_has_depth;
+uniform float ww_opacity;
 
 bool ww_front;
 vec2 ww_screen_uv;
 float ww_pixel_depth;
 
+// Unlike `metres_at`, it allows for the slanted near plane of a mirror's camera.
+float ww_metres(vec2 uv, float depth) {
+    vec4 point = ww_clip_to_camera * vec4(2.0 * vec3(uv, depth) - 1.0, 1.0);
+    return point.w > 0.0 ? -point.z / point.w : 1e9;
+}
+
 float ww_scene_depth(vec2 uv) {
 #ifdef WW_ALPHA_BLEND
-    if (ww_has_depth) return metres_at(textureLod(ww_behind_depth, uv, 0.0).r);
+    if (ww_has_depth) return ww_metres(uv, textureLod(ww_behind_depth, uv, 0.0).r);
 #endif
-    return metres_at(1.0);
+    return ww_metres(uv, 1.0);
 }
 
 vec3 ww_scene_color(vec2 uv) {
@@ -34,7 +41,7 @@ Surface surface() {
         ww_bitangent = -ww_bitangent;
     }
     ww_screen_uv = gl_FragCoord.xy / ww_target_size;
-    ww_pixel_depth = metres_at(gl_FragCoord.z);
+    ww_pixel_depth = ww_metres(ww_screen_uv, gl_FragCoord.z);
     ww_take_inputs();
     Surface s = ww_plain_surface();
     ww_shade(s);
@@ -46,5 +53,9 @@ Surface surface() {
     s.alpha *= ww_vertex_tint.a;
     s.metallic = clamp(s.metallic, 0.0, 1.0);
     s.roughness = clamp(s.roughness, 0.0, 1.0);
-    return ww_finished(s);
+    s = ww_finished(s);
+#ifdef WW_FADED
+    s.alpha *= ww_opacity;
+#endif
+    return s;
 }

@@ -143,6 +143,12 @@ def test_blended_materials_see_what_is_behind_and_it_is_copied_only_for_them(squ
     assert renderer().costs["node"].draws == 2
 
 
+def test_an_overrides_opacity_fades_an_opaque_graph_once(square):
+    reading = graph("s = ww_model_surface();")
+    image = flat(wearing(square, (MaterialOverride(graph=reading, opacity=0.5), HERE)))
+    assert at(image, 0, 0) == pytest.approx((0.25, 0.125, 0.5))
+
+
 def test_a_pipelines_texture_shows_upright_and_is_black_until_offered(square):
     view = wearing(square, (MaterialOverride(color=(1, 1, 1), texture="pipeline:tv"), HERE))
     bottom_first = np.float32([[[1, 0, 0]], [[0, 1, 0]]])

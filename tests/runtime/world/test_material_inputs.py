@@ -72,7 +72,7 @@ def folder(write, tmp_path):
     return tmp_path
 
 
-def test_scenes_prefabs_and_tables_give_values_and_only_textures_part_a_batch(write, folder):
+def test_scenes_prefabs_and_tables_give_values_and_only_textures_part_a_batch(write, folder, cli):
     write("one.scene.toml", toml("scene", nodes={"it": spot(0, "look"), "look": worn(steps=2)}))
     write(
         "rows.csv",
@@ -90,6 +90,8 @@ def test_scenes_prefabs_and_tables_give_values_and_only_textures_part_a_batch(wr
     assert renderer().costs["node"].shader_binds == 1
     assert renderer().costs["node"].draws == 3
     assert game.world.material_input(game.world.find("many/a"), "amount") == 0.5
+    assert cli("rename", "input", folder / PAINT, "amount", "share").code == 0
+    assert colors(load_game(folder), -0.75, -0.25, 0.25, 0.75) == wanted
 
 
 def test_logic_sets_reads_and_eases_and_that_is_game_state(write, folder):
