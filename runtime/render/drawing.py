@@ -215,7 +215,7 @@ class Drawing:
             )
             device.fill(node, shader, uniforms)
             return
-        moving, adjacent = "previous_position" in shader, "triangles_adjacency" in geometry
+        moving, adjacent = "previous_position()" in shader, "triangles_adjacency" in geometry
         times = {
             "ww_present_time": self._view.time,
             "ww_previous_time": self._motion.time if moving else 0.0,

@@ -77,6 +77,7 @@ class _LastGood:
     def __init__(self) -> None:
         self.graph: Graph | None = None
         self.refused: Graph | None = None
+        self.error: ShaderError | None = None  # while that is the one that is asked for
 
 
 def usable(device: GlDevice, graph: Graph) -> Graph:
@@ -85,16 +86,24 @@ def usable(device: GlDevice, graph: Graph) -> Graph:
         return graph
     last = _last_good(device, graph)
     if last.graph is None or last.graph is graph:
+        last.refused = last.error = None
         return graph
     if graph is not last.refused:
         try:
             if _stages("", graph) != _stages("", last.graph):
                 program_for(device, "", "", graph, _TRIAL)
+            last.refused = last.error = None
             return graph
         except ShaderError as error:
-            last.refused = graph
+            last.refused, last.error = graph, error
             logging.getLogger("wirework").warning("%s\nThe last good material stays.", error)
     return last.graph
+
+
+def refusals(device: GlDevice) -> list[ShaderError]:
+    """Why some materials are being drawn as they last worked, and not as they are."""
+    kept = (each for each, _ in device._kept.values() if isinstance(each, _LastGood))
+    return [each.error for each in kept if each.error]
 
 
 def note_good(device: GlDevice, graph: Graph) -> None:

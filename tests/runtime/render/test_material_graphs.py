@@ -13,6 +13,7 @@ from support.scenery import lit_image
 from wirework.nodes import Color
 from wirework.runtime.materials import MaterialGraph, MaterialInput, Sampler
 from wirework.runtime.render import ShaderError
+from wirework.runtime.render.linking import refusals
 from wirework.runtime.world import Light, MaterialOverride
 from wirework.runtime.world.looks import Look
 
@@ -182,7 +183,9 @@ def test_a_drivers_error_names_the_node_and_the_last_good_material_stays(square,
     for each in good, bad, bad:
         assert at(flat(wearing(square, (each, HERE))), 0, 0).tolist() == [0, 1, 0]
     assert ["'typo'" in record.message for record in caplog.records] == [True]
+    assert [each.node for each in refusals(renderer()._device)] == ["typo"]
     mended = graph("s.color = vec3(0, 0, 1);", SOURCE="a.graph.toml")
     assert at(flat(wearing(square, (mended, HERE))), 0, 0).tolist() == [0, 0, 1]
+    assert not refusals(renderer()._device)
     with pytest.raises(ShaderError, match="node 'node': line 1 of its shader"):
         flat(wearing(square, (mended, HERE)), shader="void main() { pixel = oops; }")
