@@ -24,7 +24,7 @@ _FILTERS = {  # each with how it enlarges, unless it is told otherwise
     9987: ("trilinear", "linear"),
 }
 _COLOR_SLOTS = ("base_color", "emissive")
-_COLUMN, _ROW, _MARGIN = 280, 480, 40
+_COLUMN, _ROW, _STACKED, _MARGIN = 280, 420, 240, 40  # with room for the thumbnails
 
 
 def material_names(model: Path) -> list[str]:
@@ -52,7 +52,7 @@ def import_material(model: Path, graph: Path, name: str | None = None) -> str:
     meshes = [part.mesh for part in whole.parts if part.material is material]
     builder = GraphBuilder.new(graph, "material", doc=f"Imported from {model.name}: {name}.")
     images = ImageFiles(model, graph)
-    paths = {
+    paths: dict[Slot, str] = {
         slot: images.path_of(each.pixels, slot, is_color=slot in _COLOR_SLOTS)
         for slot, each in material.maps.items()
     }
@@ -171,15 +171,17 @@ class _Sheet:
     def _laid_out(self) -> str:
         """Rows end side by side, next to the outputs."""
         widest = max(map(len, self._rows.values()), default=0)
-        left, frames = _COLUMN + 2 * _MARGIN, []
-        for row, (title, columns) in enumerate(self._rows.items()):
-            x, y = left + (widest - len(columns)) * _COLUMN, row * _ROW
+        left, y, frames = _COLUMN + 4 * _MARGIN, 0, []
+        for title, columns in self._rows.items():
+            x = left + (widest - len(columns)) * _COLUMN
             for across, column in enumerate(columns):
                 for down, node in enumerate(column):
-                    node.place(x + across * _COLUMN, y + down * _ROW // 2)
-            size = len(columns) * _COLUMN, _ROW - _MARGIN // 2
+                    node.place(x + across * _COLUMN, y + down * _STACKED)
+            height = max(_ROW, max(map(len, columns)) * _STACKED + 2 * _MARGIN)
+            size = len(columns) * _COLUMN, height - _MARGIN // 2
             frames.append(Panel(title, (x - _MARGIN / 2, y - _MARGIN), size))
-        edit, middle = Edit(self._graph.text), max(len(frames) - 1, 0) * _ROW // 2
+            y += height
+        edit, middle = Edit(self._graph.text), max(y - _ROW, 0) // 2
         right = left + widest * _COLUMN + _MARGIN
         edit.move_nodes({"inputs": (0, middle), "outputs": (right, middle)})
         for frame in frames:

@@ -5,7 +5,7 @@
 from typing import Annotated, NamedTuple
 
 from ... import Range, Unit, Vec2, Vec3, glsl_node
-from .ports import UV, Metres, Position, Share, Time
+from .ports import UV, Metres, Normal, Position, Share, Time
 
 Scale = Annotated[float, "How many cells there are in one unit of UV."]
 
@@ -28,7 +28,7 @@ class Tile(NamedTuple):
 
 class Waves(NamedTuple):
     offset: Annotated[Vec3, Unit("m"), "For the displacement."]
-    normal: Annotated[Vec3, "Of level water with these waves."]
+    normal: Annotated[Vec3, "As the waves tilt it."]
     crest: Annotated[float, "From -1 in the deepest trough to 1."]
 
 
@@ -122,11 +122,12 @@ def dither(share: Share = 0.5) -> float:
     }
     crest = rise / total;
     offset = height / total * vec3(choppiness * sway.x, rise, choppiness * sway.y);
-    normal = normalize(vec3(-slope.x, 0.0, -slope.y) * height / total + vec3(0.0, 1.0, 0.0));
+    normal_out = normalize(normal - normal.y * vec3(slope.x, 0.0, slope.y) * height / total);
     """,
 )
 def waves(
     position: Position,
+    normal: Normal,
     time: Time,
     height: Annotated[Metres, "The most that the water rises."] = 0.1,
     wavelength: Annotated[float, Range(0.01), Unit("m"), "Of the longest layer."] = 4.0,

@@ -11,7 +11,7 @@ SHADES = "vec3(wall__shade, comb__shade, 0)"
 
 @pytest.fixture(scope="module")
 def probe(tmp_path_factory):
-    one = {"height": 0.2, "wavelength": 1.5, "heading": 90.0, "layers": 1}
+    one = {"height": 0.2, "wavelength": 1.5, "heading": 90.0, "layers": 1, "normal": [0, 1, 0]}
     return Probe(
         tmp_path_factory.mktemp("patterns"),
         [CHECKS, DITHER, BRICKS, COMB, SHADES, "one__offset", "one__normal", "vec3(one__crest)"],
