@@ -15,6 +15,7 @@ from ..runtime.maths import Color, Quat, Vec2, Vec3, shortest_float32
 from .catalog import built_in
 from .node_types import NodeType
 from .ports import Port
+from .shaders import TextureFile
 
 _INTRODUCTION = """\
 # Node reference
@@ -93,6 +94,8 @@ def _shown(value: Any) -> str:
         return f"[{', '.join(map(_shown, value)) if is_short else '…'}]"
     if isinstance(value, enum.Enum | str):
         return f'`"{value.name if isinstance(value, enum.Enum) else value}"`'
+    if isinstance(value, TextureFile):
+        return f"a blank one ({value.blank or 'white'})"
     return str(value).lower()
 
 
