@@ -290,7 +290,12 @@ class Canvas(Viewer):
         if isinstance(item, ArrowItem | LabelItem):
             return grab_arrow(self, at, item)
         name = self.mirror.thumbnails.at(point)
-        if name and (item is self.mirror.boxes[name] or not isinstance(item, BoxItem | DotItem)):
+        is_pass = name is not None and self.mirror.boxes[name].box.has_thumbnail
+        if (
+            name
+            and is_pass
+            and (item is self.mirror.boxes[name] or not isinstance(item, BoxItem | DotItem))
+        ):
             self._hold(self.mirror.boxes[name])
             return Moving(self, at, lambda: self.thumbnail_clicked.emit(name))
         if not isinstance(item, BoxItem | PanelItem | DotItem):

@@ -30,7 +30,7 @@ from .staging import SHAPES, Staging
 Pixels = NDArray[np.uint8]
 
 _FOV = 30.0
-_RADII = {"Plane": 1.2, "Ground": 2.6}
+_RADII = {"Plane": 1.2, "Ground": 3.0}
 _ROOM = 1.22  # half the picture's shorter side, in radii of the shape
 _BEHIND_THUMBNAIL = Color(0.0103, 0.0116, 0.0152, 1.0)  # the canvas's colour
 _FLAT = "void main() { Surface s = surface(); pixel = vec4(s.color + s.emissive, 1.0); }"
@@ -142,7 +142,7 @@ def _camera(model: Model, staging: Staging) -> tuple[Camera, NDArray[np.float32]
         extent = np.ptp(corners, axis=0)
         middle, radius = corners.min(axis=0) + extent / 2, 0.42 * float(np.linalg.norm(extent)) or 1
     distance = _ROOM * radius / math.sin(math.radians(_FOV / 2)) / staging.zoom
-    pose = _pose(staging.pitch, staging.yaw)
+    pose = _pose(staging.pitch - 15 * (staging.shape == "Ground"), staging.yaw)
     pose[:3, 3] = middle + pose[:3, 2] * distance
     return Camera(_FOV, distance / 50, 2 * distance + 20 * radius, aspect=1.0), pose
 

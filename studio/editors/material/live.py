@@ -1,6 +1,7 @@
 """Keeps the pictures of the material in front up to date."""
 
 import contextlib
+import dataclasses
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,6 +10,7 @@ from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QColor, QImage
 
 from ....graphs import Diagnostic, Document, EditError, GraphError
+from ....graphs.diagnostics import InShader
 from ... import theme
 from ...canvas.node_item import SWATCH
 from ...diagram.changes import Changes
@@ -169,11 +171,7 @@ class Live(QObject):
         for name in (each for each in (*self._names(), BALL) if each in faults):
             node, message = faults[name][0].partition("/")[0], faults[name][1]
             blamed.setdefault(message, node if node in graph.nodes else name)
-        found: list[Diagnostic] = [
-            graph.toml.diagnostic(("nodes", node), message)
-            for message, node in blamed.items()
-            if node != BALL
-        ]
+        found = [_located(editor, node, text) for text, node in blamed.items() if node != BALL]
         self._project.set_preview_faults(graph.path, found)
 
     def _fail(self, why: str) -> None:
@@ -185,3 +183,17 @@ class Live(QObject):
             images, names = self._images.get(editor.document.path, {}), self._names()
             shown = {name: images.get(name, self._blank) for name in names if self.has_thumbnails}
             editor.canvas.mirror.thumbnails.show(shown)
+
+
+def _located(editor: GraphEditor, node: str, message: str) -> Diagnostic:
+    """With its line in the node's own GLSL, if the driver has quoted one of those."""
+    fault = editor.document.graph.toml.diagnostic(("nodes", node), message)
+    problem, _, quoted = message.partition("\n")
+    for socket in (each for each in editor.diagram.boxes[node].sockets if each.editor == "code"):
+        lines = [line.strip() for line in socket.held.split("\n")]
+        if quoted and quoted.strip() in lines:
+            where = InShader(lines.index(quoted.strip()) + 1, problem.partition(": ")[2])
+            return dataclasses.replace(
+                fault, location=("nodes", node, socket.label), in_shader=where
+            )
+    return fault

@@ -42,8 +42,10 @@ def _sheet(axes: Floats, offset: float, cells: int) -> Mesh:
     uvs, triangles = _grid(cells, cells)
     right, up = axes / np.linalg.norm(axes[0])
     normal = np.cross(right, up)
-    points = ((2 * uvs - 1) * np.float32([1, -1])) @ axes + offset * normal
-    normals, tangents = (np.tile(each, (len(uvs), 1)) for each in (normal, np.float32([*right, 1])))
+    points = np.asarray(((2 * uvs - 1) * (1, -1)) @ axes + offset * normal, np.float32)
+    normals, tangents = (
+        np.tile(each, (len(uvs), 1)) for each in (normal, np.append(right, np.float32(1)))
+    )
     return Mesh(triangles, points, normals, None, {0: uvs}, tangents)
 
 

@@ -84,7 +84,8 @@ class Session:
         moving = [name for name in seen if name not in stale and _moves(sitters[name], tags[name])]
         first = [name for name in seen if name in stale]
         rest = [name for name in order["unseen"] if name in stale]
-        for name in sorted([*first, *rest[:1], *moving, *rest[1:]], key=lambda name: name != BALL):
+        due = first or [*rest[:1], *moving, *rest[1:]]
+        for name in sorted(due, key=lambda name: name != BALL):
             self._turn += 1
             sitters[name].turn = self._turn
             stale.discard(name)

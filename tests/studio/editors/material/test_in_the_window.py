@@ -9,6 +9,8 @@ from wirework.studio.diagram.offers import offers_for
 from wirework.studio.editors.material.painter import Painter
 from wirework.studio.new_graph import templates
 
+FAULTY = "float own() {\n    return oops;\n}"
+
 
 @pytest.fixture
 def paint(write):
@@ -93,8 +95,11 @@ def test_a_material_is_wired_typed_and_read_as_one(studio, qtbot, paint, monkeyp
     hands.field("image").parts["wrap"].edited.emit("clamp")
     assert hands.keys_of("bark")["image"] == {"path": "bark.png", "wrap": "clamp"}
 
-    live = window.tools.panel.live
-    live._mark(editor, {"grey": ["grey", "no good"], "bark": ["grey", "no good"]})
-    assert [each.message for each in editor.diagram.boxes["grey"].faults] == ["no good"]
+    live, refusal = window.tools.panel.live, ["own", "refused: no good\n    return oops;"]
+    editor.apply("Add", lambda c: c.edit.add_node("own", "material.glsl", {"code": FAULTY}))
+    live._mark(editor, {"own": refusal, "bark": refusal})
+    (fault,) = window.project.problems()
+    assert (fault.node, fault.in_shader) == ("own", (2, "no good"))
+    assert editor.diagram.boxes["own"].faults
     live._mark(editor, {})
-    assert not editor.diagram.boxes["grey"].faults
+    assert not editor.diagram.boxes["own"].faults
