@@ -2,34 +2,26 @@
 
 from .. import GlslBody
 
-_HASH = """
-// The noise nodes' hash. A 64-bit integer is two words, the low one first.
-uvec2 ww_noise_add(uvec2 a, uvec2 b) {
-    uint low = a.x + b.x;
-    return uvec2(low, a.y + b.y + uint(low < a.x));
+STRIDES = 0xD1B54A33, 0xABC98389, 0x8CB92BA7  # what a step along each axis adds to a cell's key
+
+_HASH = (
+    f"""
+const uvec3 ww_noise_strides = uvec3({", ".join(f"0x{each:X}u" for each in STRIDES)});
+"""
+    + """
+uvec4 ww_noise_mix(uvec4 keys) {
+    keys = (keys ^ keys >> 16) * 0x85EBCA6Bu;
+    keys = (keys ^ keys >> 13) * 0xC2B2AE35u;
+    return keys ^ keys >> 16;
 }
 
-uvec2 ww_noise_times(uvec2 a, uvec2 b) {
-    uint a0 = a.x & 0xFFFFu, a1 = a.x >> 16, b0 = b.x & 0xFFFFu, b1 = b.x >> 16;
-    uint middle = a1 * b0 + (a0 * b0 >> 16);
-    uint carry = (middle >> 16) + (a0 * b1 + (middle & 0xFFFFu) >> 16);
-    return uvec2(a.x * b.x, a1 * b1 + carry + a.x * b.y + a.y * b.x);
-}
+uint ww_noise_mix(uint key) { return ww_noise_mix(uvec4(key)).x; }
+vec4 ww_noise_shares(uvec4 keys) { return vec4(ivec4(keys >> 8)) / 16777216.0; }
+vec4 ww_noise_spots(uvec4 keys) { return (vec4(ivec4(keys & 1023u)) + 0.5) / 1024.0; }
 
-uvec2 ww_noise_fold(uvec2 key, int bits) {
-    return key ^ uvec2(key.x >> bits | key.y << 32 - bits, key.y >> bits);
-}
-
-uvec2 ww_noise_mix(uvec2 key, int number) {
-    key = ww_noise_add(key, uvec2(number, number >> 31));
-    key = ww_noise_add(key, uvec2(0x7F4A7C15u, 0x9E3779B9u));
-    key = ww_noise_times(ww_noise_fold(key, 30), uvec2(0x1CE4E5B9u, 0xBF58476Du));
-    key = ww_noise_times(ww_noise_fold(key, 27), uvec2(0x133111EBu, 0x94D049BBu));
-    return ww_noise_fold(key, 31);
-}
-
-vec4 ww_noise_shares(uvec2 key) {
-    return vec4(key.xxyy >> uvec4(0, 16, 0, 16) & 0xFFFFu) / 65536.0;
+uint ww_noise_key(uint root, ivec3 cell) {
+    uvec3 steps = uvec3(cell) * ww_noise_strides;
+    return root + steps.x + steps.y + steps.z;
 }
 
 // A point, with its number of dimensions in w.
@@ -37,52 +29,44 @@ vec4 ww_noise_point(float p) { return vec4(p, 0.0, 0.0, 1.0); }
 vec4 ww_noise_point(vec2 p) { return vec4(p, 0.0, 2.0); }
 vec4 ww_noise_point(vec3 p) { return vec4(p, 3.0); }
 """
+)
 _LATTICE = """
-vec3 ww_noise_slope(uvec2 key, float dimensions) {
-    // 2 to the power 32 leaves 0 over 16, 16 over 24, and 4 over 124.
-    if (dimensions == 1.0) {
-        int index = int(key.x % 16u);
-        return vec3(float(index - 8 + int(index >= 8)) / 4.0, 0.0, 0.0);
-    }
-    uint index = dimensions == 2.0
-        ? (key.y % 24u * 16u + key.x % 24u) % 24u
-        : (key.y % 124u * 4u + key.x % 124u) % 124u;
-    index += uint(index >= (dimensions == 2.0 ? 12u : 62u));  // no slope is zero
-    vec3 steps = vec3(index / 25u, index / 5u % 5u, index % 5u) - 2.0;
-    return normalize(dimensions == 2.0 ? vec3(steps.yz, 0.0) : steps) * 2.0 / sqrt(dimensions);
+// What the four corners of one face of a cell give at `t`: by their slopes, or else values.
+vec4 ww_noise_face(uint key, vec3 t, float dimensions, bool is_sloped) {
+    uvec2 along = ww_noise_strides.xy;
+    uvec4 keys = ww_noise_mix(key + uvec4(0u, along, along.x + along.y));
+    if (!is_sloped) return 2.0 * ww_noise_shares(keys) - 1.0;
+    vec4 x = ww_noise_spots(keys) - 0.5;
+    vec4 y = dimensions > 1.0 ? ww_noise_spots(keys >> 10) - 0.5 : vec4(0.0);
+    vec4 z = dimensions > 2.0 ? ww_noise_spots(keys >> 20) - 0.5 : vec4(0.0);
+    vec4 rise = x * (t.x - vec4(0, 1, 0, 1)) + y * (t.y - vec4(0, 0, 1, 1)) + z * t.z;
+    if (dimensions == 1.0) return 4.0 * rise;
+    return 2.0 * rise * inversesqrt((x * x + y * y + z * z) * dimensions);
 }
 
-// Blends what the corners of the grid cell round a point give: slopes, or else values.
-float ww_noise_lattice(vec4 point, uvec2 root, bool is_sloped) {
-    ivec3 cell = ivec3(floor(point.xyz));
+float ww_noise_lattice(vec4 point, uint root, bool is_sloped) {
+    uint key = ww_noise_key(root, ivec3(floor(point.xyz)));
     vec3 t = point.xyz - floor(point.xyz);
     vec3 fade = t * t * t * (t * (t * 6.0 - 15.0) + 10.0);
-    float total = 0.0;
-    for (int x = 0; x < 2; x++) {
-        uvec2 row = ww_noise_mix(root, cell.x + x);
-        for (int y = 0; y < (point.w > 1.0 ? 2 : 1); y++) {
-            uvec2 column = point.w > 1.0 ? ww_noise_mix(row, cell.y + y) : row;
-            for (int z = 0; z < (point.w > 2.0 ? 2 : 1); z++) {
-                uvec2 key = point.w > 2.0 ? ww_noise_mix(column, cell.z + z) : column;
-                vec3 side = vec3(x, y, z), weight = mix(1.0 - fade, fade, side);
-                total += weight.x * weight.y * weight.z * (is_sloped
-                    ? dot(ww_noise_slope(key, point.w), t - side)
-                    : 2.0 * ww_noise_shares(key).x - 1.0);
-            }
-        }
+    vec4 face = ww_noise_face(key, t, point.w, is_sloped);
+    if (point.w > 2.0) {
+        vec4 behind = ww_noise_face(key + ww_noise_strides.z, t - vec3(0, 0, 1), 3.0, is_sloped);
+        face = mix(face, behind, fade.z);
     }
-    return total;
+    vec2 edge = mix(face.xy, face.zw, fade.y);
+    return mix(edge.x, edge.y, fade.x);
 }
 """
 _ONE_LAYER = """
 vec4 point = ww_noise_point(position * frequency);
-return ww_noise_lattice(point, ww_noise_mix(uvec2(0), seed), IS_SLOPED);
+return ww_noise_lattice(point, ww_noise_mix(uint(seed)), IS_SLOPED);
 """
 _FRACTAL = """
 float total = 0.0, strengths = 0.0, strength = 1.0;
+uint root = ww_noise_mix(uint(seed));
 for (int octave = 0; octave < clamp(octaves, 1, 16); octave++) {
     vec4 point = ww_noise_point(position * frequency + float(octave) * 0.382);
-    total += strength * ww_noise_lattice(point, ww_noise_mix(uvec2(0, octave), seed), true);
+    total += strength * ww_noise_lattice(point, ww_noise_mix(root + uint(octave)), true);
     strengths += abs(strength);
     strength *= roughness;
     frequency *= lacunarity;
@@ -91,36 +75,34 @@ return total / strengths;
 """
 _CELLULAR = """
 vec4 point = ww_noise_point(position * frequency);
-ivec3 cell = ivec3(floor(point.xyz));
+uint home = ww_noise_key(ww_noise_mix(uint(seed)), ivec3(floor(point.xyz))), found = 0u;
 vec3 t = point.xyz - floor(point.xyz), axes = vec3(1.0, point.w > 1.0, point.w > 2.0);
-uvec2 root = ww_noise_mix(uvec2(0), seed);
 float nearest = 9.0;
 // Each axis is searched in the order 0, -1, 1, -2, 2, and a cell that is too far is not hashed.
 for (int i = 0; i < 5; i++) {
     int x = i >> 1 ^ -(i & 1);
     float gap_x = max(max(x - t.x, t.x - x - 1.0), 0.0);
     if (gap_x * gap_x >= nearest) continue;
-    uvec2 row = ww_noise_mix(root, cell.x + x);
     for (int j = 0; j < (point.w > 1.0 ? 5 : 1); j++) {
         int y = j >> 1 ^ -(j & 1);
         vec2 gap_y = vec2(gap_x, max(max(y - t.y, t.y - y - 1.0), 0.0));
         if (dot(gap_y, gap_y) >= nearest) continue;
-        uvec2 column = point.w > 1.0 ? ww_noise_mix(row, cell.y + y) : row;
         for (int k = 0; k < (point.w > 2.0 ? 5 : 1); k++) {
             int z = k >> 1 ^ -(k & 1);
             vec3 gap = vec3(gap_y, max(max(z - t.z, t.z - z - 1.0), 0.0));
             if (dot(gap, gap) >= nearest) continue;
-            uvec2 key = point.w > 2.0 ? ww_noise_mix(column, cell.z + z) : column;
-            vec4 shares = ww_noise_shares(key);
-            vec3 way = (vec3(x, y, z) - t + shares.yzw) * axes;
+            uint key = ww_noise_mix(ww_noise_key(home, ivec3(x, y, z)));
+            vec3 spot = ww_noise_spots(uvec4(key) >> uvec4(0, 10, 20, 0)).xyz;
+            vec3 way = (vec3(x, y, z) - t + spot) * axes;
             if (dot(way, way) < nearest) {
                 nearest = dot(way, way);
-                shade = shares.x;
+                found = key;
             }
         }
     }
 }
 distance_ = sqrt(nearest);
+shade = ww_noise_shares(uvec4(ww_noise_mix(found))).x;
 """
 
 PERLIN = GlslBody(_ONE_LAYER.replace("IS_SLOPED", "true"), uses=[_HASH, _LATTICE])

@@ -4,19 +4,18 @@ It uses only integers and the float operations that IEEE 754 defines exactly, in
 a seed gives the same pattern on every platform. That rules out `sum`, which Python 3.12 changed.
 """
 
-import itertools
 import math
 from typing import Annotated, NamedTuple, TypeVar
 
 from .. import Range, Vec2, Vec3, node
-from ._noise_glsl import CELLULAR, FRACTAL, PERLIN, VALUE
+from ._noise_glsl import CELLULAR, FRACTAL, PERLIN, STRIDES, VALUE
 
 Point = TypeVar("Point", float, Vec2, Vec3)
 Frequency = Annotated[float, "How many features there are in one unit of distance."]
 Seed = Annotated[int, "Each seed gives another pattern."]
 
 MAX_OCTAVES = 16
-_MASK = (1 << 64) - 1
+_MASK = (1 << 32) - 1
 
 
 class Cell(NamedTuple):
@@ -24,31 +23,22 @@ class Cell(NamedTuple):
     shade: Annotated[float, "From 0 to 1, and the same all over one cell."]
 
 
-def _mix(key: int, number: int) -> int:
-    """Folds a number into a 64-bit hash, with the constants of SplitMix64."""
-    key = (key + number + 0x9E3779B97F4A7C15) & _MASK
-    key = ((key ^ (key >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
-    key = ((key ^ (key >> 27)) * 0x94D049BB133111EB) & _MASK
-    return key ^ (key >> 31)
+def _mix(key: int) -> int:
+    """A hash of 32 bits, which is all that a shader has. The constants are MurmurHash3's."""
+    key &= _MASK
+    key = (key ^ key >> 16) * 0x85EBCA6B & _MASK
+    key = (key ^ key >> 13) * 0xC2B2AE35 & _MASK
+    return key ^ key >> 16
 
 
-def _share(key: int, part: int = 0) -> float:
-    """One of four numbers from 0 up to 1 that a hash holds."""
-    return (key >> 16 * part & 0xFFFF) / 0x10000
+def _share(key: int) -> float:
+    """From 0 up to 1."""
+    return (key >> 8) / 0x1000000
 
 
-def _slopes(dimensions: int) -> list[tuple[float, ...]]:
-    """Gradients, just so long that the noise can reach 1: a cell's centre is sqrt(n) / 2 away."""
-    if dimensions == 1:
-        return [(step / 4,) for step in range(-8, 9) if step]
-    slopes = []
-    for steps in itertools.product(range(-2, 3), repeat=dimensions):
-        if squared := math.fsum(step * step for step in steps):
-            slopes.append(tuple(2 * step / math.sqrt(squared * dimensions) for step in steps))
-    return slopes
-
-
-_SLOPES = {dimensions: _slopes(dimensions) for dimensions in (1, 2, 3)}
+def _spot(key: int, axis: int) -> float:
+    """One of three numbers between 0 and 1 that a hash holds. None is a half."""
+    return ((key >> 10 * axis & 1023) + 0.5) / 1024
 
 
 def _scaled(position: float | Vec2 | Vec3, frequency: float) -> list[float]:
@@ -56,39 +46,44 @@ def _scaled(position: float | Vec2 | Vec3, frequency: float) -> list[float]:
     return [each * frequency for each in point]
 
 
-def _corners(point: list[float], seed: int) -> list[tuple[int, float, tuple[float, ...]]]:
+def _corners(point: list[float], root: int) -> list[tuple[int, float, tuple[float, ...]]]:
     """For each corner of the grid cell round a point: its hash, its weight and the way from it."""
-    corners: list[tuple[int, float, tuple[float, ...]]] = [(_mix(0, seed), 1.0, ())]
-    for coordinate in point:
+    corners: list[tuple[int, float, tuple[float, ...]]] = [(root, 1.0, ())]
+    for coordinate, stride in zip(point, STRIDES, strict=False):
         cell = math.floor(coordinate)
         t = coordinate - cell
         fade = t * t * t * (t * (t * 6 - 15) + 10)
         corners = [
-            (_mix(key, cell + side), weight * share, (*offset, t - side))
+            (key + (cell + side) * stride, weight * share, (*offset, t - side))
             for key, weight, offset in corners
             for side, share in ((0, 1 - fade), (1, fade))
         ]
-    return corners
+    return [(_mix(key), weight, offset) for key, weight, offset in corners]
 
 
-def _gradient_noise(point: list[float], seed: int) -> float:
-    slopes, total = _SLOPES[len(point)], 0.0
-    for key, weight, offset in _corners(point, seed):
-        for slope, step in zip(slopes[key % len(slopes)], offset, strict=True):
-            total += weight * slope * step
+def _gradient_noise(point: list[float], root: int) -> float:
+    """Slopes are just so steep that it can reach 1: a cell's centre is sqrt(n) / 2 away."""
+    total = 0.0
+    for key, weight, offset in _corners(point, root):
+        rise = squared = 0.0
+        for axis, step in enumerate(offset):
+            slope = _spot(key, axis) - 0.5
+            rise += slope * step
+            squared += slope * slope
+        total += weight * rise * (2 / math.sqrt(squared * len(point)) if len(point) > 1 else 4)
     return total
 
 
 @node("noise.perlin", glsl=PERLIN)
 def perlin(position: Point = 0.0, frequency: Frequency = 1.0, seed: Seed = 0) -> float:
     """Rolling gradient noise from -1 to 1. It is 0 at every whole position."""
-    return _gradient_noise(_scaled(position, frequency), seed)
+    return _gradient_noise(_scaled(position, frequency), _mix(seed))
 
 
 @node("noise.value", glsl=VALUE)
 def value(position: Point = 0.0, frequency: Frequency = 1.0, seed: Seed = 0) -> float:
     """Blobby noise from -1 to 1: a random value at every whole position, blended between."""
-    corners = _corners(_scaled(position, frequency), seed)
+    corners = _corners(_scaled(position, frequency), _mix(seed))
     return math.fsum(weight * (2 * _share(key) - 1) for key, weight, _ in corners)
 
 
@@ -106,7 +101,7 @@ def fractal(
     for octave in range(min(max(octaves, 1), MAX_OCTAVES)):
         # Each layer is shifted, or all of them would be 0 in the same places.
         point = [each + octave * 0.382 for each in _scaled(position, frequency)]
-        total += strength * _gradient_noise(point, seed + (octave << 32))
+        total += strength * _gradient_noise(point, _mix(_mix(seed) + octave))
         strengths += abs(strength)
         strength *= roughness
         frequency *= lacunarity
@@ -122,19 +117,19 @@ def cellular(position: Point = 0.0, frequency: Frequency = 1.0, seed: Seed = 0) 
     def search(key: int, corner: tuple[float, ...], least: float) -> None:
         nonlocal nearest, nearest_key
         if len(corner) == len(point):
-            squared = 0.0
+            key, squared = _mix(key), 0.0
             for axis, start in enumerate(corner):
-                step = start + _share(key, axis + 1)
+                step = start + _spot(key, axis)
                 squared += step * step
             if squared < nearest:
                 nearest, nearest_key = squared, key
             return
-        coordinate = point[len(corner)]
+        coordinate, stride = point[len(corner)], STRIDES[len(corner)]
         for side in (0, -1, 1, -2, 2):  # the point's own cell has a centre less than 2 away
             cell = math.floor(coordinate) + side
             gap = max(cell - coordinate, coordinate - cell - 1, 0.0)
             if least + gap * gap < nearest:
-                search(_mix(key, cell), (*corner, cell - coordinate), least + gap * gap)
+                search(key + cell * stride, (*corner, cell - coordinate), least + gap * gap)
 
-    search(_mix(0, seed), (), 0.0)
-    return Cell(math.sqrt(nearest), _share(nearest_key))
+    search(_mix(seed), (), 0.0)
+    return Cell(math.sqrt(nearest), _share(_mix(nearest_key)))

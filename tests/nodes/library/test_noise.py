@@ -41,11 +41,9 @@ def test_frequency_scales_the_position_and_one_octave_is_perlin():
 @pytest.mark.parametrize("dimensions", SHAPES)
 def test_cellular_noise_finds_the_centre_that_a_full_search_does(dimensions):
     def candidate(cell, point):
-        key = noise._mix(0, 7)
-        for each in cell:
-            key = noise._mix(key, each)
-        centre = [each + noise._share(key, axis + 1) for axis, each in enumerate(cell)]
-        return math.dist(centre, point), noise._share(key)
+        key = noise._mix(noise._mix(7) + sum(map(int.__mul__, cell, noise.STRIDES)))
+        centre = [each + noise._spot(key, axis) for axis, each in enumerate(cell)]
+        return math.dist(centre, point), noise._share(noise._mix(key))
 
     at = points(dimensions, 60)
     for point, found in zip(at.tolist(), sample(noise.cellular, at, seed=7), strict=True):
@@ -53,19 +51,19 @@ def test_cellular_noise_finds_the_centre_that_a_full_search_does(dimensions):
         assert found == pytest.approx(min(candidate(cell, point) for cell in cells))
 
 
-def test_the_hash_gives_the_first_number_of_splitmix64():
-    assert noise._mix(0, 0) == 0xE220A8397B1DCDAF
+def test_the_hash_gives_what_murmurhash3_does_for_no_bytes_and_a_seed_of_1():
+    assert noise._mix(1) == 0x514E28B7
 
 
 def test_the_pattern_of_a_seed_never_changes():
     at = Vec3(1.25, -2.5, 3.125)
     found = [node(at, seed=5) for node in SMOOTH] + list(noise.cellular(at, seed=5))
     assert found == [
-        0.34950683899395446,
-        -0.08725496124679921,
-        0.13716749843479165,
-        0.5334031536361036,
-        0.4306182861328125,
+        -0.33222920217354407,
+        0.7856198208392513,
+        0.09167268445159167,
+        0.6689593905338886,
+        0.1076432466506958,
     ]
 
 
