@@ -58,7 +58,6 @@ color = {color}
 intensity = 0.15
 range = {range}
 position = [{x}, {y}, {z}]
-look_at = [{x}, 0, {z}]
 """
 
 

@@ -52,7 +52,11 @@ class Target:
 
     Attributes:
         viewports: Models are drawn in each of these. None means once, through the camera.
+        hooks: Each `LightingHook` that passes have left on it, for later ones: the fog that it is
+            now seen through, or in a shadow map the other ways in which its lights are shadowed.
     """
+
+    hooks: tuple[Any, ...] = ()
 
     def __init__(
         self,
@@ -78,13 +82,7 @@ class GBuffer(Target):
 
 
 class ShadowMap(Target):
-    """Depth as lights see it, a viewport for each view. As a uniform it is a `sampler2DShadow`.
-
-    Attributes:
-        hooks: A `LightingHook` for each other way in which its lights are shadowed.
-    """
-
-    hooks: tuple[Any, ...] = ()
+    """Depth as lights see it, a viewport for each view. As a uniform it is a `sampler2DShadow`."""
 
     @property
     def _image(self) -> Image:

@@ -1,6 +1,7 @@
 """Gathers a scene's fog, and the shadows that fall in it, for the passes that draw it."""
 
 import functools
+import logging
 from typing import Annotated, Any
 
 from pyglm import glm
@@ -54,7 +55,10 @@ def air(
 ) -> Air:
     """The scene's fog and its light shafts, for `render.fog` and for blended parts' `hooks`."""
     stage = frame.stage
-    layers, volumes = _layers(stage), _volumes(stage)
+    layers, (volumes, in_sight) = _layers(stage), _volumes(stage)
+    _check_count(frame, len(layers), MAX_LAYERS, "scene.fog show", "first")
+    _check_count(frame, in_sight, MAX_VOLUMES, "scene.fog_volume are in sight", "nearest")
+    layers, volumes = layers[:MAX_LAYERS], volumes[:MAX_VOLUMES]
     if not layers and not volumes:
         return Air()
     # Volumes come and go, and each count mustn't compile anew.
@@ -78,6 +82,13 @@ def air(
     return gathered
 
 
+def _check_count(frame: Frame, count: int, most: int, what: str, which: str) -> None:
+    """Warns once, and again only after a spell within the limit."""
+    if count > most:
+        message = f"{count} of {what}, and only the {which} {most} are drawn."
+        frame.keep(("too much fog", what), lambda: logging.getLogger("wirework").warning(message))
+
+
 @functools.lru_cache(maxsize=64)
 def _glsl(layers: int, media: int, sun: bool, spots: bool, points: bool) -> str:
     counts = f"$LAYERS = {layers}, $MEDIA = {media}"
@@ -94,12 +105,15 @@ def _layers(stage: Stage) -> list[dict[str, Any]]:
         start = max(fog.start, 0)
         layer = pose[3].y, thinning, start, max(start, fog.end)
         layers.append(_medium(fog, tint) | {"layers": layer})
-    return layers[:MAX_LAYERS]
+    shown = [each for each in layers if each["colors"].w > 0]
+    # One that has faded out keeps its place while there is room, which spares a new shader.
+    return layers if len(layers) <= MAX_LAYERS else shown
 
 
-def _volumes(stage: Stage) -> list[dict[str, Any]]:
-    """Those whose edges are nearest the eye."""
-    found = []
+def _volumes(stage: Stage) -> tuple[list[dict[str, Any]], int]:
+    """All, and how many can be seen. Those come first, by how near the eye their edges are."""
+    x, y, z, w = glm.transpose(stage.view_projection)
+    planes, found = (w + x, w - x, w + y, w - y, w + z), []
     for placed in stage.fixtures(FogVolume):
         volume, pose, tint = placed.data, placed.pose, glm.vec4(*placed.tint)
         outward = pose * glm.scale(glm.vec3(volume.size) / 2)
@@ -108,8 +122,12 @@ def _volumes(stage: Stage) -> list[dict[str, Any]]:
             nearest = outward * glm.clamp(inward * stage.eye, -1, 1)
             shape = max(volume.softness, 1e-5), volume.shape == "sphere"
             entry = _medium(volume, tint, *shape) | {"volumes": inward}
-            found.append((glm.distance(nearest, stage.eye), entry))
-    return [entry for _, entry in sorted(found, key=lambda each: each[0])[:MAX_VOLUMES]]
+            sides = (plane * outward for plane in planes)
+            is_outside = any(each.w + glm.l1Norm(glm.vec3(each)) < 0 for each in sides)
+            is_unseen = is_outside or entry["colors"].w == 0
+            found.append((is_unseen, glm.distance(nearest, stage.eye), entry))
+    found.sort(key=lambda each: each[:2])
+    return [entry for *_, entry in found], sum(not is_unseen for is_unseen, *_ in found)
 
 
 def _medium(

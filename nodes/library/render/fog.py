@@ -35,6 +35,7 @@ def fog(
         behind = _shader(air.glsl, "BEHIND", *flags)
         frame.fill(target, behind, uniforms, state=State("alpha", "test"))
     frame.fill(target, _shader(air.glsl, *flags), uniforms, state=State("alpha"))
+    target.hooks = (*target.hooks, air)
     return target
 
 

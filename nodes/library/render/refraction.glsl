@@ -31,6 +31,14 @@ vec4 filtered(vec2 texel) {
     return mix(low, mix(fetched(at + ivec2(0, 1)), fetched(at + 1), share.x), share.y);
 }
 
+// What reaches the eye of some light that leaves a surface.
+vec3 seen_as(Surface s, vec3 light) {
+    s.unlit = true;
+    s.color = light;
+    s.emissive = vec3(0.0);
+    return lit(s);
+}
+
 void main() {
     Surface s = surface();
     vec3 ray = -direction_to_eye(s.position);
@@ -73,12 +81,14 @@ void main() {
 
     float share = reflected_share(outer, inner);
     vec3 passed = exp(-absorption * path) * (1.0 - share);
-    vec3 glow = s.emissive;
+    float gain = share / mix(0.04, 1.0, pow(1.0 - outer, 5.0));
+    // The picture behind already has the fog that is in front, and the glass mustn't dim that.
+    vec3 veil = seen_as(s, vec3(0.0)), glow = seen_as(s, s.emissive) - veil;
     s.color = s.emissive = vec3(0.0);
     s.metallic = 0.0;
     s.roughness = max(roughness, 0.04);
-    vec3 shine = glow + lit(s) * share / mix(0.04, 1.0, pow(1.0 - outer, 5.0));
+    vec3 shine = glow + (lit(s) - veil) * gain + veil * (1.0 - passed);
     // On the smoothed edge of something in front, the target's own samples are what is behind.
     if (sum.a == 0.0) pixel = vec4(shine, 1.0 - dot(passed, vec3(1.0 / 3.0)));
-    else pixel = vec4(shine + passed * sum.rgb / sum.a, 1.0);
+    else pixel = vec4(max(shine + passed * sum.rgb / sum.a, 0.0), 1.0);
 }

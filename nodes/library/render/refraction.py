@@ -33,18 +33,20 @@ class Glass:
 @node("render.refraction")
 def refraction(
     frame: Frame,
-    target: Annotated[Target, InPlace("sky")],
+    target: Annotated[Target, InPlace("air")],
     shadow: Annotated[SunShadow | None, "The first sun's shadows."] = None,
     environment: Environment | None = None,
     layers: Annotated[int, Range(1, 16), "So many of the nearest show the glass behind them."] = 4,
 ) -> Target:
-    """Draws the object of each `scene.glass`, farthest first. Put it after the sky."""
+    """Draws the object of each `scene.glass`, farthest first. Put it after the sky and the fog."""
     stage = frame.stage
     found = [each for each in stage.fixtures(Glass) if stage.sees(_objects(each))]
     if not found:
         return target
     found.sort(key=lambda each: (stage.view * each.pose[3]).z)
-    shader, uniforms = lighting(frame, SHADER, shadow=shadow, environment=environment)
+    shader, uniforms = lighting(
+        frame, SHADER, shadow=shadow, environment=environment, hooks=target.hooks
+    )
     uniforms["to_picture"] = stage.view_projection
     uniforms["ahead"] = -glm.vec3(glm.inverse(stage.view)[2])
     uniforms["behind_depth"] = frame.depth(target, copy=True, nearest=True)

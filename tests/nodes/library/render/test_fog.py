@@ -12,12 +12,16 @@ from support.pictures import pose
 from support.scenery import aimed, matrix
 from wirework.nodes import Color
 from wirework.nodes.library.render.air import MAX_VOLUMES, air
+from wirework.nodes.library.render.deferred import deferred, gbuffer
 from wirework.nodes.library.render.depth import depth
 from wirework.nodes.library.render.drawing import clear, draw, transparent
 from wirework.nodes.library.render.fog import fog
+from wirework.nodes.library.render.refraction import Glass, refraction
 from wirework.nodes.library.render.shadows import point_shadow, shadow_map, spot_shadow
+from wirework.runtime.render import Objects
 from wirework.runtime.world import Camera, Fixture, Light, View
 from wirework.runtime.world.air import Fog, FogVolume
+from wirework.runtime.world.looks import Look
 
 SIDE = 15  # odd, so that the middle row's rays are level
 BLACK, WHITE, RED, BLUE = (0, 0, 0), (1, 1, 1), (1, 0, 0), (0, 0, 1)
@@ -178,6 +182,50 @@ def test_of_too_many_volumes_the_nearest_are_kept_and_flat_ones_are_none(scene):
     kept = []
     drawn(make, view=scene(*row))
     assert kept == list(range(1, MAX_VOLUMES + 1))
+
+
+def test_fog_that_cant_be_seen_takes_no_place_and_what_is_left_out_is_reported(scene, caplog):
+    def densities(*media):
+        def make(frame):
+            kept.extend(color[3] for color in air(frame).uniforms["colors"])
+            return frame.blank()
+
+        kept = []
+        drawn(make, view=scene(*media))
+        return kept
+
+    behind, faded = placed(FogVolume(1), (0, 0, 3)), placed(FogVolume(0), (0, 0, -3))
+    assert densities(*[behind, faded] * 8, placed(FogVolume(2), (0, 0, -50)))[0] == 2
+    assert densities(*[placed(Fog(0))] * 4, placed(Fog(3))) == [3]
+    assert not caplog.messages
+    for _ in range(2):
+        assert len(densities(*[placed(Fog(1))] * 5)) == 4
+    assert caplog.messages == ["5 of scene.fog show, and only the first 4 are drawn."]
+
+
+def test_a_deferred_picture_is_fogged_as_the_law_says(scene):
+    def make(frame):
+        target = deferred(frame, clear(frame, samples=1), gbuffer(frame))
+        return frame.color(fog(frame, target, air(frame)))
+
+    view = scene(placed(Fog(0.2, BLUE, falloff=2)), white=[WALL])
+    seen = drawn(make, (SIDE, SIDE), view)[..., :3]
+    assert seen == pytest.approx(summed(view, WHITE), abs=0.004)
+
+
+def test_glass_shows_the_fog_behind_it_and_tints_only_that(scene, squares):
+    def make(frame):
+        target = draw(frame, clear(frame, samples=1), Objects(without=pane.family_tag))
+        return frame.color(refraction(frame, fog(frame, target, air(frame))))
+
+    glass = Glass(1, thickness=1, tint=(1, 0.5, 1))
+    pane = Fixture(glass, glm.translate(glm.vec3(0, 0, -2)), "pane")
+    view = scene(placed(Fog(0.1, WHITE)), pane, lens=FLAT, black=[WALL], white=[pose((0, 0, -2))])
+    numbers = {squares["black"]: np.array([0]), squares["white"]: np.array([1])}
+    view = dataclasses.replace(view, looks=[Look(), Look((pane.family_tag,))], model_looks=numbers)
+    front, whole = 1 - np.exp([-0.2, -1])
+    seen = drawn(make, (SIDE, SIDE), view)[SIDE // 2, SIDE // 2, :3]
+    assert seen == pytest.approx([whole, (front + whole) / 2, whole], abs=0.005)
 
 
 def test_a_scene_with_no_fog_draws_and_allocates_nothing(scene):
