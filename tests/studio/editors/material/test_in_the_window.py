@@ -14,6 +14,7 @@ FAULTY = "float own() {\n    return oops;\n}"
 
 @pytest.fixture
 def paint(write):
+    write("bark.png", "never read")
     nodes = {
         "grey": {"type": "math.multiply", "a": wire("inputs.level"), "b": 0.2},
         "bark": {"type": "material.texture"},
