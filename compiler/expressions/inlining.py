@@ -70,6 +70,8 @@ def _body(function: FunctionType) -> tuple[list[tuple[str, ast.expr]], ast.expr]
 class _BodyParser(Parser):
     """Here a name means what it means to Python, so that calling the function gives the same."""
 
+    WORKS_ON_COMPONENTS = False  # `math.sin` takes no vector
+
     def __init__(self, function: FunctionType, arguments: dict[str, Expr]) -> None:
         super().__init__(arguments.__getitem__)
         self.locals = arguments

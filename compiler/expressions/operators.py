@@ -28,7 +28,7 @@ from .form import Const, Expr, Op, is_longer
 
 _COMPONENTS: dict[PortType, str] = {VEC2: "xy", VEC3: "xyz", COLOR: "rgbaxyzw", QUAT: "xyzw"}
 _SWIZZLED = {2: VEC2, 3: VEC3, 4: COLOR}
-_MAX_SWIZZLED_TERMS = 1_000
+MAX_REPEATED_TERMS = 1_000
 
 
 def arithmetic(sign: str, left: Expr, right: Expr) -> Expr:
@@ -131,7 +131,7 @@ def field(value: Expr, name: str) -> Expr:
     """`vector.x`, several components as in `color.rgb`, or a field of a dataclass."""
     owner = value.type
     if owner in VECTORS and len(name) in _SWIZZLED and set(name) <= set(_COMPONENTS[owner]):
-        if is_longer(value, _MAX_SWIZZLED_TERMS):  # it is written out once for each component
+        if is_longer(value, MAX_REPEATED_TERMS):  # it is written out once for each component
             raise Problem(f"too much stands before `.{name}`. Give that part a node of its own.")
         result = _SWIZZLED[len(name)]
         return build(result, "call", *(field(value, axis) for axis in name), detail=result.python)

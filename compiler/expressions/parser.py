@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 
 from ...graphs.diagnostics import suggestion
 from ...nodes.library.structure import CONSTANTS, parse_expression
+from ...runtime.debugging.expressions import ON_EACH_COMPONENT
 from ..report import Problem
-from . import operators
+from . import components, operators
 from .form import Expr
 from .functions import FUNCTIONS, Overload, call
 from .literals import constant_of
@@ -41,10 +42,22 @@ _ADVICE: dict[type, str] = {
     ast.Tuple: " Write decimals with a point, a list in [ ], and a vector as vec3(x, y, z).",
     ast.JoinedStr: " Use a text.format node.",
 }
+_FROM_SHADERS = {
+    "mix": "Write `lerp(a, b, t)`.",
+    "step": "Write `float(x >= edge)`.",
+    "saturate": "Write `clamp(x, 0, 1)`.",
+    "mod": "Write `a % b`.",
+    "inversesqrt": "Write `1 / sqrt(x)`.",
+    "vec4": "Write `color(r, g, b, a)`.",
+    "reflect": "Use a vector.reflect node.",
+    "texture": "Use a material.texture node.",
+}
 
 
 class Parser:
     """Reads the text that users type. `lookup` gives a name's value, or raises `Problem`."""
+
+    WORKS_ON_COMPONENTS = True
 
     def __init__(self, lookup: Callable[[str], Expr]) -> None:
         self._lookup = lookup
@@ -83,13 +96,30 @@ class Parser:
         name = ast.unparse(function)
         if name not in FUNCTIONS:
             advice = suggestion(name.rpartition(".")[2], FUNCTIONS)
+            advice = f" {_FROM_SHADERS[name]}" if name in _FROM_SHADERS else advice
             raise Problem(f"there is no function `{name[:40]}` in expressions.{advice}")
         return FUNCTIONS[name]
 
     def called(self, function: ast.expr, arguments: list[ast.expr]) -> Expr:
         """The value of a call."""
-        overloads = self.overloads(function)
-        return call(ast.unparse(function), overloads, [self.read(each) for each in arguments])
+        name, overloads = ast.unparse(function), self.overloads(function)
+        values = [self.read(each) for each in arguments]
+        if self.WORKS_ON_COMPONENTS and name in components.BUILDERS:
+            values = components.spread(values)
+        try:
+            return call(name, overloads, values)
+        except Problem:
+            if name not in ON_EACH_COMPONENT or not self._takes_apart(values):
+                raise
+        return components.on_each(lambda row: call(name, overloads, row), values)
+
+    def _arithmetic(self, sign: str, *sides: Expr) -> Expr:
+        if sign in ("%", "//", "**") and self._takes_apart(sides):
+            return components.on_each(lambda row: operators.arithmetic(sign, *row), sides)
+        return operators.arithmetic(sign, *sides)
+
+    def _takes_apart(self, values: Sequence[Expr]) -> bool:
+        return self.WORKS_ON_COMPONENTS and components.are_alike(values)
 
     def _read(self, tree: ast.expr) -> Expr:
         read = self.read
@@ -99,7 +129,7 @@ class Parser:
             case ast.Constant(value=bool() | int() | float() | str() | None as value):
                 return constant_of(value)
             case ast.BinOp(left, op, right) if type(op) in _SIGNS:
-                return operators.arithmetic(_SIGNS[type(op)], read(left), read(right))
+                return self._arithmetic(_SIGNS[type(op)], read(left), read(right))
             case ast.UnaryOp(ast.USub(), operand):
                 return operators.negative(read(operand))
             case ast.UnaryOp(ast.UAdd(), operand):

@@ -255,6 +255,8 @@ class Printer:
         """Components of one vector that stand together are a swizzle."""
         if all(part == parts[0] for part in parts):
             return self._call(name, parts[0])
+        if whole := self._on_whole(name, tuple(map(bare, parts))):
+            return whole
         runs: list[Expr] = []
         for part in parts:
             match runs[-1:], part:
@@ -266,6 +268,29 @@ class Printer:
                 case _:
                     runs.append(part)
         return self._print(runs[0]) if len(runs) == 1 < len(parts) else self._call(name, *runs)
+
+    def _on_whole(self, name: str, parts: tuple[Expr, ...]) -> Printed | None:
+        """One function of each component is that function of the vector."""
+        steps = [each for each in parts if isinstance(each, Op)]
+        functions = {_name_for_vectors(each) for each in steps}
+        if len(steps) < len(parts) or len(functions) > 1 or not (function := functions.pop()):
+            return None
+        columns = zip(*(each.operands for each in steps), strict=True)
+        return Printed(f"{function}({', '.join(self._vector(name, c).text for c in columns)})")
+
+
+def _name_for_vectors(step: Op) -> str | None:
+    """GLSL's function that does the same to each component, if it has one."""
+    if step.op != "call":
+        return "mod" if step.op == "%" and step.type == FLOAT else None
+    first, *others = step.operands
+    if step.detail is math.pow:
+        return "pow" if isinstance(others[0], Const) and others[0].value % 1 else None
+    if step.detail is maths.smoothstep:
+        return "smoothstep" if _are_in_order(first, others[0]) else None
+    is_of_numbers = all(each.type in (INT, FLOAT) for each in step.operands)
+    is_plain = is_of_numbers and not (step.detail is round and others)
+    return (_BUILT_IN | _ROUNDING).get(step.detail) if is_plain else None
 
 
 def _are_in_order(low: Expr, high: Expr) -> bool:

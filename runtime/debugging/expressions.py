@@ -9,6 +9,7 @@ import ast
 import dataclasses
 import difflib
 import enum
+import functools
 import math
 import operator
 import warnings
@@ -58,6 +59,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "vec3": maths.Vec3,
     "color": maths.Color,
 }
+_FOR_NUMBERS = "round sign fract smoothstep lerp"
+ON_EACH_COMPONENT = frozenset(f"{_OF_MATH} {_FOR_NUMBERS}".split())
+_VECTORS: dict[int, type] = {2: maths.Vec2, 3: maths.Vec3, 4: maths.Color}
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -153,6 +157,8 @@ def _read(tree: ast.expr, depth: int) -> Expression:
         case ast.Call(ast.Name(name), arguments, []):
             if name not in FUNCTIONS:
                 raise _unknown(f"there is no function `{name}` in expressions", name, FUNCTIONS)
+            if name in ON_EACH_COMPONENT:
+                return _applied(functools.partial(_on_each, FUNCTIONS[name]), read(*arguments))
             return _applied(FUNCTIONS[name], read(*arguments))
         case _:
             shown = ast.unparse(tree)[:40] if len(list(ast.walk(tree))) < MAX_DEPTH else "…"
@@ -161,6 +167,15 @@ def _read(tree: ast.expr, depth: int) -> Expression:
 
 def _applied(function: Callable[..., Any], operands: Sequence[Expression]) -> Expression:
     return lambda scope: function(*(operand(scope) for operand in operands))
+
+
+def _on_each(function: Callable[..., Any], *values: Any) -> Any:
+    """A function of numbers, on each component of any vectors."""
+    vector = next((each for each in values if type(each) in _VECTORS.values()), None)
+    if vector is None:
+        return function(*values)
+    columns = (each if type(each) is type(vector) else [each] * len(vector) for each in values)
+    return type(vector)(*map(function, *columns))
 
 
 def _dotted(tree: ast.expr) -> list[str]:
@@ -184,6 +199,8 @@ def _named(scope: Scope, path: Sequence[str]) -> Any:
 
 
 def _field(value: Any, name: str) -> Any:
+    if type(value) in _VECTORS.values() and len(name) in _VECTORS:
+        return _VECTORS[len(name)](*(_field(value, axis) for axis in name))
     if dataclasses.is_dataclass(value):
         fields = [each.name for each in dataclasses.fields(value)]
     else:
@@ -202,6 +219,8 @@ def _item(items: Any, position: Any) -> Any:
 def _arithmetic(sign: type, left: Any, right: Any) -> Any:
     if sign is not ast.Add and any(isinstance(each, str | list | tuple) for each in (left, right)):
         raise ExpressionError("of all arithmetic, only `+` works on texts and lists")
+    if sign in (ast.Mod, ast.FloorDiv, ast.Pow):
+        return _on_each(_ARITHMETIC[sign], left, right)
     return _ARITHMETIC[sign](left, right)
 
 

@@ -88,7 +88,7 @@ def test_a_power_outside_the_reals_raises_rather_than_going_complex(expression):
         ("x = 1", "write `==`"),
         ("x * 1,5", "decimals with a point"),
         ("math.sin(x)", "Did you mean 'sin'?"),
-        ("sin(v)", "`sin` takes (float), not (vec3)"),
+        ("sin(name)", "`sin` takes (float), not (str)"),
         ("v.w", "It has 'x', 'y', 'z'"),
         ("v + vec2(1, 2)", "vec3 and vec2"),
         ("x and n", "expected bool"),

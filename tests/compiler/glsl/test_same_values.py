@@ -50,6 +50,19 @@ EXPRESSIONS = [
     *("[f0, f1, 2][i0]", "[i0, i1][-1]", "i0 in [1, -2, i1]", "f0 not in [0, 1]", "[i0] == [i1]"),
     *("len([f0] if b0 else [f0, f1])", "([p0] + [p1, p2])[i0]", "(None if b0 else f0) is None"),
 ]
+# Those that Python itself can't work out, each beside one that it can.
+ON_COMPONENTS = {
+    "fract(u0 * 4)": "vec2(fract(u0.x * 4), fract(u0.y * 4))",
+    "sin(round(u0))": "vec2(sin(round(u0.x)), sin(round(u0.y)))",
+    "u0 % f0 + u0 // u1": "vec2(u0.x % f0 + u0.x // u1.x, u0.y % f0 + u0.y // u1.y)",
+    "u0 ** 2.5": "vec2(pow(u0.x, 2.5), pow(u0.y, 2.5))",
+    "pow(u0, 3)": "u0 * u0 * u0",
+    "smoothstep(0, 1, u0)": "vec2(smoothstep(0, 1, u0.x), smoothstep(0, 1, u0.y))",
+    "smoothstep(1, 0, u0)": "vec2(smoothstep(1, 0, u0.x), smoothstep(1, 0, u0.y))",
+    "lerp(p0, 1, p1)": "p0 * (1 - p1) + p1",
+    "color(u0.yx, f0, 1)": "color(u0.y, u0.x, f0, 1)",
+}
+EXPRESSIONS += ON_COMPONENTS
 LETTERS = {
     "bool": "b",
     "int": "i",
@@ -207,7 +220,9 @@ def test_each_expression_gives_the_same_values(rows, pixels):
     names = {name: overloads[0].function for name, overloads in FUNCTIONS.items()}
     names |= {"lerp": lambda a, b, t: a * (1 - t) + b * t, "clamp": built_in_clamp, "max": largest}
     wrong = {
-        text: disagreements(lambda row, t=text: eval(t, names, row), rows, pixels[f"e{index}"])
+        text: disagreements(
+            lambda row, t=text: eval(ON_COMPONENTS.get(t, t), names, row), rows, pixels[f"e{index}"]
+        )
         for index, text in enumerate(EXPRESSIONS)
     }
     assert not any(wrong.values()), "\n".join(

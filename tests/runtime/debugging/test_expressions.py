@@ -42,6 +42,7 @@ def test_it_has_the_functions_and_constants_of_graphs():
         *("round(2.5)", "round(pi, 2)", "min(3, 1, 2)", "max(1, vec3(0, 2, 0))", "log(8, 2)"),
         *("clamp(vec2(5, -5), 0, 1)", "normalize(vec3(0))", "cross(vec3(1, 0, 0), vec3(1)).z"),
         *("[1, 2][1] if None is None else 0", "color(1, 2, 3, 4).b / 2", "int('3') + len('ab')"),
+        *("fract(vec2(1.25, -0.25)).yx", "vec3(vec2(-1, 5) % 3, 2) ** 2", "floor(vec2(1.5))"),
     ],
 )
 def test_it_agrees_with_the_compiler(text):
