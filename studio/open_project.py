@@ -192,7 +192,7 @@ class OpenProject(QObject):
                 units.append(compile_settings(self.workspace, project))
             warnings = project_warnings(self.workspace, units)
             self._found = self.workspace.diagnostics(units) + warnings
-        drawn = (f for path in self.documents for f in self._preview_faults.get(path, ()))
+        drawn = (f for path in self.documents for f in self._drawn_faults(path))
         found = [*self._found, *drawn]
         everything = dict.fromkeys([*self._unreadable, *self.disk_faults, *self.run_faults, *found])
         return sorted(everything, key=lambda fault: fault.severity)
@@ -201,7 +201,7 @@ class OpenProject(QObject):
         """The faults of one graph."""
         unit = self.unit(path)
         faults = [*self.run_faults, *unit.diagnostics, *project_warnings(self.workspace, [unit])]
-        faults += self._preview_faults.get(path, ())
+        faults += self._drawn_faults(path)
         return [fault for fault in dict.fromkeys(faults) if fault.path == path]
 
     def problems_of_script(self, path: Path) -> list[Diagnostic]:
@@ -234,6 +234,11 @@ class OpenProject(QObject):
         if self.run_faults or self._raised_at:
             self.run_faults, self._raised_at = [], []
             self._announce()
+
+    def _drawn_faults(self, path: Path) -> list[Diagnostic]:
+        """Those of a material's preview that the game hasn't found too."""
+        told = {(each.node, each.message) for each in self.run_faults if each.path == path}
+        return [f for f in self._preview_faults.get(path, ()) if (f.node, f.message) not in told]
 
     def _take_python(self) -> None:
         self.run_faults, self._raised_at = [], []

@@ -16,7 +16,8 @@ Messages, by `is`:
             `captures` (the pointer), maybe `instances`: a picture is in shared memory
     busy    `text`: why the next frame will be late
     recorded    `source`, `rows`, `instances`: examples for a network
-    shader  `folder`, `node`, `line`, `problem`, `message`: a build's `ShaderError`
+    shader  `folder`, `node`, `line`, `problem`, `message`: a build's `ShaderError`, with the
+            `material` that has the node, if the pipeline hasn't
     failed  `text`: there is no game to run, and the process ends
 
 Whatever the game itself prints goes to standard error.

@@ -31,6 +31,11 @@ def fault_line(fault: Mapping[str, Any]) -> str:
     return f"Node {fault['node']!r}: {fault['message']}"
 
 
+def refusal_of(problem: str) -> str:
+    """What a material's node is marked with, by its preview and by the game alike."""
+    return f"the driver refuses its GLSL: {problem}"
+
+
 def failure_line(error: GraphError | OSError) -> str:
     """Why there is no new build, in one line."""
     if isinstance(error, OSError):

@@ -24,7 +24,7 @@ from .live import Live
 from .moments import Moment
 from .process import GameProcess
 from .recorder import Plan
-from .shader_faults import diagnostics_of
+from .shader_faults import diagnostics_of, in_material
 from .sights import Wish
 from .taps import Tap
 
@@ -307,6 +307,8 @@ class Player(QObject):
     def _diagnostics_of(self, error: Mapping[str, Any]) -> list[Diagnostic]:
         assert self._made_from
         workspace = self._made_from[0]
+        if source := error.get("material"):
+            return list(in_material(workspace, source, error["node"], error["message"]))
         uses = uses_of(*self._made_from) if workspace.project else []
         fault = InShader(error["line"] or 0, error["problem"])
         return list(diagnostics_of(workspace, uses, error["node"], fault, error["message"]))

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 import toml_rs
 
-from ...compiler.places import STOCK
+from ...compiler.places import PROJECT_FILE, STOCK
+from ...compiler.report import Problem
 from ...compiler.workspace import Workspace
 from ...graphs import Diagnostic, GraphError, GraphFile
 from ...graphs.diagnostics import InShader, Location
@@ -41,6 +42,14 @@ def diagnostics_of(
             is_pythons = node in graph.nodes and not any(port.language for port in inputs.values())
             told = message + (_defined_in(workspace, graph, node) if is_pythons else "")
             yield Diagnostic(unit.path, at, told, node, location=location, in_shader=fault)
+
+
+def in_material(workspace: Workspace, source: str, name: str, message: str) -> Iterator[Diagnostic]:
+    """On the node, or on the subgraph that holds it."""
+    with contextlib.suppress(GraphError, Problem):  # it has been spoiled since it was compiled
+        graph = workspace.graph(workspace.find(source, workspace.root / PROJECT_FILE))
+        node = name.partition("/")[0]
+        yield graph.toml.diagnostic(("nodes", node) if node in graph.nodes else ("kind",), message)
 
 
 def _defined_in(workspace: Workspace, graph: GraphFile, node: str) -> str:

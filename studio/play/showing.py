@@ -11,9 +11,10 @@ from ...runtime.debugging.builds import is_alone
 from ...runtime.debugging.debugger import Debugger
 from ...runtime.debugging.picking import Array
 from ...runtime.render import Renderer, ShaderError
+from ...runtime.render.linking import MaterialError, refusals
 from ...runtime.settings import Pipeline
 from ...runtime.world import View
-from .faults import fault_line, report_error
+from .faults import fault_line, refusal_of, report_error
 from .layers import Outlines
 from .outlining import Outliner
 from .probe import Probe, source_of
@@ -120,6 +121,8 @@ class Screen:
             return report_error(error, self._debugger.game.folder, self._tell)
         message = str(error).removeprefix(f"node {error.node!r}: ")
         fault = {"node": error.node, "line": error.line, "message": message}
+        if isinstance(error, MaterialError):
+            fault |= {"material": error.source, "message": refusal_of(error.problem)}
         if (folder, str(error)) not in self._told:
             self._told.add((folder, str(error)))
             self._tell("shader", folder=folder, problem=error.problem, **fault)
@@ -138,6 +141,8 @@ class Screen:
         self._unsent = True
         if renderer and isinstance(fault := renderer.fault, ShaderError):  # a lower tier has drawn
             self.report(fault, folder)
+        for error in refusals(renderer._device) if renderer else ():  # drawn as they last worked
+            self.report(error, folder)
 
     def _outlines(self) -> Outlines:
         if not self.outliner.layers or (matrix := self.matrix()) is None:

@@ -41,6 +41,7 @@ class Choice(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(9)
+        self.setMinimumWidth(56)
 
     def list_files(self) -> None:
         """Adds those that are new."""
@@ -108,6 +109,7 @@ class MaterialPanel(QWidget):
         bar.addStretch(1)
         bar.addWidget(self.pause)
         bar.addWidget(self.thumbnails)
+        self.controls.setMinimumWidth(250)
         left = QWidget()
         column = QVBoxLayout(left)
         column.setContentsMargins(0, 0, 0, 0)

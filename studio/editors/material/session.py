@@ -13,6 +13,7 @@ from ....compiler.units import with_subgraphs
 from ....compiler.workspace import Workspace
 from ....runtime import WireworkError
 from ....runtime.render.shaders import ShaderError
+from ...play.faults import refusal_of
 from .booth import Booth, Pixels
 from .numbers import Loosened, loosened
 from .staging import BALL, LIGHTS, SHAPES, Staging
@@ -170,7 +171,7 @@ def _moves(sitter: _Sitter, tag: str) -> bool:
 def _problem(error: ShaderError) -> str:
     """Without a quoted line that the user wouldn't find in the generated code."""
     lines = (line for line in error.problem.splitlines() if "ww_preview_" not in line)
-    return "the driver refuses its GLSL: " + "\n".join(lines)
+    return refusal_of("\n".join(lines))
 
 
 def _words(error: Exception) -> str:

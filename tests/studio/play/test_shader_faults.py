@@ -9,7 +9,7 @@ from wirework.graphs import GraphFile
 from wirework.graphs.diagnostics import InShader
 from wirework.studio.play import player
 from wirework.studio.play.flattened import uses_of
-from wirework.studio.play.shader_faults import diagnostics_of, line_in
+from wirework.studio.play.shader_faults import diagnostics_of, in_material, line_in
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -45,6 +45,13 @@ def test_a_late_error_waits_until_its_text_is_back(write, qapp, monkeypatch):
     game.reload(typo)
     game.stop()
     assert [(fault.node, fault.in_shader) for fault in faults] == [("paint", (1, "no vec5"))]
+
+
+def test_a_materials_error_is_on_its_own_node(write):
+    root = write_previewed(write)
+    path = write("previewed/m.graph.toml", 'kind = "material"\n[nodes.paint]\ntype = "material.uv"')
+    [fault] = in_material(Workspace(root), "m.graph.toml", "paint/inner", "no")
+    assert (fault.path, fault.line, fault.node) == (path.resolve(), 2, "paint")
 
 
 def test_an_error_in_a_python_pass_names_its_file(write):
