@@ -2,6 +2,7 @@
 
 The lamps have the same size and the same ground to spread over, however many there are. All of
 that ground is in sight, and it fills the picture. With 1,000, about four reach each pixel.
+Much of a frame is the same for any count, so a frame with one lamp shows what the lamps alone take.
 """
 
 import colorsys
@@ -20,6 +21,7 @@ from wirework.runtime.render import Renderer
 from wirework.runtime.world import View
 
 SIZE = 640, 360
+COUNTS = {"one": 1, "few": 100, "many": 1000}
 RANGE, HEIGHT, SWING = 1.5, 0.6, 0.4  # of each lamp, in metres
 EYE, FOV = glm.vec3(0, 24, 16), 45
 
@@ -145,15 +147,16 @@ class Hall:
 
 def many_lights(card: Scorecard, folder: Path) -> None:
     """Adds the goal."""
-    few, many = Hall(folder / "few", 100), Hall(folder / "many", 1000)
-    with few.renderer, many.renderer:
+    halls = {name: Hall(folder / name, count) for name, count in COUNTS.items()}
+    with halls["one"].renderer, halls["few"].renderer, halls["many"].renderer:
         # The low tier is the harder test: it has no shadows or bloom, which cost the same in both.
         for quality in "high", "low":
-            for hall in few, many:
+            for hall in halls.values():
                 hall.renderer.quality = quality
                 hall.frame()
-            times = Times({"few": (few.frame, 2), "many": (many.frame, 2)}, rounds=9)
-            detail = f"{1e3 * times.of('many'):.1f} ms against {1e3 * times.of('few'):.1f} ms"
+            times = Times({name: (hall.frame, 2) for name, hall in halls.items()}, rounds=9)
+            one, few, many = (1e3 * times.of(name) for name in COUNTS)
+            detail = f"{many:.1f} ms against {few:.1f} ms, and {one:.1f} ms with one lamp"
             what = f"a frame with 1,000 lamps / with 100, {quality} tier"
             card.add(what, times.ratio("many", "few"), "<=", 5, detail)
-        card.add("of the 1,000, those seen to shine", many.shining(), ">=", 1000, "")
+        card.add("of the 1,000, those seen to shine", halls["many"].shining(), ">=", 1000, "")
