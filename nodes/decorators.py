@@ -79,7 +79,7 @@ def glsl_node(
 ) -> Callable[[Definition], Definition]:
     """Makes a node type for materials, of a signature and the body of a GLSL function.
 
-    The arguments are those of `GlslBody` and of `node`.
+    Its Python is never run, and may raise. The arguments are those of `GlslBody` and of `node`.
     """
     history = former_names, former_ports or {}, upgrades
     glsl = GlslBody(body, uses, pixel_only)

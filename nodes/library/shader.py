@@ -150,5 +150,6 @@ def _fault(code: str, place: int, problem: str) -> GlslError:
 @glsl_node("material.glsl", lambda code: code, ports=lambda code: read(code).ports)
 def glsl(
     code: Annotated[str, Glsl, "Functions. The last one is the node."] = STRIPES, **inputs: Any
-) -> dict[str, Any]:  # pyright: ignore[reportReturnType]
+) -> dict[str, Any]:
     """Runs your own GLSL. Each parameter of its last function is a port."""
+    raise NotImplementedError

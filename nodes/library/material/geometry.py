@@ -1,7 +1,5 @@
 """Where a material is: on which mesh, of which object, and seen from where."""
 
-# pyright: reportReturnType=false
-
 from typing import Annotated, Literal, NamedTuple
 
 from ... import Color, Unit, Vec2, Vec3, glsl_node
@@ -47,36 +45,43 @@ class ModelSurface(NamedTuple):
 @glsl_node("material.position", lambda space: f"return {_PREFIXES[space]}position;")
 def position(space: Space = "world") -> Annotated[Vec3, Unit("m")]:
     """The point on the surface."""
+    raise NotImplementedError
 
 
 @glsl_node("material.normal", lambda space: f"return {_PREFIXES[space]}normal;")
 def normal(space: Space = "world") -> Vec3:
     """The way that the mesh faces at the point, with no normal map."""
+    raise NotImplementedError
 
 
 @glsl_node("material.tangents", "tangent = ww_tangent;\nbitangent = ww_bitangent;")
 def tangents() -> Tangents:
     """The directions in the world along which a texture lies on the mesh."""
+    raise NotImplementedError
 
 
 @glsl_node("material.uv", lambda uv_set: f"return ww_uv{int(uv_set == 'second')};")
 def uv(uv_set: Literal["first", "second"] = "first") -> Vec2:
     """The mesh's texture coordinates. (0, 0) is an image's top left."""
+    raise NotImplementedError
 
 
 @glsl_node("material.vertex_color", "return ww_color;")
 def vertex_color() -> Color:
     """The colour painted on the mesh's vertices, or white."""
+    raise NotImplementedError
 
 
 @glsl_node("material.is_front", "return ww_front;", pixel_only=True)
 def is_front() -> bool:
     """False on the back of a double-sided surface."""
+    raise NotImplementedError
 
 
 @glsl_node("material.time", "return ww_time;")
 def time() -> Annotated[float, Unit("s")]:
     """Seconds since the game began."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -94,6 +99,7 @@ def time() -> Annotated[float, Unit("s")]:
 )
 def placement() -> Placement:
     """Where the object is and how large, and a number that tells it from its neighbours."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -106,6 +112,7 @@ def placement() -> Placement:
 )
 def view() -> Viewer:
     """The way to the camera, and where it is."""
+    raise NotImplementedError
 
 
 @glsl_node("material.transform", lambda into, kind: _TRANSFORMS[kind].format(_MATRICES[into]))
@@ -115,6 +122,7 @@ def transform(
     kind: Literal["point", "direction", "normal"] = "point",
 ) -> Vec3:
     """Takes a vector from the object's space into the world's, or back."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -132,3 +140,4 @@ def transform(
 )
 def model() -> ModelSurface:
     """The model's own material with all its maps, so that one graph can build on any model."""
+    raise NotImplementedError

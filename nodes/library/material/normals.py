@@ -1,7 +1,5 @@
 """Relief that the mesh doesn't have. Every normal here is in the world, at length 1."""
 
-# pyright: reportReturnType=false
-
 from typing import Annotated, Literal, NamedTuple
 
 from ... import Range, Sampler, Unit, Vec2, Vec3, glsl_node
@@ -69,6 +67,7 @@ def normal_map(
     ] = "mesh",
 ) -> Vec3:
     """The normal as a tangent-space normal map bends it."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -86,6 +85,7 @@ def bump(
     normal: Normal,
 ) -> Vec3:
     """The normal that the surface would have if it were raised by a height. It needs no UVs."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -98,6 +98,7 @@ def bump(
 )
 def blend_normals(base: Normal, detail: Normal, amount: float = 1.0) -> Vec3:
     """Lays one relief on another by adding their slopes, so that neither is flattened."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -109,6 +110,7 @@ def blend_normals(base: Normal, detail: Normal, amount: float = 1.0) -> Vec3:
 )
 def facet_normal() -> Vec3:
     """The normal of the triangle itself, after any displacement, for a faceted look."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -143,3 +145,4 @@ def parallax(
     steps: Annotated[int, Range(1, 128), "More miss fewer thin ridges, and cost more."] = 16,
 ) -> Parallax:
     """Follows the line of sight into a height map, so that high parts hide low ones."""
+    raise NotImplementedError

@@ -1,7 +1,5 @@
 """Patterns that need no image. Each has one cell to a unit of UV, times `scale`."""
 
-# pyright: reportReturnType=false
-
 from typing import Annotated, NamedTuple
 
 from ... import Range, Unit, Vec2, Vec3, glsl_node
@@ -45,6 +43,7 @@ class Waves(NamedTuple):
 )
 def checker(uv: UV, scale: Scale = 8.0) -> float:
     """Squares of 0 and 1, with 0 at the top left. Far off, it fades to 0.5 and doesn't shimmer."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -67,6 +66,7 @@ def bricks(
     shift: Annotated[Share, "Of each row against the last. 0 makes a grid."] = 0.5,
 ) -> Tile:
     """Rows of bricks, planks or tiles."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -84,6 +84,7 @@ def bricks(
 )
 def hexagons(uv: UV, scale: Scale = 8.0) -> Tile:
     """A honeycomb, with points up and down."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -98,6 +99,7 @@ def hexagons(uv: UV, scale: Scale = 8.0) -> Tile:
 )
 def dither(share: Share = 0.5) -> float:
     """1 in an even scatter of this share of the pixels. As a mask, it fades with no blending."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -137,3 +139,4 @@ def waves(
     layers: Annotated[int, Range(1, 32)] = 8,
 ) -> Waves:
     """Layers of ever shorter waves, each at the speed that it has in deep water."""
+    raise NotImplementedError

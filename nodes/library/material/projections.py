@@ -1,7 +1,5 @@
 """Laying an image on a mesh that has no UVs. Seen from outside it is upright and not mirrored."""
 
-# pyright: reportReturnType=false
-
 from typing import Annotated, Literal, NamedTuple
 
 from ... import Color, Range, Sampler, Unit, Vec2, Vec3, glsl_node
@@ -64,6 +62,7 @@ def project_planar(
     size: Size = 1.0,
 ) -> Projected:
     """Throws an image on the surface from one side, as on a floor or a wall."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -86,6 +85,7 @@ def project_box(
     sharpness: Sharpness = 4.0,
 ) -> Texel:
     """Throws an image from all six sides, and blends the three that the surface faces."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -111,6 +111,7 @@ def project_box_normal(
     strength: float = 1.0,
 ) -> Vec3:
     """A normal map that lies as `material.project_box` lays a colour, in the space of `normal`."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -123,6 +124,7 @@ def project_sphere(
     image: Sampler = WHITE_IMAGE, *, position: LocalPosition, around: Around = 1
 ) -> Projected:
     """Wraps an image round the origin as a map round a globe, with its middle towards +Z."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -134,3 +136,4 @@ def project_cylinder(
     image: Sampler = WHITE_IMAGE, *, position: LocalPosition, around: Around = 1, height: Size = 1.0
 ) -> Projected:
     """Wraps an image round the Y axis as a label round a tin, with its middle towards +Z."""
+    raise NotImplementedError

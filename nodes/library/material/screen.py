@@ -1,7 +1,5 @@
 """What depends on the camera: glancing angles, the place in the picture, and what lies behind."""
 
-# pyright: reportReturnType=false
-
 from typing import Annotated, NamedTuple
 
 from ... import Range, Unit, Vec2, Vec3, glsl_node
@@ -44,11 +42,13 @@ def fresnel(
     facing: Annotated[Share, "The value head on. Glass has 0.04, and water 0.02."] = 0.0,
 ) -> float:
     """Rises to 1 where the surface turns away from the camera, by Schlick's formula."""
+    raise NotImplementedError
 
 
 @glsl_node("material.screen", "uv = ww_screen_uv;\ndepth = ww_pixel_depth;", pixel_only=True)
 def screen() -> ScreenPlace:
     """Where the point is in the picture."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -59,6 +59,7 @@ def screen() -> ScreenPlace:
 )
 def scene_color(offset: Offset = ZERO_2D) -> Vec3:
     """The light from what is behind a blended surface. Wire it to `emissive`: it is lit already."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -67,7 +68,7 @@ def scene_color(offset: Offset = ZERO_2D) -> Vec3:
     vec2 there = ww_m_behind(offset);
     depth = ww_scene_depth(there);
     gap = max(depth - ww_pixel_depth, 0.0);
-    float near = metres_at(0.0), far = metres_at(0.9);
+    float near = metres_at(there, 0.0), far = metres_at(there, 0.9);
     position = mix(world_at(there, 0.0), world_at(there, 0.9), (depth - near) / (far - near));
     """,
     uses=[_BEHIND],
@@ -75,6 +76,7 @@ def scene_color(offset: Offset = ZERO_2D) -> Vec3:
 )
 def scene_depth(offset: Offset = ZERO_2D) -> Behind:
     """How far off the solid thing behind a blended surface is."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -84,6 +86,7 @@ def scene_depth(offset: Offset = ZERO_2D) -> Behind:
 )
 def depth_fade(over: Annotated[Metres, "The gap at which it reaches 1."] = 0.5) -> float:
     """0 where a blended surface touches something solid: for soft edges, foam and contact glow."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -103,3 +106,4 @@ def refraction(
     thickness: Annotated[Metres, "How far the bent ray goes."] = 0.2,
 ) -> Vec2:
     """The offset for `material.scene_color` at which a ray comes out, bent by Snell's law."""
+    raise NotImplementedError

@@ -1,7 +1,5 @@
 """Reading an image, and moving the coordinates at which it is read."""
 
-# pyright: reportReturnType=false
-
 from typing import Annotated
 
 from ... import Range, Sampler, Unit, Vec2, glsl_node
@@ -13,6 +11,7 @@ _MIDDLE, _SIDEWAYS = Vec2(0.5, 0.5), Vec2(0.1, 0)
 @glsl_node("material.texture", f"color = texture(image, uv);\n{CHANNELS}")
 def texture(image: Sampler = WHITE_IMAGE, *, uv: UV) -> Texel:
     """An image's colour at a place. The image says how it wraps and is filtered."""
+    raise NotImplementedError
 
 
 @glsl_node("material.texture_level", f"color = textureLod(image, uv, level);\n{CHANNELS}")
@@ -25,6 +24,7 @@ def texture_level(
     ] = 0.0,
 ) -> Texel:
     """An image's colour in one of its mipmaps: a cheap blur, or a table that must stay sharp."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -42,6 +42,7 @@ def uv_transform(
     pivot: Annotated[Vec2, "What it scales and turns about."] = ZERO_2D,
 ) -> Vec2:
     """Scales, then turns, then shifts texture coordinates, as glTF does."""
+    raise NotImplementedError
 
 
 @glsl_node("material.uv_scroll", "return uv - speed * time;")
@@ -52,6 +53,7 @@ def uv_scroll(
     time: Time,
 ) -> Vec2:
     """Slides an image along the surface."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -63,6 +65,7 @@ def uv_scroll(
 )
 def uv_polar(uv: UV, center: Vec2 = _MIDDLE) -> Vec2:
     """Turns clockwise from straight up, and the distance out, which is 1 at an image's edge."""
+    raise NotImplementedError
 
 
 @glsl_node(
@@ -82,3 +85,4 @@ def flipbook(
     time: Time,
 ) -> Vec2:
     """Coordinates that play a sheet of frames in a loop, row by row from the top left."""
+    raise NotImplementedError
