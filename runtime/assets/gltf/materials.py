@@ -27,7 +27,7 @@ def read_material(document: Document, index: int | None, with_images: bool = Tru
         slot: found for slot, use in uses.items() if (found := _map(document, use, sets))
     }
     return Material(
-        name=source.name,
+        name=source.name or _numbered(document, index),
         base_color=pbr.base_color_factor,
         emissive=tuple(min(channel * strength, BRIGHTEST) for channel in source.emissive_factor),
         metallic=min(max(pbr.metallic_factor, 0), 1),
@@ -48,6 +48,16 @@ def uv_sets(document: Document, index: int | None) -> list[int]:
     if len(used) > 2:
         raise Fault(f"material {index} uses {len(used)} UV sets. Use two at most")
     return used if used and used[-1] > 1 else [0, 1]
+
+
+def _numbered(document: Document, index: int | None) -> str:
+    """A name for a material that has none, so that scenes and settings can choose it."""
+    if index is None:
+        return ""
+    name, taken = "material", {"material", *(each.name for each in document.root.materials)}
+    while name in taken:
+        name += f"_{index + 1}"
+    return name
 
 
 def _source(document: Document, index: int | None) -> schema.Material:

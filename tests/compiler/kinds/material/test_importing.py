@@ -13,6 +13,7 @@ from support.pictures import framed_view
 from wirework.compiler.kinds.material.importing import import_material, material_names
 from wirework.nodes import Color
 from wirework.nodes.library.render.drawing import clear
+from wirework.runtime.assets import load_model
 from wirework.runtime.world import MaterialOverride
 from wirework.runtime.world.looks import Look
 
@@ -110,6 +111,7 @@ def test_choosing_among_several(cli, crate, tmp_path):
         crate["meshes"][0]["primitives"].append(crate.primitive | {"material": index})
     model, graph = crate.save(tmp_path / "crate.gltf"), tmp_path / "a.graph.toml"
     assert material_names(model) == ["Wood", "Wood_2", "material_3_3", "material_3"]
+    assert load_model(model).parts[2].material.name == "material_3_3", "as scenes choose it"
     for arguments, status, words in (
         ((model,), 1, "choose a material with --material: 'Wood', 'Wood_2'"),
         ((model, "--material", "wood"), 1, "Did you mean 'Wood'?"),
