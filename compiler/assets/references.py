@@ -144,7 +144,8 @@ def _in_graph(workspace: Workspace, path: Path) -> Iterator[Reference]:
         return
     top = workspace.root / PROJECT_FILE
     for at, written, is_path in texts_in(workspace, graph):
-        reader = top if at[0] in ("inputs", "variables") else path  # a default is used as it is
+        # A default is used as it is, but for a texture's, which the compiler looks for.
+        reader = top if at[0] in ("inputs", "variables") and graph.kind != "material" else path
         yield Reference(path, written, reader, workspace.root, at, graph.toml, 0, is_path)
     for at, written, _ in defaults_in(workspace, graph):
         yield Reference(path, written, top, None, at, graph.toml, 0, False)

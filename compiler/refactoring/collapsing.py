@@ -10,6 +10,7 @@ from ...graphs.migrations import current_format
 from ...graphs.model import split_reference
 from ...nodes.library.structure import CONSTANTS
 from ...nodes.node_types import RESERVED_KEYS
+from ...nodes.shaders import TEXTURE
 from ..finding import stem_of
 from ..kinds import kinds
 from ..report import Problem
@@ -51,6 +52,8 @@ def collapse(
     graph, unit, outer = draft.graph(path), workspace.compile(path), draft.edit(path)
     inner = Edit(f"format = {current_format()}\n")
     inner.set(("kind",), kind_for(unit, names := with_descendants(graph, names)))
+    if unit.kind == "material":
+        inner.set(("fragment",), True)
     for name in sorted(names):
         inner.copy_node(outer, name)
     inputs: dict[str, str] = {}  # the name of each, by what feeds it
@@ -61,9 +64,10 @@ def collapse(
 
     def input_for(reference: str, wanted: str) -> str:
         if reference not in inputs:
-            table = declaration_of(port_at(unit, reference))
+            table = declaration_of(source := port_at(unit, reference))
             node, port = split_reference(reference)
-            if node == "inputs" and (default := default_of(graph.inputs[port or ""])) is not None:
+            is_copied = node == "inputs" and source.type != TEXTURE  # a path may not hold there
+            if is_copied and (default := default_of(graph.inputs[port or ""])) is not None:
                 table["default"] = default
             wanted += "_" * (wanted in RESERVED_KEYS)
             inputs[reference] = inner.declare("inputs", wanted, table)
@@ -124,7 +128,8 @@ def kind_for(unit: Unit, names: Collection[str]) -> str:
     if not names:
         raise EditError("select the nodes to collapse first.")
     types, misfits = {name: unit.nodes.get(name) for name in sorted(names)}, []
-    for kind in ("function", "render"):
+    # Arithmetic too stays a material, since only there do colours and vectors fit each other.
+    for kind in ("material",) if unit.kind == "material" else ("function", "render"):
         misfits = [
             name
             for name, each in types.items()

@@ -9,10 +9,11 @@ from ...graphs.diagnostics import Location
 from ...graphs.edits import Edit, Position
 from ...graphs.fragments import paste_nodes
 from ...graphs.model import split_reference, wires_in
-from ...nodes.port_types import FLOAT, PortType
+from ...nodes.port_types import BOOL, FLOAT, PortType
+from ...nodes.ports import Port
 from ...runtime.maths import shortest_float32
 from ..dataflow.values import is_computed
-from ..expressions.conversions import VECTORS
+from ..expressions.conversions import SCALARS, VECTORS
 from ..expressions.folding import value_of
 from ..expressions.literals import literal
 from ..kinds import a_graph
@@ -48,9 +49,12 @@ def expand(
             f"{name!r} is {a_graph(used.kind)}, which runs in time with a state of its own, "
             "so it can't be expanded. Copy its nodes."
         )
-    if not isinstance(used, Unit) or used.kind not in ("function", "render"):
+    if not isinstance(used, Unit) or not (
+        used.kind in ("function", "render") or draft.graph(used.path).settings.get("fragment")
+    ):
         raise EditError(
-            f"{name!r} is no function or render graph that compiles, so it can't be expanded."
+            f"{name!r} is no function, render graph or material fragment that compiles, "
+            "so it can't be expanded."
         )
     node, body = graph.nodes[name], draft.graph(used.path)
     if any(wire.node == name for wire in wires_in(node.keys, ())):
@@ -67,7 +71,7 @@ def expand(
             )
     flat = _with_only_wires(workspace, body, used, path)
     given = {
-        each: _typed(node.keys.get(each, default_of(body.inputs[each])), port.type)
+        each: _typed(node.keys.get(each, _default(flat, port)), port.type)
         for each, port in used.interface.inputs.items()
     }
 
@@ -97,6 +101,14 @@ def expand(
         _put(outer, wire.location, outside(result))
     join_tree(outer, graph, name, body, used, names)
     return verified(workspace, draft.plan(f"Expand {name}"), path)
+
+
+def _default(graph: GraphFile, port: Port) -> Any:
+    """A material's input with no default is zero, whatever the ports that it feeds would be."""
+    written = default_of(graph.inputs[port.name])
+    if written is None and graph.kind == "material" and port.type in (BOOL, *SCALARS, *VECTORS):
+        return list(port.default) if port.type in VECTORS else port.default
+    return written
 
 
 def _typed(written: Any, declared: PortType) -> Any:

@@ -12,7 +12,9 @@ from ...graphs.model import items_of
 from ...nodes.library import field, structure
 from ...nodes.node_types import NodeType
 from ...nodes.ports import Port
+from ...nodes.shaders import TEXTURE
 from ...runtime.file_names import cleaned
+from ...runtime.materials.graph import FROM_PIPELINE
 from ..dataflow.events import Events
 from ..finding import source_name
 from ..kinds import kinds
@@ -54,6 +56,8 @@ def _in_ports(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str]]:
     for name, port in unit.interface.inputs.items():
         if port.refers and isinstance(table := graph.inputs[name], dict) and "default" in table:
             yield ("inputs", name, "default"), _role_of(port)
+        if port.type == TEXTURE and isinstance(table := graph.inputs[name], dict):
+            yield from _texture_path(table.get("default"), ("inputs", name, "default"))
     for node in graph.nodes.values():
         if cleaned(node.type).lower().endswith(".toml"):
             yield (*node.location, "type"), "path"
@@ -66,6 +70,8 @@ def _in_ports(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str]]:
             if role := node_type and _role(node_type, key):
                 yield from ((at, role) for at, _ in items_of(value, location))
             port = node_type.inputs.get(key) if node_type else None
+            if port and port.type == TEXTURE:
+                yield from _texture_path(value, location)
             if (
                 port
                 and str(port.type) == "Objects"
@@ -73,6 +79,13 @@ def _in_ports(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str]]:
                 and value.get("effect")
             ):
                 yield (*location, "effect"), "path"
+
+
+def _texture_path(value: Any, location: Location) -> Iterator[tuple[Location, str]]:
+    if isinstance(value, Mapping):
+        value, location = value.get("path"), (*location, "path")
+    if value and isinstance(value, str) and not value.startswith(FROM_PIPELINE):
+        yield location, "path"
 
 
 def _role(node_type: NodeType, key: str) -> str | None:
