@@ -112,6 +112,7 @@ def note_good(device: GlDevice, graph: Graph) -> None:
 
 
 def _last_good(device: GlDevice, graph: Graph) -> _LastGood:
+    """By its path: a device draws one project, and each reload gives a module of another name."""
     return device.keep(("material", graph.SOURCE), _LastGood, LINGER)
 
 

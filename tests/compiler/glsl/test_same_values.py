@@ -212,6 +212,7 @@ def test_each_node_gives_the_same_values(rows, pixels):
             unit = math.degrees(1) if case.type.outputs[port].unit == "°" else 1.0
             if found := disagreements(compute, rows, pixels[output], unit):
                 wrong[output] = found
+    assert {case.type.name for case in CASES.values()} == TYPES.keys() - NO_GLSL
     assert len(CASES) > 150
     assert not wrong, "\n".join(f"{name}: {found}" for name, found in wrong.items())
 

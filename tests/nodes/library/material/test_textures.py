@@ -73,6 +73,9 @@ def probe(tmp_path_factory):
     reads = {name: texture("<wide", filter=name) for name in FILTERS}
     reads["clamped"] = texture("<wide", filter="linear", wrap="clamp", wrap_v="mirror")
     reads["mirrored"] = texture("<wide", filter="linear", wrap="mirror", wrap_v="clamp")
+    reads["bordered"] = texture("<wide", filter="nearest", wrap="border", wrap_v="repeat")
+    reads["slanted"] = texture("<squeezed", filter="anisotropic")
+    reads["smeared"] = texture("<squeezed", filter="trilinear")
     reads["decoded"] = texture("<wide", filter="nearest", content="color")
     reads["blurred"] = "material.texture_level", texture("<wide")[1] | {"level": 2.0}
     moves = {"scale": [2, 3], "rotation": 30.0, "offset": [0.1, 0.2], "pivot": [0.5, 0.25]}
@@ -81,6 +84,7 @@ def probe(tmp_path_factory):
         [*map(rgb, reads), "vec3(decoded__a)", *(f"vec3({n}.x, {n}.y, 0)" for n in COORDINATES)],
         **reads,
         wide=("material.uv_transform", {"scale": [5, 5], "offset": [-2.01, -2.01]}),
+        squeezed=("material.uv_transform", {"scale": [1, 16]}),
         moved=("material.uv_transform", moves),
         slid=("material.uv_scroll", {"speed": [0.1, -0.3]}),
         polar=("material.uv_polar", {}),
@@ -102,6 +106,19 @@ def test_filters(probe, name):
 def test_each_direction_wraps_in_its_own_way(probe):
     for name, wraps in (("clamped", ("clamp", "mirror")), ("mirrored", ("mirror", "clamp"))):
         assert_allclose(probe(rgb(name)), sampled(TEXELS, *WIDE, wraps=wraps), atol=0.01)
+
+
+def test_beyond_a_border_it_is_black(probe):
+    inside = (np.floor(WIDE[0]) == 0)[..., None]
+    assert_allclose(probe(rgb("bordered")), sampled(TEXELS, *WIDE, "nearest") * inside, atol=0.01)
+
+
+def test_at_a_slant_only_anisotropic_keeps_the_columns_apart(probe):
+    """A pixel spans a whole column of texels, and half of one's width."""
+    sharp, smeared = (probe(rgb(name))[0] for name in ("slanted", "smeared"))
+    columns = sampled(TEXELS.mean(axis=0, keepdims=True).repeat(8, axis=0), U, V)[0]
+    assert np.ptp(smeared, axis=0).max() < 0.01
+    assert np.corrcoef(sharp.ravel(), columns.ravel())[0, 1] > 0.7
 
 
 def test_colours_are_decoded_and_alpha_is_not(probe):
