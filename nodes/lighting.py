@@ -1,8 +1,16 @@
 """The API for passes that light surfaces, as the built-in ones do."""
 
 from .library.render.environment import Environment
-from .library.render.hooks import LightingHook
+from .library.render.hooks import LightingHook, hook_all
 from .library.render.lighting import lighting
 from .library.render.shadows import PointShadow, SpotShadow, SunShadow
 
-__all__ = ["Environment", "LightingHook", "PointShadow", "SpotShadow", "SunShadow", "lighting"]
+__all__ = [
+    "Environment",
+    "LightingHook",
+    "PointShadow",
+    "SpotShadow",
+    "SunShadow",
+    "hook_all",
+    "lighting",
+]

@@ -123,15 +123,14 @@ def place_monitor(
 def capture_probe(context: Context, object: Path = ".") -> None:
     """Has each probe at or below an object take its picture again, as after a door has opened."""
     if isinstance(top := locate(context, object), GameObject):
-        fixtures = top._world.fixtures
-        for row in (each.index for each in top.family()):
-            if isinstance(probe := fixtures.get(row), Probe):
-                fixtures[row] = dataclasses.replace(probe)
+        for each in top.family():
+            if isinstance(each.fixture, Probe):
+                each.fixture = dataclasses.replace(each.fixture)
 
 
 def _modelled(place: Place) -> GameObject:
     parent = place.parent
-    if parent is None or parent._world.models[parent.index] < 0:
+    if parent is None or parent.model is None:
         raise ValueError("it changes nothing. List it in the `children` of an object with a model")
     return parent
 

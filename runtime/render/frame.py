@@ -2,7 +2,9 @@
 
 import contextlib
 import copy
+import math
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -32,10 +34,12 @@ Made = TypeVar("Made", bound=Target)
 Map = TypeVar("Map", bound=ShadowMap)
 
 Uniforms = Mapping[str, Any]
+Window = tuple[float, float, float, float]
 
 _NONE: Uniforms = {}
 EVERYTHING = Objects()
 COVER = State()
+_WHOLE: Window = 0, 0, 1, 1
 _COLORS = "color8", "color16", "color32"
 _BLACK = Color(0, 0, 0, 0)
 _SOLID, _SEE_THROUGH = State(depth="write"), State("alpha", "test")
@@ -53,9 +57,13 @@ class Frame:
         quality: The best tier that may be used.
         device: What the device can do.
         pipeline: What `redraw` draws with. A reload gives another.
+        notes: What passes leave for later ones, through any camera. Each picture starts with none.
+        window: Models are drawn only within this left, bottom, right and top, in shares of `size`.
     """
 
     pipeline: object = None
+    window: Window = _WHOLE
+    _sight: tuple[Hashable, ...] = ()  # which call of `through` made it, and so on outwards
     _scene: Callable[["Frame"], Target] | None = None
 
     def __init__(
@@ -67,7 +75,9 @@ class Frame:
         self.stage = stage
         self.quality: Quality = quality
         self.device = device.capabilities
+        self.notes: dict[Hashable, Any] = {}
         self._device = device
+        self._sights = Counter[Hashable]()
 
     def at(self, name: str) -> "Frame":
         """The frame for a node, to which the work that follows is charged."""
@@ -93,7 +103,9 @@ class Frame:
         Objects with the tag `without` aren't seen, though they cast shadows.
         """
         other = copy.copy(self)
-        other.size = size
+        other.size, other.window = size, _WHOLE
+        self._sights[caller := (self._sight, self.name)] += 1
+        other._sight = caller, self._sights[caller]
         try:
             aspect = size[0] / size[1]
             other.stage = self.stage._through(lens, pose, aspect, projection, plane, without)
@@ -272,13 +284,15 @@ class Frame:
         state = _masked(state, target, shader)
         if not geometry:
             uniforms = {**uniforms, **self._behind(target, uniforms, objects, parts)}
-        viewports = target.viewports
+        viewports, camera = target.viewports, self.stage.view_projection
         if viewports is None:
-            viewports = [Viewport(self.stage.view_projection, (0, 0, *target.size))]
+            viewports = [_cropped(camera, target.size, self.window)]
         for viewport in viewports:
             self._bind(target, viewport.rectangle)
             seen = {**uniforms, "ww_view_projection": viewport.view_projection}
-            self.stage._draw(self.name, shader, objects, parts, state, seen, geometry)
+            is_cameras = target.viewports is None or viewport.view_projection is camera
+            drawn = shader, objects, parts, state, seen, geometry
+            self.stage._draw(self.name, *drawn, is_cameras=is_cameras)
 
     def with_proxies(self, objects: Objects, proxy: str) -> "Frame":
         """A frame that draws only some objects, each as a `box`, a `hull` or a model file."""
@@ -356,7 +370,7 @@ class Frame:
         self._remembered()[:] = [color]
 
     def _remembered(self) -> list[Texture]:
-        return self._device.keep(("last frame", self.name), list[Texture])
+        return self._device.keep(("last frame", self.name, self._sight), list[Texture])
 
     def _stretched(self, source: Sampled, size: Size) -> Texture:
         return self.fullscreen(glsl("copy"), {"source": source}, size=size)
@@ -371,6 +385,18 @@ class Frame:
         images = tuple(each._image for each in target._colors)
         depth = target._depth._image if target._depth else None
         self._device.bindings.target((images, depth), viewport or (0, 0, *target.size))
+
+
+def _cropped(camera: glm.mat4, size: Size, window: Window) -> Viewport:
+    """A viewport of the pixels in a window, each of which shows what it would with none."""
+    if window == _WHOLE:
+        return Viewport(camera, (0, 0, *size))
+    x, y = (min(max(math.floor(window[i] * size[i]), 0), size[i] - 1) for i in (0, 1))
+    right, top = (min(math.ceil(window[2 + i] * size[i]), size[i]) for i in (0, 1))
+    width, height = max(right - x, 1), max(top - y, 1)
+    zoom = glm.scale(glm.vec3(size[0] / width, size[1] / height, 1))
+    middle = glm.vec3((2 * x + width) / size[0] - 1, (2 * y + height) / size[1] - 1, 0)
+    return Viewport(zoom * glm.translate(-middle) * camera, (x, y, width, height))
 
 
 def _masked(state: State, target: Target, shader: str) -> State:

@@ -91,6 +91,11 @@ class Stage:
         """The lens and world matrix of each of the scene's cameras, by its path."""
         return self._view.cameras
 
+    @property
+    def era(self) -> object:
+        """It is another after a reload, a rewind, a loaded save or a change of level."""
+        return self._view.era
+
     @functools.cached_property
     def has_toon(self) -> bool:
         """Whether any object has a toon material."""
@@ -192,11 +197,13 @@ class Stage:
         state: State,
         uniforms: dict[str, Any],
         geometry: str = "",
+        *,
+        is_cameras: bool,
     ) -> None:
         # From far behind an orthographic camera, what is farther is also deeper.
         back = 100 * self.lens.height * (self.lens.projection == "orthographic")
         eye = tuple(self.eye - back * self._forward)
-        if uniforms["ww_view_projection"] is self.view_projection:  # and not a light's
+        if is_cameras:  # and not a light's
             self._drawing.hidden = self._hidden
         try:
             self._drawing.draw(node, shader, objects, parts, state, uniforms, eye, geometry)

@@ -142,6 +142,23 @@ class GameObject:
         self._world._restyled.add(index)
 
     @property
+    def model(self) -> str | None:
+        """The path of its model, if it has one."""
+        number = self._world.models[self.index]
+        return self._world._model_paths[number] if number >= 0 else None
+
+    @property
+    def fixture(self) -> object:
+        """The frozen data that it holds for render passes, or None. Saves don't have it."""
+        return self._world.fixtures.get(self.index)
+
+    @fixture.setter
+    def fixture(self, value: object) -> None:
+        if self.fixture is None or value is None:
+            raise ValueError(f"{self.path!r} can't gain or lose a fixture, only change one")
+        self._world.fixtures[self.index] = value
+
+    @property
     def materials(self) -> Overrides:
         """The material overrides that its scene gives it, which lie over its ancestors'."""
         return self._materials

@@ -62,6 +62,7 @@ class ObjectRows:
             *(self.volumes, self.fixtures),
         )
         self._model_paths: list[str] = []
+        self._era = object()  # see `View.era`
         self._tagged = TaggedRows()
         self._by_path: dict[str, GameObject] = {}
         self._roster = 0  # changes when an object comes or goes, and so whenever a row may have

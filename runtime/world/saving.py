@@ -99,6 +99,7 @@ class Saving(MaterialInputs):
             for row, state in zip(rows, states, strict=True):
                 for each in state.inputs:
                     self._set_inputs(row, Key(each.name, each.material), each.value)
+            self._era = object()
             self.begin_tick()
 
         return restore

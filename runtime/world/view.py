@@ -50,6 +50,8 @@ class View:
     fixtures: Sequence[Fixture[Any]] = ()
     # Each camera of the scene by its path, hidden ones too.
     cameras: Mapping[str, tuple[Camera, Floats]] = field(default_factory=dict)
+    # It is another in another world, and after a snapshot has been restored.
+    era: object = field(default=None, compare=False, repr=False)
 
 
 class Batches(NamedTuple):
@@ -80,6 +82,7 @@ def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
         serials=serials,
         fixtures=fixtures_of(world, matrices, shown),
         cameras={world.objects[row].path: (lens, matrices[row].copy()) for row, lens in lenses},
+        era=world._era,
     )
 
 

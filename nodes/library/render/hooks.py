@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 from ....runtime.errors import WireworkError
+from ....runtime.render import Frame
 
 # Where a hook can step in: the type that it changes, and what it is told beside that.
 POINTS = {
@@ -36,6 +37,16 @@ class LightingHook:
 Hooks = Annotated[
     list[LightingHook] | None, "What else changes the light, such as ambient occlusion or fog."
 ]
+
+
+def hook_all(frame: Frame, hook: LightingHook) -> None:
+    """Has all lighting later in this picture call a hook, with no wire. A node has one such."""
+    frame.notes.setdefault(LightingHook, {})[frame.name] = hook
+
+
+def unwired_hooks(frame: Frame) -> list[LightingHook]:
+    """Those that `hook_all` has been given so far."""
+    return list(frame.notes.get(LightingHook, {}).values())
 
 
 def hooked_glsl(texts: Sequence[str]) -> str:

@@ -8,8 +8,7 @@ from ....runtime.render import Frame
 from .cascades import HANDOVER, MAX_CASCADES
 from .clusters import LIMITS, SPOT, cluster_uniforms
 from .environment import Environment
-from .hooks import LightingHook, hooked_glsl, hooked_uniforms
-from .probes import probes_hook
+from .hooks import LightingHook, hooked_glsl, hooked_uniforms, unwired_hooks
 from .shader_files import shader_files
 from .shadows import MAX_LAMPS, PointShadow, SpotShadow, SunShadow, lamp_layout
 
@@ -36,7 +35,7 @@ def lighting(
     kinds = [each.light.kind for each in frame.stage.lights]
     environment = environment or Environment()
     brought = [hook for each in (shadow, spot_shadow, point_shadow) if each for hook in each.hooks]
-    given = dict.fromkeys([probes_hook(frame), *brought, *(hooks or ())])
+    given = dict.fromkeys([*unwired_hooks(frame), *brought, *(hooks or ())])
     active = [each for each in given if each and each.glsl]
     uniforms = environment.uniforms() | hooked_uniforms(active)
     uniforms["ww_world_to_clip"] = frame.stage.view_projection

@@ -1,5 +1,6 @@
 """Flat mirrors: each shows what a camera at the mirrored place sees."""
 
+import itertools
 import math
 from dataclasses import dataclass
 from typing import Annotated
@@ -9,10 +10,13 @@ from pyglm import glm
 from ....runtime.render import Frame, Objects, Quality, State, Target, Texture, redraws
 from ....runtime.world import Fixture
 from ... import InPlace, Range, node
-from .sights import as_pose, onto, redrawn, unit
+from .refraction import Glass
+from .sights import as_pose, onto, redrawn, turn_of, unit
 
 _FLIP = glm.scale(glm.vec3(-1, 1, 1))
 _CLEARANCE = 0.001  # metres, by which the mirror's own face is behind the cut
+_BLURS = 0.08, 0.4, 2.0  # each fills the gaps between the taps of the next
+_MARGIN = 0.03  # of the picture, for passes that read round a pixel
 
 GLASS = """
 uniform sampler2D picture;
@@ -86,23 +90,21 @@ def mirrors(
     limit: Annotated[int, Range(0, 16), "How many planes in sight reflect, nearest first."] = 4,
 ) -> Target:
     """Lays the reflection of each `scene.mirror` over its object."""
-    stage, pictures = frame.stage, dict[object, tuple[Texture, glm.mat4]]()
+    stage, groups = frame.stage, dict[object, list[tuple[Fixture[Mirror], glm.vec4]]]()
     found = stage.fixtures(Mirror)
     for each in sorted(found, key=lambda each: glm.distance(glm.vec3(each.pose[3]), stage.eye)):
-        mirror, objects = each.data, Objects(tag=each.parent_tag)
-        if stage.nesting >= mirror.bounces or not stage.sees(objects):
-            continue
-        if (plane := _plane_of(frame, each)) is None:
-            continue
-        key = *(round(n, 4) for n in plane), mirror.roughness, mirror.scale, mirror.quality
-        if key not in pictures and len(pictures) < limit:
-            pictures[key] = _reflection(frame, mirror, plane)
-        if key in pictures:
-            picture, to_picture = pictures[key]
-            uniforms = {**vars(mirror), "picture": picture, "to_picture": to_picture}
-            uniforms["plane"] = plane
+        mirror = each.data
+        is_seen = stage.nesting < mirror.bounces and stage.sees(Objects(tag=each.parent_tag))
+        if is_seen and (plane := _plane_of(frame, each)) is not None:
+            key = *(round(n, 4) for n in plane), mirror.roughness, mirror.scale, mirror.quality
+            groups.setdefault(key, []).append((each, plane))
+    for group in list(groups.values())[:limit]:
+        picture, to_picture = _reflection(frame, [each for each, _ in group], group[0][1])
+        for each, plane in group:
+            uniforms = vars(each.data) | {"picture": picture, "to_picture": to_picture}
+            objects, state = Objects(tag=each.parent_tag), State("alpha", "test")
             frame.draw_models(
-                target, GLASS, uniforms, objects=objects, state=State("alpha", "test")
+                target, GLASS, uniforms | {"plane": plane}, objects=objects, state=state
             )
     return target
 
@@ -122,9 +124,31 @@ def _plane_of(frame: Frame, mirror: Fixture[Mirror]) -> glm.vec4 | None:
     return plane if glm.dot(plane, viewer) > 0 else None
 
 
-def _reflection(frame: Frame, mirror: Mirror, plane: glm.vec4) -> tuple[Texture, glm.mat4]:
+def _window(other: Frame, group: list[Fixture[Mirror]]) -> tuple[float, float, float, float]:
+    """The part of the mirrored camera's picture that some mirrors can show."""
+    stage, corners = other.stage, list[glm.vec4]()
+    for each in group:
+        turn = turn_of(each.pose)
+        if abs(glm.determinant(turn)) < 0.1:  # it is scaled to a sheet
+            turn = glm.mat4()
+        low, high = stage.bounds(turn, objects=Objects(tag=each.parent_tag))
+        slack, to_clip = each.data.ripple, stage.view_projection * glm.inverse(turn)
+        box = itertools.product(*zip(low - slack, high + slack, strict=True))
+        corners += [to_clip * glm.vec4(*corner, 1) for corner in box]
+    has_lenses = any(each.data.shape == "ball" for each in stage.fixtures(Glass))
+    if has_lenses or min(each.w for each in corners) <= 0:  # those show any part of the picture
+        return other.window
+    zoom = max(abs(stage.projection[0][0]), abs(stage.projection[1][1])) / 2
+    margin = _MARGIN + sum(_BLURS) * group[0].data.roughness ** 2 * zoom
+    xs, ys = ([0.5 + 0.5 * each[axis] / each.w for each in corners] for axis in (0, 1))
+    return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+
+
+def _reflection(
+    frame: Frame, group: list[Fixture[Mirror]], plane: glm.vec4
+) -> tuple[Texture, glm.mat4]:
     """The camera is also flipped left for right, so that triangles keep their winding."""
-    stage, normal = frame.stage, glm.vec4(glm.vec3(plane), 0)
+    stage, mirror, normal = frame.stage, group[0].data, glm.vec4(glm.vec3(plane), 0)
     reflect = glm.mat4() - glm.outerProduct(normal * 2, plane)
     pose = as_pose(reflect * glm.inverse(stage.view) * _FLIP)
     # Else the projection's own depth is cut by another mirror, or ends with the scene.
@@ -132,12 +156,13 @@ def _reflection(frame: Frame, mirror: Mirror, plane: glm.vec4) -> tuple[Texture,
     projection = _FLIP * stage.projection * _FLIP if is_plain else None
     cut, size = plane - glm.vec4(0, 0, 0, _CLEARANCE), frame.scaled(mirror.scale)
     with frame.through(stage.lens, pose, size, projection=projection, plane=cut) as other:
+        other.window = _window(other, group)
         seen, lens = redrawn(other, mirror.quality), other.stage.projection
         picture, to_picture = other.color(seen), other.stage.view_projection
         if mirror.roughness:
             uniforms = {"depth": other.depth(seen), "to_picture": to_picture, "plane": plane}
             uniforms["zoom"] = lens[0][0] / 2, lens[1][1] / 2
-            for share in 0.08, 0.4, 2.0:  # each fills the gaps between the taps of the next
+            for share in _BLURS:
                 spread = share * mirror.roughness**2
                 picture = other.fullscreen(BLUR, {**uniforms, "picture": picture, "spread": spread})
     return picture, to_picture

@@ -9,7 +9,7 @@ from pyglm import glm
 from ....runtime.render import Frame, Quality, Texture, redraws
 from ....runtime.world import Fixture
 from ... import node
-from .hooks import LightingHook
+from .hooks import LightingHook, hook_all
 from .probe_maps import atlas_of, captured
 from .shader_files import shader_files
 from .sights import Shutter, turn_of
@@ -43,7 +43,6 @@ class _Capture(Shutter):
 class _Shown:
     rows: list[list[Texture]] = field(default_factory=list[list[Texture]])
     atlas: Texture | None = None
-    hook: LightingHook = field(default_factory=LightingHook)
 
 
 @node("render.probes")
@@ -58,7 +57,7 @@ def probes(frame: Frame) -> Texture:
         return shown.atlas or frame.blank((1, 1))
     captures = {each.path: frame.keep(("probe", each.path), _Capture) for each in found}
     chosen = sorted(found[:MAX_PROBES], key=lambda each: (math.prod(_reach(each)), each.path))
-    shown.hook = _hook([], None)  # or a probe's picture would depend on those taken before it
+    hook_all(frame, _hook([], None))  # so that the captures need no shaders of their own
     for each in chosen:
         probe, capture = each.data, captures[each.path]
         if moment := capture.due(frame, probe.rate, probe):
@@ -67,13 +66,8 @@ def probes(frame: Frame) -> Texture:
             capture.taken = moment
     if (rows := [captures[each.path].levels for each in chosen]) != shown.rows or not shown.atlas:
         shown.atlas, shown.rows = atlas_of(frame, rows), rows
-    shown.hook = _hook(chosen, shown.atlas)
+    hook_all(frame, _hook(chosen, shown.atlas))
     return shown.atlas
-
-
-def probes_hook(frame: Frame) -> LightingHook | None:
-    """What `lighting` adds by itself, if the scene has probes."""
-    return frame.keep("probes", _Shown).hook if frame.stage.fixtures(Probe) else None
 
 
 def _reach(probe: Fixture[Probe]) -> glm.vec3:

@@ -26,7 +26,7 @@ class Shutter:
     def due(self, frame: Frame, rate: float | None, *settings: object) -> object:
         """What to set `taken` to once it is taken, or None if the last is still good."""
         beat = object() if rate is None else math.floor(frame.time * rate + 1e-6)
-        moment = beat, frame.pipeline, frame.quality, settings
+        moment = beat, frame.stage.era, frame.pipeline, frame.quality, settings
         return None if frame.stage.nesting or moment == self.taken else moment
 
 

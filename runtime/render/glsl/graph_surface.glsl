@@ -8,7 +8,7 @@ bool ww_front;
 vec2 ww_screen_uv;
 float ww_pixel_depth;
 
-// Unlike `metres_at`, it allows for the slanted near plane of a mirror's camera.
+// Unlike `metres_at`, it allows for a mirror's slanted far plane, which passes infinity.
 float ww_metres(vec2 uv, float depth) {
     vec4 point = ww_clip_to_camera * vec4(2.0 * vec3(uv, depth) - 1.0, 1.0);
     return point.w > 0.0 ? -point.z / point.w : 1e9;

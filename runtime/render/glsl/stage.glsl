@@ -53,8 +53,12 @@ vec3 world_at(vec2 uv, float depth) {
     return point.xyz / point.w;
 }
 
-// How far in front of the camera a depth is, in metres.
-float metres_at(float depth) {
-    vec4 point = ww_clip_to_camera * vec4(0.0, 0.0, 2.0 * depth - 1.0, 1.0);
+// How far in front of the camera a depth is, in metres. Only in a mirror does `uv` matter.
+float metres_at(vec2 uv, float depth) {
+    vec4 point = ww_clip_to_camera * vec4(2.0 * vec3(uv, depth) - 1.0, 1.0);
     return -point.z / point.w;
+}
+
+float metres_at(float depth) {
+    return metres_at(vec2(0.5), depth);
 }

@@ -1,5 +1,6 @@
 """Mirrors, probes, glass and monitors, against geometry."""
 
+import contextlib
 import dataclasses
 import math
 from types import SimpleNamespace
@@ -86,6 +87,15 @@ def shoot(models):
         yield shoot
 
 
+@contextlib.contextmanager
+def drawn_by(shoot, other):
+    shoot.renderer.pipeline = other
+    try:
+        yield
+    finally:
+        shoot.renderer.pipeline = pipeline
+
+
 def middle_of(weights):
     """Where something is in the picture, from -1 to 1 rightwards and upwards."""
     steps = (np.arange(SIDE) + 0.5) * 2 / SIDE - 1
@@ -131,6 +141,60 @@ def test_several_mirrors_reflect_by_fresnel_and_blur_by_roughness(shoot):
     assert shoot(FLAT, slanted)[2, 32, 1] == approx(kept, abs=0.02)
 
 
+def test_a_small_mirror_draws_only_the_part_that_it_shows(shoot):
+    windows = []
+
+    def watched(frame):
+        windows.append(frame.window)
+        return scene(frame)
+
+    def watching(frame):
+        frame.redraws_with(watching, watched)
+        return SimpleNamespace(screen=frame.color(scene(frame)))
+
+    camera = Camera(), pose((0, 0, 3))
+    room = [("red", small((-1, 0, 4), 2.5, 180)), ("green", small((1.5, 1, 5), 3, 180))]
+    whole = shoot(camera, *room, ("white", small((0, 0, 0), 9), Mirror()))
+    panes = [("white", small((x, 0.5, 0), 0.25), Mirror(ripple=0)) for x in (0.25, 0.875)]
+    with drawn_by(shoot, watching):
+        part = shoot(camera, *room, *panes)
+    ((left, bottom, right, top),) = windows
+    assert (right - left) * (top - bottom) < 0.15
+    shown = shoot(camera, *[("red", where) for _, where, _ in panes])[..., 0] > 0.5
+    assert part[shown] == approx(whole[shown], abs=0.01)
+    assert (whole[shown][:, :2].max(axis=0) > 0.9).all()
+
+
+def test_metres_at_a_pixel_allows_for_a_slanted_near_plane(shoot):
+    def measuring(frame):
+        cut = glm.vec4(0.6, 0, -0.8, 0.5)
+        with frame.through(Camera(), pose((0, 0, 4)), frame.size, plane=cut) as other:
+            far = other.depth(depth(other, other.target(colors=(), depth=True)))
+            code = "pixel = vec4(metres_at(uv, texture(far, uv).r) / 16.0);"
+            shader = f"uniform sampler2D far;\nvoid main() {{ {code} }}"
+            return SimpleNamespace(screen=other.fullscreen(shader, {"far": far}))
+
+    with drawn_by(shoot, measuring):
+        assert shoot(FLAT, ("red", small((0, 0, -4), 9))) * 16 == approx(8, abs=0.1)
+
+
+def test_a_pass_has_a_memory_for_each_camera_that_it_runs_through(shoot):
+    recalled = []
+
+    def remembering(frame):
+        for side in 2, 3:
+            with frame.through(*FLAT, (side, side)) as other:
+                recalled.append(other.recall())
+                other.remember(last := other.blank())
+                recalled.append(last)
+        return SimpleNamespace(screen=last)
+
+    with drawn_by(shoot, remembering):
+        shoot(FLAT)
+        shoot(FLAT)
+    assert recalled[4] is recalled[1] and recalled[6] is recalled[3]
+
+
 def test_a_mirror_that_is_out_of_sight_or_faces_away_draws_nothing(shoot):
     def draws(*fixture):
         shoot(FLAT, ("white", pose((9, 0, 0)), *fixture), ("white", pose(yaw=180), *fixture))
@@ -154,14 +218,14 @@ def test_a_chrome_ball_shows_a_patch_of_wall_where_geometry_puts_it(shoot, shape
 
 
 def test_a_probe_leaves_out_its_object_and_is_captured_at_its_rate(shoot):
-    def middle(probe, wall, time):
-        return shoot(FLAT, ("ball", HERE, probe), (wall, small((0, 0, 12), 30, 180)), time=time)[
-            32, 32
-        ]
+    def middle(probe, wall, time, era=None):
+        things = ("ball", HERE, probe), (wall, small((0, 0, 12), 30, 180))
+        return shoot(FLAT, *things, time=time, era=era)[32, 32]
 
     still, moving = Probe(resolution=16), Probe(resolution=16, rate=2)
     assert middle(still, "red", 0) == approx((1, 0, 0), abs=0.02)
     assert middle(still, "green", 9) == approx((1, 0, 0), abs=0.02)
+    assert middle(still, "blue", 9, "rewound") == approx((0, 0, 1), abs=0.02)
     assert middle(moving, "green", 9) == approx((0, 1, 0), abs=0.02)
     assert middle(moving, "red", 9.4) == approx((0, 1, 0), abs=0.02)
     assert middle(moving, "red", 9.5) == approx((1, 0, 0), abs=0.02)
@@ -240,7 +304,6 @@ def test_a_shift_moves_the_picture_for_the_passes_that_follow(shoot):
         return pipeline(frame)
 
     plain = shoot(FLAT, ("red", small((0, 0, 0))))[..., 0]
-    shoot.renderer.pipeline = shifted
-    moved = shoot(FLAT, ("red", small((0, 0, 0))))[..., 0]
-    shoot.renderer.pipeline = pipeline
+    with drawn_by(shoot, shifted):
+        moved = shoot(FLAT, ("red", small((0, 0, 0))))[..., 0]
     assert (moved == np.roll(plain, (1, 2), (0, 1))).all()

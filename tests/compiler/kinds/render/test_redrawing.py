@@ -42,7 +42,8 @@ def test_the_manuals_scene_brings_its_passes_into_a_stock_pipeline(write, square
     assert order.index("mirrors/reflect") < order.index("sky") < order.index("refraction/refract")
     assert order.index("refraction/refract") < order.index("transparent")
     again = {name.removeprefix("video_feeds/film/") for name in frame.costs if "/film/" in name}
-    assert {"sky", "shadow_sun/cast", "refraction/refract"} <= again
+    assert {"sky", "refraction/refract"} <= again
+    assert any(name.endswith("sun/cast") for name in again)
     assert not {"tone", "probes/capture"} & again
 
 
@@ -78,6 +79,15 @@ def test_an_action_has_a_probe_captured_again(write):
     (after,) = game.view().fixtures
     assert after.data is not before.data
     assert vars(after.data) == vars(before.data)
+
+
+def test_a_restored_game_is_in_another_era(write):
+    game = game_of(write, {"probe": {"type": "scene.probe"}})
+    era, saved = game.view().era, game.snapshot()
+    game.advance(0.1)
+    assert game.view().era is era
+    game.restore(saved)
+    assert game.view().era is not era
 
 
 def test_a_fixture_tags_its_parent_for_passes_alone(write, square):
