@@ -24,6 +24,7 @@ class Instances:
         self.matrices: moderngl.Buffer = device.gl.buffer(reserve=MATRIX_BYTES, dynamic=True)
         self.texels = 0  # for each instance
         self._image = Image(Form((_WIDTH, 0), "color32"), None)
+        self._written = b""
 
     def write(self, rows: Floats) -> None:
         """Of (n, 4 + texels, 4): each instance's matrix, and then the rest."""
@@ -32,12 +33,17 @@ class Instances:
         self.texels = rows.shape[1] - 4
         if not (count := len(rows) * self.texels):
             return
+        if (
+            table := rows[:, 4:].tobytes()
+        ) == self._written:  # inputs seldom change, and an upload takes a bind
+            return
         width, height = min(count, _WIDTH), -(-count // _WIDTH)
         if height > self._image.form.size[1]:
             self._make_room(height)
         texels = np.zeros((width * height, 4), np.float32)
         texels[:count].reshape(len(rows), -1, 4)[:] = rows[:, 4:]
         self._image.gl.write(texels, (0, 0, width, height))
+        self._written = table
 
     def _make_room(self, height: int) -> None:
         device = self._device

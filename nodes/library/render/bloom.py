@@ -73,6 +73,8 @@ def bloom(
     knee: Knee = 0.5,
 ) -> Texture:
     """Adds a halo round what is bright. It goes before the tone map."""
+    if strength <= 0:
+        return color
     half = frame.scaled(0.5, color.size)
     chain = [
         frame.fullscreen(

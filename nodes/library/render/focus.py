@@ -3,7 +3,8 @@
 import math
 from typing import Annotated
 
-from ....runtime.render import Depth, Frame, Texture
+from ....runtime import WireworkError
+from ....runtime.render import Depth, Frame, Target, Texture
 from ... import Range, Unit, node
 
 MOST_BLUR = 4.0  # per cent of the picture's height
@@ -139,19 +140,26 @@ void main() {
 def depth_of_field(
     frame: Frame,
     color: Texture,
-    depth: Depth,
+    depth: Depth | None = None,
     focus: Annotated[float, Range(0), Unit("m"), "At 0, whatever is in the middle."] = 0.0,
     blur: Annotated[
         float, Range(0, MOST_BLUR), Unit("%"), "The horizon's radius, of the picture's height."
     ] = 1.0,
     sharp: Annotated[float, Range(0), Unit("m"), "How deep a slice has no blur at all."] = 0.0,
     samples: Annotated[int, Range(8, 256), "More make wide blurs smoother."] = 48,
+    surfaces: Annotated[
+        Target | None, "In place of `depth`: its samples are merged only while there is blur."
+    ] = None,
 ) -> Texture:
     """Blurs what lies before and behind the focal plane. It goes before bloom and the tone map."""
     width, height = color.size
     radius = min(blur, MOST_BLUR) * height / 100
     if radius <= 0:
         return color
+    if depth is None:
+        if surfaces is None:
+            raise WireworkError(f"node {frame.name!r}: wire its `depth`, or its `surfaces`")
+        depth = frame.depth(surfaces)
     most = min(2 * radius, MOST_BLUR * height / 100)
     lens = {"color": color, "depth": depth, "focus": focus, "sharp": sharp}
     lens |= {"far_radius": radius, "most": most}

@@ -69,6 +69,8 @@ def grade(
     vignette: Annotated[float, Range(0, 1), "How much of the corners' light is lost."] = 0.0,
 ) -> Texture:
     """Changes the colours by hand. It goes before the tone map."""
+    if (warmth, contrast, saturation, vignette) == (0, 1, 1, 0) and shadows == highlights == WHITE:
+        return color
     tints = {"warmth": warmth, "shadows": shadows, "highlights": highlights}
     levels = {"contrast": contrast, "saturation": saturation, "vignette": vignette}
     return frame.fullscreen(GRADE, {"color": color, **tints, **levels}, size=color.size)

@@ -6,6 +6,7 @@ from pyglm import glm
 
 from ....runtime.render import Frame, Size, Target, Texture
 from ... import Range, Unit, node
+from .depth import depth as draw_depth
 from .hooks import LightingHook
 from .shader_files import shader_files
 
@@ -85,7 +86,9 @@ vec3 $ambient(Surface s, vec3 light) {{
 @node("render.ambient_occlusion")
 def ambient_occlusion(
     frame: Frame,
-    surfaces: Annotated[Target, "The G-buffer, or the target of a depth pre-pass."],
+    surfaces: Annotated[
+        Target | None, "A G-buffer or a depth pre-pass. With none, it draws its own depth."
+    ] = None,
     radius: Annotated[float, Range(0), Unit("m"), "How near a thing must be to hide light."] = 1.0,
     strength: Annotated[float, Range(0, 8), "1 is true to life, and more is darker."] = 1.0,
     directions: Annotated[int, Range(1, 8), "Lines searched through each pixel."] = 2,
@@ -95,6 +98,8 @@ def ambient_occlusion(
     """Dims ambient light in corners and under things. Wire it to a lighting pass's `hooks`."""
     if radius <= 0 or strength <= 0:
         return LightingHook()
+    if surfaces is None:
+        surfaces = draw_depth(frame, frame.target(colors=(), depth=True))
     stage, depth = frame.stage, frame.depth(surfaces)
     size = frame.scaled(min(scale, 1), depth.size)
     unprojection = glm.inverse(stage.projection)
