@@ -84,7 +84,7 @@ def test_bloom_and_an_outline_from_start_to_end(studio, example, qtbot):
     assert plain.std() > 20
 
     # 2. Only nodes that take a texture are offered.
-    drag_out(hands, out("main", "color"))
+    drag_out(hands, out("grade", "value"))
     offers = hands.editor.search.found
     assert {"render.threshold", "render.glsl"} <= {offer.type for offer in offers}
     for offer in offers:
@@ -97,7 +97,7 @@ def test_bloom_and_an_outline_from_start_to_end(studio, example, qtbot):
     for source in ("threshold", "blur"):
         add_after(hands, out(source, "value"), "blur")
         hands.enter(("scale",), "0.5")
-    add_after(hands, out("main", "color"), "mix")
+    add_after(hands, out("grade", "value"), "mix")
     wire(hands, out("blur_2", "value"), into("mix", "other"))
     wire(hands, out("mix", "value"), into("tone", "color"))
     bloomed = sees_other_than(plain)

@@ -6,11 +6,11 @@ from pathlib import Path
 from wirework.compiler.templates import create_project
 
 WATCH = Path(__file__).with_name("watch")
-KEPT = ("dusk.graph.toml", "barrel.glb", "ground.glb", "guard.glb", "tent.glb")
+KEPT = ("barrel.glb", "ground.glb", "guard.glb", "tent.glb")
 
 
 def create_watch(root):
-    """The outpost's pipeline and a few models, with a small guard, his subgraph and his node."""
+    """A few of the outpost's models, with a plain pipeline, a guard, his subgraph and his node."""
     create_project(root, "outpost")
     for folder in ("art", "nodes", "scenes", "tables", "tests"):
         shutil.rmtree(root / folder)

@@ -26,6 +26,7 @@ MODELS = (
     props.brazier,
     props.crate,
     props.fence,
+    props.flag,
     props.lamp,
     signs.bar,
     signs.defeat,

@@ -111,7 +111,7 @@ STONE = Finish("stone", masonry, tile=2.0)
 WOOD = Finish("wood", planks, tile=1.2)
 TILES = Finish("tiles", shingles, tile=1.6, rough=0.75)
 TURF = Finish("turf", yard, tile=YARD, rough=1.0)
-FLAME = Finish("flame", glow=(2.2, 1.15, 0.22))
+FLAME = Finish("flame", glow=(4.2, 1.8, 0.12))
 
 WHITE, TIMBER, BOARD, IRON = "#ffffff", "#6b4a32", "#c9975f", "#45464f"
 LIVERY, GOLD = "#b5282c", "#e8b84a"

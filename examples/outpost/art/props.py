@@ -1,7 +1,9 @@
 """What stands about the yard."""
 
-from paints import BOARD, FLAME, IRON, TIMBER, WOOD
-from shapes import METAL, Shape, rotation
+import itertools
+
+from paints import BOARD, FLAME, GOLD, IRON, LIVERY, TIMBER, WOOD
+from shapes import CLOTH, METAL, Shape, rotation
 
 
 def crate() -> Shape:
@@ -74,4 +76,18 @@ def fence() -> Shape:
         color = ("#8a6240", "#9b7049", "#7a5538")[shape.random.randint(3)]
         shape.turned(profile, 5, color, at=((stake - 6) * 4 / 13, 0, 0), turn=lean)
     shape.beam((-2, 0.55, 0.13), (2, 0.55, 0.13), 0.09, BOARD)
+    return shape
+
+
+def flag() -> Shape:
+    """A swallow-tailed flag that flies along X, in enough pieces for the wind to bend it."""
+    shape = Shape(shade=0.6)
+    shape.turned([(0.06, 0), (0.035, 3.5)], 6, TIMBER)
+    shape.turned([(0.03, 3.5), (0.08, 3.58), (0, 3.78)], 6, GOLD, METAL)
+    for (low, high), step in itertools.product(
+        itertools.pairwise((-1, -0.5, 0, 0.5, 1)), range(10)
+    ):
+        corners = (step, low), (step + 1, low), (step + 1, high), (step, high)
+        cloth = [(u * (0.12 + 0.05 * abs(v)), 3 + v * (0.42 - 0.012 * u), 0) for u, v in corners]
+        shape.face(cloth, GOLD if step in (2, 6) else LIVERY, CLOTH)
     return shape

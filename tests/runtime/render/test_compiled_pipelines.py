@@ -5,15 +5,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from pyglm import glm
 from pytest import approx
 
 from support.model_files import Gltf
 from support.pictures import HERE, at, facing_view, linear, pose
+from support.pipelines import part, render_graph
 from support.scenery import aimed, directions, lit_image, save_hdr, sphere
-from wirework.compiler import load
+from wirework.compiler import load, plan
 from wirework.nodes.library.render.drawing import BACKDROP
-from wirework.runtime.render import Renderer
-from wirework.runtime.world import Camera, Light, View
+from wirework.runtime.render import Capabilities, Renderer
+from wirework.runtime.world import Camera, Fixture, Light, View
+from wirework.runtime.world.air import Fog
 from wirework.runtime.world.looks import Look
 
 STOCK = Path(__file__).resolve().parents[3] / "nodes/stock"
@@ -91,7 +94,7 @@ def test_the_stock_graphs_agree_but_for_bloom_and_the_smoothing_of_edges(
     picture, stock, still_life
 ):
     forward = picture(still_life, stock("forward", samples=1))
-    deferred = picture(still_life, stock("deferred", "bloom", "fxaa"))
+    deferred = picture(still_life, stock("deferred", "lens", "fxaa"))
     assert_agree(linear(forward), linear(deferred))
 
 
@@ -151,3 +154,31 @@ def test_a_stock_graph_lights_and_shadows_at_every_tier_down_to_one_pixel(stock,
                 assert at(linear(renderer.read()), 0, 0) == approx(0.707, rel=0.04)
             assert at(linear(renderer.read()), 0.5, 0) == approx(0, abs=0.01)
             assert ("fxaa" in renderer.costs) == (name == "deferred" or quality == "low")
+            drawing = {node for node, cost in renderer.costs.items() if cost.draws}
+            assert not drawing & {"air/fog", "lens/blurred", "main.depth", "grade", "lookup"}
+            assert ("occlusion" in drawing) == (quality == "high")
+            assert ("lens/halo" in drawing) == (name == "deferred" and quality != "low")
+
+
+def test_a_stock_graph_is_one_node_whose_inputs_switch_its_passes_on_and_off(write, saved):
+    wanted = {"occlusion": 0, "bloom": 0.5, "blur": 2, "vignette": 0.5}
+    nodes = {"stock": part("wirework:forward.graph.toml", **wanted)}
+    pipeline = load(write("own.graph.toml", render_graph(nodes, "stock")))()
+    view = facing_view({saved(Gltf()): [HERE]})
+    view = dataclasses.replace(view, fixtures=[Fixture(Fog(), glm.mat4())])
+    extras = {f"stock/{each}" for each in ("occlusion", "lens/blurred", "lens/halo", "grade")}
+    with Renderer(pipeline, ".", (8, 8)) as renderer:
+        renderer.draw(view)
+        assert renderer.fault is None
+        drawing = {node for node, cost in renderer.costs.items() if cost.draws}
+    assert extras - drawing == {"stock/occlusion"}
+    assert "stock/air/fog" in drawing
+
+
+def test_the_deferred_graph_has_taa_in_place_of_fxaa_at_high_on_a_graphics_card():
+    def smoothing(quality, **device):
+        frame = plan("wirework:deferred.graph.toml", quality=quality, device=Capabilities(**device))
+        return {"motion", "taa", "fxaa"} & set(frame.order)
+
+    assert smoothing("high", hardware=True) == {"motion", "taa"}
+    assert smoothing("high", hardware=False) == smoothing("medium", hardware=True) == {"fxaa"}
