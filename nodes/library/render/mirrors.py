@@ -134,7 +134,7 @@ def _window(other: Frame, group: list[Fixture[Mirror]]) -> tuple[float, float, f
         low, high = stage.bounds(turn, objects=Objects(tag=each.parent_tag))
         slack, to_clip = each.data.ripple, stage.view_projection * glm.inverse(turn)
         box = itertools.product(*zip(low - slack, high + slack, strict=True))
-        corners += [to_clip * glm.vec4(*corner, 1) for corner in box]
+        corners += [to_clip * glm.vec4(x, y, z, 1) for x, y, z in box]
     has_lenses = any(each.data.shape == "ball" for each in stage.fixtures(Glass))
     if has_lenses or min(each.w for each in corners) <= 0:  # those show any part of the picture
         return other.window

@@ -49,7 +49,8 @@ def turn_of(pose: glm.mat4) -> glm.mat4:
 
 def onto(x: glm.vec3, y: glm.vec3, z: glm.vec3) -> glm.mat4:
     """What gives a point's distance along each of three directions."""
-    return glm.transpose(glm.mat4(*x, 0, *y, 0, *z, 0, 0, 0, 0, 1))
+    rows = [*x, 0, *y, 0, *z, 0, 0, 0, 0, 1]
+    return glm.transpose(glm.mat4(*rows))
 
 
 def unit(vector: glm.vec3) -> glm.vec3:
