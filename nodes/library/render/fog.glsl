@@ -2,10 +2,14 @@
 uniform sampler2D depth, nearest, shafts;
 uniform ivec2 small;  // the size of `shafts`
 uniform ivec2 axis;
+uniform mat4 rays;  // from a point of the picture to the way that it looks
 
 void aim(vec2 at, float far) {
-    // The far plane itself is too coarse to give a direction.
-    $aim(world_at(at, far < 1.0 ? far : 0.5), far == 1.0);
+    // The sky needs a point on its ray. In a mirror, no one depth is before the eye at every pixel.
+    vec4 way = rays * vec4(2.0 * at - 1.0, 0.0, 1.0);
+    bool is_flat = abs(rays[2].w) < 1e-9;  // an orthographic camera's
+    vec3 onward = eye + (is_flat ? way.xyz : normalize(way.xyz));
+    $aim(far < 1.0 ? world_at(at, far) : onward, far == 1.0);
 }
 
 // The pixel of the target whose ray a pixel of the shafts follows.

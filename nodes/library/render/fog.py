@@ -3,6 +3,8 @@
 import functools
 from typing import Annotated
 
+from pyglm import glm
+
 from ....runtime.render import Frame, State, Target
 from ... import InPlace, Range, node
 from .air import Air
@@ -24,6 +26,9 @@ def fog(
     small = frame.scaled(scale, target.size)
     uniforms = {f"air_{name}": value for name, value in air.uniforms.items()}
     uniforms |= {"depth": frame.depth(target, copy=True), "small": small, "shafts": None}
+    turn = glm.mat4(frame.stage.view)
+    turn[3] = glm.vec4(0, 0, 0, 1)
+    uniforms["rays"] = glm.inverse(frame.stage.projection * turn)
     if air.has_shafts:
         uniforms["shafts"] = frame.fullscreen(_shader(air.glsl, "MARCH"), uniforms, size=small)
         for uniforms["axis"] in (1, 0), (0, 1):

@@ -240,6 +240,25 @@ def test_a_scene_with_no_fog_draws_and_allocates_nothing(scene):
     drawn(make, view=scene(white=[WALL]))
 
 
+def test_the_sky_in_a_floor_is_fogged_by_the_air_above_that(scene):
+    def make(frame):
+        with frame.through(LENS, pose(), frame.size, plane=glm.vec4(0, 1, 0, -3)) as other:
+            target = clear(other, Color(*WHITE, 1), samples=1)
+            return other.color(fog(other, target, air(other)))
+
+    view = scene(placed(Fog(0.02, BLACK, falloff=4), (0, 3, 0)))
+    above = np.s_[SIDE // 2 + 1 :]
+    expected = np.exp(-0.02 * 4 / rays()[1][above][..., 1])
+    seen = drawn(make, (SIDE, SIDE), view)[..., 0]
+    assert seen[above] == pytest.approx(expected, abs=0.003) and np.isfinite(seen).all()
+
+
+def test_an_orthographic_cameras_sky_is_fogged_along_each_own_ray(scene):
+    seen = picture(scene(placed(Fog(0.1, BLACK, falloff=2, end=10)), lens=FLAT))[..., 0]
+    heights = np.maximum(rays(FLAT)[0][..., 1], 0)
+    assert seen == pytest.approx(np.exp(-np.exp(-heights / 2)), abs=0.003)
+
+
 def test_a_mirrors_camera_sees_only_the_air_beyond_the_mirror(scene):
     def make(frame):
         with frame.through(LENS, pose(), frame.size, plane=glm.vec4(0, 0, -1, -4)) as other:
