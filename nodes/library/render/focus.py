@@ -6,20 +6,33 @@ from typing import Annotated
 from ....runtime import WireworkError
 from ....runtime.render import Depth, Frame, Target, Texture
 from ... import Range, Unit, node
+from .easing import eased
 
 MOST_BLUR = 4.0  # per cent of the picture's height
 
 # A thin lens's circle of confusion, in pixels of the picture. It is negative before the plane.
 LENS = """
-uniform sampler2D color, depth;
+uniform sampler2D color, depth, found;
 uniform float focus, sharp, far_radius, most;
 
 float circle_at(vec2 at) {
     ivec2 size = textureSize(depth, 0);
-    float plane = focus > 0.0 ? focus : metres_at(texelFetch(depth, size / 2, 0).r);
+    float plane = focus > 0.0 ? focus : 1.0 / texelFetch(found, ivec2(0), 0).r;
     float metres = max(metres_at(texelFetch(depth, min(ivec2(at * size), size - 1), 0).r), 1e-3);
     float beyond = metres - clamp(metres, plane - 0.5 * sharp, plane + 0.5 * sharp);
     return clamp(far_radius * beyond / metres, -most, most);
+}
+"""
+
+# One pixel: the inverse of the middle's distance, with which the blur changes evenly.
+FIND = """
+uniform sampler2D depth, before;
+uniform float share;
+
+void main() {
+    float metres = metres_at(texelFetch(depth, textureSize(depth, 0) / 2, 0).r);
+    float wanted = 1.0 / clamp(metres, 1e-3, 1e9), last = texelFetch(before, ivec2(0), 0).r;
+    pixel = vec4(last > 0.0 && share < 1.0 ? mix(last, wanted, share) : wanted);
 }
 """
 
@@ -150,6 +163,9 @@ def depth_of_field(
     surfaces: Annotated[
         Target | None, "In place of `depth`: its samples are merged only while there is blur."
     ] = None,
+    seconds: Annotated[
+        float, Range(0), Unit("s"), "With no `focus`, how long 63% of a change takes."
+    ] = 0.25,
 ) -> Texture:
     """Blurs what lies before and behind the focal plane. It goes before bloom and the tone map."""
     width, height = color.size
@@ -163,6 +179,8 @@ def depth_of_field(
     most = min(2 * radius, MOST_BLUR * height / 100)
     lens = {"color": color, "depth": depth, "focus": focus, "sharp": sharp}
     lens |= {"far_radius": radius, "most": most}
+    # Unless it were eased, an edge in the middle would have the whole picture flicker.
+    lens["found"] = None if focus > 0 else eased(frame, FIND, {"depth": depth}, seconds)
     half, tile = (-(-width // 2), -(-height // 2)), max(4, math.ceil(most / 2))
     small = {"small": frame.fullscreen(LENS + HALVE, lens, size=half), "tile": tile}
     count = -(-half[0] // tile), -(-half[1] // tile)

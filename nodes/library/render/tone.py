@@ -1,10 +1,10 @@
 """Passes that fit light of any brightness to a screen."""
 
-import math
 from typing import Annotated, Literal
 
 from ....runtime.render import Frame, Texture
 from ... import Range, Unit, node
+from .easing import eased
 
 Curve = Literal["soft", "aces", "hable"]
 
@@ -123,15 +123,5 @@ def exposure(
 
 
 def _adapted(frame: Frame, color: Texture, seconds: float, limit: float) -> Texture:
-    clock = frame.keep(("exposure", frame.name), lambda: [frame.time])
-    elapsed, clock[0] = frame.time - clock[0], frame.time
-    # When time stands still or is rewound, the picture must not depend on those before it.
-    share = -math.expm1(-elapsed / seconds) if elapsed > 0 and seconds > 0 else 1.0
-    cells, before = (
-        frame.fullscreen(METER, {"color": color}, size=(CELLS, CELLS)),
-        frame.recall((1, 1)),
-    )
-    now = frame.target((1, 1), colors=["color32"], clear=None)  # half floats would lose small steps
-    frame.fill(now, ADAPT, {"cells": cells, "before": before, "limit": limit, "share": share})
-    frame.remember(correction := frame.color(now))
-    return correction
+    cells = frame.fullscreen(METER, {"color": color}, size=(CELLS, CELLS))
+    return eased(frame, ADAPT, {"cells": cells, "limit": limit}, seconds)

@@ -12,14 +12,14 @@ SIDE, NEAR, FAR = 100, 1, 1000
 VIEW = View((Camera(50, NEAR, FAR), HERE), [], {})
 
 
-def seen(image, metres, **ports):
+def seen(image, metres, time=0.0, **ports):
     stored = (1 / NEAR - 1 / np.broadcast_to(metres, image.shape[:2])) / (1 / NEAR - 1 / FAR)
 
     def make(frame):
         depth = frame.upload(grey(stored), format="color32")
         return depth_of_field(frame, frame.upload(image), depth, **{"blur": 4.0} | ports)
 
-    return drawn(make, image.shape[1::-1], VIEW)
+    return drawn(make, image.shape[1::-1], VIEW, time)
 
 
 def halves(left, right):
@@ -51,6 +51,14 @@ def test_a_sharp_thing_has_no_halo_but_a_near_one_spreads_over_it():
     before = seen(grey(halves(1, 0)), halves(2.5, 5), focus=5)[50, :, 0]
     assert before[49:51].mean() == pytest.approx(0.5, abs=0.08) and (np.diff(before) <= 0).all()
     assert before[52] > 0.05 and before[57] == 0 and before[42] == 1
+
+
+def test_the_found_focus_is_not_thrown_by_one_frame_but_follows_in_time():
+    image, metres = noise(SIDE, SIDE), np.full((SIDE, SIDE), 5.0)
+    seen(image, metres, time=10)
+    metres[50, 50] = 900
+    assert (seen(image, metres, time=10.01)[:30] == image[:30]).all()
+    assert seen(image, metres, time=12)[:30, :, :3].std() < image[:30, :, :3].std() / 4
 
 
 def test_one_pixel_is_left_as_it_is():
