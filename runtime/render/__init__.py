@@ -6,6 +6,7 @@ moderngl is imported when the first `Renderer` is made, not before.
 from .capabilities import Capabilities, Need, Quality
 from .costs import Cost
 from .device import AllocationError
+from .following import made_from
 from .frame import EVERYTHING, Frame
 from .hosted.renderer import HostRenderer
 from .images import Depth, GBuffer, ShadowMap, Target, Texture, Viewport
@@ -44,5 +45,6 @@ __all__ = [
     "Target",
     "Texture",
     "Viewport",
+    "made_from",
     "redraws",
 ]

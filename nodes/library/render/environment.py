@@ -10,9 +10,8 @@ from ....runtime.assets.hdr import load_hdr
 from ....runtime.assets.images import IMAGE_SUFFIXES
 from ....runtime.assets.model import Floats
 from ....runtime.assets.pixels import as_halves
-from ....runtime.render import Frame, Texture
+from ....runtime.render import Frame, Texture, made_from
 from ... import Asset, Range, Unit, node
-from .following import made_from
 from .prefiltering import blurred_levels, reflectance, resized
 
 MAX_WIDTH = 4096

@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import Annotated
 
 from ....runtime.assets.lookup_tables import LOOKUP_SUFFIXES, load_lookup_table
-from ....runtime.render import Frame, Texture
+from ....runtime.render import Frame, Texture, made_from
 from ... import Asset, Color, Range, node
-from .following import made_from
 
 WHITE = Color(1, 1, 1, 1)
 

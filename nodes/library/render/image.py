@@ -7,9 +7,8 @@ import numpy as np
 
 from ....runtime.assets.images import IMAGE_SUFFIXES, load_image
 from ....runtime.assets.pixels import as_halves, as_linear, as_numbers
-from ....runtime.render import Frame, Texture
+from ....runtime.render import Frame, Texture, made_from
 from ... import Asset, Setting, node
-from .following import made_from
 
 
 @node("render.image")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from ....runtime.assets import AssetError
-from ....runtime.assets.versions import version_of
-from ....runtime.render import Frame
+from ..assets import AssetError
+from ..assets.versions import version_of
+from .frame import Frame
 
 Made = TypeVar("Made")
 
@@ -20,7 +20,10 @@ class _Versions:
 
 
 def made_from(frame: Frame, path: Path, use: Hashable, make: Callable[[], Made]) -> Made:
-    """Of the last version that could be read, since a frame may come in the middle of a save."""
+    """What `make` gives of a file, made again whenever that is saved. `use` tells makers apart.
+
+    If it raises `AssetError`, as in the middle of a save, the last good result stays.
+    """
     versions, now = frame.keep((use, path), _Versions), version_of(path)
     if now != versions.bad:
         try:
