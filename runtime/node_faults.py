@@ -12,8 +12,17 @@ _WIREWORK = Path(__file__).resolve().parents[1]
 _OWN = [_WIREWORK / name for name in ("cli", "compiler", "graphs", "nodes", "runtime", "studio")]
 
 
+class OtherGraphsError(WireworkError):
+    """The fault of a graph that the running one only uses, as a pass does a material."""
+
+    origin: Origin
+    cause: str
+
+
 def node_fault(error: BaseException) -> tuple[Origin, str] | None:
     """The innermost node that an error passed through, if there is one, and what went wrong."""
+    if isinstance(error, OtherGraphsError):
+        return error.origin, error.cause
     if not (found := origins(error)):
         return None
     *outer, inner = found

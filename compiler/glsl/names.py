@@ -3,6 +3,7 @@
 import re
 import textwrap
 import unicodedata
+from collections.abc import Collection
 
 _WORDS = """
 active asm atomic_uint attribute bool break buffer case cast centroid class coherent common const
@@ -42,6 +43,20 @@ def identifier(name: str) -> str:
     if word[0].isdigit() or f"{word}_".startswith(_OTHERS_PREFIXES):
         word = f"n{word}"
     return f"{word}_" if word in _RESERVED or _TYPES.fullmatch(word) else word
+
+
+def respelled(names: Collection[str], body: str) -> tuple[dict[str, str], str]:
+    """An identifier for each parameter, and a function's body with those in place of the names.
+
+    A field, a call or a type stays as it is, so `distance` may be a port and GLSL's own at once.
+    """
+    spelled = {name: name for name in names if identifier(name) == name}
+    for name in (each for each in names if each not in spelled):
+        word = identifier(name)
+        options = (word, *(f"{word.rstrip('_')}_{number}" for number in range(2, len(names) + 2)))
+        spelled[name] = next(each for each in options if each not in spelled.values())
+    variable = r"(?<![\w.])\w+\b(?![ \t]*[(\w])"
+    return spelled, re.sub(variable, lambda found: spelled.get(found[0], found[0]), body)
 
 
 def comment(text: str) -> list[str]:

@@ -20,7 +20,7 @@ from ..expressions.literals import constant_of
 from ..report import Problem, Report
 from .flattening import Flat, Source
 from .lowering import is_known, present
-from .names import ascii_word, comment, identifier
+from .names import ascii_word, comment, identifier, respelled
 from .printer import NO_CHOICE_OF_TEXTURES, TYPES, Printer, type_name
 
 Line = tuple[str, str | None]  # with its node
@@ -179,12 +179,15 @@ class Shader:
         body = _tidied(body)
         for variable, concrete in source.generics.items():
             body = re.sub(rf"\b{variable}\b", type_name(concrete), body)
-        parameters = [f"{kind} {identifier(name)}" for name, (kind, _) in arguments.items()]
+        kinds = {name: kind for name, (kind, _) in arguments.items()}
+        for name, port in node_type.outputs.items() if node_type.result != "single" else ():
+            kinds[f"{name}_out" if name in node_type.inputs else name] = (
+                f"out {type_name(port.type)}"
+            )
+        spelled, body = respelled(kinds, body)
+        parameters = [f"{kind} {spelled[name]}" for name, kind in kinds.items()]
         values = [text for _, text in arguments.values()]
         if node_type.result != "single":
-            for name, port in node_type.outputs.items():
-                spelled = identifier(f"{name}_out" if name in node_type.inputs else name)
-                parameters.append(f"out {type_name(port.type)} {spelled}")
             function = self._function(source, "void", parameters, body)
             values += self._outputs(source, node_type.outputs).values()
             return self.add(f"{function}({', '.join(values)});")

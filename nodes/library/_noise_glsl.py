@@ -101,7 +101,7 @@ for (int i = 0; i < 5; i++) {
         }
     }
 }
-distance_ = sqrt(nearest);
+distance = sqrt(nearest);
 shade = ww_noise_shares(uvec4(ww_noise_mix(found))).x;
 """
 

@@ -6,6 +6,8 @@ import re
 from typing import NamedTuple
 
 from ..materials import MaterialGraph
+from ..node_faults import OtherGraphsError
+from ..source_maps import Origin
 from .device import LINGER
 from .gl_device import GlDevice
 from .shaders import Program, ShaderError, glsl
@@ -25,14 +27,19 @@ void main() {
 """
 
 
-class MaterialError(ShaderError):
+class MaterialError(ShaderError, OtherGraphsError):
     """A material graph's GLSL doesn't compile on this device. `node` is one of its own."""
 
     def __init__(self, source: str, node: str, problem: str) -> None:
         super().__init__(node, problem)
         self.source = source
         where = f"{source}: node {node!r}" if node else source
-        self.args = (f"{where}: the driver refuses its shader: {problem}",)
+        self.cause = f"the driver refuses its shader: {problem}"
+        self.args = (f"{where}: {self.cause}",)
+        outer, _, inner = node.partition("/")
+        self.origin = Origin(source, outer.partition(".")[0] or "outputs")
+        if inner:
+            self.cause = f"in its node {inner!r}: {self.cause}"
 
 
 class Needs(NamedTuple):

@@ -9,6 +9,7 @@ from support.graphs import toml, wire
 from support.passes import drawn
 from wirework.compiler import load
 from wirework.runtime.materials.ball import ball_view
+from wirework.runtime.node_faults import node_fault
 from wirework.runtime.render import ShaderError
 
 PAGE = (Path(__file__).parents[4] / "docs/materials.md").read_text("utf-8")
@@ -16,7 +17,7 @@ AWKWARD = ["s", "float", "mix", "gl_Position", "ww_time", "a__b", "敌人", "в�
 DOC = '*/ ends in a backslash \\\n#error\u2028\x00 ww_scene_color(""" ??/'
 OWN_NODES = """
 from dataclasses import dataclass
-from wirework.nodes import node
+from wirework.nodes import glsl_node, node
 
 @dataclass
 class Pair:
@@ -27,6 +28,9 @@ class Pair:
 def middle(pair: Pair) -> float:
     gap = pair.high - pair.low
     return pair.low + gap / 2
+
+@glsl_node("game.same", "return distance(distance, 0.0) + 高さ - 幅;")
+def same(distance: float, 高さ: float = 1.0, 幅: float = 1.0) -> float: ...
 """
 CODE = """
 #define HALF 0.5
@@ -53,7 +57,8 @@ def test_awkward_names_and_users_own_nodes_give_the_right_colour(write):
     for name in AWKWARD:
         nodes[name], last = {"type": "math.add", "a": wire(last), "b": 1 / 64, "doc": DOC}, name
     nodes |= {
-        "pair": {"type": "Pair.make", "low": wire(last)},
+        "same": {"type": "game.same", "distance": wire(last)},
+        "pair": {"type": "Pair.make", "low": wire("same")},
         "middle": {"type": "game.middle", "pair": wire("pair")},
         "snow": {"type": "game.snow", "normal": [0, 0.65, 0]},
         "one": {"type": "material.glsl", "code": CODE.replace("{}", "HALF"), "x": 0.25},
@@ -78,5 +83,6 @@ def test_a_drivers_error_names_the_file_and_the_node(write):
     }
     nodes["slip"]["x"] = wire("fine")
     path = write("bad.graph.toml", toml("material", nodes=nodes, outputs={"color": wire("slip")}))
-    with pytest.raises(ShaderError, match=r"(?s)bad\.graph\.toml: node 'slip'.*return y;"):
+    with pytest.raises(ShaderError, match=r"(?s)bad\.graph\.toml: node 'slip'.*return y;") as error:
         centre(path)
+    assert node_fault(error.value)[0] == ("bad.graph.toml", "slip"), "and not the pass that drew it"
