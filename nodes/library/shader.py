@@ -13,8 +13,8 @@ from .render.shader_text import blanked, tidy
 
 MAX_LENGTH = 100_000
 STRIPES = """\
-float stripes(vec2 uv, float count) {
-    return step(0.5, fract(uv.x * count));
+float stripes(vec2 uv, float shift) {
+    return step(0.5, fract(uv.x * 6.0 + shift));
 }
 """
 
