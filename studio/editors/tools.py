@@ -129,6 +129,7 @@ class Tools(QObject):
         self._set_aside = [each for each in idle if each in near and not each.isHidden()]
         for dock in self._set_aside:
             dock.hide()
+        window.removeDockWidget(self.dock)  # a restored arrangement has given it a tab already
         window.tabifyDockWidget(docks[_BESIDE], self.dock)
         self.dock.show()
         height = self._height or round(window.height() * getattr(self.panel, "share", _HEIGHT))
