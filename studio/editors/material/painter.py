@@ -41,6 +41,8 @@ class Painter(QObject):
         self._out: Order | None = None
         self._settled: Order | None = None  # the last order, if nothing more would come of it
         self._fatal: object = None  # what the process ended on
+        self._has_retried = False  # since all was last drawn
+        self._last_printed = ""  # since the last order
         self._known: dict[str, dict[str, str]] = {}  # the tags of the pictures, by graph and name
         self._asset_changes = 0
         self.is_done = False  # every picture has been drawn once, as it is now
@@ -49,7 +51,7 @@ class Painter(QObject):
         self._since_sent = QElapsedTimer()
         self._patience = QTimer(self, singleShot=True, interval=1000 * PATIENCE_S)
         self._patience.timeout.connect(
-            lambda: self._end(f"Drawing took more than {PATIENCE_S} seconds, and was stopped.")
+            lambda: self._give_up(f"Drawing took more than {PATIENCE_S} seconds, and was stopped.")
         )
         self._assets = AssetWatch(self)
         self._assets.changed.connect(self._reread_assets)
@@ -97,9 +99,9 @@ class Painter(QObject):
         if self._process is None:
             self._process = _Process(self, "The preview", f"{__package__}.child")
             self._process.told.connect(self._hear)
-            self._process.printed.connect(self.logged)
+            self._process.printed.connect(self._log)
             self._process.ended.connect(self._end)
-        self._out = order
+        self._out, self._last_printed = order, ""
         self._process.send("draw", known=self._known.setdefault(order["path"], {}), **order)
         self._since_sent.start()
         self._patience.start()
@@ -113,6 +115,7 @@ class Painter(QObject):
         self._known.setdefault(order["path"], {}).update((name, tag) for name, tag, _ in pictures)
         self._assets.follow(message["files"])
         self._moves, self._fatal = message["moves"], None
+        self._has_retried &= not message["is_done"]
         self._settled = order if message["is_done"] else None
         self.painted.emit(
             order,
@@ -121,11 +124,26 @@ class Painter(QObject):
         )
         self._next.start(max(0, _FRAME_MS - self._since_sent.elapsed()) * message["is_done"])
 
+    def _log(self, line: str) -> None:
+        if line[:1].strip():  # a traceback ends with its reason, and indents the rest
+            self._last_printed = line
+        self.logged.emit(line)
+
     def _end(self, why: str) -> None:
+        if self._has_retried:
+            self._give_up(f"{why} See the Log.\n{self._last_printed[:200]}".strip())
+            return
+        self.logged.emit(f"{why} It is starting again.")
+        self.stop()
+        self._has_retried, self._settled = True, None
+        self.wake()
+
+    def _give_up(self, why: str) -> None:
         """The next edit starts another process."""
         self._fatal = self._out and _substance(self._out)
         self.stop()
-        self.is_done, self._moves = True, False
+        self.is_done, self._moves, self._settled = True, False, None
+        self.logged.emit(why)
         self.failed.emit(why)
 
 
