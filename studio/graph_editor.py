@@ -14,10 +14,10 @@ from .canvas.canvas import Canvas
 from .canvas.node_item import BoxItem
 from .diagram.changes import Changes
 from .diagram.fitting import insertion, loose_end
-from .diagram.model import Diagram, Dot, End, Link, Point, Thing
+from .diagram.model import MATERIAL, Diagram, Dot, End, Link, Point, Thing
 from .diagram.offers import Offer, fitting, offers_for
 from .diagram.reading import diagram_of
-from .editing import arranging, states, values
+from .editing import arranging, images, states, values
 from .editing.typing_box import TypingBox
 from .editors.statechart.model import SHAPES, TRANSITIONS, Arrow
 from .editors.statechart.moving_by_clipboard import Cut
@@ -172,13 +172,16 @@ class GraphEditor(QWidget):
         self.search.open(offers, self.canvas.mapTo(self, at), prompt)
 
     def add_node(self, type_name: str, at: QPoint | None = None) -> None:
-        """Adds a node by its type or its graph's path, at a point of the view or in the middle."""
+        """Adds a node by its type, graph or image, at a point of the view or in the middle."""
         if self.page and self.page.add_node:
             self.page.add_node(type_name)
             return
-        self._search_point = self.canvas.mapToScene(
-            self.canvas.rect().center() if at is None else at
-        )
+        at = self.canvas.rect().center() if at is None else at
+        if images.is_texture(self, type_name):
+            self.setFocus()
+            images.drop_image(self, type_name, at)
+            return
+        self._search_point = self.canvas.mapToScene(at)
         self._search_anchor = None
         offers = offers_for(self.project.workspace, self.document.path)
         if offer := next((each for each in offers if each.type == type_name), None):
@@ -258,7 +261,7 @@ class GraphEditor(QWidget):
         if anchor:  # so that the wire ends about where it was let go
             at = at - QPointF(0 if anchor.is_output else width, height / 2)
         corner = at.x(), at.y()
-        if self.diagram.chart.states or box.category == "action":
+        if self.diagram.chart.states or box.category == "action" or self.diagram.kind == MATERIAL:
             corner = states.clear_of_all(self, corner, (width, height))
         self.apply_and_select("Add Node", lambda changes: changes.add(offer, corner, anchor))
 

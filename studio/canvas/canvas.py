@@ -16,9 +16,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsPathItem
 
-from ..diagram.model import Diagram, Dot, Link, Point, Thing
+from ..assets.drops import accept_copy, files_in, take_drop
+from ..diagram.model import MATERIAL, Diagram, Dot, Link, Point, Thing
 from ..editors.statechart.model import CHART, TRANSITIONS, Arrow, ArrowId
-from ..panels.dragging_tree import NODE_TYPE_MIME, dragged_type
+from ..panels.dragging_tree import NODE_TYPE_MIME
 from .bubble import Bubble
 from .gestures import Gesture, Moving, Resizing, Scrubbing
 from .lighting import Lighting
@@ -263,13 +264,12 @@ class Canvas(Viewer):
         self.dragMoveEvent(event)
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        event.setAccepted(event.mimeData().hasFormat(NODE_TYPE_MIME))
+        data, takes_files = event.mimeData(), self.mirror.diagram.kind == MATERIAL
+        accept_copy(event, data.hasFormat(NODE_TYPE_MIME) or (takes_files and files_in(data)))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.acceptProposedAction()
-        self._previous_pos = event.position().toPoint()
-        name = dragged_type(event.mimeData())
-        self.type_dropped.emit(name, self._previous_pos)
+        at = self._previous_pos = event.position().toPoint()
+        take_drop(self, event, lambda sources: sources and self.type_dropped.emit(sources[0], at))
 
     def _show_cursor(self, at: QPoint) -> None:
         item = item_at(self, at)

@@ -18,6 +18,7 @@ from .boxes import node_box
 from .fitting import is_exact, is_far_fetched, partners
 from .fuzzy_marks import FUZZY
 from .model import Box, Socket
+from .other_names import OTHER_NAMES
 
 # Types, and families of them, whose last word alone says too little.
 _NAMED_IN_FULL = ("event", "fuzzy.and", "fuzzy.or", "move.to", "on", "tween", "variable")
@@ -113,13 +114,17 @@ def matching(offers: Iterable[Offer], query: str) -> list[Offer]:
             else name
         )
         is_exact = whole in (name, offer.name, type_name) or ".".join(words) == type_name
+        others = OTHER_NAMES.get(offer.type, ())
         is_in_name = all(word in type_name for word in words)
+        is_other = any(other.startswith(" ".join(words)) for other in others)
         starts_words = all(f" {word}" in f" {offer.doc}".casefold() for word in words)
-        closeness = not name.startswith(whole), not is_in_name, not (is_in_name or starts_words)
-        return not is_exact, is_exact * len(type_name), *closeness
+        closeness = " ".join(words) in others, name.startswith(whole), is_in_name
+        closeness += is_in_name or is_other, is_in_name or starts_words
+        return not is_exact, is_exact * len(type_name), *(not each for each in closeness)
 
     def has(offer: Offer, word: str) -> bool:
-        starts_a_word = re.search(rf"(?<![a-z]){re.escape(word)}", offer.doc.casefold())
+        text = " ".join([offer.doc.casefold(), *OTHER_NAMES.get(offer.type, ())])
+        starts_a_word = re.search(rf"(?<![a-z]){re.escape(word)}", text)
         return bool(starts_a_word) or word in f"{offer.type} {offer.name}".casefold()
 
     found = [offer for offer in offers if all(has(offer, word) for word in words)]

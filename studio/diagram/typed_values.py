@@ -47,6 +47,8 @@ def as_typed(socket: Socket) -> str:
     value = socket.held
     if isinstance(value, dict) and value.keys() == {"expr"}:
         return f"= {value['expr']}"
+    if socket.type == TEXTURE and socket.is_default:
+        return ""
     if isinstance(value, str) and _is_text(socket.type):
         return value
     return toml_line(value).strip("[ ]") if socket.editor == "number" else toml_line(value)

@@ -1,11 +1,20 @@
-import pytest
-from PySide6.QtCore import QPoint
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
+import sys
 
+import pytest
+from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit, QTabBar
+
+from support.asset_hands import drop
 from support.graphs import toml, wire
 from support.studio_hands import LEFT, PLAIN, into, out
-from wirework.studio.diagram.offers import offers_for
+from wirework.compiler.places import STOCK
+from wirework.compiler.workspace import Workspace
+from wirework.studio.assets.drops import carrying
+from wirework.studio.canvas.node_item import BoxItem
+from wirework.studio.diagram.offers import matching, offers_for
+from wirework.studio.diagram.other_names import OTHER_NAMES
+from wirework.studio.diagram.reading import diagram_of
 from wirework.studio.editors.material.painter import Painter
 from wirework.studio.new_graph import templates
 
@@ -24,7 +33,9 @@ def paint(write):
     return write("paint.graph.toml", text)
 
 
-def test_thumbnails_follow_a_drag_and_a_tried_input_and_rest_while_hidden(studio, qtbot, paint):
+def test_thumbnails_follow_a_drag_and_a_tried_input_and_rest_while_hidden(
+    studio, qtbot, paint, monkeypatch
+):
     hands = studio(paint)
     window, panel, text = hands.window, hands.window.tools.panel, hands.document.text
     live = panel.live
@@ -52,8 +63,16 @@ def test_thumbnails_follow_a_drag_and_a_tried_input_and_rest_while_hidden(studio
     assert hands.document.graph.inputs["level"]["default"] == 2.0
     assert live.tried == {}
 
-    live.painter._process._process.kill()
-    qtbot.waitUntil(lambda: "crashed" in live.fault)
+    painter = live.painter
+    qtbot.waitUntil(lambda: painter.is_done)
+    monkeypatch.setattr(sys, "executable", str(paint))  # so that the next process can't start
+    with qtbot.waitSignal(painter.logged, check_params_cb=lambda line: "crashed" in line):
+        painter._process._process.kill()
+    qtbot.waitUntil(lambda: "didn't start" in live.fault)
+    painter._log("Traceback (most recent call last):")
+    painter._log("ImportError: no GL")
+    painter._end("The preview ended.")
+    assert live.fault.endswith("\nImportError: no GL")
     await_grey(0.4)
     window.hide()
     assert live._order() is None
@@ -63,7 +82,11 @@ def test_a_material_is_wired_typed_and_read_as_one(studio, qtbot, paint, monkeyp
     monkeypatch.setattr(Painter, "_send", lambda _: None)
     hands = studio(paint)
     window, editor = hands.window, hands.editor
-    offered = {each.type for each in offers_for(window.project.workspace, paint)}
+    offers = offers_for(window.project.workspace, paint)
+    offered = {each.type for each in offers}
+    assert OTHER_NAMES.keys() <= offered
+    for query, first in {"Sample Texture": "material.texture", "sine": "math.sin"}.items():
+        assert matching(offers, query)[0].type == first
     assert "material" in templates()
     assert {"material.fresnel", "math.add"} <= offered
     assert offered.isdisjoint({"render.draw", "event.send", "time.previous"})
@@ -96,6 +119,13 @@ def test_a_material_is_wired_typed_and_read_as_one(studio, qtbot, paint, monkeyp
     hands.field("image").parts["wrap"].edited.emit("clamp")
     assert hands.keys_of("bark")["image"] == {"path": "bark.png", "wrap": "clamp"}
 
+    view, on_bark = hands.canvas.viewport(), hands.value_at(into("bark", "uv"))
+    assert drop(view, carrying(["moss.PNG"]), on_bark)
+    assert hands.keys_of("bark")["image"] == {"path": "moss.PNG", "wrap": "clamp"}
+    editor.undo()
+    assert drop(view, carrying(["bark.png"]), hands.empty())
+    assert hands.keys_of("texture") == {"image": "bark.png"}
+
     live, refusal = window.tools.panel.live, ["own", "refused: no good\n    return oops;"]
     editor.apply("Add", lambda c: c.edit.add_node("own", "material.glsl", {"code": FAULTY}))
     live._mark(editor, {"own": refusal, "bark": refusal})
@@ -104,3 +134,24 @@ def test_a_material_is_wired_typed_and_read_as_one(studio, qtbot, paint, monkeyp
     assert editor.diagram.boxes["own"].faults
     live._mark(editor, {})
     assert not editor.diagram.boxes["own"].faults
+
+
+def test_no_node_of_a_stock_material_covers_another_or_leaves_its_frame(qapp):
+    workspace = Workspace(STOCK / "materials")
+    for path in (STOCK / "materials").glob("*.graph.toml"):
+        graph = workspace.graph(path)
+        boxes = diagram_of(graph, workspace.compile(path)).boxes
+        rects = {n: QRectF(*graph.positions[n], *BoxItem(box).size) for n, box in boxes.items()}
+        frames = [QRectF(*each.at, *each.size) for each in graph.panels.values()]
+        for name, rect in rects.items():
+            assert [n for n in rects if rects[n].intersects(rect)] == [name], path.name
+            assert all(f.contains(rect) for f in frames if f.intersects(rect)), (path.name, name)
+
+
+def test_the_dock_has_one_tab_after_the_studio_is_opened_again(studio, paint, monkeypatch):
+    monkeypatch.setattr(Painter, "_send", lambda _: None)
+    studio(paint).window.close()
+    window = studio(paint).window
+    QApplication.processEvents()
+    bars = (bar for bar in window.findChildren(QTabBar) if bar.isVisible())
+    assert [bar.tabText(n) for bar in bars for n in range(bar.count())].count("Material") == 1
