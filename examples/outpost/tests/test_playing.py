@@ -63,4 +63,6 @@ def test_the_plan_draws_the_scene_before_it_maps_the_tones(wirework):
 
 
 def test_the_first_frame_keeps_to_its_budget(game):
-    expect(game).to_cost_at_most(draws=120, triangles=50_000, mebibytes=96)
+    expect(game).to_cost_at_most(draws=120, triangles=50_000, mebibytes=96, quality="medium")
+    # Ambient occlusion draws every opaque part once more.
+    expect(game).to_cost_at_most(draws=165, triangles=55_000, mebibytes=96, quality="high")
