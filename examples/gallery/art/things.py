@@ -22,7 +22,7 @@ def ball() -> Model:
 
 
 def armillary() -> Model:
-    """A sundial of rings, with wires that are finer than a shadow map's texels."""
+    """A sundial of rings and fine wires."""
     model = Model()
     model.lathe(
         BRASS, rounded([(0.26, 0), (0.24, 0.05), (0.04, 0.07), (0.08, 0.2), (0.02, 0.3)]), 16
