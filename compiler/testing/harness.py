@@ -109,7 +109,7 @@ class Harness:
         """One graph by itself. If it runs in time, it is on the object `self` of a tiny world.
 
         Args:
-            path: A graph of any kind but `scene` and `render`, which `game` and `plan` take.
+            path: A graph of any kind but `scene`, `render` and `material`, which `game` takes.
             seed: Decides the random numbers.
             inputs: Those of a graph that runs in time. Other graphs get theirs at each call.
             objects: The positions of `self` or of more objects, each tagged with its name.
@@ -119,6 +119,8 @@ class Harness:
         if (kind := made.names.graphs[source].kind) in ("scene", "render"):
             calls = "game(…)" if kind == "scene" else "plan(…)` or `game(pipeline=…)"
             raise TypeError(f"{source} is a {kind} graph. Load it with `wirework.{calls}`")
+        if kind == "material":
+            raise TypeError(f"{source} is a material. Put it on an object, in a `wirework.game(…)`")
         if not issubclass(made.loaded, Actor):
             if inputs or objects:
                 raise TypeError(f"{source} is a {kind} graph. Give the inputs to each call")

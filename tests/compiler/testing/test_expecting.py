@@ -195,6 +195,9 @@ def test_every_kind_that_is_tested_alone_loads(alone, write):
         if template.parent.name == "render":
             with pytest.raises(TypeError, match=r"wirework\.plan"):
                 alone.graph(path)
+        elif template.parent.name == "material":
+            with pytest.raises(TypeError, match="Put it on an object"):
+                alone.graph(path)
         elif template.parent.name != "network":  # which has no weights yet
             assert path.name == alone.graph(path).instance.SOURCE
 
