@@ -84,7 +84,10 @@ vec4 read(sampler2D image, vec2 at) {
 vec4 tap(int i, float radius, out float away) {
     float angle = 2.3999632 * i;
     away = radius * sqrt((i + 0.5) / samples);
-    return read(small, gl_FragCoord.xy + away * vec2(cos(angle), sin(angle)));
+    vec2 at = gl_FragCoord.xy + away * vec2(cos(angle), sin(angle));
+    // A linear read makes a highlight's disc round, but mustn't mix in another depth.
+    vec4 seen = read(small, at), mixed = textureLod(small, at / textureSize(small, 0), 0.0);
+    return abs(mixed.a - seen.a) < 0.05 * abs(seen.a) ? vec4(mixed.rgb, seen.a) : seen;
 }
 
 void main() {
@@ -118,7 +121,7 @@ void main() {
 """
 
 JOIN = """
-uniform sampler2D own, front, tiles;
+uniform sampler2D own, front, tiles, small;
 uniform int samples;
 
 // Four reads hide the gaps between a disc's samples.
@@ -132,17 +135,32 @@ vec4 filled(sampler2D layer, float radius) {
     return 0.25 * sum;
 }
 
+// At an outline, only what is about as far counts, or the half-size pixels would show as steps.
+vec4 behind(float circle) {
+    vec2 place = 0.5 * gl_FragCoord.xy - 0.5;
+    vec4 sum = vec4(0.0);
+    float worst = 0.0;
+    for (int i = 0; i < 4; i++) {
+        ivec2 at = ivec2(floor(place)) + ivec2(i & 1, i >> 1);
+        vec2 shares = 1.0 - abs(vec2(at) - place);
+        at = clamp(at, ivec2(0), textureSize(own, 0) - 1);
+        float gap = abs(2.0 * texelFetch(small, at, 0).a - circle) / (1.0 + 0.25 * abs(circle));
+        sum += texelFetch(own, at, 0) * shares.x * shares.y * (1.0 - smoothstep(1.0, 2.0, gap));
+        worst = max(worst, gap);
+    }
+    return worst > 1.0 && circle > 0.0 ? sum : filled(own, 0.5 * abs(circle));
+}
+
 void main() {
     pixel = texelFetch(color, ivec2(gl_FragCoord.xy), 0);
     // A pixel beside a sharp thing may hold some of its smoothed edge, which depth can't show.
     float circle = circle_at(uv);
+    vec4 blurred = behind(circle), over = filled(front, -textureLod(tiles, uv, 0.0).r);
     for (int i = 0; i < 4; i++) {
         vec2 aside = (i < 2 ? vec2(1, 0) : vec2(0, 1)) * (2 * (i & 1) - 1);
         circle = min(circle, abs(circle_at(max(uv + aside / textureSize(color, 0), 0.0))));
     }
-    circle = abs(circle);
-    vec4 blurred = filled(own, 0.5 * circle), over = filled(front, -textureLod(tiles, uv, 0.0).r);
-    float share = smoothstep(0.5, 2.0, circle) * min(blurred.a * 100.0, 1.0);
+    float share = smoothstep(0.5, 2.0, abs(circle)) * min(blurred.a * 100.0, 1.0);
     pixel.rgb = mix(pixel.rgb, blurred.rgb / max(blurred.a, 1e-4), share);
     pixel.rgb = pixel.rgb * (1.0 - over.a) + over.rgb;
 }
@@ -189,4 +207,4 @@ def depth_of_field(
     discs = {"tiles": tiles, "samples": samples}
     frame.fill(layers, GATHER, small | discs)
     blurred = {"own": frame.color(layers), "front": frame.color(layers, 1)}
-    return frame.fullscreen(LENS + JOIN, lens | discs | blurred, size=color.size)
+    return frame.fullscreen(LENS + JOIN, lens | small | discs | blurred, size=color.size)
