@@ -18,6 +18,11 @@ Color = glm.vec4  # linear red, green, blue and alpha
 Number = TypeVar("Number", int, float, Vec2, Vec3, Color)
 Blendable = TypeVar("Blendable", float, Vec2, Vec3, Color)
 Value = TypeVar("Value")
+
+# Functions of expressions: those that are `math`'s own, and those that take a vector apart.
+_NAMES = "sin cos tan asin acos atan atan2 sqrt exp log pow radians degrees floor ceil"
+OF_MATH = tuple(_NAMES.split())
+ON_EACH_COMPONENT = frozenset({*OF_MATH, "round", "sign", "fract", "smoothstep", "lerp"})
 Vector = TypeVar("Vector", Vec2, Vec3)
 
 _glm: Any = glm  # its stubs can't follow a constrained type variable

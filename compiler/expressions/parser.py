@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from ...graphs.diagnostics import suggestion
 from ...nodes.library.structure import CONSTANTS, parse_expression
-from ...runtime.debugging.expressions import ON_EACH_COMPONENT
+from ...runtime.maths import ON_EACH_COMPONENT
 from ..report import Problem
 from . import components, operators
 from .form import Expr

@@ -46,10 +46,9 @@ def _extreme(pick: Callable[[Any, Any], Any]) -> Callable[..., Any]:
     return of
 
 
-_OF_MATH = "sin cos tan asin acos atan atan2 sqrt exp log pow radians degrees floor ceil"
 _OF_OURS = "clamp lerp smoothstep sign fract length distance dot cross normalize"
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **{name: getattr(math, name) for name in _OF_MATH.split()},
+    **{name: getattr(math, name) for name in maths.OF_MATH},
     **{name: getattr(maths, name) for name in _OF_OURS.split()},
     **{each.__name__: each for each in (abs, int, float, str, len)},
     "round": lambda value, digits=None: round(float(value), digits),
@@ -59,8 +58,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "vec3": maths.Vec3,
     "color": maths.Color,
 }
-_FOR_NUMBERS = "round sign fract smoothstep lerp"
-ON_EACH_COMPONENT = frozenset(f"{_OF_MATH} {_FOR_NUMBERS}".split())
 _VECTORS: dict[int, type] = {2: maths.Vec2, 3: maths.Vec3, 4: maths.Color}
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
@@ -157,7 +154,7 @@ def _read(tree: ast.expr, depth: int) -> Expression:
         case ast.Call(ast.Name(name), arguments, []):
             if name not in FUNCTIONS:
                 raise _unknown(f"there is no function `{name}` in expressions", name, FUNCTIONS)
-            if name in ON_EACH_COMPONENT:
+            if name in maths.ON_EACH_COMPONENT:
                 return _applied(functools.partial(_on_each, FUNCTIONS[name]), read(*arguments))
             return _applied(FUNCTIONS[name], read(*arguments))
         case _:

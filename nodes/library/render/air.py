@@ -2,7 +2,7 @@
 
 import functools
 import logging
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from pyglm import glm
 
@@ -124,7 +124,7 @@ def _volumes(stage: Stage) -> tuple[list[dict[str, Any]], int]:
             entry = _medium(volume, tint, *shape) | {"volumes": inward}
             sides = (plane * outward for plane in planes)
             is_outside = any(each.w + glm.l1Norm(glm.vec3(each)) < 0 for each in sides)
-            is_unseen = is_outside or entry["colors"].w == 0
+            is_unseen = is_outside or cast(glm.vec4, entry["colors"]).w == 0
             found.append((is_unseen, glm.distance(nearest, stage.eye), entry))
     found.sort(key=lambda each: each[:2])
     return [entry for *_, entry in found], sum(not is_unseen for is_unseen, *_ in found)
