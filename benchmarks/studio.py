@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QApplication
 from wirework.compiler.templates import create_project
 from wirework.studio.canvas.node_item import BoxItem
 from wirework.studio.canvas.wire_item import WireItem
+from wirework.studio.collecting import set_survivors_aside
 from wirework.studio.diagram.changes import Changes
 from wirework.studio.graph_editor import GraphEditor
 from wirework.studio.open_project import OpenProject
@@ -93,6 +94,7 @@ def open_theirs(path: Path, wires: Wires) -> float:
     graph = stock_graph()
     graph.widget.show()
     QApplication.processEvents()
+    set_survivors_aside()  # as `wirework studio` does, and so for the peer too
     began = time.process_time()
     graph.load_session(str(path))
     graph.viewer().viewport().repaint()
@@ -109,6 +111,7 @@ def open_theirs(path: Path, wires: Wires) -> float:
 def open_ours(path: Path, wires: Wires) -> tuple[float, StudioWindow]:
     """Seconds to read, compile, show and paint the whole graph, in a window that is open."""
     window = shown_window(path.parent)
+    set_survivors_aside()  # as `wirework studio` does, and so for the peer too
     began = time.process_time()
     editor = editor_of(window, path)
     editor.canvas.viewport().repaint()
