@@ -43,7 +43,8 @@ def check_independent(base, seed):
 
 
 def test_independent_edits_merge_to_both_either_way_round():
-    bases = [*example_texts(), *(generated_text(random.Random(seed)) for seed in range(30))]
+    # The examples come last, so that a new one changes no other case's seed.
+    bases = [*(generated_text(random.Random(seed)) for seed in range(30)), *example_texts()]
     made = sum((check_independent(base, seed) for seed, base in enumerate(bases)), Counter())
     assert min(made[kind] for kind in Steps.KINDS) >= 3, made
 

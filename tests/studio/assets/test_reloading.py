@@ -110,9 +110,13 @@ def test_an_export_reaches_the_preview_the_scene_and_the_game(browsing, root, wr
 
     write("game/assets/wood.mtl", "newmtl wood\nKd 0 1 0\n")
     hands.until(lambda: red_height(QImage(library.facts[model].picture)) == 0)
+    hands.until(lambda: not library.worker.is_busy)  # or the crash would be another job's
+    faults = []  # since a late notice of the export may have it read again, and rightly
+    library.learned.connect(lambda path: faults.append((path, library.facts[path].fault)))
     library.worker._process._process.kill()
     library.doubt([model])
-    hands.until(lambda: "crashed" in library.facts[model].fault)
+    hands.until(lambda: bool(faults))
+    assert faults[0][0] == model and "crashed" in faults[0][1]
     library.close()
     at = QPointF(*page.view.eye.project(np.array([0, 1.0, 1]))).toPoint()
     assert drop(page.view, carrying(["assets/sky.png"]), at)
