@@ -1,6 +1,5 @@
 """An asset's import settings, from the TOML file beside it. See docs/assets.md."""
 
-import difflib
 import re
 import tomllib
 import typing
@@ -12,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from ..file_names import cleaned
+from ..spelling import nearest
 from .files import AssetError, Fault, read_bytes
 from .key_lines import Keys, key_lines
 from .pixels import from_srgb
@@ -176,13 +176,6 @@ class SettingsFile:
                     message += " Leave out the quotes."
                 self.faults.append(SettingsFault(self.line_of((*at, key)), message))
         return values
-
-
-def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that one was most likely meant for, if any is close."""
-    by_folded = {each.casefold(): each for each in sorted(known)}
-    found = difflib.get_close_matches(word[:200].casefold(), by_folded, n=1)
-    return by_folded[found[0]] if found else None
 
 
 def _advice_on(key: str, value: object, at: Keys, known: Iterable[str]) -> str:

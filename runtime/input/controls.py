@@ -1,9 +1,10 @@
 """The names of what a player can press or move, and how each is read from the devices' levels."""
 
-import difflib
 import string
 from collections.abc import Iterable, Mapping
 from typing import Literal
+
+from ..spelling import nearest
 
 Shape = Literal["button", "axis", "vector"]
 Pair = tuple[float, float]
@@ -90,6 +91,5 @@ def is_on_pad(control: str) -> bool:
 
 def did_you_mean(word: object, known: Iterable[str]) -> str:
     """The end of a message about an unknown name."""
-    by_folded = {each.casefold(): each for each in sorted(known)}
-    nearest = difflib.get_close_matches(str(word)[:200].casefold(), by_folded, n=1)
-    return f" Did you mean {by_folded[nearest[0]]!r}?" if nearest else ""
+    meant = nearest(str(word), known)
+    return "" if meant is None else f" Did you mean {meant!r}?"

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from .textures import Offered
 Point = tuple[float, ...]
 Chosen = tuple[bool, ...]  # which of a view's looks
 
-_KINDS = {"opaque": (False,), "blended": (True,), "all": (False, True)}
+KINDS = {"opaque": (False,), "blended": (True,), "all": (False, True)}
 
 
 class Drawing:
@@ -81,14 +81,14 @@ class Drawing:
 
     def count(self, objects: Objects) -> int:
         """How many objects a query selects. A plan has one, so that passes show their full cost."""
-        if not isinstance(self._device, GlDevice):
-            return 1
+        return self._count(objects) if isinstance(self._device, GlDevice) else 1
+
+    def _count(self, objects: Objects) -> int:
         chosen = self._chosen(objects)
         return sum(len(self._selected(path, chosen)[0]) for path in self.models)
 
     def _model(self, path: str) -> GpuModel:
-        device = self._device
-        assert isinstance(device, GlDevice)
+        device = cast(GlDevice, self._device)  # or a budget's, which drops the uploads
         ready = self._view.scenery.models.get(path) if self._view.scenery else None
         return device.keep(
             path, lambda: GpuModel(device, asset_path(self._folder, path), ready), LINGER
@@ -221,7 +221,7 @@ class Drawing:
             "ww_previous_time": self._motion.time if moving else 0.0,
         }
         uniforms = times | uniforms
-        kinds = _KINDS[parts]
+        kinds = KINDS[parts]
         for batch in (b for kind in kinds for b in self._batches_of(objects, kind, eye, moving)):
             part, shading = batch.part, batch.shading
             if geometry and part.source.mesh.indices.shape[1] < 3:

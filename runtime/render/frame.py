@@ -168,7 +168,7 @@ class Frame:
     @property
     def memory(self) -> int:
         """The bytes that passes' images take now."""
-        return sum(image.form.bytes for image in self._device.pool.images)
+        return self._device.pool.bytes
 
     def target(
         self,

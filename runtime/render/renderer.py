@@ -96,7 +96,7 @@ class Renderer:
     @property
     def memory(self) -> int:
         """The bytes that the picture and passes' images take now, shared as they are."""
-        return sum(image.form.bytes for image in self._device.pool.images)
+        return self._device.pool.bytes
 
     @property
     def quality_in_use(self) -> Quality:

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from ..node_packs import asset_path
 from ..render import Capabilities, Cost, Frame, Objects, Parts, Quality, Size, Stage, State
-from ..render.device import LINGER, Device
-from ..render.drawing import Drawing, Point
+from ..render.device import Device
+from ..render.drawing import KINDS, Drawing, Point
 from ..render.mistakes import wrong_inputs_explained
-from ..render.models import GpuModel
 from ..render.stand_ins import run_pipeline
 from ..world import View
 
@@ -37,8 +35,7 @@ def bill_of(
         device.end_frame()
     passes = {name: cost for name, cost in device.ledger.costs.items() if name}
     total = sum(passes.values(), Cost())
-    memory = sum(image.form.bytes for image in device.pool.images)
-    return Bill(total.draws, total.triangles, memory, passes)
+    return Bill(total.draws, total.triangles, device.pool.bytes, passes)
 
 
 class _Nothing:
@@ -57,15 +54,7 @@ class _CountingDevice(Device):
 
 class _CountedDrawing(Drawing):
     def count(self, objects: Objects) -> int:
-        chosen = self._chosen(objects)
-        return sum(len(self._selected(path, chosen)[0]) for path in self.models)
-
-    def _model(self, path: str) -> GpuModel:
-        device = cast(Any, self._device)
-        ready = self._view.scenery.models.get(path) if self._view.scenery else None
-        return device.keep(
-            path, lambda: GpuModel(device, asset_path(self._folder, path), ready), LINGER
-        )
+        return self._count(objects)
 
     def draw(
         self,
@@ -79,7 +68,7 @@ class _CountedDrawing(Drawing):
         geometry: str = "",
     ) -> None:
         cost = self._device.ledger.current
-        for blended in {"opaque": (False,), "blended": (True,), "all": (False, True)}[parts]:
+        for blended in KINDS[parts]:
             for batch in self._batches_of(objects, blended, eye):
                 indices = batch.part.source.mesh.indices
                 cost.draws += 1

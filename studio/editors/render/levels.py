@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
+from ....runtime.assets.pixels import to_srgb
 from ....runtime.render.inspecting import DEPTH
 from ...play.sights import Shot, as_floats
 
@@ -14,7 +15,7 @@ NAN, INFINITE = (255, 0, 255), (0, 255, 255)
 
 _STEPS = 16_383  # enough that the darkest of sRGB's steps are all there
 _RAMP = np.linspace(0, 1, _STEPS + 1)
-_SRGB = np.where(_RAMP <= 0.0031308, 12.92 * _RAMP, 1.055 * _RAMP ** (1 / 2.4) - 0.055)
+_SRGB = to_srgb(_RAMP)
 _AS_LIGHT, _AS_NUMBER = (np.rint(255 * each).astype(np.uint8) for each in (_SRGB, _RAMP))
 
 
