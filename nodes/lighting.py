@@ -2,6 +2,7 @@
 
 from .library.render.environment import Environment
 from .library.render.hooks import LightingHook, hook_all
+from .library.render.light_in_air import light_in_air
 from .library.render.lighting import lighting
 from .library.render.shadows import PointShadow, SpotShadow, SunShadow
 
@@ -12,5 +13,6 @@ __all__ = [
     "SpotShadow",
     "SunShadow",
     "hook_all",
+    "light_in_air",
     "lighting",
 ]

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from .port_types import PortType, type_of
+from .port_types import DefinitionError, PortType, type_of
 
 if TYPE_CHECKING:
     from ..runtime.render import Layer
@@ -86,11 +86,19 @@ class InPlace:
         self.layer = layer
 
 
-class Asset:
-    """Marks text as the path of a file, which must exist and have one of these endings."""
+_OWN_FORMS = "sky", "map", "heights", "material"  # which no public function reads
 
-    def __init__(self, *suffixes: str, _form: str = "") -> None:
-        self.suffixes, self._form = suffixes, _form
+
+class Asset:
+    """Marks text as the path of a file, which must exist and have one of these endings.
+
+    With a `form` of `model` or `image`, a pack holds it ready for `load_model` or `load_image`.
+    """
+
+    def __init__(self, *suffixes: str, form: str = "") -> None:
+        if form not in ("", "model", "image", *_OWN_FORMS):
+            raise DefinitionError(f"an Asset's `form` is 'model' or 'image', not {form!r}")
+        self.suffixes, self.form = suffixes, form
 
 
 @dataclass(frozen=True)
@@ -151,7 +159,7 @@ def port_of(name: str, annotation: Any, default: Any = REQUIRED) -> Port:
         setting=bool(first(Setting) or first(Glsl) or asset),
         in_place=(drawn() if drawn is InPlace else drawn).layer if drawn else "",
         asset=asset.suffixes if asset else None,
-        asset_form=asset._form if asset else "",
+        asset_form=asset.form if asset else "",
         refers=refers.to if refers else None,
         language="glsl" if first(Glsl) else "",
         gizmo=first(Gizmo),

@@ -45,7 +45,7 @@ def _aimed(thing: GameObject, position: Vec3, direction: Vec3) -> GameObject:
 def place_object(
     place: Place,
     model: Annotated[
-        str, Asset(*MODEL_SUFFIXES, _form="model"), "With none, it is just a group."
+        str, Asset(*MODEL_SUFFIXES, form="model"), "With none, it is just a group."
     ] = "",
     position: Annotated[Vec3, Unit("m")] = ORIGIN,
     rotation: Annotated[Vec3, Unit("°"), "Roll about Z, then pitch about X, then yaw."] = ORIGIN,
@@ -80,7 +80,7 @@ def place_object(
 @node("scene.crowd")
 def place_crowd(
     place: Place,
-    model: Annotated[str, Asset(*MODEL_SUFFIXES, _form="model"), "Drawn once for each agent."] = "",
+    model: Annotated[str, Asset(*MODEL_SUFFIXES, form="model"), "Drawn once for each agent."] = "",
     count: Annotated[int, Range(0, MAX_COUNT), "How many agents there are."] = 100,
     position: Annotated[Vec3, Unit("m"), "Of the centre of the area that they start in."] = ORIGIN,
     yaw: Annotated[float, Unit("°"), "How far the area is turned about Y."] = 0.0,
@@ -136,7 +136,7 @@ def place_path_map(
     place: Place,
     image: Annotated[
         str,
-        Asset(*MAP_SUFFIXES, _form="map"),
+        Asset(*MAP_SUFFIXES, form="map"),
         "Black is cheap, and white a wall. With none, the colliders say.",
     ] = "",
     position: Annotated[Vec3, Unit("m"), "Of the image's centre."] = ORIGIN,

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 from ...runtime.maths import from_euler
 from ...runtime.places import Place
 from ...runtime.world import GameObject
-from ...runtime.world.air import Fog, FogVolume
 from .. import Color, Range, Unit, Vec3, node
+from .render.fog_layers import Fog
+from .render.fog_volumes import FogVolume
 
 HAZE, ORIGIN, ROOM = Color(0.5, 0.6, 0.7, 1), Vec3(0), Vec3(4)
 

@@ -99,10 +99,10 @@ def place_collider(
     height: Annotated[Measure, "Of a capsule, from tip to tip along Y."] = None,
     points: Annotated[list[Vec3], Unit("m"), "What a hull is wrapped round."] = NO_POINTS,
     model: Annotated[
-        str, Asset(*MODEL_SUFFIXES, _form="model"), "To be fitted to, in place of its parent's."
+        str, Asset(*MODEL_SUFFIXES, form="model"), "To be fitted to, in place of its parent's."
     ] = "",
     image: Annotated[
-        str, Asset(*HEIGHT_SUFFIXES, _form="heights"), "A height field's. White is highest."
+        str, Asset(*HEIGHT_SUFFIXES, form="heights"), "A height field's. White is highest."
     ] = "",
     position: Annotated[Vec3, Unit("m")] = ZERO,
     rotation: Annotated[Vec3, Unit("°"), "Roll about Z, then pitch about X, then yaw."] = ZERO,

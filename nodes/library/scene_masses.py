@@ -105,7 +105,7 @@ def place_point_masses(
     ] = NO_TAGS,
     model: Annotated[
         str,
-        Asset(*MODEL_SUFFIXES, _form="model"),
+        Asset(*MODEL_SUFFIXES, form="model"),
         "Drawn once for each, scaled by its radius. With none, a ball.",
     ] = "",
     tint: Annotated[Color, "Multiplies the model's base colour."] = WHITE,

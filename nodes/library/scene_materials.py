@@ -17,11 +17,11 @@ Opacity = Annotated[float | None, Range(0, 1), "Below 1, it is drawn with the bl
 Glow = Annotated[Color | None, "The light that it gives off, which may be over 1."]
 Share = Annotated[float | None, Range(0, 1)]
 Texture = Annotated[
-    str, Asset(*IMAGE_SUFFIXES, _form="image"), "Multiplies the base colour, by the mesh's UVs."
+    str, Asset(*IMAGE_SUFFIXES, form="image"), "Multiplies the base colour, by the mesh's UVs."
 ]
 Graph = Annotated[
     str,
-    Asset(".graph.toml", _form="material"),
+    Asset(".graph.toml", form="material"),
     "A material graph to draw with. Its inputs are then ports of this node.",
 ]
 _VALUES = "color", "opacity", "emissive", "roughness", "metallic", "texture"

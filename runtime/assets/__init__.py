@@ -4,9 +4,11 @@ from .files import AssetError
 from .formats import MODEL_SUFFIXES
 from .images import load_image
 from .loading import load_model
+from .lookup_tables import LOOKUP_SUFFIXES, load_lookup_table
 from .model import Material, Mesh, Model, Part, TextureMap
 
 __all__ = [
+    "LOOKUP_SUFFIXES",
     "MODEL_SUFFIXES",
     "AssetError",
     "Material",
@@ -15,5 +17,6 @@ __all__ = [
     "Part",
     "TextureMap",
     "load_image",
+    "load_lookup_table",
     "load_model",
 ]

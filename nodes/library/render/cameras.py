@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from ....runtime.errors import WireworkError
+from ....runtime import WireworkError
 from ....runtime.render import Frame, Objects, Quality, State, Target, Texture, redraws
 from ....runtime.world import Fixture
 from ... import InPlace, Range, Unit, node

@@ -4,11 +4,9 @@ from typing import Annotated
 
 from ....runtime.render import EVERYTHING, Frame, GBuffer, Objects, State, Target
 from ... import InPlace, node
-from .environment import Environment
-from .hooks import Hooks
-from .lighting import lighting
+from ...lighting import Environment, PointShadow, SpotShadow, SunShadow, lighting
+from .drawing import Hooks
 from .shader_files import shader_files
-from .shadows import PointShadow, SpotShadow, SunShadow
 
 _RECORD = """
 layout(location = 1) out vec4 normal_roughness;

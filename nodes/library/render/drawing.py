@@ -4,10 +4,11 @@ from typing import Annotated
 
 from ....runtime.render import EVERYTHING, Frame, Objects, Target
 from ... import Color, InPlace, Range, node
-from .environment import Environment
-from .hooks import Hooks
-from .lighting import lighting
-from .shadows import PointShadow, SpotShadow, SunShadow
+from ...lighting import Environment, LightingHook, PointShadow, SpotShadow, SunShadow, lighting
+
+Hooks = Annotated[
+    list[LightingHook] | None, "What else changes the light, such as ambient occlusion or fog."
+]
 
 BACKDROP = Color(0.03, 0.04, 0.06, 1.0)
 FORWARD = """

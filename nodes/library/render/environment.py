@@ -40,7 +40,7 @@ def environment(
     frame: Frame,
     file: Annotated[
         str,
-        Asset(*IMAGE_SUFFIXES, _form="sky"),
+        Asset(*IMAGE_SUFFIXES, form="sky"),
         "A panorama. With none, the scene's ambient light.",
     ] = "",
     intensity: Annotated[float, Range(0)] = 1.0,

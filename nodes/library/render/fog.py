@@ -1,6 +1,5 @@
 """The pass that draws the air in front of opaque parts and the sky."""
 
-import functools
 from typing import Annotated
 
 from pyglm import glm
@@ -9,8 +8,9 @@ from ....runtime.render import Frame, State, Target
 from ... import InPlace, Range, node
 from .air import Air
 from .shader_files import shader_files
+from .shafts import air_shader, shafts
 
-_SHADOWS, _STEPS = shader_files("shadows"), shader_files("air_lamps", "fog")
+_VEIL = shader_files("fog")
 
 
 @node("render.fog")
@@ -30,21 +30,13 @@ def fog(
     turn[3] = glm.vec4(0, 0, 0, 1)
     uniforms["rays"] = glm.inverse(frame.stage.projection * turn)
     if air.has_shafts:
-        uniforms["shafts"] = frame.fullscreen(_shader(air.glsl, "MARCH"), uniforms, size=small)
-        for uniforms["axis"] in (1, 0), (0, 1):
-            uniforms["shafts"] = frame.fullscreen(_shader(air.glsl, "BLUR"), uniforms, size=small)
-    flags = ["SHAFTS"] * air.has_shafts
+        uniforms["shafts"] = shafts(frame, air.glsl, uniforms, small)
+    macro = "#define SHAFTS\n" * air.has_shafts
     uniforms["nearest"] = uniforms["depth"]
     if target.samples > 1:
         uniforms["nearest"] = frame.depth(target, nearest=True)
-        behind = _shader(air.glsl, "BEHIND", *flags)
+        behind = air_shader(air.glsl, macro, "#define BEHIND\n", _VEIL)
         frame.fill(target, behind, uniforms, state=State("alpha", "test"))
-    frame.fill(target, _shader(air.glsl, *flags), uniforms, state=State("alpha"))
+    frame.fill(target, air_shader(air.glsl, macro, _VEIL), uniforms, state=State("alpha"))
     target.hooks = (*target.hooks, air)
     return target
-
-
-@functools.lru_cache(maxsize=64)
-def _shader(air: str, *macros: str) -> str:
-    defines = "".join(f"#define {each}\n" for each in macros)
-    return defines + _SHADOWS + (air + _STEPS).replace("$", "air_")

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from ....runtime.assets.lookup_tables import LOOKUP_SUFFIXES, load_lookup_table
+from ....runtime.assets import LOOKUP_SUFFIXES, load_lookup_table
 from ....runtime.render import Frame, Texture, made_from
 from ... import Asset, Color, Range, node
 

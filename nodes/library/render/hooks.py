@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from typing import Any
 
 from ....runtime.errors import WireworkError
 from ....runtime.render import Frame
@@ -32,11 +32,6 @@ class LightingHook:
         if glsl and not any(_defines(glsl, point) for point in POINTS):
             names = ", ".join(f"${point}" for point in POINTS)
             raise WireworkError(f"a LightingHook's GLSL must define at least one of {names}")
-
-
-Hooks = Annotated[
-    list[LightingHook] | None, "What else changes the light, such as ambient occlusion or fog."
-]
 
 
 def hook_all(frame: Frame, hook: LightingHook) -> None:

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from ....runtime.assets.images import IMAGE_SUFFIXES, load_image
+from ....runtime.assets import load_image
+from ....runtime.assets.images import IMAGE_SUFFIXES
 from ....runtime.assets.pixels import as_halves, as_linear, as_numbers
 from ....runtime.render import Frame, Texture, made_from
 from ... import Asset, Setting, node
@@ -14,7 +15,7 @@ from ... import Asset, Setting, node
 @node("render.image")
 def image(
     frame: Frame,
-    file: Annotated[str, Asset(*IMAGE_SUFFIXES, _form="image")],
+    file: Annotated[str, Asset(*IMAGE_SUFFIXES, form="image")],
     encoding: Annotated[
         Literal["srgb", "linear"], Setting, "`srgb` for colours, and `linear` for data."
     ] = "srgb",

@@ -6,8 +6,8 @@ from pyglm import glm
 
 from ....runtime.render import Frame, Size, Target, Texture
 from ... import Range, Unit, node
+from ...lighting import LightingHook
 from .depth import depth as draw_depth
-from .hooks import LightingHook
 from .shader_files import shader_files
 
 FADE = 1.4  # a thing fades out round the radius, and at this multiple of it is gone

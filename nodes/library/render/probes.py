@@ -9,7 +9,7 @@ from pyglm import glm
 from ....runtime.render import Frame, Quality, Texture, redraws
 from ....runtime.world import Fixture
 from ... import node
-from .hooks import LightingHook, hook_all
+from ...lighting import LightingHook, hook_all
 from .probe_maps import atlas_of, captured
 from .shader_files import shader_files
 from .sights import Shutter, turn_of

@@ -9,10 +9,8 @@ from pyglm import glm
 from ....runtime.render import Frame, Objects, State, Target
 from ....runtime.world import Fixture
 from ... import InPlace, Range, node
-from .environment import Environment
-from .lighting import lighting
+from ...lighting import Environment, SunShadow, lighting
 from .shader_files import shader_files
-from .shadows import SunShadow
 from .sights import turn_of
 
 SHADER = shader_files("refraction")

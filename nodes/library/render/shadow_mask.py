@@ -4,10 +4,10 @@ from weakref import WeakValueDictionary
 
 from pyglm import glm
 
-from ....runtime.errors import WireworkError
+from ....runtime import WireworkError
 from ....runtime.render import Frame, Objects, Stage, State, Stencil
 from ... import Color
-from .hooks import LightingHook
+from ...lighting import LightingHook
 from .shader_files import shader_files
 
 MAX_LIGHTS = 18  # a float holds 24 bits, which is six lights to a channel

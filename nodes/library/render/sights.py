@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pyglm import glm
 
-from ....runtime.assets.model import Floats
 from ....runtime.render import Frame, Quality, Target
 from ... import Range, Unit
 
@@ -37,7 +37,7 @@ def redrawn(frame: Frame, quality: Quality) -> Target:
     return frame.redraw()
 
 
-def as_pose(matrix: glm.mat4) -> Floats:
+def as_pose(matrix: glm.mat4) -> NDArray[np.float32]:
     """A matrix as a camera's pose is given."""
     return np.array(matrix.to_list(), np.float32).T
 

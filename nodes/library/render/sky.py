@@ -7,7 +7,7 @@ from pyglm import glm
 
 from ....runtime.render import Frame, State, Target
 from ... import Color, InPlace, Range, Unit, node
-from .environment import Environment
+from ...lighting import Environment
 from .shader_files import shader_files
 
 DAYLIGHT = Color(0.13, 0.26, 0.56, 1.0)

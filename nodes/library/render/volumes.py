@@ -24,7 +24,7 @@ def shadow_volumes(
         Literal["mesh", "hull", "box"], "What casts: a hull or a box is made from the mesh."
     ] = "mesh",
     proxy: Annotated[
-        str, Asset(*MODEL_SUFFIXES, _form="model"), "A closed model that casts in place of `shape`."
+        str, Asset(*MODEL_SUFFIXES, form="model"), "A closed model that casts in place of `shape`."
     ] = "",
     bias: Annotated[
         float, Range(0), Unit("m"), "How far behind an object its shadow starts."

@@ -5,7 +5,8 @@ import pytest
 from support.games import game_of
 from support.graphs import toml
 from wirework.compiler import plan
-from wirework.runtime.world.air import Fog, FogVolume
+from wirework.nodes.library.render.fog_layers import Fog
+from wirework.nodes.library.render.fog_volumes import FogVolume
 
 
 def test_a_scene_holds_fog_and_logic_fades_it(write):

@@ -14,9 +14,9 @@ from support.pipelines import part, render_graph
 from support.scenery import aimed, directions, lit_image, save_hdr, sphere
 from wirework.compiler import load, plan
 from wirework.nodes.library.render.drawing import BACKDROP
+from wirework.nodes.library.render.fog_layers import Fog
 from wirework.runtime.render import Capabilities, Renderer
 from wirework.runtime.world import Camera, Fixture, Light, View
-from wirework.runtime.world.air import Fog
 from wirework.runtime.world.looks import Look
 
 STOCK = Path(__file__).resolve().parents[3] / "nodes/stock"

@@ -11,16 +11,17 @@ from support.passes import drawn
 from support.pictures import pose
 from support.scenery import aimed, matrix
 from wirework.nodes import Color
-from wirework.nodes.library.render.air import MAX_VOLUMES, air
+from wirework.nodes.library.render.air import air
 from wirework.nodes.library.render.deferred import deferred, gbuffer
 from wirework.nodes.library.render.depth import depth
 from wirework.nodes.library.render.drawing import clear, draw, transparent
 from wirework.nodes.library.render.fog import fog
+from wirework.nodes.library.render.fog_layers import Fog
+from wirework.nodes.library.render.fog_volumes import MAX_VOLUMES, FogVolume
 from wirework.nodes.library.render.refraction import Glass, refraction
 from wirework.nodes.library.render.shadows import point_shadow, shadow_map, spot_shadow
 from wirework.runtime.render import Objects
 from wirework.runtime.world import Camera, Fixture, Light, View
-from wirework.runtime.world.air import Fog, FogVolume
 from wirework.runtime.world.looks import Look
 
 SIDE = 15  # odd, so that the middle row's rays are level
@@ -162,6 +163,18 @@ def test_overlapping_fogs_mix_and_near_ones_hide_far_ones(scene):
     near = placed(FogVolume(0.5, BLUE, shape="sphere", size=(3, 3, 4), softness=0), (0, 0, -4))
     view = scene(far, near, placed(Fog(0.05, (0, 1, 0))), white=[WALL])
     assert picture(view) == pytest.approx(summed(view, WHITE), abs=0.01)
+
+
+def test_a_haze_and_a_mist_of_two_colours_meet_softly_at_the_horizon(scene):
+    haze, mist = Fog(0.02, BLUE, falloff=60), Fog(0.1, RED, falloff=1)
+    lens = Camera(4, 0.1, 100)
+    seen = picture(scene(placed(haze), placed(mist, (0, -6, 0)), lens=lens))[:, SIDE // 2]
+    metres = np.arange(0.5, 3000)[:, None]
+    heights = metres * rays(lens)[1][:, SIDE // 2, 1]
+    blue, red = 0.02 * np.exp(-heights.clip(0) / 60), 0.1 * np.exp(-(heights + 6).clip(0))
+    weights = np.exp((blue + red) / 2 - (blue + red).cumsum(axis=0))
+    assert seen[:, 0] == pytest.approx((red * weights).sum(axis=0), abs=0.02)
+    assert seen[:, 2] == pytest.approx((blue * weights).sum(axis=0), abs=0.02)
 
 
 def test_a_tint_colours_fog_and_its_alpha_thins_it(scene):

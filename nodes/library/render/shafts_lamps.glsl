@@ -1,9 +1,4 @@
 // The light that the ray of air.glsl gathers from spot and point lights, where they reach it.
-uniform sampler2DShadow $spot_atlas, $point_atlas;
-uniform ivec3 $spot_tiles[$MAX_LAMPS], $point_tiles[$MAX_LAMPS];  // light, first tile, tiles
-uniform mat4 $spot_matrices[$MAX_LAMPS], $point_matrices[$MAX_LAMPS];
-uniform float $spot_side, $point_side;
-uniform int $spot_count, $point_count;
 
 // The part of a stretch of the ray that is in a spot's cone, so that no step is spent outside.
 vec2 $in_cone(Light lamp, vec2 ends) {
@@ -31,8 +26,8 @@ float $scattered_at(float t, float cosine) {
 }
 
 // Steps of equal angle, as the lamp sees them, cancel its fall with the square of the distance.
-vec3 $lamplight(sampler2DShadow atlas, float side, ivec3 tiles, mat4 matrix, float stagger) {
-    Light lamp = lights[tiles.x];
+vec3 $beam(int number, float stagger) {
+    Light lamp = $mapped_lamp(number);
     float closest = dot(lamp.position - $origin, $way);
     float gap = max(distance($origin + $way * closest, lamp.position), 0.05);
     float reach = sqrt(max(lamp.range * lamp.range - gap * gap, 0.0));
@@ -41,31 +36,19 @@ vec3 $lamplight(sampler2DShadow atlas, float side, ivec3 tiles, mat4 matrix, flo
     if (ends.y <= ends.x) return vec3(0.0);
     vec2 angles = atan((ends - closest) / gap);
     int steps = max($steps / 2, 1), taken = 0;
-    float stride = (angles.y - angles.x) / float(steps), sum = 0.0;
+    float stride = (angles.y - angles.x) / float(steps);
+    vec3 sum = vec3(0.0);
     do {
         float t = closest + gap * tan(angles.x + stride * (float(taken) + stagger));
-        Surface air;
-        air.position = $origin + $way * t;
-        air.mesh_normal = vec3(0.0);
-        vec3 ray = air.position - lamp.position, outward = ray / max(length(ray), 1e-6);
-        float far = dot(ray, ray) / (lamp.range * lamp.range), share = max(1.0 - far * far, 0.0);
-        float inside = dot(outward, lamp.direction) - lamp.cos_edge;
-        float cone = clamp(inside / max(lamp.cos_core - lamp.cos_edge, 1e-3), 0.0, 1.0);
-        share *= lamp.kind == SPOT ? cone * cone : 1.0;
-        share *= ww_lamp_shadow(air, atlas, side, tiles, matrix);
-        sum += share > 0.0 ? share * $scattered_at(t, -dot(outward, $way)) : 0.0;
+        vec3 point = $origin + $way * t, ray = point - lamp.position;
+        vec3 light = $lamplight_at(number, point) * dot(ray, ray);
+        sum += light * $scattered_at(t, -dot(ray, $way) / max(length(ray), 1e-6));
     } while (++taken < steps);
-    return lamp.color * sum * stride / gap;
+    return sum * stride / gap;
 }
 
 vec3 $lamps(float stagger) {
     vec3 light = vec3(0.0);
-    for (int i = 0; $SPOTS && i < $spot_count; i++) {
-        light += $lamplight($spot_atlas, $spot_side, $spot_tiles[i], $spot_matrices[i], stagger);
-    }
-    for (int i = 0; $POINTS && i < $point_count; i++) {
-        mat4 matrix = $point_matrices[i];
-        light += $lamplight($point_atlas, $point_side, $point_tiles[i], matrix, stagger);
-    }
+    for (int i = 0; i < $mapped_lamp_count(); i++) light += $beam(i, stagger);
     return light;
 }

@@ -1,8 +1,5 @@
-// Marches the ray of air.glsl through the sun's cascades, as shadows.py lays them out.
-uniform sampler2DShadow $atlas;
-uniform mat4 $cascades[$CASCADES];
-uniform vec4 $tiles[$CASCADES];  // each one's middle and half its size, in the atlas
-uniform int $cascade_count, $steps;
+// Marches the ray of air.glsl through the sun's shadows. air.py declares $SUN_SHADOWED.
+uniform int $steps;
 uniform float $distance;
 
 // Each 4 by 4 pixels have every sixteenth once, so a blur of that size leaves no pattern.
@@ -10,28 +7,6 @@ float $stagger(ivec2 at) {
     int mixed = at.x ^ at.y;
     int rank = (mixed & 1) << 3 | (at.y & 1) << 2 | (mixed & 2) | (at.y & 2) >> 1;
     return (float(rank) + 0.5) / 16.0;
-}
-
-// The share of a line that is in shadow, by four looks at the finest cascade that holds it.
-float $shadowed(vec3 start, vec3 end, float stagger) {
-    vec3 from, to;
-    vec4 tile;
-    for (int i = $CASCADES - 1; i >= 0; i--) {
-        vec3 a = ($cascades[i] * vec4(start, 1.0)).xyz, b = ($cascades[i] * vec4(end, 1.0)).xyz;
-        vec2 outer = max(abs(a.xy), abs(b.xy));
-        if (i >= $cascade_count - 1 || max(outer.x, outer.y) < 0.98) {
-            from = a;
-            to = b;
-            tile = $tiles[i];
-        }
-    }
-    float sum = 0.0;
-    for (int i = 0; i < 4; i++) {
-        vec3 clip = mix(from, to, (float(i) + stagger) / 4.0);
-        vec3 at = vec3(tile.xy + clip.xy * tile.zw, min(0.5 + 0.5 * clip.z, 1.0));
-        sum += float(max(abs(clip.x), abs(clip.y)) < 0.98) * (1.0 - textureLod($atlas, at, 0.0));
-    }
-    return sum / 4.0;
 }
 
 // The share of the ray's `sunlit` that shadows leave. Only the shadow is sampled, and the fog is
@@ -55,9 +30,9 @@ float $sunny_share(float stagger) {
     do {
         vec2 t = near + stride * vec2(taken, taken + 1);
         t = t * t - 1.0;
-        float share = $shadowed($origin + $way * t.x, $origin + $way * t.y, stagger);
+        float share = 1.0 - $sun_between($origin + $way * t.x, $origin + $way * t.y, stagger);
         dark += share * $extend(haze, t.x, t.y);
     } while (++taken < $steps);
-    $extend(haze, last, $length);
+    $finish(haze, last);
     return clamp(1.0 - dark / max(haze.sunlit, 1e-20), 0.0, 1.0);
 }
