@@ -35,6 +35,10 @@ if __name__ == "__main__":
     parser.add_argument("scenes", nargs="*", default=scenes())
     parser.add_argument("--width", type=int, default=1280)
     call = parser.parse_args()
+    if unknown := [name for name in call.scenes if name not in scenes()]:
+        parser.error(f"there is no scene {unknown[0]!r}. Choose from {', '.join(scenes())}")
+    if call.width < 16:
+        parser.error("--width must be at least 16")
     call.folder.mkdir(parents=True, exist_ok=True)
     for name in call.scenes:
         path = call.folder / f"{name}.jpg"
