@@ -27,6 +27,17 @@ class Scenery(NamedTuple):
     models: Mapping[str, "Model"]  # that were read as it loaded
 
 
+class Posed(NamedTuple):
+    """The instances of a model that have a pose. Its others stand as the file has them.
+
+    A renderer keeps the arrays until the next picture, so give each view new ones.
+    """
+
+    instances: NDArray[np.integer[Any]]  # (k,) places in the model's entry of `View.models`
+    joints: Floats  # (k, joints, 4, 4) in the model's space, with the skeleton's `base` applied
+    morphs: Floats  # (k, morphs) weights
+
+
 @dataclass(frozen=True)
 class View:
     """The visible things at one moment. Matrices are (4, 4) and act on column vectors."""
@@ -50,6 +61,10 @@ class View:
     fixtures: Sequence[Fixture[Any]] = ()
     # Each camera of the scene by its path, hidden ones too.
     cameras: Mapping[str, tuple[Camera, Floats]] = field(default_factory=dict)
+    poses: Mapping[str, Posed] = field(default_factory=dict)  # by the model's path
+    # The (n,) share of each instance's pixels that is drawn, in a dither. 1 is all. One below 0
+    # is the complement: -0.3 draws just the pixels that 0.3 leaves out, for a cross-fade.
+    dissolves: Mapping[str, Floats] = field(default_factory=dict)
     # It is another in another world, and after a snapshot has been restored.
     era: object = field(default=None, compare=False, repr=False)
 
