@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,11 +21,14 @@ from .model import Material, Mesh, Model, Part
 from .settings import ImportSettings, SettingsFile, read_settings, settings_path
 from .versions import Lack, lacks_of
 
+if TYPE_CHECKING:
+    from .rigs import Rig
+
 _Borrowers = tuple[Path, ...]  # the models that wait for this one's materials
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:
-    """Reads a model file as a still model, with its import settings. Raises `AssetError`.
+    """Reads a model file, with its import settings. Raises `AssetError`.
 
     It logs a warning for each material library or texture that the model has to do without.
     """
@@ -47,6 +51,11 @@ def _warn_once(lack: Lack) -> None:
 def load_geometry(path: Path) -> Model:
     """The same, but its materials are only good for their names. Images take most of the time."""
     return cached(path, "geometry", lambda _: _read(path, read_settings(path), with_images=False))
+
+
+def load_rig(path: str | os.PathLike[str]) -> "Rig | None":
+    """A model's rig and clips with no images, or None if it is still. Raises `AssetError`."""
+    return load_geometry(located(path)).rig
 
 
 def require_readable(files: Iterable[str]) -> None:

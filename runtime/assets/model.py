@@ -4,12 +4,15 @@ import functools
 import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..world.components import Camera, Light
+
+if TYPE_CHECKING:
+    from .rigs import Rig
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.uint32]
@@ -119,11 +122,12 @@ class Viewpoint(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """A still model, with Y up."""
+    """A model, with Y up. Its parts, cameras and lights are held still, in its rest pose."""
 
     parts: tuple[Part, ...]
     cameras: tuple[Viewpoint, ...] = ()
     lights: tuple[tuple[Light, Floats], ...] = ()  # each with its matrix
+    rig: "Rig | None" = None  # if anything in it can move
 
     def corners(self) -> Floats:
         """Those of all its parts, found at once, since there may be thousands."""
