@@ -21,6 +21,7 @@ from .pack_needs import PackNeeds
 from .places import PROJECT_FILE, pack_folders, root_of, why_read_only
 from .projects import Project, graph_files
 from .report import Problem, Report, TooManyErrors
+from .stock_units import compiled_once
 from .units import Job, Prefab, Unit, with_crowds, with_subgraphs
 
 MAX_SUBGRAPH_DEPTH = 32
@@ -104,7 +105,8 @@ class Workspace:
             unit = Unit(path, source_name(path, self.root), *names)
             self._open.append(path)
             try:
-                self._compile(self.graph(path), unit)
+                graph = self.graph(path)
+                unit = compiled_once(graph, unit, self, self.catalog, self.debug, self._compile)
             except GraphError as error:
                 unit.diagnostics = error.diagnostics
             finally:
