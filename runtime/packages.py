@@ -17,6 +17,7 @@ SHIPPED: set[str] = set()  # the builds that came from packs, which nothing can 
 _folders: dict[str, Path] = {}
 _uses: dict[str, str | None] = {}
 _checksums: dict[str, tuple[Path, int | None]] = {}  # each module's file, as it was imported
+_found: dict[str, set[str]] = {}  # the names that have been looked for in each build
 _compiled: dict[str, tuple[bytes, CodeType]] = {}  # the last text of each file name
 
 
@@ -57,6 +58,8 @@ def files_of(name: str) -> list[Path]:
 
 
 def _modules_of(name: str) -> list[str]:
+    if name in _found:  # which saves a search through thousands, at each load
+        return [each for each in list(_found[name]) if each in sys.modules]
     return [each for each in list(sys.modules) if name in each and each.partition(".")[0] == name]
 
 
@@ -97,6 +100,8 @@ class _Finder:
         top, *inner = name.split(".")
         if top not in _folders:
             return None
+        if top.startswith(BUILD_PACKAGE_PREFIX):
+            _found.setdefault(top, set()).add(name)
         if inner:
             folder = _folders[top].joinpath(*inner[:-1])
             return FileFinder(str(folder), (_Loader, [".py"])).find_spec(name)
