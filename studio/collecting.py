@@ -1,6 +1,8 @@
 """Keeps Python's garbage collector from stopping the window for long enough to be felt."""
 
+import contextlib
 import gc
+from collections.abc import Iterator
 
 
 def set_survivors_aside() -> None:
@@ -11,3 +13,14 @@ def set_survivors_aside() -> None:
     gc.unfreeze()
     gc.collect()
     gc.freeze()
+
+
+@contextlib.contextmanager
+def importing() -> Iterator[None]:
+    """For a child's first imports, which make much that lasts as long as it, and little garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

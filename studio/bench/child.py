@@ -11,6 +11,7 @@ Messages, by `is`:
 
 import os
 
+from ..collecting import importing
 from ..play.child import connect
 
 
@@ -18,7 +19,8 @@ def main() -> None:
     """Runs until the studio closes the pipe."""
     commands, tell = connect()
 
-    from .session import Session
+    with importing():
+        from .session import Session
 
     Session(commands, tell).run()
     os._exit(1)

@@ -34,6 +34,7 @@ import time
 from collections.abc import Callable
 from typing import IO, Any
 
+from ..collecting import importing
 from . import pixels
 
 # Native code that never lets another thread run would outlive the studio, so it has this long.
@@ -44,8 +45,9 @@ def main() -> None:
     """Runs until the studio closes the pipe."""
     commands, tell = connect()
 
-    from ...runtime.loop import TURN_SECONDS
-    from .session import Session
+    with importing():
+        from ...runtime.loop import TURN_SECONDS
+        from .session import Session
 
     sys.setswitchinterval(TURN_SECONDS)
     Session(commands, tell, pixels.attach(sys.argv[1])).run()

@@ -13,10 +13,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from ...compiler import node_sources
-from ...compiler.projects import Project
-from ...nodes import catalog
-from .widget_modules import import_widgets, widget_files, widget_packs
+from ..collecting import importing
 
 PASSED = "passed"
 NODES_PASSED = "nodes"
@@ -31,9 +28,15 @@ def main(root: Path, seconds: float) -> None:
         if event == "exec" and os.path.isfile(file := getattr(arguments[0], "co_filename", "")):
             print(json.dumps(file), file=report)
 
-    catalog.built_in()  # which is not the project's time
-    if widget_files(root) or widget_packs():
-        _start_qt()
+    with importing():  # which is not the project's time
+        from ...compiler import node_sources
+        from ...compiler.projects import Project
+        from ...nodes import catalog
+        from .widget_modules import import_widgets, widget_files, widget_packs
+
+        catalog.built_in()
+        if widget_files(root) or widget_packs():
+            _start_qt()
     sys.addaudithook(note)
     faulthandler.enable(report)
     faulthandler.dump_traceback_later(seconds, file=report, exit=True)

@@ -11,6 +11,7 @@ Each `draw` command gets one `drawn` message, after a short spell of work:
 
 import sys
 
+from ...collecting import importing
 from ...play import pixels
 from ...play.child import connect
 
@@ -19,7 +20,8 @@ def main() -> None:
     """Runs until the studio closes the pipe."""
     commands, tell = connect()
 
-    from .session import Session
+    with importing():
+        from .session import Session
 
     session = Session(pixels.attach(sys.argv[1]))
     while True:

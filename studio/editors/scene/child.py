@@ -15,6 +15,7 @@ Messages, by `is`:
 
 import sys
 
+from ...collecting import importing
 from ...play import pixels
 from ...play.child import connect
 
@@ -23,7 +24,8 @@ def main() -> None:
     """Runs until the studio closes the pipe."""
     commands, tell = connect()
 
-    from .session import Session
+    with importing():
+        from .session import Session
 
     session = Session(tell, pixels.attach(sys.argv[1]))
     while True:
