@@ -22,7 +22,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Mesa's software driver takes longer to optimise a shader than to draw a test's small pictures.
 os.environ.setdefault("GALLIVM_PERF", "nopt")
 # At Python's own, collecting garbage takes a quarter of the time to find the tests.
-gc.set_threshold(50_000)
+gc.set_threshold(500_000)
 
 
 def pytest_configure(config):
@@ -54,8 +54,16 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_collection_finish():
-    gc.collect()
     gc.freeze()  # or every full collection walks all the modules and tests again
+    gc.set_threshold(5_000, 20)  # garbage is quickest to free while the processor has it cached
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _survivors_set_aside():
+    """Likewise for the modules and caches that each file of tests leaves behind."""
+    yield
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
