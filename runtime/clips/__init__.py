@@ -1,0 +1,5 @@
+"""Keyed clips: their curves, what their tracks do to a world, and playing them."""
+
+from .curves import Key
+
+__all__ = ["Key"]

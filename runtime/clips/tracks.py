@@ -1,0 +1,268 @@
+"""What each sort of track does to an object at a time."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from ..maths import Color, Quat, Vec3
+from ..protocols import PosePart
+from ..world import MaterialOverride, World
+from ..world.searching import Rows
+from .curves import Curve, Doubles, Numbers, Steps
+from .turning import product, quaternion, rotated
+
+LensValue = Literal["fov", "near", "far", "height"]
+LightValue = Literal["intensity", "color", "range", "angle"]
+MaterialValue = Literal["color", "emissive", "opacity", "roughness", "metallic"]
+
+# An author's own slopes can carry a curve past its keys, and out of what a renderer can draw.
+LIMITS: dict[str, tuple[float, float]] = {
+    "fov": (1, 179),
+    "far": (0.01, math.inf),
+    "angle": (0.1, 90),
+    **dict.fromkeys(("near", "height", "range"), (0.001, math.inf)),
+    **dict.fromkeys(("intensity", "color", "emissive"), (0, math.inf)),
+    **dict.fromkeys(("opacity", "roughness", "metallic"), (0, 1)),
+}
+
+
+class Track:
+    """One thing that a clip changes."""
+
+    object: str  # its path, from the clip's own object if it starts with a dot
+
+    def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
+        """Gives an object its value. `base` is the pose that a relative track starts from."""
+
+    def apply_all(
+        self, world: World, rows: Rows, times: Doubles, bases: Doubles | None = None
+    ) -> None:
+        """The same for many, each at a time of its own. `bases` has a column for each."""
+        for row, time in zip(rows.tolist(), times.tolist(), strict=True):
+            self.apply(world, world.objects[row], time, None)
+
+
+@dataclass(eq=False)
+class Transform(Track):
+    """An object's position, rotation or scale."""
+
+    object: str
+    curve: Curve
+    part: PosePart
+    relative: bool = False
+
+    def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
+        """Poses an object."""
+        parts = self._over(self.curve.at(time), base, math)
+        value = Quat(parts[3], *parts[:3]) if self.part == "rotation" else Vec3(*parts)
+        world.set_local(thing, self.part, value)
+
+    def apply_all(
+        self, world: World, rows: Rows, times: Doubles, bases: Doubles | None = None
+    ) -> None:
+        """Poses many."""
+        parts = self._over(self.curve.sample(times).T, bases, np)
+        world.set_poses(rows, **{self.part: np.array(parts, np.float32).T})
+
+    def _over(self, value: Any, base: Any, maths: Any) -> Any:
+        if self.part == "rotation":
+            value = quaternion(value, maths)
+            return product(base[3:7], value) if self.relative else value
+        if not self.relative:
+            return value
+        if self.part == "scale":
+            return [a * b for a, b in zip(base[7:], value, strict=True)]
+        return [a + b for a, b in zip(base[:3], rotated(base[3:7], value), strict=True)]
+
+
+@dataclass(eq=False)
+class RigTrack(Track):
+    """A joint's position, rotation or scale, or a morph's weight."""
+
+    object: str
+    curve: Curve
+    part: PosePart | Literal["weight"]
+    name: str
+
+    def value(self, time: float) -> Numbers:
+        """As a pose has it, with a rotation as an xyzw quaternion."""
+        value = self.curve.at(time)
+        return quaternion(value, math) if self.part == "rotation" else value
+
+    def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
+        """Lays the value over the object's pose. Only a game's world has poses."""
+        if _is_of_game(world):
+            world._systems["animation"].lay(thing, self.name, self.part, self.value(time))
+
+    def release(self, world: Any, thing: Any) -> None:
+        """Gives it back to the object's animation graph, or to its rest."""
+        if _is_of_game(world):
+            world._systems["animation"].lift(thing, self.name, self.part)
+
+
+@dataclass(eq=False)
+class Lens(Track):
+    """A value of a camera."""
+
+    object: str
+    curve: Curve
+    property: LensValue
+
+    def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
+        """Changes the lens."""
+        if _has_scene(world):
+            world.change_camera(thing, **_limited(self.property, self.curve.at(time)))
+
+
+@dataclass(eq=False)
+class Lamp(Track):
+    """A value of a light."""
+
+    object: str
+    curve: Curve
+    property: LightValue
+
+    def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
+        """Changes the light."""
+        if _has_scene(world):
+            world.change_light(thing, **_limited(self.property, self.curve.at(time)))
+
+
+@dataclass(eq=False)
+class Cuts(Track):
+    """Which camera the game is seen through. Until its first key it does nothing."""
+
+    steps: Steps
+    object = "."
+
+    def camera_at(self, time: float) -> str:
+        """The path as it is written, or nothing."""
+        return self.steps.at(time) if self.steps.index(time) >= 0 else ""
+
+
+@dataclass(eq=False)
+class Visibility(Track):
+    """Whether an object shows."""
+
+    object: str
+    steps: Steps
+
+    def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
+        """Shows or hides it."""
+        world.set_style(thing, "visible", self.steps.at(time))
+
+    def apply_all(
+        self, world: World, rows: Rows, times: Doubles, bases: Doubles | None = None
+    ) -> None:
+        """Shows or hides those that change."""
+        wanted = np.array([key.value for key in self.steps.keys])[self.steps.indices(times)]
+        for row in rows[wanted != world.visible[rows]].tolist():
+            world.objects[row].visible = not world.visible[row]
+
+
+@dataclass(eq=False)
+class Tint(Track):
+    """What multiplies an object's base colour."""
+
+    object: str
+    curve: Curve
+
+    def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
+        """Tints it."""
+        world.set_style(thing, "tint", Color(*self.curve.at(time)))
+
+    def apply_all(
+        self, world: World, rows: Rows, times: Doubles, bases: Doubles | None = None
+    ) -> None:
+        """Tints many."""
+        world._set_tints(rows, self.curve.sample(times).astype(np.float32))
+
+
+@dataclass(eq=False)
+class Override(Track):
+    """A value that replaces that of a model's own materials."""
+
+    object: str
+    curve: Curve
+    property: MaterialValue
+    material: str = ""
+
+    def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
+        """Lays the override."""
+        values = _limited(self.property, self.curve.at(time))
+        world.override_material(thing, replace(MaterialOverride(self.material), **values))
+
+
+@dataclass(eq=False)
+class Input(Track):
+    """An input of the material graph that an object wears."""
+
+    object: str
+    curve: Curve
+    input: str
+    material: str = ""
+
+    def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
+        """Sets the input."""
+        if _has_scene(world):
+            self.apply_all(world, np.array([thing.index]), np.array([time]))
+
+    def apply_all(
+        self, world: World, rows: Rows, times: Doubles, bases: Doubles | None = None
+    ) -> None:
+        """Sets it for many. The first one's material says what type it has."""
+        values = self.curve.sample(times)
+        values = values[:, 0] if values.shape[1] == 1 else values
+        world.set_material_inputs(rows, self.input, values, self.material)
+
+
+@dataclass(eq=False)
+class Swaps(Track):
+    """An object's model. Each key's fades in from the time of that key."""
+
+    object: str
+    steps: Steps
+    fade: float = 0.0
+
+    def models_at(self, time: float) -> tuple[str, str, float]:
+        """The model, the one that it is taking over from, and how far it has come in."""
+        keys, index = self.steps.keys, max(self.steps.index(time), 0)
+        key = keys[index]
+        fade = self.fade if key.fade is None else key.fade
+        if index + 1 < len(keys):  # only two models show at once
+            fade = min(fade, keys[index + 1].at - key.at)
+        if not (index and fade) or time >= key.at + fade:
+            return key.value, "", 1.0
+        return key.value, keys[index - 1].value, max(time - key.at, 0.0) / fade
+
+    def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
+        """Swaps the model."""
+        if _has_scene(world):
+            world.set_model(thing, *self.models_at(time))
+
+
+@dataclass(eq=False)
+class Marks(Track):
+    """Events that are sent as their times are passed."""
+
+    steps: Steps
+    receiver: str = "*"
+    object = "."
+
+
+def _limited(name: str, value: Numbers) -> dict[str, Any]:
+    low, high = LIMITS[name]
+    held = tuple([float(min(max(each, low), high)) for each in value])
+    return {name: held if len(held) > 1 else held[0]}
+
+
+def _has_scene(world: Any) -> bool:
+    """A graph that runs alone, or in a host's world, has no lenses, lights, models or inputs."""
+    return isinstance(world, World) and not getattr(world, "_has_no_scene", False)
+
+
+def _is_of_game(world: Any) -> bool:
+    return _has_scene(world) and hasattr(world, "_systems")
