@@ -1,0 +1,64 @@
+"""Vectors and quaternions as tuples, for the kernels. Their types spare numba much time."""
+
+import math
+
+import numpy as np
+
+Vector = tuple[float, float, float]
+Quaternion = tuple[float, float, float, float]  # xyzw
+Transforms = np.ndarray[tuple[int, int, int], np.dtype[np.float32]]  # a pose's joints
+
+
+def vector_at(joints: Transforms, row: int, joint: int, first: int) -> Vector:
+    return joints[row, joint, first], joints[row, joint, first + 1], joints[row, joint, first + 2]
+
+
+def rotation_at(joints: Transforms, row: int, joint: int) -> Quaternion:
+    x, y, z = vector_at(joints, row, joint, 3)
+    return x, y, z, joints[row, joint, 6]
+
+
+def set_rotation(joints: Transforms, row: int, joint: int, rotation: Quaternion) -> None:
+    for axis in range(4):
+        joints[row, joint, 3 + axis] = rotation[axis]
+
+
+def weighed(a: Quaternion, of_a: float, b: Quaternion, of_b: float) -> Quaternion:
+    return (
+        a[0] * of_a + b[0] * of_b,
+        a[1] * of_a + b[1] * of_b,
+        a[2] * of_a + b[2] * of_b,
+        a[3] * of_a + b[3] * of_b,
+    )
+
+
+def unit(q: Quaternion) -> Quaternion:
+    square = q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]
+    if square < 1e-30:
+        return 0.0, 0.0, 0.0, 1.0
+    scale = 1 / math.sqrt(square)
+    return q[0] * scale, q[1] * scale, q[2] * scale, q[3] * scale
+
+
+def slerp(a: Quaternion, b: Quaternion, share: float) -> Quaternion:
+    """At an even speed, the short way."""
+    cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
+    of_a, of_b = 1 - share, share
+    if abs(cosine) < 0.9999:  # any closer, and a straight line is as good as float32 can tell
+        angle = math.acos(abs(cosine))
+        of_a, of_b = math.sin(angle * of_a), math.sin(angle * of_b)
+    return unit(weighed(a, of_a, b, -of_b if cosine < 0 else of_b))
+
+
+def product(a: Quaternion, b: Quaternion) -> Quaternion:
+    """The turn `b`, and then `a`."""
+    return (
+        a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
+        a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],
+        a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3],
+        a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2],
+    )
+
+
+def inverse(q: Quaternion) -> Quaternion:
+    return -q[0], -q[1], -q[2], q[3]

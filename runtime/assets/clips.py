@@ -1,0 +1,226 @@
+"""Keyed motion: a `Track` to make or read it, and a `Clip` to keep and sample it."""
+
+import functools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import clip_words
+from .clip_words import SIZES, Head, Words
+
+if TYPE_CHECKING:
+    from .rigs import Skeleton
+
+TrackPart = Literal["position", "rotation", "scale", "weight"]
+Interpolation = Literal["step", "linear", "cubic"]
+Mark = tuple[float, str]  # seconds from the start, and a name
+
+PARTS: tuple[TrackPart, ...] = get_args(TrackPart)
+INTERPOLATIONS: tuple[Interpolation, ...] = get_args(Interpolation)
+COLUMNS = {"position": slice(0, 3), "rotation": slice(3, 7), "scale": slice(7, 10)}  # of a joint
+
+_MOST_TARGETS = 1 << 16
+_LARGEST = 1e15
+
+
+class Track:
+    """Keys of one part of a joint, or of a morph's weight. Raises ValueError if they are unsound.
+
+    `values` has a row for each time: xyz, a quaternion's xyzw, or one weight. A cubic track has
+    three for each, as in glTF: the in-tangent, the value and the out-tangent, per second.
+    """
+
+    __slots__ = ("interpolation", "part", "target", "times", "values")
+
+    def __init__(
+        self,
+        target: str,
+        part: TrackPart,
+        times: ArrayLike,
+        values: ArrayLike,
+        interpolation: Interpolation = "linear",
+    ) -> None:
+        self.target = target
+        self.part: TrackPart = part
+        self.interpolation: Interpolation = interpolation
+        self.times = np.asarray(times, np.float32).ravel()
+        numbers, size = np.asarray(values, np.float64), SIZES[PARTS.index(part)]
+        shape = (len(self.times), *((3, size) if interpolation == "cubic" else (size,)))
+        if not len(self.times):
+            raise self._fault("has no keys")
+        if numbers.size != np.prod(shape):
+            raise self._fault(f"needs {np.prod(shape)} numbers for its keys, not {numbers.size}")
+        if not (np.isfinite(self.times).all() and (np.abs(numbers) < _LARGEST).all()):
+            raise self._fault("has a number that is infinite, too large or not a number")
+        if (np.diff(self.times) < 0).any():
+            raise self._fault("has times that go backwards")
+        self.values = numbers.reshape(shape)
+        if part == "rotation" and not (np.abs(self.points).max(axis=1) > 1e-4).all():
+            raise self._fault("has a quaternion of zero length")
+
+    def __repr__(self) -> str:
+        return f"<{self.part} of {self.target!r}: {len(self.times)} {self.interpolation} keys>"
+
+    @property
+    def points(self) -> NDArray[np.float64]:
+        """The value at each key, with no tangents."""
+        return self.values[:, 1] if self.interpolation == "cubic" else self.values
+
+    def at(self, times: ArrayLike) -> NDArray[np.float64]:
+        """A row for each of some times. Before its first key and after its last, it holds."""
+        wanted, keys = np.asarray(times, np.float64).ravel(), self.times.astype(np.float64)
+        # A time is rounded as the keys' were, so that a step at 0.1 s has been taken at 0.1 s.
+        after = np.searchsorted(self.times, wanted.astype(np.float32), side="right")
+        left, right = np.maximum(after - 1, 0), np.minimum(after, len(keys) - 1)
+        span = (keys[right] - keys[left])[:, None]
+        share = (np.maximum(wanted - keys[left], 0)[:, None] / np.where(span, span, np.inf)).clip(
+            0, 1
+        )
+        points = self.points
+        if self.part == "rotation" and self.interpolation != "cubic":
+            points = _unit(points)
+        start, end = points[left], points[right]
+        if self.interpolation == "step":
+            return start
+        if self.interpolation == "linear":
+            if self.part == "rotation":
+                return _slerp(start, end, share)
+            return start + (end - start) * share
+        slopes = (1 - share) * self.values[left, 2] - share * self.values[right, 0]
+        found = start + (end - start) * share**2 * (3 - 2 * share)
+        found += span * share * (1 - share) * slopes
+        return _unit(found) if self.part == "rotation" else found
+
+    def _fault(self, what: str) -> ValueError:
+        return ValueError(f"the {self.part} of {self.target!r} {what}")
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """A named motion, in the packed form that is sampled. Make one with `Clip.of`.
+
+    A compressed clip knows the skeleton that it was made for. Its tracks' targets are numbered
+    through that skeleton's joints, if any, and on through `names`.
+    """
+
+    name: str
+    seconds: float
+    times: NDArray[np.float32]  # of any track's keys, rising
+    words: Words  # the tracks, end to end, and two spare words for the reader to run into
+    names: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()  # in order of time
+    skeleton: "Skeleton | None" = None
+    # A bit for each part of each target: it was keyed, but only to its rest, or a weight of zero.
+    resting: NDArray[np.uint8] = field(default_factory=lambda: np.zeros(0, np.uint8))
+    format: int = 1
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        tracks: Iterable[Track],
+        seconds: float | None = None,
+        marks: Iterable[Mark] = (),
+        skeleton: "Skeleton | None" = None,
+    ) -> "Clip":
+        """Keeps every key, to 30 bits. It lasts until the last, unless told how long.
+
+        Of two tracks for one part of one target, the later is kept.
+        """
+        kept = list({(each.target, each.part): each for each in tracks}.values())
+        grains = [clip_words.finest_grain(each.values) for each in kept]
+        if seconds is None:
+            seconds = max([0.0, *(float(each.times[-1]) for each in kept)])
+        return assembled(name, seconds, marks, skeleton, list(zip(kept, grains, strict=True)))
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return (self.skeleton.names if self.skeleton else ()) + self.names
+
+    @functools.cached_property
+    def starts(self) -> NDArray[np.int32]:
+        """Where each track is among the words."""
+        starts = [0]
+        while starts[-1] < len(self.words) - 2:
+            starts.append(starts[-1] + clip_words.length_of(self.words[starts[-1] :]))
+        return np.array(starts[:-1], np.int32)
+
+    @property
+    def size(self) -> int:
+        """The bytes of all that it doesn't share with its skeleton."""
+        text = "".join([self.name, *self.names, *(name for _, name in self.marks)])
+        numbers = 8 + 8 * len(self.marks) + len(self.names)
+        return (
+            self.times.nbytes
+            + self.words.nbytes
+            + self.resting.nbytes
+            + len(text.encode())
+            + numbers
+        )
+
+    def tracks(self) -> list[Track]:
+        """Unpacks it. A track that was dropped for being at rest comes back as one key."""
+        targets = self.targets
+        found = [self.track_at(start) for start in self.starts.tolist()]
+        for target, number in np.argwhere(np.unpackbits(self.resting).reshape(-1, 4)).tolist():
+            part = PARTS[number]
+            is_joint = self.skeleton and part != "weight"
+            value = self.skeleton.rest[target, COLUMNS[part]] if self.skeleton and is_joint else 0
+            found.append(Track(targets[target], part, [0], value))
+        return found
+
+    def track_at(self, start: int) -> Track:
+        """Unpacks the track at one of `starts`."""
+        head = clip_words.head_of(self.words[start:])
+        frames, values = clip_words.unpacked(self.words[start:])
+        part, interpolation = PARTS[head.part], INTERPOLATIONS[head.interpolation]
+        if part == "rotation" and interpolation != "cubic":
+            values = _unit(values)
+        return Track(self.targets[head.target], part, self.times[frames], values, interpolation)
+
+
+def assembled(
+    name: str,
+    seconds: float,
+    marks: Iterable[Mark],
+    skeleton: "Skeleton | None",
+    tracks: Sequence[tuple[Track, int]],
+    resting: Sequence[Track] = (),
+) -> Clip:
+    """A clip of tracks, each rounded to its grain, which notes those that were dropped."""
+    numbers = dict(skeleton.numbers) if skeleton else {}
+    joints = len(numbers)
+    for track in [*(track for track, _ in tracks), *resting]:
+        numbers.setdefault(track.target, len(numbers))
+    if len(numbers) > _MOST_TARGETS:
+        raise ValueError(f"clip {name!r} has more than {_MOST_TARGETS} joints and morphs")
+    moving = [track.times for track, _ in tracks if len(track.times) > 1]
+    times = np.unique(np.concatenate(moving or [np.zeros(1, np.float32)]))
+    pieces: list[Words] = []
+    for track, grain in tracks:
+        kind = PARTS.index(track.part), INTERPOLATIONS.index(track.interpolation)
+        frames = np.searchsorted(times, track.times) * (len(track.times) > 1)
+        pieces.append(
+            clip_words.packed(Head(numbers[track.target], *kind), frames, track.values, grain)
+        )
+    dropped = np.zeros((len(numbers) if resting else 0, 4), np.uint8)
+    for track in resting:
+        dropped[numbers[track.target], PARTS.index(track.part)] = 1
+    words = np.concatenate([*pieces, np.zeros(2, np.uint32)])
+    ordered = tuple(sorted((float(time), mark) for time, mark in marks))
+    names = tuple(numbers)[joints:]
+    return Clip(name, float(seconds), times, words, names, ordered, skeleton, np.packbits(dropped))
+
+
+def _unit(rows: NDArray[Any]) -> NDArray[np.float64]:
+    return rows / np.sqrt(np.maximum(np.einsum("ij,ij->i", rows, rows), 1e-30))[:, None]
+
+
+def _slerp(start: NDArray[Any], end: NDArray[Any], share: NDArray[Any]) -> NDArray[np.float64]:
+    cosine = np.einsum("ij,ij->i", start, end)[:, None]
+    angle = np.maximum(np.arccos(np.minimum(np.abs(cosine), 1)), 1e-9)
+    onward = np.copysign(np.sin(angle * share), cosine)
+    return (start * np.sin(angle * (1 - share)) + end * onward) / np.sin(angle)
