@@ -17,6 +17,7 @@ class Placed(NamedTuple):
     shading: Shading
     matrices: Floats  # as `GpuPart.instances` gives them, and maybe more rows for each
     mirrored: Any  # a bool for each
+    middles: Floats | None = None  # in the world, where a pose has moved them off the mesh's own
 
 
 class Batch(NamedTuple):
@@ -40,12 +41,12 @@ class Batch(NamedTuple):
 def solid_batches(placed: Sequence[Placed]) -> list[Batch]:
     """Parts with one shader and culling come together. Mirrored instances wind the other way."""
     batches = []
-    for part, shading, matrices, mirrored in sorted(placed, key=_state_of):
+    for part, shading, matrices, mirrored, _ in sorted(placed, key=_state_of):
         flipped = int(np.count_nonzero(mirrored))
         plain = len(matrices) - flipped
         if flipped and plain:
             matrices = matrices[np.argsort(mirrored, kind="stable")]
-        buffer = part.upload(matrices)
+        buffer = part.upload(matrices, shading.attributes)
         runs = (0, plain, False), (plain, flipped, True)
         batches += [Batch(part, shading, buffer, *run) for run in runs if run[1]]
     return batches
@@ -62,7 +63,9 @@ def sorted_batches(placed: Sequence[Placed], eye: Floats) -> list[Batch]:
         return []
     centers = [
         matrices[:, :3, :3] @ part.source.mesh.box.mean(axis=0) + matrices[:, :3, 3]
-        for part, _, matrices, _ in placed
+        if middles is None
+        else middles
+        for part, _, matrices, _, middles in placed
     ]
     counts = [len(each) for each in centers]
     order = np.argsort(-np.linalg.norm(np.concatenate(centers) - eye, axis=1), kind="stable")
@@ -70,7 +73,7 @@ def sorted_batches(placed: Sequence[Placed], eye: Floats) -> list[Batch]:
     mirrored = np.concatenate([each.mirrored for each in placed])[order]
     own_rows = np.split(order[np.argsort(owners, kind="stable")], np.cumsum(counts)[:-1])
     buffers = [
-        each.part.upload(each.matrices[rows - rows.min()])
+        each.part.upload(each.matrices[rows - rows.min()], each.shading.attributes)
         for each, rows in zip(placed, own_rows, strict=True)
     ]
     starts = np.flatnonzero(np.diff(2 * owners + mirrored, prepend=-1)).tolist()

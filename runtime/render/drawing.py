@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from .gl_device import GlDevice
 from .linking import needs_of, note_good, program_for, usable
 from .models import GpuModel, GpuPart, Shading, is_mirrored
 from .motion import Motion
+from .posing import Posing
 from .state import Objects, Parts, State
 from .textures import Offered
 
@@ -25,12 +26,24 @@ Point = tuple[float, ...]
 Chosen = tuple[bool, ...]  # which of a view's looks
 
 KINDS = {"opaque": (False,), "blended": (True,), "all": (False, True)}
+_DISSOLVES = "#define WW_DISSOLVES\n"
+
+
+class Manner(NamedTuple):
+    """What a draw needs of its instances."""
+
+    moving: bool = False  # where they were in the last frame
+    dithered: bool = True  # or else each that dissolves is drawn whole, while over half shows
+
+
+PLAIN = Manner()
 
 
 class Drawing:
     """The models of one frame, whichever cameras see them.
 
     Attributes:
+        posings: The poses of each model that has any.
         offered: The textures that passes have offered to materials, top row first.
         hidden: The tags of the objects that every query leaves out for now.
     """
@@ -44,9 +57,14 @@ class Drawing:
             for path, matrices in view.models.items()
             if len(matrices)
         }
+        self.posings = {
+            path: Posing(cast(GlDevice, device), path, model, len(matrices), posed)
+            for path, (model, matrices) in self.models.items()
+            if (posed := view.poses.get(path)) and len(posed.instances)
+        }
         self.offered: dict[str, Any] = {}
-        self._batches: dict[tuple[Chosen, Point | None, bool], list[Batch]] = {}
-        self._shadings: dict[tuple[str, Overrides], list[Shading]] = {}
+        self._batches: dict[tuple[Chosen, Point | None, Manner], list[Batch]] = {}
+        self._shadings: dict[tuple[str, Overrides, bool], list[Shading]] = {}
 
     def reach(self, path: str) -> float:
         """How far materials may move the vertices of a model's instances."""
@@ -85,7 +103,7 @@ class Drawing:
 
     def _count(self, objects: Objects) -> int:
         chosen = self._chosen(objects)
-        return sum(len(self._selected(path, chosen)[0]) for path in self.models)
+        return sum(len(self.selected(path, chosen)) for path in self.models)
 
     def _model(self, path: str) -> GpuModel:
         device = cast(GlDevice, self._device)  # or a budget's, which drops the uploads
@@ -111,10 +129,9 @@ class Drawing:
             return slice(None if chosen[0] else 0)
         return slice(None) if (rows := np.array(chosen)[looks]).all() else rows
 
-    def _selected(self, path: str, chosen: Chosen) -> tuple[Floats, Floats | None]:
-        """The matrices of a model's instances, and their tints."""
-        rows, tints = self._rows(path, chosen), self._view.tints.get(path)
-        return self.models[path][1][rows], None if tints is None else tints[rows]
+    def selected(self, path: str, chosen: Chosen) -> Floats:
+        """The matrices of those instances."""
+        return self.models[path][1][self._rows(path, chosen)]
 
     def _by_overrides(
         self, path: str, chosen: tuple[bool, ...]
@@ -131,14 +148,18 @@ class Drawing:
         for overrides, group in groups.items():
             yield overrides, tuple(number in group for number in range(len(looks)))
 
-    def _shadings_of(self, path: str, overrides: Overrides) -> list[Shading]:
-        if (path, overrides) not in self._shadings:
+    def _shadings_of(
+        self, path: str, overrides: Overrides, posing: Posing | None = None
+    ) -> list[Shading]:
+        """Of a model's still parts, or of those that take its poses."""
+        if (key := (path, overrides, posing is None)) not in self._shadings:
             model, laid = self.models[path][0], self._view.model_overrides.get(path, ()) + overrides
-            self._shadings[path, overrides] = [
+            shadings = [
                 model.shading(part, laid, self._worn(part, laid), self._folder)
-                for part in model.parts
+                for part in (posing.rig if posing else model).parts
             ]
-        return self._shadings[path, overrides]
+            self._shadings[key] = posing.rig.deformed(shadings) if posing else shadings
+        return self._shadings[key]
 
     def _worn(self, part: GpuPart, overrides: Overrides) -> Worn | None:
         worn = worn_by(part.source.material.name, overrides) if overrides else None
@@ -161,33 +182,82 @@ class Drawing:
                     np.copyto(table[: len(column), slot], column, where=~np.isnan(column[:, :1]))
         return table
 
-    def _placed(self, path: str, chosen: Chosen, blended: bool, moving: bool) -> Iterator[Placed]:
+    def _placed(self, path: str, chosen: Chosen, blended: bool, manner: Manner) -> Iterator[Placed]:
         for overrides, looks in self._by_overrides(path, chosen):
-            every = self._shadings_of(path, overrides)
-            if not (shadings := [each for each in every if each.blended == blended]):
-                continue
-            matrices, tints = self._selected(path, looks)
-            flipped = is_mirrored(matrices)[:, None]
-            for shading in shadings if len(matrices) else ():
-                part = shading.part
-                rows = [part.instances(matrices, tints)]
-                if shading.worn:
-                    inputs = self._inputs(path, part, shading.worn)[self._rows(path, looks)]
-                    rows.append(inputs.repeat(len(part.source.matrices), axis=0))
-                if moving:
-                    last = self._motion.before(path, self.models[path][1])[self._rows(path, looks)]
-                    rows.append(part.world_matrices(last)[:, :3])
-                joined = np.concatenate(rows, axis=1) if len(rows) > 1 else rows[0]
-                yield Placed(part, shading, joined, (flipped ^ part.mirrored).ravel())
+            for rows, posing in self._by_posing(path, self._rows(path, looks), manner):
+                every = enumerate(self._shadings_of(path, overrides, posing))
+                if shadings := {number: each for number, each in every if each.blended == blended}:
+                    yield from self._parts_placed(path, rows, posing, shadings, manner)
+
+    def _by_posing(self, path: str, rows: Any, manner: Manner) -> list[tuple[Any, Posing | None]]:
+        """Parts some instances into those that stand still and those that have a pose."""
+        posing, shares = self.posings.get(path), None if manner.dithered else self._shares(path)
+        if posing is None and shares is None:
+            return [(rows, None)]
+        rows = np.arange(len(self.models[path][1]))[rows]
+        if shares is not None:
+            rows = rows[(np.abs(shares[rows]) >= 0.5) != (shares[rows] < 0)]
+        if posing is None:
+            return [(rows, None)]
+        is_posed = posing.rows[rows] >= 0
+        groups = (rows[~is_posed], None), (rows[is_posed], posing)
+        return [each for each in groups if len(each[0])]
+
+    def _shares(self, path: str) -> Floats | None:
+        """The dissolves of a model's instances. A crowd's come last, and have none."""
+        if (given := self._view.dissolves.get(path)) is None:
+            return None
+        shares = np.ones(len(self.models[path][1]), np.float32)
+        shares[: len(given)] = given
+        return shares
+
+    def _parts_placed(
+        self,
+        path: str,
+        rows: Any,
+        posing: Posing | None,
+        shadings: dict[int, Shading],
+        manner: Manner,
+    ) -> Iterator[Placed]:
+        every, tints = self.models[path][1], self._view.tints.get(path)
+        if not len(matrices := every[rows]):
+            return
+        flipped, tints = is_mirrored(matrices)[:, None], None if tints is None else tints[rows]
+        shares = self._shares(path) if manner.dithered else None
+        dissolves = shares is not None and bool((shares[rows] != 1).any())
+        fifth = np.zeros((len(matrices) if posing or dissolves else 0, 1, 4), np.float32)
+        if shares is not None and dissolves:
+            fifth[:, 0, 2] = shares[rows]
+        if posing:
+            fifth[:, 0, 0], fifth[:, 0, 1] = posing.blocks(rows)
+        if posing and manner.moving:
+            posing.recall(self._motion)
+        last = self._motion.before(path, every)[rows] if manner.moving else None
+        for number, shading in shadings.items():
+            part, copies = shading.part, len(shading.part.source.matrices)
+            if dissolves:
+                shading = shading._replace(macros=shading.macros + _DISSOLVES, attributes=5)
+            columns = [part.instances(matrices, tints, posing and posing.places(number, rows))]
+            if shading.attributes == 5:
+                columns.append(fifth.repeat(copies, axis=0))
+            if shading.worn:
+                columns.append(self._inputs(path, part, shading.worn)[rows].repeat(copies, axis=0))
+            if last is not None:
+                places = posing and posing.places(number, rows, is_last=True)
+                columns.append(part.world_matrices(last, places)[:, :3])
+            joined = np.concatenate(columns, axis=1) if len(columns) > 1 else columns[0]
+            mirrored = flipped ^ (posing.mirrored(number, rows) if posing else part.mirrored)
+            middles = posing.middles(number, rows, matrices) if posing and shading.blended else None
+            yield Placed(part, shading, joined, mirrored.ravel(), middles)
 
     def _batches_of(
-        self, objects: Objects, blended: bool, eye: Point, moving: bool = False
+        self, objects: Objects, blended: bool, eye: Point, manner: Manner = PLAIN
     ) -> list[Batch]:
         """Queries that select the same objects share their uploads."""
-        key = chosen, *_ = self._chosen(objects), eye if blended else None, moving
+        key = chosen, *_ = self._chosen(objects), eye if blended else None, manner
         if key not in self._batches:
             placed = [
-                each for path in self.models for each in self._placed(path, chosen, blended, moving)
+                each for path in self.models for each in self._placed(path, chosen, blended, manner)
             ]
             self._batches[key] = (
                 sorted_batches(placed, np.array(eye, np.float32))
@@ -221,8 +291,9 @@ class Drawing:
             "ww_previous_time": self._motion.time if moving else 0.0,
         }
         uniforms = times | uniforms
-        kinds = KINDS[parts]
-        for batch in (b for kind in kinds for b in self._batches_of(objects, kind, eye, moving)):
+        kinds, is_whole = KINDS[parts], bool(geometry) or uniforms.get("ww_undithered", False)
+        manner = Manner(moving, not (is_whole and self._view.dissolves))
+        for batch in (b for kind in kinds for b in self._batches_of(objects, kind, eye, manner)):
             part, shading = batch.part, batch.shading
             if geometry and part.source.mesh.indices.shape[1] < 3:
                 continue
@@ -235,7 +306,7 @@ class Drawing:
                 name: self.offered.get(value.name) if value.__class__ is Offered else value
                 for name, value in shading.uniforms.items()
             }
-            values["ww_texels"], values["ww_instances"] = batch.buffer.texels, batch.buffer
+            values["ww_texels"], values["ww_instances"] = batch.buffer.texels, batch.buffer.table
             if geometry:
                 values["mirrored"], values["double_sided"] = batch.mirrored, shading.double_sided
             for first, count in batch.runs(device.triangles_at_once):

@@ -17,10 +17,16 @@ Lights = list[tuple[Light, Floats]]
 
 
 class Subject:
-    """The overall shape of all that a view shows. Each part comes with its world matrices."""
+    """The overall shape of all that a view shows. Each part comes with its world matrices.
 
-    def __init__(self, parts: Sequence[tuple[Part, Floats]]) -> None:
+    `reached` has further points to keep in sight, where poses take the parts.
+    """
+
+    def __init__(
+        self, parts: Sequence[tuple[Part, Floats]], reached: Sequence[Floats] = ()
+    ) -> None:
         corners = [placed_corners(part.mesh.box, matrices) for part, matrices in parts]
+        corners += reached
         self._points = np.concatenate(corners or [np.zeros((1, 3))], dtype=np.float64)
         self._extent = np.ptp(self._points, axis=0)
         self._center = self._points.min(axis=0) + self._extent / 2

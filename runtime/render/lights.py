@@ -1,7 +1,7 @@
 """Orders the lights of a frame, and lays them out for shaders."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -11,8 +11,10 @@ from pyglm import glm
 
 from ..assets.model import Floats
 from ..world import Light
+from ..world.view import Posed
 from .framing import Lights
 from .models import GpuModel
+from .posing import carried
 
 MAX_LIGHTS = 128  # in the block of stage.glsl
 MAX_ALL_LIGHTS = 16_384
@@ -51,19 +53,24 @@ class Arranged(NamedTuple):
     ground: Floats
 
 
-def lights_of_models(models: Iterable[tuple[GpuModel, Floats]], eye: glm.vec3) -> Lights:
+def lights_of_models(
+    models: Mapping[str, tuple[GpuModel, Floats]], poses: Mapping[str, Posed], eye: glm.vec3
+) -> Lights:
     """The lights of each model's instances, less those that have no chance to be chosen."""
     lights: Lights = []
-    for model, matrices in models:
+    for path, (model, matrices) in models.items():
         if model.lights:
-            own = np.array([matrix for _, matrix in model.lights])
-            offsets = matrices[:, :3] @ own[:, :, 3].T - np.array(eye)[:, None]
+            resting, joints = [e for _, e in model.lights], model.rig.lights if model.rig else {}
+            own = carried(resting, joints, len(matrices), poses.get(path))
+            offsets = matrices[:, :3] @ own[..., 3].swapaxes(1, 2) - np.array(eye)[:, None]
             is_lamp = [light.kind != "sun" for light, _ in model.lights]
             ranks = np.linalg.norm(offsets, axis=1) * is_lamp
             chosen = np.argsort(ranks, axis=None, kind="stable")[:MAX_ALL_LIGHTS]
-            instances, numbers = np.divmod(chosen, len(own))
+            instances, numbers = np.divmod(chosen, len(resting))
             kinds = np.array([light for light, _ in model.lights], object)[numbers]
-            lights += zip(kinds, matrices[instances] @ own[numbers], strict=True)
+            lights += zip(
+                kinds, matrices[instances] @ own[instances % len(own), numbers], strict=True
+            )
     return lights
 
 

@@ -149,8 +149,8 @@ def _blamed(graph: Graph, error: ShaderError) -> MaterialError:
 def _stages(macros: str, graph: Graph | None) -> tuple[str, str]:
     """The vertex shader, and what precedes a pass's fragment shader."""
     if graph is None:
-        vertex = macros + glsl("instances") + glsl("mesh")
-        return vertex, macros + glsl("stage") + glsl("surface")
+        vertex = macros + glsl("instances") + glsl("pose") + glsl("mesh")
+        return vertex, macros + glsl("stage") + glsl("surface") + glsl("dissolve")
     macros += "#define WW_GRAPH\n" + "#define WW_DISPLACES\n" * bool(graph.vertex_glsl)
     macros += "#define WW_BENDS\n" * bool(re.search(r"\.normal\s*[-+*/]?=", graph.surface_glsl))
     start = macros + glsl("stage") + glsl("instances")
@@ -171,11 +171,12 @@ def _stages(macros: str, graph: Graph | None) -> tuple[str, str]:
         taking += f"    {name} = {kind}({value});\n"
     shared = glsl("graph") + declared
     vertex = (
-        f"#define WW_PASSED out\n{start}{glsl('mesh')}{shared}{glsl('graph_vertex')}"
+        f"#define WW_PASSED out\n{start}{glsl('pose')}{glsl('mesh')}{shared}{glsl('graph_vertex')}"
         f"void ww_pass_inputs() {{\n{passing}}}\n#line {_VERTEX_LINES + 1}\n{graph.vertex_glsl}\n"
     )
     prelude = (
         f"#define WW_PASSED in\n{start}{glsl('surface')}{shared}{glsl('graph_surface')}"
+        f"{glsl('dissolve')}"
         f"void ww_take_inputs() {{\n{taking}}}\n#line {_SURFACE_LINES + 1}\n{graph.surface_glsl}\n"
     )
     return vertex, prelude

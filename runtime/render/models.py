@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from ..assets.tangents import with_tangents
 from ..materials import Sampler
 from ..world.looks import Overrides, Worn
 from .gl_device import GlDevice
-from .instances import MATRIX_BYTES, Instances
+from .instances import ROW_BYTES, Instances
 from .linking import needs_of
 from .shaders import Program
 from .textures import GpuTexture, Offered, texture_for
@@ -34,6 +35,7 @@ class Shading(NamedTuple):
     blended: bool
     double_sided: bool
     worn: Worn | None = None
+    attributes: int = 4  # how many rows of each instance: a pose or a dissolve takes a fifth
 
 
 class GpuModel:
@@ -42,6 +44,7 @@ class GpuModel:
     def __init__(self, device: GlDevice, path: Path, ready: Model | None = None) -> None:
         model = ready or load_model(path)
         parts, self.cameras, self.lights = model.parts, model.cameras, model.lights
+        self.rig = model.rig
         for part in parts:
             for each in part.material.maps.values():
                 device.check_size(each.pixels.shape[1::-1], f"{path}: a texture")
@@ -50,7 +53,8 @@ class GpuModel:
         self._device = device
         self._textures: dict[tuple[Any, ...], GpuTexture] = {}
         self.parts = [GpuPart(device, part) for part in parts]
-        self._shadings = {part: self._shading(part, part.source.material) for part in self.parts}
+        for part in self.parts:
+            self._plain_shading(part)
 
     def shading(
         self, part: "GpuPart", overrides: Overrides, worn: Worn | None, folder: Path
@@ -60,7 +64,7 @@ class GpuModel:
         fitting = [vars(each) for each in overrides if each.material in ("", material.name)]
         given = {key: value for each in fitting for key, value in each.items() if value is not None}
         if not given and not worn:
-            return self._shadings[part]
+            return self._plain_shading(part)
         opacity = given.pop("opacity", 1.0) if worn else 1.0  # which fades what the graph gives
         rgb, alpha = material.base_color[:3], material.base_color[3]
         changes = {key: given[key] for key in ("emissive", "roughness", "metallic") if key in given}
@@ -79,6 +83,11 @@ class GpuModel:
             shading.uniforms["ww_opacity"] = opacity
             return shading._replace(macros=shading.macros + "#define WW_FADED\n", blended=True)
         return shading
+
+    def _plain_shading(self, part: "GpuPart") -> Shading:
+        if part.plain is None:
+            part.plain = self._shading(part, part.source.material)
+        return part.plain
 
     def _graph_shading(
         self,
@@ -153,14 +162,25 @@ class GpuModel:
 
 
 class GpuPart:
-    """One mesh in one material."""
+    """One mesh in one material.
 
-    def __init__(self, device: GlDevice, part: Part) -> None:
+    One that bends has `further` attributes, and tells by `welding` which vertices never part.
+    """
+
+    def __init__(
+        self,
+        device: GlDevice,
+        part: Part,
+        further: Mapping[str, Floats] | None = None,
+        welding: Callable[[], Floats] | None = None,
+    ) -> None:
         self.source = part
-        self._device = device
+        self.plain: Shading | None = None  # in its own material
+        self._device, self._further = device, dict(further or {})
+        self._welding = welding or (lambda: part.mesh.positions)
         self.mirrored = is_mirrored(part.matrices)
         self._at_origin = np.array_equal(part.matrices, np.eye(4)[None])
-        columns = _attributes(part.mesh)
+        columns = _attributes(part.mesh) | self._further
         self.attributes = [*map(str.upper, columns)]
         self._layout = " ".join(f"{each.shape[1]}f" for each in columns.values()), *columns
         self._vertices = device.gl.buffer(np.hstack(list(columns.values())).astype("f4", order="C"))
@@ -176,40 +196,48 @@ class GpuPart:
         mesh = self.source.mesh
         if mesh.tangents is not None or 0 not in mesh.uvs or mesh.indices.shape[1] < 3:
             return self
-        source = dataclasses.replace(self.source, mesh=with_tangents(mesh, mesh.uvs[0]))
-        self._later.append(twin := GpuPart(self._device, source))
+        split = with_tangents(mesh, mesh.uvs[0])
+        origins = np.zeros(len(split.positions), np.intp)  # the triangles keep their order
+        origins[split.indices] = mesh.indices
+        further = {name: each[origins] for name, each in self._further.items()}
+        source = dataclasses.replace(self.source, mesh=split)
+        twin = GpuPart(self._device, source, further, lambda: self._welding()[origins])
+        self._later.append(twin)
         return twin
 
     @functools.cached_property
     def _neighbours(self) -> Any:
         from .adjacency import with_neighbours
 
-        indices = np.ascontiguousarray(with_neighbours(self.source.mesh))
+        mesh = dataclasses.replace(self.source.mesh, positions=self._welding())
+        indices = np.ascontiguousarray(with_neighbours(mesh))
         self._later.append(buffer := self._device.gl.buffer(indices))
         return buffer
 
-    def world_matrices(self, matrices: Floats) -> Floats:
-        """Where the mesh is, for objects with these matrices."""
+    def world_matrices(self, matrices: Floats, places: Floats | None = None) -> Floats:
+        """Where the mesh is, for objects with these matrices, and maybe `places` of their own."""
+        if places is not None:
+            return (matrices[:, None] @ places).reshape(-1, 4, 4)
         if self._at_origin:
             return matrices
         return (matrices[:, None] @ self.source.matrices).reshape(-1, 4, 4)
 
-    def instances(self, matrices: Floats, tints: Floats | None) -> Floats:
+    def instances(self, matrices: Floats, tints: Floats | None, places: Floats | None) -> Floats:
         """`world_matrices` as mesh.glsl reads them: the last row, which is free, holds the tint."""
-        placed = self.world_matrices(matrices)
+        placed = self.world_matrices(matrices, places)
         if tints is not None:
             placed = placed.copy()
             placed[:, 3] = np.repeat(tints - _UNTINTED, len(self.source.matrices), axis=0)
         return placed
 
-    def upload(self, rows: Floats) -> Instances:
+    def upload(self, rows: Floats, attributes: int) -> Instances:
         """Puts instances on the GPU, until the frame ends."""
         if self._frame != self._device._frame:
             self._frame, self._uploads = self._device._frame, 0
         if self._uploads == len(self._instances):
             self._instances.append(Instances(self._device))
         instances = self._instances[self._uploads]
-        instances.write(rows)
+        instances.write(rows, attributes)
         self._uploads += 1
         return instances
 
@@ -222,9 +250,9 @@ class GpuPart:
         if array.instances != (instances, first):  # OpenGL 3.3 can't start a draw at an instance
             array.instances = instances, first
             for row, location in array.rows:
-                offset = first * MATRIX_BYTES + 16 * row
-                source = instances.matrices
-                array.gl.bind(location, "f", source, "4f", offset, MATRIX_BYTES, divisor=1)
+                source, stride = instances.attributes, instances.stride
+                offset = first * stride + ROW_BYTES * row
+                array.gl.bind(location, "f", source, "4f", offset, stride, divisor=1)
         array.gl.render(_WITH_NEIGHBOURS if adjacent else _MODES[indices.shape[1]], instances=count)
         cost = device.ledger.current
         cost.draws += 1
@@ -243,7 +271,7 @@ class _VertexArray:
         content = [(part._vertices, *part._layout)]
         indices = part._neighbours if adjacent else part._indices
         self.gl = part._device.gl.vertex_array(program.gl, content, indices, skip_errors=True)
-        rows = ((row, program.gl.get(f"ww_in_row{row}", None)) for row in range(4))
+        rows = ((row, program.gl.get(f"ww_in_row{row}", None)) for row in range(5))
         self.rows = [(row, each.location) for row, each in rows if each]  # that it has a use for
         self.instances: tuple[Instances, int] | None = None
 

@@ -1,11 +1,13 @@
 """Remembers where objects were in the last frame, for the passes that ask."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..assets.model import Floats
 from ..world import View
+from ..world.view import Posed
 from .device import Device
 
 
@@ -14,6 +16,7 @@ class _Seen(NamedTuple):
     time: float
     matrices: dict[str, Floats]
     serials: dict[str, Any]
+    poses: Mapping[str, Posed]
 
 
 class Motion:
@@ -23,21 +26,49 @@ class Motion:
         seen = device.keep("motion", list[_Seen])
         if not seen or seen[-1].frame != device._frame:
             matrices = {path: np.array(each, np.float32) for path, each in view.models.items()}
-            seen[:] = [*seen[-1:], _Seen(device._frame, view.time, matrices, view.serials)]
+            now = _Seen(device._frame, view.time, matrices, view.serials, view.poses)
+            seen[:] = [*seen[-1:], now]
         self._view, self._last = view, seen[0]
         self.time = self._last.time
 
     def before(self, path: str, matrices: Floats) -> Floats:
         """The last matrices of a model's instances, given their present ones."""
-        if (old := self._last.matrices.get(path)) is None or not len(old):
+        found = self._places_before(path)
+        if found is None:
             return matrices
+        old = self._last.matrices[path][found]
+        return (
+            old if isinstance(found, slice) else np.where(found[:, None, None] < 0, matrices, old)
+        )
+
+    def poses_before(self, path: str, now: Posed) -> tuple[Floats, Floats]:
+        """The last joints and morphs of a model's posed instances."""
+        joints, morphs = np.array(now.joints, np.float32), np.array(now.morphs, np.float32)
+        found, old = self._places_before(path), self._last.poses.get(path)
+        if found is None or old is None or _sizes(old) != _sizes(now):
+            return joints, morphs
+        rows = np.full(len(self._last.matrices[path]) + 1, -1)  # the last is for what is new
+        rows[old.instances] = np.arange(len(old.instances))
+        rows = rows[found][now.instances]
+        was_posed = rows >= 0
+        joints[was_posed], morphs[was_posed] = (e[rows[was_posed]] for e in old[1:])
+        return joints, morphs
+
+    def _places_before(self, path: str) -> Any:
+        """An index of where each instance came in the last frame, or -1. None if all are new."""
+        if (old := self._last.matrices.get(path)) is None or not len(old):
+            return None
         then = _numbered(self._last.serials.get(path), len(old))
-        now = _numbered(self._view.serials.get(path), len(matrices))
+        now = _numbered(self._view.serials.get(path), len(self._view.models[path]))
         if np.array_equal(then, now):
-            return old
+            return slice(None)
         order = then.argsort()
         found = order[then.searchsorted(now, sorter=order).clip(max=len(old) - 1)]
-        return np.where((then[found] == now)[:, None, None], old[found], matrices)
+        return np.where(then[found] == now, found, -1)
+
+
+def _sizes(posed: Posed) -> tuple[int, int]:
+    return posed.joints.shape[1], posed.morphs.shape[1]
 
 
 def _numbered(serials: Any, count: int) -> Any:

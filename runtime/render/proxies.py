@@ -25,8 +25,10 @@ class ProxyDrawing(Drawing):
     def __init__(self, real: Drawing, objects: Objects, proxy: str) -> None:
         self._real, self._proxy = real, proxy
         chosen, view = real._chosen(objects), real._view
-        used = {p: view.models[p] for p in real.models if len(real._selected(p, chosen)[0])}
-        super().__init__(real._device, real._folder, dataclasses.replace(view, models=used))
+        used = {p: view.models[p] for p in real.models if len(real.selected(p, chosen))}
+        super().__init__(
+            real._device, real._folder, dataclasses.replace(view, models=used, poses={})
+        )
         self.offered = real.offered
 
     def _model(self, path: str) -> GpuModel:

@@ -18,6 +18,7 @@ from .drawing import Drawing
 from .framing import Subject
 from .lenses import clipped, forward, projection_matrix, view_matrix
 from .lights import MAX_LIGHTS, arranged, lights_of_models
+from .posing import cameras_of
 from .state import Objects, Parts, State
 
 Data = TypeVar("Data")
@@ -79,7 +80,7 @@ class Stage:
             self.projection = clipped(self.projection, plane * glm.inverse(self.view))
         self.view_projection = self.projection * self.view
         view = self._view
-        lights = view.lights + lights_of_models(self._models.values(), self.eye)
+        lights = view.lights + lights_of_models(self._models, view.poses, self.eye)
         lights = lights or self._subject.lights(pose)
         self._shining = arranged(lights, self.eye, self.view_projection)
         self.lights, self.all_lights = self._shining.first, self._shining.records
@@ -156,17 +157,17 @@ class Stage:
     ) -> tuple[glm.vec3, glm.vec3]:
         """The lowest and highest corner of a box round the models, after an affine transform.
 
-        With `objects`, it is round just those as they are modelled, whatever materials displace.
+        With `objects`, it is round just those as they are posed, whatever materials displace.
         """
         space = np.array((glm.mat4() if matrix is None else matrix).to_list(), np.float32).T[:3]
         lows, highs = [], []
         chosen = objects and self._drawing._chosen(objects)
         for path, (model, every) in self._models.items():
-            matrices = every[self._drawing._rows(path, chosen)] if chosen else every
-            if model.parts and len(matrices):
+            rows = self._drawing._rows(path, chosen) if chosen else slice(None)
+            matrices, posing = every[rows], self._drawing.posings.get(path)
+            if (model.parts or (posing and posing.rig.parts)) and len(matrices):
                 placed = np.tensordot(space, matrices, (1, 1))  # (3, n, 4)
-                centers = placed @ np.append(model.box.mean(axis=0), np.float32(1))
-                reach = np.abs(placed) @ np.append(np.ptp(model.box, axis=0) / 2, np.float32(0))
+                centers, reach = _spans(placed, posing.boxes[rows] if posing else model.box)
                 swell = 0 if objects else self._drawing.reach(path)
                 reach += swell * np.linalg.norm(space[:, :3], axis=1)[:, None]
                 lows.append((centers - reach).min(axis=1))
@@ -178,14 +179,17 @@ class Stage:
     @functools.cached_property
     def _subject(self) -> Subject:
         placed = [(part, each) for model, each in self._models.values() for part in model.parts]
-        return Subject([(part.source, part.world_matrices(each)) for part, each in placed])
+        parts = [(part.source, part.world_matrices(each)) for part, each in placed]
+        posings = self._drawing.posings.items()
+        return Subject(parts, [each.corners(self._models[path][1]) for path, each in posings])
 
     def _stand_in_camera(self, aspect: float) -> tuple[Camera, Floats]:
         """The first that a model has, or else one that frames everything."""
-        for model, matrices in self._models.values():
-            for _, lens, matrix in model.cameras:
-                return lens, matrices[0] @ matrix
-        lights = self._view.lights + lights_of_models(self._models.values(), glm.vec3())
+        poses = self._view.poses
+        for path, (model, matrices) in self._models.items():
+            for _, lens, matrix in cameras_of(model, matrices, poses.get(path)):
+                return lens, matrix
+        lights = self._view.lights + lights_of_models(self._models, poses, glm.vec3())
         return self._subject.camera(aspect, lights)
 
     def _draw(
@@ -220,3 +224,14 @@ class Stage:
         block[1:3] = np.reshape([each.to_list() for each in inverses], (2, 16))
         block[3 : 3 + len(self.lights)] = self.all_lights[:MAX_LIGHTS, None].view(np.float32)
         return block
+
+
+def _spans(rows: Floats, box: Floats) -> tuple[Floats, Floats]:
+    """The middles and half sizes of a box, or of one each, under the (3, n, 4) rows of matrices."""
+    middle, half = box.mean(axis=-2), np.ptp(box, axis=-2) / 2
+    if box.ndim == 2:
+        zero, one = np.float32(0), np.float32(1)
+        return rows @ np.append(middle, one), np.abs(rows) @ np.append(half, zero)
+    turns = rows[:, :, :3]
+    middles = np.einsum("anb,nb->an", turns, middle) + rows[:, :, 3]
+    return middles, np.einsum("anb,nb->an", np.abs(turns), half)

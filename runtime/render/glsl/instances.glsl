@@ -9,7 +9,7 @@ int ww_first_texel(int instance) {
 }
 
 vec4 ww_texel(int index) {
-    return texelFetch(ww_instances, ivec2(index & 1023, index >> 10), 0);  // as in instances.py
+    return texelFetch(ww_instances, ivec2(index & 1023, index >> 10), 0);  // as in tables.py
 }
 #else
 const float ww_present_time = 0.0;
