@@ -13,7 +13,14 @@ from ..runtime.assets.formats import advice_for, read_model
 from ..runtime.assets.images import IMAGE_SUFFIXES, load_image
 from ..runtime.assets.key_lines import Keys
 from ..runtime.assets.loading import quietly_load_model
-from ..runtime.assets.settings import MODEL_KEYS, SUFFIX, SettingsFault, SettingsFile, settings_path
+from ..runtime.assets.settings import (
+    MODEL_KEYS,
+    SUFFIX,
+    SettingsFault,
+    SettingsFile,
+    read_settings,
+    settings_path,
+)
 from ..runtime.assets.versions import lacks_of
 from ..runtime.file_names import PathFault, find_file
 from .places import path_of
@@ -66,10 +73,22 @@ def check_asset(path: Path) -> list[Diagnostic]:
             faults += check_settings_files(settings)
         if not any(each.severity == "error" for each in faults):
             (load_image if path.suffix.lower() in IMAGE_SUFFIXES else quietly_load_model)(path)
-            faults += check_lacks(path)
+            faults += [*check_lacks(path), *_rig_faults(path)]
     except AssetError as error:
         faults.append(Diagnostic(path, 1, f"{str(error).removeprefix(f'{path}: ')}."))
     return faults
+
+
+def _rig_faults(asset: Path) -> list[Diagnostic]:
+    """Of a sound asset, with sound settings."""
+    settings, path = read_settings(asset), settings_path(asset)
+    if not (settings.clips or settings.bones) or asset.suffix.lower() not in MODEL_SUFFIXES:
+        return []
+    from ..runtime.assets.rig_warnings import misfits
+
+    file = SettingsFile(read_bytes(path))
+    found = misfits(settings, read_model(asset, with_images=False).rig)
+    return [Diagnostic(path, file.line_of(keys), text, severity="warning") for keys, text in found]
 
 
 def check_lacks(*assets: Path) -> list[Diagnostic]:

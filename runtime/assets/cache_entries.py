@@ -33,6 +33,7 @@ class _Head(msgspec.Struct, array_like=True):
     uvs: list[int]  # of each set: its mesh, its number, and its array
     parts: list[int]  # of each: its mesh, material and matrices
     rest: list[Entry]
+    rig: list[Entry]  # which may refer to the materials and the meshes
 
 
 def write_entry(file: BinaryIO, key: str, asset: Model | np.ndarray) -> None:
@@ -106,7 +107,11 @@ class _Arrays:
 
 
 def _head_of(asset: Model | np.ndarray, arrays: _Arrays) -> _Head:
-    head, number, rest = _Head([], arrays.spans, [], [], [], []), arrays.number, asset
+    head, number, rest = _Head([], arrays.spans, [], [], [], [], []), arrays.number, asset
+
+    def store(array: np.ndarray, _is_image: bool) -> Entry:
+        return {"array": number(array)}
+
     if isinstance(asset, Model):
         meshes, materials = dict[Mesh, int](), dict[Any, int]()
         for part in asset.parts:
@@ -119,13 +124,17 @@ def _head_of(asset: Model | np.ndarray, arrays: _Arrays) -> _Head:
                 head.uvs += place, uv_set, number(uvs)
         boxes = np.array([mesh.box for mesh in meshes], np.float32)
         rest = tuple(materials), boxes, asset.cameras, asset.lights
-    head.rest = entries_of(rest, lambda array, _: {"array": number(array)})
+        head.rig = entries_of(asset.rig, store, (*materials, *meshes)) if asset.rig else []
+    head.rest = entries_of(rest, store)
     head.pools = arrays.pools()
     return head
 
 
 def _asset_of(head: _Head, arrays: list[Any]) -> Model | np.ndarray:
-    rest = rebuilt(head.rest, lambda entry: arrays[entry["array"]])
+    def fetch(entry: Entry) -> np.ndarray:
+        return arrays[entry["array"]]
+
+    rest = rebuilt(head.rest, fetch)
     if isinstance(rest, np.ndarray):
         return rest
     materials, boxes, cameras, lights = rest
@@ -142,7 +151,8 @@ def _asset_of(head: _Head, arrays: list[Any]) -> Model | np.ndarray:
         _made(Part, mesh=meshes[mesh], material=materials[material], matrices=arrays[matrices])
         for mesh, material, matrices in _rows(head.parts, 3)
     ]
-    return Model(tuple(parts), cameras, lights)
+    rig = rebuilt(head.rig, fetch, known=(*materials, *meshes)) if head.rig else None
+    return Model(tuple(parts), cameras, lights, rig)
 
 
 def _made(record: Any, **fields: Any) -> Any:

@@ -10,7 +10,7 @@ import numpy as np
 from .model import Floats, Material, Mesh, Model, Part, TextureMap
 from .pixels import from_srgb, to_srgb
 from .settings import TEXTURE_KEYS, ColorSpace, Remap, Up
-from .tangents import with_tangents
+from .tangents import uvs_for_tangents, with_tangents
 
 # Each takes an axis to +Y by the shortest turn. For Z it is what Blender's exporters do.
 _TURNS: dict[Up, list[list[int]]] = {
@@ -37,7 +37,11 @@ def placed(model: Model, scale: float, up: Up) -> Model:
     def moved(matrix: Floats) -> Floats:
         return np.column_stack([turn @ matrix[:, :3], whole @ matrix[:, 3]])
 
-    parts = [Part(each.mesh, each.material, whole @ each.matrices) for each in model.parts]
+    def scaled(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+        return tuple(Part(each.mesh, each.material, whole @ each.matrices) for each in parts)
+
+    if rig := model.rig:
+        rig = replace(rig, skeleton=replace(rig.skeleton, base=whole), fixed=scaled(rig.fixed))
     cameras, lights = [], []
     for camera in model.cameras:
         sizes = {key: getattr(camera.lens, key) * scale for key in ("near", "far", "height")}
@@ -48,7 +52,7 @@ def placed(model: Model, scale: float, up: Up) -> Model:
         if light.kind in ("point", "spot"):
             light = replace(light, intensity=light.intensity * scale**2, range=light.range * scale)
         lights.append((light, moved(matrix)))
-    return replace(model, parts=tuple(parts), cameras=tuple(cameras), lights=tuple(lights))
+    return Model(scaled(model.parts), tuple(cameras), tuple(lights), rig)
 
 
 def recolored(model: Model, space: ColorSpace, taken_for_srgb: Collection[str]) -> Model:
@@ -79,8 +83,9 @@ def recolored(model: Model, space: ColorSpace, taken_for_srgb: Collection[str]) 
         base = *curved(old.base_color[:3]).tolist(), old.base_color[3]
         return replace(old, base_color=base, emissive=tuple(glow.tolist()))
 
-    parts = (Part(mesh(each.mesh), material(each.material), each.matrices) for each in model.parts)
-    return replace(model, parts=tuple(parts))
+    return model.with_each_part(
+        lambda part: replace(part, mesh=mesh(part.mesh), material=material(part.material))
+    )
 
 
 def changed(material: Material, remap: Remap, image_of: Callable[[str], np.ndarray]) -> Material:
@@ -117,12 +122,15 @@ def dressed(model: Model, material_for: Callable[[Material], Material]) -> Model
 
     @functools.cache
     def mesh(old: Mesh, bumps: TextureMap | None) -> Mesh:
-        if not bumps or old.tangents is not None or bumps.uv_set not in old.uvs:
-            return old
-        if old.indices.shape[1] < 3:
-            return old
-        return with_tangents(old, old.uvs[bumps.uv_set] @ bumps.transform[:2, :2].T)
+        uvs = uvs_for_tangents(old, bumps)
+        return old if uvs is None else with_tangents(old, uvs)
 
-    pairs = ((part, material_for(part.material)) for part in model.parts)
-    parts = (Part(mesh(old.mesh, new.maps.get("normal")), new, old.matrices) for old, new in pairs)
-    return replace(model, parts=tuple(parts))
+    def part(old: Any) -> Any:
+        new = material_for(old.material)
+        if isinstance(old, Part) or not (old.skin or old.targets):
+            return replace(old, mesh=mesh(old.mesh, new.maps.get("normal")), material=new)
+        from .deforming import with_made_tangents
+
+        return with_made_tangents(replace(old, material=new))
+
+    return model.with_each_part(part)

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -69,12 +69,27 @@ def require_readable(files: Iterable[str]) -> None:
 
 def _read(path: Path, settings: ImportSettings, *, with_images: bool) -> Model:
     with naming(path), np.errstate(all="ignore"):  # overflow is reported below, once
-        model = importing.placed(formats.read_model(path, with_images), settings.scale, settings.up)
-        model = _packed_tight(model)
-        places = [model.corners(), *(matrix for *_, matrix in (*model.cameras, *model.lights))]
-        if not all(np.isfinite(each).all() for each in places):
-            raise Fault("some of its positions or transforms are not finite numbers")
+        model = formats.read_model(path, with_images)
+        if settings.bones:
+            from .bones import with_bones
+
+            _require_finite(model)
+            model = with_bones(model, settings.bones)
+        model = _packed_tight(importing.placed(model, settings.scale, settings.up))
+        _require_finite(model)
+        if model.rig:
+            from .takes import with_clips
+
+            model = with_clips(model, settings.clips, settings.compression_error)
     return model
+
+
+def _require_finite(model: Model) -> None:
+    places = [model.corners(), *(matrix for *_, matrix in (*model.cameras, *model.lights))]
+    if rig := model.rig:
+        places += rig.skeleton.rest_matrices, rig.morphs.rest
+    if not all(np.isfinite(each).all() for each in places):
+        raise Fault("some of its positions or transforms are not finite numbers")
 
 
 def _packed_tight(model: Model) -> Model:
@@ -86,16 +101,16 @@ def _packed_tight(model: Model) -> Model:
         is_tight = positions is old.positions and indices is old.indices
         return old if is_tight else replace(old, positions=positions, indices=indices)
 
-    def part_of(old: Part) -> Part:
+    def part_of(old: Any) -> Any:
+        if not isinstance(old, Part):
+            return replace(old, mesh=mesh_of(old.mesh))
         mesh, matrices = mesh_of(old.mesh), np.ascontiguousarray(old.matrices)
         is_tight = mesh is old.mesh and matrices is old.matrices
         return old if is_tight else Part(mesh, old.material, matrices)
 
     cameras = (each._replace(matrix=each.matrix.copy()) for each in model.cameras)
     lights = ((light, matrix.copy()) for light, matrix in model.lights)
-    return replace(
-        model, parts=tuple(map(part_of, model.parts)), cameras=(*cameras,), lights=(*lights,)
-    )
+    return replace(model.with_each_part(part_of), cameras=(*cameras,), lights=(*lights,))
 
 
 def _with_materials(path: Path, borrowers: _Borrowers = ()) -> Model:

@@ -2,8 +2,8 @@
 
 import functools
 import itertools
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
@@ -128,6 +128,12 @@ class Model:
     cameras: tuple[Viewpoint, ...] = ()
     lights: tuple[tuple[Light, Floats], ...] = ()  # each with its matrix
     rig: "Rig | None" = None  # if anything in it can move
+
+    def with_each_part(self, change: Callable[[Any], Any]) -> "Model":
+        """With its own parts changed, and its rig's too. All have a `mesh` and a `material`."""
+        if rig := self.rig:
+            rig = replace(rig, parts=(*map(change, rig.parts),), fixed=(*map(change, rig.fixed),))
+        return replace(self, parts=tuple(map(change, self.parts)), rig=rig)
 
     def corners(self) -> Floats:
         """Those of all its parts, found at once, since there may be thousands."""

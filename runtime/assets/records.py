@@ -6,7 +6,8 @@ default leaves old packs readable.
 """
 
 import dataclasses
-from collections.abc import Callable, Collection, Mapping
+import functools
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -30,18 +31,47 @@ _RECORDS: dict[str, Any] = {
 _NAMES = {record: name for name, record in _RECORDS.items()}
 
 
-def entries_of(whole: object, store: Callable[[np.ndarray, bool], Entry]) -> list[Entry]:
-    """`store` gives the entry of an array, and is told whether that is a texture's image."""
+@functools.cache
+def _rig_records() -> dict[str, Any]:
+    """Apart, so that a game with no rig imports none of them."""
+    from . import clips, rigs
+
+    return {
+        "clip": clips.Clip,
+        "morph target": rigs.MorphTarget,
+        "morphs": rigs.Morphs,
+        "moving part": rigs.MovingPart,
+        "rig": rigs.Rig,
+        "skeleton": rigs.Skeleton,
+        "skin": rigs.Skin,
+    }
+
+
+def _name_of(record: type) -> str:
+    return _NAMES.get(record) or next(k for k, each in _rig_records().items() if each is record)
+
+
+def _is_record(value: object) -> bool:
+    return type(value) in _NAMES or dataclasses.is_dataclass(value)
+
+
+def entries_of(
+    whole: object, store: Callable[[np.ndarray, bool], Entry], known: Sequence[object] = ()
+) -> list[Entry]:
+    """`store` gives the entry of an array, and is told whether that is a texture's image.
+
+    Records that are `known` are only referred to, and `rebuilt` must be given them.
+    """
     entries: list[Entry] = []
-    places: dict[int, int] = {}
+    places = {id(each): place for place, each in enumerate(known)}
 
     def plain(value: Any, is_image: bool = False) -> Any:
         if isinstance(value, np.generic):
             return value.item()
-        if (is_array := isinstance(value, np.ndarray)) or type(value) in _NAMES:
+        if (is_array := isinstance(value, np.ndarray)) or _is_record(value):
             if id(value) not in places:
                 entries.append(store(value, is_image) if is_array else record(value))
-                places[id(value)] = len(entries) - 1
+                places[id(value)] = len(known) + len(entries) - 1
             return {"entry": places[id(value)]}
         if isinstance(value, Mapping):
             return {"pairs": [[key, plain(each)] for key, each in value.items()]}
@@ -50,7 +80,7 @@ def entries_of(whole: object, store: Callable[[np.ndarray, bool], Entry]) -> lis
     def record(value: Any) -> Entry:
         names = getattr(value, "_fields", None) or [each.name for each in dataclasses.fields(value)]
         fields = {name: plain(getattr(value, name), name == "pixels") for name in names}
-        return {"record": _NAMES[type(value)], "fields": fields}
+        return {"record": _name_of(type(value)), "fields": fields}
 
     if isinstance(top := plain(whole), list):
         entries.append({"items": top})
@@ -58,10 +88,13 @@ def entries_of(whole: object, store: Callable[[np.ndarray, bool], Entry]) -> lis
 
 
 def rebuilt(
-    entries: list[Entry], fetch: Callable[[Entry], Any], left_out: Collection[str] = ()
+    entries: list[Entry],
+    fetch: Callable[[Entry], Any],
+    left_out: Collection[str] = (),
+    known: Sequence[object] = (),
 ) -> Any:
     """`fetch` undoes `store`. Some fields may be left at their defaults."""
-    made: list[Any] = []
+    made: list[Any] = list(known)
 
     def value_of(plain: Any) -> Any:
         if isinstance(plain, list):
@@ -75,7 +108,8 @@ def rebuilt(
     for entry in entries:
         if "record" in entry:
             fields = {k: value_of(each) for k, each in entry["fields"].items() if k not in left_out}
-            made.append(_RECORDS[entry["record"]](**fields))
+            record = _RECORDS.get(entry["record"]) or _rig_records()[entry["record"]]
+            made.append(record(**fields))
         else:
             made.append(value_of(entry["items"]) if "items" in entry else fetch(entry))
     return made[-1]

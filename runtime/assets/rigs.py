@@ -6,7 +6,7 @@ A joint's matrix in the model's space is `base @ (its ancestors' transforms) @ (
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from .clips import Clip
 
 Joints = NDArray[np.int32]
+
+MAX_JOINTS = 30_000
+MAX_MORPHS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +71,10 @@ class Skin:
 
     joints: NDArray[np.uint16]  # (vertices, 4 or 8 or …): places in the part's `joints`
     weights: Floats  # of the same shape. Each row adds up to 1
+
+    def picked(self, vertices: NDArray[Any] | slice) -> "Skin":
+        """That of some of its vertices, which may repeat."""
+        return Skin(self.joints[vertices], self.weights[vertices])
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,18 +3,17 @@
 import re
 import tomllib
 import typing
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
-
-import numpy as np
 
 from ..file_names import cleaned
 from ..spelling import nearest
 from .files import AssetError, Fault, read_bytes
 from .key_lines import Keys, key_lines
-from .pixels import from_srgb
+from .rig_settings import BONE_KEYS, CLIP_KEYS, Bone, ClipSettings, conflicts
+from .setting_values import SWITCH, Reader, Wrong, choice, color, number, of_type
 
 FORMAT = 1
 SUFFIX = ".import.toml"
@@ -33,7 +32,8 @@ TEXTURE_KEYS = {
     "occlusion_texture": "occlusion",
 }
 FILE_KEYS = ("model", *TEXTURE_KEYS)
-MODEL_KEYS = ("scale", "up", "collider", "materials")  # which mean nothing for an image
+# Which mean nothing for an image.
+MODEL_KEYS = "scale", "up", "collider", "materials", "compression_error", "clips", "bones"
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,9 @@ class ImportSettings:
     color_space: ColorSpace = "auto"
     collider: Collider = "none"
     materials: Mapping[str, Remap] = field(default_factory=dict)
+    compression_error: float | None = None  # of clips, in metres. By default it goes by the size
+    clips: Mapping[str, ClipSettings] = field(default_factory=dict)
+    bones: Mapping[str, Bone] = field(default_factory=dict)
 
     def files(self) -> dict[Keys, str]:
         """The paths in it, as written from the asset's folder, by the keys that lead to them."""
@@ -118,10 +121,12 @@ class SettingsFile:
         self._text, self._lines = "", None
         self.data = self._parsed(content)
         values = self._values(self.data, (), _KEYS)
-        tables = values.pop("materials", {})
         values.pop("format", None)
-        remaps = {name: self._remap(("materials", name), each) for name, each in tables.items()}
-        self.settings = ImportSettings(**values, materials=remaps)
+        for kind in _TABLES.keys() & values.keys():
+            values[kind] = {name: self._table(kind, name, t) for name, t in values[kind].items()}
+        self.settings = ImportSettings(**values)
+        for keys, message in conflicts(self.settings.clips, self.settings.bones):
+            self.faults.append(SettingsFault(self.line_of(keys), message))
         self.faults.sort()
 
     def line_of(self, keys: Keys) -> int:
@@ -151,17 +156,20 @@ class SettingsFile:
         self.faults.append(SettingsFault(line, message))
         return {}
 
-    def _remap(self, at: Keys, table: object) -> Remap:
-        if not isinstance(table, dict):
-            message = f'it must be a table, such as {{ use = "Steel" }}, and is {table!r:.60}.'
-            self.faults.append(SettingsFault(self.line_of(at), f"material {at[1]!r}: {message}"))
-            return Remap()
-        return Remap(**self._values(table, at, _MATERIAL_KEYS))
+    def _table(self, kind: str, name: str, table: object) -> Any:
+        record, readers, example = _TABLES[kind]
+        if isinstance(table, dict):
+            return record(**self._values(table, (kind, name), readers))
+        message = f"it must be a table, such as {{ {example} }}, and is {table!r:.60}."
+        self.faults.append(
+            SettingsFault(self.line_of((kind, name)), _subject((kind, name)) + message)
+        )
+        return record()
 
     def _values(
-        self, table: dict[str, Any], at: Keys, readers: Mapping[str, "_Reader"]
+        self, table: dict[str, Any], at: Keys, readers: Mapping[str, Reader]
     ) -> dict[str, Any]:
-        values, subject = {}, f"material {at[1]!r}: " if at else ""
+        values, subject = {}, _subject(at)
         for key, value in table.items():
             if key not in readers:
                 advice = _advice_on(key, value, at, readers)
@@ -170,12 +178,16 @@ class SettingsFile:
                 continue
             try:
                 values[key] = readers[key](value)
-            except _Wrong as wrong:
+            except Wrong as wrong:
                 message = f"{subject}`{key}` is {value!r:.60}, and must be {wrong}."
                 if isinstance(value, str) and re.fullmatch(r"[\d.]+|true|false", value):
                     message += " Leave out the quotes."
                 self.faults.append(SettingsFault(self.line_of((*at, key)), message))
         return values
+
+
+def _subject(at: Keys) -> str:
+    return f"{str(at[0]).removesuffix('s')} {at[1]!r}: " if at else ""
 
 
 def _advice_on(key: str, value: object, at: Keys, known: Iterable[str]) -> str:
@@ -184,64 +196,22 @@ def _advice_on(key: str, value: object, at: Keys, known: Iterable[str]) -> str:
     if meant := nearest(key, known):
         return f"Did you mean {meant!r}?"
     if at and isinstance(value, dict):
-        return f'Put a name with a dot in quotes: [materials."{at[1]}.{key}"].'
+        return f'Put a name with a dot in quotes: [{at[0]}."{at[1]}.{key}"].'
+    if at and at[0] == "clips" and type(value) in (int, float, list):
+        return f"For a mark, write marks = {{ {key[:80]} = … }}."
     return "It is kept, and ignored."
 
 
-class _Wrong(Exception):
-    """What a value should have been."""
-
-
-_Reader = Callable[[Any], Any]
-
-
-def _number(low: float, high: float) -> _Reader:
-    def read(value: Any) -> float:
-        if type(value) not in (int, float) or not low <= value <= high:
-            raise _Wrong(f"a number from {low:f}".rstrip("0").rstrip(".") + f" to {high:,.0f}")
-        return float(value)
-
-    return read
-
-
-def _choice(*words: str) -> _Reader:
-    def read(value: Any) -> str:
-        if (word := str(value).strip().lower().removeprefix("+")) not in words:
-            raise _Wrong(f"one of {', '.join(map(repr, words))}")
-        return word
-
-    return read
-
-
-def _of_type(kind: type, wanted: str) -> _Reader:
-    def read(value: Any) -> Any:
-        if not isinstance(value, kind):
-            raise _Wrong(wanted)
-        return value
-
-    return read
-
-
 def _path(value: Any) -> str:
-    return cleaned(_of_type(str, "a path in quotes")(value))
+    return cleaned(of_type(str, "a path in quotes")(value))
 
 
 def _format(value: Any) -> int:
     if type(value) is not int or value < 1:
-        raise _Wrong(str(FORMAT))
+        raise Wrong(str(FORMAT))
     if value > FORMAT:
-        raise _Wrong(f"{FORMAT} for this Wirework. Run `pip install --upgrade wirework`")
+        raise Wrong(f"{FORMAT} for this Wirework. Run `pip install --upgrade wirework`")
     return value
-
-
-def _color(value: Any) -> tuple[float, ...]:
-    if isinstance(value, str) and re.fullmatch(r"#([0-9a-fA-F]{2}){3,4}", value.strip()):
-        shares = np.array(list(bytes.fromhex(value.strip()[1:]))) / 255
-        return *from_srgb(shares[:3]).tolist(), *shares[3:].tolist()
-    parts: list[Any] = value if isinstance(value, list) and len(value) in (3, 4) else [None]
-    if not all(type(each) in (int, float) and 0 <= each <= 1e6 for each in parts):
-        raise _Wrong('"#rrggbb" in sRGB, or linear [r, g, b] with none below 0')
-    return tuple(map(float, parts))
 
 
 _ADVICE = (
@@ -251,26 +221,36 @@ _ADVICE = (
     (r"=\s*-?\d+,\d", "Write decimals with a point, as in 1.5."),
     (r"=\s*(True|False|TRUE|FALSE)", "Write true or false in lower case."),
     (r"=\s*([-+]?[A-Za-z#]|[\u2018\u201c\u201e])", 'Put text in straight double quotes: "…".'),
+    (r"^\s*\[(clips|bones)", 'Give each one table, and its name in quotes: [clips."Take 001"].'),
     (r"^\s*\[", 'Give each material one table, and its name in quotes: [materials."Red paint"].'),
 )
-_SWITCH, _SHARE = _of_type(bool, "true or false"), _number(0, 1)
-_KEYS: dict[str, _Reader] = {
+_SHARE = number(0, 1)
+_KEYS: dict[str, Reader] = {
     "format": _format,
-    "scale": _number(1e-6, 1e6),
-    "up": _choice(*typing.get_args(Up)),
-    "color_space": _choice(*typing.get_args(ColorSpace)),
-    "collider": _choice(*typing.get_args(Collider)),
-    "materials": _of_type(dict, "a table for each material, as in [materials.Hull]"),
+    "scale": number(1e-6, 1e6),
+    "up": choice(*typing.get_args(Up)),
+    "color_space": choice(*typing.get_args(ColorSpace)),
+    "collider": choice(*typing.get_args(Collider)),
+    "materials": of_type(dict, "a table for each material, as in [materials.Hull]"),
+    "compression_error": number(0, 1e6),
+    "clips": of_type(dict, "a table for each clip, as in [clips.Walk]"),
+    "bones": of_type(dict, "a table for each bone, as in [bones.tail]"),
 }
-_MATERIAL_KEYS: dict[str, _Reader] = {
-    "use": _of_type(str, "a material's name in quotes"),
-    "color": _color,
+_MATERIAL_KEYS: dict[str, Reader] = {
+    "use": of_type(str, "a material's name in quotes"),
+    "color": color,
     "opacity": _SHARE,
-    "emissive": _color,
+    "emissive": color,
     "roughness": _SHARE,
     "metallic": _SHARE,
-    "alpha": _choice("opaque", "mask", "blend"),
-    "double_sided": _SWITCH,
-    "unlit": _SWITCH,
+    "alpha": choice("opaque", "mask", "blend"),
+    "double_sided": SWITCH,
+    "unlit": SWITCH,
     **dict.fromkeys((*FILE_KEYS, "graph"), _path),
+}
+# The record, the keys and an example of each kind of named table.
+_TABLES: dict[str, tuple[Any, dict[str, Reader], str]] = {
+    "materials": (Remap, _MATERIAL_KEYS, 'use = "Steel"'),
+    "clips": (ClipSettings, CLIP_KEYS, "marks = { hit = 0.4 }"),
+    "bones": (Bone, BONE_KEYS, 'parent = "hand"'),
 }

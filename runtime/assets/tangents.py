@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .geometry import BATCH, Numbers, distinct, unit
-from .model import Floats, Mesh
+from .model import Floats, Mesh, TextureMap
 
 Doubles = NDArray[np.float64]
 
@@ -20,29 +20,68 @@ _NEXT, _LAST = [1, 2, 0], [2, 0, 1]
 _MIXERS = np.random.default_rng(0).integers(1 << 62, size=8) | 1
 
 
+def uvs_for_tangents(mesh: Mesh, bumps: TextureMap | None) -> Floats | None:
+    """Those of a normal map, if the mesh needs tangents made for it."""
+    if not bumps or mesh.tangents is not None or bumps.uv_set not in mesh.uvs:
+        return None
+    return (
+        mesh.uvs[bumps.uv_set] @ bumps.transform[:2, :2].T if mesh.indices.shape[1] == 3 else None
+    )
+
+
 def with_tangents(mesh: Mesh, uvs: Floats) -> Mesh:
     """A mesh of triangles, with a vertex split wherever fans meet at it."""
-    # Adding zero makes -0.0 and 0.0 the same bits.
-    rows = np.hstack([mesh.positions, mesh.normals, uvs], dtype=np.float32) + np.float32(0)
-    triangles = mesh.indices.astype(np.intp)
+    return Fans(mesh, uvs).mesh
+
+
+class Fans:
+    """The fans of a mesh of triangles.
+
+    Attributes:
+        mesh: With its tangents.
+        sources: For each of that one's vertices, the given vertex that it is from.
+    """
+
+    def __init__(self, mesh: Mesh, uvs: Floats) -> None:
+        # Adding zero makes -0.0 and 0.0 the same bits.
+        rows = np.hstack([mesh.positions, mesh.normals, uvs], dtype=np.float32) + np.float32(0)
+        self._rows, self._triangles = rows, mesh.indices.astype(np.intp)
+        shares, sides = _all_shares(rows, self._triangles)
+        corners, sides = self._triangles.ravel(), sides.repeat(3)
+        fans = self._fans = _fans(_welded(rows)[corners], sides)
+        kept, indices = distinct(corners, fans)
+        owners = self._owners = fans[kept]
+        sums = [np.bincount(fans, each.ravel())[owners] for each in shares]
+        self._sums, self.sources = np.stack(sums, axis=1), corners[kept]
+        tangents = np.empty((len(kept), 4), np.float32)
+        tangents[:, :3] = unit(self._sums)
+        tangents[:, 3] = np.where(sides[owners] < 0, -1, 1)
+        split = mesh.picked(self.sources, indices.reshape(-1, 3))
+        self.mesh = dataclasses.replace(split, tangents=tangents)
+
+    def change(self, positions: Floats, normals: Floats) -> Floats:
+        """What is added to each tangent, when these are added to the given mesh's own."""
+        added = np.zeros_like(self._rows)
+        added[:, :3], added[:, 3:6] = positions, normals
+        touched = added.any(axis=1)[self._triangles].any(axis=1)
+        triangles, fans = self._triangles[touched], self._fans[touched.repeat(3)]
+        after, before = (
+            _all_shares(each, triangles)[0] for each in (self._rows + added, self._rows)
+        )
+        gains = [np.bincount(fans, each.ravel(), len(self._fans)) for each in after - before]
+        sums = self._sums + np.stack([each[self._owners] for each in gains], axis=1)
+        return (unit(sums) - unit(self._sums)).astype(np.float32)
+
+
+def _all_shares(rows: Floats, triangles: Numbers) -> tuple[Doubles, NDArray[np.int8]]:
+    """`_shares` in batches, by axis, then by triangle, then by corner."""
     shares, sides = np.empty((3, len(triangles), 3)), np.empty(len(triangles), np.int8)
     for start in range(0, len(triangles), BATCH):
         some = slice(start, start + BATCH)
         values = rows.take(triangles[some], axis=0).T.astype(np.float64, order="C")
         share, sides[some] = _shares(values[:3], values[3:6], values[6:])
         shares[:, some] = share.transpose(0, 2, 1)
-
-    corners, sides = triangles.ravel(), sides.repeat(3)
-    fans = _fans(_welded(rows)[corners], sides)
-    kept, indices = distinct(corners, fans)
-    owners = fans[kept]
-    tangents = np.empty((len(kept), 4), np.float32)
-    sums = [np.bincount(fans, each.ravel())[owners] for each in shares]
-    tangents[:, :3] = unit(np.stack(sums, axis=1))
-    tangents[:, 3] = np.where(sides[owners] < 0, -1, 1)
-    return dataclasses.replace(
-        mesh.picked(corners[kept], indices.reshape(-1, 3)), tangents=tangents
-    )
+    return shares, sides
 
 
 def _shares(points: Doubles, normals: Doubles, uvs: Doubles) -> tuple[Doubles, Doubles]:

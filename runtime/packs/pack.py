@@ -188,8 +188,8 @@ class Pack:
         """It shares a loaded model's meshes, but not its images, since it may outlive the level."""
         if (model := self._assets.get((name, True))) is None:
             return self._asset(name, with_images=False)
-        parts = (replace(each, material=replace(each.material, maps={})) for each in model.parts)
-        return replace(model, parts=tuple(parts))
+        bare = functools.cache(lambda material: replace(material, maps={}))
+        return model.with_each_part(lambda part: replace(part, material=bare(part.material)))
 
     def _asset(self, name: str, with_images: bool = True) -> Any:
         if (found := self._assets.get((name, with_images))) is None:

@@ -1,4 +1,4 @@
-"""Reads still glTF 2.0 models, from `.gltf` and `.glb` files."""
+"""Reads glTF 2.0 models, from `.gltf` and `.glb` files."""
 
 from .container import files_named_by
 from .scene import read_model

@@ -2,14 +2,14 @@
 
 import dataclasses
 import itertools
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from ..files import Fault
 from ..geometry import fan, shaded_flat, unit
 from ..model import Floats, Indices, Material, Mesh
-from ..tangents import with_tangents
+from ..tangents import uvs_for_tangents, with_tangents
 from .document import Document
 from .schema import (
     LINE_LOOP,
@@ -38,7 +38,27 @@ def read_mesh(
     if "POSITION" not in primitive.attributes:
         return None
     document.inflate(primitive)
-    vertices = _Vertices(document, primitive, weights)
+    vertices = Vertices(document, primitive, weights)
+    if (mesh := mesh_as_given(vertices, primitive, material, sets)) is None:
+        return None
+    indices, bumps = mesh.indices, material.maps.get("normal")
+    if joints is not None:
+        mesh = _skinned(mesh, vertices.skin(joints))
+    if indices.shape[1] < 3:
+        return mesh
+    if "NORMAL" not in primitive.attributes:
+        document.spend(indices.size * 6, "a mesh with no normals")
+        mesh = shaded_flat(mesh)
+    if (uvs := uvs_for_tangents(mesh, bumps)) is not None:
+        document.spend(indices.size * 12, "a mesh with no tangents")
+        mesh = with_tangents(mesh, uvs)
+    return mesh
+
+
+def mesh_as_given(
+    vertices: "Vertices", primitive: Primitive, material: Material, sets: Sequence[int]
+) -> Mesh | None:
+    """Not skinned, and with no normals or tangents made."""
     # Draco gives whole triangles, even where the file asks for a strip.
     is_list = primitive.mode == TRIANGLE_STRIP and primitive.extensions.draco
     indices = _shapes(vertices.order, TRIANGLES if is_list else primitive.mode)
@@ -48,7 +68,7 @@ def read_mesh(
     normals, bumps = vertices.floats("NORMAL", "VEC3"), material.maps.get("normal")
     colors = vertices.floats("COLOR_0", "VEC3", "VEC4")
     uvs = [vertices.floats(f"TEXCOORD_{number}", "VEC2") for number in sets]
-    mesh = Mesh(
+    return Mesh(
         indices,
         positions,
         np.zeros_like(positions) if normals is None else normals,
@@ -56,24 +76,20 @@ def read_mesh(
         {slot: values for slot, values in enumerate(uvs) if values is not None},
         vertices.floats("TANGENT", "VEC4") if bumps and normals is not None else None,
     )
-    if joints is not None:
-        mesh = _skinned(mesh, vertices.skin(joints))
-    if indices.shape[1] < 3:
-        return mesh
-    if normals is None:
-        document.spend(indices.size * 6, "a mesh with no normals")
-        mesh = shaded_flat(mesh)
-    if bumps and mesh.tangents is None and bumps.uv_set in mesh.uvs:
-        document.spend(indices.size * 12, "a mesh with no tangents")
-        mesh = with_tangents(mesh, mesh.uvs[bumps.uv_set] @ bumps.transform[:2, :2].T)
-    return mesh
 
 
-class _Vertices:
+class Vertices:
     """Those that a primitive uses. Many primitives may each use a few from the same accessors."""
 
-    def __init__(self, document: Document, primitive: Primitive, weights: Sequence[float]) -> None:
+    def __init__(
+        self,
+        document: Document,
+        primitive: Primitive,
+        weights: Sequence[float],
+        unmorphed: Collection[str] = (),
+    ) -> None:
         self._document, self._attributes = document, primitive.attributes
+        self._unmorphed = unmorphed
         self._targets = [pair for pair in zip(weights, primitive.targets, strict=False) if pair[0]]
         self._count = document.count(self._attributes["POSITION"])
         self._used: Indices | None = None  # all of them
@@ -94,23 +110,31 @@ class _Vertices:
         if name == "COLOR_0" and values.shape[1] == 3:
             values = np.pad(values, ((0, 0), (0, 1)), constant_values=1)
         for weight, target in self._targets:
-            if name in target:
+            if name in target and name not in self._unmorphed:
                 change = self._read(target[name], *(("VEC3",) if name == "TANGENT" else types))
                 values[:, : change.shape[1]] += change * weight
         return values
 
-    def skin(self, joints: Floats) -> Floats:
-        """The (n, 3, 4) matrix of each vertex, from all its sets of joints."""
-        count = self._count if self._used is None else len(self._used)
-        self._document.spend(count * 12, "a skin")
-        blended, total = np.zeros((count, 3, 4), np.float32), np.float32(0)
+    def change(self, target: Mapping[str, int], name: str) -> Floats | None:
+        """What a morph target adds to the positions, normals or tangents, if anything."""
+        return self._read(target[name], "VEC3") if name in target else None
+
+    def sets(self, joint_count: int) -> Iterator[tuple[Indices, Floats]]:
+        """Each set of four joints for each vertex, and their weights."""
         for number in itertools.count():
             chosen = self._attributes.get(f"JOINTS_{number}")
             shares = self.floats(f"WEIGHTS_{number}", "VEC4")
             if chosen is None or shares is None:
                 break
             self._check_count(chosen)
-            rows = self._document.indices(chosen, "VEC4", len(joints), "joint", self._used)
+            yield self._document.indices(chosen, "VEC4", joint_count, "joint", self._used), shares
+
+    def skin(self, joints: Floats) -> Floats:
+        """The (n, 3, 4) matrix of each vertex, from all its sets of joints."""
+        count = self._count if self._used is None else len(self._used)
+        self._document.spend(count * 12, "a skin")
+        blended, total = np.zeros((count, 3, 4), np.float32), np.float32(0)
+        for rows, shares in self.sets(len(joints)):
             blended += np.einsum("nj,njab->nab", shares, joints[rows, :3])
             total += shares.sum(axis=1)[:, None, None]
         return blended / np.maximum(total, np.float32(1e-9))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta, Struct, field
 
@@ -202,6 +202,8 @@ class Primitive(Entry, frozen=True):
 
 class Mesh(Entry, frozen=True):
     primitives: tuple[Primitive, ...]
+    name: str = ""
+    extras: Any = None
     weights: tuple[float, ...] = ()
 
 
@@ -279,6 +281,37 @@ class Skin(Entry, frozen=True):
     inverse_bind_matrices: Whole | None = None
 
 
+class Pointer(Entry, frozen=True):
+    pointer: str = ""
+
+
+class TargetExtensions(Entry, frozen=True):
+    to: Pointer = field(default=Pointer(), name="KHR_animation_pointer")
+
+
+class AnimationTarget(Entry, frozen=True):
+    path: str
+    node: Whole | None = None
+    extensions: TargetExtensions = TargetExtensions()
+
+
+class AnimationChannel(Entry, frozen=True):
+    sampler: Whole
+    target: AnimationTarget
+
+
+class AnimationSampler(Entry, frozen=True):
+    input: Whole
+    output: Whole
+    interpolation: Literal["LINEAR", "STEP", "CUBICSPLINE"] = "LINEAR"
+
+
+class Animation(Entry, frozen=True):
+    name: str = ""
+    channels: tuple[AnimationChannel, ...] = ()
+    samplers: tuple[AnimationSampler, ...] = ()
+
+
 class Scene(Entry, frozen=True):
     nodes: tuple[Whole, ...] = ()
 
@@ -304,6 +337,7 @@ class Links(Entry, frozen=True):
 
 class Root(Entry, frozen=True):
     accessors: tuple[Accessor, ...] = ()
+    animations: tuple[Animation, ...] = ()
     buffers: tuple[Buffer, ...] = ()
     buffer_views: tuple[BufferView, ...] = ()
     cameras: tuple[Camera, ...] = ()
