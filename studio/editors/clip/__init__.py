@@ -1,0 +1,1 @@
+"""The timeline, which edits a clip: a dope sheet and curves. See docs/timeline.md."""

@@ -1,0 +1,137 @@
+"""Gives each clip's tab its editor, and a scene's its timeline. They are loaded on first use."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
+from PySide6.QtWidgets import QDockWidget
+
+from ...graph_editor import GraphEditor
+
+if TYPE_CHECKING:
+    from ...window import StudioWindow
+    from .open_clip import OpenClip
+    from .page import ClipPage
+    from .timeline import Timeline
+    from .turns import Turns
+
+
+class Clips(QObject):
+    """While a clip is in front and no game runs, it has the room of the docks above it."""
+
+    def __init__(self, window: "StudioWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self.opens_stage = True  # the 3D view, which costs a process
+        self._open: dict[Path, OpenClip] = {}
+        self._pages: dict[GraphEditor, ClipPage] = {}
+        self._timelines: dict[GraphEditor, Timeline] = {}
+        self._set_aside: list[QDockWidget] = []
+        self._state = QByteArray()  # of the docks, before that
+        self._front: GraphEditor | None = None
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._arrive)
+        window.tabs.shown.connect(self._follow)
+        window.project.changed.connect(self._forget_closed)
+        window.playing.player.state_changed.connect(self.put_back)
+
+    @property
+    def editor(self) -> GraphEditor | None:
+        """The tab in front, if it is a clip."""
+        editor = self._window.tabs.editor
+        return editor if editor and editor.document.graph.kind == "clip" else None
+
+    @property
+    def page(self) -> "ClipPage | None":
+        """Its editor, unless it shows the canvas."""
+        editor = self._window.tabs.editor
+        page = self._pages.get(editor) if editor else None
+        return page if editor and page is editor.page else None
+
+    @property
+    def timeline(self) -> "Timeline | None":
+        """The one that is on view in the tab in front."""
+        editor = self._window.tabs.editor
+        found = self._timelines.get(editor) if editor else None
+        return found if editor and found and found.isVisibleTo(editor) else None
+
+    @property
+    def history(self) -> "Turns | None":
+        """What takes Undo and Redo in a scene's tab that also edits a clip."""
+        return timeline.turns if (timeline := self.timeline) else None
+
+    def command(self, name: str) -> Callable[[], object] | None:
+        """The timeline's own way of one of the canvas's commands, while it has the focus."""
+        timeline, focus = self.timeline, self._window.focusWidget()
+        if timeline and focus and timeline.isAncestorOf(focus):
+            return timeline.commands.get(name)
+        return None
+
+    def open(self, path: Path) -> "OpenClip":
+        """The one of a file. Raises `GraphError`."""
+        from .open_clip import OpenClip
+
+        document = self._window.project.open(path)
+        if document.path not in self._open:
+            clip = self._open[document.path] = OpenClip(self._window.project, document)
+            clip.refused.connect(self._window.say)
+        return self._open[document.path]
+
+    def timeline_for(self, editor: GraphEditor) -> "Timeline":
+        """That of a tab, for its page to lay out."""
+        if editor not in self._timelines:
+            from .timeline import Timeline
+
+            self._timelines[editor] = Timeline(self._window, editor)
+            editor.destroyed.connect(lambda: self._forget(editor))
+        return self._timelines[editor]
+
+    def show_editor(self, is_shown: bool) -> None:
+        """Chooses between the timeline and the canvas, for the clip in front."""
+        if editor := self.editor:
+            if editor not in self._pages:
+                from .page import ClipPage
+
+                self._pages[editor] = ClipPage(self._window, editor)
+            editor.show_page(self._pages[editor] if is_shown else None)
+
+    def put_back(self) -> None:
+        """Brings back the docks. Call it before the window's arrangement is noted."""
+        if self._set_aside:
+            self._set_aside = []
+            self._window.restoreState(self._state)
+
+    def _follow(self) -> None:
+        if (editor := self.editor) is self._front:
+            return
+        self._front = editor
+        if editor:
+            self._soon.start()  # a tab that is only passed through starts nothing
+            return
+        self.put_back()
+        if self.page and (other := self._window.tabs.editor):  # its kind has been changed
+            other.show_page(None)
+
+    def _arrive(self) -> None:
+        window, top = self._window, Qt.DockWidgetArea.TopDockWidgetArea
+        if self.editor and self.editor not in self._pages:
+            self.show_editor(True)
+        if self.editor and not self._set_aside and window.playing.player.state == "stopped":
+            above = [dock for dock in window.docks.values() if window.dockWidgetArea(dock) == top]
+            self._state = window.saveState()
+            self._set_aside = [dock for dock in above if not dock.isHidden()]
+            for dock in self._set_aside:
+                dock.hide()
+
+    def _forget(self, editor: GraphEditor) -> None:
+        self._pages.pop(editor, None)
+        del self._timelines[editor]
+
+    def _forget_closed(self) -> None:
+        documents, clips = self._window.project.documents, self._open.values()
+        closed = [each for each in clips if documents.get(each.document.path) is not each.document]
+        self._open = {each.document.path: each for each in clips if each not in closed}
+        for clip in closed:
+            clip.play(False)
+            clip.deleteLater()
