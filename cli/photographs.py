@@ -1,5 +1,6 @@
 """Plays a game or a model with no window, and saves its last frame."""
 
+import dataclasses
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from ..runtime import Game
+    from ..runtime.assets.model import Floats
     from ..runtime.render import Quality, Renderer
     from ..runtime.world import View, World
 
@@ -22,6 +24,8 @@ class Take(NamedTuple):
     frames: int  # at least 1
     step: Callable[[], object]  # comes before each frame
     view: Callable[[int], "View"]  # of the frame just stepped to, which counts from 1
+    reach: "Floats | None" = None  # points round all that a model covers as its clip plays
+    needs_framing: bool = False  # round those, as it has no camera
 
 
 def game_take(game: "Game", ticks: int) -> Take:
@@ -30,20 +34,30 @@ def game_take(game: "Game", ticks: int) -> Take:
     return Take(pipeline, game.folder, game.world, ticks or 1, step, lambda _: game.view())
 
 
-def model_take(model: Path, pipeline: Any, folder: Path, seconds: float) -> Take:
-    """A model that stands still while time passes."""
+def model_take(
+    path: Path, pipeline: Any, folder: Path, seconds: float, clip: str | None = None
+) -> Take:
+    """A model that plays a clip, by default its first, or stands still if it has none."""
+    from ..runtime.assets import load_model
     from ..runtime.world import World, view_of
+    from ..runtime.world.view import Scenery
 
-    world, frames = World(), max(round(seconds * _MODEL_RATE), 1)
-    world.add("model", model=str(model.absolute()))
-    return Take(
-        pipeline,
-        folder,
-        world,
-        frames,
-        lambda: None,
-        lambda n: view_of(world, n / frames * seconds),
-    )
+    world, frames, name = World(), max(round(seconds * _MODEL_RATE), 1), str(path.absolute())
+    model, reel = load_model(path.absolute()), None
+    world.add("model", model=name)
+    if clip is not None or (model.rig and model.rig.clips):
+        from .clips import showreel
+
+        reel = showreel(path, model.rig, clip, frames if pipeline._remembers() else 3)
+    scenery = Scenery(None, (), {name: model})
+
+    def view(frame: int) -> "View":
+        time = frame / frames * seconds
+        poses = {name: reel.posed(time)} if reel else {}
+        return dataclasses.replace(view_of(world, time), scenery=scenery, poses=poses)
+
+    take = Take(pipeline, folder, world, frames, lambda: None, view)
+    return take._replace(reach=reel.reach(), needs_framing=not model.cameras) if reel else take
 
 
 def material_take(graph: Any, pipeline: Any, folder: Path, seconds: float) -> Take:
@@ -69,7 +83,7 @@ def photograph(
     from ..runtime.render import Renderer
 
     for is_replay in (False, True):
-        pipeline, folder, _, frames, step, view = again() if is_replay else take
+        pipeline, folder, _, frames, step, view, *_ = again() if is_replay else take
         draws_all = is_replay or pipeline._remembers()
         with Renderer(pipeline, folder, size, quality=quality) as renderer:
             for frame in with_progress(range(1, frames + 1), "Playing"):

@@ -51,6 +51,7 @@ def render(
     pipeline: Path | None = None,
     size: str = "1280x720",
     time: float = 0.0,
+    clip: str | None = None,
     camera: str | None = None,
     quality: Quality = "high",
 ) -> None:
@@ -61,7 +62,8 @@ def render(
         output: The PNG file to write.
         pipeline: A render graph, in place of the project's or the stock one.
         size: The width and height, in pixels.
-        time: How many seconds a scene plays first.
+        time: How many seconds a scene, or a model's clip, plays first.
+        clip: The name or number of the clip that a model plays, in place of its first.
         camera: A camera's name or number, or `auto` to frame everything.
         quality: The best tier to draw with.
     """
@@ -73,6 +75,10 @@ def render(
     root = root_of(model_or_scene) if is_scene else None
     is_material = is_scene and _kind_of(model_or_scene) == "material"
     is_scene = is_scene and not is_material
+    if clip is not None and (is_scene or is_material):
+        raise WrongCall(
+            "--clip is for a model. A scene's objects play what the scene tells them to"
+        )
     source = _pipeline(pipeline, root)
     folder = root or root_of(source)  # where the pipeline's own assets are
     drawing = _frame_class(source, model_or_scene) if is_scene else load(source)
@@ -86,9 +92,10 @@ def render(
         elif is_material:
             take = material_take(load(model_or_scene), drawing(), folder, time)
         else:
-            take = model_take(model_or_scene, drawing(), folder, time)
+            take = model_take(model_or_scene, drawing(), folder, time, clip)
             take.world._model_overrides[str(model_or_scene.absolute())] = _graphs_of(model_or_scene)
-        return take if camera is None else _through(camera, take, pixels[0] / pixels[1])
+        choice = "auto" if camera is None and take.needs_framing else camera
+        return take if choice is None else _through(choice, take, pixels[0] / pixels[1])
 
     with running(_home_of(drawing, source, root)):
         photograph(start(), start, pixels, quality, output)
@@ -163,7 +170,7 @@ def _through(camera: str, take: Take, aspect: float) -> Take:
     def view(frame: int) -> "View":
         plain = take.view(frame)
         try:
-            return through(camera, plain, take.world, take.folder, aspect, read)
+            return through(camera, plain, take.world, take.folder, aspect, read, take.reach)
         except WrongCall:
             if frame == take.frames:
                 raise

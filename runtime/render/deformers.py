@@ -138,6 +138,15 @@ def _skin_key(part: MovingPart) -> tuple[bool, bytes, bytes]:
     return part.skin is None, part.joints.tobytes(), part.inverse_binds.tobytes()
 
 
+def morphed(part: MovingPart, weights: Floats) -> Floats:
+    """Its vertices, given a weight for each of the rig's morphs."""
+    positions = part.mesh.positions.copy()
+    for target in part.targets:
+        if weight := weights[target.slot]:
+            positions[target.vertices] += weight * target.positions
+    return positions
+
+
 def scattered(part: MovingPart) -> Floats:
     """Its vertices, moved so that two are in one place only if every pose keeps them so."""
     mesh, random = part.mesh, np.random.default_rng(0).random

@@ -12,6 +12,7 @@ from ..materials.inputs import Key, as_row, keys_for
 from ..node_packs import asset_path
 from ..world import View
 from ..world.looks import Overrides, Worn, worn_by
+from ..world.view import Posed
 from .batches import Batch, Placed, solid_batches, sorted_batches
 from .device import LINGER, Device
 from .gl_device import GlDevice
@@ -26,6 +27,7 @@ Point = tuple[float, ...]
 Chosen = tuple[bool, ...]  # which of a view's looks
 
 KINDS = {"opaque": (False,), "blended": (True,), "all": (False, True)}
+UNDITHERED = "ww_undithered"  # among a draw's uniforms
 _DISSOLVES = "#define WW_DISSOLVES\n"
 
 
@@ -60,7 +62,7 @@ class Drawing:
         self.posings = {
             path: Posing(cast(GlDevice, device), path, model, len(matrices), posed)
             for path, (model, matrices) in self.models.items()
-            if (posed := view.poses.get(path)) and len(posed.instances)
+            if (posed := self._poses(path)) and len(posed.instances)
         }
         self.offered: dict[str, Any] = {}
         self._batches: dict[tuple[Chosen, Point | None, Manner], list[Batch]] = {}
@@ -111,6 +113,9 @@ class Drawing:
         return device.keep(
             path, lambda: GpuModel(device, asset_path(self._folder, path), ready), LINGER
         )
+
+    def _poses(self, path: str) -> Posed | None:
+        return self._view.poses.get(path)
 
     def _chosen(self, objects: Objects) -> tuple[bool, ...]:
         """Which of the view's looks a query selects."""
@@ -291,7 +296,7 @@ class Drawing:
             "ww_previous_time": self._motion.time if moving else 0.0,
         }
         uniforms = times | uniforms
-        kinds, is_whole = KINDS[parts], bool(geometry) or uniforms.get("ww_undithered", False)
+        kinds, is_whole = KINDS[parts], bool(geometry) or UNDITHERED in uniforms
         manner = Manner(moving, not (is_whole and self._view.dissolves))
         for batch in (b for kind in kinds for b in self._batches_of(objects, kind, eye, manner)):
             part, shading = batch.part, batch.shading

@@ -19,6 +19,7 @@ from ..world import Camera
 from .capabilities import QUALITIES, Need, Quality
 from .costs import Cost
 from .device import LINGER, Device
+from .drawing import UNDITHERED
 from .gl_device import GlDevice
 from .images import Depth, Sampled, ShadowMap, Target, Texture, Viewport
 from .memory import Form, Format, Loan, Size
@@ -271,17 +272,21 @@ class Frame:
         objects: Objects = EVERYTHING,
         state: State | None = None,
         geometry: str = "",
+        dithered: bool = True,
     ) -> None:
         """Draws some objects with a fragment shader, in each of the target's viewports.
 
         The shader can call `surface()` and read the lights, and sets `pixel`, with its colour
         multiplied by its alpha. Blended parts come farthest first, and by default write no depth.
-        With a `geometry` stage, which reads `corner(i)`, there is no `surface()`.
+        With a `geometry` stage, which reads `corner(i)`, there is no `surface()`. With one, or
+        if not `dithered`, an object that dissolves is drawn whole while most of it shows.
         """
         state = state or (_SEE_THROUGH if parts == "blended" else _SOLID)
         check_word(self.name, "parts", parts, words_of(Parts))
         check_state(self.name, state, target)
         state = _masked(state, target, shader)
+        if not dithered:
+            uniforms = {**uniforms, UNDITHERED: True}
         if not geometry:
             uniforms = {**uniforms, **self._behind(target, uniforms, objects, parts)}
         viewports, camera = target.viewports, self.stage.view_projection

@@ -19,14 +19,19 @@ Lights = list[tuple[Light, Floats]]
 class Subject:
     """The overall shape of all that a view shows. Each part comes with its world matrices.
 
-    `reached` has further points to keep in sight, where poses take the parts.
+    `reached` has the points that poses take them to. Those alone count, unless `at_rest`.
     """
 
     def __init__(
-        self, parts: Sequence[tuple[Part, Floats]], reached: Sequence[Floats] = ()
+        self,
+        parts: Sequence[tuple[Part, Floats]],
+        reached: Sequence[Floats] = (),
+        *,
+        at_rest: bool = True,
     ) -> None:
-        corners = [placed_corners(part.mesh.box, matrices) for part, matrices in parts]
-        corners += reached
+        corners = [each for each in reached if len(each)]
+        if at_rest or not corners:
+            corners += [placed_corners(part.mesh.box, matrices) for part, matrices in parts]
         self._points = np.concatenate(corners or [np.zeros((1, 3))], dtype=np.float64)
         self._extent = np.ptp(self._points, axis=0)
         self._center = self._points.min(axis=0) + self._extent / 2

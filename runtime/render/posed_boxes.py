@@ -4,6 +4,7 @@ A skinned vertex is a mean of where its joints would each put it. So it lies wit
 some boxes: one for each joint, round all the vertices that it moves.
 """
 
+import dataclasses
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..assets.model import Floats, placed_corners
 from ..assets.rigs import MovingPart, Rig
-from .deformers import Deformers
+from .deformers import Deformers, morphed
 
 
 class PosedBoxes:
@@ -69,3 +70,20 @@ def _boxes_by_joint(part: MovingPart) -> tuple[NDArray[Any], Floats]:
     points = part.mesh.positions[vertices[order]]
     sides = np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)
     return used.astype(np.intp), np.stack(sides, axis=1)
+
+
+def points_reached(rig: Rig, joints: Floats, morphs: Floats) -> Floats:
+    """Points whose hull holds a model in all of some poses, in its own space."""
+    points = [np.zeros((0, 3), np.float32), *(part.corners() for part in rig.fixed)]
+    # Morphs that each move their own vertices add up to boxes that are far too large.
+    measured = [part for part in rig.parts if part.targets and not part.skin]
+    for part in measured:
+        for places, weights in zip(
+            joints[:, part.joints] @ part.inverse_binds, morphs, strict=True
+        ):
+            axes = morphed(part, weights).T.copy()
+            points.append(placed_corners(np.array([axes.min(axis=1), axes.max(axis=1)]), places))
+    if others := tuple(part for part in rig.parts if part not in measured):
+        deformers = Deformers(rest := dataclasses.replace(rig, parts=others))
+        points.append(PosedBoxes(rest, deformers).corners(deformers.places(joints), morphs))
+    return np.concatenate(points)

@@ -1,7 +1,9 @@
 """Simpler shapes that are drawn in the places of a view's models."""
 
 import dataclasses
+import functools
 import itertools
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +11,18 @@ import numpy as np
 
 from ..assets import Material, Mesh, Model, Part
 from ..assets.model import Floats, placed_corners
+from ..assets.rigs import Rig
+from ..world.view import Posed
 from .device import LINGER
 from .drawing import Drawing
 from .gl_device import GlDevice
 from .models import GpuModel
+from .posed_proxies import by_names, jointed_parts
 from .state import Objects
 
 # A hull has the outermost point in each of these ways, so 98 corners at most.
 _WAYS = np.array([each for each in itertools.product(range(-2, 3), repeat=3) if any(each)], "f4")
+_FEW_WAYS = _WAYS[(_WAYS % 2 == 0).all(axis=1)]  # 26, for the hull on each joint
 
 
 class ProxyDrawing(Drawing):
@@ -26,9 +32,7 @@ class ProxyDrawing(Drawing):
         self._real, self._proxy = real, proxy
         chosen, view = real._chosen(objects), real._view
         used = {p: view.models[p] for p in real.models if len(real.selected(p, chosen))}
-        super().__init__(
-            real._device, real._folder, dataclasses.replace(view, models=used, poses={})
-        )
+        super().__init__(real._device, real._folder, dataclasses.replace(view, models=used))
         self.offered = real.offered
 
     def _model(self, path: str) -> GpuModel:
@@ -38,35 +42,53 @@ class ProxyDrawing(Drawing):
         assert isinstance(device, GlDevice)
 
         def make() -> GpuModel:
-            parts = [each.source for each in model.parts]
-            return GpuModel(device, Path(path), proxy_of(parts, is_box=self._proxy == "box"))
+            is_box = self._proxy == "box"
+            still = proxy_of([each.source for each in model.parts], is_box=is_box)
+            rig = model.rig and _proxy_rig(model.rig, is_box)
+            return GpuModel(device, Path(path), dataclasses.replace(still, rig=rig))
 
         return device.keep((self._proxy, model), make, LINGER)
 
+    def _poses(self, path: str) -> Posed | None:
+        own, real = self.models[path][0].rig, self._real.models[path][0].rig
+        if not (own and real and path in self._real.posings):
+            return None
+        posed = self._view.poses[path]
+        return posed if own.skeleton is real.skeleton else by_names(posed, real, own)
 
-def proxy_of(parts: list[Part], *, is_box: bool) -> Model:
+
+def proxy_of(parts: Sequence[Part], *, is_box: bool) -> Model:
     """One closed shape round the triangles that aren't blended. Its faces look outwards."""
     points = [
-        _outermost(part.mesh.positions[np.unique(part.mesh.indices)], part.matrices)
+        _outermost(part.mesh.positions[np.unique(part.mesh.indices)], part.matrices, _WAYS)
         for part in parts
         if part.mesh.indices.shape[1] == 3 and part.material.alpha_mode != "BLEND"
     ]
     if not points:
         return Model(())
+    return Model((Part(_shape_round(np.concatenate(points), is_box, _WAYS), Material()),))
+
+
+def _proxy_rig(rig: Rig, is_box: bool) -> Rig:
+    parts = jointed_parts(rig, functools.partial(_shape_round, is_box=is_box, ways=_FEW_WAYS))
+    return Rig(rig.skeleton, rig.morphs, parts, proxy_of(rig.fixed, is_box=is_box).parts)
+
+
+def _shape_round(points: Floats, is_box: bool, ways: Floats) -> Mesh:
     here = np.eye(4, dtype=np.float32)[None]
-    corners = _outermost(np.concatenate(points), here)
+    corners = _outermost(points, here, ways)
     if is_box:
         corners = placed_corners(np.array([corners.min(axis=0), corners.max(axis=0)]), here)
-    return Model((Part(_hull(corners), Material()),))
+    return _hull(corners)
 
 
-def _outermost(points: Floats, matrices: Floats) -> Floats:
+def _outermost(points: Floats, matrices: Floats, ways: Floats) -> Floats:
     """Of some points at each of some places. The ways are squeezed to suit a long or flat shape."""
     found: list[Any] = []
     for matrix in matrices:
         placed = points @ matrix[:3, :3].T + matrix[:3, 3]
         evened = np.ascontiguousarray(_in_unit_cube(placed).T)
-        found.append(placed[np.unique([(way @ evened).argmax() for way in _WAYS])])
+        found.append(placed[np.unique([(way @ evened).argmax() for way in ways])])
     return np.concatenate(found)
 
 

@@ -53,6 +53,7 @@ def mask(
         parts="all",
         objects=objects,
         state=State(),
+        dithered=False,  # or a line would go round each hole
     )
     return frame.color(target)
 
