@@ -54,7 +54,7 @@ def mentions(graph: GraphFile, unit: Unit) -> Iterator[Mention]:
 def _in_ports(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str]]:
     yield from _expressions(graph.outputs, ("outputs",))
     for name, port in unit.interface.inputs.items():
-        if port.refers and isinstance(table := graph.inputs[name], dict) and "default" in table:
+        if port.refers and isinstance(table := graph.inputs.get(name), dict) and "default" in table:
             yield ("inputs", name, "default"), _role_of(port)
         if port.type == TEXTURE and isinstance(table := graph.inputs[name], dict):
             yield from _texture_path(table.get("default"), ("inputs", name, "default"))

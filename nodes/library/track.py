@@ -20,12 +20,17 @@ Relative = Annotated[
     bool, Setting, "Whether its keys count from the object's own pose, along its own axes."
 ]
 Material = Annotated[str, Setting, "The name of one of the models' materials. Empty means all."]
+Hold = Annotated[
+    bool, Setting, "Whether a joint or morph keeps its last value, or goes back to its animation."
+]
 NO_KEYS: list[Any] = []
 
 
-def _posing(part: PosePart, curve: Curve, object: str, joint: str, relative: bool) -> Track:
+def _posing(
+    part: PosePart, curve: Curve, object: str, joint: str, relative: bool, hold: bool
+) -> Track:
     if joint:
-        return tracks.RigTrack(object, curve, part, joint)
+        return tracks.RigTrack(object, curve, part, joint, hold)
     return tracks.Transform(object, curve, part, relative)
 
 
@@ -34,11 +39,12 @@ def position(
     object: Target = ".",
     joint: Joint = "",
     relative: Relative = False,
+    hold: Hold = True,
     interpolation: Between = "linear",
     keys: Keys = NO_KEYS,
 ) -> Track:
     """Moves an object, or a joint, in its parent's space. A value is `[x, y, z]`."""
-    return _posing("position", Curve(keys, interpolation), object, joint, relative)
+    return _posing("position", Curve(keys, interpolation), object, joint, relative, hold)
 
 
 @node("track.rotation")
@@ -46,11 +52,12 @@ def rotation(
     object: Target = ".",
     joint: Joint = "",
     relative: Relative = False,
+    hold: Hold = True,
     interpolation: Between = "linear",
     keys: Keys = NO_KEYS,
 ) -> Track:
     """Turns an object, or a joint. A value is `[x, y, z]` in degrees, and 0 to 720 is two turns."""
-    return _posing("rotation", Curve(keys, interpolation), object, joint, relative)
+    return _posing("rotation", Curve(keys, interpolation), object, joint, relative, hold)
 
 
 @node("track.scale")
@@ -58,22 +65,24 @@ def scale(
     object: Target = ".",
     joint: Joint = "",
     relative: Relative = False,
+    hold: Hold = True,
     interpolation: Between = "linear",
     keys: Keys = NO_KEYS,
 ) -> Track:
     """Stretches an object, or a joint. A value is `[x, y, z]`, or one number for all three."""
-    return _posing("scale", Curve(keys, interpolation), object, joint, relative)
+    return _posing("scale", Curve(keys, interpolation), object, joint, relative, hold)
 
 
 @node("track.morph")
 def morph(
     morph: Annotated[str, Setting, "The name of one of the model's morph targets."],
     object: Target = ".",
+    hold: Hold = True,
     interpolation: Between = "linear",
     keys: Keys = NO_KEYS,
 ) -> Track:
     """Sets the weight of a morph target."""
-    return tracks.RigTrack(object, Curve(keys, interpolation), "weight", morph)
+    return tracks.RigTrack(object, Curve(keys, interpolation), "weight", morph, hold)
 
 
 @node("track.camera")

@@ -80,6 +80,12 @@ class Curve(Steps):
         a, b, c, d = self._table.take(index, axis=2)
         return (a + t * (b + t * (c + t * d))).T
 
+    def rates(self, times: Doubles, spans: NDArray[np.intp]) -> Doubles:
+        """The (n, width) slopes at some times, each in the span that follows a given key."""
+        t = times - self._starts[spans]
+        _, b, c, d = self._table.take(spans, axis=2)
+        return (b + t * (2 * c + 3 * t * d)).T
+
     @cached_property
     def slopes(self) -> list[tuple[Numbers, Numbers]]:
         """What a cubic span has as it comes into each key and as it leaves, automatic or not."""

@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from ..maths import Color, Quat, Vec3
 from ..protocols import PosePart
 from ..world import MaterialOverride, World
+from ..world.looks import Overrides
 from ..world.searching import Rows
-from .curves import Curve, Doubles, Numbers, Steps
+from ..world.transforms import POSITION, ROTATION, SCALE
+from .curves import SLACK, Curve, Doubles, Numbers, Steps
 from .turning import product, quaternion, rotated
 
 LensValue = Literal["fov", "near", "far", "height"]
@@ -32,6 +35,9 @@ LIMITS: dict[str, tuple[float, float]] = {
 class Track:
     """One thing that a clip changes."""
 
+    # A graph that runs alone, or in a host's world, has no lenses, lights, models or rigs.
+    NEEDS_SCENE: ClassVar[bool] = False
+
     object: str  # its path, from the clip's own object if it starts with a dot
 
     def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
@@ -44,10 +50,15 @@ class Track:
         for row, time in zip(rows.tolist(), times.tolist(), strict=True):
             self.apply(world, world.objects[row], time, None)
 
+    def finish(self, world: Any, thing: Any, time: float) -> None:
+        """The clip has ended at a time, or been cancelled."""
+
 
 @dataclass(eq=False)
 class Transform(Track):
     """An object's position, rotation or scale."""
+
+    PARTS: ClassVar = {"position": POSITION, "rotation": ROTATION, "scale": SCALE}
 
     object: str
     curve: Curve
@@ -67,6 +78,41 @@ class Transform(Track):
         parts = self._over(self.curve.sample(times).T, bases, np)
         world.set_poses(rows, **{self.part: np.array(parts, np.float32).T})
 
+    def taken_from(self, pose: list[float], time: float) -> list[float]:
+        """The base over which it would give a pose at a time."""
+        value, base = self.curve.at(time), list(pose)
+        if self.part == "rotation":
+            x, y, z, w = quaternion(value)
+            base[3:7] = product(pose[3:7], (-x, -y, -z, w))
+        elif self.part == "scale":
+            base[7:] = [a / b if b else 1.0 for a, b in zip(pose[7:], value, strict=True)]
+        else:
+            base[:3] = [a - b for a, b in zip(pose, rotated(pose[3:7], value), strict=False)]
+        return base
+
+    @cached_property
+    def leaps(self) -> tuple[list[float], bool] | None:
+        """The times at which a step lands, and whether a loop leaps back. None if it never does."""
+        curve = self.curve
+        ways = zip(curve.times[1:], curve.interpolations, strict=False)
+        steps = [time for time, way in ways if way == "step"]
+        gaps = (b - a for a, b in zip(curve.values[0], curve.values[-1], strict=True))
+        is_open = any(gap % 360 if self.part == "rotation" else gap for gap in gaps)
+        return (steps, is_open) if steps or is_open else None
+
+    def spare_blur(self, world: World, rows: Any, before: Any, after: Any, lap: Any) -> None:
+        """Keeps pictures between ticks from showing the way of a leap. It takes arrays, or one."""
+        assert self.leaps
+        steps, is_open = self.leaps
+        spans = lap + (lap == 0) * 1e300
+        laps, times = zip(*(divmod(each + SLACK, spans) for each in (before, after)), strict=True)
+        leapt = (laps[0] != laps[1]) & (lap != 0) & is_open
+        if steps:
+            leapt = leapt | (np.searchsorted(steps, times[0]) != np.searchsorted(steps, times[1]))
+        if leapt is not False and np.any(leapt):
+            rows, part = np.extract(leapt, rows), self.PARTS[self.part]
+            world._before[rows, part] = world.poses[rows, part]
+
     def _over(self, value: Any, base: Any, maths: Any) -> Any:
         if self.part == "rotation":
             value = quaternion(value, maths)
@@ -82,10 +128,13 @@ class Transform(Track):
 class RigTrack(Track):
     """A joint's position, rotation or scale, or a morph's weight."""
 
+    NEEDS_SCENE = True
+
     object: str
     curve: Curve
     part: PosePart | Literal["weight"]
     name: str
+    hold: bool = True
 
     def value(self, time: float) -> Numbers:
         """As a pose has it, with a rotation as an xyzw quaternion."""
@@ -93,13 +142,12 @@ class RigTrack(Track):
         return quaternion(value, math) if self.part == "rotation" else value
 
     def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
-        """Lays the value over the object's pose. Only a game's world has poses."""
-        if _is_of_game(world):
-            world._systems["animation"].lay(thing, self.name, self.part, self.value(time))
+        """Lays the value over the object's pose."""
+        world._systems["animation"].lay(thing, self.name, self.part, self.value(time))
 
-    def release(self, world: Any, thing: Any) -> None:
-        """Gives it back to the object's animation graph, or to its rest."""
-        if _is_of_game(world):
+    def finish(self, world: Any, thing: Any, time: float) -> None:
+        """Gives it back to the object's animation graph, or to its rest, unless it holds."""
+        if not self.hold:
             world._systems["animation"].lift(thing, self.name, self.part)
 
 
@@ -107,19 +155,22 @@ class RigTrack(Track):
 class Lens(Track):
     """A value of a camera."""
 
+    NEEDS_SCENE = True
+
     object: str
     curve: Curve
     property: LensValue
 
     def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
         """Changes the lens."""
-        if _has_scene(world):
-            world.change_camera(thing, **_limited(self.property, self.curve.at(time)))
+        world.change_camera(thing, **_limited(self.property, self.curve.at(time)))
 
 
 @dataclass(eq=False)
 class Lamp(Track):
     """A value of a light."""
+
+    NEEDS_SCENE = True
 
     object: str
     curve: Curve
@@ -127,13 +178,14 @@ class Lamp(Track):
 
     def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
         """Changes the light."""
-        if _has_scene(world):
-            world.change_light(thing, **_limited(self.property, self.curve.at(time)))
+        world.change_light(thing, **_limited(self.property, self.curve.at(time)))
 
 
 @dataclass(eq=False)
 class Cuts(Track):
     """Which camera the game is seen through. Until its first key it does nothing."""
+
+    NEEDS_SCENE = True
 
     steps: Steps
     object = "."
@@ -193,12 +245,27 @@ class Override(Track):
     def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
         """Lays the override."""
         values = _limited(self.property, self.curve.at(time))
-        world.override_material(thing, replace(MaterialOverride(self.material), **values))
+        world.override_material(thing, MaterialOverride(self.material, **values))
+
+    def apply_all(
+        self, world: World, rows: Rows, times: Doubles, bases: Doubles | None = None
+    ) -> None:
+        """Lays it on many. Those that are in step share the work, as they share a batch."""
+        made: dict[tuple[float, int], tuple[Overrides, Overrides]] = {}
+        for row, time in zip(rows.tolist(), times.tolist(), strict=True):
+            thing = world.objects[row]
+            if (key := (time, id(earlier := thing._laid))) in made:
+                thing._lay(made[key][1])
+            else:
+                self.apply(world, thing, time, None)
+                made[key] = earlier, thing._laid
 
 
 @dataclass(eq=False)
 class Input(Track):
     """An input of the material graph that an object wears."""
+
+    NEEDS_SCENE = True
 
     object: str
     curve: Curve
@@ -207,8 +274,7 @@ class Input(Track):
 
     def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
         """Sets the input."""
-        if _has_scene(world):
-            self.apply_all(world, np.array([thing.index]), np.array([time]))
+        self.apply_all(world, np.array([thing.index]), np.array([time]))
 
     def apply_all(
         self, world: World, rows: Rows, times: Doubles, bases: Doubles | None = None
@@ -222,6 +288,8 @@ class Input(Track):
 @dataclass(eq=False)
 class Swaps(Track):
     """An object's model. Each key's fades in from the time of that key."""
+
+    NEEDS_SCENE = True
 
     object: str
     steps: Steps
@@ -240,8 +308,11 @@ class Swaps(Track):
 
     def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
         """Swaps the model."""
-        if _has_scene(world):
-            world.set_model(thing, *self.models_at(time))
+        world.set_model(thing, *self.models_at(time))
+
+    def finish(self, world: Any, thing: Any, time: float) -> None:
+        """Completes a cross-fade."""
+        world.set_model(thing, self.steps.at(time))
 
 
 @dataclass(eq=False)
@@ -257,12 +328,3 @@ def _limited(name: str, value: Numbers) -> dict[str, Any]:
     low, high = LIMITS[name]
     held = tuple([float(min(max(each, low), high)) for each in value])
     return {name: held if len(held) > 1 else held[0]}
-
-
-def _has_scene(world: Any) -> bool:
-    """A graph that runs alone, or in a host's world, has no lenses, lights, models or inputs."""
-    return isinstance(world, World) and not getattr(world, "_has_no_scene", False)
-
-
-def _is_of_game(world: Any) -> bool:
-    return _has_scene(world) and hasattr(world, "_systems")

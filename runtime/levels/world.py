@@ -60,6 +60,8 @@ class LevelWorld(SceneWorld):
         models |= {plan.model for each in blueprints for plan in each.crowds.values() if plan.model}
         parts = (thing.part for each in blueprints for thing in each.world.objects)
         models |= {model for part in parts if (model := getattr(part, "model", ""))}
+        graphs = {each.graph for own in blueprints for each in own.attachments}
+        models |= {model for graph in graphs for model in _swapped_by(graph)}
         chores: list[Callable[[], object]] = [
             functools.partial(self._read, path) for path in sorted(models - self._models.keys())
         ]
@@ -112,6 +114,14 @@ class LevelWorld(SceneWorld):
         for thing in self._by_path.values():
             thing._row = None
         self._by_path = {}
+
+
+def _swapped_by(graph: Any) -> set[str]:
+    """The models that a graph's clips put on objects."""
+    family = [graph]
+    for each in family:
+        family += [inner for inner in each._subgraphs if inner not in family]
+    return {model for each in family for model in getattr(each, "SWAPPED_MODELS", ())}
 
 
 def _import_crowd(chart: Any) -> None:

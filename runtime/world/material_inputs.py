@@ -68,20 +68,23 @@ class MaterialInputs(Inheriting):
             raise ValueError(f"the material input {name!r} of {thing.path!r} {error}") from None
         self._set_inputs(thing.index, Key(name, material), row)
 
-    def set_material_inputs(self, rows: ArrayLike, name: str, values: ArrayLike) -> None:
+    def set_material_inputs(
+        self, rows: ArrayLike, name: str, values: ArrayLike, material: str = ""
+    ) -> None:
         """Sets one input of many objects at once. On an error, none changes.
 
         Args:
             rows: Each object's `index`. The first one's material says what type the input has.
             name: The input's, which is not a texture.
             values: One for each object, or one for all: (n,) numbers, or (n, 2, 3 or 4).
+            material: The name of one of the models' materials. Empty means all.
         """
         chosen = np.asarray(rows)
         if not chosen.size:
             return
         if chosen.dtype.kind not in "iu" or chosen.min() < 0 or chosen.max() >= len(self.objects):
             raise ValueError(f"rows are whole numbers from 0 to {len(self.objects) - 1}")
-        kind = self._input_of(self.objects[chosen[0]], name, "")[2].type
+        kind = self._input_of(self.objects[chosen[0]], name, material)[2].type
         width = {"vec2": 2, "vec3": 3, "vec4": 4, "color": 4}.get(kind, 1)
         given = np.asarray(values, np.float32)
         if kind == "color" and given.shape[-1:] == (3,):
@@ -95,7 +98,7 @@ class MaterialInputs(Inheriting):
             )
         table = np.full((len(chosen), 4), kind == "color", np.float32)
         table[:, :width] = given.reshape(-1, width)
-        self._set_inputs(chosen, Key(name), table)
+        self._set_inputs(chosen, Key(name, material), table)
 
     def _give_inputs(
         self, thing: GameObject, override: MaterialOverride, values: Mapping[str, Any]

@@ -171,10 +171,7 @@ class ObjectRows:
         self._serials[index] = self._roster
         if self._input_keys:
             self._input_values[index] = np.nan
-        if model and model not in self.model_ids:
-            self.model_ids[model] = len(self._model_paths)
-            self._model_paths.append(model)
-        self.models[index] = self.model_ids[model] if model else NONE
+        self.models[index] = self._model_id(model)
         look = Look(thing.tags, thing.effects) if model else _NO_LOOK
         self.looks[index] = self.look_ids.setdefault(look, len(self.look_ids))
         self._parents[index] = parent_row
@@ -187,6 +184,12 @@ class ObjectRows:
         self._stale_rows.add(index)
         self._restyled.add(index)
         return index
+
+    def _model_id(self, model: str | None) -> int:
+        if model and model not in self.model_ids:
+            self.model_ids[model] = len(self._model_paths)
+            self._model_paths.append(model)
+        return self.model_ids[model] if model else NONE
 
     def _grow(self) -> None:
         rows = max(16, 2 * len(self.poses))

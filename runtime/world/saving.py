@@ -9,8 +9,9 @@ import numpy as np
 from ..errors import SnapshotError
 from ..materials.inputs import Key
 from ..maths import Color
+from .changing import Changing, Swap
+from .components import Camera, Light
 from .looks import UNTINTED, MaterialOverride
-from .material_inputs import MaterialInputs
 from .transforms import POSITION, ROTATION, SCALE
 
 
@@ -35,9 +36,12 @@ class _Saved:
     tint: tuple[float, float, float, float] = UNTINTED
     materials: list[_Override] = field(default_factory=list)
     inputs: list[_Input] = field(default_factory=list)
+    camera: dict[str, Any] = field(default_factory=dict)  # the fields that logic has set
+    light: dict[str, Any] = field(default_factory=dict)
+    model: Swap | None = None
 
 
-class Saving(MaterialInputs):
+class Saving(Changing):
     """The part of `World` that makes snapshots, and goes back to them."""
 
     def snapshot(self) -> dict[str, Any]:
@@ -62,6 +66,13 @@ class Saving(MaterialInputs):
         for row, key, value in self._set_by_logic():
             entry = {"name": key.name, "value": value, "material": key.material}
             saved[self.objects[row].path].setdefault("inputs", []).append(entry)
+        for (thing, component), change in self._changes.items():
+            values = sorted(change.values.items())
+            saved[thing.path][component] = {
+                k: list(v) if type(v) is tuple else v for k, v in values
+            }
+        for thing, (_, swap) in self._swaps.items():
+            saved[thing.path]["model"] = list(swap)
         return saved
 
     def _plan_restore(
@@ -81,6 +92,13 @@ class Saving(MaterialInputs):
             if each.materials
         }
 
+        for path, each in saved.items():
+            if each.camera or each.light:
+                each.camera = _fields(each.camera, Camera, path)
+                each.light = _fields(each.light, Light, path)
+            if each.model and not 0 <= each.model.share <= 1:
+                raise SnapshotError(f"the saved cross-fade of {path!r} is not from 0 to 1")
+
         def restore() -> None:
             things, states = [self._by_path[path] for path in saved], list(saved.values())
             rows = [thing.index for thing in things]
@@ -95,6 +113,11 @@ class Saving(MaterialInputs):
                     thing.visible, thing.tint = state.visible, Color(state.tint)
                 if state.materials or thing._laid:
                     thing._lay(laid.get(thing.path, ()))
+                if state.camera or state.light or self._changes:
+                    self._set_changes(thing, "camera", state.camera)
+                    self._set_changes(thing, "light", state.light)
+                if state.model or thing in self._swaps:
+                    self.set_model(thing, *state.model or (self._first_model(thing),))
             self._unset_inputs(rows)
             for row, state in zip(rows, states, strict=True):
                 for each in state.inputs:
@@ -111,6 +134,13 @@ class Saving(MaterialInputs):
             "graph": self._material_graphs.get(saved.graph or ""),
         }
         return MaterialOverride(**values)
+
+
+def _fields(values: dict[str, Any], component: type, path: str) -> dict[str, Any]:
+    from ..plain_data import from_plain
+
+    whole = vars(from_plain(values, component, repr(path)))
+    return {name: whole[name] for name in values if name in whole}
 
 
 def _plain(override: MaterialOverride, path: str) -> Any:

@@ -41,6 +41,12 @@ class TrackReading:
             return Curve(self.keys, self.settings["interpolation"])
         return Steps(self.keys)
 
+    @property
+    def end(self) -> float:
+        """When its last key is reached, and has faded in."""
+        last, fade = self.keys[-1], self.settings.get("fade", 0.0)
+        return last.at + (len(self.keys) > 1) * (fade if last.fade is None else last.fade)
+
     def track(self, model_path: Callable[[str], str] = str) -> Track:
         """What a game would play. `model_path` takes a written path to one from the project."""
         keys = self.keys
@@ -72,7 +78,7 @@ class ClipReading:
 def read_clip(graph: GraphFile, read: Callable[[Node], TrackReading] | None = None) -> ClipReading:
     """`read` stands in for `read_track`, for an editor that remembers unchanged tracks."""
     clip = ClipReading({n: (read or read_track)(graph.nodes[n]) for n in sorted(graph.nodes)})
-    clip.length = max((each.keys[-1].at for each in clip.playing.values()), default=0.0)
+    clip.length = max((each.end for each in clip.playing.values()), default=0.0)
     for name in SETTINGS:
         if name in graph.settings:
             try:

@@ -1,0 +1,61 @@
+"""What can be told of a clip from its own file, and the files that it names."""
+
+import posixpath
+from typing import Annotated
+
+from ....nodes.ports import Asset, port_of
+from ....runtime.assets import MODEL_SUFFIXES
+from ...dataflow.asset_ports import checked_asset
+from ...report import Problem
+from ...units import Job
+from .reading import ClipReading, TrackReading
+
+_MODEL = port_of("value", Annotated[str, Asset(*MODEL_SUFFIXES, form="model")])
+# The settings that say how a track goes, and not what it changes.
+_MANNERS = "interpolation", "relative", "hold", "fade"
+
+
+def check_clip(job: Job, clip: ClipReading) -> None:
+    """Reports to the job."""
+    report, owners = job.report, dict[object, str]()
+    for faults in clip.faults, *(each.faults for each in clip.tracks.values()):
+        for fault in faults:
+            report.error(*fault)
+    for name, track in clip.playing.items():
+        location, settings = track.node.location, track.settings
+        if settings.get("joint") and settings["relative"]:
+            advice = "To lay it over other motion, use animation.additive."
+            report.error((*location, "relative"), f"a joint's keys can't be `relative`. {advice}")
+        if not settings.get("object", ".").strip():
+            report.error((*location, "object"), "`object` is empty. `.` is the clip's own object.")
+        if track.node.type != "track.marks" and owners.setdefault(_aim(track), name) != name:
+            other = owners[_aim(track)]
+            report.error(location, f"{other!r} keys the same thing. Put their keys in one track.")
+        for key, place in zip(track.keys, track.places, strict=True):
+            if key.at > clip.length and track.node.type == "track.marks":
+                message = f"key {place + 1} is past the clip's `length`, so it is never sent."
+                report.warning((*location, "keys", place), message)
+    for name in "scene", "model":
+        try:
+            if written := getattr(clip, name):
+                job.files.find(written, job.graph.path)
+        except Problem as problem:  # a game doesn't need it
+            report.warning((name,), f"`{name}`: {problem}")
+
+
+def _aim(track: TrackReading) -> object:
+    settings = {name: value for name, value in track.settings.items() if name not in _MANNERS}
+    settings["object"] = posixpath.normpath(path := settings.get("object", "."))
+    return track.node.type, path.startswith("."), *settings.items()
+
+
+def swapped_models(job: Job, clip: ClipReading) -> dict[str, str]:
+    """The path in the project of each model, by how it is written. Each is noted as used."""
+    found: dict[str, str] = {}
+    for track in (each for each in clip.playing.values() if each.node.type == "track.model"):
+        for key, place in zip(track.keys, track.places, strict=True):
+            location = *track.node.location, "keys", place, "value"
+            with job.report.catching(location, f"key {place + 1}: "):
+                if key.value not in found:
+                    found[key.value] = checked_asset(job, _MODEL, key.value, location)
+    return found
