@@ -69,6 +69,26 @@ class Track:
         """The value at each key, with no tangents."""
         return self.values[:, 1] if self.interpolation == "cubic" else self.values
 
+    def changed(self, target: str | None = None, values: ArrayLike | None = None) -> "Track":
+        """The same, but for its target or its values."""
+        numbers = self.values if values is None else values
+        return Track(target or self.target, self.part, self.times, numbers, self.interpolation)
+
+    def holds(self, value: ArrayLike) -> bool:
+        """Whether it never leaves a value, but for rounding."""
+        points, value = self.points, np.asarray(value, np.float64)
+        if self.part == "rotation":
+            points = _unit(points) * np.where(points @ value < 0, -1, 1)[:, None]
+        slopes = self.values[:, ::2] if self.interpolation == "cubic" else 0
+        rounding = 1e-6 * max(np.abs(value).max(), 1e-3)
+        return bool(max(np.abs(points - value).max(), np.abs(slopes).max()) <= rounding)
+
+    def jumps(self) -> NDArray[np.float32]:
+        """The last time before each key at which its value may jump."""
+        later = self.times[1:]
+        sudden = later if self.interpolation == "step" else later[later == self.times[:-1]]
+        return np.nextafter(sudden, np.float32(-np.inf))
+
     def at(self, times: ArrayLike) -> NDArray[np.float64]:
         """A row for each of some times. Before its first key and after its last, it holds."""
         wanted, keys = np.asarray(times, np.float64).ravel(), self.times.astype(np.float64)
