@@ -3,12 +3,13 @@
 import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import clip_words
+from .clip_curves import interpolated, keys_round, unit
 from .clip_words import SIZES, Head, Words
 
 if TYPE_CHECKING:
@@ -78,7 +79,7 @@ class Track:
         """Whether it never leaves a value, but for rounding."""
         points, value = self.points, np.asarray(value, np.float64)
         if self.part == "rotation":
-            points = _unit(points) * np.where(points @ value < 0, -1, 1)[:, None]
+            points = unit(points) * np.where(points @ value < 0, -1, 1)[:, None]
         slopes = self.values[:, ::2] if self.interpolation == "cubic" else 0
         rounding = 1e-6 * max(np.abs(value).max(), 1e-3)
         return bool(max(np.abs(points - value).max(), np.abs(slopes).max()) <= rounding)
@@ -91,28 +92,9 @@ class Track:
 
     def at(self, times: ArrayLike) -> NDArray[np.float64]:
         """A row for each of some times. Before its first key and after its last, it holds."""
-        wanted, keys = np.asarray(times, np.float64).ravel(), self.times.astype(np.float64)
-        # A time is rounded as the keys' were, so that a step at 0.1 s has been taken at 0.1 s.
-        after = np.searchsorted(self.times, wanted.astype(np.float32), side="right")
-        left, right = np.maximum(after - 1, 0), np.minimum(after, len(keys) - 1)
-        span = (keys[right] - keys[left])[:, None]
-        share = (np.maximum(wanted - keys[left], 0)[:, None] / np.where(span, span, np.inf)).clip(
-            0, 1
-        )
-        points = self.points
-        if self.part == "rotation" and self.interpolation != "cubic":
-            points = _unit(points)
-        start, end = points[left], points[right]
-        if self.interpolation == "step":
-            return start
-        if self.interpolation == "linear":
-            if self.part == "rotation":
-                return _slerp(start, end, share)
-            return start + (end - start) * share
-        slopes = (1 - share) * self.values[left, 2] - share * self.values[right, 0]
-        found = start + (end - start) * share**2 * (3 - 2 * share)
-        found += span * share * (1 - share) * slopes
-        return _unit(found) if self.part == "rotation" else found
+        wanted = np.asarray(times, np.float64).ravel()
+        keys = keys_round(self.times, wanted)
+        return interpolated(self.part, self.interpolation, self.times, self.values, *keys, wanted)
 
     def _fault(self, what: str) -> ValueError:
         return ValueError(f"the {self.part} of {self.target!r} {what}")
@@ -187,8 +169,11 @@ class Clip:
         found = [self.track_at(start) for start in self.starts.tolist()]
         for target, number in np.argwhere(np.unpackbits(self.resting).reshape(-1, 4)).tolist():
             part = PARTS[number]
-            is_joint = self.skeleton and part != "weight"
-            value = self.skeleton.rest[target, COLUMNS[part]] if self.skeleton and is_joint else 0
+            value = (
+                self.skeleton.rest[target, COLUMNS[part]]
+                if self.skeleton and part in COLUMNS
+                else 0
+            )
             found.append(Track(targets[target], part, [0], value))
         return found
 
@@ -198,7 +183,7 @@ class Clip:
         frames, values = clip_words.unpacked(self.words[start:])
         part, interpolation = PARTS[head.part], INTERPOLATIONS[head.interpolation]
         if part == "rotation" and interpolation != "cubic":
-            values = _unit(values)
+            values = unit(values)
         return Track(self.targets[head.target], part, self.times[frames], values, interpolation)
 
 
@@ -233,14 +218,3 @@ def assembled(
     ordered = tuple(sorted((float(time), mark) for time, mark in marks))
     names = tuple(numbers)[joints:]
     return Clip(name, float(seconds), times, words, names, ordered, skeleton, np.packbits(dropped))
-
-
-def _unit(rows: NDArray[Any]) -> NDArray[np.float64]:
-    return rows / np.sqrt(np.maximum(np.einsum("ij,ij->i", rows, rows), 1e-30))[:, None]
-
-
-def _slerp(start: NDArray[Any], end: NDArray[Any], share: NDArray[Any]) -> NDArray[np.float64]:
-    cosine = np.einsum("ij,ij->i", start, end)[:, None]
-    angle = np.maximum(np.arccos(np.minimum(np.abs(cosine), 1)), 1e-9)
-    onward = np.copysign(np.sin(angle * share), cosine)
-    return (start * np.sin(angle * (1 - share)) + end * onward) / np.sin(angle)
