@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from ..graphs import GraphFile
 from ..graphs.diagnostics import Location, suggestion
-from ..nodes.library import event, on, probe_events, structure
+from ..nodes.library import event, on, probe_events, structure, track
 from ..nodes.probing import is_probe
 from ..runtime.events import ANY_EVENT, BUILT_IN, descriptor, descriptors
 from ..runtime.input import NAMES
@@ -27,6 +27,7 @@ _ROLES: dict[object, Role] = {
     probe_events.Change: "sends",
     probe_events.Threshold: "sends",
     probe_events.When: "sends",
+    track.marks: "sends",
 }
 _INPUT = ("input.press", "input.release")
 _SCXML_ERRORS = ("error.*", "error.communication", "error.execution", "error.platform")
