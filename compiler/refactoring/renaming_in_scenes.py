@@ -34,7 +34,7 @@ def follow_object(draft: Draft, path: Path, old: str, new: str) -> None:
         # A relative path could start anywhere, so it changes unless a namesake may be meant.
         rivals = [e for e in family if e.kind == "scene" and e is not home and old in e.nodes]
         doubtful = with_subgraphs(each for each in rivals if scene is home or each is not scene)
-        for unit in family:
+        for unit in dict.fromkeys([*family, *_clips_made_on(draft, scene)]):
             is_sure = unit not in doubtful and (scene is home or not rivals)
             _follow_paths(draft, unit, paths, old if is_sure else None, new)
     _follow_keys(draft, _Renaming(draft, path, old, new, is_node=True))
@@ -60,6 +60,16 @@ def target_of(draft: Draft, written: object, user: Path) -> Path | None:
 def _scenes(draft: Draft) -> list[Unit]:
     units = map(draft.workspace.compile, draft.workspace.graphs)
     return [unit for unit in units if unit.kind == "scene"]
+
+
+def _clips_made_on(draft: Draft, scene: Unit) -> list[Unit]:
+    """Those that name it as their `scene`. It may be that nothing plays them yet."""
+    clips = (e for e in map(draft.workspace.compile, draft.workspace.graphs) if e.kind == "clip")
+    return [
+        each
+        for each in clips
+        if target_of(draft, draft.graph(each.path).settings.get("scene"), each.path) == scene.path
+    ]
 
 
 def _follow_paths(

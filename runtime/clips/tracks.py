@@ -11,6 +11,7 @@ import numpy as np
 from ..maths import Color, Quat, Vec3
 from ..protocols import PosePart
 from ..world import MaterialOverride, World
+from ..world.indexing import as_slice
 from ..world.looks import Overrides
 from ..world.searching import Rows
 from ..world.transforms import POSITION, ROTATION, SCALE
@@ -68,15 +69,18 @@ class Transform(Track):
     def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
         """Poses an object."""
         parts = self._over(self.curve.at(time), base, math)
-        value = Quat(parts[3], *parts[:3]) if self.part == "rotation" else Vec3(*parts)
-        world.set_local(thing, self.part, value)
+        if isinstance(world, World):  # which then has the same bits as from `apply_all`
+            world.set_pose(thing.index, self.PARTS[self.part], parts)
+        else:
+            value = Quat(parts[3], *parts[:3]) if self.part == "rotation" else Vec3(*parts)
+            world.set_local(thing, self.part, value)
 
     def apply_all(
         self, world: World, rows: Rows, times: Doubles, bases: Doubles | None = None
     ) -> None:
         """Poses many."""
         parts = self._over(self.curve.sample(times).T, bases, np)
-        world.set_poses(rows, **{self.part: np.array(parts, np.float32).T})
+        world._write_poses(as_slice(rows), self.PARTS[self.part], parts)
 
     def taken_from(self, pose: list[float], time: float) -> list[float]:
         """The base over which it would give a pose at a time."""
@@ -327,4 +331,4 @@ class Marks(Track):
 def _limited(name: str, value: Numbers) -> dict[str, Any]:
     low, high = LIMITS[name]
     held = tuple([float(min(max(each, low), high)) for each in value])
-    return {name: held if len(held) > 1 else held[0]}
+    return {name: held[0] if len(held) == 1 else held}

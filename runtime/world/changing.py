@@ -99,7 +99,8 @@ class Changing(MaterialInputs):
             own[fading] = [max(each.share, _LEAST_SHARE) for each in swaps]
             ids = np.append(ids, [self._model_id(each.former) for each in swaps])
             rows, shares = np.append(rows, fading), np.append(own[rows], -own[fading])
-            rows, shares, ids = (each[ids != NONE] for each in (rows, shares, ids))
+            is_drawn = ids != NONE
+            rows, shares, ids = rows[is_drawn], shares[is_drawn], ids[is_drawn]
         order = ids.argsort(kind="stable")
         return rows[order], ids[order], None if shares is None else shares[order]
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..materials import MaterialGraph
 from ..materials.inputs import Key
 from .components import Camera, Light, Volume
-from .indexing import Marks, as_slice
+from .indexing import Index, Marks, as_slice
 from .looks import SHADOW, Look, Overrides
 from .objects import GameObject
 from .searching import TaggedRows
@@ -297,10 +297,13 @@ class ObjectRows:
         ]
         index = as_slice(chosen)
         for part, values in given:
-            # A column at a time, since numpy's loops are slow to start and a row is short.
-            for column, each in enumerate(values.T, part.start):
-                self.poses[index, column] = each
-            if part != POSITION:
-                self._reshaped[index] = True
+            self._write_poses(index, part, values.T)
+
+    def _write_poses(self, index: Index, part: slice, columns: Iterable[ArrayLike]) -> None:
+        # A column at a time, since numpy's loops are slow to start and a row is short.
+        for column, each in enumerate(columns, part.start):
+            self.poses[index, column] = each
+        if part != POSITION:
+            self._reshaped[index] = True
         self._moved_rows.add_all(index)
         self._stale_rows.add_all(index)

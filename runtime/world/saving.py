@@ -117,7 +117,7 @@ class Saving(Changing):
                     self._set_changes(thing, "camera", state.camera)
                     self._set_changes(thing, "light", state.light)
                 if state.model or thing in self._swaps:
-                    self.set_model(thing, *state.model or (self._first_model(thing),))
+                    self.set_model(thing, *(state.model or Swap(self._first_model(thing))))
             self._unset_inputs(rows)
             for row, state in zip(rows, states, strict=True):
                 for each in state.inputs:

@@ -1,10 +1,13 @@
 """What can be told of a clip from its own file, and the files that it names."""
 
 import posixpath
+from pathlib import Path
 from typing import Annotated
 
+from ....graphs.diagnostics import listing, suggestion
 from ....nodes.ports import Asset, port_of
-from ....runtime.assets import MODEL_SUFFIXES
+from ....runtime.assets import MODEL_SUFFIXES, AssetError
+from ....runtime.assets.loading import load_rig
 from ...dataflow.asset_ports import checked_asset
 from ...report import Problem
 from ...units import Job
@@ -38,9 +41,29 @@ def check_clip(job: Job, clip: ClipReading) -> None:
     for name in "scene", "model":
         try:
             if written := getattr(clip, name):
-                job.files.find(written, job.graph.path)
-        except Problem as problem:  # a game doesn't need it
+                path = job.files.find(written, job.graph.path)
+                if name == "model":
+                    _check_rig(job, clip, path)
+        except (Problem, AssetError) as problem:  # a game doesn't need it
             report.warning((name,), f"`{name}`: {problem}")
+
+
+def _check_rig(job: Job, clip: ClipReading, model: Path) -> None:
+    """Only the clip's own object is known to have that model."""
+    named = [
+        (each.node.location, port, each.settings[port])
+        for each in clip.playing.values()
+        for port in ("joint", "morph")
+        if each.settings.get(port) and each.settings["object"] == "."
+    ]
+    rig = load_rig(model) if named else None
+    known = {"joint": rig.skeleton.names, "morph": rig.morphs.names} if rig else {}
+    for location, port, name in named:
+        if name not in (names := known.get(port, ())):
+            advice = suggestion(name, names, f"It has {listing(names)}." if names else "")
+            job.report.warning(
+                (*location, port), f"{clip.model} has no {port} {name[:80]!r}.{advice}"
+            )
 
 
 def _aim(track: TrackReading) -> object:

@@ -80,7 +80,7 @@ def _value(written: Any, channel: Channel) -> Any:
         low, high = channel.low, channel.high
         bounds = f"{low:g} or more" if high > _LARGEST else f"from {low:g} to {high:g}"
         raise Problem(f"{_shown(written)} is out of range. It must be {bounds}.")
-    return parts if len(parts) > 1 else parts[0]
+    return parts[0] if len(parts) == 1 else parts
 
 
 def _slope(written: Any, name: str, value: Any) -> Any:
