@@ -22,7 +22,7 @@ DONE = "done"  # the exit that ends a loop
 _LIFE = ("start", "tick", "next", "cancel")  # the methods of an action's class
 
 # A parameter of one of these runtime classes is no port: the kind of graph supplies it.
-SUPPLIED = ("Body", "Context", "Frame", "Place", "Probe")
+SUPPLIED = ("Body", "Context", "Frame", "Place", "Posing", "Probe", "Stage")
 _RUNTIME = __name__.rsplit(".", 2)[0] + ".runtime."
 
 
@@ -183,7 +183,8 @@ def _output_of(definition: Any, name: str) -> Port:
 def _functions(declaration: Declaration, definition: Any) -> dict[str, Callable[..., Any]]:
     if not isinstance(definition, type):
         return {"__call__": definition}
-    names = (*_LIFE, *declaration.entries) if declaration.is_action else ("__call__",)
+    called = getattr(definition, "_PORT_METHODS", ("__call__",))  # an animation node has more
+    names = (*_LIFE, *declaration.entries) if declaration.is_action else called
     found = {name: getattr(definition, name, None) for name in names}
     functions = {name: each for name, each in found.items() if inspect.isfunction(each)}
     if not functions.keys() - {"cancel", *declaration.entries}:

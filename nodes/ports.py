@@ -38,7 +38,17 @@ Seconds = Annotated[float, Range(0), Unit("s")]
 class Refers:
     """Marks text as the name of something, so that the studio offers it and renaming follows it."""
 
-    to: Literal["event", "object", "variable", "agent_variable", "effect", "action", "level"]
+    to: Literal[
+        "event",
+        "object",
+        "variable",
+        "agent_variable",
+        "effect",
+        "action",
+        "level",
+        "joint",
+        "morph",
+    ]
 
 
 @dataclass(frozen=True)
