@@ -262,6 +262,7 @@ class GpuPart:
         """Frees its memory."""
         for buffer in (self._vertices, self._indices, *self._instances, *self._later):
             buffer.release()
+        self.plain = None  # which refers back to it
 
 
 class _VertexArray:

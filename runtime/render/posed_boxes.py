@@ -22,9 +22,9 @@ class PosedBoxes:
         used, boxes = zip(*map(_boxes_by_joint, rig.parts), strict=True)
         starts = (each.places.start for each in deformers.parts)
         self._places = np.concatenate([a + b for a, b in zip(starts, used, strict=True)])
-        counts = [len(each) for each in used]
+        counts = np.array([len(each) for each in used], np.intp)
         self._owners = np.repeat(np.arange(len(counts)), counts)
-        self._firsts = np.cumsum(counts) - counts
+        self._firsts = counts.cumsum() - counts
         self._boxes = np.concatenate(boxes)
         # The least and the most that each morph adds to each part.
         self._offsets = np.zeros((len(rig.morphs.names), len(counts), 2, 3), np.float32)

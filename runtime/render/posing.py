@@ -176,7 +176,9 @@ def carried(
     if posed is None or not joints:
         return np.array(matrices)[None]
     each = np.tile(matrices, (count, 1, 1, 1))
-    each[np.ix_(posed.instances, list(joints))] = posed.joints[:, list(joints.values())]
+    each[np.asarray(posed.instances)[:, None], list(joints)] = posed.joints[
+        :, list(joints.values())
+    ]
     return each
 
 

@@ -77,6 +77,7 @@ class Batches(NamedTuple):
     model_looks: dict[str, NDArray[np.int32]]
     tints: dict[str, Floats]
     serials: dict[str, NDArray[np.int64]]
+    dissolves: dict[str, Floats]
 
 
 def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
@@ -86,7 +87,7 @@ def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
     lamps = np.fromiter(world.lights, np.intp)
     lights = list(compress(zip(world.lights.values(), matrices[lamps], strict=True), shown[lamps]))
     batches = world._batches = world._batches or _batches_of(world)
-    runs, looks, model_looks, tints, serials = batches
+    runs, looks, model_looks, tints, serials, dissolves = batches
     models = {path: matrices.take(run, axis=0) for path, run in runs.items()}
     camera = cameras[0] if cameras else None
     lenses = world.cameras.items()
@@ -97,15 +98,14 @@ def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
         serials=serials,
         fixtures=fixtures_of(world, matrices, shown),
         cameras={world.objects[row].path: (lens, matrices[row].copy()) for row, lens in lenses},
+        dissolves=dissolves,
         era=world._era,
     )
 
 
 def _batches_of(world: World) -> Batches:
-    shown = world.shown()
-    rows = np.flatnonzero(shown & (world.models[: len(shown)] >= 0))
-    rows = rows[world.models[rows].argsort(kind="stable")]
-    ids, paths = world.models[rows], list(world.model_ids)
+    rows, ids, shares = world._instances()
+    paths = list(world.model_ids)
     starts = [0, *(np.flatnonzero(ids[1:] != ids[:-1]) + 1).tolist()] if len(rows) else []
     runs = {paths[ids[start]]: slice(start, end) for start, end in pairwise([*starts, len(rows)])}
     looks, numbers = list(world.look_ids), world.looks[rows]
@@ -122,6 +122,11 @@ def _batches_of(world: World) -> Batches:
         {path: rows[run] for path, run in runs.items()},
         tuple(looks),
         {path: numbers[run] for path, run in runs.items()},
-        {path: tints[run] for path, run in runs.items() if (tints[run] != 1).any()},
+        _unless_all_one(tints, runs),
         {path: world._serials[rows[run]] for path, run in runs.items()},
+        {} if shares is None else _unless_all_one(shares, runs),
     )
+
+
+def _unless_all_one(values: Floats, runs: dict[str, slice]) -> dict[str, Floats]:
+    return {path: values[run] for path, run in runs.items() if (values[run] != 1).any()}

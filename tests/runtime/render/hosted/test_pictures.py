@@ -9,7 +9,10 @@ import pytest
 from pyglm import glm
 
 from support.gl_hosts import SRGB8_ALPHA8, decoded, encoded, same, showing
+from support.posed import Puppet
+from support.rigs import arm, turn
 from wirework.compiler import load
+from wirework.nodes.library.render.outlines import mask
 from wirework.runtime import Color, WireworkError
 from wirework.runtime.render import Frame, HostRenderer, Renderer, ShaderError, Target, Texture
 from wirework.runtime.render.shaders import glsl
@@ -187,6 +190,17 @@ def test_a_stock_pipeline_draws_a_scene_as_our_own_renderer_does(host, drawn):
         wanted = own.read()[::-1]
     assert wanted.std() > 10
     assert (drawn(forward(), {}, host.canvas((32, 24)), scene=scene) == wanted).all()
+
+
+def test_a_pose_is_drawn_in_the_hosts_context(host, drawn, tmp_path):
+    def shape(frame: Frame):
+        return SimpleNamespace(screen=mask(frame))
+
+    puppet, empty = Puppet(arm(), tmp_path / "arm.glb"), View((Camera(), POSE), [], {})
+    for degrees, side in (90, np.s_[:, :12]), (-90, np.s_[:, 20:]):
+        scene = puppet.view(empty, [(np.eye(4), {("shoulder", "rotation"): turn(degrees)})])
+        covered = drawn(shape, {}, host.canvas((32, 32)), scene=scene)[..., 0] > 0
+        assert covered[side].sum() > covered.sum() / 2
 
 
 def test_our_models_are_drawn_among_the_hosts_by_its_depth(host, drawn):
