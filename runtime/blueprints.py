@@ -4,6 +4,7 @@ import importlib
 import math
 import typing
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -67,12 +68,25 @@ class Blueprint:
         self._scene, self._group = scene, group
         self.world = World()
         self.attachments: list[Attachment] = []
+        self.animators: list[GameObject] = []
         self.ground: Ground | None = None
         self.crowds: dict[GameObject, CrowdPlan] = {}
         self.uncollided: set[GameObject] = set()  # which want no collider from import settings
         self._imported: ImportedColliders | None = None
         learn_materials(self.world, scene)
         scene()(Place(self, parent=self.world.add(group) if group else None), **inputs)
+        if self.animators:
+            self._find_drivers()
+
+    def _find_drivers(self) -> None:
+        """Each animator belongs to the nearest object above it that has graphs."""
+        owners = {each.owner for each in self.attachments}
+        for thing in self.animators:
+            part: Any = thing.part
+            above, height = thing.parent, 0
+            while above and above not in owners:
+                above, height = above.parent, height + 1
+            thing.part = replace(part, driver=height if above else 0)
 
     def add_colliders(self, imported: "ImportedColliders") -> None:
         """Adds those that its models' import settings ask for. Raises `AssetError`."""

@@ -34,6 +34,11 @@ def answer_to(deed: str, slot: str) -> str:
     return f"{PRIVATE}{deed}/{slot}/"  # the last stroke keeps `descriptor` off the slot's name
 
 
+def motion_news(animator: str, motion: str, outcome: str) -> str:
+    """The event that wakes the actions which wait for a motion of the animator at a path."""
+    return f"{PRIVATE}animation/{animator}/{motion}/{outcome}"
+
+
 @lru_cache(maxsize=4096)
 def descriptors(name: str) -> frozenset[str]:
     """What a listener can say to hear an event: `a.b` is heard as `a.b`, `a` and `*`."""

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -263,6 +264,12 @@ class Game:
 
     def view(self, share: float = 1.0) -> View:
         """What there is to see, a share of the way from the tick before to the last one."""
+        with ExitStack() as stack:
+            for system in self.world._systems.loaded.values() if share < 1 else ():
+                system.arrange(share, stack)
+            return self._view(share)
+
+    def _view(self, share: float) -> View:
         view = view_of(self.world, max(0, self.clock.tick - 1 + share) / self.clock.rate, share)
         if self.settings.levels:
             view = replace(view, scenery=self.world._scenery(self.settings))

@@ -10,6 +10,7 @@ from .scene_crowds import CrowdPlan
 from .world import GameObject, World
 
 if TYPE_CHECKING:
+    from .animation.graph import AnimationGraph
     from .blueprints import Blueprint, Scene
     from .paths.surveys import Survey
 
@@ -73,6 +74,23 @@ class Place:
             raise ValueError(f"{self.name!r} is attached to nothing")
         if self._overridden(inputs):
             self._blueprint.attach(self.parent, self.name, graph, inputs)
+
+    def animate(self, graph: "type[AnimationGraph]", /, **inputs: Any) -> None:
+        """Has an animation graph pose the parent object's model."""
+        if place := self._overridden(inputs):
+            names = {each.keyword or name: name for name, each in graph.INPUTS.items()}
+            place._add_animator(graph, {names[key]: value for key, value in inputs.items()})
+
+    def _add_animator(self, graph: "type[AnimationGraph] | None", inputs: Ports) -> GameObject:
+        from .animation.parts import Animator
+
+        if self.parent is None or not self.parent.model:
+            raise ValueError("it animates nothing. List it in the `children` of one with a `model`")
+        if any(isinstance(each.part, Animator) for each in self.parent.children):
+            raise ValueError(f"{self.parent.path!r} is animated already. Remove one of the two")
+        thing = self.add(part=Animator(self.parent.model, graph, inputs))
+        self._blueprint.animators.append(thing)
+        return thing
 
     def prefab(self, scene: "Scene", overrides: Ports | None = None, /, **ports: Any) -> GameObject:
         """Places a copy of a scene: as its one outer object, or else as a group round them."""

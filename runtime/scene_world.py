@@ -85,6 +85,10 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
         """For a debugger, which may ask its questions while a graph stands still in mid-step."""
         return self._asked_by("onlooker") if self._is_at_work() else contextlib.nullcontext()
 
+    @property
+    def _has_no_scene(self) -> bool:
+        return False
+
     def _is_at_work(self) -> bool:
         """Whether a question comes from the game itself, and so may change its state."""
         if self._asker:
@@ -243,6 +247,10 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
             if each.part:
                 self._systems[each.part.SYSTEM].leave(each)
         super()._remove(thing)
+
+    def _remodelled(self, thing: GameObject) -> None:
+        if "animation" in self._systems.loaded:
+            self._systems["animation"].remodel(thing)
 
     def _bring_in(
         self, blueprint: Blueprint, name: str = "", parent: GameObject | None = None

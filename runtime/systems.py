@@ -6,6 +6,7 @@ The part names the `System` that acts on it, and the system keeps whatever chang
 
 import importlib
 from collections.abc import Mapping
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from .errors import SnapshotError
@@ -17,9 +18,11 @@ if TYPE_CHECKING:
 
 # By the name that snapshots know them by, in the order in which they step: a module and its class.
 SYSTEMS: Mapping[str, tuple[str, str]] = {
+    "clips": (".clips.system", "Clips"),
     "fields": (".physics.fields", "Fields"),
     "masses": (".physics.masses", "Masses"),
     "bodies": (".physics.rigid", "RigidBodies"),
+    "animation": (".animation.system", "Animations"),
     "modifiers": (".modifiers", "Modifiers"),
     "motions": (".physics.motions", "Motions"),
     "probes": (".physics.probes", "Probes"),
@@ -54,8 +57,14 @@ class System:
     def settle(self) -> None:
         """Objects have come in between ticks, and a picture may be taken before the next."""
 
+    def lead(self) -> None:
+        """Does what can't wait for its own phase: after the graphs, and before any `step`."""
+
     def step(self) -> None:
         """Runs one tick."""
+
+    def arrange(self, share: float, stack: ExitStack) -> None:
+        """Moves objects for a picture between ticks. The stack puts them back."""
 
     def add_to(self, view: "View", share: float) -> "View":
         """A view with what it shows that is no object."""
@@ -100,6 +109,8 @@ class Systems:
         """Runs each one's tick."""
         self.is_stepping = True
         try:
+            for system in self.loaded.values():
+                system.lead()
             for system in self.loaded.values():
                 system.step()
         finally:

@@ -22,13 +22,17 @@ def _find(context: Context, path: str) -> "tuple[Modifiers, Tie] | None":
     return systems["modifiers"], systems["modifiers"].tie_of(thing)
 
 
-def _rewire(context: Context, modifier: str, targets: list[str], snap: bool) -> None:
+def _rewire(
+    context: Context, modifier: str, targets: list[str], snap: bool, joint: str = ""
+) -> None:
     if found := _find(context, modifier):
         for each in targets:
-            locate(context, each)  # a misspelling is an error
+            target = locate(context, each)  # a misspelling is an error
+            if target and joint:
+                found[0].world._systems["animation"].reader([target], joint)  # likewise
         system, tie = found
         paths = [full_path(context, each) for each in targets if each]
-        system.rewire(tie, paths, on=tie.on, snap=snap)
+        system.rewire(tie, paths, on=tie.on, snap=snap, joint=joint)
 
 
 @action("modifier.retarget")
@@ -37,9 +41,10 @@ def retarget(
     modifier: Which,
     target: Annotated[str, Refers("object"), "An object's path. With none, it rests."] = "",
     snap: Snap = False,
+    joint: Annotated[str, "A joint of the target's model, in place of its origin."] = "",
 ) -> None:
     """Gives a modifier another target. It is an error if that closes a loop."""
-    _rewire(context, modifier, [target], snap)
+    _rewire(context, modifier, [target], snap, joint)
 
 
 @action("modifier.reroute")
@@ -56,7 +61,7 @@ def reroute(
 def switch(context: Context, modifier: Which, on: bool = True, snap: Snap = False) -> None:
     """Turns a modifier on or off. While it is off, its object is free to be moved."""
     if found := _find(context, modifier):
-        found[0].rewire(found[1], found[1].targets, on=on, snap=snap)
+        found[0].rewire(found[1], found[1].targets, on=on, snap=snap, joint=found[1].joint)
 
 
 @action("modifier.set")

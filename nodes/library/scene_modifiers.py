@@ -20,6 +20,7 @@ Target = Annotated[
 Smoothing = Annotated[
     float, Range(0), Unit("s"), "How far it lags. In this time it closes 63% of a gap."
 ]
+Joint = Annotated[str, "A joint of the target's model, which takes the place of its origin."]
 On = Annotated[bool, "Whether it acts from the start. `modifier.switch` changes that."]
 
 
@@ -43,9 +44,11 @@ def place_follow(
     turns: Annotated[bool, "Whether the offset turns with the target's heading."] = False,
     smoothing: Smoothing = 0.0,
     on: On = True,
+    joint: Joint = "",
 ) -> GameObject:
     """Keeps its parent at an offset from a target."""
-    return _add(place, Follow, offset, targets=(target,), turns=turns, smoothing=smoothing, on=on)
+    ways = {"turns": turns, "smoothing": smoothing, "on": on}
+    return _add(place, Follow, offset, targets=(target,), joint=joint, **ways)
 
 
 @node("scene.look_at")
@@ -56,9 +59,11 @@ def place_look_at(
     tilts: Annotated[bool, "Whether it looks up and down. If not, it only turns about Y."] = True,
     smoothing: Smoothing = 0.0,
     on: On = True,
+    joint: Joint = "",
 ) -> GameObject:
     """Turns its parent to a target: the lens of a camera or a light, or else a model's front."""
-    return _add(place, LookAt, offset, targets=(target,), tilts=tilts, smoothing=smoothing, on=on)
+    ways = {"tilts": tilts, "smoothing": smoothing, "on": on}
+    return _add(place, LookAt, offset, targets=(target,), joint=joint, **ways)
 
 
 @node("scene.orbit")
@@ -78,6 +83,7 @@ def place_orbit(
     pitch_limits: Annotated[Vec2, Range(-90, 90), Unit("°"), "Lowest and highest."] = PITCHES,
     radius_limits: Annotated[Vec2, Range(0), Unit("m"), "Nearest and farthest."] = RADII,
     on: On = True,
+    joint: Joint = "",
 ) -> GameObject:
     """Takes its parent round a target, by itself or as `modifier.steer` says."""
     limits = {"pitch_limits": tuple(pitch_limits), "radius_limits": tuple(radius_limits)}
@@ -86,7 +92,7 @@ def place_orbit(
             raise ValueError(f"`{name}` must have the lower one first, and is {[low, high]}")
     dials = {"radius": radius, "angle": angle, "pitch": pitch, "speed": speed}
     ways = {"faces": faces, "smoothing": smoothing, "clearance": clearance, "on": on}
-    return _add(place, Orbit, offset, targets=(target,), **dials, **ways, **limits)
+    return _add(place, Orbit, offset, targets=(target,), joint=joint, **dials, **ways, **limits)
 
 
 @node("scene.ride")
@@ -116,11 +122,12 @@ def place_ride(
 def place_anchor(
     place: Place,
     target: Target = "",
-    offset: Annotated[Vec3, Unit("m"), "In the target's own space."] = ZERO,
-    rotation: Annotated[Vec3, Unit("°"), "Relative to the target."] = ZERO,
+    offset: Annotated[Vec3, Unit("m"), "Along the axes of the target, or its joint."] = ZERO,
+    rotation: Annotated[Vec3, Unit("°"), "Relative to the target, or its joint."] = ZERO,
     turns: Annotated[bool, "Whether it turns with the target, or keeps its own rotation."] = True,
     on: On = True,
+    joint: Joint = "",
 ) -> GameObject:
     """Carries its parent as if that were the target's child, without sharing its scale or end."""
     ways = {"rotation": _point(rotation), "turns": turns, "on": on}
-    return _add(place, Anchor, offset, targets=(target,), **ways)
+    return _add(place, Anchor, offset, targets=(target,), joint=joint, **ways)

@@ -14,12 +14,13 @@ from ..world.transforms import POSE, POSE_SIZE, POSITION, ROTATION
 from .aiming import Sight, aim_all
 from .columns import ARRAYS, FLOATS, Columns, inverse, point_within, product, rotation_of
 from .motions import MOTIONS, RUNNING, SNAPPING, STAGE, Move, Pose
-from .parts import LookAt, Orbit, Ride
+from .parts import Anchor, LookAt, Orbit, Ride
 from .routes import Route, route_through
 from .ties import Tie
 
 if TYPE_CHECKING:
     from ..scene_world import SceneWorld
+    from .joints import Joints
 
 # From this many, arrays are faster than floats, and from four times as many, than `aim_all`.
 MANY = 12
@@ -34,7 +35,8 @@ def likeness(world: "SceneWorld", tie: Tie) -> tuple[object, ...]:
         aim: object = tie.targets
     else:
         aim = [(each.count("/"), "#" in each) for each in tie.targets][:1]
-    return type(tie.part), tie.part.manner, _is_lens(world, tie), tie.path.count("/"), str(aim)
+    manner = *tie.part.manner, tie.joint
+    return type(tie.part), manner, _is_lens(world, tie), tie.path.count("/"), str(aim)
 
 
 def _is_lens(world: "SceneWorld", tie: Tie) -> bool:
@@ -56,9 +58,18 @@ class Batch:
 
     def run(self, table: Table, dt: float) -> list[Tie]:
         """Moves their objects, and gives those that have come to the end of a ride."""
+        return self._present_crew().run(table, dt)
+
+    def anchors_on_joints(self) -> "Joints | None":
+        """Them, if that is what they are."""
+        first = next(iter(self.ties))
+        is_such = first.joint and isinstance(first.part, Anchor)
+        return self._present_crew().joints if is_such else None
+
+    def _present_crew(self) -> "_Crew":
         if self._crew is None or not self._crew.is_current():
             self._crew = _Crew(self._world, sorted(self.ties, key=attrgetter("path")))
-        return self._crew.run(table, dt)
+        return self._crew
 
 
 class _Crew:
@@ -86,9 +97,15 @@ class _Crew:
         self._rows, self._roster = list(map(_row_of, self._things)), world._roster
         self._members = list(zip(self._ties, self._own, self._targets, strict=True))
         self._clearance = part.clearance if isinstance(part, Orbit) else None
-        self._may_aim = isinstance(part, LookAt) and not self._is_lens and not self._agents
+        self.joints: Joints | None = None
+        if self._ties and self._first.joint:
+            from . import joints
+
+            self.joints = joints.Joints(world, self._ties, [each[0] for each in self._targets])
+        is_plain = not (self._agents or self.joints)
+        self._may_aim = isinstance(part, LookAt) and not self._is_lens and is_plain
         is_many = len(self._ties) >= (4 * MANY if self._may_aim else MANY)
-        self._as_arrays = is_many and not self._agents and self._clearance is None
+        self._as_arrays = is_many and is_plain and self._clearance is None
         self._at_rest: dict[Tie, object] = {}  # all that one read, when it last changed nothing
         self._sights: list[Sight] = []
         if self._may_aim and not self._as_arrays:
@@ -97,7 +114,7 @@ class _Crew:
                 for number, (tie, _, target) in enumerate(self._members)
             ]
         self._slots = np.array([tie.slot for tie in self._ties])
-        is_closed = not (self._agents or isinstance(part, Ride)) and self._clearance is None
+        is_closed = is_plain and not isinstance(part, Ride) and self._clearance is None
         self._may_rest = is_closed and bool(self._ties) and not self._as_arrays
         starts = (each.index * POSE_SIZE for each in self._things if self._may_rest)
         self._poses_in = itemgetter(slice(0), *(slice(at, at + POSE_SIZE) for at in starts))
@@ -116,9 +133,14 @@ class _Crew:
             self._roster = self._world._roster
         if self._agents and not all(each.exists for each in self._agents):
             return False
+        if self.joints and not self.joints.reader.is_current():
+            return False
         return not (self._missing and any(map(self._world.find, self._missing)))
 
     def run(self, table: Table, dt: float) -> list[Tie]:
+        if self.joints:
+            self._run_on_joints(self.joints, table, dt)
+            return []
         if not self._may_rest:
             return self._move(table, dt)
         if (read := self._read(table, dt)) != self._read_at_rest:
@@ -127,6 +149,14 @@ class _Crew:
                 self._read_at_rest = read
             self._last_read = read
         return []
+
+    def _run_on_joints(self, joints: "Joints", table: Table, dt: float) -> None:
+        if not isinstance(self._part, Anchor):
+            for member, joint in zip(self._members, joints.poses(), strict=True):
+                self._run_one(*member, table, dt, None, joint)
+        elif new := joints.carry(table):
+            self._jumped([tie.thing for tie in new if table[tie.slot, STAGE] == SNAPPING])
+            table[self._slots, STAGE] = RUNNING
 
     def _read(self, table: Table, dt: float) -> object:
         return self._poses_in(self._world._pose_bytes), table.take(self._slots, 0).tobytes(), dt
@@ -157,9 +187,12 @@ class _Crew:
         table: Table,
         dt: float,
         route: Route | None,
+        joint: Columns | None = None,
     ) -> bool:
         world, state, row = self._world, table[tie.slot].tolist(), tie.thing.index
         lines = list(map(self._pose, own)), list(map(self._pose, target))
+        if joint:
+            lines[1].insert(0, joint)
         given = state.copy(), lines, dt
         if self._at_rest.get(tie) == given:
             return False

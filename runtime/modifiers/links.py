@@ -5,7 +5,7 @@ that looks at it.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..object_paths import whole_path
 from .parts import POSE, Aspect, Modifier
@@ -19,6 +19,7 @@ class Link:
     part: Modifier
     targets: tuple[str, ...]  # whole paths
     on: bool
+    joint: str = field(default="", kw_only=True)
 
     @property
     def subject(self) -> str:
@@ -27,7 +28,7 @@ class Link:
 
     def reads(self) -> dict[str, tuple[Aspect, ...]]:
         """What it needs of other objects, by their paths. A parent carries its children along."""
-        found = dict.fromkeys(self.targets, self.part.reads)
+        found = dict.fromkeys(self.targets, POSE if self.joint else self.part.reads)
         for path in (self.subject, *self.targets):
             while path := path.rpartition("/")[0]:
                 found[path] = POSE

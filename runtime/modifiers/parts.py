@@ -22,6 +22,7 @@ class Modifier:
 
     rank: int = 0  # among its parent's children
     targets: tuple[str, ...] = ()
+    joint: str = ""  # of the target's model, in place of the target's origin
     on: bool = True
     offset: Point = (0.0, 0.0, 0.0)
     smoothing: float = 0.0

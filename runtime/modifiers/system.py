@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -45,7 +46,7 @@ class Modifiers(System):
             self._table = np.resize(self._table, (2 * count + 16, WIDTH))
             self._free += range(len(self._table) - 1, count - 1, -1)
         targets = whole_paths(subject.path, part.targets)
-        tie = Tie(thing.path, part, targets, part.on, subject, self._free.pop())
+        tie = Tie(thing.path, part, targets, part.on, subject, self._free.pop(), joint=part.joint)
         self._ties[tie.path] = tie
         state = self._table[tie.slot]
         state[:], state[OFFSET] = 0, part.offset
@@ -85,6 +86,12 @@ class Modifiers(System):
         for tie in sorted(ended, key=lambda tie: tie.path):
             self.world._post(Event("modifier.arrived", tie.subject, payload={"object": tie.path}))
 
+    def arrange(self, share: float, stack: ExitStack) -> None:
+        for batch in self._batches.values():
+            if anchors := batch.anchors_on_joints():
+                self.world.matrices()  # while all poses are still those of the tick
+                stack.enter_context(anchors.carried_at(self._table, share))
+
     def tie_of(self, thing: GameObject) -> Tie:
         """The modifier that an object is, or else a `LookupError`."""
         if (tie := self._ties.get(thing.path)) is None:
@@ -93,13 +100,17 @@ class Modifiers(System):
             raise LookupError(f"{thing.path!r} is no modifier.{advice}")
         return tie
 
-    def rewire(self, tie: Tie, targets: Sequence[str], *, on: bool, snap: bool) -> None:
+    def rewire(
+        self, tie: Tie, targets: Sequence[str], *, on: bool, snap: bool, joint: str = ""
+    ) -> None:
         """Gives it other targets, or switches it. If that closes a loop, nothing changes."""
         if isinstance(tie.part, Ride) and tie.part.points and targets:
             raise ValueError(f"{tie.path!r} rides through `points`, and so has no targets")
         if len(targets) > 1 and not isinstance(tie.part, Ride):
             raise ValueError(f"{tie.path!r} takes one target, and was given {len(targets)}")
-        before, after = (tie.targets, tie.on), (tuple(targets), on)
+        if joint and isinstance(tie.part, Ride):
+            raise ValueError(f"{tie.path!r} is a ride, which takes no joint")
+        before, after = (tie.targets, tie.on, tie.joint), (tuple(targets), on, joint)
         if before != after:
             self._sort_arrivals()
             self._set_wiring(tie, *after)
@@ -145,6 +156,8 @@ class Modifiers(System):
             wiring = {"on": tie.on, "targets": list(tie.targets)}
             saved[path] = wiring | {"offset": state[OFFSET], "dials": dials}
             saved[path]["memory"] = state[_MEMORY]
+            if tie.joint:
+                saved[path]["joint"] = tie.joint
         return saved
 
     def plan_restore(self, saved: Mapping[str, Any]) -> Change:
@@ -156,8 +169,8 @@ class Modifiers(System):
         def restore() -> None:
             for path in states.keys() & self._ties.keys():
                 tie, state = self._ties[path], states[path]
-                if (tie.targets, tie.on) != (state.targets, state.on):
-                    self._set_wiring(tie, state.targets, state.on)
+                if (tie.targets, tie.on, tie.joint) != (state.targets, state.on, state.joint):
+                    self._set_wiring(tie, state.targets, state.on, state.joint)
                 row = self._table[tie.slot]
                 row[OFFSET], row[_MEMORY] = state.offset, state.memory
                 for name in state.dials.keys() & tie.part.DIALS:
@@ -166,9 +179,9 @@ class Modifiers(System):
 
         return restore
 
-    def _set_wiring(self, tie: Tie, targets: tuple[str, ...], on: bool) -> None:
+    def _set_wiring(self, tie: Tie, targets: tuple[str, ...], on: bool, joint: str) -> None:
         self._withdraw(tie)
-        tie.targets, tie.on = targets, on
+        tie.targets, tie.on, tie.joint = targets, on, joint
         if on:
             self._order.add(tie)
 
@@ -189,7 +202,7 @@ class Modifiers(System):
         except LoopError as error:
             ties = [self._ties[link.path] for link in error.links]
             culprit = max(ties, key=lambda tie: (tie in self._arrivals, tie.path))
-            self._set_wiring(culprit, culprit.targets, on=False)
+            self._set_wiring(culprit, culprit.targets, on=False, joint=culprit.joint)
             raise
 
     def _sort(self) -> None:

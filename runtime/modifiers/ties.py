@@ -24,3 +24,4 @@ class SavedTie:
     offset: Point
     dials: dict[str, float]
     memory: tuple[float, float, float, float, float, float, float]
+    joint: str = ""

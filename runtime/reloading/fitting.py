@@ -4,6 +4,7 @@ The three are how the old build starts, the saved state, and how the new build s
 """
 
 import functools
+from typing import Any
 
 from .. import Game, SnapshotError
 from ..events import Event
@@ -74,9 +75,13 @@ def _added(saved: SavedGame, edits: Edits) -> set[str]:
 
 def _fit_systems(saved: dict[str, Saved], edits: Edits, new: Game, moved: set[str]) -> None:
     systems, old, now = new.world._systems, edits.old, edits.new
+    if "animation" in systems.loaded or "animation" in saved:
+        _fit_animation(saved.get("animation", {}), edits, systems["animation"])
     if "modifiers" in systems.loaded:
         # One that was edited jumps to its place, so that a paused game shows the edit.
-        ties = edits.merged(old.modifiers, saved.get("modifiers", {}), now.modifiers, depth=3)
+        tables = old.modifiers, saved.get("modifiers", {}), now.modifiers
+        whole = [{path: {"joint": ""} | tie for path, tie in each.items()} for each in tables]
+        ties = edits.merged(*whole, depth=3)
         systems["modifiers"].plan_restore(ties)()
         systems["modifiers"].place_again(
             path
@@ -101,8 +106,26 @@ def _fit_systems(saved: dict[str, Saved], edits: Edits, new: Game, moved: set[st
             if same(old.joints.get(path), now.joints.get(path))
         }
         systems["bodies"].plan_restore(bodies | {"joints": joints})()
-    for name in saved.keys() - {"modifiers", "masses", "bodies"}:
+    for name in saved.keys() - {"animation", "modifiers", "masses", "bodies"}:
         systems.plan_restore_one(name, saved[name])()
+
+
+def _fit_animation(saved: Saved, edits: Edits, system: Any) -> None:
+    """Playheads are kept. An input that was edited is merged as a variable is."""
+    old, now = edits.old.animators, edits.new.animators
+    characters = {
+        path: state | {"inputs": edits.merged(old[path], state["inputs"], now[path], depth=1)}
+        for path, state in saved.get("characters", {}).items()
+        if path in old and path in now
+    }
+    for character in list(system.characters.values()):
+        try:
+            if character.path in characters:
+                character.cast.plan_load_row(character.row, characters[character.path])
+        except SnapshotError as error:
+            del characters[character.path]
+            edits.notes.append(f"{character.path} started afresh: {error}.")
+    system.plan_restore(saved | {"characters": characters})()
 
 
 def _fit_paint(saved: SavedGame, edits: Edits, new: Game) -> None:

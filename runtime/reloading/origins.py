@@ -68,6 +68,7 @@ class Origin:
     graphs: dict[str, Saved] = field(default_factory=dict)  # `source`, `variables` and `nodes`
     crowds: dict[str, Saved] = field(default_factory=dict)  # `source`, `area` and `variables`
     shapes: dict[str, Shape] = field(default_factory=dict)  # by source
+    animators: dict[str, Saved] = field(default_factory=dict)  # the inputs of each
 
 
 def origin_of(start: Game) -> Origin:
@@ -77,6 +78,8 @@ def origin_of(start: Game) -> Origin:
     modifiers, masses = (
         systems[name].snapshot() if name in systems else {} for name in ("modifiers", "masses")
     )
+    animation = systems["animation"].snapshot() if "animation" in systems else {}
+    characters = animation.get("characters", {})
     has_joints = "bodies" in systems and _has_joints(world)
     return Origin(
         start.settings.tick_rate,
@@ -87,6 +90,7 @@ def origin_of(start: Game) -> Origin:
         {name: _starts_of(graph, shapes) for name, graph in start.graphs.items()},
         {name: _crowd_starts(crowd, shapes) for name, crowd in world._schedule.crowds.items()},
         shapes,
+        {path: each["inputs"] for path, each in characters.items()},
     )
 
 

@@ -60,7 +60,8 @@ def _tables_by_path(snapshot: Saved, origin: Saved) -> Iterator[Saved]:
     yield from (systems.get(name, {}) for name in ("modifiers", "motions"))
     yield from (each for each in systems.get("bodies", {}).values() if isinstance(each, dict))
     yield from (origin[key] for key in ("objects", "modifiers", "masses", "joints"))
-    yield from (origin["graphs"], origin["crowds"])
+    yield from systems.get("animation", {}).values()
+    yield from (origin["graphs"], origin["crowds"], origin.get("animators", {}))
 
 
 def _new_paths(save: Save, scene: Any, renames: Sequence[tuple[str, str]]) -> dict[str, str]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ..events import EVERYONE
 from ..game import Game
+from ..maths import Vec3
 from ..solo import SoloGame
 from ..world import GameObject
 from .graphs import GraphUnderTest
@@ -65,6 +66,15 @@ class GameUnderTest(Game):
         if (thing := self.world.find(path)) is None:
             raise unknown("the game", "object", path, (each.path for each in self.world.objects))
         return thing
+
+    def playing(self, path: str) -> list[str]:
+        """The motion of each cross-fade of an object, or of its nearest animated descendant."""
+        return self.world._systems["animation"].playing(self.object(path))
+
+    def joint(self, path: str, name: str) -> Vec3:
+        """Where a joint of such an object is, in world space."""
+        animations = self.world._systems["animation"]
+        return Vec3(animations.joint_matrix(animations.rigged(self.object(path)), name)[3])
 
     def send(self, event: str, /, to: str = EVERYONE, **payload: Any) -> None:
         """Sends an event to everyone, or to an object's path, at the start of the next tick."""

@@ -8,10 +8,10 @@ from ...dataflow.binding import Bound
 from ...dataflow.sorting import sort, spelled
 from ...emit.graph_class import GraphClass
 from ...expressions.form import Const, Read, reads
-from ...units import Job, Unit
+from ...units import Job
 from .. import CALLED, Kind
 from .bodies import check_bodies
-from .contents import TABLE, Contents, Inner, prefab_of
+from .contents import TABLE, Contents, Inner, is_attached, prefab_of
 from .crowds import check_crowds, is_crowd, request_kernels
 from .ground import check_path_maps
 from .materials import check_materials
@@ -33,9 +33,7 @@ def _compile(job: Job, kind: Kind) -> None:
     flow = Dataflow(job, kind)
     objects = {name for name, each in flow.nodes.items() if "Place" in each.type.needs}
     actors = {
-        name: each.type.definition
-        for name, each in flow.nodes.items()
-        if isinstance(each.type.definition, Unit) and each.type.definition.interface.exits
+        name: each.type.definition for name, each in flow.nodes.items() if is_attached(each.type)
     }
     _check_tree(flow, objects, set(actors))
     check_crowds(flow)
@@ -109,7 +107,10 @@ def _ordered(flow: Dataflow, placed: list[str]) -> list[Step]:
 KIND = Kind(
     "scene",
     _compile,
-    subgraphs=(*CALLED, "activity", "behavior", "nfa", "physics", "scene", "statechart"),
+    subgraphs=(
+        *CALLED,
+        *("activity", "animation", "behavior", "clip", "nfa", "physics", "scene", "statechart"),
+    ),
     supplies=("Place",),
     sections=("inputs",),
     has_children=True,

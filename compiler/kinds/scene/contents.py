@@ -60,6 +60,12 @@ def prefab_of(node_type: NodeType) -> Unit | None:
     return unit if isinstance(unit, Unit) and unit.kind == "scene" else None
 
 
+def is_attached(node_type: NodeType) -> bool:
+    """Whether a type of node is a graph that acts on its parent."""
+    unit = node_type.definition
+    return isinstance(unit, Unit) and (bool(unit.interface.exits) or unit.kind == "animation")
+
+
 def contents_of(scene: Unit) -> Contents:
     """It is empty if the scene hasn't compiled."""
     return scene.contents or Contents()
@@ -136,8 +142,7 @@ def _why_absent(scene: Unit, name: str) -> str:
     if (node_type := scene.nodes.get(name)) is None:
         advice = suggestion(name, placed, f"It has {listing(placed)}.")
         return f"{scene.source} has no node {name[:80]!r}.{advice}"
-    unit = node_type.definition
-    if "Place" in node_type.needs or (isinstance(unit, Unit) and unit.interface.exits):
+    if "Place" in node_type.needs or is_attached(node_type):
         return f"{name!r} is bypassed in {scene.source}, so there is nothing to override."
     return (
         f"{name!r} only computes a value in {scene.source}. Override the port that it feeds, "

@@ -55,7 +55,7 @@ class SceneWriter:
         if inner.prefab:
             method, arguments = self._prefab(name, inner, inner.prefab, values)
         elif isinstance(node_type.definition, Unit):
-            method = "attach"
+            method = "animate" if node_type.definition.kind == "animation" else "attach"
             arguments = [cls.class_of(node_type.definition), *cls.keywords(name, values)]
         else:
             if node_type.has_state:

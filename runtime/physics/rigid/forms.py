@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import rapier3d as rapier
@@ -14,7 +15,6 @@ from ...assets.following import Following
 from ...maths import Quat, Vec3
 from ...node_packs import asset_path
 from ...world import GameObject
-from ...world.rows import NONE
 from ..frames import Frame
 from . import fitting
 from .fitting import THINNEST, Floats, Surface
@@ -97,9 +97,8 @@ def form_of(
 ) -> Form:
     """Raises `AssetError`, or `ValueError` if it needs a model and there is none."""
     if geometry.needs_model and not geometry.model and collider.parent:
-        rows = collider.parent._world
-        if (model := rows.models[collider.parent.index]) != NONE:
-            geometry = replace(geometry, model=rows._model_paths[model])
+        world: Any = collider.parent._world
+        geometry = replace(geometry, model=world._first_model(collider.parent))
     if is_convex and geometry.shape == "mesh":
         geometry = replace(geometry, shape="hull")
     name = geometry.image or (geometry.model if geometry.needs_model else "")

@@ -172,6 +172,10 @@ class RigidBodies(System):
         """Whether an object has a body or is a character."""
         return thing in self._settled().bodies
 
+    def is_dynamic(self, thing: GameObject) -> bool:
+        """Whether an object has a body that forces move."""
+        return (body := self._settled().bodies.get(thing)) is not None and body.motion == "dynamic"
+
     def _body(self, thing: GameObject) -> Body:
         if (body := self._settled().bodies.get(thing)) is None:
             raise LookupError(f"{thing.path!r} has no scene.body")

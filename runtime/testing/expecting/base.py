@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ...object_paths import whole_path
 from ..comparing import TOLERANCE, matches
 from ..history import Happening, shown
-from ..names import require
+from ..names import listed, require
 from ..session import Session
 
 __tracebackhide__ = True
@@ -82,6 +82,19 @@ class Expectation:
             return ", and ".join(f"{name} is {shown(found[name])}" for name in wrong) or None
 
         self._hold(f"to have {spelled(values)}", look)
+
+    def _be_playing(self, path: str, motion: str, wanted: bool) -> None:
+        def look() -> str | None:
+            world = self._session.running().world
+            if (thing := world.find(path)) is None:
+                return "it is gone" if wanted else None
+            animations = world._systems["animation"]
+            if not world._has_no_scene:
+                require(repr(path), "motion", motion, animations.character_of(thing).motions)
+            playing = animations.playing(thing)
+            return None if (motion in playing) == wanted else f"it is playing {listed(playing)}"
+
+        self._hold(f"{'' if wanted else 'not '}to be playing {motion!r}", look)
 
     def _watch(self, verb: str) -> Callable[[], list[Happening]]:
         """A function for its happenings of one kind, which reads only the new ones each time."""

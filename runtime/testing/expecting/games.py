@@ -147,6 +147,14 @@ class ObjectExpectation(Expectation):
 
         self._have(values, read)
 
+    def to_be_playing(self, motion: str) -> None:
+        """It, or its nearest animated descendant, was asked for a motion, and hasn't left it."""
+        self._be_playing(self._path, motion, True)
+
+    def not_to_be_playing(self, motion: str) -> None:
+        """The opposite of `to_be_playing`."""
+        self._be_playing(self._path, motion, False)
+
     def to_be_gone(self) -> None:
         """It has been destroyed."""
         self._hold("to be gone", lambda: "it is still there" if self._now() else None)

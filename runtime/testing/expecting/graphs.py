@@ -81,6 +81,14 @@ class GraphExpectation(EventExpectation):
 
         self._hold(f"to have finished{f' as {outcome!r}' if outcome else ''}", look)
 
+    def to_be_playing(self, motion: str) -> None:
+        """Its object is. For a graph that runs alone, this is the last motion that it asked for."""
+        self._be_playing(self._held.object.path, motion, True)
+
+    def not_to_be_playing(self, motion: str) -> None:
+        """The opposite of `to_be_playing`."""
+        self._be_playing(self._held.object.path, motion, False)
+
     def _be_in(self, states: list[str], wanted: bool) -> None:
         def look() -> str | None:
             answers = [self._held.is_in(state) for state in states]

@@ -1,0 +1,130 @@
+"""A cast in a game: which object each of its rows is, and what those see of the world."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from pyglm import glm
+
+from ..assets.rigs import Rig
+from ..context import Context
+from ..maths import Vec3
+from ..object_paths import whole_path
+from ..world import GameObject
+from .cast import Cast
+from .clip_cast import ClipCast
+from .parts import Animator
+from .scenery import Array, Scenery
+
+if TYPE_CHECKING:
+    from ..scene_world import SceneWorld
+
+_UP, _NOWHERE = Vec3(0, 1, 0), (np.nan,) * 3
+
+
+@dataclass(eq=False)
+class Character:
+    """An object whose model is animated."""
+
+    path: str  # of its animator
+    part: Animator
+    thing: GameObject
+    driver: GameObject  # whose graphs hear its marks, and share their variables with it
+    troupe: "Troupe"
+    row: int = -1
+
+    @property
+    def cast(self) -> Cast | ClipCast:
+        """The one that it has a row in."""
+        return self.troupe.cast
+
+    @property
+    def motions(self) -> Collection[str]:
+        """All that it can be asked for."""
+        return self.part.graph.MOTIONS if self.part.graph else self.cast.body.rig.clips
+
+
+class Troupe(Scenery):
+    """The characters that share a model and a graph."""
+
+    def __init__(
+        self, world: "SceneWorld", part: Animator, rig: Rig, files: Callable[[str], Any]
+    ) -> None:
+        self.model, self._world = part.model, world
+        self.characters: list[Character] = []
+        self.cast = Cast(part.graph, rig, self, files) if part.graph else ClipCast(part.model, rig)
+        self.moves = bool(part.graph and part.graph.HAS_ROOT_MOTION)
+        self._roster = -1
+        self._rows = np.zeros(0, np.intp)
+        self._movers: list[GameObject] = []
+
+    def add(self, character: Character) -> None:
+        """Gives one a row, with its scene's inputs."""
+        character.row = self.cast.add(self._context_of(character), **character.part.inputs)
+        self.characters.append(character)
+        self._roster = -1
+
+    def remove(self, character: Character) -> None:
+        """The last one takes its row."""
+        self.cast.remove(character.row)
+        if (last := self.characters.pop()) is not character:
+            self.characters[character.row], last.row = last, character.row
+        self._roster = -1
+
+    def velocities(self) -> Array:
+        self._follow_world()
+        return np.array([each.to_list() for each in map(self._world.velocity, self._movers)])
+
+    def matrices(self) -> Array:
+        self._follow_world()
+        return self._world.matrices().take(self._rows, axis=0)
+
+    def positions(self, paths: Array) -> Array:
+        world, known, found = self._world, dict[str, Any]({"": _NOWHERE}), []
+        for character, written in zip(self.characters, paths.tolist(), strict=True):
+            if (path := whole_path(character.thing.path, written)) not in known:
+                if (thing := world.find(path)) is None and not world.is_gone(path):
+                    raise LookupError(f"{character.path}: there is no object {path!r} in the world")
+                known[path] = world.position(thing).to_list() if thing else _NOWHERE
+            found.append(known[path])
+        return np.array(found)
+
+    def move(self, shifts: Array, turns: Array) -> None:
+        self._follow_world()
+        world, bodies = self._world, self._world._rigid()
+        strides = zip(self.characters, self._movers, shifts.tolist(), turns.tolist(), strict=True)
+        for character, mover, shift, turn in strides:
+            if any(shift):
+                way = glm.mat3(character.thing.matrix()) * Vec3(*shift)
+                if bodies and bodies.is_dynamic(mover):  # which a move would put through a wall
+                    velocity = way * world._clock.rate
+                    bodies.set_velocity(
+                        mover, Vec3(velocity.x, bodies.velocity(mover).y, velocity.z)
+                    )
+                else:
+                    world.move(mover, world.position(mover) + way)
+            if turn:
+                mover.rotation = mover.rotation * glm.angleAxis(turn, _UP)
+
+    def _context_of(self, character: Character) -> Context | None:
+        if character.part.graph is None:
+            return None
+        context = self._world._context_of(character.driver, character.path)
+        context._agent.object = character.thing
+        return context
+
+    def _follow_world(self) -> None:
+        if self._roster != self._world._roster:
+            self._roster = self._world._roster
+            self._rows = np.array([each.thing.index for each in self.characters], np.intp)
+            self._movers = list(map(self._mover_of, self.characters))
+
+    def _mover_of(self, character: Character) -> GameObject:
+        """The nearest that physics moves, as far up as its driver, or else its own object."""
+        thing, systems = character.thing, self._world._solid_systems()
+        while not any(each.holds(thing) for each in systems):
+            if thing is character.driver or thing.parent is None:
+                return character.thing
+            thing = thing.parent
+        return thing
