@@ -1,0 +1,1 @@
+"""Animation: poses, the casts that run `animation` graphs, and their place in a game."""

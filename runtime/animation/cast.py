@@ -1,0 +1,333 @@
+"""All the characters that share an animation graph and a model, stepped together as arrays."""
+
+import functools
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..assets.rigs import Rig
+from ..context import Context
+from ..crowds import columns
+from ..errors import WireworkError
+from ..graph import Change
+from ..plain_data import from_plain
+from ..source_maps import name_nodes
+from ..spelling import nearest
+from .cast_files import files_beside
+from .cast_state import Column, Numbers, each
+from .graph import AnimationGraph
+from .pose_nodes import NodeActivity, Rest
+from .poses import Body, Pose, matrices
+from .scenery import OpenGround, Scenery
+from .stage import Posing, Stage
+
+
+class Happened(NamedTuple):
+    """What came of some time, as rows and names."""
+
+    marks: list[tuple[int, str]]
+    ended: list[tuple[int, str]]  # motions
+
+
+class Cast:
+    """Each character has a row. `rows` is one, a list, a mask, or None for all.
+
+    `files` gives the rig of another model, or the class of a keyed clip, from its path.
+    """
+
+    def __init__(
+        self,
+        graph: type[AnimationGraph],
+        rig: Rig,
+        scenery: Scenery | None = None,
+        files: Callable[[str], Any] | None = None,
+    ) -> None:
+        self.graph, self.scenery = graph, scenery or OpenGround()
+        self.inputs: dict[str, NDArray[Any]] = {}  # new arrays, when characters come or go
+        self._stage = stage = Stage(rig, self.scenery, files or files_beside(graph))
+        self._inputs = {name: Column(*each[:2]) for name, each in graph.INPUTS.items()}
+        self._work = work = graph._working_on(stage)
+        self._loaded: list[int] = []  # rows whose weights have yet to follow from their shares
+        self._has_newcomers = False
+        self._chains: dict[bytes, Body] = {}
+        stage._boards = {name: [] for name in graph.VARIABLES}
+        try:
+            output = work._build(
+                **{name: work._add(f"inputs.{name}", Rest()) for name in graph.POSES}
+            )
+        except (LookupError, ValueError) as error:
+            fault = WireworkError(f"{graph.SOURCE} doesn't fit this model: {error}")
+            name_nodes(fault.with_traceback(error.__traceback__))
+            raise fault from None
+        self._output = getattr(output, "_output", output)._number
+        for node in stage._nodes:
+            node._ready()
+        stage._playheads.ready()
+        stage._table.keep(stage, "weights", np.zeros((len(stage._nodes), 3)))
+        self._grow([])
+
+    def __len__(self) -> int:
+        return self._stage.size
+
+    @property
+    def body(self) -> Body:
+        """Its model's joints and morphs."""
+        return self._stage.body
+
+    def add(self, context: Context | None = None, /, **inputs: Any) -> int:
+        """Adds a character, and gives its row. The context has its shared variables."""
+        checked = self._checked(inputs, 1)
+        needs_one = self.graph.VARIABLES or self._stage._memories
+        self._grow([context or (Context() if needs_one else None)])
+        self._write(np.array([len(self) - 1]), checked)
+        return len(self) - 1
+
+    def remove(self, row: int) -> None:
+        """Drops a character. The last one takes its row."""
+        stage = self._stage
+        self._finish_loading()
+        holders = *self._columns(), *stage._memories.values(), stage._table
+        for holder in (*holders, *[self.scenery] * isinstance(self.scenery, OpenGround)):
+            holder.remove(row)  # pyright: ignore[reportAttributeAccessIssue]
+        for listed in (stage._contexts, *stage._boards.values()):
+            listed[row] = listed[-1]  # pyright: ignore[reportCallIssue, reportArgumentType]
+            listed.pop()
+        self._resized()
+
+    def set(self, rows: Any = None, /, **values: Any) -> None:
+        """Changes inputs or shared variables. Each is one value, or one for each of the rows."""
+        chosen = np.atleast_1d(np.arange(len(self))[slice(None) if rows is None else rows])
+        self._write(chosen, self._checked(values, len(chosen)))
+
+    def get(self, row: int, name: str) -> Any:
+        """One character's input or shared variable."""
+        if name in self.graph.VARIABLES:
+            return self._stage._boards[name][row].values[name]
+        return self._inputs[name].get(row)
+
+    def play(self, motion: str, rows: Any = None, seconds: float | None = None) -> None:
+        """Fades to a motion, in every cross-fade that has it. A one-shot starts again."""
+        if seconds is not None and not 0 <= seconds < np.inf:
+            raise ValueError(f"a fade can't take {seconds} seconds")
+        self._finish_loading()
+        for fade in self._fades_of(motion):
+            fade.play(motion, slice(None) if rows is None else rows, seconds)
+
+    def playing(self, row: int) -> list[str]:
+        """The motion that each cross-fade was last asked for."""
+        return [fade.playing(row) for fade in self._stage._fades]
+
+    def has_ended(self, row: int, motion: str) -> bool:
+        """Whether a motion has played to its end, or has given way to another."""
+        return all(f.playing(row) != motion or f.is_over(row) for f in self._fades_of(motion))
+
+    def step(self, seconds: float) -> Happened:
+        """Runs one tick of this length."""
+        stage = self._stage
+        if not stage.size:
+            return Happened([], [])
+        newcomers = stage.has_ticked == 0 if self._has_newcomers else None
+        marks, clips = self._tick(seconds)
+        if newcomers is not None:  # there was no tick before, for a picture to start from
+            stage.has_ticked[:], self._has_newcomers = 1.0, False
+            stage._table.before[:, newcomers] = stage._table.now[:, newcomers]
+        if self.graph.IS_TRACED:
+            self._work._trace_poses()
+        ended: dict[tuple[int, str], None] = {}
+        for row in sorted({row for row, _ in clips}) if clips else ():
+            own = [clip for at, clip in clips if at == row]
+            ended |= {(row, m): None for fade in stage._fades if (m := fade.end(row, own))}
+        return Happened(marks, list(ended))
+
+    def pose(
+        self, rows: Any = None, joints: Iterable[int] | None = None, share: float = 1.0
+    ) -> Pose:
+        """The pose of some characters, a share of the way through the last tick.
+
+        With `joints`, it has only those and what they need: see `pose.body.places`.
+        """
+        body = self.body if joints is None else self._chain(joints)
+        posing = Posing(self._stage, body, self._moment(rows, share))
+        if not posing.size:
+            return posing.rest()
+        try:
+            return self._work._pose(posing, **{name: posing.rest() for name in self.graph.POSES})
+        except Exception as error:
+            name_nodes(error)
+            raise
+
+    def joint(self, name: str, rows: Any = None) -> NDArray[np.float32]:
+        """Where a joint is, in the model's space: (n, 3)."""
+        joint = self.body.joint(name)
+        pose = self.pose(rows, [joint])
+        return matrices(pose)[:, pose.body.places[joint], :3, 3]
+
+    def activity(self, row: int) -> dict[str, NodeActivity]:
+        """Each pose node's weight, and each clip's playhead, as of the last tick."""
+        self._finish_loading()
+        return {node.name: node.activity(row) for node in self._stage._nodes}
+
+    def save_row(self, row: int) -> dict[str, Any]:
+        """One character's state, as plain data. Shared variables are not its own."""
+        stage, where = self._stage, self.graph.SOURCE
+        nodes = stage._table.save(row)
+        nodes |= {name: {"value": e.save(row, where)} for name, e in stage._previous.items()}
+        nodes |= {name: {"memory": memory.save(row)} for name, memory in stage._memories.items()}
+        saved = {"inputs": {n: e.save(row, where) for n, e in self._inputs.items()}, "nodes": nodes}
+        if stage._memories and (context := stage._contexts[row]):
+            saved["draws"] = dict(context._agent.draws)
+        return saved
+
+    def plan_load_row(self, row: int, saved: Mapping[str, Any]) -> Change:
+        """Checks a state, which may be of another version of the graph. Raises `SnapshotError`."""
+        stage, where = self._stage, self.graph.SOURCE
+        inputs = from_plain(saved.get("inputs", {}), dict[str, Any], where)
+        nodes = from_plain(saved.get("nodes", {}), dict[str, dict[str, Any]], where)
+        changes = [stage._table.plan_load(row, nodes, where)]
+        for name in inputs.keys() & self._inputs.keys():
+            changes.append(self._inputs[name].plan_load(row, inputs[name], f"{where}: {name!r}"))
+        for name, fields in nodes.items():
+            if name in stage._previous and "value" in fields:
+                changes.append(stage._previous[name].plan_load(row, fields["value"], where))
+            if name in stage._memories and "memory" in fields:
+                changes += stage._memories[name].plan_load(row, fields["memory"], where)
+        if stage._memories and (context := stage._contexts[row]):
+            draws = from_plain(saved.get("draws", {}), dict[str, int], where)
+            changes.append(functools.partial(setattr, context._agent, "draws", draws))
+
+        def load() -> None:
+            for change in changes:
+                change()
+            self._loaded.append(row)
+            self._has_newcomers |= not stage.has_ticked[row]
+
+        return load
+
+    def _tick(self, seconds: float) -> Any:
+        stage, playheads = self._stage, self._stage._playheads
+        if self._loaded:
+            self._finish_loading()
+        stage.seconds = seconds
+        stage._table.before[:] = stage._table.now
+        try:
+            self._work._tick(stage, **self._keywords)
+        except Exception as error:
+            name_nodes(error)
+            raise
+        self._weigh()
+        news = playheads.run()
+        if playheads.travelling and not stage._is_trial:
+            shifts = playheads.travelled()[:, (0, 2, 1)]
+            turns, shifts[:, 1] = shifts[:, 1].copy(), 0.0
+            self.scenery.move(shifts, turns)
+        for aim in stage._aiming:
+            aim()
+        return news
+
+    def _weigh(self) -> None:
+        weights = self._stage.weights
+        weights.fill(0.0)
+        weights[self._output] = 1.0
+        self._work._hand_down()
+
+    def _finish_loading(self) -> None:
+        if rows := self._loaded:
+            self._loaded, table = [], self._stage._table
+            self._work._set_typed_values()
+            self._weigh()
+            table.before[:, rows] = table.now[:, rows]
+
+    def _moment(self, rows: Any, share: float) -> Numbers:
+        stage, table = self._stage, self._stage._table
+        self._finish_loading()
+        chosen = None if rows is None else np.atleast_1d(rows)
+        if chosen is not None and not len(chosen):
+            chosen = chosen.astype(np.intp)
+        moment = table.moment(chosen, share)
+        if not self._has_newcomers:
+            return moment
+        is_new = table.field_of(stage.has_ticked).within(moment) == 0
+        if not is_new.any():
+            return moment
+        # A tick of no time poses newcomers. It is undone, so that a picture changes no game.
+        now, before, moment = table.now.copy(), table.before.copy(), moment.copy()
+        held, stage._is_trial = [(each, each.values) for each in stage._previous.values()], True
+        try:
+            self._tick(0.0)
+            return np.where(is_new, table.moment(chosen, 1.0), moment)
+        finally:
+            stage._is_trial = False
+            table.now[:], table.before[:] = now, before
+            for column, values in held:
+                column.values = values
+
+    def _chain(self, joints: Iterable[int]) -> Body:
+        wanted = np.asarray(joints if isinstance(joints, np.ndarray) else [*joints], np.int64)
+        if (key := wanted.tobytes()) not in self._chains:
+            chain, smaller = self.body.only(wanted.tolist()), None
+            while chain is not smaller:
+                smaller, held = chain, set(chain.joints.tolist())
+                chain = self.body.only(held.union(*(e for e in self._stage._together if e & held)))
+                if len(chain.joints) == len(smaller.joints):
+                    chain = smaller
+            self._chains[key] = chain
+        return self._chains[key]
+
+    def _fades_of(self, motion: str) -> list[Any]:
+        if found := [fade for fade in self._stage._fades if motion in fade.motions]:
+            return found
+        advice = _advice(motion, self.graph.MOTIONS)
+        raise ValueError(f"{self.graph.SOURCE} has no motion {motion!r}. {advice}")
+
+    def _checked(self, values: Mapping[str, Any], count: int) -> dict[str, NDArray[Any]]:
+        known, source = {**self.graph.INPUTS, **self.graph.VARIABLES}, self.graph.SOURCE
+        for name in values.keys() - known.keys():
+            raise TypeError(f"{source} has no input {name!r}. {_advice(name, known)}")
+        return {
+            name: columns.checked(value, known[name].type, count, f"{source}: input {name!r}")
+            for name, value in values.items()
+        }
+
+    def _write(self, rows: NDArray[Any], checked: Mapping[str, NDArray[Any]]) -> None:
+        for name, values in checked.items():
+            if name in self.inputs:
+                self.inputs[name][rows] = values
+                continue
+            for row, value in zip(rows, each(values, self.graph.VARIABLES[name].type), strict=True):
+                self._stage._boards[name][row].values[name] = value
+
+    def _columns(self) -> list[Column]:
+        return [*self._inputs.values(), *self._stage._previous.values()]
+
+    def _grow(self, contexts: list[Context | None]) -> None:
+        stage = self._stage
+        for context in filter(None, contexts):
+            for name, (scope, annotation, default) in self.graph.VARIABLES.items():
+                board = getattr(context._agent, "variables" if scope == "agent" else scope)
+                board._declare(name, annotation, default, self.graph.SOURCE)
+                stage._boards[name].append(board)
+            for memories in stage._memories.values():
+                memories.add(context)
+        stage._contexts += contexts
+        for holder in (*self._columns(), stage._table):
+            holder.add(len(contexts))
+        if isinstance(self.scenery, OpenGround):
+            self.scenery.add(len(contexts))
+        self._has_newcomers |= bool(contexts)
+        self._resized()
+        if contexts:
+            self._work._set_typed_values()
+
+    def _resized(self) -> None:
+        self._stage.size = len(self._stage._contexts)
+        self._stage._playheads.resized()
+        self.inputs = {name: column.values for name, column in self._inputs.items()}
+        self._keywords = {self.graph.INPUTS[n].keyword or n: e for n, e in self.inputs.items()}
+
+
+def _advice(name: str, known: Iterable[str]) -> str:
+    if close := nearest(str(name), known):
+        return f"Did you mean {close!r}?"
+    return f"It has {', '.join(map(repr, known)) or 'none'}."

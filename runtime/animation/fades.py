@@ -1,0 +1,79 @@
+"""Named motions, of which a character is asked for one at a time."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from .cast_state import Numbers
+from .graph_kernels import AGAIN, ENDED, SHOWN, WANTED, fade
+from .playheads import Playhead
+from .pose_nodes import PoseNode
+
+_AT_ONCE = 1e9  # a rate. Infinity would make NaN of a tick of no time
+
+
+class Fade(PoseNode):
+    """A pose node that fades to whichever of its poses was last asked for by name."""
+
+    def offer(
+        self, motions: Sequence[str], seconds: Sequence[float], back: Collection[str]
+    ) -> None:
+        """In `start`. The motions in `back` give way, at their end, to the one before."""
+        self.motions, self._seconds, self._returning = list(motions), list(seconds), set(back)
+        self._one_shots = [[c for c in each._clips() if not c.loops] for each in self._sources]
+        for clips in self._one_shots:
+            for clip in clips:
+                clip.is_motion = True
+        places = np.eye(len(motions))
+        names = [[(self.name, f"{what}.{each}") for each in motions] for what in ("share", "asked")]
+        self._keep("_mix", [places[0]] * 3, [*names[0], *[None] * len(motions), *names[1]])
+        home = next((place for place, each in enumerate(motions) if each not in back), 0)
+        self._home: Numbers
+        self._keep("_home", places[home], [(self.name, f"home.{e}") for e in motions if back])
+        self._rate: Numbers
+        self._keep("_rate", _AT_ONCE, [(self.name, "rate")])
+        self.stage._fades.append(self)
+
+    def fade(self) -> None:
+        """In `tick`."""
+        fade(self._mix, self._rate, self.stage.seconds)
+
+    def play(self, motion: str, rows: Any, seconds: float | None = None) -> None:
+        """Asks for a motion. Its one-shots start again, and its loops go on."""
+        place, stage = self.motions.index(motion), self.stage
+        seconds = self._seconds[place] if seconds is None else seconds
+        shares, asked = self._mix[SHOWN], self._mix[WANTED]
+        for chosen in [asked] if motion in self._returning else [asked, self._home]:
+            chosen[:, rows] = 0.0
+            chosen[place, rows] = 1.0
+        self._rate[rows] = 1 / seconds if seconds > 1 / _AT_ONCE else _AT_ONCE
+        # A character that has just come in has nothing to fade from.
+        shares[:, rows] = np.where(stage.has_ticked[rows], shares[:, rows], asked[:, rows])
+        for clip in self._one_shots[place]:
+            stage._playheads.heads[clip.line, AGAIN, rows] = 1.0 + seconds
+
+    def playing(self, row: int) -> str:
+        """The motion that was last asked for."""
+        return self.motions[self._mix[WANTED, :, row].argmax()]
+
+    def is_over(self, row: int) -> bool:
+        """Whether that motion has one-shots, and all have played to their end."""
+        heads, clips = self.stage._playheads.heads, self._playing_once(row)
+        ends = [heads[c.line, ENDED, row] and not heads[c.line, AGAIN, row] for c in clips]
+        return bool(ends) and all(ends)
+
+    def end(self, row: int, clips: Sequence[Playhead]) -> str | None:
+        """The motion that has ended now that these clips have, if any. It may give way."""
+        is_own = any(each is clip for each in self._playing_once(row) for clip in clips)
+        if not (is_own and self.is_over(row)):
+            return None
+        if (motion := self.playing(row)) in self._returning:
+            self.play(self.motions[self._home[:, row].argmax()], row)
+        return motion
+
+    def _playing_once(self, row: int) -> list[Playhead]:
+        return self._one_shots[self._mix[WANTED, :, row].argmax()]
+
+    def _clips(self, leading: bool = False, beyond_fades: bool = False) -> list[Playhead]:
+        return super()._clips(leading, beyond_fades) if beyond_fades else []

@@ -1,0 +1,181 @@
+"""What a tick of an animation graph does to every character, as machine code.
+
+A pose node has three weights, which flow from the graph's output down to its clips. Its `mix` is
+the share of each that it hands to each of its poses, with the shape (3, poses, characters).
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..crowds.kernels import kernel
+
+Numbers = NDArray[np.float64]
+Places = NDArray[np.int64]
+
+# How much of the pose it is; how much of the root's motion; how much it will be, once fades end.
+SHOWN, BODY, WANTED = range(3)
+# A playhead. Its phase counts whole plays, and is never wrapped. An echo is the playhead that a
+# restart left behind, while that fades. AGAIN is 1 + the seconds of a fade, while a restart waits.
+PLAYHEAD = (
+    "phase",
+    "speed",
+    "offset",
+    "begun",
+    "ended",
+    "again",
+    "echo",
+    "echo_phase",
+    "echo_rate",
+)
+PHASE, SPEED, OFFSET, BEGUN, ENDED, AGAIN, ECHO, ECHO_PHASE, ECHO_RATE = range(len(PLAYHEAD))
+# What never changes about a clip. Its marks' phases follow, padded with NaN.
+NODE, SECONDS, LOOPS, IS_MOTION, MARKS = range(5)
+SLACK = 1e-9  # so that half a second is over at the 30th tick, whichever way its sum is rounded
+MOST_PLAYS = 100.0  # in one tick, since each may send marks
+HEARD = 0.25  # the least weight at which a clip sends its marks
+
+
+@kernel
+def hand_down(weights: Numbers, node: int, sources: Places, mix: Numbers) -> None:
+    """Shares a node's weights among its poses."""
+    for place in range(len(sources)):
+        for sort in range(3):
+            for row in range(weights.shape[2]):
+                weights[sources[place], sort, row] += (
+                    weights[node, sort, row] * mix[sort, place, row]
+                )
+
+
+@kernel
+def fade(mix: Numbers, rates: Numbers, seconds: float) -> None:
+    """Raises the share of the motion that is asked for. The others shrink in proportion."""
+    for row in range(mix.shape[2]):
+        asked, others = 0, 0.0
+        for place in range(mix.shape[1]):
+            if mix[WANTED, place, row] > mix[WANTED, asked, row]:
+                asked = place
+        for place in range(mix.shape[1]):
+            if place != asked:
+                others += mix[SHOWN, place, row]
+        share = mix[SHOWN, asked, row] + rates[row] * seconds
+        scale = (1.0 - share) / others if others > 0 and share < 1.0 - SLACK else 0.0
+        for place in range(mix.shape[1]):
+            mix[SHOWN, place, row] *= scale
+            mix[BODY, place, row] = mix[SHOWN, place, row]
+            mix[WANTED, place, row] = 0.0
+        mix[SHOWN, asked, row] = mix[BODY, asked, row] = share if scale else 1.0
+        mix[WANTED, asked, row] = 1.0
+
+
+@kernel
+def mix_by_place(mix: Numbers, points: Numbers, at: Numbers) -> None:
+    """Shares by gradient bands (Johansen, 2009), which on a line are plain interpolation."""
+    for row in range(mix.shape[2]):
+        total = 0.0
+        for own in range(len(points)):
+            share, x, y = 1.0, at[0, row] - points[own, 0], at[1, row] - points[own, 1]
+            for other in range(len(points)):
+                if other != own:
+                    dx, dy = points[other, 0] - points[own, 0], points[other, 1] - points[own, 1]
+                    band = 1.0 - (x * dx + y * dy) / (dx * dx + dy * dy)
+                    if not band > SLACK:  # or no number at all
+                        share = 0.0
+                    elif band < share:
+                        share = band
+            mix[SHOWN, own, row] = share
+            total += share
+        for own in range(len(points)):
+            share = mix[SHOWN, own, row] / total if total else 1.0 * (own == 0)
+            mix[SHOWN, own, row] = mix[BODY, own, row] = mix[WANTED, own, row] = share
+
+
+@kernel
+def run_playheads(
+    heads: Numbers,
+    heads_before: Numbers,
+    weights: Numbers,
+    weights_before: Numbers,
+    clips: Numbers,
+    bounds: Places,
+    seconds: float,
+    news: Numbers,
+) -> int:
+    """Moves every clip on. Those between two `bounds` keep in step, and one of them is heard.
+
+    For each clip that may have passed a mark, or has ended, `news` gains a line: the clip, the
+    character, the phases from and to, and whether it is heard, has just begun and has just ended.
+    """
+    count = 0
+    for group in range(len(bounds) - 1):
+        first, last = bounds[group], bounds[group + 1]
+        loops = clips[first, LOOPS] > 0
+        for row in range(heads.shape[2]):
+            shown = before = wanted = speed = length = most = 0.0
+            leader, is_motion = first, False
+            for clip in range(first, last):
+                node = int(clips[clip, NODE])
+                shown += weights[node, SHOWN, row]
+                before += weights_before[node, SHOWN, row]
+                wanted += weights[node, WANTED, row]
+                is_motion = is_motion or clips[clip, IS_MOTION] > 0
+                if weights[node, WANTED, row] > most:
+                    leader, most = clip, weights[node, WANTED, row]
+            # A one-shot that was asked for ends on time, even where nobody sees it.
+            if not (shown or is_motion):
+                if not before:
+                    for clip in range(first, last):
+                        heads[clip, BEGUN, row] = heads[clip, ENDED, row] = 0.0
+                continue
+            for clip in range(first, last):
+                weight = weights[int(clips[clip, NODE]), SHOWN, row] if shown else 1.0
+                if weight:
+                    speed += weight * abs(heads[clip, SPEED, row])
+                    length += weight * clips[clip, SECONDS]
+            stride = seconds * speed / length if length else 0.0 if loops else 1.0
+            if not stride <= MOST_PLAYS:
+                stride = MOST_PLAYS if stride > 0 else 0.0
+            for clip in range(first, last):
+                step = -stride if heads[clip, SPEED, row] < 0 else stride
+                if heads[clip, AGAIN, row] and not (before and heads[clip, ECHO, row]):
+                    fade_seconds = heads[clip, AGAIN, row] - 1.0
+                    echo = 1.0 * (before > 0 and fade_seconds > 0 and heads[clip, BEGUN, row] > 0)
+                    heads[clip, ECHO, row] = heads_before[clip, ECHO, row] = echo
+                    heads[clip, ECHO_PHASE, row] = heads[clip, PHASE, row]
+                    heads_before[clip, ECHO_PHASE, row] = heads[clip, PHASE, row]
+                    heads[clip, ECHO_RATE, row] = 1.0 / fade_seconds if echo else 0.0
+                    heads[clip, AGAIN, row] = heads[clip, BEGUN, row] = 0.0
+                if heads[clip, ECHO, row]:
+                    echo = heads[clip, ECHO, row] - heads[clip, ECHO_RATE, row] * seconds
+                    heads[clip, ECHO, row] = echo if echo > SLACK else 0.0
+                    heads[clip, ECHO_PHASE, row] += step
+                old, begins = heads[clip, PHASE, row], not heads[clip, BEGUN, row]
+                if begins:
+                    old = heads[clip, OFFSET, row] if abs(heads[clip, OFFSET, row]) < 1e9 else 0.0
+                    if not loops:
+                        old = 0.0 if old < 0 else 1.0 if old > 1 else old
+                        old = 1.0 - old if heads[clip, SPEED, row] < 0 else old
+                    heads_before[clip, PHASE, row] = old
+                    heads[clip, BEGUN, row], heads[clip, ENDED, row] = 1.0, 0.0
+                new, ends = old + step, False
+                if step and not loops:
+                    is_over = new >= 1.0 - SLACK if step > 0 else new <= SLACK
+                    if is_over:
+                        new = 1.0 * (step > 0)
+                    ends = is_over and not heads[clip, ENDED, row]
+                    heads[clip, ENDED, row] = 1.0 * is_over
+                heads[clip, PHASE, row] = new
+                is_heard, is_near = clip == leader and wanted >= HEARD, False
+                if is_heard and (new != old or begins):
+                    low, high = (old, new) if step > 0 else (new, old)
+                    for mark in range(MARKS, clips.shape[1]):
+                        at = clips[clip, mark]
+                        if at >= 0 and math.floor(high - at + 4 * SLACK) >= low - at - 4 * SLACK:
+                            is_near = True
+                if is_near or ends:
+                    news[count, 0], news[count, 1] = clip, row
+                    news[count, 2], news[count, 3] = old, new
+                    news[count, 4], news[count, 5], news[count, 6] = is_near, begins, ends
+                    count += 1
+    return count

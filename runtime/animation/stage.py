@@ -1,0 +1,123 @@
+"""What a node of an animation graph is given: a `Stage` in each tick, and a `Posing` for a pose."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..assets.rigs import Rig
+from ..blackboard import Blackboard
+from ..context import Context
+from .cast_state import Column, Numbers, Table, column, each
+from .graph_kernels import SHOWN
+from .poses import Body, Pose, rest_pose
+from .scenery import Scenery
+
+if TYPE_CHECKING:
+    from .fades import Fade
+    from .per_character import Memories
+    from .pose_nodes import PoseNode
+
+
+class Stage:
+    """A cast, as its nodes see it. Every array has a place for each of its `size` characters."""
+
+    def __init__(self, rig: Rig, scenery: Scenery, files: Callable[[str], Any]) -> None:
+        from .playheads import Playheads
+
+        self.body = Body(rig)
+        self.scenery = scenery
+        self.size = 0
+        self.seconds = 0.0  # of this tick
+        self.has_ticked: Numbers  # 0 for a character whose first tick isn't over, and then 1
+        self.weights: Numbers  # (pose nodes, 3, characters): see `graph_kernels`
+        self._files = files
+        self._table = Table()
+        self._table.keep(self, "has_ticked", 0.0, [("/", "has_ticked")])
+        self._nodes: list[PoseNode] = []
+        self._fades: list[Fade] = []
+        self._playheads: Playheads = Playheads(self)
+        self._memories: dict[str, Memories] = {}
+        self._previous: dict[str, Column] = {}
+        self._contexts: list[Context | None] = []
+        self._boards: dict[str, list[Blackboard]] = {}  # where each variable is, for each row
+        self._together: list[frozenset[int]] = []  # joints that a node needs all of, or none
+        self._aiming: list[Callable[[], None]] = []  # run once root motion has moved everyone
+        self._is_trial = False  # of a tick that will be undone
+
+    def joint(self, name: str) -> int:
+        """A joint's place in the skeleton. Raises `LookupError`."""
+        return self.body.joint(name)
+
+    def shared(self, name: str, annotation: Any) -> NDArray[Any]:
+        """Each character's value of a shared variable."""
+        return column([board.values[name] for board in self._boards[name]], annotation)
+
+    def full(self, value: Any, annotation: Any) -> NDArray[Any]:
+        """One value, for every character."""
+        return column([value], annotation).repeat(self.size, axis=0)
+
+    def one_by_one(self, function: Callable[..., Any], *arrays: Any) -> NDArray[Any]:
+        """Calls a function for each character, with the types that it is annotated with.
+
+        A node's `Memories` may come first, and stands for two arguments: its instance and context.
+        """
+        *types, result = function.__annotations__.values()
+        pairs = (
+            []
+            if not arrays or isinstance(arrays[0], np.ndarray)
+            else [*zip(*arrays[0], strict=True)]
+        )
+        given = arrays[bool(pairs) :]
+        lists = [*pairs, *map(each, given, types[len(pairs) :])]
+        rows = zip(*lists, strict=True) if lists else [()] * self.size
+        return column([function(*row) for row in rows], result)
+
+    def into_model(self, vectors: NDArray[Any], are_points: bool = True) -> NDArray[Any]:
+        """Points or directions of the world, in each character's model's space."""
+        matrices = self.scenery.matrices()
+        axes = matrices[:, :3, :3]
+        offsets = vectors - matrices[:, :3, 3] if are_points else vectors
+        squares = np.maximum(np.einsum("nij,nij->nj", axes, axes), 1e-30)
+        along = np.einsum("nij,ni->nj", axes, offsets)
+        return along / (squares if are_points else np.sqrt(squares))
+
+
+class Posing:
+    """One request for a pose: of `size` characters, of the joints in `body`, and at one moment."""
+
+    def __init__(self, stage: Stage, body: Body, moment: Numbers) -> None:
+        self.body, self.size = body, moment.shape[1]
+        self._table, self._moment = stage._table, moment
+        self._weights = self[stage.weights][:, SHOWN]
+        self._shows: list[bool] = self._weights.any(axis=1).tolist()
+        self._heads = self[stage._playheads.heads]
+        self._rest: Pose | None = None
+
+    def __getitem__(self, kept: Any) -> Any:
+        """What a node keeps, for these characters and at this moment, which may be mid-tick."""
+        return self._table.field_of(kept).within(self._moment)
+
+    def rest(self) -> Pose:
+        """The model as it was made."""
+        if self._rest is None:
+            self._rest = rest_pose(self.body, self.size)
+        return self._rest
+
+    def has(self, joint: int) -> bool:
+        """Whether a joint is asked for. An anchor asks only for its own, and those above it."""
+        return self.body.places[joint] >= 0
+
+    def turned(self, pose: Pose, joint: str, axis: Any, degrees: Any) -> Pose:
+        """A pose with one joint turned further, about an axis of its own."""
+        if (place := self.body.places[self.body.joint(joint)]) < 0:
+            return pose
+        half = np.radians(np.broadcast_to(degrees, self.size))[:, None] / 2
+        axis = np.asarray(axis, float)
+        v = np.sin(half) * axis / np.maximum(np.linalg.norm(axis, axis=-1, keepdims=True), 1e-30)
+        w, joints = np.cos(half), pose.joints.copy()
+        own_v, own_w = pose.joints[:, place, 3:6], pose.joints[:, place, 6:7]
+        joints[:, place, 3:6] = own_w * v + w * own_v + np.cross(own_v, v)
+        joints[:, place, 6] = (own_w * w)[:, 0] - (own_v * v).sum(axis=1)
+        return pose._replace(joints=joints)
