@@ -125,7 +125,7 @@ def _travel(path: _Path, home: complex, starts: Doubles, ends: Doubles, found: D
     seconds, whole = path[-1, 0], path[-1, 3]
     half = whole / 2 - math.pi * np.rint(whole / (2 * math.pi))
     stride = complex(path[-1, 2], path[-1, 1]) - complex(path[0, 2], path[0, 1]) * cmath.rect(
-        1, whole
+        1.0, whole
     )
     for row in range(len(starts)):
         first, last = np.floor(starts[row] / seconds), np.floor(ends[row] / seconds)
@@ -134,10 +134,10 @@ def _travel(path: _Path, home: complex, starts: Doubles, ends: Doubles, found: D
         loops, place = last - first, complex(next_z, next_x)
         if loops:
             strides = math.sin(loops * half) / math.sin(half) if abs(half) > 1e-9 else loops
-            place = place * cmath.rect(1, loops * whole)
-            place += stride * strides * cmath.rect(1, (loops - 1) * half)
+            place = place * cmath.rect(1.0, loops * whole)
+            place += stride * strides * cmath.rect(1.0, (loops - 1) * half)
         turn = next_yaw + loops * whole - yaw
-        moved = (place - complex(z, x)) * cmath.rect(1, -yaw) + home * (1 - cmath.rect(1, turn))
+        moved = (place - complex(z, x)) * cmath.rect(1.0, -yaw) + home * (1 - cmath.rect(1.0, turn))
         found[row, 0], found[row, 1], found[row, 2] = moved.imag, moved.real, turn
 
 

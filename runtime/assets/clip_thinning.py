@@ -92,7 +92,7 @@ class Thinner:
         grain = GRAINS[grains][self._owners].reshape(-1, *[1] * (self._stored.ndim - 1))
         values = np.rint(self._stored / grain) * grain
         if self.exact.like.interpolation == "step":
-            kept = np.append(True, (values[1:] != values[:-1]).any(axis=1))
+            kept[1:] &= np.diff(values, axis=0).any(axis=1)
         kept = (kept | is_whole[self._owners]) & ~is_still[self._owners]
         kept[self._firsts] = True
         points = values[:, 1] if self._is_cubic else values
@@ -122,7 +122,8 @@ class Thinner:
         jumps = np.flatnonzero(times[1:] == times[:-1])
         ranks[np.concatenate([self._firsts, self.exact.starts[1:] - 1, jumps, jumps + 1])] = np.inf
         if self.exact.like.interpolation == "step":
-            return np.full(len(ranks), np.inf)
+            ranks[1:][np.diff(self._stored, axis=0).any(axis=1)] = np.inf
+            return ranks
         fixed = np.flatnonzero(ranks)
         left, right, ceiling = fixed[:-1], fixed[1:], np.full(len(fixed) - 1, np.inf)
         while (is_open := right - left > 1).any():

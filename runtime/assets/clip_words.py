@@ -84,7 +84,7 @@ def _layout(words: Words) -> tuple[list[int], list[int], int]:
 
 
 def _bits(rows: NDArray[Any], widths: list[int]) -> NDArray[np.uint8]:
-    every = np.unpackbits(rows.astype("<u4").view(np.uint8), axis=1, bitorder="little")
+    every = np.unpackbits(rows.astype("<u4", order="C").view(np.uint8), axis=1, bitorder="little")
     return every[:, _wanted(widths)].ravel()
 
 
