@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..actor import NEVER, Actor
@@ -11,7 +12,9 @@ from ..errors import WireworkError
 from ..events import EVERYONE, HOST, SELF
 from ..graph import Change
 from ..object_paths import whole_path
+from ..protocols import Looks, Poses
 from ..world import World
+from ..world_faults import lacking
 from .curves import SLACK
 from .playhead import Playhead, next_pass, time_at
 from .tracks import Cuts, Marks, RigTrack, Swaps, Track, Transform
@@ -51,7 +54,7 @@ class _Saved(Actor):
 
     speed: float = _input()
     loop: bool = _input()
-    start: float
+    start: float = _input()
     object: str = _input()
     # What relative tracks lie over, by their paths as written. It is empty until it is known.
     _base_poses: dict[str, list[float]]
@@ -103,10 +106,10 @@ class KeyedClip(_Saved):
     @classmethod
     @functools.cache
     def rig_clip(cls) -> "Clip":
-        """Its joints, morphs and marks, as a clip for an animation graph."""
+        """Its own object's joints and morphs, and its marks, as a clip for an animation graph."""
         from .baking import baked
 
-        tracks = [each for each in cls.TRACKS.values() if isinstance(each, RigTrack)]
+        tracks = [e for e in cls.TRACKS.values() if isinstance(e, RigTrack) and e.object == "."]
         return baked(cls.SOURCE, tracks, cls.LENGTH, [each[:2] for each in cls._marks])
 
     # Time.
@@ -115,31 +118,30 @@ class KeyedClip(_Saved):
         speed, start = self._checked("speed"), self._checked("start")
         place = self.LENGTH - start if speed < 0 else start
         place = time_at(place, self.LENGTH, self.loop and place != self.LENGTH)
-        self._head = Playhead(place, self._clock.tick, speed)
+        self._head = Playhead(place, self._clock.tick, speed, start)
         way = -1 if speed < 0 else 1
         self._show(place, place)
         self._pass(place - 2 * way * SLACK, place, way, may_wrap=False)
 
     def _work(self) -> None:
         tick, rate = self._clock.tick, self._clock.rate
-        before = self._head.at(tick - 1, rate)
-        if self.speed != self._head.speed:
-            self._move_head(Playhead(before, tick - 1, self._checked("speed")))
+        before, way = self._head.at(tick - 1, rate), -1 if self.speed < 0 else 1
+        # A node's `start` may be wired to chance, and counts once. A scene's may have been edited.
+        start = self.start if self._system else self._head.start
+        if (self.speed, start) != (self._head.speed, self._head.start):
+            before += (self._checked("start") - self._head.start) * way if self._system else 0.0
+            self._head = Playhead(before, tick - 1, self._checked("speed"), start)
+            self._report_in()
         place = self._head.at(tick, rate)
         if self._system is None or self._is_past_end(place):
             self._show(before, place)
-        self._pass(before, place, -1 if self.speed < 0 else 1, may_wrap=True)
+        self._pass(before, place, way, may_wrap=True)
 
     def _finish_lap(self) -> None:
         """It has stopped looping, and plays on to its end."""
         tick, head = max(self._clock.tick - 1, self._head.tick), self._head
         time = time_at(head.at(tick, self._clock.rate), self.LENGTH, loops=True)
-        self._head = Playhead(time or self.LENGTH * (head.speed < 0), tick, head.speed)
-
-    def _move_head(self, head: Playhead) -> None:
-        self._head = head
-        if self._system:
-            self._system.changed(self)
+        self._head = replace(head, place=time or self.LENGTH * (head.speed < 0), tick=tick)
 
     def _checked(self, name: str) -> float:
         if not abs(value := getattr(self, name)) <= 1e9:
@@ -207,13 +209,18 @@ class KeyedClip(_Saved):
                     track.apply(world, thing, time, None)
         except (LookupError, ValueError) as error:
             raise self._fault(name, error) from None
+        except AttributeError as error:
+            method = vars(Poses).get(error.name or "") or vars(Looks).get(error.name or "")
+            if method is None:
+                raise
+            raise self._fault(name, lacking(world, method)) from None
 
     def _cut(self, track: Cuts, time: float) -> None:
         world: Any = self.context.world
         if (path := track.camera_at(time)) and (camera := self._find(path)) is not None:
             world.use_camera(camera)
 
-    def _fault(self, track: str, error: Exception) -> WireworkError:
+    def _fault(self, track: str, error: object) -> WireworkError:
         whose = self.context._agent.name
         return WireworkError(f"{self.SOURCE}: track {track!r}{whose and f' of {whose}'}: {error}")
 
@@ -289,7 +296,10 @@ class KeyedClip(_Saved):
         if self._system:
             self._system.leave_off(self)
         self._system = systems["clips"] if systems and is_listed else None
-        if self._system and self._outcome is None:
+        self._report_in()
+
+    def _report_in(self) -> None:
+        if self._system:
             self._system.changed(self)
 
     def _save(self) -> dict[str, Any]:
@@ -299,4 +309,4 @@ class KeyedClip(_Saved):
         from ..plain_data import from_plain
 
         head = from_plain(data.get("playhead", {}), Playhead, self.SOURCE)
-        return [*super()._plan_load(data), *self._setting(_head=head, _found=None)]
+        return [*super()._plan_load(data), *self._setting(_head=head, _found=None), self._report_in]

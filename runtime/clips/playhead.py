@@ -13,6 +13,7 @@ class Playhead:
     place: float = 0.0
     tick: int = 0  # at which it was there
     speed: float = 1.0
+    start: float = 0.0  # that it was started with
 
     def at(self, tick: int, rate: int) -> float:
         """The place at a tick."""

@@ -3,12 +3,12 @@
 import pytest
 
 from support.clips import clip, track
-from support.games import game_of, near, thing
+from support.games import doing, game_of, near, thing
 from support.graphs import through_json, toml
 from support.packs import TRIANGLE
 from support.rigs import arm
 from wirework.compiler import load_game
-from wirework.runtime import SnapshotError, WireworkError
+from wirework.runtime import SnapshotError, Vec3, WireworkError
 from wirework.runtime.reloading import carry_over
 from wirework.runtime.replay import Recorder, Replay, Trace
 from wirework.runtime.world import Light
@@ -127,20 +127,21 @@ def test_a_recording_replays(show_folder, tmp_path):
 
 
 def test_a_reload_keeps_the_playhead_and_takes_new_keys_and_a_moved_object(write):
-    def build(height, x):
+    def build(height, x, start):
         bob = track("position", (0, [0, 0, 0]), (1, [0, height, 0]), relative=True)
         write("bob.graph.toml", clip({"loop": True}, bob=bob))
         nodes = write_show(write, position=(x, 0, 0)) | {"bob": {"type": "bob.graph.toml"}}
+        nodes["bob"]["start"] = start
         nodes["star"]["children"].append("bob")
         nodes["show"]["speed"] = 3
         return game_of(write, nodes)
 
-    game = build(1, 5)
+    game = build(1, 5, 0)
     game.advance(1.25)
-    new, notes = carry_over(game, build(4, 7).settings)
+    new, notes = carry_over(game, build(4, 7, 0.25).settings)
     assert notes == [] and new.world.find("star").model is None
     new.advance(0.25)
-    assert tuple(new.world.find("star").position) == near(7, 2, 0)
+    assert tuple(new.world.find("star").position) == near(7, 3, 0)
     assert new.view().camera[0].fov == 20  # from the clip that has ended
 
 
@@ -208,6 +209,21 @@ def test_a_track_that_cannot_act_is_named_with_its_player(write, keyed, message)
     write("odd.graph.toml", clip({"length": 1}, odd=keyed))
     with pytest.raises(WireworkError, match=f"odd.graph.toml: track 'odd' of box/it: .*{message}"):
         game_of(write, {"box": thing("it"), "it": {"type": "odd.graph.toml"}})
+
+
+def test_spawned_players_join_the_rest_from_where_they_were_put(write):
+    rise = track("position", (0, [0, 0, 0]), (1, [0, 6, 0]), relative=True)
+    write("rise.graph.toml", clip(rise=rise))
+    inner = {"puff": thing("rise"), "rise": {"type": "rise.graph.toml"}}
+    write("puff.scene.toml", toml("scene", nodes=inner))
+    write("vent.graph.toml", doing("object.spawn", prefab="puff.scene.toml"))
+    game = game_of(write, {"vent": thing("it"), "it": {"type": "vent.graph.toml"}})
+    puffs = []
+    for number in range(20):
+        puffs.append(game.spawn("puff.scene.toml", Vec3(number, 0, 0)))
+        game.advance(0.1)
+    wanted = [near(number, min(0.6 * (20 - number), 6), 0) for number in range(20)]
+    assert [tuple(each.position) for each in puffs] == wanted
 
 
 def test_joints_and_morphs_are_keyed_with_no_animation_graph(write, tmp_path):

@@ -65,6 +65,21 @@ def test_a_speed_that_is_no_number_is_refused(slide):
         slide(speed=float("nan"))
 
 
+def test_a_hosts_world_is_posed_through_its_protocol_or_told_what_it_lacks(slide):
+    class Bare:
+        def path(self, thing):
+            return "cart"
+
+    class Host(Bare):
+        def set_local(self, thing, part, value):
+            thing[part] = tuple(value)
+
+    slide(Context(world=Host(), object=(cart := {}))).advance(0.5)
+    assert cart == {"position": (3, 0, 0)}
+    with pytest.raises(WireworkError, match="track 'slide': Give Bare the method `set_local`"):
+        slide(Context(world=Bare(), object=cart))
+
+
 def test_a_chart_hears_its_marks_changes_its_speed_and_cancels_it(write):
     marks = track("marks", (0.5, "middle"), receiver="@host")
     write("slide.graph.toml", clip(slide=SLIDE, marks=marks))
