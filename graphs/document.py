@@ -61,6 +61,11 @@ class Document:
         return self.content != self._saved
 
     @property
+    def depth(self) -> int:
+        """How many steps can be undone."""
+        return len(self._undo)
+
+    @property
     def undo_label(self) -> str | None:
         """The edit that `undo` would take back, if there is one."""
         return self._undo[-1].label if self._undo else None

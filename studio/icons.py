@@ -74,6 +74,15 @@ _SHAPES = {
     '<circle cx="8" cy="8" r="2"/>',
     "crowd": '<circle cx="8" cy="4" r="2.5"/><circle cx="3.5" cy="11.5" r="2.5"/>'
     '<circle cx="12.5" cy="11.5" r="2.5"/>',
+    "down": '<path d="M3 4.5 8 12l5-7.5z"/>',
+    "flag": '<path d="M3 1.5h1.5v13H3zM4.5 2.5H14L11.5 6 14 9.5H4.5z"/>',
+    "key": '<path d="M8 2.5 13.5 8 8 13.5 2.5 8z"/>',
+    "key_before": '<path d="M11 4l4 4-4 4-4-4zM1 8l4.5-4v8z"/>',
+    "key_after": '<path d="M5 4l4 4-4 4-4-4zM15 8l-4.5-4v8z"/>',
+    "loop": f'<path d="M2.5 8V7q0-2.5 2.5-2.5h6M13.5 8v1q0 2.5-2.5 2.5H5" {_OUTLINE}/>'
+    '<path d="M10.5 1.5l4 3-4 3zM5.5 8.5l-4 3 4 3z"/>',
+    "clip": f'<path d="M3 12.5C9 12.5 7 3.5 13 3.5" {_OUTLINE}/>'
+    '<path d="M3 9.5l3 3-3 3-3-3zM13 .5l3 3-3 3-3-3z"/>',
     "dot": '<circle cx="8" cy="8" r="4"/>',
 }
 _KIND_COLORS = {
@@ -88,6 +97,7 @@ _KIND_COLORS = {
     "network": "#c79bf2",
     "physics": "#9ccc65",
     "material": "#f2856d",
+    "clip": "#5fd0e8",
 }
 
 

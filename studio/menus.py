@@ -18,7 +18,7 @@ from .quick_pick import Pick
 if TYPE_CHECKING:
     from .window import StudioWindow
 
-ORDER = ("File", "Edit", "Node", "Scene", "Script", "View", "Game", "Debug", "Help")
+ORDER = ("File", "Edit", "Node", "Scene", "Animation", "Script", "View", "Game", "Debug", "Help")
 
 
 class Menus(QObject):
@@ -32,6 +32,7 @@ class Menus(QObject):
         self._commands = sorted(commands, key=lambda command: ORDER.index(command.menu))
         self.menus: dict[str, QMenu] = {}
         self.actions: dict[str, QAction] = {}
+        self.of_timelines: list[QAction] = []  # for each timeline to add to itself
         self.toolbar = QToolBar("Game", movable=False)
         self.toolbar.setIconSize(QSize(16, 16))
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -40,9 +41,9 @@ class Menus(QObject):
             self.menus[name].aboutToShow.connect(self.refresh)
         for command in self._commands:
             action = self._add(command)
-            if command.on_canvas:
+            if command.on_canvas or command.on_timeline:
                 action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-                canvases.addAction(action)
+                (canvases.addAction if command.on_canvas else self.of_timelines.append)(action)
 
     def refresh(self) -> None:
         """Enables what can be done now."""

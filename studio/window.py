@@ -14,6 +14,7 @@ from .commands.fuzzy import type_rules_of
 from .commands.paths import paint_map_of
 from .debugger.debugging import Debugging
 from .docks import arrange, make_docks, widen
+from .editors.clip.clips import Clips
 from .editors.render.looking import Looking
 from .editors.render.renderers_panel import RenderersPanel
 from .editors.render.shader_panel import ShaderPanel
@@ -46,6 +47,7 @@ from .tabs import Tabs
 
 _HINT = "Tab: add a node     Middle drag: pan     Home: frame all     Ctrl+Shift+P: all commands"
 _SCENE_HINT = "Tab: add     Right drag: orbit     Middle drag: pan     W E R: move, rotate, scale"
+_CLIP_HINT = "Space: play     K: insert a key     T: add a track     C: curves     Home: frame all"
 _MESSAGE_MS = 8_000
 
 
@@ -103,6 +105,7 @@ class StudioWindow(QMainWindow):
         }
         self.docks = make_docks(self, panels, {"Viewport": [self.layers, self.picture_size]})
         self.looking.follow_docks()
+        self.clips = Clips(self)  # before the tools, so that the docks are back when one comes
         self.tools = Tools(self)
         self.refactoring = Refactoring(self)
         self.scenes = Scenes(self)
@@ -137,6 +140,7 @@ class StudioWindow(QMainWindow):
 
     def reset_docks(self) -> None:
         """Puts every dock back in its first place."""
+        self.clips.put_back()
         self.tools.put_away()
         self.assets.put_away()
         arrange(self, self.docks)
@@ -163,6 +167,7 @@ class StudioWindow(QMainWindow):
         enter_typing(self)
         self._remember_tabs()
         if self.files.may_close():
+            self.clips.put_back()
             self.tools.close()
             self.scenes.close()
             self.assets.close()
@@ -247,7 +252,8 @@ class StudioWindow(QMainWindow):
 
     def _refresh(self) -> None:
         self.menus.refresh()
-        self._hint.setText(f"  {_SCENE_HINT if self.scenes.page else _HINT}")
+        hint = _CLIP_HINT if self.clips.page else _SCENE_HINT if self.scenes.page else _HINT
+        self._hint.setText(f"  {hint}")
         self._state.setText(f"{self.playing.player.state.capitalize()}  ")
         self.setWindowTitle(f"{self.project.name}[*] - Wirework")
         self.setWindowModified(any(map(is_unsaved, self.project.open_files())))

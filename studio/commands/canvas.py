@@ -23,13 +23,14 @@ def _history(window: "StudioWindow") -> list[Command]:
 
     def file() -> Any:
         return window.assets.history_in_use or (
-            tabs.map_editor.file if tabs.map_editor else tools.history
+            tabs.map_editor.file if tabs.map_editor else tools.history or window.clips.history
         )
 
     def in_front() -> Any:
         if assets := window.assets.history_in_use:
             return assets
-        return tabs.script_editor.area if tabs.script_editor else tools.history or tabs.front
+        other = tools.history or window.clips.history
+        return tabs.script_editor.area if tabs.script_editor else other or tabs.front
 
     def undo() -> None:
         if target := in_front():

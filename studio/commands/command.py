@@ -20,6 +20,7 @@ class Command:
     keys: Sequence[str] = ()
     enabled: Callable[[], object] = lambda: True
     on_canvas: bool = False  # its keys work only there, since they mean other things elsewhere
+    on_timeline: bool = False  # likewise, but only in a timeline
     icon: str = ""  # with one, it is on the toolbar too
     starts_group: bool = False
 
@@ -40,12 +41,12 @@ def on_graph(
 
     def act() -> None:
         if editor := tabs.editor:
-            own = editor.page and editor.page.commands.get(name)
+            own = window.clips.command(name) or (editor.page and editor.page.commands.get(name))
             own() if own else run(editor)
 
     def can() -> object:
         editor = tabs.editor
         is_away = editor and editor.page and on_canvas and name not in editor.page.commands
-        return editor and not is_away and enabled(editor)
+        return window.clips.command(name) or (editor and not is_away and enabled(editor))
 
     return Command(menu, name, act, keys, can, on_canvas=on_canvas, starts_group=starts_group)

@@ -8,7 +8,7 @@ from ...compiler.kinds import kinds
 from ...compiler.kinds.material.outputs import Settings
 from ...compiler.kinds.nfa.machine import ON_MATCH
 from ...graphs.model import BOUNDARIES
-from ...nodes.port_types import BOOL, STR, Choice
+from ...nodes.port_types import BOOL, FLOAT, STR, Choice, Maybe
 from ...nodes.ports import Port, fields_of
 from ..diagram.material_marks import has_surface, surface_ports
 from ..diagram.model import End
@@ -29,6 +29,9 @@ from .slots import FILE, Slot
 _SETTINGS = {
     "anywhere": Port("anywhere", BOOL, True, doc="A match may begin at any event."),
     "on_match": Port("on_match", Choice(ON_MATCH), ON_MATCH[0], doc="What follows a match."),
+    "length": Port("length", Maybe(FLOAT), None, doc="In seconds. By default, to the last key."),
+    "loop": Port("loop", BOOL, False, doc="Whether the clip starts over at its end."),
+    "fps": Port("fps", FLOAT, 30, doc="The frames a second that the timeline snaps to."),
     **fields_of(Settings),
 }
 _REPEATS = {"unless nested": None, "always": True, "never": False}

@@ -126,6 +126,8 @@ def _input_rows(editor: GraphEditor, boxes: Sequence[Box], requests: Requests) -
         if name == "text" and len(boxes) == 1 and boxes[0].subtitle in TYPED:
             yield _rules_entry(slot.entry(label, port, widget=FuzzyRulesField), editor, boxes[0])
             continue
+        if name == "keys" and editor.document.graph.kind == "clip" and editor.page:
+            continue  # the timeline has them
         if port.language:
             entry = slot.entry(label, port, actions=tuple(actions), widget=CodeField)
             open_code = functools.partial(editor.code_requested.emit, boxes[0].name)

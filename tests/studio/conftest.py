@@ -53,6 +53,7 @@ def studio(qtbot, qapp):
         window = StudioWindow(OpenProject(path))
         window.looking.preview.starts_game = previews  # which costs a process
         window.scenes.opens_editor = previews  # likewise
+        window.clips.opens_stage = previews  # likewise
         window.project.materials.is_on = False  # likewise
         windows.append(window)
         window.resize(1600, 1100)

@@ -11,6 +11,7 @@ from ...graph_editor import GraphEditor
 
 if TYPE_CHECKING:
     from ...window import StudioWindow
+    from .desk import Desk
     from .open_clip import OpenClip
     from .page import ClipPage
     from .timeline import Timeline
@@ -57,16 +58,29 @@ class Clips(QObject):
         return found if editor and found and found.isVisibleTo(editor) else None
 
     @property
+    def desk(self) -> "Desk | None":
+        """Its parts, if it has a clip."""
+        return timeline.desk if (timeline := self.timeline) else None
+
+    @property
     def history(self) -> "Turns | None":
         """What takes Undo and Redo in a scene's tab that also edits a clip."""
         return timeline.turns if (timeline := self.timeline) else None
 
     def command(self, name: str) -> Callable[[], object] | None:
         """The timeline's own way of one of the canvas's commands, while it has the focus."""
-        timeline, focus = self.timeline, self._window.focusWidget()
-        if timeline and focus and timeline.isAncestorOf(focus):
-            return timeline.commands.get(name)
+        timeline, desk, focus = self.timeline, self.desk, self._window.focusWidget()
+        if timeline and desk and name in desk.commands:
+            is_elsewhere = self.page and name not in self.page.commands
+            if is_elsewhere or (focus and timeline.isAncestorOf(focus)):
+                return lambda: self.act(lambda desk: desk.commands[name]())
         return None
+
+    def act(self, run: Callable[["Desk"], object]) -> None:
+        """Runs a command on the timeline in front. A drag that is under way is given up."""
+        if desk := self.desk:
+            desk.area.cancel()
+            run(desk)
 
     def open(self, path: Path) -> "OpenClip":
         """The one of a file. Raises `GraphError`."""

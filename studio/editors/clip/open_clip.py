@@ -1,10 +1,11 @@
-"""A clip while it is edited: what the timeline and the 3D view both show, and how they change it."""
+"""A clip while it is edited: what the timeline and the 3D view show, and how they change it."""
 
 import time as clock
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 
 from ....compiler.kinds.clip.reading import ClipReading, TrackReading, read_clip, read_track
 from ....graphs import Document, EditError, GraphError, Node
@@ -16,6 +17,8 @@ from .revisions import Changed, Revision, Selection, index_at, keyed, on_frame, 
 from .writing import edit_tracks, write_keys
 
 _FRAME_MS = 16
+# Compiling a clip of this many characters is felt, so it waits for a pause in editing.
+_LONG, _PAUSE_MS = 100_000, 2_000
 _TOP_ORDER = (*HEADER, "length", "loop", "fps", "scene", "object", "model", "nodes", "layout")
 _TRACK_ORDER = ("type", "bypass", "interpolation", "keys")
 
@@ -30,7 +33,7 @@ class OpenClip(QObject):
 
     changed = Signal()  # `reading`
     seeked = Signal()  # `time`
-    selected = Signal()  # `selection` or `tracks`
+    selected = Signal()  # `selection`, `tracks` or `faults`
     switched = Signal()  # `is_playing` or `auto_key`
     auto_key_changed = Signal()
     picked = Signal(object)  # the `Address` of a row that was clicked
@@ -45,6 +48,7 @@ class OpenClip(QObject):
         self.selection: Selection = {}  # in `reading`
         self.tracks: list[str] = []  # the chosen rows
         self.written = self.reading = ClipReading({})
+        self.faults: dict[str, list[str]] = {}  # the compiler's, by track
         self._graph: object = None
         self._selection: Selection = {}  # in `written`
         self._selections: dict[int, Selection] = {}  # by the hash of a text, for undo and redo
@@ -52,8 +56,11 @@ class OpenClip(QObject):
         self._player = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._player.timeout.connect(self._advance)
         self._last_shown = 0.0
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._compile_if_idle)
         self._follow()
         project.changed.connect(self._follow)
+        project.settled.connect(self._take_faults)
 
     @property
     def is_playing(self) -> bool:
@@ -188,8 +195,23 @@ class OpenClip(QObject):
             self.preview({})
         else:
             self._follow(selection and selection())
-            self.project.recompile()
+            is_long = len(self.document.text) > _LONG
+            self._pause.start() if is_long else self.project.recompile()
         return True
+
+    def _compile_if_idle(self) -> None:
+        if self.is_playing or QGuiApplication.mouseButtons():
+            self._pause.start()
+        elif self.project.workspace.texts.get(self.document.path) != self.document.text:
+            self.project.recompile()
+
+    def _take_faults(self) -> None:
+        faults: dict[str, list[str]] = {}
+        for fault in self.project.problems_in(self.document.path):
+            faults.setdefault(fault.node or "", []).append(fault.message)
+        if faults != self.faults:
+            self.faults = faults
+            self.selected.emit()
 
     def _follow(self, selection: Selection | None = None) -> None:
         if (graph := self.document.graph) is self._graph:

@@ -126,7 +126,7 @@ def retimed(
     for track, index, key in chosen(clip, selection):
         if key.at not in times:
             wanted = pivot + (key.at - pivot) * factor + shift
-            times[key.at] = key.at if wanted == key.at else place(wanted, clip.fps)
+            times[key.at] = place(wanted, clip.fps) if snaps or wanted != key.at else key.at
         slopes = key.slope_in, key.slope_out
         if factor != 1 and slopes != (None, None):
             slopes = (each and _times(each, 1 / factor) for each in slopes)

@@ -1,0 +1,118 @@
+"""The commands that add, remove, copy and move keys. Each is one step of undo."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+
+from ....compiler.kinds.clip.reading import TrackReading, read_clip
+from ....graphs import Document, GraphError, GraphFile
+from ....graphs.edits import Edit
+from ....runtime.clips.curves import Key
+from .addresses import Address, address_of
+from .open_clip import Changer, OpenClip
+from .revisions import Changed, index_at, keyed, tidy_time
+from .targets import blank_value
+from .writing import write_keys
+
+
+def insert_keys(clip: OpenClip, names: Collection[str], time: float) -> None:
+    """Keys some tracks with the values that they have then."""
+    revision = {}
+    for track in (clip.written.tracks[name] for name in names):
+        if address := address_of(track):
+            value = None if track.keys else blank_value(address)
+            revision[track.node.name] = keyed(track, tidy_time(time, clip.written.fps), value)
+    clip.revise("Insert Key", revision)
+
+
+def toggle_keys(clip: OpenClip, names: Collection[str]) -> None:
+    """Keys some tracks at the playhead, or takes their keys out if all have one there."""
+    found = {name: index_at(clip.written.tracks[name], clip.time) for name in names}
+    if None in found.values():
+        insert_keys(clip, names, clip.time)
+    else:
+        clip.revise("Delete Keys", {n: {at: None} for n, at in found.items() if at is not None})
+
+
+def delete_keys(clip: OpenClip, label: str = "Delete Keys") -> None:
+    """Removes the selected keys."""
+    revision = {name: dict.fromkeys(each) for name, each in clip.selection.items()}
+    clip.revise(label, revision)
+
+
+def remove_tracks(clip: OpenClip) -> None:
+    """Removes the chosen rows."""
+    names = list(clip.tracks)
+
+    def change(edit: Edit) -> None:
+        for name in names:
+            edit.unset(("nodes", name))
+            edit.unset(("layout", name))
+
+    clip.apply("Remove Tracks", change)
+
+
+def copied_text(clip: OpenClip) -> str:
+    """The selected keys as a clip of their own."""
+    document = Document.new("copy.graph.toml", "clip")
+    with document.edit("Copy") as edit:
+        for name, indices in clip.selection.items():
+            track = clip.written.tracks[name]
+            ports = {port: each for port, each in track.node.keys.items() if port != "keys"}
+            edit.append_node(name, {"type": track.node.type, **ports})
+            blank = TrackReading(track.node, track.channel, track.settings)
+            write_keys(edit, blank, dict(enumerate(track.keys[each] for each in sorted(indices))))
+    return document.text
+
+
+def copy(clip: OpenClip) -> None:
+    """Puts the selected keys on the clipboard."""
+    if clip.selection:
+        QGuiApplication.clipboard().setText(copied_text(clip))
+
+
+def cut(clip: OpenClip) -> None:
+    """Copies the selected keys, and removes them."""
+    copy(clip)
+    delete_keys(clip, "Cut Keys")
+
+
+def paste(clip: OpenClip, text: str, label: str = "Paste Keys") -> None:
+    """The first key lands on the playhead. Keys go to tracks like their own, which are added if
+    need be, but those of one track go to the one chosen track, if its values are of that sort.
+    """
+    try:
+        tracks = read_clip(GraphFile(Path("clipboard"), text)).tracks.values()
+    except GraphError:
+        tracks = ()
+    sources = {address: each for each in tracks if each.keys and (address := address_of(each))}
+    if not sources:
+        clip.refused.emit("The clipboard has no keys.")
+        return
+    shift = clip.time - min(each.keys[0].at for each in sources.values())
+
+    def changer(source: TrackReading) -> Changer:
+        def change(track: TrackReading) -> Changed:
+            keys = (_carried(key, source, track, shift, clip.written.fps) for key in source.keys)
+            return dict(enumerate(keys, len(track.keys)))
+
+        return change
+
+    if len(sources) == 1 == len(clip.tracks):
+        (source,), track = sources.values(), clip.written.tracks[clip.tracks[0]]
+        if track.channel and source.channel and track.channel.sort == source.channel.sort:
+            clip.revise(label, {track.node.name: changer(source)(track)})
+            return
+    settings = {
+        address: {k: v for k, v in each.node.keys.items() if k not in (*Address._fields, "keys")}
+        for address, each in sources.items()
+    }
+    clip.change_at(label, {address: changer(each) for address, each in sources.items()}, settings)
+
+
+def _carried(key: Key, source: TrackReading, track: TrackReading, shift: float, fps: float) -> Key:
+    """It goes on to the next as it did, whatever its new track's way is."""
+    way = key.interpolation or source.settings.get("interpolation")
+    way = None if way == track.settings.get("interpolation") else way
+    return key._replace(at=tidy_time(key.at + shift, fps), interpolation=way)
