@@ -12,6 +12,7 @@ from ..nodes.library import event, on, probe_events, structure, track
 from ..nodes.probing import is_probe
 from ..runtime.events import ANY_EVENT, BUILT_IN, descriptor, descriptors
 from ..runtime.input import NAMES
+from .animation_checks import marks_in
 from .input_map import action_in
 from .refactoring.mentions import Mention
 from .survey import Finding, Survey
@@ -64,6 +65,7 @@ def _known(survey: Survey, uses: dict[Unit, list[_Use]]) -> _Known:
     known, events = _Known(), survey.workspace.events
     known.declared = set(events.keys() - BUILT_IN.keys())
     known.outside = {name for name in known.declared if events[name].outside}
+    known.sent = marks_in(survey)
     for unit, graph in survey.graphs.items():
         known.sent |= {use.name for use in uses[unit] if use.role == "sends"}
         known.heard |= unit.interface.events

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterable
 
 from ..graphs import Diagnostic, GraphError
+from .animation_checks import unknown_motions
 from .event_checks import unanswered_events
 from .input_map import unknown_actions
 from .layer_checks import unknown_layers
@@ -24,6 +25,7 @@ _CHECKS = (
     unknown_objects,
     unknown_layers,
     unknown_actions,
+    unknown_motions,
 )
 
 

@@ -20,7 +20,9 @@ Target = Annotated[
 Smoothing = Annotated[
     float, Range(0), Unit("s"), "How far it lags. In this time it closes 63% of a gap."
 ]
-Joint = Annotated[str, "A joint of the target's model, which takes the place of its origin."]
+Joint = Annotated[
+    str, Refers("joint"), "A joint of the target's model, which takes the place of its origin."
+]
 On = Annotated[bool, "Whether it acts from the start. `modifier.switch` changes that."]
 
 

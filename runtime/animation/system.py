@@ -28,7 +28,7 @@ from .troupes import Character, Troupe
 if TYPE_CHECKING:
     from ..scene_world import SceneWorld
 
-_rig_at = Following(load_rig, most=256)
+rig_at = Following(load_rig, most=256)
 
 
 class Animations(System):
@@ -42,7 +42,7 @@ class Animations(System):
         self.revision = 0  # changes with the way in which any object is posed
         self._arrivals: dict[GameObject, Character] = {}
         self._troupes: dict[tuple[str, str], Troupe] = {}  # in the order in which they step
-        self._rig_named = functools.cache(lambda path: _rig_at(asset_path(world._folder, path)))
+        self._rig_named = functools.cache(lambda path: rig_at(asset_path(world._folder, path)))
         self._body_named = functools.cache(lambda path: Body(self._needed_rig(path)))
         self._readers: dict[tuple[GameObject, str], JointReader] = {}
         self._showing: tuple[object, Showing] | None = None

@@ -10,6 +10,7 @@ from ...emit.graph_class import GraphClass
 from ...expressions.form import Const, Read, reads
 from ...units import Job
 from .. import CALLED, Kind
+from .animators import check_animators
 from .bodies import check_bodies
 from .contents import TABLE, Contents, Inner, is_attached, prefab_of
 from .crowds import check_crowds, is_crowd, request_kernels
@@ -47,6 +48,7 @@ def _compile(job: Job, kind: Kind) -> None:
     check_path_maps(flow, placed)
     check_bodies(flow, job.unit.contents)
     check_modifiers(flow)
+    check_animators(flow)
     steps = _ordered(flow, placed)
     if not job.report.failed:
         SceneWriter(GraphClass(flow)).write(steps)
