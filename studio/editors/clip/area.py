@@ -81,7 +81,7 @@ class KeyArea(QWidget):
         """Shows some keys, or else the whole clip."""
         clip = self.clip.reading
         last = max((each.keys[-1].at for each in clip.tracks.values() if each.keys), default=0)
-        span = (selection and span_of(clip, selection)) or (0, max(clip.length, last) or 2.0)
+        span = span_of(clip, selection or {}) or (0, max(clip.length, last) or 2.0)
         self.board.axis.fit(*span, self.width(), _MARGIN)
         self.board.changed.emit()
 

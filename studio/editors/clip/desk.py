@@ -58,7 +58,8 @@ class Desk(QWidget):
         self.sheet, self.curves = Sheet(board), Curves(board)
         self.key_bar = KeyBar(clip, window.quick_pick, self.adding.choices)
         self.filter = QLineEdit(placeholderText="Filter tracks", clearButtonEnabled=True)
-        self.scroller = QScrollBar(Qt.Orientation.Vertical, singleStep=ROW_HEIGHT)
+        self.scroller = QScrollBar(Qt.Orientation.Vertical)
+        self.scroller.setSingleStep(ROW_HEIGHT)
         self.menu = QMenu(self)
         self._areas = QStackedWidget()
         self._is_framed = False

@@ -41,7 +41,7 @@ class KeyBar(QWidget):
         self.parts = [self._part(index) for index in range(4)]
         self.names = [label() for _ in self.parts]
         self.swatch = button("", "Pick a colour", self._pick_color)
-        self.flag = QCheckBox("visible", focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.flag = QCheckBox("visible")
         self.flag.clicked.connect(lambda is_on: self._set(value=is_on))
         self.text = Line()
         self.text.setFixedWidth(170)
@@ -54,7 +54,7 @@ class KeyBar(QWidget):
             width=48,
             clear=lambda: self._set(fade=None),
         )
-        self.way = QComboBox(focusPolicy=Qt.FocusPolicy.NoFocus, placeholderText="mixed")
+        self.way = QComboBox(placeholderText="mixed")
         self.way.setToolTip("How it goes on to the next key")
         for way in WAYS:
             self.way.addItem(QIcon(sprite(way, "#cfd4de", 2)), way)
@@ -86,7 +86,7 @@ class KeyBar(QWidget):
         keys = list(chosen(clip, selection)) if count <= _MOST_COMPARED else []
         tracks = [clip.tracks[name] for name in selection]
         sort = _shared(each.channel and each.channel.sort for each in tracks)
-        parts = _shared(tuple(parts_of(each)) for each in tracks) or ()
+        parts: Sequence[Any] = _shared(tuple(parts_of(each)) for each in tracks) or []
         curved = [(track, key) for track, _, key in keys if "interpolation" in track.settings]
         self._show_note(count)
         self.length.show_rounded(clip.length, 4)
@@ -137,7 +137,7 @@ class KeyBar(QWidget):
         row, labels = QHBoxLayout(self), self._labels
         row.setContentsMargins(8, 3, 6, 3)
         row.setSpacing(4)
-        values = [each for pair in zip(self.names, self.parts, strict=True) for each in pair]
+        values: list[QWidget] = [w for two in zip(self.names, self.parts, strict=True) for w in two]
         values += self.swatch, self.flag, self.text, self.browse, labels["fade"], self.fade
         for each in (labels["Frame"], self.frame, self.time, labels["s"], *values, self.way):
             row.addWidget(each)
@@ -145,6 +145,8 @@ class KeyBar(QWidget):
             each.setIndent(4)
         for each in (self.swatch, self.browse):
             each.setCheckable(False)
+        for each in (self.flag, self.way):
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         row.addWidget(self.note, 1)
         for each in (label("Length", "dim"), self.length, self.fps, label("fps", "dim")):
             row.addWidget(each)

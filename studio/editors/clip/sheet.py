@@ -34,7 +34,7 @@ class Sheet(KeyArea):
         if row is None or not len(times := self.board.all_times(row.tracks)):
             return {}
         gaps = np.abs(self.board.axis.pixel(times) - at.x())
-        time = times[gaps.argmin()]
+        time = float(times[gaps.argmin()])
         return self.board.keys_between(row.tracks, time, time) if gaps.min() <= REACH else {}
 
     def _keys_in(self, box: QRectF, modifiers: Modifiers) -> Selection:

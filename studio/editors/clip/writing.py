@@ -68,9 +68,10 @@ def _rewrite(item: dict[str, Any], track: TrackReading, old: Key, new: Key) -> N
     for name, before, after in zip(Key._fields, old, new, strict=True):
         if after == before:
             continue
+        parts = item.get(name)
         if after is None:
             del item[name]
-        elif isinstance(parts := item.get(name), list) and len(parts) == len(after):
+        elif isinstance(parts, list) and isinstance(after, tuple) and len(parts) == len(after):
             for part, number in enumerate(after):
                 if parts[part] != number:
                     parts[part] = number
