@@ -60,8 +60,7 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="module", autouse=True)
 def _survivors_set_aside():
-    """Likewise for the modules and caches that each file of tests leaves behind."""
-    yield
+    """Likewise for what earlier files left. At teardown, the last test's fixtures still live."""
     gc.collect()
     gc.freeze()
 
