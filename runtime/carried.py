@@ -20,9 +20,10 @@ def asset_folder(module: str, asset: str) -> Path:
     """Where an asset's path starts, for a graph that is in no game."""
     if file := getattr(sys.modules.get(module), "__file__", None):
         beside = Path(file).parent
-        # `load` leaves a module in its project's `build`.
+        # `load` leaves a module in its project's `build`, and a debug build further in.
+        build = next((each for each in Path(file).parents if each.name == "build"), beside)
         is_built = module.startswith(packages.BUILD_PACKAGE_PREFIX)
-        if ((folder := beside.parent if is_built else beside / ASSETS) / asset).exists():
+        if ((folder := build.parent if is_built else beside / ASSETS) / asset).exists():
             return folder
     return Path()
 
