@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
+from scipy.spatial import KDTree
 
 from .deforming import skin_of
 from .geometry import Numbers, distinct, unit
@@ -19,7 +20,11 @@ from .transforms import Doubles
 
 _WELD = 1e-5  # of the model's size: seams of UVs, normals and materials are one surface
 _GRAZING = -0.2  # the least cosine between a normal and the way out from a bone under it
-_FARTHEST = 4  # times the nearest bone's distance. One beyond that is in some other limb
+_TRIES = 8  # the nearest bones that a vertex looks for under it
+_STEPS = np.array([0.25, 0.5, 0.75, 1.0])[:, None, None]  # of the way there, each to be inside
+_SAMPLES = 20_000
+_CELL = 1 / 256
+_GAP = 10.0  # between pieces, along a fourth axis
 _TIE = 1.001
 _STRAY_HEAT = 1e-4  # from its nearest bone, for a vertex that has none under it
 _FAINTEST = 0.01
@@ -30,10 +35,10 @@ def automatic_skin(points: Doubles, triangles: Numbers, heads: Doubles, tails: D
     low, size = points.min(axis=0), float(np.ptp(points, axis=0).max()) or 1.0
     points, heads, tails = ((each - low) / size for each in (points, heads, tails))
     kept, welded = distinct(*np.rint(points / _WELD).astype(np.intp).T)
-    points = points[kept]
-    stiffness, areas, normals = _surface(points, welded[triangles])
+    points, triangles = points[kept], welded[triangles]
+    stiffness, areas, normals = _surface(points, triangles)
     pieces = connected_components(stiffness, directed=False)[1]
-    heat, sources = _sources(points, normals, pieces, heads, tails)
+    heat, sources = _sources(_Solid(points, triangles, pieces), normals, heads, tails)
     heat *= areas
     system = (stiffness + sparse.diags_array(heat)).tocsc()
     factors = splu(system, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
@@ -60,7 +65,7 @@ def _surface(points: Doubles, triangles: Numbers) -> tuple[Any, Doubles, Doubles
     halves: Any = sparse.coo_array((cotangents.clip(1e-3, 1e3).ravel() / 2, ends), (count, count))
     links = (halves + halves.T).tocsr()
 
-    def gathered(values: Doubles) -> Doubles:
+    def gathered(values: Doubles) -> Any:
         return np.bincount(triangles.ravel(), values.repeat(3), count)
 
     normals = unit(np.column_stack([gathered(each) for each in faces.T]))
@@ -68,22 +73,75 @@ def _surface(points: Doubles, triangles: Numbers) -> tuple[Any, Doubles, Doubles
     return sparse.diags_array(links.sum(axis=1)) - links, areas, normals
 
 
+class _Solid:
+    """Tells inside from outside by the nearest bit of a piece's surface, closed or not."""
+
+    def __init__(self, points: Doubles, triangles: Numbers, pieces: Numbers) -> None:
+        self.points, self.pieces = points, pieces
+        a, b, c = points[triangles.T]
+        faces = np.cross(b - a, c - a)
+        areas = np.linalg.norm(faces, axis=1).cumsum()
+        count = _SAMPLES if areas.any() else 0
+        owners = areas.searchsorted((np.arange(count) + 0.5) / _SAMPLES * areas.max(initial=0))
+        # The R2 sequence, folded into a triangle, covers it evenly.
+        u, v = np.outer((0.7548776662, 0.5698402910), np.arange(count))[..., None] % 1
+        u, v = np.where(u + v > 1, 1 - u, u), np.where(u + v > 1, 1 - v, v)
+        self._samples = a[owners] + u * (b - a)[owners] + v * (c - a)[owners]
+        self._normals = unit(faces)[owners]
+        self._tree = KDTree(self._apart(self._samples, triangles[owners, 0]), balanced_tree=False)
+
+    def heights(self, places: Doubles, vertices: Numbers) -> Doubles:
+        """How far each place is outside the piece of a vertex, by that piece's winding."""
+        if not len(self._samples):
+            return np.zeros(len(places))
+        # A dense mesh asks about each small cell many times.
+        cells = np.rint((places - places.min(initial=0)) / _CELL).astype(np.intp)
+        kept, alike = distinct(self.pieces[vertices], *cells.T)
+        found: Any = self._tree.query(self._apart(places[kept], vertices[kept]), eps=0.25)
+        nearest, is_own = found[1][alike], found[0][alike] < _GAP  # a speck may have no sample
+        offsets = places - self._samples[nearest]
+        return np.einsum("ni,ni->n", offsets, self._normals[nearest]) * is_own
+
+    def _apart(self, places: Doubles, vertices: Numbers) -> Doubles:
+        return np.column_stack([places, self.pieces[vertices] * _GAP])
+
+
 def _sources(
-    points: Doubles, normals: Doubles, pieces: Numbers, heads: Doubles, tails: Doubles
+    solid: _Solid, normals: Doubles, heads: Doubles, tails: Doubles
 ) -> tuple[Doubles, NDArray[np.bool_]]:
     """How strongly each vertex is warmed, and (vertices, bones) by which."""
+    points, every = solid.points, np.arange(len(solid.points))
     distances, facing = np.empty((2, len(points), len(heads)), np.float32)
-    for bone, (head, span) in enumerate(zip(heads, tails - heads, strict=True)):
-        along = ((points - head) @ span / max(span @ span, 1e-30)).clip(0, 1)
-        out = points - head - along[:, None] * span
+    for bone, (head, tail) in enumerate(zip(heads, tails, strict=True)):
+        out = _way_out(points, head, tail)
         lengths = distances[:, bone] = np.maximum(np.linalg.norm(out, axis=1), 100 * _WELD)
         facing[:, bone] = np.einsum("ni,ni->n", out, normals) / lengths
-    nearest = distances.min(axis=1, keepdims=True)
     # A piece may be wound inside out, or be a sheet with its bones in front.
-    votes = np.bincount(pieces, facing[np.arange(len(points)), distances.argmin(axis=1)])
-    facing[votes[pieces] < 0] *= -1
-    is_under = (facing > _GRAZING) & (distances <= _FARTHEST * nearest)
-    has_one = is_under.any(axis=1)
-    distances[has_one[:, None] & ~is_under] = np.inf
-    nearest = distances.min(axis=1, keepdims=True)
-    return np.where(has_one, 1, _STRAY_HEAT) / nearest[:, 0] ** 2, distances <= nearest * _TIE
+    votes = np.bincount(solid.pieces, facing[every, distances.argmin(axis=1)])
+    sides = np.where(votes[solid.pieces] < 0, -1, 1).astype(np.float32)
+    untried = np.where(facing * sides[:, None] > _GRAZING, distances, np.inf)
+    sources, reach = np.zeros(distances.shape, bool), np.full(len(points), np.finfo(np.float32).max)
+    for _ in range(_TRIES):
+        bones = untried.argmin(axis=1)
+        rows = np.flatnonzero(untried[every, bones] <= reach)
+        bones = bones[rows]
+        untried[rows, bones], far = np.inf, distances[rows, bones]
+        steps = points[rows] - _STEPS * _way_out(points[rows], heads[bones], tails[bones])
+        heights = solid.heights(steps.reshape(-1, 3), np.tile(rows, len(_STEPS)))
+        is_under = (heights.reshape(len(_STEPS), -1) * sides[rows] < -_GRAZING * far).all(axis=0)
+        rows, bones = rows[is_under], bones[is_under]
+        sources[rows, bones], reach[rows] = True, np.minimum(reach[rows], far[is_under] * _TIE)
+    nearest = distances <= distances.min(axis=1, keepdims=True) * _TIE
+    # A bone that misses the mesh still takes the vertices that it is nearest to.
+    missed = nearest[:, ~sources.any(axis=0)].any(axis=1)
+    is_stray = ~sources.any(axis=1) & ~missed
+    sources[missed | is_stray] = nearest[missed | is_stray]
+    heat = np.where(is_stray, _STRAY_HEAT, 1) / distances[every, sources.argmax(axis=1)] ** 2
+    return heat, sources
+
+
+def _way_out(points: Doubles, heads: Doubles, tails: Doubles) -> Doubles:
+    """To each point, from the nearest point of its bone."""
+    spans, offsets = tails - heads, points - heads
+    along = (offsets * spans).sum(axis=-1) / np.maximum((spans * spans).sum(axis=-1), 1e-30)
+    return offsets - along.clip(0, 1)[:, None] * spans

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .geometry import distinct
 from .model import Floats
 from .rigs import MorphTarget, MovingPart, Skin
 from .tangents import Fans, uvs_for_tangents
@@ -41,7 +42,14 @@ def with_made_tangents(part: MovingPart) -> MovingPart:
     """If its normal map needs them. As glTF asks, each target gets those of its own shape."""
     if (uvs := uvs_for_tangents(part.mesh, part.material.maps.get("normal"))) is None:
         return part
-    fans, targets = Fans(part.mesh, uvs), []
+    kinds = np.zeros(len(uvs), np.intp)  # vertices that meet at rest, as lips do, may morph apart
+    for target in part.targets:
+        changes = np.hstack(
+            [each for each in (target.positions, target.normals) if each is not None]
+        )
+        bits = (changes + np.float32(0)).view(np.uint32).astype(np.intp)
+        kinds[target.vertices] = kinds.max() + 1 + distinct(kinds[target.vertices], *bits.T)[1]
+    fans, targets = Fans(part.mesh, uvs, kinds), []
     for target in part.targets:
         moves, turns = np.zeros((2, len(uvs), 3), np.float32)
         moves[target.vertices] = target.positions

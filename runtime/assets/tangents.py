@@ -35,20 +35,21 @@ def with_tangents(mesh: Mesh, uvs: Floats) -> Mesh:
 
 
 class Fans:
-    """The fans of a mesh of triangles.
+    """The fans of a mesh of triangles. Vertices that differ in `apart` never share one.
 
     Attributes:
         mesh: With its tangents.
         sources: For each of that one's vertices, the given vertex that it is from.
     """
 
-    def __init__(self, mesh: Mesh, uvs: Floats) -> None:
+    def __init__(self, mesh: Mesh, uvs: Floats, apart: Numbers | None = None) -> None:
         # Adding zero makes -0.0 and 0.0 the same bits.
         rows = np.hstack([mesh.positions, mesh.normals, uvs], dtype=np.float32) + np.float32(0)
         self._rows, self._triangles = rows, mesh.indices.astype(np.intp)
         shares, sides = _all_shares(rows, self._triangles)
         corners, sides = self._triangles.ravel(), sides.repeat(3)
-        fans = self._fans = _fans(_welded(rows)[corners], sides)
+        welded = _welded(rows) if apart is None else distinct(_welded(rows), apart)[1]
+        fans = self._fans = _fans(welded[corners], sides)
         kept, indices = distinct(corners, fans)
         owners = self._owners = fans[kept]
         sums = [np.bincount(fans, each.ravel())[owners] for each in shares]
@@ -63,7 +64,8 @@ class Fans:
         """What is added to each tangent, when these are added to the given mesh's own."""
         added = np.zeros_like(self._rows)
         added[:, :3], added[:, 3:6] = positions, normals
-        touched = added.any(axis=1)[self._triangles].any(axis=1)
+        is_moved: Any = added.any(axis=1)
+        touched = is_moved[self._triangles].any(axis=1)
         triangles, fans = self._triangles[touched], self._fans[touched.repeat(3)]
         after, before = (
             _all_shares(each, triangles)[0] for each in (self._rows + added, self._rows)

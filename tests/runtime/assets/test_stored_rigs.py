@@ -1,0 +1,75 @@
+import dataclasses
+from collections.abc import Mapping
+
+import numpy as np
+import pytest
+
+from support.model_files import SQUARE, SQUARE_UVS
+from support.packs import packed, project
+from support.rigs import arm
+from wirework.runtime.assets import cache, formats, load_model
+from wirework.runtime.assets.loading import load_rig
+from wirework.runtime.packs import open_pack
+
+SETTINGS = 'scale = 2\nclips.walk.marks.step = 0.5\nbones.grip.parent = "hand"'
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    figure = arm()
+    figure.attributes = figure["meshes"][0]["primitives"][0]["attributes"]
+    figure["materials"][0]["normalTexture"] = figure.texture([[9]], SQUARE_UVS * 5)
+    figure.mesh("sword", SQUARE, [(0, 1, 2)], "hand")
+    figure.mesh("floor", SQUARE, [(0, 1, 2)])
+    figure.joint(
+        "eye",
+        "hand",
+        camera=figure.add("cameras", type="perspective", perspective={"yfov": 1, "znear": 1}),
+    )
+    nodes = {"it": {"type": "scene.object", "model": "arm.glb"}}
+    files = {"arm.glb.import.toml": SETTINGS}
+    root = project(
+        tmp_path_factory.mktemp("rigs") / "game", nodes, '[pack]\ninclude = ["moves.glb"]', files
+    )
+    figure.save(root / "arm.glb")
+    arm(with_mesh=False).save(root / "moves.glb")
+    return root
+
+
+def plain(value):
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.shape, value.tolist()
+    if dataclasses.is_dataclass(value):
+        return {each.name: plain(getattr(value, each.name)) for each in dataclasses.fields(value)}
+    if isinstance(value, Mapping):
+        return [(key, plain(each)) for key, each in value.items()]
+    return list(map(plain, value)) if isinstance(value, tuple) else value
+
+
+def assert_shares_its_pieces(model):
+    rig = model.rig
+    assert all(clip.skeleton is rig.skeleton for clip in rig.clips.values())
+    assert [part.material for part in (*rig.parts, *rig.fixed)] == [p.material for p in model.parts]
+    assert rig.parts[1].mesh is model.parts[1].mesh and rig.fixed[0].mesh is model.parts[2].mesh
+    assert rig.parts[0].mesh.indices is model.parts[0].mesh.indices
+
+
+def test_a_rig_comes_whole_from_the_cache(root, tmp_path, monkeypatch):
+    monkeypatch.setenv("WIREWORK_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "LEAST_SOURCE_BYTES", 0)
+    first = [load_model(root / name) for name in ("arm.glb", "moves.glb")]
+    monkeypatch.delattr(formats, "read_model")
+    again = [load_model(root / name) for name in ("arm.glb", "moves.glb")]
+    assert plain(tuple(again)) == plain(tuple(first))
+    assert_shares_its_pieces(again[0])
+
+
+def test_a_pack_has_the_rig_with_its_settings_applied_and_gives_it_without_images(root):
+    folder = open_pack(packed(root)).folder
+    alone, model = load_rig(folder / "arm.glb"), load_model(folder / "arm.glb")
+    assert plain(model) == plain(load_model(root / "arm.glb"))
+    assert_shares_its_pieces(model)
+    for name in "arm.glb", "moves.glb":
+        assert plain(load_rig(folder / name).clips) == plain(load_rig(root / name).clips)
+    assert alone.clips["walk"].marks == ((0.5, "step"),) and "grip" in alone.skeleton.names
+    assert not any(each.parts[0].material.maps for each in (alone, load_rig(folder / "arm.glb")))
