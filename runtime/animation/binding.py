@@ -7,6 +7,7 @@ the clip moves or scales is changed to the rig's size, units and up axis.
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..assets.clips import COLUMNS, Clip, Track
 from ..assets.rigs import Skeleton
@@ -85,7 +86,9 @@ class _Fit:
             turn = decomposed(across)[3:7]
             if not is_top or turn[3] > 1 - 1e-12:
                 return track
-            return _mapped(track, np.array(product(tuple(turn), tuple(np.eye(4)))), 0)
+            return _mapped(
+                track, np.transpose([product(tuple(turn), tuple(q)) for q in np.eye(4)]), 0
+            )
         rest = self._target.rest[ours, COLUMNS[track.part]]
         their_rest = self._source.rest[theirs, COLUMNS[track.part]]
         if track.part == "scale":
@@ -103,7 +106,7 @@ class _Fit:
         )
 
     def _size_ratio(self, body: Body) -> float:
-        """Of the legs, so that feet don't slide: the bones down to the lowest joint from its fork."""
+        """Of the legs, so that feet don't slide: the bones from the hips to the lowest joint."""
         if not self._inner:
             return 1.0
         lowest = min(self._inner, key=lambda joint: self._target.rest_matrices[joint, 1, 3])
@@ -153,10 +156,10 @@ def _length(skeleton: Skeleton, joint: int) -> float:
     return float(np.linalg.norm(_above(skeleton, joint)[:3, :3] @ skeleton.rest[joint, :3]))
 
 
-def _mapped(track: Track, linear: Doubles, offset: Doubles | float) -> Track:
+def _mapped(track: Track, linear: Doubles, offset: ArrayLike) -> Track:
     """A cubic track's tangents take no offset."""
     made = track.changed(values=track.values @ linear.T)
-    made.points[:] += offset
+    made.points[:] += np.asarray(offset)
     return made
 
 

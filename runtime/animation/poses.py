@@ -84,7 +84,8 @@ class Mask:
 
     def __init__(self, body: Body, shares: Mapping[str, float], others: float = 0.0) -> None:
         morphs = body.rig.morphs.names
-        named = {body.joint(name): each for name, each in shares.items() if name not in morphs}
+        joints = [name for name in shares if name in body.skeleton.numbers or name not in morphs]
+        named = {body.joint(name): shares[name] for name in joints}
         self.joints = np.empty(len(body.skeleton.names), np.float32)
         for joint, parent in enumerate(body.skeleton.parents.tolist()):
             self.joints[joint] = named.get(joint, others if parent < 0 else self.joints[parent])
@@ -112,7 +113,7 @@ def blend_many(poses: Sequence[Pose], weights: Sequence[ArrayLike]) -> Pose:
     """Each by its share of the weights' sum. Where that is zero, the first."""
     found, total = poses[0], column(weights[0], len(poses[0].joints))
     for pose, weight in zip(poses[1:], weights[1:], strict=True):
-        total = total + weight
+        total = total + column(weight, len(total))
         found = blend(found, pose, np.divide(weight, np.maximum(total, 1e-300)))
     return found
 
@@ -129,9 +130,20 @@ def add(
 
 def matrices(pose: Pose) -> Floats:
     """Each joint in the model's space, for column vectors: (n, joints, 4, 4)."""
+    require_whole(pose)
     found = np.empty((*pose.joints.shape[:2], 4, 4), np.float32)
     _place(pose.joints, pose.body.parents, pose.body.base, found)
     return found
+
+
+def require_whole(pose: Pose) -> None:
+    """Kernels check no index, so a pose that a user's node has made must be of the right shape."""
+    body, joints, morphs = pose
+    if joints.shape[1:] != body.rest.shape or morphs.shape != (len(joints), len(body.rest_morphs)):
+        raise ValueError(
+            f"a pose of this body has joints of shape (n, {len(body.rest)}, 10) and morphs of "
+            f"(n, {len(body.rest_morphs)}), not {joints.shape} and {morphs.shape}"
+        )
 
 
 def column(numbers: ArrayLike, count: int) -> NDArray[np.float64]:
@@ -168,6 +180,8 @@ def _mixed(
         raise ValueError("poses of different bodies can't be blended")
     if len(second.joints) != count or len(third.joints) not in (1, count):
         raise ValueError("poses of different numbers of characters can't be blended")
+    for pose in (first, second, third) if is_added else (first, second):
+        require_whole(pose)
     found = Pose(body, first.joints.copy(), first.morphs.copy())
     shares = body._unmasked if mask is None else mask.over(body)
     _mix(*found[1:], *second[1:], *third[1:], column(share, count), shares, is_added)

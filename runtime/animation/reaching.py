@@ -4,9 +4,9 @@ Joints are places in the skeleton. A point or a weight is one for all, or one fo
 A target that isn't a number leaves its character alone.
 """
 
-import functools
 import itertools
 import math
+import weakref
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..assets.transforms import Doubles
 from ..crowds.kernels import kernel
 from . import reaching_kernels
-from .poses import Body, Pose, column
+from .poses import Body, Pose, column, require_whole
 
 _reach, _look = kernel(reaching_kernels.reach), kernel(reaching_kernels.look)
 
@@ -34,7 +34,7 @@ def reach(
     The middle joint bends towards the pole, or with none, the way that it bent already. With
     `keep_end` the end keeps its direction in the model's space, as a foot on the ground should.
     """
-    line, count, joints = _line(pose.body, tuple(limb)), len(pose.joints), pose.joints.copy()
+    line, count, joints = _line(pose, tuple(limb)), len(pose.joints), pose.joints.copy()
     upper, middle, _ = line.levels.tolist()
     points = (
         line.points(targets, count),
@@ -58,7 +58,7 @@ def look_at(
     `forward` is the way that it faces in the model's space at rest. The limits are radians to
     either side of the way that it faces in the pose.
     """
-    line, count, joints = _line(pose.body, tuple(chain)), len(pose.joints), pose.joints.copy()
+    line, count, joints = _line(pose, tuple(chain)), len(pose.joints), pose.joints.copy()
     gaze, up = tuple((line.into_last @ forward).tolist()), line.up
     rows = line.points(targets, count), column(weight, count)
     _look(joints, line.columns, line.levels, *rows, gaze, up, float(yaw_limit), float(pitch_limit))
@@ -68,8 +68,8 @@ def look_at(
 class _Line(NamedTuple):
     columns: NDArray[np.int64]  # in the pose, of each joint from a root down to the last
     levels: NDArray[np.int64]  # the places among those of the joints that were asked for
-    into_root: Doubles  # from the model's space
-    into_last: Doubles  # likewise, for directions, at rest
+    into_root: NDArray[np.floating]  # from the model's space
+    into_last: NDArray[np.floating]  # likewise, for directions, at rest
     up: tuple[float, float, float]
 
     def points(self, points: ArrayLike, count: int) -> Doubles:
@@ -81,8 +81,17 @@ class _Line(NamedTuple):
         )
 
 
-@functools.lru_cache(maxsize=64)
-def _line(body: Body, joints: tuple[int, ...]) -> _Line:
+_LINES = weakref.WeakKeyDictionary[Body, dict[tuple[int, ...], _Line]]()
+
+
+def _line(pose: Pose, joints: tuple[int, ...]) -> _Line:
+    require_whole(pose)
+    if joints not in (known := _LINES.setdefault(pose.body, {})):
+        known[joints] = _new_line(pose.body, joints)
+    return known[joints]
+
+
+def _new_line(body: Body, joints: tuple[int, ...]) -> _Line:
     names, line = body.skeleton.names, body.line_to(joints[-1])
     if body.places[joints[-1]] < 0:
         raise LookupError(f"the pose doesn't have the joint {names[joints[-1]]!r}")

@@ -27,7 +27,6 @@ from .kernels_maths import (
     slerp,
     swing,
     turned,
-    unit,
     vector_at,
 )
 
@@ -138,11 +137,11 @@ def look(
             flat = _at(ahead, left, yaw)
             start = _carried(limb, 0, level, _at(flat, up, pitch), _WAY)
             yaw, pitch = yaw + (wanted_yaw - yaw) * share, pitch + (wanted_pitch - pitch) * share
-            next_flat = _at(ahead, left, yaw)
+            next_flat, axis = _at(ahead, left, yaw), _carried(limb, 0, level, up, _WAY)
             # By way of the horizon, since the shortest turn would tilt the head to one side.
             for way in (flat, next_flat, _at(next_flat, up, pitch)):
                 onward = _carried(limb, 0, level, way, _WAY)
-                _turn(limb, level, swing(start, onward, _carried(limb, 0, level, up, _WAY)), 1.0)
+                _turn(limb, level, swing(start, onward, axis), 1.0)
                 start = onward
 
 
@@ -151,12 +150,12 @@ def _carried(limb: Limb, start: int, end: int, v: Vector, is_point: float) -> Ve
     joints, row, line = limb
     for level in range(start - 1, end - 1, -1):
         x, y, z = vector_at(joints, row, line[level], 7)
-        v = turned(unit(rotation_at(joints, row, line[level])), (v[0] * x, v[1] * y, v[2] * z))
+        v = turned(rotation_at(joints, row, line[level]), (v[0] * x, v[1] * y, v[2] * z))
         v = plus(v, vector_at(joints, row, line[level], 0), is_point)
     for level in range(start, end):
         x, y, z = vector_at(joints, row, line[level], 7)
         v = plus(v, vector_at(joints, row, line[level], 0), -is_point)
-        v = turned(inverse(unit(rotation_at(joints, row, line[level]))), v)
+        v = turned(inverse(rotation_at(joints, row, line[level])), v)
         v = v[0] / x if x else 0.0, v[1] / y if y else 0.0, v[2] / z if z else 0.0
     return v
 
@@ -164,7 +163,8 @@ def _carried(limb: Limb, start: int, end: int, v: Vector, is_point: float) -> Ve
 def _turn(limb: Limb, level: int, turn: Quaternion, share: float) -> None:
     joints, row, line = limb
     own = rotation_at(joints, row, line[level])
-    set_rotation(joints, row, line[level], slerp(own, product(turn, own), share))
+    whole = product(turn, own)
+    set_rotation(joints, row, line[level], slerp(own, whole, share) if share < 1 else whole)
 
 
 def _at(on: Vector, side: Vector, angle: float) -> Vector:

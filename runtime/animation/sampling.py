@@ -50,7 +50,7 @@ class Bound:
         """
         body = body or self.body
         if (plans := self._plans.get(body)) is None:
-            plans = self._plans[body] = [(each[0], _plan(*each, body)) for each in self._layers]
+            plans = self._plans[body] = [(a, _plan(a, b, body)) for a, b in self._layers]
         when = np.array(times, np.float64, ndmin=1)
         count, rest, rest_morphs = len(when), body.rest, body.rest_morphs
         joints = np.empty((count, len(rest), 10), np.float32)

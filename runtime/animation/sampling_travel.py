@@ -22,7 +22,7 @@ class RootMotion:
     """A clip as its travel, and as `in_place`, which is sampled in its stead.
 
     It follows a joint, by default the highest that moves, which then stays over the place where it
-    rests. With `turns`, that joint also goes on facing as it did at the start. Height is left alone.
+    rests. With `turns`, that joint also keeps its first heading. Height is left alone.
     """
 
     def __init__(self, bound: Bound, joint: int | None = None, turns: bool = True) -> None:
@@ -92,8 +92,7 @@ def _root_of(body: Body, travellers: list[int]) -> int:
     joint = int(np.argmax(sizes[:-1]))
     while len(limbs := np.flatnonzero((parents == joint) & (sizes[:-1] > 1))) == 1:
         joint = int(limbs[0])
-    first_fork = len(limbs) > 1
-    return joint if first_fork else int(np.argmax(sizes[:-1]))
+    return joint if len(limbs) else int(np.argmax(sizes[:-1]))
 
 
 def _path_times(tracks: list[Track], seconds: float) -> Doubles:

@@ -47,7 +47,7 @@ def unit(rows: Doubles) -> Doubles:
     return rows / np.maximum(lengths(rows), 1e-15)[:, None]
 
 
-def lengths(rows: Doubles) -> Doubles:
+def lengths(rows: NDArray[np.floating]) -> Doubles:
     return np.sqrt(np.einsum("...i,...i->...", rows, rows))
 
 

@@ -9,6 +9,7 @@ import weakref
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .clip_curves import lengths
 from .rigs import MovingPart, Rig
@@ -91,7 +92,7 @@ class Gauge:
         }
 
     def worst_beneath(self, errors: Doubles) -> tuple[Doubles, Doubles]:
-        """For each joint and each morph, the largest of the joints' errors that it has a hand in."""
+        """For each joint and each morph, the largest joint's error that it has a hand in."""
         worst = np.append(errors, 0)
         for joint in range(len(errors) - 1, -1, -1):
             parent = self._skeleton.parents[joint]
@@ -161,6 +162,6 @@ def _include(extents: _Extents, part: MovingPart) -> None:
             )
 
 
-def _stretch(axes: Doubles) -> Doubles:
+def _stretch(axes: NDArray[np.floating]) -> Doubles:
     """No less than the most that each 3 by 3 matrix lengthens anything, and exact with no shear."""
     return np.sqrt(np.abs(axes.swapaxes(-1, -2) @ axes).sum(axis=-1).max(axis=-1))

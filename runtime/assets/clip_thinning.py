@@ -117,7 +117,7 @@ class Thinner:
         return probes
 
     def _ranked(self, least: Doubles) -> Doubles:
-        """For each key, the error that there would be without it, by Douglas and Peucker's splits."""
+        """The error that there would be without each key, by Douglas and Peucker's splits."""
         times, ranks = self.exact.times, np.zeros(len(self._owners))
         jumps = np.flatnonzero(times[1:] == times[:-1])
         ranks[np.concatenate([self._firsts, self.exact.starts[1:] - 1, jumps, jumps + 1])] = np.inf

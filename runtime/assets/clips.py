@@ -23,6 +23,8 @@ PARTS: tuple[TrackPart, ...] = get_args(TrackPart)
 INTERPOLATIONS: tuple[Interpolation, ...] = get_args(Interpolation)
 COLUMNS = {"position": slice(0, 3), "rotation": slice(3, 7), "scale": slice(7, 10)}  # of a joint
 
+FORMAT = 1  # of the words, which packs hold
+
 _MOST_TARGETS = 1 << 16
 _LARGEST = 1e15
 
@@ -117,7 +119,11 @@ class Clip:
     skeleton: "Skeleton | None" = None
     # A bit for each part of each target: it was keyed, but only to its rest, or a weight of zero.
     resting: NDArray[np.uint8] = field(default_factory=lambda: np.zeros(0, np.uint8))
-    format: int = 1
+    format: int = FORMAT
+
+    def __post_init__(self) -> None:
+        if self.format != FORMAT:
+            raise ValueError(f"clip {self.name!r} was packed by a later version of Wirework")
 
     @classmethod
     def of(

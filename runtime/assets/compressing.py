@@ -31,23 +31,18 @@ def compress(clip: Clip, rig: Rig, error: float = 0.001) -> Clip:
     for track in clip.tracks():
         rest = _rest_of(track, rig)
         (lossless if rest is None else resting if track.holds(rest) else known).append(track)
-    # The bound must cover every track that is changed at all, so those at rest are measured too.
-    search = _Search(known + resting, rig) if error > 0 and known else None
+    search = _Search(known, rig) if error > 0 and known else None
     fitted: list[tuple[Track, int]] = []
     if search and (found := search.within(error * _MARGIN)):
-        resting = []
         for thinner, thinned in zip(search.thinners, found, strict=True):
-            curves = thinned.curves
-            for number, (track, span) in enumerate(
-                zip(thinner.tracks, curves.spans(), strict=True)
-            ):
+            curves, grains, is_resting, _ = thinned
+            for number, span in enumerate(curves.spans()):
+                track = thinner.tracks[number]
                 keys = curves.times[span], curves.values[span], track.interpolation
-                if thinned.is_resting[number]:
+                if is_resting[number]:
                     resting.append(track)
                 else:
-                    fitted.append(
-                        (Track(track.target, track.part, *keys), int(thinned.grains[number]))
-                    )
+                    fitted.append((Track(track.target, track.part, *keys), int(grains[number])))
     else:
         lossless += known
     fitted += [(track, finest_grain(track.values)) for track in lossless]
@@ -55,14 +50,13 @@ def compress(clip: Clip, rig: Rig, error: float = 0.001) -> Clip:
 
 
 class _Search:
+    """Tries tolerances for some tracks, which it groups by their part and interpolation."""
+
     def __init__(self, tracks: list[Track], rig: Rig) -> None:
         self._rig = rig
         keyed = [each for track in tracks for each in (track.times, track.jumps())]
-        frames = len(
-            np.unique(
-                np.concatenate([each.times for each in tracks if len(each.times) > 1] or [[0]])
-            )
-        )
+        moving = [each.times for each in tracks if len(each.times) > 1]
+        frames = len(np.unique(np.concatenate(moving))) if moving else 1
         kinds: dict[tuple[str, str], list[Track]] = {}
         for track in tracks:
             kinds.setdefault((track.part, track.interpolation), []).append(track)
@@ -70,7 +64,7 @@ class _Search:
             Thinner(each, np.array([_rest_of(track, rig) for track in each]), frames)
             for each in kinds.values()
         ]
-        self._places = [[_place_of(track, rig) for track in each] for each in kinds.values()]
+        self._places = [np.array([_place_of(t, rig) for t in each]) for each in kinds.values()]
         self._exact = [each.exact for each in self.thinners]
         weights = [np.abs(each.points).max() for each in tracks if each.part == "weight"]
         self._gauge = Gauge(rig, 1.25 * max([1, *weights, *np.abs(rig.morphs.rest)]))
@@ -78,6 +72,7 @@ class _Search:
         self._true: dict[int, Placed] = {}
 
     def within(self, limit: float) -> list[Thinned] | None:
+        """The smallest result that it finds to be within a limit, for each group."""
         few = self._times[:: max(len(self._times) // 12, 1)]
         levers = self._gauge.levers(self._placed(self._exact, few))
         tolerances = [
@@ -98,9 +93,7 @@ class _Search:
                 if attempt < _FREE_ROUNDS - 1:
                     tolerance *= np.minimum(0.92 / np.maximum(worst, 1e-9), 1.5)
                 else:
-                    tolerance *= np.where(
-                        worst > 1, 0.93 ** (attempt - 1) / np.maximum(worst, 1), 1
-                    )
+                    tolerance[worst > 1] *= 0.93 ** (attempt - 1) / worst[worst > 1]
         return best
 
     def _errors(self, curves: Sequence[Curves]) -> Doubles:
@@ -130,7 +123,8 @@ class _Search:
         turns, least = np.zeros((len(parents) + 1, len(keys) - 1), np.float32), 2
         for thinner, places in zip(self.thinners, self._places, strict=True):
             for track, place in zip(thinner.tracks, places, strict=True):
-                if track.interpolation == "cubic" or track.part == "scale":
+                is_scaling = track.part == "scale" and not track.holds(track.points[0])
+                if track.interpolation == "cubic" or is_scaling:
                     least = max(least, 16 if len(keys) < 200 else 4)
                 if track.part == "rotation" and track.interpolation != "step":
                     values = track.at(keys)

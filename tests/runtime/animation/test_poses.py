@@ -98,5 +98,7 @@ def test_an_unknown_joint_is_refused_with_a_hint():
 def test_poses_that_do_not_fit_together_are_refused():
     with pytest.raises(ValueError, match="numbers of characters"):
         blend(rest_pose(BODY, 3), rest_pose(BODY, 2), 0.5)
+    with pytest.raises(ValueError, match=r"shape \(n, 5, 10\)"):
+        matrices(rest_pose(BODY, 2)._replace(joints=np.zeros((2, 3, 10))))
     with pytest.raises(ValueError, match="different bodies"):
         blend(rest_pose(BODY, 2), rest_pose(BODY.only([1]), 2), 0.5)
