@@ -1,8 +1,9 @@
 """Finds the motions, inputs, joints and morphs that logic names, and that animation lacks."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ..graphs.diagnostics import listing, suggestion
 from ..nodes.library import animation_actions as library
@@ -43,14 +44,10 @@ class _Offer:
         return name not in self.names[sort]
 
 
-def marks_in(survey: Survey) -> set[str]:
-    """The events that animation can send."""
-    return {
-        mark
-        for scene in _animated_scenes(survey)
-        for offer in _offers(survey, scene).values()
-        for mark in offer.names.get("mark", ())
-    }
+def marks_in(units: Iterable[Unit], root: Path) -> set[str]:
+    """The events that animation can send, in the scenes among some graphs."""
+    offers = (each for scene in _animated_scenes(units) for each in _offers(scene, root).values())
+    return {mark for offer in offers for mark in offer.names.get("mark", ())}
 
 
 def unknown_motions(survey: Survey) -> Iterator[Finding]:
@@ -58,7 +55,9 @@ def unknown_motions(survey: Survey) -> Iterator[Finding]:
     users = [u for u in survey.asked if any(e.definition in _NAMING for e in u.nodes.values())]
     if not (users and survey.is_complete):
         return
-    scenes = {each: _offers(survey, each) for each in _animated_scenes(survey)}
+    scenes = {
+        each: _offers(each, survey.workspace.root) for each in _animated_scenes(survey.graphs)
+    }
     everywhere = [offer for offers in scenes.values() for offer in offers.values()]
     for unit in users:
         homes = [(scene, home) for scene in scenes for home in _homes_of(unit, scene)]
@@ -81,10 +80,10 @@ def unknown_motions(survey: Survey) -> Iterator[Finding]:
                 yield unit, ("nodes", name, sort), f"{fault[0]} {sort} {text[:80]!r}.{advice}"
 
 
-def _animated_scenes(survey: Survey) -> list[Unit]:
+def _animated_scenes(units: Iterable[Unit]) -> list[Unit]:
     return [
         scene
-        for scene in survey.graphs
+        for scene in units
         if scene.kind == "scene" and scene.code
         if any(is_animator(e) for unit in with_subgraphs([scene]) for e in unit.nodes.values())
     ]
@@ -105,7 +104,7 @@ def _offer_at(offers: Mapping[str, _Offer], path: str, sort: str) -> _Offer | No
     return offers.get(min(below, key=lambda each: each.count("/"), default=""))
 
 
-def _offers(survey: Survey, scene: Unit) -> dict[str, _Offer]:
+def _offers(scene: Unit, root: Path) -> dict[str, _Offer]:
     """By the path of each animated object."""
     from .kinds.animation.facts import facts_of
 
@@ -113,7 +112,7 @@ def _offers(survey: Survey, scene: Unit) -> dict[str, _Offer]:
     for animator in placed_in(scene, is_animator):
         key = graph, model = animator.type.definition, models.get(animator.parent)
         if key not in made:
-            names, rig = made.setdefault(key, _Offer()).names, _rig_of(survey, model)
+            names, rig = made.setdefault(key, _Offer()).names, _rig_of(model, root)
             if rig:
                 names |= {"joint": {*rig.skeleton.names}, "morph": {*rig.morphs.names}}
             if isinstance(graph, Unit):
@@ -127,9 +126,9 @@ def _offers(survey: Survey, scene: Unit) -> dict[str, _Offer]:
     return found
 
 
-def _rig_of(survey: Survey, model: str | None) -> Rig | None:
+def _rig_of(model: str | None, root: Path) -> Rig | None:
     from ..runtime.animation.system import rig_at
 
     with contextlib.suppress(AssetError):  # the scene's own check has said why
-        return rig_at(path_of(model, survey.workspace.root)) if model else None
+        return rig_at(path_of(model, root)) if model else None
     return None

@@ -65,7 +65,7 @@ def _known(survey: Survey, uses: dict[Unit, list[_Use]]) -> _Known:
     known, events = _Known(), survey.workspace.events
     known.declared = set(events.keys() - BUILT_IN.keys())
     known.outside = {name for name in known.declared if events[name].outside}
-    known.sent = marks_in(survey)
+    known.sent = marks_in(survey.graphs, survey.workspace.root)
     for unit, graph in survey.graphs.items():
         known.sent |= {use.name for use in uses[unit] if use.role == "sends"}
         known.heard |= unit.interface.events

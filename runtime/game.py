@@ -278,9 +278,12 @@ class Game:
         if not (crowds := self._schedule.crowds):
             return view
         shown = self.world.shown()
-        return with_agents(
-            view, (c for _, c in sorted(crowds.items()) if shown[c.owner.index]), share
-        )
+        herds = getattr(self.world._systems.loaded.get("animation"), "herds", {})
+        for crowd in (each for _, each in sorted(crowds.items()) if shown[each.owner.index]):
+            view = with_agents(view, [crowd], share)
+            if herd := herds.get(crowd.owner.path):
+                view = herd.added_to(view, share)
+        return view
 
     def snapshot(self) -> dict[str, Any]:
         """The whole game, as data that `json` can write."""

@@ -84,11 +84,12 @@ class Place:
     def _add_animator(self, graph: "type[AnimationGraph] | None", inputs: Ports) -> GameObject:
         from .animation.parts import Animator
 
-        if self.parent is None or not self.parent.model:
+        crowd = self.parent and self._blueprint.crowds.get(self.parent)
+        if self.parent is None or not (model := crowd.model if crowd else self.parent.model):
             raise ValueError("it animates nothing. List it in the `children` of one with a `model`")
         if any(isinstance(each.part, Animator) for each in self.parent.children):
             raise ValueError(f"{self.parent.path!r} is animated already. Remove one of the two")
-        thing = self.add(part=Animator(self.parent.model, graph, inputs))
+        thing = self.add(part=Animator(model, graph, inputs, is_for_crowd=bool(crowd)))
         self._blueprint.animators.append(thing)
         return thing
 

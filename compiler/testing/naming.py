@@ -9,6 +9,7 @@ from ...runtime.events import descriptor
 from ...runtime.input import NAMES
 from ...runtime.plain_data import to_plain
 from ...runtime.testing.names import GraphNames, Names
+from ..animation_checks import marks_in
 from ..dataflow.events import Events
 from ..dataflow.stubs import is_only_switched_off, is_written_by
 from ..expressions.folding import value_of
@@ -24,7 +25,8 @@ _QUOTED = re.compile(r"""["']([\w.]+)["']""")
 
 def names_of(workspace: Workspace, units: Iterable[Unit]) -> Names:
     """Of some graphs, and of their project."""
-    names = Names(events=set(workspace.events))
+    units = list(units)
+    names = Names(events={*workspace.events, *marks_in(units, workspace.root)})
     names.events |= {f"input.{verb}.{key}" for verb in ("press", "release") for key in NAMES}
     if workspace.project:
         names.tick_rate = workspace.project.options.get("tick_rate", names.tick_rate)

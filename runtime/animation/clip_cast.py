@@ -75,6 +75,13 @@ class ClipCast:
         self._begin(row, place, start)
         return row
 
+    def add_apart(self, shares: Any, /, **inputs: Any) -> None:
+        """Fills an empty cast. If the clip loops, each starts its own share of a lap later."""
+        self.add(**inputs)
+        rows = self._rows = self._rows.repeat(len(shares))
+        rows["time"] += shares * self._lengths[rows["clip"]] * rows["loop"]
+        rows["time_before"] = rows["time"]
+
     def remove(self, row: int) -> None:
         """The last one takes its row."""
         self._rows[row] = self._rows[-1]

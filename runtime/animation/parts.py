@@ -18,3 +18,4 @@ class Animator:
     graph: "type[AnimationGraph] | None" = None
     inputs: Mapping[str, Any] = field(default_factory=dict)  # by the author's names
     driver: int = 0  # how far above its parent the nearest object with graphs is
+    is_for_crowd: bool = False  # its parent is a crowd, whose agents have the model

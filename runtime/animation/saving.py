@@ -30,7 +30,7 @@ class _Saved:
 def save(system: "Animations") -> dict[str, Any]:
     """It owes nothing to the order of any cast's rows."""
     system.settle()
-    characters = {each.path: each.cast.save_row(each.row) for each in system.characters.values()}
+    characters = {each.path: each.cast.save_row(each.row) for each in system.everyone()}
     laid = {
         thing.path: [
             [*key, list(each.value), each.weight] for key, each in sorted(own.values.items())
@@ -53,21 +53,23 @@ def plan_restore(system: "Animations", data: Mapping[str, Any]) -> Change:
     except ValueError as error:
         raise SnapshotError(f"the animation: {error}") from None
 
-    def planned() -> dict[object, Change]:
-        return {
-            (each.troupe, each.row, each.path): each.cast.plan_load_row(each.row, vars(state))
-            for each in system.characters.values()
+    def planned() -> list[Change]:
+        return [
+            each.cast.plan_load_row(each.row, vars(state))
+            for each in system.everyone()
             if each.row >= 0 and (state := saved.characters.get(each.path))
-        }
+        ]
 
-    early, revision = planned(), system.revision
+    early, roster = planned(), (system.revision, system.everyone())
 
     def restore() -> None:
         system.settle()
         for character in system.characters.values():
             system._recast(character)
-        for change in (early if revision == system.revision else planned()).values():
+        for change in early if roster == (system.revision, system.everyone()) else planned():
             change()
+        for herd in system.herds.values():
+            herd.take_as_played()
         found = ((system.world._by_path.get(path), values) for path, values in laid.items())
         system.overlays = {thing: Overlay(values) for thing, values in found if thing}
         system.said = dict(saved.said)

@@ -15,10 +15,12 @@ from ..errors import WireworkError
 from ..events import Event, motion_news
 from ..graph import Change
 from ..node_packs import asset_path
+from ..scene_crowds import Member
 from ..systems import System
 from ..world import GameObject, View
 from . import laying
 from .clip_cast import ClipCast
+from .herds import Herd
 from .laying import Overlay, Part
 from .parts import Animator
 from .poses import Body
@@ -37,6 +39,7 @@ class Animations(System):
     def __init__(self, world: "SceneWorld") -> None:
         super().__init__(world)
         self.characters: dict[GameObject, Character] = {}  # by the object that has the model
+        self.herds: dict[str, Herd] = {}  # by the crowd's path, in order
         self.overlays: dict[GameObject, Overlay] = {}
         self.said: dict[str, str] = {}  # in a game with no scene, the last motion, by path
         self.revision = 0  # changes with the way in which any object is posed
@@ -50,6 +53,10 @@ class Animations(System):
     def enter(self, thing: GameObject) -> None:
         part, driver = thing.part, thing.parent
         assert isinstance(part, Animator) and thing.parent and driver
+        if part.is_for_crowd:
+            herd = Herd(self.world, thing, self._needed_rig(part.model), self._needed_rig)
+            self.herds = dict(sorted((self.herds | {driver.path: herd}).items(), key=itemgetter(0)))
+            return
         for _ in range(part.driver):
             driver = driver.parent or driver
         character = Character(
@@ -60,6 +67,8 @@ class Animations(System):
 
     def leave(self, thing: GameObject) -> None:
         assert thing.parent
+        if self.herds.pop(thing.parent.path, None):
+            return
         character = self.characters.pop(thing.parent)
         if self._arrivals.pop(thing.parent, None) is None:
             character.troupe.remove(character)
@@ -68,10 +77,12 @@ class Animations(System):
     def settle(self) -> None:
         for thing in list(self._arrivals):
             self._admit(thing)
+        for herd in self.herds.values():
+            herd.gather()
 
     def lead(self) -> None:
         """Root motion comes before physics, which then stops it at a wall in the same tick."""
-        if self._arrivals:
+        if self._arrivals or self.herds:
             self.settle()
         if self.overlays:
             self._drop_overlays()
@@ -86,6 +97,11 @@ class Animations(System):
             showing = Showing(self, list(things), view)
             self._showing = self.world._batches, showing
         return self._showing[1].added_to(view, share)
+
+    def everyone(self) -> list[Character]:
+        """The objects' characters, and the agents'."""
+        agents = (each for herd in self.herds.values() for each in herd.characters)
+        return [*self.characters.values(), *agents]
 
     def snapshot(self) -> dict[str, Any]:
         from .saving import save
@@ -102,6 +118,11 @@ class Animations(System):
 
     def character_of(self, thing: GameObject) -> Character:
         """An object's own, or else its nearest descendant's. Raises `LookupError`."""
+        if isinstance(thing, Member) or thing.path in self.herds:
+            raise LookupError(
+                f"{thing.path!r} is of a crowd, whose agents play the motions that are named as "
+                "their states, and take their inputs from their variables"
+            )
         found = thing if thing in self.characters else None
         if not (found := found or next(filter(self.characters.__contains__, thing.family()), None)):
             raise LookupError(
@@ -255,13 +276,9 @@ class Animations(System):
 
     def _advance(self, *, moves: bool) -> None:
         world, news = self.world, list[tuple[str, Event]]()
-        for troupe in self._troupes.values():
-            if troupe.moves == moves and (own := troupe.characters):
-                marks, ended = troupe.cast.step(1 / world._clock.rate)
-                for row, mark in marks:
-                    news.append((own[row].path, Event(mark, own[row].driver.path)))
-                for row, motion in ended:
-                    news.append((own[row].path, Event(motion_news(own[row].path, motion, "done"))))
+        for troupe in (*self._troupes.values(), *self.herds.values()):
+            if troupe.moves == moves and troupe.characters:
+                news += troupe.advance(1 / world._clock.rate)
         for _, event in sorted(news, key=itemgetter(0)):  # rows differ after a restore
             world._post(event)
 

@@ -1,6 +1,6 @@
 """A cast in a game: which object each of its rows is, and what those see of the world."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +9,7 @@ from pyglm import glm
 
 from ..assets.rigs import Rig
 from ..context import Context
+from ..events import Event, motion_news
 from ..maths import Vec3
 from ..object_paths import whole_path
 from ..world import GameObject
@@ -71,6 +72,14 @@ class Troupe(Scenery):
         if (last := self.characters.pop()) is not character:
             self.characters[character.row], last.row = last, character.row
         self._roster = -1
+
+    def advance(self, seconds: float) -> Iterator[tuple[str, Event]]:
+        """Runs a tick, and gives each event that comes of it, after its character's path."""
+        (marks, ended), own = self.cast.step(seconds), self.characters
+        for row, mark in marks:
+            yield own[row].path, Event(mark, own[row].driver.path)
+        for row, motion in ended:
+            yield own[row].path, Event(motion_news(own[row].path, motion, "done"))
 
     def velocities(self) -> Array:
         self._follow_world()

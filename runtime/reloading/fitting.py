@@ -118,7 +118,7 @@ def _fit_animation(saved: Saved, edits: Edits, system: Any) -> None:
         for path, state in saved.get("characters", {}).items()
         if path in old and path in now
     }
-    for character in list(system.characters.values()):
+    for character in system.everyone():
         try:
             if character.path in characters:
                 character.cast.plan_load_row(character.row, characters[character.path])

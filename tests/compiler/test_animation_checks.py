@@ -52,16 +52,14 @@ def test_a_scene_is_checked_against_its_models(write, changes, message):
 def test_names_in_logic_are_held_against_the_object_that_it_drives_and_marks_count_as_sent(write):
     brain = orders(
         hit={"type": "animation.play", "motion": "swing"},  # only the windmill has that
-        **{
-            "level": {"type": "animation.set", "input": "pase"},
-            "object": {"type": "animation.set_morph", "morph": "grin"},
-            "modifier": {"type": "animation.play", "motion": "swing", "object": "mill"},
-        },
+        level={"type": "animation.set", "input": "pase"},
+        object={"type": "animation.set_morph", "morph": "grin"},
+        modifier={"type": "animation.play", "motion": "swing", "object": "mill"},
     )
     nodes = figure() | figure("mill", animator=CLIP) | {"top": thing("hero", "brain")}
     nodes["hero_grip"]["target"], nodes["brain"] = "top/hero", {"type": "brain.graph.toml"}
     assert sorted(said(write, nodes, brain=brain)) == [
         "'top' in main.scene.toml has no input 'pase'. Did you mean 'pace'?",
-        "'top' in main.scene.toml has no motion 'swing'. There are 'idle', 'strike' and 'walk'.",
+        "'top' in main.scene.toml has no motion 'swing'. There are 'idle', 'strike', 'walk'.",
         "no animated object has the morph 'grin'. There are 'bulge'.",
     ]

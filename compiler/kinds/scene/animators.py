@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator
 
 from ....nodes.library.animation_scene import place_animation
-from ....nodes.library.scene import place_object
+from ....nodes.library.scene import place_crowd, place_object
 from ....nodes.node_types import NodeType
 from ....runtime.modifiers.links import whole_paths
 from ...dataflow import Dataflow
@@ -22,8 +22,8 @@ def is_animator(node_type: NodeType) -> bool:
 
 
 def models_in(scene: Unit) -> dict[str, str | None]:
-    """By the path of each plain object. It is empty if there is none, and None if it is wired."""
-    things = placed_in(scene, lambda each: each.definition is place_object)
+    """By the path of each object or crowd. It is empty if there is none, and None if it is wired."""
+    things = placed_in(scene, lambda each: each.definition in (place_object, place_crowd))
     return {each.path: each.values["model"] for each in things}
 
 

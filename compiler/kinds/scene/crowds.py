@@ -12,6 +12,7 @@ from ...dataflow.binding import Bound, setting_of
 from ...report import Problem
 from ...units import Unit
 from .. import a_graph
+from .animators import is_animator
 
 _VARIABLES: Mapping[str, Mapping[type, str]] = {
     "color_variable": {Color: "a color"},
@@ -33,6 +34,7 @@ def check_crowds(flow: Dataflow) -> None:
             if bound.node.bypass or (chart := _chart_of(flow, bound)) is None:
                 continue
             inputs, declared = chart.interface.inputs, chart.interface.variables
+            _check_animator(flow, bound, inputs | declared)
             for port, types in _VARIABLES.items():
                 with report.catching(bound.at(port), f"port {port!r}: "):
                     if name := _setting(bound, port):
@@ -54,6 +56,24 @@ def request_kernels(flow: Dataflow, placed: Sequence[str]) -> None:
                 flow.job.report.warning(("nodes", name, "children"), message)
 
 
+def _check_animator(flow: Dataflow, crowd: Bound, values: Mapping[str, Port]) -> None:
+    """An animation graph's inputs are fed from the chart's `values` of the same names."""
+    for name in flow.job.graph.children_of(crowd.name):
+        graph = flow.nodes[name].type.definition if name in flow.nodes else None
+        if not (isinstance(graph, Unit) and graph.kind == "animation"):
+            continue
+        at, own = flow.nodes[name].node.location, graph.interface
+        for each in (each for each, scope in own.scopes.items() if scope == "agent"):
+            message = f"a crowd's agents can't share {each!r} with {graph.source}."
+            flow.job.report.error(
+                at, f"{message} Make it an input there: the chart's then feeds it."
+            )
+        for each in sorted(own.inputs.keys() & values.keys()):
+            if (wanted := own.inputs[each].type) != values[each].type:
+                message = f"its input {each!r} is {wanted}, and the chart's is {values[each].type}."
+                flow.job.report.error(at, f"{message} Give both one `type`.")
+
+
 def _setting(bound: Bound, port: str) -> Any:
     try:
         return setting_of(bound, port)
@@ -70,6 +90,8 @@ def _chart_of(flow: Dataflow, crowd: Bound) -> Unit | None:
     charts = []
     for name in children:
         node_type = flow.nodes[name].type
+        if is_animator(node_type):
+            continue
         if not isinstance(unit := node_type.definition, Unit):
             raise Problem(
                 f"its child {name!r} is a {node_type.name}, and an agent is only a model and a "

@@ -1,0 +1,63 @@
+"""Animation in recordings, levels, packs and tests."""
+
+import pytest
+
+from support.animated_games import animated_game, at, bent, figure, orders, swung
+from support.games import doing, near
+from support.graphs import toml
+from support.packs import packed
+from support.recordings import frozen
+from wirework.compiler import load_game
+from wirework.compiler.testing import expect
+from wirework.runtime.packs import open_pack
+from wirework.runtime.replay import Replay, Timeline, Trace
+
+NODES = figure("hero", "brain", "boss", animator={"type": "moves.graph.toml", "pace": 1.0})
+NODES |= {"brain": {"type": "brain.graph.toml"}, "boss": {"type": "boss.graph.toml"}}
+
+
+@pytest.fixture
+def game(write):
+    write("cave.scene.toml", toml("scene", nodes=figure(animator=NODES["hero_moves"])))
+    boss = orders(leave={"type": "level.load", "level": "cave.scene.toml"})
+    brain = doing("animation.perform", motion="strike")
+    return animated_game(write, NODES, brain=brain, boss=boss)
+
+
+def test_any_tick_comes_back_across_a_level_and_a_trace_replays(game, tmp_path):
+    line, states = Timeline(lambda: load_game(game.folder)), {}
+    for tick in range(1, 61):
+        if event := {20: "stop", 25: "go", 40: "leave"}.get(tick):
+            line.game.send(event)
+        line.game.step()
+        states[tick] = frozen(line.game)
+    since = (60 - line.game._levels.state.since) / 60
+    assert (line.game.level, at(line.game, "hero_sword")) == ("cave.scene.toml", near(*bent(since)))
+    line.write(tmp_path / "fight.trace")
+    for tick in (28, 55, 3, 22):
+        line.seek(tick)
+        assert frozen(line.game) == states[tick]
+    replay = Replay(Trace(tmp_path / "fight.trace"), lambda: load_game(game.folder))
+    assert replay.run() is None and frozen(replay.game) == states[60]
+
+
+def test_a_pack_plays_the_same_game(game):
+    (game.folder / "wirework.toml").write_text('name = "fight"\nscene = "main.scene.toml"')
+    shipped = open_pack(packed(game.folder)).game()
+    for each in (game, shipped):
+        each.advance(0.5)
+    assert at(shipped, "hero_sword") == at(game, "hero_sword") == near(*swung(0.5))
+
+
+def test_a_test_can_say_what_is_playing_with_a_scene_or_without(game, wirework):
+    tested = wirework.game(game.folder)
+    expect(tested.object("hero")).to_be_playing("strike")
+    expect(tested, within=1).to_have_sent("hit", to="hero")
+    assert tuple(tested.joint("hero", "hand")) == at(tested, "hero_sword")
+    with pytest.raises(AssertionError, match="to be playing 'walk', but it is playing 'strike'"):
+        expect(tested.object("hero")).to_be_playing("walk")
+    with pytest.raises(LookupError, match="no motion 'wlak'. Did you mean 'walk'"):
+        expect(tested.object("hero")).not_to_be_playing("wlak")
+    lone = wirework.graph(game.folder / "brain.graph.toml")
+    expect(lone).to_be_playing("strike")
+    expect(lone, within=0.1).to_be_in("done")
