@@ -13,6 +13,7 @@ from cyclopts import Parameter
 from ..graphs import GraphError
 from ..graphs.diagnostics import listing, suggestion
 from .faults import WrongCall, compiled, running
+from .simulating_animation import simulate_animation
 
 if TYPE_CHECKING:
     from ..compiler.units import Unit
@@ -43,7 +44,7 @@ def simulate(
     Args:
         graph: The graph file.
         steps: Events to send, such as `alarm` or `hurt:damage=5,by=arrow`, and times to let pass,
-            such as `+2.5`.
+            such as `+2.5`. An animation graph takes motions, and inputs such as `pace=2`.
         seed: Decides the random numbers.
         details: Also print what is running, the variables, and the events that the step sent out.
     """
@@ -52,7 +53,11 @@ def simulate(
     from ..runtime import Context
 
     times = {step: _seconds(step) for step in steps if step.startswith("+")}
-    unit = compiled(graph, *(name for name, kind in kinds().items() if kind.has_actions))
+    timed = (name for name, kind in kinds().items() if kind.has_actions or name == "animation")
+    unit = compiled(graph, *timed)
+    if unit.kind == "animation":
+        simulate_animation(graph, unit, steps, times, _value, seed, details)
+        return
     interface = unit.interface
     if needed := [name for name, port in interface.inputs.items() if port.required]:
         raise GraphError.at(graph, f"input {needed[0]!r} needs a default, to be simulated.")

@@ -1,7 +1,6 @@
 """All the characters that share an animation graph and a model, stepped together as arrays."""
 
-import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,11 +11,12 @@ from ..context import Context
 from ..crowds import columns
 from ..errors import WireworkError
 from ..graph import Change
-from ..plain_data import from_plain
 from ..source_maps import name_nodes
 from ..spelling import nearest
+from . import cast_saving
 from .cast_files import files_beside
 from .cast_state import Column, Numbers, each
+from .fades import Fade
 from .graph import AnimationGraph
 from .pose_nodes import NodeActivity, Rest
 from .poses import Body, Pose, matrices
@@ -47,11 +47,11 @@ class Cast:
         self.graph, self.scenery = graph, scenery or OpenGround()
         self.inputs: dict[str, NDArray[Any]] = {}  # new arrays, when characters come or go
         self._stage = stage = Stage(rig, self.scenery, files or files_beside(graph))
-        self._inputs = {name: Column(*each[:2]) for name, each in graph.INPUTS.items()}
+        stage._inputs = {name: Column(*each[:2]) for name, each in graph.INPUTS.items()}
         self._work = work = graph._working_on(stage)
         self._loaded: list[int] = []  # rows whose weights have yet to follow from their shares
         self._has_newcomers = False
-        self._chains: dict[bytes, Body] = {}
+        self._chains: dict[bytes, tuple[Body, NDArray[np.bool_]]] = {}
         stage._boards = {name: [] for name in graph.VARIABLES}
         try:
             output = work._build(
@@ -78,21 +78,31 @@ class Cast:
 
     def add(self, context: Context | None = None, /, **inputs: Any) -> int:
         """Adds a character, and gives its row. The context has its shared variables."""
-        checked = self._checked(inputs, 1)
-        needs_one = self.graph.VARIABLES or self._stage._memories
-        self._grow([context or (Context() if needs_one else None)])
-        self._write(np.array([len(self) - 1]), checked)
-        return len(self) - 1
+        return self.add_many([context], **inputs)[0]
+
+    def add_many(self, contexts: Sequence[Context | None], /, **inputs: Any) -> range:
+        """The same for several, which is quicker. Each input is one value, or one for each."""
+        checked, rows = (
+            self._checked(inputs, len(contexts)),
+            range(len(self), len(self) + len(contexts)),
+        )
+        self._grow(
+            [each or self._context_for(row) for each, row in zip(contexts, rows, strict=True)]
+        )
+        self._write(np.arange(rows.start, rows.stop), checked)
+        return rows
 
     def remove(self, row: int) -> None:
         """Drops a character. The last one takes its row."""
         stage = self._stage
         self._finish_loading()
-        holders = *self._columns(), *stage._memories.values(), stage._table
-        for holder in (*holders, *[self.scenery] * isinstance(self.scenery, OpenGround)):
-            holder.remove(row)  # pyright: ignore[reportAttributeAccessIssue]
-        for listed in (stage._contexts, *stage._boards.values()):
-            listed[row] = listed[-1]  # pyright: ignore[reportCallIssue, reportArgumentType]
+        for holder in (*self._columns(), *stage._memories.values(), stage._table):
+            holder.remove(row)
+        if isinstance(self.scenery, OpenGround):
+            self.scenery.remove(row)
+        lists: list[list[Any]] = [stage._contexts, *stage._boards.values()]
+        for listed in lists:
+            listed[row] = listed[-1]
             listed.pop()
         self._resized()
 
@@ -105,7 +115,7 @@ class Cast:
         """One character's input or shared variable."""
         if name in self.graph.VARIABLES:
             return self._stage._boards[name][row].values[name]
-        return self._inputs[name].get(row)
+        return self._stage._inputs[name].get(row)
 
     def play(self, motion: str, rows: Any = None, seconds: float | None = None) -> None:
         """Fades to a motion, in every cross-fade that has it. A one-shot starts again."""
@@ -148,8 +158,8 @@ class Cast:
 
         With `joints`, it has only those and what they need: see `pose.body.places`.
         """
-        body = self.body if joints is None else self._chain(joints)
-        posing = Posing(self._stage, body, self._moment(rows, share))
+        body, matters = (self.body, None) if joints is None else self._chain(joints)
+        posing = Posing(self._stage, body, self._moment(rows, share), matters)
         if not posing.size:
             return posing.rest()
         try:
@@ -171,37 +181,17 @@ class Cast:
 
     def save_row(self, row: int) -> dict[str, Any]:
         """One character's state, as plain data. Shared variables are not its own."""
-        stage, where = self._stage, self.graph.SOURCE
-        nodes = stage._table.save(row)
-        nodes |= {name: {"value": e.save(row, where)} for name, e in stage._previous.items()}
-        nodes |= {name: {"memory": memory.save(row)} for name, memory in stage._memories.items()}
-        saved = {"inputs": {n: e.save(row, where) for n, e in self._inputs.items()}, "nodes": nodes}
-        if stage._memories and (context := stage._contexts[row]):
-            saved["draws"] = dict(context._agent.draws)
-        return saved
+        return cast_saving.save(self._stage, row, self.graph.SOURCE)
 
     def plan_load_row(self, row: int, saved: Mapping[str, Any]) -> Change:
         """Checks a state, which may be of another version of the graph. Raises `SnapshotError`."""
-        stage, where = self._stage, self.graph.SOURCE
-        inputs = from_plain(saved.get("inputs", {}), dict[str, Any], where)
-        nodes = from_plain(saved.get("nodes", {}), dict[str, dict[str, Any]], where)
-        changes = [stage._table.plan_load(row, nodes, where)]
-        for name in inputs.keys() & self._inputs.keys():
-            changes.append(self._inputs[name].plan_load(row, inputs[name], f"{where}: {name!r}"))
-        for name, fields in nodes.items():
-            if name in stage._previous and "value" in fields:
-                changes.append(stage._previous[name].plan_load(row, fields["value"], where))
-            if name in stage._memories and "memory" in fields:
-                changes += stage._memories[name].plan_load(row, fields["memory"], where)
-        if stage._memories and (context := stage._contexts[row]):
-            draws = from_plain(saved.get("draws", {}), dict[str, int], where)
-            changes.append(functools.partial(setattr, context._agent, "draws", draws))
+        changes = cast_saving.plan_load(self._stage, row, saved, self.graph.SOURCE)
 
         def load() -> None:
             for change in changes:
                 change()
             self._loaded.append(row)
-            self._has_newcomers |= not stage.has_ticked[row]
+            self._has_newcomers |= not self._stage.has_ticked[row]
 
         return load
 
@@ -263,19 +253,23 @@ class Cast:
             for column, values in held:
                 column.values = values
 
-    def _chain(self, joints: Iterable[int]) -> Body:
+    def _chain(self, joints: Iterable[int]) -> tuple[Body, NDArray[np.bool_]]:
+        """Some joints with all that they need, and whether each pose node bears on those."""
         wanted = np.asarray(joints if isinstance(joints, np.ndarray) else [*joints], np.int64)
         if (key := wanted.tobytes()) not in self._chains:
-            chain, smaller = self.body.only(wanted.tolist()), None
-            while chain is not smaller:
-                smaller, held = chain, set(chain.joints.tolist())
-                chain = self.body.only(held.union(*(e for e in self._stage._together if e & held)))
-                if len(chain.joints) == len(smaller.joints):
-                    chain = smaller
-            self._chains[key] = chain
+            stage, chain = self._stage, self.body.only(wanted.tolist())
+            held = set(chain.joints.tolist())
+            while split := [each for each in stage._together if each & held and each - held]:
+                chain = self.body.only(held.union(*split))
+                held = set(chain.joints.tolist())
+            matters = np.arange(len(stage._nodes)) == self._output
+            for node in reversed(stage._nodes):
+                if matters[node._number]:
+                    matters[[each._number for each in node._sources_for(chain)]] = True
+            self._chains[key] = chain, matters
         return self._chains[key]
 
-    def _fades_of(self, motion: str) -> list[Any]:
+    def _fades_of(self, motion: str) -> list[Fade]:
         if found := [fade for fade in self._stage._fades if motion in fade.motions]:
             return found
         advice = _advice(motion, self.graph.MOTIONS)
@@ -298,8 +292,12 @@ class Cast:
             for row, value in zip(rows, each(values, self.graph.VARIABLES[name].type), strict=True):
                 self._stage._boards[name][row].values[name] = value
 
+    def _context_for(self, row: int) -> Context | None:
+        """Of a character that was given none, if the graph needs one."""
+        return Context() if self.graph.VARIABLES or self._stage._memories else None
+
     def _columns(self) -> list[Column]:
-        return [*self._inputs.values(), *self._stage._previous.values()]
+        return [*self._stage._inputs.values(), *self._stage._previous.values()]
 
     def _grow(self, contexts: list[Context | None]) -> None:
         stage = self._stage
@@ -323,7 +321,7 @@ class Cast:
     def _resized(self) -> None:
         self._stage.size = len(self._stage._contexts)
         self._stage._playheads.resized()
-        self.inputs = {name: column.values for name, column in self._inputs.items()}
+        self.inputs = {name: column.values for name, column in self._stage._inputs.items()}
         self._keywords = {self.graph.INPUTS[n].keyword or n: e for n, e in self.inputs.items()}
 
 

@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import itertools
 import operator
 from collections.abc import Mapping
 from typing import Any
@@ -38,9 +39,8 @@ class CastAlone(Cast):
         self.ground, files = OpenGround(), files_beside(graph)
         super().__init__(graph, files(graph.MODEL), self.ground, files)
         self.context = (context or Context())._for_graph()
-        needs_them = context or graph.VARIABLES or self._stage._memories or graph.IS_TRACED
-        self._grow([self._context_of(row, size) if needs_them else None for row in range(size)])
-        self.set(**inputs)
+        self._is_single, self._serials = size == 1, itertools.count()
+        self.add_many([None] * size, **inputs)
 
     def advance(self, seconds: float) -> Happened:
         """Lets time pass, in whole ticks. What is left over counts next time."""
@@ -106,12 +106,15 @@ class CastAlone(Cast):
                 changes.append(functools.partial(setattr, clock, key, value))
         return changes
 
-    def _context_of(self, row: int, size: int) -> Context:
+    def _context_for(self, row: int) -> Context | None:
         """One of many has its own name and agent variables. The clock and the rest are shared."""
-        agent, own = self.context._agent, copy.copy(self.context)
-        if size == 1:
+        if not (self.graph.VARIABLES or self._stage._memories or self.graph.IS_TRACED):
+            return None
+        agent, own, serial = self.context._agent, copy.copy(self.context), next(self._serials)
+        own._keeps_time = False
+        if self._is_single and not serial:
             return own
-        own._boards, own._keeps_time = (None, agent.squad, agent.game), False
+        own._boards = None, agent.squad, agent.game
         own = own._for_graph()
-        own._agent.name = agent_name(agent.name, row)
+        own._agent.name = agent_name(agent.name, serial)
         return own

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, Type
 
 from .. import trace
 from ..context import Context
-from ..graph import SNAPSHOT_FORMAT, Change, Graph, check_format
+from ..graph import Change, Graph
 from ..maths import Vec3
 from .cast_state import Column, each
 from .per_character import Memories
@@ -20,7 +20,7 @@ from .poses import Pose
 from .stage import Posing, Stage
 
 if TYPE_CHECKING:
-    from .cast import Cast, Happened
+    from .cast_alone import CastAlone
 
 Node = TypeVar("Node", bound=CastNode)
 Inner = TypeVar("Inner", bound="AnimationGraph")
@@ -60,7 +60,7 @@ class AnimationGraph(Graph):
             self.cast = self.crowd(1, context, **inputs)
 
     @classmethod
-    def crowd(cls, size: int, /, context: Context | None = None, **inputs: Any) -> "Cast":
+    def crowd(cls, size: int, /, context: Context | None = None, **inputs: Any) -> "CastAlone":
         """Many characters, as arrays. Each input is one value, or one for each."""
         from .cast_alone import CastAlone
 
@@ -81,7 +81,7 @@ class AnimationGraph(Graph):
 
     def advance(self, seconds: float) -> list[str]:
         """Lets time pass. It gives the marks that were passed, and `NAME.ended` for each end."""
-        ticks: list[Happened] = self._alone().ticks(seconds)
+        ticks = self.cast.ticks(seconds)
         named = ((t.marks, [(r, f"{name}.ended") for r, name in t.ended]) for t in ticks)
         return [name for marks, ended in named for _, name in (*marks, *ended)]
 
@@ -110,14 +110,10 @@ class AnimationGraph(Graph):
             super().__setattr__(name, value)
 
     def snapshot(self) -> dict[str, Any]:
-        return self._alone().snapshot() | {"format": SNAPSHOT_FORMAT}
+        return self.cast.snapshot()
 
     def _plan_restore(self, snapshot: Mapping[str, Any]) -> list[Change]:
-        check_format(snapshot)
-        return self._alone().plan_restore(snapshot)
-
-    def _alone(self) -> Any:
-        return self.cast
+        return self.cast.plan_restore(snapshot)
 
     # What a generated class fills in. Each also takes the graph's inputs that it needs.
 

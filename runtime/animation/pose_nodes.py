@@ -13,7 +13,7 @@ import numpy as np
 from ..maths import Vec2, Vec3
 from .cast_state import Name, Numbers
 from .graph_kernels import BODY, SHOWN, hand_down
-from .poses import Pose, blend
+from .poses import Body, Pose, blend
 from .stage import Posing, Stage
 
 if TYPE_CHECKING:
@@ -118,9 +118,13 @@ class PoseNode(CastNode):
             first = np.ones((3, len(self._sources)))
             first[BODY, 1:] = 0.0
             shares = [(self.name, f"share.{place}") for place in range(len(self._sources))]
-            self._keep("_mix", first, shares if hasattr(self, "tick") else ())
+            self._keep("_mix", first, shares if len(shares) > 1 and hasattr(self, "tick") else ())
         if self.IN_STEP:
             self.stage._playheads.keep_in_step(self._clips(leading=True))
+
+    def _sources_for(self, body: Body) -> Sequence["PoseNode"]:
+        """Those of its poses that bear on some joints."""
+        return self._sources
 
     def _clips(self, leading: bool = False, beyond_fades: bool = False) -> "list[Playhead]":
         """The clips below it. Those of a layer are not `leading`."""

@@ -39,6 +39,7 @@ class Stage:
         self._fades: list[Fade] = []
         self._playheads: Playheads = Playheads(self)
         self._memories: dict[str, Memories] = {}
+        self._inputs: dict[str, Column] = {}
         self._previous: dict[str, Column] = {}
         self._contexts: list[Context | None] = []
         self._boards: dict[str, list[Blackboard]] = {}  # where each variable is, for each row
@@ -87,11 +88,13 @@ class Stage:
 class Posing:
     """One request for a pose: of `size` characters, of the joints in `body`, and at one moment."""
 
-    def __init__(self, stage: Stage, body: Body, moment: Numbers) -> None:
+    def __init__(self, stage: Stage, body: Body, moment: Numbers, matters: Any = None) -> None:
         self.body, self.size = body, moment.shape[1]
         self._table, self._moment = stage._table, moment
         self._weights = self[stage.weights][:, SHOWN]
-        self._shows: list[bool] = self._weights.any(axis=1).tolist()
+        shows = np.logical_or.reduce(self._weights, axis=1)
+        # Whether each pose node shows for any of them, and bears on these joints.
+        self._shows: list[bool] = (shows if matters is None else shows & matters).tolist()
         self._heads = self[stage._playheads.heads]
         self._rest: Pose | None = None
 

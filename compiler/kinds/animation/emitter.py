@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from ....nodes.animation import POSE
 from ....nodes.library.animation.clips import PlayClip
-from ....nodes.port_types import VEC2, VEC3, PortType, core
+from ....nodes.port_types import FLOAT, INT, PortType, core
 from ....runtime.animation.graph import AnimationGraph, Input, Variable
 from ....runtime.context import Context
 from ...dataflow import Step
@@ -175,9 +175,9 @@ class _Writer(GraphClass):
                 given[port] = self._argument(name, port, value)
             else:  # the tick keeps it
                 kept = f"{identifier(port).rstrip('_')}_port"
-                first = self.module.value(
-                    zero(value.type).value if value.type in (VEC2, VEC3) else 0.0
-                )  # pyright: ignore[reportAttributeAccessIssue]
+                first = self.printer.fresh(
+                    zero(FLOAT if value.type == INT else value.type), Site(name)
+                )
                 self._build.add(f"{member}.keep({quoted(kept)}, {first})", name)
                 self._tick.add(f"{member}.{kept} = {self._argument(name, port, value)}", name)
                 given[port] = f"{self._posing}[{member}.{kept}]"

@@ -37,6 +37,8 @@ def is_cast_class(node_type: NodeType) -> bool:
 
 def gives_pose(node_type: NodeType) -> bool:
     """Whether it is run when a pose is asked for."""
+    if isinstance(node_type.definition, Unit):
+        return is_nested(node_type)
     return [each.type for each in node_type.outputs.values()] == [POSE]
 
 
@@ -91,17 +93,17 @@ class AnimationFlow(Dataflow):
     def _check(self, bound: Bound, report: Report) -> dict[str, Expr | Problem]:
         name, node_type = bound.name, bound.type
         outputs = super()._check(bound, report)
-        if name in self.arguments and not bound.node.bypass and is_on_arrays(node_type):
-            if not gives_pose(self.job.unit.nodes[name]) or gives_pose(node_type):
-                self._check_cast_node(bound)
-                if gives_pose(node_type):
-                    return dict.fromkeys(outputs, Read(POSE, "node", name))
-                known = {port: e for port, e in outputs.items() if not isinstance(e, Problem)}
-                return self._assign(name, known, report) if len(known) > 1 else outputs
+        if name in self.arguments and is_on_arrays(node_type):
+            self._check_cast_node(bound)
+            if gives_pose(node_type):
+                return dict.fromkeys(outputs, Read(POSE, "node", name))
+            known = {port: each for port, each in outputs.items() if not isinstance(each, Problem)}
+            return self._assign(name, known, report) if len(known) > 1 else outputs
         steps = [each for key, each in self.steps.items() if key[0] == name]
-        if len(steps) == 1 and steps[0].value.type == POSE and isinstance(steps[0].value, Read):
-            if steps[0].value.scope != "memory":  # it only gives a pose another name
-                return dict.fromkeys(outputs, self.steps.pop(steps[0].key).value)
+        match steps:
+            case [Step(key, Read(scope="node" | "input") as pose)] if pose.type == POSE:
+                del self.steps[key]  # it only gives a pose another name
+                return dict.fromkeys(outputs, pose)
         for step in steps:
             _check_plain(step)
         return outputs
@@ -128,6 +130,12 @@ class AnimationFlow(Dataflow):
                 raise Problem(message, bound.at(port))
         if node_type.definition in (Blend, Blend2D):
             _check_places(bound, len(self.sources_of(bound.name)))
+        for motion in setting_of(bound, "returning") if node_type.definition is CrossFade else ():
+            if not any(map(self._may_end, self.poses_in(values[motion]))):
+                message = (
+                    f"{motion!r} never ends, so it can't return. Give its clip `loop = false`."
+                )
+                raise Problem(message, bound.at("returning"))
         file = values.get("file") if node_type.definition is PlayClip else None
         if isinstance(file, Const) and file.value.lower().endswith(KEYED_SUFFIX):
             self.job.unit.assets.pop((file.value, "model"), None)
@@ -135,6 +143,18 @@ class AnimationFlow(Dataflow):
                 self.keyed[bound.name] = use_clip(self.job, setting_of(bound, "file"))
             except Problem as problem:
                 raise Problem(f"port 'file': {problem}", bound.at("file")) from None
+
+    def _may_end(self, pose: Read) -> bool:
+        pending, seen = [pose], set[Read]()
+        while pending:
+            seen.add(pose := pending.pop())
+            if pose.scope == "input" or is_nested((bound := self.nodes[pose.name]).type):
+                return True
+            if bound.type.definition is PlayClip and not setting_of(bound, "loop"):
+                return True
+            if bound.type.definition is not CrossFade:
+                pending += set(self.sources_of(pose.name)) - seen
+        return False
 
     def _read_output(self) -> Expr | None:
         outputs, written = read_outputs(self), self.job.graph.outputs
@@ -170,7 +190,7 @@ class AnimationFlow(Dataflow):
                 facts.motions += setting_of(bound, "motions")
             facts.has_root_motion |= definition is RootMotion
             if is_nested(bound.type):
-                inner = facts_of(definition)
+                inner = facts_of(bound.type.definition)
                 facts.motions += inner.motions
                 facts.has_root_motion |= inner.has_root_motion
                 for key, each in inner.variables.items():

@@ -1,5 +1,6 @@
 """Nodes that turn joints toward a target."""
 
+import itertools
 import math
 from typing import Annotated, Any, Literal
 
@@ -25,7 +26,10 @@ class _Aimed(PoseNode):
     presence: Any  # of its object, which eases in and out
 
     def _aim(self, joints: list[int], space: str, seconds: float) -> None:
-        reaching._line(self.stage.body, tuple(joints))  # which refuses joints that form no line
+        names = self.stage.body.skeleton.names
+        for above, below in itertools.pairwise(joints):
+            if above not in self.stage.body.line_to(below)[:-1]:
+                raise ValueError(f"the joint {names[below]!r} doesn't hang from {names[above]!r}")
         self._joints, self._space, self._ease = joints, space, seconds
         self.keep("point", _ORIGIN)
         self.keep("weight")

@@ -1,5 +1,6 @@
 """Nodes that lay something over a pose."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
@@ -27,20 +28,25 @@ class Mask(PoseNode):
     ) -> None:
         taken = dict.fromkeys(filter(None, [joint, *also, *morphs]), 1.0)
         self._mask = poses.Mask(self.stage.body, taken | dict.fromkeys(without, 0.0))
+        self._is_plain = False  # its weight is a typed 1
         self._hides_base = bool(self._mask.joints.all() and self._mask.morphs.all())
 
     def tick(self, weight: Annotated[Floats, Range(0, 1)] = 1.0) -> None:
         weight = np.fmin(np.fmax(weight, 0.0), 1.0)
-        self._mix[::2, 1] = weight
+        self._mix[::2, 1] = weight  # what is shown, and what is wanted
+        self._is_plain = not weight.ndim and weight == 1
         if self._hides_base:
             self._mix[::2, 0] = 1.0 - weight
         if self._has_root:
             self._mix[BODY, 0], self._mix[BODY, 1] = 1.0 - weight, weight
 
     def __call__(self, posing: Posing, base: Pose, layer: Pose) -> Pose:
-        if not posing._shows[self._sources[1]._number]:
+        if not posing._shows[self._sources[1]._number] or (layer is base and self._is_plain):
             return base
         return blend(base, layer, posing[self._mix][SHOWN, 1], self._mask)
+
+    def _sources_for(self, body: poses.Body) -> Sequence[PoseNode]:
+        return self._sources if self._mask.over(body).any() else self._sources[:1]
 
     def _ready(self) -> None:
         super()._ready()
@@ -50,7 +56,7 @@ class Mask(PoseNode):
 
 @node("animation.additive")
 class Additive(PoseNode):
-    """Adds to a pose how a layer differs from a reference, such as breathing, a lean or a flinch."""
+    """Adds to a pose how a layer differs from a reference: breathing, a lean or a flinch."""
 
     STEADY = True
 
