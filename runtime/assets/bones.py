@@ -54,7 +54,7 @@ def with_bones(model: Model, bones: Mapping[str, Bone]) -> Model:
     if lengths and not any(part.skin for part in rig.parts):
         tracks = (track for clip in rig.clips.values() for track in clip.tracks())
         animated = {track.target for track in tracks if track.part != "weight"}
-        rig = _bound(rig, lengths, _under(skeleton, animated))
+        rig = _bound(rig, lengths, np.array(_under(skeleton, animated)))
     return replace(model, rig=rig)
 
 
@@ -71,16 +71,16 @@ def _under(skeleton: Skeleton, tops: Collection[str]) -> list[bool]:
     return found
 
 
-def _bound(rig: Rig, lengths: Mapping[int, float], is_animated: Sequence[bool]) -> Rig:
+def _bound(rig: Rig, lengths: Mapping[int, float], is_animated: np.ndarray) -> Rig:
     """Each copy of a mesh that no clip moves becomes a part with a skin of its own."""
     from .bone_weights import automatic_skin
 
     matrices = rig.skeleton.rest_matrices
-    animated = [each for each in rig.parts if any(is_animated[joint] for joint in each.joints)]
+    animated = [each for each in rig.parts if is_animated[each.joints].any()]
     loose: list[tuple[Part | MovingPart, np.ndarray]] = [
         (each, each.matrices) for each in rig.fixed
     ]
-    for part in (each for each in rig.parts if each not in animated):
+    for part in (each for each in rig.parts if not is_animated[each.joints].any()):
         loose.append((part, matrices[part.joints] @ part.inverse_binds))
     if not (count := sum(len(part.mesh.positions) * len(places) for part, places in loose)):
         return rig

@@ -37,11 +37,12 @@ def placed(model: Model, scale: float, up: Up) -> Model:
     def moved(matrix: Floats) -> Floats:
         return np.column_stack([turn @ matrix[:, :3], whole @ matrix[:, 3]])
 
-    def scaled(parts: tuple[Part, ...]) -> tuple[Part, ...]:
-        return tuple(Part(each.mesh, each.material, whole @ each.matrices) for each in parts)
+    def scaled(part: Any) -> Any:
+        return Part(part.mesh, part.material, whole @ part.matrices) if type(part) is Part else part
 
+    model = model.with_each_part(scaled)
     if rig := model.rig:
-        rig = replace(rig, skeleton=replace(rig.skeleton, base=whole), fixed=scaled(rig.fixed))
+        rig = replace(rig, skeleton=replace(rig.skeleton, base=whole))
     cameras, lights = [], []
     for camera in model.cameras:
         sizes = {key: getattr(camera.lens, key) * scale for key in ("near", "far", "height")}
@@ -52,7 +53,7 @@ def placed(model: Model, scale: float, up: Up) -> Model:
         if light.kind in ("point", "spot"):
             light = replace(light, intensity=light.intensity * scale**2, range=light.range * scale)
         lights.append((light, moved(matrix)))
-    return Model(scaled(model.parts), tuple(cameras), tuple(lights), rig)
+    return Model(model.parts, tuple(cameras), tuple(lights), rig)
 
 
 def recolored(model: Model, space: ColorSpace, taken_for_srgb: Collection[str]) -> Model:

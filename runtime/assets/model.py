@@ -132,6 +132,7 @@ class Model:
     def with_each_part(self, change: Callable[[Any], Any]) -> "Model":
         """With its own parts changed, and its rig's too. All have a `mesh` and a `material`."""
         if rig := self.rig:
+            change = functools.cache(change)  # most fixed parts are the model's own
             rig = replace(rig, parts=(*map(change, rig.parts),), fixed=(*map(change, rig.fixed),))
         return replace(self, parts=tuple(map(change, self.parts)), rig=rig)
 

@@ -1,6 +1,7 @@
 """Gives a glTF file's joints, morphs and clips the unique names that graphs call them by."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -42,33 +43,45 @@ def morphs_of(
     A face, its teeth and its lashes share `jawOpen`, unless the file gives them different weights.
     """
     places: dict[Hashable, int] = {}
-    names, rests, slots, seen = [], [], {}, set[str]()
+    names, rests, taken = list[str](), list[float](), set[str]()
+    keyed = {node for each in animations for node, path in each if path == "weights"}
+    slots, alike = dict[int, tuple[int, ...]](), dict[Hashable, tuple[int, ...]]()
     for index in nodes:
-        node, count = root.nodes[index], morph_count(root, index)
-        if node.mesh is None or not count:
-            continue
-        mesh, own = root.meshes[node.mesh], []
-        owner = node.name or mesh.name or f"node_{index}"
-        weights = [*(node.weights or mesh.weights), *[0] * count]
-        given = [*_target_names(mesh.extras), *[""] * count]
-        clips = [each.get((index, "weights")) for each in animations]
-        for number in range(count):
-            name = given[number] or f"{owner}.{number}"
-            motion = tuple(
-                keys
-                and (keys.times.tobytes(), keys.values[..., number].tobytes(), keys.interpolation)
-                for keys in clips
-            )
-            key = name, given[:number].count(given[number]) if given[number] else index
-            own.append(slot := places.setdefault((key, weights[number], motion), len(names)))
-            if slot == len(names):
-                names.append(f"{owner}.{name}" if name in seen and given[number] else name)
-                rests.append(weights[number])
-                seen.add(name)
-            if len(names) > MAX_MORPHS:
-                raise Fault(f"it has more morphs than the limit of {MAX_MORPHS:,}")
-        slots[index] = tuple(own)
+        node, own = root.nodes[index], list[int]()
+        if (twins := (node.mesh, node.weights, index if index in keyed else None)) not in alike:
+            for identity, choices, weight in _targets_of(root, index, animations):
+                own.append(places.setdefault(identity, len(names)))
+                if own[-1] == len(names):
+                    names.append(choices[-1] if choices[0] in taken else choices[0])
+                    rests.append(weight)
+                    taken.add(names[-1])
+                if len(names) > MAX_MORPHS:
+                    raise Fault(f"it has more morphs than the limit of {MAX_MORPHS:,}")
+        slots[index] = alike.setdefault(twins, tuple(own))
     return Morphs(tuple(unique(names)), np.array(rests, np.float32)), slots
+
+
+def _targets_of(
+    root: Root, index: int, animations: Sequence[Channels]
+) -> Iterator[tuple[Hashable, list[str], float]]:
+    """For each: what two must share to be one, the names that it may take, and its weight."""
+    node, count = root.nodes[index], morph_count(root, index)
+    if node.mesh is None or not count:
+        return
+    mesh, seen = root.meshes[node.mesh], Counter[str]()
+    owner = node.name or mesh.name or f"node_{index}"
+    weights = [*(node.weights or mesh.weights), *[0.0] * count]
+    clips = [
+        (n, keys) for n, each in enumerate(animations) if (keys := each.get((index, "weights")))
+    ]
+    for number, name in enumerate([*_target_names(mesh.extras), *[""] * count][:count]):
+        seen[name] += 1
+        motion = tuple(
+            (n, keys.interpolation, keys.times.tobytes(), keys.values[..., number].tobytes())
+            for n, keys in clips
+        )
+        choices = [name, f"{owner}.{name}"] if name else [f"{owner}.{number}"]
+        yield (name or node.mesh, seen[name], weights[number], motion), choices, weights[number]
 
 
 def _target_names(extras: Any) -> list[str]:

@@ -1,4 +1,4 @@
-"""Gathers a glTF file's rig: every tree of nodes that holds a joint, a morph or an animation."""
+"""Gathers a glTF file's rig: its skeleton, its morphs, its moving parts and its clips."""
 
 import functools
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,14 +9,15 @@ from ..clips import Clip, Track, TrackPart
 from ..files import Fault
 from ..model import Floats, Part
 from ..rigs import MAX_JOINTS, Joints, Morphs, MovingPart, Rig, Skeleton
-from ..transforms import decomposed
-from .animations import Channels, morph_count, read_animations
+from ..transforms import Doubles, decomposed
+from .animations import Channels, read_animations
 from .bound_meshes import bound
 from .document import Document
+from .joints import choose_joints
 from .naming import morphs_of, node_names, unique
 from .nodes import instances_of, inverse_binds
 from .parts import Group, StillParts, is_skinned
-from .schema import Node, Root, pick
+from .schema import Node
 
 _PARTS: dict[str, TrackPart] = {"translation": "position", "rotation": "rotation", "scale": "scale"}
 
@@ -31,7 +32,8 @@ def read_rig(
     """None if nothing moves. `cameras` and `lights` are the nodes of the model's own."""
     root, animations = document.root, read_animations(document)
     drawn = sorted(index for users in still.users.values() for index in users)
-    if not (parents := _joint_nodes(root, roots, drawn, animations)):
+    parents, riders = choose_joints(root, roots, drawn, animations)
+    if not parents:
         return None
     if len(parents) > MAX_JOINTS:
         raise Fault(f"its rig has {len(parents):,} nodes, over the limit of {MAX_JOINTS:,}")
@@ -49,7 +51,7 @@ def read_rig(
         for title, channels in zip(titles, animations, strict=True)
         if channels
     }
-    parts = list(_Parts(document, still, numbers, slots).all())
+    parts = list(_Parts(document, still, numbers, riders, slots).all())
     return Rig(
         skeleton,
         morphs,
@@ -59,37 +61,6 @@ def read_rig(
         {n: numbers[node] for n, node in enumerate(lights) if node in numbers},
         clips,
     )
-
-
-def _joint_nodes(
-    root: Root, roots: Sequence[int], drawn: Sequence[int], animations: Sequence[Channels]
-) -> dict[int, int]:
-    """The parent of each, or -1, in the order of an outline."""
-    needed = {node for each in animations for node, path in each if path != "weights"}
-    needed |= {joint for skin in root.skins for joint in skin.joints}
-    pick(root.nodes, max(needed, default=-1), "node")
-    # Joints alone place a skinned mesh, so its own node is of no use.
-    idle = {index for index in drawn if _is_only_skin(root, root.nodes[index])} - needed
-    needed |= {index for index in drawn if morph_count(root, index)} - idle
-    needed |= {node for each in animations for node, _ in each} - idle
-    parents: dict[int, int] = {}
-    for top in roots:
-        tree, waiting = {}, [(top, -1)]
-        while waiting:
-            index, parent = waiting.pop()
-            if index not in idle:
-                tree[index] = parent
-                waiting += [(child, index) for child in reversed(root.nodes[index].children)]
-        if not needed.isdisjoint(tree):
-            parents |= tree
-    return parents
-
-
-def _is_only_skin(root: Root, node: Node) -> bool:
-    if node.skin is None or node.mesh is None:
-        return False
-    holds_more = node.children or node.camera is not None or node.extensions.punctual
-    return not holds_more and all(map(is_skinned, root.meshes[node.mesh].primitives))
 
 
 def _rest_of(node: Node) -> Sequence[float]:
@@ -132,9 +103,11 @@ class _Parts:
         document: Document,
         still: StillParts,
         numbers: dict[int, int],
+        riders: dict[int, tuple[int, Doubles]],
         slots: dict[int, tuple[int, ...]],
     ) -> None:
         self._document, self._still, self._numbers, self._slots = document, still, numbers, slots
+        self._mounted = dict.fromkeys(numbers, None) | riders
         self._skin = functools.cache(self._read_skin)
 
     def all(self) -> Iterator[MovingPart | Part]:
@@ -150,14 +123,15 @@ class _Parts:
     ) -> Iterator[MovingPart | Part]:
         document, still = self._document, self._still
         source = document.root.meshes[group.mesh]
-        moving = [index for index in nodes if index in self._numbers]
-        fixed = [index for index in nodes if index not in self._numbers]
+        moving = [index for index in nodes if index in self._mounted]
+        fixed = [index for index in nodes if index not in self._mounted]
         for primitive, part in still.parts[group]:
             skin = group.skin if is_skinned(primitive) else None
-            if skin is None and fixed and len(places := still.places(fixed)):
-                yield Part(part.mesh, part.material, places) if moving else part
             if skin is None and not moving:
+                yield part
                 continue
+            if skin is None and fixed and len(places := still.places(fixed)):
+                yield Part(part.mesh, part.material, places)
             joints, binds = self._mounts(moving) if skin is None else self._skin(skin)
             own = MovingPart(part.mesh, part.material, joints, binds)
             if skin is not None or primitive.targets:
@@ -183,7 +157,10 @@ class _Parts:
 
     def _mounts(self, nodes: list[int]) -> tuple[Joints, Floats]:
         """Of a rigid mesh: once on each node, or once for each of its instances."""
-        found = (instances_of(self._document, index) for index in nodes)
-        offsets = [np.eye(4)[None] if each is None else each for each in found]
-        joints = np.repeat([self._numbers[index] for index in nodes], [*map(len, offsets)])
-        return joints.astype(np.int32), np.concatenate(offsets).astype(np.float32)
+        joints, offsets = [], []
+        for index in nodes:
+            carrier, offset = self._mounted[index] or (index, np.eye(4))
+            instances = instances_of(self._document, index)
+            offsets.append(offset[None] if instances is None else offset @ instances)
+            joints += [self._numbers[carrier]] * len(offsets[-1])
+        return np.array(joints, np.int32), np.concatenate(offsets).astype(np.float32)

@@ -16,9 +16,10 @@ from support.rig_shapes import (
 )
 from support.rigs import Figure, arm, column, turn
 from wirework.runtime.assets import AssetError, load_model
-from wirework.runtime.assets.gltf import animations, naming, rigging
+from wirework.runtime.assets.gltf import animations, joints, naming, rigging
 
 SAMPLES = "Fox RiggedFigure SimpleSkin SimpleMorph AnimatedMorphCube InterpolationTest"
+LENS = {"yfov": 1, "znear": 0.1}
 FACES = [(0, 1, 2), (0, 2, 3)]
 LIFT = [(0, 0, 0), (0, 0, 0), (0, 0, 2), (0, 0, 0)]
 
@@ -79,6 +80,20 @@ def test_a_character_with_all_that_exporters_write_moves_as_the_specification_sa
     assert rig.skeleton.names == ("Armature", *bones, "sword", "shield")
     assert [part.skin.weights.shape[1] for part in rig.parts if part.skin] == [12, 4]
     assert [part.material.name for part in rig.fixed] == ["floor"]
+
+
+def test_a_large_scene_has_only_the_joints_that_it_needs(tmp_path, monkeypatch):
+    monkeypatch.setattr(joints, "MOST_SPARE_JOINTS", 3)
+    figure = Figure()
+    figure.joint("level", scale=[2, 2, 2])
+    figure.mesh("wall", SQUARE, FACES, "level")
+    figure.joint("fan", "level", (0, 3, 0))
+    figure.joint("hub", "fan", (1, 0, 0), rotation=turn(40, (1, 1, 0)))
+    figure.joint("blade", "hub", (0, 2, 0), mesh=0)
+    figure.joint("eye", "fan", camera=figure.add("cameras", type="perspective", perspective=LENS))
+    figure.keys("spin", "fan", "rotation", [0, 1], [turn(0), turn(90)])
+    rig = assert_moves_as_specified(figure.save(tmp_path / "level.glb"))
+    assert (rig.skeleton.names, rig.cameras, len(rig.fixed)) == (("level", "fan", "eye"), {0: 2}, 1)
 
 
 def test_instances_and_cameras_and_lights_ride_on_their_nodes(load):

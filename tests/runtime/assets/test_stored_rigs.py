@@ -50,7 +50,7 @@ def assert_shares_its_pieces(model):
     rig = model.rig
     assert all(clip.skeleton is rig.skeleton for clip in rig.clips.values())
     assert [part.material for part in (*rig.parts, *rig.fixed)] == [p.material for p in model.parts]
-    assert rig.parts[1].mesh is model.parts[1].mesh and rig.fixed[0].mesh is model.parts[2].mesh
+    assert rig.parts[1].mesh is model.parts[1].mesh and rig.fixed[0] is model.parts[2]
     assert rig.parts[0].mesh.indices is model.parts[0].mesh.indices
 
 
