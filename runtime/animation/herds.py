@@ -55,8 +55,8 @@ class Herd(Troupe):
             cast.add_apart(_nth(stream, np.arange(count, dtype=np.uint64)) / 2.0**64, **part.inputs)
         else:
             is_needed = cast.graph.VARIABLES or cast._stage._memories
-            cast._grow([self._context_of(e) if is_needed else None for e in self.characters])
-            cast.set(**part.inputs)
+            contexts = [self._context_of(each) if is_needed else None for each in self.characters]
+            cast.add_many(contexts, **part.inputs)
             self._fed = [n for n in cast.inputs if ("variables", n) in _state_of(crowd.graph)]
         chart: Any = crowd.graph
         states = chart._OUTLINE.names

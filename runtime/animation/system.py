@@ -19,11 +19,12 @@ from ..scene_crowds import Member
 from ..systems import System
 from ..world import GameObject, View
 from . import laying
+from .binding import bind
 from .clip_cast import ClipCast
 from .herds import Herd
 from .laying import Overlay, Part
 from .parts import Animator
-from .poses import Body
+from .poses import Body, blend, matrices
 from .readers import Group, JointReader, Showing
 from .troupes import Character, Troupe
 
@@ -73,6 +74,13 @@ class Animations(System):
         if self._arrivals.pop(thing.parent, None) is None:
             character.troupe.remove(character)
         self._changed()
+
+    def prepare(self) -> None:
+        """Loads the machine code that posing needs, which would hold up a level's first frame."""
+        troupes = (*self._troupes.values(), *self.herds.values())
+        for body in [each.cast.body for each in troupes if each.cast.body.rig.clips][:1]:
+            pose = bind(next(iter(body.rig.clips.values())), body).sample(0.0)
+            matrices(blend(pose, pose, 0.5))
 
     def settle(self) -> None:
         for thing in list(self._arrivals):
@@ -167,6 +175,14 @@ class Animations(System):
         if self.rig_of(thing) is None:
             raise LookupError(f"{thing.path!r} has no model with joints or morphs")
         return self._body_named(thing.model)
+
+    def has_joint(self, thing: GameObject, joint: str) -> bool:
+        """Whether an object's present model has a joint."""
+        try:
+            self.body_of(thing).joint(joint)
+        except LookupError:
+            return False
+        return True
 
     def rigged(self, thing: GameObject) -> GameObject:
         """An object itself if it has a rig, or else its nearest descendant that has."""

@@ -43,6 +43,13 @@ def _is_lens(world: "SceneWorld", tie: Tie) -> bool:
     return tie.thing.index in world.cameras or tie.thing.index in world.lights
 
 
+def _has_shed_joint(world: "SceneWorld", target: GameObject, tie: Tie) -> bool:
+    """Whether it has swapped its model for one that lacks the joint. That is no misspelling."""
+    if not tie.joint or target._row is None or (target.model or "") == world._first_model(target):
+        return False
+    return not world._systems["animation"].has_joint(target, tie.joint)
+
+
 class Batch:
     """One whose target is missing rests, until there is such an object."""
 
@@ -85,7 +92,8 @@ class _Crew:
         self._targets: list[list[GameObject]] = []
         for tie in ties:
             path = "" if isinstance(part, Ride) else "".join(tie.targets)
-            if (target := world.find(path) if path else None) or isinstance(part, Ride):
+            target = world.find(path) if path else None
+            if (target and not _has_shed_joint(world, target, tie)) or isinstance(part, Ride):
                 self._ties.append(tie)
                 self._own.append(_line(tie.thing))
                 self._targets.append(_line(target))

@@ -31,10 +31,12 @@ class Joints:
     ) -> None:
         self._world, self._ties = world, ties
         animations: Animations = world._systems["animation"]
+        joint = ties[0].joint
         try:
-            self.reader = animations.reader(targets, ties[0].joint)
+            self.reader = animations.reader(targets, joint)
         except LookupError as error:
-            raise LookupError(f"{_blamed(animations, ties, targets)!r}: {error}") from None
+            has_it = [animations.has_joint(each, joint) for each in targets]
+            raise LookupError(f"{ties[has_it.index(False)].path!r}: {error}") from None
         self._own = np.array([tie.thing.index for tie in ties], np.intp)
         slots, rows = [tie.slot for tie in ties], [each.index for each in targets]
         self._rows = np.array([self._own, rows, slots], np.intp).T.copy()
@@ -74,13 +76,6 @@ class Joints:
         world, joints = self._world, self.reader.matrices(share)
         tree = world._before, world.poses, world._parents
         return _anchor(joints, *tree, self._rows, table, self._turn, share)
-
-
-def _blamed(animations: "Animations", ties: Sequence[Tie], targets: Sequence[GameObject]) -> str:
-    for tie, target in zip(ties, targets, strict=True):
-        if not (rig := animations.rig_of(target)) or tie.joint not in rig.skeleton.numbers:
-            return tie.path
-    return ties[0].path
 
 
 @kernel

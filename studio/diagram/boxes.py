@@ -5,7 +5,7 @@ import dataclasses
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ...compiler.kinds.scene.contents import prefab_of
+from ...compiler.kinds.scene.contents import is_attached, prefab_of
 from ...compiler.kinds.scene.prefabs import written_keys
 from ...compiler.units import Unit
 from ...graphs import GraphFile, Node
@@ -127,10 +127,9 @@ def _links_in_tree(
     is_parent = category in ("object", "branch") or bool(node.children) or is_tree(node_type)
     if is_parent:
         yield Socket(children, "children")
-    subgraph = node_type.definition if node_type else None
-    is_attached = kind == "scene" and isinstance(subgraph, Unit) and bool(subgraph.interface.exits)
+    is_child = kind == "scene" and node_type and is_attached(node_type)
     is_member = (is_action and kind == TREE) or (kind == RENDER and is_renderer(node_type))
-    if is_parent or is_attached or is_member:
+    if is_parent or is_child or is_member:
         beside = children if is_parent else None
         if kind == RENDER and not is_parent and node_type and len(node_type.outputs) == 1:
             beside = End(node.name, True, "data", tuple(node_type.outputs))

@@ -22,7 +22,7 @@ def is_animator(node_type: NodeType) -> bool:
 
 
 def models_in(scene: Unit) -> dict[str, str | None]:
-    """By the path of each object or crowd. It is empty if there is none, and None if it is wired."""
+    """By the path of each object or crowd: empty if it has none, and None if that is wired."""
     things = placed_in(scene, lambda each: each.definition in (place_object, place_crowd))
     return {each.path: each.values["model"] for each in things}
 

@@ -66,5 +66,5 @@ def test_agents_that_loop_one_clip_are_out_of_step(write):
 
 
 def test_a_crowd_has_no_agent_variables_to_share(write):
-    with pytest.raises(GraphError, match="can't share 'effort'.* Make it an input"):
+    with pytest.raises(GraphError, match=r"can't share 'effort'.* Make it an input"):
         herd(write, {"type": "moves.graph.toml"}, moves())

@@ -56,7 +56,7 @@ def test_a_test_can_say_what_is_playing_with_a_scene_or_without(game, wirework):
     assert tuple(tested.joint("hero", "hand")) == at(tested, "hero_sword")
     with pytest.raises(AssertionError, match="to be playing 'walk', but it is playing 'strike'"):
         expect(tested.object("hero")).to_be_playing("walk")
-    with pytest.raises(LookupError, match="no motion 'wlak'. Did you mean 'walk'"):
+    with pytest.raises(LookupError, match=r"no motion 'wlak'\. Did you mean 'walk'"):
         expect(tested.object("hero")).not_to_be_playing("wlak")
     lone = wirework.graph(game.folder / "brain.graph.toml")
     expect(lone).to_be_playing("strike")

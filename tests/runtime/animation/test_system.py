@@ -260,6 +260,25 @@ def test_root_motion_moves_the_object_and_physics_stops_it_at_a_wall(write, part
     assert hand(game)[::2] == near(*at(game, "hero")[::2])  # the pose itself stays in place
 
 
+def test_a_swapped_model_goes_on_from_the_same_playheads_and_with_none_an_anchor_rests(write):
+    game = fighter(write)
+    longer = arm()
+    longer["nodes"][longer.number("hand")]["translation"] = [0, 2, 0]
+    longer.save(game.folder / "long.glb")
+    game.advance(0.25)
+    saved = game.snapshot()
+    game.world.set_model(game.world.find("hero"), "")
+    game.advance(0.25)
+    assert hand(game) == near(*bent(0.25))
+    game.world.set_model(game.world.find("hero"), "long.glb")
+    game.advance(0.25)
+    x, y, _ = bent(0.75)
+    assert (hand(game), list(game.view().poses)) == (near(2 * x, 2 * y - 1, 0), ["long.glb"])
+    game.restore(saved)
+    game.advance(0.25)
+    assert hand(game) == near(*bent(0.5))
+
+
 def test_a_chart_with_no_game_may_ask_for_motions(write):
     graph = alone(write, "animation.perform", motion="anything")
     graph.advance(0.1)
