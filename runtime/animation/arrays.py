@@ -54,6 +54,11 @@ def normalize(vector: Any) -> Any:
     return vector / np.where(size, size, 1.0)
 
 
+def finite(values: Any) -> Any:
+    """Zero in place of what is infinite or no number, which would spoil a pose and a save."""
+    return np.where(np.isfinite(values), values, 0.0)
+
+
 def vector(*components: Any) -> Any:
     """Vectors, from their components."""
     return np.stack(np.broadcast_arrays(*components), axis=-1, dtype=float)

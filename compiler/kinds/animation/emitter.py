@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from ....nodes.animation import POSE
 from ....nodes.library.animation.clips import PlayClip
-from ....nodes.port_types import FLOAT, INT, PortType, core
+from ....nodes.port_types import FLOAT, INT, VEC2, VEC3, PortType, core
 from ....runtime.animation.graph import AnimationGraph, Input, Variable
 from ....runtime.context import Context
 from ...dataflow import Step
@@ -302,7 +302,9 @@ class _Writer(GraphClass):
         if is_typed(value):
             printer = self.arrays if isinstance(value, Const) else self.printer
             return printer.text(value, Site(node, port))
-        return self._column(value, node, port)
+        text = self._column(value, node, port)
+        may_be_nan = self.arrays.may_warn and value.type in (FLOAT, VEC2, VEC3)
+        return f"{self.module.use(ARRAYS, 'finite')}({text})" if may_be_nan else text
 
     def _column(self, value: Expr, node: str, port: str) -> str:
         """An array, with a place for each character."""

@@ -92,6 +92,9 @@ class AnimationFlow(Dataflow):
 
     def _check(self, bound: Bound, report: Report) -> dict[str, Expr | Problem]:
         name, node_type = bound.name, bound.type
+        if node_type.definition is PlayClip and isinstance(bound.keys.get("marks"), dict):
+            example = 'marks = [{ event = "step", at = 0.5 }]'  # unlike those of import settings
+            raise Problem(f"port 'marks': it is a list here, as in {example}.", bound.at("marks"))
         outputs = super()._check(bound, report)
         if name in self.arguments and is_on_arrays(node_type):
             self._check_cast_node(bound)

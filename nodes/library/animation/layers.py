@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from ....runtime.animation import poses
+from ....runtime.animation.arrays import finite
 from ....runtime.animation.graph_kernels import BODY, SHOWN, WANTED
 from ... import Range, Refers, Setting, node
 from ...animation import Floats, Joint, Joints, Morph, Pose, PoseNode, Posing, blend
@@ -70,7 +71,7 @@ class Additive(PoseNode):
         self._references: dict[poses.Body, Pose] = {}
 
     def tick(self, amount: Annotated[Floats, "It may be negative, or more than 1."] = 1.0) -> None:
-        self.amount = np.where(np.isfinite(amount), amount, 0.0)
+        self.amount = finite(amount)
         self._mix[SHOWN, 1:] = self._mix[WANTED, 1] = np.minimum(abs(self.amount), 1.0)
         self._mix[WANTED, 2:] = 0.0
 

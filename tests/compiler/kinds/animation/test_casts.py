@@ -46,6 +46,18 @@ def test_maths_for_a_cast_agrees_with_a_function_graph(built, written, formula):
     assert graph.crowd(3, **given).pose().morphs[:, 0] == pytest.approx(expected, abs=1e-4)
 
 
+def test_a_division_by_zero_spoils_no_pose(built):
+    face = {"type": "animation.morph", "pose": wire("c"), "morph": "bulge"}
+    nodes = {
+        "c": clip("bend", speed={"expr": "a / a"}),
+        "face": face | {"weight": {"expr": "1 / a"}},
+    }
+    crowd = built(nodes, inputs=INPUTS).crowd(2, a=[0.0, 2.0])
+    crowd.advance(0.5)
+    assert crowd.pose().morphs[:, 0].tolist() == [0.0, 0.5]
+    assert [crowd.activity(row)["c"].seconds for row in (0, 1)] == pytest.approx([0.0, 0.5])
+
+
 @pytest.fixture
 def busy(written):
     """A graph with every sort of state."""

@@ -26,6 +26,7 @@ CHOICE = {"type": "logic.select", "condition": wire("inputs.on")}
         (clip("run", file="bend.glb"), "bend.glb has no clip 'run'. It has 'bend'."),
         (clip("walk", marks=marks(step=30.0)), "'step' is at 30 s, past the end, at 1 s."),
         (LAYERS | {"joint": "elbo"}, "the model has no joint 'elbo'. Did you mean 'elbow'?"),
+        (clip("walk", marks={"step": 0.5}), "it is a list here, as in marks = [{ event"),
         (LAYERS, "it takes nothing from its layer"),
         (over("animation.morph", morph="bulgy"), "no morph 'bulgy'. Did you mean 'bulge'?"),
         (over("my.lean", joint="tail"), "no joint 'tail'. It has 'root', 'shoulder'"),
