@@ -1,8 +1,9 @@
 """One open graph: it turns the canvas's gestures into edits, and shows what they led to."""
 
 import dataclasses
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QPoint, QPointF, Signal
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
@@ -14,7 +15,7 @@ from .canvas.canvas import Canvas
 from .canvas.node_item import BoxItem
 from .diagram.changes import Changes
 from .diagram.fitting import insertion, loose_end
-from .diagram.model import MATERIAL, Diagram, Dot, End, Link, Point, Thing
+from .diagram.model import MATERIAL, Box, Diagram, Dot, End, Link, Point, Thing
 from .diagram.offers import Offer, fitting, offers_for
 from .diagram.reading import diagram_of
 from .editing import arranging, images, states, values
@@ -35,6 +36,14 @@ class Page(QWidget):
         super().__init__()
         self.commands: dict[str, Callable[[], object]] = {}  # by the name of the canvas's
         self.add_node: Callable[[str], object] | None = None  # takes a type from the palette
+
+    def inspected(self, box: Box) -> Box:
+        """A node as the inspector should show it, such as with a clip's values."""
+        return box
+
+    def divert(self, values: Mapping[str, Mapping[str, Any]]) -> bool:
+        """Whether it takes some ports' new values, by node, in the file's place."""
+        return False
 
 
 class GraphEditor(QWidget):

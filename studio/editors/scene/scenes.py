@@ -1,7 +1,7 @@
 """Gives each scene's tab its editor. Until one comes to the front, nothing of that is loaded."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QObject, QPoint, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMenu, QTabBar
@@ -10,6 +10,8 @@ from ...graph_editor import GraphEditor
 
 if TYPE_CHECKING:
     from ...window import StudioWindow
+    from ..rig.keying import Keying
+    from ..rig.stage import Stage
     from .page import ScenePage
     from .painter import Painter
 
@@ -66,6 +68,17 @@ class Scenes(QObject):
         editor = self._window.tabs.editor
         page = self._pages.get(editor) if editor else None
         return page if editor and page is editor.page else None
+
+    @property
+    def front(self) -> "ScenePage | Stage | None":
+        """What has the 3D view of the tab in front, which may be a clip's."""
+        clip_page = self._window.clips.page
+        return self.page or cast("Stage | None", clip_page and clip_page.stage)
+
+    @property
+    def history(self) -> "Keying | None":
+        """What takes Undo, while the newest edit is one that isn't keyed yet."""
+        return None
 
     def show_editor(self, is_shown: bool) -> None:
         """Chooses what the scene in front shows."""
