@@ -65,5 +65,7 @@ class Contents:
 
 
 def _solids_of(model: Model) -> list[bytes]:
+    """What a game's logic depends on."""
     arrays = ((part.mesh.indices, part.mesh.positions, part.matrices) for part in model.parts)
-    return [array.tobytes() for each in arrays for array in each]
+    clips = (clip.words for clip in model.rig.clips.values()) if model.rig else ()
+    return [array.tobytes() for each in (*arrays, clips) for array in each]

@@ -102,7 +102,7 @@ class _Solid:
         offsets = places - self._samples[nearest]
         return np.einsum("ni,ni->n", offsets, self._normals[nearest]) * is_own
 
-    def _apart(self, places: Doubles, vertices: Numbers) -> Doubles:
+    def _apart(self, places: Doubles, vertices: Numbers) -> Any:
         return np.column_stack([places, self.pieces[vertices] * _GAP])
 
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .rigs import Rig
 
 _Borrowers = tuple[Path, ...]  # the models that wait for this one's materials
+_LARGEST_IN_RIG = 1e12  # since a pose multiplies several, in 32 bits
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:
@@ -86,10 +87,14 @@ def _read(path: Path, settings: ImportSettings, *, with_images: bool) -> Model:
 
 def _require_finite(model: Model) -> None:
     places = [model.corners(), *(matrix for *_, matrix in (*model.cameras, *model.lights))]
-    if rig := model.rig:
-        places += rig.skeleton.rest_matrices, rig.morphs.rest
     if not all(np.isfinite(each).all() for each in places):
         raise Fault("some of its positions or transforms are not finite numbers")
+    if rig := model.rig:
+        numbers = [rig.skeleton.rest_matrices, rig.morphs.rest]
+        for part in rig.parts:
+            numbers += part.mesh.box, part.inverse_binds, *(t.positions for t in part.targets)
+        if not all(np.abs(each).max(initial=0) < _LARGEST_IN_RIG for each in numbers):
+            raise Fault("some of its joints, skins or morphs have numbers too large to pose")
 
 
 def _packed_tight(model: Model) -> Model:

@@ -15,6 +15,7 @@ from .schema import Animation, AnimationSampler, AnimationTarget, Root, pick
 
 MAX_KEYS = 10_000_000
 
+_LONGEST_QUATERNION = 100  # each should be 1 long, but is taken for its direction
 _TYPES = {"translation": "VEC3", "rotation": "VEC4", "scale": "VEC3", "weights": "SCALAR"}
 _CURVES: dict[str, Interpolation] = {"STEP": "step", "LINEAR": "linear", "CUBICSPLINE": "cubic"}
 _NODE_POINTER = re.compile(rf"/nodes/([0-9]{{1,9}})/({'|'.join(_TYPES)})")
@@ -124,6 +125,10 @@ def _keys(
         raise Fault(f"accessor {sampler.output} has {count:,} values, where its {keys}")
     values = document.floats(sampler.output, _TYPES[path]).reshape(len(times), -1, width)
     points = values[:, 1 if is_cubic else 0]
+    if path == "rotation" and (largest := np.abs(points).max()) > _LONGEST_QUATERNION:
+        raise Fault(
+            f"accessor {sampler.output} holds {largest:g}, which is no part of a quaternion"
+        )
     if len(times) == 1:
         return Keys(times, points, "step")
     return Keys(times, values if is_cubic else points, _CURVES[sampler.interpolation])

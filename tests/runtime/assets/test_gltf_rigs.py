@@ -243,6 +243,7 @@ def test_a_vertex_with_no_weight_follows_a_joint(load):
         (None, None, {"interpolation": "CUBICSPLINE"}, "2 CUBICSPLINE keys need 6"),
         (None, [(0, 0, 0)] * 2, {}, "is 'VEC3' where VEC4 is needed"),
         (None, [(0, 0, 0, 0)] * 2, {}, "of 'elbow' has a quaternion of zero length"),
+        (None, [(0, 0, 0, 1e12)] * 2, {}, "holds 1e.12, which is no part of a quaternion"),
         (None, None, {"input": 999}, "refers to accessor 999"),
         (None, None, {"sampler": 7}, "refers to sampler 7"),
         (None, None, {"node": 70}, "refers to node 70"),
@@ -256,6 +257,13 @@ def test_a_broken_animation_is_named_with_its_cause(load, times, values, change,
     for entry in sampler, channel, channel["target"]:
         entry |= {key: value for key, value in change.items() if key in entry}
     with pytest.raises(AssetError, match=f"figure.gltf: animation 'bend'.*{cause}"):
+        load(figure)
+
+
+def test_a_morph_that_would_overflow_a_pose_is_refused(load):
+    figure = Figure()
+    figure.mesh("sheet", SQUARE, FACES, morphs={"far": np.multiply(LIFT, 1e38)})
+    with pytest.raises(AssetError, match="too large to pose"):
         load(figure)
 
 

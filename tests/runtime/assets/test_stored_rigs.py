@@ -4,6 +4,8 @@ from collections.abc import Mapping
 import numpy as np
 import pytest
 
+from support.games import thing
+from support.graphs import toml, wire
 from support.model_files import SQUARE, SQUARE_UVS
 from support.packs import packed, project
 from support.rigs import arm
@@ -26,11 +28,11 @@ def root(tmp_path_factory):
         "hand",
         camera=figure.add("cameras", type="perspective", perspective={"yfov": 1, "znear": 1}),
     )
-    nodes = {"it": {"type": "scene.object", "model": "arm.glb"}}
-    files = {"arm.glb.import.toml": SETTINGS}
-    root = project(
-        tmp_path_factory.mktemp("rigs") / "game", nodes, '[pack]\ninclude = ["moves.glb"]', files
-    )
+    nodes = {"it": thing("moves", model="arm.glb"), "moves": {"type": "moves.graph.toml"}}
+    clip = {"type": "animation.clip", "file": "moves.glb", "clip": "bend"}
+    graph = toml("animation", model="arm.glb", nodes={"bend": clip}, outputs={"pose": wire("bend")})
+    files = {"arm.glb.import.toml": SETTINGS, "moves.graph.toml": graph}
+    root = project(tmp_path_factory.mktemp("rigs") / "game", nodes, files=files)
     figure.save(root / "arm.glb")
     arm(with_mesh=False).save(root / "moves.glb")
     return root
@@ -64,7 +66,7 @@ def test_a_rig_comes_whole_from_the_cache(root, tmp_path, monkeypatch):
     assert_shares_its_pieces(again[0])
 
 
-def test_a_pack_has_the_rig_with_its_settings_applied_and_gives_it_without_images(root):
+def test_a_pack_has_the_finished_rig_and_the_file_of_clips_that_a_graph_names(root):
     folder = open_pack(packed(root)).folder
     alone, model = load_rig(folder / "arm.glb"), load_model(folder / "arm.glb")
     assert plain(model) == plain(load_model(root / "arm.glb"))

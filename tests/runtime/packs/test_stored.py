@@ -3,6 +3,11 @@
 import shutil
 from pathlib import Path
 
+from support.rig_shapes import assert_same_shapes, corners, imported
+from support.rigs import arm
+from wirework.runtime.assets.loading import load_rig
+from wirework.runtime.packs import open_pack
+
 HERE = Path(__file__).parent
 
 
@@ -16,3 +21,12 @@ def test_a_stored_patch_of_format_1_still_gives_its_pack(cli, tmp_path):
     pack = Path(shutil.copy(HERE / "starter-1.wwpack", tmp_path))
     assert cli("apply", pack, HERE / "starter-to-assets-1.wwpatch").code == 0
     assert pack.read_bytes() == (HERE / "assets-1.wwpack").read_bytes()
+
+
+def test_a_stored_rig_of_format_1_still_moves_as_its_model_did(tmp_path):
+    stored = load_rig(open_pack(HERE / "rigs-1.wwpack").folder / "arm.glb")
+    fresh = imported(arm().save(tmp_path / "arm.glb"), "scale = 2").rig
+    assert stored.clips["walk"].marks == ((0.5, "step"),) and "grip" in stored.skeleton.names
+    for name in fresh.clips:
+        shapes = (corners(each, each.clips[name].tracks(), 0.6) for each in (stored, fresh))
+        assert_same_shapes(*shapes, within=4 / 1800)
