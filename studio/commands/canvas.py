@@ -21,16 +21,18 @@ def _history(window: "StudioWindow") -> list[Command]:
     """Of whatever is in front: graph, script or map, the table in a graph's tool, or the assets."""
     tabs, tools = window.tabs, window.tools
 
+    def beside() -> Any:
+        return window.scenes.history or tools.history or window.clips.history
+
     def file() -> Any:
         return window.assets.history_in_use or (
-            tabs.map_editor.file if tabs.map_editor else tools.history or window.clips.history
+            tabs.map_editor.file if tabs.map_editor else beside()
         )
 
     def in_front() -> Any:
         if assets := window.assets.history_in_use:
             return assets
-        other = tools.history or window.clips.history
-        return tabs.script_editor.area if tabs.script_editor else other or tabs.front
+        return tabs.script_editor.area if tabs.script_editor else beside() or tabs.front
 
     def undo() -> None:
         if target := in_front():

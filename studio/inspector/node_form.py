@@ -70,7 +70,7 @@ def node_rows(editor: GraphEditor, box: Box, requests: Requests) -> Iterator[Row
         if key != "initial" or node.children or key in box.keys:
             yield start_row(editor, box, key)
     yield from _input_rows(editor, [box], requests)
-    if node_type and node_type.outputs:
+    if node_type and node_type.outputs and editor.document.graph.kind != "clip":
         yield Heading("Outputs")
         for name, port in node_type.outputs.items():
             expose = Action("Expose as Output", lambda n=name: requests.expose(box.name, n, True))

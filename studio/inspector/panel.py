@@ -163,6 +163,7 @@ def _rows(editor: GraphEditor, names: list[str], requests: Requests) -> list[Row
     if transition := editor.canvas.selected_transition:
         return list(selected_transition_rows(editor, *transition))
     boxes = [editor.diagram.boxes[name] for name in names if name not in BOUNDARIES]
+    boxes = list(map(editor.page.inspected, boxes)) if editor.page else boxes
     if len(boxes) > 1:
         return list(shared_rows(editor, boxes, requests))
     if boxes:

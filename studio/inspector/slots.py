@@ -53,6 +53,11 @@ class Slot:
     def write(self, value: Any) -> None:
         """Sets the value, or with None removes it."""
         name = next(key for key in reversed(self.path) if isinstance(key, str))
+        if (page := self.editor.page) and len(self.path) == 1 and FILE not in self.written:
+            is_part = isinstance(value, Part | Member)
+            new = {b: {name: value.put_in(v) if is_part else value} for b, v in self.values.items()}
+            if page.divert(new):
+                return
         self.editor.apply(f"Set {name}", lambda changes: self._put_in_all(changes, value))
 
     def item_actions(self, index: int) -> tuple[Action, ...]:

@@ -23,6 +23,7 @@ from .open_clip import OpenClip
 from .revisions import Revision, chosen, retimed, span_of, value_of, with_interpolation, with_part
 
 WAYS = ("step", "linear", "cubic")
+_HEIGHT = 32
 _SECONDS = Range(0, MAX_SECONDS)
 _MOST_COMPARED = 2_000  # selected keys. With more, their values count as mixed
 
@@ -130,13 +131,14 @@ class KeyBar(QWidget):
         if faults:
             self.note.show_text(faults[0], "error")
         else:
-            hint = "Double-click: add a key     Ctrl+wheel: zoom     Middle drag: pan"
+            hint = "Double-click: add a key     Ctrl+wheel: zoom time     Middle drag: pan"
             self.note.show_text(f"{count:,} keys" if count > 1 else "" if count else hint, "dim")
 
     def _lay_out(self) -> None:
         row, labels = QHBoxLayout(self), self._labels
         row.setContentsMargins(8, 3, 6, 3)
         row.setSpacing(4)
+        self.setFixedHeight(_HEIGHT)  # whichever fields show
         values: list[QWidget] = [w for two in zip(self.names, self.parts, strict=True) for w in two]
         values += self.swatch, self.flag, self.text, self.browse, labels["fade"], self.fade
         for each in (labels["Frame"], self.frame, self.time, labels["s"], *values, self.way):

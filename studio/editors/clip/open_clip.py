@@ -208,7 +208,8 @@ class OpenClip(QObject):
     def _take_faults(self) -> None:
         faults: dict[str, list[str]] = {}
         for fault in self.project.problems_in(self.document.path):
-            faults.setdefault(fault.node or "", []).append(fault.message)
+            if fault.severity == "error":
+                faults.setdefault(fault.node or "", []).append(fault.message)
         if faults != self.faults:
             self.faults = faults
             self.selected.emit()

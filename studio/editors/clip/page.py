@@ -35,6 +35,7 @@ class ClipPage(Page):
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(splitter)
         self.setFocusProxy(self.timeline)
+        self.add_node = lambda _: window.clips.act(lambda desk: desk.adding.ask())
         self._is_telling = False
         self._told: list[str] = []
         self.clip.selected.connect(self._tell_editor)

@@ -98,7 +98,8 @@ class Ruler(QWidget):
                 continue
             painter.setFont(theme.font(10))
             painter.setPen(QColor(theme.DIM))
-            painter.drawText(QRectF(x - 40, _UPPER, 81, 15), centred, str(frame))
+            if abs(x - self._x(self._clip.time)) > 20:  # or the playhead would half cover it
+                painter.drawText(QRectF(x - 40, _UPPER, 81, 15), centred, str(frame))
             is_whole = frame % round(fps) == 0
             if is_whole or is_close:
                 painter.setFont(theme.font(11 if is_whole else 10, bold=is_whole))
