@@ -33,6 +33,7 @@ def running(path: Path, when: Callable[[], str] = str) -> Iterator[None]:
 
 def compiled(path: Path, *kinds: str) -> "Unit":
     """A graph of one of some kinds, with its warnings printed."""
+    from ..compiler.kinds import a_graph
     from ..compiler.loading import build_folder, graph_path
     from ..compiler.output import write
     from ..compiler.workspace import Workspace
@@ -43,8 +44,9 @@ def compiled(path: Path, *kinds: str) -> "Unit":
     unit = workspace.compile(path)
     workspace.require([unit])
     if unit.kind not in kinds:
-        wanted = " or ".join(kinds)
-        message = f"this is a {unit.kind} graph, and the command needs a {wanted} graph."
+        *most, last = kinds
+        wanted = a_graph(f"{', '.join(most)} or {last}" if most else last)
+        message = f"this is {a_graph(unit.kind)}, and the command needs {wanted}."
         raise GraphError.at(path, message)
     write(workspace, [unit], build_folder(workspace.root))
     for warning in workspace.diagnostics([unit]):

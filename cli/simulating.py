@@ -53,7 +53,8 @@ def simulate(
     from ..runtime import Context
 
     times = {step: _seconds(step) for step in steps if step.startswith("+")}
-    timed = (name for name, kind in kinds().items() if kind.has_actions or name == "animation")
+    played = "animation", "clip"
+    timed = (name for name, kind in kinds().items() if kind.has_actions or name in played)
     unit = compiled(graph, *timed)
     if unit.kind == "animation":
         simulate_animation(graph, unit, steps, times, _value, seed, details)

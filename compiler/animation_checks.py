@@ -112,9 +112,7 @@ def _offers(scene: Unit, root: Path) -> dict[str, _Offer]:
     for animator in placed_in(scene, is_animator):
         key = graph, model = animator.type.definition, models.get(animator.parent)
         if key not in made:
-            names, rig = made.setdefault(key, _Offer()).names, _rig_of(model, root)
-            if rig:
-                names |= {"joint": {*rig.skeleton.names}, "morph": {*rig.morphs.names}}
+            names = made.setdefault(key, offer_of(rig := rig_of(model, root))).names
             if isinstance(graph, Unit):
                 facts = facts_of(graph)
                 names |= {"motion": {*facts.motions}, "mark": {*facts.marks}}
@@ -126,7 +124,13 @@ def _offers(scene: Unit, root: Path) -> dict[str, _Offer]:
     return found
 
 
-def _rig_of(model: str | None, root: Path) -> Rig | None:
+def offer_of(rig: Rig | None) -> _Offer:
+    """Its joints and morphs."""
+    return _Offer({"joint": {*rig.skeleton.names}, "morph": {*rig.morphs.names}} if rig else {})
+
+
+def rig_of(model: str | None, root: Path) -> Rig | None:
+    """That of a model that a scene names, if it has one and can be read."""
     from ..runtime.animation.system import rig_at
 
     with contextlib.suppress(AssetError):  # the scene's own check has said why

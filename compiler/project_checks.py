@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from ..graphs import Diagnostic, GraphError
 from .animation_checks import unknown_motions
+from .clip_checks import wrong_targets
 from .event_checks import unanswered_events
 from .input_map import unknown_actions
 from .layer_checks import unknown_layers
@@ -26,6 +27,7 @@ _CHECKS = (
     unknown_layers,
     unknown_actions,
     unknown_motions,
+    wrong_targets,
 )
 
 

@@ -2,9 +2,12 @@
 
 import functools
 import math
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
 
 from ..actor import NEVER, Actor
 from ..context import Context
@@ -24,6 +27,8 @@ if TYPE_CHECKING:
     from .system import Clips
 
 Pose = list[float]  # as a row of the world's
+
+_UNMOVED = 1e-4  # over the ten numbers of a pose
 
 
 class _Input:
@@ -93,6 +98,7 @@ class KeyedClip(_Saved):
         super().__init__(context)
         self.speed, self.loop, self.start, self.object = speed, loop, start, object
         self._head = Playhead(0.0, self._clock.tick, 0.0)
+        self._posed_by = 0  # the checksum of the keys that its objects were last posed by
         self._found: tuple[str, list[tuple[str, Track, Any]]] | None = None  # for which `object`
         self._base_poses = {track.object: [] for track in self._relative()}
         if not self.context._node:
@@ -196,13 +202,14 @@ class KeyedClip(_Saved):
         """Sets every value. `before` is the place at the last tick."""
         world, time = self.context.world, time_at(place, self.LENGTH, self.loop)
         name = ""
+        self._take_places(before)
         try:
             for name, track, thing in self._targets():  # noqa: B007
                 if isinstance(track, Transform):
                     base = self._base_of(track.object, thing, before) if track.relative else None
                     track.apply(world, thing, time, base)
                     if track.leaps and isinstance(world, World):
-                        track.spare_blur(world, thing.index, before, place, self.LENGTH * self.loop)
+                        track.land_leaps(world, thing.index, before, place, self.LENGTH * self.loop)
                 elif isinstance(track, Cuts):
                     self._cut(track, time)
                 else:
@@ -214,6 +221,29 @@ class KeyedClip(_Saved):
             if method is None:
                 raise
             raise self._fault(name, lacking(world, method)) from None
+
+    @classmethod
+    @functools.cache
+    def _keys_checksum(cls) -> int:
+        """Of the keys that pose objects. It is never 0."""
+        tracks = (each for each in cls.TRACKS.values() if isinstance(each, Transform))
+        keys = [(e.object, e.part, e.curve.keys, e.curve.interpolations) for e in tracks]
+        return zlib.crc32(repr(keys).encode()) + 1
+
+    def _take_places(self, place: float) -> None:
+        """As it starts, and when its keys have been edited, objects leap to where those say."""
+        if self._posed_by == (checksum := self._keys_checksum()):
+            return
+        self._posed_by, world = checksum, self.context.world
+        if not isinstance(world, World):
+            return
+        for _, track, thing in self._targets():
+            if isinstance(track, Transform):
+                pose = world.poses[thing.index].tolist()
+                base = self._base_of(track.object, thing, place) if track.relative else None
+                track.apply(world, thing, time_at(place, self.LENGTH, self.loop), base)
+                if math.dist(pose, world.poses[thing.index].tolist()) > _UNMOVED:
+                    track.land(world, np.array([thing.index]))
 
     def _cut(self, track: Cuts, time: float) -> None:
         world: Any = self.context.world
@@ -303,10 +333,12 @@ class KeyedClip(_Saved):
             self._system.changed(self)
 
     def _save(self) -> dict[str, Any]:
-        return super()._save() | {"playhead": dict(vars(self._head))}
+        return super()._save() | {"playhead": dict(vars(self._head)), "posed_by": self._posed_by}
 
     def _plan_load(self, data: Mapping[str, Any]) -> list[Change]:
         from ..plain_data import from_plain
 
         head = from_plain(data.get("playhead", {}), Playhead, self.SOURCE)
-        return [*super()._plan_load(data), *self._setting(_head=head, _found=None), self._report_in]
+        posed_by = from_plain(data.get("posed_by", 0), int, self.SOURCE)
+        own = self._setting(_head=head, _posed_by=posed_by, _found=None)
+        return [*super()._plan_load(data), *own, self._report_in]

@@ -89,7 +89,7 @@ class Transform(Track):
             x, y, z, w = quaternion(value)
             base[3:7] = product(pose[3:7], (-x, -y, -z, w))
         elif self.part == "scale":
-            base[7:] = [a / b if b else 1.0 for a, b in zip(pose[7:], value, strict=True)]
+            base[7:] = [a / b if b else a or 1.0 for a, b in zip(pose[7:], value, strict=True)]
         else:
             base[:3] = [a - b for a, b in zip(pose, rotated(pose[3:7], value), strict=False)]
         return base
@@ -104,8 +104,8 @@ class Transform(Track):
         is_open = any(gap % 360 if self.part == "rotation" else gap for gap in gaps)
         return (steps, is_open) if steps or is_open else None
 
-    def spare_blur(self, world: World, rows: Any, before: Any, after: Any, lap: Any) -> None:
-        """Keeps pictures between ticks from showing the way of a leap. It takes arrays, or one."""
+    def land_leaps(self, world: World, rows: Any, before: Any, after: Any, lap: Any) -> None:
+        """Lands those that have leapt between two places. It takes arrays, or one."""
         assert self.leaps
         steps, is_open = self.leaps
         spans = lap + (lap == 0) * 1e300
@@ -114,8 +114,18 @@ class Transform(Track):
         if steps:
             leapt = leapt | (np.searchsorted(steps, times[0]) != np.searchsorted(steps, times[1]))
         if leapt is not False and np.any(leapt):
-            rows, part = np.extract(leapt, rows), self.PARTS[self.part]
-            world._before[rows, part] = world.poses[rows, part]
+            self.land(world, np.extract(leapt, rows))
+
+    def land(self, world: World, rows: Rows) -> None:
+        """Some objects have passed nothing on their way: no picture shows it, and no body feels it.
+
+        A lift that leapt half a metre in a tick would otherwise throw its load at 30 m/s.
+        """
+        part = self.PARTS[self.part]
+        world._before[rows, part] = world.poses[rows, part]
+        if teleported := getattr(world, "_teleported", None):
+            for row in rows.tolist():
+                teleported(world.objects[row], keep_velocity=self.part != "position")
 
     def _over(self, value: Any, base: Any, maths: Any) -> Any:
         if self.part == "rotation":

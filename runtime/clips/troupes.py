@@ -89,7 +89,7 @@ class Troupe:
             return
         track.apply_all(self._world, lane.rows, times, lane.bases)
         if isinstance(track, Transform) and track.leaps:
-            track.spare_blur(self._world, lane.rows, places - speed / rate, places, lap)
+            track.land_leaps(self._world, lane.rows, places - speed / rate, places, lap)
 
     def _player(self, number: int) -> KeyedClip:
         return next(each for each, own in reversed(self._numbers.items()) if own == number)
@@ -108,6 +108,7 @@ class Troupe:
         players = _in_order(self._waiting)
         for number, player in enumerate(players, self._count):
             head = player._head
+            player._take_places(head.at(tick - 1, rate))
             clock = head.place, head.tick, head.speed, self._clip.LENGTH * player.loop
             for name, track, thing in player._targets():
                 base = [0.0] * 10

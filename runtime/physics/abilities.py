@@ -225,6 +225,9 @@ class PhysicsAbilities(World):
         self.move(thing, position)
         if thing._row is not None:  # an agent of a crowd has none
             self._before[thing.index] = self.poses[thing.index]  # or it would streak across
+        self._teleported(thing, keep_velocity)
+
+    def _teleported(self, thing: GameObject, keep_velocity: bool) -> None:
         for system in self._systems.loaded.values():
             if teleported := getattr(system, "teleported", None):
                 teleported(thing, keep_velocity)

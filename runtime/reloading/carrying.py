@@ -5,6 +5,7 @@ changed something, and the new start wins. Those games are thrown away, so nothi
 """
 
 import functools
+from pathlib import Path
 from typing import Any, TypeVar
 
 from .. import Game, Graph, Settings, SnapshotError
@@ -15,6 +16,7 @@ from .edits import Edits
 from .fitting import fit
 from .merging import saved_state
 from .origins import origin_of
+from .swapped_models import drop_lost_models
 
 AnyGame = TypeVar("AnyGame", bound=Game)
 
@@ -35,6 +37,7 @@ def carry_over(game: AnyGame, settings: Settings) -> tuple[AnyGame, list[str]]:
         return saved_state(graph, name, notes) | {"draws": dict(graph.context._agent.draws)}
 
     saved = read(snapshot_of(game, state_of))
+    notes += drop_lost_models(saved, Path(game.folder))
     now: dict[str, Any] = {"_tick": game.clock.tick, "_count": game._levels.state.count}
     start = functools.partial(type(game), folder=game.folder, seed=game.seed, **now)
     # The old build's files may be gone by now, so it borrows from the running world.

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import Game, SnapshotError
@@ -14,6 +15,7 @@ from .edits import Edits
 from .fitting import fit
 from .merging import plain, same
 from .origins import Origin, StillGame, origin_of
+from .swapped_models import drop_lost_models
 
 
 class Fitted(NamedTuple):
@@ -54,7 +56,8 @@ def fitted(game: Game, snapshot: Mapping[str, Any], origin: Origin | None = None
     """It changes nothing in the game. Raises `SnapshotError` for a snapshot that is damaged."""
     saved, settings = read(snapshot), game.settings
     level = saved.levels.current or settings._first_level
-    misfits = []
+    misfits = drop_lost_models(saved, Path(game.folder))
+    snapshot = {**snapshot, "objects": saved.objects}
     if origin and origin.tick_rate != settings.tick_rate:
         misfits.append(
             f"tick_rate was {origin.tick_rate} and is {settings.tick_rate}, so the clock and the "
