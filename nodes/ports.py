@@ -48,6 +48,8 @@ class Refers:
         "level",
         "joint",
         "morph",
+        "clip",
+        "motion",
     ]
 
 

@@ -79,6 +79,8 @@ _wishes: dict[object, tuple[Listener, frozenset[Kind], str | None]] = {}
 # projects' graphs of one name, which a record can't.
 Tally = set[tuple[type, str, str, object]]
 _tallies: list[Tally] = []
+# The only characters whose animation graphs give records, or None for all. The debugger sets it.
+_cast_members: frozenset[str] | None = None
 
 
 @contextmanager

@@ -13,6 +13,8 @@ from ..graphs import Document, EditError, GraphError
 from ..graphs.layout import rounded
 from .canvas.canvas import Canvas
 from .canvas.node_item import BoxItem
+from .diagram.animation_changes import keep_in_step
+from .diagram.animation_marks import ANIMATION
 from .diagram.changes import Changes
 from .diagram.fitting import insertion, loose_end
 from .diagram.model import MATERIAL, Box, Diagram, Dot, End, Link, Point, Thing
@@ -20,6 +22,7 @@ from .diagram.offers import Offer, fitting, offers_for
 from .diagram.reading import diagram_of
 from .editing import arranging, images, states, values
 from .editing.typing_box import TypingBox
+from .editors.animation.names import with_clips
 from .editors.statechart.model import SHAPES, TRANSITIONS, Arrow
 from .editors.statechart.moving_by_clipboard import Cut
 from .open_project import OpenFile, OpenProject
@@ -140,6 +143,8 @@ class GraphEditor(QWidget):
         try:
             with self.document.edit(label) as edit:
                 change(Changes(edit, graph, self.diagram, positions))
+                if graph.kind == ANIMATION:
+                    keep_in_step(edit, graph)
                 if len(graph.outputs) == 1 and len(edit.get(("outputs",)) or ()) > 1:
                     self._add_outputs(label, edit.text())  # which leaves the edit nothing to write
         except (EditError, GraphError) as error:
@@ -172,6 +177,8 @@ class GraphEditor(QWidget):
         at = self.canvas.pointer() if at is None else at
         self._search_point, self._search_anchor = self.canvas.mapToScene(at), anchor
         offers, prompt = offers_for(self.project.workspace, self.document.path), "Add a node…"
+        if self.document.graph.kind == ANIMATION:
+            offers = with_clips(self, offers)
         if anchor:
             socket = loose_end(self.diagram, anchor)
             is_at_state = anchor.node in self.diagram.chart.states

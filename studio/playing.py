@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from ..compiler.units import Unit
 from ..graphs import Diagnostic
+from .diagram.animation_marks import ANIMATION
 from .graph_editor import GraphEditor
 from .open_project import MANY_NODES, OpenProject
 from .play.constants import constants_of
@@ -28,6 +29,7 @@ class Playing(QObject):
         self._sent: object = None
         self._live: Mapping[str, Live] = {}
         self._tried: Mapping[str, Live] = {}  # which is shown in place of the game's
+        self._previewed: Mapping[str, Live] = {}  # likewise, by a tool
         self._part: tuple[str, str, str] | None = None
         self._constants: tuple[Unit | None, dict[str, str]] = None, {}
         self.player = Player(project.root, self)
@@ -92,6 +94,16 @@ class Playing(QObject):
             self._tried = live
             self._show_live()
 
+    def show_preview(self, live: Mapping[str, Live]) -> None:
+        """Lights the graph that its tool is running."""
+        if live or self._previewed:
+            self._previewed = live
+            self._show_live()
+
+    def live_of(self, source: str) -> Live | None:
+        """What a graph is doing in the game."""
+        return self._live.get(source)
+
     def add_fault(self, fault: Diagnostic) -> None:
         """Marks a fault of a graph that is being tried, until any code changes."""
         if self.player.state == "stopped":
@@ -133,9 +145,12 @@ class Playing(QObject):
         self._show_live()
 
     def _show_live(self) -> None:
-        if editor := self._tabs.editor:
-            source = self._project.unit(editor.document.path).source
-            live = self._tried.get(source) or self._live_part() or self._live.get(source)
+        editor = self._tabs.editor
+        unit = editor and self._project.unit(editor.document.path)
+        self.player.weigh(unit.source if unit and unit.kind == ANIMATION else "")
+        if editor and unit:
+            alone = self._tried.get(unit.source) or self._previewed.get(unit.source)
+            live = alone or self._live_part() or self._live.get(unit.source)
             editor.canvas.show_live(live)
             editor.canvas.show_values(self._values(editor, live) if self._live or live else {})
 

@@ -37,7 +37,7 @@ class SearchBox(FloatingSearch):
     def _filter(self) -> None:
         self.results.clear()
         self.found = matching(self._offers, self.query.text())
-        self.results.addItems([offer.type for offer in self.found])
+        self.results.addItems([offer.title for offer in self.found])
         self._help.setText("Nothing that this kind of graph can use matches.")
         self.results.setCurrentRow(0)
 

@@ -39,6 +39,7 @@ _TYPES = {
     "quat": "#b79af5",
     "color": "#f2856d",
     "Target": "#e07df0",
+    "pose": "#d98cff",
     **dict.fromkeys(["ShadowMap", "SunShadow", "SpotShadow", "PointShadow"], "#bfa07c"),
 }
 

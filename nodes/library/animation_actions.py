@@ -17,7 +17,9 @@ Which = Annotated[
     Refers("object"),
     "The animated object, or an ancestor of it. `.` is this graph's, and empty is none.",
 ]
-Motion = Annotated[str, "A motion of its animation graph or, with no graph, a clip of its model."]
+Motion = Annotated[
+    str, Refers("motion"), "A motion of its animation graph or, with no graph, a clip of its model."
+]
 Fade = Annotated[
     float | None, Range(0), Unit("s"), "How long the change takes, in place of the graph's time."
 ]
@@ -126,7 +128,7 @@ def is_playing(context: Context, motion: Motion, object: Which = ".") -> bool:
 @action("animation.set_morph")
 def set_morph(
     context: Context,
-    morph: Annotated[str, "One of its model's."],
+    morph: Annotated[str, Refers("morph"), "One of its model's."],
     weight: Annotated[float | None, "With none, its animation has the morph again."] = None,
     object: Which = ".",
 ) -> None:
@@ -147,7 +149,9 @@ class JointPlace(NamedTuple):
 
 @node("animation.joint")
 def joint_of(
-    context: Context, joint: Annotated[str, "One of its model's."], object: Which = "."
+    context: Context,
+    joint: Annotated[str, Refers("joint"), "One of its model's."],
+    object: Which = ".",
 ) -> JointPlace:
     """Where a joint is now. With no scene, that is where its object is."""
     if (found := _animated(context, object)) is None:

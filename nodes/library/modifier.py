@@ -41,7 +41,9 @@ def retarget(
     modifier: Which,
     target: Annotated[str, Refers("object"), "An object's path. With none, it rests."] = "",
     snap: Snap = False,
-    joint: Annotated[str, "A joint of the target's model, in place of its origin."] = "",
+    joint: Annotated[
+        str, Refers("joint"), "A joint of the target's model, in place of its origin."
+    ] = "",
 ) -> None:
     """Gives a modifier another target. It is an error if that closes a loop."""
     _rewire(context, modifier, [target], snap, joint)

@@ -150,7 +150,7 @@ class AnimationGraph(Graph):
     def _nest(self, name: str, graph: type[Inner], /, **poses: Any) -> Inner:
         inner = graph._working_on(self._stage, f"{self._path}{name}/")
         given = {key: getattr(each, "_output", each) for key, each in poses.items()}
-        output = inner._build(**given)
+        inner._given, output = given, inner._build(**given)
         inner._output = self._nodes[name] = getattr(output, "_output", output)
         return inner
 
@@ -184,9 +184,11 @@ class AnimationGraph(Graph):
                 inner._trace_poses()
 
     def _followed(self) -> list[tuple[int, Context]]:
-        if not trace._VALUE or self._stage._is_trial:
+        only = trace._cast_members
+        if not trace._VALUE or self._stage._is_trial or only == frozenset():
             return []
         rows = ((row, each) for row, each in enumerate(self._stage._contexts) if each)
+        rows = (r for r in rows if only is None or r[1]._agent.name in only)
         return [r for r in rows if None in trace._VALUE or r[1]._agent.name in trace._VALUE]
 
     if TYPE_CHECKING:
@@ -194,3 +196,4 @@ class AnimationGraph(Graph):
         _path: str
         _nodes: dict[str, PoseNode]
         _output: PoseNode
+        _given: dict[str, PoseNode]  # a subgraph's poses, by keyword

@@ -49,6 +49,7 @@ Commands, by `do`. They are obeyed in order. A field with `?` may be left out.
             and its variables, which can be assigned to.
     complete    `text`: all that is before the cursor.
     plot    `numbers`: the source and key of each number to sample on every tick.
+    weigh   `source?`: the animation graph whose entry in `graphs` is to have `weights`, or none.
     release goes to the timeline's end, and plays.
     edit    `texts`: for a host program, which compiles for itself and takes no `load`. The unsaved
             graphs, by path, in place of any earlier ones. They go when the client does.
@@ -76,6 +77,14 @@ Messages, by `is`
     refused `do`, `text`: why a command was not obeyed.
     fault   `path`, `line` (0 if unknown), `node`, `message`: a node's error has paused the game.
     log     `text`
+
+The fields of `weights`, for the agent that is shown, or else for the first that uses the graph
+    character   its animator's path. If the agent doesn't use the graph it is "", and alone.
+    nodes   each pose node's share of the final pose.
+    wires   each [source, target, port or "" for any, share]. Those with the same ends add up.
+    playheads   by clip node, [seconds, length, the phase of each mark].
+    points  by blend node, [its path in the cast, [x, y], the x, y and share of each pose].
+    playing the motion that each cross-fade was last asked for.
 
 The fields of `debug`
     playing whether ticks are running.

@@ -15,6 +15,7 @@ from ..plain_data import from_plain, to_plain
 from ..scene_crowds import SceneCrowd
 from ..scene_crowds.members import Member
 from ..world import GameObject
+from .characters import characters_for, characters_of, source_of
 from .instances import crowds_of, rouse, row_of, variables_of
 from .texts import short_text
 
@@ -101,6 +102,9 @@ class Agent:
             texts = {name: short_text(value) for name, value in variables.items()}
             doing = {"states": states, "running": running, "variables": texts}
             told.append({"name": graph, "source": source, **doing})
+        for each in characters_for(self._game, self.name):
+            doing = {"states": each.cast.playing(each.row), "running": [], "variables": {}}
+            told.append({"name": each.path, "source": source_of(each), **doing})
         return told
 
 
@@ -118,7 +122,7 @@ def agent_at(game: Game, path: str) -> str | None:
             return f"{crowd.name}#{number}"
     if path in game.graphs:
         return owner_of(path)
-    owners = set(map(owner_of, game.graphs))
+    owners = {*map(owner_of, game.graphs), *(name for name, _ in characters_of(game))}
     if path not in owners and game.world.find(path) is None:
         return None
     while path and path not in owners:
@@ -150,6 +154,8 @@ def _everyone(game: Game, match: str) -> Iterator[tuple[str, list[str]]]:
     sources: dict[str, list[str]] = {}
     for graph, actor in game.graphs.items():
         sources.setdefault(owner_of(graph), []).append(actor.SOURCE)
+    for name, character in characters_of(game):
+        sources.setdefault(name, []).append(source_of(character))
     yield from (each for each in sorted(sources.items()) if match in each[0].casefold())
     for crowd in sorted(crowds_of(game), key=lambda each: each.name):
         names = (f"{crowd.name}#{number}" for number in range(crowd.plan.count))

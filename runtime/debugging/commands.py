@@ -89,6 +89,10 @@ class Plot(Command):
     numbers: list[tuple[str, str]]
 
 
+class Weigh(Command):
+    source: str = ""
+
+
 class Time(Command):
     on: bool
 

@@ -125,7 +125,12 @@ class Debugger:
         self._orders.clear()
         self._run.observer.marks.retell()
         self._orders += [commands.Breakpoints([]), commands.Watches([]), commands.Plot([])]
-        self._orders += [commands.Time(False), commands.Choose(), commands.Release()]
+        self._orders += [
+            commands.Time(False),
+            commands.Weigh(),
+            commands.Choose(),
+            commands.Release(),
+        ]
 
     def serve(self) -> None:
         """Obeys all that it has taken or, in a stopped tick, until one has that go on."""
@@ -224,6 +229,8 @@ class Debugger:
                 observer.watch(listed)
             case commands.Plot(numbers):
                 self.watcher.plotted = numbers
+            case commands.Weigh(source):
+                observer.weighed = source
             case commands.Time(on):
                 observer.time(on=on)
             case commands.Agents(match):

@@ -13,6 +13,7 @@ from ..graph import Graph
 from . import marks
 from .agents import Agent, is_in_crowd, owner_of
 from .breakpoints import PLACES
+from .characters import shown_by
 from .commands import Watch
 from .expressions import Expression, ExpressionError, Scope, parse
 from .instances import crowds_of
@@ -41,6 +42,16 @@ def _unheard() -> Iterator[None]:
         trace._file(trace.ALL)
 
 
+@contextlib.contextmanager
+def _tracing_only(characters: frozenset[str]) -> Iterator[None]:
+    """A record for each node of each character would cost far more than their animation."""
+    former, trace._cast_members = trace._cast_members, characters
+    try:
+        yield
+    finally:
+        trace._cast_members = former
+
+
 class Observer:
     """It looks at the chosen agent or, in a stopped tick, at the one that has stopped it.
 
@@ -51,6 +62,8 @@ class Observer:
         self.watcher, self.marks = Watcher(), marks.Marks()
         self._now = now  # the timeline's tick
         self.chosen: str | None = None
+        self.weighed = ""  # an animation graph's file
+        self._weighed_for: frozenset[str] = frozenset()  # the character of the last report
         # For a `why` in mid-tick: the latest records of the ticks that might have stopped.
         self.evidence = deque[trace.Record](maxlen=MAX_EVIDENCE)
         self._timer: NodeTimer | None = None
@@ -132,6 +145,8 @@ class Observer:
         with contextlib.ExitStack() as stack:
             listen = stack.enter_context
             listen(trace.listen(self._note, _DEEDS))
+            if not (stop or self._timer or self._watches or self.watcher.plotted):
+                listen(_tracing_only(self._weighed_for))
             if stop:
                 listen(trace.listen(self.evidence.append, explaining.KINDS))
                 listen(trace.listen(stop, PLACES))
@@ -184,8 +199,10 @@ class Observer:
     def graphs(self, game: Game) -> dict[str, dict[str, Any]]:
         """The protocol's `graphs`."""
         if agent := self.agent(game):
-            return self.watcher.report_agent(agent, self._own_work())
-        return self.watcher.report(game.graphs.values(), crowds_of(game))
+            told = self.watcher.report_agent(agent, self._own_work())
+        else:
+            told = self.watcher.report(game.graphs.values(), crowds_of(game))
+        return told | self._weights(game)
 
     def described(
         self, game: Game, matrix_of: Callable[[Game], Array | None]
@@ -213,6 +230,22 @@ class Observer:
     def times(self) -> dict[str, Any] | None:
         """The protocol's `times`."""
         return self._timer and {"ticks": self._timed_ticks, "graphs": self._timer.times()}
+
+    def _weights(self, game: Game) -> dict[str, dict[str, Any]]:
+        source = self.weighed
+        character, is_used = shown_by(game, source, self._shown) if source else (None, False)
+        self._weighed_for = frozenset([character.path] if character else ())
+        if not is_used:
+            return {}
+        from . import weights
+
+        if character is None:
+            return {source: weights.entry({}, {"character": ""})}
+        records = self._results.get(character.path, {}).values()
+        fresh = (each for each in records if each.tick >= game.clock.tick - 1)
+        results = {each.node: each.value for each in fresh if each.source == source}
+        cast: Any = character.cast
+        return {source: weights.report(cast, character.row, source, results, character.path)}
 
     def _note(self, record: trace.Record) -> None:
         if record.kind in marks.KINDS:

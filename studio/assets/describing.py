@@ -17,6 +17,7 @@ from ...runtime.assets.files import MAX_FILE_BYTES
 from ...runtime.assets.formats import MODEL_SUFFIXES, advice_for
 from ...runtime.assets.images import IMAGE_SUFFIXES, preview
 from ...runtime.assets.pixels import to_srgb
+from ...runtime.assets.rigs import Rig
 from ...runtime.assets.settings import SUFFIX, read_settings
 from ...runtime.assets.versions import Lack, lacks_of, sources_of, version_of
 from ...runtime.errors import WireworkError
@@ -24,7 +25,7 @@ from ..project_files import sort_of
 from .facts import Turn
 from .portraits import SIDE, Photographer, Sitter
 
-FORMAT = 1  # raise it when the pictures or the numbers change
+FORMAT = 2  # raise it when the pictures or the numbers change
 MOST_KEPT = 10_000
 _DEPTHS = {"uint8": "8 bits", "uint16": "16 bits"}
 
@@ -140,6 +141,17 @@ def _numbers_of(model: Model) -> dict[str, Any]:
         "objects": sum(len(part.matrices) for part in model.parts),
         "metres": np.ptp(corners, axis=0).tolist(),
         "materials": {part.material.name: _values_of(part.material) for part in model.parts},
+    } | (_names_in(model.rig) if model.rig else {})
+
+
+def _names_in(rig: Rig) -> dict[str, Any]:
+    return {
+        "joints": list(zip(rig.skeleton.names, rig.skeleton.parents.tolist(), strict=True)),
+        "morphs": rig.morphs.names,
+        "clips": {
+            name: (float(clip.seconds), [f"{mark} at {at:.3g} s" for at, mark in clip.marks])
+            for name, clip in rig.clips.items()
+        },
     }
 
 

@@ -24,6 +24,7 @@ from .facts import Facts
 from .history import AssetHistory, content_of
 from .library import Library
 from .preview import Preview
+from .rig_list import RigList
 from .settings_edits import with_value
 from .settings_rows import Keys, SettingsRows
 from .uses_list import UsesList
@@ -50,11 +51,12 @@ class Details(QWidget):
         self.fault, self.used = label(look="error", wrap=True), label(look="heading", wrap=True)
         self.warning = label(look="warning", wrap=True)
         self.numbers: dict[str, QLabel] = {}
-        self.uses = UsesList(root)
+        self.rig, self.uses = RigList(), UsesList(root)
         self._widgets, self._page, self._table = Widgets(), QWidget(), QGridLayout()
         self.form = Form([], (), self._widgets, self._page)
         self._lay_out()
         library.learned.connect(self._follow_facts)
+        self.rig.clip_chosen.connect(self._play)
         using.found.connect(self._show_uses)
         self._refresh()
 
@@ -95,6 +97,7 @@ class Details(QWidget):
         top.addWidget(self.fault)
         top.addWidget(self.warning)
         top.addLayout(self._table)
+        top.addWidget(self.rig)
         top.addWidget(self.used)
         top.addWidget(self.uses)
         self._column = QVBoxLayout(self._page)
@@ -138,7 +141,13 @@ class Details(QWidget):
         self.warning.setVisible(bool(self.warning.text()))
         self.used.setVisible(0 < count <= MOST_AT_ONCE)
         self._show_numbers(facts.rows() if facts else {})
+        self.rig.show_facts(facts or Facts())
+        self.rig.mark(self.preview.clip)
         self._show_rows(self._rows(facts or Facts()))
+
+    def _play(self, clip: str) -> None:
+        self.preview.play(None if clip == self.preview.clip else clip)
+        self.rig.mark(self.preview.clip)
 
     def _show_numbers(self, rows: dict[str, str]) -> None:
         if list(rows) != list(self.numbers):

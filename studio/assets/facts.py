@@ -13,6 +13,8 @@ class Turn(NamedTuple):
     yaw: float = 0.0  # in degrees
     pitch: float = 0.0
     zoom: float = 1.0
+    clip: str | None = None  # that poses it
+    seconds: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,9 @@ class Facts:
     objects: int = 0
     metres: Sequence[float] = ()
     materials: dict[str, dict[str, Any]] = field(default_factory=dict)  # the values of each
+    joints: Sequence[tuple[str, int]] = ()  # each with its parent's place, or -1
+    morphs: Sequence[str] = ()
+    clips: dict[str, tuple[float, list[str]]] = field(default_factory=dict)  # seconds, and marks
     pixels: Sequence[int] = ()
     depth: str = ""
 

@@ -3,6 +3,7 @@
 import functools
 import itertools
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -15,11 +16,14 @@ from ...runtime.assets.settings import Collider
 from ...runtime.render import Renderer
 from ...runtime.render.framing import Subject
 from ...runtime.world import Camera, View
-from ...runtime.world.view import Scenery
+from ...runtime.world.view import Posed, Scenery
 from ..editors.scene import shapes
 from ..editors.scene.eye import Eye
 from ..editors.scene.space import AXES, Array, placed
 from .facts import Turn
+
+if TYPE_CHECKING:
+    from ...runtime.render.showreel import Showreel
 
 SIDE = 384
 _DRAWN = 512  # larger, for smooth edges
@@ -33,13 +37,20 @@ class Sitter:
     _numbers = itertools.count()
 
     def __init__(self, model: Model, collider: Collider) -> None:
-        self.name, self.model = f"model {next(self._numbers)}", Model(model.parts)
+        self.name, self.model = f"model {next(self._numbers)}", Model(model.parts, rig=model.rig)
         is_outlined = model.parts and collider not in ("none", "mesh")
         self.outline = _outline(model, collider) if is_outlined else None
+        self._framing = functools.cache(self._framing_of)
+        self._reel = functools.cache(self._reel_of)
+
+    def poses(self, turn: Turn) -> dict[str, Posed]:
+        """For a view. A clip that the model has lost leaves it at rest."""
+        reel = self._reel(turn.clip)
+        return {self.name: reel.posed(turn.seconds)} if reel else {}
 
     def camera(self, turn: Turn) -> tuple[Camera, Floats]:
         """The thumbnail's, after going round the middle of what that has in sight."""
-        lens, pose, middle, radius = self._framing
+        lens, pose, middle, radius = self._framing(turn.clip)
         position, back = pose[:3, 3], pose[:3, 2]
         depth = float((position - middle) @ back)
         first = Eye().standing(back, np.zeros(3))
@@ -48,11 +59,18 @@ class Sitter:
         matrix[:3, :3], matrix[:3, 3] = axes, position - back * depth + axes[:, 2] * distance
         return Camera(lens.fov, distance / 50, 2 * (distance + radius)), matrix
 
-    @functools.cached_property
-    def _framing(self) -> tuple[Camera, Floats, Array, float]:
-        parts = self.model.parts
-        lens, pose = Subject([(part, part.matrices) for part in parts]).camera(1, [])
-        corners = np.concatenate([part.corners() for part in parts] or [np.zeros((1, 3))])
+    def _reel_of(self, clip: str | None) -> "Showreel | None":
+        if not (clip is not None and (rig := self.model.rig) and clip in rig.clips):
+            return None
+        from ...runtime.render.showreel import Showreel
+
+        return Showreel(rig, clip, frames=1)
+
+    def _framing_of(self, clip: str | None) -> tuple[Camera, Floats, Array, float]:
+        parts, reached = self.model.parts, [reel.reach()] if (reel := self._reel(clip)) else []
+        lens, pose = Subject([(part, part.matrices) for part in parts], reached).camera(1, [])
+        points = [*(part.corners() for part in parts), *reached]
+        corners = np.concatenate(points or [np.zeros((1, 3))])
         extent = np.ptp(corners, axis=0)
         return lens, pose, corners.min(axis=0) + extent / 2, float(np.linalg.norm(extent)) / 2
 
@@ -77,12 +95,10 @@ class Photographer:
         """From another side. Raises `WireworkError`."""
         if sitter.name not in self._held:
             self._lighten()
-        picture = self._draw(sitter, sitter.camera(turn), (2 * size[0], 2 * size[1]))
+        picture = self._draw(sitter, turn, (2 * size[0], 2 * size[1]))
         return picture.reduce(2)
 
-    def _draw(
-        self, sitter: Sitter, camera: tuple[Camera, Floats] | None, size: tuple[int, int]
-    ) -> Image.Image:
+    def _draw(self, sitter: Sitter, turn: Turn | None, size: tuple[int, int]) -> Image.Image:
         renderer = self._renderer = self._renderer or Renderer(
             load(DEFAULT_PIPELINE)(), self._root, size, quality="low"
         )
@@ -91,7 +107,8 @@ class Photographer:
         ready = Scenery(None, (), {sitter.name: sitter.model})
         renderer.resize(size)
         once = {sitter.name: np.eye(4, dtype=np.float32)[None]}
-        renderer.draw(View(camera, [], once, scenery=ready))
+        camera, poses = (sitter.camera(turn), sitter.poses(turn)) if turn else (None, {})
+        renderer.draw(View(camera, [], once, scenery=ready, poses=poses))
         picture = Image.fromarray(renderer.read()).convert("RGB")
         if sitter.outline is not None:
             _draw_lines(picture, sitter.outline, np.transpose(renderer._view_projection.to_list()))

@@ -1,9 +1,9 @@
-"""The Asset dock's picture. A model's can be turned."""
+"""The Asset dock's picture. A model's can be turned, and plays its clips."""
 
 import base64
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtCore import QElapsedTimer, QPointF, QRect, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -14,6 +14,7 @@ from .tiles import draw_asset
 from .worker import Answer
 
 _MARGIN = 10
+_PAUSE_MS = 20
 _DEGREES_A_PIXEL = 0.7
 _ZOOM_A_NOTCH, _LEAST_ZOOM, _MOST_ZOOM = 1.2, 0.3, 10.0
 _HELP = "Drag to turn it, scroll to come nearer, and double-click to put it back"
@@ -29,6 +30,9 @@ class Preview(QWidget):
         self.turn: Turn | None = None
         self.turned: QPixmap | None = None  # the picture of the last turn to be answered
         self._held_at = QPointF()
+        self._clock, self._next = QElapsedTimer(), QTimer(self, singleShot=True)
+        self._next.timeout.connect(self._play_on)
+        self._is_playing_on = True
         self.setFixedHeight(190)
         library.learned.connect(self._follow_facts)
 
@@ -42,7 +46,19 @@ class Preview(QWidget):
         self.setVisible(entry is not None and entry.kind in ("model", "image", "material"))
         self.update()
 
+    @property
+    def clip(self) -> str | None:
+        """The one that is playing."""
+        return self.turn.clip if self.turn else None
+
+    def play(self, clip: str | None) -> None:
+        """Loops one of the model's clips while it is in sight, or with None stops."""
+        self._clock.start()
+        self._turn_to((self.turn or Turn())._replace(clip=clip, seconds=0.0))
+
     def paintEvent(self, event: QPaintEvent) -> None:
+        if self.clip is not None and not self._is_playing_on:  # it has been out of sight
+            self._next.start(0)
         if entry := self._entry:
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -53,16 +69,21 @@ class Preview(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         way, self._held_at = (event.position() - self._held_at) * _DEGREES_A_PIXEL, event.position()
-        yaw, pitch, zoom = self.turn or Turn()
-        self._turn_to(Turn(yaw - way.x(), min(120, max(-120, pitch - way.y())), zoom))
+        turn = self.turn or Turn()
+        pitch = min(120, max(-120, turn.pitch - way.y()))
+        self._turn_to(turn._replace(yaw=turn.yaw - way.x(), pitch=pitch))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        yaw, pitch, zoom = self.turn or Turn()
-        zoom *= _ZOOM_A_NOTCH ** (event.angleDelta().y() / 120)
-        self._turn_to(Turn(yaw, pitch, min(_MOST_ZOOM, max(_LEAST_ZOOM, zoom))))
+        turn = self.turn or Turn()
+        zoom = turn.zoom * _ZOOM_A_NOTCH ** (event.angleDelta().y() / 120)
+        self._turn_to(turn._replace(zoom=min(_MOST_ZOOM, max(_LEAST_ZOOM, zoom))))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._held_at, self.turn, self.turned = event.position(), None, None
+        self._held_at = event.position()
+        if self.clip is None:
+            self.turn = self.turned = None
+        else:
+            self.turn = Turn(clip=self.clip)
         self.update()
 
     @property
@@ -79,11 +100,19 @@ class Preview(QWidget):
                 self.turned = QPixmap()
                 self.turned.loadFromData(base64.b64decode(answer["png"]))
                 self.update()
+                if self.clip is not None:  # the pause lets the thumbnails have their turn
+                    self._next.start(_PAUSE_MS)
 
         self.turn = turn
         self._library.draw_turned(
             entry.path, turn, self._room.size() * self.devicePixelRatioF(), take
         )
+
+    def _play_on(self) -> None:
+        is_seen = not (self.visibleRegion().isEmpty() or self.window().isMinimized())
+        self._is_playing_on = is_seen
+        if self.turn and self.clip is not None and is_seen:
+            self._turn_to(self.turn._replace(seconds=self._clock.elapsed() / 1000))
 
     def _follow_facts(self, path: Path) -> None:
         if self.turn and self._entry and path == self._entry.path:

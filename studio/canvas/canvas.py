@@ -34,11 +34,12 @@ from .states.arrow_item import ArrowItem, LabelItem
 from .states.gestures import grab_arrow, grab_state, is_at_border
 from .states.state_item import StateItem
 from .viewer import Viewer
+from .weights import show_weights
 from .wire_item import DotItem, WireItem
 from .wiring import Wiring
 
 if TYPE_CHECKING:
-    from ..play.live import Live
+    from ..play.live import Live, Weights
 
 _SOCKETS_FROM = 0.25  # zoom
 _LEFT = Qt.MouseButton.LeftButton
@@ -87,6 +88,7 @@ class Canvas(Viewer):
         self._selection: tuple[list[Thing], Link | None, ArrowId | None] = [], None, None
         self._lighting = Lighting(self.mirror, self)
         self._values: Mapping[str, str] = {}
+        self._weights: Weights | None = None
         self.looked.connect(lambda: self.mirror.set_detail(self.zoom >= _SOCKETS_FROM))
 
     def show_diagram(self, diagram: Diagram, positions: Mapping[str, Point]) -> None:
@@ -97,12 +99,17 @@ class Canvas(Viewer):
             self._wire = None
         self.mirror.chart.choose(self.mirror.chart.chosen)
         self.show_values(self._values)
+        if self._weights:
+            show_weights(self.mirror, self._weights)
         self.minimap.follow()
         self._report_selection()
 
     def show_live(self, live: "Live | None") -> None:
         """Lights the active states and the running nodes, and flashes what has just happened."""
         self._lighting.show(live)
+        if self._weights or (live and live.weights):
+            self._weights = live.weights if live else None
+            show_weights(self.mirror, self._weights)
 
     def show_marks(self, layer: str, marks: Mapping[Marked, Mark]) -> None:
         """Outlines and badges boxes, sockets, wires and arrows, in place of that layer's last."""

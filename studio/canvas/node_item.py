@@ -14,6 +14,7 @@ from ...graphs import Diagnostic
 from .. import theme
 from ..diagram.model import Box, End, Point, Socket
 from ..plain_text import tooltip
+from .gauge import Gauge, paint_gauge, paint_gauge_from_afar
 from .lettering import LEFT, MIDDLE, RIGHT, draw_text, text_width
 from .port_item import SocketItem
 from .value_field import field_rect, field_width, paint_field
@@ -62,6 +63,7 @@ class BoxItem(AbstractNodeItem):
     """A header, then a row for each output, then one for each input."""
 
     corner: QRectF | None = None  # the room beside its outputs, if a thumbnail fits there
+    gauge: Gauge | None = None
     _inlaid: QImage | None = None
     _foot = 0  # the height that it has only while it shows a swatch
 
@@ -110,6 +112,12 @@ class BoxItem(AbstractNodeItem):
         """Lights it, from 0 to 1."""
         self.glow = glow
         self.update()
+
+    def set_gauge(self, gauge: Gauge | None) -> None:
+        """Shows a pose node's weight, and a clip's playhead."""
+        if gauge != self.gauge:
+            self.gauge = gauge
+            self.update()
 
     def inlay(self, image: QImage | None) -> None:
         """Paints a thumbnail in its `corner`."""
@@ -210,7 +218,8 @@ class BoxItem(AbstractNodeItem):
         return value
 
     def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
-        painter.setOpacity(0.5 if self.box.bypass or self.box.culled else 1)
+        is_unseen = self.gauge is not None and not (self.gauge.weight or self.isSelected())
+        painter.setOpacity(0.5 if self.box.bypass or self.box.culled else 0.7 if is_unseen else 1)
         zoom = option.levelOfDetailFromTransform(painter.worldTransform())
         if zoom > READABLE:
             self._paint_body(painter)
@@ -220,8 +229,12 @@ class BoxItem(AbstractNodeItem):
                     self._preview if self._preview and self._preview.end == socket.end else socket
                 )
                 _paint_row(painter, self._row_rect(index), shown, opposite)
+            if self.gauge and self._rows:
+                self._paint_gauge(painter, self.gauge)
         else:
             self._paint_from_afar(painter, zoom)
+            if self.gauge:
+                paint_gauge_from_afar(painter, self._body(), self.gauge)
         if self.corner and self._inlaid and self._foot:
             _paint_swatch(painter, self.corner, self._inlaid)
         elif self.corner and self._inlaid:
@@ -233,6 +246,10 @@ class BoxItem(AbstractNodeItem):
             for width, alpha in ((10, 0.25), (2, 1)):
                 flash.setAlphaF(alpha * self.glow)
                 painter.strokePath(self.shape(), QPen(flash, width))
+
+    def _paint_gauge(self, painter: QPainter, gauge: Gauge) -> None:
+        room = self._row_rect(0).adjusted(0, 0, -text_width(self._rows[0].socket.label) - 8, 0)
+        paint_gauge(painter, QRectF(0, 0, self._width, self._header), room, gauge)
 
     def _paint_from_afar(self, painter: QPainter, zoom: float) -> None:
         painter.fillRect(self._body(), theme.CATEGORIES[self.box.category])

@@ -129,6 +129,7 @@ class WireItem(PipeItem):
         self.stops: list[QPointF] = []  # where the dots were when it was drawn
         self.is_backward = self.is_target = self.is_chosen = self._is_tucked = False
         self.glow = 0.0  # 1 when control has just passed along it
+        self.share: float | None = None  # of the final pose, for a wire that carries one
         self._tag: ValueTag | None = None
         self.weight: Weight | None = None
         self.weight_tag: WeightTag | None = None
@@ -195,6 +196,12 @@ class WireItem(PipeItem):
         """Lights it, from 0 to 1."""
         self.glow = glow
         self.update()
+
+    def set_share(self, share: float | None) -> None:
+        """Makes it as bright and as thick as a share from 0 to 1, or with None as usual."""
+        if share != self.share:
+            self.share = share
+            self.update()
 
     def set_tucked(self, is_tucked: bool) -> None:
         """Makes it show only while it, or one of its nodes, is selected."""
@@ -283,6 +290,9 @@ class WireItem(PipeItem):
         if self.weight:
             pen.setWidthF(0.8 + 5.2 * self.weight.share)
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        if self.share is not None and not self.is_target:
+            color.setAlpha(round(140 + 115 * self.share) if self.share else 130 if is_lit else 75)
+            pen = QPen(color, 1.2 + 3.3 * self.share, c=Qt.PenCapStyle.FlatCap)
         if self.link.source.role == "child":
             pen.setStyle(Qt.PenStyle.DashLine)
         painter.strokePath(self.path(), pen)

@@ -18,6 +18,7 @@ from ...nodes.probing import is_field, is_probe
 from ...nodes.shaders import TEXTURE
 from ..editors.statechart.model import SHAPES, State
 from ..editors.statechart.sockets import state_sockets
+from .animation_marks import ANIMATION, arranged
 from .material_marks import has_surface, surface_ports, texture_name
 from .model import MATERIAL, Box, Category, End, Socket
 from .render_marks import RENDER, is_renderer, is_tree, shown_value
@@ -53,6 +54,8 @@ def node_box(node: Node, node_type: NodeType | None, kind: str, state: State | N
         else:
             end = End(node.name, False, "data", (key,))
             sockets.append(Socket(end, key, value=short_text(value), is_unknown=True))
+    if kind == ANIMATION:
+        sockets = arranged(node, sockets)
     box = Box(node.name, node.type, category, tuple(sockets), doc, node.bypass, (), node_type, keys)
     return dataclasses.replace(box, has_swatch=True) if kind == MATERIAL else box
 
@@ -74,7 +77,8 @@ def boundary_box(section: str, graph: GraphFile, unit: Unit) -> Box:
         else:
             end = End(section, is_source, "data", (name,))
             sockets.append(Socket(end, name, value=short_text(written), is_unknown=True))
-    if section != "variables" and not is_fixed:
+    is_full = is_fixed or (graph.kind == ANIMATION and not is_source and declared)
+    if section != "variables" and not is_full:
         doc = f"Wire this to add an {section[:-1]}."
         sockets.append(Socket(End(section, is_source, "data"), "new", is_spare=True, doc=doc))
     return Box(section, "", "boundary", tuple(sockets), keys=declared)

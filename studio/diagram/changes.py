@@ -17,6 +17,7 @@ from ...nodes.port_types import FLOAT, Generic, core
 from ...nodes.ports import Port
 from ..editors.statechart.changes import ChartChanges
 from ..editors.statechart.model import KEY_ORDER, TRANSITIONS
+from .animation_changes import add_motion
 from .fitting import is_list, loose_end, partners, refusal
 from .fuzzy_marks import FUZZY
 from .material_marks import has_surface
@@ -46,9 +47,8 @@ class Changes:
     def add(self, offer: Offer, position: Point, anchor: End | None = None) -> str:
         """Adds a node, wired to `anchor` if there is one, and returns its name."""
         name = self.edit.free_name(offer.name)
-        self.edit.add_node(
-            name, offer.type, {"version": offer.version} if offer.version > 1 else {}
-        )
+        version = {"version": offer.version} if offer.version > 1 else {}
+        self.edit.add_node(name, offer.type, version | dict(offer.keys))
         self.move({name: position})
         if anchor:
             box = offer.box(name, self._graph.kind)
@@ -195,6 +195,9 @@ class Changes:
     def _feed(self, source: End, target: End) -> None:
         given, wanted = self._diagram.socket(source).type, self._diagram.socket(target).type
         reference = self._reference(source) if source.path else self._new_input(target)
+        if not target.path and target.node != "outputs":
+            add_motion(self.edit, target.node, source, reference)
+            return
         if not target.path:
             name = source.node if source.path == (RESULT,) else str(source.path[0])
             self.edit.declare("outputs", name, {"from": reference})

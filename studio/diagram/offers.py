@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...compiler import pack_files
 from ...compiler.dataflow.binding import type_of_graph
@@ -33,10 +33,16 @@ class Offer(NamedTuple):
     version: int = 1
     node_type: NodeType | None = None
     is_far_fetched: bool = False  # it is found only by typing
+    keys: tuple[tuple[str, Any], ...] = ()  # that a new one starts with
+
+    @property
+    def title(self) -> str:
+        """What a list calls it."""
+        return "  ".join([self.type, *(str(value) for _, value in self.keys[:1])])
 
     def box(self, name: str, kind: str) -> Box:
         """What a new one looks like in a kind of graph."""
-        return node_box(Node(name, self.type, {}, self.version), self.node_type, kind)
+        return node_box(Node(name, self.type, dict(self.keys), self.version), self.node_type, kind)
 
 
 def offers_for(workspace: Workspace, path: Path) -> list[Offer]:
@@ -125,7 +131,7 @@ def matching(offers: Iterable[Offer], query: str) -> list[Offer]:
     def has(offer: Offer, word: str) -> bool:
         text = " ".join([offer.doc.casefold(), *OTHER_NAMES.get(offer.type, ())])
         starts_a_word = re.search(rf"(?<![a-z]){re.escape(word)}", text)
-        return bool(starts_a_word) or word in f"{offer.type} {offer.name}".casefold()
+        return bool(starts_a_word) or word in f"{offer.title} {offer.name}".casefold()
 
     found = [offer for offer in offers if all(has(offer, word) for word in words)]
     if not words:

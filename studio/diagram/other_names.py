@@ -1,6 +1,15 @@
-"""What other shader editors call our nodes, so that a search finds them by those names too."""
+"""What other editors call our nodes, so that a search finds them by those names too."""
 
 OTHER_NAMES = {
+    "animation.additive": ("apply additive", "add2"),
+    "animation.blend": ("blend space 1d", "blend tree"),
+    "animation.blend_2d": ("blend space 2d", "blend tree", "freeform"),
+    "animation.clip": ("sequence player",),
+    "animation.cross_fade": ("crossfade", "state machine", "transition", "one shot", "montage"),
+    "animation.look_at": ("aim",),
+    "animation.mask": ("layered blend per bone", "avatar mask", "bone filter"),
+    "animation.morph": ("blend shape", "shape key"),
+    "animation.reach": ("two bone ik", "inverse kinematics"),
     "color.adjust": ("hue shift", "saturation", "contrast"),
     "color.gradient": ("color ramp", "sample gradient"),
     "color.invert": ("one minus", "invert colors"),

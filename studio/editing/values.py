@@ -1,6 +1,6 @@
 """Edits an unwired value on its node."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
@@ -10,14 +10,18 @@ from PySide6.QtWidgets import QColorDialog, QMenu
 from ...compiler.expressions.conversions import choices_of
 from ...nodes.port_types import core
 from .. import theme
+from ..diagram.animation_marks import CROSS_FADE
 from ..diagram.fitting import declared_type
 from ..diagram.model import End, Socket
 from ..diagram.typed_values import as_typed, from_typed
 from ..diagram.values import hex_color
+from ..editors.animation.names import SORTS, names_in
 from ..plain_text import caption
 
 if TYPE_CHECKING:
     from ..graph_editor import GraphEditor
+
+MAX_MENU_ITEMS = 200  # the rest can be typed
 
 
 def set_value(editor: "GraphEditor", end: End, value: Any) -> None:
@@ -28,7 +32,7 @@ def set_value(editor: "GraphEditor", end: End, value: Any) -> None:
 def edit_value(editor: "GraphEditor", end: End) -> None:
     """Toggles it, offers its choices or colours, or lets it be typed."""
     socket = editor.diagram.socket(end)
-    field, port = editor.canvas.mirror.boxes[end.node].field_of(end), socket.port
+    port = socket.port
     assert port
     if socket.editor == "bool":
         set_value(editor, end, socket.held is not True)
@@ -38,21 +42,65 @@ def edit_value(editor: "GraphEditor", end: End) -> None:
     elif socket.editor == "color":
         _pick_color(editor, socket)
     elif socket.editor == "choice":
-        menu = QMenu(editor)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for choice in choices_of(core(port.type)):
-            action = menu.addAction(caption(choice))
-            action.triggered.connect(lambda _=False, choice=choice: set_value(editor, end, choice))
-            if choice == socket.held:
-                menu.setActiveAction(action)
-        menu.popup(editor.canvas.mapToGlobal(editor.canvas.mapFromScene(field.bottomLeft())))
+        choices = {each: each for each in choices_of(core(port.type))}
+        _pop_up(editor, socket, _offer(editor, socket, choices))
+    elif names := _names_for(editor, socket):
+        _pick_name(editor, socket, names)
     else:
-        declared = declared_type(editor.diagram.boxes[end.node], socket)
-        editor.typing.open(
-            field,
-            as_typed(socket),
-            lambda text: _write(editor, end, lambda: from_typed(text, port, declared)),
-        )
+        _type(editor, socket)
+
+
+def _names_for(editor: "GraphEditor", socket: Socket) -> list[str]:
+    port, box = socket.port, editor.diagram.boxes[socket.end.node]
+    is_naming = (box.subtitle, socket.label) == (CROSS_FADE, "motions")  # which makes them up
+    if not port or port.refers not in SORTS or is_naming or isinstance(socket.held, dict):
+        return []
+    return names_in(editor, port.refers, box.name)
+
+
+def _type(editor: "GraphEditor", socket: Socket) -> None:
+    end, port = socket.end, socket.port
+    assert port
+    declared = declared_type(editor.diagram.boxes[end.node], socket)
+    editor.typing.open(
+        editor.canvas.mirror.boxes[end.node].field_of(end),
+        as_typed(socket),
+        lambda text: _write(editor, end, lambda: from_typed(text, port, declared)),
+    )
+
+
+def _pick_name(editor: "GraphEditor", socket: Socket, names: list[str]) -> None:
+    """Of a list, a click puts one in or takes it out."""
+    held, choices = socket.held, dict[str, Any]()
+    for name in names[:MAX_MENU_ITEMS]:
+        if isinstance(held, list):
+            others = [each for each in held if each != name]
+            choices[name] = (others if name in held else [*held, name]) or None
+        else:
+            choices[name] = name
+    menu = _offer(editor, socket, choices)
+    menu.addSeparator()
+    menu.addAction("Type\N{HORIZONTAL ELLIPSIS}", lambda: _type(editor, socket))
+    _pop_up(editor, socket, menu)
+
+
+def _offer(editor: "GraphEditor", socket: Socket, choices: Mapping[str, Any]) -> QMenu:
+    menu = QMenu(editor)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for text, value in choices.items():
+        action = menu.addAction(caption(text))
+        action.triggered.connect(lambda _=False, value=value: set_value(editor, socket.end, value))
+        if isinstance(socket.held, list):
+            action.setCheckable(True)
+            action.setChecked(text in socket.held)
+        elif text == socket.held:
+            menu.setActiveAction(action)
+    return menu
+
+
+def _pop_up(editor: "GraphEditor", socket: Socket, menu: QMenu) -> None:
+    field = editor.canvas.mirror.boxes[socket.end.node].field_of(socket.end)
+    menu.popup(editor.canvas.mapToGlobal(editor.canvas.mapFromScene(field.bottomLeft())))
 
 
 def _write(editor: "GraphEditor", end: End, value: Callable[[], Any]) -> None:

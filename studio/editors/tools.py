@@ -23,6 +23,7 @@ TOOLS: dict[str, tuple[str, str]] = {
     "fuzzy": ("fuzzy.panel", "FuzzyPanel"),
     "physics": ("physics.panel", "PhysicsPanel"),
     "material": ("material.panel", "MaterialPanel"),
+    "animation": ("animation.panel", "AnimationPanel"),
 }
 
 _BESIDE = "Generated Code"

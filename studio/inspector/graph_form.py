@@ -10,6 +10,7 @@ from ...compiler.kinds.nfa.machine import ON_MATCH
 from ...graphs.model import BOUNDARIES
 from ...nodes.port_types import BOOL, FLOAT, STR, Choice, Maybe
 from ...nodes.ports import Port, fields_of
+from ...runtime.assets.formats import MODEL_SUFFIXES
 from ..diagram.material_marks import has_surface, surface_ports
 from ..diagram.model import End
 from ..diagram.values import default_of
@@ -20,6 +21,7 @@ from . import training
 from .declarations import NEW, Declaration, declare, name_row
 from .events_form import event_rows
 from .fields import NamesField
+from .names import names_for
 from .node_form import Requests
 from .rows import Action, Entry, Heading, Row
 from .scopes import scope_of
@@ -32,6 +34,7 @@ _SETTINGS = {
     "length": Port("length", Maybe(FLOAT), None, doc="In seconds. By default, to the last key."),
     "loop": Port("loop", BOOL, False, doc="Whether the clip starts over at its end."),
     "fps": Port("fps", FLOAT, 30, doc="The frames a second that the timeline snaps to."),
+    "model": Port("model", STR, doc="What it animates.", asset=tuple(MODEL_SUFFIXES)),
     **fields_of(Settings),
 }
 _REPEATS = {"unless nested": None, "always": True, "never": False}
@@ -64,7 +67,7 @@ def _setting_row(editor: GraphEditor, key: str) -> Entry:
         key,
         port,
         write=lambda value: slot.write(None if value == "" else value),
-        names=names.get(key),
+        names=names.get(key) or names_for(editor, port),
         widget=NamesField if key == "initial" else None,
         actions=reset,
     )

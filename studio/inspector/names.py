@@ -20,14 +20,17 @@ from ...runtime.assets.images import IMAGE_SUFFIXES
 from ...runtime.events import ACTION_EVENTS, ANY_EVENT, BUILT_IN
 from ...runtime.input import NAMES
 from ...runtime.render import Objects
+from ..editors.animation import names as rig_names
 from ..graph_editor import GraphEditor
 from ..project_files import is_material
 
 _MOST_PATHS = 2_000  # inside one scene's prefabs, which a table may place 100,000 times
 
 
-def names_for(editor: GraphEditor, port: Port) -> Callable[[], list[str]] | None:
+def names_for(editor: GraphEditor, port: Port, node: str = "") -> Callable[[], list[str]] | None:
     """What finds the names that a port could hold, if it names anything."""
+    if port.refers in rig_names.SORTS:
+        return functools.partial(rig_names.names_in, editor, port.refers, node)
     if port.refers == "effect":
         return lambda: list(_effects(editor))
     if port.refers == "level":

@@ -104,7 +104,8 @@ class Slot:
 
     def entry(self, label: str, port: Port, key: Key = (), **more: Any) -> Entry:
         """Its one row."""
-        more = {"names": names_for(self.editor, port), "write": self.write} | more
+        names = names_for(self.editor, port, next(iter(self.written), ""))
+        more = {"names": names, "write": self.write} | more
         return Entry(
             key or self.path,
             label,

@@ -1,8 +1,19 @@
 """What each graph is doing, as the studio shows it. `runtime.debugging.live` gathers it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
+
+
+class Weights(NamedTuple):
+    """An animation graph, for one character. `runtime.debugging` describes the fields."""
+
+    character: str
+    nodes: Mapping[str, float] = {}
+    wires: Sequence[tuple[str, str, str, float]] = ()
+    playheads: Mapping[str, tuple[float, float, Sequence[float]]] = {}
+    points: Mapping[str, tuple[str, Sequence[float], Sequence[Sequence[float]]]] = {}
+    playing: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -23,6 +34,7 @@ class Live:
     fired: frozenset[tuple[str, int | str]] = frozenset()  # as `trace.fired` tells of them
     ran: frozenset[str] = frozenset()
     crossed: frozenset[tuple[str, str]] = frozenset()  # a state, and `entry` or `exit`
+    weights: Weights | None = None
 
     @classmethod
     def of_each(cls, tick: int, report: Mapping[str, Any]) -> dict[str, "Live"]:
@@ -37,6 +49,7 @@ class Live:
                 frozenset(map(tuple, each["fired"])),
                 frozenset(each["ran"]),
                 frozenset(map(tuple, each["crossed"])),
+                Weights(**each["weights"]) if "weights" in each else None,
             )
             for source, each in report.items()
         }

@@ -79,6 +79,7 @@ class Player(QObject):
         self._compile_failure = self._load_failure = ""
         self._shelf: Shelf | None = None
         self._plotted: list[tuple[str, str]] = []
+        self._weighed = ""
         self._taps: list[Tap] = []
         self._plans: dict[str, Plan | None] = {}
         self.assets = AssetWatch(self)
@@ -179,6 +180,12 @@ class Player(QObject):
         if self._process:
             self._process.send("plot", numbers=self._plotted)
 
+    def weigh(self, source: str) -> None:
+        """Chooses the animation graph whose `Live` has weights, or with no source none."""
+        if source != self._weighed:
+            self._weighed = source
+            self.send("weigh", source=source)
+
     def tap(self, taps: Iterable[Tap]) -> None:
         """Chooses what `tapped` reports."""
         self._taps = list(taps)
@@ -270,6 +277,7 @@ class Player(QObject):
         process.ended.connect(self._ended)
         process.send("resize", size=self._size)
         process.send("plot", numbers=self._plotted)
+        process.send("weigh", source=self._weighed)
         process.send("wish", wish=self.wish)
         self.tap(self._taps)
         self.outline(self.layers)

@@ -38,7 +38,9 @@ class PlayClip(Playhead):
 
     def start(
         self,
-        clip: Annotated[str, Setting, "Its name, unless the file has only one."] = "",
+        clip: Annotated[
+            str, Setting, Refers("clip"), "Its name, unless the file has only one."
+        ] = "",
         file: File = "",
         loop: Annotated[bool, Setting, "Otherwise it plays once, and holds its end."] = True,
         marks: Annotated[list[ClipMark], Setting, "Besides the clip's own."] = [],  # noqa: B006

@@ -150,8 +150,8 @@ class Live(QObject):
             self._draft = makings, draft.text
         return self._draft[1]
 
-    def _take(self, order: Order, images: dict[str, QImage], faults: dict[str, list[str]]) -> None:
-        path = Path(order["path"])
+    def _take(self, order: Order, images: dict[str, QImage], answer: dict[str, Any]) -> None:
+        path, faults = Path(order["path"]), answer["faults"]
         self._images.setdefault(path, {}).update(images)
         if (
             self.editor

@@ -30,7 +30,9 @@ class Painter(QObject):
     It goes on by itself while pictures are due, or move.
     """
 
-    painted = Signal(object, object, object)  # an order, new images by name, and the faults
+    MODULE = f"{__package__}.child"
+
+    painted = Signal(object, object, object)  # an order, new images by name, and the answer
     failed = Signal(str)
     logged = Signal(str)
 
@@ -78,6 +80,11 @@ class Painter(QObject):
         self._patience.stop()
         self._assets.follow(())
 
+    def substance(self, order: Order) -> object:
+        """What an order asks for. Another size, time or angle would only end the process again."""
+        staging = order["staging"]
+        return order["texts"], order["assets"], staging and (staging.shape, staging.lights)
+
     def _reread_assets(self) -> None:
         self._asset_changes += 1
         self.wake()
@@ -92,12 +99,12 @@ class Painter(QObject):
         order["assets"] = self._asset_changes
         last = self._settled or {}
         self.is_done = (
-            order | {"time": last.get("time")} == last or _substance(order) == self._fatal
+            order | {"time": last.get("time")} == last or self.substance(order) == self._fatal
         )
         if self.is_done and not (self._moves and order["time"] != last.get("time")):
             return
         if self._process is None:
-            self._process = _Process(self, "The preview", f"{__package__}.child")
+            self._process = _Process(self, "The preview", self.MODULE)
             self._process.told.connect(self._hear)
             self._process.printed.connect(self._log)
             self._process.ended.connect(self._end)
@@ -120,7 +127,7 @@ class Painter(QObject):
         self.painted.emit(
             order,
             dict(zip((name for name, *_ in pictures), images, strict=True)),
-            message["faults"],
+            message,
         )
         self._next.start(max(0, _FRAME_MS - self._since_sent.elapsed()) * message["is_done"])
 
@@ -140,14 +147,8 @@ class Painter(QObject):
 
     def _give_up(self, why: str) -> None:
         """The next edit starts another process."""
-        self._fatal = self._out and _substance(self._out)
+        self._fatal = self._out and self.substance(self._out)
         self.stop()
         self.is_done, self._moves, self._settled = True, False, None
         self.logged.emit(why)
         self.failed.emit(why)
-
-
-def _substance(order: Order) -> object:
-    """Another size, time or angle would only end the process again."""
-    staging = order["staging"]
-    return order["texts"], order["assets"], staging and (staging.shape, staging.lights)

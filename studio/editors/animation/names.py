@@ -1,0 +1,119 @@
+"""The clips, joints, morphs and motions that a port could name, in any kind of graph."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ....compiler.report import Problem
+from ....compiler.units import Unit, with_subgraphs
+from ....compiler.workspace import Workspace
+from ....graphs import GraphError, GraphFile
+from ....graphs.model import SUFFIXES, items_of
+from ....runtime.errors import WireworkError
+from ...diagram.animation_marks import ANIMATION, CLIP, CROSS_FADE
+from ...diagram.offers import Offer
+
+if TYPE_CHECKING:
+    from ....runtime.assets.rigs import Rig
+    from ...graph_editor import GraphEditor
+
+SORTS = "clip", "joint", "morph", "motion"
+_PLAIN = "scene.animation"
+
+
+def names_in(editor: "GraphEditor", sort: str | None, node: str = "") -> list[str]:
+    """Those of the model that a node is about or, if that isn't known, of all that it could be."""
+    workspace, graph = editor.project.workspace, editor.document.graph
+    if sort == "motion":
+        return list(dict.fromkeys(_motions(workspace, graph, node)))
+    if sort != "clip" and graph.kind != ANIMATION:
+        from ..rig.names import rig_names
+
+        return rig_names(editor, sort or "")
+    models = _models(workspace, graph, node, sort)
+    return list(dict.fromkeys(name for rig in _rigs(workspace, models) for name in _of(rig, sort)))
+
+
+def with_clips(editor: "GraphEditor", offers: list[Offer]) -> list[Offer]:
+    """Some offers, with a node for each of the model's clips. Animation's own come first."""
+    plain = next(each for each in offers if each.type == CLIP)
+    clips = [
+        plain._replace(name=_node_name(name), keys=(("clip", name),))
+        for name in names_in(editor, "clip")
+    ]
+    return sorted([*offers, *clips], key=lambda each: not each.type.startswith(f"{ANIMATION}."))
+
+
+def host_of(workspace: Workspace, path: Path) -> Unit | None:
+    """An animation graph itself, if it has a model, or else the first with one that uses it."""
+    unit = workspace.compile(path)
+    if workspace.graph(path).settings.get("model"):
+        return unit
+    hosts = (g for g in _graphs(workspace, ANIMATION) if g.settings.get("model"))
+    units = (workspace.compile(each.path) for each in hosts)
+    return next((each for each in units if unit in with_subgraphs([each])), None)
+
+
+def _node_name(clip: str) -> str:
+    """`Armature|Run Fast` gives `run_fast`."""
+    return re.sub(r"\W+", "_", clip.rpartition("|")[2]).strip("_").lower() or "clip"
+
+
+def _of(rig: "Rig", sort: str | None) -> Any:
+    return {"clip": rig.clips, "joint": rig.skeleton.names}.get(sort or "", rig.morphs.names)
+
+
+def _rigs(workspace: Workspace, models: list[tuple[Any, GraphFile]]) -> "Iterator[Rig]":
+    from ....runtime.assets.loading import load_rig
+
+    paths = dict[Path, None]()
+    for written, graph in models:
+        if isinstance(written, str) and written and not written.lower().endswith(SUFFIXES):
+            with contextlib.suppress(Problem, GraphError):
+                paths[workspace.find(written, graph.path)] = None
+    for path in paths:
+        with contextlib.suppress(WireworkError, OSError):  # the compiler reports it
+            if rig := load_rig(path):
+                yield rig
+
+
+def _models(
+    workspace: Workspace, graph: GraphFile, node: str, sort: str | None
+) -> list[tuple[Any, GraphFile]]:
+    keys = graph.nodes[node].keys if node in graph.nodes else {}
+    if sort == "clip" and keys.get("file"):
+        return [(keys["file"], graph)]
+    if graph.kind == ANIMATION:
+        host = host_of(workspace, graph.path)
+        graph = workspace.graph(host.path) if host else graph
+        return [(graph.settings.get("model"), graph)]
+    parent = graph.nodes.get(graph.parents.get(node, ""))
+    return [(parent.keys.get("model"), graph)] if parent else [*_plainly_played(workspace)]
+
+
+def _plainly_played(workspace: Workspace) -> Iterator[tuple[Any, GraphFile]]:
+    for scene in _graphs(workspace, "scene"):
+        for name, node in scene.nodes.items():
+            if node.type == _PLAIN and (parent := scene.nodes.get(scene.parents.get(name, ""))):
+                yield parent.keys.get("model"), scene
+
+
+def _motions(workspace: Workspace, graph: GraphFile, node: str) -> Iterator[str]:
+    if node in graph.nodes and graph.nodes[node].type == CROSS_FADE:
+        fades, models = [graph.nodes[node]], []
+    else:
+        nodes = (n for each in _graphs(workspace, ANIMATION) for n in each.nodes.values())
+        fades, models = [n for n in nodes if n.type == CROSS_FADE], [*_plainly_played(workspace)]
+    for fade in fades:
+        listed = items_of(fade.keys.get("motions", ["idle"]), ())
+        yield from (name for _, name in listed if isinstance(name, str))
+    yield from (name for rig in _rigs(workspace, models) for name in rig.clips)
+
+
+def _graphs(workspace: Workspace, kind: str) -> Iterator[GraphFile]:
+    for path in workspace.graphs:
+        with contextlib.suppress(GraphError):
+            if (graph := workspace.graph(path)).kind == kind:
+                yield graph

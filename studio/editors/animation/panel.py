@@ -1,0 +1,195 @@
+"""The tool of animation graphs: the model as the graph poses it, and what there is to try."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QColor, QHideEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+
+from ....graphs.model import items_of, split_reference
+from ....nodes.port_types import FLOAT
+from ... import theme
+from ...diagram.animation_marks import BLENDS
+from ...docks import Visibility
+from ...icons import icon, icon_button
+from ...plain_text import Elided
+from ..material.ball_view import BallView
+from ..scene.bar import button
+from ..scene.painting import draw_note
+from .blend_plot import Blend, BlendPlot
+from .controls import Controls
+from .preview import NO_MODEL, Preview
+
+if TYPE_CHECKING:
+    from ...window import StudioWindow
+
+_SPEEDS = {"Full speed": 1.0, "Half speed": 0.5, "Quarter speed": 0.25, "Tenth speed": 0.1}
+_FRESH_S, _SHOWN_S = 0.25, 3.0  # of the graph's time, for a mark
+
+
+class FigureView(BallView):
+    """The latest marks are listed over the picture, the newest first."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.marks: list[tuple[float, str]] = []  # each one's age, and its name
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for line, (age, name) in enumerate(self.marks):
+                painter.setOpacity(min(1.0, _SHOWN_S - age))
+                color = QColor(theme.WARNING if age < _FRESH_S else theme.TEXT)
+                draw_note(painter, self.rect(), name, (0, 10 + 25 * line), color.name())
+
+
+class AnimationPanel(QWidget):
+    """The weights go on showing on the canvas while it is hidden."""
+
+    share = 0.34  # of the window's height
+
+    def __init__(self, window: "StudioWindow") -> None:
+        super().__init__(autoFillBackground=True)
+        self._window = window
+        self._blend = ""  # the last that was selected
+        self.preview = Preview(window, self)
+        self.view, self.plot, self.controls = FigureView(), BlendPlot(), Controls(self.preview)
+        self.subject, self.speed = Elided(), QComboBox()
+        self.pause = button("", "Stop the clock", self._set_speed)
+        self.step, self.restart = icon_button("step"), icon_button("restart")
+        self._lay_out()
+        self._dock = Visibility(self)
+        self._dock.follow(window.tools.dock)
+        self._dock.is_seen = True
+        self._dock.changed.connect(self._stage)
+        self.view.changed.connect(self._stage)
+        self.speed.activated.connect(self._set_speed)
+        self.step.clicked.connect(self._step)
+        self.restart.clicked.connect(self.preview.restart)
+        self.plot.dragged.connect(self._drag)
+        self.plot.let_go.connect(self._let_go)
+        self.preview.changed.connect(self._refresh)
+        window.tabs.shown.connect(self._refresh)
+        self.preview.follow()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._stage()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stage()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.preview.close()
+
+    def _lay_out(self) -> None:
+        self.pause.setIcon(icon("pause"))
+        self.step.setToolTip("Run one tick")
+        self.restart.setToolTip("Start again")
+        self.speed.addItems(list(_SPEEDS))
+        self.speed.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        bar = QHBoxLayout()
+        bar.setContentsMargins(4, 3, 4, 3)
+        for each in (self.pause, self.step, self.restart, self.speed):
+            bar.addWidget(each)
+        bar.addWidget(self.subject, 1)
+        splitter = QSplitter(childrenCollapsible=False)
+        for each in (self.view, self.plot, self.controls):
+            splitter.addWidget(each)
+        splitter.setSizes([4000, 2600, 3400])
+        whole = QVBoxLayout(self)
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.setSpacing(0)
+        whole.addLayout(bar)
+        whole.addWidget(splitter, 1)
+
+    def _stage(self) -> None:
+        is_seen = self.isVisible() and self._dock.is_seen
+        self.preview.staging = self.view.staging if is_seen else None
+        self.preview.wake()
+
+    def _set_speed(self) -> None:
+        self.preview.run_at(_SPEEDS[self.speed.currentText()] * (not self.pause.isChecked()))
+
+    def _step(self) -> None:
+        self.pause.setChecked(True)
+        self._set_speed()
+        self.preview.step()
+
+    def _refresh(self) -> None:
+        preview = self.preview
+        if not (self.isVisible() and preview.editor and preview.editor is self._window.tabs.editor):
+            return
+        in_game = preview.in_game
+        for each in (self.pause, self.step, self.restart, self.speed, self.plot):
+            each.setEnabled(not in_game)
+        self.view.setVisible(not in_game)
+        self.controls.setVisible(not in_game)
+        self.plot.show_blend(self._plotted())
+        if in_game and in_game.weights:
+            name = in_game.weights.character
+            text = f"Showing {name}" if name else "The chosen agent doesn't use this graph"
+            self.subject.show_text(
+                f"{text}. Click a character in the viewport to choose it.", "dim"
+            )
+            return
+        self.subject.show_text(f"Inside {preview.host}" * (preview.host != preview.source), "dim")
+        self.controls.refresh()
+        now, fault = preview.answer.get("tick", 0) / 60, preview.fault
+        self.view.marks = [(now - at, n) for at, n in reversed(preview.sent) if now - at < _SHOWN_S]
+        note = fault + "\nThis is the last good version." * bool(fault and preview.picture)
+        is_fault = fault not in ("", NO_MODEL)
+        note = note or "Starting…" * (not preview.picture)
+        self.view.show_picture(preview.picture, note, is_fault=is_fault)
+
+    def _plotted(self) -> Blend | None:
+        """The selected blend, or the last that was, or else the one with the most axes."""
+        editor, live = self.preview.editor, self.preview.live
+        if not (editor and live and live.weights):
+            return None
+        nodes, points = editor.document.graph.nodes, live.weights.points
+        names = [name for name in points if name in nodes and nodes[name].type in BLENDS]
+        chosen = [name for name in (*editor.canvas.selection(), self._blend) if name in names]
+        if not (names := chosen or sorted(names, key=lambda n: -len(BLENDS[nodes[n].type]))):
+            return None
+        node, self._blend = nodes[names[0]], names[0]
+        path, point, poses = points[node.name]
+        wired = [_source_of(each) for _, each in items_of(node.keys.get("poses"), ())]
+        titles = wired if len(wired) == len(poses) else [""] * len(poses)
+        return Blend(
+            node.name,
+            [self._driver(node.keys.get(axis)) or axis for axis in BLENDS[node.type]],
+            point,
+            [(title, x, y, share) for title, (x, y, share) in zip(titles, poses, strict=True)],
+            path in self.preview.take.points and not self.preview.in_game,
+        )
+
+    def _driver(self, written: object) -> str:
+        """The input or variable that a port has as it is, if the controls have that."""
+        preview, take = self.preview, self.preview.take
+        ports = take.variables | (take.inputs if preview.host == preview.source else {})
+        table = written if isinstance(written, dict) else {}
+        section, _, name = str(table.get("from", "")).partition(".")
+        name = name if section in ("inputs", "variables") else str(table.get("expr", "")).strip()
+        return name if name in ports and ports[name].type == FLOAT else ""
+
+    def _drag(self, point: list[float]) -> None:
+        editor, live, take = self.preview.editor, self.preview.live, self.preview.take
+        if not (editor and live and live.weights and self._blend in live.weights.points):
+            return
+        node = editor.document.graph.nodes[self._blend]
+        drivers = [self._driver(node.keys.get(axis)) for axis in BLENDS[node.type]]
+        take.values |= {name: value for name, value in zip(drivers, point, strict=False) if name}
+        if not all(drivers):
+            take.points[live.weights.points[self._blend][0]] = point
+        self.preview.wake()
+
+    def _let_go(self) -> None:
+        self.preview.take.points.clear()
+        self.preview.wake()
+
+
+def _source_of(wire: object) -> str:
+    reference = str(wire.get("from", "")) if isinstance(wire, dict) else ""
+    node, port = split_reference(reference)
+    return port or "" if node == "inputs" else node

@@ -1,0 +1,238 @@
+"""Keeps the animation graph in front running in the child, while no game runs it."""
+
+import time
+from collections import deque
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtGui import QImage
+
+from ....compiler.kinds.animation.facts import facts_of
+from ....compiler.units import Unit
+from ....graphs import GraphError
+from ....nodes.ports import Port
+from ...diagram.animation_marks import ANIMATION, is_pose
+from ...graph_editor import GraphEditor
+from ...play.building import Build, Shelf, build_of
+from ...play.faults import failure_line
+from ...play.live import Live
+from ..material.painter import Order, Painter
+from ..material.staging import Staging
+from .names import host_of
+
+if TYPE_CHECKING:
+    from ...window import StudioWindow
+
+NO_MODEL = "Choose the graph's model in the inspector, with no node selected."
+_WAKING = QEvent.Type.WindowStateChange, QEvent.Type.Show
+_MOST_SENT, _MOST_ASKED = 8, 16
+
+
+class _Painter(Painter):
+    MODULE = f"{__package__}.child"
+
+    def substance(self, order: Order) -> object:
+        return order["load"], order["assets"], order["take"]
+
+
+@dataclass
+class Take:
+    """The last good build of a graph that has a model, and all that the user has set for it."""
+
+    number: int
+    build: Build | None = None
+    load: dict[str, Any] = field(default_factory=dict)
+    motions: list[str] = field(default_factory=list)
+    inputs: dict[str, Port] = field(default_factory=dict)
+    variables: dict[str, Port] = field(default_factory=dict)
+    values: dict[str, Any] = field(default_factory=dict)
+    velocity: list[float] = field(default_factory=lambda: [0.0, 0.0, 0.0])
+    objects: dict[str, list[float]] = field(default_factory=dict)
+    points: dict[str, list[float]] = field(default_factory=dict)  # by a blend's path
+    asked: list[tuple[int, str]] = field(default_factory=list)
+
+
+class Preview(QObject):
+    """After a change to its `take`, call `wake`."""
+
+    changed = Signal()
+
+    def __init__(self, window: "StudioWindow", parent: QObject) -> None:
+        super().__init__(parent)
+        self._window, self._project = window, window.project
+        self.editor: GraphEditor | None = None
+        self.source = self.host = ""  # of the graph in front, and of the one that runs
+        self.take = Take(0)
+        self.staging: Staging | None = None  # while the picture is in sight
+        self.speed = 1.0  # 0 is paused
+        self.picture: QImage | None = None
+        self.answer: dict[str, Any] = {}
+        self.sent = deque[tuple[float, str]](maxlen=_MOST_SENT)
+        self._live: Live | None = None
+        self._failure = self._fault = ""  # the compiler's, and the child's
+        self._takes: dict[Path, Take] = {}
+        self._count = 0
+        self._shelf: Shelf | None = None
+        self._time, self._read_at = 0.0, time.monotonic()
+        self._was_in_game = False
+        self.painter = _Painter(self, self._order)
+        self.painter.painted.connect(self._hear)
+        self.painter.failed.connect(self._fail)
+        self.painter.logged.connect(window.log.add)
+        self._project.changed.connect(self.follow)
+        window.tabs.shown.connect(self._follow_tab)
+        window.playing.player.debugged.connect(self._follow_game)
+        window.installEventFilter(self)
+
+    @property
+    def in_game(self) -> Live | None:
+        """What the game has of the graph, if any of its characters uses it."""
+        live = self._window.playing.live_of(self.source) if self._window.debugging.is_on else None
+        return live if live and live.weights else None
+
+    @property
+    def live(self) -> Live | None:
+        """What the canvas shows."""
+        return self.in_game or self._live
+
+    @property
+    def fault(self) -> str:
+        """Why what runs isn't the graph as it stands."""
+        return self._failure or self._fault
+
+    def wake(self) -> None:
+        """Sends what has been set."""
+        self.painter.wake()
+        self.changed.emit()
+
+    def play(self, motion: str) -> None:
+        """Asks for a motion, as game logic would."""
+        self._count += 1
+        self.take.asked = [*self.take.asked[-_MOST_ASKED:], (self._count, motion)]
+        self.wake()
+
+    def run_at(self, speed: float) -> None:
+        """Slows the clock, or with 0 stops it."""
+        self._now()
+        self.speed = speed
+        self.wake()
+
+    def step(self) -> None:
+        """Lets a tick's time pass."""
+        self._time += 1 / 60
+        self.wake()
+
+    def restart(self) -> None:
+        """Starts it afresh, with the values as they have been set."""
+        self._count += 1
+        self.take.number, self.take.asked = self._count, []
+        self.sent.clear()
+        self.wake()
+
+    def close(self) -> None:
+        """Ends the process."""
+        self.editor = None
+        self.painter.stop()
+        if self._shelf:
+            self._shelf.close()
+        self._shelf, self._takes = None, {}
+
+    def follow(self) -> None:
+        """Turns to the graph in front, as it now stands."""
+        editor = self._window.tabs.editor
+        editor = editor if editor and editor.document.graph.kind == ANIMATION else None
+        if editor is not self.editor:
+            self.editor, self._live = editor, None
+            self._window.playing.show_preview({})
+        if editor is None:
+            return
+        self.source = self._project.unit(editor.document.path).source
+        host = host_of(self._project.workspace, editor.document.path)
+        take = self._takes.setdefault(host.path if host else editor.document.path, Take(0))
+        self.host, self._failure = host.source if host else self.source, NO_MODEL
+        if host:
+            self._build(take, host)
+        if take is not self.take:
+            self.take, self.picture, self.answer, self._fault = take, None, {}, ""
+            self.restart()
+        self.wake()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _WAKING:
+            self.painter.wake()
+        return False
+
+    def _follow_tab(self) -> None:
+        if self._window.tabs.editor is not self.editor:
+            self.follow()
+
+    def _follow_game(self) -> None:
+        if self.editor and ((is_in_game := bool(self.in_game)) or self._was_in_game):
+            self._was_in_game, self._live = is_in_game, None
+            self._window.playing.show_preview({})
+            self.wake()
+
+    def _build(self, take: Take, unit: Unit) -> None:
+        try:
+            build = build_of(self._project.workspace, unit)
+            if build != take.build:
+                self._shelf = self._shelf or Shelf()
+                where = {"folder": self._shelf.put(build), "root": str(build.root)}
+                take.build, take.load = build, where | {"stamp": build.stamp}
+        except (GraphError, OSError) as error:
+            self._failure = failure_line(error)
+            return
+        facts, former = facts_of(unit), take.inputs | take.variables
+        self._failure, take.motions = "", facts.motions
+        take.inputs = {n: p for n, p in unit.interface.inputs.items() if not is_pose(p.type)}
+        take.variables = {name: each.port for name, each in facts.variables.items()}
+        types = {name: port.type for name, port in (take.inputs | take.variables).items()}
+        take.values = {n: v for n, v in take.values.items() if types.get(n) == former[n].type}
+
+    def _now(self) -> float:
+        last, self._read_at = self._read_at, time.monotonic()
+        self._time += (self._read_at - last) * self.speed
+        return self._time
+
+    def _order(self) -> Order | None:
+        editor, take = self.editor, self.take
+        is_seen = editor and editor is self._window.tabs.editor and editor.isVisible()
+        if not (is_seen and take.load) or self._window.isMinimized() or self.in_game:
+            return None
+        return {
+            "path": "",
+            "load": take.load,
+            "source": self.source,
+            "take": take.number,
+            "time": self._now(),
+            "values": dict(take.values),
+            "velocity": take.velocity,
+            "objects": dict(take.objects),
+            "points": dict(take.points),
+            "asked": take.asked,
+            "staging": self.staging,
+        }
+
+    def _hear(self, order: Order, images: dict[str, QImage], answer: dict[str, Any]) -> None:
+        is_current = (order["take"], order["source"]) == (self.take.number, self.source)
+        if not (self.editor and is_current) or self.in_game:
+            return
+        self.picture, self.answer = images.get("", self.picture), self.answer | answer
+        self.sent += map(tuple, answer["sent"])
+        if entry := answer.get("graph"):
+            lives = Live.of_each(answer["tick"], {self.source: entry})
+            self._live = lives[self.source]
+            self._window.playing.show_preview(lives)
+        source, node, message = answer["fault"] or ("", "", "")
+        self._fault = f"Node {node!r}: {message}" if node else message
+        graph = self.editor.document.graph
+        is_here = source == self.source and node in graph.nodes
+        faults = [graph.toml.diagnostic(("nodes", node), message)] if is_here else []
+        self._project.set_preview_faults(graph.path, faults)
+        self.changed.emit()
+
+    def _fail(self, why: str) -> None:
+        self._fault = why
+        self.changed.emit()
