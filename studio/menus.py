@@ -102,6 +102,8 @@ class Menus(QObject):
 
     def _run(self, command: Command) -> None:
         enter_typing(self._window)
+        if command.menu in ("Game", "Debug"):
+            self._window.clips.catch_up()
         command.run()
 
 

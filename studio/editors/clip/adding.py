@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ....runtime.assets import MODEL_SUFFIXES
+from ....runtime.assets.images import IMAGE_SUFFIXES
 from ...project_files import files_of
 from ...quick_pick import Pick, QuickPick
 from .addresses import Address
@@ -24,15 +25,16 @@ class Adding:
         return targets_of(clip.project.workspace, clip.document.path, clip.written, self._host)
 
     def choices(self, sort: str) -> Sequence[str]:
-        """The values that a key of a model, a camera or an event could have."""
+        """The values that a key of a model, an image, a camera or an event could have."""
         project = self._clip.project
         if sort == "camera":
             return [each.path for each in self.targets() if each.type == "scene.camera"]
         if sort == "event":
             table = project.workspace.project and project.workspace.project.file.data.get("events")
             return list(table) if isinstance(table, dict) else []
-        models = (p for p in files_of(project.workspace) if p.suffix.lower() in MODEL_SUFFIXES)
-        return [path.relative_to(project.root).as_posix() for path in models]
+        suffixes = IMAGE_SUFFIXES if sort == "image" else MODEL_SUFFIXES
+        files = (p for p in files_of(project.workspace) if p.suffix.lower() in suffixes)
+        return [path.relative_to(project.root).as_posix() for path in files]
 
     def ask(self) -> None:
         """The new track has a key at the playhead, with the value that the scene gives."""

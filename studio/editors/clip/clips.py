@@ -64,7 +64,7 @@ class Clips(QObject):
 
     @property
     def history(self) -> "Turns | None":
-        """What takes Undo and Redo in a scene's tab that also edits a clip."""
+        """What takes Undo and Redo while a clip is on a timeline."""
         return timeline.turns if (timeline := self.timeline) else None
 
     def command(self, name: str) -> Callable[[], object] | None:
@@ -109,6 +109,11 @@ class Clips(QObject):
 
                 self._pages[editor] = ClipPage(self._window, editor)
             editor.show_page(self._pages[editor] if is_shown else None)
+
+    def catch_up(self) -> None:
+        """See `OpenClip.catch_up`."""
+        for clip in list(self._open.values()):
+            clip.catch_up()
 
     def put_back(self) -> None:
         """Brings back the docks. Call it before the window's arrangement is noted."""

@@ -200,7 +200,7 @@ class Desk(QWidget):
         for each in (self.sheet, self.curves):
             each.menu_requested.connect(lambda at: self._offer(_OF_KEYS, at))
         self.outline.menu_requested.connect(lambda at: self._offer(_OF_TRACKS, at))
-        self.sheet.key_requested.connect(lambda names, at: keying.insert_keys(clip, names, at))
+        self.sheet.key_requested.connect(self._insert_at)
         self.outline.key_requested.connect(lambda names: keying.toggle_keys(clip, names))
         for field in (*self.key_bar.findChildren(Number), *self.transport.findChildren(Number)):
             field.refused.connect(clip.refused)
@@ -218,6 +218,10 @@ class Desk(QWidget):
         self.transport.refresh()
         if self.sender() is self._window.focusWidget():
             QTimer.singleShot(0, self, self.setFocus)
+
+    def _insert_at(self, names: Collection[str], time: float) -> None:
+        self.clip.select({}, names)
+        keying.insert_keys(self.clip, names, time)
 
     def _delete(self) -> None:
         if self.clip.selection:

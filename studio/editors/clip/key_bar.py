@@ -49,7 +49,7 @@ class KeyBar(QWidget):
         self.text.entered.connect(lambda text: self._set(value=text.strip()))
         self.browse = button("…", "Choose from the project", self._ask_for_text)
         self.fade = Number(
-            "How long the model before takes to dissolve, in seconds. Blank is the track's",
+            "How long the one before takes to fade away, in seconds. Blank is the track's",
             lambda fade: self._set(fade=fade),
             _SECONDS,
             width=48,
@@ -104,7 +104,7 @@ class KeyBar(QWidget):
             (patch := QPixmap(16, 16)).fill(shown_color(values[0]))
             self.swatch.setIcon(patch)
         self.flag.setChecked(sort == "bool" and all(values))
-        is_text = sort in ("model", "camera", "event")
+        is_text = sort in ("model", "image", "camera", "event")
         self.text.show_text((is_text and _shared(values)) or "")
         self.fade.show_rounded(_shared(key.fade for *_, key in keys))
         way = _shared(key.interpolation or t.settings["interpolation"] for t, key in curved)
@@ -115,7 +115,7 @@ class KeyBar(QWidget):
             (self.swatch,): sort == "color",
             (self.flag,): sort == "bool",
             (self.text, self.browse): is_text,
-            (self._labels["fade"], self.fade): sort == "model",
+            (self._labels["fade"], self.fade): sort in ("model", "image"),
             (self.way,): any("interpolation" in each.settings for each in tracks),
         }
         for widgets, is_shown in shown.items():

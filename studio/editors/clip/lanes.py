@@ -71,7 +71,7 @@ class Lane:
         band = QRectF(left, self._middle - 8, right - left, 16)
         if sort == "event":
             draw_text(painter, band.adjusted(9, 0, -6, 0), key.value, theme.TEXT)
-        elif sort in ("model", "camera"):
+        elif sort in ("model", "image", "camera"):
             values = list(dict.fromkeys(each.value for each in track.keys))
             color = _SPANS[values.index(key.value) % len(_SPANS)]
             fade = track.settings.get("fade", 0) if key.fade is None else key.fade
@@ -81,7 +81,7 @@ class Lane:
             paint.setColorAt(1, faded(color, 170))
             if key.value:
                 painter.fillRect(band, paint)
-            title = PurePosixPath(key.value).name if sort == "model" else key.value
+            title = PurePosixPath(key.value).name if sort != "camera" else key.value
             band.setLeft(max(left + 10, 4))
             draw_text(painter, band.adjusted(0, 0, -6, 0), title or "none", theme.TEXT)
         elif sort == "bool":

@@ -10,7 +10,6 @@ from PySide6.QtGui import QGuiApplication
 from ....compiler.kinds.clip.reading import ClipReading, TrackReading, read_clip, read_track
 from ....graphs import Document, EditError, GraphError, Node
 from ....graphs.edits import Edit
-from ....graphs.model import HEADER
 from ...open_project import OpenProject
 from .addresses import Address, address_of
 from .revisions import Changed, Revision, Selection, index_at, keyed, on_frame, revised, tidy_time
@@ -19,7 +18,6 @@ from .writing import edit_tracks, write_keys
 _FRAME_MS = 16
 # Compiling a clip of this many characters is felt, so it waits for a pause in editing.
 _LONG, _PAUSE_MS = 100_000, 2_000
-_TOP_ORDER = (*HEADER, "length", "loop", "fps", "scene", "object", "model", "nodes", "layout")
 _TRACK_ORDER = ("type", "bypass", "interpolation", "keys")
 
 Changer = Callable[[TrackReading], Changed]
@@ -164,7 +162,7 @@ class OpenClip(QObject):
         """Writes one of the clip's own keys, such as `length`, or with None takes it out."""
         return self.apply(
             f"Set {name.capitalize()}",
-            lambda e: e.unset((name,)) if value is None else e.set((name,), value, _TOP_ORDER),
+            lambda e: e.unset((name,)) if value is None else e.set((name,), value),
         )
 
     def toggle_bypass(self, names: Collection[str]) -> bool:
@@ -176,6 +174,19 @@ class OpenClip(QObject):
                 edit.unset(location) if are_off else edit.set(location, True, _TRACK_ORDER)
 
         return self.apply("Bypass", change)
+
+    def travel(self, *, is_undo: bool) -> None:
+        """Undoes or redoes a step."""
+        document, history = self.document, self.project.history
+        if document.undo_link if is_undo else document.redo_link:
+            (history.undo if is_undo else history.redo)(document)
+        else:
+            self._step(document.undo if is_undo else document.redo)
+
+    def catch_up(self) -> None:
+        """Compiles now what was waiting for a pause."""
+        if self.project.workspace.texts.get(self.document.path) != self.document.text:
+            self.project.recompile()
 
     def _edit(self, label: str, change: Callable[[Edit], object]) -> None:
         with self.document.edit(label) as edit:
@@ -202,8 +213,8 @@ class OpenClip(QObject):
     def _compile_if_idle(self) -> None:
         if self.is_playing or QGuiApplication.mouseButtons():
             self._pause.start()
-        elif self.project.workspace.texts.get(self.document.path) != self.document.text:
-            self.project.recompile()
+        else:
+            self.catch_up()
 
     def _take_faults(self) -> None:
         faults: dict[str, list[str]] = {}

@@ -16,6 +16,7 @@ _INDENT, _BUTTON, _CHIP = 12, 20, 14
 _ICONS = {"track.marks": "flag", "track.cuts": "camera", "track.camera": "camera"}
 _ICONS |= {"track.position": "move", "track.rotation": "rotate", "track.scale": "scale"}
 _ICONS |= {"track.light": "bulb", "track.visible": "eye", "track.model": "asset"}
+_ICONS |= {"track.texture": "asset"}
 _ICONS |= {"track.morph": "settings"}
 
 

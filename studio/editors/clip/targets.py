@@ -29,7 +29,7 @@ from .addresses import Address
 
 _MATERIAL = "scene.material"
 _BLANK = {"number": 0.0, "numbers": 0.0, "vector": (0.0,) * 3, "bool": True, "model": ""}
-_BLANK |= {"camera": ".", "event": "mark"}
+_BLANK |= {"camera": ".", "event": "mark", "image": ""}
 _USUAL = {"fov": 50.0, "near": 0.1, "far": 500.0, "height": 10.0, "range": 20.0, "angle": 45.0}
 _USUAL |= {"intensity": 1.0, "opacity": 1.0, "roughness": 0.5, "emissive": (0.0,) * 3}
 
@@ -132,7 +132,7 @@ def _describe(target: Target, ports: Ports, workspace: Workspace, scene: Unit) -
     elif "intensity" in ports:
         types.add("track.light")
     else:
-        types |= {"track.tint", "track.model", "track.material"}
+        types |= {"track.tint", "track.model", "track.texture", "track.material"}
     if isinstance(model := ports.value("model"), str) and model:
         with contextlib.suppress(Problem):
             target.model = workspace.find(model, scene.path)

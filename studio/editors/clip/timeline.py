@@ -93,14 +93,11 @@ class Timeline(QWidget):
             self._column.addWidget(self.desk, 1)
             self.setFocusProxy(self.desk)
             clip.edited.connect(self._note_edit)
-            if self._is_guest:
-                self.turns = Turns(self, clip.project, [host, clip.document])
+            self.turns = Turns(self, clip, host)
         self._window.menus.refresh()
         self.clip_changed.emit()
 
     def _note_edit(self) -> None:
-        if self.turns:
-            self.turns.note()
         self._editor.companion_edited.emit()  # for the tab's title, before anything is compiled
         self._window.menus.refresh()
 

@@ -5,20 +5,21 @@ import itertools
 from PySide6.QtCore import QObject
 
 from ....graphs import Document
-from ...open_project import OpenProject
+from .open_clip import OpenClip
 
 
 class Turns(QObject):
-    """Undo takes back the newest step of either. The first document's older steps come last."""
+    """Undo takes back the newest step of either. Older steps of the scene come last."""
 
-    def __init__(self, parent: QObject, project: OpenProject, documents: list[Document]) -> None:
+    def __init__(self, parent: QObject, clip: OpenClip, host: Document) -> None:
         super().__init__(parent)
-        self._project, self._count = project, itertools.count()
-        self._depths = dict.fromkeys(documents, 0)
+        self._clip, self._count = clip, itertools.count()
+        self._depths = dict.fromkeys([host, clip.document], 0)  # one, in a clip's own tab
         self._ranks: dict[tuple[Document, int], int] = {}  # of each step, by its depth
         self._is_redoing = False
         self.note()
-        project.changed.connect(self.note)
+        clip.project.changed.connect(self.note)
+        clip.edited.connect(self.note)
 
     @property
     def can_undo(self) -> bool:
@@ -41,7 +42,7 @@ class Turns(QObject):
         """Takes back the newest step."""
         self.note()
         newest = max(self._depths, key=lambda each: self._ranks.get((each, each.depth), -1))
-        self._project.history.undo(newest)
+        self._travel(newest, is_undo=True)
 
     def redo(self) -> None:
         """Brings back the oldest of the undone steps."""
@@ -50,6 +51,13 @@ class Turns(QObject):
             oldest = min(waiting, key=lambda each: self._ranks.get((each, each.depth + 1), -1))
             self._is_redoing = True
             try:
-                self._project.history.redo(oldest)
+                self._travel(oldest, is_undo=False)
             finally:
                 self._is_redoing = False
+
+    def _travel(self, document: Document, *, is_undo: bool) -> None:
+        history = self._clip.project.history
+        if document is self._clip.document:
+            self._clip.travel(is_undo=is_undo)
+        else:
+            (history.undo if is_undo else history.redo)(document)
