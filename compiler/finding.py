@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from ..graphs.diagnostics import suggestion
 from ..runtime.file_names import Disk, NoSuchFile, PathFault, cleaned, folded, places_for
+from ..runtime.frame_runs import Run, find_run
 from ..runtime.node_packs import install_line, node_packs, split_source
 from .emit.names import Names, identifier
 from .places import STOCK, STOCK_PREFIX, home_of, pack_folders, pack_of, source_name
@@ -33,6 +34,19 @@ def find(written: str, user: Path, root: Path, disk: Disk, vacant: list[Path]) -
         raise Problem(f"there is no file {_as_typed(written)}.{advice}") from None
     except PathFault as fault:
         raise Problem(f"{_as_typed(written) if vacant else 'this'} {fault}.") from None
+
+
+def find_frames(written: str, user: Path, root: Path, disk: Disk) -> Run:
+    """The numbered files that a pattern, or the first of them, leads to. Raises `Problem`."""
+    path, folders = _start_of(written, user, root)
+    if not folders:
+        raise _without_pack(written)
+    try:
+        return find_run(path, folders, disk)
+    except PathFault as fault:
+        is_absent = isinstance(fault, NoSuchFile)
+        advice = _advice_on(path, folders, root) if is_absent else ""
+        raise Problem(f"{_as_typed(written)} {fault}.{advice}") from None
 
 
 def candidates(written: str, user: Path, root: Path) -> list[Path]:

@@ -118,6 +118,7 @@ def with_crowds(units: Iterable[Unit]) -> list[Unit]:
 class Files(Protocol):
     """Finds what a graph refers to. Each method raises `Problem`."""
 
+    root: Path
     events: "Events"  # the engine's and the project's
     stubs: Mapping[str, Collection[str]]  # the nodes that a test replaces, by their graph's source
 
@@ -131,6 +132,10 @@ class Files(Protocol):
 
     def asset(self, written: str, user: Path) -> str:
         """The path of an existing file, relative to the project."""
+        ...
+
+    def run(self, written: str, user: Path) -> str:
+        """The span of the numbered files that a graph names, in the project."""
         ...
 
     def prefab(self, written: str, user: Path) -> Prefab:

@@ -14,7 +14,7 @@ from . import node_sources, stamps
 from .crowds import write_crowd
 from .dataflow.events import Events
 from .emit.names import class_name
-from .finding import ModuleNames, find, source_name, stem_of
+from .finding import ModuleNames, find, find_frames, source_name, stem_of
 from .import_settings import check_import_settings
 from .kinds import Kind, a_graph, kinds
 from .pack_needs import PackNeeds
@@ -145,6 +145,16 @@ class Workspace:
     def asset(self, written: str, user: Path) -> str:
         """The file that a graph names, relative to the project. Raises `Problem`."""
         return source_name(self.find(written, user), self.root)
+
+    def run(self, written: str, user: Path) -> str:
+        """The span of the numbered files that a graph names, in the project. Raises `Problem`."""
+        self._packs.note(written, user)
+        found = find_frames(written, user, self.root, self.disk)
+        folder, seen = found.files[0].parent.resolve(), self.read.setdefault(user, {})
+        for each in (*found.files, *found.neighbours()):
+            is_there = self.disk.matches(each.parent, each.name)
+            seen.setdefault(folder / each.name, stamps.EXISTS if is_there else None)
+        return source_name(folder / found.span, self.root)
 
     def prefab(self, written: str, user: Path) -> Prefab:
         """The scene that a graph names, which is not compiled yet. Raises `Problem`."""

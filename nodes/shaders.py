@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Annotated, Literal
 
+from ..runtime.frame_runs import MAX_FRAMES
 from ..runtime.materials.graph import Filter, Wrap
 from ..runtime.maths import Color, Quat, Vec2, Vec3, shortest_float32
 from .port_types import Plain
+from .ports import Range
 
 _MAX_FLOAT = 3.4028235e38
 
@@ -41,12 +43,23 @@ class TextureFile:
     filter: Filter | None = None
     enlarged: Literal["nearest", "linear"] | None = None  # if not as `filter` has it
     blank: Literal["white", "black", "normal"] | None = None
+    # Of a sheet of frames, for a port that plays them.
+    columns: Annotated[int | None, Range(1, MAX_FRAMES)] = None
+    rows: Annotated[int | None, Range(1, MAX_FRAMES)] = None
+    cells: Annotated[int | None, Range(0, MAX_FRAMES)] = None  # that are in use. 0 is all
+
+    @property
+    def sheet(self) -> tuple[int, int, int]:
+        """Its columns, rows and cells."""
+        return self.columns or 1, self.rows or 1, self.cells or 0
 
     def over(self, usual: "TextureFile") -> "TextureFile":
         """This image, read as another is wherever this one doesn't say."""
         return replace(usual, **{k: v for k, v in asdict(self).items() if v is not None})
 
 
+# The default of a port that reads a sequence, as a `sampler2DArray` of premultiplied colours.
+FRAMES = TextureFile(wrap="clamp", columns=1, rows=1)
 TEXTURE = Plain("texture", TextureFile)
 Sampler = Annotated[TextureFile, TEXTURE]
 

@@ -273,6 +273,8 @@ class Game:
         view = view_of(self.world, max(0, self.clock.tick - 1 + share) / self.clock.rate, share)
         if self.settings.levels:
             view = replace(view, scenery=self.world._scenery(self.settings))
+        if any(upcoming := self.world._upcoming):
+            view = replace(view, upcoming=upcoming)
         for system in self.world._systems.loaded.values():
             view = system.add_to(view, share)
         if not (crowds := self._schedule.crowds):

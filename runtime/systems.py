@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 # By the name that snapshots know them by, in the order in which they step: a module and its class.
 SYSTEMS: Mapping[str, tuple[str, str]] = {
     "clips": (".clips.system", "Clips"),
+    "sequences": (".sequences.system", "Sequences"),
     "fields": (".physics.fields", "Fields"),
     "masses": (".physics.masses", "Masses"),
     "bodies": (".physics.rigid", "RigidBodies"),

@@ -1,9 +1,10 @@
 """Every place in a project that may name a file."""
 
 import contextlib
+import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...graphs import GraphError
@@ -14,6 +15,7 @@ from ...graphs.toml_file import TomlFile
 from ...nodes.library.scene_tables import TABLE_SUFFIXES
 from ...runtime.assets.settings import SUFFIX as SETTINGS_SUFFIX
 from ...runtime.assets.settings import settings_path
+from ...runtime.frame_runs import is_pattern
 from ..kinds.network.weights_file import weights_path
 from ..places import PROJECT_FILE, why_read_only
 from ..workspace import Workspace
@@ -38,6 +40,7 @@ class Reference:
     toml: TomlFile | None = None  # which has the location
     index: int = 0  # among the slot's names
     is_path: bool = True
+    frame: int | None = None  # which of a run of numbered files. Each has a reference of its own
 
     def folders(self, view: View) -> list[Path]:
         """Where it may start."""
@@ -45,7 +48,10 @@ class Reference:
 
     def target(self, view: View) -> Path | None:
         """The file that it would lead to, by the path that the file has on disk."""
-        return view.target(self.written, self.folders(view))
+        if self.frame is None:
+            return view.target(self.written, self.folders(view))
+        files = view.run(self.written, self.folders(view))
+        return files[self.frame] if self.frame < len(files) else None
 
     @property
     def line(self) -> int:
@@ -94,7 +100,7 @@ def references_in(
     pending = [*project_files(workspace), *also]
 
     def resolved(references: Iterable[Reference]) -> Iterator[tuple[Reference, Path]]:
-        for reference in references:
+        for reference in (each for one in references for each in _by_frames(one, target_of)):
             may_name = reference.is_path or _HAS_SUFFIX.search(reference.written[-40:])
             if may_name and (target := target_of(reference)):
                 pending.append(target)
@@ -113,6 +119,18 @@ def references_in(
             pending += companions_of(path) if not path.name.endswith(SETTINGS_SUFFIX) else ()
             slots = slots_in(path, unsaved.get(path))
             yield from resolved(each for s in slots for each in _in_slot(path, s, path, None))
+
+
+def _by_frames(
+    reference: Reference, target_of: Callable[[Reference], Path | None]
+) -> Iterator[Reference]:
+    """One for each frame if it names a run, and otherwise itself."""
+    may_be_run = reference.is_path and (
+        reference.port.rpartition(".")[2] == "frames"
+        or (is_pattern(reference.written) and not target_of(reference))
+    )
+    each = (replace(reference, frame=number) for number in itertools.count())
+    yield from [*itertools.takewhile(target_of, each if may_be_run else ())] or [reference]
 
 
 def _is_own(path: Path, root: Path) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ...runtime.file_names import Disk, PathFault, folded, places_for
+from ...runtime.frame_runs import find_run
 from ..places import PROJECT_FILE
 from ..projects import walk
 
@@ -53,6 +54,7 @@ class View(Disk):
         for path in (*moves.values(), *(moved(each, moves) for each in unsaved)):
             for place in (path, *path.parents[:-1]):
                 self._arrivals.setdefault(place.parent, set()).add(place.name)
+        self._runs: dict[tuple[object, ...], list[Path]] = {}
         self._names: dict[Path, dict[str, list[str]]] = {}
 
     def place_of(self, path: Path) -> Path:
@@ -70,6 +72,16 @@ class View(Disk):
                     has_left = real != file and self.place_of(real) != real
                     return None if has_left or found[1:] else real
         return None
+
+    def run(self, written: str, folders: Iterable[Path]) -> list[Path]:
+        """The same for the frames of a run. One with a gap has those that are there."""
+        if (key := (written, *folders)) not in self._runs:
+            self._runs[key] = []
+            with contextlib.suppress(PathFault):
+                files = find_run(written, key[1:], self, is_strict=False).files
+                on_disk = (moved(each, self._back) for each in files)
+                self._runs[key] = [each.parent.resolve() / each.name for each in on_disk]
+        return self._runs[key]
 
     def matches(self, folder: Path, path: str) -> list[Path]:
         places = ((each, moved(each, self._back)) for each in self._walk(folder, path))

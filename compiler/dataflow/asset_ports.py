@@ -6,12 +6,14 @@ from ...graphs.diagnostics import Location, listing
 from ...nodes.library.spawn import SCENE_SUFFIX
 from ...nodes.ports import Port
 from ...runtime.file_names import Disk, cleaned
+from ...runtime.frame_runs import is_pattern
 from ...runtime.materials.graph import FROM_PIPELINE
 from ...runtime.node_packs import node_packs, split_source
 from ...runtime.world.looks import SHADOW
 from ..report import Problem
 from ..units import Job
 from .binding import Bound
+from .frame_ports import checked_run
 from .wearing import use_material
 
 
@@ -19,19 +21,33 @@ def checked_asset(job: Job, port: Port, written: str, location: Location) -> str
     """A file's path in generated code. A prefab or an effect is noted as used. Raises `Problem`."""
     if not (name := cleaned(written).lower()):
         return ""
-    if port.asset_form == "image" and written.startswith(FROM_PIPELINE):
+    if port.asset_form in ("image", "texture") and written.startswith(FROM_PIPELINE):
         return written
     if port.asset and not name.endswith(port.asset):
         raise Problem(_unreadable(written, port.asset))
     if port.asset_form == "material":
         return use_material(job, written).source
+    if port.asset_form == "frames" or (port.asset_form == "texture" and _is_run(job, written)):
+        return checked_run(job, written, location)
     if name.endswith(SCENE_SUFFIX):
         job.unit.prefabs.add(job.files.prefab(written, job.graph.path))
     if port.refers == "effect":
         _add_effect(job, written, location)
     source = job.files.asset(written, job.graph.path)
-    job.unit.assets.setdefault((source, port.asset_form), location)
+    form = "image" if port.asset_form == "texture" else port.asset_form
+    job.unit.assets.setdefault((source, form), location)
     return source
+
+
+def _is_run(job: Job, written: str) -> bool:
+    """A material's texture may be a pattern, unless a file has that very name."""
+    if not is_pattern(written):
+        return False
+    try:
+        job.files.find(written, job.graph.path)
+    except Problem:
+        return True
+    return False
 
 
 def default_asset(job: Job, bound: Bound, port: Port) -> str | list[str] | None:

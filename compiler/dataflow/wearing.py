@@ -23,7 +23,9 @@ def with_material_inputs(job: Job, node_type: NodeType, keys: Mapping[str, Any])
             ports = dict(job.files.subgraph(written, job.graph.path).interface.inputs)
             for name, port in ports.items():
                 if str(port.type) == "texture":
-                    ports[name] = dataclasses.replace(port_of(name, Texture, ""), doc=port.doc)
+                    ports[name] = dataclasses.replace(
+                        port_of(name, Texture, ""), doc=port.doc, asset_form="texture"
+                    )
             added = {name: port for name, port in ports.items() if name not in _OWN}
             return dataclasses.replace(node_type, inputs={**node_type.inputs, **added})
     return node_type

@@ -207,7 +207,8 @@ class Shader:
         if present(port.type) == TEXTURE:
             usual = port.default if isinstance(port.default, TextureFile) else TextureFile()
             is_given = value is not None and getattr(value, "value", True) is not None
-            return "sampler2D", self.sampler(value if is_given else None, usual)
+            kind = "sampler2DArray" if usual.columns else "sampler2D"
+            return kind, self.sampler(value if is_given else None, usual)
         value = value or convert(constant_of(port.default), port.type, splat=True)
         if isinstance(port.type, ListOf):
             return self._printer.array(value)

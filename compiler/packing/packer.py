@@ -11,6 +11,7 @@ from ...graphs import Diagnostic, GraphError
 from ...graphs.model import SUFFIXES
 from ...runtime.assets import MODEL_SUFFIXES, AssetError
 from ...runtime.assets.files import naming, read_bytes
+from ...runtime.frame_runs import frames_of
 from ...runtime.node_packs import shipped_name
 from ...runtime.packs import archive
 from ...runtime.packs.archive import PackError, Progress, no_progress
@@ -118,6 +119,8 @@ class _Packer:
         # What a dead node names, or a table that has been compiled in, is not in the code.
         nodes = (node for unit in units for node in ast.walk(self._tree_of(unit)))
         texts = {node.value for node in nodes if isinstance(node, ast.Constant)}
+        spans = [each for each in texts if isinstance(each, str) and "[" in each]
+        texts |= {frame for each in spans for frame in frames_of(each)}
         assets: set[tuple[str, Any]] = set()
         for unit in units:
             for (path, form), location in unit.assets.items():

@@ -1,11 +1,13 @@
 """Rewrites each path that some moves would lead astray."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ...graphs import Diagnostic, EditError
 from ...nodes.library.scene_tables import TABLE_SUFFIXES
 from ...runtime.file_names import folded
+from ...runtime.frame_runs import like
 from ..assets.in_files import with_container
 from ..assets.includes import is_included, parts_of
 from ..assets.references import Reference, project_files, references_in
@@ -101,7 +103,11 @@ class Mending:
         """From the project, unless it was written from its own file and need not climb."""
         place, folders = self._after.place_of(target), reference.folders(self._after)
         near, *far = (relative(place, folder) for folder in folders)
-        was_near = self._before.target(reference.written, reference.folders(self._before)[:1])
+        find = self._before.target
+        if reference.frame is not None:
+            near, *far = (like(reference.written, each) for each in (near, *far))
+            find = self._before.run
+        was_near = find(reference.written, reference.folders(self._before)[:1])
         is_own = reference.file == reference.reader and not near.startswith("../")
         return (
             [near, *far] if (was_near and is_own) or not self._workspace.project else [*far, near]
@@ -109,11 +115,16 @@ class Mending:
 
     def _respelled(self, readings: Sequence[tuple[Reference, Path]]) -> str:
         after, first = self._after, readings[0][0]
-        for text in (each for reading in readings for each in self._spellings(*reading)):
-            if all(after.target(text, r.folders(after)) == target for r, target in readings):
+        texts = (
+            each for r, target in readings if not r.frame for each in self._spellings(r, target)
+        )
+        for text in texts:
+            if all(replace(r, written=text).target(after) == target for r, target in readings):
                 return text
         where = f"{relative(first.file, self._root)}:{first.line}"
         why = "Its scenes take it for different files." if readings[1:] else "Choose another name."
+        if first.frame is not None:
+            why = "Its frames must stay together, under one name and in order. Move them all."
         raise EditError(f"{first.written!r} at {where} couldn't be mended. {why}")
 
     def _mend_includes(self, draft: Draft) -> None:

@@ -15,7 +15,9 @@ Target = Annotated[
 Between = Annotated[
     Interpolation, Setting, "How it goes from key to key, where a key doesn't say otherwise."
 ]
-Joint = Annotated[str, Setting, "A joint of the object's model, to key in place of the object."]
+Joint = Annotated[
+    str, Setting, Refers("joint"), "A joint of the object's model, to key in place of the object."
+]
 Relative = Annotated[
     bool, Setting, "Whether its keys count from the object's own pose, along its own axes."
 ]
@@ -75,7 +77,9 @@ def scale(
 
 @node("track.morph")
 def morph(
-    morph: Annotated[str, Setting, "The name of one of the model's morph targets."],
+    morph: Annotated[
+        str, Setting, Refers("morph"), "The name of one of the model's morph targets."
+    ],
     object: Target = ".",
     hold: Hold = True,
     interpolation: Between = "linear",
@@ -159,6 +163,19 @@ def model(
 ) -> Track:
     """Swaps an object's model. A value is a model's path, or empty for none."""
     return tracks.Swaps(object, Steps(keys), fade)
+
+
+@node("track.texture")
+def texture(
+    object: Target = ".",
+    material: Material = "",
+    fade: Annotated[
+        float, Setting, Range(0), Unit("s"), "How long each takes to fade into the next."
+    ] = 0.0,
+    keys: Keys = NO_KEYS,
+) -> Track:
+    """Swaps the map of the base colour. A value is an image's path, or empty for its own."""
+    return tracks.Textures(object, Steps(keys), fade, material)
 
 
 @node("track.marks")

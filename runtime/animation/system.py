@@ -23,6 +23,7 @@ from .binding import bind
 from .clip_cast import ClipCast
 from .herds import Herd
 from .laying import Overlay, Part
+from .outgoing import Outgoing
 from .parts import Animator
 from .poses import Body, blend, matrices
 from .readers import Group, JointReader, Showing
@@ -50,6 +51,7 @@ class Animations(System):
         self._body_named = functools.cache(lambda path: Body(self._needed_rig(path)))
         self._readers: dict[tuple[GameObject, str], JointReader] = {}
         self._showing: tuple[object, Showing] | None = None
+        self._outgoing = Outgoing(self)
 
     def enter(self, thing: GameObject) -> None:
         part, driver = thing.part, thing.parent
@@ -104,7 +106,8 @@ class Animations(System):
             things = (e for e in (*self.characters, *self.overlays) if e.exists and self.rig_of(e))
             showing = Showing(self, list(things), view)
             self._showing = self.world._batches, showing
-        return self._showing[1].added_to(view, share)
+        view = self._showing[1].added_to(view, share)
+        return self._outgoing.added_to(view, share) if self.world._dissolving else view
 
     def everyone(self) -> list[Character]:
         """The objects' characters, and the agents'."""

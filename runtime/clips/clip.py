@@ -20,7 +20,7 @@ from ..world import World
 from ..world_faults import lacking
 from .curves import SLACK
 from .playhead import Playhead, next_pass, time_at
-from .tracks import Cuts, Marks, RigTrack, Swaps, Track, Transform
+from .tracks import Cuts, Marks, RigTrack, Swaps, Textures, Track, Transform
 
 if TYPE_CHECKING:
     from ..assets.clips import Clip
@@ -75,6 +75,7 @@ class KeyedClip(_Saved):
     TRACKS: ClassVar[Mapping[str, Track]] = {}
     _marks: ClassVar[Sequence[tuple[float, str, str]]] = ()  # time, event and receiver
     SWAPPED_MODELS: ClassVar[frozenset[str]] = frozenset()  # which a level reads ahead
+    SWAPPED_TEXTURES: ClassVar[frozenset[str]] = frozenset()
 
     _system: "Clips | None" = None
 
@@ -87,10 +88,12 @@ class KeyedClip(_Saved):
             for key in track.steps.keys
             if key.at <= cls.LENGTH
         ]
-        swaps = (each for each in cls.TRACKS.values() if isinstance(each, Swaps))
-        cls.SWAPPED_MODELS = frozenset(key.value for each in swaps for key in each.steps.keys) - {
-            ""
-        }
+        cls.SWAPPED_MODELS, cls.SWAPPED_TEXTURES = map(cls._files_of, (Swaps, Textures))
+
+    @classmethod
+    def _files_of(cls, sort: type[Swaps | Textures]) -> frozenset[str]:
+        tracks = (each for each in cls.TRACKS.values() if isinstance(each, sort))
+        return frozenset(key.value for each in tracks for key in each.steps.keys if key.value)
 
     def __init__(
         self, context: Context | None, speed: float, loop: bool, start: float, object: str

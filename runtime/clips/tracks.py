@@ -12,7 +12,7 @@ from ..maths import Color, Quat, Vec3
 from ..protocols import PosePart
 from ..world import MaterialOverride, World
 from ..world.indexing import as_slice
-from ..world.looks import Overrides
+from ..world.looks import Overrides, laid_over
 from ..world.searching import Rows
 from ..world.transforms import POSITION, ROTATION, SCALE
 from .curves import SLACK, Curve, Doubles, Numbers, Steps
@@ -300,8 +300,8 @@ class Input(Track):
 
 
 @dataclass(eq=False)
-class Swaps(Track):
-    """An object's model. Each key's fades in from the time of that key."""
+class _Fading(Track):
+    """A file, of which each key's fades in from the time of that key."""
 
     NEEDS_SCENE = True
 
@@ -309,24 +309,49 @@ class Swaps(Track):
     steps: Steps
     fade: float = 0.0
 
-    def models_at(self, time: float) -> tuple[str, str, float]:
-        """The model, the one that it is taking over from, and how far it has come in."""
+    def files_at(self, time: float) -> tuple[str, str, float]:
+        """The file, the one that it is taking over from, and how far it has come in."""
         keys, index = self.steps.keys, max(self.steps.index(time), 0)
         key = keys[index]
         fade = self.fade if key.fade is None else key.fade
-        if index + 1 < len(keys):  # only two models show at once
+        if index + 1 < len(keys):  # only two show at once
             fade = min(fade, keys[index + 1].at - key.at)
         if not (index and fade) or time >= key.at + fade:
             return key.value, "", 1.0
         return key.value, keys[index - 1].value, max(time - key.at, 0.0) / fade
 
+
+class Swaps(_Fading):
+    """An object's model."""
+
     def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
         """Swaps the model."""
-        world.set_model(thing, *self.models_at(time))
+        world.set_model(thing, *self.files_at(time))
 
     def finish(self, world: Any, thing: Any, time: float) -> None:
         """Completes a cross-fade."""
         world.set_model(thing, self.steps.at(time))
+
+
+@dataclass(eq=False)
+class Textures(_Fading):
+    """The map of the base colour, for an object and its descendants."""
+
+    material: str = ""
+
+    def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
+        """Swaps the texture."""
+        self._lay(thing, *self.files_at(time))
+
+    def finish(self, world: Any, thing: Any, time: float) -> None:
+        """Completes a cross-fade."""
+        self._lay(thing, self.steps.at(time), "", 1.0)
+
+    def _lay(self, thing: Any, texture: str, former: str, share: float) -> None:
+        fading = (former, share) if share < 1 and former != texture else None
+        override = MaterialOverride(self.material, texture=texture, fading=fading)
+        if override not in thing._laid:
+            thing._lay(laid_over(thing._laid, override))
 
 
 @dataclass(eq=False)

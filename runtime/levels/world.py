@@ -1,15 +1,19 @@
 """The world of one level. A game makes a new one at each change of level, and at each restart."""
 
+import contextlib
 import functools
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..frame_runs import frames_of
+from ..materials.graph import FROM_PIPELINE
 from ..node_packs import asset_path
 from ..scene_world import SceneWorld
 from ..schedule import Schedule
 from ..world import GameObject
-from ..world.view import Scenery
+from ..world.view import Scenery, Upcoming
+from .swapped import upcoming_in
 
 if TYPE_CHECKING:
     from ..assets import Model
@@ -60,11 +64,13 @@ class LevelWorld(SceneWorld):
         models |= {plan.model for each in blueprints for plan in each.crowds.values() if plan.model}
         parts = (thing.part for each in blueprints for thing in each.world.objects)
         models |= {model for part in parts if (model := getattr(part, "model", ""))}
-        graphs = {each.graph for own in blueprints for each in own.attachments}
-        models |= {model for graph in graphs for model in _swapped_by(graph)}
+        models.update(self._upcoming.models)
         chores: list[Callable[[], object]] = [
             functools.partial(self._read, path) for path in sorted(models - self._models.keys())
         ]
+        images = {frame for reel in self._upcoming.reels for frame in frames_of(reel.path)}
+        images.update(each for each in self._upcoming.textures if FROM_PIPELINE not in each)
+        chores += [functools.partial(self._decode, path) for path in sorted(images) if is_aside]
         chores += [self._place, self._systems.prepare]
         if is_aside:
             charts = {each.graph for own in blueprints for each in own.attachments if each.crowd}
@@ -72,6 +78,17 @@ class LevelWorld(SceneWorld):
             chores += [_load_path_kernels] if self.path_map() else []
             chores += [_load_mass_kernels] if self._spawns_masses() else []
         return chores
+
+    @functools.cached_property
+    def _upcoming(self) -> Upcoming:
+        return upcoming_in([self._scene, *self._prefabs.values()])
+
+    def _decode(self, path: str) -> None:
+        """Into the cache of assets. A broken one is for whoever draws it to report."""
+        from ..assets import AssetError, load_image
+
+        with contextlib.suppress(AssetError):
+            load_image(asset_path(self._folder, path))
 
     def _spawns_masses(self) -> bool:
         """If so, they may come to be so many in mid play that their kernels are needed."""
@@ -114,14 +131,6 @@ class LevelWorld(SceneWorld):
         for thing in self._by_path.values():
             thing._row = None
         self._by_path = {}
-
-
-def _swapped_by(graph: Any) -> set[str]:
-    """The models that a graph's clips put on objects."""
-    family = [graph]
-    for each in family:
-        family += [inner for inner in each._subgraphs if inner not in family]
-    return {model for each in family for model in getattr(each, "SWAPPED_MODELS", ())}
 
 
 def _import_crowd(chart: Any) -> None:

@@ -37,6 +37,8 @@ class Sampler(NamedTuple):
     filter: Filter | tuple[int, int] = "trilinear"  # or glTF's two: when shrunk, and when enlarged
     is_color: bool = True  # decoded from sRGB
     blank: tuple[float, float, float, float] = (1.0, 1.0, 1.0, 1.0)  # what no path at all reads as
+    # If it is read as a sequence: its columns, rows and cells in use. Numbered files have 1, 1, 0.
+    sheet: tuple[int, ...] = ()
 
 
 def by_line(*runs: tuple[int, int, str]) -> dict[int, str]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from ..assets.model import Floats
+from ..materials import Sampler
 from ..materials.inputs import Key, as_row, keys_for
 from ..node_packs import asset_path
 from ..world import View
@@ -15,13 +16,14 @@ from ..world.looks import Overrides, Worn, worn_by
 from ..world.view import Posed
 from .batches import Batch, Placed, solid_batches, sorted_batches
 from .device import LINGER, Device
+from .frame_stacks import stack_for
 from .gl_device import GlDevice
 from .linking import needs_of, note_good, program_for, usable
 from .models import GpuModel, GpuPart, Shading, is_mirrored
 from .motion import Motion
 from .posing import Posing
 from .state import Objects, Parts, State
-from .textures import Offered
+from .textures import Offered, texture_for
 
 Point = tuple[float, ...]
 Chosen = tuple[bool, ...]  # which of a view's looks
@@ -67,6 +69,17 @@ class Drawing:
         self.offered: dict[str, Any] = {}
         self._batches: dict[tuple[Chosen, Point | None, Manner], list[Batch]] = {}
         self._shadings: dict[tuple[str, Overrides, bool], list[Shading]] = {}
+
+    def keep_upcoming(self) -> None:
+        """Loads what sequences and clips will show, so that none loads in mid play or is let go."""
+        device, upcoming = self._device, self._view.upcoming
+        if upcoming and isinstance(device, GlDevice):
+            for path in upcoming.models:
+                self._model(path)
+            for path in upcoming.textures:
+                texture_for(device, self._folder, Sampler(path))
+            for reel in upcoming.reels:
+                stack_for(device, self._folder, reel.sampler)
 
     def reach(self, path: str) -> float:
         """How far materials may move the vertices of a model's instances."""
@@ -216,6 +229,13 @@ class Drawing:
         shares[: len(given)] = given
         return shares
 
+    def _frames(self, path: str, material: str) -> Floats:
+        """Where a model's instances are in their reels. With no game, each is at the start."""
+        places = np.zeros(len(self.models[path][1]), np.float32)
+        if (given := self._view.frames.get(path, {}).get(material)) is not None:
+            places[: len(given)] = given
+        return places
+
     def _parts_placed(
         self,
         path: str,
@@ -230,7 +250,8 @@ class Drawing:
         flipped, tints = is_mirrored(matrices)[:, None], None if tints is None else tints[rows]
         shares = self._shares(path) if manner.dithered else None
         dissolves = shares is not None and bool((shares[rows] != 1).any())
-        fifth = np.zeros((len(matrices) if posing or dissolves else 0, 1, 4), np.float32)
+        has_fifth = posing or dissolves or any(each.attributes == 5 for each in shadings.values())
+        fifth = np.zeros((len(matrices) if has_fifth else 0, 1, 4), np.float32)
         if shares is not None and dissolves:
             fifth[:, 0, 2] = shares[rows]
         if posing:
@@ -243,6 +264,8 @@ class Drawing:
             if dissolves:
                 shading = shading._replace(macros=shading.macros + _DISSOLVES, attributes=5)
             columns = [part.instances(matrices, tints, posing and posing.places(number, rows))]
+            if shading.reel_for is not None:
+                fifth[:, 0, 3] = self._frames(path, shading.reel_for)[rows]
             if shading.attributes == 5:
                 columns.append(fifth.repeat(copies, axis=0))
             if shading.worn:
@@ -327,6 +350,6 @@ class Drawing:
 def _state_for(state: State, shading: Shading) -> State:
     if state.cull == "material":
         state = state._replace(cull="none" if shading.double_sided else "back")
-    if state.blend == "alpha" and shading.worn and shading.worn.graph.alpha_mode == "add":
+    if state.blend == "alpha" and shading.adds:
         state = state._replace(blend="add")
     return state

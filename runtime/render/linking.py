@@ -148,13 +148,17 @@ def _blamed(graph: Graph, error: ShaderError) -> MaterialError:
 @functools.lru_cache(1024)
 def _stages(macros: str, graph: Graph | None) -> tuple[str, str]:
     """The vertex shader, and what precedes a pass's fragment shader."""
+    surface = glsl("frames") + glsl("surface")
     if graph is None:
         vertex = macros + glsl("instances") + glsl("pose") + glsl("mesh")
-        return vertex, macros + glsl("stage") + glsl("surface") + glsl("dissolve")
+        return vertex, macros + glsl("stage") + surface + glsl("dissolve")
     macros += "#define WW_GRAPH\n" + "#define WW_DISPLACES\n" * bool(graph.vertex_glsl)
     macros += "#define WW_BENDS\n" * bool(re.search(r"\.normal\s*[-+*/]?=", graph.surface_glsl))
     start = macros + glsl("stage") + glsl("instances")
-    declared = "".join(f"uniform sampler2D {name};\n" for name in graph.samplers)
+    declared = "".join(
+        f"uniform sampler2D{'Array' * bool(each.sheet)} {name};\n"
+        for name, each in graph.samplers.items()
+    )
     passing, taking, room = "", "", _PASSED_FLOATS
     for slot, each in enumerate(graph.numbers().values()):
         name, kind = each.variable, "vec4" if each.type == "color" else each.type
@@ -175,7 +179,7 @@ def _stages(macros: str, graph: Graph | None) -> tuple[str, str]:
         f"void ww_pass_inputs() {{\n{passing}}}\n#line {_VERTEX_LINES + 1}\n{graph.vertex_glsl}\n"
     )
     prelude = (
-        f"#define WW_PASSED in\n{start}{glsl('surface')}{shared}{glsl('graph_surface')}"
+        f"#define WW_PASSED in\n{start}{surface}{shared}{glsl('graph_surface')}"
         f"{glsl('dissolve')}"
         f"void ww_take_inputs() {{\n{taking}}}\n#line {_SURFACE_LINES + 1}\n{graph.surface_glsl}\n"
     )

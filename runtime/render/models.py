@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from pyglm import glm
 
-from ..assets import Material, Mesh, Model, Part, load_model
+from ..assets import Material, Mesh, Model, Part, TextureMap, load_model
 from ..assets.model import Floats
 from ..assets.tangents import with_tangents
 from ..materials import Sampler
-from ..world.looks import Overrides, Worn
+from ..world.looks import MaterialOverride, Overrides, Reel, Worn
+from .frame_stacks import FrameStack, stack_for
 from .gl_device import GlDevice
 from .instances import ROW_BYTES, Instances
 from .linking import needs_of
@@ -35,7 +36,16 @@ class Shading(NamedTuple):
     blended: bool
     double_sided: bool
     worn: Worn | None = None
-    attributes: int = 4  # how many rows of each instance: a pose or a dissolve takes a fifth
+    attributes: int = 4  # how many rows of each instance: a pose, dissolve or reel takes a fifth
+    reel_for: str | None = None  # the `material` of the override whose reel it shows
+    adds: bool = False  # to the light behind it, where it would cover that
+
+
+class _BaseMap(NamedTuple):
+    """What replaces the map of a material's base colour."""
+
+    uniforms: dict[str, Any]
+    macros: tuple[str, ...] = ()
 
 
 class GpuModel:
@@ -61,8 +71,8 @@ class GpuModel:
     ) -> Shading:
         """A part's material, with some overrides laid over it, and maybe a graph over those."""
         material = part.source.material
-        fitting = [vars(each) for each in overrides if each.material in ("", material.name)]
-        given = {key: value for each in fitting for key, value in each.items() if value is not None}
+        fitting = [each for each in overrides if each.material in ("", material.name)]
+        given = {k: v for each in fitting for k, v in vars(each).items() if v is not None}
         if not given and not worn:
             return self._plain_shading(part)
         opacity = given.pop("opacity", 1.0) if worn else 1.0  # which fades what the graph gives
@@ -74,15 +84,44 @@ class GpuModel:
         if "emissive" in given:  # or what the map leaves dark couldn't glow
             changes["maps"] = {k: each for k, each in material.maps.items() if k != "emissive"}
         material, texture = dataclasses.replace(material, **changes), None
-        if "texture" in given:
-            texture = texture_for(self._device, folder, Sampler(given["texture"]))
-        if not worn:
-            return self._shading(part, material, texture)
-        shading = self._graph_shading(part, material, texture, worn, folder)
+        last = next((e for e in reversed(fitting) if e.reel or e.texture or e.fading), None)
+        if last and last.reel:
+            stack = stack_for(self._device, folder, last.reel.sampler)
+            material = _showing(material, last.reel, stack, given.get("opacity", 1) < 1)
+            texture = _BaseMap({"ww_frames": stack}, ("WW_FRAMES",))
+        elif last:
+            texture = self._swapped(material, last, folder)
+        if worn:
+            shading = self._graph_shading(part, material, texture, worn, folder)
+        else:
+            shading = self._shading(part, material, texture)
+        if last and last.reel and "ww_frames" in shading.uniforms:
+            is_own = not worn or worn.graph.alpha_mode == "model"
+            adds = last.reel.blend == "add" if is_own else shading.adds
+            shading = shading._replace(attributes=5, reel_for=last.material, adds=adds)
         if opacity < 1:
             shading.uniforms["ww_opacity"] = opacity
             return shading._replace(macros=shading.macros + "#define WW_FADED\n", blended=True)
         return shading
+
+    def _swapped(self, material: Material, override: MaterialOverride, folder: Path) -> _BaseMap:
+        def texture_at(path: str | None) -> GpuTexture | Offered:
+            if not path and (own := material.maps.get("base_color")):
+                return self._texture(own, is_color=True)
+            return texture_for(self._device, folder, Sampler(path or ""))
+
+        uniforms: dict[str, Any] = {"ww_base_color_map": texture_at(override.texture)}
+        if override.fading is None:
+            return _BaseMap(uniforms)
+        former, share = override.fading
+        uniforms |= {"ww_former_map": texture_at(former), "ww_map_share": share}
+        return _BaseMap(uniforms, ("WW_FORMER_MAP",))
+
+    def _texture(self, source: TextureMap, *, is_color: bool) -> GpuTexture:
+        key = id(source.pixels), source.wrap, source.filter, is_color
+        if key not in self._textures:
+            self._textures[key] = GpuTexture(self._device, source, is_color)
+        return self._textures[key]
 
     def _plain_shading(self, part: "GpuPart") -> Shading:
         if part.plain is None:
@@ -93,7 +132,7 @@ class GpuModel:
         self,
         part: "GpuPart",
         own: Material,
-        texture: GpuTexture | Offered | None,
+        texture: _BaseMap | None,
         worn: Worn,
         folder: Path,
     ) -> Shading:
@@ -116,13 +155,14 @@ class GpuModel:
             if sampler.input:
                 default = graph.inputs[sampler.input].default
                 sampler = sampler._replace(path=worn.textures.get(sampler.input, default))
-            shading.uniforms[name] = texture_for(self._device, folder, sampler)
+            load = stack_for if sampler.sheet else texture_for
+            shading.uniforms[name] = load(self._device, folder, sampler)
         is_solid = needs.model and own.alpha_mode == "OPAQUE"
         macros = shading.macros + "#define WW_MODEL_OPAQUE\n" * is_solid
-        return shading._replace(macros=macros, worn=worn)
+        return shading._replace(macros=macros, worn=worn, adds=graph.alpha_mode == "add")
 
     def _shading(
-        self, part: "GpuPart", material: Material, texture: GpuTexture | Offered | None = None
+        self, part: "GpuPart", material: Material, texture: _BaseMap | None = None
     ) -> Shading:
         """What `surface.glsl` needs for a material. `texture` replaces its base colour's map."""
         macros = [f"WW_ALPHA_{material.alpha_mode}", *["WW_UNLIT"] * material.unlit]
@@ -137,17 +177,15 @@ class GpuModel:
         }
         for slot, source in material.maps.items():
             is_color = slot in ("base_color", "emissive")
-            key = id(source.pixels), source.wrap, source.filter, is_color
-            if key not in self._textures:
-                self._textures[key] = GpuTexture(self._device, source, is_color)
             macros.append(f"WW_{slot.upper()}_UV ww_vertex_uv{source.uv_set}")
-            uniforms[f"ww_{slot}_map"] = self._textures[key]
+            uniforms[f"ww_{slot}_map"] = self._texture(source, is_color=is_color)
             uniforms[f"ww_{slot}_transform"] = glm.mat3(*source.transform.T.ravel().tolist())
         if texture:
             if "base_color" not in material.maps:
                 macros.append("WW_BASE_COLOR_UV ww_vertex_uv0")
                 uniforms["ww_base_color_transform"] = glm.mat3()
-            uniforms["ww_base_color_map"] = texture
+            uniforms |= texture.uniforms
+            macros += texture.macros
         defines = "".join(f"#define {each}\n" for each in [*macros, *part.attributes])
         return Shading(
             part, defines, uniforms, material.alpha_mode == "BLEND", material.double_sided
@@ -159,6 +197,15 @@ class GpuModel:
             part.release()
         for texture in self._textures.values():
             texture.release()
+
+
+def _showing(material: Material, reel: Reel, stack: FrameStack, is_faded: bool) -> Material:
+    """A material as it is while it shows a reel."""
+    mode: Any = _ALPHA_MODES.get(reel.blend, material.alpha_mode)
+    if is_faded or (reel.blend == "auto" and mode == "OPAQUE" and stack.is_clear):
+        mode = "BLEND"
+    unlit, both = material.unlit or reel.unlit, material.double_sided or reel.double_sided
+    return dataclasses.replace(material, alpha_mode=mode, unlit=unlit, double_sided=both)
 
 
 class GpuPart:

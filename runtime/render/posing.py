@@ -43,7 +43,7 @@ class GpuRig:
             shading._replace(
                 macros=shading.macros + deformer.macros,
                 uniforms=shading.uniforms | deformer.uniforms | {"ww_poses": self.table},
-                attributes=5 if deformer.macros else 4,
+                attributes=5 if deformer.macros else shading.attributes,
             )
             for shading, deformer in zip(shadings, self.deformers.parts, strict=False)
         ]

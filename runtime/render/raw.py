@@ -10,6 +10,7 @@ from typing import Any
 from .state import Stencil
 
 TEXTURE_2D, WRAP_S, WRAP_T = 0x0DE1, 0x2802, 0x2803
+TEXTURE_2D_ARRAY, _RGBA, _BYTES = 0x8C1A, 0x1908, 0x1401
 BLEND, CULL_FACE, DEPTH_TEST, SCISSOR_TEST = 0x0BE2, 0x0B44, 0x0B71, 0x0C11
 STENCIL_TEST, DEPTH_CLAMP = 0x0B90, 0x864F
 FRONT, BACK, FRONT_AND_BACK = 0x0404, 0x0405, 0x0408
@@ -49,6 +50,7 @@ class Raw:
         self.viewport = function("Viewport", *[c_int] * 4)
 
         self._image = function("TexImage2D", *[c_int] * 8, c_void_p)
+        self._layers = function("TexImage3D", *[c_int] * 9, c_void_p)
         self._sampled_image = function("TexImage2DMultisample", *[c_int] * 5, c_ubyte)
         self._clear_buffer = function("ClearBufferiv", c_uint, c_int, c_void_p)
         self._stencil_test = function("StencilFuncSeparate", c_uint, c_uint, c_int, c_uint)
@@ -79,6 +81,10 @@ class Raw:
             self._sampled_image(_MULTISAMPLE, samples, stored, *size, True)
         else:
             self._image(TEXTURE_2D, 0, stored, *size, 0, *given, None)
+
+    def store_layers_as(self, format: int, size: tuple[int, int, int]) -> None:
+        """Empties the bound array texture into a format of bytes that moderngl doesn't offer."""
+        self._layers(TEXTURE_2D_ARRAY, 0, format, *size, 0, _RGBA, _BYTES, None)
 
     def set_stencil(self, stencil: Stencil) -> None:
         """Sets the test and the changes for both faces."""

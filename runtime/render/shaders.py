@@ -26,7 +26,8 @@ _DECLARATION = re.compile(r"\buniform\b[^;]*")
 _INITIALISED = re.compile(r"(\w+)\s*(?:\[[^\]]*\]\s*)?=(?!=)")
 _EXTENSION = re.compile(r"^[ \t]*# *extension +(\w+) *: *(?:enable|require)\b", re.MULTILINE)
 _SAMPLER_2D, _SAMPLER_SHADOW, _SAMPLER_MULTISAMPLE, _IMAGE_2D = 0x8B5E, 0x8B62, 0x9108, 0x904D
-_SAMPLERS = _SAMPLER_2D, _SAMPLER_SHADOW, _SAMPLER_MULTISAMPLE
+_SAMPLER_ARRAY = 0x8DC1
+_SAMPLERS = _SAMPLER_2D, _SAMPLER_SHADOW, _SAMPLER_MULTISAMPLE, _SAMPLER_ARRAY
 _MATRICES = glm.mat2x2, glm.mat3x3, glm.mat4x4
 
 

@@ -56,6 +56,7 @@ class Stage:
     ) -> None:
         self._device, self._folder, self._view = device, folder, view
         self._drawing = _drawing(device, folder, view)
+        self._drawing.keep_upcoming()
         self._models = self._drawing.models
         self._aim(*(view.camera or self._stand_in_camera(aspect)), aspect, projection)
 

@@ -57,7 +57,7 @@ def _tables_by_path(snapshot: Saved, origin: Saved) -> Iterator[Saved]:
     systems = snapshot["systems"]
     yield from (snapshot["objects"], snapshot["graphs"], snapshot["census"]["inputs"])
     yield from (snapshot["shared"]["agents"], systems.get("masses", {}).get("groups", {}))
-    yield from (systems.get(name, {}) for name in ("modifiers", "motions"))
+    yield from (systems.get(name, {}) for name in ("modifiers", "motions", "sequences"))
     yield from (each for each in systems.get("bodies", {}).values() if isinstance(each, dict))
     yield from (origin[key] for key in ("objects", "modifiers", "masses", "joints"))
     yield from systems.get("animation", {}).values()

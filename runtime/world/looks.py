@@ -4,11 +4,30 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..materials import MaterialGraph
+from ..materials import MaterialGraph, Sampler
 from .components import Rgb
 
 SHADOW = "wirework:effects/shadow.graph.toml"
 UNTINTED = (1.0, 1.0, 1.0, 1.0)
+
+
+class Reel(NamedTuple):
+    """The pictures of a texture sequence, and how they are drawn."""
+
+    path: str
+    sheet: tuple[int, ...] = (1, 1, 0)  # as a `Sampler` has it
+    blend: str = "auto"
+    unlit: bool = False
+    double_sided: bool = False
+    filter: str = "smooth"
+    wrap: str = "clamp"
+
+    @property
+    def sampler(self) -> Sampler:
+        """How they are read."""
+        wrap = "repeat" if self.wrap == "repeat" else "clamp"
+        filter = "nearest_trilinear" if self.filter == "nearest" else "trilinear"
+        return Sampler(self.path, wrap=(wrap, wrap), filter=filter, sheet=self.sheet)
 
 
 @dataclass(frozen=True)
@@ -24,6 +43,9 @@ class MaterialOverride:
     texture: str | None = None  # of the base colour, by its path in the project
     graph: type[MaterialGraph] | None = None  # which draws in their place, and may read them
     textures: tuple[tuple[str, str], ...] = ()  # the paths for a graph's texture inputs, by name
+    # The texture that `texture` is taking over from, and how far it has come in. "" is the model's.
+    fading: tuple[str, float] | None = None
+    reel: Reel | None = None  # in place of the base colour's map. Only a scene gives one
 
 
 Overrides = tuple[MaterialOverride, ...]  # each is laid over those before it
@@ -32,6 +54,7 @@ Overrides = tuple[MaterialOverride, ...]  # each is laid over those before it
 def laid_over(earlier: Overrides, last: MaterialOverride) -> Overrides:
     """What `last` hides is dropped, so that setting a value at each tick doesn't pile up."""
     hidden = {k: None for k, value in vars(last).items() if value is not None and k != "material"}
+    hidden |= {"fading": None} if "texture" in hidden else {}
     for each in reversed(earlier):  # a graph that is given again keeps its textures
         if last.graph and (each.graph, each.material) == (last.graph, last.material):
             last = replace(last, textures=tuple(dict(each.textures + last.textures).items()))

@@ -149,4 +149,5 @@ def _plain(override: MaterialOverride, path: str) -> Any:
     values = vars(override) | {"graph": override.graph and override.graph.SOURCE}
     if not (override.graph or override.textures):  # as in saves and replays that have neither
         del values["graph"], values["textures"]
+    values = {k: each for k, each in values.items() if each or k not in ("fading", "reel")}
     return to_plain(values, path)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .components import Camera, Light
 from .fixtures import Fixture, fixtures_of, tag_parents
-from .looks import Look, Overrides
+from .looks import Look, Overrides, Reel
 from .searching import Rows
 from .transforms import Floats
 from .world import World
@@ -25,6 +25,14 @@ class Scenery(NamedTuple):
     pipeline: Any  # the class of the game's pipeline, with this level's effects
     replaces: Collection[Any]  # those of its other levels
     models: Mapping[str, "Model"]  # that were read as it loaded
+
+
+class Upcoming(NamedTuple):
+    """What sequences and clips will show. A renderer loads it at once, and keeps it."""
+
+    models: Sequence[str] = ()
+    textures: Sequence[str] = ()
+    reels: Sequence[Reel] = ()
 
 
 class Posed(NamedTuple):
@@ -65,6 +73,10 @@ class View:
     # The (n,) share of each instance's pixels that is drawn, in a dither. 1 is all. One below 0
     # is the complement: -0.3 draws just the pixels that 0.3 leaves out, for a cross-fade.
     dissolves: Mapping[str, Floats] = field(default_factory=dict)
+    # The (n,) place of each instance among its reel's frames, by the model's path and then by the
+    # `material` of the override that gave the reel. 2.25 is frame 2, with a quarter of frame 3.
+    frames: Mapping[str, Mapping[str, Floats]] = field(default_factory=dict)
+    upcoming: Upcoming | None = None
     # It is another in another world, and after a snapshot has been restored.
     era: object = field(default=None, compare=False, repr=False)
 

@@ -13,11 +13,12 @@ from ...dataflow.binding import bind_nodes
 from ...units import Job
 from .. import Kind
 from .channels import TRACK_TYPES
-from .checks import check_clip, swapped_models
+from .checks import check_clip, swapped_files
 from .emitter import write_clip
 from .reading import SETTINGS, read_clip
 
 _ROLES = {"track.cuts": "object", "track.model": "path", "track.marks": "event"}
+_ROLES |= {"track.texture": "path"}
 
 
 def _compile(job: Job, kind: Kind) -> None:
@@ -33,9 +34,9 @@ def _compile(job: Job, kind: Kind) -> None:
     interface.keywords = {name: name for name in interface.inputs}
     interface.exits, interface.uses_context = (DONE,), True
     check_clip(job, clip)
-    models = swapped_models(job, clip)
+    files = swapped_files(job, clip)
     if not job.report.failed:
-        write_clip(job, clip, models)
+        write_clip(job, clip, files)
 
 
 def _mentions(graph: GraphFile) -> Iterator[tuple[Location, str]]:

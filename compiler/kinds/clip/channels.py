@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 from ....runtime.clips.tracks import LIMITS, LensValue, LightValue, MaterialValue
 
 # `numbers` is one number, or a vector or a colour: the first key says which.
-Sort = Literal["number", "vector", "color", "numbers", "bool", "camera", "model", "event"]
+Sort = Literal["number", "vector", "color", "numbers", "bool", "camera", "model", "image", "event"]
+FILES = "model", "image"  # the sorts whose values are paths, and which fade
 
 
 class Channel(NamedTuple):
@@ -48,6 +49,7 @@ CHANNELS = {
         *_properties("track.material", MaterialValue),
         Channel("track.material_input", "", "numbers", (*_XYZ, "w")),
         Channel("track.model", "", "model"),
+        Channel("track.texture", "", "image"),
         Channel("track.marks", "", "event"),
     )
 }

@@ -7,6 +7,7 @@ from typing import Annotated
 from ....graphs.diagnostics import listing, suggestion
 from ....nodes.ports import Asset, port_of
 from ....runtime.assets import MODEL_SUFFIXES, AssetError
+from ....runtime.assets.images import IMAGE_SUFFIXES
 from ....runtime.assets.loading import load_rig
 from ...dataflow.asset_ports import checked_asset
 from ...report import Problem
@@ -14,6 +15,8 @@ from ...units import Job
 from .reading import ClipReading, TrackReading
 
 _MODEL = port_of("value", Annotated[str, Asset(*MODEL_SUFFIXES, form="model")])
+_IMAGE = port_of("value", Annotated[str, Asset(*IMAGE_SUFFIXES, form="image")])
+FILE_PORTS = {"track.model": _MODEL, "track.texture": _IMAGE}
 # The settings that say how a track goes, and not what it changes.
 _MANNERS = "interpolation", "relative", "hold", "fade"
 
@@ -72,13 +75,13 @@ def _aim(track: TrackReading) -> object:
     return track.node.type, path.startswith("."), *settings.items()
 
 
-def swapped_models(job: Job, clip: ClipReading) -> dict[str, str]:
-    """The path in the project of each model, by how it is written. Each is noted as used."""
+def swapped_files(job: Job, clip: ClipReading) -> dict[str, str]:
+    """The path in the project of each model or image, by how it is written. Each is noted."""
     found: dict[str, str] = {}
-    for track in (each for each in clip.playing.values() if each.node.type == "track.model"):
+    for track in (each for each in clip.playing.values() if each.node.type in FILE_PORTS):
         for key, place in zip(track.keys, track.places, strict=True):
             location = *track.node.location, "keys", place, "value"
             with job.report.catching(location, f"key {place + 1}: "):
-                if key.value not in found:
-                    found[key.value] = checked_asset(job, _MODEL, key.value, location)
+                port = FILE_PORTS[track.node.type]
+                found[key.value] = checked_asset(job, port, key.value, location)
     return found

@@ -8,20 +8,21 @@ from ...emit.code import Code, Line, quoted
 from ...emit.module import RUNTIME, Module
 from ...emit.names import identifier
 from ...units import Job
+from .checks import FILE_PORTS
 from .reading import ClipReading, TrackReading
 
 _CLIPS = f"{RUNTIME}.clips"
 
 
-def write_clip(job: Job, clip: ClipReading, models: Mapping[str, str]) -> None:
-    """Gives the unit its code. `models` has their paths in the project, by those written."""
+def write_clip(job: Job, clip: ClipReading, files: Mapping[str, str]) -> None:
+    """Gives the unit its code. `files` has their paths in the project, by those written."""
     unit, module, tracks, code = job.unit, Module(), Code(), Code()
     unit.class_name = module.names.fresh(unit.class_name)
     constants = {name: module.names.fresh(identifier(name.upper())) for name in clip.playing}
     for name, track in clip.playing.items():
         if tracks.lines:
             tracks.blank()
-        _write_track(job, module, tracks, constants[name], track, models)
+        _write_track(job, module, tracks, constants[name], track, files)
     with code.block(f"class {unit.class_name}({module.use(_CLIPS, 'KeyedClip')})"):
         code.add(f"SOURCE = {quoted(unit.source)}")
         code.add(f"LENGTH = {module.value(clip.length)}")
@@ -48,7 +49,7 @@ def _write_track(
     code: Code,
     constant: str,
     track: TrackReading,
-    models: Mapping[str, str],
+    files: Mapping[str, str],
 ) -> None:
     name, node_type = track.node.name, job.unit.nodes[track.node.name]
     function = f"{module.use('wirework.nodes.library', 'track')}.{node_type.definition.__name__}"
@@ -59,7 +60,7 @@ def _write_track(
             code.lines.append(Line(1, f"{port}={module.value(value)},", name, False))
     code.lines.append(Line(1, "keys=[", name, False))
     for key in track.keys:
-        value = models.get(key.value, "") if node_type.name == "track.model" else key.value
+        value = files.get(key.value, "") if node_type.name in FILE_PORTS else key.value
         arguments = [module.value(key.at), _value(module, value)]
         further = zip(Key._fields[2:], key[2:], strict=True)
         arguments += [f"{k}={_value(module, each)}" for k, each in further if each is not None]

@@ -10,7 +10,7 @@ from ...dataflow.events import name_fault
 from ...expressions.folding import value_of
 from ...expressions.literals import literal
 from ...report import Problem
-from .channels import Channel
+from .channels import FILES, Channel
 
 MAX_SECONDS = 1e6
 _LARGEST = 1e12  # far enough below a float32's limit for any slope and span
@@ -19,13 +19,14 @@ _CURVED = frozenset({"at", "value", "interpolation", "slope_in", "slope_out"})
 _HELD, _FADED = frozenset({"at", "value"}), frozenset({"at", "value", "fade"})
 _HABITS = {"time": "at", "t": "at", "frame": "at", "in": "slope_in", "out": "slope_out"}
 _TEXTS = {"camera": "a camera's path", "model": "a model's path", "event": "an event's name"}
+_TEXTS |= {"image": "an image's path"}
 
 
 def read_key(written: Any, channel: Channel) -> Key:
     """Raises `Problem`."""
     if not isinstance(written, dict):
         raise Problem("a key is a table, such as { at = 0.5, value = 1 }.")
-    known = _CURVED if channel.components else _FADED if channel.sort == "model" else _HELD
+    known = _CURVED if channel.components else _FADED if channel.sort in FILES else _HELD
     if not written.keys() <= known:
         name = min(written.keys() - known)
         meant = _HABITS.get(name, "value" if name == channel.sort else name)
@@ -60,7 +61,7 @@ def _value(written: Any, channel: Channel) -> Any:
             raise Problem(f"its value is true or false, and not {_shown(written)}.")
         return written
     if sort in _TEXTS:
-        if not isinstance(written, str) or not (written.strip() or sort == "model"):
+        if not isinstance(written, str) or not (written.strip() or sort in FILES):
             raise Problem(f"its value is {_TEXTS[sort]} in quotes, and not {_shown(written)}.")
         if sort == "event" and (fault := name_fault(written)):
             raise Problem(fault)

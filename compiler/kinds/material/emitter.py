@@ -7,6 +7,7 @@ from typing import Any
 
 from ....nodes.port_types import FLOAT, VEC3
 from ....nodes.shaders import TEXTURE, TextureFile
+from ....runtime.materials.graph import FROM_PIPELINE
 from ....runtime.maths import shortest_float32
 from ...dataflow import Dataflow
 from ...emit.callable_graph import read_outputs
@@ -18,7 +19,7 @@ from ...glsl.flattening import Flat
 from ...glsl.lowering import lowered
 from ...glsl.names import ascii_word
 from ...glsl.shader import Shader
-from ...report import Report
+from ...report import Problem, Report
 from ...units import Interface, Job, Unit
 from .. import kinds
 from .flow import INPUT_TYPES, MaterialFlow
@@ -112,7 +113,12 @@ class _Material:
     def sampler(self, value: Read | Const, usual: TextureFile, node: str) -> str:
         source = value.name if isinstance(value, Read) else ""
         texture = value.value if isinstance(value, Const) else self._ports[source].default
-        if (key := (source, texture.over(usual))) not in self._samplers:
+        texture = texture.over(usual)
+        if not usual.columns:  # any other port reads a sheet whole
+            texture = dataclasses.replace(texture, columns=None, rows=None, cells=None)
+        elif texture.path.startswith(FROM_PIPELINE):
+            raise Problem("frames are files, and can't be a pipeline's image.")
+        if (key := (source, texture)) not in self._samplers:
             word = ascii_word(source or node) or "image"
             self._samplers[key] = self._names.fresh(f"ww_texture_{word}")
         return self._samplers[key]
@@ -211,6 +217,7 @@ class _Material:
                 "filter": _filter(texture),
                 "is_color": False if texture.content == "data" else None,
                 "blank": _BLANKS.get(texture.blank or ""),
+                "sheet": texture.sheet if texture.columns else None,
             }
             listed = ", ".join(f"{k}={self._value(v)}" for k, v in given.items() if v is not None)
             rows[name] = f"{self._module.use(_RUNTIME, 'Sampler')}({listed})", ""

@@ -15,6 +15,7 @@ from ....runtime.materials.graph import FROM_PIPELINE
 from ...dataflow import Dataflow
 from ...dataflow.asset_ports import checked_asset
 from ...dataflow.declarations import Declared
+from ...dataflow.frame_ports import check_frames
 from ...dataflow.values import Values, is_computed
 from ...expressions.conversions import SCALARS, convert
 from ...expressions.folding import build
@@ -68,14 +69,20 @@ def as_type(value: Expr, wanted: PortType) -> Expr | None:
     return None
 
 
-def found_texture(job: Job, texture: TextureFile, location: Location) -> TextureFile:
+def found_texture(
+    job: Job, texture: TextureFile, location: Location, *, is_run: bool = False
+) -> TextureFile:
     """A texture, with its path as the project has it. Raises `Problem`."""
+    from ....runtime.assets.frames import Frames
     from ....runtime.assets.images import IMAGE_SUFFIXES
 
     if texture.path.startswith(FROM_PIPELINE):
         return texture
-    port = Port("path", STR, asset=tuple(IMAGE_SUFFIXES), asset_form="image")
-    return dataclasses.replace(texture, path=checked_asset(job, port, texture.path, location))
+    port = Port("path", STR, asset=IMAGE_SUFFIXES, asset_form="frames" if is_run else "texture")
+    path = checked_asset(job, port, texture.path, location)
+    if path and texture.sheet != TextureFile().sheet:
+        check_frames(job, Frames(path, *texture.sheet))
+    return dataclasses.replace(texture, path=path)
 
 
 class _MaterialValues(Values):
@@ -90,7 +97,9 @@ class _MaterialValues(Values):
         value = super().read(written, wanted)
         if not is_computed(written) and isinstance(getattr(value, "value", None), TextureFile):
             assert isinstance(value, Const)
-            return Const(TEXTURE, found_texture(self._job, value.value, self._place_of(written)))
+            at = self._place_of(written)
+            is_run = isinstance(written, str) and at[2:] == ("frames",)
+            return Const(TEXTURE, found_texture(self._job, value.value, at, is_run=is_run))
         return value
 
     def _place_of(self, written: Any) -> Location:

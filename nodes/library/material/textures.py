@@ -1,8 +1,9 @@
 """Reading an image, and moving the coordinates at which it is read."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from ... import Range, Sampler, Unit, Vec2, glsl_node
+from ...shaders import FRAMES
 from .ports import CHANNELS, ONE_2D, UV, WHITE_IMAGE, ZERO_2D, Texel, Time
 
 _MIDDLE, _SIDEWAYS = Vec2(0.5, 0.5), Vec2(0.1, 0)
@@ -24,6 +25,45 @@ def texture_level(
     ] = 0.0,
 ) -> Texel:
     """An image's colour in one of its mipmaps: a cheap blur, or a table that must stay sharp."""
+    raise NotImplementedError
+
+
+_PLACES = {
+    "loop": "mod(whole + 0.5, count) - 0.5 + share",
+    "once": "clamp(whole + share, 0.0, last)",
+    "ping_pong": "last - abs(mod(whole + 0.5, max(2.0 * last, 1.0)) - 0.5 + share - last)",
+}
+
+
+def _sequence_body(mode: str) -> str:
+    return f"""
+    float count = float(textureSize(frames, 0).z), last = count - 1.0;
+    float passed = frame + time * rate, whole = floor(passed + 1e-4);
+    float share = clamp(1.0 - (whole + 1.0 - passed) / max(cross_fade, 1e-6), 0.0, 1.0);
+    float place = max({_PLACES[mode]}, 0.0);
+    float first = floor(place), next = first < last ? first + 1.0 : 0.0;
+    color = mix(texture(frames, vec3(uv, first)), texture(frames, vec3(uv, next)), place - first);
+    color.rgb /= max(color.a, 1e-6);  // they are kept premultiplied
+    {CHANNELS}
+    """
+
+
+@glsl_node("material.sequence", _sequence_body)
+def sequence(
+    frames: Annotated[
+        Sampler, "Numbered files, such as `fire_####.png`, or a sheet with `columns` and `rows`."
+    ] = FRAMES,
+    *,
+    uv: UV,
+    frame: Annotated[float, "Where it is at time 0. With a `rate` of 0, this alone says."] = 0.0,
+    rate: Annotated[float, Unit("Hz"), "Frames in a second."] = 24.0,
+    mode: Literal["loop", "once", "ping_pong"] = "loop",
+    cross_fade: Annotated[
+        float, Range(0, 1), "The share of each frame's time in which it fades into the next."
+    ] = 0.0,
+    time: Time,
+) -> Texel:
+    """The colour of a texture sequence at a place. Frames are counted from 0."""
     raise NotImplementedError
 
 

@@ -7,8 +7,8 @@ in vec4 ww_in_row0;
 in vec4 ww_in_row1;
 in vec4 ww_in_row2;
 in vec4 ww_in_row3;  // its tint, less (1, 1, 1, 0)
-#if defined(WW_POSED) || defined(WW_DISSOLVES)
-in vec4 ww_in_row4;  // the blocks of its pose and of its last one, and its dissolve
+#if defined(WW_POSED) || defined(WW_DISSOLVES) || defined(WW_FRAMES)
+in vec4 ww_in_row4;  // the blocks of its pose and of its last one, its dissolve, and its frame
 #else
 const vec4 ww_in_row4 = vec4(0.0);
 #endif
@@ -45,6 +45,9 @@ out vec3 ww_vertex_previous;
 #endif
 #ifdef WW_DISSOLVES
 flat out float ww_vertex_share;
+#endif
+#ifdef WW_FRAMES
+flat out float ww_vertex_frame;
 #endif
 #ifdef WW_GRAPH
 void ww_graph_instance();
@@ -87,6 +90,9 @@ void main() {
 #endif
 #ifdef WW_DISSOLVES
     ww_vertex_share = ww_in_row4.z;
+#endif
+#ifdef WW_FRAMES
+    ww_vertex_frame = ww_in_row4.w;
 #endif
 #ifdef WW_MOTION
     int last = ww_first_texel(gl_InstanceID) + ww_texels - 3;

@@ -10,7 +10,7 @@ uniform vec4 ww_material_base_color;
 uniform vec3 ww_material_emissive;
 uniform float ww_material_metallic, ww_material_roughness;
 uniform float ww_material_normal_scale, ww_material_occlusion, ww_material_cutoff;
-uniform sampler2D ww_base_color_map, ww_emissive_map, ww_metallic_roughness_map;
+uniform sampler2D ww_emissive_map, ww_metallic_roughness_map;
 uniform sampler2D ww_normal_map, ww_occlusion_map;
 uniform mat3 ww_base_color_transform, ww_emissive_transform, ww_metallic_roughness_transform;
 uniform mat3 ww_normal_transform, ww_occlusion_transform;
@@ -70,7 +70,7 @@ Surface ww_model_surface() {
     s.unlit = true;
 #endif
 #ifdef WW_BASE_COLOR_UV
-    base *= texture(ww_base_color_map, ww_map_uv(ww_base_color_transform, WW_BASE_COLOR_UV));
+    base *= ww_base_texel(ww_map_uv(ww_base_color_transform, WW_BASE_COLOR_UV));
 #endif
 #ifdef WW_EMISSIVE_UV
     vec2 emissive_uv = ww_map_uv(ww_emissive_transform, WW_EMISSIVE_UV);

@@ -102,19 +102,21 @@ def of_stencil(gl: Gl) -> Iterator[Piece]:
 
 
 def of_unit(gl: Gl, unit: int) -> Iterator[Piece]:
-    """A texture unit's sampler, and its textures of the two targets that passes use."""
+    """A texture unit's sampler, and its textures of the three targets that passes use."""
 
-    def read() -> tuple[int, int, int]:
+    def read() -> tuple[int, int, int, int]:
         gl.ActiveTexture(GL.TEXTURE0 + unit)
         return (
             gl.integer(GL.TEXTURE_BINDING_2D),
+            gl.integer(GL.TEXTURE_BINDING_2D_ARRAY),
             gl.integer(GL.TEXTURE_BINDING_2D_MULTISAMPLE),
             gl.integer(GL.SAMPLER_BINDING),
         )
 
-    def write(plain: int, multisampled: int, sampler: int) -> None:
+    def write(plain: int, layered: int, multisampled: int, sampler: int) -> None:
         gl.ActiveTexture(GL.TEXTURE0 + unit)
         gl.BindTexture(GL.TEXTURE_2D, plain)
+        gl.BindTexture(GL.TEXTURE_2D_ARRAY, layered)
         gl.BindTexture(GL.TEXTURE_2D_MULTISAMPLE, multisampled)
         gl.BindSampler(unit, sampler)
 

@@ -83,12 +83,22 @@ class Lane:
                 painter.fillRect(band, paint)
             title = PurePosixPath(key.value).name if sort != "camera" else key.value
             band.setLeft(max(left + 10, 4))
+            if sort == "model" and key.value and band.width() > ROW_HEIGHT:
+                band.setLeft(band.left() + self._draw_portrait(key.value, band.left()))
             draw_text(painter, band.adjusted(0, 0, -6, 0), title or "none", theme.TEXT)
         elif sort == "bool":
             if key.value:
                 painter.fillRect(band.adjusted(0, 5, 0, -5), faded(theme.ACTIVE, 110))
         elif index + 1 < len(track.keys) and track.keys[index + 1].value == key.value:
             painter.fillRect(band.adjusted(0, 5, 0, -5), faded(KEY, 60))
+
+    def _draw_portrait(self, model: str, left: float) -> int:
+        """Gives the room that it took."""
+        portraits, side = self._board.portraits, ROW_HEIGHT - 2
+        pixels = round(side * self._painter.device().devicePixelRatioF())
+        if picture := portraits and portraits.of(model, self._board.clip.document.path, pixels):
+            self._painter.drawPixmap(round(left), self._middle - side // 2, side, side, picture)
+        return side + 4 if picture else 0
 
     def _draw_colors(self, track: TrackReading, left: float, right: float) -> None:
         curve = track.curve

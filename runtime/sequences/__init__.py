@@ -1,0 +1,1 @@
+"""Runs of pictures or of models that play on objects."""
