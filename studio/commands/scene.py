@@ -5,9 +5,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..quick_pick import Pick
+from . import posing
 from .command import Command
 
 if TYPE_CHECKING:
+    from ..editors.rig.booth import Booth
     from ..editors.scene.fitting import Shape
     from ..editors.scene.page import ScenePage
     from ..window import StudioWindow
@@ -34,6 +36,11 @@ def commands(window: "StudioWindow") -> list[Command]:
             starts_group=first,
         )
 
+    def in_view(
+        name: str, run: Callable[["Booth"], object], key: str, *, first: bool = False
+    ) -> Command:
+        return posing.on_view(window, "Scene", name, run, key, first=first)
+
     def has_objects(page: "ScenePage") -> object:
         return page.scene.editor.selected_nodes()  # menus hear of a selection before the page does
 
@@ -52,8 +59,8 @@ def commands(window: "StudioWindow") -> list[Command]:
     def fit(shape: "Shape") -> Action:
         return lambda page: page.fit(shape)
 
-    def look_from(side: str) -> Action:
-        return lambda page: page.view.look_from(side)
+    def look_from(side: str) -> Callable[["Booth"], object]:
+        return lambda booth: booth.view.look_from(side)
 
     return [
         Command(
@@ -74,15 +81,16 @@ def commands(window: "StudioWindow") -> list[Command]:
             on(f"Fit {shape.capitalize()}", fit(shape), "", has_objects, first=shape == "box")
             for shape in ("box", "sphere", "capsule", "hull")
         ),
-        on("Move Tool", lambda p: p.bar.set("tool", "move"), "W", first=True),
-        on("Rotate Tool", lambda p: p.bar.set("tool", "rotate"), "E"),
-        on("Scale Tool", lambda p: p.bar.set("tool", "scale"), "R"),
-        on("Local Axes", lambda p: p.bar.toggle("is_local"), "X"),
-        on("Snap", lambda p: p.bar.toggle("snaps"), "S"),
-        on("Grid", lambda p: p.bar.toggle("has_grid"), "G"),
-        on("Lamp", lambda p: p.bar.toggle("has_lamp"), "Shift+L"),
-        on("Orthographic", lambda p: p.bar.flatten(not p.view.eye.is_flat), "5", first=True),
-        *(on(f"{side} View", look_from(side), key) for side, key in _SIDES.items()),
-        on("Camera's View", lambda p: p.view.look_through_camera(), "0"),
+        in_view("Move Tool", lambda p: p.bar.set("tool", "move"), "W", first=True),
+        in_view("Rotate Tool", lambda p: p.bar.set("tool", "rotate"), "E"),
+        in_view("Scale Tool", lambda p: p.bar.set("tool", "scale"), "R"),
+        in_view("Local Axes", lambda p: p.bar.toggle("is_local"), "X"),
+        in_view("Snap", lambda p: p.bar.toggle("snaps"), "S"),
+        in_view("Grid", lambda p: p.bar.toggle("has_grid"), "G"),
+        in_view("Lamp", lambda p: p.bar.toggle("has_lamp"), "Shift+L"),
+        in_view("Orthographic", lambda p: p.bar.flatten(not p.view.eye.is_flat), "5", first=True),
+        *(in_view(f"{side} View", look_from(side), key) for side, key in _SIDES.items()),
+        in_view("Camera's View", lambda p: p.view.look_through_camera(), "0"),
         on("Bring the Camera Here", lambda p: p.bring_camera(), "Ctrl+0"),
+        *posing.commands(window),
     ]

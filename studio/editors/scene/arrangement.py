@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ....compiler.kinds.scene.contents import is_attached
 from ....compiler.units import Unit
 from ....graphs import GraphFile
 from ....nodes.node_types import NodeType
@@ -38,6 +39,28 @@ class Inside(NamedTuple):
     inputs: Mapping[str, Any]  # the numbers and vectors that it is given, by their keywords
 
 
+class Tether(NamedTuple):
+    """An anchor that holds its parent to a joint."""
+
+    path: str  # its own
+    target: str
+    joint: str
+    offset: Any
+    rotation: Any
+    turns: bool
+
+
+@dataclass(frozen=True)
+class Rigging:
+    """What posing needs to know of a scene's objects, by their paths."""
+
+    models: Mapping[str, str] = field(default_factory=dict)  # of the nodes' own, and the rigged
+    rigged: Collection[str] = ()
+    tethers: Mapping[str, Tether] = field(default_factory=dict)
+    # Inside prefabs, those of the rigged and the anchored, and of what is above them.
+    poses: Mapping[str, Pose] = field(default_factory=dict)
+
+
 @dataclass(frozen=True)
 class Survey:
     """What running a scene's code gave, by node."""
@@ -47,6 +70,7 @@ class Survey:
     inners: Mapping[str, Pose] = field(default_factory=dict)  # of prefabs' outer objects, in them
     outlines: Mapping[str, Array] = field(default_factory=dict)  # of colliders, in nodes' spaces
     graphs: Mapping[str, list[Inside]] = field(default_factory=dict)
+    rigging: Rigging = field(default_factory=Rigging)
 
 
 def node_of(name: str) -> str:
@@ -69,7 +93,8 @@ def is_object(node_type: NodeType | None) -> bool:
 def is_attachment(node_type: NodeType | None) -> bool:
     """Whether a type is a graph that acts on its parent."""
     unit = node_type.definition if node_type else None
-    return isinstance(unit, Unit) and (bool(unit.interface.exits) or unit.kind == "physics")
+    is_physics = isinstance(unit, Unit) and unit.kind == "physics"
+    return is_physics or bool(node_type and is_attached(node_type))
 
 
 class Arrangement:
@@ -85,6 +110,7 @@ class Arrangement:
         self.graph, self.boxes = graph, boxes
         self.survey, self.pending = survey or Survey(), pending or {}
         self._matrices: dict[str, Array] = {}
+        self._poses: Mapping[str, Pose] = {}
 
     def moved(self, pending: Pending) -> "Arrangement":
         """With other values on some ports."""
@@ -92,6 +118,14 @@ class Arrangement:
         stale = set(self.walk(pending.keys() | self.pending.keys()))
         other._matrices = {name: each for name, each in self._matrices.items() if name not in stale}
         other.names, other.shown, other.copies = self.names, self.shown, self.copies
+        return other
+
+    def posed(self, poses: Mapping[str, Pose]) -> "Arrangement":
+        """With some nodes elsewhere than their ports say."""
+        other = self.moved(self.pending)
+        other._poses = poses
+        for name in self.walk(poses):
+            other._matrices.pop(name, None)
         return other
 
     @functools.cached_property
@@ -165,6 +199,8 @@ class Arrangement:
 
     def pose(self, name: str) -> Pose:
         """Relative to its parent. An attached graph is where its owner is."""
+        if name in self._poses:
+            return self._poses[name]
         if self.boxes[name].node_type and not self.is_object(name):
             return REST
         return pose_of(self.ports(name), self.survey.poses.get(name, REST))

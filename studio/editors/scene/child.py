@@ -5,7 +5,8 @@ It runs a scene's code, which places the objects, and starts none of its graphs.
 Commands, by `do`:
     load    `folder`, `scene`, `pipeline` (stamps), `root`, `assets`, `paths` (of objects, by node)
     draw    `size`, `lens`, `matrix`, `floor`, `distance`, `lamp`, `outline`, `selected`, and
-            `poses`: the nodes that are being dragged. The next must wait for the answer
+            `poses`: the nodes that are being dragged. The next must wait for the answer.
+            `posing` may have `tracks` and their `time`, and by objects' paths `poses` and `rigs`
 
 Messages, by `is`:
     loaded  `folder`, and `failure` or else what `Surveyor.survey` gives

@@ -34,6 +34,8 @@ class Gesture:
     def click(self, keys: Keys) -> None:
         """Selects what is under the pointer, or on a second click the next thing behind that."""
         view, scene = self.view, self.view.scene
+        if view.layer.click(self.start, keys):
+            return
         found = view.under(self.start)
         if keys & (Keys.ShiftModifier | Keys.ControlModifier):
             toggled = [*scene.selection, *found[:1]]
@@ -68,7 +70,7 @@ class Banding(Gesture):
         view, scene = self.view, self.view.scene
         if not scene.is_edited:
             return
-        held = picking.within(scene.arrangement, view.overlay.icons, view.eye, self.start, self.at)
+        held = picking.within(view.arrangement, view.overlay.icons, view.eye, self.start, self.at)
         rest = [name for name in scene.selection if name not in held]
         if keys & Keys.ControlModifier:
             scene.select(rest)
@@ -81,7 +83,7 @@ class Transforming(Gesture):
 
     def __init__(self, view: "SceneView", start: Pixel, gizmo: Gizmo, axes: Axes) -> None:
         super().__init__(view, start)
-        self.pull, self._move = Pull(gizmo, axes, start), view.scene.mover(gizmo.pivot)
+        self.pull, self._move = Pull(gizmo, axes, start), view.layer.mover(gizmo.pivot)
 
     def follow(self, at: Pixel, keys: Keys) -> None:
         view, gizmo = self.view, self.pull.gizmo
@@ -91,10 +93,10 @@ class Transforming(Gesture):
         else:
             motion = self.pull.to(at, view.steps_with(keys))
         self.text = motion.text
-        self.view.preview(self._move(motion))
+        self._move(motion)
 
     def drop(self, keys: Keys) -> None:
-        self.view.commit(self.pull.gizmo.tool.capitalize())
+        self.view.layer.drop(self.pull.gizmo.tool.capitalize())
 
 
 class Gripping(Gesture):

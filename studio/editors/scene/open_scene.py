@@ -7,10 +7,12 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from ....compiler.kinds.clip.reading import ClipReading
 from ....compiler.places import path_of
 from ....compiler.refactoring.plans import Draft
 from ....compiler.units import Unit
-from ....graphs import EditError, GraphError
+from ....compiler.workspace import Workspace
+from ....graphs import EditError, GraphError, GraphFile
 from ...diagram.changes import Changes
 from ...diagram.model import Box
 from ...diagram.reading import diagram_of
@@ -43,6 +45,7 @@ class OpenScene(QObject):
         self.editor, self.painter, self._path = editor, painter, path
         self.selection: list[str] = []  # of the editor's nodes, in the order of their choosing
         self.has_picture = True
+        self.advice = ""  # on how to see more of a clip
         self._workspace_seen: object = None
         self._diagrams: dict[Path, tuple[Unit, Mapping[str, Box]]] = {}
         self._survey = Survey()
@@ -84,6 +87,14 @@ class OpenScene(QObject):
         scene = self.arrangement
         names = (*self.objects, *(name for name in scene.names if name in scene.shown))
         return next((name for name in names if scene.boxes[name].subtitle == "scene.camera"), None)
+
+    def home_of(self, clip: ClipReading) -> str:
+        """The path of the object that a clip says its `.` is here, if it says."""
+        return clip.object
+
+    def model_path(self, written: str) -> str:
+        """From the project, that of a model as the scene names it. Raises `Problem`."""
+        return self._workspace().asset(written, self.path)
 
     def watch(self, is_watched: bool) -> None:
         """Only a scene that is on the screen is kept up to date, and drawn."""
@@ -206,11 +217,19 @@ class OpenScene(QObject):
             known = self._diagrams[path] = unit, boxes
         return known[1]
 
+    def _workspace(self) -> Workspace:
+        return self.editor.project.workspace
+
+    def _graph(self) -> GraphFile:
+        return self.editor.document.graph if self.is_edited else self._workspace().graph(self.path)
+
+    def _chosen(self) -> list[str]:
+        chosen = set(self.editor.selected_nodes())
+        kept = [name for name in self.selection if node_of(name) in chosen]
+        return kept + sorted(chosen.difference(map(node_of, kept)))
+
     def _read(self) -> Arrangement:
-        editor = self.editor
-        graph = (
-            editor.document.graph if self.is_edited else editor.project.workspace.graph(self.path)
-        )
+        editor, graph = self.editor, self._graph()
         if (boxes := self._boxes_of(self.path)) is not self._with_copies[0]:
             unit, former = editor.project.unit(self.path), self._with_copies[1]
             kept = {n: box for n, box in former.items() if "/" in n and node_of(n) in boxes}
@@ -220,7 +239,7 @@ class OpenScene(QObject):
     def _follow(self) -> None:
         if not self._is_watched:
             return
-        former, chosen = self.arrangement, set(self.editor.selected_nodes())
+        former = self.arrangement
         try:
             now = self._read()
         except GraphError as error:
@@ -229,13 +248,12 @@ class OpenScene(QObject):
         is_new = now.boxes is not former.boxes or now.survey is not former.survey
         if is_new and now.graph.nodes.keys() <= now.boxes.keys():
             self.arrangement = now
-        kept = [name for name in self.selection if node_of(name) in chosen]
-        self.selection = kept + sorted(chosen.difference(map(node_of, kept)))
+        self.selection = self._chosen()
         self._soon.start()
         self.changed.emit()
 
     def _load(self) -> None:
-        workspace, scene = self.editor.project.workspace, self.arrangement
+        workspace, scene = self._workspace(), self.arrangement
         if self._is_watched and workspace is not self._workspace_seen:
             self._workspace_seen = workspace
             failure = self.painter.load(workspace, self.path, scene)

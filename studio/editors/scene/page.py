@@ -1,8 +1,10 @@
 """A scene's tab: the tree beside the 3D view, and what their commands do."""
 
 from collections.abc import Callable, Collection
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
@@ -14,23 +16,27 @@ from ....graphs.fragments import copy_nodes
 from ....runtime.assets import MODEL_SUFFIXES
 from ....runtime.assets.formats import advice_for
 from ....runtime.assets.images import IMAGE_SUFFIXES
+from ...diagram.model import Box
 from ...diagram.offers import Offer, offer_of, offers_for
 from ...diagram.values import default_of
 from ...graph_editor import GraphEditor, Page
 from ...inspector.slots import zero_of
 from ...project_files import is_material
 from ...search_box import SearchBox
-from .arrangement import is_attachment, is_object, node_of
-from .bar import Bar
+from ..rig.booth import Booth
+from .arrangement import Pending, is_attachment, is_object, node_of
 from .edits import OBJECT, SceneChanges, is_free_standing, refuse_copies
 from .eye import Pixel
 from .fitting import Shape, fit_colliders
 from .open_scene import OpenScene
-from .painter import Painter
 from .placing import add_models, set_material, set_texture
-from .space import AXES, Array, vector
+from .ports import Ports
+from .space import AXES, Array, placed, vector
 from .tree import ObjectTree
-from .view import SceneView
+
+if TYPE_CHECKING:
+    from ...window import StudioWindow
+    from ..clip.timeline import Timeline
 
 _TREE_WIDTH = 210
 # How far above the ground some things start, since they would be of no use on it.
@@ -44,21 +50,26 @@ class ScenePage(Page):
     renamed = Signal(str, str)
     menu_requested = Signal(QPoint)
 
-    def __init__(self, editor: GraphEditor, painter: Painter) -> None:
+    def __init__(self, window: "StudioWindow", editor: GraphEditor) -> None:
         super().__init__()
-        self.scene = scene = OpenScene(editor, painter)
-        self.view, self.tree = SceneView(scene), ObjectTree(scene)
-        self.bar, self.search = Bar(self.view), SearchBox(self)
+        self._window = window
+        self.scene = scene = OpenScene(editor, window.scenes.painter)
+        self.booth, self.tree = Booth(window, scene, records=True), ObjectTree(scene)
+        self.view, self.bar, self.posing = self.booth.view, self.booth.bar, self.booth.posing
+        self.search = SearchBox(self)
+        self.timeline: Timeline | None = None
         self._choose: Callable[[Offer], object] = lambda offer: None
         self._menu_pixel: Pixel | None = None
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(_column(self.tree.filter, self.tree))
-        splitter.addWidget(_column(self.bar, self.view))
+        splitter.addWidget(self.booth)
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([_TREE_WIDTH, 3 * _TREE_WIDTH])
+        self._storeys = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._storeys.addWidget(splitter)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(splitter)
+        row.addWidget(self._storeys)
         self.setFocusProxy(self.view)
         self.commands = {
             "Cut": self._for_nodes(self.cut),
@@ -66,7 +77,7 @@ class ScenePage(Page):
             "Paste": self.paste,
             "Select All": lambda: scene.select(scene.arrangement.names),
             "Add Node…": self.ask_to_add,
-            "Rename": self._for_nodes(self.tree.start_renaming),
+            "Rename": self.rename,
             "Duplicate": lambda: scene.apply("Duplicate", lambda c: c.duplicate(scene.objects)),
             "Bypass": self._for_nodes(editor.toggle_bypass),
             "Delete": self.delete,
@@ -87,6 +98,9 @@ class ScenePage(Page):
         self.tree.menu_requested.connect(self._offer_menu)
         self.view.opened.connect(lambda name: self.opened.emit(node_of(name)))
         self.tree.opened.connect(lambda name: self.opened.emit(node_of(name)))
+        if recorder := self.booth.recorder:
+            recorder.recorded.connect(self.show_clip)
+            recorder.changed.connect(self._follow_timeline)
 
     @property
     def owner(self) -> str | None:
@@ -103,6 +117,50 @@ class ScenePage(Page):
         node_type = boxes[names[0]].node_type if len(names) == 1 else None
         return node_type and prefab_of(node_type)
 
+    def inspected(self, box: Box) -> Box:
+        return self.posing.inspected(box)
+
+    def divert(self, values: Pending) -> bool:
+        return self.posing.divert(values)
+
+    def toggle_timeline(self) -> None:
+        """While it shows a clip, edits that can be keyed are for that clip."""
+        if self.timeline:
+            self.timeline.setVisible(self.timeline.isHidden())
+        else:
+            self.timeline = self._window.clips.timeline_for(self.scene.editor)
+            self.timeline.clip_changed.connect(self._follow_timeline)
+            self._storeys.addWidget(self.timeline)
+            self._storeys.setSizes([3 * self.height() // 5, 2 * self.height() // 5])
+            self.timeline.show()
+        if not self.timeline.isHidden():
+            self._window.scenes.make_room()
+        self.view.setFocus()
+        self._follow_timeline()
+
+    def show_clip(self, path: Path) -> None:
+        """Opens one in the timeline."""
+        if not self.timeline or self.timeline.isHidden():
+            self.toggle_timeline()
+        if self.timeline:
+            self.timeline.show_clip(path)
+
+    def toggle_recording(self) -> None:
+        """Starts a macro, or ends it."""
+        if (recorder := self.booth.recorder) and recorder.is_on:
+            recorder.stop()
+        elif recorder:
+            if self.timeline and not self.timeline.isHidden():
+                self.toggle_timeline()
+            recorder.start()
+
+    def rename(self) -> None:
+        """The selected bone, or else the selected node."""
+        if self.posing.joints:
+            self.posing.bones.ask_for_name()
+        else:
+            self._for_nodes(self.tree.start_renaming)()
+
     def copy(self) -> None:
         """Puts the selection and all under it on the clipboard, as TOML."""
         text = copy_nodes(self.scene.arrangement.graph, self.scene.editor.selected_nodes())
@@ -115,7 +173,11 @@ class ScenePage(Page):
 
     def delete(self) -> None:
         """Removes the selection."""
-        scene = self.scene
+        scene, posing = self.scene, self.posing
+        if posing.bones.is_on or posing.joints:
+            say = "Edit the bones (Shift+B) to delete one, or press Escape to delete the object."
+            posing.bones.delete() if posing.bones.is_on else self.view.say(say)
+            return
         scene.apply("Delete", lambda changes: changes.remove(scene.selection))
         if not scene.objects:  # or the node of a removed row would stay selected
             scene.select([])
@@ -142,6 +204,11 @@ class ScenePage(Page):
         """Puts the scene's camera where the view is seen from."""
         camera, eye = self.scene.camera, self.view.eye
         points = eye.matrix[:3, 3], vector(eye.target)
+        if camera and self.posing.is_keying:
+            inverse = np.linalg.pinv(self.view.arrangement.space(camera))
+            position, target = placed(inverse, vector(points)).round(3).tolist()
+            if self.divert({camera: {"position": position, "look_at": target}}):
+                return
         self.scene.apply("Move Camera", lambda changes: changes.aim(camera, *points))
 
     def overridable(self) -> list[str]:
@@ -161,9 +228,11 @@ class ScenePage(Page):
 
     def toggle_visible(self, names: Collection[str]) -> None:
         """Hides some objects, or shows them if all are hidden."""
-        every = [self.scene.arrangement.ports(name) for name in names]
+        every = [Ports(self.inspected(self.scene.arrangement.boxes[name])) for name in names]
         every = [ports for ports in every if "visible" in ports]
         is_hiding = not all(ports.value("visible") is False for ports in every)
+        if every and self.divert({ports.name: {"visible": not is_hiding} for ports in every}):
+            return
 
         def change(changes: SceneChanges) -> None:
             refuse_copies(changes.scene, names)
@@ -193,6 +262,13 @@ class ScenePage(Page):
             offers = [o for o in self._offers() if not only_graphs or is_attachment(o.node_type)]
             prompt = f"Attach a graph to {owner}…" if only_graphs else f"Add under {owner}…"
             self._ask(prompt, offers, lambda offer: self._add(offer, owner))
+
+    def _follow_timeline(self) -> None:
+        timeline, recorder = self.timeline, self.booth.recorder
+        is_keying = timeline and not timeline.isHidden() and not (recorder and recorder.is_on)
+        if (clip := timeline.clip if timeline and is_keying else None) != self.posing.keying.clip:
+            self.booth.use(clip)
+        self._window.menus.refresh()
 
     def _for_nodes(self, command: Callable[[], object]) -> Callable[[], None]:
         """The command, which a row of a table refuses."""

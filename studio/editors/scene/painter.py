@@ -38,6 +38,7 @@ class Sitting(NamedTuple):
     has_lamp: bool
     selected: list[str]
     poses: dict[str, Any]  # of the nodes that are being dragged, as lists
+    posing: dict[str, Any]  # see `child.py`
 
 
 class Painter(QObject):
@@ -220,4 +221,5 @@ def _order_for(sitting: Sitting) -> dict[str, Any]:
         "outline": max(1.0, 2 * sitting.size[1] / eye.size[1]),
         "selected": sitting.selected,
         "poses": sitting.poses,
+        "posing": sitting.posing,
     }

@@ -49,6 +49,21 @@ def draw_grip(painter: QPainter, at: Array, *, is_hot: bool) -> None:
     painter.drawEllipse(QPointF(*at), 4.5 + is_hot, 4.5 + is_hot)
 
 
+def draw_tether(painter: QPainter, start: Array, end: Pixel | None) -> None:
+    """From where something will begin to the pointer."""
+    if end:
+        painter.setPen(QPen(QColor(SELECTED), 1.5, Qt.PenStyle.DashLine))
+        painter.drawLine(QPointF(*start.clip(-_FAR, _FAR)), QPointF(*end))
+    draw_grip(painter, start, is_hot=False)
+
+
+def draw_border(painter: QPainter, room: QRect, color: str) -> None:
+    """Round the whole view."""
+    painter.setPen(QPen(QColor(color), 6))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(room)
+
+
 def draw_gizmo(painter: QPainter, gizmo: Gizmo, hot: Axes | None, *, is_held: bool) -> None:
     """While a part is held, the others are faint."""
     for part in gizmo.parts():
@@ -61,7 +76,7 @@ def draw_gizmo(painter: QPainter, gizmo: Gizmo, hot: Axes | None, *, is_held: bo
 
 def compass_ends(eye: Eye) -> list[tuple[str, Array]]:
     """The side and the pixel of each end of the axes in the corner, the farthest first."""
-    centre = np.array([eye.size[0] - COMPASS_RADIUS - 16, COMPASS_RADIUS + 16])
+    centre = np.array([eye.size[0] - COMPASS_RADIUS - 16, COMPASS_RADIUS + 36])
     ends = sorted(_ENDS.items(), key=lambda end: float(end[1] @ eye.axes[:, 2]))
     return [(s, centre + way @ eye.axes[:, :2] * (1, -1) * COMPASS_RADIUS) for s, way in ends]
 

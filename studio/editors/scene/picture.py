@@ -38,7 +38,7 @@ class Picture(QObject):
     def ask(self, sitting: Sitting) -> None:
         """If only the eye or a drag has moved, a rough picture may come first."""
         former, self._wanted = self._wanted, sitting
-        if former and (former.eye, former.poses) != (sitting.eye, sitting.poses):
+        if former and _motion_of(former) != _motion_of(sitting):
             self._is_moving = True
             self._settling.stop()
         if self._is_moving:
@@ -66,3 +66,7 @@ class Picture(QObject):
                 self._settling.start()
             self.image, self.sitting = image, sitting
             self.arrived.emit()
+
+
+def _motion_of(sitting: Sitting) -> object:
+    return sitting.eye, sitting.poses, sitting.posing

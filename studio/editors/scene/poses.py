@@ -54,6 +54,11 @@ class Pose(NamedTuple):
         position = self.position + self.turn @ (self.scale * inner.position)
         return Pose(position, self.turn @ inner.turn, self.scale * inner.scale)
 
+    def placing(self, inner: "Pose") -> "Pose":
+        """Where a prefab is placed, if this is where its outer object is."""
+        turn, scale = self.turn @ inner.turn.T, self.scale / np.where(inner.scale, inner.scale, 1)
+        return Pose(self.position - turn @ (scale * inner.position), turn, scale)
+
     def inner(self, whole: "Pose") -> "Pose":
         """The inverse of `holding`."""
         scale = np.where(self.scale, self.scale, 1)

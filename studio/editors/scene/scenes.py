@@ -10,8 +10,8 @@ from ...graph_editor import GraphEditor
 
 if TYPE_CHECKING:
     from ...window import StudioWindow
+    from ..rig.booth import Booth
     from ..rig.keying import Keying
-    from ..rig.stage import Stage
     from .page import ScenePage
     from .painter import Painter
 
@@ -19,6 +19,7 @@ _MENU = (
     *("Add Node…", "Add Child…", "Attach Graph…", "", "Cut", "Copy", "Paste", "Duplicate"),
     *("Rename", "Delete", "", "Group", "Ungroup", "Hide or Show", "", "Frame Selection"),
     *("Enter Subgraph", "Override…", "", "Fit Box", "Fit Sphere", "Fit Capsule", "Fit Hull"),
+    *("", "Anchor to Joint…", "Edit Bones"),
 )
 
 
@@ -70,15 +71,16 @@ class Scenes(QObject):
         return page if editor and page is editor.page else None
 
     @property
-    def front(self) -> "ScenePage | Stage | None":
-        """What has the 3D view of the tab in front, which may be a clip's."""
+    def front(self) -> "Booth | None":
+        """The 3D view of the tab in front, which may be a clip's."""
         clip_page = self._window.clips.page
-        return self.page or cast("Stage | None", clip_page and clip_page.stage)
+        return self.page.booth if self.page else cast("Booth | None", clip_page and clip_page.stage)
 
     @property
     def history(self) -> "Keying | None":
         """What takes Undo, while the newest edit is one that isn't keyed yet."""
-        return None
+        keying = booth.posing.keying if (booth := self.front) else None
+        return keying if keying and (keying.can_undo or keying.can_redo) else None
 
     def show_editor(self, is_shown: bool) -> None:
         """Chooses what the scene in front shows."""
@@ -106,8 +108,11 @@ class Scenes(QObject):
 
     def toggle_room(self) -> None:
         """Gives the editor the room of the docks above it, until another tab or the game comes."""
+        self._put_back() if self._set_aside else self.make_room()
+
+    def make_room(self) -> None:
+        """The same, but never the opposite."""
         if self._set_aside:
-            self._put_back()
             return
         window, top = self._window, Qt.DockWidgetArea.TopDockWidgetArea
         above = [dock for dock in window.docks.values() if window.dockWidgetArea(dock) == top]
@@ -148,7 +153,7 @@ class Scenes(QObject):
     def _page_for(self, editor: GraphEditor) -> "ScenePage":
         from .page import ScenePage
 
-        page, renames = ScenePage(editor, self.painter), self._window.refactoring.renames
+        page, renames = ScenePage(self._window, editor), self._window.refactoring.renames
         page.renamed.connect(lambda old, new: renames.rename("nodes", old, new))
         page.opened.connect(self._enter)
         page.menu_requested.connect(self._offer_menu)

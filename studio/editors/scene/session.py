@@ -1,6 +1,7 @@
 """What the child does."""
 
 import contextlib
+import functools
 import mmap
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -18,6 +19,7 @@ from ....runtime.physics.rigid.imported import ImportedColliders
 from ....runtime.render import Renderer
 from ....runtime.world import Camera, GameObject, Light, View, World, view_of
 from ...play.faults import report_error
+from . import acting
 from .dressing import SELECTED, Dressed
 from .surveying import Surveyor
 
@@ -38,6 +40,8 @@ class Session:
         self._root = Path()
         self._assets: dict[str, str] = {}
         self._surveyor = Surveyor()
+        self._make: Callable[[], Blueprint] | None = None  # the same world again
+        self._played: set[str] = set()  # what tracks have changed in it
 
     def load(self, order: Command) -> None:
         """Runs a scene's code, and says what it made."""
@@ -48,7 +52,7 @@ class Session:
         self._root = root
         self._surveyor.forget(changed)
         try:
-            made = Blueprint(import_build(folder, Stamp(*order["scene"]), root))
+            made = Blueprint(scene := import_build(folder, Stamp(*order["scene"]), root))
             made.add_colliders(ImportedColliders(root))
             world, own = made.world, set(order["paths"].values())
             inner = [a for a in made.attachments if f"{a.owner.path}/{a.name}" not in own]
@@ -63,6 +67,7 @@ class Session:
             return
         self._assets |= order["assets"]
         self._world, self._objects, self._pipeline = world, objects, Dressed(pipeline)
+        self._make, self._played = lambda: Blueprint(scene), set()
         self._tell("loaded", folder=order["folder"], failure="", **survey)
 
     def draw(self, order: Command) -> None:
@@ -86,18 +91,39 @@ class Session:
         self._tell("frame", size=renderer.size, seconds=time.monotonic() - began)
 
     def _view(self, order: Command) -> View:
-        with self._as_asked(order["poses"], order["selected"]):
+        posing = order["posing"]
+        self._take_back_all_but(acting.changed_by(posing.get("tracks", ())))
+        with self._as_asked(order["poses"], order["selected"], posing):
             view = view_of(self._world)
+            if rigs := posing.get("rigs"):
+                shape_of = functools.partial(self._surveyor.shape_of, root=self._root)
+                view = acting.with_rigs(view, self._world, rigs, shape_of)
         eye = np.array(order["matrix"], np.float32)
         lights = [*view.lights, (_LAMP, eye)] if order["lamp"] and view.lights else view.lights
         return replace(view, camera=(Camera(**order["lens"]), eye), lights=lights)
 
+    def _take_back_all_but(self, played: set[str]) -> None:
+        """Only a new world is sure to have nothing left of a track that has gone."""
+        if self._make and not self._played <= played:
+            world = self._world = self._make().world
+            found = {name: world.find(thing.path) for name, thing in self._objects.items()}
+            self._objects = {name: thing for name, thing in found.items() if thing}
+        self._played = played
+
     @contextlib.contextmanager
-    def _as_asked(self, poses: Mapping[str, Any], selected: list[str]) -> Iterator[None]:
+    def _as_asked(
+        self, poses: Mapping[str, Any], selected: list[str], posing: Command
+    ) -> Iterator[None]:
         """Moves what is being dragged and tags what is selected, for one picture."""
         world = self._world
         moved = {self._objects[name]: pose for name, pose in poses.items() if name in self._objects}
-        former = {thing: world.poses[thing.index].tolist() for thing in moved}
+        posed = ((world.find(path), pose) for path, pose in posing.get("poses", {}).items())
+        moved |= {thing: pose for thing, pose in posed if thing}
+        tracks = posing.get("tracks", ())
+        keyed = filter(None, (world.find(settings["object"]) for _, settings, _ in tracks))
+        former = {thing: world.poses[thing.index].tolist() for thing in (*moved, *keyed)}
+        if tracks:
+            acting.play(world, tracks, posing["time"])
         chosen = (self._objects[name].family() for name in selected if name in self._objects)
         rows = sorted({each.index for family in chosen for each in family})
         looks, known = world.looks[rows], list(world.look_ids)

@@ -12,15 +12,17 @@ from pyglm import glm
 from ....compiler.places import path_of
 from ....runtime.assets.loading import load_geometry
 from ....runtime.blueprints import Attachment
+from ....runtime.modifiers.parts import Anchor
 from ....runtime.physics.graph import Physics
 from ....runtime.world import GameObject, World
 from ....runtime.world.transforms import matrices_of
-from .arrangement import Arrangement, Inside, Piece, Survey, is_prefab
+from .arrangement import Arrangement, Inside, Piece, Rigging, Survey, Tether, is_prefab
 from .poses import Pose, pose_of
 from .solids import Solid
 from .space import Array, is_flat, placed, vector
 
 _NO_LINES = np.zeros((0, 2, 3), np.float32)
+_MOST_RIGGED = 2_000  # inside prefabs, which a table may place 100,000 times
 
 
 class Surveyor:
@@ -28,12 +30,21 @@ class Surveyor:
 
     def __init__(self) -> None:
         self._files: dict[str, str] = {}  # of each model's triangles
+        self._shapes: dict[Path, tuple[int, int] | None] = {}
 
     def forget(self, models: Iterable[str]) -> None:
         """Those files have changed."""
         for model in models:
+            self._shapes.pop(Path(model), None)
             if triangles := self._files.pop(model, None):
                 os.remove(triangles)
+
+    def shape_of(self, model: str, root: Path) -> tuple[int, int] | None:
+        """How many joints and morphs a model has, if it has a rig."""
+        if (file := path_of(model, root).resolve()) not in self._shapes:
+            rig = load_geometry(file).rig
+            self._shapes[file] = rig and (len(rig.skeleton.names), len(rig.morphs.names))
+        return self._shapes[file]
 
     def survey(
         self,
@@ -47,7 +58,7 @@ class Surveyor:
 
         By node there are `poses`, `pieces` (models, each with its matrix in the node's space),
         `outlines` (a range of the file `lines`) and `graphs` (the physics ones of `inner_graphs`).
-        `files` has each model's triangles.
+        `files` has each model's triangles, and `rigging` the fields of that class.
         """
         local = matrices_of(world.poses[: len(world.objects)]).astype(np.float64)
         models, own = list(world.model_ids), set(objects.values())
@@ -64,8 +75,7 @@ class Surveyor:
 
         poses, pieces, outlines, graphs, lines, count = {}, {}, {}, {}, [_NO_LINES], 0
         for name, thing in objects.items():
-            turn = np.transpose(glm.mat3_cast(thing.rotation).to_list()).tolist()
-            poses[name] = list(thing.position), turn, list(thing.scale)
+            poses[name] = _pose_of(thing)
             inside = list(held(thing, np.eye(4)))
             shown = ((world.models[each.index], matrix) for each, matrix in inside)
             pieces[name] = [(models[model], at.tolist()) for model, at in shown if model >= 0]
@@ -82,7 +92,31 @@ class Surveyor:
             model: self._triangles(path_of(model, root).resolve(), build.parent) for model in models
         }
         by_node = {"poses": poses, "pieces": pieces, "outlines": outlines, "graphs": graphs}
-        return by_node | {"lines": str(file), "files": files}
+        rigging = self._rigging(world, own, root)
+        return by_node | {"lines": str(file), "files": files, "rigging": rigging}
+
+    def _rigging(self, world: World, own: set[GameObject], root: Path) -> dict[str, Any]:
+        ids = [number for model, number in world.model_ids.items() if self.shape_of(model, root)]
+        rows = np.flatnonzero(np.isin(world.models[: len(world.objects)], ids))
+        rigged = [world.objects[row] for row in rows.tolist()]
+        rigged = sorted(rigged, key=lambda thing: thing not in own)[: len(own) + _MOST_RIGGED]
+        tethers, poses = {}, {}
+        for thing in world.objects if rigged else ():
+            part = thing.part
+            is_tied = isinstance(part, Anchor) and part.on and part.joint and part.targets[0]
+            if is_tied and isinstance(part, Anchor) and thing.parent:
+                ways = part.joint, part.offset, part.rotation, part.turns
+                if thing.parent in own or len(tethers) < _MOST_RIGGED:
+                    tethers[thing.parent] = thing.path, part.targets[0], *ways
+        for thing in (*rigged, *tethers):
+            while thing and thing not in own and thing.path not in poses:
+                poses[thing.path], thing = _pose_of(thing), thing.parent
+        return {
+            "models": {thing.path: thing.model for thing in (*own, *rigged) if thing.model},
+            "rigged": [thing.path for thing in rigged],
+            "tethers": {thing.path: each for thing, each in tethers.items()},
+            "poses": poses,
+        }
 
     def _triangles(self, model: Path, folder: Path) -> str:
         if str(model) not in self._files:
@@ -126,7 +160,19 @@ def read_survey(
         for name, each in message["graphs"].items()
         if each
     }
-    return Survey(poses, pieces, inners, outlines, graphs)
+    given = message["rigging"]
+    rigging = Rigging(
+        given["models"],
+        dict.fromkeys(given["rigged"]),
+        {path: Tether(*each) for path, each in given["tethers"].items()},
+        {path: Pose(*map(vector, pose)) for path, pose in given["poses"].items()},
+    )
+    return Survey(poses, pieces, inners, outlines, graphs, rigging)
+
+
+def _pose_of(thing: GameObject) -> tuple[Any, ...]:
+    turn = np.transpose(glm.mat3_cast(thing.rotation).to_list()).tolist()
+    return list(thing.position), turn, list(thing.scale)
 
 
 def _numbers(inputs: Mapping[str, Any]) -> dict[str, Any]:

@@ -42,16 +42,21 @@ def after_motion(
     changes = {}
     for name in names:
         space, old = _checked(scene, scene.parent(name)), scene.pose(name)
-        origin = pivot + motion.turn @ motion.stretch @ (scene.origin(name) - pivot) + motion.shift
-        above = turn_of(space)
-        new = Pose(
-            placed(np.linalg.inv(space), origin),
-            above.T @ motion.turn @ above @ old.turn,
-            old.scale * np.linalg.norm(motion.stretch @ above @ old.turn, axis=0),
-        )
+        new = moved_pose(space, old, pivot, motion)
         if values := values_for(scene.ports(name), old, new, space):
             changes[name] = values
     return changes
+
+
+def moved_pose(space: Array, old: Pose, pivot: Array, motion: Motion) -> Pose:
+    """A pose after a motion in the world. `space` is its parent's."""
+    origin, above = placed(space, old.position), turn_of(space)
+    origin = pivot + motion.turn @ motion.stretch @ (origin - pivot) + motion.shift
+    return Pose(
+        placed(np.linalg.pinv(space), origin),
+        above.T @ motion.turn @ above @ old.turn,
+        old.scale * np.linalg.norm(motion.stretch @ above @ old.turn, axis=0),
+    )
 
 
 def under_parent(scene: Arrangement, name: str, space: Array) -> dict[str, Any]:

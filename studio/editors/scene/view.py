@@ -31,6 +31,7 @@ from .arrangement import Arrangement, Pending
 from .eye import Eye, Pixel
 from .gestures import Banding, Gesture, Gripping, Keys, Looking, Transforming
 from .gizmo import REACH, Axes, Gizmo, Steps, Tool
+from .layer import Layer
 from .marks import Grip, Lines
 from .open_scene import OpenScene
 from .overlay import Overlay
@@ -41,6 +42,7 @@ from .space import AXES, Array, snapped
 _BUTTON = Qt.MouseButton
 _CLICK = 4.0  # pixels that a click may slip
 _NOTCH = 1.2  # how much one notch of the wheel zooms
+_OVERHANG = 24  # pixels
 
 
 class SceneView(QWidget):
@@ -61,7 +63,10 @@ class SceneView(QWidget):
         self.has_lamp = False
         self.pointer: Pixel | None = None
         self.picture, self.bubble = Picture(scene, self), Bubble(self)
-        self._arrangement: Arrangement = scene.arrangement  # as a drag has it
+        self.layer = Layer(self)
+        self._border = ""
+        self._overhang: QWidget | None = None
+        self._arrangement: Arrangement = scene.arrangement  # as a drag and the layer have it
         self._pending: Pending = {}
         self.overlay = Overlay(scene, self._arrangement, {}, has_all=True)
         self._extra: dict[str, Sequence[Lines]] = {}
@@ -82,10 +87,15 @@ class SceneView(QWidget):
         scene.refused.connect(self.say)
         self.picture.arrived.connect(self.update)
 
+    @property
+    def arrangement(self) -> Arrangement:
+        """The scene as it shows."""
+        return self._arrangement
+
     def gizmo(self, eye: Eye | None = None) -> Gizmo | None:
         """That of the selection."""
-        shown = self._arrangement, self._pending
-        return self.scene.gizmo(*shown, self.tool, eye or self.eye, is_local=self.is_local)
+        asked = self._arrangement, self._pending, self.tool, eye or self.eye
+        return self.layer.gizmo(asked[3], lambda: self.scene.gizmo(*asked, is_local=self.is_local))
 
     def under(self, pixel: Pixel) -> list[str]:
         """The nodes at a pixel, nearest first."""
@@ -97,6 +107,15 @@ class SceneView(QWidget):
         """Draws lines in the world, in place of the last that had this key."""
         self._extra[key] = lines
         self.update()
+
+    def show_border(self, color: str) -> None:
+        """With no colour it has none."""
+        self._border = color
+        self.update()
+
+    def overhang(self, strip: QWidget) -> None:
+        """Keeps a widget of its own along its top."""
+        self._overhang = strip
 
     def say(self, text: str) -> None:
         """Tells why something wasn't done."""
@@ -154,15 +173,19 @@ class SceneView(QWidget):
     def preview(self, pending: Pending) -> None:
         """Shows the editor's graph with other values on some ports."""
         self._pending, scene = pending, self.scene
-        self._arrangement = scene.arrangement
-        if pending and scene.is_edited:
-            self._arrangement = scene.arrangement.moved(pending)
+        is_moved = pending and scene.is_edited
+        written = scene.arrangement.moved(pending) if is_moved else scene.arrangement
+        self._arrangement = self.layer.posed(written)
         self.overlay = Overlay(scene, self._arrangement, pending, has_all=self.has_marks)
         self.refresh()
 
+    def show_again(self) -> None:
+        """The layer has changed."""
+        self.preview(self._pending)
+
     def commit(self, label: str) -> None:
         """Writes those values as one step."""
-        if self._pending:
+        if self._pending and not self.layer.divert(self._pending):
             self.scene.write(label, self._pending)
 
     def refresh(self) -> None:
@@ -174,7 +197,7 @@ class SceneView(QWidget):
             }
             size = round(self.width() * ratio), round(self.height() * ratio)
             shown = self.has_grid, self.has_lamp, sorted(self.scene.objects), poses
-            self.picture.ask(Sitting(self.scene.path, self.eye, size, *shown))
+            self.picture.ask(Sitting(self.scene.path, self.eye, size, *shown, self.layer.order()))
             self.update()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -187,6 +210,8 @@ class SceneView(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.eye = dataclasses.replace(self.eye, size=(self.width(), self.height()))
+        if self._overhang:
+            self._overhang.setGeometry(0, 0, self.width(), _OVERHANG)
         self.refresh()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -205,7 +230,10 @@ class SceneView(QWidget):
             for lines in self._extra.values():
                 painting.draw_lines(painter, eye, lines)
             self.overlay.draw(painter, eye)
+            self.layer.draw(painter, eye)
             self._draw_tools(painter, eye)
+            if self._border:
+                painting.draw_border(painter, self.rect(), self._border)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.bubble.hide()
@@ -226,6 +254,7 @@ class SceneView(QWidget):
         at = self.pointer = _pixel_of(event)
         if (gesture := self._gesture) is None:
             self._hover(self._part_at(at))
+            self.layer.hover(None if self._hot else at)
         elif gesture.has_moved or math.dist(at, gesture.start) > _CLICK:
             gesture.has_moved = True
             try:
@@ -245,6 +274,7 @@ class SceneView(QWidget):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         is_plain = event.button() == _BUTTON.LeftButton and not event.modifiers()
+        is_plain = is_plain and not self.layer.has_part_at(_pixel_of(event))
         found = self.under(_pixel_of(event)) if is_plain and self.scene.is_edited else []
         # Its first click may have passed the selection on to what is behind.
         if names := [name for name in (*self._before_click, *self.scene.objects) if name in found]:
@@ -263,12 +293,13 @@ class SceneView(QWidget):
             event.ignore()
         elif self._gesture:
             self._cancel()
-        else:
+        elif not self.layer.escape():
             self.scene.select([])
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointer = None
         self._hover(None)
+        self.layer.hover(None)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         self.dragMoveEvent(event)
@@ -287,6 +318,7 @@ class SceneView(QWidget):
         scene = self.scene.arrangement
         if (scene.graph, scene.boxes) != (self._arrangement.graph, self._arrangement.boxes):
             self._gesture, self._pending = None, {}
+            self.layer.cancel()
         self._arrangement = scene
         if not self._has_looked and not self.look_through_camera() and scene.survey.poses:
             self.frame()
@@ -346,6 +378,7 @@ class SceneView(QWidget):
 
     def _cancel(self) -> None:
         self._gesture = None
+        self.layer.cancel()
         self.preview({})
 
     def _centre_on(self, at: Pixel) -> None:
@@ -354,7 +387,8 @@ class SceneView(QWidget):
 
     def _offer_menu(self, at: Pixel) -> None:
         if self.scene.is_edited:
-            if not set(found := self.under(at)[:1]) & set(self.scene.selection):
+            found = self.under(at)[:1]
+            if not (set(found) & set(self.scene.selection) or self.layer.has_part_at(at)):
                 self.scene.select(found)
             self.menu_requested.emit(self.mapToGlobal(QPoint(round(at[0]), round(at[1]))))
 

@@ -1,0 +1,82 @@
+"""A 3D view with its tools, in which models are posed. Scenes' tabs and clips' both have one."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from ....runtime.object_paths import whole_path
+from ..clip.addresses import Address
+from ..scene.bar import Bar
+from ..scene.open_scene import OpenScene
+from ..scene.view import SceneView
+from .banner import Banner
+from .panel import RigPanel
+from .posing import Posing
+from .recorder import Recorder
+from .tableau import node_at
+
+if TYPE_CHECKING:
+    from ...window import StudioWindow
+    from ..clip.open_clip import OpenClip
+
+_INSPECTOR_MS = 120  # between its updates, while the playhead moves
+
+
+class Booth(QWidget):
+    """It has a `recorder` if its scene can be edited."""
+
+    def __init__(self, window: "StudioWindow", scene: OpenScene, *, records: bool) -> None:
+        super().__init__(autoFillBackground=True)
+        self._window, self.scene = window, scene
+        self.view = view = SceneView(scene)
+        self.posing = view.layer = Posing(view)
+        self.recorder = Recorder(self.posing) if records else None
+        self.bar, self.banner = Bar(view), Banner(self.posing, self.recorder)
+        self.panel = RigPanel(self.posing, lambda name: window.menus.actions[name].trigger())
+        view.overhang(self.banner)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        grid.addWidget(self.bar, 0, 0)
+        grid.addWidget(view, 1, 0)
+        grid.addWidget(self.panel, 0, 1, 2, 1)
+        grid.setRowStretch(1, 1)
+        self.setFocusProxy(view)
+        self._state: object = None
+        self._soon = QTimer(self, singleShot=True, interval=_INSPECTOR_MS)
+        self._soon.timeout.connect(scene.editor.shown)
+        self.posing.changed.connect(self._refresh_menus)
+        if records:
+            self.posing.keying.changed.connect(self._refresh_inspector)
+
+    def use(self, clip: "OpenClip | None") -> None:
+        """Shows a clip at its playhead, and keys into it."""
+        if former := self.posing.keying.clip:
+            former.picked.disconnect(self._pick)
+        if clip:
+            clip.picked.connect(self._pick)
+        self.posing.keying.use(clip)
+
+    def _pick(self, address: Address) -> None:
+        """A row of the timeline selects its object and its joint."""
+        posing, path = self.posing, whole_path(self.posing.keying.home, address.object)
+        while path and not node_at(self.scene.arrangement, path):
+            path = path.rpartition("/")[0]
+        if name := node_at(self.scene.arrangement, path):
+            self.scene.select([name])
+            joint = posing.armature and address.joint and posing.armature.known_as(address.joint)
+            posing.select([joint] if joint else [])
+
+    def _refresh_inspector(self) -> None:
+        clip = self.posing.keying.clip
+        if not (self._soon.isActive() or (clip and clip.is_playing)):
+            self._soon.start()
+
+    def _refresh_menus(self) -> None:
+        posing, keying = self.posing, self.posing.keying
+        history = keying.can_undo, keying.can_redo
+        state = posing.figure, bool(posing.joints), posing.bones.is_on, keying.clip, history
+        if (state := (state, posing.armature)) != self._state:
+            self._state = state
+            self._window.menus.refresh()
