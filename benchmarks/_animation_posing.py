@@ -38,7 +38,7 @@ class OneByOne:
     """
 
     def __init__(self, skeleton: Skeleton, clips: list[Clip]) -> None:
-        self._base = skeleton.base
+        self._base, self._rest = skeleton.base, skeleton.rest[:, 3:7]
         self._clips = [(clip.times.tolist(), self._frames(skeleton, clip)) for clip in clips]
         depths: list[int] = []
         for parent in skeleton.parents:
@@ -59,7 +59,7 @@ class OneByOne:
             key = min(bisect.bisect(keys, time), len(keys) - 1)
             between = (time - keys[key - 1]) / (keys[key] - keys[key - 1])
             poses.append(self._mixed(frames[key - 1], frames[key], between))
-        pose = self._mixed(poses[0], poses[1], share)
+        pose = self._mixed(poses[0], poses[1], share, self._rest)
         pairs = (pose[:, 3:7, None] * pose[:, None, 3:7]).reshape(-1, 16)
         turns = (pairs @ self._terms.reshape(16, 9)).reshape(-1, 3, 3) + _EYE
         found = np.zeros((len(pose), 4, 4), np.float32)
@@ -74,11 +74,13 @@ class OneByOne:
         return found
 
     @staticmethod
-    def _mixed(first: np.ndarray, second: np.ndarray, share: float) -> np.ndarray:
+    def _mixed(first: np.ndarray, second: np.ndarray, share: float, rest: Any = None) -> np.ndarray:
         found, a, b = first + (second - first) * share, first[:, 3:7], second[:, 3:7]
-        cosine = np.einsum("ij,ij->i", a, b)[:, None]
-        angle = np.arccos(np.minimum(np.abs(cosine), 0.9999999))
-        onward = np.copysign(np.sin(angle * share), cosine)
+        side = cosine = np.einsum("ij,ij->i", a, b)[:, None]
+        if rest is not None and (is_far := cosine * cosine <= 0.5).any():  # as `slerp_by` does
+            side = np.where(is_far, np.einsum("ij,ij,ik,ik->i", a, rest, b, rest)[:, None], side)
+        angle = np.arccos(np.minimum(np.where(side < 0, -cosine, cosine), 0.9999999))
+        onward = np.copysign(np.sin(angle * share), side)
         found[:, 3:7] = (a * np.sin(angle * (1 - share)) + b * onward) / np.sin(angle)
         return found
 

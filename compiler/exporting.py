@@ -1,14 +1,18 @@
 """What a folder of modules needs besides, to be a package in someone else's program."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from ..graphs import GraphError
 from ..graphs.model import SUFFIXES
+from ..runtime.assets.images import IMAGE_SUFFIXES
+from ..runtime.assets.settings import SUFFIX as SETTINGS_SUFFIX
 from ..runtime.carried import ASSETS, CARRIED
 from ..runtime.node_packs import on_disk, split_source
 from ..runtime.packages import files_of
+from .assets.in_files import slots_in
 from .emit.module import GENERATED_MARK
 from .emit.stubs import STUB_SUFFIX
 from .output import is_generated
@@ -69,10 +73,12 @@ def _own_python(workspace: Workspace, units: Iterable[Unit], folder: Path) -> di
 
 
 def _own_assets(root: Path, units: Iterable[Unit], folder: Path) -> dict[Path, bytes]:
-    """The files that nodes open for themselves. Models and images are the renderer's to find."""
+    """The files that nodes open for themselves, and rigs. Other models are the renderer's."""
     named = set()
     for unit in (each for each in units if each.kind != "scene"):
         named |= {path for path, form in unit.assets if not form}
+        if unit.kind == "animation":
+            named |= {each for path, _ in unit.assets for each in _files_of_rig(root, path)}
         ports = (port for node in unit.nodes.values() for port in node.inputs.values())
         read = (port for port in ports if port.asset is not None and not port.asset_form)
         for default in (port.default for port in read):
@@ -84,3 +90,11 @@ def _own_assets(root: Path, units: Iterable[Unit], folder: Path) -> dict[Path, b
         for path in sorted(inside)
         if (file := on_disk(root, path)).is_file() and not path.lower().endswith(SUFFIXES)
     }
+
+
+def _files_of_rig(root: Path, model: str) -> list[str]:
+    """The model, its import settings and its buffers."""
+    names = (name for slot in slots_in(on_disk(root, model)) for name in slot.names)
+    buffers = (name for name in names if Path(name).suffix.lower() not in IMAGE_SUFFIXES)
+    beside = (posixpath.join(posixpath.dirname(model), name) for name in buffers)
+    return [model, model + SETTINGS_SUFFIX, *map(posixpath.normpath, beside)]

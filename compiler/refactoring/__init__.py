@@ -12,6 +12,7 @@ from .plans import Plan
 from .renaming import rename_declaration, rename_file, rename_node
 from .renaming_actions import rename_action
 from .renaming_events import rename_event
+from .renaming_motions import rename_motion
 from .writing import carry_out
 
 __all__ = [
@@ -26,5 +27,6 @@ __all__ = [
     "rename_declaration",
     "rename_event",
     "rename_file",
+    "rename_motion",
     "rename_node",
 ]

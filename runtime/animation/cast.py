@@ -159,7 +159,7 @@ class Cast:
         With `joints`, it has only those and what they need: see `pose.body.places`.
         """
         body, matters = (self.body, None) if joints is None else self._chain(joints)
-        posing = Posing(self._stage, body, self._moment(rows, share), matters)
+        posing = Posing(self._stage, body, self._moment(rows, share), matters, share < 1)
         if not posing.size:
             return posing.rest()
         try:
@@ -259,7 +259,7 @@ class Cast:
         if (key := wanted.tobytes()) not in self._chains:
             stage, chain = self._stage, self.body.only(wanted.tolist())
             held = set(chain.joints.tolist())
-            while split := [each for each in stage._together if each & held and each - held]:
+            while split := [needs for own, needs in stage._together if own & held and needs - held]:
                 chain = self.body.only(held.union(*split))
                 held = set(chain.joints.tolist())
             matters = np.arange(len(stage._nodes)) == self._output

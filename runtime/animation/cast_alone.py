@@ -64,6 +64,7 @@ class CastAlone(Cast):
         return {
             "format": SNAPSHOT_FORMAT,
             "clock": [clock.tick, clock.remainder],
+            "seed": self.context._agent.seed,
             "characters": [self.save_row(row) for row in range(len(self))],
             "variables": {
                 n: to_plain([each.values[n] for each in held], source) for n, held in boards
@@ -104,6 +105,9 @@ class CastAlone(Cast):
                 ("tick", "remainder"), read("clock", tuple[int, float]), strict=True
             ):
                 changes.append(functools.partial(setattr, clock, key, value))
+            seed = read("seed", int)
+            for context in filter(None, (self.context, *self._stage._contexts)):
+                changes.append(functools.partial(setattr, context._agent, "seed", seed))
         return changes
 
     def _context_for(self, row: int) -> Context | None:

@@ -12,7 +12,8 @@ from .stage import Stage
 def save(stage: Stage, row: int, where: str) -> dict[str, Any]:
     """It comes back from JSON bit for bit."""
     nodes = stage._table.save(row)
-    nodes |= {name: {"value": each.save(row, where)} for name, each in stage._previous.items()}
+    for name, each in stage._previous.items():
+        nodes.setdefault(name, {})["value"] = each.save(row, where)
     nodes |= {name: {"memory": each.save(row)} for name, each in stage._memories.items()}
     inputs = {name: each.save(row, where) for name, each in stage._inputs.items()}
     saved: dict[str, Any] = {"inputs": inputs, "nodes": nodes}
@@ -25,6 +26,7 @@ def plan_load(stage: Stage, row: int, saved: Mapping[str, Any], where: str) -> l
     """What the data lacks is left alone, and what the graph lacks is ignored."""
     inputs = from_plain(saved.get("inputs", {}), dict[str, Any], where)
     nodes = from_plain(saved.get("nodes", {}), dict[str, dict[str, Any]], where)
+    nodes |= {f.name: f.adapted(nodes[f.name], where) for f in stage._fades if f.name in nodes}
     changes = [stage._table.plan_load(row, nodes, where)]
     for name in inputs.keys() & stage._inputs.keys():
         changes.append(stage._inputs[name].plan_load(row, inputs[name], f"{where}: {name!r}"))

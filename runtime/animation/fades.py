@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..plain_data import from_plain
 from .cast_state import Numbers
 from .graph_kernels import AGAIN, ENDED, SHOWN, WANTED, fade
 from .playheads import Playhead
@@ -28,12 +29,20 @@ class Fade(PoseNode):
         places = np.eye(len(motions))
         names = [[(self.name, f"{what}.{each}") for each in motions] for what in ("share", "asked")]
         self._keep("_mix", [places[0]] * 3, [*names[0], *[None] * len(motions), *names[1]])
-        home = next((place for place, each in enumerate(motions) if each not in back), 0)
+        self._first_home = home = next(
+            (place for place, each in enumerate(motions) if each not in back), 0
+        )
         self._home: Numbers
         self._keep("_home", places[home], [(self.name, f"home.{e}") for e in motions if back])
         self._rate: Numbers
         self._keep("_rate", _AT_ONCE, [(self.name, "rate")])
         self.stage._fades.append(self)
+
+    def keep_in_step(self, motions: Collection[str]) -> None:
+        """In `start`. A fade between these motions goes on from the same point of the stride."""
+        sources = (self._sources[self.motions.index(name)] for name in motions)
+        clips = [clip for each in sources for clip in each._clips(leading=True) if clip.loops]
+        self.stage._playheads.keep_in_step(clips)
 
     def fade(self) -> None:
         """In `tick`."""
@@ -71,6 +80,24 @@ class Fade(PoseNode):
         if (motion := self.playing(row)) in self._returning:
             self.play(self.motions[self._home[:, row].argmax()], row)
         return motion
+
+    def adapted(self, saved: dict[str, Any], where: str) -> dict[str, Any]:
+        """A state that may be of a version with other motions.
+
+        A lone motion that has replaced another is taken for that one, renamed.
+        """
+        former = [key.removeprefix("asked.") for key in saved if key.startswith("asked.")]
+        if not former or {*former} == {*self.motions}:
+            return saved
+        gone, new = [*({*former} - {*self.motions})], [*({*self.motions} - {*former})]
+        was = {new[0]: gone[0]} if len(gone) == len(new) == 1 else {}
+        saved, found = dict(saved), np.eye(len(self.motions))[self._first_home]
+        for what in ("home", "asked", "share"):  # each falls back on the one before
+            keys = [f"{what}.{was.get(name, name)}" for name in self.motions]
+            own = np.array([from_plain(saved.get(key, 0.0), float, where) for key in keys])
+            found = own / own.sum() if own.sum() > 0 else found
+            saved |= {f"{what}.{n}": v for n, v in zip(self.motions, found.tolist(), strict=True)}
+        return saved
 
     def _playing_once(self, row: int) -> list[Playhead]:
         return self._one_shots[self._mix[WANTED, :, row].argmax()]

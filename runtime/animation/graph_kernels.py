@@ -18,6 +18,7 @@ Places = NDArray[np.int64]
 SHOWN, BODY, WANTED = range(3)
 # A playhead. Its phase counts whole plays, and is never wrapped. An echo is the playhead that a
 # restart left behind, while that fades. AGAIN is 1 + the seconds of a fade, while a restart waits.
+# Of clips in step, one has the VOICE, and is heard. It is 1 + the plays that another has waited.
 PLAYHEAD = (
     "phase",
     "speed",
@@ -28,9 +29,10 @@ PLAYHEAD = (
     "echo",
     "echo_phase",
     "echo_rate",
+    "voice",
 )
-PHASE, SPEED, OFFSET, BEGUN, ENDED, AGAIN, ECHO, ECHO_PHASE, ECHO_RATE = range(len(PLAYHEAD))
-# What never changes about a clip. Its marks' phases follow, padded with NaN.
+PHASE, SPEED, OFFSET, BEGUN, ENDED, AGAIN, ECHO, ECHO_PHASE, ECHO_RATE, VOICE = range(len(PLAYHEAD))
+# What never changes about a clip. Each mark's phase and its name's number follow, padded with NaN.
 NODE, SECONDS, LOOPS, IS_MOTION, MARKS = range(5)
 SLACK = 1e-9  # so that half a second is over at the 30th tick, whichever way its sum is rounded
 MOST_PLAYS = 100.0  # in one tick, since each may send marks
@@ -92,6 +94,20 @@ def mix_by_place(mix: Numbers, points: Numbers, at: Numbers) -> None:
 
 
 @kernel
+def into_model(vectors: Numbers, matrices: Numbers, are_points: bool) -> None:
+    """In place. A direction keeps its length, whatever the model's scale."""
+    for row in range(len(vectors)):
+        x = vectors[row, 0] - matrices[row, 0, 3] * are_points
+        y = vectors[row, 1] - matrices[row, 1, 3] * are_points
+        z = vectors[row, 2] - matrices[row, 2, 3] * are_points
+        for axis in range(3):
+            a, b, c = matrices[row, 0, axis], matrices[row, 1, axis], matrices[row, 2, axis]
+            square = a * a + b * b + c * c + 1e-300
+            along = a * x + b * y + c * z
+            vectors[row, axis] = along / (square if are_points else math.sqrt(square))
+
+
+@kernel
 def run_playheads(
     heads: Numbers,
     heads_before: Numbers,
@@ -113,7 +129,7 @@ def run_playheads(
         loops = clips[first, LOOPS] > 0
         for row in range(heads.shape[2]):
             shown = before = wanted = speed = length = most = 0.0
-            leader, is_motion = first, False
+            leader, voice, is_motion = first, -1, False
             for clip in range(first, last):
                 node = int(clips[clip, NODE])
                 shown += weights[node, SHOWN, row]
@@ -122,6 +138,8 @@ def run_playheads(
                 is_motion = is_motion or clips[clip, IS_MOTION] > 0
                 if weights[node, WANTED, row] > most:
                     leader, most = clip, weights[node, WANTED, row]
+                if heads[clip, VOICE, row] and heads[clip, BEGUN, row]:
+                    voice = clip
             # A one-shot that was asked for ends on time, even where nobody sees it.
             if not (shown or is_motion):
                 if not before:
@@ -136,7 +154,12 @@ def run_playheads(
             stride = seconds * speed / length if length else 0.0 if loops else 1.0
             if not stride <= MOST_PLAYS:
                 stride = MOST_PLAYS if stride > 0 else 0.0
+            waited = 0.0
+            may_wait = voice >= 0 and voice != leader and heads[voice, VOICE, row] < 2
+            if may_wait and wanted >= HEARD and _is_mid_step(heads, clips, voice, leader, row):
+                leader, waited = voice, heads[voice, VOICE, row] - 1.0 + stride
             for clip in range(first, last):
+                heads[clip, VOICE, row] = 1.0 + waited if clip == leader else 0.0
                 step = -stride if heads[clip, SPEED, row] < 0 else stride
                 if heads[clip, AGAIN, row] and not (before and heads[clip, ECHO, row]):
                     fade_seconds = heads[clip, AGAIN, row] - 1.0
@@ -167,9 +190,9 @@ def run_playheads(
                     heads[clip, ENDED, row] = 1.0 * is_over
                 heads[clip, PHASE, row] = new
                 is_heard, is_near = clip == leader and wanted >= HEARD, False
-                if is_heard and (new != old or begins):
+                if is_heard and (new != old or begins) and not heads[clip, AGAIN, row]:
                     low, high = (old, new) if step > 0 else (new, old)
-                    for mark in range(MARKS, clips.shape[1]):
+                    for mark in range(MARKS, clips.shape[1], 2):
                         at = clips[clip, mark]
                         if at >= 0 and math.floor(high - at + 4 * SLACK) >= low - at - 4 * SLACK:
                             is_near = True
@@ -179,3 +202,28 @@ def run_playheads(
                     news[count, 4], news[count, 5], news[count, 6] = is_near, begins, ends
                     count += 1
     return count
+
+
+def _is_mid_step(heads: Numbers, clips: Numbers, one: int, other: int, row: int) -> bool:
+    """Whether just one of two clips has passed a mark that both have.
+
+    A change of voice then would drop or repeat it. A mark's twin is the nearest of its name.
+    """
+    loops, is_split = clips[one, LOOPS] > 0, False
+    for mark in range(MARKS, clips.shape[1], 2):
+        own, least, is_apart = _since(heads, clips, one, mark, row), math.inf, False
+        for twin in range(MARKS, clips.shape[1], 2):
+            if clips[other, twin + 1] == clips[one, mark + 1]:
+                theirs = _since(heads, clips, other, twin, row)
+                gap = abs(own % 1.0 - theirs % 1.0) if loops else abs(own - theirs)
+                wraps = loops and gap > 0.5
+                if (1.0 - gap if wraps else gap) < least - SLACK:
+                    least = 1.0 - gap if wraps else gap
+                    is_apart = wraps if loops else (own < 0) != (theirs < 0)
+        is_split = is_split or is_apart
+    return is_split
+
+
+def _since(heads: Numbers, clips: Numbers, clip: int, mark: int, row: int) -> float:
+    past = heads[clip, PHASE, row] - clips[clip, mark]
+    return SLACK + (-past if heads[clip, SPEED, row] < 0 else past)

@@ -13,6 +13,7 @@ from .kernels_maths import (
     rotation_at,
     set_rotation,
     slerp,
+    slerp_by,
     unit,
     vector_at,
     weighed,
@@ -103,6 +104,7 @@ def mix(
     layer_morphs: Array,
     reference: Array,
     reference_morphs: Array,
+    rest: Array,
     shares: Array,
     mask: Array,
     is_added: bool,
@@ -123,11 +125,11 @@ def mix(
                     joints[row, joint, axis] = layer[row, joint, axis]
                 continue
             own, wanted = rotation_at(joints, row, joint), rotation_at(layer, row, joint)
+            home = rotation_at(rest, 0, joint)
             if is_added:
-                wanted = product(
-                    own, product(inverse(rotation_at(reference, other, joint)), wanted)
-                )
-            set_rotation(joints, row, joint, slerp(own, wanted, share))
+                change = product(inverse(rotation_at(reference, other, joint)), wanted)
+                wanted, home = product(own, change), own
+            set_rotation(joints, row, joint, slerp_by(home, own, wanted, share))
             for axis in range(3):
                 place = reference[other, joint, axis] if is_added else joints[row, joint, axis]
                 joints[row, joint, axis] += (layer[row, joint, axis] - place) * share

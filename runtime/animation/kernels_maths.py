@@ -42,12 +42,38 @@ def unit(q: Quaternion) -> Quaternion:
 
 def slerp(a: Quaternion, b: Quaternion, share: float) -> Quaternion:
     """At an even speed, the short way."""
-    cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
-    of_a, of_b = 1 - share, share
-    if abs(cosine) < 0.9999:  # any closer, and a straight line is as good as float32 can tell
-        angle = math.acos(abs(cosine))
-        of_a, of_b = math.sin(angle * of_a), math.sin(angle * of_b)
-    return unit(weighed(a, of_a, b, -of_b if cosine < 0 else of_b))
+    return _arc(a, b, share, likeness(a, b) < 0)
+
+
+def slerp_by(rest: Quaternion, a: Quaternion, b: Quaternion, share: float) -> Quaternion:
+    """The same, but turns that are over a right angle apart meet on the side of their rest.
+
+    The short way changes sides as they pass half a turn apart, which flips a wrist or a paw.
+    """
+    cosine = likeness(a, b)
+    side = cosine if cosine * cosine > 0.5 else likeness(a, rest) * likeness(b, rest)
+    return _arc(a, b, share, side < 0)
+
+
+def likeness(a: Quaternion, b: Quaternion) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
+
+
+def _arc(a: Quaternion, b: Quaternion, share: float, negates: bool) -> Quaternion:
+    cosine = -likeness(a, b) if negates else likeness(a, b)
+    if cosine > 0.9 and 0 <= share <= 1:
+        of_a, of_b = _sines(1 - share, cosine - 1), _sines(share, cosine - 1)
+    else:
+        angle = max(math.acos(min(cosine, 1.0)), 1e-8)
+        of_a, of_b = math.sin(angle * (1 - share)), math.sin(angle * share)
+    return unit(weighed(a, of_a, b, -of_b if negates else of_b))
+
+
+def _sines(t: float, d: float) -> float:
+    """sin(t x) / sin(x) as a series in d = cos(x) - 1 (Eberly, 2011), as exact as float32."""
+    s = t * t
+    last = 1 + (s - 9) * d * (1 / 21) * (1 + (s - 16) * d * (1 / 36))
+    return t * (1 + (s - 1) * d * (1 / 3) * (1 + (s - 4) * d * 0.1 * last))
 
 
 def product(a: Quaternion, b: Quaternion) -> Quaternion:

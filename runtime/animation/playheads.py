@@ -107,13 +107,15 @@ class Playheads:
         groups = [self._groups.get(each._number, each._number) for each in clips]
         self._bounds = np.array([*sorted(set(map(groups.index, groups))), len(clips)], np.int64)
         most = max((len(each.phases) for each in clips), default=0)
-        self._facts = np.full((len(clips), MARKS + most), np.nan)
+        self._facts = np.full((len(clips), MARKS + 2 * most), np.nan)
+        events = sorted({name for each in clips for _, name in each.phases})
         names = []
         for line, each in enumerate(clips):
             each.line = line
             facts = [each._number, each.bound.seconds, each.loops, each.is_motion]
-            self._facts[line, : MARKS + len(each.phases)] = facts + [at for at, _ in each.phases]
-            saved = ("phase", "begun") if each.loops else set(PLAYHEAD) - {"speed", "offset"}
+            facts += [part for at, name in each.phases for part in (at, events.index(name))]
+            self._facts[line, : len(facts)] = facts
+            saved = {"phase", "begun", "voice"} if each.loops else {*PLAYHEAD} - {"speed", "offset"}
             names += [(each.name, name) if name in saved else None for name in PLAYHEAD]
         self.travelling = [each for each in clips if each.travel]
         self._stage._table.keep(self, "heads", np.tile(first, (len(clips), 1)), names)

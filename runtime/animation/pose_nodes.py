@@ -90,14 +90,16 @@ class PoseNode(CastNode):
         found = poses[shown[0]]
         if len(shown) > 1:
             shares = posing[self._mix][SHOWN]
+            if posing._is_mid_tick:  # when a pose that shows at neither end can have a share
+                shares = shares * (posing._weights[self._places] > 0)
             parts = shares / np.maximum(np.add.accumulate(shares), 1e-300)
             for place in shown[1:]:
                 found = blend(found, poses[place], parts[place])
         return found
 
-    def needs_together(self, *joints: int) -> None:
-        """In `start`, makes a request for one of some joints a request for them all."""
-        self.stage._together.append(frozenset(joints))
+    def needs_together(self, *joints: int, reads: Sequence[int] = ()) -> None:
+        """In `start`, makes a request for one of some joints a request for all, and for `reads`."""
+        self.stage._together.append((frozenset(joints), frozenset([*joints, *reads])))
 
     def hand_down(self) -> None:
         """Passes its weight on to its poses. Generated code calls it, from the output backward."""

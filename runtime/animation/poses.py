@@ -105,7 +105,7 @@ def rest_pose(body: Body, count: int) -> Pose:
 
 
 def blend(first: Pose, second: Pose, share: ArrayLike, mask: Mask | None = None) -> Pose:
-    """The first at a share of 0 or less, and the second at 1 or more. Joints turn the short way."""
+    """The first at a share of 0 or less, and the second at 1 or more."""
     return _mixed(first, second, second, share, mask, False)
 
 
@@ -184,5 +184,6 @@ def _mixed(
         require_whole(pose)
     found = Pose(body, first.joints.copy(), first.morphs.copy())
     shares = body._unmasked if mask is None else mask.over(body)
-    _mix(*found[1:], *second[1:], *third[1:], column(share, count), shares, is_added)
+    rest = body.rest[None]
+    _mix(*found[1:], *second[1:], *third[1:], rest, column(share, count), shares, is_added)
     return found

@@ -35,6 +35,7 @@ Limb = tuple[Transforms, int, Line]  # a pose's joints, a row of it, and the lin
 
 _POINT, _WAY = 1.0, 0.0
 _ZERO, _X, _Y = (0.0, 0.0, 0.0), (1.0, 0.0, 0.0), (0.0, 1.0, 0.0)
+_BLIND = math.pi / 4
 _STRAIGHT = 1e-8  # the squared sine of a bend too slight to say which way the limb bends
 
 
@@ -130,19 +131,30 @@ def look(
         for step in range(len(levels)):
             wanted = plus(target, _carried(limb, last, 0, _ZERO, _POINT), -1.0)
             on, aside = dot(wanted, ahead), dot(wanted, left)
-            wanted_yaw = weight * min(max(math.atan2(aside, on), -most_yaw), most_yaw)
-            rise = math.atan2(dot(wanted, up), math.sqrt(on * on + aside * aside)) - was_pitch
-            wanted_pitch = was_pitch + weight * min(max(rise, -most_pitch), most_pitch)
+            bearing = math.atan2(aside, on)
+            height = math.atan2(dot(wanted, up), math.sqrt(on * on + aside * aside))
+            rise = min(max(height - was_pitch, -most_pitch), most_pitch)
+            heed = _heed(math.pi - abs(bearing), math.pi - most_yaw)
+            heed *= _heed(math.pi / 2 - abs(height), math.pi / 2 - abs(was_pitch + rise))
+            wanted_yaw = weight * heed * min(max(bearing, -most_yaw), most_yaw)
+            wanted_pitch = was_pitch + weight * rise
             level, share = levels[step], 1 / (len(levels) - step)
-            flat = _at(ahead, left, yaw)
-            start = _carried(limb, 0, level, _at(flat, up, pitch), _WAY)
+            own_ahead = _carried(limb, 0, level, ahead, _WAY)
+            own_left = _carried(limb, 0, level, left, _WAY)
+            axis, flat = _carried(limb, 0, level, up, _WAY), _at(own_ahead, own_left, yaw)
+            start = _at(flat, axis, pitch)
             yaw, pitch = yaw + (wanted_yaw - yaw) * share, pitch + (wanted_pitch - pitch) * share
-            next_flat, axis = _at(ahead, left, yaw), _carried(limb, 0, level, up, _WAY)
+            next_flat = _at(own_ahead, own_left, yaw)
             # By way of the horizon, since the shortest turn would tilt the head to one side.
-            for way in (flat, next_flat, _at(next_flat, up, pitch)):
-                onward = _carried(limb, 0, level, way, _WAY)
+            for onward in (flat, next_flat, _at(next_flat, axis, pitch)):
                 _turn(limb, level, swing(start, onward, axis), 1.0)
                 start = onward
+
+
+def _heed(gap: float, beyond_limit: float) -> float:
+    """Falls to 0 as a target out of reach nears the back or the zenith, to change sides."""
+    zone = min(beyond_limit, _BLIND)
+    return gap / zone if gap < zone else 1.0
 
 
 def _carried(limb: Limb, start: int, end: int, v: Vector, is_point: float) -> Vector:

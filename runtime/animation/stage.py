@@ -10,8 +10,8 @@ from ..assets.rigs import Rig
 from ..blackboard import Blackboard
 from ..context import Context
 from .cast_state import Column, Numbers, Table, column, each
-from .graph_kernels import SHOWN
-from .poses import Body, Pose, rest_pose
+from .graph_kernels import SHOWN, into_model
+from .poses import Body, Pose, require_whole, rest_pose
 from .scenery import Scenery
 
 if TYPE_CHECKING:
@@ -43,7 +43,8 @@ class Stage:
         self._previous: dict[str, Column] = {}
         self._contexts: list[Context | None] = []
         self._boards: dict[str, list[Blackboard]] = {}  # where each variable is, for each row
-        self._together: list[frozenset[int]] = []  # joints that a node needs all of, or none
+        # The joints that a node changes, and all that it needs for any of them.
+        self._together: list[tuple[frozenset[int], frozenset[int]]] = []
         self._aiming: list[Callable[[], None]] = []  # run once root motion has moved everyone
         self._is_trial = False  # of a tick that will be undone
 
@@ -77,19 +78,20 @@ class Stage:
 
     def into_model(self, vectors: NDArray[Any], are_points: bool = True) -> NDArray[Any]:
         """Points or directions of the world, in each character's model's space."""
-        matrices = self.scenery.matrices()
-        axes = matrices[:, :3, :3]
-        offsets = vectors - matrices[:, :3, 3] if are_points else vectors
-        squares = np.maximum(np.einsum("nij,nij->nj", axes, axes), 1e-30)
-        along = np.einsum("nij,ni->nj", axes, offsets)
-        return along / (squares if are_points else np.sqrt(squares))
+        found = np.empty((self.size, 3))
+        found[:] = vectors
+        matrices = np.ascontiguousarray(self.scenery.matrices(), float)
+        into_model(found, matrices, bool(are_points))
+        return found
 
 
 class Posing:
     """One request for a pose: of `size` characters, of the joints in `body`, and at one moment."""
 
-    def __init__(self, stage: Stage, body: Body, moment: Numbers, matters: Any = None) -> None:
-        self.body, self.size = body, moment.shape[1]
+    def __init__(
+        self, stage: Stage, body: Body, moment: Numbers, matters: Any, is_mid_tick: bool
+    ) -> None:
+        self.body, self.size, self._is_mid_tick = body, moment.shape[1], is_mid_tick
         self._table, self._moment = stage._table, moment
         self._weights = self[stage.weights][:, SHOWN]
         shows = np.logical_or.reduce(self._weights, axis=1)
@@ -107,6 +109,14 @@ class Posing:
         if self._rest is None:
             self._rest = rest_pose(self.body, self.size)
         return self._rest
+
+    def checked(self, pose: Any) -> Pose:
+        """What a user's node gave, as kernels take it. numpy makes float64 of most sums."""
+        if not isinstance(pose, Pose):
+            raise TypeError(f"it must return a Pose, not {type(pose).__name__}")
+        pose = Pose(self.body, *(np.require(each, np.float32, ("C", "W")) for each in pose[1:]))
+        require_whole(pose)
+        return pose
 
     def has(self, joint: int) -> bool:
         """Whether a joint is asked for. An anchor asks only for its own, and those above it."""

@@ -27,7 +27,7 @@ from .flow import (
 )
 from .printer import ARRAYS, ArrayPrinter, has_array_form
 
-_API = "wirework.nodes.animation"
+_API, _LIBRARY = "wirework.nodes.animation", "wirework.nodes.library."
 
 
 def write_animation(flow: AnimationFlow, output: Expr) -> None:
@@ -182,9 +182,10 @@ class _Writer(GraphClass):
                 self._tick.add(f"{member}.{kept} = {self._argument(name, port, value)}", name)
                 given[port] = f"{self._posing}[{member}.{kept}]"
         callee = member if is_cast_class(node_type) else self._function(name)
-        self._pose.add(
-            f"{self.local(name)} = {self._called(callee, name, '__call__', given)}", name
-        )
+        call = self._called(callee, name, "__call__", given)
+        if not node_type.definition.__module__.startswith(_LIBRARY):
+            call = f"{self._posing}.checked({call})"
+        self._pose.add(f"{self.local(name)} = {call}", name)
 
     def _add_cast_node(self, name: str, sources: list[str]) -> None:
         node_type, member = self.flow.nodes[name].type, self._member(name)

@@ -7,13 +7,15 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from ....runtime.animation import reaching
+from ....runtime.animation.arrays import clamp, normalize
+from ....runtime.animation.cast_state import Column
 from ... import Range, Refers, Setting, Unit, Vec3, node
-from ...animation import Floats, Joint, Joints, Pose, PoseNode, Posing, Vec3s
+from ...animation import Floats, Joint, Joints, Pose, PoseNode, Posing, Vec3s, matrices
 from ...port_types import STR
 from ...ports import Seconds
 
 Space = Annotated[Literal["world", "model"], Setting, "What `target` is measured in."]
-Ease = Annotated[Seconds, Setting, "How long it takes to take up an object, or to let one go."]
+Ease = Annotated[Seconds, Setting, "How long it takes to take up, change or let go an object."]
 Limit = Annotated[float, Setting, Range(0, 180), Unit("°")]
 _ORIGIN, _AHEAD = Vec3(0), Vec3(0, 0, 1)
 
@@ -24,8 +26,10 @@ class _Aimed(PoseNode):
     point: Any
     weight: Any
     presence: Any  # of its object, which eases in and out
+    lag: Any  # how far it aimed from a new object, in yaw, pitch and distance
+    lagging: Any  # the share of that which is left
 
-    def _aim(self, joints: list[int], space: str, seconds: float) -> None:
+    def _aim(self, joints: list[int], space: str, seconds: float, ahead: Vec3 = _AHEAD) -> None:
         names = self.stage.body.skeleton.names
         for above, below in itertools.pairwise(joints):
             if above not in self.stage.body.line_to(below)[:-1]:
@@ -34,6 +38,12 @@ class _Aimed(PoseNode):
         self.keep("point", _ORIGIN)
         self.keep("weight")
         self.keep("presence")
+        self.keep("lag", _ORIGIN)
+        self.keep("lagging")
+        self._pivot = self.stage.body.skeleton.rest_matrices[joints[0], :3, 3].astype(float)
+        self._heading = math.atan2(ahead.x, ahead.z)
+        self._paths: Any = ()  # a typed object, for each character
+        self._objects = self.stage._previous[self.name] = Column(str, "")
         self.needs_together(*joints)
         self.stage._aiming.append(self._take_aim)
 
@@ -47,20 +57,49 @@ class _Aimed(PoseNode):
 
     def _take_aim(self) -> None:
         stage, (target, paths, weight) = self.stage, self._given
-        points = np.broadcast_to(np.asarray(target, float), (stage.size, 3))
-        if isinstance(paths, str) and not paths:
-            points = stage.into_model(points) if self._space == "world" else points
-        else:
-            places = stage.scenery.positions(
-                stage.full(paths, str) if isinstance(paths, str) else paths
-            )
-            is_world = self._space == "world"
-            points = stage.into_model(places + points * is_world) + points * (not is_world)
-        is_there = np.isfinite(points).all(axis=1)
-        self.point[is_there] = points[is_there]
-        step = np.where(stage.has_ticked, stage.seconds / self._ease if self._ease else 1.0, 1.0)
-        self.presence = np.clip(self.presence + np.where(is_there, step, -step), 0.0, 1.0)
+        points, is_typed = self._points(np.asarray(target, float), paths), isinstance(paths, str)
+        is_there = np.isfinite(points[:, 0] + points[:, 1] + points[:, 2])
+        step = stage.seconds / self._ease if self._ease else 1.0
+        if not is_typed:
+            points = self._swept(points, paths, is_there, step)
+        np.copyto(self.point, points, where=is_there[:, None])
+        if np.count_nonzero(self.presence != is_there):
+            steps = np.where(stage.has_ticked, step, 1.0)
+            self.presence = clamp(self.presence + np.where(is_there, steps, -steps), 0.0, 1.0)
         self.weight = np.fmin(np.fmax(weight, 0.0), 1.0) * self.presence
+
+    def _points(self, target: Any, paths: Any) -> Any:
+        """In the model's space, and NaN where an object is missing."""
+        stage, is_world = self.stage, self._space == "world"
+        if isinstance(paths, str):
+            if not paths:
+                return stage.into_model(target) if is_world else target + np.zeros((stage.size, 3))
+            if len(self._paths) != stage.size or self._paths[0] != paths:
+                self._paths = stage.full(paths, str)
+            paths = self._paths
+        places = stage.scenery.positions(paths)
+        return stage.into_model(places + target) if is_world else stage.into_model(places) + target
+
+    def _swept(self, points: Any, paths: Any, is_there: Any, step: float) -> Any:
+        """Its aim goes from one object to the next round the front, and not through the joint."""
+        if np.count_nonzero(is_new := is_there & (paths != self._objects.values)):
+            self.lag[is_new] = self._polar(self.point[is_new]) - self._polar(points[is_new])
+            self.lagging[is_new] = self.presence[is_new] > 0
+        self._objects.hold(np.where(is_there, paths, ""))
+        if not np.count_nonzero(self.lagging):
+            return points
+        self.lagging = np.maximum(self.lagging - step, 0.0)
+        yaw, pitch, distance = (self._polar(points) + self.lag * self.lagging[:, None]).T
+        yaw, level = yaw + self._heading, np.cos(pitch)
+        ways = np.column_stack([np.sin(yaw) * level, np.sin(pitch), np.cos(yaw) * level])
+        swept = self._pivot + ways * np.exp(distance)[:, None]
+        return np.where(self.lagging[:, None] > 0, swept, points)
+
+    def _polar(self, points: Any) -> Any:
+        """The distance is a logarithm, so that no lag makes it negative."""
+        x, y, z = (points - self._pivot).T
+        yaw, level = (np.arctan2(x, z) - self._heading + np.pi) % math.tau - np.pi, np.hypot(x, z)
+        return np.column_stack([yaw, np.arctan2(y, level), np.log(np.hypot(y, level) + 1e-12)])
 
     def _is_idle(self, posing: Posing) -> bool:
         return not (posing.has(self._joints[-1]) and np.count_nonzero(posing[self.weight]))
@@ -80,9 +119,8 @@ class LookAt(_Aimed):
         space: Space = "world",
         seconds: Ease = 0.2,
     ) -> None:
-        self._aim(
-            [*sorted({*map(self.stage.joint, also)}), self.stage.joint(joint)], space, seconds
-        )
+        last = self.stage.joint(joint)
+        self._aim([*sorted({*map(self.stage.joint, also)} - {last}), last], space, seconds, forward)
         self._gaze = tuple(forward), math.radians(yaw_limit), math.radians(pitch_limit)
 
     def __call__(self, posing: Posing, pose: Pose) -> Pose:
@@ -102,6 +140,7 @@ class Reach(_Aimed):
         middle: Annotated[Joint, "The elbow or knee. By default, the end's parent."] = "",
         upper: Annotated[Joint, "The shoulder or hip. By default, the middle's parent."] = "",
         pole: Annotated[Vec3 | None, Setting, "A point in the model to bend toward."] = None,
+        of: Annotated[Joint, "A joint along whose axes `target` lies, in place of an object."] = "",
         keep_end: Annotated[bool, Setting, "The end keeps its direction, as a foot does."] = False,
         space: Space = "world",
         seconds: Ease = 0.2,
@@ -115,10 +154,26 @@ class Reach(_Aimed):
                 )
             limb.insert(0, self.stage.joint(name) if name else parent)
         self._aim(limb, space, seconds)
+        self._of = self.stage.joint(of) if of else None
+        if self._of is not None:
+            if limb[0] in self.stage.body.line_to(self._of):
+                raise ValueError(f"the joint {of!r} moves with the limb, which can't reach for it")
+            self.needs_together(*limb, reads=[self._of])
         self._pole, self._keeps_end = None if pole is None else tuple(pole), keep_end
 
     def __call__(self, posing: Posing, pose: Pose) -> Pose:
         if self._is_idle(posing):
             return pose
         point, weight = posing[self.point], posing[self.weight]
+        if self._of is not None:
+            frames = matrices(pose)[:, posing.body.places[self._of], :3]
+            axes = normalize(frames[:, :, :3].swapaxes(1, 2))  # an armature is often scaled
+            point = frames[:, :, 3] + np.add.reduce(axes * point[:, :, None], axis=1)
         return reaching.reach(pose, self._joints, point, self._pole, weight, self._keeps_end)
+
+    def _take_aim(self) -> None:
+        if self._of is None:
+            super()._take_aim()
+        else:
+            target, _, weight = self._given
+            self.point, self.weight = np.asarray(target), np.fmin(np.fmax(weight, 0.0), 1.0)

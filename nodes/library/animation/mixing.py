@@ -6,25 +6,38 @@ import numpy as np
 
 from ....runtime.animation.fades import Fade
 from ....runtime.animation.graph_kernels import mix_by_place
-from ... import Ports, Setting, Vec2, node
+from ... import Ports, Refers, Setting, Vec2, node
 from ...animation import Floats, Pose, PoseNode, Posing
+from ...node_types import RESERVED_KEYS
 from ...ports import Seconds
 
-Names = Annotated[list[str], Setting]
+Names = Annotated[list[str], Setting, Refers("motion")]
 _FadeTime = Annotated[Seconds, Setting, "How long the fade to this motion takes."]
 
 
-def _motion_ports(motions: list[str], returning: list[str], seconds: float) -> Ports:
-    times = {f"{name}_seconds": seconds for name in motions}
+_OWN_KEYS = ("motions", "returning", "in_step", "seconds", "self", "posing")
+
+
+def check_motions(motions: list[str]) -> None:
+    """Raises `ValueError` unless each can be the name of a port of one cross-fade."""
+    taken = {*_OWN_KEYS, *RESERVED_KEYS, *(f"{name}_seconds" for name in motions)}
     if not motions:
         raise ValueError('it needs some motions, such as motions = ["idle", "walk"].')
     for name in motions:
-        if not name or any(each in ". /*" for each in name) or name in ("self", "posing", *times):
+        if not name or any(each in ". /*" for each in name) or name in taken:
             raise ValueError(f"{name!r} can't be the name of a motion. Choose another.")
         if motions.count(name) > 1:
             raise ValueError(f"it has the motion {name!r} twice. Remove one.")
-    if strays := [name for name in returning if name not in motions]:
-        raise ValueError(f"{strays[0]!r} is in `returning`, but is none of its motions.")
+
+
+def _motion_ports(
+    motions: list[str], returning: list[str], in_step: list[str], seconds: float
+) -> Ports:
+    times = {f"{name}_seconds": seconds for name in motions}
+    check_motions(motions)
+    for port, names in ("returning", returning), ("in_step", in_step):
+        if strays := [name for name in names if name not in motions]:
+            raise ValueError(f"{strays[0]!r} is in `{port}`, but is none of its motions.")
     if set(returning) == set(motions):
         raise ValueError("every motion is in `returning`, so there is none to return to.")
     return Ports(dict.fromkeys(motions, Pose) | dict.fromkeys(times, _FadeTime), defaults=times)
@@ -41,10 +54,12 @@ class CrossFade(Fade):
         self,
         motions: Annotated[Names, "Each is a port, for its pose."] = ["idle"],  # noqa: B006
         returning: Annotated[Names, "Those that go back, at their end, to the one before."] = [],  # noqa: B006
+        in_step: Annotated[Names, "Those whose loops keep to one phase, such as gaits."] = [],  # noqa: B006
         seconds: Annotated[Seconds, Setting, "Of a fade, unless its motion has its own."] = 0.2,
         **times: Any,
     ) -> None:
         self.offer(motions, [times.get(f"{name}_seconds", seconds) for name in motions], returning)
+        self.keep_in_step(in_step)
 
     def tick(self) -> None:
         self.fade()

@@ -42,6 +42,11 @@ def test_matrices_go_through_the_hierarchy_with_uneven_and_mirrored_scale():
 
 def test_a_blend_slerps_rotations_and_lerps_the_rest_by_each_characters_share():
     first, second = random_pose(1), random_pose(2)
+    second.joints[..., 3:7] *= -1  # which is the same turn
+    for pose in (first, second):  # within a right angle of rest, where every way is the short way
+        pose.joints[..., 6] += np.sign(pose.joints[..., 6])
+        pose.joints[..., 3:7] /= np.linalg.norm(pose.joints[..., 3:7], axis=-1, keepdims=True)
+    before = first.joints.copy()
     found = blend(first, second, [-1, 0.3, 0.8, 2])
     assert (found.joints[0] == first.joints[0]).all() and (
         found.joints[3] == second.joints[3]
@@ -53,7 +58,17 @@ def test_a_blend_slerps_rotations_and_lerps_the_rest_by_each_characters_share():
         np.testing.assert_allclose(found.joints[row], wanted, atol=1e-5)
         morphs = first.morphs[row] * (1 - share) + second.morphs[row] * share
         np.testing.assert_allclose(found.morphs[row], morphs, atol=1e-6)
-    assert (first.joints == random_pose(1).joints).all()
+    assert (first.joints == before).all()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "middle"),
+    [(-19, 160, 70.5), (-19, 164, 72.5), (170, -150, 190), (0, 50, 25), (0, 53, 26.5)],
+)
+def test_a_wrist_blends_by_way_of_its_rest_and_a_wheel_the_short_way(first, second, middle):
+    for share in (0.5, 0.2):
+        found = blend(turned(first), turned(second), share).joints[0, :, 3:7]
+        assert same_turns(found, turn(first + (middle - first) * 2 * share))
 
 
 def test_many_poses_blend_by_their_shares_of_the_sum():

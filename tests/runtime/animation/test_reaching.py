@@ -151,7 +151,7 @@ def test_a_head_faces_any_target_within_its_limits():
 def test_a_look_is_shared_along_the_chain_weighed_and_limited():
     level = NECK.skeleton.rest_matrices[2, 1, 3]
     found = look_at(
-        rest_pose(NECK, 2), (0, 1, 2), (900, level, -900), [1, 0.5], yaw_limit=np.pi / 3
+        rest_pose(NECK, 2), (0, 1, 2), (900, level, -500), [1, 0.5], yaw_limit=np.pi / 3
     )
     ahead = turns_of(found)[..., 2]
     yaws = np.degrees(np.arctan2(ahead[..., 0], ahead[..., 2]))

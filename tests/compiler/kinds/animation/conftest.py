@@ -34,6 +34,16 @@ class Wag(PoseNode):
         swing = np.sin(2 * np.pi * posing[self.cycles])
         return posing.turned(pose, joint, (0, 0, 1), degrees * swing)
 '''
+CARELESS = '''
+from wirework.nodes import node
+from wirework.nodes.animation import Pose
+
+
+@node("my.careless")
+def careless(pose: Pose, forgets: bool = False) -> Pose:
+    """Gives float64, or nothing."""
+    return None if forgets else pose._replace(joints=pose.joints.astype(float))
+'''
 
 
 @pytest.fixture(scope="session")
@@ -47,9 +57,13 @@ def animation_project(tmp_path_factory):
     other = arm(with_mesh=False, prefix="mixamorig:")
     other["animations"] = other["animations"][1:2]
     other.save(folder / "bend.glb")
+    figure.joint("prop", "root", (1, 0, 0), scale=[0.01] * 3)
+    figure.keys("lift", "prop", "rotation", [0, 1], [turn(0), turn(180, (1, 0, 0))])
+    figure.save(folder / "armed.glb")
     (folder / "wirework.toml").write_text('name = "animated_arms"')
     (folder / "nodes").mkdir()
     (folder / "nodes/mine.py").write_text(NODES)
+    (folder / "nodes/careless.py").write_text(CARELESS)
     yield folder, itertools.count()
     if modules := sorted(folder.glob("build/**/*.py")):
         assert ruff("check", *modules) + ruff("format", "--diff", *modules) == ""

@@ -122,6 +122,14 @@ def test_a_hand_reaches_a_point_of_the_world_after_the_character_has_moved(built
     assert (crowd.pose(joints=[crowd.body.joint("elbow")]).joints[:, :3] == whole).all()
 
 
+def test_a_hand_holds_on_to_another_joint_in_the_same_tick(built):
+    grip = over("animation.reach", "lift", joint="hand", of="prop", target=[0, 0.5, 0])
+    crowd = built({"lift": clip("lift"), "grip": grip}, model="armed.glb").crowd(1)
+    crowd.advance(0.5)
+    assert crowd.joint("hand") == near([[1, 0, 0.5]])
+    assert len(crowd.pose(joints=[crowd.body.joint("prop")]).body.joints) == 2  # and no arm
+
+
 def test_a_joint_looks_at_an_object_and_lets_go_gently(built):
     look = over("animation.look_at", "still", joint="elbow", object=wire("inputs.foe"))
     graph = built({"still": clip("rest"), "look": look}, inputs={"foe": {"default": "cat"}})
@@ -168,6 +176,14 @@ def test_users_write_pose_nodes(built):
     crowd.advance(0.25)
     assert crowd.joint("hand") == near([[-1, 1, 0], [-1, -1, 0]])
     assert crowd.save_row(0)["nodes"]["wag"] == {"cycles": pytest.approx(0.25)}
+
+
+def test_what_a_users_node_returns_is_checked(built):
+    arm = built({"still": clip("rest"), "mine": over("my.careless", "still")})()
+    assert arm.pose().joints.dtype == np.float32
+    arm = built({"still": clip("rest"), "mine": over("my.careless", "still", forgets=True)})()
+    with pytest.raises(TypeError, match=r"(?s)must return a Pose.*node 'mine'"):
+        arm.pose()
 
 
 def test_a_chain_skips_a_layer_that_misses_it_and_agrees_with_the_whole_pose(built):

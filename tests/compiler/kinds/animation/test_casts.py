@@ -6,6 +6,8 @@ import pytest
 from support.animation_graphs import blend, clip, cross_fade, marks
 from support.graphs import through_json, toml, wire
 from wirework.compiler import load
+from wirework.compiler.exporting import package_files
+from wirework.compiler.workspace import Workspace
 from wirework.runtime import Context, SnapshotError, Vec3, trace
 from wirework.runtime.crowds import uncompiled
 
@@ -162,3 +164,14 @@ def test_a_debug_build_traces_values_weights_and_playheads(built):
     values = {each.node: each.value for each in records}
     assert (values["inputs.a"], values["half"], values["mix"].weight) == (0.5, 0.25, 1.0)
     assert values["two"] == pytest.approx((0.25, TICK, 1.0))
+
+
+def test_a_compiled_package_carries_the_models_and_their_settings(written):
+    graph = written({"c": {"type": "animation.clip", "file": "bend.glb"}})
+    workspace, out = Workspace(graph), graph.with_name("out")
+    settings = graph.with_name("bend.glb.import.toml")
+    settings.write_text("")
+    files = package_files(workspace, [workspace.compile(graph)], out)
+    settings.unlink()
+    carried = {file.name for file in files if file.parent == out / "_assets"}
+    assert carried == {"arm.glb", "bend.glb", "bend.glb.import.toml"}
