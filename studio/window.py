@@ -167,7 +167,7 @@ class StudioWindow(QMainWindow):
         enter_typing(self)
         self._remember_tabs()
         if self.files.may_close():
-            self.clips.put_back()
+            self.clips.close()
             self.tools.close()
             self.scenes.close()
             self.assets.close()

@@ -68,6 +68,7 @@ def studio(qtbot, qapp):
     for window in windows:
         window.playing.player.stop()
         window.bench.trial.stop()
+        window.clips.close()
         window.tools.close()
         window.scenes.close()
         window.assets.close()

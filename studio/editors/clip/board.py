@@ -9,6 +9,7 @@ from ....compiler.kinds.clip.reading import ClipReading, TrackReading
 from ....runtime.clips.curves import Doubles
 from .axis import Axis
 from .open_clip import OpenClip
+from .portraits import Portraits
 from .revisions import SAME_TIME, Selection, on_frame, tidy_time
 from .rows import Place, Row, rows_of
 
@@ -21,9 +22,9 @@ class Board(QObject):
 
     changed = Signal()  # anything that is drawn, but for the playhead
 
-    def __init__(self, clip: OpenClip) -> None:
+    def __init__(self, clip: OpenClip, portraits: Portraits | None) -> None:
         super().__init__()
-        self.clip = clip
+        self.clip, self.portraits = clip, portraits
         self.axis = Axis(-0.1, 300, 1e-3, 60_000)
         self.scroll = 0  # in pixels, down the rows
         self.snaps, self.shows_curves = True, False
@@ -36,6 +37,8 @@ class Board(QObject):
         self._follow()
         clip.changed.connect(self._follow)
         clip.selected.connect(self.changed)
+        if portraits:
+            portraits.arrived.connect(self.changed)
 
     def list_rows(self) -> None:
         """Call it when `folded` or `query` has changed."""

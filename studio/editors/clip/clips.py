@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .desk import Desk
     from .open_clip import OpenClip
     from .page import ClipPage
+    from .portraits import Portraits
     from .timeline import Timeline
     from .turns import Turns
 
@@ -24,7 +25,8 @@ class Clips(QObject):
     def __init__(self, window: "StudioWindow") -> None:
         super().__init__(window)
         self._window = window
-        self.opens_stage = True  # the 3D view, which costs a process
+        self.opens_stage = True  # the 3D view and the models' pictures, which cost processes
+        self._portraits: Portraits | None = None
         self._open: dict[Path, OpenClip] = {}
         self._pages: dict[GraphEditor, ClipPage] = {}
         self._timelines: dict[GraphEditor, Timeline] = {}
@@ -66,6 +68,15 @@ class Clips(QObject):
     def history(self) -> "Turns | None":
         """What takes Undo and Redo while a clip is on a timeline."""
         return timeline.turns if (timeline := self.timeline) else None
+
+    @property
+    def portraits(self) -> "Portraits | None":
+        """What all timelines get their pictures of models from."""
+        if self._portraits is None and self.opens_stage:
+            from .portraits import Portraits
+
+            self._portraits = Portraits(self._window.project, self)
+        return self._portraits
 
     def command(self, name: str) -> Callable[[], object] | None:
         """The timeline's own way of one of the canvas's commands, while it has the focus."""
@@ -115,8 +126,14 @@ class Clips(QObject):
         for clip in list(self._open.values()):
             clip.catch_up()
 
+    def close(self) -> None:
+        """Ends the process. Call it before the window's arrangement is noted."""
+        self.put_back()
+        if self._portraits:
+            self._portraits.library.close()
+
     def put_back(self) -> None:
-        """Brings back the docks. Call it before the window's arrangement is noted."""
+        """Brings back the docks."""
         if self._set_aside:
             self._set_aside = []
             self._window.restoreState(self._state)

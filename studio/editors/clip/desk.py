@@ -50,7 +50,7 @@ class Desk(QWidget):
     def __init__(self, window: "StudioWindow", clip: OpenClip, host: Path | None) -> None:
         super().__init__()
         self._window, self.clip = window, clip
-        board = self.board = Board(clip)
+        board = self.board = Board(clip, window.clips.portraits)
         board.setParent(self)
         self.adding = Adding(clip, window.quick_pick, host)
         self.transport = Transport(board, window.menus.actions)
