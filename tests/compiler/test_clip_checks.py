@@ -69,3 +69,10 @@ def test_a_clip_is_simulated_and_a_scene_is_not(write, capsys):
     assert '"dong"' in capsys.readouterr().out.splitlines()[1]
     assert main(["simulate", str(write("a.scene.toml", toml("scene")))]) == 1
     assert "needs an activity, animation, " in capsys.readouterr().err
+
+
+def test_a_lone_model_key_is_warned_of(write, tmp_path):
+    write("ruin.obj", TRIANGLE)
+    path = write("fall.graph.toml", clip(swap=track("model", (2, "ruin.obj"), fade=1)))
+    (warning,) = Workspace(tmp_path).compile(path).diagnostics
+    assert "shows from the start" in warning.message

@@ -37,6 +37,9 @@ def check_clip(job: Job, clip: ClipReading) -> None:
         if track.node.type != "track.marks" and owners.setdefault(_aim(track), name) != name:
             other = owners[_aim(track)]
             report.error(location, f"{other!r} keys the same thing. Put their keys in one track.")
+        if track.node.type == "track.model" and len(track.keys) == 1 and track.keys[0].at > 0:
+            advice = "Add a key at 0 with the model that comes before."
+            report.warning((*location, "keys"), f"its only model shows from the start. {advice}")
         for key, place in zip(track.keys, track.places, strict=True):
             if key.at > clip.length and track.node.type == "track.marks":
                 message = f"key {place + 1} is past the clip's `length`, so it is never sent."

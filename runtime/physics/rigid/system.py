@@ -270,6 +270,8 @@ class RigidBodies(System):
     def teleported(self, thing: GameObject, keep_velocity: bool) -> None:
         """An object has been moved, and it and its descendants are to pass nothing on the way."""
         assembly = self._settled()
+        if thing not in assembly.watch.slots:  # a clip may have thousands leap in a tick
+            return
         records = assembly.watch.take([thing])
         assembly.follow(records, at_once=True)
         for body in () if keep_velocity else records:
