@@ -25,6 +25,7 @@ class _Aimed(PoseNode):
 
     point: Any
     weight: Any
+    is_on: Any  # its port's weight is over 0. While nobody's is, it looks nothing up
     presence: Any  # of its object, which eases in and out
     lag: Any  # how far it aimed from a new object, in yaw, pitch and distance
     lagging: Any  # the share of that which is left
@@ -37,6 +38,7 @@ class _Aimed(PoseNode):
         self._joints, self._space, self._ease = joints, space, seconds
         self.keep("point", _ORIGIN)
         self.keep("weight")
+        self.keep("is_on")
         self.keep("presence")
         self.keep("lag", _ORIGIN)
         self.keep("lagging")
@@ -57,16 +59,22 @@ class _Aimed(PoseNode):
 
     def _take_aim(self) -> None:
         stage, (target, paths, weight) = self.stage, self._given
+        weight, was_on = np.fmin(np.fmax(weight, 0.0), 1.0), self.is_on
+        if not (np.count_nonzero(weight) or np.count_nonzero(was_on)):
+            return
         points, is_typed = self._points(np.asarray(target, float), paths), isinstance(paths, str)
         is_there = np.isfinite(points[:, 0] + points[:, 1] + points[:, 2])
         step = stage.seconds / self._ease if self._ease else 1.0
+        is_there &= weight > 0  # so that it is all one whether a tick was skipped or not
         if not is_typed:
             points = self._swept(points, paths, is_there, step)
         np.copyto(self.point, points, where=is_there[:, None])
         if np.count_nonzero(self.presence != is_there):
-            steps = np.where(stage.has_ticked, step, 1.0)
+            steps = np.where(was_on * weight, step, 1.0)
             self.presence = clamp(self.presence + np.where(is_there, steps, -steps), 0.0, 1.0)
-        self.weight = np.fmin(np.fmax(weight, 0.0), 1.0) * self.presence
+        self.weight, self.is_on = weight * self.presence, weight > 0
+        if not is_typed:
+            self.lagging *= self.is_on
 
     def _points(self, target: Any, paths: Any) -> Any:
         """In the model's space, and NaN where an object is missing."""

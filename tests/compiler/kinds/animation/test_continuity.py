@@ -176,3 +176,19 @@ def test_no_rest_pose_shows_between_ticks_when_a_fade_and_a_blend_change_at_once
     crowd.set(0, x=1.0)
     crowd.advance(TICK)
     assert turns([crowd.pose(share=0.5).joints, crowd.pose().joints]) < 0.1
+
+
+def test_a_look_of_no_weight_looks_nothing_up_and_is_the_same_beside_one_that_does(built):
+    look = {"type": "animation.look_at", "pose": wire("still"), "joint": "elbow"}
+    look |= {"object": wire("inputs.foe"), "weight": wire("inputs.x")}
+    graph = built({"still": clip("rest"), "look": look}, inputs=X | {"foe": {"default": "cat"}})
+    alone, pair = graph.crowd(1), graph.crowd(2, x=1.0)
+    for x, foe in (1, "cat"), (1, "dog"), (0, "dog"), (0, "cat"), (0, ""), (0.5, "cat"), (0, "cat"):
+        for crowd in (alone, pair):
+            crowd.ground.objects.update(cat=(5, 1, 0), dog=(-5, 1, 0))
+            crowd.set(0, x=x, foe=foe)
+            crowd.advance(TICK)
+        assert alone.save_row(0) == pair.save_row(0)
+        assert alone.save_row(0)["nodes"]["look"]["weight"] == x
+    alone.ground.positions = None
+    alone.advance(TICK)
