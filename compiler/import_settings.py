@@ -73,10 +73,18 @@ def check_asset(path: Path) -> list[Diagnostic]:
             faults += check_settings_files(settings)
         if not any(each.severity == "error" for each in faults):
             (load_image if path.suffix.lower() in IMAGE_SUFFIXES else quietly_load_model)(path)
-            faults += [*check_lacks(path), *_rig_faults(path)]
+            faults += [*check_lacks(path), *_unplayed(path), *_rig_faults(path)]
     except AssetError as error:
         faults.append(Diagnostic(path, 1, f"{str(error).removeprefix(f'{path}: ')}."))
     return faults
+
+
+def _unplayed(asset: Path) -> list[Diagnostic]:
+    if asset.suffix.lower() not in (".glb", ".gltf"):
+        return []
+    from ..runtime.assets.gltf.animations import passed_over
+
+    return [Diagnostic(asset, 1, each, severity="warning") for each in passed_over(asset)]
 
 
 def _rig_faults(asset: Path) -> list[Diagnostic]:

@@ -4,6 +4,8 @@ Each vertex is warmed by the nearest bone that lies under it, and heat spreads a
 So weights fade smoothly across a joint, and don't jump the gap between two legs.
 """
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,9 +16,14 @@ from scipy.sparse.linalg import splu
 from scipy.spatial import KDTree
 
 from .deforming import skin_of
+from .files import Fault
 from .geometry import Numbers, distinct, unit
+from .model import Mesh
 from .rigs import Skin
 from .transforms import Doubles
+
+MAX_VERTICES = 500_000
+MAX_WEIGHTS = 40_000_000  # vertices times bones
 
 _WELD = 1e-5  # of the model's size: seams of UVs, normals and materials are one surface
 _GRAZING = -0.2  # the least cosine between a normal and the way out from a bone under it
@@ -28,6 +35,30 @@ _GAP = 10.0  # between pieces, along a fourth axis
 _TIE = 1.001
 _STRAY_HEAT = 1e-4  # from its nearest bone, for a vertex that has none under it
 _FAINTEST = 0.01
+
+
+def require_few(vertices: int, bones: int) -> None:
+    """Raises `Fault` if there are too many to weight."""
+    if vertices > (most := min(MAX_VERTICES, MAX_WEIGHTS // bones)):
+        raise Fault(
+            f"it has {vertices:,} vertices, and its [bones] can deform {most:,} at most. "
+            "Simplify it, or skin it in a modelling tool"
+        )
+
+
+def skin_along(
+    copies: Sequence[tuple[Mesh, Doubles, NDArray[np.bool_]]], heads: Doubles, tails: Doubles
+) -> list[Skin]:
+    """Weights some meshes as one surface. Each has a matrix, and says which vertices take part."""
+    points = [mesh.positions[rows] @ at[:3, :3].T + at[:3, 3] for mesh, at, rows in copies]
+    starts = np.cumsum([0, *map(len, points)])
+    triangles = [np.zeros((0, 3), np.intp)]
+    for (mesh, at, rows), start in zip(copies, starts, strict=False):
+        if mesh.indices.shape[1] == 3:
+            own = (rows.cumsum() - 1)[mesh.indices[rows[mesh.indices].all(axis=1)]]
+            triangles.append(own[:, :: -1 if np.linalg.det(at) < 0 else 1] + start)
+    skin = automatic_skin(np.vstack(points), np.vstack(triangles), heads, tails)
+    return [skin.picked(slice(start, end)) for start, end in pairwise(starts)]
 
 
 def automatic_skin(points: Doubles, triangles: Numbers, heads: Doubles, tails: Doubles) -> Skin:

@@ -6,13 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..maths import Vec3, from_euler
-from .files import Fault
 from .model import Model, Part
 from .rig_settings import Bone
 from .rigs import MovingPart, Rig, Skeleton
-
-MAX_BOUND_VERTICES = 500_000
-MAX_BOUND_WEIGHTS = 40_000_000  # vertices times bones
 
 
 def bones_that_fit(bones: Mapping[str, Bone], joints: Collection[str]) -> list[str]:
@@ -26,6 +22,18 @@ def bones_that_fit(bones: Mapping[str, Bone], joints: Collection[str]) -> list[s
         order.append(name := waiting.pop())
         waiting += children.get(name, [])[::-1]
     return order
+
+
+def sockets_among(bones: Mapping[str, Bone], joints: Collection[str]) -> set[str]:
+    """Those that say so. Below the file's joints, one that doesn't say is like its parent."""
+    riding, sockets = set(joints), set(joints)
+    for name in bones_that_fit(bones, joints):
+        bone = bones[name]
+        if bone.parent in riding:
+            riding.add(name)
+        if bone.socket or (bone.socket is None and name in riding and bone.parent in sockets):
+            sockets.add(name)
+    return sockets - set(joints)
 
 
 def with_bones(model: Model, bones: Mapping[str, Bone]) -> Model:
@@ -45,17 +53,37 @@ def with_bones(model: Model, bones: Mapping[str, Bone]) -> Model:
         )
     skeleton = Skeleton(names, parents, rest)
     rig = replace(rig, skeleton=skeleton) if rig else Rig(skeleton, fixed=model.parts)
-    riding = _under(skeleton, own)
-    lengths = {
-        numbers[name]: bones[name].length
-        for name in added
-        if not (bones[name].socket or riding[numbers[name]])
-    }
-    if lengths and not any(part.skin for part in rig.parts):
-        tracks = (track for clip in rig.clips.values() for track in clip.tracks())
-        animated = {track.target for track in tracks if track.part != "weight"}
-        rig = _bound(rig, lengths, np.array(_under(skeleton, animated)))
+    for joint, lengths in _deforming(skeleton, added, bones, sockets_among(bones, own)).items():
+        if joint >= 0:
+            from .bone_sharing import shared_out
+
+            rig = shared_out(rig, joint, lengths)
+        elif not any(part.skin for part in rig.parts):
+            tracks = (track for clip in rig.clips.values() for track in clip.tracks())
+            animated = {track.target for track in tracks if track.part != "weight"}
+            rig = _bound(rig, lengths, np.array(_under(skeleton, animated)))
     return replace(model, rig=rig)
+
+
+def with_clips_of(plain: Model, boned: Model) -> Model:
+    """A model with its added bones, and the finished clips of the same model without them."""
+    if not (plain.rig and (rig := boned.rig)):
+        return boned
+    clips = {name: clip.on(rig.skeleton) for name, clip in plain.rig.clips.items()}
+    return replace(boned, rig=replace(rig, clips=clips))
+
+
+def _deforming(
+    skeleton: Skeleton, added: Sequence[str], bones: Mapping[str, Bone], sockets: Collection[str]
+) -> dict[int, dict[int, float]]:
+    """The lengths of those that aren't sockets, by the file's joint that they hang from, or -1."""
+    found, tops = dict[int, dict[int, float]](), dict[int, int]()
+    for name in added:
+        parent = int(skeleton.parents[number := skeleton.numbers[name]])
+        tops[number] = tops.get(parent, parent)
+        if name not in sockets:
+            found.setdefault(tops[number], {})[number] = bones[name].length
+    return dict(sorted(found.items()))
 
 
 def _rest_of(bone: Bone) -> Sequence[float]:
@@ -73,7 +101,7 @@ def _under(skeleton: Skeleton, tops: Collection[str]) -> list[bool]:
 
 def _bound(rig: Rig, lengths: Mapping[int, float], is_animated: np.ndarray) -> Rig:
     """Each copy of a mesh that no clip moves becomes a part with a skin of its own."""
-    from .bone_weights import automatic_skin
+    from .bone_weights import require_few, skin_along
 
     matrices = rig.skeleton.rest_matrices
     animated = [each for each in rig.parts if is_animated[each.joints].any()]
@@ -84,23 +112,13 @@ def _bound(rig: Rig, lengths: Mapping[int, float], is_animated: np.ndarray) -> R
         loose.append((part, matrices[part.joints] @ part.inverse_binds))
     if not (count := sum(len(part.mesh.positions) * len(places) for part, places in loose)):
         return rig
-    if count > (most := min(MAX_BOUND_VERTICES, MAX_BOUND_WEIGHTS // len(lengths))):
-        raise Fault(
-            f"it has {count:,} vertices, and its [bones] can deform {most:,} at most. "
-            "Simplify it, or skin it in a modelling tool"
-        )
+    require_few(count, len(lengths))
     copies = [(part, place.astype(np.float64)) for part, places in loose for place in places]
-    points = [part.mesh.positions @ place[:3, :3].T + place[:3, 3] for part, place in copies]
-    starts = np.cumsum([0, *map(len, points)])
-    triangles = [np.zeros((0, 3), np.intp)]
-    for (part, place), start in zip(copies, starts, strict=False):
-        if part.mesh.indices.shape[1] == 3:
-            triangles.append(part.mesh.indices[:, :: -1 if np.linalg.det(place) < 0 else 1] + start)
     joints = np.array(list(lengths), np.int32)
     frames = matrices[joints].astype(np.float64)
     heads = frames[:, :3, 3]
     tails = heads + frames[:, :3, 1] * np.array(list(lengths.values()))[:, None]
-    skin = automatic_skin(np.vstack(points), np.vstack(triangles), heads, tails)
+    whole = [(part.mesh, place, np.ones(len(part.mesh.positions), bool)) for part, place in copies]
     inverses = np.linalg.inv(frames)
     parts = [
         MovingPart(
@@ -108,9 +126,9 @@ def _bound(rig: Rig, lengths: Mapping[int, float], is_animated: np.ndarray) -> R
             part.material,
             joints,
             (inverses @ place).astype(np.float32),
-            skin.picked(slice(start, end)),
+            skin,
             part.targets if isinstance(part, MovingPart) else (),
         )
-        for (part, place), start, end in zip(copies, starts, starts[1:], strict=False)
+        for (part, place), skin in zip(copies, skin_along(whole, heads, tails), strict=True)
     ]
     return replace(rig, parts=(*animated, *parts), fixed=())

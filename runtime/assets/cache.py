@@ -67,6 +67,16 @@ def cached(path: Path, form: Form, convert: Callable[[Path], Asset]) -> Asset:
     return asset
 
 
+def remembered(digest: str, make: Callable[[], Asset]) -> Asset:
+    """A step of a conversion, by a digest of all that `make` depends on but this package."""
+    if (folder := cache_folder()) is None:
+        return make()
+    key = xxhash.xxh3_128_hexdigest((_converters() + digest).encode())
+    if (asset := _read(entry := folder / f"{key}{_ENTRY}", key)) is None:
+        _write(entry, key, asset := make())
+    return asset
+
+
 def _key_of(path: Path, form: Form) -> str | None:
     """None if the asset isn't worth keeping, or if its reader will refuse it."""
     sources = sources_of(path)

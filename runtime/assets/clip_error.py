@@ -32,9 +32,7 @@ class Gauge:
 
     def __init__(self, rig: Rig, heaviest: float) -> None:
         self._skeleton = rig.skeleton
-        if rig not in _EXTENTS:
-            _EXTENTS[rig] = _extents(rig)
-        boxes, swell, self._morphs = _EXTENTS[rig]
+        boxes, swell, self._morphs = extents_of(rig)
         halves = (boxes[1] - boxes[0]) / 2 + heaviest * swell[:, None]
         corners = boxes.mean(axis=0)[:, :, None] + halves[:, :, None] * _CORNERS
         self._corners = np.concatenate([corners, np.ones((len(corners), 1, 8))], axis=1)
@@ -109,6 +107,13 @@ class _Extents(NamedTuple):
 
 
 _EXTENTS: "weakref.WeakKeyDictionary[Rig, _Extents]" = weakref.WeakKeyDictionary()
+
+
+def extents_of(rig: Rig) -> _Extents:
+    """All that a gauge knows of a rig's meshes, cameras and lights."""
+    if rig not in _EXTENTS:
+        _EXTENTS[rig] = _extents(rig)
+    return _EXTENTS[rig]
 
 
 def _extents(rig: Rig) -> _Extents:

@@ -35,6 +35,11 @@ def head_of(words: Words) -> Head:
     return Head(first >> 16, first >> 2 & 3, first & 3)
 
 
+def renumber(words: Words, starts: NDArray[Any], first: int, more: int) -> None:
+    """Adds to the target of each track that has one from `first` on."""
+    words[starts[words[starts] >> 16 >= first]] += np.uint32(more << 16)
+
+
 def finest_grain(values: NDArray[Any]) -> int:
     """A power of two, so that round numbers stay exact, with which the values take 30 bits."""
     return 4 * int(np.searchsorted(GRAINS[::4], np.abs(values).max() / 2**30))

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
@@ -182,6 +182,17 @@ class Clip:
             )
             found.append(Track(targets[target], part, [0], value))
         return found
+
+    def on(self, skeleton: "Skeleton") -> "Clip":
+        """The same, for a skeleton that is its own with more joints at the end."""
+        assert self.skeleton
+        old, new = len(self.skeleton.names), len(skeleton.names)
+        words, resting = self.words.copy(), self.resting
+        clip_words.renumber(words, self.starts, old, new - old)
+        if len(resting):
+            bits = np.unpackbits(resting, count=4 * len(self.targets))
+            resting = np.packbits(np.insert(bits, [4 * old] * 4 * (new - old), 0))
+        return replace(self, words=words, skeleton=skeleton, resting=resting)
 
     def track_at(self, start: int) -> Track:
         """Unpacks the track at one of `starts`."""

@@ -71,17 +71,22 @@ def require_readable(files: Iterable[str]) -> None:
 def _read(path: Path, settings: ImportSettings, *, with_images: bool) -> Model:
     with naming(path), np.errstate(all="ignore"):  # overflow is reported below, once
         model = formats.read_model(path, with_images)
-        if settings.bones:
-            from .bones import with_bones
-
-            _require_finite(model)
-            model = with_bones(model, settings.bones)
-        model = _packed_tight(importing.placed(model, settings.scale, settings.up))
-        _require_finite(model)
-        if model.rig:
+        plain = _placed(model, settings)
+        if plain.rig:
             from .takes import with_clips
 
-            model = with_clips(model, settings.clips, settings.compression_error)
+            plain = with_clips(plain, settings.clips, settings.compression_error)
+        if not settings.bones:
+            return plain
+        from .bones import with_bones, with_clips_of
+
+        # Clips are compressed without the added bones, so that moving one of those is quick.
+        return with_clips_of(plain, _placed(with_bones(model, settings.bones), settings))
+
+
+def _placed(model: Model, settings: ImportSettings) -> Model:
+    model = _packed_tight(importing.placed(model, settings.scale, settings.up))
+    _require_finite(model)
     return model
 
 

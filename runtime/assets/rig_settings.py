@@ -31,7 +31,7 @@ class Bone:
     position: Three = (0.0, 0.0, 0.0)
     rotation: Three = (0.0, 0.0, 0.0)  # in degrees, as an object's
     length: float = 0.1
-    socket: bool = False  # only a place to anchor things, which deforms nothing
+    socket: bool | None = None  # only a place to anchor things. By default it goes by the parent
 
 
 def conflicts(

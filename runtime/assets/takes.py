@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
+from .clip_cache import compressed
 from .clips import Clip, Track
-from .compressing import compress
 from .model import Model
 from .rig_settings import ClipSettings
 from .rigs import Rig
@@ -16,12 +16,12 @@ DEFAULT_ERROR = 0.001 / 1.8  # of the model's size: a millimetre on a person
 
 
 def with_clips(model: Model, tables: Mapping[str, ClipSettings], error: float | None) -> Model:
-    """A model that has its final skeleton and size. `error` is in metres."""
+    """A model that has its final size. `error` is in metres."""
     if not (rig := model.rig) or not rig.clips:
         return model
     error = DEFAULT_ERROR * _size_of(model, rig) if error is None else error
     clips = {
-        name: compress(_cut(rig.clips[table.take or name], name, table), rig, error)
+        name: compressed(_cut(rig.clips[table.take or name], name, table), rig, error)
         for name, table in planned(rig.clips, tables).items()
     }
     return replace(model, rig=replace(rig, clips=clips))

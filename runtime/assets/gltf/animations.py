@@ -2,6 +2,8 @@
 
 import functools
 import re
+from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +12,7 @@ from ..clips import Interpolation
 from ..files import Fault
 from ..model import Floats
 from ..rig_settings import MAX_SECONDS
+from .container import root_mentioning
 from .document import Document
 from .schema import Animation, AnimationSampler, AnimationTarget, Root, pick
 
@@ -56,6 +59,22 @@ def read_animations(document: Document) -> list[Channels]:
         advice = "Export fewer clips in each file"
         raise Fault(f"its animations have {total:,} keys, over the limit of {MAX_KEYS:,}. {advice}")
     return [_channels(document, number, plan) for number, plan in enumerate(plans)]
+
+
+def passed_over(path: Path) -> Iterator[str]:
+    """A message for each animation of a sound file that has channels which move no node."""
+    if (root := root_mentioning(path, "KHR_animation_pointer")) is None:
+        return
+    for number, animation in enumerate(root.animations):
+        targets = (each.target for each in animation.channels if each.target.path == "pointer")
+        lost = [each.extensions.to.pointer for each in targets if _aim_of(each)[1] == "pointer"]
+        if lost:
+            more = f" and {len(lost) - 1:,} more" * (len(lost) > 1)
+            fate = " It has nothing else, and is left out." * (len(lost) == len(animation.channels))
+            yield (
+                f"{_called(root, number)} keys {lost[0][:100]!r}{more}, which won't be played."
+                f"{fate} Key materials, lenses and lights in a clip graph."
+            )
 
 
 def _called(root: Root, number: int) -> str:

@@ -57,6 +57,12 @@ def files_named_by(path: Path) -> list[str]:
     return [name for each in entries if each.uri and (name := file_named(each.uri))]
 
 
+def root_mentioning(path: Path, word: str) -> Root | None:
+    """The JSON alone, if it has a word anywhere. Finding out is far quicker than parsing."""
+    text = _text(_json_chunk(path) or _contents(path)[0])
+    return _parse(text, Root) if word in text else None
+
+
 def file_named(uri: str) -> str:
     """The path in a URI. It is empty for data, and for what is no local file."""
     return "" if _SCHEME.match(uri := _tidied(uri)) else unquote(uri)

@@ -3,8 +3,8 @@ import pytest
 
 from support.model_files import SQUARE
 from support.rig_shapes import assert_same_shapes, corners, imported, still_corners
-from support.rigs import Figure, column, turn
-from wirework.runtime.assets import AssetError, bones
+from support.rigs import Figure, arm, column, turn
+from wirework.runtime.assets import AssetError, bone_weights
 from wirework.runtime.assets.clips import Track
 
 TAIL = """
@@ -85,6 +85,31 @@ def test_bones_take_copies_morphs_lines_and_flat_sheets_but_not_what_clips_move(
 
 
 def test_a_mesh_too_dense_to_weight_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(bones, "MAX_BOUND_VERTICES", 10)
+    monkeypatch.setattr(bone_weights, "MAX_VERTICES", 10)
     with pytest.raises(AssetError, match="can deform 10 at most"):
         imported(obj(tmp_path / "tail.obj", TUBE), TAIL)
+
+
+@pytest.mark.parametrize("is_skinned", [False, True])
+def test_a_bone_takes_a_share_of_what_the_files_joint_moves(tmp_path, is_skinned):
+    figure = arm(with_mesh=False)
+    if is_skinned:
+        lower = np.clip(TUBE[0][:, 1] * 5 - 4.5, 0, 1)
+        figure.mesh("skin", *TUBE, weights={"shoulder": 1 - lower, "elbow": lower})
+    else:
+        figure.mesh("upper", *column(np.linspace(0, 1, 11)), "shoulder")
+        figure["nodes"][figure.number("elbow")]["mesh"] = 0
+    path = figure.save(tmp_path / "arm.glb")
+    text = """
+        scale = 2
+        bones.wrist = { parent = "elbow", position = [0, 0.5, 0], length = 0.25, socket = false }
+        bones.finger = { parent = "wrist", position = [0, 0.25, 0], length = 0.25 }
+    """
+    plain, rig = imported(path, "scale = 2").rig, imported(path, text).rig
+    assert_same_shapes(*(corners(each, each.clips["bend"].tracks(), 0.5) for each in (rig, plain)))
+    rest = np.vstack(corners(rig))
+    for bone, tip, still in ("wrist", (-1, 3, 0), 2.1), ("finger", (-0.5, 3.5, 0), 2.7):
+        bent = np.vstack(corners(rig, [Track(bone, "rotation", [0], turn(90))]))
+        assert bent[rest[:, 1] < still] == pytest.approx(rest[rest[:, 1] < still], abs=0.02)
+        top = bent[rest[:, 1] > 3.99]
+        assert (top.min(axis=0) + top.max(axis=0)) / 2 == pytest.approx(tip, abs=0.08)

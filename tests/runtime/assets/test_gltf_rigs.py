@@ -15,6 +15,7 @@ from support.rig_shapes import (
     still_corners,
 )
 from support.rigs import Figure, arm, column, turn
+from wirework.compiler.import_settings import check_asset
 from wirework.runtime.assets import AssetError, load_model
 from wirework.runtime.assets.gltf import animations, joints, naming, rigging
 
@@ -206,7 +207,7 @@ def test_keys_may_be_normalised_integers_or_packed_by_meshopt(load):
     assert pose_of(rig, rig.clips["flex"].tracks(), 1)[1] == pytest.approx([0.2])
 
 
-def test_pointers_move_nodes_and_those_to_materials_and_lenses_are_passed_over(load):
+def test_pointers_move_nodes_and_those_to_materials_and_lenses_are_warned_of(load, tmp_path):
     figure = arm()
     figure["extensionsRequired"] = ["KHR_animation_pointer"]
     pointers = "/materials/0/emissiveFactor", "/nodes/2/rotation", "/cameras/0/perspective/yfov"
@@ -216,6 +217,9 @@ def test_pointers_move_nodes_and_those_to_materials_and_lenses_are_passed_over(l
     clips = load(figure).rig.clips
     assert list(clips) == ["bend", "walk", "flex"]
     assert [(each.target, each.part) for each in clips["bend"].tracks()] == [("elbow", "rotation")]
+    first, second = (each.message for each in check_asset(figure.save(tmp_path / "pointers.glb")))
+    assert "'rest' keys '/materials/0/emissiveFactor', which won't be played" in first
+    assert "'swing' keys '/cameras/0/perspective/yfov'" in second and "left out" in second
 
 
 def test_keys_before_zero_slide_and_two_at_one_time_are_a_jump(load):

@@ -47,7 +47,7 @@ def test_colours_and_remapped_materials_reach_the_moving_parts(tmp_path):
 )
 def test_the_default_error_is_a_millimetre_on_a_person(path, monkeypatch, settings, wanted):
     errors = []
-    monkeypatch.setattr(takes, "compress", lambda clip, rig, error: errors.append(error) or clip)
+    monkeypatch.setattr(takes, "compressed", lambda clip, rig, error: errors.append(error) or clip)
     imported(path, settings, exact=False)
     assert errors == pytest.approx([wanted] * 5)
 

@@ -8,8 +8,9 @@ from support.games import thing
 from support.graphs import toml, wire
 from support.model_files import SQUARE, SQUARE_UVS
 from support.packs import packed, project
+from support.rig_shapes import imported
 from support.rigs import arm
-from wirework.runtime.assets import cache, formats, load_model
+from wirework.runtime.assets import cache, clip_cache, formats, load_model
 from wirework.runtime.assets.loading import load_rig
 from wirework.runtime.packs import open_pack
 
@@ -75,3 +76,34 @@ def test_a_pack_has_the_finished_rig_and_the_file_of_clips_that_a_graph_names(ro
         assert plain(load_rig(folder / name).clips) == plain(load_rig(root / name).clips)
     assert alone.clips["walk"].marks == ((0.5, "step"),) and "grip" in alone.skeleton.names
     assert not any(each.parts[0].material.maps for each in (alone, load_rig(folder / "arm.glb")))
+
+
+def test_a_clip_is_compressed_again_only_for_an_edit_that_matters(tmp_path, monkeypatch):
+    monkeypatch.setenv("WIREWORK_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "LEAST_SOURCE_BYTES", 0)
+    done, compress = [], clip_cache.compress
+    monkeypatch.setattr(
+        clip_cache, "compress", lambda clip, *more: done.append(clip.name) or compress(clip, *more)
+    )
+    figure = arm()
+    figure.keys("bend", "skin", "morphs", [0, 1], [0, 0])
+    path = figure.save(tmp_path / "arm.glb")
+
+    def compressed_for(settings):
+        done.clear()
+        return imported(path, settings, exact=False).rig, sorted(done)
+
+    first, names = compressed_for("")
+    assert names == sorted(first.clips) and load_rig(path) and len(done) == len(names)
+    rig, names = compressed_for('bones.grip.parent = "hand"\nclips.walk.marks.step = 0.5')
+    assert not names and rig.clips["walk"].marks == ((0.5, "step"),)
+    for name, clip in rig.clips.items():
+        ours, theirs = (
+            [(e.target, e.part, e.values.tolist()) for e in each.tracks()]
+            for each in (clip, first.clips[name])
+        )
+        assert ours == theirs and clip.skeleton is rig.skeleton
+    assert compressed_for("clips.walk.end = 0.5")[1] == ["walk"]
+    assert (
+        len(compressed_for("scale = 2")[1]) == len(compressed_for("compression_error = 1")[1]) == 5
+    )
