@@ -48,6 +48,9 @@ def model_take(
     if clip is not None or (model.rig and model.rig.clips):
         from .clips import showreel
 
+        if model.rig and not model.parts:
+            advice = f"To see them, render a model with --clip {path}"
+            print(f"warning: {path} has clips, but nothing to draw. {advice}", file=sys.stderr)
         reel = showreel(path, model.rig, clip, frames if pipeline._remembers() else 3)
     scenery = Scenery(None, (), {name: model})
 

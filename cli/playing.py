@@ -63,7 +63,7 @@ def render(
         pipeline: A render graph, in place of the project's or the stock one.
         size: The width and height, in pixels.
         time: How many seconds a scene, or a model's clip, plays first.
-        clip: The name or number of the clip that a model plays, in place of its first.
+        clip: What a model plays in place of its first clip: a name, a number or another file.
         camera: A camera's name or number, or `auto` to frame everything.
         quality: The best tier to draw with.
     """

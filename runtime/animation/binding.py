@@ -67,7 +67,7 @@ class _Fit:
             if parent in self._figure or (is_used and joint in self._theirs):
                 self._figure.add(joint)
         self._inner = [j for j in self._theirs if self._target.parents[j] in self._figure]
-        self._size = self._size_ratio(body)
+        self._size = self._size_ratio(body, skinned)
         ours, theirs = self._inner, [self._theirs[joint] for joint in self._inner]
         cosines = (self._target.rest[ours, 3:7] * source.rest[theirs, 3:7]).sum(axis=1)
         self._is_same_pose = bool((np.abs(cosines) > _SAME_POSE).all())
@@ -105,15 +105,17 @@ class _Fit:
             else _mapped(track, linear, rest - linear @ their_rest)
         )
 
-    def _size_ratio(self, body: Body) -> float:
+    def _size_ratio(self, body: Body, skinned: set[int]) -> float:
         """Of the legs, so that feet don't slide: the bones from the hips to the lowest joint."""
         if not self._inner:
             return 1.0
-        lowest = min(self._inner, key=lambda joint: self._target.rest_matrices[joint, 1, 3])
+        # A prop, such as a sword that trails, may hang lower than the feet.
+        limbs = [joint for joint in self._inner if joint in skinned] or self._inner
+        lowest = min(limbs, key=lambda joint: self._target.rest_matrices[joint, 1, 3])
         line, parents = body.line_to(lowest), self._target.parents
         forks = [n for n, joint in enumerate(line[:-1]) if (parents == joint).sum() > 1]
         hips = next((n for n in forks if line[n] in self._figure and n > 0), 0)
-        for bones in ([joint for joint in line[hips + 1 :] if joint in self._inner], self._inner):
+        for bones in ([joint for joint in line[hips + 1 :] if joint in self._inner], limbs):
             ours = sum(_length(self._target, joint) for joint in bones)
             theirs = sum(_length(self._source, self._theirs[joint]) for joint in bones)
             if ours and theirs:

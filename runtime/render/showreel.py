@@ -23,6 +23,7 @@ class Showreel:
 
     def __init__(self, rig: Rig, name: str, frames: int) -> None:
         self._rig, self._clip = rig, bind(rig.clips[name], Body(rig))
+        self.unmatched = self._clip.unmatched  # what the clip moves and the rig lacks
         count = int(np.clip(self._clip.seconds * _FRAMING_RATE, *_FRAMING_POSES))
         self._framed = np.linspace(0, self._clip.seconds, count + 1)
         is_small = (count + frames) * len(rig.skeleton.names) < _FEW_JOINTS

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support.rigs import arm
+from support.rigs import Figure, arm
 
 PIPELINE = """kind = "render"
 [nodes.shape]
@@ -51,3 +51,14 @@ def test_an_unknown_clip_is_answered_with_those_that_there_are(render):
     result = render("--clip", "run")
     assert result.code == 2
     assert "no clip 'run'. --clip takes 0 ('bend'), 1 ('swing')," in result.err
+
+
+def test_another_files_clip_plays_by_joints_names(render, shape, tmp_path):
+    other, stranger = arm(with_mesh=False, prefix="mixamorig:"), Figure()
+    del other["animations"][:2]
+    stranger.joint("stem")
+    stranger.keys("sway", "stem", "position", [0, 1], [(0, 0, 0), (1, 0, 0)])
+    lent = shape("--clip", other.save(tmp_path / "swing.glb"), "--time", 0.9)
+    assert (lent != shape("--clip", "swing", "--time", 0.9)).sum() < 3
+    result = render("--clip", stranger.save(tmp_path / "plant.glb"))
+    assert result.code == 1 and "plant.glb: clip 'sway' moves nothing" in result.err

@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 
 from support.gltf_formulas import matrix
-from support.rigs import turn
+from support.rigs import Figure, column, turn
 from support.skeletons import STILL, body_of, joint
 from wirework.runtime.animation.binding import bind
-from wirework.runtime.animation.poses import matrices
+from wirework.runtime.animation.poses import Body, matrices
 from wirework.runtime.assets.clips import Clip, Track
 from wirework.runtime.assets.compressing import compress
+from wirework.runtime.assets.loading import load_rig
 
 Z_UP = turn(90, (1, 0, 0))
 
@@ -113,3 +114,17 @@ def test_a_morph_keyed_to_zero_is_zero_though_it_rests_elsewhere():
     clip = compress(Clip.of("blank", [Track("smile", "weight", [0, 1], [0, 0])]), body.rig)
     assert not len(clip.starts)
     np.testing.assert_allclose(bind(clip, body).sample(0).morphs, [[0, 0.3]])
+
+
+def test_a_prop_that_hangs_below_the_feet_is_no_leg(tmp_path):
+    def rig(sword):
+        figure = Figure()
+        figure.joint("Hips", None, (0, 1, 0))
+        figure.joint("Foot", "Hips", (0, -0.9, 0))
+        figure.joint("Sword", "Hips", (0, -sword, 0))
+        figure.mesh("skin", *column([0, 1]), weights={"Hips": [0.5] * 8, "Foot": [0.5] * 8})
+        figure.keys("walk", "Hips", "position", [0, 1], [(0, 1, 0), (0, 1, 2)])
+        return load_rig(figure.save(tmp_path / f"{sword}.glb"))
+
+    pose = bind(rig(0.5).clips["walk"], Body(rig(1))).sample(1)
+    np.testing.assert_allclose(pose.joints[0, 0, :3], (0, 1, 2), atol=1e-3)
