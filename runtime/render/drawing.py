@@ -21,7 +21,7 @@ from .gl_device import GlDevice
 from .linking import needs_of, note_good, program_for, usable
 from .models import GpuModel, GpuPart, Shading, is_mirrored
 from .motion import Motion
-from .posing import Posing
+from .posing import Posing, fits
 from .state import Objects, Parts, State
 from .textures import Offered, texture_for
 
@@ -47,7 +47,8 @@ class Drawing:
     """The models of one frame, whichever cameras see them.
 
     Attributes:
-        posings: The poses of each model that has any.
+        poses: Those of the view that fit their models.
+        posings: The same, on the GPU.
         offered: The textures that passes have offered to materials, top row first.
         hidden: The tags of the objects that every query leaves out for now.
     """
@@ -61,10 +62,15 @@ class Drawing:
             for path, matrices in view.models.items()
             if len(matrices)
         }
+        self.poses = {
+            path: posed
+            for path, (model, _) in self.models.items()
+            if (posed := self._poses(path)) and len(posed.instances) and fits(path, model, posed)
+        }
         self.posings = {
-            path: Posing(cast(GlDevice, device), path, model, len(matrices), posed)
+            path: Posing(cast(GlDevice, device), path, model, len(matrices), self.poses[path])
             for path, (model, matrices) in self.models.items()
-            if (posed := self._poses(path)) and len(posed.instances)
+            if path in self.poses
         }
         self.offered: dict[str, Any] = {}
         self._batches: dict[tuple[Chosen, Point | None, Manner], list[Batch]] = {}

@@ -1,6 +1,8 @@
 """A model's rig on the GPU, and the poses that its instances have in one frame."""
 
 import functools
+import logging
+import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,7 +11,6 @@ import numpy as np
 from ..assets import Model, Part
 from ..assets.model import Floats, Viewpoint, placed_corners
 from ..assets.rigs import MovingPart, Rig
-from ..errors import WireworkError
 from ..world.view import Posed
 from .deformers import Deformers, scattered
 from .device import LINGER
@@ -18,6 +19,8 @@ from .models import GpuModel, GpuPart, Shading, is_mirrored
 from .motion import Motion
 from .posed_boxes import PosedBoxes
 from .tables import Table, whole_rows
+
+_WARNED_OF: "weakref.WeakSet[GpuModel]" = weakref.WeakSet()
 
 
 class GpuRig:
@@ -76,7 +79,8 @@ class Posing:
         self, device: GlDevice, path: str, model: GpuModel, count: int, posed: Posed
     ) -> None:
         self._path, self._posed, self._model = path, posed, model
-        rig = _rig_for(path, model, posed)
+        rig = model.rig
+        assert rig
         self.rig = device.keep(("rig", path, model), lambda: GpuRig(device, path, rig), LINGER)
         self.rows = np.full(count, -1)
         self.rows[posed.instances] = np.arange(len(posed.instances))
@@ -154,16 +158,19 @@ class Posing:
         return self.rig.boxes.of_parts(self._places, self._morphs)
 
 
-def _rig_for(path: str, model: GpuModel, posed: Posed) -> Rig:
-    if (rig := model.rig) is None:
-        raise WireworkError(f"{path}: it is given a pose, but has no joints or morphs")
-    count, joints, morphs = len(posed.instances), len(rig.skeleton.names), len(rig.morphs.names)
-    wanted = (count, joints, 4, 4), (count, morphs)
-    if (given := (posed.joints.shape, posed.morphs.shape)) != wanted:
-        raise WireworkError(
-            f"{path}: its poses need joints and morphs in the shapes {wanted}, not {given}"
+def fits(path: str, model: GpuModel, posed: Posed) -> bool:
+    """A game and its renderer read a model at different times, and an export may come between."""
+    rig, given = model.rig, (posed.joints.shape[1], posed.morphs.shape[1])
+    if rig and given == (len(rig.skeleton.names), len(rig.morphs.names)):
+        return True
+    if model not in _WARNED_OF:
+        _WARNED_OF.add(model)
+        logging.getLogger("wirework").warning(
+            "%s: its joints or morphs have changed since the game read it, so it stands still. "
+            "Start the game again",
+            path,
         )
-    return rig
+    return False
 
 
 def carried(

@@ -81,7 +81,7 @@ class Stage:
             self.projection = clipped(self.projection, plane * glm.inverse(self.view))
         self.view_projection = self.projection * self.view
         view = self._view
-        lights = view.lights + lights_of_models(self._models, view.poses, self.eye)
+        lights = view.lights + lights_of_models(self._models, self._drawing.poses, self.eye)
         lights = lights or self._subject.lights(pose)
         self._shining = arranged(lights, self.eye, self.view_projection)
         self.lights, self.all_lights = self._shining.first, self._shining.records
@@ -186,7 +186,7 @@ class Stage:
 
     def _stand_in_camera(self, aspect: float) -> tuple[Camera, Floats]:
         """The first that a model has, or else one that frames everything."""
-        poses = self._view.poses
+        poses = self._drawing.poses
         for path, (model, matrices) in self._models.items():
             for _, lens, matrix in cameras_of(model, matrices, poses.get(path)):
                 return lens, matrix

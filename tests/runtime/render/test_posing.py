@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from pyglm import glm
 from pytest import approx
 
 from support import gltf_formulas
@@ -17,16 +18,18 @@ from support.rigs import Figure, column, turn
 from support.scenery import aimed
 from wirework.cli.clips import showreel
 from wirework.nodes.library.render import drawing, shadows
+from wirework.nodes.library.render.deferred import deferred, gbuffer
 from wirework.nodes.library.render.depth import depth
+from wirework.nodes.library.render.mirrors import Mirror, mirrors
+from wirework.nodes.library.render.probes import Probe, probes
 from wirework.nodes.library.render.temporal import motion
 from wirework.nodes.library.render.volumes import shadow_volumes
-from wirework.runtime import WireworkError
 from wirework.runtime.assets import load_model
 from wirework.runtime.materials import MaterialGraph
 from wirework.runtime.render import Objects
 from wirework.runtime.render.tables import Table
 from wirework.runtime.testing.counting import bill_of
-from wirework.runtime.world import Camera, Light, MaterialOverride, View
+from wirework.runtime.world import Camera, Fixture, Light, MaterialOverride, View
 from wirework.runtime.world.looks import Look
 from wirework.runtime.world.view import Scenery
 
@@ -225,6 +228,43 @@ def test_posed_instances_are_lit_and_cast_shadows_as_statues_of_them_do(limb, ya
     assert ((abs(lit(view, cast_at_rest) - statues) > 0.15) & floor).sum() > 40
 
 
+def deferred_picture(frame):
+    target = drawing.clear(frame, samples=1)
+    return frame.color(deferred(frame, target, gbuffer(frame)))
+
+
+def reflected_picture(frame):
+    """Only the floor is drawn for the camera, so all else in the picture is a reflection."""
+
+    def scene(frame):
+        target = drawing.clear(frame, samples=1)
+        drawing.draw(frame, target, Objects() if frame.stage.nesting else Objects("floor"))
+        return mirrors(frame, target)
+
+    frame.redraws_with(reflected_picture, scene)
+    probes(frame.at("probes"))
+    return frame.color(scene(frame.at("scene")))
+
+
+@pytest.mark.parametrize(
+    "data", [None, Mirror(facing=(0, 1, 0)), Probe(resolution=16, diffuse=1, parallax=False)]
+)
+def test_a_g_buffer_a_mirror_and_a_probe_have_the_pose(limb, yard, data):
+    placed = [(pose((0, 0.2, 0), scale=[2] * 3), {("shoulder", "rotation"): turn(60)})]
+    fixture = Fixture(data, glm.translate(glm.vec3(-1, 0.3, 1) * isinstance(data, Probe)), "f")
+    tags = ("floor", fixture.parent_tag) if isinstance(data, Mirror) else ("floor",)
+    numbers = {path: np.array([1]) for path in yard.models}
+    yard = replace(yard, looks=(Look(), Look(tags)), model_looks=numbers, fixtures=[fixture])
+    view = limb.view(yard, placed)
+    ours, statue, resting = (
+        drawn(
+            reflected_picture if data else deferred_picture, (32, 24), replace(each, era=object())
+        )
+        for each in (view, limb.baked(yard, placed), replace(view, poses={}))
+    )
+    assert abs(ours - statue).sum() < abs(resting - statue).sum() / 10
+
+
 @pytest.mark.parametrize("proxy", ["box", "hull", "file"])
 def test_a_proxy_follows_the_pose(limb, proxy):
     placed = [(pose((0.3, -0.8, 0), scale=[0.6] * 3), {("elbow", "rotation"): turn(80)})]
@@ -362,9 +402,3 @@ def test_vertices_that_a_pose_parts_are_not_neighbours(tmp_path):
         return frame.color(target)
 
     assert (drawn(make, (48, 48), view)[..., 3] == shown(view)[..., 3]).all()
-
-
-def test_a_pose_for_another_rig_is_refused(limb, cards):
-    view = limb.view(FRONT, PLACED)
-    with pytest.raises(WireworkError, match=r"limb\.glb: its poses need joints and morphs"):
-        shown(replace(view, poses={limb.path: cards.posed([{}])}))
