@@ -277,7 +277,8 @@ class GraphEditor(QWidget):
         if anchor:  # so that the wire ends about where it was let go
             at = at - QPointF(0 if anchor.is_output else width, height / 2)
         corner = at.x(), at.y()
-        if self.diagram.chart.states or box.category == "action" or self.diagram.kind == MATERIAL:
+        is_tall = self.diagram.kind in (MATERIAL, ANIMATION)
+        if self.diagram.chart.states or box.category == "action" or is_tall:
             corner = states.clear_of_all(self, corner, (width, height))
         self.apply_and_select("Add Node", lambda changes: changes.add(offer, corner, anchor))
 

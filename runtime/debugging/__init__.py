@@ -79,7 +79,8 @@ Messages, by `is`
     log     `text`
 
 The fields of `weights`, for the agent that is shown, or else for the first that uses the graph
-    character   its animator's path. If the agent doesn't use the graph it is "", and alone.
+    character   its animator's path. If the agent doesn't use the graph it is "", and the only
+            other field is `is_used`: whether anyone does.
     nodes   each pose node's share of the final pose.
     wires   each [source, target, port or "" for any, share]. Those with the same ends add up.
     playheads   by clip node, [seconds, length, the phase of each mark].

@@ -18,6 +18,17 @@ MAX_SAMPLES = 20_000  # waiting for a frame to go with
 _HOOKS = {"entered": "entry", "exited": "exit"}
 
 
+def entry_of(results: Mapping[str, object], weights: dict[str, Any]) -> dict[str, Any]:
+    """What `Watcher.report` would have for an animation graph, given its nodes' results."""
+    outputs = [each for name, result in results.items() for each in outputs_of(name, result)]
+    return {
+        **{key: [] for key in ("active", "running", "fired", "ran", "crossed")},
+        "values": {key: short_text(value) for key, value in outputs},
+        "numbers": dict(numbers_of(outputs)),
+        "weights": weights,
+    }
+
+
 class Watcher:
     """Keeps each node's last value. Only the last of a frame is turned into text."""
 

@@ -17,7 +17,7 @@ from .characters import shown_by
 from .commands import Watch
 from .expressions import Expression, ExpressionError, Scope, parse
 from .instances import crowds_of
-from .live import Watcher
+from .live import Watcher, entry_of
 from .picking import Array, marker_of
 from .scopes import graphs_at_work, scope_of
 from .texts import short_text
@@ -235,12 +235,10 @@ class Observer:
         source = self.weighed
         character, is_used = shown_by(game, source, self._shown) if source else (None, False)
         self._weighed_for = frozenset([character.path] if character else ())
-        if not is_used:
-            return {}
+        if character is None:
+            return {source: entry_of({}, {"character": "", "is_used": is_used})} if source else {}
         from . import weights
 
-        if character is None:
-            return {source: weights.entry({}, {"character": ""})}
         records = self._results.get(character.path, {}).values()
         fresh = (each for each in records if each.tick >= game.clock.tick - 1)
         results = {each.node: each.value for each in fresh if each.source == source}

@@ -13,7 +13,7 @@ from ..animation.graph import AnimationGraph
 from ..animation.graph_kernels import SHOWN
 from ..animation.playheads import Playhead
 from ..animation.pose_nodes import PoseNode
-from .texts import numbers_of, outputs_of, short_text
+from .live import entry_of
 
 
 def uses_in(graph: AnimationGraph, source: str) -> Iterator[AnimationGraph]:
@@ -57,18 +57,7 @@ def report(
         "points": {name: _point_of(node, row) for name, node in own.items() if is_blend(node)},
         "playing": cast.playing(row),
     }
-    return entry(known, weights)
-
-
-def entry(results: Mapping[str, object], weights: dict[str, Any]) -> dict[str, Any]:
-    """One in the protocol's `graphs`."""
-    outputs = [each for name, result in results.items() for each in outputs_of(name, result)]
-    return {
-        **{key: [] for key in ("active", "running", "fired", "ran", "crossed")},
-        "values": {key: short_text(value) for key, value in outputs},
-        "numbers": dict(numbers_of(outputs)),
-        "weights": weights,
-    }
+    return entry_of(known, weights)
 
 
 def is_blend(node: PoseNode) -> bool:

@@ -34,6 +34,7 @@ def commands(window: "StudioWindow") -> list[Command]:
             starts_group=True,
         ),
         Command("Edit", "Rename Event…", lambda: window.refactoring.renames.rename_event()),
+        Command("Edit", "Rename Motion…", lambda: window.refactoring.renames.rename_motion()),
         Command("Edit", "Rename Input Action…", lambda: window.refactoring.renames.rename_action()),
         edit(
             "Rename Graph File…",

@@ -1,7 +1,10 @@
 """What is particular to the boxes of an animation graph."""
 
+import dataclasses
+
 from ...graphs import Node
 from ...nodes.animation import POSE
+from ...nodes.node_types import RESULT
 from ...nodes.port_types import PortType, core
 from .model import End, Socket
 
@@ -30,4 +33,9 @@ def arranged(node: Node, sockets: list[Socket]) -> list[Socket]:
     if node.type == CROSS_FADE:
         end, doc = End(node.name, False, "data"), "Wire a pose to this to add a motion."
         poses.append(Socket(end, "new motion", POSE, is_spare=True, doc=doc))
-    return [*outputs, *poses, *rest]
+    named = (dataclasses.replace(e, label="pose") if _is_result(e) else e for e in outputs)
+    return [*named, *poses, *rest]
+
+
+def _is_result(socket: Socket) -> bool:
+    return socket.label == RESULT and is_pose(socket.type)

@@ -14,6 +14,7 @@ class Weights(NamedTuple):
     playheads: Mapping[str, tuple[float, float, Sequence[float]]] = {}
     points: Mapping[str, tuple[str, Sequence[float], Sequence[Sequence[float]]]] = {}
     playing: Sequence[str] = ()
+    is_used: bool = True
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from ...compiler.refactoring.renaming_events import event_names
 from ...compiler.workspace import Workspace
 from ...graphs import EditError
 from ...graphs.model import BOUNDARIES
+from ..editors.animation.names import faded_motions
 from ..graph_editor import GraphEditor
 from .navigation import graph_behind
 from .open_files import unsaved_contents
@@ -88,6 +89,18 @@ class Renames:
             )
         else:
             self._window.say("The project has no events.")
+
+    def rename_motion(self) -> None:
+        """Asks which of the project's motions to rename."""
+
+        def attempt(old: str, new: str) -> None:
+            if new != old:
+                self._performer.perform(*self._renaming(refactoring.rename_motion, old, new))
+
+        if motions := {name: name for name in faded_motions(self._project.workspace)}:
+            self._performer.ask("Rename a Motion", _EVERYWHERE, motions, attempt)
+        else:
+            self._window.say("The project has no motions.")
 
     def rename_action(self) -> None:
         """Asks which action of the input map to rename."""

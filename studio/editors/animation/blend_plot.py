@@ -12,7 +12,7 @@ from ... import theme
 from ...canvas.lettering import LEFT, MIDDLE, RIGHT, draw_text
 from ...plain_text import tooltip
 
-_MARGINS = 34, 44, -34, -40
+_MARGINS = 34, 38, -34, -44
 _NAME_WIDTH = 84
 
 
@@ -73,7 +73,7 @@ class BlendPlot(QWidget):
                 painter.setBrush(theme.type_color(None))
                 painter.drawEllipse(at, 3.5, 3.5)
                 is_above = len(blend.axes) == 1 and index % 2  # so that neighbours don't collide
-                room = QRectF(at.x() - _NAME_WIDTH / 2, at.y() + 6 - 26 * is_above, _NAME_WIDTH, 14)
+                room = QRectF(at.x() - _NAME_WIDTH / 2, at.y() + 8 - 30 * is_above, _NAME_WIDTH, 14)
                 draw_text(painter, room, name, theme.TEXT if share else theme.DIM, MIDDLE, 10)
             painter.setPen(QPen(QColor(theme.SEAM), 1.5))
             painter.setBrush(QColor(theme.WARNING if blend.is_held else "white"))
@@ -100,7 +100,9 @@ class BlendPlot(QWidget):
         self.dragged.emit([float(f"{each:.3g}") for each in point])
 
     def _area(self) -> QRectF:
-        return QRectF(self.rect()).adjusted(*_MARGINS)
+        area = QRectF(self.rect()).adjusted(*_MARGINS)
+        spare = max(0.0, area.width() - 1.5 * area.height()) / 2
+        return area.adjusted(spare, 0, -spare, 0) if self.blend and self.blend.axes[1:] else area
 
     def _spans(self) -> list[tuple[float, float]]:
         poses = self.blend.poses if self.blend else ()

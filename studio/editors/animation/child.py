@@ -6,7 +6,7 @@ Each `draw` command gets one `drawn` message:
            `values` (of inputs and variables), `velocity`, `objects` (their positions), `points`
            (of blends that are held), `asked` (the number and name of the last motions to be asked
            for), and `staging`, or null for no picture
-    drawn  `pictures`, `is_done`, `moves`, `files`, `fault` (null, or its file, node and message),
+    drawn  `pictures`, `is_done`, `moves`, `files`, `fault` (null, or its nodes by file, and words),
            and once a graph runs `graph` (as an entry of the debugger's `graphs`), `tick`, `sent`
            (the time and name of each new mark or end), `senses_velocity` and `objects`
 """

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ....compiler.report import Problem
 from ....compiler.units import Unit, with_subgraphs
 from ....compiler.workspace import Workspace
-from ....graphs import GraphError, GraphFile
+from ....graphs import GraphError, GraphFile, Node
 from ....graphs.model import SUFFIXES, items_of
 from ....runtime.errors import WireworkError
 from ...diagram.animation_marks import ANIMATION, CLIP, CROSS_FADE
@@ -36,6 +36,12 @@ def names_in(editor: "GraphEditor", sort: str | None, node: str = "") -> list[st
     return list(dict.fromkeys(name for rig in _rigs(workspace, models) for name in _of(rig, sort)))
 
 
+def faded_motions(workspace: Workspace) -> Iterator[str]:
+    """Those of every cross-fade in the project."""
+    nodes = (node for graph in _graphs(workspace, ANIMATION) for node in graph.nodes.values())
+    return (name for node in nodes if node.type == CROSS_FADE for name in _motions_of(node))
+
+
 def with_clips(editor: "GraphEditor", offers: list[Offer]) -> list[Offer]:
     """Some offers, with a node for each of the model's clips. Animation's own come first."""
     plain = next(each for each in offers if each.type == CLIP)
@@ -43,7 +49,12 @@ def with_clips(editor: "GraphEditor", offers: list[Offer]) -> list[Offer]:
         plain._replace(name=_node_name(name), keys=(("clip", name),))
         for name in names_in(editor, "clip")
     ]
-    return sorted([*offers, *clips], key=lambda each: not each.type.startswith(f"{ANIMATION}."))
+
+    def is_own(offer: Offer) -> bool:
+        needs = offer.node_type.needs if offer.node_type else ()
+        return offer.type.startswith(f"{ANIMATION}.") and "Context" not in needs  # not logic's
+
+    return sorted([*offers, *clips], key=lambda each: not is_own(each))
 
 
 def host_of(workspace: Workspace, path: Path) -> Unit | None:
@@ -102,14 +113,17 @@ def _plainly_played(workspace: Workspace) -> Iterator[tuple[Any, GraphFile]]:
 
 def _motions(workspace: Workspace, graph: GraphFile, node: str) -> Iterator[str]:
     if node in graph.nodes and graph.nodes[node].type == CROSS_FADE:
-        fades, models = [graph.nodes[node]], []
-    else:
-        nodes = (n for each in _graphs(workspace, ANIMATION) for n in each.nodes.values())
-        fades, models = [n for n in nodes if n.type == CROSS_FADE], [*_plainly_played(workspace)]
-    for fade in fades:
-        listed = items_of(fade.keys.get("motions", ["idle"]), ())
-        yield from (name for _, name in listed if isinstance(name, str))
-    yield from (name for rig in _rigs(workspace, models) for name in rig.clips)
+        yield from _motions_of(graph.nodes[node])
+        return
+    yield from faded_motions(workspace)
+    yield from (
+        name for rig in _rigs(workspace, [*_plainly_played(workspace)]) for name in rig.clips
+    )
+
+
+def _motions_of(fade: Node) -> Iterator[str]:
+    listed = items_of(fade.keys.get("motions", ["idle"]), ())
+    return (name for _, name in listed if isinstance(name, str))
 
 
 def _graphs(workspace: Workspace, kind: str) -> Iterator[GraphFile]:

@@ -90,8 +90,10 @@ class AnimationPanel(QWidget):
         self.speed.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         bar = QHBoxLayout()
         bar.setContentsMargins(4, 3, 4, 3)
+        bar.setSpacing(4)
         for each in (self.pause, self.step, self.restart, self.speed):
             bar.addWidget(each)
+        bar.addSpacing(8)
         bar.addWidget(self.subject, 1)
         splitter = QSplitter(childrenCollapsible=False)
         for each in (self.view, self.plot, self.controls):
@@ -133,7 +135,9 @@ class AnimationPanel(QWidget):
                 f"{text}. Click a character in the viewport to choose it.", "dim"
             )
             return
-        self.subject.show_text(f"Inside {preview.host}" * (preview.host != preview.source), "dim")
+        notes = [f"Inside {preview.host}."] * (preview.host != preview.source)
+        notes += ["Nothing in the game uses it now."] * self._window.debugging.is_on
+        self.subject.show_text(" ".join(notes), "dim")
         self.controls.refresh()
         now, fault = preview.answer.get("tick", 0) / 60, preview.fault
         self.view.marks = [(now - at, n) for at, n in reversed(preview.sent) if now - at < _SHOWN_S]

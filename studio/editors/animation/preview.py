@@ -76,7 +76,7 @@ class Preview(QObject):
         self._count = 0
         self._shelf: Shelf | None = None
         self._time, self._read_at = 0.0, time.monotonic()
-        self._was_in_game = False
+        self._gave_way = False
         self.painter = _Painter(self, self._order)
         self.painter.painted.connect(self._hear)
         self.painter.failed.connect(self._fail)
@@ -90,7 +90,15 @@ class Preview(QObject):
     def in_game(self) -> Live | None:
         """What the game has of the graph, if any of its characters uses it."""
         live = self._window.playing.live_of(self.source) if self._window.debugging.is_on else None
-        return live if live and live.weights else None
+        return live if live and live.weights and live.weights.is_used else None
+
+    @property
+    def _gives_way(self) -> bool:
+        """To a game that uses the graph, or has yet to say whether it does."""
+        live = self._window.playing.live_of(self.source)
+        return self._window.debugging.is_on and (
+            not (live and live.weights) or live.weights.is_used
+        )
 
     @property
     def live(self) -> Live | None:
@@ -169,8 +177,8 @@ class Preview(QObject):
             self.follow()
 
     def _follow_game(self) -> None:
-        if self.editor and ((is_in_game := bool(self.in_game)) or self._was_in_game):
-            self._was_in_game, self._live = is_in_game, None
+        if self.editor and (self._gives_way or self._gave_way):
+            self._gave_way, self._live = self._gives_way, None
             self._window.playing.show_preview({})
             self.wake()
 
@@ -199,7 +207,8 @@ class Preview(QObject):
     def _order(self) -> Order | None:
         editor, take = self.editor, self.take
         is_seen = editor and editor is self._window.tabs.editor and editor.isVisible()
-        if not (is_seen and take.load) or self._window.isMinimized() or self.in_game:
+        self._gave_way |= self._gives_way
+        if not (is_seen and take.load) or self._window.isMinimized() or self._gives_way:
             return None
         return {
             "path": "",
@@ -217,7 +226,7 @@ class Preview(QObject):
 
     def _hear(self, order: Order, images: dict[str, QImage], answer: dict[str, Any]) -> None:
         is_current = (order["take"], order["source"]) == (self.take.number, self.source)
-        if not (self.editor and is_current) or self.in_game:
+        if not (self.editor and is_current) or self._gives_way:
             return
         self.picture, self.answer = images.get("", self.picture), self.answer | answer
         self.sent += map(tuple, answer["sent"])
@@ -225,11 +234,10 @@ class Preview(QObject):
             lives = Live.of_each(answer["tick"], {self.source: entry})
             self._live = lives[self.source]
             self._window.playing.show_preview(lives)
-        source, node, message = answer["fault"] or ("", "", "")
-        self._fault = f"Node {node!r}: {message}" if node else message
-        graph = self.editor.document.graph
-        is_here = source == self.source and node in graph.nodes
-        faults = [graph.toml.diagnostic(("nodes", node), message)] if is_here else []
+        nodes, self._fault = answer["fault"] or ({}, "")
+        graph, node = self.editor.document.graph, nodes.get(self.source, "")
+        message = self._fault.removeprefix(f"{self.source}: node {node!r}: ")
+        faults = [graph.toml.diagnostic(("nodes", node), message)] if node in graph.nodes else []
         self._project.set_preview_faults(graph.path, faults)
         self.changed.emit()
 

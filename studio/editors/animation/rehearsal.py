@@ -1,6 +1,7 @@
 """One character who runs a graph's generated code, with a treadmill for a world."""
 
 import functools
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -92,7 +93,7 @@ class Rehearsal:
 
     def run(self, seconds: float) -> list[tuple[float, str]]:
         """Gives the time and name of each mark and end. No time at all still takes in changes."""
-        ticks = min(int(np.ceil(owed := self._share - 1 + seconds * RATE)), MOST_TICKS)
+        ticks = min(math.ceil((owed := self._share - 1 + seconds * RATE) - 1e-6), MOST_TICKS)
         self._share, sent = min(1.0, owed - max(0, ticks) + 1), list[tuple[float, str]]()
         for length in [1 / RATE] * ticks if seconds else [0.0]:
             self.ground.sought = {}

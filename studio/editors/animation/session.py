@@ -11,13 +11,15 @@ from ....runtime import WireworkError
 from ....runtime.debugging import builds
 from ....runtime.debugging.commands import Load
 from ....runtime.node_faults import node_fault, users_traceback
+from ....runtime.source_maps import origins
 from ..material.staging import Staging
 from .booth import Booth
 from .rehearsal import Rehearsal
 
 Order = Mapping[str, Any]
-Fault = tuple[str, str, str]  # a file, a node and a message. Only the last is always known
+Fault = tuple[dict[str, str], str]  # the node that it passed through in each file, and a message
 _GIVEN = "values", "velocity", "objects", "points"
+_CAUSES = "load", "assets", "take", "asked", *_GIVEN
 
 
 class Session:
@@ -38,7 +40,7 @@ class Session:
         seconds, self._last = order["time"] - self._last.get("time", order["time"]), order
         if changed & {"load", "assets", "take"}:
             self._load(order, is_afresh="take" in changed)
-        if changed & {"load", "assets", "take", "asked", *_GIVEN}:
+        if not changed.isdisjoint(_CAUSES):
             self._halt = None
         told: dict[str, Any] = {"pictures": [], "is_done": True, "files": [], "sent": []}
         fault = None
@@ -55,7 +57,7 @@ class Session:
                 if posed and order["staging"]:
                     told["pictures"] = [self._picture(rehearsal, posed, order)]
             except WireworkError as error:  # such as with no OpenGL. The weights still show
-                fault = "", "", str(error)
+                fault = {}, str(error)
         moves = bool(rehearsal and not self._halt)
         return told | {"moves": moves, "fault": self._refusal or self._halt or fault}
 
@@ -86,7 +88,8 @@ class Session:
             if number > self._asked and motion in rehearsal.graph.MOTIONS:
                 rehearsal.cast.play(motion)
             self._asked = max(number, self._asked)
-        return rehearsal.run(seconds)
+        is_due = seconds or not changed.isdisjoint(_CAUSES)  # or a turn of the camera would tick
+        return rehearsal.run(seconds) if is_due else []
 
     def _report(self, rehearsal: Rehearsal, order: Order) -> dict[str, Any]:
         return {
@@ -109,7 +112,8 @@ def _fault_of(error: Exception) -> Fault:
     if stack := users_traceback(error):
         print(stack, file=sys.stderr)  # which the Log shows
     if found := node_fault(error):
-        (source, node), message = found
-        return source, node, message
+        inner, message = found
+        nodes = {each.source: each.node for each in origins(error)}
+        return nodes, f"{inner.source}: node {inner.node!r}: {message}"
     is_ours = isinstance(error, WireworkError)
-    return "", "", str(error) if is_ours else f"{type(error).__name__}: {error}"
+    return {}, str(error) if is_ours else f"{type(error).__name__}: {error}"
