@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from ....runtime.object_paths import whole_path
 from ..clip.addresses import Address
@@ -24,7 +24,7 @@ _INSPECTOR_MS = 120  # between its updates, while the playhead moves
 
 
 class Booth(QWidget):
-    """It has a `recorder` if its scene can be edited."""
+    """It has a `recorder` if its scene can be edited. Its owner finds room for `panel`."""
 
     def __init__(self, window: "StudioWindow", scene: OpenScene, *, records: bool) -> None:
         super().__init__(autoFillBackground=True)
@@ -35,13 +35,12 @@ class Booth(QWidget):
         self.bar, self.banner = Bar(view), Banner(self.posing, self.recorder)
         self.panel = RigPanel(self.posing, lambda name: window.menus.actions[name].trigger())
         view.overhang(self.banner)
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(0)
-        grid.addWidget(self.bar, 0, 0)
-        grid.addWidget(view, 1, 0)
-        grid.addWidget(self.panel, 0, 1, 2, 1)
-        grid.setRowStretch(1, 1)
+        self._row, column = QHBoxLayout(self), QVBoxLayout()
+        self._row.setContentsMargins(0, 0, 0, 0)
+        self._row.setSpacing(0)
+        self._row.addLayout(column, 1)
+        column.addWidget(self.bar)
+        column.addWidget(view, 1)
         self.setFocusProxy(view)
         self._state: object = None
         self._soon = QTimer(self, singleShot=True, interval=_INSPECTOR_MS)

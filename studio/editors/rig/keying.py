@@ -46,8 +46,10 @@ class Keying(QObject):
     def home(self) -> str:
         """The path that `.` stands for: the clip's `object`, or else one that it is attached to."""
         scene, clip = self._scene.arrangement, self.clip
-        if not clip or (written := self._scene.home_of(clip.reading)):
-            return (clip and written) or ""
+        if not clip:
+            return ""
+        if written := self._scene.home_of(clip.reading):
+            return written
         for name, parent in scene.graph.parents.items():
             node_type = scene.boxes[name].node_type if name in scene.boxes else None
             if node_type and getattr(node_type.definition, "path", None) == clip.document.path:

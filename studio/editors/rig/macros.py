@@ -102,7 +102,11 @@ def _posed(before: Moment, after: Moment, armatures: Armatures) -> Edits:
     addresses = [
         a for a in {**before.held, **after.held} if before.held.get(a) != after.held.get(a)
     ]
-    return {each: (old.value(each), new.value(each)) for each in addresses}
+    return {
+        each: (old.value(each), new.value(each))
+        for each in addresses
+        if old.has(each) and new.has(each)
+    }
 
 
 def _changed_nodes(old: Arrangement, new: Arrangement) -> Iterator[str]:

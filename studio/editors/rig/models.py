@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from ....runtime.assets.loading import load_rig
 from ....runtime.assets.rig_settings import Bone
 from ....runtime.assets.settings import read_settings
 from ....runtime.assets.transforms import composed
+from ...play.building import states_of
 from ..scene.poses import Pose
 from ..scene.space import Array, from_angles, vector
 
@@ -65,17 +66,21 @@ class Armature:
 
 
 class Armatures:
-    """Reads each on first use. The view's process has put it in the cache by then."""
+    """Reads each on first use, by when the view's process has put it in the cache.
+
+    Added bones come from the settings alone, since weighting a mesh to them takes a while.
+    """
 
     def __init__(self, root: Path) -> None:
         self._root = root
         self._known: dict[str, Armature | None] = {}
+        self._own: dict[Path, tuple[object, Armature]] = {}  # with the state of the file
 
     def of(self, model: str) -> Armature | None:
         """None for one that can't be read, which the view says."""
         if model not in self._known:
             try:
-                self._known[model] = read_armature(path_of(model, self._root).resolve())
+                self._known[model] = self._read(path_of(model, self._root).resolve())
             except AssetError:
                 self._known[model] = None
         return self._known[model]
@@ -84,29 +89,48 @@ class Armatures:
         """Their files may have changed."""
         self._known.clear()
 
+    def _read(self, file: Path) -> Armature:
+        settings, state = read_settings(file), states_of([str(file)])
+        if file not in self._own or self._own[file][0] != state:
+            self._own[file] = state, _own_armature(file, settings.bones)
+        own, base = self._own[file][1], np.eye(4)
+        base[:3, :3] = vector(_TURNS[settings.up]) * settings.scale
+        added = {name: settings.bones[name] for name in bones_that_fit(settings.bones, own.names)}
+        numbers = {name: number for number, name in enumerate((*own.names, *added))}
+        return replace(
+            own,
+            base=base,
+            names=tuple(numbers),
+            parents=(
+                *own.parents,
+                *(numbers.get(each.parent or "", -1) for each in added.values()),
+            ),
+            rest=(*own.rest, *map(pose_of_bone, added.values())),
+            added=added,
+        )
+
 
 def pose_of_bone(bone: Bone) -> Pose:
     """At rest, in its parent's space."""
     return Pose(vector(bone.position), from_angles(bone.rotation), np.ones(3))
 
 
-def read_armature(file: Path) -> Armature:
-    """Raises `AssetError`."""
-    settings, base = read_settings(file), np.eye(4)
-    base[:3, :3] = vector(_TURNS[settings.up]) * settings.scale
+def _own_armature(file: Path, bones: Mapping[str, Bone]) -> Armature:
+    """Without the added bones, which a rig has last."""
     if (rig := load_rig(file)) is None:
-        return Armature(file, base)
-    names, rest = rig.skeleton.names, vector(rig.skeleton.rest)
-    turns = composed(rest[:, :3], rest[:, 3:7], np.ones((len(rest), 3)))[:, :3, :3]
-    own = [name for name in names if name not in settings.bones]
-    added = {name: settings.bones[name] for name in bones_that_fit(settings.bones, own)}
+        return Armature(file, np.eye(4))
+    names = rig.skeleton.names
+    counts = range(max(len(names) - len(bones), 0), len(names))
+    fitting = (n for n in counts if list(names[n:]) == bones_that_fit(bones, set(names[:n])))
+    count = next(fitting, len(names))
+    rest = vector(rig.skeleton.rest[:count])
+    turns = composed(rest[:, :3], rest[:, 3:7], np.ones((count, 3)))[:, :3, :3]
     return Armature(
         file,
-        base,
-        names,
-        tuple(rig.skeleton.parents.tolist()),
+        np.eye(4),
+        names[:count],
+        tuple(rig.skeleton.parents[:count].tolist()),
         tuple(map(Pose, rest[:, :3], turns, rest[:, 7:])),
         dict(zip(rig.morphs.names, rig.morphs.rest.tolist(), strict=True)),
-        added,
-        any(part.skin and part.joints.min() < len(own) for part in rig.parts),
+        has_own_skin=any(part.skin and part.joints.min() < count for part in rig.parts),
     )

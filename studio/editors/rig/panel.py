@@ -21,8 +21,6 @@ from .models import Armature
 from .morph_sliders import MorphSliders
 from .posing import Posing
 
-WIDTH = 220
-
 
 class RigPanel(QWidget):
     """It shows for a model that has joints, or is being given some."""
@@ -72,7 +70,6 @@ class RigPanel(QWidget):
         column.setSpacing(2)
         for each in (top, self._bone_row, self.filter, self._lists, self.note):
             column.addWidget(each, each is self._lists)
-        self.setFixedWidth(WIDTH)
         self.hide()
         self.filter.textChanged.connect(self._narrow)
         self.tree.itemSelectionChanged.connect(self._choose)

@@ -116,7 +116,7 @@ class Posing(Layer):
         else:
             names = [n for n in self.scene.objects if pose_ports(tableau.written, n)]
             addresses = [a for name in names for a in pose_addresses(tableau.written.path(name))]
-        values = self.keying.held or {each: tableau.value(each) for each in addresses}
+        values = self._held() or {each: tableau.value(each) for each in addresses}
         self.keying.key("Key", values) if values else self.view.say("Select something to key.")
 
     def key_figure(self) -> None:
@@ -124,7 +124,7 @@ class Posing(Layer):
         if (figure := self.figure) and (armature := self.armature):
             addresses = [*self._keyed_parts(figure, armature.names), *self.morphs()]
             values = {each: self.tableau.value(each) for each in addresses}
-            self.keying.key("Key Pose", {**values, **self.keying.held})
+            self.keying.key("Key Pose", values | self._held())
 
     def morphs(self) -> list[Address]:
         """The figure's."""
@@ -135,7 +135,7 @@ class Posing(Layer):
         """Puts the selected joints at rest, or with none all, and the morphs."""
         tableau, keying = self.tableau, self.keying
         posed = [a for a in tableau.values if a.object == self.figure and (a.joint or a.morph)]
-        posed = [each for each in posed if each.joint in self.joints or not self.joints]
+        posed = [a for a in posed if tableau.has(a) and (a.joint in self.joints or not self.joints)]
         keyed = keying.sample(tableau.written).values
         others = {a: value for a, value in tableau.values.items() if a not in posed}
         rest = Tableau(tableau.written, others, self.armatures)
@@ -262,6 +262,9 @@ class Posing(Layer):
         elif self._hot and pointer:
             beside = pointer[0] + 20, pointer[1] - 26
             painting.draw_note(painter, self.view.rect(), self._hot, beside, theme.TEXT)
+
+    def _held(self) -> dict[Address, Any]:
+        return {a: value for a, value in self.keying.held.items() if self.tableau.has(a)}
 
     def _settled(self) -> Tableau:
         """Without a handle's drag."""

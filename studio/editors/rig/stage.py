@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _LONE = "figure"
 _LONE_SCENE = f'format = 1\nkind = "scene"\n[nodes.{_LONE}]\ntype = "scene.object"\nmodel = '
 _LONE_FILE = "clip_stage.scene.toml"  # which is never written
+_PANEL_WIDTH = 220
 _ONLY_KEYS = "That can't be keyed. Open the scene to change it."
 
 
@@ -121,6 +122,8 @@ class Stage(Booth):
             "Delete": lambda: bones.is_on and bones.delete(),
             "Rename": lambda: bones.is_on and bones.ask_for_name(),
         }
+        self.panel.setFixedWidth(_PANEL_WIDTH)
+        self._row.insertWidget(0, self.panel)
         view.opened.connect(lambda name: view.frame([name]))
         self.use(clip)
 

@@ -45,7 +45,22 @@ class Tableau:
             if name := node_at(self.written, path):
                 inner, pose = self.written.survey.inners.get(name), self.pose(path)
                 poses[name] = pose.placing(inner) if inner else pose
-        return self.written.posed(poses) if poses else self.written
+        return self.written.posed(poses, self.visible) if poses or self.visible else self.written
+
+    @functools.cached_property
+    def visible(self) -> dict[str, bool]:
+        """Of the nodes for which that is keyed."""
+        keyed = (each for each in self.values if each.type == "track.visible")
+        return {n: self.values[a] for a in keyed if (n := node_at(self.written, a.object))}
+
+    def has(self, address: Address) -> bool:
+        """Whether an object, a joint or a morph is still there."""
+        if not (address.joint or address.morph):
+            return address.object.partition("/")[0] in self.written.boxes
+        armature = self.armature(address.object)
+        return bool(
+            armature and (address.joint in armature.numbers or address.morph in armature.morphs)
+        )
 
     def model(self, path: str) -> str:
         """The one that an object shows, if any."""

@@ -111,6 +111,7 @@ class Arrangement:
         self.survey, self.pending = survey or Survey(), pending or {}
         self._matrices: dict[str, Array] = {}
         self._poses: Mapping[str, Pose] = {}
+        self._visible: Mapping[str, bool] = {}
 
     def moved(self, pending: Pending) -> "Arrangement":
         """With other values on some ports."""
@@ -120,10 +121,12 @@ class Arrangement:
         other.names, other.shown, other.copies = self.names, self.shown, self.copies
         return other
 
-    def posed(self, poses: Mapping[str, Pose]) -> "Arrangement":
-        """With some nodes elsewhere than their ports say."""
+    def posed(self, poses: Mapping[str, Pose], visible: Mapping[str, bool]) -> "Arrangement":
+        """With some nodes elsewhere than their ports say, or shown or hidden."""
         other = self.moved(self.pending)
-        other._poses = poses
+        other._poses, other._visible = poses, visible
+        if visible:
+            del other.shown
         for name in self.walk(poses):
             other._matrices.pop(name, None)
         return other
@@ -160,12 +163,12 @@ class Arrangement:
     @functools.cached_property
     def shown(self) -> set[str]:
         """Those that aren't hidden or bypassed, nor under one that is."""
-        hidden = [
-            name
-            for name in self.names
-            if self.boxes[name].bypass or self.boxes[name].keys.get("visible") is False
-        ]
+        hidden = [name for name in self.names if self.boxes[name].bypass or self.is_hidden(name)]
         return set(self.names) - set(self.walk(hidden))
+
+    def is_hidden(self, name: str) -> bool:
+        """Whether a node's own `visible` is off."""
+        return self._visible.get(name, self.boxes[name].keys.get("visible")) is False
 
     def walk(self, names: Iterable[str]) -> Iterator[str]:
         """Some nodes, each followed by its descendants."""

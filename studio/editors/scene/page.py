@@ -61,7 +61,11 @@ class ScenePage(Page):
         self._choose: Callable[[Offer], object] = lambda offer: None
         self._menu_pixel: Pixel | None = None
         splitter = QSplitter(childrenCollapsible=False)
-        splitter.addWidget(_column(self.tree.filter, self.tree))
+        lists = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        lists.addWidget(_column(self.tree.filter, self.tree))
+        lists.addWidget(self.booth.panel)  # here, so that the view keeps its size as that comes
+        lists.setSizes([2000, 3000])
+        splitter.addWidget(lists)
         splitter.addWidget(self.booth)
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([_TREE_WIDTH, 3 * _TREE_WIDTH])
@@ -98,6 +102,7 @@ class ScenePage(Page):
         self.tree.menu_requested.connect(self._offer_menu)
         self.view.opened.connect(lambda name: self.opened.emit(node_of(name)))
         self.tree.opened.connect(lambda name: self.opened.emit(node_of(name)))
+        self.posing.changed.connect(lambda: self.tree.show_visible(self.posing.tableau.visible))
         if recorder := self.booth.recorder:
             recorder.recorded.connect(self.show_clip)
             recorder.changed.connect(self._follow_timeline)

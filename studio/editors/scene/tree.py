@@ -1,5 +1,6 @@
 """The tree of a scene's objects."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData, QModelIndex, QPoint, Qt, Signal
@@ -56,6 +57,7 @@ class ObjectTree(QTreeWidget):
         self._scene = scene
         self.rows: dict[str, QTreeWidgetItem] = {}
         self._made_from: Arrangement | None = None
+        self._visible: Mapping[str, bool] = {}
         self._listed: list[_Row] = []
         self._selected: set[str] = set()
         self._is_mirroring = False
@@ -80,6 +82,12 @@ class ObjectTree(QTreeWidget):
         self.itemChanged.connect(self._report_name)
         self.itemDoubleClicked.connect(lambda item: self.opened.emit(_name_of(item)))
         scene.changed.connect(self._follow)
+
+    def show_visible(self, visible: Mapping[str, bool]) -> None:
+        """Gives some nodes' eyes a clip's values."""
+        if visible != self._visible:
+            self._visible, self._made_from = visible, None
+            self._follow()
 
     def start_renaming(self) -> None:
         """Lets the last selected node's name be typed."""
@@ -161,7 +169,8 @@ class ObjectTree(QTreeWidget):
     def _follow(self) -> None:
         self._is_mirroring = True
         if (scene := self._scene.arrangement) is not self._made_from:
-            self._made_from, listed = scene, [_row_of(scene, name) for name in scene.names]
+            self._made_from, shown = scene, scene.posed({}, self._visible)
+            listed = [_row_of(shown, name) for name in scene.names]
             if listed != self._listed:
                 self._fill(scene, listed)
         if (chosen := set(self._scene.objects)) != self._selected:
@@ -226,7 +235,7 @@ def _name_of(item: QTreeWidgetItem) -> str:
 
 def _row_of(scene: Arrangement, name: str) -> _Row:
     box, ports = scene.boxes[name], scene.ports(name)
-    eye = ("hidden" if ports.value("visible") is False else "eye") * ("visible" in ports)
+    eye = ("hidden" if scene.is_hidden(name) else "eye") * ("visible" in ports)
     fault = next((each.message for each in box.faults if each.severity == "error"), "")
     model = str(box.keys.get("model", ""))
     return _Row(name, scene.parent(name), box.subtitle, model, name in scene.shown, eye, fault)
