@@ -3,6 +3,7 @@
 import functools
 import warnings
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from ...graphs.diagnostics import Location
 from ...runtime.assets import MODEL_SUFFIXES, AssetError, load_image
@@ -11,15 +12,24 @@ from ...runtime.assets.versions import version_of
 from ...runtime.frame_runs import frames_of
 from ..places import path_of
 from ..report import Problem
-from ..units import Job
+from ..units import Job, Unit
 
 MAX_MODEL_BYTES = 2 << 30  # in all of a run's files
 _ORIENTATION, _FIRST_SIDEWAYS = 0x0112, 5  # in EXIF
 
+# Spans by how they are written, since a scene may name one run a thousand times.
+_checked = WeakKeyDictionary[Unit, dict[str, str]]()
+
 
 def checked_run(job: Job, written: str, location: Location) -> str:
     """Its span, as generated code has it. Raises `Problem`."""
-    span = job.files.run(written, job.graph.path)
+    known = _checked.setdefault(job.unit, {})
+    if written not in known:
+        known[written] = _noted(job, job.files.run(written, job.graph.path), location)
+    return known[written]
+
+
+def _noted(job: Job, span: str, location: Location) -> str:
     is_models = span.lower().endswith(MODEL_SUFFIXES)
     if not is_models:
         check_frames(job, Frames(span))

@@ -20,6 +20,7 @@ from wirework.runtime.assets import frames
 from wirework.runtime.packs import open_pack
 from wirework.runtime.reloading import carry_over
 from wirework.runtime.render import Renderer, device
+from wirework.runtime.replay import Recorder, Replay, Trace
 from wirework.runtime.sequences.parts import Sequence
 
 CARD = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n"
@@ -204,13 +205,31 @@ def test_logic_starts_stops_and_awaits_one(art, write):
     assert after("nothing", 1 / 60) == ("11", "done")  # three frames at 2 Hz, from the next tick
 
 
-def test_the_outgoing_model_of_a_cross_fade_keeps_its_pose(art, write):
+def test_a_spawned_one_starts_then_and_a_recording_of_it_replays(art, write):
+    inner = {"card": thing("fire", model="card.obj"), "fire": FIRE}
+    write("torch.scene.toml", toml("scene", nodes=inner))
+    rest = {"type": "chart.state", "transitions": [{"after": 1, "do": {"to": "it"}}]}
+    light = {"a": rest, "it": {"type": "object.spawn", "prefab": "torch.scene.toml"}}
+    game = sea(write, {"c": toml("statechart", initial="a", nodes=light)}, cross_fade=1)
+    assert len(game.view().upcoming.reels) == 1
+    with Recorder(lambda: load_game(art), art / "a.trace", every=40) as recorder:
+        recorder.game.advance(2.5)
+    replay = Replay(Trace(art / "a.trace"), lambda: load_game(art))
+    replay.run()
+    assert (replay.finding, replay.hidden) == (None, None)
+    assert replay.game.view().frames["card.obj"][""][0] == 1
+
+
+@pytest.mark.parametrize(
+    "animator", [{"type": "scene.animation", "clip": "bend"}, {"type": "bend.graph.toml"}]
+)
+def test_the_outgoing_model_of_a_cross_fade_keeps_its_pose(art, write, animator):
+    bend, outputs = {"type": "animation.clip", "clip": "bend"}, {"pose": {"from": "bend"}}
+    write(
+        "bend.graph.toml", toml("animation", model="a.glb", nodes={"bend": bend}, outputs=outputs)
+    )
     arm().save(art / "a.glb"), arm().save(art / "b.glb")
-    nodes = {
-        "man": thing("bend", model="a.glb"),
-        "bend": {"type": "scene.animation", "clip": "bend"},
-    }
-    game = game_of(write, nodes)
+    game = game_of(write, {"man": thing("bend", model="a.glb"), "bend": animator})
     game.world.set_model(game.world.find("man"), "b.glb", "a.glb", 0.5)
     game.advance(0.5)
     saved, poses = game.snapshot(), game.view().poses
