@@ -122,6 +122,12 @@ class Curves(KeyArea):
         self._picked = {name, *(self._picked if keeps else ())}
         return keys
 
+    def _grab(self, at: QPointF, modifiers: Modifiers) -> Drag:
+        before, drag = set(self._picked), super()._grab(at, modifiers)
+        if is_adding(modifiers) and self._picked != before:  # one more component of a selected key
+            drag.clicked = lambda: None
+        return drag
+
     def _keys_in(self, box: QRectF, modifiers: Modifiers) -> Selection:
         found: dict[str, frozenset[int]] = {}
         self._picked = self._picked if is_adding(modifiers) else set()

@@ -83,7 +83,7 @@ class Lane:
                 painter.fillRect(band, paint)
             title = PurePosixPath(key.value).name if sort != "camera" else key.value
             band.setLeft(max(left + 10, 4))
-            if sort == "model" and key.value and band.width() > ROW_HEIGHT:
+            if sort != "camera" and key.value and band.width() > ROW_HEIGHT:
                 band.setLeft(band.left() + self._draw_portrait(key.value, band.left()))
             draw_text(painter, band.adjusted(0, 0, -6, 0), title or "none", theme.TEXT)
         elif sort == "bool":

@@ -53,3 +53,6 @@ class ClipPage(Page):
         if names and not self._is_telling and names != self.clip.tracks:
             self._told = names
             self.clip.select({}, names)
+        elif len(self._told) == 1 and not (names or self._is_telling) and self._editor.page is self:
+            self._told = []  # a new track, which the canvas didn't have yet
+            self._tell_editor()
