@@ -38,7 +38,7 @@ class Offer(NamedTuple):
     @property
     def title(self) -> str:
         """What a list calls it."""
-        return "  ".join([self.type, *(str(value) for _, value in self.keys[:1])])
+        return "  ".join([self.type, *(str(value) for _, value in self.keys)])
 
     def box(self, name: str, kind: str) -> Box:
         """What a new one looks like in a kind of graph."""

@@ -49,7 +49,7 @@ class Controls(LiveForm):
                 reset = ()
             for name, port in ports.items():
                 value = take.values.get(name, default_of(port))
-                write = functools.partial(self._set, take.values, name, port)
+                write = functools.partial(self._set, port)
                 yield Entry(("values", name), name, port, (value,), write, name in take.values)
         objects = preview.answer.get("objects", {})
         if (senses := preview.answer.get("senses_velocity")) or objects:
@@ -58,16 +58,20 @@ class Controls(LiveForm):
             yield Entry(("velocity",), "velocity", _VELOCITY, (take.velocity,), self._move)
         for path, position in objects.items():
             port = Port(path, VEC3, doc="Where it is, from the character. Z is ahead.")
-            write = functools.partial(self._set, take.objects, path, port)
+            write = functools.partial(self._place, port)
             yield Entry(("objects", path), path, port, (take.objects.get(path, position),), write)
         if take.load and not (take.motions or take.inputs or take.variables or senses or objects):
             yield Note("Its motions, inputs and variables will be here, to try.")
 
-    def _set(self, values: dict[str, Any], name: str, port: Port, value: Any) -> None:
+    def _set(self, port: Port, value: Any) -> None:
         if value is None:
-            values.pop(name, None)
+            self._preview.take.values.pop(port.name, None)
         else:
-            values[name] = as_plain(value, port)
+            self._preview.take.values[port.name] = as_plain(value, port)
+        self._let_go()
+
+    def _place(self, port: Port, position: Any) -> None:
+        self._preview.take.objects[port.name] = as_plain(position, port)
         self._let_go()
 
     def _move(self, velocity: Any) -> None:

@@ -2,10 +2,11 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ....compiler.finding import source_name
 from ....compiler.report import Problem
 from ....compiler.units import Unit, with_subgraphs
 from ....compiler.workspace import Workspace
@@ -33,7 +34,9 @@ def names_in(editor: "GraphEditor", sort: str | None, node: str = "") -> list[st
 
         return rig_names(editor, sort or "")
     models = _models(workspace, graph, node, sort)
-    return list(dict.fromkeys(name for rig in _rigs(workspace, models) for name in _of(rig, sort)))
+    return list(
+        dict.fromkeys(name for rig in _rigs(_paths(workspace, models)) for name in _of(rig, sort))
+    )
 
 
 def faded_motions(workspace: Workspace) -> Iterator[str]:
@@ -43,12 +46,13 @@ def faded_motions(workspace: Workspace) -> Iterator[str]:
 
 
 def with_clips(editor: "GraphEditor", offers: list[Offer]) -> list[Offer]:
-    """Some offers, with a node for each of the model's clips. Animation's own come first."""
+    """Some offers, with a node for each clip that the graph could play. Its kind's come first."""
     plain = next(each for each in offers if each.type == CLIP)
-    clips = [
-        plain._replace(name=_node_name(name), keys=(("clip", name),))
-        for name in names_in(editor, "clip")
-    ]
+    workspace, keys = editor.project.workspace, [{"clip": n} for n in names_in(editor, "clip")]
+    for path in _clip_files(workspace):
+        file = source_name(path, workspace.root)
+        keys += [{"clip": name, "file": file} for rig in _rigs([path]) for name in rig.clips]
+    clips = [plain._replace(name=_node_name(e["clip"]), keys=tuple(e.items())) for e in keys]
 
     def is_own(offer: Offer) -> bool:
         needs = offer.node_type.needs if offer.node_type else ()
@@ -76,14 +80,24 @@ def _of(rig: "Rig", sort: str | None) -> Any:
     return {"clip": rig.clips, "joint": rig.skeleton.names}.get(sort or "", rig.morphs.names)
 
 
-def _rigs(workspace: Workspace, models: list[tuple[Any, GraphFile]]) -> "Iterator[Rig]":
-    from ....runtime.assets.loading import load_rig
+def _clip_files(workspace: Workspace) -> list[Path]:
+    """The models that any graph takes clips from, besides its own."""
+    nodes = ((n, graph) for graph in _graphs(workspace, ANIMATION) for n in graph.nodes.values())
+    return _paths(workspace, ((n.keys.get("file"), graph) for n, graph in nodes if n.type == CLIP))
 
+
+def _paths(workspace: Workspace, models: Iterable[tuple[Any, GraphFile]]) -> list[Path]:
     paths = dict[Path, None]()
     for written, graph in models:
         if isinstance(written, str) and written and not written.lower().endswith(SUFFIXES):
             with contextlib.suppress(Problem, GraphError):
                 paths[workspace.find(written, graph.path)] = None
+    return list(paths)
+
+
+def _rigs(paths: list[Path]) -> "Iterator[Rig]":
+    from ....runtime.assets.loading import load_rig
+
     for path in paths:
         with contextlib.suppress(WireworkError, OSError):  # the compiler reports it
             if rig := load_rig(path):
@@ -117,7 +131,7 @@ def _motions(workspace: Workspace, graph: GraphFile, node: str) -> Iterator[str]
         return
     yield from faded_motions(workspace)
     yield from (
-        name for rig in _rigs(workspace, [*_plainly_played(workspace)]) for name in rig.clips
+        name for rig in _rigs(_paths(workspace, _plainly_played(workspace))) for name in rig.clips
     )
 
 

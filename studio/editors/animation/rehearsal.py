@@ -58,7 +58,7 @@ class Rehearsal:
         rig_at = functools.cache(self._rig_at)
         joints = rig_at(graph.MODEL).skeleton.rest_matrices[:, :3, 3]
         height = float(f"{np.ptp(joints, axis=0).max() or 1:.2g}")
-        self.ground = Treadmill([round(height * each, 3) for each in (0.4, 0.8, 0.5)])
+        self.ground = Treadmill([round(height * each, 3) for each in (0.5, 0.0, 0.8)])
         self.cast = Cast(graph, rig_at(graph.MODEL), self.ground, rig_at)
         self._context = Context()
         self.cast.add(self._context)

@@ -4,8 +4,10 @@ from PySide6.QtWidgets import QApplication
 from support.animated_games import clip, figure, orders
 from support.animation_graphs import animation, cross_fade
 from support.graphs import toml, wire
+from support.rigs import arm
 from support.studio_hands import into, out
 from support.workbench_hands import click_action
+from wirework.studio.editing.values import set_value
 from wirework.studio.editors.animation.preview import Preview
 
 
@@ -77,6 +79,11 @@ def test_ports_list_the_models_names_in_every_kind_of_graph(opened, write):
     joints = pick(hands, into("look", "joint"), "elbow")
     assert {"root", "shoulder", "elbow", "hand"} <= {*joints}
     assert not hands.window.project.problems_in(hands.document.path)
+    arm(with_mesh=False).save(chart.with_name("moves.glb"))
+    set_value(hands.editor, into("still", "file"), "moves.glb")
+    assert pick(hands, into("still", "clip"), "bend") == ["rest", "bend", "swing", "walk"]
+    hands.add("swing moves")
+    assert hands.keys_of("swing") == {"clip": "swing", "file": "moves.glb"}
     hands.window.tabs.open(chart)
     hands.select("do_go")
     assert hands.field("motion")._names() == ["idle", "doze"]
