@@ -97,7 +97,7 @@ class BoneTool:
 
         def change(armature: Armature) -> Bones:
             added = _require_added(armature, names)
-            is_on = not all(added[name].socket for name in names)
+            is_on = not armature.sockets.issuperset(names)
             return {**added, **{n: dataclasses.replace(added[n], socket=is_on) for n in names}}
 
         self._apply("Set Socket", change)

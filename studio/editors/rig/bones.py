@@ -130,7 +130,7 @@ def _table(bone: Bone) -> dict[str, Any]:
         "position": list(map(plain, bone.position)) if any(bone.position) else None,
         "rotation": list(map(plain, bone.rotation)) if any(bone.rotation) else None,
         "length": plain(bone.length),
-        "socket": bone.socket or None,
+        "socket": bone.socket,
     }
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ....compiler.places import path_of
 from ....runtime.animation.poses import Finder
 from ....runtime.assets import AssetError
-from ....runtime.assets.bones import bones_that_fit
+from ....runtime.assets.bones import bones_that_fit, sockets_among
 from ....runtime.assets.importing import _TURNS
 from ....runtime.assets.loading import load_rig
 from ....runtime.assets.rig_settings import Bone
@@ -38,6 +38,11 @@ class Armature:
     def numbers(self) -> dict[str, int]:
         """Each joint's place, by its name."""
         return {name: number for number, name in enumerate(self.names)}
+
+    @functools.cached_property
+    def sockets(self) -> set[str]:
+        """The added bones that deform nothing."""
+        return sockets_among(self.added, self.numbers.keys() - self.added.keys())
 
     def known_as(self, joint: str) -> str | None:
         """A joint's own name, if a game would find one by this."""

@@ -21,6 +21,8 @@ from .models import Armature
 from .morph_sliders import MorphSliders
 from .posing import Posing
 
+_OWN_SKIN = "It has a skin. A bone on one of its joints deforms it once Socket is off."
+
 
 class RigPanel(QWidget):
     """It shows for a model that has joints, or is being given some."""
@@ -94,14 +96,14 @@ class RigPanel(QWidget):
                     row.setSelected(name in posing.joints)
                 if posing.joints:
                     self.tree.scrollToItem(self.rows[posing.joints[-1]])
-        added = [armature.added[name] for name in posing.joints if name in armature.added]
+        added = armature.added.keys() & posing.joints
         states = {  # whether each can be pressed, and is
             "Edit Bones": (True, bones.is_on),
             "Reset to Rest": (not bones.is_on, False),
             "Key Whole Pose": (posing.is_keying, False),
             "Add Bones by Clicking": (True, bones.is_adding),
             "Extrude Bone": (bool(posing.joints), False),
-            "Socket": (bool(added), bool(added) and all(bone.socket for bone in added)),
+            "Socket": (bool(added), bool(added) and added <= armature.sockets),
         }
         for name, (is_enabled, is_checked) in states.items():
             self.buttons[name].setEnabled(is_enabled)
@@ -109,7 +111,7 @@ class RigPanel(QWidget):
         self._bone_row.setVisible(bones.is_on)
         self.morphs.setVisible(bool(armature.morphs) and not bones.is_on)
         self.morphs.follow()
-        self.note.setText("It has a skin of its own, so new bones are only for anchors.")
+        self.note.setText(_OWN_SKIN)
         self.note.setVisible(bones.is_on and armature.has_own_skin)
 
     def _fill(self, armature: Armature) -> None:

@@ -21,7 +21,7 @@ from ..scene.poses import Pose
 from ..scene.space import AXES, Array, is_flat, placed, turn_of
 from ..scene.transforming import movable, moved_pose
 from ..scene.view import SceneView
-from . import anchors, ports, skeleton
+from . import anchors, ports, riding, skeleton
 from .bone_tool import BoneTool
 from .keying import Keying
 from .models import Armature, Armatures
@@ -171,6 +171,13 @@ class Posing(Layer):
         if orders and not self.bones.is_on:
             order |= {"tracks": orders, "time": keying.clip.time if keying.clip else 0}
         return order
+
+    def camera_eye(self, eye: Eye) -> Eye | None:
+        if not (clip := self.keying.clip):
+            return None
+        cut = riding.cut_to(self.tableau, clip.reading, clip.time, self.keying.home)
+        camera = cut or self.scene.camera
+        return riding.eye_of(self.tableau, camera, eye) if camera else None
 
     def gizmo(self, eye: Eye, usual: Callable[[], Gizmo | None]) -> Gizmo | None:
         if not (self.joints and (armature := self.armature)):

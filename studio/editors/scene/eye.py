@@ -23,7 +23,6 @@ SIDES = {
     "Top": (0.0, -90.0),
     "Bottom": (0.0, 90.0),
 }
-_SLOPE = math.tan(math.radians(FOV / 2))
 _DEGREES_A_PIXEL = 0.35
 _FLAT_DEPTH = 500.0  # at least, before and behind the target of an orthographic view
 
@@ -38,6 +37,7 @@ class Eye:
     distance: float = 12.0
     is_flat: bool = False  # orthographic
     size: tuple[int, int] = (640, 360)
+    fov: float = FOV
 
     @functools.cached_property
     def axes(self) -> Array:
@@ -63,9 +63,9 @@ class Eye:
     def lens(self) -> Camera:
         """What the renderer draws with."""
         if self.is_flat:
-            height = 2 * _SLOPE * self.distance
-            return Camera(FOV, 1.0, 2 * self._standoff, "orthographic", height)
-        return Camera(FOV, self.distance / 100, max(500.0, self.distance * 100))
+            height = 2 * self._slope * self.distance
+            return Camera(self.fov, 1.0, 2 * self._standoff, "orthographic", height)
+        return Camera(self.fov, self.distance / 100, max(500.0, self.distance * 100))
 
     @property
     def matrix(self) -> Array:
@@ -73,6 +73,10 @@ class Eye:
         matrix = np.eye(4)
         matrix[:3, :3], matrix[:3, 3] = self.axes, self.position
         return matrix
+
+    @property
+    def _slope(self) -> float:
+        return math.tan(math.radians(self.fov / 2))
 
     @property
     def _standoff(self) -> float:
@@ -85,7 +89,9 @@ class Eye:
     def pixel_size(self, points: Array) -> Array:
         """How many metres a pixel spans at some points."""
         depth = np.maximum(self.depth(points), 1e-9)
-        return 2 * _SLOPE / self.size[1] * (depth * 0 + self.distance if self.is_flat else depth)
+        return (
+            2 * self._slope / self.size[1] * (depth * 0 + self.distance if self.is_flat else depth)
+        )
 
     def sees(self, points: Array) -> Array:
         """Which points are in front of it. Only those have a place in the view."""
@@ -155,7 +161,7 @@ class Eye:
         """From the same side, with some (n, 3) points in the middle and all in sight."""
         centre = (points.min(axis=0) + points.max(axis=0)) / 2
         local = (points - centre) @ self.axes
-        slopes = _SLOPE / 1.2 * vector([self.size[0] / self.size[1], 1])
+        slopes = self._slope / 1.2 * vector([self.size[0] / self.size[1], 1])
         needed = (np.abs(local[:, :2]) / slopes).max(axis=1) + local[:, 2] * (not self.is_flat)
         distance = float(needed.max()) if np.ptp(points, axis=0).any() else 4.0
         return dataclasses.replace(self._at(centre), distance=min(FARTHEST, max(0.2, distance)))
@@ -180,4 +186,4 @@ class Eye:
     def _offset(self, pixel: Pixel) -> Array:
         """From the target to what a pixel shows at the same depth."""
         x, y = pixel[0] - self.size[0] / 2, self.size[1] / 2 - pixel[1]
-        return self.axes[:, :2] @ (x, y) * (2 * _SLOPE * self.distance / self.size[1])
+        return self.axes[:, :2] @ (x, y) * (2 * self._slope * self.distance / self.size[1])

@@ -34,6 +34,10 @@ class Layer(QObject):
         """Whether it takes some ports' new values, in the file's place."""
         return False
 
+    def camera_eye(self, eye: Eye) -> Eye | None:
+        """What a camera that it moves sees now, if it may move one."""
+        return None
+
     def gizmo(self, eye: Eye, usual: Callable[[], Gizmo | None]) -> Gizmo | None:
         """`usual` gives that of the selected nodes."""
         return usual()

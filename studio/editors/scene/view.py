@@ -28,7 +28,7 @@ from ...assets.drops import accept_copy, files_in, sources_in, take_drop
 from ...canvas.bubble import Bubble
 from . import painting, picking
 from .arrangement import Arrangement, Pending
-from .eye import Eye, Pixel
+from .eye import FOV, Eye, Pixel
 from .gestures import Banding, Gesture, Gripping, Keys, Looking, Transforming
 from .gizmo import REACH, Axes, Gizmo, Steps, Tool
 from .layer import Layer
@@ -76,6 +76,7 @@ class SceneView(QWidget):
         self._last_click: Pixel | None = None
         self._before_click: list[str] = []  # the selection
         self._has_looked = False
+        self._is_riding = False  # the eye goes with the layer's camera
         self._was_perspective = False  # before a side was chosen
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
@@ -124,7 +125,8 @@ class SceneView(QWidget):
 
     def look(self, eye: Eye) -> None:
         """Moves the eye."""
-        self.eye, self._has_looked = eye, True
+        self.eye, self._has_looked = dataclasses.replace(eye, fov=FOV), True
+        self._is_riding = False
         self._was_perspective &= bool(eye.side) and eye.is_flat
         self.refresh()
         self.looked.emit()
@@ -147,6 +149,9 @@ class SceneView(QWidget):
         pose, goal = scene.pose(name), scene.ports(name).vector("look_at")
         goal = pose.position - 10 * pose.turn[:, 2] if goal is None else goal
         self.look(self.eye.standing(scene.origin(name), (scene.space(name) @ (*goal, 1))[:3]))
+        self._is_riding = self.layer.camera_eye(self.eye) is not None
+        if self._is_riding:
+            self.show_again()
         return True
 
     def frame(self, names: Collection[str] = ()) -> None:
@@ -176,6 +181,8 @@ class SceneView(QWidget):
         is_moved = pending and scene.is_edited
         written = scene.arrangement.moved(pending) if is_moved else scene.arrangement
         self._arrangement = self.layer.posed(written)
+        if self._is_riding and not self._gesture:
+            self.eye = self.layer.camera_eye(self.eye) or self.eye
         self.overlay = Overlay(scene, self._arrangement, pending, has_all=self.has_marks)
         self.refresh()
 
