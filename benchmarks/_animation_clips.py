@@ -51,7 +51,7 @@ def shrinking(card: Scorecard, folder: Path) -> None:
     figures = {
         "Fox": sample_at_human_size("Fox", folder),
         "RiggedFigure": sample_at_human_size("RiggedFigure", folder),
-        "dense take": captured_take(folder),
+        "dense take": captured_take(folder, {"take": 30}),
     }
     for name, found in figures.items():
         if found is None:

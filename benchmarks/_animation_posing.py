@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from _animation_figures import sample_at_human_size
+from _animation_figures import captured_take, sample_at_human_size
 from _measure import Scorecard, Times
 
 from wirework.compiler import load
@@ -17,7 +17,6 @@ from wirework.runtime.assets.rigs import Skeleton
 FOXES, TICK = 200, 1 / 60
 GRAPH = """
 kind = "animation"
-model = "Fox.glb"
 inputs.pace = { type = "float", default = 0.0 }
 nodes.walk = { type = "animation.clip", clip = "Walk" }
 nodes.run = { type = "animation.clip", clip = "Run" }
@@ -94,9 +93,10 @@ class OneByOne:
 
 def foxes(card: Scorecard, folder: Path) -> None:
     """Ours runs a tick, and gives every joint's matrix. numpy is told each fox's playheads."""
-    if not sample_at_human_size("Fox", folder):
-        return
-    (folder / "fox.graph.toml").write_text(GRAPH, "utf-8")
+    fox = sample_at_human_size("Fox", folder)
+    model, _ = fox or captured_take(folder, {"Walk": 0.7, "Run": 1.2})
+    who = "foxes" if fox else "people of 52 joints"
+    (folder / "fox.graph.toml").write_text(f'model = "{model.name}"{GRAPH}', "utf-8")
     graph = load(folder / "fox.graph.toml")
 
     def cast_of(size: int) -> Any:
@@ -124,9 +124,9 @@ def foxes(card: Scorecard, folder: Path) -> None:
     times = Times(work, 41)
     took = {name: f"{times.of(name) * 1e3:.2f}" for name in work}
     detail = f"{took['some']} ms against {took['numpy']}"
-    card.add("200 foxes: times numpy, one by one", times.ratio("numpy", "some"), ">=", 10, detail)
+    card.add(f"200 {who}: times numpy, one by one", times.ratio("numpy", "some"), ">=", 10, detail)
     for what, more, fewer in (
-        ("200 foxes over 20", "some", "few"),
+        (f"200 {who} over 20", "some", "few"),
         ("2,000 over 200", "many", "some"),
     ):
         detail = f"{took[more]} ms against {took[fewer]}"

@@ -15,7 +15,7 @@ from .rigs import Rig
 
 def compressed(clip: Clip, rig: Rig, error: float) -> Clip:
     """What `compress` gives. It is named by all that that reads, so not by its name or marks."""
-    if clip.size < cache.LEAST_SOURCE_BYTES:
+    if clip.size < cache.LEAST_SOURCE_BYTES // 16:  # byte for byte, far slower than other work
         return compress(clip, rig, error)
     skeleton, morphs = rig.skeleton, rig.morphs
     arrays = clip.times, clip.words, skeleton.parents, skeleton.rest, skeleton.base, morphs.rest
