@@ -9,10 +9,11 @@ from PySide6.QtGui import QGuiApplication
 from ....compiler.kinds.clip.reading import TrackReading
 from ....runtime.object_paths import is_within
 from ..clip.addresses import Address, address_of
-from ..clip.revisions import Changed, keyed, on_frame
+from ..clip.revisions import Changed, keyed, tidy_time
 from ..scene.arrangement import Arrangement
 from ..scene.open_scene import OpenScene
 from ..scene.space import from_angles, vector
+from .materials import models_own
 from .models import Armatures
 from .showing import Sample, sample
 from .tableau import Tableau, node_at, written_pose
@@ -100,13 +101,15 @@ class Keying(QObject):
     def change(self, label: str, values: Values) -> None:
         """Keys them if auto-key is on, and else holds them. A drag is one step."""
         clip = self.clip
-        if self._dragged == (label, self.depth, self._depths(), values.keys()):
-            clip.document.retract() if clip and clip.auto_key else self._take_back()
-            if clip and clip.auto_key:
-                clip.project.recompile()
-        self.key(label, values) if clip and clip.auto_key else self.hold({**self.held, **values})
-        is_dragging = QGuiApplication.mouseButtons()
-        self._dragged = is_dragging and (label, self.depth, self._depths(), values.keys())
+        if self._dragged == self._mark(label, values):
+            self._take_back()
+        before = self._mark(label, values)
+        if clip and clip.auto_key:
+            self.key(label, values)
+        else:
+            self.hold({**self.held, **values})
+        is_dragging = QGuiApplication.mouseButtons() and self._mark(label, values) != before
+        self._dragged = is_dragging and self._mark(label, values)
 
     def hold(self, held: Values) -> None:
         """Shows these in place of those that were held, as one step."""
@@ -135,8 +138,7 @@ class Keying(QObject):
         if clip.is_playing:
             clip.play(False)
         self._adopt(values)
-        tracks, time = self.sample(scene).tracks, on_frame(clip.time, clip.written.fps)
-        time = clip.time if abs(time - clip.time) > 1e-3 else time
+        tracks, time = self.sample(scene).tracks, tidy_time(clip.time, clip.written.fps)
         changers = {}
         for address, value in values.items():
             known = address_of(tracks[address]) if address in tracks else None
@@ -177,7 +179,8 @@ class Keying(QObject):
         if name := node_at(scene, address.object):
             for each in (name, *(() if scene.is_copy(name) else scene.graph.children_of(name))):
                 found |= port_values(scene, each, self._scene.model_path)
-        return found.get(address)
+        root = self._scene.editor.project.root
+        return found[address] if address in found else models_own(scene, root, address)
 
     def _adopt(self, values: Values) -> None:
         """A clip that begins with one figure's joints is that figure's, as a graph needs it."""
@@ -203,8 +206,15 @@ class Keying(QObject):
     def _depths(self) -> tuple[int, int]:
         return self._scene.editor.document.depth, self.clip.document.depth if self.clip else 0
 
+    def _mark(self, label: str, values: Values) -> object:
+        moment = self.clip and (self.clip.time, self.clip.auto_key)
+        return label, set(values), self.depth, self._depths(), moment
+
     def _take_back(self) -> None:
-        if self._done:
+        if self.clip and self.clip.auto_key:
+            self.clip.document.retract()
+            self.clip.project.recompile()
+        else:
             self.held = self._done.pop().held
 
     def _travel(self, source: list[_Step], sink: list[_Step]) -> None:

@@ -1,6 +1,6 @@
 """Makes a clip of the states that a scene has been through."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -61,6 +61,11 @@ class Macro:
                     keys.append(Key(start, keys[-1].value))
                 keys.append(Key(end, new))
         return tracks
+
+    def start_from(self, own_value: Callable[[Address], Any]) -> None:
+        """Gives the edits that had no value before them one, where there is one."""
+        for edits in self.steps:
+            edits |= {a: (own_value(a), new) for a, (old, new) in edits.items() if old is None}
 
     def unstarted(self) -> list[Address]:
         """Those that had no value to start from, and so have their first from the clip's start."""

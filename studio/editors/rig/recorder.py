@@ -1,5 +1,6 @@
 """Record Macro: the scene is edited as usual, and then its edits become a clip."""
 
+import functools
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -14,6 +15,7 @@ from ...diagram.values import toml_line
 from ...refactoring.performer import file_named
 from ...refactoring.prompt import NamePrompt
 from .macros import Macro, Moment, macro_of
+from .materials import models_own
 from .posing import Posing
 
 _MOST_LISTED = 6
@@ -66,6 +68,7 @@ class Recorder(QObject):
         """Writes the clip, and puts the scene back. Raises `EditError`."""
         project, macro = self._editor.project, self.macro
         check_new_file(project.workspace, path := file_named(folder, name, ".graph.toml"))
+        macro.start_from(functools.partial(models_own, self._moments[0][1].scene, project.root))
         content = macro.content(path, source_name(self._posing.scene.path, project.root))
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -128,7 +131,7 @@ class Recorder(QObject):
         if macro.left_out:
             lines.append(f"Not recorded: {listed(macro.left_out)}. Redo brings those back.")
         if unstarted := [f"{each.title()} of {each.object}" for each in macro.unstarted()]:
-            lines.append(f"The scene had no value for {listed(unstarted)}, so it is set at once.")
+            lines.append(f"There was no one value for {listed(unstarted)}, so it is set at once.")
         box = QMessageBox(self._posing.view)
         box.setWindowTitle("Macro Recorded")
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -110,7 +110,9 @@ def poser(studio, write, qtbot, monkeypatch):
     arm().save(post.with_name("arm.glb"))
     shade = {"type": "render.shade", "target": {"from": "canvas"}, "shader": "void main() {}"}
     flat = {"canvas": {"type": "render.clear"}, "paint": shade}
-    write("flat.graph.toml", toml("render", nodes=flat, outputs={"screen": {"from": "paint.color"}}))
+    write(
+        "flat.graph.toml", toml("render", nodes=flat, outputs={"screen": {"from": "paint.color"}})
+    )
     write("wirework.toml", 'scene = "main.scene.toml"\npipeline = "flat.graph.toml"')
 
     def start(**nodes):

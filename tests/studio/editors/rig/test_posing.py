@@ -10,7 +10,7 @@ from support.games import near, thing
 from support.graphs import toml
 from support.studio_hands import LEFT
 from wirework.compiler import load_game
-from wirework.runtime.assets.loading import load_rig
+from wirework.runtime.assets.loading import load_model, load_rig
 from wirework.runtime.assets.settings import read_settings
 from wirework.runtime.world import view_of
 
@@ -140,7 +140,7 @@ def test_a_game_that_plays_a_macro_ends_as_the_edited_scene_was(poser, write):
     write("hut.scene.toml", toml("scene", nodes={"hut": thing(position=[0, 0, 1], scale=2)}))
     p = poser(
         post=thing("paint", model="post.obj", position=[2, 0, 0]),
-        paint={"type": "scene.material", "color": "#ff0000"},
+        paint={"type": "scene.material", "opacity": 0.5},
         hut={"type": "hut.scene.toml", "position": [-3, 0, 0]},
         eye={"type": "scene.camera", "position": [0, 9, 9]},
         gone=thing(model="post.obj", position=[-2, 0, 0]),
@@ -181,6 +181,8 @@ def test_a_game_that_plays_a_macro_ends_as_the_edited_scene_was(poser, write):
     keys = keys_in(p.posing.keying.clip.document)
     assert [at for at, _ in keys["post_position"]] == [0, 0.5, 4, 4.5]
     assert [at for at, _ in keys["post_rotation"]] == [0.5, 1]
+    own = load_model(p.root / "post.obj").parts[0].material.base_color[:3]
+    assert keys["post_color"] == [(1, list(own)), (1.5, [0, 0, 1])]
 
     start = {"begin": {"type": "on.start", "then": {"to": "rise"}}}
     node = QGuiApplication.clipboard().text()
