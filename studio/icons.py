@@ -83,6 +83,8 @@ _SHAPES = {
     '<path d="M10.5 1.5l4 3-4 3zM5.5 8.5l-4 3 4 3z"/>',
     "clip": f'<path d="M3 12.5C9 12.5 7 3.5 13 3.5" {_OUTLINE}/>'
     '<path d="M3 9.5l3 3-3 3-3-3zM13 .5l3 3-3 3-3-3z"/>',
+    "animation": '<circle cx="9.5" cy="2.5" r="2"/>'
+    f'<path d="M3.5 7.5 8.5 5.5 10.5 8H13.5M8.5 5.5 7 10 10 12V15M7 10 5.5 13H2.5" {_OUTLINE}/>',
     "dot": '<circle cx="8" cy="8" r="4"/>',
 }
 _KIND_COLORS = {
@@ -98,6 +100,7 @@ _KIND_COLORS = {
     "physics": "#9ccc65",
     "material": "#f2856d",
     "clip": "#5fd0e8",
+    "animation": "#d98cff",
 }
 
 

@@ -65,7 +65,7 @@ class BlendPlot(QWidget):
             point, green = self.place_of(*blend.point), QColor(theme.ACTIVE)
             for index, (name, x, y, share) in enumerate(blend.poses):
                 at = self.place_of(x, y)
-                green.setAlphaF(0.3 * (share > 0))
+                green.setAlphaF(0.3 * (share > 1e-6))
                 painter.setPen(QPen(green, 1.5))
                 painter.setBrush(green)
                 painter.drawLine(at, point)
@@ -74,7 +74,9 @@ class BlendPlot(QWidget):
                 painter.drawEllipse(at, 3.5, 3.5)
                 is_above = len(blend.axes) == 1 and index % 2  # so that neighbours don't collide
                 room = QRectF(at.x() - _NAME_WIDTH / 2, at.y() + 8 - 30 * is_above, _NAME_WIDTH, 14)
-                draw_text(painter, room, name, theme.TEXT if share else theme.DIM, MIDDLE, 10)
+                draw_text(
+                    painter, room, name, theme.TEXT if share > 1e-6 else theme.DIM, MIDDLE, 10
+                )
             painter.setPen(QPen(QColor(theme.SEAM), 1.5))
             painter.setBrush(QColor(theme.WARNING if blend.is_held else "white"))
             painter.drawEllipse(point, 6, 6)
@@ -119,6 +121,9 @@ class BlendPlot(QWidget):
         top = QRectF(8, 4, self.width() - 16, 18)
         draw_text(painter, top, blend.name, theme.TEXT, LEFT, 12, bold=True)
         draw_text(painter, top, "held" * blend.is_held, theme.WARNING, RIGHT)
-        values = (f"{axis} {at:.3g}" for axis, at in zip(blend.axes, blend.point, strict=False))
+        values = (
+            f"{axis} {round(at, 3) + 0.0:.3g}"
+            for axis, at in zip(blend.axes, blend.point, strict=False)
+        )
         foot = top.translated(0, self.height() - 24)
         draw_text(painter, foot, "    ".join(values), theme.DIM, MIDDLE)

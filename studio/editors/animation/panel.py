@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QColor, QHideEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
-from ....graphs.model import items_of, split_reference
+from ....graphs import GraphFile
+from ....graphs.model import items_of
 from ....nodes.port_types import FLOAT
 from ... import theme
 from ...diagram.animation_marks import BLENDS
@@ -18,6 +19,7 @@ from ..scene.bar import button
 from ..scene.painting import draw_note
 from .blend_plot import Blend, BlendPlot
 from .controls import Controls
+from .drivers import Driver, driver_of, wired_to
 from .preview import NO_MODEL, Preview
 
 if TYPE_CHECKING:
@@ -158,42 +160,42 @@ class AnimationPanel(QWidget):
             return None
         node, self._blend = nodes[names[0]], names[0]
         path, point, poses = points[node.name]
-        wired = [_source_of(each) for _, each in items_of(node.keys.get("poses"), ())]
+        ends = (wired_to(each) for _, each in items_of(node.keys.get("poses"), ()))
+        wired = [port or "" if source == "inputs" else source for source, port in ends]
+        axes = zip(self._drivers(editor.document.graph), BLENDS[node.type], strict=True)
         titles = wired if len(wired) == len(poses) else [""] * len(poses)
         return Blend(
             node.name,
-            [self._driver(node.keys.get(axis)) or axis for axis in BLENDS[node.type]],
+            [driver.name if driver else axis for driver, axis in axes],
             point,
             [(title, x, y, share) for title, (x, y, share) in zip(titles, poses, strict=True)],
             path in self.preview.take.points and not self.preview.in_game,
         )
 
-    def _driver(self, written: object) -> str:
-        """The input or variable that a port has as it is, if the controls have that."""
-        preview, take = self.preview, self.preview.take
+    def _drivers(self, graph: GraphFile) -> list[Driver | None]:
+        preview, take, node = self.preview, self.preview.take, graph.nodes[self._blend]
         ports = take.variables | (take.inputs if preview.host == preview.source else {})
-        table = written if isinstance(written, dict) else {}
-        section, _, name = str(table.get("from", "")).partition(".")
-        name = name if section in ("inputs", "variables") else str(table.get("expr", "")).strip()
-        return name if name in ports and ports[name].type == FLOAT else ""
+        numbers = [name for name, port in ports.items() if port.type == FLOAT]
+        return [driver_of(graph, node.keys.get(axis), numbers) for axis in BLENDS[node.type]]
 
     def _drag(self, point: list[float]) -> None:
-        editor, live, take = self.preview.editor, self.preview.live, self.preview.take
-        if not (editor and live and live.weights and self._blend in live.weights.points):
+        """It sets what drives the blend, and holds the point if that wouldn't bring it there."""
+        preview, take = self.preview, self.preview.take
+        weights = preview.live and preview.live.weights
+        if not (preview.editor and weights and self._blend in weights.points):
             return
-        node = editor.document.graph.nodes[self._blend]
-        drivers = [self._driver(node.keys.get(axis)) for axis in BLENDS[node.type]]
-        take.values |= {name: value for name, value in zip(drivers, point, strict=False) if name}
-        if not all(drivers):
-            take.points[live.weights.points[self._blend][0]] = point
-        self.preview.wake()
+        drivers = self._drivers(preview.editor.document.graph)
+        for driver, value in zip(drivers, point, strict=False):
+            if driver and driver.axis is None:
+                take.values[driver.name] = value
+            elif driver:
+                kept = [0.0] * 3 if driver.name == "speed" else take.velocity
+                take.velocity = [value if n == driver.axis else v for n, v in enumerate(kept)]
+        take.points.pop(path := weights.points[self._blend][0], None)
+        if not all(each and (preview.speed or not each.lags) for each in drivers):
+            take.points[path] = point
+        preview.wake()
 
     def _let_go(self) -> None:
         self.preview.take.points.clear()
         self.preview.wake()
-
-
-def _source_of(wire: object) -> str:
-    reference = str(wire.get("from", "")) if isinstance(wire, dict) else ""
-    node, port = split_reference(reference)
-    return port or "" if node == "inputs" else node

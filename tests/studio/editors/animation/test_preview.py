@@ -72,7 +72,7 @@ def test_inputs_motions_and_edits_show_and_a_broken_graph_runs_on(opened, settle
     assert (panel.preview.fault, panel.view.marks) == ("", [])
 
 
-def test_the_plots_point_sets_its_inputs_and_overrides_other_wires(opened, settle):
+def test_the_plots_point_sets_what_drives_it_or_else_is_held(opened, settle):
     hands = opened(animation(SQUARE, inputs={"side": {"type": "float", "default": 0.0}}))
     panel = hands.window.tools.panel
     settle(hands)
@@ -80,9 +80,13 @@ def test_the_plots_point_sets_its_inputs_and_overrides_other_wires(opened, settl
     assert settle(hands)["swung"].weight == 1
     QTest.mouseClick(panel.plot, LEFT, PLAIN, panel.plot.place_of(2, 0).toPoint())
     assert settle(hands)["bent"].weight == 1
-    assert panel.preview.take.values == {"side": 2}
-    assert panel.plot.blend.is_held
+    assert (panel.preview.take.values, panel.preview.take.velocity) == ({"side": 2}, [0, 0, 0])
+    assert not panel.plot.blend.is_held
     assert panel.plot.blend.poses[1] == ("bent", 2, 0, 1)
+    set_value(hands.editor, into("mix", "x"), {"expr": "side * 1.0"})
+    QTest.mouseClick(panel.plot, LEFT, PLAIN, panel.plot.place_of(0, 2).toPoint())
+    assert settle(hands)["swung"].weight == 1
+    assert panel.plot.blend.is_held
     QTest.mouseClick(panel.plot, Qt.MouseButton.RightButton)
     assert settle(hands)["swung"].weight == 0.5
     assert panel.plot.blend.point == [2, 2]
