@@ -7,6 +7,7 @@ from support.graphs import toml, wire
 from support.rigs import arm
 from support.studio_hands import into, out
 from support.workbench_hands import click_action
+from wirework.studio.diagram.other_names import OTHER_NAMES
 from wirework.studio.editing.values import set_value
 from wirework.studio.editors.animation.preview import Preview
 
@@ -28,6 +29,8 @@ def test_a_cross_fade_gains_renames_and_loses_motions_whole(opened):
     hands = opened(animation({"still": clip("rest"), "fade": cross_fade({"idle": "still"})}))
     hands.drag(into("fade"), hands.empty())
     assert "animation.clip  swing" in [offer.title for offer in hands.editor.search.found]
+    offered = {offer.type for offer in hands.editor.search.found}
+    assert {name for name in OTHER_NAMES if name.startswith("animation.")} <= offered
     hands.type("swing")
     hands.press("Return")
     assert hands.keys_of("swing") == {"clip": "swing"}

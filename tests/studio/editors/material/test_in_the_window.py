@@ -84,7 +84,7 @@ def test_a_material_is_wired_typed_and_read_as_one(studio, qtbot, paint, monkeyp
     window, editor = hands.window, hands.editor
     offers = offers_for(window.project.workspace, paint)
     offered = {each.type for each in offers}
-    assert OTHER_NAMES.keys() <= offered
+    assert {name for name in OTHER_NAMES if not name.startswith("animation.")} <= offered
     for query, first in {"Sample Texture": "material.texture", "sine": "math.sin"}.items():
         assert matching(offers, query)[0].type == first
     assert "material" in templates()
