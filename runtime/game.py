@@ -265,7 +265,7 @@ class Game:
     def view(self, share: float = 1.0) -> View:
         """What there is to see, a share of the way from the tick before to the last one."""
         with ExitStack() as stack:
-            for system in self.world._systems.loaded.values() if share < 1 else ():
+            for system in self.world._systems.loaded.values():
                 system.arrange(share, stack)
             return self._view(share)
 

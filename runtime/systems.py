@@ -65,7 +65,7 @@ class System:
         """Runs one tick."""
 
     def arrange(self, share: float, stack: ExitStack) -> None:
-        """Moves objects for a picture between ticks. The stack puts them back."""
+        """Moves objects for a picture, which may be between ticks. The stack puts them back."""
 
     def add_to(self, view: "View", share: float) -> "View":
         """A view with what it shows that is no object."""

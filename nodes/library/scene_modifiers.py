@@ -129,7 +129,10 @@ def place_anchor(
     turns: Annotated[bool, "Whether it turns with the target, or keeps its own rotation."] = True,
     on: On = True,
     joint: Joint = "",
+    drawn: Annotated[bool, "Pictures show it on its joint even while it is off."] = False,
 ) -> GameObject:
     """Carries its parent as if that were the target's child, without sharing its scale or end."""
-    ways = {"rotation": _point(rotation), "turns": turns, "on": on}
+    if drawn and not joint:
+        raise ValueError("`drawn` needs a `joint`")
+    ways = {"rotation": _point(rotation), "turns": turns, "on": on, "drawn": drawn}
     return _add(place, Anchor, offset, targets=(target,), joint=joint, **ways)

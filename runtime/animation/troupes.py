@@ -16,6 +16,7 @@ from ..world import GameObject
 from .cast import Cast
 from .clip_cast import ClipCast
 from .parts import Animator
+from .placing import place
 from .scenery import Array, Scenery
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ class Troupe(Scenery):
         self._roster = -1
         self._rows = np.zeros(0, np.intp)
         self._movers: list[GameObject] = []
+        self._speedometers: list[tuple[Callable[[GameObject], Vec3], GameObject]] = []
 
     def add(self, character: Character) -> None:
         """Gives one a row, with its scene's inputs."""
@@ -83,27 +85,34 @@ class Troupe(Scenery):
 
     def velocities(self) -> Array:
         self._follow_world()
-        return np.array([each.to_list() for each in map(self._world.velocity, self._movers)])
+        found = glm.array([velocity(mover) for velocity, mover in self._speedometers])
+        return np.frombuffer(found.to_bytes(), np.float32).reshape(-1, 3).astype(float)
 
     def matrices(self) -> Array:
         self._follow_world()
-        return self._world.matrices().take(self._rows, axis=0)
+        matrices = np.empty((len(self._rows), 4, 4))
+        place(matrices, self._rows, self._world.poses, self._world._parents)
+        return matrices
 
     def positions(self, paths: Array) -> Array:
         world, known, found = self._world, dict[str, Any]({"": _NOWHERE}), []
-        for character, written in zip(self.characters, paths.tolist(), strict=True):
+        listed = paths.tolist()
+        # Most often all name one object, by a path that is the same from anywhere.
+        count = 1 if len(set(listed)) == 1 and not listed[0].startswith(".") else len(listed)
+        for character, written in zip(self.characters, listed[:count], strict=False):
             if (path := whole_path(character.thing.path, written)) not in known:
                 if (thing := world.find(path)) is None and not world.is_gone(path):
                     raise LookupError(f"{character.path}: there is no object {path!r} in the world")
                 known[path] = world.position(thing).to_list() if thing else _NOWHERE
             found.append(known[path])
-        return np.array(found)
+        return np.array(found).repeat(len(listed) // count, axis=0)
 
     def move(self, shifts: Array, turns: Array) -> None:
         self._follow_world()
         world, bodies = self._world, self._world._rigid()
-        strides = zip(self.characters, self._movers, shifts.tolist(), turns.tolist(), strict=True)
-        for character, mover, shift, turn in strides:
+        for row in np.flatnonzero(shifts.any(axis=1) | (turns != 0)).tolist():
+            character, mover = self.characters[row], self._movers[row]
+            shift, turn = shifts[row].tolist(), float(turns[row])
             if any(shift):
                 way = glm.mat3(character.thing.matrix()) * Vec3(*shift)
                 if bodies and bodies.is_dynamic(mover):  # which a move would put through a wall
@@ -128,6 +137,7 @@ class Troupe(Scenery):
             self._roster = self._world._roster
             self._rows = np.array([each.thing.index for each in self.characters], np.intp)
             self._movers = list(map(self._mover_of, self.characters))
+            self._speedometers = [(self._world._holder(e).velocity, e) for e in self._movers]
 
     def _mover_of(self, character: Character) -> GameObject:
         """The nearest that physics moves, as far up as its driver, or else its own object."""

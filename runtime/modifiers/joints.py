@@ -53,11 +53,9 @@ class Joints:
 
     def carry(self, table: Any) -> list[Tie]:
         """Puts anchors' objects on their joints, and gives those that weren't yet under way."""
-        world, own = self._world, self._own
         is_new = self._place(table, 1.0)
-        world._reshaped[own] = True
-        world._moved_rows.add_all(own)
-        world._stale_rows.add_all(own)
+        self._world._moved_rows.add_all(self._own)
+        self._outdate()
         return [tie for tie in self._ties if table[tie.slot, STAGE] != RUNNING] if is_new else []
 
     @contextmanager
@@ -71,6 +69,20 @@ class Joints:
             yield
         finally:
             world._before[own], world.poses[own] = before, after
+
+    @contextmanager
+    def drawn_at(self, table: Any, share: float) -> Iterator[None]:
+        """For a picture of anchors that are off, whose objects the world has elsewhere."""
+        try:
+            with self.carried_at(table, share):
+                self._outdate()
+                yield
+        finally:
+            self._outdate()
+
+    def _outdate(self) -> None:
+        self._world._reshaped[self._own] = True
+        self._world._stale_rows.add_all(self._own)
 
     def _place(self, table: Any, share: float) -> bool:
         world, joints = self._world, self.reader.matrices(share)

@@ -127,6 +127,7 @@ class Anchor(Modifier):
 
     rotation: Point = (0.0, 0.0, 0.0)
     turns: bool = True
+    drawn: bool = False  # on its joint, even while it is off
 
     @property
     def writes(self) -> tuple[Aspect, ...]:

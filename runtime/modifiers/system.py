@@ -15,7 +15,7 @@ from .batches import Batch, likeness
 from .links import whole_paths
 from .motions import DIALS, GOAL, OFFSET, SNAPPING, STAGE, STARTING, WIDTH
 from .order import LoopError, Order
-from .parts import Modifier, Orbit, Point, Ride
+from .parts import Anchor, Modifier, Orbit, Point, Ride
 from .ties import SavedTie, Tie
 
 if TYPE_CHECKING:
@@ -37,6 +37,8 @@ class Modifiers(System):
         self._batches: dict[_Key, Batch] = {}  # by depth
         self._keys: dict[Tie, _Key] = {}
         self._arrivals: set[Tie] = set()
+        self._drawn: set[Tie] = set()  # anchors that are off, and that only pictures place
+        self._drawn_batches: list[Batch] | None = None
 
     def enter(self, thing: GameObject) -> None:
         part, subject = thing.part, thing.parent
@@ -53,8 +55,7 @@ class Modifiers(System):
         for name in part.DIALS:
             self.set_dial(tie, name, getattr(part, name))
         self._arrivals.add(tie)
-        if tie.on:
-            self._order.add(tie)
+        self._enlist(tie)
 
     def leave(self, thing: GameObject) -> None:
         tie = self._ties.pop(thing.path)
@@ -67,9 +68,12 @@ class Modifiers(System):
         new: dict[_Key, list[Tie]] = {}
         for tie in self._arrivals & self._keys.keys():
             new.setdefault(self._keys[tie], []).append(tie)
+        drawn = self._alike(self._arrivals & self._drawn)  # once, for the scene editor
         self._arrivals.clear()
         for key in sorted(new, key=_depth):
             Batch(self.world, new[key]).run(self._table, 0.0)
+        for batch in drawn:
+            batch.run(self._table, 0.0)
 
     def place_again(self, paths: Iterable[str]) -> None:
         """Has some jump to their places now."""
@@ -87,10 +91,15 @@ class Modifiers(System):
             self.world._post(Event("modifier.arrived", tie.subject, payload={"object": tie.path}))
 
     def arrange(self, share: float, stack: ExitStack) -> None:
-        for batch in self._batches.values():
+        for batch in self._batches.values() if share < 1 else ():
             if anchors := batch.anchors_on_joints():
                 self.world.matrices()  # while all poses are still those of the tick
                 stack.enter_context(anchors.carried_at(self._table, share))
+        if self._drawn_batches is None:
+            self._drawn_batches = self._alike(self._drawn)
+        for batch in self._drawn_batches:
+            if anchors := batch.anchors_on_joints():
+                stack.enter_context(anchors.drawn_at(self._table, share))
 
     def tie_of(self, thing: GameObject) -> Tie:
         """The modifier that an object is, or else a `LookupError`."""
@@ -122,6 +131,9 @@ class Modifiers(System):
             self._table[tie.slot, STAGE] = min(self._table[tie.slot, STAGE], STARTING)
         if snap:
             self._table[tie.slot, STAGE] = SNAPPING
+        if on and not before[1] and _is_drawn(tie):  # logic finds it where pictures have had it
+            self._table[tie.slot, STAGE] = SNAPPING
+            Batch(self.world, [tie]).run(self._table, 0.0)
 
     def dial(self, tie: Tie, name: str) -> float:
         """One of its numbers. It is 0 if its kind has no such thing."""
@@ -182,10 +194,25 @@ class Modifiers(System):
     def _set_wiring(self, tie: Tie, targets: tuple[str, ...], on: bool, joint: str) -> None:
         self._withdraw(tie)
         tie.targets, tie.on, tie.joint = targets, on, joint
-        if on:
+        self._enlist(tie)
+
+    def _enlist(self, tie: Tie) -> None:
+        if tie.on:
             self._order.add(tie)
+        elif _is_drawn(tie):
+            self._drawn.add(tie)
+            self._drawn_batches = None
+
+    def _alike(self, ties: Iterable[Tie]) -> list[Batch]:
+        found: dict[object, list[Tie]] = {}
+        for tie in sorted(ties, key=lambda tie: (tie.path.count("/"), tie.path)):
+            found.setdefault(likeness(self.world, tie), []).append(tie)
+        return [Batch(self.world, each) for each in found.values()]
 
     def _withdraw(self, tie: Tie) -> None:
+        if tie in self._drawn:
+            self._drawn.remove(tie)
+            self._drawn_batches = None
         self._order.discard(tie)
         self._unbatch(tie)
 
@@ -215,6 +242,10 @@ class Modifiers(System):
                 self._batches[key] = Batch(self.world)
             self._batches[key].change(tie, is_in=True)
         self._batches = {key: self._batches[key] for key in sorted(self._batches, key=_depth)}
+
+
+def _is_drawn(tie: Tie) -> bool:
+    return isinstance(tie.part, Anchor) and tie.part.drawn and bool(tie.joint)
 
 
 def _depth(key: _Key) -> int:
