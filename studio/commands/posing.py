@@ -78,11 +78,11 @@ def commands(window: "StudioWindow") -> list[Command]:
             booth.view.say("Select what is to be carried. Another object must have joints.")
 
     return [
-        on("Key Selection", lambda b: b.posing.key_selection(), "I", is_keying, first=True),
+        on("Key Selection", lambda b: b.posing.key_selection(), "P", is_keying, first=True),
         on(
             "Key Whole Pose",
             lambda b: b.posing.key_figure(),
-            "Shift+I",
+            "Shift+P",
             lambda b: is_keying(b) and can_pose(b),
         ),
         on("Reset to Rest", lambda b: b.posing.reset(), "Alt+R", can_pose),

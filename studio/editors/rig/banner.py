@@ -80,7 +80,7 @@ class Banner(QFrame):
             text = "This pose isn't saved. Open a clip to key it (Ctrl+T)."
             return Notice(text, TRYING, (drop,)) if keying.held else Notice()
         name, count = stem_of(clip.document.path), len(keying.held)
-        key = "Key (I)", posing.key_selection
+        key = "Key (P)", posing.key_selection
         if count:
             text = f"◆ {count} change{'s' * (count > 1)} not keyed into {name} yet."
             return Notice(text, KEYING, (key, drop))

@@ -14,7 +14,7 @@ from .banner import Banner
 from .panel import RigPanel
 from .posing import Posing
 from .recorder import Recorder
-from .tableau import node_at
+from .tableau import node_round
 
 if TYPE_CHECKING:
     from ...window import StudioWindow
@@ -60,9 +60,9 @@ class Booth(QWidget):
     def _pick(self, address: Address) -> None:
         """A row of the timeline selects its object and its joint."""
         posing, path = self.posing, whole_path(self.posing.keying.home, address.object)
-        while path and not node_at(self.scene.arrangement, path):
-            path = path.rpartition("/")[0]
-        if name := node_at(self.scene.arrangement, path):
+        if address.joint or address.morph:
+            path = posing.tableau.figure(path) or path
+        if name := node_round(self.scene.arrangement, path):
             self.scene.select([name])
             joint = posing.armature and address.joint and posing.armature.known_as(address.joint)
             posing.select([joint] if joint else [])

@@ -57,7 +57,7 @@ class RigPanel(QWidget):
         top = row_of(
             ("Bones", "Edit Bones", "Add bones to the model, and change them (Shift+B)"),
             ("Rest", "Reset to Rest", "Put the selected joints at rest, or all (Alt+R)"),
-            ("Key All", "Key Whole Pose", "Key every joint and morph (Shift+I)"),
+            ("Key All", "Key Whole Pose", "Key every joint and morph (Shift+P)"),
         )
         self._bone_row = row_of(
             ("Add", "Add Bones by Clicking", "Each click in the model adds a bone (B)"),

@@ -155,7 +155,7 @@ class Posing(Layer):
         values = {} if self.bones.is_on else {**values, **self._dragged}
         self.tableau, self._skeleton = Tableau(written, values, self.armatures), None
         names, former = self.scene.objects, self.figure
-        self.figure = self.tableau.figure(written.path(names[-1])) if len(names) == 1 else None
+        self.figure = self.tableau.figure_of(names[-1]) if len(names) == 1 else None
         armature, is_same = self.armature, (names, self.figure) == (self._selection, former)
         self._selection = names
         self.joints = [n for n in self.joints if armature and is_same and n in armature.numbers]

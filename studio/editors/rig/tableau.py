@@ -21,6 +21,13 @@ def node_at(scene: Arrangement, path: str) -> str | None:
     return next((name for name in names if name in scene.boxes and scene.path(name) == path), None)
 
 
+def node_round(scene: Arrangement, path: str) -> str | None:
+    """That node, or the one whose prefab has the object."""
+    while path and not node_at(scene, path):
+        path = path.rpartition("/")[0]
+    return node_at(scene, path)
+
+
 def written_pose(scene: Arrangement, path: str) -> Pose | None:
     """That of an object, unless it is inside a prefab and carries no joint."""
     name = node_at(scene, path)
@@ -75,7 +82,16 @@ class Tableau:
         rigged = self._rigging.rigged
         below = [path] if path in rigged else [each for each in rigged if is_within(each, path)]
         own = path if self.model(path) else None  # which could be given bones
-        return min(below, key=lambda each: (each.count("/"), each), default=own)
+        return min(below, key=_height, default=own)
+
+    def figure_of(self, name: str) -> str | None:
+        """The one that selecting a node poses. A group of several has none."""
+        path = self.written.path(name)
+        below = [each for each in self._rigging.rigged if is_within(each, path)]
+        own = [each for each in below if node_round(self.written, each) == name]
+        if not own and self.model(path):
+            return path
+        return min(own or below * (len(below) == 1), key=_height, default=None)
 
     def pose(self, path: str) -> Pose:
         """An object's, relative to its parent."""
@@ -151,6 +167,7 @@ class Tableau:
     def order(self) -> dict[str, Any]:
         """The `poses` and `rigs` that the view's process needs to draw it."""
         poses = {path: [part.tolist() for part in self.pose(path)] for path in self._moved}
+        poses = self._resting | poses
         rigs = {}
         for path in {each.object for each in self.values if each.joint or each.morph}:
             if (armature := self.armature(path)) and armature.names:
@@ -162,4 +179,22 @@ class Tableau:
     def _moved(self) -> list[str]:
         keyed = {a.object for a in self.values if a.type in POSE_TYPES and not a.joint}
         known = (path for path in keyed if written_pose(self.written, path))
-        return sorted({*known, *self._rigging.tethers})
+        return sorted({*known, *(self._rigging.tethers.keys() - self._resting.keys())})
+
+    @functools.cached_property
+    def _resting(self) -> dict[str, Any]:
+        """The poses of what is anchored within a prefab that has no keys. A crowd has many."""
+        scene, memo = self.written, self._rigging.resting
+        keyed = {node_round(scene, path) for path in {each.object for each in self.values}}
+        for path in self._rigging.tethers.keys() - memo.keys():
+            name, target = node_round(scene, path), self._rigging.tethers[path].target
+            is_inside = name == node_round(scene, whole_path(path, target))
+            if node_at(scene, path) or not is_inside:
+                memo[path] = name, None
+            elif name not in keyed:
+                memo[path] = name, [part.tolist() for part in self.pose(path)]
+        return {path: pose for path, (name, pose) in memo.items() if pose and name not in keyed}
+
+
+def _height(path: str) -> tuple[int, str]:
+    return path.count("/"), path

@@ -59,6 +59,7 @@ class Rigging:
     tethers: Mapping[str, Tether] = field(default_factory=dict)
     # Inside prefabs, those of the rigged and the anchored, and of what is above them.
     poses: Mapping[str, Pose] = field(default_factory=dict)
+    resting: dict[str, Any] = field(default_factory=dict)  # a memo of `Tableau`'s
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ def test_joints_morphs_and_ports_are_keyed_and_the_scene_stays(poser, write):
     wave.seek(1)
     hands.press("Ctrl+Z")
     assert p.window.project.workspace is workspace
-    hands.press("I")
+    hands.press("P")
     assert keys_in(wave.document)["elbow_rotation"] == [(0, [0, 0, 0]), (1, [0, 0, 90])]
     workspace = p.window.project.workspace
     wave.seek(0.5)
@@ -205,3 +205,30 @@ def test_a_game_that_plays_a_macro_ends_as_the_edited_scene_was(poser, write):
     p.view.look_through_camera()
     assert p.drawn.camera[0].fov == 30
     assert p.drawn.camera[1] == pytest.approx(played.camera[1], abs=1e-4)
+
+
+def test_a_prefabs_figure_is_posed_with_what_it_carries(poser, write):
+    inside = {
+        "guard": thing("body", "stick", position=[0, 0, 1]),
+        "body": thing(model="arm.glb", scale=0.5),
+        "stick": thing("grip", model="post.obj"),
+        "grip": {"type": "scene.anchor", "target": "../body", "joint": "hand"},
+    }
+    write("guard.scene.toml", toml("scene", nodes=inside))
+    guards = {
+        n: {"type": "guard.scene.toml", "position": [x, 0, 0]} for n, x in (("a", 1), ("b", 2))
+    }
+    p = poser(squad=thing("a", "b"), **guards)
+
+    def sticks():
+        return p.drawn.models["post.obj"][:, :3, 3].ravel()
+
+    assert sticks() == near(1, 1, 1, 2, 1, 1)
+    p.scene.select(["squad"])
+    assert p.panel.isHidden()
+    p.scene.select(["a"])
+    p.posing.select(["elbow"])
+    p.quarter_turn(1, 0.5, 1)
+    assert sticks() == near(0.5, 0.5, 1, 2, 1, 1)
+    p.hands.press("Delete", "Alt+R")  # which mustn't take the object, when a joint is meant
+    assert sticks() == near(1, 1, 1, 2, 1, 1)
