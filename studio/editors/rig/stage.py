@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from PySide6.QtGui import QKeyEvent, QKeySequence
+
 from ....compiler.kinds.clip.reading import ClipReading
 from ....compiler.report import Problem
 from ....compiler.workspace import Workspace
@@ -126,6 +128,14 @@ class Stage(Booth):
         self._row.insertWidget(0, self.panel)
         view.opened.connect(lambda name: view.frame([name]))
         self.use(clip)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The menus' commands are off while no track is selected, so their keys come here."""
+        pressed, actions = QKeySequence(event.keyCombination()), self._window.menus.actions
+        if name := next((n for n in self.commands if pressed in actions[n].shortcuts()), None):
+            self.commands[name]()
+        else:
+            event.ignore()
 
 
 def stage_for(window: "StudioWindow", editor: GraphEditor, clip: "OpenClip") -> Stage:

@@ -134,6 +134,11 @@ def test_bones_are_added_changed_and_undone_and_carry_what_is_anchored(poser, wr
     (posed,) = p.drawn.poses.values()
     assert posed.joints[0, 1, :3, 1] == near(-1, 0, 0, within=0.02)
     assert load_rig(post).parts[0].skin is not None
+    p.face()
+    hands.press("Shift+B")
+    p.posing.select(["top & tail"])
+    hands.press("Delete")
+    assert list(read_settings(post).bones) == ["bone"]
 
 
 def test_a_game_that_plays_a_macro_ends_as_the_edited_scene_was(poser, write):
