@@ -125,7 +125,7 @@ def _intruder(game: Game) -> Orders:
     assert player and camera
     here, action = world.position(player), ""
     angle = math.atan2(here.x, here.z) + 0.6
-    way = normalize(Vec3(3.2 * math.sin(angle), here.y, 3.2 * math.cos(angle)) - here)
+    way = normalize(Vec3(4.2 * math.sin(angle), here.y, 4.2 * math.cos(angle)) - here)
     for guard in world.tagged("guard"):
         gap, warning = distance(world.position(guard), here), world.find(f"{guard.path}/warning")
         if gap < 3 and warning and warning.visible:

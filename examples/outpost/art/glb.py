@@ -1,4 +1,4 @@
-"""Writes a shape as binary glTF. It has no normals, which tells a viewer to shade it flat."""
+"""Writes binary glTF. A mesh has no normals, which tells a viewer to shade it flat."""
 
 import io
 import json
@@ -7,18 +7,24 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
+from puppet import Clip
 from shapes import Finish, Shape
+from skeleton import JOINTS, PARENT, REST, Figure, offset
 
 FLOAT, BYTE, SHORT = 5126, 5121, 5123
 
 
-def glb_of(shape: Shape) -> bytes:
-    """One mesh, with a primitive for each finish."""
+def glb_of(made: Shape | list[Clip]) -> bytes:
+    """A shape is one mesh, with a primitive for each finish. Clips come with only the skeleton."""
     file = _File()
-    primitives = [file.primitive(finish, np.array(rows)) for finish, rows in shape.corners.items()]
+    if isinstance(made, Shape):
+        nodes = file.model(made)
+    else:
+        nodes = [file.skeleton()]
+        for clip in made:
+            file.animation(clip)
     file.add("buffers", {"byteLength": len(file.binary)})
-    node = file.add("nodes", {"mesh": file.add("meshes", {"primitives": primitives})})
-    file.tree["scene"] = file.add("scenes", {"nodes": [node]})
+    file.tree["scene"] = file.add("scenes", {"nodes": nodes})
     text = json.dumps(file.tree, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 4)
     chunks = struct.pack("<I4s", len(text), b"JSON") + text
@@ -46,6 +52,34 @@ class _File:
         entry = {"componentType": component, "count": len(values), "type": kind, **more}
         return self.add("accessors", {"bufferView": self.view(data), **entry})
 
+    def model(self, shape: Shape) -> list[int]:
+        parts = [self.primitive(finish, np.array(rows)) for finish, rows in shape.corners.items()]
+        node = {"mesh": self.add("meshes", {"primitives": parts})}
+        if not isinstance(shape, Figure):
+            return [self.add("nodes", node)]
+        root, unbind = self.skeleton(), np.tile(np.eye(4), (len(JOINTS), 1, 1))
+        unbind[:, 3, :3] = -np.array([REST[name] for name in JOINTS])
+        matrices = self.accessor(unbind.reshape(-1, 16), FLOAT, type="MAT4")
+        skin = {"joints": list(range(len(JOINTS))), "inverseBindMatrices": matrices}
+        return [root, self.add("nodes", node | {"skin": self.add("skins", skin)})]
+
+    def skeleton(self) -> int:
+        """The joints are the file's first nodes."""
+        for name in JOINTS:
+            node = {"name": name, "translation": [round(each, 4) for each in offset(name)]}
+            children = [JOINTS.index(each) for each in JOINTS if PARENT[each] == name]
+            self.add("nodes", node | ({"children": children} if children else {}))
+        return 0
+
+    def animation(self, clip: Clip) -> None:
+        times = self.accessor(clip.times, FLOAT, min=[0], max=[float(np.float32(clip.times[-1]))])
+        samplers, channels = [], []
+        for (joint, path), values in clip.tracks.items():
+            target = {"node": JOINTS.index(joint), "path": path}
+            channels.append({"sampler": len(samplers), "target": target})
+            samplers.append({"input": times, "output": self.accessor(values, FLOAT)})
+        self.add("animations", {"name": clip.name, "samplers": samplers, "channels": channels})
+
     def primitive(self, finish: Finish, corners: np.ndarray) -> dict[str, Any]:
         vertices, indices = np.unique(corners.round(4) + 0.0, axis=0, return_inverse=True)
         positions = vertices[:, :3].astype(np.float32)
@@ -56,7 +90,12 @@ class _File:
             "COLOR_0": self.accessor((colors * 255).round(), BYTE, normalized=True),
         }
         if finish.paint:
-            attributes["TEXCOORD_0"] = self.accessor(vertices[:, 6:], FLOAT)
+            attributes["TEXCOORD_0"] = self.accessor(vertices[:, 6:8], FLOAT)
+        if (shares := vertices[:, 8:]).size:
+            joints = np.argsort(-shares, axis=1, kind="stable")[:, :4]
+            weights = np.take_along_axis(shares, joints, axis=1)
+            attributes["JOINTS_0"] = self.accessor(joints * (weights > 0), BYTE)
+            attributes["WEIGHTS_0"] = self.accessor(weights / weights.sum(axis=1)[:, None], FLOAT)
         order = self.accessor(indices.ravel(), SHORT)
         return {"attributes": attributes, "indices": order, "material": self.material(finish)}
 

@@ -1,10 +1,11 @@
-"""Makes the outpost's models: `python art/make.py [FOLDER]`. They go to assets/ by default."""
+"""Makes the outpost's models and clips: `python art/make.py [FOLDER]`. By default, in assets/."""
 
 import sys
 from pathlib import Path
 
 import buildings
 import land
+import moves
 import people
 import props
 import signs
@@ -18,6 +19,7 @@ MODELS = (
     land.ground,
     land.rocks,
     land.tree,
+    moves.moves,
     people.guard,
     people.intruder,
     people.spear,

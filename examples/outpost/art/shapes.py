@@ -45,7 +45,7 @@ class Shape:
     """A model being built. Its colours darken towards the ground, over `shade` metres."""
 
     def __init__(self, shade: float = 0.0) -> None:
-        self.corners: dict[Finish, list[list[float]]] = {}  # position, colour and UV
+        self.corners: dict[Finish, list[list[float]]] = {}  # position, colour, UV and weights
         self.random = np.random.RandomState(7)  # numpy keeps this generator's stream for ever
         self._shade = shade
 
@@ -62,18 +62,22 @@ class Shape:
         uvs = polygon @ axes / finish.tile + 0.5 if finish.paint else np.zeros((len(polygon), 2))
         light = np.interp(polygon[:, 1:2], (0, self._shade), (0.5, 1)) if self._shade else 1.0
         colors = np.tile(srgb(color) ** 2.2, (len(polygon), 1)) * light
-        rows = np.hstack([polygon, colors, uvs]).tolist()
+        rows = np.hstack([polygon, colors, uvs, self._weights(polygon)]).tolist()
         for second, third in itertools.pairwise(rows[1:]):
             if second[:3] != third[:3] and rows[0][:3] not in (second[:3], third[:3]):
                 self.corners.setdefault(finish, []).extend([rows[0], second, third])
 
-    def loft(self, rings: np.ndarray, color: str, finish: Finish = MATT) -> None:
-        """A closed skin over rings of points, which run upwards, anticlockwise from above."""
+    def _weights(self, polygon: np.ndarray) -> np.ndarray:
+        return np.zeros((len(polygon), 0))
+
+    def loft(self, rings: np.ndarray, color: str, finish: Finish = MATT, caps: bool = True) -> None:
+        """A skin over rings of points, which run upwards, anticlockwise from above."""
         for low, high in itertools.pairwise(rings):
             for i in range(len(low)):
                 self.face([low[i - 1], low[i], high[i], high[i - 1]], color, finish)
-        self.face(rings[0][::-1], color, finish)
-        self.face(rings[-1], color, finish)
+        if caps:
+            self.face(rings[0][::-1], color, finish)
+            self.face(rings[-1], color, finish)
 
     def box(
         self, size: Point, at: Point, color: str, finish: Finish = MATT, taper: float = 1.0
@@ -103,6 +107,7 @@ class Shape:
         turn: Point = ORIGIN,
         stretch: Point = (1, 1, 1),
         rough: float = 0.0,
+        caps: bool = True,
     ) -> None:
         """A profile of radii and heights, spun about Y. `rough` shakes each point by a share."""
         angles = (np.arange(sides) + 0.5) * 2 * np.pi / sides
@@ -111,4 +116,4 @@ class Shape:
         for radius, height in profile:
             shaken = circle + rough * self.random.uniform(-1, 1, (sides, 3))
             rings.append(shaken * radius + (0, height, 0))
-        self.loft((np.array(rings) * stretch) @ rotation(*turn).T + at, color, finish)
+        self.loft((np.array(rings) * stretch) @ rotation(*turn).T + at, color, finish, caps)

@@ -76,5 +76,5 @@ def warning() -> Shape:
         z = 0.3 + 0.5 * step
         for side in (-1, 1):
             wing = [(0, z + 0.25), (0, z + 0.6), (0.55 * side, z + 0.35), (0.55 * side, z)]
-            shape.face([(u - 0.15, 0.02, v) for u, v in wing[::side]], BLACK, RED)
+            shape.face([(u - 0.08, 0.02, v) for u, v in wing[::side]], BLACK, RED)
     return shape

@@ -40,6 +40,12 @@ class Bot:
                 return foe if distance(self.place(foe), self.here) < 4.5 else None
         return None
 
+    def is_on_his_back(self, path):
+        """Whether a figure's head is on the ground, behind where he stood."""
+        thing = self.game.object(path)
+        head = self.game.joint(f"{path}/figure", "head") - self.place(thing)
+        return head.y < 0.3 and dot(head, self.game.world.forward(thing)) < -1
+
     def left_of(self, foe):
         return cross(UP, self.game.world.forward(foe))
 
@@ -55,11 +61,16 @@ class Bot:
         corner = next((each for each in corners if distance(each, self.here) > 0.4), goal)
         return normalize(corner - self.here)
 
+    def spear_of(self, foe):
+        """The way that it points."""
+        front, rear = (self.game.joint(foe.path, hand) for hand in ("hand_l", "hand_r"))
+        return normalize(front - rear)
+
     def way_out(self, foe):
         """Aside, or else back. The captain draws his spear to the side that he won't sweep."""
         world, left = self.game.world, self.left_of(foe)
-        drawn = dot(world.forward(world.find(f"{foe.path}/figure/arm")), left)
-        sides = [left * side for side in (1, -1) if side * drawn > -0.01]
+        drawn = dot(self.spear_of(foe), left)
+        sides = [left * side for side in (1, -1) if side * drawn > -0.2]
         ways = [*sides, *(normalize(each + world.forward(foe)) for each in sides)]
         return max([*ways, world.forward(foe)], key=self.room)
 

@@ -123,4 +123,4 @@ def test_a_wounded_guard_flees_and_can_be_run_down(game, bot, stage):
     bot.play(4, until=lambda: not brain.is_in("flee"))
     expect(brain).to_be_in("dead")
     game.advance(1)
-    expect(game.object("guards/cuthbert/figure"), tolerance=0.4).to_face((0, 1, 0))  # on his back
+    assert bot.is_on_his_back("guards/cuthbert")

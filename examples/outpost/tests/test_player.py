@@ -71,14 +71,15 @@ def test_a_swing_hurts_whom_it_touches_once_and_doubly_from_behind(game, stage, 
 
 def test_a_dodge_cuts_a_swing_short_and_goes_backwards_by_itself(game, bot, stage):
     stage((1.5, 0, -1))
-    sword = game.object("player/figure/sword")
-    at_rest = tuple(sword.rotation)
+    at_rest = game.joint("player", "hand_r") - bot.here
     game.input.tap("strike")
     game.advance(0.15)
-    assert tuple(sword.rotation) != pytest.approx(at_rest, abs=0.1)
+    assert distance(game.joint("player", "hand_r") - bot.here, at_rest) > 0.3
     game.input.tap("pad_a")
-    game.advance(0.5)
-    assert tuple(sword.rotation) == pytest.approx(at_rest, abs=1e-5)
+    game.step()
+    assert {"dodge", "carry"} <= {*game.playing("player")}
+    game.advance(0.55)
+    assert distance(game.joint("player", "hand_r") - bot.here, at_rest) < 0.03
     assert tuple(bot.here) == pytest.approx((1.5, 0, -1 + 9 * 0.2), abs=0.2)
 
 

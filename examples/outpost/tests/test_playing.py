@@ -17,8 +17,9 @@ def test_one_who_only_walks_up_to_the_guards_loses_and_can_play_again(game, bot)
     place = bot.here
     game.input.hold("move", 1.5, (1, 0))
     assert bot.here == place
-    expect(game.object("player/figure"), tolerance=0.4).to_face((0, 1, 0))
+    assert bot.is_on_his_back("player")
     expect(game.graph(f"{bot.foes()[0].path}/brain")).to_be_in("gloat")
+    expect(bot.foes()[0]).to_be_playing("gloat")
 
     game.input.tap("r")
     game.advance(0.5)

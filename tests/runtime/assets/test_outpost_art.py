@@ -5,9 +5,17 @@ from pathlib import Path
 import numpy as np
 from pytest import approx
 
+from wirework.runtime.animation.binding import bind
+from wirework.runtime.animation.poses import Body, matrices
 from wirework.runtime.assets import load_model
 
 OUTPOST = Path(__file__).resolve().parents[3] / "examples" / "outpost"
+
+
+def clips_of(model):
+    """The joints' matrices at some moments of each."""
+    for clip in model.rig.clips.values() if model.rig else ():
+        yield matrices(bind(clip, Body(model.rig)).sample(np.linspace(0, clip.seconds, 9)))
 
 
 def test_the_outposts_models_are_what_its_script_makes(tmp_path):
@@ -16,7 +24,10 @@ def test_the_outposts_models_are_what_its_script_makes(tmp_path):
     assert [path.name for path in made] == [path.name for path in kept] != []
     for fresh, old in zip(made, kept, strict=True):
         # Not bytes: JPEG encoders and maths libraries differ a little between platforms.
-        for a, b in zip(load_model(fresh).parts, load_model(old).parts, strict=True):
+        model, stored = load_model(fresh), load_model(old)
+        for a, b in zip(clips_of(model), clips_of(stored), strict=True):
+            assert np.allclose(a, b, atol=3e-3), old.name
+        for a, b in zip(model.parts, stored.parts, strict=True):
             assert np.allclose(a.mesh.positions, b.mesh.positions, atol=1e-3), old.name
             assert np.allclose(a.mesh.colors, b.mesh.colors, atol=0.01), old.name
             assert a.material.emissive == approx(b.material.emissive)

@@ -176,5 +176,6 @@ def test_no_bind_that_reaches_the_driver_repeats_one_of_the_same_frame(pipeline)
             bound[place] = arguments[1]
             counts[name] += 1
         costs = renderer.costs.values()
-        assert counts["glBindTexture"] == sum(each.texture_binds for each in costs) > 5
+        uploads = len(view.poses)  # a model's poses are written to a texture, outside any pass
+        assert counts["glBindTexture"] - uploads == sum(each.texture_binds for each in costs) > 5
         assert counts["glBindFramebuffer"] == sum(each.target_binds for each in costs) > 5
