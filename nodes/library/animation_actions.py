@@ -1,5 +1,6 @@
 """Driving animation from logic, which names motions and never clips."""
 
+import contextlib
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from pyglm import glm
@@ -74,7 +75,7 @@ class Perform:
             return "done"
         if (character := self._character(context)) is None:
             return "lost"
-        if not character.cast.has_ended(character.row, self.name):
+        if self._goes_on(character):
             self._wait(context, character.path)
             return None
         news = motion_news(character.path, self.name, "interrupted")
@@ -82,9 +83,15 @@ class Perform:
 
     def cancel(self, context: Context) -> None:
         character, system = self._character(context), _system(context)
-        if system and character and not character.cast.has_ended(character.row, self.name):
+        if system and character and self._goes_on(character):
             for motion in self.former:
-                system.play(character.thing, motion)
+                with contextlib.suppress(ValueError):  # an edit has taken it away
+                    system.play(character.thing, motion)
+
+    def _goes_on(self, character: Any) -> bool:
+        """False also if an edit has renamed or removed the motion."""
+        cast, row = character.cast, character.row
+        return self.name in cast.playing(row) and not cast.has_ended(row, self.name)
 
     def _character(self, context: Context) -> Any:
         if (found := _animated(context, self.path)) is None:

@@ -61,3 +61,15 @@ def test_a_test_can_say_what_is_playing_with_a_scene_or_without(game, wirework):
     lone = wirework.graph(game.folder / "brain.graph.toml")
     expect(lone).to_be_playing("strike")
     expect(lone, within=0.1).to_be_in("done")
+
+
+def test_a_save_goes_on_after_the_motion_that_it_was_performing_is_renamed(game, tmp_path):
+    game.advance(0.1)
+    game.save(tmp_path / "mid.save")
+    for name in ("moves", "brain"):
+        file = game.folder / f"{name}.graph.toml"
+        file.write_text(file.read_text().replace("strike", "slash"))
+    later = load_game(game.folder)
+    later.load(tmp_path / "mid.save")
+    later.advance(5)
+    assert set(later.graphs["hero/brain"].states) == {"done"}
