@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from support.graphs import toml, wire
+from support.rigs import arm
 from wirework.compiler import GraphError
 from wirework.compiler.testing import Harness, expect
 from wirework.runtime import WireworkError
@@ -198,6 +199,13 @@ def test_every_kind_that_is_tested_alone_loads(alone, write):
         elif template.parent.name == "material":
             with pytest.raises(TypeError, match="Put it on an object"):
                 alone.graph(path)
+        elif template.parent.name == "animation":  # which has no model yet
+            with pytest.raises(WireworkError, match="has no `model`"):
+                alone.graph(path)
+            arm().save(path.with_name("arm.glb"))
+            text = path.read_text("utf-8").replace('model = ""', 'model = "arm.glb"')
+            path = write("armed.graph.toml", re.sub('clip = ".*"', 'clip = "swing"', text))
+            assert path.name == alone.graph(path).instance.SOURCE
         elif template.parent.name != "network":  # which has no weights yet
             assert path.name == alone.graph(path).instance.SOURCE
 
