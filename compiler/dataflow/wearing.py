@@ -8,9 +8,9 @@ from typing import Any
 from ...nodes.library.scene_materials import Texture, place_material, set_material
 from ...nodes.node_types import NodeType
 from ...nodes.ports import port_of
-from ..kinds import a_graph, kinds
 from ..report import Problem
 from ..units import Job, Unit
+from .named_graphs import use_graph
 
 _OWN = ("material", "graph", "object", "place", "context")  # any other gives way to an input
 
@@ -33,12 +33,7 @@ def with_material_inputs(job: Job, node_type: NodeType, keys: Mapping[str, Any])
 
 def use_material(job: Job, written: str) -> Unit:
     """The material at a path, which is then built with this graph. Raises `Problem`."""
-    unit = job.files.subgraph(written, job.graph.path)
-    job.unit.subgraphs[unit.path] = unit
-    if unit.kind in kinds() and unit.kind != "material":
-        raise Problem(f"{written!r} is {a_graph(unit.kind)}, and only a material can be worn.")
-    if not unit.code:
-        raise Problem(f"{written!r} has errors. Mend those first.")
+    unit = use_graph(job, written, "material", "only a material can be worn")
     if job.files.graph(unit.path).settings.get("fragment"):
         raise Problem(f"{written!r} is a fragment, which is only for use in other materials.")
     return unit

@@ -13,12 +13,12 @@ from ....runtime.assets.formats import MODEL_SUFFIXES
 from ...dataflow import Dataflow, Step
 from ...dataflow.asset_ports import checked_asset
 from ...dataflow.binding import Bound, setting_of
+from ...dataflow.named_graphs import use_graph
 from ...emit.callable_graph import read_outputs
 from ...expressions.form import Const, Expr, Invoke, Op, Read, reads
 from ...report import Problem, Report
 from ...units import Job, Unit
 from .. import Kind
-from ..clip.using import use_clip
 from .facts import facts_of
 
 HELD = (FLOAT, INT, VEC2, VEC3)  # what a tick can keep, for a pose that is made later
@@ -143,7 +143,8 @@ class AnimationFlow(Dataflow):
         if isinstance(file, Const) and file.value.lower().endswith(KEYED_SUFFIX):
             self.job.unit.assets.pop((file.value, "model"), None)
             try:
-                self.keyed[bound.name] = use_clip(self.job, setting_of(bound, "file"))
+                file = setting_of(bound, "file")
+                self.keyed[bound.name] = use_graph(self.job, file, "clip", "not a clip")
             except Problem as problem:
                 raise Problem(f"port 'file': {problem}", bound.at("file")) from None
 
