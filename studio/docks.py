@@ -1,9 +1,9 @@
 """The window's docks, and where they go."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtCore import QObject, QPoint, Qt, Signal
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget, QWidget
 
 from .dock_title import DockTitle
 
@@ -35,6 +35,39 @@ class Visibility(QObject):
     def _note(self, is_seen: bool) -> None:
         self.is_seen = is_seen
         self.changed.emit()
+
+
+class SetAside:
+    """Hides the `idle` ones of an area's docks for a while. Other areas may change meanwhile."""
+
+    def __init__(
+        self, window: QMainWindow, near: Collection[QDockWidget], idle: Collection[QDockWidget]
+    ) -> None:
+        self._window = window
+        seen = [each for each in near if not each.visibleRegion().isEmpty()]
+        self._sizes = {each: room_of(window, each) for each in seen}
+        self._hidden = [each for each in idle if each in near and not each.isHidden()]
+        for dock in self._hidden:
+            dock.hide()
+
+    def bring_back(self) -> None:
+        """Those that were in front are so again, at their sizes."""
+        for dock in self._hidden:
+            dock.show()
+        sizes = {dock: size for dock, size in self._sizes.items() if not dock.isHidden()}
+        for dock in sizes:
+            dock.raise_()
+        for axis, way in enumerate((Qt.Orientation.Horizontal, Qt.Orientation.Vertical)):
+            if sizes:
+                self._window.resizeDocks(list(sizes), [size[axis] for size in sizes.values()], way)
+
+
+def room_of(window: QMainWindow, dock: QDockWidget) -> tuple[int, int]:
+    """Its size as `resizeDocks` counts it, which is with the tabs under it."""
+    bars = window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    foot = dock.geometry().bottomLeft() + QPoint(1, 2)
+    under = [bar.height() for bar in bars if bar.isVisible() and bar.geometry().contains(foot)]
+    return dock.width(), dock.height() + max(under, default=0)
 
 
 def make_docks(

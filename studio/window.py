@@ -22,6 +22,7 @@ from .editors.scene.scenes import Scenes
 from .editors.tools import Tools
 from .files_keeper import Files
 from .going import go_to, open_paths, path_in_front
+from .headroom import Headroom
 from .inspector.panel import Inspector
 from .menus import Menus, enter_typing
 from .new_graph import NewGraphDialog
@@ -105,7 +106,8 @@ class StudioWindow(QMainWindow):
         }
         self.docks = make_docks(self, panels, {"Viewport": [self.layers, self.picture_size]})
         self.looking.follow_docks()
-        self.clips = Clips(self)  # before the tools, so that the docks are back when one comes
+        self.clips = Clips(self)
+        self.headroom = Headroom(self)  # before the tools, so the docks are back when one comes
         self.tools = Tools(self)
         self.refactoring = Refactoring(self)
         self.scenes = Scenes(self)
@@ -140,7 +142,7 @@ class StudioWindow(QMainWindow):
 
     def reset_docks(self) -> None:
         """Puts every dock back in its first place."""
-        self.clips.put_back()
+        self.headroom.give_back()
         self.tools.put_away()
         self.assets.put_away()
         arrange(self, self.docks)
@@ -167,6 +169,7 @@ class StudioWindow(QMainWindow):
         enter_typing(self)
         self._remember_tabs()
         if self.files.may_close():
+            self.headroom.give_back()
             self.clips.close()
             self.tools.close()
             self.scenes.close()

@@ -8,10 +8,10 @@ While its `history` is not None, that takes Undo and Redo in place of the graph.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, QPoint, Qt
-from PySide6.QtWidgets import QDockWidget, QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from ..docks import make_docks
+from ..docks import SetAside, make_docks, room_of
 from ..kind_titles import kind_title
 
 if TYPE_CHECKING:
@@ -44,8 +44,7 @@ class Tools(QObject):
         self.action = self.dock.toggleViewAction()  # for the menu, while there is a tool
         self.action.setVisible(False)
         self._kind = ""
-        self._set_aside: list[QDockWidget] = []
-        self._former: dict[QDockWidget, tuple[int, int]] = {}  # those in view, with their sizes
+        self._aside: SetAside | None = None
         self._height = 0
         window.tabs.shown.connect(self.follow)
 
@@ -91,18 +90,12 @@ class Tools(QObject):
             return
         window, self._kind = self._window, ""
         if self.dock.isVisible():
-            self._height = self._room_of(self.dock)[1]
+            self._height = room_of(window, self.dock)[1]
         self.dock.hide()  # or a saved arrangement would bring it back, empty
         window.removeDockWidget(self.dock)
         self.action.setVisible(False)
-        for dock in self._set_aside:
-            dock.show()
-        former = {dock: size for dock, size in self._former.items() if not dock.isHidden()}
-        for dock in former:
-            dock.raise_()
-        for axis, way in enumerate((Qt.Orientation.Horizontal, Qt.Orientation.Vertical)):
-            if former:
-                window.resizeDocks(list(former), [size[axis] for size in former.values()], way)
+        if self._aside:
+            self._aside.bring_back()
 
     def close(self) -> None:
         """Call it as the window closes, before its arrangement is noted."""
@@ -110,26 +103,15 @@ class Tools(QObject):
         for panel in self.panels.values():
             panel.close()
 
-    def _room_of(self, dock: QDockWidget) -> tuple[int, int]:
-        """Its size as `resizeDocks` counts it, which is with the tabs under it."""
-        bars = self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly)
-        foot = dock.geometry().bottomLeft() + QPoint(1, 2)
-        under = [bar.height() for bar in bars if bar.isVisible() and bar.geometry().contains(foot)]
-        return dock.width(), dock.height() + max(under, default=0)
-
     def _make_room(self) -> None:
         window, docks = self._window, self._window.docks
         area = window.dockWidgetArea(docks[_BESIDE])
         near = [each for each in docks.values() if window.dockWidgetArea(each) == area]
-        seen = [each for each in near if not each.visibleRegion().isEmpty()]
-        self._former = {each: self._room_of(each) for each in seen}
         player = window.playing.player
         is_in_use = player.layers or window.debugging.is_on
         is_idle = player.state == "stopped" or (player.state == "paused" and not is_in_use)
         idle = [docks[title] for title in _IDLE if is_idle]
-        self._set_aside = [each for each in idle if each in near and not each.isHidden()]
-        for dock in self._set_aside:
-            dock.hide()
+        self._aside = SetAside(window, near, idle)
         window.removeDockWidget(self.dock)  # a restored arrangement has given it a tab already
         window.tabifyDockWidget(docks[_BESIDE], self.dock)
         self.dock.show()

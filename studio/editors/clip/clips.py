@@ -4,8 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
-from PySide6.QtWidgets import QDockWidget
+from PySide6.QtCore import QObject, QTimer
 
 from ...graph_editor import GraphEditor
 
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Clips(QObject):
-    """While a clip is in front and no game runs, it has the room of the docks above it."""
+    """One `OpenClip` serves all the timelines that show a file."""
 
     def __init__(self, window: "StudioWindow") -> None:
         super().__init__(window)
@@ -30,14 +29,11 @@ class Clips(QObject):
         self._open: dict[Path, OpenClip] = {}
         self._pages: dict[GraphEditor, ClipPage] = {}
         self._timelines: dict[GraphEditor, Timeline] = {}
-        self._set_aside: list[QDockWidget] = []
-        self._state = QByteArray()  # of the docks, before that
         self._front: GraphEditor | None = None
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._arrive)
         window.tabs.shown.connect(self._follow)
         window.project.changed.connect(self._forget_closed)
-        window.playing.player.state_changed.connect(self.put_back)
 
     @property
     def editor(self) -> GraphEditor | None:
@@ -127,16 +123,9 @@ class Clips(QObject):
             clip.catch_up()
 
     def close(self) -> None:
-        """Ends the process. Call it before the window's arrangement is noted."""
-        self.put_back()
+        """Ends the process."""
         if self._portraits:
             self._portraits.library.close()
-
-    def put_back(self) -> None:
-        """Brings back the docks."""
-        if self._set_aside:
-            self._set_aside = []
-            self._window.restoreState(self._state)
 
     def _follow(self) -> None:
         if (editor := self.editor) is self._front:
@@ -144,21 +133,12 @@ class Clips(QObject):
         self._front = editor
         if editor:
             self._soon.start()  # a tab that is only passed through starts nothing
-            return
-        self.put_back()
-        if self.page and (other := self._window.tabs.editor):  # its kind has been changed
+        elif self.page and (other := self._window.tabs.editor):  # its kind has been changed
             other.show_page(None)
 
     def _arrive(self) -> None:
-        window, top = self._window, Qt.DockWidgetArea.TopDockWidgetArea
         if self.editor and self.editor not in self._pages:
             self.show_editor(True)
-        if self.editor and not self._set_aside and window.playing.player.state == "stopped":
-            above = [dock for dock in window.docks.values() if window.dockWidgetArea(dock) == top]
-            self._state = window.saveState()
-            self._set_aside = [dock for dock in above if not dock.isHidden()]
-            for dock in self._set_aside:
-                dock.hide()
 
     def _forget(self, editor: GraphEditor) -> None:
         self._pages.pop(editor, None)

@@ -139,7 +139,7 @@ class ScenePage(Page):
             self._storeys.setSizes([3 * self.height() // 5, 2 * self.height() // 5])
             self.timeline.show()
         if not self.timeline.isHidden():
-            self._window.scenes.make_room()
+            self._window.headroom.take()
         self.view.setFocus()
         self._follow_timeline()
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, QObject, QPoint, Qt, QTimer
-from PySide6.QtWidgets import QDockWidget, QMenu, QTabBar
+from PySide6.QtCore import QObject, QPoint, Qt, QTimer
+from PySide6.QtWidgets import QMenu, QTabBar
 
 from ...graph_editor import GraphEditor
 
@@ -32,8 +32,6 @@ class Scenes(QObject):
         self.opens_editor = True  # or else the canvas, which needs no process
         self._painter: Painter | None = None
         self._pages: dict[GraphEditor, ScenePage | None] = {}
-        self._set_aside: list[QDockWidget] = []
-        self._state = QByteArray()  # of the docks, before that
         self.switch = QTabBar()
         self.switch.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.switch.addTab("3D")
@@ -45,7 +43,6 @@ class Scenes(QObject):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._open)
         window.tabs.shown.connect(self._follow)
-        window.playing.player.state_changed.connect(self._put_back)
 
     @property
     def painter(self) -> "Painter":
@@ -106,38 +103,16 @@ class Scenes(QObject):
         if self._painter:
             self._painter.assets.hurry()
 
-    def toggle_room(self) -> None:
-        """Gives the editor the room of the docks above it, until another tab or the game comes."""
-        self._put_back() if self._set_aside else self.make_room()
-
-    def make_room(self) -> None:
-        """The same, but never the opposite."""
-        if self._set_aside:
-            return
-        window, top = self._window, Qt.DockWidgetArea.TopDockWidgetArea
-        above = [dock for dock in window.docks.values() if window.dockWidgetArea(dock) == top]
-        self._state = window.saveState()
-        self._set_aside = [dock for dock in above if not dock.isHidden()]
-        for dock in self._set_aside:
-            dock.hide()
-
     def close(self) -> None:
-        """Ends the process. Call it before the window's arrangement is noted."""
-        self._put_back()
+        """Ends the process."""
         if self._painter:
             self._painter.stop()
-
-    def _put_back(self) -> None:
-        if self._set_aside:
-            self._set_aside = []
-            self._window.restoreState(self._state)
 
     def _follow(self) -> None:
         editor = self.editor
         self.switch.setVisible(editor is not None)
         self.switch.setCurrentIndex(0 if editor and editor.page else 1)
         if editor is None:
-            self._put_back()
             if self.page and (other := self._window.tabs.editor):  # its kind has been changed
                 other.show_page(None)
         elif editor not in self._pages and self.opens_editor:

@@ -120,7 +120,7 @@ def poser(studio, write, qtbot, monkeypatch):
         hands = studio(write("main.scene.toml", toml("scene", nodes=nodes)))
         hands.window.clips.opens_stage = True
         hands.window.scenes.show_editor(True)
-        hands.window.scenes.make_room()
+        hands.window.headroom.take()
         made = Poser(hands, qtbot)
         made.face()
         return made
