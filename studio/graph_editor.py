@@ -48,6 +48,10 @@ class Page(QWidget):
         """Whether it takes some ports' new values, by node, in the file's place."""
         return False
 
+    def checkpoint(self) -> Callable[[], object]:
+        """What takes back all that it diverts from now on, and leaves no step of undo."""
+        return lambda: None
+
 
 class GraphEditor(QWidget):
     """Every edit goes through `apply`."""

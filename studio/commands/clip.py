@@ -39,6 +39,9 @@ def commands(window: "StudioWindow") -> list[Command]:
     def has_keys(desk: "Desk") -> object:
         return desk.clip.selection
 
+    def shows_curves(desk: "Desk") -> object:
+        return desk.board.shows_curves
+
     def way(name: str, key: str) -> Command:
         title, first = f"{name.capitalize()} Keys", name == "step"
         return on(title, lambda d: d.key_bar.set_way(name), key, has_keys, first=first)
@@ -71,6 +74,8 @@ def commands(window: "StudioWindow") -> list[Command]:
         on("Remove Tracks", lambda d: d.remove_tracks(), "", lambda d: d.clip.tracks),
         on("Insert Key", lambda d: d.insert_keys(), "K"),
         on("Auto Key", lambda d: d.clip.set_auto_key(not d.clip.auto_key), "Shift+K", in_view=True),
+        on("Select Earlier Keys", lambda d: d.select_side(-1), "[", first=True),
+        on("Select Later Keys", lambda d: d.select_side(1), "]"),
         on("Move Keys Earlier", lambda d: d.nudge(-1), "Ctrl+Left", has_keys),
         on("Move Keys Later", lambda d: d.nudge(1), "Ctrl+Right", has_keys),
         on("Snap Keys to Frames", lambda d: d.snap_keys(), "", has_keys),
@@ -80,5 +85,6 @@ def commands(window: "StudioWindow") -> list[Command]:
         on("Automatic Tangents", lambda d: d.set_tangents(is_flat=False), "", has_keys),
         on("Flat Tangents", lambda d: d.set_tangents(is_flat=True), "", has_keys),
         on("Curves", lambda d: d.toggle_curves(), "C", first=True),
+        on("Normalise Curves", lambda d: d.toggle_normalising(), "Shift+C", shows_curves),
         on("Snap to Frames", lambda d: d.toggle_snapping(), "N"),
     ]

@@ -18,6 +18,7 @@ class Drag(QObject):
         self.entry = entry  # as it was before the drag, which is what each write starts from
         self._editor = editor
         self._made: str | None = None  # the text that the last write gave
+        self._undivert = editor.page.checkpoint() if editor.page else lambda: None
         self._value: Any = None
         self._timer = QTimer(self, singleShot=True, interval=PERIOD_MS)
         self._timer.timeout.connect(self._write)
@@ -54,3 +55,4 @@ class Drag(QObject):
         if self._editor.document.text == self._made:
             self._editor.document.retract()
         self._made = None
+        self._undivert()

@@ -18,8 +18,9 @@ from PySide6.QtWidgets import QWidget
 
 from ....compiler.kinds.clip.reading import ClipReading
 from ... import theme
-from .axis import frame_steps
-from .board import Board
+from .axis import Axis, frame_steps
+from .board import MARGIN, Board
+from .edges import EdgeScroll
 from .looks import PLAYHEAD, faded
 from .revisions import Revision, Selection, retimed, span_of
 
@@ -29,18 +30,18 @@ Reviser = Callable[[QPointF, Modifiers], Revision]  # given how far the pointer 
 LABEL_ROOM = 44  # pixels along the ruler
 REACH = 7  # pixels within which a key is hit
 _SLACK = 4  # pixels that a click may move
-_MARGIN = 36
 
 
 @dataclass
 class Drag:
     """With no `revise`, it is a rubber band."""
 
-    start: QPointF
+    start: QPointF  # in the view, where it moves with the keys
     label: str = ""
     revise: Reviser | None = None
     clicked: Callable[[], object] = lambda: None  # if it doesn't move
     base: ClipReading | None = None
+    anchor: tuple[float, float] = 0, 0  # the time and the level of `start`
     end: QPointF | None = None  # once it has moved
     revision: Revision = field(default_factory=dict)
 
@@ -59,6 +60,7 @@ class KeyArea(QWidget):
     """All but the playhead is drawn once for each change, so playing costs little."""
 
     menu_requested = Signal(QPoint)
+    drags_upright = False  # whether keys also go up and down
 
     def __init__(self, board: Board) -> None:
         super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.ClickFocus)
@@ -66,6 +68,7 @@ class KeyArea(QWidget):
         self._drag: Drag | None = None
         self._panned: QPointF | None = None
         self._picture: QPixmap | None = None
+        self._edges = EdgeScroll(self, self._scroll_on)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         board.changed.connect(self.redraw)
         self.clip.seeked.connect(self.update)
@@ -74,6 +77,9 @@ class KeyArea(QWidget):
         """Call it when anything but the playhead has changed."""
         if self._drag and self._drag.base is not self.clip.written:  # undone, or reloaded
             self._drag = None
+        if drag := self._drag:
+            time, level = drag.anchor
+            drag.start = QPointF(self.board.axis.pixel(time), self._upright().pixel(level))
         self._picture = None
         self.update()
 
@@ -82,7 +88,7 @@ class KeyArea(QWidget):
         clip = self.clip.reading
         last = max((each.keys[-1].at for each in clip.tracks.values() if each.keys), default=0)
         span = span_of(clip, selection or {}) or (0, max(clip.length, last) or 2.0)
-        self.board.axis.fit(*span, self.width(), _MARGIN)
+        self.board.axis.fit(*span, self.width(), MARGIN)
         self.board.changed.emit()
 
     def cancel(self) -> None:
@@ -117,6 +123,10 @@ class KeyArea(QWidget):
     def _add_key(self, at: QPointF, modifiers: Modifiers) -> None:
         raise NotImplementedError
 
+    def _upright(self) -> Axis:
+        """From what is drawn to heights in the view."""
+        raise NotImplementedError
+
     def _pan_down(self, pixels: float) -> None:
         raise NotImplementedError
 
@@ -147,6 +157,7 @@ class KeyArea(QWidget):
         elif button == Qt.MouseButton.LeftButton:
             self._drag = self._handle_at(at) or self._grab(at, modifiers)
             self._drag.base = self.clip.written
+            self._drag.anchor = self.board.axis.value(at.x()), self._upright().value(at.y())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         at, modifiers = event.position(), event.modifiers()
@@ -168,6 +179,7 @@ class KeyArea(QWidget):
             self.setCursor(Qt.CursorShape.SizeAllCursor if is_over else Qt.CursorShape.ArrowCursor)
         elif drag.end is not None or (at - drag.start).manhattanLength() >= _SLACK:
             drag.end = at
+            self._edges.follow(event)
             if not drag.revise:
                 self.update()
             elif (revision := drag.revise(at - drag.start, event.modifiers())) != drag.revision:
@@ -176,6 +188,7 @@ class KeyArea(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         drag, self._drag, self._panned = self._drag, None, None
+        self._edges.stop()
         if drag is None:
             return
         if drag.end is None:
@@ -223,6 +236,16 @@ class KeyArea(QWidget):
                 painter.setPen(QColor(theme.ACCENT))
                 painter.setBrush(faded(theme.ACCENT, 35))
                 painter.drawRect(QRectF(drag.start, drag.end).normalized())
+
+    def _scroll_on(self, by: QPointF, move: QMouseEvent) -> None:
+        if not (drag := self._drag) or drag.end is None:
+            self._edges.stop()
+            return
+        self.board.scroll_time(by.x())
+        if self.drags_upright or not drag.revise:
+            self._pan_down(by.y())
+        self.board.changed.emit()
+        self.mouseMoveEvent(move)
 
     def _draw_times(self, painter: QPainter) -> None:
         """A line under each of the ruler's labels, and shade on what the clip doesn't play."""

@@ -14,6 +14,7 @@ from .revisions import SAME_TIME, Selection, on_frame, tidy_time
 from .rows import Place, Row, rows_of
 
 ROW_HEIGHT = 22
+MARGIN = 36  # pixels beside what is framed
 _MOST_CURVED = 24  # tracks whose curves show at once
 
 
@@ -27,7 +28,7 @@ class Board(QObject):
         self.clip, self.portraits = clip, portraits
         self.axis = Axis(-0.1, 300, 1e-3, 60_000)
         self.scroll = 0  # in pixels, down the rows
-        self.snaps, self.shows_curves = True, False
+        self.snaps, self.shows_curves, self.normalises = True, False, False
         self.folded: set[Place] = set()
         self.hidden: set[tuple[str, int]] = set()  # curves, by track and component
         self.query = ""
@@ -73,6 +74,10 @@ class Board(QObject):
         ends = first - SAME_TIME, last + SAME_TIME
         found = {name: frozenset(range(*self.times(name).searchsorted(ends))) for name in names}
         return {name: each for name, each in found.items() if each}
+
+    def scroll_time(self, pixels: float) -> None:
+        """Pans for a drag, which has nowhere to go before the start."""
+        self.axis.pan(min(pixels, max(MARGIN - self.axis.pixel(0), 0)))
 
     def is_snapping(self, modifiers: Qt.KeyboardModifier) -> bool:
         """Ctrl does the opposite of the switch."""

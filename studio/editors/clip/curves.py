@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from .revisions import Revision, Selection, keyed, limited, tidy_number, with_pa
 
 _HANDLE = 44  # pixels long
 _MOST_HANDLED = 60  # selected keys that show their tangents
+_LEVEL = 1e-6  # a curve that varies less than this is not stretched
 _FAR = 1e5  # pixels, beyond which Qt draws slowly or wrongly
 
 
@@ -29,6 +31,8 @@ class Strand(NamedTuple):
     curve: Curve
     part: int
     color: str
+    middle: float = 0.0  # the value that is drawn at 0
+    reach: float = 1.0  # how much more is drawn at 1
 
     @property
     def name(self) -> tuple[str, int]:
@@ -49,21 +53,29 @@ class Handle(NamedTuple):
 class Curves(KeyArea):
     """A key's components share its time. A drag changes the values of those that were picked."""
 
+    drags_upright = True
+
     def __init__(self, board: Board) -> None:
         super().__init__(board)
         self.values = Axis(1.0, -100, 1e-10, 1e8)
         self._picked: set[tuple[str, int]] = set()
         self._framed: object = None
+        self._ranges: dict[str, tuple[TrackReading, list[tuple[float, float]]]] = {}
 
     def strands(self) -> list[Strand]:
         """Those that show."""
         every = (
-            Strand(track, track.curve, part, color)
+            Strand(track, track.curve, part, color, *self._range_of(track, part))
             for track in self.board.curved_tracks()
             if isinstance(track.curve, Curve)
             for part, (_, color) in enumerate(parts_of(track))
         )
         return [each for each in every if each.name not in self.board.hidden]
+
+    def axis_of(self, strand: Strand) -> Axis:
+        """From its values to heights in the view."""
+        start, scale = strand.middle + self.values.start * strand.reach, self.values.scale
+        return replace(self.values, start=start, scale=scale / strand.reach)
 
     def everything(self) -> Selection:
         self._picked = set()
@@ -76,7 +88,8 @@ class Curves(KeyArea):
     def points(self, strand: Strand) -> tuple[Doubles, Doubles]:
         """Where its keys are in the view."""
         values = np.array([each[strand.part] for each in strand.curve.values])
-        return self.board.axis.pixel(self.board.times(strand.name[0])), self.values.pixel(values)
+        times = self.board.times(strand.name[0])
+        return self.board.axis.pixel(times), self.axis_of(strand).pixel(values)
 
     def handles(self) -> Iterator[Handle]:
         """Those of the selected keys, on each side that has a cubic span."""
@@ -84,13 +97,13 @@ class Curves(KeyArea):
         if sum(map(len, selection.values())) > _MOST_HANDLED:
             return
         for strand in filter(self._is_picked, self.strands()):
-            curve = strand.curve
+            curve, upright = strand.curve, self.axis_of(strand)
             for index in selection.get(strand.name[0], ()):
                 value = curve.values[index][strand.part]
-                root = QPointF(self.board.axis.pixel(curve.times[index]), self.values.pixel(value))
+                root = QPointF(self.board.axis.pixel(curve.times[index]), upright.pixel(value))
                 for side, span in enumerate((index - 1, index)):
                     if 0 <= span < len(curve.keys) - 1 and curve.interpolations[span] == "cubic":
-                        rise = curve.slopes[index][side][strand.part] * self.values.scale
+                        rise = curve.slopes[index][side][strand.part] * upright.scale
                         way = QPointF(self.board.axis.scale, rise) * (2 * side - 1)
                         tip = root + way * (_HANDLE / math.hypot(way.x(), way.y()))
                         yield Handle(strand, index, side, root, tip)
@@ -101,6 +114,23 @@ class Curves(KeyArea):
         if not event.modifiers() & Modifiers.ControlModifier:
             self.values.zoom(wheel_factor(event), event.position().y())
         self.board.changed.emit()
+
+    def _range_of(self, track: TrackReading, part: int) -> tuple[float, float]:
+        """As it is written, so that a curve doesn't shrink under a drag."""
+        if not self.board.normalises:
+            return 0.0, 1.0
+        track = self.clip.written.tracks[name := track.node.name]
+        if name not in self._ranges or self._ranges[name][0] is not track:
+            assert isinstance(track.curve, Curve)
+            values = _outline(track.curve)
+            low, reach = values.min(axis=0), np.ptp(values, axis=0) / 2
+            usual = reach.max() if reach.max() > _LEVEL else 1.0  # for a component that is level
+            reaches = np.where(reach > _LEVEL, reach, usual).tolist()
+            self._ranges[name] = track, list(zip((low + reach).tolist(), reaches, strict=True))
+        return self._ranges[name][1][part]
+
+    def _upright(self) -> Axis:
+        return self.values
 
     def _pan_down(self, pixels: float) -> None:
         self.values.pan(pixels)
@@ -149,8 +179,10 @@ class Curves(KeyArea):
             if modifiers & Modifiers.ShiftModifier:
                 across, down = (across, 0) if abs(across) > abs(down) else (0, down)
             revision = {name: dict(each) for name, each in shift(across, modifiers).items()}
-            rise = round(down / self.values.scale, self._digits())
-            for track, _, part, _ in strands if rise else ():
+            for strand in strands:
+                track, part, upright = strand.track, strand.part, self.axis_of(strand)
+                if not (rise := round(down / upright.scale, _digits(upright))):
+                    continue
                 for index, key in (changed := revision[track.node.name]).items():
                     assert key
                     number = limited(track, numbers(key.value)[part] + rise)
@@ -163,13 +195,14 @@ class Curves(KeyArea):
         near = (each for each in self.handles() if (each.tip - at).manhattanLength() <= REACH + 2)
         if (handle := next(near, None)) is None:
             return None
-        (track, curve, part, _), index, side = handle[:3]
+        (track, curve, part, *_), index, side = handle[:3]
         slopes = [tuple(map(tidy_number, each)) for each in curve.slopes[index]]
         is_joined = slopes[0][part] == slopes[1][part]
 
         def turn(by: QPointF, modifiers: Modifiers) -> Revision:
             way = (handle.tip + by - handle.root) * (2 * side - 1)
-            slope = way.y() / self.values.scale / (max(way.x(), 1) / self.board.axis.scale)
+            rise = way.y() / self.axis_of(handle.strand).scale
+            slope = rise / (max(way.x(), 1) / self.board.axis.scale)
             slope = 0.0 if abs(way.y()) < 2 else float(f"{slope:.4g}")
             sides = (0, 1) if is_joined and not modifiers & Modifiers.ShiftModifier else (side,)
             turned = {Key._fields[3 + n]: with_part(slopes[n], part, slope) for n in sides}
@@ -182,35 +215,34 @@ class Curves(KeyArea):
         time = self.board.axis.value(at.x())
 
         def gap(strand: Strand) -> float:
-            return abs(self.values.pixel(strand.curve.at(time)[strand.part]) - at.y())
+            return abs(self.axis_of(strand).pixel(strand.curve.at(time)[strand.part]) - at.y())
 
         if strand := min(self.strands(), key=gap, default=None):
             self._picked, time = {strand.name}, self.board.placed(time, modifiers)
-            there = round(self.values.value(at.y()), self._digits())
+            upright = self.axis_of(strand)
+            there = round(upright.value(at.y()), _digits(upright))
             value = with_part(strand.curve.at(time), strand.part, there)
             changed = keyed(strand.track, time, value if gap(strand) > REACH else None)
             self.clip.revise("Insert Key", {strand.name[0]: changed})
-
-    def _digits(self) -> int:
-        """Those that a pixel is worth."""
-        return math.ceil(math.log10(-self.values.scale))
 
     def _fit_values(self, selection: Selection | None) -> None:
         found: list[float] = []
         for strand in self.strands():
             curve, part = strand.curve, strand.part
             if not selection:
-                times = np.linspace(curve.times[0], curve.times[-1], 200)
-                found += curve.sample(np.append(times, curve.times))[:, part].tolist()
-            elif self._is_picked(strand):
-                found += [curve.values[each][part] for each in selection.get(strand.name[0], ())]
+                values = _outline(curve)[:, part].tolist()
+            else:
+                indices = selection.get(strand.name[0], ()) if self._is_picked(strand) else ()
+                values = [curve.values[each][part] for each in indices]
+            found += [(each - strand.middle) / strand.reach for each in values]
         if found:
             room = 0 if selection or max(found) > min(found) else 1
             self.values.fit(min(found) - room, max(found) + room, self.height(), 22)
 
     def _draw(self, painter: QPainter) -> None:
         strands = self.strands()
-        if (subject := ([each.name for each in strands], self.height())) != self._framed:
+        subject = [each.name for each in strands], self.height(), self.board.normalises
+        if subject != self._framed:
             self._framed = subject
             self._fit_values(None)
         self._draw_times(painter)
@@ -245,7 +277,8 @@ class Curves(KeyArea):
         times = axis.value(np.arange(0, self.width() + 3, 3.0))
         keys = keys[(keys > times[0]) & (keys < times[-1])][: 4 * self.width()]
         times = np.unique(np.concatenate([times, keys, keys - 0.01 / axis.scale]))  # for steps
-        ys = np.clip(self.values.pixel(strand.curve.sample(times)[:, strand.part]), -_FAR, _FAR)
+        values = strand.curve.sample(times)[:, strand.part]
+        ys = np.clip(self.axis_of(strand).pixel(values), -_FAR, _FAR)
         points = [QPointF(*each) for each in zip(axis.pixel(times) + 0.5, ys, strict=True)]
         painter.setPen(QPen(QColor(strand.color), 1.6 if is_thick and len(keys) < 80 else 1))
         painter.drawPolyline(points)
@@ -258,3 +291,13 @@ class Curves(KeyArea):
         for index in np.flatnonzero(is_seen).tolist():
             look = ("cubic", CHOSEN) if index in chosen else ("point", strand.color)
             draw_key(painter, xs[index], ys[index], *look)
+
+
+def _outline(curve: Curve) -> Doubles:
+    """Its values at its keys, and enough between them to show how far it goes."""
+    return curve.sample(np.append(np.linspace(curve.times[0], curve.times[-1], 200), curve.times))
+
+
+def _digits(axis: Axis) -> int:
+    """Those that a pixel is worth."""
+    return math.ceil(math.log10(-axis.scale))

@@ -1,5 +1,6 @@
 """The timeline's parts for one clip, put together."""
 
+import math
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -91,6 +92,18 @@ class Desk(QWidget):
         self.setFocusProxy(self.area)
         self.setFocus()
         self.board.changed.emit()
+        self._enable_commands()
+
+    def toggle_normalising(self) -> None:
+        """Says whether each curve is stretched to lie from -1 to 1."""
+        self.board.normalises ^= True
+        self.board.changed.emit()
+
+    def select_side(self, way: int) -> None:
+        """Takes every listed key from the playhead on, or with -1 up to it."""
+        span = sorted((self.clip.time, way * math.inf))
+        keys, shown = self.board.keys_between, self.area.everything()
+        self.clip.select(keys(shown, *span))
 
     def toggle_playing(self) -> None:
         """Plays the clip, or stops."""
@@ -117,7 +130,11 @@ class Desk(QWidget):
         self.board.changed.emit()
 
     def insert_keys(self) -> None:
-        """Keys the chosen tracks at the playhead, or else all that have curves."""
+        """Keys what has been posed, or else the chosen tracks, or else all that have curves."""
+        posing = (booth := self._window.scenes.front) and booth.posing
+        if posing and (posing.keying.held or not self.clip.written.tracks):
+            posing.key_selection()
+            return
         tracks, listed = self.clip.written.tracks, self.board.listed_tracks()
         curved = [name for name in listed if "interpolation" in tracks[name].settings]
         keying.insert_keys(self.clip, self.clip.tracks or curved, self.clip.time)
@@ -201,7 +218,7 @@ class Desk(QWidget):
             each.menu_requested.connect(lambda at: self._offer(_OF_KEYS, at))
         self.outline.menu_requested.connect(lambda at: self._offer(_OF_TRACKS, at))
         self.sheet.key_requested.connect(self._insert_at)
-        self.outline.key_requested.connect(lambda names: keying.toggle_keys(clip, names))
+        self.outline.key_requested.connect(self._toggle_keys)
         for field in (*self.key_bar.findChildren(Number), *self.transport.findChildren(Number)):
             field.refused.connect(clip.refused)
             field.finished.connect(self._end_typing)
@@ -218,6 +235,17 @@ class Desk(QWidget):
         self.transport.refresh()
         if self.sender() is self._window.focusWidget():
             QTimer.singleShot(0, self, self.setFocus)
+
+    def _toggle_keys(self, names: Collection[str]) -> None:
+        """A row that has been posed is keyed as it shows."""
+        if booth := self._window.scenes.front:
+            poses = booth.posing.keying
+            tracks = poses.sample(booth.scene.arrangement).tracks
+            own = [address for address, track in tracks.items() if track.node.name in names]
+            if held := {address: poses.held[address] for address in own if address in poses.held}:
+                poses.key("Insert Key", held)
+                return
+        keying.toggle_keys(self.clip, names)
 
     def _insert_at(self, names: Collection[str], time: float) -> None:
         self.clip.select({}, names)

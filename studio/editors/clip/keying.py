@@ -1,5 +1,6 @@
 """The commands that add, remove, copy and move keys. Each is one step of undo."""
 
+import json
 from collections.abc import Collection
 from pathlib import Path
 
@@ -9,11 +10,12 @@ from ....compiler.kinds.clip.reading import TrackReading, read_clip
 from ....graphs import Document, GraphError, GraphFile
 from ....graphs.edits import Edit
 from ....runtime.clips.curves import Key
+from ...diagram.values import toml_line
 from .addresses import Address, address_of
 from .open_clip import Changer, OpenClip
 from .revisions import Changed, index_at, keyed, tidy_time
 from .targets import blank_value
-from .writing import write_keys
+from .writing import written_key
 
 
 def insert_keys(clip: OpenClip, names: Collection[str], time: float) -> None:
@@ -55,15 +57,21 @@ def remove_tracks(clip: OpenClip) -> None:
 
 def copied_text(clip: OpenClip) -> str:
     """The selected keys as a clip of their own."""
-    document = Document.new("copy.graph.toml", "clip")
-    with document.edit("Copy") as edit:
-        for name, indices in clip.selection.items():
-            track = clip.written.tracks[name]
-            ports = {port: each for port, each in track.node.keys.items() if port != "keys"}
-            edit.append_node(name, {"type": track.node.type, **ports})
-            blank = TrackReading(track.node, track.channel, track.settings)
-            write_keys(edit, blank, dict(enumerate(track.keys[each] for each in sorted(indices))))
-    return document.text
+    lines = [Document.new("copy.graph.toml", "clip").text]
+    for name, indices in clip.selection.items():  # as text, since an `Edit` of many keys is slow
+        track = clip.written.tracks[name]
+        ports = {"type": track.node.type, **track.node.keys}
+        lines.append(f"[nodes.{toml_line(name)}]")
+        lines += [f"{toml_line(k)} = {toml_line(v)}" for k, v in ports.items() if k != "keys"]
+        lines += "keys = [", *(_key_line(track.keys[each]) for each in sorted(indices)), "]\n"
+    return "\n".join(lines)
+
+
+def _key_line(key: Key) -> str:
+    """JSON spells numbers, their lists and flags as TOML does, and far more quickly."""
+    fields = written_key(key).items()
+    texts = (f"{k} = {toml_line(v) if isinstance(v, str) else json.dumps(v)}" for k, v in fields)
+    return f"    {{ {', '.join(texts)} }},"
 
 
 def copy(clip: OpenClip) -> None:

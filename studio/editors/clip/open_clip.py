@@ -56,6 +56,8 @@ class OpenClip(QObject):
         self._last_shown = 0.0
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._compile_if_idle)
+        self.seeked.connect(self._put_off)
+        self.changed.connect(self._put_off)
         self._follow()
         project.changed.connect(self._follow)
         project.settled.connect(self._take_faults)
@@ -183,6 +185,10 @@ class OpenClip(QObject):
         else:
             self._step(document.undo if is_undo else document.redo)
 
+    def retract(self) -> None:
+        """Takes back the step that has just been made, as if it had never been."""
+        self._step(self.document.retract)
+
     def catch_up(self) -> None:
         """Compiles now what was waiting for a pause."""
         if self.project.workspace.texts.get(self.document.path) != self.document.text:
@@ -209,6 +215,10 @@ class OpenClip(QObject):
             is_long = len(self.document.text) > _LONG
             self._pause.start() if is_long else self.project.recompile()
         return True
+
+    def _put_off(self) -> None:
+        if self._pause.isActive():
+            self._pause.start()
 
     def _compile_if_idle(self) -> None:
         if self.is_playing or QGuiApplication.mouseButtons():

@@ -8,6 +8,7 @@ from ... import theme
 from .area import LABEL_ROOM, REACH, wheel_factor
 from .axis import frame_steps
 from .board import Board
+from .edges import EdgeScroll
 from .looks import PLAYHEAD, faded
 
 HEIGHT = 36
@@ -22,6 +23,7 @@ class Ruler(QWidget):
         self._board, self._clip = board, board.clip
         self._length: float | None = None  # while the end is dragged
         self._last_x = 0.0
+        self._edges = EdgeScroll(self, self._scroll_on)
         self.setFixedHeight(HEIGHT)
         board.changed.connect(self.update)
         self._clip.seeked.connect(self.update)
@@ -46,13 +48,16 @@ class Ruler(QWidget):
         elif not event.buttons() & Qt.MouseButton.LeftButton:
             shapes, is_at_end = Qt.CursorShape, self._is_at_end(event.position())
             self.setCursor(shapes.SizeHorCursor if is_at_end else shapes.ArrowCursor)
-        elif self._length is None:
-            self._clip.seek(time)
         else:
-            self._length = time or self._length
-            self.update()
+            self._edges.follow(event)
+            if self._length is None:
+                self._clip.seek(time)
+            else:
+                self._length = time or self._length
+                self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._edges.stop()
         length, self._length = self._length, None
         if length not in (None, self._clip.written.length):
             self._clip.set_setting("length", length)
@@ -76,6 +81,12 @@ class Ruler(QWidget):
                 corners = QPointF(end + 1, 0), QPointF(end - 10, 0), QPointF(end + 1, 11)
                 painter.drawPolygon(QPolygonF(corners))
             self._draw_playhead(painter)
+
+    def _scroll_on(self, by: QPointF, move: QMouseEvent) -> None:
+        if by.x():
+            self._board.scroll_time(by.x())
+            self._board.changed.emit()
+            self.mouseMoveEvent(move)
 
     def _x(self, time: float) -> int:
         return round(min(max(self._board.axis.pixel(time), -99), self.width() + 99))

@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from ... import theme
 from .area import REACH, Drag, KeyArea, Modifiers, Reviser
+from .axis import Axis
 from .board import ROW_HEIGHT
 from .lanes import Lane
 from .looks import CHOSEN, faded
@@ -25,6 +26,9 @@ class Sheet(KeyArea):
 
     def _select(self, selection: Selection) -> None:
         self.clip.select(selection, [name for name, each in selection.items() if each])
+
+    def _upright(self) -> Axis:
+        return Axis(self.board.scroll, 1, 1, 1)
 
     def _pan_down(self, pixels: float) -> None:
         self.scrolled.emit(pixels)

@@ -45,6 +45,7 @@ class Transport(QWidget):
         self._add("Insert Key", "key")
         self._add("Add Track…", "add", text="Track")
         row.addStretch()
+        self._add("Normalise Curves", "", lambda: board.normalises, text="Normalise")
         self._add("Snap to Frames", "", lambda: board.snaps, text="Snap")
         self._add("Curves", "clip", lambda: board.shows_curves, text="Curves")
         self.buttons["Auto Key"].setIcon(icon("dot", theme.ERROR))
@@ -57,6 +58,7 @@ class Transport(QWidget):
         """Shows what is on, and where the playhead is."""
         for name, each in self.buttons.items():
             each.setChecked(name in self._switches and self._switches[name]())
+        self.buttons["Normalise Curves"].setVisible(self._board.shows_curves)
         shape = ("pause", theme.TEXT) if self._clip.is_playing else ("play", theme.ACTIVE)
         self.buttons["Play Clip"].setIcon(icon(*shape))
         self._show_time()

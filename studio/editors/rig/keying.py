@@ -111,6 +111,22 @@ class Keying(QObject):
         is_dragging = QGuiApplication.mouseButtons() and self._mark(label, values) != before
         self._dragged = is_dragging and self._mark(label, values)
 
+    def checkpoint(self) -> Callable[[], None]:
+        """What takes back all that is held or keyed from now on, with its steps."""
+        clip, (_, depth) = self.clip, self._depths()
+        held, done, undone = self.held, list(self._done), list(self._undone)
+
+        def go_back() -> None:
+            if clip is self.clip:
+                self._dragged = None
+                while clip and clip.document.depth > depth:
+                    clip.retract()
+                if self.held is not held:
+                    self.held, self._done, self._undone = held, list(done), list(undone)
+                    self.changed.emit()
+
+        return go_back
+
     def hold(self, held: Values) -> None:
         """Shows these in place of those that were held, as one step."""
         if held != self.held:
@@ -212,8 +228,7 @@ class Keying(QObject):
 
     def _take_back(self) -> None:
         if self.clip and self.clip.auto_key:
-            self.clip.document.retract()
-            self.clip.project.recompile()
+            self.clip.retract()
         else:
             self.held = self._done.pop().held
 

@@ -128,6 +128,9 @@ class ScenePage(Page):
     def divert(self, values: Pending) -> bool:
         return self.posing.divert(values)
 
+    def checkpoint(self) -> Callable[[], object]:
+        return self.posing.keying.checkpoint()
+
     def toggle_timeline(self) -> None:
         """While it shows a clip, edits that can be keyed are for that clip."""
         if self.timeline:
