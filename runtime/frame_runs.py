@@ -5,9 +5,11 @@ which gives every frame's path with no look at the disk.
 """
 
 import functools
+import math
 import os
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -18,9 +20,11 @@ MAX_FRAMES = 2048
 
 _NUMBER = r"[0-9]{1,18}"
 # As Blender, ffmpeg, Houdini, a shell and a span write the number.
-_TOKEN = re.compile(rf"#+|%[0-9]*d|\$F[0-9]?|\*|\[({_NUMBER})-({_NUMBER})\]")
+_TOKEN = re.compile(rf"#+|\?+|%[0-9]*d|\$F[0-9]?|\*|\[({_NUMBER})-({_NUMBER})\]")
 _SPAN = re.compile(rf"(.*)\[({_NUMBER})-({_NUMBER})\]([^/]*)", re.DOTALL)
-_LAST_NUMBER = re.compile(rf"(?<![0-9])({_NUMBER})(?=[^0-9]*\Z)")
+_WHOLE_NUMBER = re.compile(rf"(?<![0-9]){_NUMBER}(?![0-9])")
+
+Listing = Mapping[str, list[str]]  # a folder's names, by their folded forms
 
 
 class Run(NamedTuple):
@@ -64,43 +68,103 @@ def find_run(written: str, folders: Iterable[Path], disk: Disk, *, is_strict: bo
 
     Raises `PathFault`. Unless it `is_strict`, it has only its files, which may have gaps.
     """
+    others: list[str] = []
     for start, path in places_for(written, folders):
         above, _, name = path.rpartition("/")
-        head, tail, low, high = _parts(name)
-        wanted = re.compile(f"{re.escape(folded(head))}({_NUMBER}){re.escape(folded(tail))}")
         for folder in disk._walk(start, above or "."):
             listing = disk._listing(folder)
-            found = sorted(
-                (int(match[1]), match[1], each)
-                for key, names in listing.items()
-                if (match := wanted.fullmatch(key)) and low <= int(match[1]) <= high
-                for each in names
-            )
-            if found and (is_pattern(name) or folded(name) in listing):
+            if (parts := _parts(name, listing)) and (found := _frames(listing, *parts)):
                 if is_strict:
-                    return _checked(folder, found, low, high)
-                return Run([folder / each[2] for each in found], head, tail, [])
+                    return _checked(folder, found, *parts[2:])
+                return Run([folder / each[2] for each in found], *parts[:2], [])
+            if is_pattern(name) and not others:
+                others = runs_among(_ending_like(name, listing))
+    if others:
+        raise PathFault(f"matches no file. That folder has {_listed(others)}")
     raise NoSuchFile("matches no file" if is_pattern(written) else "does not exist")
+
+
+def runs_among(paths: Iterable[str]) -> list[str]:
+    """A pattern for each run of two or more of some files."""
+    splits = {path: _splits(path) for path in paths}
+    counts = Counter((head, tail) for each in splits.values() for head, _, tail in each)
+    widths: dict[tuple[str, str], int] = {}
+    for each in splits.values():
+        for head, digits, tail in [e for e in each if counts[e[0], e[2]] > 1][-1:]:
+            widths[head, tail] = min(widths.get((head, tail), len(digits)), len(digits))
+    return sorted(f"{head}{'#' * width}{tail}" for (head, tail), width in widths.items())
 
 
 def like(written: str, first: str) -> str:
     """The path of a run's first frame, with the token that a pattern has in place of its number."""
-    tokens = [*_TOKEN.finditer(cleaned(written).rpartition("/")[2])]
-    stem, ending = os.path.splitext(first)
-    return _LAST_NUMBER.sub(lambda _: tokens[-1][0], stem) + ending if tokens else first
+    name, (above, slash, new) = cleaned(written).rpartition("/")[2], first.rpartition("/")
+    if not (tokens := [*_TOKEN.finditer(name)]) or folded(new) == folded(name):
+        return first
+    if _fits(new, tokens[-1]):
+        return above + slash + name
+    # The number that has as many after it as the token has.
+    later = len(_splits("a" + name[tokens[-1].end() :]))
+    splits = _splits(first)[-1 - later :]
+    return splits[0][0] + tokens[-1][0] + splits[0][2] if splits else first
 
 
-def _parts(name: str) -> tuple[str, str, float, float]:
+def _splits(path: str) -> list[tuple[str, str, str]]:
+    """Each number in a file's name, between what is before it and after it."""
+    numbers = _WHOLE_NUMBER.finditer(os.path.splitext(path)[0], path.rfind("/") + 1)
+    return [(path[: each.start()], each[0], path[each.end() :]) for each in numbers]
+
+
+def _fits(name: str, token: re.Match[str]) -> bool:
+    """Whether a shell would take a name for one with a `*`."""
+    head, tail = folded(token.string[: token.start()]), folded(token.string[token.end() :])
+    return token[0] == "*" and folded(name).startswith(head) and folded(name).endswith(tail)
+
+
+def _ending_like(name: str, listing: Listing) -> list[str]:
+    """The visible files of its type."""
+    ending = os.path.splitext(folded(name))[1]
+    return [names[0] for key, names in listing.items() if key.endswith(ending) and key[0] != "."]
+
+
+def _listed(runs: list[str]) -> str:
+    return ", ".join(map(repr, runs[:4])) + " and more" * (len(runs) > 4)
+
+
+def _parts(name: str, listing: Listing) -> tuple[str, str, float, float] | None:
     """What is before a name's number and after it, and the lowest and highest that it allows."""
-    if tokens := [*_TOKEN.finditer(name)]:
-        found = tokens[-1]
-        low, high = (int(found[1]), int(found[2])) if found[1] else (-1, float("inf"))
-    elif found := _LAST_NUMBER.search(os.path.splitext(name)[0]):
-        low, high = int(found[1]), float("inf")
-    else:
-        stem, ending = os.path.splitext(name)
-        raise PathFault(f"has no frame number. Write a first file, or one like {stem}_####{ending}")
-    return name[: found.start()], name[found.end() :], low, high
+    if folded(name) in listing:
+        if not (splits := _splits(name)):
+            raise PathFault(
+                "has no frame number. Name the first of some numbered files, or else a sheet"
+            )
+        varying = (each for each in splits[::-1] if _frames(listing, each[0], each[2])[1:])
+        head, digits, tail = next(varying, splits[-1])
+        return head, tail, int(digits), math.inf
+    if not (tokens := [*_TOKEN.finditer(name)]):
+        return None
+    token = tokens[-1]
+    head, tail = name[: token.start()], name[token.end() :]
+    if token[1]:
+        return head, tail, int(token[1]), int(token[2])
+    if token[0] == "*" and not _frames(listing, head, tail):
+        runs = runs_among(each for each in _ending_like(name, listing) if _fits(each, token))
+        if runs[1:]:
+            raise PathFault(f"matches several runs: {_listed(runs)}. Name one")
+        return _parts(runs[0], listing) if runs else None
+    return head, tail, -1, math.inf
+
+
+def _frames(
+    listing: Listing, head: str, tail: str, low: float = -1, high: float = math.inf
+) -> list[tuple[int, str, str]]:
+    """The number, the digits and the name of each, in order."""
+    wanted = re.compile(f"{re.escape(folded(head))}({_NUMBER}){re.escape(folded(tail))}")
+    return sorted(
+        (int(match[1]), match[1], each)
+        for key, names in listing.items()
+        if (match := wanted.fullmatch(key)) and low <= int(match[1]) <= high
+        for each in names
+    )
 
 
 def _checked(folder: Path, found: list[tuple[int, str, str]], low: float, high: float) -> Run:
@@ -128,6 +192,6 @@ def _checked(folder: Path, found: list[tuple[int, str, str]], low: float, high: 
             )
         if name != name_of(number):
             raise PathFault(f"has {name!r}, which is unlike {first!r}. Call it {name_of(number)!r}")
-    if high != float("inf") and (start, end) != (low, high):
+    if high != math.inf and (start, end) != (low, high):
         raise PathFault(f"lacks {name_of(int(low if start != low else high))!r}")
     return Run([folder / e[2] for e in found], head, tail, [each[1] for each in found])

@@ -13,7 +13,7 @@ from ...runtime.world.looks import SHADOW
 from ..report import Problem
 from ..units import Job
 from .binding import Bound
-from .frame_ports import checked_run
+from .frame_ports import checked_run, refuse_folder
 from .wearing import use_material
 
 
@@ -24,6 +24,8 @@ def checked_asset(job: Job, port: Port, written: str, location: Location) -> str
     if port.asset_form in ("image", "texture") and written.startswith(FROM_PIPELINE):
         return written
     if port.asset and not name.endswith(port.asset):
+        if port.asset_form == "frames":
+            refuse_folder(job, written, port.asset)
         raise Problem(_unreadable(written, port.asset))
     if port.asset_form == "material":
         return use_material(job, written).source

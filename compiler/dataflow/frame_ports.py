@@ -9,6 +9,7 @@ from ...graphs.diagnostics import Location
 from ...runtime.assets import MODEL_SUFFIXES, AssetError, load_image
 from ...runtime.assets.frames import Frames, Size
 from ...runtime.assets.versions import version_of
+from ...runtime.file_names import cleaned
 from ...runtime.frame_runs import frames_of
 from ..places import path_of
 from ..report import Problem
@@ -27,6 +28,17 @@ def checked_run(job: Job, written: str, location: Location) -> str:
     if written not in known:
         known[written] = _noted(job, job.files.run(written, job.graph.path), location)
     return known[written]
+
+
+def refuse_folder(job: Job, written: str, suffixes: tuple[str, ...]) -> None:
+    """Raises `Problem` with the path that was meant, if one names a folder with a run in it."""
+    for suffix in suffixes:
+        meant = f"{cleaned(written).removesuffix('*').rstrip('/')}/*{suffix}"
+        try:
+            job.files.run(meant, job.graph.path)
+        except Problem:
+            continue
+        raise Problem(f"it needs a type of file as well as a folder. Write {meant!r}.")
 
 
 def _noted(job: Job, span: str, location: Location) -> str:

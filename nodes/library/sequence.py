@@ -8,7 +8,7 @@ from ...runtime.assets.frames import Frames
 from ...runtime.assets.images import IMAGE_SUFFIXES
 from ...runtime.frame_runs import MAX_FRAMES, frames_of
 from ...runtime.places import Place
-from ...runtime.sequences.parts import SLACK, Mode, Sequence
+from ...runtime.sequences.parts import SLACK, Mode, Sequence, part_of
 from ...runtime.world import GameObject, MaterialOverride
 from ...runtime.world.looks import Reel
 from .. import Asset, Context, Range, Refers, Setting, Unit, action, node
@@ -98,7 +98,7 @@ def place_mesh_sequence(
         raise ValueError(f"{parent.path!r} has a mesh sequence already. Remove one of the two")
     own = parent.model or ""
     part = _checked(Sequence(len(models), rate, mode, cross_fade, start, playing, "", models, own))
-    place._blueprint.world.set_model(parent, models[0])
+    place._blueprint.world.set_model(parent, part.opening_model)
     return place.add(part=part)
 
 
@@ -166,7 +166,7 @@ class Wait:
         self.orders = tuple(system.heads[thing].orders for system, thing in found)
 
     def tick(self, context: Context) -> Literal["done", "interrupted", "lost"] | None:
-        from ...runtime.sequences.system import news_of, part_of
+        from ...runtime.sequences.system import news_of
 
         if getattr(context.world, "_has_no_scene", True):
             return "done"
@@ -192,8 +192,8 @@ class Wait:
         return None
 
 
-def _laps(system: "Sequences", thing: Any) -> int:
-    return int((system.passed(thing) + SLACK) // thing.part.lap)
+def _laps(system: "Sequences", thing: GameObject) -> int:
+    return int((system.passed(thing) + SLACK) // part_of(thing).lap)
 
 
 class State(NamedTuple):
@@ -205,7 +205,7 @@ class State(NamedTuple):
 def state(context: Context, object: Which = ".") -> State:
     """Where a sequence has got to. Of several, it tells of the first."""
     for system, thing in _found(context, object):
-        part: Any = thing.part
+        part = part_of(thing)
         frame = int(part.shown(system.passed(thing)) + 0.5) % part.length
         return State(frame, bool(system.heads[thing].speed) and not system.has_ended(thing))
     return State(0, False)

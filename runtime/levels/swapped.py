@@ -10,15 +10,17 @@ from ..world.view import Upcoming
 def upcoming_in(blueprints: Iterable[Blueprint]) -> Upcoming:
     """Also of the prefabs that may never be spawned, and the macros that may never be played."""
     models, textures, reels, graphs = set[str](), set[str](), set[Any](), dict[Any, None]()
+    runs = set[tuple[str, ...]]()
     for blueprint in blueprints:
         graphs |= dict.fromkeys(each.graph for each in blueprint.attachments)
         for thing in blueprint.world.objects:
             if thing.part and thing.part.SYSTEM == "sequences" and thing.parent:
-                models.update(getattr(thing.part, "models", ()))
+                runs.add(getattr(thing.part, "models", ()))
                 reels.update(each.reel for each in thing.parent.materials if each.reel)
     family = list(graphs)
     for graph in family:
         family += [inner for inner in graph._subgraphs if inner not in family]
         models.update(getattr(graph, "SWAPPED_MODELS", ()))
         textures.update(getattr(graph, "SWAPPED_TEXTURES", ()))
-    return Upcoming(tuple(sorted(models)), tuple(sorted(textures)), tuple(sorted(reels)))
+    found: list[Any] = [models.union(*runs), textures, reels, runs - {()}]
+    return Upcoming(*(tuple(sorted(each)) for each in found))

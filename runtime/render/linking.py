@@ -148,7 +148,7 @@ def _blamed(graph: Graph, error: ShaderError) -> MaterialError:
 @functools.lru_cache(1024)
 def _stages(macros: str, graph: Graph | None) -> tuple[str, str]:
     """The vertex shader, and what precedes a pass's fragment shader."""
-    surface = glsl("frames") + glsl("surface")
+    surface = glsl("dither") + glsl("frames") + glsl("surface")
     if graph is None:
         vertex = macros + glsl("instances") + glsl("pose") + glsl("mesh")
         return vertex, macros + glsl("stage") + surface + glsl("dissolve")

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from pyglm import glm
 
-from ..assets.model import Floats
+from ..assets.model import Floats, placed_corners
 from ..world import Camera, Fixture, View
 from .device import Device
 from .drawing import Drawing
@@ -179,10 +179,22 @@ class Stage:
 
     @functools.cached_property
     def _subject(self) -> Subject:
-        placed = [(part, each) for model, each in self._models.values() for part in model.parts]
-        parts = [(part.source, part.world_matrices(each)) for part, each in placed]
-        posings = self._drawing.posings.items()
-        return Subject(parts, [each.corners(self._models[path][1]) for path, each in posings])
+        """A mesh sequence counts as its middle frame, in the space of all, so it never changes."""
+        drawing, upcoming = self._drawing, self._view.upcoming
+        runs = {path: run for run in (upcoming.runs if upcoming else ()) for path in run}
+        reached = [each.corners(self._models[path][1]) for path, each in drawing.posings.items()]
+        parts = []
+        for path, (model, matrices) in self._models.items():
+            if run := runs.get(path):
+                if (shares := drawing._shares(path)) is not None:
+                    matrices = matrices[shares > 0]  # or one in a cross-fade would count twice
+                frames = [drawing._model(each) for each in run]
+                corners = np.concatenate([each.box for each in frames])
+                box = np.stack([corners.min(axis=0), corners.max(axis=0)])
+                reached.append(placed_corners(box, matrices))
+                model = frames[len(frames) // 2]
+            parts += [(part.source, part.world_matrices(matrices)) for part in model.parts]
+        return Subject(parts, reached)
 
     def _stand_in_camera(self, aspect: float) -> tuple[Camera, Floats]:
         """The first that a model has, or else one that frames everything."""

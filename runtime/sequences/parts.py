@@ -1,9 +1,11 @@
-"""What a scene says of each sequence, and where that puts it among its frames."""
+"""What a scene says of each sequence, its playhead, and where those put it among its frames."""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 import numpy as np
+
+from ..world import GameObject
 
 Mode = Literal["loop", "once", "ping_pong"]
 
@@ -31,6 +33,11 @@ class Sequence:
         """How many frames' time it takes to end, or to come round."""
         return max(2 * self.length - 2, 1) if self.mode == "ping_pong" else self.length
 
+    @property
+    def opening_model(self) -> str:
+        """The one that it starts with."""
+        return self.models[int(self.shown(self.start)) % self.length]
+
     def shown(self, passed: Any) -> Any:
         """Where it is after some frames' time, or an array of them.
 
@@ -44,3 +51,20 @@ class Sequence:
             return np.minimum(whole + share, last)
         place = whole % self.lap + share
         return place if self.mode == "loop" else np.maximum(last - abs(place - last), 0)
+
+
+@dataclass(frozen=True)
+class Head:
+    """One sequence's state."""
+
+    seconds: float = 0.0  # that it had played, at its own rate
+    tick: int = 0  # by then
+    speed: float = 1.0  # 0 once it is stopped
+    orders: int = 0  # how many times logic has stopped or rewound it as it played
+    playing: bool = True  # as its scene had it, by which a reload knows of an edit
+
+
+def part_of(thing: GameObject) -> Sequence:
+    """What its scene says of a sequence."""
+    assert isinstance(thing.part, Sequence)
+    return thing.part

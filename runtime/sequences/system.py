@@ -2,10 +2,8 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from ..errors import SnapshotError
 from ..events import Event, motion_news
@@ -13,23 +11,13 @@ from ..graph import Change
 from ..systems import System
 from ..world import GameObject, View
 from ..world.changing import Swap
-from .parts import SLACK, Sequence
+from .parts import SLACK, Head, Sequence, part_of
+from .showing import Showing
 
 if TYPE_CHECKING:
     from ..scene_world import SceneWorld
 
 MAX_SPEED = 1000
-
-
-@dataclass(frozen=True)
-class Head:
-    """One sequence's state."""
-
-    seconds: float = 0.0  # that it had played, at its own rate
-    tick: int = 0  # by then
-    speed: float = 1.0  # 0 once it is stopped
-    orders: int = 0  # how many times logic has stopped or rewound it as it played
-    playing: bool = True  # as its scene had it, by which a reload knows of an edit
 
 
 def news_of(thing: GameObject) -> str:
@@ -44,14 +32,15 @@ class Sequences(System):
         super().__init__(world)
         self.heads: dict[GameObject, Head] = {}
         self._meshes: dict[GameObject, float] = {}  # where each is, or NaN until that is set
-        self._showing: _Showing | None = None
+        self._showing: Showing | None = None
+        self._roster = world._roster  # that it was made for
 
     def enter(self, thing: GameObject) -> None:
         part = part_of(thing)
         self._set(thing, self._fresh(part))
-        if part.models and thing.parent and part.own_model != part.models[0]:
+        if part.models and thing.parent and part.own_model != part.opening_model:
             # As a change to the scene's model, it is undone when a reload takes the sequence away.
-            self.world._swaps[thing.parent] = part.own_model, Swap(part.models[0])
+            self.world._swaps[thing.parent] = part.own_model, Swap(part.opening_model)
 
     def leave(self, thing: GameObject) -> None:
         del self.heads[thing]
@@ -77,10 +66,11 @@ class Sequences(System):
     def add_to(self, view: View, share: float) -> View:
         if len(self._meshes) == len(self.heads):
             return view
-        if self._showing is None or self._showing.roster != self.world._roster:
+        if self._showing is None or self._roster != self.world._roster:
             pictures = {e: head for e, head in self.heads.items() if e not in self._meshes}
-            self._showing = _Showing(self.world, pictures)
-        return replace(view, frames=self._showing.frames(self.world._clock.tick - 1 + share))
+            self._showing, self._roster = Showing(self.world, pictures), self.world._roster
+        clock = self.world._clock
+        return replace(view, frames=self._showing.frames(clock.tick, share, clock.rate))
 
     def snapshot(self) -> dict[str, Any]:
         return dict(sorted((each.path, dict(vars(head))) for each, head in self.heads.items()))
@@ -147,45 +137,3 @@ class Sequences(System):
             self._meshes[thing] = math.nan
         else:
             self._showing = None
-
-
-def part_of(thing: GameObject) -> Sequence:
-    """What its scene says of a sequence."""
-    assert isinstance(thing.part, Sequence)
-    return thing.part
-
-
-class _Showing:
-    """The texture sequences as arrays, while the same objects have the same playheads."""
-
-    def __init__(self, world: "SceneWorld", heads: Mapping[GameObject, Head]) -> None:
-        self._world, self.roster = world, world._roster
-        things = sorted(heads, key=lambda each: (each.path.count("/"), each.index))
-        self._owners: dict[str, np.ndarray] = {}  # by material, the nearest to each row, or -1
-        alike: dict[Sequence, list[int]] = {}
-        for number, thing in enumerate(things):
-            assert thing.parent
-            part = part_of(thing)
-            if part.material not in self._owners:
-                self._owners[part.material] = np.full(len(world.objects), -1)
-            self._owners[part.material][[each.index for each in thing.parent.family()]] = number
-            alike.setdefault(replace(part, start=0.0), []).append(number)
-        self._alike = {part: np.array(numbers) for part, numbers in alike.items()}
-        own = ((heads[each], part_of(each)) for each in things)
-        self._columns = np.array([(h.seconds, h.tick, h.speed, p.start, p.rate) for h, p in own]).T
-
-    def frames(self, tick: float) -> dict[str, dict[str, Any]]:
-        """As a view has them."""
-        seconds, since, speed, start, rate = self._columns
-        seconds = seconds + np.maximum(tick - since, 0) * speed / self._world._clock.rate
-        passed, places = start + seconds * rate, np.zeros(len(rate) + 1, np.float32)
-        for part, numbers in self._alike.items():
-            places[numbers] = part.shown(passed[numbers])
-            places[numbers] %= part.length  # which 32 bits may have rounded it up to
-        found: dict[str, dict[str, Any]] = {}
-        assert self._world._batches
-        for path, rows in self._world._batches.rows.items():
-            for material, owners in self._owners.items():
-                if (numbers := owners[rows]).max() >= 0:
-                    found.setdefault(path, {})[material] = places[numbers]
-        return found

@@ -33,6 +33,7 @@ class Upcoming(NamedTuple):
     models: Sequence[str] = ()
     textures: Sequence[str] = ()
     reels: Sequence[Reel] = ()
+    runs: Sequence[tuple[str, ...]] = ()  # those of the models that are a mesh sequence's frames
 
 
 class Posed(NamedTuple):

@@ -1,5 +1,7 @@
 """Texture and mesh sequences in a game: what shows, their state, and their files."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -10,18 +12,22 @@ from support.graphs import faults, through_json, toml
 from support.packs import TRIANGLE, packed, put
 from support.pictures import at, linear, plain_pipeline
 from support.rigs import arm
-from wirework.compiler import load_game
+from wirework.compiler import load, load_game
 from wirework.compiler.assets.uses import Uses
 from wirework.compiler.refactoring import carry_out, move_files
 from wirework.compiler.workspace import Workspace
 from wirework.graphs import EditError
 from wirework.runtime import SnapshotError
 from wirework.runtime.assets import frames
+from wirework.runtime.blueprints import Blueprint
 from wirework.runtime.packs import open_pack
 from wirework.runtime.reloading import carry_over
 from wirework.runtime.render import Renderer, device
 from wirework.runtime.replay import Recorder, Replay, Trace
+from wirework.runtime.replay.timeline import Timeline
 from wirework.runtime.sequences.parts import Sequence
+from wirework.runtime.sequences.showing import as_they_start
+from wirework.runtime.world import view_of
 
 CARD = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n"
 RED, BLUE, CLEAR_GREEN = (255, 0, 0, 255), (0, 0, 255, 255), (0, 255, 0, 0)
@@ -205,6 +211,75 @@ def test_logic_starts_stops_and_awaits_one(art, write):
     assert after("nothing", 1 / 60) == ("11", "done")  # three frames at 2 Hz, from the next tick
 
 
+def test_shadows_fade_with_the_frames_that_cast_them(art, write):
+    """The sun throws each caster's shadow 4 m to its right, on a wall."""
+    write("art/leaf1.obj", CARD), write("art/leaf2.obj", CARD.replace(" 1 0\nv", " 0 0\nv", 2))
+    lens = {"projection": "orthographic", "height": 8, "position": [0, 0, 9], "look_at": [0, 0, 0]}
+    nodes = {
+        "eye": {"type": "scene.camera", **lens},
+        "sun": {"type": "scene.sun", "direction": [1, 0, -1]},
+        "wall": thing(model="card.obj", scale=[4, 4, 1]),
+        "card": thing("fire", model="card.obj", position=[-2, 2, 4]),
+        "fire": FIRE | {"blend": "mask", "start": 1, "cross_fade": 1},  # from blue to clear
+        "tree": thing("leaf", position=[-2, -2, 4]),
+        "leaf": WAVE | {"frames": "art/leaf1.obj", "cross_fade": 1},  # which loses its upper half
+    }
+    game, shares = game_of(write, nodes), []
+    with Renderer(plain_pipeline, art, (64, 64)) as renderer:
+        for _ in range(5):
+            renderer.draw(game.view())
+            seen = linear(renderer.read())[..., 0]
+            places = seen[12:20, 44:52], seen[42:46, 44:52], seen[50:54, 44:52]
+            shares.append([each.mean() / seen[32, 48] for each in places])
+            game.advance(0.25)
+    fading = np.linspace(0, 1, 5)
+    assert np.transpose(shares) == pytest.approx(np.array([fading, fading, 0 * fading]), abs=0.1)
+
+
+def test_a_scene_with_no_camera_or_lights_is_framed_and_lit_alike_at_every_frame(art, write):
+    write("art/wave10.obj", "v 0 0 0\nv 9 0 0\nv 0 3 9\nv 0 9 0\nf 1 2 3\nf 1 3 4\nf 1 4 2\n")
+    game, seen = sea(write, cross_fade=0.5), set()
+
+    def pipeline(frame):
+        seen.add((*frame.stage.eye, frame.stage.all_lights.tobytes()))
+        return SimpleNamespace(screen=frame.color(frame.target()))
+
+    with Renderer(pipeline, art, (8, 8)) as renderer:
+        for _ in range(4):
+            renderer.draw(game.view())
+            game.advance(0.75)
+    assert len(seen) == 1
+
+
+def test_an_editor_shows_each_at_its_start(art, write):
+    nodes = {"a": thing("b", "c"), "b": FIRE | {"start": 2}, "c": WAVE | {"start": 4}}
+    world = Blueprint(load(write("a.scene.toml", toml("scene", nodes=nodes)))).world
+    assert as_they_start(view_of(world), world).frames == {"art/wave10.obj": {"": [2]}}
+
+
+def test_rewinding_shows_what_showed_and_pictures_keep_step_with_models(art, write):
+    rest = {"type": "chart.state", "transitions": [{"after": 0.1, "do": {"to": "it"}}]}
+    again = {"a": rest, "it": {"type": "sequence.play", "speed": 2}}
+    write("again.graph.toml", toml("statechart", initial="a", nodes=again))
+    fast = {"rate": 20, "cross_fade": 0.5}
+    nodes = {"b": FIRE | fast, "c": WAVE | fast, "d": {"type": "again.graph.toml"}}
+    game = game_of(write, nodes | {"a": thing(*nodes)})
+    line, seen = Timeline(game), {}
+
+    def shown(share=1.0):
+        frames = game.view(share).frames
+        return showing(game), {float(each[""][0]) for each in frames.values()}
+
+    for _ in range(12):
+        game.step()
+        seen[game.clock.tick] = shown()
+        assert shown(0.1) == shown()
+    assert len(set(map(repr, seen.values()))) > 3
+    for tick in 8, 2, 11, 5, 6:
+        line.seek(tick)
+        assert shown() == seen[tick]
+
+
 def test_a_spawned_one_starts_then_and_a_recording_of_it_replays(art, write):
     inner = {"card": thing("fire", model="card.obj"), "fire": FIRE}
     write("torch.scene.toml", toml("scene", nodes=inner))
@@ -248,6 +323,7 @@ def test_faults_are_found_by_the_compiler(art, write, monkeypatch):
         "has no room for 4": sheet | {"columns": 3, "cells": 4},
         "how many `columns`": sheet,
         "needs `frames`": {"type": FIRE["type"]},
+        "Write 'art/*.obj'": WAVE | {"frames": "art/"},
         "matches no file": WAVE | {"frames": "wave#.obj"},
     }
 
