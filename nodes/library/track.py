@@ -5,8 +5,9 @@ from typing import Annotated, Any
 from ...runtime.clips import tracks
 from ...runtime.clips.curves import Curve, Interpolation, Steps
 from ...runtime.clips.tracks import LensValue, LightValue, MaterialValue, Track
+from ...runtime.clips.turning import quaternion
 from ...runtime.protocols import PosePart
-from .. import Range, Refers, Setting, Unit, node
+from .. import Range, Refers, Setting, Unit, Vec3, node
 
 Keys = Annotated[list[Any], Setting, "A table for each, such as `{ at = 0.5, value = 1 }`."]
 Target = Annotated[
@@ -25,7 +26,11 @@ Material = Annotated[str, Setting, "The name of one of the models' materials. Em
 Hold = Annotated[
     bool, Setting, "Whether a joint or morph keeps its last value, or goes back to its animation."
 ]
+Rest = Annotated[
+    Vec3, Setting, Unit("°"), "The rotation that a joint's keys count from, about its own axes."
+]
 NO_KEYS: list[Any] = []
+UNTURNED = Vec3(0)
 
 
 def _posing(
@@ -53,13 +58,17 @@ def position(
 def rotation(
     object: Target = ".",
     joint: Joint = "",
+    rest: Rest = UNTURNED,
     relative: Relative = False,
     hold: Hold = True,
     interpolation: Between = "linear",
     keys: Keys = NO_KEYS,
 ) -> Track:
     """Turns an object, or a joint. A value is `[x, y, z]` in degrees, and 0 to 720 is two turns."""
-    return _posing("rotation", Curve(keys, interpolation), object, joint, relative, hold)
+    curve = Curve(keys, interpolation)
+    if joint and any(rest):
+        return tracks.RigTrack(object, curve, "rotation", joint, hold, quaternion(rest))
+    return _posing("rotation", curve, object, joint, relative, hold)
 
 
 @node("track.scale")

@@ -7,7 +7,6 @@ import numpy as np
 from ..assets.clips import Clip, Mark, Track
 from .curves import Curve, Doubles
 from .tracks import RigTrack
-from .turning import quaternion
 
 # A rotation is cut into pieces of this many degrees at most, since a quaternion's curve only
 # follows one of angles over a short way.
@@ -24,13 +23,13 @@ def baked(name: str, tracks: Iterable[RigTrack], seconds: float, marks: Sequence
 def _track_of(track: RigTrack) -> Track:
     curve, is_turn = track.curve, track.part == "rotation"
     if set(curve.interpolations[:-1]) <= {"step"}:
-        values = _posed(np.array(curve.values), is_turn)
+        values = _posed(track, np.array(curve.values))
         return Track(track.name, track.part, curve.times, values, "step")
     starts, ends = _pieces(curve, is_turn)
     times = np.append(starts[:, 0], curve.times[-1])
-    values = _posed(curve.sample(times), is_turn)
+    values = _posed(track, curve.sample(times))
     still = np.zeros_like(values[:1])
-    coming, going = (_slopes(curve, *each.T, is_turn=is_turn) for each in (ends, starts))
+    coming, going = (_slopes(track, *each.T) for each in (ends, starts))
     keys = np.stack([np.vstack([still, coming]), values, np.vstack([going, still])], axis=1)
     return Track(track.name, track.part, times, keys, "cubic")
 
@@ -50,13 +49,14 @@ def _pieces(curve: Curve, is_turn: bool) -> tuple[Doubles, Doubles]:
     return np.array(starts), np.array(ends)
 
 
-def _slopes(curve: Curve, times: Doubles, spans: Doubles, *, is_turn: bool) -> Doubles:
-    rates = curve.rates(times, spans.astype(np.intp))
-    if not is_turn:
+def _slopes(track: RigTrack, times: Doubles, spans: Doubles) -> Doubles:
+    rates = track.curve.rates(times, spans.astype(np.intp))
+    if track.part != "rotation":
         return rates
-    angles, nudge = curve.sample(times), 1e-6
-    return (_posed(angles + rates * nudge, True) - _posed(angles - rates * nudge, True)) / 2 / nudge
+    angles, nudge = track.curve.sample(times), 1e-6
+    after, before = (_posed(track, angles + rates * each) for each in (nudge, -nudge))
+    return (after - before) / 2 / nudge
 
 
-def _posed(values: Doubles, is_turn: bool) -> Doubles:
-    return np.array(quaternion(values.T, np)).T if is_turn else values
+def _posed(track: RigTrack, values: Doubles) -> Doubles:
+    return np.array(track.posed(values.T, np)).T

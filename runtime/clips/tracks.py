@@ -149,11 +149,18 @@ class RigTrack(Track):
     part: PosePart | Literal["weight"]
     name: str
     hold: bool = True
+    rest: Numbers | None = None  # the quaternion that a rotation's angles count from
 
     def value(self, time: float) -> Numbers:
         """As a pose has it, with a rotation as an xyzw quaternion."""
-        value = self.curve.at(time)
-        return quaternion(value, math) if self.part == "rotation" else value
+        return self.posed(self.curve.at(time), math)
+
+    def posed(self, value: Any, maths: Any) -> Any:
+        """That of one of its curve's values, or with numpy of columns of them."""
+        if self.part != "rotation":
+            return value
+        turn = quaternion(value, maths)
+        return product(self.rest, turn) if self.rest else turn
 
     def apply(self, world: Any, thing: Any, time: float, base: Sequence[float] | None) -> None:
         """Lays the value over the object's pose."""

@@ -174,10 +174,10 @@ class Details(QWidget):
             return []
         rows = SettingsRows(self._root, paths, self._write, self._files, self.text_requested.emit)
         if len(paths) > 1 or self.entries[0].kind != "model":
-            return list(rows.general())
+            return list(rows.general(has_clips=True))
         as_graph = functools.partial(self.graph_requested.emit, paths[0])
         materials = rows.materials(facts.materials, self._material, self._choose, as_graph)
-        return [*rows.general(), *materials]
+        return [*rows.general(has_clips=bool(facts.clips)), *materials]
 
     def _show_rows(self, rows: list[Row]) -> None:
         old = self.form

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 
 from ...compiler.finding import source_name
 from ...graphs import GraphError
-from ...nodes import Asset, Color, Range
+from ...nodes import Asset, Color, Range, Unit
 from ...nodes.port_types import Choice
 from ...nodes.ports import Port, port_of
 from ...runtime.assets.formats import MODEL_SUFFIXES
@@ -38,6 +38,12 @@ _GENERAL = {
     "color_space": Annotated[ColorSpace, "How the file's colours are encoded."],
     "collider": Annotated[Collider, "The shape that makes it solid."],
 }
+_ERROR = Annotated[
+    float | None,
+    Range(0, 1e6),
+    Unit("m"),
+    "How far compressing its clips may move a vertex. Blank goes by its size. 0 keeps all keys.",
+]
 _REMAPS = {
     "graph": Annotated[str, Asset(".graph.toml"), "A material graph, to draw it with."],
     "use": Annotated[str, "The name of another material, to start from in its place."],
@@ -55,6 +61,7 @@ _REMAPS = {
 _PATHS = *FILE_KEYS, "graph"
 _LABELS = {"up": "up axis", "color_space": "colour space", "color": "colour", "model": "from model"}
 _LABELS |= {"metallic_roughness_texture": "metal, rough map", "double_sided": "double sided"}
+_LABELS |= {"compression_error": "clip error"}
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,7 @@ class SettingsRows:
     files_with: Callable[[tuple[str, ...]], Iterable[str]]  # by their suffixes
     edit_text: Callable[[Path], object]
 
-    def general(self) -> Iterator[Row]:
+    def general(self, *, has_clips: bool = False) -> Iterator[Row]:
         """With the faults of their files."""
         first, defaults = settings_path(self.assets[0]), vars(ImportSettings())
         as_text = Action("Edit as text", lambda: self.edit_text(first), "settings")
@@ -77,11 +84,12 @@ class SettingsRows:
             for fault in list(warnings)[:3]:
                 yield Note(f"Line {fault.line}: {fault.message}", "warning")
         is_model = self.assets[0].suffix.lower() in MODEL_SUFFIXES
-        for key in _GENERAL if is_model else ["color_space"]:
+        rows = _GENERAL | ({"compression_error": _ERROR} if has_clips else {})
+        for key in rows if is_model else ["color_space"]:
             values = tuple(
                 getattr(file.settings, key) if key in file.data else None for file in self._files
             )
-            yield self._entry((key,), port_of(key, _GENERAL[key]), values, defaults[key])
+            yield self._entry((key,), port_of(key, rows[key]), values, defaults[key])
 
     def materials(
         self,

@@ -18,7 +18,7 @@ _MODEL = port_of("value", Annotated[str, Asset(*MODEL_SUFFIXES, form="model")])
 _IMAGE = port_of("value", Annotated[str, Asset(*IMAGE_SUFFIXES, form="image")])
 FILE_PORTS = {"track.model": _MODEL, "track.texture": _IMAGE}
 # The settings that say how a track goes, and not what it changes.
-_MANNERS = "interpolation", "relative", "hold", "fade"
+_MANNERS = "interpolation", "relative", "rest", "hold", "fade"
 
 
 def check_clip(job: Job, clip: ClipReading) -> None:
@@ -32,6 +32,9 @@ def check_clip(job: Job, clip: ClipReading) -> None:
         if settings.get("joint") and settings["relative"]:
             advice = "To lay it over other motion, use animation.additive."
             report.error((*location, "relative"), f"a joint's keys can't be `relative`. {advice}")
+        if any(settings.get("rest", ())) and not settings["joint"]:
+            advice = "To count from an object's own pose, use `relative`."
+            report.error((*location, "rest"), f"`rest` is for a `joint`. {advice}")
         if not settings.get("object", ".").strip():
             report.error((*location, "object"), "`object` is empty. `.` is the clip's own object.")
         if track.node.type != "track.marks" and owners.setdefault(_aim(track), name) != name:

@@ -30,8 +30,6 @@ from .models import Armature, pose_of_bone
 if TYPE_CHECKING:
     from .posing import Posing
 
-_PAST = 1e-4  # of the way to a surface, to get beyond it
-
 
 class BoneTool:
     """While it `is_on` the model shows at rest, and the gizmos move bones under the skin."""
@@ -175,10 +173,8 @@ class BoneTool:
             ):
                 inverse = np.linalg.inv(matrix)
                 origin, way = placed(inverse, ray.origin), inverse[:3, :3] @ ray.direction
-                if (first := solid.distance(origin, way)) < np.inf:
-                    gap = _PAST * float(np.ptp(placed(matrix, solid.corners), axis=0).max())
-                    depth = solid.distance(origin + (first + gap) * way, way)
-                    spans.append(first + (depth / 2 if depth < np.inf else 0))
+                if (middle := solid.middle(origin, way)) < np.inf:
+                    spans.append(middle)
         beside = ray.on_plane(near, eye.axes[:, 2])
         return ray.at(min(spans)) if spans else vector(near if beside is None else beside)
 

@@ -12,12 +12,20 @@ from ..clip.addresses import Address, address_of
 from ..clip.revisions import Changed, keyed, tidy_time
 from ..scene.arrangement import Arrangement
 from ..scene.open_scene import OpenScene
-from ..scene.space import from_angles, vector
+from ..scene.space import Array, from_angles, vector
 from .materials import models_own
 from .models import Armatures
 from .showing import Sample, sample
-from .tableau import Tableau, node_at, written_pose
-from .values import POSE_TYPES, Values, nearest_angles, port_values, to_relative
+from .tableau import Tableau, node_round, written_pose
+from .values import (
+    POSE_TYPES,
+    Values,
+    nearest_angles,
+    port_values,
+    recounted,
+    rest_setting,
+    to_relative,
+)
 
 if TYPE_CHECKING:
     from ..clip.open_clip import OpenClip
@@ -155,24 +163,33 @@ class Keying(QObject):
             clip.play(False)
         self._adopt(values)
         tracks, time = self.sample(scene).tracks, tidy_time(clip.time, clip.written.fps)
-        changers = {}
+        changers, settings, tableau = {}, {}, self._unposed()
         for address, value in values.items():
             known = address_of(tracks[address]) if address in tracks else None
             own = known or address._replace(object=self._written(address.object))
-            changers[own] = self._changer(address, value, time)
-        if clip.change_at(label, changers):
+            rest = None
+            if address.joint and address.type == "track.rotation":
+                rest = tableau.rest(address.object, address.joint).turn
+                settings[own] = rest_setting(rest) | {"interpolation": "cubic"}
+            changers[own] = self._changer(address, value, time, rest)
+        if clip.change_at(label, changers, settings):
             self.held = {a: value for a, value in self.held.items() if a not in values}
             self._done, self._undone = [], []
             self.changed.emit()
 
     def _changer(
-        self, address: Address, value: Any, time: float
+        self, address: Address, value: Any, time: float, rest: Array | None
     ) -> Callable[[TrackReading], Changed]:
         scene = self._scene.arrangement
 
         def change(track: TrackReading) -> Changed:
             new, first = value, None if track.keys or not time else self._own_value(address)
-            if track.settings.get("relative") and (base := written_pose(scene, address.object)):
+            if rest is not None:
+                own = from_angles(list(track.settings["rest"]))
+                first = first and recounted(first, rest, own, (0, 0, 0))
+                near = track.curve.at(time) if track.keys else first or (0, 0, 0)
+                new = recounted(value, rest, own, near)
+            elif track.settings.get("relative") and (base := written_pose(scene, address.object)):
                 new = to_relative(address.type, vector(value), base)
                 first = first and to_relative(address.type, vector(first), base)
                 if address.type == "track.rotation" and track.keys:
@@ -186,17 +203,22 @@ class Keying(QObject):
         return change
 
     def _own_value(self, address: Address) -> Any:
-        scene = self._scene.arrangement
-        if address.type in POSE_TYPES or address.morph:
-            swaps = {a: v for a, v in self.sample(scene).values.items() if a.type == "track.model"}
-            swaps |= {a: v for a, v in self.held.items() if a.type == "track.model"}
-            return Tableau(scene, swaps, self._armatures).value(address)
-        found = {}
-        if name := node_at(scene, address.object):
+        scene, found = self._scene.arrangement, {}
+        if name := node_round(scene, address.object):
             for each in (name, *(() if scene.is_copy(name) else scene.graph.children_of(name))):
                 found |= port_values(scene, each, self._scene.model_path)
-        root = self._scene.editor.project.root
-        return found[address] if address in found else models_own(scene, root, address)
+        if address in found:
+            return found[address]
+        if address.type in POSE_TYPES or address.morph:
+            return self._unposed().value(address)
+        return models_own(scene, self._scene.editor.project.root, address)
+
+    def _unposed(self) -> Tableau:
+        """The scene as it is written, but with the models that show."""
+        scene = self._scene.arrangement
+        shown = {**self.sample(scene).values, **self.held}
+        swaps = {a: value for a, value in shown.items() if a.type == "track.model"}
+        return Tableau(scene, swaps, self._armatures)
 
     def _adopt(self, values: Values) -> None:
         """A clip that begins with one figure's joints is that figure's, as a graph needs it."""

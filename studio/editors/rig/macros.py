@@ -27,6 +27,8 @@ from .values import (
     pose_addresses,
     pose_ports,
     pose_values,
+    prefab_values,
+    rest_setting,
 )
 
 SECONDS = 0.5  # that each edit takes
@@ -47,6 +49,7 @@ class Macro:
 
     steps: list[Edits] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    settings: dict[Address, dict[str, Any]] = field(default_factory=dict)  # of its tracks
 
     def keys(self) -> dict[Address, list[Key]]:
         """Each value holds until its edit's turn."""
@@ -79,7 +82,8 @@ class Macro:
             edit.set(("scene",), scene)
             for address, keys in self.keys().items():
                 ways = {"interpolation": "cubic"} if address.channel().components else {}
-                name, ports = edit.free_name(address.node_name()), address.ports() | ways
+                name, ports = edit.free_name(address.node_name()), address.ports()
+                ports |= self.settings.get(address, {}) | ways
                 edit.append_node(name, {"type": address.type, **ports})
                 write_keys(edit, read_track(Node(name, address.type, ports)), dict(enumerate(keys)))
         return document.content
@@ -91,6 +95,9 @@ def macro_of(moments: Sequence[Moment], armatures: Armatures, model_path: ModelP
     angles: dict[Address, Any] = {}  # as far as each object has been turned
     for before, after in pairwise(moments):
         edits = _posed(before, after, armatures)
+        tableau = Tableau(after.scene, {}, armatures)
+        for each in (a for a in edits if a.type == "track.rotation" and tableau.has(a)):
+            macro.settings[each] = rest_setting(tableau.rest(each.object, each.joint).turn)
         for name in _changed_nodes(before.scene, after.scene):
             found, refused = _edits_of(name, first, before.scene, after.scene, model_path, angles)
             edits |= found
@@ -149,11 +156,11 @@ def _edits_of(
     keys = former.keys if former else {}
     ports = [port for port in {**keys, **box.keys} if keys.get(port) != box.keys.get(port)]
     refused = [f"bypassing {name}"] * bool(former and former.bypass != box.bypass)
-    was, now = (
-        port_values(old, name, model_path) if former else {},
-        port_values(new, name, model_path),
-    )
+    was, now = prefab_values(new, name, model_path), port_values(new, name, model_path)
     edits, others, placing = {}, other_ports(new, name), pose_ports(new, name)
+    if former:  # where an override has come or gone, the prefab's own value is on the other side
+        was |= port_values(old, name, model_path)
+        now, others = prefab_values(old, name, model_path) | now, other_ports(old, name) | others
     for port in ports:
         if (address := others.get(port)) and address in now:
             if was.get(address) != now[address]:

@@ -15,6 +15,8 @@ from ..scene.arrangement import Arrangement
 
 def models_own(scene: Arrangement, root: Path, address: Address) -> Any:
     """The value of the materials that a track would override. None unless they all agree."""
+    if address.type == "track.texture":
+        return ""
     if address.type != "track.material":
         return None
     models = scene.survey.rigging.models.items()

@@ -88,7 +88,7 @@ class RigPanel(QWidget):
         if not armature:
             return
         with QSignalBlocker(self.tree):
-            if (listed := (armature.names, armature.parents)) != self._listed:
+            if (listed := (armature.names, armature.parents, len(armature.morphs))) != self._listed:
                 self._listed = listed
                 self._fill(armature)
             if {each.text(0) for each in self.tree.selectedItems()} != set(posing.joints):
@@ -122,6 +122,7 @@ class RigPanel(QWidget):
             self.rows[name] = QTreeWidgetItem(self.rows[parent] if parent else self.tree, [name])
             self.rows[name].setToolTip(0, tooltip(name))
         self.tree.expandAll()
+        self._lists.setSizes([1000 * (len(each) + 2) for each in (armature.names, armature.morphs)])
         self._narrow()
 
     def _narrow(self) -> None:

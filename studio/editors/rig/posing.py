@@ -167,7 +167,8 @@ class Posing(Layer):
 
     def order(self) -> dict[str, Any]:
         order, keying = self.tableau.order(), self.keying
-        orders = [*keying.sample(self.scene.arrangement).orders, *orders_for(keying.held)]
+        held = orders_for(self.scene.arrangement, keying.held)
+        orders = [*keying.sample(self.scene.arrangement).orders, *held]
         if orders and not self.bones.is_on:
             order |= {"tracks": orders, "time": keying.clip.time if keying.clip else 0}
         return order
@@ -324,7 +325,8 @@ class Posing(Layer):
                 if is_flat(space / (np.abs(space[:3, :3]).max() or 1)):
                     raise EditError(f"The parent of {name!r} is scaled to nothing.")
                 poses[name] = moved_pose(space, old, placed(space, old.position), motion)
-                values |= self._changes(pose_addresses(figure, name), old, poses[name])
+                ends = (self.tableau.from_rest(figure, name, each) for each in (old, poses[name]))
+                values |= self._changes(pose_addresses(figure, name), *ends)
             if self.bones.is_on:
                 self.bones.drag(armature, poses)
             self.try_out({} if self.bones.is_on else values)

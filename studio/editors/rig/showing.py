@@ -3,15 +3,17 @@
 import contextlib
 from typing import Any, NamedTuple
 
+from ....compiler.kinds.clip.channels import FILES
 from ....compiler.kinds.clip.reading import ClipReading, TrackReading
 from ....compiler.report import Problem
 from ....runtime.object_paths import whole_path
 from ..clip.addresses import Address, address_of
 from ..clip.revisions import value_of
 from ..scene.arrangement import Arrangement
+from ..scene.space import from_angles
 from .models import Armatures
 from .tableau import Tableau, written_pose
-from .values import POSE_TYPES, ModelPath, Values, from_relative
+from .values import POSE_TYPES, ModelPath, Values, from_relative, recounted
 
 # A track for the view's process to play: its type, its settings and its keys.
 Order = tuple[str, dict[str, Any], list[Any]]
@@ -48,12 +50,16 @@ def sample(
         address, value = address._replace(object=path), track.curve.at(time)
         value = value_of(value) if address.channel().components else value
         settings = track.settings | {"object": path}
+        rest = from_angles(list(settings.pop("rest", (0, 0, 0))))
         if address.joint or address.morph:
             if not (known := _in_figure(tableau, address)):
                 found.lacks.append(f"{'joint' if address.joint else 'morph'} {_named(address)!r}")
                 continue
             address = known
-        elif address.type == "track.model":
+            if address.type == "track.rotation":
+                own = tableau.rest(address.object, address.joint).turn
+                value = recounted(value, rest, own, (0, 0, 0))
+        elif address.channel().sort in FILES:
             value = ""
             with contextlib.suppress(Problem):  # which the timeline shows
                 keys = [k._replace(value=k.value and model_path(k.value)) for k in track.keys]
@@ -67,9 +73,10 @@ def sample(
     return found
 
 
-def orders_for(values: Values) -> list[Order]:
+def orders_for(scene: Arrangement, values: Values) -> list[Order]:
     """For values that are in no clip yet."""
-    others = (a for a in values if a.type not in POSE_TYPES and not a.morph)
+    others = (a for a in values if not (a.joint or a.morph))
+    others = (a for a in others if not (a.type in POSE_TYPES and written_pose(scene, a.object)))
     return [(a.type, a.ports(), [(0, values[a])]) for a in others]
 
 

@@ -9,7 +9,7 @@ from ....runtime.object_paths import is_within, whole_path
 from ..clip.addresses import Address
 from ..scene.arrangement import Arrangement, Tether
 from ..scene.poses import REST, Pose
-from ..scene.space import Array, from_angles, is_flat, placed, turn_of, vector
+from ..scene.space import AXES, Array, from_angles, is_flat, placed, turn_of, vector
 from .models import Armature, Armatures
 from .values import POSE_TYPES, Values, pose_addresses, pose_values, with_values
 
@@ -135,10 +135,19 @@ class Tableau:
 
     def joint_pose(self, path: str, joint: str) -> Pose:
         """Relative to its parent."""
+        rest = self.rest(path, joint)
+        pose = with_values(rest._replace(turn=AXES), pose_addresses(path, joint), self.values)
+        return pose._replace(turn=rest.turn @ pose.turn)
+
+    def rest(self, path: str, joint: str) -> Pose:
+        """A joint's pose where nothing moves it."""
         armature = self.armature(path)
         assert armature
-        rest = armature.rest[armature.numbers[joint]]
-        return with_values(rest, pose_addresses(path, joint), self.values)
+        return armature.rest[armature.numbers[joint]]
+
+    def from_rest(self, path: str, joint: str, pose: Pose) -> Pose:
+        """A joint's pose, as its values have it."""
+        return pose._replace(turn=self.rest(path, joint).turn.T @ pose.turn)
 
     def joints(self, path: str) -> Array:
         """Each joint of an object's model, in that model's space."""
@@ -158,7 +167,9 @@ class Tableau:
         if address.morph:
             armature = self.armature(path)
             return armature.morphs.get(address.morph) if armature else None
-        pose = self.joint_pose(path, address.joint) if address.joint else self.pose(path)
+        pose = (
+            self.rest(path, address.joint)._replace(turn=AXES) if address.joint else self.pose(path)
+        )
         name = None if address.joint else node_at(self.written, path)
         near = self.written.ports(name).vector("rotation") if name else None
         parts = pose_values(pose, np.zeros(3) if near is None else near)

@@ -6,6 +6,8 @@ from ....runtime.world.intersections import ray_meets_boxes, ray_meets_triangles
 from .space import Array
 
 _CORNERS = np.indices((2, 2, 2)).reshape(3, 8).T.astype(bool)
+_PAST = 1e-4  # of its size, to get beyond a surface
+_MOST_SURFACES = 64
 _RUN = 256  # triangles. A file's own order keeps neighbours together well enough
 
 
@@ -23,9 +25,25 @@ class Solid:
 
     def distance(self, origin: Array, direction: Array) -> float:
         """To the nearest triangle on a ray, in multiples of its direction."""
+        hit = self._hit(origin, direction)
+        return hit[0] if hit else np.inf
+
+    def middle(self, origin: Array, direction: Array) -> float:
+        """To halfway from where a ray enters to where it is first outside all the pieces again."""
+        gap = _PAST * float(np.ptp(self.box, axis=0).max() / np.linalg.norm(direction))
+        first, last, depth, start = np.inf, np.inf, 0, 0.0
+        for _ in range(_MOST_SURFACES):
+            if not (hit := self._hit(origin + start * direction, direction)):
+                break
+            last = start + hit[0]
+            first, start = min(first, last), last + gap
+            if not (depth := depth + np.sign(hit[1] @ direction)):
+                break
+        return (first + last) / 2
+
+    def _hit(self, origin: Array, direction: Array) -> tuple[float, Array] | None:
         met = np.flatnonzero(ray_meets_boxes(origin, direction, self._lows, self._highs) < np.inf)
         rows = (met[:, None] * _RUN + np.arange(_RUN)).ravel()
         if not len(near := self.triangles[rows[rows < len(self.triangles)]]):
-            return np.inf
-        hit = ray_meets_triangles(origin, direction, near.transpose(1, 2, 0))
-        return hit[0] if hit else np.inf
+            return None
+        return ray_meets_triangles(origin, direction, near.transpose(1, 2, 0))

@@ -82,6 +82,7 @@ def test_a_faulty_key_is_named_with_its_track_and_line_and_the_rest_are_read(wri
         (clip(a=track("material_input", (0, 1), (1, [1, 2]), input="x")), "Make them alike"),
         (clip(a=track("scale", (0, 1)), b=track("scale", (1, 2), object="./")), "the same thing"),
         (clip(a=track("scale", (0, 1), joint="hand", relative=True)), "can't be `relative`"),
+        (clip(a=track("rotation", (0, [0, 0, 0]), rest=[90, 0, 0])), "is for a `joint`"),
         (clip({"length": 1}, a=track("marks", (2, "late"))), "never sent"),
         (clip({"loop": "yes"}), "true or false"),
         (clip(a={"type": "math.add"}), "only tracks"),

@@ -62,7 +62,7 @@ def test_angles_mean_what_they_do_in_a_scene():
 def test_a_joints_keys_keep_their_curve_in_an_animation_graphs_clip(part):
     for seed in range(4):
         curve = random_curve(seed, 3, 400 if part == "rotation" else 2, ("step", "linear", "cubic"))
-        keyed = RigTrack(".", curve, part, "hand")
+        keyed = RigTrack(".", curve, part, "hand", rest=quaternion([seed * 30, 10, 0]))
         (made,) = baked("wave", [keyed], 8.0, []).tracks()
         times = np.linspace(0, 8, 301)
         error = np.linalg.norm(made.at(times) - [keyed.value(time) for time in times], axis=1)

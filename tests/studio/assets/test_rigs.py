@@ -4,6 +4,7 @@ from PIL import Image
 from support.rigs import arm
 from support.workbench_hands import click_item
 from wirework.runtime.assets import load_model
+from wirework.runtime.assets.settings import read_settings
 from wirework.studio.assets.facts import Turn
 from wirework.studio.assets.portraits import Photographer, Sitter
 
@@ -30,6 +31,12 @@ def test_details_list_a_rig_and_a_click_plays_a_clip(root, browsing, asked, qtbo
     assert turns()[0].seconds < turns()[1].seconds < turns()[2].seconds
     click_item(rig, rig.clips["bend"])
     qtbot.waitUntil(lambda: turns()[-1].clip is None)
+
+    settings = root / "assets" / "arm.glb.import.toml"
+    hands.set("0", "compression_error")
+    assert read_settings(root / "assets" / "arm.glb").compression_error == 0
+    hands.set("", "compression_error")
+    assert not settings.exists()
 
 
 def test_a_clip_poses_the_sitter_and_all_of_it_is_framed(tmp_path):

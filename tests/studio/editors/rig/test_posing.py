@@ -13,6 +13,9 @@ from wirework.compiler import load_game
 from wirework.runtime.assets.loading import load_model, load_rig
 from wirework.runtime.assets.settings import read_settings
 from wirework.runtime.world import view_of
+from wirework.studio.editors.clip.addresses import Address
+from wirework.studio.editors.scene.solids import Solid
+from wirework.studio.editors.scene.space import from_angles
 
 HAND = 3  # among the arm's joints
 
@@ -237,3 +240,79 @@ def test_a_prefabs_figure_is_posed_with_what_it_carries(poser, write):
     assert sticks() == near(0.5, 0.5, 1, 2, 1, 1)
     p.hands.press("Delete", "Alt+R")  # which mustn't take the object, when a joint is meant
     assert sticks() == near(1, 1, 1, 2, 1, 1)
+
+
+def played(poser, write, clip_path, seconds):
+    director = f'[nodes.one]\ntype = "scene.object"\nchildren = ["two"]\n[nodes.two]\n{clip_path}'
+    write("main.scene.toml", f"{poser.hands.document.text}\n{director}")
+    game = load_game(poser.root)
+    for _ in range(round(seconds * 60)):
+        game.step()
+    return game
+
+
+def test_what_is_in_a_prefab_is_keyed_and_recorded_by_its_overrides(poser, write):
+    lamp = {"lamp": thing("bulb"), "bulb": {"type": "scene.point_light", "intensity": 2}}
+    write("lamp.scene.toml", toml("scene", nodes=lamp))
+    hut = {"hut": thing("door"), "door": thing("lamp", model="post.obj", position=[1, 0, 0])}
+    write("hut.scene.toml", toml("scene", nodes=hut | {"lamp": {"type": "lamp.scene.toml"}}))
+    cameras = {n: {"type": "scene.camera", "position": [x, 1, 9]} for n, x in (("a", 0), ("b", 5))}
+    p = poser(home={"type": "hut.scene.toml", "door.position": [2, 0, 0]}, **cameras)
+    page, written = p.window.scenes.page, p.hands.document.content
+    p.hands.press("Shift+R")
+    p.scene.select(["home"])
+    page.override("lamp.bulb.intensity")
+    p.scene.write("Edit", {"home": {"lamp.bulb.intensity": 8}})
+    p.scene.write("Edit", {"home": {"door.position": None}})
+    p.recorder.save(p.root, "dusk")
+    p.window.findChild(QMessageBox).close()
+    dusk = p.posing.keying.clip
+    assert keys_in(dusk.document) == {
+        "bulb_intensity": [(0, 2), (0.5, 8)],
+        "door_position": [(0.5, [2, 0, 0]), (1, [1, 0, 0])],
+    }
+
+    dusk.seek(2)
+    assert page.divert({"home": {"door.position": [4, 0, 0]}})
+    assert p.drawn.models["post.obj"][0, :3, 3] == near(4, 0, 0)
+    p.posing.key_selection()
+    assert keys_in(dusk.document)["door_position"][-1] == (2, [4, 0, 0])
+    assert p.hands.document.content == written
+
+    dusk.set_key(Address("track.cuts"), 1, "b")
+    p.view.look_through_camera()
+    assert p.drawn.camera[1][:3, 3] == near(5, 1, 9)
+    dusk.seek(0.5)
+    assert p.drawn.camera[1][:3, 3] == near(0, 1, 9)
+    dusk.document.save()
+    view = played(p, write, 'type = "dusk.graph.toml"', 2.1).view()
+    assert (view.lights[0][0].intensity, view.models["post.obj"][0, 0, 3]) == (8, 4)
+    assert view.camera[1][:3, 3] == near(5, 1, 9)
+
+
+def test_a_joint_that_rests_a_quarter_turn_round_swings_along_its_arc(poser, write):
+    write("post.obj.import.toml", "[bones.stem]\nrotation = [90, 0, 0]\nlength = 1")
+    path = write("sway.graph.toml", clip({"object": "post"}))
+    p = poser(post=thing(model="post.obj", position=[2, 0, 0]))
+    p.window.scenes.page.show_clip(path)
+    p.face()
+    (sway := p.posing.keying.clip).seek(1)
+    p.scene.select(["post"])
+    p.posing.select(["stem"])
+    p.quarter_turn(2, 0, 0)
+    p.hands.press("P")
+    sway.seek(0.5)
+    sway.document.save()
+    game = played(p, write, 'type = "sway.graph.toml"\nobject = "post"', 0.5)
+    halfway = from_angles([0, 0, 45]) @ from_angles([90, 0, 0])
+    for view in p.drawn, game.view():
+        assert view.poses["post.obj"].joints[0, 0, :3, :3] == pytest.approx(halfway, abs=0.05)
+
+
+def test_a_click_lands_halfway_through_pieces_that_overlap():
+    def slab(near, far):
+        face = np.array([[-1, -1, 0], [2, -1, 0], [-1, 2, 0]], float)
+        return [np.add(face[::-1], (0, 0, near)), np.add(face, (0, 0, far))]
+
+    solid = Solid(np.array([*slab(1, 5), *slab(1.5, 3), *slab(8, 9)]))
+    assert solid.middle(np.zeros(3), np.array([0, 0, 1.0])) == pytest.approx(3)
