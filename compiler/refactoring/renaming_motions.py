@@ -35,5 +35,6 @@ def rename_motion(workspace: Workspace, old: str, new: str) -> Plan:
             draft.edit(path).set(mention.location, new)
     pattern = rf"""["']{re.escape(old)}(\.ended)?["']"""
     plan = plan_with_python_uses(draft, f"Rename {old} to {new}", pattern)
-    plan.leftovers += plain_texts(draft, old, {(path, each.location) for path, each in found})
+    known = [*found, *draft.mentions_of("clip")]  # a motion often has the name of its clip
+    plan.leftovers += plain_texts(draft, old, {(path, each.location) for path, each in known})
     return plan

@@ -34,6 +34,7 @@ class Offer(NamedTuple):
     node_type: NodeType | None = None
     is_far_fetched: bool = False  # it is found only by typing
     keys: tuple[tuple[str, Any], ...] = ()  # that a new one starts with
+    is_preferred: bool = False  # to others of the same name
 
     @property
     def title(self) -> str:
@@ -126,7 +127,8 @@ def matching(offers: Iterable[Offer], query: str) -> list[Offer]:
         starts_words = all(f" {word}" in f" {offer.doc}".casefold() for word in words)
         closeness = " ".join(words) in others, name.startswith(whole), is_in_name
         closeness += is_in_name or is_other, is_in_name or starts_words
-        return not is_exact, is_exact * len(type_name), *(not each for each in closeness)
+        among_exact = is_exact and not offer.is_preferred, is_exact * len(type_name)
+        return not is_exact, *among_exact, *(not each for each in closeness)
 
     def has(offer: Offer, word: str) -> bool:
         text = " ".join([offer.doc.casefold(), *OTHER_NAMES.get(offer.type, ())])

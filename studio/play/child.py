@@ -24,6 +24,7 @@ Whatever the game itself prints goes to standard error.
 """
 
 import faulthandler
+import importlib
 import json
 import os
 import queue
@@ -52,6 +53,18 @@ def main() -> None:
     sys.setswitchinterval(TURN_SECONDS)
     Session(commands, tell, pixels.attach(sys.argv[1])).run()
     os._exit(1)
+
+
+def draw_on_demand(package: str | None) -> None:
+    """A preview's `main`: the `Session` of its `session` module answers each order in turn."""
+    commands, tell = connect()
+
+    with importing():
+        module = importlib.import_module(".session", package)
+
+    session = module.Session(pixels.attach(sys.argv[1]))
+    while True:
+        tell("drawn", **session.draw(commands.get()))
 
 
 def connect() -> tuple["queue.SimpleQueue[dict[str, Any]]", Callable[..., None]]:

@@ -35,5 +35,6 @@ def test_a_motion_is_renamed_in_its_cross_fade_and_in_logic_and_its_clip_is_not(
     ):
         with pytest.raises(EditError, match=why):
             rename_motion(workspace, old, new)
-    carry_out(rename_motion(workspace, "walk", "stroll"))
+    carry_out(plan := rename_motion(workspace, "walk", "stroll"))
+    assert plan.leftovers == []
     assert {name: (tmp_path / name).read_text() for name in texts("stroll")} == texts("stroll")

@@ -9,11 +9,12 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from ... import theme
-from ...canvas.lettering import LEFT, MIDDLE, RIGHT, draw_text
+from ...canvas.lettering import LEFT, MIDDLE, RIGHT, draw_text, text_width
 from ...plain_text import tooltip
 
 _MARGINS = 34, 38, -34, -44
-_NAME_WIDTH = 84
+_NAME_WIDTH = 110
+_NONE = 1e-6  # of a share
 
 
 class Blend(NamedTuple):
@@ -24,6 +25,7 @@ class Blend(NamedTuple):
     point: Sequence[float]
     poses: Sequence[tuple[str, float, float, float]]  # each one's name, x, y and share
     is_held: bool
+    weight: float  # its own share of the final pose
 
 
 class BlendPlot(QWidget):
@@ -62,21 +64,10 @@ class BlendPlot(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), QColor(theme.CANVAS))
             self._paint_axes(painter, blend)
-            point, green = self.place_of(*blend.point), QColor(theme.ACTIVE)
-            for index, (name, x, y, share) in enumerate(blend.poses):
-                at = self.place_of(x, y)
-                green.setAlphaF(0.3 * (share > 1e-6))
-                painter.setPen(QPen(green, 1.5))
-                painter.setBrush(green)
-                painter.drawLine(at, point)
-                painter.drawEllipse(at, *[4 + 14 * math.sqrt(max(0.0, share))] * 2)
-                painter.setBrush(theme.type_color(None))
-                painter.drawEllipse(at, 3.5, 3.5)
-                is_above = len(blend.axes) == 1 and index % 2  # so that neighbours don't collide
-                room = QRectF(at.x() - _NAME_WIDTH / 2, at.y() + 8 - 30 * is_above, _NAME_WIDTH, 14)
-                draw_text(
-                    painter, room, name, theme.TEXT if share > 1e-6 else theme.DIM, MIDDLE, 10
-                )
+            point = self.place_of(*blend.point)
+            # Along a line, every other name goes above it, so that neighbours don't collide.
+            for rank, pose in enumerate(sorted(blend.poses, key=lambda each: each[1])):
+                self._paint_pose(painter, blend, pose, len(blend.axes) == 1 and rank % 2 == 1)
             painter.setPen(QPen(QColor(theme.SEAM), 1.5))
             painter.setBrush(QColor(theme.WARNING if blend.is_held else "white"))
             painter.drawEllipse(point, 6, 6)
@@ -111,6 +102,28 @@ class BlendPlot(QWidget):
         axes = [x for _, x, _, _ in poses], [y for _, _, y, _ in poses]
         return [(min(each, default=0.0), max(each, default=0.0)) for each in axes]
 
+    def _paint_pose(
+        self, painter: QPainter, blend: Blend, pose: tuple[str, float, float, float], above: bool
+    ) -> None:
+        name, x, y, share = pose
+        at, has_share = self.place_of(x, y), share > _NONE
+        color = QColor(theme.ACTIVE if blend.weight > _NONE else theme.DIM)
+        color.setAlphaF(0.3 * has_share)
+        painter.setPen(QPen(color, 1.5))
+        painter.setBrush(color)
+        painter.drawLine(at, self.place_of(*blend.point))
+        painter.drawEllipse(at, *[4 + 14 * math.sqrt(max(0.0, share))] * 2)
+        painter.setBrush(theme.type_color(None))
+        painter.drawEllipse(at, 3.5, 3.5)
+        text = f"{name} {share:.0%}" if has_share else name
+        width = min(text_width(text, 10), _NAME_WIDTH)
+        left = max(2, min(at.x() - width / 2, self.width() - width - 2))
+        room = QRectF(left, at.y() + 8 - 30 * above, width, 14)
+        draw_text(painter, room, text, theme.TEXT if has_share else theme.DIM, MIDDLE, 10)
+        if len(blend.axes) == 1:
+            room = QRectF(at.x() - 30, room.top() + (-13 if above else 13), 60, 14)
+            draw_text(painter, room, f"at {x:g}", theme.DIM, MIDDLE, 10)
+
     def _paint_axes(self, painter: QPainter, blend: Blend) -> None:
         area, origin = self._area(), self.place_of(0, 0)
         painter.setPen(QPen(QColor(theme.HOVER), 1))
@@ -120,7 +133,8 @@ class BlendPlot(QWidget):
             painter.drawRect(area)
         top = QRectF(8, 4, self.width() - 16, 18)
         draw_text(painter, top, blend.name, theme.TEXT, LEFT, 12, bold=True)
-        draw_text(painter, top, "held" * blend.is_held, theme.WARNING, RIGHT)
+        notes = ["held"] * blend.is_held + ["not showing"] * (blend.weight <= _NONE)
+        draw_text(painter, top, ", ".join(notes), theme.WARNING, RIGHT)
         values = (
             f"{axis} {round(at, 3) + 0.0:.3g}"
             for axis, at in zip(blend.axes, blend.point, strict=False)

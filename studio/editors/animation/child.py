@@ -11,24 +11,7 @@ Each `draw` command gets one `drawn` message:
            (the time and name of each new mark or end), `senses_velocity` and `objects`
 """
 
-import sys
-
-from ...collecting import importing
-from ...play import pixels
-from ...play.child import connect
-
-
-def main() -> None:
-    """Runs until the studio closes the pipe."""
-    commands, tell = connect()
-
-    with importing():
-        from .session import Session
-
-    session = Session(pixels.attach(sys.argv[1]))
-    while True:
-        tell("drawn", **session.draw(commands.get()))
-
+from ...play.child import draw_on_demand
 
 if __name__ == "__main__":
-    main()
+    draw_on_demand(__package__)

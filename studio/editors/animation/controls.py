@@ -23,7 +23,7 @@ class Controls(LiveForm):
     def __init__(self, preview: Preview) -> None:
         super().__init__()
         self._preview = preview
-        self.setMinimumWidth(220)
+        self.setMinimumWidth(240)
 
     def refresh(self) -> None:
         """Follows the graph, and marks the motions that are playing."""

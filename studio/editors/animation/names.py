@@ -2,19 +2,18 @@
 
 import contextlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ....compiler.finding import source_name
-from ....compiler.report import Problem
-from ....compiler.units import Unit, with_subgraphs
+from ....compiler.finding import source_name, stem_of
 from ....compiler.workspace import Workspace
-from ....graphs import GraphError, GraphFile, Node
-from ....graphs.model import SUFFIXES, items_of
+from ....graphs import GraphFile, Node
+from ....graphs.model import items_of
 from ....runtime.errors import WireworkError
 from ...diagram.animation_marks import ANIMATION, CLIP, CROSS_FADE
 from ...diagram.offers import Offer
+from .models import graphs_of, model_files, models_meant
 
 if TYPE_CHECKING:
     from ....runtime.assets.rigs import Rig
@@ -29,19 +28,16 @@ def names_in(editor: "GraphEditor", sort: str | None, node: str = "") -> list[st
     workspace, graph = editor.project.workspace, editor.document.graph
     if sort == "motion":
         return list(dict.fromkeys(_motions(workspace, graph, node)))
-    if sort != "clip" and graph.kind != ANIMATION:
-        from ..rig.names import rig_names
-
-        return rig_names(editor, sort or "")
-    models = _models(workspace, graph, node, sort)
-    return list(
-        dict.fromkeys(name for rig in _rigs(_paths(workspace, models)) for name in _of(rig, sort))
+    file = graph.nodes[node].keys.get("file") if sort == "clip" and node in graph.nodes else None
+    models = (
+        model_files(workspace, [(file, graph)]) if file else models_meant(workspace, graph, node)
     )
+    return list(dict.fromkeys(name for rig in _rigs(models) for name in _of(rig, sort)))
 
 
 def faded_motions(workspace: Workspace) -> Iterator[str]:
     """Those of every cross-fade in the project."""
-    nodes = (node for graph in _graphs(workspace, ANIMATION) for node in graph.nodes.values())
+    nodes = (node for graph in graphs_of(workspace, ANIMATION) for node in graph.nodes.values())
     return (name for node in nodes if node.type == CROSS_FADE for name in _motions_of(node))
 
 
@@ -53,22 +49,21 @@ def with_clips(editor: "GraphEditor", offers: list[Offer]) -> list[Offer]:
         file = source_name(path, workspace.root)
         keys += [{"clip": name, "file": file} for rig in _rigs([path]) for name in rig.clips]
     clips = [plain._replace(name=_node_name(e["clip"]), keys=tuple(e.items())) for e in keys]
+    for keyed in filter(_poses_its_object, graphs_of(workspace, "clip")):
+        file = source_name(keyed.path, workspace.root)
+        clips.append(plain._replace(name=_node_name(stem_of(keyed.path)), keys=(("file", file),)))
 
     def is_own(offer: Offer) -> bool:
         needs = offer.node_type.needs if offer.node_type else ()
         return offer.type.startswith(f"{ANIMATION}.") and "Context" not in needs  # not logic's
 
-    return sorted([*offers, *clips], key=lambda each: not is_own(each))
+    marked = (each._replace(is_preferred=is_own(each)) for each in (*offers, *clips))
+    return sorted(marked, key=lambda each: not each.is_preferred)
 
 
-def host_of(workspace: Workspace, path: Path) -> Unit | None:
-    """An animation graph itself, if it has a model, or else the first with one that uses it."""
-    unit = workspace.compile(path)
-    if workspace.graph(path).settings.get("model"):
-        return unit
-    hosts = (g for g in _graphs(workspace, ANIMATION) if g.settings.get("model"))
-    units = (workspace.compile(each.path) for each in hosts)
-    return next((each for each in units if unit in with_subgraphs([each])), None)
+def _poses_its_object(clip: GraphFile) -> bool:
+    tracks = (node.keys for node in clip.nodes.values())
+    return any(t.get("object", ".") == "." and (t.get("joint") or t.get("morph")) for t in tracks)
 
 
 def _node_name(clip: str) -> str:
@@ -82,17 +77,10 @@ def _of(rig: "Rig", sort: str | None) -> Any:
 
 def _clip_files(workspace: Workspace) -> list[Path]:
     """The models that any graph takes clips from, besides its own."""
-    nodes = ((n, graph) for graph in _graphs(workspace, ANIMATION) for n in graph.nodes.values())
-    return _paths(workspace, ((n.keys.get("file"), graph) for n, graph in nodes if n.type == CLIP))
-
-
-def _paths(workspace: Workspace, models: Iterable[tuple[Any, GraphFile]]) -> list[Path]:
-    paths = dict[Path, None]()
-    for written, graph in models:
-        if isinstance(written, str) and written and not written.lower().endswith(SUFFIXES):
-            with contextlib.suppress(Problem, GraphError):
-                paths[workspace.find(written, graph.path)] = None
-    return list(paths)
+    nodes = ((n, graph) for graph in graphs_of(workspace, ANIMATION) for n in graph.nodes.values())
+    return model_files(
+        workspace, ((n.keys.get("file"), graph) for n, graph in nodes if n.type == CLIP)
+    )
 
 
 def _rigs(paths: list[Path]) -> "Iterator[Rig]":
@@ -104,22 +92,8 @@ def _rigs(paths: list[Path]) -> "Iterator[Rig]":
                 yield rig
 
 
-def _models(
-    workspace: Workspace, graph: GraphFile, node: str, sort: str | None
-) -> list[tuple[Any, GraphFile]]:
-    keys = graph.nodes[node].keys if node in graph.nodes else {}
-    if sort == "clip" and keys.get("file"):
-        return [(keys["file"], graph)]
-    if graph.kind == ANIMATION:
-        host = host_of(workspace, graph.path)
-        graph = workspace.graph(host.path) if host else graph
-        return [(graph.settings.get("model"), graph)]
-    parent = graph.nodes.get(graph.parents.get(node, ""))
-    return [(parent.keys.get("model"), graph)] if parent else [*_plainly_played(workspace)]
-
-
 def _plainly_played(workspace: Workspace) -> Iterator[tuple[Any, GraphFile]]:
-    for scene in _graphs(workspace, "scene"):
+    for scene in graphs_of(workspace, "scene"):
         for name, node in scene.nodes.items():
             if node.type == _PLAIN and (parent := scene.nodes.get(scene.parents.get(name, ""))):
                 yield parent.keys.get("model"), scene
@@ -131,17 +105,12 @@ def _motions(workspace: Workspace, graph: GraphFile, node: str) -> Iterator[str]
         return
     yield from faded_motions(workspace)
     yield from (
-        name for rig in _rigs(_paths(workspace, _plainly_played(workspace))) for name in rig.clips
+        name
+        for rig in _rigs(model_files(workspace, _plainly_played(workspace)))
+        for name in rig.clips
     )
 
 
 def _motions_of(fade: Node) -> Iterator[str]:
     listed = items_of(fade.keys.get("motions", ["idle"]), ())
     return (name for _, name in listed if isinstance(name, str))
-
-
-def _graphs(workspace: Workspace, kind: str) -> Iterator[GraphFile]:
-    for path in workspace.graphs:
-        with contextlib.suppress(GraphError):
-            if (graph := workspace.graph(path)).kind == kind:
-                yield graph

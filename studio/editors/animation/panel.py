@@ -14,6 +14,7 @@ from ...diagram.animation_marks import BLENDS
 from ...docks import Visibility
 from ...icons import icon, icon_button
 from ...plain_text import Elided
+from ...play.live import Weights
 from ..material.ball_view import BallView
 from ..scene.bar import button
 from ..scene.painting import draw_note
@@ -90,6 +91,7 @@ class AnimationPanel(QWidget):
         self.restart.setToolTip("Start again")
         self.speed.addItems(list(_SPEEDS))
         self.speed.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.subject.setMinimumHeight(self.speed.sizeHint().height())  # which a game hides
         bar = QHBoxLayout()
         bar.setContentsMargins(4, 3, 4, 3)
         bar.setSpacing(4)
@@ -125,17 +127,12 @@ class AnimationPanel(QWidget):
         if not (self.isVisible() and preview.editor and preview.editor is self._window.tabs.editor):
             return
         in_game = preview.in_game
-        for each in (self.pause, self.step, self.restart, self.speed, self.plot):
-            each.setEnabled(not in_game)
-        self.view.setVisible(not in_game)
-        self.controls.setVisible(not in_game)
+        for each in (self.pause, self.step, self.restart, self.speed, self.view, self.controls):
+            each.setVisible(not in_game)
+        self.plot.setEnabled(not in_game)
         self.plot.show_blend(self._plotted())
         if in_game and in_game.weights:
-            name = in_game.weights.character
-            text = f"Showing {name}" if name else "The chosen agent doesn't use this graph"
-            self.subject.show_text(
-                f"{text}. Click a character in the viewport to choose it.", "dim"
-            )
+            self.subject.show_text(_about(in_game.weights), "dim")
             return
         notes = [f"Inside {preview.host}."] * (preview.host != preview.source)
         notes += ["Nothing in the game uses it now."] * self._window.debugging.is_on
@@ -160,16 +157,16 @@ class AnimationPanel(QWidget):
             return None
         node, self._blend = nodes[names[0]], names[0]
         path, point, poses = points[node.name]
-        ends = (wired_to(each) for _, each in items_of(node.keys.get("poses"), ()))
-        wired = [port or "" if source == "inputs" else source for source, port in ends]
+        wired = [_source_of(each) for _, each in items_of(node.keys.get("poses"), ())]
         axes = zip(self._drivers(editor.document.graph), BLENDS[node.type], strict=True)
         titles = wired if len(wired) == len(poses) else [""] * len(poses)
         return Blend(
             node.name,
-            [driver.name if driver else axis for driver, axis in axes],
+            [d.name if d else _source_of(node.keys.get(axis)) or axis for d, axis in axes],
             point,
             [(title, x, y, share) for title, (x, y, share) in zip(titles, poses, strict=True)],
             path in self.preview.take.points and not self.preview.in_game,
+            live.weights.nodes[node.name],
         )
 
     def _drivers(self, graph: GraphFile) -> list[Driver | None]:
@@ -199,3 +196,15 @@ class AnimationPanel(QWidget):
     def _let_go(self) -> None:
         self.preview.take.points.clear()
         self.preview.wake()
+
+
+def _source_of(written: object) -> str:
+    """The name of the node or the input that a wire comes from."""
+    source, port = wired_to(written)
+    return port or "" if source == "inputs" else source
+
+
+def _about(weights: Weights) -> str:
+    subject = weights.character or "The chosen agent doesn't use this graph"
+    playing = f" plays {', '.join(weights.playing)}" if weights.playing else ""
+    return f"{subject}{playing}. To choose a character, Ctrl+click it in the viewport."

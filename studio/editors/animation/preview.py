@@ -20,7 +20,7 @@ from ...play.faults import failure_line
 from ...play.live import Live
 from ..material.painter import Order, Painter
 from ..material.staging import Staging
-from .names import host_of
+from .models import host_of
 
 if TYPE_CHECKING:
     from ...window import StudioWindow

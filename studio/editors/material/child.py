@@ -9,24 +9,7 @@ Each `draw` command gets one `drawn` message, after a short spell of work:
            `faults` (the node, if any, and the message of each picture that can't be drawn)
 """
 
-import sys
-
-from ...collecting import importing
-from ...play import pixels
-from ...play.child import connect
-
-
-def main() -> None:
-    """Runs until the studio closes the pipe."""
-    commands, tell = connect()
-
-    with importing():
-        from .session import Session
-
-    session = Session(pixels.attach(sys.argv[1]))
-    while True:
-        tell("drawn", **session.draw(commands.get()))
-
+from ...play.child import draw_on_demand
 
 if __name__ == "__main__":
-    main()
+    draw_on_demand(__package__)

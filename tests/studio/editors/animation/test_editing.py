@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QApplication
 from support.animated_games import clip, figure, orders
 from support.animation_graphs import animation, cross_fade
 from support.graphs import toml, wire
+from support.refactoring_hands import choose, files_of, give_name
 from support.rigs import arm
 from support.studio_hands import into, out
 from support.workbench_hands import click_action
@@ -94,3 +95,31 @@ def test_ports_list_the_models_names_in_every_kind_of_graph(opened, write):
     hands.editor.canvas.select(["hero_grip"])
     QApplication.processEvents()
     assert hands.field("joint")._names() == joints
+
+
+def test_the_search_puts_the_kinds_own_nodes_first_and_offers_keyed_clips(opened, write):
+    for name, keys in (("nod", {"joint": "elbow"}), ("spin", {})):
+        track = {"type": "track.rotation", "keys": [{"at": 1.0, "value": [0, 0, 9]}], **keys}
+        write(f"{name}.graph.toml", toml("clip", nodes={"turn": track}))
+    hands = opened()
+    for name in ("blend", "smooth"):
+        hands.add(name)
+        assert hands.document.graph.nodes[name].type == f"animation.{name}"
+    hands.add("nod.graph")
+    assert hands.keys_of("nod") == {"file": "nod.graph.toml"}
+    hands.editor.open_search()
+    assert not any("spin" in offer.title for offer in hands.editor.search.found)
+
+
+def test_rename_motion_reaches_closed_logic_and_is_one_step_of_undo(opened, write):
+    root = write("wirework.toml", 'name = "renamed_motion"').parent
+    chart = write("brain.graph.toml", orders(go={"type": "animation.play", "motion": "strike"}))
+    hands = opened()
+    before = files_of(root)
+    choose(hands, "Rename Motion…")
+    assert "in use already" in give_name(hands, "walk", "strike")
+    assert give_name(hands, "jab") == ""
+    assert hands.keys_of("motions")["jab"] == wire("swing")
+    assert chart.read_bytes() == before[chart.name].replace(b"strike", b"jab")
+    hands.press("Ctrl+Z")
+    assert files_of(root) == before

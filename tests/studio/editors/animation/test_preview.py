@@ -58,6 +58,7 @@ def test_inputs_motions_and_edits_show_and_a_broken_graph_runs_on(opened, settle
     assert settle(hands, 3)["swing"].weight == 0.2
     assert hands.wire("swing", "motions").share == 0.2
     assert hands.wire("stride", "motions").share == 0
+    assert panel.plot.blend.weight == pytest.approx(0.8)
     assert hands.document.text == text
 
     set_value(hands.editor, into("swing", "speed"), 2.0)
