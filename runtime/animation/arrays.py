@@ -56,7 +56,8 @@ def normalize(vector: Any) -> Any:
 
 def finite(values: Any) -> Any:
     """Zero in place of what is infinite or no number, which would spoil a pose and a save."""
-    return np.where(np.isfinite(values), values, 0.0)
+    are_finite = np.isfinite(values)
+    return np.where(are_finite, values, 0.0) if 0 in are_finite.tobytes() else values
 
 
 def vector(*components: Any) -> Any:

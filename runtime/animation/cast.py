@@ -18,6 +18,7 @@ from .cast_files import files_beside
 from .cast_state import Column, Numbers, each
 from .fades import Fade
 from .graph import AnimationGraph
+from .graph_kernels import POSES, hand_down
 from .pose_nodes import NodeActivity, Rest
 from .poses import Body, Pose, matrices
 from .scenery import OpenGround, Scenery
@@ -67,6 +68,7 @@ class Cast:
         stage._playheads.ready()
         stage._table.keep(stage, "weights", np.zeros((len(stage._nodes), 3)))
         self._grow([])
+        self._mixers = _mixers_of(stage)
 
     def __len__(self) -> int:
         return self._stage.size
@@ -128,6 +130,10 @@ class Cast:
     def playing(self, row: int) -> list[str]:
         """The motion that each cross-fade was last asked for."""
         return [fade.playing(row) for fade in self._stage._fades]
+
+    def fallbacks(self, row: int, motion: str) -> list[str]:
+        """What to ask for if a motion, which is about to be asked for, is then called off."""
+        return [each for fade in self._fades_of(motion) if (each := fade.fallback(row, motion))]
 
     def has_ended(self, row: int, motion: str) -> bool:
         """Whether a motion has played to its end, or has given way to another."""
@@ -199,32 +205,30 @@ class Cast:
         stage, playheads = self._stage, self._stage._playheads
         if self._loaded:
             self._finish_loading()
-        stage.seconds = seconds
+        stage.seconds, stage._velocities = seconds, None
         stage._table.before[:] = stage._table.now
         try:
             self._work._tick(stage, **self._keywords)
         except Exception as error:
             name_nodes(error)
             raise
-        self._weigh()
+        self._weigh(float(seconds))
         news = playheads.run()
-        if playheads.travelling and not stage._is_trial:
-            shifts = playheads.travelled()[:, (0, 2, 1)]
-            turns, shifts[:, 1] = shifts[:, 1].copy(), 0.0
-            self.scenery.move(shifts, turns)
+        if not stage._is_trial and (travel := playheads.travelled()) is not None:
+            turns, travel[:, 2] = travel[:, 2].copy(), travel[:, 1]
+            travel[:, 1] = 0.0
+            self.scenery.move(travel, turns)
         for aim in stage._aiming:
             aim()
         return news
 
-    def _weigh(self) -> None:
-        weights = self._stage.weights
-        weights.fill(0.0)
-        weights[self._output] = 1.0
-        self._work._hand_down()
+    def _weigh(self, seconds: float = -1.0) -> None:
+        hand_down(self._stage.weights, self._output, self._stage._table.now, self._mixers, seconds)
 
     def _finish_loading(self) -> None:
         if rows := self._loaded:
             self._loaded, table = [], self._stage._table
+            self._stage._followed.clear()
             self._work._set_typed_values()
             self._weigh()
             table.before[:, rows] = table.now[:, rows]
@@ -249,6 +253,7 @@ class Cast:
             return np.where(is_new, table.moment(chosen, 1.0), moment)
         finally:
             stage._is_trial = False
+            stage._followed.clear()
             table.now[:], table.before[:] = now, before
             for column, values in held:
                 column.values = values
@@ -320,9 +325,20 @@ class Cast:
 
     def _resized(self) -> None:
         self._stage.size = len(self._stage._contexts)
+        self._stage._followed.clear()
         self._stage._playheads.resized()
         self.inputs = {name: column.values for name, column in self._stage._inputs.items()}
         self._keywords = {self.graph.INPUTS[n].keyword or n: e for n, e in self.inputs.items()}
+
+
+def _mixers_of(stage: Stage) -> NDArray[np.int64]:
+    """The nodes that have poses, from the output backward, as `hand_down` takes them."""
+    nodes = [each for each in reversed(stage._nodes) if each._sources]
+    mixers = np.zeros((len(nodes), POSES + max((len(e._sources) for e in nodes), default=0)), int)
+    for mixer, node in zip(mixers, nodes, strict=True):
+        mix, count = stage._table.field_of(node._mix).lines.start, len(node._sources)
+        mixer[: POSES + count] = node._number, mix, node._rate_line(), count, *node._places
+    return mixers
 
 
 def _advice(name: str, known: Iterable[str]) -> str:

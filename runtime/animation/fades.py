@@ -7,7 +7,7 @@ import numpy as np
 
 from ..plain_data import from_plain
 from .cast_state import Numbers
-from .graph_kernels import AGAIN, ENDED, SHOWN, WANTED, fade
+from .graph_kernels import AGAIN, ENDED, SHOWN, WANTED
 from .playheads import Playhead
 from .pose_nodes import PoseNode
 
@@ -44,10 +44,6 @@ class Fade(PoseNode):
         clips = [clip for each in sources for clip in each._clips(leading=True) if clip.loops]
         self.stage._playheads.keep_in_step(clips)
 
-    def fade(self) -> None:
-        """In `tick`."""
-        fade(self._mix, self._rate, self.stage.seconds)
-
     def play(self, motion: str, rows: Any, seconds: float | None = None) -> None:
         """Asks for a motion. Its one-shots start again, and its loops go on."""
         place, stage = self.motions.index(motion), self.stage
@@ -65,6 +61,15 @@ class Fade(PoseNode):
     def playing(self, row: int) -> str:
         """The motion that was last asked for."""
         return self.motions[self._mix[WANTED, :, row].argmax()]
+
+    def fallback(self, row: int, motion: str) -> str | None:
+        """What to go back to if a motion, which is about to be asked for, is then called off."""
+        places = self._mix[WANTED, :, row].argmax(), self._first_home
+        if self._returning:  # and only then is `_home` saved
+            places = self._home[:, row].argmax(), self._first_home
+        if self.motions[places[0]] == motion and not self._one_shots[places[0]]:
+            return None
+        return next((self.motions[each] for each in places if self.motions[each] != motion), None)
 
     def is_over(self, row: int) -> bool:
         """Whether that motion has one-shots, and all have played to their end."""
@@ -98,6 +103,9 @@ class Fade(PoseNode):
             found = own / own.sum() if own.sum() > 0 else found
             saved |= {f"{what}.{n}": v for n, v in zip(self.motions, found.tolist(), strict=True)}
         return saved
+
+    def _rate_line(self) -> int:
+        return self.stage._table.field_of(self._rate).lines.start
 
     def _playing_once(self, row: int) -> list[Playhead]:
         return self._one_shots[self._mix[WANTED, :, row].argmax()]

@@ -1,8 +1,8 @@
 """The base of the class that an `animation` graph becomes. See docs/animation.md.
 
 Its generated methods work on a whole cast. `_build` makes the nodes. In a tick, `_tick` works out
-values from the inputs to the output, and `_hand_down` passes weights back to the clips. `_pose`
-makes a pose from what they left. An instance that a user makes is one character, in a cast of one.
+values and shares, from the inputs to the output. `_pose` makes a pose from what it left. An
+instance that a user makes is one character, in a cast of one.
 """
 
 import typing
@@ -125,9 +125,6 @@ class AnimationGraph(Graph):
 
     def _tick(self, stage: Stage, *args: Any, **inputs: Any) -> None:
         """Works out values, and each node's shares."""
-
-    def _hand_down(self) -> None:
-        """Passes weights from the output to the clips."""
 
     def _pose(self, posing: Posing, *args: Any, **poses: Any) -> Pose:
         raise NotImplementedError

@@ -13,9 +13,15 @@ from ..crowds.kernels import kernel
 
 Numbers = NDArray[np.float64]
 Places = NDArray[np.int64]
+# A function whose arrays say their dimensions is compiled into its caller, which is much quicker.
+_Lines = np.ndarray[tuple[int, int], np.dtype[np.float64]]
+_Heads = np.ndarray[tuple[int, int, int], np.dtype[np.float64]]
 
 # How much of the pose it is; how much of the root's motion; how much it will be, once fades end.
 SHOWN, BODY, WANTED = range(3)
+# A node that has poses: its number, the lines in the cast's table of its mix and of its fade's rate
+# (or -1), and how many poses it has. Their numbers follow.
+MIXER, MIX, RATE, COUNT, POSES = range(5)
 # A playhead. Its phase counts whole plays, and is never wrapped. An echo is the playhead that a
 # restart left behind, while that fades. AGAIN is 1 + the seconds of a fade, while a restart waits.
 # Of clips in step, one has the VOICE, and is heard. It is 1 + the plays that another has waited.
@@ -34,41 +40,78 @@ PLAYHEAD = (
 PHASE, SPEED, OFFSET, BEGUN, ENDED, AGAIN, ECHO, ECHO_PHASE, ECHO_RATE, VOICE = range(len(PLAYHEAD))
 # What never changes about a clip. Each mark's phase and its name's number follow, padded with NaN.
 NODE, SECONDS, LOOPS, IS_MOTION, MARKS = range(5)
+# A joint's aim. It IS_ON while its port's weight is over 0. Its object's PRESENCE eases in and out.
+AIM = ("point.x", "point.y", "point.z", "weight", "is_on", "presence")
+WEIGHT, IS_ON, PRESENCE = range(3, 6)
 SLACK = 1e-9  # so that half a second is over at the 30th tick, whichever way its sum is rounded
 MOST_PLAYS = 100.0  # in one tick, since each may send marks
 HEARD = 0.25  # the least weight at which a clip sends its marks
 
 
 @kernel
-def hand_down(weights: Numbers, node: int, sources: Places, mix: Numbers) -> None:
-    """Shares a node's weights among its poses."""
-    for place in range(len(sources)):
+def hand_down(weights: Numbers, output: int, table: Numbers, mixers: Places, time: float) -> None:
+    """Has each mixer share its weights among its poses. Fades go on, if `time` isn't -1."""
+    for node in range(len(weights)):
         for sort in range(3):
             for row in range(weights.shape[2]):
-                weights[sources[place], sort, row] += (
-                    weights[node, sort, row] * mix[sort, place, row]
-                )
+                weights[node, sort, row] = 1.0 * (node == output)
+    for n in range(len(mixers)):
+        node, mix, count = mixers[n, MIXER], mixers[n, MIX], mixers[n, COUNT]
+        if mixers[n, RATE] >= 0 and time >= 0:
+            _fade(table, mix, count, mixers[n, RATE], time)
+        for place in range(count):
+            for sort in range(3):
+                pose, line = mixers[n, POSES + place], mix + sort * count + place
+                for row in range(weights.shape[2]):
+                    weights[pose, sort, row] += weights[node, sort, row] * table[line, row]
+
+
+def _fade(table: _Lines, mix: int, count: int, rate: int, seconds: float) -> None:
+    """Raises the share of the motion that is asked for. The others shrink in proportion."""
+    shown, body, wanted = mix + SHOWN * count, mix + BODY * count, mix + WANTED * count
+    for row in range(table.shape[1]):
+        asked, others = 0, 0.0
+        for place in range(count):
+            if table[wanted + place, row] > table[wanted + asked, row]:
+                asked = place
+        for place in range(count):
+            if place != asked:
+                others += table[shown + place, row]
+        share = table[shown + asked, row] + table[rate, row] * seconds
+        scale = (1.0 - share) / others if others > 0 and share < 1.0 - SLACK else 0.0
+        for place in range(count):
+            table[shown + place, row] *= scale
+            table[body + place, row] = table[shown + place, row]
+            table[wanted + place, row] = 0.0
+        table[shown + asked, row] = table[body + asked, row] = share if scale else 1.0
+        table[wanted + asked, row] = 1.0
 
 
 @kernel
-def fade(mix: Numbers, rates: Numbers, seconds: float) -> None:
-    """Raises the share of the motion that is asked for. The others shrink in proportion."""
-    for row in range(mix.shape[2]):
-        asked, others = 0, 0.0
-        for place in range(mix.shape[1]):
-            if mix[WANTED, place, row] > mix[WANTED, asked, row]:
-                asked = place
-        for place in range(mix.shape[1]):
-            if place != asked:
-                others += mix[SHOWN, place, row]
-        share = mix[SHOWN, asked, row] + rates[row] * seconds
-        scale = (1.0 - share) / others if others > 0 and share < 1.0 - SLACK else 0.0
-        for place in range(mix.shape[1]):
-            mix[SHOWN, place, row] *= scale
-            mix[BODY, place, row] = mix[SHOWN, place, row]
-            mix[WANTED, place, row] = 0.0
-        mix[SHOWN, asked, row] = mix[BODY, asked, row] = share if scale else 1.0
-        mix[WANTED, asked, row] = 1.0
+def smooth(current: Numbers, values: Numbers, has_ticked: Numbers, kept: float) -> None:
+    """Closes all but a share of each gap, or all of a newcomer's. It keeps to finite numbers."""
+    for row in range(len(current)):
+        eased = values[row] + (current[row] - values[row]) * (has_ticked[row] * kept)
+        if math.isfinite(eased):
+            current[row] = eased
+
+
+@kernel
+def take_aim(aims: Numbers, points: Numbers, weights: Numbers, step: float) -> None:
+    """`aims` has the lines of `AIM`. A point that isn't finite is let go, by a step."""
+    for row in range(len(points)):
+        x, y, z, weight = points[row, 0], points[row, 1], points[row, 2], weights[row]
+        weight = (weight if weight < 1 else 1.0) if weight > 0 else 0.0
+        change = step if aims[IS_ON, row] * weight else 1.0
+        # No weight is as no point, so that it is all one whether a tick was skipped or not.
+        if math.isfinite(x + y + z) and weight > 0:
+            aims[0, row], aims[1, row], aims[2, row] = x, y, z
+        else:
+            change = -change
+        presence = aims[PRESENCE, row] + change
+        presence = (presence if presence < 1 else 1.0) if presence > 0 else 0.0
+        aims[PRESENCE, row] = presence
+        aims[WEIGHT, row], aims[IS_ON, row] = weight * presence, 1.0 * (weight > 0)
 
 
 @kernel
@@ -204,7 +247,7 @@ def run_playheads(
     return count
 
 
-def _is_mid_step(heads: Numbers, clips: Numbers, one: int, other: int, row: int) -> bool:
+def _is_mid_step(heads: _Heads, clips: _Lines, one: int, other: int, row: int) -> bool:
     """Whether just one of two clips has passed a mark that both have.
 
     A change of voice then would drop or repeat it. A mark's twin is the nearest of its name.
@@ -224,6 +267,6 @@ def _is_mid_step(heads: Numbers, clips: Numbers, one: int, other: int, row: int)
     return is_split
 
 
-def _since(heads: Numbers, clips: Numbers, clip: int, mark: int, row: int) -> float:
+def _since(heads: _Heads, clips: _Lines, clip: int, mark: int, row: int) -> float:
     past = heads[clip, PHASE, row] - clips[clip, mark]
     return SLACK + (-past if heads[clip, SPEED, row] < 0 else past)

@@ -140,13 +140,14 @@ class Playheads:
                     ended.append((int(row), clip))
         return marks, ended
 
-    def travelled(self) -> Numbers:
-        """The last tick's root motion, as each character's x, z and turn."""
-        total = np.zeros((self._stage.size, 3))
+    def travelled(self) -> Numbers | None:
+        """The last tick's root motion, as each character's x, z and turn, if any has some."""
+        total = None
         for clip in self.travelling:
             weights = self._stage.weights[clip._number, BODY]
             if clip.travel and np.count_nonzero(weights):
                 old, new = self._heads_before[clip.line, PHASE], self.heads[clip.line, PHASE]
                 seconds = clip.bound.seconds
+                total = np.zeros((len(weights), 3)) if total is None else total
                 total += clip.travel.between(old * seconds, new * seconds) * weights[:, None]
         return total

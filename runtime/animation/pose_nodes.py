@@ -12,7 +12,7 @@ import numpy as np
 
 from ..maths import Vec2, Vec3
 from .cast_state import Name, Numbers
-from .graph_kernels import BODY, SHOWN, hand_down
+from .graph_kernels import BODY, SHOWN
 from .poses import Body, Pose, blend
 from .stage import Posing, Stage
 
@@ -37,7 +37,7 @@ class CastNode:
     if TYPE_CHECKING:
         stage: Stage
         name: str
-        _kept: set[str]
+    _kept = frozenset[str]()
 
     def keep(self, attribute: str, first: Any = 0.0) -> None:
         """In `start`, adds a field: (n,) for a number, or (n, size) for a vector."""
@@ -50,8 +50,8 @@ class CastNode:
         self._keep(attribute, first, [(self.name, part) for part in parts], is_vector)
 
     def __setattr__(self, attribute: str, value: Any) -> None:
-        if attribute in vars(self).get("_kept", ()):
-            vars(self)[attribute][...] = value  # it must stay a view of the cast's table
+        if attribute in self._kept:
+            getattr(self, attribute)[...] = value  # it must stay a view of the cast's table
         else:
             super().__setattr__(attribute, value)
 
@@ -59,10 +59,10 @@ class CastNode:
         self, attribute: str, first: Any, names: Sequence[Name | None], is_vector: bool = False
     ) -> None:
         self.stage._table.keep(self, attribute, first, names, is_vector)
-        self._kept.add(attribute)
+        self._kept |= {attribute}
 
     def _join(self, stage: Stage, name: str) -> None:
-        self.stage, self.name, self._kept = stage, name, set()
+        self.stage, self.name = stage, name
         for field in dataclasses.fields(self) if dataclasses.is_dataclass(self) else ():
             self.keep(field.name, getattr(self, field.name))
 
@@ -101,10 +101,6 @@ class PoseNode(CastNode):
         """In `start`, makes a request for one of some joints a request for all, and for `reads`."""
         self.stage._together.append((frozenset(joints), frozenset([*joints, *reads])))
 
-    def hand_down(self) -> None:
-        """Passes its weight on to its poses. Generated code calls it, from the output backward."""
-        hand_down(self.stage.weights, self._number, self._places, self._mix)
-
     def activity(self, row: int) -> NodeActivity:
         """What it is doing for one character."""
         return NodeActivity(min(float(self.stage.weights[self._number, SHOWN, row]), 1.0))
@@ -123,6 +119,18 @@ class PoseNode(CastNode):
             self._keep("_mix", first, shares if len(shares) > 1 and hasattr(self, "tick") else ())
         if self.IN_STEP:
             self.stage._playheads.keep_in_step(self._clips(leading=True))
+
+    def _rate_line(self) -> int:
+        """Where the cast's table has the rate of its fade, if it fades."""
+        return -1
+
+    def _is_as_before(self, *ports: Any) -> bool:
+        """In a steady node's `tick`: whether its state already follows from these values."""
+        given, known = [np.asarray(each).tobytes() for each in ports], self.stage._followed
+        if known.get(self._number) == given:
+            return True
+        known[self._number] = given
+        return False
 
     def _sources_for(self, body: Body) -> Sequence["PoseNode"]:
         """Those of its poses that bear on some joints."""

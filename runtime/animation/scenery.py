@@ -19,8 +19,8 @@ class Scenery:
         """From each one's model to the world: (n, 4, 4)."""
         raise NotImplementedError
 
-    def positions(self, paths: Array) -> Array:
-        """Where the object that each one names is, in the world, or NaN: (n, 3)."""
+    def positions(self, paths: Array | str) -> Array:
+        """Where the object that each one names is, in the world, or NaN: (n, 3), or (1, 3)."""
         raise NotImplementedError
 
     def move(self, shifts: Array, turns: Array) -> None:
@@ -61,8 +61,9 @@ class OpenGround(Scenery):
         matrices[:, :3, 3] = self.position
         return matrices
 
-    def positions(self, paths: Array) -> Array:
-        return np.array([tuple(self.objects.get(path, [np.nan] * 3)) for path in paths], float)
+    def positions(self, paths: Array | str) -> Array:
+        listed = [paths] if isinstance(paths, str) else paths
+        return np.array([tuple(self.objects.get(path, [np.nan] * 3)) for path in listed], float)
 
     def move(self, shifts: Array, turns: Array) -> None:
         self.position += (self.matrices()[:, :3, :3] @ shifts[:, :, None])[:, :, 0]

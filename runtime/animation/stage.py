@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from .per_character import Memories
     from .pose_nodes import PoseNode
 
+_PLAIN = float, bool  # whose columns are what numpy makes of them
+
 
 class Stage:
     """A cast, as its nodes see it. Every array has a place for each of its `size` characters."""
@@ -47,6 +49,9 @@ class Stage:
         self._together: list[tuple[frozenset[int], frozenset[int]]] = []
         self._aiming: list[Callable[[], None]] = []  # run once root motion has moved everyone
         self._is_trial = False  # of a tick that will be undone
+        # What steady nodes were last given. It is emptied when anything else changes their state.
+        self._followed: dict[int, list[bytes]] = {}
+        self._velocities: NDArray[Any] | None = None  # once they are asked for, in this tick
 
     def joint(self, name: str) -> int:
         """A joint's place in the skeleton. Raises `LookupError`."""
@@ -54,10 +59,19 @@ class Stage:
 
     def shared(self, name: str, annotation: Any) -> NDArray[Any]:
         """Each character's value of a shared variable."""
-        return column([board.values[name] for board in self._boards[name]], annotation)
+        values = [board.values[name] for board in self._boards[name]]
+        return np.array(values, annotation) if annotation in _PLAIN else column(values, annotation)
+
+    def velocities(self) -> NDArray[Any]:
+        """Each character's, in the world. Don't write to it."""
+        if self._velocities is None:
+            self._velocities = self.scenery.velocities()
+        return self._velocities
 
     def full(self, value: Any, annotation: Any) -> NDArray[Any]:
         """One value, for every character."""
+        if annotation in _PLAIN:
+            return np.array([value], annotation).repeat(self.size)
         return column([value], annotation).repeat(self.size, axis=0)
 
     def one_by_one(self, function: Callable[..., Any], *arrays: Any) -> NDArray[Any]:

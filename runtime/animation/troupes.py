@@ -60,7 +60,8 @@ class Troupe(Scenery):
         self._roster = -1
         self._rows = np.zeros(0, np.intp)
         self._movers: list[GameObject] = []
-        self._speedometers: list[tuple[Callable[[GameObject], Vec3], GameObject]] = []
+        self._holders: list[Any] = []  # the system that knows each one's velocity
+        self._are_rigid = False
 
     def add(self, character: Character) -> None:
         """Gives one a row, with its scene's inputs."""
@@ -85,7 +86,11 @@ class Troupe(Scenery):
 
     def velocities(self) -> Array:
         self._follow_world()
-        found = glm.array([velocity(mover) for velocity, mover in self._speedometers])
+        if self._are_rigid:
+            found = glm.array(self._holders[0].velocities(self._movers))
+        else:
+            pairs = zip(self._holders, self._movers, strict=True)
+            found = glm.array([holder.velocity(mover) for holder, mover in pairs])
         return np.frombuffer(found.to_bytes(), np.float32).reshape(-1, 3).astype(float)
 
     def matrices(self) -> Array:
@@ -94,23 +99,23 @@ class Troupe(Scenery):
         place(matrices, self._rows, self._world.poses, self._world._parents)
         return matrices
 
-    def positions(self, paths: Array) -> Array:
+    def positions(self, paths: Array | str) -> Array:
         world, known, found = self._world, dict[str, Any]({"": _NOWHERE}), []
-        listed = paths.tolist()
+        listed = [paths] * len(self.characters) if isinstance(paths, str) else paths.tolist()
         # Most often all name one object, by a path that is the same from anywhere.
-        count = 1 if len(set(listed)) == 1 and not listed[0].startswith(".") else len(listed)
+        count = 1 if listed.count(listed[0]) == len(listed) and listed[0][:1] != "." else None
         for character, written in zip(self.characters, listed[:count], strict=False):
             if (path := whole_path(character.thing.path, written)) not in known:
                 if (thing := world.find(path)) is None and not world.is_gone(path):
                     raise LookupError(f"{character.path}: there is no object {path!r} in the world")
                 known[path] = world.position(thing).to_list() if thing else _NOWHERE
             found.append(known[path])
-        return np.array(found).repeat(len(listed) // count, axis=0)
+        return np.array(found)
 
     def move(self, shifts: Array, turns: Array) -> None:
         self._follow_world()
         world, bodies = self._world, self._world._rigid()
-        for row in np.flatnonzero(shifts.any(axis=1) | (turns != 0)).tolist():
+        for row in sorted({*shifts.nonzero()[0].tolist(), *turns.nonzero()[0].tolist()}):
             character, mover = self.characters[row], self._movers[row]
             shift, turn = shifts[row].tolist(), float(turns[row])
             if any(shift):
@@ -123,6 +128,8 @@ class Troupe(Scenery):
                 else:
                     world.move(mover, world.position(mover) + way)
             if turn:
+                if glm.determinant(character.thing.matrix()) < 0:  # a mirror turns the other way
+                    turn = -turn
                 mover.rotation = mover.rotation * glm.angleAxis(turn, _UP)
 
     def _context_of(self, character: Character) -> Context | None:
@@ -137,7 +144,8 @@ class Troupe(Scenery):
             self._roster = self._world._roster
             self._rows = np.array([each.thing.index for each in self.characters], np.intp)
             self._movers = list(map(self._mover_of, self.characters))
-            self._speedometers = [(self._world._holder(e).velocity, e) for e in self._movers]
+            self._holders = list(map(self._world._holder, self._movers))
+            self._are_rigid = set(self._holders) == {self._world._rigid()}
 
     def _mover_of(self, character: Character) -> GameObject:
         """The nearest that physics moves, as far up as its driver, or else its own object."""

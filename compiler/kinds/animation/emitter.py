@@ -1,10 +1,11 @@
-"""Writes an animation graph's class: a method for each of building, a tick, weights and a pose."""
+"""Writes an animation graph's class: a method for each of building, a tick and a pose."""
 
 import dataclasses
 from collections.abc import Mapping
 
 from ....nodes.animation import POSE
 from ....nodes.library.animation.clips import PlayClip
+from ....nodes.library.animation.senses import Smooth
 from ....nodes.port_types import FLOAT, INT, VEC2, VEC3, PortType, core
 from ....runtime.animation.graph import AnimationGraph, Input, Variable
 from ....runtime.context import Context
@@ -48,7 +49,6 @@ class _Writer(GraphClass):
         self._node, self._context = names.fresh("node"), names.fresh("context")
         self._build, self._typed, self._tick, self._pose = Code(), Code(), Code(), Code()
         self._singles = Code()  # methods for one character
-        self._handing: list[str] = []
         self._members: dict[str, str] = {}
         for taken in ("_stage", "_path", "_nodes", "_output"):
             self.members.fresh(taken)
@@ -149,10 +149,6 @@ class _Writer(GraphClass):
                         code.extend(self._tick)
                 else:
                     code.extend(self._tick)
-        if self._handing:
-            with code.method("_hand_down"):
-                for line in reversed(self._handing):
-                    code.add(line)
         posing = f"{self._posing}: {use(_API, 'Posing')}"
         with code.method("_pose", posing, *parameters(True, "Pose"), returns=use(_API, "Pose")):
             code.extend(self._pose)
@@ -165,8 +161,6 @@ class _Writer(GraphClass):
         node_type, member = self.flow.nodes[name].type, self._member(name)
         sources = [self._source(each) for each in self.flow.sources_of(name)]
         self._add_cast_node(name, sources)
-        if sources:
-            self._handing.append(f"{member}.hand_down()")
         given = {}
         for port, value in self._values_for(name, "__call__").items():
             if core(value.type) == POSE:
@@ -233,7 +227,6 @@ class _Writer(GraphClass):
         self._build.add(f"{member} = self._nest({nested})", name)
         self._typed.add(f"{member}._set_typed_values()", name)
         self._tick.add(f"{member}._tick({', '.join([self._stage, *values])})", name)
-        self._handing.append(f"{member}._hand_down()")
         self._pose.add(
             f"{self.local(name)} = {member}._pose({', '.join([self._posing, *poses])})", name
         )
@@ -305,6 +298,8 @@ class _Writer(GraphClass):
             return printer.text(value, Site(node, port))
         text = self._column(value, node, port)
         may_be_nan = self.arrays.may_warn and value.type in (FLOAT, VEC2, VEC3)
+        if isinstance(value, Read) and value.scope == "node":
+            may_be_nan &= self.flow.nodes[value.name].type.definition is not Smooth
         return f"{self.module.use(ARRAYS, 'finite')}({text})" if may_be_nan else text
 
     def _column(self, value: Expr, node: str, port: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from ....nodes.port_types import BOOL, COLOR, FLOAT, INT, STR, VEC2, VEC3, Choice, PortType
@@ -53,6 +54,17 @@ def has_array_form(expr: Expr) -> bool:
     return any(
         expr.detail in each for each in (_OF_NUMPY, _OF_ARRAYS, _EXTREMES, _ROUNDINGS, _OTHERS)
     )
+
+
+def _choice_of_floats(expr: Expr) -> Op | None:
+    """`1 if test else 0`, say, as `1.0 if test else 0.0`."""
+    if not (isinstance(expr, Op) and expr.op == "if"):
+        return None
+    one, test, other = expr.operands
+    if not (isinstance(one, Const) and isinstance(other, Const)):
+        return None
+    one, other = (replace(each, value=float(each.value), type=FLOAT) for each in (one, other))
+    return replace(expr, operands=(one, test, other), type=FLOAT)
 
 
 class ArrayPrinter(Printer):
@@ -112,6 +124,8 @@ class ArrayPrinter(Printer):
             parts = [self.text(each, site) for each in expr.operands]
             parts *= _SIZES[expr.type] // len(parts)
             return f"{self._module.use(ARRAYS, 'vector')}({', '.join(parts)})"
+        if function is float and (choice := _choice_of_floats(expr.operands[0])):
+            return self.text(choice, site)
         if function in (int, float):
             return (
                 f"{self.text(expr.operands[0], site, ATOM)}.astype({self._module.refer(function)})"

@@ -7,8 +7,10 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from ....runtime.animation import reaching
-from ....runtime.animation.arrays import clamp, normalize
+from ....runtime.animation.arrays import normalize
 from ....runtime.animation.cast_state import Column
+from ....runtime.animation.graph_kernels import AIM, IS_ON, PRESENCE, WEIGHT, take_aim
+from ....runtime.animation.poses import column
 from ... import Range, Refers, Setting, Unit, Vec3, node
 from ...animation import Floats, Joint, Joints, Pose, PoseNode, Posing, Vec3s, matrices
 from ...port_types import STR
@@ -23,10 +25,7 @@ _ORIGIN, _AHEAD = Vec3(0), Vec3(0, 0, 1)
 class _Aimed(PoseNode):
     """It keeps its target in the model's space, as that lies once root motion has moved it."""
 
-    point: Any
-    weight: Any
-    is_on: Any  # its port's weight is over 0. While nobody's is, it looks nothing up
-    presence: Any  # of its object, which eases in and out
+    aims: Any  # see `AIM`
     lag: Any  # how far it aimed from a new object, in yaw, pitch and distance
     lagging: Any  # the share of that which is left
 
@@ -36,15 +35,11 @@ class _Aimed(PoseNode):
             if above not in self.stage.body.line_to(below)[:-1]:
                 raise ValueError(f"the joint {names[below]!r} doesn't hang from {names[above]!r}")
         self._joints, self._space, self._ease = joints, space, seconds
-        self.keep("point", _ORIGIN)
-        self.keep("weight")
-        self.keep("is_on")
-        self.keep("presence")
+        self._keep("aims", [0.0] * len(AIM), [(self.name, each) for each in AIM])
         self.keep("lag", _ORIGIN)
         self.keep("lagging")
         self._pivot = self.stage.body.skeleton.rest_matrices[joints[0], :3, 3].astype(float)
         self._heading = math.atan2(ahead.x, ahead.z)
-        self._paths: Any = ()  # a typed object, for each character
         self._objects = self.stage._previous[self.name] = Column(str, "")
         self.needs_together(*joints)
         self.stage._aiming.append(self._take_aim)
@@ -59,40 +54,32 @@ class _Aimed(PoseNode):
 
     def _take_aim(self) -> None:
         stage, (target, paths, weight) = self.stage, self._given
-        weight, was_on = np.fmin(np.fmax(weight, 0.0), 1.0), self.is_on
-        if not (np.count_nonzero(weight) or np.count_nonzero(was_on)):
+        aims, weights = self.aims, column(weight, stage.size)
+        if not (np.count_nonzero(aims[IS_ON]) or np.count_nonzero(weights > 0)):
             return
-        points, is_typed = self._points(np.asarray(target, float), paths), isinstance(paths, str)
-        is_there = np.isfinite(points[:, 0] + points[:, 1] + points[:, 2])
+        points = self._points(np.asarray(target, float), paths)
         step = stage.seconds / self._ease if self._ease else 1.0
-        is_there &= weight > 0  # so that it is all one whether a tick was skipped or not
-        if not is_typed:
-            points = self._swept(points, paths, is_there, step)
-        np.copyto(self.point, points, where=is_there[:, None])
-        if np.count_nonzero(self.presence != is_there):
-            steps = np.where(was_on * weight, step, 1.0)
-            self.presence = clamp(self.presence + np.where(is_there, steps, -steps), 0.0, 1.0)
-        self.weight, self.is_on = weight * self.presence, weight > 0
-        if not is_typed:
-            self.lagging *= self.is_on
+        if isinstance(paths, str):
+            take_aim(aims, points, weights, step)
+            return
+        is_there = np.isfinite(points[:, 0] + points[:, 1] + points[:, 2]) & (weights > 0)
+        swept = self._swept(points, paths, is_there, step)
+        take_aim(aims, np.where(is_there[:, None], swept, np.nan).copy(), weights, step)
+        self.lagging *= aims[IS_ON]
 
     def _points(self, target: Any, paths: Any) -> Any:
         """In the model's space, and NaN where an object is missing."""
         stage, is_world = self.stage, self._space == "world"
-        if isinstance(paths, str):
-            if not paths:
-                return stage.into_model(target) if is_world else target + np.zeros((stage.size, 3))
-            if len(self._paths) != stage.size or self._paths[0] != paths:
-                self._paths = stage.full(paths, str)
-            paths = self._paths
+        if isinstance(paths, str) and not paths:
+            return stage.into_model(target) if is_world else target + np.zeros((stage.size, 3))
         places = stage.scenery.positions(paths)
         return stage.into_model(places + target) if is_world else stage.into_model(places) + target
 
     def _swept(self, points: Any, paths: Any, is_there: Any, step: float) -> Any:
         """Its aim goes from one object to the next round the front, and not through the joint."""
         if np.count_nonzero(is_new := is_there & (paths != self._objects.values)):
-            self.lag[is_new] = self._polar(self.point[is_new]) - self._polar(points[is_new])
-            self.lagging[is_new] = self.presence[is_new] > 0
+            self.lag[is_new] = self._polar(self.aims[:3].T[is_new]) - self._polar(points[is_new])
+            self.lagging[is_new] = self.aims[PRESENCE, is_new] > 0
         self._objects.hold(np.where(is_there, paths, ""))
         if not np.count_nonzero(self.lagging):
             return points
@@ -109,8 +96,12 @@ class _Aimed(PoseNode):
         yaw, level = (np.arctan2(x, z) - self._heading + np.pi) % math.tau - np.pi, np.hypot(x, z)
         return np.column_stack([yaw, np.arctan2(y, level), np.log(np.hypot(y, level) + 1e-12)])
 
-    def _is_idle(self, posing: Posing) -> bool:
-        return not (posing.has(self._joints[-1]) and np.count_nonzero(posing[self.weight]))
+    def _aim_in(self, posing: Posing) -> tuple[Any, Any] | None:
+        """Its points and its weights, unless it has nothing to do."""
+        if not posing.has(self._joints[-1]):
+            return None
+        aims = posing[self.aims]
+        return (aims[:3].T, aims[WEIGHT]) if np.count_nonzero(aims[WEIGHT]) else None
 
 
 @node("animation.look_at")
@@ -132,9 +123,8 @@ class LookAt(_Aimed):
         self._gaze = tuple(forward), math.radians(yaw_limit), math.radians(pitch_limit)
 
     def __call__(self, posing: Posing, pose: Pose) -> Pose:
-        if self._is_idle(posing):
+        if not (aim := self._aim_in(posing)):
             return pose
-        aim = posing[self.point], posing[self.weight]
         return reaching.look_at(pose, self._joints, *aim, *self._gaze)
 
 
@@ -170,9 +160,9 @@ class Reach(_Aimed):
         self._pole, self._keeps_end = None if pole is None else tuple(pole), keep_end
 
     def __call__(self, posing: Posing, pose: Pose) -> Pose:
-        if self._is_idle(posing):
+        if not (aim := self._aim_in(posing)):
             return pose
-        point, weight = posing[self.point], posing[self.weight]
+        point, weight = aim
         if self._of is not None:
             frames = matrices(pose)[:, posing.body.places[self._of], :3]
             axes = normalize(frames[:, :, :3].swapaxes(1, 2))  # an armature is often scaled
@@ -184,4 +174,5 @@ class Reach(_Aimed):
             super()._take_aim()
         else:
             target, _, weight = self._given
-            self.point, self.weight = np.asarray(target), np.fmin(np.fmax(weight, 0.0), 1.0)
+            self.aims[:3].T[:] = np.asarray(target)
+            np.fmin(np.fmax(weight, 0.0), 1.0, out=self.aims[WEIGHT])

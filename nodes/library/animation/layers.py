@@ -71,6 +71,8 @@ class Additive(PoseNode):
         self._references: dict[poses.Body, Pose] = {}
 
     def tick(self, amount: Annotated[Floats, "It may be negative, or more than 1."] = 1.0) -> None:
+        if self._is_as_before(amount):
+            return
         self.amount = finite(amount)
         self._mix[SHOWN, 1:] = self._mix[WANTED, 1] = np.minimum(abs(self.amount), 1.0)
         self._mix[WANTED, 2:] = 0.0

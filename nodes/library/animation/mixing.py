@@ -61,9 +61,6 @@ class CrossFade(Fade):
         self.offer(motions, [times.get(f"{name}_seconds", seconds) for name in motions], returning)
         self.keep_in_step(in_step)
 
-    def tick(self) -> None:
-        self.fade()
-
     def __call__(self, posing: Posing, **poses: Any) -> Pose:
         return self.mixed(posing, [poses[name] for name in self.motions])
 
@@ -88,8 +85,9 @@ class Blend(_ByPlace):
         self._lay_out([(each, 0.0) for each in at])
 
     def tick(self, value: Floats = 0.0) -> None:
-        self._at[0] = value
-        self._mix_by_place()
+        if not self._is_as_before(value):
+            self._at[0] = value
+            self._mix_by_place()
 
     def __call__(self, posing: Posing, poses: list[Pose]) -> Pose:
         return self.mixed(posing, poses)
@@ -103,8 +101,9 @@ class Blend2D(_ByPlace):
         self._lay_out([(each.x, each.y) for each in at])
 
     def tick(self, x: Floats = 0.0, y: Floats = 0.0) -> None:
-        self._at[0], self._at[1] = x, y
-        self._mix_by_place()
+        if not self._is_as_before(x, y):
+            self._at[0], self._at[1] = x, y
+            self._mix_by_place()
 
     def __call__(self, posing: Posing, poses: list[Pose]) -> Pose:
         return self.mixed(posing, poses)

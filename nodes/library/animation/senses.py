@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from ....runtime.animation.graph_kernels import smooth
+from ....runtime.animation.poses import column
 from ... import Setting, Unit, node
 from ...animation import CastNode, Floats, Stage, Vec3s
 from ...ports import Seconds
@@ -12,7 +14,7 @@ from ...ports import Seconds
 @node("animation.speed")
 def speed(stage: Stage) -> Annotated[Floats, Unit("m/s")]:
     """How fast the character moves over the ground."""
-    velocities = stage.scenery.velocities()
+    velocities = stage.velocities()
     return np.hypot(velocities[:, 0], velocities[:, 2])
 
 
@@ -22,7 +24,7 @@ def velocity(
     space: Annotated[Literal["model", "world"], Setting, "In the model, z is ahead."] = "model",
 ) -> Annotated[Vec3s, Unit("m/s")]:
     """The character's own velocity."""
-    velocities = stage.scenery.velocities()
+    velocities = stage.velocities()
     return velocities if space == "world" else stage.into_model(velocities, are_points=False)
 
 
@@ -38,7 +40,6 @@ class Smooth(CastNode):
         value: Floats = 0.0,
         half_life: Annotated[Seconds, Setting, "Time to close half the gap."] = 0.1,
     ) -> Floats:
-        kept = stage.has_ticked * (0.5 ** (stage.seconds / half_life) if half_life else 0.0)
-        eased = value + (self.current - value) * kept
-        np.copyto(self.current, eased, where=np.isfinite(eased))
+        kept = 0.5 ** (stage.seconds / half_life) if half_life else 0.0
+        smooth(self.current, column(value, stage.size), stage.has_ticked, kept)
         return self.current

@@ -186,6 +186,13 @@ class RigidBodies(System):
         body = self._body(thing)
         return body.gait.velocity if isinstance(body, Character) else vector(body.rigid.linvel)
 
+    def velocities(self, things: Sequence[GameObject]) -> list[Vec3]:
+        """Of objects that it `holds`."""
+        return [
+            each.gait.velocity if isinstance(each, Character) else vector(each.rigid.linvel)
+            for each in map(self._settled().bodies.__getitem__, things)
+        ]
+
     def angular_velocity(self, thing: GameObject) -> Vec3:
         """See `Dynamics`."""
         return vector(self._body(thing).rigid.angvel)
