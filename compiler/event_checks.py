@@ -12,7 +12,7 @@ from ..nodes.library import event, on, probe_events, structure, track
 from ..nodes.probing import is_probe
 from ..runtime.events import ANY_EVENT, BUILT_IN, descriptor, descriptors
 from ..runtime.input import NAMES
-from .animation_checks import marks_in
+from .animation_offers import marks_in
 from .input_map import action_in
 from .refactoring.mentions import Mention
 from .survey import Finding, Survey

@@ -104,6 +104,8 @@ def restore(game: "Game", snapshot: Mapping[str, Any], *, restart_unsaved: bool 
         revival = Revival(
             world, saved.census, saved.objects, saved.graphs, saved.shared, restart_unsaved
         )
+        for name, state in saved.systems.items():
+            world._systems[name].check_newcomers(revival.newcomers(), state)
         used = functools.cache(lambda: declared_by(revival.graphs()))
         share = game._board._plan_load(
             saved.variables, "the game's variables", lambda name: (game._board, name) in used()

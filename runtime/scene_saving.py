@@ -7,7 +7,7 @@ others are copied from their blueprints again, and their graphs run nothing as t
 import contextlib
 import functools
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -135,6 +135,10 @@ class Revival:
         """Starts the graphs that have been added to the scene since."""
         for name, attachment, rank in self._unsaved:
             self._world._start(name, attachment, rank)
+
+    def newcomers(self) -> Collection[GameObject]:
+        """The objects that it will bring in."""
+        return self._originals.keys()
 
     def graphs(self) -> list[Actor]:
         """Those that the game will have, less its crowds."""

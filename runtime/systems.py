@@ -5,7 +5,7 @@ The part names the `System` that acts on it, and the system keeps whatever chang
 """
 
 import importlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
@@ -78,6 +78,9 @@ class System:
     def plan_restore(self, saved: Mapping[str, Any]) -> Change:
         """Checks a state, which may be empty. The change runs once the objects are restored."""
         return lambda: None
+
+    def check_newcomers(self, things: Iterable["GameObject"], saved: Mapping[str, Any]) -> None:
+        """Checks the same state against the objects that a restore is about to bring in."""
 
 
 class Systems:

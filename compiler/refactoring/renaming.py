@@ -21,6 +21,7 @@ from .mending import Mending
 from .mentions import Mention, declared_reads, mentions
 from .plans import Draft, Plan, require
 from .recording import record
+from .renaming_animation_inputs import follow_animation_input
 from .renaming_events import DONE_STATE
 from .renaming_in_scenes import follow_input, follow_object, target_of
 from .terms import can_stand_in_expressions, respelled
@@ -94,6 +95,7 @@ def rename_declaration(workspace: Workspace, path: Path, section: str, old: str,
     _rename_in(draft, path, section, old, new)
     if section == "variables" and new != old:
         _follow_shared(draft, path, old, new)
+    follow_animation_input(draft, path, section, old, new)
     declared = getattr(draft.graph(path), section)[old]
     if isinstance(declared, dict) and declared.get("scope") in ("agent", "squad", "game"):
         record(draft, scope=declared["scope"], variable=old, to=new)
@@ -162,6 +164,13 @@ def _follow_in_crowd(draft: Draft, user: Path, node: str, section: str, old: str
     crowd = graph.nodes.get(graph.parents.get(node, ""))
     if crowd is None or crowd.type != "scene.crowd":
         return
+    siblings = (graph.nodes[n] for n, above in graph.parents.items() if above == crowd.name)
+    files = (target_of(draft, each.type, user) for each in siblings if each.type.endswith(".toml"))
+    pair = {each.kind: each for each in map(draft.graph, filter(None, files))}
+    moves, chart = pair.get("animation"), pair.get("statechart")
+    if moves and chart and old in moves.inputs and old in (*chart.inputs, *chart.variables):
+        message = f"its chart feeds its animation by the name {old!r}. Rename it in both"
+        draft.leftovers.append(graph.toml.diagnostic(crowd.location, message, "warning"))
     for port in ("color_variable", "scale_variable"):
         if crowd.keys.get(port) == old:
             draft.edit(user).set((*crowd.location, port), new)

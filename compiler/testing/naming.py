@@ -9,7 +9,7 @@ from ...runtime.events import descriptor
 from ...runtime.input import NAMES
 from ...runtime.plain_data import to_plain
 from ...runtime.testing.names import GraphNames, Names
-from ..animation_checks import marks_in
+from ..animation_offers import marks_in
 from ..dataflow.events import Events
 from ..dataflow.stubs import is_only_switched_off, is_written_by
 from ..expressions.folding import value_of

@@ -40,12 +40,11 @@ def _animated(context: Context, path: str) -> "tuple[Animations, Any] | None":
     return (system, thing) if (thing := locate(context, path)) else None
 
 
-def _say(context: Context, path: str, motion: str, fade: float | None, once: bool) -> list[str]:
+def _say(context: Context, path: str, motion: str, fade: float | None, once: bool) -> None:
     if found := _animated(context, path):
-        return found[0].play(found[1], motion, fade, once=once)
-    if (system := _system(context)) and system.world._has_no_scene:
+        found[0].play(found[1], motion, fade, once=once)
+    elif (system := _system(context)) and system.world._has_no_scene:
         system.said[(system.world.find(path) or context.object).path] = motion
-    return []
 
 
 @action("animation.play")
@@ -65,10 +64,12 @@ class Perform:
     def start(
         self, context: Context, motion: Motion, object: Which = ".", fade: Fade = None
     ) -> None:
-        self.path, self.name = object, motion
-        self.former = tuple(_say(context, object, motion, fade, once=True))
+        self.path, self.name, self.former = object, motion, ()
         if found := _animated(context, object):
-            self._wait(context, found[0].character_of(found[1]).path)
+            character = found[0].character_of(found[1])
+            self.former = tuple(character.cast.fallbacks(character.row, motion))
+            self._wait(context, character.path)
+        _say(context, object, motion, fade, once=True)
 
     def tick(self, context: Context) -> Literal["done", "interrupted", "lost"] | None:
         if (system := _system(context)) is None or system.world._has_no_scene:

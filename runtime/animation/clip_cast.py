@@ -18,10 +18,13 @@ from .poses import Body, Pose, blend, rest_pose
 
 FADE = 0.2  # seconds, unless a change of clip says otherwise
 
-# A playhead isn't wrapped, so that a picture between ticks can blend it. `former` is fading out.
+_CLIPS = "clip", "former", "home"
+
+# A playhead isn't wrapped, so that a picture between ticks can blend it. `former` is fading out,
+# and `home` is the last clip that wasn't played just `once`.
 _ROW = np.dtype(
     [
-        *((name, np.intp) for name in ("clip", "former")),
+        *((name, np.intp) for name in _CLIPS),
         *((name, float) for name in ("time", "speed", "former_time", "share", "rate")),
         *((name, float) for name in ("time_before", "share_before")),
         *((name, bool) for name in ("loop", "once", "ended", "fresh")),
@@ -45,6 +48,7 @@ class _Playhead:
     ended: bool = False
     fresh: bool = True  # it has had no tick, so a mark just where it stands is still to come
     former: str = ""
+    home: str = ""
     former_time: float = 0.0
     share: float = 1.0
     rate: float = 0.0
@@ -124,6 +128,12 @@ class ClipCast:
         """The clip that was last asked for."""
         return [self._names[self._rows[row]["clip"]]]
 
+    def fallbacks(self, row: int, motion: str) -> list[str]:
+        """What to ask for if a clip, which is about to be played once, is then called off."""
+        own = self._rows[row]
+        home = self._names[own["home"]]
+        return [home] if own["loop"] or home != motion else []
+
     def has_ended(self, row: int, motion: str) -> bool:
         """Whether a clip has played to its end, or has given way to another."""
         own = self._rows[row]
@@ -166,7 +176,7 @@ class ClipCast:
     def save_row(self, row: int) -> dict[str, Any]:
         """One character's state, as plain data."""
         values: dict[str, Any] = dict(zip(_ROW.names or (), self._rows[row].item(), strict=True))
-        values |= {name: self._names[values[name]] for name in ("clip", "former")}
+        values |= {name: self._names[values[name]] for name in _CLIPS}
         playhead = {name: values[name] for name in vars(_Playhead())}
         return {"inputs": {name: values[name] for name in _INPUTS}, "nodes": {"": playhead}}
 
@@ -180,8 +190,10 @@ class ClipCast:
             return lambda: None
         if playhead.former not in self._names:
             playhead.former, playhead.share = inputs.clip, 1.0
+        if not playhead.once or playhead.home not in self._names:
+            playhead.home = inputs.clip
         values = vars(inputs) | vars(playhead)
-        values |= {name: self._names.index(values[name]) for name in ("clip", "former")}
+        values |= {name: self._names.index(values[name]) for name in _CLIPS}
         values |= {"time_before": playhead.time, "share_before": playhead.share}
 
         def load() -> None:
@@ -196,6 +208,7 @@ class ClipCast:
     def _begin(self, row: int, place: int, start: float) -> None:
         own, length = self._rows[row], self._lengths[place]
         own["clip"], own["ended"], own["fresh"] = place, False, True
+        own["home"] = own["home"] if own["once"] else place
         own["time"] = own["time_before"] = length - start if own["speed"] < 0 else start
         own["share_before"] = own["share"]
 

@@ -32,7 +32,7 @@ class Herd(Troupe):
     ) -> None:
         assert isinstance(animator.part, Animator) and animator.parent
         super().__init__(world, animator.part, rig, files)
-        self._path, self._part, self._owner = animator.path, animator.part, animator.parent
+        self.path, self.part, self._owner = animator.path, animator.part, animator.parent
         self._was_in: dict[str, Array] = {}  # by motion
         self._fed: list[str] = []  # the inputs that the chart has a value for
 
@@ -46,12 +46,12 @@ class Herd(Troupe):
         """Gives the agents their rows, once their crowd has started."""
         if self.characters or not (crowd := self.crowd) or not (count := crowd.plan.count):
             return
-        part, owner, cast = self._part, self._owner, self.cast
+        part, owner, cast = self.part, self._owner, self.cast
         self.characters = [
-            Character(f"{self._path}#{row}", part, owner, owner, self, row) for row in range(count)
+            Character(f"{self.path}#{row}", part, owner, owner, self, row) for row in range(count)
         ]
         if isinstance(cast, ClipCast):
-            stream = np.uint64(_stream(crowd.context._agent.seed, self._path, "start"))
+            stream = np.uint64(_stream(crowd.context._agent.seed, self.path, "start"))
             cast.add_apart(_nth(stream, np.arange(count, dtype=np.uint64)) / 2.0**64, **part.inputs)
         else:
             is_needed = cast.graph.VARIABLES or cast._stage._memories

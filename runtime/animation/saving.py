@@ -1,13 +1,17 @@
 """A game's animation as plain data, by objects' paths, and the way back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ..errors import SnapshotError
 from ..graph import Change
 from ..plain_data import from_plain
+from ..world import GameObject
+from .cast import Cast
+from .clip_cast import ClipCast
 from .laying import Laid, Overlay, Part, checked
+from .parts import Animator
 
 if TYPE_CHECKING:
     from .system import Animations
@@ -76,3 +80,29 @@ def plan_restore(system: "Animations", data: Mapping[str, Any]) -> Change:
         system._changed()
 
     return restore
+
+
+def check_newcomers(
+    system: "Animations", things: Iterable[GameObject], data: Mapping[str, Any]
+) -> None:
+    """The states of characters that have no row yet, which `plan_restore` can't check."""
+    parts = {each.path: each.part for each in things if isinstance(each.part, Animator)}
+    parts |= {each.path: each.part for each in system._arrivals.values()}
+    parts |= {each.path: each.part for each in system.herds.values() if not each.characters}
+    for path, state in data.get("characters", {}).items() if parts else ():
+        if part := parts.get(path) or parts.get(path.rpartition("#")[0]):
+            _understudy(system, part).plan_load_row(0, vars(_Character()) | state)
+
+
+def _understudy(system: "Animations", part: Animator) -> Cast | ClipCast:
+    """A cast of one, which is no part of the game."""
+    if (key := (part.graph, part.model)) not in system._understudies:
+        rig = system._needed_rig(part.model)
+        cast = (
+            Cast(part.graph, rig, None, system._needed_rig)
+            if part.graph
+            else ClipCast(part.model, rig)
+        )
+        cast.add(None, **part.inputs)
+        system._understudies[key] = cast
+    return system._understudies[key]

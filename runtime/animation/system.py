@@ -1,7 +1,7 @@
 """The phase of the tick in which animation advances, and the ways for graphs to drive it."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
@@ -20,6 +20,7 @@ from ..systems import System
 from ..world import GameObject, View
 from . import laying
 from .binding import bind
+from .cast import Cast
 from .clip_cast import ClipCast
 from .herds import Herd
 from .laying import Overlay, Part
@@ -49,6 +50,7 @@ class Animations(System):
         self._troupes: dict[tuple[str, str], Troupe] = {}  # in the order in which they step
         self._rig_named = functools.cache(lambda path: rig_at(asset_path(world._folder, path)))
         self._body_named = functools.cache(lambda path: Body(self._needed_rig(path)))
+        self._understudies: dict[object, Cast | ClipCast] = {}  # to try saved states on
         self._readers: dict[tuple[GameObject, str], JointReader] = {}
         self._showing: tuple[object, Showing] | None = None
         self._outgoing = Outgoing(self)
@@ -125,6 +127,11 @@ class Animations(System):
 
         return plan_restore(self, saved)
 
+    def check_newcomers(self, things: Iterable[GameObject], saved: Mapping[str, Any]) -> None:
+        from .saving import check_newcomers
+
+        check_newcomers(self, things, saved)
+
     # Motions and inputs.
 
     def character_of(self, thing: GameObject) -> Character:
@@ -144,21 +151,19 @@ class Animations(System):
 
     def play(
         self, thing: GameObject, motion: str, fade: float | None = None, *, once: bool = False
-    ) -> list[str]:
-        """Asks for a motion, and gives those whose place it takes."""
+    ) -> None:
+        """Asks for a motion, and tells whoever waits for those whose place it takes."""
         self.world._is_nudged = True
         character = self.character_of(thing)
         cast, row = character.cast, character.row
-        before = {each: cast.has_ended(row, each) for each in cast.playing(row)}
+        going = [each for each in cast.playing(row) if not cast.has_ended(row, each)]
         if isinstance(cast, ClipCast):
             cast.play(motion, row, fade, once)
         else:
             cast.play(motion, row, fade)
         now = cast.playing(row)
-        displaced = [each for each in before if each not in now]
-        for each in (each for each in displaced if not before[each]):
+        for each in (each for each in dict.fromkeys(going) if each not in now):
             self.world._post(Event(motion_news(character.path, each, "interrupted")))
-        return displaced
 
     def playing(self, thing: GameObject) -> list[str]:
         """The motion of each of its cross-fades. With no scene, the last that was asked for."""

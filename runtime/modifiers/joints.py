@@ -114,7 +114,8 @@ def _anchor(
         while above >= 0:
             (a, b, c), spin, (u, v, w) = _blended(before, poses, above, share)
             x, y, z = rotated(spin, (x * u, y * v, z * w))
-            x, y, z, rotation, above = x + a, y + b, z + c, product(spin, rotation), parents[above]
+            rotation = product(spin, _mirrored(rotation, u, v, w))
+            x, y, z, above = x + a, y + b, z + c, parents[above]
         inner = -1  # then down through its own ancestors, the outermost first
         while inner != parents[own]:
             above = parents[own]
@@ -123,7 +124,7 @@ def _anchor(
             (a, b, c), spin, (u, v, w) = _blended(before, poses, above, share)
             x, y, z = rotated(inverse(spin), (x - a, y - b, z - c))
             x, y, z = x / u if u else x, y / v if v else y, z / w if w else z
-            rotation, inner = product(inverse(spin), rotation), above
+            rotation, inner = _mirrored(product(inverse(spin), rotation), u, v, w), above
         poses[own, 0], poses[own, 1], poses[own, 2] = x, y, z
         if turn[4]:
             poses[own, 3], poses[own, 4], poses[own, 5], poses[own, 6] = _unit(rotation)
@@ -141,6 +142,16 @@ def _blended(before: Any, after: Any, row: int, share: float) -> tuple[_Vector, 
         _unit((x, y, z, w)),
         (a[7] * rest + b[7] * share, a[8] * rest + b[8] * share, a[9] * rest + b[9] * share),
     )
+
+
+def _mirrored(rotation: Columns, u: float, v: float, w: float) -> Columns:
+    """Through a scale's signs. As in `_rotation_of`, its Y and Z go where the mirror puts them."""
+    x, y, z, s = rotation
+    if (u < 0) ^ (v < 0) ^ (w < 0):
+        y, z = -y, -z
+    up, ahead = 1.0 * (v < 0), 1.0 * (w < 0)
+    half_turn = up * ahead, (1 - up) * ahead, up * (1 - ahead), (1 - up) * (1 - ahead)
+    return product(half_turn, (x, y, z, s))
 
 
 def _rotation_of(m: Any) -> Columns:

@@ -1,7 +1,8 @@
 """The phase of the tick in which modifiers run, and the ways for graphs to change them."""
 
+import itertools
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
@@ -81,6 +82,12 @@ class Modifiers(System):
             self._table[tie.slot, STAGE] = SNAPPING
             self._arrivals.add(tie)
         self.settle()
+
+    def place_anchors(self) -> None:
+        """They have no memory, so a paused game can show them where an edit has put them."""
+        for batch in self._batches.values():
+            if isinstance(next(iter(batch.ties)).part, Anchor):
+                batch.run(self._table, 0.0)
 
     def step(self) -> None:
         self._sort_arrivals()
@@ -204,10 +211,17 @@ class Modifiers(System):
             self._drawn_batches = None
 
     def _alike(self, ties: Iterable[Tie]) -> list[Batch]:
-        found: dict[object, list[Tie]] = {}
-        for tie in sorted(ties, key=lambda tie: (tie.path.count("/"), tie.path)):
-            found.setdefault(likeness(self.world, tie), []).append(tie)
-        return [Batch(self.world, each) for each in found.values()]
+        """Batches of anchors that are off, each after those that carry it or its target."""
+        left, batches = sorted(ties, key=lambda tie: tie.path), []
+        while left:
+            moved = {tie.thing.path for tie in left}
+            ready = [tie for tie in left if moved.isdisjoint(_carriers(tie))] or left  # a loop
+            found: dict[object, list[Tie]] = {}
+            for tie in ready:
+                found.setdefault(likeness(self.world, tie), []).append(tie)
+            batches += [Batch(self.world, each) for each in found.values()]
+            left = sorted({*left} - {*ready}, key=lambda tie: tie.path)
+        return batches
 
     def _withdraw(self, tie: Tie) -> None:
         if tie in self._drawn:
@@ -246,6 +260,12 @@ class Modifiers(System):
 
 def _is_drawn(tie: Tie) -> bool:
     return isinstance(tie.part, Anchor) and tie.part.drawn and bool(tie.joint)
+
+
+def _carriers(tie: Tie) -> Iterator[str]:
+    """The paths of its target, and of the ancestors of that and of its own object."""
+    for path in (*tie.targets, tie.thing.path.rpartition("/")[0]):
+        yield from itertools.accumulate(path.split("/"), "{}/{}".format)
 
 
 def _depth(key: _Key) -> int:

@@ -57,8 +57,18 @@ def fit(
     after.world._jobs.load(SavedJobs())  # which cancels those that rehearsals have started
     new._requests = saved.requests
     new.clock.remainder = saved.clock[1]
+    _follow_fitted(new)
     new.world.begin_tick()
     return added
+
+
+def _follow_fitted(new: Game) -> None:
+    """What goes by the state of others, now that all of that is in place."""
+    systems: dict[str, Any] = new.world._systems.loaded
+    for herd in systems["animation"].herds.values() if "animation" in systems else ():
+        herd.take_as_played()
+    if "modifiers" in systems:
+        systems["modifiers"].place_anchors()
 
 
 def _added(saved: SavedGame, edits: Edits) -> set[str]:

@@ -69,17 +69,19 @@ class Origin:
     crowds: dict[str, Saved] = field(default_factory=dict)  # `source`, `area` and `variables`
     shapes: dict[str, Shape] = field(default_factory=dict)  # by source
     animators: dict[str, Saved] = field(default_factory=dict)  # the inputs of each
+    animation_graphs: dict[str, str] = field(default_factory=dict)  # the source, by animator
 
 
 def origin_of(start: Game) -> Origin:
     """From a game that has yet to run a tick."""
     world, shapes = start.world, dict[str, Shape]()
-    systems = world._systems.loaded
+    systems: dict[str, Any] = world._systems.loaded
     modifiers, masses = (
         systems[name].snapshot() if name in systems else {} for name in ("modifiers", "masses")
     )
     animation = systems["animation"].snapshot() if "animation" in systems else {}
     characters = animation.get("characters", {})
+    everyone = systems["animation"].everyone() if "animation" in systems else ()
     has_joints = "bodies" in systems and _has_joints(world)
     return Origin(
         start.settings.tick_rate,
@@ -91,6 +93,7 @@ def origin_of(start: Game) -> Origin:
         {name: _crowd_starts(crowd, shapes) for name, crowd in world._schedule.crowds.items()},
         shapes,
         {path: each["inputs"] for path, each in characters.items()},
+        {each.path: each.part.graph.SOURCE for each in everyone if each.part.graph},
     )
 
 

@@ -61,7 +61,8 @@ def _tables_by_path(snapshot: Saved, origin: Saved) -> Iterator[Saved]:
     yield from (each for each in systems.get("bodies", {}).values() if isinstance(each, dict))
     yield from (origin[key] for key in ("objects", "modifiers", "masses", "joints"))
     yield from systems.get("animation", {}).values()
-    yield from (origin["graphs"], origin["crowds"], origin.get("animators", {}))
+    yield from (origin["graphs"], origin["crowds"])
+    yield from (origin.get(key, {}) for key in ("animators", "animation_graphs"))
 
 
 def _new_paths(save: Save, scene: Any, renames: Sequence[tuple[str, str]]) -> dict[str, str]:

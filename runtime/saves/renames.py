@@ -59,6 +59,14 @@ def _states(save: Save) -> list[tuple[Saved, str, str]]:
     return found
 
 
+def _characters(save: Save, graph: str | None) -> Iterator[tuple[Saved, Saved]]:
+    """The state of each that an animation graph poses, and the inputs that it started with."""
+    states = save.snapshot["systems"].get("animation", {}).get("characters", {})
+    for path, source in save.origin.get("animation_graphs", {}).items():
+        if source == graph and path in states:
+            yield states[path], save.origin["animators"].get(path, {})
+
+
 def _rekey(table: Any, respell: Respell) -> None:
     if isinstance(table, dict):
         items = [(respell(key), value) for key, value in table.items()]
@@ -117,6 +125,9 @@ def _follow_variable(save: Save, entry: Mapping[str, str]) -> None:
             _rekey(state.get("variables"), swap)
             _follow_in_learned(state, f"inputs.{old}", f"inputs.{new}")
             _rekey(state.get("rows"), _under(f"variables.{old}", f"variables.{new}", "."))
+    for state, starts in _characters(save, entry.get("graph")):
+        _rekey(state.get("inputs"), swap)
+        _rekey(starts, swap)
     for source in sharing:
         _rekey(shapes[source]["scopes"], swap)
     boards = {"game": {"": snapshot["variables"]}, "squad": snapshot["shared"]["squads"]}
@@ -150,6 +161,9 @@ def _follow_node(save: Save, graph: str, old: str, new: str) -> None:
         _rekey(state.get("awaits"), respell)
         _follow_in_learned(state, old, new)
         _follow_node_in_rows(state.get("rows", {}), respell)
+    for state, _ in _characters(save, graph):
+        for key in ("nodes", "draws"):
+            _rekey(state.get(key), _under(old, new, "/"))
     if shape := shapes.get(graph):
         _rekey(shape["types"], respell)
         for key in ("actions", "parents", "parallel", "held", "initial", "histories"):

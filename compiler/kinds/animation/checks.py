@@ -23,7 +23,7 @@ from ....runtime.clips.tracks import RigTrack
 from ....runtime.errors import WireworkError
 from ...dataflow.binding import setting_of
 from ...report import Problem
-from ...units import Job
+from ...units import Job, Unit
 from ..clip.reading import read_clip
 from .facts import Need, facts_of
 from .flow import AnimationFlow, is_nested, is_on_arrays
@@ -36,7 +36,7 @@ def check_names(flow: AnimationFlow) -> None:
     job, facts, body = flow.job, flow.facts, None
     if facts.model:
         with job.report.catching(("model",), "`model`: "):
-            body = Body(_rig_at(job, job.graph.settings["model"]))
+            body = Body(rig_named(job, job.graph.settings["model"]))
     for name, bound in flow.nodes.items():
         if name not in flow.arguments or bound.node.bypass or not is_on_arrays(bound.type):
             continue
@@ -53,6 +53,12 @@ def check_names(flow: AnimationFlow) -> None:
     facts.marks = sorted(set(facts.marks))
 
 
+def misfits(graph: Unit, body: Body) -> Iterator[tuple[str, str]]:
+    """Each node of a compiled graph that doesn't suit another model, by its path, and why."""
+    for need in facts_of(graph).needs:
+        yield from ((need.path, fault) for _, fault in _faults(need, body, []))
+
+
 def _needs_of(flow: AnimationFlow, name: str) -> Iterator[Need]:
     bound = flow.nodes[name]
     if is_nested(bound.type):
@@ -65,11 +71,12 @@ def _needs_of(flow: AnimationFlow, name: str) -> Iterator[Need]:
     if name in flow.keyed:
         settings["file"] = _keyed_clip(flow, name)
     elif bound.type.definition is PlayClip and settings["file"]:
-        settings["file"] = (settings["file"], _rig_at(flow.job, settings["file"]))
+        settings["file"] = (settings["file"], rig_named(flow.job, settings["file"]))
     yield Need(name, bound.type.definition, settings, names)
 
 
-def _rig_at(job: Job, written: str) -> Rig:
+def rig_named(job: Job, written: str) -> Rig:
+    """That of a model that the job's graph names. Raises `Problem`."""
     path = job.files.find(written, job.graph.path)
     for each in (path, settings_path(path)):  # so that a change to either checks the graph again
         with contextlib.suppress(GraphError):  # past the compiler's limit, but not the game's
@@ -103,7 +110,7 @@ def _faults(need: Need, body: Body | None, marks: list[str]) -> Iterator[Fault]:
         (port, fault)
         for port, sort in need.names.items()
         for name in _listed(need.settings[port])
-        if (fault := _unknown(body, sort, name))
+        if (fault := name_fault(body, sort, name))
     ]
     yield from faults
     if need.definition in (LookAt, Reach) and not faults:
@@ -119,7 +126,8 @@ def _listed(value: Any) -> list[str]:
     return [each for each in ([value] if isinstance(value, str) else value) if each]
 
 
-def _unknown(body: Body, sort: str, name: str) -> str | None:
+def name_fault(body: Body, sort: str, name: str) -> str | None:
+    """What is wrong with the name of a `joint` or a `morph`, if anything."""
     known = body.rig.morphs.names if sort == "morph" else body.skeleton.names
     if sort == "joint":
         try:

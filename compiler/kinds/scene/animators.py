@@ -65,7 +65,7 @@ class _Judge:
         from ..animation import checks
 
         self._checks = checks
-        self._body = functools.cache(lambda model: Body(checks._rig_at(job, model)))
+        self._body = functools.cache(lambda model: Body(checks.rig_named(job, model)))
         self._misfits = functools.cache(lambda graph, model: list(self._misfits_of(graph, model)))
 
     def of_animator(self, animator: Placed, model: str | None) -> Iterator[tuple[str, str]]:
@@ -97,14 +97,15 @@ class _Judge:
                 yield "target", f"{target!r} has no model, and so no joint {joint!r}. {advice}"
             elif model:
                 try:
-                    if fault := self._checks._unknown(self._body(model), "joint", joint):
+                    if fault := self._checks.name_fault(self._body(model), "joint", joint):
                         yield "joint", fault.replace("the model", model, 1)
                 except Problem as problem:
                     yield "joint", str(problem)
 
     def _misfits_of(self, graph: Unit, model: str) -> Iterator[tuple[str, str]]:
         """The graph has been checked against its own model already."""
-        facts = self._checks.facts_of(graph)
-        for need in facts.needs if facts.model != model else ():
-            for _, fault in self._checks._faults(need, self._body(model), []):
-                yield "", f"{graph.source} doesn't fit {model}. Its node {need.path!r}: {fault}"
+        from ..animation.facts import facts_of
+
+        if facts_of(graph).model != model:
+            for node, fault in self._checks.misfits(graph, self._body(model)):
+                yield "", f"{graph.source} doesn't fit {model}. Its node {node!r}: {fault}"

@@ -36,3 +36,15 @@ def test_switching_it_on_places_it_at_once(write):
     tie = modifiers.tie_of(game.world.find("hero_sword/hero_grip"))
     modifiers.rewire(tie, tie.targets, on=True, snap=False, joint=tie.joint)
     assert at(game, "hero_sword") == near(*swung(0.4))
+
+
+def test_one_that_is_off_is_drawn_on_another_that_is_off(write):
+    nodes = figure(animator={"type": "scene.animation", "clip": "swing"})
+    nodes["hero_sword"]["model"] = "arm.glb"
+    nodes["hero_grip"] |= {"on": False, "drawn": True}
+    nodes["bead"] = thing("string", model="arm.glb")  # whose path comes before its target's
+    nodes["string"] = nodes["hero_grip"] | {"target": "hero_sword"}
+    game = animated_game(write, nodes)
+    game.advance(0.5)
+    places = sorted(game.view().models["arm.glb"][:, :3, 3].tolist(), key=sum)
+    assert places == [pytest.approx(np.multiply(swung(0.5), n), abs=1e-3) for n in range(3)]

@@ -4,12 +4,16 @@ import pytest
 
 from support.animated_games import animated_game, at, bent, figure, orders, swung
 from support.games import doing, near
-from support.graphs import toml
+from support.graphs import through_json, toml
 from support.packs import packed
 from support.recordings import frozen
 from wirework.compiler import load_game
+from wirework.compiler.refactoring import carry_out, rename_declaration, rename_node
 from wirework.compiler.testing import expect
+from wirework.compiler.workspace import Workspace
+from wirework.runtime import SnapshotError
 from wirework.runtime.packs import open_pack
+from wirework.runtime.reloading import carry_over
 from wirework.runtime.replay import Replay, Timeline, Trace
 
 NODES = figure("hero", "brain", "boss", animator={"type": "moves.graph.toml", "pace": 1.0})
@@ -73,3 +77,40 @@ def test_a_save_goes_on_after_the_motion_that_it_was_performing_is_renamed(game,
     later.load(tmp_path / "mid.save")
     later.advance(5)
     assert set(later.graphs["hero/brain"].states) == {"done"}
+
+
+def test_a_save_follows_the_renamed_inputs_and_nodes_of_an_animation_graph(game, tmp_path):
+    settings, graph = tmp_path / "wirework.toml", tmp_path / "moves.graph.toml"
+    settings.write_text(settings.read_text() + "\nrenamed = []")
+    (hero,) = game.world._systems["animation"].everyone()
+    hero.cast.set(hero.row, pace=0.25)
+    game.advance(0.5)
+    game.save(tmp_path / "mid.save")
+    carry_out(rename_declaration(Workspace(tmp_path), graph, "inputs", "pace", "gait"))
+    carry_out(rename_node(Workspace(tmp_path), graph, "swing", "chop"))
+    later = load_game(tmp_path)
+    assert later.load(tmp_path / "mid.save") == []
+    later.advance(0.25)
+    (hero,) = later.world._systems["animation"].everyone()
+    assert (hero.cast.get(hero.row, "gait"), at(later, "hero_sword")) == (0.25, near(*swung(0.75)))
+
+
+@pytest.mark.parametrize("deed", ["destroy", "load_level"])
+def test_a_damaged_state_of_a_character_that_would_come_back_changes_nothing(game, deed):
+    saved = through_json(game.snapshot())
+    saved["systems"]["animation"]["characters"]["hero/hero_moves"]["inputs"]["pace"] = "fast"
+    getattr(game, deed)("hero" if deed == "destroy" else "cave.scene.toml")
+    game.advance(0.1)
+    before = game.snapshot()
+    with pytest.raises(SnapshotError, match="pace"):
+        game.restore(saved)
+    assert game.snapshot() == before
+
+
+def test_a_reload_puts_anchors_in_their_places_with_no_tick(game, write):
+    game.advance(0.5)
+    write(
+        "main.scene.toml", toml("scene", nodes=NODES | {"hero": NODES["hero"] | {"scale": [2] * 3}})
+    )
+    reloaded, _ = carry_over(game, load_game(game.folder).settings)
+    assert at(reloaded, "hero_sword") == near(*(2 * each for each in swung(0.5)))

@@ -3,6 +3,7 @@ import pytest
 from pyglm import glm
 
 from support.animated_games import animated_game, at, bent, figure, moves, orders, swung
+from support.animation_graphs import clip, cross_fade
 from support.games import alone, doing, near, thing, to
 from support.graphs import through_json, toml, wire
 from support.rigs import arm, turn
@@ -283,3 +284,42 @@ def test_a_chart_with_no_game_may_ask_for_motions(write):
     graph = alone(write, "animation.perform", motion="anything")
     graph.advance(0.1)
     assert graph.states == ["done"]
+
+
+@pytest.mark.parametrize("earlier", ["strike", "jab"])
+def test_a_cancelled_performance_neither_goes_on_nor_repeats_a_passing_motion(write, earlier):
+    motions = {"idle": "ease", "strike": "swing", "jab": "stride"}
+    graph = moves(stride=clip("walk", loop=False), motions=cross_fade(motions, returning=["jab"]))
+    nodes = figure("hero", "brain", "boss") | BRAIN | {"boss": {"type": "boss.graph.toml"}}
+    brain, boss = doing("animation.perform", motion="strike"), orders(other=say(earlier))
+    game = animated_game(write, nodes, graph, brain=brain, boss=boss)
+    for event in ("stop", "other", "go", "stop"):
+        after(game, event, 0.05)
+    assert game.world._systems["animation"].playing(game.world.find("hero")) == ["idle"]
+
+
+@pytest.mark.parametrize("scale", [[-1, 1, 1], [1, -1, 1], [1, 1, -1], [-1, -1, -1], [1, -1, -1]])
+def test_what_a_mirrored_character_holds_points_along_the_joint(write, scale):
+    nodes = figure("hero", "dirk", animator={"type": "scene.animation", "clip": "bend"})
+    nodes["hero"] |= {"scale": scale, "rotation": [20, 30, 0]}
+    nodes |= {"dirk": thing("grip"), "grip": nodes["hero_grip"]}
+    world = (game := animated_game(write, nodes)).world
+    game.advance(0.4)
+    joint = np.array(world._systems["animation"].joint_matrix(world.find("hero"), "hand"))
+    assert np.array(world.find("hero/dirk").matrix()) == pytest.approx(joint, abs=1e-4)
+    apart = np.array(world.find("hero_sword").matrix())  # which isn't mirrored itself
+    assert apart[:, 1:] == pytest.approx(joint[:, 1:], abs=1e-4)
+
+
+def test_root_motion_turns_a_mirrored_character_the_other_way(write, tmp_path):
+    veering = arm()
+    veering.keys("walk", "root", "rotation", [0, 1], [turn(0), turn(60, (0, 1, 0))])
+    veering.save(tmp_path / "veer.glb")
+    graph = moves(steps=clip("walk"), ease={"type": "animation.root_motion", "pose": wire("steps")})
+    nodes = figure("a") | figure("b", scale=[-1, 1, 1])
+    for name in "ab":
+        nodes[name]["model"] = "veer.glb"
+    game = animated_game(write, nodes, graph)
+    game.advance(1.5)
+    x, y, z = at(game, "a")
+    assert x > 0.5 and at(game, "b") == near(-x, y, z)
