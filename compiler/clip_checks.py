@@ -12,7 +12,7 @@ from ..nodes.library.scene_bodies import place_body
 from ..runtime.assets.files import AssetError
 from ..runtime.clips.curves import numbers
 from ..runtime.object_paths import is_within, whole_path
-from .animation_checks import offer_of, rig_of
+from .animation_offers import offer_of, rig_of
 from .kinds.clip.reading import ClipReading, TrackReading, read_clip
 from .kinds.scene.contents import is_attached
 from .kinds.scene.placed import Placed, placed_in
@@ -61,10 +61,20 @@ def _fault(
     homes: list[tuple["_Stage", str]], clip: ClipReading, track: TrackReading, written: str
 ) -> str | None:
     """A graph that is in several levels may play the clip in only one, if its paths are whole."""
-    aims = dict.fromkeys((stage, whole_path(home, written)) for stage, home in homes)
-    faults = (stage.fault(clip, track, path) for stage, path in aims)
+    swaps = [e.settings["object"] for e in clip.playing.values() if e.node.type == "track.model"]
+
+    def aim(home: str) -> tuple[str, bool]:
+        path = whole_path(home, written)
+        return path, any(is_within(whole_path(home, each), path) for each in swaps)
+
+    aims = dict.fromkeys((stage, *aim(home)) for stage, home in homes)
+    faults = (stage.fault(track, path, is_swapped=is_swapped) for stage, path, is_swapped in aims)
     if written.startswith("."):
-        return next(filter(None, faults), None)
+        fault = next(filter(None, faults), None)
+        if fault and clip.object and any(home != clip.object for _, home in homes):
+            advice = f'give the node that plays it `object = "{clip.object[:80]}"`.'
+            return f"{fault} The clip was made on another object: {advice}"
+        return fault
     first = next(faults, None)
     return first if first and all(faults) else None
 
@@ -125,7 +135,7 @@ class _Stage:
                 below.setdefault(path, []).append(thing)
         return below
 
-    def fault(self, clip: ClipReading, track: TrackReading, path: str) -> str | None:
+    def fault(self, track: TrackReading, path: str, *, is_swapped: bool) -> str | None:
         """Why a track can't act on what is at a path."""
         where = f"{path[:80]!r} in {self._scene.source}"
         if path not in self._below:
@@ -147,8 +157,8 @@ class _Stage:
         if kind == "track.position" and not settings["joint"] and self._falls(path):
             advice = 'Give its body `motion = "kinematic"`, or use physics.set_kinematic first.'
             return f"{where} is a dynamic body, which gathers speed while keys hold it. {advice}"
-        if any(each.node.type == "track.model" for each in clip.playing.values()):
-            return None  # the models may be others by then
+        if is_swapped:
+            return None  # its models may be others by then
         return self._lack(track, path, where)
 
     def _absence(self, path: str) -> str | None:

@@ -30,6 +30,8 @@ CASES = {
     "good_lamp": (track("light", ONE, object="./lamp", property="range"), ""),
     "good_lens": (track("camera", ONE, object="../eye"), ""),
     "good_joint": (track("rotation", UP, object="arm", joint="elbow"), ""),
+    "good_swap": (track("model", (0, "arm.glb"), object="crate"), ""),
+    "good_swapped": (track("morph", ONE, object="crate", morph="bulge"), ""),
     "good_spawn": (track("tint", UP, object="gate.3/lamp"), ""),
 }
 
@@ -76,3 +78,13 @@ def test_a_lone_model_key_is_warned_of(write, tmp_path):
     path = write("fall.graph.toml", clip(swap=track("model", (2, "ruin.obj"), fade=1)))
     (warning,) = Workspace(tmp_path).compile(path).diagnostics
     assert "shows from the start" in warning.message
+
+
+def test_a_clip_that_is_played_on_another_object_than_it_was_made_on_says_which(write):
+    folder = write("wirework.toml", 'scene = "main.scene.toml"').parent
+    write("glow.graph.toml", clip({"object": "lamp"}, glow=track("light", ONE)))
+    nodes = {"lamp": {"type": "scene.point_light"}, "play": {"type": "glow.graph.toml"}}
+    path = write("main.scene.toml", toml("scene", nodes=nodes | {"director": thing("play")}))
+    workspace = Workspace(folder)
+    (warning,) = project_warnings(workspace, [workspace.compile(path)])
+    assert warning.message.endswith('give the node that plays it `object = "lamp"`.')

@@ -85,6 +85,7 @@ class Banner(QFrame):
             text = f"◆ {count} change{'s' * (count > 1)} not keyed into {name} yet."
             return Notice(text, KEYING, (key, drop))
         text = f"● Auto-keying into {name}" if clip.auto_key else f"◆ Posing for {name}"
+        text += f", which is played on {clip.reading.object}" * bool(clip.reading.object)
         lacks = list(dict.fromkeys(keying.sample(posing.scene.arrangement).lacks))
         if lacks and posing.scene.arrangement.survey.poses:
             text += f". There is no {listed(lacks)} here."

@@ -17,6 +17,7 @@ from ....compiler.stamps import Stamp
 from ....runtime.blueprints import Blueprint
 from ....runtime.physics.rigid.imported import ImportedColliders
 from ....runtime.render import Renderer
+from ....runtime.sequences.showing import as_they_start
 from ....runtime.world import Camera, GameObject, Light, View, World, view_of
 from ...play.faults import report_error
 from . import acting
@@ -94,7 +95,7 @@ class Session:
         posing = order["posing"]
         self._take_back_all_but(acting.changed_by(posing.get("tracks", ())))
         with self._as_asked(order["poses"], order["selected"], posing):
-            view = view_of(self._world)
+            view = as_they_start(view_of(self._world), self._world)
             if rigs := posing.get("rigs"):
                 shape_of = functools.partial(self._surveyor.shape_of, root=self._root)
                 view = acting.with_rigs(view, self._world, rigs, shape_of)

@@ -103,8 +103,9 @@ class Surveyor:
         tethers, poses = {}, {}
         for thing in world.objects if rigged else ():
             part = thing.part
-            is_tied = isinstance(part, Anchor) and part.on and part.joint and part.targets[0]
-            if is_tied and isinstance(part, Anchor) and thing.parent:
+            if not (isinstance(part, Anchor) and (part.on or part.drawn)):
+                continue
+            if part.joint and part.targets[0] and thing.parent:
                 ways = part.joint, part.offset, part.rotation, part.turns
                 if thing.parent in own or len(tethers) < _MOST_RIGGED:
                     tethers[thing.parent] = thing.path, part.targets[0], *ways

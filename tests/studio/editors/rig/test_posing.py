@@ -222,6 +222,7 @@ def test_a_prefabs_figure_is_posed_with_what_it_carries(poser, write):
         "stick": thing("grip", model="post.obj"),
         "grip": {"type": "scene.anchor", "target": "../body", "joint": "hand"},
     }
+    inside["grip"] |= {"on": False, "drawn": True}
     write("guard.scene.toml", toml("scene", nodes=inside))
     guards = {
         n: {"type": "guard.scene.toml", "position": [x, 0, 0]} for n, x in (("a", 1), ("b", 2))
