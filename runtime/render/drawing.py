@@ -327,6 +327,7 @@ class Drawing:
         uniforms = times | uniforms
         kinds, is_whole = KINDS[parts], bool(geometry) or UNDITHERED in uniforms
         manner = Manner(moving, not (is_whole and self._view.dissolves))
+        own = "#define WW_MOTION\n" * moving + "#define WW_UNDITHERED\n" * is_whole
         for batch in (b for kind in kinds for b in self._batches_of(objects, kind, eye, manner)):
             part, shading = batch.part, batch.shading
             if geometry and part.source.mesh.indices.shape[1] < 3:
@@ -334,8 +335,7 @@ class Drawing:
             graph = shading.worn.graph if shading.worn else None
             device.bindings.state(_state_for(state, shading))
             device.bindings.winding(batch.mirrored)
-            macros = shading.macros + "#define WW_MOTION\n" if moving else shading.macros
-            program = program_for(device, node, macros, graph, shader, geometry)
+            program = program_for(device, node, shading.macros + own, graph, shader, geometry)
             values = uniforms | {
                 name: self.offered.get(value.name) if value.__class__ is Offered else value
                 for name, value in shading.uniforms.items()

@@ -5,6 +5,7 @@ import contextlib
 from ....graphs import GraphError
 from ....graphs.diagnostics import listing, suggestion
 from ....nodes.library.scene_materials import place_material
+from ....nodes.library.sequence import place_mesh_sequence
 from ....runtime.assets.settings import SettingsFile, settings_path
 from ...dataflow import Dataflow
 from ...dataflow.wearing import use_material
@@ -23,12 +24,16 @@ def check_materials(flow: Dataflow) -> None:
         if inner.parent is None:
             message = "it changes nothing. List it in an object's `children`."
             job.report.error(("nodes", name), message)
-        elif wanted := inner.values.get("material"):
-            known = _names(flow, inner.parent)
-            if known and wanted not in known:
-                advice = suggestion(wanted, known, f"They have {listing(sorted(known))}.")
-                message = f"no model of {inner.parent!r} has a material {wanted[:80]!r}.{advice}"
-                job.report.warning(("nodes", name, "material"), message)
+        else:
+            check_material_name(flow, name, inner.parent, inner.values.get("material"))
+
+
+def check_material_name(flow: Dataflow, node: str, parent: str, wanted: str | None) -> None:
+    """Warns if a node's `material` is none of its parent's."""
+    if wanted and (known := _names(flow, parent)) and wanted not in known:
+        advice = suggestion(wanted, known, f"They have {listing(sorted(known))}.")
+        message = f"no model of {parent!r} has a material {wanted[:80]!r}.{advice}"
+        flow.job.report.warning(("nodes", node, "material"), message)
 
 
 def model_materials(job: Job) -> dict[str, list[tuple[str, str]]]:
@@ -53,7 +58,7 @@ def _names(flow: Dataflow, top: str) -> set[str]:
     for name, inner in contents_of(job.unit).nodes.items():
         if name == top or inner.parent in family:
             family.add(name)
-            if inner.prefab:
+            if inner.prefab or inner.type.definition is place_mesh_sequence:
                 return set()
             if inner.is_object and inner.values.get("model"):
                 try:

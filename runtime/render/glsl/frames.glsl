@@ -5,7 +5,10 @@ uniform sampler2D ww_base_color_map;
 vec4 ww_cross_fade(vec4 former, vec4 next, float share) {
     vec4 color = mix(former, next, share);
     color.rgb /= max(color.a, 1e-6);
-#ifdef WW_ALPHA_MASK  // a mixed alpha would cross the cutoff everywhere at once
+    // A mixed alpha would cross a mask's cutoff everywhere at once.
+#if defined(WW_ALPHA_MASK) && defined(WW_UNDITHERED)
+    color.a = share < 0.5 ? former.a : next.a;
+#elif defined(WW_ALPHA_MASK)
     color.a = ww_is_within(share) ? next.a : former.a;
 #endif
     return color;

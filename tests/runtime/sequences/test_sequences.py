@@ -17,6 +17,7 @@ from wirework.compiler.assets.uses import Uses
 from wirework.compiler.refactoring import carry_out, move_files
 from wirework.compiler.workspace import Workspace
 from wirework.graphs import EditError
+from wirework.nodes.library.render.outlines import mask
 from wirework.runtime import SnapshotError
 from wirework.runtime.assets import frames
 from wirework.runtime.blueprints import Blueprint
@@ -236,6 +237,16 @@ def test_shadows_fade_with_the_frames_that_cast_them(art, write):
     assert np.transpose(shares) == pytest.approx(np.array([fading, fading, 0 * fading]), abs=0.1)
 
 
+def test_an_outline_goes_round_the_masked_frame_that_shows_more(art, write):
+    fire = FIRE | {"blend": "mask", "start": 1.25, "cross_fade": 1}
+    game = game_of(write, {"card": thing("fire", model="card.obj"), "fire": fire})
+    with Renderer(lambda frame: SimpleNamespace(screen=mask(frame)), art, (32, 32)) as renderer:
+        for level in 255, 0:
+            renderer.draw(game.view())
+            assert (renderer.read()[12:20, 12:20, 0] == level).all()
+            game.advance(0.5)
+
+
 def test_a_scene_with_no_camera_or_lights_is_framed_and_lit_alike_at_every_frame(art, write):
     write("art/wave10.obj", "v 0 0 0\nv 9 0 0\nv 0 3 9\nv 0 9 0\nf 1 2 3\nf 1 3 4\nf 1 4 2\n")
     game, seen = sea(write, cross_fade=0.5), set()
@@ -333,6 +344,9 @@ def test_faults_are_found_by_the_compiler(art, write, monkeypatch):
 
     for message, node in cases.items():
         assert message in said(node).replace("\\'", "'")
+    assert "'a' has no model to show it on" in said(sheet | {"columns": 3})
+    nodes = {"a": thing("b", model="card.obj"), "b": sheet | {"rows": 2, "material": "Nope"}}
+    assert "has a material 'Nope'" in faults(write("a.scene.toml", toml("scene", nodes=nodes)))[0]
     monkeypatch.setattr(frames, "MAX_PIXELS", 63)
     assert "over the limit of 63 pixels" in said(FIRE)
 
