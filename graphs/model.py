@@ -16,6 +16,7 @@ from .layout import read_panels, read_routes
 from .migrations import migrated
 from .toml_file import TomlFile
 
+NUMBERS = int, float  # which a walk passes quickly, since a clip has a great many
 SUFFIXES = (".graph.toml", ".scene.toml")
 SECTIONS = ("inputs", "variables", "events", "nodes", "outputs", "layout")
 HEADER = ("format", "kind", "doc")
@@ -88,11 +89,12 @@ def wires_in(value: Any, location: Location) -> Iterator[Wire]:
             elif key == "to" and _is_names(inner):
                 for index, target in enumerate(inner):
                     yield Wire(location, "to", *split_reference(target), index)
-            else:
+            elif type(inner) not in NUMBERS:
                 yield from wires_in(inner, (*location, key))
     elif isinstance(value, list):
         for index, inner in enumerate(value):
-            yield from wires_in(inner, (*location, index))
+            if type(inner) not in NUMBERS:
+                yield from wires_in(inner, (*location, index))
 
 
 def _is_names(value: Any) -> bool:

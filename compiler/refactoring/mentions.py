@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ...graphs import GraphFile
 from ...graphs.diagnostics import Location
-from ...graphs.model import items_of
+from ...graphs.model import NUMBERS, items_of
 from ...nodes.library import field, structure
 from ...nodes.node_types import NodeType
 from ...nodes.ports import Port
@@ -104,7 +104,7 @@ def _expressions(value: Any, location: Location) -> Iterator[tuple[Location, str
         for key, inner in value.items() if isinstance(value, Mapping) else enumerate(value):
             if key == "expr" and isinstance(inner, str):
                 yield (*location, key), "expression"
-            else:
+            elif type(inner) not in NUMBERS:
                 yield from _expressions(inner, (*location, key))
 
 

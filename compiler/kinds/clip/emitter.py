@@ -59,16 +59,17 @@ def _write_track(
         if value != node_type.inputs[port].default:
             code.lines.append(Line(1, f"{port}={module.value(value)},", name, False))
     code.lines.append(Line(1, "keys=[", name, False))
+    key_class, has_files = module.use(_CLIPS, "Key"), node_type.name in FILE_PORTS
     for key in track.keys:
-        value = files.get(key.value, "") if node_type.name in FILE_PORTS else key.value
-        arguments = [module.value(key.at), _value(module, value)]
+        value = files.get(key.value, "") if has_files else key.value
+        arguments = [repr(key.at), _value(module, value)]
         further = zip(Key._fields[2:], key[2:], strict=True)
         arguments += [f"{k}={_value(module, each)}" for k, each in further if each is not None]
-        code.lines.append(Line(2, f"{module.use(_CLIPS, 'Key')}({', '.join(arguments)}),", name))
+        code.lines.append(Line(2, f"{key_class}({', '.join(arguments)}),", name))
     code.lines += [Line(1, "],", name, False), Line(0, ")", name, False)]
 
 
 def _value(module: Module, value: Any) -> str:
     if isinstance(value, tuple):
-        return f"({', '.join(map(module.value, value))})"
+        return repr(value)  # of floats that are too small for an exponent with a plus
     return module.value(value)
