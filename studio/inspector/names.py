@@ -18,6 +18,7 @@ from ...nodes.ports import Port
 from ...nodes.shaders import TEXTURE
 from ...runtime.assets.images import IMAGE_SUFFIXES
 from ...runtime.events import ACTION_EVENTS, ANY_EVENT, BUILT_IN
+from ...runtime.frame_runs import runs_among
 from ...runtime.input import NAMES
 from ...runtime.render import Objects
 from ..editors.animation import names as rig_names
@@ -37,6 +38,8 @@ def names_for(editor: GraphEditor, port: Port, node: str = "") -> Callable[[], l
         return lambda: list(_files(editor, (".scene.toml",)))
     if port.asset_form == "material":
         return lambda: list(_materials(editor))
+    if port.asset_form == "frames":
+        return lambda: runs_among(_files(editor, port.asset or ()))
     if port.asset is not None:
         return lambda: list(_files(editor, port.asset or ()))
     if port.refers == "event":

@@ -2,6 +2,7 @@
 
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 
+from ....runtime.frame_runs import runs_among
 from ...assets.drops import accept_copy, files_in, sources_in, take_drop
 from .picking import PickField
 
@@ -29,4 +30,5 @@ class AssetField(PickField):
 
     def _use(self, sources: list[str]) -> None:
         if fitting := self._fitting(sources):
-            self.edited.emit(fitting[0])
+            runs = runs_among(fitting) if self.port.asset_form == "frames" else []
+            self.edited.emit((runs or fitting)[0])
