@@ -87,6 +87,8 @@ class Clips(QObject):
         """Runs a command on the timeline in front. A drag that is under way is given up."""
         if desk := self.desk:
             desk.area.cancel()
+            if (focus := self._window.focusWidget()) and not self._window.tabs.isAncestorOf(focus):
+                desk.setFocus()  # or the next Space would be typed in the inspector
             run(desk)
 
     def open(self, path: Path) -> "OpenClip":

@@ -260,9 +260,17 @@ class Curves(KeyArea):
             painter.drawEllipse(handle.tip, 3.2, 3.2)
         for strand in sorted(strands, key=lambda each: each.name in self._picked):
             self._draw_keys(painter, strand)
+        if len(picked := [each for each in strands if each.name in self._picked]) == 1:
+            self._draw_name(painter, picked[0])
         if not strands:
             painter.setPen(QColor(theme.DIM))
             painter.drawText(60, 28, "Choose a track whose keys are numbers.")
+
+    def _draw_name(self, painter: QPainter, strand: Strand) -> None:
+        """Several tracks' curves have the same colours."""
+        text = f"{strand.name[0]} {parts_of(strand.track)[strand.part][0].upper()}"
+        painter.setPen(QColor(strand.color))
+        painter.drawText(self.width() - painter.fontMetrics().horizontalAdvance(text) - 8, 14, text)
 
     def _draw_values(self, painter: QPainter) -> None:
         step = round_step(-28 / self.values.scale)

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 from . import keying
 from .adding import Adding
 from .area import KeyArea
-from .board import ROW_HEIGHT, Board
+from .board import MARGIN, ROW_HEIGHT, Board
 from .curves import Curves
 from .fields import Number
 from .key_bar import KeyBar
@@ -65,6 +65,7 @@ class Desk(QWidget):
         self._areas = QStackedWidget()
         self._is_framed = False
         self._chosen: list[str] = []
+        self._last_time = 0.0  # of the playhead
         self.commands: dict[str, Callable[[], object]] = {
             "Cut": lambda: keying.cut(clip),
             "Copy": lambda: keying.copy(clip),
@@ -210,6 +211,7 @@ class Desk(QWidget):
         self.filter.returnPressed.connect(self.setFocus)
         self.scroller.valueChanged.connect(self._scroll)
         self.board.changed.connect(self._set_range)
+        clip.seeked.connect(self._turn_page)
         clip.selected.connect(self._reveal)
         clip.selected.connect(self._enable_commands)
         for each in (self.sheet, self.outline):
@@ -278,15 +280,28 @@ class Desk(QWidget):
     def _scroll_by(self, pixels: float) -> None:
         self.scroller.setValue(self.scroller.value() - round(pixels))
 
+    def _turn_page(self) -> None:
+        """Goes with a playing playhead as it leaves the view, unless one is looking elsewhere."""
+        axis, times = self.board.axis, (self._last_time, self.clip.time)
+        self._last_time = self.clip.time
+        was_seen, is_seen = (0 <= axis.pixel(each) < self.area.width() for each in times)
+        if self.clip.is_playing and was_seen and not (is_seen or QGuiApplication.mouseButtons()):
+            axis.pan(MARGIN - axis.pixel(self.clip.time))
+            self.board.changed.emit()
+
     def _reveal(self) -> None:
-        """Scrolls to a track that has just been chosen alone."""
-        chosen, self._chosen = self._chosen, self.clip.tracks
-        if len(self._chosen) == 1 and chosen != self._chosen:
-            rows = enumerate(self.board.rows)
-            own = (n for n, row in rows if list(row.tracks) == self._chosen and not row.is_group)
-            if (index := next(own, None)) is not None:
-                top, at = index * ROW_HEIGHT, self.scroller.value()
-                self.scroller.setValue(min(max(at, top + ROW_HEIGHT - self.outline.height()), top))
+        """Scrolls to tracks that have just been chosen, unless one of them is in view."""
+        former, self._chosen = self._chosen, self.clip.tracks
+        if former == self._chosen:
+            return
+        board, chosen, height = self.board, set(self._chosen), self.outline.height()
+        tops = [
+            index * ROW_HEIGHT
+            for index, row in enumerate(board.rows)
+            if (not row.is_group or row.place in board.folded) and chosen.intersection(row.tracks)
+        ]
+        if tops and not any(0 <= top - board.scroll <= height - ROW_HEIGHT for top in tops):
+            self.scroller.setValue(min(max(board.scroll, tops[-1] + ROW_HEIGHT - height), tops[0]))
 
     def _offer(self, names: Collection[str], at: QPoint) -> None:
         self._window.menus.refresh()

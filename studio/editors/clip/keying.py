@@ -88,7 +88,8 @@ def cut(clip: OpenClip) -> None:
 
 def paste(clip: OpenClip, text: str, label: str = "Paste Keys") -> None:
     """The first key lands on the playhead. Keys go to tracks like their own, which are added if
-    need be, but those of one track go to the one chosen track, if its values are of that sort.
+    need be, but those of one track go to the one chosen track, if its values are of that sort,
+    and those of one object or joint go to the chosen one, if it has all such tracks.
     """
     try:
         tracks = read_clip(GraphFile(Path("clipboard"), text)).tracks.values()
@@ -112,11 +113,24 @@ def paste(clip: OpenClip, text: str, label: str = "Paste Keys") -> None:
         if track.channel and source.channel and track.channel.sort == source.channel.sort:
             clip.revise(label, {track.node.name: changer(source)(track)})
             return
+    sources = _for_the_chosen(clip, sources)
     settings = {
         address: {k: v for k, v in each.node.keys.items() if k not in (*Address._fields, "keys")}
         for address, each in sources.items()
     }
     clip.change_at(label, {address: changer(each) for address, each in sources.items()}, settings)
+
+
+def _for_the_chosen(
+    clip: OpenClip, sources: dict[Address, TrackReading]
+) -> dict[Address, TrackReading]:
+    chosen = {address for name in clip.tracks if (address := address_of(clip.written.tracks[name]))}
+    owners, former = ({(a.object, a.joint) for a in each} for each in (chosen, sources))
+    if len(owners) != 1 or len(former) != 1:
+        return sources
+    path, joint = owners.pop()
+    moved = {a._replace(object=path, joint=joint): each for a, each in sources.items()}
+    return moved if moved.keys() <= chosen else sources
 
 
 def _carried(key: Key, source: TrackReading, track: TrackReading, shift: float, fps: float) -> Key:

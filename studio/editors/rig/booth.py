@@ -43,9 +43,12 @@ class Booth(QWidget):
         column.addWidget(view, 1)
         self.setFocusProxy(view)
         self._state: object = None
+        self._selected: object = None
+        self._is_picking = False
         self._soon = QTimer(self, singleShot=True, interval=_INSPECTOR_MS)
         self._soon.timeout.connect(scene.editor.shown)
         self.posing.changed.connect(self._refresh_menus)
+        self.posing.changed.connect(self._choose_rows)
         if records:
             self.posing.keying.changed.connect(self._refresh_inspector)
 
@@ -63,9 +66,21 @@ class Booth(QWidget):
         if address.joint or address.morph:
             path = posing.tableau.figure(path) or path
         if name := node_round(self.scene.arrangement, path):
+            self._is_picking = True
             self.scene.select([name])
             joint = posing.armature and address.joint and posing.armature.known_as(address.joint)
             posing.select([joint] if joint else [])
+            self._is_picking = False
+
+    def _choose_rows(self) -> None:
+        """And the other way round."""
+        posing, scene = self.posing, self.scene.arrangement
+        former, self._selected = self._selected, (list(self.scene.objects), list(posing.joints))
+        if (clip := posing.keying.clip) and former != self._selected and not self._is_picking:
+            owners = {(posing.figure, joint) for joint in posing.joints}
+            owners = owners or {(scene.path(name), "") for name in self.scene.objects}
+            tracks = posing.keying.sample(scene).tracks.items()
+            clip.select({}, [t.node.name for a, t in tracks if (a.object, a.joint) in owners])
 
     def _refresh_inspector(self) -> None:
         clip = self.posing.keying.clip

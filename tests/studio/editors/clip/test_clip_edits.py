@@ -135,6 +135,23 @@ def test_pasting_brings_a_missing_track_and_keeps_the_way_between_keys(opened):
     assert clip.document.depth == depth
 
 
+def test_the_keys_of_one_joint_paste_into_the_chosen_one(opened):
+    clip = opened()
+    left, right = (
+        [Address(f"track.{each}", "robot", joint) for each in ("position", "scale")]
+        for joint in ('left "hand"', "right")
+    )
+    clip.set_keys({left[0]: (1e-5, 2, 3), left[1]: (4, 5, 6), **dict.fromkeys(right, (1, 1, 1))})
+    clip.select({clip.track_at(each).node.name: frozenset({0}) for each in left})
+    text = keying.copied_text(clip)
+    clip.select({}, [clip.track_at(each).node.name for each in right])
+    keying.paste(clip, text)
+    assert [clip.track_at(each).keys for each in right] == [
+        [Key(0, (1e-5, 2, 3))],
+        [Key(0, (4, 5, 6))],
+    ]
+
+
 @pytest.mark.parametrize("form", ["lines", "tables", "inline"])
 def test_what_a_drag_shows_is_what_the_file_then_has(opened, form):
     forms = {

@@ -137,6 +137,54 @@ def test_curves_are_drawn_where_the_game_has_them_and_can_be_shaped(animator):
     assert a.keys("lift")[1].keys() == {"at", "value"}
 
 
+def test_normalised_curves_each_fill_the_view_and_are_dragged_in_their_own_units(animator):
+    a, curves = animator, animator.desk.curves
+    a.press("C", "Shift+C")
+    curves.grab()
+    heights = {s.name: curves.values.value(curves.points(s)[1]).tolist() for s in curves.strands()}
+    assert heights["lift", 2] == pytest.approx([1, 0, -1])  # 0, -1, -2
+    assert heights["shine", 0] == pytest.approx([1, -1])
+    assert heights["shine", 1] == pytest.approx([0, 0])
+    a.desk.board.hidden = {("lift", 0), ("lift", 1), ("lift", 2), ("shine", 2)}
+    curves.redraw()
+    a.drag(curves, a.on_curve(1, -1), a.on_curve(1, 0.5))
+    assert a.keys("shine")[1]["value"] == pytest.approx([0.75, 0, 1], abs=0.01)
+
+
+def test_a_drag_at_the_edge_scrolls_and_so_does_playing(animator, qtbot):
+    a, sheet, axis = animator, animator.desk.sheet, animator.desk.board.axis
+    a.press("Up", "Up", "]")
+    assert a.clip.selection == {"lift": {1, 2}, "shine": {1}}
+    start, last_seen = a.at("position", 0.5), axis.value(sheet.width())
+    edge = QPoint(sheet.width() + 200, start.y())
+    QTest.mousePress(sheet, LEFT, KEYS.NoModifier, start)
+    QTest.mouseMove(sheet, edge)
+    qtbot.waitUntil(lambda: axis.start > 0)
+    QTest.mouseRelease(sheet, LEFT, KEYS.NoModifier, edge)
+    assert a.times("lift")[1] == pytest.approx(axis.value(edge.x()), abs=1 / 50)
+    assert axis.value(sheet.width()) > last_seen
+
+    edge = QPoint(-200, 25)
+    QTest.mousePress(a.desk.ruler, LEFT, KEYS.NoModifier, QPoint(50, 25))
+    QTest.mouseMove(a.desk.ruler, edge)
+    qtbot.waitUntil(lambda: axis.start < 0)
+    QTest.mouseRelease(a.desk.ruler, LEFT, KEYS.NoModifier, edge)
+    assert a.clip.time == 0
+    axis.zoom(1e3, axis.pixel(0))
+    a.press("Space")
+    qtbot.waitUntil(lambda: axis.start > 0)
+
+
+def test_a_timeline_has_the_room_above_and_gives_back_only_that(animator, damage):
+    window, docks = animator.window, animator.window.docks
+    assert docks["Viewport"].isHidden()
+    docks["Palette"].close()
+    window.tabs.open(damage)
+    QApplication.processEvents()
+    assert not docks["Viewport"].visibleRegion().isEmpty()
+    assert docks["Palette"].isHidden()
+
+
 def test_the_playhead_steps_jumps_plays_and_loops(animator, qtbot):
     a, clip = animator, animator.clip
     a.press("Up", "Up", "Right")
