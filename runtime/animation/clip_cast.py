@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -192,7 +192,7 @@ class ClipCast:
             playhead.former, playhead.share = inputs.clip, 1.0
         if not playhead.once or playhead.home not in self._names:
             playhead.home = inputs.clip
-        values = vars(inputs) | vars(playhead)
+        values = asdict(inputs) | asdict(playhead)
         values |= {name: self._names.index(values[name]) for name in _CLIPS}
         values |= {"time_before": playhead.time, "share_before": playhead.share}
 

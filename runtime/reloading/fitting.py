@@ -92,6 +92,11 @@ def _fit_systems(saved: dict[str, Saved], edits: Edits, new: Game, moved: set[st
         tables = old.modifiers, saved.get("modifiers", {}), now.modifiers
         whole = [{path: {"joint": ""} | tie for path, tie in each.items()} for each in tables]
         ties = edits.merged(*whole, depth=3)
+        for path in [path for path, tie in ties.items() if _has_lost_joint(new, tie)]:
+            joint = ties[path]["joint"]
+            if joint != whole[2][path]["joint"]:  # the scene's own has been checked
+                edits.notes.append(f"{path} started afresh: its target has no joint {joint!r}.")
+                ties[path] = whole[2][path]
         systems["modifiers"].plan_restore(ties)()
         systems["modifiers"].place_again(
             path
@@ -118,6 +123,15 @@ def _fit_systems(saved: dict[str, Saved], edits: Edits, new: Game, moved: set[st
         systems["bodies"].plan_restore(bodies | {"joints": joints})()
     for name in saved.keys() - {"animation", "modifiers", "masses", "bodies"}:
         systems.plan_restore_one(name, saved[name])()
+
+
+def _has_lost_joint(new: Game, tie: Saved) -> bool:
+    """On a model that play has swapped in, a modifier that lacks its joint only rests."""
+    world = new.world
+    target = world.find(tie["targets"][0]) if tie["joint"] and any(tie["targets"]) else None
+    if not target or target._row is None or (target.model or "") != world._first_model(target):
+        return False
+    return not world._systems["animation"].has_joint(target, tie["joint"])
 
 
 def _fit_animation(saved: Saved, edits: Edits, system: Any) -> None:

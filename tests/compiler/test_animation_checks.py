@@ -41,6 +41,7 @@ def said(write, nodes, **charts):
             {"top": thing("hero"), "hero_grip": figure("top")["top_grip"]},
             "'top' has no model, and so no joint 'hand'. Did you mean 'top/hero'?",
         ),
+        ({"hero_grip": {"type": "scene.anchor", "drawn": True}}, "`drawn` needs a `joint`"),
         ({"twin": {"type": "hero.scene.toml", "hero_moves.clip": "no"}}, "has no clip 'no'"),
     ],
 )

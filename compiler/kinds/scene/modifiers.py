@@ -51,6 +51,8 @@ def _link_of(found: Placed, rank: int) -> Link:
         raise Problem("it modifies nothing. List it in an object's `children`.")
     if values.get("points") and values.get("targets"):
         raise Problem("it has both `points` and `targets`. Remove one.")
+    if values.get("drawn") and values.get("joint") == "":
+        raise Problem("`drawn` needs a `joint`. Name one, or remove `drawn`.")
     for name in ("pitch_limits", "radius_limits"):
         if (limits := values.get(name)) is not None and limits[0] > limits[1]:
             raise Problem(f"`{name}` must have the lower one first.")

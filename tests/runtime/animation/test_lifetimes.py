@@ -114,3 +114,11 @@ def test_a_reload_puts_anchors_in_their_places_with_no_tick(game, write):
     )
     reloaded, _ = carry_over(game, load_game(game.folder).settings)
     assert at(reloaded, "hero_sword") == near(*(2 * each for each in swung(0.5)))
+
+
+def test_a_reload_may_put_the_models_own_clips_in_the_place_of_a_graph(game, write):
+    plain = {"hero_moves": {"type": "scene.animation", "clip": "bend"}}
+    write("main.scene.toml", toml("scene", nodes=figure() | plain))
+    reloaded, _ = carry_over(game, load_game(game.folder).settings)
+    reloaded.advance(0.5)
+    assert at(reloaded, "hero_sword") == near(*bent(0.5))

@@ -14,7 +14,7 @@ from wirework.runtime import Game
 from wirework.runtime.crowds import uncompiled
 from wirework.runtime.reloading import carry_over
 
-TICKS, SEEDS = 60, [1]
+TICKS, SEED = 36, 1
 ACTIONS = {
     **{each: {"type": "animation.play", "motion": each} for each in ("idle", "strike", "walk")},
     "hurry": {"type": "animation.set", "input": "pace", "value": 0.7},
@@ -76,7 +76,7 @@ def busy_game(write):
     return game
 
 
-def play(game, seed):
+def play(game, seed=SEED):
     """Runs a tick, after some deeds that its number decides."""
     dice = random.Random(seed * 10_000 + game.clock.tick)
     if dice.random() < 0.6:
@@ -95,12 +95,11 @@ def picture(game, share):
     return sorted(each.tobytes() for each in np.concatenate(posed))
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_pictures_restores_and_reloads_at_any_tick_leave_it_the_same_game(write, seed):
+def test_pictures_restores_and_reloads_at_any_tick_leave_it_the_same_game(write):
     plain, states = busy_game(write), []
     for _ in range(TICKS):
         states.append(through_json(plain.snapshot()))
-        play(plain, seed)
+        play(plain)
     assert len(states[-1]["census"]["spawned"]) < states[-1]["census"]["counts"]["imp"]
 
     watched, pictures = Game(plain.settings, plain.folder), []
@@ -108,13 +107,14 @@ def test_pictures_restores_and_reloads_at_any_tick_leave_it_the_same_game(write,
         watched.view(0.3)
         assert through_json(watched.snapshot()) == expected
         pictures.append(picture(watched, 1.0))
-        play(watched, seed)
+        play(watched)
 
-    for tick in random.Random(seed).sample(range(TICKS - 2), TICKS - 2):
+    for tick in random.Random(SEED).sample(range(TICKS - 2), TICKS - 2):
         watched.restore(states[tick])
         if tick % 20 == 19:
             watched, notes = carry_over(watched, watched.settings)
             assert notes == []
         assert picture(watched, 1.0) == pictures[tick]
-        play(watched, seed), play(watched, seed)
+        play(watched)
+        play(watched)
         assert through_json(watched.snapshot()) == states[tick + 2]

@@ -323,3 +323,16 @@ def test_root_motion_turns_a_mirrored_character_the_other_way(write, tmp_path):
     game.advance(1.5)
     x, y, z = at(game, "a")
     assert x > 0.5 and at(game, "b") == near(-x, y, z)
+
+
+def test_a_save_says_so_if_the_joint_that_logic_hung_a_thing_on_is_gone(write, tmp_path):
+    hang = {"modifier": "hero_sword/hero_grip", "target": ".", "joint": "shoulder"}
+    game = fighter(write, sheathe={"type": "modifier.retarget", **hang})
+    after(game, "sheathe", 0.5).save(tmp_path / "slot.save")
+    renamed = arm()
+    renamed["nodes"][renamed.number("shoulder")]["name"] = "clavicle"
+    renamed.save(tmp_path / "arm.glb")
+    (note,) = (later := load_game(tmp_path)).load(tmp_path / "slot.save", partial=True)
+    assert "hero_grip started afresh: its target has no joint 'shoulder'" in note
+    later.advance(0.25)
+    assert hand(later) == near(*bent(0.75))
