@@ -37,7 +37,11 @@ class GameUnderTest(Game):
     def __init__(self, session: Session, *arguments: Any, **options: Any) -> None:
         self._session, session.game = session, self
         self._samples: dict[int, list[tuple[str, list[float]]]] = {}  # by the tick that they follow
-        super().__init__(*arguments, **options)
+        try:
+            super().__init__(*arguments, **options)
+        except BaseException:
+            session.game = None  # half a game has no story to tell
+            raise
 
     def __repr__(self) -> str:
         return "the game"

@@ -1,5 +1,6 @@
 import re
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -275,6 +276,15 @@ def test_a_level_that_fails_to_load_fails_the_test(harness, write):
     (game := harness().game()).load_level("b.scene.toml")
     with pytest.raises(WireworkError, match=r"b\.scene\.toml can't be loaded: .*b\.glb"):
         game.advance(1)
+
+
+def test_a_game_that_fails_to_start_leaves_nothing_to_trip_the_report(harness, write):
+    write("wirework.toml", 'scene = "a.scene.toml"')
+    write("a.scene.toml", toml("scene", nodes={"it": {"type": "scene.object"}}))
+    broken = mock.patch("wirework.runtime.game.LevelWorld", side_effect=WireworkError("no world"))
+    with broken, pytest.raises(WireworkError, match="no world"):
+        (failed := harness()).game()
+    assert [each.story() for each in failed._sessions] == [""]
 
 
 def test_the_rule_that_won(alone, write):
