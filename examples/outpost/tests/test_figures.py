@@ -32,6 +32,25 @@ def test_a_guards_feet_stay_planted_whatever_his_size(game, stage, guard):
     assert len(planted) > 40 and median(planted) < 0.002  # of 0.022 m in a tick
 
 
+def test_a_blow_throws_a_guard_without_dragging_his_feet(game, bot, stage):
+    brain = stage((1.5, 0, 1.7), "guards/alaric", (1.5, 0, 0))
+    expect(brain.object, within=1).to_be_playing("strike")  # in which his legs take no steps
+    game.advance(0.15)
+    start = bot.place(brain.object)
+    game.send("hurt", to="guards/alaric", damage=1.0, push=Vec3(0, 0, -3))
+    assert sum(slides(game, "guards/alaric", 24)) < 0.2
+    assert distance(bot.place(brain.object), start) > 0.4
+
+
+def test_a_guard_who_is_felled_in_the_air_comes_down(game, stage):
+    brain = stage((-8, 0, 9), "guards/alaric", (1.5, 0, 0))
+    for damage in (1.0, 100.0):
+        game.send("hurt", to="guards/alaric", damage=damage)
+        game.advance(0.15)
+    game.advance(0.1)
+    assert brain.is_in("dead") and game.world.position(brain.object).y < 0.02
+
+
 def test_he_lunges_with_both_hands_on_his_spear_and_steps_back(game, bot, stage):
     brain = stage((1.5, 0, 1.7), "guards/alaric", (1.5, 0, 0))
     expect(brain.object, within=1).to_be_playing("strike")

@@ -17,7 +17,8 @@ def dummies(game):
     """Guards who stand still, each at a bearing from the way that the player faces, and a gap."""
 
     def set_up(*places):
-        world, guards = game.world, game.world.tagged("guard")
+        world = game.world
+        guards = world.tagged("guard")[::-1]  # the captain, who is wider, comes last
         world.teleport(game.object("player"), HERE)
         world.face(game.object("player"), Vec3(0, 0, 1))
         for guard in guards[len(places) :]:
@@ -59,7 +60,7 @@ def test_a_guard_is_hurt_just_as_the_blade_reaches_him(game, bot, dummies):
     expect(guard.object, within=0.05).to_be_playing("flinch")
 
 
-@pytest.mark.parametrize(("gap", "is_hurt"), [(2.1, True), (2.25, False)])
+@pytest.mark.parametrize(("gap", "is_hurt"), [(2.1, True), (2.17, False)])
 def test_it_reaches_as_far_as_its_tip(game, dummies, gap, is_hurt):
     assert hurt_by_a_swing(game, dummies((0, gap))) == [is_hurt]
 
@@ -92,6 +93,15 @@ def test_it_comes_low_enough_for_the_smallest_crate(game, bot, dummies, lean):
     game.step()
     bot.lean(lean)
     expect(game.graph("crates/crate_6"), within=0.4).to_have_run("throw")
+
+
+def test_it_does_no_harm_on_its_way_back(game, dummies):
+    (guard,) = dummies((180, 4))
+    game.input.tap("strike")
+    game.advance(0.38)
+    game.world.teleport(guard.object, blade(game)[-1] * Vec3(1, 0, 1))
+    game.advance(0.3)
+    expect(guard).to_have(health=100)
 
 
 def test_with_no_anchor_it_is_left_behind_and_misses(game, dummies):
