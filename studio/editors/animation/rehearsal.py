@@ -1,6 +1,7 @@
 """One character who runs a graph's generated code, with a treadmill for a world."""
 
 import functools
+import inspect
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -40,9 +41,11 @@ class Treadmill(OpenGround):
         self.senses_velocity = True
         return self.velocity
 
-    def positions(self, paths: Array) -> Array:
-        self.sought |= {path: self.objects.get(path, self._ahead) for path in paths if path}
-        return np.array([self.sought.get(path, [np.nan] * 3) for path in paths], float)
+    def positions(self, paths: Array | str) -> Array:
+        path = paths if isinstance(paths, str) else str(paths[0])  # there is one character
+        if path:
+            self.sought[path] = self.objects.get(path, self._ahead)
+        return np.array([self.sought.get(path, [np.nan] * 3)], float)
 
     def move(self, shifts: Array, turns: Array) -> None:
         self.under.move(shifts, turns)
@@ -122,14 +125,16 @@ class Rehearsal:
 
     def _let_hold(self, blend: Any) -> None:
         """A point that is dragged in its plot takes the place of what is wired to the blend."""
-        mix = blend._mix_by_place
+        tick = blend.tick
+        axes = len(inspect.signature(tick).parameters)
 
-        def mix_as_held() -> None:
-            if blend.name in self._points:
-                blend._at[:, 0] = self._points[blend.name]
-            mix()
+        def tick_as_held(*values: Any, **named: Any) -> None:
+            if point := self._points.get(blend.name):
+                tick(*point[:axes])
+            else:
+                tick(*values, **named)
 
-        blend._mix_by_place = mix_as_held
+        blend.tick = tick_as_held
 
     def _rig_at(self, written: str) -> Rig:
         self.files.add(path := asset_path(self._root, written))

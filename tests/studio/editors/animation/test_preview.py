@@ -38,7 +38,7 @@ def settle(qtbot):
         for count in (0, *[10] * (ticks // 10), ticks % 10):
             for _ in range(count):
                 preview.step()
-            qtbot.waitUntil(lambda: preview.painter.is_done)
+            qtbot.waitUntil(lambda: preview.painter.is_done and not preview.painter._out)
         return {name: item.gauge for name, item in hands.canvas.mirror.boxes.items()}
 
     return settle
@@ -91,6 +91,27 @@ def test_the_plots_point_sets_what_drives_it_or_else_is_held(opened, settle):
     QTest.mouseClick(panel.plot, Qt.MouseButton.RightButton)
     assert settle(hands)["swung"].weight == 0.5
     assert panel.plot.blend.point == [2, 2]
+
+
+def test_a_blend_with_nothing_wired_is_held_and_let_go(opened, settle):
+    mix = {"type": "animation.blend", "poses": [wire("still"), wire("bent")], "at": [0, 1]}
+    hands = opened(animation({"still": clip("rest"), "bent": clip("bend"), "mix": mix}))
+    plot = hands.window.tools.panel.plot
+    settle(hands)
+    plot.dragged.emit([0.25, 0.0])
+    assert settle(hands)["bent"].weight == 0.25
+    plot.let_go.emit()
+    assert settle(hands)["bent"].weight == 0
+
+
+def test_an_object_that_is_looked_at_has_a_stand_in_that_can_be_moved(opened, settle):
+    look = {"type": "animation.look_at", "pose": wire("still"), "joint": "hand", "object": "prey"}
+    hands = opened(animation({"still": clip("rest"), "look": look}))
+    panel = hands.window.tools.panel
+    settle(hands, 1)
+    panel.controls.form.fields["objects", "prey"].edited.emit([1.0, 2.0, 3.0])
+    settle(hands, 1)
+    assert (panel.preview.fault, panel.preview.answer["objects"]) == ("", {"prey": [1, 2, 3]})
 
 
 def test_a_subgraph_runs_inside_its_user_and_an_error_marks_its_node(opened, settle, write):
