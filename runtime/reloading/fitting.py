@@ -92,7 +92,7 @@ def _fit_systems(saved: dict[str, Saved], edits: Edits, new: Game, moved: set[st
         tables = old.modifiers, saved.get("modifiers", {}), now.modifiers
         whole = [{path: {"joint": ""} | tie for path, tie in each.items()} for each in tables]
         ties = edits.merged(*whole, depth=3)
-        for path in [path for path, tie in ties.items() if _has_lost_joint(new, tie)]:
+        for path in [path for path, tie in ties.items() if has_lost_joint(new, tie)]:
             joint = ties[path]["joint"]
             if joint != whole[2][path]["joint"]:  # the scene's own has been checked
                 edits.notes.append(f"{path} started afresh: its target has no joint {joint!r}.")
@@ -125,10 +125,10 @@ def _fit_systems(saved: dict[str, Saved], edits: Edits, new: Game, moved: set[st
         systems.plan_restore_one(name, saved[name])()
 
 
-def _has_lost_joint(new: Game, tie: Saved) -> bool:
+def has_lost_joint(new: Game, tie: Saved) -> bool:
     """On a model that play has swapped in, a modifier that lacks its joint only rests."""
     world = new.world
-    target = world.find(tie["targets"][0]) if tie["joint"] and any(tie["targets"]) else None
+    target = world.find(tie["targets"][0]) if tie.get("joint") and any(tie["targets"]) else None
     if not target or target._row is None or (target.model or "") != world._first_model(target):
         return False
     return not world._systems["animation"].has_joint(target, tie["joint"])

@@ -12,7 +12,7 @@ from ..jobs import SavedJobs
 from ..levels import LevelState
 from ..scene_saving import census_of, inherit
 from .edits import Edits
-from .fitting import fit
+from .fitting import fit, has_lost_joint
 from .merging import plain, same
 from .origins import Origin, StillGame, origin_of
 from .swapped_models import drop_lost_models
@@ -82,7 +82,10 @@ def fitted(game: Game, snapshot: Mapping[str, Any], origin: Origin | None = None
         # An origin doesn't show every edit, such as one of a crowd's count or of a map's size.
         with contextlib.suppress(SnapshotError):
             restore(after, {**snapshot, "input": {}})
-            return Fitted(dict(snapshot), [])
+            ties = saved.systems.get("modifiers", {}).values()
+            if not any(has_lost_joint(after, each) for each in ties):
+                return Fitted(dict(snapshot), [])
+            after, _ = start(after)  # as it was before that trial
     new, _ = start(after)
     edits = Edits(origin or _guessed(starts), starts, author_wins=False, notes=misfits + lost)
     added = fit(saved, edits, None, after, new)
