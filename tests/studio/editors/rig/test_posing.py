@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
@@ -255,7 +256,8 @@ def played(poser, write, clip_path, seconds):
 def test_what_is_in_a_prefab_is_keyed_and_recorded_by_its_overrides(poser, write):
     lamp = {"lamp": thing("bulb"), "bulb": {"type": "scene.point_light", "intensity": 2}}
     write("lamp.scene.toml", toml("scene", nodes=lamp))
-    hut = {"hut": thing("door"), "door": thing("lamp", model="post.obj", position=[1, 0, 0])}
+    hut = {"hut": thing("door"), "paint": {"type": "scene.material"}}
+    hut["door"] = thing("lamp", "paint", model="post.obj", position=[1, 0, 0])
     write("hut.scene.toml", toml("scene", nodes=hut | {"lamp": {"type": "lamp.scene.toml"}}))
     cameras = {n: {"type": "scene.camera", "position": [x, 1, 9]} for n, x in (("a", 0), ("b", 5))}
     p = poser(home={"type": "hut.scene.toml", "door.position": [2, 0, 0]}, **cameras)
@@ -265,12 +267,15 @@ def test_what_is_in_a_prefab_is_keyed_and_recorded_by_its_overrides(poser, write
     page.override("lamp.bulb.intensity")
     p.scene.write("Edit", {"home": {"lamp.bulb.intensity": 8}})
     p.scene.write("Edit", {"home": {"door.position": None}})
+    Image.new("RGB", (1, 1)).save(p.root / "soot.png")
+    p.scene.write("Edit", {"home": {"paint.texture": "soot.png"}})
     p.recorder.save(p.root, "dusk")
     p.window.findChild(QMessageBox).close()
     dusk = p.posing.keying.clip
     assert keys_in(dusk.document) == {
         "bulb_intensity": [(0, 2), (0.5, 8)],
         "door_position": [(0.5, [2, 0, 0]), (1, [1, 0, 0])],
+        "door_texture": [(0, ""), (1.5, "soot.png")],
     }
 
     dusk.seek(2)
