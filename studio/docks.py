@@ -60,6 +60,8 @@ class SetAside:
         for axis, way in enumerate((Qt.Orientation.Horizontal, Qt.Orientation.Vertical)):
             if sizes:
                 self._window.resizeDocks(list(sizes), [size[axis] for size in sizes.values()], way)
+        if layout := self._window.layout():
+            layout.activate()  # for whoever measures them next
 
 
 def room_of(window: QMainWindow, dock: QDockWidget) -> tuple[int, int]:

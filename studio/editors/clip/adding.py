@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from ....runtime.assets import MODEL_SUFFIXES
 from ....runtime.assets.images import IMAGE_SUFFIXES
@@ -10,6 +11,7 @@ from ...project_files import files_of
 from ...quick_pick import Pick, QuickPick
 from .addresses import Address
 from .open_clip import OpenClip
+from .revisions import keyed, tidy_time
 from .targets import Starts, Target, blank_value, joint_starts, morph_starts, targets_of
 
 
@@ -73,9 +75,14 @@ class Adding:
     def _add_first_choice(self, address: Address, sort: str) -> None:
         self._add(address, next(iter(self.choices(sort)), blank_value(address)))
 
-    def _add(self, address: Address, value: object) -> None:
-        clip = self._clip
-        if not ((track := clip.track_at(address)) and track.keys):
-            clip.set_keys({address: value}, label="Add Track")
+    def _add(self, address: Address, value: Any) -> None:
+        clip, track = self._clip, self._clip.track_at(address)
+        if not track and address.joint and address.type == "track.rotation" and any(value):
+            at = tidy_time(clip.time, clip.written.fps)
+            settings = {address: {"rest": list(value), "interpolation": "cubic"}}
+            clip.change_at("Add Track", {address: lambda t: keyed(t, at, (0, 0, 0))}, settings)
+        elif not (track and track.keys):
+            is_from_rest = track and any(track.settings.get("rest", ()))
+            clip.set_keys({address: (0, 0, 0) if is_from_rest else value}, label="Add Track")
         if track := clip.track_at(address):
             clip.select(clip.selection, [track.node.name])

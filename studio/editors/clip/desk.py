@@ -131,9 +131,9 @@ class Desk(QWidget):
         self.board.changed.emit()
 
     def insert_keys(self) -> None:
-        """Keys what has been posed, or else the chosen tracks, or else all that have curves."""
+        """Keys what is posed, or the chosen tracks, or the view's selection, or else all curves."""
         posing = (booth := self._window.scenes.front) and booth.posing
-        if posing and (posing.keying.held or not self.clip.written.tracks):
+        if posing and (posing.keying.held or (posing.scene.objects and not self.clip.tracks)):
             posing.key_selection()
             return
         tracks, listed = self.clip.written.tracks, self.board.listed_tracks()

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from wirework.studio.editors.clip.addresses import Address
 from wirework.studio.editors.clip.board import ROW_HEIGHT
 from wirework.studio.refactoring.prompt import NamePrompt
 
@@ -212,6 +213,9 @@ def test_tracks_are_added_from_the_scene_and_clips_are_made_and_renamed(animator
         a.pick(*picks)
     found = {name: a.keys(name)[0]["value"] for name in a.clip.written.tracks}
     assert found == {"door_position": [1, 2, 3], "hand_position": [0, 1, 0], "lamp_intensity": 7}
+    a.desk.adding._add(Address("track.rotation", "robot", "hand"), (0, 90, 0))  # a turned rest
+    turn = a.clip.document.graph.nodes["hand_rotation"].keys
+    assert (turn["rest"], turn["keys"][0]["value"]) == ([0, 90, 0], [0, 0, 0])
     assert not [each for each in a.window.project.problems() if each.severity == "error"]
     text = a.clip.document.text
     actions["Duplicate Clip…"].trigger()
