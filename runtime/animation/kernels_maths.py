@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-Vector = tuple[float, float, float]
+from ..triples import Vector, along, cross, dot
+
 Quaternion = tuple[float, float, float, float]  # xyzw
 Transforms = np.ndarray[tuple[int, int, int], np.dtype[np.float32]]  # a pose's joints
 
@@ -93,7 +94,7 @@ def inverse(q: Quaternion) -> Quaternion:
 def turned(q: Quaternion, v: Vector) -> Vector:
     axis = q[0], q[1], q[2]
     side = cross(axis, v)
-    return plus(plus(v, side, 2 * q[3]), cross(axis, side), 2.0)
+    return along(along(v, side, 2 * q[3]), cross(axis, side), 2.0)
 
 
 def about(axis: Vector, angle: float) -> Quaternion:
@@ -104,7 +105,7 @@ def about(axis: Vector, angle: float) -> Quaternion:
 def swing(start: Vector, end: Vector, axis: Vector) -> Quaternion:
     """The least turn from one direction to another. If they are opposite, it is near the axis."""
     start, end = direction(start), direction(end)
-    half = plus(start, end, 1.0)
+    half = along(start, end, 1.0)
     if dot(half, half) < 1e-14 and dot(start, start) > 0:
         return about(across(axis, start), math.pi)
     x, y, z = cross(start, half)
@@ -113,7 +114,7 @@ def swing(start: Vector, end: Vector, axis: Vector) -> Quaternion:
 
 def across(v: Vector, axis: Vector) -> Vector:
     """The direction at right angles to a unit axis that is nearest to `v`, or any if all are."""
-    side = plus(v, axis, -dot(v, axis))
+    side = along(v, axis, -dot(v, axis))
     if dot(side, side) <= 1e-14 * dot(v, v):
         side = cross(axis, (1.0, 0.0, 0.0) if abs(axis[0]) < 0.9 else (0.0, 1.0, 0.0))
     return direction(side)
@@ -121,16 +122,4 @@ def across(v: Vector, axis: Vector) -> Vector:
 
 def direction(v: Vector) -> Vector:
     square = dot(v, v)
-    return plus((0.0, 0.0, 0.0), v, 1 / math.sqrt(square) if square else 0.0)
-
-
-def plus(a: Vector, b: Vector, of_b: float) -> Vector:
-    return a[0] + b[0] * of_b, a[1] + b[1] * of_b, a[2] + b[2] * of_b
-
-
-def dot(a: Vector, b: Vector) -> float:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-
-
-def cross(a: Vector, b: Vector) -> Vector:
-    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+    return along((0.0, 0.0, 0.0), v, 1 / math.sqrt(square) if square else 0.0)

@@ -10,17 +10,14 @@ import math
 import numpy as np
 
 from ..assets.transforms import Doubles
+from ..triples import Vector, along, cross, dot
 from .kernels_maths import (
     Quaternion,
     Transforms,
-    Vector,
     about,
     across,
-    cross,
     direction,
-    dot,
     inverse,
-    plus,
     product,
     rotation_at,
     set_rotation,
@@ -64,14 +61,14 @@ def reach(
             vector_at(joints, row, line[upper], 0),
             vector_at(joints, row, line[middle], 0),
         )
-        wanted, pole = plus(target, root, -1.0), _ZERO
+        wanted, pole = along(target, root, -1.0), _ZERO
         if len(poles):
             pole = _carried(limb, 0, upper, (poles[row, 0], poles[row, 1], poles[row, 2]), _POINT)
-            pole = plus(pole, root, -1.0)
+            pole = along(pole, root, -1.0)
 
         # The middle joint bends until the end is as far from the root as the target is.
-        bone = plus(_carried(limb, middle, upper, elbow, _POINT), root, -1.0)
-        lower = plus(_carried(limb, end + 1, middle, _ZERO, _POINT), elbow, -1.0)
+        bone = along(_carried(limb, middle, upper, elbow, _POINT), root, -1.0)
+        lower = along(_carried(limb, end + 1, middle, _ZERO, _POINT), elbow, -1.0)
         length, on = (
             math.sqrt(dot(lower, lower)),
             direction(_carried(limb, upper, middle, bone, _WAY)),
@@ -80,17 +77,17 @@ def reach(
             continue
         side, bent = lower, cross(on, lower)
         if dot(bent, bent) < _STRAIGHT * length * length:
-            away = plus(_ZERO, pole, -1.0) if len(poles) else wanted
+            away = along(_ZERO, pole, -1.0) if len(poles) else wanted
             side = _carried(limb, upper, middle, away, _WAY)
         side = across(side, on)
-        far_on = _carried(limb, middle, upper, plus(_ZERO, on, length), _WAY)
-        far_side = _carried(limb, middle, upper, plus(_ZERO, side, length), _WAY)
+        far_on = _carried(limb, middle, upper, along(_ZERO, on, length), _WAY)
+        far_side = _carried(limb, middle, upper, along(_ZERO, side, length), _WAY)
         angle = _bend(bone, far_on, far_side, dot(wanted, wanted))
         now = math.atan2(dot(lower, side), dot(lower, on))
         hinge = product(about(cross(on, side), angle - now), swing(lower, _at(on, side, now), side))
 
         # The upper joint points the end at the target, and rolls the elbow towards the pole.
-        span, normal = plus(bone, _at(far_on, far_side, angle), 1.0), cross(bone, far_side)
+        span, normal = along(bone, _at(far_on, far_side, angle), 1.0), cross(bone, far_side)
         span = direction(span if dot(span, span) > 1e-16 * dot(bone, bone) else far_side)
         aim = swing(span, wanted, normal)
         axis = turned(aim, span)
@@ -129,7 +126,7 @@ def look(
         left, was_pitch = cross(up, ahead), math.atan2(dot(was, up), dot(was, ahead))
         yaw, pitch = 0.0, was_pitch
         for step in range(len(levels)):
-            wanted = plus(target, _carried(limb, last, 0, _ZERO, _POINT), -1.0)
+            wanted = along(target, _carried(limb, last, 0, _ZERO, _POINT), -1.0)
             on, aside = dot(wanted, ahead), dot(wanted, left)
             bearing = math.atan2(aside, on)
             height = math.atan2(dot(wanted, up), math.sqrt(on * on + aside * aside))
@@ -163,10 +160,10 @@ def _carried(limb: Limb, start: int, end: int, v: Vector, is_point: float) -> Ve
     for level in range(start - 1, end - 1, -1):
         x, y, z = vector_at(joints, row, line[level], 7)
         v = turned(rotation_at(joints, row, line[level]), (v[0] * x, v[1] * y, v[2] * z))
-        v = plus(v, vector_at(joints, row, line[level], 0), is_point)
+        v = along(v, vector_at(joints, row, line[level], 0), is_point)
     for level in range(start, end):
         x, y, z = vector_at(joints, row, line[level], 7)
-        v = plus(v, vector_at(joints, row, line[level], 0), -is_point)
+        v = along(v, vector_at(joints, row, line[level], 0), -is_point)
         v = turned(inverse(rotation_at(joints, row, line[level])), v)
         v = v[0] / x if x else 0.0, v[1] / y if y else 0.0, v[2] / z if z else 0.0
     return v
@@ -180,7 +177,7 @@ def _turn(limb: Limb, level: int, turn: Quaternion, share: float) -> None:
 
 
 def _at(on: Vector, side: Vector, angle: float) -> Vector:
-    return plus(plus(_ZERO, on, math.cos(angle)), side, math.sin(angle))
+    return along(along(_ZERO, on, math.cos(angle)), side, math.sin(angle))
 
 
 def _bend(bone: Vector, on: Vector, side: Vector, square: float) -> float:
@@ -188,13 +185,13 @@ def _bend(bone: Vector, on: Vector, side: Vector, square: float) -> float:
 
     The law of cosines gives it, unless uneven scale has skewed the limb. Then it is searched for.
     """
-    straight, folded = plus(bone, on, 1.0), plus(bone, on, -1.0)
+    straight, folded = along(bone, on, 1.0), along(bone, on, -1.0)
     most, least = dot(straight, straight), dot(folded, folded)
     if square >= most or square <= least:
         return 0.0 if square >= most else math.pi
     low, high, angle = 0.0, math.pi, 2 * math.acos(math.sqrt((square - least) / (most - least)))
     for _ in range(40):
-        span = plus(bone, _at(on, side, angle), 1.0)
+        span = along(bone, _at(on, side, angle), 1.0)
         miss = dot(span, span) - square
         if miss * miss <= 1e-15 * most * square:
             break

@@ -7,6 +7,7 @@ tick to the next but positions and velocities, which keeps snapshots small.
 import math
 
 from ...crowds.kernels import kernel
+from ...triples import along, dot
 from ..fields import Doubles
 from .columns import (
     BLOW,
@@ -26,7 +27,7 @@ from .columns import (
     STRUCK,
 )
 from .grid import LOW, Ints
-from .vectors import ZERO, V, along, dot, get, length, minus, put, response, times
+from .vectors import ZERO, V, get, length, minus, put, response, times
 
 NEVER = 2.0  # as a share of a substep
 

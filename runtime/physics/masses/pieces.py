@@ -2,9 +2,10 @@
 
 import math
 
+from ...triples import along, cross, dot
 from .bumping import NEVER
 from .columns import AXES, CENTRE, CORNERS, HALF_SIZE, ROUNDING, TRIANGLE
-from .vectors import ZERO, Cells, V, along, cross, dot, get, length, minus, times
+from .vectors import ZERO, Cells, V, get, length, minus, times
 
 SKIN = 1e-6  # of a radius: any nearer counts as touching
 _MOST_STEPS = 24

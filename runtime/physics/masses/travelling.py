@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...crowds.kernels import kernel
+from ...triples import along, cross, dot
 from ..fields import Doubles
 from .bumping import BOUNCE_TICKS, NEVER
 from .columns import (
@@ -37,7 +38,7 @@ from .columns import (
 from .grid import Ints
 from .pieces import sweep
 from .trees import gather
-from .vectors import ZERO, Cells, V, along, cross, dot, get, length, minus, put, response, times
+from .vectors import ZERO, Cells, V, get, length, minus, put, response, times
 
 MOST_TOUCHED = 4  # colliders that are noted for one point mass in one tick
 _MOST_TURNS = 8  # in one substep. It then waits where it is

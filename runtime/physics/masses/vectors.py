@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
-V = tuple[float, float, float]
+from ...triples import Vector, along, dot
+
+V = Vector
 # A function whose arrays say their dimensions is compiled into its caller, which is much quicker.
 Cells = np.ndarray[tuple[int, int], np.dtype[np.float64]]
 
@@ -29,21 +31,6 @@ def minus(a: V, b: V) -> V:
 def times(a: V, factor: float) -> V:
     """The multiple."""
     return a[0] * factor, a[1] * factor, a[2] * factor
-
-
-def along(start: V, way: V, share: float) -> V:
-    """`start + way * share`."""
-    return start[0] + way[0] * share, start[1] + way[1] * share, start[2] + way[2] * share
-
-
-def dot(a: V, b: V) -> float:
-    """The scalar product."""
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-
-
-def cross(a: V, b: V) -> V:
-    """The vector product."""
-    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
 def length(a: V) -> float:
