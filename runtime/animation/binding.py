@@ -5,12 +5,13 @@ the clip moves or scales is changed to the rig's size, units and up axis.
 """
 
 from collections.abc import Iterable
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..assets.clips import COLUMNS, Clip, Track
-from ..assets.rigs import Skeleton
+from ..assets.rigs import Rig, Skeleton
 from ..assets.transforms import Doubles, decomposed
 from .kernels_maths import product
 from .poses import Body, Finder
@@ -18,9 +19,19 @@ from .sampling import Bound, Channel
 
 _SAME_POSE = 0.996  # the cosine of half of 10 degrees
 
+_Match = tuple[dict[Channel, str], list[Track], tuple[str, ...]]  # as `Bound` takes them
+# A level makes its casts afresh at each restart, and at each seek across one.
+_MATCHED: WeakKeyDictionary[Clip, WeakKeyDictionary[Rig, _Match]] = WeakKeyDictionary()
+
 
 def bind(clip: Clip, body: Body) -> Bound:
     """Raises LookupError if the clip moves nothing that the body has."""
+    if body.rig not in (known := _MATCHED.setdefault(clip, WeakKeyDictionary())):
+        known[body.rig] = _match(clip, body.whole)
+    return Bound(clip, body, *known[body.rig])
+
+
+def _match(clip: Clip, body: Body) -> _Match:
     skeleton, morphs, source = body.skeleton, body.rig.morphs, clip.skeleton
     tracks = clip.tracks()
     weights = [each for each in tracks if each.part == "weight"]
@@ -48,7 +59,7 @@ def bind(clip: Clip, body: Body) -> Bound:
             kept[track.target, track.part] = name
         elif fitted and not _rests(fitted := fitted.changed(name), skeleton, body):
             own.append(fitted)
-    return Bound(clip, body, kept, own, unmatched)
+    return kept, own, unmatched
 
 
 class _Fit:

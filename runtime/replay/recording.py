@@ -69,8 +69,8 @@ class Recording:
         self._seed, self._level = game.seed, game.level
         self._tick = self._reel_tick = self._still_tick = game.clock.tick
         self._moves: list[Move] = []
-        self._still_cost = 0.0  # seconds of the processor that the last snapshot took
-        self._work = 0.0  # and that the moves since have taken
+        self._still_cost = self._last_still_cost = 0.0  # seconds of the processor, for a snapshot
+        self._work = 0.0  # and for the moves since the last
         self._tick_cost, self._untimed = 0.0, 0
         self._witness: Witness | None = None
 
@@ -288,5 +288,9 @@ class Recording:
     def _still(self, witness: Witness) -> bytes:
         began = time.thread_time()
         still = packed(Still(self.game.snapshot(), witness.all_values()))
-        self._still_cost = time.thread_time() - began
+        self._note_still_cost(time.thread_time() - began)
         return still
+
+    def _note_still_cost(self, seconds: float) -> None:
+        """The less of the last two. One that met an import or a garbage collection says nothing."""
+        self._still_cost, self._last_still_cost = min(seconds, self._last_still_cost), seconds

@@ -108,7 +108,7 @@ class HostedTimeline(Timeline):
         wakes = {name: each._wake for name, each in game.graphs.items() if isinstance(each, Actor)}
         more = {"build": build, "wakes": wakes, "scenery": past.scenery.known}
         still = packed(Still(game.snapshot() | more, []))
-        self._still_cost = time.thread_time() - began
+        self._note_still_cost(time.thread_time() - began)
         return still
 
     def _restore(self, kept: _Kept, game: Any) -> None:

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 
@@ -128,3 +131,17 @@ def test_a_prop_that_hangs_below_the_feet_is_no_leg(tmp_path):
 
     pose = bind(rig(0.5).clips["walk"], Body(rig(1))).sample(1)
     np.testing.assert_allclose(pose.joints[0, 0, :3], (0, 1, 2), atol=1e-3)
+
+
+def test_a_clip_is_fitted_to_each_rig_once_and_neither_is_kept_alive(monkeypatch):
+    source, tall = person(), person(legs=2.0)
+    clip = stroll(source)
+    first = [bind(clip, each).sample(1.0).joints for each in (source, tall)]
+    assert not np.allclose(*first)
+    with monkeypatch.context() as patch:
+        patch.setattr(Clip, "tracks", lambda _: pytest.fail("it was unpacked again"))
+        assert (bind(clip, Body(tall.rig)).sample(1.0).joints == first[1]).all()
+    held = [weakref.ref(each) for each in (clip, tall.rig)]
+    del clip, tall
+    gc.collect()
+    assert [each() for each in held] == [None, None]

@@ -129,6 +129,23 @@ def test_a_game_whose_snapshots_are_slow_gets_fewer(walk):
     assert line.snapshots == [0, 2]
 
 
+def test_one_slow_snapshot_leaves_no_long_gap(walk, monkeypatch):
+    game, clock, costs = walk.game(), [0.0], [0.001, 0.001, 0.2]
+    snapshot = game.snapshot
+
+    def slow_snapshot():
+        clock[0] += costs.pop(0) if costs else 0.001
+        return snapshot()
+
+    monkeypatch.setattr(game, "snapshot", slow_snapshot)
+    monkeypatch.setattr(timeline.time, "thread_time", lambda: clock[0])
+    line = Timeline(game)
+    for _ in range(4):
+        line._work = 0.1
+        game.step()
+    assert line.snapshots == [0, 1, 2, 3, 4]
+
+
 def test_a_stretch_is_played_again_for_a_listener(walk):
     line, records = Timeline(lambda: walk.game(debug=True)), []
     stroll(line.game)
