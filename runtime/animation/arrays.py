@@ -60,6 +60,11 @@ def finite(values: Any) -> Any:
     return np.where(are_finite, values, 0.0) if 0 in are_finite.tobytes() else values
 
 
+def is_blank(values: Array) -> bool:
+    """Whether every bit is zero, which is told in far less time than by `any`."""
+    return values.tobytes() == bytes(values.nbytes)
+
+
 def vector(*components: Any) -> Any:
     """Vectors, from their components."""
     return np.stack(np.broadcast_arrays(*components), axis=-1, dtype=float)

@@ -51,19 +51,21 @@ HEARD = 0.25  # the least weight at which a clip sends its marks
 @kernel
 def hand_down(weights: Numbers, output: int, table: Numbers, mixers: Places, time: float) -> None:
     """Has each mixer share its weights among its poses. Fades go on, if `time` isn't -1."""
-    for node in range(len(weights)):
-        for sort in range(3):
-            for row in range(weights.shape[2]):
-                weights[node, sort, row] = 1.0 * (node == output)
+    for row in range(weights.shape[2]):
+        for node in range(len(weights)):
+            share = 1.0 * (node == output)
+            weights[node, SHOWN, row] = weights[node, BODY, row] = share
+            weights[node, WANTED, row] = share
     for n in range(len(mixers)):
         node, mix, count = mixers[n, MIXER], mixers[n, MIX], mixers[n, COUNT]
         if mixers[n, RATE] >= 0 and time >= 0:
             _fade(table, mix, count, mixers[n, RATE], time)
         for place in range(count):
-            for sort in range(3):
-                pose, line = mixers[n, POSES + place], mix + sort * count + place
-                for row in range(weights.shape[2]):
-                    weights[pose, sort, row] += weights[node, sort, row] * table[line, row]
+            pose, line = mixers[n, POSES + place], mix + place
+            for row in range(weights.shape[2]):
+                for sort in range(3):
+                    share = table[line + sort * count, row]
+                    weights[pose, sort, row] += weights[node, sort, row] * share
 
 
 def _fade(table: _Lines, mix: int, count: int, rate: int, seconds: float) -> None:
@@ -89,9 +91,10 @@ def _fade(table: _Lines, mix: int, count: int, rate: int, seconds: float) -> Non
 
 @kernel
 def smooth(current: Numbers, values: Numbers, has_ticked: Numbers, kept: float) -> None:
-    """Closes all but a share of each gap, or all of a newcomer's. It keeps to finite numbers."""
+    """Closes all but a share of each gap, or all of a newcomer's. What isn't finite is zero."""
     for row in range(len(current)):
-        eased = values[row] + (current[row] - values[row]) * (has_ticked[row] * kept)
+        value = values[row] if math.isfinite(values[row]) else 0.0
+        eased = value + (current[row] - value) * (has_ticked[row] * kept)
         if math.isfinite(eased):
             current[row] = eased
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..assets.clips import Mark
+from .arrays import is_blank
 from .cast_state import Numbers
 from .graph_kernels import (
     BEGUN,
@@ -54,7 +55,7 @@ class Playhead(PoseNode):
             return posing.rest()
         heads, weights = posing._heads[self.line], posing._weights[self._number]
         pose = self.bound.sample(self._seconds(heads[PHASE]), posing.body, weights)
-        if self.is_motion and np.count_nonzero(heads[ECHO]):
+        if self.is_motion and not is_blank(heads[ECHO]):
             echo = self.bound.sample(self._seconds(heads[ECHO_PHASE]), posing.body, heads[ECHO])
             return blend(pose, echo, heads[ECHO])
         return pose
@@ -145,9 +146,8 @@ class Playheads:
         total = None
         for clip in self.travelling:
             weights = self._stage.weights[clip._number, BODY]
-            if clip.travel and np.count_nonzero(weights):
+            if clip.travel and not is_blank(weights):
                 old, new = self._heads_before[clip.line, PHASE], self.heads[clip.line, PHASE]
-                seconds = clip.bound.seconds
                 total = np.zeros((len(weights), 3)) if total is None else total
-                total += clip.travel.between(old * seconds, new * seconds) * weights[:, None]
+                clip.travel.add_to(total, old, new, clip.bound.seconds, weights)
         return total

@@ -57,9 +57,15 @@ class RootMotion:
         """
         starts = np.array(starts, np.float64, ndmin=1)
         found = np.zeros((len(starts), 3))
-        if len(self._path) > 1:
-            _travel(self._path, self._home, starts, column(ends, len(starts)), found)
+        self.add_to(found, starts, column(ends, len(starts)), 1.0, np.ones(len(starts)))
         return found
+
+    def add_to(
+        self, total: Doubles, starts: Doubles, ends: Doubles, unit: float, weights: Doubles
+    ) -> None:
+        """Adds a share of what `between` gives, for times that are in units of so many seconds."""
+        if len(self._path) > 1:
+            _travel(self._path, self._home, starts, ends, float(unit), weights, total)
 
     def _held(self, pose: Pose, placed: Doubles, joint: int) -> list[Track]:
         """A joint's tracks, as seen from the ground that travels with the root."""
@@ -119,7 +125,15 @@ def _yaws(axes: Doubles, times: Doubles) -> Doubles:
 
 
 @kernel
-def _travel(path: _Path, home: complex, starts: Doubles, ends: Doubles, found: Doubles) -> None:
+def _travel(
+    path: _Path,
+    home: complex,
+    starts: Doubles,
+    ends: Doubles,
+    unit: float,
+    weights: Doubles,
+    total: Doubles,
+) -> None:
     """The ground is the complex plane z + ix, in which a yaw multiplies."""
     seconds, whole = path[-1, 0], path[-1, 3]
     half = whole / 2 - math.pi * np.rint(whole / (2 * math.pi))
@@ -127,9 +141,12 @@ def _travel(path: _Path, home: complex, starts: Doubles, ends: Doubles, found: D
         1.0, whole
     )
     for row in range(len(starts)):
-        first, last = np.floor(starts[row] / seconds), np.floor(ends[row] / seconds)
-        x, z, yaw = _along(path, starts[row] - first * seconds)
-        next_x, next_z, next_yaw = _along(path, ends[row] - last * seconds)
+        if not weights[row]:
+            continue
+        start, end = starts[row] * unit, ends[row] * unit
+        first, last = np.floor(start / seconds), np.floor(end / seconds)
+        x, z, yaw = _along(path, start - first * seconds)
+        next_x, next_z, next_yaw = _along(path, end - last * seconds)
         loops, place = last - first, complex(next_z, next_x)
         if loops:
             strides = math.sin(loops * half) / math.sin(half) if abs(half) > 1e-9 else loops
@@ -137,7 +154,9 @@ def _travel(path: _Path, home: complex, starts: Doubles, ends: Doubles, found: D
             place += stride * strides * cmath.rect(1.0, (loops - 1) * half)
         turn = next_yaw + loops * whole - yaw
         moved = (place - complex(z, x)) * cmath.rect(1.0, -yaw) + home * (1 - cmath.rect(1.0, turn))
-        found[row, 0], found[row, 1], found[row, 2] = moved.imag, moved.real, turn
+        total[row, 0] += moved.imag * weights[row]
+        total[row, 1] += moved.real * weights[row]
+        total[row, 2] += turn * weights[row]
 
 
 def _along(path: _Path, time: float) -> tuple[float, float, float]:

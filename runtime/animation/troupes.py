@@ -100,15 +100,14 @@ class Troupe(Scenery):
         return matrices
 
     def positions(self, paths: Array | str) -> Array:
-        world, known, found = self._world, dict[str, Any]({"": _NOWHERE}), []
         listed = [paths] * len(self.characters) if isinstance(paths, str) else paths.tolist()
         # Most often all name one object, by a path that is the same from anywhere.
-        count = 1 if listed.count(listed[0]) == len(listed) and listed[0][:1] != "." else None
-        for character, written in zip(self.characters, listed[:count], strict=False):
+        if listed.count(first := listed[0]) == len(listed) and not first.startswith("."):
+            return np.array([self._position(self.characters[0], first)])
+        known, found = dict[str, Any](), []
+        for character, written in zip(self.characters, listed, strict=True):
             if (path := whole_path(character.thing.path, written)) not in known:
-                if (thing := world.find(path)) is None and not world.is_gone(path):
-                    raise LookupError(f"{character.path}: there is no object {path!r} in the world")
-                known[path] = world.position(thing).to_list() if thing else _NOWHERE
+                known[path] = self._position(character, path)
             found.append(known[path])
         return np.array(found)
 
@@ -131,6 +130,13 @@ class Troupe(Scenery):
                 if glm.determinant(character.thing.matrix()) < 0:  # a mirror turns the other way
                     turn = -turn
                 mover.rotation = mover.rotation * glm.angleAxis(turn, _UP)
+
+    def _position(self, asker: Character, path: str) -> tuple[float, ...]:
+        if path and (thing := self._world.find(path)):
+            return self._world.position(thing).to_tuple()
+        if path and not self._world.is_gone(path):
+            raise LookupError(f"{asker.path}: there is no object {path!r} in the world")
+        return _NOWHERE
 
     def _context_of(self, character: Character) -> Context | None:
         if character.part.graph is None:

@@ -298,8 +298,9 @@ class _Writer(GraphClass):
             return printer.text(value, Site(node, port))
         text = self._column(value, node, port)
         may_be_nan = self.arrays.may_warn and value.type in (FLOAT, VEC2, VEC3)
-        if isinstance(value, Read) and value.scope == "node":
-            may_be_nan &= self.flow.nodes[value.name].type.definition is not Smooth
+        ends = [node, value.name] if isinstance(value, Read) and value.scope == "node" else [node]
+        # Smooth takes any number, and gives only finite ones.
+        may_be_nan &= all(self.flow.nodes[each].type.definition is not Smooth for each in ends)
         return f"{self.module.use(ARRAYS, 'finite')}({text})" if may_be_nan else text
 
     def _column(self, value: Expr, node: str, port: str) -> str:

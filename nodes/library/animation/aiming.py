@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from ....runtime.animation import reaching
-from ....runtime.animation.arrays import normalize
+from ....runtime.animation.arrays import is_blank, normalize
 from ....runtime.animation.cast_state import Column
 from ....runtime.animation.graph_kernels import AIM, IS_ON, PRESENCE, WEIGHT, take_aim
 from ....runtime.animation.poses import column
@@ -55,7 +55,7 @@ class _Aimed(PoseNode):
     def _take_aim(self) -> None:
         stage, (target, paths, weight) = self.stage, self._given
         aims, weights = self.aims, column(weight, stage.size)
-        if not (np.count_nonzero(aims[IS_ON]) or np.count_nonzero(weights > 0)):
+        if is_blank(aims[IS_ON]) and is_blank(weights > 0):
             return
         points = self._points(np.asarray(target, float), paths)
         step = stage.seconds / self._ease if self._ease else 1.0
@@ -64,7 +64,7 @@ class _Aimed(PoseNode):
             return
         is_there = np.isfinite(points[:, 0] + points[:, 1] + points[:, 2]) & (weights > 0)
         swept = self._swept(points, paths, is_there, step)
-        take_aim(aims, np.where(is_there[:, None], swept, np.nan).copy(), weights, step)
+        take_aim(aims, np.where(is_there[:, None], swept, np.nan).copy("C"), weights, step)
         self.lagging *= aims[IS_ON]
 
     def _points(self, target: Any, paths: Any) -> Any:

@@ -48,6 +48,34 @@ def test_maths_for_a_cast_agrees_with_a_function_graph(built, written, formula):
     assert graph.crowd(3, **given).pose().morphs[:, 0] == pytest.approx(expected, abs=1e-4)
 
 
+def test_a_division_by_zero_is_smoothed_as_zero(built):
+    nodes = {
+        "c": clip("rest"),
+        "lag": {"type": "animation.smooth", "value": {"expr": "1 / a"}, "half_life": 0.5},
+        "face": {"type": "animation.morph", "pose": wire("c"), "morph": "bulge"},
+    }
+    nodes["face"]["weight"] = wire("lag")
+    one = built(nodes, inputs=INPUTS)(a=1.0)
+    one.advance(TICK)
+    one.a = 0.0
+    one.advance(0.5)
+    assert one.pose().morphs[0, 0] == pytest.approx(0.5)
+
+
+def test_a_blend_follows_a_value_that_it_last_had_before_a_restore(built):
+    mix = {"type": "animation.blend", "poses": [wire("x"), wire("y")], "at": [0.0, 1.0]}
+    nodes = {"x": clip("rest"), "y": clip("bend"), "mix": mix | {"value": wire("inputs.a")}}
+    one = built(nodes, inputs=INPUTS)(a=0.25)
+    one.advance(TICK)
+    saved, before = one.snapshot(), one.activity["y"].weight
+    one.a = 1.0
+    one.advance(TICK)
+    one.restore(saved)
+    one.a = 1.0
+    one.advance(TICK)
+    assert (before, one.activity["y"].weight) == (0.25, 1.0)
+
+
 def test_a_division_by_zero_spoils_no_pose(built):
     face = {"type": "animation.morph", "pose": wire("c"), "morph": "bulge"}
     nodes = {
