@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from .editions import MANY, Editions, editions_of
 from .indexing import Index, Marks, Mask, as_slice, picked, spanning
 from .looks import Overrides
 from .rows import NONE, ObjectRows
@@ -28,6 +29,7 @@ class Inheriting(ObjectRows):
         self._finish_ids: dict[Overrides, int] = {(): 0}  # the values of `_finishes`
         self._finish_list: list[Overrides] = [()]
         self._finish_limit = _SPARE_FINISHES
+        self._editions: dict[str, Editions] = {}  # of the models that have many instances
 
     def begin_tick(self) -> None:
         """Makes the present poses the ones that pictures interpolate from."""
@@ -61,6 +63,24 @@ class Inheriting(ObjectRows):
         self._compose(self._between, rows, blend(self._before[rows], self.poses[rows], share))
         return self._between[:count]
 
+    def _matrices_by_model(self, runs: dict[str, Rows], matrices: Floats) -> dict[str, Floats]:
+        """Some rows of what `matrices` has just given. No later call changes them."""
+        if not self._editions and len(matrices) < MANY:
+            return {path: matrices.take(run, axis=0) for path, run in runs.items()}
+        is_blended = matrices.base is self._between
+        if is_blended:
+            self._unviewed.add_all(self._unblended.rows())
+        changed, before, self._editions = self._unviewed.take(), self._editions, {}
+        if is_blended:  # and so they will differ in the next view too
+            self._unviewed.add_all(self._unblended.rows())
+        found = {}
+        for path, run in runs.items():
+            if len(run) >= MANY and (editions := editions_of(run, before.get(path))):
+                self._editions[path], found[path] = editions, editions.next(matrices, changed)
+            else:
+                found[path] = matrices.take(run, axis=0)
+        return found
+
     def shown(self) -> Mask:
         """Which objects are visible, and have only visible ancestors. It is as `matrices` is."""
         if self._restyled:
@@ -84,6 +104,8 @@ class Inheriting(ObjectRows):
         self._reshaped[rows] = False
         self._unblended.add_all(rows)
         self._unbounded.add_all(rows)
+        if self._editions:
+            self._unviewed.add_all(rows)
 
     def _place_origins(self, level: Index) -> None:
         parents = self._parents[level]

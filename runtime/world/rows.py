@@ -93,9 +93,10 @@ class ObjectRows:
         self._restyled = Marks()  # since visibility, tints and overrides were passed down
         self._unblended = Marks()  # its matrix in the last picture is not its present one
         self._unbounded = Marks()  # its matrix is newer than its bounds
+        self._unviewed = Marks()  # its matrix may differ from that in the last view
         self._marks = (
             *(self._moved_rows, self._stale_rows, self._restyled),
-            *(self._unblended, self._unbounded),
+            *(self._unblended, self._unbounded, self._unviewed),
         )
 
     def add(
@@ -233,6 +234,7 @@ class ObjectRows:
             if marks.discard(old):
                 marks.add(row)
         self._unblended.add(row)
+        self._unviewed.add(row)
         if thing.parent:
             thing.parent._child_rows = None
         self._parents[[child.index for child in thing.children if child.exists]] = row

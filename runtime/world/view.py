@@ -53,7 +53,9 @@ class View:
 
     camera: tuple[Camera, Floats] | None  # None: frame everything
     lights: list[tuple[Light, Floats]]  # empty: light it as a studio would
-    models: dict[str, Floats]  # the (n, 4, 4) world matrices of each model file's instances
+    # The (n, 4, 4) world matrices of each model file's instances. Views share long arrays, which
+    # are read-only: see `editions.moved_between`.
+    models: dict[str, Floats]
     time: float = 0.0
     looks: Sequence[Look] = (Look(),)
     # The index in `looks` of each instance of a model. Those of a model not here have the first.
@@ -101,7 +103,7 @@ def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
     lights = list(compress(zip(world.lights.values(), matrices[lamps], strict=True), shown[lamps]))
     batches = world._batches = world._batches or _batches_of(world)
     runs, looks, model_looks, tints, serials, dissolves = batches
-    models = {path: matrices.take(run, axis=0) for path, run in runs.items()}
+    models = world._matrices_by_model(runs, matrices)
     camera = cameras[0] if cameras else None
     lenses = world.cameras.items()
     return View(
