@@ -16,17 +16,19 @@ def glb_of(model: Model) -> bytes:
     tree: dict[str, Any] = defaultdict(list, asset={"version": "2.0"}, scene=0)
     binary, primitives = bytearray(), []
 
+    def view_of(data: bytes) -> int:
+        view = {"buffer": 0, "byteOffset": len(binary), "byteLength": len(data)}
+        binary.extend(data + bytes(-len(data) % 4))
+        tree["bufferViews"].append(view)
+        return len(tree["bufferViews"]) - 1
+
     def store(values: np.ndarray) -> int:
-        view = {"buffer": 0, "byteOffset": len(binary), "byteLength": values.nbytes}
-        binary.extend(values.tobytes() + bytes(-values.nbytes % 4))
         entry: dict[str, Any] = {"componentType": 5123, "type": "SCALAR"}
         if values.ndim > 1:
             entry = {"componentType": 5126, "type": f"VEC{values.shape[1]}"}
             entry |= {"min": values.min(axis=0).tolist(), "max": values.max(axis=0).tolist()}
-        tree["accessors"].append(
-            {"bufferView": len(tree["accessors"]), "count": len(values)} | entry
-        )
-        tree["bufferViews"].append(view)
+        view = view_of(values.tobytes())
+        tree["accessors"].append({"bufferView": view, "count": len(values)} | entry)
         return len(tree["accessors"]) - 1
 
     for number, (paint, triangles) in enumerate(model.triangles.items()):
@@ -35,9 +37,16 @@ def glb_of(model: Model) -> bytes:
         attributes = {"POSITION": store(vertices[:, :3]), "NORMAL": store(vertices[:, 3:6])}
         if model.has_uvs:
             attributes["TEXCOORD_0"] = store(vertices[:, 6:])
+        if model.shade:
+            attributes["COLOR_0"] = store(model.shade(vertices[:, :3]).round(3).astype("<f4"))
         indices = store(order.ravel().astype("<u2"))
         primitives.append({"attributes": attributes, "indices": indices, "material": number})
-        tree["materials"].append(_material(paint))
+        tree["materials"].append(material := _material(paint))
+        if paint.picture:
+            material["pbrMetallicRoughness"]["baseColorTexture"] = {"index": len(tree["images"])}
+            material["alphaMode"] = "MASK"
+            tree["textures"].append({"source": len(tree["images"])})
+            tree["images"].append({"bufferView": view_of(paint.picture), "mimeType": "image/png"})
     if any(paint.glow for paint in model.triangles):
         tree["extensionsUsed"] = [_STRENGTH]
     tree |= {"meshes": [{"primitives": primitives}], "buffers": [{"byteLength": len(binary)}]}

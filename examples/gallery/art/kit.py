@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +22,7 @@ class Paint:
     metal: float = 0.0
     glow: float = 0.0
     is_thin: bool = False
+    picture: bytes = b""  # a PNG, which may have holes
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -59,6 +60,7 @@ class Model:
     def __init__(self, has_uvs: bool = False) -> None:
         self.triangles: dict[Paint, list[np.ndarray]] = {}
         self.has_uvs = has_uvs
+        self.shade: Callable[[np.ndarray], np.ndarray] | None = None  # colours, by position
         self.random = np.random.RandomState(7)  # numpy keeps this generator's stream for ever
         self._matrix, self._origin = np.eye(3), np.zeros(3)
 

@@ -9,6 +9,7 @@ import images
 import outdoors
 import scatter
 import things
+import woodland
 from gltf import glb_of
 from PIL import Image
 
@@ -18,7 +19,7 @@ def make(project: Path) -> None:
     assets, tables = project / "assets", project / "tables"
     for folder in (assets, tables):
         folder.mkdir(parents=True, exist_ok=True)
-    for model in (*buildings.MODELS, *things.MODELS, *outdoors.MODELS):
+    for model in (*buildings.MODELS, *things.MODELS, *outdoors.MODELS, *woodland.MODELS):
         (assets / f"{model.__name__}.glb").write_bytes(glb_of(model()))
     for image in images.IMAGES:
         pixels = (image().clip(0, 1) * 255).round().astype("uint8")
