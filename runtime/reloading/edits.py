@@ -37,7 +37,7 @@ class Edits:
     def objects(self, running: dict[str, Saved]) -> dict[str, Saved]:
         """Each part of each object that both builds have."""
         unset, fitted = {"tint": [1.0] * 4, "materials": [], "inputs": []}, {}
-        unset |= {"camera": {}, "light": {}, "model": None}
+        unset |= {"camera": {}, "light": {}, "fixture": {}, "model": None}
         for path in running.keys() & self.old.objects.keys() & self.new.objects.keys():
             before, now, after = self.old.objects[path], running[path], self.new.objects[path]
             if before != after:

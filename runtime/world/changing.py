@@ -1,5 +1,6 @@
-"""What logic changes of what a scene gave an object: its lens, its light and its model."""
+"""What logic changes of what a scene gave an object: its lens, light, fixture and model."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
@@ -12,7 +13,7 @@ from .rows import NONE
 from .searching import Rows
 from .transforms import Floats
 
-Component = Literal["camera", "light"]
+Component = Literal["camera", "light", "fixture"]
 
 _LEAST_SHARE = 1e-6  # so that its complement has a sign
 
@@ -48,6 +49,10 @@ class Changing(MaterialInputs):
         """Sets some fields of an object's `Light`. Raises `LookupError` if it has none."""
         self._change(thing, "light", values)
 
+    def change_fixture(self, thing: GameObject, **values: Any) -> None:
+        """Sets some fields of an object's fixture, as game state. They are numbers or bools."""
+        self._change(thing, "fixture", values)
+
     def set_model(
         self, thing: GameObject, model: str, former: str = "", share: float = 1.0
     ) -> None:
@@ -69,12 +74,13 @@ class Changing(MaterialInputs):
         if swap == Swap(first):
             del self._swaps[thing]
         (self._dissolving.add if swap.share < 1 else self._dissolving.discard)(thing)
-        self._batches, row = None, thing.index
+        self._rebatch([row := thing.index])
         self.looks[row] = self.look_ids.setdefault(
             Look(thing.tags, thing.effects), len(self.look_ids)
         )
         if model != present.model:
             self.models[row] = self._model_id(model)
+            self._rebatch([row])
             self._unbounded.add(row)
             self._remodelled(thing)
 
@@ -85,13 +91,16 @@ class Changing(MaterialInputs):
         """The one that its scene gave it."""
         return self._swaps[thing][0] if thing in self._swaps else thing.model or ""
 
-    def _instances(self) -> tuple[Rows, Any, Floats | None]:
+    def _instances(self, without: Collection[int] = ()) -> tuple[Rows, Any, Floats | None]:
         """The row, the model's number and the dissolve of all that is drawn, model by model.
 
         An object that is between two models is there for each. With none such, it gives no shares.
+        The models in `without`, which must be in no cross-fade, are left out.
         """
         shown = self.shown()
-        rows = np.flatnonzero(shown & (self.models[: len(shown)] != NONE))
+        is_wanted = np.ones(len(self.model_ids) + 1, np.bool_)
+        is_wanted[[*without, NONE]] = False
+        rows = np.flatnonzero(shown & is_wanted.take(self.models[: len(shown)]))
         ids, shares = self.models[rows], None
         if fading := sorted(thing.index for thing in self._dissolving if shown[thing.index]):
             swaps = [self._swaps[self.objects[row]][1] for row in fading]
@@ -109,7 +118,7 @@ class Changing(MaterialInputs):
         self._restyled.add_all(rows)
 
     def _table_of(self, component: Component) -> dict[int, Any]:
-        return self.cameras if component == "camera" else self.lights
+        return {"camera": self.cameras, "light": self.lights, "fixture": self.fixtures}[component]
 
     def _change(self, thing: GameObject, component: Component, values: dict[str, Any]) -> None:
         table, row = self._table_of(component), thing.index
@@ -123,7 +132,8 @@ class Changing(MaterialInputs):
         table = self._table_of(component)
         if change := self._changes.pop((thing, component), None):
             table[thing.index] = change.first
-        if values and thing.index in table:
+        present = table.get(thing.index)
+        if values := {name: each for name, each in values.items() if hasattr(present, name)}:
             self._change(thing, component, values)
 
     def _remove(self, thing: GameObject) -> None:
@@ -132,4 +142,5 @@ class Changing(MaterialInputs):
             self._dissolving.discard(each)
             self._changes.pop((each, "camera"), None)
             self._changes.pop((each, "light"), None)
+            self._changes.pop((each, "fixture"), None)
         super()._remove(thing)

@@ -139,7 +139,7 @@ class Inheriting(ObjectRows):
                     self._finish_list.append(chain)
         if len(self._finish_list) > self._finish_limit:
             self._drop_unused_finishes()
-        self._batches = None
+        self._rebatch(rows)
 
     def _drop_unused_finishes(self) -> None:
         """An override that is eased would otherwise leave one behind at each tick."""

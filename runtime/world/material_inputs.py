@@ -20,7 +20,7 @@ from .rows import NONE
 from .transforms import Floats
 
 if TYPE_CHECKING:
-    from .view import Batches
+    from .batching import Batches
 
 Columns = dict[Key, Floats]
 

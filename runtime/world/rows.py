@@ -28,7 +28,7 @@ from .transforms import (
 
 if TYPE_CHECKING:
     from ..systems import Part
-    from .view import Batches
+    from .batching import Batches
 
 NONE = -1
 _LARGEST = float(np.finfo(np.float32).max)
@@ -88,6 +88,9 @@ class ObjectRows:
         self._finishes = np.empty(0, np.int32)
         self._bounds: Floats = np.empty((0, 2, 3), np.float32)
         self._batches: Batches | None = None  # what a view shows, until that changes
+        self._last_batches: Batches | None = None  # which still hold for the other models
+        self._stale_models: set[int] = set()
+        self._shown_fixtures: Any = None  # see `fixtures_of`
         self._moved_rows = Marks()  # since the tick began
         self._stale_rows = Marks()  # since the matrices were computed
         self._restyled = Marks()  # since visibility, tints and overrides were passed down
@@ -212,6 +215,7 @@ class ObjectRows:
             thing.parent._child_rows = None
         for each in reversed(thing.family()):
             gap, last = each.index, self.objects.pop()
+            self._rebatch([gap, last.index])
             del self._by_path[each.path]
             each._row = None
             each.children.clear()
@@ -222,7 +226,12 @@ class ObjectRows:
                 marks.discard(gap)
             if last is not each:
                 self._shift(last, gap)
-        self._batches = None
+
+    def _rebatch(self, rows: Index | list[int]) -> None:
+        """Views must list the models of some rows again."""
+        self._last_batches, self._batches = self._batches or self._last_batches, None
+        if self._last_batches and self._last_batches.lasting:
+            self._stale_models.update(np.unique(self.models[rows]).tolist())
 
     def _shift(self, thing: GameObject, row: int) -> None:
         old, thing._row = thing.index, row

@@ -38,6 +38,7 @@ class _Saved:
     inputs: list[_Input] = field(default_factory=list)
     camera: dict[str, Any] = field(default_factory=dict)  # the fields that logic has set
     light: dict[str, Any] = field(default_factory=dict)
+    fixture: dict[str, bool | float] = field(default_factory=dict)
     model: Swap | None = None
 
 
@@ -113,9 +114,10 @@ class Saving(Changing):
                     thing.visible, thing.tint = state.visible, Color(state.tint)
                 if state.materials or thing._laid:
                     thing._lay(laid.get(thing.path, ()))
-                if state.camera or state.light or self._changes:
+                if state.camera or state.light or state.fixture or self._changes:
                     self._set_changes(thing, "camera", state.camera)
                     self._set_changes(thing, "light", state.light)
+                    self._set_changes(thing, "fixture", state.fixture)
                 if state.model or thing in self._swaps:
                     self.set_model(thing, *(state.model or Swap(self._first_model(thing))))
             self._unset_inputs(rows)

@@ -2,16 +2,17 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import compress, pairwise
+from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .batching import batches_of
 from .components import Camera, Light
-from .fixtures import Fixture, fixtures_of, tag_parents
+from .fixtures import Fixture, fixtures_of
 from .looks import Look, Overrides, Reel
-from .searching import Rows
+from .made import Made
 from .transforms import Floats
 from .world import World
 
@@ -80,19 +81,9 @@ class View:
     # `material` of the override that gave the reel. 2.25 is frame 2, with a quarter of frame 3.
     frames: Mapping[str, Mapping[str, Floats]] = field(default_factory=dict)
     upcoming: Upcoming | None = None
+    made: Mapping[str, Made] = field(default_factory=dict)  # by keys of `models` that are no file
     # It is another in another world, and after a snapshot has been restored.
     era: object = field(default=None, compare=False, repr=False)
-
-
-class Batches(NamedTuple):
-    """The part of a view that stays the same while objects only move."""
-
-    rows: dict[str, Rows]  # of each model's instances
-    looks: tuple[Look, ...]
-    model_looks: dict[str, NDArray[np.int32]]
-    tints: dict[str, Floats]
-    serials: dict[str, NDArray[np.int64]]
-    dissolves: dict[str, Floats]
 
 
 def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
@@ -101,8 +92,8 @@ def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
     cameras = [(lens, matrices[row].copy()) for row, lens in world.cameras.items() if shown[row]]
     lamps = np.fromiter(world.lights, np.intp)
     lights = list(compress(zip(world.lights.values(), matrices[lamps], strict=True), shown[lamps]))
-    batches = world._batches = world._batches or _batches_of(world)
-    runs, looks, model_looks, tints, serials, dissolves = batches
+    batches = batches_of(world)
+    runs, looks, model_looks, tints, serials, dissolves, _ = batches
     models = world._matrices_by_model(runs, matrices)
     camera = cameras[0] if cameras else None
     lenses = world.cameras.items()
@@ -116,32 +107,3 @@ def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
         dissolves=dissolves,
         era=world._era,
     )
-
-
-def _batches_of(world: World) -> Batches:
-    rows, ids, shares = world._instances()
-    paths = list(world.model_ids)
-    starts = [0, *(np.flatnonzero(ids[1:] != ids[:-1]) + 1).tolist()] if len(rows) else []
-    runs = {paths[ids[start]]: slice(start, end) for start, end in pairwise([*starts, len(rows)])}
-    looks, numbers = list(world.look_ids), world.looks[rows]
-    if len(changed := world._finishes[rows].nonzero()[0]):
-        plain = len(looks)
-        pairs = world._finishes[rows[changed]].astype(np.int64) * plain + numbers[changed]
-        distinct, places = np.unique(pairs, return_inverse=True)
-        numbers[changed] = plain + places
-        for finish, look in (divmod(each, plain) for each in distinct.tolist()):
-            looks.append(looks[look]._replace(overrides=world._finish_list[finish]))
-    tag_parents(world, rows, looks, numbers)
-    tints = world._tints.take(rows, axis=0)
-    return Batches(
-        {path: rows[run] for path, run in runs.items()},
-        tuple(looks),
-        {path: numbers[run] for path, run in runs.items()},
-        _unless_all_one(tints, runs),
-        {path: world._serials[rows[run]] for path, run in runs.items()},
-        {} if shares is None else _unless_all_one(shares, runs),
-    )
-
-
-def _unless_all_one(values: Floats, runs: dict[str, slice]) -> dict[str, Floats]:
-    return {path: values[run] for path, run in runs.items() if (values[run] != 1).any()}
