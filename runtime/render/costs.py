@@ -34,7 +34,7 @@ class Ledger:
     def __init__(self) -> None:
         self.costs: dict[str, Cost] = {}
         self.previous: dict[str, Cost] = {}
-        self.current = Cost()
+        self.current, self.node = Cost(), ""
         self.wait: Callable[[], None] | None = None  # until the device has caught up
         self._since = time.perf_counter()
 
@@ -61,3 +61,4 @@ class Ledger:
         now = time.perf_counter()
         self.current.seconds += now - self._since
         self.current, self._since = self.costs.setdefault(node, Cost()), now
+        self.node = node

@@ -19,7 +19,7 @@ from ..world import Camera
 from .capabilities import QUALITIES, Need, Quality
 from .costs import Cost
 from .device import LINGER, Device
-from .drawing import UNDITHERED
+from .drawing import UNDITHERED, Job
 from .gl_device import GlDevice
 from .images import Depth, Sampled, ShadowMap, Target, Texture, Viewport
 from .memory import Form, Format, Loan, Size
@@ -28,6 +28,7 @@ from .proxies import ProxyDrawing
 from .shaders import glsl
 from .stage import Stage
 from .state import Objects, Parts, State
+from .steps import NodesStep, Step
 from .uploads import levels_of
 
 Kept = TypeVar("Kept")
@@ -73,7 +74,7 @@ class Frame:
         self.name = ""
         self.size = size
         self.time = time
-        self.stage = stage
+        self.stage, stage._size = stage, size
         self.quality: Quality = quality
         self.device = device.capabilities
         self.notes: dict[Hashable, Any] = {}
@@ -110,6 +111,7 @@ class Frame:
         try:
             aspect = size[0] / size[1]
             other.stage = self.stage._through(lens, pose, aspect, projection, plane, without)
+            other.stage._size, other.stage._key = size, other._sight
             yield other
         finally:
             self.stage._share()
@@ -129,6 +131,22 @@ class Frame:
         target = self._scene(self)
         self._device.ledger.turn_to(self.name)
         return target
+
+    def with_step(self, objects: Objects, step: Step, *, culls: bool = False) -> Objects:
+        """A query with a step of this node's, which runs for each sight that it is drawn for.
+
+        One that `culls` leaves out only what that sight can't see, and is skipped where a draw may
+        show anything.
+        """
+        return self.stage._drawing.selection.with_step(objects, NodesStep(self.name, step, culls))
+
+    def narrow(self, objects: Objects) -> None:
+        """Has a query narrow all the others of this picture, as a pipeline's `objects` does."""
+        self.stage._drawing.selection.base = objects
+
+    def unsettled(self) -> None:
+        """Says that the next frame may differ though nothing else does, so it must be drawn."""
+        self.stage._shelf.watch.unsettle()
 
     def shift_next(self, x: float, y: float, *, within: float) -> None:
         """Has the next frame start with a `stage.shift`, if it is later by up to some seconds."""
@@ -292,12 +310,23 @@ class Frame:
         viewports, camera = target.viewports, self.stage.view_projection
         if viewports is None:
             viewports = [_cropped(camera, target.size, self.window)]
-        for viewport in viewports:
+        stage, lights = self.stage, self.stage.lights
+        for number, viewport in enumerate(viewports):
             self._bind(target, viewport.rectangle)
-            seen = {**uniforms, "ww_view_projection": viewport.view_projection}
-            is_cameras = target.viewports is None or viewport.view_projection is camera
-            drawn = shader, objects, parts, state, seen, geometry
-            self.stage._draw(self.name, *drawn, is_cameras=is_cameras)
+            matrix, light = viewport.view_projection, viewport.light
+            is_cameras = target.viewports is None or matrix is camera
+            sight = stage._sight(
+                matrix,
+                viewport.rectangle[2:],
+                place=None if is_cameras else (light, number),
+                light=lights[light] if 0 <= light < len(lights) else None,
+                is_clamped=state.clamp,
+                is_bounded=not geometry,
+            )
+            seen = {**uniforms, "ww_view_projection": matrix}
+            hidden = stage._hidden if is_cameras else ()
+            job = Job(self.name, shader, objects, parts, state, seen, geometry, sight, hidden)
+            stage._drawing.draw(job)
 
     def with_proxies(self, objects: Objects, proxy: str) -> "Frame":
         """A frame that draws only some objects, each as a `box`, a `hull` or a model file."""

@@ -16,6 +16,7 @@ Graph = type[MaterialGraph]
 
 # A graph's lines count from these, so that a driver's line number tells whose it is.
 _VERTEX_LINES, _SURFACE_LINES = 20_000, 40_000
+_OWN_LINES, _OWN_STRIDE = 50_000, 5_000  # and likewise a `PartShader`'s two stages
 _SWIZZLES = {"float": "x", "int": "x", "bool": "x", "vec2": "xy", "vec3": "xyz"}
 _PASSED_FLOATS = 12  # OpenGL 3.3 passes 64 between the stages. Further inputs are fetched again
 _GEOMETRY_START = "vec3 corner(int index);\nvec4 to_clip(vec4 world);\n"
@@ -64,15 +65,26 @@ def needs_of(graph: Graph) -> Needs:
 
 
 def program_for(
-    device: GlDevice, node: str, macros: str, graph: Graph | None, shader: str, geometry: str = ""
+    device: GlDevice,
+    node: str,
+    macros: str,
+    graph: Graph | None,
+    shader: str,
+    geometry: str = "",
+    own: tuple[str, str] = ("", ""),
 ) -> Program:
-    """A pass's shader in one material. Raises `ShaderError`."""
-    vertex, prelude = _stages(macros, graph)
+    """A pass's shader in one material, over a part's `own` GLSL. Raises `ShaderError`."""
+    vertex, prelude = _stages(macros, graph, own)
     try:
         if not geometry:
             return device.program(node, vertex, prelude, shader)
         return _with_geometry(device, node, vertex, geometry, shader)
     except ShaderError as error:
+        if (error.line or 0) > _OWN_LINES:
+            stage, line = divmod((error.line or 0) - _OWN_LINES, _OWN_STRIDE)
+            where = f"line {line} of a made part's {('vertex', 'surface')[stage]} GLSL"
+            quoted = "".join(own[stage].split("\n")[line - 1 : line]).strip()
+            raise ShaderError(node, f"{where}: {error.problem}\n    {quoted}") from None
         if graph is None or 0 < (error.line or 0) < _VERTEX_LINES:
             raise
         if not error.line:  # such as too many samplers, which the pass may have by itself
@@ -146,9 +158,17 @@ def _blamed(graph: Graph, error: ShaderError) -> MaterialError:
 
 
 @functools.lru_cache(1024)
-def _stages(macros: str, graph: Graph | None) -> tuple[str, str]:
+def _stages(macros: str, graph: Graph | None, own: tuple[str, str] = ("", "")) -> tuple[str, str]:
     """The vertex shader, and what precedes a pass's fragment shader."""
     surface = glsl("dither") + glsl("frames") + glsl("surface")
+    own_vertex, own_surface = (
+        f"\n#line {_OWN_LINES + stage * _OWN_STRIDE + 1}\n{text}\n" if text else ""
+        for stage, text in enumerate(own)
+    )
+    if graph is None and any(own):
+        start = macros + glsl("stage") + glsl("instances")
+        vertex = start + glsl("pose") + glsl("mesh") + own_vertex
+        return vertex, start + surface + glsl("behind") + glsl("dissolve") + own_surface
     if graph is None:
         vertex = macros + glsl("instances") + glsl("pose") + glsl("mesh")
         return vertex, macros + glsl("stage") + surface + glsl("dissolve")
@@ -176,11 +196,13 @@ def _stages(macros: str, graph: Graph | None) -> tuple[str, str]:
     shared = glsl("graph") + declared
     vertex = (
         f"#define WW_PASSED out\n{start}{glsl('pose')}{glsl('mesh')}{shared}{glsl('graph_vertex')}"
-        f"void ww_pass_inputs() {{\n{passing}}}\n#line {_VERTEX_LINES + 1}\n{graph.vertex_glsl}\n"
+        f"void ww_pass_inputs() {{\n{passing}}}\n{own_vertex}"
+        f"#line {_VERTEX_LINES + 1}\n{graph.vertex_glsl}\n"
     )
     prelude = (
-        f"#define WW_PASSED in\n{start}{surface}{shared}{glsl('graph_surface')}"
+        f"#define WW_PASSED in\n{start}{surface}{glsl('behind')}{shared}{glsl('graph_surface')}"
         f"{glsl('dissolve')}"
-        f"void ww_take_inputs() {{\n{taking}}}\n#line {_SURFACE_LINES + 1}\n{graph.surface_glsl}\n"
+        f"void ww_take_inputs() {{\n{taking}}}\n{own_surface}"
+        f"#line {_SURFACE_LINES + 1}\n{graph.surface_glsl}\n"
     )
     return vertex, prelude

@@ -39,6 +39,15 @@ class Shading(NamedTuple):
     attributes: int = 4  # how many rows of each instance: a pose, dissolve or reel takes a fifth
     reel_for: str | None = None  # the `material` of the override whose reel it shows
     adds: bool = False  # to the light behind it, where it would cover that
+    own: tuple[str, str] = ("", "")  # a `PartShader`'s vertex stage and surface
+
+
+class Spans(NamedTuple):
+    """The indices that a part is drawn with."""
+
+    buffer: Any
+    ranges: tuple[tuple[int, int], ...]  # the first triangle and the count of each draw
+    adjacent: bool  # whether the buffer has their neighbours too
 
 
 class _BaseMap(NamedTuple):
@@ -49,10 +58,17 @@ class _BaseMap(NamedTuple):
 
 
 class GpuModel:
-    """One model file."""
+    """One model, of a file or made. `further` has more attributes for parts, by their numbers."""
 
-    def __init__(self, device: GlDevice, path: Path, ready: Model | None = None) -> None:
+    def __init__(
+        self,
+        device: GlDevice,
+        path: Path,
+        ready: Model | None = None,
+        further: Mapping[int, Mapping[str, Floats]] | None = None,
+    ) -> None:
         model = ready or load_model(path)
+        self.source = dataclasses.replace(model)  # a made one is freed when its own object goes
         parts, self.cameras, self.lights = model.parts, model.cameras, model.lights
         self.rig = model.rig
         for part in parts:
@@ -62,7 +78,7 @@ class GpuModel:
         self.box = np.stack([corners.min(axis=0), corners.max(axis=0)])
         self._device = device
         self._textures: dict[tuple[Any, ...], GpuTexture] = {}
-        self.parts = [GpuPart(device, part) for part in parts]
+        self.parts = [GpuPart(device, e, (further or {}).get(n)) for n, e in enumerate(parts)]
         for part in self.parts:
             self._plain_shading(part)
 
@@ -224,14 +240,15 @@ class GpuPart:
         self.source = part
         self.plain: Shading | None = None  # in its own material
         self._device, self._further = device, dict(further or {})
-        self._welding = welding or (lambda: part.mesh.positions)
+        self.from_original: Any = None  # one of its vertices for each that it was split from
+        self.welding = welding or (lambda: part.mesh.positions)
         self.mirrored = is_mirrored(part.matrices)
         self._at_origin = np.array_equal(part.matrices, np.eye(4)[None])
         columns = _attributes(part.mesh) | self._further
         self.attributes = [*map(str.upper, columns)]
         self._layout = " ".join(f"{each.shape[1]}f" for each in columns.values()), *columns
         self._vertices = device.gl.buffer(np.hstack(list(columns.values())).astype("f4", order="C"))
-        self._indices = device.gl.buffer(np.ascontiguousarray(part.mesh.indices))
+        self.indices = device.gl.buffer(np.ascontiguousarray(part.mesh.indices))
         self._instances: list[Instances] = []  # one for each query that has selected it
         self._uploads = 0
         self._frame = -1  # in which those were made
@@ -248,15 +265,18 @@ class GpuPart:
         origins[split.indices] = mesh.indices
         further = {name: each[origins] for name, each in self._further.items()}
         source = dataclasses.replace(self.source, mesh=split)
-        twin = GpuPart(self._device, source, further, lambda: self._welding()[origins])
+        twin = GpuPart(self._device, source, further, lambda: self.welding()[origins])
+        twin.from_original = np.zeros(len(mesh.positions), np.uint32)
+        twin.from_original[mesh.indices] = split.indices
         self._later.append(twin)
         return twin
 
     @functools.cached_property
-    def _neighbours(self) -> Any:
+    def neighbours(self) -> Any:
+        """Its indices with adjacency, on the GPU."""
         from .adjacency import with_neighbours
 
-        mesh = dataclasses.replace(self.source.mesh, positions=self._welding())
+        mesh = dataclasses.replace(self.source.mesh, positions=self.welding())
         indices = np.ascontiguousarray(with_neighbours(mesh))
         self._later.append(buffer := self._device.gl.buffer(indices))
         return buffer
@@ -289,25 +309,28 @@ class GpuPart:
         return instances
 
     def draw(
-        self, program: Program, instances: Instances, first: int, count: int, adjacent: bool = False
+        self, program: Program, instances: Instances, first: int, count: int, spans: Spans
     ) -> None:
         """Draws a run of instances, with whatever state and uniforms are set."""
-        device, indices = self._device, self.source.mesh.indices
-        array = device.keep((self, program), lambda: _VertexArray(self, program, adjacent))
+        device, corners = self._device, self.source.mesh.indices.shape[1]
+        key = self, program, id(spans.buffer)
+        array = device.keep(key, lambda: _VertexArray(self, program, spans.buffer))
         if array.instances != (instances, first):  # OpenGL 3.3 can't start a draw at an instance
             array.instances = instances, first
             for row, location in array.rows:
                 source, stride = instances.attributes, instances.stride
                 offset = first * stride + ROW_BYTES * row
                 array.gl.bind(location, "f", source, "4f", offset, stride, divisor=1)
-        array.gl.render(_WITH_NEIGHBOURS if adjacent else _MODES[indices.shape[1]], instances=count)
+        mode, each = (_WITH_NEIGHBOURS, 6) if spans.adjacent else (_MODES[corners], corners)
         cost = device.ledger.current
-        cost.draws += 1
-        cost.triangles += count * len(indices) * (indices.shape[1] == 3)
+        for start, length in spans.ranges:
+            array.gl.render(mode, length * each, start * each, count)
+            cost.draws += 1
+            cost.triangles += count * length * (corners == 3)
 
     def release(self) -> None:
         """Frees its memory."""
-        for buffer in (self._vertices, self._indices, *self._instances, *self._later):
+        for buffer in (self._vertices, self.indices, *self._instances, *self._later):
             buffer.release()
         self.plain = None  # which refers back to it
 
@@ -315,9 +338,8 @@ class GpuPart:
 class _VertexArray:
     """A part's buffers, as one program reads them."""
 
-    def __init__(self, part: GpuPart, program: Program, adjacent: bool) -> None:
+    def __init__(self, part: GpuPart, program: Program, indices: Any) -> None:
         content = [(part._vertices, *part._layout)]
-        indices = part._neighbours if adjacent else part._indices
         self.gl = part._device.gl.vertex_array(program.gl, content, indices, skip_errors=True)
         rows = ((row, program.gl.get(f"ww_in_row{row}", None)) for row in range(5))
         self.rows = [(row, each.location) for row, each in rows if each]  # that it has a use for

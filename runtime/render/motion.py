@@ -25,21 +25,21 @@ class Motion:
     def __init__(self, device: Device, view: View) -> None:
         seen = device.keep("motion", list[_Seen])
         if not seen or seen[-1].frame != device._frame:
-            matrices = {path: np.array(each, np.float32) for path, each in view.models.items()}
+            matrices = {path: _kept(each) for path, each in view.models.items()}
             now = _Seen(device._frame, view.time, matrices, view.serials, view.poses)
             seen[:] = [*seen[-1:], now]
         self._view, self._last = view, seen[0]
         self.time = self._last.time
 
-    def before(self, path: str, matrices: Floats) -> Floats:
-        """The last matrices of a model's instances, given their present ones."""
+    def before(self, path: str, matrices: Floats, rows: Any) -> Floats:
+        """The last matrices of some rows of a model's instances, given their present ones."""
         found = self._places_before(path)
         if found is None:
             return matrices
-        old = self._last.matrices[path][found]
-        return (
-            old if isinstance(found, slice) else np.where(found[:, None, None] < 0, matrices, old)
-        )
+        if isinstance(found, slice):
+            return self._last.matrices[path][rows]
+        found = found[rows]
+        return np.where(found[:, None, None] < 0, matrices, self._last.matrices[path][found])
 
     def poses_before(self, path: str, now: Posed) -> tuple[Floats, Floats]:
         """The last joints and morphs of a model's posed instances."""
@@ -58,6 +58,9 @@ class Motion:
         """An index of where each instance came in the last frame, or -1. None if all are new."""
         if (old := self._last.matrices.get(path)) is None or not len(old):
             return None
+        is_alike = self._last.serials.get(path) is self._view.serials.get(path)
+        if is_alike and len(old) == len(self._view.models[path]):
+            return slice(None)
         then = _numbered(self._last.serials.get(path), len(old))
         now = _numbered(self._view.serials.get(path), len(self._view.models[path]))
         if np.array_equal(then, now):
@@ -65,6 +68,12 @@ class Motion:
         order = then.argsort()
         found = order[then.searchsorted(now, sorter=order).clip(max=len(old) - 1)]
         return np.where(then[found] == now, found, -1)
+
+
+def _kept(matrices: Floats) -> Floats:
+    """Those that nobody can change are not copied."""
+    matrices = np.asarray(matrices, np.float32)
+    return matrices.copy() if matrices.flags.writeable else matrices
 
 
 def _sizes(posed: Posed) -> tuple[int, int]:

@@ -12,13 +12,18 @@ import numpy as np
 from ..assets import Material, Mesh, Model, Part
 from ..assets.model import Floats, placed_corners
 from ..assets.rigs import Rig
+from ..world.made import Made
 from ..world.view import Posed
 from .device import LINGER
 from .drawing import Drawing
 from .gl_device import GlDevice
+from .groups import Group
 from .models import GpuModel
 from .posed_proxies import by_names, jointed_parts
+from .shelf import Shelf
+from .sights import Sight
 from .state import Objects
+from .steps import Groups
 
 # A hull has the outermost point in each of these ways, so 98 corners at most.
 _WAYS = np.array([each for each in itertools.product(range(-2, 3), repeat=3) if any(each)], "f4")
@@ -29,16 +34,36 @@ class ProxyDrawing(Drawing):
     """Some of a frame's objects, each as a `box`, a `hull` or a model file."""
 
     def __init__(self, real: Drawing, objects: Objects, proxy: str) -> None:
-        self._real, self._proxy = real, proxy
-        chosen, view = real._chosen(objects), real._view
-        used = {p: view.models[p] for p in real.models if len(real.selected(p, chosen))}
-        super().__init__(real._device, real._folder, dataclasses.replace(view, models=used))
-        self.offered = real.offered
+        used = dict.fromkeys(each.path for each in real.selection.selected(objects))
+        super().__init__(_ProxyShelf(real.shelf, list(used), proxy))
+        self.selection, self.offered = real.selection, real.offered
+        self._stand_ins: dict[Group, Group] = {}
 
-    def _model(self, path: str) -> GpuModel:
+    def groups(self, objects: Objects, sight: Sight, hidden: tuple[str, ...] = ()) -> Groups:
+        """Steps choose among the real ones. Whatever form they give those, the proxy is drawn."""
+        real = [e for e in super().groups(objects, sight, hidden) if e.path in self.shelf.models]
+        for each in real:
+            if each not in self._stand_ins:
+                self._stand_ins[each] = dataclasses.replace(
+                    each.drawn_as(each.path), _shelf=self.shelf
+                )
+        return tuple(self._stand_ins[each] for each in real)
+
+
+class _ProxyShelf(Shelf):
+    def __init__(self, real: Shelf, paths: Sequence[str], proxy: str) -> None:
+        self._real, self._proxy = real, proxy
+        used = {path: real.view.models[path] for path in paths}
+        super().__init__(real.device, real.folder, real.view, used, real.watch)
+
+    def made_of(self, form: str | Made) -> None:
+        return None
+
+    def model_of(self, form: str | Made) -> GpuModel:
         if self._proxy not in ("box", "hull"):
-            return super()._model(self._proxy)
-        device, model = self._device, self._real.models[path][0]
+            return self._real.model_of(self._proxy)
+        path = str(form)
+        device, model = self.device, self._real.model_of(path)
         assert isinstance(device, GlDevice)
 
         def make() -> GpuModel:
@@ -53,7 +78,7 @@ class ProxyDrawing(Drawing):
         own, real = self.models[path][0].rig, self._real.models[path][0].rig
         if not (own and real and path in self._real.posings):
             return None
-        posed = self._view.poses[path]
+        posed = self.view.poses[path]
         return posed if own.skeleton is real.skeleton else by_names(posed, real, own)
 
 

@@ -1,7 +1,7 @@
 """Runs a compiled render graph on views, and keeps the last picture."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -43,6 +43,8 @@ class Renderer:
 
     Attributes:
         timed: Wait for the device after each pass, so that `costs` has its time too.
+        skipped: The nodes whose steps are switched off, by their names in `steps`, or a subgraph's.
+        steps: The nodes that had a step in the last frame, switched off or not, in order.
     """
 
     def __init__(
@@ -57,6 +59,8 @@ class Renderer:
         self.pipeline = pipeline
         self.quality: Quality = quality
         self.timed = False
+        self.skipped: Collection[str] = ()
+        self.steps: tuple[str, ...] = ()
         self._folder = Path(folder)
         self._fallback = Fallback(quality)
         self._chosen_for: tuple[Pipeline, Size, Quality] | None = None
@@ -166,7 +170,9 @@ class Renderer:
         device.begin_frame()
         try:
             stage = Stage(device, self._folder, view, width / height)
+            stage._drawing.selection.skipped = self.skipped
             self._show(Frame(device, stage, self.size, view.time, quality))
+            self.steps = tuple(stage._drawing.selection.nodes)
             self._view_projection, is_whole = stage.view_projection, True
         finally:
             device.end_frame(is_whole=is_whole)

@@ -4,7 +4,7 @@ import copy
 import dataclasses
 import functools
 import math
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,10 +16,14 @@ from ..world import Camera, Fixture, View
 from .device import Device
 from .drawing import Drawing
 from .framing import Subject
+from .groups import Group, spans_of
 from .lenses import clipped, forward, projection_matrix, view_matrix
 from .lights import MAX_LIGHTS, arranged, lights_of_models
+from .memory import Size
 from .posing import cameras_of
-from .state import Objects, Parts, State
+from .shelf import Shelf
+from .sights import Sight, Viewer
+from .state import Objects
 
 Data = TypeVar("Data")
 
@@ -43,6 +47,8 @@ class Stage:
     nesting = 0
     shifted = glm.vec2()
     _hidden: tuple[str, ...] = ()  # the tags of what its camera doesn't see
+    _size: Size = (1, 1)  # of its picture
+    _key: Hashable = ()  # of its camera
 
     def __init__(
         self,
@@ -54,10 +60,10 @@ class Stage:
         *,
         _drawing: type[Drawing] = Drawing,
     ) -> None:
-        self._device, self._folder, self._view = device, folder, view
-        self._drawing = _drawing(device, folder, view)
-        self._drawing.keep_upcoming()
-        self._models = self._drawing.models
+        self._shelf = shelf = Shelf(device, folder, view)
+        self._device, self._folder, self._view = device, folder, shelf.view
+        self._drawing, self._models = _drawing(shelf), shelf.models
+        shelf.keep_upcoming()
         self._aim(*(view.camera or self._stand_in_camera(aspect)), aspect, projection)
 
     def _aim(
@@ -81,7 +87,7 @@ class Stage:
             self.projection = clipped(self.projection, plane * glm.inverse(self.view))
         self.view_projection = self.projection * self.view
         view = self._view
-        lights = view.lights + lights_of_models(self._models, self._drawing.poses, self.eye)
+        lights = view.lights + lights_of_models(self._models, self._shelf.poses, self.eye)
         lights = lights or self._subject.lights(pose)
         self._shining = arranged(lights, self.eye, self.view_projection)
         self.lights, self.all_lights = self._shining.first, self._shining.records
@@ -136,22 +142,34 @@ class Stage:
 
     def _share(self) -> None:
         self._device.share(self._pack())
+        self.__dict__.pop("_viewer", None)
+
+    @functools.cached_property
+    def _viewer(self) -> Viewer:
+        seen = self.lens, self._size, self.view, self.projection, self.nesting, self._key
+        return Viewer(self.eye, self._forward, *seen)
+
+    def _sight(self, matrix: glm.mat4, size: Size, **options: Any) -> Sight:
+        return Sight(self._shelf, self._viewer, matrix, size, **options)
 
     def count(self, objects: Objects) -> int:
         """How many objects a query selects. A plan has one, so that passes show their full cost."""
-        return self._drawing.count(objects)
+        return 1 if self._drawing.is_plan else sum(map(len, self._selected(objects)))
 
     def sees(self, objects: Objects) -> bool:
-        """False if there are none, or the box round them is wholly beyond a side of the picture."""
-        if not (self.count(objects) and self._models):
-            return bool(self.count(objects))  # a plan has no models, and sees them all
-        low, high = self.bounds(objects=objects)
-        middle, reach = glm.vec4((low + high) / 2, 1), (high - low) / 2
-        x, y, z, w = glm.transpose(self.view_projection)
-        return all(
-            glm.dot(plane, middle) >= -glm.dot(glm.abs(glm.vec3(plane)), reach)
-            for plane in (w + x, w - x, w + y, w - y, w + z)
-        )
+        """Whether any may show: the frame's steps leave it, and its box reaches the picture."""
+        if self._drawing.is_plan:
+            return True
+        sight = self._sight(self.view_projection, self._size)
+        for group in self._drawing.groups(objects, sight, self._hidden):
+            middles, halves = group.spans()
+            ways, offsets = sight.planes[:5, :3].T, sight.planes[:5, 3]
+            if (middles @ ways + offsets >= -halves @ np.abs(ways)).all(axis=1).any():
+                return True
+        return False
+
+    def _selected(self, objects: Objects) -> tuple[Group, ...]:
+        return self._drawing.selection.selected(objects)
 
     def bounds(
         self, matrix: glm.mat4 | None = None, *, objects: Objects | None = None
@@ -162,14 +180,11 @@ class Stage:
         """
         space = np.array((glm.mat4() if matrix is None else matrix).to_list(), np.float32).T[:3]
         lows, highs = [], []
-        chosen = objects and self._drawing._chosen(objects)
-        for path, (model, every) in self._models.items():
-            rows = self._drawing._rows(path, chosen) if chosen else slice(None)
-            matrices, posing = every[rows], self._drawing.posings.get(path)
-            if (model.parts or (posing and posing.rig.parts)) and len(matrices):
-                placed = np.tensordot(space, matrices, (1, 1))  # (3, n, 4)
-                centers, reach = _spans(placed, posing.boxes[rows] if posing else model.box)
-                swell = 0 if objects else self._drawing.reach(path)
+        for group in self._selected(objects) if objects else self._shelf.groups:
+            if self._shelf.has_parts(group.path):
+                placed = np.tensordot(space, group.matrices, (1, 1))  # (3, n, 4)
+                centers, reach = spans_of(placed, group.box)
+                swell = 0 if objects else group.reach
                 reach += swell * np.linalg.norm(space[:, :3], axis=1)[:, None]
                 lows.append((centers - reach).min(axis=1))
                 highs.append((centers + reach).max(axis=1))
@@ -180,15 +195,17 @@ class Stage:
     @functools.cached_property
     def _subject(self) -> Subject:
         """A mesh sequence counts as its middle frame, in the space of all, so it never changes."""
-        drawing, upcoming = self._drawing, self._view.upcoming
+        shelf, upcoming = self._shelf, self._view.upcoming
         runs = {path: run for run in (upcoming.runs if upcoming else ()) for path in run}
-        reached = [each.corners(self._models[path][1]) for path, each in drawing.posings.items()]
+        reached = [each.corners(self._models[path][1]) for path, each in shelf.posings.items()]
         parts = []
         for path, (model, matrices) in self._models.items():
+            if (made := shelf.made_of(path)) and made.box is not None:
+                reached.append(placed_corners(shelf.box(path), matrices))
             if run := runs.get(path):
-                if (shares := drawing._shares(path)) is not None:
+                if (shares := self._drawing.placing.shares(Group(path, path, shelf))) is not None:
                     matrices = matrices[shares > 0]  # or one in a cross-fade would count twice
-                frames = [drawing._model(each) for each in run]
+                frames = [shelf.model_of(each) for each in run]
                 corners = np.concatenate([each.box for each in frames])
                 box = np.stack([corners.min(axis=0), corners.max(axis=0)])
                 reached.append(placed_corners(box, matrices))
@@ -198,34 +215,12 @@ class Stage:
 
     def _stand_in_camera(self, aspect: float) -> tuple[Camera, Floats]:
         """The first that a model has, or else one that frames everything."""
-        poses = self._drawing.poses
+        poses = self._shelf.poses
         for path, (model, matrices) in self._models.items():
             for _, lens, matrix in cameras_of(model, matrices, poses.get(path)):
                 return lens, matrix
         lights = self._view.lights + lights_of_models(self._models, poses, glm.vec3())
         return self._subject.camera(aspect, lights)
-
-    def _draw(
-        self,
-        node: str,
-        shader: str,
-        objects: Objects,
-        parts: Parts,
-        state: State,
-        uniforms: dict[str, Any],
-        geometry: str = "",
-        *,
-        is_cameras: bool,
-    ) -> None:
-        # From far behind an orthographic camera, what is farther is also deeper.
-        back = 100 * self.lens.height * (self.lens.projection == "orthographic")
-        eye = tuple(self.eye - back * self._forward)
-        if is_cameras:  # and not a light's
-            self._drawing.hidden = self._hidden
-        try:
-            self._drawing.draw(node, shader, objects, parts, state, uniforms, eye, geometry)
-        finally:
-            self._drawing.hidden = ()
 
     def _pack(self) -> Floats:
         """The `Stage` block of stage.glsl."""
@@ -237,14 +232,3 @@ class Stage:
         block[1:3] = np.reshape([each.to_list() for each in inverses], (2, 16))
         block[3 : 3 + len(self.lights)] = self.all_lights[:MAX_LIGHTS, None].view(np.float32)
         return block
-
-
-def _spans(rows: Floats, box: Floats) -> tuple[Floats, Floats]:
-    """The middles and half sizes of a box, or of one each, under the (3, n, 4) rows of matrices."""
-    middle, half = box.mean(axis=-2), np.ptp(box, axis=-2) / 2
-    if box.ndim == 2:
-        zero, one = np.float32(0), np.float32(1)
-        return rows @ np.append(middle, one), np.abs(rows) @ np.append(half, zero)
-    turns = rows[:, :, :3]
-    middles = np.einsum("anb,nb->an", turns, middle) + rows[:, :, 3]
-    return middles, np.einsum("anb,nb->an", np.abs(turns), half)

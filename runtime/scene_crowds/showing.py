@@ -1,12 +1,11 @@
 """Adds the agents of crowds to a view, as more instances of their models."""
 
-import dataclasses
 from collections.abc import Iterable
 
 import numpy as np
 
 from ..world import View
-from ..world.looks import Look
+from ..world.made import with_instances
 from ..world.transforms import Floats
 from .scene_crowd import SceneCrowd
 
@@ -19,28 +18,6 @@ def with_agents(view: View, crowds: Iterable[SceneCrowd], share: float) -> View:
             colors = crowd.column(name)[rows] if (name := plan.color_variable) else None
             view = with_instances(view, plan.model, plan.look, matrices, colors)
     return view
-
-
-def with_instances(
-    view: View, model: str, look: Look, matrices: Floats, colors: Floats | None
-) -> View:
-    """A view with more instances of a model, which may each have a tint."""
-    earlier, count, tints = view.models.get(model, matrices[:0]), len(matrices), view.tints
-    looks = view.looks if look in view.looks else (*view.looks, look)
-    own = np.full(count, looks.index(look), np.int32)
-    own = np.concatenate([view.model_looks.get(model, own[:0]), own])
-    if colors is not None or model in tints:
-        white = np.ones((max(count, len(earlier)), 4), np.float32)
-        both = tints.get(model, white[: len(earlier)]), white[:count] if colors is None else colors
-        tints = tints | {model: np.concatenate(both)}
-    matrices = np.concatenate([earlier, matrices]) if len(earlier) else matrices
-    return dataclasses.replace(
-        view,
-        models=view.models | {model: matrices},
-        looks=looks,
-        model_looks=view.model_looks | {model: own},
-        tints=tints,
-    )
 
 
 def _matrices(crowd: SceneCrowd, share: float) -> Floats:

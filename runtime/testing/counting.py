@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..render import Capabilities, Cost, Frame, Objects, Parts, Quality, Size, Stage, State
+from ..render import Capabilities, Cost, Frame, Quality, Size, Stage
 from ..render.device import Device
-from ..render.drawing import KINDS, Drawing, Point
+from ..render.drawing import KINDS, Drawing, Job
 from ..render.mistakes import wrong_inputs_explained
 from ..render.stand_ins import run_pipeline
 from ..world import View
@@ -53,23 +53,18 @@ class _CountingDevice(Device):
 
 
 class _CountedDrawing(Drawing):
-    def count(self, objects: Objects) -> int:
-        return self._count(objects)
+    @property
+    def is_plan(self) -> bool:
+        return False
 
-    def draw(
-        self,
-        node: str,
-        shader: str,
-        objects: Objects,
-        parts: Parts,
-        state: State,
-        uniforms: dict[str, Any],
-        eye: Point,
-        geometry: str = "",
-    ) -> None:
-        cost = self._device.ledger.current
-        for blended in KINDS[parts]:
-            for batch in self._batches_of(objects, blended, eye):
-                indices = batch.part.source.mesh.indices
-                cost.draws += 1
-                cost.triangles += batch.instances * len(indices) * (indices.shape[1] == 3)
+    def draw(self, job: Job) -> None:
+        for blended in KINDS[job.parts]:
+            for batch in self.batches(job, blended):
+                cost, ranges = (
+                    self.shelf.device.ledger.current,
+                    batch.triangles and batch.triangles.ranges,
+                )
+                cost.draws += len(ranges) if ranges else bool(batch.each)
+                cost.triangles += (
+                    batch.instances * batch.each * (batch.part.source.mesh.indices.shape[1] == 3)
+                )

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ...scene_crowds.showing import with_instances
 from ...world import View, World
+from ...world.made import with_instances
 from ...world.transforms import Floats
 from .parts import Swarm
 from .table import State, Table

@@ -1,5 +1,5 @@
-// What each instance has besides its matrix: its material's inputs, and then its last matrix.
-#if defined(WW_GRAPH) || defined(WW_MOTION)
+// What each instance has besides its matrix: its material's inputs, values and last matrix.
+#if defined(WW_GRAPH) || defined(WW_MOTION) || defined(WW_MADE)
 uniform sampler2D ww_instances;
 uniform int ww_first_instance, ww_texels;
 uniform float ww_present_time, ww_previous_time;

@@ -54,10 +54,30 @@ void ww_graph_instance();
 void ww_graph_vertex(mat3x4 rows, float time);
 #endif
 
+#ifdef WW_MADE
+void ww_made_local(inout vec3 position, inout vec3 normal);
+void ww_made_world(inout vec3 position, inout vec3 normal, mat3x4 object, float time);
+
+vec4 ww_value(int index) {
+#ifdef WW_VALUES
+    int end = ww_first_texel(gl_InstanceID) + ww_texels;
+#ifdef WW_MOTION
+    end -= 3;
+#endif
+    return ww_texel(end - WW_VALUES + index);
+#else
+    return vec4(0.0);
+#endif
+}
+#endif
+
 // Sets the outputs that depend on the instance's matrix and pose.
 void ww_place(mat3x4 object, int block, float time) {
     vec3 position = ww_in_position, normal = ww_in_normal, tangent = ww_in_tangent.xyz;
     mat3x4 rows = object;
+#ifdef WW_MADE_LOCAL
+    ww_made_local(position, normal);
+#endif
 #ifdef WW_MORPH_TEXELS
     ww_morph(block, position, normal, tangent);
 #endif
@@ -73,6 +93,13 @@ void ww_place(mat3x4 object, int block, float time) {
 #ifdef WW_IN_TANGENT
     tangent = tangent * mat3(x, y, z);
     ww_vertex_tangent = vec4(tangent / max(length(tangent), 1e-30), ww_in_tangent.w * side);
+#endif
+#ifdef WW_MADE_WORLD
+    position = ww_vertex_position;
+    normal = ww_vertex_normal;
+    ww_made_world(position, normal, object, time);
+    ww_vertex_position = position;
+    ww_vertex_normal = normal;
 #endif
 #ifdef WW_GRAPH
     ww_graph_vertex(object, time);

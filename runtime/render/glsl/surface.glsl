@@ -40,6 +40,11 @@ vec3 previous_position() {
 }
 #endif
 
+#ifdef WW_MADE
+void ww_made_shape(inout Surface s);
+void ww_made_surface(inout Surface s);
+#endif
+
 // White, and facing the side that shows.
 Surface ww_plain_surface() {
     Surface s;
@@ -56,6 +61,9 @@ Surface ww_plain_surface() {
     s.occlusion = 1.0;
     s.unlit = ww_vertex_normal == vec3(0.0);
     s.toon_bands = s.toon_softness = s.toon_highlight = s.toon_rim = 0.0;
+#ifdef WW_MADE_SHAPE
+    ww_made_shape(s);
+#endif
     return s;
 }
 
@@ -93,6 +101,9 @@ Surface ww_model_surface() {
     s.color = base.rgb;
 #ifndef WW_MODEL_OPAQUE  // whose alpha means nothing, by glTF
     s.alpha = base.a;
+#endif
+#ifdef WW_MADE_SURFACE
+    ww_made_surface(s);
 #endif
     return s;
 }
