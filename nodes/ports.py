@@ -98,7 +98,7 @@ class InPlace:
         self.layer = layer
 
 
-_OWN_FORMS = "sky", "map", "heights", "material"  # which no public function reads
+_OWN_FORMS = "sky", "map", "heights", "relief", "material"  # which no public function reads
 
 
 class Asset:

@@ -16,6 +16,7 @@ from ...runtime.packs.encoding import decode, encode
 from ...runtime.packs.manifest import File
 from ...runtime.paths.images import load_pixels
 from ...runtime.physics.rigid.fitting import load_heights
+from ...runtime.terrain.images import load_levels
 
 _READERS: dict[Form, Callable[[Path], Model | np.ndarray]] = {
     "model": quietly_load_model,
@@ -23,6 +24,7 @@ _READERS: dict[Form, Callable[[Path], Model | np.ndarray]] = {
     "sky": load_hdr,
     "map": load_pixels,
     "heights": load_heights,
+    "relief": load_levels,
 }
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 # What a file is read as. `geometry` is a model with no images, and `map` is a path map.
-Form = Literal["model", "geometry", "image", "sky", "map", "heights"]
+Form = Literal["model", "geometry", "image", "sky", "map", "heights", "relief"]
 
 # By folder, what gives the asset at a path from there, or None if the file itself is there.
 SUPPLIERS: dict[Path, Callable[[str, Form], Any]] = {}

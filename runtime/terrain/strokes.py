@@ -1,0 +1,60 @@
+"""What brushes leave: grey PNGs beside a scene, which are laid over the land that it describes.
+
+Like any height image, one spans the terrain from corner to corner, at whatever size it has. So the
+graph, the image and the resolution under the strokes can all still be changed.
+"""
+
+import io
+from pathlib import Path
+
+import numpy as np
+
+from ..assets.files import AssetError
+from .filters import resampled
+from .grids import Floats, Grid
+from .images import Relief, relief_of
+
+SCULPT_RANGE = 128.0  # metres up or down, which 16 bits hold to 4 mm
+_UNTOUCHED = 0x8000
+
+
+def sculpted(grid: Grid, relief: Relief, reach: float = SCULPT_RANGE) -> Floats:
+    """The metres that a `sculpt` image adds. Middle grey is 0, and black is `-reach`."""
+    if relief.white == 1:
+        raise AssetError(f"{relief.name}: a `sculpt` is a grey PNG, in which middle grey adds 0")
+    middle = (relief.white + 1) // 2
+    offsets = (relief.levels.astype(np.float32) - middle) * np.float32(reach / middle)
+    return resampled(offsets, grid.shape)
+
+
+def painted(grid: Grid, relief: Relief) -> Floats:
+    """From 0 to 1: how much of a layer its `paint` image lays down."""
+    return resampled(relief.levels / np.float32(relief.white), grid.shape).clip(0, 1)
+
+
+def load_sculpt(file: Path, grid: Grid, reach: float = SCULPT_RANGE) -> Floats:
+    """A new array of offsets in metres, for a brush to work on. Raises `AssetError`."""
+    return sculpted(grid, relief_of(file), reach)
+
+
+def load_paint(file: Path, grid: Grid) -> Floats:
+    """Likewise, of one layer's paint."""
+    return painted(grid, relief_of(file))
+
+
+def encode_sculpt(offsets: Floats, reach: float = SCULPT_RANGE) -> bytes:
+    """A 16-bit PNG. Offsets past `reach` are cut off."""
+    levels = np.rint(offsets * (_UNTOUCHED / reach)) + _UNTOUCHED
+    return _png(levels.clip(0, 0xFFFF).astype(np.uint16))
+
+
+def encode_paint(paint: Floats) -> bytes:
+    """An 8-bit PNG."""
+    return _png(np.rint(paint.clip(0, 1) * 255).astype(np.uint8))
+
+
+def _png(levels: np.ndarray) -> bytes:
+    from PIL import Image
+
+    Image.fromarray(levels).save(content := io.BytesIO(), "PNG", compress_level=3)
+    return content.getvalue()
