@@ -72,6 +72,8 @@ _SHAPES = {
     f'M11.5 11.5 13 13M3 13l1.5-1.5M11.5 4.5 13 3" {_OUTLINE}/>',
     "volume": f'<circle cx="8" cy="8" r="6" {_OUTLINE} stroke-dasharray="2 2.7"/>'
     '<circle cx="8" cy="8" r="2"/>',
+    "region": f'<path d="M6 13.5H2.5v-11h11v11H10" {_OUTLINE}/>',
+    "portal": f'<path d="M1.5 14h3V6a3.5 3.5 0 0 1 7 0v8h3" {_OUTLINE}/>',
     "crowd": '<circle cx="8" cy="4" r="2.5"/><circle cx="3.5" cy="11.5" r="2.5"/>'
     '<circle cx="12.5" cy="11.5" r="2.5"/>',
     "down": '<path d="M3 4.5 8 12l5-7.5z"/>',

@@ -91,6 +91,8 @@ def commands(window: "StudioWindow") -> list[Command]:
         in_view("Move Tool", lambda p: p.bar.set("tool", "move"), "W", first=True),
         in_view("Rotate Tool", lambda p: p.bar.set("tool", "rotate"), "E"),
         in_view("Scale Tool", lambda p: p.bar.set("tool", "scale"), "R"),
+        on("Draw Regions", lambda p: p.bar.toggle_pen("region"), "Shift+G"),
+        on("Draw Portals", lambda p: p.bar.toggle_pen("portal"), "Shift+O"),
         in_view("Local Axes", lambda p: p.bar.toggle("is_local"), "X"),
         in_view("Snap", lambda p: p.bar.toggle("snaps"), "S"),
         in_view("Grid", lambda p: p.bar.toggle("has_grid"), "G"),

@@ -18,6 +18,7 @@ from .ground import check_path_maps
 from .materials import check_materials
 from .modifiers import check_modifiers
 from .prefabs import check_added_children, check_inputs, with_prefab_ports
+from .regions import check_regions
 from .sequences import check_sequences
 from .tables import fill_from_tables, rows_to_place
 from .writing import SceneWriter
@@ -51,6 +52,7 @@ def _compile(job: Job, kind: Kind) -> None:
     check_modifiers(flow)
     check_animators(flow)
     check_sequences(flow)
+    check_regions(flow)
     steps = _ordered(flow, placed)
     if not job.report.failed:
         SceneWriter(GraphClass(flow)).write(steps)

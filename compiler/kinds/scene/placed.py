@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ....nodes.node_types import NodeType
 from ...units import Unit
-from .contents import BYPASS, contents_of
+from .contents import BYPASS, contents_of, prefab_of
 
 
 class Placed(NamedTuple):
@@ -24,7 +24,12 @@ class Placed(NamedTuple):
 
 def placed_in(scene: Unit, is_wanted: Callable[[NodeType], bool]) -> Iterator[Placed]:
     """Parents and earlier children first."""
-    return _walk(scene, "", {}, is_wanted)
+    return _walk(scene, "", {}, lambda each: is_wanted(each) and not prefab_of(each))
+
+
+def all_placed_in(scene: Unit) -> Iterator[Placed]:
+    """Likewise, with each placing of a prefab before what that holds."""
+    return _walk(scene, "", {}, lambda each: True)
 
 
 def _walk(
@@ -46,6 +51,9 @@ def _walk(
         values = {**inner.values, **own}
         if prefab := inner.prefab:
             copies = {f"{here}/{row}": cells for row, cells in (inner.rows or {}).items()}
+            if is_wanted(inner.type):
+                placings = {here: values, **copies}.items()
+                yield from (Placed(start, inner.type, ports, name) for start, ports in placings)
             for start, cells in copies.items() if inner.rows is not None else [(here, {})]:
                 inside = _walk(prefab, start, {**values, **cells}, is_wanted)
                 yield from (each._replace(node=name) for each in inside)

@@ -15,6 +15,7 @@ from ....compiler.kinds.scene.contents import is_attached
 from ....compiler.units import Unit
 from ....graphs import GraphFile
 from ....nodes.node_types import NodeType
+from ....runtime.visibility.regions import Zone
 from ...diagram.model import Box
 from .ports import Ports, Values
 from .poses import REST, Pose, pose_of
@@ -72,6 +73,8 @@ class Survey:
     outlines: Mapping[str, Array] = field(default_factory=dict)  # of colliders, in nodes' spaces
     graphs: Mapping[str, list[Inside]] = field(default_factory=dict)
     rigging: Rigging = field(default_factory=Rigging)
+    # Regions and portals, each with its matrix in its node's space, and the rest of its path.
+    zones: Mapping[str, list[tuple[Zone, Array, str]]] = field(default_factory=dict)
 
 
 def node_of(name: str) -> str:

@@ -18,6 +18,10 @@ _TOOLS: dict[Tool, tuple[str, int, str, float, float]] = {
     "rotate": ("E", 1, "°", 0.1, 180),
     "scale": ("R", 2, "", 0.01, 10),
 }
+_PENS = {
+    "region": "Draw regions (Shift+G): drag over a floor. With Shift, add to the selected one",
+    "portal": "Draw portals (Shift+O): drag over an opening, or from the top along a wall",
+}
 
 
 def button(text: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
@@ -46,6 +50,10 @@ class Bar(QWidget):
             tip = f"{tool.capitalize()} ({key})"
             self._tools[tool] = button("", tip, lambda tool=tool: self.set("tool", tool))
             self._tools[tool].setIcon(icon(tool))
+        self._pens: dict[str, QToolButton] = {}
+        for pen, tip in _PENS.items() if view.scene.is_edited else ():
+            self._pens[pen] = button("", tip, lambda pen=pen: self.toggle_pen(pen))
+            self._pens[pen].setIcon(icon(pen))
         switches = {
             "is_local": ("Local", "The object's own axes, and not the world's (X)"),
             "snaps": ("Snap", "Snap to steps (S). Ctrl does the opposite during a drag"),
@@ -76,23 +84,30 @@ class Bar(QWidget):
         sides.addSeparator()
         sides.addAction("Camera", view.look_through_camera)
         local, snap, *shown = self._switches.values()
-        for each in (*self._tools.values(), local, snap, self.step):
+        for each in (*self._tools.values(), *self._pens.values(), local, snap, self.step):
             row.addWidget(each)
         row.addStretch()
         for each in (*shown, self._side):
             row.addWidget(each)
         view.looked.connect(self._show_side)
+        view.pen_dropped.connect(lambda: self.set("pen", ""))
         self._show()
 
     def set(self, option: str, value: object) -> None:
         """Changes one of the view's attributes."""
         setattr(self._view, option, value)
+        if option == "tool":
+            self._view.pen = ""
         self._view.scene.changed.emit()
         self._show()
 
     def toggle(self, option: str) -> None:
         """Turns one on or off."""
         self.set(option, not getattr(self._view, option))
+
+    def toggle_pen(self, pen: str) -> None:
+        """Takes one up, or puts it down."""
+        self.set("pen", "" if self._view.pen == pen else pen)
 
     def flatten(self, is_flat: bool) -> None:
         """Chooses between an orthographic view and perspective."""
@@ -106,7 +121,10 @@ class Bar(QWidget):
     def _show(self) -> None:
         view = self._view
         for tool, each in self._tools.items():
-            each.setChecked(tool == view.tool)
+            each.setChecked(tool == view.tool and not view.pen)
+        for pen, each in self._pens.items():
+            each.setChecked(pen == view.pen)
+        view.setCursor(Qt.CursorShape.CrossCursor) if view.pen else view.unsetCursor()
         for option, each in self._switches.items():
             each.setChecked(getattr(view, option))
         _, field, unit, low, high = _TOOLS[view.tool]

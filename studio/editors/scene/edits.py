@@ -251,7 +251,7 @@ _FREE_STANDING = {
     for word in (
         *("object", "crowd", "trigger", "path_map", "camera"),
         *("sun", "ambient", "point_light", "spot_light"),
-        *("probe", "fog", "fog_volume"),
+        *("probe", "fog", "fog_volume", "region", "portal"),
     )
 }
 

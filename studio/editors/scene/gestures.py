@@ -1,6 +1,6 @@
 """What the mouse does in the 3D view, from a press to its release."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from . import picking
 from .eye import Pixel
 from .gizmo import ALL, Axes, Gizmo, Motion, Pull
-from .marks import Grip
+from .marks import Grip, Lines
+from .transforming import children_held
 
 if TYPE_CHECKING:
     from .view import SceneView
@@ -20,6 +21,7 @@ class Gesture:
     """A press that is released near where it began is a click."""
 
     text = ""  # shown beside the pointer
+    lines: Sequence[Lines] = ()  # shown in the world
 
     def __init__(self, view: "SceneView", start: Pixel) -> None:
         self.view, self.start, self.at = view, start, start
@@ -111,7 +113,9 @@ class Gripping(Gesture):
         step = view.steps_with(keys).metres
         if (values := grip.pulled(view.eye, self.start, at, step, is_level=is_level)) is not None:
             self.text = f"{grip.port} {values.get(grip.port, grip.subject.ports.value(grip.port))}"
-            view.preview({grip.subject.ports.name: values} if values else {})
+            pending = {grip.subject.ports.name: values} if values else {}
+            holds = grip.position_for is not None
+            view.preview(children_held(view.scene.arrangement, pending) if holds else pending)
 
     def drop(self, keys: Keys) -> None:
         self.view.commit(f"Change {self._grip.port}")

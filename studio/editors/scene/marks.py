@@ -65,6 +65,8 @@ class Grip:
     axis: Array | None
     value_at: Callable[[Array, float], Any]  # of the port, for a new `at` and a step to snap to
     normal: Array | None = None  # of the one plane that it moves in, if it has one
+    # The node's `position` for a new value, if that changes too. Its children stay where they are.
+    position_for: Callable[[Any], Array] | None = None
 
     @property
     def place(self) -> Array:
@@ -97,7 +99,9 @@ class Grip:
         if shift is None:
             return None
         at = placed(np.linalg.inv(space), place + shift)
-        return self.subject.ports.changed(self.port, self.value_at(at, step))
+        ports, value = self.subject.ports, self.value_at(at, step)
+        moved = ports.changed("position", self.position_for(value)) if self.position_for else {}
+        return moved | ports.changed(self.port, value)
 
 
 @dataclass(frozen=True)
@@ -183,6 +187,30 @@ class BoxHandle:
 
 
 @dataclass(frozen=True)
+class FaceHandle:
+    """Drags one face of a box that is centred on its node. The others stay, so the node moves."""
+
+    port: str
+
+    def grips(self, subject: Subject) -> Iterator[Grip]:
+        """With a wired `position` or `rotation`, those of a `BoxHandle`."""
+        size, position, angles = map(subject.ports.vector, (self.port, "position", "rotation"))
+        if size is None or position is None or angles is None:
+            yield from BoxHandle(self.port).grips(subject)
+            return
+        for way in (*AXES, *-AXES):
+
+            def value_at(at: Array, step: float, way: Array = way) -> Array:
+                side = max(float(snapped(at @ way + size @ np.abs(way) / 2, step)), _LEAST)
+                return np.where(way, side, size)
+
+            def position_for(new: Array, way: Array = way) -> Array:
+                return position + from_angles(angles) @ (way * (new - size) / 2)
+
+            yield Grip(subject, self.port, way * size / 2, way, value_at, None, position_for)
+
+
+@dataclass(frozen=True)
 class AngleHandle:
     """Drags a port that is the whole width, in degrees, of a cone round +Z, by its rim."""
 
@@ -207,7 +235,7 @@ class AngleHandle:
             yield Grip(subject, self.port, way * self.length + self.tip, None, value_at, AXES[1])
 
 
-Mark = Lines | PointHandle | DirectionHandle | RadiusHandle | BoxHandle | AngleHandle
+Mark = Lines | PointHandle | DirectionHandle | RadiusHandle | BoxHandle | FaceHandle | AngleHandle
 Marker = Callable[[Subject], Iterable[Mark]]
 
 _MARKERS: dict[str, Marker] = {}

@@ -10,6 +10,8 @@ from .eye import Eye, Pixel
 from .gizmo import REACH, distance_to_lines
 from .marks import Grip, Lines, marked
 from .open_scene import OpenScene
+from .region_painting import draw_plan
+from .region_plan import Plan
 from .symbols import symbol_of, with_icons
 
 _FAINT = 0.45  # the opacity of the lines of what isn't selected
@@ -29,6 +31,11 @@ class Overlay:
         """The nodes that have one."""
         return with_icons(self._arrangement) if self._has_all else []
 
+    @functools.cached_property
+    def plan(self) -> Plan:
+        """The regions and portals."""
+        return Plan(self._arrangement)
+
     @property
     def grips(self) -> list[Grip]:
         """Those of the selection's handles."""
@@ -46,6 +53,7 @@ class Overlay:
     def draw(self, painter: QPainter, eye: Eye) -> None:
         """The lines, and over them the icons."""
         scene, chosen = self._arrangement, set(self._scene.objects)
+        draw_plan(painter, eye, self.plan, chosen, has_all=self._has_all)
         painting.draw_lines(painter, eye, self._marks[0], _FAINT)
         painting.draw_lines(painter, eye, self._marks[1])
         places = picking.icon_places(scene, self.icons, eye)

@@ -14,6 +14,7 @@ from ....runtime.assets.loading import load_geometry
 from ....runtime.blueprints import Attachment
 from ....runtime.modifiers.parts import Anchor
 from ....runtime.physics.graph import Physics
+from ....runtime.visibility.regions import Portal, Region, RegionPart, Zone
 from ....runtime.world import GameObject, World
 from ....runtime.world.transforms import matrices_of
 from .arrangement import Arrangement, Inside, Piece, Rigging, Survey, Tether, is_prefab
@@ -22,6 +23,7 @@ from .solids import Solid
 from .space import Array, is_flat, placed, vector
 
 _NO_LINES = np.zeros((0, 2, 3), np.float32)
+_ZONES = {each.__name__: each for each in (Region, RegionPart, Portal)}
 _MOST_RIGGED = 2_000  # inside prefabs, which a table may place 100,000 times
 
 
@@ -58,7 +60,8 @@ class Surveyor:
 
         By node there are `poses`, `pieces` (models, each with its matrix in the node's space),
         `outlines` (a range of the file `lines`) and `graphs` (the physics ones of `inner_graphs`).
-        `files` has each model's triangles, and `rigging` the fields of that class.
+        `zones` has their regions and portals. `files` has each model's triangles, and `rigging`
+        the fields of that class.
         """
         local = matrices_of(world.poses[: len(world.objects)]).astype(np.float64)
         models, own = list(world.model_ids), set(objects.values())
@@ -74,6 +77,7 @@ class Surveyor:
                     yield from held(child, matrix @ local[child.index])
 
         poses, pieces, outlines, graphs, lines, count = {}, {}, {}, {}, [_NO_LINES], 0
+        zones = {}
         for name, thing in objects.items():
             poses[name] = _pose_of(thing)
             inside = list(held(thing, np.eye(4)))
@@ -84,6 +88,11 @@ class Surveyor:
                 for owner, at in inside
                 for each in attached.get(owner, ())
             ]
+            zones[name] = [
+                (type(zone).__name__, vars(zone), at.tolist(), each.path[len(thing.path) :])
+                for each, at in inside
+                if isinstance(zone := each.fixture, Zone)
+            ]
             if len(found := _outline(world, root, [each for each, _ in inside])):
                 lines.append(found)
                 outlines[name] = count, (count := count + len(found))
@@ -93,7 +102,7 @@ class Surveyor:
         }
         by_node = {"poses": poses, "pieces": pieces, "outlines": outlines, "graphs": graphs}
         rigging = self._rigging(world, own, root)
-        return by_node | {"lines": str(file), "files": files, "rigging": rigging}
+        return by_node | {"lines": str(file), "files": files, "rigging": rigging, "zones": zones}
 
     def _rigging(self, world: World, own: set[GameObject], root: Path) -> dict[str, Any]:
         ids = [number for model, number in world.model_ids.items() if self.shape_of(model, root)]
@@ -168,7 +177,12 @@ def read_survey(
         {path: Tether(*each) for path, each in given["tethers"].items()},
         {path: Pose(*map(vector, pose)) for path, pose in given["poses"].items()},
     )
-    return Survey(poses, pieces, inners, outlines, graphs, rigging)
+    zones = {
+        name: [(_ZONES[kind](**fields), vector(at), below) for kind, fields, at, below in each]
+        for name, each in message["zones"].items()
+        if each
+    }
+    return Survey(poses, pieces, inners, outlines, graphs, rigging, zones)
 
 
 def _pose_of(thing: GameObject) -> tuple[Any, ...]:

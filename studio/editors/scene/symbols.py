@@ -8,6 +8,7 @@ from ...diagram.model import Box
 from ...icons import icon, kind_icon
 from .arrangement import Arrangement, is_prefab
 from .edits import OBJECT, is_free_standing
+from .region_plan import OPEN, PART, PORTAL, REGION, ROOM
 from .stock_marks import AREA, CAMERA, FOG, LIGHT, PROBE, TRIGGER
 
 _SYMBOLS = {
@@ -20,6 +21,9 @@ _SYMBOLS = {
     "scene.probe": ("material", PROBE),
     "scene.fog": ("volume", FOG),
     "scene.fog_volume": ("volume", FOG),
+    REGION: ("region", ROOM),
+    PART: ("region", ROOM),
+    PORTAL: ("portal", OPEN),
     "scene.crowd": ("crowd", AREA),
     "scene.path_map": ("map", AREA),
 }
@@ -49,6 +53,7 @@ def with_icons(scene: Arrangement) -> list[str]:
         if has_model or name in scene.survey.pieces or name in scene.copies:
             return False
         is_somewhere = "position" in scene.ports(name) or box.subtitle == "scene.sun"
-        return is_somewhere and scene.is_object(name) and is_free_standing(box.subtitle)
+        stands_alone = is_free_standing(box.subtitle) or box.subtitle == PART
+        return is_somewhere and scene.is_object(name) and stands_alone
 
     return [name for name in scene.names if name in scene.shown and needs_one(name)]

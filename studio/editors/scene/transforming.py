@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ....graphs import EditError
-from .arrangement import Arrangement
+from .arrangement import Arrangement, Pending
 from .eye import Eye
 from .gizmo import Gizmo, Motion, Tool
 from .poses import Pose, can_scale, is_placed, turning_port, values_for
@@ -82,3 +82,13 @@ def _checked(scene: Arrangement, parent: str | None) -> Array:
     if is_flat(space := scene.matrix(parent)):
         raise EditError(f"{parent!r} is scaled to nothing, so what is under it can't be moved.")
     return space
+
+
+def children_held(scene: Arrangement, pending: Pending) -> Pending:
+    """Some new ports, and those that keep their nodes' children where they are in the world."""
+    moved, held = scene.moved(pending), dict(pending)
+    for parent in pending:
+        for child in scene.graph.children_of(parent):
+            if values := under_parent(scene, child, moved.matrix(parent)):
+                held[child] = values
+    return held

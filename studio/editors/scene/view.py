@@ -37,6 +37,8 @@ from .open_scene import OpenScene
 from .overlay import Overlay
 from .painter import Sitting
 from .picture import Picture
+from .region_painting import draw_notes
+from .region_pens import PENS
 from .space import AXES, Array, snapped
 
 _BUTTON = Qt.MouseButton
@@ -49,6 +51,7 @@ class SceneView(QWidget):
     """A drag only changes `_pending` until it ends, so it compiles nothing."""
 
     looked = Signal()  # `eye` is new
+    pen_dropped = Signal()  # by Escape
     opened = Signal(str)  # a node was double-clicked
     menu_requested = Signal(QPoint)
     # A type's name or files' paths, the point of the world, and the node that is there or None.
@@ -58,6 +61,7 @@ class SceneView(QWidget):
         super().__init__()
         self.scene, self.eye = scene, Eye()
         self.tool: Tool = "move"
+        self.pen = ""  # one of `PENS`, which then takes drags in the tool's place
         self.is_local, self.snaps, self.steps = False, False, Steps(0.5, 15, 0.1)
         self.has_grid = self.has_marks = True
         self.has_lamp = False
@@ -95,6 +99,8 @@ class SceneView(QWidget):
 
     def gizmo(self, eye: Eye | None = None) -> Gizmo | None:
         """That of the selection."""
+        if self.pen:
+            return None
         asked = self._arrangement, self._pending, self.tool, eye or self.eye
         return self.layer.gizmo(asked[3], lambda: self.scene.gizmo(*asked, is_local=self.is_local))
 
@@ -300,6 +306,8 @@ class SceneView(QWidget):
             event.ignore()
         elif self._gesture:
             self._cancel()
+        elif self.pen:
+            self.pen_dropped.emit()
         elif not self.layer.escape():
             self.scene.select([])
 
@@ -340,6 +348,7 @@ class SceneView(QWidget):
         for grip in () if is_held else self.overlay.grips:
             if eye.sees(grip.place):
                 painting.draw_grip(painter, eye.project(grip.place), is_hot=grip is self._hot)
+        painting.draw_lines(painter, eye, gesture.lines if gesture else ())
         painting.draw_compass(painter, eye)
         if isinstance(gesture, Banding):
             painting.draw_band(painter, gesture.start, gesture.at)
@@ -355,6 +364,8 @@ class SceneView(QWidget):
         elif copy := next(filter(self._arrangement.is_copy, self.scene.objects), None):
             text = f"{copy} is a row of a table. The inspector is for all of its rows."
             painting.draw_note(painter, self.rect(), text, foot, theme.DIM)
+        else:
+            draw_notes(painter, self.rect(), self.overlay.plan, self.scene.objects)
 
     def _part_at(self, at: Pixel) -> Axes | Grip | None:
         eye = self.eye
@@ -380,6 +391,8 @@ class SceneView(QWidget):
         self._hover(part := self._part_at(at))
         if isinstance(part, Grip):
             return Gripping(self, at, part)
+        if self.pen:
+            return PENS[self.pen](self, at)
         gizmo = self.gizmo()
         return Transforming(self, at, gizmo, part) if gizmo and part else Banding(self, at)
 
