@@ -74,7 +74,9 @@ class Frame:
         self.name = ""
         self.size = size
         self.time = time
-        self.stage, stage._size = stage, size
+        self.stage = stage
+        if stage:  # an inspector's has none
+            stage._size = size
         self.quality: Quality = quality
         self.device = device.capabilities
         self.notes: dict[Hashable, Any] = {}
@@ -142,7 +144,7 @@ class Frame:
 
     def narrow(self, objects: Objects) -> None:
         """Has a query narrow all the others of this picture, as a pipeline's `objects` does."""
-        self.stage._drawing.selection.base = objects
+        self.stage._drawing.selection.bases.append(objects)
 
     def unsettled(self) -> None:
         """Says that the next frame may differ though nothing else does, so it must be drawn."""

@@ -47,13 +47,13 @@ class Selection:
     """The queries of one frame. Each step runs once for each sight and what comes before it.
 
     Attributes:
-        base: It narrows every query.
+        bases: The queries that narrow every other, in turn.
         skipped: The nodes and subgraphs whose steps are switched off.
         nodes: Those that have added a step, or would have.
     """
 
     def __init__(self, shelf: Shelf) -> None:
-        self.base = Objects()
+        self.bases: list[Objects] = []
         self.skipped: Collection[str] = ()
         self.nodes: dict[str, None] = {}
         self._shelf = shelf
@@ -82,19 +82,24 @@ class Selection:
 
     def selected(self, objects: Objects) -> Groups:
         """By their looks alone, wherever they are."""
-        return self._with_looks(self._everything(), self.chosen(objects))
+        groups = self._shelf.groups
+        for each in (*self.bases, objects):
+            groups = self._with_looks(groups, self.chosen(each))
+        return groups
 
     def groups(self, objects: Objects, sight: Sight, hidden: tuple[str, ...] = ()) -> Groups:
         """The frame's steps come first, so that all queries share their work."""
-        chosen, common = self.chosen(objects, hidden), steps_of(self.base)
-        if not any(chosen):
+        if not any(chosen := self.chosen(objects, hidden)):
             return ()
-        groups = self._with_looks(self._run(common, sight, self._everything()), chosen)
-        done = {each.node for each in common}  # as for a pass that is wired to the same nodes
-        return self._run([e for e in steps_of(objects) if e.node not in done], sight, groups)
-
-    def _everything(self) -> Groups:
-        return self._with_looks(self._shelf.groups, self.chosen(self.base))
+        groups, done = self._shelf.groups, set[str]()
+        for query, looks in [
+            *((each, self.chosen(each)) for each in self.bases),
+            (objects, chosen),
+        ]:
+            steps = [each for each in steps_of(query) if each.node not in done]
+            groups = self._run(steps, sight, self._with_looks(groups, looks))
+            done.update(each.node for each in steps)  # a pass may be wired to the same nodes
+        return groups
 
     def _with_looks(self, groups: Groups, chosen: Chosen) -> Groups:
         if all(chosen):

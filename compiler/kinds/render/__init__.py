@@ -31,7 +31,12 @@ def _compile(job: Job, kind: Kind) -> None:
     _check_screen(job, results)
     if job.report.failed:
         return
+    # It is no part of what a pipeline gives, so that one in another graph has a single output.
+    objects = results.pop("objects", None) if "screen" in results else None
     job.unit.outline = flow.outline(results)
+    if objects:
+        del job.unit.interface.outputs["objects"]
+        job.unit.outline.narrowings.append(objects)
     if len(job.unit.outline.parts) > MAX_NODES:
         raise Problem(f"with its subgraphs it is over the limit of {MAX_NODES:,} nodes a frame.")
     frames = frames_of(job, job.unit.outline, _effects(job))
@@ -45,6 +50,10 @@ def _compile(job: Job, kind: Kind) -> None:
 
 
 def _check_screen(job: Job, results: dict[str, Expr]) -> None:
+    objects = results.get("objects") if "screen" in results else None
+    if objects and not fits(objects.type, type_of(Objects)):
+        message = f"output 'objects': it narrows every pass, so it can't be {objects.type}."
+        job.report.error(("outputs", "objects"), f"{message} Wire Objects to it.")
     if (screen := results.get("screen")) and not fits(screen.type, type_of(Texture)):
         is_optional = holds(screen.type, Texture)
         advice = "Give each render.quality node a `low`." if is_optional else "Wire a colour to it."
@@ -55,7 +64,8 @@ def _check_screen(job: Job, results: dict[str, Expr]) -> None:
 def _check_objects(job: Job, frames: list[SortedFrame]) -> None:
     """An effect that forgets to wire its query would draw the whole scene."""
     tasks = (frame.tasks.tasks[name] for frame in frames for name in frame.sequence.tasks)
-    values = (task.step.value for task in tasks if task.step)
+    values = [task.step.value for task in tasks if task.step]
+    values += [value for frame in frames for value in (*frame.results.values(), *frame.narrowings)]
     used = {read.name for value in values for read in reads(value) if read.scope == "input"}
     for name, port in job.unit.interface.inputs.items():
         if holds(port.type, Objects) and name not in used and not job.unit.effect_fault:

@@ -160,6 +160,9 @@ def _join(
     tasks.joined |= {name for name in tasks.tasks if name not in known}
     own = [name for name in fresh if name in outline.parts]
     _keep_fixed_orders(tasks, own)
+    queries = [each for each in inputs.values() if holds(each.type, Objects)]
+    if queries and not holds(tasks.type_of(host), ShadowMap) and not _reaches_further(effect):
+        tasks.guards[prefix] = queries[0]
     by_layer = {
         name: _count_up_to(tasks, drawing, tasks.parts[name].layer)
         for name in own
@@ -178,6 +181,36 @@ def _join(
     for name in (name for name, part in outline.parts.items() if part.role == "tree"):
         tasks.dropped[name] = ""
     return [(count, name) for name, count in counts.items()]
+
+
+def _reaches_further(effect: Unit) -> bool:
+    """Whether it may show while its objects don't: by its memory, a camera or a shadow."""
+    assert effect.outline
+    always = effect.outline.defaults.get("always")
+    return (isinstance(always, Const) and always.value is True) or any(
+        part.redraws
+        or part.role == "last_frame"
+        or part.initial
+        or part.bound.type.has_state
+        or any(holds(port.type, ShadowMap) for port in part.bound.type.outputs.values())
+        for part in effect.outline.parts.values()
+    )
+
+
+def guarded(tasks: Tasks, names: list[str]) -> dict[str, str]:
+    """The tasks that wait for an effect's objects to be in view, each with the effect's prefix.
+
+    One whose result another effect shares is not among them.
+    """
+    found: dict[str, str] = {}
+    readers: dict[str, set[str]] = {}
+    for name in reversed(names):
+        prefix = name.partition("/")[0]
+        if prefix in tasks.guards and readers.get(name, set()) <= {prefix}:
+            found[name] = prefix
+        for read in tasks.tasks[name].reads:
+            readers.setdefault(read, set()).add(found.get(name, ""))
+    return found
 
 
 def _keep_fixed_orders(tasks: Tasks, names: list[str]) -> None:

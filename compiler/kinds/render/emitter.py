@@ -1,5 +1,6 @@
 """A render graph's class: straight-line calls for each tier, which let go of images early."""
 
+import contextlib
 import copy
 from collections.abc import Iterable
 
@@ -11,6 +12,7 @@ from ...emit.code import Code, quoted
 from ...emit.graph_class import GraphClass
 from ...emit.module import RUNTIME
 from ...expressions.form import Op
+from .effects import guarded
 from .frames import SortedFrame
 from .outline import Part, is_resource
 from .tasks import Task
@@ -91,6 +93,13 @@ class _RenderClass(GraphClass):
         super().__init__(flow)
         self.parts = parts
         self.frame = self.module.names.fresh("frame")
+        self._flags: dict[str, str] = {}
+
+    def flag_of(self, effect: str) -> str:
+        """The variable that says whether an effect's objects are in view."""
+        if effect not in self._flags:
+            self._flags[effect] = self.module.names.fresh(f"{effect}_is_in_view")
+        return self._flags[effect]
 
     def doc_of(self, node: str) -> str:
         return self.parts[node].bound.node.doc if node in self.parts else ""
@@ -110,21 +119,57 @@ class _Body:
         ends = self._ends(frame.outputs)
         shown = self._shown(frame) if cls.job.debug and outputs else {}
         opens = _trees_opened_by(frame)
+        self._guards, self._frame = guarded(frame.tasks, self._names), frame
+        self._open, self._blocks, self._asked = "", contextlib.ExitStack(), set[str]()
         for index, name in enumerate(self._names):
+            for objects in frame.narrowings if index == frame.leading else ():
+                self.code.add(f"{cls.frame}.narrow({cls.text(objects, 'outputs')})", "outputs")
+            task = self._tasks[name]
+            if task.step:
+                self._within(self._guards.get(name, ""))
             for tree in opens.get(name, ()):
                 self.code.comment(cls.doc_of(tree))
-            task = self._tasks[name]
             # A Previous node goes by the picture's frames, not by other cameras'.
             if outputs or task.role != "store" or cls.parts[task.node].role == "last_frame":
                 self._write(name, task, frame)
             for key, text in shown.get(index, {}).items():
+                self._within(self._guard_of(frame.tasks.wires[key][1].reads))
                 cls.trace(self.code, "value", key, text)
-            if (over := ends.get(index)) and index < len(self._names) - 1:
-                self.code.add(f"del {', '.join(over)}")
+            if index < len(self._names) - 1:
+                self._let_go(ends.get(index, []))
+        self._within("")
         if outputs:
             self.code.add(returned(cls, outputs, frame.results), "outputs")
         else:
             self.code.add(f"return {cls.text(frame.results['target'], 'outputs')}", "outputs")
+
+    def _within(self, effect: str) -> None:
+        """What follows runs only while an effect's objects are in view; with none, always."""
+        if effect == self._open:
+            return
+        self._blocks.close()
+        self._open, cls = effect, self._cls
+        if effect:
+            flag, node = cls.flag_of(effect), self._node_of(effect)
+            if effect not in self._asked:
+                self._asked.add(effect)
+                objects = cls.text(self._frame.tasks.guards[effect], node)
+                self.code.add(f"{flag} = {cls.frame}.stage.sees({objects})", node)
+            self._blocks.enter_context(self.code.block(f"if {flag}", node))
+
+    def _node_of(self, effect: str) -> str:
+        own = (self._tasks[name].node for name in self._names if self._guards.get(name) == effect)
+        return next(node for node in own if node in self._cls.parts)
+
+    def _guard_of(self, names: Iterable[str]) -> str:
+        return max((self._guards.get(name, "") for name in names), default="")
+
+    def _let_go(self, names: list[str]) -> None:
+        """A variable that an effect has set is deleted where it is sure to exist."""
+        for effect in sorted({self._guard_of([name]) for name in names}, reverse=True):
+            own = [self._tasks[name].step for name in names if self._guard_of([name]) == effect]
+            self._within(effect)
+            self.code.add(f"del {', '.join(self._cls.local(*each.key) for each in own if each)}")
 
     def _write(self, name: str, task: Task, frame: SortedFrame) -> None:
         cls, code, node = self._cls, self.code, task.node
@@ -159,7 +204,7 @@ class _Body:
         return is_shared or any(task.target == target and task.role == "pass" for task in later)
 
     def _ends(self, outputs: Task) -> dict[int, list[str]]:
-        """The variables that may hold images, by the statement that is the last to read them."""
+        """The tasks whose results may hold images, by the statement that reads them last."""
         last = {
             read: index
             for index, name in enumerate(self._names)
@@ -170,7 +215,7 @@ class _Body:
         for name in sorted(last, key=self._position.__getitem__):
             step = self._tasks[name].step
             if step and (is_resource(step.value.type) or _is_bundle(self._tasks[name])):
-                ends.setdefault(last[name], []).append(self._cls.local(*step.key))
+                ends.setdefault(last[name], []).append(name)
         return ends
 
     def _shown(self, frame: SortedFrame) -> dict[int, dict[str, str]]:

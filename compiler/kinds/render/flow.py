@@ -58,6 +58,7 @@ class RenderFlow(Dataflow):
             if inner := self._inner.get(name):
                 outline.parts |= inner.parts
                 outline.wires |= inner.wires
+                outline.narrowings += inner.narrowings
             outline.wires |= self._wires_of(name)
         outline.wires |= self._wires_of("inputs")
         return outline

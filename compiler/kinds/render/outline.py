@@ -52,6 +52,8 @@ class Outline:
     defaults: dict[str, Expr] = field(default_factory=dict)  # of its inputs
     # What each `node.port` gives, where that is a resource which the studio may want to show.
     wires: dict[str, Expr] = field(default_factory=dict)
+    # The outputs `objects` of the pipelines inside it, and then its own. They narrow every pass.
+    narrowings: list[Expr] = field(default_factory=list)
 
     def embedded(
         self, prefix: str, inputs: Mapping[str, Expr], origins: tuple[Origin, ...] = ()
@@ -86,7 +88,8 @@ class Outline:
         }
         results = {name: rewritten(each, rename) for name, each in self.results.items()}
         wires = {f"{prefix}/{key}": rewritten(each, rename) for key, each in self.wires.items()}
-        return Outline(parts, results, wires=wires)
+        narrowings = [rewritten(each, rename) for each in self.narrowings]
+        return Outline(parts, results, wires=wires, narrowings=narrowings)
 
 
 def rewritten(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from .effects import guarded
 from .sequence import Sequence, needed, passes_behind
 from .tasks import Tasks
 from .tiers import Tier
@@ -33,7 +34,9 @@ class Schedule:
 def schedule_of(tasks: Tasks, frame: Sequence, tier: Tier, left_out: dict[str, str]) -> Schedule:
     """Describes a sorted frame. `left_out` is about whole effects."""
     rows = []
-    for name, depth, rule, reason in frame.turns:
+    guards = guarded(tasks, frame.tasks)
+    for name, depth, rule, why in frame.turns:
+        reason = why + ", and runs only while its objects are in view" * (name in guards)
         part, task = tasks.parts[name], tasks.tasks.get(name)
         if part.role != "off":
             shape = part.bound.type.name, depth, part.role == "tree", part.is_fixed

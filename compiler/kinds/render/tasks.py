@@ -58,6 +58,7 @@ class Tasks:
         given: Versions for the reads of nodes that don't exist, which stand for an effect's inputs.
         alternatives: For each `render.quality` node, a task that reads all of them.
         joined: The tasks that effects have brought.
+        guards: By an effect's prefix, the objects of which one must be in view for it to run.
     """
 
     def __init__(self, tier: Tier) -> None:
@@ -70,6 +71,7 @@ class Tasks:
         self.given: dict[str, Version] = {}
         self.alternatives: dict[str, Task] = {}
         self.joined: set[str] = set()
+        self.guards: dict[str, Expr] = {}
         self._tier = tier
         self._chosen: dict[str, Expr] = {}
         self._drawn: dict[str, str] = {}  # the target of each pass that draws, and of each tree
@@ -108,6 +110,11 @@ class Tasks:
             task = Task("value", key)
             self.wires[key] = self._resolve(value, task), task
         return results, reader
+
+    def read(self, values: list[Expr]) -> tuple[list[Expr], Task]:
+        """Values of an outline that has been added, and a task that reads them."""
+        reader = Task("value", "outputs")
+        return [self._resolve(each, reader) for each in values], reader
 
     def trees_of(self, name: str) -> list[str]:
         """The trees that a part is in, innermost first."""
