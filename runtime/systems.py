@@ -28,6 +28,7 @@ SYSTEMS: Mapping[str, tuple[str, str]] = {
     "motions": (".physics.motions", "Motions"),
     "probes": (".physics.probes", "Probes"),
     "cameras": (".cameras", "Cameras"),
+    "vegetation": (".vegetation.system", "Vegetation"),
 }
 
 
