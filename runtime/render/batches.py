@@ -72,12 +72,9 @@ class Batch(NamedTuple):
 
 
 def solid_batches(placed: Sequence[Placed]) -> list[Batch]:
-    """Those of one condition come together, and within that those of one shader and culling."""
-    turns: dict[Condition | None, int] = {None: 0}
-    for each in placed:
-        turns.setdefault(each.condition, len(turns))
-    order = sorted(placed, key=lambda each: (turns[each.condition], each.state, each.rank))
-    return [batch for each in order for batch in each.solid]
+    """Those of one shader and culling come together. Parting a group doesn't change the order."""
+    keyed = [((e.state, e.rank, batch.mirrored), batch) for e in placed for batch in e.solid]
+    return [batch for _, batch in sorted(keyed, key=lambda pair: pair[0])]
 
 
 def sorted_batches(placed: Sequence[Placed], eye: Floats) -> list[Batch]:

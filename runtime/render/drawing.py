@@ -1,8 +1,9 @@
 """Draws what a query selects of a frame's models, in batches."""
 
 import contextlib
+import functools
 import itertools
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..world.made import MadeTexture
 from .batches import Batch, solid_batches, sorted_batches
 from .frame_stacks import stack_for
 from .gl_device import GlDevice
-from .groups import Underway
+from .groups import Group, Underway
 from .linking import needs_of, note_good, program_for
 from .made_parts import made_texture
 from .models import Shading
@@ -107,16 +108,26 @@ class Drawing:
         moving = "previous_position()" in job.shader
         is_whole = bool(job.geometry) or UNDITHERED in job.uniforms
         times = {
-            "ww_present_time": self.shelf.view.time,
+            "ww_present_time": self.shelf.watch.time,
             "ww_previous_time": self.placing.motion.time if moving else 0.0,
         }
         job, manner = job._replace(uniforms=times | job.uniforms), Manner(moving, not is_whole)
+        groups = self.groups(job.objects, job.sight, job.hidden)
         for blended in KINDS[job.parts]:
             every = self.batches(job, blended, manner)
+            early = functools.partial(self._draw_early, device, job, manner)
+            underway = Underway(
+                device, job.node, job.sight, state, blended, job.shader, groups, early
+            )
             for condition, batches in itertools.groupby(every, lambda batch: batch.condition):
-                underway = Underway(device, job.node, job.sight, state, blended)
                 with condition(underway) if condition else contextlib.nullcontext():
                     self._submit(device, job, batches, manner)
+
+    def _draw_early(
+        self, device: GlDevice, job: Job, manner: Manner, groups: Sequence[Group], state: State
+    ) -> None:
+        placed = [each for group in groups for each in self.placing.placed(group, False, manner)]
+        self._submit(device, job._replace(state=state), solid_batches(placed), manner)
 
     def _submit(self, device: GlDevice, job: Job, batches: Iterable[Batch], manner: Manner) -> None:
         node, geometry = job.node, job.geometry
@@ -146,6 +157,8 @@ class Drawing:
                     program.use(node, values)
                 part.draw(program, batch.buffer, first, count, spans)
                 device.submit(count * batch.each)
+            if graph or any(shading.own):  # a driver drops the uniforms that have no effect
+                self.shelf.watch.reads_time |= "ww_present_time" in program._uniforms
             if graph and not geometry:
                 note_good(device, graph)
 

@@ -38,6 +38,9 @@ class Underway(NamedTuple):
     sight: "Sight"
     state: State
     blended: bool
+    shader: str
+    groups: Sequence["Group"]  # all that it draws
+    draw: Callable[[Sequence["Group"], State], None]  # some of them now, whatever their conditions
 
 
 Condition = Callable[[Underway], AbstractContextManager[Any]]
@@ -193,8 +196,7 @@ class Group:
     def under(self, condition: Condition) -> "Group":
         """Drawn inside `with condition(underway)`, such as OpenGL's conditional rendering.
 
-        Opaque groups that share one are drawn together: after those that have none, and in the
-        order in which the step gave them. Blended ones keep their order by distance.
+        The order of drawing stays as it is, so it may be entered several times in one draw.
         """
         return dataclasses.replace(self, _condition=condition)
 

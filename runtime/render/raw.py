@@ -35,6 +35,8 @@ class Raw:
         def function(name: str, *arguments: Any, returns: Any = None) -> Any:
             return _FUNCTION(returns, *arguments)(load(f"gl{name}"))
 
+        self.begin_conditional_render = function("BeginConditionalRender", c_uint, c_uint)
+        self.begin_query = function("BeginQuery", c_uint, c_uint)
         self.bind_framebuffer = function("BindFramebuffer", c_uint, c_uint)
         self.clear = function("Clear", c_uint)
         self.clear_color = function("ClearColor", *[c_float] * 4)
@@ -43,6 +45,8 @@ class Raw:
         self.depth_mask = function("DepthMask", c_ubyte)
         self.disable = function("Disable", c_uint)
         self.enable = function("Enable", c_uint)
+        self.end_conditional_render = function("EndConditionalRender")
+        self.end_query = function("EndQuery", c_uint)
         self.flush = function("Flush")
         self.framebuffer_texture = function("FramebufferTexture", c_uint, c_uint, c_uint, c_int)
         self.get_error = function("GetError", returns=c_uint)
@@ -60,6 +64,8 @@ class Raw:
         self._create_program = function("CreateProgram", returns=c_uint)
         self._delete_program = function("DeleteProgram", c_uint)
         self._delete_shader = function("DeleteShader", c_uint)
+        self._new_queries = function("GenQueries", c_int, c_void_p)
+        self._delete_queries = function("DeleteQueries", c_int, c_void_p)
         self._is_program = function("IsProgram", c_uint, returns=c_ubyte)
 
         # A loader gives an address for any name, so only the extensions say what may be called.
@@ -85,6 +91,15 @@ class Raw:
     def store_layers_as(self, format: int, size: tuple[int, int, int]) -> None:
         """Empties the bound array texture into a format of bytes that moderngl doesn't offer."""
         self._layers(TEXTURE_2D_ARRAY, 0, format, *size, 0, _RGBA, _BYTES, None)
+
+    def new_query(self) -> int:
+        """The name of one. moderngl's own can't be released."""
+        self._new_queries(1, names := (c_uint * 1)())
+        return names[0]
+
+    def delete_query(self, name: int) -> None:
+        """Frees one."""
+        self._delete_queries(1, (c_uint * 1)(name))
 
     def set_stencil(self, stencil: Stencil) -> None:
         """Sets the test and the changes for both faces."""

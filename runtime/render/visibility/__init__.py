@@ -1,0 +1,1 @@
+"""The steps that leave out what a sight can't see."""
