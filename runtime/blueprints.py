@@ -56,7 +56,11 @@ class Ground(NamedTuple):
             return PathMap.load(asset_path(folder, self.image), center=centre, width=width, yaw=yaw)
         from .physics.rigid.surveying import survey_of
 
-        pixels = survey_of(self.owner._world, folder, self.survey, centre, width, yaw)
+        survey, above = self.survey, self.owner.parent
+        if size := getattr(above and above.fixture, "size", None):  # a terrain, which it covers
+            width = max(size[0] * length(right), size[1] * length(Vec3(matrix[2])))
+            survey = survey.spanning(width)
+        pixels = survey_of(self.owner._world, folder, survey, centre, width, yaw)
         return PathMap(pixels, center=centre, width=width, yaw=yaw)
 
 
@@ -69,6 +73,8 @@ class Blueprint:
         self.world = World()
         self.attachments: list[Attachment] = []
         self.animators: list[GameObject] = []
+        self.terrains: list[GameObject] = []
+        self.footings: list[GameObject] = []  # which stand things on those
         self.ground: Ground | None = None
         self.crowds: dict[GameObject, CrowdPlan] = {}
         self.uncollided: set[GameObject] = set()  # which want no collider from import settings
@@ -89,8 +95,12 @@ class Blueprint:
             thing.part = replace(part, driver=height if above else 0)
 
     def add_colliders(self, imported: "ImportedColliders") -> None:
-        """Adds those that its models' import settings ask for. Raises `AssetError`."""
+        """Makes its terrains, and adds their colliders and its models'. Raises `WireworkError`."""
         self._imported = imported
+        for thing in self.terrains:
+            typing.cast(Any, thing.fixture).lay(thing, imported.folder)
+        for thing in self.footings:
+            typing.cast(Any, thing.part).lay(thing)
         imported.add_to(self.world, self.uncollided)
 
     def given(self, inputs: Mapping[str, Any]) -> "Blueprint":

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 SYSTEMS: Mapping[str, tuple[str, str]] = {
     "clips": (".clips.system", "Clips"),
     "sequences": (".sequences.system", "Sequences"),
+    "ground": (".terrain.standing", "Ground"),
     "fields": (".physics.fields", "Fields"),
     "masses": (".physics.masses", "Masses"),
     "bodies": (".physics.rigid", "RigidBodies"),

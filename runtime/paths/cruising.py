@@ -67,7 +67,7 @@ class Walker:
         self._clock = world._clock
         bodies: Any = world._systems.loaded.get("bodies")
         self._legs = legs = bodies.character_of(thing) if bodies else None
-        self._is_on_foot = bool(legs and legs.part.gravity_scale)
+        self._is_on_foot = bool(legs and legs.part.gravity_scale) or world._keeps_to_ground(thing)
         # Only a character can afford to be late in seeing a wall, since it can't go through one.
         self._patience = self._clock.ticks(_GLANCE) if legs else 0
         self._tick = -1  # for which the rest is known, after a stride that was straight ahead

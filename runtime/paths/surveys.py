@@ -1,6 +1,6 @@
 """How a map with no image is made from a scene's colliders."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 MAX_SURVEY_SIDE = 1024
 
@@ -15,6 +15,12 @@ class Survey:
     step: float
     slope: float
     layers: tuple[str, ...]
+    climb: float = 3.0  # the weight of a terrain's steepest open slope
+    lowest: float | None = None  # the world's Y below which ground is closed
+
+    def spanning(self, width: float) -> "Survey":
+        """With pixels that are large enough for a map so wide."""
+        return replace(self, pixel=max(self.pixel, width / MAX_SURVEY_SIDE))
 
     def side(self, width: float) -> int:
         """How many pixels span a map. Raises `ValueError`."""

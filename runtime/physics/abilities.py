@@ -199,7 +199,14 @@ class PhysicsAbilities(World):
     def is_on_foot(self, thing: GameObject) -> bool:
         """See `Characters`."""
         bodies: Any = self._systems.loaded.get("bodies")  # a walker asks several times a tick
-        return bodies is not None and bodies.is_on_foot(thing)
+        if bodies is not None and bodies.is_on_foot(thing):
+            return True
+        return self._keeps_to_ground(thing)
+
+    def _keeps_to_ground(self, thing: GameObject) -> bool:
+        """Whether a `scene.on_ground` gives it its height, or its crowd's agents theirs."""
+        ground: Any = self._systems.loaded.get("ground")
+        return ground is not None and ground.carries(thing)
 
     def gives_up(self, thing: GameObject, ticks: int) -> bool:
         """See `Characters`."""

@@ -114,7 +114,9 @@ def _ascii_grid(data: bytes) -> Levels:
     try:
         shape = int(header["nrows"]), int(header["ncols"])
     except (KeyError, ValueError):
-        raise Fault("an Esri ASCII grid starts with `ncols` and `nrows`, and this doesn't") from None
+        raise Fault(
+            "an Esri ASCII grid starts with `ncols` and `nrows`, and this doesn't"
+        ) from None
     _check_shape(shape)
     try:
         values, void = np.array(words[start:], float), float(header.get("nodata_value", "nan"))

@@ -1,20 +1,23 @@
 """Terrains where they lie in the world, and what they are like at arrays of points."""
 
 import functools
+import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pyglm import glm
 
+from ..assets.model import placed_corners
+from ..world import GameObject, View, World
 from .grids import Doubles, blended, on_triangles
+from .rays import ray_meets
 from .terrain import Terrain
 
-if TYPE_CHECKING:
-    from ..world import View, World
-
 _SLACK = 1e-4  # of a cell: a point on the very edge is on the terrain
+
+_lying: WeakKeyDictionary[GameObject, "Land"] = WeakKeyDictionary()
 
 
 class Land:
@@ -74,17 +77,30 @@ class Land:
         """(..., layers): how much of each of `terrain.layers` shows, by its rules and paint."""
         return np.moveaxis(blended(self.terrain.shares, *self.spots(points)), 0, -1) / 255
 
+    def ray(self, origin: ArrayLike, direction: ArrayLike, reach: float = math.inf) -> float | None:
+        """How many lengths of `direction` it is to where a ray first meets it, from either side."""
+        start, way = np.asarray(origin, np.float64), np.asarray(direction, np.float64)
+        return ray_meets(self.terrain, self.matrix, start, way, reach)
 
-def lands_of(source: "View | World") -> list[Land]:
+    def corners(self) -> Doubles:
+        """(8, 3): those of the box round it."""
+        return placed_corners(self.terrain.box, self.matrix[None].astype(np.float32)).astype(float)
+
+
+def lands_of(source: View | World) -> list[Land]:
     """The terrains that show in a view, or all those of a world, in the order of their paths."""
-    fixtures: Any = source.fixtures
-    if isinstance(fixtures, dict):
-        world: Any = source
-        things = (world.objects[row] for row, each in fixtures.items() if type(each) is Terrain)
-        lands = [Land(each.fixture, each.matrix(), each.path) for each in things]
-    else:
-        lands = [Land(e.data, e.pose, e.path) for e in fixtures if type(e.data) is Terrain]
+    if isinstance(source, World):
+        return source.lands()
+    lands = [Land(e.data, e.pose, e.path) for e in source.fixtures if type(e.data) is Terrain]
     return sorted(lands, key=lambda each: each.path)
+
+
+def land_at(terrain: Terrain, thing: GameObject) -> Land:
+    """It is the same one for as long as its object stays where it is."""
+    land, pose = _lying.get(thing), thing.matrix()
+    if land is None or land.terrain is not terrain or land.pose != pose:
+        land = _lying[thing] = Land(terrain, pose, thing.path)
+    return land
 
 
 def ground_heights(lands: Iterable[Land], points: ArrayLike) -> Doubles:

@@ -65,5 +65,7 @@ def shares_of(layers: Sequence[Layer], grid: Grid, heights: Floats) -> NDArray[n
     for number, layer in reversed(list(enumerate(layers))):
         share = left * layer.cover(heights, slopes) if number else left
         left = left - share
-        shares[number] = (share if layer.paint is None else share + layer.paint / excess) * 255 + 0.5
+        shares[number] = (
+            share if layer.paint is None else share + layer.paint / excess
+        ) * 255 + 0.5
     return shares

@@ -163,7 +163,9 @@ def _along(
         gap = np.hypot(x - share * way[0], z - share * way[1])
         gaps[rows, columns] = np.minimum(gaps[rows, columns], gap)
         if heights is not None:  # legs are blended, or there would be a step inside each bend
-            weight = np.maximum(1 - gap / max(reach, 1e-6), 0) ** 2 / (gap / max(reach, 1e-6) + 0.05)
+            weight = np.maximum(1 - gap / max(reach, 1e-6), 0) ** 2 / (
+                gap / max(reach, 1e-6) + 0.05
+            )
             sums[rows, columns] += weight * np.interp(share, (0, 1), heights[number : number + 2])
             weights[rows, columns] += weight
     return gaps, sums / np.maximum(weights, 1e-30)

@@ -3,7 +3,7 @@
 import functools
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import xxhash
@@ -12,6 +12,11 @@ from numpy.typing import NDArray
 from ..assets.model import Mesh
 from .grids import Floats, Grid, triangles_of
 from .layers import Layer, shares_of
+
+if TYPE_CHECKING:
+    from ..world import GameObject, View, World
+    from ..world.fixtures import Fixture
+    from .lands import Land
 
 PLAIN_LAYERS = (
     Layer("grass", (0.13, 0.2, 0.05)),
@@ -74,3 +79,13 @@ class Terrain:
         triangles = triangles_of(rows, columns) if indices is None else indices
         up = np.broadcast_to(np.array([0, 1, 0], np.float32), positions.shape)
         return Mesh(triangles.astype(np.uint32, copy=False), positions, up)
+
+    def _lying_at(self, thing: "GameObject") -> "Land":
+        from .lands import land_at
+
+        return land_at(self, thing)
+
+    def _add_to(self, view: "View", fixture: "Fixture[Terrain]", world: "World") -> "View":
+        from .model import with_fixture
+
+        return with_fixture(view, fixture, world)

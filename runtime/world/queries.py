@@ -24,6 +24,7 @@ from .saving import Saving
 from .searching import Rows
 
 if TYPE_CHECKING:
+    from ..terrain import Land
     from .shapes import Shape
 
 
@@ -36,6 +37,14 @@ class Queries(Saving):
         self._folder = folder
         self._shapes: list[Shape] = []  # by the values of `models`
         self._model_boxes = np.zeros((1, 2, 3))  # likewise, and the last stands for NONE
+        self._terrains: tuple[int, list[GameObject]] = -1, []  # by the roster
+
+    def lands(self) -> list["Land"]:
+        """Its terrains where they lie, hidden ones too, in the order of their paths."""
+        if self._terrains[0] != self._roster:
+            rows = [row for row, each in self.fixtures.items() if hasattr(each, "_lying_at")]
+            self._terrains = self._roster, self._by_their_paths(np.array(rows, np.intp))
+        return [self.fixtures[each.index]._lying_at(each) for each in self._terrains[1]]  # type: ignore[attr-defined]
 
     def bounds(self, thing: GameObject) -> tuple[Vec3, Vec3]:
         """The lowest and highest corner, in world space, round its model and its descendants'.
@@ -45,10 +54,11 @@ class Queries(Saving):
         self._update_bounds()
         rows = np.array([each.index for each in thing.family()])
         drawn = rows[self.models[rows] != NONE]
-        centres, axes = self._boxes(drawn if len(drawn) else rows[:1])
+        lands = [e.corners() for e in self.lands() if f"{e.path}/".startswith(f"{thing.path}/")]
+        centres, axes = self._boxes(drawn if len(drawn) or lands else rows[:1])
         reach = np.abs(axes).sum(axis=1)
-        low, high = (centres - reach).min(axis=0), (centres + reach).max(axis=0)
-        return Vec3(low.tolist()), Vec3(high.tolist())
+        corners = np.concatenate([centres - reach, centres + reach, *lands])
+        return Vec3(corners.min(axis=0).tolist()), Vec3(corners.max(axis=0).tolist())
 
     def in_region(
         self,
@@ -125,7 +135,7 @@ class Queries(Saving):
         ignore: Collection[GameObject] = (),
         limit: int | None = None,
     ) -> list[Hit]:
-        """Where a ray first meets the triangles of each model, nearest first and then by path.
+        """Where a ray first meets each model or terrain, nearest first and then by path.
 
         Args:
             origin: In world space.
@@ -145,7 +155,7 @@ class Queries(Saving):
         enters = ray_meets_boxes(start, way, *self._bounds[rows].transpose(1, 0, 2))
         met = np.flatnonzero(np.isfinite(enters) & (enters <= reach) & (self.models[rows] != NONE))
         skipped = tuple(f"{each.path}/" for each in ignore)
-        hits: list[Hit] = []
+        hits = self._hits_on_lands(start, way, reach, tag, hidden, skipped)
         for enter, row in sorted(zip(enters[met].tolist(), rows[met].tolist(), strict=True)):
             if limit and len(hits) >= limit and hits[limit - 1].distance < enter:
                 break
@@ -153,6 +163,28 @@ class Queries(Saving):
             if is_wanted and (hit := self._hit(row, start, way)) and hit.distance <= reach:
                 bisect.insort(hits, hit, key=lambda each: (each.distance, each.object.path))
         return hits[:limit]
+
+    def _hits_on_lands(
+        self,
+        start: Doubles,
+        way: Doubles,
+        reach: float,
+        tag: str,
+        hidden: bool,
+        skipped: tuple[str, ...],
+    ) -> list[Hit]:
+        hits: list[Hit] = []
+        for land in self.lands():
+            thing = self._by_path[land.path]
+            counts = self._present(np.array([thing.index]))[0] and tag in ("", *thing.tags)
+            if not (counts and (hidden or self.shown()[thing.index])):
+                continue
+            is_wanted = not f"{land.path}/".startswith(skipped)
+            if is_wanted and (distance := land.ray(start, way, reach)) is not None:
+                normal = land.normals(point := start + way * distance)
+                normal *= math.copysign(1, -(normal @ way))
+                hits.append(Hit(thing, Vec3(point.tolist()), Vec3(normal.tolist()), distance))
+        return sorted(hits, key=lambda each: each.distance)
 
     def _hit(self, row: int, start: Doubles, way: Doubles) -> Hit | None:
         matrix = self._matrices[row].astype(np.float64)

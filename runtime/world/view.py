@@ -97,7 +97,7 @@ def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
     models = world._matrices_by_model(runs, matrices)
     camera = cameras[0] if cameras else None
     lenses = world.cameras.items()
-    return View(
+    view = View(
         *(camera, lights, models, time, looks, dict(model_looks), dict(tints)),
         material_inputs=world._inputs_shown(batches),
         model_overrides=world._model_overrides,
@@ -107,3 +107,7 @@ def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
         dissolves=dissolves,
         era=world._era,
     )
+    for each in view.fixtures:
+        if add_to := getattr(each.data, "_add_to", None):  # one that is drawn as a made model
+            view = add_to(view, each, world)
+    return view

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import rapier3d as rapier
@@ -96,6 +97,13 @@ def form_of(
     geometry: Geometry, collider: GameObject, folder: Path, *, is_convex: bool = False
 ) -> Form:
     """Raises `AssetError`, or `ValueError` if it needs a model and there is none."""
+    if geometry.made:
+        return _made(geometry.made(collider, folder), is_convex)
+    if terrain := geometry.terrain:
+        if terrain not in _grounds:
+            size = Vec3(terrain.size[0], 1, terrain.size[1])
+            _grounds[terrain] = Form("height_field", size=size, heights=terrain.heights)
+        return _grounds[terrain]
     if geometry.needs_model and not geometry.model and collider.parent:
         world: Any = collider.parent._world
         geometry = replace(geometry, model=world._first_model(collider.parent))
@@ -109,6 +117,17 @@ def form_of(
     if geometry.shape == "height_field":
         return _terrain(asset_path(folder, name))(geometry.size)
     return _fits(geometry.shape)(asset_path(folder, name))
+
+
+def _made(surface: Surface, is_convex: bool) -> Form:
+    """The same arrays give the same form, and so the shapes that rapier has made of it."""
+    key = id(surface.points), is_convex
+    if (known := _made_forms.get(key)) is None:
+        if len(_made_forms) > 32:
+            _made_forms.clear()
+        form = _fitted("hull" if is_convex else "mesh", surface)
+        known = _made_forms[key] = surface, form  # which keeps that id taken
+    return known[1]
 
 
 @functools.lru_cache(maxsize=64)
@@ -138,6 +157,8 @@ def _terrain_of(image: Path) -> Callable[[Point | None], Form]:
 
 
 _terrain = Following(_terrain_of, most=32)
+_made_forms: dict[tuple[int, bool], tuple[Surface, Form]] = {}
+_grounds: WeakKeyDictionary[object, Form] = WeakKeyDictionary()  # by their `Terrain`
 
 
 @functools.cache

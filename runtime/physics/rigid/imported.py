@@ -16,7 +16,7 @@ class ImportedColliders:
     """Reads each model's settings once, so that they hold for as long as a world does."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
         self._parts: dict[str, ColliderPart | None] = {}
 
     def add_to(self, world: World, spared: Container[GameObject]) -> None:
@@ -36,7 +36,7 @@ class ImportedColliders:
         if model not in self._parts:
             from ...assets.settings import read_settings
 
-            shape = read_settings(asset_path(self._folder, model)).collider
+            shape = read_settings(asset_path(self.folder, model)).collider
             is_solid = shape != "none"
             self._parts[model] = ColliderPart(Geometry(shape), Layering()) if is_solid else None
         return self._parts[model]

@@ -2,8 +2,16 @@
 
 import functools
 import zlib
-from dataclasses import dataclass
-from typing import ClassVar, Literal
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from pathlib import Path
+
+    from ...terrain import Terrain
+    from ...world import GameObject
+    from .fitting import Surface
 
 Point = tuple[float, float, float]
 Shape = Literal["box", "sphere", "capsule", "hull", "mesh", "height_field"]
@@ -37,12 +45,15 @@ class Geometry:
     points: tuple[Point, ...] = ()
     model: str = ""
     image: str = ""
+    terrain: "Terrain | None" = field(default=None, repr=False)  # in place of an image
+    # In place of a model: it is given the collider and the project's folder.
+    made: "Callable[[GameObject, Path], Surface] | None" = field(default=None, repr=False)
 
     @property
     def needs_model(self) -> bool:
         """Whether it lacks the measures of its shape."""
         given = {"box": self.size, "hull": self.points, "height_field": True, "mesh": False}
-        return not given.get(self.shape, self.radius or self.height)
+        return not (self.made or given.get(self.shape, self.radius or self.height))
 
 
 class _Part:

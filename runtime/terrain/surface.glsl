@@ -1,0 +1,91 @@
+// A terrain's normal and layers. Both go by the position alone, so any triangles shade alike.
+uniform mat4 ww_land_from_world;
+uniform vec4 ww_land_to_map;             // a scale and a shift, from X and Z
+uniform sampler2DArray ww_land_maps;     // the normal and openness; then four layers' shares in each
+uniform sampler2DArray ww_land_images;   // noise; then colours, as square roots, and normal maps
+uniform int ww_land_count;
+uniform vec4 ww_land_tints[8];           // with the roughness
+uniform vec4 ww_land_uses[8];            // the slices of its two images, tiles a metre, and its bump
+uniform vec4 ww_land_looks[8];           // its variation, and its image's mean brightness
+
+vec3 ww_land_at, ww_land_dx, ww_land_dy, ww_land_up;
+vec4 ww_land_noise;
+float ww_land_open;
+
+vec3 ww_land_in_world(vec3 normal) {
+    return normalize(normal * mat3(ww_land_from_world));
+}
+
+vec4 ww_land_map(float slice) {
+    return texture(ww_land_maps, vec3(ww_land_at.xz * ww_land_to_map.xy + ww_land_to_map.zw, slice));
+}
+
+void ww_made_shape(inout Surface s) {
+    ww_land_at = (ww_land_from_world * vec4(s.position, 1.0)).xyz;
+    vec4 shape = ww_land_map(0.0);
+    ww_land_up = normalize(shape.xyz * (255.0 / 127.0) - 1.0);
+    ww_land_open = shape.a;
+    s.normal = s.mesh_normal = ww_land_in_world(ww_land_up);
+    s.uv = ww_land_at.xz * ww_land_to_map.xy + ww_land_to_map.zw;
+}
+
+// One layer, seen along one axis. Noise parts the ground into patches, and each shifts and turns
+// the images in its own way, so that no repeat shows.
+void ww_land_project(vec4 use, vec3 right, vec3 down, float weight, inout vec3 color, inout vec3 bend) {
+    if (weight <= 0.0) return;
+    float patches = ww_land_noise.x * 14.0;
+    float second = smoothstep(0.35, 0.65, fract(patches));
+    for (int n = second < 1.0 ? 0 : 1; n < (second > 0.0 ? 2 : 1); n++) {
+        float number = floor(patches) + float(n), share = weight * (n == 0 ? 1.0 - second : second);
+        float turn = down.y == 0.0 ? number * 2.4 : 0.0;  // a cliff's strata stay level
+        vec3 u = right * cos(turn) + down * sin(turn), v = down * cos(turn) - right * sin(turn);
+        mat2x3 axes = mat2x3(u, v) * use.z;
+        vec2 uv = ww_land_at * axes + number * vec2(0.618, 0.377);
+        vec2 dx = ww_land_dx * axes, dy = ww_land_dy * axes;
+        vec3 root = textureGrad(ww_land_images, vec3(uv, use.x), dx, dy).rgb;
+        color += root * root * share;
+        if (use.w != 0.0) {
+            vec2 tilt = textureGrad(ww_land_images, vec3(uv, use.y), dx, dy).xy * 2.0 - 1.0;
+            bend += (u * tilt.x - v * tilt.y) * (share * use.w);
+        }
+    }
+}
+
+void ww_made_surface(inout Surface s) {
+    // Less than the true step, since a filter with no anisotropy blurs ground that is seen aslant.
+    ww_land_dx = dFdx(ww_land_at) * 0.6;
+    ww_land_dy = dFdy(ww_land_at) * 0.6;
+    vec2 spot = ww_land_at.xz + ww_land_at.y * vec2(0.6, -0.5);
+    ww_land_noise = texture(ww_land_images, vec3(spot / 173.0, 0.0));
+    vec4 first = ww_land_map(1.0), last = ww_land_count > 4 ? ww_land_map(2.0) : vec4(0.0);
+
+    vec3 sides = abs(ww_land_up) * vec3(1.0, 1.15, 1.0);
+    sides = max(sides - 0.8 * max(sides.x, max(sides.y, sides.z)), 0.0);
+    sides /= sides.x + sides.y + sides.z;
+
+    vec3 colors = vec3(0.0), bends = vec3(0.0);
+    float roughness = 0.0, total = 1e-12;
+    for (int n = 0; n < ww_land_count; n++) {
+        float share = (n < 4 ? first[n & 3] : last[n & 3]) - 0.06;
+        if (share <= 0.0) continue;
+        vec3 color = vec3(0.0), bend = vec3(0.0);
+        for (int axis = 0; axis < 3; axis++) {
+            vec3 right = axis == 0 ? vec3(0, 0, 1) : vec3(1, 0, 0);
+            vec3 down = axis == 1 ? vec3(0, 0, 1) : vec3(0, -1, 0);
+            ww_land_project(ww_land_uses[n], right, down, sides[axis], color, bend);
+        }
+        // Where layers meet, the bright parts of each win, as stones stand out of sand.
+        share *= clamp(dot(color, vec3(1.0 / 3.0)) / ww_land_looks[n].y, 0.3, 2.0);
+        share *= share;
+        vec3 wander = (ww_land_noise.y - 0.5) * vec3(1.6) + (ww_land_noise.z - 0.5) * vec3(1.6, 0.4, 0.0);
+        colors += color * ww_land_tints[n].rgb * exp2(2.0 * wander * ww_land_looks[n].x) * share;
+        bends += bend * share;
+        roughness += ww_land_tints[n].a * share;
+        total += share;
+    }
+    bends /= total;
+    s.color *= min(colors / total, 1.0);
+    s.normal = ww_land_in_world(ww_land_up + bends - ww_land_up * dot(bends, ww_land_up));
+    s.roughness *= roughness / total;
+    s.occlusion *= ww_land_open;
+}
