@@ -16,6 +16,7 @@ from .region_layout import Layout
 
 _MOST_WINDOWS = 4  # of one region. More are merged
 _BRIM = 0.005  # metres round a portal, for rounding
+_ROUNDING = np.outer([1e-3] * 4 + [4e-6] * 2, (0, 0, 0, 1))  # the device's differs from ours
 _NEAR_PLANE = [glm.dvec4(x, y, -1, 1) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
 _SIDES = [glm.dvec4(*each, 1) for each in ((0, 0, 1), (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0))]
 
@@ -43,7 +44,7 @@ class Window(NamedTuple):
         """(6, 4), in the world and facing inwards. The matrix is from there to clip space."""
         left, bottom, right, top, near = self
         rows = [1, 0, 0, -left], [-1, 0, 0, right], [0, 1, 0, -bottom], [0, -1, 0, top]
-        return np.array([*rows, [0, 0, 1, -near], [0, 0, -1, 1]]) @ matrix
+        return (np.array([*rows, [0, 0, 1, -near], [0, 0, -1, 1]]) + _ROUNDING) @ matrix
 
 
 Windows = dict[int, list[Window]]  # by region

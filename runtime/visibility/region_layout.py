@@ -12,11 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .region_boxes import BoxSet, Doubles, Ints, Slabs, Span, spans_in, without
-from .regions import Portal, Region, RegionPart, Zone
+from .regions import MARGIN, Portal, Region, RegionPart, Zone
 
 OUTDOORS = 0
-MARGIN = 0.25  # metres, by which a region's side may miss its wall
-_HAIR = 0.01  # metres
+_HAIR, _FARTHEST = 0.01, 1e9  # metres
 _WIDEST_STANDING = 3.0  # metres. What is wider both ways may be a storey, with its floor
 _PROBES = np.array([(x, y, z) for z in (1, -1) for x in (0, -0.6, 0.6) for y in (0, -0.6, 0.6)])
 
@@ -126,16 +125,18 @@ class Layout:
         """See the class."""
         return self._labelled[1]
 
-    def members(self, lows: Doubles, highs: Doubles) -> tuple[Ints, Ints]:
+    def members(self, lows: Doubles, highs: Doubles, sizes: Doubles) -> tuple[Ints, Ints]:
         """The pairs of an upright box and a region that it is in, in the order of the boxes.
 
         Each box counts as bigger by the margin, so that a wall is in the rooms on both its sides.
-        But what stands on a floor isn't also in the room below, or outdoors.
+        But what stands on a floor isn't also in the room below, or outdoors. That goes by
+        `sizes`, which are the things' own.
         """
-        sizes, lows = highs - lows, lows - self.margin
+        lows = np.fmax(lows, -_FARTHEST, dtype=np.float64) - self.margin  # NaN is anywhere
+        highs = np.fmin(highs, _FARTHEST, dtype=np.float64) + self.margin
         is_narrow = np.minimum(sizes[:, 0], sizes[:, 2]) < _WIDEST_STANDING
         lows[is_narrow & (sizes[:, 1] > 2 * self.margin), 1] += self.margin + _HAIR
-        return self.regions_of(len(lows), *self.boxes.touched(lows, highs + self.margin))
+        return self.regions_of(len(lows), *self.boxes.touched(lows, highs))
 
     def regions_of(self, count: int, things: Ints, boxes: Ints) -> tuple[Ints, Ints]:
         """Likewise for some things, from each pair of a thing and one of `boxes` it touches."""

@@ -6,6 +6,8 @@ from typing import Literal
 Size = tuple[float, float, float]  # from side to side
 IndexKind = Literal["list", "octree"]
 
+MARGIN = 0.25  # metres, by which a region's side may miss its wall
+
 
 @dataclass(frozen=True)
 class Region:
