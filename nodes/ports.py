@@ -98,7 +98,14 @@ class InPlace:
         self.layer = layer
 
 
-_OWN_FORMS = "sky", "map", "heights", "relief", "material"  # which no public function reads
+_OWN_FORMS = (
+    "particles",
+    "sky",
+    "map",
+    "heights",
+    "relief",
+    "material",
+)  # which no public function reads
 
 
 class Asset:

@@ -28,6 +28,7 @@ SYSTEMS: Mapping[str, tuple[str, str]] = {
     "modifiers": (".modifiers", "Modifiers"),
     "motions": (".physics.motions", "Motions"),
     "probes": (".physics.probes", "Probes"),
+    "particles": (".particles.system", "Particles"),
     "cameras": (".cameras", "Cameras"),
     "vegetation": (".vegetation.system", "Vegetation"),
 }

@@ -14,6 +14,7 @@ from ..report import Problem
 from ..units import Job
 from .binding import Bound
 from .frame_ports import checked_run, refuse_folder
+from .named_graphs import use_graph
 from .wearing import use_material
 
 
@@ -29,6 +30,8 @@ def checked_asset(job: Job, port: Port, written: str, location: Location) -> str
         raise Problem(_unreadable(written, port.asset))
     if port.asset_form == "material":
         return use_material(job, written).source
+    if port.asset_form == "particles":
+        return use_graph(job, written, "particles", "only a particle graph can be played").source
     if port.asset_form == "frames" or (port.asset_form == "texture" and _is_run(job, written)):
         return checked_run(job, written, location)
     if name.endswith(SCENE_SUFFIX):

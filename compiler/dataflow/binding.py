@@ -21,6 +21,7 @@ from ..kinds import Kind, a_graph, kinds
 from ..report import AlreadyReported, Problem
 from ..units import Job, Unit
 from .events import Events
+from .playing import with_particle_inputs
 from .spawning import with_prefab_inputs
 from .unknown_keys import takes_payload, unknown_key
 from .wearing import with_material_inputs
@@ -60,6 +61,7 @@ def bind_nodes(job: Job, kind: Kind, events: Events) -> dict[str, Bound]:
             node_type = _with_payload(_specialised(Bound(node, node_type, keys)), keys, events)
             node_type = with_prefab_inputs(job, node_type, keys)
             node_type = with_material_inputs(job, node_type, keys)
+            node_type = with_particle_inputs(job, node_type, keys)
             job.unit.nodes[name] = node_type = kind.adapts(node_type) if kind.adapts else node_type
             bound[name] = Bound(node, node_type, keys)
             if node.children and not kind.has_children:

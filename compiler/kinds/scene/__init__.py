@@ -115,7 +115,8 @@ KIND = Kind(
     _compile,
     subgraphs=(
         *CALLED,
-        *("activity", "animation", "behavior", "clip", "nfa", "physics", "scene", "statechart"),
+        *("activity", "animation", "behavior", "clip", "nfa", "particles", "physics"),
+        *("scene", "statechart"),
     ),
     supplies=("Place",),
     sections=("inputs",),

@@ -111,6 +111,12 @@ class SceneWriter:
         inner = (each for user in users for each in user.subgraphs.values())
         if worn := {(each.source, each.module) for each in inner if each.kind == "material"}:
             cls.table("MATERIALS", _dictionary(sorted(worn)))
+        if played := {
+            (each.source, each.module)
+            for each in with_subgraphs([unit])
+            if each.kind == "particles"
+        }:
+            cls.table("PARTICLES", _dictionary(sorted(played)))
         if remapped:
             pairs = (f"{quoted(model)}: {_dictionary(each)}" for model, each in remapped.items())
             cls.table("MODEL_MATERIALS", f"{{{', '.join(pairs)}}}")

@@ -1,0 +1,95 @@
+// One sprite's pixel. Its batch defines TEXTURED, LIT, and a macro for each shape that it has.
+in vec3 sprite_position;
+in vec2 sprite_place;  // from -1 to 1
+flat in vec4 sprite_color;
+flat in vec4 sprite_state;  // its frame, its variation, its progress and its shape
+flat in vec4 sprite_style;  // its softness, how additive it is, whether it is lit, and its size
+flat in vec3 sprite_across, sprite_along;
+
+uniform sampler2D behind;
+uniform sampler2DArray frames;
+uniform bool is_soft;
+uniform vec2 target_size;
+
+float scrambled(vec2 cell) {
+    vec3 p = fract(cell.xyx * vec3(0.1377, 0.1931, 0.1153));
+    p += dot(p, p.zxy + 19.19);
+    return fract((p.x + p.y) * p.z);
+}
+
+float noise_at(vec2 point) {
+    vec2 cell = floor(point), t = smoothstep(0.0, 1.0, point - cell);
+    vec2 low = vec2(scrambled(cell), scrambled(cell + vec2(1.0, 0.0)));
+    vec2 high = vec2(scrambled(cell + vec2(0.0, 1.0)), scrambled(cell + 1.0));
+    vec2 both = mix(low, high, t.y);
+    return mix(both.x, both.y, t.x);
+}
+
+float billows(vec2 point) {
+    return 0.57 * noise_at(point) + 0.29 * noise_at(2.1 * point + 7.0)
+        + 0.14 * noise_at(4.3 * point + 3.0);
+}
+
+// Its shade, and how much of the pixel it covers.
+vec2 shaped(vec2 p) {
+    float square = dot(p, p), core = max(1.0 - square, 0.0), progress = sprite_state.z;
+    vec2 own = vec2(97.0, 61.0) * sprite_state.y;
+    int shape = int(sprite_state.w);
+#if defined(PUFF) || defined(FLAME)
+    vec2 drift = shape == 1 ? 1.9 * p + 0.7 * progress : vec2(2.2, 1.3) * p - vec2(0.0, 2.5 * progress);
+    float lumps = billows(drift + own);
+    if (shape == 1) {
+        float thick = smoothstep(0.0, 1.0, core * (0.25 + 1.5 * lumps) - 0.2 - 0.25 * progress);
+        return vec2(0.7 + 0.5 * lumps, thick);
+    }
+    if (shape == 2) {
+        float height = 0.5 + 0.5 * p.y;
+        p.x = (p.x + 0.9 * height * (lumps - 0.5)) * (1.0 + 1.5 * height * height);
+        float heat = max(1.0 - dot(p, p), 0.0) * (0.35 + 1.3 * lumps) - 0.2 - 0.35 * progress;
+        return vec2(0.55 + 0.9 * max(heat, 0.0), smoothstep(0.0, 0.45, heat));
+    }
+#endif
+    if (shape == 3) return vec2(1.0, core / (1.0 + 9.0 * square * square + 3.0 * square));
+    if (shape == 4) return vec2(1.0, smoothstep(0.2, 0.0, abs(sqrt(square) - 0.8)));
+    return vec2(1.0, shape == 5 ? 1.0 : core * core);
+}
+
+vec4 pictured(vec2 p) {
+    vec2 uv = 0.5 + vec2(0.5, -0.5) * p;
+    float first = floor(sprite_state.x), count = float(textureSize(frames, 0).z);
+    vec4 next = texture(frames, vec3(uv, mod(first + 1.0, count)));
+    vec4 mixed = mix(texture(frames, vec3(uv, mod(first, count))), next, sprite_state.x - first);
+    return vec4(mixed.rgb / max(mixed.a, 1e-6), mixed.a);
+}
+
+void main() {
+#ifdef TEXTURED
+    vec4 color = sprite_color * pictured(sprite_place);
+#else
+    vec4 color = sprite_color * shaped(sprite_place).xxxy;
+#endif
+    vec2 uv = gl_FragCoord.xy / target_size;
+    if (is_soft && sprite_style.x > 0.0) {
+        float depth = texelFetch(behind, ivec2(gl_FragCoord.xy), 0).r;
+        float metres = metres_at(uv, gl_FragCoord.z);
+        float gap = depth < 1.0 ? metres_at(uv, depth) - metres : 1e9;
+        // It also thins as it nears the camera, and so doesn't pop there.
+        float near = ww_viewer.w > 0.0 ? smoothstep(0.0, 2.0 * sprite_style.x, metres) : 1.0;
+        color.a *= smoothstep(0.0, sprite_style.x, gap) * near;
+    }
+    color.a = min(color.a, 1.0);
+    if (color.a <= 0.0) discard;
+    vec3 to_eye = direction_to_eye(sprite_position);
+    Surface s = plain_surface(sprite_position, to_eye);
+    s.color = vec3(0.0);
+    s.unlit = true;
+    vec3 haze = lit(s);  // which what is behind it has already, unless this hides that
+    s.color = max(color.rgb, 0.0);
+#ifdef LIT
+    // It is shaded as a ball that leans to the sky, since light gets through a cloud.
+    vec3 bulge = sprite_across * sprite_place.x + sprite_along * sprite_place.y;
+    s.normal = s.mesh_normal = normalize(0.8 * bulge + 0.4 * to_eye + vec3(0.0, 0.6, 0.0));
+    s.unlit = sprite_style.z < 0.5;
+#endif
+    pixel = vec4(lit(s) - haze * sprite_style.y, 1.0 - sprite_style.y) * color.a;
+}

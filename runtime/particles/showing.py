@@ -1,0 +1,172 @@
+"""What a view holds of particles. Nothing is stepped until something that sees them asks."""
+
+import functools
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from pyglm import glm
+
+from ..maths import Vec3, distance
+from ..physics.masses.showing import BALL
+from ..world import Fixture, MaterialOverride, View, World
+from ..world.looks import SHADOW, Look
+from ..world.made import with_instances
+from ..world.transforms import Floats
+from .flight import Cue, scale_of
+from .graph import ParticleGraph
+from .tables import Meshes, Sprites
+
+_WIDEST = 4.0  # of pictures' shapes
+_LONGEST_SHADOW = 20.0  # metres
+
+
+class Emission:
+    """One instance of a particle graph at one moment."""
+
+    def __init__(
+        self,
+        graph: ParticleGraph,
+        cue: Cue,
+        share: float,
+        company: tuple[Counter[str], Counter[str]],
+        tint: Floats | None = None,
+        matrix: Floats | None = None,
+    ) -> None:
+        """`company` counts the instances that the last picture stepped, and that this one does."""
+        self.graph, self._cue, self._share, self._company = graph, cue, share, company
+        self._tint, self._matrix = tint, matrix
+        self._earliest = cue.tick - graph._horizon()
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it can have no particles."""
+        return self._cue.score.last <= self._earliest
+
+    @property
+    def sphere(self) -> tuple[Vec3, float]:
+        """A centre and a radius that hold them all, as far as is known with no stepping."""
+        frame, flight = self._cue.frame, self.graph._flight
+        radius = self.graph.REACH * scale_of(frame)
+        if flight.pools and flight.tick >= self._earliest:
+            radius = max(radius, flight.farthest + distance(flight.frame.position, frame.position))
+        return frame.position, radius
+
+    def is_within(self, view_projection: glm.mat4) -> bool:
+        """False if they are all beyond a side of a picture."""
+        (centre, radius), (x, y, z, w) = self.sphere, glm.transpose(view_projection)
+        return all(
+            glm.dot(plane, glm.vec4(centre, 1)) >= -radius * glm.length(glm.vec3(plane))
+            for plane in (w + x, w - x, w + y, w - y, w + z, w - z)
+        )
+
+    @functools.cached_property
+    def sprites(self) -> list[tuple[Sprites, Floats]]:
+        """A row for each, as `put_shown` writes it, in the world's space."""
+        return list(self._placed(Sprites))
+
+    def _placed(self, kind: type) -> Iterator[tuple[Any, Floats]]:
+        flight, frame, source = self.graph._flight, self._cue.frame, self.graph.SOURCE
+        for look in (each for each in self.graph.LOOKS.values() if isinstance(each, kind)):
+            self._caught_up  # noqa: B018
+            flight.pools[look.emitter].company = max(self._company[0][source], 1)
+            if not len(rows := flight.shown(look)):
+                continue
+            positions, velocities = rows[:, :3], rows[:, 8:11]
+            if self._share < 1:
+                positions -= velocities * np.float32((1 - self._share) * flight.dt)
+            if self.graph.EMITTERS[look.emitter].is_local:
+                turn, origin = self._pose()
+                positions[:], velocities[:] = positions @ turn + origin, velocities @ turn
+            rows[:, 3] *= scale_of(frame)
+            if self._tint is not None:
+                rows[:, 4:8] *= self._tint
+            rows = rows[np.isfinite(rows.sum(axis=1))]
+            offsets = np.linalg.norm(rows[:, :3] - np.float32(frame.position.to_list()), axis=1)
+            flight.farthest = max(flight.farthest, float((offsets + rows[:, 3]).max(initial=0)))
+            yield look, rows
+
+    @functools.cached_property
+    def _caught_up(self) -> bool:
+        before, now = self._company
+        now[self.graph.SOURCE] += 1
+        self.graph._flight.catch_up(self._cue, max(before[self.graph.SOURCE], 1))
+        self.graph._flight.farthest = 0.0
+        return True
+
+    def _pose(self) -> tuple[Floats, Floats]:
+        """The object's axes as rows, and its origin."""
+        frame = self._cue.frame
+        axes = np.array(glm.mat3_cast(frame.rotation).to_list(), np.float32)
+        origin = np.array(frame.position.to_list(), np.float32)
+        if self._matrix is not None:  # between ticks
+            axes, origin = self._matrix[:3, :3].T, self._matrix[:3, 3]
+            axes = axes / np.maximum(np.linalg.norm(axes, axis=1, keepdims=True), 1e-12)
+        return axes * np.float32(scale_of(frame)), origin
+
+
+def with_emissions(view: View, world: World, emissions: Sequence[Emission]) -> View:
+    """Sprites are fixtures, for their pass. Meshes are instances of models, for every pass."""
+    fixtures, meshes = list(view.fixtures), dict[tuple[str, Look], list[tuple[Floats, Floats]]]()
+    for each in emissions:
+        kinds = {type(look) for look in each.graph.LOOKS.values()}
+        if Sprites in kinds:
+            pose = glm.translate(each._cue.frame.position)
+            fixtures.append(Fixture(each, pose, each.graph.context._agent.name))
+        for look, rows in each._placed(Meshes) if Meshes in kinds and _may_show(view, each) else ():
+            key = look.model or BALL, _look_of(world, look, each.graph)
+            meshes.setdefault(key, []).append((_matrices(look, rows), rows[:, 4:8]))
+    for (model, look), parts in meshes.items():
+        matrices, colors = map(np.concatenate, zip(*parts, strict=True))
+        view = with_instances(view, model, look, matrices, colors)
+    return replace(view, fixtures=fixtures)
+
+
+def _may_show(view: View, emission: Emission) -> bool:
+    """Whether it, or a shadow of it, may be in the camera's picture, whatever the shape of that."""
+    if view.camera is None or view.camera[0].projection != "perspective":
+        return True
+    (lens, pose), (centre, radius) = view.camera, emission.sphere
+    offset, ahead = centre - Vec3(pose[:3, 3].tolist()), -Vec3(pose[:3, 2].tolist())
+    radius, gap = radius + _LONGEST_SHADOW, glm.length(offset)
+    if gap <= radius:
+        return True
+    corner = math.atan(math.tan(math.radians(lens.fov / 2)) * math.hypot(1, _WIDEST))
+    away = math.acos(min(max(glm.dot(offset / gap, glm.normalize(ahead)), -1), 1))
+    return away <= corner + math.asin(radius / gap) and gap - radius < lens.far / math.cos(corner)
+
+
+def _look_of(world: World, look: Meshes, graph: ParticleGraph) -> Look:
+    worn = (MaterialOverride(graph=world.material_graph(look.material)),) if look.material else ()
+    tags = tuple(graph.EMITTERS[look.emitter].tags)
+    return Look(tags, (SHADOW,) if look.casts_shadow else (), worn)
+
+
+def _matrices(look: Meshes, rows: Floats) -> Floats:
+    """Each is turned by its angle about an axis, which is its +Z if it goes ahead."""
+    count, angles, variation = len(rows), np.radians(rows[:, 11, None, None]), rows[:, 13]
+    axes = np.tile(np.float32([0, look.turn == "upright", look.turn == "ahead"]), (count, 1))
+    if look.turn == "tumble":
+        height, turn = 2 * variation - 1, variation * np.float32(977 * math.tau)
+        level = np.sqrt(1 - height**2)
+        axes = np.stack([level * np.cos(turn), height, level * np.sin(turn)], axis=1)
+        angles = angles + 31 * turn[:, None, None]
+    identity = np.eye(3, dtype=np.float32)
+    crossing = np.cross(identity, axes[:, None])
+    turns = identity + np.sin(angles) * crossing + (1 - np.cos(angles)) * crossing @ crossing
+    if look.turn == "ahead":
+        ahead = _unit(rows[:, 8:11], (0, 0, 1))
+        side = _unit(np.cross(identity[1], ahead), (1, 0, 0))
+        turns = np.stack([side, np.cross(ahead, side), ahead], axis=2) @ turns
+    matrices = np.zeros((count, 4, 4), np.float32)
+    matrices[:, :3, :3] = turns * rows[:, 3, None, None]
+    matrices[:, :3, 3], matrices[:, 3, 3] = rows[:, :3], 1
+    return matrices
+
+
+def _unit(vectors: Floats, otherwise: tuple[int, int, int]) -> Floats:
+    sizes = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.where(sizes > 1e-6, vectors / np.maximum(sizes, 1e-6), np.float32(otherwise))

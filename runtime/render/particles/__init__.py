@@ -1,0 +1,1 @@
+"""Draws particles' sprites."""
