@@ -43,6 +43,10 @@ def unknown_objects(survey: Survey) -> Iterator[Finding]:
     for unit in scenes:
         _add_scene(world, survey.graphs[unit], unit)
         _add_prefabs(world, unit)
+    for unit, graph in survey.graphs.items():
+        for name, node in graph.nodes.items() if unit.kind == "particles" else ():
+            if node.keys.get("scene_fields") and isinstance(own := node.keys.get("tags", []), list):
+                world.tags.update([name, *map(str, own)])
     shared = (each for unit in survey.graphs for each in unit.interface.scopes.items())
     variables = {name for name, scope in shared if scope == "agent"}
     for unit in survey.asked:
@@ -92,7 +96,8 @@ def _add_prefabs(world: _World, unit: Unit) -> None:
     contents = contents_of(unit)
     group = [unit.path.name.partition(".")[0]] * (contents.root is None)
     for line, scene, node in paths_in(unit):
-        if "Place" in scene.nodes[node].needs:
+        is_driven = getattr(scene.nodes[node].definition, "kind", "") == "particles"  # by its path
+        if is_driven or "Place" in scene.nodes[node].needs:
             world.paths |= {"/".join(line), "/".join([*group, *line])}
             world.tails |= {"/".join(line[start:]) for start in range(len(line))}
     for inner in (each for each in contents.nodes.values() if each.prefab):
@@ -103,7 +108,7 @@ def _add_prefabs(world: _World, unit: Unit) -> None:
 
 
 def _tags_sought(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str, str]]:
-    for name, node_type in unit.nodes.items():
+    for name, node_type in unit.nodes.items() if unit.kind != "particles" else ():
         tag = graph.nodes[name].keys.get("tag")
         if isinstance(tag, str) and "tag" in node_type.inputs and _is_built_in(node_type):
             yield ("nodes", name, "tag"), "tag", tag
