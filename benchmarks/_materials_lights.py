@@ -94,6 +94,7 @@ class Hall:
         self.game = game = load_game(folder)
         self.rows = np.fromiter(game.world.lights, int)
         self.renderer = Renderer(game.settings.pipeline(), game.folder, SIZE)
+        self.renderer.skips_unchanged = False
 
     def _scene(self) -> str:
         grid = [(3 * x, 3 * z) for x in range(-10, 11) for z in range(-8, 5)]

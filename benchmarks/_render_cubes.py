@@ -100,6 +100,7 @@ class Wirework:
         save_cube(folder / "cube.gltf")
         (graph := folder / "lit.graph.toml").write_text(PIPELINE, "utf-8")
         self.renderer = Renderer(load(graph)(), folder, SIZE)
+        self.renderer.skips_unchanged = False
         self.world = world = World()
         camera, up = world.add("camera", camera=LENS), glm.vec3(0, 1, 0)
         camera.position, camera.rotation = EYE, glm.quatLookAt(-glm.normalize(EYE), up)

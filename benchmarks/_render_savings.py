@@ -71,7 +71,7 @@ def count(folder: Path, *, sorts: bool = True, caches: bool = True, shares: bool
         pipeline = load("wirework:deferred.graph.toml", scene=scene)()
     view = load_game(folder).view()
     with Renderer(pipeline, folder, SIZE) as renderer:
-        device = renderer._device
+        device, renderer.skips_unchanged = renderer._device, False
         device.pool.shares = shares
         if not caches:
             device.bindings = Forgetful(device)

@@ -25,6 +25,7 @@ def made_from(frame: Frame, path: Path, use: Hashable, make: Callable[[], Made])
     If it raises `AssetError`, as in the middle of a save, the last good result stays.
     """
     versions, now = frame.keep((use, path), _Versions), version_of(path)
+    frame.stage._shelf.watch.files[path] = now
     if now != versions.bad:
         try:
             frame.keep((use, path, now), make)

@@ -54,7 +54,6 @@ class Frame:
     Attributes:
         name: The node's path in the graph, such as `bloom/blur`.
         size: The picture's width and height.
-        time: The game's time, in seconds.
         stage: The camera, the lights and the bounds of what there is to draw.
         quality: The best tier that may be used.
         device: What the device can do.
@@ -73,7 +72,7 @@ class Frame:
     ) -> None:
         self.name = ""
         self.size = size
-        self.time = time
+        self._time = time
         self.stage = stage
         if stage:  # an inspector's has none
             stage._size = size
@@ -82,6 +81,12 @@ class Frame:
         self.notes: dict[Hashable, Any] = {}
         self._device = device
         self._sights = Counter[Hashable]()
+
+    @property
+    def time(self) -> float:
+        """The game's, in seconds. A frame that reads it is drawn again whenever it changes."""
+        self.stage._shelf.watch.reads_time = True
+        return self._time
 
     def at(self, name: str) -> "Frame":
         """The frame for a node, to which the work that follows is charged."""
@@ -153,6 +158,7 @@ class Frame:
     def shift_next(self, x: float, y: float, *, within: float) -> None:
         """Has the next frame start with a `stage.shift`, if it is later by up to some seconds."""
         if not self.stage.nesting:
+            self.stage._shelf.watch.looks_back = True
             self._device.keep("next shift", list[float])[:] = x, y, self.time, within
 
     def _shift_as_asked(self) -> None:
@@ -183,6 +189,7 @@ class Frame:
     @property
     def last_cost(self) -> Cost:
         """What the frame before this one took. In the first, what that has taken so far."""
+        self.unsettled()
         ledger = self._device.ledger
         return sum((ledger.previous or ledger.costs).values(), Cost())
 
@@ -317,6 +324,7 @@ class Frame:
             self._bind(target, viewport.rectangle)
             matrix, light = viewport.view_projection, viewport.light
             is_cameras = target.viewports is None or matrix is camera
+            hidden = stage._hidden if is_cameras else ()
             sight = stage._sight(
                 matrix,
                 viewport.rectangle[2:],
@@ -324,9 +332,9 @@ class Frame:
                 light=lights[light] if 0 <= light < len(lights) else None,
                 is_clamped=state.clamp,
                 is_bounded=not geometry,
+                sees_through=bool(hidden) or _sees_through(objects, state),
             )
             seen = {**uniforms, "ww_view_projection": matrix}
-            hidden = stage._hidden if is_cameras else ()
             job = Job(self.name, shader, objects, parts, state, seen, geometry, sight, hidden)
             stage._drawing.draw(job)
 
@@ -387,8 +395,13 @@ class Frame:
         assert result._depth
         return result._depth
 
-    def recall(self, size: Size | None = None) -> Texture:
-        """What this node was given to `remember` in the last frame, at a size. At first, black."""
+    def recall(self, size: Size | None = None, *, settles: bool = False) -> Texture:
+        """What this node was given to `remember` in the last frame, at a size. At first, black.
+
+        Each frame is then drawn, unless the pass `settles`: it ignores this while time stands.
+        """
+        watch = self.stage._shelf.watch
+        watch.looks_back, watch.is_settled = True, watch.is_settled and settles
         size, last = size or self.size, self._remembered()
         if not last:
             return self.target(size)._colors[0]
@@ -433,6 +446,13 @@ def _cropped(camera: glm.mat4, size: Size, window: Window) -> Viewport:
     zoom = glm.scale(glm.vec3(size[0] / width, size[1] / height, 1))
     middle = glm.vec3((2 * x + width) / size[0] - 1, (2 * y + height) / size[1] - 1, 0)
     return Viewport(zoom * glm.translate(-middle) * camera, (x, y, width, height))
+
+
+def _sees_through(objects: Objects, state: State) -> bool:
+    """Whether what is behind a wall may show in a draw. A test alone is against others' depth."""
+    if state.depth == "write":
+        return bool(objects.without or objects.tag)
+    return state.depth != "test" or bool(objects.without)
 
 
 def _masked(state: State, target: Target, shader: str) -> State:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..assets import Model, Part
 from ..assets.model import Floats, Indices
+from ..errors import WireworkError
 from ..world.made import Made
 from .state import State
 
@@ -142,7 +143,9 @@ class Group:
 
     def only(self, which: NDArray[Any]) -> "Group":
         """Some of it: a bool for each, or places in it, ascending. A place may come twice."""
-        if which.dtype == bool:
+        if (which := np.asarray(which)).dtype == bool:
+            if len(which) != len(self):
+                raise WireworkError(f"a step's group has {len(self)} instances, not {len(which)}")
             if which.all():
                 return self
             which = which.nonzero()[0]
@@ -191,6 +194,8 @@ class Group:
 
     def with_values(self, values: Floats) -> "Group":
         """With (n, k, 4) numbers, which a `PartShader` reads in place of `Made.values`."""
+        if (values := np.asarray(values)).shape[::2] != (len(self), 4) or values.ndim != 3:
+            raise WireworkError(f"a step's values must be ({len(self)}, k, 4), not {values.shape}")
         return dataclasses.replace(self, _values=values)
 
     def under(self, condition: Condition) -> "Group":

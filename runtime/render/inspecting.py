@@ -58,6 +58,7 @@ def inspect(
     that attachment is lacking, the first is taken.
     """
     inspector = _Inspector(renderer, dict(list(thumbnails.items())[:MAX_THUMBNAILS]), images)
+    renderer._stillness.forget()
     with trace.listen(inspector.note):
         yield inspector.sight
 

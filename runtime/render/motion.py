@@ -22,11 +22,11 @@ class _Seen(NamedTuple):
 class Motion:
     """One frame's link to the frame before. What is new in this one has not moved."""
 
-    def __init__(self, device: Device, view: View) -> None:
+    def __init__(self, device: Device, view: View, time: float) -> None:
         seen = device.keep("motion", list[_Seen])
         if not seen or seen[-1].frame != device._frame:
             matrices = {path: _kept(each) for path, each in view.models.items()}
-            now = _Seen(device._frame, view.time, matrices, view.serials, view.poses)
+            now = _Seen(device._frame, time, matrices, view.serials, view.poses)
             seen[:] = [*seen[-1:], now]
         self._view, self._last = view, seen[0]
         self.time = self._last.time

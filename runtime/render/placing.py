@@ -36,7 +36,8 @@ class Placing:
     @functools.cached_property
     def motion(self) -> Motion:
         """The link to the last frame, which is kept up only while passes ask for it."""
-        return Motion(self._shelf.device, self._view)
+        self._shelf.watch.looks_back = True
+        return Motion(self._shelf.device, self._view, self._shelf.watch.time)
 
     def placed(self, group: Group, blended: bool, manner: Manner) -> list[Placed]:
         """Its blended parts, or its others."""

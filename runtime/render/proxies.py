@@ -55,6 +55,7 @@ class _ProxyShelf(Shelf):
         self._real, self._proxy = real, proxy
         used = {path: real.view.models[path] for path in paths}
         super().__init__(real.device, real.folder, real.view, used, real.watch)
+        self.close()  # its groups are the real one's
 
     def made_of(self, form: str | Made) -> None:
         return None

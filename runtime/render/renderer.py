@@ -1,5 +1,6 @@
 """Runs a compiled render graph on views, and keeps the last picture."""
 
+import contextlib
 import os
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -26,6 +27,7 @@ from .shaders import glsl
 from .stage import Stage
 from .stand_ins import run_pipeline
 from .state import State
+from .stillness import Stillness, Watch
 
 Pipeline = Callable[[Frame], Any]
 Result = TypeVar("Result")
@@ -43,6 +45,8 @@ class Renderer:
 
     Attributes:
         timed: Wait for the device after each pass, so that `costs` has its time too.
+        skips_unchanged: Whether `draw` keeps a picture that would come out the same.
+        drew: Whether the last `draw` drew. If not, `costs` are still those of the picture.
         skipped: The nodes whose steps are switched off, by their names in `steps`, or a subgraph's.
         steps: The nodes that had a step in the last frame, switched off or not, in order.
     """
@@ -59,9 +63,12 @@ class Renderer:
         self.pipeline = pipeline
         self.quality: Quality = quality
         self.timed = False
+        self.skips_unchanged = True
+        self.drew = False
         self.skipped: Collection[str] = ()
         self.steps: tuple[str, ...] = ()
         self._folder = Path(folder)
+        self._stillness, self._watch = Stillness(), Watch()
         self._fallback = Fallback(quality)
         self._chosen_for: tuple[Pipeline, Size, Quality] | None = None
         self._view: View | None = None  # the one in the picture
@@ -130,6 +137,13 @@ class Renderer:
         if self._chosen_for != (wanted := (self.pipeline, self.size, self.quality)):
             self._fallback.start_from(self.quality)
             self._chosen_for = wanted
+        if self._view is None or self.timed or not self.skips_unchanged:
+            self._stillness.forget()
+        settings = self.size, self.quality, sorted(self.skipped)
+        self.drew = not self._stillness.is_unchanged(view, self.pipeline, *settings)
+        if not self.drew:
+            self._view = view
+            return
         try:
             self._fallback.draw(lambda tier: self._despite_resets(lambda: self._draw(view, tier)))
         except AllocationError:
@@ -137,6 +151,8 @@ class Renderer:
                 (self._picture, self._view), self._before_resize = self._before_resize, None
             raise
         self._view, self._before_resize = view, None
+        if self.skips_unchanged:
+            self._stillness.note(view, self._watch)
 
     def read(self) -> NDArray[np.uint8]:
         """The last picture: (height, width, 4) opaque sRGB, top row first."""
@@ -171,8 +187,9 @@ class Renderer:
         try:
             stage = Stage(device, self._folder, view, width / height)
             stage._drawing.selection.skipped = self.skipped
-            self._show(Frame(device, stage, self.size, view.time, quality))
-            self.steps = tuple(stage._drawing.selection.nodes)
+            with contextlib.closing(stage._shelf):
+                self._show(Frame(device, stage, self.size, view.time, quality))
+            self.steps, self._watch = tuple(stage._drawing.selection.nodes), stage._shelf.watch
             self._view_projection, is_whole = stage.view_projection, True
         finally:
             device.end_frame(is_whole=is_whole)

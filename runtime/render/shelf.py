@@ -83,6 +83,11 @@ class Shelf:
         self._boxes: dict[str, InstanceBoxes] = {}
         self._reaches: dict[str, float] = {}
 
+    def close(self) -> None:
+        """Lets go of what refers back to it, so that the world can use the view's arrays again."""
+        self.groups = ()
+        self.notes.clear()
+
     def keep_upcoming(self) -> None:
         """Loads what sequences and clips will show, so that none loads in mid play or is let go."""
         device, upcoming = self.device, self.view.upcoming
@@ -161,6 +166,8 @@ class Shelf:
                 self._looks[path] = sorted(set(numbers.tolist()))
             elif not numbers.strides[0]:  # one number, broadcast
                 self._looks[path] = [int(numbers[0])]
+            elif numbers.flags.writeable:
+                self._looks[path] = _distinct(numbers)
             else:
                 find = functools.partial(_distinct, numbers)
                 self._looks[path] = while_alive(self.device, numbers, "looks", find)

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from pyglm import glm
 
 from ..assets.model import Floats
 from ..node_packs import asset_path
+from ..visibility.frustum import Boxes, Frustum
 from ..world import Camera, View
 from .device import LINGER, release
 from .lights import PlacedLight
@@ -73,6 +75,7 @@ class Sight:
         light: In a shadow map, the `light`, `position` and `direction` whose view it is.
         is_clamped: Whether what is beyond its near and far planes is drawn too.
         is_bounded: False for a geometry stage, which may draw anywhere. No culling step runs then.
+        sees_through: Whether walls may hide nothing: it has no depth test, or leaves some out.
         key: Tells it from the others, and is the same in each frame.
     """
 
@@ -89,19 +92,36 @@ class Sight:
         light: PlacedLight | None = None,
         is_clamped: bool = False,
         is_bounded: bool = True,
+        sees_through: bool = False,
     ) -> None:
         self.view_projection, self.size, self.camera = view_projection, size, camera
         self.is_cameras, self.key = place is None, (camera.key, place)
         self.light = light
         self.is_clamped, self.is_bounded = is_clamped, is_bounded
-        self._shelf = shelf
-        seen = (view_projection.to_bytes(), is_clamped, self.is_cameras) if is_bounded else ()
+        self.sees_through, self._shelf = sees_through, shelf
+        manner = is_clamped, self.is_cameras, sees_through
+        seen = (view_projection.to_bytes(), *manner) if is_bounded else ()
         self._same: Hashable = camera.key, seen  # sights that agree in this share steps' results
 
     @functools.cached_property
     def planes(self) -> Floats:
         """(k, 4): a point shows only if `plane[:3] @ point + plane[3] >= 0`, in metres, for all."""
         return planes_of(self.view_projection, self.is_clamped)[: 6 * self.is_bounded]
+
+    def sees(self, boxes: Boxes) -> NDArray[np.bool_]:
+        """Which of some (6, n) boxes in the world may show, by its planes and the steps so far."""
+        found = (
+            Frustum(self.planes).touches(boxes)
+            if self.is_bounded
+            else np.ones(boxes.shape[1], bool)
+        )
+        for test in self._shelf.notes.get(("tests", self._same), {}).values():
+            found &= test(boxes)
+        return found
+
+    def also(self, test: Callable[[Boxes], NDArray[np.bool_]]) -> None:
+        """For a step that culls: leaves its own test for `sees`, in this frame."""
+        self._shelf.notes.setdefault(("tests", self._same), {})[self._step] = test
 
     @property
     def view(self) -> View:

@@ -21,7 +21,7 @@ from .lenses import clipped, forward, projection_matrix, view_matrix
 from .lights import MAX_LIGHTS, arranged, lights_of_models
 from .memory import Size
 from .posing import cameras_of
-from .shelf import Shelf
+from .shelf import MANY, Shelf
 from .sights import Sight, Viewer
 from .state import Objects
 
@@ -160,13 +160,23 @@ class Stage:
         """Whether any may show: the frame's steps leave it, and its box reaches the picture."""
         if self._drawing.is_plan:
             return True
-        sight = self._sight(self.view_projection, self._size)
+        sight = self._own_sight()
+        ways, offsets = sight.planes[:5, :3].T, sight.planes[:5, 3]
         for group in self._drawing.groups(objects, sight, self._hidden):
             middles, halves = group.spans()
-            ways, offsets = sight.planes[:5, :3].T, sight.planes[:5, 3]
             if (middles @ ways + offsets >= -halves @ np.abs(ways)).all(axis=1).any():
                 return True
         return False
+
+    def sees_box(self, low: Any, high: Any) -> bool:
+        """The same of a box in the world, for what a pass draws by itself."""
+        if self._drawing.is_plan:
+            return True
+        self._drawing.groups(Objects(), sight := self._own_sight(), self._hidden)
+        return bool(sight.sees(np.array([*low, *high], np.float32)[:, None])[0])
+
+    def _own_sight(self) -> Sight:
+        return self._sight(self.view_projection, self._size, sees_through=bool(self._hidden))
 
     def _selected(self, objects: Objects) -> tuple[Group, ...]:
         return self._drawing.selection.selected(objects)
@@ -182,9 +192,12 @@ class Stage:
         lows, highs = [], []
         for group in self._selected(objects) if objects else self._shelf.groups:
             if self._shelf.has_parts(group.path):
-                placed = np.tensordot(space, group.matrices, (1, 1))  # (3, n, 4)
-                centers, reach = spans_of(placed, group.box)
-                swell = 0 if objects else group.reach
+                if not objects and len(group.all_matrices) >= MANY:  # which count as one box
+                    placed, box, swell = space[:, None], group.all_boxes.bounds, 0
+                else:
+                    placed = np.tensordot(space, group.matrices, (1, 1))  # (3, n, 4)
+                    box, swell = group.box, 0 if objects else group.reach
+                centers, reach = spans_of(placed, box)
                 reach += swell * np.linalg.norm(space[:, :3], axis=1)[:, None]
                 lows.append((centers - reach).min(axis=1))
                 highs.append((centers + reach).max(axis=1))

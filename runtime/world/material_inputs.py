@@ -199,4 +199,5 @@ class MaterialInputs(Inheriting):
         while (lacking := np.isnan(source[rows, 0]) & (self._parents[rows] != NONE)).any():
             places, rows = places[lacking], self._parents[rows[lacking]]
             values[places] = source[rows]
+        values.flags.writeable = False  # as `batches_of` has its arrays
         return values

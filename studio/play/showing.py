@@ -36,6 +36,7 @@ class Screen:
         self._walkers = Walkers()
         self._renderer: Renderer | None = None
         self._unsent = False  # the picture has yet to go to the studio
+        self._is_in_memory = False  # the picture has not been drawn again since it was sent
         self._repeats = 0  # how many more times the same picture is to be timed
         self._told: set[tuple[str, str]] = set()  # each shader's error, with its build's folder
 
@@ -106,8 +107,9 @@ class Screen:
         self._unsent, game, renderer = False, self._debugger.game, self._renderer
         seen = self._debugger.report()
         if renderer:
-            picture = renderer.read()
-            self._memory[: picture.nbytes] = picture.data.cast("B")
+            if not self._is_in_memory:
+                picture, self._is_in_memory = renderer.read(), True
+                self._memory[: picture.nbytes] = picture.data.cast("B")
             seen |= {"size": renderer.size, "drawn": self.probe.report(renderer, self._memory)}
             seen |= {"ground": self._walkers.report(game), "outlines": self._outlines().packed()}
             seen |= self.taps.report(game) | {"captures": game.input._door.is_captured}
@@ -134,8 +136,13 @@ class Screen:
             watcher = self._debugger.watcher
             renderer.resize(self.size)
             watcher.forget(source_of(renderer))
+            # A pipeline that is being watched has to run, to show its values and its costs.
+            is_watched = source_of(renderer) == self.probe.wish.pipeline
+            renderer.skips_unchanged = is_playing and not is_watched
+            was_sent, self._is_in_memory = self._is_in_memory, False
             with trace.listen(watcher.note_drawing, ["value"]):
                 self.probe.draw(renderer, view, is_playing=is_playing)
+            self._is_in_memory = was_sent and not renderer.drew
             self._repeats = (TIMED_FRAMES - 1) * self.probe.wish.timed
         self.is_stale = self._debugger.is_stale = False
         self._unsent = True

@@ -202,9 +202,11 @@ def _size(frame: Frame, scale: float, inputs: Mapping[str, Any]) -> tuple[int, i
 def _values(
     frame: Frame, shader: str, size: tuple[int, int], inputs: Mapping[str, Any]
 ) -> dict[str, Any]:
-    given = {"float": frame.time, "vec2": size, "vec3": (*size, 1)}
+    def supplied(kind: str) -> Any:  # the time is read only if it is needed
+        return frame.time if kind == "float" else size if kind == "vec2" else (*size, 1)
+
     values = {
-        each.name: given[each.type] if _supplied(each) else each.default
+        each.name: supplied(each.type) if _supplied(each) else each.default
         for each in _read(shader)[1]
         if _supplied(each) or each.default is not REQUIRED
     }

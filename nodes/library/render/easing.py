@@ -13,7 +13,7 @@ def eased(frame: Frame, shader: str, uniforms: Mapping[str, Any], seconds: float
     elapsed, clock[0] = frame.time - clock[0], frame.time
     # When time stands still or is rewound, the picture must not depend on those before it.
     share = -math.expm1(-elapsed / seconds) if elapsed > 0 and seconds > 0 else 1.0
-    before = frame.recall((1, 1))
+    before = frame.recall((1, 1), settles=True)
     now = frame.target((1, 1), colors=["color32"], clear=None)  # half floats would lose small steps
     frame.fill(now, shader, {**uniforms, "before": before, "share": share})
     frame.remember(result := frame.color(now))

@@ -27,7 +27,10 @@ class Shutter:
         """What to set `taken` to once it is taken, or None if the last is still good."""
         beat = object() if rate is None else math.floor(frame.time * rate + 1e-6)
         moment = beat, frame.stage.era, frame.pipeline, frame.quality, settings
-        return None if frame.stage.nesting or moment == self.taken else moment
+        if frame.stage.nesting or moment == self.taken:
+            return None
+        frame.unsettled()  # other such pictures, and this one's next, may show it
+        return moment
 
 
 def redrawn(frame: Frame, quality: Quality) -> Target:

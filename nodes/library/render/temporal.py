@@ -103,7 +103,7 @@ def taa(
 ) -> Texture:
     """Smooths edges and glitter over time. It goes straight after the scene is drawn."""
     past, (width, height) = frame.keep(("taa", frame.name), _Past), color.size
-    history, jitter = frame.recall(color.size), frame.stage.shifted
+    history, jitter = frame.recall(color.size, settles=True), frame.stage.shifted
     frame.stage.shift(*-jitter)
     # When time stands still or jumps, the picture must not depend on those before it.
     past.frames = past.frames + 1 if 0 < frame.time - past.time <= LONGEST_GAP else 1

@@ -6,6 +6,7 @@ import os
 import time as clock
 import traceback
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import closing
 from ctypes import c_int
 from pathlib import Path
 from typing import Any, Self
@@ -144,7 +145,8 @@ class HostRenderer:
                 )
                 if projection is None and not (scene and scene.camera):
                     _refuse_depth(given)
-                present(device, frame, screen_of(device, lambda: pipeline(frame, **given)), to)
+                with closing(stage._shelf):
+                    present(device, frame, screen_of(device, lambda: pipeline(frame, **given)), to)
                 is_whole = True
             finally:
                 device.end_frame(is_whole=is_whole)

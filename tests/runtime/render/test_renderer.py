@@ -64,7 +64,7 @@ def test_two_renderers_take_turns_and_one_outlives_the_other(view):
 
 
 def test_resizes_reloads_and_new_models_leak_nothing(view, saved, monkeypatch):
-    for module in ("gl_device", "drawing"):
+    for module in ("gl_device", "shelf"):
         monkeypatch.setattr(f"wirework.runtime.render.{module}.LINGER", 2)
     with Renderer(plain_pipeline, ".", (8, 8)) as renderer:
         renderer.draw(view)

@@ -162,7 +162,7 @@ def test_no_bind_that_reaches_the_driver_repeats_one_of_the_same_frame(pipeline)
     view = load_game(OUTPOST).view()
     renderer, (driver,) = driven(load(f"wirework:{pipeline}.graph.toml")(), OUTPOST, (32, 18))
     with renderer:
-        renderer.quality = "medium"
+        renderer.quality, renderer.skips_unchanged = "medium", False
         for _ in range(2):  # the first makes the images, which takes binds of its own
             driver.calls.clear()
             renderer.draw(view)

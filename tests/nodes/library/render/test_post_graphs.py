@@ -152,5 +152,6 @@ def test_the_stock_effects_draw_nothing_while_no_object_lists_them_but_a_plan_ha
     )
     picture(load(pipeline, scene=scene), facing_view({square: [pose()]}))
     passes = "outline/mask", "outline/line", "glow/mask", "glow/halo", "glow/shine"
-    assert [renderer().costs[name].draws for name in passes] == [0] * 5
+    assert "opaque" in renderer().costs
+    assert not renderer().costs.keys() & passes
     assert "outline/line" in str(plan(pipeline, scene=scene).images)
