@@ -7,15 +7,17 @@ from pathlib import Path
 from ..graphs import Diagnostic, GraphError
 from ..graphs.diagnostics import listing, suggestion
 from ..graphs.files import read_bytes
-from ..runtime.assets import MODEL_SUFFIXES, AssetError
+from ..runtime.assets import MODEL_SUFFIXES, AssetError, Model
 from ..runtime.assets.files import Fault, located
 from ..runtime.assets.formats import advice_for, read_model
 from ..runtime.assets.images import IMAGE_SUFFIXES, load_image
 from ..runtime.assets.key_lines import Keys
+from ..runtime.assets.levels import doubts_about
 from ..runtime.assets.loading import quietly_load_model
 from ..runtime.assets.settings import (
     MODEL_KEYS,
     SUFFIX,
+    TEXTURE_KEYS,
     SettingsFault,
     SettingsFile,
     read_settings,
@@ -72,11 +74,19 @@ def check_asset(path: Path) -> list[Diagnostic]:
         if (settings := settings_path(path := located(path))).exists():
             faults += check_settings_files(settings)
         if not any(each.severity == "error" for each in faults):
-            (load_image if path.suffix.lower() in IMAGE_SUFFIXES else quietly_load_model)(path)
+            asset = (load_image if path.suffix.lower() in IMAGE_SUFFIXES else quietly_load_model)(
+                path
+            )
             faults += [*check_lacks(path), *_unplayed(path), *_rig_faults(path)]
+            faults += _level_faults(path, asset) if isinstance(asset, Model) else []
     except AssetError as error:
         faults.append(Diagnostic(path, 1, f"{str(error).removeprefix(f'{path}: ')}."))
     return faults
+
+
+def _level_faults(path: Path, model: Model) -> list[Diagnostic]:
+    found = doubts_about(model, read_settings(path).levels)
+    return [Diagnostic(path, 1, each, severity="warning") for each in found]
 
 
 def _unplayed(asset: Path) -> list[Diagnostic]:
@@ -174,15 +184,16 @@ def _remapping_faults(
 ) -> Iterator[tuple[Keys, str, bool]]:
     lenders: dict[str, Path] = {}
     for keys, written in file.settings.files().items():
-        _, name, key = keys
-        kinds = MODEL_SUFFIXES if key == "model" else IMAGE_SUFFIXES
+        name, key = keys[1:] if keys[0] == "materials" else ("", keys[0])
+        subject = f"material {name!r}: " if keys[0] == "materials" else ""
+        kinds = IMAGE_SUFFIXES if key in TEXTURE_KEYS else MODEL_SUFFIXES
         try:
             found = find_file(written, asset.parent)
         except PathFault as fault:
-            yield keys, f"material {name!r}: {written[:200]!r} {fault}.", True
+            yield keys, f"{subject}{written[:200]!r} {fault}.", True
             continue
         if found.suffix.lower() not in kinds:
-            yield keys, f"material {name!r}: `{key}` must end in one of {listing(kinds)}.", True
+            yield keys, f"{subject}`{key}` must end in one of {listing(kinds)}.", True
         elif key == "model":
             lenders[name] = found
     for name, remap in file.settings.materials.items():

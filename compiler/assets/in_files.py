@@ -121,8 +121,11 @@ def _as_toml(names: Sequence[str]) -> bytes:
 
 
 def _in_settings(data: Data) -> Iterator[Slot]:
-    keys = *FILE_KEYS, "graph"
-    return (slot for slot in slots_in_toml(data) if slot.label in keys and slot.names[0])
+    keys, label = (*FILE_KEYS, "graph", "level_files"), ""
+    for slot in slots_in_toml(data):
+        label = slot.label or label * (label == "level_files")  # only a list's first has its key
+        if label in keys and slot.names[0]:
+            yield slot._replace(label=label)
 
 
 def _reader_of(path: Path) -> Reader | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..maths import Vec3, from_euler
+from .levels import Level
 from .model import Model, Part
 from .rig_settings import Bone
 from .rigs import MovingPart, Rig, Skeleton
@@ -38,6 +39,10 @@ def sockets_among(bones: Mapping[str, Bone], joints: Collection[str]) -> set[str
 
 def with_bones(model: Model, bones: Mapping[str, Bone]) -> Model:
     """A model that is still in its file's space, which has no `scale` or `up` yet."""
+    if detail := model.detail:
+        levels = (Level.of(e.name, with_bones(e.model(model), bones)) for e in detail.levels)
+        boned = with_bones(replace(model, detail=None), bones)
+        return replace(boned, detail=replace(detail, levels=tuple(levels)))
     rig = model.rig
     own = rig.skeleton.numbers if rig else {}
     if not (added := bones_that_fit(bones, own)):

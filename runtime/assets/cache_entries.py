@@ -33,7 +33,9 @@ class _Head(msgspec.Struct, array_like=True):
     uvs: list[int]  # of each set: its mesh, its number, and its array
     parts: list[int]  # of each: its mesh, material and matrices
     rest: list[Entry]
-    rig: list[Entry]  # which may refer to the materials, the meshes and the parts
+    forms: list[
+        Entry
+    ]  # its rig and its detail, which may refer to the materials, the meshes and the parts
 
 
 def write_entry(file: BinaryIO, key: str, asset: Model | np.ndarray) -> None:
@@ -124,9 +126,9 @@ def _head_of(asset: Model | np.ndarray, arrays: _Arrays) -> _Head:
                 head.uvs += place, uv_set, number(uvs)
         boxes = np.array([mesh.box for mesh in meshes], np.float32)
         rest = tuple(materials), boxes, asset.cameras, asset.lights
-        head.rig = (
-            entries_of(asset.rig, store, (*materials, *meshes, *asset.parts)) if asset.rig else []
-        )
+        if asset.rig or asset.detail:
+            known = *materials, *meshes, *asset.parts
+            head.forms = entries_of((asset.rig, asset.detail), store, known)
     head.rest = entries_of(rest, store)
     head.pools = arrays.pools()
     return head
@@ -153,8 +155,8 @@ def _asset_of(head: _Head, arrays: list[Any]) -> Model | np.ndarray:
         _made(Part, mesh=meshes[mesh], material=materials[material], matrices=arrays[matrices])
         for mesh, material, matrices in _rows(head.parts, 3)
     ]
-    rig = rebuilt(head.rig, fetch, known=(*materials, *meshes, *parts)) if head.rig else None
-    return Model(tuple(parts), cameras, lights, rig)
+    forms = rebuilt(head.forms, fetch, known=(*materials, *meshes, *parts)) if head.forms else ()
+    return Model(tuple(parts), cameras, lights, *forms)
 
 
 def _made(record: Any, **fields: Any) -> Any:

@@ -10,6 +10,7 @@ from .model import Model
 # Each has `read_model` and `files_named_by`, and is imported on first use.
 _READERS = {".glb": "gltf", ".gltf": "gltf", ".obj": "obj", ".ply": "ply", ".stl": "stl"}
 MODEL_SUFFIXES = tuple(_READERS)
+_WITH_NAMES = ".glb", ".gltf", ".obj"  # for their objects, which may mark levels of detail
 # The colours that a reader takes for sRGB, as the tools that write its format do, and makes linear.
 SRGB_COLORS: dict[str, frozenset[str]] = dict.fromkeys(
     (".obj", ".ply", ".stl"), frozenset({"vertex"})
@@ -43,9 +44,11 @@ def advice_for(suffix: str) -> str | None:
     return None
 
 
-def read_model(path: Path, with_images: bool) -> Model:
+def read_model(path: Path, with_images: bool, named_levels: bool = True) -> Model:
     """A model as its file has it. Raises `Fault`."""
     if reader := _reader(path):
+        if path.suffix.lower() in _WITH_NAMES:
+            return reader.read_model(path, with_images, named_levels)
         return reader.read_model(path, with_images)
     raise Fault(
         advice_for(path.suffix) or f"a model's name must end in {', '.join(MODEL_SUFFIXES)}"

@@ -53,7 +53,7 @@ def placed(model: Model, scale: float, up: Up) -> Model:
         if light.kind in ("point", "spot"):
             light = replace(light, intensity=light.intensity * scale**2, range=light.range * scale)
         lights.append((light, moved(matrix)))
-    return Model(model.parts, tuple(cameras), tuple(lights), rig)
+    return Model(model.parts, tuple(cameras), tuple(lights), rig, model.detail)
 
 
 def recolored(model: Model, space: ColorSpace, taken_for_srgb: Collection[str]) -> Model:

@@ -70,7 +70,11 @@ def require_readable(files: Iterable[str]) -> None:
 
 def _read(path: Path, settings: ImportSettings, *, with_images: bool) -> Model:
     with naming(path), np.errstate(all="ignore"):  # overflow is reported below, once
-        model = formats.read_model(path, with_images)
+        model = formats.read_model(path, with_images, settings.named_levels)
+        # Levels of detail are only for drawing.
+        model = (
+            _with_level_files(path, model, settings) if with_images else replace(model, detail=None)
+        )
         plain = _placed(model, settings)
         if plain.rig:
             from .takes import with_clips
@@ -84,6 +88,35 @@ def _read(path: Path, settings: ImportSettings, *, with_images: bool) -> Model:
         return with_clips_of(plain, _placed(with_bones(model, settings.bones), settings))
 
 
+def _with_level_files(path: Path, model: Model, settings: ImportSettings) -> Model:
+    """They are read as their files have them, since the model's own settings hold for all."""
+    if not settings.level_files:
+        return model
+    from .detail.authored import as_level
+    from .levels import Detail
+
+    levels = list(model.detail.levels if model.detail else ())
+    for written in settings.level_files:
+        with _blaming(path, ("level_files",), f"the level {written!r}"):
+            lower = formats.read_model(file := find_file(written, path.parent), with_images=True)
+            _require_finite(lower)
+            levels.append(as_level(file.name, lower, model))
+    return replace(model, detail=Detail(tuple(levels)))
+
+
+@contextlib.contextmanager
+def _blaming(asset: Path, keys: tuple[str, ...], subject: str) -> Iterator[None]:
+    """Makes a fault that of a line in an asset's settings."""
+    try:
+        yield
+    except (AssetError, Fault, PathFault) as fault:
+        file, line = settings_path(asset), 1
+        with contextlib.suppress(OSError):
+            line = SettingsFile(file.read_bytes()).line_of(keys)
+        joint = " " if isinstance(fault, PathFault) else ": "
+        raise AssetError(f"{file}:{line}: {subject}{joint}{fault}") from None
+
+
 def _placed(model: Model, settings: ImportSettings) -> Model:
     model = _packed_tight(importing.placed(model, settings.scale, settings.up))
     _require_finite(model)
@@ -92,6 +125,7 @@ def _placed(model: Model, settings: ImportSettings) -> Model:
 
 def _require_finite(model: Model) -> None:
     places = [model.corners(), *(matrix for *_, matrix in (*model.cameras, *model.lights))]
+    places += [Model(each.parts).corners() for each in model.detail.levels] if model.detail else []
     if not all(np.isfinite(each).all() for each in places):
         raise Fault("some of its positions or transforms are not finite numbers")
     if rig := model.rig:
@@ -128,9 +162,14 @@ def _with_materials(path: Path, borrowers: _Borrowers = ()) -> Model:
     model = _read(path, settings, with_images=True)
     taken_for_srgb = formats.SRGB_COLORS.get(path.suffix.lower(), ())
     model = importing.recolored(model, settings.color_space, taken_for_srgb)
-    if not settings.materials:
+    if settings.materials:
+        model = importing.dressed(model, _Wardrobe(path, model, settings, borrowers).material_for)
+    if not (model.detail or settings.levels or settings.continuous_detail):
         return model
-    return importing.dressed(model, _Wardrobe(path, model, settings, borrowers).material_for)
+    from .detail.making import with_detail
+
+    with np.errstate(all="ignore"):
+        return with_detail(model, settings)
 
 
 class _Wardrobe:
@@ -175,15 +214,8 @@ class _Wardrobe:
         except PathFault as fault:
             raise Fault(f"{written!r} {fault}") from None
 
-    @contextlib.contextmanager
-    def _blaming(self, name: str, key: str) -> Iterator[None]:
-        try:
-            yield
-        except (AssetError, Fault) as fault:
-            file, line = settings_path(self._path), 1
-            with contextlib.suppress(OSError):
-                line = SettingsFile(file.read_bytes()).line_of(("materials", name, key))
-            raise AssetError(f"{file}:{line}: material {name!r}: {fault}") from None
+    def _blaming(self, name: str, key: str) -> contextlib.AbstractContextManager[None]:
+        return _blaming(self._path, ("materials", name, key), f"material {name!r}")
 
 
 def _by_name(model: Model) -> dict[str, Material]:

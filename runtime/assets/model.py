@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..world.components import Camera, Light
 
 if TYPE_CHECKING:
+    from .levels import Detail
     from .rigs import Rig
 
 Floats = NDArray[np.float32]
@@ -128,13 +129,17 @@ class Model:
     cameras: tuple[Viewpoint, ...] = ()
     lights: tuple[tuple[Light, Floats], ...] = ()  # each with its matrix
     rig: "Rig | None" = None  # if anything in it can move
+    detail: "Detail | None" = None  # if it has simpler forms
 
     def with_each_part(self, change: Callable[[Any], Any]) -> "Model":
-        """With its own parts changed, and its rig's too. All have a `mesh` and a `material`."""
-        if rig := self.rig:
+        """With its parts changed, and its rig's and levels'. All have a `mesh` and a `material`."""
+        if self.rig or self.detail:
             change = functools.cache(change)  # most fixed parts are the model's own
+        if detail := self.detail:
+            detail = replace(detail, levels=(*(e.with_each_part(change) for e in detail.levels),))
+        if rig := self.rig:
             rig = replace(rig, parts=(*map(change, rig.parts),), fixed=(*map(change, rig.fixed),))
-        return replace(self, parts=tuple(map(change, self.parts)), rig=rig)
+        return replace(self, parts=tuple(map(change, self.parts)), rig=rig, detail=detail)
 
     def corners(self) -> Floats:
         """Those of all its parts, found at once, since there may be thousands."""

@@ -32,12 +32,15 @@ _NAMES = {record: name for name, record in _RECORDS.items()}
 
 
 @functools.cache
-def _rig_records() -> dict[str, Any]:
-    """Apart, so that a game with no rig imports none of them."""
-    from . import clips, rigs
+def _rarer_records() -> dict[str, Any]:
+    """Apart, so that a game with no rig and no levels of detail imports none of them."""
+    from . import clips, levels, rigs
 
     return {
         "clip": clips.Clip,
+        "collapses": levels.Collapses,
+        "detail": levels.Detail,
+        "level": levels.Level,
         "morph target": rigs.MorphTarget,
         "morphs": rigs.Morphs,
         "moving part": rigs.MovingPart,
@@ -48,7 +51,7 @@ def _rig_records() -> dict[str, Any]:
 
 
 def _name_of(record: type) -> str:
-    return _NAMES.get(record) or next(k for k, each in _rig_records().items() if each is record)
+    return _NAMES.get(record) or next(k for k, each in _rarer_records().items() if each is record)
 
 
 def _is_record(value: object) -> bool:
@@ -108,7 +111,7 @@ def rebuilt(
     for entry in entries:
         if "record" in entry:
             fields = {k: value_of(each) for k, each in entry["fields"].items() if k not in left_out}
-            record = _RECORDS.get(entry["record"]) or _rig_records()[entry["record"]]
+            record = _RECORDS.get(entry["record"]) or _rarer_records()[entry["record"]]
             made.append(record(**fields))
         else:
             made.append(value_of(entry["items"]) if "items" in entry else fetch(entry))

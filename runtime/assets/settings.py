@@ -12,6 +12,7 @@ from ..file_names import cleaned
 from ..spelling import nearest
 from .files import AssetError, Fault, read_bytes
 from .key_lines import Keys, key_lines
+from .level_names import MAX_LEVELS
 from .rig_settings import BONE_KEYS, CLIP_KEYS, Bone, ClipSettings, conflicts
 from .setting_values import SWITCH, Reader, Wrong, choice, color, number, of_type
 
@@ -34,6 +35,7 @@ TEXTURE_KEYS = {
 FILE_KEYS = ("model", *TEXTURE_KEYS)
 # Which mean nothing for an image.
 MODEL_KEYS = "scale", "up", "collider", "materials", "compression_error", "clips", "bones"
+MODEL_KEYS += "named_levels", "level_files", "levels", "level_share", "continuous_detail"
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,11 @@ class ImportSettings:
     compression_error: float | None = None  # of clips, in metres. By default it goes by the size
     clips: Mapping[str, ClipSettings] = field(default_factory=dict)
     bones: Mapping[str, Bone] = field(default_factory=dict)
+    named_levels: bool = True  # whether `_LOD1` in an object's name makes it a level of detail
+    level_files: tuple[str, ...] = ()
+    levels: int = 0  # how many to generate
+    level_share: float = 0.4  # of its triangles, that each of those keeps of the one before
+    continuous_detail: bool = False
 
     def files(self) -> dict[Keys, str]:
         """The paths in it, as written from the asset's folder, by the keys that lead to them."""
@@ -77,6 +84,7 @@ class ImportSettings:
         written = {
             ("materials", name, k): vars(each)[k] for name, each in remaps for k in FILE_KEYS
         }
+        written |= {("level_files", str(n)): path for n, path in enumerate(self.level_files)}
         return {keys: path for keys, path in written.items() if path}
 
 
@@ -206,6 +214,21 @@ def _path(value: Any) -> str:
     return cleaned(of_type(str, "a path in quotes")(value))
 
 
+def _paths(value: Any) -> tuple[str, ...]:
+    paths = [value] if isinstance(value, str) else value
+    if not isinstance(paths, list) or not all(each and isinstance(each, str) for each in paths):
+        raise Wrong('a list of paths in quotes, such as ["rock_far.glb"]')
+    if len(paths) > MAX_LEVELS:
+        raise Wrong(f"no more than {MAX_LEVELS} paths")
+    return tuple(map(cleaned, paths))
+
+
+def _levels(value: Any) -> int:
+    if type(value) is not int or not 0 <= value <= MAX_LEVELS:
+        raise Wrong(f"how many to generate, from 0 to {MAX_LEVELS}. Files go in `level_files`")
+    return value
+
+
 def _format(value: Any) -> int:
     if type(value) is not int or value < 1:
         raise Wrong(str(FORMAT))
@@ -235,6 +258,11 @@ _KEYS: dict[str, Reader] = {
     "compression_error": number(0, 1e6),
     "clips": of_type(dict, "a table for each clip, as in [clips.Walk]"),
     "bones": of_type(dict, "a table for each bone, as in [bones.tail]"),
+    "named_levels": SWITCH,
+    "level_files": _paths,
+    "levels": _levels,
+    "level_share": number(0.05, 0.9),
+    "continuous_detail": SWITCH,
 }
 _MATERIAL_KEYS: dict[str, Reader] = {
     "use": of_type(str, "a material's name in quotes"),

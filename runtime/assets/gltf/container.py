@@ -25,6 +25,7 @@ EXTENSIONS = (
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_texture_transform",
+    "MSFT_lod",
 )
 TEXTURE_ADVICE = (
     "Export it with PNG, JPEG or WebP textures in place of KTX2 (Basis), "

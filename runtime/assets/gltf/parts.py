@@ -1,7 +1,8 @@
 """Reads the meshes of some glTF nodes as still parts."""
 
+import copy
 import functools
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +45,19 @@ class StillParts:
             if node.mesh is not None:
                 self.users.setdefault(Group(node.mesh, node.skin, node.weights), []).append(index)
         self.parts = {group: self._read(group, nodes) for group, nodes in self.users.items()}
+
+    def only(self, nodes: Collection[int]) -> "StillParts":
+        """Those of some of its nodes, with the same meshes and materials."""
+        some = copy.copy(self)
+        some.users, some.parts = {}, {}
+        for group, users in self.users.items():
+            if own := [index for index in users if index in nodes]:
+                some.users[group], some.parts[group] = own, []
+                for primitive, part in self.parts[group]:
+                    if own != users and (group.skin is None or not is_skinned(primitive)):
+                        part = Part(part.mesh, part.material, self.places(own))
+                    some.parts[group].append((primitive, part))
+        return some
 
     def places(self, nodes: list[int]) -> Floats:
         """Where some nodes draw their meshes: once each, or at each of their instances."""

@@ -22,19 +22,22 @@ from .schema import Node
 _PARTS: dict[str, TrackPart] = {"translation": "position", "rotation": "rotation", "scale": "scale"}
 
 
-def read_rig(
+def read_rigs(
     document: Document,
     roots: Sequence[int],
-    still: StillParts,
+    levels: Sequence[StillParts],
     cameras: Sequence[int],
     lights: Sequence[int],
-) -> Rig | None:
-    """None if nothing moves. `cameras` and `lights` are the nodes of the model's own."""
+) -> list[Rig]:
+    """One for each level of detail, alike but for their parts. There are none if nothing moves.
+
+    `cameras` and `lights` are the nodes of the model's own.
+    """
     root, animations = document.root, read_animations(document)
-    drawn = sorted(index for users in still.users.values() for index in users)
+    drawn = sorted({index for still in levels for users in still.users.values() for index in users})
     parents, riders = choose_joints(root, roots, drawn, animations)
     if not parents:
-        return None
+        return []
     if len(parents) > MAX_JOINTS:
         raise Fault(f"its rig has {len(parents):,} nodes, over the limit of {MAX_JOINTS:,}")
     numbers, names = {node: n for n, node in enumerate(parents)}, node_names(root, parents)
@@ -51,16 +54,19 @@ def read_rig(
         for title, channels in zip(titles, animations, strict=True)
         if channels
     }
-    parts = list(_Parts(document, still, numbers, riders, slots).all())
-    return Rig(
-        skeleton,
-        morphs,
-        tuple(each for each in parts if isinstance(each, MovingPart)),
-        tuple(each for each in parts if isinstance(each, Part)),
-        {n: numbers[node] for n, node in enumerate(cameras) if node in numbers},
-        {n: numbers[node] for n, node in enumerate(lights) if node in numbers},
-        clips,
-    )
+    levels_parts = (list(_Parts(document, still, numbers, riders, slots).all()) for still in levels)
+    return [
+        Rig(
+            skeleton,
+            morphs,
+            tuple(each for each in parts if isinstance(each, MovingPart)),
+            tuple(each for each in parts if isinstance(each, Part)),
+            {n: numbers[node] for n, node in enumerate(cameras) if node in numbers},
+            {n: numbers[node] for n, node in enumerate(lights) if node in numbers},
+            clips,
+        )
+        for parts in levels_parts
+    ]
 
 
 def _rest_of(node: Node) -> Sequence[float]:

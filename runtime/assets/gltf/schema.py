@@ -257,7 +257,12 @@ class Instancing(Entry, frozen=True):
     attributes: dict[str, Whole]
 
 
+class Lod(Entry, frozen=True):
+    ids: tuple[Whole, ...] = ()
+
+
 class NodeExtensions(Entry, frozen=True):
+    lod: Lod = field(default=Lod(), name="MSFT_lod")
     instancing: Instancing | None = field(default=None, name="EXT_mesh_gpu_instancing")
     punctual: LightUse | None = field(default=None, name="KHR_lights_punctual")
 

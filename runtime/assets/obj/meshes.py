@@ -8,6 +8,8 @@ import numpy as np
 
 from ..files import Absent, Fault, printable, read_bytes
 from ..geometry import Numbers, distinct, face_normals, smooth_normals, triangulate_faces
+from ..level_names import level_in, levels_among
+from ..levels import with_levels
 from ..model import Floats, Material, Mesh, Model, Part
 from ..pixels import from_srgb
 from ..tangents import with_tangents
@@ -22,8 +24,8 @@ _RUN = re.compile(rb"(\s*+)((\S++)[^\n]*+\n(?:[ \t]*+\3[ \t][^\n]*+\n)*+)|\s++")
 _NO_MATERIAL = "", "(null)", "None", "default"
 
 
-def read_model(path: Path, with_images: bool = True) -> Model:
-    """The whole file as one model."""
+def read_model(path: Path, with_images: bool = True, named_levels: bool = True) -> Model:
+    """The whole file as one model, but for the objects that are named as its levels of detail."""
     file = _File(path)
     vertices, counts = file.lines[b"v"].table(3, (0, 0, 0, 1, 1, 1))
     vertices[1:][counts < 6, 3:] = 1  # a fourth number is a weight for curves
@@ -31,9 +33,11 @@ def read_model(path: Path, with_images: bool = True) -> Model:
     uvs[1:, 1] = 1 - uvs[1:, 1]
     normals, _ = file.lines[b"vn"].table(3, (0, 0, 0))
     positions, names = np.ascontiguousarray(vertices[:, :3]), list(file.materials)
+    marks = [level_in(name) or (name, None) for name in file.objects] if named_levels else []
+    levels = levels_among(dict(enumerate(marks)))
     colors = _linear(vertices[:, 3:]) if (vertices[:, 3:] != 1).any() else None
 
-    parts = []
+    parts: dict[int, list[Part]] = {level: [] for level in levels}
     for keyword, width in _WIDTHS.items():
         if not file.lines[keyword].count:
             continue
@@ -42,15 +46,20 @@ def read_model(path: Path, with_images: bool = True) -> Model:
         corners = shapes.corners.take(chosen, axis=1)
         if width == 3:
             normals = _add_normals(corners, shapes.groups[owners], positions, normals)
-        for number, rows in _by_material(shapes.materials[owners]):
+        for number, every in _by_material(shapes.materials[owners]):
             material = file.material(names[number], with_images)
-            mesh = _mesh(corners.take(rows, axis=1), positions, colors, uvs, normals)
-            if (bumps := material.maps.get("normal")) and mesh.uvs and width == 3:
-                mesh = with_tangents(mesh, mesh.uvs[0] @ bumps.transform[:2, :2].T)
-            parts.append(Part(mesh, material))
-    if not parts:
+            for level, objects in levels.items():
+                rows = every
+                if len(levels) > 1:
+                    rows = every[np.isin(shapes.objects[owners[every]], list(objects))]
+                if len(rows):
+                    mesh = _mesh(corners.take(rows, axis=1), positions, colors, uvs, normals)
+                    if (bumps := material.maps.get("normal")) and mesh.uvs and width == 3:
+                        mesh = with_tangents(mesh, mesh.uvs[0] @ bumps.transform[:2, :2].T)
+                    parts[level].append(Part(mesh, material))
+    if not any(parts.values()):
         raise Fault("it has no faces, lines or points" + file.advice)
-    return Model(tuple(parts))
+    return with_levels({level: Model(tuple(each)) for level, each in parts.items() if each})
 
 
 class _File:
@@ -59,12 +68,14 @@ class _File:
     def __init__(self, path: Path) -> None:
         self.lines = {keyword: Lines(keyword) for keyword in (b"v", b"vt", b"vn", *_WIDTHS)}
         self.materials = {"": 0}
+        self.objects: dict[str, int] = {}  # those that have shapes
         self.advice = ""
         self._path = path
         self._libraries: dict[str, dict[str, Definition]] = {}
         self._lacks_library = False
         self._groups = {"off": 0, "0": 0, "": 0}
         self._material = self._group = 0
+        self._names = {b"o": "", b"g": ""}
         v, vt, vn, *_ = self.lines.values()
         line = 1
         for match in _RUN.finditer(tidied(read_bytes(path, "the file"))):
@@ -75,8 +86,8 @@ class _File:
                 lines.firsts.append(line)
                 lines.count += length
                 if keyword in _WIDTHS:
-                    state = length, self._material, self._group, v.count, vt.count, vn.count
-                    lines.states.append(state)
+                    state = length, self._material, self._group, self._object()
+                    lines.states.append((*state, v.count, vt.count, vn.count))
             else:
                 for number, text in enumerate(run.split(b"\n")[:-1], line):
                     self._obey(number, keyword, words(text.lstrip()[len(keyword) :]))
@@ -93,9 +104,17 @@ class _File:
             raise Fault(f"it uses the material {name!r}, which its MTL files lack. Add `{line}`")
         return replace(PLAIN, name=printable(name))
 
+    def _object(self) -> int:
+        """An object's name outweighs its groups', unless only theirs tell of a level."""
+        outer, inner = self._names.values()
+        name = inner if not outer or (not level_in(outer) and level_in(inner)) else outer
+        return self.objects.setdefault(name, len(self.objects))
+
     def _obey(self, line: int, keyword: bytes, rest: str) -> None:
         if keyword == b"usemtl":
             self._material = self.materials.setdefault(rest, len(self.materials))
+        elif keyword in self._names:
+            self._names |= {b"g": "", keyword: rest}
         elif keyword == b"s":
             self._group = self._groups.setdefault(rest.lower(), len(self._groups))
         elif keyword in (b"curv", b"surf"):

@@ -28,6 +28,7 @@ class Shapes(NamedTuple):
     counts: Numbers  # of each one's corners
     materials: Numbers
     groups: Numbers  # for smoothing; 0 is none
+    objects: Numbers
 
 
 @dataclass
@@ -38,7 +39,7 @@ class Lines:
     count: int = 0
     runs: list[bytes] = field(default_factory=list)
     firsts: list[int] = field(default_factory=list)  # each run's line number
-    # For each run of shapes: its length, material and group, and the rows of each table so far.
+    # For each run of shapes: its length, material, group and object, and each table's rows so far.
     states: list[tuple[int, ...]] = field(default_factory=list)
 
     def table(self, least: int, defaults: tuple[float, ...]) -> tuple[Floats, Numbers]:
@@ -65,9 +66,9 @@ class Lines:
             raise self._at(
                 counts.argmin(), f"{self.keyword.decode()!r} needs {least} or more vertices"
             )
-        lengths, materials, groups, *sizes = np.array(self.states).T
+        lengths, materials, groups, objects, *sizes = np.array(self.states).T
         self._resolve(corners, counts, lengths, sizes)
-        return Shapes(corners, counts, materials.repeat(lengths), groups.repeat(lengths))
+        return Shapes(corners, counts, *(e.repeat(lengths) for e in (materials, groups, objects)))
 
     def _corners(self, text: bytes) -> tuple[Numbers, Numbers]:
         """The indices at each corner of some lines, as written, and how many each line has."""

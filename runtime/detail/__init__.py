@@ -1,0 +1,1 @@
+"""Chooses levels of detail by their error on screen. Nothing here touches OpenGL."""

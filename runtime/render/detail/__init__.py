@@ -1,0 +1,1 @@
+"""The steps that draw models at less detail."""
