@@ -27,16 +27,13 @@ def portals(
     from ...runtime.visibility.portal_culling import Outlook, Rooms
 
     def step(sight: Sight, groups: Sequence[Group]) -> Sequence[Group]:
-        if sight.is_clamped or getattr(sight, "sees_through", False):
-            return groups
-        if not (shadows or sight.is_cameras):
+        if sight.is_clamped or sight.sees_through or not (shadows or sight.is_cameras):
             return groups
         rooms = sight.memory(lambda: Rooms(margin, outdoors), (margin, outdoors), of="renderer")
         boxes = {group.path: group.all_boxes for group in groups}
         rooms.follow(sight.view.fixtures, boxes, sight.frame_number)
         rooms.look(sight.view_projection, outlook := sight.memory(Outlook, of="sight"))
-        if hasattr(sight, "also"):
-            sight.also(functools.partial(rooms.sees, outlook.frustums))
+        sight.also(functools.partial(rooms.sees, outlook.frustums))
         rows = outlook.rows
         return [group.among(rows[group.path]) for group in groups if group.path in rows]
 

@@ -14,10 +14,11 @@ from pyglm import glm
 
 from ....compiler.loading import import_build
 from ....compiler.stamps import Stamp
-from ....runtime.blueprints import Blueprint
+from ....runtime.blueprints import Blueprint, Scene
 from ....runtime.physics.rigid.imported import ImportedColliders
 from ....runtime.render import Renderer
 from ....runtime.sequences.showing import as_they_start
+from ....runtime.visibility.regions import Zone
 from ....runtime.world import Camera, GameObject, Light, View, World, view_of
 from ...play.faults import report_error
 from . import acting
@@ -53,8 +54,8 @@ class Session:
         self._root = root
         self._surveyor.forget(changed)
         try:
-            made = Blueprint(scene := import_build(folder, Stamp(*order["scene"]), root))
-            made.add_colliders(ImportedColliders(root))
+            scene = import_build(folder, Stamp(*order["scene"]), root)
+            made = (make := functools.partial(_blueprint_of, scene, root))()
             world, own = made.world, set(order["paths"].values())
             inner = [a for a in made.attachments if f"{a.owner.path}/{a.name}" not in own]
             pipeline = import_build(folder, Stamp(*order["pipeline"]), root)()
@@ -68,7 +69,7 @@ class Session:
             return
         self._assets |= order["assets"]
         self._world, self._objects, self._pipeline = world, objects, Dressed(pipeline)
-        self._make, self._played = lambda: Blueprint(scene), set()
+        self._make, self._played = make, set()
         self._tell("loaded", folder=order["folder"], failure="", **survey)
 
     def draw(self, order: Command) -> None:
@@ -101,7 +102,11 @@ class Session:
                 view = acting.with_rigs(view, self._world, rigs, shape_of)
         eye = np.array(order["matrix"], np.float32)
         lights = [*view.lights, (_LAMP, eye)] if order["lamp"] and view.lights else view.lights
-        return replace(view, camera=(Camera(**order["lens"]), eye), lights=lights)
+        # Or a room would vanish as its region is drawn, until it had its portals.
+        fixtures = [each for each in view.fixtures if not isinstance(each.data, Zone)]
+        return replace(
+            view, camera=(Camera(**order["lens"]), eye), lights=lights, fixtures=fixtures
+        )
 
     def _take_back_all_but(self, played: set[str]) -> None:
         """Only a new world is sure to have nothing left of a track that has gone."""
@@ -155,3 +160,9 @@ class Session:
 
     def _line(self, error: BaseException) -> str:
         return report_error(error, self._root, self._tell)
+
+
+def _blueprint_of(scene: Scene, root: Path) -> Blueprint:
+    made = Blueprint(scene)
+    made.add_colliders(ImportedColliders(root))
+    return made
