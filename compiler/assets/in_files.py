@@ -111,7 +111,7 @@ def slots_in_toml(data: Data) -> Iterator[Slot]:
             except ValueError:  # such as "assets\ship.glb"
                 name = text_of(found[1][1:-1])
             before = data[max(0, found.start() - 80) : found.start()]
-            key = re.search(rb"""([\w-]+)["']?[ \t]*=[ \t\[]*\Z""", before)
+            key = re.search(rb"""([\w-]+)["']?[ \t]*=[ \t]*(?:\[(?:\s|#[^\n]*\n)*+)*\Z""", before)
             label = text_of(key[1]) if key else ""
             yield Slot(line_of(found.start()), label, (name,), found.start(), found[1], _as_toml)
 
