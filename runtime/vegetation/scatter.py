@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -88,10 +88,20 @@ def scatter(
     for weight in weights:
         share *= weight(points)
     stays = chance(names, _STAYS) < share
-    names, places = names[stays], np.insert(points, 1, heights, axis=1)[stays]
+    return _plants(rules, names[stays], points[stays], heights[stays], normals[stays])
+
+
+def planted(rules: Rules, points: Reals, ground: Ground = flat) -> Plants:
+    """At some chosen X and Z. Of the rules, only those that make plants differ count."""
+    names = (points * 1000).round().astype(np.int64) @ (1 << 32, 1) + rules.seed
+    return _plants(rules, names.view(np.uint64), points, *ground(points))
+
+
+def _plants(rules: Rules, names: Names, points: Reals, heights: Any, normals: Any) -> Plants:
+    places = np.insert(points, 1, heights, axis=1)
     tints = np.ones((len(names), 4), np.float32)
     tints[:, :3] = _between(np.array(rules.tints), chance(names, _TINT)[:, None])
-    return Plants(_matrices(rules, names, places, normals[stays]), tints, names)
+    return Plants(_matrices(rules, names, places, normals), tints, names)
 
 
 def _matrices(rules: Rules, names: Names, places: Reals, normals: NDArray[np.floating]) -> Floats:
