@@ -47,11 +47,15 @@ class Level:
         return Level(name, parts=model.parts, moving=moving, fixed=fixed)
 
     def model(self, full: Model) -> Model:
-        """An authored one, as a model that takes the full one's poses."""
-        rig = full.rig and replace(
-            full.rig, parts=self.moving, fixed=self.fixed, cameras={}, lights={}
-        )
-        return Model(self.parts, rig=rig)
+        """As a model that takes the full one's poses."""
+        parts, moving, fixed, rig = self.parts, self.moving, self.fixed, full.rig
+        if self.cut is not None and (detail := full.detail):
+            parts = _cut(full.parts, detail.still, self.cut)
+            if rig:
+                moving = _cut(rig.parts, detail.posed, self.cut)
+                fixed = _cut(rig.fixed, detail.posed[len(rig.parts) :], self.cut)
+        rig = rig and replace(rig, parts=moving, fixed=fixed, cameras={}, lights={})
+        return Model(parts, rig=rig)
 
     def with_each_part(self, change: Callable[[Any], Any]) -> "Level":
         """See `Model.with_each_part`."""
@@ -67,6 +71,15 @@ class Detail:
     still: tuple[Collapses | None, ...] = ()  # of the model's parts
     posed: tuple[Collapses | None, ...] = ()  # of its rig's parts, and then of the fixed ones
     stops: Floats | None = None  # the cuts that continuous detail goes by, rising
+
+
+def _cut(parts: tuple[Any, ...], series: tuple[Collapses | None, ...], error: float) -> Any:
+    def left(part: Any, own: Collapses) -> Any:
+        indices = own.indices_at(part.mesh.indices, error)
+        return replace(part, mesh=replace(part.mesh, indices=indices))
+
+    kept = (left(part, own) if own else part for part, own in zip(parts, series, strict=False))
+    return tuple(part for part in kept if len(part.mesh.indices))
 
 
 def with_levels(models: Mapping[int, Model]) -> Model:

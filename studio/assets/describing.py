@@ -25,7 +25,7 @@ from ..project_files import sort_of
 from .facts import Turn
 from .portraits import SIDE, Photographer, Sitter
 
-FORMAT = 2  # raise it when the pictures or the numbers change
+FORMAT = 3  # raise it when the pictures or the numbers change
 MOST_KEPT = 10_000
 _DEPTHS = {"uint8": "8 bits", "uint16": "16 bits"}
 
@@ -36,7 +36,7 @@ class Describer:
     def __init__(self, root: Path) -> None:
         self._root, self._folder = root, build_folder(root) / "thumbnails"
         self._photographer = Photographer(root)
-        self._turned: tuple[Path, str, Sitter] | None = None  # with its version
+        self._turned: tuple[Path, str, int, Sitter] | None = None  # with its version and level
         with contextlib.suppress(OSError):
             kept = sorted(self._folder.glob("*.json"), key=lambda file: file.stat().st_mtime)
             for file in kept[:-MOST_KEPT]:
@@ -72,9 +72,12 @@ class Describer:
     def turned(self, path: Path, turn: Turn, size: tuple[int, int]) -> bytes:
         """A PNG, which isn't kept. The model is, for the next turn. Raises `WireworkError`."""
         version = version_of(path)
-        if self._turned is None or self._turned[:2] != (path, version):
-            self._turned = path, version, Sitter(load_model(path), read_settings(path).collider)
-        return _png_of(self._photographer.picture_from(self._turned[2], turn, size))
+        if self._turned is None or self._turned[:3] != (path, version, turn.level):
+            model = load_model(path)
+            if model.detail and 0 < turn.level <= len(model.detail.levels):
+                model = model.detail.levels[turn.level - 1].model(model)
+            self._turned = path, version, turn.level, Sitter(model, read_settings(path).collider)
+        return _png_of(self._photographer.picture_from(self._turned[3], turn, size))
 
     def _material(self, path: Path) -> dict[str, Any]:
         from .material_portraits import MaterialSitter
@@ -136,7 +139,9 @@ def _image(path: Path) -> tuple[Image.Image, dict[str, Any]]:
 def _numbers_of(model: Model) -> dict[str, Any]:
     solid = [part for part in model.parts if part.mesh.indices.shape[1] == 3]
     corners = np.concatenate([part.corners() for part in model.parts] or [np.zeros((1, 3))])
+    levels = model.detail.levels if model.detail else ()
     return {
+        "levels": [(each.name, each.triangles, each.error) for each in levels],
         "triangles": sum(len(part.mesh.indices) * len(part.matrices) for part in solid),
         "objects": sum(len(part.matrices) for part in model.parts),
         "metres": np.ptp(corners, axis=0).tolist(),

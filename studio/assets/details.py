@@ -174,10 +174,12 @@ class Details(QWidget):
             return []
         rows = SettingsRows(self._root, paths, self._write, self._files, self.text_requested.emit)
         if len(paths) > 1 or self.entries[0].kind != "model":
-            return list(rows.general(has_clips=True))
+            are_models = suffixes <= {*MODEL_SUFFIXES}
+            return [*rows.general(has_clips=True), *(rows.detail() if are_models else ())]
+        detail = rows.detail(len(facts.levels), self.preview.level, self._show_level)
         as_graph = functools.partial(self.graph_requested.emit, paths[0])
         materials = rows.materials(facts.materials, self._material, self._choose, as_graph)
-        return [*rows.general(has_clips=bool(facts.clips)), *materials]
+        return [*rows.general(has_clips=bool(facts.clips)), *detail, *materials]
 
     def _show_rows(self, rows: list[Row]) -> None:
         old = self.form
@@ -220,6 +222,10 @@ class Details(QWidget):
 
     def _choose(self, material: str) -> None:
         self._material = material
+        self._refresh()
+
+    def _show_level(self, level: int) -> None:
+        self.preview.show_level(level)
         self._refresh()
 
     def _type_as_toml(self, key: Key) -> None:

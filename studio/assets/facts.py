@@ -15,6 +15,7 @@ class Turn(NamedTuple):
     zoom: float = 1.0
     clip: str | None = None  # that poses it
     seconds: float = 0.0
+    level: int = 0  # of detail
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Facts:
     joints: Sequence[tuple[str, int]] = ()  # each with its parent's place, or -1
     morphs: Sequence[str] = ()
     clips: dict[str, tuple[float, list[str]]] = field(default_factory=dict)  # seconds, and marks
+    levels: Sequence[tuple[str, int, float]] = ()  # of detail: the name, triangles and error
     pixels: Sequence[int] = ()
     depth: str = ""
 
@@ -45,6 +47,11 @@ class Facts:
             )
             rows["Size"] = _by([f"{float(f'{side:.3g}'):g}" for side in self.metres]) + " m"
             rows["Materials"] = f"{len(self.materials):,}"
+        for number, (name, triangles, error) in enumerate(self.levels, 1):
+            off = f"{error:,.2f} m" if error >= 0.1 else f"{error * 1000:.1f} mm"
+            rows[f"Level {number}"] = f"{triangles:,} triangles, {off} off" + f" ({name})" * (
+                name != "generated"
+            )
         if self.pixels:
             rows["Pixels"] = f"{_by(list(map(str, self.pixels)))}, {self.depth}"
         units = QLocale.DataSizeFormat.DataSizeSIFormat

@@ -56,6 +56,15 @@ class Preview(QWidget):
         self._clock.start()
         self._turn_to((self.turn or Turn())._replace(clip=clip, seconds=0.0))
 
+    @property
+    def level(self) -> int:
+        """The level of detail that it shows. 0 is the full model."""
+        return self.turn.level if self.turn else 0
+
+    def show_level(self, level: int) -> None:
+        """From the same side."""
+        self._turn_to((self.turn or Turn())._replace(level=level))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.clip is not None and not self._is_playing_on:  # it has been out of sight
             self._next.start(0)
@@ -80,10 +89,10 @@ class Preview(QWidget):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._held_at = event.position()
-        if self.clip is None:
+        if self.clip is None and not self.level:
             self.turn = self.turned = None
         else:
-            self.turn = Turn(clip=self.clip)
+            self._turn_to(Turn(clip=self.clip, level=self.level))
         self.update()
 
     @property

@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import functools
+import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from ...nodes.port_types import Choice
 from ...nodes.ports import Port, port_of
 from ...runtime.assets.formats import MODEL_SUFFIXES
 from ...runtime.assets.images import IMAGE_SUFFIXES
+from ...runtime.assets.level_names import MAX_LEVELS
 from ...runtime.assets.settings import (
     FILE_KEYS,
     Collider,
@@ -44,6 +46,15 @@ _ERROR = Annotated[
     Unit("m"),
     "How far compressing its clips may move a vertex. Blank goes by its size. 0 keeps all keys.",
 ]
+_DETAIL = {
+    "levels": Annotated[int, Range(0, MAX_LEVELS), "How many levels of detail to generate."],
+    "level_share": Annotated[
+        float, Range(0.05, 0.9), "The share of its triangles that each keeps of the one before."
+    ],
+    "continuous_detail": Annotated[bool, "Whether to collapse a few edges at a time instead."],
+    "named_levels": Annotated[bool, "Whether objects named like Rock_LOD1 are levels."],
+}
+_LEVEL_FILE = Annotated[str, Asset(*MODEL_SUFFIXES), "A model that is a level of this one."]
 _REMAPS = {
     "graph": Annotated[str, Asset(".graph.toml"), "A material graph, to draw it with."],
     "use": Annotated[str, "The name of another material, to start from in its place."],
@@ -61,7 +72,8 @@ _REMAPS = {
 _PATHS = *FILE_KEYS, "graph"
 _LABELS = {"up": "up axis", "color_space": "colour space", "color": "colour", "model": "from model"}
 _LABELS |= {"metallic_roughness_texture": "metal, rough map", "double_sided": "double sided"}
-_LABELS |= {"compression_error": "clip error"}
+_LABELS |= {"compression_error": "clip error", "levels": "generate", "level_share": "each keeps"}
+_LABELS |= {"continuous_detail": "continuous", "named_levels": "by names"}
 
 
 @dataclass(frozen=True)
@@ -76,7 +88,7 @@ class SettingsRows:
 
     def general(self, *, has_clips: bool = False) -> Iterator[Row]:
         """With the faults of their files."""
-        first, defaults = settings_path(self.assets[0]), vars(ImportSettings())
+        first = settings_path(self.assets[0])
         as_text = Action("Edit as text", lambda: self.edit_text(first), "settings")
         yield Heading("Import settings", (as_text,) * (len(self.assets) == 1 and first.exists()))
         if len(self.assets) == 1:
@@ -86,10 +98,22 @@ class SettingsRows:
         is_model = self.assets[0].suffix.lower() in MODEL_SUFFIXES
         rows = _GENERAL | ({"compression_error": _ERROR} if has_clips else {})
         for key in rows if is_model else ["color_space"]:
-            values = tuple(
-                getattr(file.settings, key) if key in file.data else None for file in self._files
-            )
-            yield self._entry((key,), port_of(key, rows[key]), values, defaults[key])
+            yield self._shared(key, rows[key])
+
+    def detail(
+        self, levels: int = 0, shown: int = 0, show: Callable[[int], object] | None = None
+    ) -> Iterator[Row]:
+        """One model has so many levels, of which the picture shows one."""
+        yield Heading("Level of detail")
+        if levels and show:
+            titles = "Full model", *(f"Level {n + 1}" for n in range(levels))
+            port = Port("shown", Choice(titles), doc="The one in the picture.")
+            title = titles[shown if shown <= levels else 0]
+            yield Entry(("shown",), "show", port, (title,), lambda new: show(titles.index(new)))
+        yield from itertools.starmap(self._shared, _DETAIL.items())
+        if len(self.assets) == 1:
+            files = self._files[0].settings.level_files
+            yield from (self._level_file(files, number) for number in range(len(files) + 1))
 
     def materials(
         self,
@@ -122,9 +146,7 @@ class SettingsRows:
                 continue
             value, port = table.get(key), port_of(key, annotation)
             if key in _PATHS and value and isinstance(value, str):
-                value = source_name(
-                    Path(os.path.normpath(self.assets[0].parent / value)), self.root
-                )
+                value = self._from_project(value)
             entry = self._entry(
                 ("materials", name, key), port, (value,), known.get(name, {}).get(key)
             )
@@ -137,6 +159,33 @@ class SettingsRows:
     @functools.cached_property
     def _files(self) -> list[SettingsFile]:
         return [_read(settings_path(asset)) for asset in self.assets]
+
+    def _shared(self, key: str, annotation: Any) -> Entry:
+        values = (getattr(e.settings, key) if key in e.data else None for e in self._files)
+        default = getattr(ImportSettings(), key)
+        return self._entry((key,), port_of(key, annotation), tuple(values), default)
+
+    def _level_file(self, files: tuple[str, ...], number: int) -> Entry:
+        """The last row is blank, and adds one. Clearing a row takes its file out."""
+
+        def write(typed: str | None) -> None:
+            own = [self._from_asset(typed)] if typed else []
+            self.write(("level_files",), [*files[:number], *own, *files[number + 1 :]] or None)
+
+        port, is_written = port_of("level_files", _LEVEL_FILE), number < len(files)
+        return Entry(
+            ("level_files", str(number)),
+            "file" if is_written else "add a file",
+            port,
+            (self._from_project(files[number]) if is_written else "",),
+            write,
+            is_written,
+            (Action("Remove", lambda: write(None)),),
+            names=functools.partial(self.files_with, MODEL_SUFFIXES),
+        )
+
+    def _from_project(self, written: str) -> str:
+        return source_name(Path(os.path.normpath(self.assets[0].parent / written)), self.root)
 
     def _entry(self, keys: Keys, port: Port, values: tuple[Any, ...], default: Any) -> Entry:
         key, is_written = keys[-1], any(each is not None for each in values)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry import Numbers
+from ..geometry import Numbers, unit
 from ..transforms import Doubles
 from .edges import Edges, spans
 from .quadrics import Quadrics
@@ -54,6 +54,10 @@ class _Work:
         self.drifts = np.zeros(len(surface.places))  # how far off the points merged into each are
         self.spots = np.hstack([surface.places, surface.moves])
         self.random = np.random.RandomState(0)
+        a, b, c = surface.places[surface.point_of[self.corners.T]]
+        self.facings = np.zeros((wedges, 3))  # a mesh's own normals may point anywhere
+        np.add.at(self.facings, self.corners, cross(b - a, c - a)[:, None])
+        self.facings = unit(self.facings)
         if len(self.corners):
             self.quadrics = Quadrics(surface, self.corners, self.edges().on_outline())
 
@@ -90,7 +94,7 @@ class _Round:
         self._moves = moves = self._edges.moves()
         self._points = work.surface.point_of[work.corners].ravel()
         self._fans = self._points.argsort(kind="stable")
-        self._hubs = self._points[self._fans]
+        self._hubs, self._counts = self._points[self._fans], np.bincount(self._points)
         (going, other), (staying, others_heir) = moves.wedges
         costs, areas = work.quadrics.costs(going, staying), work.quadrics.areas(going)
         split = np.flatnonzero(going != other)
@@ -129,7 +133,8 @@ class _Round:
         going, staying, _, shared = (each[..., some] for each in self._moves)
         rows, whose = spans(self._hubs, going)
         corner = self._fans[rows]
-        b, c = (self._points[corner - corner % 3 + (corner + turn) % 3] for turn in (1, 2))
+        triangles = corner // 3
+        b, c = (self._points[3 * triangles + (corner + turn) % 3] for turn in (1, 2))
         is_kept = (b != staying[whose]) & (c != staying[whose])
         whose = whose[is_kept]
         points = going[whose], staying[whose], b[is_kept], c[is_kept]
@@ -137,14 +142,18 @@ class _Round:
         before, after = cross(b - old, c - old), cross(b - new, c - new)
         squares = dot(before, before), dot(after, after)
         turns = dot(before, after) <= _LEAST_AGREEMENT * np.sqrt(squares[0] * squares[1])
+        # Small turns add up, so it must also go on facing as the full surface does at its corners.
+        facing = self._work.facings[self._work.corners[triangles[is_kept]]].sum(axis=1)
+        was, now = (dot(unit(each), unit(facing)) for each in (before, after))
+        turns |= (now < _LEAST_AGREEMENT) & (now < was - 1e-6)
         flips = (turns | (squares[1] < 1e-10 * squares[0])) & (squares[0] > 0)
         is_sound = np.bincount(whose[flips], minlength=len(some)) == 0
         # Two points that have a neighbour in common, and no triangle with it, would pinch.
         keys, owners = self._joins(going, staying)
         is_sound &= np.bincount(owners[self._edges.has(keys)], minlength=len(some)) == shared
         # A lone triangle or a tetrahedron would vanish.
-        counts = np.bincount(self._points)
-        is_sound &= counts[going] + counts[staying] >= 4 * shared - 1
+        own, others = self._counts[going], self._counts[staying]
+        is_sound &= (own + others > 2 * shared) & ~((shared == 2) & (own == 3) & (others == 3))
         strays = self._lengths[some]
         np.minimum.at(strays, whose, gaps(old, new, b, c))
         self._drifts[some] += strays
@@ -175,7 +184,8 @@ class _Round:
             is_free[whose[wins[rivals]]] = False
         picks = np.flatnonzero(is_picked)
         keys, whose = self._joins(going[picks], staying[picks])
-        is_new = ~self._edges.has(keys)
+        # A corner that is cut off needs the triangle beside it to stay.
+        is_new = ~self._edges.has(keys) | (self._counts[going[picks]] == 1)[whose]
         is_later = is_new.copy()
         is_later[np.flatnonzero(is_new)[np.unique(keys[is_new], return_index=True)[1]]] = False
         return offered[np.delete(picks, whose[is_later])]
