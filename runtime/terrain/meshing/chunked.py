@@ -1,5 +1,6 @@
 """Chunked LOD, after Ulrich (2002): a quadtree of simplified meshes, with skirts."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -11,9 +12,9 @@ from .diamonds import Diamonds, Window, diamonds_of
 from .mesher import SETTLED, Mesher, Piece, Tolerance
 from .triangulating import Whole, triangulated
 
-_VERTICES = 0.25  # about how many a chunk has, as a share of those of a leaf's full grid
+_SIDES_AWAY = 1.5  # about how many of its own sides from the eye a chunk is first allowed
 _LEAST_SKIRT = 0.1  # of a cell, for the gaps that rounding leaves beside a neighbour's vertex
-_SPARE = 3  # how many times the chunks in use are kept
+_SPARE, _KEPT = 3, 64  # a tier keeps so many times the chunks in use, and at least so many
 
 
 class _Chunk(NamedTuple):
@@ -24,13 +25,14 @@ class _Chunk(NamedTuple):
 
 
 class _Tier:
-    """The chunks of one size."""
+    """The chunks of one size, simplified as far as one error allows."""
 
-    def __init__(self, diamonds: Diamonds, side: int) -> None:
-        self.side, self.boxes = side, diamonds.boxes(side)
-        rows, columns = shape = self.boxes.shape[1:]
-        self.errors = np.full(shape, 0.0 if side == diamonds.tile else np.nan)  # found on demand
-        self.is_split = np.ones(shape, np.bool_)
+    def __init__(self, diamonds: Diamonds, side: int, error: float) -> None:
+        self.side, self.error, self.boxes = side, np.float32(error), diamonds.boxes(side)
+        self.errors = np.minimum(diamonds.errors[side // 2 :: side, side // 2 :: side], self.error)
+        rows, columns = self.errors.shape
+        self.is_split = np.ones((rows, columns), np.bool_)
+        self.chunks: dict[tuple[int, int], _Chunk] = {}  # the least lately used first
         down, across = np.ogrid[:rows, :columns]
         self.is_inside = (down * side < diamonds.cells[0]) & (across * side < diamonds.cells[1])
 
@@ -39,82 +41,88 @@ class _Tier:
 
 
 class Chunked(Mesher):
-    """A chunk has its vertices where the ground needs them, and its four children share its area.
+    """A chunk has vertices only where the ground needs them. Its four children have half its error.
 
     Each is made when it is first needed, with no regard to its neighbours. A skirt hides the gap.
     """
 
     def __init__(self) -> None:
         self._diamonds: Diamonds | None = None
-        self._tiers: list[_Tier] = []
-        self._chunks: dict[tuple[int, int, int], _Chunk] = {}  # the least lately used first
+        self._tiers: list[_Tier] = []  # the smallest chunks have several, down to no error
+        self._power: int | None = None  # of two: the error of the first of those
 
     def pieces(self, terrain: Terrain, tolerance: Tolerance) -> Sequence[Piece]:
-        """The largest chunks whose errors are allowed."""
-        diamonds = diamonds_of(terrain, self._diamonds)
-        if diamonds is not self._diamonds:
-            self._follow(diamonds)
-        chosen, errors = self._choose(diamonds, tolerance)
-        padded = np.pad(errors, 1)
+        """The largest chunks whose errors are allowed, smallest first."""
+        diamonds, power = diamonds_of(terrain, self._diamonds), self._power
+        wanted = _power_for(diamonds, tolerance)
+        if power is None or abs(power - wanted) > 1:
+            power = round(wanted)
+        if diamonds is not self._diamonds or power != self._power:
+            self._follow(diamonds, power)
+        chosen, errors = self._choose(tolerance)
+        around = np.pad(errors, 1)
         beside = np.max(
-            [padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]], 0
+            [around[:-2, 1:-1], around[2:, 1:-1], around[1:-1, :-2], around[1:-1, 2:]], 0
         )
         pieces = []
-        for tier, is_chosen in zip(self._tiers[::-1], chosen[::-1], strict=True):  # near first
+        for tier, is_chosen in zip(self._tiers[::-1], chosen[::-1], strict=True):
             if is_chosen.any():
                 gaps = tier.errors + _greatest(beside, tier.side // diamonds.tile)
                 places = zip(np.argwhere(is_chosen).tolist(), gaps[is_chosen].tolist(), strict=True)
-                pieces += [self._piece(diamonds, tier, *place, gap) for place, gap in places]
-        for key in list(self._chunks)[: -_SPARE * len(pieces)]:
-            del self._chunks[key]
+                pieces += [_piece(diamonds, tier, *place, gap) for place, gap in places]
+            for place in list(tier.chunks)[: -max(_SPARE * int(is_chosen.sum()), _KEPT)]:
+                del tier.chunks[place]
         return pieces
 
     def forget(self) -> None:
         """It keeps its chunks."""
+        self._power = None
         for tier in self._tiers:
             tier.is_split[:] = True
 
-    def _follow(self, diamonds: Diamonds) -> None:
-        former, self._diamonds, old = self._diamonds, diamonds, self._tiers
-        count = (diamonds.root // diamonds.tile).bit_length()
-        self._tiers = [_Tier(diamonds, diamonds.root >> depth) for depth in range(count)]
-        if not former or former.grid != diamonds.grid:
-            self._chunks.clear()
-            return
-        changed = diamonds.changed_tiles(former)
-        for tier, before in zip(self._tiers, old, strict=True):
-            is_stale = _greatest(changed, tier.side // diamonds.tile)
-            tier.errors, tier.is_split = (
-                np.where(is_stale, tier.errors, before.errors),
-                before.is_split,
-            )
-            for row, column in np.argwhere(is_stale).tolist():
-                self._chunks.pop((tier.side, row, column), None)
+    def _follow(self, diamonds: Diamonds, power: int) -> None:
+        former, old, tile = self._diamonds, self._tiers, diamonds.tile
+        counts = range((diamonds.root // tile).bit_length())[::-1]
+        self._diamonds, self._power = diamonds, power
+        self._tiers = [_Tier(diamonds, tile << each, 2.0 ** (power + each)) for each in counts]
+        self._tiers += [_Tier(diamonds, tile, 2.0**power * share) for share in (0.5, 0.2, 0)]
+        if former and former.grid == diamonds.grid and old[0].error == self._tiers[0].error:
+            changed = diamonds.changed_tiles(former)
+            for tier, before in zip(self._tiers, old, strict=True):
+                is_stale = _greatest(changed, tier.side // tile)
+                tier.is_split = before.is_split
+                tier.chunks = {
+                    key: each for key, each in before.chunks.items() if not is_stale[key]
+                }
 
-    def _choose(self, diamonds: Diamonds, tolerance: Tolerance) -> tuple[list[Any], Any]:
+    def _choose(self, tolerance: Tolerance) -> tuple[list[Any], Any]:
         """Which of each tier's chunks are drawn, and the error of that which covers each tile."""
         chosen, is_open = [], self._tiers[0].is_inside
         errors = np.zeros(is_open.shape)
-        for depth, tier in enumerate(self._tiers):
-            if depth:
+        for tier in self._tiers:
+            if is_open.shape != tier.errors.shape:
                 is_open, errors = _doubled(is_open) & tier.is_inside, _doubled(errors)
-            for row, column in np.argwhere(is_open & np.isnan(tier.errors)).tolist():
-                tier.errors[row, column] = _error_for(diamonds, tier.window(row, column))
             allowed = tolerance.within(tier.boxes) * np.where(tier.is_split, SETTLED, 1)
             tier.is_split = ~is_open | (tier.errors > allowed)
             chosen.append(~tier.is_split)
             errors, is_open = np.where(tier.is_split, errors, tier.errors), is_open & tier.is_split
         return chosen, errors
 
-    def _piece(self, diamonds: Diamonds, tier: _Tier, row: int, column: int, gap: float) -> Piece:
-        key = tier.side, row, column
-        chunk = self._chunks.pop(key, None)
-        if chunk is None or chunk.skirt < gap:
-            surface, rim = chunk[:2] if chunk else _simplified(diamonds, tier, row, column)
-            skirt = 2 * gap + _LEAST_SKIRT * min(diamonds.grid.spacing)  # so that it lasts
-            chunk = _Chunk(surface, rim, skirt, _skirted(surface, rim, skirt))
-        self._chunks[key] = chunk
-        return chunk.piece
+
+def _power_for(diamonds: Diamonds, tolerance: Tolerance) -> float:
+    """Of two: the error that suits the smallest chunks."""
+    side = diamonds.tile * math.sqrt(math.prod([*diamonds.grid.spacing, *tolerance.scale[::2]]))
+    return math.log2(max(tolerance.least / 8 + tolerance.growth * _SIDES_AWAY * side, 1e-9))
+
+
+def _piece(diamonds: Diamonds, tier: _Tier, row: int, column: int, gap: float) -> Piece:
+    chunk = tier.chunks.pop((row, column), None)
+    if chunk is None or chunk.skirt < gap:
+        surface, rim = chunk[:2] if chunk else _simplified(diamonds, tier, row, column)
+        skirt = 2 * gap + _LEAST_SKIRT * min(diamonds.grid.spacing)  # so that it lasts
+        chunk = _Chunk(surface, rim, skirt, _skirted(surface, rim, skirt))
+    tier.chunks[row, column] = chunk
+    return chunk.piece
 
 
 def _doubled(chunks: NDArray[Any]) -> NDArray[Any]:
@@ -127,18 +135,9 @@ def _greatest(tiles: NDArray[Any], count: int) -> NDArray[Any]:
     return rows.reshape(len(rows), -1, count).max(axis=2)
 
 
-def _error_for(diamonds: Diamonds, window: Window) -> float:
-    """The error that leaves a chunk about its share of vertices."""
-    step = max((window.bottom - window.top) // (4 * diamonds.tile), 1)
-    errors = window.of(diamonds.errors)[::step, ::step]
-    errors = errors[np.isfinite(errors)]
-    rank = max(len(errors) - 1 - int(_VERTICES * diamonds.tile**2), 0)
-    return float(np.partition(errors, rank)[rank]) if len(errors) else 0.0
-
-
 def _simplified(diamonds: Diamonds, tier: _Tier, row: int, column: int) -> tuple[Piece, Whole]:
     window = tier.window(row, column)
-    splits = window.of(diamonds.errors) > np.float32(tier.errors[row, column])
+    splits = window.of(diamonds.errors) > tier.error
     rows, columns, triangles = triangulated(splits, is_falling=(row + column) % 2 == 0)
     rows, columns = rows + window.top, columns + window.left
     surface = diamonds.piece(rows, columns, triangles)

@@ -55,7 +55,8 @@ class Diamonds:
         self.tile = min(max(self.root // 8, 4), 32, self.root)
         heights = np.ascontiguousarray(terrain.heights, np.float32)
         padding = [(0, -each % self.root) for each in self.cells]
-        self.heights = np.pad(heights, padding, "edge") if np.any(padding) else heights
+        self.heights = np.pad(heights, padding, "edge") if np.any(padding) else heights.view()
+        self.heights.flags.writeable = False  # or numba would compile for both sorts
         rows, columns = (each - 1 for each in self.heights.shape)
         self._x = np.pad(self.grid.x[0], padding[1], "edge")
         self._z = np.pad(self.grid.z[:, 0], padding[0], "edge")

@@ -60,6 +60,8 @@ def refine(
                     room += _toggle(flags, stale, key, root, work)
                     work.append(key)
                     continue
+                if is_full:
+                    heapq.heappush(merges, (priority, key))
             elif priority > 1:
                 heapq.heappush(splits, (-priority, key))
                 slack = 0.0
