@@ -64,4 +64,4 @@ class Frustum:
 
     def touches(self, boxes: Boxes) -> Mask:
         """False for each box that lies wholly outside one of the planes."""
-        return ~(self._weights @ boxes < self._least).any(axis=0)
+        return ~np.logical_or.reduce(self._weights @ boxes < self._least)

@@ -58,13 +58,16 @@ def _made(
         for finish, look in (divmod(each, plain) for each in distinct.tolist()):
             looks.append(looks[look]._replace(overrides=world._finish_list[finish]))
     tag_parents(tags, rows, looks, numbers)
+    tints, serials = world._tints.take(rows, axis=0), world._serials[rows]
+    for each in numbers, tints, serials:  # views share them, and renderers know them by identity
+        each.flags.writeable = False
     dissolves = {} if shares is None else _unless_all_one(shares, runs)
     return Batches(
         {path: rows[run] for path, run in runs.items()},
         tuple(looks),
         {path: numbers[run] for path, run in runs.items()},
-        _unless_all_one(world._tints.take(rows, axis=0), runs),
-        {path: world._serials[rows[run]] for path, run in runs.items()},
+        _unless_all_one(tints, runs),
+        {path: serials[run] for path, run in runs.items()},
         dissolves,
         {
             path: np.bincount(numbers[run]).nonzero()[0].tolist()
@@ -90,6 +93,7 @@ def _joined(made: Batches, last: Batches, kept: list[str], order: Collection[str
             renumbered = np.zeros(len(last.looks), np.int32)
             renumbered[used] = now
             numbers = renumbered[numbers]
+            numbers.flags.writeable = False
         made.rows[path], made.serials[path] = last.rows[path], last.serials[path]
         made.model_looks[path] = numbers
         if path in last.tints:

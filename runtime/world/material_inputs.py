@@ -180,7 +180,13 @@ class MaterialInputs(Inheriting):
         if not self._input_keys:
             return {}
         if self._shown_inputs is None or self._shown_inputs[0] is not batches:
-            found = {path: self._columns_of(path, batches) for path in batches.rows}
+            last, kept = self._shown_inputs or (None, {})
+            found = {
+                path: kept.get(path)
+                if last and last.rows.get(path) is rows  # the batches have kept that model's
+                else self._columns_of(path, batches)
+                for path, rows in batches.rows.items()
+            }
             self._shown_inputs = batches, {path: each for path, each in found.items() if each}
         return self._shown_inputs[1]
 
@@ -199,5 +205,6 @@ class MaterialInputs(Inheriting):
         while (lacking := np.isnan(source[rows, 0]) & (self._parents[rows] != NONE)).any():
             places, rows = places[lacking], self._parents[rows[lacking]]
             values[places] = source[rows]
+        values.flags.writeable = False  # views share it
         values.flags.writeable = False  # as `batches_of` has its arrays
         return values
