@@ -12,7 +12,7 @@ from .soup import Rows, Soup
 
 SAMPLES = 2  # along each side of a texel
 LEVELS = 6  # of mipmaps that have a cutoff
-_AT_ONCE = 1 << 19  # samples
+_AT_ONCE = 1 << 16  # samples
 
 
 class Sheet(NamedTuple):
@@ -30,14 +30,16 @@ def picture(soup: Soup, triangles: Rows, corners: Floats, side: int) -> Floats:
     shown = (areas > 1e-12) | ((areas < -1e-12) & soup.is_double[triangles])
     triangles, corners, signs = triangles[shown], corners[shown], np.sign(areas[shown, None])
     values, nearest = np.zeros((fine * fine, 8), np.float32), np.full(fine * fine, -np.inf, "f4")
+    heights = corners[..., 2].T.copy()
     for owners, spots, weights in _fragments((corners[..., :2] + 1) * (fine / 2) - 0.5, fine):
-        colors, is_solid = soup.colors(triangles[owners], weights)
-        depths = np.einsum("nc,nc->n", weights, corners[owners, :, 2])
-        np.maximum.at(nearest, spots[is_solid], depths[is_solid])
-        won = np.flatnonzero(is_solid & (depths == nearest[spots]))
-        normals = soup.normals(triangles[owners[won]], weights[won]) * signs[owners[won]]
-        shape = np.column_stack([normals, depths[won]]) / 2 + 0.5
-        values[spots[won]] = np.column_stack([colors[won], np.ones(len(won), "f4"), shape])
+        solid = np.flatnonzero(soup.is_solid(triangles[owners], weights))
+        owners, spots, weights = owners[solid], spots[solid], weights.take(solid, axis=1)
+        depths = (weights * heights.take(owners, axis=1)).sum(axis=0)
+        np.maximum.at(nearest, spots, depths)
+        won = np.flatnonzero(depths == nearest[spots])
+        points = triangles[owners[won]], weights.take(won, axis=1)
+        shape = np.column_stack([soup.normals(*points) * signs[owners[won]], depths[won]]) / 2 + 0.5
+        values[spots[won]] = np.column_stack([soup.colors(*points), np.ones(len(won), "f4"), shape])
     return _shrunk(values.reshape(fine, fine, 8), SAMPLES)
 
 
@@ -84,13 +86,15 @@ def _fragments(corners: Floats, side: int) -> Iterator[tuple[Rows, Rows, Floats]
     zeros = -starts / np.where(slopes == 0, 1, slopes)
     left, right = np.where(slopes > 0, zeros, -1), np.where(slopes < 0, zeros, side)
     firsts, counts = _span(left.max(axis=0), right.min(axis=0), side)
+    starts, slopes = (starts + slopes * firsts).astype(np.float32), slopes.astype(np.float32)
     ends = np.cumsum(counts)
     cuts = ends.searchsorted(np.arange(_AT_ONCE, counts.sum(), _AT_ONCE))
     for chunk in np.split(np.arange(len(counts)), cuts):
         lines, columns = _runs(firsts[chunk], counts[chunk])
         lines = chunk[lines]
-        weights = starts.take(lines, axis=1) + slopes.take(lines, axis=1) * columns
-        yield owners[lines], rows[lines] * side + columns, weights.T.astype(np.float32, order="C")
+        steps = (columns - firsts[lines]).astype(np.float32)
+        weights = starts.take(lines, axis=1) + slopes.take(lines, axis=1) * steps
+        yield owners[lines], rows[lines] * side + columns, weights
 
 
 def _span(low: NDArray[Any], high: NDArray[Any], side: int) -> tuple[Rows, Rows]:

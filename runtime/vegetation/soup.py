@@ -75,18 +75,26 @@ class Soup:
         a, b, c = self.corners.transpose(1, 0, 2)
         return np.cross(b - a, c - a) / 2
 
-    def colors(self, triangles: Rows, weights: Floats) -> tuple[Floats, NDArray[np.bool_]]:
-        """The base colours at some points, and which of those are no holes."""
-        colors, owners = _mixed(self._colors, triangles, weights), self.owners[triangles]
-        for number, (source, texels) in self._maps.items():
-            own = np.flatnonzero(owners == number)
-            u, v = _mixed(self._uvs, triangles[own], weights[own]).T
-            rows, columns = (
-                _wrapped(*each)
-                for each in zip((v, u), texels.shape, source.wrap[::-1], strict=False)
-            )
-            colors[own] *= texels[rows, columns]
-        return colors[:, :3], colors[:, 3] >= self._cutoffs[triangles]
+    def is_solid(self, triangles: Rows, weights: Floats) -> NDArray[np.bool_]:
+        """Which of some points are no holes. `weights` are (3, n), of the triangles' corners."""
+        if (self._cutoffs < 0).all():
+            return np.ones(len(triangles), bool)
+        return self._read(triangles, weights, slice(3, 4))[:, 0] >= self._cutoffs[triangles]
+
+    def colors(self, triangles: Rows, weights: Floats) -> Floats:
+        """The base colours at some points."""
+        return self._read(triangles, weights, slice(3))
+
+    def _read(self, triangles: Rows, weights: Floats, channels: slice) -> Floats:
+        colors = _mixed(self._colors[..., channels], triangles, weights)
+        if self._maps:
+            owners, uvs = self.owners[triangles], _mixed(self._uvs, triangles, weights)
+            for number, (source, texels) in self._maps.items():
+                own, (height, width, _) = np.flatnonzero(owners == number), texels.shape
+                u, v = uvs.T.take(own, axis=1)
+                spots = _wrapped(v, height, source.wrap[1]) * width + _wrapped(u, width, source.wrap[0])
+                colors[own] *= texels.reshape(-1, 4).take(spots, axis=0)[:, channels]
+        return colors
 
     def normals(self, triangles: Rows, weights: Floats) -> Floats:
         """At some points of their fronts."""
@@ -94,7 +102,10 @@ class Soup:
 
 
 def _mixed(values: Floats, triangles: Rows, weights: Floats) -> Floats:
-    return np.einsum("nc,nck->nk", weights, values.take(triangles, axis=0))
+    # Corner by corner and channel by channel, so that numpy's loops are long runs.
+    rows = np.ascontiguousarray(values.transpose(1, 2, 0))
+    a, b, c = (rows[n].take(triangles, axis=1) * weights[n] for n in range(3))
+    return (a + b + c).T
 
 
 def _colors_of(part: Part) -> Floats:
@@ -114,5 +125,5 @@ def _wrapped(along: Floats, size: int, wrap: int) -> Rows:
     if wrap == _MIRROR:
         along = 1 - np.abs(along % 2 - 1)
     elif wrap != _CLAMP:
-        along = along % 1
+        along = along - np.floor(along)
     return (along * size).clip(0, size - 1).astype(np.intp)
