@@ -65,6 +65,7 @@ class Frame:
     pipeline: object = None
     window: Window = _WHOLE
     _sight: tuple[Hashable, ...] = ()  # which call of `through` made it, and so on outwards
+    _outer = ""  # how the names of nodes start while a pass has the scene drawn again
     _scene: Callable[["Frame"], Target] | None = None
 
     def __init__(
@@ -135,6 +136,7 @@ class Frame:
                 f"node {self.name!r}: it draws the scene again, so it must be marked `@redraws`, "
                 "and be in a pipeline that draws the scene on a target and has a `screen`"
             )
+        self._outer = f"{self.name}/"
         target = self._scene(self)
         self._device.ledger.turn_to(self.name)
         return target
@@ -145,7 +147,8 @@ class Frame:
         One that `culls` leaves out only what that sight can't see, and is skipped where a draw may
         show anything.
         """
-        return self.stage._drawing.selection.with_step(objects, NodesStep(self.name, step, culls))
+        own = NodesStep(self.name.removeprefix(self._outer), step, culls)
+        return self.stage._drawing.selection.with_step(objects, own)
 
     def narrow(self, objects: Objects) -> None:
         """Has a query narrow all the others of this picture, as a pipeline's `objects` does."""

@@ -232,7 +232,7 @@ def both(first: Floats, second: Floats) -> Floats:
     return np.where(first == 1, second, first * shows_most(second))
 
 
-def spans_of(rows: Floats, box: Floats) -> tuple[Floats, Floats]:
+def spans_of(rows: Floats, box: Floats) -> tuple[Any, Any]:
     """The middles and half sizes of a box, or of one each, under the (3, n, 4) rows of matrices."""
     middle, half = (box[..., 0, :] + box[..., 1, :]) / 2, (box[..., 1, :] - box[..., 0, :]) / 2
     if box.ndim == 2:

@@ -54,4 +54,4 @@ def _buffer(
             own = with_neighbours(dataclasses.replace(mesh, indices=own, positions=part.welding()))
         return device.gl.buffer(np.ascontiguousarray(own))
 
-    return while_alive(device, indices, (id(part), adjacent), upload)
+    return while_alive(device, indices, (part, adjacent), upload)

@@ -25,13 +25,11 @@ class NodesStep(NamedTuple):
     culls: bool
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class Stepped(Objects):
     """A query that nodes have added steps to. Nobody types those, so `Objects` has no field."""
 
     steps: tuple[NodesStep, ...] = ()
-
-    __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __repr__(self) -> str:
         plain = Objects(self.tag, self.without, self.effect)

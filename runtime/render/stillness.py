@@ -14,7 +14,7 @@ from ..world import View
 from ..world.made import Made, PartShader
 
 _FIELDS = [each.name for each in dataclasses.fields(View) if each.name != "time"]
-_FROZEN = {"looks", "fixtures", "scenery", "model_overrides", "upcoming"}  # below their top
+_FROZEN = {"looks", "fixtures", "scenery", "model_overrides", "upcoming", "poses"}  # inside
 _FEW_BYTES = 1 << 16
 
 
@@ -54,8 +54,8 @@ class _WatchedView(View):
         return vars(self)["time"]
 
     @time.setter
-    def time(self, seconds: float) -> None:  # for `dataclasses.replace`
-        vars(self)["time"] = seconds
+    def time(self, seconds: float) -> None:  # pyright: ignore[reportIncompatibleVariableOverride]
+        vars(self)["time"] = seconds  # as `dataclasses.replace` does
 
 
 class _Drawn(NamedTuple):
@@ -146,7 +146,7 @@ def _same(old: Any, new: Any) -> bool:
         return _same(*((each.func, each.args, each.keywords) for each in (old, new)))
     if isinstance(old, Mapping):
         return list(old) == list(new) and all(map(_same, old.values(), new.values()))
-    if dataclasses.is_dataclass(old) and old.__class__.__eq__ is not object.__eq__:
+    if dataclasses.is_dataclass(old) and type(old).__eq__ is not object.__eq__:
         names = (each.name for each in dataclasses.fields(old))
         return all(_same(getattr(old, name), getattr(new, name)) for name in names)
     try:
@@ -161,4 +161,8 @@ def _same_arrays(old: np.ndarray, new: np.ndarray) -> bool:
     if old.ndim and not old.strides[0] and not new.strides[0]:  # one row, broadcast
         old, new = old[:1], new[:1]
     # A long array that can't be written is the same object for as long as it is the same.
-    return (new.flags.writeable or new.nbytes <= _FEW_BYTES) and old.tobytes() == new.tobytes()
+    if new.nbytes > _FEW_BYTES and not (
+        new.flags.writeable and _same_arrays(old.flat[:64], new.flat[:64])
+    ):
+        return False
+    return old.tobytes() == new.tobytes()

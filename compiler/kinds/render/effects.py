@@ -16,6 +16,8 @@ from .outline import AFTER, holds, is_resource
 from .sequence import Sequence, needed
 from .tasks import Task, Tasks, Version
 
+Guard = tuple[str, ...]  # the prefixes of effects
+
 _SUPPLIED = Objects, Target, Texture, Depth
 
 
@@ -197,19 +199,16 @@ def _reaches_further(effect: Unit) -> bool:
     )
 
 
-def guarded(tasks: Tasks, names: list[str]) -> dict[str, str]:
-    """The tasks that wait for an effect's objects to be in view, each with the effect's prefix.
-
-    One whose result another effect shares is not among them.
-    """
-    found: dict[str, str] = {}
+def guarded(tasks: Tasks, names: list[str]) -> dict[str, Guard]:
+    """The tasks that run only while an effect's objects are in view, or those of one of several."""
+    found: dict[str, Guard] = {}
     readers: dict[str, set[str]] = {}
     for name in reversed(names):
-        prefix = name.partition("/")[0]
-        if prefix in tasks.guards and readers.get(name, set()) <= {prefix}:
-            found[name] = prefix
+        effects = {name.partition("/")[0], *readers.get(name, ())}
+        if effects <= tasks.guards.keys():
+            found[name] = tuple(sorted(effects))
         for read in tasks.tasks[name].reads:
-            readers.setdefault(read, set()).add(found.get(name, ""))
+            readers.setdefault(read, set()).update(found.get(name, [""]))
     return found
 
 

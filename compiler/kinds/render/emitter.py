@@ -5,16 +5,16 @@ import copy
 from collections.abc import Iterable
 
 from ....nodes.port_types import ANY, type_of
-from ....runtime.render import Target
+from ....runtime.render import Objects, Target
 from ...dataflow import Dataflow
 from ...emit.callable_graph import outputs_class, returned, trace_inputs, write_method
 from ...emit.code import Code, quoted
 from ...emit.graph_class import GraphClass
 from ...emit.module import RUNTIME
 from ...expressions.form import Op
-from .effects import guarded
+from .effects import Guard, guarded
 from .frames import SortedFrame
-from .outline import Part, is_resource
+from .outline import Part, holds, is_resource
 from .tasks import Task
 from .tiers import Tier
 
@@ -120,55 +120,61 @@ class _Body:
         shown = self._shown(frame) if cls.job.debug and outputs else {}
         opens = _trees_opened_by(frame)
         self._guards, self._frame = guarded(frame.tasks, self._names), frame
-        self._open, self._blocks, self._asked = "", contextlib.ExitStack(), set[str]()
+        self._open: Guard = ()
+        self._blocks, self._asked = contextlib.ExitStack(), set[str]()
         for index, name in enumerate(self._names):
             for objects in frame.narrowings if index == frame.leading else ():
                 self.code.add(f"{cls.frame}.narrow({cls.text(objects, 'outputs')})", "outputs")
             task = self._tasks[name]
             if task.step:
-                self._within(self._guards.get(name, ""))
+                self._within(self._guards.get(name, ()))
             for tree in opens.get(name, ()):
                 self.code.comment(cls.doc_of(tree))
             # A Previous node goes by the picture's frames, not by other cameras'.
             if outputs or task.role != "store" or cls.parts[task.node].role == "last_frame":
                 self._write(name, task, frame)
             for key, text in shown.get(index, {}).items():
-                self._within(self._guard_of(frame.tasks.wires[key][1].reads))
-                cls.trace(self.code, "value", key, text)
+                self._trace(key, text)
             if index < len(self._names) - 1:
                 self._let_go(ends.get(index, []))
-        self._within("")
+        self._within(())
         if outputs:
             self.code.add(returned(cls, outputs, frame.results), "outputs")
         else:
             self.code.add(f"return {cls.text(frame.results['target'], 'outputs')}", "outputs")
 
-    def _within(self, effect: str) -> None:
-        """What follows runs only while an effect's objects are in view; with none, always."""
-        if effect == self._open:
+    def _within(self, guard: Guard) -> None:
+        """What follows runs only while one of some effects is in view; with none, always."""
+        if guard == self._open:
             return
         self._blocks.close()
-        self._open, cls = effect, self._cls
-        if effect:
-            flag, node = cls.flag_of(effect), self._node_of(effect)
-            if effect not in self._asked:
-                self._asked.add(effect)
-                objects = cls.text(self._frame.tasks.guards[effect], node)
-                self.code.add(f"{flag} = {cls.frame}.stage.sees({objects})", node)
-            self._blocks.enter_context(self.code.block(f"if {flag}", node))
+        self._open, cls = guard, self._cls
+        for effect in (each for each in guard if each not in self._asked):
+            self._asked.add(effect)
+            objects = cls.text(self._frame.tasks.guards[effect], node := self._node_of(effect))
+            self.code.add(f"{cls.flag_of(effect)} = {cls.frame}.stage.sees({objects})", node)
+        if guard:
+            header = f"if {' or '.join(map(cls.flag_of, guard))}"
+            self._blocks.enter_context(self.code.block(header, self._node_of(guard[0])))
 
     def _node_of(self, effect: str) -> str:
-        own = (self._tasks[name].node for name in self._names if self._guards.get(name) == effect)
-        return next(node for node in own if node in self._cls.parts)
+        return next(name for name in self._cls.parts if name.startswith(f"{effect}/"))
 
-    def _guard_of(self, names: Iterable[str]) -> str:
-        return max((self._guards.get(name, "") for name in names), default="")
+    def _trace(self, key: str, text: str) -> None:
+        """A wire is shown where all that it reads is sure to exist."""
+        reads = self._frame.tasks.wires[key][1].reads
+        guards = [self._guards[name] for name in reads if name in self._guards]
+        guard = tuple(e for e in guards[0] if all(e in each for each in guards)) if guards else ()
+        if guard or not guards:
+            self._within(guard)
+            self._cls.trace(self.code, "value", key, text)
 
     def _let_go(self, names: list[str]) -> None:
-        """A variable that an effect has set is deleted where it is sure to exist."""
-        for effect in sorted({self._guard_of([name]) for name in names}, reverse=True):
-            own = [self._tasks[name].step for name in names if self._guard_of([name]) == effect]
-            self._within(effect)
+        """Likewise, a variable is deleted where it is sure to exist."""
+        guards = {self._guards.get(name, ()) for name in names}
+        for guard in sorted(guards, key=lambda each: (each != self._open, each)):
+            own = [self._tasks[name].step for name in names if self._guards.get(name, ()) == guard]
+            self._within(guard)
             self.code.add(f"del {', '.join(self._cls.local(*each.key) for each in own if each)}")
 
     def _write(self, name: str, task: Task, frame: SortedFrame) -> None:
@@ -214,6 +220,8 @@ class _Body:
         ends: dict[int, list[str]] = {}
         for name in sorted(last, key=self._position.__getitem__):
             step = self._tasks[name].step
+            if step and holds(step.value.type, Objects):
+                continue
             if step and (is_resource(step.value.type) or _is_bundle(self._tasks[name])):
                 ends.setdefault(last[name], []).append(name)
         return ends

@@ -402,3 +402,26 @@ def test_vertices_that_a_pose_parts_are_not_neighbours(tmp_path):
         return frame.color(target)
 
     assert (drawn(make, (48, 48), view)[..., 3] == shown(view)[..., 3]).all()
+
+
+def test_a_step_gives_posed_instances_another_model_and_proxies_follow_its_cull(limb):
+    left, right = (pose((x, -0.8, 0), scale=[0.4] * 3) for x in (-0.5, 0.5))
+    view = limb.view(FRONT, [(left, LEANING), (right, BENT), (left, None)])
+    twin = load_model(limb.path)
+
+    def covered(view, step, proxy=None):
+        def make(frame):
+            frame.narrow(frame.with_step(Objects(), step))
+            drawer = frame.with_proxies(Objects(), proxy) if proxy else frame
+            drawer.draw_models(target := frame.target(depth=True), "void main() { pixel.a = 1.0; }")
+            return frame.color(target)
+
+        return drawn(make, (48, 48), view)[..., 3] > 0
+
+    def swap(_, groups):
+        return [each.among(np.array([1])).drawn_as(twin) for each in groups]
+
+    for proxy in (None, "box"):
+        expected = covered(limb.view(FRONT, [(right, BENT)]), lambda _, groups: groups, proxy)
+        assert expected.sum() > 50
+        assert (covered(view, swap, proxy) == expected).all()

@@ -18,7 +18,7 @@ from wirework.runtime.render import EVERYTHING, Frame, Objects, Texture
 @node("test.left")
 def left(frame: Frame, objects: Objects = EVERYTHING, image: Texture | None = None) -> Objects:
     """Keeps what is on the left."""
-    return frame.with_step(objects, lambda _, groups: [e.only(e.spans()[0][:, 0] < 0) for e in groups])
+    return frame.with_step(objects, lambda _, all: [e.only(e.spans()[0][:, 0] < 0) for e in all])
 '''
 PLAIN = {
     "canvas": {"type": "render.clear", "samples": 1},
@@ -65,8 +65,9 @@ def test_it_cannot_need_a_pass_that_it_narrows_or_be_of_another_type(narrowed):
     assert "output 'objects': it narrows every pass, so it can't be Texture" in fault
 
 
+@pytest.mark.parametrize("debug", [False, True])
 def test_an_effect_runs_only_while_the_steps_leave_one_of_its_objects_in_view(
-    narrowed, write, tmp_path
+    narrowed, write, tmp_path, debug
 ):
     Gltf().save(tmp_path / "square.gltf")
     path = narrowed()
@@ -77,7 +78,7 @@ def test_an_effect_runs_only_while_the_steps_leave_one_of_its_objects_in_view(
         "right": {**thing, "position": [1.5, 0, 0], "effects": [GLOW]},
     }
     scene = write("level.scene.toml", toml("scene", nodes=nodes))
-    game = scene_game(scene, graph := load(path, scene=scene))
+    game = scene_game(scene, graph := load(path, scene=scene, debug=debug))
     with Renderer(graph(), tmp_path, (8, 8)) as renderer:
 
         def effects():
@@ -90,3 +91,19 @@ def test_an_effect_runs_only_while_the_steps_leave_one_of_its_objects_in_view(
         assert effects() == {"outline", "glow"}
         game.world.find("left").position = (-99, 0, 0)
         assert effects() == {"glow"}
+        game.world.find("right").position = (0, 0, 99)
+        assert effects() == set()
+        assert not [name for name in renderer.costs if "depth" in name]  # which both would share
+
+
+@pytest.mark.parametrize("always", [False, True])
+def test_an_effect_of_ones_own_may_ask_to_run_always(narrowed, write, tmp_path, always):
+    inputs = {"objects": {"type": "Objects"}, "scene": {"type": "Target"}}
+    inputs["always"] = {"type": "bool", "default": always}
+    wires = {"target": {"from": "inputs.scene"}, "objects": {"from": "inputs.objects"}}
+    nodes, outputs = {"paint": PLAIN["paint"] | wires}, {"scene": {"from": "paint.target"}}
+    write("own.graph.toml", toml("render", nodes=nodes, inputs=inputs, outputs=outputs))
+    Gltf().save(tmp_path / "square.gltf")
+    thing = {"type": "scene.object", "model": "square.gltf", "effects": ["own.graph.toml"]}
+    scene = write("level.scene.toml", toml("scene", nodes={"thing": thing}))
+    assert ("in view" in str(plan(narrowed(), scene=scene))) != always

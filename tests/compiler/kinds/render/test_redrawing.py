@@ -38,13 +38,14 @@ def test_the_manuals_scene_brings_its_passes_into_a_stock_pipeline(write, square
     write("wirework.toml", 'scene = "main.scene.toml"')
     frame = plan(Path(__file__).parents[4] / "nodes/stock/deferred.graph.toml", scene=scene)
     order = frame.order
-    assert order[:2] == ["probes/capture", "video_feeds/film"]
+    steps = sum(name.startswith("visibility/") for name in order)  # which lead all else
+    assert order[steps : steps + 2] == ["probes/capture", "video_feeds/film"]
     assert order.index("mirrors/reflect") < order.index("sky") < order.index("refraction/refract")
     assert order.index("refraction/refract") < order.index("transparent")
     again = {name.removeprefix("video_feeds/film/") for name in frame.costs if "/film/" in name}
     assert {"sky", "refraction/refract"} <= again
     assert any(name.endswith("sun/cast") for name in again)
-    assert not {"tone", "probes/capture"} & again
+    assert not {"tone", "probes/capture", *order[:steps]} & again
 
 
 def test_a_pipeline_reads_a_hidden_camera_and_a_pass_of_ones_own(write, square, tmp_path):
