@@ -150,12 +150,20 @@ def place_path_map(
     step: Annotated[float, Range(0, 1000), Unit("m"), "The highest that they walk up."] = 0.35,
     slope: Annotated[float, Range(0, 80), Unit("°"), "The steepest that they stand on."] = 45.0,
     layers: Annotated[list[str], "Of the colliders that count. Empty means all."] = NO_TAGS,
+    climb: Annotated[
+        float, Range(1, 8), "What a terrain's steepest open slope costs, where level ground is 1."
+    ] = 3.0,
+    lowest: Annotated[
+        float | None, Unit("m"), "With no image: ground below this is closed, as under a lake."
+    ] = None,
 ) -> GameObject:
     """The ground that `move.to` and the `path` nodes find ways over. A scene has one at most.
 
     With no image it is a square, made from the scene's fixed colliders as the level starts.
+    Among a terrain's children, it then covers that terrain.
     """
-    survey = None if image else Survey(pixel, radius, height, step, slope, tuple(layers))
+    walkers = radius, height, step, slope
+    survey = None if image else Survey(pixel, *walkers, tuple(layers), climb, lowest)
     thing = place.add_path_map(image, width, survey)
     thing.position, thing.rotation = position, from_euler(Vec3(0, yaw, 0))
     return thing

@@ -98,7 +98,7 @@ def place_terrain_layer(
     ] = "",
     paint_only: Annotated[bool, "Whether it shows nowhere but in its paint."] = False,
 ) -> GameObject:
-    """A covering of its parent terrain. Each lies over those before it, and the first everywhere."""
+    """Covers its parent terrain. Each lies over those before it, and the first everywhere."""
     if not (place.parent and isinstance(plan := place.parent.fixture, plans.TerrainPlan)):
         raise ValueError("it covers nothing. List it in the `children` of a scene.terrain")
     if len(plan.layers) == MAX_LAYERS:

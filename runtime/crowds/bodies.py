@@ -1,5 +1,6 @@
 """The world as one agent's single instance sees it, when its body is a row of a crowd."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ..errors import WireworkError
@@ -9,7 +10,7 @@ from .rows import Row
 
 AHEAD = Vec3(0, 0, 1)
 # What a walk asks of a character. An agent is none, so each answer is no.
-_OF_CHARACTERS = ("is_on_foot", "gives_up", "has_met")
+_OF_CHARACTERS = ("gives_up", "has_met")
 
 
 class Body(Row):
@@ -22,8 +23,19 @@ class Body(Row):
 class WithBody:
     """Another world, or none, and one body that it knows nothing of."""
 
-    def __init__(self, world: Surroundings | None, body: Body, path: str) -> None:
-        self._world, self._body, self._path = world, body, path
+    def __init__(
+        self,
+        world: Surroundings | None,
+        body: Body,
+        path: str,
+        is_on_foot: Callable[[], bool] = bool,
+    ) -> None:
+        self._world, self._body, self._path, self._is_on_foot = world, body, path, is_on_foot
+
+    def is_on_foot(self, thing: Any, /) -> bool:
+        """Whether its height is the ground's."""
+        ask = getattr(self._world, "is_on_foot", None)
+        return self._is_on_foot() if thing is self._body else bool(ask and ask(thing))
 
     def __getattr__(self, name: str) -> Any:
         method = getattr(self._world, name)

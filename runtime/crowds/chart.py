@@ -224,9 +224,15 @@ class ChartCrowd(RowCrowd):
             assert on_send
             on_send(event)
 
+    def _is_on_foot(self) -> bool:
+        """Whether a `scene.on_ground` gives its agents their height."""
+        agent = self.context._agent
+        ask = getattr(agent.world, "_keeps_to_ground", None)
+        return bool(ask and ask(agent.object))
+
     def _single_context(self, index: int) -> Context:
         agent, body = self.context._agent, self._agents[index].body
-        world = WithBody(agent.world, body, agent_name(agent.name, index))
+        world = WithBody(agent.world, body, agent_name(agent.name, index), self._is_on_foot)
         listener = agent.on_send and (lambda event: self._sent.append(event))
         boards = {"squad": agent.squad, "game_variables": agent.game}
         return self._context_of(index, None, world=world, object=body, on_send=listener, **boards)

@@ -88,6 +88,7 @@ class ChartState(CrowdState):
     offered: int
     offers: Rows[Offer]
     objects: Rows[Sighting]
+    is_on_foot: bool  # its agents' height is the terrain's
     has_map: bool
     map_greys: Annotated[Any, View("uint8", 2)]
     map_frame: Annotated[Numbers, 4]

@@ -173,6 +173,7 @@ class KernelChart(ChartCrowd):
         shared.task, shared.most_steps = task, MAX_STEPS
         shared.has_listener = agent.on_send is not None
         shared.home = self._texts.code(agent.name.rpartition("/")[0] or ".")
+        shared.is_on_foot = self._is_on_foot()
         shared.has_map, shared.flows_found = (ground := self._ground()) is not None, 0
         if ground is not None:
             self._greys = ground._grid._grey  # kept alive, in case another thread paints the map

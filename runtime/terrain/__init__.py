@@ -1,4 +1,4 @@
-"""Terrain: a grid of heights with layers of texture, which is drawn, collided with and walked on."""
+"""Terrain: heights and layers of texture, which are drawn, collided with and walked on."""
 
 from .grids import Grid
 from .lands import Land, ground_heights, lands_of

@@ -5,6 +5,7 @@ of the area that drains through a place. What it cuts settles downstream. Coarse
 which makes the main valleys, and each finer one adds their branches.
 """
 
+import functools
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -15,23 +16,27 @@ from numpy.typing import NDArray
 from .filters import blurred, resampled
 from .grids import Floats, Grid
 from .noise import chances
+from .shaping import warped
 
 Cells = NDArray[np.intp]
 
 _AROUND = [(down, across) for down in (-1, 0, 1) for across in (-1, 0, 1) if down or across]
 _STAGES = (8, 14), (4, 14), (2, 14), (1, 16)  # how many times as coarse a grid, and its showers
 _CUTTING = 0.02  # of the drop to the next cell, in one shower, by one cell's rain
-_CREEP = 0.06
+_CREEP = 0.03  # how far each shower rounds the land off
+_MARGIN = 16  # cells of land that are added all round, so that streams run off the edges
 
 
 def rained_on(grid: Grid, heights: Floats, strength: float, deposit: float, seed: int) -> Floats:
     """(3, rows, columns): the change in height, and masks of the streams and of the sediment."""
+    (wide, deep), heights = grid.spacing, np.pad(heights, _MARGIN, "reflect", reflect_type="odd")
+    grid = Grid(
+        grid.width + 2 * _MARGIN * wide, grid.depth + 2 * _MARGIN * deep, *heights.shape[::-1]
+    )
     change = np.zeros((2, 2), np.float32)
     wetness = settled = np.zeros(grid.shape, np.float32)
     for coarseness, showers in _STAGES:
         rows, columns = ((each - 1) // coarseness + 1 for each in grid.shape)
-        if coarseness > 1 and min(rows, columns) < 9:
-            continue
         own = grid._replace(rows=rows, columns=columns)
         plain = resampled(heights, own.shape)
         land = plain + resampled(change, own.shape)
@@ -41,10 +46,18 @@ def rained_on(grid: Grid, heights: Floats, strength: float, deposit: float, seed
             land, area, gain = _shower(own, land, strength, deposit, dice)
             wetness += area / showers
             settled += gain
-        change = land - plain
+        # Streams that still run along the grid are bent.
+        cell = min(own.spacing)
+        bent = functools.partial(
+            warped, own, distance=2.2 * cell, size=17 * cell, seed=seed + coarseness
+        )
+        change = bent(land) - plain
+        if coarseness == 1:
+            wetness = bent(wetness)
     streams = (np.sqrt(np.sqrt(wetness)) - 1.6) / 3
     sediment = blurred(settled, 1, 1) / (0.1 * min(grid.spacing))
-    return np.stack([blurred(change, 0.5, 0.5), streams.clip(0, 1), sediment.clip(0, 1)])
+    results = np.stack([change, streams.clip(0, 1), sediment.clip(0, 1)])
+    return results[:, _MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
 
 
 def _shower(
@@ -74,7 +87,7 @@ def _outlets(grid: Grid, land: Floats, dice: Floats) -> Cells:
     steepest, steps = np.zeros_like(land), np.zeros(grid.shape, np.intp)
     for number, (down, across) in enumerate(_AROUND):
         drop = land - beside[1 + down :, 1 + across :][:rows, :columns]
-        drop *= (np.roll(dice, 7 * number) * 0.4 + 1) / math.hypot(down * deep, across * wide)
+        drop *= (np.roll(dice, 7 * number) * 0.6 + 1) / math.hypot(down * deep, across * wide)
         np.copyto(steps, down * columns + across, where=drop > steepest)
         np.maximum(steepest, drop, out=steepest)
     return np.arange(land.size) + steps.ravel()
@@ -102,7 +115,7 @@ def crumbled(grid: Grid, heights: Floats, angle: float, reach: float) -> Floats:
     """(2, rows, columns): the change as steep ground slides down, and a mask of the scree."""
     land, (wide, deep) = heights.copy(), grid.spacing
     rows, columns = grid.shape
-    for _ in range(min(math.ceil((reach / min(wide, deep)) ** 2), 400)):
+    for _ in range(min(math.ceil(2 * (reach / min(wide, deep)) ** 2), 400)):
         moved = np.zeros_like(land)
         for down, across in _AROUND[4:]:
             here = np.s_[: rows - down, max(-across, 0) : columns - max(across, 0)]

@@ -49,8 +49,11 @@ def unterraced(levels: Floats) -> Floats:
     low = np.maximum(levels - 0.499, levels.min())
     high = np.minimum(levels + 0.499, levels.max())
     smooth = levels
-    for deviation in 16, 8, 4, 2, 1, 1:
-        smooth = blurred(smooth, deviation, deviation).clip(low, high)
+    for deviation in 1, 2, 4, 8, 16, 1:
+        blur = blurred(smooth, deviation, deviation)
+        # Near real relief, such as a cliff, so wide a blur strays from the levels, and isn't used.
+        strays = blurred(np.abs(blur - blur.clip(low, high)), deviation, deviation)
+        smooth = (smooth + (blur - smooth) * (1 - strays * 40).clip(0, 1)).clip(low, high)
     return smooth
 
 

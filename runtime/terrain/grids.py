@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+Floats = NDArray[Any]  # of float32, which numpy's stubs lose track of in arithmetic
 Doubles = NDArray[np.float64]
 
 MAX_RESOLUTION = 4097

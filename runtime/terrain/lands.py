@@ -42,7 +42,7 @@ class Land:
         grid, level = self.terrain.grid, self.matrix[np.ix_((0, 2, 3), (0, 2, 3))]
         across, down = grid.spacing
         cells = [[1 / across, 0, (grid.columns - 1) / 2], [0, 1 / down, (grid.rows - 1) / 2]]
-        return cells @ np.linalg.pinv(level)
+        return cells @ np.linalg.pinv(level).astype(np.float64)
 
     def spots(self, points: ArrayLike) -> tuple[Doubles, Doubles]:
         """The column and the row of each point, with fractions."""

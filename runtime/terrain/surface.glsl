@@ -9,8 +9,7 @@ uniform vec4 ww_land_uses[8];            // the slices of its two images, tiles 
 uniform vec4 ww_land_looks[8];           // its variation, and its image's mean brightness
 
 vec3 ww_land_at, ww_land_dx, ww_land_dy, ww_land_up;
-vec4 ww_land_noise;
-float ww_land_open;
+float ww_land_open, ww_land_patch;
 
 vec3 ww_land_in_world(vec3 normal) {
     return normalize(normal * mat3(ww_land_from_world));
@@ -33,14 +32,13 @@ void ww_made_shape(inout Surface s) {
 // the images in its own way, so that no repeat shows.
 void ww_land_project(vec4 use, vec3 right, vec3 down, float weight, inout vec3 color, inout vec3 bend) {
     if (weight <= 0.0) return;
-    float patches = ww_land_noise.x * 14.0;
-    float second = smoothstep(0.35, 0.65, fract(patches));
+    float second = smoothstep(0.35, 0.65, fract(ww_land_patch));
     for (int n = second < 1.0 ? 0 : 1; n < (second > 0.0 ? 2 : 1); n++) {
-        float number = floor(patches) + float(n), share = weight * (n == 0 ? 1.0 - second : second);
-        float turn = down.y == 0.0 ? number * 2.4 : 0.0;  // a cliff's strata stay level
+        float number = floor(ww_land_patch) + float(n), share = weight * (n == 0 ? 1.0 - second : second);
+        float turn = down.y == 0.0 ? number * 2.4 : 0.0;  // a cliff's strata stay level, and join
         vec3 u = right * cos(turn) + down * sin(turn), v = down * cos(turn) - right * sin(turn);
         mat2x3 axes = mat2x3(u, v) * use.z;
-        vec2 uv = ww_land_at * axes + number * vec2(0.618, 0.377);
+        vec2 uv = ww_land_at * axes + vec2(number * 0.618, turn);
         vec2 dx = ww_land_dx * axes, dy = ww_land_dy * axes;
         vec3 root = textureGrad(ww_land_images, vec3(uv, use.x), dx, dy).rgb;
         color += root * root * share;
@@ -56,7 +54,8 @@ void ww_made_surface(inout Surface s) {
     ww_land_dx = dFdx(ww_land_at) * 0.6;
     ww_land_dy = dFdy(ww_land_at) * 0.6;
     vec2 spot = ww_land_at.xz + ww_land_at.y * vec2(0.6, -0.5);
-    ww_land_noise = texture(ww_land_images, vec3(spot / 173.0, 0.0));
+    vec4 noise = texture(ww_land_images, vec3(spot / 173.0, 0.0)) - 0.5;
+    vec3 wander = noise.y * vec3(3.2) + noise.z * vec3(2.2, 1.0, 0.0);
     vec4 first = ww_land_map(1.0), last = ww_land_count > 4 ? ww_land_map(2.0) : vec4(0.0);
 
     vec3 sides = abs(ww_land_up) * vec3(1.0, 1.15, 1.0);
@@ -68,6 +67,10 @@ void ww_made_surface(inout Surface s) {
     for (int n = 0; n < ww_land_count; n++) {
         float share = (n < 4 ? first[n & 3] : last[n & 3]) - 0.06;
         if (share <= 0.0) continue;
+        float scale = ww_land_uses[n].z / 48.0;  // which makes a patch about a tile wide
+        vec3 own = vec3(spot * scale + float(n) * 0.31, 0.0);
+        vec2 chance = textureGrad(ww_land_images, own, ww_land_dx.xz * scale, ww_land_dy.xz * scale).xw;
+        ww_land_patch = chance.x * 7.0;
         vec3 color = vec3(0.0), bend = vec3(0.0);
         for (int axis = 0; axis < 3; axis++) {
             vec3 right = axis == 0 ? vec3(0, 0, 1) : vec3(1, 0, 0);
@@ -76,9 +79,8 @@ void ww_made_surface(inout Surface s) {
         }
         // Where layers meet, the bright parts of each win, as stones stand out of sand.
         share *= clamp(dot(color, vec3(1.0 / 3.0)) / ww_land_looks[n].y, 0.3, 2.0);
-        share *= share;
-        vec3 wander = (ww_land_noise.y - 0.5) * vec3(1.6) + (ww_land_noise.z - 0.5) * vec3(1.6, 0.4, 0.0);
-        colors += color * ww_land_tints[n].rgb * exp2(2.0 * wander * ww_land_looks[n].x) * share;
+        share *= share * exp2(9.0 * chance.y - 4.5);  // and noise makes the border ragged
+        colors += color * ww_land_tints[n].rgb * exp2(wander * ww_land_looks[n].x) * share;
         bends += bend * share;
         roughness += ww_land_tints[n].a * share;
         total += share;

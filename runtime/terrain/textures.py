@@ -87,7 +87,7 @@ def _tiled_to(pixels: Pixels, side: int) -> Pixels:
 def _plain_slices() -> tuple[Pixels, Pixels, Pixels]:
     """Noise to vary the layers by, and a mottled grey with its normal map."""
     wandering = [_clouds(1, 6, 12, 1.0), _clouds(2, 2, 90, 1.1), _clouds(3, 2, 60, 1.2)]
-    noise = np.dstack([*wandering, wandering[0]]) * 0.17 + 0.5
+    noise = np.dstack([*wandering, _clouds(5, 16, 128, 0.5)]) * 0.17 + 0.5
     grey = np.sqrt((PLAIN_BRIGHTNESS * (1 + 0.16 * _clouds(4, 2, 128, 0.9))).clip(0))
     relief = _clouds(4, 2, 128, 1.5)
     down, right = (np.roll(relief, -1, axis) - np.roll(relief, 1, axis) for axis in range(2))

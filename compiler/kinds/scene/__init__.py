@@ -21,6 +21,7 @@ from .prefabs import check_added_children, check_inputs, with_prefab_ports
 from .regions import check_regions
 from .sequences import check_sequences
 from .tables import fill_from_tables, rows_to_place
+from .terrain import check_terrains
 from .writing import SceneWriter
 
 
@@ -49,6 +50,7 @@ def _compile(job: Job, kind: Kind) -> None:
     check_materials(flow)
     check_path_maps(flow, placed)
     check_bodies(flow, job.unit.contents)
+    check_terrains(flow)
     check_modifiers(flow)
     check_animators(flow)
     check_sequences(flow)

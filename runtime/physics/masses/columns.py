@@ -21,6 +21,11 @@ CENTRE, AXES, HALF_SIZE, ROUNDING = 0, 3, 12, 15
 TRIANGLE = -1.0  # in place of the rounding
 PIECE = 16
 
+# Of each height field. Its grid's axes are the column, the height and the row.
+FIRST_HEIGHT, ROWS, COLUMNS, COLLIDER = range(4)
+FROM_GRID, TO_GRID = 4, 16  # the top three rows of each matrix
+FIELD = 28
+
 # Of each collider. `BOUNCE` and `FRICTION` are as above.
 BODY = 0
 SURFACE = 4

@@ -9,6 +9,7 @@ from ...maths import Vec3
 from ..fields import Doubles, Mask
 from . import columns
 from .grid import Ints
+from .height_fields import HeightFields, Samples
 from .parts import Swarm
 from .solids import Solids, has_triangles
 from .table import Group, Table
@@ -35,12 +36,14 @@ class Stage(NamedTuple):
     surfaces: Doubles
     carriers: Doubles
     near: Ints
+    fields: Doubles
+    heights: Samples
 
 
 class Scenery:
     """It holds only what follows from the world as it is, so none of it is saved.
 
-    There are three trees, so that a door that swings doesn't have the terrain's planted again: of
+    There are three trees, so that a door that swings doesn't have a level's planted again: of
     scenery that has triangles, of the other scenery, and of the bodies that are near enough.
     """
 
@@ -52,13 +55,11 @@ class Scenery:
 
     def _use(self, solids: Sequence["Solid"]) -> None:
         self._solids, self.owners = solids, [each.owner.path for each in solids]
-        sorts = [
-            2 if each.body and each.body.motion != "fixed" else int(has_triangles(each.form))
-            for each in solids
-        ]
+        sorts = [*map(_sort_of, solids)]
+        self._fields = HeightFields(solids, np.flatnonzero(np.equal(sorts, 3)).tolist())
         self._sets = [Solids(solids, np.flatnonzero(np.equal(sorts, n)).tolist()) for n in range(3)]
         *self._firsts, total = np.cumsum([0, *(leaves_for(s.most_pieces) for s in self._sets)])
-        self._nodes, self._pieces = np.empty((2 * total, 6)), np.empty((total, columns.PIECE))
+        self._nodes, self._pieces = np.empty((2 * total, 6)), np.empty((total + 1, columns.PIECE))
         self._colliders, self._near = np.empty(total, np.int32), np.empty(total, np.int32)
         self._surfaces = np.zeros((len(solids), columns.SURFACE))
         self._surfaces[:, columns.BOUNCE] = [each.part.bounce for each in solids]
@@ -88,9 +89,9 @@ class Scenery:
                 self._plant(tree, matrices, chosen, carriers, tick)
         trees = [(first, n) for first, (_, n) in zip(self._firsts, self._planted, strict=True) if n]
         fixtures = self._pieces, self._colliders, self._surfaces, carriers, self._near
-        return Stage(
-            *self._meetings, self._nodes, np.array(trees, np.int32).reshape(-1, 2), *fixtures
-        )
+        fields = self._fields.rows(self._world), self._fields.heights
+        planted = self._nodes, np.array(trees, np.int32).reshape(-1, 2)
+        return Stage(*self._meetings, *planted, *fixtures, *fields)
 
     def _plant(
         self, tree: int, matrices: Doubles, chosen: Mask, carriers: Doubles, tick: float
@@ -155,6 +156,13 @@ class Scenery:
         ]
         shape = len(kinds), len(self._solids)
         return np.array(numbers, np.int32)[table.group], np.array(meets, bool).reshape(shape)
+
+
+def _sort_of(solid: "Solid") -> int:
+    """The number of its tree, or 3 for a height field that needs none."""
+    if solid.body and solid.body.motion != "fixed":
+        return 2
+    return int(has_triangles(solid.form)) if solid.form.heights is None else 3
 
 
 def _admits(solid: "Solid", layer: str) -> bool:

@@ -17,6 +17,7 @@ from .columns import (
     BLOW,
     BODY,
     BOUNCE,
+    COLLIDER,
     FRICTION,
     IMPULSE,
     INVERSE_MASS,
@@ -36,6 +37,7 @@ from .columns import (
     VELOCITY,
 )
 from .grid import Ints
+from .height_fields import Samples, sweep_over
 from .pieces import sweep
 from .trees import gather
 from .vectors import ZERO, Cells, V, get, length, minus, put, response, times
@@ -59,6 +61,8 @@ def travel(
     surfaces: Doubles,
     carriers: Doubles,
     near: Ints,
+    fields: Doubles,
+    heights: Samples,
     touched: Ints,
     touches: Doubles,
     seconds: float,
@@ -83,6 +87,13 @@ def travel(
                     drift = times(get(carriers, body, VELOCITY), seconds)
                     start = along(minus(here, get(carriers, body, OFFSET)), drift, left - 1)
                     hit = sweep(pieces, near[each], start, along(move, drift, -left), radius)
+                    if hit[0] < when or (hit[0] == when and hit[2] > depth):
+                        when, normal, depth = hit
+                        collider = whose
+            for field in range(len(fields)):
+                whose = int(fields[field, COLLIDER])
+                if meets[kinds[row], whose]:
+                    hit = sweep_over(fields, field, heights, pieces, here, move, radius)
                     if hit[0] < when or (hit[0] == when and hit[2] > depth):
                         when, normal, depth = hit
                         collider = whose

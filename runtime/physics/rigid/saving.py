@@ -26,6 +26,7 @@ from ...plain_data import from_plain, to_plain
 from ...protocols import Contact
 from ...world import GameObject
 from .assembly import STILL, Assembly, by_path
+from .bulk import with_fields, without_fields
 from .characters import Character, Gait
 from .conversions import vector
 from .joints import JointState, Link
@@ -73,6 +74,7 @@ class _Cache:
     fingerprint: str
     handles: list[tuple[int, int]]  # in the order of `Assembly.records`
     world: str
+    cuts: list[tuple[int, str]] = field(default_factory=list)
 
 
 def save(assembly: Assembly, contacts: dict[str, list[Contact]]) -> dict[str, Any]:
@@ -94,9 +96,11 @@ def save(assembly: Assembly, contacts: dict[str, list[Contact]]) -> dict[str, An
         sorted(assembly.inert),
     )
     handles = [(each.handle.index, each.handle.generation) for each in assembly.records()]
-    blob = base64.b64encode(zlib.compress(assembly.simulation.snapshot(), 1)).decode()
+    kept, cuts = without_fields(assembly.simulation.snapshot(), by_path(assembly.solids.values()))
+    blob = base64.b64encode(zlib.compress(kept, 1)).decode()
     plain = to_plain(saved, "the bodies")
-    plain["cache"] = _Cache(_fingerprint(assembly, plain, handles, blob), handles, blob)
+    fingerprint = _fingerprint(assembly, plain, [*handles, *cuts], blob)
+    plain["cache"] = _Cache(fingerprint, handles, blob, [*cuts])
     # Through JSON, so that tuples become the lists that a file would give back.
     return msgspec.json.decode(msgspec.json.encode(plain))
 
@@ -215,9 +219,12 @@ def _adopt_cache(assembly: Assembly, saved: Saved) -> bool:
     try:
         cache = msgspec.convert(saved.cache, _Cache)
         plain = to_plain(saved, "the bodies")
-        if cache.fingerprint != _fingerprint(assembly, plain, cache.handles, cache.world):
+        places = [*cache.handles, *cache.cuts]
+        if cache.fingerprint != _fingerprint(assembly, plain, places, cache.world):
             return False
-        simulation = rapier.PhysicsWorld.restore(zlib.decompress(base64.b64decode(cache.world)))
+        forms = {each.thing.path: each.form for each in assembly.solids.values()}
+        whole = with_fields(zlib.decompress(base64.b64decode(cache.world)), cache.cuts, forms)
+        simulation = rapier.PhysicsWorld.restore(whole)
     except (msgspec.ValidationError, ValueError, zlib.error, rapier.SerializationError):
         return False
     assembly.adopt(simulation)

@@ -1,22 +1,30 @@
 """Makes a path map's pixels from a scene's fixed colliders.
 
 It spreads out over the ground from the map's own level, a pixel at a time, as a walker would. So it
-goes up ramps and stairs and under arches, and never onto a roof.
+goes up ramps and stairs and under arches, and never onto a roof. Bare terrain is known from its
+heights, all at once, and the walker only goes where there are other colliders.
 """
 
 import functools
+import itertools
 import math
 from collections import deque
+from collections.abc import Container
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import rapier3d as rapier
 from numpy.typing import NDArray
+from pyglm import glm
 
 from ...maths import Vec3
+from ...paths.grid import Pixel
 from ...paths.placement import Placement
 from ...paths.search import WALL, Greys
 from ...paths.surveys import Survey
+from ...terrain import Land, Terrain, ground_heights
+from ...terrain.grids import Doubles
 from ...world import GameObject
 from ...world.rows import ObjectRows
 from ..frames import frame_of
@@ -28,7 +36,7 @@ from .records import lineage
 _FRINGE = 24  # the grey beside walls, which keeps ways off the corners
 _HAIR = 1e-3
 
-_Placed = tuple[Form, tuple[float, ...], tuple[float, ...]]  # with its pose and its scale
+_Placed = tuple[Form, tuple[float, ...], tuple[float, ...], bool]  # pose, scale, and if terrain
 
 
 def survey_of(
@@ -38,6 +46,7 @@ def survey_of(
     side = survey.side(width)
     movers = {each.parent: _moves(each) for each in world.objects if _moves(each) is not None}
     placed: list[_Placed] = []
+    terrains: list[tuple[Terrain, bytes]] = []
     for thing in sorted(world.objects, key=lambda each: each.path):
         if not isinstance(part := thing.part, ColliderPart) or trigger_above(thing):
             continue
@@ -45,8 +54,12 @@ def survey_of(
         if not moves and part.layering.layer in (survey.layers or (part.layering.layer,)):
             form, frame = form_of(part.geometry, thing, folder), frame_of(thing)
             position, turn = form.pose_in(frame)
-            placed.append((form, (*position, turn.x, turn.y, turn.z, turn.w), (*frame.scale,)))
-    return _pixels((*placed,), survey, Placement.of((side, side), centre, width, yaw), side)
+            pose = *position, turn.x, turn.y, turn.z, turn.w
+            placed.append((form, pose, (*frame.scale,), bool(terrain := part.geometry.terrain)))
+            if terrain:
+                terrains.append((terrain, thing.matrix().to_bytes()))
+    place = Placement.of((side, side), centre, width, yaw)
+    return _pixels((*placed,), (*terrains,), survey, place, side)
 
 
 def _moves(thing: GameObject) -> bool | None:
@@ -57,16 +70,64 @@ def _moves(thing: GameObject) -> bool | None:
 
 
 @functools.lru_cache(maxsize=4)  # a hot reload, and each test, starts the same scene again
-def _pixels(placed: tuple[_Placed, ...], survey: Survey, place: Placement, side: int) -> Greys:
-    simulation = rapier.PhysicsWorld()
-    for form, pose, scale in placed:
-        at = rapier.Isometry3(list(pose[:3]), list(pose[3:]))
-        simulation.add_collider(rapier.Collider.new(form.shaped(Vec3(*scale))).position(at))
+def _pixels(
+    placed: tuple[_Placed, ...],
+    terrains: tuple[tuple[Terrain, bytes], ...],
+    survey: Survey,
+    place: Placement,
+    side: int,
+) -> Greys:
+    simulation, is_built_on = rapier.PhysicsWorld(), np.zeros((side, side), np.bool_)
+    for form, pose, scale, is_terrain in placed:
+        at, shape = rapier.Isometry3(list(pose[:3]), list(pose[3:])), form.shaped(Vec3(*scale))
+        simulation.add_collider(rapier.Collider.new(shape).position(at))
+        if terrains and not is_terrain:
+            _mark(is_built_on, place, form, pose, Vec3(*scale))
     simulation.update_query_pipeline()
     surveyor = _Surveyor(simulation.query_pipeline, survey, place, side)
-    is_wall = _walls(surveyor.floors(), surveyor.reach)
-    closed = _widened(is_wall, survey.radius / place.scale)
-    return np.where(closed, WALL, np.where(_widened(closed, 1.5), _FRINGE, 0)).astype(np.uint8)
+    if terrains:
+        lands = [Land(terrain, glm.mat4.from_bytes(pose)) for terrain, pose in terrains]
+        hills, steepness = _hills(lands, place, side, survey.slope)
+        floors = surveyor.floors_among(hills, steepness <= 1, is_built_on)
+        steepness = np.where(abs(floors - hills) < 10 * _HAIR, steepness.clip(max=1), 0)
+        greys = steepness**2 * (32 * (survey.climb - 1))
+    else:
+        floors, greys = surveyor.floors(), 0
+    if survey.lowest is not None:
+        floors[floors < survey.lowest] = math.nan
+    closed = _widened(_walls(floors, surveyor.reach), survey.radius / place.scale)
+    greys = np.minimum(np.rint(greys) + _FRINGE * _widened(closed, 1.5), WALL - 1)
+    return np.where(closed, WALL, greys).astype(np.uint8)
+
+
+def _hills(lands: list[Land], place: Placement, side: int, slope: float) -> tuple[Doubles, Doubles]:
+    """The terrain's height in each pixel, or NaN, and its slope as a share of the steepest."""
+    steps: Any = np.arange(side)
+    points = np.stack(place.ground(steps, steps[:, None]), axis=-1)
+    heights, slopes = ground_heights(lands, points), np.full((side, side), np.inf)
+    for land in lands:
+        np.copyto(slopes, land.slopes(points), where=land.heights(points) == heights)
+    return heights, slopes / (slope + _HAIR)
+
+
+def _mark(
+    mask: NDArray[np.bool_], place: Placement, form: Form, pose: tuple[float, ...], scale: Vec3
+) -> None:
+    """Sets the pixels that a collider may reach over."""
+    turn = glm.quat(pose[6], *pose[3:6])
+    if form.surface:  # by each triangle, since a wood's trunks are one mesh
+        points = (form.surface.points * scale) @ np.array(glm.mat3_cast(turn).to_list())
+        groups = form.surface.triangles if form.shape == "mesh" else np.arange(len(points))[None]
+    else:
+        signs = np.array(list(itertools.product((-0.5, 0.5), (-1, 1), (-0.5, 0.5))))
+        points = (signs * (form.size * scale)) @ np.array(glm.mat3_cast(turn).to_list())
+        groups = np.arange(8)[None]
+    x, z = points[:, 0] + pose[0] - place.x, points[:, 2] + pose[2] - place.z
+    spots = np.stack([z * place.right_x - x * place.right_z, x * place.right_x + z * place.right_z])
+    spots = (spots / place.scale**2)[:, groups]
+    boxes = np.concatenate([np.floor(spots.min(axis=2)), np.ceil(spots.max(axis=2)) + 1])
+    for top, left, bottom, right in np.unique(boxes.clip(0, len(mask)).astype(int).T, axis=0):
+        mask[top:bottom, left:right] = True
 
 
 class _Surveyor:
@@ -100,19 +161,44 @@ class _Surveyor:
             for each, floor in under.items()
             if floor is not None and self._has_room(each, floor)
         }
-        pending, tried = deque(found), set[tuple[tuple[int, int], float]]()
+        self._spread(found, list(found), under)
+        return np.array([found.get(each, math.nan) for each in pixels]).reshape(side, side)
+
+    def floors_among(
+        self, hills: Doubles, is_gentle: NDArray[np.bool_], is_built_on: NDArray[np.bool_]
+    ) -> Doubles:
+        """Likewise, with terrain. It comes to what is built from outside, by the doors."""
+        floors = np.where(is_gentle & ~is_built_on, hills, math.nan)
+        unknown = dict.fromkeys(_pixels_of(is_built_on))
+        rim = _pixels_of(_widened(is_built_on, 1) & np.isfinite(floors))
+        found = {(x, y): float(floors[y, x]) for x, y in rim}
+        self._spread(found, rim, unknown)
+        for x, y in unknown:  # a yard that is walled all round, or what lies off the terrain
+            if (x, y) not in found:
+                level = self._place.y if math.isnan(hills[y, x]) else float(hills[y, x])
+                floor = self._floor((x, y), level)
+                if floor is not None and self._has_room((x, y), floor):
+                    found[x, y] = floor
+                    self._spread(found, [(x, y)], unknown)
+        for (x, y), floor in found.items():
+            floors[y, x] = floor
+        return floors
+
+    def _spread(
+        self, found: dict[Pixel, float], starts: list[Pixel], among: Container[Pixel]
+    ) -> None:
+        pending, tried = deque(starts), set[tuple[Pixel, float]]()
         while pending:
             x, y = here = pending.popleft()
             for each in (x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1):
-                if each in under and each not in found and (each, found[here]) not in tried:
+                if each in among and each not in found and (each, found[here]) not in tried:
                     tried.add((each, found[here]))
                     floor = self._floor(each, found[here])
                     if floor is not None and self._has_room(each, floor):
                         found[each] = floor
                         pending.append(each)
-        return np.array([found.get(each, math.nan) for each in pixels]).reshape(side, side)
 
-    def _floor(self, pixel: tuple[int, int], beside: float) -> float | None:
+    def _floor(self, pixel: Pixel, beside: float) -> float | None:
         x, z = self._place.ground(*pixel)
         ray = rapier.Ray((x, beside + self.reach, z), (0, -1, 0))
         found = self._queries.cast_ray_and_get_normal(ray, 2 * self.reach, True)
@@ -120,11 +206,15 @@ class _Surveyor:
             return None
         return beside + self.reach - found[1].toi
 
-    def _has_room(self, pixel: tuple[int, int], floor: float) -> bool:
+    def _has_room(self, pixel: Pixel, floor: float) -> bool:
         x, z = self._place.ground(*pixel)
         pose, met = rapier.Isometry3((x, floor + self._middle, z), self._turn), list[object]()
         self._queries.intersect_shape(pose, self._column, met.append)
         return not met
+
+
+def _pixels_of(mask: NDArray[np.bool_]) -> list[Pixel]:
+    return [(x, y) for y, x in np.argwhere(mask).tolist()]
 
 
 def _walls(floors: NDArray[np.float64], reach: float) -> NDArray[np.bool_]:

@@ -36,7 +36,8 @@ class Ground:
         self.asking: set[str] = set()
         self.flowing: set[str] = set()
         program.hooks[reaching.path_map_of] = self._map
-        for question in walking.is_on_foot, walking.is_stuck, walking.has_met:
+        program.hooks[walking.is_on_foot] = lambda b, _: b.attribute(program.crowd, "is_on_foot")
+        for question in walking.is_stuck, walking.has_met:
             program.hooks[question] = lambda *_: program.constant(False)  # no agent is solid
         program.hooks[cruising.cruises] = lambda *_: program.constant(False)  # nor has a row
         program.attributes[PathMap] = self._attribute
