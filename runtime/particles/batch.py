@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..crowds.kernels import Kernel, is_compiling
-from .kernels import Numbers, Seeds, Singles
+from .kernels import Seeds, Singles
 
 # Each attribute's type, and how many of those a particle has.
 ATTRIBUTES: dict[str, tuple[type, int]] = {
     "positions": (np.float32, 3),
     "velocities": (np.float32, 3),
-    "ages": (np.float64, 1),
-    "lives": (np.float64, 1),
-    "seeds": (np.int64, 1),
-    "blows": (np.float64, 1),
+    "ages": (np.float32, 1),
+    "lives": (np.float32, 1),
+    "seeds": (np.uint32, 1),
+    "blows": (np.float32, 1),
 }
 # Up to so many particles of an emitter, over all the instances in view, run as plain Python.
 MOST_UNCOMPILED = 500
@@ -30,10 +30,10 @@ class Batch:
 
     positions: Singles
     velocities: Singles
-    ages: Numbers
-    lives: Numbers
+    ages: Singles
+    lives: Singles
     seeds: Seeds
-    blows: Numbers  # how fast each has struck something in this tick
+    blows: Singles  # how fast each has struck something in this tick
 
     def __init__(self, source: str, **arrays: NDArray[Any]) -> None:
         self.source, self.company = source, 1  # how many instances run its kernels

@@ -31,7 +31,7 @@ class Living(NamedTuple):
 
     positions: NDArray[np.float32]  # (n, 3)
     velocities: NDArray[np.float32]  # (n, 3)
-    ages: NDArray[np.float64]
+    ages: NDArray[np.float32]
 
 
 class Shown(NamedTuple):

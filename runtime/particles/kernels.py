@@ -9,9 +9,10 @@ from ..maths import Color, Vec3, cross, dot, length, lerp, normalize
 from ..physics.graph_kernels import Reach, share_in
 from ..physics.graph_nodes import Body
 
-Singles = np.ndarray[tuple[int], np.dtype[np.float32]]  # vectors or records, one after another
+# Attributes have 32 bits, since the widest that a loop reads sets how many it takes at once.
+Singles = np.ndarray[tuple[int], np.dtype[np.float32]]  # a vector's parts lie side by side
 Numbers = np.ndarray[tuple[int], np.dtype[np.float64]]
-Seeds = np.ndarray[tuple[int], np.dtype[np.int64]]
+Seeds = np.ndarray[tuple[int], np.dtype[np.uint32]]
 
 SEED_MASK = (1 << 32) - 1
 SHOWN = 16  # the numbers that `put_shown` writes
@@ -38,6 +39,11 @@ class Plane(NamedTuple):
 
     normal: Vec3
     height: float
+
+
+def number_at(numbers: Singles, row: int) -> float:
+    """One particle's, in double precision as Python would have it."""
+    return numbers[row]
 
 
 def vector_at(vectors: Singles, row: int) -> Vec3:

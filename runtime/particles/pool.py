@@ -26,7 +26,6 @@ class Pool(Batch):
     def __init__(self, flight: "Flight", name: str, emitter: Emitter, stream: int) -> None:
         super().__init__(flight.source)
         self.flight, self.name, self.emitter, self._stream = flight, name, emitter, stream
-        self.life = 0.0  # of each, if they have no `lives`
         self.moments: set[str] = set()  # at which sub-emitters fire
         self.parents: dict[str, Batch] = {}  # the particles that this tick has brought to those
         self._stores = {each: np.empty(0, ATTRIBUTES[each][0]) for each in emitter.attributes}
@@ -38,10 +37,10 @@ class Pool(Batch):
 
     def bury(self, life: float = 0.0) -> None:
         """Removes those that have had their time. `life` is for particles that have no `lives`."""
-        self.life, self.parents = life, {"trail": self}
+        self.parents = {"trail": self}
         if not (count := len(self)):
             return
-        is_dead = self.ages >= (self.lives if "lives" in self._stores else life)
+        is_dead = self.ages >= (self.lives if "lives" in self._stores else life * (1 - 1e-5))
         dead = is_dead.nonzero()[0]
         if "death" in self.moments and len(dead):
             self.parents["death"] = self._copy(dead)
@@ -52,8 +51,8 @@ class Pool(Batch):
             left = count - len(dead)
             holes, last = dead[dead < left], left + (~is_dead[left:]).nonzero()[0]
             for name in self._stores:
-                rows = self._rows(name)
-                rows[holes] = rows[last]
+                whole = vars(self)[name].view(f"V{4 * ATTRIBUTES[name][1]}")  # a row an item
+                whole.put(holes, whole.take(last))
             self._resize(left)
 
     def emit(
@@ -84,6 +83,8 @@ class Pool(Batch):
             ages[at_once:] = np.maximum(now - (np.arange(count - at_once) + first + 1) / rate, 0)
         if self.emitter.is_local:
             return self._add(np.arange(count), ages, 0.0, 0.0)
+        if not any(flight.velocity):
+            return self._add(np.arange(count), ages, flight.frame.position.to_list(), 0.0)
         velocity = np.array(flight.velocity.to_list())
         origins = flight.frame.position.to_list() - ages[:, None] * velocity
         return self._add(np.arange(count), ages, origins, velocity * inherit)
@@ -96,8 +97,9 @@ class Pool(Batch):
         if not (parents := self.flight.pools[self.emitter.parent].parents.get(at)):
             return None
         if at == "trail":
-            laid = np.floor(parents.ages * max(rate, 0))
-            counts = laid - np.floor(np.maximum(parents.ages - dt, 0) * max(rate, 0))
+            now = parents.ages.astype(np.float64) + dt / 100  # for the rounding of ages
+            laid = np.floor(now * max(rate, 0))
+            counts = laid - np.floor(np.maximum(now - dt, 0) * max(rate, 0))
         else:
             laid, counts = _NONE, np.full(len(parents), max(count, 0))
         if at == "collision":
@@ -113,7 +115,7 @@ class Pool(Batch):
             ages = np.maximum(parents.ages[whose] - (laid[whose] - later) / rate, 0)
         velocities = parents.vectors("velocities")[whose]
         origins = parents.vectors("positions")[whose] - ages[:, None] * velocities
-        numbers = parents.seeds[whose] * 0x3779B1 + later
+        numbers = parents.seeds[whose].astype(np.int64) * 0x3779B1 + later
         return self._add(numbers, ages, origins, velocities * inherit)
 
     def feel_wind(self, rate: float) -> None:
@@ -157,7 +159,7 @@ class Pool(Batch):
         start = len(self)
         self._resize(start + len(ages))
         born = {name: vars(self)[name][start * ATTRIBUTES[name][1] :] for name in self._stores}
-        seeds = (numbers + (_nth(self._stream, self.flight.tick) & SEED_MASK)) & SEED_MASK
+        seeds = (numbers + (_nth(self._stream, self.flight.tick) & SEED_MASK)).astype(np.uint32)
         given = {"positions": positions, "velocities": velocities, "ages": ages, "seeds": seeds}
         for name in self._stores:
             self._rows(name)[start:] = given.get(name, 0)

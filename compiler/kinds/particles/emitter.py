@@ -15,7 +15,7 @@ from ...emit.actor_class import ActorClass
 from ...emit.code import Code, quoted
 from ...emit.printer import PRODUCT, Site
 from ...expressions.form import Expr, Read
-from .flow import PLAYING, STEP, ParticleFlow, Part
+from .flow import PLAYING, STEP, Part, ParticleFlow
 from .kernel import KERNELS, KernelWriter, Words
 from .loops import has_frame, write_birth, write_move, write_show
 from .plan import Plan, Source

@@ -15,13 +15,13 @@ from ...emit.code import Code
 from ...emit.graph_class import GraphClass
 from ...emit.names import identifier
 from ...emit.printer import PRODUCT, Printer, Site
-from ...expressions.form import Const, Expr, Invoke, Key, Op, Read
+from ...expressions.form import Const, Expr, Invoke, Key, Op, Read, reads
 from ...report import Problem
-from .flow import KERNEL_TYPES, PARTICLE, STEP, ParticleFlow, Part
+from .flow import KERNEL_TYPES, PARTICLE, STEP, Part, ParticleFlow
 from .plan import Source
 
 KERNELS = kernels.__name__
-_ARRAYS = {"positions": "Singles", "velocities": "Singles", "seeds": "Seeds"}
+_ARRAYS = {"seeds": "Seeds"}
 # The nodes whose lists reach a kernel as tables: the port, what makes one, and what reads it.
 _TABLES = {
     curve.keyed: ("keys", arguments.curve_table, kernels.curve_at),
@@ -60,6 +60,7 @@ class KernelWriter:
     def __init__(self, cls: GraphClass, flow: ParticleFlow, word: Words, source: Source) -> None:
         self._cls, self._flow, self.word, self.source = cls, flow, word, source
         self.loop, self.arrays, self.given = Code(), set[str](), list[Expr]()
+        self._loops = Code()
         self._read: set[str] = set()
         self._done: set[Key] = set()
         self._parameters: dict[str, tuple[str, str]] = {}  # each annotation and argument
@@ -72,13 +73,15 @@ class KernelWriter:
     def item(self, array: str) -> str:
         """The particle's, in one of its arrays."""
         self.arrays.add(array)
-        if ATTRIBUTES[array][1] == 1:
+        if array == "seeds":
             return f"{self.word(array)}[{self.word('row')}]"
-        return self.call(kernels.vector_at, self.word(array), self.word("row"))
+        reader = kernels.number_at if ATTRIBUTES[array][1] == 1 else kernels.vector_at
+        return self.call(reader, self.word(array), self.word("row"))
 
     def put(self, array: str, value: str) -> None:
         """Stores the particle's."""
-        own = self.item(array)
+        self.arrays.add(array)
+        own = f"{self.word(array)}[{self.word('row')}]"
         where = self.word(array), self.word("row"), value
         is_number = ATTRIBUTES[array][1] == 1
         self.loop.add(f"{own} = {value}" if is_number else self.call(kernels.put_vector, *where))
@@ -135,28 +138,37 @@ class KernelWriter:
             raise Problem(message, self._flow.nodes[node].at(port))
         _, maker, reader = _TABLES[of]
         numbers = self._cls.module.use(KERNELS, "Numbers")
-        return self.call(reader, self.parameter(node, port, numbers, [value], maker), at)
+        if any(reads(value)):
+            return self.call(reader, self.parameter(node, port, numbers, [value], maker), at)
+        made = self.call(maker, self._cls.printer.fresh(value, Site(node, port)))
+        name = self.word(f"{node}_{port}", (node, port))
+        self._parameters[name] = numbers, self._cls.module.constant(name, name, made, node)
+        return self.call(reader, name, at)
+
+    def end_loop(self) -> None:
+        """What is added from now on goes in another, which reads its attributes afresh."""
+        refer, start = self._cls.module.refer, self._prologue()
+        rows = f"{refer(range)}({refer(len)}({self.word('ages')}))"
+        with self._loops.block(f"for {self.word('row')} in {rows}"):
+            self._loops.extend(start)
+            self._loops.extend(self.loop)
+        self.loop.lines, self._read, self._done = [], set(), set()
 
     def finish(self, title: str, owner: str, *own: str) -> tuple[Code, str]:
         """The kernel, and the statement that runs it on a batch. It takes `own` arrays first."""
-        module, word, code, start = self._cls.module, self.word, Code(), self._prologue()
+        module, word, code = self._cls.module, self.word, Code()
+        self.end_loop()
         self.arrays.add("ages")
         title, arrays = word(title, ("", title)), [e for e in ATTRIBUTES if e in self.arrays]
         parameters = [f"{word('step')}: {module.refer(kernels.Step)}"]
         parameters += [f"{word(each)}: {module.use(KERNELS, 'Singles')}" for each in own]
         parameters += [
-            f"{word(e)}: {module.use(KERNELS, _ARRAYS.get(e, 'Numbers'))}" for e in arrays
+            f"{word(e)}: {module.use(KERNELS, _ARRAYS.get(e, 'Singles'))}" for e in arrays
         ]
         parameters += [f"{name}: {each}" for name, (each, _) in self._parameters.items()]
         code.add(f"@{module.use('wirework.runtime.crowds', kernel.__name__)}")
-        with (
-            code.block(f"def {title}({', '.join(parameters)}) -> None"),
-            code.block(
-                f"for {word('row')} in {module.refer(range)}({module.refer(len)}({word('ages')}))"
-            ),
-        ):
-            code.extend(start)
-            code.extend(self.loop)
+        with code.block(f"def {title}({', '.join(parameters)}) -> None"):
+            code.extend(self._loops)
         given = [title, word("step"), *map(word, own), *(f"{owner}.{each}" for each in arrays)]
         given += [f"{name}={each}" for name, (_, each) in self._parameters.items()]
         return code, f"{owner}.run({', '.join(given)})"
@@ -199,7 +211,13 @@ class KernelWriter:
             return self._cls.local(read.name, read.port)
         if read.type not in KERNEL_TYPES:
             raise Problem(f"a kernel takes numbers, vectors and bools, and {read.name!r} is not.")
-        name = self.word("_".join(filter(None, (read.name, port))), read)
+        keywords = self._flow.job.unit.interface.keywords
+        if read.scope == "input":
+            name = keywords[read.name]
+        elif read.scope == "node":
+            name = self._cls.local(read.name, read.port)
+        else:
+            name = self.word(read.name, read)
         self._parameters[name] = self._cls.module.annotation(read.type), self._cls.text(read, "")
         self.given.append(read)
         return name

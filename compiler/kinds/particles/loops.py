@@ -11,7 +11,7 @@ from ....runtime.particles import arguments, kernels
 from ....runtime.physics.graph_kernels import Reach
 from ...emit.graph_class import GraphClass
 from ...emit.names import identifier
-from ...emit.printer import PRODUCT
+from ...emit.printer import PRODUCT, SUM
 from ...expressions.form import Const
 from .flow import Part
 from .kernel import KernelWriter
@@ -82,20 +82,23 @@ def write_move(cls: GraphClass, kernel: KernelWriter) -> None:
         pulls.append(word("force") + mass)
     for each in source.fields:
         _write_field(cls, kernel, each)
-    ends = [
-        _ending(cls, kernel, each) for each in source.rules if each.definition is emitters.remove
-    ]
-    if source.moves:
-        position, velocity = kernel.local("position"), kernel.local("velocity")
-        if pulls:
-            pull = call(kernels.outward, step, " + ".join(pulls))
-            loop.add(f"{velocity} = {velocity} + {pull} * {step}.dt")
-        loop.add(f"{position} = {position} + {velocity} * {step}.dt")
-    age = kernel.local("age")
     planes = [each for each in source.rules if each.definition is emitters.plane]
+    if pulls:
+        velocity, pull = kernel.local("velocity"), call(kernels.outward, step, " + ".join(pulls))
+        loop.add(f"{velocity} = {velocity} + {pull} * {step}.dt")
+    if source.fields and planes:  # two short chains of arithmetic take less time than a long one
+        kernel.put("velocities", word("velocity"))
+        kernel.end_loop()
+    removals = (each for each in source.rules if each.definition is emitters.remove)
+    ends = [(each.name, kernel.port(each, "when")) for each in removals]
+    if source.moves:
+        position = kernel.local("position")
+        loop.add(f"{position} = {position} + {kernel.local('velocity')} * {step}.dt")
+    age = kernel.local("age")
     for each in planes:
         _write_plane(cls, kernel, each)
     for name, test in ends:
+        loop.comment(cls.doc_of(name))
         with loop.block(f"if {test}", name):
             loop.add(f"{age} = {cls.module.value(math.inf)}", name)
     if source.moves:
@@ -103,11 +106,6 @@ def write_move(cls: GraphClass, kernel: KernelWriter) -> None:
     if pulls or planes:
         kernel.put("velocities", word("velocity"))
     kernel.put("ages", f"{age} + {step}.dt")
-
-
-def _ending(cls: GraphClass, kernel: KernelWriter, part: Part) -> tuple[str, str]:
-    kernel.loop.comment(cls.doc_of(part.name))
-    return part.name, kernel.port(part, "when")
 
 
 def _write_field(cls: GraphClass, kernel: KernelWriter, part: Part) -> None:
@@ -188,13 +186,14 @@ def write_show(kernel: KernelWriter, part: Part) -> None:
     size, tint = scaled("size", curve.keyed), scaled("color", color.gradient)
     if "brightness" in given:
         tint = kernel.call(kernels.brightened, tint, kernel.port(part, "brightness"))
-    turns = [kernel.port(part, "angle", PRODUCT)] if "angle" in given else []
+    turns = [kernel.port(part, "angle", SUM)] if "angle" in given else []
     if "spin" in given:
         turns.append(f"{kernel.port(part, 'spin', PRODUCT)} * {kernel.local('age')}")
     if part.definition is looks.sprites:
         is_varied = not part.setting("texture") and part.setting("shape") in ("puff", "flame")
     else:
         is_varied = part.setting("turn") == "tumble"
+    variation = kernel.call(kernels.chance, kernel.local("seed"), "-1") if is_varied else "0.0"
     kernel.loop.add(f"{word('size')} = {size}", name)
     kernel.loop.add(f"{word('color')} = {tint}", name)
     values = (
@@ -202,7 +201,7 @@ def write_show(kernel: KernelWriter, part: Part) -> None:
         *(word("size"), word("color")),
         f"angle={' + '.join(turns) or '0.0'}",
         f"frame={kernel.port(part, 'frame') if has_frame(part) else '0.0'}",
-        f"variation={kernel.call(kernels.chance, kernel.local('seed'), '-1') if is_varied else '0.0'}",
+        f"variation={variation}",
         f"progress={kernel.local('progress')}",
     )
     kernel.loop.add(kernel.call(kernels.put_shown, *values), name)

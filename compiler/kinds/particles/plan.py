@@ -9,7 +9,7 @@ from ....nodes.library.particles import emitters
 from ....nodes.probing import is_field
 from ....runtime.materials.graph import FROM_PIPELINE
 from ...expressions.form import Const
-from .flow import EMITTERS, KERNEL_TYPES, LOOKS, RULES, STEP, ParticleFlow, Part
+from .flow import EMITTERS, KERNEL_TYPES, LOOKS, RULES, STEP, Part, ParticleFlow
 
 SETTINGS = ("prewarm", "reach")
 # The ports of an emitter that may differ for each particle, by its random numbers.

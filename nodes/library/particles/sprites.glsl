@@ -30,28 +30,35 @@ float billows(vec2 point) {
         + 0.14 * noise_at(4.3 * point + 3.0);
 }
 
-// Its shade, and how much of the pixel it covers.
-vec2 shaped(vec2 p) {
-    float square = dot(p, p), core = max(1.0 - square, 0.0), progress = sprite_state.z;
+vec4 puff(vec2 p, vec2 own, float progress) {
+    float lumps = billows(1.9 * p + 0.7 * progress + own), core = max(1.0 - dot(p, p), 0.0);
+    float thick = smoothstep(0.0, 1.0, core * (0.25 + 1.5 * lumps) - 0.2 - 0.25 * progress);
+    return vec4(vec3(0.7 + 0.5 * lumps), thick);
+}
+
+// A tongue that tears apart as it ages. Its edges are cooler, and so redder.
+vec4 flame(vec2 p, vec2 own, float progress) {
+    float lumps = billows(vec2(2.6, 1.7) * p - vec2(0.0, 3.0 * progress) + own);
+    float height = 0.5 + 0.5 * p.y;
+    p.x = (p.x + 1.5 * height * (lumps - 0.5)) * (1.0 + 1.6 * height * height);
+    float heat = max(max(1.0 - dot(p, p), 0.0) * (2.1 * lumps - 0.05) - 0.15 - 0.4 * progress, 0.0);
+    return vec4(0.8 + 0.3 * heat, 0.55 + 0.9 * heat, 0.3 + heat, smoothstep(0.0, 0.6, heat));
+}
+
+// The shapes are numbered as `Shape` lists them.
+vec4 shaped(vec2 p) {
+    float square = dot(p, p), core = max(1.0 - square, 0.0), cover = core * core;
     vec2 own = vec2(97.0, 61.0) * sprite_state.y;
     int shape = int(sprite_state.w);
-#if defined(PUFF) || defined(FLAME)
-    vec2 drift = shape == 1 ? 1.9 * p + 0.7 * progress : vec2(2.2, 1.3) * p - vec2(0.0, 2.5 * progress);
-    float lumps = billows(drift + own);
-    if (shape == 1) {
-        float thick = smoothstep(0.0, 1.0, core * (0.25 + 1.5 * lumps) - 0.2 - 0.25 * progress);
-        return vec2(0.7 + 0.5 * lumps, thick);
-    }
-    if (shape == 2) {
-        float height = 0.5 + 0.5 * p.y;
-        p.x = (p.x + 0.9 * height * (lumps - 0.5)) * (1.0 + 1.5 * height * height);
-        float heat = max(1.0 - dot(p, p), 0.0) * (0.35 + 1.3 * lumps) - 0.2 - 0.35 * progress;
-        return vec2(0.55 + 0.9 * max(heat, 0.0), smoothstep(0.0, 0.45, heat));
-    }
+#ifdef PUFF
+    if (shape == 1) return puff(p, own, sprite_state.z);
 #endif
-    if (shape == 3) return vec2(1.0, core / (1.0 + 9.0 * square * square + 3.0 * square));
-    if (shape == 4) return vec2(1.0, smoothstep(0.2, 0.0, abs(sqrt(square) - 0.8)));
-    return vec2(1.0, shape == 5 ? 1.0 : core * core);
+#ifdef FLAME
+    if (shape == 2) return flame(p, own, sprite_state.z);
+#endif
+    if (shape == 3) cover /= 1.0 + 14.0 * square;
+    if (shape == 4) cover = 1.0 - smoothstep(0.0, 0.2, abs(sqrt(square) - 0.8));
+    return vec4(vec3(1.0), shape == 5 ? 1.0 : cover);
 }
 
 vec4 pictured(vec2 p) {
@@ -66,7 +73,7 @@ void main() {
 #ifdef TEXTURED
     vec4 color = sprite_color * pictured(sprite_place);
 #else
-    vec4 color = sprite_color * shaped(sprite_place).xxxy;
+    vec4 color = sprite_color * shaped(sprite_place);
 #endif
     vec2 uv = gl_FragCoord.xy / target_size;
     if (is_soft && sprite_style.x > 0.0) {
