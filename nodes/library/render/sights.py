@@ -25,7 +25,7 @@ class Shutter:
 
     def due(self, frame: Frame, rate: float | None, *settings: object) -> object:
         """What to set `taken` to once it is taken, or None if the last is still good."""
-        beat = object() if rate is None else math.floor(frame.time * rate + 1e-6)
+        beat = object() if rate is None else rate and math.floor(frame.time * rate + 1e-6)
         moment = beat, frame.stage.era, frame.pipeline, frame.quality, settings
         if frame.stage.nesting or moment == self.taken:
             return None
