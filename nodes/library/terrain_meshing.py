@@ -12,13 +12,13 @@ Pixels = Annotated[
 
 
 @node("terrain.geomipmap")
-def geomipmap(frame: Frame, objects: Objects = EVERYTHING, pixels: Pixels = 3.0) -> Objects:
+def geomipmap(frame: Frame, objects: Objects = EVERYTHING, pixels: Pixels = 2.0) -> Objects:
     """Draws terrains as equal patches, each a grid that is coarser with distance."""
     return with_mesher(frame, objects, pixels, Geomipmap)
 
 
 @node("terrain.chunked")
-def chunked(frame: Frame, objects: Objects = EVERYTHING, pixels: Pixels = 3.0) -> Objects:
+def chunked(frame: Frame, objects: Objects = EVERYTHING, pixels: Pixels = 2.0) -> Objects:
     """Draws terrains as simplified chunks, which are larger with distance and have skirts."""
     return with_mesher(frame, objects, pixels, Chunked)
 
@@ -27,7 +27,7 @@ def chunked(frame: Frame, objects: Objects = EVERYTHING, pixels: Pixels = 3.0) -
 def roam(
     frame: Frame,
     objects: Objects = EVERYTHING,
-    pixels: Pixels = 3.0,
+    pixels: Pixels = 2.0,
     triangles: Annotated[
         int, Range(512, 4_000_000), "The most for each terrain. It comes before `pixels`."
     ] = 300_000,

@@ -12,7 +12,7 @@ from .diamonds import Diamonds, Window, diamonds_of
 from .mesher import SETTLED, Mesher, Piece, Tolerance
 from .triangulating import Whole, triangulated
 
-_SIDES_AWAY = 1.5  # about how many of its own sides from the eye a chunk is first allowed
+_SIDES_AWAY = 2.0  # about how many of its own sides from the eye a chunk is first allowed
 _LEAST_SKIRT = 0.1  # of a cell, for the gaps that rounding leaves beside a neighbour's vertex
 _SPARE, _KEPT = 3, 64  # a tier keeps so many times the chunks in use, and at least so many
 
@@ -69,7 +69,7 @@ class Chunked(Mesher):
             if is_chosen.any():
                 gaps = tier.errors + _greatest(beside, tier.side // diamonds.tile)
                 places = zip(np.argwhere(is_chosen).tolist(), gaps[is_chosen].tolist(), strict=True)
-                pieces += [_piece(diamonds, tier, *place, gap) for place, gap in places]
+                pieces += [_piece(diamonds, tier, row, col, gap) for (row, col), gap in places]
             for place in list(tier.chunks)[: -max(_SPARE * int(is_chosen.sum()), _KEPT)]:
                 del tier.chunks[place]
         return pieces

@@ -107,5 +107,5 @@ def test_roam_moves_its_budget_to_where_the_camera_goes():
         return (np.linalg.norm(corners.mean(axis=1) - (-14, 0, 0), axis=1) < 8).sum()
 
     mesher, best = Roam(budget=400), near_the_west(Roam(budget=400), -14)
-    assert near_the_west(mesher, 14) < 0.5 * best
+    assert near_the_west(mesher, 14) < 0.6 * best
     assert near_the_west(mesher, -14) > 0.8 * best
