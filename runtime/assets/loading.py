@@ -168,7 +168,7 @@ def _with_materials(path: Path, borrowers: _Borrowers = ()) -> Model:
         return model
     from .detail.making import with_detail
 
-    with np.errstate(all="ignore"):
+    with naming(path), np.errstate(all="ignore"):
         return with_detail(model, settings)
 
 

@@ -45,7 +45,7 @@ def pixel_sizes(matrices: Floats, box: Floats, eye: Any, lens: Camera, height: i
     """How many of a model's own metres a pixel spans, at the nearest point of each instance."""
     scales, turns = scales_of(matrices), matrices[:, :3, :3]
     if lens.projection == "orthographic":
-        return lens.height / height / scales
+        return np.float32(lens.height / height) / scales
     middles = turns @ box.mean(axis=0) + matrices[:, :3, 3]
     distances = distances_to(middles, np.abs(turns) @ ((box[1] - box[0]) / 2), eye)
     spread = 2 * math.tan(math.radians(lens.fov / 2)) / height

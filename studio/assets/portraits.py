@@ -70,7 +70,7 @@ class Sitter:
         parts, reached = self.model.parts, [reel.reach()] if (reel := self._reel(clip)) else []
         lens, pose = Subject([(part, part.matrices) for part in parts], reached).camera(1, [])
         points = [*(part.corners() for part in parts), *reached]
-        corners = np.concatenate(points or [np.zeros((1, 3))])
+        corners = np.concatenate([each for each in points if len(each)] or [np.zeros((1, 3))])
         extent = np.ptp(corners, axis=0)
         return lens, pose, corners.min(axis=0) + extent / 2, float(np.linalg.norm(extent)) / 2
 

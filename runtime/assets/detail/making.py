@@ -4,28 +4,37 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..files import Fault
 from ..levels import Detail, Level, triangles_in
 from ..model import Floats, Model
 from ..settings import ImportSettings
 from .measuring import distance_between, shell_of
-from .simplifying import Series, collapses_of, cut_for, triangle_errors
+from .simplifying import TAIL, Series, collapses_of, cut_for, triangle_errors
+
+MAX_TRIANGLES = 5_000_000
 
 _STOP = 0.995  # the share of its triangles that continuous detail keeps from one stop to the next
 _LEAST_GAIN = 0.9  # a generated level has at most this share of the triangles of the one before
 
 
 def with_detail(model: Model, settings: ImportSettings) -> Model:
-    """Of a model that has its final size and its final vertices."""
+    """Of a model that has its final size and its final vertices. Raises `Fault`."""
+    authored = model.detail.levels if model.detail else ()
+    if (most := max(triangles_in(e.parts) for e in (model, *authored))) > MAX_TRIANGLES:
+        raise Fault(
+            f"it has {most:,} triangles, and levels of detail have a limit of {MAX_TRIANGLES:,}. "
+            "Split it, or turn its levels off in its import settings"
+        )
     levels = _measured(model)
     if not (settings.levels or settings.continuous_detail):
         return replace(model, detail=Detail(levels))
     share, rig = settings.level_share, model.rig
-    posed = collapses_of((*rig.parts, *rig.fixed), rig.skeleton, share) if rig else ()
+    posed = collapses_of((*rig.parts, *rig.fixed), rig.skeleton, share, prunes=True) if rig else ()
     is_alike = rig and len(posed) == len(model.parts)
     if rig and is_alike:  # then a character is simplified once, and keeps its level as it starts
         pairs = zip(model.parts, (*rig.parts, *rig.fixed), strict=True)
         is_alike = all(a.mesh.indices is b.mesh.indices for a, b in pairs)
-    still = posed if is_alike else collapses_of(model.parts, None, share)
+    still = posed if is_alike else collapses_of(model.parts, None, share, prunes=True)
     errors = triangle_errors(still)
     levels += _generated(model, still, errors, settings, levels)
     stops = _stops(errors) if settings.continuous_detail else None
@@ -53,7 +62,8 @@ def _generated(
     levels, kept = list[Level](), float(len(errors))
     count = authored[-1].triangles if authored else triangles_in(model.parts)
     while len(levels) < settings.levels and kept >= 1:
-        cut = cut_for(errors, kept := kept * settings.level_share)
+        kept *= settings.level_share
+        cut = cut_for(errors, max(kept, TAIL * np.count_nonzero(np.isinf(errors))))
         pairs = zip(model.parts, still, strict=True)
         left = sum(int((own.triangles > cut).sum()) * len(e.matrices) for e, own in pairs if own)
         if 0 < left <= _LEAST_GAIN * count:

@@ -41,13 +41,13 @@ class Shell:
 
     def _farthest(self, points: Doubles, known: float) -> float:
         """Near triangles give each point a bound. Only the few worst need a whole search."""
-        bounds, searches = self._bounds(points, 1), 0
+        bounds, searches = self.bounds(points, 1), 0
         order = np.argsort(-bounds)
         for start in range(0, len(order), _AT_ONCE):
             some = order[start : start + _AT_ONCE]
             if not len(some := some[bounds[some] > known + 1e-7 * self._radii[0]]):
                 break
-            closer = self._bounds(points[some], _NEIGHBOURS)
+            closer = self.bounds(points[some], _NEIGHBOURS)
             for row in np.argsort(-closer):
                 if (bound := float(closer[row])) <= known:
                     break
@@ -56,7 +56,8 @@ class Shell:
                 known = max(known, bound)
         return known
 
-    def _bounds(self, points: Doubles, count: int) -> Doubles:
+    def bounds(self, points: Doubles, count: int = 3) -> Doubles:
+        """How far each point is at most, by trying a few triangles that are near it."""
         count = min(count, len(self._owners))
         near = self._owners[np.ravel(self._sites.query(points, count, eps=0.5)[1])]
         found = gaps(points.repeat(count, axis=0), *self._corners.take(near, axis=1))

@@ -13,11 +13,13 @@ from ..model import Floats, Model, Part
 from ..rigs import MovingPart, Skeleton
 from ..transforms import Doubles
 from .collapsing import NEVER, Order, order_of
+from .islands import island_errors
 from .measuring import Shell
 from .surfaces import Surface, surface_of
 
 Series = tuple[Collapses | None, ...]  # of some parts
 
+TAIL = 1.1  # times the fewest triangles that there can be: below that, little is won at great cost
 _LEAST_KEPT = 2000  # triangles. Fewer are simplified about as fast as they are looked up
 
 
@@ -48,14 +50,21 @@ def cut_for(errors: Floats, triangles: float) -> float:
 
 
 def collapses_of(
-    parts: Sequence[Part | MovingPart], skeleton: Skeleton | None, share: float = 0.5
+    parts: Sequence[Part | MovingPart],
+    skeleton: Skeleton | None,
+    share: float = 0.5,
+    *,
+    prunes: bool = False,
 ) -> Series:
-    """The error is measured at each power of `share` of the triangles, and at least each half."""
+    """The error is measured at each power of `share` of the triangles, and at least each half.
+
+    If it `prunes`, small pieces go altogether.
+    """
     solid = [each for each in parts if each.mesh.indices.shape[1] == 3 and len(each.mesh.indices)]
     if not solid:
         return (None,) * len(parts)
     surface = surface_of(solid, skeleton)
-    whole = _remembered(surface, share)
+    whole = _remembered(surface, share, prunes)
     found: dict[int, Collapses] = {}
     vertex = triangle = 0
     for part in solid:
@@ -66,13 +75,17 @@ def collapses_of(
     return tuple(found.get(id(part)) for part in parts)
 
 
-def _remembered(surface: Surface, share: float) -> Collapses:
+def _remembered(surface: Surface, share: float, prunes: bool) -> Collapses:
     """By itself, so that a change of a material or a clip doesn't simplify a model again."""
 
     def make() -> Model:
-        return Model((), detail=Detail(still=(_collapses(surface, share),)))
+        found = _collapses(surface, share)
+        if prunes:
+            lost = (island_errors(surface) * surface.size).astype(np.float32)
+            found = replace(found, triangles=np.minimum(found.triangles, lost))
+        return Model((), detail=Detail(still=(found,)))
 
-    total = xxhash.xxh3_128(repr((share, [np.shape(each) for each in surface])).encode())
+    total = xxhash.xxh3_128(repr((share, prunes, [np.shape(each) for each in surface])).encode())
     for each in surface:
         total.update(np.ascontiguousarray(each).tobytes())
     is_large = len(surface.triangles) >= _LEAST_KEPT
@@ -99,12 +112,16 @@ def _errors(surface: Surface, order: Order, share: float) -> Doubles:
     share = min(max(share, 1e-3), 0.9)
     step = share ** (1 / math.ceil(math.log2(1 / share)))
     left = len(ends) * np.append(0.85, step ** np.arange(1, 1 - math.log(len(ends), step)))
+    # The last collapses that seams leave do the most harm.
+    left = np.append(left, np.count_nonzero(ends == NEVER) * np.array([TAIL, TAIL**3]))
+    left = left[left < len(ends)]
     stations = ends[np.ceil(len(ends) - left).astype(int) - 1]
     stations = np.unique(np.append(stations[(stations > 0) & (stations < NEVER)], last))
     wedges, places = surface.wedge_of[surface.triangles], surface.places[surface.point_of]
     counted = Collapses(order.into.astype("u4"), *(e.astype("f8") for e in order[1:3]))
     full, worst, errors = Shell(places, wedges), np.maximum.accumulate(order.estimates), [0.0]
     for station in stations.tolist():
-        gap = full.distance_to(Shell(places, counted.indices_at(wedges, station).astype(np.intp)))
-        errors.append(max(gap, worst[station], 1.02 * errors[-1] + 1e-6))
+        kept = counted.indices_at(wedges.astype(np.uint32), station)
+        gap = full.distance_to(Shell(places, kept.astype(np.intp)))
+        errors.append(max(gap, float(worst[station]), 1.02 * errors[-1] + 1e-6))
     return np.interp(np.arange(last + 1), [0, *stations], errors)

@@ -28,5 +28,6 @@ def test_details_set_list_and_show_a_models_levels(root, browsing, asked, qtbot,
     qtbot.waitUntil(lambda: shown == [40])
     hands.set("assets/crate.obj", "level_files", "0")
     assert read_settings(ball).level_files == ("crate.obj",)
+    hands.reactivate()
     hands.set("", "level_files", "0")
     assert read_settings(ball).level_files == ()

@@ -99,6 +99,15 @@ def test_a_flat_sheet_keeps_the_vertices_that_something_else_needs(kind):
     assert np.allclose(blended(left, ridge, mesh.positions[:, :2]), ridge, atol=0.1)
 
 
+def test_a_speck_on_a_wall_goes_at_its_size_but_one_in_the_air_stays_longer():
+    wall, speck = part(sheet(1)), sheet(1)
+    specks = [
+        part(replace(speck, positions=speck.positions / 50 + (0.5, 0.5, z))) for z in (0.005, 0.05)
+    ]
+    large, near, far = (e.triangles.max() for e in collapses_of([wall, *specks], None, prunes=True))
+    assert (large, near, far) == pytest.approx((np.inf, 2**0.5 / 50, 0.1), rel=0.1)
+
+
 def test_what_has_no_area_or_no_triangles_is_harmless():
     flat = sheet(2)
     dots = replace(flat, indices=np.arange(9, dtype="u4")[:, None])
