@@ -10,11 +10,12 @@ from ...runtime.physics.rigid.parts import DEFAULT_LAYER, ColliderPart, Geometry
 from ...runtime.places import Place
 from ...runtime.terrain import Heights, Layer, plans
 from ...runtime.terrain.grids import MAX_RESOLUTION
+from ...runtime.terrain.lands import foothold
 from ...runtime.terrain.layers import MAX_LAYERS
 from ...runtime.terrain.shaping import HEIGHT_SUFFIXES
 from ...runtime.terrain.standing import Footing
 from ...runtime.world import GameObject
-from .. import Asset, Color, Context, Range, Unit, Vec3, node
+from .. import Asset, Color, Context, Range, Unit, Vec3, node, normalize
 from . import heights as land
 from .scene import CASTS_SHADOW, NO_TAGS, ORIGIN, WHITE, Effects
 
@@ -148,11 +149,10 @@ def ground(
     """What the terrain is like above or below a point. Of several, the highest counts."""
     world: Any = context.world
     at = world.position(context.object) if point is None else point
-    spot, lands = (at.x, at.z), world.lands() if hasattr(world, "lands") else ()
-    if not (under := [(float(each.heights(spot)), each) for each in lands if each.holds(spot)]):
+    if not (under := foothold(world.lands() if hasattr(world, "lands") else (), at.x, at.z)):
         return Underfoot(at.y, at, UP, 0.0, "", False)
-    height, highest = max(under, key=lambda pair: pair[0])
-    normal = Vec3(highest.normals(spot).tolist())
-    slope = math.degrees(math.acos(min(normal.y, 1)))
-    layer = highest.terrain.layers[highest.shares(spot).argmax()].name
+    height, rise_x, rise_z, row, column, terrain = under
+    slope = math.degrees(math.atan(math.hypot(rise_x, rise_z)))
+    layer = terrain.layers[terrain.shares[:, row, column].argmax()].name
+    normal = normalize(Vec3(-rise_x, 1, -rise_z))
     return Underfoot(height, Vec3(at.x, height, at.z), normal, slope, layer, True)

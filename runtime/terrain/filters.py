@@ -40,7 +40,7 @@ def resampled(values: Floats, shape: tuple[int, int]) -> Floats:
     ends = [start + step * new for start, step, new in zip(starts, steps, shape, strict=True)]
     wider = _extended(_extended(values, margins[0], 0), margins[1], 1)
     box = starts[1], starts[0], ends[1], ends[0]
-    image = Image.fromarray(wider).resize(shape[::-1], Image.Resampling.BICUBIC, box)
+    image = Image.fromarray(wider).resize((shape[1], shape[0]), Image.Resampling.BICUBIC, box)
     return np.asarray(image).clip(low, high)
 
 

@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Iterable
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,6 +19,17 @@ from .terrain import Terrain
 _SLACK = 1e-4  # of a cell: a point on the very edge is on the terrain
 
 _lying: WeakKeyDictionary[GameObject, "Land"] = WeakKeyDictionary()
+
+
+class Foothold(NamedTuple):
+    """The terrain above or below one point."""
+
+    height: float
+    rise_x: float  # for a metre along the world's X
+    rise_z: float
+    row: int  # of the nearest sample
+    column: int
+    terrain: Terrain
 
 
 class Land:
@@ -77,6 +89,29 @@ class Land:
         """(..., layers): how much of each of `terrain.layers` shows, by its rules and paint."""
         return np.moveaxis(blended(self.terrain.shares, *self.spots(points)), 0, -1) / 255
 
+    def _under(self, x: float, z: float) -> "Foothold | None":
+        """The same for one point, twenty times as fast, or None if that is off it."""
+        (a, b, c, d, e, f, stretch, lift), heights = self._numbers, self.terrain.heights
+        column, row, (rows, columns) = a * x + b * z + c, d * x + e * z + f, heights.shape
+        if not (-_SLACK <= column <= columns - 1 + _SLACK and -_SLACK <= row <= rows - 1 + _SLACK):
+            return None
+        left, top = min(int(column), columns - 2), min(int(row), rows - 2)
+        across, down = column - left, row - top
+        right, below = heights.item(top, left + 1), heights.item(top + 1, left)
+        if across + down > 1:
+            corner = heights.item(top + 1, left + 1)
+            by_column, by_row, across, down = corner - below, corner - right, across - 1, down - 1
+        else:
+            corner = heights.item(top, left)
+            by_column, by_row = right - corner, below - corner
+        height = (corner + by_column * across + by_row * down) * stretch + lift
+        rises = (by_column * a + by_row * d) * stretch, (by_column * b + by_row * e) * stretch
+        return Foothold(height, *rises, round(row), round(column), self.terrain)
+
+    @functools.cached_property
+    def _numbers(self) -> list[float]:
+        return [*self._to_grid.ravel().tolist(), *self.matrix[1, 1::2].tolist()]
+
     def ray(self, origin: ArrayLike, direction: ArrayLike, reach: float = math.inf) -> float | None:
         """How many lengths of `direction` it is to where a ray first meets it, from either side."""
         start, way = np.asarray(origin, np.float64), np.asarray(direction, np.float64)
@@ -101,6 +136,15 @@ def land_at(terrain: Terrain, thing: GameObject) -> Land:
     if land is None or land.terrain is not terrain or land.pose != pose:
         land = _lying[thing] = Land(terrain, pose, thing.path)
     return land
+
+
+def foothold(lands: Iterable[Land], x: float, z: float) -> Foothold | None:
+    """That on the highest terrain, if any is there."""
+    highest = None
+    for land in lands:
+        if (found := land._under(x, z)) and (highest is None or found.height > highest.height):
+            highest = found
+    return highest
 
 
 def ground_heights(lands: Iterable[Land], points: ArrayLike) -> Doubles:

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from ..maths import Vec3
 from ..physics.rigid.parts import BodyPart, ColliderPart, JointPart
 from ..systems import System
-from .lands import Land, ground_heights
+from .lands import Land, foothold, ground_heights
 
 if TYPE_CHECKING:
     from ..scene_crowds import SceneCrowd
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from ..world import GameObject
 
 _MOVERS = "bodies", "masses", "modifiers"  # the systems that may give an object its height
+_FEW = 24  # objects, which are quicker to stand one by one than as arrays
 _SUNK = 0.5  # metres. A body that is this far under the ground would never come up
 
 
@@ -61,8 +63,22 @@ class _Standing:
         self._left: tuple[object, Any] = None, None  # what they were stood on, and where
 
     def stand(self, lands: Sequence[Land]) -> None:
-        if not (self.things and lands):
-            return
+        if len(self.things) <= _FEW:
+            self._stand_each(lands)
+        else:
+            self._stand_all(lands)
+
+    def _stand_each(self, lands: Sequence[Land]) -> None:
+        for thing, lift in zip(self.things, self._lifts.tolist(), strict=True):
+            (x, y, z), space = thing.position, thing._space()
+            point = space * Vec3(x, 0, z)
+            if (under := foothold(lands, point.x, point.z)) and (stretch := space[1].y):
+                height = (under.height - point.y) / stretch
+                there = Vec3(x, height + lift, z)
+                if there.y != y and (not self._sunk or y < height - self._sunk):
+                    thing.position = there
+
+    def _stand_all(self, lands: Sequence[Land]) -> None:
         world, space = self.things[0]._world, self.things[0]._space()
         own, under = world.poses[self._rows, :3], (space, lands)
         moved = np.arange(len(own))
@@ -137,7 +153,8 @@ class Ground(System):
             if (footing := self._holders[holder]).follows:
                 things = [each for each in footing.things(holder) if not _mover_of(each)]
                 fallers = [each for each in footing.things(holder) if _mover_of(each) == "bodies"]
-                self._groups += _Standing(footing, things), _Standing(footing, fallers, _SUNK)
+                sets = (things, 0.0), (fallers, _SUNK)
+                self._groups += [_Standing(footing, *each) for each in sets if each[0]]
                 self._lifts |= {each: footing.lift_of(each) for each in things}
 
 

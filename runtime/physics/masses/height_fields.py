@@ -53,7 +53,7 @@ class HeightFields:
                 assert solid.form.heights is not None
                 (rows, columns), (wide, high, deep) = solid.form.heights.shape, solid.form.size
                 own = np.diag([wide / (columns - 1), high, deep / (rows - 1), 1])
-                own[:3, 3] = np.subtract(solid.form.centre, (wide / 2, 0, deep / 2))
+                own[:3, 3] = np.subtract(solid.form.centre.to_list(), (wide / 2, 0, deep / 2))
                 row[[FIRST_HEIGHT, ROWS, COLUMNS, COLLIDER]] = first, rows, columns, number
                 row[FROM_GRID:][:12] = (matrix @ own)[:3].ravel()
                 row[TO_GRID:][:12] = np.linalg.pinv(matrix @ own)[:3].ravel()

@@ -116,11 +116,11 @@ def _mark(
     """Sets the pixels that a collider may reach over."""
     turn = glm.quat(pose[6], *pose[3:6])
     if form.surface:  # by each triangle, since a wood's trunks are one mesh
-        points = (form.surface.points * scale) @ np.array(glm.mat3_cast(turn).to_list())
+        points = (form.surface.points * scale.to_list()) @ np.array(glm.mat3_cast(turn).to_list())
         groups = form.surface.triangles if form.shape == "mesh" else np.arange(len(points))[None]
     else:
         signs = np.array(list(itertools.product((-0.5, 0.5), (-1, 1), (-0.5, 0.5))))
-        points = (signs * (form.size * scale)) @ np.array(glm.mat3_cast(turn).to_list())
+        points = (signs * (form.size * scale).to_list()) @ np.array(glm.mat3_cast(turn).to_list())
         groups = np.arange(8)[None]
     x, z = points[:, 0] + pose[0] - place.x, points[:, 2] + pose[2] - place.z
     spots = np.stack([z * place.right_x - x * place.right_z, x * place.right_x + z * place.right_z])

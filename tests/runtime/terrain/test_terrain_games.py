@@ -1,6 +1,7 @@
 """Terrain in a game: what collides with it, walks on it and asks about it."""
 
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -52,7 +53,10 @@ def test_the_collider_rays_and_heights_are_the_meshs_own_triangles(write):
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
     assert land.heights(points) == pytest.approx(points[:, 1], abs=1e-3)
     assert land.normals(points) == pytest.approx(normals, abs=1e-3)
-    for point in points:
+    context = SimpleNamespace(world=world)
+    for point, normal in zip(points, normals, strict=True):
+        asked = ground(context, Vec3(point[0], 0, point[2]))
+        assert (*asked.point, *asked.normal) == near(*point, *normal)
         (hit,) = world.on_ray(Vec3(*point) + Vec3(0, -9, 0), Vec3(0, 2, 0))
         assert (hit.object.path, hit.distance) == ("group/land", pytest.approx(9, abs=1e-3))
 
@@ -178,7 +182,11 @@ def test_the_path_map_knows_slopes_water_and_what_is_built(write):
     assert weights == pytest.approx([1, 1 + 3 * (26.57 / 45) ** 2, np.inf, 1, np.inf], abs=0.03)
 
 
-def test_things_stand_at_their_typed_height_over_the_ground_even_when_spawned(write):
+@pytest.mark.parametrize("few", [0, 24])
+def test_things_stand_at_their_typed_height_over_the_ground_even_when_spawned(
+    write, monkeypatch, few
+):
+    monkeypatch.setattr("wirework.runtime.terrain.standing._FEW", few)
     feet = standing(stands="parent", lift=1)
     write("post.scene.toml", toml("scene", nodes={"post": thing("feet"), "feet": feet}))
     write("make.graph.toml", doing("object.spawn", prefab="post.scene.toml", position=[-8, 0, 0]))
