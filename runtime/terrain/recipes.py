@@ -3,6 +3,7 @@
 import functools
 import inspect
 import math
+import secrets
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -131,6 +132,8 @@ def _grid_for(step: Heights, grid: Grid) -> Grid:
 def _code_of(make: Callable[..., Any]) -> str:
     """Stands for a function's code, and for this package's, so that an edit misses the cache."""
     total = xxhash.xxh3_128(f"{make.__module__}.{make.__qualname__}".encode())
+    if "<" in make.__qualname__:  # a lambda or a closure, which may hold anything, is like no other
+        total.update(secrets.token_bytes(16))
     for file in inspect.getfile(make), *sorted(Path(__file__).parent.glob("*.py")):
         total.update(Path(file).read_bytes() if Path(file).is_file() else repr(make).encode())
     return total.hexdigest()

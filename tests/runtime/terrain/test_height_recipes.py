@@ -111,3 +111,7 @@ def test_what_is_slow_is_worked_out_once(tmp_path, monkeypatch):
         monkeypatch.setattr(recipes, "_kept", {})  # as in a new process
         assert (Heights(slow, land.level(height), slow=True).on(grid) == height + 1).all()
     assert calls == [1, 2]
+
+
+def test_closures_of_one_name_are_told_apart():
+    assert [at(Heights(lambda grid, n=n: n), 0, 0) for n in (1, 2)] == [1, 2]
