@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...assets.model import Model
+from ...visibility.frustum import Frustum
 from ..model import model_of
 from ..terrain import Terrain
-from .mesher import Piece
+from .mesher import Piece, Tolerance
 
 _MOST_NEWER = 0.2  # of the older sheet's triangles. With more, all are gathered again
 
@@ -34,6 +35,17 @@ class Sheet:
         corners += firsts[:, 1].astype(np.uint32).repeat(3 * counts[:, 0])
         positions = np.concatenate([each.positions for each in pieces])
         self.model: Model = model_of(terrain.mesh(positions, corners.reshape(-1, 3)))
+
+    def runs(self, frustum: Frustum, tolerance: Tolerance) -> NDArray[Any]:
+        """The ranges that may show, with neighbours joined. The nearest, which hide most, lead."""
+        places = np.flatnonzero(self.is_used & frustum.touches(self.boxes))
+        starts = np.flatnonzero(np.diff(places, prepend=-2) > 1)
+        runs = self.ranges[places[starts]]
+        if len(runs):
+            runs[:, 1] = np.add.reduceat(self.ranges[places, 1], starts)
+            nearness = np.minimum.reduceat(tolerance.within(self.boxes[:, places]), starts)
+            runs = runs[nearness.argsort(kind="stable")]
+        return runs
 
 
 def sheets_for(terrain: Terrain, pieces: Sequence[Piece], former: Sequence[Sheet]) -> list[Sheet]:

@@ -45,8 +45,8 @@ def with_mesher(
                 done.add(group.path)
                 key, land = (sight.camera.key, group.path, mesher, settings), lands[group.path]
                 kept = sight.memory(lambda: _Kept(name, mesher(*settings)), key, of="renderer")
-                forms = sight.once(functools.partial(kept.forms, sight, land, pixels), group.path)
-                yield from _in_sight(sight, group, land, forms)
+                sight.once(functools.partial(kept.update, sight, land, pixels), group.path)
+                yield from kept.in_sight(sight, group, land)
 
     return frame.with_step(objects, step)
 
@@ -64,8 +64,9 @@ class _Kept:
         self._asked: tuple[Terrain, Tolerance] | None = None
         self._pieces: list[Piece] = []
         self._sheets: list[Sheet] = []
+        self._forms: list[Made] = []
 
-    def forms(self, sight: Sight, land: Land, pixels: float) -> list[tuple[Sheet, Made]]:
+    def update(self, sight: Sight, land: Land, pixels: float) -> None:
         if self._era is not sight.view.era:
             self._era, self._asked = sight.view.era, None
             self._mesher.forget()
@@ -77,19 +78,17 @@ class _Kept:
                 self._pieces, self._sheets = pieces, sheets_for(land.terrain, pieces, self._sheets)
             self._asked = asked
         shader = sight.view.made[key_of(land)].shader
-        return [(each, _Meshed(each.model, shader)) for each in self._sheets]
+        self._forms = [_Meshed(each.model, shader) for each in self._sheets]
+
+    def in_sight(self, sight: Sight, group: Group, land: Land) -> Iterator[Group]:
+        assert self._asked
+        planes = sight.planes @ land.matrix
+        planes[:, 3] += group.reach + _MARGIN * abs(planes[:, 3])
+        frustum = Frustum(planes)
+        for sheet, form in zip(self._sheets, self._forms, strict=True):
+            if len(runs := sheet.runs(frustum, self._asked[1])):
+                yield group.drawn_as(form).with_indices(0, ranges=runs)
 
     def _check(self, pieces: list[Any]) -> None:
         if set(map(type, pieces)) - {Piece}:
             raise WireworkError(f"node {self._node!r}: its mesher must give a list of `Piece`s")
-
-
-def _in_sight(
-    sight: Sight, group: Group, land: Land, forms: list[tuple[Sheet, Made]]
-) -> Iterator[Group]:
-    planes = sight.planes @ land.matrix
-    planes[:, 3] += group.reach + _MARGIN * abs(planes[:, 3])
-    frustum = Frustum(planes)
-    for sheet, form in forms:
-        if len(ranges := sheet.ranges[sheet.is_used & frustum.touches(sheet.boxes)]):
-            yield group.drawn_as(form).with_indices(0, ranges=ranges)
