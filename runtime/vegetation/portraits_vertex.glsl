@@ -3,9 +3,21 @@
 uniform vec3 ww_figure_middle;
 uniform vec2 ww_figure;  // its radius and half height
 flat out mat3 ww_plant_turn;
-flat out vec3 ww_plant_view;  // the bearing and the rise, counted in portraits; the plane's share
-out vec4 ww_plant_spot;  // where portraits are read, from the middle, and how much nearer that is
-out vec3 ww_plant_ray;  // a unit of the model towards the viewer, in the world
+flat out vec4 ww_plant_weights;  // of the four portraits that were taken from nearest the viewer
+flat out ivec4 ww_plant_cells;
+out vec3 ww_plant_reads[4];  // where each is read, from -1 to 1, and the depth of that point in it
+out vec4 ww_plant_ray;  // the figure's depth towards the viewer, in the world; the plane's share
+
+// `bearing` and `ring` count portraits, as portraits.py lays them out. Gives its column + 8 * row.
+int ww_read_portrait(float bearing, float ring, vec3 spot, float nearer, out vec3 read) {
+    bearing = ring > 2.5 ? 0.0 : mod(bearing, 8.0);
+    vec2 angles = radians(vec2(45.0 * bearing, 30.0 * ring)), s = sin(angles), c = cos(angles);
+    vec3 right = vec3(c.x, 0.0, -s.x), toward = vec3(s.x * c.y, s.y, c.x * c.y);
+    read = vec3(dot(spot, right), dot(spot, cross(toward, right)), dot(spot, toward) - nearer);
+    read /= vec3(ww_figure.x, dot(ww_figure, vec2(s.y, c.y)), length(ww_figure));
+    int number = int(ring * 8.0 + bearing);
+    return number % 5 + 8 * (number / 5);
+}
 
 void ww_made_world(inout vec3 position, inout vec3 normal, mat3x4 object, float time) {
     vec4 viewer = inverse(ww_view_projection) * vec4(0.0, 0.0, -1.0, 0.0);
@@ -19,9 +31,9 @@ void ww_made_world(inout vec3 position, inout vec3 normal, mat3x4 object, float 
 #ifndef WW_BILLBOARD
     plane = ww_in_normal;
     if (plane.y > 0.5) {
-        share = smoothstep(0.84, 1.0, rise);
+        share = smoothstep(0.92, 1.0, rise);
     } else {
-        share = smoothstep(0.87, 0.923, dot(level, plane)) * (1.0 - smoothstep(1.0, 1.16, rise));
+        share = smoothstep(0.895, 0.923, dot(level, plane)) * (1.0 - smoothstep(1.0, 1.08, rise));
         bearing = atan(plane.x, plane.z);
         level = plane;
     }
@@ -35,10 +47,15 @@ void ww_made_world(inout vec3 position, inout vec3 normal, mat3x4 object, float 
     vec3 read = spot - toward * (dot(spot, mass) / dot(toward, mass));
     spot = share > 0.0 ? spot - toward * (dot(spot, plane) / dot(toward, plane)) : vec3(0.0);
     vec2 steps = degrees(vec2(bearing, toward.y < 0.0 ? 0.0 : rise)) / vec2(45.0, 30.0);
-    ww_plant_view = vec3(steps, share);
-    ww_plant_spot = vec4(read, dot(read - spot, toward));
+    vec2 first = floor(steps), next = smoothstep(0.3, 0.7, steps - first);
+    float nearer = dot(read - spot, toward);
+    for (int n = 0; n < 4; n++) {
+        vec2 corner = vec2(n & 1, n >> 1), at = first + corner, own = mix(1.0 - next, next, corner);
+        ww_plant_weights[n] = own.x * own.y;
+        ww_plant_cells[n] = ww_read_portrait(at.x, at.y, read, nearer, ww_plant_reads[n]);
+    }
     position = ww_swayed(vec4(ww_figure_middle + spot, 1.0) * object, time, 0.0);
     vec3 ray = normalize(viewer.xyz - position * viewer.w);
-    ww_plant_ray = ray * length(toward * mat3(object));
+    ww_plant_ray = vec4(ray * length(toward * mat3(object)) * length(ww_figure), share);
     normal = ray;
 }
