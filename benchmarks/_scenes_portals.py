@@ -1,0 +1,59 @@
+"""Portals in a building of 100 furnished offices, through the stock forward pipeline."""
+
+import time
+from pathlib import Path
+
+import _scenes_building as building
+import numpy as np
+from _measure import Scorecard
+
+from wirework.compiler import load_game
+from wirework.runtime.maths import Vec3, from_euler
+from wirework.runtime.render import Quality, Renderer
+
+SIZE, CAMERAS = (640, 360), 8
+NODE = "visibility/portals"
+SKIPPED = {"portals": (), "frustum": (NODE,), "nothing": ("visibility",)}
+
+
+def offices(card: Scorecard, folder: Path) -> None:
+    """Each camera is new to the portals, and all three ways must give it the same picture."""
+    floor, game = building.write(folder), load_game(folder)
+    camera, random = game.world.find("camera"), np.random.default_rng(0)
+    assert camera is not None
+    stands = random.choice(floor.stands, CAMERAS + 1, replace=False).tolist()
+    yaws = random.uniform(0, 360, CAMERAS + 1).tolist()
+    tiers: tuple[Quality, ...] = "high", "low"
+    for tier in tiers:
+        frames: dict[str, list[tuple[float, float, int]]] = {way: [] for way in SKIPPED}
+        with Renderer(game.settings.pipeline(), folder, SIZE, quality=tier) as renderer:
+            renderer.skips_unchanged = False
+            for (x, z), yaw in zip(stands, yaws, strict=True):
+                camera.position, camera.rotation = Vec3(x, 1.6, z), from_euler(Vec3(-8, yaw, 0))
+                pictures = []
+                for way, renderer.skipped in SKIPPED.items():
+                    began = time.process_time()
+                    renderer.draw(game.view())
+                    pictures.append(renderer.read())
+                    spent, costs = time.process_time() - began, renderer.costs
+                    triangles = sum(each.triangles for each in costs.values())
+                    frames[way].append((spent, costs[NODE].seconds, triangles))
+                assert all(np.array_equal(pictures[0], each) for each in pictures), (x, z, yaw)
+            assert renderer.fault is None
+        # The first camera's frames compile shaders, and find each object's regions.
+        means = {way: np.mean(each[1:], axis=0).tolist() for way, each in frames.items()}
+        ours, own, drawn = means["portals"]
+        for way in ("nothing", "frustum"):
+            theirs, _, triangles = means[way]
+            what = f"portals' efficiency over {way}, at {tier}"
+            detail = (
+                f"{1e3 * theirs:.0f} ms to {1e3 * ours:.0f}, of which the node's own is "
+                f"{1e3 * own:.1f}; {triangles / 1e6:.1f} M triangles to {drawn / 1e6:.2f}"
+            )
+            if (way, tier) == ("nothing", "high"):
+                card.add(what, theirs / ours, ">=", 5, detail)
+            else:
+                card.note(what, theirs / ours, detail)
+
+
+PARTS = [offices]
