@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import buildings
+import highlands
 import images
 import outdoors
 import scatter
@@ -21,7 +22,7 @@ def make(project: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     for model in (*buildings.MODELS, *things.MODELS, *outdoors.MODELS, *woodland.MODELS):
         (assets / f"{model.__name__}.glb").write_bytes(glb_of(model()))
-    for image in images.IMAGES:
+    for image in (*images.IMAGES, *highlands.IMAGES):
         pixels = (image().clip(0, 1) * 255).round().astype("uint8")
         Image.fromarray(pixels).save(assets / f"{image.__name__}.png", optimize=True)
     for table in scatter.TABLES:
