@@ -16,7 +16,6 @@ NORMAL, BOUNCE, FRICTION = [0.28, 0.96, 0.0], 0.5, 0.1
 GRAPH = f"""kind = "particles"
 [nodes]
 air = {{ type = "field.drag", linear = {LINEAR}, quadratic = {QUADRATIC} }}
-whirl = {{ type = "field.vortex", center = {CENTER}, axis = {AXIS}, swirl = {SWIRL}, pull = {PULL} }}
 dots = {{ type = "particles.sprites", particles = {{ from = "slope" }} }}
 
 [nodes.drops]
@@ -27,6 +26,13 @@ life_spread = 0.25
 speed = {SPEED}
 spread = {SPREAD}
 gravity = 1.0
+
+[nodes.whirl]
+type = "field.vortex"
+center = {CENTER}
+axis = {AXIS}
+swirl = {SWIRL}
+pull = {PULL}
 
 [nodes.slope]
 type = "particles.plane"
@@ -46,10 +52,15 @@ class ByHand:
 
     def __init__(self) -> None:
         self.table, self.count, self.tick = np.zeros((8, ROOM), np.float32), 0, 0
-        axis = np.float32(AXIS)
+        axis = np.array(AXIS, np.float32)
         self._across = np.eye(3, dtype=np.float32) - np.outer(axis, axis)
-        self._whirl = np.float32((np.cross(np.eye(3), axis) * SWIRL - np.eye(3) * PULL) * DT)
-        self._center, self._normal = np.float32(CENTER)[:, None], np.float32(NORMAL)
+        self._whirl = ((np.cross(np.eye(3), axis) * SWIRL - np.eye(3) * PULL) * DT).astype(
+            np.float32
+        )
+        self._center, self._normal = (
+            np.array(CENTER, np.float32)[:, None],
+            np.array(NORMAL, np.float32),
+        )
 
     def step(self) -> None:
         """One tick."""

@@ -66,7 +66,7 @@ class Pool(Batch):
     ) -> Batch | None:
         """Adds those that are due in this tick, at the object's origin, for a kernel to finish."""
         flight, dt = self.flight, self.flight.dt
-        ordered = (e.count or burst for e in flight.bursts if e.emitter in ("", self.name))
+        ordered = (e.size or burst for e in flight.bursts if e.emitter in ("", self.name))
         at_once, first, last, now = sum(ordered), 0, 0, 0.0
         if (ticks := flight.played - 1 - round(delay / dt)) >= 0:
             before, now = ticks * dt, (ticks + 1) * dt

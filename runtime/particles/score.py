@@ -18,7 +18,7 @@ class Burst(NamedTuple):
 
     tick: int
     emitter: str = ""  # empty means each
-    count: int = 0  # 0 means the emitter's own `burst`
+    size: int = 0  # 0 means the emitter's own `burst`
 
 
 @dataclass(frozen=True)

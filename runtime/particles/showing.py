@@ -38,7 +38,7 @@ class Emission:
     ) -> None:
         """`company` counts the instances that the last picture stepped, and that this one does."""
         self.graph, self._cue, self._share, self._company = graph, cue, share, company
-        self._tint, self._matrix = tint, matrix
+        self._tint, self._matrix, self._is_counted = tint, matrix, False
         self._earliest = cue.tick - graph._horizon()
 
     @property
@@ -55,13 +55,11 @@ class Emission:
             radius = max(radius, flight.farthest + distance(flight.frame.position, frame.position))
         return frame.position, radius
 
-    def is_within(self, view_projection: glm.mat4) -> bool:
-        """False if they are all beyond a side of a picture."""
-        (centre, radius), (x, y, z, w) = self.sphere, glm.transpose(view_projection)
-        return all(
-            glm.dot(plane, glm.vec4(centre, 1)) >= -radius * glm.length(glm.vec3(plane))
-            for plane in (w + x, w - x, w + y, w - y, w + z, w - z)
-        )
+    @property
+    def box(self) -> tuple[Vec3, Vec3]:
+        """The lowest and the highest corner of one round that sphere."""
+        centre, radius = self.sphere
+        return centre - radius, centre + radius
 
     @functools.cached_property
     def sprites(self) -> list[tuple[Sprites, Floats]]:
@@ -69,10 +67,9 @@ class Emission:
         return list(self._placed(Sprites))
 
     def _placed(self, kind: type) -> Iterator[tuple[Any, Floats]]:
-        flight, frame, source = self.graph._flight, self._cue.frame, self.graph.SOURCE
+        flight, frame = self.graph._flight, self._cue.frame
         for look in (each for each in self.graph.LOOKS.values() if isinstance(each, kind)):
-            self._caught_up  # noqa: B018
-            flight.pools[look.emitter].company = max(self._company[0][source], 1)
+            self._catch_up()
             if not len(rows := flight.shown(look)):
                 continue
             positions, velocities = rows[:, :3], rows[:, 8:11]
@@ -85,17 +82,16 @@ class Emission:
             if self._tint is not None:
                 rows[:, 4:8] *= self._tint
             rows = rows[np.isfinite(rows.sum(axis=1))]
-            offsets = np.linalg.norm(rows[:, :3] - np.float32(frame.position.to_list()), axis=1)
+            offsets = np.linalg.norm(rows[:, :3] - np.array(frame.position), axis=1)
             flight.farthest = max(flight.farthest, float((offsets + rows[:, 3]).max(initial=0)))
             yield look, rows
 
-    @functools.cached_property
-    def _caught_up(self) -> bool:
-        before, now = self._company
-        now[self.graph.SOURCE] += 1
-        self.graph._flight.catch_up(self._cue, max(before[self.graph.SOURCE], 1))
-        self.graph._flight.farthest = 0.0
-        return True
+    def _catch_up(self) -> None:
+        (before, now), flight = self._company, self.graph._flight
+        if not self._is_counted:
+            self._is_counted, flight.farthest = True, 0.0
+            now[flight.source] += 1
+        flight.catch_up(self._cue, max(before[flight.source], now[flight.source]))
 
     def _pose(self) -> tuple[Floats, Floats]:
         """The object's axes as rows, and its origin."""
@@ -148,7 +144,9 @@ def _look_of(world: World, look: Meshes, graph: ParticleGraph) -> Look:
 def _matrices(look: Meshes, rows: Floats) -> Floats:
     """Each is turned by its angle about an axis, which is its +Z if it goes ahead."""
     count, angles, variation = len(rows), np.radians(rows[:, 11, None, None]), rows[:, 13]
-    axes = np.tile(np.float32([0, look.turn == "upright", look.turn == "ahead"]), (count, 1))
+    axes = np.tile(
+        np.array([0, look.turn == "upright", look.turn == "ahead"], np.float32), (count, 1)
+    )
     if look.turn == "tumble":
         height, turn = 2 * variation - 1, variation * np.float32(977 * math.tau)
         level = np.sqrt(1 - height**2)
@@ -169,4 +167,6 @@ def _matrices(look: Meshes, rows: Floats) -> Floats:
 
 def _unit(vectors: Floats, otherwise: tuple[int, int, int]) -> Floats:
     sizes = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return np.where(sizes > 1e-6, vectors / np.maximum(sizes, 1e-6), np.float32(otherwise))
+    return np.where(
+        sizes > 1e-6, vectors / np.maximum(sizes, 1e-6), np.array(otherwise, np.float32)
+    )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import buildings
 import highlands
+import camping
 import images
 import outdoors
 import scatter
@@ -20,7 +21,13 @@ def make(project: Path) -> None:
     assets, tables = project / "assets", project / "tables"
     for folder in (assets, tables):
         folder.mkdir(parents=True, exist_ok=True)
-    for model in (*buildings.MODELS, *things.MODELS, *outdoors.MODELS, *woodland.MODELS):
+    for model in (
+        *buildings.MODELS,
+        *camping.MODELS,
+        *things.MODELS,
+        *outdoors.MODELS,
+        *woodland.MODELS,
+    ):
         (assets / f"{model.__name__}.glb").write_bytes(glb_of(model()))
     for image in (*images.IMAGES, *highlands.IMAGES):
         pixels = (image().clip(0, 1) * 255).round().astype("uint8")

@@ -23,7 +23,7 @@ def sprites(
 ) -> Target:
     """Steps the particle graphs that are in sight, and draws their sprites, farthest first."""
     stage = frame.stage
-    seen = [e.data for e in stage.fixtures(Emission) if e.data.is_within(stage.view_projection)]
+    seen = [e.data for e in stage.fixtures(Emission) if stage.sees_box(*e.data.box)]
     if not (batches := batches_of([pair for each in seen for pair in each.sprites], stage.view)):
         return target
     maps = {"shadow": shadow, "spot_shadow": spot_shadow, "point_shadow": point_shadow}

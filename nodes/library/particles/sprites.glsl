@@ -92,11 +92,18 @@ void main() {
     s.unlit = true;
     vec3 haze = lit(s);  // which what is behind it has already, unless this hides that
     s.color = max(color.rgb, 0.0);
+    vec3 light;
 #ifdef LIT
-    // It is shaded as a ball that leans to the sky, since light gets through a cloud.
-    vec3 bulge = sprite_across * sprite_place.x + sprite_along * sprite_place.y;
-    s.normal = s.mesh_normal = normalize(0.8 * bulge + 0.4 * to_eye + vec3(0.0, 0.6, 0.0));
-    s.unlit = sprite_style.z < 0.5;
+    if (sprite_style.z > 0.5) {
+        // It is shaded as a ball that leans to the sky, and light gets through it from behind.
+        vec3 bulge = sprite_across * sprite_place.x + sprite_along * sprite_place.y;
+        s.normal = s.mesh_normal = normalize(0.7 * bulge + 0.5 * to_eye + vec3(0.0, 0.6, 0.0));
+        s.unlit = false;
+        light = lit(s);
+        s.normal = -s.normal;
+        light = mix(light, lit(s), 0.35);
+    } else
 #endif
-    pixel = vec4(lit(s) - haze * sprite_style.y, 1.0 - sprite_style.y) * color.a;
+    light = lit(s);
+    pixel = vec4(light - haze * sprite_style.y, 1.0 - sprite_style.y) * color.a;
 }

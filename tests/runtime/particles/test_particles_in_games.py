@@ -2,12 +2,17 @@
 
 import numpy as np
 import pytest
+
 from support.games import doing, thing
 from support.graphs import through_json
+from support.packs import packed
 from support.particle_graphs import FIRE, emitting, part, particles, torch
 from support.physics_graphs import field, physics
-
+from wirework.compiler import load_game
+from wirework.runtime.packs import open_pack
 from wirework.runtime.particles.showing import Emission
+from wirework.runtime.reloading import carry_over
+from wirework.runtime.replay import Recorder, Replay, Trace
 
 DT = 1 / 60
 SPRAY = emitting(rate=40, speed=3, spread=60, life=0.2, life_spread=0.5, gravity=1)
@@ -158,3 +163,32 @@ def test_meshes_of_all_instances_are_one_model_and_point_along_their_way(write):
     assert matrices[:, :3, 2:] == pytest.approx(np.tile([[0.5], [0], [0]], (4, 1, 2)), abs=1e-5)
     assert np.linalg.det(matrices) == pytest.approx(0.125, abs=1e-5)
     assert view.tints[path].tolist() == [[1, 0, 0, 1]] * 4
+
+
+def test_a_reload_keeps_the_orders_and_takes_the_new_numbers(write):
+    game = torch(write, emitting(burst=1, speed=1, life=9), ports={"playing": False})
+    game.advance(1)
+    game.graphs[FIRE].burst(2)
+    game.advance(0.5 + DT)
+    edited = torch(write, emitting(burst=1, speed=4, life=9), ports={"playing": False})
+    new, notes = carry_over(game, edited.settings)
+    assert notes == [] and sprites(new)[:, 1] == pytest.approx([2, 2], abs=1e-4)
+    lit, _ = carry_over(new, torch(write, emitting(rate=60, life=0.1)).settings)
+    assert lit.graphs[FIRE].is_playing
+
+
+def test_a_watched_recording_replays_unwatched_and_a_pack_plays_it(write, tmp_path):
+    particles(write, emitting(burst=2), "puff")
+    driven(write, SPRAY, "particles.play", graph="puff.graph.toml")
+    with Recorder(lambda: load_game(tmp_path), tmp_path / "a.trace", every=4) as recorder:
+        for _ in range(3):
+            recorder.game.advance(0.05)
+            recorder.game.send("go")
+            watched = sprites(recorder.game)
+    replay = Replay(Trace(tmp_path / "a.trace"), lambda: load_game(tmp_path))
+    replay.run()
+    assert (replay.finding, replay.hidden) == (None, None)
+    assert len(watched) > 8 and np.array_equal(sprites(replay.game), watched)
+    shipped = open_pack(packed(tmp_path)).game()
+    shipped.advance(0.05)
+    assert len(sprites(shipped)) == 4

@@ -5,10 +5,10 @@ import re
 
 import numpy as np
 import pytest
+
 from support.graphs import code_of, faults, ruff, wire
 from support.particle_graphs import alone, emitting, part, particles
 from support.physics_graphs import field
-
 from wirework.compiler import load
 from wirework.compiler.places import STOCK
 from wirework.nodes import Color, CurveKey, GradientStop
@@ -210,3 +210,11 @@ def test_an_error_in_a_kernel_names_its_node(write):
 def test_mistakes_are_explained(write, nodes, fault):
     (found,) = faults(particles(write, nodes))
     assert re.search(fault, found), found
+
+
+def test_the_manuals_example_runs(write, tmp_path, monkeypatch):
+    page = (STOCK.parents[1] / "docs/particles.md").read_text("utf-8")
+    graph, program = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+    assert not faults(write("embers.graph.toml", graph))
+    monkeypatch.chdir(tmp_path)
+    exec(program, {})

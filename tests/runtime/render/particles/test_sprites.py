@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from PIL import Image
+
 from support.games import thing
 from support.particle_graphs import FIRE, emitting, part, torch
 from support.pictures import HERE, at, linear, pose
-
 from wirework.nodes import Color
 from wirework.nodes.library.particles.drawing import sprites
 from wirework.nodes.library.render.air import air
