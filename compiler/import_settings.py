@@ -158,9 +158,9 @@ def _names_in(model: Path) -> Collection[str] | None:
     from ..runtime.world.shapes import shape_of
 
     with contextlib.suppress(AssetError):
-        return {part.material.name for part in shape_of(model).parts}
+        return shape_of(model).material_names
     with contextlib.suppress(Fault):  # it may be only the settings that are at fault
-        return {part.material.name for part in read_model(model, with_images=False).parts}
+        return set(read_model(model, with_images=False).materials())
     return None
 
 

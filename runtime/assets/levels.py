@@ -33,7 +33,7 @@ class Level:
     """One that is authored has parts of its own. One that is generated is a cut of collapses."""
 
     name: str  # as the artist knows it
-    error: float = 0.0
+    error: float = np.inf  # until it is measured, as it isn't in a model with no images
     triangles: int = 0
     cut: float | None = None
     parts: tuple[Part, ...] = ()

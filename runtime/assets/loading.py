@@ -71,10 +71,7 @@ def require_readable(files: Iterable[str]) -> None:
 def _read(path: Path, settings: ImportSettings, *, with_images: bool) -> Model:
     with naming(path), np.errstate(all="ignore"):  # overflow is reported below, once
         model = formats.read_model(path, with_images, settings.named_levels)
-        # Levels of detail are only for drawing.
-        model = (
-            _with_level_files(path, model, settings) if with_images else replace(model, detail=None)
-        )
+        model = _with_level_files(path, model, settings, with_images)
         plain = _placed(model, settings)
         if plain.rig:
             from .takes import with_clips
@@ -88,7 +85,9 @@ def _read(path: Path, settings: ImportSettings, *, with_images: bool) -> Model:
         return with_clips_of(plain, _placed(with_bones(model, settings.bones), settings))
 
 
-def _with_level_files(path: Path, model: Model, settings: ImportSettings) -> Model:
+def _with_level_files(
+    path: Path, model: Model, settings: ImportSettings, with_images: bool
+) -> Model:
     """They are read as their files have them, since the model's own settings hold for all."""
     if not settings.level_files:
         return model
@@ -98,7 +97,7 @@ def _with_level_files(path: Path, model: Model, settings: ImportSettings) -> Mod
     levels = list(model.detail.levels if model.detail else ())
     for written in settings.level_files:
         with _blaming(path, ("level_files",), f"the level {written!r}"):
-            lower = formats.read_model(file := find_file(written, path.parent), with_images=True)
+            lower = formats.read_model(file := find_file(written, path.parent), with_images)
             _require_finite(lower)
             levels.append(as_level(file.name, lower, model))
     return replace(model, detail=Detail(tuple(levels)))
@@ -180,7 +179,7 @@ class _Wardrobe:
     ) -> None:
         self._path, self._remaps = path, settings.materials
         self._borrowers = *borrowers, path.resolve()
-        self._materials = {path.resolve(): _by_name(model)}
+        self._materials = {path.resolve(): model.materials()}
         self._image = functools.cache(load_image)
 
     def material_for(self, material: Material) -> Material:
@@ -205,7 +204,7 @@ class _Wardrobe:
             if whole in self._borrowers:
                 raise Fault(f"{lender.name!r} takes materials from this model too. Break the loop")
             convert = functools.partial(_with_materials, borrowers=self._borrowers)
-            self._materials[whole] = _by_name(cached(lender, "model", convert))
+            self._materials[whole] = cached(lender, "model", convert).materials()
         return self._materials[whole]
 
     def _find(self, written: str) -> Path:
@@ -216,7 +215,3 @@ class _Wardrobe:
 
     def _blaming(self, name: str, key: str) -> contextlib.AbstractContextManager[None]:
         return _blaming(self._path, ("materials", name, key), f"material {name!r}")
-
-
-def _by_name(model: Model) -> dict[str, Material]:
-    return {part.material.name: part.material for part in reversed(model.parts)}

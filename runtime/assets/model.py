@@ -141,6 +141,14 @@ class Model:
             rig = replace(rig, parts=(*map(change, rig.parts),), fixed=(*map(change, rig.fixed),))
         return replace(self, parts=tuple(map(change, self.parts)), rig=rig, detail=detail)
 
+    def materials(self) -> dict[str, Material]:
+        """The first of each name, with those that only its levels of detail have."""
+        found: dict[str, Material] = {}
+        for each in (self, *(self.detail.levels if self.detail else ())):
+            for part in each.parts:
+                found.setdefault(part.material.name, part.material)
+        return found
+
     def corners(self) -> Floats:
         """Those of all its parts, found at once, since there may be thousands."""
         if not self.parts:

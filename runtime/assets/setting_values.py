@@ -19,7 +19,8 @@ Reader = Callable[[Any], Any]
 def number(low: float, high: float) -> Reader:
     def read(value: Any) -> float:
         if type(value) not in (int, float) or not low <= value <= high:
-            raise Wrong(f"a number from {low:f}".rstrip("0").rstrip(".") + f" to {high:,.0f}")
+            ends = (each.rstrip("0").rstrip(".") for each in (f"{low:f}", f"{high:,f}"))
+            raise Wrong("a number from {} to {}".format(*ends))
         return float(value)
 
     return read

@@ -49,7 +49,7 @@ def pixel_sizes(matrices: Floats, box: Floats, eye: Any, lens: Camera, height: i
     middles = turns @ box.mean(axis=0) + matrices[:, :3, 3]
     distances = distances_to(middles, np.abs(turns) @ ((box[1] - box[0]) / 2), eye)
     spread = 2 * math.tan(math.radians(lens.fov / 2)) / height
-    return np.maximum(distances, lens.near) * spread / scales
+    return (np.maximum(distances, lens.near) * spread / scales).astype(np.float32)
 
 
 class Chooser:

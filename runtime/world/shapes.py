@@ -18,7 +18,7 @@ class Shape:
     """One model, in its own space."""
 
     def __init__(self, model: Model) -> None:
-        self.parts = model.parts
+        self.parts, self.material_names = model.parts, set(model.materials())
         self._runs = functools.cache(_in_runs)
         points = model.corners() if model.parts else np.zeros((1, 3), np.float32)
         self.box: Floats = np.stack([points.min(axis=0), points.max(axis=0)])

@@ -73,7 +73,7 @@ def _material_names(models: list[str]) -> dict[str, list[str]]:
     names = {}
     for model in models:
         with contextlib.suppress(AssetError):
-            names[model] = sorted({part.material.name for part in load_geometry(Path(model)).parts})
+            names[model] = sorted(load_geometry(Path(model)).materials())
     return names
 
 

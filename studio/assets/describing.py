@@ -145,7 +145,7 @@ def _numbers_of(model: Model) -> dict[str, Any]:
         "triangles": sum(len(part.mesh.indices) * len(part.matrices) for part in solid),
         "objects": sum(len(part.matrices) for part in model.parts),
         "metres": np.ptp(corners, axis=0).tolist(),
-        "materials": {part.material.name: _values_of(part.material) for part in model.parts},
+        "materials": {name: _values_of(each) for name, each in model.materials().items()},
     } | (_names_in(model.rig) if model.rig else {})
 
 

@@ -15,7 +15,7 @@ from ..rigs import MovingPart, Rig
 
 def as_level(name: str, lower: Model, full: Model) -> Level:
     """Joints and morphs go by name. So does a material with no maps. Raises `Fault`."""
-    known = {part.material.name: part.material for part in reversed(full.parts)}
+    known = replace(full, detail=None).materials()
     if len(known) == 1:  # for a format that has no materials, or an export without them
         known[""] = full.parts[0].material
 

@@ -77,8 +77,14 @@ def test_named_levels_are_not_drawn_at_once_and_their_error_is_measured(tmp_path
         tents("tent_LOD0", "tent_LOD1").save(path)
     model = load_model(settings(path, "scale = 4"))
     assert counts(model) == [8, 2] and model.detail.levels[0].error == pytest.approx(1)
-    assert counts(load_geometry(path)) == [8]  # which colliders are made of
+    assert counts(load_geometry(path))[0] == 8  # which colliders are made of
     assert counts(load_model(settings(path, "named_levels = false"))) == [10]
+
+
+def test_a_material_that_only_a_level_has_can_be_remapped(tmp_path):
+    path = tents("tent_LOD0", "tent_LOD1").save(tmp_path / "tent.glb")
+    assert check_asset(settings(path, "[materials.tent_LOD1]\nmetallic = 1")) == []
+    assert load_model(path).detail.levels[0].parts[0].material.metallic == 1
 
 
 def test_a_mark_holds_for_all_that_is_below_it(tmp_path):
