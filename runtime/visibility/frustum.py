@@ -16,6 +16,9 @@ Planes = NDArray[Any]
 
 # Shares by which all is taken to be larger, since the device rounds otherwise than we do.
 _ROUNDING, _SIDES = 4e-6, 1e-3
+# In one matrix product. OpenBLAS shares a larger one among threads, and where cores are busy
+# drawing, waiting for those takes a hundred times as long as the work.
+_MOST_PRODUCTS = 200_000
 _SIX = np.array(
     [
         *([*way, 1 + _SIDES] for way in ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0))),
@@ -64,4 +67,8 @@ class Frustum:
 
     def touches(self, boxes: Boxes) -> Mask:
         """False for each box that lies wholly outside one of the planes."""
+        most = max(1, _MOST_PRODUCTS // max(1, self._weights.size))
+        if (count := boxes.shape[1]) > most:
+            runs = (boxes[:, start : start + most] for start in range(0, count, most))
+            return np.concatenate([self.touches(each) for each in runs])
         return ~np.logical_or.reduce(self._weights @ boxes < self._least)

@@ -164,7 +164,8 @@ def _pool(underway: Underway) -> BoxQueries:
 
 def _least(plane: np.ndarray, boxes: np.ndarray) -> np.ndarray:
     """A plane's value at the corner of each box where it is least."""
-    return np.maximum(plane[:3], 0) @ boxes[:3] + np.minimum(plane[:3], 0) @ boxes[3:] + plane[3]
+    corners = boxes[np.arange(3) + 3 * (plane[:3] < 0)]
+    return (plane[:3, None] * corners).sum(axis=0) + plane[3]
 
 
 def _triangles_of(group: Group) -> int:
