@@ -29,19 +29,16 @@ class Forms(NamedTuple):
 
     def __call__(self, sight: "Sight", groups: Sequence["Group"]) -> Iterator["Group"]:
         """Leaves alone all that no `scene.vegetation` has placed."""
-        every = sight.view.made
+        kits = sight.once(lambda: _kits_of(sight)) if sight.view.made else {}
         for group in groups:
-            made = every.get(group.path)
-            if isinstance(made, Planted) and made.has_forms and group.form == group.path:
-                yield from self._formed(sight, group, made)
+            if group.path in kits and group.form == group.path:
+                yield from self._formed(sight, group, *kits[group.path])
             else:
                 yield group
 
-    def _formed(self, sight: "Sight", group: "Group", made: Planted) -> Iterator["Group"]:
-        kit = sight.memory(_Kit, made.model, of="renderer").of(group.model)
-        if kit.baked is None:
-            yield group
-            return
+    def _formed(
+        self, sight: "Sight", group: "Group", kit: "_Kit", made: Planted
+    ) -> Iterator["Group"]:
         used, errors, forms = sight.once(functools.partial(self._ladder, kit, made), group.path)
         camera, chooser = sight.camera, sight.memory(Chooser, (group.path, *used))
         sizes = pixel_sizes(group.matrices, group.box, camera.eye, camera.lens, camera.size[1])
@@ -96,6 +93,16 @@ class _Kit:
             dataclasses.replace(plain, model=baked.planes, shader=planes),
             dataclasses.replace(plain, model=baked.billboard, shader=flat),
         ]
+
+
+def _kits_of(sight: "Sight") -> dict[str, tuple[_Kit, Planted]]:
+    """Those out of sight too, so that none is baked in mid play, nor let go."""
+    kits = {}
+    for group in sight._shelf.groups:
+        if isinstance(made := sight.view.made.get(group.path), Planted) and made.has_forms:
+            kit = sight.memory(_Kit, made.model, of="renderer").of(group.model)
+            kits |= {group.path: (kit, made)} if kit.baked else {}
+    return kits
 
 
 def _uniforms_of(sheet: Sheet) -> dict[str, Any]:

@@ -48,14 +48,19 @@ class Figure(NamedTuple):
 def portraits_of(soup: Soup, figure: Figure) -> Sheet:
     """Each is seen from far away."""
     ways = [(ring, bearing) for ring in range(_RINGS) for bearing in range(_BEARINGS)]
-    corners, every = soup.corners - np.float32(figure.middle), np.arange(len(soup.corners))
+    corners, every = (
+        soup.corners - np.array(figure.middle, np.float32),
+        np.arange(len(soup.corners)),
+    )
     pictures = []
     for ring, bearing in [*ways, (_RINGS, 0)]:
         rise = math.pi / 2 * ring / _RINGS
         tall = figure.half_height * math.cos(rise) + figure.radius * math.sin(rise)
         half = figure.radius, tall, math.hypot(figure.radius, figure.half_height)
-        axes = _axes(2 * math.pi * bearing / _BEARINGS, rise) / np.array(half, "f4")[:, None]
-        pictures.append(picture(soup, every, corners @ axes.T, PORTRAIT_SIDE))
+        axes = _axes(2 * math.pi * bearing / _BEARINGS, rise) / np.array(half, np.float32)[:, None]
+        pictures.append(
+            picture(soup, every, np.asarray(corners @ axes.T, np.float32), PORTRAIT_SIDE)
+        )
     return sheet_of(pictures, _COLUMNS)
 
 

@@ -70,8 +70,9 @@ def cutoffs_of(color: Pixels) -> list[float]:
     return cutoffs
 
 
-def _shrunk(values: Floats, by: int) -> Floats:
-    return sum(values[y::by, x::by] for y in range(by) for x in range(by)) / np.float32(by * by)
+def _shrunk(values: NDArray[Any], by: int) -> Floats:
+    shifted = [values[y::by, x::by] for y in range(by) for x in range(by)]
+    return np.mean(shifted, axis=0, dtype=np.float32)
 
 
 def _fragments(corners: Floats, side: int) -> Iterator[tuple[Rows, Rows, Floats]]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,8 @@ from .sowing import Corner, Names, Reals, chance, sown
 Floats = NDArray[np.float32]
 Span = tuple[float, float]
 Rgb = tuple[float, float, float]
-Weight = Callable[[Reals], NDArray[np.floating]]  # the share that stays, at (n, 2) X and Z
-Ground = Callable[[Reals], tuple[NDArray[np.floating], NDArray[np.floating]]]  # heights, normals
+Weight = Callable[[Reals], Reals]  # the share that stays, at (n, 2) X and Z
+Ground = Callable[[Reals], tuple[Reals, Reals]]  # heights, normals
 
 # Each has a random number of its own, so that changing one rule leaves the others' choices alone.
 _STAYS, _SIZE, _TURN, _LEAN, _LEAN_WAY, _TINT, _STRETCH, KIND = range(3, 11)
@@ -67,7 +67,11 @@ class Plants(NamedTuple):
 
     def picked(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Plants":
         """Some of them."""
-        return Plants(*(each[rows] for each in self))
+        return Plants(self.matrices[rows], self.tints[rows], self.names[rows])
+
+    def joined(self, other: "Plants") -> "Plants":
+        """These, and then some others."""
+        return Plants._make(map(np.concatenate, zip(self, other, strict=True)))
 
 
 def flat(points: Reals) -> tuple[Reals, Reals]:
@@ -97,14 +101,14 @@ def planted(rules: Rules, points: Reals, ground: Ground = flat) -> Plants:
     return _plants(rules, names.view(np.uint64), points, *ground(points))
 
 
-def _plants(rules: Rules, names: Names, points: Reals, heights: Any, normals: Any) -> Plants:
+def _plants(rules: Rules, names: Names, points: Reals, heights: Reals, normals: Reals) -> Plants:
     places = np.insert(points, 1, heights, axis=1)
     tints = np.ones((len(names), 4), np.float32)
     tints[:, :3] = _between(np.array(rules.tints), chance(names, _TINT)[:, None])
     return Plants(_matrices(rules, names, places, normals), tints, names)
 
 
-def _matrices(rules: Rules, names: Names, places: Reals, normals: NDArray[np.floating]) -> Floats:
+def _matrices(rules: Rules, names: Names, places: Reals, normals: Reals) -> Floats:
     way = 2 * np.pi * chance(names, _LEAN_WAY)
     lean = math.tan(math.radians(rules.lean)) * np.sqrt(chance(names, _LEAN))
     up = np.array([0, 1 - rules.align, 0]) + normals * rules.align
@@ -128,9 +132,9 @@ def _unit(vectors: Reals) -> Reals:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-def _within(values: NDArray[np.floating], span: Span, fade: float) -> Reals:
+def _within(values: Reals, span: Span, fade: float) -> Reals:
     return _ramp(np.minimum(values - span[0], span[1] - values), fade)
 
 
-def _ramp(inside: NDArray[np.floating], width: float) -> Reals:
+def _ramp(inside: Reals, width: float) -> Reals:
     return np.clip(inside / width, 0, 1, dtype=float) if width else (inside >= 0).astype(float)

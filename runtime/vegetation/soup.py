@@ -73,7 +73,7 @@ class Soup:
     def faces(self) -> Floats:
         """Each triangle's normal, as long as its area."""
         a, b, c = self.corners.transpose(1, 0, 2)
-        return np.cross(b - a, c - a) / 2
+        return (np.cross(b - a, c - a) / 2).astype(np.float32)
 
     def is_solid(self, triangles: Rows, weights: Floats) -> NDArray[np.bool_]:
         """Which of some points are no holes. `weights` are (3, n), of the triangles' corners."""
@@ -92,7 +92,9 @@ class Soup:
             for number, (source, texels) in self._maps.items():
                 own, (height, width, _) = np.flatnonzero(owners == number), texels.shape
                 u, v = uvs.T.take(own, axis=1)
-                spots = _wrapped(v, height, source.wrap[1]) * width + _wrapped(u, width, source.wrap[0])
+                spots = _wrapped(v, height, source.wrap[1]) * width + _wrapped(
+                    u, width, source.wrap[0]
+                )
                 colors[own] *= texels.reshape(-1, 4).take(spots, axis=0)[:, channels]
         return colors
 

@@ -6,12 +6,12 @@ adds points, and a point's fate hangs on none but its earlier neighbours.
 
 import functools
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Reals = NDArray[np.float64]
+Reals = NDArray[np.floating[Any]]
 Names = NDArray[np.uint64]
 Corner = tuple[float, float]
 

@@ -119,8 +119,7 @@ def _grown(stand: Stand, terrain: "Terrain | None", mask: _Mask | None) -> dict[
     room = [Clearing(Vec2(each), stand.rules.spacing) for each in stand.spots]
     plants = scatter(stand.rules, (*low,), (*high,), ground, [*weights, *room])
     if stand.spots:
-        own = planted(stand.rules, np.array(stand.spots), ground)
-        plants = Plants(*map(np.concatenate, zip(own, plants, strict=True)))
+        plants = planted(stand.rules, np.array(stand.spots), ground).joined(plants)
     return _by_model(stand, plants)
 
 

@@ -50,7 +50,9 @@ def glsl(name: str) -> str:
 def roots_of(matrices: Floats, box: Floats) -> Floats:
     """(n, 1, 4): where each plant stands, and how tall it is."""
     heights = np.linalg.norm(matrices[:, :3, 1], axis=1) * _height_of(box)
-    return np.column_stack([matrices[:, :3, 3], heights.clip(1e-6)])[:, None]
+    roots = np.column_stack([matrices[:, :3, 3], heights.clip(1e-6)])[:, None]
+    roots.flags.writeable = False
+    return roots
 
 
 def swaying(still: Planted, box: Floats, roots: Floats, give: Give, air: Air) -> Planted:
