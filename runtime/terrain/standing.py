@@ -52,6 +52,15 @@ class Footing:
         _Standing(footing, things).stand(world.lands())
 
 
+def lift_of(thing: "GameObject") -> float:
+    """How much standing on a terrain has added to the Y that an object's scene gave it."""
+    for holder in filter(None, (thing.parent, *thing.children)):
+        footing = holder.part
+        if isinstance(footing, Footing) and footing.is_for_parent == (holder.parent is thing):
+            return thing.position.y - footing.lift_of(thing) + footing.lift
+    return 0.0
+
+
 class _Standing:
     """Some objects that have one parent."""
 

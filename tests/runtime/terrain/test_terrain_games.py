@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from support.debugging import Builder, Client
 from support.games import doing, game_of, near, thing
 from support.graphs import faults, through_json, toml, wire
 from support.masses import ball, collider, position
@@ -109,6 +110,22 @@ def test_a_changed_image_makes_other_land_and_an_unchanged_one_the_same(write, t
     first = land_with(0xFFFF)
     assert (first.size, first.heights.shape, first.heights.max()) == ((8, 4), (33, 65), 10)
     assert land_with(0xFFFF, other=thing()) is first and not land_with(0).heights.any()
+
+
+def test_a_running_game_takes_a_new_stroke_and_an_edited_graph(write, tmp_path):
+    (strokes_file := tmp_path / "sculpt.png").write_bytes(strokes.encode_sculpt(np.zeros((2, 2))))
+    scene = terrain(SLOPE, sculpt="sculpt.png") | {"on": standing("post", "hero"), "post": thing()}
+    game_of(write, scene | {"hero": thing("legs"), "legs": {"type": "scene.character"}})
+    builder = Builder(tmp_path.resolve())
+    client = Client(builder.load("main.scene.toml")).play(3)
+    strokes_file.write_bytes(strokes.encode_sculpt(np.full((2, 2), 5)))
+    for edit, height in ((), 15), (("10 +", "2 +"), 7):
+        assert client.send(builder.load("main.scene.toml", *edit)).told("loaded")["failure"] == ""
+        game = client.play(2).debugger.game
+        heights = [position(game, each)[1] for each in ("on/post", "on/hero")]
+        assert heights == pytest.approx([height] * 2, abs=0.05)
+    assert client.tick == 7
+    client.close()
 
 
 def test_heights_come_from_a_function_graph_and_a_pack_holds_its_image(write, tmp_path):
