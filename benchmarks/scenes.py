@@ -13,6 +13,7 @@ PARTS = [  # each is a module `_scenes_NAME` with `PARTS` of its own
     "detail",
     "particles",
     "portals",
+    "terrain",
 ]
 
 
