@@ -57,7 +57,7 @@ def scene_outlines(
     for thing in world.objects if things is None else things:
         if isinstance(part := thing.part, CharacterPart):
             rows.setdefault(("colliders", capsule_of(part)), []).append(thing.index)
-        elif isinstance(part, ColliderPart):
+        elif isinstance(part, ColliderPart) and not part.geometry.terrain:  # lines would hide it
             with contextlib.suppress(WireworkError, ValueError):  # the game and the check say why
                 category = "triggers" if trigger_above(thing) else "colliders"
                 form = form_of(part.geometry, thing, folder)
