@@ -4,17 +4,19 @@ import dataclasses
 
 import numpy as np
 import pytest
+from pyglm import glm
 
 from support.passes import drawn, renderer
 from support.scenery import aimed
 from support.solids import group, playing
 from support.trees import HEIGHT, tree, vegetation, wind
 from wirework.nodes import Color
+from wirework.nodes.library.render.depth import depth
 from wirework.nodes.library.render.drawing import clear
 from wirework.nodes.library.vegetation import forms
 from wirework.runtime import Vec2
-from wirework.runtime.assets import load_model
-from wirework.runtime.render import EVERYTHING
+from wirework.runtime.assets import Material, Mesh, Model, Part, TextureMap, load_model
+from wirework.runtime.render import EVERYTHING, Viewport
 from wirework.runtime.vegetation import baking
 from wirework.runtime.vegetation.wind import WIND_GLSL, air_of
 from wirework.runtime.world import Camera
@@ -29,6 +31,10 @@ void main() {
     vec3 shown[4] = vec3[](s.color, s.normal, s.position, s.position - previous_position());
     pixel = vec4(shown[what], 1.0);
 }
+"""
+SHADOWED = """
+uniform sampler2DShadow cast_;
+void main() { pixel = vec4(1.0 - texture(cast_, vec3(uv, 0.99))); }
 """
 COLOR, NORMAL, POSITION, MOTION = range(4)
 # The first is midway between two portraits.
@@ -151,3 +157,34 @@ def test_a_bake_is_read_from_the_cache_until_the_model_changes(model, monkeypatc
     red = dataclasses.replace(source.parts[0].material, base_color=(1, 0, 0, 1))
     with pytest.raises(ZeroDivisionError):
         baking.baked(source.with_each_part(lambda part: dataclasses.replace(part, material=red)))
+
+
+@pytest.mark.parametrize("form", ["planes", "billboard"])
+def test_a_flat_form_casts_the_outline_that_the_sun_sees(view, form):
+    """The camera is at right angles to the sun, which would see a plane that faced it edge on."""
+
+    def shadow(sizes):
+        def make(frame):
+            frame.narrow(forms(frame.at("forms"), EVERYTHING, **sizes))
+            sun = glm.ortho(-6, 6, -6, 6, 0, 60) * glm.lookAt((30, 25, 0), (0, 5, 0), (0, 1, 0))
+            cast = depth(frame, frame.shadow_map((48, 48), [Viewport(sun, (0, 0, 48, 48), 0)]))
+            return frame.fullscreen(SHADOWED, {"cast_": cast})
+
+        camera = Camera(7, 10, 300), aimed((0, 5, 100), (0, 5, 0))
+        return drawn(make, (48, 48), dataclasses.replace(fresh(view), camera=camera))[..., 0] > 0.5
+
+    mesh, flat = shadow(FORMS["mesh"]), shadow(FORMS[form])
+    assert (mesh & flat).sum() > 0.75 * (mesh | flat).sum() > 100
+
+
+def test_a_masked_card_is_baked_with_its_holes_and_only_from_the_front():
+    texels = np.array([[[255, 0, 0, 255], [0, 255, 0, 0]]], np.uint8)
+    corners = np.array([[-1, 0, 0], [1, 0, 0], [1, 2, 0], [-1, 2, 0]], np.float32)
+    normals, uvs = np.tile(np.float32([0, 0, 1]), (4, 1)), {0: (corners[:, :2] + (1, 0)) / 2}
+    material = Material(alpha_mode="MASK", maps={"base_color": TextureMap(texels)})
+    card = Part(Mesh(np.uint32([[0, 1, 2], [0, 2, 3]]), corners, normals, uvs=uvs), material)
+    baked = baking.baked(Model((card,)))
+    front, back = baked.portraits.color[:128, :128], baked.portraits.color[:128, 512:]
+    assert (front[8:120, 8:60] == (255, 0, 0, 255)).all()
+    assert not front[:, 64:].any() and not back.any()
+    assert baked.cards is None  # which would have more triangles than it has
