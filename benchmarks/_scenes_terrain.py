@@ -80,7 +80,7 @@ class Flight:
         angle, camera = frame * SPEED / 600, self.game.world.find("camera")
         assert camera
         x, z = 600 * np.cos(angle), 600 * np.sin(angle)
-        camera.position = eye = glm.vec3(x, float(self.land.heights((x, z))) + 25, z)
+        camera.position = glm.vec3(x, float(self.land.heights((x, z))) + 25, z)
         way = glm.normalize(glm.vec3(-x - z, -0.25 * 850, x - z))
         camera.rotation = glm.quatLookAt(way, glm.vec3(0, 1, 0))
         return self.game.view()
