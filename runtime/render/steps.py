@@ -134,5 +134,7 @@ class Selection:
         found = tuple(given) if isinstance(given, Iterable) else (given,)
         if not all(isinstance(each, Group) for each in found) or isinstance(given, Group):
             raise WireworkError(f"node {step.node!r}: its step must give a list of `Group`s")
+        if found != groups or step.node in self._shelf.notes.get(("tests", sight._same), ()):
+            self._shelf.watch.steps.add(step.node)
         ledger.turn_to(caller)
         return tuple(each for each in found if len(each))

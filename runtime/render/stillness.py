@@ -27,6 +27,7 @@ class Watch:
         looks_back: Whether anything has depended on how the frame before differed.
         is_settled: False if the next frame may differ, whatever it is given.
         files: The version of each that is followed as it is saved.
+        steps: The nodes whose steps have changed what they were given, or left a test.
     """
 
     def __init__(self) -> None:
@@ -34,6 +35,7 @@ class Watch:
         self.reads_time = self.looks_back = False
         self.is_settled = True
         self.files: dict[Path, str] = {}
+        self.steps: set[str] = set()
 
     def over(self, view: View) -> View:
         """The same view, but that it tells when its time is read."""
