@@ -10,6 +10,7 @@ import numpy as np
 import tomlrt
 
 SIDE, HEIGHT, WALL, AISLE = 5.0, 3.0, 0.2, 2.5  # metres
+LAP = 0.004  # by which blocks overlap, or a sample would now and then slip between two
 ACROSS, CORRIDORS = 10, 5
 WING = 2 * SIDE + AISLE  # two rows of offices, and the corridor between them
 LENGTH, DEPTH = ACROSS * SIDE, CORRIDORS * WING
@@ -140,7 +141,9 @@ class Floor:
         box = {"position": [x, HEIGHT / 2, z], "size": [width, HEIGHT, depth]}
         self._add("room", {"type": "scene.region", **box})
         for y, tint in ((-WALL / 2, "#9c8468"), (HEIGHT + WALL / 2, "#f0f0f0")):
-            self._add("slab", _thing("block", [x, y, z], tint, scale=[width, WALL, depth]))
+            self._add(
+                "slab", _thing("block", [x, y, z], tint, scale=[width + LAP, WALL, depth + LAP])
+            )
 
     def _wall(self, start: Any, end: Any, hole: Hole | None) -> None:
         (x, z), half = np.add(start, end) / 2, math.dist(start, end) / 2
@@ -155,7 +158,7 @@ class Floor:
             self._add("opening", {"type": "scene.portal", "rotation": turn, **gap})
         for left, right, low, high in pieces:
             across, down = (x, z) + along * (left + right) / 2
-            size, middle = [right - left, high - low, WALL], [across, (low + high) / 2, down]
+            size, middle = [right - left + LAP, high - low, WALL], [across, (low + high) / 2, down]
             self._add("wall", _thing("block", middle, "#ddd6c8", rotation=turn, scale=size))
 
 

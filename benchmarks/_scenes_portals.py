@@ -13,7 +13,7 @@ from wirework.runtime.render import Quality, Renderer
 
 SIZE, CAMERAS = (640, 360), 8
 NODE = "visibility/portals"
-SKIPPED = {"portals": (), "frustum": (NODE,), "nothing": ("visibility",)}
+SKIPPED = {"portals": (), "frustum": (NODE,), "nothing": (NODE, "visibility/frustum")}
 
 
 def offices(card: Scorecard, folder: Path) -> None:
@@ -21,13 +21,15 @@ def offices(card: Scorecard, folder: Path) -> None:
     floor, game = building.write(folder), load_game(folder)
     camera, random = game.world.find("camera"), np.random.default_rng(0)
     assert camera is not None
-    stands = random.choice(floor.stands, CAMERAS + 1, replace=False).tolist()
-    yaws = random.uniform(0, 360, CAMERAS + 1).tolist()
+    stands = random.choice(floor.stands, CAMERAS, replace=False).tolist()
+    yaws = random.uniform(0, 360, CAMERAS).tolist()
     tiers: tuple[Quality, ...] = "high", "low"
     for tier in tiers:
         frames: dict[str, list[tuple[float, float, int]]] = {way: [] for way in SKIPPED}
         with Renderer(game.settings.pipeline(), folder, SIZE, quality=tier) as renderer:
             renderer.skips_unchanged = False
+            renderer.draw(game.view())  # which compiles shaders, and finds each object's regions
+            renderer.read()
             for (x, z), yaw in zip(stands, yaws, strict=True):
                 camera.position, camera.rotation = Vec3(x, 1.6, z), from_euler(Vec3(-8, yaw, 0))
                 pictures = []
@@ -40,8 +42,7 @@ def offices(card: Scorecard, folder: Path) -> None:
                     frames[way].append((spent, costs[NODE].seconds, triangles))
                 assert all(np.array_equal(pictures[0], each) for each in pictures), (x, z, yaw)
             assert renderer.fault is None
-        # The first camera's frames compile shaders, and find each object's regions.
-        means = {way: np.mean(each[1:], axis=0).tolist() for way, each in frames.items()}
+        means = {way: np.mean(each, axis=0).tolist() for way, each in frames.items()}
         ours, own, drawn = means["portals"]
         for way in ("nothing", "frustum"):
             theirs, _, triangles = means[way]

@@ -1,9 +1,9 @@
 """Opening and closing portals. Which are open is game state."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 from ...runtime.visibility.regions import Portal
-from ...runtime.world import GameObject
+from ...runtime.world import GameObject, World
 from .. import Context, Refers, action, node
 from ..reaching import locate
 
@@ -33,7 +33,7 @@ def is_open(context: Context, portal: Portals = ".") -> bool:
 def _set_open(context: Context, path: str, is_open: bool) -> None:
     for thing, data in _portals_at(context, path):
         if data.open != is_open:
-            thing._world.change_fixture(thing, open=is_open)
+            cast(World, context.world).change_fixture(thing, open=is_open)
 
 
 def _portals_at(context: Context, path: str) -> list[tuple[GameObject, Portal]]:

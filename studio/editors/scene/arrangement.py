@@ -75,6 +75,7 @@ class Survey:
     rigging: Rigging = field(default_factory=Rigging)
     # Regions and portals, each with its matrix in its node's space, and the rest of its path.
     zones: Mapping[str, list[tuple[Zone, Array, str]]] = field(default_factory=dict)
+    lifts: Mapping[str, float] = field(default_factory=dict)  # what standing on a terrain adds to Y
 
 
 def node_of(name: str) -> str:
@@ -227,7 +228,10 @@ class Arrangement:
 
     def space(self, name: str) -> Array:
         """From the space of a node's parent to the world's."""
-        return self.matrix(self.parent(name))
+        space = self.matrix(self.parent(name))
+        if lift := self.survey.lifts.get(name):
+            space = space + np.outer(space[:, 1], (0, 0, 0, lift))
+        return space
 
     def origin(self, name: str) -> Array:
         """Where a node is, in the world."""

@@ -252,6 +252,7 @@ _FREE_STANDING = {
         *("object", "crowd", "trigger", "path_map", "camera"),
         *("sun", "ambient", "point_light", "spot_light"),
         *("probe", "fog", "fog_volume", "region", "portal"),
+        *("terrain", "on_ground", "vegetation", "wind"),
     )
 }
 

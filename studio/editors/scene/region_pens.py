@@ -52,6 +52,34 @@ class Side(NamedTuple):
         return float(np.linalg.norm(np.maximum(np.abs(self.own(point)) - (*self.halves, 0), 0)))
 
 
+class Storeys:
+    """Finds floors and ceilings among a scene's models."""
+
+    def __init__(self, scene: Arrangement) -> None:
+        self._scene, pieces = scene, list(scene.pieces(scene.shown))
+        self._names = np.array([name for name, _, _ in pieces], object)
+        corners = vector([placed(at, solid.corners) for _, solid, at in pieces]).reshape(-1, 8, 3)
+        self._lows, self._highs = corners.min(axis=1)[:, ::2], corners.max(axis=1)[:, ::2]
+
+    def at(self, spots: Array, height: float) -> tuple[float, float]:
+        """The floor and ceiling at some spots, past any furniture. `height` is of one of them."""
+        ceiling, level = self._farthest(spots, height + _HEADROOM, 1), round(height, 2)
+        if ceiling is None and (floor := self._farthest(spots, height - _HEADROOM, -1)) is not None:
+            return floor, level  # it was begun on a roof
+        floor = self._farthest(spots, height + _FINEST, -1)
+        floor = floor if floor is not None and floor > height - _HEADROOM else level
+        return floor, floor + _STOREY if ceiling is None else ceiling
+
+    def _farthest(self, spots: Array, start: float, way: int) -> float | None:
+        reached = []
+        for x, _, z in spots:
+            is_near = ((self._lows <= (x, z)) & (self._highs >= (x, z))).all(axis=1)
+            others = self._scene.shown.difference(self._names[is_near])
+            hits = picking.hits_on(self._scene, Ray(vector([x, start, z]), way * AXES[1]), others)
+            reached += [each.distance for each in hits[:1]]
+        return round(start + way * max(reached), 2) if reached else None
+
+
 class Sketching(Gesture):
     """Draws a box, which becomes a node as the drag ends. A click still selects."""
 
@@ -89,6 +117,7 @@ class RegionPen(Sketching):
     def __init__(self, view: "SceneView", start: Pixel) -> None:
         super().__init__(view, start)
         self._corner = picking.landing(view.arrangement, view.eye, start)
+        self._storeys = Storeys(view.arrangement)
 
     def follow(self, at: Pixel, keys: Keys) -> None:
         scene, owner = self.view.arrangement, self._owner(keys)
@@ -99,7 +128,7 @@ class RegionPen(Sketching):
         ends = snapped(vector([self._corner, other]) @ turn, self._step(keys))
         middle, size = ends.mean(axis=0), np.ptp(ends, axis=0)
         spots = (middle + np.insert(_SPOTS, 1, 0, axis=1) * size) @ turn.T
-        floor, ceiling = _storey_at(scene, spots, float(self._corner[1]))
+        floor, ceiling = self._storeys.at(spots, float(self._corner[1]))
         middle[1], size[1] = (floor + ceiling) / 2, ceiling - floor
         text = f"{size[0]:.2f} by {size[2]:.2f} m, {size[1]:.2f} m high"
         self._show(Sketch(turn @ middle, turn, size), ROOM, text + f", of {owner}" * bool(owner))
@@ -189,22 +218,6 @@ def _sides_of(cube: Array) -> list[Side]:
         turn = np.column_stack([np.cross(up, out), up, out])
         found.append(Side(placed(cube, way * AXES[axis]), turn, np.linalg.norm(edges, axis=1)))
     return found
-
-
-def _storey_at(scene: Arrangement, spots: Array, height: float) -> tuple[float, float]:
-    """The floor and ceiling at some spots, past any furniture. `height` is of one of the two."""
-
-    def farthest(start: float, way: int) -> float | None:
-        rays = (Ray(vector([x, start, z]), way * AXES[1]) for x, _, z in spots)
-        reached = [hits[0].distance for ray in rays if (hits := picking.hits_on(scene, ray))]
-        return round(start + way * max(reached), 2) if reached else None
-
-    ceiling = farthest(height + _HEADROOM, 1)
-    if ceiling is None and (floor := farthest(height - _HEADROOM, -1)) is not None:
-        return floor, round(height, 2)  # it was begun on a roof
-    floor = farthest(height + _FINEST, -1)
-    floor = floor if floor is not None and floor > height - _HEADROOM else round(height, 2)
-    return floor, floor + _STOREY if ceiling is None else ceiling
 
 
 def _typed(numbers: Array) -> list[float]:

@@ -18,6 +18,7 @@ from ....runtime.blueprints import Blueprint, Scene
 from ....runtime.physics.rigid.imported import ImportedColliders
 from ....runtime.render import Renderer
 from ....runtime.sequences.showing import as_they_start
+from ....runtime.terrain.standing import lift_of
 from ....runtime.visibility.regions import Zone
 from ....runtime.world import Camera, GameObject, Light, View, World, view_of
 from ...play.faults import report_error
@@ -130,12 +131,14 @@ class Session:
         former = {thing: world.poses[thing.index].tolist() for thing in (*moved, *keyed)}
         if tracks:
             acting.play(world, tracks, posing["time"])
+        lifts = {thing: lift_of(thing) for thing in moved}
         chosen = (self._objects[name].family() for name in selected if name in self._objects)
         rows = sorted({each.index for family in chosen for each in family})
         looks, known = world.looks[rows], list(world.look_ids)
         try:
             for thing, (position, turn, scale) in moved.items():
-                thing.position, thing.scale = glm.vec3(*position), glm.vec3(*scale)
+                thing.position = glm.vec3(*position) + glm.vec3(0, lifts[thing], 0)
+                thing.scale = glm.vec3(*scale)
                 thing.rotation = glm.quat_cast(glm.mat3(*np.transpose(turn).ravel().tolist()))
             for row, look in zip(rows, (known[number] for number in looks), strict=True):
                 tagged = look._replace(tags=(*look.tags, SELECTED))

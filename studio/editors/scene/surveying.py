@@ -14,6 +14,8 @@ from ....runtime.assets.loading import load_geometry
 from ....runtime.blueprints import Attachment
 from ....runtime.modifiers.parts import Anchor
 from ....runtime.physics.graph import Physics
+from ....runtime.terrain import Terrain
+from ....runtime.terrain.standing import lift_of
 from ....runtime.visibility.regions import Portal, Region, RegionPart, Zone
 from ....runtime.world import GameObject, World
 from ....runtime.world.transforms import matrices_of
@@ -24,6 +26,7 @@ from .space import Array, is_flat, placed, vector
 
 _NO_LINES = np.zeros((0, 2, 3), np.float32)
 _ZONES = {each.__name__: each for each in (Region, RegionPart, Portal)}
+_MOST_GROUND_CELLS = 256  # a side
 _MOST_RIGGED = 2_000  # inside prefabs, which a table may place 100,000 times
 
 
@@ -76,6 +79,7 @@ class Surveyor:
                 if child not in own and child.visible:
                     yield from held(child, matrix @ local[child.index])
 
+        lands = {each.path: each.terrain for each in world.lands()}
         poses, pieces, outlines, graphs, lines, count = {}, {}, {}, {}, [_NO_LINES], 0
         zones = {}
         for name, thing in objects.items():
@@ -83,6 +87,8 @@ class Surveyor:
             inside = list(held(thing, np.eye(4)))
             shown = ((world.models[each.index], matrix) for each, matrix in inside)
             pieces[name] = [(models[model], at.tolist()) for model, at in shown if model >= 0]
+            grounds = ((lands.get(each.path), at) for each, at in inside)
+            pieces[name] += [(each.checksum, at.tolist()) for each, at in grounds if each]
             graphs[name] = [
                 (each.graph.SOURCE, at.tolist(), _numbers(each.inputs))
                 for owner, at in inside
@@ -100,9 +106,17 @@ class Surveyor:
         files = {
             model: self._triangles(path_of(model, root).resolve(), build.parent) for model in models
         }
+        files |= {each.checksum: self._ground(each, build.parent) for each in lands.values()}
         by_node = {"poses": poses, "pieces": pieces, "outlines": outlines, "graphs": graphs}
         rigging = self._rigging(world, own, root)
-        return by_node | {"lines": str(file), "files": files, "rigging": rigging, "zones": zones}
+        lifts = {name: lift for name, thing in objects.items() if (lift := lift_of(thing))}
+        return by_node | {
+            "lines": str(file),
+            "files": files,
+            "lifts": lifts,
+            "rigging": rigging,
+            "zones": zones,
+        }
 
     def _rigging(self, world: World, own: set[GameObject], root: Path) -> dict[str, Any]:
         ids = [number for model, number in world.model_ids.items() if self.shape_of(model, root)]
@@ -127,6 +141,17 @@ class Surveyor:
             "tethers": {thing.path: each for thing, each in tethers.items()},
             "poses": poses,
         }
+
+    def _ground(self, terrain: Terrain, folder: Path) -> str:
+        """A large one is picked by a coarser grid."""
+        if terrain.checksum not in self._files:
+            step = max((max(terrain.heights.shape) - 1) // _MOST_GROUND_CELLS, 1)
+            down, across = (min(step, each - 1) for each in terrain.heights.shape)
+            mesh = Terrain(terrain.heights[::down, ::across], terrain.size).mesh()
+            with tempfile.NamedTemporaryFile(dir=folder, suffix=".npy", delete=False) as file:
+                np.save(file, mesh.positions[mesh.indices])
+            self._files[terrain.checksum] = file.name
+        return self._files[terrain.checksum]
 
     def _triangles(self, model: Path, folder: Path) -> str:
         if str(model) not in self._files:
@@ -153,6 +178,8 @@ def read_survey(
     files = message["files"]
     solids |= read_solids(set(files.values()) - solids.keys())
     poses = {name: Pose(*map(vector, pose)) for name, pose in message["poses"].items()}
+    for name, lift in message["lifts"].items():
+        poses[name] = poses[name]._replace(position=poses[name].position - (0, lift, 0))
     pieces = {
         name: [Piece(solids[files[model]], vector(at)) for model, at in each]
         for name, each in message["pieces"].items()
@@ -182,7 +209,7 @@ def read_survey(
         for name, each in message["zones"].items()
         if each
     }
-    return Survey(poses, pieces, inners, outlines, graphs, rigging, zones)
+    return Survey(poses, pieces, inners, outlines, graphs, rigging, zones, message["lifts"])
 
 
 def _pose_of(thing: GameObject) -> tuple[Any, ...]:
