@@ -74,7 +74,8 @@ class Blueprint:
         self.attachments: list[Attachment] = []
         self.animators: list[GameObject] = []
         self.terrains: list[GameObject] = []
-        self.footings: list[GameObject] = []  # which stand things on those
+        self.stands: list[GameObject] = []  # of vegetation, which may grow on those
+        self.footings: list[GameObject] = []  # which stand things on terrains
         self.ground: Ground | None = None
         self.crowds: dict[GameObject, CrowdPlan] = {}
         self.uncollided: set[GameObject] = set()  # which want no collider from import settings
@@ -97,7 +98,7 @@ class Blueprint:
     def add_colliders(self, imported: "ImportedColliders") -> None:
         """Makes its terrains, and adds their colliders and its models'. Raises `WireworkError`."""
         self._imported = imported
-        for thing in self.terrains:
+        for thing in (*self.terrains, *self.stands):
             typing.cast(Any, thing.fixture).lay(thing, imported.folder)
         for thing in self.footings:
             typing.cast(Any, thing.part).lay(thing)

@@ -30,7 +30,6 @@ SYSTEMS: Mapping[str, tuple[str, str]] = {
     "probes": (".physics.probes", "Probes"),
     "particles": (".particles.system", "Particles"),
     "cameras": (".cameras", "Cameras"),
-    "vegetation": (".vegetation.system", "Vegetation"),
 }
 
 

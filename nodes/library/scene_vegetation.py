@@ -11,7 +11,6 @@ from ...runtime.vegetation.scatter import Clearing, Rules
 from ...runtime.vegetation.stands import Stand
 from ...runtime.vegetation.sway import Give
 from ...runtime.world import GameObject
-from ...runtime.world.looks import Look
 from .. import Asset, Color, Range, Unit, Vec2, node
 from .scene import CASTS_SHADOW, NO_TAGS, WHITE, Effects
 
@@ -87,9 +86,11 @@ def place_vegetation(
         *(_weighted(models, weights), rules, (center.x, center.y)),
         *(None if area is None else (area.x, area.y), shape, edge, tuple(layers), mask),
         *(patches, patch_size, tuple(clearings), tuple((each.x, each.y) for each in spots)),
-        *(Give(bend, flutter), forms, Look(tuple(tags), tuple(filter(None, effects)))),
+        give=Give(bend, flutter),
+        has_forms=forms,
     )
-    thing = place.add(part=stand)
+    thing = place.add(fixture=stand, tags=tags, effects=filter(None, effects))
+    place._blueprint.stands.append(thing)
     thing.visible = visible
     if trunk_radius:
         from ...runtime.vegetation.trunks import Trunks

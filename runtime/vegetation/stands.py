@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from ..assets.pixels import as_numbers
 from ..maths import Vec2
 from ..node_packs import asset_path
 from ..world import GameObject
-from ..world.looks import Look
 from .scatter import KIND, Clearing, Floats, Plants, Rules, Span, Weight, flat, planted, scatter
 from .sowing import Reals, chance
 from .sway import Give
@@ -29,8 +28,6 @@ FLAT_AREA = 50.0, 50.0
 @dataclass(frozen=True)
 class Stand:
     """Plants by one set of rules. All is in the space of the terrain above it, or else its own."""
-
-    SYSTEM: ClassVar[str] = "vegetation"
 
     models: tuple[tuple[str, float], ...]  # each with its weight
     rules: Rules
@@ -47,24 +44,17 @@ class Stand:
     # These are left out of comparisons, since they move no plant.
     give: Give = field(default=Give(), compare=False)
     has_forms: bool = field(default=True, compare=False)
-    look: Look = field(default=Look(), compare=False)
 
-    def plants(self, owner: GameObject, folder: Path) -> dict[str, Plants]:
-        """By model. It is the same object until something changes. Raises `ValueError`."""
-        if not self.models:
-            return {}
-        mask = _masks(asset_path(folder, self.mask)) if self.mask else None
-        if (key := (terrain_above(owner), mask)) not in self._last:
-            self._last.clear()
-            try:
-                self._last[key] = _grown(self, *key)
-            except ValueError as error:
-                raise ValueError(f"the vegetation {owner.path!r}: {error}") from None
-        return self._last[key]
+    def lay(self, thing: GameObject, folder: Path) -> None:
+        """Grows it at once, so that a fault shows as the scene loads. Raises `WireworkError`."""
+        from .showing import Growth
 
-    @functools.cached_property
-    def _last(self) -> dict[object, dict[str, Plants]]:
-        return {}
+        thing.fixture = growth = Growth(self, folder)
+        growth.plants(thing)
+
+    def ground(self, thing: GameObject, folder: Path) -> "tuple[Terrain | None, _Mask | None]":
+        """All else that its plants depend on."""
+        return terrain_above(thing), _masks(asset_path(folder, self.mask)) if self.mask else None
 
 
 def terrain_above(thing: GameObject) -> "Terrain | None":
@@ -98,7 +88,10 @@ _masks = Following(_Mask.load, most=32)
 
 
 @functools.lru_cache(maxsize=16)  # a hot reload, and each test, starts the same scene again
-def _grown(stand: Stand, terrain: "Terrain | None", mask: _Mask | None) -> dict[str, Plants]:
+def grown(stand: Stand, terrain: "Terrain | None", mask: _Mask | None) -> dict[str, Plants]:
+    """By model. Raises `ValueError`."""
+    if not stand.models:
+        return {}
     half = np.array(stand.area or (terrain.size if terrain else FLAT_AREA)) / 2
     low, high = stand.center - half, stand.center + half
     ground, weights = flat, [*stand.clearings, *_weights(stand, half, mask)]

@@ -34,7 +34,7 @@ class Trunks:
     def __call__(self, collider: GameObject, folder: Path) -> Surface:
         """The collider's parent is the stand."""
         owner: Any = collider.parent
-        plants = owner.part.plants(owner, folder)
+        plants = owner.fixture.plants(owner)
         if not (self._last and self._last[0] is plants):
             self._last[:] = plants, self._posts([each.matrices for each in plants.values()])
         return self._last[1]

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support.games import game_of
+from support.games import doing, game_of, thing
+from support.graphs import toml
 from support.solids import FLOOR, playing, walk, walker
 from support.trees import tree, vegetation, wind
 from wirework.runtime import Vec2, Vec3
@@ -113,3 +114,14 @@ def test_views_share_still_plants_and_follow_the_stand_when_it_moves_or_hides(tm
 def test_a_fault_is_named_as_the_scene_loads(write, ports, message):
     with pytest.raises(Exception, match=message):
         game_of(write, {"wood": WOOD | ports})
+
+
+def test_a_spawned_stand_has_its_plants_also_after_a_restore(write):
+    write("copse.scene.toml", toml("scene", nodes={"wood": WOOD}))
+    write("sower.graph.toml", doing("object.spawn", prefab="copse.scene.toml", position=[99, 0, 0]))
+    game = game_of(write, {"it": thing("sower"), "sower": {"type": "sower.graph.toml"}})
+    game.step()
+    saved, before = game.snapshot(), roots(game)
+    assert before[:, 0].mean() == pytest.approx(99, abs=2)
+    game.restore(saved)
+    assert np.array_equal(roots(game), before)
