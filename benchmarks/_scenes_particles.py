@@ -128,7 +128,7 @@ def stepping(card: Scorecard, folder: Path) -> None:
     for _ in range(180):
         ours.advance(DT)
         theirs.step()
-    times = Times({"ours": (lambda: ours.advance(DT), 3), "numpy": (theirs.step, 3)}, rounds=100)
+    times = Times({"ours": (lambda: ours.advance(DT), 20), "numpy": (theirs.step, 20)}, rounds=25)
     pool = ours._flight.pools["drops"]
     assert len(pool) == theirs.count, (len(pool), theirs.count)
     errors = np.abs(pool.vectors("positions") - theirs.table[:3, : theirs.count].T).max(axis=1)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..maths import Color, Vec3, cross, dot, length, lerp, normalize
+from ..maths import Color, Vec3, cross, dot, length, lerp, maximum, normalize
 from ..physics.graph_kernels import Reach, share_in
 from ..physics.graph_nodes import Body
 
@@ -108,27 +108,27 @@ def share_within(reach: Reach, body: Body) -> float:
 
 def steadied(force: Vec3, passing: Vec3, mass: float, dt: float) -> Vec3:
     """A drag as the backward Euler method has it, so that none is too strong for a tick."""
-    square = dot(passing, passing) * mass + 1e-30
-    return force * (square / (square + dot(force, passing) * dt))
+    square = Vec3(dot(passing, passing)) * mass + 1e-30  # as a vector, it keeps to 32 bits
+    return force * (square / (square + Vec3(dot(force, passing)) * dt))
 
 
 def off_plane(
     plane: Plane, position: Vec3, velocity: Vec3, bounce: float, friction: float
 ) -> tuple[Vec3, Vec3, float]:
     """Its position and velocity in front of a plane, and how fast it has struck that."""
-    depth = plane.height - dot(position, plane.normal)
-    if depth <= 0.0:
+    depth = Vec3(plane.height) - dot(position, plane.normal)
+    if depth.x <= 0.0:
         return position, velocity, 0.0
-    blow = max(-dot(velocity, plane.normal), 0.0)
-    velocity = rebound(velocity, plane.normal, blow, bounce, friction)
+    velocity, blow = rebound(velocity, plane.normal, bounce, friction)
     return position + plane.normal * depth, velocity, blow
 
 
-def rebound(velocity: Vec3, normal: Vec3, blow: float, bounce: float, friction: float) -> Vec3:
-    """After a blow, with Coulomb's friction."""
+def rebound(velocity: Vec3, normal: Vec3, bounce: float, friction: float) -> tuple[Vec3, float]:
+    """The velocity after a blow, with Coulomb's friction, and how fast the blow was."""
+    blow = maximum(-Vec3(dot(velocity, normal)), Vec3(0.0))
     sliding = velocity + normal * blow
-    kept = max(1.0 - friction * (1.0 + bounce) * blow / (length(sliding) + 1e-9), 0.0)
-    return sliding * kept + normal * (blow * bounce)
+    lost = blow * (friction * (1.0 + bounce)) / (Vec3(length(sliding)) + 1e-9)
+    return sliding * maximum(1.0 - lost, Vec3(0.0)) + normal * bounce * blow, blow.x
 
 
 def chance(seed: int, salt: int) -> float:

@@ -94,10 +94,9 @@ def _strike(
                     put_vector(positions, row, here + move)
                 break
             normal = Vec3(out[0], out[1], out[2])
-            blow = max(-dot(velocity, normal), 0.0)
             # A little clear of the surface, since positions have single precision.
             here, left = here + move * when + normal * (depth + radius / 20), left * (1 - when)
-            velocity = rebound(velocity, normal, blow, bounce, friction)
+            velocity, blow = rebound(velocity, normal, bounce, friction)
             blows[row] = max(blows[row], blow)
             put_vector(positions, row, here)
             put_vector(velocities, row, velocity)

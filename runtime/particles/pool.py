@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..context import _nth
+from ..maths import Vec3
 from .batch import ATTRIBUTES, Batch
 from .kernels import SEED_MASK, SHOWN, Singles
 from .tables import Emitter
@@ -29,6 +30,7 @@ class Pool(Batch):
         self.moments: set[str] = set()  # at which sub-emitters fire
         self.parents: dict[str, Batch] = {}  # the particles that this tick has brought to those
         self._stores = {each: np.empty(0, ATTRIBUTES[each][0]) for each in emitter.attributes}
+        self._items: dict[str, NDArray[np.void]] = {}  # the same, with a particle an item
         self._resize(0)
 
     def blank(self) -> Singles:
@@ -51,8 +53,8 @@ class Pool(Batch):
             left = count - len(dead)
             holes, last = dead[dead < left], left + (~is_dead[left:]).nonzero()[0]
             for name in self._stores:
-                whole = vars(self)[name].view(f"V{4 * ATTRIBUTES[name][1]}")  # a row an item
-                whole.put(holes, whole.take(last))
+                whole = self._items[name]
+                whole.put(holes, whole.take(last, mode="clip"), mode="clip")
             self._resize(left)
 
     def emit(
@@ -84,7 +86,7 @@ class Pool(Batch):
         if self.emitter.is_local:
             return self._add(np.arange(count), ages, 0.0, 0.0)
         if not any(flight.velocity):
-            return self._add(np.arange(count), ages, flight.frame.position.to_list(), 0.0)
+            return self._add(np.arange(count), ages, flight.frame.position, 0.0)
         velocity = np.array(flight.velocity.to_list())
         origins = flight.frame.position.to_list() - ages[:, None] * velocity
         return self._add(np.arange(count), ages, origins, velocity * inherit)
@@ -161,21 +163,23 @@ class Pool(Batch):
         born = {name: vars(self)[name][start * ATTRIBUTES[name][1] :] for name in self._stores}
         seeds = (numbers + (_nth(self._stream, self.flight.tick) & SEED_MASK)).astype(np.uint32)
         given = {"positions": positions, "velocities": velocities, "ages": ages, "seeds": seeds}
-        for name in self._stores:
-            self._rows(name)[start:] = given.get(name, 0)
+        for name, rows in born.items():
+            if isinstance(value := given.get(name, 0.0), Vec3):  # numpy is slow to repeat a row
+                self._items[name][start : len(self)] = np.void(value.to_bytes())
+            else:
+                rows[:] = value if isinstance(value, float) else value.ravel()
         batch = self.parents["birth"] = Batch(self.source, **{"seeds": seeds} | born)
         return batch
 
-    def _rows(self, name: str) -> NDArray[Any]:
-        return vars(self)[name] if ATTRIBUTES[name][1] == 1 else self.vectors(name)
-
     def _copy(self, rows: NDArray[np.intp]) -> Batch:
-        return Batch(self.source, **{name: self._rows(name)[rows].ravel() for name in self._stores})
+        copies = {name: self._items[name][rows].view(e.dtype) for name, e in self._stores.items()}
+        return Batch(self.source, **copies)
 
     def _resize(self, count: int) -> None:
         for name, store in self._stores.items():
             if (size := count * ATTRIBUTES[name][1]) > len(store):
                 store = self._stores[name] = np.concatenate([store, np.empty(size, store.dtype)])
+                self._items[name] = store.view(f"V{store.itemsize * ATTRIBUTES[name][1]}")
             vars(self)[name] = store[:size]
 
 

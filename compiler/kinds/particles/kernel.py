@@ -14,7 +14,8 @@ from ....runtime.particles.batch import ATTRIBUTES
 from ...emit.code import Code
 from ...emit.graph_class import GraphClass
 from ...emit.names import identifier
-from ...emit.printer import PRODUCT, Printer, Site
+from ...emit.printer import ATOM, PRODUCT, Printer, Site
+from ...expressions.folding import value_of
 from ...expressions.form import Const, Expr, Invoke, Key, Op, Read, reads
 from ...report import Problem
 from .flow import KERNEL_TYPES, PARTICLE, STEP, Part, ParticleFlow
@@ -42,7 +43,11 @@ class Words:
 
 
 class _KernelPrinter(Printer):
+    lift: Callable[[Op, Site], str]
+
     def _operation(self, expr: Op, site: Site) -> tuple[str, int]:
+        if name := self.lift(expr, site):
+            return name, ATOM
         if expr.op != "/":
             return super()._operation(expr, site)
         left, right = expr.operands  # `divided` is not for numba
@@ -65,6 +70,7 @@ class KernelWriter:
         self._done: set[Key] = set()
         self._parameters: dict[str, tuple[str, str]] = {}  # each annotation and argument
         self._printer = _KernelPrinter(cls.module, self._name_of, self._invoke, cls.doc_of)
+        self._printer.lift = self._lifted
 
     def call(self, function: Callable[..., Any], *texts: str) -> str:
         """A call of a helper."""
@@ -140,6 +146,9 @@ class KernelWriter:
         numbers = self._cls.module.use(KERNELS, "Numbers")
         if any(reads(value)):
             return self.call(reader, self.parameter(node, port, numbers, [value], maker), at)
+        if not value_of(value):
+            message = f"port {port!r}: it needs at least one item."
+            raise Problem(message, self._flow.nodes[node].at(port))
         made = self.call(maker, self._cls.printer.fresh(value, Site(node, port)))
         name = self.word(f"{node}_{port}", (node, port))
         self._parameters[name] = numbers, self._cls.module.constant(name, name, made, node)
@@ -198,6 +207,14 @@ class KernelWriter:
         code.extend(last)
         return code
 
+    def _lifted(self, expr: Op, site: Site) -> str:
+        """The parameter for a number that comes of text or a record, which no kernel takes."""
+        is_foreign = any(each.type not in KERNEL_TYPES for each in reads(expr))
+        if not is_foreign or expr.type not in KERNEL_TYPES or self._flow.varies(expr):
+            return ""
+        port = f"{site.port or 'value'}_{len(self._parameters)}"
+        return self.parameter(site.node, port, self._cls.module.annotation(expr.type), [expr])
+
     def _name_of(self, read: Read) -> str:
         port = read.port or ""
         if read.name == STEP:
@@ -210,7 +227,8 @@ class KernelWriter:
         if self._flow.varies(read):
             return self._cls.local(read.name, read.port)
         if read.type not in KERNEL_TYPES:
-            raise Problem(f"a kernel takes numbers, vectors and bools, and {read.name!r} is not.")
+            message = f"{read.name!r} is {read.type}, which can't be mixed with attributes."
+            raise Problem(message, ("inputs" if read.scope == "input" else "nodes", read.name))
         keywords = self._flow.job.unit.interface.keywords
         if read.scope == "input":
             name = keywords[read.name]

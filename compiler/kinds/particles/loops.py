@@ -11,7 +11,7 @@ from ....runtime.particles import arguments, kernels
 from ....runtime.physics.graph_kernels import Reach
 from ...emit.graph_class import GraphClass
 from ...emit.names import identifier
-from ...emit.printer import PRODUCT, SUM
+from ...emit.printer import AND, PRODUCT, SUM
 from ...expressions.form import Const
 from .flow import Part
 from .kernel import KernelWriter
@@ -76,12 +76,15 @@ def write_move(cls: GraphClass, kernel: KernelWriter) -> None:
         pulls = [f"{word('body')}.gravity" if source.fields else own]
     if gravities:
         pulls = [f"{kernel.local('body')}.gravity"]
-    if len(gravities) < len(source.fields):
+    forces = source.fields[len(gravities) :]
+    first = forces[0] if forces and not forces[0].given.keys() & {"enabled", "within"} else None
+    if forces and not first:
         loop.add(f"{word('force')} = {cls.module.refer(Vec3)}(0.0)")
+    if forces:
         mass = f" / {kernel.local('body')}.mass" if "mass" in part.given else ""
         pulls.append(word("force") + mass)
     for each in source.fields:
-        _write_field(cls, kernel, each)
+        _write_field(cls, kernel, each, is_first=each is first)
     planes = [each for each in source.rules if each.definition is emitters.plane]
     if pulls:
         velocity, pull = kernel.local("velocity"), call(kernels.outward, step, " + ".join(pulls))
@@ -108,13 +111,17 @@ def write_move(cls: GraphClass, kernel: KernelWriter) -> None:
     kernel.put("ages", f"{age} + {step}.dt")
 
 
-def _write_field(cls: GraphClass, kernel: KernelWriter, part: Part) -> None:
+def _write_field(cls: GraphClass, kernel: KernelWriter, part: Part, is_first: bool) -> None:
     loop, word, name, tests, share = kernel.loop, kernel.word, part.name, [], ""
     ports = [port for port in part.bound.type.methods["__call__"].ports if port not in _LIMITS]
     given = {} if part.formula else {port: kernel.port(part, port) for port in ports}
-    force = kernel.value(part.formula, name, tightness=PRODUCT) if part.formula else ""
+    force = (
+        kernel.value(part.formula, name, tightness=0 if is_first else PRODUCT)
+        if part.formula
+        else ""
+    )
     if "enabled" in part.given:
-        tests.append(kernel.port(part, "enabled", PRODUCT))
+        tests.append(kernel.port(part, "enabled", AND if "within" in part.given else 0))
     loop.comment(cls.doc_of(name))
     if within := part.given.get("within"):
         reach = kernel.parameter(
@@ -131,7 +138,8 @@ def _write_field(cls: GraphClass, kernel: KernelWriter, part: Part) -> None:
         statement = f"{body} = {gravity}"
     else:
         force = force or _force(cls, kernel, part, given)
-        statement = f"{word('force')} = {word('force')} + {force}{f' * {share}' * bool(share)}"
+        terms = [word("force")] * (not is_first) + [f"{force} * {share}" if share else force]
+        statement = f"{word('force')} = {' + '.join(terms)}"
     if tests:
         with loop.block(f"if {' and '.join(tests)}", name):
             loop.add(statement, name)
@@ -176,9 +184,9 @@ def write_show(kernel: KernelWriter, part: Part) -> None:
     word, given, name = kernel.word, part.given, part.name
 
     def scaled(port: str, of: object) -> str:
-        own, shaping = kernel.port(part, port, PRODUCT), f"{port}_over_life"
-        if shaping not in given:
-            return own
+        if (shaping := f"{port}_over_life") not in given:
+            return kernel.port(part, port)
+        own = kernel.port(part, port, PRODUCT)
         return (
             f"{own} * {kernel.table(name, shaping, given[shaping], of, kernel.local('progress'))}"  # pyright: ignore[reportArgumentType]
         )

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 import buildings
-import highlands
 import camping
+import highlands
 import images
 import outdoors
 import scatter

@@ -3,9 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from ....runtime.particles.showing import Emission
 from ....runtime.render import Frame, Target
-from ....runtime.render.particles.sprites import batches_of, draw_sprites
 from ... import InPlace, node
 from ...lighting import Environment, PointShadow, SpotShadow, SunShadow, lighting
 
@@ -22,6 +20,9 @@ def sprites(
     environment: Environment | None = None,
 ) -> Target:
     """Steps the particle graphs that are in sight, and draws their sprites, farthest first."""
+    from ....runtime.particles.showing import Emission
+    from ....runtime.render.particles.sprites import batches_of, draw_sprites
+
     stage = frame.stage
     seen = [e.data for e in stage.fixtures(Emission) if stage.sees_box(*e.data.box)]
     if not (batches := batches_of([pair for each in seen for pair in each.sprites], stage.view)):

@@ -77,13 +77,14 @@ def test_logic_drives_a_graph(write, kind, keys, playing, count):
 
 
 def test_events_fire_bursts_and_shared_variables_reach_ports(write):
-    nodes = emitting({"size": {"expr": "heat"}}, burst=3, on="hit")
-    game = torch(write, nodes, variables={"heat": {"default": 2.0, "scope": "game"}})
+    nodes = emitting({"size": {"expr": "heat * hit.power + 0 * age"}}, burst=3, on="hit")
+    events = {"hit": {"fields": {"power": {"type": "float"}}}}
+    game = torch(write, nodes, events=events, variables={"heat": {"default": 2.0, "scope": "game"}})
     game.advance(0.1)
     assert not len(sprites(game))
-    game.send("hit")
+    game.send("hit", power=3.0)
     game.advance(0.1)
-    assert sprites(game)[:, 3].tolist() == [2] * 3
+    assert sprites(game)[:, 3].tolist() == [6] * 3
 
 
 def test_one_played_at_a_point_is_saved_and_then_forgotten(write):
@@ -99,7 +100,8 @@ def test_one_played_at_a_point_is_saved_and_then_forgotten(write):
 
 
 def test_particles_outlive_their_object(write):
-    game = torch(write, emitting(rate=60, life=0.5), place={"position": [5, 0, 0]})
+    nodes, shared = emitting(rate={"expr": "n"}, life=0.5), {"default": 60.0, "scope": "agent"}
+    game = torch(write, nodes, place={"position": [5, 0, 0]}, variables={"n": shared})
     game.advance(0.1)
     game.world.destroy(game.world.find("torch"))
     game.advance(0.2)

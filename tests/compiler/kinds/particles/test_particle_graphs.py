@@ -199,6 +199,7 @@ def test_an_error_in_a_kernel_names_its_node(write):
         (emitting(speed={"expr": "progress"}), "no `progress` before it is born"),
         (emitting(life={"expr": "time"}), "it can't change with time"),
         (emitting(life=math.pi * 100), "port 'life'.*60"),
+        (emitting({"size_over_life": []}), "'size_over_life': it needs at least one"),
         (emitting(space="local", wind=1), "keeps its particles in local space"),
         (emitting() | {"f": field("drag", tag="look2")}, "warning: no emitter has the tag"),
         ({"a": part("emitter")}, "warning: nothing draws"),
@@ -217,4 +218,4 @@ def test_the_manuals_example_runs(write, tmp_path, monkeypatch):
     graph, program = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
     assert not faults(write("embers.graph.toml", graph))
     monkeypatch.chdir(tmp_path)
-    exec(program, {})
+    exec(program, {})  # noqa: S102

@@ -66,7 +66,8 @@ def test_a_mistake_gets_one_message(write, nodes, message):
 @pytest.mark.parametrize("kind", ["field.drag", "field.box", "probe.velocity"])
 def test_other_kinds_refuse_its_nodes(write, kind):
     (fault,) = faults(write("a.graph.toml", toml(nodes={"a": {"type": kind}})))
-    assert fault.endswith("The kinds that take it: physics.")
+    kinds = "particles, physics" if "field." in fault else "physics"
+    assert fault.endswith(f"The kinds that take it: {kinds}.")
 
 
 @pytest.mark.parametrize(
