@@ -64,21 +64,20 @@ def _project(folder: Path, settings: str) -> Path:
 
 
 def _metered(card: Scorecard, folder: Path, node: str) -> None:
-    """In the stock forward pipeline, with its shadows, from where it stands and on a walk."""
+    """In the stock forward pipeline, with its shadows, on a short walk."""
     game = load_game(folder)
     view = game.view()
     assert view.camera
     lens, pose = view.camera
     walk = [replace(view, camera=(lens, pose - n * STRIDE), time=n / 30) for n in range(6)]
     with Renderer(game.settings.pipeline(), game.folder, SIZE) as renderer:
-        for what, views in ("standing", [view]), ("walking", walk):
-            (reading,) = measure(renderer, views, f"visibility/{node}", moving=len(views) > 1)
-            triangles = f"{reading.triangles:,.0f} of {reading.plain_triangles:,.0f} triangles"
-            card.note(
-                f"{COUNT} boulders, detail.{node}, {what}: efficiency",
-                reading.efficiency,
-                f"loss {reading.loss:.2%}, {triangles}, own {reading.own_seconds * 1e3:.1f} ms",
-            )
+        (reading,) = measure(renderer, walk, f"visibility/{node}", moving=True)
+    triangles = f"{reading.triangles:,.0f} of {reading.plain_triangles:,.0f} triangles"
+    card.note(
+        f"{COUNT} boulders, detail.{node}: efficiency",
+        reading.efficiency,
+        f"loss {reading.loss:.2%}, {triangles}, own {reading.own_seconds * 1e3:.1f} ms",
+    )
 
 
 def levels(card: Scorecard, folder: Path) -> None:
