@@ -41,6 +41,16 @@ class Emission:
         self._tint, self._matrix, self._is_counted = tint, matrix, False
         self._earliest = cue.tick - graph._horizon()
 
+    def __eq__(self, other: object) -> bool:
+        """So that a paused game's frame isn't drawn again."""
+        return isinstance(other, Emission) and self._moment() == other._moment()
+
+    def __hash__(self) -> int:
+        return hash(self.graph)
+
+    def _moment(self) -> tuple[object, ...]:
+        return self.graph, *self._cue[:3], self._share, self._tint is None or self._tint.tobytes()
+
     @property
     def is_idle(self) -> bool:
         """Whether it can have no particles."""

@@ -57,6 +57,7 @@ def test_a_restore_brings_back_the_orders(write):
     game.graphs[FIRE].play()
     game.advance(1)
     assert len(sprites(game)) > len(seen) == 5
+    assert game.view().fixtures == game.view().fixtures != game.view(0.5).fixtures
     game.restore(saved)
     assert np.array_equal(sprites(game), seen) and not game.graphs[FIRE].is_playing
 
