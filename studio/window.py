@@ -145,6 +145,7 @@ class StudioWindow(QMainWindow):
         self.headroom.give_back()
         self.tools.put_away()
         self.assets.put_away()
+        self.looking.meter.put_away()
         arrange(self, self.docks)
         self.tools.follow()
 

@@ -1,6 +1,6 @@
 """A game, as a test holds it."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
@@ -19,7 +19,8 @@ from .values import as_payload
 
 if TYPE_CHECKING:
     from ..crowds.chart import ChartCrowd
-    from ..render import Quality, Size
+    from ..render import Quality, Renderer, Size
+    from ..render.meter import Reading
     from .counting import Bill
     from .pictures import Pixels
     from .recording import TestRecording
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 __tracebackhide__ = True
 
 PICTURE_SIZE = 320, 180
+MOST_FRAMES = 600  # for the meter, which keeps a picture of each
 
 
 class GameUnderTest(Game):
@@ -137,6 +139,33 @@ class GameUnderTest(Game):
 
     def picture(self, size: "Size" = PICTURE_SIZE, quality: "Quality" = "high") -> "Pixels":
         """Draws the game as it is now: (height, width, 3) sRGB, top row first. It needs OpenGL."""
+        (renderer := self._renderer(size, quality)).draw(self.view())
+        self._raise_faults(renderer)
+        return renderer.read()[..., :3]
+
+    def measure(
+        self,
+        *nodes: str | Sequence[str],
+        frames: int = 1,
+        alone: bool = False,
+        size: "Size | None" = None,
+        quality: "Quality" = "high",
+    ) -> "list[Reading]":
+        """The simplification meter's reading of each node, or of all. It needs OpenGL.
+
+        With several `frames`, the game runs a tick between each two. The size is the project's.
+        """
+        from ..render.meter import measure
+
+        if not 1 <= frames <= MOST_FRAMES:
+            raise ValueError(f"`frames` is from 1 to {MOST_FRAMES}, not {frames}")
+        renderer = self._renderer(size or self.settings.size, quality)
+        views = [self.at(self.tick + bool(number)).view() for number in range(frames)]
+        readings = measure(renderer, views, *nodes, moving=frames > 1, alone=alone)
+        self._raise_faults(renderer)
+        return readings
+
+    def _renderer(self, size: "Size", quality: "Quality") -> "Renderer":
         from ..render import Renderer
 
         session, key = self._session, (tuple(size), quality)
@@ -144,12 +173,14 @@ class GameUnderTest(Game):
         if key not in session.renderers:
             pipeline = self.settings.pipeline()
             session.renderers[key] = Renderer(pipeline, self.folder, size, quality=quality)
-        (renderer := session.renderers[key]).draw(self.view())
+        return session.renderers[key]
+
+    def _raise_faults(self, renderer: "Renderer") -> None:
+        session, quality = self._session, renderer.quality
         if fault := renderer.fault:
             what = f"{quality} quality failed, and {renderer.quality_in_use} was drawn: {fault}"
             session.errors.note("\n".join([what, *getattr(fault, "__notes__", ())]), None)
         session.errors.raise_any()
-        return renderer.read()[..., :3]
 
     def _feed_samples(self) -> None:
         for name, numbers in self._samples.pop(self.tick, ()):

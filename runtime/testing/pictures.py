@@ -1,5 +1,6 @@
 """Compares a frame with a stored picture by FLIP, which models what a viewer would notice."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -71,6 +72,8 @@ class Album:
         elif np.array_equal(expected, actual):
             return None
         else:
+            from ..render.meter.readings import heat
+
             found = difference(expected, actual)
             if found.mean <= mean and found.worst <= worst:
                 return None
@@ -78,7 +81,7 @@ class Album:
                 f"FLIP's mean error is {found.mean:.4f} (at most {mean:g}), and {found.worst:.3f} "
                 f"in the worst patch, at {found.at} (at most {worst:g})"
             )
-            files["difference"] = _heat(found.errors)
+            files["difference"] = heat(found.errors)
         if self.may_update:
             _write(stored, actual)
             self.updated.append(stored)
@@ -88,18 +91,16 @@ class Album:
             | ({} if isinstance(expected, str) else {"expected": expected})
             | files
         )
-        lines = [fault]
-        for role, pixels in files.items():
-            _write(path := self.failures / f"{stored.stem}.{role}.png", pixels)
-            lines.append(f"  {role + ':':12}{path}")
+        lines = [fault, *write_pictures(self.failures, stored.stem, files)]
         lines.append(f"If the frame is right, store it with `wirework test PROJECT {UPDATE_FLAG}`")
         return "\n".join(lines)
 
 
-def _heat(errors: NDArray[np.float32]) -> Pixels:
-    """Black, through red and yellow, to white. The root makes small errors visible."""
-    ramps = 3 * np.sqrt(errors)[..., None] - np.arange(3)
-    return (255 * ramps.clip(0, 1)).astype(np.uint8)
+def write_pictures(folder: Path, stem: str, pictures: Mapping[str, Pixels]) -> Iterator[str]:
+    """Writes a failure's pictures, and gives a line that names each."""
+    for role, pixels in pictures.items():
+        _write(path := folder / f"{stem}.{role}.png", pixels)
+        yield f"  {role + ':':12}{path}"
 
 
 def _read(path: Path) -> Pixels | str:

@@ -18,5 +18,6 @@ def commands(window: "StudioWindow") -> list[Command]:
     return [
         Command("Game", "Next Pass", lambda: step(1), ["F8"], is_previewed, starts_group=True),
         Command("Game", "Previous Pass", lambda: step(-1), ["Shift+F8"], is_previewed),
+        Command("Game", "Measure Simplification", looking.meter.measure, ["Ctrl+F8"]),
         Command("View", "Thumbnails On or Off", looking.bar.thumbnails.toggle),
     ]

@@ -8,6 +8,8 @@ Commands, by `do`:
     outline `layers`: those of `layers.LAYERS` to draw
     record  `source`, `plan`: what to take of a network, as `recorder.Plan`, or with null nothing
     wish    `wish`: what to take of each frame, as `sights.Wish`
+    measure `order`: the `serial` and `alone` for measuring a held game's view, or null to stop
+    meter_picture   `node`, `which`: asks for one of the last readings' pictures
     input   `signal`: one of `runtime.input.signals`, or ["focus", whether the viewport has it]
     taken   the last frame has been copied
 
@@ -15,6 +17,9 @@ Messages, by `is`:
     frame   the fields of a `moment`, and `size`, `readings`, `drawn`, `ground`, `outlines`,
             `captures` (the pointer), maybe `instances`: a picture is in shared memory
     busy    `text`: why the next frame will be late
+    measuring   `serial`, `share`: how far the meter has got
+    measured    `serial`, and a `failure` or else `pipeline`, `size`, `quality` and `readings`
+    meter_picture   `node`, `which`, `shape`, `data`: its bytes, deflated, in base 64
     recorded    `source`, `rows`, `instances`: examples for a network
     shader  `folder`, `node`, `line`, `problem`, `message`: a build's `ShaderError`, with the
             `material` that has the node, if the pipeline hasn't

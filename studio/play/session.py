@@ -85,8 +85,7 @@ class Session(Host):
     def wait(self) -> None:
         """See `Host`."""
         try:
-            if not self._screen.refresh():
-                self._receive(None)
+            self._rest()
         except Exception as error:  # noqa: BLE001
             self._screen.give_up()
             self._screen.report(error, self._debugger.folder)
@@ -126,8 +125,12 @@ class Session(Host):
         elif debugger.is_playing:
             play(cast(Game, _Playing(debugger)), self, now=debugger.now)
             debugger.is_stale = True
-        elif not self._screen.refresh():
-            self._receive(None)
+        else:
+            self._rest()
+
+    def _rest(self) -> None:
+        if not self._screen.refresh():
+            self._receive(0 if self._screen.measure() else None)
 
     def _receive(self, patience: float | None) -> None:
         """Takes in all the commands so far. `patience` is how long to wait for the first."""
@@ -152,6 +155,11 @@ class Session(Host):
             case "wish":
                 screen.probe.ask(Wish(*command["wish"]))
                 screen.is_stale = True
+            case "measure":
+                screen.meter.take(command["order"])
+                screen.is_stale = True
+            case "meter_picture":
+                screen.meter.send_picture(command["node"], command["which"])
             case "outline":
                 screen.outliner.layers, screen.is_stale = set(command["layers"]), True
             case "load":

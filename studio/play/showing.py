@@ -16,6 +16,7 @@ from ...runtime.settings import Pipeline
 from ...runtime.world import View
 from .faults import fault_line, refusal_of, report_error
 from .layers import Outlines
+from .metering import Metering
 from .outlining import Outliner
 from .probe import Probe, source_of
 from .taps import Taps
@@ -30,6 +31,7 @@ class Screen:
     def __init__(self, debugger: Debugger, tell: Callable[..., None], memory: mmap.mmap) -> None:
         self._debugger, self._tell, self._memory = debugger, tell, memory
         self.probe, self.outliner, self.taps = Probe(), Outliner(), Taps()
+        self.meter = Metering(tell)
         self.size: Any = (1, 1)
         self.is_free = True  # the studio has taken the last frame out of the memory
         self.is_stale = False  # the picture is no longer as the studio wants it
@@ -73,6 +75,14 @@ class Screen:
             self._draw(debugger.game.view(), debugger.folder, is_playing=True)
             self._repeats = left
         return self.send()
+
+    def measure(self) -> bool:
+        """Draws one of the meter's frames, if it wants any, and says whether it did."""
+        if not (self._renderer and self.is_free and self.meter.is_wanted):
+            return False
+        self.meter.advance(self._renderer, self._debugger.game.view)
+        self.is_stale = not self.meter.is_wanted  # the meter's picture is not the game's
+        return True
 
     def give_up(self) -> None:
         """After an error, it tries no more until something has changed."""
@@ -132,6 +142,7 @@ class Screen:
 
     def _draw(self, view: View, folder: str, *, is_playing: bool = False) -> None:
         self._unsent, self._repeats = False, 0
+        self.meter.interrupt()
         if renderer := self._renderer:
             watcher = self._debugger.watcher
             renderer.resize(self.size)

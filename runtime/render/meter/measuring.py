@@ -9,12 +9,13 @@ import numpy as np
 from ...errors import WireworkError
 from ...world import View
 from ..renderer import Renderer
-from .readings import LEAST_NOISE, Pixels, Reading, differences, loss_between
+from .readings import Pixels, Reading, differences, loss_between
 from .runs import Course, Sample
 
 Names = str | Sequence[str]
 
 LEAST_ROUNDS, FLAG_ROUNDS, MOST_ROUNDS = 2, 6, 24
+LEAST_NOISE, LEAST_SECONDS = 0.02, 0.0002  # a smaller share of a frame, or a shorter time, is noise
 
 
 def measure(
@@ -62,6 +63,7 @@ class _Trial:
     names: tuple[str, ...]
     on: frozenset[str]  # what is off in the simplified frames
     off: frozenset[str]  # and in the plain ones
+    plain: frozenset[str]  # which are those, unless the node changes nothing
     losses: list[float] = field(default_factory=list)
     worst: tuple[Pixels, Pixels] | None = None
 
@@ -106,12 +108,16 @@ class Measuring:
         named = self._nodes or [e for e in course.steps if not _is_among(e, self._skipped)]
         trials = [self._trial(each) for each in named]
         simplified = dict.fromkeys(each.on for each in trials)
-        sides = list(simplified | dict.fromkeys(each.off for each in trials))
+        for off in simplified:
+            yield from course.warm_up(off)
+        for trial in trials:
+            if course.busy[trial.on].isdisjoint(trial.off):
+                trial.plain = trial.on  # there is no need to draw the same again
+        sides = list(simplified | dict.fromkeys(each.plain for each in trials))
         self._sides = {off: _Side([[] for _ in course.views]) for off in sides}
         piece = 0.7 / max((1 + LEAST_ROUNDS) * len(sides), 1)
         for off in sides:
-            if off != self._skipped:
-                yield from course.warm_up(off)
+            yield from course.warm_up(off)
             self.share += piece
         for round_ in range(LEAST_ROUNDS):
             for off in sides:
@@ -128,7 +134,8 @@ class Measuring:
                 raise WireworkError(f"the pipeline has no node {name!r} with a step. {have}")
         own = {each for each in course.steps if _is_among(each, names)}
         others = {e for e in course.steps if self._alone or _is_among(e, self._skipped)} - own
-        return _Trial(" + ".join(names), names, frozenset(others), frozenset(others | own))
+        off = frozenset(others | own)
+        return _Trial(" + ".join(names), names, frozenset(others), off, off)
 
     def _first_run(
         self, off: frozenset[str], trials: list[_Trial], *, is_last: bool
@@ -140,7 +147,7 @@ class Measuring:
             if is_simplified:
                 side.keep(number, picture)
             for each in trials:
-                if is_last and each.off == off:
+                if is_last and each.plain == off:
                     each.compare(number, picture, self._sides[each.on])
 
         return self._course.run(off, side.samples, seen if is_simplified or is_last else None)
@@ -156,7 +163,7 @@ class Measuring:
                 reading = self._reading(trial)
                 if spent < 1 or (reading.is_flagged and round_ < FLAG_ROUNDS):
                     wanted |= dict.fromkeys(
-                        [trial.on] if reading.is_idle else [trial.on, trial.off]
+                        [trial.on] if reading.is_idle else [trial.on, trial.plain]
                     )
             for off in wanted:
                 yield from self._course.run(off, self._sides[off].samples, None)
@@ -164,7 +171,7 @@ class Measuring:
                 return
 
     def _reading(self, trial: _Trial) -> Reading:
-        on, off = self._sides[trial.on].samples, self._sides[trial.off].samples
+        on, off = self._sides[trial.on].samples, self._sides[trial.plain].samples
         is_idle = not any(trial.losses) and list(map(_work, on)) == list(map(_work, off))
 
         def times(part: slice) -> tuple[float, float, float]:
@@ -174,15 +181,17 @@ class Measuring:
 
         halves = (times(slice(first, None, 2)) for first in (0, 1))
         one, other = (plain / (own + rest) for plain, own, rest in halves)
+        plain, own, rest = times(slice(None))
         assert trial.worst
         return Reading(
             trial.name,
             tuple(each for each in self._course.steps if each not in trial.off),
             float(np.mean(trial.losses)),
             max(trial.losses),
-            *times(slice(None)),
-            max(LEAST_NOISE, abs(one - other) / max(one, other)),
+            *(plain, own, rest),
+            max(LEAST_NOISE, min(LEAST_SECONDS / plain, 0.5), abs(one - other) / max(one, other)),
             is_idle,
+            float(np.mean(list(self._sides[trial.on].unsteady.values()))),
             _triangles(off),
             _triangles(on),
             *trial.worst,

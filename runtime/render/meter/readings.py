@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 Pixels = NDArray[np.uint8]
 
 SPREAD = 0.25  # the Gaussian's standard deviation, as a share of the width and of the height
-LEAST_NOISE = 0.02
 
 
 def loss_between(plain: Pixels, simplified: Pixels) -> float:
@@ -44,6 +43,7 @@ class Reading:
         simplified_seconds: The rest of a frame with it.
         noise: How far `efficiency` may be off, as a share of it.
         is_idle: It changed no draw, triangle or pixel. The plain time is then the simplified one.
+        unsteady: The share of pixels that differ between two like runs, and so aren't compared.
         plain_triangles: In a frame without it, over all passes.
         triangles: In a frame with it.
         plain: The picture without it, in the view that has most loss.
@@ -59,6 +59,7 @@ class Reading:
     simplified_seconds: float
     noise: float
     is_idle: bool
+    unsteady: float
     plain_triangles: int
     triangles: int
     plain: Pixels = field(repr=False, compare=False)
@@ -87,6 +88,8 @@ class Reading:
             f"({1000 * self.plain_seconds:.2f} ms plain, {1000 * self.own_seconds:.2f} ms its own "
             f"+ {1000 * self.simplified_seconds:.2f} ms simplified), "
             f"with {', '.join(self.others) or 'no other step'} on"
+            + f". {self.unsteady:.1%} of the pixels change by themselves"
+            * bool(self.unsteady)
         )
 
 

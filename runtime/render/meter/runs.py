@@ -3,8 +3,9 @@
 import dataclasses
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ...graph import Graph
 from ...world import View
 from ..costs import Cost
 from ..device import Device
@@ -32,17 +33,22 @@ class Course:
     Attributes:
         steps: The nodes that have had a step, in order.
         quiet: The nodes that have run and drawn nothing.
+        busy: For each set of steps that has been off, the nodes whose steps changed anything.
     """
 
     def __init__(self, renderer: Renderer, views: Sequence[View], *, moving: bool) -> None:
         self.renderer, self.views = renderer, _in_time(views) if moving else list(views)
         self.steps: dict[str, None] = {}
         self.quiet: set[str] = set()
+        self.busy: dict[frozenset[str], set[str]] = {}
         self._moving = moving
+        self._start: tuple[Graph, dict[str, Any]] | None = None
         self._leads = [1] * len(self.views)  # the frames that each view takes to settle
 
     def warm_up(self, off: frozenset[str]) -> Iterator[None]:
         """Has every shader compiled, model loaded and bake made, and finds how long fades take."""
+        if off in self.busy:
+            return
         for number, view in enumerate(self.views):
             era = self._start_afresh()
             for count in range(1, MOST_LEAD + 1):
@@ -75,6 +81,10 @@ class Course:
     def _start_afresh(self) -> object:
         """A new era, in which neither a step nor a pass remembers an earlier frame."""
         _forget_frames(self.renderer._device)
+        if isinstance(pipeline := self.renderer.pipeline, Graph) and pipeline._remembers():
+            if not self._start or self._start[0] is not pipeline:  # a level may bring another
+                self._start = pipeline, pipeline.snapshot()
+            pipeline.restore(self._start[1])
         return object()
 
     def _draw(self, view: View, off: frozenset[str], era: object, later: float) -> Sample:
@@ -92,6 +102,7 @@ class Course:
         finally:
             renderer.skipped, renderer.skips_unchanged, renderer.timed = settings
         self.steps.update(dict.fromkeys(renderer.steps))
+        self.busy.setdefault(off, set()).update(renderer._watch.steps)
         self.quiet.update(n for n, cost in renderer.costs.items() if not cost.draws + cost.bytes)
         return Sample(seconds, renderer.costs)
 

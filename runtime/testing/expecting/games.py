@@ -64,6 +64,39 @@ class GameExpectation(EventExpectation):
             when = f"At tick {self._game.tick}"
             raise unmet(f"{when} the game doesn't look like {name!r}: {fault}")
 
+    def to_simplify(
+        self,
+        *nodes: str | Sequence[str],
+        loss: float | None = None,
+        efficiency: float = 1.0,
+        frames: int = 1,
+        alone: bool = False,
+        size: "Size | None" = None,
+        quality: "Quality" = "high",
+    ) -> None:
+        """By the meter, each node, or with none named each that has a step, keeps to some bounds.
+
+        `loss` is the most, as a share: 0.01 is 1%. `efficiency` is the least, and 0 asks nothing
+        of the machine's speed. The rest are as for `game.measure`.
+        """
+        from ..metering import faults_of
+
+        if self._terms[:2] != (None, None) or self._terms.ticks:
+            raise TypeError("the meter starts now. Run the game first, and give `frames` for more")
+        if loss is not None and not 0 <= loss < 1:
+            raise ValueError(f"`loss` is a share from 0 to under 1, not {loss}: 3% is 0.03")
+        when, folder = f"At tick {self._game.tick}", self._session.album.failures
+        readings = self._game.measure(
+            *nodes, frames=frames, alone=alone, size=size, quality=quality
+        )
+        if not readings:
+            raise unmet(
+                "No node of the pipeline culls or simplifies. Add "
+                "wirework:tiers/visibility.graph.toml, and wire it to an output `objects`"
+            )
+        if faults := [e for each in readings for e in faults_of(each, loss, efficiency, folder)]:
+            raise unmet("\n".join([*faults, "", f"{when} the meter read:", *map(str, readings)]))
+
     def to_cost_at_most(
         self,
         *,

@@ -1,7 +1,7 @@
-"""The bar over a render graph's canvas: quality, thumbnails, and stepping through a frame."""
+"""The bar over a render graph's canvas: quality, thumbnails, the meter, and stepping through."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QSlider, QToolButton, QWidget
 
 from ....runtime.render.capabilities import QUALITIES
 from ...icons import icon_button
@@ -18,6 +18,7 @@ class PreviewBar(QWidget):
         super().__init__(parent, autoFillBackground=True)
         self.quality, self.thumbnails = QComboBox(), QCheckBox("Thumbnails")
         self.previous, self.next = icon_button("previous"), icon_button("next")
+        self.measure = QToolButton(text="Measure")
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.step, self.note = label(), Elided()
         self.fallback = label(look="warning")
@@ -27,12 +28,13 @@ class PreviewBar(QWidget):
             self.quality: "The quality of the preview",
             self.previous: "Previous pass (Shift+F8)",
             self.next: "Next pass (F8)",
+            self.measure: "Measure what culling and detail lose and save in this view (Ctrl+F8)",
             self.slider: "Step through the frame",
         }
         for widget, tip in tips.items():
             widget.setToolTip(tip)
             widget.setAccessibleName(tip)
-        for widget in (self.quality, self.thumbnails):  # the canvas keeps its keys
+        for widget in (self.measure, self.quality, self.thumbnails):  # the canvas keeps its keys
             widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.setPageStep(1)
         self.slider.setFixedWidth(130)
@@ -46,7 +48,7 @@ class PreviewBar(QWidget):
         row.addWidget(self.step)
         row.addSpacing(6)
         row.addWidget(self.note, 1)
-        for widget in (self.fallback, self.quality, self.thumbnails):
+        for widget in (self.fallback, self.measure, self.quality, self.thumbnails):
             row.addSpacing(6)
             row.addWidget(widget)
         self.previous.clicked.connect(lambda: self.stepped.emit(-1))

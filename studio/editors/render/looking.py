@@ -12,6 +12,7 @@ from ...play.sights import Drawn, Wish
 from .bar import PreviewBar
 from .choice import Choice
 from .image_panel import ImagePanel
+from .meter import Meter
 from .pass_rows import PassRows
 from .passes_panel import PassesPanel
 from .preview import Preview
@@ -32,6 +33,7 @@ class Looking(QObject):
         self.bar, self.image, self.passes = PreviewBar(window), ImagePanel(), PassesPanel()
         self.choice = Choice(self.image, window.project, preview, self._player)
         self.stepper = Stepper(self.bar, self.choice, preview, window.playing)
+        self.meter = Meter(window, preview)
         self._thumbnails = Thumbnails(self.bar.thumbnails, preview)
         self._rows = PassRows(self.passes, window, preview)
         self._docks = {title: Visibility(self) for title in ("Image", "Passes")}
@@ -40,6 +42,7 @@ class Looking(QObject):
         for part in (self.choice, self._thumbnails, *self._docks.values()):
             part.changed.connect(self._ask)
         self.bar.quality.currentIndexChanged.connect(self._ask)
+        self.bar.measure.clicked.connect(self.meter.measure)
         self.choice.made.connect(self._reveal_image)
         self.image.refused.connect(window.say)
         preview.moved.connect(self._move)
