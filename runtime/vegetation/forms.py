@@ -11,6 +11,7 @@ from ..assets.model import Floats, Model
 from ..detail.choosing import Chooser, pixel_sizes
 from ..world.made import Made, MadeTexture
 from .baking import Baked, baked
+from .portraits import outlines_of
 from .rasters import Sheet, cutoffs_of
 from .sway import Planted, glsl
 
@@ -47,6 +48,8 @@ class Forms(NamedTuple):
         )
         if chooser.is_fading:
             sight.unsettled()
+        if not sight.is_cameras:  # to a light, a billboard shows the same portraits at less cost
+            forms = [*forms[:2], forms[3], forms[3]]
         for level, places, shares in choices:
             if used[level] < len(forms):
                 some = group.only(places).drawn_as(forms[used[level]] or group.path)
@@ -71,6 +74,7 @@ class _Kit:
             self.baked, self._source = baked(model), model
             if self.baked:
                 self._portraits = _uniforms_of(self.baked.portraits)
+                self._portraits["ww_figure_outlines"] = outlines_of(self.baked.portraits)
                 self._leaves = self.baked.leaves and _uniforms_of(self.baked.leaves)
         return self
 

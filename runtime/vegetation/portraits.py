@@ -16,6 +16,7 @@ from .soup import Soup
 PORTRAIT_SIDE = 128
 _BEARINGS, _RINGS, _COLUMNS = 8, 3, 5  # at 0°, 30° and 60° up. The last picture is from the top
 _MARGIN = 1.06
+_SLACK = 0.08  # round an outline: for mipmaps' blur, and for views between two rings
 _QUAD = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
 
 
@@ -62,6 +63,25 @@ def portraits_of(soup: Soup, figure: Figure) -> Sheet:
             picture(soup, every, np.asarray(corners @ axes.T, np.float32), PORTRAIT_SIDE)
         )
     return sheet_of(pictures, _COLUMNS)
+
+
+def outlines_of(sheet: Sheet) -> list[tuple[float, ...]]:
+    """For each ring, the least trapezium round its portraits, since empty pixels take time too.
+
+    Each is a bottom, a top, and the half widths there, from -1 to 1.
+    """
+    cover = sheet.color[..., 3].reshape(-1, PORTRAIT_SIDE, _COLUMNS, PORTRAIT_SIDE)
+    cells = cover.swapaxes(1, 2).reshape(-1, PORTRAIT_SIDE, PORTRAIT_SIDE) > 0
+    along, slopes = np.linspace(-1, 1, PORTRAIT_SIDE), np.linspace(-1, 1, 41)[:, None]
+    outlines: list[tuple[float, ...]] = []
+    for ring in range(_RINGS):
+        widths = (cells[ring * _BEARINGS :][:_BEARINGS].any(axis=0) * np.abs(along)).max(axis=1)
+        rows = np.flatnonzero(widths) if widths.any() else np.arange(PORTRAIT_SIDE)
+        low, high = along[rows[0]] - _SLACK, along[rows[-1]] + _SLACK
+        middles = (widths[rows] - slopes * (along[rows] - (low + high) / 2)).max(axis=1) + _SLACK
+        middle, flare = middles.min(), slopes[middles.argmin(), 0] * (high - low) / 2
+        outlines.append((low, high, max(middle - flare, 0), max(middle + flare, 0)))
+    return [*outlines, (-1, 1, 1, 1)]  # the view from the top turns any way
 
 
 def crossed_planes(figure: Figure) -> Mesh:

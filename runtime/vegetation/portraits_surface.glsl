@@ -12,7 +12,7 @@ vec3 ww_plant_shift;
 
 // Its colour and its shape, with the depth counted from the plane.
 void ww_add_portrait(vec3 read, int cell, float weight, float level, inout mat2x4 sum) {
-    if (weight <= 0.0 || max(abs(read.x), abs(read.y)) > 1.0) return;
+    if (max(abs(read.x), abs(read.y)) > 1.0) return;
     float edge = 1.0 - exp2(level) / 128.0;
     vec2 uv = (vec2(cell & 7, cell >> 3) + 0.5 + 0.5 * clamp(read.xy, -edge, edge)) / 5.0;
     vec4 color = textureLod(ww_sheet_color, uv, level);
@@ -26,8 +26,13 @@ void ww_made_shape(inout Surface s) {
     vec2 texel = s.uv * 64.0;
     float level = ww_sheet_level(texel);
     mat2x4 sum = mat2x4(0.0);
-    for (int n = 0; n < 4; n++) {
-        ww_add_portrait(ww_plant_reads[n], ww_plant_cells[n], ww_plant_weights[n], level, sum);
+    // Most need one or two. A software renderer ends a loop early, but runs both sides of an `if`.
+    mat4x3 reads = mat4x3(ww_plant_reads[0], ww_plant_reads[1], ww_plant_reads[2], ww_plant_reads[3]);
+    ivec4 cells = ww_plant_cells;
+    for (vec4 weights = ww_plant_weights; weights.x > 0.0; weights = vec4(weights.yzw, 0.0)) {
+        ww_add_portrait(reads[0], cells.x, weights.x, level, sum);
+        reads = mat4x3(reads[1], reads[2], reads[3], reads[3]);
+        cells = cells.yzww;
     }
 #ifndef WW_BILLBOARD  // a plane that turns away crumbles, once its neighbour is whole
     if (fract(dot(floor(texel), vec2(0.7548777, 0.5698403))) >= ww_plant_ray.w) sum[0].a = 0.0;

@@ -2,6 +2,7 @@
 // With WW_BILLBOARD the one plane turns to face that way. Otherwise each stays where it is.
 uniform vec3 ww_figure_middle;
 uniform vec2 ww_figure;  // its radius and half height
+uniform vec4 ww_figure_outlines[4];
 flat out mat3 ww_plant_turn;
 flat out vec4 ww_plant_weights;  // of the four portraits that were taken from nearest the viewer
 flat out ivec4 ww_plant_cells;
@@ -39,18 +40,27 @@ void ww_made_world(inout vec3 position, inout vec3 normal, mat3x4 object, float 
     }
 #endif
     float tall = dot(ww_figure, vec2(sin(rise), cos(rise)));
-    vec3 spot = right * (ww_in_uv0.x * ww_figure.x) + up * (ww_in_uv0.y * tall);
+    float ring = toward.y < 0.0 ? 0.0 : min(degrees(rise) / 30.0, 2.999);
+    int below = int(ring);
+    vec4 outline = mix(ww_figure_outlines[below], ww_figure_outlines[below + 1], fract(ring));
+    vec2 edge = ww_in_uv0.y < 0.0 ? outline.zx : outline.wy;
+    ww_vertex_uv0 = vec2(ww_in_uv0.x * edge.x, edge.y);
+    vec3 spot = right * (ww_vertex_uv0.x * ww_figure.x) + up * (ww_vertex_uv0.y * tall);
     // Portraits are mixed on the plane that the tree's mass lies nearest, as seen from here. That
     // faces the viewer for a round tree, and stands upright for a slender one.
     float squat = min(0.7 * pow(ww_figure.x / ww_figure.y, 2.0), 1.0);
     vec3 mass = level * cos(rise) + vec3(0.0, toward.y * mix(squat, 1.0, pow(sin(rise), 8.0)), 0.0);
     vec3 read = spot - toward * (dot(spot, mass) / dot(toward, mass));
     spot = share > 0.0 ? spot - toward * (dot(spot, plane) / dot(toward, plane)) : vec3(0.0);
-    vec2 steps = degrees(vec2(bearing, toward.y < 0.0 ? 0.0 : rise)) / vec2(45.0, 30.0);
+    vec2 steps = vec2(degrees(bearing) / 45.0, ring);
     vec2 first = floor(steps), next = smoothstep(0.3, 0.7, steps - first);
     float nearer = dot(read - spot, toward);
+    // The nearest comes first, then the next on each axis that has a share. The rest have none.
+    vec2 nearest = first + step(0.5, next), other = 2.0 * first + 1.0 - nearest;
+    vec2 rest = min(next, 1.0 - next);
     for (int n = 0; n < 4; n++) {
-        vec2 corner = vec2(n & 1, n >> 1), at = first + corner, own = mix(1.0 - next, next, corner);
+        vec2 corner = rest.x > 0.0 ? vec2(n & 1, n >> 1) : vec2(n >> 1, n & 1);
+        vec2 at = mix(nearest, other, corner), own = mix(1.0 - rest, rest, corner);
         ww_plant_weights[n] = own.x * own.y;
         ww_plant_cells[n] = ww_read_portrait(at.x, at.y, read, nearer, ww_plant_reads[n]);
     }
