@@ -17,13 +17,22 @@ SKIPPED = {"portals": (), "frustum": (NODE,), "nothing": (NODE, "visibility/frus
 
 
 def offices(card: Scorecard, folder: Path) -> None:
+    """At the default tier, and at the lowest."""
+    _compare(card, folder, ("high", "low"), is_fine=False)
+
+
+def finer_offices(card: Scorecard, folder: Path) -> None:
+    """What portals save grows with the furniture's triangles, and what is left hardly does."""
+    _compare(card, folder, ("high",), is_fine=True)
+
+
+def _compare(card: Scorecard, folder: Path, tiers: tuple[Quality, ...], *, is_fine: bool) -> None:
     """Each camera is new to the portals, and all three ways must give it the same picture."""
-    floor, game = building.write(folder), load_game(folder)
+    floor, game = building.write(folder, is_fine=is_fine), load_game(folder)
     camera, random = game.world.find("camera"), np.random.default_rng(0)
     assert camera is not None
     stands = random.choice(floor.stands, CAMERAS, replace=False).tolist()
     yaws = random.uniform(0, 360, CAMERAS).tolist()
-    tiers: tuple[Quality, ...] = "high", "low"
     for tier in tiers:
         frames: dict[str, list[tuple[float, float, int]]] = {way: [] for way in SKIPPED}
         with Renderer(game.settings.pipeline(), folder, SIZE, quality=tier) as renderer:
@@ -46,15 +55,15 @@ def offices(card: Scorecard, folder: Path) -> None:
         ours, own, drawn = means["portals"]
         for way in ("nothing", "frustum"):
             theirs, _, triangles = means[way]
-            what = f"portals' efficiency over {way}, at {tier}"
+            what = f"portals' efficiency over {way}, at {tier}" + ", finer" * is_fine
             detail = (
                 f"{1e3 * theirs:.0f} ms to {1e3 * ours:.0f}, of which the node's own is "
                 f"{1e3 * own:.1f}; {triangles / 1e6:.1f} M triangles to {drawn / 1e6:.2f}"
             )
-            if (way, tier) == ("nothing", "high"):
+            if (way, tier) == ("nothing", "high") and not is_fine:
                 card.add(what, theirs / ours, ">=", 5, detail)
             else:
                 card.note(what, theirs / ours, detail)
 
 
-PARTS = [offices]
+PARTS = [offices, finer_offices]

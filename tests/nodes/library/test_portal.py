@@ -2,6 +2,7 @@ import pytest
 
 from support.games import alone, game_of, thing
 from support.graphs import faults, through_json, toml
+from wirework.runtime.reloading.carrying import carry_over
 from wirework.runtime.visibility.regions import Portal
 
 ROOM = {"type": "scene.region", "size": [4, 3, 4]}
@@ -12,13 +13,13 @@ def openness(game):
     return [each.data.open for each in game.view().fixtures if isinstance(each.data, Portal)]
 
 
-def test_logic_closes_a_portal_and_a_snapshot_holds_that(write):
+def test_logic_closes_a_portal_and_snapshots_saves_and_reloads_hold_that(write):
     later = {"idle": {"type": "chart.state", "transitions": [{"after": 0.05, "to": "busy"}]}}
     later["busy"] = {"type": "chart.state", "entry": {"to": "it"}}
     later["it"] = {"type": "portal.close", "portal": "hall"}
     write("shut.graph.toml", toml("statechart", initial="idle", nodes=later))
     nodes = {"hall": ROOM | {"children": ["door", "brain"]}, "door": DOOR}
-    game = game_of(write, nodes | {"brain": {"type": "shut.graph.toml"}})
+    game = game_of(write, nodes := nodes | {"brain": {"type": "shut.graph.toml"}})
     before = through_json(game.snapshot())
     assert openness(game) == [True]
     game.advance(0.1)
@@ -27,6 +28,11 @@ def test_logic_closes_a_portal_and_a_snapshot_holds_that(write):
     for snapshot, is_open in ((before, True), (after, False)):
         game.restore(snapshot)
         assert openness(game) == [is_open]
+    game.save(slot := game.folder / "closed.save")
+    edited = game_of(write, nodes | {"door": DOOR | {"position": [1, 0, 2]}})
+    assert openness(carry_over(game, edited.settings)[0]) == [False]
+    edited.load(slot)
+    assert openness(edited) == [False]
 
 
 def test_a_path_with_no_portal_is_an_error_only_in_a_scene(write):
