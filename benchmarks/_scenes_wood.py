@@ -72,7 +72,11 @@ def wood(card: Scorecard, folder: Path) -> None:
     with Renderer(game.settings.pipeline(), game.folder, SIZE) as renderer:
 
         def read(place: tuple[tuple[float, ...], ...], *nodes: str) -> Reading:
-            camera, (eye, target) = game.world.find("camera"), map(glm.vec3, place)
+            camera, eye, target = (
+                game.world.find("camera"),
+                glm.vec3(*place[0]),
+                glm.vec3(*place[1]),
+            )
             assert camera
             camera.position = eye
             camera.rotation = glm.quatLookAt(glm.normalize(target - eye), glm.vec3(0, 1, 0))

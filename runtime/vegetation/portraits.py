@@ -77,7 +77,7 @@ def outlines_of(sheet: Sheet) -> list[tuple[float, ...]]:
     for ring in range(_RINGS):
         widths = (cells[ring * _BEARINGS :][:_BEARINGS].any(axis=0) * np.abs(along)).max(axis=1)
         rows = np.flatnonzero(widths) if widths.any() else np.arange(PORTRAIT_SIDE)
-        low, high = along[rows[0]] - _SLACK, along[rows[-1]] + _SLACK
+        low, high = float(along[rows[0]]) - _SLACK, float(along[rows[-1]]) + _SLACK
         middles = (widths[rows] - slopes * (along[rows] - (low + high) / 2)).max(axis=1) + _SLACK
         middle, flare = middles.min(), slopes[middles.argmin(), 0] * (high - low) / 2
         outlines.append((low, high, max(middle - flare, 0), max(middle + flare, 0)))

@@ -27,7 +27,9 @@ void ww_made_shape(inout Surface s) {
     float level = ww_sheet_level(texel);
     mat2x4 sum = mat2x4(0.0);
     // Most need one or two. A software renderer ends a loop early, but runs both sides of an `if`.
-    mat4x3 reads = mat4x3(ww_plant_reads[0], ww_plant_reads[1], ww_plant_reads[2], ww_plant_reads[3]);
+    mat4x3 reads = mat4x3(
+        ww_plant_reads[0], ww_plant_reads[1], ww_plant_reads[2], ww_plant_reads[3]
+    );
     ivec4 cells = ww_plant_cells;
     for (vec4 weights = ww_plant_weights; weights.x > 0.0; weights = vec4(weights.yzw, 0.0)) {
         ww_add_portrait(reads[0], cells.x, weights.x, level, sum);

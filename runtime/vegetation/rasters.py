@@ -72,7 +72,7 @@ def cutoffs_of(color: Pixels) -> list[float]:
 
 def _shrunk(values: NDArray[Any], by: int) -> Floats:
     shifted = [values[y::by, x::by] for y in range(by) for x in range(by)]
-    return np.mean(shifted, axis=0, dtype=np.float32)
+    return np.asarray(np.mean(shifted, axis=0), np.float32)
 
 
 def _fragments(corners: Floats, side: int) -> Iterator[tuple[Rows, Rows, Floats]]:

@@ -86,7 +86,7 @@ def birch() -> Model:
     for share in np.linspace(0.08, 0.6, 13) + tree.random.uniform(-0.015, 0.015, 13):
         spot, radius = _along(trunk, share), float(_along(radii, share))
         spot = spot + _level(tree.random.uniform(0, 7)) * radius * 0.2
-        tree.tube(scar, [spot, spot + UP * tree.random.uniform(0.04, 0.12)], radius * 0.92, 5)
+        tree.tube(scar, spot + np.outer([0, tree.random.uniform(0.04, 0.12)], UP), radius * 0.92, 5)
     for number, share in enumerate(np.linspace(0, 1, 22)):
         way = unit(_level(number * GOLDEN) + UP * (0.55 + share))
         start = _along(trunk, 0.43 + 0.55 * share)
