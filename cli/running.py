@@ -128,6 +128,7 @@ def _run_in_window(game: "Game", flags: Flags, opener: Opener, now: Callable[[],
     from ..runtime.preferences import settings_path
 
     with opener(game, flags.quality) as window:
+        window.renderer.loads_in_background = not (flags.frames or flags.screenshot)
         if flags.frames:
             play_frames(game, Watched(window), flags.frames)
         else:

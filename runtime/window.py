@@ -47,6 +47,7 @@ class Window:
         self.renderer = Renderer(
             pipeline, folder, size, quality=quality, _open_surface=self._open_surface
         )
+        self.renderer.loads_in_background = True
 
     def __enter__(self) -> Self:
         return self

@@ -108,10 +108,12 @@ class _Packer:
         find = functools.partial(workspace.subgraph, user=self._root / PROJECT_FILE)
         pipeline = find(project.pipeline)
         first, *others = levels_from(workspace, map(find, [project.scene or "", *project.levels]))
-        return [
-            Level(scene.source, self._commands(scene, frame_of(workspace, pipeline, scene)))
-            for scene in (first, *sorted(others, key=lambda each: each.source))
-        ]
+        scenes = first, *sorted(others, key=lambda each: each.source)
+        return [self._level(scene, frame_of(workspace, pipeline, scene)) for scene in scenes]
+
+    def _level(self, scene: Unit, frame: Unit) -> Level:
+        names = (each.id for each in ast.walk(self._tree_of(frame)) if isinstance(each, ast.Name))
+        return Level(scene.source, self._commands(scene, frame), "STREAMS" in names)
 
     def _commands(self, scene: Unit, frame: Unit) -> list[Command]:
         """Each module after those that it imports, and then the assets."""

@@ -83,6 +83,10 @@ class LevelWorld(SceneWorld):
     def _upcoming(self) -> Upcoming:
         return upcoming_in([self._scene, *self._prefabs.values()])
 
+    @property
+    def _streams(self) -> bool:
+        return getattr(self._pipeline, "STREAMS", False)
+
     def _decode(self, path: str) -> None:
         """Into the cache of assets. A broken one is for whoever draws it to report."""
         from ..assets import AssetError, load_image
@@ -97,8 +101,13 @@ class LevelWorld(SceneWorld):
 
     def _read(self, path: str) -> None:
         from ..assets import load_model
+        from ..assets.files import located
+        from ..assets.loading import load_geometry
 
-        self._models[path] = load_model(asset_path(self._folder, path))
+        if self._streams:  # its budget decides what is read whole
+            load_geometry(located(asset_path(self._folder, path)))
+        else:
+            self._models[path] = load_model(asset_path(self._folder, path))
 
     def _place(self) -> dict[GameObject, GameObject]:
         if self._placed is None:

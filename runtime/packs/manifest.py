@@ -40,6 +40,7 @@ class Level(Struct):
 
     name: str
     commands: list[Command]
+    streams: bool = False  # its pipeline has a budget, so its models and images aren't read ahead
 
 
 class Manifest(Struct):

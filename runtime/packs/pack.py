@@ -26,6 +26,7 @@ from .needs import check_needs
 
 _LOADED = 0.9  # the share of a start that its commands take. The rest is building the world
 _LEAST_WORK = 50_000  # a command counts for its bytes, and for at least so many
+_STREAMED = "model", "image"  # which a pipeline with a budget reads as it needs them
 
 _open: dict[str, "Pack"] = {}  # by digest
 
@@ -56,7 +57,10 @@ class Pack:
         self._manifest = manifest_of(archive)
         check_needs(archive, self._manifest)
         self._files = {file.path: file for file in self._manifest.files}
-        self._commands = {level.name: level.commands for level in self._manifest.levels}
+        self._commands = {
+            level.name: [e for e in level.commands if not (level.streams and e.do in _STREAMED)]
+            for level in self._manifest.levels
+        }
         # A level holds what its commands loaded, so levels share an asset until the last has ended.
         self._assets: weakref.WeakValueDictionary[tuple[str, bool], Any] = (
             weakref.WeakValueDictionary()

@@ -15,6 +15,7 @@ from .images import Depth, GBuffer, ShadowMap, Target, Texture, Viewport
 from .memory import Format, Size
 from .redrawing import redraws
 from .renderer import Renderer
+from .residency.readout import Residency
 from .shaders import ShaderError
 from .sights import Sight, Viewer
 from .stage import Stage
@@ -44,6 +45,7 @@ __all__ = [
     "Parts",
     "Quality",
     "Renderer",
+    "Residency",
     "ShaderError",
     "ShadowMap",
     "Sight",

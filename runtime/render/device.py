@@ -1,7 +1,7 @@
 """What a frame is drawn with. This base does the bookkeeping and no drawing, so plans use it."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ..errors import WireworkError
 from .bindings import Attachments, Bindings, Rectangle
@@ -9,7 +9,11 @@ from .capabilities import Capabilities
 from .costs import Ledger
 from .images import Sampled, ShadowMap
 from .memory import Form, Image, Pool, Size
+from .residency.marks import streams
 from .state import State
+
+if TYPE_CHECKING:
+    from .residency.keeper import Keeper
 
 # How many frames a model or a shader is kept unused, so that a blinking object isn't loaded anew.
 LINGER = 300
@@ -24,6 +28,8 @@ class AllocationError(WireworkError):
 class Device:
     """Lends images, keeps resources from one frame to the next, and counts what is done."""
 
+    keeper: "Keeper | None" = None  # while the pipeline has a budget
+
     def __init__(self, capabilities: Capabilities, units: Sequence[int] = range(32)) -> None:
         self.capabilities = capabilities
         self.units = units  # for textures: as many as one shader may read
@@ -31,6 +37,7 @@ class Device:
         self.bindings = Bindings(self)
         self.pool = Pool(self.make_image, self.release_image)
         self._kept: dict[Hashable, tuple[Any, int]] = {}  # each with the last frame to keep it for
+        self.textures: dict[Hashable, Any] = {}  # of materials, by their content
         self._frame = 0
         self._asked: set[Hashable] = set()  # for in this frame
         self._needed: set[Hashable] = set()  # by the last whole frame
@@ -58,6 +65,18 @@ class Device:
     def remembers(self) -> bool:
         """Whether a pass of the last whole frame asked for an image of the frame before."""
         return any(isinstance(key, tuple) and key[:1] == ("last frame",) for key in self._needed)
+
+    def prepare_for(self, pipeline: object, *, in_background: bool = False) -> None:
+        """Starts or ends a budget's keeper, as a pipeline needs."""
+        if self.keeper and not streams(pipeline):
+            self.keeper.release()
+            self.keeper = None
+        elif not self.keeper and streams(pipeline):
+            from .residency.keeper import Keeper
+
+            self.keeper = Keeper(cast(Any, self))
+        if self.keeper:
+            self.keeper.in_background = in_background
 
     def begin_frame(self) -> None:
         """Starts counting afresh."""

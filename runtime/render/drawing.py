@@ -66,6 +66,7 @@ class Drawing:
             e for path in shelf.models for e in shelf.all_shadings(path, chosen) if e.blended
         ]
         needs = [needs_of(each.worn.graph) for each in shadings if each.worn]
+        needs += [needs_of(e) for path in shelf.outlines for e in shelf.graphs_of(path)]
         own = "".join(each.own[1] for each in shadings)
         return (
             any(each.color for each in needs) or "ww_scene_color" in own,

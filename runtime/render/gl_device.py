@@ -72,6 +72,10 @@ class GlDevice(Device):
         """Destroys the context, and with it all that it holds."""
         self.closed = True
         self._kept.clear()
+        self.textures.clear()
+        if self.keeper:
+            self.keeper.stop()
+        self.keeper = None
         with host_context_set_aside():
             self.gl.release()
 

@@ -2,7 +2,7 @@
 
 import re
 import weakref
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -57,6 +57,19 @@ def while_alive(
         held = uploads.held[key] = [weakref.ref(owner), made, 0]
     held[2] = device._frame
     return held[1]
+
+
+def forget_uploads(device: Device, ids: Collection[int]) -> None:
+    """Releases at once those whose objects have died, or whose uses name some objects."""
+    if kept := device._kept.get("made"):
+        for key in [key for key in kept[0].held if names(key[1], ids)]:
+            release(kept[0].held.pop(key)[1])
+        kept[0].sweep(device._frame)
+
+
+def names(key: object, ids: Collection[int]) -> bool:
+    """Whether a key has one of some objects in it, however deep."""
+    return any(names(each, ids) for each in key) if isinstance(key, tuple) else id(key) in ids
 
 
 def with_shader(shading: Shading, shader: PartShader | None) -> Shading:

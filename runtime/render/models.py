@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,11 +19,12 @@ from .gl_device import GlDevice
 from .instances import ROW_BYTES, Instances
 from .linking import needs_of
 from .shaders import Program
-from .textures import GpuTexture, Offered, texture_for
+from .textures import GpuTexture, Offered, TextureSource, shared_texture, texture_for
 
 _UNTINTED = np.array([1, 1, 1, 0], np.float32)  # so that an affine matrix's last row is white
 _MODES = {1: 0x0000, 2: 0x0001, 3: 0x0004}  # points, lines, triangles
 _WITH_NEIGHBOURS = 0x000C
+_COLOR_SLOTS = "base_color", "emissive"
 _ALPHA_MODES = {"opaque": "OPAQUE", "mask": "MASK", "blend": "BLEND", "add": "BLEND"}
 
 
@@ -58,7 +59,10 @@ class _BaseMap(NamedTuple):
 
 
 class GpuModel:
-    """One model, of a file or made. `further` has more attributes for parts, by their numbers."""
+    """One model, of a file or made. `further` has more attributes for parts, by their numbers.
+
+    Whoever uploads it piece by piece gives its `parts`, and the `known` sources of its textures.
+    """
 
     def __init__(
         self,
@@ -66,19 +70,24 @@ class GpuModel:
         path: Path,
         ready: Model | None = None,
         further: Mapping[int, Mapping[str, Floats]] | None = None,
+        *,
+        parts: "list[GpuPart] | None" = None,
+        known: Sequence[TextureSource] = (),
     ) -> None:
         model = ready or load_model(path)
         self.source = dataclasses.replace(model)  # a made one is freed when its own object goes
-        parts, self.cameras, self.lights = model.parts, model.cameras, model.lights
+        own, self.cameras, self.lights = model.parts, model.cameras, model.lights
         self.rig = model.rig
-        for part in parts:
+        for part in own:
             for each in part.material.maps.values():
                 device.check_size(each.pixels.shape[1::-1], f"{path}: a texture")
-        corners = np.concatenate([part.corners() for part in parts] or [np.zeros((1, 3), "f4")])
+        corners = np.concatenate([part.corners() for part in own] or [np.zeros((1, 3), "f4")])
         self.box = np.stack([corners.min(axis=0), corners.max(axis=0)])
         self._device = device
-        self._textures: dict[tuple[Any, ...], GpuTexture] = {}
-        self.parts = [GpuPart(device, e, (further or {}).get(n)) for n, e in enumerate(parts)]
+        self._known = {_key_of(each.image, each.is_color): each for each in known}
+        self._textures: dict[Hashable, GpuTexture] = {}
+        further = further or {}
+        self.parts = parts or [GpuPart(device, e, further.get(n)) for n, e in enumerate(own)]
         for part in self.parts:
             self._plain_shading(part)
 
@@ -134,9 +143,9 @@ class GpuModel:
         return _BaseMap(uniforms, ("WW_FORMER_MAP",))
 
     def _texture(self, source: TextureMap, *, is_color: bool) -> GpuTexture:
-        key = id(source.pixels), source.wrap, source.filter, is_color
-        if key not in self._textures:
-            self._textures[key] = GpuTexture(self._device, source, is_color)
+        if (key := _key_of(source, is_color)) not in self._textures:
+            content = self._known.get(key) or TextureSource(source, is_color)
+            self._textures[key] = shared_texture(self._device, content).filled()
         return self._textures[key]
 
     def _plain_shading(self, part: "GpuPart") -> Shading:
@@ -192,7 +201,7 @@ class GpuModel:
             "ww_material_cutoff": material.alpha_cutoff,
         }
         for slot, source in material.maps.items():
-            is_color = slot in ("base_color", "emissive")
+            is_color = slot in _COLOR_SLOTS
             macros.append(f"WW_{slot.upper()}_UV ww_vertex_uv{source.uv_set}")
             uniforms[f"ww_{slot}_map"] = self._texture(source, is_color=is_color)
             uniforms[f"ww_{slot}_transform"] = glm.mat3(*source.transform.T.ravel().tolist())
@@ -211,8 +220,23 @@ class GpuModel:
         """Frees its memory."""
         for part in self.parts:
             part.release()
-        for texture in self._textures.values():
-            texture.release()
+        while self._textures:
+            self._textures.popitem()[1].release()
+
+
+def _key_of(image: TextureMap, is_color: bool) -> Hashable:
+    return id(image.pixels), image.wrap, image.filter, is_color
+
+
+def sources_of(parts: Iterable[Any]) -> list[TextureSource]:
+    """The textures of some parts' materials, each once."""
+    maps = ((e, slot in _COLOR_SLOTS) for part in parts for slot, e in part.material.maps.items())
+    return [TextureSource(*each) for each in {_key_of(*each): each for each in maps}.values()]
+
+
+def mesh_bytes(mesh: Mesh) -> int:
+    """What its vertices and indices take on the GPU."""
+    return 4 * sum(each.size for each in _attributes(mesh).values()) + mesh.indices.nbytes
 
 
 def _showing(material: Material, reel: Reel, stack: FrameStack, is_faded: bool) -> Material:

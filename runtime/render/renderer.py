@@ -23,6 +23,7 @@ from .images import Target, Texture
 from .memory import Form, Size
 from .mistakes import described, wrong_inputs_explained
 from .raw import FRAMEBUFFER
+from .residency.readout import Residency
 from .shaders import glsl
 from .stage import Stage
 from .stand_ins import run_pipeline
@@ -46,6 +47,7 @@ class Renderer:
     Attributes:
         timed: Wait for the device after each pass, so that `costs` has its time too.
         skips_unchanged: Whether `draw` keeps a picture that would come out the same.
+        loads_in_background: Whether a `residency.budget` draws placeholders rather than wait.
         drew: Whether the last `draw` drew. If not, `costs` are still those of the picture.
         skipped: The nodes whose steps are switched off, by their names in `steps`, or a subgraph's.
         steps: The nodes that had a step in the last frame, switched off or not, in order.
@@ -64,6 +66,7 @@ class Renderer:
         self.quality: Quality = quality
         self.timed = False
         self.skips_unchanged = True
+        self.loads_in_background = False
         self.drew = False
         self.skipped: Collection[str] = ()
         self.steps: tuple[str, ...] = ()
@@ -108,6 +111,16 @@ class Renderer:
     def memory(self) -> int:
         """The bytes that the picture and passes' images take now, shared as they are."""
         return self._device.pool.bytes
+
+    @property
+    def residency(self) -> Residency | None:
+        """What is on the GPU, loading and evicted, if the pipeline has a `residency.budget`."""
+        return self._device.keeper.readout() if self._device.keeper else None
+
+    @property
+    def is_loading(self) -> bool:
+        """Whether drawing the same view again would bring in more of it."""
+        return bool(self._device.keeper and self._device.keeper.is_busy)
 
     @property
     def quality_in_use(self) -> Quality:
@@ -183,12 +196,15 @@ class Renderer:
     def _draw(self, view: View, quality: Quality) -> None:
         device, (width, height), is_whole = self._device, self.size, False
         device.ledger.wait = device.gl.finish if self.timed else None
+        device.prepare_for(self.pipeline, in_background=self.loads_in_background)
         device.begin_frame()
         try:
             stage = Stage(device, self._folder, view, width / height)
             stage._drawing.selection.skipped = self.skipped
             with contextlib.closing(stage._shelf):
                 self._show(Frame(device, stage, self.size, view.time, quality))
+                if device.keeper:
+                    device.keeper.end_frame(stage._shelf)
             self.steps, self._watch = tuple(stage._drawing.selection.nodes), stage._shelf.watch
             self._view_projection, is_whole = stage.view_projection, True
         finally:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..assets import Model
 from ..assets.model import Floats
-from ..materials import Sampler
+from ..materials import MaterialGraph, Sampler
 from ..node_packs import asset_path
 from ..visibility.index_boxes import InstanceBoxes
 from ..world import View
@@ -38,6 +38,7 @@ class Shelf:
 
     Attributes:
         models: Each entry of the view that has instances, with their matrices.
+        outlines: Under a budget, what `models` has for still files: bounds, with no parts.
         poses: Those of the view that fit their models.
         posings: The same, on the GPU.
         groups: All the instances.
@@ -58,18 +59,21 @@ class Shelf:
         self.view = view if watch else self.watch.over(view)
         self.notes: dict[Hashable, Any] = {}
         self._loaded: dict[Hashable, GpuModel] = {}
+        self.keeper = device.keeper if entries is None else None
+        given = {k: e for k, e in (view.models if entries is None else entries).items() if len(e)}
+        files = (each for each in given if each not in view.made)
+        self._outlined = self.keeper.outlines(self, files) if self.keeper else {}
+        self.outlines = {k: e for k, e in self._outlined.items() if not self._poses(k)}
         self.models = {
-            path: (
-                self.model_of(_UNMADE if self.is_lazy(path) else path),
-                np.ascontiguousarray(matrices, np.float32),
-            )
-            for path, matrices in (view.models if entries is None else entries).items()
-            if len(matrices)
+            path: (model, np.ascontiguousarray(matrices, np.float32))
+            for path, matrices in given.items()
+            if (model := self._entry(path))
         }
         self.poses = {
             path: posed
             for path, (model, _) in self.models.items()
-            if (posed := self._poses(path)) and len(posed.instances) and fits(path, model, posed)
+            if (posed := self._poses(path)) and len(posed.instances)
+            if not self._is_stand_in(path) and fits(path, model, posed)
         }
         self.posings = {
             path: Posing(cast(GlDevice, device), path, model, len(matrices), self.poses[path])
@@ -109,7 +113,7 @@ class Shelf:
         source = made.model if made else cast(str, form)
         if source not in self._loaded:
             self._loaded[source] = (
-                self._file(source)
+                self._file(source, is_made=made is not None)
                 if isinstance(source, str)
                 else self._made(source() if callable(source) else source, form)
             )
@@ -122,6 +126,8 @@ class Shelf:
 
     def has_parts(self, path: str) -> bool:
         """Whether there is anything to an entry."""
+        if outline := self.outlines.get(path):
+            return not outline.is_empty
         model, posing = self.models[path][0], self.posings.get(path)
         return bool(model.parts or (posing and posing.rig.parts)) or self.is_lazy(path)
 
@@ -144,9 +150,7 @@ class Shelf:
         if path not in self._reaches:
             made, most = self.made_of(path), 0.0
             if self.has_graphs:
-                looks = (self.view.looks[each].overrides for each in self.looks_of(path))
-                laid = itertools.chain(self.view.model_overrides.get(path, ()), *looks)
-                most = max((each.graph.reach for each in laid if each.graph), default=0.0)
+                most = max((each.reach for each in self.graphs_of(path)), default=0.0)
             self._reaches[path] = most + (made.reach if made else 0.0)
         return self._reaches[path]
 
@@ -176,9 +180,15 @@ class Shelf:
     def all_shadings(self, path: str, chosen: Sequence[bool] | None = None) -> Any:
         """Those of an entry's still parts, in each of its looks or of some."""
         group, looks = Group(path, path, self), self.view.looks
-        for number in () if self.is_lazy(path) else self.looks_of(path):
+        for number in () if self.is_lazy(path) or path in self.outlines else self.looks_of(path):
             if chosen is None or chosen[number]:
                 yield from self.shadings(group, looks[number].overrides)
+
+    def graphs_of(self, path: str) -> list[type[MaterialGraph]]:
+        """Those that an entry's instances may wear, found without loading it."""
+        looks = (self.view.looks[each].overrides for each in self.looks_of(path))
+        laid = itertools.chain(self.view.model_overrides.get(path, ()), *looks)
+        return [each.graph for each in laid if each.graph]
 
     def posing_of(self, group: Group) -> Posing | None:
         """Another model than the entry's takes its poses by the names of its joints."""
@@ -215,7 +225,18 @@ class Shelf:
     def _poses(self, path: str) -> Posed | None:
         return self.view.poses.get(path)
 
-    def _file(self, path: str) -> GpuModel:
+    def _entry(self, path: str) -> GpuModel | None:
+        """None while a budget's keeper is yet to learn its bounds."""
+        if self.keeper and path not in self._outlined and path not in self.view.made:
+            return None
+        return self.outlines.get(path) or self.model_of(_UNMADE if self.is_lazy(path) else path)
+
+    def _is_stand_in(self, path: str) -> bool:
+        return bool(self.keeper and path in self._outlined and not self.keeper.holds(path))
+
+    def _file(self, path: str, *, is_made: bool) -> GpuModel:
+        if self.keeper:  # GLSL of its own, and what steps bake, wouldn't fit a placeholder
+            return self.keeper.model(self, path, at_once=is_made)
         device = cast(GlDevice, self.device)  # or a budget's, which drops the uploads
         ready = self.view.scenery.models.get(path) if self.view.scenery else None
         return device.keep(

@@ -63,7 +63,8 @@ class Stage:
         self._shelf = shelf = Shelf(device, folder, view)
         self._device, self._folder, self._view = device, folder, shelf.view
         self._drawing, self._models = _drawing(shelf), shelf.models
-        shelf.keep_upcoming()
+        if not shelf.keeper:  # which does that once it knows its budget
+            shelf.keep_upcoming()
         self._aim(*(view.camera or self._stand_in_camera(aspect)), aspect, projection)
 
     def _aim(
@@ -124,6 +125,14 @@ class Stage:
             self.view_projection = self.projection * self.view
             self.shifted = self.shifted + glm.vec2(x, y)
             self._share()
+
+    def _limit(self, megabytes: float, upload: float, prefetch: float, has_boxes: bool) -> None:
+        """For `residency.budget`. A plan has no keeper."""
+        if keeper := self._shelf.keeper:
+            from .residency.keeper import MIB, Terms
+
+            terms = Terms(megabytes * MIB, max(upload * MIB, 1), prefetch, has_boxes)
+            keeper.tend(self._shelf, terms, self.eye)
 
     def _through(
         self,
@@ -223,6 +232,9 @@ class Stage:
                 box = np.stack([corners.min(axis=0), corners.max(axis=0)])
                 reached.append(placed_corners(box, matrices))
                 model = frames[len(frames) // 2]
+            elif outline := shelf.outlines.get(path):
+                for shape in outline.shapes:
+                    parts.append((shape, (matrices[:, None] @ shape.matrices).reshape(-1, 4, 4)))
             parts += [(part.source, part.world_matrices(matrices)) for part in model.parts]
         return Subject(parts, reached)
 

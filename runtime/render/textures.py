@@ -1,12 +1,15 @@
 """The images of materials, on the GPU."""
 
+import math
+from collections.abc import Hashable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import xxhash
 
 from ..assets import TextureMap, load_image
-from ..assets.pixels import as_halves, as_linear
+from ..assets.pixels import AnyPixels, as_halves, as_linear
 from ..frame_runs import frames_of
 from ..materials.graph import FROM_PIPELINE, Filter, Sampler, Wrap
 from ..node_packs import asset_path
@@ -27,6 +30,7 @@ _FILTERS: dict[Filter, tuple[int, int]] = {  # when shrunk, and when enlarged
     "anisotropic": (0x2703, _LINEAR),
 }
 ANISOTROPY = 16.0  # moderngl lowers it to what the device has
+_LEAST_SIDE = 16  # that a budget shrinks the longer side of a texture to
 
 
 class Offered(NamedTuple):
@@ -35,28 +39,122 @@ class Offered(NamedTuple):
     name: str
 
 
-class GpuTexture:
-    """One image of a material."""
+class TextureSource:
+    """An image and how it is read. Any thread may make one.
 
-    def __init__(self, device: GlDevice, source: TextureMap, is_color: bool) -> None:
-        height, width, _ = source.pixels.shape
-        pixels, encoding = source.pixels, None
+    Attributes:
+        key: The same for all that would give the same texture, whichever files they are from.
+        most: How many times its sides may be halved.
+    """
+
+    def __init__(self, image: TextureMap, is_color: bool, anisotropy: float = 1.0) -> None:
+        self.image, self.is_color, self.anisotropy = image, is_color, anisotropy
+        pixels = image.pixels
+        self.size = pixels.shape[1], pixels.shape[0]
+        self.most = max(0, (max(self.size) // _LEAST_SIDE).bit_length() - 1)
+        content = xxhash.xxh3_128_digest(np.ascontiguousarray(pixels).data)
+        manner = image.wrap, image.filter, is_color, anisotropy
+        self.key: Hashable = content, self.size, pixels.dtype.str, manner
+        levels = range(max(self.size).bit_length())
+        texel = 4 if pixels.dtype == np.uint8 else 8
+        sizes = [texel * math.prod(max(1, side >> n) for side in self.size) for n in levels]
+        self._bytes = [sum(sizes[n:]) for n in levels]
+
+    def bytes_at(self, halvings: int) -> int:
+        """With its mip levels."""
+        return self._bytes[halvings]
+
+
+class GpuTexture:
+    """One image, for all its `users`. A budget may plan some `halvings` of it."""
+
+    def __init__(self, device: GlDevice, source: TextureSource) -> None:
+        self._device, self.source = device, source
+        self.users = self.halvings = self.bytes_now = 0
+        self._image = Image(Form(source.size, "color8"), None)
+        self._filling: Any = None
+
+    @property
+    def bytes(self) -> int:
+        """What it takes at its planned size."""
+        return self.source.bytes_at(self.halvings)
+
+    @property
+    def is_as_planned(self) -> bool:
+        """Whether it has been uploaded at that size."""
+        return self.bytes == self.bytes_now
+
+    def upload(self, piece: float = math.inf) -> Iterator[int]:
+        """In pieces of about so many bytes, if nothing can be drawing with it yet."""
+        device, source, size = self._device, self.source, self.bytes
+        pixels = _halved(source.image.pixels, self.halvings)
+        (height, width, _), encoding, convert = pixels.shape, None, np.ascontiguousarray
         if pixels.dtype == np.uint8:
-            kind, encoding = "f1", SRGB8_ALPHA8 if is_color else None
-        elif pixels.dtype == np.uint16 and not is_color:
+            kind, encoding = "f1", SRGB8_ALPHA8 if source.is_color else None
+        elif pixels.dtype == np.uint16 and not source.is_color:
             kind = "nu2"
         else:  # OpenGL has no sRGB of 16 bits
-            kind, pixels = "f2", as_halves(as_linear(pixels))
-        data = np.ascontiguousarray(pixels)
-        texture = device.gl.texture((width, height), 4, data, dtype=kind, internal_format=encoding)
+            kind, convert = "f2", lambda rows: np.ascontiguousarray(as_halves(as_linear(rows)))
+        rows = height if self.bytes_now or piece >= size else max(1, int(height * piece / size))
+        self._free()
+        texture = device.gl.texture((width, height), 4, dtype=kind, internal_format=encoding)
+        self._filling = texture
+        for top in range(0, height, rows):
+            if top:
+                yield size * rows // height
+                if self._filling is not texture:  # another user couldn't wait
+                    return
+            strip = convert(pixels[top : top + rows])
+            texture.write(strip, (0, top, width, len(strip)))
         texture.build_mipmaps()
-        texture.filter = source.filter
-        device.set_wrap(texture, source.wrap)
+        texture.filter = source.image.filter
+        if source.anisotropy > 1:
+            texture.anisotropy = source.anisotropy
+        device.set_wrap(texture, source.image.wrap)
         self._image = Image(Form((width, height), "color8" if kind == "f1" else "color16"), texture)
+        self._filling, self.bytes_now = None, size
+        yield size * ((height - 1) % rows + 1) // height
+
+    def filled(self) -> "GpuTexture":
+        """Itself, uploaded now if it hasn't been."""
+        for _ in () if self.bytes_now else self.upload():
+            pass
+        return self
 
     def release(self) -> None:
-        """Frees its memory."""
-        self._image.gl.release()
+        """For one user. The last frees its memory."""
+        self.users -= 1
+        if not self.users:
+            del self._device.textures[self.source.key]
+            self._free()
+
+    def _free(self) -> None:
+        for each in filter(None, (self._image.gl, self._filling)):
+            each.release()
+        self._image, self._filling, self.bytes_now = Image(self._image.form, None), None, 0
+
+
+def shared_texture(device: GlDevice, source: TextureSource) -> GpuTexture:
+    """The device's one texture of that content, with one more user. It may not be `filled` yet."""
+    if source.key not in device.textures:
+        device.textures[source.key] = GpuTexture(device, source)
+    device.textures[source.key].users += 1
+    return device.textures[source.key]
+
+
+def _halved(pixels: AnyPixels, times: int) -> AnyPixels:
+    """At the size of that mip level."""
+    if not times:
+        return pixels
+    from PIL import Image as Picture
+
+    size = max(1, pixels.shape[1] >> times), max(1, pixels.shape[0] >> times)
+    box = Picture.Resampling.BOX
+    if pixels.dtype == np.uint8:  # as RGBA, Pillow would weight the colours by their alpha
+        whole = Picture.frombytes("CMYK", pixels.shape[1::-1], pixels.tobytes())
+        return np.asarray(whole.resize(size, box))
+    planes = (Picture.fromarray(pixels[..., n].astype(np.float32)) for n in range(4))
+    return np.dstack([np.asarray(each.resize(size, box)) for each in planes]).astype(pixels.dtype)
 
 
 def filter_of(sampler: Sampler) -> tuple[int, int]:
@@ -69,17 +167,24 @@ def texture_for(device: GlDevice, folder: Path, sampler: Sampler) -> GpuTexture 
     if sampler.path.startswith(FROM_PIPELINE):
         return Offered(sampler.path.removeprefix(FROM_PIPELINE))
 
+    sampler = sampler._replace(input="")
+    if device.keeper and sampler.path:
+        return device.keeper.image(folder, sampler)
+
     def upload() -> GpuTexture:
         if sampler.path:
             pixels = load_image(path := asset_path(folder, frames_of(sampler.path)[0]))
             device.check_size(pixels.shape[1::-1], str(path))
         else:
             pixels = np.array([[sampler.blank]], np.float32)
-        wrap_u, wrap_v = sampler.wrap if sampler.path else ("repeat", "repeat")
-        source = TextureMap(pixels, (WRAPS[wrap_u], WRAPS[wrap_v]), filter_of(sampler))
-        texture = GpuTexture(device, source, sampler.is_color)
-        if sampler.filter == "anisotropic":
-            texture._image.gl.anisotropy = ANISOTROPY
-        return texture
+        return shared_texture(device, source_for(pixels, sampler)).filled()
 
-    return device.keep(("texture", folder, sampler._replace(input="")), upload, LINGER)
+    return device.keep(("texture", folder, sampler), upload, LINGER)
+
+
+def source_for(pixels: AnyPixels, sampler: Sampler) -> TextureSource:
+    """An image, read as a sampler says."""
+    wrap_u, wrap_v = sampler.wrap if sampler.path else ("repeat", "repeat")
+    image = TextureMap(pixels, (WRAPS[wrap_u], WRAPS[wrap_v]), filter_of(sampler))
+    anisotropy = ANISOTROPY if sampler.filter == "anisotropic" else 1.0
+    return TextureSource(image, sampler.is_color, anisotropy)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from ....nodes.port_types import ANY, type_of
 from ....runtime.render import Objects, Target
+from ....runtime.render.residency.marks import streams
 from ...dataflow import Dataflow
 from ...emit.callable_graph import outputs_class, returned, trace_inputs, write_method
 from ...emit.code import Code, quoted
@@ -58,6 +59,10 @@ def write(flow: Dataflow, frames: list[SortedFrame]) -> None:
         by_tier(call, frames, "", name)
     write_method(cls, parameters, name, call)
     cls.methods.extend(methods)
+    running = (frame.tasks.tasks[each] for frame in frames for each in frame.sequence.tasks)
+    called = (parts[task.node].bound for task in running if task.step and task.node in parts)
+    if any(streams(each.type.definition) and not each.node.bypass for each in called):
+        cls.constants.add("STREAMS = True")
     cls.finish(outputs)
     flow.job.unit.origins = {
         name: parts[name].origins

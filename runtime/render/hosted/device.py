@@ -111,13 +111,17 @@ class HostDevice(GlDevice):
         """Frees what it made. Outside its context it can't, and that goes with the context."""
         if not self.closed and self._mark.is_current():
             self._mark.release()
+            self.prepare_for(None)
             for resource, _ in self._kept.values():
                 release(resource)
             for image in self.pool.images:
                 self.release_image(image)
             self.calls.DeleteSamplers(2, (c_uint * 2)(*self._samplers))
-        self.closed = True
+        if self.keeper:
+            self.keeper.stop()
+        self.closed, self.keeper = True, None
         self._kept.clear()
+        self.textures.clear()
         self.pool.images.clear()
         self.gl.release()
 

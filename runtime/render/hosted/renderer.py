@@ -21,6 +21,7 @@ from ..frame import Frame
 from ..images import Depth
 from ..mistakes import words_of
 from ..renderer import screen_of
+from ..residency.readout import Residency
 from ..stage import Stage
 from . import enums as GL
 from .cameras import shot_of
@@ -54,6 +55,7 @@ class HostRenderer:
     ) -> None:
         self.pipeline = pipeline
         self.quality: Quality = quality
+        self.loads_in_background = False  # as a `Renderer`'s
         self._folder = Path(folder)
         self._fallback = Fallback(quality)
         self._chosen_for: object = None
@@ -82,6 +84,11 @@ class HostRenderer:
     def memory(self) -> int:
         """The bytes that passes' images take now."""
         return self._device.pool.bytes
+
+    @property
+    def residency(self) -> Residency | None:
+        """What is on the GPU, loading and evicted, if the pipeline has a `residency.budget`."""
+        return self._device.keeper.readout() if self._device.keeper else None
 
     @property
     def fault(self) -> Exception | None:
@@ -136,6 +143,7 @@ class HostRenderer:
         def attempt(pipeline: _Pipeline, quality: Quality) -> None:
             is_whole = False
             gl.Enable(GL.FRAMEBUFFER_SRGB)
+            device.prepare_for(pipeline, in_background=self.loads_in_background)
             device.begin_frame()
             try:
                 stage = Stage(device, self._folder, shot.view, size[0] / size[1], shot.projection)
@@ -147,6 +155,8 @@ class HostRenderer:
                     _refuse_depth(given)
                 with closing(stage._shelf):
                     present(device, frame, screen_of(device, lambda: pipeline(frame, **given)), to)
+                    if device.keeper:
+                        device.keeper.end_frame(stage._shelf)
                 is_whole = True
             finally:
                 device.end_frame(is_whole=is_whole)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ....runtime.maths import Color, Vec3
 from ....runtime.render import Frame, Objects, State, Texture
+from ....runtime.render.residency.marks import streams
 from ....runtime.render.stand_ins import run_pipeline
 
 SELECTED = "editor/selected"  # a tag. No scene is likely to use it
@@ -77,6 +78,11 @@ class Dressed:
         self.floor: int | None = 1  # the axis that the grid lies across, if there is a grid
         self.distance = 10.0  # from the eye to what it looks at
         self.outline = 0.0  # its width in pixels
+
+    @property
+    def STREAMS(self) -> bool:
+        """Whether the pipeline has a budget, which then holds in the editor too."""
+        return streams(self.pipeline)
 
     def __call__(self, frame: Frame) -> Outputs:
         picture = getattr(run_pipeline(self.pipeline, frame), "screen", None)
