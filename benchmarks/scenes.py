@@ -14,6 +14,7 @@ PARTS = [  # each is a module `_scenes_NAME` with `PARTS` of its own
     "detail",
     "particles",
     "portals",
+    "residency",
     "terrain",
 ]
 
