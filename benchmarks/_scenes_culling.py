@@ -1,7 +1,5 @@
 """Frustum culling in a small field and a large one, and occlusion queries in a town."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +10,12 @@ from pyglm import glm
 
 from wirework.compiler import load, load_game
 from wirework.runtime.render import Renderer
-from wirework.runtime.world import Camera, Light, World, view_of
+from wirework.runtime.render.meter import measure
+from wirework.runtime.world import Camera, Light, View, World, view_of
 
 FEW, MANY, MOVING, MODELS = 10_000, 100_000, 100, 4
 SPACING = 3.0
+FRAMES = 8  # of a path for the meter
 UP = glm.vec3(0, 1, 0)
 
 # The picture, the shadow map and the models are tiny, so that the device's share hides nothing.
@@ -160,21 +160,12 @@ def _against(ours: float, other: float) -> str:
     return f"{ours * 1e3:.2f} ms against {other * 1e3:.2f} ms"
 
 
-def _gain(renderer: Renderer, node: str, draw: Callable[[int], None]) -> tuple[float, str]:
-    """How many times as fast a frame is with a node's step, which must change no pixel."""
-    renderer.skips_unchanged, frames = False, {(): 0, (node,): 0}
-
-    def run(skipped: tuple[str, ...]) -> Any:
-        renderer.skipped = skipped
-        frames[skipped] += 1
-        draw(frames[skipped])
-        return renderer.read()
-
-    for _ in range(8):
-        assert np.array_equal(run(()), run((node,)))
-    assert node in renderer.steps or any(each.startswith(f"{node}/") for each in renderer.steps)
-    times = Times({"on": (partial(run, ()), 1), "off": (partial(run, (node,)), 1)}, rounds=41)
-    return times.ratio("off", "on"), _against(times.of("on"), times.of("off"))
+def _gain(renderer: Renderer, node: str, views: list[View]) -> tuple[float, str]:
+    """The meter's efficiency over some frames in a row, of a node that must change no pixel."""
+    (reading,) = measure(renderer, views, node, moving=True, seconds=10)
+    assert reading.worst_loss == reading.unsteady == 0, reading
+    ours = reading.own_seconds + reading.simplified_seconds
+    return reading.efficiency, _against(ours, reading.plain_seconds)
 
 
 def all_in_view(card: Scorecard, folder: Path) -> None:
@@ -182,8 +173,13 @@ def all_in_view(card: Scorecard, folder: Path) -> None:
     scene = cubes.Wirework(folder)
     with scene.renderer as renderer:
         renderer.pipeline = load("wirework:forward.graph.toml")()
-        what = f"{cubes.COUNT:,} moving cubes, stock pipeline: speed with it"
-        card.note(what, *_gain(renderer, "visibility", scene.draw))
+        views = []
+        for frame in range(FRAMES):
+            scene.world.begin_tick()
+            scene.world.set_poses(scene.rows, position=cubes.positions(frame))
+            views.append(view_of(scene.world))
+        what = f"{cubes.COUNT:,} moving cubes, stock pipeline: efficiency"
+        card.note(what, *_gain(renderer, "visibility", views))
 
 
 def town(card: Scorecard, folder: Path) -> None:
@@ -200,17 +196,16 @@ def town(card: Scorecard, folder: Path) -> None:
         world.add(f"ball{number}", model="ball.obj").position = glm.vec3(x, 1, z)
     camera = world.add("camera", camera=Camera(fov=60, near=0.2, far=300))
 
-    def draw(height: float, frame: int) -> None:
+    def view(height: float, frame: int) -> View:
         camera.position = glm.vec3(0, height, 0)
         down = glm.angleAxis(-np.arctan(height / 60), glm.vec3(1, 0, 0))
         camera.rotation = glm.angleAxis(frame * 0.77, UP) * down
-        renderer.draw(view_of(world))
+        return view_of(world)
 
     with Renderer(load(graph)(), folder, (640, 360)) as renderer:
         for what, height in ("in a street", 1.7), ("from above, where little hides", 60):
-            card.note(
-                f"speed with occlusion {what}", *_gain(renderer, "hide", partial(draw, height))
-            )
+            views = [view(height, frame) for frame in range(FRAMES)]
+            card.note(f"occlusion's efficiency {what}", *_gain(renderer, "hide", views))
 
 
 def _save_ball(path: Path, side: int = 32) -> None:

@@ -15,7 +15,7 @@ def faults_of(
     if loss is not None and reading.loss > loss:
         yield (
             f"{node} loses {100 * reading.loss:.3g}% of the picture, and may lose {100 * loss:g}%. "
-            "Have it keep more, as with fewer `pixels`. These show where it goes:"
+            "Have it keep more, as with a lower `error` or `pixels`. These show where it goes:"
         )
         pictures = {each: getattr(reading, each) for each in ("plain", "simplified", "difference")}
         yield from write_pictures(folder, node.replace("/", "."), pictures)
@@ -33,4 +33,6 @@ def _advice(reading: Reading) -> str:
     counts = f"It takes {reading.plain_triangles:,} triangles down to {reading.triangles:,}"
     if reading.own_seconds > reading.simplified_seconds or reading.is_flagged:
         return f"{counts}, which doesn't repay its own time. Give it less work, or `bypass` it."
-    return f"{counts}. Have it leave out more, as with more `pixels`, or expect less."
+    return (
+        f"{counts}. Have it leave out more, as with a higher `error` or `pixels`, or expect less."
+    )

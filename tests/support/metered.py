@@ -1,4 +1,4 @@
-"""A project of three white strips, whose pipeline leaves out those right of a line."""
+"""A project of three flickering strips, whose pipeline leaves out those right of a line."""
 
 FILES = {
     "wirework.toml": """
@@ -25,7 +25,16 @@ FILES = {
         [nodes.white]
         type = "render.shade"
         target = { from = "canvas" }
-        shader = "void main() { pixel = vec4(1.0); }"
+        shader = "uniform float n; void main() { pixel = vec4(1.0 - 0.01 * mod(n, 5.0)); }"
+        n = { from = "count" }
+        [nodes.count]
+        type = "time.previous"
+        initial = 0.0
+        value = { from = "next" }
+        [nodes.next]
+        type = "math.add"
+        a = { from = "count" }
+        b = 1.0
         [nodes.stock]
         type = "wirework:tiers/visibility.graph.toml"
         [nodes.cut]

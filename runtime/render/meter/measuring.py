@@ -53,7 +53,7 @@ class _Side:
     def keep(self, number: int, picture: Pixels) -> None:
         """Pixels that differ between two like runs, as those of a timer do, are no node's doing."""
         if number in self.pictures:
-            self.unsteady[number] = differences(self.pictures[number], picture).any(axis=2)
+            self.unsteady[number] = differences(self.pictures[number], picture).max(axis=2) > 0
         self.pictures[number] = picture
 
 
@@ -207,9 +207,8 @@ def _quickest(views: list[list[Sample]], names: Sequence[str]) -> tuple[float, f
     found = []
     for samples in views:
         own = [sum(c.seconds for n, c in e.costs.items() if _is_among(n, names)) for e in samples]
-        found.append(
-            (min(own), min(e.seconds - part for e, part in zip(samples, own, strict=True)))
-        )
+        # The device works on while a node runs, so the quickest rest would be beside its slowest.
+        found.append((min(own), min(each.seconds for each in samples) - min(own)))
     own, rest = np.mean(found, axis=0).tolist()
     return own, rest
 

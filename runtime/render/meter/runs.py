@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from ...errors import WireworkError
 from ...graph import Graph
 from ...world import View
 from ..costs import Cost
@@ -16,6 +17,8 @@ FRAME = 1 / 60  # between the views of a path that have no times of their own
 STRIDE = 0.1  # of the game's seconds, between the frames in which a fade ends
 MOST_LEAD = 12  # some pipelines never settle
 TIMED_SECONDS, MOST_TIMED = 0.03, 4  # for a still view in one run
+# These are off for its frames. Waiting after each pass would hide what is gained by not waiting.
+_SWITCHES = "timed", "skips_unchanged", "loads_in_background"
 
 Seen = Callable[[int, Pixels], None]
 
@@ -41,7 +44,7 @@ class Course:
         self.steps: dict[str, None] = {}
         self.quiet: set[str] = set()
         self.busy: dict[frozenset[str], set[str]] = {}
-        self._moving = moving
+        self._moving, self._quality = moving, ""
         self._start: tuple[Graph, dict[str, Any]] | None = None
         self._leads = [1] * len(self.views)  # the frames that each view takes to settle
 
@@ -90,9 +93,8 @@ class Course:
     def _draw(self, view: View, off: frozenset[str], era: object, later: float) -> Sample:
         renderer = self.renderer
         view = dataclasses.replace(view, era=era, time=view.time + later)
-        settings = renderer.skipped, renderer.skips_unchanged, renderer.timed
-        # Waiting after each pass would hide what is gained by not waiting.
-        renderer.skipped, renderer.skips_unchanged, renderer.timed = off, False, False
+        before = {name: getattr(renderer, name) for name in (*_SWITCHES, "skipped")}
+        vars(renderer).update(dict.fromkeys(_SWITCHES, False), skipped=off)
         try:
             self._wait()
             start = time.perf_counter()
@@ -100,7 +102,13 @@ class Course:
             self._wait()
             seconds = time.perf_counter() - start
         finally:
-            renderer.skipped, renderer.skips_unchanged, renderer.timed = settings
+            vars(renderer).update(before)
+        self._quality = self._quality or renderer.quality_in_use
+        if renderer.quality_in_use != self._quality:
+            raise WireworkError(
+                f"the renderer fell back to {renderer.quality_in_use} quality for some frames, so "
+                f"they can't be compared. Measure at that quality. It was because {renderer.fault}"
+            )
         self.steps.update(dict.fromkeys(renderer.steps))
         self.busy.setdefault(off, set()).update(renderer._watch.steps)
         self.quiet.update(n for n, cost in renderer.costs.items() if not cost.draws + cost.bytes)

@@ -18,10 +18,11 @@ class PreviewBar(QWidget):
         super().__init__(parent, autoFillBackground=True)
         self.quality, self.thumbnails = QComboBox(), QCheckBox("Thumbnails")
         self.previous, self.next = icon_button("previous"), icon_button("next")
-        self.measure = QToolButton(text="Measure")
+        self.measure = QToolButton()
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.step, self.note = label(), Elided()
         self.fallback = label(look="warning")
+        self.measure.setText("Measure")
         self.quality.addItems(QUALITIES)
         self.quality.setCurrentIndex(len(QUALITIES) - 1)
         tips = {

@@ -115,7 +115,7 @@ class Meter(QObject):
                 self._outdate("the game moved on")
 
     def _take(self, message: dict[str, Any]) -> None:
-        pictures = {"plain": _NO_PICTURE, "simplified": _NO_PICTURE}
+        pictures: dict[str, Any] = {"plain": _NO_PICTURE, "simplified": _NO_PICTURE}
         readings = [Reading(**each, **pictures) for each in message["readings"]]
         before = self.readings if message["pipeline"] == self._pipeline else {}
         self.readings = {each.node: each for each in readings}

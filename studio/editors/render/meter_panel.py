@@ -49,6 +49,7 @@ class MeterPanel(QWidget):
         self.rows: dict[str, QTreeWidgetItem] = {}
         self._lay_out()
         self.table.itemSelectionChanged.connect(self._report)
+        self.table.itemClicked.connect(lambda item: self.chosen.emit(item.data(0, _NAME)))
         self.table.itemActivated.connect(lambda item: self.opened.emit(item.data(0, _NAME)))
         self.which.currentIndexChanged.connect(self.picture_wanted)
 

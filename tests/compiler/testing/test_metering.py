@@ -19,13 +19,13 @@ def test_a_test_holds_nodes_to_bounds_and_says_what_to_do(write, monkeypatch):
     with Harness(root / "tests/test_it.py") as wirework:
         game = wirework.game()
         (cut,) = game.measure("cut", frames=3)
-        assert (game.tick, cut.plain.shape[:2]) == (2, (18, 32))
+        assert (game.tick, cut.plain.shape[:2], cut.unsteady) == (2, (18, 32), 0)
         assert "stock/frustum" in cut.others
-        expect(game).to_simplify("cut", loss=cut.loss * 1.01, efficiency=0)
+        expect(game).to_simplify("cut", loss=cut.loss * 1.1, efficiency=0)
         with pytest.raises(AssertionError, match=r"cut loses .* may lose 1%") as failure:
             expect(game).to_simplify(loss=0.01, efficiency=0)
         path = Path(re.search(r"difference: +(.*)", str(failure.value))[1])
-        assert np.array_equal(np.asarray(Image.open(path)), cut.difference)
+        assert np.array_equal(np.asarray(Image.open(path)) > 0, cut.difference > 0)
         assert "stock/frustum: loss 0.00%" in str(failure.value)
         with pytest.raises(AssertionError, match=r"needs 5\. It leaves nothing out here"):
             expect(game).to_simplify("stock/levels", efficiency=5)

@@ -11,7 +11,7 @@ from support.pictures import facing_view, pose
 from wirework.nodes.library.render.temporal import taa
 from wirework.runtime import WireworkError
 from wirework.runtime.assets import Material, Mesh, Model, Part
-from wirework.runtime.render import EVERYTHING, Made, Renderer, costs
+from wirework.runtime.render import EVERYTHING, AllocationError, Made, Renderer, costs
 from wirework.runtime.render.meter import loss_between, measure, measuring, runs
 from wirework.runtime.world.looks import Look
 from wirework.runtime.world.made import with_instances
@@ -142,10 +142,12 @@ def test_nodes_alone_together_and_beside_those_that_are_skipped(bench, renderer,
     assert (renderer.skipped, renderer.skips_unchanged) == (["sub"], True)
 
 
-def test_a_bake_a_load_and_a_fade_are_not_measured(bench):
+def test_a_bake_a_load_and_a_fade_are_not_measured(bench, renderer, monkeypatch):
     loaded = []
+    monkeypatch.setattr(renderer, "loads_in_background", True)
 
     def step(sight, groups):
+        assert not renderer.loads_in_background
         loaded.append(1)
         bench.now += 5 * (len(loaded) == 1)
         began = sight.memory(lambda: sight.time)
@@ -223,6 +225,16 @@ def test_noise_flags_no_node_and_waste_does(bench):
     (wasteful,) = bench.measure({"it": bench.costing(0.045, nothing)})
     assert (wasteful.is_idle, wasteful.is_flagged) == (True, True)
     assert wasteful.efficiency == pytest.approx(0.5)
+
+
+def test_frames_of_two_tiers_are_not_compared(bench, renderer):
+    def too_much(frame, color, _):
+        if renderer.skipped and frame.quality == "high":
+            raise AllocationError("no room")
+        return color
+
+    with pytest.raises(WireworkError, match=r"fell back to low .* no room"):
+        bench.measure({"it": leaving(0.25)}, after=too_much)
 
 
 def test_wrong_calls(bench):
