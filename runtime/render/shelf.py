@@ -15,7 +15,7 @@ from ..node_packs import asset_path
 from ..visibility.index_boxes import InstanceBoxes
 from ..world import View
 from ..world.looks import Overrides, Worn, worn_by
-from ..world.made import Made
+from ..world.made import Made, with_borrowed_poses
 from ..world.view import Posed
 from .device import LINGER, Device
 from .frame_stacks import stack_for
@@ -56,7 +56,7 @@ class Shelf:
     ) -> None:
         self.device, self.folder = device, folder
         self.watch = watch or Watch()
-        self.view = view if watch else self.watch.over(view)
+        self.view = with_borrowed_poses(view if watch else self.watch.over(view))
         self.notes: dict[Hashable, Any] = {}
         self._loaded: dict[Hashable, GpuModel] = {}
         self.keeper = device.keeper if entries is None else None

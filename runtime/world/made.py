@@ -1,5 +1,6 @@
 """Models that a program makes, and instances that it adds to a view."""
 
+import copy
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -67,6 +68,7 @@ class Made:
         attributes: Further (vertices, 1 to 4) columns by their names in GLSL, for each part's
             number. They are uploaded with the `Model`.
         values: (instances, k, 4), which its vertex stage reads as `ww_value(0)` and so on.
+        posed_as: Another key of the view, and the row there whose pose each instance takes.
     """
 
     model: "Model | str | Callable[[], Model]"
@@ -75,10 +77,28 @@ class Made:
     reach: float = 0.0
     attributes: Mapping[int, Mapping[str, Floats]] = field(default_factory=dict)
     values: Floats | None = None
+    posed_as: tuple[str, NDArray[np.intp]] | None = None
 
     def shader_of(self, part: int) -> PartShader | None:
         """That of a part, by its number."""
         return self.shader.get(part) if isinstance(self.shader, Mapping) else self.shader
+
+
+def with_borrowed_poses(view: "View") -> "View":
+    """With those that `Made.posed_as` asks for. A view gets its poses after its made models."""
+    borrowed = {}
+    for key, made in view.made.items():
+        if made.posed_as and (posed := view.poses.get(made.posed_as[0])):
+            places = np.full(len(view.models[made.posed_as[0]]), -1)
+            places[posed.instances] = np.arange(len(posed.instances))
+            places = places[made.posed_as[1]]
+            own = np.flatnonzero(places >= 0)
+            joints, morphs = posed.joints[places[own]], posed.morphs[places[own]]
+            borrowed[key] = posed._replace(instances=own, joints=joints, morphs=morphs)
+    if borrowed:
+        view = copy.copy(view)  # `replace` would count as reading its time
+        vars(view)["poses"] = {**view.poses, **borrowed}
+    return view
 
 
 def with_instances(

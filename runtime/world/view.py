@@ -107,7 +107,7 @@ def view_of(world: World, time: float = 0.0, share: float = 1.0) -> View:
         dissolves=dissolves,
         era=world._era,
     )
-    for each in view.fixtures:
-        if add_to := getattr(each.data, "_add_to", None):  # one that is drawn as a made model
-            view = add_to(view, each, world)
+    drawn = [each for each in view.fixtures if hasattr(each.data, "_add_to")]  # as made models
+    for each in sorted(drawn, key=lambda each: each.path.count("/")):  # grass dresses its parent
+        view = each.data._add_to(view, each, world)
     return view

@@ -9,6 +9,7 @@ import camping
 import highlands
 import images
 import outdoors
+import pasture
 import scatter
 import things
 import woodland
@@ -26,6 +27,7 @@ def make(project: Path) -> None:
         *camping.MODELS,
         *things.MODELS,
         *outdoors.MODELS,
+        *pasture.MODELS,
         *woodland.MODELS,
     ):
         (assets / f"{model.__name__}.glb").write_bytes(glb_of(model()))
