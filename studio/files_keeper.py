@@ -13,6 +13,7 @@ from ..graphs import Document, GraphError
 from . import mishaps, saving
 from .editors.network.table_file import TableFile, is_table
 from .editors.paths.map_file import MapFile, is_map
+from .editors.terrain.stroke_file import StrokeFile
 from .going import go_to
 from .open_project import OpenFile
 from .plain_text import ask, tell
@@ -82,7 +83,8 @@ class Files(QObject):
         base = _UNKNOWN
         with contextlib.suppress(GraphError):
             base = _UNKNOWN if file.changed_on_disk() else digest_of(file.path)
-        return Draft(file.path.as_posix(), file.text, base, isinstance(file, Script))
+        scene = file.scene.path.as_posix() if isinstance(file, StrokeFile) and file.scene else ""
+        return Draft(file.path.as_posix(), file.text, base, isinstance(file, Script), scene)
 
     def _survive(self, error: BaseException) -> None:
         if self._window.isVisible():
@@ -117,9 +119,12 @@ class Files(QObject):
 
     def _restore(self, draft: Draft) -> None:
         project, path = self._project, Path(draft.path)
-        sort: type[Script | TableFile | MapFile] | None
+        sort: type[Script | TableFile | MapFile | StrokeFile] | None
         if draft.is_script:
             sort, read, show = Script, project.open_script, self._tabs.open_script
+        elif draft.scene:
+            sort, read = StrokeFile, partial(self._strokes_in, Path(draft.scene))
+            show = partial(self._show_strokes, Path(draft.scene))
         elif is_table(path):  # which its network's tab shows
             sort, read, show = TableFile, project.open_table, partial(go_to, self._tabs)
         elif is_map(path):
@@ -141,3 +146,11 @@ class Files(QObject):
                 saving.settle_clash(self._window, project, file)
         project.recompile()
         show(path)
+
+    def _strokes_in(self, scene: Path, image: Path) -> StrokeFile:
+        file, editor = self._project.open_strokes(image), self._tabs.open(scene)
+        return editor.take_strokes(file) if editor else file
+
+    def _show_strokes(self, scene: Path, image: Path) -> None:
+        self._strokes_in(scene, image)
+        self._project.recompile()

@@ -25,6 +25,7 @@ from .editing.typing_box import TypingBox
 from .editors.animation.names import with_clips
 from .editors.statechart.model import SHAPES, TRANSITIONS, Arrow
 from .editors.statechart.moving_by_clipboard import Cut
+from .editors.terrain.stroke_file import StrokeFile
 from .open_project import OpenFile, OpenProject
 from .search_box import SearchBox
 
@@ -164,6 +165,14 @@ class GraphEditor(QWidget):
         if self.apply(label, change):
             graph = self.document.graph
             self.canvas.select({*graph.nodes, *graph.panels} - {*before.nodes, *before.panels})
+
+    def take_strokes(self, file: StrokeFile) -> StrokeFile:
+        """Has a terrain's image saved and closed with this scene."""
+        file.scene = self.document
+        if file not in self.companions:
+            self.companions.append(file)
+            self.companion_opened.emit()
+        return file
 
     def undo(self) -> None:
         """Takes back this document's last edit."""

@@ -74,6 +74,15 @@ _SHAPES = {
     '<circle cx="8" cy="8" r="2"/>',
     "region": f'<path d="M6 13.5H2.5v-11h11v11H10" {_OUTLINE}/>',
     "portal": f'<path d="M1.5 14h3V6a3.5 3.5 0 0 1 7 0v8h3" {_OUTLINE}/>',
+    "terrain": '<path d="M.5 13.5 6 3l3.2 5.6L11 6l4.5 7.5z"/>',
+    "layers": f'<path d="M8 2l7 4-7 4-7-4z"/><path d="M1.5 10 8 13.7 14.5 10" {_OUTLINE}/>',
+    "ground": f'<path d="M1.5 13.5Q8 8 14.5 12.5" {_OUTLINE}/><path d="M5.5 3h5v5.5h-5z"/>',
+    "tree": '<path d="M8 1l4 5.5h-2l3.5 5.5H9v3H7v-3H2.5L6 6.5H4z"/>',
+    "grass": f'<path d="M8 14V2.5M5 14q0-5-3-7.5M11 14q0-6 3-8.5" {_OUTLINE}/>',
+    "water": f'<path d="M1.5 5.5q2.2-3 4.3 0t4.4 0 4.3 0M1.5 10.5q2.2-3 4.3 0t4.4 0 4.3 0" '
+    f"{_OUTLINE}/>",
+    "cloud": '<path d="M4 12.5a3 3 0 0 1-.3-6 4.2 4.2 0 0 1 8.1-.5 3.3 3.3 0 0 1 .2 6.5z"/>',
+    "wind": f'<path d="M1.5 6H9a2 2 0 1 0-2-2M1.5 9.5h11a2 2 0 1 1-2 2M1.5 13h5" {_OUTLINE}/>',
     "crowd": '<circle cx="8" cy="4" r="2.5"/><circle cx="3.5" cy="11.5" r="2.5"/>'
     '<circle cx="12.5" cy="11.5" r="2.5"/>',
     "down": '<path d="M3 4.5 8 12l5-7.5z"/>',

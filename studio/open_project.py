@@ -18,6 +18,8 @@ from ..graphs.model import SUFFIXES
 from .assets.material_names import MaterialReader
 from .editors.network.table_file import TableFile
 from .editors.paths.map_file import MapFile
+from .editors.terrain.drafting import Drafts
+from .editors.terrain.stroke_file import StrokeFile
 from .refactoring.history import History
 from .reusing_workspace import ReusingWorkspace
 from .scripts.faults import traceback_faults
@@ -30,7 +32,7 @@ MANY_NODES = 300
 LONG_SETTLING_MS = 600
 _SLICE_S = 0.02
 
-OpenFile = Document | Script | MapFile | TableFile
+OpenFile = Document | Script | MapFile | TableFile | StrokeFile
 
 
 class OpenProject(QObject):
@@ -50,6 +52,8 @@ class OpenProject(QObject):
         self.scripts: dict[Path, Script] = {}
         self.maps: dict[Path, MapFile] = {}
         self.tables: dict[Path, TableFile] = {}
+        self.strokes: dict[Path, StrokeFile] = {}
+        self.drafts = Drafts()
         self.history = History(self)
         self.root = root_of(self.opened)
         self.python = ProjectPython(self.root, self)
@@ -107,10 +111,23 @@ class OpenProject(QObject):
             self.tables[path] = TableFile(path)
         return self.tables[path]
 
+    def open_strokes(self, path: Path) -> StrokeFile:
+        """The one open `sculpt` or `paint` of an image file. Raises `GraphError`."""
+        path = path.resolve()
+        if path not in self.strokes:
+            self.strokes[path] = StrokeFile(path)
+        return self.strokes[path]
+
+    def stroke_drafts(self) -> dict[str, str]:
+        """What stands in for those on disk, in other processes. Raises `OSError`."""
+        return self.drafts.of(self.strokes.values())
+
     def peers_of(self, file: OpenFile) -> dict[Path, Any]:
         """The open files of its sort."""
         if isinstance(file, Document):
             return self.documents
+        if isinstance(file, StrokeFile):
+            return self.strokes
         if isinstance(file, TableFile):
             return self.tables
         return self.scripts if isinstance(file, Script) else self.maps
@@ -129,8 +146,8 @@ class OpenProject(QObject):
         self.recompile()
 
     def open_files(self) -> list[OpenFile]:
-        """The graphs, the scripts, the maps and the tables, with or without a tab."""
-        sorts = self.documents, self.scripts, self.maps, self.tables
+        """The graphs, the scripts, the images and the tables, with or without a tab."""
+        sorts = self.documents, self.scripts, self.maps, self.tables, self.strokes
         return [file for files in sorts for file in files.values()]
 
     def unsaved_texts(self) -> dict[Path, str]:

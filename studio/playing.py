@@ -33,6 +33,7 @@ class Playing(QObject):
         self._part: tuple[str, str, str] | None = None
         self._constants: tuple[Unit | None, dict[str, str]] = None, {}
         self.player = Player(project.root, self)
+        self.player.drafts = project.stroke_drafts
         self.player.faulted.connect(project.add_run_fault)
         self.player.assets.changed.connect(lambda _: project.clear_run_faults())
         self.player.traced.connect(self._trace)
@@ -117,11 +118,15 @@ class Playing(QObject):
         return self._constants[1]
 
     def all_code(self) -> object:
-        """It differs after any change that counts: to a graph, open or not, or to the Python."""
+        """It differs after any change that counts: to any graph, to the Python or to strokes."""
         workspace = self._project.workspace
         units = map(self._project.unit, workspace.graphs)
         graphs = [unit.code or [fault.message for fault in unit.diagnostics] for unit in units]
-        return graphs, dict(workspace.common)
+        return (
+            graphs,
+            dict(workspace.common),
+            [each.edition for each in self._project.strokes.values()],
+        )
 
     def _hurry(self) -> None:
         """A small project's edit goes to the game without waiting for a pause in editing."""

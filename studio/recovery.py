@@ -13,12 +13,13 @@ from ..graphs.files import write_atomically
 
 
 class Draft(msgspec.Struct, frozen=True):
-    """One file's unsaved text, or a path map's pixels as text."""
+    """One file's unsaved text, or an image's pixels as text."""
 
     path: str
     text: str
     base: str | None  # the digest of the file that the edits began from
     is_script: bool
+    scene: str = ""  # that which the image holds the strokes of, if it does
 
 
 def recovery_folder() -> Path:

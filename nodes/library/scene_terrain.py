@@ -64,12 +64,15 @@ def place_terrain(
     if heights and image:
         raise ValueError("it has both `heights` and an `image`. To use both, wire a heights.image")
     heights = heights or (land.image(image, height) if image else land.level())
+    bare = heights if sculpt else None
     if sculpt:
         heights = plans.sculpted(heights, sculpt, sculpt_range)
     collider = ColliderPart(Geometry("height_field"), Layering(collision_layer), friction)
     if not (width > 0 and (depth is None or depth > 0) and (resolution or 3) <= MAX_RESOLUTION):
         raise ValueError(f"its sides must be above 0, and its resolution {MAX_RESOLUTION} at most")
-    plan = plans.TerrainPlan(heights, width, depth, resolution, collider if solid else None)
+    plan = plans.TerrainPlan(
+        heights, width, depth, resolution, collider if solid else None, unsculpted=bare
+    )
     thing = place.add(fixture=plan, tags=tags, effects=filter(None, effects))
     thing.position, thing.rotation = position, from_euler(Vec3(0, yaw, 0))
     thing.visible, thing.tint = visible, tint

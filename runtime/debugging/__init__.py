@@ -26,7 +26,8 @@ Commands, by `do`. They are obeyed in order. A field with `?` may be left out.
             may have `trace`, a file to `open`. A `stamp` that names a graph, not a project, runs
             it alone and with no picture: that is how a lone graph's trace is opened.
             `assets` has a state for each file, and one whose state is new is read again. A game
-            that has had no `load` compares them with `first_assets?`.
+            that has had no `load` compares them with `first_assets?`. `drafts?` has unsaved images:
+            see `assets/drafts.py`.
     open    `path`: a trace of the project or lone graph that runs. Paused, at its end.
     save    `path`: writes the timeline as a trace. Not in mid-tick.
     budget  `bytes`, at least 65,536: the timeline's memory.

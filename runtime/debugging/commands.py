@@ -57,6 +57,7 @@ class Load(Command):
     root: str
     assets: dict[str, str] = {}
     first_assets: dict[str, str] = {}
+    drafts: dict[str, str] = {}
     rules: str | None = None
     trace: str = ""
 

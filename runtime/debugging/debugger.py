@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from ..assets.drafts import use_drafts
 from ..errors import WireworkError
 from ..game import Game
 from ..replay import Trace, changes_since
@@ -107,6 +108,7 @@ class Debugger:
         order = commands.command_of(load)
         assert isinstance(order, commands.Load)
         self._build, self._game_folder = order, order.folder
+        use_drafts(order.drafts)
         built = builds.imported(self._host.place_of(order.folder), order)
         if order.trace:
             self._open(order.trace, built, Path(order.root))
@@ -327,6 +329,7 @@ class Debugger:
         assets = old.assets if old else order.first_assets
         is_alike = bool(old and order.rules and order.rules == old.rules and not run.is_faulted)
         changed = [file for file, now in order.assets.items() if assets.get(file, now) != now]
+        use_drafts(order.drafts)
         try:
             if changed:  # an export that is half written is refused before anything is dropped
                 from ..assets.loading import require_readable

@@ -13,6 +13,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from ..assets.converted import converted
+from ..assets.drafts import draft_of
 from ..assets.files import Fault, naming, read_bytes
 from ..assets.following import Following
 from ..assets.images import decode_texture
@@ -56,8 +57,18 @@ def load_levels(path: Path) -> Levels:
         return decode_levels(read_bytes(path, "the file"), path.suffix.lower())
 
 
-# Read again only once the file has changed. Raises `AssetError`.
-relief_of = Following(lambda path: Relief(load_levels(path), path.name), most=24)
+def relief_of(path: Path) -> Relief:
+    """It is read again only once the file, or its draft, has changed. Raises `AssetError`."""
+    return _drafted(draft, path.name) if (draft := draft_of(path)) else _saved(path)
+
+
+_saved = Following(lambda path: Relief(load_levels(path), path.name), most=24)
+
+
+@functools.lru_cache(maxsize=12)
+def _drafted(draft: Path, name: str) -> Relief:
+    with naming(Path(name)):
+        return Relief(np.load(io.BytesIO(read_bytes(draft, "its unsaved strokes"))), name)
 
 
 def decode_levels(data: bytes, suffix: str) -> Levels:

@@ -44,6 +44,7 @@ class TerrainPlan:
     resolution: int | None
     collider: ColliderPart | None  # which has yet to be given the terrain
     layers: tuple[LayerPlan, ...] = ()
+    unsculpted: Heights | None = None  # if it has strokes
 
     def grid(self, baking: Baking) -> Grid:
         """What it leaves unsaid follows the image that it starts from, if there is one."""
@@ -93,7 +94,8 @@ class TerrainPlan:
                 mask, paint = each_of(plan, baking.array)
                 layers.append(replace(plan.layer, mask=mask, paint=paint))
             size = grid.width, grid.depth
-            terrain = _laid[key] = Terrain(heights, size, (*layers,) or PLAIN_LAYERS, folder)
+            bare = baking.array(self.unsculpted, grid) if self.unsculpted else None
+            terrain = _laid[key] = Terrain(heights, size, (*layers,) or PLAIN_LAYERS, folder, bare)
         return terrain
 
 

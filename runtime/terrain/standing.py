@@ -49,7 +49,11 @@ class Footing:
         typed = {"" if self.is_for_parent else e.name: y for e in things if (y := e.position.y)}
         holder.part = footing = replace(self, typed=typed)
         world: Any = holder._world
-        _Standing(footing, things).stand(world.lands())
+        footing.stand(holder, world.lands())
+
+    def stand(self, holder: "GameObject", lands: Sequence[Land]) -> None:
+        """Puts all of them on some terrains, once."""
+        _Standing(self, self.things(holder)).stand(lands)
 
 
 def lift_of(thing: "GameObject") -> float:

@@ -33,12 +33,14 @@ class Terrain:
             terrain has a power of two of cells each way, though maybe not the same one.
         size: From edge to edge, along X and Z.
         folder: What the paths of its layers' images are relative to.
+        unsculpted: Its heights without its `sculpt`, if it has one.
     """
 
     heights: Floats
     size: tuple[float, float]
     layers: tuple[Layer, ...] = PLAIN_LAYERS
     folder: Path = Path()
+    unsculpted: Floats | None = None
 
     @functools.cached_property
     def grid(self) -> Grid:

@@ -4,6 +4,7 @@ import functools
 import math
 from pathlib import Path
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -33,16 +34,42 @@ class Images(NamedTuple):
 
 def maps_of(terrain: Terrain) -> MadeTexture:
     """Its normals and how open it is to the sky, and then its layers' shares, in fours."""
+    if terrain not in _maps:
+        maps = _open_maps(terrain)
+        maps[0, ..., 3] = _openness(terrain) * 255
+        _maps[terrain] = MadeTexture(maps, "clamp", "trilinear")
+    return _maps[terrain]
+
+
+def retouch_maps(
+    old: Terrain,
+    new: Terrain,
+    window: tuple[slice, slice],
+    piece: Terrain,
+    part: tuple[slice, slice],
+) -> None:
+    """Has a terrain take another's maps, but for a window, which is that `part` of a piece."""
+    maps = maps_of(old).pixels.copy()
+    patch = _open_maps(piece)[:, *part]
+    patch[0, ..., 3] = maps[0, *window, 3]
+    maps[:, *window] = patch
+    _maps[new] = MadeTexture(maps, "clamp", "trilinear")
+
+
+_maps: WeakKeyDictionary[Terrain, MadeTexture] = WeakKeyDictionary()
+
+
+def _open_maps(terrain: Terrain) -> Pixels:
+    """All but its openness."""
     grid, heights, shares = terrain.grid, terrain.heights, terrain.shares
     maps = np.zeros((1 + math.ceil(len(shares) / 4), *grid.shape, 4), np.uint8)
     along_z, along_x = np.gradient(heights, *grid.spacing[::-1])
     up = 127 / np.sqrt(1 + along_x * along_x + along_z * along_z)
     for axis, part in enumerate((-along_x, 1, -along_z)):
         maps[0, ..., axis] = part * up + 127.5
-    maps[0, ..., 3] = _openness(terrain) * 255
     for number, share in enumerate(shares):
         maps[1 + number // 4, ..., number % 4] = share
-    return MadeTexture(maps, "clamp", "trilinear")
+    return maps
 
 
 def _openness(terrain: Terrain) -> Floats:

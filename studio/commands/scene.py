@@ -93,6 +93,7 @@ def commands(window: "StudioWindow") -> list[Command]:
         in_view("Scale Tool", lambda p: p.bar.set("tool", "scale"), "R"),
         on("Draw Regions", lambda p: p.bar.toggle_pen("region"), "Shift+G"),
         on("Draw Portals", lambda p: p.bar.toggle_pen("portal"), "Shift+O"),
+        on("Sculpt and Paint Terrain", lambda p: p.bar.toggle_pen("terrain"), "Shift+T"),
         in_view("Local Axes", lambda p: p.bar.toggle("is_local"), "X"),
         in_view("Snap", lambda p: p.bar.toggle("snaps"), "S"),
         in_view("Grid", lambda p: p.bar.toggle("has_grid"), "G"),

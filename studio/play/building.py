@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ class Build(NamedTuple):
     python: dict[Path, str | None]  # a digest of each file that defines nodes
     assets: dict[str, str]  # see `states_of`
     drawing: frozenset[str] = frozenset()  # the modules of render graphs
+    drafts: Mapping[str, str] = {}  # see `runtime/assets/drafts.py`
 
     def rules(self) -> str:
         """A digest of all that decides how the game goes, and not just how it is drawn."""
@@ -36,7 +37,9 @@ class Build(NamedTuple):
             if file.name.partition(".")[0] not in self.drawing
         }
         return digest(
-            repr([sorted(each.items()) for each in (code, self.python, self.assets)]).encode()
+            repr(
+                [sorted(each.items()) for each in (code, self.python, self.assets, self.drafts)]
+            ).encode()
         )
 
 

@@ -1,7 +1,7 @@
 """Play, pause, step, stop and reload, for the studio's window."""
 
 import contextlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -75,6 +75,7 @@ class Player(QObject):
         self.asked = self.running = (
             ""  # the sources of the last build's pipeline, and the picture's
         )
+        self.drafts: Callable[[], dict[str, str]] = dict  # gives those of unsaved images
         self.wish = Wish()
         self._compile_failure = self._load_failure = ""
         self._shelf: Shelf | None = None
@@ -299,13 +300,17 @@ class Player(QObject):
             self.reload(texts)
 
     def _load(self, process: "GameProcess | GameLink", new: Build, workspace: Workspace) -> None:
-        if (new := self._stamped(new)) != self._build:
+        if (new := self._stamped(new)._replace(drafts=self.drafts())) != self._build:
             trace = str(self.trace.path) if self.trace and self._build is None else ""
             self._shelf = self._shelf or Shelf()
             self._folder = self._shelf.put(new)
             self._build, self._shader_errors = new, []
             where = {"root": str(new.root), "folder": self._folder, "stamp": new.stamp}
-            assets = {"assets": new.assets, "first_assets": self._first_assets}
+            assets = {
+                "assets": new.assets,
+                "first_assets": self._first_assets,
+                "drafts": new.drafts,
+            }
             process.send("load", rules=new.rules(), trace=trace, **where, **assets)
         self._made_from = workspace, self.pipeline
         for error in self._shader_errors:  # the same code has the same errors, maybe on other lines

@@ -19,6 +19,7 @@ from ...compiler.refactoring.plans import verified
 from ...compiler.refactoring.writing import write_together
 from ...graphs import Document, EditError, GraphError
 from ...graphs.files import read_bytes
+from ..editors.terrain.stroke_file import Strokes
 from . import open_files
 from .steps import Blocked, Reach, State, Step
 
@@ -108,6 +109,8 @@ class History(QObject):
         if isinstance(step := document.undo_link, Step) and not _is_past(step, document, True):
             self._try(step, document.path, is_undo=True)
         elif document.undo():
+            if isinstance(step, Strokes):
+                step.travel(is_undo=True)
             self._project.recompile()
 
     def redo(self, document: Document) -> None:
@@ -115,6 +118,8 @@ class History(QObject):
         if isinstance(step := document.redo_link, Step) and not _is_past(step, document, False):
             self._try(step, document.path, is_undo=False)
         elif document.redo():
+            if isinstance(step, Strokes):
+                step.travel(is_undo=False)
             self._project.recompile()
 
     def _try(self, step: Step, path: Path, *, is_undo: bool) -> None:

@@ -32,7 +32,7 @@ class OutsideChanges(QObject):
         self._is_reshaped = False
         self._pending = QTimer(self, singleShot=True)
         self._pending.timeout.connect(self._catch_up)
-        assets = ChainMap[Path, Any](project.maps, project.tables)
+        assets = ChainMap[Path, Any](project.maps, project.tables, project.strokes)
         self.watcher = Watcher(project.root, self, assets)
         self.watcher.noticed.connect(self._note)
         if isinstance(application := QGuiApplication.instance(), QGuiApplication):

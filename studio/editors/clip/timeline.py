@@ -103,9 +103,9 @@ class Timeline(QWidget):
 
     def _follow_project(self) -> None:
         """A clip's file may have been renamed, or deleted."""
-        documents, companions = self._window.project.documents.values(), self._editor.companions
-        companions[:] = [each for each in companions if each in documents]
-        if self.clip and self.clip.document not in documents:
+        files, companions = self._window.project.open_files(), self._editor.companions
+        companions[:] = [each for each in companions if each in files]
+        if self.clip and self.clip.document not in files:
             self._take(None)
         self.chooser.show_clip(self.clip and self.clip.document)
 

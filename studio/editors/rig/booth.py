@@ -35,12 +35,12 @@ class Booth(QWidget):
         self.bar, self.banner = Bar(view), Banner(self.posing, self.recorder)
         self.panel = RigPanel(self.posing, lambda name: window.menus.actions[name].trigger())
         view.overhang(self.banner)
-        self._row, column = QHBoxLayout(self), QVBoxLayout()
+        self._row, self._column = QHBoxLayout(self), QVBoxLayout()
         self._row.setContentsMargins(0, 0, 0, 0)
         self._row.setSpacing(0)
-        self._row.addLayout(column, 1)
-        column.addWidget(self.bar)
-        column.addWidget(view, 1)
+        self._row.addLayout(self._column, 1)
+        self._column.addWidget(self.bar)
+        self._column.addWidget(view, 1)
         self.setFocusProxy(view)
         self._state: object = None
         self._selected: object = None
@@ -51,6 +51,10 @@ class Booth(QWidget):
         self.posing.changed.connect(self._choose_rows)
         if records:
             self.posing.keying.changed.connect(self._refresh_inspector)
+
+    def add_bar(self, bar: QWidget) -> None:
+        """Puts more tools just over the view."""
+        self._column.insertWidget(self._column.indexOf(self.view), bar)
 
     def use(self, clip: "OpenClip | None") -> None:
         """Shows a clip at its playhead, and keys into it."""

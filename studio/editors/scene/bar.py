@@ -21,6 +21,7 @@ _TOOLS: dict[Tool, tuple[str, int, str, float, float]] = {
 _PENS = {
     "region": "Draw regions (Shift+G): drag over a floor. With Shift, add to the selected one",
     "portal": "Draw portals (Shift+O): drag over an opening, or from the top along a wall",
+    "terrain": "Sculpt and paint terrain (Shift+T)",
 }
 
 

@@ -3,10 +3,12 @@
 It runs a scene's code, which places the objects, and starts none of its graphs.
 
 Commands, by `do`:
-    load    `folder`, `scene`, `pipeline` (stamps), `root`, `assets`, `paths` (of objects, by node)
+    load    `folder`, `scene`, `pipeline` (stamps), `root`, `assets`, `paths` (of objects, by node),
+            `drafts` (of unsaved images)
     draw    `size`, `lens`, `matrix`, `floor`, `distance`, `lamp`, `outline`, `selected`, and
             `poses`: the nodes that are being dragged. The next must wait for the answer.
-            `posing` may have `tracks` and their `time`, and by objects' paths `poses` and `rigs`
+            `posing` may have `tracks` and their `time`, and by objects' paths `poses` and `rigs`.
+            `stroke` is a terrain brush's, if one is in hand: see `terrain/wet.py`
 
 Messages, by `is`:
     loaded  `folder`, and `failure` or else what `Surveyor.survey` gives

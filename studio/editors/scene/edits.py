@@ -253,6 +253,7 @@ _FREE_STANDING = {
         *("sun", "ambient", "point_light", "spot_light"),
         *("probe", "fog", "fog_volume", "region", "portal"),
         *("terrain", "on_ground", "vegetation", "wind"),
+        *("water", "river", "sky"),
     )
 }
 

@@ -33,6 +33,9 @@ class Gesture:
     def drop(self, keys: Keys) -> None:
         """The drag has ended."""
 
+    def end(self) -> None:
+        """It is over, whether it was dropped or given up."""
+
     def click(self, keys: Keys) -> None:
         """Selects what is under the pointer, or on a second click the next thing behind that."""
         view, scene = self.view, self.view.scene

@@ -12,12 +12,13 @@ from ....compiler.places import path_of
 from ....compiler.refactoring.plans import Draft
 from ....compiler.units import Unit
 from ....compiler.workspace import Workspace
-from ....graphs import EditError, GraphError, GraphFile
+from ....graphs import Document, EditError, GraphError, GraphFile
 from ...diagram.changes import Changes
 from ...diagram.model import Box
 from ...diagram.reading import diagram_of
 from ...graph_editor import GraphEditor
 from ..physics.subjects import Stand, stand_inside, stand_of, subjects_in
+from ..terrain import land_marks  # noqa: F401  # pyright: ignore[reportUnusedImport]
 from . import stock_marks  # noqa: F401  # pyright: ignore[reportUnusedImport]
 from .arrangement import Arrangement, Pending, Survey, is_attachment, node_of
 from .copies import copies_in
@@ -54,7 +55,7 @@ class OpenScene(QObject):
         self._is_watched = False
         self.arrangement = self._read()
         self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._load)
+        self._soon.timeout.connect(self.load_now)
         editor.shown.connect(self._follow)
         editor.project.changed.connect(self._follow)
         painter.surveyed.connect(self._take_survey)
@@ -196,6 +197,25 @@ class OpenScene(QObject):
         elif chosen:
             self.select(names)
 
+    def text_with(self, pending: Pending) -> str:
+        """What `write` would make of the scene's file. Raises `EditError`."""
+        editor = self.editor
+        copy = Document(self.path, editor.document.content)
+        with copy.edit("") as edit:
+            changes = Changes(edit, copy.graph, editor.diagram, editor.canvas.mirror.positions)
+            SceneChanges(changes, self.arrangement, self._workspace()).write(pending)
+        return copy.text
+
+    def load_now(self) -> None:
+        """Sends the view's process any edit that it hasn't had. It soon would be anyway."""
+        workspace, drafts = self._workspace(), self.editor.project.stroke_drafts
+        if self._is_watched and workspace is not self._workspace_seen:
+            self._workspace_seen = workspace
+            failure = self.painter.load(workspace, self.path, self.arrangement, drafts)
+            if failure != self._compile_failure:
+                self._compile_failure = failure
+                self.changed.emit()
+
     def _graphs_of(
         self, scene: Arrangement, name: str
     ) -> Iterator[tuple[Unit, Callable[[], Stand]]]:
@@ -251,15 +271,6 @@ class OpenScene(QObject):
         self.selection = self._chosen()
         self._soon.start()
         self.changed.emit()
-
-    def _load(self) -> None:
-        workspace, scene = self._workspace(), self.arrangement
-        if self._is_watched and workspace is not self._workspace_seen:
-            self._workspace_seen = workspace
-            failure = self.painter.load(workspace, self.path, scene)
-            if failure != self._compile_failure:
-                self._compile_failure = failure
-                self.changed.emit()
 
     def _take_survey(self, path: Path, survey: Survey) -> None:
         if path == self.path:

@@ -24,6 +24,8 @@ from ...inspector.slots import zero_of
 from ...project_files import is_material
 from ...search_box import SearchBox
 from ..rig.booth import Booth
+from ..terrain.sculptor import Sculptor
+from ..terrain.starting import TERRAIN, add_layer
 from .arrangement import Pending, is_attachment, is_object, node_of
 from .edits import OBJECT, SceneChanges, is_free_standing, refuse_copies
 from .eye import Pixel
@@ -57,6 +59,8 @@ class ScenePage(Page):
         self.scene = scene = OpenScene(editor, window.scenes.painter)
         self.booth, self.tree = Booth(window, scene, records=True), ObjectTree(scene)
         self.view, self.bar, self.posing = self.booth.view, self.booth.bar, self.booth.posing
+        self.sculptor = Sculptor(self.view)
+        self.booth.add_bar(self.sculptor.bar)
         self.search = SearchBox(self)
         self.timeline: Timeline | None = None
         self._choose: Callable[[Offer], object] = lambda offer: None
@@ -316,6 +320,9 @@ class ScenePage(Page):
         def change(changes: SceneChanges) -> str:
             if parent is None and not is_free_standing(offer.type):
                 raise EditError(f"{offer.type} acts on an object. Select one, or drop it on one.")
+            if offer.type == TERRAIN:  # at the origin, where its places are the world's
+                add_layer(changes, name := changes.add(offer, parent))
+                return name
             return changes.add(offer, parent, None if at is None else at + lift)
 
         lift = AXES[1] * _HEIGHTS.get(offer.type, 0)

@@ -1,6 +1,8 @@
 """The studio's end of `child.py`. A window has one, which serves whichever view is in front."""
 
+import contextlib
 import dataclasses
+from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,6 +22,7 @@ from ...play.building import Build, Shelf, build_of
 from ...play.faults import failure_line
 from ...play.process import PictureProcess
 from ...watching.assets import AssetWatch
+from ..terrain.wet import Wet
 from .arrangement import Arrangement
 from .eye import Eye
 from .solids import Solid
@@ -39,6 +42,7 @@ class Sitting(NamedTuple):
     selected: list[str]
     poses: dict[str, Any]  # of the nodes that are being dragged, as lists
     posing: dict[str, Any]  # see `child.py`
+    wet: Wet | None = None
 
 
 class Painter(QObject):
@@ -82,10 +86,17 @@ class Painter(QObject):
         """Whether no more pictures will come of the scene that was last asked for."""
         return not self._wanted or self._wanted.scene != self._loaded
 
-    def load(self, workspace: Workspace, scene: Path, written: Arrangement) -> str:
+    def load(
+        self,
+        workspace: Workspace,
+        scene: Path,
+        written: Arrangement,
+        drafts: Callable[[], dict[str, str]] = dict,
+    ) -> str:
         """Takes a scene as it is now, or returns why not."""
         try:
             build, pipeline = _compiled(workspace, scene)
+            build = build._replace(drafts=drafts())
         except (GraphError, OSError) as error:
             return failure_line(error)
         except Problem as problem:
@@ -157,7 +168,12 @@ class Painter(QObject):
             self._process.printed.connect(self.logged)
             self._process.ended.connect(self._end)
         self._loading = scene, folder, written
-        where = {"folder": folder, "root": str(build.root), "assets": build.assets}
+        where = {
+            "folder": folder,
+            "root": str(build.root),
+            "assets": build.assets,
+            "drafts": build.drafts,
+        }
         self._process.send("load", scene=build.stamp, pipeline=pipeline, paths=paths, **where)
 
     def _hear(self, message: dict[str, Any]) -> None:
@@ -210,7 +226,9 @@ def _compiled(workspace: Workspace, scene: Path) -> tuple[Build, Stamp]:
 
 
 def _order_for(sitting: Sitting) -> dict[str, Any]:
-    eye = sitting.eye
+    eye, stroke = sitting.eye, None
+    with contextlib.suppress(OSError):  # the disk is full, which the stroke's end will say
+        stroke = sitting.wet and sitting.wet.order()
     return {
         "size": pixels.fitted(sitting.size),
         "lens": dataclasses.asdict(eye.lens),
@@ -222,4 +240,5 @@ def _order_for(sitting: Sitting) -> dict[str, Any]:
         "selected": sitting.selected,
         "poses": sitting.poses,
         "posing": sitting.posing,
+        "stroke": stroke,
     }

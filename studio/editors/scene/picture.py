@@ -69,4 +69,4 @@ class Picture(QObject):
 
 
 def _motion_of(sitting: Sitting) -> object:
-    return sitting.eye, sitting.poses, sitting.posing
+    return sitting.eye, sitting.poses, sitting.posing, sitting.wet

@@ -14,6 +14,7 @@ from pyglm import glm
 
 from ....compiler.loading import import_build
 from ....compiler.stamps import Stamp
+from ....runtime.assets.drafts import use_drafts
 from ....runtime.blueprints import Blueprint, Scene
 from ....runtime.physics.rigid.imported import ImportedColliders
 from ....runtime.render import Renderer
@@ -22,6 +23,7 @@ from ....runtime.terrain.standing import lift_of
 from ....runtime.visibility.regions import Zone
 from ....runtime.world import Camera, GameObject, Light, View, World, view_of
 from ...play.faults import report_error
+from ..terrain.wet import Retoucher
 from . import acting
 from .dressing import SELECTED, Dressed
 from .surveying import Surveyor
@@ -42,7 +44,7 @@ class Session:
         self._renderer: Renderer | None = None
         self._root = Path()
         self._assets: dict[str, str] = {}
-        self._surveyor = Surveyor()
+        self._surveyor, self._retoucher = Surveyor(), Retoucher()
         self._make: Callable[[], Blueprint] | None = None  # the same world again
         self._played: set[str] = set()  # what tracks have changed in it
 
@@ -52,6 +54,8 @@ class Session:
         changed = [
             file for file, now in order["assets"].items() if self._assets.get(file, now) != now
         ]
+        changed = [file for file in changed if file not in order["drafts"]]  # which were just saved
+        use_drafts(order["drafts"])
         self._root = root
         self._surveyor.forget(changed)
         try:
@@ -96,8 +100,9 @@ class Session:
     def _view(self, order: Command) -> View:
         posing = order["posing"]
         self._take_back_all_but(acting.changed_by(posing.get("tracks", ())))
+        self._retoucher.follow(self._world, order["stroke"])
         with self._as_asked(order["poses"], order["selected"], posing):
-            view = as_they_start(view_of(self._world), self._world)
+            view = self._retoucher.shown(as_they_start(view_of(self._world), self._world))
             if rigs := posing.get("rigs"):
                 shape_of = functools.partial(self._surveyor.shape_of, root=self._root)
                 view = acting.with_rigs(view, self._world, rigs, shape_of)

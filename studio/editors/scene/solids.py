@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from ....runtime.terrain import Land, Terrain
 from ....runtime.world.intersections import ray_meets_boxes, ray_meets_triangles
 from .space import Array
 
 _CORNERS = np.indices((2, 2, 2)).reshape(3, 8).T.astype(bool)
 _PAST = 1e-4  # of its size, to get beyond a surface
 _MOST_SURFACES = 64
+_MOST_GROUND_CELLS = 32  # a side
 _RUN = 256  # triangles. A file's own order keeps neighbours together well enough
 
 
@@ -47,3 +49,19 @@ class Solid:
         if not len(near := self.triangles[rows[rows < len(self.triangles)]]):
             return None
         return ray_meets_triangles(origin, direction, near.transpose(1, 2, 0))
+
+
+class Ground(Solid):
+    """A terrain. Rays meet its own cells, and `triangles` only outline it."""
+
+    def __init__(self, terrain: Terrain) -> None:
+        down, across = (max((each - 1) // _MOST_GROUND_CELLS, 1) for each in terrain.heights.shape)
+        mesh = Terrain(terrain.heights[::down, ::across], terrain.size).mesh()
+        super().__init__(mesh.positions[mesh.indices])
+        self.terrain, self.box = terrain, terrain.box.astype(np.float64)
+        self.corners = np.where(_CORNERS, self.box[1], self.box[0])
+
+    def _hit(self, origin: Array, direction: Array) -> tuple[float, Array] | None:
+        if (far := (land := Land(self.terrain)).ray(origin, direction)) is None:
+            return None
+        return far, land.normals(origin + far * direction)

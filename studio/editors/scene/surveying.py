@@ -21,12 +21,11 @@ from ....runtime.world import GameObject, World
 from ....runtime.world.transforms import matrices_of
 from .arrangement import Arrangement, Inside, Piece, Rigging, Survey, Tether, is_prefab
 from .poses import Pose, pose_of
-from .solids import Solid
+from .solids import Ground, Solid
 from .space import Array, is_flat, placed, vector
 
 _NO_LINES = np.zeros((0, 2, 3), np.float32)
 _ZONES = {each.__name__: each for each in (Region, RegionPart, Portal)}
-_MOST_GROUND_CELLS = 256  # a side
 _MOST_RIGGED = 2_000  # inside prefabs, which a table may place 100,000 times
 
 
@@ -35,6 +34,7 @@ class Surveyor:
 
     def __init__(self) -> None:
         self._files: dict[str, str] = {}  # of each model's triangles
+        self._grounds: dict[str, str] = {}  # likewise, of each terrain's heights
         self._shapes: dict[Path, tuple[int, int] | None] = {}
 
     def forget(self, models: Iterable[str]) -> None:
@@ -88,7 +88,7 @@ class Surveyor:
             shown = ((world.models[each.index], matrix) for each, matrix in inside)
             pieces[name] = [(models[model], at.tolist()) for model, at in shown if model >= 0]
             grounds = ((lands.get(each.path), at) for each, at in inside)
-            pieces[name] += [(each.checksum, at.tolist()) for each, at in grounds if each]
+            pieces[name] += [(_key_of(each), at.tolist()) for each, at in grounds if each]
             graphs[name] = [
                 (each.graph.SOURCE, at.tolist(), _numbers(each.inputs))
                 for owner, at in inside
@@ -106,7 +106,7 @@ class Surveyor:
         files = {
             model: self._triangles(path_of(model, root).resolve(), build.parent) for model in models
         }
-        files |= {each.checksum: self._ground(each, build.parent) for each in lands.values()}
+        files |= self._grounds_of(lands.values(), build.parent)
         by_node = {"poses": poses, "pieces": pieces, "outlines": outlines, "graphs": graphs}
         rigging = self._rigging(world, own, root)
         lifts = {name: lift for name, thing in objects.items() if (lift := lift_of(thing))}
@@ -142,16 +142,20 @@ class Surveyor:
             "poses": poses,
         }
 
-    def _ground(self, terrain: Terrain, folder: Path) -> str:
-        """A large one is picked by a coarser grid."""
-        if terrain.checksum not in self._files:
-            step = max((max(terrain.heights.shape) - 1) // _MOST_GROUND_CELLS, 1)
-            down, across = (min(step, each - 1) for each in terrain.heights.shape)
-            mesh = Terrain(terrain.heights[::down, ::across], terrain.size).mesh()
-            with tempfile.NamedTemporaryFile(dir=folder, suffix=".npy", delete=False) as file:
-                np.save(file, mesh.positions[mesh.indices])
-            self._files[terrain.checksum] = file.name
-        return self._files[terrain.checksum]
+    def _grounds_of(self, terrains: Iterable[Terrain], folder: Path) -> dict[str, str]:
+        """The files of their heights. Those of the last survey that aren't among them go."""
+        former, self._grounds = self._grounds, {}
+        for terrain in terrains:
+            if (key := _key_of(terrain)) in former:
+                self._grounds[key] = former.pop(key)
+            elif key not in self._grounds:
+                bare = [] if terrain.unsculpted is None else [terrain.unsculpted]
+                with tempfile.NamedTemporaryFile(dir=folder, suffix=".npz", delete=False) as file:
+                    np.savez(file, terrain.size, terrain.heights, *bare)
+                self._grounds[key] = file.name
+        for file in former.values():
+            os.remove(file)
+        return self._grounds
 
     def _triangles(self, model: Path, folder: Path) -> str:
         if str(model) not in self._files:
@@ -168,7 +172,9 @@ class Surveyor:
 
 def read_solids(files: Iterable[str]) -> dict[str, Solid]:
     """The slow part of `read_survey`, which another thread can do first."""
-    return {file: Solid(np.load(file)) for file in files}
+    return {
+        file: _ground_in(file) if file.endswith(".npz") else Solid(np.load(file)) for file in files
+    }
 
 
 def read_survey(
@@ -210,6 +216,17 @@ def read_survey(
         if each
     }
     return Survey(poses, pieces, inners, outlines, graphs, rigging, zones, message["lifts"])
+
+
+def _key_of(terrain: Terrain) -> str:
+    bare = terrain.unsculpted
+    return terrain.checksum + ("" if bare is None else Terrain(bare, terrain.size).checksum)
+
+
+def _ground_in(file: str) -> Ground:
+    with np.load(file) as arrays:
+        size, heights, *bare = arrays.values()
+    return Ground(Terrain(heights, tuple(size.tolist()), unsculpted=bare[0] if bare else None))
 
 
 def _pose_of(thing: GameObject) -> tuple[Any, ...]:

@@ -6,6 +6,7 @@ from ....compiler.units import Unit
 from ... import theme
 from ...diagram.model import Box
 from ...icons import icon, kind_icon
+from ..terrain.land_marks import GROWTH, WATER
 from .arrangement import Arrangement, is_prefab
 from .edits import OBJECT, is_free_standing
 from .region_plan import OPEN, PART, PORTAL, REGION, ROOM
@@ -26,6 +27,16 @@ _SYMBOLS = {
     PORTAL: ("portal", OPEN),
     "scene.crowd": ("crowd", AREA),
     "scene.path_map": ("map", AREA),
+    "scene.terrain": ("terrain", GROWTH),
+    "scene.terrain_layer": ("layers", "#c9a97a"),
+    "scene.on_ground": ("ground", GROWTH),
+    "scene.vegetation": ("tree", GROWTH),
+    "scene.grass": ("grass", GROWTH),
+    "scene.fur": ("grass", "#c9a97a"),
+    "scene.water": ("water", WATER),
+    "scene.river": ("water", WATER),
+    "scene.sky": ("cloud", LIGHT),
+    "scene.wind": ("wind", FOG),
 }
 
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
@@ -26,6 +26,7 @@ from ....graphs import EditError
 from ... import theme
 from ...assets.drops import accept_copy, files_in, sources_in, take_drop
 from ...canvas.bubble import Bubble
+from ..terrain.wet import Wet
 from . import painting, picking
 from .arrangement import Arrangement, Pending
 from .eye import FOV, Eye, Pixel
@@ -41,6 +42,8 @@ from .region_painting import draw_notes
 from .region_pens import PENS
 from .space import AXES, Array, snapped
 
+Pen = Callable[["SceneView", Pixel, Keys], Gesture]  # which may raise `EditError` to refuse
+
 _BUTTON = Qt.MouseButton
 _CLICK = 4.0  # pixels that a click may slip
 _NOTCH = 1.2  # how much one notch of the wheel zooms
@@ -51,6 +54,7 @@ class SceneView(QWidget):
     """A drag only changes `_pending` until it ends, so it compiles nothing."""
 
     looked = Signal()  # `eye` is new
+    pointed = Signal()  # `pointer` is new, with no drag under way
     pen_dropped = Signal()  # by Escape
     opened = Signal(str)  # a node was double-clicked
     menu_requested = Signal(QPoint)
@@ -61,7 +65,11 @@ class SceneView(QWidget):
         super().__init__()
         self.scene, self.eye = scene, Eye()
         self.tool: Tool = "move"
-        self.pen = ""  # one of `PENS`, which then takes drags in the tool's place
+        self.pen = ""  # one of `pens`, which then takes drags in the tool's place
+        self.pens: dict[str, Pen] = {
+            name: lambda view, at, keys, pen=pen: pen(view, at) for name, pen in PENS.items()
+        }
+        self.wet: Wet | None = None  # a terrain brush's stroke, while it is in hand
         self.is_local, self.snaps, self.steps = False, False, Steps(0.5, 15, 0.1)
         self.has_grid = self.has_marks = True
         self.has_lamp = False
@@ -210,7 +218,8 @@ class SceneView(QWidget):
             }
             size = round(self.width() * ratio), round(self.height() * ratio)
             shown = self.has_grid, self.has_lamp, sorted(self.scene.objects), poses
-            self.picture.ask(Sitting(self.scene.path, self.eye, size, *shown, self.layer.order()))
+            posing = self.layer.order()
+            self.picture.ask(Sitting(self.scene.path, self.eye, size, *shown, posing, self.wet))
             self.update()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -261,13 +270,17 @@ class SceneView(QWidget):
         elif self._button == _BUTTON.MiddleButton:
             self._gesture = Looking(self, at, lambda: self._centre_on(at), pans=True)
         elif self._button == _BUTTON.LeftButton:
-            self._gesture = self._grab(at, keys)
+            try:
+                self._gesture = self._grab(at, keys)
+            except EditError as error:
+                self.say(str(error))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         at = self.pointer = _pixel_of(event)
         if (gesture := self._gesture) is None:
             self._hover(self._part_at(at))
             self.layer.hover(None if self._hot else at)
+            self.pointed.emit()
         elif gesture.has_moved or math.dist(at, gesture.start) > _CLICK:
             gesture.has_moved = True
             try:
@@ -282,11 +295,13 @@ class SceneView(QWidget):
         if (gesture := self._gesture) and event.button() == self._button:
             self._gesture, self._before_click = None, self.scene.objects
             (gesture.drop if gesture.has_moved else gesture.click)(event.modifiers())
+            gesture.end()
             self._last_click = None if gesture.has_moved else gesture.start
             self._cancel()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         is_plain = event.button() == _BUTTON.LeftButton and not event.modifiers()
+        is_plain = is_plain and self.pen in ("", *PENS)  # to a brush it is two dabs
         is_plain = is_plain and not self.layer.has_part_at(_pixel_of(event))
         found = self.under(_pixel_of(event)) if is_plain and self.scene.is_edited else []
         # Its first click may have passed the selection on to what is behind.
@@ -315,6 +330,7 @@ class SceneView(QWidget):
         self.pointer = None
         self._hover(None)
         self.layer.hover(None)
+        self.pointed.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         self.dragMoveEvent(event)
@@ -332,8 +348,8 @@ class SceneView(QWidget):
     def _follow(self) -> None:
         scene = self.scene.arrangement
         if (scene.graph, scene.boxes) != (self._arrangement.graph, self._arrangement.boxes):
-            self._gesture, self._pending = None, {}
-            self.layer.cancel()
+            self._pending = {}
+            self._let_go()
         self._arrangement = scene
         if not self._has_looked and not self.look_through_camera() and scene.survey.poses:
             self.frame()
@@ -392,14 +408,19 @@ class SceneView(QWidget):
         if isinstance(part, Grip):
             return Gripping(self, at, part)
         if self.pen:
-            return PENS[self.pen](self, at)
+            return self.pens[self.pen](self, at, keys)
         gizmo = self.gizmo()
         return Transforming(self, at, gizmo, part) if gizmo and part else Banding(self, at)
 
     def _cancel(self) -> None:
-        self._gesture = None
-        self.layer.cancel()
+        self._let_go()
         self.preview({})
+
+    def _let_go(self) -> None:
+        gesture, self._gesture = self._gesture, None
+        if gesture:
+            gesture.end()
+        self.layer.cancel()
 
     def _centre_on(self, at: Pixel) -> None:
         point = picking.landing(self._arrangement, self.eye, at)
