@@ -80,7 +80,6 @@ def wood(card: Scorecard, folder: Path) -> None:
             assert camera
             camera.position = eye
             camera.rotation = glm.quatLookAt(glm.normalize(target - eye), glm.vec3(0, 1, 0))
-            game.restore(game.snapshot())  # a cut, so that no tree is in mid fade
             return measure(renderer, [game.view()], [*nodes], moving=True)[0]
 
         both = read(GLADE, FRUSTUM, FORMS)
