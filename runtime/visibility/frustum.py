@@ -38,7 +38,7 @@ def world_boxes(matrices: Floats, box: Floats, reach: float = 0.0) -> Boxes:
     Each is `reach` larger on all sides, in the world.
     """
     count = len(matrices)
-    entries = np.ascontiguousarray(matrices.reshape(count, 16)[:, :12].T).reshape(3, 4, count)
+    entries = matrices.reshape(count, 16)[:, :12].T.copy().reshape(3, 4, count)
     low, high = np.ascontiguousarray(box.reshape(-1, 6).T, np.float32).reshape(2, 3, -1)
     middle, half = (low + high) / 2, (high - low) / 2
     x, y, z, origins = entries.swapaxes(0, 1)

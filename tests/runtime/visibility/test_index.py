@@ -135,3 +135,8 @@ def test_a_deep_tree_of_heaps_and_outliers_loses_nothing():
     for _ in range(10):
         frustum = Frustum(planes_of(camera(random)))
         assert set(frustum.touches(boxes).nonzero()[0]) <= set(tree.near(frustum, 40_000))
+
+
+def test_boxing_one_instance_leaves_its_matrix_alone():
+    world_boxes(matrices := -np.eye(4, dtype=np.float32)[None], BOX)
+    assert (matrices == -np.eye(4)).all()
