@@ -6,6 +6,8 @@ from typing import Annotated, Any
 from pyglm import glm
 
 from ....runtime.render import Frame, Stage
+from ....runtime.sky import Weather, weather_of
+from ....runtime.sky.light import light_of
 from ... import Range, Unit, node
 from ...lighting import LightingHook, PointShadow, SpotShadow, SunShadow, light_in_air
 from .fog_layers import LAYERS, NO_LAYER, fog_layers
@@ -53,6 +55,9 @@ def air(
     spare = (1 << (len(volumes) - 1).bit_length()) - len(volumes) if volumes else 0
     media = [_NO_MEDIUM | each for each in layers + volumes + [{}] * spare]
     uniforms: dict[str, Any] = {name: [each[name] for each in media] for name in _NO_MEDIUM}
+    if weather := weather_of(frame.stage.fixtures(Weather)):
+        tint = glm.vec4(*light_of(weather).fog_tint.tolist(), 1)
+        uniforms["colors"] = [tint * each for each in uniforms["colors"]]
     uniforms |= _view(frame.stage) | {"steps": min(steps, MAX_STEPS), "distance": distance}
     uniforms["is_mixed"] = len({(*each["colors"].rgb, *each["optics"]) for each in layers}) > 1
     if steps <= 0 or not any(glow > 0 for glow, _ in uniforms["optics"]):

@@ -11,14 +11,17 @@ from ....runtime.assets.images import IMAGE_SUFFIXES
 from ....runtime.assets.model import Floats
 from ....runtime.assets.pixels import as_halves
 from ....runtime.render import Frame, Texture, made_from
+from ....runtime.sky import Weather, weather_of
 from ... import Asset, Range, Unit, node
+from .hooks import LightingHook
 from .prefiltering import blurred_levels, reflectance, resized
+from .sky_hooks import sky_hook
 
 MAX_WIDTH = 4096
 
 
 class Environment:
-    """Light from all round. With no `maps`, it is the scene's ambient sky and ground."""
+    """Light from all round. With no `maps`, it is the `scene.sky`, or the ambient light."""
 
     def __init__(
         self, intensity: float = 1.0, rotation: float = 0.0, maps: dict[str, Texture] | None = None
@@ -34,6 +37,15 @@ class Environment:
             **self.maps,
         }
 
+    def _sky_hook(self, frame: Frame) -> LightingHook | None:
+        """What a `scene.sky` does to surfaces. It is made once for each camera of a picture."""
+        if not (weather := weather_of(frame.stage.fixtures(Weather))):
+            return None
+        key = Weather, frame.stage._key, self.intensity, not self.maps
+        if key not in frame.notes:
+            frame.notes[key] = sky_hook(frame, weather, self.intensity, not self.maps)
+        return frame.notes[key]
+
 
 @node("render.environment")
 def environment(
@@ -41,17 +53,19 @@ def environment(
     file: Annotated[
         str,
         Asset(*IMAGE_SUFFIXES, form="sky"),
-        "A panorama. With none, the scene's ambient light.",
+        "A panorama. With none, the scene's sky or its ambient light.",
     ] = "",
     intensity: Annotated[float, Range(0)] = 1.0,
     rotation: Annotated[float, Unit("°"), "Anticlockwise, seen from above."] = 0.0,
 ) -> Environment:
     """Light from all round, which matt surfaces scatter and smooth ones mirror."""
-    if not file:
-        return Environment(intensity)
-    path = frame.path(file)
-    maps = made_from(frame, path, "environment", lambda: _baked(frame, path))
-    return Environment(intensity, rotation, maps)
+    light = Environment(intensity)
+    if file:
+        path = frame.path(file)
+        maps = made_from(frame, path, "environment", lambda: _baked(frame, path))
+        light = Environment(intensity, rotation, maps)
+    light._sky_hook(frame)  # now, so that its cost is this node's
+    return light
 
 
 def _baked(frame: Frame, path: Path) -> dict[str, Texture]:

@@ -35,7 +35,8 @@ def lighting(
     kinds = [each.light.kind for each in frame.stage.lights]
     environment = environment or Environment()
     brought = [hook for each in (shadow, spot_shadow, point_shadow) if each for hook in each.hooks]
-    given = dict.fromkeys([*unwired_hooks(frame), *brought, *(hooks or ())])
+    sky = environment._sky_hook(frame)
+    given = dict.fromkeys([sky, *unwired_hooks(frame), *brought, *(hooks or ())])
     active = [each for each in given if each and each.glsl]
     uniforms = environment.uniforms() | hooked_uniforms(active)
     uniforms["ww_world_to_clip"] = frame.stage.view_projection

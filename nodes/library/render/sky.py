@@ -6,9 +6,11 @@ from typing import Annotated, Any
 from pyglm import glm
 
 from ....runtime.render import Frame, State, Target
+from ....runtime.sky import Weather, weather_of
 from ... import Color, InPlace, Range, Unit, node
 from ...lighting import Environment
 from .shader_files import shader_files
+from .sky_dome import draw_sky
 
 DAYLIGHT = Color(0.13, 0.26, 0.56, 1.0)
 GRADIENT = shader_files("sky")
@@ -26,7 +28,7 @@ def sky(
     ground: Annotated[Color | None, "Below the horizon. By default, `color`."] = None,
     dip: Annotated[float, Range(-90, 90), Unit("°"), "How far below level the horizon is."] = 0.0,
 ) -> Target:
-    """Shows the environment or a gradient, wherever nothing has been drawn."""
+    """Shows the environment's file, the `scene.sky` or a gradient, where nothing is drawn."""
     lens = frame.stage.projection
     # An orthographic camera's rays are parallel, and would all meet the sky at one point.
     zoom = 1 if lens[2][3] else 2 / lens[1][1]
@@ -35,6 +37,9 @@ def sky(
     if environment and environment.maps:
         shader = PANORAMA
         uniforms |= environment.uniforms() | {"blur": blur}
+    elif weather := weather_of(frame.stage.fixtures(Weather)):
+        draw_sky(frame, target, weather, uniforms["rays"])
+        return target
     else:
         shader, level = GRADIENT, -math.sin(math.radians(dip))
         horizon, ground = (color if each is None else each for each in (horizon, ground))

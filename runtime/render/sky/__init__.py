@@ -1,0 +1,1 @@
+"""What the sky's and the rain's passes need of the device."""

@@ -1,0 +1,155 @@
+"""Every colour that a sky gives its scene, at an exposure that follows the day as an eye does."""
+
+import functools
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from pyglm import glm
+
+from .atmosphere import BEARINGS, RISES, Numbers, sky_table, sunlight
+from .orbits import Heavens, heavens
+
+if TYPE_CHECKING:
+    from .weather import Weather
+
+CLOUD_HEIGHT, CIRRUS_HEIGHT = 2.5, 9.0  # in kilometres, for the sunlight that reaches them
+_TABLE_STEP, _DARK = 0.5, -18.0  # in degrees of the sun's elevation
+_LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
+_NOON_SKY = 0.062  # the mean brightness at which the exposure is 1
+_ADAPTATION, _MOST_GAIN = 0.66, 900.0
+_SKY_GAIN = 1.8  # or a sky that shares a picture with sunlit ground looks dull
+_GROUND = np.array([0.17, 0.16, 0.12])
+_MOONLIGHT = np.array([0.13, 0.19, 0.32])
+_NIGHT_ZENITH, _NIGHT_HORIZON = np.array([[0.0022, 0.0045, 0.013], [0.009, 0.016, 0.032]])
+_LOWEST_LIGHT = 0.03  # the sine of its elevation: below that, shadows are all acne
+
+# The share of a table's cells in what a level surface gets, and in how a wall's light leans.
+_CELLS = np.outer(np.gradient(RISES), np.gradient(BEARINGS))
+_ON_FLOOR = _CELLS * RISES[:, None] / (_CELLS * RISES[:, None]).sum()
+_LEANING = _CELLS * np.outer(np.sqrt(1 - RISES**2), np.cos(BEARINGS)) / np.pi
+# The horizon's colour is a sum of these curves, as in sky_horizon.glsl.
+_NEAR = (1 + np.cos(BEARINGS)) / 2
+_CURVES = np.stack([(1 - _NEAR) ** 2, 2 * _NEAR * (1 - _NEAR), _NEAR**2, _NEAR**16], axis=1)
+_FIT = np.linalg.pinv(_CURVES)
+_HORIZON_ROW = 4
+
+
+class SkyLight(NamedTuple):
+    """Colours are linear, and as bright as the white matt surface that they would light."""
+
+    heavens: Heavens
+    table: Numbers  # the sky behind the clouds
+    horizon: Numbers  # (4, 3): the weights of `_CURVES`
+    way: glm.vec3  # towards the sun, or at night the moon
+    direct: Numbers
+    above: Numbers  # on a floor
+    below: Numbers  # on a ceiling
+    leaning: Numbers  # what a wall that faces the sun's bearing gets more than the mean
+    cloud_way: glm.vec3
+    cloud_direct: Numbers
+    cirrus_direct: Numbers
+    cloud_ambient: Numbers
+    deck: Numbers  # the underside of an overcast
+    overcast: float
+    sun_disc: Numbers
+    moon_disc: Numbers
+    moon_halo: Numbers
+    starlight: float
+    fog_tint: Numbers  # 1 on a clear day
+
+
+def light_of(weather: "Weather") -> SkyLight:
+    """Of a weather at one moment."""
+    strengths = weather.intensity, weather.night
+    return _light(weather.orbit, weather.haze, weather.cover, weather.rain, *strengths)
+
+
+@functools.lru_cache(maxsize=8)
+def _light(
+    orbit: tuple[float, ...], haze: float, cover: float, rain: float, power: float, night: float
+) -> SkyLight:
+    sun, moon, _ = where = heavens(*orbit)
+    elevation = math.degrees(math.asin(max(-1, min(sun.y, 1))))
+    table = _table_at(elevation, haze)
+    mean = float(np.tensordot(_ON_FLOOR, table, 2) @ _LUMINANCE)
+    gain = min((_NOON_SKY / min(mean + 1e-12, _NOON_SKY)) ** _ADAPTATION, _MOST_GAIN)
+    heights = np.array([0.2, CLOUD_HEIGHT, CIRRUS_HEIGHT])
+    power /= float(sunlight(0.2, 1.0, 0.3) @ _LUMINANCE)
+    on_land, on_clouds, on_cirrus = sunlight(heights, sun.y, haze) * power
+    sun_disc = on_land * gain
+    on_land = on_land * gain**0.5 * _ramp(-1, 1.5, elevation)
+
+    dusk = _ramp(-2, -10, elevation)
+    lit_share = (1 - glm.dot(sun, moon)) / 2
+    moonshine = lit_share * _ramp(-0.02, 0.2, moon.y) * night
+    moonlight = _MOONLIGHT * moonshine
+    glow = _NIGHT_ZENITH + (_NIGHT_HORIZON - _NIGHT_ZENITH) * np.exp(-5 * RISES)[:, None, None]
+    table = _rolled_off(table * gain * _SKY_GAIN) * power
+    table = table + glow * (night + 1.2 * moonshine) * _ramp(2, -6, elevation)
+
+    clear = np.tensordot(_ON_FLOOR, table, 2)
+    if elevation > -2:
+        way, direct = sun, on_land
+    else:
+        way, direct = moon, moonlight * dusk
+    if elevation > -7:
+        lift = gain**0.75 * _ramp(-7, -4, elevation)
+        cloud_way, on_clouds, on_cirrus = sun, on_clouds * lift, on_cirrus * lift
+    else:
+        cloud_way, on_clouds = moon, 0.55 * moonlight * _ramp(-7, -12, elevation)
+        on_cirrus = on_clouds
+
+    overcast = _ramp(0.55, 1, cover)
+    daylight = 0.8 * clear + 0.17 * on_clouds * (0.12 + 0.88 * max(cloud_way.y, 0))
+    deck = (0.4 * daylight + 0.6 * (daylight @ _LUMINANCE)) * (1 - 0.55 * rain)
+    direct = direct * (1 - 0.97 * _ramp(0.7, 1, cover))
+    cloud = _mixed(0.8 * clear + 0.14 * on_clouds, deck, overcast)
+    above = _mixed(clear, cloud, cover)
+    # Eyes see more by night than the sky's own brightness would show.
+    above = above * (1 + 2.0 * dusk)
+    horizon = _FIT @ _mixed(table[_HORIZON_ROW], 0.9 * deck, overcast)
+    fog = (_CURVES @ horizon).T @ np.gradient(BEARINGS) / np.pi
+    way = glm.normalize(glm.vec3(way.x, max(way.y, _LOWEST_LIGHT), way.z))
+    return SkyLight(
+        where,
+        table.astype(np.float32),
+        horizon,
+        way,
+        direct,
+        above,
+        _GROUND * (above + direct * way.y * (1 - 0.7 * cover)),
+        np.tensordot(_LEANING, table - clear, 2) * (1 - overcast),
+        cloud_way,
+        on_clouds,
+        on_cirrus,
+        clear,
+        deck,
+        overcast,
+        sun_disc,
+        sunlight(0.2, max(moon.y, 0.02), haze) ** 0.5 * (0.3 + 1.2 * dusk),
+        0.006 * moonlight * dusk,
+        _ramp(-5, -14, elevation) * night,
+        np.minimum(0.5 * (fog + above) / (0.5, 0.6, 0.75), 1),
+    )
+
+
+def _table_at(elevation: float, haze: float) -> Numbers:
+    """Between the two nearest tables, so that a running hour seldom makes one, and never jumps."""
+    step, share = divmod(max(elevation, _DARK) / _TABLE_STEP, 1)
+    low, high = (sky_table(_TABLE_STEP * each, haze) for each in (step, step + 1))
+    return _mixed(low, high, share)
+
+
+def _rolled_off(table: Numbers) -> Numbers:
+    """Keeps the colours round a low sun, which would else be far above white."""
+    return table / (1 + 1.1 * table.max(axis=-1, keepdims=True))
+
+
+def _ramp(start: float, end: float, value: float) -> float:
+    share = min(max((value - start) / (end - start), 0.0), 1.0)
+    return share * share * (3 - 2 * share)
+
+
+def _mixed(one: Numbers, other: Numbers, share: float) -> Numbers:
+    return one + (other - one) * share
