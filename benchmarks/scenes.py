@@ -11,6 +11,7 @@ from _measure import Scorecard
 PARTS = [  # each is a module `_scenes_NAME` with `PARTS` of its own
     "culling",
     "wood",
+    "fur",
     "detail",
     "particles",
     "portals",
