@@ -21,6 +21,7 @@ SYSTEMS: Mapping[str, tuple[str, str]] = {
     "clips": (".clips.system", "Clips"),
     "sequences": (".sequences.system", "Sequences"),
     "ground": (".terrain.standing", "Ground"),
+    "water": (".water.floating", "Floating"),
     "fields": (".physics.fields", "Fields"),
     "masses": (".physics.masses", "Masses"),
     "bodies": (".physics.rigid", "RigidBodies"),

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -144,18 +145,28 @@ def _window(other: Frame, group: list[Fixture[Mirror]]) -> tuple[float, float, f
     return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
 
 
-def _reflection(
-    frame: Frame, group: list[Fixture[Mirror]], plane: glm.vec4
-) -> tuple[Texture, glm.mat4]:
-    """The camera is also flipped left for right, so that triangles keep their winding."""
-    stage, mirror, normal = frame.stage, group[0].data, glm.vec4(glm.vec3(plane), 0)
+def mirrored(
+    frame: Frame, plane: glm.vec4, scale: float, clearance: float = _CLEARANCE
+) -> AbstractContextManager[Frame]:
+    """A frame through the camera's image in a plane, of what is some way in front of that.
+
+    The camera is also flipped left for right, so that triangles keep their winding.
+    """
+    stage, normal = frame.stage, glm.vec4(glm.vec3(plane), 0)
     reflect = glm.mat4() - glm.outerProduct(normal * 2, plane)
     pose = as_pose(reflect * glm.inverse(stage.view) * _FLIP)
     # Else the projection's own depth is cut by another mirror, or ends with the scene.
     is_plain = not stage.nesting and stage.lens.far < math.inf
     projection = _FLIP * stage.projection * _FLIP if is_plain else None
-    cut, size = plane - glm.vec4(0, 0, 0, _CLEARANCE), frame.scaled(mirror.scale)
-    with frame.through(stage.lens, pose, size, projection=projection, plane=cut) as other:
+    cut = plane - glm.vec4(0, 0, 0, clearance)
+    return frame.through(stage.lens, pose, frame.scaled(scale), projection=projection, plane=cut)
+
+
+def _reflection(
+    frame: Frame, group: list[Fixture[Mirror]], plane: glm.vec4
+) -> tuple[Texture, glm.mat4]:
+    mirror = group[0].data
+    with mirrored(frame, plane, mirror.scale) as other:
         other.window = _window(other, group)
         seen, lens = redrawn(other, mirror.quality), other.stage.projection
         picture, to_picture = other.color(seen), other.stage.view_projection

@@ -25,7 +25,9 @@ from ...paths.search import WALL, Greys
 from ...paths.surveys import Survey
 from ...terrain import Land, Terrain, ground_heights
 from ...terrain.grids import Doubles
-from ...world import GameObject
+from ...water.kinds import Lake, River
+from ...water.waters import fixtures_in, too_deep, waters_among
+from ...world import Fixture, GameObject
 from ...world.rows import ObjectRows
 from ..frames import frame_of
 from .assembly import trigger_above
@@ -59,7 +61,8 @@ def survey_of(
             if terrain:
                 terrains.append((terrain, thing.matrix().to_bytes()))
     place = Placement.of((side, side), centre, width, yaw)
-    return _pixels((*placed,), (*terrains,), survey, place, side)
+    wet = [(e.data, e.pose.to_bytes()) for e in fixtures_in(world) if type(e.data) in (Lake, River)]
+    return _pixels((*placed,), (*terrains,), (*wet,), survey, place, side)
 
 
 def _moves(thing: GameObject) -> bool | None:
@@ -73,6 +76,7 @@ def _moves(thing: GameObject) -> bool | None:
 def _pixels(
     placed: tuple[_Placed, ...],
     terrains: tuple[tuple[Terrain, bytes], ...],
+    wet: tuple[tuple[Lake | River, bytes], ...],
     survey: Survey,
     place: Placement,
     side: int,
@@ -95,15 +99,23 @@ def _pixels(
         floors, greys = surveyor.floors(), 0
     if survey.lowest is not None:
         floors[floors < survey.lowest] = math.nan
+    if wet:
+        waters = waters_among(Fixture(data, glm.mat4.from_bytes(pose)) for data, pose in wet)
+        points = _centres(place, side).reshape(-1, 2)
+        floors[too_deep(waters, points, floors.ravel()).reshape(side, side)] = math.nan
     closed = _widened(_walls(floors, surveyor.reach), survey.radius / place.scale)
     greys = np.minimum(np.rint(greys) + _FRINGE * _widened(closed, 1.5), WALL - 1)
     return np.where(closed, WALL, greys).astype(np.uint8)
 
 
+def _centres(place: Placement, side: int) -> Doubles:
+    steps: Any = np.arange(side)
+    return np.stack(place.ground(steps, steps[:, None]), axis=-1)
+
+
 def _hills(lands: list[Land], place: Placement, side: int, slope: float) -> tuple[Doubles, Doubles]:
     """The terrain's height in each pixel, or NaN, and its slope as a share of the steepest."""
-    steps: Any = np.arange(side)
-    points = np.stack(place.ground(steps, steps[:, None]), axis=-1)
+    points = _centres(place, side)
     heights, slopes = ground_heights(lands, points), np.full((side, side), np.inf)
     for land in lands:
         np.copyto(slopes, land.slopes(points), where=land.heights(points) == heights)

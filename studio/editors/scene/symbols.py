@@ -20,6 +20,8 @@ _SYMBOLS = {
     "scene.spot_light": ("spot", LIGHT),
     "scene.trigger": ("volume", TRIGGER),
     "scene.probe": ("material", PROBE),
+    "scene.water": ("volume", PROBE),
+    "scene.river": ("volume", PROBE),
     "scene.fog": ("volume", FOG),
     "scene.fog_volume": ("volume", FOG),
     REGION: ("region", ROOM),

@@ -1,0 +1,1 @@
+"""Lakes, seas and rivers: placing them, asking about them and drawing them."""

@@ -1,0 +1,1 @@
+"""The meshes and the texture that water is drawn with."""
