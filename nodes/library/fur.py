@@ -20,7 +20,10 @@ def shells(
         float, Range(0.1), Unit("px"), "Between two shells, and across a far blade."
     ] = 1.5,
     texture: Annotated[
-        float, Range(0), Unit("px"), "Grass that is shorter on the screen is a texture alone."
+        float,
+        Range(0),
+        Unit("px"),
+        "Grass that is shorter, and fur a quarter as long, are a texture.",
     ] = 4.0,
     fins: Annotated[float, Range(0, 4), "Multiplies how many fins there are."] = 1.0,
     tiers: Annotated[bool, "Whether lower tiers and software renderers draw less."] = True,

@@ -21,8 +21,13 @@ void ww_made_shape(inout Surface s) {
 
     // Hairs that are finer than a pixel would sparkle, so they join into others, twice as wide.
     float pixel = max(min(length(dFdx(root)), length(dFdy(root))), 1e-9);
+    vec3 across = dFdx(s.position), down = dFdy(s.position);
+    float facing = abs(dot(normalize(cross(across, down)), normalize(eye - s.position)));
 #ifdef WW_FUR_FINS
     pixel = max(length(dFdx(root)) + length(dFdy(root)), 1e-9) * 0.5;
+    bool is_sliver = !(facing > 0.1);  // seen edge on, where interpolation goes wild
+#else
+    bool is_sliver = up > 0.0 && !(facing > 0.02);
 #endif
     float level = max(log2(pixel * 32.0 * 2.5), 0.0), wide = exp2(-floor(level));
     float locks = 0.075 / max(ww_fur_shape.x * ww_fur_shape.y, 1e-6);  // under half a length apart
@@ -41,13 +46,13 @@ void ww_made_shape(inout Surface s) {
     grown = texture(ww_fur_mask, ww_vertex_uv0).g;
 #endif
     float tall = hair.x * mix(1.1, 0.2 + 1.5 * lock.x, tufts) * grown;
-    ww_fur_is_gap = grown < 0.02 || up > tall || hair.y > ww_fur_slice.y * 1.01;
+    ww_fur_is_gap = is_sliver || grown < 0.02 || up > tall || hair.y > ww_fur_slice.y * 1.01;
 
     // Roots are dark. Aslant the eye meets more tips, and dividing by that keeps the mean colour.
     float aslant = 1.0 - abs(dot(s.normal, normalize(eye - s.position)));
     float seen = min(tall, up + ww_fur_slice.z) / max(grown, 0.02);
     float mean = ww_fur_tips.w * mix(1.1, 0.2 + 1.5 * ww_fur_tips.w, tufts);
-    mean += standing * (1.0 - mean) * 0.25 * aslant;
+    mean += standing * (1.0 - mean) * (0.04 + 0.2 * aslant);
     vec3 shade = ww_fur_ramp(seen) / ww_fur_ramp(mean) * (0.75 + 0.5 * hair.y);
     shade = mix(vec3(1.0), shade, max(standing, 0.3) / (1.0 + 0.15 * level * level));
     shade *= ww_fur_color * mix(vec3(1.0), ww_fur_tips.rgb, 0.5) * (1.0 + 0.7 * tufts * (lock.y - 0.5));

@@ -33,7 +33,7 @@ vec3 ww_grass_shade(vec3 at, vec3 up, float cover, float time, out vec3 slope) {
     float depth = ww_grass_size.x * ww_grass_size.y * ww_grass_size.z * sqrt(ww_grass_kept(far));
     depth *= 0.5 * cover * standing * (aslant / steepness + 0.45);
     float shelled = min(ww_grass_shells(far, steepness), 1.0);
-    float mean = 0.8 * depth / (depth + 2.4) + exp(-depth) * shelled * 0.6 * ww_grass_tips.w;
+    float mean = 0.8 * depth / (depth + 2.5) + exp(-depth) * shelled * 0.6 * ww_grass_tips.w;
     // Perspective squeezes the far blades into a few rows, so contrast falls by distance's logarithm.
     float contrast = clamp(0.42 * log(ww_grass_fade.y / far), 0.0, 1.0) * smoothstep(0.0, 0.3, mean);
     vec3 color = ww_grass_color.rgb * mix(vec3(1.0), ww_grass_tips.rgb, 0.5);
@@ -46,7 +46,7 @@ vec3 ww_grass_shade(vec3 at, vec3 up, float cover, float time, out vec3 slope) {
     return color * (1.0 - contrast) + ww_grass_ramp(0.0) * scale;
 }
 
-// Tussocks, from -1 to 1: lush and tall, or short and dry. `noise` is the terrain's finest.
+// Tussocks, from -1 to 1: lush and tall, or short and dry. Both are the terrain's finest noise.
 float ww_grass_lushness(float broad, float fine) {
     return clamp((broad - 0.5) * 2.6 + (fine - 0.5) * 2.0, -1.0, 1.0) * ww_grass_size.w;
 }

@@ -21,9 +21,9 @@ from ..world.made import Made, MadeTexture, PartShader, with_instances
 from .grass import Grass
 from .strands import CELLS, MOST_SHELLS, glsl, mean_height, pattern, shell_heights, wind_glsl
 
-TILE = 3.0  # metres
+TILE = 2.0  # metres
 FINS, SHELLS = 0, 1  # the tile's parts
-SHELL_CELLS = 4  # each way
+SHELL_CELLS = 3  # each way
 _RUNGS = 0.0, 0.4, 0.76  # a fin has two vertices at each of these heights, and one at its tip
 FINE = (0, 1, 2), (2, 1, 3), (2, 3, 4), (4, 3, 5), (4, 5, 6)
 COARSE = (0, 1, 4), (4, 1, 5), (4, 5, 6)
@@ -33,7 +33,7 @@ COARSE = (0, 1, 4), (4, 1, 5), (4, 5, 6)
 class Sward(Made):
     """With no step, every tile within its reach has all its fins and shells."""
 
-    grass: Grass = Grass()
+    grass: Grass = dataclasses.field(default_factory=Grass)
     land: Any = None
     cover: Any = None
     prefix: str = ""  # of its names in its terrain's shader
@@ -101,7 +101,7 @@ def _made(
     matrices.flags.writeable = False
     model = functools.partial(tile_of, fins_in_tile(grass))
     sward = Sward(
-        *(model, shaders, terrain.box, 2 * grass.height),
+        *(model, shaders, terrain.box, 2.5 * grass.height),
         values=values,
         grass=grass,
         cover=covers[grass].pixels,
