@@ -179,6 +179,7 @@ class StudioWindow(QMainWindow):
             remembered.save_arrangement(self)
             self.playing.player.stop()
             self.bench.trial.stop()
+            self.inspector.relief.stop()
             self.project.drafts.close()
         else:
             self.project.recompile()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from ...graphs.model import BOUNDARIES
+from ..editors.terrain.relief_view import ReliefView, relief_port
 from ..graph_editor import GraphEditor
 from ..plain_text import label
 from ..tabs import Tabs
@@ -40,8 +41,11 @@ class Inspector(QWidget):
         self.warning = label(look="warning", wrap=True)
         self.warning.setMargin(10)
         self.warning.hide()
+        self.relief = ReliefView()
+        self.relief.hide()
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.relief)
         column.addWidget(self._scroll, 1)
         column.addWidget(self.warning)
         column.addWidget(self.message)
@@ -77,6 +81,10 @@ class Inspector(QWidget):
             self._replace(rows, keep_place=is_same)
         if self._widgets.faults and not self.form.can_show(rows, self._as_toml):  # one just broke
             self._replace(rows, keep_place=is_same)
+        port = relief_port(editor, names[0]) if editor and len(names) == 1 else None
+        self.relief.setVisible(bool(port))
+        if editor and port:
+            self.relief.show_node(editor, names[0], port)
         faults = editor.diagram.boxes[names[0]].faults if editor and len(names) == 1 else ()
         if editor and transition and (arrow := editor.canvas.selected_arrow()):
             faults = arrow.faults

@@ -72,6 +72,8 @@ def studio(qtbot, qapp):
         window.tools.close()
         window.scenes.close()
         window.assets.close()
+        window.inspector.relief.stop()
+        window.project.drafts.close()
         window.project.materials.worker.stop()
         window.hide()  # closing would ask about unsaved work
         window.deleteLater()

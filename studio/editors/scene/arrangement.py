@@ -10,19 +10,23 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from pyglm import glm
 
 from ....compiler.kinds.scene.contents import is_attached
 from ....compiler.units import Unit
 from ....graphs import GraphFile
 from ....nodes.node_types import NodeType
+from ....runtime.terrain import Land
+from ....runtime.terrain.lands import ground_heights
 from ....runtime.visibility.regions import Zone
 from ...diagram.model import Box
 from .ports import Ports, Values
 from .poses import REST, Pose, pose_of
-from .solids import Solid
-from .space import Array, placed
+from .solids import Ground, Solid
+from .space import Array, is_flat, placed
 
 Pending = Mapping[str, Values]  # by node
+ON_GROUND = "scene.on_ground"
 
 
 class Piece(NamedTuple):
@@ -75,7 +79,8 @@ class Survey:
     rigging: Rigging = field(default_factory=Rigging)
     # Regions and portals, each with its matrix in its node's space, and the rest of its path.
     zones: Mapping[str, list[tuple[Zone, Array, str]]] = field(default_factory=dict)
-    lifts: Mapping[str, float] = field(default_factory=dict)  # what standing on a terrain adds to Y
+    # What the terrain adds to the Y of each that stands on it by a `scene.on_ground` of its own.
+    lifts: Mapping[str, float] = field(default_factory=dict)
 
 
 def node_of(name: str) -> str:
@@ -229,9 +234,56 @@ class Arrangement:
     def space(self, name: str) -> Array:
         """From the space of a node's parent to the world's."""
         space = self.matrix(self.parent(name))
-        if lift := self.survey.lifts.get(name):
+        if self._stands(name) and (lift := self.lift(name, self.pose(name).position)):
             space = space + np.outer(space[:, 1], (0, 0, 0, lift))
         return space
+
+    def lift(self, name: str, position: Array) -> float:
+        """What standing on a terrain would add to a node's Y, if that were its `position`."""
+        if self.stands_children(parent := self.parent(name)):
+            return self.lift_under(parent, position)
+        if name not in self.survey.lifts:
+            return 0.0
+        now, then = (self._ground(parent, e) for e in (position, self.survey.poses[name].position))
+        return self.survey.lifts[name] + (now or 0.0) - (then or 0.0)
+
+    def lift_under(self, parent: str | None, position: Array) -> float:
+        """Likewise, for any child of a node."""
+        height = self._ground(parent, position) if self.stands_children(parent) else None
+        if parent is None or height is None:
+            return 0.0
+        return height + (self.ports(parent).number("lift") or 0.0)
+
+    def lands(self, name: str) -> list[Land]:
+        """A node's terrains, or its prefab's, as the last build had them."""
+        grounds = ((solid, at) for _, solid, at in self.pieces([name]) if isinstance(solid, Ground))
+        poses = (
+            (e.terrain, glm.mat4(*at.T.ravel().tolist())) for e, at in grounds if not is_flat(at)
+        )
+        return [Land(*each, self.path(name)) for each in poses]
+
+    @functools.cached_property
+    def _footholds(self) -> list[Land]:
+        """A terrain that itself stands on the ground is left out, or it would lift itself."""
+        pieces = self.survey.pieces.items()
+        names = (n for n, each in pieces if any(isinstance(e.solid, Ground) for e in each))
+        names = (n for n in names if n in self.boxes)
+        still = (n for n in names if not any(map(self._stands, (n, *self.ancestors(n)))))
+        return [land for name in still for land in self.lands(name)]
+
+    def _stands(self, name: str) -> bool:
+        return name in self.survey.lifts or self.stands_children(self.parent(name))
+
+    def stands_children(self, name: str | None) -> bool:
+        """Whether a node is a `scene.on_ground` that does."""
+        box = self.boxes[name] if name else None
+        return bool(box and box.subtitle == ON_GROUND and box.keys.get("stands") != "parent")
+
+    def _ground(self, parent: str | None, position: Array) -> float | None:
+        """Its Y above or below a position, both in a node's space."""
+        point = placed(space := self.matrix(parent), position * (1, 0, 1))
+        height = float(ground_heights(self._footholds, point))
+        return (height - point[1]) / space[1, 1] if np.isfinite(height) and space[1, 1] else None
 
     def origin(self, name: str) -> Array:
         """Where a node is, in the world."""

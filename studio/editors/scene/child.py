@@ -6,7 +6,7 @@ Commands, by `do`:
     load    `folder`, `scene`, `pipeline` (stamps), `root`, `assets`, `paths` (of objects, by node),
             `drafts` (of unsaved images)
     draw    `size`, `lens`, `matrix`, `floor`, `distance`, `lamp`, `outline`, `selected`, and
-            `poses`: the nodes that are being dragged. The next must wait for the answer.
+            `poses`: the nodes that are being dragged, with their `lifts`. The next must wait.
             `posing` may have `tracks` and their `time`, and by objects' paths `poses` and `rigs`.
             `stroke` is a terrain brush's, if one is in hand: see `terrain/wet.py`
 

@@ -87,7 +87,9 @@ class SceneChanges:
                 node_type = dataclasses.replace(node_type, inputs=plain_ports(prefab))
             ports = Ports(node_box(Node(name, offer.type, {}, offer.version), node_type, ""))
             old = pose_of(ports)
-            new = old._replace(position=placed(np.linalg.inv(space), at))
+            position = placed(np.linalg.inv(space), at)
+            position[1] -= self.scene.lift_under(parent, position)
+            new = old._replace(position=position)
             keys |= values_for(ports, old, new, space)
         return self.add_plain(name, offer.type, parent, keys)
 
@@ -141,12 +143,13 @@ class SceneChanges:
         origins = placed(np.linalg.inv(space), np.array([scene.origin(name) for name in names]))
         centre = origins.mean(axis=0)
         centre[1] = origins[:, 1].min()  # so that it stands on the ground if they do
+        centre[1] -= (lift := scene.lift_under(parent, centre))
         position = [int(each) if each == int(each) else each for each in centre.round(2).tolist()]
         group = self.edit.free_name("group")
         self.edit.add_node(group, OBJECT, {"position": position} if any(position) else {})
         self._list(parent, [group], names[0])
         inner = space.copy()
-        inner[:3, 3] = placed(space, np.array(position))
+        inner[:3, 3] = placed(space, np.add(position, (0, lift, 0)))
         path = f"{scene.path(parent)}/{group}" if parent else group
         for name in names:
             self._rehome(name, group, inner, path)
@@ -221,7 +224,9 @@ class SceneChanges:
         scene = self.scene
         if parent is None and is_attachment(scene.boxes[name].node_type):
             raise EditError(f"{name!r} needs an object to act on.")
-        self.write({name: under_parent(scene, name, space)})
+        self.write(
+            {name: under_parent(scene, name, space, parent if parent in scene.boxes else None)}
+        )
         self.moves[scene.path(name)] = f"{path}/{name}" if path else name
         if former := scene.graph.parents.get(name):
             self._unlist(former, [name])
@@ -252,6 +257,7 @@ _FREE_STANDING = {
         *("object", "crowd", "trigger", "path_map", "camera"),
         *("sun", "ambient", "point_light", "spot_light"),
         *("probe", "fog", "fog_volume", "region", "portal"),
+        *("water", "river"),
         *("terrain", "on_ground", "vegetation", "wind"),
         *("water", "river", "sky"),
     )

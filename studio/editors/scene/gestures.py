@@ -94,7 +94,9 @@ class Transforming(Gesture):
         view, gizmo = self.view, self.pull.gizmo
         if keys & Keys.ShiftModifier and (gizmo.tool, self.pull.axes) == ("move", ALL):
             point = view.landing(at, keys, set(view.scene.arrangement.walk(view.scene.objects)))
-            motion = Motion(point - gizmo.pivot, text="   ".join(f"{n:.2f}" for n in point))
+            motion = Motion(
+                point - gizmo.pivot, text="   ".join(f"{n:.2f}" for n in point), lands=True
+            )
         else:
             motion = self.pull.to(at, view.steps_with(keys))
         self.text = motion.text

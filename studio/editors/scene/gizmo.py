@@ -54,6 +54,7 @@ class Motion(NamedTuple):
     turn: Array = AXES
     stretch: Array = AXES
     text: str = ""
+    lands: bool = False  # the shift already has any rise of the ground in it
 
 
 def distance_to_lines(lines: Array, pixel: Pixel) -> float:

@@ -24,6 +24,7 @@ from ...inspector.slots import zero_of
 from ...project_files import is_material
 from ...search_box import SearchBox
 from ..rig.booth import Booth
+from ..terrain.plot import terrains_in
 from ..terrain.sculptor import Sculptor
 from ..terrain.starting import TERRAIN, add_layer
 from .arrangement import Pending, is_attachment, is_object, node_of
@@ -43,7 +44,8 @@ if TYPE_CHECKING:
 _TREE_WIDTH = 210
 # How far above the ground some things start, since they would be of no use on it.
 _HEIGHTS = {"scene.camera": 1.7, "scene.point_light": 2, "scene.spot_light": 3}
-_HEIGHTS |= {"scene.region": 1.5, "scene.portal": 1.1}
+_HEIGHTS |= {"scene.region": 1.5, "scene.portal": 1.1, "scene.water": 0.5}
+_ON_TERRAIN = "scene.terrain_layer", "scene.vegetation", "scene.grass"
 
 
 class ScenePage(Page):
@@ -354,10 +356,20 @@ class ScenePage(Page):
         """An object lands at the point, and what acts on one goes under the node that is there."""
         has_model = any(each.lower().endswith(MODEL_SUFFIXES) for each in sources)
         is_image = sources[0].lower().endswith(IMAGE_SUFFIXES)
-        if has_model or (is_free_standing(sources[0]) and not is_image):
-            self._drop(sources, None, at)
+        scene, terrains = self.scene.arrangement, terrains_in(self.scene.arrangement)
+        if sources[0] in _ON_TERRAIN and terrains:
+            line = [under, *scene.ancestors(under)] if under else []
+            self._drop(sources, next(e for e in (*line, *terrains) if e in terrains), None)
+        elif has_model or (is_free_standing(sources[0]) and not is_image):
+            self._drop(sources, self._ground_group() if sources[0] != TERRAIN else None, at)
         else:
             self._drop(sources, under, None)
+
+    def _ground_group(self) -> str | None:
+        """The `scene.on_ground` that is selected, or that the selected object is a child of."""
+        scene, owner = self.scene.arrangement, self.owner
+        near = filter(None, (owner, owner and scene.parent(owner)))
+        return next(filter(scene.stands_children, near), None)
 
     def _put(self, written: str, pixel: Pixel) -> None:
         self.setFocus()

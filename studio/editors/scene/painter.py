@@ -2,7 +2,7 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -43,6 +43,7 @@ class Sitting(NamedTuple):
     poses: dict[str, Any]  # of the nodes that are being dragged, as lists
     posing: dict[str, Any]  # see `child.py`
     wet: Wet | None = None
+    lifts: Mapping[str, float] = {}  # what the ground adds to the Y of `poses`
 
 
 class Painter(QObject):
@@ -239,6 +240,7 @@ def _order_for(sitting: Sitting) -> dict[str, Any]:
         "outline": max(1.0, 2 * sitting.size[1] / eye.size[1]),
         "selected": sitting.selected,
         "poses": sitting.poses,
+        "lifts": sitting.lifts,
         "posing": sitting.posing,
         "stroke": stroke,
     }

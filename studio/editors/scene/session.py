@@ -101,7 +101,7 @@ class Session:
         posing = order["posing"]
         self._take_back_all_but(acting.changed_by(posing.get("tracks", ())))
         self._retoucher.follow(self._world, order["stroke"])
-        with self._as_asked(order["poses"], order["selected"], posing):
+        with self._as_asked(order["poses"], order["lifts"], order["selected"], posing):
             view = self._retoucher.shown(as_they_start(view_of(self._world), self._world))
             if rigs := posing.get("rigs"):
                 shape_of = functools.partial(self._surveyor.shape_of, root=self._root)
@@ -124,7 +124,11 @@ class Session:
 
     @contextlib.contextmanager
     def _as_asked(
-        self, poses: Mapping[str, Any], selected: list[str], posing: Command
+        self,
+        poses: Mapping[str, Any],
+        dragged_lifts: Mapping[str, float],
+        selected: list[str],
+        posing: Command,
     ) -> Iterator[None]:
         """Moves what is being dragged and tags what is selected, for one picture."""
         world = self._world
@@ -137,6 +141,11 @@ class Session:
         if tracks:
             acting.play(world, tracks, posing["time"])
         lifts = {thing: lift_of(thing) for thing in moved}
+        lifts |= {
+            self._objects[name]: lift
+            for name, lift in dragged_lifts.items()
+            if name in self._objects
+        }
         chosen = (self._objects[name].family() for name in selected if name in self._objects)
         rows = sorted({each.index for family in chosen for each in family})
         looks, known = world.looks[rows], list(world.look_ids)

@@ -215,7 +215,11 @@ def read_survey(
         for name, each in message["zones"].items()
         if each
     }
-    return Survey(poses, pieces, inners, outlines, graphs, rigging, zones, message["lifts"])
+    lifted = message["lifts"].items()
+    lifts = {
+        name: lift for name, lift in lifted if not written.stands_children(written.parent(name))
+    }
+    return Survey(poses, pieces, inners, outlines, graphs, rigging, zones, lifts)
 
 
 def _key_of(terrain: Terrain) -> str:

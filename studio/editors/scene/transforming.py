@@ -43,6 +43,9 @@ def after_motion(
     for name in names:
         space, old = _checked(scene, scene.parent(name)), scene.pose(name)
         new = moved_pose(space, old, pivot, motion)
+        if motion.lands:
+            rise = scene.lift(name, new.position) - scene.lift(name, old.position)
+            new = new._replace(position=new.position - AXES[1] * rise)
         if values := values_for(scene.ports(name), old, new, space):
             changes[name] = values
     return changes
@@ -59,8 +62,12 @@ def moved_pose(space: Array, old: Pose, pivot: Array, motion: Motion) -> Pose:
     )
 
 
-def under_parent(scene: Arrangement, name: str, space: Array) -> dict[str, Any]:
-    """The ports that keep a node where it is, in another space. Raises `EditError`."""
+def under_parent(
+    scene: Arrangement, name: str, space: Array, parent: str | None = None
+) -> dict[str, Any]:
+    """The ports that keep a node where it is, in another space, which may be a `parent`'s.
+
+    Raises `EditError`."""
     if not scene.is_object(name):
         return {}
     if is_flat(space):
@@ -68,7 +75,9 @@ def under_parent(scene: Arrangement, name: str, space: Array) -> dict[str, Any]:
     ports, old = scene.ports(name), scene.pose(name)
     between = np.linalg.inv(space) @ scene.space(name)
     new = Pose.of(between @ old._replace(scale=np.abs(old.scale)).matrix)
-    new = new._replace(scale=new.scale * np.sign(old.scale))
+    is_own = name in scene.survey.lifts  # it stands on the ground under any parent
+    lift = scene.lift(name, old.position) if is_own else scene.lift_under(parent, new.position)
+    new = Pose(new.position - AXES[1] * lift, new.turn, new.scale * np.sign(old.scale))
     if turning_port(ports) in ("look_at", "direction"):  # it keeps pointing the same way
         new = new._replace(turn=_columns_at_one(between[:3, :3] @ old.turn))
     return values_for(ports, old, new, space)

@@ -105,6 +105,11 @@ class SceneView(QWidget):
         """The scene as it shows."""
         return self._arrangement
 
+    @property
+    def has_brush(self) -> bool:
+        """Whether the pen is the terrain's."""
+        return bool(self.pen) and self.pen not in PENS
+
     def gizmo(self, eye: Eye | None = None) -> Gizmo | None:
         """That of the selection."""
         if self.pen:
@@ -217,9 +222,14 @@ class SceneView(QWidget):
                 name: [part.tolist() for part in scene.object_pose(name)] for name in scene.pending
             }
             size = round(self.width() * ratio), round(self.height() * ratio)
-            shown = self.has_grid, self.has_lamp, sorted(self.scene.objects), poses
+            is_clear = self.has_brush  # of the grid and outlines, which also take time
+            selected = [] if is_clear else sorted(self.scene.objects)
+            shown = self.has_grid and not is_clear, self.has_lamp, selected, poses
             posing = self.layer.order()
-            self.picture.ask(Sitting(self.scene.path, self.eye, size, *shown, posing, self.wet))
+            lifts = {name: scene.lift(name, scene.pose(name).position) for name in poses}
+            self.picture.ask(
+                Sitting(self.scene.path, self.eye, size, *shown, posing, self.wet, lifts)
+            )
             self.update()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -301,7 +311,7 @@ class SceneView(QWidget):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         is_plain = event.button() == _BUTTON.LeftButton and not event.modifiers()
-        is_plain = is_plain and self.pen in ("", *PENS)  # to a brush it is two dabs
+        is_plain = is_plain and not self.has_brush  # to which it is two dabs
         is_plain = is_plain and not self.layer.has_part_at(_pixel_of(event))
         found = self.under(_pixel_of(event)) if is_plain and self.scene.is_edited else []
         # Its first click may have passed the selection on to what is behind.

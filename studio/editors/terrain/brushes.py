@@ -25,7 +25,7 @@ OPPOSITES: dict[Tool, Tool] = {
 PAINTS = "paint", "erase"
 
 _SPACING = 0.2  # of the radius, between one dab and the next
-_RISE = 0.04  # of the radius, for a dab at full strength
+_RISE = 0.08  # of the radius, for a dab at full strength
 _BLUR = 0.12  # of the radius
 _GRAINS = (0.5, 0.5), (0.2, 0.22), (0.08, 0.1)  # the size of bumps, in radii, and their height
 

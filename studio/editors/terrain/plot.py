@@ -4,7 +4,6 @@ import itertools
 from pathlib import Path
 
 import numpy as np
-from pyglm import glm
 
 from ....compiler.finding import source_name, stem_of
 from ....compiler.places import path_of
@@ -23,8 +22,6 @@ from ....runtime.terrain.strokes import (
 from ...image_file import Levels
 from ..scene.arrangement import Arrangement
 from ..scene.open_scene import OpenScene
-from ..scene.solids import Ground
-from ..scene.space import is_flat
 from .brushes import PAINTS, Brush, Spot, Stroke
 from .starting import LAYER, TERRAIN
 from .stroke_file import StrokeFile, Strokes, blank_file
@@ -41,15 +38,6 @@ def layers_of(scene: Arrangement, terrain: str) -> list[str]:
     """The nodes that cover one."""
     boxes = (scene.boxes[name] for name in scene.graph.children_of(terrain))
     return [box.name for box in boxes if box.subtitle == LAYER and not box.bypass]
-
-
-def land_of(scene: Arrangement, name: str) -> Land | None:
-    """A terrain where it lies, as the view's process last made it, if it has."""
-    solids = (piece.solid for piece in scene.survey.pieces.get(name, ()))
-    ground = next((each for each in solids if isinstance(each, Ground)), None)
-    if ground is None or is_flat(matrix := scene.matrix(name)):
-        return None
-    return Land(ground.terrain, glm.mat4(*matrix.T.ravel().tolist()), scene.path(name))
 
 
 class Plot:

@@ -14,7 +14,7 @@ from ..scene.space import Array
 from ..scene.view import SceneView
 from .bar import BrushBar
 from .brushes import OPPOSITES, PAINTS, Brush, Spot, Stroke
-from .plot import Plot, land_of, layers_of, terrains_in
+from .plot import Plot, layers_of, terrains_in
 from .starting import add_layer
 from .wet import Wet
 
@@ -51,7 +51,7 @@ class Sculptor(QObject):
     def ground_at(self, pixel: Pixel) -> tuple[str, Land, Array] | None:
         """The nearest terrain at a pixel, whatever stands on it, and the point there."""
         scene, ray = self.scene.arrangement, self.view.eye.ray(pixel)
-        lands = {name: land for name in terrains_in(scene) if (land := land_of(scene, name))}
+        lands = {name: land for name in terrains_in(scene) for land in scene.lands(name)}
         met = ((land.ray(ray.origin, ray.direction), name) for name, land in lands.items())
         hit = min(((far, name) for far, name in met if far is not None), default=None)
         return hit and (hit[1], lands[hit[1]], ray.at(hit[0]))
