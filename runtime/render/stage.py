@@ -126,6 +126,11 @@ class Stage:
             self.shifted = self.shifted + glm.vec2(x, y)
             self._share()
 
+    @property
+    def _was_whole(self) -> bool:
+        """Whether the last frame had all that it drew, and no placeholder for a load under way."""
+        return not self._shelf.keeper or self._shelf.keeper.was_whole
+
     def _limit(self, megabytes: float, upload: float, prefetch: float, has_boxes: bool) -> None:
         """For `residency.budget`. A plan has no keeper."""
         if keeper := self._shelf.keeper:
