@@ -17,15 +17,15 @@ from wirework.compiler import load_game
 from wirework.runtime.render import Renderer
 from wirework.runtime.world import View
 
-COUNT, SIDE, GAP = 96, 1024, 6.0  # hoardings, the pixels along one, and the metres between two
+COUNT, SIDE, GAP = 96, 1024, 12.0  # hoardings, the pixels along one, and the metres between two
 BUDGET = COUNT * SIDE * SIDE * 4 * 4 / 3 / 4  # a quarter of their textures, with mip levels
-FRAMES, STOPS, SIZE = 600, 6, (320, 180)
+FRAMES, STOPS, SIZE = 360, 6, (320, 180)
 
 PIPELINE = f"""kind = "render"
 [nodes.budget]
 type = "residency.budget"
 megabytes = {BUDGET / 2**20}
-prefetch = 60.0
+prefetch = 90.0
 [nodes.stock]
 type = "wirework:forward.graph.toml"
 [outputs]

@@ -2,7 +2,7 @@
 
 import re
 import weakref
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -59,17 +59,10 @@ def while_alive(
     return held[1]
 
 
-def forget_uploads(device: Device, ids: Collection[int]) -> None:
-    """Releases at once those whose objects have died, or whose uses name some objects."""
-    if kept := device._kept.get("made"):
-        for key in [key for key in kept[0].held if names(key[1], ids)]:
-            release(kept[0].held.pop(key)[1])
-        kept[0].sweep(device._frame)
-
-
-def names(key: object, ids: Collection[int]) -> bool:
-    """Whether a key has one of some objects in it, however deep."""
-    return any(names(each, ids) for each in key) if isinstance(key, tuple) else id(key) in ids
+def take_uploads(device: Device, is_doomed: Callable[[Hashable, Any], bool]) -> list[Any]:
+    """Those that a test of their use and resource picks, for the caller to release."""
+    held = kept[0].held if (kept := device._kept.get("made")) else {}
+    return [held.pop(key)[1] for key in list(held) if is_doomed(key[1], held[key][1])]
 
 
 def with_shader(shading: Shading, shader: PartShader | None) -> Shading:

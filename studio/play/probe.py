@@ -63,6 +63,7 @@ class Probe:
             "costs": {name: (c.seconds, c.draws, c.triangles, c.bytes) for name, c in costs},
             "is_timed": renderer.timed,
             "memory": renderer.memory,
+            "residency": renderer.residency if renderer.timed else None,
             "quality": renderer.quality_in_use,
             "fallback": str(renderer.fault or ""),
             "wish": wish,

@@ -73,13 +73,14 @@ class Screen:
         elif self._repeats and not self._unsent:
             left = self._repeats - 1
             self._draw(debugger.game.view(), debugger.folder, is_playing=True)
-            self._repeats = left
+            self._repeats = max(left, bool(self._renderer and self._renderer.is_loading))
         return self.send()
 
     def measure(self) -> bool:
         """Draws one of the meter's frames, if it wants any, and says whether it did."""
         if not (self._renderer and self.is_free and self.meter.is_wanted):
             return False
+        self._renderer.loads_in_background = False  # or it would compare placeholders
         self.meter.advance(self._renderer, self._debugger.game.view)
         self.is_stale = not self.meter.is_wanted  # the meter's picture is not the game's
         return True
@@ -146,6 +147,7 @@ class Screen:
         if renderer := self._renderer:
             watcher = self._debugger.watcher
             renderer.resize(self.size)
+            renderer.loads_in_background = True
             watcher.forget(source_of(renderer))
             # A pipeline that is being watched has to run, to show its values and its costs.
             is_watched = source_of(renderer) == self.probe.wish.pipeline
@@ -154,7 +156,7 @@ class Screen:
             with trace.listen(watcher.note_drawing, ["value"]):
                 self.probe.draw(renderer, view, is_playing=is_playing)
             self._is_in_memory = was_sent and not renderer.drew
-            self._repeats = (TIMED_FRAMES - 1) * self.probe.wish.timed
+            self._repeats = max((TIMED_FRAMES - 1) * self.probe.wish.timed, renderer.is_loading)
         self.is_stale = self._debugger.is_stale = False
         self._unsent = True
         if renderer and isinstance(fault := renderer.fault, ShaderError):  # a lower tier has drawn

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...runtime.render import Cost, Quality
+from ...runtime.render import Cost, Quality, Residency
+from ...runtime.render.residency.readout import Holding
 
 
 class Wish(NamedTuple):
@@ -54,6 +55,7 @@ class Drawn(NamedTuple):
     wish: Wish | None  # which the shots answer. Most frames of a playing game have none
     thumbnails: dict[str, Shot]
     images: dict[str, Shot]
+    residency: Residency | None = None  # in a timed frame, if the pipeline has a budget
 
     @classmethod
     def read(cls, told: Mapping[str, Any], memory: mmap.mmap) -> "Drawn":
@@ -64,7 +66,9 @@ class Drawn(NamedTuple):
         }
         costs = {name: Cost(*each) for name, each in told["costs"].items()}
         wish = Wish(*told["wish"]) if told["wish"] else None
-        return cls(**{**told, **shots, "costs": costs, "wish": wish})
+        if residency := told["residency"] and Residency(*told["residency"]):
+            residency = residency._replace(files=tuple(map(Holding._make, residency.files)))
+        return cls(**{**told, **shots, "costs": costs, "wish": wish, "residency": residency})
 
 
 def as_floats(data: NDArray[Any]) -> NDArray[Any]:

@@ -22,12 +22,16 @@ class Shutter:
     """Tells when a picture that is kept must be taken again."""
 
     taken: Any = None
+    _is_new: bool = False  # it was taken in the last frame
 
     def due(self, frame: Frame, rate: float | None, *settings: object) -> object:
         """What to set `taken` to once it is taken, or None if the last is still good."""
         beat = object() if rate is None else rate and math.floor(frame.time * rate + 1e-6)
         moment = beat, frame.stage.era, frame.pipeline, frame.quality, settings
-        if frame.stage.nesting or moment == self.taken:
+        if frame.stage.nesting:
+            return None
+        self._is_new = moment != self.taken or (self._is_new and not frame.stage._was_whole)
+        if not self._is_new:
             return None
         frame.unsettled()  # other such pictures, and this one's next, may show it
         return moment

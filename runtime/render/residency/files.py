@@ -62,10 +62,6 @@ class File:
         """What it has besides textures. It gives the bytes of each piece."""
         return iter(())
 
-    def owned(self) -> list[object]:
-        """What other resources may have been made from."""
-        return []
-
     def release(self) -> None:
         """Frees all that it has, on the GPU and in main memory."""
         self.mesh_bytes = 0
@@ -156,11 +152,6 @@ class ModelFile(File):
         if outline.is_empty or not has_box:
             return outline
         return placeholder(self._device, self.path, outline)
-
-    def owned(self) -> list[object]:
-        model = self.model
-        parts = [e for part in (model.parts if model else ()) for e in (part, *part._later)]
-        return [model, model.source, *parts] if model else []
 
     def release(self) -> None:
         for each in [*self._parts, *([self.model] if self.model else [])]:

@@ -20,9 +20,10 @@ from ..gl_device import GlDevice
 from ..models import GpuModel
 from ..textures import GpuTexture, shared_texture
 from .files import Decoded, File, ImageFile, ModelFile, Outline
+from .forgetting import forget
 from .placeholders import PLACEHOLDER_BYTES
 from .readout import Holding, Residency
-from .room import Room, bytes_of, forget, textures_of
+from .room import Room, bytes_of, textures_of
 
 if TYPE_CHECKING:
     from ..shelf import Shelf
@@ -59,6 +60,7 @@ class Keeper:
         self._threads = concurrent.futures.ThreadPoolExecutor(_THREADS, "wirework residency")
         self._work: Iterator[int] | None = None  # an upload that goes on in the next frame
         self._tended = self._surveyed = -LINGER
+        self._lacking: set[int] = set()  # the last frames that drew something's placeholder
         self._loads = 0
         self._has_warned = False
         for key, (kept, _) in list(device._kept.items()):  # what a pipeline with no budget has left
@@ -66,7 +68,8 @@ class Keeper:
                 isinstance(key, str) and isinstance(kept, GpuModel)
             ):
                 del device._kept[key]
-                forget(device, [kept, kept.source])
+                if isinstance(kept, GpuModel):
+                    forget(device, kept)
                 kept.release()
 
     def outlines(self, shelf: "Shelf", paths: Iterable[str]) -> dict[str, Outline]:
@@ -74,6 +77,9 @@ class Keeper:
         self._retry_mended()
         files = [self._model_file(shelf, path) for path in paths]
         new = [each for each in files if not (each.outline or each.outlining)]
+        if new and (camera := shelf.view.camera):
+            eye, placed = camera[1][:3, 3], shelf.view.models
+            new.sort(key=lambda each: float(np.linalg.norm(placed[each.name][0, :3, 3] - eye)))
         for file in new if self.in_background else ():
             file.outlining = self._threads.submit(file.geometry)
         if waited := [each.outlining for each in new if each.outlining]:
@@ -87,6 +93,7 @@ class Keeper:
                 except WireworkError as error:
                     file.take_outline(None)
                     self._fail(file, error)
+        self._lacking |= {self._device._frame for each in files if not each.outline}
         return {each.name: each.outline for each in files if each.outline}
 
     def model(self, shelf: "Shelf", path: str, *, at_once: bool = False) -> GpuModel:
@@ -125,7 +132,9 @@ class Keeper:
         """Moves priorities, starts reads, and has another frame drawn if that would differ."""
         frame = self._device._frame
         if self._tended != frame:  # this tier runs no such node
+            self._lacking |= set() if self._terms else {frame}  # whose textures were the smallest
             self.tend(shelf, Terms(), (0, 0, 0))
+        self._lacking &= {frame}
         for key, file in list(self._files.items()):
             priority = file.priority
             file.priority = (
@@ -146,13 +155,22 @@ class Keeper:
     def is_busy(self) -> bool:
         """Whether another frame of the same view would load, or sharpen, anything."""
         files, held = self._files.values(), self._room.held
-        if self._work or any(e.reading or getattr(e, "outlining", None) for e in files):
+        if (
+            self._work
+            or self._lacking
+            or any(e.reading or getattr(e, "outlining", None) for e in files)
+        ):
             return True
         used = [each for each in held if each.used == self._tended]
         if not (shrunk := [each for each in textures_of(used) if each.halvings]):
             return False
         least = min(each.source.bytes_at(each.halvings - 1) - each.bytes for each in shrunk)
         return bytes_of(used) + least <= self._room.budget
+
+    @property
+    def was_whole(self) -> bool:
+        """Whether the frame before this one waited for nothing."""
+        return self._device._frame - 1 not in self._lacking
 
     def readout(self) -> Residency:
         """Of the last frame."""
@@ -198,7 +216,10 @@ class Keeper:
 
     def _use(self, file: File, at_once: bool) -> None:
         file.used = file.known = self._device._frame
-        if file.state in ("resident", "failed") or (self.in_background and not at_once):
+        if file.state in ("resident", "failed"):
+            return
+        if self.in_background and not at_once:
+            self._lacking |= {file.used} if file.state != "refused" else set()
             return
         self._finish()
         if file not in self._room.held and self._has_room_for(file):
@@ -287,6 +308,7 @@ class Keeper:
 
     def _load(self, file: File, read: Callable[[], Decoded]) -> Iterator[int]:
         device, room, file.reading = self._device, self._room, None
+        file.state = "unloaded"
         try:
             decoded = read()
             for each in decoded.textures:
@@ -296,7 +318,6 @@ class Keeper:
             return
         file.full = decoded.mesh_bytes + sum(each.bytes_at(0) for each in decoded.textures)
         file.least = decoded.mesh_bytes + sum(each.bytes_at(each.most) for each in decoded.textures)
-        file.state = "unloaded"
         if not self._has_room_for(file):
             return
         file.state, file.mesh_bytes, room.held[file] = "loading", decoded.mesh_bytes, None

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 
-from ..device import release
 from ..gl_device import GlDevice
-from ..made_parts import forget_uploads, names
 from ..textures import GpuTexture
-from .files import File
+from .files import File, ModelFile
+from .forgetting import forget
 
 
 class Room:
@@ -68,7 +67,8 @@ class Room:
         """With all that was made from it."""
         self.evictions += file.state == "resident"
         del self.held[file]
-        forget(self._device, file.owned())
+        if isinstance(file, ModelFile) and file.model:
+            forget(self._device, file.model)
         file.release()
         file.state = "evicted"
 
@@ -82,28 +82,3 @@ def bytes_of(files: Iterable[File]) -> int:
     """With each shared texture counted once."""
     files = list(files)
     return sum(e.mesh_bytes for e in files) + sum(e.bytes for e in textures_of(files))
-
-
-def forget(device: GlDevice, things: list[object]) -> None:
-    """Releases what is kept under keys that name some things, and so on for that."""
-    while things:
-        ids = set(map(id, things))
-        forget_uploads(device, ids)
-        things = _released(device, ids)
-    forget_uploads(device, ())  # the models of levels of detail have just died
-
-
-def _released(device: GlDevice, ids: set[int]) -> list[object]:
-    doomed = [device._kept.pop(key)[0] for key in list(device._kept) if names(key, ids)]
-    device._asked = {key for key in device._asked if not names(key, ids)}
-    device._needed = {key for key in device._needed if not names(key, ids)}
-    things = [e for each in doomed for e in (each, *_inner(each))]
-    for each in doomed:
-        release(each)
-    return things
-
-
-def _inner(resource: object) -> list[object]:
-    """A rig's or a proxy's parts, or a step's memory."""
-    found = getattr(resource, "parts", None) or getattr(resource, "values", None)
-    return found if isinstance(found, list) else []

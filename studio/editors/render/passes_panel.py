@@ -10,18 +10,20 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QHeaderView,
     QSplitter,
+    QTabWidget,
     QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
     QWidget,
 )
 
-from ....runtime.render import Cost
+from ....runtime.render import Cost, Residency
 from ... import theme
 from ...icons import icon
 from ...panels.plot import make_chart
 from ...plain_text import label, tooltip
 from ...play.sights import Drawn
+from .residency_table import ResidencyTable
 
 MAX_FRAMES = 300  # in the plot
 MEDIAN_OF = 7  # frames, for the table's times
@@ -64,6 +66,9 @@ class PassesPanel(QWidget):
         self._pipeline = ""  # that drew them
         self._colors = {"": theme.FAINT}  # a name keeps its own, whatever comes and goes
         self._memory = 0
+        self.tabs = QTabWidget(tabBarAutoHide=True, documentMode=True)
+        self.files = ResidencyTable(self)
+        self._residency: Residency | None = None
         self._plotted = _COLUMNS[0]
         self._chart: Any = None
         self.hint = label(_NO_FRAMES, "dim", wrap=True)
@@ -82,7 +87,7 @@ class PassesPanel(QWidget):
             self._pipeline = drawn.pipeline
         if drawn.is_timed:
             self._frames.append(drawn.costs)
-            self._memory = drawn.memory
+            self._memory, self._residency = drawn.memory, drawn.residency
             if not self._redrawing.isActive():
                 self._redrawing.start()
 
@@ -93,7 +98,7 @@ class PassesPanel(QWidget):
         self.hint.setText(why or _NO_FRAMES)
         self._redrawing.stop()
         self.hint.show()
-        self._split.hide()
+        self.tabs.hide()
 
     def select(self, names: Collection[str]) -> None:
         """Selects the rows of some passes, with no signal."""
@@ -126,8 +131,9 @@ class PassesPanel(QWidget):
         stack = QVBoxLayout(self)
         stack.setContentsMargins(0, 0, 0, 0)
         stack.addWidget(self.hint)
-        stack.addWidget(self._split)
-        self._split.hide()
+        self.tabs.addTab(self._split, "Costs")
+        stack.addWidget(self.tabs)
+        self.tabs.hide()
 
     def _redraw(self) -> None:
         if not self._frames:
@@ -144,12 +150,18 @@ class PassesPanel(QWidget):
             total += shown
         total.bytes = self._memory
         _fill(self._total, total)
+        if not self._residency:
+            self.tabs.removeTab(1)
+        else:
+            self.files.show_residency(self._residency)
+            if self.tabs.count() < 2:
+                self.tabs.addTab(self.files, "Residency")
         of, ages = self._plotted.of, range(1 - len(self._frames), 1)
         for name, curve in self.curves.items():
             values = [of(each[name]) if name in each else float("nan") for each in self._frames]
             curve.setData(list(ages), values)
         self.hint.hide()
-        self._split.show()
+        self.tabs.show()
 
     def _make_rows(self, names: list[str]) -> None:
         if self._chart is None:

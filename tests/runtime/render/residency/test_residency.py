@@ -17,6 +17,7 @@ from support.pictures import WHITE_SKY, pose
 from support.residency import Witness, paint, sign
 from support.rigs import arm
 from wirework.nodes.library.detail import levels
+from wirework.nodes.library.render.sights import Shutter
 from wirework.nodes.library.residency import budget
 from wirework.nodes.library.visible import frustum
 from wirework.runtime.assets import load_model
@@ -306,13 +307,31 @@ def test_levels_of_detail_and_poses_are_drawn_and_go_with_their_models(stand, fo
     triangles = stand.renderer.costs["draw"].triangles
     for background in (False, True):
         stand.start(3 * TEXTURE, background)
-        stand.settled(view)
-        assert (stand.picture(view) == plain).all()
+        assert (stand.settled(view) == plain).all()
         assert stand.renderer.costs["draw"].triangles == triangles < len(globe(10).indices)
         assert stand.witness() <= stand.renderer.residency.bytes
         stand.settled(view_at(9, 20))
         assert sorted(stand.renderer.residency.paths("evicted")) == ["arm.glb", "lod.obj"]
         assert stand.witness() == stand.renderer.residency.bytes
+
+
+def test_a_picture_that_is_taken_once_is_taken_again_until_it_has_no_placeholder(stand):
+    def pipeline(frame):
+        shown = stand.pipeline(frame)
+        if moment := shutter.due(frame, 0):
+            shutter.taken = moment
+            taken.append(stand.renderer.residency.paths("resident"))
+        return shown
+
+    stand.start(background=True)
+    shutter, taken, pipeline.STREAMS = Shutter(), [], True
+    stand.renderer.pipeline = pipeline
+    try:
+        for _ in range(3):
+            stand.settled(view_at(0, 1))
+    finally:
+        stand.renderer.pipeline = stand.pipeline
+    assert taken[0] == [] and taken.count(["0.gltf"]) == 1
 
 
 def test_a_scene_with_no_camera_or_light_is_framed_as_ever(stand):
