@@ -32,7 +32,12 @@ def portals(
         rooms = sight.memory(lambda: Rooms(margin, outdoors), (margin, outdoors), of="renderer")
         boxes = {group.path: group.all_boxes for group in groups}
         rooms.follow(sight.view.fixtures, boxes, sight.frame_number)
-        rooms.look(sight.view_projection, outlook := sight.memory(Outlook, of="sight"))
+        rooms.walk(sight.view_projection, outlook := sight.memory(Outlook, of="sight"))
+        if sight.light and sight.light.light.kind != "sun":
+            rooms.walk(sight.camera.view_projection, seen := sight.memory(Outlook))
+            if not rooms.meet(outlook, seen) and sight.darken():
+                return []
+        rooms.gather(outlook)
         sight.also(functools.partial(rooms.sees, outlook.frustums))
         rows = outlook.rows
         return [group.among(rows[group.path]) for group in groups if group.path in rows]

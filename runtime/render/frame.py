@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import functools
 import math
 import re
 from collections import Counter
@@ -18,6 +19,7 @@ from ..node_packs import asset_path
 from ..world import Camera
 from .capabilities import QUALITIES, Need, Quality
 from .costs import Cost
+from .darkening import catch_up, is_dark, put_off
 from .device import LINGER, Device
 from .drawing import UNDITHERED, Job
 from .gl_device import GlDevice
@@ -26,6 +28,7 @@ from .memory import Form, Format, Loan, Size
 from .mistakes import NotAnImageError, check_state, check_word, described, words_of
 from .proxies import ProxyDrawing
 from .shaders import glsl
+from .sights import LEAVES_OUT
 from .stage import Stage
 from .state import Objects, Parts, State
 from .steps import NodesStep, Step
@@ -153,6 +156,8 @@ class Frame:
     def narrow(self, objects: Objects) -> None:
         """Has a query narrow all the others of this picture, as a pipeline's `objects` does."""
         self.stage._drawing.selection.bases.append(objects)
+        if objects.tag or objects.without or objects.effect:  # which may be the walls
+            self.stage._shelf.notes[LEAVES_OUT] = True
 
     def unsettled(self) -> None:
         """Says that the next frame may differ though nothing else does, so it must be drawn."""
@@ -323,12 +328,13 @@ class Frame:
         if viewports is None:
             viewports = [_cropped(camera, target.size, self.window)]
         stage, lights = self.stage, self.stage.lights
+        casts = isinstance(target, ShadowMap) and state.depth == "write"
         for number, viewport in enumerate(viewports):
-            self._bind(target, viewport.rectangle)
             matrix, light = viewport.view_projection, viewport.light
             is_cameras = target.viewports is None or matrix is camera
             hidden = stage._hidden if is_cameras else ()
-            sight = stage._sight(
+            sight = functools.partial(
+                stage._sight,
                 matrix,
                 viewport.rectangle[2:],
                 place=None if is_cameras else (light, number),
@@ -338,7 +344,13 @@ class Frame:
                 sees_through=bool(hidden) or _sees_through(objects, state),
             )
             seen = {**uniforms, "ww_view_projection": matrix}
-            job = Job(self.name, shader, objects, parts, state, seen, geometry, sight, hidden)
+            own = sight(may_darken=casts and not stage._hidden)
+            job = Job(self.name, shader, objects, parts, state, seen, geometry, own, hidden)
+            if isinstance(target, ShadowMap) and is_dark(self, target, number, job):
+                put_off(self, target, number, job._replace(sight=sight()))
+                continue
+            catch_up(self, target, job)
+            self._bind(target, viewport.rectangle)
             stage._drawing.draw(job)
 
     def with_proxies(self, objects: Objects, proxy: str) -> "Frame":
@@ -454,7 +466,7 @@ def _cropped(camera: glm.mat4, size: Size, window: Window) -> Viewport:
 def _sees_through(objects: Objects, state: State) -> bool:
     """Whether what is behind a wall may show in a draw. A test alone is against others' depth."""
     if state.depth == "write":
-        return bool(objects.without or objects.tag)
+        return bool(objects.without or objects.tag or objects.effect)
     return state.depth != "test" or bool(objects.without)
 
 

@@ -157,7 +157,9 @@ class Group:
         )
 
     def among(self, rows: Rows) -> "Group":
-        """Those of it that are in some ascending rows of its entry, as an index finds them."""
+        """Those of it that are in some rows of its entry, as an index finds them."""
+        if ((rows := np.asarray(rows, np.intp))[1:] <= rows[:-1]).any():
+            rows = np.unique(rows)
         if self._rows is None:
             return self if len(rows) == len(self) else self.only(rows)
         if not len(rows):

@@ -84,6 +84,8 @@ class GBuffer(Target):
 class ShadowMap(Target):
     """Depth as lights see it, a viewport for each view. As a uniform it is a `sampler2DShadow`."""
 
+    _dark: frozenset[int] = frozenset()  # the viewports that are all shadow: see darkening.py
+
     @property
     def _image(self) -> Image:
         assert self._depth

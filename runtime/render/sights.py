@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 Kept = TypeVar("Kept")
 
+LEAVES_OUT = "leaves out"  # in a shelf's notes, if the whole frame goes without some objects
+
 
 class Viewer:
     """The camera that detail goes by: the picture's, or that of a mirror or a monitor.
@@ -93,13 +95,16 @@ class Sight:
         is_clamped: bool = False,
         is_bounded: bool = True,
         sees_through: bool = False,
+        may_darken: bool = False,
     ) -> None:
         self.view_projection, self.size, self.camera = view_projection, size, camera
         self.is_cameras, self.key = place is None, (camera.key, place)
         self.light = light
         self.is_clamped, self.is_bounded = is_clamped, is_bounded
+        sees_through = sees_through or LEAVES_OUT in shelf.notes
         self.sees_through, self._shelf = sees_through, shelf
-        manner = is_clamped, self.is_cameras, sees_through
+        self._may_darken = may_darken
+        manner = is_clamped, self.is_cameras, sees_through, may_darken
         seen = (view_projection.to_bytes(), *manner) if is_bounded else ()
         self._same: Hashable = camera.key, seen  # sights that agree in this share steps' results
 
@@ -115,13 +120,30 @@ class Sight:
             if self.is_bounded
             else np.ones(boxes.shape[1], bool)
         )
-        for test in self._shelf.notes.get(("tests", self._same), {}).values():
+        for test in self._tests.values():
             found &= test(boxes)
         return found
 
     def also(self, test: Callable[[Boxes], NDArray[np.bool_]]) -> None:
         """For a step that culls: leaves its own test for `sees`, in this frame."""
         self._shelf.notes.setdefault(("tests", self._same), {})[self._step] = test
+
+    def darken(self) -> bool:
+        """For a step that finds that a lamp's view lights nothing that the camera sees.
+
+        If this gives True, the view is left all in shadow, and the step need give no groups.
+        """
+        if self._may_darken:
+            self._shelf.notes["dark", self._same] = True
+        return self._may_darken
+
+    @property
+    def _tests(self) -> dict[str, Callable[[Boxes], NDArray[np.bool_]]]:
+        return self._shelf.notes.get(("tests", self._same), {})
+
+    @property
+    def _is_dark(self) -> bool:
+        return ("dark", self._same) in self._shelf.notes
 
     @property
     def view(self) -> View:

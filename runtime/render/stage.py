@@ -15,7 +15,7 @@ from ..assets.model import Floats, placed_corners
 from ..world import Camera, Fixture, View
 from .device import Device
 from .drawing import Drawing
-from .framing import Subject
+from .framing import Lights, Subject
 from .groups import Group, spans_of
 from .lenses import clipped, forward, projection_matrix, view_matrix
 from .lights import MAX_LIGHTS, arranged, lights_of_models
@@ -89,7 +89,7 @@ class Stage:
         self.view_projection = self.projection * self.view
         view = self._view
         lights = view.lights + lights_of_models(self._models, self._shelf.poses, self.eye)
-        lights = lights or self._subject.lights(pose)
+        lights = lights or self._stand_in_lights(pose)
         self._shining = arranged(lights, self.eye, self.view_projection)
         self.lights, self.all_lights = self._shining.first, self._shining.records
         self.sun = next((each.direction for each in self.lights if each.light.kind == "sun"), None)
@@ -171,10 +171,16 @@ class Stage:
         return 1 if self._drawing.is_plan else sum(map(len, self._selected(objects)))
 
     def sees(self, objects: Objects) -> bool:
-        """Whether any may show: the frame's steps leave it, and its box reaches the picture."""
-        if self._drawing.is_plan:
+        """Whether any may show: the frame's steps leave it, and its box reaches the picture.
+
+        Walls hide none of an effect's objects, since it may show them through walls.
+        """
+        if self._drawing.is_plan or self._shows(objects, sight := self._own_sight()):
             return True
-        sight = self._own_sight()
+        is_walled = bool(objects.effect and sight._tests)
+        return is_walled and self._shows(objects, self._own_sight(sees_through=True))
+
+    def _shows(self, objects: Objects, sight: Sight) -> bool:
         ways, offsets = sight.planes[:5, :3].T, sight.planes[:5, 3]
         for group in self._drawing.groups(objects, sight, self._hidden):
             middles, halves = group.spans()
@@ -189,8 +195,9 @@ class Stage:
         self._drawing.groups(Objects(), sight := self._own_sight(), self._hidden)
         return bool(sight.sees(np.array([*low, *high], np.float32)[:, None])[0])
 
-    def _own_sight(self) -> Sight:
-        return self._sight(self.view_projection, self._size, sees_through=bool(self._hidden))
+    def _own_sight(self, *, sees_through: bool = False) -> Sight:
+        sees_through = sees_through or bool(self._hidden)
+        return self._sight(self.view_projection, self._size, sees_through=sees_through)
 
     def _selected(self, objects: Objects) -> tuple[Group, ...]:
         return self._drawing.selection.selected(objects)
@@ -242,6 +249,11 @@ class Stage:
                     parts.append((shape, (matrices[:, None] @ shape.matrices).reshape(-1, 4, 4)))
             parts += [(part.source, part.world_matrices(matrices)) for part in model.parts]
         return Subject(parts, reached)
+
+    def _stand_in_lights(self, pose: Floats) -> Lights:
+        """So many instances are taken to be no room, which saves reading them all."""
+        is_large = any(len(matrices) >= MANY for _, matrices in self._models.values())
+        return (Subject(()) if is_large else self._subject).lights(pose)
 
     def _stand_in_camera(self, aspect: float) -> tuple[Camera, Floats]:
         """The first that a model has, or else one that frames everything."""

@@ -1,10 +1,11 @@
 """Finds out whether a frame would be the same as the last one, without drawing it."""
 
+import copy
 import dataclasses
 import functools
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -129,9 +130,22 @@ def _kept(value: Any, is_deep: bool = True) -> Any:
     if isinstance(value, Made | PartShader):
         parts = {name: _kept(each) for name, each in vars(value).items() if name != "attributes"}
         return dataclasses.replace(value, **parts)
+    if isinstance(value, set):
+        return set(value)
+    if _is_record(value) and not value.__dataclass_params__.frozen:
+        own = copy.copy(value)
+        for each in dataclasses.fields(value):
+            setattr(own, each.name, _kept(getattr(value, each.name)))
+        return own
     if hasattr(value, "to_bytes") and hasattr(value, "to_list"):  # PyGLM's
         return value.__class__(value)
     return value
+
+
+def _is_record(value: Any) -> bool:
+    """Whether it is a dataclass that is compared by its fields."""
+    kind = value.__class__
+    return dataclasses.is_dataclass(kind) and kind.__eq__ is not object.__eq__
 
 
 def _same(old: Any, new: Any) -> bool:
@@ -148,8 +162,8 @@ def _same(old: Any, new: Any) -> bool:
         return _same(*((each.func, each.args, each.keywords) for each in (old, new)))
     if isinstance(old, Mapping):
         return list(old) == list(new) and all(map(_same, old.values(), new.values()))
-    if dataclasses.is_dataclass(old) and type(old).__eq__ is not object.__eq__:
-        names = (each.name for each in dataclasses.fields(old))
+    if _is_record(old):
+        names = (each.name for each in dataclasses.fields(cast(Any, old)))
         return all(_same(getattr(old, name), getattr(new, name)) for name in names)
     try:
         return bool(old == new)

@@ -1,5 +1,6 @@
 """Finds what a sight sees of a scene's regions, from frame to frame."""
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,7 +14,8 @@ from ..world.searching import Rows
 from .frustum import Boxes, Frustum
 from .index import Structure
 from .index_boxes import InstanceBoxes
-from .portal_walk import Walker
+from .portal_walk import Walker, Windows
+from .region_boxes import Doubles
 from .region_contents import Contents
 from .region_layout import Layout, Placed
 from .regions import Portal, Region, Zone
@@ -24,6 +26,8 @@ class Outlook:
 
     def __init__(self) -> None:
         self.frustums: dict[int, list[Frustum]] = {}  # by region
+        self.windows: Windows = {}
+        self.matrix: Doubles = np.eye(4)
         self.rows: dict[str, Rows] = {}  # by model
         self.walked: object = None
         self.gathered: object = None
@@ -43,6 +47,7 @@ class Rooms:
         self._fixtures: Sequence[Fixture[Any]] = ()
         self._shapes: list[object] = []
         self._is_open: tuple[bool, ...] = ()
+        self._indexes: list[Structure] = []
         self._lay_out([])
 
     def follow(
@@ -58,15 +63,30 @@ class Rooms:
             self._is_open = tuple(each.path not in closed for each in self.layout.portals)
         self._contents.follow(models, frame)
 
-    def look(self, view_projection: glm.mat4, outlook: Outlook) -> None:
-        """Brings an outlook up to date."""
+    def walk(self, view_projection: glm.mat4, outlook: Outlook) -> None:
+        """Brings an outlook's windows and frustums up to date."""
         if (walked := (self.layout, self._is_open, view_projection.to_bytes())) != outlook.walked:
-            matrix = np.array(view_projection.to_list()).T
+            matrix = outlook.matrix = np.array(view_projection.to_list()).T
+            outlook.windows = self._walker.windows(matrix, self._is_open)
             outlook.frustums = {
                 region: [Frustum(each.planes(matrix)) for each in windows]
-                for region, windows in self._walker.windows(matrix, self._is_open).items()
+                for region, windows in outlook.windows.items()
             }
             outlook.walked, outlook.gathered = walked, None
+
+    def meet(self, one: Outlook, other: Outlook) -> bool:
+        """Whether two sights may see some place in common."""
+        for region in one.windows.keys() & other.windows.keys():
+            for own, others in itertools.product(one.windows[region], other.windows[region]):
+                if not (
+                    own.misses(one.matrix, others.planes(other.matrix), self._margin)
+                    or others.misses(other.matrix, own.planes(one.matrix), self._margin)
+                ):
+                    return True
+        return False
+
+    def gather(self, outlook: Outlook) -> None:
+        """Brings its rows up to date, after `walk`."""
         if (edition := self._contents.edition) != outlook.gathered:
             found = (
                 self._contents.touching(region, frustum)
@@ -89,7 +109,12 @@ class Rooms:
         placed = (Placed(each.data, np.array(each.pose.to_list()).T, each.path) for each in zones)
         self.layout = layout = Layout(placed, self._margin)
         own: list[Structure] = [e.data.index for e in layout.regions if isinstance(e.data, Region)]
-        self._walker, self._contents = Walker(layout), Contents(layout, [self._outdoors, *own])
+        indexes: list[Structure] = [self._outdoors, *own]
+        self._walker = Walker(layout)
+        if indexes == self._indexes:
+            self._contents.move_to(layout)
+        else:
+            self._indexes, self._contents = indexes, Contents(layout, indexes)
 
 
 def _shape_of(zone: Fixture[Zone]) -> object:

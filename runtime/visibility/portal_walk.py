@@ -46,6 +46,14 @@ class Window(NamedTuple):
         rows = [1, 0, 0, -left], [-1, 0, 0, right], [0, 1, 0, -bottom], [0, -1, 0, top]
         return (np.array([*rows, [0, 0, 1, -near], [0, 0, -1, 1]]) + _ROUNDING) @ matrix
 
+    def misses(self, matrix: Doubles, planes: Doubles, metres: float) -> bool:
+        """Whether all that it shows lies that far outside one of some planes in the world."""
+        left, bottom, right, top, near = self
+        corners = [(x, y, z, 1) for x in (left, right) for y in (bottom, top) for z in (near, 1)]
+        points = np.linalg.solve(matrix, np.array(corners).T)  # whose w may be 0, with no far plane
+        slack = metres * np.linalg.norm(planes[:, :3], axis=1)[:, None] * points[3]
+        return bool((planes @ points + slack < 0).all(axis=1).any())
+
 
 Windows = dict[int, list[Window]]  # by region
 WHOLE = Window()

@@ -64,6 +64,22 @@ class Contents:
             self._all.boxes[:, gone] = self._judged[:, gone] = np.nan
             self._settle(slots, gone)
 
+    def move_to(self, layout: Layout) -> None:
+        """Takes a layout of the same regions, and judges afresh only what is near a change."""
+        lows, highs = layout.changes_since(self._layout)
+        self._layout, is_near = layout, np.zeros(len(self._all), np.bool_)
+        if len(lows):
+            # As in `BoxSet.touched`, a box counts as larger in the axes of one that is turned.
+            reach = np.linalg.norm(self._judged[3:] - self._judged[:3] + 2 * layout.margin, axis=0)
+            low, high = lows.min(axis=0)[:, None], highs.max(axis=0)[:, None]
+            is_far = (self._judged[:3] - reach > high) | (self._judged[3:] + reach < low)
+            is_near = ~is_far.any(axis=0)
+        used = [np.arange(run.start, run.start + run.count) for run in self._runs.values()]
+        slots = merged(_NONE, *used)
+        slots = slots[is_near[slots]]
+        self._judged[:, slots] = np.nan
+        self._settle(slots, _NONE)
+
     def touching(self, region: int, frustum: Frustum) -> Rows:
         """The slots of a region's instances that may reach into a frustum."""
         index = self._indexes[region]

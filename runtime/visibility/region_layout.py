@@ -6,13 +6,15 @@ one, as all are out of the outdoors. Where two only overlap, a place is in both.
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from .region_boxes import BoxSet, Doubles, Ints, Slabs, Span, spans_in, without
 from .regions import MARGIN, Portal, Region, RegionPart, Zone
+
+Row = tuple[float, ...]
 
 OUTDOORS = 0
 _HAIR, _FARTHEST = 0.01, 1e9  # metres
@@ -125,6 +127,22 @@ class Layout:
         """See the class."""
         return self._labelled[1]
 
+    def changes_since(self, other: "Layout") -> tuple[Doubles, Doubles]:
+        """The lowest and highest corners of the `boxes` that only one of the two has."""
+        own, others = self._by_shape(), other._by_shape()
+        both = own | others
+        changed = np.reshape([both[each] for each in own.keys() ^ others.keys()], (-1, 2, 3))
+        return changed[:, 0], changed[:, 1]
+
+    def _by_shape(self) -> dict[bytes, Doubles]:
+        (normals, lows, highs), labels = self.boxes.slabs, self.labels
+        is_own = np.arange(len(labels)) < self.own_boxes
+        shapes = np.column_stack(
+            [normals.reshape(-1, 9), lows, highs, labels, self.parents[labels], is_own]
+        )
+        bounds = np.stack([self.boxes.lows, self.boxes.highs], axis=1)
+        return dict(zip((each.tobytes() for each in shapes), bounds, strict=True))
+
     def members(self, lows: Doubles, highs: Doubles, sizes: Doubles) -> tuple[Ints, Ints]:
         """The pairs of an upright box and a region that it is in, in the order of the boxes.
 
@@ -230,23 +248,31 @@ class Layout:
         slabs = Slabs(*(np.concatenate(parts) for parts in zip(*groups, strict=True)))
         return BoxSet(slabs), np.concatenate(labels)
 
-    def _bare_sides(self, box: int) -> Iterator[Span]:
+    def _bare_sides(self, box: int) -> list[Span]:
         """Where a box meets what is round its region. A gap as thin as a wall is taken for one."""
         low, high = self._rooms.slabs.lows[box].tolist(), self._rooms.slabs.highs[box].tolist()
-        around, margin = self.parents[self._owners[box]], self.margin + _HAIR
-        covers = [
-            span
+        around = self.parents[self._owners[box]]
+        covers = tuple(
+            (*span[0], *span[1])
             for other, span, is_exact in self._neighbours[box]
             if is_exact and self.parents[self._owners[other]] == around
-        ]
-        for axis, (face, way) in itertools.product(range(3), ((low, -1), (high, 1))):
-            start, end = [*low], [*high]
-            start[axis] = end[axis] = at = face[axis]
-            pieces: list[Span] = [(start, end)]
-            for span in covers:
-                nearer, farther = sorted((corner[axis] - at) * way for corner in span)
-                if nearer < 2 * margin and farther > margin:
-                    least, most = [n - margin for n in span[0]], [n + margin for n in span[1]]
-                    least[axis], most[axis] = at - 1, at + 1
-                    pieces = without(pieces, least, most)
-            yield from pieces
+        )
+        return _uncovered(tuple(low), tuple(high), covers, self.margin + _HAIR)
+
+
+@functools.lru_cache(maxsize=2048)  # when one room moves, the others' stay the same
+def _uncovered(low: Row, high: Row, covers: tuple[Row, ...], margin: float) -> list[Span]:
+    """The pieces of a box's sides that no other box lies against."""
+    found: list[Span] = []
+    for axis, (face, way) in itertools.product(range(3), ((low, -1), (high, 1))):
+        start, end = [*low], [*high]
+        start[axis] = end[axis] = at = face[axis]
+        pieces: list[Span] = [(start, end)]
+        for span in covers:
+            nearer, farther = sorted((height - at) * way for height in span[axis::3])
+            if nearer < 2 * margin and farther > margin:
+                least, most = [n - margin for n in span[:3]], [n + margin for n in span[3:]]
+                least[axis], most[axis] = at - 1, at + 1
+                pieces = without(pieces, least, most)
+        found += pieces
+    return found

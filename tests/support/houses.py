@@ -83,7 +83,8 @@ class House:
         return thing
 
     def block(self, middle, size):
-        thing = self.put("", self.top, middle, model=self.model)
+        tags = ("roof",) if middle[1] >= 3 else ()
+        thing = self.put("", self.top, middle, model=self.model, tags=tags)
         thing.scale, thing.tint = Vec3(size), (*self.random.uniform(0.2, 1, 3), 1)
         self.solids.append(thing)
         return thing

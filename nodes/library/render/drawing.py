@@ -42,6 +42,7 @@ def draw(
     hooks: Hooks = None,
 ) -> Target:
     """Draws opaque and masked parts, lit and textured."""
+    is_partial = objects.tag or objects.without or objects.effect
     shader, uniforms = lighting(
         frame,
         FORWARD,
@@ -50,6 +51,7 @@ def draw(
         point_shadow=point_shadow,
         environment=environment,
         hooks=hooks,
+        _is_walled=not (is_partial or target.viewports or frame.stage.nesting),
     )
     frame.draw_models(target, shader, uniforms, objects=objects)
     return target

@@ -27,6 +27,7 @@ def lighting(
     point_shadow: PointShadow | None = None,
     environment: Environment | None = None,
     hooks: Sequence[LightingHook | None] | None = None,
+    _is_walled: bool = False,  # it is for the camera's draw of all that walls don't hide
 ) -> tuple[str, dict[str, Any]]:
     """The shader with `vec3 lit(Surface)` put before it, and the uniforms that this needs.
 
@@ -52,7 +53,7 @@ def lighting(
             layout |= {"matrices": [each.view_projection for each in views]}
         else:
             casting |= {each.light for each in views}
-            layout = lamp_layout(atlas)
+            layout = lamp_layout(atlas, is_walled=_is_walled)
         uniforms |= {f"ww_{kind}_{name}": value for name, value in layout.items()}
     bits = sum(1 << each for each in casting)
     uniforms["ww_casting"] = tuple(bits >> 32 * word & 0xFFFFFFFF for word in range(4))

@@ -41,13 +41,19 @@ float ww_sun_shadow(Surface m) {
             tiles = ivec2(i, tiles.x);
         }
     }
-    float beyond = 1.0;
 #if WW_CASCADES > 1
-    if (fine.w < 1.0) {
-        beyond = mix(1.0, ww_filtered(ww_sun_atlas, ww_sun_side, tiles.y, coarse.xyz), coarse.w);
-    }
+    // A loop, since a software renderer would run an `if` for every pixel.
+    float light = 1.0;
+    int turn = int(fine.w < 1.0);
+    do {
+        vec4 at = turn == 1 ? coarse : fine;
+        int tile = turn == 1 ? tiles.y : tiles.x;
+        light = mix(light, ww_filtered(ww_sun_atlas, ww_sun_side, tile, at.xyz), at.w);
+    } while (--turn >= 0);
+    return light;
+#else
+    return mix(1.0, ww_filtered(ww_sun_atlas, ww_sun_side, tiles.x, fine.xyz), fine.w);
 #endif
-    return mix(beyond, ww_filtered(ww_sun_atlas, ww_sun_side, tiles.x, fine.xyz), fine.w);
 }
 #endif
 

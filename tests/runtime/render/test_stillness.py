@@ -1,7 +1,7 @@
 """A frame that would come out the same is not drawn, and every other is."""
 
 import functools
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
@@ -111,6 +111,20 @@ def test_settings_and_inputs_are_noticed_and_it_can_be_switched_off(renderer, mo
         assert drew(still, square(), square()) == [True, False]
     monkeypatch.setattr(still, "skips_unchanged", False)
     assert drew(still, square(), square()) == [True, True]
+
+
+@dataclass
+class Dial:
+    level: float = 0.0
+
+
+def test_a_users_own_data_that_is_changed_in_place_is_noticed(renderer):
+    still, dial = renderer(), Dial()
+    view = square()
+    still.pipeline.dial = dial
+    assert drew(still, view, view) == [True, False]
+    dial.level = 1.0
+    assert drew(still, view, view) == [True, False]
 
 
 def test_a_pipeline_that_is_a_function_is_always_drawn(renderer):

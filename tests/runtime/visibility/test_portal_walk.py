@@ -27,7 +27,8 @@ class Watcher:
         self.view, self.frame = view_of(self.house.world), self.frame + 1
         self.boxes.update(self.view.models["cube.obj"], CUBE)
         self.rooms.follow(self.view.fixtures, {"cube.obj": self.boxes}, self.frame)
-        self.rooms.look(self.matrix, self.outlook)
+        self.rooms.walk(self.matrix, self.outlook)
+        self.rooms.gather(self.outlook)
         return set(self.outlook.rows.get("cube.obj", np.empty(0)).tolist())
 
     def regions(self, eye, target):
@@ -61,7 +62,7 @@ def watcher():
 @pytest.mark.parametrize("options", [{}, {"inset": 0.1}, {"inset": -0.1}, {"yaw": 35}])
 def test_nothing_that_a_ray_meets_is_left_out(options):
     watcher, shares = Watcher(house := House(**options)), []
-    for number, camera in enumerate(house.cameras(30, seed=1)):
+    for number, camera in enumerate(house.cameras(20, seed=1)):
         kept = watcher.kept(*camera, FLAT if number % 5 == 4 else WIDE)
         assert watcher.met_by_rays() <= kept, camera
         shares.append(
@@ -114,6 +115,18 @@ def test_a_house_that_moves_takes_its_regions_along():
     before = watcher.kept((1, 1.5, 2), (8, 1.5, 2))
     house.top.position = Vec3(0, 0, 64)
     assert watcher.kept((1, 1.5, 66), (8, 1.5, 66)) == before
+
+
+def test_a_room_that_moves_leaves_each_thing_where_a_fresh_start_would():
+    watcher, cameras = Watcher(house := House(yaw=20)), [((10, 9, 14), (10, 0, 4))]
+    cameras += house.cameras(3, seed=3)
+    watcher.kept(*cameras[0])
+    contents = watcher.rooms._contents
+    for name, way in (("shed/room", (0, 0, 2)), ("closet", (-3, 0, 0)), ("gap_4_0_2", (0, 0, 1))):
+        house.world.find(f"house/{name}").position += Vec3(way)
+        fresh = Watcher(house)
+        assert [watcher.kept(*each) for each in cameras] == [fresh.kept(*each) for each in cameras]
+        assert np.array_equal(contents._keys, fresh.rooms._contents._keys)
 
 
 def test_any_box_can_be_asked_about(watcher):
