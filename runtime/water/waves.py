@@ -35,8 +35,8 @@ Swell swell_at(vec2 rest, float apart) {{
         float k = waves[i].z, kept = 1.0 - smoothstep(0.9, 2.2, k * apart);
         float along = k * dot(way, rest), across = k * dot(aside, rest);
         float group = 0.17 * across + 0.07 * along + wave_phases[i].y;
-        float bend = sin(group), size = waves[i].w * kept * (1.0 + 0.5 * sin(0.61 * group - 0.13 * along));
-        float phase = along + wave_phases[i].x + 1.4 * bend;
+        float size = waves[i].w * kept * (1.0 + 0.5 * sin(0.61 * group - 0.13 * along));
+        float phase = along + wave_phases[i].x + 1.4 * sin(group);
         float rise = size * sin(phase), lean = size * cos(phase);
         sum.offset += vec3(way.x * lean * choppiness, rise, way.y * lean * choppiness);
         sum.slope += k * lean * (way + 1.4 * cos(group) * (0.17 * aside + 0.07 * way));

@@ -25,6 +25,6 @@ void main() {
     sheet.lace += 0.4 * texture(patterns, 0.083 * (TURN * at) + 0.006 * time).a;
     sheet.froth = min(foam * 4.0, 1.0) * 0.75 * smoothstep(0.2, 0.55, swell.squeeze * (0.7 + 0.6 * patches));
     sheet.crest = clamp(swell.offset.y / max(wave_height, 0.5) * 2.0, 0.0, 1.0);
-    sheet.falling = sheet.streaks = 0.0;
+    sheet.falling = 0.0;
     pixel = shaded(sheet, middle.y, apart);
 }

@@ -24,7 +24,8 @@ void main() {
     vec2 down = vec2(ribbon.x * half_width, ribbon.y - time);
     float streaks = 0.45 * texture(patterns, down * vec2(0.21, 0.13)).a;
     streaks += 0.33 * texture(patterns, down * vec2(0.6, 0.41)).a;
-    streaks += 0.22 * texture(patterns, down * vec2(0.5, 0.9)).b;
+    streaks += 0.22 * texture(patterns, down * vec2(0.5, 1.7)).b;
+    streaks = 0.5 + 1.25 * (streaks - 0.5);
 
     Sheet sheet;
     sheet.facing = normalize(facing);
@@ -33,8 +34,7 @@ void main() {
     sheet.slope = moving.xy * strength * (1.0 - sheet.falling);
     sheet.variance = 2.0 * strength * strength * smoothstep(0.02, 1.0, apart);
     sheet.lace = mix(moving.z + 0.5, streaks, max(sheet.falling, 0.5 * ribbon.w));
-    sheet.froth = ribbon.w * mix(0.68, 0.66, sheet.falling);
-    sheet.streaks = streaks;
+    sheet.froth = 0.72 * ribbon.w;
     sheet.crest = ribbon.w;
     vec4 light = shaded(sheet, position.y, apart);
     float inside = (1.0 - abs(ribbon.x)) * half_width - sheet.falling * (1.0 - streaks) * min(0.5 * half_width, 0.9);

@@ -15,7 +15,7 @@ struct Sheet {
     float lace;  // foam shows first where this is highest
     float froth;  // how much foam it has of its own
     float crest;  // how thin it is, so that light comes through
-    float falling, streaks;
+    float falling;
 };
 
 float depth_at(vec2 at) {
@@ -72,7 +72,7 @@ void stir(inout Sheet sheet, float apart) {
         vec4 churn = textureLod(patterns, spreading, log2(max(apart * 20.0, 1.0)));
         float near = smoothstep(1.7, 0.2, share) * (1.0 - sheet.falling);
         sheet.lace = mix(sheet.lace, 0.5 * (churn.a + churn.b), 0.6 * min(2.0 * near, 1.0));
-        sheet.froth = max(sheet.froth, 0.9 * near);
+        sheet.froth = max(sheet.froth, 0.85 * near);
         sheet.crest = max(sheet.crest, near);
         sheet.slope += away.xz / max(gap, 0.1) * churn.y * 0.14 * smoothstep(3.0, 0.5, share);
     }
@@ -84,7 +84,7 @@ void stir(inout Sheet sheet, float apart) {
 }
 
 // The scene if there is a picture of it for this level and direction, and else the sky.
-vec3 reflected(Surface s, vec3 to_eye, float still, float variance) {
+vec3 reflected(Surface s, vec3 to_eye, float still, float variance, float sunk) {
     vec3 ray = reflect(-to_eye, s.normal);
     ray = normalize(vec3(ray.x, abs(ray.y) + 0.02, ray.z));  // one that dips meets the next wave
     s.normal = normalize(ray + to_eye);
@@ -95,9 +95,13 @@ vec3 reflected(Surface s, vec3 to_eye, float still, float variance) {
     if (trust <= 0.0) return sky;
     vec3 start = vec3(position.x, mirror_level, position.z);
     float reach = 1.0 + 0.35 * distance(eye, position);
+    // The picture ends at the shore, so a ray mustn't stray that way, nor far in the shallows.
+    vec3 level = reflect(-to_eye, vec3(0.0, 1.0, 0.0));
+    ray.y = max(ray.y, level.y * mix(1.0, 0.6, smoothstep(0.1, 0.35, level.y)));
+    ray = mix(level, ray, smoothstep(0.0, 1.5, sunk));
     vec4 clip = to_mirror * vec4(start + ray * reach, 1.0);
     vec2 at = 0.5 + 0.5 * clip.xy / max(clip.w, 1e-4);
-    float smear = min(0.2 * sqrt(variance), 0.03);
+    float smear = min(0.2 * sqrt(variance), 0.03) * smoothstep(0.0, 1.5, sunk);
     vec3 sum = vec3(0.0);
     // The sun's disc is left to the glitter.
     for (float i = -2.0; i < 3.0; i++) sum += min(textureLod(mirror, at + vec2(0.0, 0.5 * smear * i), 0.0).rgb, 3.0);
@@ -135,10 +139,11 @@ vec4 shaded(Sheet sheet, float still, float apart) {
     if (foam > 0.0) {
         float shore = max(1.0 - max(2.0 * sunk, 0.25 * gap) / foam, 0.0);
         float lapping = 0.85 + 0.15 * sin(9.0 * shore - 1.3 * time + 4.0 * sheet.lace);
-        froth = max(froth, 0.62 * max(shore * lapping, beside_things(20.0 * sheet.lace)));
+        froth = max(froth, 0.7 * max(shore * lapping, beside_things(20.0 * sheet.lace)));
     }
     float soft = 0.16 + 0.2 * smoothstep(0.03, 0.4, apart);
-    float white = smoothstep(-soft, soft + 0.1, sheet.lace + froth - 1.0) * min(5.0 * froth, 1.0);
+    float thick = sheet.lace + froth - 1.0;
+    float white = smoothstep(-soft, soft + 0.25, thick) * min(5.0 * froth, 1.0);
 
     Surface s = plain_surface(position, normalize(sheet.facing + 0.5 * tilt + vec3(0.0, 0.7, 0.0)));
     s.mesh_normal = sheet.facing;
@@ -154,14 +159,15 @@ vec4 shaded(Sheet sheet, float still, float apart) {
     cosine = sqrt(cosine * cosine + 0.7 * sheet.variance);
     float fresnel = 0.02 + 0.98 * ww_grazing(cosine);
     vec3 body = deep * daylit * (1.0 - clear) + (deep * vec3(1.0, 1.9, 1.3)) * daylit * sheet.crest;
-    vec3 own = mix(body, reflected(s, to_eye, still, sheet.variance), fresnel) + glitter;
-    own = mix(own, daylit * (0.55 + 0.35 * sheet.lace), white);
+    vec3 own = mix(body, reflected(s, to_eye, still, sheet.variance, sunk), fresnel) + glitter;
+    own = mix(own, daylit * mix(vec3(0.26, 0.36, 0.42), vec3(0.62, 0.7, 0.78), min(1.6 * thick, 1.0)), white);
 
     float sunny = smoothstep(0.5, 0.8, dot(daylit, vec3(1.0)) / max(dot(daylight(), vec3(1.0)), 1e-6));
     vec3 passed = clear * (1.0 - fresnel) * (1.0 - white);
     // The picture behind already has the fog that is in front, and the water mustn't dim that.
     vec3 veil = ww_hooked_result(s, vec3(0.0)), light = ww_hooked_result(s, own);
     vec3 through = max(textureLod(behind, there, 0.0).rgb - veil, 0.0);
+    through *= mix(1.0, 0.6, smoothstep(0.0, 0.25, depth));  // what is wet is darker
     through *= mix(1.0, caustics(bed, min(depth, 50.0), apart), sunny);
     // A fall is blended, so that other water shows through it.
     float open = sheet.falling * dot(passed, vec3(1.0 / 3.0));

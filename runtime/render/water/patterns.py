@@ -12,7 +12,7 @@ _SIDE, _CELLS = 256, 12
 
 @functools.cache
 def patterns() -> MadeTexture:
-    """Ripples' slopes, of variance 1; a lace of bubbles' walls, and blotches, both even in 0 to 1."""
+    """Ripples' two slopes, about 1 in size; then foam's lace, and blotches, even in 0 to 1."""
     random = np.random.default_rng(7)
     x, z = np.meshgrid(*[np.fft.fftfreq(_SIDE, 1 / _SIDE)] * 2)
     cycles = np.hypot(x, z).clip(min=1e-3)
