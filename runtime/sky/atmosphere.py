@@ -19,7 +19,8 @@ BEARINGS = np.pi * np.linspace(0, 1, COLUMNS) ** 2
 _EARTH, _TOP, _EYE = 6360.0, 6440.0, 0.2
 _AIR, _AIR_HEIGHT = np.array([5.802e-3, 13.558e-3, 33.1e-3]), 8.0
 _HAZE_HEIGHT, _HAZE_ALBEDO, _HAZE_ANISOTROPY = 1.2, 0.9, 0.76
-_OZONE, _OZONE_SHELL = np.array([1.5e-3, 1.45e-3, 0.07e-3]), (15.0, 35.0)
+# More ozone than there is, since three wavelengths would else give a grey or purple dusk.
+_OZONE, _OZONE_SHELL = np.array([2.45e-3, 2.1e-3, 0.07e-3]), (15.0, 35.0)
 _GROUND_ALBEDO = 0.2
 _STEPS = 20
 _SUN_RISES = np.sin(np.radians(np.r_[-20:10:1.5, 10:91:10]))

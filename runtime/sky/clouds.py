@@ -10,7 +10,7 @@ from .atmosphere import Numbers
 
 PERIOD = 18_000.0  # metres, after which the clouds repeat
 HEIGHT = 1_500.0  # at which their shadows are taken
-LOWEST_RISE = 0.12  # of the light that casts those
+EARTH = 6_360_000.0
 _SIDE, _BILLOW_SIDE = 256, 128
 
 
@@ -33,7 +33,7 @@ def shapes() -> MadeTexture:
 def billows() -> MadeTexture:
     """Four levels of a noise of round lumps, about 0, from the clouds' base to their top."""
     random, total = np.random.default_rng(3), np.zeros((_BILLOW_SIDE, _BILLOW_SIDE, 4))
-    for cells, weight in (6, 1.0), (13, 0.55), (29, 0.3):
+    for cells, weight in (7, 1.0), (16, 0.7), (35, 0.45):
         total -= weight * _distances(random, cells)
     return MadeTexture(((total - total.mean()) / total.std()).astype(np.float32), "repeat")
 
@@ -41,10 +41,13 @@ def billows() -> MadeTexture:
 def start_for(way: glm.vec3, seed: int) -> tuple[float, float]:
     """An offset, in metres, that has the light from some way reach the origin through a gap."""
     even = shapes().pixels[..., 0]
-    gaps = np.argwhere(even < 0.01)
+    heights = np.linspace(HEIGHT - 200, HEIGHT + 300, 8)
+    reaches = 2 * heights / (np.sqrt(way.y**2 + 2 * heights / EARTH) + way.y)
+    shifts = np.outer(reaches, (way.z, way.x)) * -_SIDE / PERIOD
+    thickest = np.max([np.roll(even, each, (0, 1)) for each in shifts.round().astype(int)], axis=0)
+    gaps = np.argwhere(thickest <= np.quantile(thickest, 0.01))
     row, column = (gaps[seed * 7919 % len(gaps)] + 0.5) * PERIOD / _SIDE
-    reach = HEIGHT / max(way.y, LOWEST_RISE)
-    return float(way.x * reach - column), float(way.z * reach - row)
+    return -float(column), -float(row)
 
 
 def _frequencies() -> Numbers:

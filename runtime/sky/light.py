@@ -17,7 +17,7 @@ CLOUD_HEIGHT, CIRRUS_HEIGHT = 2.5, 9.0  # in kilometres, for the sunlight that r
 _TABLE_STEP, _DARK = 0.5, -18.0  # in degrees of the sun's elevation
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 _NOON_SKY = 0.062  # the mean brightness at which the exposure is 1
-_ADAPTATION, _MOST_GAIN = 0.66, 900.0
+_ADAPTATION, _MOST_GAIN = 0.72, 2500.0
 _SKY_GAIN = 1.8  # or a sky that shares a picture with sunlit ground looks dull
 _GROUND = np.array([0.17, 0.16, 0.12])
 _MOONLIGHT = np.array([0.13, 0.19, 0.32])
@@ -94,7 +94,7 @@ def _light(
     else:
         way, direct = moon, moonlight * dusk
     if elevation > -7:
-        lift = gain**0.75 * _ramp(-7, -4, elevation)
+        lift = gain**0.78 * _ramp(-7, -4, elevation)
         cloud_way, on_clouds, on_cirrus = sun, on_clouds * lift, on_cirrus * lift
     else:
         cloud_way, on_clouds = moon, 0.55 * moonlight * _ramp(-7, -12, elevation)
@@ -119,7 +119,7 @@ def _light(
         direct,
         above,
         _GROUND * (above + direct * way.y * (1 - 0.7 * cover)),
-        np.tensordot(_LEANING, table - clear, 2) * (1 - overcast),
+        np.einsum("ij,ijk", _LEANING, table - clear) * (1 - overcast),
         cloud_way,
         on_clouds,
         on_cirrus,

@@ -27,8 +27,8 @@ def heavens(hour: float, day: float, latitude: float, north: float, moon: float)
         * glm.rotate(math.radians(latitude - 90), glm.vec3(1, 0, 0))
         * glm.rotate(-meridian, glm.vec3(0, 1, 0))
     )
-    ways = (glm.vec3(to_world * each) for each in (sun, _on_ecliptic(season + math.tau * moon)))
-    return Heavens(*ways, glm.transpose(to_world))
+    to_moon = _on_ecliptic(season + math.tau * moon)
+    return Heavens(glm.vec3(to_world * sun), glm.vec3(to_world * to_moon), glm.transpose(to_world))
 
 
 def _on_ecliptic(angle: float) -> glm.vec3:

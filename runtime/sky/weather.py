@@ -71,7 +71,7 @@ class Weather:
         cover, rain = self.asked_at(time)
         cover = cover + (1 - cover) * min(_RAIN_COVER * rain, 1)
         # What an easing rain has soaked dries no faster than what one that stopped at once has.
-        wet = max(min(2 * rain, 1), self.wet - max(time - self.change_since, 0) / _DRYING)
+        wet = max(min(4 * rain, 1), self.wet - max(time - self.change_since, 0) / _DRYING)
         now = {"hour": self.hour_at(time), "cover": cover, "rain": rain, "wet": wet}
         return replace(self, **now, day_length=0.0, change_seconds=0.0)
 

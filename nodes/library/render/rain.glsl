@@ -51,12 +51,14 @@ void main() {
     vec3 middle = (from_roofs * vec4(at, 1.0)).xyz, to_eye = direction_to_eye(middle);
     float size = 0.035 + 0.035 * chance.y, shown = float(at.z > 0.001 && at.z < 0.999);
     vec3 across = normalize(cross(vec3(0.0, 1.0, 0.0), to_eye + 1e-5));
-    vec3 point = middle + (across * corner.x + vec3(0.0, 0.6 + 0.6 * corner.y, 0.0) + to_eye) * size;
+    vec3 up = vec3(0.0, 0.6 + 0.6 * corner.y, 0.0);
+    vec3 point = middle + (across * corner.x + up + to_eye) * size;
     age_and_chance = vec2(fract(life), chance.z);
     float alpha = 0.7 * shown;
 #else
     float box = number % 4 == 0 ? 6.0 : number % 4 == 1 ? 18.0 : WIDEST;
-    vec3 chance = hashed(number, 1), off = (fract(hashed(number, 0) + (fallen - eye) / box) - 0.5) * box;
+    vec3 chance = hashed(number, 1);
+    vec3 off = (fract(hashed(number, 0) + (fallen - eye) / box) - 0.5) * box;
     vec3 middle = eye + off, along = (velocity + 0.5 * (chance - 0.5)) * (0.012 + 0.016 * chance.y);
     float far = length(off), width = max(0.0022, 0.8 * pixel_angle * far);
     vec3 across = normalize(cross(along, direction_to_eye(middle)) + 1e-9);

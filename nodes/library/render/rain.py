@@ -66,7 +66,7 @@ def rain(
         "pixel_angle": 0.001 if is_flat else 2 / abs(stage.projection[1][1]) / target.size[1],
         "strength": strength,
     }
-    share = strength * (1 if frame.allows("medium") else 0.5)
+    share = strength**0.7 * (1 if frame.allows("medium") else 0.5)
     if not stage.nesting and (count := round(splashes * share)):
         draw_quads(frame, target, "#define SPLASHES\n" + _CORNERS, _SPLASH, uniforms, count)
     if count := round(drops * share):

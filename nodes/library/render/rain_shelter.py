@@ -36,7 +36,7 @@ def _drawn(frame: Frame) -> dict[str, Any]:
         glm.lookAt(glm.vec3(), rain_velocity(frame), glm.vec3(0, 0, 1)),
         2 * _HALF_WIDTH / side,
     )
-    middle = glm.round(glm.vec3(turn * frame.stage.eye) / texel) * texel  # so that edges stay put
+    middle = glm.floor(glm.vec3(turn * frame.stage.eye) / texel) * texel  # so that edges stay put
     box = glm.scale(1 / glm.vec3(_HALF_WIDTH, _HALF_WIDTH, -_HALF_DEPTH))
     matrix = glm.mat4(box * glm.translate(-middle) * turn)
     roofs = frame.shadow_map((side, side), [Viewport(matrix, (0, 0, side, side))])

@@ -22,14 +22,16 @@ Surface $surface(Surface s) {
     vec2 off = abs(at.xy - 0.5);
     open = max(open, smoothstep(0.45, 0.5, max(off.x, off.y)));
     float wet = $wet * open * clamp(0.7 + 0.6 * s.mesh_normal.y, 0.0, 1.0);
-    float level = smoothstep(0.993, 0.999, s.mesh_normal.y);
-    float puddle = level * smoothstep(0.0, 0.07, 0.56 * wet - 0.08 - max(patches, 0.0));
+    // Far away, a shine would only glitter.
+    float square = dot(s.position - eye, s.position - eye), near = 1.0 / (1.0 + square / 2500.0);
+    float level = smoothstep(0.993, 0.999, s.mesh_normal.y) * smoothstep(0.3, 0.7, near);
+    float puddle = level * smoothstep(0.0, 0.07, 0.56 * wet - 0.08 - max(patches, 0.05));
     // Water fills the pores of what is rough, and light that gets in there is mostly lost.
-    s.color *= 1.0 - (0.45 * wet * s.roughness + 0.12 * puddle) * (1.0 - s.metallic);
-    s.roughness = min(s.roughness, mix(mix(s.roughness, 0.38, wet), 0.05, puddle));
+    s.color *= 1.0 - (0.6 * wet * sqrt(s.roughness) + 0.12 * puddle) * (1.0 - s.metallic);
+    s.roughness = min(s.roughness, mix(s.roughness * (1.0 - 0.5 * wet * near), 0.05, puddle));
     if (puddle > 0.0) {
         vec2 slope = $ring(3.0 * s.position.xz) + $ring(3.7 * s.position.xz + 17.4);
-        slope *= 1.3 * sqrt($rain) / (1.0 + 0.02 * dot(s.position - eye, s.position - eye));
+        slope *= 1.3 * sqrt($rain) / (1.0 + 0.02 * square);
         s.normal = normalize(mix(s.normal, vec3(slope.x, 1.0, slope.y), puddle));
     }
     return s;

@@ -40,8 +40,8 @@ void main() {
     vec3 way = normalize(rays * vec3(2.0 * uv - 1.0, 1.0));
     vec4 soft = textureLod(dome, uv, 0.0);
     float off = distance(way, to_sun), edge = (SUN_RADIUS - off) / pixel_angle + 0.5;
-    float glare = 0.5 * SUN_RADIUS * SUN_RADIUS / (off * off + 0.3 * SUN_RADIUS * SUN_RADIUS);
-    vec3 light = sun_disc * (10.0 * clamp(edge, 0.0, 1.0) * soft.a + glare);
+    float glare = 3.0 * SUN_RADIUS * SUN_RADIUS / (off * off + 0.5 * SUN_RADIUS * SUN_RADIUS);
+    vec3 light = sun_disc * (40.0 * clamp(edge, 0.0, 1.0) + glare);
     if (starlight > 0.0) light += stars(to_stars * way) * starlight * min(5.0 * way.y, 1.0);
     if (distance(way, to_moon) < MOON_RADIUS + pixel_angle) {
         vec4 face = moon(way);

@@ -1,6 +1,7 @@
 // The sky and its clouds, but for what is sharp. Lengths are in kilometres.
 uniform sampler2D table, shapes, billows;
-uniform vec3 cloud_way, cloud_direct, cirrus_direct, cloud_ambient, deck, ground, to_moon, moon_halo;
+uniform vec3 cloud_way, cloud_direct, cirrus_direct, cloud_ambient, deck;
+uniform vec3 ground, to_moon, moon_halo;
 uniform vec2 place;  // of the eye among the clouds, in periods
 uniform float cover, overcast, starlight, thickness;  // the last is of the air, for each kilometre
 uniform mat3 to_stars;
@@ -22,12 +23,13 @@ vec3 clear_sky(vec3 way) {
     float turn = acos(clamp(dot(normalize(way.xz + 1e-7), $bearing), -1.0, 1.0)) / 3.14159265;
     vec2 size = vec2(textureSize(table, 0));
     vec3 light = textureLod(table, (0.5 + sqrt(vec2(turn, way.y)) * (size - 1.0)) / size, 0.0).rgb;
-    if (starlight > 0.0) {
+    if (starlight > 0.0) {  // the Milky Way
         vec3 among = to_stars * way;
         float off = dot(among, vec3(-0.19, 0.46, -0.87));
         float dust = textureLod(shapes, 0.5 * among.xy + 0.37 * among.z, 0.0).a;
-        float band = exp(-28.0 * off * off) * (1.0 - 0.8 * exp(-300.0 * pow(abs(off + 0.25 * dust - 0.12), 2.0)));
-        light += vec3(0.017, 0.017, 0.022) * band * max(2.0 * dust - 0.3, 0.0) * starlight * min(3.0 * way.y, 1.0);
+        float rift = off + 0.25 * dust - 0.12, band = max(2.0 * dust - 0.3, 0.0);
+        band *= exp(-28.0 * off * off) * (1.0 - 0.8 * exp(-300.0 * rift * rift));
+        light += vec3(0.017, 0.017, 0.022) * band * starlight * min(3.0 * way.y, 1.0);
     }
     return light + moon_halo * (lobe(dot(way, to_moon), 0.94) * 0.1 + lobe(dot(way, to_moon), 0.6));
 }
@@ -48,16 +50,17 @@ vec4 heaps(vec3 way, float stagger) {
         vec2 at = place + way.xz * (near + stride * along) / PERIOD;
         vec4 shape = textureLod(shapes, at, 0.0);
         vec4 levels = max(1.0 - abs(3.0 * up - vec4(0.0, 1.0, 2.0, 3.0)), 0.0);
-        float lump = dot(textureLod(billows, 4.0 * at + 0.02 * up, 0.0), levels);
+        float lump = dot(textureLod(billows, 5.0 * at + 0.03 * up, 0.0), levels);
         lump *= inversesqrt(dot(levels, levels));
-        float depth = inside(shape.r, up) + (0.08 + 0.08 * up) * lump;
-        float density = clamp(6.0 * depth, 0.0, 1.0) * min(14.0 * up, 1.0);
+        float outline = inside(shape.r, up);
+        float depth = outline - 0.04 + (0.13 + 0.07 * up) * lump * min(6.0 * max(outline + 0.45, 0.0), 1.0);
+        float density = clamp(4.0 * depth, 0.0, 1.0) * min(14.0 * up, 1.0);
         float sunward = shape.r + dot(shape.gb, cloud_way.xz) * 0.35 / PERIOD;
-        float shade = max(inside(sunward, up + 0.55 * cloud_way.y) - 0.07 * lump + 0.06, 0.0);
+        float shade = max(inside(sunward, up + 0.55 * cloud_way.y) - 0.11 * lump + 0.08, 0.0);
         float caught = clear * (1.0 - exp(-16.0 * density * stride));
         float lit = 1.0 / (1.0 + 4.5 * shade);
         sun += caught * lit * lit * mix(0.55, silver, lit) * (0.6 + 0.4 * min(4.0 * up, 1.0));
-        sky += caught * (0.62 + 0.6 * up);
+        sky += caught * (0.66 + 0.6 * up - 0.07 * lump);
         clear -= caught;
     } while (++i < steps && clear > 0.01);
     vec3 around = mix(cloud_ambient, vec3(dot(cloud_ambient, vec3(0.3))), 0.3) + 0.3 * ground;
@@ -68,7 +71,7 @@ vec4 heaps(vec3 way, float stagger) {
     vec2 at = place + way.xz * near / PERIOD;
     vec4 broad = textureLod(shapes, at, 0.0);
     float rolls = textureLod(shapes, 2.0 * at + 0.02 * broad.r, 0.0).a;
-    float thin = 1.35 - 0.55 * broad.r + 1.1 * (0.5 - rolls) * 0.6 + 0.02 * lobe(cosine, 0.7);
+    float thin = 1.35 - 0.55 * broad.r + 0.66 * (0.5 - rolls) + 0.02 * lobe(cosine, 0.7);
     clear = max(clear - 0.01, 0.0) / 0.99 * (1.0 - overcast * overcast * overcast * overcast);
     return vec4(mix(light, deck * thin * (1.0 - clear), overcast), clear);
 }
@@ -80,7 +83,7 @@ vec4 dome(vec3 way, float stagger) {
     vec3 behind = mix(clear_sky(way), horizon, overcast * exp(-6.0 * way.y));
     vec4 light = vec4(behind, 1.0);
     if (cover > 0.0) {
-        vec2 at = (place + way.xz * reach(way.y, CIRRUS) / PERIOD);
+        vec2 at = place + way.xz * reach(way.y, CIRRUS) / PERIOD;
         float broad = textureLod(shapes, 0.125 * at + 0.4, 0.0).a;
         float wisp = textureLod(shapes, at * vec2(0.125, 0.5) + 0.06 * broad, 0.0).a;
         float veil = smoothstep(0.4, 1.1, wisp) * smoothstep(0.3, 0.7, broad);
@@ -91,7 +94,9 @@ vec4 dome(vec3 way, float stagger) {
         vec4 cloud = heaps(way, stagger);
         float seen = exp(-thickness * reach(way.y, BASE));
         vec3 air = mix(behind, horizon, overcast);
-        light = vec4(mix(air * (1.0 - cloud.a), cloud.rgb, seen), 0.0) + light * cloud.a;
+        // A cloud that is lost in the haze mustn't hide a low sun.
+        float faint = 0.25 * (1.0 - cloud.a) * (1.0 - overcast) * smoothstep(0.3, 0.6, 1.0 - seen);
+        light = vec4(mix(air * (1.0 - cloud.a), cloud.rgb, seen), faint) + light * cloud.a;
     }
     return mix(vec4(horizon, light.a), light, smoothstep(0.0, 0.035, way.y));
 }

@@ -48,7 +48,8 @@ vec3 $result(Surface s, vec3 light) {
     vec3 way = -direction_to_eye(s.position);
     float left = exp(-$thickness * max(dot(s.position - eye, way), 0.0));
     // A little air is lit by the whole sky. Only a long way through it has the horizon's colour.
-    return mix(mix($horizon_at(way), ambient_sky, 0.8 * left), light, left);
+    vec3 air = mix($horizon_at(way), ambient_sky, 0.85 * smoothstep(0.0, 0.7, left));
+    return mix(air, light, left);
 }
 """
 _CLOUD_SHADOWS = f"""
@@ -58,7 +59,8 @@ uniform float $cover;
 vec3 $direct(Surface s, int index, vec3 light) {{
     if (index > 0) return light;
     vec3 way = -lights[0].direction;
-    float reach = ({clouds.HEIGHT} - s.position.y) / max(way.y, {clouds.LOWEST_RISE});
+    float twice = 2.0 * max({clouds.HEIGHT} - s.position.y, 1.0);
+    float reach = twice / (sqrt(way.y * way.y + twice / {clouds.EARTH}) + way.y);
     vec2 at = $place + (s.position.xz + way.xz * reach) / {clouds.PERIOD};
     float depth = textureLod($shapes, at, 0.0).r - 1.0 + 1.12 * $cover * (0.7 + 0.3 * $cover);
     return light * (1.0 - 0.85 * min(4.0 * $cover, 1.0) * smoothstep(0.0, 0.14, depth));

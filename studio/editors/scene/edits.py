@@ -255,7 +255,7 @@ _FREE_STANDING = {
     f"scene.{word}"
     for word in (
         *("object", "crowd", "trigger", "path_map", "camera"),
-        *("sun", "ambient", "point_light", "spot_light"),
+        *("sky", "sun", "ambient", "point_light", "spot_light"),
         *("probe", "fog", "fog_volume", "region", "portal"),
         *("water", "river"),
         *("terrain", "on_ground", "vegetation", "wind"),

@@ -14,6 +14,7 @@ from .stock_marks import AREA, CAMERA, FOG, LIGHT, PROBE, TRIGGER
 
 _SYMBOLS = {
     "scene.camera": ("camera", CAMERA),
+    "scene.sky": ("sun", LIGHT),
     "scene.sun": ("sun", LIGHT),
     "scene.ambient": ("shader", LIGHT),
     "scene.point_light": ("bulb", LIGHT),
