@@ -57,7 +57,7 @@ void ww_made_world(inout vec3 position, inout vec3 normal, mat3x4 object, float 
     vec3 slope, shade = ww_grass_shade(root.at, root.up, cover, time, slope);
     vec3 own = 1.0 + (more.w - 0.5) * (0.08 + 0.75 * near) * vec3(1.3, 0.8, 0.7);
     vec3 color = root.color * (shade + slope * along * min(tall, 1.1)) * own * ww_grass_mottle(lushness);
-    if (flowers && along > 0.85) {
+    if (flowers && along > 0.85 && abs(up - 0.4) > 0.1) {
         color = mix(color, ww_grass_petals.rgb * (0.6 + 0.3 * up), ww_grass_standing(far * 1.5));
     }
     ww_grass_lit = vec4(color, root.open);
