@@ -90,16 +90,19 @@ def _witness() -> Iterator[list[float]]:
 
 
 def _drive(renderer: Renderer, views: list[View]) -> tuple[list[float], list[Any], int]:
-    """Each frame's seconds, the settled pictures at some stops, and the frames that lacked any."""
+    """Each frame's CPU time, the settled pictures at some stops, and the frames with a box."""
     seconds, pictures, short = [], [], 0
     for number, view in enumerate(views):
-        began = time.perf_counter()
+        began, due = time.process_time(), time.perf_counter() + 1 / 60
         renderer.draw(view)
         renderer.read()
-        seconds.append(time.perf_counter() - began)
-        time.sleep(max(0.0, 1 / 60 - seconds[-1]))
+        time.sleep(max(0.0, due - time.perf_counter()))
+        seconds.append(time.process_time() - began)
         files = renderer.residency.files if renderer.residency else ()
-        short += any(each.is_used and each.state != "resident" for each in files)
+        absent = (view.models[each.path][0] for each in files if each.state != "resident")
+        assert view.camera
+        lens, pose = view.camera
+        short += any(0 < pose[2, 3] - each[2, 3] < lens.far for each in absent)
         if number % (FRAMES // STOPS) == 0:
             while renderer.is_loading:
                 renderer.draw(view)
@@ -117,7 +120,7 @@ def street(card: Scorecard, folder: Path) -> None:
     views = [replace(view, camera=(lens, pose - n * stride)) for n in range(FRAMES)]
     results = []
     for has_budget in (True, False):
-        pipeline = game.settings.pipeline()
+        pipeline: Any = game.settings.pipeline()
         pipeline.STREAMS = has_budget
         with _witness() as totals, Renderer(pipeline, game.folder, SIZE, quality="low") as renderer:
             renderer.loads_in_background = True
@@ -125,15 +128,14 @@ def street(card: Scorecard, folder: Path) -> None:
     (seconds, pictures, short, peak), (plain_seconds, plain, _, whole) = results
     sizes = f"{peak / 2**20:.0f} of {BUDGET / 2**20:.0f} MiB; with none, {whole / 2**20:.0f}"
     card.add("A level of 4x the budget: peak memory / budget", peak / BUDGET, "<=", 1, sizes)
-    differing = sum(np.count_nonzero(a != b) for a, b in zip(pictures, plain, strict=True))
+    differing = sum(int((a != b).sum()) for a, b in zip(pictures, plain, strict=True))
     card.add("Settled values that differ", differing, "<=", 0, f"at {STOPS} stops")
-    times = np.percentile([seconds[1:], plain_seconds[1:]], (50, 99), axis=1) * 1e3
+    own, other = (1e3 * np.mean(each[1:]) for each in (seconds, plain_seconds))
     card.note(
-        "Median frame time / that with no budget",
-        times[0, 0] / times[0, 1],
-        f"{times[0, 0]:.1f} and {times[0, 1]:.1f} ms; 99th percentile {times[1, 0]:.1f} and "
-        f"{times[1, 1]:.1f}; first {seconds[0]:.2f} and {plain_seconds[0]:.2f} s; "
-        f"a placeholder in {short} of {FRAMES} frames",
+        "A frame's CPU time, with decoding / with no budget",
+        own / other,
+        f"{own:.1f} and {other:.1f} ms; the first, {seconds[0]:.2f} and {plain_seconds[0]:.2f} s; "
+        f"a placeholder in sight in {short} of {FRAMES} frames",
     )
 
 
