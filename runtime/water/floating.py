@@ -31,10 +31,11 @@ class Floating(System):
     """One source of fields for all the waters, for as long as there is any."""
 
     field_name, only_gravity, reads_velocity = "/water", False, True
+    is_known = True  # particles ask each source's `_owner`, since a graph's needs a tick first
 
     def __init__(self, world: "SceneWorld") -> None:
         super().__init__(world)
-        self._count = 0
+        self._count, self._owner = 0, self
 
     def enter(self, thing: "GameObject") -> None:
         """See `System`."""

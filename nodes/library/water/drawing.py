@@ -21,7 +21,7 @@ from ....runtime.water.kinds import Liquid
 from ....runtime.water.waters import LyingLake, LyingRiver, Water, level_at, waters_among
 from ....runtime.water.waves import WAVES_GLSL
 from ... import InPlace, Range, node
-from ...lighting import Environment, LightingHook, SunShadow, lighting
+from ...lighting import Environment, LightingHook, SunShadow, hook_all, lighting
 from .reflecting import Reflection, reflection_uniforms, reflections
 
 _SIDES = {"low": 97, "medium": 161, "high": 225}  # of a lake's grid, in vertices
@@ -46,12 +46,12 @@ _VEIL = f"{_MURK}vec3 $result(Surface s, vec3 light) {{ return $veiled(light, s.
 @redraws
 def water(
     frame: Frame,
-    target: Annotated[Target, InPlace("air")],
+    target: Annotated[Target, InPlace("sky")],
     shadow: Annotated[SunShadow | None, "The first sun's shadows."] = None,
     environment: Environment | None = None,
     limit: Annotated[int, Range(0, 8), "How many levels in sight mirror the scene."] = 2,
 ) -> Target:
-    """Draws each `scene.water` and `scene.river` in sight. Put it after the sky and the fog."""
+    """Draws each `scene.water` and `scene.river` in sight. Put it between the sky and the fog."""
     stage = frame.stage
     waters = waters_among(stage.fixtures(object))
     around = None if stage.nesting else _around_eye(frame, waters)
@@ -65,16 +65,13 @@ def water(
         shared |= {"is_under": bool(around), "is_mirrored": Reflection in frame.notes}
         for each, mirror in zip(seen, mirrors, strict=True):
             grid, (vertex, surface), own = _sheet(frame, each)
-            hooks = () if around else target.hooks
-            shader, lit = lighting(
-                frame, surface, shadow=shadow, environment=environment, hooks=hooks
-            )
+            shader, lit = lighting(frame, surface, shadow=shadow, environment=environment)
             own |= _liquid(each.data.liquid) | reflection_uniforms(mirror)
             draw_sheet(frame, target, grid, vertex, shader, lit | shared | own)
     if around:
         murk = _liquid(around[0].data.liquid) | {"level": around[1]}
         frame.fill(target, _BELOW, with_textures(frame, shared | murk | _behind(frame, target)))
-        target.hooks = (*target.hooks, LightingHook(_VEIL, murk))
+        hook_all(frame, LightingHook(_VEIL, murk))
     return target
 
 

@@ -10,11 +10,12 @@ void main() {
     mat2 along = mat2(waves[0].x, -waves[0].y, waves[0].y, waves[0].x);
     vec2 at = along * rest;
     float patches = texture(patterns, 0.0043 * vec2(0.5, 1.0) * (TURN * at) - 0.0011 * time).a;
-    vec2 fine = texture(patterns, 0.31 * at - vec2(0.075, 0.01) * time).xy * 0.7;
-    fine += texture(patterns, 0.137 * (TURN * at) - vec2(0.035, 0.04) * time).xy * TURN;
-    fine += texture(patterns, 0.047 * (at * TURN) - vec2(0.024, -0.013) * time).xy * transpose(TURN) * 0.6;
+    float bias = -0.5 * min(log2(apart / min(length(dFdx(rest)), length(dFdy(rest)))), 3.0);  // at a slant
+    vec2 fine = texture(patterns, 0.31 * at - vec2(0.075, 0.01) * time, bias).xy * 0.7;
+    fine += texture(patterns, 0.137 * (TURN * at) - vec2(0.035, 0.04) * time, bias).xy * TURN;
+    fine += texture(patterns, 0.047 * (at * TURN) - vec2(0.024, -0.013) * time, bias).xy * transpose(TURN) * 0.6;
     float gust = has_wind ? sqrt(length(ww_wind_at(position, time)) / 4.0) : 1.0;
-    float strength = 0.03 * ripples * gust * (0.35 + 1.1 * patches * patches);
+    float strength = (0.03 + 0.03 * min(wave_height, 1.0)) * ripples * gust * (0.5 + 0.9 * patches * patches);
 
     Sheet sheet;
     vec2 slope = swell.slope / max(1.0 - swell.squeeze, 0.4) + fine * along * strength;

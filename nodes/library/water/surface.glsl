@@ -164,7 +164,7 @@ vec4 shaded(Sheet sheet, float still, float apart) {
 
     float sunny = smoothstep(0.5, 0.8, dot(daylit, vec3(1.0)) / max(dot(daylight(), vec3(1.0)), 1e-6));
     vec3 passed = clear * (1.0 - fresnel) * (1.0 - white);
-    // The picture behind already has the fog that is in front, and the water mustn't dim that.
+    // The picture behind already has the haze that is in front, and the water mustn't dim that.
     vec3 veil = ww_hooked_result(s, vec3(0.0)), light = ww_hooked_result(s, own);
     vec3 through = max(textureLod(behind, there, 0.0).rgb - veil, 0.0);
     through *= mix(1.0, 0.6, smoothstep(0.0, 0.25, depth));  // what is wet is darker
