@@ -111,7 +111,7 @@ def _rounded(values: Doubles, blur: float) -> Doubles:
     reach = min(math.ceil(3 * blur), len(values) - 1)
     weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / blur) ** 2)
     padded = np.pad(values, reach, "reflect", reflect_type="odd")
-    return np.convolve(padded, weights / weights.sum(), "valid")
+    return np.convolve(padded, weights / weights.sum(), "valid").astype(np.float64)
 
 
 def _running(drops: Doubles, spacing: float, calm: float) -> tuple[Doubles, Doubles]:

@@ -125,7 +125,8 @@ def _shows(thing: GameObject | None) -> bool:
 def level_at(waters: Iterable[Water], points: Doubles, time: float) -> Level:
     """Of the highest water above or below each of (n, 3) points, unless that ends above it."""
     count = len(points)
-    level = Level(np.full(count, np.nan), *np.zeros((2, count, 3)), np.zeros(count))
+    normals, flows = np.zeros((2, count, 3))
+    level = Level(np.full(count, np.nan), normals, flows, np.zeros(count))
     for water in waters:
         boxes = water.boxes
         low, high = boxes[:, 0, ::2].min(axis=0), boxes[:, 1, ::2].max(axis=0)

@@ -28,7 +28,7 @@ def patterns() -> MadeTexture:
     ripples = spectrum(5, 34, 2.1) * (0.35 + (x / cycles) ** 2)
     slopes = field(1j * x * ripples), 0.7 * field(1j * z * ripples)
     warp = np.stack([field(spectrum(4, 22, 1.5)) for _ in range(2)], axis=-1)
-    spots = np.stack(np.mgrid[:_SIDE, :_SIDE], axis=-1) / _SIDE + 0.007 * warp
+    spots = np.moveaxis(np.mgrid[:_SIDE, :_SIDE], 0, -1) / _SIDE + 0.007 * warp
     walls = _walls(spots, _CELLS, random) + 0.4 * _walls(spots, 31, random)
     lace = walls + 0.035 * field(spectrum(6, 90, 0.9))
     pixels = np.dstack([*slopes, _evened(lace), _evened(field(spectrum(3, 40, 1.6)))])
