@@ -13,6 +13,7 @@ from .survey import Finding, Survey
 from .units import Unit
 
 _NAMING = "layers", "collides_with", "ignores"
+_ON_TERRAIN = "scene.vegetation", "scene.grass"  # whose `layers` are a terrain's
 
 
 def unknown_layers(survey: Survey) -> Iterator[Finding]:
@@ -41,7 +42,7 @@ def _layers_given(scenes: Iterable[Unit]) -> Iterator[str | None]:
 
 def _layers_named(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str]]:
     for name, node_type in unit.nodes.items():
-        if (node := graph.nodes[name]).bypass:
+        if (node := graph.nodes[name]).bypass or node.type in _ON_TERRAIN:
             continue
         if prefab := prefab_of(node_type):
             written = [

@@ -163,6 +163,7 @@ def test_a_layer_that_nothing_is_in_is_warned_of(checked):
     box = toml("scene", nodes={"box": thing("shape"), "shape": shape})
     placed = {"type": "box.scene.toml", "shape.layer": "walls", "shape.ignores": ["ghost"]}
     nodes = {"a": placed, "map": {"type": "scene.path_map", "layers": ["walls", "Default"]}}
+    nodes["wood"] = {"type": "scene.vegetation", "layers": ["turf"]}  # a terrain's, so no warning
     files = {"box": box, "main": toml("scene", nodes=nodes)}
     assert [each.partition("the layer ")[2] for each in checked(**files)] == [
         "'wals'. Did you mean 'walls'?",
