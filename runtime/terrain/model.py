@@ -81,6 +81,7 @@ class _Dress:
         (rows, columns), (wide, deep) = terrain.heights.shape, terrain.grid.spacing
         self._uniforms["ww_land_to_map"] = 1 / (columns * wide), 1 / (rows * deep), 0.5, 0.5
         self._uniforms["ww_land_maps"] = maps_of(terrain)
+        self._is_smooth = not any(e.texture or e.normal_map or e.bump for e in terrain.layers)
         bare = Terrain(terrain.heights, terrain.size)
         self._full = functools.cache(lambda: model_of(bare.mesh()))
         self._made: dict[bytes, Made] = {}
@@ -90,7 +91,7 @@ class _Dress:
             if len(self._made) > 64:  # it is being moved
                 self._made.clear()
             placed = {"ww_land_from_world": glm.inverse(glm.mat4.from_bytes(pose))}
-            shader = PartShader(surface=_surface(), uniforms=self._uniforms | placed)
+            shader = PartShader(surface=_surface(self._is_smooth), uniforms=self._uniforms | placed)
             self._made[pose] = Made(self._full, shader, self._box)
         return self._made[pose]
 
@@ -99,8 +100,9 @@ _dresses: weakref.WeakKeyDictionary[Terrain, _Dress] = weakref.WeakKeyDictionary
 
 
 @functools.cache
-def _surface() -> str:
-    return Path(__file__).with_name("surface.glsl").read_text(encoding="utf-8")
+def _surface(is_smooth: bool) -> str:
+    text = Path(__file__).with_name("surface.glsl").read_text(encoding="utf-8")
+    return "#define WW_LAND_SMOOTH\n" * is_smooth + text
 
 
 def _layer_uniforms(terrain: Terrain) -> dict[str, Any]:

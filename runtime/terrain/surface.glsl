@@ -49,6 +49,10 @@ void ww_land_project(vec4 use, vec3 right, vec3 down, float weight, inout vec3 c
     }
 }
 
+vec4 ww_land_weighed(vec4 each[8], vec4 first, vec4 last) {
+    return mat4(each[0], each[1], each[2], each[3]) * first + mat4(each[4], each[5], each[6], each[7]) * last;
+}
+
 void ww_made_surface(inout Surface s) {
     // Less than the true step, since a filter with no anisotropy blurs ground that is seen aslant.
     ww_land_dx = dFdx(ww_land_at) * 0.6;
@@ -58,6 +62,20 @@ void ww_made_surface(inout Surface s) {
     vec3 wander = noise.y * vec3(3.2) + noise.z * vec3(2.2, 1.0, 0.0);
     vec4 first = ww_land_map(1.0), last = ww_land_count > 4 ? ww_land_map(2.0) : vec4(0.0);
 
+#ifdef WW_LAND_SMOOTH
+    // Plain colours: one more look-up in all, for the borders, where images take several a layer.
+    vec4 rags = 9.0 * texture(ww_land_images, vec3(spot / 192.0, 0.0)).w * vec4(1, -1, 0.5, -0.5);
+    rags = exp2(rags - 4.5 * vec4(1, -1, 0.5, -0.5));
+    first = max(first - 0.06, 0.0);
+    last = max(last - 0.06, 0.0);
+    first *= first * rags;
+    last *= last * rags;
+    float sum = dot(first + last, vec4(1.0)) + 1e-12;
+    vec4 tint = ww_land_weighed(ww_land_tints, first, last) / sum;
+    vec4 look = ww_land_weighed(ww_land_looks, first, last) / sum;
+    s.color *= min(tint.rgb * look.y * exp2(wander * look.x), 1.0);
+    s.roughness *= tint.a;
+#else
     vec3 sides = abs(ww_land_up) * vec3(1.0, 1.15, 1.0);
     sides = max(sides - 0.8 * max(sides.x, max(sides.y, sides.z)), 0.0);
     sides /= sides.x + sides.y + sides.z;
@@ -89,5 +107,6 @@ void ww_made_surface(inout Surface s) {
     s.color *= min(colors / total, 1.0);
     s.normal = ww_land_in_world(ww_land_up + bends - ww_land_up * dot(bends, ww_land_up));
     s.roughness *= roughness / total;
+#endif
     s.occlusion *= ww_land_open;
 }

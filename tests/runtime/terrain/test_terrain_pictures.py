@@ -61,6 +61,14 @@ def test_each_of_eight_layers_shows_where_its_rule_says_and_turns_with_the_terra
     assert turned[-5::-8, 32] == pytest.approx(np.array(colors), abs=0.05)
 
 
+def test_layers_with_no_image_and_no_bump_are_plain_colours(picture):
+    colors = [tuple(0.1 + 0.7 * (n >> bit & 1) for bit in range(3)) for n in range(8)]
+    smooth = replace(PLAIN, texture="", bump=0, height_fade=0.1)
+    layers = [replace(smooth, color=c, lowest=n - 4) for n, c in enumerate(colors)]
+    seen = picture(GRID.x / 4, *layers)[8:-8, 4::8]
+    assert seen[24] == pytest.approx(np.array(colors), abs=0.05) and seen.std(axis=0).max() < 0.003
+
+
 def test_light_falls_by_the_slope_of_the_heights(picture):
     sun = [(Light("sun"), looking((1, 1, 0)))]
     seen = picture(-np.abs(GRID.x) / 2, replace(PLAIN, color=(0.5, 0.5, 0.5)), lights=sun)
