@@ -17,6 +17,7 @@ from ..errors import WireworkError
 from ..maths import Color
 from ..node_packs import asset_path
 from ..world import Camera
+from ..world.made import MadeTexture
 from .capabilities import QUALITIES, Need, Quality
 from .costs import Cost
 from .darkening import catch_up, is_dark, put_off
@@ -24,6 +25,7 @@ from .device import LINGER, Device
 from .drawing import UNDITHERED, Job
 from .gl_device import GlDevice
 from .images import Depth, Sampled, ShadowMap, Target, Texture, Viewport
+from .made_parts import made_texture
 from .memory import Form, Format, Loan, Size
 from .mistakes import NotAnImageError, check_state, check_word, described, words_of
 from .proxies import ProxyDrawing
@@ -264,6 +266,10 @@ class Frame:
         self._device.write_image(loan.image, pixels)
         return Texture(loan)
 
+    def sampler(self, texture: MadeTexture) -> Any:
+        """A uniform's value for an image that may repeat. It is uploaded once while it lives."""
+        return made_texture(self._device, texture) if isinstance(self._device, GlDevice) else None
+
     def fullscreen(
         self, shader: str, uniforms: Uniforms = _NONE, *, size: Size | None = None
     ) -> Texture:
@@ -282,6 +288,22 @@ class Frame:
         self._device.fill(self.name, shader, uniforms)
         cost = self._device.ledger.current
         cost.draws, cost.triangles = cost.draws + 1, cost.triangles + 1
+
+    def draw_quads(
+        self, target: Target, vertex: str, shader: str, uniforms: Uniforms, count: int
+    ) -> None:
+        """Blends quads over what isn't nearer. A vertex shader places six `gl_VertexID` of each."""
+        device, state = self._device, State("alpha", "test" if target._depth else "off", "none")
+        if isinstance(device, GlDevice):
+            prelude = f"{glsl('stage')}layout(location = 0) out vec4 pixel;"
+            program = device.program(self.name, glsl("stage") + vertex, prelude, shader)
+            self._bind(target)
+            device.bindings.state(_masked(state, target, shader))
+            program.use(self.name, uniforms)
+            corners = device.keep(program, lambda: device.gl.vertex_array(program.gl, []))
+            corners.render(vertices=6 * count)
+        cost = device.ledger.current
+        cost.draws, cost.triangles = cost.draws + 1, cost.triangles + 2 * count
 
     def compute(
         self, shader: str, uniforms: Uniforms = _NONE, *, size: Size | None = None

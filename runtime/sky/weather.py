@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from pyglm import glm
 
-from ..vegetation.wind import Wind
+from ..vegetation.wind import Wind, air_of
 from ..world import Fixture, Light, View, World
 from .light import light_of
 
@@ -36,6 +36,7 @@ class Weather:
     night: float = 1.0
     visibility: float = 8000.0
     drift: tuple[float, float] = (0.0, 0.0)  # of the clouds, in metres along X and Z
+    wind: tuple[float, float] = (0.0, 0.0)  # in m/s, likewise. A view has it while things are wet
     hour_since: float = 0.0
     change_since: float = 0.0
     change_seconds: float = 0.0
@@ -52,6 +53,11 @@ class Weather:
     def thickness(self) -> float:
         """The air's density, as a fog has one."""
         return 3 * (1 + 7 * self.rain) / self.visibility if self.visibility else 0.0
+
+    @property
+    def fog_tint(self) -> glm.vec3:
+        """What its light multiplies a fog's colour by. That is about 1 on a clear day."""
+        return glm.vec3(light_of(self).fog_tint.tolist())
 
     def hour_at(self, time: float) -> float:
         """From 0 up to 24."""
@@ -85,6 +91,9 @@ class Weather:
         if wind and (now.cover or now.wet):
             x, z = (each * wind.speed * _ALOFT * time for each in wind.drift)
             now = replace(now, drift=(self.drift[0] + x, self.drift[1] + z))
+        if now.wet:
+            east, _, south = air_of(view.fixtures).velocity
+            now = replace(now, wind=(east, south))
         if now != self:
             fixtures = (
                 each._replace(data=now) if each is fixture else each for each in view.fixtures

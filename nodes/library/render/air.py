@@ -7,7 +7,6 @@ from pyglm import glm
 
 from ....runtime.render import Frame, Stage
 from ....runtime.sky import Weather, weather_of
-from ....runtime.sky.light import light_of
 from ... import Range, Unit, node
 from ...lighting import LightingHook, PointShadow, SpotShadow, SunShadow, light_in_air
 from .fog_layers import LAYERS, NO_LAYER, fog_layers
@@ -56,7 +55,7 @@ def air(
     media = [_NO_MEDIUM | each for each in layers + volumes + [{}] * spare]
     uniforms: dict[str, Any] = {name: [each[name] for each in media] for name in _NO_MEDIUM}
     if weather := weather_of(frame.stage.fixtures(Weather)):
-        tint = glm.vec4(glm.vec3(light_of(weather).fog_tint.tolist()), 1)
+        tint = glm.vec4(weather.fog_tint, 1)
         uniforms["colors"] = [tint * each for each in uniforms["colors"]]
     uniforms |= _view(frame.stage) | {"steps": min(steps, MAX_STEPS), "distance": distance}
     uniforms["is_mixed"] = len({(*each["colors"].rgb, *each["optics"]) for each in layers}) > 1

@@ -43,7 +43,9 @@ class Environment:
             return None
         key = Weather, frame.stage._key, self.intensity, not self.maps
         if key not in frame.notes:
-            frame.notes[key] = sky_hook(frame, weather, self.intensity, not self.maps)
+            frame.notes[key] = LightingHook(
+                *sky_hook(frame, weather, self.intensity, not self.maps)
+            )
         return frame.notes[key]
 
 

@@ -5,8 +5,7 @@ from typing import Annotated
 from pyglm import glm
 
 from ....runtime.render import Frame, Target
-from ....runtime.render.sky.drawing import draw_quads
-from ....runtime.sky import Weather, rain_of
+from ....runtime.sky import Weather, weather_of
 from ... import InPlace, Range, node
 from .rain_shelter import rain_velocity, shelter_uniforms
 from .shader_files import shader_files
@@ -53,9 +52,10 @@ def rain(
 ) -> Target:
     """Draws the rain of a `scene.sky`, wherever nothing shelters from it."""
     stage = frame.stage
-    if not (strength := rain_of(stage.fixtures(Weather))):
+    weather = weather_of(stage.fixtures(Weather))
+    if not weather or not (strength := weather.rain):
         return target
-    shelter, velocity, time = shelter_uniforms(frame), rain_velocity(frame), frame.time
+    shelter, velocity, time = shelter_uniforms(frame, weather), rain_velocity(weather), frame.time
     is_flat = stage.lens.projection != "perspective"
     uniforms = shelter | {
         "to_clip": stage.view_projection,
@@ -68,7 +68,7 @@ def rain(
     }
     share = strength**0.7 * (1 if frame.allows("medium") else 0.5)
     if not stage.nesting and (count := round(splashes * share)):
-        draw_quads(frame, target, "#define SPLASHES\n" + _CORNERS, _SPLASH, uniforms, count)
+        frame.draw_quads(target, "#define SPLASHES\n" + _CORNERS, _SPLASH, uniforms, count)
     if count := round(drops * share):
-        draw_quads(frame, target, _CORNERS, _STREAK, uniforms, count)
+        frame.draw_quads(target, _CORNERS, _STREAK, uniforms, count)
     return target

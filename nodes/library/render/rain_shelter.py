@@ -5,7 +5,7 @@ from typing import Any
 from pyglm import glm
 
 from ....runtime.render import Frame, State, Viewport
-from ....runtime.vegetation.wind import Wind, air_of
+from ....runtime.sky import Weather
 from .depth import DEPTH_ONLY
 from .shader_files import shader_files
 
@@ -15,27 +15,24 @@ _HALF_WIDTH, _HALF_DEPTH = 48.0, 200.0  # in metres, round the camera
 _SIDES = {"low": 256, "medium": 512, "high": 1024}
 
 
-def rain_velocity(frame: Frame) -> glm.vec3:
+def rain_velocity(weather: Weather) -> glm.vec3:
     """Drops go with the scene's mean wind."""
-    x, _, z = air_of(frame.stage.fixtures(Wind)).velocity
+    x, z = weather.wind
     return glm.vec3(x, -FALL_SPEED, z)
 
 
-def shelter_uniforms(frame: Frame) -> dict[str, Any]:
+def shelter_uniforms(frame: Frame, weather: Weather) -> dict[str, Any]:
     """The map is drawn once in a picture. Mirrors use that of the camera that sees them."""
     maps = frame.notes.setdefault("shelter", {})
-    key = () if () in maps else frame.stage._key
+    key = frame.stage if frame.stage.nesting and None not in maps else None
     if key not in maps:
-        maps[key] = _drawn(frame)
+        maps[key] = _drawn(frame, rain_velocity(weather))
     return maps[key]
 
 
-def _drawn(frame: Frame) -> dict[str, Any]:
+def _drawn(frame: Frame, fall: glm.vec3) -> dict[str, Any]:
     side = _SIDES[frame.quality]
-    turn, texel = (
-        glm.lookAt(glm.vec3(), rain_velocity(frame), glm.vec3(0, 0, 1)),
-        2 * _HALF_WIDTH / side,
-    )
+    turn, texel = glm.lookAt(glm.vec3(), fall, glm.vec3(0, 0, 1)), 2 * _HALF_WIDTH / side
     middle = glm.floor(glm.vec3(turn * frame.stage.eye) / texel) * texel  # so that edges stay put
     box = glm.scale(1 / glm.vec3(_HALF_WIDTH, _HALF_WIDTH, -_HALF_DEPTH))
     matrix = glm.mat4(box * glm.translate(-middle) * turn)

@@ -7,7 +7,6 @@ import numpy as np
 from pyglm import glm
 
 from ....runtime.render import Frame, State, Target, Texture
-from ....runtime.render.sky.drawing import uploaded
 from ....runtime.sky import Weather, clouds
 from ....runtime.sky.light import SkyLight, light_of
 from .shader_files import shader_files
@@ -88,6 +87,7 @@ def sky_maps(frame: Frame, weather: Weather) -> Texture:
         cover=_stepped(weather.cover, 1 / 100),
         rain=_stepped(weather.rain, 1 / 50),
         wet=0.0,
+        wind=(0.0, 0.0),
         drift=(_stepped(weather.drift[0], 20), _stepped(weather.drift[1], 20)),
     )
     kept = frame.keep("sky maps", dict[Weather, Texture])
@@ -124,8 +124,8 @@ def _dome_uniforms(frame: Frame, weather: Weather, eye: glm.vec3) -> dict[str, A
         **horizon_uniforms(light),
         **{name: rgb(getattr(light, name)) for name in colors},
         "table": frame.upload(light.table),
-        "shapes": uploaded(frame, clouds.shapes()),
-        "billows": uploaded(frame, clouds.billows()) if weather.cover else None,
+        "shapes": frame.sampler(clouds.shapes()),
+        "billows": frame.sampler(clouds.billows()) if weather.cover else None,
         "cloud_way": light.cloud_way,
         "ground": rgb(light.below),
         "to_moon": light.heavens.moon,

@@ -1,14 +1,13 @@
 """How a `scene.sky` changes the light on surfaces: with no wire, in every lit pass."""
 
 import functools
+from typing import Any
 
 from pyglm import glm
 
 from ....runtime.render import Frame
-from ....runtime.render.sky.drawing import uploaded
 from ....runtime.sky import Weather, clouds
 from ....runtime.sky.light import light_of
-from .hooks import LightingHook
 from .rain_shelter import WET, shelter_uniforms
 from .sky_dome import HORIZON, MAP_SIDE, cloud_place, horizon_uniforms, rgb, sky_maps
 
@@ -68,21 +67,23 @@ vec3 $direct(Surface s, int index, vec3 light) {{
 """
 
 
-def sky_hook(frame: Frame, weather: Weather, intensity: float, is_seen: bool) -> LightingHook:
-    """If it isn't seen, since a panorama is, it only casts clouds' shadows and wets things."""
+def sky_hook(
+    frame: Frame, weather: Weather, intensity: float, is_seen: bool
+) -> tuple[str, dict[str, Any]]:
+    """A hook's GLSL and uniforms. Behind a panorama, a sky only casts shadows and wets things."""
     light = light_of(weather)
     uniforms = horizon_uniforms(light)
     if is_seen:
         uniforms |= {"maps": sky_maps(frame, weather), "leaning": rgb(light.leaning)}
         uniforms |= {"intensity": intensity, "thickness": weather.thickness}
     if weather.cover or weather.wet:
-        uniforms |= {"shapes": uploaded(frame, clouds.shapes()), "cover": weather.cover}
+        uniforms |= {"shapes": frame.sampler(clouds.shapes()), "cover": weather.cover}
         uniforms["place"] = cloud_place(weather, glm.vec3())
     if weather.wet:
-        uniforms |= shelter_uniforms(frame) | {"wet": weather.wet, "rain": weather.rain}
+        uniforms |= shelter_uniforms(frame, weather) | {"wet": weather.wet, "rain": weather.rain}
         uniforms["time"] = frame.time % 1000 if weather.rain else 0.0
     parts = is_seen, is_seen and weather.thickness > 0, weather.cover > 0, weather.wet > 0
-    return LightingHook(_glsl(*parts), uniforms)
+    return _glsl(*parts), uniforms
 
 
 @functools.cache

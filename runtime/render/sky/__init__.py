@@ -1,1 +1,0 @@
-"""What the sky's and the rain's passes need of the device."""
