@@ -35,6 +35,13 @@ MOST_FAINT_GRAPHS = 24  # physics graphs that are marked while they aren't selec
 _BREATH_MS = 20
 
 
+def _covers_terrain(scene: Arrangement, name: str) -> bool:
+    """Whether it is a path map that takes its width from its parent."""
+    if (box := scene.boxes[name]).subtitle != "scene.path_map" or box.keys.get("image"):
+        return False
+    return bool((parent := scene.parent(name)) and scene.boxes[parent].subtitle == "scene.terrain")
+
+
 class OpenScene(QObject):
     """The editor's graph is the scene itself, unless `path` names a scene that uses that graph."""
 
@@ -115,7 +122,9 @@ class OpenScene(QObject):
         chosen, own, faint = set(self.selection), self.editor.document.path, 0
         for name in (name for name in scene.names if name in scene.shown):
             box, is_chosen = scene.boxes[name], self.is_edited and name in chosen
-            if has_marks(box) or name in scene.survey.outlines:
+            if (
+                has_marks(box) and not _covers_terrain(scene, name)
+            ) or name in scene.survey.outlines:
                 is_under = self.is_edited and not chosen.isdisjoint(scene.ancestors(name))
                 own_marks = is_chosen, is_under, scene.survey.outlines.get(name)
                 yield Subject(scene.ports(name), scene.matrix(name), *own_marks), self.is_edited

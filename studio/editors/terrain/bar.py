@@ -68,7 +68,7 @@ class BrushBar(QWidget):
     def brush(self) -> Brush:
         """As it is set."""
         size, strength, softness = (each.value() for each in self.sliders.values())
-        tool = next(tool for tool in TOOLS if self.buttons[tool].isChecked())
+        tool: Tool = next(each for each in TOOLS if self.buttons[each].isChecked())
         return Brush(tool, _width(size) / 2, strength / 100, softness / 100)
 
     def fit(self, width: float) -> None:

@@ -74,8 +74,8 @@ class Stroke:
         """Goes on from elsewhere."""
         self._at = spot
 
-    def dab(self) -> None:
-        """Once more, where it is."""
+    def dab(self, share: float = 1.0) -> None:
+        """Once more where it is, with a share of its strength."""
         (tool, radius, strength, softness), (x, z) = self.brush, self._at
         (column, row), (wide, deep) = self._sample_at(self._at), self.grid.spacing
         window = _span(row, radius / deep), _span(column, radius / wide)
@@ -83,7 +83,7 @@ class Stroke:
         if rows.start >= rows.stop or columns.start >= columns.stop:
             return
         away = np.hypot(self._x[:, columns] - x, self._z[rows] - z) / radius
-        weights = eased((1 - away) / max(softness, 1e-3)) * np.float32(strength)
+        weights = eased((1 - away) / max(softness, 1e-3)) * np.float32(strength * share)
         if tool in PAINTS:
             self._paint(window, weights * weights.max() ** 0.5)
         else:
@@ -122,7 +122,7 @@ class Stroke:
 
     def _bumps(self, window: Window) -> Floats:
         """They are fixed to the ground, so that dabs add up, and don't average out."""
-        total, (rows, columns) = np.float32(0), window
+        total, (rows, columns) = np.zeros(self.heights[window].shape), window
         for seed, (size, height) in enumerate(_GRAINS):
             cell = max(size * self.brush.radius, 1.5 * max(self.grid.spacing))
             x, z = ((e - e.flat[0]) / cell for e in (self._x, self._z))

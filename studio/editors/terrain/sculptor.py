@@ -20,6 +20,7 @@ from .wet import Wet
 
 PEN = "terrain"
 DWELL_MS = 60  # between dabs, while the pointer is held still
+_DWELL_SHARE = 0.3  # of a dab
 _RING, _CORE = "#ffffff", "#ffd27a"
 _ROUND = np.exp(1j * np.linspace(0, 2 * np.pi, 97))
 _ACROSS = 10  # brushes fit across the view, at first
@@ -186,7 +187,7 @@ class Brushing(Gesture):
 
     def _dwell(self) -> None:
         if self._point is not None:
-            self._stroke.dab()
+            self._stroke.dab(_DWELL_SHARE)
             self._show()
 
     def _show(self) -> None:
