@@ -6,6 +6,7 @@ import pytest
 from support.games import game_of, thing
 from wirework.nodes.library.water.asking import surface
 from wirework.runtime import Vec3
+from wirework.runtime.particles.showing import Emission
 from wirework.runtime.water.waters import fixtures_in, level_at, waters_among
 from wirework.runtime.water.waves import waves_of
 
@@ -102,3 +103,11 @@ def test_the_path_map_closes_deep_water_and_leaves_the_shallows(write):
 def test_water_with_no_area_is_refused(write, water, words):
     with pytest.raises(ValueError, match=words):
         game_of(write, {"water": water})
+
+
+def test_particles_burn_beside_a_lake(write):
+    fire = {"camp": thing("fire"), "fire": {"type": "wirework:particles/fire.graph.toml"}}
+    game = game_of(write, {"lake": LAKE, **fire})
+    game.advance(0.2)
+    (emission,) = (e.data for e in game.view().fixtures if isinstance(e.data, Emission))
+    assert any(len(rows) for _, rows in emission.sprites)
