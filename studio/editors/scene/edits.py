@@ -257,7 +257,6 @@ _FREE_STANDING = {
         *("object", "crowd", "trigger", "path_map", "camera"),
         *("sky", "sun", "ambient", "point_light", "spot_light"),
         *("probe", "fog", "fog_volume", "region", "portal"),
-        *("water", "river"),
         *("terrain", "on_ground", "vegetation", "wind"),
         *("water", "river", "sky"),
     )
