@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 _TREE_WIDTH = 210
 # How far above the ground some things start, since they would be of no use on it.
 _HEIGHTS = {"scene.camera": 1.7, "scene.point_light": 2, "scene.spot_light": 3}
-_HEIGHTS |= {"scene.region": 1.5, "scene.portal": 1.1, "scene.water": 0.5}
+_HEIGHTS |= {"scene.region": 1.5, "scene.portal": 1.1, "scene.water": 0.5, "scene.river": 0.3}
 _ON_TERRAIN = "scene.terrain_layer", "scene.vegetation", "scene.grass"
 
 
