@@ -4,6 +4,7 @@ A particle's numbers come from the tick of its birth, and no particle acts on an
 stepping from one lifetime ago, with none, gives the same ones as stepping from the start.
 """
 
+import itertools
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from ..context import _stream
 from ..maths import Quat, Vec3
 from ..physics.frames import Frame
 from ..source_maps import name_nodes
+from .batch import Pace
+from .compiling import NotCompiledError, is_busy
 from .kernels import SHOWN, Step
 from .outside import Outside
 from .pool import Pool
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
     from .graph import ParticleGraph
 
 UNPLACED = Frame(Vec3(), Quat(), Vec3(1))
+_SAMPLED_S = 0.1, 0.7, 2.3, 11.3  # for a rate that changes with time
 _AXES = Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)
 
 
@@ -47,6 +51,8 @@ class Flight:
 
     Attributes:
         steps: How many ticks it has stepped in all.
+        is_awaiting: Whether it has given up its particles until a kernel has been compiled.
+        lacks_some: Whether that, or a look's kernel, has kept particles out of the last picture.
         played: How many ticks the graph has emitted for since it was started, or 0.
     """
 
@@ -57,25 +63,30 @@ class Flight:
         self.time = self._elapsed = 0.0
         self.bursts: list[Burst] = []
         self.frame, self.velocity, self.outside = UNPLACED, Vec3(), Outside(None)
+        self.pace, self.is_awaiting, self.lacks_some = Pace(), False, False
         self.farthest = 0.0  # of those that were last shown, from the object
 
-    def catch_up(self, cue: Cue, company: int = 1) -> None:
+    def catch_up(self, cue: Cue, company: int = 1, *, is_live: bool = False) -> None:
         """Steps to a cue's tick, from no further back than matters."""
-        if self.pools and cue.tick == self.tick:
+        self.pace.company, self.pace.is_live = company, is_live
+        self.is_awaiting &= is_live and is_busy()
+        self.lacks_some |= self.is_awaiting
+        if self.is_awaiting or (self.pools and cue.tick == self.tick):
             return
         earliest = cue.tick - self.graph._horizon()
         score, self.outside = cue.score.since(earliest), cue.outside
         if not (self.pools and earliest <= self.tick < cue.tick):
             self._begin(max(earliest, min(score.first, cue.tick)), cue)
-        for pool in self.pools.values():
-            pool.company = company
         start, before = self.tick, self.frame
         self.velocity = (cue.frame.position - before.position) / (cue.tick - start or 1) / self.dt
         try:
             while self.tick < cue.tick:
+                self.pace.ticks = cue.tick - self.tick
                 self.tick += 1
                 self.frame = _between(before, cue.frame, (self.tick - start) / (cue.tick - start))
                 self._step(score)
+        except NotCompiledError:
+            self.pools, self.is_awaiting, self.lacks_some = {}, True, True
         except Exception as error:
             self.pools = {}
             name_nodes(error)
@@ -83,14 +94,28 @@ class Flight:
 
     def shown(self, look: Sprites | Meshes) -> NDArray[np.float32]:
         """A row for each particle, as `put_shown` writes it, in the particles' own space."""
+        if self.is_awaiting:
+            return np.zeros((0, SHOWN), np.float32)
         pool = self.pools[look.emitter]
         if len(shown := pool.blank()):
             try:
                 look.show(self.graph, pool, self.step_in(pool.emitter.is_local), shown)
+            except NotCompiledError:
+                shown, self.lacks_some = shown[:0], True
             except Exception as error:
                 name_nodes(error)
                 raise
         return shown.reshape(-1, SHOWN)
+
+    def emits_for(self, cue: Cue) -> float:
+        """The seconds from the start until the emitters have no more to give. It must be new."""
+        self._begin(cue.tick, cue)
+        longest = 0.0
+        for seconds, pool in itertools.product(_SAMPLED_S, self.pools.values()):
+            self.time = self._elapsed = seconds  # it has nothing to move, and no order to emit
+            pool.emitter.step(self.graph, pool, self.step_in(pool.emitter.is_local))
+            longest = max(longest, pool.emits_for)
+        return longest
 
     def step_in(self, is_local: bool) -> Step:
         """The present tick, for particles in the object's space or in the world's."""

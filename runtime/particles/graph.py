@@ -17,13 +17,12 @@ from ..world import GameObject
 from .flight import UNPLACED, Cue, Flight
 from .outside import Outside
 from .score import Burst, Score
-from .tables import Emitter, Meshes, Sprites
+from .tables import DEFAULT_REACH, Emitter, Meshes, Sprites
 
 if TYPE_CHECKING:
     from ..scene_world import SceneWorld
 
 MAX_LIFE = 60.0  # seconds
-DEFAULT_REACH = 10.0
 
 
 class Living(NamedTuple):

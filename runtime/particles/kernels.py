@@ -10,7 +10,8 @@ from ..physics.graph_kernels import Reach, share_in
 from ..physics.graph_nodes import Body
 
 # Attributes have 32 bits, since the widest that a loop reads sets how many it takes at once.
-Singles = np.ndarray[tuple[int], np.dtype[np.float32]]  # a vector's parts lie side by side
+Singles = np.ndarray[tuple[int], np.dtype[np.float32]]
+Vectors = tuple[Singles, Singles, Singles]  # all the X, all the Y and all the Z
 Numbers = np.ndarray[tuple[int], np.dtype[np.float64]]
 Seeds = np.ndarray[tuple[int], np.dtype[np.uint32]]
 
@@ -46,14 +47,16 @@ def number_at(numbers: Singles, row: int) -> float:
     return numbers[row]
 
 
-def vector_at(vectors: Singles, row: int) -> Vec3:
+def vector_at(vectors: Vectors, row: int) -> Vec3:
     """One particle's."""
-    return Vec3(vectors[3 * row], vectors[3 * row + 1], vectors[3 * row + 2])
+    x, y, z = vectors
+    return Vec3(x[row], y[row], z[row])
 
 
-def put_vector(vectors: Singles, row: int, vector: Vec3) -> None:
+def put_vector(vectors: Vectors, row: int, vector: Vec3) -> None:
     """Sets one particle's."""
-    vectors[3 * row], vectors[3 * row + 1], vectors[3 * row + 2] = vector.x, vector.y, vector.z
+    x, y, z = vectors
+    x[row], y[row], z[row] = vector.x, vector.y, vector.z
 
 
 def put_shown(

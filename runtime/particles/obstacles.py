@@ -14,7 +14,7 @@ from ..physics.masses.solids import Solids
 from ..physics.masses.trees import gather, plant
 from ..world import World
 from .batch import Batch
-from .kernels import Numbers, Singles, put_vector, rebound, vector_at
+from .kernels import Numbers, Vectors, put_vector, rebound, vector_at
 
 if TYPE_CHECKING:
     from ..physics.rigid.assembly import Assembly
@@ -64,8 +64,8 @@ class Obstacles:
 
 @kernel
 def _strike(
-    positions: Singles,
-    velocities: Singles,
+    positions: Vectors,
+    velocities: Vectors,
     blows: Numbers,
     nodes: Any,
     trees: Any,

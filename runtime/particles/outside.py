@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..maths import Vec3
 from ..physics.fields import EARTH_GRAVITY, Fields, Matter
+from ..world import World
 from ..world.fixtures import fixtures_of
 from .batch import MOST_UNCOMPILED, Batch
 
@@ -26,10 +27,14 @@ class _Tagged(NamedTuple):
 
 
 class Outside:
-    """The world at one tick. With none there is only the Earth's gravity."""
+    """The world at one tick. With none there is only the Earth's gravity.
+
+    Attributes:
+        is_live: Whether someone is playing, so that no picture should wait for numba.
+    """
 
     def __init__(self, world: "SceneWorld | None") -> None:
-        self._world = world
+        self._world, self.is_live = world, bool(world and world._jobs.threaded)
 
     @functools.cached_property
     def gravity(self) -> Vec3:
@@ -95,10 +100,7 @@ class Outside:
 
     @functools.cached_property
     def _air(self) -> Any:
-        from ..vegetation.wind import air_of
-
-        world = self._world
-        return air_of(fixtures_of(world, world.matrices(), world.shown()) if world else ())
+        return _air_in(self._world)
 
     @functools.cached_property
     def _lands(self) -> Sequence[Any]:
@@ -113,3 +115,17 @@ class Outside:
         from .obstacles import obstacles_of
 
         return obstacles_of(self._world, bodies._assembly)
+
+
+def _air_in(world: World | None) -> Any:
+    from ..vegetation.wind import air_of
+
+    return air_of(fixtures_of(world, world.matrices(), world.shown()) if world else ())
+
+
+class Unplayed(Outside):
+    """A scene that no game plays gives only its wind."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(None)
+        vars(self)["_air"] = _air_in(world)

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..context import _nth
+from ..crowds.kernels import kernel
 from ..maths import Vec3
-from .batch import ATTRIBUTES, Batch
+from .batch import Batch, layout_of
 from .kernels import SEED_MASK, SHOWN, Singles
 from .tables import Emitter
 
@@ -18,20 +19,21 @@ if TYPE_CHECKING:
 
 MAX_PARTICLES = 500_000
 _SLACK = 1e-6  # of a particle: a count that is worked out from ticks may fall so far short
-_NONE = np.zeros(0)
+_NONE, _ZERO = np.zeros(0), Vec3()
+_LINE = 16  # numbers in a cache line
 
 
 class Pool(Batch):
-    """The dead give their rows to the last ones, so the order means nothing."""
+    """The dead give their columns to the last ones, so the order means nothing."""
 
     def __init__(self, flight: "Flight", name: str, emitter: Emitter, stream: int) -> None:
-        super().__init__(flight.source)
+        layout = layout_of(emitter.attributes)
+        self._store = np.empty((max(rows.stop for rows in layout.values()), 0), np.float32)
+        super().__init__(flight.source, flight.pace, layout, self._store)
         self.flight, self.name, self.emitter, self._stream = flight, name, emitter, stream
+        self.emits_for = 0.0  # seconds from the start, as the last tick had its ports
         self.moments: set[str] = set()  # at which sub-emitters fire
         self.parents: dict[str, Batch] = {}  # the particles that this tick has brought to those
-        self._stores = {each: np.empty(0, ATTRIBUTES[each][0]) for each in emitter.attributes}
-        self._items: dict[str, NDArray[np.void]] = {}  # the same, with a particle an item
-        self._resize(0)
 
     def blank(self) -> Singles:
         """Room for what there is to draw of each."""
@@ -42,20 +44,16 @@ class Pool(Batch):
         self.parents = {"trail": self}
         if not (count := len(self)):
             return
-        is_dead = self.ages >= (self.lives if "lives" in self._stores else life * (1 - 1e-5))
-        dead = is_dead.nonzero()[0]
+        ends = self.lives if "lives" in self._layout else life * (1 - 1e-5)
+        dead = (self.ages >= ends).nonzero()[0]
         if "death" in self.moments and len(dead):
             self.parents["death"] = self._copy(dead)
-        if "collision" in self.moments and "blows" in self._stores:
+        if "collision" in self.moments and "blows" in self._layout:
             self.parents["collision"] = self._copy(self.blows.nonzero()[0])
             self.blows.fill(0)
         if len(dead):
-            left = count - len(dead)
-            holes, last = dead[dead < left], left + (~is_dead[left:]).nonzero()[0]
-            for name in self._stores:
-                whole = self._items[name]
-                whole.put(holes, whole.take(last, mode="clip"), mode="clip")
-            self._resize(left)
+            self.run(_close_up, self._store.view(np.uint32), dead, count)
+            self._resize(count - len(dead))
 
     def emit(
         self,
@@ -68,6 +66,8 @@ class Pool(Batch):
     ) -> Batch | None:
         """Adds those that are due in this tick, at the object's origin, for a kernel to finish."""
         flight, dt = self.flight, self.flight.dt
+        goes_on = rate > 0 or every > 0
+        self.emits_for = delay + (duration if duration > 0 else math.inf) if goes_on else delay
         ordered = (e.size or burst for e in flight.bursts if e.emitter in ("", self.name))
         at_once, first, last, now = sum(ordered), 0, 0, 0.0
         if (ticks := flight.played - 1 - round(delay / dt)) >= 0:
@@ -80,16 +80,16 @@ class Pool(Batch):
         at_once = self._room_for(at_once)
         if not (count := self._room_for(at_once + last - first)):
             return None
-        ages = np.zeros(count)
+        numbers, ages = np.arange(count), np.zeros(count)
         if count > at_once:  # each has the age that it has come to since its own moment
-            ages[at_once:] = np.maximum(now - (np.arange(count - at_once) + first + 1) / rate, 0)
+            ages[at_once:] = np.maximum(now - (numbers[: count - at_once] + (first + 1)) / rate, 0)
         if self.emitter.is_local:
-            return self._add(np.arange(count), ages, 0.0, 0.0)
+            return self._add(numbers, ages, _ZERO, _ZERO)
         if not any(flight.velocity):
-            return self._add(np.arange(count), ages, flight.frame.position, 0.0)
+            return self._add(numbers, ages, flight.frame.position, _ZERO)
         velocity = np.array(flight.velocity.to_list())
         origins = flight.frame.position.to_list() - ages[:, None] * velocity
-        return self._add(np.arange(count), ages, origins, velocity * inherit)
+        return self._add(numbers, ages, origins, velocity * inherit)
 
     def emit_from_parents(
         self, count: int = 1, rate: float = 0.0, least_blow: float = 0.5, inherit: float = 0.0
@@ -146,7 +146,7 @@ class Pool(Batch):
             self._note(outside.off_colliders(self, dt, radius, bounce, friction), dies)
 
     def _note(self, blows: NDArray[np.float64] | None, dies: bool) -> None:
-        if blows is not None and "blows" in self._stores:
+        if blows is not None and "blows" in self._layout:
             np.maximum(self.blows, blows, out=self.blows)
         if blows is not None and dies:
             self.ages[blows > 0] = math.inf
@@ -160,27 +160,49 @@ class Pool(Batch):
     def _add(self, numbers: Any, ages: Any, positions: Any, velocities: Any) -> Batch:
         start = len(self)
         self._resize(start + len(ages))
-        born = {name: vars(self)[name][start * ATTRIBUTES[name][1] :] for name in self._stores}
+        born = Batch(self.source, self._pace, self._layout, table := self._table[:, start:])
+        table.fill(0)
+        born.ages[:] = ages
+        for name, value in (("positions", positions), ("velocities", velocities)):
+            if name in self._layout and (isinstance(value, np.ndarray) or any(value)):
+                born.vectors(name)[:] = value
         seeds = (numbers + (_nth(self._stream, self.flight.tick) & SEED_MASK)).astype(np.uint32)
-        given = {"positions": positions, "velocities": velocities, "ages": ages, "seeds": seeds}
-        for name, rows in born.items():
-            if isinstance(value := given.get(name, 0.0), Vec3):  # numpy is slow to repeat a row
-                self._items[name][start : len(self)] = np.void(value.to_bytes())
-            else:
-                rows[:] = value if isinstance(value, float) else value.ravel()
-        batch = self.parents["birth"] = Batch(self.source, **{"seeds": seeds} | born)
-        return batch
+        if "seeds" in self._layout:
+            born.seeds[:] = seeds
+        born.seeds, self.parents["birth"] = seeds, born
+        return born
 
-    def _copy(self, rows: NDArray[np.intp]) -> Batch:
-        copies = {name: self._items[name][rows].view(e.dtype) for name, e in self._stores.items()}
-        return Batch(self.source, **copies)
+    def _copy(self, columns: NDArray[np.intp]) -> Batch:
+        return Batch(self.source, self._pace, self._layout, self._table[:, columns])
 
     def _resize(self, count: int) -> None:
-        for name, store in self._stores.items():
-            if (size := count * ATTRIBUTES[name][1]) > len(store):
-                store = self._stores[name] = np.concatenate([store, np.empty(size, store.dtype)])
-                self._items[name] = store.view(f"V{store.itemsize * ATTRIBUTES[name][1]}")
-            vars(self)[name] = store[:size]
+        if count > self._store.shape[1]:
+            self._store = _table_for(len(self._store), 2 * count)
+            self._store[:, : len(self)] = self._table
+        self._hold(self._store[:, :count])
+
+
+def _table_for(rows: int, count: int) -> NDArray[np.float32]:
+    """Its rows begin at cache lines, an odd number of those apart, so that none evicts another."""
+    width = (count // _LINE + 1 | 1) * _LINE
+    room = np.empty(rows * width + _LINE, np.float32)
+    return room[-room.ctypes.data // 4 % _LINE :][: rows * width].reshape(rows, width)
+
+
+@kernel
+def _close_up(table: Any, dead: Any, count: int) -> None:
+    """The first of the dead gets the first survivor that lies past the new end, and so on."""
+    last = count - len(dead)
+    holes = 0
+    while holes < len(dead) and dead[holes] < last:
+        holes += 1
+    passed = holes
+    for hole in range(holes):
+        while passed < len(dead) and dead[passed] == last:
+            passed, last = passed + 1, last + 1
+        for row in range(len(table)):
+            table[row, dead[hole]] = table[row, last]
+        last += 1
 
 
 def _whole(count: float) -> int:

@@ -1,5 +1,6 @@
 """What a view holds of particles. Nothing is stepped until something that sees them asks."""
 
+import copy
 import functools
 import math
 from collections import Counter
@@ -16,6 +17,7 @@ from ..world import Fixture, MaterialOverride, View, World
 from ..world.looks import SHADOW, Look
 from ..world.made import with_instances
 from ..world.transforms import Floats
+from .compiling import is_busy
 from .flight import Cue, scale_of
 from .graph import ParticleGraph
 from .tables import Meshes, Sprites
@@ -39,7 +41,9 @@ class Emission:
         """`company` counts the instances that the last picture stepped, and that this one does."""
         self.graph, self._cue, self._share, self._company = graph, cue, share, company
         self._tint, self._matrix, self._is_counted = tint, matrix, False
+        self._shift = Vec3()
         self._earliest = cue.tick - graph._horizon()
+        self._is_compiling = is_busy()  # so what is held back comes, also in a paused game
 
     def __eq__(self, other: object) -> bool:
         """So that a paused game's frame isn't drawn again."""
@@ -49,7 +53,14 @@ class Emission:
         return hash(self.graph)
 
     def _moment(self) -> tuple[object, ...]:
-        return self.graph, *self._cue[:3], self._share, self._tint is None or self._tint.tobytes()
+        tint = self._tint is None or self._tint.tobytes()
+        return self.graph, *self._cue[:3], self._share, tint, self._shift, self._is_compiling
+
+    def moved_to(self, position: Vec3) -> "Emission":
+        """The same particles, about an object that stands somewhere else."""
+        other = copy.copy(self)
+        other._shift = position - self._cue.frame.position
+        return other
 
     @property
     def is_idle(self) -> bool:
@@ -63,7 +74,7 @@ class Emission:
         radius = self.graph.REACH * scale_of(frame)
         if flight.pools and flight.tick >= self._earliest:
             radius = max(radius, flight.farthest + distance(flight.frame.position, frame.position))
-        return frame.position, radius
+        return frame.position + self._shift, radius
 
     @property
     def box(self) -> tuple[Vec3, Vec3]:
@@ -75,6 +86,10 @@ class Emission:
     def sprites(self) -> list[tuple[Sprites, Floats]]:
         """A row for each, as `put_shown` writes it, in the world's space."""
         return list(self._placed(Sprites))
+
+    def all_rows(self) -> list[Floats]:
+        """Those of its sprites and of its meshes."""
+        return [rows for _, rows in (*self.sprites, *self._placed(Meshes))]
 
     def _placed(self, kind: type) -> Iterator[tuple[Any, Floats]]:
         flight, frame = self.graph._flight, self._cue.frame
@@ -94,6 +109,8 @@ class Emission:
             rows = rows[np.isfinite(rows.sum(axis=1))]
             offsets = np.linalg.norm(rows[:, :3] - np.array(frame.position), axis=1)
             flight.farthest = max(flight.farthest, float((offsets + rows[:, 3]).max(initial=0)))
+            if any(self._shift):
+                rows[:, :3] += self._shift.to_list()
             yield look, rows
 
     def _catch_up(self) -> None:
@@ -101,7 +118,12 @@ class Emission:
         if not self._is_counted:
             self._is_counted, flight.farthest = True, 0.0
             now[flight.source] += 1
-        flight.catch_up(self._cue, max(before[flight.source], now[flight.source]))
+            flight.lacks_some = False
+        flight.catch_up(
+            self._cue,
+            max(before[flight.source], now[flight.source]),
+            is_live=self._cue.outside.is_live,
+        )
 
     def _pose(self) -> tuple[Floats, Floats]:
         """The object's axes as rows, and its origin."""
@@ -120,7 +142,7 @@ def with_emissions(view: View, world: World, emissions: Sequence[Emission]) -> V
     for each in emissions:
         kinds = {type(look) for look in each.graph.LOOKS.values()}
         if Sprites in kinds:
-            pose = glm.translate(each._cue.frame.position)
+            pose = glm.translate(each._cue.frame.position + each._shift)
             fixtures.append(Fixture(each, pose, each.graph.context._agent.name))
         for look, rows in each._placed(Meshes) if Meshes in kinds and _may_show(view, each) else ():
             key = look.model or BALL, _look_of(world, look, each.graph)

@@ -8,6 +8,8 @@ Moment = Literal["birth", "death", "collision", "trail"]
 Shape = Literal["disc", "puff", "flame", "spark", "ring", "square"]
 Facing = Literal["camera", "upright", "flat"]
 
+DEFAULT_REACH = 10.0  # metres
+
 
 @dataclass(frozen=True)
 class Emitter:

@@ -9,6 +9,7 @@ from numba.core.errors import NumbaError
 from numba.extending import NativeValue, overload, unbox
 
 from .. import maths
+from ..axes import axes_of
 from ..crowds.jit_vectors import VectorType
 
 __all__ = ["NumbaError"]
@@ -34,6 +35,15 @@ def _smaller_number(a: Any, b: Any) -> Any:
 @overload(maths.maximum, strict=False)
 def _larger_number(a: Any, b: Any) -> Any:
     return (lambda a, b: max(a, b)) if _are_numbers(a, b) else None
+
+
+@overload(axes_of, strict=False)
+def _axes_of(point: Any) -> Any:
+    if _are_numbers(point):
+        return lambda point: (float(point), 0.0, 0.0, 1)
+    if getattr(point, "width", 0) == 2:
+        return lambda point: (point.x, point.y, 0.0, 2)
+    return lambda point: (point.x, point.y, point.z, 3)
 
 
 def _are_numbers(*kinds: Any) -> bool:

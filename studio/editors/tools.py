@@ -24,6 +24,7 @@ TOOLS: dict[str, tuple[str, str]] = {
     "physics": ("physics.panel", "PhysicsPanel"),
     "material": ("material.panel", "MaterialPanel"),
     "animation": ("animation.panel", "AnimationPanel"),
+    "particles": ("particles.panel", "ParticlesPanel"),
 }
 
 _BESIDE = "Generated Code"

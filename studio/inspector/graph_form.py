@@ -11,6 +11,7 @@ from ...graphs.model import BOUNDARIES
 from ...nodes.port_types import BOOL, FLOAT, STR, Choice, Maybe
 from ...nodes.ports import Port, fields_of
 from ...runtime.assets.formats import MODEL_SUFFIXES
+from ...runtime.particles.tables import DEFAULT_REACH
 from ..diagram.material_marks import has_surface, surface_ports
 from ..diagram.model import End
 from ..diagram.values import default_of
@@ -37,6 +38,10 @@ _SETTINGS = {
     "model": Port("model", STR, doc="What it animates.", asset=tuple(MODEL_SUFFIXES)),
     **fields_of(Settings),
 }
+_PARTICLE_SETTINGS = {
+    "prewarm": Port("prewarm", BOOL, False, doc="It has been playing when its object comes in."),
+    "reach": Port("reach", FLOAT, DEFAULT_REACH, doc="It is stepped while so many metres show."),
+}
 _REPEATS = {"unless nested": None, "always": True, "never": False}
 _REPEAT = Port("repeat", Choice(tuple(_REPEATS)), doc="Whether the tree starts over at its end.")
 
@@ -59,7 +64,9 @@ def graph_rows(editor: GraphEditor, requests: Requests) -> Iterator[Row]:
 
 
 def _setting_row(editor: GraphEditor, key: str) -> Entry:
-    port, graph = _SETTINGS.get(key, Port(key, STR)), editor.document.graph
+    graph = editor.document.graph
+    ports = _SETTINGS | (_PARTICLE_SETTINGS if graph.kind == "particles" else {})
+    port = ports.get(key, Port(key, STR))
     slot = Slot(editor, (key,), {FILE: graph.toml.data.get(key)}, {FILE: default_of(port)})
     names = {"initial": lambda: sorted(editor.diagram.chart.states), "kind": lambda: list(kinds())}
     reset = (Action("Reset to Default", lambda: slot.write(None)),) if port.type != STR else ()

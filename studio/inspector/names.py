@@ -38,6 +38,8 @@ def names_for(editor: GraphEditor, port: Port, node: str = "") -> Callable[[], l
         return lambda: list(_files(editor, (".scene.toml",)))
     if port.asset_form == "material":
         return lambda: list(_materials(editor))
+    if port.asset_form == "particles":
+        return lambda: list(_particle_graphs(editor))
     if port.asset_form == "frames":
         return lambda: runs_among(_files(editor, port.asset or ()))
     if port.asset is not None:
@@ -76,6 +78,15 @@ def _materials(editor: GraphEditor) -> Iterator[str]:
     for path in dict.fromkeys([*workspace.graphs, *pack_files.graphs(), *stock]):
         if is_material(workspace, path):
             yield source_name(path, workspace.root)
+
+
+def _particle_graphs(editor: GraphEditor) -> Iterator[str]:
+    """In the same order."""
+    workspace, stock = editor.project.workspace, sorted(STOCK.glob("particles/*.graph.toml"))
+    for path in dict.fromkeys([*workspace.graphs, *pack_files.graphs(), *stock]):
+        with contextlib.suppress(GraphError):
+            if workspace.graph(path).kind == "particles":
+                yield source_name(path, workspace.root)
 
 
 def _tags(editor: GraphEditor) -> Iterator[Any]:

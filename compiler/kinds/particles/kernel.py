@@ -22,7 +22,7 @@ from .flow import KERNEL_TYPES, PARTICLE, STEP, Part, ParticleFlow
 from .plan import Source
 
 KERNELS = kernels.__name__
-_ARRAYS = {"seeds": "Seeds"}
+_ARRAYS = {"positions": "Vectors", "velocities": "Vectors", "seeds": "Seeds"}
 # The nodes whose lists reach a kernel as tables: the port, what makes one, and what reads it.
 _TABLES = {
     curve.keyed: ("keys", arguments.curve_table, kernels.curve_at),
@@ -81,7 +81,7 @@ class KernelWriter:
         self.arrays.add(array)
         if array == "seeds":
             return f"{self.word(array)}[{self.word('row')}]"
-        reader = kernels.number_at if ATTRIBUTES[array][1] == 1 else kernels.vector_at
+        reader = kernels.number_at if ATTRIBUTES[array] == 1 else kernels.vector_at
         return self.call(reader, self.word(array), self.word("row"))
 
     def put(self, array: str, value: str) -> None:
@@ -89,7 +89,7 @@ class KernelWriter:
         self.arrays.add(array)
         own = f"{self.word(array)}[{self.word('row')}]"
         where = self.word(array), self.word("row"), value
-        is_number = ATTRIBUTES[array][1] == 1
+        is_number = ATTRIBUTES[array] == 1
         self.loop.add(f"{own} = {value}" if is_number else self.call(kernels.put_vector, *where))
 
     def local(self, name: str) -> str:

@@ -21,7 +21,7 @@ from ..material.staging import Staging
 from ..scene.eye import Eye
 from .rehearsal import Treadmill
 
-_TILES = 12  # from the middle to the edge
+TILES = 12  # from the middle to the edge
 _FOV, _ROOM = 30.0, 1.15
 _SHADES = 0.17, 0.21
 
@@ -47,7 +47,7 @@ class Booth:
         self._middle, self._floor = (low + high) / 2, min(0.0, float(low[1]))
         self._radius = float(np.linalg.norm(high - low)) / 2 or 1.0
         self._tile = 2.0 ** round(math.log2(self._radius / 2))
-        self._models = {"figure": model, "floor": _floor(), "target": _target()}
+        self._models = {"figure": model, "floor": chequers(), "target": _target()}
         if self._renderer:  # which holds the former model
             self._renderer.close()
         self._renderer, self._dressed = None, (path, version)
@@ -77,7 +77,7 @@ class Booth:
         slope = math.tan(math.radians(_FOV / 2)) * min(1.0, staging.size[0] / staging.size[1])
         distance = _ROOM * self._radius / slope / staging.zoom
         eye = Eye(tuple(self._middle.tolist()), staging.yaw, staging.pitch, distance)
-        far = distance + 2 * _TILES * self._tile
+        far = distance + 2 * TILES * self._tile
         return Camera(_FOV, distance / 20, far), eye.matrix.astype(np.float32)
 
     def _floor_under(self, ground: Treadmill) -> NDArray[Any]:
@@ -92,10 +92,11 @@ def _at(position: Any, scale: float) -> NDArray[Any]:
     return matrix
 
 
-def _floor() -> Model:
+def chequers(shades: tuple[float, float] = _SHADES) -> Model:
+    """A floor, whose tiles are a metre across."""
     square, parts = np.array([(0, 0, 0), (0, 0, 1), (1, 0, 1), (1, 0, 0)]), []
-    for odd, shade in enumerate(_SHADES):
-        cells = itertools.product(range(-_TILES, _TILES), repeat=2)
+    for odd, shade in enumerate(shades):
+        cells = itertools.product(range(-TILES, TILES), repeat=2)
         corners = [(x, 0, z) for x, z in cells if (x + z) % 2 == odd]
         points = (np.array(corners)[:, None] + square).reshape(-1, 3).astype(np.float32)
         triangles = np.arange(0, len(points), 4)[:, None, None] + [(0, 1, 2), (0, 2, 3)]

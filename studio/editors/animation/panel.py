@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QColor, QHideEvent, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from ....graphs import GraphFile
 from ....graphs.model import items_of
@@ -12,11 +11,10 @@ from ....nodes.port_types import FLOAT
 from ... import theme
 from ...diagram.animation_marks import BLENDS
 from ...docks import Visibility
-from ...icons import icon, icon_button
 from ...plain_text import Elided
 from ...play.live import Weights
 from ..material.ball_view import BallView
-from ..scene.bar import button
+from ..previewing import Transport
 from ..scene.painting import draw_note
 from .blend_plot import Blend, BlendPlot
 from .controls import Controls
@@ -26,7 +24,6 @@ from .preview import NO_MODEL, Preview
 if TYPE_CHECKING:
     from ...window import StudioWindow
 
-_SPEEDS = {"Full speed": 1.0, "Half speed": 0.5, "Quarter speed": 0.25, "Tenth speed": 0.1}
 _FRESH_S, _SHOWN_S = 0.25, 3.0  # of the graph's time, for a mark
 
 
@@ -58,18 +55,13 @@ class AnimationPanel(QWidget):
         self._blend = ""  # the last that was selected
         self.preview = Preview(window, self)
         self.view, self.plot, self.controls = FigureView(), BlendPlot(), Controls(self.preview)
-        self.subject, self.speed = Elided(), QComboBox()
-        self.pause = button("", "Stop the clock", self._set_speed)
-        self.step, self.restart = icon_button("step"), icon_button("restart")
+        self.subject, self.transport = Elided(), Transport(self.preview)
         self._lay_out()
         self._dock = Visibility(self)
         self._dock.follow(window.tools.dock)
         self._dock.is_seen = True
         self._dock.changed.connect(self._stage)
         self.view.changed.connect(self._stage)
-        self.speed.activated.connect(self._set_speed)
-        self.step.clicked.connect(self._step)
-        self.restart.clicked.connect(self.preview.restart)
         self.plot.dragged.connect(self._drag)
         self.plot.let_go.connect(self._let_go)
         self.preview.changed.connect(self._refresh)
@@ -86,18 +78,8 @@ class AnimationPanel(QWidget):
         self.preview.close()
 
     def _lay_out(self) -> None:
-        self.pause.setIcon(icon("pause"))
-        self.step.setToolTip("Run one tick")
-        self.restart.setToolTip("Start again")
-        self.speed.addItems(list(_SPEEDS))
-        self.speed.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.subject.setMinimumHeight(self.speed.sizeHint().height())  # which a game hides
-        bar = QHBoxLayout()
-        bar.setContentsMargins(4, 3, 4, 3)
-        bar.setSpacing(4)
-        for each in (self.pause, self.step, self.restart, self.speed):
-            bar.addWidget(each)
-        bar.addSpacing(8)
+        bar = self.transport
+        self.subject.setMinimumHeight(bar.speed.sizeHint().height())  # which a game hides
         bar.addWidget(self.subject, 1)
         splitter = QSplitter(childrenCollapsible=False)
         for each in (self.view, self.plot, self.controls):
@@ -114,20 +96,12 @@ class AnimationPanel(QWidget):
         self.preview.staging = self.view.staging if is_seen else None
         self.preview.wake()
 
-    def _set_speed(self) -> None:
-        self.preview.run_at(_SPEEDS[self.speed.currentText()] * (not self.pause.isChecked()))
-
-    def _step(self) -> None:
-        self.pause.setChecked(True)
-        self._set_speed()
-        self.preview.step()
-
     def _refresh(self) -> None:
         preview = self.preview
         if not (self.isVisible() and preview.editor and preview.editor is self._window.tabs.editor):
             return
         in_game = preview.in_game
-        for each in (self.pause, self.step, self.restart, self.speed, self.view, self.controls):
+        for each in (*self.transport.widgets, self.view, self.controls):
             each.setVisible(not in_game)
         self.plot.setEnabled(not in_game)
         self.plot.show_blend(self._plotted())
@@ -140,10 +114,7 @@ class AnimationPanel(QWidget):
         self.controls.refresh()
         now, fault = preview.answer.get("tick", 0) / 60, preview.fault
         self.view.marks = [(now - at, n) for at, n in reversed(preview.sent) if now - at < _SHOWN_S]
-        note = fault + "\nThis is the last good version." * bool(fault and preview.picture)
-        is_fault = fault not in ("", NO_MODEL)
-        note = note or "Starting…" * (not preview.picture)
-        self.view.show_picture(preview.picture, note, is_fault=is_fault)
+        self.view.show_picture(preview.picture, preview.note, is_fault=fault not in ("", NO_MODEL))
 
     def _plotted(self) -> Blend | None:
         """The selected blend, or the last that was, or else the one with the most axes."""

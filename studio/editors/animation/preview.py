@@ -1,12 +1,11 @@
 """Keeps the animation graph in front running in the child, while no game runs it."""
 
-import time
 from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QImage
 
 from ....compiler.kinds.animation.facts import facts_of
@@ -14,27 +13,18 @@ from ....compiler.units import Unit
 from ....graphs import GraphError
 from ....nodes.ports import Port
 from ...diagram.animation_marks import ANIMATION, is_pose
-from ...graph_editor import GraphEditor
-from ...play.building import Build, Shelf, build_of
+from ...play.building import Build, build_of
 from ...play.faults import failure_line
 from ...play.live import Live
-from ..material.painter import Order, Painter
-from ..material.staging import Staging
+from ..material.painter import Order
+from ..previewing import RunningPreview
 from .models import host_of
 
 if TYPE_CHECKING:
     from ...window import StudioWindow
 
 NO_MODEL = "Choose the graph's model in the inspector, with no node selected."
-_WAKING = QEvent.Type.WindowStateChange, QEvent.Type.Show
 _MOST_SENT, _MOST_ASKED = 8, 16
-
-
-class _Painter(Painter):
-    MODULE = f"{__package__}.child"
-
-    def substance(self, order: Order) -> object:
-        return order["load"], order["assets"], order["take"]
 
 
 @dataclass
@@ -54,37 +44,21 @@ class Take:
     asked: list[tuple[int, str]] = field(default_factory=list)
 
 
-class Preview(QObject):
+class Preview(RunningPreview):
     """After a change to its `take`, call `wake`."""
 
-    changed = Signal()
+    CHILD = f"{__package__}.child"
 
     def __init__(self, window: "StudioWindow", parent: QObject) -> None:
-        super().__init__(parent)
-        self._window, self._project = window, window.project
-        self.editor: GraphEditor | None = None
-        self.source = self.host = ""  # of the graph in front, and of the one that runs
+        super().__init__(window, parent)
+        self.host = ""  # the source of the graph that runs
         self.take = Take(0)
-        self.staging: Staging | None = None  # while the picture is in sight
-        self.speed = 1.0  # 0 is paused
-        self.picture: QImage | None = None
-        self.answer: dict[str, Any] = {}
         self.sent = deque[tuple[float, str]](maxlen=_MOST_SENT)
         self._live: Live | None = None
-        self._failure = self._fault = ""  # the compiler's, and the child's
         self._takes: dict[Path, Take] = {}
         self._count = 0
-        self._shelf: Shelf | None = None
-        self._time, self._read_at = 0.0, time.monotonic()
         self._gave_way = False
-        self.painter = _Painter(self, self._order)
-        self.painter.painted.connect(self._hear)
-        self.painter.failed.connect(self._fail)
-        self.painter.logged.connect(window.log.add)
-        self._project.changed.connect(self.follow)
-        window.tabs.shown.connect(self._follow_tab)
         window.playing.player.debugged.connect(self._follow_game)
-        window.installEventFilter(self)
 
     @property
     def in_game(self) -> Live | None:
@@ -105,50 +79,23 @@ class Preview(QObject):
         """What the canvas shows."""
         return self.in_game or self._live
 
-    @property
-    def fault(self) -> str:
-        """Why what runs isn't the graph as it stands."""
-        return self._failure or self._fault
-
-    def wake(self) -> None:
-        """Sends what has been set."""
-        self.painter.wake()
-        self.changed.emit()
-
     def play(self, motion: str) -> None:
         """Asks for a motion, as game logic would."""
         self._count += 1
         self.take.asked = [*self.take.asked[-_MOST_ASKED:], (self._count, motion)]
         self.wake()
 
-    def run_at(self, speed: float) -> None:
-        """Slows the clock, or with 0 stops it."""
-        self._now()
-        self.speed = speed
-        self.wake()
-
-    def step(self) -> None:
-        """Lets a tick's time pass."""
-        self._time += 1 / 60
-        self.wake()
-
     def restart(self) -> None:
-        """Starts it afresh, with the values as they have been set."""
         self._count += 1
         self.take.number, self.take.asked = self._count, []
         self.sent.clear()
         self.wake()
 
     def close(self) -> None:
-        """Ends the process."""
-        self.editor = None
-        self.painter.stop()
-        if self._shelf:
-            self._shelf.close()
-        self._shelf, self._takes = None, {}
+        super().close()
+        self._takes = {}
 
     def follow(self) -> None:
-        """Turns to the graph in front, as it now stands."""
         editor = self._window.tabs.editor
         editor = editor if editor and editor.document.graph.kind == ANIMATION else None
         if editor is not self.editor:
@@ -167,15 +114,6 @@ class Preview(QObject):
             self.restart()
         self.wake()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in _WAKING:
-            self.painter.wake()
-        return False
-
-    def _follow_tab(self) -> None:
-        if self._window.tabs.editor is not self.editor:
-            self.follow()
-
     def _follow_game(self) -> None:
         if self.editor and (self._gives_way or self._gave_way):
             self._gave_way, self._live = self._gives_way, None
@@ -186,9 +124,7 @@ class Preview(QObject):
         try:
             build = build_of(self._project.workspace, unit)
             if build != take.build:
-                self._shelf = self._shelf or Shelf()
-                where = {"folder": self._shelf.put(build), "root": str(build.root)}
-                take.build, take.load = build, where | {"stamp": build.stamp}
+                take.build, take.load = build, self._shelve(build)
         except (GraphError, OSError) as error:
             self._failure = failure_line(error)
             return
@@ -199,16 +135,10 @@ class Preview(QObject):
         types = {name: port.type for name, port in (take.inputs | take.variables).items()}
         take.values = {n: v for n, v in take.values.items() if types.get(n) == former[n].type}
 
-    def _now(self) -> float:
-        last, self._read_at = self._read_at, time.monotonic()
-        self._time += (self._read_at - last) * self.speed
-        return self._time
-
     def _order(self) -> Order | None:
-        editor, take = self.editor, self.take
-        is_seen = editor and editor is self._window.tabs.editor and editor.isVisible()
+        take = self.take
         self._gave_way |= self._gives_way
-        if not (is_seen and take.load) or self._window.isMinimized() or self._gives_way:
+        if not (self._is_in_front and take.load) or self._gives_way:
             return None
         return {
             "path": "",
@@ -234,13 +164,5 @@ class Preview(QObject):
             lives = Live.of_each(answer["tick"], {self.source: entry})
             self._live = lives[self.source]
             self._window.playing.show_preview(lives)
-        nodes, self._fault = answer["fault"] or ({}, "")
-        graph, node = self.editor.document.graph, nodes.get(self.source, "")
-        message = self._fault.removeprefix(f"{self.source}: node {node!r}: ")
-        faults = [graph.toml.diagnostic(("nodes", node), message)] if node in graph.nodes else []
-        self._project.set_preview_faults(graph.path, faults)
-        self.changed.emit()
-
-    def _fail(self, why: str) -> None:
-        self._fault = why
+        self._mark(answer["fault"])
         self.changed.emit()

@@ -2,7 +2,6 @@
 
 import contextlib
 import mmap
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,14 +9,12 @@ from typing import Any
 from ....runtime import WireworkError
 from ....runtime.debugging import builds
 from ....runtime.debugging.commands import Load
-from ....runtime.node_faults import node_fault, users_traceback
-from ....runtime.source_maps import origins
 from ..material.staging import Staging
+from ..preview_faults import Fault, fault_of
 from .booth import Booth
 from .rehearsal import Rehearsal
 
 Order = Mapping[str, Any]
-Fault = tuple[dict[str, str], str]  # the node that it passed through in each file, and a message
 _GIVEN = "values", "velocity", "objects", "points"
 _CAUSES = "load", "assets", "take", "asked", *_GIVEN
 
@@ -52,7 +49,7 @@ class Session:
                 told |= self._report(rehearsal, order)
                 posed = None if self._halt else rehearsal.posed()
             except Exception as error:  # noqa: BLE001
-                self._halt, posed = self._halt or _fault_of(error), None
+                self._halt, posed = self._halt or fault_of(error), None
             try:
                 if posed and order["staging"]:
                     told["pictures"] = [self._picture(rehearsal, posed, order)]
@@ -75,7 +72,7 @@ class Session:
                 new.run(0.0)
             new.posed()
         except Exception as error:  # noqa: BLE001
-            self._refusal = _fault_of(error)
+            self._refusal = fault_of(error)
         else:
             self._rehearsal, self._refusal = new, None
 
@@ -106,14 +103,3 @@ class Session:
         picture = self._booth.picture(posed, rehearsal.ground, Staging(*rest, size=tuple(size)))
         self._memory[: picture.nbytes] = picture.data.cast("B")
         return "", "", picture.shape[1::-1]
-
-
-def _fault_of(error: Exception) -> Fault:
-    if stack := users_traceback(error):
-        print(stack, file=sys.stderr)  # which the Log shows
-    if found := node_fault(error):
-        inner, message = found
-        nodes = {each.source: each.node for each in origins(error)}
-        return nodes, f"{inner.source}: node {inner.node!r}: {message}"
-    is_ours = isinstance(error, WireworkError)
-    return {}, str(error) if is_ours else f"{type(error).__name__}: {error}"

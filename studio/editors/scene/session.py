@@ -16,6 +16,7 @@ from ....compiler.loading import import_build
 from ....compiler.stamps import Stamp
 from ....runtime.assets.drafts import use_drafts
 from ....runtime.blueprints import Blueprint, Scene
+from ....runtime.packages import LASTING
 from ....runtime.physics.rigid.imported import ImportedColliders
 from ....runtime.render import Renderer
 from ....runtime.sequences.showing import as_they_start
@@ -46,6 +47,7 @@ class Session:
         self._assets: dict[str, str] = {}
         self._surveyor, self._retoucher = Surveyor(), Retoucher()
         self._make: Callable[[], Blueprint] | None = None  # the same world again
+        self._with_particles: Callable[[View], View] | None = None
         self._played: set[str] = set()  # what tracks have changed in it
 
     def load(self, order: Command) -> None:
@@ -56,7 +58,7 @@ class Session:
         ]
         changed = [file for file in changed if file not in order["drafts"]]  # which were just saved
         use_drafts(order["drafts"])
-        self._root = root
+        self._root = LASTING[folder] = root
         self._surveyor.forget(changed)
         try:
             scene = import_build(folder, Stamp(*order["scene"]), root)
@@ -67,6 +69,7 @@ class Session:
             found = {name: world.find(path) for name, path in order["paths"].items()}
             objects = {name: thing for name, thing in found.items() if thing}
             survey = self._surveyor.survey(world, objects, inner, root, folder)
+            with_particles = _stills_of(made)
             if changed and self._renderer:
                 self._replace_renderer(self._renderer, Dressed(pipeline), world)
         except BaseException as error:  # noqa: BLE001
@@ -74,7 +77,7 @@ class Session:
             return
         self._assets |= order["assets"]
         self._world, self._objects, self._pipeline = world, objects, Dressed(pipeline)
-        self._make, self._played = make, set()
+        self._make, self._played, self._with_particles = make, set(), with_particles
         self._tell("loaded", folder=order["folder"], failure="", **survey)
 
     def draw(self, order: Command) -> None:
@@ -103,6 +106,7 @@ class Session:
         self._retoucher.follow(self._world, order["stroke"])
         with self._as_asked(order["poses"], order["lifts"], order["selected"], posing):
             view = self._retoucher.shown(as_they_start(view_of(self._world), self._world))
+            view = self._with_particles(view) if self._with_particles else view
             if rigs := posing.get("rigs"):
                 shape_of = functools.partial(self._surveyor.shape_of, root=self._root)
                 view = acting.with_rigs(view, self._world, rigs, shape_of)
@@ -117,7 +121,8 @@ class Session:
     def _take_back_all_but(self, played: set[str]) -> None:
         """Only a new world is sure to have nothing left of a track that has gone."""
         if self._make and not self._played <= played:
-            world = self._world = self._make().world
+            world = self._world = (made := self._make()).world
+            self._with_particles = _stills_of(made)
             found = {name: world.find(thing.path) for name, thing in self._objects.items()}
             self._objects = {name: thing for name, thing in found.items() if thing}
         self._played = played
@@ -177,6 +182,14 @@ class Session:
 
     def _line(self, error: BaseException) -> str:
         return report_error(error, self._root, self._tell)
+
+
+def _stills_of(made: Blueprint) -> Callable[[View], View] | None:
+    if not any(hasattr(each.graph, "EMITTERS") for each in made.attachments):
+        return None
+    from ....runtime.particles.rehearsal import Stills
+
+    return Stills(made.world, made.attachments).added_to
 
 
 def _blueprint_of(scene: Scene, root: Path) -> Blueprint:

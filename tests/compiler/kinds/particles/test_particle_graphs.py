@@ -2,12 +2,13 @@
 
 import math
 import re
+import threading
 
 import numpy as np
 import pytest
 
 from support.graphs import code_of, faults, ruff, wire
-from support.particle_graphs import alone, emitting, part, particles
+from support.particle_graphs import alone, emitting, part, particles, torch
 from support.physics_graphs import field
 from wirework.compiler import load
 from wirework.compiler.places import STOCK
@@ -15,6 +16,7 @@ from wirework.nodes import Color, CurveKey, GradientStop
 from wirework.nodes.library.color import gradient
 from wirework.nodes.library.curve import keyed
 from wirework.runtime.crowds import uncompiled
+from wirework.runtime.particles import compiling
 from wirework.runtime.particles.kernels import chance
 
 DT = 1 / 60
@@ -162,6 +164,42 @@ def test_machine_code_gives_the_same_bits_as_python(write):
     (fast := graph()).advance(4 * DT)
     assert graph.EMITTERS["a"].step.__globals__["move_a"].compiled.signatures
     assert expected.positions.any() and all(map(np.array_equal, fast.living("a"), expected))
+
+
+def test_a_live_game_goes_on_while_its_kernels_are_compiled(write, monkeypatch):
+    may_end = threading.Event()
+
+    def compile_slowly(machine, kernel, arguments, source):
+        assert may_end.wait(30)
+        machine._entries[tuple(map(type, arguments))] = kernel.function
+
+    monkeypatch.setattr(compiling.Machine, "compile", compile_slowly)
+    monkeypatch.setattr(compiling, "_BY_FINGERPRINT", {})
+    game = torch(write, emitting(burst=600, life=9))
+    game.threaded = True
+
+    def drawn(seconds):
+        game.advance(seconds)
+        return sum(len(rows) for each in game.view().fixtures for _, rows in each.data.sprites)
+
+    try:
+        assert drawn(2 * DT) == 600 and compiling.is_busy()  # Python can keep up with so few
+        assert drawn(20 * DT) == 0
+    finally:
+        may_end.set()
+        compiling.give_way(30)
+    assert drawn(0) == 600
+    compiling.give_way(30)
+
+
+def test_noise_is_compiled_to_the_same_numbers(write):
+    nodes = emitting({"size": wire("grain")}, burst=501, shape="box", size=[9, 9, 9])
+    nodes["grain"] = {"type": "noise.perlin", "position": {"expr": "position"}, "seed": -3}
+    with uncompiled():
+        graph = alone(write, nodes, DT)
+        expected = graph.shown("look").sizes
+    assert expected.std() > 0.1 and np.array_equal(graph.shown("look").sizes, expected)
+    assert graph.LOOKS["look"].show.__globals__["show_look"].compiled.signatures
 
 
 def test_stock_graphs_are_clean_and_need_no_machine_code(tmp_path):

@@ -13,6 +13,7 @@ from support.particle_graphs import FIRE, emitting, part, torch
 from support.pictures import HERE, at, linear, pose
 from wirework.nodes import Color
 from wirework.nodes.library.particles.drawing import sprites
+from wirework.nodes.library.portal_culling import portals
 from wirework.nodes.library.render.air import air
 from wirework.nodes.library.render.drawing import clear, draw
 from wirework.runtime.render import Renderer
@@ -126,3 +127,23 @@ def test_one_out_of_view_is_not_stepped_and_then_looks_the_same(write, renderer)
     for _ in range(6):
         watched = seen(renderer, game, 0.1)
     assert (late[:, :, 0] > 0.9).sum() > 20 and np.array_equal(late, watched)
+
+
+@pytest.mark.parametrize("is_open", [False, True])
+def test_one_behind_a_closed_portal_is_not_stepped(
+    write, renderer, folder, tmp_path, monkeypatch, is_open
+):
+    def with_portals(frame):
+        frame.narrow(portals(frame.at("portals")))
+        return pipeline(frame)
+
+    scene = {
+        "hall": {"type": "scene.region", "position": [0, 0, 8], "size": [8, 8, 8]},
+        "door": {"type": "scene.portal", "position": [0, 0, 4], "open": is_open},
+        "wall": thing(model="wall.obj", position=[0, 0, -3]),
+    }
+    shutil.copy(folder / "wall.obj", tmp_path)
+    monkeypatch.setattr(renderer, "pipeline", with_portals)
+    game = torch(write, emitting(CARD | {"size": 2.0}, burst=1), scene, reach=2.0)
+    picture = seen(renderer, game, camera=(Camera(), EYE[1]))
+    assert game.graphs[FIRE]._flight.steps == is_open == (at(picture, 0, 0)[0] > 0.9)

@@ -68,7 +68,7 @@ def test_inputs_motions_and_edits_show_and_a_broken_graph_runs_on(opened, settle
     assert "no clip 'swung'" in panel.view.note
     assert [name for _, name in panel.view.marks] == ["hit"]
     hands.editor.undo()
-    QTest.mouseClick(panel.restart, LEFT)
+    QTest.mouseClick(panel.transport.restart, LEFT)
     assert settle(hands)["swing"].weight == 0
     assert (panel.preview.fault, panel.view.marks) == ("", [])
 
