@@ -62,9 +62,9 @@ def with_land(
 
 def with_fixture(view: "View", fixture: "Fixture[Terrain]", world: "World") -> "View":
     """With its object's tags, effects, materials and their inputs."""
-    land, row = Land(fixture.data, fixture.pose, fixture.path), world._by_path[fixture.path].index
-    look = list(world.look_ids)[world.looks[row]]
-    look = look._replace(overrides=world._finish_list[world._finishes[row]])
+    land, thing = Land(fixture.data, fixture.pose, fixture.path), world._by_path[fixture.path]
+    row = thing.index
+    look = Look(thing.tags, thing.effects, world._finish_list[world._finishes[row]])
     view = with_land(view, land, look, fixture.tint)
     if not any(each.graph for each in look.overrides):
         return view

@@ -12,6 +12,7 @@ from ..assets.loading import load_geometry
 from ..errors import WireworkError
 from ..node_packs import asset_path
 from ..world import Fixture, GameObject, View, World
+from ..world.looks import Look
 from ..world.made import with_instances
 from .scatter import Floats, Plants
 from .stands import Stand, grown
@@ -50,8 +51,7 @@ class Growth:
 
     def _add_to(self, view: View, fixture: Fixture["Growth"], world: World) -> View:
         stand, thing, air = self._stand, world._by_path[fixture.path], air_of(view.fixtures)
-        look = list(world.look_ids)[world.looks[thing.index]]
-        look = look._replace(overrides=world._finish_list[world._finishes[thing.index]])
+        look = Look(thing.tags, thing.effects, world._finish_list[world._finishes[thing.index]])
         sways = any(stand.give) and not air.is_calm
         for model, plants in self.plants(thing).items():
             box = _boxes(asset_path(self._folder, model)) if sways else None

@@ -43,6 +43,14 @@ def standing(*children, **ports):
     return {"type": "scene.on_ground", "children": list(children), **ports}
 
 
+def test_a_terrain_and_its_plants_are_drawn_with_their_own_tags_and_effects(write):
+    write("bush.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    wood = {"type": "scene.vegetation", "models": ["bush.obj"], "tags": ["wood"], "effects": []}
+    view = game_of(write, terrain(SLOPE, "wood", tags=["land"], effects=[]) | {"wood": wood}).view()
+    looks = [view.looks[each[0]] for each in view.model_looks.values()]
+    assert sorted(each[:2] for each in looks) == [(("land",), ()), (("wood",), ())]
+
+
 def test_the_collider_rays_and_heights_are_the_meshs_own_triangles(write):
     scene = terrain(BUMPY, depth=20, yaw=30, position=[3, -2, 1])
     world = game_of(write, scene | {"group": thing("land", scale=[1, 2, 1.5])}).world
