@@ -77,7 +77,41 @@ def island(picture):
     assert color(shallows)[GREEN] > color(deep)[GREEN] + 40
 
 
+def peaks(picture):
+    meadow, rock, snow = picture[46:50, 5:30], picture[16:26, 68:76], picture[12:14, 52:55]
+    assert lead(meadow, GREEN) > 10 and lead(rock, RED) > 5
+    assert color(snow).min() > color(rock).max()
+
+
+def wood(picture):
+    near_birch, far_birches = picture[36:44, 82:88], picture[17:21, 64:74]
+    assert lead(near_birch, RED) > 20 and lead(far_birches, RED) > 0
+    spruces, glade = picture[20:28, 22:30], picture[24:27, 84:94]
+    assert lead(spruces, GREEN) > 10 and spruces.mean() < 0.85 * glade.mean()
+
+
+def pasture(picture):
+    assert lead(picture[20:28, 60:70], RED) > 50 and lead(picture[46:52, 5:40], GREEN) > 10
+
+
+def falls(picture):
+    fall, cliff, pool = picture[21:30, 47:53], picture[22:30, 60:70], picture[46:52, 60:90]
+    assert fall.mean() > 1.3 * cliff.mean() and lead(pool, BLUE) > 10
+
+
+def shower(picture):
+    assert lead(picture[26:29, 38:44], RED) > 15 and lead(picture[4:12, 76:92], BLUE) > 8
+    glint, ground = picture[38:46, 40:44], picture[38:46, 10:20]
+    assert glint.mean() > 2 * ground.mean()
+
+
+def camp(picture):
+    assert color(picture[43:49, 28:33])[RED] > 230  # the flames
+    assert picture[10:22, 68:82, RED].max() > 150 > 2 * picture[0:8, 84:96].max()  # a rocket
+
+
 CHECKS = nave, grove, lake, chess, salon, pottery, court, island
+CHECKS += peaks, wood, pasture, falls, shower, camp
 
 
 def scenes(game):

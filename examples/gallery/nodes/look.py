@@ -16,6 +16,7 @@ class Look(NamedTuple):
     focus: float = 10.0
     blur: float = 0.0
     exposure: float = 1.0
+    shadows: float = 50.0
 
 
 @node("gallery.look")
@@ -26,9 +27,10 @@ def place_look(
     focus: Annotated[float, Range(0), Unit("m"), "How far off things are sharp."] = 10.0,
     blur: Annotated[float, Range(0, 4), Unit("%"), "Of what is very far."] = 0.0,
     exposure: Annotated[float, Range(0)] = 1.0,
+    shadows: Annotated[float, Range(1), Unit("m"), "How far off the sun casts them."] = 50.0,
 ) -> GameObject:
     """How this scene is photographed. The pipeline reads it with `gallery.read_look`."""
-    return place.add(fixture=Look(zenith, horizon, focus, blur, exposure))
+    return place.add(fixture=Look(zenith, horizon, focus, blur, exposure, shadows))
 
 
 @node("gallery.read_look")

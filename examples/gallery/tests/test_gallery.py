@@ -3,7 +3,7 @@ import numpy as np
 
 def test_space_goes_to_the_next_scene_and_left_comes_back(wirework):
     game = wirework.game()
-    for action, scene in (("back", "island"), ("next", "nave")):
+    for action, scene in (("back", "camp"), ("next", "nave")):
         game.input.tap(action)
         game.advance(0.1)
         assert game.level == f"scenes/{scene}.scene.toml"
