@@ -363,7 +363,7 @@ class Frame:
                 light=lights[light] if 0 <= light < len(lights) else None,
                 is_clamped=state.clamp,
                 is_bounded=not geometry,
-                sees_through=bool(hidden) or _sees_through(objects, state),
+                sees_through=bool(hidden) or _sees_through(objects, state, is_cameras),
             )
             seen = {**uniforms, "ww_view_projection": matrix}
             own = sight(may_darken=casts and not stage._hidden)
@@ -485,10 +485,11 @@ def _cropped(camera: glm.mat4, size: Size, window: Window) -> Viewport:
     return Viewport(zoom * glm.translate(-middle) * camera, (x, y, width, height))
 
 
-def _sees_through(objects: Objects, state: State) -> bool:
+def _sees_through(objects: Objects, state: State, is_cameras: bool) -> bool:
     """Whether what is behind a wall may show in a draw. A test alone is against others' depth."""
     if state.depth == "write":
-        return bool(objects.without or objects.tag or objects.effect)
+        # A light's casters are those that list its effect, and walls are taken to be among them.
+        return bool(objects.without or objects.tag or (objects.effect and is_cameras))
     return state.depth != "test" or bool(objects.without)
 
 

@@ -135,7 +135,7 @@ def test_lights_can_be_left_alone(house):
 
 def test_a_lamp_that_lights_nothing_in_sight_draws_no_casters(house):
     def casting(frame):
-        depth(frame, shadows.point_shadow(frame, 64))
+        depth(frame, shadows.point_shadow(frame, 64), Objects(effect="shadow"))  # as stock has it
         return frame.blank()
 
     assert both(house, ((1, 4.5, 3), (1, 4.6, 4)), casting)[1] == 0
