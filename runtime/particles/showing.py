@@ -99,16 +99,20 @@ class Emission:
                 continue
             positions, velocities = rows[:, :3], rows[:, 8:11]
             if self._share < 1:
-                positions -= velocities * np.float32((1 - self._share) * flight.dt)
+                for axis in range(3):  # numpy is slow over rows of three
+                    positions[:, axis] -= velocities[:, axis] * ((1 - self._share) * flight.dt)
             if self.graph.EMITTERS[look.emitter].is_local:
                 turn, origin = self._pose()
                 positions[:], velocities[:] = positions @ turn + origin, velocities @ turn
-            rows[:, 3] *= scale_of(frame)
-            if self._tint is not None:
+            if (scale := scale_of(frame)) != 1:
+                rows[:, 3] *= scale
+            if self._tint is not None and (self._tint != 1).any():
                 rows[:, 4:8] *= self._tint
-            rows = rows[np.isfinite(rows.sum(axis=1))]
-            offsets = np.linalg.norm(rows[:, :3] - np.array(frame.position), axis=1)
-            flight.farthest = max(flight.farthest, float((offsets + rows[:, 3]).max(initial=0)))
+            if not np.isfinite(rows).all():
+                rows = rows[np.isfinite(rows).all(axis=1)]
+            x, y, z = (rows[:, axis] - frame.position[axis] for axis in range(3))
+            offsets = np.sqrt(x * x + y * y + z * z) + rows[:, 3]
+            flight.farthest = max(flight.farthest, float(offsets.max(initial=0)))
             if any(self._shift):
                 rows[:, :3] += self._shift.to_list()
             yield look, rows
