@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...graphs.model import wires_in
 from ...nodes.catalog import Make, Split, key_of_field
-from ...nodes.library import structure
+from ...nodes.library import heights, structure
 from ...nodes.node_types import RESULT
 from ...nodes.port_types import ANY, FLOAT, PortType
 from ..expressions import operators
@@ -21,6 +21,7 @@ from ..units import Job
 from .action_outputs import deciding, has_open_outputs, outputs_of_action
 from .binding import Bound, bind_nodes, setting_of
 from .declarations import read_section
+from .height_formulas import checked_formula
 from .inference import Arguments, Checker
 from .sorting import Edge, sort, spelled
 from .stubs import stub_data_node, stubs_in, with_stubs
@@ -148,6 +149,8 @@ class Dataflow:
             return self._assign(name, {RESULT: self._expression(bound, arguments)}, report)
         if node_type.declaration.inline:
             return self._assign(name, _inlined(bound, arguments), report)
+        if node_type.definition is heights.formula:
+            arguments.values["formula"] = checked_formula(bound, arguments)
         self.arguments[name] = arguments
         result = node_type.outputs[RESULT].type if node_type.result == "single" else ANY
         given = [port for port in node_type.inputs if port in arguments.values]

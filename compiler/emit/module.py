@@ -6,7 +6,7 @@ import enum
 import math
 import re
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from ...nodes.port_types import BUILT_IN, Choice, Generic, ListOf, Maybe, PortType
@@ -29,6 +29,7 @@ class Module:
         self._imports: dict[tuple[str, str], str] = {}
         self._constants: dict[object, str] = {}
         self._definitions = Code()
+        self._functions: dict[object, tuple[str, Code]] = {}
 
     def use(self, module: str, name: str = "", alias: str = "") -> str:
         """Imports a name, or with none a module. `alias` is for when the name is taken."""
@@ -82,6 +83,8 @@ class Module:
 
     def value(self, value: Any) -> str:
         """Python that builds a value."""
+        if spell := getattr(type(value), "_spell", None):  # code, such as a formula for heights
+            return spell(value, self)
         if isinstance(value, enum.Enum):
             is_word = value.name == identifier(value.name)
             member = f".{value.name}" if is_word else f"[{quoted(value.name)}]"
@@ -118,6 +121,17 @@ class Module:
             self._definitions.add(f"{self._constants[key]} = {text}", node)
         return self._constants[key]
 
+    def function(self, name: str, parameters: Iterable[str], result: str, node: str) -> str:
+        """Defines a function of one expression once, at the top of the module."""
+        if (key := (name, result)) not in self._functions:
+            name, code = self.names.fresh(identifier(name)), Code()
+            anything = self.use("typing", "Any")
+            typed = ", ".join(f"{each}: {anything}" for each in parameters)
+            with code.block(f"def {name}({typed}) -> {anything}"):
+                code.add(f"return {result}", node)
+            self._functions[key] = name, code
+        return self._functions[key][0]
+
     def passage(self, name: str, text: str, node: str | None, doc: str = "") -> str | None:
         """Defines text of several lines, such as a shader, as it was typed. None if it is short."""
         if "\n" not in text.strip() or len(text) < WIDTH // 2:
@@ -137,7 +151,7 @@ class Module:
         if self._definitions.lines:
             code.blank()
             code.extend(self._definitions)
-        for block in blocks:
+        for block in (*(each for _, each in self._functions.values()), *blocks):
             code.blank()
             if block.lines[0].text.startswith(("class ", "def ", "@")):
                 code.blank()

@@ -10,8 +10,10 @@ from ...runtime.terrain import Heights, erosion, formulas, noise, shaping
 from ...runtime.terrain.recipes import Picture
 from ...runtime.terrain.shaping import HEIGHT_SUFFIXES, Operation, Outline, Values
 from .. import Asset, Ports, Range, Setting, Unit, Vec2, node
+from .structure import CONSTANTS, names_in
 
 MIDDLE, SITE = Vec2(0), Vec2(40)
+PLACE = "x", "z"  # in a formula
 
 Height = Annotated[float, Unit("m")]
 Length = Annotated[float, Range(0), Unit("m")]
@@ -219,8 +221,16 @@ def by_slope(
     return Heights(shaping.within_slopes, heights, flattest, steepest, fade)
 
 
+def ports_in(formula: str) -> list[str]:
+    """The names in a formula that are ports, in order. Raises `ValueError`."""
+    names = dict.fromkeys(each.id for each in names_in(formula))
+    if "formula" in names:
+        raise ValueError("`formula` is the node's own key. Give that port another name.")
+    return [name for name in names if name not in PLACE and name not in CONSTANTS]
+
+
 def _ports_of(formula: str) -> Ports:
-    return Ports(dict.fromkeys(formulas.parsed(formula)[1], Any))
+    return Ports(dict.fromkeys(ports_in(formula), Any))
 
 
 @node("heights.formula", ports=_ports_of)
@@ -229,8 +239,9 @@ def formula(formula: Annotated[str, Setting] = "0.0", **values: Any) -> Heights:
 
     Each other name in it becomes a port, for heights or a number.
     """
-    names = formulas.parsed(formula)[1]
-    for name in names:
-        if not isinstance(values[name], Heights | int | float):
-            raise TypeError(f"`{name}` must be heights or a number, and is {values[name]!r}")
-    return Heights(formulas.computed, formula, *(values[name] for name in names))
+    if not callable(formula):
+        raise TypeError("only a graph compiles a formula. In Python, give `Heights` a function")
+    for name, value in values.items():
+        if not isinstance(value, Heights | int | float):
+            raise TypeError(f"`{name}` must be heights or a number, and is {value!r}")
+    return Heights(formulas.computed, formulas.Formula(formula), *values.values())

@@ -25,7 +25,7 @@ Levels = NDArray[Any]  # [row, column] of uint8, uint16 or float32, as the file 
 MAX_SIDE = 8193
 _RAW = {".r16": "<u2", ".raw": "<u2", ".r32": "<f4", ".hgt": ">i2"}
 _VOID = -9_000  # metres. Elevation models mark their gaps with -9999, -32768 or -3.4e38
-_GDAL_NODATA, _BITS_PER_SAMPLE = 42113, 258  # TIFF's tags
+_BITS_PER_SAMPLE, _PHOTOMETRIC, _SAMPLE_FORMAT, _GDAL_NODATA = 258, 262, 339, 42113  # TIFF's tags
 
 
 class Relief:
@@ -147,7 +147,7 @@ def _tiff(data: bytes) -> Levels:
             _check_shape(image.size[::-1])
             tags = dict(image.tag_v2)
             if image.mode == "F" or image.mode.startswith("I"):
-                levels = np.asarray(image)
+                levels = _as_tagged(np.asarray(image), tags)
             elif max(tags.get(_BITS_PER_SAMPLE, (1,))) > 8:
                 raise Fault("it is a 16-bit colour TIFF. Export one grey channel, or a PNG")
             else:
@@ -164,6 +164,13 @@ def _tiff(data: bytes) -> Levels:
     return levels
 
 
+def _as_tagged(levels: Levels, tags: dict[int, Any]) -> Levels:
+    """Pillow takes 32 bits as signed, and inverts a picture whose zero is white only at 8 bits."""
+    if levels.dtype.kind == "i" and tags.get(_SAMPLE_FORMAT, (1,))[0] == 1:
+        levels = levels.view(np.uint32)
+    return ~levels if levels.dtype.kind == "u" and tags.get(_PHOTOMETRIC) == 0 else levels
+
+
 def _grey_png(data: bytes) -> Levels | None:
     """The usual export, in a quarter of the memory that RGBA would take."""
     from PIL import PngImagePlugin
@@ -178,6 +185,8 @@ def _grey_png(data: bytes) -> Levels | None:
 
 def _brightness(pixels: NDArray[Any]) -> Levels:
     red, green, blue = (pixels[..., each] for each in range(3))
+    if np.ptp(pixels[..., 3]) and (pixels[..., :3] == pixels[0, 0, :3]).all():
+        return pixels[..., 3]  # one colour, painted on a clear layer
     is_grey = np.array_equal(red, green) and np.array_equal(red, blue)
     if is_grey or not (green.any() or blue.any()):  # an EXR often has only red
         return red

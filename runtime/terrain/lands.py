@@ -17,6 +17,7 @@ from .rays import ray_meets
 from .terrain import Terrain
 
 _SLACK = 1e-4  # of a cell: a point on the very edge is on the terrain
+_PROBES = 65
 
 _lying: WeakKeyDictionary[GameObject, "Land"] = WeakKeyDictionary()
 
@@ -116,6 +117,31 @@ class Land:
         """How many lengths of `direction` it is to where a ray first meets it, from either side."""
         start, way = np.asarray(origin, np.float64), np.asarray(direction, np.float64)
         return ray_meets(self.terrain, self.matrix, start, way, reach)
+
+    def _is_within(self, planes: Doubles) -> bool:
+        """Whether its box is wholly behind none of some planes."""
+        return bool((self.corners() @ planes[:, :3].T + planes[:, 3]).max(axis=0).min() >= 0)
+
+    def _reaches(self, middle: Doubles, half: Doubles, is_round: bool) -> bool:
+        """Whether a ball, or a box that is square to the world, touches it or lies under it.
+
+        It is exact straight under the middle, and elsewhere goes by up to `_PROBES` samples a side.
+        """
+        half, grid = half.clip(max=1e30), self.terrain.grid
+        spots = self.spots(middle + half * [[-1, 0, -1], [-1, 0, 1], [1, 0, -1], [1, 0, 1]])
+        lines = []
+        for ends, count in zip(spots, (grid.columns, grid.rows), strict=True):
+            each = ends.clip(0, count - 1)
+            first, last = math.floor(each.min()), math.ceil(each.max())
+            lines.append(np.linspace(first, last, min(last - first + 1, _PROBES), dtype=np.intp))
+        samples = self.terrain.positions(lines[1][:, None], lines[0])
+        gaps = samples @ self.matrix[:3, :3].T + self.matrix[:3, 3] - middle
+        if under := self._under(middle[0], middle[2]):
+            gaps = np.vstack([gaps, [0, under.height - middle[1], 0]])
+        gaps[:, 1] = gaps[:, 1].clip(max=0)
+        if is_round:
+            return bool(np.linalg.norm(gaps, axis=1).min() <= half[0])
+        return bool((np.abs(gaps) <= half).all(axis=1).any())
 
     def corners(self) -> Doubles:
         """(8, 3): those of the box round it."""

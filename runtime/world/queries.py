@@ -1,12 +1,13 @@
 """Finds objects by their bounds: in a region, on a ray, or in a camera's view.
 
-An object's bounds are its model's. One with tags and no model is a point, and any other is never
-found. Results are in an order that owes nothing to the rows, which differ after a restore.
+An object's bounds are its model's, or its terrain's. One with tags and neither is a point, and any
+other is never found. Results are in an order that owes nothing to the rows, which differ after a
+restore.
 """
 
 import bisect
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -87,7 +88,10 @@ class Queries(Saving):
         is_met = (
             boxes.meet_box(middle, half) if radius is None else boxes.meet_sphere(middle, radius)
         )
-        return self._by_their_paths(rows[is_met])
+        found = self._with_lands(
+            rows[is_met], tag, hidden, lambda land: land._reaches(middle, half, radius is not None)
+        )
+        return self._by_their_paths(found)
 
     def in_frustum(
         self,
@@ -122,7 +126,20 @@ class Queries(Saving):
             heights = sum(each * slope for each, slope in zip(corner, plane[:3], strict=True))
             rows = picked(rows, np.asarray(heights + plane[3] >= 0))
         rows = self._findable(rows, tag, hidden)
-        return self._by_their_paths(rows[self._boxes(rows).meet_planes(planes)])
+        rows = rows[self._boxes(rows).meet_planes(planes)]
+        found = self._with_lands(rows, tag, hidden, lambda land: land._is_within(planes))
+        return self._by_their_paths(found)
+
+    def _with_lands(
+        self, rows: Rows, tag: str, hidden: bool, is_met: "Callable[[Land], bool]"
+    ) -> Rows:
+        """Each tagged terrain is among them by its ground, and not by its object's position."""
+        for land in self.lands():
+            thing = self._by_path[land.path]
+            if thing.tags and tag in ("", *thing.tags):
+                own = self._findable(np.array([thing.index]), tag, hidden)
+                rows = np.append(rows[rows != thing.index], own if is_met(land) else own[:0])
+        return rows
 
     def on_ray(
         self,

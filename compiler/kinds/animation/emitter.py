@@ -10,6 +10,7 @@ from ....nodes.port_types import FLOAT, INT, VEC2, VEC3, PortType, core
 from ....runtime.animation.graph import AnimationGraph, Input, Variable
 from ....runtime.context import Context
 from ...dataflow import Step
+from ...emit.array_printer import ARRAYS, ArrayPrinter, has_array_form
 from ...emit.code import Code, quoted
 from ...emit.graph_class import GraphClass
 from ...emit.names import identifier
@@ -26,7 +27,6 @@ from .flow import (
     is_typed,
     method_of,
 )
-from .printer import ARRAYS, ArrayPrinter, has_array_form
 
 _API, _LIBRARY = "wirework.nodes.animation", "wirework.nodes.library."
 

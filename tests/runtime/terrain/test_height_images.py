@@ -25,10 +25,12 @@ def read(folder, name, content, grid=GRID, **ports):
 
 
 SHARES = (LEVELS / 65535).astype(np.float32)
+BLACK_IS_ZERO = bytes.fromhex("0601 0300 01000000 01")  # TIFF's tag 262
 EXPORTS = {
     "a.png": saved(LEVELS, "PNG"),
     "a.tif": saved(LEVELS, "TIFF", compression="tiff_lzw"),
     "big_endian.TIFF": saved(LEVELS.astype(">u2"), "TIFF"),
+    "zero_is_white.tif": saved(~LEVELS, "TIFF").replace(BLACK_IS_ZERO, BLACK_IS_ZERO[:-1] + b"\0"),
     "floats.tif": saved(SHARES, "TIFF"),
     "a.r16": LEVELS.astype("<u2").tobytes(),
     "mac.raw": LEVELS.astype(">u2").tobytes(),
@@ -40,6 +42,16 @@ EXPORTS = {
 def test_each_export_keeps_all_sixteen_bits(tmp_path, name):
     found = read(tmp_path, name, EXPORTS[name], height=65535, base=7)
     assert found == pytest.approx(LEVELS + 7.0, abs=0.02)
+
+
+@pytest.mark.parametrize("form", ["rgb", "rgba", "palette", "alpha alone"])
+def test_eight_bits_are_the_same_in_any_form(tmp_path, form):
+    grey = (LEVELS >> 8).astype(np.uint8)
+    channels = {"rgba": [grey] * 3 + [grey.T], "alpha alone": [0 * grey] * 3 + [grey]}
+    image = Image.fromarray(np.dstack(channels.get(form, [grey] * 3)))
+    (image.quantize(256) if form == "palette" else image).save(content := io.BytesIO(), "PNG")
+    wanted = read(tmp_path, "grey.png", saved(grey, "PNG"))
+    assert (read(tmp_path, "a.png", content.getvalue()) == wanted).all()
 
 
 METRES = np.array([[100, 100, 5000], [100, -32768, 100], [-20, 100, 100]], np.int16)

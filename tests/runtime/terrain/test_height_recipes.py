@@ -5,12 +5,11 @@ import pytest
 
 from wirework.nodes import Vec2
 from wirework.nodes.library import heights as land
-from wirework.runtime import WireworkError
 from wirework.runtime.terrain import Grid, Heights, recipes
 
 GRID = Grid.fitting(64, 64, 65)
-RAMP = land.formula("x / 2")
-CONE = land.formula("40 - sqrt(x * x + z * z)")
+RAMP = Heights(lambda grid: grid.x / 2)
+CONE = Heights(lambda grid: 40 - np.hypot(grid.x, grid.z))
 
 
 def at(heights, x, z):
@@ -41,12 +40,14 @@ def test_rain_cuts_valleys_down_a_smooth_cone_and_the_streams_lie_in_them():
 
 
 def test_a_mask_spares_the_land():
-    worn = land.erode(CONE, cell=4, mask=land.formula("x > 0")).heights.on(GRID) - CONE.on(GRID)
+    worn = land.erode(CONE, cell=4, mask=Heights(lambda grid: grid.x > 0)).heights.on(
+        GRID
+    ) - CONE.on(GRID)
     assert not worn[:, :33].any() and worn[:, 33:].all()
 
 
 def test_a_cliff_crumbles_to_its_angle_and_loses_nothing():
-    cliff = land.formula("6 if x > 0 else 0")
+    cliff = Heights(lambda grid: 6 * (grid.x > 0))
     after, scree = (each.on(GRID) for each in land.crumble(cliff, angle=30, reach=12))
     assert GRID.slopes(after).max() == pytest.approx(30, abs=2)
     assert after.sum() == pytest.approx(cliff.on(GRID).sum(), rel=1e-5)
@@ -81,22 +82,6 @@ def test_mixing_smoothing_terracing_and_warping():
     assert at(land.smooth(CONE, 9), 0, 0) < 36
     assert [at(land.terrace(RAMP, 6, 0.5), x, 0) for x in (10, 12, 14)] == [6, 6, 6]
     assert 1 < 2 * np.abs(land.warp(RAMP, 5, 20).on(GRID) - RAMP.on(GRID)).max() < 7
-
-
-def test_a_formula_is_worked_out_at_each_place():
-    text = "max(a, k) * 2 ** 2 + lerp(0, 8, 0.25) if -4 < z <= 4 and not x == 3 else -1"
-    made = land.formula(text, a=RAMP, k=1)
-    assert [at(made, *each) for each in [(10, 4), (-10, 0), (10, 5), (3, 0)]] == [22, 6, -1, -1]
-    with pytest.raises(WireworkError, match="no number at x = -32, z = -32"):
-        land.formula("sqrt(x)").on(GRID)
-
-
-@pytest.mark.parametrize(
-    "text", ["x.real", "open('f')", "x ^ 2", "sin(x, z)", "1 +", "-" * 9000 + "1"], ids=range(6)
-)
-def test_a_formula_is_only_arithmetic(text):
-    with pytest.raises(ValueError, match="formula"):
-        land.formula(text)
 
 
 def test_what_is_slow_is_worked_out_once(tmp_path, monkeypatch):

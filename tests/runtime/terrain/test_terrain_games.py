@@ -12,7 +12,7 @@ from support.games import doing, game_of, near, thing
 from support.graphs import faults, through_json, toml, wire
 from support.masses import ball, collider, position
 from support.packs import packed
-from wirework.nodes import Vec3, normalize
+from wirework.nodes import Quat, Vec3, normalize
 from wirework.nodes.library.scene_terrain import ground
 from wirework.runtime import Game, WireworkError
 from wirework.runtime.crowds import uncompiled
@@ -155,14 +155,14 @@ def test_heights_come_from_a_function_graph_and_a_pack_holds_its_image(write, tm
     assert pack.game().world.lands()[0].heights((0, 0)) == 7
 
 
-WALL = "10 + x / 4 + 6 * (abs(x) < 2 and z < 6)"
+WALL = "10 + x / 4 + 6 * float(abs(x) < 2 and z < 6)"
 
 
 @pytest.mark.filterwarnings("ignore:.*agent by agent")
 @pytest.mark.parametrize("who", ["object", "character", "crowd"])
 def test_walkers_go_round_a_cliff_and_keep_to_the_ground(write, who):
     write("walk.graph.toml", doing("move.to", point=[8, 0, 0], speed=12))
-    walker = thing("brain", *["legs"] * (who == "character"), position=[-8, 0, 0])
+    walker = thing("brain", *["legs"] * float(who == "character"), position=[-8, 0, 0])
     if who == "crowd":
         walker |= {"type": "scene.crowd", "count": 2, "area": [1, 1]}
     scene = terrain(WALL, "paths") | {"paths": {"type": "scene.path_map", "pixel": 1}}
@@ -242,6 +242,22 @@ def test_point_masses_rest_on_it_and_bullets_stop_at_it(write):
     x, y, _ = position(game, "drop")
     assert (x, y) == near(4, 10 + x / 4 + 0.2 * 17**0.5 / 4, within=0.06)
     assert tuple(position(game, "shot")) == near(8, 12, 0, within=0.1)
+
+
+def test_searches_find_a_tagged_terrain_by_its_ground(write):
+    lens = {"type": "scene.camera", "position": [-12, 8, -12]}  # with its back to the middle
+    world = game_of(write, terrain(SLOPE, tags=["ground"], yaw=180) | {"eye": lens}).world
+    land, eye = world.find("land"), world.find("eye")
+    assert world.in_region(Vec3(-12.5, 13.3, 9.5), 0.2) == [land]  # between its samples
+    assert world.in_region(Vec3(-18, 13, 0), size=Vec3(5), tag="ground") == [land]
+    assert world.in_region(Vec3(0), 1e9, tag="ground") == [land]
+    assert not world.in_region(Vec3(12, 12, 9), 3) and not world.in_region(Vec3(-22, 13, 0), 5)
+    eye.rotation = Quat()
+    assert world.in_frustum(eye) == [land] and not world.in_frustum(eye, tag="sky")
+    eye.position = Vec3(0, 8, -17)
+    assert not world.in_frustum(eye)
+    land.visible = False
+    assert not world.in_region(Vec3(0), 1e9)
 
 
 def test_a_snapshot_is_exact_without_holding_the_heights(write):

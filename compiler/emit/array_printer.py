@@ -1,14 +1,14 @@
-"""Prints the typed form as numpy, for a whole cast: a number is (n,), and a vector (n, size)."""
+"""Prints the typed form as numpy, for a cast or a map: a number is (n,), a vector (n, size)."""
 
 import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from ....nodes.port_types import BOOL, COLOR, FLOAT, INT, STR, VEC2, VEC3, Choice, PortType
-from ....runtime import maths
-from ...emit.printer import AND, ATOM, COMPARISON, NEGATION, PRODUCT, SUM, Printer, Site
-from ...expressions.form import Const, Expr, Op, Read
+from ...nodes.port_types import BOOL, COLOR, FLOAT, INT, STR, VEC2, VEC3, Choice, PortType
+from ...runtime import maths
+from ..expressions.form import Const, Expr, Op, Read
+from .printer import AND, ATOM, COMPARISON, NEGATION, PRODUCT, SUM, Printer, Site
 
 ARRAYS = "wirework.runtime.animation.arrays"
 _SIZES: dict[PortType, int] = {VEC2: 2, VEC3: 3, COLOR: 4}
