@@ -6,6 +6,7 @@ from typing import Annotated
 
 from ...runtime.render import EVERYTHING, Frame, Group, Objects, Sight
 from ...runtime.visibility.regions import MARGIN, IndexKind, Region
+from ...runtime.world.looks import SHADOW
 from .. import Range, Unit, node
 
 
@@ -33,13 +34,20 @@ def portals(
         boxes = {group.path: group.all_boxes for group in groups}
         rooms.follow(sight.view.fixtures, boxes, sight.frame_number)
         rooms.walk(sight.view_projection, outlook := sight.memory(Outlook, of="sight"))
-        if sight.light and sight.light.light.kind != "sun":
-            rooms.walk(sight.camera.view_projection, seen := sight.memory(Outlook))
-            if not rooms.meet(outlook, seen) and sight.darken():
-                return []
         rooms.gather(outlook)
         sight.also(functools.partial(rooms.sees, outlook.frustums))
         rows = outlook.rows
-        return [group.among(rows[group.path]) for group in groups if group.path in rows]
+        found = [group.among(rows[group.path]) for group in groups if group.path in rows]
+        if sight.light and sight.light.light.kind != "sun":
+            rooms.walk(sight.camera.view_projection, seen := sight.memory(Outlook))
+            if not rooms.meet(outlook, seen) and _all_cast(sight, found) and sight.darken():
+                return []
+        return found
 
     return frame.with_step(objects, step, culls=True)
+
+
+def _all_cast(sight: Sight, groups: Sequence[Group]) -> bool:
+    """One that casts no shadow may be a wall, which the light would then pass."""
+    clear = {n for n, look in enumerate(sight.view.looks) if SHADOW not in look.effects}
+    return not clear or all(clear.isdisjoint(group.looks.tolist()) for group in groups)

@@ -84,7 +84,7 @@ class House:
 
     def block(self, middle, size):
         tags = ("roof",) if middle[1] >= 3 else ()
-        thing = self.put("", self.top, middle, model=self.model, tags=tags, effects=("shadow",))
+        thing = self.put("", self.top, middle, model=self.model, tags=tags)
         thing.scale, thing.tint = Vec3(size), (*self.random.uniform(0.2, 1, 3), 1)
         self.solids.append(thing)
         return thing

@@ -17,6 +17,7 @@ from wirework.nodes.library.render.depth import depth
 from wirework.runtime.maths import Vec3, facing
 from wirework.runtime.render import Objects
 from wirework.runtime.world import Camera, Light, view_of
+from wirework.runtime.world.looks import SHADOW
 
 WIDE, FLAT = Camera(70, 0.05, 100), Camera(near=0.05, projection="orthographic", height=6)
 
@@ -135,11 +136,14 @@ def test_lights_can_be_left_alone(house):
 
 def test_a_lamp_that_lights_nothing_in_sight_draws_no_casters(house):
     def casting(frame):
-        depth(frame, shadows.point_shadow(frame, 64), Objects(effect="shadow"))  # as stock has it
+        depth(frame, shadows.point_shadow(frame, 64), Objects(effect=SHADOW))  # as stock has it
         return frame.blank()
 
     assert both(house, ((1, 4.5, 3), (1, 4.6, 4)), casting)[1] == 0
     assert both(house, ((1, 1.5, 2), (8, 1.5, 2)), casting)[1] > 0
+    screen = house.put("screen", None, (6, 2, 0.8), model=house.model, effects=())
+    assert both(house, ((1, 4.5, 3), (1, 4.6, 4)), casting)[1] > 0  # it might be a wall
+    house.world._remove(screen)
 
 
 @pytest.mark.parametrize("is_another_camera", [False, True])
