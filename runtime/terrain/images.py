@@ -147,6 +147,7 @@ def _tiff(data: bytes) -> Levels:
             _check_shape(image.size[::-1])
             tags = dict(image.tag_v2)
             if image.mode == "F" or image.mode.startswith("I"):
+                image.tile = [_in_native_order(each) for each in image.tile]
                 levels = _as_tagged(np.asarray(image), tags)
             elif max(tags.get(_BITS_PER_SAMPLE, (1,))) > 8:
                 raise Fault("it is a 16-bit colour TIFF. Export one grey channel, or a PNG")
@@ -162,6 +163,14 @@ def _tiff(data: bytes) -> Levels:
             filled = _without_voids(np.where(is_void, np.nan, levels).astype(np.float32))
             return filled.astype(levels.dtype)
     return levels
+
+
+def _in_native_order(tile: Any) -> Any:
+    """libtiff gives this machine's byte order, which Pillow knows only of unsigned 16 bits."""
+    layout, *others = tile.args
+    if tile.codec_name == "libtiff" and layout in ("I;16BS", "I;32BS", "F;32BF"):
+        return tile._replace(args=(layout.replace("B", "N"), *others))
+    return tile
 
 
 def _as_tagged(levels: Levels, tags: dict[int, Any]) -> Levels:

@@ -1,6 +1,8 @@
 """Heights as terrain tools and surveys export them."""
 
 import io
+import struct
+import zlib
 
 import numpy as np
 import pytest
@@ -19,6 +21,14 @@ def saved(values, kind, **options):
     return content.getvalue()
 
 
+def big_endian_floats(values):
+    """A deflated TIFF, in the byte order that Pillow doesn't write."""
+    strip, (rows, columns) = zlib.compress(values.astype(">f4").tobytes()), values.shape
+    tags = {256: columns, 257: rows, 258: 32, 259: 8, 262: 1, 273: 110, 279: len(strip), 339: 3}
+    entries = b"".join(struct.pack(">HHIH2x", tag, 3, 1, value) for tag, value in tags.items())
+    return struct.pack(">2sHIH", b"MM", 42, 8, len(tags)) + entries + bytes(4) + strip
+
+
 def read(folder, name, content, grid=GRID, **ports):
     (folder / name).write_bytes(content)
     return heights.image(name, **ports).on(grid, folder)
@@ -32,6 +42,7 @@ EXPORTS = {
     "big_endian.TIFF": saved(LEVELS.astype(">u2"), "TIFF"),
     "zero_is_white.tif": saved(~LEVELS, "TIFF").replace(BLACK_IS_ZERO, BLACK_IS_ZERO[:-1] + b"\0"),
     "floats.tif": saved(SHARES, "TIFF"),
+    "big_floats.tif": big_endian_floats(SHARES),
     "a.r16": LEVELS.astype("<u2").tobytes(),
     "mac.raw": LEVELS.astype(">u2").tobytes(),
     "a.r32": SHARES.astype("<f4").tobytes(),

@@ -162,7 +162,7 @@ WALL = "10 + x / 4 + 6 * float(abs(x) < 2 and z < 6)"
 @pytest.mark.parametrize("who", ["object", "character", "crowd"])
 def test_walkers_go_round_a_cliff_and_keep_to_the_ground(write, who):
     write("walk.graph.toml", doing("move.to", point=[8, 0, 0], speed=12))
-    walker = thing("brain", *["legs"] * float(who == "character"), position=[-8, 0, 0])
+    walker = thing("brain", *["legs"] * (who == "character"), position=[-8, 0, 0])
     if who == "crowd":
         walker |= {"type": "scene.crowd", "count": 2, "area": [1, 1]}
     scene = terrain(WALL, "paths") | {"paths": {"type": "scene.path_map", "pixel": 1}}
