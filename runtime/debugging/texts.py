@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..maths import Color, Quat, Vec2, Vec3
-from ..render import Depth, Target, Texture
+from ..render import Depth, Objects, Target, Texture
+from ..render.steps import steps_of
 from ..world import GameObject
 
 MAX_TEXT = 48
@@ -54,6 +55,8 @@ def _text(value: Any, depth: int) -> str:
         return value
     if isinstance(value, Texture | Depth | Target):
         return "{}\N{MULTIPLICATION SIGN}{}".format(*value.size)
+    if isinstance(value, Objects):
+        return _query(value)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral):
@@ -72,3 +75,11 @@ def _text(value: Any, depth: int) -> str:
     if type(value).__repr__ is object.__repr__:
         return type(value).__name__
     return reprlib.repr(value)
+
+
+def _query(objects: Objects) -> str:
+    terms = {"tag": objects.tag, "without": objects.without, "effect": objects.effect}
+    words = [f"{name} {text}" for name, text in terms.items() if text]
+    if count := len(steps_of(objects)):
+        words.append(f"{count} step{'s' * (count > 1)}")
+    return ", ".join(words) or "all"

@@ -127,7 +127,7 @@ class Stage:
             self._share()
 
     @property
-    def _was_whole(self) -> bool:
+    def was_whole(self) -> bool:
         """Whether the last frame had all that it drew, and no placeholder for a load under way."""
         return not self._shelf.keeper or self._shelf.keeper.was_whole
 

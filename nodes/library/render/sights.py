@@ -30,7 +30,7 @@ class Shutter:
         moment = beat, frame.stage.era, frame.pipeline, frame.quality, settings
         if frame.stage.nesting:
             return None
-        self._is_new = moment != self.taken or (self._is_new and not frame.stage._was_whole)
+        self._is_new = moment != self.taken or (self._is_new and not frame.stage.was_whole)
         if not self._is_new:
             return None
         frame.unsettled()  # other such pictures, and this one's next, may show it

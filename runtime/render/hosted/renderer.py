@@ -91,6 +91,11 @@ class HostRenderer:
         return self._device.keeper.readout() if self._device.keeper else None
 
     @property
+    def is_loading(self) -> bool:
+        """Whether drawing the same scene again would bring in more of it."""
+        return bool(self._device.keeper and self._device.keeper.is_busy)
+
+    @property
     def fault(self) -> Exception | None:
         """The error that made it fall back to an earlier pipeline or another tier, if it has."""
         return self._refused[1] if self._refused else self._fallback.fault

@@ -7,6 +7,8 @@ import pytest
 from wirework.runtime import Quat, Vec3, trace
 from wirework.runtime.debugging.live import Watcher
 from wirework.runtime.debugging.texts import MAX_TEXT, short_text
+from wirework.runtime.render import Objects
+from wirework.runtime.render.steps import Stepped
 
 
 class Hit(NamedTuple):
@@ -36,6 +38,8 @@ class Rude:
         (list(range(100_000)), "[0, 1, 2, 3, …]"),
         ("two\nlines", r"'two\nlines'"),
         (object(), "object"),
+        (Objects(), "all"),
+        (Stepped(without="glass", steps=(None, None)), "without glass, 2 steps"),
         ([Rude()], None),
         (np.zeros((99, 99)), None),
     ],
