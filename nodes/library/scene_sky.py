@@ -5,10 +5,9 @@ from typing import Annotated
 
 from ...runtime.places import Place
 from ...runtime.sky import Weather
-from ...runtime.sky.clouds import start_for
-from ...runtime.sky.light import light_of
 from ...runtime.world import GameObject
 from .. import Range, Unit, node
+from .render.sky_clouds import start_for
 from .scene_reflections import Passes
 from .sky import Cover, DayLength, Hour, Rain
 
@@ -38,4 +37,4 @@ def place_sky(
     """A sky with sun, moon, clouds and rain, which lights the scene: it needs no other light."""
     sky = Weather(hour, day_length, latitude, day, north, moon, haze, cover, rain, intensity)
     sky = replace(sky, night=night, visibility=visibility)
-    return place.add(fixture=replace(sky, drift=start_for(light_of(sky).way, seed)))
+    return place.add(fixture=replace(sky, drift=start_for(sky.light.way, seed)))

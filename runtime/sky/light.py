@@ -2,16 +2,13 @@
 
 import functools
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from pyglm import glm
 
 from .atmosphere import BEARINGS, RISES, Numbers, sky_table, sunlight
-from .orbits import Heavens, heavens
-
-if TYPE_CHECKING:
-    from .weather import Weather
+from .orbits import heavens
 
 CLOUD_HEIGHT, CIRRUS_HEIGHT = 2.5, 9.0  # in kilometres, for the sunlight that reaches them
 _TABLE_STEP, _DARK = 0.5, -18.0  # in degrees of the sun's elevation
@@ -35,41 +32,54 @@ _FIT = np.linalg.pinv(_CURVES)
 _HORIZON_ROW = 4
 
 
-class SkyLight(NamedTuple):
-    """Colours are linear, and as bright as the white matt surface that they would light."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SkyLight:
+    """Colours are linear arrays of 3, as bright as the white matt surface that they would light.
 
-    heavens: Heavens
-    table: Numbers  # the sky behind the clouds
-    horizon: Numbers  # (4, 3): the weights of `_CURVES`
-    way: glm.vec3  # towards the sun, or at night the moon
+    Attributes:
+        sun: A unit vector in the world towards it, as are `moon` and the `way`s.
+        stars: From the world to axes that turn with them, whose Y is the pole.
+        way: Towards the light that casts shadows, whose colour is `direct`.
+        above: The ambient light on a floor. `below` is that on a ceiling.
+        leaning: What a wall that faces the sun's bearing gets more than their mean.
+        table: The sky behind the clouds, of any size. Rows go by the root of a direction's Y, and
+            columns by the root of its angle round from the sun, each from 0 to its most.
+        horizon: (4, 3), the weights of (1-n)², 2n(1-n), n² and n¹⁶. Here n is 1 at the sun's
+            bearing and 0 opposite, as a cosine goes.
+        cloud_way: Towards what lights the clouds, which see the sun for longer than the land.
+        deck: The underside of an overcast, which `overcast` of the sky is, from 0 to 1.
+        fog_tint: Multiplies a colour that was chosen for a clear day.
+    """
+
+    sun: glm.vec3
+    moon: glm.vec3
+    stars: glm.mat3
+    way: glm.vec3
     direct: Numbers
-    above: Numbers  # on a floor
-    below: Numbers  # on a ceiling
-    leaning: Numbers  # what a wall that faces the sun's bearing gets more than the mean
+    above: Numbers
+    below: Numbers
+    leaning: Numbers
+    table: Numbers
+    horizon: Numbers
     cloud_way: glm.vec3
     cloud_direct: Numbers
     cirrus_direct: Numbers
     cloud_ambient: Numbers
-    deck: Numbers  # the underside of an overcast
+    deck: Numbers
     overcast: float
     sun_disc: Numbers
     moon_disc: Numbers
     moon_halo: Numbers
     starlight: float
-    fog_tint: Numbers  # 1 on a clear day
-
-
-def light_of(weather: "Weather") -> SkyLight:
-    """Of a weather at one moment."""
-    strengths = weather.intensity, weather.night
-    return _light(weather.orbit, weather.haze, weather.cover, weather.rain, *strengths)
+    fog_tint: Numbers
 
 
 @functools.lru_cache(maxsize=8)
-def _light(
+def light_of(
     orbit: tuple[float, ...], haze: float, cover: float, rain: float, power: float, night: float
 ) -> SkyLight:
-    sun, moon, _ = where = heavens(*orbit)
+    """At the moment that `orbit` gives, as `heavens` takes it."""
+    sun, moon, stars = heavens(*orbit)
     elevation = math.degrees(math.asin(max(-1, min(sun.y, 1))))
     table = _table_at(elevation, haze)
     mean = float(np.tensordot(_ON_FLOOR, table, 2) @ _LUMINANCE)
@@ -112,25 +122,27 @@ def _light(
     fog = (_CURVES @ horizon).T @ np.gradient(BEARINGS) / np.pi
     way = glm.normalize(glm.vec3(way.x, max(way.y, _LOWEST_LIGHT), way.z))
     return SkyLight(
-        where,
-        table.astype(np.float32),
-        horizon,
-        way,
-        direct,
-        above,
-        _GROUND * (above + direct * way.y * (1 - 0.7 * cover)),
-        np.einsum("ij,ijk", _LEANING, table - clear) * (1 - overcast),
-        cloud_way,
-        on_clouds,
-        on_cirrus,
-        clear,
-        deck,
-        overcast,
-        sun_disc,
-        sunlight(0.2, max(moon.y, 0.02), haze) ** 0.5 * (0.3 + 1.2 * dusk),
-        0.006 * moonlight * dusk,
-        _ramp(-5, -14, elevation) * night,
-        np.minimum(0.5 * (fog + above) / (0.5, 0.6, 0.75), 1),
+        sun=sun,
+        moon=moon,
+        stars=stars,
+        table=table.astype(np.float32),
+        horizon=horizon,
+        way=way,
+        direct=direct,
+        above=above,
+        below=_GROUND * (above + direct * way.y * (1 - 0.7 * cover)),
+        leaning=np.einsum("ij,ijk", _LEANING, table - clear) * (1 - overcast),
+        cloud_way=cloud_way,
+        cloud_direct=on_clouds,
+        cirrus_direct=on_cirrus,
+        cloud_ambient=clear,
+        deck=deck,
+        overcast=overcast,
+        sun_disc=sun_disc,
+        moon_disc=sunlight(0.2, max(moon.y, 0.02), haze) ** 0.5 * (0.3 + 1.2 * dusk),
+        moon_halo=0.006 * moonlight * dusk,
+        starlight=_ramp(-5, -14, elevation) * night,
+        fog_tint=np.minimum(0.5 * (fog + above) / (0.5, 0.6, 0.75), 1),
     )
 
 

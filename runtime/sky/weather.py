@@ -9,7 +9,7 @@ from pyglm import glm
 
 from ..vegetation.wind import Wind, air_of
 from ..world import Fixture, Light, View, World
-from .light import light_of
+from .light import SkyLight, light_of
 
 _ALOFT = 4.0  # how much faster than the wind on the ground the clouds go
 _DRYING = 90.0  # seconds, from soaked to dry
@@ -55,9 +55,9 @@ class Weather:
         return 3 * (1 + 7 * self.rain) / self.visibility if self.visibility else 0.0
 
     @property
-    def fog_tint(self) -> glm.vec3:
-        """What its light multiplies a fog's colour by. That is about 1 on a clear day."""
-        return glm.vec3(light_of(self).fog_tint.tolist())
+    def light(self) -> SkyLight:
+        """Its colours, and where its sun and moon stand."""
+        return light_of(self.orbit, self.haze, self.cover, self.rain, self.intensity, self.night)
 
     def hour_at(self, time: float) -> float:
         """From 0 up to 24."""
@@ -110,7 +110,7 @@ def level_start(world: Any) -> float:
 
 def lights_of(weather: Weather) -> list[tuple[Light, Any]]:
     """The sun or the moon, and the ambient light, as a view has them."""
-    light, pose = light_of(weather), np.eye(4, dtype=np.float32)
+    light, pose = weather.light, np.eye(4, dtype=np.float32)
     turn = glm.quatLookAt(
         -light.way, glm.vec3(0, 1, 0) if light.way.y < 0.99 else glm.vec3(0, 0, 1)
     )

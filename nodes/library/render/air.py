@@ -55,7 +55,7 @@ def air(
     media = [_NO_MEDIUM | each for each in layers + volumes + [{}] * spare]
     uniforms: dict[str, Any] = {name: [each[name] for each in media] for name in _NO_MEDIUM}
     if weather := weather_of(frame.stage.fixtures(Weather)):
-        tint = glm.vec4(weather.fog_tint, 1)
+        tint = glm.vec4(*weather.light.fog_tint.tolist(), 1)
         uniforms["colors"] = [tint * each for each in uniforms["colors"]]
     uniforms |= _view(frame.stage) | {"steps": min(steps, MAX_STEPS), "distance": distance}
     uniforms["is_mixed"] = len({(*each["colors"].rgb, *each["optics"]) for each in layers}) > 1

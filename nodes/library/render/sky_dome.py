@@ -7,8 +7,8 @@ import numpy as np
 from pyglm import glm
 
 from ....runtime.render import Frame, State, Target, Texture
-from ....runtime.sky import Weather, clouds
-from ....runtime.sky.light import SkyLight, light_of
+from ....runtime.sky import SkyLight, Weather
+from . import sky_clouds as clouds
 from .shader_files import shader_files
 
 HORIZON = shader_files("sky_horizon")
@@ -59,7 +59,7 @@ void main() {
 
 def draw_sky(frame: Frame, target: Target, weather: Weather, rays: glm.mat3) -> None:
     """Fills what has no depth. Only the sun, the moon and the stars are worked out at full size."""
-    light, (steps, rows) = light_of(weather), _EFFORT[frame.quality]
+    light, (steps, rows) = weather.light, _EFFORT[frame.quality]
     height = target.size[1]
     size = frame.scaled(min((rows if weather.cover else 180) / height, 1), target.size)
     uniforms = _dome_uniforms(frame, weather, frame.stage.eye) | {"rays": rays, "steps": steps}
@@ -68,7 +68,7 @@ def draw_sky(frame: Frame, target: Target, weather: Weather, rays: glm.mat3) -> 
         dome = frame.fullscreen(_AVERAGED, {"dome": dome}, size=size)
     uniforms |= {
         "dome": dome,
-        "to_sun": light.heavens.sun,
+        "to_sun": light.sun,
         "sun_disc": rgb(light.sun_disc),
         "moon_disc": rgb(light.moon_disc),
         "pixel_angle": 2 * glm.length(glm.vec3(rays[1])) / height,
@@ -102,7 +102,7 @@ def sky_maps(frame: Frame, weather: Weather) -> Texture:
 
 def horizon_uniforms(light: SkyLight) -> dict[str, Any]:
     """Those of `HORIZON`."""
-    bearing = glm.vec2(light.heavens.sun.x + 1e-6, light.heavens.sun.z)
+    bearing = glm.vec2(light.sun.x + 1e-6, light.sun.z)
     return {"horizon": [rgb(each) for each in light.horizon], "bearing": glm.normalize(bearing)}
 
 
@@ -118,7 +118,7 @@ def rgb(color: Any) -> tuple[float, ...]:
 
 
 def _dome_uniforms(frame: Frame, weather: Weather, eye: glm.vec3) -> dict[str, Any]:
-    light = light_of(weather)
+    light = weather.light
     colors = "cloud_direct", "cirrus_direct", "cloud_ambient", "deck"
     return {
         **horizon_uniforms(light),
@@ -128,9 +128,9 @@ def _dome_uniforms(frame: Frame, weather: Weather, eye: glm.vec3) -> dict[str, A
         "billows": frame.sampler(clouds.billows()) if weather.cover else None,
         "cloud_way": light.cloud_way,
         "ground": rgb(light.below),
-        "to_moon": light.heavens.moon,
+        "to_moon": light.moon,
         "moon_halo": rgb(light.moon_halo),
-        "to_stars": light.heavens.stars,
+        "to_stars": light.stars,
         "starlight": light.starlight,
         "place": cloud_place(weather, eye),
         "cover": weather.cover,

@@ -6,8 +6,8 @@ from typing import Any
 from pyglm import glm
 
 from ....runtime.render import Frame
-from ....runtime.sky import Weather, clouds
-from ....runtime.sky.light import light_of
+from ....runtime.sky import Weather
+from . import sky_clouds as clouds
 from .rain_shelter import WET, shelter_uniforms
 from .sky_dome import HORIZON, MAP_SIDE, cloud_place, horizon_uniforms, rgb, sky_maps
 
@@ -71,7 +71,7 @@ def sky_hook(
     frame: Frame, weather: Weather, intensity: float, is_seen: bool
 ) -> tuple[str, dict[str, Any]]:
     """A hook's GLSL and uniforms. Behind a panorama, a sky only casts shadows and wets things."""
-    light = light_of(weather)
+    light = weather.light
     uniforms = horizon_uniforms(light)
     if is_seen:
         uniforms |= {"maps": sky_maps(frame, weather), "leaning": rgb(light.leaning)}

@@ -8,12 +8,11 @@ from pyglm import glm
 
 from wirework.runtime.sky import Weather
 from wirework.runtime.sky.atmosphere import sky_table, sunlight
-from wirework.runtime.sky.light import light_of
 from wirework.runtime.sky.orbits import heavens
 
 
 def light(**values):
-    return light_of(Weather(**values).at(0))
+    return Weather(**values).at(0).light
 
 
 @pytest.mark.parametrize("latitude", [-35, 0, 52, 90])
@@ -47,7 +46,7 @@ def test_noon_is_blue_sunset_red_and_night_dim_but_lit_by_the_moon():
     assert noon.above[2] > 2 * noon.above[0] and noon.direct[0] < 1.5 * noon.direct[2]
     assert sunset.direct[0] > 5 * sunset.direct[2] and sunset.direct[0] < noon.direct[0]
     assert 0.01 < night.above[2] < noon.above[2] / 4
-    assert glm.distance(night.way, night.heavens.moon) < 1e-5 and night.direct[2] > 0.1
+    assert glm.distance(night.way, night.moon) < 1e-5 and night.direct[2] > 0.1
     assert not light(hour=0, moon=0).direct.any()
 
 

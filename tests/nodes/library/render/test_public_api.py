@@ -25,8 +25,6 @@ EXCUSED = {
     "deferred": r"ww_(set_)?toon\w*",
     "image": r"IMAGE_SUFFIXES|as_halves|as_linear|as_numbers",
     "sky": r"WW_LEVELS|WW_PANORAMA|ww_panorama\w*|ww_environment_\w+",
-    "sky_dome": r"clouds|SkyLight|light_of",
-    "sky_hooks": r"clouds|light_of",
 }
 PASSES = {each.stem for each in FOLDER.glob("*.py")} - API
 

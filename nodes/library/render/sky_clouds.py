@@ -1,12 +1,15 @@
 """The two small images that clouds are made of, and where the first lies over the scene."""
 
 import functools
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pyglm import glm
 
-from ..world.made import MadeTexture
-from .atmosphere import Numbers
+from ....runtime.render import MadeTexture
+
+Numbers = NDArray[Any]
 
 PERIOD = 18_000.0  # metres, after which the clouds repeat
 HEIGHT = 1_500.0  # at which their shadows are taken
