@@ -55,6 +55,8 @@ class Matter:
         self.velocity: Doubles = np.zeros((count, 3))
         self.mass: Doubles = np.ones(count)  # above 0
         self.radius: Doubles = np.zeros(count)  # of the sphere that has its volume
+        self.height: Doubles = np.zeros(count)  # of a character, and 0 for anything else
+        self.pace: Doubles = np.zeros((count, 3))  # the part of `velocity` that is its own walking
         self.force: Doubles = np.zeros((count, 3))  # in newtons, without its weight: fields add
         self.gravity: Doubles = np.zeros((count, 3))  # an acceleration: fields overwrite
 
@@ -74,11 +76,16 @@ class Matter:
 
 
 class FieldSource(Protocol):
-    """A running physics graph that has fields."""
+    """A running physics graph that has fields, or the scene's water."""
 
     @property
     def field_name(self) -> str:
         """Its path. Sources act in the order of these, so that a restore changes nothing."""
+        ...
+
+    @property
+    def is_known(self) -> bool:
+        """Whether the rest can be asked with no change to the game, as presentation must ask."""
         ...
 
     @property

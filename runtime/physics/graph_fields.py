@@ -120,6 +120,10 @@ class _Source:
             self._owner.refresh()
 
     @property
+    def is_known(self) -> bool:
+        return self._owner.is_known
+
+    @property
     def only_gravity(self) -> bool:
         if not self._owner.is_known:
             self._owner.refresh()

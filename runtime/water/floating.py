@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..world import GameObject
 
 _DAMPING = 2.0  # a second, as `field.buoyancy` has by default
+_SWIMMER = 800.0  # kg/m³, the least that a character has: its head stays out, and it can wade
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,7 @@ class Buoyant:
 class Floating(System):
     """One source of fields for all the waters, for as long as there is any."""
 
-    field_name, only_gravity, reads_velocity = "/water", False, True
-    is_known = True  # particles ask each source's `_owner`, since a graph's needs a tick first
+    field_name, is_known, only_gravity, reads_velocity = "/water", True, False, True
 
     def __init__(self, world: "SceneWorld") -> None:
         super().__init__(world)
@@ -52,15 +52,21 @@ class Floating(System):
         """See `FieldSource`."""
 
     def apply_fields(self, matter: "Matter") -> None:
-        """Each thing counts as a sphere of its volume."""
+        """A character counts as an upright swimmer, and all else as a sphere of its volume."""
         clock, waters = self.world._clock, waters_among(fixtures_in(self.world))
         top = max((each.boxes[:, 1, 1].max() for each in waters), default=-math.inf)
-        rows = (matter.position[:, 1] - matter.radius < top).nonzero()[0]
+        halves = np.where(matter.height > 0, matter.height / 2, matter.radius)
+        rows = (matter.position[:, 1] - halves < top).nonzero()[0]
         if not len(rows):
             return
-        points, radii = matter.position[rows], matter.radius[rows]
+        points, radii, halves = matter.position[rows], matter.radius[rows], halves[rows]
         level = level_at(waters, points, clock.tick / clock.rate)
-        sunk = np.nan_to_num(level.heights - points[:, 1] + radii).clip(0, 2 * radii)
-        displaced = level.densities * math.pi * sunk**2 * (radii - sunk / 3)
-        passing = level.flows - matter.velocity[rows]
-        matter.force[rows] += (passing * _DAMPING - matter.gravity[rows]) * displaced[:, None]
+        sunk = np.fmax(level.heights - points[:, 1] + halves, 0).clip(max=2 * halves)
+        volumes = math.pi * sunk**2 * (radii - sunk / 3)
+        if (up := matter.height[rows].nonzero()[0]).size:
+            whole = np.minimum(4 / 3 * math.pi * radii[up] ** 3, matter.mass[rows[up]] / _SWIMMER)
+            volumes[up] = whole * sunk[up] / (2 * halves[up])
+        # A drag on a character's own pace would build up until it couldn't move.
+        passing = level.flows - matter.velocity[rows] + matter.pace[rows]
+        pull = passing * _DAMPING - matter.gravity[rows]
+        matter.force[rows] += pull * (level.densities * volumes)[:, None]

@@ -89,10 +89,9 @@ class Waves(NamedTuple):
         phases, rest, small = self.phases(time), points, 1e-3
         for _ in range(4):  # finds which water has moved there
             rest = points - self.moved(rest, phases)[:, ::2]
-        here = self.moved(rest, phases)
-        east, south = (
-            self.moved(rest + step[::2], phases) - here + step for step in small * np.eye(3)[::2]
-        )
+        steps = small * np.array([[[0, 0, 0]], [[1, 0, 0]], [[0, 0, 1]]])
+        moved = self.moved((rest + steps[..., ::2]).reshape(-1, 2), phases).reshape(3, -1, 3)
+        here, (east, south) = moved[0], moved[1:] - moved[0] + steps[1:]
         normals = np.cross(south, east)
         normals /= np.linalg.norm(normals, axis=1, keepdims=True)
         return here[:, 1], normals, (self.moved(rest, self.phases(time + small)) - here) / small

@@ -45,6 +45,8 @@ class Forces:
         for row, each in enumerate(self._characters, count):
             matter.position[row] = (each.centre + each.gait.thrown * (seconds / 2)).to_list()
             matter.velocity[row] = each.gait.velocity.to_list()
+            matter.pace[row] = (each.gait.velocity - each.gait.thrown).to_list()
+            matter.height[row] = each.part.height * abs(each.scale.y)
         fields.apply(matter)
         mass, uniform = matter.mass[:, None], np.array(gravity.to_list())
         with np.errstate(all="ignore"):

@@ -111,3 +111,27 @@ def test_particles_burn_beside_a_lake(write):
     game.advance(0.2)
     (emission,) = (e.data for e in game.view().fixtures if isinstance(e.data, Emission))
     assert any(len(rows) for _, rows in emission.sprites)
+
+
+@pytest.mark.parametrize(("depth", "mass", "feet"), [(1, 70, -1), (3, 70, -1.44), (3, 2000, -3)])
+def test_a_character_wades_swims_or_sinks_and_still_walks(write, depth, mass, feet):
+    scene = {
+        "lake": LAKE | {"position": [0, 0, 0]},
+        "bed": {"type": "scene.collider", "size": [20, 1, 4], "position": [0, -depth - 0.5, 0]},
+        "man": thing("legs", position=[0, feet + 0.1, 0]),
+        "legs": {"type": "scene.character", "mass": mass},
+    }
+    game = game_of(write, scene)
+    man = game.world.find("man")
+    for _ in range(60):
+        man.position += Vec3(0.05, 0, 0)
+        game.advance(1 / 60)
+    assert tuple(where(game, "man")) == pytest.approx((3, feet, 0), abs=0.06)
+
+
+def test_a_point_mass_floats(write):
+    weight = {"type": "scene.point_mass", "radius": 0.5, "mass": 500 * np.pi / 6}
+    scene = {"lake": LAKE, "buoy": thing("weight", position=[0, 2.1, 0]), "weight": weight}
+    game = game_of(write, scene)
+    game.advance(2)
+    assert where(game, "buoy").y == pytest.approx(2, abs=0.02)
