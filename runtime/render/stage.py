@@ -14,7 +14,7 @@ from pyglm import glm
 from ..assets.model import Floats, placed_corners
 from ..world import Camera, Fixture, View
 from .device import Device
-from .drawing import Drawing
+from .drawing import PLAIN, Drawing
 from .framing import Lights, Subject
 from .groups import Group, spans_of
 from .lenses import clipped, forward, projection_matrix, view_matrix
@@ -194,6 +194,14 @@ class Stage:
             return True
         self._drawing.groups(Objects(), sight := self._own_sight(), self._hidden)
         return bool(sight.sees(np.array([*low, *high], np.float32)[:, None])[0])
+
+    def blended_boxes(self) -> Floats:
+        """(n, 2, 3): the lowest and highest corner of each object in sight with blended parts."""
+        drawing = self._drawing
+        groups = drawing.groups(Objects(), self._own_sight(), self._hidden)
+        spans = (each.spans() for each in groups if drawing.placing.placed(each, True, PLAIN))
+        boxes = [np.stack([middles - halves, middles + halves], 1) for middles, halves in spans]
+        return np.concatenate([np.empty((0, 2, 3), np.float32), *boxes])
 
     def _own_sight(self, *, sees_through: bool = False) -> Sight:
         sees_through = sees_through or bool(self._hidden)
