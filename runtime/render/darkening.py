@@ -20,7 +20,7 @@ _Draws = WeakKeyDictionary[ShadowMap, list[tuple[int, Drawing, Job]]]
 
 def is_dark(frame: "Frame", atlas: ShadowMap, number: int, job: Job) -> bool:
     """Whether a step has said so of a view, for these casters or earlier ones."""
-    if number in atlas._dark:
+    if number in atlas.dark:
         return True
     frame.stage._drawing.groups(job.objects, job.sight, job.hidden)
     return job.sight._is_dark
@@ -28,8 +28,8 @@ def is_dark(frame: "Frame", atlas: ShadowMap, number: int, job: Job) -> bool:
 
 def put_off(frame: "Frame", atlas: ShadowMap, number: int, job: Job) -> None:
     """Keeps a draw for `catch_up`."""
-    if number not in atlas._dark:
-        atlas._dark |= {number}
+    if number not in atlas.dark:
+        atlas.dark |= {number}
         _fill(frame, atlas, number, 0)
     waiting = frame.stage._shelf.notes.setdefault(_PUT_OFF, _Draws())
     waiting.setdefault(atlas, []).append((number, frame.stage._drawing, job))
@@ -46,9 +46,9 @@ def catch_up(frame: "Frame", target: Target, job: Job) -> None:
         is_same = draws[0][2].sight.camera.key == sight.camera.key
         reads = any(each is atlas for each in job.uniforms.values())
         if (reads or (is_same and leaves_surfaces)) and not (is_same and is_walled):
-            for number in sorted(atlas._dark):
+            for number in sorted(atlas.dark):
                 _fill(frame, atlas, number, 1)
-            atlas._dark = frozenset()
+            atlas.dark = frozenset()
             for number, drawing, cast in waiting.pop(atlas):
                 _bind(frame, atlas, number)
                 drawing.draw(cast)

@@ -82,9 +82,13 @@ class GBuffer(Target):
 
 
 class ShadowMap(Target):
-    """Depth as lights see it, a viewport for each view. As a uniform it is a `sampler2DShadow`."""
+    """Depth as lights see it, a viewport for each view. As a uniform it is a `sampler2DShadow`.
 
-    _dark: frozenset[int] = frozenset()  # the viewports that are all shadow: see darkening.py
+    Attributes:
+        dark: The numbers of the viewports that a step has left all in shadow.
+    """
+
+    dark: frozenset[int] = frozenset()
 
     @property
     def _image(self) -> Image:

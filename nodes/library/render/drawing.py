@@ -51,7 +51,7 @@ def draw(
         point_shadow=point_shadow,
         environment=environment,
         hooks=hooks,
-        _is_walled=not (is_partial or target.viewports or frame.stage.nesting),
+        skips_dark=not (is_partial or target.viewports or frame.stage.nesting),
     )
     frame.draw_models(target, shader, uniforms, objects=objects)
     return target

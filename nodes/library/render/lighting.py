@@ -27,11 +27,13 @@ def lighting(
     point_shadow: PointShadow | None = None,
     environment: Environment | None = None,
     hooks: Sequence[LightingHook | None] | None = None,
-    _is_walled: bool = False,  # it is for the camera's draw of all that walls don't hide
+    skips_dark: bool = False,
 ) -> tuple[str, dict[str, Any]]:
     """The shader with `vec3 lit(Surface)` put before it, and the uniforms that this needs.
 
     It has no code for kinds of light that the scene lacks, or for maps that are empty.
+    `skips_dark` leaves out lamps that reach nothing in sight. It is only for a draw of all
+    objects, with a depth test, through the camera that the maps were made for.
     """
     kinds = [each.light.kind for each in frame.stage.lights]
     environment = environment or Environment()
@@ -53,7 +55,7 @@ def lighting(
             layout |= {"matrices": [each.view_projection for each in views]}
         else:
             casting |= {each.light for each in views}
-            layout = lamp_layout(atlas, is_walled=_is_walled)
+            layout = lamp_layout(atlas, skips_dark=skips_dark)
         uniforms |= {f"ww_{kind}_{name}": value for name, value in layout.items()}
     bits = sum(1 << each for each in casting)
     uniforms["ww_casting"] = tuple(bits >> 32 * word & 0xFFFFFFFF for word in range(4))

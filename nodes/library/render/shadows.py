@@ -69,17 +69,17 @@ def point_shadow(frame: Frame, size: Side = 512, lights: Lamps = 4) -> PointShad
     return _atlas(frame, PointShadow, size, _lamp_views(frame, "point", size, lights))
 
 
-def lamp_layout(atlas: ShadowMap | None, *, is_walled: bool = False) -> dict[str, Any]:
+def lamp_layout(atlas: ShadowMap | None, *, skips_dark: bool = False) -> dict[str, Any]:
     """What shaders read: each lamp's index, first tile and count of tiles, and that tile's view.
 
-    For a draw that `is_walled`, lamps that are all in shadow are left out. Shaders need one.
+    With `skips_dark`, lamps that are all in shadow are left out. Shaders need one.
     """
     views, tiles, first = (atlas and atlas.viewports) or [], [], 0
     for light, faces in itertools.groupby(views, lambda each: each.light):
         tiles.append((light, first, count := len(list(faces))))
         first += count
-    if atlas and is_walled:
-        lit = [each for each in tiles if not atlas._dark.issuperset(range(each[1], sum(each[1:])))]
+    if atlas and skips_dark:
+        lit = [each for each in tiles if not atlas.dark.issuperset(range(each[1], sum(each[1:])))]
         tiles = lit or tiles[:1]
     return {
         "atlas": atlas,

@@ -269,3 +269,9 @@ def test_a_large_world_is_culled_rightly_from_frame_to_frame_and_is_not_copied(i
         assert np.array_equal(culled, picture(view, flat())[0]) and 0 < count < 12 * 100
         memories.add(view.models["crate"].ctypes.data)
     assert len(memories) <= 3
+
+
+def test_a_large_scene_with_no_light_is_lit_without_reading_its_instances(monkeypatch):
+    monkeypatch.setattr("wirework.runtime.render.stage.Stage._subject", None)
+    crates = {"crate": np.repeat(pose((0, 0, -4))[None], FEW, axis=0)}
+    assert picture(View((Camera(), HERE), [], crates, made={"crate": CUBE}), flat())[0].std() > 0
