@@ -40,6 +40,7 @@ GrassRoot ww_grass_root(vec2 place) {
         float share = (n < 4 ? first[n & 3] : last[n & 3]) - 0.06;
         if (share <= 0.0) continue;
         vec3 mean = textureLod(ww_land_images, vec3(0.5, 0.5, ww_land_uses[n].x), 12.0).rgb;
+        if (ww_land_uses[n].x == 1.0) mean = mean.bbb;  // the plain slice
         vec3 color = mean * mean * ww_land_tints[n].rgb * exp2(wander * ww_land_looks[n].x);
         sum += vec4(color, 1.0) * share * share;
     }

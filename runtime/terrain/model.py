@@ -17,7 +17,7 @@ from ..world.made import Made, PartShader, with_instances
 from .lands import Land
 from .layers import MAX_LAYERS
 from .terrain import Terrain
-from .textures import PLAIN_BRIGHTNESS, PLAIN_COLOR, PLAIN_NORMALS, Source, images_of, maps_of
+from .textures import PLAIN, PLAIN_BRIGHTNESS, Source, images_of, maps_of
 
 if TYPE_CHECKING:
     from ..world import View, World
@@ -81,7 +81,10 @@ class _Dress:
         (rows, columns), (wide, deep) = terrain.heights.shape, terrain.grid.spacing
         self._uniforms["ww_land_to_map"] = 1 / (columns * wide), 1 / (rows * deep), 0.5, 0.5
         self._uniforms["ww_land_maps"] = maps_of(terrain)
-        self._is_smooth = not any(e.texture or e.normal_map or e.bump for e in terrain.layers)
+        if any(each.texture or each.normal_map for each in terrain.layers):
+            self._manner = "IMAGES"
+        else:
+            self._manner = "MOTTLED" if any(each.bump for each in terrain.layers) else "SMOOTH"
         bare = Terrain(terrain.heights, terrain.size)
         self._full = functools.cache(lambda: model_of(bare.mesh()))
         self._made: dict[bytes, Made] = {}
@@ -91,7 +94,7 @@ class _Dress:
             if len(self._made) > 64:  # it is being moved
                 self._made.clear()
             placed = {"ww_land_from_world": glm.inverse(glm.mat4.from_bytes(pose))}
-            shader = PartShader(surface=_surface(self._is_smooth), uniforms=self._uniforms | placed)
+            shader = PartShader(surface=_surface(self._manner), uniforms=self._uniforms | placed)
             self._made[pose] = Made(self._full, shader, self._box)
         return self._made[pose]
 
@@ -100,9 +103,9 @@ _dresses: weakref.WeakKeyDictionary[Terrain, _Dress] = weakref.WeakKeyDictionary
 
 
 @functools.cache
-def _surface(is_smooth: bool) -> str:
+def _surface(manner: str) -> str:
     text = Path(__file__).with_name("surface.glsl").read_text(encoding="utf-8")
-    return "#define WW_LAND_SMOOTH\n" * is_smooth + text
+    return f"#define WW_LAND_{manner}\n{text}"
 
 
 def _layer_uniforms(terrain: Terrain) -> dict[str, Any]:
@@ -114,8 +117,8 @@ def _layer_uniforms(terrain: Terrain) -> dict[str, Any]:
     images = images_of(tuple(dict.fromkeys(each for pair in pairs for each in pair if each)))
     tints, uses, looks = np.zeros((3, MAX_LAYERS, 4), np.float32)
     for number, (layer, (color, normals)) in enumerate(zip(terrain.layers, pairs, strict=True)):
-        first = images.slices[color] if color else PLAIN_COLOR
-        second = images.slices[normals] if normals else PLAIN_NORMALS
+        first = images.slices[color] if color else PLAIN
+        second = images.slices[normals] if normals else first
         tints[number] = *np.divide(layer.color, 1 if color else PLAIN_BRIGHTNESS), layer.roughness
         uses[number] = first, second, 1 / layer.tile, layer.bump if normals or not color else 0
         looks[number, :2] = layer.variation, images.brightness[first]

@@ -2,7 +2,7 @@
 uniform mat4 ww_land_from_world;
 uniform vec4 ww_land_to_map;             // a scale and a shift, from X and Z
 uniform sampler2DArray ww_land_maps;     // the normal and openness; then four layers' shares in each
-uniform sampler2DArray ww_land_images;   // noise; then colours, as square roots, and normal maps
+uniform sampler2DArray ww_land_images;   // noise; the plain slice; colours, as square roots, and normal maps
 uniform int ww_land_count;
 uniform vec4 ww_land_tints[8];           // with the roughness
 uniform vec4 ww_land_uses[8];            // the slices of its two images, tiles a metre, and its bump
@@ -31,7 +31,6 @@ void ww_made_shape(inout Surface s) {
 // One layer, seen along one axis. Noise parts the ground into patches, and each shifts and turns
 // the images in its own way, so that no repeat shows.
 void ww_land_project(vec4 use, vec3 right, vec3 down, float weight, inout vec3 color, inout vec3 bend) {
-    if (weight <= 0.0) return;
     float second = smoothstep(0.35, 0.65, fract(ww_land_patch));
     for (int n = second < 1.0 ? 0 : 1; n < (second > 0.0 ? 2 : 1); n++) {
         float number = floor(ww_land_patch) + float(n), share = weight * (n == 0 ? 1.0 - second : second);
@@ -41,12 +40,19 @@ void ww_land_project(vec4 use, vec3 right, vec3 down, float weight, inout vec3 c
         vec2 uv = ww_land_at * axes + vec2(number * 0.618, turn);
         vec2 dx = ww_land_dx * axes, dy = ww_land_dy * axes;
         vec3 root = textureGrad(ww_land_images, vec3(uv, use.x), dx, dy).rgb;
+        vec2 tilt = root.xy;
+        if (use.x == 1.0) root = root.bbb;  // the plain slice, which has its own normals
+#ifdef WW_LAND_IMAGES
+        if (use.x != use.y) tilt = textureGrad(ww_land_images, vec3(uv, use.y), dx, dy).xy;
+#endif
         color += root * root * share;
-        if (use.w != 0.0) {
-            vec2 tilt = textureGrad(ww_land_images, vec3(uv, use.y), dx, dy).xy * 2.0 - 1.0;
-            bend += (u * tilt.x - v * tilt.y) * (share * use.w);
-        }
+        bend += (u * (tilt.x - 0.5) - v * (tilt.y - 0.5)) * (2.0 * share * use.w);
     }
+}
+
+// A loop over set bits has no idle turns, which neighbouring pixels would have to wait for.
+int ww_land_lowest(int bits) {
+    return (floatBitsToInt(float(bits & -bits)) >> 23) - 127;
 }
 
 vec4 ww_land_weighed(vec4 each[8], vec4 first, vec4 last) {
@@ -82,15 +88,18 @@ void ww_made_surface(inout Surface s) {
 
     vec3 colors = vec3(0.0), bends = vec3(0.0);
     float roughness = 0.0, total = 1e-12;
-    for (int n = 0; n < ww_land_count; n++) {
+    int facing = int(dot(sign(sides), vec3(1, 2, 4)));
+    vec4 shown = step(0.0601, first) + 16.0 * step(0.0601, last);
+    for (int layers = int(dot(shown, vec4(1, 2, 4, 8))); layers > 0; layers &= layers - 1) {
+        int n = ww_land_lowest(layers);
         float share = (n < 4 ? first[n & 3] : last[n & 3]) - 0.06;
-        if (share <= 0.0) continue;
         float scale = ww_land_uses[n].z / 48.0;  // which makes a patch about a tile wide
         vec3 own = vec3(spot * scale + float(n) * 0.31, 0.0);
         vec2 chance = textureGrad(ww_land_images, own, ww_land_dx.xz * scale, ww_land_dy.xz * scale).xw;
         ww_land_patch = chance.x * 7.0;
         vec3 color = vec3(0.0), bend = vec3(0.0);
-        for (int axis = 0; axis < 3; axis++) {
+        for (int axes = facing; axes > 0; axes &= axes - 1) {
+            int axis = ww_land_lowest(axes);
             vec3 right = axis == 0 ? vec3(0, 0, 1) : vec3(1, 0, 0);
             vec3 down = axis == 1 ? vec3(0, 0, 1) : vec3(0, -1, 0);
             ww_land_project(ww_land_uses[n], right, down, sides[axis], color, bend);

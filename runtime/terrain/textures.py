@@ -18,7 +18,7 @@ from .noise import chances
 from .terrain import Terrain
 
 LEAST_SIDE, MOST_SIDE = 256, 1024
-PLAIN_COLOR, PLAIN_NORMALS = 1, 2  # the slices for a layer that has no images of its own
+PLAIN = 1  # the slice for a layer with no texture: a normal map in red and green, and grey in blue
 PLAIN_BRIGHTNESS = 0.5
 
 Source = tuple[Path, str, bool]  # a file, its version, and whether it is a colour
@@ -93,6 +93,7 @@ def images_of(sources: tuple[Source, ...]) -> Images:
         values = np.sqrt(as_linear(pixels).clip(0)) if is_color else as_numbers(pixels)
         slices.append(_tiled_to(_bytes(values), side))
     brightness = [max(float(((e[::4, ::4, :3] / 255) ** 2).mean()), 1e-3) for e in slices]
+    brightness[PLAIN] = PLAIN_BRIGHTNESS
     numbers = {each: number for number, each in enumerate(sources, len(_plain_slices()))}
     return Images(MadeTexture(np.stack(slices), "repeat", "trilinear"), numbers, brightness)
 
@@ -111,15 +112,15 @@ def _tiled_to(pixels: Pixels, side: int) -> Pixels:
 
 
 @functools.cache
-def _plain_slices() -> tuple[Pixels, Pixels, Pixels]:
+def _plain_slices() -> tuple[Pixels, Pixels]:
     """Noise to vary the layers by, and a mottled grey with its normal map."""
     wandering = [_clouds(1, 6, 12, 1.0), _clouds(2, 2, 90, 1.1), _clouds(3, 2, 60, 1.2)]
     noise = np.dstack([*wandering, _clouds(5, 16, 128, 0.5)]) * 0.17 + 0.5
     grey = np.sqrt((PLAIN_BRIGHTNESS * (1 + 0.16 * _clouds(4, 2, 128, 0.9))).clip(0))
     relief = _clouds(4, 2, 128, 1.5)
     down, right = (np.roll(relief, -1, axis) - np.roll(relief, 1, axis) for axis in range(2))
-    tilts = np.dstack([-right, down, 0 * down, 0 * down]) * (0.07 / right.std()) + 0.5
-    return _bytes(noise), _bytes(np.dstack([grey] * 4)), _bytes(tilts)
+    tilts = np.dstack([-right, down]) * (0.07 / right.std()) + 0.5
+    return _bytes(noise), _bytes(np.dstack([tilts, grey, grey]))
 
 
 def _clouds(seed: int, fewest: int, most: int, falloff: float) -> Any:
