@@ -14,6 +14,7 @@ from .places import node_files, why_read_only
 from .receiver_checks import unheard_probes
 from .refactoring.mentions import mentions
 from .sharing_checks import clashing_events, clashing_variables
+from .step_checks import missing_steps
 from .survey import Survey
 from .units import Unit
 from .workspace import Workspace
@@ -28,6 +29,7 @@ _CHECKS = (
     unknown_actions,
     unknown_motions,
     wrong_targets,
+    missing_steps,
 )
 
 

@@ -134,6 +134,7 @@ class Drawing:
         node, geometry = job.node, job.geometry
         macros = "#define WW_MOTION\n" * manner.moving
         macros += "#define WW_UNDITHERED\n" * (not manner.dithered)
+        macros += "#define WW_GBUFFER\n" * ("location = 1" in job.shader)
         adjacent = "triangles_adjacency" in geometry
         for batch in batches:
             part, shading = batch.part, batch.shading

@@ -31,6 +31,13 @@ class Triangles(NamedTuple):
     ranges: tuple[tuple[int, int], ...] | None  # the first and the count of each. None: all
 
 
+class Turn(NamedTuple):
+    """When a group's opaque parts are drawn, so that the depth test spares what they hide."""
+
+    number: int = 0  # lower ones come first
+    away: tuple[float, float, float] | None = None  # its instances are drawn in order along this
+
+
 class Underway(NamedTuple):
     """A draw that is about to be made. Its target and viewport are bound."""
 
@@ -45,6 +52,7 @@ class Underway(NamedTuple):
 
 
 Condition = Callable[[Underway], AbstractContextManager[Any]]
+_FIRST = Turn()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,6 +75,7 @@ class Group:
     _values: Floats | None = None
     _triangles: Mapping[int, Triangles] = field(default_factory=dict)
     _condition: Condition | None = None
+    _turn: Turn = _FIRST
 
     def __len__(self) -> int:
         return len(self.all_matrices if self._rows is None else self._rows)
@@ -206,6 +215,11 @@ class Group:
         The order of drawing stays as it is, so it may be entered several times in one draw.
         """
         return dataclasses.replace(self, _condition=condition)
+
+    def _nearest_first(self, sight: "Sight", turn: int) -> "Group":
+        """Drawn from near to far, after the groups of lower turns. By default that is 0."""
+        x, y, z = (sight.view_projection[axis][2] for axis in range(3))
+        return dataclasses.replace(self, _turn=Turn(turn, (x, y, z)))
 
     @property
     def _gpu(self) -> Any:

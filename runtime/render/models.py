@@ -84,7 +84,7 @@ class GpuModel:
         corners = np.concatenate([part.corners() for part in own] or [np.zeros((1, 3), "f4")])
         self.box = np.stack([corners.min(axis=0), corners.max(axis=0)])
         self._device = device
-        self._known = {_key_of(each.image, each.is_color): each for each in known}
+        self._known = {_key_of(each.image, each.is_color, each.cutoff): each for each in known}
         self._textures: dict[Hashable, GpuTexture] = {}
         further = further or {}
         self.parts = parts or [GpuPart(device, e, further.get(n)) for n, e in enumerate(own)]
@@ -131,8 +131,8 @@ class GpuModel:
 
     def _swapped(self, material: Material, override: MaterialOverride, folder: Path) -> _BaseMap:
         def texture_at(path: str | None) -> GpuTexture | Offered:
-            if not path and (own := material.maps.get("base_color")):
-                return self._texture(own, is_color=True)
+            if not path and "base_color" in material.maps:
+                return self._texture(material, "base_color")
             return texture_for(self._device, folder, Sampler(path or ""))
 
         uniforms: dict[str, Any] = {"ww_base_color_map": texture_at(override.texture)}
@@ -142,9 +142,9 @@ class GpuModel:
         uniforms |= {"ww_former_map": texture_at(former), "ww_map_share": share}
         return _BaseMap(uniforms, ("WW_FORMER_MAP",))
 
-    def _texture(self, source: TextureMap, *, is_color: bool) -> GpuTexture:
-        if (key := _key_of(source, is_color)) not in self._textures:
-            content = self._known.get(key) or TextureSource(source, is_color)
+    def _texture(self, material: Material, slot: str) -> GpuTexture:
+        if (key := _key_of(*(use := _use_of(material, slot)))) not in self._textures:
+            content = self._known.get(key) or TextureSource(*use)
             self._textures[key] = shared_texture(self._device, content).filled()
         return self._textures[key]
 
@@ -201,9 +201,8 @@ class GpuModel:
             "ww_material_cutoff": material.alpha_cutoff,
         }
         for slot, source in material.maps.items():
-            is_color = slot in _COLOR_SLOTS
             macros.append(f"WW_{slot.upper()}_UV ww_vertex_uv{source.uv_set}")
-            uniforms[f"ww_{slot}_map"] = self._texture(source, is_color=is_color)
+            uniforms[f"ww_{slot}_map"] = self._texture(material, slot)
             uniforms[f"ww_{slot}_transform"] = glm.mat3(*source.transform.T.ravel().tolist())
         if texture:
             if "base_color" not in material.maps:
@@ -224,13 +223,20 @@ class GpuModel:
             self._textures.popitem()[1].release()
 
 
-def _key_of(image: TextureMap, is_color: bool) -> Hashable:
-    return id(image.pixels), image.wrap, image.filter, is_color
+def _use_of(material: Material, slot: str) -> tuple[TextureMap, bool, float]:
+    """What a `TextureSource` takes."""
+    is_mask = slot == "base_color" and material.alpha_mode == "MASK"
+    cutoff = material.alpha_cutoff / max(material.base_color[3], 1e-6) if is_mask else 0.0
+    return material.maps[slot], slot in _COLOR_SLOTS, cutoff
+
+
+def _key_of(image: TextureMap, is_color: bool, cutoff: float) -> Hashable:
+    return id(image.pixels), image.wrap, image.filter, is_color, cutoff
 
 
 def sources_of(parts: Iterable[Any]) -> list[TextureSource]:
     """The textures of some parts' materials, each once."""
-    maps = ((e, slot in _COLOR_SLOTS) for part in parts for slot, e in part.material.maps.items())
+    maps = (_use_of(part.material, slot) for part in parts for slot in part.material.maps)
     return [TextureSource(*each) for each in {_key_of(*each): each for each in maps}.values()]
 
 

@@ -79,6 +79,9 @@ class Placing:
     def _parts(
         self, group: Group, finish: int, shadings: dict[int, Shading], manner: Manner
     ) -> Iterator[Placed]:
+        if group._turn.away:  # rows ascend for steps, and nothing from here on needs that
+            depths = np.einsum("ni,i->n", group.matrices[:, :3, 3], group._turn.away)
+            group = group.only(depths.argsort(kind="stable"))
         path, matrices, posing = group.path, group.matrices, self._shelf.posing_of(group)
         rows = slice(None) if group.is_whole else group.rows
         tints = self._view.tints.get(path)
@@ -99,7 +102,7 @@ class Placing:
             part, copies = shading.part, len(shading.part.source.matrices)
             # Nothing in this depends on which instances are left, so culling keeps their order.
             source = shading.worn.graph.SOURCE if shading.worn else ""
-            state = source, shading.macros, shading.double_sided
+            state = group._turn.number, source, shading.macros, shading.double_sided
             rank = self._ranks[path], finish, group.is_posed, number
             if dissolves:
                 shading = shading._replace(macros=shading.macros + _DISSOLVES, attributes=5)

@@ -13,6 +13,7 @@ from ..assets.pixels import AnyPixels, as_halves, as_linear
 from ..frame_runs import frames_of
 from ..materials.graph import FROM_PIPELINE, Filter, Sampler, Wrap
 from ..node_packs import asset_path
+from .coverage import bled, keep_coverage
 from .device import LINGER
 from .gl_device import GlDevice
 from .memory import Form, Image
@@ -45,15 +46,21 @@ class TextureSource:
     Attributes:
         key: The same for all that would give the same texture, whichever files they are from.
         most: How many times its sides may be halved.
+        cutoff: The least alpha that shows, if it is a mask. Otherwise 0.
+        pixels: The image's, as they are uploaded.
     """
 
-    def __init__(self, image: TextureMap, is_color: bool, anisotropy: float = 1.0) -> None:
+    def __init__(
+        self, image: TextureMap, is_color: bool, cutoff: float = 0.0, anisotropy: float = 1.0
+    ) -> None:
         self.image, self.is_color, self.anisotropy = image, is_color, anisotropy
-        pixels = image.pixels
+        self.cutoff = cutoff
+        pixels: Any = image.pixels
+        self.pixels = bled(pixels) if cutoff and pixels.dtype == np.uint8 else pixels
         self.size = pixels.shape[1], pixels.shape[0]
         self.most = max(0, (max(self.size) // _LEAST_SIDE).bit_length() - 1)
         content = xxhash.xxh3_128_digest(np.ascontiguousarray(pixels).data)
-        manner = image.wrap, image.filter, is_color, anisotropy
+        manner = image.wrap, image.filter, is_color, cutoff, anisotropy
         self.key: Hashable = content, self.size, pixels.dtype.str, manner
         levels = range(max(self.size).bit_length())
         texel = 4 if pixels.dtype == np.uint8 else 8
@@ -87,7 +94,7 @@ class GpuTexture:
     def upload(self, piece: float = math.inf) -> Iterator[int]:
         """In pieces of about so many bytes, if nothing can be drawing with it yet."""
         device, source, size = self._device, self.source, self.bytes
-        pixels = _halved(source.image.pixels, self.halvings)
+        pixels = _halved(source.pixels, self.halvings)
         (height, width, _), encoding, convert = pixels.shape, None, np.ascontiguousarray
         if pixels.dtype == np.uint8:
             kind, encoding = "f1", SRGB8_ALPHA8 if source.is_color else None
@@ -107,6 +114,8 @@ class GpuTexture:
             strip = convert(pixels[top : top + rows])
             texture.write(strip, (0, top, width, len(strip)))
         texture.build_mipmaps()
+        if source.cutoff and kind == "f1":
+            keep_coverage(texture, source.pixels[..., 3], source.cutoff)
         texture.filter = source.image.filter
         if source.anisotropy > 1:
             texture.anisotropy = source.anisotropy
@@ -187,4 +196,4 @@ def source_for(pixels: AnyPixels, sampler: Sampler) -> TextureSource:
     wrap_u, wrap_v = sampler.wrap if sampler.path else ("repeat", "repeat")
     image = TextureMap(pixels, (WRAPS[wrap_u], WRAPS[wrap_v]), filter_of(sampler))
     anisotropy = ANISOTROPY if sampler.filter == "anisotropic" else 1.0
-    return TextureSource(image, sampler.is_color, anisotropy)
+    return TextureSource(image, sampler.is_color, anisotropy=anisotropy)

@@ -17,6 +17,7 @@ _LONGEST_LEAF, _THICKEST_TWIG = 0.1, 0.004
 _BLADE_TRIANGLES, _LONGEST_BLADE = 5, 0.4  # a piece of so few may be longer, and still a leaf
 _TURN_WEIGHT = 0.3  # lying crosswise to a card counts as being this far from it
 _MARGIN = 1.1  # round each picture, so that its neighbours stay out of its mipmaps
+_DRAWN = 1.02 / _MARGIN  # the share of a picture's side that its card has
 _QUAD = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
 
 
@@ -46,15 +47,17 @@ def leaves_of(part: Part, size: float) -> NDArray[np.bool_]:
 def cards_of(soup: Soup, leaves: Rows, size: float) -> tuple[Mesh, Sheet]:
     """Each leaf is on one card, near to it and nearly in its plane. Each side has a picture."""
     pictures, corners, normals = [], [], []
-    for group in _grouped(soup, leaves, size):
+    groups = _grouped(soup, leaves, size)
+    # The highest come first, as they hide the others from the sun and from the air.
+    for group in sorted(groups, key=lambda each: -soup.corners[each, :, 1].mean()):
         middle, axes, half, flat = _laid_flat(soup, group)
         for turn in np.array([[1, 1, 1], [-1, 1, -1]], np.float32):
             pictures.append(picture(soup, group, flat * turn, CARD_SIDE))
-            corners.append(middle + (_QUAD * half[:2] * turn[:2]) @ axes[:2])
+            corners.append(middle + (_DRAWN * _QUAD * half[:2] * turn[:2]) @ axes[:2])
             normals.append(axes[2] * turn[2])
     columns = math.ceil(math.sqrt(count := len(pictures)))
     cells = np.stack(np.divmod(np.arange(count), columns)[::-1], axis=1)
-    uvs = (cells[:, None] + _QUAD / 2 + 0.5) / (columns, -(-count // columns))
+    uvs = (cells[:, None] + _DRAWN * _QUAD / 2 + 0.5) / (columns, -(-count // columns))
     mesh = Mesh(
         quads(count),
         np.concatenate(corners, dtype=np.float32),

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..assets.model import Floats, Model
 from ..detail.choosing import Chooser, pixel_sizes
@@ -17,6 +18,9 @@ from .sway import Planted, glsl
 
 if TYPE_CHECKING:
     from ..render import Group, Sight
+
+_PLANES, _GONE = 2, 4  # among the mesh, the cards, the planes, the billboard and nothing
+_RELIEF = 100.0  # metres, within which a flat form has each pixel's depth
 
 
 class Forms(NamedTuple):
@@ -48,19 +52,47 @@ class Forms(NamedTuple):
         )
         if chooser.is_fading:
             sight.unsettled()
-        if not sight.is_cameras:  # to a light, a billboard shows the same portraits at less cost
-            forms = [*forms[:2], forms[3], forms[3]]
+        is_aside = _casts_aside(sight, group)
+        if is_aside.any():
+            yield group.only(is_aside).drawn_as(forms.outline)._nearest_first(sight, 2 * _GONE + 1)
         for level, places, shares in choices:
-            if used[level] < len(forms):
-                some = group.only(places).drawn_as(forms[used[level]] or group.path)
-                yield some if shares is None else some.dissolved(shares)
+            if (number := used[level]) != _GONE:
+                some = group.only(places)
+                some = some if shares is None else some.dissolved(shares)
+                some = some.only(~is_aside[group.rows.searchsorted(some.rows)])
+                for part, form, is_far in self._dressed(sight, some, number, forms):
+                    turn = 1 + number + _GONE * is_far
+                    yield part.drawn_as(form or group.path)._nearest_first(sight, turn)
 
-    def _ladder(self, kit: "_Kit", made: Planted) -> tuple[list[int], Floats, list[Made | None]]:
+    def _dressed(
+        self, sight: "Sight", group: "Group", number: int, forms: "_Forms"
+    ) -> Iterator[tuple["Group", Made | None, bool]]:
+        """A shader that writes depths runs for hidden pixels too, so far forms have plain ones."""
+        if number < _PLANES:
+            yield group, forms.near[number], False
+        elif not sight.is_cameras:  # to a light, a billboard shows the same portraits at less cost
+            yield group, forms.shadow, False
+        else:
+            offsets = group.matrices[:, :3, 3] - np.array(sight.camera.eye, np.float32)
+            is_far = np.einsum("ni,ni->n", offsets, offsets) >= _RELIEF**2
+            yield group.only(~is_far), forms.near[number], False
+            yield group.only(is_far), forms.far[number], True
+
+    def _ladder(self, kit: "_Kit", made: Planted) -> tuple[list[int], Floats, "_Forms"]:
         """The forms that have sizes of their own, the pixel at which each starts, and all four."""
         assert kit.baked
         spans = np.array([np.inf, self.cards * bool(kit.baked.cards), *self[1:4]], np.float32)
         used = [each for each, span in enumerate(spans) if span > max([0, *spans[each + 1 :]])]
-        return used, kit.baked.figure.size / spans[used], [None, *kit.forms(kit.baked, made)]
+        return used, kit.baked.figure.size / spans[used], kit.forms(kit.baked, made)
+
+
+class _Forms(NamedTuple):
+    """By their numbers. None is the model itself."""
+
+    near: list[Made | None]
+    far: list[Made | None]
+    shadow: Made  # a billboard that is quick to draw, for lights
+    outline: Made  # the same with no depth, for a shadow that the camera doesn't see
 
 
 class _Kit:
@@ -78,8 +110,8 @@ class _Kit:
                 self._leaves = self.baked.leaves and _uniforms_of(self.baked.leaves)
         return self
 
-    def forms(self, baked: Baked, made: Planted) -> list[Made | None]:
-        """The cards, the planes and the billboard, in this frame's wind."""
+    def forms(self, baked: Baked, made: Planted) -> _Forms:
+        """In this frame's wind."""
         plain, cards = Made(made.model, values=made.values), None
         if baked.cards:
             shaders: dict[int, Any] = dict.fromkeys(range(len(baked.cards.parts)), made.shader)
@@ -90,13 +122,36 @@ class _Kit:
         middle, *extent = baked.figure
         uniforms = self._portraits | {"ww_figure_middle": middle, "ww_figure": (*extent,)}
         text = glsl("portraits_vertex"), glsl("sheet") + glsl("portraits_surface")
-        planes = made.shaded(*text, **uniforms)
-        flat = made.shaded(*(f"#define WW_BILLBOARD\n{each}" for each in text), **uniforms)
-        return [
-            cards,
-            dataclasses.replace(plain, model=baked.planes, shader=planes),
-            dataclasses.replace(plain, model=baked.billboard, shader=flat),
-        ]
+
+        def flat(model: Model, *flags: str) -> Made:
+            macros = "".join(f"#define WW_{each}\n" for each in flags)
+            shader = made.shaded(*(macros + each for each in text), **uniforms)
+            return dataclasses.replace(plain, model=model, shader=shader)
+
+        near, far = (
+            [flat(baked.planes, *flags), flat(baked.billboard, "BILLBOARD", *flags)]
+            for flags in (["RELIEF"], [])
+        )
+        outline = flat(baked.billboard, "BILLBOARD", "SHADOW")
+        shadow = flat(baked.billboard, "BILLBOARD", "SHADOW", "RELIEF")
+        return _Forms([None, cards, *near], [None, cards, *far], shadow, outline)
+
+
+def _casts_aside(sight: "Sight", group: "Group") -> NDArray[np.bool_]:
+    """Which plants' shadows end outside the camera's view, in a sun's map. Mirrors may see them."""
+    if not (sight.light and sight.light.light.kind == "sun"):
+        return np.zeros(len(group), bool)
+    (middles, halves), way = group.spans(), np.array(sight.light.direction, np.float32)
+    normals, offsets = sight.camera.planes[:, :3], sight.camera.planes[:, 3:]
+    inside = np.einsum("pi,ni->pn", normals, middles) + offsets
+    inside += np.einsum("pi,ni->pn", np.abs(normals), halves)
+    # Each box slides along the light, until it has sunk below the stand's lowest root.
+    drop = middles[:, 1] + halves[:, 1] - group.all_boxes.bounds[0, 1]
+    rates = (normals @ way)[:, None]
+    crossings = -inside / np.where(rates == 0, 1e-9, rates)
+    enters = np.where(rates >= 0, crossings, 0).max(axis=0).clip(0)
+    leaves = np.where(rates < 0, crossings, drop / max(-way[1], 1e-6)).min(axis=0)
+    return enters > leaves
 
 
 def _kits_of(sight: "Sight") -> dict[str, tuple[_Kit, Planted]]:

@@ -26,6 +26,17 @@ void ww_made_shape(inout Surface s) {
     vec2 texel = s.uv * 64.0;
     float level = ww_sheet_level(texel);
     mat2x4 sum = mat2x4(0.0);
+    float grain = fract(dot(floor(texel), vec2(0.7548777, 0.5698403)));
+#ifdef WW_SHADOW  // each texel draws lots for one portrait, and the map's filter mixes them
+    vec3 read = ww_plant_reads[0];
+    int cell = ww_plant_cells.x;
+    for (int n = 1; n < 4; n++) {
+        grain -= ww_plant_weights[n - 1];
+        read = grain > 0.0 ? ww_plant_reads[n] : read;
+        cell = grain > 0.0 ? ww_plant_cells[n] : cell;
+    }
+    ww_add_portrait(read, cell, 1.0, level = round(level), sum);
+#else
     // Most need one or two. A software renderer ends a loop early, but runs both sides of an `if`.
     mat4x3 reads = mat4x3(
         ww_plant_reads[0], ww_plant_reads[1], ww_plant_reads[2], ww_plant_reads[3]
@@ -36,11 +47,14 @@ void ww_made_shape(inout Surface s) {
         reads = mat4x3(reads[1], reads[2], reads[3], reads[3]);
         cells = cells.yzww;
     }
+#endif
 #ifndef WW_BILLBOARD  // a plane that turns away crumbles, once its neighbour is whole
-    if (fract(dot(floor(texel), vec2(0.7548777, 0.5698403))) >= ww_plant_ray.w) sum[0].a = 0.0;
+    if (grain >= ww_plant_ray.w) sum[0].a = 0.0;
 #endif
     ww_plant_shift = ww_plant_ray.xyz * clamp(ww_show(s, sum[0], sum[1], level), -8.0, 8.0);
     s.position += ww_plant_shift;
+#if defined(WW_RELIEF) || defined(WW_GBUFFER)  // whose lights know a place by its depth alone
     vec4 clip = ww_view_projection * vec4(s.position, 1.0);
     gl_FragDepth = clamp(0.5 + 0.5 * clip.z / max(clip.w, 1e-9), 0.0, 1.0);
+#endif
 }

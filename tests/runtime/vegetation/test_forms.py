@@ -8,15 +8,16 @@ from pyglm import glm
 
 from support.passes import drawn, renderer
 from support.scenery import aimed
-from support.solids import group, playing
+from support.solids import group, placing, playing
 from support.trees import HEIGHT, tree, vegetation, wind
 from wirework.nodes import Color
 from wirework.nodes.library.render.depth import depth
 from wirework.nodes.library.render.drawing import clear
+from wirework.nodes.library.scene import place_sun
 from wirework.nodes.library.vegetation import forms
 from wirework.runtime import Vec2
 from wirework.runtime.assets import Material, Mesh, Model, Part, TextureMap, load_model
-from wirework.runtime.render import EVERYTHING, Viewport
+from wirework.runtime.render import EVERYTHING, State, Viewport
 from wirework.runtime.vegetation import baking
 from wirework.runtime.vegetation.wind import WIND_GLSL, air_of
 from wirework.runtime.world import Camera
@@ -188,3 +189,52 @@ def test_a_masked_card_is_baked_with_its_holes_and_only_from_the_front():
     assert (front[8:120, 8:60] == (255, 0, 0, 255)).all()
     assert not front[:, 64:].any() and not back.any()
     assert baked.cards is None  # which would have more triangles than it has
+
+
+def test_trees_are_drawn_from_near_to_far_so_that_hidden_pixels_cost_nothing(model):
+    spots = [Vec2(0, z) for z in (-30, 30, -60, 0)]
+    stand = vegetation(models=[str(model)], spots=spots, density=0.0, sizes=(1, 1))
+    view = playing(tree=stand, wind=wind(speed=12.0)).view()
+
+    def make(frame):
+        frame.narrow(forms(frame.at("forms"), EVERYTHING, **FORMS["mesh"]))
+        target = clear(frame, Color(0, 0, 0, 0), 1)
+        frame.draw_models(target, SHOW, {"what": POSITION}, state=State(depth="off"))
+        return frame.color(target)
+
+    camera = Camera(7, 10, 300), aimed((0, 7, 100), (0, 7, 0))
+    last = drawn(make, (48, 48), dataclasses.replace(view, camera=camera))[21:27, 21:27, 2]
+    assert np.median(last) == pytest.approx(-60, abs=4)
+
+
+@pytest.mark.parametrize(
+    ("way", "cast"), [((1, -0.3, 0), 364), ((-1, -0.3, 0), 2), ((1, -9, 0), 2)]
+)
+def test_a_tree_out_of_view_casts_in_full_only_if_its_shadow_reaches_the_view(model, way, cast):
+    view = alone(model, wind=wind(speed=12.0), sun=placing(place_sun)(direction=way))
+
+    def make(frame):
+        frame.narrow(forms(frame.at("forms"), EVERYTHING, **FORMS["mesh"]))
+        depth(frame, frame.shadow_map((8, 8), [Viewport(glm.mat4(), (0, 0, 8, 8), 0)]))
+        return frame.blank()
+
+    camera = Camera(7, 10, 300), aimed((25, 2, 100), (25, 2, 0))
+    drawn(make, view=dataclasses.replace(view, camera=camera))
+    assert triangles() == cast
+
+
+def test_a_far_billboard_has_each_pixels_depth_only_for_a_gbuffer(view):
+    def depths(extra):
+        def make(frame):
+            frame.narrow(forms(frame.at("forms"), EVERYTHING, **FORMS["billboard"]))
+            target = clear(frame, Color(0, 0, 0, 0), 1)
+            frame.draw_models(target, extra + SHOW, {"what": COLOR})
+            read = "uniform sampler2D z; void main() { pixel = vec4(texture(z, uv).r); }"
+            return frame.fullscreen(read, {"z": frame.depth(target)})
+
+        camera = Camera(7, 140, 160), aimed((0, 5, 150), (0, 5, 0))
+        picture = drawn(make, (48, 48), dataclasses.replace(fresh(view), camera=camera))[..., 0]
+        return np.ptp(picture[picture < 1]) * 20
+
+    assert depths("") < 0.6
+    assert depths("layout(location = 1) out vec4 more;") > 2
