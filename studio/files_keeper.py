@@ -13,6 +13,7 @@ from ..graphs import Document, GraphError
 from . import mishaps, saving
 from .editors.network.table_file import TableFile, is_table
 from .editors.paths.map_file import MapFile, is_map
+from .editors.terrain.first_strokes import clear_away
 from .editors.terrain.stroke_file import StrokeFile
 from .going import go_to
 from .open_project import OpenFile
@@ -58,6 +59,7 @@ class Files(QObject):
             return False
         self._is_closed = True
         self._project.python.stop()
+        clear_away(self._project, files, counts_unsaved=False)
         with contextlib.suppress(OSError):
             self._autosave.delete()
         return True

@@ -5,6 +5,7 @@ from pathlib import Path
 from .editors.network.owners import network_of
 from .editors.network.table_file import is_table
 from .editors.paths.map_file import is_map
+from .editors.terrain.stroke_users import users_of
 from .project_files import sort_of
 from .tabs import Tabs, file_of
 
@@ -16,6 +17,8 @@ def go_to(tabs: Tabs, path: Path, *, box: str = "", line: int | None = None) -> 
             editor.go_to(box)
     elif is_table(path) and (network := network_of(tabs.project, path)):
         tabs.open(network)
+    elif is_map(path) and (user := next(users_of(tabs.project.workspace, path), None)):
+        go_to(tabs, user.scene, box=user.node)
     elif is_map(path):
         tabs.open_map(path)
     elif sort_of(path) != "asset":

@@ -168,9 +168,8 @@ class GraphEditor(QWidget):
 
     def take_strokes(self, file: StrokeFile) -> StrokeFile:
         """Has a terrain's image saved and closed with this scene."""
-        file.scene = self.document
-        if file not in self.companions:
-            self.companions.append(file)
+        if file.scene is not self.document:
+            file.scene = self.document
             self.companion_opened.emit()
         return file
 

@@ -13,6 +13,7 @@ from ..compiler.places import why_read_only
 from ..graphs import Document, GraphError
 from . import saving
 from .editors.paths.editor import MapEditor
+from .editors.terrain.first_strokes import clear_away, note_saved
 from .graph_editor import GraphEditor
 from .icons import file_icon, icon_button, kind_icon
 from .open_project import OpenFile, OpenProject
@@ -34,7 +35,10 @@ def file_of(editor: Editor) -> OpenFile:
 
 def files_of(editor: Editor) -> list[OpenFile]:
     """All that is saved with a tab."""
-    return [file_of(editor), *(editor.companions if isinstance(editor, GraphEditor) else ())]
+    if not isinstance(editor, GraphEditor):
+        return [file_of(editor)]
+    strokes = (each for each in editor.project.strokes.values() if each.scene is editor.document)
+    return [editor.document, *editor.companions, *strokes]
 
 
 class Tabs(QTabWidget):
@@ -159,9 +163,10 @@ class Tabs(QTabWidget):
     def save(self, editors: Iterable[Editor] | None = None) -> None:
         """Saves some tabs, or else every open file, also those with no tab."""
         chosen = [file for editor in editors or () for file in files_of(editor)]
-        for file in self.project.open_files() if editors is None else chosen:
+        for file in (files := self.project.open_files() if editors is None else chosen):
             if not (isinstance(file, Script) and file.read_only):
                 saving.save(self, self.project, file)
+        note_saved(self.project, files)
         self.project.recompile()
         self.written.emit()
 
@@ -180,6 +185,7 @@ class Tabs(QTabWidget):
         self.removeTab(self.indexOf(editor))
         for file in files:
             self.project.close(file)
+        clear_away(self.project, files)
         editor.deleteLater()
         self.written.emit()
 

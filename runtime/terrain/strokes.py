@@ -4,15 +4,12 @@ Like any height image, one spans the terrain from corner to corner, at whatever 
 graph, the image and the resolution under the strokes can all still be changed.
 """
 
-import io
-from pathlib import Path
-
 import numpy as np
 
 from ..assets.files import AssetError
 from .filters import resampled
 from .grids import Floats, Grid
-from .images import Levels, Relief, relief_of
+from .images import Levels, Relief
 
 SCULPT_RANGE = 128.0  # metres up or down, which 16 bits hold to 4 mm
 _UNTOUCHED = 0x8000
@@ -50,30 +47,3 @@ def sculpt_levels(offsets: Floats, reach: float = SCULPT_RANGE) -> Levels:
 def paint_levels(paint: Floats) -> Levels:
     """Of 8 bits."""
     return np.rint(paint.clip(0, 1) * 255).astype(np.uint8)
-
-
-def load_sculpt(file: Path, grid: Grid, reach: float = SCULPT_RANGE) -> Floats:
-    """A new array of offsets in metres, for a brush to work on. Raises `AssetError`."""
-    return sculpted(grid, relief_of(file), reach)
-
-
-def load_paint(file: Path, grid: Grid) -> Floats:
-    """Likewise, of one layer's paint."""
-    return painted(grid, relief_of(file))
-
-
-def encode_sculpt(offsets: Floats, reach: float = SCULPT_RANGE) -> bytes:
-    """A 16-bit PNG. Offsets past `reach` are cut off."""
-    return _png(sculpt_levels(offsets, reach))
-
-
-def encode_paint(paint: Floats) -> bytes:
-    """An 8-bit PNG."""
-    return _png(paint_levels(paint))
-
-
-def _png(levels: np.ndarray) -> bytes:
-    from PIL import Image
-
-    Image.fromarray(levels).save(content := io.BytesIO(), "PNG", compress_level=3)
-    return content.getvalue()

@@ -19,6 +19,7 @@ from ...compiler.refactoring.plans import verified
 from ...compiler.refactoring.writing import write_together
 from ...graphs import Document, EditError, GraphError
 from ...graphs.files import read_bytes
+from ..editors.terrain.first_strokes import bring_back, clear_undone
 from ..editors.terrain.stroke_file import Strokes
 from . import open_files
 from .steps import Blocked, Reach, State, Step
@@ -111,16 +112,27 @@ class History(QObject):
         elif document.undo():
             if isinstance(step, Strokes):
                 step.travel(is_undo=True)
+                clear_undone(self._project)
             self._project.recompile()
 
     def redo(self, document: Document) -> None:
         """Brings back the step that was last undone."""
         if isinstance(step := document.redo_link, Step) and not _is_past(step, document, False):
             self._try(step, document.path, is_undo=False)
+        elif isinstance(step, Strokes):
+            self._redo_strokes(step, document)
         elif document.redo():
-            if isinstance(step, Strokes):
-                step.travel(is_undo=False)
             self._project.recompile()
+
+    def _redo_strokes(self, step: Strokes, document: Document) -> None:
+        try:
+            bring_back(self._project, step.made, document)
+        except GraphError as error:
+            self.refused.emit(f"Can't redo “{document.redo_label}”", error)
+            return
+        document.redo()
+        step.travel(is_undo=False)
+        self._project.recompile()
 
     def _try(self, step: Step, path: Path, *, is_undo: bool) -> None:
         try:

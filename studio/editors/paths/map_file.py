@@ -22,9 +22,13 @@ class MapFile(ImageFile):
 
     @property
     def content(self) -> bytes:
-        """What saving would write. A file's colours stay wherever it isn't painted."""
+        """What saving would write. Colours, or 16 bits, stay wherever it isn't painted."""
         image = Image.fromarray(self.pixels)
-        if self.pixels.shape == self._saved_pixels.shape:
+        is_same_size = self.pixels.shape == self._saved_pixels.shape
+        if is_same_size and (former := Image.open(io.BytesIO(self._saved))).mode == "I;16":
+            is_painted, levels = self.pixels != self._saved_pixels, np.asarray(former)
+            image = Image.fromarray(np.where(is_painted, self.pixels * np.uint16(257), levels))
+        elif is_same_size:
             colors = decode_image(self._saved, "the map", upright=True)
             if (colors != np.asarray(Image.fromarray(self._saved_pixels).convert("RGBA"))).any():
                 painted = Image.fromarray(self.pixels != self._saved_pixels)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import Qt
 
 from . import picking
@@ -117,7 +118,10 @@ class Gripping(Gesture):
         view, grip, is_level = self.view, self._grip, bool(keys & Keys.ShiftModifier)
         step = view.steps_with(keys).metres
         if (values := grip.pulled(view.eye, self.start, at, step, is_level=is_level)) is not None:
-            self.text = f"{grip.port} {values.get(grip.port, grip.subject.ports.value(grip.port))}"
+            shown = values.get(grip.port, old := grip.subject.ports.value(grip.port))
+            if np.ndim(shown) > 1:  # of a list of points, only the one in hand
+                shown = next((a for a, b in zip(shown, old, strict=True) if a != b), "")
+            self.text = f"{grip.port} {shown}"
             pending = {grip.subject.ports.name: values} if values else {}
             holds = grip.position_for is not None
             view.preview(children_held(view.scene.arrangement, pending) if holds else pending)

@@ -116,10 +116,33 @@ class PointHandle:
         if (point := subject.ports.vector(self.port)) is not None:
 
             def value_at(at: Array, step: float) -> Array:
-                new = at - self.centre
-                return np.where(np.abs(new - point) > 1e-9, snapped(new, step), point)
+                return _snapped_where_moved(at - self.centre, point, step)
 
             yield Grip(subject, self.port, point + self.centre, None, value_at)
+
+
+@dataclass(frozen=True)
+class PointsHandle:
+    """Drags each point of a `list[Vec3]` port."""
+
+    port: str
+
+    def grips(self, subject: Subject) -> Iterator[Grip]:
+        """None, if any of it is wired."""
+        if (points := subject.ports.points(self.port)) is None:
+            return
+        for index in range(len(points)):
+
+            def value_at(at: Array, step: float, index: int = index) -> Array:
+                new = points.copy()
+                new[index] = _snapped_where_moved(at, new[index], step)
+                return new
+
+            yield Grip(subject, self.port, points[index], None, value_at)
+
+
+def _snapped_where_moved(new: Array, old: Array, step: float) -> Array:
+    return np.where(np.abs(new - old) > 1e-9, snapped(new, step), old)
 
 
 @dataclass(frozen=True)
@@ -235,7 +258,16 @@ class AngleHandle:
             yield Grip(subject, self.port, way * self.length + self.tip, None, value_at, AXES[1])
 
 
-Mark = Lines | PointHandle | DirectionHandle | RadiusHandle | BoxHandle | FaceHandle | AngleHandle
+Mark = (
+    Lines
+    | PointHandle
+    | PointsHandle
+    | DirectionHandle
+    | RadiusHandle
+    | BoxHandle
+    | FaceHandle
+    | AngleHandle
+)
 Marker = Callable[[Subject], Iterable[Mark]]
 
 _MARKERS: dict[str, Marker] = {}

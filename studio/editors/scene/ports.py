@@ -54,6 +54,13 @@ class Ports:
         parts = value if isinstance(value, list) else [value] * length
         return vector(parts) if len(parts) == length and all(map(_is_finite, parts)) else None
 
+    def points(self, port: str) -> Array | None:
+        """`value`, if that is a list of places, each of three finite numbers."""
+        if not isinstance(value := self.value(port), list):
+            return None
+        is_sound = (isinstance(e, list) and len(e) == 3 and all(map(_is_finite, e)) for e in value)
+        return vector(value).reshape(-1, 3) if all(is_sound) else None
+
     def changed(self, port: str, numbers: Any, digits: int = 3) -> dict[str, Any]:
         """The port with some numbers, rounded and kept in its range, unless it has them already.
 
@@ -64,19 +71,19 @@ class Ports:
             numbers = np.clip(numbers, limits.low, limits.high)
         old, new = self.value(port), np.asarray(numbers).tolist()
         if port not in self._keys and isinstance(old, list):  # a default's 0.0 is written 0
-            old = [_tidy(each, 9, None) for each in old]
-        if isinstance(new, list):
-            olds = old if isinstance(old, list) and len(old) == len(new) else [old] * len(new)
-            value: Any = [_tidy(each, digits, was) for each, was in zip(new, olds, strict=True)]
-            return {} if value == olds else {port: value}
-        return {} if (value := _tidy(new, digits, old)) == old else {port: value}
+            old = _tidy(old, 9, None)
+        value = _tidy(new, digits, old)
+        return {} if value in (old, [old] * np.size(numbers)) else {port: value}
 
 
 def _is_finite(value: Any) -> bool:
     return is_number(value) and abs(value) < _LARGEST
 
 
-def _tidy(number: float, digits: int, was: Any) -> Any:
+def _tidy(number: Any, digits: int, was: Any) -> Any:
+    if isinstance(number, list):
+        olds = was if isinstance(was, list) and len(was) == len(number) else [was] * len(number)
+        return [_tidy(each, digits, old) for each, old in zip(number, olds, strict=True)]
     if _is_finite(was) and abs(number - was) < 0.5 * 10**-digits:
         return was
     rounded = round(number, digits)

@@ -39,6 +39,11 @@ class Brush(NamedTuple):
     softness: float = 0.8  # the share of the radius over which it fades
 
 
+def least_radius(grid: Grid) -> float:
+    """A smaller brush could fall between the samples."""
+    return 1.2 * max(grid.spacing)
+
+
 class Stroke:
     """One drag. It changes `heights`, or else `paints`, in place, and only inside `window`."""
 
@@ -53,8 +58,7 @@ class Stroke:
         limits: tuple[Floats, float] | None = None,
     ) -> None:
         """`limits` are the heights with no sculpting, and how far it may stray from those."""
-        # Or a small brush could fall between the samples.
-        self.brush = brush._replace(radius=max(brush.radius, 1.2 * max(grid.spacing)))
+        self.brush = brush._replace(radius=max(brush.radius, least_radius(grid)))
         self.grid, self.heights, self.paints, self.layer = grid, heights, paints or {}, layer
         self.window: Window | None = None
         self.dabs = 0

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..scene import shapes
-from ..scene.marks import BoxHandle, Lines, Mark, Subject, marks
-from ..scene.space import vector
+from ..scene.marks import BoxHandle, Lines, Mark, PointsHandle, Subject, marks
 
 GROWTH, WATER, WIND = "#9ccc65", "#5fb6e8", "#b8c4d6"
 
@@ -20,13 +19,9 @@ def _water(node: Subject) -> Iterator[Mark]:
 
 @marks("scene.river")
 def _river(node: Subject) -> Iterator[Mark]:
-    points = node.ports.value("points")
-    if node.is_selected and isinstance(points, list) and len(points) > 1:
-        try:
-            course = vector(points).reshape(len(points), 3)
-        except (TypeError, ValueError):  # which the compiler reports
-            return
-        yield Lines(shapes.line(*course), WATER)
+    if node.is_selected and (points := node.ports.points("points")) is not None and len(points) > 1:
+        yield Lines(shapes.line(*points), WATER)
+        yield PointsHandle("points")
 
 
 @marks("scene.vegetation")

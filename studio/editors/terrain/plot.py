@@ -1,14 +1,13 @@
 """One terrain of an open scene, with its strokes as they are now, saved or not."""
 
-import itertools
-from pathlib import Path
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
 from ....compiler.finding import source_name, stem_of
 from ....compiler.places import path_of
 from ....compiler.report import Problem
-from ....graphs import EditError, GraphError
+from ....graphs import EditError
 from ....runtime.terrain import Land, Terrain
 from ....runtime.terrain.filters import resampled
 from ....runtime.terrain.grids import Floats
@@ -23,10 +22,10 @@ from ...image_file import Levels
 from ..scene.arrangement import Arrangement
 from ..scene.open_scene import OpenScene
 from .brushes import PAINTS, Brush, Spot, Stroke
+from .first_strokes import start_file
 from .starting import LAYER, TERRAIN
-from .stroke_file import StrokeFile, Strokes, blank_file
-
-FOLDER = "assets/terrain"
+from .stroke_file import StrokeFile, Strokes
+from .stroke_users import PORTS, users_of
 
 
 def terrains_in(scene: Arrangement) -> list[str]:
@@ -80,22 +79,49 @@ class Plot:
             if (change := values[window] - before[node][window]).any():
                 changes[node] = np.zeros(self._grid.shape, np.float32)
                 changes[node][window] = change
-        files = {node: self._file(node) for node in changes}
-        new = {node: self._make_file(node) for node, file in files.items() if file is None}
         label, text = f"{stroke.brush.tool.capitalize()} Terrain", document.text
-        opened = {node: file or self._open(new[node]) for node, file in files.items()}
-        if new:
+        made = self._files_needed(changes)
+        if made:
             root = self._project.root
-            ports = {
-                node: {self._port(node): source_name(path, root)} for node, path in new.items()
-            }
+            ports = {n: {self._port(n): source_name(f.path, root)} for n, f in made.items()}
             text = self._scene.text_with(ports)
-        changed = [f for node, f in opened.items() if f.replace(self._plus(node, f, changes[node]))]
-        document.replace_text(text, label, Strokes(changed) if changed else None)
+        files = {node: file for node in changes if (file := made.get(node) or self._file(node))}
+        changed = [f for node, f in files.items() if f.replace(self._plus(node, f, changes[node]))]
+        link = Strokes(changed, list(made.values())) if changed or made else None
+        document.replace_text(text, label, link)
         self._project.recompile()
 
+    def _files_needed(self, nodes: Iterable[str]) -> dict[str, StrokeFile]:
+        """New ones, by node, so that each of some nodes has an image that no other names."""
+        editor, made = self._scene.editor, dict[str, StrokeFile]()
+        for node in nodes:
+            if node in made:
+                continue
+            if file := self._file(node):
+                start, needy = file.pixels, self._parting(node, file, made)
+            else:
+                start, needy = self._levels(node, np.zeros(self._grid.shape, np.float32)), [node]
+            for each in needy:
+                new = made[each] = start_file(self._project, self._stem(each), start)
+                editor.take_strokes(new)
+                if file:
+                    editor.say(f"{each} shared {file.path.name}, and now has its own copy.")
+        return made
+
+    def _parting(self, node: str, file: StrokeFile, gone: Collection[str]) -> list[str]:
+        """Those that must have a copy of a node's image. One that it is named after keeps it."""
+        path, users = self._scene.path, list(users_of(self._project.workspace, file.path))
+        # Its steps are in one scene's undo, so no other may add to them.
+        if file.scene is not self._scene.editor.document or any(e.scene != path for e in users):
+            return [node]
+        others = [each.node for each in users if each.node != node and each.node not in gone]
+        return others if not others or file.path.stem == self._stem(node) else [node]
+
+    def _stem(self, node: str) -> str:
+        return f"{stem_of(self._scene.path)}_{node}_{self._port(node)}"
+
     def _port(self, node: str) -> str:
-        return "sculpt" if node == self._name else "paint"
+        return PORTS[self._scene.arrangement.graph.nodes[node].type]
 
     def _values(self, node: str, levels: Levels) -> Floats:
         return offsets_of(levels, self._reach) if node == self._name else paint_of(levels)
@@ -126,31 +152,5 @@ class Plot:
             raise EditError(f"`{port}` of {node!r}: {problem}") from None
         if not (path := path_of(source, self._project.root)).is_relative_to(self._project.root):
             raise EditError(f"{written} isn't the project's own. Copy it in to paint on it.")
-        return self._open(path)
-
-    def _open(self, path: Path) -> StrokeFile:
-        return self._scene.editor.take_strokes(self._project.open_strokes(path))
-
-    def _make_file(self, node: str) -> Path:
-        """A blank one that an undone or discarded stroke has left is used again."""
-        blank = self._levels(node, np.zeros(self._grid.shape, np.float32))
-        stem = f"{stem_of(self._scene.path)}_{node}_{self._port(node)}"
-        for number in itertools.count(1):
-            path = self._project.root / FOLDER / f"{stem}{f'_{number}' * (number > 1)}.png"
-            if not path.exists():
-                try:
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                except OSError as error:
-                    raise EditError(f"{FOLDER} can't be made: {error.strerror}.") from None
-                blank_file(path, blank)
-                return path
-            if path.name not in self._scene.editor.document.text and self._holds(path, blank):
-                return path
-        raise AssertionError
-
-    def _holds(self, path: Path, levels: Levels) -> bool:
-        try:
-            file = self._project.strokes.get(path.resolve()) or StrokeFile(path)
-        except GraphError:
-            return False
-        return np.array_equal(file.pixels, levels)
+        file = self._project.open_strokes(path)
+        return file if file.scene else self._scene.editor.take_strokes(file)

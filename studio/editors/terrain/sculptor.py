@@ -13,7 +13,7 @@ from ..scene.marks import Lines
 from ..scene.space import Array
 from ..scene.view import SceneView
 from .bar import BrushBar
-from .brushes import OPPOSITES, PAINTS, Brush, Spot, Stroke
+from .brushes import OPPOSITES, PAINTS, Brush, Spot, Stroke, least_radius
 from .plot import Plot, layers_of, terrains_in
 from .starting import add_layer
 from .wet import Wet
@@ -63,7 +63,8 @@ class Sculptor(QObject):
         for share, color in ((1 - brush.softness, _CORE), (1, _RING)) if land else ():
             assert land
             assert middle is not None
-            spots = complex(middle[0], middle[2]) + _ROUND * brush.radius * share
+            radius = max(brush.radius, least_radius(land.terrain.grid) * _scale_of(land))
+            spots = complex(middle[0], middle[2]) + _ROUND * radius * share
             flat = np.column_stack([spots.real, spots.imag])
             points = np.insert(flat, 1, land.heights(flat), axis=1)
             lines.append(Lines(np.stack([points[:-1], points[1:]], axis=1), color, True))
@@ -136,7 +137,7 @@ class Brushing(Gesture):
         brush = _held(sculptor.bar.brush, keys)
         if brush.tool in PAINTS and sculptor.layer not in layers_of(scene.arrangement, name):
             raise EditError(f"Choose one of the layers of {name!r}, or add one with +.")
-        brush = brush._replace(radius=brush.radius / float(np.linalg.norm(land.matrix[:3, 0])))
+        brush = brush._replace(radius=brush.radius / _scale_of(land))
         self._plot, self._inverse = Plot(scene, name, land), glm.inverse(land.pose)
         try:
             self._stroke: Stroke = self._plot.begin(brush, self._own(point), sculptor.layer)
@@ -194,6 +195,10 @@ class Brushing(Gesture):
         self.view.wet = Wet(self._plot.land.path, self._stroke, self._stroke.dabs, self._file)
         self._sculptor.show_ring(None if self._point is None else self._now, self._point)
         self.view.refresh()
+
+
+def _scale_of(land: Land) -> float:
+    return float(np.linalg.norm(land.matrix[:3, 0]))
 
 
 def _held(brush: Brush, keys: Keys) -> Brush:

@@ -1,8 +1,7 @@
 """A terrain's `sculpt` or a layer's `paint`, while it is open."""
 
 import io
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from PIL import Image
@@ -17,6 +16,11 @@ class StrokeFile(ImageFile):
 
     scene: Document | None = None
     edition = 0  # it rises with each change
+    # See `first_strokes.py`.
+    start: Levels | None = None  # what its file was made with, if that was made here
+    is_undone = False  # the step that made it
+    is_kept = False  # its scene has been saved since, so only undoing that step removes it
+    is_cleared = False  # its file has been removed
 
     @property
     def content(self) -> bytes:
@@ -43,15 +47,12 @@ class StrokeFile(ImageFile):
 class Strokes(NamedTuple):
     """The link of a document's step that is also one step in each of some images."""
 
-    files: Iterable[StrokeFile]
+    files: Sequence[StrokeFile]
+    made: Sequence[StrokeFile] = ()  # those that the step is the first to name
 
     def travel(self, *, is_undo: bool) -> None:
         """Takes the images along with the document."""
         for file in self.files:
             file.undo() if is_undo else file.redo()
-
-
-def blank_file(path: Path, levels: Levels) -> None:
-    """Writes a new one. Raises `GraphError`."""
-    (file := StrokeFile(path, on_disk=False)).replace(levels)
-    file.save()
+        for file in self.made:
+            file.is_undone = is_undo

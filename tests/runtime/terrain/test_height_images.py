@@ -11,6 +11,7 @@ from PIL import Image
 from wirework.nodes.library import heights
 from wirework.runtime.assets import AssetError
 from wirework.runtime.terrain import Grid, strokes
+from wirework.runtime.terrain.images import relief_of
 
 GRID = Grid(8, 8, 9, 9)
 LEVELS = np.random.default_rng(1).integers(0, 900, (9, 9)).cumsum(axis=1).astype(np.uint16) * 8
@@ -123,8 +124,8 @@ def test_a_bad_file_is_named_with_its_fault(tmp_path, name, content, cause):
 
 def test_strokes_come_back_as_they_were_saved(tmp_path):
     offsets = np.where(LEVELS % 16, 0, SHARES * 200 - 100)
-    (tmp_path / "s.png").write_bytes(strokes.encode_sculpt(offsets))
-    (tmp_path / "p.png").write_bytes(strokes.encode_paint(SHARES))
-    again = strokes.load_sculpt(tmp_path / "s.png", GRID)
+    Image.fromarray(strokes.sculpt_levels(offsets)).save(tmp_path / "s.png")
+    Image.fromarray(strokes.paint_levels(SHARES)).save(tmp_path / "p.png")
+    again = strokes.sculpted(GRID, relief_of(tmp_path / "s.png"))
     assert again == pytest.approx(offsets, abs=0.002) and not again[offsets == 0].any()
-    assert strokes.load_paint(tmp_path / "p.png", GRID) == pytest.approx(SHARES, abs=0.002)
+    assert strokes.painted(GRID, relief_of(tmp_path / "p.png")) == pytest.approx(SHARES, abs=0.002)

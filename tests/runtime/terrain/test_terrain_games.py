@@ -91,8 +91,8 @@ def test_slanting_rays_meet_it_where_they_meet_its_collider(write):
 def test_layers_go_by_height_slope_and_paint_and_strokes_lie_over_the_graph(write, tmp_path):
     dab = np.zeros((33, 33), np.float32)
     dab[:8] = 1  # at the far side, -Z
-    (tmp_path / "dab.png").write_bytes(strokes.encode_paint(dab))
-    (tmp_path / "raised.png").write_bytes(strokes.encode_sculpt(dab * 3))
+    Image.fromarray(strokes.paint_levels(dab)).save(tmp_path / "dab.png")
+    Image.fromarray(strokes.sculpt_levels(dab * 3)).save(tmp_path / "raised.png")
     scene = terrain("clamp(x, 0, 10)", "grass", "snow", "rock", sculpt="raised.png")
     scene |= {"grass": layer(paint="dab.png"), "snow": layer(lowest=4), "rock": layer(flattest=30)}
     write("idle.graph.toml", doing("flow.wait"))
@@ -121,12 +121,12 @@ def test_a_changed_image_makes_other_land_and_an_unchanged_one_the_same(write, t
 
 
 def test_a_running_game_takes_a_new_stroke_and_an_edited_graph(write, tmp_path):
-    (strokes_file := tmp_path / "sculpt.png").write_bytes(strokes.encode_sculpt(np.zeros((2, 2))))
+    Image.fromarray(strokes.sculpt_levels(np.zeros((2, 2)))).save(tmp_path / "sculpt.png")
     scene = terrain(SLOPE, sculpt="sculpt.png") | {"on": standing("post", "hero"), "post": thing()}
     game_of(write, scene | {"hero": thing("legs"), "legs": {"type": "scene.character"}})
     builder = Builder(tmp_path.resolve())
     client = Client(builder.load("main.scene.toml")).play(3)
-    strokes_file.write_bytes(strokes.encode_sculpt(np.full((2, 2), 5)))
+    Image.fromarray(strokes.sculpt_levels(np.full((2, 2), 5))).save(tmp_path / "sculpt.png")
     for edit, height in ((), 15), (("10 +", "2 +"), 7):
         assert client.send(builder.load("main.scene.toml", *edit)).told("loaded")["failure"] == ""
         game = client.play(2).debugger.game

@@ -234,6 +234,13 @@ def test_the_games_own_paint_is_shown_on_its_map_only(p):
     assert p.color((20, 2)) == QColor("black")
 
 
+def test_saving_keeps_the_16_bits_that_were_not_painted_over(tmp_path):
+    Image.fromarray(np.array([[32768, 32809]], np.uint16)).save(path := tmp_path / "heights.png")
+    (file := MapFile(path)).replace(np.array([[255, file.pixels[0, 1]]], np.uint8))
+    file.save()
+    assert np.asarray(Image.open(path)).tolist() == [[65535, 32809]]
+
+
 @pytest.mark.parametrize("suffix", ["png", "tga"])
 def test_saving_keeps_the_colours_that_were_not_painted_over(tmp_path, suffix):
     Image.new("RGBA", (2, 1), (200, 30, 10, 99)).save(image := tmp_path / f"map.{suffix}")

@@ -4,6 +4,7 @@ import pytest
 from wirework.studio.editors.scene import stock_marks  # noqa: F401
 from wirework.studio.editors.scene.eye import Eye
 from wirework.studio.editors.scene.marks import Subject, marked
+from wirework.studio.editors.terrain import land_marks  # noqa: F401
 
 EYE = Eye().from_side("Front")
 
@@ -26,3 +27,20 @@ def test_a_grip_under_a_doubled_object_lies_on_its_outline_and_is_raised_by_a_me
     (held,) = (each for each in grips if np.allclose(each.place, grip))
     start, end = (tuple(EYE.project(held.place + up)) for up in (0, np.array([0, 1, 0])))
     assert held.pulled(EYE, start, end, 0) == expected
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({}, [[0, 1, -10], [0, 0, 10]]),
+        ({"points": [[0, 0, -10], [0.12345, 0, 0]]}, [[0, 1, -10], [0.12345, 0, 0]]),
+    ],
+)
+def test_a_rivers_point_is_dragged_alone(bench, keys, expected):
+    made = bench(river={"type": "scene.river", "position": [1, 0, 0]} | keys)
+    _, (held, _) = marked(Subject(made.scene.ports("river"), made.scene.matrix("river"), True))
+    assert held.place == pytest.approx((1, 0, -10))
+    start, end = (tuple(EYE.project(held.place + up)) for up in (0, np.array([0, 1, 0])))
+    assert held.pulled(EYE, start, start, 0) == {}
+    made.apply(lambda changes: changes.write({"river": held.pulled(EYE, start, end, 0)}))
+    assert f"points = {expected}" in made.document.text

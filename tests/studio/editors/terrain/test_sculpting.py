@@ -16,8 +16,10 @@ from wirework.runtime.terrain import lands_of
 from wirework.studio.editors.scene import painter
 from wirework.studio.editors.scene.session import Session
 from wirework.studio.editors.terrain import relief_child, relief_view, sculptor
+from wirework.studio.going import go_to
 from wirework.studio.play.building import Shelf
 from wirework.studio.recovery import Autosave
+from wirework.studio.tabs import files_of
 
 NODES = {
     "slope": {"type": "heights.formula", "formula": "10 + x / 4"},
@@ -165,9 +167,39 @@ def test_strokes_keep_a_finer_image_and_outlast_a_crash(open_land, tmp_path, mon
     again, _ = open_land()
     (recovered,) = again.window.project.strokes.values()
     assert (recovered.pixels == file.pixels).all()
-    assert (again.editor.companions, Autosave.orphans(tmp_path)) == ([recovered], [])
+    assert (files_of(again.editor)[1:], Autosave.orphans(tmp_path)) == ([recovered], [])
     again.press("Ctrl+Z")
     assert (recovered.pixels == fine).all()
+
+
+def test_a_duplicate_keeps_its_own_strokes_and_no_unused_image_stays(open_land, tmp_path):
+    hands, page = open_land()
+
+    def images():
+        return {e.stem: int(np.max(Image.open(e))) - 32768 for e in tmp_path.rglob("*.png")}
+
+    QTest.mouseClick(page.view, LEFT, PLAIN, pixel(page))
+    hands.press("Ctrl+Z")
+    assert (images(), hands.window.isWindowModified()) == ({}, False)
+    hands.press("Ctrl+Y", "Ctrl+S")
+    page.scene.apply("Duplicate", lambda changes: changes.duplicate(["land"]))
+    page.scene.write("Move", {"land_2": {"position": [200, 0, 0]}})
+    QTest.mouseClick(page.view, LEFT, PLAIN, pixel(page))
+    hands.press("Ctrl+S")
+    assert images() == {"main_land_sculpt": 82, "main_land_2_sculpt": 41}  # 0.16 m a dab
+    go_to(hands.window.tabs, tmp_path / hands.keys_of("land_2")["sculpt"])
+    assert hands.editor.selected_nodes() == ["land_2"]
+    hands.press("Ctrl+Z", "Ctrl+S")
+    assert images() == {"main_land_sculpt": 41}
+
+    (tmp_path / "copy.scene.toml").write_text(hands.document.text, "utf-8")
+    hands.window.project.recompile()
+    QTest.mouseClick(page.view, LEFT, PLAIN, pixel(page))
+    assert hands.keys_of("land")["sculpt"] == SCULPT.replace(".png", "_2.png")
+    asked = hands.answer("Discard")
+    hands.window.tabs.close_editor(hands.editor)
+    assert asked == ["Save main.scene.toml, main_land_sculpt_2.png?"]
+    assert images() == {"main_land_sculpt": 41}
 
 
 def test_what_is_put_under_a_ground_group_gets_its_height_over_the_ground(open_land):
