@@ -10,6 +10,7 @@ from unittest import mock
 import numpy as np
 import tomlrt
 from _measure import Scorecard
+from _outpost import start_in_arena
 
 from wirework.compiler import load, load_game
 from wirework.compiler.kinds.render import ordering
@@ -53,6 +54,7 @@ class Counted(NamedTuple):
 def outpost_with_effects(folder: Path) -> Path:
     """A copy in which the people have outlines and the brazier glows. Returns its scene."""
     shutil.copytree(OUTPOST, folder, ignore=shutil.ignore_patterns("build"), dirs_exist_ok=True)
+    start_in_arena(folder)
     for scene in (folder / "scenes").iterdir():
         document = tomlrt.loads(scene.read_text("utf-8"))
         for node, prefix in itertools.product(document["nodes"].values(), ("", "prop.")):
@@ -60,7 +62,7 @@ def outpost_with_effects(folder: Path) -> Path:
                 graphs = [f"wirework:effects/{each}.graph.toml" for each in ("shadow", effect)]
                 node[f"{prefix}effects"] = graphs
         scene.write_text(tomlrt.dumps(document), "utf-8")
-    return folder / "scenes" / "yard.scene.toml"
+    return folder / "scenes" / "arena.scene.toml"
 
 
 def count(folder: Path, *, sorts: bool = True, caches: bool = True, shares: bool = True) -> Counted:

@@ -15,6 +15,7 @@ from typing import Any
 import _replay_speed as speed
 import psutil
 from _measure import Scorecard
+from _outpost import start_in_arena
 
 from wirework.compiler import load_game
 from wirework.compiler.templates import create_project
@@ -29,6 +30,7 @@ SMALL_BUDGET = 4 << 20  # which a timeline has filled by the time that the run h
 
 def _outpost(folder: Path) -> Path:
     create_project(folder / "outpost", "outpost")
+    start_in_arena(folder / "outpost")
     return folder / "outpost"
 
 

@@ -10,6 +10,7 @@ from importlib import resources
 from pathlib import Path
 
 from _measure import Scorecard
+from _outpost import start_in_arena
 
 from wirework.compiler import load_game
 from wirework.runtime import Game, GameObject, Vec3
@@ -65,10 +66,11 @@ _STORES: list[tuple[Spot, Spot, int]] = [
 
 
 def crowded_outpost(folder: Path) -> Path:
-    """Copies the example into a folder, with 20 guards and 50 crates in its tables."""
+    """Copies the example into a folder, with 20 guards and 50 crates in its arena."""
     example = Path(str(resources.files("wirework.examples"))) / "outpost"
     left_out = shutil.ignore_patterns("build", "tests", "art", "__pycache__")
     project = Path(shutil.copytree(example, folder / "outpost", ignore=left_out))
+    start_in_arena(project)
     guards = ["name,position.x,position.z,rotation.y,route,speed,nerve"]
     for n, ((x, z), *others) in enumerate(_ROUTES):
         route = [[east, 0, south] for east, south in (*others, (x, z))]

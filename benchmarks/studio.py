@@ -12,6 +12,7 @@ from typing import Any
 from unittest import mock
 
 from _measure import Scorecard
+from _outpost import start_in_arena
 from NodeGraphQt import BaseNode, NodeGraph
 from PySide6.QtCore import QEvent, QEventLoop, QSettings, QStandardPaths
 from PySide6.QtGui import QImage
@@ -211,6 +212,7 @@ def noting(method: Callable[..., Any], touched: set[object]) -> Callable[..., An
 def reloading(card: Scorecard, folder: Path) -> None:
     """From setting the outpost's sky, while it plays, to a frame that has that sky."""
     create_project(folder, "outpost")
+    start_in_arena(folder)
     window = shown_window(folder)
     editor, player = editor_of(window, folder / "graphs/dusk.graph.toml"), window.playing.player
 

@@ -184,13 +184,13 @@ def places(value, outer=()):
 SAMPLES = {
     path: tomllib.loads(path.read_text("utf-8")) for path in sorted(OUTPOST.glob("graphs/*"))
 }
-YARD = tomllib.loads((OUTPOST / "scenes/yard.scene.toml").read_text("utf-8"))
-SAMPLES[OUTPOST / "scenes/yard.scene.toml"] = YARD | {
-    "nodes": {
-        name: YARD["nodes"][name]
-        for name in ("rules", "referee", "captain", "guards", "tent", "canvas")
-    }
+SCENES = {
+    "arena.scene.toml": ("rules", "referee", "captain", "guards"),
+    "yard.scene.toml": ("tent", "canvas"),
 }
+for path in (OUTPOST / "scenes" / name for name in SCENES):
+    scene = tomllib.loads(path.read_text("utf-8"))
+    SAMPLES[path] = scene | {"nodes": {name: scene["nodes"][name] for name in SCENES[path.name]}}
 WORDS = sorted({str(key) for data in SAMPLES.values() for place in places(data) for key in place})
 words = st.sampled_from([*WORDS, "", "bypass", "children", "version", "do", "time.previous", "a\0"])
 junk = st.recursive(

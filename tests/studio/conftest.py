@@ -82,13 +82,15 @@ def studio(qtbot, qapp):
 
 @pytest.fixture
 def example(tmp_path):
-    """A copy of an example project, or of the tests' own `watch`."""
-    from support.projects import create_watch
+    """A copy of an example project, the outpost's `arena`, or the tests' own `watch`."""
+    from support.projects import create_arena, create_watch
     from wirework.compiler.templates import create_project
 
     def copy(name):
         if name == "watch":
             return create_watch(tmp_path / "copy")
+        if name == "arena":
+            return create_arena(tmp_path / "copy")
         create_project(tmp_path / "copy", name)
         return tmp_path / "copy"
 

@@ -77,7 +77,7 @@ def test_bloom_and_an_outline_from_start_to_end(studio, example, qtbot):
         return picture(hands)
 
     # 1. The lit scene, with no set-up.
-    hands = start(studio, root := example("outpost"))
+    hands = start(studio, root := example("arena"))
     window, dusk = hands.window, hands.document.path
     until(lambda: picture(hands) is not None and picture(hands).shape == (135, 240, 3))
     plain = picture(hands)

@@ -1,5 +1,6 @@
 """Projects for tests that edit them, which must not change whenever an example does."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -7,6 +8,15 @@ from wirework.compiler.templates import create_project
 
 WATCH = Path(__file__).with_name("watch")
 KEPT = ("barrel.glb", "ground.glb", "guard.glb", "tent.glb")
+ARENA = "scenes/arena.scene.toml"  # the outpost's yard alone, which costs much less than its valley
+
+
+def create_arena(root):
+    """The outpost, starting in its arena."""
+    create_project(root, "outpost")
+    settings = root / "wirework.toml"
+    settings.write_bytes(settings.read_bytes().replace(b"/valley.scene", b"/arena.scene"))
+    return root
 
 
 def create_watch(root):
@@ -18,6 +28,7 @@ def create_watch(root):
         if path.name not in KEPT:
             path.unlink()
     settings = root / "wirework.toml"
-    settings.write_bytes(settings.read_bytes().partition(b"\n[input]")[0])
+    text = settings.read_bytes().partition(b"\n[input]")[0].replace(b"/valley.", b"/yard.")
+    settings.write_bytes(re.sub(rb"levels = .*\n", b"", text))
     skipped = shutil.ignore_patterns("build", "__pycache__")
     return shutil.copytree(WATCH, root, ignore=skipped, dirs_exist_ok=True)

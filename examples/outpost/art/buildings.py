@@ -2,7 +2,7 @@
 
 import itertools
 
-from paints import BOARD, FLAME, GOLD, IRON, LIVERY, STONE, TILES, TIMBER, WHITE, WOOD
+from paints import BOARD, FLAME, GOLD, LIVERY, STONE, TILES, TIMBER, WHITE, WOOD
 from shapes import CLOTH, MATT, Shape, rotation
 
 COPING = "#b3ab9e"
@@ -22,20 +22,16 @@ def wall() -> Shape:
 
 
 def gate() -> Shape:
-    """An arch with closed doors, between two piers that bear banners."""
+    """An arch between two piers that bear banners."""
     shape = Shape(shade=1.2)
-    shape.box((2.4, 1.0, 1.0), (0, 2.6, 0), WHITE, STONE)
+    shape.box((2.4, 0.5, 1.0), (0, 3.1, 0), WHITE, STONE)
     shape.box((2.4, 0.14, 1.2), (0, 3.6, 0), COPING)
-    shape.box((2.4, 2.6, 0.16), (0, 0, 0), "#a9764a", WOOD)
-    shape.box((0.05, 2.6, 0.2), (0, 0, 0), "#2e2420")
-    for y in (0.45, 1.25, 2.05):
-        shape.box((2.4, 0.11, 0.22), (0, y, 0), IRON)
     for side in (-1, 1):
         x = 1.65 * side
         shape.box((1.0, 3.9, 1.4), (x, 0, 0), WHITE, STONE)
         shape.box((1.2, 0.16, 1.6), (x, 3.9, 0), COPING)
         shape.box((1.3, 0.6, 1.7), (x, 4.06, 0), WHITE, TILES, taper=0.1)
-        shape.beam((1.3 * side, 2.0, 0), (0.55 * side, 2.8, 0), 0.5, COPING)
+        shape.beam((1.35 * side, 2.65, 0), (0.75 * side, 3.3, 0), 0.5, COPING)
         banner = [(-0.3, 3.5), (-0.3, 2.0), (0, 1.7), (0.3, 2.0), (0.3, 3.5)]
         shape.face([(x + u, v, 0.74) for u, v in banner], LIVERY, CLOTH)
         badge = [(0, 3.0), (-0.17, 2.7), (0, 2.4), (0.17, 2.7)]

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import buildings
+import keep
 import land
 import moves
 import people
@@ -16,6 +17,15 @@ MODELS = (
     buildings.tent,
     buildings.tower,
     buildings.wall,
+    keep.chest,
+    keep.door,
+    keep.hearth,
+    keep.keep,
+    keep.table,
+    keep.throne,
+    keep.torch,
+    land.birch,
+    land.fir,
     land.ground,
     land.rocks,
     land.tree,
@@ -28,6 +38,7 @@ MODELS = (
     props.brazier,
     props.crate,
     props.fence,
+    props.firewood,
     props.flag,
     props.lamp,
     signs.bar,

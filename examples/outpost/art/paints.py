@@ -4,6 +4,7 @@ import numpy as np
 from shapes import Finish, srgb
 
 YARD = 26.0  # the metres that the yard's picture covers
+MEADOW = "#7fa04a"  # the terrain's turf, which it fades to
 
 
 def noise(size: int, cells: tuple[int, int], seed: int) -> np.ndarray:
@@ -85,6 +86,7 @@ def yard() -> np.ndarray:
         return np.maximum(abs(x - 0.5 * np.sin((z - 3) / 2) * (z > 3)) - 0.3, 3 - abs(z))
 
     trodden = np.minimum(from_round(x, z) - 1.1, from_road(x, z) - 0.4) + 2.2 * ragged
+    grass = mix(grass, MEADOW, ramp((x**4 + z**4) ** 0.25, 8.5, 11))
     picture = mix(earth, grass, ramp(trodden, 0.95, 1.05))
     lawn = ramp(-from_round(x, z) + 1.5 * ragged, 1.3, 1.38)
     picture = mix(picture, grass, lawn)

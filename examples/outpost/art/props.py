@@ -5,6 +5,8 @@ import itertools
 from paints import BOARD, FLAME, GOLD, IRON, LIVERY, TIMBER, WOOD
 from shapes import CLOTH, METAL, Shape, rotation
 
+CHARRED = "#3a2a20"
+
 
 def crate() -> Shape:
     """A braced crate, 0.9 m a side."""
@@ -54,15 +56,27 @@ def lamp() -> Shape:
 
 
 def brazier() -> Shape:
-    """A fire in an iron bowl, about 1 m up."""
+    """Logs in an iron bowl, about 1 m up."""
     shape = Shape(shade=0.4)
     shape.turned([(0.15, 0.55), (0.38, 0.68), (0.46, 0.88), (0.4, 0.88), (0.36, 0.8)], 8, IRON)
-    shape.turned([(0.14, 0.8), (0.2, 1.0), (0.1, 1.25), (0, 1.55)], 5, "#000000", FLAME, rough=0.3)
     for angle in (0, 120, 240):
         turn = rotation(y=angle)
         shape.beam(turn @ (0, 0, 0.42), turn @ (0, 0.65, 0.2), 0.06, IRON)
-        tongue = [(0.08, 0), (0.12, 0.14), (0, 0.42)]
-        shape.turned(tongue, 4, "#000000", FLAME, turn @ (0, 0.8, 0.18), (12, angle, 0), rough=0.3)
+        shape.beam(turn @ (0, 0.8, 0.3), turn @ (0.05, 0.95, -0.1), 0.1, CHARRED)
+    return shape
+
+
+def firewood() -> Shape:
+    """Logs in a ring of stones, and two more to sit on."""
+    shape = Shape(shade=0.3)
+    for turn in (rotation(y=angle) for angle in range(0, 360, 36)):
+        stone = [(0.16, -0.2), (0.19, 0.1), (0.1, 0.22)]
+        shape.turned(stone, 5, "#96969a", at=turn @ (0, 0, 0.68), rough=0.2)
+    for turn in (rotation(y=angle) for angle in range(0, 360, 72)):
+        shape.beam(turn @ (0, 0, 0.45), turn @ (0.05, 0.45, 0), 0.12, CHARRED)
+    for angle in (170, 275):
+        at = rotation(y=angle) @ (0, 0.12, 1.9)
+        shape.turned([(0.22, -0.8), (0.2, 0.8)], 7, "#8a6240", at=at, turn=(0, angle, 90))
     return shape
 
 

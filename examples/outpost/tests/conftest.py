@@ -110,7 +110,8 @@ class Bot:
 
 @pytest.fixture
 def game(wirework):
-    return wirework.game()
+    """The yard alone, which is all that a fight needs. `test_valley.py` plays the whole game."""
+    return wirework.game("scenes/arena.scene.toml")
 
 
 @pytest.fixture

@@ -50,7 +50,8 @@ def test_a_game_saved_in_mid_fight_goes_on_just_as_the_first(wirework, game, bot
     bot.play(30, until=lambda: min(each["health"] for each in brains) < 90)
     game.input.tap("strike")
     game.advance(0.15)
-    saved, other = game.snapshot(tmp_path / "fight.json"), wirework.game(seed=99)
+    saved = game.snapshot(tmp_path / "fight.json")
+    other = wirework.game("scenes/arena.scene.toml", seed=99)
     other.restore(tmp_path / "fight.json")
     game.forget()
     for each in (bot, type(bot)(other)):

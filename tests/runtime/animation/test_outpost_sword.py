@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from support.projects import ARENA
 from wirework.compiler import load_game
 from wirework.runtime import Vec3
 
@@ -13,7 +14,7 @@ OUTPOST = Path(str(resources.files("wirework.examples"))) / "outpost"
 
 @pytest.mark.parametrize("is_animated", [True, False])
 def test_the_swing_lands_only_if_the_arm_is_animated(is_animated):
-    game = load_game(OUTPOST)
+    game = load_game(OUTPOST, level=ARENA)
     world, animations = game.world, game.world._systems["animation"]
     world.teleport(world.find("player"), Vec3(1.5, 0, 1))
     world.teleport(world.find("guards/alaric"), Vec3(1.5, 0, -0.9))

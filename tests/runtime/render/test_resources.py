@@ -12,6 +12,7 @@ from support.drivers import driven, live_objects, needs_egl
 from support.model_files import Gltf
 from support.pictures import HERE, facing_view, linear
 from support.pipelines import part, render_graph
+from support.projects import ARENA
 from wirework.compiler import load, load_game, plan
 from wirework.runtime.render import Renderer, ShaderError
 from wirework.runtime.world import Light, View
@@ -159,7 +160,7 @@ def test_half_size_and_last_frame_targets_render_every_frame_of_any_resize(write
 @needs_egl
 @pytest.mark.parametrize("pipeline", ["forward", "deferred"])
 def test_no_bind_that_reaches_the_driver_repeats_one_of_the_same_frame(pipeline):
-    view = load_game(OUTPOST).view()
+    view = load_game(OUTPOST, level=ARENA).view()
     renderer, (driver,) = driven(load(f"wirework:{pipeline}.graph.toml")(), OUTPOST, (32, 18))
     with renderer:
         renderer.quality, renderer.skips_unchanged = "medium", False

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from support.graphs import in_new_process
+from support.projects import ARENA
 from wirework.compiler import load_game
 from wirework.runtime import Vec3
 from wirework.runtime.maths import cross, distance, dot, normalize
@@ -22,7 +23,7 @@ from wirework.compiler import load_game
 from wirework.runtime.render import Renderer
 from wirework.runtime.replay import Replay, Trace
 
-replay = Replay(Trace(sys.argv[1]), lambda: load_game(sys.argv[2], seed=7))
+replay = Replay(Trace(sys.argv[1]), lambda: load_game(sys.argv[2], seed=7, level=sys.argv[3]))
 game = replay.game
 with Renderer(game.settings.pipeline(), game.folder, (64, 36), quality="low") as renderer:
     while not replay.is_over and not replay.finding:
@@ -39,9 +40,9 @@ import itertools, sys
 from wirework.compiler import load_game
 from wirework.runtime.replay import Replay, Trace
 
-trace, used, ticks = Trace(sys.argv[1]), load_game(sys.argv[2]), 0
+trace, used, ticks = Trace(sys.argv[1]), load_game(sys.argv[2], level=sys.argv[3]), 0
 for n, (start, stop) in enumerate(list(itertools.pairwise(trace.snapshots))[::-1]):
-    game = used if n % 2 else load_game(sys.argv[2])
+    game = used if n % 2 else load_game(sys.argv[2], level=sys.argv[3])
     replay = Replay(trace, lambda: game, start=start, stop=stop)
     assert replay.run() is None, replay.run()
     ticks += replay.tick - replay.first
@@ -77,7 +78,7 @@ def glance(game, seen):
 @pytest.mark.long
 def test_10_000_ticks_replay_in_new_processes_with_and_without_a_picture(tmp_path):
     seen, path = set(), tmp_path / "outpost.trace"
-    with Recorder(lambda: load_game(OUTPOST, seed=7), path) as recorder:
+    with Recorder(lambda: load_game(OUTPOST, seed=7, level=ARENA), path) as recorder:
         for tick in range(TICKS):
             if tick % 10 == 0:
                 glance(recorder.game, seen)
@@ -86,4 +87,4 @@ def test_10_000_ticks_replay_in_new_processes_with_and_without_a_picture(tmp_pat
     assert len(Trace(path).snapshots) > 10
     for seed, program in enumerate((WHOLE_WITH_A_PICTURE, EACH_SNAPSHOT_TO_THE_NEXT), 1):
         surroundings = os.environ | {"PYTHONHASHSEED": str(seed)}
-        assert in_new_process(program, path, OUTPOST, env=surroundings) == str(TICKS)
+        assert in_new_process(program, path, OUTPOST, ARENA, env=surroundings) == str(TICKS)

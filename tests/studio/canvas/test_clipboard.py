@@ -146,6 +146,8 @@ def test_an_object_takes_its_descendants_along(studio, example):
     assert len(hands.document.graph.nodes) == count - 7
     hands.press("Ctrl+V")
     assert len(hands.document.graph.children_of("walls")) == 6
+    hands.assert_mirrored()
+    hands.window.tabs.open(root / "scenes/arena.scene.toml")
     hands.editor.go_to("referee")
     hands.press("Ctrl+X")
     assert "referee" not in hands.document.graph.nodes

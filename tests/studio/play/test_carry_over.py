@@ -1,9 +1,7 @@
-import shutil
-from importlib import resources
-
 import pytest
 
 from support.previews import replace_in, write_previewed
+from support.projects import create_arena
 from wirework.compiler import load, load_game
 from wirework.compiler.workspace import Workspace
 from wirework.runtime.reloading import carry_over, copy_over
@@ -45,9 +43,7 @@ def add_nap(project):
 
 @pytest.mark.long
 def test_reloads_leave_the_outpost_as_if_it_had_never_been_touched(tmp_path):
-
-    source = resources.files("wirework.examples") / "outpost"
-    root = shutil.copytree(source, tmp_path / "outpost", ignore=shutil.ignore_patterns("build"))
+    root = create_arena(tmp_path / "outpost")
     untouched, game = load_game(root, debug=True), load_game(root, debug=True)
     for each in (untouched, game):  # into the yard, swinging at crates and guards
         each.input.press("strike")
