@@ -52,7 +52,7 @@ def with_grass(view: View, fixture: Fixture[Grass], world: World) -> View:
         known[fixture.path] = key, ground, *_made(fixture, land, ground, key[1])
     sward, ground, matrices = known[fixture.path][2:]
     view = dataclasses.replace(view, made={**view.made, key_of(land): ground})
-    look = Look(list(world.look_ids)[world.looks[thing.index]].tags, effects=())
+    look = Look(thing.tags, effects=())
     sward = dataclasses.replace(sward, land=land)
     return with_instances(view, f"grass:{fixture.path}", look, matrices, made=sward)
 

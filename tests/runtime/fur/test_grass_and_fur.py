@@ -162,3 +162,8 @@ def test_a_scene_that_misplaces_them_is_told_what_to_do(write, ball):
         game_of(write, {"fur": {"type": "scene.fur"}})
     with pytest.raises(WireworkError, match="has no material 'mane'"):
         furry(ball, materials=["mane"])
+
+
+def test_passes_pick_out_grass_by_its_tags(write):
+    view = meadow(write, tags=["soft"])
+    assert "soft" in view.looks[view.model_looks["grass:land/grass"][0]].tags
