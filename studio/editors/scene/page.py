@@ -63,6 +63,7 @@ class ScenePage(Page):
         self.view, self.bar, self.posing = self.booth.view, self.booth.bar, self.booth.posing
         self.sculptor = Sculptor(self.view)
         self.booth.add_bar(self.sculptor.bar)
+        self.tree.installEventFilter(self.sculptor)  # since a layer is chosen there
         self.search = SearchBox(self)
         self.timeline: Timeline | None = None
         self._choose: Callable[[Offer], object] = lambda offer: None

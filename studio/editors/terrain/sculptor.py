@@ -87,6 +87,8 @@ class Sculptor(QObject):
         is_in_hand = self.view.pen == PEN
         if is_in_hand == self.bar.isHidden():
             self.bar.setVisible(is_in_hand)
+            if is_in_hand:  # for its keys
+                self.view.setFocus()
             self._hover()
         if not is_in_hand:
             return

@@ -109,7 +109,8 @@ def saved_height(path):
 def test_strokes_show_at_once_and_are_undone_among_other_edits(open_land, tmp_path):
     hands, page = open_land()
     window, view, document, text = hands.window, page.view, hands.document, hands.document.text
-    hands.press("=", "=", "=", "=", "=")
+    hands.press("=", "=", "=", "=")
+    QTest.keyClicks(page.tree, "=")
     assert page.sculptor.bar.brush == ("raise", 4, 1, 0.8)
     QTest.mouseMove(view, pixel(page))
     rim = view._extra["terrain"][-1].segments[:, 0]
