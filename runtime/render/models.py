@@ -10,7 +10,7 @@ import numpy as np
 from pyglm import glm
 
 from ..assets import Material, Mesh, Model, Part, TextureMap, load_model
-from ..assets.model import Floats
+from ..assets.model import Floats, Slot
 from ..assets.tangents import with_tangents
 from ..materials import Sampler
 from ..world.looks import MaterialOverride, Overrides, Reel, Worn
@@ -142,7 +142,7 @@ class GpuModel:
         uniforms |= {"ww_former_map": texture_at(former), "ww_map_share": share}
         return _BaseMap(uniforms, ("WW_FORMER_MAP",))
 
-    def _texture(self, material: Material, slot: str) -> GpuTexture:
+    def _texture(self, material: Material, slot: Slot) -> GpuTexture:
         if (key := _key_of(*(use := _use_of(material, slot)))) not in self._textures:
             content = self._known.get(key) or TextureSource(*use)
             self._textures[key] = shared_texture(self._device, content).filled()
@@ -223,7 +223,7 @@ class GpuModel:
             self._textures.popitem()[1].release()
 
 
-def _use_of(material: Material, slot: str) -> tuple[TextureMap, bool, float]:
+def _use_of(material: Material, slot: Slot) -> tuple[TextureMap, bool, float]:
     """What a `TextureSource` takes."""
     is_mask = slot == "base_color" and material.alpha_mode == "MASK"
     cutoff = material.alpha_cutoff / max(material.base_color[3], 1e-6) if is_mask else 0.0

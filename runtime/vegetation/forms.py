@@ -53,16 +53,17 @@ class Forms(NamedTuple):
         if chooser.is_fading:
             sight.unsettled()
         is_aside = _casts_aside(sight, group)
-        if is_aside.any():
-            yield group.only(is_aside).drawn_as(forms.outline)._nearest_first(sight, 2 * _GONE + 1)
+        is_left = np.zeros(len(group), bool)
         for level, places, shares in choices:
             if (number := used[level]) != _GONE:
-                some = group.only(places)
-                some = some if shares is None else some.dissolved(shares)
-                some = some.only(~is_aside[group.rows.searchsorted(some.rows)])
+                is_left[places], is_seen = True, ~is_aside[places]
+                some = group.only(places[is_seen])
+                some = some if shares is None else some.dissolved(shares[is_seen])
                 for part, form, is_far in self._dressed(sight, some, number, forms):
                     turn = 1 + number + _GONE * is_far
                     yield part.drawn_as(form or group.path)._nearest_first(sight, turn)
+        if (is_aside := is_aside & is_left).any():
+            yield group.only(is_aside).drawn_as(forms.outline)._nearest_first(sight, 2 * _GONE + 1)
 
     def _dressed(
         self, sight: "Sight", group: "Group", number: int, forms: "_Forms"
