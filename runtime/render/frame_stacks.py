@@ -53,7 +53,7 @@ class FrameStack:
         texture.build_mipmaps()
         texture.filter = filter_of(sampler)
         if sampler.filter == "anisotropic":
-            texture.anisotropy = ANISOTROPY
+            device.set_anisotropy(texture, ANISOTROPY)
         texture.use(device.gl.default_texture_unit)
         for axis, wrap in zip((raw.WRAP_S, raw.WRAP_T), sampler.wrap, strict=True):
             device.raw.texture_parameter(raw.TEXTURE_2D_ARRAY, axis, WRAPS[wrap])

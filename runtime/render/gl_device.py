@@ -32,6 +32,8 @@ _ARRAY_TYPES = {"color8": np.uint8, "color16": np.float16}
 # A software renderer places triangles on our thread, and its other threads fill them in only after
 # a flush. Flushing after so many lets both work at once.
 _SOFTWARE_TRIANGLES = 16_000
+# Mesa's software filter reads every texel under a pixel, which near a horizon takes minutes.
+_SOFTWARE_ANISOTROPY = 1.0
 _RESET_SECONDS = 10.0  # how long a driver gets to finish a reset
 
 
@@ -144,6 +146,12 @@ class GlDevice(Device):
         dtype = _ARRAY_TYPES.get(image.form.format, np.float32)
         width, height = image.form.size
         return np.frombuffer(image.gl.read(), dtype).reshape(height, width, -1)
+
+    def set_anisotropy(self, texture: Any, wanted: float) -> None:
+        """Keeps a texture sharp at a slant, if the device can afford that."""
+        given = wanted if self.capabilities.hardware else min(wanted, _SOFTWARE_ANISOTROPY)
+        if given > 1:
+            texture.anisotropy = given
 
     def set_wrap(self, texture: "moderngl.Texture", wrap: tuple[int, int]) -> None:
         """Sets a texture's wrap modes, of which moderngl lacks the mirrored one."""

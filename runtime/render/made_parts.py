@@ -111,7 +111,7 @@ class GpuMadeTexture:
                 texture.write(np.ascontiguousarray(smaller, pixels.dtype), level=level)
         texture.filter = filter_of(Sampler(filter=source.filter))
         if source.filter == "anisotropic":
-            texture.anisotropy = ANISOTROPY
+            device.set_anisotropy(texture, ANISOTROPY)
         texture.use(device.gl.default_texture_unit)
         for axis in (raw.WRAP_S, raw.WRAP_T):
             target = raw.TEXTURE_2D_ARRAY if is_array else raw.TEXTURE_2D

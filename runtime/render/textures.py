@@ -117,8 +117,7 @@ class GpuTexture:
         if source.cutoff and kind == "f1":
             keep_coverage(texture, source.pixels[..., 3], source.cutoff)
         texture.filter = source.image.filter
-        if source.anisotropy > 1:
-            texture.anisotropy = source.anisotropy
+        device.set_anisotropy(texture, source.anisotropy)
         device.set_wrap(texture, source.image.wrap)
         self._image = Image(Form((width, height), "color8" if kind == "f1" else "color16"), texture)
         self._filling, self.bytes_now = None, size

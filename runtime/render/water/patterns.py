@@ -32,7 +32,6 @@ def patterns() -> MadeTexture:
     walls = _walls(spots, _CELLS, random) + 0.4 * _walls(spots, 31, random)
     lace = walls + 0.035 * field(spectrum(6, 90, 0.9))
     pixels = np.dstack([*slopes, _evened(lace), _evened(field(spectrum(3, 40, 1.6)))])
-    # Not anisotropic: a software renderer takes minutes over that at a grazing angle.
     return MadeTexture(pixels.astype(np.float16), "repeat", "trilinear")
 
 

@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from support import passes
 from support.material_probes import Probe, U, V, vectors
 from support.model_files import png
 from support.pictures import linear
+from wirework.runtime.render import Renderer, gl_device
 
 PIXELS = np.random.default_rng(1).integers(0, 256, (8, 8, 4), np.uint8)
 TEXELS = PIXELS[..., :3] / 255
@@ -113,9 +115,14 @@ def test_beyond_a_border_it_is_black(probe):
     assert_allclose(probe(rgb("bordered")), sampled(TEXELS, *WIDE, "nearest") * inside, atol=0.01)
 
 
-def test_at_a_slant_only_anisotropic_keeps_the_columns_apart(probe):
+def test_at_a_slant_only_anisotropic_keeps_the_columns_apart(probe, monkeypatch):
     """A pixel spans a whole column of texels, and half of one's width."""
-    sharp, smeared = (probe(rgb(name))[0] for name in ("slanted", "smeared"))
+    with Renderer(lambda frame: None, ".", (1, 1)) as fresh:
+        if not fresh.device.hardware:  # where it could take minutes
+            assert_allclose(probe(rgb("slanted")), probe(rgb("smeared")))
+        monkeypatch.setattr(gl_device, "_SOFTWARE_ANISOTROPY", 16.0)
+        monkeypatch.setattr(passes, "renderer", lambda: fresh)
+        sharp, smeared = (probe(rgb(name))[0] for name in ("slanted", "smeared"))
     columns = sampled(TEXELS.mean(axis=0, keepdims=True).repeat(8, axis=0), U, V)[0]
     assert np.ptp(smeared, axis=0).max() < 0.01
     assert np.corrcoef(sharp.ravel(), columns.ravel())[0, 1] > 0.7
