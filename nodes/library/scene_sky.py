@@ -32,9 +32,12 @@ def place_sky(
         float, Range(0), Unit("m"), "Land so far away is lost in the horizon. With 0, none is."
     ] = 8000.0,
     seed: Annotated[int, "Each gives other clouds."] = 0,
+    visible: bool = True,
     effects: Passes = RAIN,
 ) -> GameObject:
     """A sky with sun, moon, clouds and rain, which lights the scene: it needs no other light."""
     sky = Weather(hour, day_length, latitude, day, north, moon, haze, cover, rain, intensity)
     sky = replace(sky, night=night, visibility=visibility)
-    return place.add(fixture=replace(sky, drift=start_for(sky.light.way, seed)))
+    thing = place.add(fixture=replace(sky, drift=start_for(sky.light.way, seed)))
+    thing.visible = visible
+    return thing

@@ -95,7 +95,7 @@ class Outside:
         """Those that the game has worked out. Asking the others would step their nodes."""
         fields: Any = self._world and copy.copy(self._world._systems.loaded.get("fields"))
         if fields:
-            fields.sources = [each for each in fields.sources if each._owner.is_known]
+            fields.sources = [each for each in fields.sources if each.is_known]
         return fields
 
     @functools.cached_property

@@ -35,7 +35,7 @@ class Floating(System):
 
     def __init__(self, world: "SceneWorld") -> None:
         super().__init__(world)
-        self._count, self._owner = 0, self
+        self._count = 0
 
     def enter(self, thing: "GameObject") -> None:
         """See `System`."""

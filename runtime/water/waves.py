@@ -19,6 +19,7 @@ WAVES_GLSL = f"""
 uniform vec4 waves[{COUNT}];  // its way, radians a metre, and amplitude
 uniform vec2 wave_phases[{COUNT}];  // its own, and its groups'
 uniform float choppiness;
+uniform int wave_count;  // not a constant, or the loop would be unrolled and slow to compile
 
 struct Swell {{
     vec3 offset;
@@ -30,7 +31,8 @@ struct Swell {{
 // Waves that are too short for samples `apart` metres apart are left out.
 Swell swell_at(vec2 rest, float apart) {{
     Swell sum = Swell(vec3(0.0), vec2(0.0), 0.0, 0.0);
-    for (int i = 0; i < {COUNT}; i++) {{
+    int i = 0;
+    do {{
         vec2 way = waves[i].xy, aside = vec2(-way.y, way.x);
         float k = waves[i].z, kept = 1.0 - smoothstep(0.9, 2.2, k * apart);
         float along = k * dot(way, rest), across = k * dot(aside, rest);
@@ -42,7 +44,7 @@ Swell swell_at(vec2 rest, float apart) {{
         sum.slope += k * lean * (way + 1.4 * cos(group) * (0.17 * aside + 0.07 * way));
         sum.squeeze += k * rise * choppiness;
         sum.lost += 0.5 * k * k * waves[i].w * waves[i].w * (1.0 - kept * kept);
-    }}
+    }} while (++i < wave_count);
     return sum;
 }}
 """
@@ -59,6 +61,11 @@ class Waves(NamedTuple):
         """The farthest that any point moves."""
         return 1.5 * float(self.table[:, 3].sum())
 
+    @property
+    def height(self) -> float:
+        """From trough to crest of the larger ones."""
+        return math.sqrt(8 * float((self.table[:, 3] ** 2).sum()))
+
     def phases(self, time: float) -> Doubles:
         """(COUNT, 2), as `wave_phases`. They wrap where the surface is the same again."""
         rates, seeds = np.sqrt(GRAVITY * self.table[:, 2]), np.arange(COUNT) ** 2 * 2.4
@@ -70,6 +77,7 @@ class Waves(NamedTuple):
         return {
             "waves": [tuple(each) for each in self.table.tolist()],
             "wave_phases": [tuple(each) for each in self.phases(time).tolist()],
+            "wave_count": COUNT,
             "choppiness": self.choppiness,
         }
 

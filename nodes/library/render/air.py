@@ -14,6 +14,7 @@ from .fog_volumes import NO_VOLUME, VOLUMES, fog_volumes
 from .shader_files import shader_files
 from .shafts import MAX_STEPS, SUN_SHAFTS
 
+SUBMERGED = "submerged"  # the note that a pass leaves if the camera is out of the air
 _RAY = LAYERS + VOLUMES + shader_files("air") + SUN_SHAFTS
 _HOOK = """
 vec3 $result(Surface s, vec3 light) {
@@ -48,14 +49,14 @@ def air(
 ) -> Air:
     """The scene's fog and its light shafts, for `render.fog` and for blended parts' `hooks`."""
     layers, volumes = fog_layers(frame), fog_volumes(frame)
-    if not layers and not volumes:
+    if not (layers or volumes) or frame.notes.get(SUBMERGED):
         return Air()
     # Volumes come and go, and each count mustn't compile anew.
     spare = (1 << (len(volumes) - 1).bit_length()) - len(volumes) if volumes else 0
     media = [_NO_MEDIUM | each for each in layers + volumes + [{}] * spare]
     uniforms: dict[str, Any] = {name: [each[name] for each in media] for name in _NO_MEDIUM}
     if weather := weather_of(frame.stage.fixtures(Weather)):
-        tint = glm.vec4(*weather.light.fog_tint.tolist(), 1)
+        tint = glm.vec4(glm.vec3(weather.light.fog_tint.tolist()), 1)
         uniforms["colors"] = [tint * each for each in uniforms["colors"]]
     uniforms |= _view(frame.stage) | {"steps": min(steps, MAX_STEPS), "distance": distance}
     uniforms["is_mixed"] = len({(*each["colors"].rgb, *each["optics"]) for each in layers}) > 1

@@ -7,6 +7,7 @@ from pyglm import glm
 from ....runtime.render import Frame, Target
 from ....runtime.sky import Weather, weather_of
 from ... import InPlace, Range, node
+from .air import SUBMERGED
 from .rain_shelter import rain_velocity, shelter_uniforms
 from .shader_files import shader_files
 
@@ -53,7 +54,7 @@ def rain(
     """Draws the rain of a `scene.sky`, wherever nothing shelters from it."""
     stage = frame.stage
     weather = weather_of(stage.fixtures(Weather))
-    if not weather or not (strength := weather.rain):
+    if not weather or not (strength := weather.rain) or frame.notes.get(SUBMERGED):
         return target
     shelter, velocity, time = shelter_uniforms(frame, weather), rain_velocity(weather), frame.time
     is_flat = stage.lens.projection != "perspective"

@@ -9,12 +9,7 @@ from pyglm import glm
 
 from ....runtime.render import Frame, Target, redraws
 from ....runtime.render.water.patterns import patterns
-from ....runtime.render.water.sheets import (
-    SECTIONS_IN_ROW,
-    draw_sheet,
-    sections_of,
-    with_textures,
-)
+from ....runtime.render.water.sheets import SECTIONS_IN_ROW, draw_sheet, sections_of
 from ....runtime.sky import rain_of
 from ....runtime.vegetation.wind import WIND_GLSL, air_of
 from ....runtime.water.kinds import Liquid
@@ -22,9 +17,12 @@ from ....runtime.water.waters import LyingLake, LyingRiver, Water, level_at, wat
 from ....runtime.water.waves import WAVES_GLSL
 from ... import InPlace, Range, node
 from ...lighting import Environment, LightingHook, SunShadow, hook_all, lighting
+from ..render.air import SUBMERGED
+from .beyond import Sheet, drawn_beyond, has_any_beyond
 from .reflecting import Reflection, reflection_uniforms, reflections
 
 _SIDES = {"low": 97, "medium": 161, "high": 225}  # of a lake's grid, in vertices
+_ROUGH = 0.5  # metres. Lower waves get fewer: small triangles are most of what a lake costs
 _ACROSS, _PLUNGES = 17, 4
 _HOUR = 3600  # seconds after which ripples start again, as single precision would blur them
 
@@ -58,20 +56,28 @@ def water(
     seen = [each for each in waters if _is_seen(frame, each)]
     if not (seen or around):
         return target
-    shared = {"patterns": patterns(), "time": frame.time % _HOUR, "target_size": target.size}
+    shared = {"patterns": frame.sampler(patterns()), "time": frame.time % _HOUR}
+    shared |= {"target_size": target.size}
     if seen:
         mirrors = reflections(frame, seen, 0 if around else limit)
-        shared |= _behind(frame, target) | _weather(frame) | _plunges(frame, waters)
-        shared |= {"is_under": bool(around), "is_mirrored": Reflection in frame.notes}
-        for each, mirror in zip(seen, mirrors, strict=True):
-            grid, (vertex, surface), own = _sheet(frame, each)
+        sheets, beyond = [_sheet(frame, each, shared) for each in seen], None
+        behind = _behind(frame, target)
+        if not stage.nesting and has_any_beyond(frame, seen, around[1] if around else None):
+            light = {"shadow": shadow, "environment": environment}
+            beyond = drawn_beyond(frame, sheets, behind["depths"], _MURK, bool(around), **light)
+        shared |= behind | _weather(frame) | _plunges(frame, waters)
+        shared |= {"beyond": beyond, "has_beyond": beyond is not None}
+        shared |= {"one": 1, "is_mirrored": Reflection in frame.notes}
+        for (grid, vertex, surface, own), mirror in zip(sheets, mirrors, strict=True):
+            surface = "#define UNDER\n" * bool(around) + surface
             shader, lit = lighting(frame, surface, shadow=shadow, environment=environment)
-            own |= _liquid(each.data.liquid) | reflection_uniforms(mirror)
+            own |= reflection_uniforms(mirror)
             draw_sheet(frame, target, grid, vertex, shader, lit | shared | own)
     if around:
         murk = _liquid(around[0].data.liquid) | {"level": around[1]}
-        frame.fill(target, _BELOW, with_textures(frame, shared | murk | _behind(frame, target)))
+        frame.fill(target, _BELOW, shared | murk | _behind(frame, target))
         hook_all(frame, LightingHook(_VEIL, murk))
+        frame.notes[SUBMERGED] = True
     return target
 
 
@@ -94,19 +100,22 @@ def _around_eye(frame: Frame, waters: list[Water]) -> tuple[Water, float] | None
     return None
 
 
-def _sheet(frame: Frame, water: Water) -> tuple[tuple[int, int], tuple[str, str], dict[str, Any]]:
+def _sheet(frame: Frame, water: Water, shared: dict[str, Any]) -> Sheet:
+    own = shared | _liquid(water.data.liquid)
     if isinstance(water, LyingRiver):
-        own = {"sections": sections_of(water.course), "half_width": water.course.half_width}
-        return (_ACROSS, len(water.course.middles)), _RIVER, own
+        course = water.course
+        own |= {"sections": frame.sampler(sections_of(course)), "half_width": course.half_width}
+        return Sheet((_ACROSS, len(course.middles)), *_RIVER, own)
     eye, lake = frame.stage.eye, water.data
     side = _SIDES[frame.quality if not frame.stage.nesting else "low"]
+    side = 1 + 16 * max(2, round(side / 16 * min(water.waves.height / _ROUGH, 1) ** 0.5))
     below = water.local(np.array([[eye.x, eye.z]]))[0]
     focus = below.clip(np.negative(water.halves), water.halves)
     away = math.hypot(*(below - focus), eye.y - water.middle[1])
-    own: dict[str, Any] = water.waves.uniforms(frame.time)
+    own |= water.waves.uniforms(frame.time)
     own |= {"middle": water.middle, "axis": water.axis, "halves": water.halves}
     own |= {"focus": tuple(focus.tolist()), "finest": max(5 * lake.wavelength, 3 * away) / side}
-    return (side, side), _LAKE, own | {"wave_height": 0.6 * water.waves.reach}
+    return Sheet((side, side), *_LAKE, own | {"wave_height": 0.6 * water.waves.reach})
 
 
 def _liquid(liquid: Liquid) -> dict[str, Any]:
@@ -129,4 +138,5 @@ def _plunges(frame: Frame, waters: list[Water]) -> dict[str, Any]:
     """The feet of the nearest falls, which churn whatever water they land in."""
     feet = [foot for e in waters if isinstance(e, LyingRiver) for foot in e.course.plunges]
     feet.sort(key=lambda each: glm.distance(glm.vec3(each[:3]), frame.stage.eye))
-    return {"plunges": [*feet, *[(0.0, 1e9, 0.0, 1.0)] * _PLUNGES][:_PLUNGES]}
+    padded = [*feet, *[(0.0, 0.0, 0.0, 1.0)] * _PLUNGES][:_PLUNGES]
+    return {"plunges": padded, "plunge_count": min(len(feet), _PLUNGES)}

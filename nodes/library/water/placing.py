@@ -50,6 +50,7 @@ def place_water(
     depth: Depth = 1000.0,
     wade: Wade = 0.5,
     density: Density = 1000.0,
+    visible: bool = True,
     effects: Passes = WATER,
 ) -> GameObject:
     """A lake, a pool or a sea. Let it run under its shores."""
@@ -59,6 +60,7 @@ def place_water(
     lake = Lake(liquid, (size.x, size.y), depth, wave_height, wavelength, heading)
     thing = place.add(fixture=lake, part=Buoyant() if density else None)
     thing.position, thing.rotation = position, from_euler(Vec3(0, yaw, 0))
+    thing.visible = visible
     return thing
 
 
@@ -78,6 +80,7 @@ def place_river(
     depth: Depth = 4.0,
     wade: Wade = 0.5,
     density: Density = 1000.0,
+    visible: bool = True,
     effects: Passes = WATER,
 ) -> GameObject:
     """Running water. It has rapids where it slopes, and is a fall where it drops."""
@@ -88,6 +91,7 @@ def place_river(
     river = River(liquid, line, width, depth, speed)
     thing = place.add(fixture=river, part=Buoyant() if density else None)
     thing.position = position
+    thing.visible = visible
     return thing
 
 

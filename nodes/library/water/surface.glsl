@@ -1,9 +1,11 @@
 // Lights any water's surface: what it mirrors, what shows through it, and its foam.
-uniform sampler2D mirror;
+// Loops end at uniforms: unrolled, they take a software renderer seconds to compile.
+uniform sampler2D mirror, beyond;
 uniform mat4 to_mirror;
 uniform vec4 plunges[PLUNGES];
+uniform int plunge_count, one;
 uniform float mirror_level, foam, rain;
-uniform bool is_under, is_mirrored, has_wind;
+uniform bool is_mirrored, has_wind, has_beyond;
 in vec3 position;
 
 const float INDEX = 1.333;
@@ -19,7 +21,7 @@ struct Sheet {
 };
 
 float depth_at(vec2 at) {
-    return textureLod(depths, at, 0.0).r;
+    return texelFetch(depths, ivec2(clamp(at * target_size, vec2(0.0), target_size - 1.0)), 0).r;
 }
 
 // What a pixel shows. The sky is far off.
@@ -28,28 +30,42 @@ vec3 seen_at(vec2 at) {
     return far < 1.0 ? world_at(at, far) : position - direction_to_eye(position) * 1e4;
 }
 
+// The blended parts and sprites that are on the far side.
+vec4 beyond_at(vec2 at) {
+    return has_beyond ? textureLod(beyond, at, 0.0) : vec4(0.0);
+}
+
 // Whether all that is filtered into a place of the picture lies behind the surface.
 bool is_behind(vec2 at) {
-    vec2 a = 1.5 / target_size, b = vec2(a.x, -a.y);
-    float nearest = min(min(depth_at(at + a), depth_at(at - a)), min(depth_at(at + b), depth_at(at - b)));
-    return min(nearest, depth_at(at)) >= gl_FragCoord.z;
+    float nearest = 1.0;
+    vec2 corner = vec2(0.0);
+    int i = 0;
+    do {
+        nearest = min(nearest, depth_at(at + corner / target_size));
+        corner = 3.0 * vec2(i & 1, i >> 1) - 1.5;
+    } while (++i < 5 * one);
+    return nearest >= gl_FragCoord.z;
 }
 
 // Where the picture has what shows through, `gap` metres on. It is never something in front.
 vec2 refracted(vec2 here, vec3 tilt, float gap) {
     vec2 shift = screen_at(position - tilt * min(gap, 2.5) * 0.6).xy - screen_at(position).xy;
     shift /= 1.0 + 25.0 * length(shift);
-    return is_behind(here + shift) ? here + shift : is_behind(here + 0.4 * shift) ? here + 0.4 * shift : here;
+    for (int i = 0; !is_behind(here + shift); i++) {
+        if (i >= one) return here;
+        shift *= 0.4;
+    }
+    return here + shift;
 }
 
 // From 1 where something stands in the water, to 0 at `foam` metres from it.
 float beside_things(float turn) {
-    float nearest = foam;
-    for (float i = 0.5; i < 8.0; i++) {
+    float nearest = foam, i = 0.5;
+    do {
         float angle = turn + 2.39996 * i;
         vec3 tap = position + vec3(cos(angle), 0.0, sin(angle)) * foam * (0.1 + 0.11 * i);
         nearest = min(nearest, length((seen_at(screen_at(tap).xy) - position) * vec3(1.0, 1.5, 1.0)));
-    }
+    } while (++i < float(8 * one));
     return 1.0 - nearest / foam;
 }
 
@@ -64,7 +80,7 @@ vec2 raindrops(vec2 at) {
 
 // Falls churn the water round their feet, and send rings out over it.
 void stir(inout Sheet sheet, float apart) {
-    for (int i = 0; i < PLUNGES; i++) {
+    for (int i = 0; i < plunge_count; i++) {
         vec3 away = (position - plunges[i].xyz) * vec3(1.0, 1.5, 1.0);
         float gap = length(away), share = gap / plunges[i].w;
         if (share > 3.0) continue;
@@ -104,14 +120,19 @@ vec3 reflected(Surface s, vec3 to_eye, float still, float variance, float sunk) 
     float smear = min(0.2 * sqrt(variance), 0.03) * smoothstep(0.0, 1.5, sunk);
     vec3 sum = vec3(0.0);
     // The sun's disc is left to the glitter.
-    for (float i = -2.0; i < 3.0; i++) sum += min(textureLod(mirror, at + vec2(0.0, 0.5 * smear * i), 0.0).rgb, 3.0);
+    float i = -2.0;
+    do {
+        sum += min(textureLod(mirror, at + vec2(0.0, 0.5 * smear * i), 0.0).rgb, 3.0);
+    } while (++i < float(3 * one));
     return mix(sky, sum / 5.0, trust * smoothstep(0.6, 0.5, abs(at.y - 0.5)));
 }
 
 // The sky shows within Snell's window, and round that the surface mirrors the depths.
 vec3 from_below(vec3 normal, vec3 to_eye, vec2 here) {
     float cosine = abs(dot(normal, to_eye)), sine = INDEX * sqrt(max(1.0 - cosine * cosine, 0.0));
-    vec3 above = textureLod(behind, refracted(here, 4.0 * vec3(normal.x, 0.0, normal.z), 3.0), 0.0).rgb;
+    vec2 there = refracted(here, 4.0 * vec3(normal.x, 0.0, normal.z), 3.0);
+    vec4 blended = beyond_at(there);
+    vec3 above = textureLod(behind, there, 0.0).rgb * (1.0 - blended.a) + blended.rgb;
     vec3 murk = deep * daylight() * (1.2 + 9.0 * cosine * cosine);
     return mix(murk, above, smoothstep(1.02, 0.9, sine));
 }
@@ -123,7 +144,9 @@ vec4 shaded(Sheet sheet, float still, float apart) {
     vec3 to_eye = direction_to_eye(position), tilt = -vec3(sheet.slope.x, 0.0, sheet.slope.y);
     if (sheet.falling > 0.0 && dot(sheet.facing, to_eye) < 0.0) sheet.facing = -sheet.facing;
     vec3 normal = normalize(sheet.facing + tilt);
-    if (is_under) return vec4(from_below(normal, to_eye, here), 1.0);
+#ifdef UNDER
+    return vec4(from_below(normal, to_eye, here), 1.0);
+#else
     normal = normalize(normal + to_eye * max(0.03 - dot(normal, to_eye), 0.0));
 
     vec3 under = seen_at(here);
@@ -145,32 +168,44 @@ vec4 shaded(Sheet sheet, float still, float apart) {
     float thick = sheet.lace + froth - 1.0;
     float white = smoothstep(-soft, soft + 0.25, thick) * min(5.0 * froth, 1.0);
 
+    // It is lit twice: as something white and matt, and then as something black and smooth.
     Surface s = plain_surface(position, normalize(sheet.facing + 0.5 * tilt + vec3(0.0, 0.7, 0.0)));
     s.mesh_normal = sheet.facing;
-    vec3 daylit = ww_gathered(s);
-    s.normal = normal;
-    s.color = vec3(0.0);
-    s.occlusion = 0.0;
-    s.roughness = min(sqrt(sqrt(0.00006 + sheet.variance)), 0.5);
-    vec3 glitter = min(0.6 * ww_gathered(s), 40.0);
+    vec3 daylit, glitter = vec3(0.0);
+    int turn = 0;
+    do {
+        daylit = glitter;
+        glitter = ww_gathered(s);
+        s.normal = normal;
+        s.color = vec3(0.0);
+        s.occlusion = 0.0;
+        s.roughness = min(sqrt(sqrt(0.00006 + sheet.variance)), 0.5);
+    } while (++turn <= one);
+    glitter = min(0.6 * glitter, 40.0);
     s.roughness *= 0.6;
     // Of waves that are too small to see, the sides that face the eye show most.
     float cosine = clamp(dot(normal, to_eye), 0.0, 1.0);
     cosine = sqrt(cosine * cosine + 0.7 * sheet.variance);
     float fresnel = 0.02 + 0.98 * ww_grazing(cosine);
-    vec3 body = deep * daylit * (1.0 - clear) + (deep * vec3(1.0, 1.9, 1.3)) * daylit * sheet.crest;
+    vec4 blended = beyond_at(mix(here, there, 0.4));  // it is nearer than the bed
+    vec3 body = deep * daylit * (1.0 - clear) * (1.0 - blended.a) + (deep * vec3(1.0, 1.9, 1.3)) * daylit * sheet.crest;
     vec3 own = mix(body, reflected(s, to_eye, still, sheet.variance, sunk), fresnel) + glitter;
-    own = mix(own, daylit * mix(vec3(0.26, 0.36, 0.42), vec3(0.62, 0.7, 0.78), min(1.6 * thick, 1.0)), white);
+    float churned = min(max(sheet.falling, 2.0 * sheet.froth), 1.0);
+    vec3 thin = mix(vec3(0.62, 0.64, 0.62), vec3(0.26, 0.36, 0.42), churned);
+    own = mix(own, daylit * mix(thin, mix(vec3(0.95), vec3(0.62, 0.7, 0.78), churned), clamp(1.6 * thick, 0.0, 1.0)), white);
 
     float sunny = smoothstep(0.5, 0.8, dot(daylit, vec3(1.0)) / max(dot(daylight(), vec3(1.0)), 1e-6));
-    vec3 passed = clear * (1.0 - fresnel) * (1.0 - white);
+    float entering = (1.0 - fresnel) * (1.0 - white);
+    vec3 passed = clear * entering * (1.0 - blended.a);
     // The picture behind already has the haze that is in front, and the water mustn't dim that.
     vec3 veil = ww_hooked_result(s, vec3(0.0)), light = ww_hooked_result(s, own);
     vec3 through = max(textureLod(behind, there, 0.0).rgb - veil, 0.0);
     through *= mix(1.0, 0.6, smoothstep(0.0, 0.25, depth));  // what is wet is darker
     through *= mix(1.0, caustics(bed, min(depth, 50.0), apart), sunny);
+    light += max(blended.rgb - veil * blended.a, 0.0) * entering;
     // A fall is blended, so that other water shows through it.
     float open = sheet.falling * dot(passed, vec3(1.0 / 3.0));
     light += through * passed * (1.0 - sheet.falling) - veil * open;
     return vec4(light, 1.0 - open) * smoothstep(0.0, 0.04, gap);
+#endif
 }

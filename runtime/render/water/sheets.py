@@ -12,9 +12,8 @@ from ..device import LINGER
 from ..frame import Frame
 from ..gl_device import GlDevice
 from ..images import Target
-from ..made_parts import made_texture
 from ..shaders import glsl
-from ..state import State
+from ..state import Blend, State
 
 SECTIONS_IN_ROW = 256  # OpenGL 3.3 promises textures of only 1,024 texels a side
 
@@ -30,15 +29,6 @@ def sections_of(course: Course) -> MadeTexture:
     return MadeTexture(table.reshape(-1, 3 * SECTIONS_IN_ROW, 4), filter="nearest")
 
 
-def with_textures(frame: Frame, uniforms: Mapping[str, Any]) -> dict[str, Any]:
-    """Uniforms whose made textures are on the device."""
-    device, given = frame._device, dict(uniforms)
-    for name, value in uniforms.items():
-        if isinstance(value, MadeTexture):
-            given[name] = made_texture(device, value) if isinstance(device, GlDevice) else None
-    return given
-
-
 def draw_sheet(
     frame: Frame,
     target: Target,
@@ -46,6 +36,7 @@ def draw_sheet(
     vertex: str,
     shader: str,
     uniforms: Mapping[str, Any],
+    blend: Blend = "alpha",
 ) -> None:
     """The vertex stage has its column and row by `gl_VertexID` and `grid`."""
     device = frame._device
@@ -55,10 +46,10 @@ def draw_sheet(
     program = device.program(frame.name, glsl("stage") + vertex, prelude, shader)
     frame._bind(target)
     # A sea reaches past the far plane. But another camera's near plane may be a mirror's cut.
-    device.bindings.state(State("alpha", "write", "none", clamp=not frame.stage.nesting))
+    device.bindings.state(State(blend, "write", "none", clamp=not frame.stage.nesting))
     device.bindings.winding(False)
     own = {"grid": grid, "to_clip": frame.stage.view_projection}
-    program.use(frame.name, with_textures(frame, {**uniforms, **own}))
+    program.use(frame.name, {**uniforms, **own})
     gl = device.gl
     indices = device.keep(("sheet", grid), lambda: gl.buffer(_triangles(*grid)), LINGER)
     key = "sheet", program, indices.glo, grid

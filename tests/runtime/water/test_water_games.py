@@ -43,6 +43,7 @@ def test_a_lake_turns_ends_and_can_be_hidden(write):
     assert found == pytest.approx([2, np.nan, np.nan], nan_ok=True)
     game.world.find("lake").visible = False
     assert np.isnan(level(game, (0, 0, 0)).heights).all()
+    assert not game_of(write, {"lake": LAKE | {"visible": False}}).view().fixtures
 
 
 def test_waves_grow_with_the_wind_and_run_with_it(write):

@@ -4,8 +4,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from support.games import game_of
+from support.games import game_of, thing
+from support.material_probes import square
 from support.pictures import linear
+from wirework.nodes.library.render.air import air
+from wirework.nodes.library.render.rain import rain
 from wirework.nodes.library.water.drawing import water
 from wirework.runtime.render import Renderer, State
 from wirework.runtime.water.waters import level_at, waters_among
@@ -34,6 +37,7 @@ class Pipeline:
     bed: float = -1
     shows_heights: bool = False
     redrawn: int = 0
+    is_foggy: bool = False
 
     def backdrop(self, frame):
         self.redrawn += frame.stage.nesting
@@ -41,7 +45,9 @@ class Pipeline:
         uniforms = {"to_clip": frame.stage.view_projection, "bed": self.bed}
         shader = f"uniform mat4 to_clip; uniform float bed;{SCENE}"
         frame.fill(target, shader, uniforms, state=State(depth="replace"))
-        return water(frame.at("water"), target)
+        water(frame.at("water"), target)
+        self.is_foggy = bool(air(frame).glsl)
+        return rain(frame.at("rain"), target, splashes=0)
 
     def __call__(self, frame):
         frame.redraws_with(self, self.backdrop)
@@ -53,14 +59,15 @@ class Pipeline:
 
 @pytest.fixture(scope="module")
 def renderer(tmp_path_factory):
-    with Renderer(Pipeline(), tmp_path_factory.mktemp("water"), (33, 33)) as made:
+    square().save((folder := tmp_path_factory.mktemp("water")) / "pane.gltf")
+    with Renderer(Pipeline(), folder, (33, 33)) as made:
         yield made
 
 
 @pytest.fixture
 def shot(renderer, write):
-    def shot(water=SEA, camera=ABOVE, quality="low", **options):
-        view = game_of(write, {"water": water, "camera": camera}).view()
+    def shot(water=SEA, camera=ABOVE, quality="low", more=(), **options):
+        view = game_of(write, {"water": water, "camera": camera, **dict(more)}).view()
         pipeline = Pipeline(**options)
         renderer.pipeline, renderer.quality = lambda frame: pipeline(frame), quality
         renderer.draw(view)
@@ -97,3 +104,21 @@ def test_the_scene_is_drawn_again_only_for_water_in_sight_and_above_the_lowest_t
 def test_from_below_red_is_lost_even_near_by(shot):
     picture = shot(camera=ABOVE | {"position": [0, -0.5, 6]})[0]
     assert 0.3 < picture[16, 16, 0] < 0.8 and picture[16, 2, 0] < picture[16, 2, 2]
+
+
+def test_a_blended_part_shows_through_the_surface_and_fades_with_depth(shot, tmp_path):
+    square().save(tmp_path / "pane.gltf")
+
+    def red(y, bed=-50):
+        pane = thing("glow", model="pane.gltf", position=[0, y, 2 * y], scale=[3, 0.4, 1])
+        glow = {"type": "scene.material", "opacity": 0.5, "emissive": [1, 0, 0]}
+        return shot(more={"pane": pane, "glow": glow}, bed=bed)[0][16, 11, 0]
+
+    assert red(-0.5) > 0.1 and red(-3) < 0.3 * red(-0.5)
+    assert red(-0.5, bed=-0.1) == shot(bed=-0.1)[0][16, 11, 0]
+
+
+def test_there_is_no_rain_or_fog_under_water(shot, renderer):
+    sky = {"sky": {"type": "scene.sky", "rain": 1}, "fog": {"type": "scene.fog"}}
+    assert not shot(camera=ABOVE | {"position": [0, -0.5, 6]}, more=sky)[1].is_foggy
+    assert renderer.costs["water"].draws and not renderer.costs["rain"].draws
