@@ -11,7 +11,9 @@ Thing = TypeVar("Thing", bound=Hashable)
 
 MAX_LEVELS = 16
 
-_MARK = re.compile(r"(?:^|[\s_.\-]+|(?<=[a-z])(?=LOD))(?i:lod)[ _]?(\d{1,3})(?![^\W_])")
+_MARK = re.compile(
+    r"(?:^|[\s_.\-:|(\[]+|(?<![A-Z])(?=LOD))(?i:lod)[ _\-]?(\d{1,3})(?![^\W_])[)\]]?"
+)
 
 
 @functools.lru_cache(64)

@@ -12,6 +12,8 @@ from .vectors import cross, dot, gaps
 _MOST_PROBES = 50_000  # of corners. Half as many middles of triangles are tried too
 _SPREAD = 1000  # sites that go by area, so that a large triangle is found from all over it
 _NEIGHBOURS, _AT_ONCE, _MOST_SEARCHES = 12, 256, 64
+_SUSPECTS = 16  # of the worst probes, whose triangles are then tried all over
+_LATTICE = np.array([(a, b, 6 - a - b) for a in range(7) for b in range(7 - a)]) / 6
 
 
 class Shell:
@@ -37,12 +39,26 @@ class Shell:
 
     def distance_to(self, other: "Shell") -> float:
         """The farthest that either strays from the other."""
-        return other._farthest(self._probes, self._farthest(other._probes, 0.0))
+        return self._strays_from(other, other._strays_from(self, 0.0))
 
-    def _farthest(self, points: Doubles, known: float) -> float:
+    def _strays_from(self, other: "Shell", known: float) -> float:
+        """The worst place is seldom at a probe, but near one that is bad."""
+        known, worst = other._farthest(self._probes, known)
+        suspects = np.unique(self._owners[self._sites.query(worst, 2)[1]])
+        points = np.einsum("pk,kni->pni", _LATTICE, self._corners[:, suspects]).reshape(-1, 3)
+        points = points[other.bounds(points, 1) > known]
+        bounds = other.bounds(points, _NEIGHBOURS)
+        for row in np.argsort(-bounds)[:_MOST_SEARCHES]:
+            if bounds[row] > known:
+                known = max(known, other._exact(points[row], float(bounds[row])))
+        return known
+
+    def _farthest(self, points: Doubles, known: float) -> tuple[float, Doubles]:
         """Near triangles give each point a bound. Only the few worst need a whole search."""
         bounds, searches = self.bounds(points, 1), 0
         order = np.argsort(-bounds)
+        first = points[order[:_AT_ONCE]]
+        worst = first[np.argsort(-self.bounds(first, 4))[:_SUSPECTS]]
         for start in range(0, len(order), _AT_ONCE):
             some = order[start : start + _AT_ONCE]
             if not len(some := some[bounds[some] > known + 1e-7 * self._radii[0]]):
@@ -54,7 +70,7 @@ class Shell:
                 if (searches := searches + 1) <= _MOST_SEARCHES:
                     bound = self._exact(points[some[row]], bound)
                 known = max(known, bound)
-        return known
+        return known, worst
 
     def bounds(self, points: Doubles, count: int = 3) -> Doubles:
         """How far each point is at most, by trying a few triangles that are near it."""

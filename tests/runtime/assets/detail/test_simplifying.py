@@ -129,3 +129,10 @@ def test_the_distance_is_measured_both_ways_and_between_the_vertices():
     apart[1, 0, 3] = 2
     both = [[Part(coarse, part(coarse).material, each)] for each in (apart, wide)]
     assert distance_between(*both) == pytest.approx(0.5, rel=0.1)
+
+
+def test_the_distance_is_found_where_two_edges_cross():
+    valley = sheet(1)
+    valley.positions[1:3, 2] = 0.01
+    ridge = replace(valley, indices=np.uint32([[0, 1, 2], [1, 3, 2]]))
+    assert distance_between([part(valley)], [part(ridge)]) == pytest.approx(0.01, rel=1e-3)
