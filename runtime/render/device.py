@@ -29,6 +29,7 @@ class Device:
     """Lends images, keeps resources from one frame to the next, and counts what is done."""
 
     keeper: "Keeper | None" = None  # while the pipeline has a budget
+    lifts_budget = False  # for the meter, whose plain frames use all that there is
 
     def __init__(self, capabilities: Capabilities, units: Sequence[int] = range(32)) -> None:
         self.capabilities = capabilities

@@ -32,6 +32,17 @@ def planes_of(view_projection: glm.mat4, *, ends: bool = True) -> Planes:
     return _SIX[: 6 if ends else 4] @ np.array(view_projection.to_list()).T
 
 
+def stretched_to(planes: Planes, point: NDArray[Any]) -> Planes:
+    """Round the inside of some planes, a point, and all between. With a w of 0 it is a way."""
+    sides = planes @ point
+    inside, outside = sides >= 0, sides < 0
+    # Where a plane that has the point inside meets one that hasn't, a new one goes through it.
+    edges = (
+        sides[inside, None] * planes[outside, None] - sides[outside, None, None] * planes[inside]
+    )
+    return np.concatenate([planes[inside], edges.reshape(-1, 4)])
+
+
 def world_boxes(matrices: Floats, box: Floats, reach: float = 0.0) -> Boxes:
     """Round instances, from a (2, 3) box in their own space, or (n, 2, 3) of one each.
 

@@ -11,7 +11,6 @@ from ...runtime.render.meter import Measuring, Reading
 from ...runtime.world import View
 from .probe import source_of
 
-SECONDS = 1.5
 PICTURES = "difference", "plain", "simplified"
 
 
@@ -62,7 +61,7 @@ class Metering:
         paths = (each.split("/") for each in renderer.steps)
         # Each subgraph is measured as a whole too, and listed before its nodes.
         names = dict.fromkeys("/".join(e[: n + 1]) for e in paths for n in range(len(e)))
-        work = Measuring(renderer, view, *names, alone=order["alone"], seconds=SECONDS)
+        work = Measuring(renderer, view, *names, alone=order["alone"], seconds=order["seconds"])
         for _ in work:
             self._tell("measuring", serial=order["serial"], share=work.share)
             yield

@@ -60,7 +60,7 @@ class _Side:
 @dataclass
 class _Trial:
     name: str
-    names: tuple[str, ...]
+    charged: frozenset[str]  # the nodes whose time is its own, and not a subgraph's passes
     on: frozenset[str]  # what is off in the simplified frames
     off: frozenset[str]  # and in the plain ones
     plain: frozenset[str]  # which are those, unless the node changes nothing
@@ -135,7 +135,7 @@ class Measuring:
         own = {each for each in course.steps if _is_among(each, names)}
         others = {e for e in course.steps if self._alone or _is_among(e, self._skipped)} - own
         off = frozenset(others | own)
-        return _Trial(" + ".join(names), names, frozenset(others), off, off)
+        return _Trial(" + ".join(names), frozenset({*own, *names}), frozenset(others), off, off)
 
     def _first_run(
         self, off: frozenset[str], trials: list[_Trial], *, is_last: bool
@@ -153,7 +153,7 @@ class Measuring:
         return self._course.run(off, side.samples, seen if is_simplified or is_last else None)
 
     def _go_on(self, trials: list[_Trial]) -> Iterator[None]:
-        """Times more rounds. A flag has to outlast some, however long they take."""
+        """Times more rounds. One that seems under 1 gets some, however long they take."""
         start = time.perf_counter()
         for round_ in range(LEAST_ROUNDS, MOST_ROUNDS):
             spent = (time.perf_counter() - start) / max(self._seconds, 1e-9)
@@ -161,7 +161,8 @@ class Measuring:
             wanted: dict[frozenset[str], None] = {}
             for trial in trials:
                 reading = self._reading(trial)
-                if spent < 1 or (reading.is_flagged and round_ < FLAG_ROUNDS):
+                is_suspect = reading.is_flagged or reading._is_doubtful
+                if spent < 1 or (is_suspect and round_ < FLAG_ROUNDS):
                     wanted |= dict.fromkeys(
                         [trial.on] if reading.is_idle else [trial.on, trial.plain]
                     )
@@ -175,8 +176,8 @@ class Measuring:
         is_idle = not any(trial.losses) and list(map(_work, on)) == list(map(_work, off))
 
         def times(part: slice) -> tuple[float, float, float]:
-            own, rest = _quickest([each[part] for each in on], trial.names)
-            plain = rest if is_idle else _quickest([each[part] for each in off], trial.names)[1]
+            own, rest = _quickest([each[part] for each in on], trial.charged)
+            plain = rest if is_idle else _quickest([each[part] for each in off], trial.charged)[1]
             return plain, own, rest
 
         halves = (times(slice(first, None, 2)) for first in (0, 1))
@@ -202,11 +203,11 @@ def _is_among(node: str, names: Sequence[str] | frozenset[str]) -> bool:
     return any(f"{node}/".startswith(f"{each}/") for each in names)
 
 
-def _quickest(views: list[list[Sample]], names: Sequence[str]) -> tuple[float, float]:
+def _quickest(views: list[list[Sample]], nodes: frozenset[str]) -> tuple[float, float]:
     """Some nodes' own time, and the rest of a frame. Whatever else a machine does only adds."""
     found = []
     for samples in views:
-        own = [sum(c.seconds for n, c in e.costs.items() if _is_among(n, names)) for e in samples]
+        own = [sum(c.seconds for n, c in e.costs.items() if n in nodes) for e in samples]
         # The device works on while a node runs, so the quickest rest would be beside its slowest.
         found.append((min(own), min(each.seconds for each in samples) - min(own)))
     own, rest = np.mean(found, axis=0).tolist()

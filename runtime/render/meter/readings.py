@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Pixels = NDArray[np.uint8]
 
 SPREAD = 0.25  # the Gaussian's standard deviation, as a share of the width and of the height
+_CLEARLY_UNDER = 0.98
 
 
 def loss_between(plain: Pixels, simplified: Pixels) -> float:
@@ -76,12 +77,18 @@ class Reading:
         return self.efficiency * (1 + self.noise) < 1
 
     @property
+    def _is_doubtful(self) -> bool:
+        """It seems to be under 1, but the machine is too restless to tell."""
+        return self.efficiency < _CLEARLY_UNDER and not (self.is_flagged or self.is_idle)
+
+    @property
     def difference(self) -> Pixels:
         """Where the pictures differ: black, through red and yellow, to white."""
         return heat(differences(self.plain, self.simplified).max(axis=2) / 255)
 
     def __str__(self) -> str:
-        verdict = ", UNDER 1" if self.is_flagged else ""
+        doubt = f", but with {self.noise:.0%} of noise" * self._is_doubtful
+        verdict = ", UNDER 1" if self.is_flagged else doubt
         return (
             f"{self.node}: loss {self.loss:.2%}, efficiency {self.efficiency:.2f}{verdict}"
             f"{', nothing to do' if self.is_idle else ''} "

@@ -95,6 +95,7 @@ class Course:
         view = dataclasses.replace(view, era=era, time=view.time + later)
         before = {name: getattr(renderer, name) for name in (*_SWITCHES, "skipped")}
         vars(renderer).update(dict.fromkeys(_SWITCHES, False), skipped=off)
+        (device := renderer._device).lifts_budget = True
         try:
             self._wait()
             start = time.perf_counter()
@@ -103,6 +104,7 @@ class Course:
             seconds = time.perf_counter() - start
         finally:
             vars(renderer).update(before)
+            device.lifts_budget = False
         self._quality = self._quality or renderer.quality_in_use
         if renderer.quality_in_use != self._quality:
             raise WireworkError(

@@ -118,7 +118,8 @@ class Keeper:
         if self._tended == self._device._frame:
             return
         self._tended, self._terms = self._device._frame, terms
-        if (most := terms.budget - PLACEHOLDER_BYTES) != self._room.budget:
+        most = math.inf if self._device.lifts_budget else terms.budget - PLACEHOLDER_BYTES
+        if most != self._room.budget:
             self._fit_in(most)
         if self.in_background and self._tended - self._surveyed >= _SURVEY:
             self._survey(shelf, np.array(eye, np.float32))
@@ -257,8 +258,10 @@ class Keeper:
     def _fit_in(self, budget: float) -> None:
         room = self._room
         self._finish()
+        # What a frame with no limit has used says nothing of what this one needs.
+        recent = self._device._frame - (room.budget < math.inf)
         room.budget, self._has_warned = budget, False
-        self._make_room(lambda each: each.used < self._device._frame - 1)
+        self._make_room(lambda each: each.used < recent)
         room.clear(lambda each: each.used < self._device._frame)
         self._work = room.upload(math.inf)
         self._finish()

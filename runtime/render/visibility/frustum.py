@@ -4,16 +4,22 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...visibility.frustum import Boxes, Frustum, planes_of, world_boxes
+from ...visibility.frustum import Boxes, Frustum, Planes, planes_of, stretched_to, world_boxes
 from ...visibility.index import Index, Structure
 from ...world.editions import MANY
 from ..groups import Group
 from ..sights import Sight
 
+_FILTER_REACH = 8  # texels from a point to the farthest that its shadow is read at, and to spare
+
 
 def in_frustum(structure: Structure, sight: Sight, groups: Sequence[Group]) -> Iterator[Group]:
     """Long groups go through an index. The short ones are tested all at once."""
-    frustum = Frustum(planes_of(sight.view_projection, ends=not sight.is_clamped))
+    planes = planes_of(sight.view_projection, ends=not sight.is_clamped)
+    # Under a budget each caster takes room, and a light's view is much larger than the camera's.
+    if sight._shelf.keeper and sight.light and not sight.is_clamped:
+        planes = np.concatenate([planes, _round_casters(sight)])
+    frustum = Frustum(planes)
     boxes, spans = sight.once(lambda: _joined(groups), tuple(groups))
     touches = frustum.touches(boxes)
     flags = touches.tobytes()  # which are quicker to look at, for so few
@@ -24,6 +30,19 @@ def in_frustum(structure: Structure, sight: Sight, groups: Sequence[Group]) -> I
             yield group
         elif 1 in flags[span]:
             yield group.only(touches[span].nonzero()[0])
+
+
+def _round_casters(sight: Sight) -> Planes:
+    """Round what a light's view needs, to shade the surfaces and the air that the camera sees."""
+    matrix = np.array(sight.view_projection.to_list()).T
+    source = np.linalg.solve(matrix, (0, 0, -1, 0))  # a lamp's place, or the way to the sun
+    farthest = np.linalg.solve(matrix, (0, 0, 1, 1))
+    if farthest[3] <= 0:  # it has no far plane, so its texels have no largest size
+        return np.empty((0, 4))
+    texel = 2 / (min(sight.size) * np.linalg.norm(matrix[:2, :3], axis=1).min() * farthest[3])
+    seen = np.delete(sight.camera.planes, 4, axis=0).astype(float)  # fog starts at the eye
+    seen[:, 3] += _FILTER_REACH * texel
+    return stretched_to(seen, source / np.linalg.norm(source))
 
 
 def boxes_of(groups: Sequence[Group]) -> Boxes:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ...window import StudioWindow
 
 LAYER = "meter"
+SECONDS = 1.5  # of timing, after the rounds that every reading needs
 _HEIGHT, _ABOVE = 0.27, 0.3  # of the window's: the dock's, and that of those over the tabs
 _NO_PICTURE = np.zeros((0, 0, 3), np.uint8)  # they stay in the game's process until one is wanted
 _LOCKED = "To change this built-in graph, select its node in your pipeline and Expand Subgraph."
@@ -67,7 +68,8 @@ class Meter(QObject):
         player.pause()
         self._serial += 1
         self._is_alone = self.panel.alone.isChecked()
-        player.send("measure", order={"serial": self._serial, "alone": self._is_alone})
+        order = {"serial": self._serial, "alone": self._is_alone, "seconds": SECONDS}
+        player.send("measure", order=order)
         self._show_progress(0.0, "Measuring\N{HORIZONTAL ELLIPSIS}")
 
     def cancel(self) -> None:

@@ -20,6 +20,7 @@ def cells_of(reading: Reading, before: Reading | None) -> list[str]:
     """One for each of `COLUMNS`."""
     times = reading.plain_seconds, reading.own_seconds, reading.simplified_seconds
     notes = ["Under 1"] * reading.is_flagged + ["Nothing to do"] * reading.is_idle
+    notes += [f"Under 1, but with {reading.noise:.0%} of noise"] * reading._is_doubtful
     if before and not (before.is_idle and reading.is_idle):
         notes.append(f"Was {_loss(before)}, {_efficiency(before)}")
     return [
@@ -44,8 +45,9 @@ def explained(reading: Reading) -> list[str]:
 
 
 def color_of(reading: Reading) -> str:
-    """Green unless it is flagged, or has nothing to do."""
-    return theme.WARNING if reading.is_flagged else theme.DIM if reading.is_idle else theme.ACTIVE
+    """Green only if it gains something."""
+    gains = reading.efficiency >= 1 and not reading.is_idle
+    return theme.WARNING if reading.is_flagged else theme.ACTIVE if gains else theme.DIM
 
 
 def mark_of(reading: Reading, readings: Collection[Reading], *, is_stale: bool) -> Mark:

@@ -55,7 +55,7 @@ def renderer():
 @pytest.fixture
 def bench(renderer, monkeypatch):
     """The device takes 10 ms a strip, which passes only when it is waited for."""
-    bench = SimpleNamespace(now=0.0, queued=0.0, frames=0, per_strip=0.01)
+    bench = SimpleNamespace(now=0.0, queued=0.0, frames=0, per_strip=0.01, drawer="draw", drawing=0)
     clock = SimpleNamespace(perf_counter=lambda: bench.now)
     for module in (costs, runs, measuring):
         monkeypatch.setattr(module, "time", clock)
@@ -79,9 +79,10 @@ def bench(renderer, monkeypatch):
                 objects = frame.at(name).with_step(objects, step)
             frame.narrow(objects)
             frame.at("unneeded")
-            draw = frame.at("draw")
+            draw = frame.at(bench.drawer)
+            bench.now += bench.drawing
             draw.draw_models(target := draw.target(depth=True), WHITE)
-            bench.queued += bench.per_strip * (0.5 + renderer.costs["draw"].triangles / 2)
+            bench.queued += bench.per_strip * (0.5 + renderer.costs[draw.name].triangles / 2)
             color = draw.color(target)
             return SimpleNamespace(
                 screen=after(frame.at("after"), color, target) if after else color
@@ -140,6 +141,14 @@ def test_nodes_alone_together_and_beside_those_that_are_skipped(bench, renderer,
     (named,) = bench.measure(steps, "sub/a")
     assert (named.loss, named.others) == (alone.loss, ("subtle",))
     assert (renderer.skipped, renderer.skips_unchanged) == (["sub"], True)
+
+
+def test_a_subgraph_is_charged_for_its_steps_and_not_for_its_passes(bench):
+    bench.drawer, bench.drawing = "stock/draw", 0.1
+    (stock,) = bench.measure({"stock/cut": bench.costing(0.002, leaving(0.25))}, "stock")
+    assert (stock.own_seconds, stock.efficiency) == pytest.approx((0.002, 145 / 137))
+    restless = replace(stock, own_seconds=0.03, noise=0.2)
+    assert not restless.is_flagged and "0.88, but with 20% of noise" in str(restless)
 
 
 def test_a_bake_a_load_and_a_fade_are_not_measured(bench, renderer, monkeypatch):

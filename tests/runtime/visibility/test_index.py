@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pyglm import glm
 
-from wirework.runtime.visibility.frustum import Frustum, planes_of, world_boxes
+from wirework.runtime.visibility.frustum import Frustum, planes_of, stretched_to, world_boxes
 from wirework.runtime.visibility.index import FEW, Index
 from wirework.runtime.visibility.index_boxes import InstanceBoxes
 from wirework.runtime.visibility.octree import Octree
@@ -140,3 +140,14 @@ def test_a_deep_tree_of_heaps_and_outliers_loses_nothing():
 def test_boxing_one_instance_leaves_its_matrix_alone():
     world_boxes(matrices := -np.eye(4, dtype=np.float32)[None], BOX)
     assert (matrices == -np.eye(4)).all()
+
+
+@pytest.mark.parametrize("source", [(9, 7, -3, 1), (0, 0, -4, 1), (0.6, 0.8, 0, 0), (0, 0, -1, 0)])
+def test_planes_stretched_to_a_light_hold_just_what_lies_between(source):
+    planes, source = planes_of(glm.perspective(1, 1.5, 1, 9)), np.array(source, float)
+    points = np.insert(np.random.default_rng(0).uniform(-12, 12, (400, 3)), 3, 1, axis=1)
+    away = points * source[3] - source
+    rays = points[:, None] + np.geomspace(1e-3, 1e3, 600)[:, None] * away[:, None]
+    depths = (rays @ planes.T).min(axis=2).max(axis=1)  # how far into the view each ray gets
+    held = (points @ stretched_to(planes, source).T >= 0).all(axis=1)
+    assert held[depths >= 0].all() and not held[depths < -0.2].any() and 10 < held.sum() < 300

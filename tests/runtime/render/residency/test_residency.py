@@ -1,9 +1,12 @@
 """`residency.budget`, by what it draws and by what the driver holds."""
 
+import ctypes
+import functools
 import gc
 import threading
 import time
 import weakref
+from dataclasses import replace
 from types import SimpleNamespace
 
 import moderngl
@@ -12,19 +15,24 @@ import pytest
 
 from support.detailed import globe, obj_of
 from support.drivers import driven, needs_egl
+from support.gl_hosts import Host
 from support.model_files import png
 from support.pictures import WHITE_SKY, pose
 from support.residency import Witness, paint, sign
 from support.rigs import arm
 from wirework.nodes.library.detail import levels
+from wirework.nodes.library.render.depth import depth
+from wirework.nodes.library.render.shadows import point_shadow, shadow_map
 from wirework.nodes.library.render.sights import Shutter
 from wirework.nodes.library.residency import budget
 from wirework.nodes.library.visible import frustum
 from wirework.runtime.assets import load_model
-from wirework.runtime.render import Renderer
+from wirework.runtime.render import HostRenderer, Renderer
+from wirework.runtime.render.hosts import default_context_kept, host_context_set_aside
+from wirework.runtime.render.meter import measure, measuring
 from wirework.runtime.render.residency import files
 from wirework.runtime.render.showreel import Showreel
-from wirework.runtime.world import Camera, MaterialOverride, View
+from wirework.runtime.world import Camera, Light, MaterialOverride, View
 from wirework.runtime.world.looks import Look
 
 SIGNS, TEXTURE, MIB = 20, 21_844, 2**20  # the bytes of 64x64 with its mip levels
@@ -35,11 +43,13 @@ PAINTED = "void main() { pixel = vec4(surface().color, 1.0); }"
 
 class Pipeline:
     def __init__(self):
-        self.STREAMS, self.terms = True, {}
+        self.STREAMS, self.terms, self.shadows = True, {}, None
 
     def __call__(self, frame):
         seen = levels(frame.at("levels"), frustum(frame.at("frustum")), fade=0)
         frame.narrow(budget(frame.at("budget"), seen, **self.terms) if self.STREAMS else seen)
+        if self.shadows:
+            depth(frame.at("casters"), self.shadows(frame.at("shadows"), 128))
         frame.at("draw").draw_models(target := frame.target(depth=True), PAINTED)
         return SimpleNamespace(screen=frame.color(target))
 
@@ -47,6 +57,15 @@ class Pipeline:
 def view_at(x, width=4, models=STREET, **more):
     lens = Camera(projection="orthographic", height=width / 2)
     return View((lens, pose((x, 0, 3))), WHITE_SKY, models, **more)
+
+
+def settle(renderer, draw):
+    deadline = time.monotonic() + 30
+    draw()
+    while renderer.is_loading:
+        assert time.monotonic() < deadline
+        time.sleep(0.001)
+        draw()
 
 
 class Stand:
@@ -67,12 +86,7 @@ class Stand:
         return self.renderer.read()
 
     def settled(self, view):
-        deadline = time.monotonic() + 30
-        self.renderer.draw(view)
-        while self.renderer.is_loading:
-            assert time.monotonic() < deadline
-            time.sleep(0.001)
-            self.renderer.draw(view)
+        settle(self.renderer, functools.partial(self.renderer.draw, view))
         return self.renderer.read()
 
     def plain(self, *views):
@@ -332,6 +346,52 @@ def test_a_picture_that_is_taken_once_is_taken_again_until_it_has_no_placeholder
     finally:
         stand.renderer.pipeline = stand.pipeline
     assert taken[0] == [] and taken.count(["0.gltf"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("shadows", "light", "used"),
+    [
+        (shadow_map, (Light("sun"), pose(yaw=90)), [9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19]),
+        (point_shadow, (Light("point", range=12), pose((11, 0, 0.5))), [6, 7, 8, 9, 10]),
+    ],
+)
+def test_a_caster_is_used_only_if_its_shadow_can_fall_in_view(
+    stand, monkeypatch, shadows, light, used
+):
+    stand.start(MIB)
+    monkeypatch.setattr(stand.pipeline, "shadows", shadows)
+    stand.picture(replace(view_at(18, 0.2), lights=[light]))
+    assert sorted(int(each[:-5]) for each in stand.renderer.residency.paths("resident")) == used
+
+
+def test_the_meter_lifts_the_budget_so_that_a_cull_loses_nothing(stand, caplog, monkeypatch):
+    monkeypatch.setattr(measuring, "MOST_ROUNDS", 2)
+    (plain,) = stand.plain(view := view_at(1, 3, dict(list(STREET.items())[:6])))
+    stand.start(2.5 * TEXTURE)
+    (reading,) = measure(stand.renderer, view, "frustum")
+    assert reading.loss == 0 and (reading.plain == plain).all() and not reading.is_idle
+    assert (stand.picture(view) == plain).all() and stand.witness() <= 2.5 * TEXTURE
+    assert not caplog.records
+
+
+@needs_egl
+def test_a_host_loads_within_the_budget_and_keeps_its_own_state_and_objects(stand, folder):
+    wanted = stand.plain(*(views := [view_at(1, 3), view_at(21, 3)]))
+    (pipeline := Pipeline()).terms = {"megabytes": 2.5 * TEXTURE / MIB, "prefetch": 0}
+    with host_context_set_aside(), default_context_kept():
+        canvas = (host := Host()).canvas((128, 64))
+        host.PixelStorei(row_length := 0x0CF2, 7)
+        objects = host.objects()
+        with HostRenderer(pipeline, folder) as renderer:
+            renderer.loads_in_background = True
+            for view, plain in zip(views, wanted, strict=True):
+                settle(renderer, functools.partial(renderer.draw, target=canvas, scene=view))
+                assert np.abs(host.read(canvas)[::-1] - plain).max() <= 1
+                assert 2 * TEXTURE < Witness(host.ctx).bytes() <= 2.5 * TEXTURE
+            assert renderer.residency.evictions == 2
+        host.GetIntegerv(row_length, kept := (ctypes.c_int * 1)())
+        assert (host.objects(), kept[0]) == (objects, 7)
+        host.ctx.release()
 
 
 def test_a_scene_with_no_camera_or_light_is_framed_as_ever(stand):

@@ -1,6 +1,7 @@
 """The node in a compiled pipeline: levels, packs and unchanged frames."""
 
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,6 +9,7 @@ from support.graphs import toml
 from support.packs import packed, project
 from support.residency import sign
 from wirework.compiler import load, load_game, plan
+from wirework.runtime.debugging.attaching import _Link
 from wirework.runtime.packs import open_pack
 from wirework.runtime.render import Renderer
 
@@ -79,16 +81,31 @@ def test_a_project_and_its_pack_read_only_what_is_seen_in_each_level(root):
     assert (pictures[0] == pictures[1]).all() and pictures[0][..., :3].std() > 10
 
 
-def test_an_unchanged_view_is_drawn_until_it_has_loaded_and_no_longer(root):
+def test_a_held_view_is_drawn_until_it_has_loaded_and_again_after_a_hot_reload(root):
     game, deadline = load_game(root), time.monotonic() + 30
     with Renderer(game.settings.pipeline(), game.folder, (16, 16)) as renderer:
         renderer.loads_in_background = True
-        renderer.draw(view := game.view())
+        host = SimpleNamespace(_debugged=SimpleNamespace(renderer=renderer))
+
+        def settled():
+            while renderer.drew:
+                assert time.monotonic() < deadline
+                time.sleep(0.001)
+                renderer.draw(game.view())
+            assert renderer.residency.paths("resident") == ["0.gltf"]
+            return renderer.read()
+
+        renderer.draw(game.view())
         assert renderer.is_loading
-        while renderer.drew:
-            assert time.monotonic() < deadline
-            renderer.draw(view)
-        assert renderer.residency.paths("resident") == ["0.gltf"]
+        first = settled()
+        _Link.try_out(host, game, game.settings.pipeline, "", has_new_assets=False)
+        assert (renderer.read() == first).all() and renderer.residency.loads == 1
+        try:
+            sign(root / "0.gltf", 7)
+            _Link.try_out(host, game, game.settings.pipeline, "", has_new_assets=True)
+            assert renderer.is_loading and (settled() != first).any()
+        finally:
+            sign(root / "0.gltf", 0)
 
 
 def test_only_a_pipeline_that_runs_the_node_has_a_budget(root, write):

@@ -10,7 +10,8 @@ from wirework.studio import theme
 from wirework.studio.editors.render.meter_wording import mark_of
 
 
-def test_measure_look_turn_a_knob_and_measure_again(studio, write, qtbot):
+def test_measure_look_turn_a_knob_and_measure_again(studio, write, qtbot, monkeypatch):
+    monkeypatch.setattr("wirework.studio.editors.render.meter.SECONDS", 0)
     hands = studio(write_metered(write) / "main.graph.toml")
     window = hands.window
     meter, player = window.looking.meter, window.playing.player
@@ -60,6 +61,9 @@ def test_measure_look_turn_a_knob_and_measure_again(studio, write, qtbot):
         "loss 1.00%, 0.75x: under 1",
     ]
     assert [each.is_outlined for each in shown] == [False, True, True]
+    panel.show_readings([doubtful := replace(bad, noise=0.4)], {})
+    assert panel.rows["stock/levels"].text(6) == "Under 1, but with 40% of noise"
+    assert mark_of(doubtful, [], is_stale=False).color == theme.DIM
 
     QTest.mouseClick(panel.button, LEFT)
     player.play(window.project.unsaved_texts())
