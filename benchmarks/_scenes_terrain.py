@@ -7,9 +7,11 @@ from _measure import Scorecard
 from pyglm import glm
 
 from wirework.compiler import load, load_game
+from wirework.runtime.crowds import uncompiled
 from wirework.runtime.render import Renderer
 from wirework.runtime.render.meter import measure
-from wirework.runtime.terrain import lands_of
+from wirework.runtime.terrain import Terrain, lands_of
+from wirework.runtime.terrain.meshing import Roam, Tolerance
 from wirework.runtime.world import View
 
 SIZE = 640, 360
@@ -103,4 +105,19 @@ def algorithms(card: Scorecard, folder: Path) -> None:
         card.add("the same: the worst frame's loss, in %", 100 * each.worst_loss, "<=", 1, counts)
 
 
-PARTS = (algorithms,)
+def roams_machine_code(card: Scorecard, folder: Path) -> None:
+    """The tests run ROAM as plain Python, since it takes seconds to compile."""
+    heights = np.random.default_rng(0).normal(size=(129, 129)).cumsum(0).cumsum(1) / 20
+    terrain, differing = Terrain(heights.astype(np.float32), (128.0, 128.0)), 0
+    for budget in 500, 100_000:
+        fast, plain = Roam(budget), Roam(budget)
+        for x in range(-60, 61, 30):
+            tolerance = Tolerance((x, 20.0, x / 2), (1.0, 1.0, 1.0), 0.0, 0.02)
+            with uncompiled():
+                wanted = plain.pieces(terrain, tolerance)
+            for a, b in zip(fast.pieces(terrain, tolerance), wanted, strict=True):
+                differing += not np.array_equal(a.positions[a.triangles], b.positions[b.triangles])
+    card.add("ROAM's machine code: pieces that differ from its Python's", differing, "<=", 0, "")
+
+
+PARTS = algorithms, roams_machine_code

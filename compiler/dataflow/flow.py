@@ -21,7 +21,7 @@ from ..units import Job
 from .action_outputs import deciding, has_open_outputs, outputs_of_action
 from .binding import Bound, bind_nodes, setting_of
 from .declarations import read_section
-from .height_formulas import checked_formula
+from .height_nodes import blank_masks, checked_formula
 from .inference import Arguments, Checker
 from .sorting import Edge, sort, spelled
 from .stubs import stub_data_node, stubs_in, with_stubs
@@ -144,7 +144,7 @@ class Dataflow:
         self.job.unit.nodes[name] = node_type = arguments.concrete(node_type)
         bound = Bound(bound.node, node_type, bound.keys)
         if bound.node.bypass:
-            return _passed_through(bound, arguments)
+            return _passed_through(bound, arguments) | blank_masks(bound)
         if is_expression:
             return self._assign(name, {RESULT: self._expression(bound, arguments)}, report)
         if node_type.declaration.inline:

@@ -109,6 +109,14 @@ def test_layers_go_by_height_slope_and_paint_and_strokes_lie_over_the_graph(writ
     assert not ground(context, Vec3(17, 5, 0)).found and ground(context).found
 
 
+def test_bypassed_rain_leaves_no_streams(write):
+    rain = {"type": "heights.erode", "heights": wire("shape"), "bypass": True}
+    layers = {"rain": rain, "grass": layer(), "gravel": layer(mask=wire("rain.streams"))}
+    scene = terrain(SLOPE, "grass", "gravel", heights=wire("rain.heights")) | layers
+    (land,) = game_of(write, scene).world.lands()
+    assert land.heights([8, 0]) == 12 and not land.terrain.shares[1].any()
+
+
 def test_a_changed_image_makes_other_land_and_an_unchanged_one_the_same(write, tmp_path):
     def land_with(level, **more):
         Image.fromarray(np.full((20, 40), level, np.uint16)).save(tmp_path / "h.png")

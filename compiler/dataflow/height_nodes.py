@@ -1,17 +1,17 @@
-"""Checks a `heights.formula` as an expression, which is then written as numpy for a whole map."""
+"""What is particular to the `heights` nodes: a formula is written as numpy, for a whole map."""
 
 import re
 from dataclasses import dataclass
 from typing import NoReturn
 
-from ...nodes.library.heights import PLACE, ports_in
+from ...nodes.library.heights import PLACE, crumble, erode, level, ports_in, road
 from ...nodes.port_types import ANY, BOOL, FLOAT, INT, STR
 from ...runtime.terrain import Heights
 from ..emit.array_printer import ArrayPrinter, has_array_form
 from ..emit.module import Module
 from ..emit.names import Names
 from ..emit.printer import Site
-from ..expressions.form import Const, Expr, Read
+from ..expressions.form import Const, Expr, Op, Read
 from ..expressions.parser import Parser
 from ..report import Problem
 from .binding import Bound, setting_of
@@ -40,6 +40,14 @@ class _Checked:
 
 def _no_call(_: object) -> NoReturn:
     raise AssertionError("an expression calls no node")
+
+
+def blank_masks(bound: Bound) -> dict[str, Expr]:
+    """A bypassed node leaves no streams, scree or road. Its heights would be a mask of all."""
+    if not any(bound.type.definition is each for each in (erode, crumble, road)):
+        return {}
+    masks = (each for each in bound.type.outputs.values() if each.name != "heights")
+    return {each.name: Op(each.type, "call", (), level) for each in masks}
 
 
 def checked_formula(bound: Bound, arguments: Arguments) -> Const:
