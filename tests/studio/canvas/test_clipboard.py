@@ -143,7 +143,7 @@ def test_an_object_takes_its_descendants_along(studio, example):
     hands.press("Ctrl+Z")
     hands.editor.go_to("walls")
     hands.press("Ctrl+X")
-    assert len(hands.document.graph.nodes) == count - 7
+    assert len(hands.document.graph.nodes) == count - 9
     hands.press("Ctrl+V")
     assert len(hands.document.graph.children_of("walls")) == 6
     hands.assert_mirrored()
