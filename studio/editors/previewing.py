@@ -4,9 +4,10 @@ import time
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QCloseEvent, QHideEvent, QImage, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 
+from ..docks import Visibility
 from ..graph_editor import GraphEditor
 from ..icons import icon, icon_button
 from ..play.building import Build, Shelf
@@ -140,6 +141,34 @@ class RunningPreview(QObject):
     def _fail(self, why: str) -> None:
         self._fault = why
         self.changed.emit()
+
+
+class PreviewPanel(QWidget):
+    """A tool whose preview draws only while it can be seen, and ends with it."""
+
+    def _show_preview(self, window: "StudioWindow", preview: RunningPreview) -> None:
+        self._running = preview
+        self._dock = Visibility(self)
+        self._dock.follow(window.tools.dock)
+        self._dock.is_seen = True
+        self._dock.changed.connect(self._stage)
+
+    @property
+    def _is_seen(self) -> bool:
+        return self.isVisible() and self._dock.is_seen
+
+    def _stage(self) -> None:
+        """Tells the preview what to draw, or that it is out of sight."""
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._stage()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stage()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._running.close()
 
 
 class Transport(QHBoxLayout):

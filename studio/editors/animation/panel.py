@@ -2,19 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QCloseEvent, QColor, QHideEvent, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSplitter, QVBoxLayout
 
 from ....graphs import GraphFile
 from ....graphs.model import items_of
 from ....nodes.port_types import FLOAT
 from ... import theme
 from ...diagram.animation_marks import BLENDS
-from ...docks import Visibility
 from ...plain_text import Elided
 from ...play.live import Weights
 from ..material.ball_view import BallView
-from ..previewing import Transport
+from ..previewing import PreviewPanel, Transport
 from ..scene.painting import draw_note
 from .blend_plot import Blend, BlendPlot
 from .controls import Controls
@@ -44,7 +43,7 @@ class FigureView(BallView):
                 draw_note(painter, self.rect(), name, (0, 10 + 25 * line), color.name())
 
 
-class AnimationPanel(QWidget):
+class AnimationPanel(PreviewPanel):
     """The weights go on showing on the canvas while it is hidden."""
 
     share = 0.34  # of the window's height
@@ -57,25 +56,13 @@ class AnimationPanel(QWidget):
         self.view, self.plot, self.controls = FigureView(), BlendPlot(), Controls(self.preview)
         self.subject, self.transport = Elided(), Transport(self.preview)
         self._lay_out()
-        self._dock = Visibility(self)
-        self._dock.follow(window.tools.dock)
-        self._dock.is_seen = True
-        self._dock.changed.connect(self._stage)
+        self._show_preview(window, self.preview)
         self.view.changed.connect(self._stage)
         self.plot.dragged.connect(self._drag)
         self.plot.let_go.connect(self._let_go)
         self.preview.changed.connect(self._refresh)
         window.tabs.shown.connect(self._refresh)
         self.preview.follow()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._stage()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._stage()
-
-    def closeEvent(self, event: QCloseEvent) -> None:
-        self.preview.close()
 
     def _lay_out(self) -> None:
         bar = self.transport
@@ -92,8 +79,7 @@ class AnimationPanel(QWidget):
         whole.addWidget(splitter, 1)
 
     def _stage(self) -> None:
-        is_seen = self.isVisible() and self._dock.is_seen
-        self.preview.staging = self.view.staging if is_seen else None
+        self.preview.staging = self.view.staging if self._is_seen else None
         self.preview.wake()
 
     def _refresh(self) -> None:

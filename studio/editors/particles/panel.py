@@ -6,18 +6,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QSplitter, QVBoxLayout
 
 from ....nodes.ports import Port
 from ...bench.forms import LiveForm
 from ...bench.planning import as_plain
 from ...diagram.values import default_of
-from ...docks import Visibility
 from ...inspector.rows import Action, Buttons, Entry, Heading, Row
 from ...plain_text import Elided
 from ..material.ball_view import BallView
-from ..previewing import Transport
+from ..previewing import PreviewPanel, Transport
 from ..scene.bar import button
 from .preview import Preview
 
@@ -29,7 +27,7 @@ _LEAST_SPAN_S = 5.0
 _COMPILING = "Compiling its kernels, for so many particles…"
 
 
-class ParticlesPanel(QWidget):
+class ParticlesPanel(PreviewPanel):
     """A value that is set here is only the preview's. The file doesn't change."""
 
     share = 0.42  # of the window's height
@@ -46,23 +44,11 @@ class ParticlesPanel(QWidget):
         self.circle = button("Move", "Carry its object round a circle, to see trails", self._stage)
         self.night = button("Night", "Turn the lights down", self._stage)
         self._lay_out()
-        self._dock = Visibility(self)
-        self._dock.follow(window.tools.dock)
-        self._dock.is_seen = True
-        self._dock.changed.connect(self._stage)
+        self._show_preview(window, self.preview)
         self.view.changed.connect(self._stage)
         self.slider.actionTriggered.connect(self._scrub)
         self.preview.changed.connect(self._refresh)
         self.preview.follow()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._stage()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._stage()
-
-    def closeEvent(self, event: QCloseEvent) -> None:
-        self.preview.close()
 
     def _lay_out(self) -> None:
         self.slider.setToolTip("Drag to any moment")
@@ -88,7 +74,7 @@ class ParticlesPanel(QWidget):
 
     def _stage(self) -> None:
         staging = self.view.staging._replace(lights="Night" if self.night.isChecked() else "Studio")
-        self.preview.staging = staging if self.isVisible() and self._dock.is_seen else None
+        self.preview.staging = staging if self._is_seen else None
         self.preview.circles = self.circle.isChecked()
         self.preview.wake()
 

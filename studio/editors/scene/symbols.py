@@ -14,15 +14,12 @@ from .stock_marks import AREA, CAMERA, FOG, LIGHT, PROBE, TRIGGER
 
 _SYMBOLS = {
     "scene.camera": ("camera", CAMERA),
-    "scene.sky": ("sun", LIGHT),
     "scene.sun": ("sun", LIGHT),
     "scene.ambient": ("shader", LIGHT),
     "scene.point_light": ("bulb", LIGHT),
     "scene.spot_light": ("spot", LIGHT),
     "scene.trigger": ("volume", TRIGGER),
     "scene.probe": ("material", PROBE),
-    "scene.water": ("volume", PROBE),
-    "scene.river": ("volume", PROBE),
     "scene.fog": ("volume", FOG),
     "scene.fog_volume": ("volume", FOG),
     REGION: ("region", ROOM),
