@@ -10,6 +10,7 @@ from support import debugging, herds
 from support.charts import state, to
 from support.games import thing
 from support.graphs import ruff, toml, wire
+from support.projects import ARENA
 from support.recordings import BRAIN, SETTINGS, Walk, run_to, stroll
 from wirework.compiler import load, load_game
 from wirework.compiler.testing import GameUnderTest, Harness, expect
@@ -133,7 +134,7 @@ def test_the_designer_mends_a_guard_and_renames_an_event_and_saves_the_run(write
 
 
 def test_a_fight_in_the_outpost_passes_under_disturbances_of_another_sort(tmp_path, monkeypatch):
-    with recording(tmp_path, lambda: load_game(OUTPOST, seed=3, debug=True)) as game:
+    with recording(tmp_path, lambda: load_game(OUTPOST, seed=3, debug=True, level=ARENA)) as game:
         game.threaded = True
         game.world.teleport(game.world.find("player"), _before(game, "guards/dunstan"))
         for tick in range(10, 100, 30):
