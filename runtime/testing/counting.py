@@ -49,7 +49,7 @@ class _Nothing:
 
 
 class _CountingDevice(Device):
-    gl = set_wrap = _Nothing()
+    gl = set_anisotropy = set_wrap = _Nothing()
 
 
 class _CountedDrawing(Drawing):
