@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..graphs import GraphError
 from ..runtime import packages, trace
+from ..runtime.collecting import uncollected
 from ..runtime.file_names import Disk
 from ..runtime.node_packs import install_line, split_source
 from . import stamps
@@ -138,6 +139,7 @@ def _prepare_crowd(source: Path, debug: bool, version: str, afresh: bool) -> boo
     return True
 
 
+@uncollected()
 def _compile(source: Path, folder: Path, debug: bool, as_crowd: bool = False) -> stamps.Stamp:
     from .output import write
     from .report import Problem

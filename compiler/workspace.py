@@ -10,6 +10,7 @@ from ..graphs.diagnostics import listing, suggestion
 from ..graphs.files import decode, read_bytes
 from ..graphs.model import HEADER, SECTIONS, SUFFIXES
 from ..runtime.file_names import Disk
+from ..runtime.node_packs import steady_packs
 from . import node_sources, stamps
 from .crowds import write_crowd
 from .dataflow.events import Events
@@ -36,6 +37,7 @@ class Workspace:
     every other fault becomes a diagnostic.
     """
 
+    @steady_packs()
     def __init__(
         self,
         path: str | PathLike[str],
@@ -78,6 +80,7 @@ class Workspace:
         self._crowds: dict[Unit, Unit] = {}
         self._open: list[Path] = []
 
+    @steady_packs()
     def diagnostics(self, units: Iterable[Unit]) -> list[Diagnostic]:
         """The faults of the project itself, of some graphs, and of the graphs that they use."""
         used = with_crowds(self.with_used(units))
@@ -101,17 +104,7 @@ class Workspace:
         """One graph file, with those that it uses."""
         path = Path(path).resolve()
         if path not in self._units:
-            names = self._modules.of(path), class_name(stem_of(path))
-            unit = Unit(path, source_name(path, self.root), *names)
-            self._open.append(path)
-            try:
-                graph = self.graph(path)
-                unit = compiled_once(graph, unit, self, self.catalog, self.debug, self._compile)
-            except GraphError as error:
-                unit.diagnostics = error.diagnostics
-            finally:
-                self._open.pop()
-            self._units[path] = unit
+            self._units[path] = self._new_unit(path)
         return self._units[path]
 
     def compile_with(self, pipeline: Unit, scene: Unit, effects: dict[str, Unit]) -> Unit:
@@ -190,6 +183,20 @@ class Workspace:
         content = self.texts[path].encode() if path in self.texts else read_bytes(path)
         self.read.setdefault(path, {})[path] = stamps.digest(content)
         return GraphFile(path, decode(content, path))
+
+    @steady_packs()
+    def _new_unit(self, path: Path) -> Unit:
+        names = self._modules.of(path), class_name(stem_of(path))
+        unit = Unit(path, source_name(path, self.root), *names)
+        self._open.append(path)
+        try:
+            graph = self.graph(path)
+            unit = compiled_once(graph, unit, self, self.catalog, self.debug, self._compile)
+        except GraphError as error:
+            unit.diagnostics = error.diagnostics
+        finally:
+            self._open.pop()
+        return unit
 
     def _compile(self, graph: GraphFile, unit: Unit) -> None:
         report = Report(graph.toml)

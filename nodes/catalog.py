@@ -17,6 +17,7 @@ from pathlib import Path
 from types import ModuleType
 
 from ..runtime import render
+from ..runtime.collecting import uncollected
 from .decorators import Declaration
 from .node_types import RESERVED_KEYS, RESULT, NodeType, declaration_of, node_type_of
 from .port_types import BUILT_IN, DefinitionError, ListOf, Maybe, Plain, PortType, core, type_of
@@ -187,6 +188,7 @@ def _modules_in(name: str) -> Iterator[str]:
 
 
 @functools.cache
+@uncollected()
 def built_in() -> Catalog:
     """The standard library."""
     return Catalog().extended(_modules_in(f"{__package__}.library"))

@@ -1,6 +1,7 @@
 """Reads a marked definition into a node type, from which everything else about it comes."""
 
 import dataclasses
+import functools
 import inspect
 import re
 import types
@@ -67,10 +68,10 @@ class NodeType:
         """Whether each node of this type needs an instance."""
         return isinstance(self.definition, type) and bool(self.methods)
 
-    @property
-    def needs(self) -> set[str]:
+    @functools.cached_property
+    def needs(self) -> frozenset[str]:
         """Which of the `SUPPLIED` classes it takes."""
-        return {kind for method in self.methods.values() for kind in method.supplied.values()}
+        return frozenset(kind for each in self.methods.values() for kind in each.supplied.values())
 
     def upgraded(self, keys: Mapping[str, Any], version: int) -> dict[str, Any]:
         """A node's keys from an older file, as the present version spells them."""

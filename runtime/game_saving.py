@@ -1,12 +1,11 @@
 """A whole game as plain data, and the way back, which may lead into another level."""
 
-import contextlib
 import functools
-import gc
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from .collecting import uncollected
 from .errors import SnapshotError, WireworkError
 from .events import Event
 from .graph import SNAPSHOT_FORMAT, check_format
@@ -38,18 +37,6 @@ class SavedGame:
     input: dict[str, Any] = field(default_factory=dict)
     paint: dict[str, Any] | None = None
     requests: list[tuple[str, str]] = field(default_factory=list)
-
-
-@contextlib.contextmanager
-def uncollected() -> Iterator[None]:
-    """Python would search the whole game for garbage several times, as so much data is made."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 @uncollected()

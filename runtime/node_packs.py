@@ -9,7 +9,8 @@ import importlib.util
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -26,6 +27,8 @@ SHIPPED: set[Path] = set()
 
 # A drive has one letter, and a URL has slashes.
 _PREFIXED = re.compile(r"(?!file:)([a-z0-9][\w.-]+):(?!//)[/\\]?(.*)", re.IGNORECASE | re.DOTALL)
+_Dates = tuple[tuple[str, int], ...]
+_steady: ContextVar[_Dates | None] = ContextVar("steady_packs", default=None)
 
 
 class NodePack(NamedTuple):
@@ -98,7 +101,19 @@ def entry_points(group: str) -> "list[EntryPoint]":
     return [each for each in _entry_points_at(_dates()) if each.group == group]
 
 
-def _dates() -> tuple[tuple[str, int], ...]:
+@contextlib.contextmanager
+def steady_packs() -> Iterator[None]:
+    """Looks at what is installed just once, for a short job that would ask about every path."""
+    token = _steady.set(_dates())
+    try:
+        yield
+    finally:
+        _steady.reset(token)
+
+
+def _dates() -> _Dates:
+    if known := _steady.get():
+        return known
     # Installing or removing a package changes the date of the folder that holds it.
     dates = []
     for folder in [each or os.getcwd() for each in sys.path]:

@@ -30,10 +30,13 @@ def mount(name: str, folder: Path, uses: str | None = None) -> None:
     for module in modules:
         # What was imported before the first mount is adopted, so that its classes stay the same.
         if module not in _checksums and (file := getattr(sys.modules[module], "__file__", None)):
-            _checksums[module] = Path(file).resolve(), _checksum(Path(file))
+            path = Path(file)
+            _checksums[module] = path.resolve(), _checksum(path, _of_shaders(path.parent))
     places = [Path(place).resolve() for place in getattr(sys.modules.get(name), "__path__", ())]
     files = [_checksums[module] for module in modules if module in _checksums]
-    if (places and folder not in places) or any(_checksum(f) != was for f, was in files):
+    shaders = {each: _of_shaders(each) for each in {file.parent for file, _ in files}}
+    is_edited = any(_checksum(file, shaders[file.parent]) != was for file, was in files)
+    if is_edited or (places and folder not in places):
         for each in (name, *(user for user, used in _uses.items() if used == name)):
             if each in sys.modules:  # most were dropped long ago, and the search is slow
                 _forget(each)
@@ -63,14 +66,18 @@ def _modules_of(name: str) -> list[str]:
     return [each for each in list(sys.modules) if name in each and each.partition(".")[0] == name]
 
 
-def _checksum(path: Path) -> int | None:
-    return zlib.crc32(path.read_bytes(), _of_shaders(path.parent)) if path.is_file() else None
+def _checksum(path: Path, shaders: int) -> int | None:
+    return zlib.crc32(path.read_bytes(), shaders) if path.is_file() else None
 
 
 def _of_shaders(folder: Path) -> int:
     """A module may read the shaders beside it as it is imported."""
-    files = (file for file in sorted(folder.glob("[!.]*.glsl")) if file.is_file())
-    return zlib.crc32(b"".join(file.read_bytes() for file in files))
+    try:
+        names = [name for name in os.listdir(folder) if os.path.normcase(name).endswith(".glsl")]
+    except OSError:
+        return 0
+    files = (folder / name for name in sorted(names) if not name.startswith("."))
+    return zlib.crc32(b"".join(file.read_bytes() for file in files if file.is_file()))
 
 
 class _Loader(SourceFileLoader):

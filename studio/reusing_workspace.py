@@ -12,6 +12,7 @@ from ..compiler.units import Unit
 from ..graphs import Document, GraphError, GraphFile
 from ..graphs.files import decode, read_bytes
 from ..runtime.file_names import Disk
+from ..runtime.node_packs import steady_packs
 from .assets.material_names import PatientWorkspace
 
 
@@ -96,6 +97,7 @@ class ReusingWorkspace(PatientWorkspace):
     def _basis(self) -> object:
         return self.graphs, self.common
 
+    @steady_packs()
     def _still_holds(self, old: _Compiled, graph: GraphFile) -> bool:
         if graph is not old.graph:
             # An edit of the layout may move the lines that faults are reported at.

@@ -12,6 +12,7 @@ from ...graphs.diagnostics import Location
 from ...graphs.model import GraphFile
 from ...nodes.catalog import Catalog
 from ...nodes.node_types import NodeType
+from ...runtime.collecting import uncollected
 from ..units import Job
 
 if TYPE_CHECKING:
@@ -61,6 +62,7 @@ class Kind:
 
 
 @functools.cache
+@uncollected()
 def kinds() -> dict[str, Kind]:
     """Every kind, by name."""
     names = sorted(module.name for module in pkgutil.iter_modules(__path__))

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+from ..collecting import uncollected
 from ..errors import SaveError, SnapshotError
 from ..events import Event
 from ..game import Game
-from ..game_saving import uncollected
 from ..plain_data import from_plain, to_plain
 from ..reloading.origins import Origin
 from ..reloading.restoring import fitted, origin_for

@@ -46,6 +46,9 @@ class Offer(NamedTuple):
         return node_box(Node(name, self.type, dict(self.keys), self.version), self.node_type, kind)
 
 
+_offered: dict[str, tuple[NodeType, Offer]] = {}  # the palette asks for all after each edit
+
+
 def offers_for(workspace: Workspace, path: Path) -> list[Offer]:
     """The types that a graph's kind admits, and the graph files that it can use, packs' too."""
     user = workspace.compile(path)
@@ -73,7 +76,10 @@ def offers_for(workspace: Workspace, path: Path) -> list[Offer]:
 def offer_of(node_type: NodeType) -> Offer:
     """Of one of the catalogue's types."""
     name = node_type.name
-    return Offer(name, _first_name(name), node_type.doc, node_type.version, _when_new(node_type))
+    if name not in _offered or _offered[name][0] is not node_type:
+        new = _when_new(node_type)
+        _offered[name] = node_type, Offer(name, _first_name(name), new.doc, new.version, new)
+    return _offered[name][1]
 
 
 def _when_new(node_type: NodeType) -> NodeType:
