@@ -136,15 +136,18 @@ def set_up(extras: Sequence[str], system_packages: Sequence[str]) -> None:
     if had is not None and set(extras) <= set(had):
         install_system_packages(system_packages)
         return
-    if venv_works and version_of([PYTHON]) in VERSIONS and succeeds(PYTHON, "-m", "pip", "-V"):
-        install_system_packages(system_packages)
-    else:
+    is_fit = venv_works and version_of([PYTHON]) in VERSIONS
+    if not (is_fit and succeeds(PYTHON, "-m", "pip", "-V")):
         make_venv(find_python(VERSIONS), VENV, system_packages)
     target = f".[{','.join(extras)}]" if extras else "."
     say(f"Installing {target} into .venv")
     STAMP.unlink(missing_ok=True)
     install = (PYTHON, "-m", "pip", "install", "--quiet", "--no-compile")  # it uses just one core
-    if run(*install, "-c", CONSTRAINTS.name, "-e", target):
+    with ThreadPoolExecutor() as pool:  # so the rest is done on another
+        pip = pool.submit(run, *install, "-c", CONSTRAINTS.name, "-e", target)
+        install_system_packages(system_packages)
+        succeeds(PYTHON, "-m", "compileall", *(ROOT / folder for folder in FOLDERS))
+    if pip.result():
         sys.exit("pip failed, for the reason above. Mend that, and run this command again.")
     STAMP.write_text(json.dumps({"inputs": inputs, "extras": sorted({*extras, *(had or ())})}))
 
@@ -174,10 +177,9 @@ def version_of(python: Sequence[str | Path]) -> str | None:
 
 
 def make_venv(python: Sequence[str], folder: Path, system_packages: Sequence[str] = ()) -> None:
-    """Makes a virtual environment, in place of any broken one."""
+    """Makes a virtual environment, in place of any broken one. If apt is needed, it runs once."""
     if not succeeds(*python, "-c", "import ensurepip"):  # Debian ships it apart from Python
-        system_packages = [*system_packages, f"python{version_of(python)}-venv"]
-    install_system_packages(system_packages)
+        install_system_packages([*system_packages, f"python{version_of(python)}-venv"])
     say(f"Making {folder} with Python {version_of(python)}")
     if run(*python, "-m", "venv", "--clear", folder):
         sys.exit(f"{folder} can't be made, for the reason above.")

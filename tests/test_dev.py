@@ -65,6 +65,13 @@ def test_set_up_is_done_again_only_when_something_changed(dev, commands):
     assert installs("studio") == [str(dev.VENV), ".[studio]"]
 
 
+def test_system_packages_are_seen_to_whether_or_not_pip_runs(dev, commands):
+    dev.install_system_packages = (asked := []).extend
+    for name in ("first", "second"):
+        dev.set_up([], [name])
+    assert asked == ["first", "second"]
+
+
 def test_an_install_that_failed_is_tried_again(dev, commands):
     commands.failing = ["pip install"]
     for _ in range(2):
