@@ -1,11 +1,13 @@
 """Has the game measure its view, and shows the readings in the Meter dock and on the nodes."""
 
 import base64
+import functools
 import zlib
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QWidget
 
 from ....runtime.render.meter import Reading
 from ...canvas.node_item import READABLE
@@ -36,22 +38,28 @@ class Meter(QObject):
     def __init__(self, window: "StudioWindow", preview: Preview) -> None:
         super().__init__(window)
         self._window, self._preview, self._player = window, preview, window.playing.player
-        self.panel = panel = MeterPanel()
-        self.dock = make_docks(window, {"Meter": panel}, {})["Meter"]
+        self.dock = make_docks(window, {"Meter": QWidget()}, {})["Meter"]
         self.dock.hide()
         self.readings: dict[str, Reading] = {}
         self.is_measuring = False
         self._serial, self._tick, self._pipeline = 0, 0, ""
         self._is_alone = self._is_stale = False
         self._marked: GraphEditor | None = None
-        panel.button.clicked.connect(lambda: self.cancel() if self.is_measuring else self.measure())
-        panel.picture_wanted.connect(self._ask_for_picture)
-        panel.chosen.connect(self._select_node)
-        panel.opened.connect(self._open_node)
         preview.moved.connect(self._follow_editor)
         self.dock.toggleViewAction().toggled.connect(self._follow_dock)
         self._player.heard.connect(self._hear)
         self._player.state_changed.connect(self._follow_state)
+
+    @functools.cached_property
+    def panel(self) -> MeterPanel:
+        """Made when its dock first opens, which in most windows it never does."""
+        panel = MeterPanel()
+        panel.button.clicked.connect(lambda: self.cancel() if self.is_measuring else self.measure())
+        panel.picture_wanted.connect(self._ask_for_picture)
+        panel.chosen.connect(self._select_node)
+        panel.opened.connect(self._open_node)
+        self.dock.setWidget(panel)
+        return panel
 
     def measure(self) -> None:
         """Pauses the game, or starts it paused, and measures the view that it has."""
@@ -88,6 +96,7 @@ class Meter(QObject):
         is_new = window.dockWidgetArea(dock) == Qt.DockWidgetArea.NoDockWidgetArea
         if is_new:
             window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, dock)
+        self.panel.show()
         dock.show()
         dock.raise_()
         if is_new:
@@ -155,7 +164,9 @@ class Meter(QObject):
             self._mark()
 
     def _follow_dock(self, is_open: bool) -> None:
-        if not is_open:
+        if is_open:  # also as it was left last time
+            self.panel.show()
+        else:
             self.cancel()
         self._mark()
 
@@ -184,8 +195,8 @@ class Meter(QObject):
             editor.canvas.show_marks(LAYER, {**marks})
 
     def _select_row(self) -> None:
-        if (editor := self._preview.editor) and not self.panel.table.hasFocus():
-            here = self._here()
+        editor, here = self._preview.editor, self._here()
+        if editor and here and not self.panel.table.hasFocus():
             for node in [each for each in editor.canvas.selection() if each in here][:1]:
                 self.panel.select(here[node].node)
 
