@@ -1,6 +1,7 @@
 """Finds events that nobody sends or nobody hears, which takes all of a project's graphs."""
 
 import difflib
+import functools
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -86,16 +87,26 @@ def _uses(unit: Unit, mentions: list[Mention]) -> Iterator[_Use]:
             yield _Use(location, "hears" if is_heard else by_type, descriptor(text), text.strip())
 
 
+@functools.cache
+def _engines_events() -> tuple[dict[str, frozenset[str]], frozenset[str]]:
+    """The descriptors of each, and of all. There are hundreds, and each edit asks."""
+    names = {f"{family}.{name}" for family in _INPUT for name in NAMES}
+    own = {name: descriptors(name) for name in names | (BUILT_IN.keys() - {"done.state"})}
+    return own, frozenset().union(*own.values())
+
+
 def _faults(
     survey: Survey, unit: Unit, uses: list[_Use], known: _Known
 ) -> Iterator[tuple[Location, str]]:
     sent = known.sent | {use.name for use in uses if use.role == "raises"}
     sent |= _done(survey.graphs[unit], unit) if unit.code else set()
-    sent |= {f"{family}.{name}" for family in _INPUT for name in NAMES}
-    sent |= BUILT_IN.keys() - {"done.state"}
-    audible = {each for name in sent | known.outside for each in descriptors(name)}
+    own, own_audible = _engines_events()
+    audible = own_audible.union(*map(descriptors, sent | known.outside))
+    heard = known.heard - {ANY_EVENT}
     # What could have been meant is what has no partner either.
-    unheard = {name for name in sent if known.heard.isdisjoint(descriptors(name) - {ANY_EVENT})}
+    unheard = {name for name in sent if heard.isdisjoint(descriptors(name))}
+    unheard |= {name for name, family in own.items() if heard.isdisjoint(family)}
+    sent |= own.keys()
     unsent = known.heard - audible
     for location, role, name, written in uses:
         family = descriptors(name)

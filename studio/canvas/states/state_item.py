@@ -185,7 +185,12 @@ class StateItem(BoxItem):
             arrows = [each for each in items if isinstance(each, ArrowItem)]
             return 10 * (sum(solid) + sum(a.has_head_in(rect) for a in arrows)) + len(arrows)
 
-        return min(spots, key=hidden)
+        counts = {}
+        for spot in spots:
+            counts[spot] = hidden(spot)
+            if not counts[spot]:
+                break
+        return min(counts, key=counts.__getitem__)
 
     def _row_rect(self, index: int) -> QRectF:
         return QRectF(PADDING, row_top(index), self._width - 2 * PADDING, ROW)
