@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from ...runtime import trace
-from ...runtime.collecting import exit_lightly
 from ...runtime.replay import Replay, Trace
 from ...runtime.testing.games import GameUnderTest
 from ...runtime.testing.history import KINDS, Happening, History
@@ -52,7 +51,6 @@ def resume_elsewhere(game: GameUnderTest, ticks: int) -> str | None:
 
 def resume_here(file: str, folder: str, start: str) -> None:
     """The new process's part."""
-    exit_lightly()
     history, recorded = History(), Trace(Path(file))
     replay = Replay(recorded, game_maker(recorded, Path(folder), debug=True), start=int(start))
     history.know(replay.game.graphs)

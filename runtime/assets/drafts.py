@@ -15,5 +15,5 @@ def use_drafts(drafts: Mapping[str, str]) -> None:
 
 def draft_of(image: Path) -> Path | None:
     """What stands in for one, if anything does."""
-    found = _drafts and _drafts.get(os.path.realpath(image))
+    found = _drafts.get(os.path.realpath(image)) if _drafts else None
     return Path(found) if found else None

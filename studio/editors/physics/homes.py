@@ -85,6 +85,7 @@ class AtHome(OpenScene):
     def _read(self) -> Arrangement:
         return super()._read() if self.home else Arrangement(GraphFile(Path(), "format = 1"), {})
 
-    def _load(self) -> None:
+    def load_now(self) -> None:
+        """With no home there is nothing to send."""
         if self.home:
-            super()._load()
+            super().load_now()

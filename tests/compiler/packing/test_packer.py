@@ -169,7 +169,7 @@ def test_a_pack_replaces_no_source_and_holds_no_earlier_pack(tmp_path, cli):
         assert "is no pack, so it won't be replaced" in cli("pack", root, "-o", root / name).err
     output, results = root / "assets/game.wwpack", []
     for _ in range(2):
-        assert cli("pack", root, "-o", output).out.startswith("Packed shipped: 1 level, 6 modules")
+        assert cli("pack", root, "-o", output).out.startswith("Packed shipped: 1 level, 7 modules")
         results.append(output.read_bytes())
     assert results[0] == results[1]
     listed = cli("contents", output).out
