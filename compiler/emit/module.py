@@ -12,7 +12,7 @@ from typing import Any
 from ...nodes.port_types import BUILT_IN, Choice, Generic, ListOf, Maybe, PortType
 from ...runtime.maths import Color, Quat, Vec2, Vec3, shortest_float32
 from ..report import Problem
-from .code import INDENT, WIDTH, Code, quoted
+from .code import INDENT, WIDTH, Code, Line, quoted
 from .names import Names, identifier
 from .wrapping import wrap
 
@@ -127,8 +127,11 @@ class Module:
             name, code = self.names.fresh(identifier(name)), Code()
             anything = self.use("typing", "Any")
             typed = ", ".join(f"{each}: {anything}" for each in parameters)
-            with code.block(f"def {name}({typed}) -> {anything}"):
-                code.add(f"return {result}", node)
+            code.add(f"def {name}({typed}) -> {anything}:")
+            lines = wrap(f"return {result}", 1)
+            if len(lines) > 1:  # a formatter would break a sum inside its last call, illegibly
+                lines[-1] += "  # fmt: skip"
+            code.lines += [Line(0, each, node, False) for each in lines]
             self._functions[key] = name, code
         return self._functions[key][0]
 

@@ -139,7 +139,8 @@ class Sources:
 
         file = f"<{unit.module}>"
         source = self._files[file] = _parsed(f"{unit.module}.py", unit.code, unit)
-        scope = {"__name__": file, "__builtins__": vars(builtins) | {"__import__": importing}}
+        name = f".{unit.module}"  # as the crowd's module imports what this one defines
+        scope = {"__name__": name, "__builtins__": vars(builtins) | {"__import__": importing}}
         exec(compile(source.tree, file, "exec"), scope)  # noqa: S102
         constants = (each for each in ast.walk(source.tree) if isinstance(each, ast.Constant))
         self.texts |= {each.value for each in constants if isinstance(each.value, str)}

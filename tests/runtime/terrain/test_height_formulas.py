@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from support.graphs import faults, toml, wire
+from support.graphs import faults, ruff, toml, wire
 from wirework.compiler import load
 from wirework.runtime import WireworkError
 from wirework.runtime.terrain import Grid
@@ -34,6 +34,13 @@ def test_it_has_vectors_and_a_port_hides_no_function(write):
     text = "length(vec2(x, z) - vec2(3, 4)) * length + sin(np)  # a cone\n + pi"
     wanted = np.hypot(GRID.x - 3, GRID.z - 4) * 2 + np.pi
     assert heights(write, text, length=2, np=0) == pytest.approx(wanted, abs=1e-4)
+
+
+def test_a_long_one_passes_ruff(write, cli, tmp_path):
+    text = "x * smoothstep(8, 45, sqrt(x * x + 9)) + z * smoothstep(70, 160, sqrt(x * x + z * z))"
+    assert cli("compile", graph(write, text), "-o", tmp_path / "out").code == 0
+    assert ruff("check", tmp_path / "out") + ruff("format", "--diff", tmp_path / "out") == ""
+    assert "from .land import shape_formula" in (tmp_path / "out/_land_crowd.py").read_text("utf-8")
 
 
 def test_only_an_edit_of_the_formula_has_it_worked_out_again(write):
