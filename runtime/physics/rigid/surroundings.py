@@ -11,6 +11,7 @@ from ...maths import Vec3
 from .assembly import Assembly
 from .clearance import BOUND, BOX, CENTRE, HALF
 from .conversions import pose_numbers
+from .patches import patches_of
 from .records import Body, Solid
 from .strolling import FARTHEST
 
@@ -52,6 +53,7 @@ class Surroundings:
         self._side = _COMPILED_CELL if is_compiled else _CELL
         self.moving: Run = 0, 0
         self._rows: dict[Solid, int] = {}
+        self._patch_rows: dict[Solid, dict[int, int]] = {}
         self._grounds: dict[str, int] = {}
         self._cells: dict[Corner, Run] = {}
         self._awake: Sequence[Body] = ()
@@ -72,13 +74,22 @@ class Surroundings:
         return self._grounds[path]
 
     def _box(self, solid: Solid) -> list[float]:
-        collider, groups = solid.collider, solid.collider.collision_groups
-        bits = float(groups.memberships.bits), float(groups.filter.bits)
         if shape := solid.rounded_box:
-            return [*pose_numbers(collider.position), *shape, *bits]
-        bounds = collider.compute_aabb()
-        half = bounds.half_extents.to_tuple()
-        return [*bounds.center.to_tuple(), 0.0, 0.0, 0.0, 1.0, *half, 0.0, math.hypot(*half), *bits]
+            return [*pose_numbers(solid.collider.position), *shape, *_bits(solid)]
+        bounds = solid.collider.compute_aabb()
+        return _unturned(solid, bounds.center.to_tuple(), bounds.half_extents.to_tuple())
+
+    def _rows_within(self, solid: Solid, region: rapier.Aabb) -> list[int]:
+        if (patches := patches_of(solid)) is None:
+            return [self.row_of(solid)]
+        (centres, halves), rows = patches, self._patch_rows.setdefault(solid, {})
+        gaps = np.abs(centres - region.center.to_tuple()) - halves
+        near = np.flatnonzero((gaps <= region.half_extents.to_tuple()).all(axis=1)).tolist()
+        for each in near:
+            if each not in rows:
+                box = _unturned(solid, centres[each].tolist(), halves[each].tolist())
+                rows[each], _ = self.boxes.extend([box])
+        return [rows[each] for each in near]
 
     def cell_round(self, point: Vec3) -> tuple[float, ...]:
         """A cell's corner and side, and the run of the boxes that a walker in it could come near.
@@ -89,10 +100,11 @@ class Surroundings:
         x, y, z = (round(each / half) * half - half for each in point)
         corner = x, y, z
         if corner not in self._cells:
-            found = list[rapier.ColliderHandle]()
-            self._assembly.queries.intersect_aabb_conservative(self._round(corner), found.append)
+            found, region = list[rapier.ColliderHandle](), self._round(corner)
+            self._assembly.queries.intersect_aabb_conservative(region, found.append)
             solids = map(self._assembly.solid_at.__getitem__, found)
-            self._cells[corner] = self._run([e for e in solids if e.body not in self._walkers])
+            rows = (self._rows_within(e, region) for e in solids if e.body not in self._walkers)
+            self._cells[corner] = self.lists.extend([[row] for each in rows for row in each])
         return *corner, self._side, *self._cells[corner]
 
     def _round(self, corner: Corner) -> rapier.Aabb:
@@ -101,9 +113,6 @@ class Surroundings:
         far = x + across, y + self._size + across, z + across
         return rapier.Aabb((x - beside, y - beside, z - beside), far)
 
-    def _run(self, solids: list[Solid]) -> Run:
-        return self.lists.extend([[self.row_of(each)] for each in solids])
-
     def catch_up(self, awake: Sequence[Body]) -> bool:
         """Follows the bodies through a step. Says whether cells have been forgotten."""
         stopped: list[Solid] = []
@@ -111,7 +120,7 @@ class Surroundings:
             movers = [each for body in awake if body not in self._walkers for each in body.solids]
             if movers != self._movers:
                 stopped = list(set(self._movers).difference(movers))
-                self.moving = self._run(movers)
+                self.moving = self.lists.extend([[self.row_of(each)] for each in movers])
             self._awake, self._movers = awake, movers
         for solid in self._movers + stopped:
             box = self.boxes.cells[self._rows[solid]]
@@ -126,6 +135,8 @@ class Surroundings:
     def look_again(self, solids: Iterable[Solid]) -> None:
         """At some that have been moved, scaled or switched by anything but a step."""
         for solid in solids:
+            if self._patch_rows.pop(solid, None) is not None or patches_of(solid):
+                self._cells.clear()
             row = self.row_of(solid)
             box = self.boxes.cells[row]
             box[:] = self._box(solid)
@@ -140,3 +151,12 @@ class Surroundings:
             for corner, run in self._cells.items()
             if max(abs(corner[0] - x), abs(corner[1] - y), abs(corner[2] - z)) > span
         }
+
+
+def _bits(solid: Solid) -> tuple[float, float]:
+    groups = solid.collider.collision_groups
+    return float(groups.memberships.bits), float(groups.filter.bits)
+
+
+def _unturned(solid: Solid, centre: Sequence[float], half: Sequence[float]) -> list[float]:
+    return [*centre, 0.0, 0.0, 0.0, 1.0, *half, 0.0, math.hypot(*half), *_bits(solid)]

@@ -10,6 +10,7 @@ import itertools
 import math
 from collections import deque
 from collections.abc import Container
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ from ...paths.grid import Pixel
 from ...paths.placement import Placement
 from ...paths.search import WALL, Greys
 from ...paths.surveys import Survey
-from ...terrain import Land, Terrain, ground_heights
+from ...terrain import Land, ground_heights
 from ...terrain.grids import Doubles
 from ...water.kinds import Lake, River
 from ...water.waters import fixtures_in, too_deep, waters_among
@@ -38,7 +39,16 @@ from .records import lineage
 _FRINGE = 24  # the grey beside walls, which keeps ways off the corners
 _HAIR = 1e-3
 
-_Placed = tuple[Form, tuple[float, ...], tuple[float, ...], bool]  # pose, scale, and if terrain
+
+@dataclass(frozen=True)
+class _Placed:
+    """A collider. Each load makes terrains and woods afresh, so it compares by its shape."""
+
+    form: Form = field(compare=False)
+    key: tuple[int, bool]  # its checksum, and whether it is a terrain
+    pose: tuple[float, ...]
+    scale: tuple[float, ...]
+    land: Land | None = field(compare=False)
 
 
 def survey_of(
@@ -48,7 +58,6 @@ def survey_of(
     side = survey.side(width)
     movers = {each.parent: _moves(each) for each in world.objects if _moves(each) is not None}
     placed: list[_Placed] = []
-    terrains: list[tuple[Terrain, bytes]] = []
     for thing in sorted(world.objects, key=lambda each: each.path):
         if not isinstance(part := thing.part, ColliderPart) or trigger_above(thing):
             continue
@@ -57,12 +66,11 @@ def survey_of(
             form, frame = form_of(part.geometry, thing, folder), frame_of(thing)
             position, turn = form.pose_in(frame)
             pose = *position, turn.x, turn.y, turn.z, turn.w
-            placed.append((form, pose, (*frame.scale,), bool(terrain := part.geometry.terrain)))
-            if terrain:
-                terrains.append((terrain, thing.matrix().to_bytes()))
+            land = Land(terrain, thing.matrix()) if (terrain := part.geometry.terrain) else None
+            placed.append(_Placed(form, (form.checksum, bool(land)), pose, (*frame.scale,), land))
     place = Placement.of((side, side), centre, width, yaw)
     wet = [(e.data, e.pose.to_bytes()) for e in fixtures_in(world) if type(e.data) in (Lake, River)]
-    return _pixels((*placed,), (*terrains,), (*wet,), survey, place, side)
+    return _pixels((*placed,), (*wet,), survey, place, side)
 
 
 def _moves(thing: GameObject) -> bool | None:
@@ -75,22 +83,22 @@ def _moves(thing: GameObject) -> bool | None:
 @functools.lru_cache(maxsize=4)  # a hot reload, and each test, starts the same scene again
 def _pixels(
     placed: tuple[_Placed, ...],
-    terrains: tuple[tuple[Terrain, bytes], ...],
     wet: tuple[tuple[Lake | River, bytes], ...],
     survey: Survey,
     place: Placement,
     side: int,
 ) -> Greys:
     simulation, is_built_on = rapier.PhysicsWorld(), np.zeros((side, side), np.bool_)
-    for form, pose, scale, is_terrain in placed:
-        at, shape = rapier.Isometry3(list(pose[:3]), list(pose[3:])), form.shaped(Vec3(*scale))
+    lands = [each.land for each in placed if each.land]
+    for each in placed:
+        form, pose, scale = each.form, each.pose, Vec3(*each.scale)
+        at, shape = rapier.Isometry3(list(pose[:3]), list(pose[3:])), form.shaped(scale)
         simulation.add_collider(rapier.Collider.new(shape).position(at))
-        if terrains and not is_terrain:
-            _mark(is_built_on, place, form, pose, Vec3(*scale))
+        if lands and not each.land:
+            _mark(is_built_on, place, form, pose, scale)
     simulation.update_query_pipeline()
     surveyor = _Surveyor(simulation.query_pipeline, survey, place, side)
-    if terrains:
-        lands = [Land(terrain, glm.mat4.from_bytes(pose)) for terrain, pose in terrains]
+    if lands:
         hills, steepness = _hills(lands, place, side, survey.slope)
         floors = surveyor.floors_among(hills, steepness <= 1, is_built_on)
         steepness = np.where(abs(floors - hills) < 10 * _HAIR, steepness.clip(max=1), 0)

@@ -12,11 +12,14 @@ from support.games import doing, game_of, near, thing
 from support.graphs import faults, through_json, toml, wire
 from support.masses import ball, collider, position
 from support.packs import packed
+from support.solids import walk
 from wirework.nodes import Quat, Vec3, normalize
 from wirework.nodes.library.scene_terrain import ground
 from wirework.runtime import Game, WireworkError
 from wirework.runtime.crowds import uncompiled
 from wirework.runtime.packs import open_pack
+from wirework.runtime.physics.rigid import surveying
+from wirework.runtime.physics.rigid.characters import Character
 from wirework.runtime.terrain import strokes
 
 BUMPY = "10 + sin(x * 1.3) * cos(z * 0.9) + sin(x * z)"
@@ -213,6 +216,28 @@ def test_the_path_map_knows_slopes_water_and_what_is_built(write):
         for e in [(95, 0, 0), (108, 0, 0), (95, 0, 8), (95, 0, -8), (86, 0, 0)]
     ]
     assert weights == pytest.approx([1, 1 + 3 * (26.57 / 45) ** 2, np.inf, 1, np.inf], abs=0.03)
+
+
+def test_the_same_land_is_surveyed_once(write):
+    def surveys(formula):
+        before = surveying._pixels.cache_info().misses
+        game_of(write, terrain(formula, "paths") | {"paths": {"type": "scene.path_map"}}).step()
+        return surveying._pixels.cache_info().misses - before
+
+    assert [surveys(each) for each in ("x / 7", "x / 7", "x / 9")] == [1, 0, 1]
+
+
+def test_a_floor_among_hills_is_walked_without_casts_up_to_where_they_rise(write, monkeypatch):
+    casts, advance = [], Character.advance
+    monkeypatch.setattr(Character, "advance", lambda *given: casts.append(1) or advance(*given))
+    scene = terrain("max(x - 8, 0) / 2 - 0.01", yaw=90) | {"legs": {"type": "scene.character"}}
+    scene |= {"floor": collider((30, 1, 30), (0, -0.5, 0)), "he": thing("legs")}
+    game = game_of(write, scene)
+    game.advance(0.1)
+    casts.clear()
+    walk(game, 1, he=(0, 0, -6))
+    assert not casts
+    assert walk(game, 1, he=(0, 0, -6))[-1].y > 1
 
 
 @pytest.mark.parametrize("few", [0, 24])
