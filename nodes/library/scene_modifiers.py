@@ -11,6 +11,7 @@ from .. import Range, Refers, Unit, Vec2, Vec3, node
 ZERO, PITCHES, RADII = Vec3(0), Vec2(-85, 85), Vec2(0, 1000)
 NO_POINTS: list[Vec3] = []
 NO_OBJECTS: list[str] = []
+ANY_LAYER: list[str] = []
 
 Target = Annotated[
     str,
@@ -86,6 +87,9 @@ def place_orbit(
     radius_limits: Annotated[Vec2, Range(0), Unit("m"), "Nearest and farthest."] = RADII,
     on: On = True,
     joint: Joint = "",
+    layers: Annotated[
+        list[str], "The layers of the colliders that `clearance` heeds. With none, it heeds all."
+    ] = ANY_LAYER,
 ) -> GameObject:
     """Takes its parent round a target, by itself or as `modifier.steer` says."""
     limits = {"pitch_limits": tuple(pitch_limits), "radius_limits": tuple(radius_limits)}
@@ -93,8 +97,9 @@ def place_orbit(
         if not low <= high:
             raise ValueError(f"`{name}` must have the lower one first, and is {[low, high]}")
     dials = {"radius": radius, "angle": angle, "pitch": pitch, "speed": speed}
-    ways = {"faces": faces, "smoothing": smoothing, "clearance": clearance, "on": on}
-    return _add(place, Orbit, offset, targets=(target,), joint=joint, **dials, **ways, **limits)
+    ways = {"faces": faces, "smoothing": smoothing, "joint": joint, "on": on}
+    ways |= {"clearance": clearance, "layers": tuple(layers)}
+    return _add(place, Orbit, offset, targets=(target,), **dials, **ways, **limits)
 
 
 @node("scene.ride")

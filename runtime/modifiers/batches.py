@@ -105,6 +105,7 @@ class _Crew:
         self._rows, self._roster = list(map(_row_of, self._things)), world._roster
         self._members = list(zip(self._ties, self._own, self._targets, strict=True))
         self._clearance = part.clearance if isinstance(part, Orbit) else None
+        self._layers = part.layers if isinstance(part, Orbit) else ()
         self.joints: Joints | None = None
         if self._ties and self._first.joint:
             from . import joints
@@ -263,8 +264,17 @@ class _Crew:
             return arm
         gap = self._clearance or 0.0
         solids = [each for each in ignored if each._row is not None]
-        hit = self._world.cast_ray(Vec3(*centre), Vec3(*arm) / length, length + gap, solids)
-        return [each * max(hit.distance - gap, 0.0) / length for each in arm] if hit else arm
+        start, way = Vec3(*centre), Vec3(*arm) / length
+        if hit := self._world.cast_ray(start, way, length + gap, solids, self._layers):
+            arm = [each * max(hit.distance - gap, 0.0) / length for each in arm]
+        if not (gap and (level := math.hypot(way.x, way.z))):
+            return arm
+        end, right = start + Vec3(*arm), Vec3(way.z, 0, -way.x) / level
+        for side in right, -right:  # the first ray may run along a wall, or just miss a jamb
+            if hit := self._world.cast_ray(end, side, gap / 2, solids, self._layers):
+                shift = side * (hit.distance - gap / 2)
+                arm = [each + more for each, more in zip(arm, shift.to_list(), strict=True)]
+        return arm
 
 
 def _line(thing: GameObject | None) -> list[GameObject]:

@@ -87,6 +87,7 @@ class Orbit(Modifier):
     radius_limits: tuple[float, float] = (0.0, 1000.0)
     faces: bool = False
     clearance: float | None = None
+    layers: tuple[str, ...] = ()
 
     @property
     def writes(self) -> tuple[Aspect, ...]:
@@ -94,7 +95,7 @@ class Orbit(Modifier):
 
     @property
     def manner(self) -> tuple[object, ...]:
-        return self.faces, self.clearance
+        return self.faces, self.clearance, self.layers
 
 
 @dataclass(frozen=True, kw_only=True)

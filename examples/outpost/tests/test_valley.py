@@ -39,6 +39,13 @@ def test_he_climbs_the_road_and_a_hill_with_his_feet_on_the_ground(game, bot, st
     assert player.position.y > start.y + 1.5
 
 
+def test_an_unseen_wall_stops_him_and_not_the_camera(game, bot, stage):
+    stage((2, ground_at(game, (2, 0, 45)), 45))
+    bot.lean(Vec3(0, 0, 1))
+    game.advance(1.5)
+    assert 47 < bot.here.z < 48 and game.object("camera").position.z > 52
+
+
 def test_he_wades_into_the_lake_up_to_his_waist_and_can_come_back(game, bot, stage):
     stage((-16, ground_at(game, (-16, 0, 4)), 4))
     depths = []

@@ -331,6 +331,14 @@ def test_a_kinematic_lift_starts_on_its_path_without_a_sweep_and_carries_a_crate
     assert tuple(game.world.velocity(game.world.find("crate"))) == near(0, 1, 0, within=0.05)
 
 
+def test_an_orbit_keeps_off_a_wall_beside_it_and_passes_through_other_layers(write):
+    orbit = tie("orbit", "hero", radius=6, clearance=0.4, layers=["default"])
+    nodes = solid("wall", [1, 2, 9], position=[0.55, 0, 6]) | solid("hero", [1, 1, 1])
+    nodes |= solid("pane", [4, 4, 1], position=[0, 0, 3])
+    nodes["pane_box"]["layer"] = "glass"
+    assert at(game_of(write, nodes | {"eye": thing("o"), "o": orbit}), "eye") == near(-0.15, 0, 6)
+
+
 def test_an_orbit_comes_in_front_of_a_wall_and_goes_out_again(write):
     orbit = tie("orbit", "hero", radius=6, speed=90, clearance=0.25, smoothing=0.2)
     nodes = solid("wall", [2, 2, 1], position=[0, 0, 3]) | solid("hero", [1, 1, 1])
