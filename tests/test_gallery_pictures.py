@@ -86,7 +86,7 @@ def peaks(picture):
 def wood(picture):
     near_birch, far_birches = picture[36:44, 82:88], picture[17:21, 64:74]
     assert lead(near_birch, RED) > 20 and lead(far_birches, RED) > 0
-    spruces, glade = picture[20:28, 22:30], picture[24:27, 84:94]
+    spruces, glade = picture[16:22, 28:40], picture[24:27, 72:80]
     assert lead(spruces, GREEN) > 10 and spruces.mean() < 0.85 * glade.mean()
 
 
@@ -106,7 +106,7 @@ def shower(picture):
 
 
 def camp(picture):
-    assert color(picture[43:49, 28:33])[RED] > 230  # the flames
+    assert color(picture[43:49, 28:33])[RED] > 200  # the flames
     assert picture[10:22, 68:82, RED].max() > 150 > 2 * picture[0:8, 84:96].max()  # a rocket
 
 

@@ -41,15 +41,22 @@ def _filled(pixels: NDArray[np.uint8], holes: NDArray[np.bool_]) -> NDArray[np.u
 
 def keep_coverage(texture: Any, alpha: NDArray[np.uint8], cutoff: float) -> None:
     """Rewrites an 8-bit texture's mipmaps. `alpha` is its image's, which may be larger."""
-    covered = np.count_nonzero(alpha >= 255 * cutoff) / alpha.size
+    from PIL import Image
+
+    shown = alpha >= 255 * cutoff
+    covered = np.count_nonzero(shown) / alpha.size
     last = (max(texture.size) // _LEAST_SIDE).bit_length() - 1
     if not (0 < covered < 1 and last > 0):
         return
     texture.build_mipmaps(0, last)
+    shares = Image.fromarray(shown.astype(np.float32))
     for level in range(int(texture.size == alpha.shape[::-1]), last + 1):
         width, height = (max(1, side >> level) for side in texture.size)
         pixels = np.frombuffer(texture.read(level), np.uint8).reshape(height, width, 4).copy()
-        pixels[..., 3] = _raised(pixels[..., 3], covered, 255 * cutoff)
+        shares = shares.resize((width, height), Image.Resampling.BOX)
+        raised = _raised(pixels[..., 3], covered, 255 * cutoff)
+        # Where nothing showed, nothing may appear, or the edge on a smooth ramp would move.
+        pixels[..., 3] = np.where(np.asarray(shares) > 0, raised, pixels[..., 3])
         texture.write(pixels, level=level)
 
 

@@ -114,7 +114,7 @@ class GpuTexture:
             strip = convert(pixels[top : top + rows])
             texture.write(strip, (0, top, width, len(strip)))
         texture.build_mipmaps()
-        if source.cutoff and kind == "f1":
+        if source.cutoff and kind == "f1" and isinstance(device, GlDevice):  # not a counting one
             keep_coverage(texture, source.pixels[..., 3], source.cutoff)
         texture.filter = source.image.filter
         device.set_anisotropy(texture, source.anisotropy)
