@@ -69,6 +69,8 @@ def test(arguments: list[str]) -> int:
     # Tests start hundreds of Pythons, and each would compile all that it imports anew.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     workers = min((os.cpu_count() or 1) + 1, MOST_WORKERS)  # one more, since tests also wait
+    # A test runs all of the outpost's in a new copy, as a user would, so once is enough.
+    spread = f"-n{workers}", "--dist=worksteal", "--ignore=examples/outpost"
     lint_imports = "from importlinter.cli import lint_imports_command as main; main()"
     return run_all(
         {
@@ -76,7 +78,7 @@ def test(arguments: list[str]) -> int:
             "ruff format": [*module, "ruff", "format", "--check"],
             "pyright": [*module, "pyright", *FOLDERS, "dev.py", "examples", "benchmarks"],
             "import-linter": [PYTHON, "-P", "-c", lint_imports],
-            "pytest": [*module, "pytest", f"-n{workers}", "--dist=worksteal", *arguments],
+            "pytest": [*module, "pytest", *spread, *arguments],
         },
         lanes=2,  # so that the tests have the cores which pyright leaves idle
     )

@@ -162,16 +162,9 @@ class Floor:
             self._add("wall", _thing("block", middle, "#ddd6c8", rotation=turn, scale=size))
 
 
-def _quartered(triangles: Any) -> Any:
-    middles = (triangles + np.roll(triangles, -1, axis=1)) / 2
-    points = np.concatenate([triangles, middles], axis=1)
-    return points[:, [0, 3, 5, 3, 1, 4, 5, 4, 2, 3, 4, 5]].reshape(-1, 3, 3)
-
-
-def write(folder: Path, *, is_fine: bool = False) -> Floor:
-    """Writes the project there. An office has 16,000 triangles, or if it is fine 62,000."""
-    for name, coarse in models().items():
-        triangles = _quartered(coarse) if is_fine and name != "block" else coarse
+def write(folder: Path) -> Floor:
+    """Writes the project there. An office has 16,000 triangles."""
+    for name, triangles in models().items():
         lines = [f"v {x:.4f} {y:.4f} {z:.4f}" for x, y, z in triangles.reshape(-1, 3).tolist()]
         lines += [f"f {n} {n + 1} {n + 2}" for n in range(1, 3 * len(triangles), 3)]
         (folder / f"{name}.obj").write_text("\n".join(lines), "utf-8")

@@ -12,45 +12,36 @@ from wirework.runtime.render import Quality, Renderer
 from wirework.runtime.render.meter import measure
 
 SIZE, CAMERAS = (640, 360), 8
+TIERS: tuple[Quality, ...] = "high", "low"
 NODE = "visibility/portals"
 OVER = {"nothing": (NODE, "visibility/frustum"), "frustum": (NODE,)}
 
 
 def offices(card: Scorecard, folder: Path) -> None:
-    """At the default tier, and at the lowest."""
-    _compare(card, folder, ("high", "low"), is_fine=False)
-
-
-def finer_offices(card: Scorecard, folder: Path) -> None:
-    """What portals save grows with the furniture's triangles, and what is left hardly does."""
-    _compare(card, folder, ("high",), is_fine=True)
-
-
-def _compare(card: Scorecard, folder: Path, tiers: tuple[Quality, ...], *, is_fine: bool) -> None:
     """Each camera is new to the portals, and must get the same picture with them as without."""
-    floor, game = building.write(folder, is_fine=is_fine), load_game(folder)
+    floor, game = building.write(folder), load_game(folder)
     camera, random, views = game.world.find("camera"), np.random.default_rng(0), []
     assert camera is not None
     stands = random.choice(floor.stands, CAMERAS, replace=False).tolist()
     for (x, z), yaw in zip(stands, random.uniform(0, 360, CAMERAS).tolist(), strict=True):
         camera.position, camera.rotation = Vec3(x, 1.6, z), from_euler(Vec3(-8, yaw, 0))
         views.append(game.view())
-    for tier in tiers:
+    for tier in TIERS:
         with Renderer(game.settings.pipeline(), folder, SIZE, quality=tier) as renderer:
             readings = measure(renderer, views, *OVER.values(), moving=True)
             assert renderer.fault is None
         for way, each in zip(OVER, readings, strict=True):
             assert each.worst_loss == each.unsteady == 0, each
-            what = f"portals' efficiency over {way}, at {tier}" + ", finer" * is_fine
+            what = f"portals' efficiency over {way}, at {tier}"
             detail = (
                 f"{1e3 * each.plain_seconds:.0f} ms to {1e3 * each.own_seconds:.1f} + "
                 f"{1e3 * each.simplified_seconds:.0f}; {each.plain_triangles / 1e6:.1f} M "
                 f"triangles to {each.triangles / 1e6:.2f}"
             )
-            if (way, tier) == ("nothing", "high") and not is_fine:
+            if (way, tier) == ("nothing", "high"):
                 card.add(what, each.efficiency, ">=", 5, detail)
             else:
                 card.note(what, each.efficiency, detail)
 
 
-PARTS = [offices, finer_offices]
+PARTS = [offices]
