@@ -106,7 +106,7 @@ def _turn_at(folder: Path) -> Iterator[None]:
         (path := folder / "__pycache__" / "compiling.lock").parent.mkdir(
             parents=True, exist_ok=True
         )
-        lock = sqlite3.connect(path, _LONGEST_WAIT)
+        lock = sqlite3.connect(path, timeout=_LONGEST_WAIT)
         lock.execute("BEGIN EXCLUSIVE")
     except (OSError, sqlite3.Error) as error:
         raise GraphError.at(folder, f"can't write the build: {error}.") from None
