@@ -35,7 +35,7 @@ getattr(copy, "_deepcopy_dispatch", {}).update(
 )
 
 
-def triple(vector: Vec3) -> tuple[float, float, float]:
+def triple(vector: Vec3 | Color) -> tuple[float, float, float]:
     """In place of `to_tuple`, in which PyGLM 2.8 leaks each number."""
     return vector.x, vector.y, vector.z
 

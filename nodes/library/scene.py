@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from ...runtime.assets import MODEL_SUFFIXES
-from ...runtime.maths import facing, from_euler
+from ...runtime.maths import facing, from_euler, triple
 from ...runtime.paths.images import MAP_SUFFIXES
 from ...runtime.paths.surveys import Survey
 from ...runtime.places import Place
@@ -29,10 +29,6 @@ Effects = Annotated[
     Refers("effect"),
     "Render graphs that add to how its model is drawn. By default it casts a shadow.",
 ]
-
-
-def _rgb(color: Color) -> tuple[float, float, float]:
-    return color.x, color.y, color.z
 
 
 def _aimed(thing: GameObject, position: Vec3, direction: Vec3) -> GameObject:
@@ -198,7 +194,7 @@ def place_sun(
     intensity: Intensity = 1.0,
 ) -> GameObject:
     """Parallel light from far away."""
-    return _aimed(place.add(light=Light("sun", _rgb(color), intensity)), ORIGIN, direction)
+    return _aimed(place.add(light=Light("sun", triple(color), intensity)), ORIGIN, direction)
 
 
 @node("scene.ambient")
@@ -206,7 +202,7 @@ def place_ambient(
     place: Place, sky: Color = WHITE, ground: Color = EARTH, intensity: Intensity = 0.3
 ) -> GameObject:
     """Soft light from all round: one colour from above, and another from below."""
-    return place.add(light=Light("ambient", _rgb(sky), intensity, ground=_rgb(ground)))
+    return place.add(light=Light("ambient", triple(sky), intensity, ground=triple(ground)))
 
 
 @node("scene.point_light")
@@ -218,7 +214,7 @@ def place_point_light(
     range: Reach = 20.0,
 ) -> GameObject:
     """Light from one point, in all directions."""
-    return _aimed(place.add(light=Light("point", _rgb(color), intensity, range)), position, DOWN)
+    return _aimed(place.add(light=Light("point", triple(color), intensity, range)), position, DOWN)
 
 
 @node("scene.spot_light")
@@ -237,5 +233,5 @@ def place_spot_light(
     """A cone of light."""
     if inner_angle is not None and inner_angle > angle:
         raise ValueError(f"`inner_angle` ({inner_angle}) must be within `angle` ({angle})")
-    light = Light("spot", _rgb(color), intensity, range, angle, inner_angle)
+    light = Light("spot", triple(color), intensity, range, angle, inner_angle)
     return _aimed(place.add(light=light), position, direction)

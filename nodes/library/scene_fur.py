@@ -6,6 +6,7 @@ from typing import Annotated
 from ...runtime.assets.images import IMAGE_SUFFIXES
 from ...runtime.fur.grass import Grass
 from ...runtime.fur.pelts import Fur
+from ...runtime.maths import triple
 from ...runtime.places import Place
 from ...runtime.vegetation.scatter import Clearing
 from ...runtime.world import GameObject
@@ -47,7 +48,7 @@ def place_grass(
         raise ValueError(f"`lowest` is {lowest}, and must be below `highest`, which is {highest}")
     grass = Grass(
         *(tuple(layers), *span, steepest, tuple(clearings), height, density, thickness),
-        *(patchiness, _rgb(color), _rgb(tips), flowers, _rgb(petals), bend, reach),
+        *(patchiness, triple(color), triple(tips), flowers, triple(petals), bend, reach),
     )
     return _laid(place, place.add(fixture=grass, tags=tags), visible)
 
@@ -73,13 +74,9 @@ def place_fur(
     """Fur on its parent's model. It follows that model's poses, morphs, colours and materials."""
     fur = Fur(
         *(length, density, thickness, droop, (comb.x, comb.y, comb.z), tufts, mask),
-        *(tuple(materials), _rgb(color), _rgb(tips), bend),
+        *(tuple(materials), triple(color), triple(tips), bend),
     )
     return _laid(place, place.add(fixture=fur), visible)
-
-
-def _rgb(color: Color) -> tuple[float, float, float]:
-    return color.x, color.y, color.z
 
 
 def _laid(place: Place, thing: GameObject, visible: bool) -> GameObject:

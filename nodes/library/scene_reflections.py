@@ -3,7 +3,7 @@
 import dataclasses
 from typing import Annotated, Literal
 
-from ...runtime.maths import from_euler
+from ...runtime.maths import from_euler, triple
 from ...runtime.places import Place
 from ...runtime.world import GameObject, MaterialOverride
 from .. import Asset, Color, Context, Range, Refers, Unit, Vec3, action, node
@@ -51,8 +51,8 @@ def place_mirror(
     _modelled(place)
     if facing == ORIGIN:
         raise ValueError("`facing` must point somewhere, as [0, 1, 0] does for a floor")
-    plane = _triple(facing), inset, tolerance
-    look = reflectance, _triple(tint), roughness, ripple
+    plane = triple(facing), inset, tolerance
+    look = reflectance, triple(tint), roughness, ripple
     return place.add(fixture=Mirror(*plane, *look, scale, bounces, quality))
 
 
@@ -73,7 +73,7 @@ def place_glass(
 ) -> GameObject:
     """Turns its parent's model, and all those below that parent, to glass."""
     _modelled(place).materials += (MaterialOverride(opacity=0.0),)  # for every other pass
-    return place.add(fixture=Glass(index, shape, thickness, _triple(tint), tint_depth, roughness))
+    return place.add(fixture=Glass(index, shape, thickness, triple(tint), tint_depth, roughness))
 
 
 @node("scene.probe")
@@ -95,7 +95,7 @@ def place_probe(
     effects: Passes = PROBES,
 ) -> GameObject:
     """A picture of all round a place, which surfaces there reflect. It leaves out its parent."""
-    sides = _triple(size if shape == "box" else Vec3(2 * radius))
+    sides = triple(size if shape == "box" else Vec3(2 * radius))
     if min(sides) <= 0:
         raise ValueError(f"each side of `size` must be above 0, but it is {list(sides)}")
     capture = rate, resolution, near, quality
@@ -133,7 +133,3 @@ def _modelled(place: Place) -> GameObject:
     if parent is None or parent.model is None:
         raise ValueError("it changes nothing. List it in the `children` of an object with a model")
     return parent
-
-
-def _triple(value: Vec3 | Color) -> tuple[float, float, float]:
-    return value.x, value.y, value.z

@@ -20,6 +20,7 @@ from ...dataflow import Dataflow, Step
 from ...dataflow.binding import Bound, setting_of
 from ...dataflow.declarations import Declared
 from ...dataflow.flow import _inlined
+from ...dataflow.forces import parse_force
 from ...dataflow.inference import Arguments, Checker
 from ...dataflow.values import Values
 from ...expressions.conversions import convert
@@ -213,13 +214,7 @@ class ParticleFlow(Dataflow):
             except Problem as problem:
                 raise Problem(f"port {name!r} has no value, and {problem}") from None
 
-        try:
-            force = self.values.parser(lookup).parse(setting_of(bound, "expression"))
-        except Problem as problem:
-            raise Problem(str(problem), problem.location or bound.at("expression")) from None
-        if force.type != VEC3:
-            message = f"it must give a vec3, but gives {force.type}. Multiply it by a direction."
-            raise Problem(message, bound.at("expression"))
+        force = parse_force(self.values, bound, lookup)
         ports = dict(bound.type.inputs)
         ports |= {name: dataclasses.replace(ports[name], type=v.type) for name, v in given.items()}
         self.job.unit.nodes[bound.name] = dataclasses.replace(bound.type, inputs=ports)

@@ -14,6 +14,7 @@ from ....runtime.physics.graph import Sampling
 from ....runtime.physics.graph_nodes import Body
 from ...dataflow import Dataflow, Step
 from ...dataflow.binding import Bound, setting_of
+from ...dataflow.forces import parse_force
 from ...dataflow.inference import Checker
 from ...expressions.conversions import convert
 from ...expressions.form import Const, Expr, Invoke, Key, Read, reads
@@ -202,13 +203,7 @@ class PhysicsFlow(Dataflow):
             ports[name] = value
             return Read(value.type, "memory", bound.name, name)
 
-        try:
-            force = self.values.parser(lookup).parse(setting_of(bound, "expression"))
-        except Problem as problem:
-            raise Problem(str(problem), problem.location or bound.at("expression")) from None
-        if force.type != VEC3:
-            message = f"it must give a vec3, but gives {force.type}. Multiply it by a direction."
-            raise Problem(message, bound.at("expression"))
+        force = parse_force(self.values, bound, lookup)
         if any(read.scope != "memory" for read in reads(force)):
             message = "it can't read an event's field itself. Give that to a port, as { expr = … }."
             raise Problem(message, bound.at("expression"))

@@ -4,7 +4,7 @@ import itertools
 import math
 from typing import Annotated
 
-from ....runtime.maths import from_euler
+from ....runtime.maths import from_euler, triple
 from ....runtime.places import Place
 from ....runtime.water.floating import Buoyant
 from ....runtime.water.kinds import Lake, Liquid, River
@@ -56,7 +56,7 @@ def place_water(
     """A lake, a pool or a sea. Let it run under its shores."""
     if min(size) <= 0 and any(size):
         raise ValueError(f"`size` is {list(size)}. Make both sides above 0, or both 0 for a sea")
-    liquid = Liquid(_rgb(shallow), _rgb(deep), clarity, foam, ripples, reflects, wade, density)
+    liquid = Liquid(triple(shallow), triple(deep), clarity, foam, ripples, reflects, wade, density)
     lake = Lake(liquid, (size.x, size.y), depth, wave_height, wavelength, heading)
     thing = place.add(fixture=lake, part=Buoyant() if density else None)
     thing.position, thing.rotation = position, from_euler(Vec3(0, yaw, 0))
@@ -86,14 +86,10 @@ def place_river(
     """Running water. It has rapids where it slopes, and is a fall where it drops."""
     if not any(math.hypot(a.x - b.x, a.z - b.z) > 1e-3 for a, b in itertools.pairwise(points)):
         raise ValueError("a river needs at least two `points` that are apart as seen from above")
-    liquid = Liquid(_rgb(shallow), _rgb(deep), clarity, foam, ripples, reflects, wade, density)
+    liquid = Liquid(triple(shallow), triple(deep), clarity, foam, ripples, reflects, wade, density)
     line = tuple((each.x, each.y, each.z) for each in points)
     river = River(liquid, line, width, depth, speed)
     thing = place.add(fixture=river, part=Buoyant() if density else None)
     thing.position = position
     thing.visible = visible
     return thing
-
-
-def _rgb(color: Color) -> tuple[float, float, float]:
-    return color.x, color.y, color.z
