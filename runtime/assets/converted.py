@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 # What a file is read as. `geometry` is a model with no images, and `map` is a path map.
-Form = Literal["model", "geometry", "image", "sky", "map", "heights", "relief"]
+# `media` is the file as it is, opened for reading.
+Form = Literal["model", "geometry", "image", "sky", "map", "heights", "relief", "media"]
 
 # By folder, what gives the asset at a path from there, or None if the file itself is there.
 SUPPLIERS: dict[Path, Callable[[str, Form], Any]] = {}

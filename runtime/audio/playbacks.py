@@ -1,0 +1,109 @@
+"""One playing of one sound, as plain data. Its playhead and its volume are formulas of the time."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Falloff = Literal["inverse", "linear", "none"]
+
+NEVER = 1e18  # a time. JSON has no infinity
+
+
+class Marker(NamedTuple):
+    """A named moment, in seconds from the start of a file."""
+
+    seconds: float
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Space:
+    """How a sound changes with the place that it is heard from."""
+
+    near: float = 1.0  # metres within which it has its full volume
+    range: float = 50.0  # and beyond which it is silent
+    falloff: Falloff = "inverse"  # near / distance, a straight line from near to range, or neither
+    cone_inner: float = 360.0  # degrees across the cone in which it has its full volume
+    cone_outer: float = 360.0  # and across the one outside which it has `cone_volume`
+    cone_volume: float = 0.0
+    doppler: float = 1.0  # multiplies its velocity and the listener's
+
+
+@dataclass(frozen=True, slots=True)
+class Sound:
+    """What stays the same while it plays."""
+
+    file: str  # as an asset's port has it, or a key that is no file, such as `speech:…`
+    bus: str = "effects"
+    loop: bool = False
+    space: Space | None = None  # None: flat
+    holds: bool = True  # whether it runs on the world's clock, and so holds while that is paused
+    stays: bool = False  # whether it outlives its level
+    name: str = ""  # by which logic can speak of it
+    markers: tuple[Marker, ...] = ()  # besides those of its file
+
+
+class Fade(NamedTuple):
+    """A volume that goes in a straight line from one level to another, and stays there."""
+
+    before: float = 1.0
+    after: float = 1.0
+    begins: float = 0.0
+    ends: float = 0.0
+
+    def at(self, time: float) -> float:
+        """The factor on the samples."""
+        if time >= self.ends:
+            return self.after
+        if time <= self.begins:
+            return self.before
+        share = (time - self.begins) / (self.ends - self.begins)
+        return self.before + (self.after - self.before) * share
+
+
+@dataclass(slots=True)
+class Playback:
+    """Never changed in place: a change makes a new one with the same serial.
+
+    Its times are seconds on its own clock, which `Soundscape.time_of` reads.
+    """
+
+    serial: int  # its own for as long as it plays, and never given out again in one era
+    sound: Sound
+    length: float  # of the file, in seconds
+    began: float  # it is silent before then
+    since: float  # the time of its last change of pitch, seek, pause or resume
+    start: float = 0.0  # seconds into the file at `since`
+    pitch: float = 1.0  # seconds of the file for each second
+    paused: bool = False
+    fade: Fade = Fade()
+    seeks: int = 0  # how often its playhead has leapt
+    stops: float = NEVER  # when logic cuts it off
+    loop_start: float = 0.0  # where a loop goes back to, from the end of the file
+    owner: str = ""  # the path of the object that hears its events
+    point: tuple[float, float, float] | None = None  # where it is, if it follows no object
+    direction: tuple[float, float, float] = (0.0, 0.0, -1.0)  # of its cone, at such a point
+
+    def travelled(self, time: float) -> float:
+        """Where it would be if the file went on for ever."""
+        return self.start + (0.0 if self.paused else max(time - self.since, 0.0) * self.pitch)
+
+    def position(self, time: float) -> float:
+        """Seconds into the file."""
+        place = self.travelled(time)
+        if place < self.length:
+            return place
+        if not self.sound.loop or self.length <= self.loop_start:
+            return self.length
+        return self.loop_start + math.fmod(place - self.length, self.length - self.loop_start)
+
+    def volume(self, time: float) -> float:
+        """The factor on its samples, before distance."""
+        return self.fade.at(time)
+
+    @property
+    def ends(self) -> float:
+        """When it is stopped or its file runs out, as things stand. It may be `NEVER`."""
+        if self.paused or (self.sound.loop and self.length > self.loop_start):
+            return self.stops
+        return min(self.stops, self.since + max(self.length - self.start, 0.0) / self.pitch)
