@@ -15,6 +15,7 @@ from ...runtime.assets.formats import MODEL_SUFFIXES
 from ...runtime.assets.images import IMAGE_SUFFIXES
 from ...runtime.assets.settings import settings_path
 from ..inspector.form import Form
+from ..inspector.line import Line
 from ..inspector.rows import Entry as FormEntry
 from ..inspector.rows import Key, Row
 from ..inspector.widgets import Widgets
@@ -188,9 +189,10 @@ class Details(QWidget):
             return
         focus = self.window().focusWidget()
         focused = next((k for k, f in old.fields.items() if focus and f.isAncestorOf(focus)), None)
+        typing = focus.typing() if isinstance(focus, Line) else None
+        old.blockSignals(True)
         if focus and old.isAncestorOf(focus):
             self.setFocus()  # so that Undo still acts here
-        old.blockSignals(True)
         form = self.form = Form(rows, self._as_toml, self._widgets, self._page)
         self._column.replaceWidget(old, form)
         old.hide()
@@ -201,6 +203,8 @@ class Details(QWidget):
         form.toml_requested.connect(self._type_as_toml)
         if focused in form.fields:
             form.fields[focused].setFocus()
+            if typing and isinstance(line := form.focusWidget(), Line):
+                line.resume(typing)  # facts come when they will, also in mid-word
 
     def _enter(self, entry: FormEntry, value: Any) -> None:
         entry.write(value)

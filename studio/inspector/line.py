@@ -1,5 +1,7 @@
 """The line of text that every typed field is made of."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit
@@ -10,6 +12,15 @@ def mark_faulty(line: QLineEdit, is_faulty: bool) -> None:
     line.setProperty("faulty", is_faulty)
     line.style().polish(line)
     line.update()
+
+
+class Typing(NamedTuple):
+    """Where the user stands in a line."""
+
+    shown: str  # the value that they began from
+    text: str
+    anchor: int
+    cursor: int
 
 
 class Line(QLineEdit):
@@ -30,6 +41,22 @@ class Line(QLineEdit):
             if text != self.text():
                 self.setText(text)
                 self.setCursorPosition(0)
+
+    def typing(self) -> Typing:
+        """What another line needs to take this one's place."""
+        cursor = self.cursorPosition()
+        ends = self.selectionStart() + self.selectionEnd()
+        anchor = ends - cursor if self.hasSelectedText() else cursor
+        return Typing(
+            self._shown, self.text() if self.isModified() else self._shown, anchor, cursor
+        )
+
+    def resume(self, typing: Typing) -> None:
+        """Goes on with that, unless the value has changed since."""
+        if typing.shown == self._shown:
+            self.setText(typing.text)
+            self.setModified(typing.text != self._shown)
+            self.setSelection(typing.anchor, typing.cursor - typing.anchor)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:

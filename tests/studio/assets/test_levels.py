@@ -31,3 +31,21 @@ def test_details_set_list_and_show_a_models_levels(root, browsing, asked, qtbot,
     hands.reactivate()
     hands.set("", "level_files", "0")
     assert read_settings(ball).level_files == ()
+
+
+def test_typing_goes_on_when_new_facts_add_a_row(root, browsing, asked, qtbot):
+    (ball := root / "assets" / "ball.obj").write_text(obj_of(ball=globe(5)))
+    hands = browsing()
+    hands.browser.reveal([ball])
+    hands.pick("ball.obj")
+    qtbot.waitUntil(lambda: bool(hands.details.numbers))
+    hands.details.form.fields["level_files", "0"].setFocus()
+    hands.type("assets/cr.obj")
+    hands.press("Left", "Left", "Left", "Left", "Shift+Left")
+    before, library = hands.details.form, hands.details._library
+    library._take(ball, {**vars(library.facts[ball]), "levels": [["", 40, 0.1]]})
+    assert hands.details.form is not before
+    assert read_settings(ball).level_files == ()
+    hands.type("rate")
+    hands.press("Return")
+    assert read_settings(ball).level_files == ("crate.obj",)
