@@ -36,6 +36,7 @@ class Declaration:
     failures: Sequence[str] = ()
     glsl: GlslBody | None = None
     glsl_only: bool = False  # it has no Python, so only a material can use it
+    is_widget: bool = False
 
 
 @dataclass_transform()

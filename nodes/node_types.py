@@ -126,7 +126,7 @@ def node_type_of(definition: Any) -> NodeType:
     if "<" in definition.__qualname__ or "." in definition.__qualname__:
         raise DefinitionError("define it at the top of its module, so that it can be imported")
     try:
-        node_type = _read(declaration, definition)
+        node_type = (_read_widget if declaration.is_widget else _read)(declaration, definition)
     except NameError as error:
         raise DefinitionError(f"an annotation can't be read: {error}") from None
     _check(node_type)
@@ -171,6 +171,22 @@ def _read(declaration: Declaration, definition: Any) -> NodeType:
     computed = declaration.ports and named is dict
     outputs = {} if computed else {RESULT: port_of(RESULT, returns)}
     return NodeType(declaration, definition, doc, inputs, outputs, (), methods)
+
+
+def _read_widget(declaration: Declaration, definition: Any) -> NodeType:
+    """Its own ports come before those that every widget has."""
+    base = next(each for each in reversed(definition.__mro__) if hasattr(each, "FIELDS"))
+    if taken := [name for name in definition.FIELDS if name in vars(base()).keys() - base.FIELDS]:
+        raise DefinitionError(f"every widget has a {taken[0]!r}. Give its field another name")
+    fields = sorted(definition.FIELDS.values(), key=lambda each: each.name in base.FIELDS)
+    ports = {each.name: port_of(each.name, each.annotation, each.default) for each in fields}
+    inputs = {each.name: ports[each.name] for each in fields if each.is_port}
+    read = [*(each.name for each in fields if each.is_tied), *declaration.outputs]
+    outputs = {name: ports.get(name) or _output_of(definition, name) for name in read}
+    doc = inspect.cleandoc(definition.__doc__ or "")
+    return NodeType(
+        declaration, definition, doc, inputs, outputs, definition.EXITS, {}, "attributes"
+    )
 
 
 def _output_of(definition: Any, name: str) -> Port:

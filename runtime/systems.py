@@ -31,6 +31,7 @@ SYSTEMS: Mapping[str, tuple[str, str]] = {
     "probes": (".physics.probes", "Probes"),
     "particles": (".particles.system", "Particles"),
     "cameras": (".cameras", "Cameras"),
+    "screens": (".ui.system", "Screens"),
 }
 
 

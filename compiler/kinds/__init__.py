@@ -48,6 +48,7 @@ class Kind:
     # For a type that makes no sense in this kind: why, and what to use. Otherwise nothing.
     refuses: Callable[[NodeType], str | None] | None = None
     runs_glsl: bool = False
+    has_widgets: bool = False
 
     def admits(self, node_type: NodeType) -> bool:
         """Whether a type of node can be used in this kind of graph."""
@@ -57,6 +58,8 @@ class Kind:
             return False
         if node_type.declaration.glsl_only and not self.runs_glsl:
             return False
+        if node_type.declaration.is_widget:
+            return self.has_widgets
         allowed = self.has_actions or not node_type.declaration.is_action
         return allowed and node_type.needs <= set(self.supplies)
 

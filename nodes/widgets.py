@@ -1,0 +1,48 @@
+"""The API for writing widgets. The built-in ones, in `library/ui`, use the same one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+from ..runtime.ui.widget import Rect, Sizes, State, Tied, Widget
+from .decorators import MARK, Declaration, Upgrade
+
+__all__ = ["Rect", "Sizes", "State", "Tied", "Widget", "widget"]
+
+Class = TypeVar("Class", bound=type[Widget])
+
+
+def widget(
+    name: str,
+    *,
+    exits: Sequence[str] = (),
+    outputs: Sequence[str] = (),
+    children: bool = False,
+    former_names: Sequence[str] = (),
+    former_ports: Mapping[str, str] | None = None,
+    upgrades: Sequence[Upgrade] = (),
+) -> Callable[[Class], Class]:
+    """Makes a node type for screens, of a subclass of `Widget`.
+
+    The other arguments are those of `node`.
+
+    Args:
+        name: What graph files call it, such as `ui.dial`.
+        exits: What it may `fire`.
+        outputs: The fields and properties that other nodes may read, besides its `Tied` ports.
+        children: Whether it holds other widgets.
+    """
+    if not isinstance(name, str):
+        raise TypeError('a widget needs a name, as in @widget("ui.dial")')
+    if isinstance(exits, str) or isinstance(outputs, str):
+        raise TypeError("a widget's `exits` and `outputs` are lists of names")
+    history = former_names, former_ports or {}, upgrades
+    declaration = Declaration(name, True, False, None, outputs, *history, is_widget=True)
+
+    def mark(definition: Class) -> Class:
+        if not (isinstance(definition, type) and issubclass(definition, Widget)):
+            raise TypeError(f"{name} must be a subclass of Widget")
+        definition.TYPE, definition.EXITS, definition.HAS_CHILDREN = name, tuple(exits), children
+        setattr(definition, MARK, declaration)
+        return definition
+
+    return mark

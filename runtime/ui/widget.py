@@ -1,0 +1,224 @@
+"""The base of every widget. An instance is one node of a screen's live tree.
+
+A subclass's annotated fields are its ports, unless they are marked `State`. Assigning a new value
+to a field marks the widget, so a widget never asks to be painted. A list in a field is replaced,
+and never changed in place.
+"""
+
+import copy
+import inspect
+import typing
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
+
+if TYPE_CHECKING:
+    from ..context import Context
+    from .screen import Screen
+    from .tree import Sheet, Tree
+
+
+class State:
+    """Marks a field that is no port: the widget's own memory, which is saved with the game."""
+
+
+class Tied:
+    """Marks a port that the player changes. It is saved, and sets a variable that is wired to it."""
+
+
+class Sizes:
+    """Marks a field that `measure` reads, so that a change to it lays the screen out again."""
+
+
+class Styles:
+    """Marks a field that decides which style the widget has."""
+
+
+class Rect(NamedTuple):
+    """A box on the screen, in units from the top left. The picture is 720 units high."""
+
+    x: float = 0.0
+    y: float = 0.0
+    width: float = 0.0
+    height: float = 0.0
+
+    def holds(self, x: float, y: float) -> bool:
+        """Whether a point is inside."""
+        return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
+
+
+class Field:
+    """One field of a class of widgets. It has no `__get__`, so that reading is a plain lookup."""
+
+    def __init__(self, name: str, annotation: Any, default: Any) -> None:
+        marks = (
+            typing.get_args(annotation)[1:] if typing.get_origin(annotation) is Annotated else ()
+        )
+        self.name, self.annotation, self.default = name, annotation, default
+        self.is_port, self.is_tied = State not in marks, Tied in marks
+        self.is_saved = self.is_tied or not self.is_port
+        self._sizes, self._styles = Sizes in marks, Styles in marks
+
+    def __set__(self, widget: "Widget", value: Any) -> None:
+        values = widget.__dict__
+        if values[self.name] == value:
+            return
+        values[self.name] = copy.copy(value)  # or a change in place, outside, would go unseen
+        if tree := widget.tree:
+            tree.repainted.add(widget)
+            if self._sizes:
+                tree.resized.add(widget)
+            if self._styles:
+                tree.restyled.add(widget)
+        if self.is_saved and widget.screen:
+            widget.screen._changed(widget, self.name)
+
+
+class Widget:
+    """One part of a screen. A subclass has `measure`, `paint` and `answer`, as it needs them."""
+
+    TYPE: ClassVar[str] = ""  # what graph files call it, such as `ui.label`
+    EXITS: ClassVar[Sequence[str]] = ()
+    HAS_CHILDREN: ClassVar[bool] = False
+    FIELDS: ClassVar[Mapping[str, Field]] = {}
+
+    classes: Annotated[list[str], Styles, "Its style classes. A later one wins."] = []  # noqa: RUF012
+    visible: Annotated[bool, Sizes, Styles, "A hidden widget takes no room and no input."] = True
+    enabled: Annotated[bool, Styles, "A disabled widget, and all inside it, take no input."] = True
+
+    def __init_subclass__(cls) -> None:
+        _make_fields(cls)
+
+    def __init__(
+        self,
+        name: str = "",
+        /,
+        children: Sequence["Widget"] = (),
+        style: Mapping[str, Any] = MappingProxyType({}),
+        **fields: Any,
+    ) -> None:
+        if strays := fields.keys() - self.FIELDS.keys():
+            raise TypeError(f"{type(self).__name__} has no field {min(strays)!r}")
+        for key, field in self.FIELDS.items():
+            self.__dict__[key] = copy.copy(fields.get(key, field.default))
+        self.name = name
+        self.style = dict(style)  # its own style keys, which win. Change one with `set_style`
+        self.parent: Widget | None = None
+        self.children: Sequence[Widget] = ()
+        self.screen: Screen | None = None  # whose file it is in
+        self.tree: Tree | None = None
+        self.sheet: Sheet | None = None  # the styles of that file
+        self.path = name  # in its tree: `volume/slider` is `slider` in the component `volume`
+        # Caches, which layout and painting fill. They are never saved.
+        self.rect = Rect()
+        self.look: Any = None  # its resolved style
+        self.cache: dict[str, Any] = {}
+        self.set_children(children)
+
+    def __repr__(self) -> str:
+        return f"<{self.TYPE or type(self).__name__} {self.path!r}>"
+
+    # What a subclass fills in.
+
+    def measure(self, width: float | None) -> tuple[float, float]:
+        """The natural size of its content, given the width that there is, or None for any."""
+        return 0.0, 0.0
+
+    def paint(self, painter: Any) -> None:
+        """Paints its content: over its style's box, and under its children."""
+
+    def answer(self, event: Any) -> bool:
+        """Answers input, and says whether it took it."""
+        return False
+
+    def tick(self) -> None:
+        """Runs each tick while its screen shows. A class without one costs nothing."""
+
+    # What a subclass calls.
+
+    def fire(self, exit: str) -> None:
+        """Starts whatever is wired to one of its exits."""
+        if exit not in self.EXITS:
+            raise ValueError(f"{self.TYPE} has no exit {exit!r}. Add it to the widget's `exits`")
+        if self.screen:
+            self.screen._fired(self, exit)
+
+    @property
+    def context(self) -> "Context":
+        """Its object, the world, the clock and the project's files."""
+        if self.screen is None:
+            raise RuntimeError(f"{self!r} is in no screen")
+        return self.screen.context
+
+    @property
+    def is_focused(self) -> bool:
+        """Whether keys and gamepads go to it."""
+        return self.tree is not None and self.tree.focused is self
+
+    @property
+    def is_hovered(self) -> bool:
+        """Whether the pointer is over it."""
+        return self.tree is not None and self.tree.hovered is self
+
+    @property
+    def is_pressed(self) -> bool:
+        """Whether it is being held down."""
+        return self.tree is not None and self.tree.pressed is self
+
+    @property
+    def is_shown(self) -> bool:
+        """Whether it is visible, and all round it are."""
+        return all(each.visible for each in self.outwards())
+
+    @property
+    def is_enabled(self) -> bool:
+        """Whether it is enabled, and all round it are."""
+        return all(each.enabled for each in self.outwards())
+
+    def outwards(self) -> Iterator["Widget"]:
+        """Itself, its parent, and so on to the root."""
+        each: Widget | None = self
+        while each:
+            yield each
+            each = each.parent
+
+    def walk(self) -> Iterator["Widget"]:
+        """Itself and all inside it, in the order of painting."""
+        waiting: list[Widget] = [self]
+        while waiting:
+            yield (each := waiting.pop())
+            waiting += reversed(each.children)
+
+    def set_style(self, key: str, value: Any) -> None:
+        """Changes one of its own style keys."""
+        if self.style.get(key) != value:
+            self.style[key] = copy.copy(value)
+            if self.tree:
+                self.tree.restyled.add(self)
+
+    def set_children(self, children: Sequence["Widget"]) -> None:
+        """Replaces its children. Those that stay keep their state."""
+        before, self.children = self.children, tuple(children)
+        for child in self.children:
+            child.parent = self
+        if self.tree and before != self.children:
+            self.tree.regraft(self, before)
+
+
+def _make_fields(cls: type[Widget]) -> None:
+    """A subclass may also give a new default to a field that it inherits."""
+    own = inspect.get_annotations(cls, eval_str=True)
+    annotations = {name: field.annotation for name, field in cls.FIELDS.items()} | own
+    fields = dict(cls.FIELDS)
+    for name, annotation in annotations.items():
+        if ClassVar in (annotation, typing.get_origin(annotation)):
+            continue
+        if name in vars(cls):
+            fields[name] = Field(name, annotation, vars(cls)[name])
+            setattr(cls, name, fields[name])
+        elif name in own:
+            raise TypeError(f"the field {name!r} of {cls.__name__} needs a value to start with")
+    cls.FIELDS = fields
+
+
+_make_fields(Widget)
