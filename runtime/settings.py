@@ -40,6 +40,7 @@ class Settings:
         default=lambda level: (), repr=False, compare=False
     )
     renamed: Sequence[Mapping[str, str]] = ()  # oldest first, for saves to follow
+    mixer: Any = None  # the class of its audio graph. None: the stock one
     _imported: dict[str, tuple[Scene, Pipeline]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )

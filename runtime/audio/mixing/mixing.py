@@ -1,0 +1,157 @@
+"""A game's mixer at work: the player's volumes, the inputs that logic sets, edits and faults."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...context import Context
+from ...node_faults import node_fault
+from .blocks import RATE, Block, OnWire, Samples, cleaned, is_silent
+from .graph import STOCK_BUSES, AudioGraph
+from .levels import Limiting
+from .ramps import COUNTS, Ramp
+
+if TYPE_CHECKING:
+    from ..soundscape import Soundscape
+
+SWAP_FRAMES = RATE // 20  # the fade from one mixer to the next
+_LOG = logging.getLogger("wirework")
+
+
+class PlainMixer(AudioGraph):
+    """What the stock graph does, for a game that names no mixer, or whose own has failed."""
+
+    BUSES = STOCK_BUSES
+
+    def __init__(self, context: Context | None = None) -> None:
+        super().__init__(context)
+        self._limiter = Limiting()
+
+    def __call__(self, block: Block) -> tuple[Samples]:
+        heard = [each for each in block.buses.values() if not is_silent(each)]
+        mixed = sum(heard[1:], heard[0]) if heard else block.silence
+        limited = self._limiter(mixed, -0.3, 0.2)
+        for wire, value in (*block.buses.items(), ("limiter", limited)):
+            block.trace(self, wire, value)
+        return (limited,)
+
+
+class Mixing:
+    """Turns blocks of buses into blocks of the mix. It never raises for a graph's fault.
+
+    Its attributes may be assigned between blocks. A new `mixer` is faded to, and keeps the memory
+    of the nodes that it shares with the old. `on_wire` hears each wire of a debug build.
+    """
+
+    def __init__(self, mixer: type[AudioGraph] | None = None, folder: Path = Path()) -> None:
+        self.mixer, self.folder = mixer, folder
+        self.inputs: Mapping[str, Any] = {}  # by the author's names
+        self.volumes: Mapping[str, float] = {}  # factors, for `master` and for buses
+        self.on_wire: OnWire | None = None
+        self._made_from: type[AudioGraph] | None = None
+        self._graph: AudioGraph | None = None
+        self._fading: AudioGraph | None = None
+        self._faded = 0  # frames
+        self._faders: dict[str, Ramp] = {}
+        self._master = Ramp(0.0)
+        self._said: set[str] = set()
+
+    def follow(self, soundscape: "Soundscape") -> None:
+        """Takes the mixer, its inputs and the player's volumes from a game."""
+        self.mixer, self.folder = soundscape.mixer, soundscape.folder
+        self.inputs, self.volumes = soundscape.mixer_inputs, soundscape.volumes
+
+    def prepare(self) -> AudioGraph:
+        """Makes the graph now, and not at the next block. The first reverb or filter is slow."""
+        if self._graph is None or (self.mixer is not self._made_from and not self._fading):
+            self._made_from, old = self.mixer, self._graph
+            try:
+                self._graph = (self.mixer or PlainMixer)()
+                if old:
+                    self._graph._take_over(old)
+            except Exception as error:  # noqa: BLE001
+                self._graph = self._after_fault(error)
+            self._fading, self._faded = old, 0
+        return self._graph
+
+    def mix(self, frames: int, buses: Mapping[str, Samples]) -> Samples:
+        """The next block, of any length, within ±1. A silent bus may be left out."""
+        result, start = np.empty((frames, 2), np.float32), 0
+        with np.errstate(all="ignore"):
+            while start < frames:
+                graph = self.prepare()
+                longest = min(graph.LONGEST_BLOCK, (self._fading or graph).LONGEST_BLOCK)
+                part = slice(start, start := min(start + longest, frames))
+                block = Block(part.stop - part.start, {}, self.folder, self.on_wire)
+                block.buses = self._at_volume(block, buses, part)
+                mixed = self._run(graph, block)
+                master = self._master(block, self.volumes.get("master", 1.0))
+                if is_silent(mixed):
+                    result[part] = 0
+                else:
+                    np.clip(mixed * master, -1, 1, result[part], casting="same_kind")
+        return result
+
+    def _at_volume(
+        self, block: Block, buses: Mapping[str, Samples], part: slice
+    ) -> dict[str, Samples]:
+        heard = {}
+        for name in buses.keys() - self._faders.keys():
+            self._faders = dict(sorted({**self._faders, name: Ramp(0.0)}.items()))
+        for name, fader in self._faders.items():
+            volume = fader(block, self.volumes.get(name, 1.0))
+            if name in buses:
+                is_full = isinstance(volume, float) and volume == 1
+                audio = buses[name][part]
+                heard[name] = cleaned(audio if is_full else audio * volume)[0]
+        return heard
+
+    def _run(self, graph: AudioGraph, block: Block) -> Samples:
+        try:
+            mixed = self._call(graph, block)
+        except Exception as error:  # noqa: BLE001
+            self._graph, self._fading = self._after_fault(error), None
+            return self._call(self._graph, block)
+        if not (old := self._fading):
+            return mixed
+        share = np.minimum((COUNTS[: block.frames] + self._faded) / SWAP_FRAMES, 1)
+        self._faded += block.frames
+        self._fading = old if self._faded < SWAP_FRAMES else None
+        try:
+            before = self._call(old, Block(block.frames, block.buses, block.folder))
+        except Exception:  # noqa: BLE001 (the edit that replaced it may be the cure)
+            before, self._fading = mixed, None
+        return block.signal(before + (mixed - before) * share)
+
+    def _call(self, graph: AudioGraph, block: Block) -> Samples:
+        if not isinstance(graph, PlainMixer):
+            block = self._routed(graph, block)
+        known = graph.INPUTS
+        inputs = {known[name]: each for name, each in self.inputs.items() if name in known}
+        return graph(block, **inputs)[0]
+
+    def _routed(self, graph: AudioGraph, block: Block) -> Block:
+        """A bus that the mixer lacks joins one that it has, so that the sound isn't lost."""
+        strays = [name for name in block.buses if name not in graph.BUSES]
+        if not (strays and graph.BUSES):
+            return block
+        buses, home = dict(block.buses), "effects" if "effects" in graph.BUSES else graph.BUSES[0]
+        for name in strays:
+            buses[home] = buses.get(home, block.silence) + buses.pop(name)
+            self._say(f"{graph.SOURCE} has no bus {name!r}, so its sounds go to {home!r}")
+        return Block(block.frames, buses, block.folder, block.on_wire)
+
+    def _after_fault(self, error: Exception) -> AudioGraph:
+        cause = f"{getattr(self.mixer, 'SOURCE', '')}: {type(error).__name__}: {error}"
+        if fault := node_fault(error):
+            cause = f"{fault[0].source}: node {fault[0].node!r}: {fault[1]}"
+        self._say(f"{cause}. The stock mixer takes over")
+        return PlainMixer()
+
+    def _say(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            _LOG.warning("%s", message)
