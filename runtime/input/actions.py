@@ -37,6 +37,7 @@ class ActionState:
     """All that is saved. Its keys are actions' names, and controls' after `RAW`, unless noted."""
 
     levels: dict[str, Pair] = field(default_factory=dict)  # by source
+    withheld: dict[str, Pair] = field(default_factory=dict)  # likewise: those that screens have
     injected: dict[str, Pair] = field(default_factory=dict)
     rebound: dict[str, list[Any]] = field(default_factory=dict)
     values: dict[str, Pair] = field(default_factory=dict)  # of the actions, for this tick
@@ -92,6 +93,15 @@ class Actions:
     def is_bound(self, source: str) -> bool:
         """Whether any action reads a key, a button or a stick."""
         return source in self._by_source
+
+    def is_down(self, source: str) -> bool:
+        """Whether a key or a button is held, for the game or for a screen."""
+        return RAW + source in self.state.since or source in self.state.withheld
+
+    @property
+    def is_listening(self) -> bool:
+        """Whether a press of this tick is to be caught, for a new binding."""
+        return self.state.listened_at == self._clock.tick - 1
 
     def key_of(self, name: str) -> str:
         """How the state knows an action, or else a control."""
@@ -161,10 +171,30 @@ class Actions:
         leans = (name for name, (stick, _, _) in LEANS.items() if stick == source)
         for control in leans if source in STICKS else [source]:
             self._follow_control(control, source)
-        if source in state.swallowed and math.hypot(*level) <= DEAD_ZONE:
+        is_at_rest = math.hypot(*level) <= DEAD_ZONE and source not in state.withheld
+        if is_at_rest and source in state.swallowed:
             state.swallowed.remove(source)
         for name in self._by_source.get(source, ()):
             self._follow(name)
+
+    def withhold(self, source: str, level: Pair, *, is_used: bool = False) -> None:
+        """Takes a report that only actions `in_menus` hear, or none if a screen has used it.
+
+        The source is the game's again once it is released. A worn stick never quite comes to rest.
+        """
+        state = self.state
+        _put(state.withheld, source, level if math.hypot(*level) >= RELEASE_AT else REST)
+        if is_used and source not in state.swallowed:
+            state.swallowed.append(source)
+        self.set_level(source, REST)
+
+    def withhold_all(self) -> None:
+        """Releases what is held, as a modal screen comes between the player and the game."""
+        state = self.state
+        for source in [each for each in state.levels if each not in MOTIONS]:
+            self.withhold(source, state.levels[source])
+        for name in [each for each in state.injected if not self.map[each].in_menus]:
+            self.inject(name, REST)
 
     def inject(self, name: str, value: Pair) -> None:
         """Holds an action at a value, as one more binding would."""
@@ -183,7 +213,7 @@ class Actions:
     def _follow_control(self, control: str, source: str) -> None:
         state, level = self.state, level_of(control, self.state.levels)
         change = self._change(RAW + control, level, is_button=True)
-        if change == "press" and state.listened_at == self._clock.tick - 1:
+        if change == "press" and self.is_listening:
             state.caught = state.caught or control
             state.swallowed += [source] * (source not in state.swallowed)
         if change:
@@ -191,7 +221,7 @@ class Actions:
 
     def _follow(self, name: str) -> Pair:
         state, action = self.state, self.map[name]
-        levels = state.levels
+        levels = state.levels | state.withheld if action.in_menus else state.levels
         if state.swallowed:
             levels = {key: each for key, each in levels.items() if key not in state.swallowed}
         value = state.injected.get(name, REST)

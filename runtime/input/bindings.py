@@ -31,7 +31,7 @@ _COMPOSITES = {
     "arrows": ("up", "left", "down", "right"),
     "pad_dpad": ("pad_up", "pad_left", "pad_down", "pad_right"),
 }
-_ACTION_KEYS = ("bindings", "type", "dead_zone", "doc")
+_ACTION_KEYS = ("bindings", "type", "dead_zone", "in_menus", "doc")
 _BINDING_KEYS = ("control", "scale", *DIRECTIONS)
 _SPOKEN: Mapping[Shape, str] = {"button": "a button", "axis": "an axis", "vector": "a vector"}
 
@@ -84,6 +84,7 @@ class Action(NamedTuple):
     shape: Shape
     bindings: tuple[Binding, ...]
     dead_zone: float = DEAD_ZONE
+    in_menus: bool = False  # it is heard through a modal screen
 
 
 def beyond_dead_zone(length: float, low: float, high: float = 1.0) -> float:
@@ -114,8 +115,11 @@ def read_action(written: Any) -> Action:
         raise ValueError("`dead_zone` must be a number from 0 up to 1, such as 0.15.")
     if type(table.get("doc", "")) is not str:
         raise ValueError("`doc` must be text.")
+    if type(in_menus := table.get("in_menus", False)) is not bool:
+        raise ValueError("`in_menus` must be true or false.")
     bindings = read_bindings(table.get("bindings", []), shape)
-    return Action(shape or (bindings[0].shape if bindings else "button"), bindings, dead_zone)
+    shape = shape or (bindings[0].shape if bindings else "button")
+    return Action(shape, bindings, dead_zone, in_menus)
 
 
 def read_bindings(written: Any, shape: Shape | None) -> tuple[Binding, ...]:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from .controls import MOTIONS, REST, STICKS, Pair
-from .signals import Signal, pair_of
+from .signals import MAX_TEXT, Signal, pair_of
 
 if TYPE_CHECKING:
     from ..game import Game
@@ -33,6 +33,11 @@ class Devices:
                 signal[1:] = [a + b for a, b in zip(signal[1:], amounts, strict=True)]
                 return
         self._signals.append([source, *amounts])
+
+    def add_text(self, text: str) -> None:
+        """Notes what has been typed or pasted. What is over the limit of a signal is cut off."""
+        if text:
+            self._signals.append(["text", text[:MAX_TEXT]])
 
     def set_fact(self, kind: str, *numbers: float) -> None:
         """Notes the `pointer`, the `aspect` or the count of `pads`."""
@@ -66,8 +71,8 @@ class Devices:
         is_fresh = self._told is None and not door.is_restored  # so a script's keys stay down
         if is_fresh:
             return []
-        levels = dict(door.actions.state.levels)
-        for kind, *rest in (*door.waiting, *signals):
+        levels = door.actions.state.levels | door.actions.state.withheld
+        for kind, *rest in (*door.to_come(), *signals):
             if kind in levels or kind in self._levels:
                 levels[kind] = pair_of(rest)
         stale = (name for name in sorted({*levels, *self._levels}) if name not in MOTIONS)

@@ -1,7 +1,7 @@
 """The one way in for a game's input, and all that graphs can ask of it."""
 
 import copy
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ from ..protocols import Dragging, Hit, Reading
 from .actions import Actions, ActionState
 from .bindings import Binding, place_of, read_bindings, rebound
 from .controls import BUTTONS, NOTCHES, REST
+from .gate import Gate, GateState
 from .pointer import Pointer, PointerState
 from .signals import Signal, checked, pair_of
 
@@ -24,6 +25,7 @@ class _Saved:
     waiting: list[Signal] = field(default_factory=list)
     actions: ActionState = field(default_factory=ActionState)
     pointer: PointerState = field(default_factory=PointerState)
+    gate: GateState = field(default_factory=GateState)
     pads: int = 0
     notches: float = 0.0
 
@@ -42,6 +44,7 @@ class Door:
         self.on_rebound: Callable[[str, list[Any] | None], None] | None = None
         self.actions = Actions(game.settings.input, game.clock, self._tell)
         self.pointer = Pointer(game, self._tell)
+        self.gate = Gate(game, self)
         self._game = game
         self._notches = 0.0  # a touchpad scrolls by fractions
 
@@ -51,14 +54,17 @@ class Door:
 
     def begin_tick(self) -> None:
         """Brings the state up to date, and posts the events that follow."""
-        self.taken, actions = (), self.actions
+        self.taken, actions, gate = (), self.actions, self.gate
         self.pointer.begin_tick()
-        if self.waiting or not actions.state.is_settled:
-            self.taken, self.waiting = self.waiting, []
+        is_busy = self.waiting or gate.state.deferred or not actions.state.is_settled
+        if is_busy:
             actions.begin_tick()
-            for signal in self.taken:
+        if gate.begin_tick() or is_busy:
+            self.taken, self.waiting = self.waiting, []
+            for signal in gate.admitted(self.taken):
                 self._take(*signal)
             actions.end_tick()
+        gate.end_tick()
         self.pointer.end_tick()
 
     def _take(self, kind: str, *rest: Any) -> None:
@@ -110,10 +116,14 @@ class Door:
         """The recent presses of some buttons, each with its tick, oldest first."""
         return self.actions.presses(names)
 
+    def to_come(self) -> list[Signal]:
+        """The signals that have yet to be taken, in order."""
+        return self.gate.state.deferred + self.waiting
+
     def bindings_to_come(self, action: str) -> list[Any]:
         """An action's bindings as they are written, once the waiting signals have been taken."""
         bindings = self.actions.action(action).bindings
-        for kind, *rest in self.waiting:
+        for kind, *rest in self.to_come():
             if kind == "bind" and rest[0] == action:
                 default = self.actions.defaults[action].bindings
                 bindings = default if rest[1] is None else read_bindings(rest[1], None)
@@ -150,7 +160,12 @@ class Door:
 
     @property
     def is_captured(self) -> bool:
-        """Whether the game wants the pointer hidden and held."""
+        """Whether the pointer is to be hidden and held. A menu frees it for as long as it shows."""
+        return self.wants_capture and not self.gate.has_menu
+
+    @property
+    def wants_capture(self) -> bool:
+        """Whether the game would have it so."""
         wish = self.pointer.state.is_captured
         return self._game.settings.capture_pointer if wish is None else wish
 
@@ -158,7 +173,7 @@ class Door:
     def takes_escape(self) -> bool:
         """Whether the game has a use for Escape, which otherwise closes its window."""
         is_asking = self.actions.state.listened_at == self._game.clock.tick
-        return is_asking or self.actions.is_bound("escape")
+        return is_asking or self.actions.is_bound("escape") or self.gate.has_menu
 
     def capture(self, captured: bool) -> None:
         """Changes that."""
@@ -183,7 +198,7 @@ class Door:
         return to_plain(self._state(), "the input")
 
     def _state(self) -> _Saved:
-        states = self.actions.state, self.pointer.state
+        states = self.actions.state, self.pointer.state, self.gate.state
         return _Saved(self.waiting, *states, self.pads, self._notches)
 
     def plan_restore(self, data: object) -> Change:
@@ -209,10 +224,14 @@ class Door:
 
     def _load(self, saved: _Saved) -> None:
         self.actions.load(saved.actions)
-        self.pointer.state = saved.pointer
-        self.pads, self._notches, self.waiting = saved.pads, saved.notches, []
-        for signal in saved.waiting:
+        self.pointer.state, self.gate.state = saved.pointer, saved.gate
+        self.pads, self._notches = saved.pads, saved.notches
+        self.waiting = [*self._still_good(saved.waiting)]
+        saved.gate.deferred = [*self._still_good(saved.gate.deferred)]
+
+    def _still_good(self, signals: Iterable[Signal]) -> Iterator[Signal]:
+        for signal in signals:
             try:
-                self.feed([signal])
+                yield checked(signal, self.actions)
             except (LookupError, TypeError, ValueError):
                 continue  # it was for an action that has since been changed or removed

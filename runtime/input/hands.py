@@ -127,8 +127,9 @@ class Input:
         return SHAPES[key.removeprefix(RAW)] if key.startswith(RAW) else actions.map[key].shape
 
     def _level_to_come(self, source: str) -> Pair:
-        level = self._door.actions.state.levels.get(source, REST)
-        for kind, *rest in self._door.waiting if source in STICKS else ():
+        state = self._door.actions.state
+        level = (state.levels | state.withheld).get(source, REST)
+        for kind, *rest in self._door.to_come() if source in STICKS else ():
             level = (rest[0], rest[1]) if kind == source else level
         return REST if source in MOTIONS else level
 

@@ -49,6 +49,7 @@ class PointerState:
 
     position: Pair = (0.5, 0.5)
     is_inside: bool = False
+    is_covered: bool = False  # a screen is between it and the world
     aspect: float | None = None  # until a picture says, that of the project's window
     is_captured: bool | None = None  # until a graph says, as the project has it
     hovered: str = ""
@@ -83,9 +84,10 @@ class Pointer:
         world = self._game.world
         if (thing := camera_of(world)) is None:
             return None
-        return Picture(thing, world.cameras[thing.index], self._aspect())
+        return Picture(thing, world.cameras[thing.index], self.aspect())
 
-    def _aspect(self) -> float:
+    def aspect(self) -> float:
+        """The picture's width over its height."""
         width, height = self._game.settings.size
         return self.state.aspect or width / height
 
@@ -98,7 +100,8 @@ class Pointer:
 
     def under(self) -> Hit | None:
         """What the pointer is on."""
-        return self.hit(self.state.position) if self.state.is_inside else None
+        state = self.state
+        return self.hit(state.position) if state.is_inside and not state.is_covered else None
 
     def dragging(self, carried: str) -> Dragging | None:
         """The drag that has ended in this tick, or else the oldest that is under way."""
@@ -116,7 +119,7 @@ class Pointer:
             if grab.has_moved:
                 continue
             x, y = (now - then for now, then in zip(state.position, grab.start, strict=True))
-            grab.has_moved = math.hypot(x * self._aspect(), y) > DRAG_AT
+            grab.has_moved = math.hypot(x * self.aspect(), y) > DRAG_AT
             if grab.has_moved and grab.object:
                 self._announce("drag_start", grab.object, **self._of_drag(button, grab))
 
@@ -132,6 +135,13 @@ class Pointer:
                 at = hit.point
                 grab = Grab(state.position, hit.object.path, at, hit.normal, False, at, at)
             state.grabs[button] = grab
+
+    def let_go(self) -> None:
+        """Drops what is being dragged. A button that is down makes no click."""
+        grabs = self.state.grabs
+        self.state.grabs = {button: each for button, each in grabs.items() if each.has_moved}
+        for button in list(self.state.grabs):
+            self._let_go(button)
 
     def end_tick(self) -> None:
         """Follows the scene too, which may have moved under a still pointer."""

@@ -5,6 +5,7 @@
 ["pointer", x, y]             where the pointer is; with no numbers, it has left the picture
 ["aspect", ratio]             the picture's width over its height
 ["pads", count]               how many gamepads are plugged in
+["text", text]                what the player has typed or pasted
 ["action", name, x, y]        an action's value, with no control behind it
 ["bind", name, bindings]      an action's bindings, or with null the project's own
 """
@@ -18,6 +19,7 @@ from .bindings import read_bindings
 from .controls import MOTIONS, SOURCES, STICKS, Pair, did_you_mean
 
 Signal = list[Any]
+MAX_TEXT = 65_536  # characters in one signal
 # How many numbers each may have.
 _COUNTS = {
     **dict.fromkeys(SOURCES, (1,)),
@@ -36,6 +38,8 @@ def pair_of(numbers: Sequence[float]) -> Pair:
 def checked(signal: Sequence[Any], actions: Actions) -> Signal:
     """A copy of a signal. One that can't be taken is refused now, and not in some later tick."""
     kind, *rest = signal
+    if kind == "text":
+        return [kind, _checked_text(rest)]
     head = [kind]
     if kind in ("bind", "action"):
         head.append(name := rest.pop(0))
@@ -56,3 +60,11 @@ def checked(signal: Sequence[Any], actions: Actions) -> Signal:
     if kind in SOURCES and kind not in MOTIONS and not all(low <= n <= 1 for n in numbers):
         raise ValueError(f"{kind!r} goes from {low} to 1, and was given {rest}")
     return [*head, *numbers]
+
+
+def _checked_text(rest: Sequence[Any]) -> str:
+    if len(rest) != 1 or not isinstance(text := rest[0], str):
+        raise ValueError(f"'text' takes one piece of text, not {rest!r:.80}")
+    if len(text) > MAX_TEXT:
+        raise ValueError(f"'text' has {len(text):,} characters, and the limit is {MAX_TEXT:,}")
+    return text.encode(errors="replace").decode()  # half a surrogate pair could not be saved
