@@ -13,6 +13,7 @@ from ..graphs.model import SUFFIXES
 from ..graphs.toml_file import TomlFile
 from .emit.names import identifier
 from .input_map import read_input_map
+from .own_settings import read_own_settings
 from .places import PROJECT_FILE, STOCK_PREFIX, pack_folders
 
 PROJECT_FORMAT = 1
@@ -65,6 +66,7 @@ _KEYS: dict[tuple[str, ...], tuple[Any, str]] = {
     ),
     ("events",): (lambda value: isinstance(value, dict), "a table"),
     ("input",): (lambda value: isinstance(value, dict), "a table"),
+    ("settings",): (lambda value: isinstance(value, dict), "a table"),
     ("packs",): (
         lambda value: isinstance(value, dict),
         'a table of lines like `my-pack = ">=1.2"`',
@@ -122,6 +124,9 @@ class Project:
                 self.diagnostics.append(self.file.diagnostic(location, message))
             elif key in ("window", "pack"):
                 self._take(value, location)
+            elif key == "settings":
+                self.options["preferences"], faults = read_own_settings(self.file, value)
+                self.diagnostics += faults
             elif key == "input":
                 self.actions = sorted(value)
                 self.options[key], faults = read_input_map(self.file, value)

@@ -63,6 +63,8 @@ class Actor(Graph):
     TICKS: ClassVar[Mapping[str, Callable[[Any], object]]] = {}
     # The actions that must have ended before each loop goes on.
     LOOPS: ClassVar[Mapping[str, Iterable[str]]] = {}
+    # Whether it goes on while its game is paused. That of the outermost graph decides.
+    WHILE_PAUSED: ClassVar[bool] = False
     _RANKS: ClassVar[Mapping[str, int]] = {}  # actions that are due together go in `TICKS` order
     _steady_until = 0  # before this tick, a game may call a chart's `_keep_on` for its `update`
 

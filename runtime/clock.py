@@ -1,7 +1,7 @@
 """Game time, which is whole ticks."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 # Absorbs float error, so that 0.1 s at 60 Hz is 6 ticks, and neither 5 nor 7.
 _SLACK = 1e-6
@@ -14,6 +14,10 @@ class Clock:
     rate: int = 60
     tick: int = 0
     remainder: float = 0.0
+    # Of a game's world, whose clock stops for a pause: whether it stands in this tick, and how many
+    # ticks it is behind the game's.
+    _is_stopped: bool = field(default=False, init=False, repr=False, compare=False)
+    _behind: int = field(default=0, init=False, repr=False, compare=False)
 
     def ticks(self, seconds: float) -> int:
         """How many ticks it takes for at least this long to pass."""

@@ -29,6 +29,12 @@ class Event(NamedTuple):
     payload: Mapping[str, Any] = _NO_PAYLOAD  # values or plain data: the receiver converts them
 
 
+class Held(Event):
+    """One for the graphs that a pause has stopped. Those that went on have heard it already."""
+
+    __slots__ = ()
+
+
 def answer_to(deed: str, slot: str) -> str:
     """The event that wakes the actions which have asked to save, load or delete a slot."""
     return f"{PRIVATE}{deed}/{slot}/"  # the last stroke keeps `descriptor` off the slot's name
@@ -130,6 +136,13 @@ class Loaded:
     slot: str = ""
 
 
+@dataclass(frozen=True)
+class SettingChange:
+    """One of the player's settings that has changed."""
+
+    name: str = ""
+
+
 ACTION_EVENTS = ("action.press", "action.release", "action.change")  # each before an action's name
 # Each follows `pointer.` for everyone, and `picked.` for the object and its ancestors.
 POINTER_EVENTS = ("enter", "leave", "click", "drag_start", "drag", "drop")
@@ -141,6 +154,8 @@ BUILT_IN: Mapping[str, type | None] = {
     "camera.changed": CameraChange,
     "done.state": None,
     "game.loaded": Loaded,
+    "game.paused": None,
+    "game.resumed": None,
     "input.pads": PadChange,
     "input.rebound": Rebound,
     "input.press": Button,
@@ -149,4 +164,5 @@ BUILT_IN: Mapping[str, type | None] = {
     "modifier.arrived": ObjectChange,
     "object.destroyed": ObjectChange,
     "object.spawned": ObjectChange,
+    "settings.changed": SettingChange,
 }

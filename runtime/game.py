@@ -18,6 +18,8 @@ from .input.hands import Input
 from .levels import Levels, LevelWorld
 from .maths import Vec3, from_euler
 from .object_paths import whole_path
+from .pausing import Pause
+from .player_settings import PlayerSettings
 from .scene_crowds import with_agents
 from .scene_variables import KeptBoard
 from .schedule import Schedule
@@ -34,7 +36,8 @@ _ZERO = Vec3(0)
 class Game:
     """A project in play. It draws nothing: `view` says what a picture would show.
 
-    `world`, `graphs` and `crowds` are those of the present level.
+    `world`, `graphs` and `crowds` are those of the present level. `clock` always ticks, while
+    `world_clock` stops for a pause. `preferences` are the player's settings.
     """
 
     _has_prefabs = True
@@ -47,6 +50,7 @@ class Game:
         *,
         level: str | None = None,
         _tick: int = 0,
+        _behind: int = 0,
         _count: int = 0,
         _like: LevelWorld | None = None,
     ) -> None:
@@ -54,6 +58,10 @@ class Game:
         self.folder = folder  # what asset paths are relative to
         self.seed = seed
         self.clock = Clock(settings.tick_rate, _tick)
+        self.world_clock = Clock(settings.tick_rate, _tick - _behind)
+        self.world_clock._behind = _behind
+        self.preferences = PlayerSettings(self)
+        self._pause = Pause(self)
         self._tape: Tape | None = fit(self) if (fit := fitting.get()) else None
         self._pending: list[Event] = []
         self._requests: list[tuple[str, str]] = []  # of the `game` nodes: each deed and slot
@@ -87,6 +95,11 @@ class Game:
     def finished(self) -> bool:
         """Whether it has quit."""
         return self._levels.state.finished
+
+    @property
+    def is_paused(self) -> bool:
+        """Whether its world stands still from the next tick on."""
+        return self._pause.is_on
 
     @property
     def crowds(self) -> "Mapping[str, ChartCrowd]":
@@ -170,6 +183,16 @@ class Game:
         """Ends the game after one more tick, in which graphs hear `level.end`."""
         self._levels.state.quits = True
 
+    @deed
+    def pause(self) -> None:
+        """Does what `game.pause` does."""
+        self._pause.is_asked = True
+
+    @deed
+    def resume(self) -> None:
+        """Does what `game.resume` does."""
+        self._pause.is_asked = False
+
     def _open_level(self) -> None:
         payload = {"level": self.level, "previous": self._levels.state.previous}
         self._pending = [Event("level.start", payload=payload)]
@@ -178,6 +201,7 @@ class Game:
     def _end_level(self) -> None:
         self.world._close()
         self._pending = []
+        self._pause.end()
         self.input._door.pointer.leave_world()
         if world := self._levels.end_level():
             self._enter(world)
@@ -197,7 +221,7 @@ class Game:
     def _context_of(self, world: LevelWorld, owner: GameObject, name: str) -> Context:
         return Context(
             seed=self._levels.seed,
-            clock=self.clock,
+            clock=self.world_clock,
             world=world,
             object=owner,
             name=name,
@@ -229,14 +253,31 @@ class Game:
             self._tick()
 
     def _news(self) -> list[Event]:
-        return self.world._jobs.announce() + self._levels.begin_tick()
+        is_awaited = self._schedule.is_awaited_in_pause if self.world_clock._is_stopped else None
+        return self.world._jobs.announce(is_awaited) + self._levels.begin_tick()
 
     def _tick(self) -> None:
-        world = self.world
-        world._bury()
+        self.world._bury()
+        if self._pause.is_asked or self._pause.holds:
+            self._pause.tick()
+        else:
+            self._tick_world()
+        if self._requests and self._levels.state.quits:  # while there is still a game to save
+            self._serve_requests()
+        if self._levels.is_ending:
+            self._end_level()
+        if self._requests:
+            self._serve_requests()
+
+    def _tick_world(self) -> None:
+        world, clock = self.world, self.world_clock
         world.begin_tick()
         self.clock.tick += 1
-        self.input._door.begin_tick()
+        clock.tick = self.clock.tick - clock._behind
+        if clock._is_stopped:
+            self._pause.resume()
+        else:
+            self.input._door.begin_tick()
         news = self._tape.news() if self._tape else self._news()
         events, self._pending = deque(self._pending + news), []
         try:
@@ -245,12 +286,6 @@ class Game:
             self._pending[:0] = events  # those that an error has held up
         world._jobs.drop_uncollected()
         world._systems.step()
-        if self._requests and self._levels.state.quits:  # while there is still a game to save
-            self._serve_requests()
-        if self._levels.is_ending:
-            self._end_level()
-        if self._requests:
-            self._serve_requests()
 
     def _serve_requests(self) -> None:
         from .saves.requests import serve
@@ -264,13 +299,16 @@ class Game:
 
     def view(self, share: float = 1.0) -> View:
         """What there is to see, a share of the way from the tick before to the last one."""
+        if self.world_clock._is_stopped:
+            share = 1.0
         with ExitStack() as stack:
             for system in self.world._systems.loaded.values():
                 system.arrange(share, stack)
             return self._view(share)
 
     def _view(self, share: float) -> View:
-        view = view_of(self.world, max(0, self.clock.tick - 1 + share) / self.clock.rate, share)
+        clock = self.world_clock
+        view = view_of(self.world, max(0, clock.tick - 1 + share) / clock.rate, share)
         if self.settings.levels:
             view = replace(view, scenery=self.world._scenery(self.settings))
         if any(upcoming := self.world._upcoming):

@@ -11,6 +11,7 @@ from .events import Event
 from .graph import SNAPSHOT_FORMAT, check_format
 from .jobs import SavedJobs
 from .levels import LevelState, LevelWorld
+from .pausing import PauseState
 from .plain_data import from_plain, to_plain
 from .scene_saving import Boards, Census, Revival, boards_of, census_of
 from .scene_variables import declared_by, undone_on_error
@@ -37,6 +38,7 @@ class SavedGame:
     input: dict[str, Any] = field(default_factory=dict)
     paint: dict[str, Any] | None = None
     requests: list[tuple[str, str]] = field(default_factory=list)
+    pause: PauseState = field(default_factory=PauseState)
 
 
 @uncollected()
@@ -47,13 +49,14 @@ def snapshot_of(
     world = game.world
     world._bury()
     ground, crowds = world.path_map(), world._schedule.crowds
+    pause = game._pause.state()
     return {
         "format": SNAPSHOT_FORMAT,
         "seed": game.seed,
         "clock": [game.clock.tick, game.clock.remainder],
         "levels": to_plain(game._levels.state, "the levels"),
         "variables": game._board._save("the game's variables"),
-        "events": [to_plain(list(event), "an event") for event in game._pending],
+        "events": [to_plain(list(event), "an event") for event in game._pause.events()],
         "input": game.input._door.snapshot(),
         "jobs": to_plain(world._jobs.save(), "the jobs"),
         "census": to_plain(census_of(world), "the objects"),
@@ -64,6 +67,7 @@ def snapshot_of(
         "systems": world._systems.snapshot(),
         **({"paint": ground.snapshot()} if ground else {}),
         **({"requests": [*map(list, game._requests)]} if game._requests else {}),
+        **({"pause": to_plain(pause, "the pause")} if pause != PauseState() else {}),
     }
 
 
@@ -102,6 +106,7 @@ def restore(game: "Game", snapshot: Mapping[str, Any], *, restart_unsaved: bool 
     game.seed = saved.seed
     game.clock.tick, game.clock.remainder = saved.clock
     game._pending = [Event(*each) for each in saved.events]
+    game._pause.restore(saved.pause)
     game._requests = saved.requests
     game._levels.restore(saved.levels)
     world._jobs.load(saved.jobs)

@@ -97,12 +97,14 @@ class Jobs:
         for ticket in list(self._awaited):
             self.cancel(ticket)
 
-    def announce(self) -> list[Event]:
-        """The events of the jobs that have ended since the last tick began."""
+    def announce(self, is_awaited: Callable[[str], bool] | None = None) -> list[Event]:
+        """The events of the jobs that have ended. With `is_awaited`, the others keep for later."""
         given, self.given, self.taken = self.given, None, ()
         if not self._awaited:
             return []
         jobs = sorted(self._awaited.items())
+        if is_awaited:
+            jobs = [(ticket, job) for ticket, job in jobs if is_awaited(end_of(ticket))]
         # Not sooner, since a scene starts its jobs before anyone can have set `threaded`.
         for _, job in () if self.threaded or given is not None else jobs:
             if job.work and not job.has_begun:

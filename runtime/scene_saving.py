@@ -186,7 +186,7 @@ class Revival:
             self._unsaved.append((name, attachment, rank))
             return
         if actor is None:
-            context = self._world._context_of(owner, name)
+            context = self._world._context_for(attachment, name)
             actor = SceneCrowd(plan, graph, context, inputs) if plan else graph._dormant(context)
         if state is not None:
             self._changes += actor._plan_restore(state)

@@ -86,6 +86,11 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
         return self._asked_by("onlooker") if self._is_at_work() else contextlib.nullcontext()
 
     @property
+    def _game_clock(self) -> Clock:
+        """The one that no pause stops, unlike `_clock`."""
+        return self._clock
+
+    @property
     def _has_no_scene(self) -> bool:
         return False
 
@@ -268,9 +273,15 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
                 path = f"{owner.path}/{attachment.name}"
                 self._start(path, attachment._replace(owner=owner), (serial, index))
 
+    def _context_for(self, attachment: Attachment, path: str) -> Context:
+        context = self._context_of(attachment.owner, path)
+        if attachment.graph.WHILE_PAUSED and attachment.crowd is None:
+            context._clock = self._game_clock
+        return context
+
     def _start(self, path: str, attachment: Attachment, rank: Rank) -> None:
-        owner, _, graph, inputs, plan = attachment
-        context = self._context_of(owner, path)
+        _, _, graph, inputs, plan = attachment
+        context = self._context_for(attachment, path)
         if plan is None:
             self._schedule.add(path, graph(context, **inputs), rank)
             return

@@ -2,6 +2,8 @@
 
 Graphs run, and hear each event, in the order of their ranks. That owes nothing to when they last
 slept or woke, so a restored game goes the same way.
+
+Ticks here are the world's. A graph that runs during a pause has the game's clock, which is ahead.
 """
 
 import functools
@@ -14,7 +16,7 @@ from typing import Any
 from . import trace
 from .actor import NEVER, Actor
 from .clock import Clock
-from .events import EVERYONE, Event, descriptors
+from .events import EVERYONE, Event, Held, descriptors
 from .scene_crowds import SceneCrowd
 
 # The number of the spawn, with 0 for the scene itself, and the graph's place in that.
@@ -30,6 +32,7 @@ class _Entry:
     due: int = NEVER
     listens: frozenset[str] = frozenset()
     is_listed: bool = True
+    goes_on: bool = False  # during a pause
 
 
 _by_rank, _is_listed = attrgetter("rank"), attrgetter("is_listed")
@@ -48,6 +51,7 @@ class Schedule:
         # Time passes a tick at a time, so a calendar does for a heap, and holds no stale entries.
         self._calendar: dict[int, set[_Entry]] = {}
         self._listeners: dict[str, set[_Entry]] = {}
+        self._going_on: set[_Entry] = set()
         self._unfiled: set[_Entry] = set()  # they have run, or been changed, outside of `run`
 
     def add(self, name: str, actor: Runner, rank: Rank) -> None:
@@ -59,6 +63,9 @@ class Schedule:
         else:
             self.graphs[name] = actor
             actor._enlist(True)
+            if actor.WHILE_PAUSED:
+                entry.goes_on = True
+                self._going_on.add(entry)
         self._by_object.setdefault(name.rpartition("/")[0], []).append(entry)
         actor._on_wake = functools.partial(self._unfiled.add, entry)
         self._file(entry, self._clock.tick + 1)
@@ -84,6 +91,7 @@ class Schedule:
                 entry.actor._enlist(False)
             self._move(entry, NEVER, frozenset())
             self._unfiled.discard(entry)
+            self._going_on.discard(entry)
         return [entry.actor for entry in sorted(entries, key=_by_rank)]
 
     def clear(self) -> None:
@@ -103,7 +111,7 @@ class Schedule:
 
     def is_heard(self, names: frozenset[str]) -> bool:
         """Whether a graph listens for any of some names. For the start of a tick."""
-        self._file_unfiled(self._clock.tick)
+        self._file_unfiled(self._clock.tick + self._clock._is_stopped)
         return not self._listeners.keys().isdisjoint(names)
 
     def awaiting(self, tick: int, events: Iterable[Event]) -> list[str]:
@@ -128,7 +136,7 @@ class Schedule:
         try:
             self._file_unfiled(tick)
             if trace._POSTED:
-                trace.posted(tick, events)
+                trace.posted(tick + self._clock._behind, events)
             while events:
                 audience = iter(self._audience(event := events.popleft()))
                 try:
@@ -165,6 +173,53 @@ class Schedule:
             if entry and entry.is_listed:
                 self._unfiled.add(entry)
 
+    def run_paused(
+        self,
+        events: deque[Event],
+        is_for_all: Callable[[Event], bool],
+        after_each: Callable[[], None],
+    ) -> None:
+        """`run`, for the graphs that go on. The others hear only what `is_for_all` lets through."""
+        soonest = self._clock.tick + 1
+        self.is_running = True
+        try:
+            if trace._POSTED:
+                trace.posted(self._clock.tick + self._clock._behind, events)
+            while events:
+                self._file_unfiled(soonest)
+                all_hear = is_for_all(event := events.popleft())
+                audience = iter(
+                    [each for each in self._audience(event) if all_hear or each.goes_on]
+                )
+                try:
+                    for entry in audience:
+                        if entry.is_listed and entry.name != event.sender:
+                            entry.actor._deliver(event)
+                            after_each()
+                except BaseException:
+                    events.extendleft([event._replace(to=each.name) for each in audience][::-1])
+                    raise
+            for entry in sorted(self._going_on, key=_by_rank):
+                if entry.is_listed:
+                    self._unfiled.add(entry)
+                    entry.actor.update()
+                    after_each()
+        finally:
+            self.is_running = False
+
+    def resume(self) -> None:
+        """The graphs that went on are due at other ticks of the world's than they were."""
+        self._unfiled |= self._going_on
+
+    def may_rest(self, to: str) -> bool:
+        """Whether an event's address may stand for a graph that a pause stops."""
+        attached = self._by_object.get(to) or self._named(to)
+        return not attached or not all(entry.goes_on for entry in attached)
+
+    def is_awaited_in_pause(self, name: str) -> bool:
+        """Whether a graph that goes on listens for an event."""
+        return any(name in entry.actor._listening() for entry in self._going_on)
+
     def _audience(self, event: Event) -> list[_Entry]:
         heard_as = descriptors(event.name)
         if event.to == EVERYONE:
@@ -172,6 +227,8 @@ class Schedule:
         else:
             attached = self._by_object.get(event.to) or self._named(event.to)
             found = {entry for entry in attached if not entry.listens.isdisjoint(heard_as)}
+        if type(event) is Held:
+            found -= self._going_on
         return sorted(found, key=_by_rank)
 
     def _named(self, graph: str) -> list[_Entry]:
@@ -185,7 +242,10 @@ class Schedule:
             self._file(self._unfiled.pop(), soonest)
 
     def _file(self, entry: _Entry, soonest: int) -> None:
-        self._move(entry, max(entry.actor._wake, soonest), entry.actor._listening())
+        wake = entry.actor._wake
+        if entry.goes_on and wake != NEVER:
+            wake -= self._clock._behind
+        self._move(entry, max(wake, soonest), entry.actor._listening())
 
     def _move(self, entry: _Entry, due: int, listens: frozenset[str]) -> None:
         if due != entry.due:

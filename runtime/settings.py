@@ -31,6 +31,8 @@ class Settings:
     max_fps: int = 240
     capture_pointer: bool = False
     input: Mapping[str, Any] = field(default_factory=dict)  # each action, as the file has it
+    # The default of each of the project's own settings for the player.
+    preferences: Mapping[str, bool | float | str] = field(default_factory=dict)
     # The scene and the pipeline of each other level, as `module.Class` beside the first scene's
     # module. They are imported when the level is loaded.
     levels: Mapping[str, tuple[str, str]] = field(default_factory=dict)

@@ -165,7 +165,8 @@ class Statechart(Actor):
         if self._on_wake and len(self._running) == 1 and self._state not in self._outline.polled:
             is_involved = self._awaited or self._delayed or self._regions or self._outcome
             self._sole_action = action
-            self._steady_until = 0 if is_involved else min(self._timers.values(), default=NEVER)
+            if not (is_involved or self.WHILE_PAUSED):  # the schedule gives the world's tick
+                self._steady_until = min(self._timers.values(), default=NEVER)
 
     def _enlist(self, is_listed: bool) -> None:
         """A game may be recorded, and the short cut would pass its tape by."""

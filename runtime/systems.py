@@ -68,6 +68,9 @@ class System:
     def step(self) -> None:
         """Runs one tick."""
 
+    def step_paused(self) -> None:
+        """Takes the place of `lead` and `step` in a tick in which the world stands still."""
+
     def arrange(self, share: float, stack: ExitStack) -> None:
         """Moves objects for a picture, which may be between ticks. The stack puts them back."""
 
@@ -121,6 +124,15 @@ class Systems:
                 system.lead()
             for system in self.loaded.values():
                 system.step()
+        finally:
+            self.is_stepping = False
+
+    def step_paused(self) -> None:
+        """Runs what each does in a paused tick."""
+        self.is_stepping = True
+        try:
+            for system in self.loaded.values():
+                system.step_paused()
         finally:
             self.is_stepping = False
 

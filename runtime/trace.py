@@ -154,7 +154,8 @@ def _tell(table: _Table, kind: Kind, graph: "Graph", node: str, value: object) -
     context = graph.context
     agent = context._agent.name
     if listeners := table.get(agent) or table.get(None):
-        record = Record(kind, context._clock.tick, agent, graph.SOURCE, node, value, context._node)
+        tick = context._clock.tick + context._clock._behind  # the game's, which no pause stops
+        record = Record(kind, tick, agent, graph.SOURCE, node, value, context._node)
         for listener in listeners:
             listener(record)
 

@@ -29,6 +29,11 @@ class ActorClass(GraphClass):
         self._records = Code()
         self._methods: dict[tuple[str, str], str] = {}
         self._tables = Code()
+        goes_on = self.job.graph.settings.get("while_paused", False)
+        if not isinstance(goes_on, bool):
+            self.job.report.error(("while_paused",), "`while_paused` must be true or false.")
+        elif goes_on:
+            self.constants.add("WHILE_PAUSED = True")
         self.job.unit.interface.fields = {name: self._variables[name] for name in flow.variables}
 
     def method(self, verb: str, node: str) -> str:

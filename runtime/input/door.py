@@ -28,6 +28,7 @@ class _Saved:
     gate: GateState = field(default_factory=GateState)
     pads: int = 0
     notches: float = 0.0
+    settings: dict[str, Any] = field(default_factory=dict)  # the player's
 
 
 class Door:
@@ -50,7 +51,13 @@ class Door:
 
     def feed(self, signals: Iterable[Sequence[Any]]) -> None:
         """Takes signals for the next tick: all of them, or with an error none."""
-        self.waiting += [checked(signal, self.actions) for signal in signals]
+        self.waiting += [self._checked(signal) for signal in signals]
+
+    def _checked(self, signal: Sequence[Any]) -> Signal:
+        if signal[0] != "setting":
+            return checked(signal, self.actions)
+        kind, name, value = signal
+        return [kind, name, self._game.preferences._checked(name, value)]
 
     def begin_tick(self) -> None:
         """Brings the state up to date, and posts the events that follow."""
@@ -79,6 +86,8 @@ class Door:
                 self._tell("input.pads", count=self.pads, before=before)
         elif kind == "action":
             actions.inject(rest[0], (rest[1], rest[2]))
+        elif kind == "setting":
+            self._game.preferences._choose(*rest)
         elif kind == "bind":
             self._bind(rest[0], None if rest[1] is None else read_bindings(rest[1], None))
         else:
@@ -199,7 +208,9 @@ class Door:
 
     def _state(self) -> _Saved:
         states = self.actions.state, self.pointer.state, self.gate.state
-        return _Saved(self.waiting, *states, self.pads, self._notches)
+        return _Saved(
+            self.waiting, *states, self.pads, self._notches, self._game.preferences._chosen
+        )
 
     def plan_restore(self, data: object) -> Change:
         """Checks a state, which may be empty. The change runs once the world is restored."""
@@ -209,7 +220,9 @@ class Door:
 
         def restore() -> None:
             own = {name: self.bindings_to_come(name) for name in self.actions.map}
+            chosen = self._game.preferences._to_come()
             self._load(saved)
+            self._game.preferences._insist_on(chosen)
             self.is_restored = True
             if self.on_rebound:  # they are a player's, and an old save must not take them away
                 changed = (name for name in own if own[name] != self.bindings_to_come(name))
@@ -224,6 +237,7 @@ class Door:
 
     def _load(self, saved: _Saved) -> None:
         self.actions.load(saved.actions)
+        self._game.preferences._load(saved.settings)
         self.pointer.state, self.gate.state = saved.pointer, saved.gate
         self.pads, self._notches = saved.pads, saved.notches
         self.waiting = [*self._still_good(saved.waiting)]
@@ -232,6 +246,6 @@ class Door:
     def _still_good(self, signals: Iterable[Signal]) -> Iterator[Signal]:
         for signal in signals:
             try:
-                yield checked(signal, self.actions)
+                yield self._checked(signal)
             except (LookupError, TypeError, ValueError):
                 continue  # it was for an action that has since been changed or removed

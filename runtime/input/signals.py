@@ -8,6 +8,7 @@
 ["text", text]                what the player has typed or pasted
 ["action", name, x, y]        an action's value, with no control behind it
 ["bind", name, bindings]      an action's bindings, or with null the project's own
+["setting", name, value]      one of the player's settings, or with null its default
 """
 
 import math

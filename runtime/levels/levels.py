@@ -31,7 +31,7 @@ class LevelState:
 
     current: str = ""  # in a snapshot, empty means the project's first
     previous: str = ""
-    since: int = 0  # the tick at which the current one started
+    since: int = 0  # the world's tick at which the current one started
     count: int = 0  # how many have ended before it
     progress: dict[str, float] = field(default_factory=dict)  # of those loading or loaded
     errors: dict[str, str] = field(default_factory=dict)  # of each one's last load
@@ -44,7 +44,7 @@ class Levels:
     """It is the game's, and so outlives each level."""
 
     def __init__(self, game: "Game", first: str, count: int = 0) -> None:
-        self.state = LevelState(first, since=game.clock.tick, count=count)
+        self.state = LevelState(first, since=game.world_clock.tick, count=count)
         self.taken: Sequence[Report] = ()  # by the last tick, which is all that a replay needs
         self.given: Sequence[Report] | None = None  # for the next tick to take instead of its own
         self.is_ending = False  # from `level.end` to the end of that tick
@@ -105,7 +105,8 @@ class Levels:
         self._drop(level)
         if loader.world is None:  # only a replay's reports can be so wrong
             raise LookupError(f"the level {level!r} can no longer be loaded: {loader.error}")
-        state.previous, state.current, state.since = state.current, level, self._game.clock.tick
+        state.previous, state.current = state.current, level
+        state.since = self._game.world_clock.tick
         state.count += 1
         return loader.world
 

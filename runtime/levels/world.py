@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..clock import Clock
 from ..frame_runs import frames_of
 from ..materials.graph import FROM_PIPELINE
 from ..node_packs import asset_path
@@ -31,9 +32,9 @@ class LevelWorld(SceneWorld):
         commands = game.settings._commands_of(level)
         self._loaded: list[object] = like._loaded if like else [each() for each in commands]
         scene, self._pipeline = game.settings._classes_of(level)
-        folder, schedule = Path(game.folder), Schedule(game.clock)
+        folder, schedule = Path(game.folder), Schedule(game.world_clock)
         context_of = functools.partial(game._context_of, self)
-        super().__init__(scene, folder, game.clock, schedule, context_of, game._post, like)
+        super().__init__(scene, folder, game.world_clock, schedule, context_of, game._post, like)
         self.level, self.levels, self.input = level, game._levels, game.input._door
         self._models: dict[str, Model] = {}  # read ahead, for whoever draws it
         self._placed: dict[GameObject, GameObject] | None = None
@@ -45,6 +46,10 @@ class LevelWorld(SceneWorld):
     @property
     def _tape(self) -> "Tape | None":
         return self.levels._game._tape
+
+    @property
+    def _game_clock(self) -> Clock:
+        return self.levels._game.clock
 
     @property
     def _has_no_scene(self) -> bool:

@@ -39,6 +39,7 @@ def carry_over(game: AnyGame, settings: Settings) -> tuple[AnyGame, list[str]]:
     saved = read(snapshot_of(game, state_of))
     notes += drop_lost_models(saved, Path(game.folder))
     now: dict[str, Any] = {"_tick": game.clock.tick, "_count": game._levels.state.count}
+    now["_behind"] = saved.pause.behind
     start = functools.partial(type(game), folder=game.folder, seed=game.seed, **now)
     # The old build's files may be gone by now, so it borrows from the running world.
     before = start(game.settings, level=game.level, _like=game.world)
@@ -60,7 +61,8 @@ def copy_over(game: AnyGame, settings: Settings) -> AnyGame | None:
     """The short way, for a build that differs only in its drawing. None if it can't be saved."""
     try:
         saved = game.snapshot()
-        new = type(game)(settings, game.folder, game.seed, level=game.level, _tick=game.clock.tick)
+        now = {"_tick": game.clock.tick, "_behind": game.world_clock._behind}
+        new = type(game)(settings, game.folder, game.seed, level=game.level, _like=None, **now)
         new.threaded = game.threaded
         new.restore(saved)
     except SnapshotError:

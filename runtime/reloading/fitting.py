@@ -39,6 +39,7 @@ def fit(
     _fit_boards(saved, edits, new)
     news = [each for each in new._pending if {each.sender, each.sender.rpartition("#")[0]} & added]
     new._pending = [Event(*each) for each in saved.events] + news
+    new._pause.restore(saved.pause)
     for name, crowd in new.world._schedule.crowds.items():
         if name not in added:
             from .crowds import fit_crowd

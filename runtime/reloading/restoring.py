@@ -33,6 +33,7 @@ def origin_for(game: Game) -> Origin:
     """What a later build will need, to fit a snapshot of this moment. It runs no action."""
     game.world._bury()
     now: dict[str, Any] = {"_tick": game.clock.tick, "_count": game._levels.state.count}
+    now["_behind"] = game.world_clock._behind
     still = StillGame(
         game.settings, game.folder, game.seed, level=game.level, _like=game.world, **now
     )
@@ -72,6 +73,7 @@ def fitted(game: Game, snapshot: Mapping[str, Any], origin: Origin | None = None
 
     def start(like: Game) -> tuple[Game, list[str]]:
         now: dict[str, Any] = {"_tick": saved.clock[0], "_count": saved.levels.count}
+        now["_behind"] = saved.pause.behind
         now["_like"] = like.world if like.level == level else None
         still = StillGame(settings, game.folder, saved.seed, level=level, **now)
         return still, inherit(still.world, saved.census, saved.jobs)

@@ -13,7 +13,9 @@ from ..moved_files import present
 from .entries import Answer, Deed, Move, Step, TraceError
 from .recording import made_on
 
-DEEDS = frozenset({"send", "spawn", "destroy", "load_level", "preload_level", "quit"})
+DEEDS = frozenset(
+    {"send", "spawn", "destroy", "load_level", "preload_level", "quit", "pause", "resume"}
+)
 _NAME_FILES = frozenset({"spawn", "load_level", "preload_level"})
 
 Result = TypeVar("Result")
@@ -40,14 +42,16 @@ class Player:
 
     @contextlib.contextmanager
     def playing(self, game: Game) -> Iterator[None]:
-        """Cuts a game off from its recorder, its threads and its player's saved bindings."""
+        """Cuts a game off from its recorder, its threads and its player's files."""
         door = game.input._door
+        on_change, game.preferences._on_change = game.preferences._on_change, None
         before = game._tape, game.threaded, door.on_rebound
         self._game, game._tape, game.world._jobs.threaded, door.on_rebound = game, self, False, None
         try:
             yield
         finally:
             game._tape, game.world._jobs.threaded, door.on_rebound = before
+            game.preferences._on_change = on_change
 
     def play(self, move: Move) -> Exception | None:
         """Makes a move, within `playing`, and gives the error that came of it."""

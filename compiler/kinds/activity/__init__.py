@@ -51,6 +51,7 @@ KIND = Kind(
     subgraphs=SUBGRAPHS,
     supplies=("Context",),
     sections=("inputs", "variables", "events"),
+    settings=("while_paused",),
     has_actions=True,
     has_children=True,
     mentions=mentions,
