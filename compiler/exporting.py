@@ -76,7 +76,8 @@ def _own_assets(root: Path, units: Iterable[Unit], folder: Path) -> dict[Path, b
     """The files that nodes open for themselves, and rigs. Other models are the renderer's."""
     named = set()
     for unit in (each for each in units if each.kind != "scene"):
-        named |= {path for path, form in unit.assets if not form}
+        named |= {path for path, form in unit.assets if form in ("", "media")}
+        named |= {path + SETTINGS_SUFFIX for path, form in unit.assets if form == "media"}
         if unit.kind == "animation":
             named |= {each for path, _ in unit.assets for each in _files_of_rig(root, path)}
         ports = (port for node in unit.nodes.values() for port in node.inputs.values())

@@ -99,6 +99,7 @@ class InPlace:
 
 
 _OWN_FORMS = (
+    "media",
     "particles",
     "sky",
     "map",

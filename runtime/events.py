@@ -16,6 +16,7 @@ ANY_EVENT = "*"
 PRIVATE = "*:"
 
 LEVEL_NEWS = f"{PRIVATE}level"  # wakes the actions that wait for a load
+SOUND_CUE, SOUND_ENDED = "sound.cue", "sound.ended"  # before a label, and a sound's name
 
 _NO_PAYLOAD: Mapping[str, Any] = {}
 
@@ -129,6 +130,16 @@ class Picking:
     onto: str = ""
 
 
+@dataclass(frozen=True)
+class SoundNews:
+    """The sound that has passed a cue, or ended."""
+
+    name: str = ""
+    file: str = ""
+    object: str = ""
+    stopped: bool = False  # by logic, before its end
+
+
 @dataclass
 class Loaded:
     """A save has been loaded. The slot is empty for a file."""
@@ -164,5 +175,7 @@ BUILT_IN: Mapping[str, type | None] = {
     "modifier.arrived": ObjectChange,
     "object.destroyed": ObjectChange,
     "object.spawned": ObjectChange,
+    SOUND_CUE: SoundNews,
+    SOUND_ENDED: SoundNews,
     "settings.changed": SettingChange,
 }

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...nodes.library.scene_tables import TABLE_SUFFIXES
 from ...runtime.assets.formats import MODEL_SUFFIXES
 from ...runtime.assets.images import IMAGE_SUFFIXES
+from ...runtime.assets.media_suffixes import MEDIA_SUFFIXES
 from ...runtime.file_names import folded
 from ..workspace import Workspace
 from .in_texts import loose_texts, mentions_in
@@ -16,6 +17,7 @@ from .views import View
 
 # Of any other file, such as a licence, a save or a .blend, nobody can say that it is not needed.
 _ASSETS = (*MODEL_SUFFIXES, *IMAGE_SUFFIXES, *TABLE_SUFFIXES, ".bin", ".mtl", ".fbx")
+_ASSETS += MEDIA_SUFFIXES
 
 
 class Use(NamedTuple):

@@ -8,12 +8,15 @@ import numpy as np
 
 from ...runtime.assets import Model, load_image
 from ...runtime.assets.converted import Form
+from ...runtime.assets.files import naming, read_bytes
 from ...runtime.assets.hdr import load_hdr
 from ...runtime.assets.loading import load_geometry, quietly_load_model
-from ...runtime.assets.settings import FORMAT, SUFFIX, read_settings
+from ...runtime.assets.settings import FORMAT, SUFFIX, read_settings, settings_path
+from ...runtime.audio.lengths import READERS, facts_of
 from ...runtime.packs.archive import hash_of
 from ...runtime.packs.encoding import decode, encode
 from ...runtime.packs.manifest import File
+from ...runtime.packs.streams import laid_flat
 from ...runtime.paths.images import load_pixels
 from ...runtime.physics.rigid.fitting import load_heights
 from ...runtime.terrain.images import load_levels
@@ -45,6 +48,9 @@ class Contents:
         forms = self.files.setdefault(path, File(path)).forms
         if form in forms:
             return
+        if form == "media":
+            forms[form] = self._keep_media(path, file)
+            return
         content = encode(asset := _READERS[form](file), self._keep)
         forms[form] = self._keep(content)
         if isinstance(asset, Model):
@@ -53,6 +59,18 @@ class Contents:
             geometry = load_geometry(file)
             if _solids_of(geometry) != _solids_of(decode(content, None)):
                 forms["geometry"] = self._keep(encode(geometry, self._keep))
+
+    def _keep_media(self, path: str, file: Path) -> str:
+        """Uncompressed, so that it can be read from any place. Its marks go with it."""
+        if file.suffix.lower() in READERS:
+            facts_of(file)
+        with naming(file):
+            content = read_bytes(file, "the file")
+            if (settings := settings_path(file)).exists():
+                self.add(path + SUFFIX, read_bytes(settings, settings.name).replace(b"\r\n", b"\n"))
+        name = hash_of(content)
+        self.sizes[name], self.stored[name] = len(content), laid_flat(content)
+        return name
 
     def _add_collider(self, path: str, model: Path) -> None:
         """The one import setting that isn't in a converted model. Raises `AssetError`."""

@@ -36,6 +36,7 @@ FILE_KEYS = ("model", *TEXTURE_KEYS)
 # Which mean nothing for an image.
 MODEL_KEYS = "scale", "up", "collider", "materials", "compression_error", "clips", "bones"
 MODEL_KEYS += "named_levels", "level_files", "levels", "level_share", "continuous_detail"
+SOUND_KEYS = "marks", "loop_start"
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,8 @@ class ImportSettings:
     levels: int = 0  # how many to generate
     level_share: float = 0.4  # of its triangles, that each of those keeps of the one before
     continuous_detail: bool = False
+    marks: Mapping[str, tuple[float, ...]] = field(default_factory=dict)  # of a sound or a video
+    loop_start: float | None = None
 
     def files(self) -> dict[Keys, str]:
         """The paths in it, as written from the asset's folder, by the keys that lead to them."""
@@ -199,7 +202,7 @@ def _subject(at: Keys) -> str:
 
 
 def _advice_on(key: str, value: object, at: Keys, known: Iterable[str]) -> str:
-    if at and key in _KEYS:
+    if at and key in _KEYS and key not in SOUND_KEYS:
         return "Move it above the first [table]."
     if meant := nearest(key, known):
         return f"Did you mean {meant!r}?"
@@ -263,6 +266,8 @@ _KEYS: dict[str, Reader] = {
     "levels": _levels,
     "level_share": number(0.05, 0.9),
     "continuous_detail": SWITCH,
+    "marks": CLIP_KEYS["marks"],
+    "loop_start": number(0, 1e6),
 }
 _MATERIAL_KEYS: dict[str, Reader] = {
     "use": of_type(str, "a material's name in quotes"),

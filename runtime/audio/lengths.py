@@ -5,6 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from ..assets.files import AssetError
+from ..assets.media_suffixes import RECORDED_SUFFIXES
+from ..assets.settings import read_settings
+from ..events import SOUND_CUE
 from .playbacks import Marker
 
 
@@ -19,14 +23,27 @@ class Facts(NamedTuple):
 # By suffix: a module, and its function from a `Path` to `Facts`. That opens the file with
 # `assets.media.open_media`, and raises an `AssetError` that names it.
 READERS: Mapping[str, tuple[str, str]] = {
-    ".flac": (".lengths_recorded", "flac_facts"),
-    ".mp3": (".lengths_recorded", "mp3_facts"),
-    ".ogg": (".lengths_recorded", "vorbis_facts"),
-    ".wav": (".lengths_recorded", "wave_facts"),
+    **dict.fromkeys(RECORDED_SUFFIXES, (".lengths_recorded", "recorded_facts")),
 }
 
 
+def cue(seconds: float, label: str) -> Marker:
+    """One that is inside a file. Its family keeps a stranger's labels from a game's own events."""
+    words = filter(None, map(str.strip, label.replace("*", "").split(".")))
+    return Marker(seconds, ".".join([SOUND_CUE, *words]))
+
+
+def marks_of(table: Mapping[str, tuple[float, ...]]) -> tuple[Marker, ...]:
+    """Those of import settings."""
+    return tuple(Marker(time, name) for name, times in table.items() for time in times)
+
+
 def facts_of(path: Path) -> Facts:
-    """Raises `AssetError`."""
-    module, function = READERS[path.suffix.lower()]
-    return getattr(importlib.import_module(module, __package__), function)(path)
+    """With what its import settings add. Raises `AssetError`."""
+    if (reader := READERS.get(path.suffix.lower())) is None:
+        raise AssetError(f"{path}: a sound's file is one of {', '.join(READERS)}")
+    facts: Facts = getattr(importlib.import_module(reader[0], __package__), reader[1])(path)
+    settings = read_settings(path)
+    start = facts.loop_start if settings.loop_start is None else settings.loop_start
+    markers = tuple(sorted({*facts.markers, *marks_of(settings.marks)}))
+    return facts._replace(markers=markers, loop_start=start if start < facts.length else 0.0)

@@ -7,20 +7,23 @@ and gives the same bytes whichever zlib the player has.
 
 import contextlib
 import hashlib
+import io
 import os
 import re
 import stat
+import struct
 import weakref
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import IO, Literal, Self, TypeVar
+from typing import IO, BinaryIO, Literal, Self, TypeVar
 
 import msgspec
 
 from ..drafts import replacing
 from ..errors import WireworkError
+from .streams import FlatReader, flat_size
 
 Kind = Literal["pack", "patch"]
 Head = TypeVar("Head")
@@ -78,6 +81,7 @@ class Archive:
         self._file = path.open("rb")
         self.close = weakref.finalize(self, self._file.close)
         try:
+            self._place, self._stamp = path.absolute(), _stamp_of(self._file)
             self.size = os.fstat(self._file.fileno()).st_size
             self.digest = self._checked_seal(progress)
             with self._as_zip():
@@ -124,6 +128,19 @@ class Archive:
             if len(content) == size and hash_of(content) == name:
                 return content
         raise self.fault(f"the object {name} is not what its name and size say")
+
+    def stream(self, name: str, size: int) -> BinaryIO:
+        """An object as a file of its own. One that is compressed has to be read whole."""
+        if self.objects.get(name) != flat_size(size):
+            return io.BytesIO(self.read(name, size))
+        with self._as_zip(), contextlib.ExitStack() as stack:
+            file = stack.enter_context(self._place.open("rb", buffering=0))
+            if _stamp_of(file) != self._stamp:
+                raise self.fault("it has changed in play")
+            file.seek(start := self._zip.getinfo(f"objects/{name}").header_offset)
+            start += _NAME_AT + sum(struct.unpack("<26xHH", file.read(_NAME_AT)))
+            stack.pop_all()
+        return io.BufferedReader(FlatReader(file, start, size))
 
     @contextlib.contextmanager
     def _as_zip(self) -> Iterator[None]:
@@ -172,6 +189,10 @@ class Archive:
 
 class _Versioned(msgspec.Struct):
     format: int
+
+
+def _stamp_of(file: IO[bytes]) -> tuple[int, int]:
+    return (status := os.fstat(file.fileno())).st_size, status.st_mtime_ns
 
 
 def _digest_of(file: IO[bytes], length: int, progress: Progress = no_progress) -> str:

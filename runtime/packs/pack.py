@@ -10,7 +10,7 @@ import weakref
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, BinaryIO
 
 from .. import node_packs, packages
 from ..assets import AssetError, Model
@@ -21,7 +21,7 @@ from ..node_faults import node_fault, users_traceback
 from ..settings import Settings
 from .archive import Archive, PackError, Progress, no_progress
 from .encoding import decode
-from .manifest import BUILD, Command, manifest_of
+from .manifest import BUILD, Command, Level, manifest_of
 from .needs import check_needs
 
 _LOADED = 0.9  # the share of a start that its commands take. The rest is building the world
@@ -45,6 +45,10 @@ def open_pack(path: str | os.PathLike[str], progress: Progress = no_progress) ->
     return _open[archive.digest]
 
 
+def _is_read_ahead(command: Command, level: Level) -> bool:
+    return command.do != "media" and not (level.streams and command.do in _STREAMED)
+
+
 class Pack:
     """Converted assets are read straight from it.
 
@@ -58,7 +62,7 @@ class Pack:
         check_needs(archive, self._manifest)
         self._files = {file.path: file for file in self._manifest.files}
         self._commands = {
-            level.name: [e for e in level.commands if not (level.streams and e.do in _STREAMED)]
+            level.name: [e for e in level.commands if _is_read_ahead(e, level)]
             for level in self._manifest.levels
         }
         # A level holds what its commands loaded, so levels share an asset until the last has ended.
@@ -182,11 +186,19 @@ class Pack:
         if file := self._files.get(path):
             if form == "geometry" and "model" in file.forms:
                 return self._geometry(file.forms.get(form, file.forms["model"]))
+            if form == "media" and form in file.forms:
+                return self._stream(file.forms[form])
             if form in file.forms:
                 return self._asset(file.forms[form])
         if (self.folder / path).exists():
             return None
         raise AssetError(self._left_out(path))
+
+    def _stream(self, name: str) -> BinaryIO:
+        try:
+            return self._archive.stream(name, self._manifest.objects[name])
+        except PackError as error:
+            raise AssetError(str(error)) from None
 
     def _geometry(self, name: str) -> Model:
         """It shares a loaded model's meshes, but not its images, since it may outlive the level."""
