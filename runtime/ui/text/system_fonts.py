@@ -1,0 +1,141 @@
+"""Finds the installed font that has a character, by an index that is kept between runs."""
+
+import contextlib
+import os
+import sys
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import platformdirs
+import uharfbuzz
+
+from .faces import Traits, is_invisible, typefaces_in
+
+SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
+_FORMAT = 1
+_EAST_ASIAN = 0x2E80, 0xD7B0  # radicals to Hangul, which look best from one font
+_SANS = ("sans", "gothic", "hei", "segoe", "arial", "helvetica", "pingfang", " ui")
+
+
+class Installed(msgspec.Struct, array_like=True):
+    """One face of the system's."""
+
+    path: str
+    traits: Traits
+    edges: list[int]  # where each range of its characters starts and stops
+
+    def has(self, character: str) -> bool:
+        """Whether it has a glyph for this."""
+        return bisect_right(self.edges, ord(character)) % 2 == 1
+
+    def count(self, start: int, stop: int) -> int:
+        """How many it has of a range."""
+        edges = np.clip(self.edges, start, stop)
+        return int((edges[1::2] - edges[::2]).sum())
+
+
+class _File(msgspec.Struct, array_like=True):
+    stamp: tuple[int, int]
+    faces: list[Installed]
+
+
+class _Index(msgspec.Struct):
+    format: int
+    files: dict[str, _File]
+
+
+def font_folders() -> tuple[str, ...]:
+    """Where this system keeps fonts, unless WIREWORK_FONTS lists other folders, or none."""
+    if (listed := os.environ.get("WIREWORK_FONTS")) is not None:
+        return tuple(filter(None, listed.split(os.pathsep)))
+    if sys.platform == "win32":
+        folders = [r"%WINDIR%\Fonts", r"%LOCALAPPDATA%\Microsoft\Windows\Fonts"]
+    elif sys.platform == "darwin":
+        folders = ["/System/Library/Fonts", "/Library/Fonts", "~/Library/Fonts"]
+    else:
+        shared = platformdirs.site_data_dir("fonts", multipath=True).split(os.pathsep)
+        folders = [*shared, platformdirs.user_data_dir("fonts"), "~/.fonts"]
+    return tuple(os.path.expanduser(os.path.expandvars(each)) for each in folders)
+
+
+class SystemFonts:
+    """The fonts in some folders. Only those that are new or changed are opened."""
+
+    def __init__(self, folders: Sequence[str], index: Path) -> None:
+        known = _read(index)
+        files = dict(_scan(folders, known))
+        if files != known:
+            _write(index, files)
+        self._faces = [face for each in files.values() for face in each.faces]
+        self._ranked: dict[tuple[object, ...], list[Installed]] = {}
+
+    def find(self, grapheme: str, bold: bool, italic: bool, color: bool) -> Installed | None:
+        """The best face that has it, whatever was asked before."""
+        needed = [each for each in grapheme if not is_invisible(each)]
+        start = ord(needed[0]) & ~127 if needed else 0
+        is_east_asian = _EAST_ASIAN[0] <= start < _EAST_ASIAN[1] or start == 0xFF00
+        block = _EAST_ASIAN if is_east_asian else (start, start + 128)
+
+        def rank(face: Installed) -> tuple[object, ...]:
+            """A font that has most of the neighbours was made for the script."""
+            traits, family = face.traits, face.traits.family.lower()
+            is_sans = any(word in family for word in _SANS) and "mono" not in family
+            is_made_for_it = counts[id(face)] * 2 > most
+            fit = traits.has_color != color, not is_made_for_it, not is_sans
+            return *fit, traits.distance(bold, italic), -counts[id(face)], face.path
+
+        if (key := (block, bold, italic, color)) not in self._ranked:
+            counts = {id(face): face.count(*block) for face in self._faces}
+            most = max(counts.values(), default=0)
+            self._ranked[key] = sorted(self._faces, key=rank)
+        return next((face for face in self._ranked[key] if all(map(face.has, needed))), None)
+
+
+def system_fonts() -> SystemFonts:
+    """This machine's, which a process looks through once."""
+    return _system_fonts(font_folders())
+
+
+@cache
+def _system_fonts(folders: tuple[str, ...]) -> SystemFonts:
+    chosen = os.environ.get("WIREWORK_CACHE")
+    folder = Path(chosen or platformdirs.user_cache_path("wirework", appauthor=False))
+    return SystemFonts(folders, folder / "fonts.json")
+
+
+def _scan(folders: Sequence[str], known: dict[str, _File]) -> Iterator[tuple[str, _File]]:
+    for path in (path for folder in folders for path in sorted(Path(folder).rglob("*"))):
+        # The last resort of macOS claims every character, and draws boxes.
+        if path.suffix.lower() not in SUFFIXES or path.stem == "LastResort":
+            continue
+        with contextlib.suppress(OSError, UnicodeError, uharfbuzz.HarfBuzzError):  # type: ignore
+            status, name = path.stat(), str(path).encode().decode()
+            stamp = status.st_mtime_ns, status.st_size
+            is_known = name in known and known[name].stamp == stamp
+            yield name, known[name] if is_known else _File(stamp, list(_faces_in(name)))
+
+
+def _faces_in(path: str) -> Iterator[Installed]:
+    for face, traits in typefaces_in(path):
+        codes = np.fromiter(face.unicodes, np.int64)
+        yield Installed(path, traits, np.setxor1d(codes, codes + 1, assume_unique=True).tolist())
+
+
+def _read(index: Path) -> dict[str, _File]:
+    try:
+        found = msgspec.json.decode(index.read_bytes(), type=_Index)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return {}
+    return found.files if found.format == _FORMAT else {}
+
+
+def _write(index: Path, files: dict[str, _File]) -> None:
+    with contextlib.suppress(OSError):  # it is only a cache
+        index.parent.mkdir(parents=True, exist_ok=True)
+        draft = index.with_suffix(f".{os.getpid()}")
+        draft.write_bytes(msgspec.json.encode(_Index(_FORMAT, files)))
+        draft.replace(index)
