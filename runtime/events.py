@@ -154,6 +154,16 @@ class SettingChange:
     name: str = ""
 
 
+@dataclass(frozen=True)
+class WidgetUse:
+    """A widget that the player has used: its path, its type, and the file that it is in."""
+
+    widget: str = ""
+    type: str = ""
+    screen: str = ""
+
+
+WIDGET_EVENTS = ("focused", "clicked", "changed", "submitted", "back")  # each follows `ui.`
 ACTION_EVENTS = ("action.press", "action.release", "action.change")  # each before an action's name
 # Each follows `pointer.` for everyone, and `picked.` for the object and its ancestors.
 POINTER_EVENTS = ("enter", "leave", "click", "drag_start", "drag", "drop")
@@ -175,6 +185,7 @@ BUILT_IN: Mapping[str, type | None] = {
     "modifier.arrived": ObjectChange,
     "object.destroyed": ObjectChange,
     "object.spawned": ObjectChange,
+    **{f"ui.{name}": WidgetUse for name in WIDGET_EVENTS},
     SOUND_CUE: SoundNews,
     SOUND_ENDED: SoundNews,
     "settings.changed": SettingChange,
