@@ -85,6 +85,11 @@ class Gate:
                 if router and signal[0] == "pointer":
                     router.move()
 
+    def settle(self) -> None:
+        """After the graphs, so that a new screen has its focus in its first picture."""
+        if router := self.router:
+            router.settle()
+
     def end_tick(self) -> None:
         """Does what takes time and no signal."""
         if self._router:

@@ -1,12 +1,13 @@
 """The live tree of one shown screen, with the components in it, and what has changed in it."""
 
+from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from .widget import Widget
 
-ROLES = ("focused", "hovered", "pressed")
+ROLES = ("focused", "hovered", "pressed", "resting")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,8 @@ class Tree:
     focused: Widget | None = _Role()  # pyright: ignore[reportAssignmentType]
     hovered: Widget | None = _Role()  # pyright: ignore[reportAssignmentType]
     pressed: Widget | None = _Role()  # pyright: ignore[reportAssignmentType]
+    # What had the focus when a screen in front took it.
+    resting: Widget | None = _Role()  # pyright: ignore[reportAssignmentType]
 
     def __init__(
         self, root: Widget, sheet: Sheet | None = None, layer: int = 0, modal: bool = False
@@ -55,7 +58,8 @@ class Tree:
         self.repainted: set[Widget] = set()  # any of its fields
         self.ticking: list[Widget] = []  # those whose class has a `tick`
         self.cache: dict[str, Any] = {}  # for layout and painting, and never saved
-        self.focused = self.hovered = self.pressed = None
+        self.fired: deque[tuple[Widget, str]] = deque(maxlen=256)  # exits, until the router looks
+        self.focused = self.hovered = self.pressed = self.resting = None
         self._take_in([root])
 
     def __getitem__(self, path: str) -> Widget:
@@ -74,6 +78,7 @@ class Tree:
                 setattr(self, role, None)
         self.ticking = [each for each in self.ticking if each.tree]
         self._take_in([child for child in parent.children if child.tree is not self])
+        self.cache.pop("reach", None)
         self.reshaped.add(parent)
         self.repainted.add(parent)
 

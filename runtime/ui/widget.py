@@ -12,6 +12,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
 
+from .routing.responder import Responder
+
 if TYPE_CHECKING:
     from ..context import Context
     from .screen import Screen
@@ -70,12 +72,13 @@ class Field:
                 tree.resized.add(widget)
             if self._styles:
                 tree.restyled.add(widget)
+                tree.cache.pop("reach", None)
         if self.is_saved and widget.screen:
             widget.screen._changed(widget, self.name)
 
 
-class Widget:
-    """One part of a screen. A subclass has `measure`, `paint` and `answer`, as it needs them."""
+class Widget(Responder):
+    """One part of a screen. A subclass has `measure`, `paint` and `on_…`, as it needs them."""
 
     TYPE: ClassVar[str] = ""  # what graph files call it, such as `ui.label`
     EXITS: ClassVar[Sequence[str]] = ()
@@ -85,6 +88,9 @@ class Widget:
     classes: Annotated[list[str], Styles, "Its style classes. A later one wins."] = []  # noqa: RUF012
     visible: Annotated[bool, Sizes, Styles, "A hidden widget takes no room and no input."] = True
     enabled: Annotated[bool, Styles, "A disabled widget, and all inside it, take no input."] = True
+    autofocus: Annotated[
+        bool, Styles, "It has the focus first, also in a screen that isn't modal."
+    ] = False
 
     def __init_subclass__(cls) -> None:
         _make_fields(cls)
@@ -127,10 +133,6 @@ class Widget:
     def paint(self, painter: Any) -> None:
         """Paints its content: over its style's box, and under its children."""
 
-    def answer(self, event: Any) -> bool:
-        """Answers input, and says whether it took it."""
-        return False
-
     def tick(self) -> None:
         """Runs each tick while its screen shows. A class without one costs nothing."""
 
@@ -140,6 +142,8 @@ class Widget:
         """Starts whatever is wired to one of its exits."""
         if exit not in self.EXITS:
             raise ValueError(f"{self.TYPE} has no exit {exit!r}. Add it to the widget's `exits`")
+        if self.tree:
+            self.tree.fired.append((self, exit))
         if self.screen:
             self.screen._fired(self, exit)
 

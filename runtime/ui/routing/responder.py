@@ -35,6 +35,15 @@ class Responder:
 
     FOCUSABLE: ClassVar[bool] = False  # it takes the focus, and the presses that land on it
     TYPES: ClassVar[bool] = False  # while it has the focus, no key reaches the game
+    TRAPS: ClassVar[bool] = False  # while it shows, no input goes outside it, as with a dialog
+
+    def takes_focus(self) -> bool:
+        """Whether the focus stops at it. This is asked again as widgets come and go."""
+        return self.FOCUSABLE
+
+    def is_on_rim(self, x: float, y: float) -> bool:
+        """Whether a point is on a part of it that is in front of its children."""
+        return False
 
     def on_hover(self, touch: Touch) -> None:
         """The pointer has moved over it, with no button down."""
@@ -45,6 +54,10 @@ class Responder:
 
     def on_drag(self, touch: Touch) -> bool:
         """The pointer that it keeps has moved. If that is no use to it, an ancestor may take it."""
+        return False
+
+    def on_take_over(self, touch: Touch) -> bool:
+        """A widget inside it has no use for a drag. If it has, it keeps the pointer from now."""
         return False
 
     def on_release(self, touch: Touch) -> None:
@@ -85,6 +98,13 @@ class Responder:
 
     def reveal(self, left: float, top: float, right: float, bottom: float) -> None:
         """If it scrolls, brings this into view. It is in units from its own top left corner."""
+
+    def opened_from(self) -> str:
+        """If it `TRAPS`, the path that `open_from` was last given."""
+        return ""
+
+    def open_from(self, path: str) -> None:
+        """It has taken the focus from a widget, which is to get it back."""
 
     def reading(self) -> object:
         """What a test reads from it: a checkbox's tick, a slider's value, a label's text."""
