@@ -16,6 +16,7 @@ class Sheet:
 
     styles: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     theme: str = ""
+    colors: Mapping[str, Any] = field(default_factory=dict)
 
 
 class _Role:

@@ -16,6 +16,7 @@ from .routing.responder import Responder
 
 if TYPE_CHECKING:
     from ..context import Context
+    from .painting import Painter
     from .screen import Screen
     from .tree import Sheet, Tree
 
@@ -92,6 +93,8 @@ class Widget(Responder):
         bool, Styles, "It has the focus first, also in a screen that isn't modal."
     ] = False
 
+    scroll = 0.0, 0.0  # of its children, if it clips them. One that scrolls makes this a `State`
+
     def __init_subclass__(cls) -> None:
         _make_fields(cls)
 
@@ -117,6 +120,9 @@ class Widget(Responder):
         self.path = name  # in its tree: `volume/slider` is `slider` in the component `volume`
         # Caches, which layout and painting fill. They are never saved.
         self.rect = Rect()
+        self.content = Rect()  # what is inside its border and padding, from its own top left
+        self.clip = 0.0, 0.0, 0.0, 0.0  # the left, top, right and bottom that it shows within
+        self.extent = 0.0, 0.0  # the size that would hold all its children, if it clips them
         self.look: Any = None  # its resolved style
         self.cache: dict[str, Any] = {}
         self.set_children(children)
@@ -130,8 +136,11 @@ class Widget(Responder):
         """The natural size of its content, given the width that there is, or None for any."""
         return 0.0, 0.0
 
-    def paint(self, painter: Any) -> None:
+    def paint(self, painter: "Painter") -> None:
         """Paints its content: over its style's box, and under its children."""
+
+    def paint_over(self, painter: "Painter") -> None:
+        """Paints over its children."""
 
     def tick(self) -> None:
         """Runs each tick while its screen shows. A class without one costs nothing."""

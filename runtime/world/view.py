@@ -18,6 +18,7 @@ from .world import World
 
 if TYPE_CHECKING:
     from ..assets import Model
+    from ..ui.painting import Painting
 
 
 class Scenery(NamedTuple):
@@ -82,6 +83,7 @@ class View:
     frames: Mapping[str, Mapping[str, Floats]] = field(default_factory=dict)
     upcoming: Upcoming | None = None
     made: Mapping[str, Made] = field(default_factory=dict)  # by keys of `models` that are no file
+    screens: Sequence["Painting"] = ()  # the interface, from back to front
     # It is another in another world, and after a snapshot has been restored.
     era: object = field(default=None, compare=False, repr=False)
 

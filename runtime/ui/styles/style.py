@@ -149,6 +149,12 @@ class Style:
     def _moving(self) -> tuple[Any, ...]:
         return tuple(getattr(self, name) for name in MOVING)
 
+    @functools.cached_property
+    def _placing(self) -> tuple[tuple[str, Any], ...]:
+        """The keys for boxes that it was given. A theme leaves all others to the class."""
+        given = vars(self)
+        return tuple((key, given[key]) for key in MOVING if key in given and key not in INHERITED)
+
 
 PROPERTIES: dict[str, Property] = {
     each.name: each.metadata["about"] for each in dataclasses.fields(Style)

@@ -31,11 +31,11 @@ class Theme:
         colors: Palette | None = None,
         under: "Theme | None" = None,
     ) -> None:
-        self.palette: Palette = {**(under.palette if under else {}), **(colors or {})}
+        self.palette: Palette = {**(under.palette if under else {}), **_table(colors)}
         self.classes: dict[str, Table] = dict(under.classes) if under else {}
-        for name, table in (styles or {}).items():
-            old = self.classes.get(name, {})
-            states = {key: {**old.get(key, {}), **table[key]} for key in STATES if key in table}
+        for name, table in _table(styles).items():
+            old, table = self.classes.get(name, {}), _table(table)
+            states = {k: {**old.get(k, {}), **_table(table[k])} for k in STATES if k in table}
             self.classes[name] = {**old, **table, **states}
         self._read: dict[tuple[str, str], dict[str, Any]] = {}
         self._styles: dict[Hashable, Style] = {}
@@ -95,6 +95,11 @@ class Theme:
                     if key not in self._reported:
                         self._reported.add(key)
                         logging.getLogger("wirework").warning("A style's %s It is left out.", wrong)
+
+
+def _table(value: Any) -> Table:
+    """A faulty file still gives the names of its classes, for the compiler to check others by."""
+    return value if isinstance(value, Mapping) else {}
 
 
 @functools.cache

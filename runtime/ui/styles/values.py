@@ -63,7 +63,9 @@ def share(value: Any) -> float:
 
 def length(*, signed: bool = False, auto: bool = True) -> Reader:
     """A reader of units, percentages and perhaps `auto`."""
-    wanted = f'a number{"" if signed else " from 0"} up to {LARGEST:g}, or a percentage such as "50%"'
+    wanted = (
+        f'a number{"" if signed else " from 0"} up to {LARGEST:g}, or a percentage such as "50%"'
+    )
 
     def read(value: Any) -> Length:
         text = value.strip().lower() if isinstance(value, str) else ""
