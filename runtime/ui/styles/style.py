@@ -54,6 +54,10 @@ def _weight(value: Any) -> int:
     return round(number(1, 1000)(value))
 
 
+def _files(value: Any) -> tuple[str, ...]:
+    return tuple(filter(None, map(values.text, value if isinstance(value, list) else [value])))
+
+
 _SIZE, _INSET, _POSITIVE = length(), length(signed=True), number(0)
 _PAIR = several(number(), 2)
 _ENDS: dict[str, Any] = {"flex_start": "start", "flex_end": "end"}
@@ -131,14 +135,31 @@ class Style:
     accent: Color = _color(_WHITE, "Of what is filled, ticked or chosen.", is_inherited=True)
     on_accent: Color = _color(Color(0, 0, 0, 1), "Of a mark on that.", is_inherited=True)
     track: Color = _color(_SHADE, "Of what is left unfilled.", is_inherited=True)
-    font: str = _place("", values.text, "A font file, or none for ours.", str, is_inherited=True)
+    font: tuple[str, ...] = _place(
+        (), _files, "A font file, or a list to try in turn before ours.", str, is_inherited=True
+    )
     font_size: float = _place(20.0, number(1, 720), "The em, in units.", is_inherited=True)
     font_weight: int = _place(400, _weight, "400 is `normal`, 700 `bold`.", is_inherited=True)
+    font_style: str = _words("Upright or not.", "normal", "italic", is_inherited=True)
     line_height: float = _place(1.3, number(0.5, 5), "In ems.", is_inherited=True)
     letter_spacing: float = _place(0.0, number(-100, 100), "In units.", is_inherited=True)
     text_align: str = _words(
         "Where lines of text go.", "start", "center", "end", "left", "right", is_inherited=True
     )
+    text_wrap: bool = _place(
+        True, values.switch, "Whether text runs on into more lines.", bool, is_inherited=True
+    )
+    max_lines: float = _place(0.0, _POSITIVE, "Text is cut short after so many, unless this is 0.")
+    text_direction: str = _words(
+        "Which way text reads. `auto` goes by its first letter.",
+        *("auto", "ltr", "rtl"),
+        is_inherited=True,
+    )
+    language: str = _place(
+        "", values.text, "Such as `ja` or `sr`, for its own letter forms.", str, is_inherited=True
+    )
+    text_outline: float = _key(0.0, number(0, 50), "A line round each letter.", is_inherited=True)
+    text_outline_color: Color = _color(Color(0, 0, 0, 1), "That line's colour.", is_inherited=True)
     text_shadow: Color = _color(CLEAR, "Sets text off from a busy scene.", is_inherited=True)
 
     @functools.cached_property

@@ -6,6 +6,6 @@
 Nothing here touches OpenGL, and HarfBuzz loads only with `fonts`.
 """
 
-from .styles import Ink, TextStyle
+from .styles import FontFile, Ink, TextStyle
 
-__all__ = ["Ink", "TextStyle"]
+__all__ = ["FontFile", "Ink", "TextStyle"]

@@ -2,22 +2,31 @@
 
 import unicodedata
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from .faces import Face, Typeface, nearest_of_each_family, typefaces_in
+
+_DEFAULT_WEIGHTS = {
+    200: "ExtraLight",
+    300: "Light",
+    400: "",
+    600: "Semibold",
+    700: "Bold",
+    900: "Black",
+}
 
 
 class Chain:
     """The fonts of one style."""
 
     def __init__(
-        self, own: Sequence[Typeface], bold: bool, italic: bool, on_missing: Callable[[str], None]
+        self, own: Sequence[Typeface], weight: int, italic: bool, on_missing: Callable[[str], None]
     ) -> None:
-        self._style, self._on_missing = (bold, italic), on_missing
+        self._style, self._on_missing = (weight, italic), on_missing
         self._faces = [
-            Face(each, bold, italic) for each in nearest_of_each_family(own, bold, italic)
+            Face(each, weight, italic) for each in nearest_of_each_family(own, weight, italic)
         ]
-        self._faces.append(_default_face(bold, italic))
+        self._faces.append(_default_face(weight, italic))
         self.first = self._faces[0]
         self.face_for = lru_cache(maxsize=16_384)(self._choose)
 
@@ -43,18 +52,19 @@ class Chain:
         from .system_fonts import system_fonts
 
         found = system_fonts().find(unicodedata.normalize("NFC", grapheme), *self._style, color)
-        return found and _installed_face(found.path, found.traits.index, *self._style)
+        return found and _installed_face(found.path, found.traits.number, *self._style)
 
 
-@cache
-def _default_face(bold: bool, italic: bool) -> Face:
+@lru_cache(maxsize=256)
+def _default_face(weight: int, italic: bool) -> Face:
     import font_source_sans_pro
 
-    name = "SourceSansPro" + "Bold" * bold + "It" * italic
-    return Face(typefaces_in(font_source_sans_pro.font_files_ttf[name])[0], bold, italic)
+    nearest = min(_DEFAULT_WEIGHTS, key=lambda each: abs(each - weight))
+    name = "SourceSansPro" + _DEFAULT_WEIGHTS[nearest] + "It" * italic
+    return Face(typefaces_in(font_source_sans_pro.font_files_ttf[name])[0], weight, italic)
 
 
-@cache
-def _installed_face(path: str, index: int, bold: bool, italic: bool) -> Face | None:
-    found = (each for each in typefaces_in(path) if each.traits.index == index)
-    return next((Face(each, bold, italic) for each in found), None)
+@lru_cache(maxsize=256)
+def _installed_face(path: str, index: int, weight: int, italic: bool) -> Face | None:
+    found = (each for each in typefaces_in(path) if each.traits.number == index)
+    return next((Face(each, weight, italic) for each in found), None)

@@ -3,12 +3,12 @@
 
 import unicodedata
 from collections.abc import Iterable
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple
 
 import uharfbuzz as hb
 
 EM = 2048  # HarfBuzz counts in whole numbers, so every face is scaled to this
-REGULAR, BOLD = 400, 700
+_BOLD = 600  # the least weight that is
 _OUTLINES = {"glyf", "CFF ", "CFF2"}
 _PICTURES = {"CBDT", "sbix", "COLR"}
 _MOST_FACES = 256  # in a collection
@@ -17,25 +17,16 @@ _MOST_FACES = 256  # in a collection
 class Traits(NamedTuple):
     """What a face is chosen by."""
 
-    index: int  # type: ignore[assignment]  # in its file
+    number: int  # in its file
     family: str
     weight: int
     is_italic: bool
     width: int  # in percent
     has_color: bool
 
-    def distance(self, bold: bool, italic: bool) -> tuple[int, bool, int]:
+    def distance(self, weight: int, italic: bool) -> tuple[int, bool, int]:
         """How far it is from a style."""
-        wanted = BOLD if bold else REGULAR
-        return abs(self.width - 100), self.is_italic != italic, abs(self.weight - wanted)
-
-
-class _Described(Protocol):
-    @property
-    def traits(self) -> Traits: ...
-
-
-Described = TypeVar("Described", bound=_Described)
+        return abs(self.width - 100), self.is_italic != italic, abs(self.weight - weight)
 
 
 class Typeface(NamedTuple):
@@ -66,12 +57,14 @@ def _traits(face: Any) -> Traits:
     return Traits(face.index, family, weight, is_italic, width, has_color)
 
 
-def nearest_of_each_family(faces: Iterable[Described], bold: bool, italic: bool) -> list[Described]:
+def nearest_of_each_family(faces: Iterable[Typeface], weight: int, italic: bool) -> list[Typeface]:
     """The best face for a style, with the families in the order in which they came."""
-    families: dict[str, list[Described]] = {}
+    families: dict[str, list[Typeface]] = {}
     for each in faces:
         families.setdefault(each.traits.family, []).append(each)
-    return [min(f, key=lambda each: each.traits.distance(bold, italic)) for f in families.values()]
+    return [
+        min(f, key=lambda each: each.traits.distance(weight, italic)) for f in families.values()
+    ]
 
 
 def is_invisible(character: str) -> bool:
@@ -83,14 +76,14 @@ def is_invisible(character: str) -> bool:
 class Face:
     """A typeface in one style: by its axes if it has them, or else thickened and slanted."""
 
-    def __init__(self, typeface: Typeface, bold: bool, italic: bool) -> None:
+    def __init__(self, typeface: Typeface, weight: int, italic: bool) -> None:
         self.traits = traits = typeface.traits
         self.font = font = hb.Font(typeface.face)
         font.scale = EM, EM
         axes = {axis.tag for axis in typeface.face.axis_infos}
-        wanted = {"wght": BOLD if bold else REGULAR, "ital": int(italic), "slnt": -12 * italic}
+        wanted = {"wght": weight, "ital": int(italic), "slnt": -12 * italic}
         font.set_variations({tag: value for tag, value in wanted.items() if tag in axes})
-        if bold and traits.weight < 600 and "wght" not in axes and not traits.has_color:
+        if weight >= _BOLD > traits.weight and "wght" not in axes and not traits.has_color:
             font.synthetic_bold = 0.03
         if italic and not (traits.is_italic or traits.has_color or axes & {"ital", "slnt"}):
             font.synthetic_slant = 0.2

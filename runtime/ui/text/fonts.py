@@ -1,10 +1,11 @@
-"""A game's fonts, which measure and set its texts, and remember the recent ones."""
+"""Measures and sets texts, and remembers the recent ones."""
 
 import logging
 import math
 import unicodedata
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -15,7 +16,7 @@ from .cleaning import MOST_CHARACTERS, cleaned
 from .faces import Typeface, typefaces_in
 from .paragraphs import Paragraph, set_in_lines
 from .shaping import Shaped, shape
-from .styles import TextStyle
+from .styles import FontFile, TextStyle
 from .wrapping import widest_word
 
 _log = logging.getLogger("wirework")
@@ -52,12 +53,12 @@ class _Recent(Generic[Value]):
 
 
 class Fonts:
-    """Reads fonts from a project's folder as styles name them. Each fault is reported once."""
+    """Reads fonts as styles name them. Each fault is reported once."""
 
-    def __init__(self, folder: Path = Path(), report: Callable[[str], None] = _log.warning) -> None:
-        self._folder, self._report = folder, report
-        self._files: dict[str, list[Typeface]] = {}
-        self._chains: dict[tuple[tuple[str, ...], bool, bool], Chain] = {}
+    def __init__(self, report: Callable[[str], None] = _log.warning) -> None:
+        self._report = report
+        self._file = lru_cache(maxsize=64)(self._read)
+        self._chain_of = lru_cache(maxsize=256)(self._make_chain)
         self._missing: set[str] = set()
         self._shaped = _Recent[Shaped]()
         self._paragraphs = _Recent[Paragraph]()
@@ -88,23 +89,27 @@ class Fonts:
         return math.ceil(max(widest_word(part.cells) for part in parts) * style.size)
 
     def _shaper(self, style: TextStyle) -> Callable[[str], Shaped]:
-        how = self._chain(style), style.direction, style.language
+        how = (
+            self._chain(style),
+            style.direction,
+            style.language,
+            style.letter_spacing / max(style.size, 1e-3),
+        )
         return lambda text: self._shaped.get(text, how, lambda: shape(text, *how))
 
     def _chain(self, style: TextStyle) -> Chain:
-        if (key := (style.fonts, style.bold, style.italic)) not in self._chains:
-            own = [face for name in style.fonts for face in self._file(name)]
-            self._chains[key] = Chain(own, style.bold, style.italic, self._on_missing)
-        return self._chains[key]
+        return self._chain_of(style.fonts, style.weight, style.italic)
 
-    def _file(self, name: str) -> list[Typeface]:
-        if name not in self._files:
-            try:
-                self._files[name] = read_font(self._folder / name)
-            except AssetError as error:
-                self._files[name] = []
-                self._report(f"{error}. Its text is shown in another font.")
-        return self._files[name]
+    def _make_chain(self, files: tuple[FontFile, ...], weight: int, italic: bool) -> Chain:
+        own = [face for file in files for face in self._file(file)]
+        return Chain(own, weight, italic, self._on_missing)
+
+    def _read(self, file: FontFile) -> list[Typeface]:
+        try:
+            return read_font(file.path)
+        except AssetError as error:
+            self._report(f"{error}. Its text is shown in another font.")
+            return []
 
     def _on_missing(self, character: str) -> None:
         if character not in self._missing and len(self._missing) < _MOST_REPORTS:
@@ -113,3 +118,6 @@ class Fonts:
             last = " No more are reported." if len(self._missing) == _MOST_REPORTS else ""
             advice = "Add a font that has it to the style's `font`."
             self._report(f"No font has {name}, so it is shown as a box. {advice}{last}")
+
+
+FONTS = Fonts()  # which the widgets of a process share

@@ -17,6 +17,7 @@ Quads = NDArray[np.float32]
 _LARGEST_EM = 256.0  # in pixels; bigger text is magnified
 _LARGEST_PHASED_EM = 40.0  # up to which glyphs are placed to a quarter of a pixel
 _WIDEST_PEN = 16.0  # in pixels of a bitmap, for outlines and blurs
+_SHORT = 200  # characters, of a text that is not worth clipping
 _MOST_GLYPHS = 200_000  # counting those with nothing to draw, which fill no atlas
 
 
@@ -59,7 +60,8 @@ class GlyphCache:
         self.drawn = 0  # how many bitmaps it has made
         self._largest_side = largest_side
         self._entries: dict[tuple[Face, int, _Pen, float, bool], _Entry | None] = {}
-        self._coarse_until = 0  # the number of glyphs in a picture, below which detail returns
+        self._recent: dict[tuple[PlacedText, float], Quads] = {}
+        self._coarse_until = 0  # the area of a picture's text, below which detail returns
         self._detail = 1.0
 
     def quads(self, texts: Sequence[PlacedText], scale: float) -> list[Quads]:
@@ -69,13 +71,13 @@ class GlyphCache:
         RGBA to multiply by. Give all of a picture's texts at once: a call may move every glyph.
         """
         if self._detail < 1 and self._load(texts, scale) < self._coarse_until:
-            self._detail = 1.0
+            self._detail, self._recent = 1.0, {}
         if len(self._entries) > _MOST_GLYPHS:
             self._start_again(self.atlas.side)
         is_fresh = not self._entries
         while True:
             try:
-                return [self._quads_of(text, scale) for text in texts]
+                return self._placed(texts, scale)
             except FullError:
                 side = self.atlas.side
                 if is_fresh and side >= self._largest_side:
@@ -85,7 +87,26 @@ class GlyphCache:
                 is_fresh = True
 
     def _start_again(self, side: int) -> None:
-        self.atlas, self._entries = Atlas(side), {}
+        self.atlas, self._entries, self._recent = Atlas(side), {}, {}
+
+    def _placed(self, texts: Sequence[PlacedText], scale: float) -> list[Quads]:
+        """Texts start on whole pixels, so one that has only moved keeps its quads."""
+        recent: dict[tuple[PlacedText, float], Quads] = {}
+        placed = []
+        for paragraph, x, y, ink, clip in texts:
+            is_clipped = clip and len(paragraph.text) > _SHORT
+            near = (
+                (clip[0] - x, clip[1] - y, clip[2] - x, clip[3] - y)
+                if clip and is_clipped
+                else None
+            )
+            key = PlacedText(paragraph, 0, 0, ink, near), scale
+            quads = recent.get(key, self._recent.get(key))
+            recent[key] = quads = self._quads_of(*key) if quads is None else quads
+            placed.append(quads := quads.copy())
+            quads[:, :4] += (round(x * scale), round(y * scale)) * 2
+        self._recent = recent
+        return placed
 
     @staticmethod
     def _load(texts: Sequence[PlacedText], scale: float) -> int:
@@ -101,10 +122,9 @@ class GlyphCache:
         left, top, right, bottom = text.clip or (-math.inf, -math.inf, math.inf, math.inf)
         margin = 4 * text.paragraph.size
         glyphs = [
-            (face, glyph, (text.x + x) * scale, (text.y + y) * scale)
+            (face, glyph, x * scale, y * scale)
             for face, glyph, x, y in text.paragraph.glyphs()
-            if left - margin < text.x + x < right + margin
-            and top - margin < text.y + y < bottom + margin
+            if left - margin < x < right + margin and top - margin < y < bottom + margin
         ]
         em, outline = (
             round(size * shrink * 8) / 8,

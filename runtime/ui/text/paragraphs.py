@@ -11,6 +11,8 @@ from .shaping import Cell, Shaped
 from .styles import TextStyle
 from .wrapping import breaks, fits, shortened, trimmed, width_of
 
+_ADDED_AT = 1 << 30  # the place in the text of a hyphen or an ellipsis
+
 
 class Line(NamedTuple):
     """One row of a paragraph."""
@@ -36,7 +38,6 @@ class Paragraph:
     lines: Sequence[Line]
     width: float  # of the widest line
     height: float
-    is_cut: bool  # whether some of the text is left out
 
     def spans(self, line: Line) -> Iterator[tuple[Cell, float, float]]:
         """Each cell of a line, with its left and its right."""
@@ -66,7 +67,10 @@ def set_in_lines(
     room: tuple[float, float],
     is_cut: bool,
 ) -> Paragraph:
-    """Wraps, cuts and aligns a clean text in some room, which may be endless."""
+    """Wraps, cuts and aligns a clean text in some room, which may be endless.
+
+    `is_cut` says that the text is only the start of one.
+    """
     size = max(style.size, 1e-3)
     width, pitch = room[0] / size, size * style.line_height
     most = style.max_lines or math.inf
@@ -81,10 +85,10 @@ def set_in_lines(
     for index, row in enumerate(rows if style.ellipsis else ()):
         is_too_wide = not style.wrap and not fits(row.cells, width)
         if is_too_wide or (is_cut and index == len(rows) - 1):
-            kept = shortened(row.cells, width - width_of(mark := shape("\u2026").cells))
-            rows[index] = _ended(_Row(kept, row.level), mark)
-            is_cut = True if index == len(rows) - 1 else is_cut
-    is_cut |= any(row.cells and row.cells[-1].start == _ADDED_AT for row in rows if not style.wrap)
+            mark = shape("\u2026").cells
+            rows[index] = _ended(
+                _Row(shortened(row.cells, width - width_of(mark)), row.level), mark
+            )
 
     widths = [width_of(row.cells) * size for row in rows]
     box = room[0] if room[0] < math.inf else max(widths)
@@ -95,10 +99,7 @@ def set_in_lines(
         ordered = [cells[each] for each in visual_order([cell.level for cell in cells])]
         left = (box - used) * share[style.align]
         lines.append(Line(ordered, left, used, baseline + index * pitch, bool(level)))
-    return Paragraph(text, size, lines, max(widths), len(lines) * pitch, is_cut)
-
-
-_ADDED_AT = 1 << 30  # the place in the text of a hyphen or an ellipsis
+    return Paragraph(text, size, lines, max(widths), len(lines) * pitch)
 
 
 def _ended(row: _Row, mark: Sequence[Cell]) -> _Row:

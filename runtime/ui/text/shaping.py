@@ -19,6 +19,7 @@ from .styles import Direction
 
 _CONTEXT = 5  # the characters either side of a run that HarfBuzz looks at
 _NO_SCRIPT = ("", "Zyyy", "Zinh", "Zzzz")
+_JOINED_SCRIPTS = "Arab", "Beng", "Deva", "Guru", "Mong", "Nkoo", "Syrc"  # spacing would tear them
 
 
 @dataclass(slots=True)
@@ -42,7 +43,7 @@ class Shaped(NamedTuple):
     level: int
 
 
-def shape(text: str, chain: Chain, direction: Direction, language: str) -> Shaped:
+def shape(text: str, chain: Chain, direction: Direction, language: str, spacing: float) -> Shaped:
     """Shapes a clean text that has no new line."""
     base = int(direction == "rtl" or (direction == "auto" and is_right_to_left(text)))
     levels, pieces = levels_of(text, base), graphemes(text)
@@ -53,7 +54,7 @@ def shape(text: str, chain: Chain, direction: Direction, language: str) -> Shape
     ]
     runs = zip(cells, _scripts(pieces), strict=True)
     for (script, *_), run in groupby(runs, lambda each: (each[1], each[0].level, each[0].face)):
-        _shape_run(text, [cell for cell, _ in run], script, language)
+        _shape_run(text, [cell for cell, _ in run], script, language, spacing)
     return Shaped(cells, base)
 
 
@@ -73,14 +74,15 @@ def _scripts(pieces: Sequence[str]) -> Iterator[str]:
         yield (script := each or script)
 
 
-def _shape_run(text: str, cells: list[Cell], script: str, language: str) -> None:
+def _shape_run(text: str, cells: list[Cell], script: str, language: str, spacing: float) -> None:
     start, end = cells[0].start, cells[-1].start + len(cells[-1].text)
     first, is_reversed = max(start - _CONTEXT, 0), cells[0].level % 2
     buffer = hb.Buffer()
     buffer.add_codepoints(list(map(ord, text[first : end + _CONTEXT])), start - first, end - start)
     buffer.direction, buffer.script = "rtl" if is_reversed else "ltr", script
     buffer.language = language or "und"  # or HarfBuzz would go by the machine's locale
-    hb.shape(cells[0].face.font, buffer)
+    spacing = 0.0 if script in _JOINED_SCRIPTS else spacing
+    hb.shape(cells[0].face.font, buffer, {"liga": False, "clig": False} if spacing else None)
 
     starts = [cell.start - first for cell in cells]
     glyphs: dict[int, list[tuple[int, float, float]]] = {0: []}
@@ -94,5 +96,5 @@ def _shape_run(text: str, cells: list[Cell], script: str, language: str) -> None
     for index, after in pairwise([*sorted(glyphs), len(cells)]):
         cells[after - 1 if is_reversed else index].glyphs = glyphs[index]
         for cell in cells[index:after]:
-            cell.advance = pens[index] / EM / (after - index)
+            cell.advance = (pens[index] / EM + spacing) / (after - index) if pens[index] else 0.0
             cell.is_joined = cell is not cells[index]

@@ -13,9 +13,10 @@ import numpy as np
 import platformdirs
 import uharfbuzz
 
+from ...assets.cache import cache_folder
 from .faces import Traits, is_invisible, typefaces_in
 
-SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
+_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 _FORMAT = 1
 _EAST_ASIAN = 0x2E80, 0xD7B0  # radicals to Hangul, which look best from one font
 _SANS = ("sans", "gothic", "hei", "segoe", "arial", "helvetica", "pingfang", " ui")
@@ -65,15 +66,15 @@ def font_folders() -> tuple[str, ...]:
 class SystemFonts:
     """The fonts in some folders. Only those that are new or changed are opened."""
 
-    def __init__(self, folders: Sequence[str], index: Path) -> None:
-        known = _read(index)
+    def __init__(self, folders: Sequence[str], index: Path | None) -> None:
+        known = _read(index) if index else {}
         files = dict(_scan(folders, known))
-        if files != known:
+        if index and files != known:
             _write(index, files)
         self._faces = [face for each in files.values() for face in each.faces]
         self._ranked: dict[tuple[object, ...], list[Installed]] = {}
 
-    def find(self, grapheme: str, bold: bool, italic: bool, color: bool) -> Installed | None:
+    def find(self, grapheme: str, weight: int, italic: bool, color: bool) -> Installed | None:
         """The best face that has it, whatever was asked before."""
         needed = [each for each in grapheme if not is_invisible(each)]
         start = ord(needed[0]) & ~127 if needed else 0
@@ -86,9 +87,9 @@ class SystemFonts:
             is_sans = any(word in family for word in _SANS) and "mono" not in family
             is_made_for_it = counts[id(face)] * 2 > most
             fit = traits.has_color != color, not is_made_for_it, not is_sans
-            return *fit, traits.distance(bold, italic), -counts[id(face)], face.path
+            return *fit, traits.distance(weight, italic), -counts[id(face)], face.path
 
-        if (key := (block, bold, italic, color)) not in self._ranked:
+        if (key := (block, weight, italic, color)) not in self._ranked:
             counts = {id(face): face.count(*block) for face in self._faces}
             most = max(counts.values(), default=0)
             self._ranked[key] = sorted(self._faces, key=rank)
@@ -102,15 +103,14 @@ def system_fonts() -> SystemFonts:
 
 @cache
 def _system_fonts(folders: tuple[str, ...]) -> SystemFonts:
-    chosen = os.environ.get("WIREWORK_CACHE")
-    folder = Path(chosen or platformdirs.user_cache_path("wirework", appauthor=False))
-    return SystemFonts(folders, folder / "fonts.json")
+    assets = cache_folder()
+    return SystemFonts(folders, assets and assets.with_name("fonts.json"))
 
 
 def _scan(folders: Sequence[str], known: dict[str, _File]) -> Iterator[tuple[str, _File]]:
     for path in (path for folder in folders for path in sorted(Path(folder).rglob("*"))):
         # The last resort of macOS claims every character, and draws boxes.
-        if path.suffix.lower() not in SUFFIXES or path.stem == "LastResort":
+        if path.suffix.lower() not in _SUFFIXES or path.stem == "LastResort":
             continue
         with contextlib.suppress(OSError, UnicodeError, uharfbuzz.HarfBuzzError):  # type: ignore
             status, name = path.stat(), str(path).encode().decode()
