@@ -86,7 +86,7 @@ class _LoadingWindow:
 
         if self._window is None:
             game, folder = self._pack._manifest, self._pack.folder
-            quality = self._quality or preferred_quality(settings_path(game.name), warn)
+            quality = self._quality or preferred_quality(settings_path(game.name))
             window = Window(
                 LoadingScreen(0), folder, game.size, game.name, game.vsync, quality=quality
             )

@@ -125,15 +125,20 @@ def _run_headless(game: "Game", frames: int | None, now: Callable[[], float]) ->
 def _run_in_window(game: "Game", flags: Flags, opener: Opener, now: Callable[[], float]) -> None:
     from ..runtime.input.saved_bindings import keep_bindings
     from ..runtime.loop import play, play_frames
-    from ..runtime.preferences import settings_path
+    from ..runtime.preferences import KeptPreferences, settings_path
 
     with opener(game, flags.quality) as window:
         window.renderer.loads_in_background = not (flags.frames or flags.screenshot)
         if flags.frames:
             play_frames(game, Watched(window), flags.frames)
         else:
-            keep_bindings(game, settings_path(game.settings.name).with_name("bindings.json"), warn)
-            play(game, Watched(window), now=now)
+            path, given = settings_path(game.settings.name), flags.quality
+            keep_bindings(game, path.with_name("bindings.json"), warn)
+            kept = KeptPreferences(game, path, warn, {"quality": given} if given else {})
+            try:
+                play(game, Watched(window, kept.poll), now=now)
+            finally:
+                kept.flush()
         if flags.screenshot:
             window.save(flags.screenshot)
 
@@ -145,7 +150,7 @@ def window_for(game: "Game", quality: Quality | None) -> "Window":
 
     settings = game.settings
     size, title, vsync = settings.size, settings.name, settings.vsync
-    quality = quality or preferred_quality(settings_path(settings.name), warn)
+    quality = quality or preferred_quality(settings_path(settings.name))
     return Window(settings.pipeline(), game.folder, size, title, vsync, quality=quality)
 
 
@@ -164,12 +169,13 @@ def warn(message: str) -> None:
 class Watched:
     """A window whose first fallback is told. Dragging its edge would bring one a frame."""
 
-    def __init__(self, window: "Window") -> None:
-        self._window, self._has_warned = window, False
+    def __init__(self, window: "Window", each_frame: Callable[[], None] = lambda: None) -> None:
+        self._window, self._each_frame, self._has_warned = window, each_frame, False
         self.send_input = window.send_input
 
     def show(self, view: "View") -> bool:
         """See `Display`."""
+        self._each_frame()
         is_open = self._window.show(view)
         if self._window.renderer.fault and not self._has_warned:
             warn_of_fallback(self._window.renderer)

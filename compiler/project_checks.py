@@ -10,6 +10,7 @@ from .event_checks import unanswered_events
 from .input_map import unknown_actions
 from .layer_checks import unknown_layers
 from .object_checks import unknown_objects
+from .own_settings import unknown_settings
 from .places import node_files, why_read_only
 from .receiver_checks import unheard_probes
 from .refactoring.mentions import mentions
@@ -27,6 +28,7 @@ _CHECKS = (
     unknown_objects,
     unknown_layers,
     unknown_actions,
+    unknown_settings,
     unknown_motions,
     wrong_targets,
     missing_steps,

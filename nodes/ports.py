@@ -50,6 +50,7 @@ class Refers:
         "morph",
         "clip",
         "motion",
+        "setting",
     ]
 
 

@@ -11,6 +11,7 @@ from ..runtime.world_faults import lacking
 from .ports import Refers
 
 if TYPE_CHECKING:
+    from ..runtime import Game
     from ..runtime.paths import PathMap
 
 Ability = TypeVar("Ability")
@@ -87,3 +88,15 @@ def _has_all(cls: type, protocol: type) -> bool:
 @functools.cache
 def _methods_of(protocol: type) -> list[str]:
     return [name for name in vars(protocol) if not name.startswith("_")]
+
+
+def game_of(context: Context) -> "Game | None":
+    """None for a graph that runs alone, or in a host."""
+    levels = getattr(context.world, "levels", None)  # only a game has them
+    return levels and levels._game
+
+
+def world_time(context: Context) -> float:
+    """The world's own, which is behind that of a graph that has run during a pause."""
+    game = game_of(context)
+    return game.world_clock.tick / game.world_clock.rate if game else context.time

@@ -1,4 +1,4 @@
-"""The player's settings, as a game holds them: quality, full screen, volumes and a project's own."""
+"""The player's settings as a game holds them: quality, full screen, volumes and its own."""
 
 import difflib
 from collections.abc import Callable, Iterator, Mapping
@@ -24,7 +24,7 @@ def default_of(name: str, own: Mapping[str, Value]) -> Value:
     if name.startswith(VOLUME) and name != VOLUME:
         return 1.0
     near = difflib.get_close_matches(name[:200], [*own, *BUILT_IN], 1)
-    advice = f"Did you mean {near[0]!r}?" if near else "Add it under [settings] in wirework.toml"
+    advice = f"Did you mean {near[0]!r}?" if near else "Add it under [settings] in wirework.toml."
     raise LookupError(f"there is no setting {name[:200]!r}. {advice}")
 
 
@@ -64,10 +64,8 @@ class PlayerSettings(Mapping[str, Value]):
         self._on_change: Callable[[str, Value | None], None] | None = None
 
     def __getitem__(self, name: str) -> Value:
-        if name in self._chosen:
-            return self._chosen[name]
         try:
-            return default_of(name, self._game.settings.preferences)
+            return self._value_of(name)
         except LookupError as error:
             raise KeyError(str(error)) from None
 
@@ -85,9 +83,17 @@ class PlayerSettings(Mapping[str, Value]):
 
     @property
     def volumes(self) -> dict[str, float]:
-        """From 0 to 1: that of `master`, and of each bus for which one has been chosen."""
-        names = (name for name in self if name.startswith(VOLUME))
-        return {name.removeprefix(VOLUME): float(self[name]) for name in names}
+        """From 0 to 1: that of `master`, and of each bus for which one has been chosen.
+
+        A choice counts before its tick, so a game that starts muted makes no sound at all.
+        """
+        chosen = (each for each in self._to_come().items() if each[0].startswith(VOLUME))
+        return {"master": 1.0} | {name.removeprefix(VOLUME): float(v) for name, v in chosen}
+
+    def _value_of(self, name: str) -> Value:
+        if name in self._chosen:
+            return self._chosen[name]
+        return default_of(name, self._game.settings.preferences)
 
     def _checked(self, name: str, value: Any) -> Value | None:
         default = default_of(name, self._game.settings.preferences)

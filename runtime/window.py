@@ -4,12 +4,13 @@ import contextlib
 import itertools
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
 from .errors import WireworkError
 from .game import Game
 from .input.devices import Devices
+from .player_settings import BUILT_IN
 from .render import AllocationError, Quality, Renderer
 from .render.contexts import VERSIONS
 from .render.hosts import host_context_set_aside
@@ -43,6 +44,7 @@ class Window:
     ) -> None:
         self._surface = _Surface(size, title, vsync)
         self._devices = Devices()
+        self._wishes: Mapping[str, Any] = BUILT_IN  # the player's settings, as they last were
         self._refused: Size | None = None  # the last size that the device had no room for
         self.renderer = Renderer(
             pipeline, folder, size, quality=quality, _open_surface=self._open_surface
@@ -56,8 +58,12 @@ class Window:
         self.close()
 
     def send_input(self, game: Game) -> None:
-        """Gives a game what the player has done since the last call, for its next tick."""
+        """Gives a game what the player has done since the last call, for its next tick.
+
+        The window also follows changes of the game's `quality` and `fullscreen` settings.
+        """
         if self._surface.handle is not None:
+            self._follow({**BUILT_IN, **game.preferences._to_come()})
             self._listener.poll(game)
         self._devices.send_to(game)
 
@@ -87,6 +93,13 @@ class Window:
         """Closes the window. Closing twice does no harm."""
         self.renderer.close()
         self._surface.release()
+
+    def _follow(self, wishes: Mapping[str, Any]) -> None:
+        before, self._wishes = self._wishes, wishes
+        if wishes["quality"] != before["quality"]:
+            self.renderer.quality = wishes["quality"]
+        if wishes["fullscreen"] != before["fullscreen"]:
+            self._surface.fill_screen(wishes["fullscreen"])
 
     def _draw(self, view: View, size: Size) -> None:
         """A window that outgrows the device goes on at its old size, stretched."""
@@ -120,6 +133,7 @@ class _Surface:
         self.glfw: Any = glfw
         self.is_taken = False  # by a renderer
         self._title, self._vsync = title, vsync
+        self._windowed: tuple[int, int, int, int] | None = None  # its place, while in full screen
         with _or_headless("there is no display to open a window on"):
             if not glfw.init():
                 raise WireworkError
@@ -143,7 +157,8 @@ class _Surface:
 
     def successor(self) -> "_Surface":
         """Another window, in this one's place."""
-        glfw = self.glfw
+        glfw, was_full = self.glfw, self._windowed is not None
+        self.fill_screen(False)
         width, height = (max(1, side) for side in glfw.get_window_size(self.handle))
         other = _Surface((width, height), self._title, self._vsync)
         glfw.set_window_size(other.handle, width, height)  # it was scaled to the monitor again
@@ -151,7 +166,33 @@ class _Surface:
             glfw.set_window_pos(other.handle, *glfw.get_window_pos(self.handle))
         if glfw.get_window_attrib(self.handle, glfw.MAXIMIZED):
             glfw.maximize_window(other.handle)
+        other.fill_screen(was_full)
         return other
+
+    def fill_screen(self, is_full: bool) -> None:
+        """That of the monitor which it is on, in the desktop's own mode, so nothing switches."""
+        glfw, handle = self.glfw, self.handle
+        if is_full == (self._windowed is not None):
+            return
+        if self._windowed:
+            glfw.set_window_monitor(handle, None, *self._windowed, glfw.DONT_CARE)
+            self._windowed = None
+        elif monitors := glfw.get_monitors():
+            is_placed = glfw.get_platform() != glfw.PLATFORM_WAYLAND
+            x, y = glfw.get_window_pos(handle) if is_placed else (0, 0)
+            width, height = glfw.get_window_size(handle)
+            self._windowed = x, y, width, height
+            middle = x + width // 2, y + height // 2
+            monitor = next((each for each in monitors if self._shows(each, *middle)), monitors[0])
+            mode = glfw.get_video_mode(monitor)
+            glfw.set_window_monitor(handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
+        with host_context_set_aside(), self:
+            glfw.swap_interval(int(self._vsync))  # which some drivers forget
+
+    def _shows(self, monitor: Any, x: int, y: int) -> bool:
+        left, top = self.glfw.get_monitor_pos(monitor)
+        width, height = self.glfw.get_video_mode(monitor).size
+        return left <= x < left + width and top <= y < top + height
 
     def load_opengl_function(self, name: str) -> int:
         return self.glfw.get_proc_address(name) or 0

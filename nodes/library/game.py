@@ -1,10 +1,12 @@
 """Saving and loading the game, in named slots. With no game, these fail."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from ...runtime.events import answer_to
 from ...runtime.tape import ask
 from .. import Context, action, node
+from ..reaching import game_of
 
 if TYPE_CHECKING:
     from ...runtime import Game
@@ -18,14 +20,23 @@ Deleting = Literal["then", "failed"] | None
 _PATIENCE = 3  # ticks, by which every answer has come, unless a hot reload has lost the request
 
 
-def _game_of(context: Context) -> "Game | None":
-    levels = getattr(context.world, "levels", None)  # only a game has them
-    return levels and levels._game
+@dataclass(frozen=True)
+class SavedSlot:
+    """A slot that holds a save, and when that was made."""
+
+    slot: str = ""
+    date: str = ""
+
+
+class Saves(NamedTuple):
+    saves: list[SavedSlot]
+    slots: Annotated[list[str], "Their names alone."]
+    newest: Annotated[str, "For a Continue button. Empty if there is none."]
 
 
 def _request(context: Context, deed: str, slot: str) -> str | None:
     """Asks for something to be done when the tick is over. Gives an error if it can't be."""
-    if (game := _game_of(context)) is None:
+    if (game := game_of(context)) is None:
         return "only a game has saves"
     if (deed, slot) not in game._requests[-1:]:
         game._requests.append((deed, slot))
@@ -102,9 +113,33 @@ class Delete:
 
 @node("game.has_save")
 def has_save(context: Context, slot: Slot = "quick") -> bool:
-    """Whether a slot holds a save. It looks at the disk each time that it is read."""
-    from ...runtime.saves.slots import exists
-
-    if (game := _game_of(context)) is None:
+    """Whether a slot holds a save."""
+    if (game := game_of(context)) is None:
         return False
-    return ask(context, f"has_save {slot}", lambda: exists(game.settings.name, slot))
+    return ask(context, f"has_save {slot}", lambda: bool(_date_of(game, slot)))
+
+
+@node("game.save_date")
+def save_date(context: Context, slot: Slot = "quick") -> str:
+    """When a slot was saved, in local time, as `2031-05-17 21:04`. Empty if it holds no save."""
+    if (game := game_of(context)) is None:
+        return ""
+    return ask(context, f"save_date {slot}", lambda: _date_of(game, slot))
+
+
+@node("game.saves")
+def saves(context: Context) -> Saves:
+    """The slots that hold a save, the newest first."""
+    from ...runtime.saves.listing import dates_of
+
+    game = game_of(context)
+    listed = ask(context, "saves", lambda: [*dates_of(game).items()]) if game else []
+    found = [SavedSlot(*each) for each in listed]
+    return Saves(found, [each.slot for each in found], found[0].slot if found else "")
+
+
+def _date_of(game: "Game", slot: str) -> str:
+    from ...runtime.saves.listing import dates_of
+    from ...runtime.saves.slots import name_of
+
+    return dates_of(game).get(name_of(slot), "")

@@ -27,6 +27,11 @@ class ChordState(NamedTuple):
     pressed: Annotated[bool, "True for the tick in which the last one went down."]
 
 
+def _now(context: Context) -> int:
+    """The tick as presses are dated, which is the game's and not its world's."""
+    return context.tick + context._clock._behind
+
+
 @node("input.button")
 def button(context: Context, action: Name) -> ButtonState:
     """Whether an action is down. A tap that fits between two ticks is held for one."""
@@ -84,7 +89,7 @@ def tap_rate(
     """How many times a second a button is being pressed."""
     ticks = max(context.ticks(seconds), 1)
     presses = input_with(context, InputActions).presses([action])
-    return sum(context.tick - tick < ticks for tick, _ in presses) / (ticks * context.dt)
+    return sum(_now(context) - tick < ticks for tick, _ in presses) / (ticks * context.dt)
 
 
 @node("input.sequence")
@@ -106,7 +111,7 @@ def sequence(
         run = [*run, press][-len(actions) :]
         is_prompt = all(after - before <= limit for (before, _), (after, _) in pairwise(run))
         if is_prompt and [name for _, name in run] == actions:
-            if press[0] == context.tick:
+            if press[0] == _now(context):
                 return True
             run = []
     return False

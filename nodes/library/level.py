@@ -95,5 +95,5 @@ def current(context: Context) -> CurrentLevel:
     if (levels := _levels_of(context)) is None:
         return CurrentLevel(seconds=context.time)
     state = levels.state
-    seconds = (context.tick - state.since) * context.dt
+    seconds = (levels._game.world_clock.tick - state.since) * context.dt
     return CurrentLevel(state.current, state.previous, state.destination or "", seconds)

@@ -7,6 +7,7 @@ from ...runtime.sky import Weather
 from ...runtime.sky.orbits import heavens
 from ...runtime.sky.weather import level_start
 from .. import Context, Range, Unit, action, node
+from ..reaching import world_time
 
 Hour = Annotated[float, Range(0, 24), "The sun is highest at 12, and 18.5 is half past six."]
 DayLength = Annotated[float, Range(0), Unit("s"), "How long 24 hours take. With 0 they stand."]
@@ -98,7 +99,7 @@ def _sky_of(context: Context) -> _Sky:
     fixtures = getattr(world, "fixtures", {}).items()
     if rows := [row for row, each in fixtures if isinstance(each, Weather)]:
         row = rows[0] if len(rows) == 1 else max(rows, key=world.shown().__getitem__)
-        time = context.time - level_start(world)
+        time = world_time(context) - level_start(world)
         return _Sky(world.fixtures[row], time, world, world.objects[row])
     if not getattr(world, "_has_no_scene", True):
         raise LookupError("the scene has no scene.sky")

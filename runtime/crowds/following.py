@@ -103,7 +103,7 @@ class Follower:
                 for kind, use, (node, *detail), _ in sites
             ]
             context = self._crowd.context
-            trace.reached(context._agent.name, context.tick, deeds)
+            trace.reached(context._agent.name, context.tick + context._clock._behind, deeds)
 
     def answer(self, number: int) -> None:
         """Gives the record of the site that the kernel has come to."""

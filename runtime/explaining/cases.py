@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ..activity import Activity
-from ..actor import Actor
+from ..actor import NEVER, Actor
 from ..errors import WireworkError
 from ..graph import Graph, _state_of
 from ..nested import Nested
@@ -33,6 +33,8 @@ class Case:
     timers: dict[str, int] = field(default_factory=dict)  # a recogniser's are `state/timer`
     running: dict[str, int] = field(default_factory=dict)  # the tick of each action's next turn
     stopped: str = ""  # a sentence, if it isn't running
+    behind: int = 0  # the ticks that it has lost to pauses. All ticks here are the game's
+    is_paused: bool = False
 
     def last(
         self, kinds: Collection[Kind], nodes: Collection[str], before: int | None = None
@@ -69,13 +71,19 @@ def case_of(subject: "Graph | CrowdAgent", records: Iterable[Record], use: str) 
             instance, is_going = _inner(instance, node, attribute)
             stopped = stopped or ("" if is_going else f"{node!r} isn't running.")
     own = [each for each in own if each.source == graph.SOURCE]
-    case = Case(graph, agent, context.tick, context._clock.rate, own, post, instance)
+    clock = context._clock
+    case = Case(graph, agent, clock.tick + clock._behind, clock.rate, own, post, instance)
+    case.behind, case.is_paused = clock._behind, clock._is_stopped
     if instance is not None:
         _look_at(case, instance)
     elif not use and not isinstance(subject, Graph):
         case.active, case.timers, case.running = subject.active, subject.timers, subject.running
         case.stopped = "The agent has finished." if subject.finished else ""
     case.stopped = stopped or case.stopped
+    case.timers, case.running = (
+        {name: min(due + case.behind, NEVER) for name, due in table.items()}
+        for table in (case.timers, case.running)
+    )
     return case
 
 

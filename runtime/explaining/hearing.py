@@ -30,6 +30,9 @@ def unheard(case: Case, wanted: Sequence[str]) -> Answer:
     for record in reversed(sending):
         if _is_for(record, case.agent) and record.agent != case.agent:
             when = f"{event_of(record).name!r} was sent at tick {record.tick}"
+            if case.is_paused:
+                text = f"{when}, but the game is paused, and this graph isn't `while_paused`."
+                return Answer("unheard", text, record.tick)
             if record.kind == "sent" and record.tick == case.tick:
                 return Answer("unheard", f"{when}, and arrives in the next tick.", record.tick)
             text = f"{when}, but this graph wasn't listening for it then. {others}"

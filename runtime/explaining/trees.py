@@ -43,7 +43,7 @@ class TreeInquiry:
         if parent.kind == "guard" and (tried := case.latest("tried", name)):
             answer = tested(tried)
             return None if answer.fired else answer.after(f"The guard {name!r} kept it out.")
-        if (ready := case.instance._ready.get(name, 0)) >= NEVER:
+        if (ready := case.instance._ready.get(name, 0) + case.behind) >= NEVER:
             return Answer("inactive", f"{name!r} has had its one success.")
         if ready > case.tick:
             return Answer("timer", f"The cooldown {name!r} has {case.time_to(ready)} left.")

@@ -81,6 +81,10 @@ def _added(saved: SavedGame, edits: Edits) -> set[str]:
         if name in added and name in saved.graphs and not edits.author_wins:
             source = (new.graphs | new.crowds)[name]["source"]
             edits.notes.append(f"{name} ({was['source']}) started afresh: it is now {source}.")
+    for name in sorted(new.graphs.keys() - added) if saved.pause.behind else ():
+        if old.graphs[name].get("while_paused") != new.graphs[name].get("while_paused"):
+            added.add(name)  # its timers are those of the other clock
+            edits.notes.append(f"{name} started afresh: `while_paused` has changed.")
     return added
 
 

@@ -105,6 +105,8 @@ def _has_joints(world: LevelWorld) -> bool:
 
 def _starts_of(graph: Graph, shapes: dict[str, Shape]) -> Saved:
     starts: Saved = {"source": graph.SOURCE, "variables": {}, "nodes": {}}
+    if getattr(graph, "WHILE_PAUSED", False):
+        starts["while_paused"] = True
     if graph.SOURCE not in shapes:
         shapes[graph.SOURCE] = _shape_of(graph)
     for (section, name), (attribute, _) in _state_of(type(graph)).items():

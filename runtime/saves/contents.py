@@ -12,7 +12,7 @@ from ..reloading.origins import Origin
 from ..reloading.restoring import fitted, origin_for
 from .files import Save, read_save, write_save
 from .renames import follow_renames
-from .slots import path_of
+from .slots import note_change, path_of
 
 _LISTED = 50
 
@@ -23,7 +23,7 @@ def save(game: Game, slot: str | Path, *news: Event) -> None:
     if game.finished:
         raise SaveError("a game that has ended can't be saved")
     path, snapshot = _path_for(game, slot), game.snapshot()
-    # Rapier's bytes fit one version on one platform, and the devices and bindings are the player's.
+    # Rapier's bytes fit one version on one platform, and the devices and settings are the player's.
     snapshot["systems"].get("bodies", {}).pop("cache", None)
     pointer = snapshot["input"]["pointer"]
     snapshot["input"] = {"pointer": {key: pointer[key] for key in ("camera", "is_captured")}}
@@ -32,6 +32,7 @@ def save(game: Game, slot: str | Path, *news: Event) -> None:
     snapshot["events"] += [list(each) for each in news]
     origin, renamed = to_plain(origin_for(game), "the save"), map(dict, game.settings.renamed)
     write_save(path, Save(game.settings.name, snapshot, origin, list(renamed)))
+    note_change()
 
 
 @uncollected()

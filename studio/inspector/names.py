@@ -46,6 +46,8 @@ def names_for(editor: GraphEditor, port: Port, node: str = "") -> Callable[[], l
         return lambda: list(_files(editor, port.asset or ()))
     if port.refers == "event":
         return lambda: list(dict.fromkeys([*_sorted(_events, editor), *_built_in_events(editor)]))
+    if port.refers == "setting":
+        return lambda: _own_settings(editor)
     if port.refers == "action":
         return lambda: list(_actions(editor))
     finders = {"object": _objects, "variable": _variables, "agent_variable": _agent_variables}
@@ -148,6 +150,11 @@ def _built_in_events(editor: GraphEditor) -> Iterator[str]:
 def _actions(editor: GraphEditor) -> list[str]:
     project = editor.project.workspace.project
     return project.actions if project else []
+
+
+def _own_settings(editor: GraphEditor) -> list[str]:
+    project = editor.project.workspace.project
+    return list(project.options.get("preferences", ())) if project else []
 
 
 def _objects(editor: GraphEditor) -> Iterator[str]:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...runtime.render import Renderer
+from ...runtime.render.capabilities import QUALITIES
 from ...runtime.render.inspecting import DEPTH, Capture, Sight, inspect
 from ...runtime.world import View
 from . import pixels
@@ -31,10 +32,13 @@ class Probe:
         """Has the next frame answer."""
         self.wish, self._due = wish, 0.0
 
-    def draw(self, renderer: Renderer, view: View, *, is_playing: bool) -> None:
-        """Raises what the pipeline does."""
+    def draw(
+        self, renderer: Renderer, view: View, *, is_playing: bool, preferred: object = "high"
+    ) -> None:
+        """At the lower of the wish's quality and the game's. Raises what the pipeline does."""
         wish, self._seen = self.wish, None
-        renderer.timed, renderer.quality = wish.timed, wish.quality
+        renderer.timed = wish.timed
+        renderer.quality = next(each for each in QUALITIES if each in (wish.quality, preferred))
         if source_of(renderer) != wish.pipeline or (is_playing and time.monotonic() < self._due):
             renderer.draw(view)
             return

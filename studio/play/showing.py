@@ -154,7 +154,8 @@ class Screen:
             renderer.skips_unchanged = is_playing and not is_watched
             was_sent, self._is_in_memory = self._is_in_memory, False
             with trace.listen(watcher.note_drawing, ["value"]):
-                self.probe.draw(renderer, view, is_playing=is_playing)
+                preferred = self._debugger.game.preferences["quality"]
+                self.probe.draw(renderer, view, is_playing=is_playing, preferred=preferred)
             self._is_in_memory = was_sent and not renderer.drew
             self._repeats = max((TIMED_FRAMES - 1) * self.probe.wish.timed, renderer.is_loading)
         self.is_stale = self._debugger.is_stale = False

@@ -110,7 +110,7 @@ def _raw_call(signal: list[Any], actions: Actions) -> tuple[Any, ...]:
     if kind == "pointer":
         return "point", _rounded(rest) or None
     if kind not in SOURCES:
-        return "feed", [signal if kind == "bind" else [kind, *_rounded(rest)]]
+        return "feed", [signal if kind in ("bind", "setting") else [kind, *_rounded(rest)]]
     name = RAW + kind if kind in actions.map else kind
     if kind in (*STICKS, *TRIGGERS, *MOTIONS):
         return "move", name, *_rounded(rest)

@@ -77,6 +77,7 @@ def held_in(snapshot: Mapping[str, Any]) -> list[list[Any]]:
     """The signals that bring a new game's input to where a snapshot has it."""
     actions, pointer = snapshot["input"]["actions"], snapshot["input"]["pointer"]
     signals = [["bind", name, bindings] for name, bindings in actions["rebound"].items()]
+    signals += [["setting", *each] for each in snapshot["input"].get("settings", {}).items()]
     signals += [["aspect", pointer["aspect"]]] if pointer.get("aspect") else []
     signals += [["pointer", *pointer["position"]]] if pointer.get("is_inside") else []
     signals += [["action", name, *value] for name, value in actions["injected"].items()]

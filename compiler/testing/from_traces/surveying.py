@@ -47,6 +47,7 @@ def survey(
     found, doings = Survey(), dict[int, list[Deed | Change]]()
     for each in recorded.doings:
         doings.setdefault(each.tick, []).append(each)
+    found.raw.add("setting")
     with _spying(game, found.raw):
         for tick in range(script.start, script.end + 1):
             progress((tick - script.start) / (script.end - script.start + 1))

@@ -7,6 +7,7 @@ import numpy as np
 
 from ....runtime.water.waters import fixtures_in, level_at, waters_among
 from ... import Context, Unit, Vec3, node
+from ...reaching import world_time
 
 
 class Afloat(NamedTuple):
@@ -26,7 +27,7 @@ def surface(
     """The water above or below a point, with the waves that are drawn. The highest counts."""
     at = context.world.position(context.object) if point is None else point
     waters = waters_among(fixtures_in(context.world))
-    level = level_at(waters, np.array([at.to_list()]), context.time)
+    level = level_at(waters, np.array([at.to_list()]), world_time(context))
     if math.isnan(height := float(level.heights[0])):
         return Afloat(at.y, at, 0.0, Vec3(0, 1, 0), Vec3(0), False)
     normal, flow = Vec3(*level.normals[0].tolist()), Vec3(*level.flows[0].tolist())
