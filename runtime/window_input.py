@@ -1,5 +1,7 @@
 """Listens to a glfw window's keyboard and mouse, and to the gamepads."""
 
+import sys
+import warnings
 from typing import TYPE_CHECKING, Any
 
 from .input.controls import BUTTONS, CHARACTERS, KEYS
@@ -22,7 +24,9 @@ class Listener:
         self._is_captured = False
         self._has_focus = True
         self._escape_closes = True
+        self._is_typing = False
         glfw.set_key_callback(handle, self._on_key)
+        glfw.set_char_callback(handle, self._on_character)
         glfw.set_mouse_button_callback(handle, self._on_button)
         glfw.set_cursor_pos_callback(handle, self._on_move)
         glfw.set_cursor_enter_callback(handle, self._on_crossing)
@@ -33,6 +37,9 @@ class Listener:
         """Takes in what is new, and captures the pointer or frees it, as a game wishes."""
         glfw, handle = self._glfw, self._handle
         self._escape_closes = not game.input._door.takes_escape
+        self._is_typing = game.input._door.gate.is_typing
+        if copied := game.input._door.gate.take_copied():
+            glfw.set_clipboard_string(handle, copied)
         glfw.poll_events()
         poll_gamepads(glfw, self._devices, has_focus=self._has_focus)
         width, height = glfw.get_window_size(handle)
@@ -67,6 +74,22 @@ class Listener:
             name = CHARACTERS.get((self._glfw.get_key_name(code, scancode) or "").lower(), name)
         if name:
             self._devices.set_level(self._down.setdefault(code, name), 1.0)
+        if self._is_typing and self._pastes(
+            name, modifiers
+        ):  # or a replay would keep the clipboard
+            with warnings.catch_warnings(action="ignore"):  # glfw warns if it holds no text
+                pasted = self._glfw.get_clipboard_string(self._handle) or b""
+            self._devices.add_text(pasted.decode(errors="replace"))
+
+    def _pastes(self, name: str, modifiers: int) -> bool:
+        glfw = self._glfw
+        command = glfw.MOD_SUPER if sys.platform == "darwin" else glfw.MOD_CONTROL
+        held = modifiers & (command | glfw.MOD_SHIFT | glfw.MOD_ALT)
+        return (name, held) in (("v", command), ("insert", glfw.MOD_SHIFT))
+
+    def _on_character(self, _: Any, code: int) -> None:
+        """It comes after dead keys and input methods have done their work, and repeats."""
+        self._devices.add_text(chr(code))
 
     def _on_button(self, _: Any, button: int, change: int, modifiers: int) -> None:
         if name := self._buttons.get(button):
@@ -97,4 +120,7 @@ class Listener:
 def _names_by_code(glfw: Any) -> dict[int, str]:
     spellings = ("KEY_{}", "KEY_KP_{}", "KEY_LEFT_{}", "KEY_RIGHT_{}")
     constants = ((each.format(name.upper()), name) for name in KEYS for each in spellings)
-    return {getattr(glfw, key): name for key, name in constants if hasattr(glfw, key)}
+    names = {getattr(glfw, key): name for key, name in constants if hasattr(glfw, key)}
+    if sys.platform == "darwin":  # Command does there what Control does elsewhere, as in Qt
+        names |= dict.fromkeys((glfw.KEY_LEFT_SUPER, glfw.KEY_RIGHT_SUPER), "control")
+    return names

@@ -57,6 +57,16 @@ class Gate:
         """Whether a screen is modal or has the focus."""
         return bool((router := self.router) and router.has_menu)
 
+    @property
+    def is_typing(self) -> bool:
+        """Whether a widget that takes text has the focus."""
+        return bool((router := self.router) and (widget := router.focus.widget) and widget.TYPES)
+
+    def take_copied(self) -> str:
+        """What a widget has copied since the last call, for the clipboard. It is never saved."""
+        trees = router.shown if (router := self.router) else ()
+        return "".join(tree.cache.pop("copied", "") for tree in trees)
+
     def begin_tick(self) -> bool:
         """Notices the screens that have come and gone. Says whether that has released anything."""
         if router := self.router:
