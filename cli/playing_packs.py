@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .running import PLAINLY, Flags, Quality, play_game, warn
+from .running import PLAINLY, Flags, Quality, play_game
 from .shipping import ending_tidily, terminal_progress
 
 if TYPE_CHECKING:
