@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 # Absorbs float error, so that 0.1 s at 60 Hz is 6 ticks, and neither 5 nor 7.
 _SLACK = 1e-6
+# A longer stall is dropped rather than made up for, or a slow machine would never draw again.
+MAX_CATCH_UP = 0.25
 
 
 @dataclass(slots=True)
