@@ -49,6 +49,12 @@ def _forget(name: str) -> None:
         _checksums.pop(module, None)
 
 
+def mounts_of(name: str) -> list[tuple[str, Path, str | None]]:
+    """The calls of `mount` by which another process can import a package."""
+    names = [each for each in (_uses.get(name), name) if each and each in _folders]
+    return [(each, _folders[each], _uses[each]) for each in names]
+
+
 def is_mounted(name: str) -> bool:
     """Whether a top-level name is one of ours."""
     return name in _folders
