@@ -16,6 +16,7 @@ from ..runtime.input import NAMES
 from .animation_offers import marks_in
 from .input_map import action_in
 from .refactoring.mentions import Mention
+from .own_settings import CHANGED
 from .survey import Finding, Survey
 from .units import Unit
 
@@ -112,7 +113,7 @@ def _faults(
         family = descriptors(name)
         if not family.isdisjoint(known.outside) or survey.is_in_python(name):
             continue
-        if action_in(name):  # which `unknown_actions` checks
+        if action_in(name) or name.startswith(CHANGED):  # which have checks of their own
             continue
         if role == "hears" and name not in audible and (habit := _scxml_habit(location, written)):
             yield location, f"nobody sends {name!r}. {habit}"

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .survey import Finding, Survey
 
 _SORTS = {float: "number", bool: "flag", str: "text"}
-_CHANGED = "settings.changed."
+CHANGED = "settings.changed."
 
 
 def read_own_settings(
@@ -47,8 +47,8 @@ def unknown_settings(survey: "Survey") -> "Iterator[Finding]":
     for unit in survey.asked:
         for location, role, text in survey.mentions[unit]:
             node = survey.graphs[unit].nodes[str(location[1])] if location[0] == "nodes" else None
-            is_event = role == "event" and descriptor(text).startswith(_CHANGED)
-            name = descriptor(text).removeprefix(_CHANGED) if is_event else text
+            is_event = role == "event" and descriptor(text).startswith(CHANGED)
+            name = descriptor(text).removeprefix(CHANGED) if is_event else text
             if (node and node.bypass) or not (name and (is_event or role == "setting")):
                 continue
             try:

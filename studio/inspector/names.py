@@ -142,6 +142,7 @@ def _built_in_events(editor: GraphEditor) -> Iterator[str]:
     ids = [boxes[name].keys.get("id") or name for name, state in states.items() if state.children]
     endings = {"input.press": NAMES, "input.release": NAMES, "done.state": ids}
     endings |= dict.fromkeys(ACTION_EVENTS, _actions(editor))
+    endings["settings.changed"] = ["quality", "fullscreen", "volume", *_own_settings(editor)]
     for family in BUILT_IN:
         yield family
         yield from (f"{family}.{ending}" for ending in endings.get(family, ()))
