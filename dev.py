@@ -42,7 +42,7 @@ WINDOW = (
     *("libxcb-cursor0", "libxcb-icccm4", "libxcb-keysyms1", "libxcb-randr0", "libxcb-shape0"),
     *("libxcb-sync1", "libxcb-xfixes0", "libxkbcommon-x11-0", "libxkbcommon0"),
 )
-TEST_TOOLS = ("fonts-droid-fallback", "git", "xauth", "xdotool", "xvfb")
+TEST_TOOLS = ("fonts-droid-fallback", "fonts-lohit-deva", "git", "xauth", "xdotool", "xvfb")
 MOST_WORKERS = 4  # each of pytest's grows to most of a gigabyte
 
 
