@@ -37,6 +37,8 @@ class Flags:
         screenshot: Write the last frame to this PNG file.
         quality: The best tier to draw with. By default the player's setting, or headless, high.
         record: Write a trace to this file as the game goes, for `wirework replay`.
+        mute: Make no sound.
+        wav: Write the sound to this WAV file. It goes with --headless and --frames.
     """
 
     headless: Annotated[bool, Parameter(negative=())] = False
@@ -48,6 +50,8 @@ class Flags:
     screenshot: Path | None = None
     quality: Quality | None = None
     record: Path | None = None
+    mute: Annotated[bool, Parameter(negative=())] = False
+    wav: Path | None = None
 
 
 PLAINLY = Flags()
@@ -69,6 +73,10 @@ def play_game(
         raise WrongCall("a save has its own level and seed, so --load takes neither")
     if screenshot:
         check_picture_path(screenshot)
+    if flags.wav and (screenshot or flags.mute or not (flags.headless and frames)):
+        raise WrongCall("--wav goes with --headless and --frames, and not --screenshot or --mute")
+    if flags.wav and flags.wav.suffix.lower() != ".wav":
+        raise WrongCall(f"--wav: {flags.wav} must end in .wav")
     with contextlib.ExitStack() as stack:
 
         def start() -> "Game":
@@ -85,6 +93,8 @@ def play_game(
             take, size = game_take(game, ticks := frames or 1), game.settings.size
             quality = flags.quality or "high"
             photograph(take, lambda: game_take(start(), ticks), size, quality, screenshot)
+        elif flags.wav and frames:
+            _run_into_wav(game, frames, flags.wav)
         elif flags.headless:
             _run_headless(game, frames, now)
         else:
@@ -122,12 +132,23 @@ def _run_headless(game: "Game", frames: int | None, now: Callable[[], float]) ->
         game.step()
 
 
+def _run_into_wav(game: "Game", frames: int, path: Path) -> None:
+    from ..runtime.audio.output.recording import MAX_WAV_SECONDS, write_wav
+
+    if frames > MAX_WAV_SECONDS * game.clock.rate:
+        raise WrongCall(f"--wav: a WAV file holds at most {MAX_WAV_SECONDS // 3600} hours")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_wav(game, with_progress(range(frames), "Playing"), path)
+
+
 def _run_in_window(game: "Game", flags: Flags, opener: Opener, now: Callable[[], float]) -> None:
+    from ..runtime.audio.output.sounding import Sounding
     from ..runtime.input.saved_bindings import keep_bindings
     from ..runtime.loop import play, play_frames
     from ..runtime.preferences import KeptPreferences, settings_path
 
-    with opener(game, flags.quality) as window:
+    sounding = Sounding(game, is_muted=flags.mute or bool(flags.frames))
+    with sounding, opener(game, flags.quality) as window:
         window.renderer.loads_in_background = not (flags.frames or flags.screenshot)
         if flags.frames:
             play_frames(game, Watched(window), flags.frames)
@@ -136,7 +157,8 @@ def _run_in_window(game: "Game", flags: Flags, opener: Opener, now: Callable[[],
             keep_bindings(game, path.with_name("bindings.json"), warn)
             kept = KeptPreferences(game, path, warn, {"quality": given} if given else {})
             try:
-                play(game, Watched(window, kept.poll), now=now)
+                sounding.wait()
+                play(game, Watched(window, kept.poll), sound=sounding.follow, now=now)
             finally:
                 kept.flush()
         if flags.screenshot:
