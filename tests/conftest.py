@@ -21,6 +21,7 @@ settings.load_profile("seeded")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Mesa's software driver takes longer to optimise a shader than to draw a test's small pictures.
 os.environ.setdefault("GALLIVM_PERF", "nopt")
+os.environ["WIREWORK_SOUND"] = "off"  # whoever runs the tests may have speakers
 # At Python's own, collecting garbage takes a quarter of the time to find the tests.
 gc.set_threshold(500_000)
 
