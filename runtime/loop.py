@@ -6,11 +6,10 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Protocol, runtime_checkable
 
+from .clock import MAX_CATCH_UP
 from .game import Game
 from .world import View
 
-# A longer stall is dropped rather than made up for, or a slow machine would never draw again.
-MAX_CATCH_UP = 0.25
 # Each call of numpy's may hand the interpreter to a loader, which Python lets keep it for 5 ms.
 TURN_SECONDS = 0.0002
 
@@ -47,12 +46,14 @@ def play(
     display: Display,
     *,
     step: Callable[[], None] | None = None,
+    sound: Callable[[Game], None] | None = None,
     now: Callable[[], float] = time.perf_counter,
     sleep: Callable[[float], None] = time.sleep,
 ) -> None:
     """Plays in real time, until the display closes or the game quits. Jobs get threads.
 
-    With `step`, that runs each tick instead of the game's own, as a replay does.
+    With `step`, that runs each tick instead of the game's own, as a replay does. `sound` is
+    given the game after each frame's ticks, so that the picture doesn't hold the sound up.
     """
     if step is None:
         game.threaded = True
@@ -69,6 +70,8 @@ def play(
         while owed >= 1:
             (step or game.step)()
             owed -= 1
+        if sound:
+            sound(game)
         if game.finished or not display.show(game.view(owed)):
             return
         # Counting from the last deadline keeps oversleeping from lowering the frame rate.

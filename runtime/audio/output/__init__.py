@@ -1,0 +1,1 @@
+"""Where the mix goes: into an array or a file, or to the device."""
