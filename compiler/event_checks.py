@@ -15,8 +15,8 @@ from ..runtime.events import ANY_EVENT, BUILT_IN, descriptor, descriptors
 from ..runtime.input import NAMES
 from .animation_offers import marks_in
 from .input_map import action_in
-from .refactoring.mentions import Mention
 from .own_settings import CHANGED
+from .refactoring.mentions import Mention
 from .survey import Finding, Survey
 from .units import Unit
 

@@ -91,6 +91,27 @@ def test_a_window_shows_the_same_picture_as_headless_at_any_size(run, display):
     run(display, code)
 
 
+def test_a_window_follows_the_players_settings(run, display, write):
+    write("wirework.toml", 'name = "a"\nscene = "a.scene.toml"')
+    write("a.scene.toml", 'format = 1\nkind = "scene"')
+    code = """
+    from wirework.compiler import load_game
+    game = load_game(".")
+    with Window(plain_pipeline, ".", (160, 120), quality="medium") as window:
+        def frame():
+            window.send_input(game)
+            game.step()
+            assert window.show(view)
+            return window.renderer.quality, window.renderer.size
+        assert frame() == ("medium", (160, 120))
+        game.preferences["quality"], game.preferences["fullscreen"] = "low", True
+        assert frame() == ("low", (640, 480))
+        del game.preferences["fullscreen"]
+        assert frame() == ("low", (160, 120))
+    """
+    run(display, code)
+
+
 def test_a_window_asks_for_compute_first_and_opens_on_an_older_device_too(run, display):
     code = """
     hints, asked, hint, create = {}, [], glfw.window_hint, glfw.create_window

@@ -1,9 +1,13 @@
+import os
+import time
+
 import pytest
 
 from support.games import alone
 from support.saves import state, whole
 from wirework.runtime.reloading import carry_over
 from wirework.runtime.replay import Timeline
+from wirework.runtime.saves import slots
 
 MENU = "rock/menu"
 
@@ -40,6 +44,43 @@ def after(game, *events):
         game.send(event)
         game.advance(2 / 60)
     return game.graphs[MENU]
+
+
+def test_a_menu_lists_slots_with_their_dates_and_seldom_looks_at_the_disk(project, monkeypatch):
+    project.graphs["ears.graph.toml"]["variables"] |= {
+        name: {"type": "str"} for name in ("newest", "date", "last")
+    }
+    project.ears |= {
+        "each": {
+            "type": "on.frame",
+            "every": 1,
+            "then": [{"to": name} for name in ("a", "b", "c")],
+        },
+        "saves": {"type": "game.saves"},
+        "when": {"type": "game.save_date", "slot": " old"},
+        "a": {"type": "variable.set", "variable": "newest", "value": {"from": "saves.newest"}},
+        "b": {"type": "variable.set", "variable": "date", "value": {"from": "when"}},
+        "c": {"type": "variable.set", "variable": "last", "value": {"from": "oldest"}},
+        "oldest": {
+            "type": "math.expression",
+            "expression": "all[-1].date",
+            "all": {"from": "saves.saves"},
+        },
+    }
+    game, looks, look = project.game(), [], slots.times_of
+    monkeypatch.setattr(slots, "times_of", lambda name: looks.append(name) or look(name))
+    game.save("old")
+    then = time.mktime((2020, 5, 17, 21, 4, 0, 0, 0, -1))
+    os.utime(slots.path_of("tale", "old"), (then, then))
+    game.advance(1)
+    ears = game.graphs["hero/ears"]
+    assert (ears.newest, ears.date, len(looks)) == ("old", "2020-05-17 21:04", 1)
+    game.save("new")
+    game.step()
+    assert (ears.newest, ears.last) == ("new", "2020-05-17 21:04")
+    slots.path_of("tale", "new").unlink()
+    game.advance(2)
+    assert (ears.newest, len(looks)) == ("old", 3)
 
 
 def test_a_graph_saves_loads_and_deletes(game):
