@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
+from ..runtime.ui.routing.responder import Key, Touch
 from ..runtime.ui.widget import Rect, Sizes, State, Tied, Widget
 from .decorators import MARK, Declaration, Upgrade
 
-__all__ = ["Rect", "Sizes", "State", "Tied", "Widget", "widget"]
+__all__ = ["Key", "Rect", "Sizes", "State", "Tied", "Touch", "Widget", "widget"]
 
 Class = TypeVar("Class", bound=type[Widget])
 

@@ -29,6 +29,7 @@ from .world import GameObject, View, view_of
 
 if TYPE_CHECKING:
     from .crowds import ChartCrowd
+    from .ui.routing.hands import Hands
 
 _ZERO = Vec3(0)
 
@@ -80,6 +81,13 @@ class Game:
     @property
     def _schedule(self) -> Schedule:
         return self.world._schedule
+
+    @property
+    def ui(self) -> "Hands":
+        """Finds, reads and uses the widgets of its screens, in the player's place."""
+        from .ui.routing.hands import Hands
+
+        return Hands(self)
 
     @property
     def level(self) -> str:

@@ -16,7 +16,8 @@ Direction = Annotated[
 Slot = Annotated[int, Range(0, 31), "Which of its bindings on that device, from 0."]
 
 
-def _way(direction: str) -> str:
+def way_of(direction: str) -> str:
+    """As the runtime spells it."""
     return "" if direction == "none" else direction
 
 
@@ -29,7 +30,7 @@ def binding(
     slot: Slot = 0,
 ) -> str:
     """The name of the control that an action is bound to now, for a prompt. Empty if none."""
-    return input_with(context, InputBindings).bound(action, device == "pad", _way(direction), slot)
+    return input_with(context, InputBindings).bound(action, device == "pad", way_of(direction), slot)
 
 
 @action("input.rebind")
@@ -41,7 +42,7 @@ def rebind(
     slot: Slot = 0,
 ) -> None:
     """Binds an action to a control, in place of the one that it has on the same device."""
-    input_with(context, InputBindings).rebind(action, control, _way(direction), slot)
+    input_with(context, InputBindings).rebind(action, control, way_of(direction), slot)
 
 
 @action("input.ask_binding", outputs=["control"], failures=["cancelled"])
@@ -76,7 +77,7 @@ class AskBinding:
             return "cancelled"
         if control and device in ("any", "pad" if is_on_pad(control) else "keyboard"):
             self.control = control
-            source.rebind(action, control, _way(direction), slot)
+            source.rebind(action, control, way_of(direction), slot)
             return "then"
         if self.ends is not None and context.tick >= self.ends:
             return "cancelled"

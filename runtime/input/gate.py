@@ -30,6 +30,7 @@ class GateState:
     holding: str = ""  # the control that holds a widget down
     repeating: str = ""
     repeats_in: int = 0
+    has_stepped: bool = False  # it has changed a widget, and so won't go on to move the focus
     pressed_at: Pair = REST  # in the screens' units
     clicks: int = 0
     clicks_end_in: int = 0

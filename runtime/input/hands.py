@@ -14,8 +14,9 @@ from .signals import Signal
 if TYPE_CHECKING:
     from ..game import Game
 
-# An object's path, a point of the world, or a point of the picture.
+# An object's path, a widget after `WIDGET`, a point of the world, or a point of the picture.
 Target = str | Vec3 | Sequence[float]
+WIDGET = "ui:"
 _PARTS_TRIED = 16
 
 
@@ -134,6 +135,9 @@ class Input:
         return REST if source in MOTIONS else level
 
     def _place_of(self, target: Target) -> Pair:
+        if isinstance(target, str) and target.startswith(WIDGET):
+            x, y = self._game.ui._place(target.removeprefix(WIDGET))
+            return x, y
         if not isinstance(target, str | Vec3) and len(target) == 2:
             return target[0], target[1]
         if (picture := self._door.pointer.picture()) is None:

@@ -5,13 +5,13 @@ to a field marks the widget, so a widget never asks to be painted. A list in a f
 and never changed in place.
 """
 
-import copy
 import inspect
 import typing
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
 
+from ..maths import copied
 from .routing.responder import Responder
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class State:
 
 
 class Tied:
-    """Marks a port that the player changes. It is saved, and sets a variable that is wired to it."""
+    """Marks a port that the player changes. It is saved, and sets the variable wired to it."""
 
 
 class Sizes:
@@ -54,19 +54,24 @@ class Field:
     """One field of a class of widgets. It has no `__get__`, so that reading is a plain lookup."""
 
     def __init__(self, name: str, annotation: Any, default: Any) -> None:
-        marks = (
-            typing.get_args(annotation)[1:] if typing.get_origin(annotation) is Annotated else ()
-        )
+        is_marked = typing.get_origin(annotation) is Annotated
+        self.type, *marks = typing.get_args(annotation) if is_marked else [annotation]
         self.name, self.annotation, self.default = name, annotation, default
         self.is_port, self.is_tied = State not in marks, Tied in marks
         self.is_saved = self.is_tied or not self.is_port
         self._sizes, self._styles = Sizes in marks, Styles in marks
 
     def __set__(self, widget: "Widget", value: Any) -> None:
-        values = widget.__dict__
-        if values[self.name] == value:
+        if widget.__dict__[self.name] != value:
+            self.put(widget, value)
+            if self.is_saved and widget.screen:
+                widget.screen._changed(widget, self.name)
+
+    def put(self, widget: "Widget", value: Any) -> None:
+        """Assigns it, without telling the widget's screen."""
+        if widget.__dict__[self.name] == value:
             return
-        values[self.name] = copy.copy(value)  # or a change in place, outside, would go unseen
+        widget.__dict__[self.name] = copied(value)  # or a change in place, outside, would go unseen
         if tree := widget.tree:
             tree.repainted.add(widget)
             if self._sizes:
@@ -74,8 +79,6 @@ class Field:
             if self._styles:
                 tree.restyled.add(widget)
                 tree.cache.pop("reach", None)
-        if self.is_saved and widget.screen:
-            widget.screen._changed(widget, self.name)
 
 
 class Widget(Responder):
@@ -109,7 +112,9 @@ class Widget(Responder):
         if strays := fields.keys() - self.FIELDS.keys():
             raise TypeError(f"{type(self).__name__} has no field {min(strays)!r}")
         for key, field in self.FIELDS.items():
-            self.__dict__[key] = copy.copy(fields.get(key, field.default))
+            self.__dict__[key] = copied(fields.get(key, field.default))
+        self._first, self._first_style = fields, dict(style)  # a snapshot has what differs
+        self._followed: dict[str, Any] = {}
         self.name = name
         self.style = dict(style)  # its own style keys, which win. Change one with `set_style`
         self.parent: Widget | None = None
@@ -138,6 +143,9 @@ class Widget(Responder):
 
     def paint(self, painter: "Painter") -> None:
         """Paints its content: over its style's box, and under its children."""
+
+    def paint_under(self, painter: "Painter") -> None:
+        """Paints under its style's box."""
 
     def paint_over(self, painter: "Painter") -> None:
         """Paints over its children."""
@@ -202,10 +210,16 @@ class Widget(Responder):
             yield (each := waiting.pop())
             waiting += reversed(each.children)
 
+    def follow(self, port: str, value: Any) -> None:
+        """Sets a `Tied` port when a value changes. Until it does again, the player's stays."""
+        if port not in self._followed or self._followed[port] != value:
+            self._followed[port] = copied(value)
+            self.FIELDS[port].put(self, value)
+
     def set_style(self, key: str, value: Any) -> None:
         """Changes one of its own style keys."""
         if self.style.get(key) != value:
-            self.style[key] = copy.copy(value)
+            self.style[key] = copied(value)
             if self.tree:
                 self.tree.restyled.add(self)
 
@@ -216,6 +230,17 @@ class Widget(Responder):
             child.parent = self
         if self.tree and before != self.children:
             self.tree.regraft(self, before)
+
+    def _as_plain(self) -> dict[str, Any]:
+        from .widget_state import saved_state
+
+        return saved_state(self, self.name)
+
+    @classmethod
+    def _from_plain(cls, data: object) -> "Widget":
+        from .widget_state import read_state
+
+        return cls(**read_state(cls, data, ""))
 
 
 def _make_fields(cls: type[Widget]) -> None:

@@ -50,6 +50,8 @@ class Layout:
                 self._forget([each for each in self.settings if each.tree is not tree])
                 self.is_reordered = True
             boxes.update(self._restyle(), size)
+            for dialog in (each for each in self.settings if size != self.size and each.TRAPS):
+                self._touched.update(dialog.outwards())
             self.size = size
         if boxes.dirty:
             try:
@@ -88,6 +90,8 @@ class Layout:
         if is_solved or old is None:
             is_dirty |= self._read(widget, box.node) or old is None
         x, y, width, height = self._solved[widget]
+        if widget.TRAPS and self.size:  # a dialog floats in the middle, whatever it is in
+            x, y, outer = (self.size[0] - width) / 2, (self.size[1] - height) / 2, Setting()
         x, y = x + outer.x + look.offset[0], y + outer.y + look.offset[1]
         own = Setting(x, y, outer.opacity * look.opacity, outer.clip)
         if own == old and not is_dirty and widget not in self._touched:

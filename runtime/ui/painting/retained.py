@@ -31,6 +31,8 @@ class Retained:
         if layout.is_reordered:
             before, self._parts = self._parts, {}
             self._order(layout.tree.root, before)
+            for dialog in (e for e in layout.tree.root.walk() if e.TRAPS and e.parent):
+                self._order(dialog, before)  # in front of all the rest
             self._shapes = {k: v for k, v in self._shapes.items() if k in layout.settings}
             stale |= {widget for widget, _ in self._parts.keys() - before.keys()}
         for widget in stale:
@@ -48,7 +50,8 @@ class Retained:
         if widget in self.layout.settings:
             self._parts[widget, False] = before.get((widget, False))
             for child in widget.children:
-                self._order(child, before)
+                if not child.TRAPS:
+                    self._order(child, before)
             self._parts[widget, True] = before.get((widget, True))
 
     def _place(self, widget: Widget, setting: Setting) -> None:
@@ -65,6 +68,7 @@ class Retained:
         self.painted += 1
         palette = self.layout.looks.theme_for(widget).palette
         painter = Painter(widget.look, Rect(0.0, 0.0, *widget.rect[2:]), widget.content, palette)
+        widget.paint_under(painter)
         painter._under()
         widget.paint(painter)
         under, painter._shapes = tuple(painter._shapes), []

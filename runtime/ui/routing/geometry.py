@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..layout import is_at
 from ..tree import Tree
 from ..widget import Rect, Widget
-from .reach import answers_pointer, reach_of
+from .reach import answers_pointer, answers_steps, listeners, reach_of
 
 _SIDEWAYS = 4  # how much worse a unit off the line is than a unit along it
 _SLACK = 1.0  # by which neighbours may overlap
@@ -15,14 +15,14 @@ def widget_at(tree: Tree, x: float, y: float) -> Widget | None:
     """The frontmost that answers the pointer, or else a painted box that holds such widgets."""
     for widget in reversed(reach_of(tree).targets):
         if is_at(widget, x, y) and (answers_pointer(widget) or widget.look.background.w):
-            rims = (e for e in widget.outwards() if e.is_on_rim(x - e.rect.x, y - e.rect.y))
+            rims = (e for e in listeners(widget) if e.is_on_rim(x - e.rect.x, y - e.rect.y))
             return [widget, *rims][-1]
     return None
 
 
 def seen_part(widget: Widget) -> Rect | None:
     """What its ancestors leave of it."""
-    (x, y, width, height), (left, top, right, bottom) = widget.rect, widget.clip.edges
+    (x, y, width, height), (left, top, right, bottom) = widget.rect, widget.clip
     left, top, right, bottom = (
         max(x, left),
         max(y, top),
@@ -37,8 +37,11 @@ def neighbour(
 ) -> Widget | None:
     """The nearest stop in a direction. A scroll area is gone through before it is left.
 
-    With `wraps`, what lies past the last is the first.
+    With `wraps`, what lies past the last is the first. Sideways, it keeps to its row if it has
+    a use of its own for left and right.
     """
+    if right and answers_steps(start):
+        stops, wraps = [each for each in stops if not _off(start.rect, each.rect, right)], False
     areas = [each for each in start.outwards() if each is not start and _scrolls(each)]
     places: dict[Widget, Rect] = {}
     for area in [*areas, None]:

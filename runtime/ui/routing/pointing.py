@@ -8,13 +8,12 @@ from ..widget import Widget
 from .focus import is_menu
 from .geometry import widget_at
 from .reach import is_modal, listeners, reach_of
-from .responder import Touch
+from .responder import DRAG_AT, UNITS_A_NOTCH, Touch
 
 if TYPE_CHECKING:
     from .router import Router
 
 BUTTON = "mouse_left"
-DRAG_AT = 8.0  # units. A hand that moves less has clicked
 DOUBLE_CLICK_SECONDS = 0.4
 
 
@@ -58,6 +57,8 @@ class Pointing:
     def move(self) -> None:
         """In a menu the focus follows, so that only one widget is ever lit."""
         router, under = self._router, self.hover()
+        if not router.door.pointer.state.is_inside:
+            router.state.clicks_end_in = 0
         if held := self._held():
             self._drag(held, under)
         elif under and under.tree and under.is_hovered:
@@ -99,7 +100,10 @@ class Pointing:
     def turn_wheel(self, notches: float) -> bool:
         """Says whether it is over a screen."""
         under = self.hover()
-        any(each.on_wheel(notches) for each in listeners(under))
+        if self._router.door.actions.is_down("shift"):
+            any(each.on_scroll(-notches * UNITS_A_NOTCH, 0) for each in listeners(under))
+        else:
+            any(each.on_wheel(notches) for each in listeners(under))
         return under is not None
 
     def _held(self) -> Widget | None:
@@ -109,9 +113,7 @@ class Pointing:
         """A button that is dragged in a scroll area lets go, and the area scrolls."""
         router = self._router
         router.lay_out(held.tree)
-        if held.on_drag(self._touch(held, under)):
-            return
-        if math.dist(router.state.pressed_at, self.place) >= DRAG_AT:
+        if not held.on_drag(touch := self._touch(held, under)) and touch.has_moved:
             for outer in list(listeners(held))[1:]:
                 if outer.on_take_over(self._touch(outer, under)):
                     router.hold(outer, BUTTON)

@@ -1,4 +1,4 @@
-"""Which of a tree's widgets the player can get at. It is a cache, which a tree drops on a change."""
+"""Which of a tree's widgets the player can get at. A tree drops this cache when that changes."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -56,6 +56,11 @@ def answers_pointer(widget: Widget) -> bool:
     cls = type(widget)
     is_hooked = any(getattr(cls, name) is not getattr(Responder, name) for name in _POINTER_HOOKS)
     return widget.FOCUSABLE or is_hooked
+
+
+def answers_steps(widget: Widget) -> bool:
+    """Whether the arrows change it, until it is at an end."""
+    return type(widget).on_step is not Responder.on_step
 
 
 def listeners(widget: Widget | None) -> Iterator[Widget]:

@@ -5,7 +5,11 @@ hidden or disabled. One that returns a bool says whether it has used the input. 
 parent is asked.
 """
 
+import math
 from typing import ClassVar, NamedTuple
+
+DRAG_AT = 8.0  # units. A hand that moves less has clicked
+UNITS_A_NOTCH = 80.0  # that the wheel scrolls by
 
 
 class Touch(NamedTuple):
@@ -18,6 +22,11 @@ class Touch(NamedTuple):
     from_y: float
     clicks: int = 1  # 2 for the second press of a double click, and so on
     shift: bool = False
+
+    @property
+    def has_moved(self) -> bool:
+        """Whether it is too far from where the button went down to be a click."""
+        return math.hypot(self.x - self.from_x, self.y - self.from_y) >= DRAG_AT
 
 
 class Key(NamedTuple):
@@ -70,7 +79,7 @@ class Responder:
         return False
 
     def on_scroll(self, right: float, down: float) -> bool:
-        """The right stick asks to scroll by so many units."""
+        """The right stick, or the wheel with Shift, asks to scroll by so many units."""
         return False
 
     def on_key(self, key: Key) -> bool:
@@ -109,6 +118,10 @@ class Responder:
     def reading(self) -> object:
         """What a test reads from it: a checkbox's tick, a slider's value, a label's text."""
         return None
+
+    def aim(self, wanted: object) -> tuple[float, float]:
+        """Where on it a test clicks for a value. A `ValueError` says which values it has."""
+        raise ValueError("it has no values to choose from")
 
     def caption(self) -> str:
         """The text by which a test finds it, besides its name."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ...events import WIDGET_EVENTS
 from ...input.bindings import DEAD_ZONE, beyond_dead_zone
 from ...input.controls import BUTTONS, KEYS
-from ..layout import lay_out
+from ..layout import HEIGHT, lay_out
 from ..tree import Tree
 from ..widget import Widget
 from .focus import Focus, is_menu
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from ...input.door import Door
     from ...input.gate import GateState
 
-HEIGHT = 720.0
 REPEAT_AFTER, REPEAT_EVERY, TYPING_EVERY = 0.4, 0.08, 0.03  # seconds
 SCROLL_SPEED = 1200.0  # units a second, with the stick right over
 
@@ -177,6 +176,7 @@ class Router:
     def _offer(self, control: str, *, is_repeat: bool) -> bool:
         state, tree, widget = self.state, self.focus.tree, self.focus.widget
         is_typing = widget is not None and widget.TYPES and control in KEYS
+        state.has_stepped &= is_repeat
         key = Key(control, *map(self.door.actions.is_down, _MODIFIERS), is_repeat)
         is_used = tree is not None and (self._use(key, tree, is_typing=is_typing) or is_typing)
         if is_used and control not in _MODIFIERS:
@@ -205,7 +205,9 @@ class Router:
             self._go_to(self.focus.next_in_order(-1 if key.shift else 1))
         elif name not in STEPS:
             return False
-        elif not any(each.on_step(*STEPS[name]) for each in chain) and is_menu(tree):
+        elif any(each.on_step(*STEPS[name]) for each in chain):
+            self.state.has_stepped = True
+        elif is_menu(tree) and not (key.is_repeat and self.state.has_stepped):
             self._go_to(self.focus.next_towards(*STEPS[name], wraps=not key.is_repeat))
         return True
 

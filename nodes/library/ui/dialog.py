@@ -1,0 +1,42 @@
+"""The dialog."""
+
+from typing import Annotated
+
+from ....runtime.ui.painting import Painter
+from ....runtime.ui.widget import Styles
+from ...widgets import Sizes, State, Tied, Widget, widget
+
+_FAR = 20_000.0  # units: past the edges of any picture
+
+
+@widget("ui.dialog", exits=["back"], children=True)
+class Dialog(Widget):
+    """A box in the middle of the picture, which takes all input for as long as it is visible.
+
+    Wire a variable to `visible` to open it. As it closes, the focus goes back to where it was.
+    """
+
+    TRAPS = True
+
+    visible: Annotated[bool, Tied, Sizes, Styles, "Whether it is open."] = True
+    closable: Annotated[bool, "Whether Escape and the pad's B hide it, and take `back`."] = True
+    opener: Annotated[str, State] = ""
+
+    def paint_under(self, painter: Painter) -> None:
+        painter.box((-_FAR, -_FAR, 2 * _FAR, 2 * _FAR), "shade")
+
+    def on_back(self) -> bool:
+        """One that is a whole screen can't hide, or that would go on showing nothing."""
+        if self.closable:
+            self.visible = self.parent is None
+            self.fire("back")
+        return self.parent is not None or not self.closable
+
+    def opened_from(self) -> str:
+        return self.opener
+
+    def open_from(self, path: str) -> None:
+        self.opener = path
+
+    def reading(self) -> bool:
+        return self.is_shown
