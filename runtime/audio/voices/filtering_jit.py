@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from .filters import LANES
+from .filters import LANES, TAPS
 
 
 def _filtered(_: Any, samples: Any, at: Any, weights: Any, row: Any, taps: Any, share: Any) -> Any:
@@ -30,21 +30,27 @@ def _filtered(_: Any, samples: Any, at: Any, weights: Any, row: Any, taps: Any, 
             return b.fadd(b.fmul(x, y, flags=["contract"]), plus, flags=["contract"])
 
         nothing = ir.Constant(vector, None)
-        shares = shuffled(
-            b.insert_element(nothing, b.fptrunc(share, single), index(0)), [0] * LANES
-        )
-        total = cgutils.alloca_once_value(b, nothing)
-        with cgutils.for_range_slice(b, taps.type(0), taps, taps.type(LANES)) as (tap, _):
+        shares = shuffled(b.insert_element(nothing, share, index(0)), [0] * LANES)
+
+        def added(tap: Any, before: Any) -> Any:
             low, high = (load(weights, b.add(each, tap)) for each in (row, b.add(row, taps)))
-            weight = fused(b.fsub(high, low), shares, low)
-            b.store(fused(weight, load(samples, b.add(at, tap)), b.load(total)), total)
+            return fused(
+                fused(b.fsub(high, low), shares, low), load(samples, b.add(at, tap)), before
+            )
+
+        value = nothing
+        for tap in range(0, TAPS, LANES):  # every filter has these, and most no more
+            value = added(taps.type(tap), value)
+        total = cgutils.alloca_once_value(b, value)
+        with cgutils.for_range_slice(b, taps.type(TAPS), taps, taps.type(LANES)) as (tap, _):
+            b.store(added(tap, b.load(total)), total)
         value, width = b.load(total), LANES
         while width := width // 2:
             value = b.fadd(*(shuffled(value, [*range(n, n + width)]) for n in (0, width)))
         return b.extract_element(value, index(0))
 
     whole = types.int64
-    return types.float32(samples, whole, weights, whole, whole, types.float64), write
+    return types.float32(samples, whole, weights, whole, whole, types.float32), write
 
 
 filtered: Any = intrinsic(_filtered)

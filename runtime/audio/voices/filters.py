@@ -9,10 +9,10 @@ from .tables import Array
 MAX_STEP = 16  # a source's frames for each of the output's
 BANDS_AN_OCTAVE = 4
 LANES = 16  # a filter has a multiple of so many taps
-_TAPS = 32  # at a step of 1 or less
-_PHASES = 256  # likewise, between one frame and the next. A share of the way is interpolated
+TAPS = 32  # at a step of 1 or less
+_PHASES = 128  # likewise, between one frame and the next. A share of the way is interpolated
 _KAISER = 8.6  # for 85 dB of rejection
-MOST_TAPS = _TAPS * MAX_STEP
+MOST_TAPS = TAPS * MAX_STEP
 
 
 @functools.cache
@@ -21,7 +21,7 @@ def filters() -> tuple[Array, Array]:
     tables, bands, offset = [], [], 0
     for band in range(BANDS_AN_OCTAVE * (MAX_STEP.bit_length() - 1) + 1):
         step = 2 ** (band / BANDS_AN_OCTAVE)
-        taps, phases = LANES * round(_TAPS * step / LANES), round(_PHASES / step)
+        taps, phases = LANES * round(TAPS * step / LANES), round(_PHASES / step)
         apart = np.arange(taps) - (taps // 2 - 1) - np.arange(phases + 1)[:, None] / phases
         table = np.sinc(apart / step) * np.i0(_KAISER * np.sqrt(1 - (2 * apart / taps) ** 2))
         tables.append((table / table.sum(axis=1, keepdims=True)).ravel())

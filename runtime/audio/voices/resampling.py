@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from ...crowds.kernels import kernel
 from ..mixing.blocks import RATE
 from .filtering_jit import filtered
@@ -28,6 +30,17 @@ def _bend(late: float) -> float:
     return 0.0 if excess <= 0 else math.copysign(min(excess, _MAX_BEND), late)
 
 
+def scratch() -> tuple[Array, ...]:
+    """Memory for `play`, which would take much longer to compile if it made its own."""
+    starts, rows = np.zeros((2, LONGEST_BLOCK), np.int32)
+    return (
+        starts,
+        rows,
+        np.zeros(LONGEST_BLOCK, np.float32),
+        np.zeros((2, LONGEST_BLOCK), np.float32),
+    )
+
+
 @kernel
 def play(
     voices: Array,
@@ -38,9 +51,16 @@ def play(
     now: float,
     buses: Array,
     sounding: Array,
+    starts: Array,
+    rows: Array,
+    shares: Array,
+    heard: Array,
 ) -> None:
-    """Adds to `buses`, from the frame `now`, and marks those that it has added to."""
-    frames = buses.shape[1]
+    """Adds to `buses`, from the frame `now`, and marks those that it has added to.
+
+    Each bus has a row for each channel. The last four arguments are from `scratch`.
+    """
+    frames = buses.shape[2]
     each = 1 / frames
     for slot in range(len(voices)):
         v = voices[slot]
@@ -69,23 +89,35 @@ def play(
         if is_audible and is_to_hand and v.position < v.length + BEHIND:
             band = int(BANDS_AN_OCTAVE * math.log2(step) + 0.5) if step > 1 else 0
             offset, taps, phases = bands[band, 0], bands[band, 1], bands[band, 2]
-            is_fading = now < v.opens + FADE or now + frames > v.closes - FADE
-            bus, is_stereo, start = int(v.bus), v.is_stereo != 0, 2 * slot * WINDOW - taps // 2 + 1
-            step_from, left_from, right_from = v.step, v.left, v.right
-            sounding[bus] = True
+            # Short loops, one after another, are twice as fast as one that does it all.
+            gaining = (step - v.step) / frames / 2
             for frame in range(frames):
-                whole = int(place)
-                phase = (place - whole) * phases
-                at, row = start + whole, offset + int(phase) * taps
-                one = two = filtered(windows, at, weights, row, taps, phase - int(phase))
-                if is_stereo:
-                    two = filtered(windows, at + WINDOW, weights, row, taps, phase - int(phase))
-                share, level = (frame + 1) * each, 1.0
-                if is_fading:
+                here = place + frame * (v.step + gaining * (frame + 1))
+                phase = (here - np.floor(here)) * phases
+                starts[frame] = int(here)
+                rows[frame], shares[frame] = offset + int(phase) * taps, phase - np.floor(phase)
+            for channel in range(2 if v.is_stereo else 1):
+                first = (2 * slot + channel) * WINDOW - taps // 2 + 1
+                for frame in range(frames):
+                    heard[channel, frame] = filtered(
+                        windows, first + starts[frame], weights, rows[frame], taps, shares[frame]
+                    )
+            if now < v.opens + FADE or now + frames > v.closes - FADE:
+                for frame in range(frames):
                     level = _eased(now + frame - v.opens) * _eased(v.closes - now - frame)
-                buses[bus, frame, 0] += one * level * (left_from + (left - left_from) * share)
-                buses[bus, frame, 1] += two * level * (right_from + (right - right_from) * share)
-                place += step_from + (step - step_from) * share
+                    heard[0, frame] *= level
+                    heard[1, frame] *= level
+            bus, other = int(v.bus), 1 if v.is_stereo else 0
+            sounding[bus] = True
+            to_left, to_right = (
+                np.float32((left - v.left) * each),
+                np.float32((right - v.right) * each),
+            )
+            gain_left, gain_right = np.float32(v.left), np.float32(v.right)
+            for frame in range(frames):
+                count = np.float32(frame + 1)
+                buses[bus, 0, frame] += heard[0, frame] * (gain_left + to_left * count)
+                buses[bus, 1, frame] += heard[other, frame] * (gain_right + to_right * count)
 
         travelled = v.step * frames + (step - v.step) * (frames + 1) / 2
         v.position += travelled

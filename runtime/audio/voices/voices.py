@@ -14,7 +14,7 @@ from ..soundscape import Soundscape
 from ..sources import SoundError
 from .feeds import Feed
 from .filters import MAX_STEP, filters
-from .resampling import BEHIND, MAX_ERROR, WINDOW, play
+from .resampling import BEHIND, MAX_ERROR, WINDOW, play, scratch
 from .space import hear
 from .tables import FADE, PLAYBACK, VOICE, Array, row_of
 
@@ -37,6 +37,7 @@ class Voices:
         self._limit, self._pool = limit, pool
         self._voices = np.zeros(2 * limit, VOICE)  # each may have one before it that is fading
         self._windows = np.empty((2 * limit, 2, WINDOW), np.float32)  # untouched pages are free
+        self._scratch = scratch()
         self._feeds: dict[int, Feed] = {}  # by slot
         self._buses: dict[str, int] = {}
         self._frame = 0  # of the output
@@ -103,11 +104,11 @@ class Voices:
             self._free(slot)
 
     def _play(self, voices: Array, frames: int) -> dict[str, Samples]:
-        buses = np.zeros((len(self._buses), frames, 2), np.float32)
+        buses = np.zeros((len(self._buses), 2, frames), np.float32)
         sounding = np.zeros(len(self._buses), np.bool_)
         windows, now = self._windows.reshape(-1), float(self._frame)
-        play(voices, self._table, windows, *filters(), now, buses, sounding)
-        return {name: buses[index] for name, index in self._buses.items() if sounding[index]}
+        play(voices, self._table, windows, *filters(), now, buses, sounding, *self._scratch)
+        return {name: buses[at].T.copy() for name, at in self._buses.items() if sounding[at]}
 
     def _follow(self, scape: Soundscape, time: float) -> None:
         if self._scape and scape.era != self._scape.era:
