@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from ...runtime import Game, trace
+from ...runtime.audio.output.sounding import Sounding
 from ...runtime.debugging.debugger import Debugger
 from ...runtime.debugging.host import Host
 from ...runtime.debugging.picking import Array
@@ -55,6 +56,7 @@ class Session(Host):
         self._compiling = Compiling(tell)
         self._devices = StudioDevices()
         self._first: Command | None = None  # the `load` that starts the game
+        self._sounding: Sounding | None = None  # whose process ends with this one
 
     def run(self) -> None:
         """Returns only if the game can't start."""
@@ -63,6 +65,7 @@ class Session(Host):
         try:
             self._debugger.begin_with(self._first)
             self._debugger.game.threaded = True
+            self._sounding = Sounding(self._debugger.game)
             self._screen.open()
         except BaseException as error:  # noqa: BLE001
             self.tell("failed", text=report_error(error, Path(self._first["root"]), self.tell))
@@ -123,12 +126,18 @@ class Session(Host):
         if debugger.has_orders:
             debugger.serve()
         elif debugger.is_playing:
-            play(cast(Game, _Playing(debugger)), self, now=debugger.now)
+            play(cast(Game, _Playing(debugger)), self, sound=self._sound, now=debugger.now)
             debugger.is_stale = True
         else:
             self._rest()
 
+    def _sound(self, _: Game) -> None:
+        if self._sounding and self._debugger.is_playing:
+            self._sounding.follow(self._debugger.game)
+
     def _rest(self) -> None:
+        if self._sounding:
+            self._sounding.hold()
         if not self._screen.refresh():
             self._receive(0 if self._screen.measure() else None)
 
