@@ -144,18 +144,20 @@ def _check(played: "Replay") -> None:
 
 
 def _watch(played: "Replay", start: int, quality: Quality | None, screenshot: Path | None) -> None:
+    from ..runtime.audio.output.sounding import Sounding
     from ..runtime.loop import play
 
     while played.tick < start and not played.is_over:
         played.step()
-    with window_for(played.game, quality) as window:
+    with Sounding(played.game) as sounding, window_for(played.game, quality) as window:
         watched = Watched(window)
 
         class Display:  # with no controls
             def show(self, view: "View") -> bool:
                 return watched.show(view) and not played.is_over
 
-        play(played.game, Display(), step=played.step)
+        sounding.wait()
+        play(played.game, Display(), step=played.step, sound=sounding.follow)
         if screenshot:
             window.show(played.game.view())
             window.save(screenshot)
