@@ -21,6 +21,11 @@ class Atlas:
         self._bottom = 0
         self._new: dict[int, Region] = {}  # by shelf
 
+    @property
+    def is_crowded(self) -> bool:
+        """Whether its shelves take more than half of it."""
+        return self._bottom * 2 > self.side
+
     def add(self, pixels: Pixels) -> tuple[int, int]:
         """Gives its left and top. Coverage becomes white, and a clear pixel surrounds it."""
         height, width = pixels.shape[0] + 2, pixels.shape[1] + 2

@@ -1,6 +1,7 @@
 """Edits one line of clean text, with a caret and a selection that never split a grapheme."""
 
 from bisect import bisect_left, bisect_right
+from itertools import pairwise
 from typing import NamedTuple
 
 from unicode_segmentation_rs import split_word_bounds
@@ -48,7 +49,7 @@ class Editing(NamedTuple):
 
     def _words(self) -> list[tuple[int, int]]:
         stops = boundaries(split_word_bounds(self.text))
-        return list(zip(stops, stops[1:], strict=False))
+        return list(pairwise(stops))
 
     def moved(self, place: int, *, selects: bool = False) -> "Editing":
         """With the caret elsewhere."""

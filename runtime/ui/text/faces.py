@@ -1,6 +1,7 @@
 # pyright: reportAttributeAccessIssue=false
 """The typefaces in a font file, and each in a weight and a slant."""
 
+import struct
 import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -40,7 +41,24 @@ def typefaces_in(source: bytes | str) -> list[Typeface]:
     """Those that can be drawn, from a file's bytes or its path. Other files have none."""
     blob = hb.Blob(source) if isinstance(source, bytes) else hb.Blob.from_file_path(source)
     faces = (hb.Face(blob, index) for index in range(min(hb.Face(blob).count, _MOST_FACES)))
-    return [Typeface(face, _traits(face)) for face in faces if _can_be_drawn(face)]
+    try:
+        return [Typeface(face, _traits(face)) for face in faces if _can_be_drawn(face)]
+    except UnicodeDecodeError:  # in the name of a table
+        return []
+
+
+def is_whole(data: bytes) -> bool:
+    """Whether a font file has all of its tables. HarfBuzz would draw nothing for what is cut off."""
+    try:
+        count = struct.unpack_from(">I", data, 8)[0] if data.startswith(b"ttcf") else 0
+        for start in struct.unpack_from(f">{min(count, _MOST_FACES)}I", data, 12) or (0,):
+            [tables] = struct.unpack_from(">H", data, start + 4)
+            extents = struct.iter_unpack(">8xII", data[start + 12 : start + 12 + 16 * tables])
+            if any(offset + length > len(data) for offset, length in extents):
+                return False
+    except struct.error:
+        return False
+    return True
 
 
 def _can_be_drawn(face: Any) -> bool:

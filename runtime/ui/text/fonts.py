@@ -13,7 +13,7 @@ from ...assets.files import AssetError
 from ...assets.media import open_media
 from .chain import Chain
 from .cleaning import MOST_CHARACTERS, cleaned
-from .faces import Typeface, typefaces_in
+from .faces import Typeface, is_whole, typefaces_in
 from .paragraphs import Paragraph, set_in_lines
 from .shaping import Shaped, shape
 from .styles import FontFile, TextStyle
@@ -28,8 +28,10 @@ Value = TypeVar("Value")
 def read_font(path: Path) -> list[Typeface]:
     """The faces of a project's file, or an `AssetError` that names it."""
     with open_media(path) as file:
-        found = typefaces_in(file.read())
-    if not found:
+        data = file.read()
+    if data.startswith(b"wOF"):
+        raise AssetError(f"{path}: it is a web font (WOFF), and must be a TTF or an OTF")
+    if not (is_whole(data) and (found := typefaces_in(data))):
         raise AssetError(f"{path}: it is damaged, or is not a TrueType or OpenType font")
     return found
 

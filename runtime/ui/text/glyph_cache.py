@@ -63,6 +63,7 @@ class GlyphCache:
         self._recent: dict[tuple[PlacedText, float], Quads] = {}
         self._coarse_until = 0  # the area of a picture's text, below which detail returns
         self._detail = 1.0
+        self._is_tight = False  # one picture took so much that it would start again too often
 
     def quads(self, texts: Sequence[PlacedText], scale: float) -> list[Quads]:
         """Each text's quads, from the back, at so many pixels to a unit.
@@ -74,17 +75,19 @@ class GlyphCache:
             self._detail, self._recent = 1.0, {}
         if len(self._entries) > _MOST_GLYPHS:
             self._start_again(self.atlas.side)
-        is_fresh = not self._entries
         while True:
+            is_fresh, side = not self._entries, self.atlas.side
             try:
-                return self._placed(texts, scale)
+                quads = self._placed(texts, scale)
             except FullError:
-                side = self.atlas.side
                 if is_fresh and side >= self._largest_side:
                     self._detail /= 2
                     self._coarse_until = self._load(texts, scale) // 2
-                self._start_again(min(side * 2, self._largest_side) if is_fresh else side)
-                is_fresh = True
+                grows = is_fresh or self._is_tight
+                self._start_again(min(side * 2, self._largest_side) if grows else side)
+            else:
+                self._is_tight = self.atlas.is_crowded if is_fresh else self._is_tight
+                return quads
 
     def _start_again(self, side: int) -> None:
         self.atlas, self._entries, self._recent = Atlas(side), {}, {}

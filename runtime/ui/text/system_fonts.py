@@ -5,7 +5,7 @@ import os
 import sys
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -18,7 +18,8 @@ from .faces import Traits, is_invisible, typefaces_in
 
 _SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 _FORMAT = 1
-_EAST_ASIAN = 0x2E80, 0xD7B0  # radicals to Hangul, which look best from one font
+_BLOCK = 128  # characters, which are mostly of one script
+_HAN, _HANGUL = (0x2E80, 0xA000), (0xAC00, 0xD800)  # each looks best from one font
 _SANS = ("sans", "gothic", "hei", "segoe", "arial", "helvetica", "pingfang", " ui")
 
 
@@ -32,11 +33,6 @@ class Installed(msgspec.Struct, array_like=True):
     def has(self, character: str) -> bool:
         """Whether it has a glyph for this."""
         return bisect_right(self.edges, ord(character)) % 2 == 1
-
-    def count(self, start: int, stop: int) -> int:
-        """How many it has of a range."""
-        edges = np.clip(self.edges, start, stop)
-        return int((edges[1::2] - edges[::2]).sum())
 
 
 class _File(msgspec.Struct, array_like=True):
@@ -72,28 +68,43 @@ class SystemFonts:
         if index and files != known:
             _write(index, files)
         self._faces = [face for each in files.values() for face in each.faces]
-        self._ranked: dict[tuple[object, ...], list[Installed]] = {}
+        self._edges = np.array([edge for face in self._faces for edge in face.edges], np.int32)
+        self._owners = np.repeat(range(len(self._faces)), [len(f.edges) // 2 for f in self._faces])
+        self._blocks = {
+            block
+            for start, last in np.unique(
+                (self._edges.reshape(-1, 2) - (0, 1)) // _BLOCK, axis=0
+            ).tolist()
+            for block in range(start, last + 1)
+        }
+        self._ranked = lru_cache(maxsize=1024)(self._rank)
 
     def find(self, grapheme: str, weight: int, italic: bool, color: bool) -> Installed | None:
         """The best face that has it, whatever was asked before."""
         needed = [each for each in grapheme if not is_invisible(each)]
-        start = ord(needed[0]) & ~127 if needed else 0
-        is_east_asian = _EAST_ASIAN[0] <= start < _EAST_ASIAN[1] or start == 0xFF00
-        block = _EAST_ASIAN if is_east_asian else (start, start + 128)
+        if not needed or (block := ord(needed[0]) // _BLOCK) not in self._blocks:
+            return None
+        near = block * _BLOCK, (block + 1) * _BLOCK
+        near = _HAN if near[0] == 0xFF00 else near  # the full-width forms
+        near = next((each for each in (_HAN, _HANGUL) if each[0] <= near[0] < each[1]), near)
+        ranked = self._ranked(near, weight, italic, color)
+        return next((face for face in ranked if all(map(face.has, needed))), None)
 
-        def rank(face: Installed) -> tuple[object, ...]:
-            """A font that has most of the neighbours was made for the script."""
-            traits, family = face.traits, face.traits.family.lower()
+    def _rank(
+        self, near: tuple[int, int], weight: int, italic: bool, color: bool
+    ) -> list[Installed]:
+        """A font that has most of a character's neighbours was made for its script."""
+        edges = np.clip(self._edges, *near)
+        counts = np.bincount(self._owners, edges[1::2] - edges[::2])
+        most = counts.max()
+
+        def rank(index: int) -> tuple[object, ...]:
+            traits, family = self._faces[index].traits, self._faces[index].traits.family.lower()
             is_sans = any(word in family for word in _SANS) and "mono" not in family
-            is_made_for_it = counts[id(face)] * 2 > most
-            fit = traits.has_color != color, not is_made_for_it, not is_sans
-            return *fit, traits.distance(weight, italic), -counts[id(face)], face.path
+            fit = traits.has_color != color, counts[index] * 2 <= most, not is_sans
+            return *fit, traits.distance(weight, italic), -counts[index]
 
-        if (key := (block, weight, italic, color)) not in self._ranked:
-            counts = {id(face): face.count(*block) for face in self._faces}
-            most = max(counts.values(), default=0)
-            self._ranked[key] = sorted(self._faces, key=rank)
-        return next((face for face in self._ranked[key] if all(map(face.has, needed))), None)
+        return [self._faces[index] for index in sorted(np.flatnonzero(counts).tolist(), key=rank)]
 
 
 def system_fonts() -> SystemFonts:
