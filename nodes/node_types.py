@@ -12,7 +12,7 @@ from typing import Any, Literal, Union
 
 from .decorators import MARK, Again, Declaration
 from .passes import drawn_port, with_drawing_ports
-from .port_types import DefinitionError
+from .port_types import SIGNAL, DefinitionError, core
 from .ports import REQUIRED, Port, fields_of, port_of
 from .probing import is_field, is_probe, with_physics_ports
 
@@ -23,7 +23,7 @@ DONE = "done"  # the exit that ends a loop
 _LIFE = ("start", "tick", "next", "cancel")  # the methods of an action's class
 
 # A parameter of one of these runtime classes is no port: the kind of graph supplies it.
-SUPPLIED = ("Body", "Context", "Frame", "Place", "Posing", "Probe", "Stage")
+SUPPLIED = ("Block", "Body", "Context", "Frame", "Place", "Posing", "Probe", "Stage")
 _RUNTIME = __name__.rsplit(".", 2)[0] + ".runtime."
 
 
@@ -70,8 +70,10 @@ class NodeType:
 
     @functools.cached_property
     def needs(self) -> frozenset[str]:
-        """Which of the `SUPPLIED` classes it takes."""
-        return frozenset(kind for each in self.methods.values() for kind in each.supplied.values())
+        """Which of the `SUPPLIED` classes it takes. Signals come only in blocks."""
+        taken = {kind for each in self.methods.values() for kind in each.supplied.values()}
+        ports = (*self.inputs.values(), *self.outputs.values())
+        return frozenset(taken | {"Block" for each in ports if core(each.type) == SIGNAL})
 
     def upgraded(self, keys: Mapping[str, Any], version: int) -> dict[str, Any]:
         """A node's keys from an older file, as the present version spells them."""
@@ -183,10 +185,15 @@ def _read_widget(declaration: Declaration, definition: Any) -> NodeType:
     inputs = {each.name: ports[each.name] for each in fields if each.is_port}
     read = [*(each.name for each in fields if each.is_tied), *declaration.outputs]
     outputs = {name: ports.get(name) or _output_of(definition, name) for name in read}
-    doc = inspect.cleandoc(definition.__doc__ or "")
-    return NodeType(
-        declaration, definition, doc, inputs, outputs, definition.EXITS, {}, "attributes"
-    )
+    entries = (*declaration.entries, *["focus"] * definition.FOCUSABLE)
+    for name in entries:
+        method = getattr(definition, name, None)
+        if not inspect.isfunction(method) or len(inspect.signature(method).parameters) != 1:
+            raise DefinitionError(f"its entry {name!r} must be a method with no parameters")
+    methods = dict.fromkeys(entries, Method((), {}, False, ()))
+    declaration = dataclasses.replace(declaration, entries=entries)
+    doc, exits = inspect.cleandoc(definition.__doc__ or ""), definition.EXITS
+    return NodeType(declaration, definition, doc, inputs, outputs, exits, methods, "attributes")
 
 
 def _output_of(definition: Any, name: str) -> Port:

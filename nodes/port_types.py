@@ -92,6 +92,8 @@ VEC2 = Plain("vec2", Vec2)
 VEC3 = Plain("vec3", Vec3)
 QUAT = Plain("quat", Quat)
 COLOR = Plain("color", Color)
+# To the compiler it is a float that changes at each frame of sound, so that maths works on it.
+SIGNAL = Plain("signal", float)
 ANY = Generic("")  # unlike a named one, it doesn't tie two ports together
 
 # A vec3 that is a place or a way in the world, and so can be given a 2D game's `[x, y]`.
