@@ -46,11 +46,13 @@ class Gate:
 
     @property
     def router(self) -> "Router | None":
-        """That of the present level's screens, if it has ever had one."""
+        """With the screens as they are now. It is None until the game has had one."""
         if self._router is None and "screens" in self._game.world._systems.loaded:
             from ..ui.routing.router import Router
 
             self._router = Router(self._game, self._door)
+        if self._router:
+            self._router.look()
         return self._router
 
     @property

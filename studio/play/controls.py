@@ -1,12 +1,21 @@
 """Gives the game the keyboard and the mouse while they are in the viewport."""
 
+import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
-from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import (
+    QCursor,
+    QInputMethodEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QWidget
 
 from ...runtime.input import CHARACTERS, KEYS
+from ...runtime.input.signals import MAX_TEXT
 from .player import Player
 
 _TYPE = QEvent.Type
@@ -28,10 +37,15 @@ _KEYS = (
 _COMMANDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 _FUNCTION_KEYS = range(Qt.Key.Key_F1.value, Qt.Key.Key_F12.value + 1)
 _NOTCH = 120  # eighths of a degree
+_EDITING = frozenset({*"acvx", "left", "right", "home", "end", "backspace", "delete", "insert"})
+_MENU_SECONDS = 2.0  # within which a menu that follows Escape is taken to have come of it
 
 
 class Controls(QObject):
-    """An event filter. The studio keeps its shortcuts with Ctrl and on function keys."""
+    """An event filter. The studio keeps its shortcuts with Ctrl and on function keys.
+
+    While a text field has the focus, those that edit text are the game's.
+    """
 
     def __init__(self, player: Player, viewport: QWidget, place: Callable[[], QRectF]) -> None:
         super().__init__(viewport)
@@ -40,7 +54,9 @@ class Controls(QObject):
         self._held: dict[object, str] = {}
         self._cursor: QPointF | None = None
         self._is_captured = False
+        self._escaped_at: float | None = None
         viewport.setMouseTracking(True)
+        player.shown.connect(self._follow_screens)
         player.shown.connect(self._follow_capture)
         player.state_changed.connect(self._follow_state)
 
@@ -53,6 +69,9 @@ class Controls(QObject):
             self._held.clear()
         elif isinstance(event, QKeyEvent):
             return self._take_key(event)
+        elif isinstance(event, QInputMethodEvent):
+            self._type(event.commitString())
+            return True
         elif isinstance(event, QMouseEvent):
             self._take_mouse(event)
         elif isinstance(event, QWheelEvent) and self._viewport.hasFocus():
@@ -66,6 +85,19 @@ class Controls(QObject):
     def _follow_state(self) -> None:
         self._player.hand_over("focus", self._viewport.hasFocus())
         self._follow_capture()
+
+    def _follow_screens(self) -> None:
+        """If Escape has opened a menu, the game has the keyboard back."""
+        player, viewport = self._player, self._viewport
+        viewport.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, player.is_typing)
+        if player.copied:
+            QApplication.clipboard().setText(player.copied)
+            player.copied = ""
+        if self._escaped_at is not None and player.has_menu:
+            is_recent = time.monotonic() - self._escaped_at < _MENU_SECONDS
+            self._escaped_at = None
+            if is_recent and QApplication.focusWidget() is None:
+                viewport.setFocus()
 
     def _follow_capture(self) -> None:
         player, viewport = self._player, self._viewport
@@ -83,19 +115,34 @@ class Controls(QObject):
         name, place = _KEYS.get(event.key()), event.nativeScanCode() or event.key()
         if event.type() == _TYPE.ShortcutOverride:
             is_command = event.modifiers() & _COMMANDING or event.key() in _FUNCTION_KEYS
-            event.setAccepted(name is not None and not is_command)
-        elif event.key() == Qt.Key.Key_Escape:
-            if event.type() == _TYPE.KeyPress:
-                self._press(place, "escape")
-                self._release(place)
-            self._viewport.clearFocus()
-        elif event.isAutoRepeat():
-            pass
+            is_edit = self._player.is_typing and name in _EDITING
+            event.setAccepted(is_edit or (name is not None and not is_command))
         elif event.type() == _TYPE.KeyRelease:
-            self._release(place)
-        elif name:
-            self._press(place, name)
+            if not event.isAutoRepeat():
+                self._release(place)
+        elif name == "escape":
+            if not event.isAutoRepeat():
+                self._escape(place)
+        else:
+            if name and not event.isAutoRepeat():
+                self._press(place, name)
+            if self._player.is_typing and event.matches(QKeySequence.StandardKey.Paste):
+                self._type(QApplication.clipboard().text())
+            elif event.text().isprintable():
+                self._type(event.text())
         return True
+
+    def _escape(self, place: object) -> None:
+        """It gives the keyboard back to the studio, unless a menu has a use for it."""
+        self._press(place, "escape")
+        self._release(place)
+        if not (self._player.has_menu and self._player.state == "playing"):
+            self._escaped_at = time.monotonic()
+            self._viewport.clearFocus()
+
+    def _type(self, text: str) -> None:
+        if text:
+            self._player.hand_over("text", text[:MAX_TEXT])
 
     def _take_mouse(self, event: QMouseEvent) -> None:
         self._take_motion(event.position())

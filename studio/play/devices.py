@@ -15,10 +15,12 @@ class StudioDevices(Devices):
 
     _has_focus = False
 
-    def take(self, kind: str, *numbers: float) -> None:
+    def take(self, kind: str, *numbers: Any) -> None:
         """Takes one of the game's signals, or `focus` with whether the viewport has that."""
         if kind == "focus":
             self._has_focus = bool(numbers[0])
+        elif kind == "text":
+            self.add_text(*numbers)
         elif kind in MOTIONS:
             self.add_motion(kind, *numbers)
         elif kind in SOURCES:

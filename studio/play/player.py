@@ -67,6 +67,8 @@ class Player(QObject):
         self.outlines = Outlines()
         self.instances: dict[str, list[str]] = {}  # the paths of physics graphs, by their source
         self.captures_pointer = False  # as the game wishes
+        self.has_menu = self.is_typing = False  # on its screens
+        self.copied = ""  # from a text field there, in the last frame
         self.ground: dict[str, Any] | None = None  # as `Walkers.report`, with the last `paint`
         self.notice = ""  # why the game is stopped, if not because it was told to
         self.busy = ""  # why the game's next frame is late, if it has said
@@ -241,10 +243,10 @@ class Player(QObject):
             self._process.send("resize", size=size)
         self._size = size
 
-    def hand_over(self, kind: str, *numbers: float) -> None:
+    def hand_over(self, kind: str, *values: float | str) -> None:
         """Gives the game a signal of its input."""
         if self._process:
-            self._process.send("input", signal=[kind, *numbers])
+            self._process.send("input", signal=[kind, *values])
 
     def _compile(
         self, texts: Mapping[Path, str], workspace: Workspace | None
@@ -386,6 +388,8 @@ class Player(QObject):
                 self.picture, self.outlines = message["image"], Outlines.read(message["outlines"])
                 self.instances = message.get("instances", self.instances)
                 self.captures_pointer = message["captures"]
+                self.has_menu, self.is_typing = message["menu"], message["typing"]
+                self.copied = message["copied"]
                 self.running = message["drawn"].pipeline
                 self.ground = message["ground"] and (self.ground or {}) | message["ground"]
                 self._take_moment(message)

@@ -124,6 +124,8 @@ class Screen:
             seen |= {"size": renderer.size, "drawn": self.probe.report(renderer, self._memory)}
             seen |= {"ground": self._walkers.report(game), "outlines": self._outlines().packed()}
             seen |= self.taps.report(game) | {"captures": game.input._door.is_captured}
+            gate = game.input._door.gate
+            seen |= {"menu": gate.has_menu, "typing": gate.is_typing, "copied": gate.take_copied()}
         self.is_free = False
         self._tell("frame" if renderer else "moment", **seen)
         return True

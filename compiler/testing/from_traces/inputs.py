@@ -41,6 +41,8 @@ def with_sample_files(cues: list[Cue], start: int, folder: Path, stem: str) -> l
     def stream_of(cue: Cue) -> str:
         if cue.verb != "input" or cue.name not in ("move", "point"):
             return ""
+        if cue.name == "point" and isinstance(cue.args[0], str):  # a widget, which keeps its line
+            return ""
         return POINTER if cue.name == "point" else cue.args[0]
 
     streams: dict[str, list[list[float]]] = {}
@@ -108,9 +110,10 @@ def _one_pointer(signals: list[list[Any]]) -> list[list[Any]]:
 def _raw_call(signal: list[Any], actions: Actions) -> tuple[Any, ...]:
     kind, *rest = signal
     if kind == "pointer":
-        return "point", _rounded(rest) or None
+        return "point", rest[0] if len(rest) == 1 else _rounded(rest) or None
     if kind not in SOURCES:
-        return "feed", [signal if kind in ("bind", "setting") else [kind, *_rounded(rest)]]
+        is_exact = kind in ("bind", "setting", "text")
+        return "feed", [signal if is_exact else [kind, *_rounded(rest)]]
     name = RAW + kind if kind in actions.map else kind
     if kind in (*STICKS, *TRIGGERS, *MOTIONS):
         return "move", name, *_rounded(rest)

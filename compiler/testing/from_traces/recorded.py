@@ -81,7 +81,8 @@ def held_in(snapshot: Mapping[str, Any]) -> list[list[Any]]:
     signals += [["aspect", pointer["aspect"]]] if pointer.get("aspect") else []
     signals += [["pointer", *pointer["position"]]] if pointer.get("is_inside") else []
     signals += [["action", name, *value] for name, value in actions["injected"].items()]
-    levels = ((name, level) for name, level in actions["levels"].items() if name not in MOTIONS)
+    held = actions["levels"] | actions.get("withheld", {})
+    levels = ((name, level) for name, level in held.items() if name not in MOTIONS)
     return signals + [[name, *level[: 1 + (name in STICKS)]] for name, level in levels]
 
 

@@ -12,7 +12,8 @@ from unittest import mock
 
 from ....runtime.errors import WireworkError
 from ....runtime.input.actions import RAW
-from ....runtime.input.controls import BUTTONS, PARTS, SOURCES
+from ....runtime.input.controls import BUTTONS, KEYS, PARTS, SOURCES
+from ....runtime.input.hands import WIDGET
 from ....runtime.moved_files import present
 from ....runtime.replay.entries import Deed, TraceError
 from ....runtime.replay.player import DEEDS
@@ -36,6 +37,8 @@ class Survey:
     raw: set[str] = field(default_factory=set)  # the signals that graphs use with no action
     history: list[Happening] = field(default_factory=list)
     sources: dict[str, str] = field(default_factory=dict)  # of each graph that there was
+    place: list[float] = field(default_factory=list)  # of the pointer
+    pointed: str = ""  # the widget that it was last said to be on
     unwritable: Change | None = None  # the last
     notes: list[str] = field(default_factory=list)
 
@@ -101,7 +104,22 @@ def _spying(game: GameUnderTest, raw: set[str]) -> Iterator[None]:
         return spied
 
     spies: dict[str, Any] = {n: spy(getattr(door, n), e) for n, e in uses.items()}
-    with mock.patch.multiple(door, **spies):
+    keeps = door.gate._keeps
+
+    def spied_gate(kind: str, *rest: Any) -> bool:
+        """What the screens take is no action, and so is written as it came."""
+        is_kept = keeps(kind, *rest)
+        if is_kept and kind not in ("action", "mouse_motion"):
+            raw.update({kind, "shift", "control", "aspect"} if kind in KEYS else {kind, "aspect"})
+        return is_kept
+
+    def spied_hover() -> None:
+        end_tick()
+        raw.update({"pointer", "aspect"} if door.pointer.state.is_covered else ())
+
+    end_tick = door.gate.end_tick
+    gate_spies: dict[str, Any] = {"_keeps": spied_gate, "end_tick": spied_hover}
+    with mock.patch.multiple(door, **spies), mock.patch.multiple(door.gate, **gate_spies):
         yield
 
 
@@ -113,7 +131,24 @@ def _feed(game: GameUnderTest, tick: int, signal: list[Any], found: Survey) -> N
     except _REFUSALS as error:
         found.notes.append(f"Some of the input is left out: {error}")
     else:
-        found.signals.setdefault(tick, []).append(signal)
+        found.signals.setdefault(tick, []).extend(_by_names(game, signal, found))
+
+
+def _by_names(game: GameUnderTest, signal: list[Any], found: Survey) -> list[list[Any]]:
+    """Names the button that the pointer is on, so that the test outlasts a new layout.
+
+    Another may have come under a still pointer, so that is looked at again for each press.
+    """
+    is_move = signal[0] == "pointer"
+    found.place = signal[1:] if is_move else found.place
+    if not (is_move or (signal[0] in BUTTONS and signal[1])):
+        return [signal]
+    door = game.input._door
+    is_steady = not door.gate.state.deferred and all(each[0] != "aspect" for each in door.waiting)
+    before, now = found.pointed, game.ui._name_at(*found.place) if found.place and is_steady else ""
+    found.pointed = now
+    moves = [["pointer", *([WIDGET + now] if now else found.place)]]
+    return moves * (now != before or (is_move and not now)) + [signal] * (not is_move)
 
 
 def _do(game: GameUnderTest, script: Script, doing: Deed | Change, found: Survey) -> None:

@@ -137,6 +137,22 @@ class Hands:
         require_usable(self._router, widget)
         return place_on(self._router, widget)
 
+    def _name_at(self, x: float, y: float) -> str:
+        """The inverse of that, for a widget that answers alike wherever it is clicked."""
+        if not (router := self._door.gate.router):
+            return ""
+        widget = router.pointing.find(x * router.size[0], y * router.size[1])[0]
+        if not (widget and widget.FOCUSABLE and router.held in (None, widget)):
+            return ""
+        hooks = "on_hover", "on_press", "on_drag", "on_release"
+        if any(getattr(type(widget), name) is not getattr(Responder, name) for name in hooks):
+            return ""
+        try:
+            self._place(widget.path)
+        except LookupError:
+            return ""
+        return widget.path if self.find(widget.path) is widget else ""
+
     def _usable(self, target: str, within: str) -> Widget:
         if self._door.to_come() or not self._game.clock.tick:
             self._play()

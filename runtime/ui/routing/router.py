@@ -38,6 +38,8 @@ class Router:
     def __init__(self, game: "Game", door: "Door") -> None:
         self._game, self.door = game, door
         self.focus, self.pointing = Focus(self.lay_out), Pointing(self)
+        self.drawn: Sequence[Tree] = ()  # from back to front
+        self.shown: Sequence[Tree] = ()  # those that a pause hasn't stopped
         self.has_acted = False  # in this tick, in a way that may bring up another screen
 
     @property
@@ -45,15 +47,10 @@ class Router:
         """It is saved with the rest of the game's input."""
         return self.door.gate.state
 
-    @property
-    def drawn(self) -> Sequence[Tree]:
-        """The screens, from back to front."""
-        return getattr(self._game.world._systems.loaded.get("screens"), "shown", ())
-
-    @property
-    def shown(self) -> Sequence[Tree]:
-        """Those that a pause hasn't stopped."""
-        return [tree for tree in self.drawn if not _is_stopped(tree)]
+    def look(self) -> None:
+        """Finds the screens again. None comes or goes while a tick's signals are being taken."""
+        self.drawn = getattr(self._game.world._systems.loaded.get("screens"), "shown", ())
+        self.shown = [tree for tree in self.drawn if not _is_stopped(tree)]
 
     @property
     def size(self) -> tuple[float, float]:
@@ -225,7 +222,7 @@ class Router:
             return True
         start = tree.focused or tree.root
         if not any(
-            each._back() for each in dict.fromkeys(e.screen for e in start.outwards()) if each
+            each._go_back() for each in dict.fromkeys(e.screen for e in start.outwards()) if each
         ):
             return False
         self.has_acted = True
