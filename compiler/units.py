@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .kinds.render.outline import Outline
     from .kinds.render.schedule import Schedule
     from .kinds.scene.contents import Contents
+    from .kinds.screen.reading import Outside
 
 
 @dataclass
@@ -82,6 +83,7 @@ class Unit:
     effect_fault: str | None = "an effect is a render graph."
     outline: "Outline | None" = None  # of a render graph, for others to flatten
     contents: "Contents | None" = None  # of a scene, for others to place
+    screen: "Outside | None" = None  # likewise
     schedules: list["Schedule"] = field(default_factory=list)  # of its tiers, best first
     write_stub: Callable[[], str] | None = None  # see `emit.stubs`
     write_crowd: "Callable[[CrowdModule], None] | None" = None  # see `compiler.crowds`

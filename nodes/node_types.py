@@ -181,7 +181,8 @@ def _read_widget(declaration: Declaration, definition: Any) -> NodeType:
     if taken := [name for name in definition.FIELDS if name in vars(base()).keys() - base.FIELDS]:
         raise DefinitionError(f"every widget has a {taken[0]!r}. Give its field another name")
     fields = sorted(definition.FIELDS.values(), key=lambda each: each.name in base.FIELDS)
-    ports = {each.name: port_of(each.name, each.annotation, each.default) for each in fields}
+    seen = (each for each in fields if each.is_port or each.name in declaration.outputs)
+    ports = {each.name: port_of(each.name, each.annotation, each.default) for each in seen}
     inputs = {each.name: ports[each.name] for each in fields if each.is_port}
     read = [*(each.name for each in fields if each.is_tied), *declaration.outputs]
     outputs = {name: ports.get(name) or _output_of(definition, name) for name in read}

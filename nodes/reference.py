@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..runtime.maths import Color, Quat, Vec2, Vec3, shortest_float32
+from ..runtime.ui.widget import Widget
 from .catalog import built_in
 from .node_types import NodeType
 from .ports import Port
@@ -24,7 +25,8 @@ This page is written from the types' definitions: `python -m wirework.nodes.refe
 An *inline* node is compiled into an expression, and folded if its inputs are known. A node with
 *memory* keeps state for each instance of its graph. An *action* runs from a control wire.
 A port with no default must be given a value. A *setting* can't be wired. An exit that *fails*
-is a failure in a behaviour tree.
+is a failure in a behaviour tree. A *widget* goes in a screen, and also has
+[the ports of every widget](screens.md#widgets).
 """
 
 
@@ -42,13 +44,15 @@ def _row(node_type: NodeType) -> str:
     declaration = node_type.declaration
     traits = {
         "inline": declaration.inline,
-        "memory": node_type.has_state,
-        "action": declaration.is_action,
+        "memory": node_type.has_state and not declaration.is_widget,
+        "action": declaration.is_action and not declaration.is_widget,
+        "widget": declaration.is_widget,
     }
     name = " ".join([f"`{node_type.name}`", *(f"*{each}*" for each in traits if traits[each])])
     sample = _sample(node_type)
     computes_exits = sample.exits != node_type.exits
-    takes = [*map(_port, node_type.inputs.values())]
+    takes = [_port(each) for each in node_type.inputs.values() if not _is_common(node_type, each)]
+    takes += [f"`{each}` →" for each in declaration.entries if declaration.is_widget]
     takes += ["computed ports"] * (bool(declaration.ports) and not computes_exits)
     exits = (f"→ `{each}`" + " (fails)" * (each in declaration.failures) for each in sample.exits)
     gives = [*map(_port, node_type.outputs.values()), *exits]
@@ -56,6 +60,12 @@ def _row(node_type: NodeType) -> str:
         gives.append(f"→ others, as set by `{'`, `'.join(_settings(node_type))}`")
     cells = name, " ".join(node_type.doc.split()), "<br>".join(takes), "<br>".join(gives)
     return f"| {' | '.join(cell.replace('|', '&#124;') for cell in cells)} |\n"
+
+
+def _is_common(node_type: NodeType, port: Port) -> bool:
+    """Whether it is one that every widget has, and that this one leaves as it is."""
+    fields = getattr(node_type.definition, "FIELDS", {}) if node_type.declaration.is_widget else {}
+    return port.name in fields and fields[port.name] is Widget.FIELDS.get(port.name)
 
 
 def _settings(node_type: NodeType) -> list[str]:

@@ -17,6 +17,7 @@ def widget(
     *,
     exits: Sequence[str] = (),
     outputs: Sequence[str] = (),
+    entries: Sequence[str] = (),
     children: bool = False,
     former_names: Sequence[str] = (),
     former_ports: Mapping[str, str] | None = None,
@@ -30,14 +31,15 @@ def widget(
         name: What graph files call it, such as `ui.dial`.
         exits: What it may `fire`.
         outputs: The fields and properties that other nodes may read, besides its `Tied` ports.
+        entries: Methods with no parameters, which a wire such as `{ to = "dial.reset" }` calls.
         children: Whether it holds other widgets.
     """
     if not isinstance(name, str):
         raise TypeError('a widget needs a name, as in @widget("ui.dial")')
-    if isinstance(exits, str) or isinstance(outputs, str):
-        raise TypeError("a widget's `exits` and `outputs` are lists of names")
+    if any(isinstance(each, str) for each in (exits, outputs, entries)):
+        raise TypeError("a widget's `exits`, `outputs` and `entries` are lists of names")
     history = former_names, former_ports or {}, upgrades
-    declaration = Declaration(name, True, False, None, outputs, *history, is_widget=True)
+    declaration = Declaration(name, True, False, None, outputs, *history, entries, is_widget=True)
 
     def mark(definition: Class) -> Class:
         if not (isinstance(definition, type) and issubclass(definition, Widget)):

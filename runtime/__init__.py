@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from .render import Frame
     from .rules import Explanation, Rule, Rules
     from .settings import Settings
+    from .ui.screen import Screen
     from .world import GameObject, World
 
 _ON_FIRST_USE = {
@@ -47,6 +48,7 @@ _ON_FIRST_USE = {
     "Place": ".places",
     "Rule": ".rules",
     "Rules": ".rules",
+    "Screen": ".ui.screen",
     "Settings": ".settings",
     "Trigger": ".activity",
     "World": ".world",
@@ -79,6 +81,7 @@ __all__ = [
     "Rules",
     "RunawayError",
     "SaveError",
+    "Screen",
     "Settings",
     "Shared",
     "SnapshotError",

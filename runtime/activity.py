@@ -75,6 +75,7 @@ class Activity(Statechart):
     TRIGGERS: ClassVar[Mapping[str, Trigger]] = {}
     # The attributes of which each run gets a copy as it is triggered.
     PER_RUN: ClassVar[Sequence[str]] = ()
+    _ENDS_WHEN_IDLE: ClassVar[bool] = True
 
     __slots__ = ("_current", "_runs", "_triggered")
 
@@ -169,8 +170,10 @@ class Activity(Statechart):
             self._take(self._queue.popleft(), self._spread)
         elif self._runs or self._delayed or self._awaited or Actor._next_wake(self) < NEVER:
             return False
-        else:
+        elif self._ENDS_WHEN_IDLE:
             self._halt(DONE)  # no trigger can fire again
+        else:
+            return False
         return True
 
     def _spread(self, event: Event) -> bool:

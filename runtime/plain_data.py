@@ -110,13 +110,17 @@ def _encode(value: Any) -> Any:
         return value.to_list()
     if type(value).__name__ in ("Vector2", "Vector3"):  # a pygame host's
         return list(value)
+    if hasattr(value, "_as_plain"):  # a screen's widgets
+        return value._as_plain()
     raise TypeError(
         f"{type(value).__name__} is not plain data, so it can't be saved. "
         "Keep numbers, text, vectors, lists, dicts and dataclasses in a node's fields"
     )
 
 
-def _decode(kind: type, data: Any) -> Any:
+def _decode(kind: Any, data: Any) -> Any:
+    if hasattr(kind, "_from_plain"):
+        return kind._from_plain(data)
     if not isinstance(data, list | tuple) or len(data) != _SIZES.get(kind):
         raise ValueError(f"expected a {kind.__name__}")
     return Quat(data[3], *data[:3]) if kind is Quat else kind(*data)

@@ -3,4 +3,4 @@
 from ..kinds import CALLED
 
 # The kinds whose files can be a node in these.
-SUBGRAPHS = (*CALLED, "statechart", "activity", "behavior", "nfa", "clip")
+SUBGRAPHS = (*CALLED, "statechart", "activity", "behavior", "nfa", "clip", "screen")

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...graphs.diagnostics import Location, listing, suggestion
 from ...graphs.model import split_reference
-from ...nodes.library import network, structure
+from ...nodes.library import network, screen, structure
 from ...nodes.node_types import DONE
 from ...runtime.events import descriptor
 from ..dataflow import Dataflow
@@ -50,6 +50,11 @@ class Action:
     def is_trigger(self) -> bool:
         """Whether it starts with the graph, and outlasts its exits."""
         return self.bound.type.declaration.trigger
+
+    @property
+    def is_fired(self) -> bool:
+        """Whether it is a trigger that the player fires, and so has no code of its own."""
+        return self.bound.type.declaration.is_widget or self.bound.type.definition is screen.on_back
 
     @property
     def is_race(self) -> bool:
@@ -117,6 +122,7 @@ class Actions(dict[str, Action]):
         self._skipped: dict[str, list[str]] = {}
         self._skip_bypassed()
         self.triggers = [name for name, action in self.items() if action.is_trigger]
+        self.starters = [name for name in self.triggers if not self[name].is_fired]
         # What must have ended before each loop goes on, and whom each racer cancels by ending.
         self.bodies = {name: self._body(name) for name, each in self.items() if each.is_loop}
         self.races = {r: name for name, each in self.items() if each.is_race for r in each.targets}
@@ -235,6 +241,10 @@ class Actions(dict[str, Action]):
                 advice = suggestion(entry, entries, otherwise)
                 raise Problem(f"{node!r} has no entry {entry[:40]!r}.{advice}")
             return [name] if node in self else []
+        if name in self._every and (found := self._every[name].bound.type.declaration).is_widget:
+            entries = listing([f"{name}.{each}" for each in found.entries])
+            advice = f"Wire to {entries}, or bind" if found.entries else "Bind"
+            raise Problem(f"{name!r} is a widget, which can't be run. {advice} its `visible`.")
         if name in self._every and self._every[name].is_trigger:
             raise Problem(f"{name!r} is a trigger, which starts by itself. Remove the wire.")
         if name in self._every or name in self._states:

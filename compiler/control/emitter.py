@@ -25,7 +25,7 @@ class ChartWriter:
         """Writes what enters the first states, and starts the triggers."""
         with self._code.method("_begin"):
             self._entering.enter(self._code, None, initial)
-            self.wires.run(self._code, self._chart.actions.triggers)
+            self.wires.run(self._code, self._chart.actions.starters)
 
     def write(self) -> None:
         """Writes the states and the actions."""

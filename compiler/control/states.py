@@ -135,6 +135,8 @@ class States(dict[str, State]):
         nodes, kinds = self._flow.nodes, self._kinds
         for child, parent in self._graph.parents.items():
             location = ("nodes", parent, "children")
+            if parent in nodes and nodes[parent].type.declaration.is_widget:
+                continue  # the screen checks its own tree
             if parent in nodes and parent not in kinds:
                 self._report.error(location, "only a state can have children.")
             elif kinds.get(parent) in ("final", "history"):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from ...graphs.model import split_reference
-from ...nodes.library import network, on, structure
+from ...nodes.library import network, on, screen, structure
 from ...nodes.node_types import DONE
 from ...nodes.port_types import BOOL
 from ..emit.actor_class import ActorClass, strings
@@ -71,6 +71,10 @@ def perform(cls: ActorClass, code: Code, action: Action) -> None:
         with _written_out(cls, code, name, values.values()):
             fields = cls.keywords(name, {k: each for k, each in values.items() if k != "event"})
             code.add(f"self._raise({', '.join([cls.text(values['event'], name), *fields])})", name)
+    elif definition is screen.take_exit:
+        cls.trace(code, "ran", name)
+        exit = cls.text(values["exit"], name) if "exit" in values else quoted(screen.CLOSED)
+        code.add(f"self._take_exit({exit})", name)
     elif definition in (network.learn, structure.halt, structure.race, on.on_start):
         cls.trace(code, "ran", name)
         if definition is network.learn:
@@ -138,7 +142,7 @@ class Wires:
     def write_methods(self, code: Code, live: Sequence[str]) -> None:
         """Adds the methods of the actions that have any, and the tables of those that last."""
         cls, actions, ticks = self._cls, self._actions, {}
-        for name in actions.triggers:
+        for name in actions.starters:
             cls.tracing.row("Trigger", name, actions[name].awaited)
         for name in filter(self._has_method, live):
             with code.method(cls.method("do", name)):
@@ -163,7 +167,8 @@ class Wires:
         return (race, self._actions[race].targets.index(name)) if race else (name, 0)
 
     def _has_method(self, name: str) -> bool:
-        action = self._actions[name]
+        if (action := self._actions[name]).is_fired:
+            return False
         forks = (action.chooses_at_once or action.is_race) and bool(action.targets)
         is_answered = action.is_trigger and self._fire is not None
         return action.lasts or forks or is_answered or self._uses[name] > 1

@@ -15,7 +15,7 @@ from ..units import Unit
 from .results import Sort
 
 Key = tuple[str, str, Any]  # a kind, a node and a detail, as in `trace.tallying`
-KINDS = ("statechart", "activity", "nfa", "behavior", "rules", "fuzzy")
+KINDS = ("statechart", "activity", "screen", "nfa", "behavior", "rules", "fuzzy")
 
 _CHOOSERS = ("flow.branch", "flow.switch")  # of which even an exit with no wire is a way to go
 _CONDITIONS = ("behavior.condition", "behavior.guard", "flow.branch")

@@ -31,13 +31,13 @@ def deciding(bound: Bound) -> Bound:
 def outputs_of_action(
     bound: Bound, arguments: Arguments | None = None
 ) -> dict[str, Expr | Problem]:
-    """The outputs of a nested graph are its variables."""
+    """The outputs of a nested graph are its variables, unless its node names others."""
     outputs, definition = bound.type.outputs, bound.type.definition
     if bound.node.bypass:
         return dict.fromkeys(outputs, Problem(f"{bound.name!r} is bypassed, so it has no outputs."))
     holder: Expr = Read(ANY, "memory", bound.name)
     fields = {name: name for name in outputs}
-    if isinstance(definition, Unit):
+    if isinstance(definition, Unit) and not bound.type.declaration.outputs:
         holder, fields = Op(ANY, "field", (holder,), "graph"), definition.interface.fields
     resolve = (arguments or Arguments()).resolve
     return {n: Op(resolve(port.type), "field", (holder,), fields[n]) for n, port in outputs.items()}

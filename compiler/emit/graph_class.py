@@ -18,10 +18,8 @@ from .sharing import is_mutable, may_be_shared
 from .tracing import Tracing
 
 # Linters refuse the last three, as too like 1 and 0.
-_POOR_LOCALS = (*(name for name in dir(builtins) if name[0].islower()), "l", "I", "O")
-_POOR_LOCALS = tuple(
-    set(_POOR_LOCALS) - {"copyright", "credits", "exit", "help", "license", "quit"}
-)
+POOR_LOCALS = (*(name for name in dir(builtins) if name[0].islower()), "l", "I", "O")
+POOR_LOCALS = tuple(set(POOR_LOCALS) - {"copyright", "credits", "exit", "help", "license", "quit"})
 # A 2D host gives its own tuples and vectors.
 _COPIERS: Mapping[object, object] = {VEC2: as_vec2, ListOf(VEC2): as_vec2s}
 
@@ -59,7 +57,7 @@ class GraphClass:
                 names.fresh(self._variables[name])
         self._class_name = self.job.unit.class_name = names.fresh(self.job.unit.class_name)
         titles = {key: f"{key[0]}_{key[1]}" if key[1] else key[0] for key in flow.steps}
-        claimed = names.claim((key[0] for key in titles if not key[1]), avoid=_POOR_LOCALS)
+        claimed = names.claim((key[0] for key in titles if not key[1]), avoid=POOR_LOCALS)
         self._locals: dict[Key, str] = {
             key: names.fresh(identifier(title)) if key[1] else claimed[title]
             for key, title in sorted(titles.items(), key=lambda item: item[1])

@@ -91,7 +91,8 @@ def family_of(actor: Actor) -> Iterator[Actor]:
 
 @functools.lru_cache(maxsize=256)
 def _nested_in(graph: type[Actor]) -> list[str]:
-    return [at for at, each in _state_of(graph).values() if typing.get_origin(each) is Nested]
+    origins = ((at, typing.get_origin(each)) for at, each in _state_of(graph).values())
+    return [at for at, each in origins if isinstance(each, type) and issubclass(each, Nested)]
 
 
 def active_states(actor: Actor) -> list[str]:

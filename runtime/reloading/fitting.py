@@ -70,6 +70,8 @@ def _follow_fitted(new: Game) -> None:
         herd.take_as_played()
     if "modifiers" in systems:
         systems["modifiers"].place_anchors()
+    if "screens" in systems:
+        systems["screens"].bind_again()
 
 
 def _added(saved: SavedGame, edits: Edits) -> set[str]:

@@ -1,1 +1,1 @@
-"""The in-game interface: screens, their trees of widgets, and how those are laid out and painted."""
+"""The in-game interface: screens, their widgets, and how those are laid out and painted."""

@@ -210,6 +210,14 @@ class Widget(Responder):
             yield (each := waiting.pop())
             waiting += reversed(each.children)
 
+    def focus(self) -> None:
+        """Takes the focus of its tree."""
+        if self.tree and (before := self.tree.focused) is not self:
+            self.tree.focused, self.tree.resting = self, None
+            if before:
+                before.on_focus(False)
+            self.on_focus(True)
+
     def follow(self, port: str, value: Any) -> None:
         """Sets a `Tied` port when a value changes. Until it does again, the player's stays."""
         if port not in self._followed or self._followed[port] != value:

@@ -20,7 +20,8 @@ _Again = Annotated[Again, Setting, "What it does when it fires while its last ru
 _Halt = Annotated[bool, "Ends the run early. It is tested on every tick, event and pass of a loop."]
 
 
-def _adapt(node_type: NodeType) -> NodeType:
+def with_policy(node_type: NodeType) -> NodeType:
+    """Gives a trigger the ports that say how its runs go."""
     if not node_type.declaration.trigger:
         return node_type
     policy = port_of("again", _Again, node_type.declaration.again), port_of("halt", _Halt, False)
@@ -29,14 +30,20 @@ def _adapt(node_type: NodeType) -> NodeType:
     return dataclasses.replace(node_type, inputs=inputs, exits=exits)
 
 
-def _compile(job: Job, kind: Kind) -> None:
-    job.unit.interface.exits = (DONE,)
-    chart = Chart(Dataflow(job, kind), has_runs=True)
+def check_halts(chart: Chart) -> None:
+    """Reports what can't follow a trigger's `halted`."""
+    job = chart.flow.job
     for name in chart.actions.triggers:
         action = chart.actions[name]
         chart.actions.require_instant(action.exits.get(HALTED, []), action.bound.at(HALTED))
         if any(map(chart.actions.states_in, action.exits.get(HALTED, ()))):
             job.report.error(action.bound.at(HALTED), "a run that has halted can't enter a state.")
+
+
+def _compile(job: Job, kind: Kind) -> None:
+    job.unit.interface.exits = (DONE,)
+    chart = Chart(Dataflow(job, kind), has_runs=True)
+    check_halts(chart)
     has_trigger = any(each.type.declaration.trigger for each in chart.flow.nodes.values())
     if not has_trigger and not job.report.failed:
         job.report.error(("kind",), "an activity needs a trigger. Add an on.event node.")
@@ -55,5 +62,5 @@ KIND = Kind(
     has_actions=True,
     has_children=True,
     mentions=mentions,
-    adapts=_adapt,
+    adapts=with_policy,
 )

@@ -1,6 +1,7 @@
 """Writes an activity: a chart whose triggers start runs, in place of following their wires."""
 
 import dataclasses
+from collections.abc import Sequence
 
 from ....nodes.node_types import THEN
 from ....runtime.activity import Activity
@@ -19,16 +20,23 @@ HALTED = "halted"
 def write_activity(chart: Chart) -> None:
     """Gives the unit its code."""
     cls = ActorClass(chart.flow, Activity)
+    write_runs(cls, chart)
+    cls.finish()
+
+
+def write_runs(cls: ActorClass, chart: Chart, per_run: Sequence[str] = ()) -> None:
+    """Adds the triggers and all that they lead to. `per_run` has more of each run's attributes."""
     writer = ChartWriter(cls, chart, _fire)
-    triggers = {name: chart.actions[name] for name in chart.actions.triggers}
+    every = ((name, chart.actions[name]) for name in chart.actions.triggers)
+    triggers = {name: each for name, each in every if each.targets or not each.is_fired}
     # The policy is the activity's business, and none of the trigger's own.
-    chart.actions.update({name: _without_policy(each) for name, each in triggers.items()})
-    writer.begin()
+    chart.actions.update({n: _without_policy(a) for n, a in triggers.items() if not a.is_fired})
+    if chart.actions.starters:
+        writer.begin()
     rows = {name: _write_run(cls, writer.wires, each) for name, each in triggers.items()}
     cls.index("TRIGGERS", rows)
     writer.write()
-    _write_per_run(cls, chart)
-    cls.finish()
+    _write_per_run(cls, chart, per_run)
 
 
 def _without_policy(trigger: Action) -> Action:
@@ -53,6 +61,10 @@ def _write_run(cls: ActorClass, wires: Wires, trigger: Action) -> str:
         if targets:
             methods[exit] = cls.method("run", name if exit == THEN else f"{name} {exit}")
             with code.method(methods[exit]):
+                if trigger.is_fired and exit != HALTED:
+                    cls.trace(code, "ran", name)
+                    if exit != THEN:
+                        cls.trace(code, "took", name, quoted(exit))
                 wires.run(code, targets, name)
     halted = methods.pop(HALTED, None)
     row = ["{" + ", ".join(f"{quoted(exit)}: {method}" for exit, method in methods.items()) + "}"]
@@ -69,10 +81,10 @@ def _write_run(cls: ActorClass, wires: Wires, trigger: Action) -> str:
     return f"{cls.module.use(RUNTIME, 'Trigger')}({', '.join(row)})"
 
 
-def _write_per_run(cls: ActorClass, chart: Chart) -> None:
+def _write_per_run(cls: ActorClass, chart: Chart, more: Sequence[str]) -> None:
     """Gates and the like are left out, since they are there to remember from run to run."""
-    actions = [chart.actions[name] for name in chart.live]
+    actions = [chart.actions[name] for name in chart.live if not chart.actions[name].is_fired]
     own = [a for a in actions if a.bound.type.outputs or (a.lasts and not a.is_trigger)]
     attributes = [cls.memory(each.bound.name).removeprefix("self.") for each in own]
-    if attributes := [*attributes, *cls.payloads.values()]:
+    if attributes := [*attributes, *more, *cls.payloads.values()]:
         cls.table("PER_RUN", strings(attributes))

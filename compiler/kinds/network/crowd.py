@@ -8,7 +8,7 @@ from ....runtime import network_signals as signals
 from ...crowds import CROWDS, AgentKernel, CrowdModule
 from ...dataflow import Step
 from ...emit.code import Code, quoted
-from ...emit.graph_class import _POOR_LOCALS as POOR_LOCALS
+from ...emit.graph_class import POOR_LOCALS
 from ...emit.printer import ATOM, Printer, Site
 from ...expressions.form import Read
 from ...tables.columns import COMPONENTS

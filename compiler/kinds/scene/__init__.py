@@ -118,7 +118,7 @@ KIND = Kind(
     subgraphs=(
         *CALLED,
         *("activity", "animation", "behavior", "clip", "nfa", "particles", "physics"),
-        *("scene", "statechart"),
+        *("scene", "screen", "statechart"),
     ),
     supplies=("Place",),
     sections=("inputs",),
