@@ -47,6 +47,8 @@ def load(
     if hasattr(loaded, "_prepare_crowd"):
         version = stamps.version(folder, source)
         loaded._prepare_crowd = functools.partial(_prepare_crowd, source, debug, version)
+    if hasattr(loaded, "_folder"):
+        loaded._folder = root
     return loaded
 
 

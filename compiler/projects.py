@@ -55,6 +55,7 @@ _KEYS: dict[tuple[str, ...], tuple[Any, str]] = {
     ("doc",): (lambda value: isinstance(value, str), "text"),
     ("scene",): (lambda value: isinstance(value, str), "the path of a scene"),
     ("pipeline",): (lambda value: isinstance(value, str), "the path of a render graph"),
+    ("mixer",): (lambda value: isinstance(value, str), "the path of an audio graph"),
     ("levels",): (_is_texts, "a list of the paths of scenes"),
     ("tick_rate",): (lambda value: _whole(value, 1, 1_000), "a whole number from 1 to 1,000"),
     ("renamed",): (
@@ -89,6 +90,7 @@ class Project:
     name: str
     scene: str | None = None
     pipeline: str = DEFAULT_PIPELINE
+    mixer: str | None = None
     levels: list[str] = field(default_factory=list)
     include: list[str] = field(default_factory=list)  # what a pack holds though no graph names it
     options: dict[str, Any] = field(default_factory=dict)
@@ -131,7 +133,7 @@ class Project:
                 self.actions = sorted(value)
                 self.options[key], faults = read_input_map(self.file, value)
                 self.diagnostics += faults
-            elif key in ("name", "scene", "pipeline", "levels", "include"):
+            elif key in ("name", "scene", "pipeline", "mixer", "levels", "include"):
                 setattr(self, key, value)
             elif key in ("tick_rate", "renamed") or outer:
                 self.options[key] = tuple(value) if key == "size" else value

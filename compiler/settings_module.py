@@ -1,11 +1,13 @@
-"""Compiles `wirework.toml`, which names the scene to start and the pipeline that draws it."""
+"""Compiles `wirework.toml`, which names the scene to start, the pipeline and the mixer."""
 
 from ..graphs.diagnostics import listing
-from ..nodes.port_types import Plain
+from ..nodes.port_types import SIGNAL, Plain
 from .emit.code import Code, quoted
 from .emit.module import RUNTIME, Module
 from .frames import frame_of
 from .input_map import spelled
+from .kinds import a_graph
+from .kinds.audio.facts import HEARD
 from .levels import levels_from
 from .places import PROJECT_FILE, SETTINGS_MODULE
 from .projects import Project
@@ -46,6 +48,15 @@ def compile_settings(workspace: Workspace, project: Project) -> Unit:
         and (levels := _levels(workspace, project, scene, pipeline, unit, report))
     ):
         arguments.append(f"levels={{{', '.join(levels)}}}")
+    if project.mixer is not None:
+        with report.catching(("mixer",), "`mixer`: "):
+            mixer = workspace.subgraph(project.mixer, path)
+            unit.subgraphs |= {each.path: each for each in workspace.with_used([mixer])}
+            report.failed |= not mixer.code
+            if mixer.code:
+                check_mixer(mixer)
+            name = module.use(f".{mixer.module}", mixer.class_name, f"{mixer.class_name}Mixer")
+            arguments.append(f"mixer={name}")
     arguments += [f"{key}={spelled(value)}" for key, value in sorted(project.options.items())]
     unit.diagnostics = report.diagnostics()
     if not report.failed:
@@ -82,6 +93,21 @@ def check_scene(unit: Unit) -> None:
     """Raises `Problem` unless a graph is a scene."""
     if unit.kind != "scene":
         raise Problem(f"{unit.source!r} is a {unit.kind} graph, not a scene.")
+
+
+def check_mixer(unit: Unit) -> None:
+    """Raises `Problem` unless a graph can be heard with nothing wired to it."""
+    if unit.kind != "audio":
+        raise Problem(f"{unit.source!r} is {a_graph(unit.kind)}, not an audio graph.")
+    signals = [name for name, port in unit.interface.outputs.items() if port.type == SIGNAL]
+    if len(signals) != 1 and HEARD not in signals:
+        raise Problem(f"{unit.source!r} needs an output `{HEARD}`, wired to a signal.")
+    inputs = unit.interface.inputs
+    if fed := [name for name, port in inputs.items() if port.type == SIGNAL]:
+        advice = "Use an audio.bus node in its place."
+        raise Problem(f"nothing feeds the signal input {fed[0]!r} of {unit.source!r}. {advice}")
+    if needed := [name for name, port in inputs.items() if port.required]:
+        raise Problem(f"{unit.source!r} needs defaults for its inputs {listing(needed)}.")
 
 
 def check_pipeline(unit: Unit) -> None:

@@ -147,7 +147,7 @@ def _in_slot(
 def _in_project_file(workspace: Workspace) -> Iterator[Reference]:
     if project := workspace.project:
         file = project.file
-        for key in ("scene", "pipeline", "levels"):
+        for key in ("scene", "pipeline", "mixer", "levels"):
             for at, written in items_of(file.data.get(key), (key,)):
                 if isinstance(written, str):
                     yield Reference(file.path, written, file.path, workspace.root, at, file)

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from ...nodes.port_types import BUILT_IN, Choice, Generic, ListOf, Maybe, PortType
+from ...nodes.port_types import BUILT_IN, SIGNAL, Choice, Generic, ListOf, Maybe, PortType
 from ...runtime.maths import Color, Quat, Vec2, Vec3, shortest_float32
 from ..report import Problem
 from .code import INDENT, WIDTH, Code, Line, quoted
@@ -79,6 +79,8 @@ class Module:
                 return f"{self.use('typing', 'Literal')}[{', '.join(map(quoted, values))}]"
             case Generic():
                 return self.use("typing", "Any")
+        if port_type == SIGNAL:
+            return self.use(f"{RUNTIME}.audio.mixing", "Samples")
         return self.refer(port_type.python)
 
     def value(self, value: Any) -> str:

@@ -49,6 +49,18 @@ def cleaned(audio: Any) -> tuple[Samples, bool]:
     return np.where(is_finite, audio, 0).clip(-LOUDEST, LOUDEST), bool(is_finite.all())
 
 
+def left_of(value: Any) -> Any:
+    """A number or a column as it is, or a block's left side: for what both sides must share."""
+    return value[:, :1].astype(float) if isinstance(value, np.ndarray) else value
+
+
+def table_of(*values: Any) -> NDArray[np.float64]:
+    """Numbers and columns side by side, for a kernel. With only numbers it has one row."""
+    if not any(isinstance(each, np.ndarray) for each in values):
+        return np.array([values], float)
+    return np.ascontiguousarray(np.hstack(np.broadcast_arrays(*map(left_of, values))), float)
+
+
 @dataclass(slots=True)
 class Block:
     """One stretch of time that a graph is to fill."""

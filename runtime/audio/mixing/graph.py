@@ -1,7 +1,7 @@
 """The base of every compiled `audio` graph."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -14,9 +14,9 @@ STOCK_BUSES = ("music", "effects", "voice", "interface")
 
 
 class AudioGraph(Graph):
-    """A call takes a `Block` and the inputs, and gives the outputs. The first is what is heard."""
+    """A call takes a `Block` and the inputs, and gives the outputs, of which the first is heard."""
 
-    BUSES: ClassVar[tuple[str, ...]] = ()  # that it and its subgraphs read
+    BUSES: ClassVar[Sequence[str]] = ()  # that it and its subgraphs read
     INPUTS: ClassVar[Mapping[str, str]] = {}  # the keyword of each, by the author's name
     LONGEST_BLOCK: ClassVar[int] = LONGEST_BLOCK  # a loop allows no more than its own delay
     _folder: ClassVar[Path] = Path()  # from `load`: its project's

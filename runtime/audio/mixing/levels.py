@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .blocks import FAINT, RATE, Samples, is_silent
+from .blocks import FAINT, RATE, Samples, is_silent, left_of
 from .ramps import COUNTS
 
 OFF = -80.0  # decibels: a gain of this or less is silence
@@ -41,17 +41,16 @@ class Limiting:
         self._held = np.zeros((ahead, 1))
 
     def __call__(self, audio: Samples, ceiling: Any, release: float) -> Samples:
-        is_resting = not self.reduction
+        is_resting = not (self.reduction or (self.ahead and self._held.any()))
         if is_resting and is_silent(audio) and not (self.ahead and self._sound.any()):
             return audio
         frames, late = len(audio), audio
         if self.ahead:
             line = np.concatenate([self._sound, audio])
             late, self._sound = line[:frames], line[frames:]
-            is_resting = is_resting and not self._held.any()
         if is_resting and np.abs(audio).max() <= amplitude(np.min(ceiling)):
             return late
-        wanted = np.maximum(peak_decibels(audio) - np.min(np.atleast_2d(ceiling), 1)[:, None], 0)
+        wanted = np.maximum(peak_decibels(audio) - left_of(ceiling), 0)
         if self.ahead:  # hold each peak for the whole look ahead…
             line = np.concatenate([self._wanted, wanted])
             self._wanted = line[frames:]

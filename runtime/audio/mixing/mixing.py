@@ -57,6 +57,8 @@ class Mixing:
         self._faded = 0  # frames
         self._faders: dict[str, Ramp] = {}
         self._master = Ramp(0.0)
+        self._failed_on: dict[str, Any] | None = None  # the inputs, while the stock one stands in
+        self._since_fault = 0  # frames
         self._said: set[str] = set()
 
     def follow(self, soundscape: "Soundscape") -> None:
@@ -66,8 +68,10 @@ class Mixing:
 
     def prepare(self) -> AudioGraph:
         """Makes the graph now, and not at the next block. The first reverb or filter is slow."""
-        if self._graph is None or (self.mixer is not self._made_from and not self._fading):
-            self._made_from, old = self.mixer, self._graph
+        may_be_cured = self._failed_on not in (None, self.inputs) and self._since_fault > RATE // 2
+        is_stale = self.mixer is not self._made_from or may_be_cured
+        if self._graph is None or (is_stale and not self._fading):
+            self._made_from, old, self._failed_on = self.mixer, self._graph, None
             try:
                 self._graph = (self.mixer or PlainMixer)()
                 if old:
@@ -88,6 +92,7 @@ class Mixing:
                 block = Block(part.stop - part.start, {}, self.folder, self.on_wire)
                 block.buses = self._at_volume(block, buses, part)
                 mixed = self._run(graph, block)
+                self._since_fault += block.frames
                 master = self._master(block, self.volumes.get("master", 1.0))
                 if is_silent(mixed):
                     result[part] = 0
@@ -131,7 +136,7 @@ class Mixing:
             block = self._routed(graph, block)
         known = graph.INPUTS
         inputs = {known[name]: each for name, each in self.inputs.items() if name in known}
-        return graph(block, **inputs)[0]
+        return block.signal(graph(block, **inputs)[0])
 
     def _routed(self, graph: AudioGraph, block: Block) -> Block:
         """A bus that the mixer lacks joins one that it has, so that the sound isn't lost."""
@@ -148,7 +153,8 @@ class Mixing:
         cause = f"{getattr(self.mixer, 'SOURCE', '')}: {type(error).__name__}: {error}"
         if fault := node_fault(error):
             cause = f"{fault[0].source}: node {fault[0].node!r}: {fault[1]}"
-        self._say(f"{cause}. The stock mixer takes over")
+        self._say(f"{cause}. The stock mixer stands in until the graph or an input changes")
+        self._failed_on, self._since_fault = dict(self.inputs), 0
         return PlainMixer()
 
     def _say(self, message: str) -> None:
