@@ -28,6 +28,7 @@ from .tape import Tape, deed, fitting
 from .world import GameObject, View, view_of
 
 if TYPE_CHECKING:
+    from .audio.soundscape import Soundscape
     from .crowds import ChartCrowd
     from .ui.routing.hands import Hands
 
@@ -42,6 +43,7 @@ class Game:
     """
 
     _has_prefabs = True
+    _on_sound: Any = None  # a test's game is told of each playback that begins
 
     def __init__(
         self,
@@ -212,6 +214,8 @@ class Game:
         self._pause.end()
         self.input._door.pointer.leave_world()
         if world := self._levels.end_level():
+            if sounds := self.world._systems.loaded.get("sounds"):
+                world._systems["sounds"].take_over(sounds)
             self._enter(world)
             self._open_level()
 
@@ -286,6 +290,7 @@ class Game:
             self._pause.resume()
         else:
             self.input._door.begin_tick()
+        world._systems.announce()
         news = self._tape.news() if self._tape else self._news()
         events, self._pending = deque(self._pending + news), []
         try:
@@ -332,6 +337,12 @@ class Game:
             if herd := herds.get(crowd.owner.path):
                 view = herd.added_to(view, share)
         return view
+
+    def soundscape(self) -> "Soundscape":
+        """What there is to hear, as the last tick left it."""
+        from .audio.hearing import soundscape_of
+
+        return soundscape_of(self)
 
     def snapshot(self) -> dict[str, Any]:
         """The whole game, as data that `json` can write."""

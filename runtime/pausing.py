@@ -71,6 +71,7 @@ class Pause:
         known, spawned = len(game._pending), world._serial
         game.input._door.begin_tick()
         passing = [each for each in game._pending[known:] if is_input(each)]
+        world._systems.announce()
         news = game._tape.news() if game._tape else game._news()
         events, game._pending = deque(game._pending + news), []
 

@@ -248,7 +248,10 @@ class SceneWorld(CameraAbilities, PhysicsAbilities):
             self._systems[thing.part.SYSTEM].enter(thing)
 
     def _remove(self, thing: GameObject) -> None:
-        for each in reversed(thing.family()):
+        family = thing.family()
+        if "sounds" in self._systems.loaded:  # any object may have some
+            self._systems["sounds"].lose(family)
+        for each in reversed(family):
             if each.part:
                 self._systems[each.part.SYSTEM].leave(each)
         super()._remove(thing)

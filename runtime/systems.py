@@ -30,6 +30,7 @@ SYSTEMS: Mapping[str, tuple[str, str]] = {
     "motions": (".physics.motions", "Motions"),
     "probes": (".physics.probes", "Probes"),
     "particles": (".particles.system", "Particles"),
+    "sounds": (".audio.system", "Sounds"),
     "cameras": (".cameras", "Cameras"),
     "screens": (".ui.system", "Screens"),
 }
@@ -61,6 +62,9 @@ class System:
 
     def settle(self) -> None:
         """Objects have come in between ticks, and a picture may be taken before the next."""
+
+    def announce(self) -> None:
+        """Posts the events that this tick is to begin with, whether or not it is paused."""
 
     def lead(self) -> None:
         """Does what can't wait for its own phase: after the graphs, and before any `step`."""
@@ -115,6 +119,11 @@ class Systems:
         """Has each put its newcomers in their places."""
         for system in self.loaded.values():
             system.settle()
+
+    def announce(self) -> None:
+        """Has each post the events of the tick that is beginning."""
+        for system in self.loaded.values():
+            system.announce()
 
     def step(self) -> None:
         """Runs each one's tick."""

@@ -1,16 +1,31 @@
 """One playing of one sound, as plain data. Its playhead and its volume are formulas of the time."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from ..events import EVERYONE, PRIVATE
+
 Falloff = Literal["inverse", "linear", "none"]
 
+MUSIC = "music"  # the name of what `sound.music` plays
 NEVER = 1e18  # a time. JSON has no infinity
+LINGER = 1.0  # seconds for which soundscapes still list a playback that has ended
+
+
+def end_of(key: int | str) -> str:
+    """The event that wakes the actions which wait for a playback, by its serial or its ticket."""
+    return f"{PRIVATE}sound/{key}/"
+
+
+def varied(pitch: float, variation: float, random: Callable[[], float]) -> float:
+    """Up or down by at most a share, and as likely by an interval one way as the other."""
+    return pitch * (1 + variation) ** (2 * random() - 1) if variation > 0 else pitch
 
 
 class Marker(NamedTuple):
-    """A named moment, in seconds from the start of a file."""
+    """A moment, in seconds from the start of a file, and the name of the event that it sends."""
 
     seconds: float
     name: str
@@ -41,15 +56,17 @@ class Sound:
     stays: bool = False  # whether it outlives its level
     name: str = ""  # by which logic can speak of it
     markers: tuple[Marker, ...] = ()  # besides those of its file
+    is_key: bool = False  # whoever plays it has said how long it is, so logic opens no file
 
 
 class Fade(NamedTuple):
-    """A volume that goes in a straight line from one level to another, and stays there."""
+    """A volume that goes from one level to another, and stays there."""
 
     before: float = 1.0
     after: float = 1.0
     begins: float = 0.0
     ends: float = 0.0
+    is_curved: bool = False  # as a quarter of a sine, so that a cross-fade keeps its power
 
     def at(self, time: float) -> float:
         """The factor on the samples."""
@@ -58,6 +75,9 @@ class Fade(NamedTuple):
         if time <= self.begins:
             return self.before
         share = (time - self.begins) / (self.ends - self.begins)
+        if self.is_curved:
+            angle = share * math.pi / 2
+            share = math.sin(angle) if self.after > self.before else 1 - math.cos(angle)
         return self.before + (self.after - self.before) * share
 
 
@@ -73,16 +93,21 @@ class Playback:
     length: float  # of the file, in seconds
     began: float  # it is silent before then
     since: float  # the time of its last change of pitch, seek, pause or resume
-    start: float = 0.0  # seconds into the file at `since`
+    start: float = 0.0  # what it had `travelled` at `since`
     pitch: float = 1.0  # seconds of the file for each second
     paused: bool = False
     fade: Fade = Fade()
     seeks: int = 0  # how often its playhead has leapt
     stops: float = NEVER  # when logic cuts it off
     loop_start: float = 0.0  # where a loop goes back to, from the end of the file
-    owner: str = ""  # the path of the object that hears its events
+    owner: str = ""  # the path of the object that it belongs to, and follows
     point: tuple[float, float, float] | None = None  # where it is, if it follows no object
-    direction: tuple[float, float, float] = (0.0, 0.0, -1.0)  # of its cone, at such a point
+    direction: tuple[float, float, float] = (0.0, 0.0, 1.0)  # of its cone, at such a point
+    hearer: str = EVERYONE  # of its events
+    player: str = ""  # the graph that began it
+    ticket: str = ""  # by which an action that waits for it knows it
+    is_emitted: bool = False  # its owner is the `scene.sound` that says how it sounds
+    marked: float = -1.0  # how far it had travelled at the last marker that it sent
 
     def travelled(self, time: float) -> float:
         """Where it would be if the file went on for ever."""

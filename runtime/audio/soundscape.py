@@ -13,8 +13,6 @@ from .playbacks import Playback
 
 Triple = tuple[float, float, float]
 
-LINGER = 1.0  # seconds for which soundscapes still list a playback that has ended
-
 
 class Listener(NamedTuple):
     """The ears, in the world. Directions have length 1."""
@@ -34,7 +32,7 @@ def _no_rows() -> NDArray[np.float32]:
 class Soundscape:
     """A playback that it doesn't list has been stopped, or is out of range.
 
-    One that has ended is listed for `LINGER` seconds more, so that none is missed between two
+    One that has ended is listed for `playbacks.LINGER` seconds more, so that none is missed between two
     soundscapes: see `Playback.began`, `ends` and `stops`.
     """
 
@@ -53,6 +51,7 @@ class Soundscape:
     mixer_inputs: Mapping[str, Any] = field(default_factory=dict)  # those that logic has set
     volumes: Mapping[str, float] = field(default_factory=dict)  # the player's: `master`, and buses
     folder: Path = Path()  # what files are relative to
+    pack: str = ""  # the file of the pack that answers for that folder, if one does
 
     def time_of(self, playback: Playback) -> float:
         """Now, on a playback's own clock."""

@@ -29,6 +29,7 @@ def fit(
     for each in (new, after):
         each.world._plan_restore(objects)()
     moved = {p for p, state in objects.items() if state["position"] != saved.objects[p]["position"]}
+    begun = _playbacks_in(new)
     _fit_systems(saved.systems, edits, new, moved)
     _fit_levels(saved, new)
     _fit_paint(saved, edits, new)
@@ -56,11 +57,22 @@ def fit(
             graph.context._agent.draws = dict(saved.graphs[name].get("draws", {}))
     _adopt_jobs(new, *jobs, after.world._jobs.save())
     after.world._jobs.load(SavedJobs())  # which cancels those that rehearsals have started
+    if "sounds" in new.world._systems.loaded or _playbacks_in(after):
+        from .sounds import fit_sounds
+
+        rehearsed = [each for each in _playbacks_in(after) if each.ticket]
+        fit_sounds(new, begun + rehearsed, added if edits.author_wins else ())
     new._requests = saved.requests
     new.clock.remainder = saved.clock[1]
     _follow_fitted(new)
     new.world.begin_tick()
     return added
+
+
+def _playbacks_in(game: Game) -> list[Any]:
+    """Those that its graphs have begun."""
+    sounds: Any = game.world._systems.loaded.get("sounds")
+    return [each for each in sounds.playbacks.values() if each.player] if sounds else []
 
 
 def _follow_fitted(new: Game) -> None:
@@ -128,6 +140,8 @@ def _fit_systems(saved: dict[str, Saved], edits: Edits, new: Game, moved: set[st
             if same(old.joints.get(path), now.joints.get(path))
         }
         systems["bodies"].plan_restore(bodies | {"joints": joints})()
+    if "sounds" in systems.loaded and "sounds" not in saved:
+        systems["sounds"].plan_restore({})()
     for name in saved.keys() - {"animation", "modifiers", "masses", "bodies"}:
         systems.plan_restore_one(name, saved[name])()
 
