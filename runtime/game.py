@@ -28,6 +28,8 @@ from .tape import Tape, deed, fitting
 from .world import GameObject, View, view_of
 
 if TYPE_CHECKING:
+    from .audio.mixing import Samples
+    from .audio.output.recording import Recording
     from .audio.soundscape import Soundscape
     from .crowds import ChartCrowd
     from .ui.routing.hands import Hands
@@ -43,6 +45,7 @@ class Game:
     """
 
     _has_prefabs = True
+    _recording: "Recording | None" = None
     _on_sound: Any = None  # a test's game is told of each playback that begins
 
     def __init__(
@@ -309,6 +312,13 @@ class Game:
         """Runs the ticks of so many seconds, without waiting."""
         for _ in range(self.clock.whole_ticks(seconds)):
             self.step()
+
+    def listen(self, seconds: float) -> "Samples":
+        """Does what `advance` does, and gives the sound: (frames, 2) floats at 48 kHz."""
+        from .audio.output.recording import Recording
+
+        self._recording = self._recording or Recording()
+        return self._recording.listen(self, seconds)
 
     def view(self, share: float = 1.0) -> View:
         """What there is to see, a share of the way from the tick before to the last one."""
