@@ -24,6 +24,7 @@ from .memory import Form, Size
 from .mistakes import described, wrong_inputs_explained
 from .raw import FRAMEBUFFER
 from .residency.readout import Residency
+from .screens.showing import finished
 from .shaders import glsl
 from .stage import Stage
 from .stand_ins import run_pipeline
@@ -213,6 +214,7 @@ class Renderer:
     def _show(self, frame: Frame) -> None:
         frame._shift_as_asked()
         screen = screen_of(self._device, lambda: run_pipeline(self.pipeline, frame))
+        screen = finished(frame, screen)
         macros = "#define SAME_SIZE\n" if screen.size == self.size else ""
         frame.fill(self._picture, macros + glsl("present"), {"source": screen})
 

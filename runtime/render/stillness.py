@@ -15,7 +15,8 @@ from ..world import View
 from ..world.made import Made, PartShader
 
 _FIELDS = [each.name for each in dataclasses.fields(View) if each.name != "time"]
-_FROZEN = {"looks", "fixtures", "scenery", "model_overrides", "upcoming", "poses"}  # inside
+# Nothing inside these changes.
+_FROZEN = {"looks", "fixtures", "scenery", "model_overrides", "upcoming", "poses", "screens"}
 _FEW_BYTES = 1 << 16
 
 

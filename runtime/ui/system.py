@@ -1,10 +1,11 @@
 """The screens that a game is showing."""
 
 import contextlib
+import dataclasses
 import functools
 import typing
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..actor import Actor
 from ..graph import _state_of
@@ -15,6 +16,7 @@ from .tree import Tree
 
 if TYPE_CHECKING:
     from ..scene_world import SceneWorld
+    from ..world import View
 
 
 class Screens(System):
@@ -23,6 +25,7 @@ class Screens(System):
     def __init__(self, world: "SceneWorld") -> None:
         super().__init__(world)
         self.has_newcomers = False  # whose bindings wait until every graph has started
+        self.aspect: float | None = None  # while a picture of a shape of its own is taken
         self._graphs: set[str] = set()  # the attached ones that are screens, or can run any
 
     @property
@@ -53,6 +56,15 @@ class Screens(System):
 
     def step_paused(self) -> None:
         self.step()
+
+    def add_to(self, view: "View", share: float) -> "View":
+        from .layout import HEIGHT
+        from .painting.retained import paint
+
+        door: Any = self.world.input
+        size = HEIGHT * (self.aspect or door.pointer.aspect()), HEIGHT
+        paintings = [paint(tree, size) for tree in self.shown]
+        return dataclasses.replace(view, screens=[each for each in paintings if each.parts])
 
     def bind_again(self) -> None:
         """Shows what an edit has made of the bindings. One that fails says so in the next tick."""

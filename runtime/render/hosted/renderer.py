@@ -22,6 +22,7 @@ from ..images import Depth
 from ..mistakes import words_of
 from ..renderer import screen_of
 from ..residency.readout import Residency
+from ..screens.showing import finished
 from ..stage import Stage
 from . import enums as GL
 from .cameras import shot_of
@@ -159,7 +160,8 @@ class HostRenderer:
                 if projection is None and not (scene and scene.camera):
                     _refuse_depth(given)
                 with closing(stage._shelf):
-                    present(device, frame, screen_of(device, lambda: pipeline(frame, **given)), to)
+                    screen = screen_of(device, lambda: pipeline(frame, **given))
+                    present(device, frame, finished(frame, screen), to)
                     if device.keeper:
                         device.keeper.end_frame(stage._shelf)
                 is_whole = True

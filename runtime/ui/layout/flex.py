@@ -14,8 +14,13 @@ _SPREADS = _ALIGNS | {"stretch": 5, "space_between": 6, "space_evenly": 7, "spac
 _NO_GRID_LINE = {"start": {"kind": 0, "value": 0}, "end": {"kind": 0, "value": 0}}
 _UNUSED: dict[str, Any] = {
     **{f"grid_{how}_{way}": [] for how in ("template", "auto") for way in ("rows", "columns")},
-    **{"grid_auto_flow": 0, "grid_row": _NO_GRID_LINE, "grid_column": _NO_GRID_LINE},
-    **{"box_sizing": 0, "scrollbar_width": 0.0, "justify_items": None, "justify_self": None},
+    "grid_auto_flow": 0,
+    "grid_row": _NO_GRID_LINE,
+    "grid_column": _NO_GRID_LINE,
+    "box_sizing": 0,
+    "scrollbar_width": 0.0,
+    "justify_items": None,
+    "justify_self": None,
 }
 # The keys that say how a box sits in its parent.
 _OUTER = frozenset(

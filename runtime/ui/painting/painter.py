@@ -1,15 +1,20 @@
 """What a widget paints with."""
 
 import contextlib
+import itertools
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ...maths import Color
+from ...maths import Color, srgb_to_linear
 from ..styles import Style
 from ..styles.values import CLEAR
 from ..styles.values import color as read_color
+from ..text import Ink
 from ..widget import Rect
-from .shapes import UNCLIPPED, Box, Edges, Feed, Fit, Four, Image, Line, Shadow, Shape, Text
+from .shapes import UNCLIPPED, Box, Edges, Feed, Fit, Four, Image, Line, Shadow, Shape, Text, shown
+
+if TYPE_CHECKING:
+    from ..text.paragraphs import Paragraph
 
 Paint = Color | str
 Corners = float | Sequence[float]
@@ -71,7 +76,7 @@ class Painter:
     def line(self, points: Sequence[Sequence[float]], color: Paint, width: float = 2.0) -> None:
         """A line through some (x, y), with round ends and joints: a tick, an arrow, a graph."""
         ink = self._color(color)
-        for a, b in zip(points, points[1:], strict=False):
+        for a, b in itertools.pairwise(points):
             self._shapes.append(Line((a[0], a[1], b[0], b[1]), ink, width, self._clip))
 
     def image(
@@ -92,15 +97,15 @@ class Painter:
         `scale` is the units to a pixel: of those edges, of tiles, and with a `fit` of `none`.
         """
         if source and area[2] > 0 and area[3] > 0:
-            how = self._color(tint), fit, _corners(slices), scale, smooth
+            how = self._color(tint), fit, _corners(slices), max(scale, 1e-3), smooth
             self._shapes.append(Image(_edges(area), _corners(radius), source, *how, self._clip))
 
-    def text(self, paragraph: Any, x: float, y: float, color: Paint | None = None) -> None:
+    def text(self, paragraph: "Paragraph", x: float, y: float, color: Paint | None = None) -> None:
         """A shaped paragraph, by its top left. It has the style's colour, unless given one."""
-        if (shade := self.style.text_shadow).w:
-            drop = max(1.0, self.style.font_size / 18)
-            self._shapes.append(Text(paragraph, x + drop / 2, y + drop, shade, self._clip))
-        ink = self.style.color if color is None else self._color(color)
+        style, drop = self.style, max(1.0, self.style.font_size / 16)
+        fill = shown(style.color if color is None else self._color(color))
+        outline = style.text_outline, shown(style.text_outline_color)
+        ink = Ink(fill, *outline, shown(style.text_shadow), (0.0, drop), 1.5 * drop)
         self._shapes.append(Text(paragraph, x, y, ink, self._clip))
 
     @contextlib.contextmanager
@@ -111,6 +116,12 @@ class Painter:
             yield
         finally:
             self._clip = outer
+
+    def brightened(self, color: Paint, brightness: float) -> Color:
+        """A colour as a style's `brightness` changes it: 0 is black, and 2 white."""
+        *rgb, alpha = shown(self._color(color))
+        share, white = 1 - abs(brightness - 1), max(brightness - 1, 0)
+        return Color(*(srgb_to_linear(each * share + white) for each in rgb), alpha)
 
     def _color(self, paint: Paint) -> Color:
         return Color(paint) if isinstance(paint, Color) else read_color(paint, self._palette)
@@ -148,5 +159,7 @@ def _edges(area: Area) -> Edges:
 
 
 def _corners(given: Corners) -> Four:
-    a, b, c, d = given if isinstance(given, Sequence) else (given,) * 4
+    """Fewer than four repeat, as in CSS."""
+    own = [max(each, 0.0) for each in given] if isinstance(given, Sequence) else [max(given, 0.0)]
+    a, b, c, d = (own + own[1:2] if len(own) == 3 else own * 4)[:4]
     return a, b, c, d

@@ -1,13 +1,16 @@
 """What painting gives, and a `View` carries. It is frozen, and in units, so it suits any size."""
 
+import functools
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
-from ...maths import Color
+from ...maths import Color, linear_to_srgb
+from ..text import Ink
 
 if TYPE_CHECKING:
     from ...render import Frame, Size, Texture
+    from ..text.paragraphs import Paragraph
 
 Fit = Literal["contain", "cover", "stretch", "none", "tile"]
 Four = tuple[float, float, float, float]
@@ -16,6 +19,18 @@ Edges = Four  # left, top, right, bottom
 FAR = 1e6
 EVERYWHERE: Edges = -FAR, -FAR, FAR, FAR
 SQUARE: Four = 0.0, 0.0, 0.0, 0.0
+
+
+def shown(color: Color) -> Four:
+    """A colour in sRGB, in which screens are blended."""
+    return _encoded(color.x, color.y, color.z, color.w)
+
+
+@functools.lru_cache(1024)
+def _encoded(*linear: float) -> Four:
+    *rgb, alpha = (min(each, 1.0) if each > 0 else 0.0 for each in linear)
+    red, green, blue = map(linear_to_srgb, rgb)
+    return red, green, blue, alpha
 
 
 class Feed(Protocol):
@@ -90,10 +105,10 @@ class Image(NamedTuple):
 
 
 class Text(NamedTuple):
-    paragraph: Any
+    paragraph: "Paragraph"
     x: float
     y: float
-    color: Color
+    ink: Ink  # in sRGB
     clip: Clip
 
 

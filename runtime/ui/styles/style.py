@@ -1,3 +1,4 @@
+# ruff: noqa: RUF009 (those calls make fields)
 """A widget's resolved style, and the table of properties that comes from it."""
 
 import dataclasses
