@@ -205,6 +205,8 @@ def of_snapshots(recorded: Any, replayed: Any, way: tuple[Any, ...] = ()) -> Ite
     if isinstance(recorded, Mapping) and isinstance(replayed, Mapping):
         is_editable = not _EDITABLE.isdisjoint(way[-1:]) or way[:1] == ("shared",)
         for key in dict.fromkeys([*recorded, *replayed]):
+            if way[:1] == ("input",) and len(way) < 3 and key not in recorded:
+                continue  # a part of the input's state that is newer than the trace
             if (key in recorded and key in replayed) or not (is_editable or key in _EDITABLE):
                 yield from of_snapshots(recorded.get(key), replayed.get(key), (*way, key))
     elif _are_rows(recorded, replayed) and (len(recorded) > 4 or way == ("clock",)):

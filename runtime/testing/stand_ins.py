@@ -33,9 +33,8 @@ def _ask(context: Context, source: str, node: str, reply: Callable[[Stub], Any])
 
 
 def _call(context: Context, node: str, arguments: Mapping[str, Any]) -> Call:
-    return Call(
-        context.tick, context._agent.name, node, {k: copied(v) for k, v in arguments.items()}
-    )
+    tick = context.tick + context._clock._behind  # the game's, which no pause stops
+    return Call(tick, context._agent.name, node, {k: copied(v) for k, v in arguments.items()})
 
 
 def _plain(node: str, outputs: Outputs, given: Mapping[str, Any]) -> dict[str, Any]:

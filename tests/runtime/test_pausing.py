@@ -178,6 +178,26 @@ def test_the_world_learns_only_how_the_keys_stand_after_a_pause(project):
     assert game.input["fire"].held and game.graphs[HANDS].log.count("down") == 1
 
 
+def test_a_job_ends_during_a_pause_only_for_a_graph_that_goes_on(project):
+    code = 'from wirework.nodes import background\n@background("tale.slow")\n'
+    project.write("nodes/slow.py", code + "def slow() -> int:\n    return 1")
+    job = {"slow": {"type": "tale.slow", "then": {"to": "j"}}, "j": noting("j")}
+    project.graphs["hands.graph.toml"]["nodes"] |= job
+    project.graphs["hands.graph.toml"]["nodes"]["start"] = {
+        "type": "on.start",
+        "then": {"to": "slow"},
+    }
+    project.graphs["menu.graph.toml"]["nodes"] |= job
+    project.graphs["menu.graph.toml"]["nodes"]["shut"]["entry"] = {"to": "slow"}
+    game = project.game()
+    game.pause()
+    ticks(game, 5)
+    assert (game.graphs[MENU].log, game.graphs[HANDS].log) == ("pj", "")
+    game.resume()
+    game.step()
+    assert game.graphs[HANDS].log == "j"
+
+
 def test_the_picture_stands_still_between_paused_ticks(project):
     project.scene["hero"] |= {"type": "scene.camera"}
     game = project.game()

@@ -78,7 +78,8 @@ class Kept:
 
 
 def test_a_dragged_slider_is_written_once_it_rests_and_all_else_is_kept(write, tmp_path):
-    typed = b'# mine\r\nquality = "Low"  # slow laptop\r\nhdr = 1\r\n\r\n[volume]\r\nmusic = 0.5 # shh\r\n'
+    typed = b'# mine\r\nquality = "Low"  # slow laptop\r\nhdr = 1\r\n'
+    typed += b"\r\n[volume]\r\nmusic = 0.5 # shh\r\n"
     (path := tmp_path / "settings.toml").write_bytes(typed)
     kept = Kept(write, path, {"quality": "medium"})
     kept.frames(20)

@@ -101,6 +101,22 @@ def test_a_drag_carries_an_object_along_the_ground_and_is_no_click(game):
     assert "follow" not in game.graphs["cart/mind"].running
 
 
+def test_a_drag_stands_still_in_a_pause_and_a_release_meanwhile_drops_it(game):
+    game.input.point("cart")
+    game.input.press("mouse_left")
+    game.input.point((0.5, 0.6))
+    game.advance(0.1)
+    before = game.world.find("cart").position
+    game.pause()
+    game.input.release("mouse_left")
+    game.advance(0.1)
+    assert "follow" in game.graphs["cart/mind"].running
+    game.resume()
+    game.step()
+    assert "follow" not in game.graphs["cart/mind"].running
+    assert game.world.find("cart").position == before
+
+
 def test_a_drag_goes_on_after_a_restore(game):
     game.input.point("cart")
     game.input.press("mouse_left")
