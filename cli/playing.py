@@ -58,7 +58,7 @@ def render(
     """Draw one framed, lit picture.
 
     Args:
-        model_or_scene: A glTF or OBJ model, a scene file, or a material graph to show on a ball.
+        model_or_scene: A glTF or OBJ model, a scene, a screen, or a material to show on a ball.
         output: The PNG file to write.
         pipeline: A render graph, in place of the project's or the stock one.
         size: The width and height, in pixels.
@@ -86,7 +86,7 @@ def render(
     def start() -> Take:
         if is_scene:
             with running(model_or_scene):
-                game = scene_game(model_or_scene, drawing)
+                game = scene_game(model_or_scene, drawing, pixels)
             take = game_take(game, game.clock.whole_ticks(time))
             take = take._replace(step=running(model_or_scene)(take.step))
         elif is_material:
@@ -153,7 +153,9 @@ def _frame_class(pipeline: Path, scene: Path) -> Any:
     """The pipeline with a scene's effects. It says so if it leaves one out."""
     from ..compiler.frames import load_frame
 
-    compiled(scene, "scene")
+    given = compiled(scene, "scene", "screen").interface.inputs
+    if _kind_of(scene) == "screen" and (needed := [n for n in given if given[n].required]):
+        raise GraphError.at(scene, f"input {needed[0]!r} needs a default, to be shown alone.")
     drawing, unit = load_frame(pipeline.resolve(), scene.resolve())
     for warning in unit.diagnostics:
         if warning.path != pipeline.resolve():

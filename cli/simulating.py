@@ -14,6 +14,7 @@ from ..graphs import GraphError
 from ..graphs.diagnostics import listing, suggestion
 from .faults import WrongCall, compiled, running
 from .simulating_animation import simulate_animation
+from .simulating_screen import shown_by, use_widget
 
 if TYPE_CHECKING:
     from ..compiler.units import Unit
@@ -45,6 +46,7 @@ def simulate(
         graph: The graph file.
         steps: Events to send, such as `alarm` or `hurt:damage=5,by=arrow`, and times to let pass,
             such as `+2.5`. An animation graph takes motions, and inputs such as `pace=2`.
+            A screen also takes its widgets' exits and values: `play.clicked`, `name.text=Ada`.
         seed: Decides the random numbers.
         details: Also print what is running, the variables, and the events that the step sent out.
     """
@@ -63,7 +65,8 @@ def simulate(
     if needed := [name for name, port in interface.inputs.items() if port.required]:
         raise GraphError.at(graph, f"input {needed[0]!r} needs a default, to be simulated.")
     sendings = {step: _sending(step, unit) for step in steps if step not in times}
-    for event in dict.fromkeys(each.event for each in sendings.values()):
+    is_screen = unit.kind == "screen"
+    for event in () if is_screen else dict.fromkeys(each.event for each in sendings.values()):
         _warn_if_unheard(event, interface.events)
     with running(graph):
         sent: list[Event] = []
@@ -71,9 +74,12 @@ def simulate(
         for step in (None, *steps):
             if step in times:
                 actor.advance(times[step])
-            elif step is not None:
+            elif step is not None and not (is_screen and use_widget(actor, step, _value)):
+                if is_screen:
+                    _warn_if_unheard(sendings[step].event, interface.events)
                 actor.send(sendings[step].event, **sendings[step].payload)
             line = {"states": actor.states} | (_details(actor, unit, sent) if details else {})
+            line |= shown_by(actor) if is_screen else {}
             print(json.dumps(line, ensure_ascii=False))
             sent.clear()
 

@@ -41,7 +41,7 @@ def load_frame(
     objects = workspace.compile(scene) if scene else None
     if objects:
         workspace.require([objects])
-        if objects.kind != "scene":
+        if objects.kind not in ("scene", "screen"):
             raise GraphError.at(objects.path, f"this is {a_graph(objects.kind)}, not a scene.")
     if objects and _effects_of(workspace, objects):
         unit = frame_of(workspace, workspace.compile(pipeline), objects)

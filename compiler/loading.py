@@ -67,14 +67,19 @@ def load_game(
     return Game(load(root / PROJECT_FILE, debug=debug), root, seed, level=level)
 
 
-def scene_game(scene: Path, pipeline: Any) -> "Game":
-    """A game of one scene and a pipeline's class, with its project's input map and tick rate."""
-    from ..runtime import Game, Settings
+def scene_game(scene: Path, pipeline: Any, size: tuple[int, int] | None = None) -> "Game":
+    """A game of one scene or screen and a pipeline's class, with its project's options."""
+    from ..runtime import Actor, Game, Settings
     from .projects import Project
 
     root = root_of(scene)
     options = project.options if (project := Project.find(root)) else {}
-    return Game(Settings(scene.name, load(scene), pipeline, **options), root)
+    options = options | ({"size": size} if size else {})
+    if not issubclass(graph := load(scene), Actor):
+        return Game(Settings(scene.name, graph, pipeline, **options), root)
+    from ..runtime.ui.previewing import preview_game
+
+    return preview_game(load(scene), root, pipeline=pipeline, **options)
 
 
 def graph_path(path: str | PathLike[str]) -> Path:

@@ -90,9 +90,8 @@ def case_of(subject: "Graph | CrowdAgent", records: Iterable[Record], use: str) 
 def inner_graph(graph: type[Graph], node: str) -> tuple[str, type[Graph]]:
     """The attribute that holds a node's graph, and its class. Raises `WireworkError`."""
     attribute, annotation = _state_of(graph).get(("nodes", node), ("", None))
-    inner = (
-        typing.get_args(annotation)[0] if typing.get_origin(annotation) is Nested else annotation
-    )
+    is_nested = issubclass(typing.get_origin(annotation) or object, Nested)
+    inner = typing.get_args(annotation)[0] if is_nested else annotation
     if not (isinstance(inner, type) and issubclass(inner, Graph)):
         raise WireworkError(f"{graph.SOURCE} runs no graph at a node {node!r}")
     return attribute, inner

@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import functools
 import typing
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from ..actor import Actor
@@ -26,6 +26,7 @@ class Screens(System):
         super().__init__(world)
         self.has_newcomers = False  # whose bindings wait until every graph has started
         self.aspect: float | None = None  # while a picture of a shape of its own is taken
+        self._poses: Callable[[], Any] = world.matrices
         self._graphs: set[str] = set()  # the attached ones that are screens, or can run any
 
     @property
@@ -63,8 +64,16 @@ class Screens(System):
 
         door: Any = self.world.input
         size = HEIGHT * (self.aspect or door.pointer.aspect()), HEIGHT
-        paintings = [paint(tree, size) for tree in self.shown]
+        self._poses = functools.cache(lambda: self.world.matrices(share))
+        try:
+            paintings = [paint(tree, size) for tree in self.shown]
+        finally:
+            self._poses = self.world.matrices
         return dataclasses.replace(view, screens=[each for each in paintings if each.parts])
+
+    def poses(self) -> Any:
+        """Objects' matrices: between ticks for a picture, and otherwise as they stand."""
+        return self._poses()
 
     def bind_again(self) -> None:
         """Shows what an edit has made of the bindings. One that fails says so in the next tick."""

@@ -87,6 +87,7 @@ class Widget(Responder):
     TYPE: ClassVar[str] = ""  # what graph files call it, such as `ui.label`
     EXITS: ClassVar[Sequence[str]] = ()
     HAS_CHILDREN: ClassVar[bool] = False
+    FLOATS: ClassVar[bool] = False  # `float_to` places it, whatever it is in
     FIELDS: ClassVar[Mapping[str, Field]] = {}
 
     classes: Annotated[list[str], Styles, "Its style classes. A later one wins."] = []  # noqa: RUF012
@@ -149,6 +150,12 @@ class Widget(Responder):
 
     def paint_over(self, painter: "Painter") -> None:
         """Paints over its children."""
+
+    def float_to(
+        self, picture: tuple[float, float], size: tuple[float, float]
+    ) -> tuple[float, float] | None:
+        """If it `FLOATS`: its top left corner, or None to hide. It is asked for every picture."""
+        return 0.0, 0.0
 
     def tick(self) -> None:
         """Runs each tick while its screen shows. A class without one costs nothing."""

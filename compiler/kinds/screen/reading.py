@@ -136,10 +136,9 @@ def _check_children(chart: Chart) -> None:
         elif child in nodes and not nodes[child].type.declaration.is_widget:
             job.report.error(at, f"its child {child!r} is not a widget. Take it out of the list.")
     for name, bound in nodes.items():
-        if component_of(bound.type) and not bound.type.declaration.is_widget:
-            if name not in chart.live and not bound.node.bypass and not job.report.failed:
-                message = "it isn't shown. Put it in a widget's `children`, or wire an exit to it."
-                job.report.error(("nodes", name), message)
+        if component_of(bound.type) and name in chart.actions and name not in chart.live:
+            message = "it isn't shown. Put it in a widget's `children`, or wire an exit to it."
+            job.report.error(("nodes", name), message)
 
 
 def _root(chart: Chart, parts: dict[str, Part]) -> Part | None:

@@ -96,7 +96,7 @@ def _with_fonts(job: Job, table: Mapping[str, Any], at: Location) -> dict[str, A
     whole = {k: _with_fonts(job, v, (*at, k)) if k in STATES else v for k, v in table.items()}
     if FONT in whole:
         with job.report.catching((*at, FONT), f"`{FONT}`: "):
-            whole[FONT] = checked_asset(job, _FONT, whole[FONT], (*at, FONT))
+            whole[FONT] = checked_asset(job, _FONT, table[FONT], (*at, FONT))
     return whole
 
 

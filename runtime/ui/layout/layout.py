@@ -10,6 +10,7 @@ from .looks import Looks
 
 HEIGHT = 720.0  # of every picture, in units
 _NO_SCROLL = 0.0, 0.0
+_AWAY = -1e5, -1e5  # where no pointer goes
 
 
 class Setting(NamedTuple):
@@ -40,6 +41,7 @@ class Layout:
         self.is_reordered = True
         self._solved: dict[Widget, tuple[float, float, float, float]] = {}  # in its parent
         self._scrolls: dict[Widget, object] = {}  # as each was when its children were placed
+        self._floats: dict[Widget, Size | None] = {}  # where each was put
         self._touched: set[Widget] = set()
 
     def update(self, size: Size) -> None:
@@ -62,6 +64,9 @@ class Layout:
             self.solved += 1
         for widget, scroll in self._scrolls.items():
             if widget.scroll != scroll:
+                self._touched.update(widget.outwards())
+        for widget, corner in self._floats.items():
+            if widget.float_to(size, widget.rect[2:]) != corner:
                 self._touched.update(widget.outwards())
         if boxes.dirty or self._touched:
             self._place(tree.root, Setting(), is_solved=bool(boxes.dirty))
@@ -92,6 +97,9 @@ class Layout:
         x, y, width, height = self._solved[widget]
         if widget.TRAPS and self.size:  # a dialog floats in the middle, whatever it is in
             x, y, outer = (self.size[0] - width) / 2, (self.size[1] - height) / 2, Setting()
+        if widget.FLOATS and self.size:
+            corner = self._floats[widget] = widget.float_to(self.size, (width, height))
+            (x, y), outer = corner or _AWAY, Setting(opacity=outer.opacity if corner else 0.0)
         x, y = x + outer.x + look.offset[0], y + outer.y + look.offset[1]
         own = Setting(x, y, outer.opacity * look.opacity, outer.clip)
         if own == old and not is_dirty and widget not in self._touched:
@@ -151,7 +159,7 @@ class Layout:
 
     def _forget(self, widgets: list[Widget]) -> None:
         for widget in widgets:
-            for table in (self.settings, self._solved, self._scrolls):
+            for table in (self.settings, self._solved, self._scrolls, self._floats):
                 table.pop(widget, None)
             self.moved.discard(widget)
             widget.rect = Rect()
