@@ -73,8 +73,9 @@ def scene_game(scene: Path, pipeline: Any, size: tuple[int, int] | None = None) 
     from .projects import Project
 
     root = root_of(scene)
-    options = project.options if (project := Project.find(root)) else {}
-    options = options | ({"size": size} if size else {})
+    options: dict[str, Any] = dict(project.options) if (project := Project.find(root)) else {}
+    if size:
+        options["size"] = size
     if not issubclass(graph := load(scene), Actor):
         return Game(Settings(scene.name, graph, pipeline, **options), root)
     from ..runtime.ui.previewing import preview_game
