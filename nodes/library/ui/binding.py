@@ -28,9 +28,15 @@ class Binding(Widget):
     slot: Slot = 0
     prompt: Annotated[str, Sizes, "What it says while it waits."] = "Press…"
     timeout: Annotated[float, Range(0.1, 3600), Unit("s"), "How long it waits."] = 5.0
-    control: Annotated[str, State, Sizes] = ""
+    shown: Annotated[str, State, Sizes] = ""  # the control, so that a change is painted
     selected: Annotated[bool, State, Sizes, Styles] = False  # it is waiting
     ends: Annotated[int, State] = 0
+
+    @property
+    def control(self) -> str:
+        """The name of the control that it is bound to, or nothing."""
+        place = self.device == "pad", way_of(self.direction), self.slot
+        return self.action and input_with(self.context, InputBindings).bound(self.action, *place)
 
     def measure(self, width: float | None) -> tuple[float, float]:
         return measure_text(self, self.caption(), width)
@@ -39,25 +45,26 @@ class Binding(Widget):
         paint_text(self, painter, self.caption())
 
     def on_accept(self) -> bool:
-        self.selected, self.ends = True, self.context.tick + self.context.ticks(self.timeout)
+        self.selected, self.ends = (
+            bool(self.action),
+            self.context.tick + self.context.ticks(self.timeout),
+        )
         input_with(self.context, InputBindings).listen()
         self.fire("clicked")
         return True
 
     def tick(self) -> None:
-        source, on_pad = input_with(self.context, InputBindings), self.device == "pad"
-        place, is_new = (way_of(self.direction), self.slot), False
         if self.selected:
+            source = input_with(self.context, InputBindings)
             caught = source.caught()
-            if is_new := caught not in ("", "escape") and is_on_pad(caught) == on_pad:
-                source.rebind(self.action, caught, *place)
             is_open = self.is_shown and self.is_enabled and self.context.tick < self.ends
             self.selected = is_open and not caught
-        if self.selected:
-            source.listen()
-        self.control = source.bound(self.action, on_pad, *place) if self.action else ""
-        if is_new:
-            self.fire("changed")
+            if self.selected:
+                source.listen()
+            elif caught not in ("", "escape") and is_on_pad(caught) == (self.device == "pad"):
+                source.rebind(self.action, caught, way_of(self.direction), self.slot)
+                self.fire("changed")
+        self.shown = self.control
 
     def reading(self) -> str:
         return self.control

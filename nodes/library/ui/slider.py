@@ -50,13 +50,13 @@ class Slider(Widget):
         return True
 
     def on_step(self, right: int, down: int) -> bool:
-        return bool(right) and self._go_by(right / _KEY_STEPS, right)
+        return bool(right) and self._go_by(right / _KEY_STEPS)
 
     def on_key(self, key: Key) -> bool:
         if key.name in ("home", "end"):
             self._go_to(float(key.name == "end"))
         elif way := {"page_up": 1, "page_down": -1}.get(key.name):
-            self._go_by(way / _PAGES, way, is_page=True)
+            self._go_by(way / _PAGES, is_page=True)
         return key.name in ("home", "end", "page_up", "page_down")
 
     def reading(self) -> float:
@@ -80,11 +80,16 @@ class Slider(Widget):
         start, length = self._travel()
         return start + self._share_of(value) * length
 
-    def _go_by(self, share: float, way: int, *, is_page: bool = False) -> bool:
-        if self.step and self.high != self.low:
-            one = self.step / abs(self.high - self.low)
-            share = way * (max(one, abs(share)) if is_page else one)
-        return self._go_to(self._share_of(self.value) + share)
+    def _go_by(self, share: float, *, is_page: bool = False) -> bool:
+        """With a `step`, it goes to the next stop, or by a page's worth of them."""
+        now, span = self._share_of(self.value), abs(self.high - self.low)
+        if not (self.step and span):
+            return self._go_to(now + share)
+        one = self.step / span
+        count, stop = max(round(abs(share) / one), 1) if is_page else 1, round(now / one, 6)
+        return self._go_to(
+            one * (math.floor(stop) + count if share > 0 else math.ceil(stop) - count)
+        )
 
     def _go_to(self, share: float) -> bool:
         """The far end is a stop too, even if no whole number of steps leads there."""
