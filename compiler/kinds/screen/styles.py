@@ -6,6 +6,7 @@ from typing import Any
 
 from ....graphs import GraphFile
 from ....graphs.diagnostics import Location, suggestion
+from ....graphs.model import items_of
 from ....nodes.port_types import ANY, BOOL, STR, type_of
 from ....nodes.ports import Port
 from ....runtime.assets.files import AssetError
@@ -80,7 +81,7 @@ def _read_theme(job: Job, written: Any) -> tuple[str, Theme]:
     if faults:
         raise Problem(f"{source}: {faults[0].message}")
     for table in theme.classes.values():
-        for font in (each[FONT] for _, each in _variants(table) if each.get(FONT)):
+        for _, font in _fonts(table, ()):
             if checked_asset(job, _FONT, font, ("theme",)) != font:
                 raise Problem(f"{source}: write the font {font!r} as a path from the project.")
     return source, theme
@@ -92,11 +93,18 @@ def _variants(table: Any) -> Iterator[tuple[tuple[str, ...], Mapping[str, Any]]]
         yield from (((k,), table[k]) for k in STATES if isinstance(table.get(k), Mapping))
 
 
+def _fonts(table: Any, at: Location) -> Iterator[tuple[Location, Any]]:
+    for keys, each in _variants(table):
+        yield from items_of(each[FONT], (*at, *keys, FONT)) if each.get(FONT) else ()
+
+
 def _with_fonts(job: Job, table: Mapping[str, Any], at: Location) -> dict[str, Any]:
     whole = {k: _with_fonts(job, v, (*at, k)) if k in STATES else v for k, v in table.items()}
     if FONT in whole:
         with job.report.catching((*at, FONT), f"`{FONT}`: "):
-            whole[FONT] = checked_asset(job, _FONT, table[FONT], (*at, FONT))
+            listed = items_of(table[FONT], (*at, FONT))
+            paths = [checked_asset(job, _FONT, each, place) for place, each in listed]
+            whole[FONT] = paths if isinstance(table[FONT], list) else paths[0]
     return whole
 
 
@@ -108,7 +116,7 @@ def paths_in(graph: GraphFile) -> Iterator[Location]:
     }
     tables |= {(*node.location, STYLE): node.keys.get(STYLE) for node in graph.nodes.values()}
     for at, table in tables.items():
-        yield from ((*at, *keys, FONT) for keys, each in _variants(table) if each.get(FONT))
+        yield from (place for place, _ in _fonts(table, at))
 
 
 def own_style(
