@@ -43,7 +43,7 @@ class Writer:
         listed = {each.serial: each for each in (*scape.flat, *scape.spatial)}
         changed = [each for serial, each in listed.items() if self._sent.get(serial) is not each]
         mixer = scape.mixer is self._mixer or (bool(scape.mixer) and _name_of(scape.mixer))
-        self._eras += scape.era != self._era
+        self._eras += self._era is not None and scape.era != self._era  # None has no playbacks
         self._sent, self._mixer, self._era = listed, scape.mixer, scape.era
         plain = {"mixer_inputs": dict(scape.mixer_inputs), "volumes": dict(scape.volumes)}
         rest = replace(scape, flat=(), spatial=(), mixer=None, era=self._eras, **plain)

@@ -18,6 +18,18 @@ MAX_RATE = 384_000
 _MAX_LEVEL = 16.0  # a file of floats can hold anything
 _SKIP_SECONDS = 5  # OGG and MP3 seek by decoding from the start, so a short way on is just read
 
+# By ITU-R BS.775: the front pair, the centre, the surrounds, and the bass, which is left out.
+_SIDES = {
+    "L": (1, 0),
+    "R": (0, 1),
+    "C": (0.707, 0.707),
+    "l": (0.707, 0),
+    "r": (0, 0.707),
+    "-": (0, 0),
+}
+_WAV_ORDERS = {3: "LRC", 4: "LRlr", 5: "LRClr", 6: "LRC-lr", 7: "LRC-Clr", 8: "LRC-lrlr"}
+_VORBIS_ORDERS = {3: "LCR", 4: "LRlr", 5: "LCRlr", 6: "LCRlr-", 7: "LCRlrC-", 8: "LCRlrlr-"}
+
 
 class _Bytes(miniaudio.StreamableSource):
     def __init__(self, file: BinaryIO) -> None:
@@ -38,16 +50,16 @@ class Decoder:
         self._bytes = _Bytes(file)
         self._handle = _ffi.new_handle(self._bytes)
         try:
-            self._decoder = self._opened(channels=0)
-            if self._decoder.outputChannels > 2:
-                _lib.ma_decoder_uninit(self._decoder)
-                self._decoder = self._opened(channels=2)
+            is_vorbis = file.read(4) == b"OggS"
+            self._decoder = self._opened()
         except BaseException:
             file.close()
             raise
         self._close = weakref.finalize(self, _release, self._decoder, self._handle, file)
         self.rate: int = self._decoder.outputSampleRate
-        self.channels: int = self._decoder.outputChannels
+        self._width: int = self._decoder.outputChannels
+        self.channels = min(self._width, 2)
+        self._downmix = _downmix(self._width, is_vorbis) if self._width > 2 else None
         self._next = 0
         if not 0 < self.rate <= MAX_RATE:
             self.close()
@@ -69,17 +81,17 @@ class Decoder:
         """See `Source`."""
         self._close()
 
-    def _opened(self, channels: int) -> Any:
+    def _opened(self) -> Any:
         self._bytes.file.seek(0)
         decoder = _ffi.new("ma_decoder *")
-        config = _lib.ma_decoder_config_init(_lib.ma_format_f32, channels, 0)
+        config = _lib.ma_decoder_config_init(_lib.ma_format_f32, 0, 0)
         callbacks = _lib._internal_decoder_read_callback, _lib._internal_decoder_seek_callback
         if _lib.ma_decoder_init(*callbacks, self._handle, _ffi.addressof(config), decoder):
             raise SoundError("it is damaged, or is not WAV, OGG Vorbis, FLAC or MP3 inside")
         return decoder
 
     def _decode(self, count: int) -> Samples:
-        samples, done = np.empty((count, self.channels), np.float32), _ffi.new("ma_uint64 *")
+        samples, done = np.empty((count, self._width), np.float32), _ffi.new("ma_uint64 *")
         if count:
             _lib.ma_decoder_read_pcm_frames(self._decoder, _ffi.from_buffer(samples), count, done)
         if error := self._bytes.error_in_readcallback:
@@ -87,7 +99,14 @@ class Decoder:
         self._next += done[0]
         samples = samples[: done[0]]
         samples[np.isnan(samples)] = 0
-        return samples.clip(-_MAX_LEVEL, _MAX_LEVEL, out=samples)
+        samples.clip(-_MAX_LEVEL, _MAX_LEVEL, out=samples)
+        return samples if self._downmix is None else np.einsum("fc,cs->fs", samples, self._downmix)
+
+
+def _downmix(channels: int, is_vorbis: bool) -> Samples:
+    """miniaudio's own takes Vorbis's channels for WAV's. Past 8 they have no known places."""
+    order = (_VORBIS_ORDERS if is_vorbis else _WAV_ORDERS).get(channels, "C" * channels)
+    return np.array([_SIDES[each] for each in order], np.float32)
 
 
 def _release(decoder: Any, handle: Any, file: BinaryIO) -> None:
