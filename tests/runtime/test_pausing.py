@@ -181,7 +181,7 @@ def test_the_world_learns_only_how_the_keys_stand_after_a_pause(project):
 def test_a_job_ends_during_a_pause_only_for_a_graph_that_goes_on(project):
     code = 'from wirework.nodes import background\n@background("tale.slow")\n'
     project.write("nodes/slow.py", code + "def slow() -> int:\n    return 1")
-    job = {"slow": {"type": "tale.slow", "then": {"to": "j"}}, "j": noting("j")}
+    job = {"slow": {"type": "tale.slow", "done": {"to": "j"}}, "j": noting("j")}
     project.graphs["hands.graph.toml"]["nodes"] |= job
     project.graphs["hands.graph.toml"]["nodes"]["start"] = {
         "type": "on.start",

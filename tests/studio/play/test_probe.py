@@ -42,3 +42,12 @@ def test_a_playing_game_is_looked_at_now_and_then_and_less_often_if_that_is_slow
         looker.ask(Wish("another.graph.toml", {"grey": ""}))
         assert not is_seen(300)
         assert looker.report(renderer, memory)["memory"] == 4 * 4 * (4 + 8)  # picture and grey
+
+
+def test_the_viewport_draws_at_the_lower_of_the_authors_quality_and_the_players():
+    looker = probe.Probe()
+    with Renderer(Grey(), ".", (4, 4)) as renderer:
+        for wished, preferred in ("high", "medium"), ("medium", "high"):
+            looker.ask(Wish(quality=wished))
+            looker.draw(renderer, View(None, [], {}), is_playing=True, preferred=preferred)
+            assert renderer.quality_in_use == "medium"
