@@ -17,6 +17,7 @@ from .animation_offers import marks_in
 from .input_map import action_in
 from .own_settings import CHANGED
 from .refactoring.mentions import Mention
+from .sound_checks import sound_events
 from .survey import Finding, Survey
 from .units import Unit
 
@@ -68,6 +69,7 @@ def _known(survey: Survey, uses: dict[Unit, list[_Use]]) -> _Known:
     known.declared = set(events.keys() - BUILT_IN.keys())
     known.outside = {name for name in known.declared if events[name].outside}
     known.sent = marks_in(survey.graphs, survey.workspace.root)
+    known.sent |= sound_events(survey.graphs, survey.workspace.root)
     for unit, graph in survey.graphs.items():
         known.sent |= {use.name for use in uses[unit] if use.role == "sends"}
         known.heard |= unit.interface.events

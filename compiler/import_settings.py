@@ -14,8 +14,10 @@ from ..runtime.assets.images import IMAGE_SUFFIXES, load_image
 from ..runtime.assets.key_lines import Keys
 from ..runtime.assets.levels import doubts_about
 from ..runtime.assets.loading import quietly_load_model
+from ..runtime.assets.media_suffixes import MEDIA_SUFFIXES
 from ..runtime.assets.settings import (
     MODEL_KEYS,
+    SOUND_KEYS,
     SUFFIX,
     TEXTURE_KEYS,
     SettingsFault,
@@ -25,6 +27,7 @@ from ..runtime.assets.settings import (
 )
 from ..runtime.assets.versions import lacks_of
 from ..runtime.file_names import PathFault, find_file
+from .media_checks import check_media
 from .places import path_of
 from .projects import walk
 from .report import Problem
@@ -62,8 +65,9 @@ def _graph_faults(job: Job, content: bytes, asset: Path) -> Iterator[Diagnostic]
 
 
 def is_asset(path: Path) -> bool:
-    """Whether it is named as a model or an image is."""
-    is_known = path.suffix.lower() in (*MODEL_SUFFIXES, *IMAGE_SUFFIXES) or advice_for(path.suffix)
+    """Whether it is named as a model, an image or a media file is."""
+    known = *MODEL_SUFFIXES, *IMAGE_SUFFIXES, *MEDIA_SUFFIXES
+    is_known = path.suffix.lower() in known or advice_for(path.suffix)
     return bool(is_known) and not path.is_dir()
 
 
@@ -73,7 +77,10 @@ def check_asset(path: Path) -> list[Diagnostic]:
     try:
         if (settings := settings_path(path := located(path))).exists():
             faults += check_settings_files(settings)
-        if not any(each.severity == "error" for each in faults):
+        is_sound = not any(each.severity == "error" for each in faults)
+        if is_sound and path.suffix.lower() in MEDIA_SUFFIXES:
+            faults += check_media(path)
+        elif is_sound:
             asset = (load_image if path.suffix.lower() in IMAGE_SUFFIXES else quietly_load_model)(
                 path
             )
@@ -174,6 +181,10 @@ def _faults_in(content: bytes, asset: Path, names_of: NamesOf) -> list[Diagnosti
     else:
         for key in (each for each in MODEL_KEYS if each in file.data):
             message = f"`{key}` is only for a model. It is kept, and ignored."
+            faults.append(SettingsFault(file.line_of((key,)), message, "warning"))
+    if asset.suffix.lower() not in MEDIA_SUFFIXES:
+        for key in (each for each in SOUND_KEYS if each in file.data):
+            message = f"`{key}` is only for a sound, or in a clip's table. It is kept, and ignored."
             faults.append(SettingsFault(file.line_of((key,)), message, "warning"))
     path = settings_path(asset)
     return [Diagnostic(path, line, text, severity=kind) for line, text, kind in sorted(faults)]

@@ -15,6 +15,7 @@ from .places import node_files, why_read_only
 from .receiver_checks import unheard_probes
 from .refactoring.mentions import mentions
 from .sharing_checks import clashing_events, clashing_variables
+from .sound_checks import sound_slips
 from .step_checks import missing_steps
 from .survey import Survey
 from .units import Unit
@@ -32,6 +33,7 @@ _CHECKS = (
     unknown_motions,
     wrong_targets,
     missing_steps,
+    sound_slips,
 )
 
 

@@ -10,6 +10,8 @@ from ...runtime.frame_runs import is_pattern
 from ...runtime.materials.graph import FROM_PIPELINE
 from ...runtime.node_packs import node_packs, split_source
 from ...runtime.world.looks import SHADOW
+from ..finding import candidates
+from ..places import source_name
 from ..report import Problem
 from ..units import Job
 from .binding import Bound
@@ -38,10 +40,25 @@ def checked_asset(job: Job, port: Port, written: str, location: Location) -> str
         job.unit.prefabs.add(job.files.prefab(written, job.graph.path))
     if port.refers == "effect":
         _add_effect(job, written, location)
-    source = job.files.asset(written, job.graph.path)
+    is_media = port.asset_form == "media"
+    source = (
+        _media(job, written, location) if is_media else job.files.asset(written, job.graph.path)
+    )
     form = "image" if port.asset_form == "texture" else port.asset_form
     job.unit.assets.setdefault((source, form), location)
     return source
+
+
+def _media(job: Job, written: str, location: Location) -> str:
+    """A game goes on without a sound, a video or a font, so one that is missing is a warning."""
+    try:
+        return job.files.asset(written, job.graph.path)
+    except Problem as problem:
+        places = candidates(written, job.graph.path, job.files.root)
+        if split_source(cleaned(written))[0] or any(each.exists() for each in places):
+            raise
+        job.report.warning(location, str(problem))
+        return source_name(places[-1], job.files.root)
 
 
 def _is_run(job: Job, written: str) -> bool:

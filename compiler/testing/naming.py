@@ -17,6 +17,7 @@ from ..kinds import kinds
 from ..kinds.fuzzy.reading import read_system
 from ..places import node_files
 from ..report import Report
+from ..sound_checks import sound_events
 from ..units import Unit
 from ..workspace import Workspace
 
@@ -36,6 +37,8 @@ def names_of(workspace: Workspace, units: Iterable[Unit]) -> Names:
     for unit in units:
         if unit.kind and unit.path.is_file():  # and not a pipeline that has effects merged in
             graph = workspace.graph(unit.path)
+            names.events |= sound_events({unit: graph}, workspace.root)
+            names.sounds |= {source for source, form in unit.assets if form == "media"}
             names.graphs[unit.source] = own = _graph_names(graph, unit)
             if unit.kind == "fuzzy":  # whose typed rules are no nodes, and can be stubbed too
                 rules = read_system(graph, workspace.catalog).rules()

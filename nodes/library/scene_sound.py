@@ -20,9 +20,7 @@ def place_sound(
     place: Place,
     file: ports.File = "",
     files: ports.Files = NO_FILES,
-    autoplay: Annotated[
-        bool, "Whether it starts with its object, or waits for sound.start."
-    ] = True,
+    autoplay: Annotated[bool, "Whether it starts by itself, or waits for sound.start."] = True,
     loop: ports.Loop = False,
     volume: ports.Volume = 1.0,
     pitch: ports.Pitch = 1.0,
@@ -48,14 +46,13 @@ def place_sound(
 
     Logic speaks of it by its path, or by its name.
     """
-    if not (choice := tuple(filter(None, [file, *files]))):
-        raise ValueError("it needs a `file`, or several `files`")
+    choice = tuple(filter(None, [file, *files]))
     if not (pitch > 0 and math.isfinite(pitch + volume + pitch_variation + start + fade)):
         raise ValueError("its `pitch` is above 0, and all of its numbers are finite")
     cone = min(cone_inner, cone_outer), cone_outer, cone_volume
     space = None if flat else ports.space_of(near, range, falloff, *cone, doppler)
     holds, markers = ports.holds(in_pause, bus), ports.markers_of(marks)
-    sound = ports.sound_of(choice[0], bus, loop, space, holds, False, place.name, markers)
+    sound = ports.sound_of("".join(choice[:1]), bus, loop, space, holds, False, place.name, markers)
     numbers = map(float, (volume, pitch, pitch_variation, start))
     thing = place.add(part=Emitter(sound, choice, *numbers, random_start, fade, autoplay))
     if position != ORIGIN:

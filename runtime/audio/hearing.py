@@ -94,9 +94,7 @@ class Hearing:
         changed, system.changed = system.changed or (), set()
         for serial in changed:
             playback = system.playbacks.get(serial) or system.ended.get(serial)
-            if (
-                playback is None or not playback.length
-            ):  # a file that can't be read has been told of
+            if playback is None or not playback.length:  # its file can't be read
                 self._flat.pop(serial, None)
                 self._places.remove(serial)
             elif playback.sound.space:

@@ -69,7 +69,7 @@ class Places:
             self._free.append(slot)
 
     def near(self, ears: Vec3) -> tuple[list[int], Floats, Floats, Floats]:
-        """Those in range, oldest first: serials, positions, directions, and the last tick's moves."""
+        """Those in range, oldest first: serials, positions, directions, and last moves."""
         world, slots = self._world, self._slots
         self._follow()
         offsets = self._points - np.array(ears, np.float32)

@@ -81,6 +81,9 @@ class Fade(NamedTuple):
         return self.before + (self.after - self.before) * share
 
 
+_FULL = Fade()
+
+
 @dataclass(slots=True)
 class Playback:
     """Never changed in place: a change makes a new one with the same serial.
@@ -96,7 +99,7 @@ class Playback:
     start: float = 0.0  # what it had `travelled` at `since`
     pitch: float = 1.0  # seconds of the file for each second
     paused: bool = False
-    fade: Fade = Fade()
+    fade: Fade = _FULL
     seeks: int = 0  # how often its playhead has leapt
     stops: float = NEVER  # when logic cuts it off
     loop_start: float = 0.0  # where a loop goes back to, from the end of the file

@@ -32,8 +32,8 @@ def _no_rows() -> NDArray[np.float32]:
 class Soundscape:
     """A playback that it doesn't list has been stopped, or is out of range.
 
-    One that has ended is listed for `playbacks.LINGER` seconds more, so that none is missed between two
-    soundscapes: see `Playback.began`, `ends` and `stops`.
+    One that has ended is listed for `playbacks.LINGER` seconds more, so that none is missed
+    between two soundscapes: see `Playback.began`, `ends` and `stops`.
     """
 
     time: float = 0.0  # seconds on the clock that never pauses
@@ -41,7 +41,7 @@ class Soundscape:
     paused: bool = False  # whether the world's stands still
     # It is another after a restore, when serials mean nothing. A change of level keeps it.
     era: object = None
-    listener: Listener = Listener()
+    listener: Listener = field(default_factory=Listener)
     flat: Sequence[Playback] = ()
     spatial: Sequence[Playback] = ()  # only those in range of the listener. Each has a `Space`
     positions: NDArray[np.float32] = field(default_factory=_no_rows)  # (n, 3), as `spatial`

@@ -89,6 +89,8 @@ class Sounds(Playing):
     def start(self, thing: GameObject, player: str = "") -> None:
         """Plays a `scene.sound` once more. A loop has only one playback, so that begins again."""
         part, tick = self.emitters[thing], self.world._clock.tick
+        if not part.files:
+            return
         stream = _stream(self._game._levels.seed, thing.path, "")
         draws = itertools.count(4 * tick)
 
@@ -170,6 +172,4 @@ class Sounds(Playing):
         if self._agents and family[0]._row is not None:
             inside = f"{family[0].path}/", f"{family[0].path}#"
             owners.update(each for each in self._agents if each.startswith(inside))
-        return [
-            serial for each in owners & self._by_owner.keys() for serial in self._by_owner[each]
-        ]
+        return [serial for each in owners for serial in self._by_owner.get(each, ())]

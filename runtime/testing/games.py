@@ -18,6 +18,7 @@ from .snapshots import read_snapshot, write_snapshot
 from .values import as_payload
 
 if TYPE_CHECKING:
+    from ..audio.playbacks import Playback
     from ..crowds.chart import ChartCrowd
     from ..render import Quality, Renderer, Size
     from ..render.meter import Reading
@@ -76,6 +77,18 @@ class GameUnderTest(Game):
     def playing(self, path: str) -> list[str]:
         """The motion of each cross-fade of an object, or of its nearest animated descendant."""
         return self.world._systems["animation"].playing(self.object(path))
+
+    def sounds(self, path: str | None = None) -> list[str]:
+        """The files that are playing, oldest first: all, or those of an object and below it."""
+        thing = None if path is None else self.object(path)
+        return [each.sound.file for each in self.world._systems["sounds"].of(thing)]
+
+    def _on_sound(self, playback: "Playback") -> None:
+        sound, volume = playback.sound, playback.fade.after
+        fields = {"object": playback.owner, "name": sound.name, "bus": sound.bus}
+        fields |= {"loop": sound.loop, "volume": volume, "pitch": playback.pitch}
+        told = Happening(self.tick, playback.player, "played", sound.file, fields, EVERYONE)
+        self._session.history.add(told)
 
     def joint(self, path: str, name: str) -> Vec3:
         """Where a joint of such an object is, in world space."""

@@ -11,7 +11,7 @@ from ..trace import Kind, Record
 KINDS: tuple[Kind, ...] = (
     *("entered", "exited", "possible", "ran", "heard", "ignored", "sent", "posted"),
 )
-Verb = Literal["entered", "left", "ran", "heard", "ignored", "sent"]
+Verb = Literal["entered", "left", "ran", "heard", "ignored", "sent", "played"]
 
 
 class Happening(NamedTuple):
@@ -20,7 +20,7 @@ class Happening(NamedTuple):
     tick: int
     graph: str  # `object/node`. It is empty for an event from the engine or the test
     verb: Verb
-    name: str  # of the state, the action or the event. Inside a subgraph, `node/name`
+    name: str  # of the state, action, event or file. Inside a subgraph, `node/name`
     fields: Mapping[str, Any]  # an event's, as plain data
     to: str  # whom an event was sent to
 
@@ -52,6 +52,10 @@ class History:
         self._happenings += (each for record in self.records for each in self._read(record))
         self.records.clear()
         return self._happenings
+
+    def add(self, happening: Happening) -> None:
+        """One that no record tells of."""
+        self.all().append(happening)
 
     def clear(self) -> None:
         """Forgets it all."""

@@ -56,6 +56,7 @@ class Names:
     graphs: dict[str, GraphNames] = field(default_factory=dict)  # by path from the project
     events: set[str] = field(default_factory=set)  # all that are declared, sent or heard
     quoted: set[str] = field(default_factory=set)  # texts in the project's nodes, which may be too
+    sounds: set[str] = field(default_factory=set)  # the media files that its graphs name
     fields: dict[str, dict[str, Any]] = field(default_factory=dict)  # with their defaults
     tick_rate: int = 60  # the project's
 

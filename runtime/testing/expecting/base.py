@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
+from fnmatch import fnmatchcase
+from posixpath import basename
 from typing import Any, NamedTuple
 
 from ...object_paths import whole_path
 from ..comparing import TOLERANCE, matches
 from ..history import Happening, shown
-from ..names import listed, require
+from ..names import listed, require, unknown
 from ..session import Session
 
 __tracebackhide__ = True
 
+_SOUND_FIELDS = "object", "name", "bus", "loop", "volume", "pitch"
 # Gives nothing if all is well, and else what it has found instead.
 Look = Callable[[], str | None]
 
@@ -136,7 +139,7 @@ class Expectation:
                 return None if len(hits) == times else f"that happened {count(len(hits))}{last}"
             for index, name in enumerate(names):
                 if not any(fits(each, name) for each in remaining):
-                    near = [each for each in so_far() if _is_a(each.name, name)][-3:]
+                    near = [each for each in so_far() if _is_like(each, name)][-3:]
                     after = f" after {names[index - 1]!r}" if index else ""
                     others = "".join(f"\n  There was {each}" for each in near)
                     return f"{'no such' if near else 'no'} {name!r} came{after}{others}"
@@ -177,6 +180,34 @@ class EventExpectation(Expectation):
         """No such event was taken up."""
         self._events("heard", [event], 0, "", fields)
 
+    def to_have_played(
+        self, file: str, /, *then: str, times: int | None = None, **fields: Any
+    ) -> None:
+        """A sound was begun. Several must have come in this order.
+
+        `file` is a path, its last part, or a pattern such as `step_*.wav`. The fields are `object`,
+        `name`, `bus`, `loop`, `volume` and `pitch`.
+        """
+        self._played([file, *then], times, fields)
+
+    def not_to_have_played(self, file: str = "*", /, **fields: Any) -> None:
+        """No such sound was begun."""
+        self._played([file], 0, fields)
+
+    def _played(self, files: list[str], times: int | None, fields: Mapping[str, Any]) -> None:
+        seen = (each.name for each in self._session.history.all() if each.verb == "played")
+        known = {*self._session.names.sounds, *seen}
+        for file in files:
+            if file != "*" and not any(_is_file(each, file) for each in known):
+                raise unknown("the game", "sound", file, known | set(map(basename, known)))
+        for field in fields:
+            require("a sound", "field", field, _SOUND_FIELDS)
+
+        def fits(each: Happening, file: str) -> bool:
+            return _is_file(each.name, file) and matches(each.fields, fields, self._terms.tolerance)
+
+        self._in_order("played", files, times, fits, f" with {spelled(fields)}" if fields else "")
+
     def to_resume_exactly(self, seconds: float) -> None:
         """Restores a snapshot in a new process, and runs both. All must go the same way."""
         game = self._session.running()
@@ -209,6 +240,14 @@ class EventExpectation(Expectation):
 
         detail = (f" with {spelled(fields)}" if fields else "") + (f" to {to!r}" if to else "")
         self._in_order(verb, events, times, fits, detail)
+
+
+def _is_file(path: str, written: str) -> bool:
+    return path == written or any(fnmatchcase(path, each) for each in (written, f"*/{written}"))
+
+
+def _is_like(happening: Happening, name: str) -> bool:
+    return (_is_file if happening.verb == "played" else _is_a)(happening.name, name)
 
 
 def _is_a(event: str, family: str) -> bool:
