@@ -7,6 +7,7 @@ from ..graphs import Diagnostic, GraphError
 from .animation_checks import unknown_motions
 from .clip_checks import wrong_targets
 from .event_checks import unanswered_events
+from .font_checks import damaged_fonts
 from .input_map import unknown_actions
 from .layer_checks import unknown_layers
 from .object_checks import unknown_objects
@@ -34,6 +35,7 @@ _CHECKS = (
     wrong_targets,
     missing_steps,
     sound_slips,
+    damaged_fonts,
 )
 
 
