@@ -6,12 +6,14 @@ from ..graphs import Diagnostic
 from ..runtime.assets.media import open_media
 from ..runtime.assets.settings import SettingsFile, settings_path
 from ..runtime.audio.lengths import READERS, facts_of
+from .font_checks import check_font
 
 
 def check_media(path: Path) -> list[Diagnostic]:
     """Of a file whose import settings are sound. Raises `AssetError`."""
     if path.suffix.lower() not in READERS:
         open_media(path).close()
+        check_font(path)
         return []
     length, beside = facts_of(path).length, settings_path(path)
     file = SettingsFile(beside.read_bytes() if beside.exists() else b"")
