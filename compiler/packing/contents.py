@@ -20,6 +20,7 @@ from ...runtime.packs.streams import laid_flat
 from ...runtime.paths.images import load_pixels
 from ...runtime.physics.rigid.fitting import load_heights
 from ...runtime.terrain.images import load_levels
+from ..font_checks import check_font
 
 _READERS: dict[Form, Callable[[Path], Model | np.ndarray]] = {
     "model": quietly_load_model,
@@ -64,6 +65,7 @@ class Contents:
         """Uncompressed, so that it can be read from any place. Its marks go with it."""
         if file.suffix.lower() in READERS:
             facts_of(file)
+        check_font(file)
         with naming(file):
             content = read_bytes(file, "the file")
             if (settings := settings_path(file)).exists():
