@@ -13,9 +13,11 @@ from ...graphs.files import read_bytes
 from ...graphs.model import items_of
 from ...graphs.toml_file import TomlFile
 from ...nodes.library.scene_tables import TABLE_SUFFIXES
+from ...runtime.assets.media_suffixes import FONT_SUFFIXES
 from ...runtime.assets.settings import SUFFIX as SETTINGS_SUFFIX
 from ...runtime.assets.settings import settings_path
 from ...runtime.frame_runs import is_pattern
+from ...runtime.ui.styles.checks import SUFFIX as THEME_SUFFIX
 from ..kinds.network.weights_file import weights_path
 from ..places import PROJECT_FILE, why_read_only
 from ..workspace import Workspace
@@ -117,6 +119,8 @@ def references_in(
         if path not in seen and _is_own(path, workspace.root):
             seen.add(path)
             pending += companions_of(path) if not path.name.endswith(SETTINGS_SUFFIX) else ()
+            if path.name.lower().endswith(THEME_SUFFIX) and path.is_file():
+                yield from resolved(_in_theme(workspace, path, unsaved.get(path)))
             slots = slots_in(path, unsaved.get(path))
             yield from resolved(each for s in slots for each in _in_slot(path, s, path, None))
 
@@ -167,6 +171,15 @@ def _in_graph(workspace: Workspace, path: Path) -> Iterator[Reference]:
         yield Reference(path, written, reader, workspace.root, at, graph.toml, 0, is_path)
     for at, written, _ in defaults_in(workspace, graph):
         yield Reference(path, written, top, None, at, graph.toml, 0, False)
+
+
+def _in_theme(workspace: Workspace, path: Path, content: bytes | None) -> Iterator[Reference]:
+    """Its fonts, whose paths start from the project."""
+    for slot in slots_in_toml(content or path.read_bytes()):
+        if slot.names[0].lower().endswith(FONT_SUFFIXES):
+            yield from _in_slot(
+                path, slot._replace(label="font"), workspace.root / PROJECT_FILE, None
+            )
 
 
 def _is_table(reference: Reference, target: Path) -> bool:
