@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..runtime.assets.files import AssetError
 from ..runtime.assets.media_suffixes import FONT_SUFFIXES
 from .places import path_of
-from .survey import Finding, Survey
+
+if TYPE_CHECKING:
+    from .survey import Finding, Survey
 
 
 def check_font(path: Path) -> None:
@@ -17,7 +20,7 @@ def check_font(path: Path) -> None:
         read_font(path)
 
 
-def damaged_fonts(survey: Survey) -> Iterator[Finding]:
+def damaged_fonts(survey: "Survey") -> "Iterator[Finding]":
     """One that is missing has been reported by the compiler."""
     for unit in survey.asked:
         for (source, form), location in unit.assets.items():
