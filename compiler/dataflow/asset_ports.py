@@ -40,10 +40,10 @@ def checked_asset(job: Job, port: Port, written: str, location: Location) -> str
         job.unit.prefabs.add(job.files.prefab(written, job.graph.path))
     if port.refers == "effect":
         _add_effect(job, written, location)
-    is_media = port.asset_form == "media"
-    source = (
-        _media(job, written, location) if is_media else job.files.asset(written, job.graph.path)
-    )
+    if port.asset_form == "media":
+        source = _media(job, written, location)
+    else:
+        source = job.files.asset(written, job.graph.path)
     form = "image" if port.asset_form == "texture" else port.asset_form
     job.unit.assets.setdefault((source, form), location)
     return source
