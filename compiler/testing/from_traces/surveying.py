@@ -108,8 +108,8 @@ def _spying(game: GameUnderTest, raw: set[str]) -> Iterator[None]:
 
     def spied_gate(kind: str, *rest: Any) -> bool:
         """What the screens take is no action, and so is written as it came."""
-        is_kept = keeps(kind, *rest)
-        if is_kept and kind not in ("action", "mouse_motion"):
+        is_idle = kind in ("action", "mouse_motion") or (kind == "text" and not door.gate.is_typing)
+        if (is_kept := keeps(kind, *rest)) and not is_idle:
             raw.update({kind, "shift", "control", "aspect"} if kind in KEYS else {kind, "aspect"})
         return is_kept
 
