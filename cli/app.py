@@ -23,6 +23,7 @@ COMMANDS = {
     "replay": "replaying.replay",
     "render": "playing.render",
     "plan": "playing.plan",
+    "listen": "listening.listen",
     "eval": "evaluating.evaluate",
     "simulate": "simulating.simulate",
     "train": "training.train",

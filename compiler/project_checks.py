@@ -10,6 +10,7 @@ from .event_checks import unanswered_events
 from .font_checks import damaged_fonts
 from .input_map import unknown_actions
 from .layer_checks import unknown_layers
+from .mixer_checks import unknown_buses
 from .object_checks import unknown_objects
 from .own_settings import unknown_settings
 from .places import node_files, why_read_only
@@ -34,6 +35,7 @@ _CHECKS = (
     unknown_motions,
     wrong_targets,
     missing_steps,
+    unknown_buses,
     sound_slips,
     damaged_fonts,
 )

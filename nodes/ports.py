@@ -50,6 +50,8 @@ class Refers:
         "morph",
         "clip",
         "motion",
+        "bus",
+        "mixer_input",
         "setting",
     ]
 

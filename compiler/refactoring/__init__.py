@@ -12,6 +12,7 @@ from .plans import Plan
 from .renaming import rename_declaration, rename_file, rename_node
 from .renaming_actions import rename_action
 from .renaming_events import rename_event
+from .renaming_in_mixers import rename_bus
 from .renaming_motions import rename_motion
 from .writing import carry_out
 
@@ -24,6 +25,7 @@ __all__ = [
     "expose",
     "move_files",
     "rename_action",
+    "rename_bus",
     "rename_declaration",
     "rename_event",
     "rename_file",

@@ -23,6 +23,7 @@ from .plans import Draft, Plan, require
 from .recording import record
 from .renaming_animation_inputs import follow_animation_input
 from .renaming_events import DONE_STATE
+from .renaming_in_mixers import follow_mixer_input
 from .renaming_in_scenes import follow_input, follow_object, target_of
 from .terms import can_stand_in_expressions, respelled
 from .weights import move_weights, rename_in_weights, rename_port_in_weights
@@ -96,6 +97,7 @@ def rename_declaration(workspace: Workspace, path: Path, section: str, old: str,
     if section == "variables" and new != old:
         _follow_shared(draft, path, old, new)
     follow_animation_input(draft, path, section, old, new)
+    follow_mixer_input(draft, path, section, old, new)
     declared = getattr(draft.graph(path), section)[old]
     if isinstance(declared, dict) and declared.get("scope") in ("agent", "squad", "game"):
         record(draft, scope=declared["scope"], variable=old, to=new)

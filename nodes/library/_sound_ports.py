@@ -8,9 +8,11 @@ from ...runtime.assets.media_suffixes import SOUND_SUFFIXES
 from ...runtime.audio.playbacks import Falloff, Marker, Sound, Space
 from .. import Asset, Context, Range, Refers, Setting, Unit
 from ..ports import Seconds
+from ..reaching import locate
 
 if TYPE_CHECKING:
     from ...runtime.audio.system import Sounds
+    from ...runtime.world import GameObject
 
 FREE_BUSES = "interface", "music"  # which are no part of the world
 
@@ -33,7 +35,7 @@ Files = Annotated[list[str], SOUND, "Or several. It takes one at random, never t
 Volume = Annotated[float, Range(0, 16), "It multiplies the samples."]
 Pitch = Annotated[float, Range(0.01, 16), "And speed: 2 is an octave up, and half as long."]
 Variation = Annotated[float, Range(0, 1), "The pitch is up or down by at most this share."]
-Bus = Annotated[str, "The mixer's bus that it goes to."]
+Bus = Annotated[str, Refers("bus"), "The mixer's bus that it goes to."]
 Loop = Annotated[bool, "Whether it goes round until it is stopped."]
 Start = Annotated[Seconds, "Where in the file it starts."]
 FadeIn = Annotated[Seconds, "How long it takes to reach its volume."]
@@ -53,7 +55,17 @@ Stays = Annotated[bool, "Whether it goes on into the next level, where it is fla
 def sounds_of(context: Context) -> "Sounds | None":
     """None in a host's world, and for a graph that runs with no game."""
     world: Any = context._agent.world
+    if hasattr(type(world), "_outer"):  # that of a crowd's agent lies round the game's
+        world = world._world
     return world._systems["sounds"] if hasattr(type(world), "_has_no_scene") else None
+
+
+def object_at(context: Context, system: "Sounds", path: str) -> "GameObject | None":
+    """As `locate`, but an agent of a crowd is as the game knows it."""
+    thing = locate(context, path)
+    if thing is None or context.world is system.world:
+        return thing
+    return system.world.find(context.world.path(thing))
 
 
 def holds(in_pause: Pausing, bus: str, is_paused: bool = False) -> bool:

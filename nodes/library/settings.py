@@ -7,7 +7,9 @@ from .. import Context, Range, Refers, action, node
 from ..reaching import game_of
 
 Tier = Literal["low", "medium", "high"]
-Bus = Annotated[str, "A bus of the mixer, such as `music`, or `master` for all sound."]
+Bus = Annotated[
+    str, Refers("bus"), "A bus of the mixer, such as `music`, or `master` for all sound."
+]
 Name = Annotated[str, Refers("setting"), "One that wirework.toml has under [settings]."]
 Held = TypeVar("Held", float, bool, str)
 

@@ -8,8 +8,7 @@ from ...runtime.audio.playbacks import Playback, end_of
 from ...runtime.events import EVERYONE
 from .. import Context, Refers, action, node
 from ..ports import Seconds
-from ..reaching import locate
-from ._sound_ports import Pitch, Volume, sounds_of
+from ._sound_ports import Pitch, Volume, object_at, sounds_of
 
 if TYPE_CHECKING:
     from ...runtime.audio.system import Sounds
@@ -27,7 +26,7 @@ Which = Annotated[
 def _found(context: Context, path: str, name: str) -> "Iterator[tuple[Sounds, Playback]]":
     if (system := sounds_of(context)) is None:
         return
-    thing = None if path == EVERYONE else locate(context, path)
+    thing = None if path == EVERYONE else object_at(context, system, path)
     if thing or path == EVERYONE:
         if system.newcomers and system.world._is_at_work():
             system.settle()
@@ -42,7 +41,9 @@ def start(
 ) -> None:
     """Plays a scene.sound. A loop begins again, and any other plays over itself."""
     system = sounds_of(context)
-    if not system or system.world._has_no_scene or (thing := locate(context, object)) is None:
+    if system is None or system.world._has_no_scene:
+        return
+    if (thing := object_at(context, system, object)) is None:
         return
     found = [each for each in thing.family() if each in system.emitters and name in ("", each.name)]
     if not found:
@@ -114,7 +115,7 @@ def set_pitch(context: Context, pitch: Pitch = 1.0, object: Whose = ".", name: W
 @action("sound.set_mixer")
 def set_mixer(
     context: Context,
-    input: Annotated[str, "One of the mixer's `[inputs]`."],
+    input: Annotated[str, Refers("mixer_input"), "One of the mixer's `[inputs]`."],
     value: Annotated[float, "For a switch, 0 or 1."] = 0.0,
 ) -> None:
     """Gives an input of the game's mixer a value, which it keeps from level to level."""

@@ -8,15 +8,19 @@ from typing import Any
 
 from ...compiler import pack_files
 from ...compiler.finding import source_name
+from ...compiler.kinds.audio.facts import facts_of
 from ...compiler.kinds.render.outline import holds
 from ...compiler.kinds.scene.contents import paths_in
+from ...compiler.mixer_checks import mixer_of
 from ...compiler.places import STOCK
 from ...compiler.projects import walk
+from ...compiler.report import Problem
 from ...graphs import GraphError, GraphFile
 from ...graphs.model import items_of
 from ...nodes.ports import Port
 from ...nodes.shaders import TEXTURE
 from ...runtime.assets.images import IMAGE_SUFFIXES
+from ...runtime.audio.mixing import STOCK_BUSES
 from ...runtime.events import ACTION_EVENTS, ANY_EVENT, BUILT_IN
 from ...runtime.frame_runs import runs_among
 from ...runtime.input import NAMES
@@ -48,6 +52,8 @@ def names_for(editor: GraphEditor, port: Port, node: str = "") -> Callable[[], l
         return lambda: list(dict.fromkeys([*_sorted(_events, editor), *_built_in_events(editor)]))
     if port.refers == "setting":
         return lambda: _own_settings(editor)
+    if port.refers in ("bus", "mixer_input"):
+        return functools.partial(_of_mixer, editor, port.refers)
     if port.refers == "action":
         return lambda: list(_actions(editor))
     finders = {"object": _objects, "variable": _variables, "agent_variable": _agent_variables}
@@ -156,6 +162,13 @@ def _actions(editor: GraphEditor) -> list[str]:
 def _own_settings(editor: GraphEditor) -> list[str]:
     project = editor.project.workspace.project
     return list(project.options.get("preferences", ())) if project else []
+
+
+def _of_mixer(editor: GraphEditor, sort: str) -> list[str]:
+    with contextlib.suppress(GraphError, Problem):
+        if mixer := mixer_of(editor.project.workspace):
+            return sorted(facts_of(mixer).buses if sort == "bus" else mixer.interface.inputs)
+    return list(STOCK_BUSES) if sort == "bus" else []
 
 
 def _objects(editor: GraphEditor) -> Iterator[str]:

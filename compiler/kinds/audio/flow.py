@@ -12,7 +12,7 @@ from ....nodes.library.audio.delays import Delay
 from ....nodes.library.audio.sources import bus
 from ....nodes.node_types import RESULT, NodeType
 from ....nodes.port_types import ANY, BOOL, FLOAT, INT, SIGNAL, ListOf, core
-from ....runtime.audio.mixing import RATE
+from ....runtime.audio.mixing import MASTER, RATE
 from ....runtime.audio.mixing.lines import PREVIOUS_FRAMES, SHORTEST_LOOP
 from ...dataflow import Dataflow, Step
 from ...dataflow.binding import Bound, setting_of
@@ -127,6 +127,9 @@ class AudioFlow(Dataflow):
         if bound.node.bypass:
             return outputs | self._bypassed(bound)
         self._check_ports(bound, self.arguments[name].values)
+        if bound.type.definition is bus and setting_of(bound, "name").strip() in ("", MASTER):
+            message = f"a bus needs a name, and {MASTER!r} is the volume of the whole mix."
+            raise Problem(message, bound.at("name"))
         known = {port: each for port, each in outputs.items() if not isinstance(each, Problem)}
         if len(known) == 1 and isinstance(only := next(iter(known.values())), Op):
             whole = self.steps[name, None].value, *only.operands[1:]
@@ -162,16 +165,15 @@ class AudioFlow(Dataflow):
 
     def _check_ports(self, bound: Bound, values: Mapping[str, Expr]) -> None:
         for name, value in values.items():
-            port_type = bound.type.inputs[name].type
+            port_type, is_signal = bound.type.inputs[name].type, self.is_signal(value)
             try:
                 is_listed = isinstance(value, Op) and value.op == "list"
                 if core(port_type) == SIGNAL and isinstance(port_type, ListOf):
                     if not (is_listed or isinstance(value, Const)):
                         raise Problem("wire each signal by itself, in [ ].")
-                elif core(port_type) != SIGNAL and port_type is not RAMPED:
-                    if self.is_signal(value):
-                        cure = ', or give the input `type = "signal"`' * is_nested(bound.type)
-                        raise Problem(f"it takes a control value, and no signal. Rewire it{cure}.")
+                elif core(port_type) != SIGNAL and port_type is not RAMPED and is_signal:
+                    cure = ', or give the input `type = "signal"`' * is_nested(bound.type)
+                    raise Problem(f"it takes a control value, and no signal. Rewire it{cure}.")
                 for each in value.operands if isinstance(value, Op) and is_listed else [value]:
                     self._check_arithmetic(each)
             except Problem as problem:

@@ -9,7 +9,7 @@ from ....runtime.assets.media_suffixes import SOUND_SUFFIXES
 from ....runtime.audio.mixing.blocks import left_of
 from ....runtime.audio.mixing.playheads import Playhead
 from ...audio import RATE, Block, Ramped, Signal, audio_node
-from ...ports import Asset, Range, Setting, Unit
+from ...ports import Asset, Range, Refers, Setting, Unit
 
 File = Annotated[str, Asset(*SOUND_SUFFIXES, form="media")]
 Pitch = Annotated[Ramped, Range(0, 8), "Its speed: 2 is an octave up."]
@@ -18,7 +18,7 @@ Amplitude = Annotated[Ramped, "How far it swings each way. 1 is full scale."]
 
 
 @audio_node("audio.bus")
-def bus(block: Block, name: Annotated[str, Setting] = "effects") -> Signal:
+def bus(block: Block, name: Annotated[str, Setting, Refers("bus")] = "effects") -> Signal:
     """All the sounds that the game sends to a bus, at the volume that the player has set for it."""
     return block.buses.get(name, block.silence)
 

@@ -10,6 +10,7 @@ import numpy as np
 from ...graph import Graph, _state_of
 from .blocks import LONGEST_BLOCK, RATE, Block, Samples, cleaned
 
+MASTER = "master"  # the volume of the whole mix, and so no name for a bus
 STOCK_BUSES = ("music", "effects", "voice", "interface")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ...context import Context
 from ...node_faults import node_fault
 from .blocks import RATE, Block, OnWire, Samples, cleaned, is_silent
-from .graph import STOCK_BUSES, AudioGraph
+from .graph import MASTER, STOCK_BUSES, AudioGraph
 from .levels import Limiting
 from .ramps import COUNTS, Ramp
 
@@ -93,7 +93,7 @@ class Mixing:
                 block.buses = self._at_volume(block, buses, part)
                 mixed = self._run(graph, block)
                 self._since_fault += block.frames
-                master = self._master(block, self.volumes.get("master", 1.0))
+                master = self._master(block, self.volumes.get(MASTER, 1.0))
                 if is_silent(mixed):
                     result[part] = 0
                 else:

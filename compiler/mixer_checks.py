@@ -1,0 +1,55 @@
+"""Finds sounds that go to a bus which the mixer lacks, and logic that sets an input it lacks."""
+
+from collections.abc import Iterator
+
+from ..graphs import GraphError, GraphFile
+from ..graphs.diagnostics import Location, listing, suggestion
+from ..runtime.audio.mixing import MASTER, STOCK_BUSES
+from .kinds.audio.facts import facts_of
+from .report import Problem
+from .survey import Finding, Survey
+from .units import Unit
+from .workspace import Workspace
+
+
+def mixer_of(workspace: Workspace) -> Unit | None:
+    """The graph that a project names as its mixer. Raises `GraphError` or `Problem`."""
+    project = workspace.project
+    is_named = project and project.mixer is not None
+    return workspace.subgraph(project.mixer or "", project.file.path) if is_named else None
+
+
+def default_buses(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str]]:
+    """The ports that name a bus by being left alone."""
+    for name, node_type in unit.nodes.items():
+        for port in node_type.inputs.values():
+            is_left = port.name not in graph.nodes[name].keys and isinstance(port.default, str)
+            if port.refers == "bus" and is_left:
+                yield ("nodes", name, port.name), port.default
+
+
+def unknown_buses(survey: Survey) -> Iterator[Finding]:
+    """Outside a project, any mixer may come."""
+    try:
+        mixer = mixer_of(survey.workspace)
+    except (GraphError, Problem):  # which the project's own file reports
+        return
+    if not survey.workspace.project or (mixer and not (mixer.code and mixer.kind == "audio")):
+        return
+    buses = sorted(facts_of(mixer).buses) if mixer else STOCK_BUSES
+    inputs = list(mixer.interface.inputs) if mixer else []
+    whose = f"the mixer {mixer.source}" if mixer else "the stock mixer"
+    own = "" if mixer else ", in an audio graph that `mixer` in wirework.toml names"
+    for unit in survey.asked:
+        graph, mentions = survey.graphs[unit], survey.mentions[unit]
+        named = [(each.location, each.text) for each in mentions if each.role == "bus"]
+        for at, bus in (*named, *default_buses(graph, unit)):
+            node = graph.nodes.get(str(at[1])) if at[0] == "nodes" else None
+            is_volume = bus == MASTER and not (node and not node.type.startswith("settings."))
+            if bus not in buses and not is_volume and not (node and node.bypass):
+                cure = f"It has {listing(buses) or 'none'}. Add an audio.bus node{own}."
+                yield unit, at, f"{whose} has no bus {bus!r}.{suggestion(bus, buses, cure)}"
+        for at, role, name in mentions:
+            if role == "mixer_input" and name not in inputs:
+                advice = suggestion(name, inputs, f"Declare it under [inputs]{own}.")
+                yield unit, at, f"{whose} has no input {name!r}.{advice}"
