@@ -14,7 +14,7 @@ from ..mixing.blocks import RATE, Samples
 
 BLOCK = 480  # frames
 PERIODS = 3  # blocks that the device itself holds
-_LEAST_QUEUED, _MOST_QUEUED = 2, 12
+_LEAST_QUEUED, _MOST_QUEUED = 3, 12
 _CALM_BLOCKS = 1000  # after so many with no underrun, the queue is shortened by one
 _GONE_SECONDS = 2.0
 _RISING = np.linspace(0, 1, BLOCK, dtype=np.float32)[:, None]
@@ -26,6 +26,7 @@ class Queue:
     def __init__(self) -> None:
         self.wanted = _LEAST_QUEUED
         self.played = self.underruns = 0  # blocks
+        self.is_ending = False
         self.has_room = threading.Event()
         self._blocks: deque[Samples] = deque()
         self._last = np.zeros(2, np.float32)
@@ -49,8 +50,8 @@ class Queue:
                 self.wanted, self._calm = max(self.wanted - 1, _LEAST_QUEUED), 0
         else:
             block = self._last * (1 - _RISING)
-            self.underruns += self.played > 0
-            if not self._is_dry:
+            self.underruns += self.played > 0 and not self.is_ending
+            if not (self._is_dry or self.is_ending):
                 self.wanted, self._calm = min(self.wanted + 2, _MOST_QUEUED), 0
             self._is_dry = True
         self._last = block[-1]

@@ -70,6 +70,7 @@ class Live:
                 blocks.put(self._block())
             else:
                 blocks.has_room.wait(0.1)
+        blocks.is_ending = True
         for _ in range(len(blocks) + 4):  # a queue that runs dry fades out
             blocks.has_room.clear()
             blocks.has_room.wait(2 * BLOCK / RATE)

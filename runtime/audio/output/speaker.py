@@ -16,6 +16,7 @@ from .letters import Letter, Writer
 
 _WRITE_SECONDS = 0.004  # that a frame waits for the pipe
 _CLOSE_SECONDS = 1.0
+_ON_WINDOWS = "CREATE_NO_WINDOW", "ABOVE_NORMAL_PRIORITY_CLASS"
 _LOG = logging.getLogger("wirework")
 
 
@@ -47,7 +48,7 @@ class Speaker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=sum(getattr(subprocess, name, 0) for name in _ON_WINDOWS),
         )
         self._listening = threading.Thread(target=self._listen, name="mixing", daemon=True)
         self._listening.start()

@@ -28,7 +28,7 @@ _SIDES = {
     "-": (0, 0),
 }
 _WAV_ORDERS = {3: "LRC", 4: "LRlr", 5: "LRClr", 6: "LRC-lr", 7: "LRC-Clr", 8: "LRC-lrlr"}
-_VORBIS_ORDERS = {3: "LCR", 4: "LRlr", 5: "LCRlr", 6: "LCRlr-", 7: "LCRlrC-", 8: "LCRlrlr-"}
+_VORBIS_ORDERS = {3: "LCR", 4: "LRlr", 5: "LCRlr", 7: "LCRlrC-", 8: "LCRlrlr-"}
 
 
 class _Bytes(miniaudio.StreamableSource):
@@ -61,6 +61,9 @@ class Decoder:
         self.channels = min(self._width, 2)
         self._downmix = _downmix(self._width, is_vorbis) if self._width > 2 else None
         self._next = 0
+        if is_vorbis and self._width == 6:  # stb_vorbis garbles what libvorbis makes of that
+            self.close()
+            raise SoundError("OGG in 5.1 can't be decoded. Export it in stereo, or as FLAC")
         if not 0 < self.rate <= MAX_RATE:
             self.close()
             raise SoundError(f"its rate is {self.rate:,} Hz, and the limit is {MAX_RATE:,}")

@@ -1,0 +1,15 @@
+"""Sound and screens, against their goals. See docs/performance.md."""
+
+import _media_sound as sound
+from _measure import Scorecard
+
+
+def main() -> int:
+    """Returns 1 if a goal is missed."""
+    card = Scorecard("media")
+    card.run(*sound.PARTS)
+    return int(card.missed > 0)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
