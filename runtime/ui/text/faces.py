@@ -48,7 +48,7 @@ def typefaces_in(source: bytes | str) -> list[Typeface]:
 
 
 def is_whole(data: bytes) -> bool:
-    """Whether a font file has all of its tables. HarfBuzz would draw nothing for what is cut off."""
+    """Whether a font file has all its tables. HarfBuzz draws nothing for what is cut off."""
     try:
         count = struct.unpack_from(">I", data, 8)[0] if data.startswith(b"ttcf") else 0
         for start in struct.unpack_from(f">{min(count, _MOST_FACES)}I", data, 12) or (0,):

@@ -21,6 +21,7 @@ from .wrapping import widest_word
 
 _log = logging.getLogger("wirework")
 _MOST_REPORTS = 20  # of missing characters, since a player can type any number of them
+_WIDEST_WORD = 20  # ems. A longer one is broken, and doesn't push a screen apart
 _REMEMBERED = 100_000  # characters, in each cache
 Value = TypeVar("Value")
 
@@ -84,11 +85,13 @@ class Fonts:
         return math.ceil(paragraph.width), math.ceil(paragraph.height)
 
     def narrowest(self, text: str, style: TextStyle) -> int:
-        """The least width that breaks no word, which flex layout calls min-content."""
+        """The least width that breaks no real word, which flex layout calls min-content."""
         if not style.wrap:
             return 0 if style.ellipsis else self.measure(text, style)[0]
         parts = map(self._shaper(style), cleaned(text).split("\n"))
-        return math.ceil(max(widest_word(part.cells) for part in parts) * style.size)
+        return math.ceil(
+            min(max(widest_word(part.cells) for part in parts), _WIDEST_WORD) * style.size
+        )
 
     def _shaper(self, style: TextStyle) -> Callable[[str], Shaped]:
         how = (

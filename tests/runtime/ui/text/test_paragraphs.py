@@ -112,6 +112,7 @@ def test_real_writing_is_not_cleaned_away():
 def test_a_huge_text_is_cut_at_the_limit():
     [line] = lines("x" * 20_000_000)
     assert line == "x" * MOST_CHARACTERS + "…"
+    assert FONTS.narrowest("x" * 500, TextStyle(size=10)) == 200
 
 
 def test_any_string_is_set_whole_and_fits_the_size_that_was_measured():
