@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
+from ..runtime.ui.painting import Painter
 from ..runtime.ui.routing.responder import Key, Touch
 from ..runtime.ui.widget import Rect, Sizes, State, Tied, Widget
 from .decorators import MARK, Declaration, Upgrade
 
-__all__ = ["Key", "Rect", "Sizes", "State", "Tied", "Touch", "Widget", "widget"]
+__all__ = ["Key", "Painter", "Rect", "Sizes", "State", "Tied", "Touch", "Widget", "widget"]
 
 Class = TypeVar("Class", bound=type[Widget])
 

@@ -114,6 +114,8 @@ def _starts_of(graph: Graph, shapes: dict[str, Shape]) -> Saved:
             starts[section][name] = _starts_of(value, shapes)
         elif (data := plain(value)) is not UNSAVED:
             starts[section][name] = data
+        if name.endswith("/.rows"):  # a screen's start with none, but their graph has a shape
+            _starts_of(value._new(0), shapes)
     return starts
 
 

@@ -15,6 +15,7 @@ Respell = Callable[[str], str]
 # The parts of a graph's state whose keys, or whose texts, are the names of its nodes.
 _KEYED = ("nodes", "running", "awaited", "timers", "history", "places", "notes", "ready", "sampled")
 _NAMING = ("active", "history", "places", "notes", "trigger", "asked", "possible")
+_NAMING += ("roles", "triggers")
 _NAMING_COLUMNS = ("state", "regions.", "history.")
 
 
@@ -52,6 +53,9 @@ def _states(save: Save) -> list[tuple[Saved, str, str]]:
         for name, inner in state.get("nodes", {}).items():
             if inner and (kind := shapes[source]["types"].get(name, [""])[0]) in shapes:
                 visit(inner, kind, f"{path}{name}/")
+            elif name.endswith("/.rows") and inner and inner["source"] in shapes:  # of a screen
+                for row in inner["each"]:
+                    visit(row, inner["source"], f"{path}{name}/")
 
     for name, start in (save.origin["graphs"] | save.origin["crowds"]).items():
         visit(start, start["source"], "")

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from ..actor import STOPPED
 from ..context import Context
 from ..errors import RunawayError, SnapshotError
 from ..graph import Change, _state_of, plain_data
@@ -34,6 +35,12 @@ class Row(Generic[Item]):
 
     index: int = -1
     item: Item | None = None
+
+
+@dataclass
+class _SavedRows:
+    source: str
+    each: list[dict[str, Any]]
 
 
 class Placement:
@@ -184,18 +191,19 @@ class Rows(Placement):
         self.host._fire(self.name, exit, Row(self.screens.index(screen), item))
 
     def _as_plain(self) -> dict[str, Any]:
-        return {
-            "rows": [each._save() | {"triggers": sorted(each.TRIGGERS)} for each in self.screens]
-        }
+        rows = [each._save() | {"triggers": sorted(each.TRIGGERS)} for each in self.screens]
+        return {"source": self._graph.SOURCE, "each": rows}
 
     @classmethod
     def _from_plain(cls, data: Any) -> "Rows":
-        """Only its rows can say if they fit, so `_plan_load` is left to."""
+        """Whether its rows fit is for `_plan_load` to say."""
+        plain_data().from_plain(data, _SavedRows, "")
         return cls.__new__(cls)
 
     def _plan_load(self, data: Any, where: str) -> list[Change]:
-        saved = plain_data().from_plain(data, dict[str, list[dict[str, Any]]], where)
-        rows, known = saved.get("rows", []), len(self.screens)
+        saved: _SavedRows = plain_data().from_plain(data, _SavedRows, where)
+        rows = saved.each if saved.source == self._graph.SOURCE else []
+        known = len(self.screens)
         if len(rows) > MAX_ROWS:
             raise SnapshotError(f"{where} has more than {MAX_ROWS:,} rows")
         newcomers = [self._new(index) for index in range(known, len(rows))]
@@ -208,14 +216,12 @@ class Rows(Placement):
 def _plan_row(screen: "Screen", saved: Mapping[str, Any]) -> list[Change]:
     """A row whose graph has been edited starts again, with the values that still fit it."""
     with contextlib.suppress(SnapshotError):
-        if saved.get("triggers") == sorted(screen.TRIGGERS):
+        if plain_data().from_plain(saved.get("triggers"), set[str], "") == screen.TRIGGERS.keys():
             return screen._plan_load(saved)
-    idle = screen._dormant(screen.context)._save()
+    idle: dict[str, Any] = {"active": [], "outcome": STOPPED, "variables": {}, "nodes": {}}
     for section, name in _state_of(type(screen)):
         with contextlib.suppress(SnapshotError, KeyError, TypeError):
             value = saved[section][name]
             screen._plan_load({"active": [], section: {name: value}})
             idle[section][name] = value
-    for name in [name for name, value in idle.get("variables", {}).items() if value is None]:
-        del idle["variables"][name]  # an input with no default, which its host is about to give
     return screen._plan_load(idle)

@@ -5,7 +5,9 @@ in the same tick. Each turn ends by giving the widgets their bound values.
 """
 
 import functools
+import typing
 from collections.abc import Callable, Mapping, Sequence
+from types import NoneType
 from typing import Any, ClassVar
 
 from ..activity import Activity
@@ -17,6 +19,8 @@ from . import widget_state
 from .components import Placement, Row, Rows
 from .tree import ROLES, Sheet, Tree
 from .widget import Widget
+
+_UNGIVEN = object()  # an input that an edit has added, until its host's next turn
 
 
 class Screen(Activity):
@@ -51,6 +55,10 @@ class Screen(Activity):
         return self._root_widget.tree
 
     # What a generated class fills in.
+
+    def _build(self) -> Widget:
+        """Makes its widgets, and gives the root."""
+        return Widget()
 
     def _refresh(self) -> None:
         """Gives components their inputs, and widgets their bound values."""
@@ -228,10 +236,15 @@ class Screen(Activity):
             return widget_state.saved_state(value, f"{self.SOURCE}: {name}")
         if isinstance(value, Rows):
             return value._as_plain()
+        is_input = ("variables", name) in _state_of(type(self))
+        if value is None and is_input and NoneType not in typing.get_args(annotation):
+            return _UNGIVEN
         return super()._saved_value(name, value, annotation)
 
     def _save(self) -> dict[str, Any]:
         data = super()._save() | {"since": self._since}
+        if variables := data.get("variables"):
+            data["variables"] = {n: each for n, each in variables.items() if each is not _UNGIVEN}
         if not self._placement:
             holders = ((role, getattr(self.tree, role)) for role in ROLES)
             data["roles"] = {role: widget.path for role, widget in holders if widget}

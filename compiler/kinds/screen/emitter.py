@@ -39,7 +39,7 @@ class ScreenClass(ActorClass):
             part = self._parts[node]
             # The node's own name is for the row that a run is about.
             is_rows = has_rows(part.bound)
-            name = f"{node}/rows" if is_rows else node
+            name = f"{node}/.rows" if is_rows else node
             attribute = self._attributes["held", node] = self.members.fresh(f"_{identifier(name)}")
             if unit := part.component:
                 kind = self.module.refer(Rows if is_rows else Placed)

@@ -68,9 +68,10 @@ def _tables(written: Any) -> Mapping[str, Any]:
 def _read_theme(job: Job, written: Any) -> tuple[str, Theme]:
     if not isinstance(written, str):
         raise Problem(f'it must be the path of a file, such as "ui/game{SUFFIX}".')
-    if not (source := checked_asset(job, _THEME, written, ("theme",))):
+    if not written:
         return "", default_theme()
     file = job.files.find(written, job.graph.path)
+    source = checked_asset(job, _THEME, written, ("theme",))
     job.files.content(file, job.graph.path)  # so that an edit of it is checked
     try:
         theme, faults = read_theme(file)
