@@ -74,6 +74,7 @@ class Listener:
             name = CHARACTERS.get((self._glfw.get_key_name(code, scancode) or "").lower(), name)
         if name:
             self._devices.set_level(self._down.setdefault(code, name), 1.0)
+        # Only for a field, since a recording keeps what is pasted.
         if self._is_typing and self._pastes(name, modifiers):
             with warnings.catch_warnings(action="ignore"):  # glfw warns if it holds no text
                 pasted = self._glfw.get_clipboard_string(self._handle) or b""
