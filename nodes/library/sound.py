@@ -7,9 +7,8 @@ from ...runtime.audio.playbacks import MUSIC, end_of, varied
 from ...runtime.maths import triple
 from .. import Context, Refers, Unit, Vec3, action
 from ..ports import Seconds
-from ..reaching import locate
 from . import _sound_ports as ports
-from ._sound_ports import NO_FILES, NO_MARKS, sounds_of
+from ._sound_ports import NO_FILES, NO_MARKS, object_at, sounds_of
 
 Owner = Annotated[str, Refers("object"), "That it belongs to, and follows. Empty plays nothing."]
 Point = Annotated[Vec3 | None, Unit("m"), "Or a place in the world, where it stays."]
@@ -131,7 +130,7 @@ def _begin(
         return
     if files:
         file = system.pick([file, *files] if file else files, context.random)
-    if not file or ((thing := locate(context, object)) is None and point is None):
+    if not file or ((thing := object_at(context, system, object)) is None and point is None):
         return
     is_flat = flat or (point is None and bus in ports.FREE_BUSES)
     space = None if is_flat else ports.space_of(near, range, falloff)
@@ -141,7 +140,7 @@ def _begin(
         ports.sound_of(file, bus, loop, space, holds, stays, name, markers),
         owner=thing.path if thing else "",
         point=None if point is None else triple(Vec3(point)),
-        hearer=context.object.path,
+        hearer=context.world.path(context.object),
         volume=volume,
         pitch=varied(pitch, pitch_variation, context.random),
         start=start,

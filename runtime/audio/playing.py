@@ -86,7 +86,7 @@ class Playing(System):
         `owner`, unless it has a `point`. Its events go to the owner, unless there is a `hearer`.
         """
         if facts is None:
-            facts = self.shelf.facts(sound.file)
+            facts = self.shelf.facts_anew(sound.file)
         else:
             sound = replace(sound, markers=(*sound.markers, *facts.markers), is_key=True)
         began, volume = self.now(sound), held_to(volume, 0.0, MAX_VOLUME, "volume")

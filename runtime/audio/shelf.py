@@ -41,6 +41,13 @@ class Shelf:
             facts = self._facts[file] = facts._replace(markers=within)
         return facts
 
+    def facts_anew(self, file: str) -> Facts:
+        """Likewise, but one that couldn't be read is tried again."""
+        if (facts := self.facts(file)).length:
+            return facts
+        del self._facts[file]
+        return self.facts(file)
+
     def markers(self, sound: Sound, length: float) -> tuple[Marker, ...]:
         """All that a sound can pass, in order."""
         own = () if sound.is_key else self.facts(sound.file).markers

@@ -101,8 +101,8 @@ class Sounds(Playing):
         if len(part.files) > 1:
             sound = replace(sound, file=self.pick(part.files, random))
         if sound.loop:
-            for each in self.of(thing, sound.name):
-                self.stop(each.serial)
+            for serial in self._by_owner.get(thing.path, ()):
+                self.stop(serial)
         length = self.shelf.facts(sound.file).length
         self.play(
             sound,
@@ -126,13 +126,14 @@ class Sounds(Playing):
     def of(self, thing: GameObject | None, name: str = "") -> list[Playback]:
         """Those of an object and its descendants, or with none, all. The oldest comes first.
 
-        With a name, only those that have it, and also any of that name that belong to nobody.
+        With a name, only those that have it, and also any of that name that are the whole game's.
         """
         if thing is None:
             serials = list(self.playbacks)
         else:
             serials = self._serials_of(thing.family())
-            serials += self._by_owner.get("", ()) if name else ()
+            loose = self._by_owner.get("", ()) if name else ()
+            serials += [each for each in loose if self.playbacks[each].hearer == EVERYONE]
         found = (self.playbacks[serial] for serial in sorted(serials))
         return [each for each in found if name in ("", each.sound.name) and not self.is_over(each)]
 
@@ -144,7 +145,7 @@ class Sounds(Playing):
         playing = [each for each in playing if each.sound.name == MUSIC and not self.is_over(each)]
         kept, start = None, 0.0
         for each in (each for each in playing if each.stops == NEVER):
-            if each.sound == sound and not restart:
+            if each.sound.file == sound.file and not restart:
                 kept = each
                 self.fade(each.serial, volume, fade)
             else:
