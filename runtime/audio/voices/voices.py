@@ -2,6 +2,7 @@
 
 import logging
 import math
+import mmap
 import time as clock
 from concurrent.futures import Executor
 
@@ -36,7 +37,9 @@ class Voices:
     def __init__(self, limit: int = MAX_VOICES, pool: Executor | None = None) -> None:
         self._limit, self._pool = limit, pool
         self._voices = np.zeros(2 * limit, VOICE)  # each may have one before it that is fading
-        self._windows = np.empty((2 * limit, 2, WINDOW), np.float32)  # untouched pages are free
+        # Untouched pages cost nothing. numpy would ask for huge ones, which take a block to clear.
+        memory = mmap.mmap(-1, 2 * limit * 2 * WINDOW * 4)
+        self._windows = np.frombuffer(memory, np.float32).reshape(-1, 2, WINDOW)
         self._scratch = scratch()
         self._feeds: dict[int, Feed] = {}  # by slot
         self._buses: dict[str, int] = {}
