@@ -129,7 +129,7 @@ def kind_for(unit: Unit, names: Collection[str]) -> str:
         raise EditError("select the nodes to collapse first.")
     types, misfits = {name: unit.nodes.get(name) for name in sorted(names)}, []
     # Arithmetic too stays a material, since only there do colours and vectors fit each other.
-    for kind in ("material",) if unit.kind == "material" else ("function", "render"):
+    for kind in (unit.kind,) if unit.kind in ("material", "audio") else ("function", "render"):
         misfits = [
             name
             for name, each in types.items()

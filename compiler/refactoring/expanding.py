@@ -50,7 +50,8 @@ def expand(
             "so it can't be expanded. Copy its nodes."
         )
     if not isinstance(used, Unit) or not (
-        used.kind in ("function", "render") or draft.graph(used.path).settings.get("fragment")
+        used.kind in ("function", "render", "audio")
+        or draft.graph(used.path).settings.get("fragment")
     ):
         raise EditError(
             f"{name!r} is no function, render graph or material fragment that compiles, "

@@ -1,5 +1,6 @@
 """Checks an audio graph's nodes, tells signals from control values, and cuts loops at delays."""
 
+import contextlib
 import dataclasses
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -11,14 +12,15 @@ from ....nodes.library import structure
 from ....nodes.library.audio.delays import Delay
 from ....nodes.library.audio.sources import bus
 from ....nodes.node_types import RESULT, NodeType
-from ....nodes.port_types import ANY, BOOL, FLOAT, INT, SIGNAL, ListOf, core
+from ....nodes.port_types import ANY, BOOL, FLOAT, INT, SIGNAL, ListOf, PortType, core
+from ....nodes.ports import Port
 from ....runtime.audio.mixing import MASTER, RATE
 from ....runtime.audio.mixing.lines import PREVIOUS_FRAMES, SHORTEST_LOOP
 from ...dataflow import Dataflow, Step
 from ...dataflow.binding import Bound, setting_of
 from ...dataflow.inference import Checker
 from ...dataflow.sorting import Edge
-from ...dataflow.values import Values, is_computed
+from ...dataflow.values import SwitchedOff, Values, is_computed
 from ...emit.array_printer import has_array_form
 from ...emit.callable_graph import read_outputs
 from ...expressions.form import Const, Expr, Invoke, Key, Op, Read, reads
@@ -50,6 +52,12 @@ def _as_number(value: Any) -> Any:
 class _Values(Values):
     def wire(self, reference: str) -> Expr:
         return _as_number(super().wire(reference))
+
+    def read(self, written: Any, wanted: PortType) -> Expr:
+        """Any number will do for a signal."""
+        is_wire = isinstance(written, dict) and is_computed(written)
+        is_whole = is_wire and wanted == SIGNAL and super().read(written, ANY).type == INT
+        return super().read(written, FLOAT if is_whole else wanted)
 
 
 class AudioFlow(Dataflow):
@@ -123,6 +131,8 @@ class AudioFlow(Dataflow):
         outputs = super()._check(bound, report)
         if "Block" not in bound.type.needs and not is_nested(bound.type):
             self._check_maths(name)
+            with contextlib.suppress(SwitchedOff):
+                self._show_signals(bound, outputs)
             return outputs
         if bound.node.bypass:
             return outputs | self._bypassed(bound)
@@ -151,6 +161,21 @@ class AudioFlow(Dataflow):
                     )
                 self._check_arithmetic(step.value)
                 self.signals.add(key)
+
+    def _show_signals(self, bound: Bound, outputs: _Outputs) -> None:
+        """Gives a maths node's ports the type `signal` where they have one, for editors."""
+        shown = self.job.unit.nodes[bound.name]
+        wired = {n: bound.keys[n] for n in shown.inputs if is_computed(bound.keys.get(n))}
+        given = {name: self.values.read(each, ANY) for name, each in wired.items()}
+
+        def retyped(ports: Mapping[str, Port], values: Mapping[str, Any]) -> dict[str, Port]:
+            numbers = {n: v for n, v in values.items() if getattr(v, "type", None) == FLOAT}
+            signals = (name for name, each in numbers.items() if self.is_signal(each))
+            return {**ports, **{n: dataclasses.replace(ports[n], type=SIGNAL) for n in signals}}
+
+        self.job.unit.nodes[bound.name] = dataclasses.replace(
+            shown, inputs=retyped(shown.inputs, given), outputs=retyped(shown.outputs, outputs)
+        )
 
     def _check_arithmetic(self, value: Expr) -> None:
         if isinstance(value, Op) and self.is_signal(value):
