@@ -67,6 +67,7 @@ class Session(Host):
             self._debugger.game.threaded = True
             self._sounding = Sounding(self._debugger.game)
             self._screen.open()
+            self._sounding.wait()
         except BaseException as error:  # noqa: BLE001
             self.tell("failed", text=report_error(error, Path(self._first["root"]), self.tell))
             return
