@@ -182,7 +182,7 @@ class Door:
     def takes_escape(self) -> bool:
         """Whether the game has a use for Escape, which otherwise closes its window."""
         is_asking = self.actions.state.listened_at == self._game.clock.tick
-        return is_asking or self.actions.is_bound("escape") or self.gate.has_menu
+        return is_asking or self.actions.is_bound("escape") or self.gate.takes_escape
 
     def capture(self, captured: bool) -> None:
         """Changes that."""

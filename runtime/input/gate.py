@@ -32,6 +32,7 @@ class GateState:
     repeats_in: int = 0
     has_stepped: bool = False  # it has changed a widget, and so won't go on to move the focus
     pressed_at: Pair = REST  # in the screens' units
+    was_captured: bool = False  # so the pointer's next place is where it was freed, and no move
     clicks: int = 0
     clicks_end_in: int = 0
 
@@ -59,6 +60,11 @@ class Gate:
     def has_menu(self) -> bool:
         """Whether a screen is modal or has the focus."""
         return bool((router := self.router) and router.has_menu)
+
+    @property
+    def takes_escape(self) -> bool:
+        """Whether a screen may have a use for it."""
+        return bool((router := self.router) and (router.has_menu or router.leaving))
 
     @property
     def is_typing(self) -> bool:

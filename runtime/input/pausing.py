@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ..game import Game
     from .door import Door
 
-_FAMILIES = "action.", "input.press.", "input.release.", "pointer.", "picked."
+_FAMILIES = "action.", "input.press.", "input.release.", "pointer.", "picked.", "ui."
 
 
 @dataclass

@@ -32,8 +32,8 @@ class Checkbox(Widget):
         side, indent = _SIDE * style.font_size, _INDENT * style.font_size
         top = y + (height - side) / 2
         fill, line = (style.accent, style.accent) if self.checked else (style.track, style.muted)
-        edge = {"radius": side / 4, "border": 1.5, "brightness": style.brightness}
-        painter.box((x, top, side, side), fill, border_color=line, **edge)
+        box, lit = (x, top, side, side), style.brightness
+        painter.box(box, fill, radius=side / 4, border=1.5, border_color=line, brightness=lit)
         if self.checked:
             points = [(x + across * side, top + down * side) for across, down in _TICK]
             painter.line(points, style.on_accent, side / 8)

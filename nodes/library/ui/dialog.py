@@ -26,11 +26,19 @@ class Dialog(Widget):
         painter.box((-_FAR, -_FAR, 2 * _FAR, 2 * _FAR), "shade")
 
     def on_back(self) -> bool:
-        """One that is a whole screen can't hide, or that would go on showing nothing."""
-        if self.closable:
-            self.visible = self.parent is None
-            self.fire("back")
-        return self.parent is not None or not self.closable
+        """One that is the whole of its file leaves closing to that, which may be run or placed."""
+        if not self.closable:
+            return True
+        screen = self.screen
+        if screen and screen._root_widget is self:
+            if screen._is_wired(self, "back"):
+                self.fire("back")
+                return True
+            if screen.BACK or self.parent is None:
+                return False
+        self.visible = False
+        self.fire("back")
+        return True
 
     def opened_from(self) -> str:
         return self.opener

@@ -33,8 +33,10 @@ class Slider(Widget):
         style, (x, y, width, height) = painter.style, painter.content
         knob, rail = _KNOB * style.font_size, _RAIL * style.font_size
         at, top = self._place_of(self.value), y + (height - rail) / 2
-        painter.box((x, top, width, rail), style.track, radius=rail)
-        painter.box((x, top, at - x, rail), style.accent, radius=rail, brightness=style.brightness)
+        left, right = at - knob / 2 + 1, at + knob / 2 - 1  # or it would show through a faded knob
+        painter.box((right, top, x + width - right, rail), style.track, radius=(0, rail, rail, 0))
+        filled = x, top, left - x, rail
+        painter.box(filled, style.accent, radius=(rail, 0, 0, rail), brightness=style.brightness)
         area = at - knob / 2, y + (height - knob) / 2, knob, knob
         painter.shadow(area, "black 45%", 5, radius=knob, offset=(0, 1))
         painter.box(area, style.color, radius=knob, brightness=style.brightness)

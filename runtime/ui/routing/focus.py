@@ -30,15 +30,18 @@ class Focus:
         """Gives it to the frontmost screen that wants it, and to a widget that can hold it."""
         self.tree = next((tree for tree in reversed(awake) if _wants_focus(tree)), None)
         for tree in shown:
-            if tree is not self.tree and tree.focused:
-                self._rest(tree)
+            if tree is not self.tree:
+                tree.cache.pop("place", None)
+                if tree.focused:
+                    self._rest(tree)
         if tree := self.tree:
             heir = _heir(tree)
             tree.resting = None if heir else tree.focused or tree.resting
             if heir is not tree.focused:
                 self._put(tree, heir)
                 self.reveal()
-            tree.cache["place"] = reach_of(tree).stops.index(heir) if heir else 0
+            reach = reach_of(tree)
+            tree.cache["place"] = reach.scope, reach.stops.index(heir) if heir else None
 
     def give(self, widget: Widget) -> bool:
         """Says whether it has moved. It may go to another screen."""
@@ -109,8 +112,10 @@ def _heir(tree: Tree) -> Widget | None:
         return before
     first = reach.first or next(iter(reach.stops), None)
     if before is None:  # perhaps because its row has gone
-        place = tree.cache.get("place", 0)
-        return reach.stops[min(place, len(reach.stops) - 1)] if place and first else first
+        scope, place = tree.cache.get("place", (None, None))
+        if scope is not reach.scope or place is None or first is None:
+            return first
+        return reach.stops[min(place, len(reach.stops) - 1)]
     left = before
     for _ in tree.widgets:  # out of as many dialogs as have closed
         closed = next((e for e in left.outwards() if e.TRAPS and not e.is_shown), None)

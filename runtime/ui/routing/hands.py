@@ -76,7 +76,7 @@ class Hands:
 
     def hover(self, target: str, within: str = "") -> None:
         """Moves the pointer onto it."""
-        self._play(["pointer", *self._bring(self._usable(target, within))])
+        self._play(["pointer"], ["pointer", *self._bring(self._usable(target, within))])
 
     def click(self, target: str, within: str = "") -> None:
         """Scrolls to it if need be, and clicks."""

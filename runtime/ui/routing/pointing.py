@@ -46,6 +46,7 @@ class Pointing:
         state, under = router.door.pointer.state, None
         is_captured = router.door.wants_capture and not router.has_menu
         state.is_covered = False
+        router.state.was_captured |= is_captured
         if state.is_inside and not is_captured and not state.grabs:
             under, state.is_covered = self.find(*self.place)
         held = self._held()
@@ -57,6 +58,7 @@ class Pointing:
     def move(self) -> None:
         """In a menu the focus follows, so that only one widget is ever lit."""
         router, under = self._router, self.hover()
+        is_freed, router.state.was_captured = router.state.was_captured, False
         if not router.door.pointer.state.is_inside:
             router.state.clicks_end_in = 0
         if held := self._held():
@@ -65,7 +67,7 @@ class Pointing:
             under.on_hover(self._touch(under, under))
             focused = router.focus.widget
             is_typing = under.TYPES or (focused is not None and focused.TYPES)
-            is_open = under.tree is router.focus.tree and not router.state.holding
+            is_open = under.tree is router.focus.tree and not (router.state.holding or is_freed)
             if is_open and under.FOCUSABLE and under.takes_focus() and not is_typing:
                 router.give_focus(under)
 

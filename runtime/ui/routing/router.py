@@ -68,6 +68,16 @@ class Router:
         return any(tree.focused or is_menu(tree) for tree in self.shown)
 
     @property
+    def leaving(self) -> Tree | None:
+        """A screen in front of the focus that has a use for Escape, and for no other key."""
+        for tree in reversed(self.shown):
+            if tree.focused or is_menu(tree):
+                break
+            if tree.root.screen and tree.root.screen.BACK:
+                return tree
+        return None
+
+    @property
     def steers(self) -> bool:
         """Whether the sticks are the screens'."""
         return self.focus.tree is not None and is_menu(self.focus.tree)
@@ -174,8 +184,12 @@ class Router:
         state, tree, widget = self.state, self.focus.tree, self.focus.widget
         is_typing = widget is not None and widget.TYPES and control in KEYS
         state.has_stepped &= is_repeat
-        key = Key(control, *map(self.door.actions.is_down, _MODIFIERS), is_repeat)
-        is_used = tree is not None and (self._use(key, tree, is_typing=is_typing) or is_typing)
+        shift, command, alt = map(self.door.actions.is_down, _MODIFIERS)
+        key = Key(control, shift, command, alt, is_repeat)
+        if control in BACKS and (leaving := self.leaving):
+            is_used = self._leave(leaving.root)
+        else:
+            is_used = tree is not None and (self._use(key, tree, is_typing=is_typing) or is_typing)
         if is_used and control not in _MODIFIERS:
             state.repeating = "" if control in (*ACCEPTS, *BACKS) else control
             every = TYPING_EVERY if is_typing and widget is self.focus.widget else REPEAT_EVERY
@@ -220,14 +234,16 @@ class Router:
         if not is_menu(tree):
             self.focus.drop()
             return True
-        start = tree.focused or tree.root
-        if not any(
-            each._go_back() for each in dict.fromkeys(e.screen for e in start.outwards()) if each
-        ):
-            return False
-        self.has_acted = True
-        self._announce("back", tree.root)
-        return True
+        return self._leave(tree.focused or reach_of(tree).scope)
+
+    def _leave(self, start: Widget) -> bool:
+        """Fires the `screen.on_back` of a widget's own file, or else of one that places that."""
+        for screen in dict.fromkeys(each.screen for each in start.outwards()):
+            if screen and screen._go_back():
+                self.has_acted = True
+                self._announce("back", screen._root_widget)
+                return True
+        return False
 
     def _scroll(self, factor: float) -> None:
         """What the focus is in, or else the first thing on its screen that can."""

@@ -102,6 +102,9 @@ def test_a_menu_frees_the_pointer_and_keeps_escape_from_the_window():
         game.ui.click("map")
     tap(game, "m")
     assert (door.is_captured, door.takes_escape) == (False, True)
+    point(game, *spot(game, "quit"))  # where the window puts it back
+    game.step()
+    assert game.ui.focused == "music"
     tap(game, "pad_b")
     assert (door.is_captured, game.ui.screens) == (True, ["hud"])
 

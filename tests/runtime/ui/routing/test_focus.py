@@ -1,7 +1,11 @@
 import pytest
 
-from support.inputs import names, overhear
+from support.charts import to
+from support.games import thing
+from support.graphs import toml
+from support.inputs import names, overhear, project
 from support.menus import in_menu, playing, point, spot, tap
+from wirework.compiler import load_game
 from wirework.nodes.library.ui.button import Button
 from wirework.nodes.library.ui.dialog import Dialog
 
@@ -167,3 +171,40 @@ def test_a_paused_hud_takes_nothing():
     point(game, *spot(game, "map"))
     tap(game, "mouse_left")
     assert names(heard, "ui") == []
+
+
+def test_a_dialog_on_a_hud_is_modal_while_it_shows_and_opens_afresh():
+    game = playing()
+    root, ask = game.ui.find("root"), Dialog("ask", [Button("a"), Button("b")], visible=False)
+    root.set_children([*root.children, ask])
+    for _ in range(2):
+        ask.visible = True
+        assert trail(game, "w", "tab") == ["a", "b"] and not game.input["move"].held
+        assert trail(game, "escape", "w") == ["", ""] and game.input["move"].held
+
+
+def test_back_goes_to_a_screen_with_no_focus_and_then_to_a_dialog_that_is_a_screen(write):
+    leaving = {"type": "screen.exit"}
+    note = {"type": "ui.label", "text": "Note"}
+    graphs = {
+        "note": toml(
+            "screen",
+            layer=1,
+            nodes={
+                "text": note,
+                "back": {"type": "screen.on_back", "then": to("go")},
+                "go": leaving,
+            },
+        ),
+        "ask": toml(
+            "screen", nodes={"box": {"type": "ui.dialog", "back": to("go")}, "go": leaving}
+        ),
+    }
+    nodes = {name: {"type": f"{name}.graph.toml"} for name in graphs}
+    game = load_game(project(write, nodes | {"it": thing(*graphs)}, graphs))
+    heard = overhear(game)
+    for left in ["ask"], []:
+        assert game.input._door.takes_escape
+        game.ui.back()
+        assert (game.ui.screens, names(heard, "ui")) == (left, ["ui.back"])
+    assert not game.input._door.takes_escape
