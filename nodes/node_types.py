@@ -178,7 +178,9 @@ def _read(declaration: Declaration, definition: Any) -> NodeType:
 def _read_widget(declaration: Declaration, definition: Any) -> NodeType:
     """Its own ports come before those that every widget has."""
     base = next(each for each in reversed(definition.__mro__) if hasattr(each, "FIELDS"))
-    if taken := [name for name in definition.FIELDS if name in vars(base()).keys() - base.FIELDS]:
+    methods_of_all = (name for name in dir(base) if hasattr(getattr(base, name), "__get__"))
+    reserved = {*vars(base()), *methods_of_all} - base.FIELDS.keys()
+    if taken := [name for name in definition.FIELDS if name in reserved]:
         raise DefinitionError(f"every widget has a {taken[0]!r}. Give its field another name")
     fields = sorted(definition.FIELDS.values(), key=lambda each: each.name in base.FIELDS)
     seen = (each for each in fields if each.is_port or each.name in declaration.outputs)

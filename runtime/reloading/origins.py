@@ -115,7 +115,7 @@ def _starts_of(graph: Graph, shapes: dict[str, Shape]) -> Saved:
         elif (data := plain(value)) is not UNSAVED:
             starts[section][name] = data
         if name.endswith("/.rows"):  # a screen's start with none, but their graph has a shape
-            _starts_of(value._new(0), shapes)
+            _starts_of(getattr(graph, attribute)._new(0), shapes)
     return starts
 
 

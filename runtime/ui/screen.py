@@ -242,7 +242,7 @@ class Screen(Activity):
         return super()._saved_value(name, value, annotation)
 
     def _save(self) -> dict[str, Any]:
-        data = super()._save() | {"since": self._since}
+        data: dict[str, Any] = super()._save() | {"since": self._since}
         if variables := data.get("variables"):
             data["variables"] = {n: each for n, each in variables.items() if each is not _UNGIVEN}
         if not self._placement:

@@ -9,6 +9,7 @@ from support.graphs import code_of, faults, through_json, toml, wire
 from support.screens import expr, leaving, put, ui
 from wirework.compiler import kinds, load
 from wirework.compiler.coverage import wording
+from wirework.compiler.loading import scene_game
 from wirework.runtime import RunawayError
 from wirework.runtime.ui.layout import lay_out
 from wirework.runtime.ui.painting.retained import paint
@@ -270,6 +271,31 @@ def test_the_manuals_examples_run(manual, cli):
     assert wrong.code == 2 and "Did you mean 'clicked'?" in wrong.err
 
 
+def test_the_manuals_menu_pauses_a_game_that_has_its_health_bar(manual, write):
+    nodes = {
+        "guard": {"type": "scene.object", "children": ["tag", "menus", "life"]},
+        **{name: {"type": f"{name}.graph.toml"} for name in ("tag", "menus", "life")},
+    }
+    health = {"health": {"default": 0.25, "scope": "agent"}}
+    write("life.graph.toml", toml("activity", variables=health, nodes={"a": {"type": "on.start"}}))
+    game = scene_game(write("main.scene.toml", toml("scene", nodes=nodes)), None)
+    game.input.tap("control:p")
+    game.advance(0.1)
+    assert game.is_paused and game.ui.screens == ["tag", "pause"] and game.ui.read("bar") == 0.25
+    game.ui.back()
+    game.advance(0.1)
+    assert not game.is_paused and game.ui.screens == ["tag"]
+
+
+def test_in_a_picture_of_a_screen_alone_other_objects_are_gone(graph):
+    nodes = {
+        "bar": ui("bar", value=wire("health")),
+        "health": {"type": "object.variable", "object": "hero", "variable": "hp", "otherwise": 0.5},
+    }
+    game = scene_game(graph("screen", nodes), None, (100, 200))
+    assert game.ui.read("bar") == 0.5 and game.view().screens[0].size == (360, 720)
+
+
 def test_the_manuals_widget_is_one_definition(manual, write):
     nodes = {"stars": {"type": "game.stars", "count": 11, "lit": wire("variables.rating")}}
     path = write("rate.graph.toml", toml("screen", variables={"rating": 2}, nodes=nodes))
@@ -285,9 +311,9 @@ def test_the_manuals_widget_is_one_definition(manual, write):
 def test_a_faulty_widget_is_reported(write):
     write("wirework.toml", 'name = "faulty_widgets"')
     head = "from wirework.nodes.widgets import Widget, widget\n"
-    write("nodes/a.py", head + "@widget('a.a')\nclass A(Widget):\n    parent: int = 0\n")
+    write("nodes/a.py", head + "@widget('a.a')\nclass A(Widget):\n    paint: int = 0\n")
     write("nodes/b.py", head + "@widget('a.b', entries=['go'])\nclass B(Widget): ...\n")
     write("nodes/c.py", head + "@widget('a.c')\nclass C(Widget):\n    size: int\n")
     found = "\n".join(faults(write("a.graph.toml", toml("screen", nodes={"a": ui("label")}))))
-    assert "every widget has a 'parent'" in found and "its entry 'go' must be a method" in found
+    assert "every widget has a 'paint'" in found and "its entry 'go' must be a method" in found
     assert "'size' of C needs a value to start with" in found
