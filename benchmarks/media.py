@@ -1,5 +1,6 @@
 """Sound and screens, against their goals. See docs/performance.md."""
 
+import _media_screen as screen
 import _media_sound as sound
 from _measure import Scorecard
 
@@ -7,7 +8,7 @@ from _measure import Scorecard
 def main() -> int:
     """Returns 1 if a goal is missed."""
     card = Scorecard("media")
-    card.run(*sound.PARTS)
+    card.run(*sound.PARTS, *screen.PARTS)
     return int(card.missed > 0)
 
 

@@ -29,6 +29,7 @@ from .made_parts import made_texture
 from .memory import Form, Format, Loan, Size
 from .mistakes import NotAnImageError, check_state, check_word, described, words_of
 from .proxies import ProxyDrawing
+from .screens.showing import with_screens
 from .shaders import glsl
 from .sights import LEAVES_OUT
 from .stage import Stage
@@ -382,6 +383,10 @@ class Frame:
             other.stage = copy.copy(self.stage)
             other.stage._drawing = ProxyDrawing(self.stage._drawing, objects, proxy)
         return other
+
+    def with_screens(self, color: Texture) -> Texture:
+        """An image with the game's screens over it, at the picture's size. A frame gets them once."""
+        return with_screens(self, color)
 
     def offer(self, name: str, texture: Texture) -> None:
         """Lets materials read an image as `pipeline:NAME`, for the rest of the frame."""

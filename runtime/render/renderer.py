@@ -24,6 +24,7 @@ from .memory import Form, Size
 from .mistakes import described, wrong_inputs_explained
 from .raw import FRAMEBUFFER
 from .residency.readout import Residency
+from .screens.beneath import Beneath
 from .screens.showing import finished
 from .shaders import glsl
 from .stage import Stage
@@ -77,6 +78,7 @@ class Renderer:
         self._chosen_for: tuple[Pipeline, Size, Quality] | None = None
         self._view: View | None = None  # the one in the picture
         self._view_projection = glm.mat4()  # of that view, for drawing lines over the picture
+        self._beneath: Beneath | None = None
         self._before_resize: tuple[Target, View] | None = None  # until the new size has drawn
         self._open_surface = _open_surface
         self._device = GlDevice(_open_surface())
@@ -154,10 +156,14 @@ class Renderer:
         if self._view is None or self.timed or not self.skips_unchanged:
             self._stillness.forget()
         settings = self.size, self.quality, sorted(self.skipped)
-        self.drew = not self._stillness.is_unchanged(view, self.pipeline, *settings)
+        is_still = self._stillness.is_unchanged(view, self.pipeline, *settings)
+        self.drew = not (is_still and self._view and [*view.screens] == [*self._view.screens])
         if not self.drew:
             self._view = view
             return
+        if not (is_still and Beneath.serves(view)):
+            self._beneath = None
+        self._stillness.forget()
         try:
             self._fallback.draw(lambda tier: self._despite_resets(lambda: self._draw(view, tier)))
         except AllocationError:
@@ -197,6 +203,12 @@ class Renderer:
     def _draw(self, view: View, quality: Quality) -> None:
         device, (width, height), is_whole = self._device, self.size, False
         device.ledger.wait = device.gl.finish if self.timed else None
+        beneath, self._beneath = self._beneath, None
+        if beneath:
+            with beneath.under(view, self._folder, quality, self._watch) as (frame, screen):
+                self._present(frame, screen)
+            self._beneath = beneath
+            return
         device.prepare_for(self.pipeline, in_background=self.loads_in_background)
         device.begin_frame()
         try:
@@ -214,7 +226,10 @@ class Renderer:
     def _show(self, frame: Frame) -> None:
         frame._shift_as_asked()
         screen = screen_of(self._device, lambda: run_pipeline(self.pipeline, frame))
-        screen = finished(frame, screen)
+        self._present(frame, screen := finished(frame, screen))
+        self._beneath = Beneath.of(frame, screen)
+
+    def _present(self, frame: Frame, screen: Texture) -> None:
         macros = "#define SAME_SIZE\n" if screen.size == self.size else ""
         frame.fill(self._picture, macros + glsl("present"), {"source": screen})
 
@@ -241,7 +256,7 @@ class Renderer:
         """Replaces the context. The next frame makes its models, shaders and images again."""
         lost, self._device = self._device, GlDevice(self._open_surface())
         lost.close()
-        self._view = self._before_resize = None
+        self._view = self._before_resize = self._beneath = None
         with self._device.current():
             self._picture = self._blank(self.size)
 

@@ -14,9 +14,8 @@ from ..graph import Graph
 from ..world import View
 from ..world.made import Made, PartShader
 
-_FIELDS = [each.name for each in dataclasses.fields(View) if each.name != "time"]
-# Nothing inside these changes.
-_FROZEN = {"looks", "fixtures", "scenery", "model_overrides", "upcoming", "poses", "screens"}
+_FIELDS = [each.name for each in dataclasses.fields(View) if each.name not in ("time", "screens")]
+_FROZEN = {"looks", "fixtures", "scenery", "model_overrides", "upcoming", "poses"}  # inside
 _FEW_BYTES = 1 << 16
 
 
@@ -70,7 +69,7 @@ class _Drawn(NamedTuple):
 
 
 class Stillness:
-    """Remembers what the picture was drawn from."""
+    """Remembers what the picture was drawn from, but for its screens."""
 
     def __init__(self) -> None:
         self._last: _Drawn | None = None
@@ -111,6 +110,8 @@ def _repeats(last: _Drawn, view: View, settings: Any) -> bool:
 
 def _state_of(pipeline: object) -> Any:
     """All that a call depends on. None for a function, which may read anything, and for memory."""
+    if pipeline is None:
+        return [None]
     if isinstance(pipeline, functools.partial):
         inner = _state_of(pipeline.func)
         return inner and [inner, pipeline.args, pipeline.keywords]

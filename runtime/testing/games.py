@@ -1,8 +1,9 @@
 """A game, as a test holds it."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import nullcontext
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from ..events import EVERYONE
 from ..game import Game
@@ -152,7 +153,9 @@ class GameUnderTest(Game):
 
     def picture(self, size: "Size" = PICTURE_SIZE, quality: "Quality" = "high") -> "Pixels":
         """Draws the game as it is now: (height, width, 3) sRGB, top row first. It needs OpenGL."""
-        (renderer := self._renderer(size, quality)).draw(self.view())
+        renderer, screens = self._renderer(size, quality), self.world._systems.loaded.get("screens")
+        with cast(Any, screens).shaped(size[0] / size[1]) if screens else nullcontext():
+            renderer.draw(self.view())
         self._raise_faults(renderer)
         return renderer.read()[..., :3]
 

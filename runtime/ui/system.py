@@ -25,7 +25,7 @@ class Screens(System):
     def __init__(self, world: "SceneWorld") -> None:
         super().__init__(world)
         self.has_newcomers = False  # whose bindings wait until every graph has started
-        self.aspect: float | None = None  # while a picture of a shape of its own is taken
+        self._aspect: float | None = None
         self._poses: Callable[[], Any] = world.matrices
         self._graphs: set[str] = set()  # the attached ones that are screens, or can run any
 
@@ -63,13 +63,22 @@ class Screens(System):
         from .painting.retained import paint
 
         door: Any = self.world.input
-        size = HEIGHT * (self.aspect or door.pointer.aspect()), HEIGHT
+        size = HEIGHT * (self._aspect or door.pointer.aspect()), HEIGHT
         self._poses = functools.cache(lambda: self.world.matrices(share))
         try:
             paintings = [paint(tree, size) for tree in self.shown]
         finally:
             self._poses = self.world.matrices
         return dataclasses.replace(view, screens=[each for each in paintings if each.parts])
+
+    @contextlib.contextmanager
+    def shaped(self, aspect: float) -> Iterator[None]:
+        """Views are meanwhile for a picture of another shape than the one that input comes from."""
+        self._aspect = aspect
+        try:
+            yield
+        finally:
+            self._aspect = None
 
     def poses(self) -> Any:
         """Objects' matrices: between ticks for a picture, and otherwise as they stand."""

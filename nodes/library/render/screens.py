@@ -3,8 +3,6 @@
 from typing import Annotated
 
 from ....runtime.render import Frame, Texture, redraws
-from ....runtime.render.screens.asides import can_redraw
-from ....runtime.render.screens.showing import with_screens
 from ... import node
 
 
@@ -19,11 +17,11 @@ def screens(
     It goes after the tone map and anti-aliasing. Later passes change the interface too. A pipeline
     without it gets the interface last of all.
     """
-    return with_screens(frame, color) if embedded or "/" not in frame.name else color
+    return frame.with_screens(color) if embedded or "/" not in frame.name else color
 
 
 @node("render.viewports")
 @redraws
 def viewports(frame: Frame) -> bool:
     """Lends the pipeline's passes to each `ui.viewport` that shows a camera, and says if it can."""
-    return can_redraw(frame)
+    return frame.pipeline is not None

@@ -42,7 +42,7 @@ class Viewport(Widget):
         return (0.0, 0.0) if width == 0 else (_SIDE, _SIDE)
 
     def paint(self, painter: Painter) -> None:
-        from ..render.viewports import CameraFeed, ModelFeed
+        from ._viewport_feeds import CameraFeed, ModelFeed
 
         key, radius = self.cache.setdefault("viewport", object()), painter.style.radius
         if self.model:

@@ -31,11 +31,6 @@ def aside(
         frame.stage._share()
 
 
-def can_redraw(frame: Frame) -> bool:
-    """Whether the pipeline lends its own passes to other cameras."""
-    return frame._scene is not None
-
-
 class StillScene:
     """Tells whether another camera would see what it last saw."""
 
@@ -58,6 +53,6 @@ class StillScene:
 
 
 def _scene_of(frame: Frame) -> View:
-    """The view without its interface, which reads no time."""
+    """A copy of the view whose time can be read without the frame depending on that."""
     fields = {name: each for name, each in vars(frame.stage._view).items() if name[0] != "_"}
-    return View(**fields | {"screens": ()})
+    return View(**fields)

@@ -83,7 +83,7 @@ class Layer:
 
 
 def _batches(rows: Floats) -> Iterator[tuple[Floats, list[int]]]:
-    """Runs of rows that one draw's samplers can serve, each with their slots. Renumbers the rows."""
+    """Runs of rows that one draw's samplers can serve, with their slots. It renumbers them."""
     start, slots = 0, [GLYPHS, ATLAS]
     manner = rows[:, MANNER]
     for index in np.flatnonzero((manner[:, 0] == IMAGE) & (manner[:, 1] > ATLAS)).tolist():
@@ -114,7 +114,8 @@ def _shaders(images: int, has_linear: bool) -> tuple[str, str, str]:
     defines = "".join(f"#define {name} {value}\n" for name, value in macros.items())
     names = [f"image{n}" for n in range(images)]
     cases = "".join(
-        f"    if (slot == {n}) return textureLod({name}, place / vec2(textureSize({name}, 0)), 0.0);\n"
+        f"    if (slot == {n})\n"
+        f"        return textureLod({name}, place / vec2(textureSize({name}, 0)), 0.0);\n"
         for n, name in enumerate(names)
     )
     texel = f"vec4 texel(int slot, vec2 place) {{\n{cases}    return vec4(0.0);\n}}\n"

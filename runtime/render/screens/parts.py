@@ -185,7 +185,7 @@ class Parts:
         left, top, right, bottom = part.pen.copy_of(shape, size)
         zoom = (right - left) / size[0], (bottom - top) / size[1]
         if any(shape.slices):
-            zoom = (shape.scale * part.pen.scale,) * 2
+            zoom = shape.scale * part.pen.scale, shape.scale * part.pen.scale
         return self.pictures.source(frame, shape.source, zoom)
 
 

@@ -36,7 +36,7 @@ class AtlasTexture:
         """Its texture, brought up to date."""
         if atlas is not self._atlas:
             self._atlas = atlas
-            self._texture = atlas and Texture(frame._lend(Form((atlas.side,) * 2, "color8")))
+            self._texture = atlas and Texture(frame._lend(Form((atlas.side, atlas.side), "color8")))
         if atlas and self._texture:
             for region, data in atlas.take_changes():
                 self._texture._image.gl.write(data, region)

@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from ...errors import WireworkError
 from ..tree import Tree
 from ..widget import Widget
-from .flex import Flex, as_wrapped, as_wrapper, keys_of, taffy_style
+from .flex import Flex, has_percentages, taffy_style
 from .solver import Solver
 
 DEEPEST = 100  # the solver recurses on the native stack, which is small on some threads
-_COMPONENT = "ui.component"
 _MOST_ANSWERS = 24
 
 Size = tuple[float, float]
@@ -41,6 +40,7 @@ class Boxes:
         self._widgets: dict[int, Widget] = {}
         self._scrollers: set[Widget] = set()
         self._holders: set[Widget] = set()  # of those
+        self._relative: set[Widget] = set()  # those that have percentages
         self._picture = self.solver.add(taffy_style(Flex()))
         self._size: Size | None = None
 
@@ -58,7 +58,6 @@ class Boxes:
         holders = {outer for each in self._scrollers for outer in each.outwards()}
         stale |= (holders ^ self._holders) | tree.resized
         self._holders = holders
-        stale |= {each.parent for each in stale if each.parent and _wraps(each.parent)}
         for widget in stale:
             if widget.tree is tree:
                 self._restyle(widget)
@@ -77,6 +76,10 @@ class Boxes:
     def solve(self) -> None:
         """Lays out what is dirty."""
         assert self._size
+        # The solver's cache ignores a parent's size. A layout mustn't depend on those before it.
+        for widget in self._relative:
+            self.solver.remeasure(self.of[widget].node)
+            self._soil(widget)
         self.solver.solve(self._picture, self._size, self._measure)
 
     def _drop_leavers(self) -> set[Widget]:
@@ -85,7 +88,7 @@ class Boxes:
         for widget in tree.reshaped:
             if not widget.children and sum(1 for _ in widget.outwards()) > DEEPEST:
                 raise WireworkError(
-                    f"widget {widget.path!r} is inside more than {DEEPEST} others. Flatten the screen"
+                    f"widget {widget.path!r} is inside more than {DEEPEST} others. Nest it less"
                 )
         for widget in tree.reshaped & self.of.keys():
             self.solver.disown(self.of[widget].node, self.of[widget].children)
@@ -95,6 +98,7 @@ class Boxes:
             self.solver.drop(node)
             del self._widgets[node]
             self._scrollers.discard(widget)
+            self._relative.discard(widget)
             self.dirty.discard(widget)
         return set(tree.reshaped)
 
@@ -111,18 +115,14 @@ class Boxes:
             self.solver.restyle(box.node, taffy_style(flex))
         else:
             return
+        (self._relative.add if has_percentages(flex.keys) else self._relative.discard)(widget)
         self._soil(widget)
 
     def _flex_of(self, widget: Widget) -> Flex:
-        keys, is_shown, parent = keys_of(widget.look), widget.visible, widget.parent
-        if _wraps(widget):
-            inner = widget.children[0]
-            keys, is_shown = as_wrapper(widget.look, inner.look), is_shown and inner.visible
-        elif parent and _wraps(parent):
-            keys = as_wrapped(widget.look)
+        keys, parent = widget.look._placing, widget.parent
         is_in_row = bool(parent and parent.look.direction.startswith("row"))
         is_scrolled, holds = parent in self._scrollers, widget in self._holders
-        return Flex(keys, is_shown, parent is None, is_in_row, is_scrolled, holds)
+        return Flex(keys, widget.visible, parent is None, is_in_row, is_scrolled, holds)
 
     def _remeasure(self, widget: Widget) -> None:
         """A clock whose digits are all as wide, say, gives the same answers, and moves nothing."""
@@ -160,10 +160,6 @@ class Boxes:
         while widget and widget not in self.dirty:
             self.dirty.add(widget)
             widget = widget.parent
-
-
-def _wraps(widget: Widget) -> bool:
-    return widget.TYPE == _COMPONENT and len(widget.children) == 1
 
 
 def _measured(widget: Widget, width: float | None) -> Size:

@@ -22,11 +22,6 @@ _UNUSED: dict[str, Any] = {
     "justify_items": None,
     "justify_self": None,
 }
-# The keys that say how a box sits in its parent.
-_OUTER = frozenset(
-    "margin width height min_width min_height max_width max_height aspect grow shrink basis "  # noqa: SIM905
-    "align_self position left top right bottom".split()
-)
 
 Keys = tuple[tuple[str, Any], ...]
 
@@ -40,22 +35,6 @@ class Flex(NamedTuple):
     is_in_row: bool = False
     is_scrolled: bool = False  # by its parent
     holds_scroller: bool = False
-
-
-def keys_of(style: Style) -> Keys:
-    """Those that the style was given, and that move boxes."""
-    return style._placing
-
-
-def as_wrapper(wrapper: Style, inner: Style) -> Keys:
-    """The box of a placed component sits in its parent as the component's root would."""
-    return (*(each for each in keys_of(inner) if each[0] in _OUTER), *keys_of(wrapper))
-
-
-def as_wrapped(inner: Style) -> Keys:
-    """And that root fills it."""
-    own = (each for each in keys_of(inner) if each[0] not in _OUTER)
-    return (*own, ("grow", 1.0), ("min_height", 0.0))
 
 
 @functools.lru_cache(1024)
@@ -95,6 +74,13 @@ def taffy_style(flex: Flex) -> dict[str, Any]:
         "align_content": _SPREADS[style.align_lines if style.wrap else "stretch"],
         "justify_content": _SPREADS[style.justify],
     }
+
+
+@functools.lru_cache(1024)
+def has_percentages(keys: Keys) -> bool:
+    """Whether a box depends on its parent's size."""
+    values = (value if type(value) is tuple else (value,) for _, value in keys)
+    return any(isinstance(each, Percent) for several in values for each in several)
 
 
 def _length(length: Length) -> dict[str, Any]:

@@ -54,6 +54,8 @@ class Layout:
             boxes.update(self._restyle(), size)
             for dialog in (each for each in self.settings if size != self.size and each.TRAPS):
                 self._touched.update(dialog.outwards())
+            if size != self.size:  # some go by the picture, wherever their parents are
+                self._touched.update(self.settings)
             self.size = size
         if boxes.dirty:
             try:

@@ -121,7 +121,8 @@ class Painter:
         """A colour as a style's `brightness` changes it: 0 is black, and 2 white."""
         *rgb, alpha = shown(self._color(color))
         share, white = 1 - abs(brightness - 1), max(brightness - 1, 0)
-        return Color(*(srgb_to_linear(each * share + white) for each in rgb), alpha)
+        red, green, blue = (srgb_to_linear(each * share + white) for each in rgb)
+        return Color(red, green, blue, alpha)
 
     def _color(self, paint: Paint) -> Color:
         return Color(paint) if isinstance(paint, Color) else read_color(paint, self._palette)

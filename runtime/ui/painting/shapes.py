@@ -34,7 +34,10 @@ def _encoded(*linear: float) -> Four:
 
 
 class Feed(Protocol):
-    """A picture that changes by itself, such as a video's. Make it frozen data."""
+    """A picture that changes by itself, such as a video's. Make it frozen data.
+
+    Its frame may have no scene, unless its class has `SHOWS_SCENE = True`.
+    """
 
     def picture(self, frame: "Frame", size: "Size") -> "tuple[Texture | None, Hashable]":
         """The picture now, and a stamp that is another whenever the picture is.
@@ -120,6 +123,12 @@ class Painted:
     """One widget's shapes, from its own top left. It lasts until the widget changes."""
 
     shapes: tuple[Shape, ...]
+
+    @functools.cached_property
+    def shows_scene(self) -> bool:
+        """Whether any of its feeds needs the frame's scene."""
+        images = (each for each in self.shapes if isinstance(each, Image))
+        return any(getattr(each.source, "SHOWS_SCENE", False) for each in images)
 
 
 class Placed(NamedTuple):

@@ -22,7 +22,7 @@ _reported: set[str] = set()
 
 
 def read_theme(path: Path) -> tuple[Theme, list[Fault]]:
-    """A file's theme, over the default one, and its faults. Raises `AssetError` if it is no TOML."""
+    """A file's theme, over the default one, and its faults. Raises `AssetError`."""
     with open_media(path) as file:
         data = file.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:

@@ -140,7 +140,8 @@ def color(value: Any, palette: Palette | None = None, _within: tuple[str, ...] =
     if name.lower() in ("none", "transparent"):
         return CLEAR
     *rgb, alpha = _srgb(name.lower(), [each for each in palette if each not in _within])
-    return Color(*map(srgb_to_linear, rgb), alpha)
+    red, green, blue = map(srgb_to_linear, rgb)
+    return Color(red, green, blue, alpha)
 
 
 def _srgb(name: str, others: list[str]) -> tuple[float, ...]:

@@ -13,12 +13,12 @@ from pyglm import glm
 from ....runtime.assets import AssetError, load_model
 from ....runtime.assets.versions import version_of
 from ....runtime.render import Frame, Size, Target, Texture
-from ....runtime.render.screens.asides import StillScene, aside, can_redraw
+from ....runtime.render.screens.asides import StillScene, aside
 from ....runtime.spelling import nearest
 from ....runtime.world import Camera
-from .drawing import BACKDROP, draw, transparent
-from .sights import as_pose
-from .tone import CURVES
+from ..render.drawing import BACKDROP, draw, transparent
+from ..render.sights import as_pose
+from ..render.tone import CURVES
 
 Picture = tuple[Texture | None, Hashable]
 
@@ -86,6 +86,8 @@ class ModelFeed:
 class CameraFeed:
     """What one of the scene's cameras sees."""
 
+    SHOWS_SCENE = True
+
     key: Hashable
     camera: str
     rate: float
@@ -97,20 +99,19 @@ class CameraFeed:
         if self.camera not in cameras:
             frame.keep(("viewport's lack", self.camera), lambda: self._report(cameras))
             return None, None
-        beat = self.rate and math.floor(frame.time * self.rate + 1e-6)
-        asked = beat, self, size, frame.stage.era
-        is_early = self.rate and asked == kept.asked
-        if not (is_early or kept.scene.is_unchanged(frame, self, size)):
+        if kept.scene.is_unchanged(frame, self, size):
+            return kept.texture, kept.stamp
+        beat = math.floor(frame.time * self.rate + 1e-6) if self.rate else object()
+        if kept.asked != (asked := (beat, self, size, frame.stage.era)):
             with frame.through(*cameras[self.camera], _allowed(frame, size)) as other:
-                if can_redraw(other):
+                if other.pipeline is not None:
                     target = other.redraw()
                 else:
                     blank = other.target(depth=True, samples=_SAMPLES, clear=BACKDROP)
                     target = _plainly(other, blank)
                 kept.texture = _toned(other, target, self.exposure, least_alpha=1.0)
             kept.scene.note(frame)
-            kept.stamp = object()
-        kept.asked = asked
+            kept.asked, kept.stamp = asked, object()
         return kept.texture, kept.stamp
 
     def _report(self, cameras: Any) -> None:
@@ -134,7 +135,7 @@ def _toned(frame: Frame, target: Target, exposure: float, least_alpha: float) ->
 
 
 def _ball_of(path: Path) -> tuple[glm.vec3, float, float] | None:
-    """A model's middle, how far it reaches from there, and how far from the upright through that."""
+    """A model's middle, and how far it reaches from there: in all, and on the level."""
     try:
         parts = load_model(path).parts
     except AssetError as error:
