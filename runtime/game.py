@@ -45,7 +45,7 @@ class Game:
     """
 
     _has_prefabs = True
-    _recording: "Recording | None" = None
+    _mixdown: "Recording | None" = None
     _on_sound: Any = None  # a test's game is told of each playback that begins
 
     def __init__(
@@ -317,8 +317,8 @@ class Game:
         """Does what `advance` does, and gives the sound: (frames, 2) floats at 48 kHz."""
         from .audio.output.recording import Recording
 
-        self._recording = self._recording or Recording()
-        return self._recording.listen(self, seconds)
+        self._mixdown = self._mixdown or Recording()
+        return self._mixdown.listen(self, seconds)
 
     def view(self, share: float = 1.0) -> View:
         """What there is to see, a share of the way from the tick before to the last one."""
