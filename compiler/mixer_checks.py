@@ -15,8 +15,9 @@ from .workspace import Workspace
 def mixer_of(workspace: Workspace) -> Unit | None:
     """The graph that a project names as its mixer. Raises `GraphError` or `Problem`."""
     project = workspace.project
-    is_named = project and project.mixer is not None
-    return workspace.subgraph(project.mixer or "", project.file.path) if is_named else None
+    if project is None or project.mixer is None:
+        return None
+    return workspace.subgraph(project.mixer, project.file.path)
 
 
 def default_buses(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str]]:

@@ -21,6 +21,7 @@ from ...runtime.settings import Settings
 from ..frames import frame_of
 from ..import_settings import check_lacks
 from ..levels import levels_from
+from ..mixer_checks import mixer_of
 from ..output import files_of
 from ..places import PROJECT_FILE, path_of
 from ..projects import require_project
@@ -117,7 +118,8 @@ class _Packer:
 
     def _commands(self, scene: Unit, frame: Unit) -> list[Command]:
         """Each module after those that it imports, and then the assets."""
-        units = sorted(self._workspace.with_used([scene, frame]), key=_path_of)
+        mixer = filter(None, [mixer_of(self._workspace)])
+        units = sorted(self._workspace.with_used([scene, frame, *mixer]), key=_path_of)
         # What a dead node names, or a table that has been compiled in, is not in the code.
         nodes = (node for unit in units for node in ast.walk(self._tree_of(unit)))
         texts = {node.value for node in nodes if isinstance(node, ast.Constant)}

@@ -10,6 +10,7 @@ import networkx as nx
 from ...compiler.dataflow.sorting import spelled
 from ...compiler.expressions.conversions import fits, widen
 from ...nodes.library import field, rules, structure
+from ...nodes.library.audio.delays import Delay
 from ...nodes.library.render.structure import last_frame
 from ...nodes.node_types import RESULT, NodeType, declaration_of, node_type_of
 from ...nodes.port_types import (
@@ -29,7 +30,7 @@ from ...nodes.port_types import (
 from .model import MATERIAL, Box, Diagram, End, Link, Socket
 
 _CARRIES = {"control": "control", "child": "a parent's link"}
-_DELAYS = structure.previous, rules.fact, last_frame
+_DELAYS = structure.previous, rules.fact, last_frame, Delay
 
 
 def refusal(diagram: Diagram, one: End, other: End) -> str | None:

@@ -23,6 +23,7 @@ from ...dataflow.sorting import Edge
 from ...dataflow.values import SwitchedOff, Values, is_computed
 from ...emit.array_printer import has_array_form
 from ...emit.callable_graph import read_outputs
+from ...expressions.conversions import convert
 from ...expressions.form import Const, Expr, Invoke, Key, Op, Read, reads
 from ...report import Problem, Report
 from ...units import Job, Unit
@@ -143,7 +144,7 @@ class AudioFlow(Dataflow):
         known = {port: each for port, each in outputs.items() if not isinstance(each, Problem)}
         if len(known) == 1 and isinstance(only := next(iter(known.values())), Op):
             whole = self.steps[name, None].value, *only.operands[1:]
-            known = dict.fromkeys(known, dataclasses.replace(only, operands=whole))
+            known[next(iter(known))] = dataclasses.replace(only, operands=whole)  # `call().audio`
         if bound.type.result != "single":
             outputs = self._assign(name, known, report)
         for port, value in outputs.items():
@@ -251,8 +252,9 @@ class AudioFlow(Dataflow):
                 stated = job.graph.outputs[name]
                 if self.is_signal(value):
                     is_other = isinstance(stated, dict) and stated.get("type", "signal") != "signal"
-                    if is_other or _as_number(value).type != FLOAT:
+                    if is_other:
                         raise Problem('a signal can only leave as `type = "signal"`.')
+                    results[name] = convert(value, FLOAT)
                     ports[name] = dataclasses.replace(ports[name], type=SIGNAL)
                 elif value is SILENCE or (name == HEARD and value.type == FLOAT):
                     ports[name] = dataclasses.replace(ports[name], type=SIGNAL)

@@ -73,12 +73,12 @@ class Mixing:
         if self._graph is None or (is_stale and not self._fading):
             self._made_from, old, self._failed_on = self.mixer, self._graph, None
             try:
-                self._graph = (self.mixer or PlainMixer)()
+                graph = (self.mixer or PlainMixer)()
                 if old:
-                    self._graph._take_over(old)
+                    graph._take_over(old)
             except Exception as error:  # noqa: BLE001
-                self._graph = self._after_fault(error)
-            self._fading, self._faded = old, 0
+                graph = self._after_fault(error)
+            self._graph, self._fading, self._faded = graph, old, 0
         return self._graph
 
     def mix(self, frames: int, buses: Mapping[str, Samples]) -> Samples:

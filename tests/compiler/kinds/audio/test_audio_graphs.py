@@ -88,6 +88,34 @@ def test_a_nan_is_gone_with_its_block(compiled):
     assert heard[-999:] == pytest.approx(graph().render(0.4, audio=sound)[-999:], abs=2e-3)
 
 
+def test_a_users_node_starts_afresh_after_its_own_nan(write):
+    write("wirework.toml", 'name = "spoiled"')
+    write(
+        "nodes/sum.py",
+        """
+        from typing import NamedTuple
+        import numpy as np
+        from wirework.nodes.audio import Signal, audio_node
+
+        class Sums(NamedTuple):
+            running: Signal
+            total: float
+
+        @audio_node("game.sum")
+        class Sum:
+            total: float = 0.0
+
+            def __call__(self, audio: Signal) -> Sums:
+                running = self.total + np.cumsum(np.sqrt(audio[:, :1]), 0)
+                self.total = float(running[-1, 0])
+                return Sums(running, self.total)
+        """,
+    )
+    graph = load(write("a.graph.toml", audio_graph({"n": effect("game.sum")}, "n.running")))()
+    heard = [graph.render(2 / RATE, audio=np.array(each)) for each in ([1, -1], [1, 4], [1, 1])]
+    assert np.concatenate(heard)[:, 1].tolist() == [1, 0, 1, 3, 4, 5]
+
+
 def test_bypass_passes_the_first_signal_and_silences_a_source(compiled):
     nodes = {
         "tone": {"type": "audio.oscillator", "frequency": wire("inputs.x"), "bypass": True},
@@ -111,7 +139,9 @@ def nested(write):
         "block": {
             "type": "math.expression",
             "expression": "a + b if up else -1",
-            **{"a": wire("loud"), "b": wire("part.bus"), "up": wire("is_up")},
+            "a": wire("loud"),
+            "b": wire("part.bus"),
+            "up": wire("is_up"),
         },
     }
     return write("whole.graph.toml", audio_graph(nodes, x=3.0))

@@ -53,8 +53,8 @@ def project(write, tmp_path):
 
 
 def edit(path, old, new):
-    assert old in (text := path.read_text())
-    path.write_text(text.replace(old, new))
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
 
 
 def test_the_manuals_test_and_effects_run(project, write, monkeypatch):
@@ -97,7 +97,7 @@ def test_a_pack_and_a_reload_carry_the_mixer_and_its_files(project, cli, tmp_pat
     edit(graph, '"audio.bus"\nname = "voice"', '"audio.clip"\nfile = "bed.wav"')
     assert "bed.wav" in cli("check", project).err
     save_wav(project / "bed.wav", tone(50, 0.2))
-    carry_over(old, game := load_game(project))
+    game, _ = carry_over(old, load(project / "wirework.toml"))
     pack = tmp_path_factory.mktemp("packs") / "game.pack"
     assert cli("pack", project, "-o", pack).code == 0
     for each in game, open_pack(pack).game():
