@@ -104,7 +104,7 @@ def _write_music(path: Path, seconds: int) -> None:
     import av
 
     codec = {".wav": "pcm_s16le", ".flac": "flac", ".ogg": "vorbis", ".mp3": "libmp3lame"}
-    second = np.float32([_tone(440, FILE_RATE)] * 2)
+    second = np.array([_tone(440, FILE_RATE)] * 2, np.float32)
     with av.open(str(path), "w") as container:
         stream: Any = container.add_stream(codec[path.suffix], FILE_RATE, {"strict": "-2"})
         for number in range(seconds):

@@ -15,7 +15,7 @@ BEHIND = MOST_TAPS // 2  # of them, those before its position
 _AHEAD = 2 * LONGEST_BLOCK * MAX_STEP + BEHIND  # one block, and one more in which to fade
 
 # A voice that is off its place is bent back by at most 5 cents, or else is replaced.
-_TOLERANCE, _PULL, _MAX_BEND = 0.002, 0.5, 0.003
+_TOLERANCE, _PULL, _MAX_BEND = 0.0001, 0.5, 0.003
 MAX_ERROR = 0.5  # seconds
 _GLIDE = 0.02 * RATE  # smooths the Doppler shift, since velocities come a tick at a time
 

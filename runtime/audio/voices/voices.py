@@ -135,8 +135,9 @@ class Voices:
             elif slot >= 0 and playback.seeks != known[0].seeks:
                 self._let_go(slot, playback.since - scape.time_of(playback) + scape.time - time)
                 slot = -1
-            is_same = known and known[0] is playback
-            self._known[playback.serial] = known if is_same else (playback, row_of(playback))
+            if known is None or known[0] is not playback:
+                known = playback, row_of(playback)
+            self._known[playback.serial] = known
             slots.append(slot)
             if slot >= 0:
                 self._voices["row"][slot] = row

@@ -28,9 +28,9 @@ def until(is_so):
         time.sleep(0.01)
 
 
-def game_of(write, **nodes):
+def game_of(write, settings="", **nodes):
     write("main.scene.toml", toml(kind="scene", nodes={"rock": {"type": "scene.object"}, **nodes}))
-    return load_game(write("wirework.toml", 'name = "live"\nscene = "main.scene.toml"').parent)
+    return load_game(write("wirework.toml", f'scene = "main.scene.toml"\n{settings}').parent)
 
 
 def test_an_underrun_is_faded_across_and_lengthens_the_queue():
@@ -95,17 +95,23 @@ def test_a_game_with_no_sound_or_a_muted_one_starts_no_process(write, tmp_path, 
             assert sounding.speaker is None
 
 
-def test_a_process_plays_the_game_and_tells_of_its_files(write, tmp_path, monkeypatch, caplog):
+def test_a_process_runs_the_game_s_mixer_and_tells_of_faults(write, tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("WIREWORK_SOUND", "null")
-    write_wav(tmp_path / "hum.wav", tone(440, 0.5))
-    game = game_of(write, hum={"type": "scene.sound", "file": "hum.wav", "loop": True})
-    (tmp_path / "hum.wav").unlink()
+    bus = {"type": "audio.bus", "name": "music"}
+    write("mix.graph.toml", toml("audio", nodes={"bus": bus}, outputs={"audio": {"from": "bus"}}))
+    sounds = {}
+    for name in "hum", "lost":
+        write_wav(tmp_path / f"{name}.wav", tone(440, 0.5))
+        sounds[name] = {"type": "scene.sound", "file": f"{name}.wav", "loop": True}
+    game = game_of(write, 'mixer = "mix.graph.toml"', **sounds)
+    (tmp_path / "lost.wav").unlink()
 
     class Display:
         def show(self, view):
-            return not caplog.messages and game.clock.tick < 3600
+            return len(caplog.messages) < 2 and game.clock.tick < 3600
 
     with Sounding(game) as sounding:
         play(game, Display(), sound=sounding.follow)
-    assert ["hum.wav" in each for each in caplog.messages] == [True]
+    assert len(caplog.messages) == 2
+    assert "lost.wav" in caplog.text and "mix.graph.toml has no bus 'effects'" in caplog.text
     assert sounding.speaker.counts.played > 0 and sounding.speaker._child.returncode == 0

@@ -90,3 +90,21 @@ def test_a_damaged_file_is_refused(tmp_path, name, codec, damage):
     path.write_bytes(harmed.get(damage, half))
     with pytest.raises(WireworkError):
         open_source(name, tmp_path)
+
+
+@pytest.mark.parametrize("place", [200, -20])
+def test_one_wrong_byte_in_an_ogg_is_found_before_it_is_decoded(tmp_path, place):
+    content = bytearray((path := encoded(tmp_path / "a.ogg", "vorbis", pair())).read_bytes())
+    content[place] ^= 0x40
+    path.write_bytes(content)
+    with pytest.raises(WireworkError, match="checksum"):
+        open_source("a.ogg", tmp_path)
+
+
+def test_a_wav_that_is_cut_short_is_refused_but_not_one_that_was_written_to_a_pipe(tmp_path):
+    whole = (path := write_wav(tmp_path / "a.wav", tone(440, 0.1))).read_bytes()
+    path.write_bytes(whole[:5000])
+    with pytest.raises(WireworkError, match="cut short"):
+        open_source("a.wav", tmp_path)
+    path.write_bytes(whole[:4] + b"\xff" * 4 + whole[8:40] + b"\xff" * 4 + whole[44:])
+    assert len(open_source("a.wav", tmp_path).samples) == 4800

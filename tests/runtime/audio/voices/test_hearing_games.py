@@ -79,7 +79,7 @@ def test_a_file_comes_out_as_it_is_from_the_very_sample_of_its_start(game, sound
     expected = np.zeros_like(heard)
     expected[1234 : 1234 + len(NOISE)] = NOISE
     assert np.allclose(heard, expected, atol=1e-5)
-    assert len(game._recording.voices) == 0
+    assert len(game._mixdown.voices) == 0
 
 
 @pytest.mark.parametrize("pitch", [0.25, 1, 1.5, 7])
@@ -112,7 +112,7 @@ def test_the_doppler_shift_follows_its_formula(game, car, player):
 def test_the_level_falls_off_by_its_formula(game, sounds, falloff, distance, gain):
     hum(sounds, (0, 0, distance), near=2, range=50, falloff=falloff)
     assert level(game.listen(0.2)[4800:]) == approx(LEVEL * gain / 2**0.5, rel=1e-3)
-    assert len(game._recording.voices) == (gain > 0)
+    assert len(game._mixdown.voices) == (gain > 0)
 
 
 @pytest.mark.parametrize(("degrees", "gain"), [(20, 1), (60, 0.6), (120, 0.2)])
@@ -192,7 +192,7 @@ def test_a_sound_that_passes_through_the_listener_and_out_of_range_makes_no_clic
     assert roughness(game.listen(0.6)) < SMOOTH
     game.advance(4.5)
     heard = game.listen(0.4)
-    assert heard[:4800].any() and not heard[-4800:].any() and len(game._recording.voices) == 0
+    assert heard[:4800].any() and not heard[-4800:].any() and len(game._mixdown.voices) == 0
 
 
 def test_a_run_repeats_however_it_is_split_and_also_into_a_wav(project, game, cli, tmp_path):
