@@ -4,9 +4,12 @@ import random
 
 import pytest
 
-from support.graphs import through_json
-from support.inputs import names, overhear
-from support.menus import in_menu, playing, point, spot, tap
+from support.charts import to
+from support.games import thing
+from support.graphs import through_json, toml
+from support.inputs import names, overhear, project
+from support.menus import button, in_menu, playing, point, setting, spot, tap
+from wirework.compiler import load_game
 from wirework.runtime.input.devices import Devices
 
 
@@ -213,3 +216,23 @@ def test_mashing_leaves_nothing_stuck_and_goes_the_same_way_after_a_restore(seed
 def test_bad_text_is_refused(text, fault):
     with pytest.raises(ValueError, match=fault):
         playing().input.feed([["text", text]])
+
+
+def test_the_world_does_not_hear_afterwards_of_the_clicks_in_a_pause(write):
+    counting = {
+        "heard": {"type": "on.event", "event": "ui.clicked", "then": to("note")},
+        "note": setting("last", {"expr": "ui.clicked.widget"}),
+    }
+    variables = {"last": {"type": "str", "default": ""}}
+    graphs = {
+        "menu": toml("screen", while_paused=True, nodes={"go": button("Go")}),
+        "awake": toml("activity", while_paused=True, variables=variables, nodes=counting),
+        "asleep": toml("activity", variables=variables, nodes=counting),
+    }
+    nodes = {name: {"type": f"{name}.graph.toml"} for name in graphs}
+    game = load_game(project(write, nodes | {"it": thing(*graphs)}, graphs))
+    game.pause()
+    game.ui.click("Go")
+    game.resume()
+    game.advance(0.1)
+    assert (game.graphs["it/awake"].last, game.graphs["it/asleep"].last) == ("go", "")

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from wirework.graphs import EditError
 from wirework.studio.play import pixels, viewport
@@ -131,3 +132,23 @@ def test_keys_and_buttons_reach_the_game_while_it_has_the_focus(view, player, pr
     player.until(lambda: len(player.log) >= 12)
     taps = [name for name in ("mouse_right", "tab", "page_up", "slash") for _ in ("down", "up")]
     assert [line.split()[-1] for line in player.log] == [*taps, "w", "escape", "escape", "w"]
+
+
+def test_a_text_field_gets_text_and_the_clipboard_and_a_menu_keeps_the_keyboard(
+    view, player, qtbot, monkeypatch
+):
+    handed = []
+    monkeypatch.setattr(player, "hand_over", lambda *signal: handed.append(signal))
+    monkeypatch.setattr(player, "state", "playing")
+    view.activateWindow()
+    view.setFocus()
+    qtbot.waitUntil(view.hasFocus)
+    QTest.keyClick(view, Qt.Key.Key_Escape)
+    assert not view.hasFocus()
+    player.has_menu, player.is_typing, player.copied = True, True, "copied"
+    player.shown.emit()
+    QTest.keyClicks(view, "a!")
+    QTest.keyClick(view, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    QTest.keyClick(view, Qt.Key.Key_Escape)
+    assert [each[1] for each in handed if each[0] == "text"] == ["a", "!", "copied"]
+    assert view.hasFocus() and QApplication.clipboard().text() == "copied"
