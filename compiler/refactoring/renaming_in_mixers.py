@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...graphs import EditError
 from ...runtime.audio.mixing import MASTER
-from ..mixer_checks import default_buses
+from ..mixers import default_buses
 from ..workspace import Workspace
 from .leftovers import plain_texts, plan_with_python_uses
 from .plans import Draft, Plan, require

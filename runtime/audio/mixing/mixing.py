@@ -79,6 +79,7 @@ class Mixing:
             except Exception as error:  # noqa: BLE001
                 graph = self._after_fault(error)
             self._graph, self._fading, self._faded = graph, old, 0
+            return graph
         return self._graph
 
     def mix(self, frames: int, buses: Mapping[str, Samples]) -> Samples:
