@@ -21,7 +21,7 @@ from ...runtime.settings import Settings
 from ..frames import frame_of
 from ..import_settings import check_lacks
 from ..levels import levels_from
-from ..mixer_checks import mixer_of
+from ..mixers import mixer_of
 from ..output import files_of
 from ..places import PROJECT_FILE, path_of
 from ..projects import require_project

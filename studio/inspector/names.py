@@ -11,7 +11,7 @@ from ...compiler.finding import source_name
 from ...compiler.kinds.audio.facts import facts_of
 from ...compiler.kinds.render.outline import holds
 from ...compiler.kinds.scene.contents import paths_in
-from ...compiler.mixer_checks import mixer_of
+from ...compiler.mixers import mixer_of
 from ...compiler.places import STOCK
 from ...compiler.projects import walk
 from ...compiler.report import Problem
