@@ -385,7 +385,7 @@ class Frame:
         return other
 
     def with_screens(self, color: Texture) -> Texture:
-        """An image with the game's screens over it, at the picture's size. A frame gets them once."""
+        """An image with the game's screens over it, at the picture's size. It is done once."""
         return with_screens(self, color)
 
     def offer(self, name: str, texture: Texture) -> None:

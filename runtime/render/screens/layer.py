@@ -32,7 +32,7 @@ class Layer:
 
     def __init__(self, frame: Frame) -> None:
         self._target: Target = frame.target(colors=["color8"])
-        self._parts = Parts(frame.size)
+        self.size, self._parts = frame.size, Parts(frame.size)
         self._glyphs, self._atlas = AtlasTexture(), AtlasTexture()
         self.is_whole = True  # or a frame failed while it was being drawn
         self._is_blank = True

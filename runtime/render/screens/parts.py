@@ -13,7 +13,6 @@ from .pictures import Pictures
 from .quads import BOUNDS, COLUMNS, LINEAR, Pen, Row, Source, in_pixels
 
 if TYPE_CHECKING:
-    from ...ui.text.atlas import Atlas
     from ...ui.text.glyph_cache import GlyphCache
 
 _NO_ROWS = np.zeros((0, COLUMNS, 4), np.float32)
@@ -44,7 +43,7 @@ class Part:
 
 
 class _Fit(NamedTuple):
-    """How a painting lies in the picture: as large as it can be, and in the middle."""
+    """How a view's paintings, which share a size, lie in the picture: whole, and in the middle."""
 
     x: float
     y: float
@@ -60,7 +59,9 @@ class Parts:
         self.glyphs: GlyphCache | None = None
         self.shown: list[Part] = []
         self._paintings: Sequence[Painting] = ()
+        self._fit: _Fit | None = None
         self._with_feeds: list[Part] = []
+        self._files: set[str] = set()
 
     def update(self, frame: Frame, paintings: Sequence[Painting]) -> Edges | None:
         """Gives the box round all that has changed, if anything has."""
@@ -68,21 +69,16 @@ class Parts:
         changed: list[Edges] = []
         if list(paintings) != self._paintings:
             stale, changed = self._take(paintings)
-        if self.pictures.follow(frame):
+        if self.pictures.follow(frame, self._files):
             stale += [part for part in self.shown if part.files]
         stale += [part for part in self._with_feeds if self._feed(frame, part)]
         stale = list(dict.fromkeys(stale))
         changed += [part.bounds for part in stale]
         if not changed:
             return None
-        atlases = self._atlases()
-        self._build(frame, stale)
-        while atlases != (atlases := self._atlases()):  # what was in them has moved
-            self._build(frame, stale := self.shown)
-        self.pictures.keep_only(
-            (name for part in self.shown for name in part.files),
-            (slot for part in self.shown for slot in part.slots),
-        )
+        while self._build(frame, stale):
+            stale = self.shown
+        self.pictures.keep_only(self._files, (slot for part in self.shown for slot in part.slots))
         lefts, tops, rights, bottoms = zip(*changed, *(each.bounds for each in stale), strict=True)
         region = min(lefts), min(tops), max(rights), max(bottoms)
         return region if region[0] < region[2] else None
@@ -94,28 +90,24 @@ class Parts:
         bounds = rows[:, BOUNDS]
         return rows[((bounds[:, :2] < region[2:]) & (bounds[:, 2:] > region[:2])).all(axis=1)]
 
-    def _atlases(self) -> "tuple[Atlas | None, ...]":
-        return self.pictures.atlas, self.glyphs and self.glyphs.atlas
-
     def _take(self, paintings: Sequence[Painting]) -> tuple[list[Part], list[Edges]]:
         """Gives the new parts, and the bounds of those that have gone or changed their order."""
         before, fresh = self.shown, []
-        is_alike = {each.size for each in paintings} == {each.size for each in self._paintings}
-        known = {id(part.placed): part for part in before} if is_alike else {}
-        self.shown = []
-        for painting in paintings:
-            fit, clips = self._fit(painting), dict[Clip, Clip]()
-            for placed in painting.parts:
-                if (part := known.pop(id(placed), None)) is None:
-                    fresh.append(part := Part(placed, _pen(placed, fit, clips)))
-                self.shown.append(part)
+        fit, clips = self._fit_of(paintings[0]), dict[Clip, Clip]()
+        known = {id(part.placed): part for part in before} if fit == self._fit else {}
+        self.shown, self._fit = [], fit
+        for placed in (each for painting in paintings for each in painting.parts):
+            if (part := known.pop(id(placed), None)) is None:
+                fresh.append(part := Part(placed, _pen(placed, fit, clips)))
+            self.shown.append(part)
+        self._files = {name for part in self.shown for name in part.files}
         self._paintings = list(paintings)
         self._with_feeds = [part for part in self.shown if part.feeds]
         old, new = set(before), set(self.shown)
         is_in_order = [e for e in before if e in new] == [e for e in self.shown if e in old]
         return fresh, [part.bounds for part in (old - new if is_in_order else before)]
 
-    def _fit(self, painting: Painting) -> _Fit:
+    def _fit_of(self, painting: Painting) -> _Fit:
         (width, height), (across, down) = self.size, painting.size
         scale = min(width / across, height / down)
         x, y = (width - across * scale) / 2, (height - down * scale) / 2
@@ -135,7 +127,9 @@ class Parts:
             part.feeds[index] = slot, (stamp, texture and texture.size)
         return part.feeds != before
 
-    def _build(self, frame: Frame, parts: Sequence[Part]) -> None:
+    def _build(self, frame: Frame, parts: Sequence[Part]) -> bool:
+        """Says whether an atlas has started again, which has moved what other parts show."""
+        glyphs, restarts = self.glyphs and self.glyphs.atlas, self.pictures.restarts
         texts = iter(self._glyphs_of(parts))
         for part in parts:
             pen, blocks, rows = part.pen, list[Any](), list[Row]()
@@ -156,6 +150,8 @@ class Parts:
                     rows += pen.image(shape, source)
             arrays = [np.asarray(each, np.float32) for each in (*blocks, rows) if len(each)]
             part.rows, part.bounds = _seen(np.concatenate([_NO_ROWS, *arrays]))
+        have_glyphs_moved = glyphs and self.glyphs and glyphs is not self.glyphs.atlas
+        return bool(have_glyphs_moved) or restarts != self.pictures.restarts
 
     def _glyphs_of(self, parts: Sequence[Part]) -> list[Floats]:
         shapes = [(e.pen, s) for e in parts for s in e.placed.painted.shapes if isinstance(s, Text)]
@@ -163,17 +159,13 @@ class Parts:
             return []
         from ...ui.text.glyph_cache import GlyphCache, PlacedText
 
-        glyphs = self.glyphs = self.glyphs or GlyphCache()
-        by_scale: dict[float, dict[int, PlacedText]] = {}
-        for index, (pen, text) in enumerate(shapes):
+        self.glyphs, texts = self.glyphs or GlyphCache(), []
+        for pen, text in shapes:
             left, top, right, bottom = pen.within(text.clip).edges
-            clip: Any = left - pen.x, top - pen.y, right - pen.x, bottom - pen.y
-            placed = PlacedText(*text[:4], tuple(each / pen.scale for each in clip))  # pyright: ignore[reportArgumentType]
-            by_scale.setdefault(pen.scale, {})[index] = placed
-        found: dict[int, Floats] = {}
-        for scale, texts in by_scale.items():
-            found.update(zip(texts, glyphs.quads(list(texts.values()), scale), strict=True))
-        return [found[index] for index in range(len(shapes))]
+            edges = left - pen.x, top - pen.y, right - pen.x, bottom - pen.y
+            a, b, c, d = (each / pen.scale for each in edges)
+            texts.append(PlacedText(text.paragraph, text.x, text.y, text.ink, (a, b, c, d)))
+        return self.glyphs.quads(texts, shapes[0][0].scale)
 
     def _source(self, frame: Frame, part: Part, index: int, shape: Image) -> Source | None:
         if not isinstance(shape.source, str):

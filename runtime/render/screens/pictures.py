@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 GLYPHS, ATLAS = 0, 1  # the slots that every draw has
 _SMALL, _FIRST_SIDE, _LARGEST_SIDE = 512, 1024, 4096
+_SPARE_PIXELS = 1 << 23
 _STEP = math.sqrt(2)  # an image is shrunk by powers of this, and a linear filter does the rest
 
 
@@ -47,12 +48,13 @@ class Pictures:
     """Each file is uploaded at about the size at which it shows, so it never glitters.
 
     Attributes:
-        atlas: Another object when it has had to start again, which moves every image.
+        restarts: How often the atlas has had to start again, which moves every image.
         textures: Of those that are in no atlas, by their slots.
     """
 
     def __init__(self) -> None:
         self.atlas: Atlas | None = None
+        self.restarts = 0
         self.textures: dict[int, Texture] = {}
         self._files: dict[str, tuple[Path, str, Image.Image | None]] = {}
         self._sources: dict[tuple[str, int, int], Source] = {}
@@ -64,14 +66,15 @@ class Pictures:
         self._last_slot += 1
         return self._last_slot
 
-    def follow(self, frame: Frame) -> bool:
-        """Says whether any file has been saved, after which all must be asked for again."""
+    def follow(self, frame: Frame, names: Collection[str]) -> bool:
+        """Says whether any of some files has been saved, and so must be asked for again."""
         self._is_fresh, has_changed = self.atlas is None, False
-        for name, (path, version, last) in list(self._files.items()):
+        for name in self._files.keys() & names:
+            path, version, last = self._files[name]
             frame.stage._shelf.watch.files[path] = now = version_of(path)
             if now != version:
+                self._forget(name)
                 self._files[name], has_changed = (path, now, _decoded(frame, path) or last), True
-                self._sources = {k: each for k, each in self._sources.items() if k[0] != name}
         return has_changed
 
     def size_of(self, frame: Frame, name: str) -> tuple[int, int] | None:
@@ -99,15 +102,21 @@ class Pictures:
             )
         return self._sources[key]
 
-    def keep_only(self, names: Iterable[str], slots: Iterable[int]) -> None:
-        """Lets go of the files and textures that no longer show, but for what the atlas has."""
-        used, shown = {ATLAS, *slots}, set(names)
+    def keep_only(self, names: Collection[str], slots: Iterable[int]) -> None:
+        """Lets go of the textures that no longer show, and of all but the latest such files."""
+        used = {ATLAS, *slots}
         self.textures = {slot: each for slot, each in self.textures.items() if slot in used}
         self._sources = {key: each for key, each in self._sources.items() if each.slot in used}
-        for name, (_, _, image) in list(self._files.items()):
-            if name not in shown and image and max(image.size) > _SMALL:
-                del self._files[name]
-                self._sources = {k: each for k, each in self._sources.items() if k[0] != name}
+        spare = 0
+        for name, (_, _, image) in reversed(list(self._files.items())):
+            if image and name not in names:
+                spare += image.width * image.height
+                if spare > _SPARE_PIXELS:
+                    self._forget(name)
+
+    def _forget(self, name: str) -> None:
+        del self._files[name]
+        self._sources = {key: each for key, each in self._sources.items() if key[0] != name}
 
     def _uploaded(self, frame: Frame, pixels: Any) -> tuple[int, int, int]:
         height, width, _ = pixels.shape
@@ -121,6 +130,7 @@ class Pictures:
                 if side > largest:
                     break
                 self.atlas, self._is_fresh = Atlas(side), True
+                self.restarts += 1
                 self._sources = {k: e for k, e in self._sources.items() if e.slot != ATLAS}
         texture = Texture(frame._lend(Form((width, height), "color8")))
         frame._device.write_image(texture._image, [pixels])

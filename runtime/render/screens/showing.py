@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..device import LINGER
 from ..gl_device import GlDevice
 from ..images import Texture
 from ..shaders import glsl
@@ -43,8 +44,8 @@ def finished(frame: "Frame", screen: Texture, node: str = "screens") -> Texture:
 def _layer_of(frame: "Frame") -> "Layer":
     from .layer import Layer
 
-    kept = frame._device.keep(("screens", frame.size), list[Layer])
-    if not (kept and kept[0].is_whole):
+    kept = frame._device.keep("screens", list[Layer], LINGER)  # a menu may soon open again
+    if not (kept and kept[0].is_whole and kept[0].size == frame.size):
         kept[:] = [Layer(frame)]
     kept[0].update(frame)
     return kept[0]

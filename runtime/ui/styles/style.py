@@ -117,7 +117,7 @@ class Style:
     gradient: Color | None = _key(None, values.color, "What the fill fades to.", Color)
     gradient_angle: float = _key(180.0, number(-360, 360), "Its way: 90 is right, and 180 down.")
     radius: tuple[float, float, float, float] = _key(
-        (0.0,) * 4, several(_POSITIVE, 4), "Of its corners, clockwise from the top left."
+        (0.0,) * 4, several(values.corner, 4), "Of its corners, clockwise from the top left."
     )
     border: float = _place(0.0, _POSITIVE, "The width of a line inside its edge.")
     border_color: Color = _color(Color(1, 1, 1, 0.2), "That line's colour.")

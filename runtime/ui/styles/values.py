@@ -54,6 +54,11 @@ def number(least: float = -LARGEST, most: float = LARGEST) -> Reader:
     return read
 
 
+def corner(value: Any) -> float:
+    """A radius. CSS's way to ask for a circle does too."""
+    return LARGEST if str(value).strip() in ("50%", "100%") else number(0)(value)
+
+
 def share(value: Any) -> float:
     """From 0 to 1, or a percentage."""
     if not 0 <= (found := _share(value, 1)) <= 1:
@@ -132,6 +137,8 @@ def color(value: Any, palette: Palette | None = None, _within: tuple[str, ...] =
     if not isinstance(value, str) or len(value) > 100:
         raise Wrong(_COLORS)
     name, palette = value.strip(), palette or {}
+    if len(_within) > 20:
+        raise Wrong("a colour that leads through no more than 20 others")
     if name in palette and name not in _within:
         return color(palette[name], palette, (*_within, name))
     if faded := _FADED.fullmatch(name):

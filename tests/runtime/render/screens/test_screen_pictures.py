@@ -35,6 +35,11 @@ def cover(picture):
     return picture[..., 0].sum() / 255
 
 
+def start_afresh():
+    """Another size needs another layer."""
+    drawn(box(), scale=0.5)
+
+
 def saved(path, pixels):
     Picture.fromarray(np.array(pixels, np.uint8)).save(path)
     return str(path)
@@ -171,7 +176,7 @@ def test_many_images_share_an_atlas_which_grows(tmp_path, monkeypatch, largest, 
     monkeypatch.setattr(pictures, "_LARGEST_SIDE", largest)
     files = [saved(tmp_path / f"{n}.png", np.full((6, 6, 3), n)) for n in range(24)]
     images = [Image(f"i{n}", file=file) for n, file in enumerate(files)]
-    drawn()  # which lets the last layer go
+    start_afresh()
     picture = drawn(box(*images, direction="row", wrap=True, width=48))
     assert (picture[:18, :48, 0] == np.arange(24).reshape(3, 8).repeat(6, 0).repeat(6, 1)).all()
     assert renderer().costs["screens"].draws == draws + 1
@@ -195,8 +200,24 @@ def test_a_change_draws_only_its_own_part_and_no_scene_and_matches_a_fresh_pictu
         assert renderer().drew and "scene" not in costs and costs["screens"].draws == 3
         assert costs["screens"].triangles < 12 or change is changes[2]
         assert (drawn(pipeline=pipeline) == BLUE).all()
+        start_afresh()
         assert (picture == drawn(tree, pipeline=Counted())).all()
         drawn(tree, pipeline=pipeline)
+
+
+def test_old_text_stays_right_when_the_glyph_cache_starts_again():
+    old, new = Label("old", text="Hi"), Label("new")
+    tree = Tree(box(old, new))
+    start_afresh()
+    drawn(tree)
+    cache = renderer()._device._kept["screens"][0][0]._parts.glyphs
+    cache.atlas._bottom, cache.atlas._shelves = cache.atlas.side, {}  # which is to be full
+    full, new.text = cache.atlas, "Ox"
+    drawn(tree)
+    tree.root.set_children([old, new, box(**spot(0, 0, 64, 48), background="black 1%")])
+    picture = drawn(tree)
+    start_afresh()
+    assert cache.atlas is not full and (picture == drawn(tree)).all()
 
 
 def test_an_unchanged_screen_over_a_moving_scene_is_one_draw_and_no_upload():

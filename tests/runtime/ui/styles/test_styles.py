@@ -51,6 +51,7 @@ def test_colours_are_read_as_css_gives_them(typed, expected):
         ("align", "centre", "center"),
         ("font_weight", "bold", 700),
         ("opacity", "25%", 0.25),
+        ("radius", "50% 0", (100_000, 0, 100_000, 0)),
     ],
 )
 def test_values_are_read_as_people_type_them(key, typed, expected):
