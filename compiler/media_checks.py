@@ -17,8 +17,10 @@ def check_media(path: Path) -> list[Diagnostic]:
         return []
     length, beside = facts_of(path).length, settings_path(path)
     file = SettingsFile(beside.read_bytes() if beside.exists() else b"")
-    late = [(("marks", n), f"{n!r}", max(t)) for n, t in file.settings.marks.items() if t]
-    late = [each for each in late if each[2] > length]
+    lasts = {name: max(times, default=0) for name, times in file.settings.marks.items()}
+    late: list[tuple[tuple[str, ...], str, float]] = [
+        (("marks", name), repr(name), time) for name, time in lasts.items() if time > length
+    ]
     if (start := file.settings.loop_start or 0) >= length:
         late.append((("loop_start",), "`loop_start`", start))
     told = "{} is at {:g} s, and the sound lasts only {:.4g} s. It is ignored."

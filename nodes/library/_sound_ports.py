@@ -1,7 +1,6 @@
 """The ports that the nodes which play sounds have in common, and the `Sound` that they describe."""
 
 import functools
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from ...runtime.assets.media_suffixes import SOUND_SUFFIXES
@@ -9,21 +8,13 @@ from ...runtime.audio.playbacks import Falloff, Marker, Sound, Space
 from .. import Asset, Context, Range, Refers, Setting, Unit
 from ..ports import Seconds
 from ..reaching import locate
+from .sound_marks import SoundMark
 
 if TYPE_CHECKING:
     from ...runtime.audio.system import Sounds
     from ...runtime.world import GameObject
 
 FREE_BUSES = "interface", "music"  # which are no part of the world
-
-
-@dataclass(frozen=True)
-class SoundMark:
-    """An event that a sound sends as it passes a time in its file."""
-
-    event: Annotated[str, Refers("event")] = ""
-    at: Seconds = 0.0
-
 
 NO_FILES: list[str] = []
 NO_MARKS: list[SoundMark] = []

@@ -53,7 +53,7 @@ def place_sound(
     space = None if flat else ports.space_of(near, range, falloff, *cone, doppler)
     holds, markers = ports.holds(in_pause, bus), ports.markers_of(marks)
     sound = ports.sound_of("".join(choice[:1]), bus, loop, space, holds, False, place.name, markers)
-    numbers = map(float, (volume, pitch, pitch_variation, start))
+    numbers = float(volume), float(pitch), pitch_variation, float(start)
     thing = place.add(part=Emitter(sound, choice, *numbers, random_start, fade, autoplay))
     if position != ORIGIN:
         thing.position = position

@@ -76,15 +76,22 @@ class Hearing:
         system, listener = self._system, self._listener(scape)
         self._catch_up()
         serials, positions, directions, moves = self._places.near(Vec3(listener.position))
+        spatial = tuple(system.playbacks.get(each) or system.ended[each] for each in serials)
+        speeds = moves * np.float32(system.world._clock.rate)
+        velocities = self._sources.velocities(scape.world_time, serials, speeds)
+        if scape.paused:  # those that hold will go on as they were, and nothing passes the rest
+            velocities[np.array([not each.sound.holds for each in spatial], bool)] = (
+                listener.velocity
+            )
         return replace(
             scape,
             era=system.era,
             listener=listener,
             flat=tuple(self._flat[serial] for serial in sorted(self._flat)),
-            spatial=tuple(system.playbacks.get(each) or system.ended[each] for each in serials),
+            spatial=spatial,
             positions=positions,
             directions=directions,
-            velocities=self._sources.velocities(scape.time, serials, self._speeds(moves)),
+            velocities=velocities,
             mixer_inputs=dict(system.inputs),
         )
 
@@ -102,10 +109,6 @@ class Hearing:
             else:
                 self._flat[serial] = playback
 
-    def _speeds(self, moves: Floats) -> Floats:
-        clock = self._system.world._clock
-        return moves * np.float32(0 if clock._is_stopped else clock.rate)
-
     def _listener(self, scape: Soundscape) -> Listener:
         world, listeners = self._system.world, self._system.listeners
         camera = camera_of(world)
@@ -119,6 +122,6 @@ class Hearing:
             left, up, back = _axes(thing.matrix())
             right, forward = -left, -back
         key = [int(world._serials[thing.index])]  # so after a cut it is the new camera's own
-        speeds = self._speeds(moves_of(world, np.array([thing.index])))
-        velocity = Vec3(self._ears.velocities(scape.time, key, speeds)[0].tolist())
+        speeds = moves_of(world, np.array([thing.index])) * np.float32(world._clock.rate)
+        velocity = Vec3(self._ears.velocities(scape.world_time, key, speeds)[0].tolist())
         return Listener(*map(triple, (world.position(thing), forward, right, up, velocity)))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..maths import Vec3
+from ..maths import Vec3, triple
 from ..scene_crowds import Member
 from ..scene_world import SceneWorld
 from ..world import GameObject
@@ -103,8 +103,8 @@ class Places:
                 self._points[slots, axis] = matrices[rows, axis, 3]
         for slot, agent in list(self._agents.items()):
             if agent.exists:
-                self._points[slot] = world.position(agent)
-                self._directions[slot] = world.forward(agent)
+                self._points[slot] = triple(world.position(agent))
+                self._directions[slot] = triple(world.forward(agent))
             else:
                 del self._agents[slot]
 

@@ -46,7 +46,7 @@ def snapshot_of(system: "Sounds") -> dict[str, Any]:
         for thing, part in system.emitters.items()
         if thing not in system.newcomers
     )
-    inputs, picks = (dict(sorted(each.items())) for each in (system.inputs, system.picks))
+    inputs, picks = dict(sorted(system.inputs.items())), dict(sorted(system.picks.items()))
     saved = _Saved(system.count, list(places), rows, emitters, inputs, picks)
     return {} if saved == _Saved() else to_plain(saved, _WHAT)
 

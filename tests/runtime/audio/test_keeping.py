@@ -51,7 +51,7 @@ def test_a_rewind_and_a_replay_play_the_same(tmp_path):
     saved = through_json(replay.game.snapshot())
     for key, value in ("pitch", 0), ("sound", 9), ("start", "soon"):
         saved["systems"]["sounds"]["playbacks"][0][key] = value
-        with pytest.raises(SnapshotError, match="playback|sounds"):
+        with pytest.raises(SnapshotError, match=r"playback|sounds"):
             replay.game.restore(saved)
         saved = through_json(replay.game.snapshot())
 
@@ -98,7 +98,8 @@ def test_a_save_goes_on_after_a_rename(tmp_path):
     game.save(tmp_path / "a.save")
     put(tmp_path, {"wirework.toml": (tmp_path / "wirework.toml").read_text() + "\nrenamed = []"})
     carry_out(rename_node(Workspace(tmp_path), tmp_path / "main.scene.toml", "hero", "heroine"))
-    assert (game := load_game(tmp_path)).load(tmp_path / "a.save") == []
+    game = load_game(tmp_path)
+    assert game.load(tmp_path / "a.save") == []
     assert [(e.owner, e.began) for e in heard(game)] == [("heroine/hum", 0), ("heroine", 1 / 60)]
     game.advance(0.5)
     assert names(game) == ["two", "one"]

@@ -76,6 +76,10 @@ def test_velocities_follow_motion_and_not_leaps_or_cuts(game):
     assert [moved(5), moved(5, leap=1), moved(5), moved(5)] == [(5, 6)] * 4
     assert [moved(5, teleport=30)[0], moved(5)[0]] == [0, 5]
     assert [moved(60)[0], moved(60)[0]] == [5, 60]  # a shot is believed once it has lasted
+    game.pause()
+    game.advance(1)
+    assert round(game.soundscape().velocities[0, 0]) == 60  # so it goes on at the same pitch
+    game.resume()
     game.send("cut")
     assert moved(60) == (60, 0) and game.soundscape().listener.position == (40, 0, 0)
 
