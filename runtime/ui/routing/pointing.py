@@ -56,7 +56,7 @@ class Pointing:
         return under
 
     def move(self) -> None:
-        """In a menu the focus follows, so that only one widget is ever lit."""
+        """In a menu the focus follows, so that the keys go on from where the pointer is."""
         router, under = self._router, self.hover()
         is_freed, router.state.was_captured = router.state.was_captured, False
         if not router.door.pointer.state.is_inside:
