@@ -130,9 +130,10 @@ def streams(card: Scorecard, folder: Path) -> None:
     for suffix in ".wav", ".flac", ".ogg", ".mp3":
         sizes = []
         for seconds in 20, 600:
-            _write_music(folder / (file := f"{seconds}{suffix}"), seconds)
+            (project := folder / f"{suffix[1:]}{seconds}").mkdir()  # so that each compiles
+            _write_music(project / (file := f"music{suffix}"), seconds)
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-                sizes.append(process.submit(_most_memory, folder, file, seconds).result())
+                sizes.append(process.submit(_most_memory, project, file, seconds).result())
         what = f"10 minutes of {suffix}, MiB more than 20 seconds"
         card.add(what, sizes[1] - sizes[0], "<=", 2, f"{sizes[1]:.0f} MiB in all")
 

@@ -36,9 +36,12 @@ _VORBIS_ORDERS = {3: "LCR", 4: "LRlr", 5: "LCRlr", 7: "LCRlrC-", 8: "LCRlrlr-"}
 class _Bytes(miniaudio.StreamableSource):
     def __init__(self, file: BinaryIO) -> None:
         self.file = file
+        self.is_in_header = False  # of a WAV
 
     def read(self, num_bytes: int) -> bytes:
-        return self.file.read(num_bytes)
+        content = self.file.read(num_bytes)
+        # miniaudio finds no samples in a chunk of unknown size, as FFmpeg writes it to a pipe.
+        return b"\xff\xff\xff\x7f" if self.is_in_header and content == b"\xff" * 4 else content
 
     def seek(self, offset: int, origin: miniaudio.SeekOrigin) -> bool:
         self.file.seek(offset, origin.value)
@@ -57,7 +60,9 @@ class Decoder:
                 ogg.check_pages(file)
             elif head.startswith(b"RIFF"):
                 _check_size(int.from_bytes(head[4:], "little"), file.seek(0, os.SEEK_END))
+                self._bytes.is_in_header = True
             self._decoder = self._opened()
+            self._bytes.is_in_header = False
         except BaseException:
             file.close()
             raise
