@@ -15,6 +15,7 @@ _MAX_CHUNKS = 1000
 _MAX_NOTES_BYTES = 1 << 20  # of a chunk that is read whole
 _PLAIN_WAVES = 1, 3, 6, 7  # integers, floats, A-law and mu-law
 _MS_ADPCM, _IMA_ADPCM, _EXTENSIBLE = 2, 0x11, 0xFFFE
+_SURROUND = 6  # channels, which the decoder garbles
 _OGG_TAIL = 1 << 17  # twice the longest page
 
 # Layer III's, by whether it is MPEG 1.
@@ -128,7 +129,9 @@ def _vorbis(file: BinaryIO, start: int, size: int) -> Facts:
     if not packet.startswith(b"\x01vorbis"):
         inside = "Opus" if packet.startswith(b"OpusHead") else "no Vorbis sound"
         raise Fault(f"it holds {inside}. Export it as OGG Vorbis")
-    [rate] = struct.unpack_from("<I", packet, 12)
+    channels, rate = struct.unpack_from("<BI", packet, 11)
+    if channels == _SURROUND:
+        raise Fault("OGG in 5.1 can't be decoded. Export it in stereo, or as FLAC")
     tail = _read(file, max(size - _OGG_TAIL, 0), _OGG_TAIL)
     heads = (tail[each.start() :][:18] for each in re.finditer(b"OggS\0", tail))
     ends = [struct.unpack_from("<q", head, 6)[0] for head in heads if head[14:] == stream]

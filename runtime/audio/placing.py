@@ -1,9 +1,11 @@
 """Where the spatial playbacks are, as arrays, so that a few in range are found among thousands."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ..maths import Vec3, triple
+from ..maths import Vec3, distance, triple
 from ..scene_crowds import Member
 from ..scene_world import SceneWorld
 from ..world import GameObject
@@ -14,30 +16,39 @@ from .playbacks import Playback
 Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
 
-_SLOT = np.dtype(
-    [
-        ("serial", np.int64),  # of the playback
-        ("row", np.intp),  # of the object that it follows, or NONE
-        ("object", np.int64),  # which tells whether that row is still the object's
-        ("reach", np.float32),  # its range, squared. -1 in an empty slot
-    ]
-)
+_MARGIN = 8.0  # metres that the listener may go before all the slots are looked at again
+_MOST_CALLS = 120  # or else so many times, which sheds those that have moved and are far
+_NO_RANGE = -2 * _MARGIN  # of an empty slot
+_COLUMNS = "_serials", "_rows", "_objects", "_ranges", "_points", "_directions", "_may_be_near"
+
+
+class Near(NamedTuple):
+    """The playbacks that are in range, oldest first."""
+
+    serials: NDArray[np.int64]
+    positions: Floats
+    directions: Floats
+    moves: Floats  # in the last tick. The listener's comes first, in a row of its own
 
 
 class Places:
     """A slot for each. One whose object has gone stays where it was last seen."""
 
     def __init__(self, world: SceneWorld) -> None:
-        self._world = world
-        self._slots = np.zeros(0, _SLOT)
+        self._world, self._moved = world, world._moved_since_heard()
+        self._serials = np.zeros(0, np.int64)  # of the playback
+        self._rows: Indices = np.zeros(0, np.intp)  # of the object that it follows, or NONE
+        self._objects = np.zeros(0, np.int64)  # which tells whether that row is still the object's
+        self._ranges: Floats = np.zeros(0, np.float32)
         self._points: Floats = np.zeros((0, 3), np.float32)
         self._directions: Floats = np.zeros((0, 3), np.float32)
+        self._may_be_near = np.zeros(0, np.bool_)  # it was at the last survey, or has moved since
         self._slot_of: dict[int, int] = {}
         self._things: dict[int, GameObject] = {}  # by slot
         self._agents: dict[int, GameObject] = {}  # likewise, those with no row
         self._free: list[int] = []
         self._roster = -1
-        self._followers: tuple[Indices, Indices] | None = None  # slots, and their objects' rows
+        self._surveyed_from, self._calls = Vec3(0), 0
 
     def put(self, playback: Playback) -> None:
         """Adds it, or follows a change in it."""
@@ -50,96 +61,106 @@ class Places:
         elif thing and self._things.get(slot) is thing:
             return
         self._let_go(slot)
-        self._slots[slot] = playback.serial, NONE, 0, playback.sound.space.range**2
+        self._serials[slot], self._ranges[slot] = playback.serial, playback.sound.space.range
+        self._may_be_near[slot] = True
         if playback.point:
             self._points[slot], self._directions[slot] = playback.point, playback.direction
         elif thing and thing._row is None:
             self._agents[slot] = thing
         elif thing:
-            self._things[slot] = thing
-            self._slots["row"][slot] = thing.index
-            self._slots["object"][slot] = self._world._serials[thing.index]
-            self._followers = None
+            self._things[slot], self._rows[slot] = thing, thing.index
+            self._objects[slot] = self._world._serials[thing.index]
+            self._moved.add(thing.index)
 
     def remove(self, serial: int) -> None:
         """If it is there."""
         if (slot := self._slot_of.pop(serial, None)) is not None:
             self._let_go(slot)
-            self._slots[slot] = 0, NONE, 0, -1
+            self._ranges[slot], self._may_be_near[slot] = _NO_RANGE, False
             self._free.append(slot)
 
-    def near(self, ears: Vec3) -> tuple[list[int], Floats, Floats, Floats]:
-        """Those in range, oldest first: serials, positions, directions, and last moves."""
-        world, slots = self._world, self._slots
+    def near(self, ears: Vec3, listener: GameObject | None) -> Near:
+        """Its cost goes by those that are near or have moved, and hardly by the rest."""
+        world = self._world
         self._follow()
-        offsets = self._points - np.array(ears, np.float32)
-        heard = (np.einsum("ij,ij->i", offsets, offsets) <= slots["reach"]).nonzero()[0]
-        heard = heard[slots["serial"][heard].argsort()]
-        directions, moves = self._directions[heard], np.zeros((len(heard), 3), np.float32)
-        if len(following := (slots["row"][heard] != NONE).nonzero()[0]):
-            rows = slots["row"][heard[following]]
-            axes = world.matrices()[rows, :3, 2]
-            sizes = np.linalg.norm(axes, axis=1, keepdims=True)
-            axes = np.where(sizes > 0, axes / np.maximum(sizes, 1e-30), (0, 0, 1))
-            directions[following] = self._directions[heard[following]] = axes
-            moves[following] = moves_of(world, rows)
-        for index, slot in enumerate(heard.tolist() if self._agents else ()):
+        self._calls += 1
+        if self._calls > _MOST_CALLS or distance(ears, self._surveyed_from) > _MARGIN * 0.99:
+            self._may_be_near = _distances(self._points, ears) <= self._ranges + _MARGIN
+            self._surveyed_from, self._calls = ears, 0
+        heard = self._may_be_near.nonzero()[0]
+        heard = heard[_distances(self._points.take(heard, axis=0), ears) <= self._ranges[heard]]
+        heard = heard[self._serials[heard].argsort()]
+        moves = np.zeros((1 + len(heard), 3), np.float32)
+        if world._moved_rows:
+            rows = np.append(listener.index if listener else NONE, self._rows[heard])
+            following = (rows != NONE).nonzero()[0]
+            moves[following] = _moves_of(world, rows[following])
+        for index, slot in enumerate(heard.tolist() if self._agents else (), 1):
             if isinstance(agent := self._agents.get(slot), Member):
                 moves[index] = self._points[slot] - agent.crowd.before[agent.number, :3]
-        return slots["serial"][heard].tolist(), self._points[heard], directions, moves
+        points, axes = self._points.take(heard, axis=0), self._directions.take(heard, axis=0)
+        sizes = np.sqrt(np.einsum("ij,ij->i", axes, axes))
+        if not sizes.all():  # an object can have a scale of 0
+            axes[sizes == 0], sizes[sizes == 0] = (0, 0, 1), 1
+        return Near(self._serials[heard], points, axes / sizes[:, None], moves)
 
     def _follow(self) -> None:
         world = self._world
-        if self._roster != world._roster:
-            self._roster = world._roster
-            self._find_shifted()
-        if self._followers is None:
-            slots = (self._slots["row"] != NONE).nonzero()[0]
-            self._followers = slots, self._slots["row"][slots]
-        slots, rows = self._followers
-        if len(slots):
+        if self._things:
+            if self._roster != world._roster:
+                self._roster = world._roster
+                self._find_shifted()
             matrices = world.matrices()
-            for axis in range(3):
-                self._points[slots, axis] = matrices[rows, axis, 3]
+            if self._moved:
+                slots = (self._moved.flags.take(self._rows) & (self._rows != NONE)).nonzero()[0]
+                self._moved.clear()
+                theirs = matrices.take(self._rows[slots], axis=0)
+                self._points[slots], self._directions[slots] = theirs[:, :3, 3], theirs[:, :3, 2]
+                self._may_be_near[slots] = True
         for slot, agent in list(self._agents.items()):
             if agent.exists:
-                self._points[slot] = triple(world.position(agent))
+                self._points[slot], self._may_be_near[slot] = triple(world.position(agent)), True
                 self._directions[slot] = triple(world.forward(agent))
             else:
                 del self._agents[slot]
 
     def _find_shifted(self) -> None:
-        world, rows = self._world, self._slots["row"]
-        if not self._things:
-            return
-        is_stale = (rows >= len(world.objects)) | (world._serials[rows] != self._slots["object"])
+        world, rows = self._world, self._rows
+        is_stale = (rows >= len(world.objects)) | (world._serials.take(rows) != self._objects)
         for slot in (is_stale & (rows != NONE)).nonzero()[0].tolist():
             rows[slot] = NONE if (row := self._things[slot]._row) is None else row
-            self._followers = None
 
     def _let_go(self, slot: int) -> None:
         self._agents.pop(slot, None)
-        if self._things.pop(slot, None):
-            self._followers = None
+        self._things.pop(slot, None)
+        self._rows[slot] = NONE
 
     def _empty_slot(self) -> int:
         if not self._free:
-            count, more = len(self._slots), max(len(self._slots), 16)
-            self._slots = np.append(self._slots, np.array([(0, NONE, 0, -1)] * more, _SLOT))
-            self._points = np.pad(self._points, ((0, more), (0, 0)))
-            self._directions = np.pad(self._directions, ((0, more), (0, 0)))
+            count, more = len(self._rows), max(len(self._rows) // 4, 16)
+            for name in _COLUMNS:
+                old = getattr(self, name)
+                blank = np.zeros((more, *old.shape[1:]), old.dtype)
+                setattr(self, name, np.concatenate([old, blank]))
+            self._rows[count:], self._ranges[count:] = NONE, _NO_RANGE
             self._free = list(range(count + more - 1, count - 1, -1))
         return self._free.pop()
 
 
-def moves_of(world: SceneWorld, rows: Indices) -> Floats:
+def _distances(points: Floats, ears: Vec3) -> Floats:
+    offsets = points - np.array(triple(ears), np.float32)
+    return np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
+
+
+def _moves_of(world: SceneWorld, rows: Indices) -> Floats:
     """How far some objects went in the last tick, less the teleports that the world knows of."""
-    now, before = world.poses[rows, POSITION], world._before[rows, POSITION]
+    both = world.poses, world._before
+    points = np.stack([each.take(rows, axis=0)[:, POSITION] for each in both])
     above = world._parents[rows]
     while len(nested := (above != NONE).nonzero()[0]):
-        parents = above[nested]
-        points = np.concatenate([now[nested], before[nested]])
-        poses = np.concatenate([world.poses[parents], world._before[parents]])
-        now[nested], before[nested] = np.split(transformed(points, poses), 2)
-        above[nested] = world._parents[parents]
-    return now - before
+        parents, inner = above[nested], points[:, nested]
+        poses = np.concatenate([each.take(parents, axis=0) for each in both])
+        # Most sounds are at their parents' origins.
+        outer = transformed(inner.reshape(-1, 3), poses) if inner.any() else poses[:, POSITION]
+        points[:, nested], above[nested] = outer.reshape(2, -1, 3), world._parents[parents]
+    return points[0] - points[1]

@@ -30,6 +30,7 @@ class Inheriting(ObjectRows):
         self._finish_list: list[Overrides] = [()]
         self._finish_limit = _SPARE_FINISHES
         self._editions: dict[str, Editions] = {}  # of the models that have many instances
+        self._unheard: Marks | None = None  # its matrix is newer than the last soundscape
 
     def begin_tick(self) -> None:
         """Makes the present poses the ones that pictures interpolate from."""
@@ -87,6 +88,14 @@ class Inheriting(ObjectRows):
             self._update_styles()
         return self._shown[: len(self.objects)]
 
+    def _moved_since_heard(self) -> Marks:
+        """From now on, the rows whose matrices `matrices` has changed. The caller clears them."""
+        if self._unheard is None:
+            self._unheard = Marks()
+            self._unheard.grow(len(self.poses))
+            self._marks = (*self._marks, self._unheard)
+        return self._unheard
+
     def _update_matrices(self) -> None:
         rows = self._with_descendants(self._stale_rows).take()
         levels = [as_slice(level) for level in self._by_depth(rows, first=1) if len(level)]
@@ -104,6 +113,8 @@ class Inheriting(ObjectRows):
         self._reshaped[rows] = False
         self._unblended.add_all(rows)
         self._unbounded.add_all(rows)
+        if self._unheard is not None:
+            self._unheard.add_all(rows)
         if self._editions:
             self._unviewed.add_all(rows)
 

@@ -63,7 +63,9 @@ def test_a_wav_from_a_pipe_ends_with_its_file(tmp_path):
 
 def test_a_damaged_file_is_named_with_its_cause(tmp_path):
     opus = encoded(tmp_path / "opus.ogg", "libopus", 48_000).read_bytes()
+    ogg = encoded(tmp_path / "a.ogg", "vorbis", 48_000).read_bytes()
     for content, cause in {
+        ogg[:39] + b"\x06" + ogg[40:]: "OGG in 5.1",
         b"": "is empty",
         wav(0): "holds no sound",
         wav(1)[:30]: "damaged or cut short",

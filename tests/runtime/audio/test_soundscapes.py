@@ -7,13 +7,13 @@ import pytest
 
 from support.games import near, thing
 from support.graphs import toml
-from support.sounding import act, emitter, game_in, heard, names, orders, project, tell
+from support.sounding import act, emitter, game_in, names, orders, project, tell
 from wirework.compiler import load_game
 from wirework.runtime import Vec3
 from wirework.runtime.maths import from_euler
 
 CAMERA = {"type": "scene.camera", "position": [0, 0, 10], "target": [0, 0, 0]}
-TORCH = {"torch": thing("fire"), "fire": emitter(loop=True, range=12, random_start=True)}
+TORCH = {"torch": thing("fire"), "fire": emitter(loop=True, range=9, random_start=True)}
 BRAIN = orders(
     light=act("object.spawn", prefab="torch.scene.toml"),
     tick=act("play", file="sfx/a.wav"),
@@ -95,21 +95,23 @@ def test_a_sound_between_two_soundscapes_is_in_the_second(game):
 
 
 def test_just_those_in_range_are_listed_as_objects_come_go_and_move(game):
-    random, torches = np.random.default_rng(0), []
+    random, torches, eye = np.random.default_rng(0), [], game.world.find("eye")
     for _ in range(120):
         if len(torches) > 20 and random.random() < 0.5:
             game.destroy(torches.pop(random.integers(len(torches))).path)
         else:
-            torches.append(game.spawn("torch.scene.toml", Vec3(*random.uniform(-9, 9, 3))))
-        torches[random.integers(len(torches))].position = Vec3(*random.uniform(-9, 9, 3))
+            torches.append(game.spawn("torch.scene.toml", Vec3(*random.uniform(-14, 14, 3))))
+        torches[random.integers(len(torches))].position = Vec3(*random.uniform(-14, 14, 3))
+        eye.position = (eye.position + Vec3(*random.uniform(-5, 5, 3))) * 0.95
+        game.view()  # which brings the matrices up to date first
         scape = game.soundscape()
         listed = zip(scape.spatial[1:], scape.positions[1:].tolist(), strict=True)
         assert {each.owner: place for each, place in listed if each.owner} == {
             f"{each.path}/fire": list(each.position)
             for each in torches
-            if np.linalg.norm(each.position - Vec3(0, 0, 10)) <= 12
+            if np.linalg.norm(each.position - eye.position) <= 9
         }
-    assert len({each.start for each in heard(game)}) == len(heard(game)) > 5
+    assert len({each.start for each in game.world._systems["sounds"].of(None)}) > len(torches)
 
 
 def test_a_game_with_no_sound_loads_no_system(tmp_path):
