@@ -13,7 +13,7 @@ from wirework.compiler import load_game
 from wirework.runtime.audio.output import live
 from wirework.runtime.audio.output.device import BLOCK, Device, Queue
 from wirework.runtime.audio.output.letters import Reader, Writer
-from wirework.runtime.audio.output.sounding import Sounding
+from wirework.runtime.audio.output.sounding import Sounding, _may_sound
 from wirework.runtime.audio.playbacks import Playback, Sound
 from wirework.runtime.audio.soundscape import Soundscape
 from wirework.runtime.loop import play
@@ -93,6 +93,17 @@ def test_a_game_with_no_sound_or_a_muted_one_starts_no_process(write, tmp_path, 
         with Sounding(game := game_of(write, **nodes), is_muted=bool(nodes)) as sounding:
             sounding.follow(game)
             assert sounding.speaker is None
+
+
+def test_a_game_that_will_play_a_sound_gets_ready_before_it_does(write, tmp_path):
+    write_wav(tmp_path / "hum.wav", tone(440, 0.5))
+    nodes = {
+        "ring": {"type": "on.event", "event": "ring", "then": {"to": "hum"}},
+        "hum": {"type": "sound.play", "file": "hum.wav"},
+    }
+    write("bell.graph.toml", toml("activity", nodes=nodes))
+    rock = {"type": "scene.object", "children": ["bell"]}
+    assert _may_sound(game_of(write, rock=rock, bell={"type": "bell.graph.toml"}))
 
 
 def test_a_process_runs_the_game_s_mixer_and_tells_of_faults(write, tmp_path, monkeypatch, caplog):

@@ -50,7 +50,8 @@ def project(tmp_path_factory):
     (root / "intro.wav.import.toml").write_text("loop_start = 0.1")
     (root / "mover.graph.toml").write_text(toml(**MOVER))
     (root / "main.scene.toml").write_text(toml(kind="scene", nodes=SCENE))
-    (root / "wirework.toml").write_text('name = "hearing"\nscene = "main.scene.toml"')
+    (root / "empty.scene.toml").write_text(toml("scene", nodes={"ears": SCENE["ears"]}))
+    (root / "wirework.toml").write_text('scene = "main.scene.toml"\nlevels = ["empty.scene.toml"]')
     return root
 
 
@@ -193,6 +194,16 @@ def test_a_sound_that_passes_through_the_listener_and_out_of_range_makes_no_clic
     game.advance(4.5)
     heard = game.listen(0.4)
     assert heard[:4800].any() and not heard[-4800:].any() and len(game._mixdown.voices) == 0
+
+
+def test_a_change_of_level_fades_its_sounds_out_and_leaves_the_music_unbroken(game):
+    sounds = game.world._systems["sounds"]
+    sounds.play(Sound("intro.wav", "music", loop=True, stays=True))
+    before = game.listen(0.25)
+    game.load_level("empty.scene.toml")
+    after = game.listen(0.25)
+    assert roughness(np.concatenate([before, after])[4900:]) < SMOOTH
+    assert np.allclose(after[4800:, 0], tone(400, 0.15), atol=1e-5)
 
 
 def test_a_run_repeats_however_it_is_split_and_also_into_a_wav(project, game, cli, tmp_path):
