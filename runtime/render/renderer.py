@@ -49,7 +49,8 @@ class Renderer:
     Attributes:
         timed: Wait for the device after each pass, so that `costs` has its time too.
         skips_unchanged: Whether `draw` keeps a picture that would come out the same.
-        loads_in_background: Whether a `residency.budget` draws placeholders rather than wait.
+        loads_in_background: Whether a `residency.budget` draws placeholders, and a video its last
+            picture, rather than wait.
         drew: Whether the last `draw` drew. If not, `costs` are still those of the picture.
         skipped: The nodes whose steps are switched off, by their names in `steps`, or a subgraph's.
         steps: The nodes that had a step in the last frame, switched off or not, in order.
@@ -123,7 +124,8 @@ class Renderer:
     @property
     def is_loading(self) -> bool:
         """Whether drawing the same view again would bring in more of it."""
-        return bool(self._device.keeper and self._device.keeper.is_busy)
+        keeper = self._device.keeper
+        return self._device.is_behind or bool(keeper and keeper.is_busy)
 
     @property
     def quality_in_use(self) -> Quality:

@@ -3,7 +3,7 @@
 import copy
 import dataclasses
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -14,7 +14,8 @@ from ..graph import Graph
 from ..world import View
 from ..world.made import Made, PartShader
 
-_FIELDS = [each.name for each in dataclasses.fields(View) if each.name not in ("time", "screens")]
+_WATCHED = "time", "screens", "videos"
+_FIELDS = [each.name for each in dataclasses.fields(View) if each.name not in _WATCHED]
 _FROZEN = {"looks", "fixtures", "scenery", "model_overrides", "upcoming", "poses"}  # inside
 _FEW_BYTES = 1 << 16
 
@@ -29,6 +30,7 @@ class Watch:
         is_settled: False if the next frame may differ, whatever it is given.
         files: The version of each that is followed as it is saved.
         steps: The nodes whose steps have changed what they were given, or left a test.
+        videos: For each that has been drawn, whether a view would show the same picture of it.
     """
 
     def __init__(self) -> None:
@@ -37,6 +39,7 @@ class Watch:
         self.is_settled = True
         self.files: dict[Path, str] = {}
         self.steps: set[str] = set()
+        self.videos: dict[object, Callable[[View], bool]] = {}
 
     def over(self, view: View) -> View:
         """The same view, but that it tells when its time is read."""
@@ -102,6 +105,7 @@ def _repeats(last: _Drawn, view: View, settings: Any) -> bool:
     watch = last.watch
     return (
         (not watch.reads_time or watch.time == view.time)
+        and all(stands(view) for stands in watch.videos.values())
         and _same(last.settings, settings)
         and all(map(_same, last.view, (getattr(view, name) for name in _FIELDS)))
         and all(version_of(path) == version for path, version in watch.files.items())

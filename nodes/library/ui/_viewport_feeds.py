@@ -17,6 +17,7 @@ from ....runtime.render.screens.asides import StillScene, aside
 from ....runtime.spelling import nearest
 from ....runtime.world import Camera
 from ..render.drawing import BACKDROP, draw, transparent
+from ..render.fxaa import fxaa
 from ..render.sights import as_pose
 from ..render.tone import CURVES
 
@@ -131,7 +132,8 @@ def _plainly(frame: Frame, target: Target) -> Target:
 
 def _toned(frame: Frame, target: Target, exposure: float, least_alpha: float) -> Texture:
     uniforms = {"color": frame.color(target), "exposure": exposure, "least_alpha": least_alpha}
-    return frame.fullscreen(CURVES["soft"] + _TONED, uniforms, size=target.size)
+    toned = frame.fullscreen(CURVES["soft"] + _TONED, uniforms, size=target.size)
+    return fxaa(frame, toned) if target.samples == 1 and least_alpha == 1 else toned
 
 
 def _ball_of(path: Path) -> tuple[glm.vec3, float, float] | None:

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 
-from support.graphs import toml
-from support.inputs import project
-from support.painted import spot
-from wirework.compiler import load_game
+from support.graphs import toml, wire
+from support.inputs import ASSETS, project
+from support.painted import SIZE, box, spot, view_of
+from wirework.compiler import load, load_game
+from wirework.nodes.library.ui.viewport import Viewport
 from wirework.runtime.render import Renderer
+from wirework.runtime.ui.tree import Tree
 
 BLOCK = "assets/block.obj"
 SCREEN = toml(
@@ -79,3 +81,19 @@ def test_a_model_and_a_camera_are_drawn_again_only_when_they_change(write, caplo
         assert (np.array(halves()) == [0, 255, 0]).all()
     gone, unknown = (each.getMessage() for each in caplog.records)
     assert "gone.obj" in gone and "Did you mean 'above'?" in unknown
+
+
+def test_a_model_shows_at_once_under_a_budget_in_a_pipeline_that_embeds_ours(write):
+    nodes = {
+        "budget": {"type": "residency.budget"},
+        "stock": {"type": "wirework:forward.graph.toml"},
+        "dim": {"type": "render.tone_map", "color": wire("stock"), "exposure": 0.0},
+    }
+    outputs = {"screen": wire("dim"), "objects": wire("budget")}
+    pipeline = load(write("own.graph.toml", toml("render", nodes=nodes, outputs=outputs)))()
+    item = Viewport("item", style={"grow": 1}, model=str(ASSETS / "block.obj"))
+    with Renderer(pipeline, ".", SIZE, quality="low") as renderer:
+        renderer.loads_in_background = True
+        renderer.draw(view_of(Tree(box(item, background="#808080"))))
+        picture = renderer.read()[..., :3]
+    assert (picture[0] == 128).all() and (picture[24, 32] != 128).any()
