@@ -14,7 +14,7 @@ from ..runtime.assets.files import AssetError
 from ..runtime.assets.settings import read_settings
 from ..runtime.audio.lengths import READERS, facts_of
 from ..runtime.audio.playbacks import MUSIC
-from ..runtime.events import SOUND_ENDED
+from ..runtime.events import SOUND_ENDED, VIDEO_ENDED
 from .dataflow.events import name_fault
 from .places import path_of
 from .report import Problem
@@ -26,7 +26,9 @@ _PLAYERS = scene_sound.place_sound, sound.play, sound.Perform
 
 def sound_events(graphs: Mapping[Unit, GraphFile], root: Path) -> set[str]:
     """What the marks and the ends of some graphs' sounds and videos send."""
-    events = {f"{SOUND_ENDED}.{name}" for name in _names(graphs) if name}
+    events = {
+        f"{end}.{name}" for name in _names(graphs) if name for end in (SOUND_ENDED, VIDEO_ENDED)
+    }
     for source in {source for unit in graphs for source, form in unit.assets if form == "media"}:
         with contextlib.suppress(AssetError):  # the file's own check says why
             events |= read_settings(path := path_of(source, root)).marks.keys()
@@ -66,7 +68,9 @@ def _controls(node_type: NodeType) -> bool:
 
 
 def _plays_media(node_type: NodeType) -> bool:
-    return node_type.name.startswith(("sound.", "speech.", "video.", "scene.sound", "scene.video"))
+    return node_type.name.startswith(
+        ("sound.", "speech.", "scene.sound", "scene.video", "ui.video")
+    )
 
 
 def _names(graphs: Mapping[Unit, GraphFile]) -> set[str | None]:
@@ -77,7 +81,8 @@ def _names(graphs: Mapping[Unit, GraphFile]) -> set[str | None]:
             if node_type.definition is sound.music:
                 names.add(MUSIC)
             elif _plays_media(node_type) and not _controls(node_type):
-                name = node.keys.get("name", node.name if "Place" in node_type.needs else "")
+                is_named = "Place" in node_type.needs or node_type.name == "ui.video"
+                name = node.keys.get("name", node.name if is_named else "")
                 names.add(name if isinstance(name, str) else None)
     return names
 

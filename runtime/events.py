@@ -17,6 +17,7 @@ PRIVATE = "*:"
 
 LEVEL_NEWS = f"{PRIVATE}level"  # wakes the actions that wait for a load
 SOUND_CUE, SOUND_ENDED = "sound.cue", "sound.ended"  # before a label, and a sound's name
+VIDEO_ENDED = "video.ended"  # before a video's name
 
 _NO_PAYLOAD: Mapping[str, Any] = {}
 
@@ -188,5 +189,6 @@ BUILT_IN: Mapping[str, type | None] = {
     **{f"ui.{name}": WidgetUse for name in WIDGET_EVENTS},
     SOUND_CUE: SoundNews,
     SOUND_ENDED: SoundNews,
+    VIDEO_ENDED: SoundNews,
     "settings.changed": SettingChange,
 }

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from ...graphs.diagnostics import Location, listing
 from ...nodes.library.spawn import SCENE_SUFFIX
 from ...nodes.ports import Port
+from ...runtime.assets.media_suffixes import VIDEO_SUFFIXES
 from ...runtime.file_names import Disk, cleaned
 from ...runtime.frame_runs import is_pattern
 from ...runtime.materials.graph import FROM_PIPELINE
@@ -26,6 +27,9 @@ def checked_asset(job: Job, port: Port, written: str, location: Location) -> str
         return ""
     if port.asset_form in ("image", "texture") and written.startswith(FROM_PIPELINE):
         return written
+    if port.asset_form == "texture" and name.endswith(VIDEO_SUFFIXES):
+        job.unit.assets.setdefault((source := _media(job, written, location), "media"), location)
+        return source
     if port.asset and not name.endswith(port.asset):
         if port.asset_form == "frames":
             refuse_folder(job, written, port.asset)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..assets.files import AssetError
-from ..assets.media_suffixes import RECORDED_SUFFIXES
+from ..assets.media_suffixes import RECORDED_SUFFIXES, VIDEO_SUFFIXES
 from ..assets.settings import read_settings
 from ..events import SOUND_CUE
 from .playbacks import Marker
@@ -24,6 +24,7 @@ class Facts(NamedTuple):
 # `assets.media.open_media`, and raises an `AssetError` that names it.
 READERS: Mapping[str, tuple[str, str]] = {
     **dict.fromkeys(RECORDED_SUFFIXES, (".lengths_recorded", "recorded_facts")),
+    **dict.fromkeys(VIDEO_SUFFIXES, ("..video.files", "video_facts")),
 }
 
 

@@ -23,6 +23,7 @@ class Emitter:
     random_start: bool = False
     fade: float = 0.0
     autoplay: bool = True
+    waits: bool = False  # it starts paused, as a video that shows its first picture does
 
     @cached_property
     def checksum(self) -> int:

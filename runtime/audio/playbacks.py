@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from ..assets.media_suffixes import VIDEO_SUFFIXES
 from ..events import EVERYONE, PRIVATE
 
 Falloff = Literal["inverse", "linear", "none"]
@@ -57,6 +58,11 @@ class Sound:
     name: str = ""  # by which logic can speak of it
     markers: tuple[Marker, ...] = ()  # besides those of its file
     is_key: bool = False  # whoever plays it has said how long it is, so logic opens no file
+
+    @property
+    def is_video(self) -> bool:
+        """Whether its file has pictures, which follow its playhead."""
+        return not self.is_key and self.file.lower().endswith(VIDEO_SUFFIXES)
 
 
 class Fade(NamedTuple):

@@ -6,7 +6,7 @@ from collections import deque
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ..events import EVERYONE, SOUND_CUE, SOUND_ENDED, Event
+from ..events import EVERYONE, SOUND_CUE, SOUND_ENDED, VIDEO_ENDED, Event
 from ..systems import System
 from .lengths import Facts
 from .playbacks import LINGER, NEVER, Fade, Playback, Sound, end_of
@@ -204,11 +204,12 @@ class Playing(System):
             self.world._post(Event(end_of(playback.ticket), payload={"stopped": stopped}))
         if self.world._schedule.is_heard(frozenset([news := end_of(serial)])):
             self.world._post(Event(news))
-        self._tell(playback, f"{SOUND_ENDED}.{name}" if name else SOUND_ENDED, stopped)
+        ended = VIDEO_ENDED if playback.sound.is_video else SOUND_ENDED
+        self._tell(playback, f"{ended}.{name}" if name else ended, stopped)
 
     def _tell(self, playback: Playback, event: str, stopped: bool = False) -> None:
         sound, hearer, payload = playback.sound, playback.hearer, {}
-        if event.startswith((SOUND_CUE, SOUND_ENDED)):
+        if event.startswith((SOUND_CUE, SOUND_ENDED, VIDEO_ENDED)):
             payload = {"name": sound.name, "file": sound.file, "object": playback.owner}
             payload |= {"stopped": stopped}
         if hearer == EVERYONE or self.world.find(hearer):

@@ -10,7 +10,7 @@ from ..events import EVERYONE
 from ..graph import Change
 from ..maths import triple
 from ..systems import System
-from ..world import GameObject
+from ..world import GameObject, View
 from .parts import Ears, Emitter
 from .playbacks import MUSIC, NEVER, Playback, Sound, varied
 from .playing import Playing
@@ -32,16 +32,22 @@ class Sounds(Playing):
         self.emitters: dict[GameObject, Emitter] = {}
         self.listeners: dict[GameObject, Ears] = {}
         self.newcomers: dict[GameObject, None] = {}  # the emitters that have yet to start
+        self.videos: dict[GameObject, None] = {}  # those that are a `scene.video`
         self.hearing: Hearing | None = None
 
     def enter(self, thing: GameObject) -> None:
         if isinstance(thing.part, Emitter):
             self.emitters[thing], self.newcomers[thing] = thing.part, None
+            if thing.part.sound.is_video:
+                from ..video.cues import dress_parent
+
+                self.videos[thing] = None
+                dress_parent(self, thing)
         elif isinstance(thing.part, Ears):
             self.listeners[thing] = thing.part
 
     def leave(self, thing: GameObject) -> None:
-        for table in self.emitters, self.listeners, self.newcomers:
+        for table in self.emitters, self.listeners, self.newcomers, self.videos:
             table.pop(thing, None)
 
     def prepare(self) -> None:
@@ -75,6 +81,13 @@ class Sounds(Playing):
             if each.sound.stays:
                 flat = replace(each.sound, space=None)
                 self._add(replace(each, sound=flat, owner="", hearer=EVERYONE, ticket=""))
+
+    def add_to(self, view: View, share: float) -> View:
+        if not self.videos:
+            return view
+        from ..video.cues import cue_of
+
+        return replace(view, videos={e.path: cue_of(self, e, 1 - share) for e in self.videos})
 
     def snapshot(self) -> dict[str, Any]:
         from .saving import snapshot_of
@@ -115,6 +128,8 @@ class Sounds(Playing):
             is_emitted=True,
             player=player,
         )
+        if part.waits:
+            self.pause(self.count)
 
     def pick(self, files: Sequence[str], random: Callable[[], float]) -> str:
         """One at random, but not the one that this set gave last."""
@@ -165,7 +180,8 @@ class Sounds(Playing):
                 playback = self.playbacks[playback.serial]
         self._drop(playback)
         self._add(replace(playback, owner=""))
-        if (playback.sound.loop and not playback.sound.stays) or playback.paused:
+        sound = playback.sound
+        if (sound.loop and not sound.stays) or playback.paused or sound.is_video:
             self.stop(playback.serial, _LAST_BREATH)
 
     def _serials_of(self, family: Sequence[GameObject]) -> list[int]:

@@ -16,7 +16,9 @@ def upcoming_in(blueprints: Iterable[Blueprint]) -> Upcoming:
         for thing in blueprint.world.objects:
             if thing.part and thing.part.SYSTEM == "sequences" and thing.parent:
                 runs.add(getattr(thing.part, "models", ()))
-                reels.update(each.reel for each in thing.parent.materials if each.reel)
+                reels.update(
+                    each.reel for each in thing.parent.materials if each.reel and each.reel.sheet
+                )
     family = list(graphs)
     for graph in family:
         family += [inner for inner in graph._subgraphs if inner not in family]

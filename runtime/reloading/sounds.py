@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .. import Game
 from ..audio.playbacks import MUSIC, NEVER, Playback, end_of
@@ -26,3 +26,9 @@ def fit_sounds(new: Game, elsewhere: Iterable[Playback], added: Collection[str])
                     system.stop(other.serial)
             system.count += 1
             system._add(replace(each, serial=system.count))
+    if any(each.sound.is_video for each in system.playbacks.values()):
+        from ..video.cues import drop_strays
+
+        screens: Any = new.world._systems.loaded.get("screens")
+        running = screens._running() if screens else ()
+        drop_strays(system, (widget for each in running for widget in each.tree.ticking))

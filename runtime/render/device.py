@@ -30,6 +30,8 @@ class Device:
 
     keeper: "Keeper | None" = None  # while the pipeline has a budget
     lifts_budget = False  # for the meter, whose plain frames use all that there is
+    loads_in_background = False  # as its renderer's
+    is_behind = False  # in this frame, a video's picture has come late
 
     def __init__(self, capabilities: Capabilities, units: Sequence[int] = range(32)) -> None:
         self.capabilities = capabilities
@@ -39,6 +41,7 @@ class Device:
         self.pool = Pool(self.make_image, self.release_image)
         self._kept: dict[Hashable, tuple[Any, int]] = {}  # each with the last frame to keep it for
         self.textures: dict[Hashable, Any] = {}  # of materials, by their content
+        self.on_close: set[Callable[[], object]] = set()  # which end threads
         self._frame = 0
         self._asked: set[Hashable] = set()  # for in this frame
         self._needed: set[Hashable] = set()  # by the last whole frame
@@ -69,6 +72,7 @@ class Device:
 
     def prepare_for(self, pipeline: object, *, in_background: bool = False) -> None:
         """Starts or ends a budget's keeper, as a pipeline needs."""
+        self.loads_in_background = in_background
         if self.keeper and not streams(pipeline):
             self.keeper.release()
             self.keeper = None
@@ -84,7 +88,7 @@ class Device:
         self.ledger.begin_frame()
         self.pool.begin_frame()
         self.bindings.forget()
-        self._asked = set()
+        self._asked, self.is_behind = set(), False
 
     def end_frame(self, *, is_whole: bool = True) -> None:
         """Releases what has gone unused. A frame that failed spares what the last whole one had."""

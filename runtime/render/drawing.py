@@ -147,7 +147,9 @@ class Drawing:
             text = shading.macros + macros, graph, job.shader, geometry, shading.own
             program = program_for(device, node, *text)
             values = job.uniforms | {
-                name: self._image(device, value) if value.__class__ in _IMAGES else value
+                name: self._image(device, value, name in program._uniforms)
+                if value.__class__ in _IMAGES
+                else value
                 for name, value in shading.uniforms.items()
             }
             values["ww_texels"], values["ww_instances"] = batch.buffer.texels, batch.buffer.table
@@ -164,13 +166,22 @@ class Drawing:
             if graph and not geometry:
                 note_good(device, graph)
 
-    def _image(self, device: GlDevice, value: Offered | MadeTexture | Sampler) -> Any:
+    def _image(
+        self, device: GlDevice, value: Offered | MadeTexture | Sampler, is_read: bool
+    ) -> Any:
         if isinstance(value, MadeTexture):
             return made_texture(device, value)
         found: Any = value
         if isinstance(value, Sampler):
             found = (stack_for if value.sheet else texture_for)(device, self.shelf.folder, value)
-        return self.offered.get(found.name) if isinstance(found, Offered) else found
+        if not isinstance(found, Offered):
+            return found
+        # A shadow's program reads no colour, so it doesn't count as seeing a video.
+        if is_read and (found.is_video_file or found.name in self.shelf.view.videos):
+            from .video.textures import material_texture
+
+            return material_texture(self.shelf, found)
+        return self.offered.get(found.name)
 
 
 _IMAGES = Offered, MadeTexture, Sampler

@@ -73,6 +73,8 @@ class GlDevice(Device):
     def close(self) -> None:
         """Destroys the context, and with it all that it holds."""
         self.closed = True
+        while self.on_close:
+            self.on_close.pop()()
         self._kept.clear()
         self.textures.clear()
         if self.keeper:

@@ -13,8 +13,9 @@ from ..assets import Material, Mesh, Model, Part, TextureMap, load_model
 from ..assets.model import Floats, Slot
 from ..assets.tangents import with_tangents
 from ..materials import Sampler
+from ..materials.graph import FROM_PIPELINE
 from ..world.looks import MaterialOverride, Overrides, Reel, Worn
-from .frame_stacks import FrameStack, stack_for
+from .frame_stacks import stack_for
 from .gl_device import GlDevice
 from .instances import ROW_BYTES, Instances
 from .linking import needs_of
@@ -110,9 +111,13 @@ class GpuModel:
             changes["maps"] = {k: each for k, each in material.maps.items() if k != "emissive"}
         material, texture = dataclasses.replace(material, **changes), None
         last = next((e for e in reversed(fitting) if e.reel or e.texture or e.fading), None)
-        if last and last.reel:
+        if last and last.reel and not last.reel.sheet:  # a video's
+            material = _showing(material, last.reel, False, given.get("opacity", 1) < 1)
+            film = Offered(last.reel.path.removeprefix(FROM_PIPELINE), last.reel.sampler)
+            texture = _BaseMap({"ww_base_color_map": film})
+        elif last and last.reel:
             stack = stack_for(self._device, folder, last.reel.sampler)
-            material = _showing(material, last.reel, stack, given.get("opacity", 1) < 1)
+            material = _showing(material, last.reel, stack.is_clear, given.get("opacity", 1) < 1)
             texture = _BaseMap({"ww_frames": stack}, ("WW_FRAMES",))
         elif last:
             texture = self._swapped(material, last, folder)
@@ -120,10 +125,12 @@ class GpuModel:
             shading = self._graph_shading(part, material, texture, worn, folder)
         else:
             shading = self._shading(part, material, texture)
-        if last and last.reel and "ww_frames" in shading.uniforms:
+        if last and last.reel and ("ww_frames" in shading.uniforms or not last.reel.sheet):
             is_own = not worn or worn.graph.alpha_mode == "model"
             adds = last.reel.blend == "add" if is_own else shading.adds
-            shading = shading._replace(attributes=5, reel_for=last.material, adds=adds)
+            shading = shading._replace(adds=adds)
+            if last.reel.sheet:
+                shading = shading._replace(attributes=5, reel_for=last.material)
         if opacity < 1:
             shading.uniforms["ww_opacity"] = opacity
             return shading._replace(macros=shading.macros + "#define WW_FADED\n", blended=True)
@@ -245,10 +252,10 @@ def mesh_bytes(mesh: Mesh) -> int:
     return 4 * sum(each.size for each in _attributes(mesh).values()) + mesh.indices.nbytes
 
 
-def _showing(material: Material, reel: Reel, stack: FrameStack, is_faded: bool) -> Material:
+def _showing(material: Material, reel: Reel, is_clear: bool, is_faded: bool) -> Material:
     """A material as it is while it shows a reel."""
     mode: Any = _ALPHA_MODES.get(reel.blend, material.alpha_mode)
-    if is_faded or (reel.blend == "auto" and mode == "OPAQUE" and stack.is_clear):
+    if is_faded or (reel.blend == "auto" and mode == "OPAQUE" and is_clear):
         mode = "BLEND"
     unlit, both = material.unlit or reel.unlit, material.double_sided or reel.double_sided
     return dataclasses.replace(material, alpha_mode=mode, unlit=unlit, double_sided=both)

@@ -9,6 +9,7 @@ import numpy as np
 import xxhash
 
 from ..assets import TextureMap, load_image
+from ..assets.media_suffixes import VIDEO_SUFFIXES
 from ..assets.pixels import AnyPixels, as_halves, as_linear
 from ..frame_runs import frames_of
 from ..materials.graph import FROM_PIPELINE, Filter, Sampler, Wrap
@@ -35,9 +36,11 @@ _LEAST_SIDE = 16  # that a budget shrinks the longer side of a texture to
 
 
 class Offered(NamedTuple):
-    """Stands for a texture that a pass may offer before the draw."""
+    """Stands for a texture that a pass may offer before the draw, or for a video's picture."""
 
     name: str
+    sampler: Sampler = Sampler()
+    is_video_file: bool = False
 
 
 class TextureSource:
@@ -173,7 +176,9 @@ def filter_of(sampler: Sampler) -> tuple[int, int]:
 def texture_for(device: GlDevice, folder: Path, sampler: Sampler) -> GpuTexture | Offered:
     """The image at a sampler's path, read as that says. Of a run, it is the first frame."""
     if sampler.path.startswith(FROM_PIPELINE):
-        return Offered(sampler.path.removeprefix(FROM_PIPELINE))
+        return Offered(sampler.path.removeprefix(FROM_PIPELINE), sampler)
+    if sampler.path.lower().endswith(VIDEO_SUFFIXES):
+        return Offered(sampler.path, sampler, is_video_file=True)
 
     sampler = sampler._replace(input="")
     if device.keeper and sampler.path:

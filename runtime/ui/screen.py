@@ -227,6 +227,9 @@ class Screen(Activity):
     def _wind_up(self) -> None:
         for screen in self._components():
             screen.stop()
+        for widget in self._root_widget.walk():
+            if widget.screen is self:
+                widget.close()
         super()._wind_up()
 
     # Saving.

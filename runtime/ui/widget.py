@@ -160,6 +160,9 @@ class Widget(Responder):
     def tick(self) -> None:
         """Runs each tick while its screen shows. A class without one costs nothing."""
 
+    def close(self) -> None:
+        """Its screen has ended. It stops whatever it has begun elsewhere, such as a sound."""
+
     # What a subclass calls.
 
     def fire(self, exit: str) -> None:

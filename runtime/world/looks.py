@@ -15,7 +15,7 @@ class Reel(NamedTuple):
     """The pictures of a texture sequence, and how they are drawn."""
 
     path: str
-    sheet: tuple[int, ...] = (1, 1, 0)  # as a `Sampler` has it
+    sheet: tuple[int, ...] = (1, 1, 0)  # as a `Sampler` has it. A video has none
     blend: str = "auto"
     unlit: bool = False
     double_sided: bool = False

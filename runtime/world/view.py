@@ -19,6 +19,7 @@ from .world import World
 if TYPE_CHECKING:
     from ..assets import Model
     from ..ui.painting import Painting
+    from ..video.cues import Cue
 
 
 class Scenery(NamedTuple):
@@ -84,6 +85,7 @@ class View:
     upcoming: Upcoming | None = None
     made: Mapping[str, Made] = field(default_factory=dict)  # by keys of `models` that are no file
     screens: Sequence["Painting"] = ()  # the interface, from back to front
+    videos: Mapping[str, "Cue"] = field(default_factory=dict)  # by each `scene.video`'s path
     # It is another in another world, and after a snapshot has been restored.
     era: object = field(default=None, compare=False, repr=False)
 

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 VARIABLE = "WIREWORK_SOUND"  # `off` mutes, and `null` mixes for a device that only keeps time
 START_SECONDS = 5.0  # that a game's first tick may wait for its sound
 _SOUNDING_NODES = tuple(
-    f"wirework.nodes.library.{name}" for name in ("sound", "speech", "video", "scene_sound")
+    f"wirework.nodes.library.{name}"
+    for name in ("sound", "speech", "video", "scene_sound", "scene_video", "ui.video")
 )
 
 

@@ -4,6 +4,7 @@ import importlib
 from collections.abc import Callable
 from pathlib import Path
 
+from ...assets.media_suffixes import VIDEO_SUFFIXES
 from ...node_packs import asset_path
 from .source import SoundError, Source
 
@@ -15,6 +16,7 @@ BY_SUFFIX = {
     ".ogg": "audio.sources.files:open_file",
     ".flac": "audio.sources.files:open_file",
     ".mp3": "audio.sources.files:open_file",
+    **dict.fromkeys(VIDEO_SUFFIXES, "video.track:Track"),
 }
 # `function(rest, folder)`, for `scheme:rest`:
 BY_SCHEME: dict[str, str] = {}

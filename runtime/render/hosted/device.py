@@ -120,6 +120,8 @@ class HostDevice(GlDevice):
         if self.keeper:
             self.keeper.stop()
         self.closed, self.keeper = True, None
+        while self.on_close:
+            self.on_close.pop()()
         self._kept.clear()
         self.textures.clear()
         self.pool.images.clear()

@@ -1,0 +1,1 @@
+"""Videos' pictures on the GPU. A picture that shows none imports none of this."""
