@@ -9,6 +9,7 @@ from ....runtime.assets.images import IMAGE_SUFFIXES
 from ....runtime.ui.painting import Fit, Painter
 from ... import Asset, Color, Range
 from ...widgets import Sizes, Widget, widget
+from ._choosing import Choice, chosen
 
 _size_of = Following(lambda path: load_image(path).shape[1::-1], 4096)
 
@@ -22,6 +23,8 @@ class Image(Widget):
     """
 
     file: Annotated[str, Asset(*IMAGE_SUFFIXES, form="image"), Sizes, "The picture."] = ""
+    choices: Annotated[list[str], Asset(*IMAGE_SUFFIXES, form="image"), "Other pictures."] = []  # noqa: RUF012
+    choice: Choice = ""
     fit: Annotated[Fit, "How it fills a box of another shape. Slices stretch or `tile`."] = (
         "contain"
     )
@@ -32,13 +35,18 @@ class Image(Widget):
     scale: Annotated[float, Range(0.01, 100), Sizes, "Units to a pixel. 0.5 suits HiDPI art."] = 1.0
     smooth: Annotated[bool, "Pixel art stays sharp with this off."] = True
 
+    @property
+    def showing(self) -> str:
+        """The path of the picture."""
+        return chosen(self.choice, self.choices, self.file)
+
     def measure(self, width: float | None) -> tuple[float, float]:
         look = self.look
-        if not self.file or (look.width is not None and look.height is not None):
+        if not self.showing or (look.width is not None and look.height is not None):
             return 0.0, 0.0
         try:
             across, down = _size_of(
-                self.context.path(self.file) if self.screen else Path(self.file)
+                self.context.path(self.showing) if self.screen else Path(self.showing)
             )
         except AssetError:  # which is reported when it is drawn
             return 0.0, 0.0
@@ -55,7 +63,7 @@ class Image(Widget):
         inset = max(area[:2])
         painter.image(
             area,
-            self.file,
+            self.showing,
             fit=self.fit,
             tint=self.tint,
             radius=[max(each - inset, 0.0) for each in painter.style.radius],
@@ -65,4 +73,4 @@ class Image(Widget):
         )
 
     def reading(self) -> str:
-        return self.file
+        return self.showing

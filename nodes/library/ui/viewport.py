@@ -6,6 +6,7 @@ from ....runtime.assets import MODEL_SUFFIXES
 from ....runtime.ui.painting import Painter
 from ... import Asset, Range, Refers, Unit
 from ...widgets import State, Tied, Touch, Widget, widget
+from ._choosing import Choice, chosen
 
 _DRAG, _STEP = 0.6, 15.0  # degrees for each unit that the pointer moves, and for each key
 _SIDE = 200.0
@@ -22,6 +23,8 @@ class Viewport(Widget):
     """
 
     model: Annotated[str, Asset(*MODEL_SUFFIXES, form="model"), "It need not be in the scene."] = ""
+    choices: Annotated[list[str], Asset(*MODEL_SUFFIXES, form="model"), "Other models."] = []  # noqa: RUF012
+    choice: Choice = ""
     camera: Annotated[str, "In place of a model: the path of a scene.camera, maybe hidden."] = ""
     yaw: Annotated[Degrees, Tied, "How far round the model it looks from."] = 30.0
     pitch: Annotated[Degrees, Tied, Range(-89, 89), "How far above it."] = 15.0
@@ -38,6 +41,11 @@ class Viewport(Widget):
     ] = _PASSES
     grip: Annotated[list[float], State] = []  # noqa: RUF012 (the yaw and pitch as it was taken)
 
+    @property
+    def showing(self) -> str:
+        """The path of the model, if it shows one."""
+        return chosen(self.choice, self.choices, self.model)
+
     def measure(self, width: float | None) -> tuple[float, float]:
         return (0.0, 0.0) if width == 0 else (_SIDE, _SIDE)
 
@@ -45,9 +53,9 @@ class Viewport(Widget):
         from ._viewport_feeds import CameraFeed, ModelFeed
 
         key, radius = self.cache.setdefault("viewport", object()), painter.style.radius
-        if self.model:
+        if self.showing:
             yaw = self.yaw - (self.spin * self.context.time if self.spin and self.screen else 0.0)
-            feed = ModelFeed(key, self.model, yaw % 360, self.pitch, self.zoom, self.exposure)
+            feed = ModelFeed(key, self.showing, yaw % 360, self.pitch, self.zoom, self.exposure)
         elif self.camera:
             feed = CameraFeed(key, self.camera, self.rate, self.exposure)
         else:
@@ -57,7 +65,7 @@ class Viewport(Widget):
         painter.image(area, feed, fit="stretch", radius=radius)
 
     def tick(self) -> None:
-        if self.spin and self.model and self.tree:  # the angle is a formula, so it isn't saved
+        if self.spin and self.showing and self.tree:  # the angle is a formula, so it isn't saved
             self.tree.repainted.add(self)
 
     def takes_focus(self) -> bool:
@@ -80,4 +88,4 @@ class Viewport(Widget):
         return self.draggable and bool(right)
 
     def reading(self) -> str:
-        return self.model or self.camera
+        return self.showing or self.camera

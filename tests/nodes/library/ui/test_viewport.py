@@ -20,7 +20,8 @@ SCREEN = toml(
         },
         "item": {
             "type": "ui.viewport",
-            "model": BLOCK,
+            "choices": [BLOCK],
+            "choice": {"expr": "'block' if 1 < 2 else ''"},
             "draggable": True,
             "style": spot(0, 0, 640, 720),
         },
@@ -76,11 +77,11 @@ def test_a_model_and_a_camera_are_drawn_again_only_when_they_change(write, caplo
         tree["item"].spin = 600.0
         assert (halves()[0] != halves()[0]).any()
 
-        tree["item"].model, tree["watch"].camera = "assets/gone.obj", "abov"
+        tree["item"].choices, tree["watch"].camera = ["gone/block.obj"], "abov"
         halves()
         assert (np.array(halves()) == [0, 255, 0]).all()
     gone, unknown = (each.getMessage() for each in caplog.records)
-    assert "gone.obj" in gone and "Did you mean 'above'?" in unknown
+    assert "block.obj" in gone and "Did you mean 'above'?" in unknown
 
 
 def test_a_model_shows_at_once_under_a_budget_in_a_pipeline_that_embeds_ours(write):

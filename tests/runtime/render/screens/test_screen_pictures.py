@@ -161,6 +161,13 @@ def test_an_image_is_tinted_shrinks_with_no_glitter_and_has_its_own_shape(tmp_pa
     assert np.abs(picture[:20, :40] - [128, 0, 0]).max() <= 2
 
 
+def test_a_name_chooses_among_images_and_a_large_one_shrinks_to_fit(tmp_path):
+    plain, sword = saved(tmp_path / "a.png", [[RED]]), saved(tmp_path / "sword.png", [[RED]] * 99)
+    tree = Tree(box(image := Image("a", file=plain, choices=[sword]), align="start"))
+    for image.choice, height in ("", 1), ("sword", 48), ("axe", 1):
+        assert cover(drawn(tree)) == height
+
+
 def test_a_missing_image_is_named_once_and_shows_when_it_comes(tmp_path, caplog):
     tree = Tree(box(Image("a", style=spot(0, 0, 4, 4), file=str(tmp_path / "a.png"))))
     pipeline = Counted()
