@@ -42,6 +42,7 @@ def opened(path: Path) -> "Iterator[InputContainer]":
     with open_media(path) as file:
         try:
             import av
+            from av.error import FFmpegError
         except ImportError:
             raise AssetError(
                 f"{path}: video needs the extra `media`: pip install 'wirework[media]'"
@@ -49,7 +50,7 @@ def opened(path: Path) -> "Iterator[InputContainer]":
         try:
             with av.open(file, "r", container_options=dict(_OPTIONS)) as container:
                 yield container
-        except (av.FFmpegError, OSError, UnicodeError):
+        except (FFmpegError, OSError, UnicodeError):
             raise AssetError(f"{path}: the file is damaged, cut short, or not a video") from None
 
 
@@ -97,17 +98,17 @@ def _read_header(path: Path) -> Header:
             tell_once(path, f"the file is cut short, at {end - origin:.1f} of {stated:.1f} s")
         size = first.width * float(stream.sample_aspect_ratio or 1), float(first.height)
         has_alpha = any(each.is_alpha for each in first.format.components)
-        upright = size[::-1] if quarter_turns(first) % 2 else size
+        upright = (size[1], size[0]) if quarter_turns(first) % 2 else size
         return Header(origin, max(end - origin, 1e-3), upright, has_alpha)
 
 
 def _first_frame(container: "InputContainer", stream: "VideoStream", path: Path) -> "VideoFrame":
     """Only a decoded picture tells how it is turned, and where an edit list starts."""
-    import av
+    from av.error import InvalidDataError
 
     decoder = decoder_of(stream)
     for _, packet in zip(range(_FIRST_PACKETS), container.demux(stream), strict=False):
-        with contextlib.suppress(av.InvalidDataError):
+        with contextlib.suppress(InvalidDataError):
             for frame in decoder.decode(packet):
                 return frame
     raise AssetError(f"{path}: the file is damaged or cut short: it has no whole picture")
@@ -115,12 +116,12 @@ def _first_frame(container: "InputContainer", stream: "VideoStream", path: Path)
 
 def _end_of(container: "InputContainer", stream: "VideoStream") -> float:
     """By its last packets, since a header may lack the length, or outlive the data."""
-    import av
+    from av.error import FFmpegError
 
     ends = {"video": 0.0, "audio": 0.0}
     beat = float(1 / (stream.guessed_rate or 25))
     for place in (1 << 50, 0):
-        with contextlib.suppress(av.FFmpegError, OSError):
+        with contextlib.suppress(FFmpegError, OSError):
             container.seek(place)
             for packet in container.demux(stream, *container.streams.audio[:1]):
                 stamp = packet.dts if packet.pts is None else packet.pts

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import av
 import numpy as np
+from av.error import FFmpegError
 from av.video.reformatter import Colorspace, VideoReformatter
 from numpy.typing import NDArray
 
@@ -83,7 +84,7 @@ class Frames:
             place = max(seconds - back, 0.0)
             try:
                 self._container.seek(int((self._origin + place) / self._unit), stream=self._stream)
-            except (av.FFmpegError, OSError):
+            except (FFmpegError, OSError):
                 self._next = None
             else:
                 self._decoder.flush_buffers()
@@ -102,7 +103,7 @@ class Frames:
         for packet in self._packets():
             try:
                 frames = self._decoder.decode(packet)
-            except av.FFmpegError:
+            except FFmpegError:
                 tell_once(self._path, "some of its pictures are damaged")
                 continue
             for frame in frames:
@@ -118,7 +119,7 @@ class Frames:
     def _packets(self) -> Iterator[Any]:
         try:
             yield from (each for each in self._container.demux(self._stream) if each.size)
-        except (av.FFmpegError, OSError):
+        except (FFmpegError, OSError):
             tell_once(self._path, "the file is damaged or cut short")
         yield None  # for the pictures that the decoder holds back
 

@@ -59,6 +59,7 @@ class Track:
     def _blocks(self, seconds: float | None = None) -> Iterator[tuple[int, Samples]]:
         """Each with the number of its first sample, from before some time or from the start."""
         import av
+        from av.error import FFmpegError, InvalidDataError
 
         if (stream := self._stream) is None:
             return
@@ -69,18 +70,19 @@ class Track:
             for packet in self._container.demux(stream):
                 try:
                     frames = packet.decode()
-                except av.InvalidDataError:
+                except InvalidDataError:
                     tell_once(self._path, "some of its sound is damaged")
                     continue
                 for frame in frames:
                     if form != (form := (frame.format.name, frame.layout.name, frame.rate)):
                         layout = "stereo" if self.channels == 2 else "mono"
                         converter = av.AudioResampler("flt", layout, self.rate)
-                    stamp = (place or 0) if frame.pts is None else (frame.time - origin) * self.rate
+                    time = frame.time
+                    stamp = (place or 0) if time is None else (time - origin) * self.rate
                     if place is None or abs(stamp - place) > _JITTER * self.rate:
                         place = round(stamp)
                     for each in converter.resample(frame):
                         yield place, each.to_ndarray().astype("f4").reshape(-1, self.channels)
                         place += each.samples
-        except (av.FFmpegError, OSError):
+        except (FFmpegError, OSError):
             tell_once(self._path, "the file is damaged or cut short")

@@ -1,4 +1,4 @@
-"""Makes the gallery's models, images and tables: `python art/make.py [PROJECT]`."""
+"""Makes the gallery's models, images, film and tables: `python art/make.py [PROJECT]`."""
 
 import csv
 import sys
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import buildings
 import camping
+import footage
 import highlands
 import images
 import outdoors
@@ -34,6 +35,7 @@ def make(project: Path) -> None:
     for image in (*images.IMAGES, *highlands.IMAGES):
         pixels = (image().clip(0, 1) * 255).round().astype("uint8")
         Image.fromarray(pixels).save(assets / f"{image.__name__}.png", optimize=True)
+    footage.write(assets / "sail.webm")
     for table in scatter.TABLES:
         rows = [[c if isinstance(c, str) else f"{round(c, 2):g}" for c in row] for row in table()]
         with open(tables / f"{table.__name__}.csv", "w", encoding="utf-8", newline="") as file:

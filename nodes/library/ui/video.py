@@ -15,7 +15,7 @@ from .._video_ports import File, Marks, Speed
 if TYPE_CHECKING:
     from ....runtime.audio.system import Sounds
 
-_JUST = 1e-9
+_JUST = 1e-6
 
 
 @widget(
@@ -97,13 +97,14 @@ class Video(Widget):
         elif self.ran and not leaps:  # its playback has ended, or there is no game
             time += max(self.speed, 0.01) / self.context._clock.rate
             time = math.fmod(time, length) if self.loop and length else time
-        if self.playing and time >= length - _JUST and not (self.loop and length):
-            self._end()
-            return
+        has_run_out = self.playing and time >= length - _JUST and not (self.loop and length)
+        is_told = has_run_out and self.ran and not playback  # by the playback that has ended
         self.time = self.reached = time
         self.ran = self.playing
-        if self._sounds and length:
+        if self._sounds and (length or has_run_out) and not is_told:
             self._lead(self._sounds, playback, leaps)
+        if has_run_out:
+            self._end()
 
     def close(self) -> None:
         if self._sounds and (playback := self._playback()):

@@ -1,0 +1,298 @@
+"""Videos in a game: on models, in materials and on screens."""
+
+import functools
+import threading
+import time
+
+import numpy as np
+import pytest
+
+from support.filming import beep, film, number_in, numbered, onset
+from support.games import thing
+from support.graphs import through_json, toml
+from support.packs import packed, put
+from support.pictures import plain_pipeline
+from support.sounding import act, orders, tell
+from wirework.compiler import load, load_game
+from wirework.runtime import Game
+from wirework.runtime.packs import open_pack
+from wirework.runtime.reloading import carry_over
+from wirework.runtime.render import Renderer
+from wirework.runtime.video import frames
+
+CARD = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n"
+CAMERA = {"type": "scene.camera", "position": [0, 0, 1], "fov": 90}
+FILM = {"type": "scene.video", "file": "film.mp4"}
+FLASH, ENDED = 24, "video.ended.film"
+
+
+@functools.cache
+def content():
+    """Two seconds at 20 Hz. It beeps as the picture `FLASH` begins."""
+    return film(sound=beep(FLASH / 20))
+
+
+def project(root, nodes, files=None):
+    scene = toml("scene", nodes={"camera": CAMERA} | nodes)
+    own = {"wirework.toml": 'name = "filmed"\nscene = "main.scene.toml"', "main.scene.toml": scene}
+    return put(root, own | {"card.obj": CARD, "film.mp4": content()} | (files or {}))
+
+
+def television(root, files=None, **ports):
+    brain = orders(
+        **{name: act(f"video.{name}") for name in ("play", "pause", "stop")},
+        seek=act("video.seek", time=1.5),
+        wait=act("video.wait", done={"to": "waited"}),
+        waited=act("event.send", event="over"),
+        hide=act("object.set_visible", visible=False),
+        show=act("object.set_visible", visible=True),
+    )
+    nodes = {"tv": thing("film", "brain", model="card.obj"), "film": FILM | ports}
+    nodes["brain"] = {"type": "brain.graph.toml"}
+    return load_game(project(root, nodes, {"brain.graph.toml": brain} | (files or {})))
+
+
+def cut_scene(root, files=None, **ports):
+    nodes = {
+        "root": {"type": "ui.panel", "children": ["film"]},
+        "film": FILM | {"type": "ui.video", "fit": "stretch", "ended": {"to": "tell"}} | ports,
+        "tell": act("event.send", event="over"),
+        "on_close": {"type": "on.event", "event": "close", "then": {"to": "close"}},
+        "close": act("screen.exit", exit="done"),
+    }
+    nodes["film"]["style"] = {"width": "100%", "height": "100%"}
+    nodes["on_seek"] = {"type": "on.event", "event": "seek", "then": {"to": "seek"}}
+    nodes["seek"] = act("variable.set", variable="at", value=1.5)
+    for name in ("play", "pause", "restart"):
+        nodes[name] = {"type": "on.event", "event": name, "then": {"to": f"film.{name}"}}
+    screen = toml("screen", modal=True, variables={"at": 0.0}, nodes=nodes)
+    scene = {"hud": thing("scene"), "scene": {"type": "scene.graph.toml"}}
+    return load_game(project(root, scene, {"scene.graph.toml": screen} | (files or {})))
+
+
+def listening(game):
+    """The events that it will send, each with its tick."""
+    return game.__dict__.setdefault("sent", [])
+
+
+@pytest.fixture(autouse=True)
+def _events_noted(monkeypatch):
+    def noting(game, event, post=Game._post):
+        listening(game).append((event.name, game.clock.tick))
+        post(game, event)
+
+    monkeypatch.setattr(Game, "_post", noting)
+
+
+@pytest.fixture(scope="module")
+def renderer():
+    with Renderer(plain_pipeline, ".", (64, 36)) as made:
+        yield made
+
+
+@pytest.fixture
+def shown(renderer):
+    def number(game):
+        renderer._folder = game.folder
+        renderer.draw(game.view())
+        # The card is square, and the picture is wider.
+        return number_in(renderer.read()[:, 14:50] if game.view().models else renderer.read())
+
+    renderer.loads_in_background = False
+    return number
+
+
+def threads():
+    return {each for each in threading.enumerate() if each.name == "video"}
+
+
+def test_pictures_follow_play_pause_seek_loop_and_rewind(tmp_path, shown):
+    game = television(tmp_path, loop=True)
+    for tick in range(10):
+        assert shown(game) == tick // 3
+        game.step()
+    saved = through_json(game.snapshot())
+    tell(game, "pause")
+    game.advance(1)
+    assert shown(game) == 3
+    tell(game, "seek")
+    assert shown(game) == 30
+    tell(game, "play")
+    game.advance(0.45)
+    assert shown(game) == 39
+    game.advance(0.05)
+    assert shown(game) == 0
+    game.restore(saved)
+    assert shown(game) == 3
+    game.advance(0.5)
+    new, notes = carry_over(game, game.settings)
+    assert (shown(new), notes) == (13, [])
+
+
+def test_it_waits_on_its_first_picture_and_ends_on_its_last(tmp_path, shown):
+    game = television(tmp_path, autoplay=False, marks=[{"event": "bang", "at": 0.5}], speed=2)
+    heard = listening(game)
+    game.advance(1)
+    assert shown(game) == 0
+    tell(game, "play", "wait")
+    game.advance(3)
+    times = {name: (tick - 61) / 60 for name, tick in heard}
+    assert (times["bang"], times[ENDED], times["over"]) == pytest.approx((0.25, 1, 1), abs=0.02)
+    assert shown(game) == 39
+    tell(game, "play")
+    game.advance(0.25)
+    assert shown(game) == 10
+    tell(game, "stop")
+    game.advance(1)
+    assert (shown(game), [name for name, _ in heard].count(ENDED)) == (0, 2)
+
+
+@pytest.mark.parametrize("make", [television, cut_scene])
+def test_a_flash_and_a_beep_coincide(tmp_path, shown, make):
+    game = make(tmp_path)
+    game.advance(0.5)
+    tell(game, "pause")
+    game.advance(0.3)
+    tell(game, "play")
+    game.advance(0.5)
+    samples, numbers = [], []
+    for _ in range(20):
+        numbers.append(shown(game))
+        samples.append(game.listen(1 / 60))
+    assert onset(np.concatenate(samples)) == pytest.approx(numbers.index(FLASH) / 60, abs=0.003)
+
+
+def test_nothing_is_decoded_or_drawn_again_while_it_is_unseen(
+    tmp_path, shown, renderer, monkeypatch
+):
+    made, real = [], frames.Frames._rgba
+    monkeypatch.setattr(frames.Frames, "_rgba", lambda *given: made.append(1) or real(*given))
+    game, before = television(tmp_path), threads()
+    monkeypatch.setattr(renderer, "pipeline", load("wirework:forward.graph.toml")())
+    monkeypatch.setattr(renderer, "quality", "low")
+    camera = game.world.find("camera")
+    camera.position = (0, 0, -1)  # with its back to the card
+    for _ in range(3):
+        game.advance(0.2)
+        shown(game)
+    assert (made, threads() - before, renderer.drew) == ([], set(), False)
+    camera.position = (0, 0, 1)
+    assert shown(game) == 12
+    game.step()
+    assert (shown(game), renderer.drew) == (12, False)
+    tell(game, "hide")
+    for _ in range(5):
+        game.advance(0.2)
+        shown(game)
+    assert len(made) <= 4
+    tell(game, "show")
+    assert (shown(game), len(made) <= 8) == (33, True)
+
+
+def test_in_play_a_late_picture_is_drawn_when_it_comes_and_threads_end(tmp_path, monkeypatch):
+    gate, real, before = threading.Event(), frames.Frames.at, threads()
+    monkeypatch.setattr(frames.Frames, "at", lambda *given: gate.wait(10) and real(*given))
+    game = television(tmp_path, start=1.0)
+    with Renderer(plain_pipeline, tmp_path, (36, 36)) as renderer:
+        renderer.loads_in_background, deadline = True, time.monotonic() + 10
+        renderer.draw(game.view())
+        assert renderer.is_loading and len(threads() - before) == 1
+        gate.set()
+        while renderer.is_loading and time.monotonic() < deadline:
+            renderer.draw(game.view())
+        assert number_in(renderer.read()) == 20
+    assert not threads() - before
+
+
+@pytest.mark.parametrize("image", ["film.mp4", "pipeline:tv/film"])
+def test_a_material_graph_reads_a_file_or_a_scenes_video_in_a_pack(tmp_path, shown, image):
+    paint = toml(
+        "material",
+        shading="unlit",
+        nodes={"read": {"type": "material.texture", "image": image}},
+        outputs={"color": {"from": "read.color"}},
+    )
+    nodes = {"tv": thing("paint", "film", model="card.obj")}
+    nodes["paint"] = {"type": "scene.material", "graph": "paint.graph.toml"}
+    nodes["film"] = FILM | {"shows": False, "loop": True, "start": 0.5}
+    pack = packed(root := project(tmp_path / "game", nodes, {"paint.graph.toml": paint}))
+    (root / "film.mp4").unlink()
+    game = open_pack(pack).game()
+    game.advance(2.5)
+    assert shown(game) == (10 if image == "film.mp4" else 20)
+    assert onset(game.listen(0.3)) == pytest.approx(0.2, abs=0.003)
+
+
+def test_each_copy_of_a_prefab_has_its_own_playhead_and_alpha_blends(tmp_path, shown, renderer):
+    def holed(number):
+        pixels = numbered(number)
+        pixels[16:, :, 3] = 0
+        return pixels
+
+    prefab = toml("scene", nodes={"card": thing("film", model="card.obj"), "film": FILM})
+    files = {"tv.scene.toml": prefab}
+    files["film.mp4"] = film(picture=holed, form="mov", codec="qtrle", pixels="argb")
+    files["more.graph.toml"] = orders(more=act("object.spawn", prefab="tv.scene.toml"))
+    nodes = {"first": {"type": "tv.scene.toml"}, "maker": thing("more")}
+    game = load_game(project(tmp_path, nodes | {"more": {"type": "more.graph.toml"}}, files))
+    game.advance(1)
+    assert shown(game) == 20 and not renderer.read()[30, 32, :3].any()
+    game.spawn("tv.scene.toml", (0, 0, 0.02))
+    game.advance(0.25)
+    assert shown(game) == 5
+
+
+def test_a_cut_scene_is_paused_sought_restored_and_played_to_its_end(tmp_path, shown):
+    game = cut_scene(tmp_path, time={"from": "variables.at"}, marks=[{"event": "bang", "at": 1.8}])
+    heard = listening(game)
+    game.advance(0.52)
+    saved = through_json(game.snapshot())
+    assert shown(game) == 10
+    tell(game, "pause")
+    game.advance(1)
+    assert shown(game) == 10
+    tell(game, "seek", "play")
+    game.step()
+    assert shown(game) == 30
+    game.advance(2)
+    names = [name for name, _ in heard if name in ("bang", ENDED, "over")]
+    assert (names, shown(game)) == (["bang", ENDED, "over"], 39)
+    tell(game, "restart")
+    game.advance(0.26)
+    assert shown(game) == 5
+    game.restore(saved)
+    game.advance(0.5)
+    assert shown(game) == 20
+    new, _ = carry_over(game, game.settings)
+    new.advance(0.5)
+    assert shown(new) == 30 and len(new.world._systems["sounds"].playbacks) == 1
+
+
+def test_a_cut_scene_is_skipped_and_its_sound_ends_with_its_screen(tmp_path):
+    game = cut_scene(tmp_path, skippable=True, loop=True)
+    heard, playbacks = listening(game), game.world._systems["sounds"].of
+    game.advance(2.5)
+    assert len(playbacks(None)) == 1
+    game.input.tap("escape")
+    game.advance(0.1)
+    assert [name for name, _ in heard].count("over") == 1 and not playbacks(None)
+    tell(game, "restart")
+    game.advance(0.1)
+    assert len(playbacks(None)) == 1
+    edited = load_game(project(tmp_path, {"hud": thing()}))
+    assert not carry_over(game, edited.settings)[0].soundscape().flat
+    tell(game, "close")
+    assert not playbacks(None)
+
+
+@pytest.mark.parametrize("make", [television, cut_scene])
+@pytest.mark.parametrize("bad", ["cut.mp4", "missing.mp4"])
+def test_a_bad_file_is_named_once_and_still_ends(tmp_path, shown, caplog, make, bad):
+    game = make(tmp_path, {"cut.mp4": content()[:3000]}, file=bad, loop=True)
+    heard = listening(game)
+    for _ in range(3):
+        game.listen(0.05)
+        shown(game)
+    ends = sorted(name for name, _ in heard if name in (ENDED, "over"))
+    assert ends == ["over"] * (make is cut_scene) + [ENDED]
+    assert len(caplog.messages) == 1 and bad in caplog.text
