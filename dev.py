@@ -31,6 +31,7 @@ CONSTRAINTS = ROOT / "constraints.txt"
 
 FOLDERS = ("graphs", "nodes", "compiler", "runtime", "studio", "cli")
 VERSIONS = ("3.13", "3.12", "3.11")
+SAMPLER = "tinysoundfont==0.3.7"
 HELD = ("torch==2.13.0",)
 # Which of these torch needs depends on its build, and it pins them itself.
 UNLOCKED = ("wirework", "nvidia-", "cuda-", "triton")
@@ -64,6 +65,7 @@ def demo(arguments: list[str]) -> int:
 def test(arguments: list[str]) -> int:
     """Runs every check, even after one fails."""
     set_up(["dev", "media", "speech", "studio", "train"], [*OPENGL, *WINDOW, *TEST_TOOLS])
+    install_sampler()
     mirror_for_pyright()
     module = (PYTHON, "-P", "-m")  # without -P, `nodes` and the rest would import as top-level
     # Tests start hundreds of Pythons, and each would compile all that it imports anew.
@@ -152,6 +154,14 @@ def set_up(extras: Sequence[str], system_packages: Sequence[str]) -> None:
     if pip.result():
         sys.exit("pip failed, for the reason above. Mend that, and run this command again.")
     STAMP.write_text(json.dumps({"inputs": inputs, "extras": sorted({*extras, *(had or ())})}))
+
+
+def install_sampler() -> None:
+    """It is no extra, since it asks for pyaudio, which is slow to build and which we don't use."""
+    if not succeeds(PYTHON, "-c", "import tinysoundfont"):
+        wheel_alone = "--no-deps", "--only-binary=:all:"
+        if run(PYTHON, "-m", "pip", "install", "--quiet", *wheel_alone, SAMPLER):
+            say(f"{SAMPLER} can't be installed here, so the tests of SoundFonts are skipped")
 
 
 def find_python(versions: Sequence[str]) -> list[str]:

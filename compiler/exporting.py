@@ -15,6 +15,7 @@ from ..runtime.packages import files_of
 from .assets.in_files import slots_in
 from .emit.module import GENERATED_MARK
 from .emit.stubs import STUB_SUFFIX
+from .media_checks import companions_of
 from .output import is_generated
 from .places import node_files
 from .units import Unit, with_crowds
@@ -78,6 +79,9 @@ def _own_assets(root: Path, units: Iterable[Unit], folder: Path) -> dict[Path, b
     for unit in (each for each in units if each.kind != "scene"):
         named |= {path for path, form in unit.assets if form in ("", "media")}
         named |= {path + SETTINGS_SUFFIX for path, form in unit.assets if form == "media"}
+        for path in (path for path, form in unit.assets if form == "media"):
+            beside = companions_of(path, on_disk(root, path))
+            named |= {each + suffix for each in beside for suffix in ("", SETTINGS_SUFFIX)}
         if unit.kind == "animation":
             named |= {each for path, _ in unit.assets for each in _files_of_rig(root, path)}
         ports = (port for node in unit.nodes.values() for port in node.inputs.values())

@@ -14,7 +14,8 @@ from ..runtime.assets.images import IMAGE_SUFFIXES, load_image
 from ..runtime.assets.key_lines import Keys
 from ..runtime.assets.levels import doubts_about
 from ..runtime.assets.loading import quietly_load_model
-from ..runtime.assets.media_suffixes import MEDIA_SUFFIXES
+from ..runtime.assets.media_suffixes import MEDIA_SUFFIXES, MIDI_SUFFIXES
+from ..runtime.assets.music_settings import MUSIC_KEYS
 from ..runtime.assets.settings import (
     MODEL_KEYS,
     SOUND_KEYS,
@@ -185,6 +186,10 @@ def _faults_in(content: bytes, asset: Path, names_of: NamesOf) -> list[Diagnosti
     if asset.suffix.lower() not in MEDIA_SUFFIXES:
         for key in (each for each in SOUND_KEYS if each in file.data):
             message = f"`{key}` is only for a sound, or in a clip's table. It is kept, and ignored."
+            faults.append(SettingsFault(file.line_of((key,)), message, "warning"))
+    if asset.suffix.lower() not in MIDI_SUFFIXES:
+        for key in (each for each in MUSIC_KEYS if each in file.data):
+            message = f"`{key}` is only for a MIDI file. It is kept, and ignored."
             faults.append(SettingsFault(file.line_of((key,)), message, "warning"))
     path = settings_path(asset)
     return [Diagnostic(path, line, text, severity=kind) for line, text, kind in sorted(faults)]

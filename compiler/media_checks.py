@@ -1,16 +1,33 @@
 """What `check` says of a sound, a video or a font, which a game would go on without."""
 
+import posixpath
 from pathlib import Path
 
 from ..graphs import Diagnostic
 from ..runtime.assets.media import open_media
-from ..runtime.assets.settings import SettingsFile, settings_path
+from ..runtime.assets.media_suffixes import MIDI_SUFFIXES, SOUNDFONT_SUFFIXES
+from ..runtime.assets.music_settings import MUSIC_FILE_KEYS
+from ..runtime.assets.settings import SettingsFile, read_settings, settings_path
 from ..runtime.audio.lengths import READERS, facts_of
+from ..runtime.audio.midi.soundfont import check_soundfont
+from ..runtime.node_packs import on_disk
 from .font_checks import check_font
+
+
+def companions_of(source: str, file: Path) -> dict[str, Path]:
+    """The recording and the SoundFont of a MIDI file, by paths that start where its own does."""
+    if file.suffix.lower() not in MIDI_SUFFIXES:
+        return {}
+    settings, folder = read_settings(file), posixpath.dirname(source)
+    names = filter(None, (getattr(settings, key) for key in MUSIC_FILE_KEYS))
+    return {posixpath.normpath(posixpath.join(folder, n)): on_disk(file.parent, n) for n in names}
 
 
 def check_media(path: Path) -> list[Diagnostic]:
     """Of a file whose import settings are sound. Raises `AssetError`."""
+    for file in path, *companions_of("", path).values():
+        if file.suffix.lower() in SOUNDFONT_SUFFIXES:
+            check_soundfont(file)
     if path.suffix.lower() not in READERS:
         open_media(path).close()
         check_font(path)

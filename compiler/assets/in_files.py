@@ -14,6 +14,7 @@ from urllib.parse import quote
 import toml_rs
 
 from ...runtime.assets.gltf.container import file_named
+from ...runtime.assets.music_settings import MUSIC_FILE_KEYS
 from ...runtime.assets.settings import FILE_KEYS, SUFFIX
 from .in_wavefront import slots_in_mtl, slots_in_obj
 from .slots import LINE_START, Data, Slot, Splice, bytes_of, lines_of, text_of
@@ -121,7 +122,7 @@ def _as_toml(names: Sequence[str]) -> bytes:
 
 
 def _in_settings(data: Data) -> Iterator[Slot]:
-    keys, label = (*FILE_KEYS, "graph", "level_files"), ""
+    keys, label = (*FILE_KEYS, *MUSIC_FILE_KEYS, "graph", "level_files"), ""
     for slot in slots_in_toml(data):
         label = slot.label or label * (label == "level_files")  # only a list's first has its key
         if label in keys and slot.names[0]:

@@ -6,21 +6,25 @@ from pathlib import Path
 
 import numpy as np
 
-from ...runtime.assets import Model, load_image
+from ...runtime.assets import AssetError, Model, load_image
 from ...runtime.assets.converted import Form
 from ...runtime.assets.files import naming, read_bytes
 from ...runtime.assets.hdr import load_hdr
 from ...runtime.assets.loading import load_geometry, quietly_load_model
+from ...runtime.assets.media_suffixes import SOUNDFONT_SUFFIXES
 from ...runtime.assets.settings import FORMAT, SUFFIX, read_settings, settings_path
 from ...runtime.audio.lengths import READERS, facts_of
+from ...runtime.audio.midi.soundfont import check_soundfont
 from ...runtime.packs.archive import hash_of
 from ...runtime.packs.encoding import decode, encode
 from ...runtime.packs.manifest import File
+from ...runtime.packs.names import path_faults
 from ...runtime.packs.streams import laid_flat
 from ...runtime.paths.images import load_pixels
 from ...runtime.physics.rigid.fitting import load_heights
 from ...runtime.terrain.images import load_levels
 from ..font_checks import check_font
+from ..media_checks import companions_of
 
 _READERS: dict[Form, Callable[[Path], Model | np.ndarray]] = {
     "model": quietly_load_model,
@@ -51,6 +55,10 @@ class Contents:
             return
         if form == "media":
             forms[form] = self._keep_media(path, file)
+            for name, companion in companions_of(path, file).items():
+                for _, fault in path_faults([name]):
+                    raise AssetError(f"{file}: its settings name {name!r}, and that {fault}")
+                self.convert(name, form, companion)
             return
         content = encode(asset := _READERS[form](file), self._keep)
         forms[form] = self._keep(content)
@@ -65,6 +73,8 @@ class Contents:
         """Uncompressed, so that it can be read from any place. Its marks go with it."""
         if file.suffix.lower() in READERS:
             facts_of(file)
+        elif file.suffix.lower() in SOUNDFONT_SUFFIXES:
+            check_soundfont(file)
         check_font(file)
         with naming(file):
             content = read_bytes(file, "the file")

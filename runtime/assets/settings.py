@@ -13,6 +13,7 @@ from ..spelling import nearest
 from .files import AssetError, Fault, read_bytes
 from .key_lines import Keys, key_lines
 from .level_names import MAX_LEVELS
+from .music_settings import MUSIC_FILE_KEYS, MUSIC_KEYS, SyncPoint
 from .rig_settings import BONE_KEYS, CLIP_KEYS, Bone, ClipSettings, conflicts
 from .setting_values import SWITCH, Reader, Wrong, choice, color, number, of_type
 
@@ -80,6 +81,11 @@ class ImportSettings:
     continuous_detail: bool = False
     marks: Mapping[str, tuple[float, ...]] = field(default_factory=dict)  # of a sound or a video
     loop_start: float | None = None
+    soundfont: str = ""  # these are of a MIDI file
+    recording: str = ""
+    sync: tuple[SyncPoint, ...] = ()
+    midi_volume: float = 1.0
+    recording_volume: float = 1.0
 
     def files(self) -> dict[Keys, str]:
         """The paths in it, as written from the asset's folder, by the keys that lead to them."""
@@ -88,6 +94,7 @@ class ImportSettings:
             ("materials", name, k): vars(each)[k] for name, each in remaps for k in FILE_KEYS
         }
         written |= {("level_files", str(n)): path for n, path in enumerate(self.level_files)}
+        written |= {(key,): getattr(self, key) for key in MUSIC_FILE_KEYS}
         return {keys: path for keys, path in written.items() if path}
 
 
@@ -268,6 +275,7 @@ _KEYS: dict[str, Reader] = {
     "continuous_detail": SWITCH,
     "marks": CLIP_KEYS["marks"],
     "loop_start": number(0, 1e6),
+    **MUSIC_KEYS,
 }
 _MATERIAL_KEYS: dict[str, Reader] = {
     "use": of_type(str, "a material's name in quotes"),

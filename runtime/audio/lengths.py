@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..assets.files import AssetError
-from ..assets.media_suffixes import RECORDED_SUFFIXES, VIDEO_SUFFIXES
+from ..assets.media_suffixes import MIDI_SUFFIXES, RECORDED_SUFFIXES, VIDEO_SUFFIXES
 from ..assets.settings import read_settings
 from ..events import SOUND_CUE
 from .playbacks import Marker
@@ -18,12 +18,18 @@ class Facts(NamedTuple):
     length: float
     markers: tuple[Marker, ...] = ()
     loop_start: float = 0.0
+    loop_end: float | None = None  # if a loop goes round before the end, as MIDI's last notes ring
+
+    def length_for(self, loops: bool) -> float:
+        """How far a playhead goes."""
+        return self.loop_end if loops and self.loop_end is not None else self.length
 
 
 # By suffix: a module, and its function from a `Path` to `Facts`. That opens the file with
 # `assets.media.open_media`, and raises an `AssetError` that names it.
 READERS: Mapping[str, tuple[str, str]] = {
     **dict.fromkeys(RECORDED_SUFFIXES, (".lengths_recorded", "recorded_facts")),
+    **dict.fromkeys(MIDI_SUFFIXES, (".midi.piece", "midi_facts")),
     **dict.fromkeys(VIDEO_SUFFIXES, ("..video.files", "video_facts")),
 }
 
@@ -47,4 +53,5 @@ def facts_of(path: Path) -> Facts:
     settings = read_settings(path)
     start = facts.loop_start if settings.loop_start is None else settings.loop_start
     markers = tuple(sorted({*facts.markers, *marks_of(settings.marks)}))
-    return facts._replace(markers=markers, loop_start=start if start < facts.length else 0.0)
+    start = start if start < facts.length_for(loops=True) else 0.0
+    return facts._replace(markers=markers, loop_start=start)

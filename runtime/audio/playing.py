@@ -89,6 +89,8 @@ class Playing(System):
             facts = self.shelf.facts_anew(sound.file)
         else:
             sound = replace(sound, markers=(*sound.markers, *facts.markers), is_key=True)
+        if sound.loop:
+            facts = facts._replace(length=facts.length_for(loops=True))
         began, volume = self.now(sound), held_to(volume, 0.0, MAX_VOLUME, "volume")
         if delay:
             began += held_to(delay, 0.0, MAX_SECONDS, "delay")

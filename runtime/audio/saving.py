@@ -78,7 +78,8 @@ def _remeasured(system: "Sounds", playback: Playback) -> Playback:
     """Its file may have been exported again."""
     if playback.sound.is_key:
         return playback
-    length, _, loop_start = system.shelf.facts(playback.sound.file)
+    facts = system.shelf.facts(playback.sound.file)
+    length, loop_start = facts.length_for(playback.sound.loop), facts.loop_start
     if (length, loop_start) == (playback.length, playback.loop_start):
         return playback
     return replace(playback, length=length, loop_start=loop_start)

@@ -51,6 +51,8 @@ class Shelf:
     def markers(self, sound: Sound, length: float) -> tuple[Marker, ...]:
         """All that a sound can pass, in order."""
         own = () if sound.is_key else self.facts(sound.file).markers
+        if own and own[-1].seconds > length:  # a loop that goes round early
+            own = tuple(each for each in own if each.seconds <= length)
         if not sound.markers:
             return own
         return tuple(sorted({*own, *(each for each in sound.markers if each.seconds <= length)}))

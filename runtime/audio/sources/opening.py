@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Callable
 from pathlib import Path
 
-from ...assets.media_suffixes import VIDEO_SUFFIXES
+from ...assets.media_suffixes import MIDI_SUFFIXES, VIDEO_SUFFIXES
 from ...node_packs import asset_path
 from .source import SoundError, Source
 
@@ -16,10 +16,13 @@ BY_SUFFIX = {
     ".ogg": "audio.sources.files:open_file",
     ".flac": "audio.sources.files:open_file",
     ".mp3": "audio.sources.files:open_file",
+    **dict.fromkeys(MIDI_SUFFIXES, "audio.midi.music:Music"),
     **dict.fromkeys(VIDEO_SUFFIXES, "video.track:Track"),
 }
 # `function(rest, folder)`, for `scheme:rest`:
-BY_SCHEME: dict[str, str] = {}
+BY_SCHEME: dict[str, str] = {
+    "speech": "audio.speech.store:open_take",
+}
 
 
 def open_source(sound: str, folder: Path) -> Source:

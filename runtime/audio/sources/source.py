@@ -1,6 +1,6 @@
 """What a voice asks of whatever it plays."""
 
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,14 @@ class Source(Protocol):
 
     def close(self) -> None:
         """Lets go of any file."""
+
+
+@runtime_checkable
+class Looping(Protocol):
+    """A source that goes round by itself, so that the end of one lap rings on into the next."""
+
+    def loop(self, again: int, end: int) -> None:
+        """From now on it has no end, and goes back from one frame to an earlier one."""
 
 
 class Clip:

@@ -1,6 +1,7 @@
 """Brings a voice its samples, with its loop unrolled. In real time, a thread does the decoding."""
 
 import math
+import sys
 from collections.abc import Callable, Iterator
 from concurrent import futures
 from pathlib import Path
@@ -10,6 +11,7 @@ import numpy as np
 
 from ..playbacks import Playback
 from ..sources import Clip, Samples, Source, open_source
+from ..sources.source import Looping
 from .tables import Array
 
 PAGE = 1 << 14  # frames
@@ -41,6 +43,9 @@ class Feed:
             self._end = round(playback.length * self.rate)
             self._again = round(playback.loop_start * self.rate)
             self.length = math.inf if playback.sound.loop and self._end > self._again else self._end
+            if self.length == math.inf and isinstance(source, Looping):
+                source.loop(self._again, self._end)
+                self._end = sys.maxsize
             self.is_stereo = source.channels == 2 and not playback.sound.space
         return bool(self.rate)
 

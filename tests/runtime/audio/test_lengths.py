@@ -51,9 +51,9 @@ def test_markers_come_from_cue_points_and_from_import_settings(tmp_path):
     path = tmp_path / "a.wav"
     path.write_bytes(wav(1, cues((750, "drop"), (250, None), (500, " *:é..x ")), loop))
     inside = [(0.25, "sound.cue"), (0.5, "sound.cue.:é.x"), (0.75, "sound.cue.drop")]
-    assert facts_of(path) == (1.0, tuple(inside), 0.4)
+    assert facts_of(path) == (1.0, tuple(inside), 0.4, None)
     (tmp_path / "a.wav.import.toml").write_text("loop_start = 0\nmarks = { beat = [0.9, 0] }")
-    assert facts_of(path) == (1.0, ((0, "beat"), *inside, (0.9, "beat")), 0)
+    assert facts_of(path) == (1.0, ((0, "beat"), *inside, (0.9, "beat")), 0, None)
 
 
 def test_a_wav_from_a_pipe_ends_with_its_file(tmp_path):

@@ -1,0 +1,52 @@
+import sys
+
+import pytest
+
+from support.music import (
+    RATE,
+    cut,
+    message,
+    midi,
+    note,
+    onsets,
+    pitch,
+    soundfont,
+    source_of,
+)
+
+FONT = 'soundfont = "sine.sf2"'
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "sine.sf2").write_bytes(soundfont())
+    return tmp_path
+
+
+def test_a_soundfont_plays_in_time_and_bends_seeks_and_loops(folder):
+    pytest.importorskip("tinysoundfont")
+    content = midi(note(1, 7) + message(2, "pitchwheel", pitch=-8192))
+    source = source_of(folder, content, FONT)
+    sound = source.read(0, 3 * RATE // 2)
+    assert onsets(sound[:, 0]) == pytest.approx([0.5], abs=0.003)
+    assert pitch(cut(sound, 0.6, 1)) == pytest.approx(880, rel=1e-3)
+    lowered = pytest.approx(880 / 2 ** (2 / 12), rel=1e-3)
+    assert pitch(cut(sound, 1.1, 1.5)) == lowered
+    assert pitch(source.read(round(3.5 * RATE), 9000)) == lowered
+    source.loop(0, 4 * RATE)
+    second_lap = source.read(4 * RATE, RATE)
+    assert pitch(cut(second_lap, 0, 0.2)) == lowered  # the tail of the first
+    assert pitch(cut(second_lap, 0.6, 1)) == pytest.approx(880, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("size", "cause"), [(None, "pip install --no-deps"), (999, "cut short"), (5, "not a SoundFont")]
+)
+def test_without_one_the_synthesiser_plays_after_one_line(folder, monkeypatch, caplog, size, cause):
+    monkeypatch.setitem(sys.modules, "tinysoundfont._tinysoundfont", None)
+    (folder / "sine.sf2").write_bytes(soundfont()[:size])
+    for _ in range(2):
+        sound = source_of(folder, midi(note(0)), FONT).read(0, 20_000)
+        assert pitch(sound) == pytest.approx(440, rel=1e-3)
+    (line,) = caplog.messages
+    assert "sine.sf2" in line and cause in line
