@@ -96,6 +96,12 @@ _SHAPES = {
     '<path d="M3 9.5l3 3-3 3-3-3zM13 .5l3 3-3 3-3-3z"/>',
     "animation": '<circle cx="9.5" cy="2.5" r="2"/>'
     f'<path d="M3.5 7.5 8.5 5.5 10.5 8H13.5M8.5 5.5 7 10 10 12V15M7 10 5.5 13H2.5" {_OUTLINE}/>',
+    "audio": f'<path d="M2 7v2M5 4.5v7M8 2v12M11 5.5v5M14 7v2" {_OUTLINE}/>',
+    "speaker": '<path d="M1.5 5.5h3L8.5 2v12l-4-3.5h-3z"/>'
+    f'<path d="M10.7 6q1.3 2 0 4M12.8 3.8q3 4.2 0 8.4" {_OUTLINE}/>',
+    "muted": f'<path d="M1.5 5.5h3L8.5 2v12l-4-3.5h-3z"/><path d="M11 6l4 4M15 6l-4 4" {_OUTLINE}/>',
+    "video": '<path fill-rule="evenodd" d="M1.5 3h13v10h-13zM6.5 5.5v5L11 8z"/>',
+    "font": f'<path d="M3 14 8 2l5 12M5 10h6" {_OUTLINE} stroke-linejoin="round"/>',
     "dot": '<circle cx="8" cy="8" r="4"/>',
 }
 _KIND_COLORS = {
@@ -111,6 +117,7 @@ _KIND_COLORS = {
     "physics": "#9ccc65",
     "material": "#f2856d",
     "clip": "#5fd0e8",
+    "audio": "#6fd8c0",
     "animation": "#d98cff",
 }
 

@@ -76,6 +76,16 @@ def save_shows_assets(is_on: bool) -> None:
     _settings().setValue("assets/shown", "on" if is_on else "off")
 
 
+def is_muted() -> bool:
+    """Whether the studio was silenced."""
+    return _texts("muted") == ["on"]
+
+
+def save_is_muted(is_on: bool) -> None:
+    """Notes whether it is."""
+    _settings().setValue("muted", "on" if is_on else "off")
+
+
 def tile_side() -> int:
     """The size of its thumbnails."""
     return next(

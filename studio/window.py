@@ -14,6 +14,7 @@ from .commands.fuzzy import type_rules_of
 from .commands.paths import paint_map_of
 from .debugger.debugging import Debugging
 from .docks import arrange, make_docks, widen
+from .editors.audio.muting import Muting
 from .editors.clip.clips import Clips
 from .editors.render.looking import Looking
 from .editors.render.renderers_panel import RenderersPanel
@@ -68,6 +69,7 @@ class StudioWindow(QMainWindow):
         self._asked_for = list(project.documents)
         self.tabs = Tabs(project)
         self.playing = Playing(project, self.tabs, self)
+        self.muting = Muting(self.playing.player)
         self.browser = Browser(project, self.tabs)
         self.node_palette = Palette(project, self.tabs)
         self.finder = Find(project, self.tabs)
@@ -202,6 +204,7 @@ class StudioWindow(QMainWindow):
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(self._hint)
         self.statusBar().addPermanentWidget(self.assets.button)
+        self.statusBar().addPermanentWidget(self.muting)
         self.statusBar().addPermanentWidget(self._state)
         self.resize(self.screen().availableSize().boundedTo(QSize(1600, 950)))
         remembered.restore_geometry(self)

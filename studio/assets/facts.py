@@ -62,5 +62,11 @@ class Facts:
         return rows
 
 
+def clock_text(seconds: float, digits: int = 2) -> str:
+    """Seconds, or from a minute on `m:ss`."""
+    minutes, rest = divmod(round(seconds, digits), 60)
+    return f"{minutes:.0f}:{rest:0{digits + 3}.{digits}f}" if minutes else f"{rest:.{digits}f}"
+
+
 def _by(sides: list[str]) -> str:
     return " \N{MULTIPLICATION SIGN} ".join(sides)

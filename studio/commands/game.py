@@ -74,6 +74,7 @@ def commands(window: "StudioWindow") -> list[Command]:
         Command(
             "Game", "Show or Hide Physics", window.layers.toggle_all, ["F4"], starts_group=True
         ),
+        Command("Game", "Mute or Unmute", window.muting.toggle, ["Ctrl+Shift+M"]),
         Command("Game", "Watch a Probe…", watch_probe, ["Ctrl+Shift+W"]),
         Command("Game", "Save as Test…", save_as_test, enabled=lambda: player.state != "stopped"),
         on_graph(window, "Game", "Try This Graph", try_graph, ["F7"], starts_group=True),

@@ -24,6 +24,7 @@ TOOLS: dict[str, tuple[str, str]] = {
     "physics": ("physics.panel", "PhysicsPanel"),
     "material": ("material.panel", "MaterialPanel"),
     "animation": ("animation.panel", "AnimationPanel"),
+    "audio": ("audio.panel", "AudioPanel"),
     "particles": ("particles.panel", "ParticlesPanel"),
 }
 

@@ -11,6 +11,8 @@ Commands, by `do`:
     measure `order`: the `serial` and `alone` for measuring a held game's view, or null to stop
     meter_picture   `node`, `which`: asks for one of the last readings' pictures
     input   `signal`: one of `runtime.input.signals`, or ["focus", whether the viewport has it]
+    listen  `look`: asks for one `levels`, as `editors/audio/ear.py` says, or with null stops
+    mute    `is_muted`
     taken   the last frame has been copied
 
 Messages, by `is`:
@@ -20,6 +22,7 @@ Messages, by `is`:
     measuring   `serial`, `share`: how far the meter has got
     measured    `serial`, and a `failure` or else `pipeline`, `size`, `quality` and `readings`
     meter_picture   `node`, `which`, `shape`, `data`: its bytes, deflated, in base 64
+    levels  a reading of the mixer, the `seconds` since the last, and what is `playing`
     recorded    `source`, `rows`, `instances`: examples for a network
     shader  `folder`, `node`, `line`, `problem`, `message`: a build's `ShaderError`, with the
             `material` that has the node, if the pipeline hasn't

@@ -6,7 +6,7 @@ import mmap
 import queue
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from ...runtime import Game, trace
 from ...runtime.audio.output.sounding import Sounding
@@ -23,6 +23,9 @@ from .recorder import Recorders
 from .showing import Screen
 from .sights import Wish
 from .walkers import Walkers
+
+if TYPE_CHECKING:
+    from ..editors.audio.ear import Ear
 
 MAX_FPS = 60
 Command = dict[str, Any]
@@ -57,6 +60,8 @@ class Session(Host):
         self._devices = StudioDevices()
         self._first: Command | None = None  # the `load` that starts the game
         self._sounding: Sounding | None = None  # whose process ends with this one
+        self._is_muted = False
+        self._ear: Ear | None = None  # while the studio has meters open
 
     def run(self) -> None:
         """Returns only if the game can't start."""
@@ -134,11 +139,28 @@ class Session(Host):
 
     def _sound(self, _: Game) -> None:
         if self._sounding and self._debugger.is_playing:
-            self._sounding.follow(self._debugger.game)
+            if self._is_muted:
+                self._sounding.hold()
+            else:
+                self._sounding.follow(self._debugger.game)
+            if self._ear:
+                self._ear.follow(self._debugger.game, is_playing=True)
+
+    def _listen(self, look: dict[str, Any] | None) -> None:
+        if look:
+            from ..editors.audio.ear import Ear
+
+            self._ear = self._ear or Ear(self.tell)
+            self._ear.take(look)
+        elif self._ear:
+            self._ear.close()
+            self._ear = None
 
     def _rest(self) -> None:
         if self._sounding:
             self._sounding.hold()
+        if self._ear:
+            self._ear.follow(self._debugger.game, is_playing=False)
         if not self._screen.refresh():
             self._receive(0 if self._screen.measure() else None)
 
@@ -158,6 +180,10 @@ class Session(Host):
                 self._devices.take(*command["signal"])
             case "record":
                 self._recorders.take(command["source"], command["plan"])
+            case "listen":
+                self._listen(command["look"])
+            case "mute":
+                self._is_muted = command["is_muted"]
             case "tap":
                 screen.taps.want(command["taps"])
             case "resize":

@@ -55,13 +55,20 @@ class Refactoring(QObject):
 
     def use_as_pipeline(self, path: Path) -> None:
         """Names a render graph in `wirework.toml`, and saves that."""
+        self._use_as("pipeline", path)
+
+    def use_as_mixer(self, path: Path) -> None:
+        """Likewise, an audio graph."""
+        self._use_as("mixer", path)
+
+    def _use_as(self, key: str, path: Path) -> None:
         root = self._project.root
         try:
             draft = Draft(self._performer.workspace())
-            draft.edit(root / PROJECT_FILE).set(("pipeline",), source_name(path, root))
-            self._performer.perform(draft.plan("Use as Pipeline"))
+            draft.edit(root / PROJECT_FILE).set((key,), source_name(path, root))
+            self._performer.perform(draft.plan(f"Use as {key.capitalize()}"))
         except (EditError, GraphError) as error:
-            self._performer.explain(f"Can't use {path.name} as the pipeline", error)
+            self._performer.explain(f"Can't use {path.name} as the {key}", error)
 
     def edit_input_map(self) -> None:
         """Opens the form for the input map, which saves `wirework.toml`."""

@@ -21,6 +21,7 @@ class Duck:
     """Turns a sound down while another is heard, as music under speech."""
 
     gate: Gate = Gate()
+    gain_reduction: float = 0.0  # decibels, for the studio's meters
 
     def __call__(
         self,
@@ -33,6 +34,7 @@ class Duck:
         release: Annotated[Seconds, "The time to come all the way back."] = 0.5,
     ) -> Signal:
         share = self.gate(by, amplitude(threshold), attack, hold, release)
+        self.gain_reduction = 0.0 if share is None else float((depth * share)[-1, 0])
         return audio if share is None or is_silent(audio) else audio * amplitude(-depth * share)
 
 
@@ -42,6 +44,11 @@ class Compressor:
 
     reduction: float = 0.0
     smoothing: Smoothing = field(default_factory=Smoothing)
+
+    @property
+    def gain_reduction(self) -> float:
+        """Decibels, for the studio's meters."""
+        return self.smoothing.value
 
     def __call__(
         self,
@@ -72,6 +79,11 @@ class Limiter:
     """Keeps every peak under a ceiling, so that nothing clips. It belongs at the end of a mixer."""
 
     limiting: Limiting = Limiting()
+
+    @property
+    def gain_reduction(self) -> float:
+        """Decibels, for the studio's meters."""
+        return self.limiting.reduction
 
     def __call__(
         self,

@@ -22,8 +22,8 @@ class Filtering:
     """Gives a weighted sum of the input, its band and its low part."""
 
     def __init__(self) -> None:
-        self._state = np.zeros((2, 2))
-        _filter(np.zeros((0, 2), np.float32), np.zeros((1, 5)), self._state)  # loads it now
+        self._state, self._table = np.zeros((2, 2)), np.zeros((1, 5))
+        _filter(np.zeros((0, 2), np.float32), self._table, self._state)  # loads it now
 
     def is_resting(self, audio: Samples) -> bool:
         """Whether silence goes in, and the last ring has died."""
@@ -32,9 +32,17 @@ class Filtering:
     def __call__(
         self, audio: Samples, gain: Any, damping: Any, whole: Any, band: Any, low: Any
     ) -> Samples:
-        result = audio.copy()
-        _filter(result, table_of(gain, damping, whole, band, low), self._state)
+        result, self._table = audio.copy(), table_of(gain, damping, whole, band, low)
+        _filter(result, self._table, self._state)
         return result
+
+    def gains(self, frequencies: NDArray[np.float64]) -> NDArray[np.float64] | None:
+        """The factor on each, as it was last set. At rest, it isn't told how it is set."""
+        if not self._state.any():
+            return None
+        gain, damping, whole, band, low = self._table[-1]
+        s = 1j * warped(frequencies) / gain
+        return np.abs(whole + (band * s + low) / (s * s + damping * s + 1))
 
 
 @kernel
