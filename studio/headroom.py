@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class Headroom(QObject):
-    """A tab keeps it until another tab or the game comes. One with a timeline takes it unasked."""
+    """A tab keeps it until another tab or the game comes. Timelines and screens take it."""
 
     def __init__(self, window: "StudioWindow") -> None:
         super().__init__(window)
@@ -43,7 +43,8 @@ class Headroom(QObject):
     def _is_wanted(self) -> bool:
         clips = self._window.clips
         is_stopped = self._window.playing.player.state == "stopped"
-        return is_stopped and bool(clips.editor or clips.timeline)
+        lays_out = self._window.screens.editor and self._window.scenes.opens_editor
+        return is_stopped and bool(clips.editor or clips.timeline or lays_out)
 
     def _follow_tabs(self) -> None:
         editor = self._window.tabs.editor

@@ -18,7 +18,8 @@ from .quick_pick import Pick
 if TYPE_CHECKING:
     from .window import StudioWindow
 
-ORDER = ("File", "Edit", "Node", "Scene", "Animation", "Script", "View", "Game", "Debug", "Help")
+ORDER = ("File", "Edit", "Node", "Scene", "Screen", "Animation", "Script", "View", "Game")
+ORDER += ("Debug", "Help")
 
 
 class Menus(QObject):

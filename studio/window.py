@@ -20,6 +20,7 @@ from .editors.render.looking import Looking
 from .editors.render.renderers_panel import RenderersPanel
 from .editors.render.shader_panel import ShaderPanel
 from .editors.scene.scenes import Scenes
+from .editors.screen.screens import Screens
 from .editors.tools import Tools
 from .files_keeper import Files
 from .going import go_to, open_paths, path_in_front
@@ -50,6 +51,7 @@ from .tabs import Tabs
 _HINT = "Tab: add a node     Middle drag: pan     Home: frame all     Ctrl+Shift+P: all commands"
 _SCENE_HINT = "Tab: add     Right drag: orbit     Middle drag: pan     W E R: move, rotate, scale"
 _CLIP_HINT = "Space: play     K: insert a key     T: add a track     C: curves     Home: frame all"
+_SCREEN_HINT = "Tab: add     Esc: select the parent     Middle drag: pan     Ctrl+Enter: try it"
 _MESSAGE_MS = 8_000
 
 
@@ -113,6 +115,7 @@ class StudioWindow(QMainWindow):
         self.tools = Tools(self)
         self.refactoring = Refactoring(self)
         self.scenes = Scenes(self)
+        self.screens = Screens(self)
         self.files = Files(self)
         self.assets = Assets(self)
         self.menus = Menus(self, self.tabs, commands_of(self))
@@ -176,6 +179,7 @@ class StudioWindow(QMainWindow):
             self.clips.close()
             self.tools.close()
             self.scenes.close()
+            self.screens.close()
             self.assets.close()
             self.project.materials.worker.stop()
             remembered.save_arrangement(self)
@@ -262,7 +266,7 @@ class StudioWindow(QMainWindow):
     def _refresh(self) -> None:
         self.menus.refresh()
         hint = _CLIP_HINT if self.clips.page else _SCENE_HINT if self.scenes.page else _HINT
-        self._hint.setText(f"  {hint}")
+        self._hint.setText(f"  {_SCREEN_HINT if self.screens.page else hint}")
         self._state.setText(f"{self.playing.player.state.capitalize()}  ")
         self.setWindowTitle(f"{self.project.name}[*] - Wirework")
         self.setWindowModified(any(map(is_unsaved, self.project.open_files())))

@@ -75,7 +75,7 @@ def commands(window: "StudioWindow") -> list[Command]:
             "Enlarge the Editor",
             window.headroom.toggle,
             ["Shift+Space"],
-            lambda: scenes.page or window.clips.editor,
+            lambda: scenes.page or window.clips.editor or window.screens.editor,
             on_canvas=True,
         ),
         on("Add Child…", lambda p: p.ask_for_child(), "Ctrl+Shift+A", has_objects, first=True),

@@ -22,6 +22,7 @@ from .animation_marks import ANIMATION, arranged
 from .material_marks import has_surface, surface_ports, texture_name
 from .model import MATERIAL, Box, Category, End, Socket
 from .render_marks import RENDER, is_renderer, is_tree, shown_value
+from .screen_marks import SCREEN, tree_sockets
 from .typed_values import editor_for
 from .values import default_of, hex_color, short_text
 
@@ -127,6 +128,9 @@ def _links_in_tree(
             yield Socket(End(node.name, False, "control"), "", doc="Control arrives here.")
         for entry in node_type.declaration.entries:
             yield Socket(End(node.name, False, "control", (entry,)), entry)
+    if kind == SCREEN:
+        yield from tree_sockets(node.name, node_type, bool(node.children))
+        return
     children = End(node.name, True, "child", ("children",))
     is_parent = category in ("object", "branch") or bool(node.children) or is_tree(node_type)
     if is_parent:

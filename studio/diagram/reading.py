@@ -19,6 +19,7 @@ from .boxes import TREE, boundary_box, node_box
 from .fuzzy_marks import FUZZY, trimmed
 from .model import Box, Diagram, End, Link, Socket
 from .render_marks import RENDER, marked
+from .screen_marks import SCREEN, pared
 
 
 def diagram_of(graph: GraphFile, unit: Unit, faults: Iterable[Diagnostic] = ()) -> Diagram:
@@ -63,6 +64,8 @@ def diagram_of(graph: GraphFile, unit: Unit, faults: Iterable[Diagnostic] = ()) 
         boxes = marked(boxes, graph, unit)
     if graph.kind == FUZZY:
         boxes = trimmed(boxes, links)
+    if graph.kind == SCREEN:
+        boxes = pared(boxes, links)
     return Diagram(boxes, links, graph.panels, graph.routes, chart, tree, graph.kind)
 
 

@@ -173,9 +173,15 @@ def _rows(editor: GraphEditor, names: list[str], requests: Requests) -> list[Row
     boxes = [editor.diagram.boxes[name] for name in names if name not in BOUNDARIES]
     boxes = list(map(editor.page.inspected, boxes)) if editor.page else boxes
     if len(boxes) > 1:
-        return list(shared_rows(editor, boxes, requests))
-    if boxes:
-        return list(node_rows(editor, boxes[0], requests))
-    if len(names) == 1:
+        rows = list(shared_rows(editor, boxes, requests))
+    elif boxes:
+        rows = list(node_rows(editor, boxes[0], requests))
+    elif len(names) == 1:
         return list(section_rows(editor, names[0], requests))
-    return list(graph_rows(editor, requests))
+    else:
+        rows = list(graph_rows(editor, requests))
+    if editor.document.graph.kind != "screen":
+        return rows
+    from ..editors.screen.forms import screen_rows, widget_rows
+
+    return widget_rows(editor, boxes, rows) if boxes else screen_rows(editor, rows)

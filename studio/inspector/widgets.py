@@ -14,6 +14,7 @@ from .rows import Entry, Key
 T = "wirework.widgets"
 FOLDER = "widgets"
 T = TypeVar("T")
+_OURS = __name__.partition("inspector")[0]  # the studio's package
 
 
 class Widgets:
@@ -47,7 +48,7 @@ class Widgets:
 
     def guarded(self, field_class: type[Field], call: Callable[[], T]) -> T | None:
         """Runs a widget's code. One of the user's that raises is reported, and used no more."""
-        if field_class.__module__.startswith(f"{__package__}."):
+        if field_class.__module__.startswith(_OURS):
             return call()
         if field_class not in self._classes:
             return None

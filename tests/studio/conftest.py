@@ -71,6 +71,7 @@ def studio(qtbot, qapp):
         window.clips.close()
         window.tools.close()
         window.scenes.close()
+        window.screens.close()
         window.assets.close()
         window.inspector.relief.stop()
         window.project.drafts.close()
