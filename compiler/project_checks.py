@@ -18,6 +18,7 @@ from .receiver_checks import unheard_probes
 from .refactoring.mentions import mentions
 from .sharing_checks import clashing_events, clashing_variables
 from .sound_checks import sound_slips
+from .spoken_lines import speech_slips
 from .step_checks import missing_steps
 from .survey import Survey
 from .units import Unit
@@ -37,6 +38,7 @@ _CHECKS = (
     missing_steps,
     unknown_buses,
     sound_slips,
+    speech_slips,
     damaged_fonts,
 )
 

@@ -31,6 +31,7 @@ SYSTEMS: Mapping[str, tuple[str, str]] = {
     "probes": (".physics.probes", "Probes"),
     "particles": (".particles.system", "Particles"),
     "sounds": (".audio.system", "Sounds"),
+    "speech": (".audio.speech.system", "Speech"),
     "cameras": (".cameras", "Cameras"),
     "screens": (".ui.system", "Screens"),
 }

@@ -26,6 +26,7 @@ from ..output import files_of
 from ..places import PROJECT_FILE, path_of
 from ..projects import require_project
 from ..settings_module import compile_settings
+from ..spoken_lines import takes_for_pack
 from ..units import Unit, with_crowds
 from ..workspace import Workspace
 from .contents import Contents
@@ -86,6 +87,10 @@ class _Packer:
         python, others = follow(imported, package, self._root)
         code = {file.relative_to(self._root).as_posix() for file in python}
         self._whole |= {*extras, *code, *companions(code, self._root)}
+        takes, faults = takes_for_pack(workspace, units, self._progress)
+        self.faults += faults
+        for path, file in takes.items():
+            contents.convert(path, "media", file)
         self._gather(levels)
         if "name" not in project.file.data:
             message = f'the pack is named after this folder. Add `name = "{project.name}"`.'
