@@ -14,7 +14,7 @@ from ...runtime.assets.loading import load_geometry, quietly_load_model
 from ...runtime.assets.media_suffixes import SOUNDFONT_SUFFIXES
 from ...runtime.assets.settings import FORMAT, SUFFIX, read_settings, settings_path
 from ...runtime.audio.lengths import READERS, facts_of
-from ...runtime.audio.midi.soundfont import check_soundfont
+from ...runtime.audio.midi.soundfont_checks import check_soundfont
 from ...runtime.packs.archive import hash_of
 from ...runtime.packs.encoding import decode, encode
 from ...runtime.packs.manifest import File

@@ -1,5 +1,6 @@
 """A MIDI file with its import settings: its events, and the times at which they are heard."""
 
+import os
 import unicodedata
 from pathlib import Path
 from typing import Any
@@ -69,7 +70,7 @@ class Piece:
         return 0.0
 
     def _beside(self, written: str) -> Path | None:
-        return on_disk(self.path.parent, written) if written else None
+        return Path(os.path.normpath(on_disk(self.path.parent, written))) if written else None
 
 
 def midi_facts(path: Path) -> Facts:

@@ -16,8 +16,8 @@ from ...assets.media import open_media
 from ...assets.versions import version_of
 from ..sources.source import Samples
 from .score import DRUMS, Controls, Note, Score
+from .soundfont_checks import check_soundfont
 
-MAX_BYTES = 512 << 20
 # It declares pyaudio, which only its own player uses and which must be compiled on most systems.
 INSTALL = "pip install --no-deps tinysoundfont"
 _MAX_VOICES = 128
@@ -26,18 +26,6 @@ _RUN_UP = 2.0  # seconds that are played unheard before a seek's place
 _OFF, _CONTROL, _ON, _CUT = range(4)  # their order at one time
 _MOST_TAKES = 20  # one for each lap that rings on
 _LONGEST = 4096  # frames in one call, which holds Python's lock
-
-
-def check_soundfont(path: Path) -> None:
-    """By its header and size. Raises `AssetError`."""
-    with open_media(path) as file:
-        header, size = file.read(12), file.seek(0, 2)
-    if header[:4] != b"RIFF" or header[8:] != b"sfbk":
-        raise AssetError(f"{path}: it is not a SoundFont")
-    if size < 8 + int.from_bytes(header[4:8], "little"):
-        raise AssetError(f"{path}: it is cut short")
-    if size > MAX_BYTES:
-        raise AssetError(f"{path}: it is over the limit of {MAX_BYTES >> 20} MiB for a SoundFont")
 
 
 def open_soundfont(path: Path) -> Any:

@@ -3,8 +3,8 @@ import pytest
 
 from support.graphs import through_json
 from support.music import (
-    ORGAN,
     RATE,
+    SAW,
     control,
     marker,
     midi,
@@ -30,7 +30,7 @@ CLICKS = [0.1, 0.35, 0.6, 0.9, 1.2, 1.5]
 SYNC = """recording = "takes/band.wav"
 sync = [{ beat = 0, at = 0.1 }, { marker = "slow", at = 0.6 }, { beat = 4, at = 1.2 }]
 """
-BEATS = program(ORGAN) + control(0, 10, 0) + [each for beat in range(6) for each in note(beat, 0.1)]
+BEATS = program(SAW) + control(0, 10, 0) + [each for beat in range(6) for each in note(beat, 0.1)]
 
 
 def clicks(rate=RATE):

@@ -13,6 +13,7 @@ from support.music import (
     soundfont,
     source_of,
 )
+from wirework.compiler.import_settings import check_asset
 
 FONT = 'soundfont = "sine.sf2"'
 
@@ -50,3 +51,15 @@ def test_without_one_the_synthesiser_plays_after_one_line(folder, monkeypatch, c
         assert pitch(sound) == pytest.approx(440, rel=1e-3)
     (line,) = caplog.messages
     assert "sine.sf2" in line and cause in line
+
+
+@pytest.mark.parametrize(
+    ("table", "at"), [("phdr", 63), ("pbag", 5), ("pgen", 3), ("igen", 11), ("shdr", 27)]
+)
+def test_a_table_that_points_past_another_is_refused(folder, table, at):
+    assert check_asset(path := folder / "sine.sf2") == []
+    content = bytearray(soundfont())
+    content[content.index(table.encode()) + 8 + at] = 99
+    path.write_bytes(content)
+    (fault,) = check_asset(path)
+    assert f"damaged, in its `{table}` chunk" in fault.message
