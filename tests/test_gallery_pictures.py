@@ -105,13 +105,18 @@ def shower(picture):
     assert glint.mean() > 2 * ground.mean()
 
 
+def cinema(picture):
+    sunset, reflected = picture[17:20, 33:38], picture[42:48, 54:62]
+    assert lead(sunset, RED) > 30 and lead(reflected, RED) > 5
+
+
 def camp(picture):
     assert color(picture[43:49, 28:33])[RED] > 200  # the flames
     assert picture[10:22, 68:82, RED].max() > 150 > 2 * picture[0:8, 84:96].max()  # a rocket
 
 
 CHECKS = nave, grove, lake, chess, salon, pottery, court, island
-CHECKS += peaks, wood, pasture, falls, shower, camp
+CHECKS += peaks, wood, pasture, falls, shower, cinema, camp
 
 
 def scenes(game):

@@ -7,11 +7,13 @@ from ...runtime.places import Place
 from ...runtime.video.cues import Film
 from ...runtime.world import GameObject, MaterialOverride
 from ...runtime.world.looks import Reel
-from .. import node
+from .. import Color, node
 from . import _sound_ports as ports
 from ._sound_ports import NO_MARKS
 from ._video_ports import File, Marks, Speed
 from .material_inputs import Named
+
+WHITE = Color(1)
 
 
 @node("scene.video")
@@ -25,6 +27,7 @@ def place_video(
     marks: Marks = NO_MARKS,
     shows: Annotated[bool, "Whether it is its parent's base colour, or only for graphs."] = True,
     material: Named = "",
+    color: Annotated[Color, "Multiplies it, in place of the model's. It may be over 1."] = WHITE,
     blend: Annotated[
         Literal["auto", "opaque", "mask", "blend", "add"],
         "What alpha does. `auto` blends a video that has any, and is otherwise as the model says.",
@@ -53,6 +56,7 @@ def place_video(
     shown_as = None
     if shows and place.parent and place.parent not in place._blueprint.crowds:
         reel = Reel(place.name, (), blend, unlit, double_sided, filter)
-        place.parent.materials += (shown_as := MaterialOverride(material, reel=reel),)
+        shown_as = MaterialOverride(material, (color.x, color.y, color.z), reel=reel)
+        place.parent.materials += (shown_as,)
     numbers = float(volume), float(speed), 0.0, float(start)
     return place.add(part=Film(sound, (file,), *numbers, waits=not autoplay, shown_as=shown_as))

@@ -56,6 +56,14 @@ class Track:
         """See `Source`."""
         self._files.close()
 
+    def _seek(self, time: float) -> None:
+        from av.error import FFmpegError
+
+        try:
+            self._container.seek(round((time - _PREROLL) * 1e6))
+        except FFmpegError:  # AVI has no place before its start
+            self._container.seek(round(time * 1e6))
+
     def _blocks(self, seconds: float | None = None) -> Iterator[tuple[int, Samples]]:
         """Each with the number of its first sample, from before some time or from the start."""
         import av
@@ -66,7 +74,7 @@ class Track:
         origin, place, form, converter = self._header.origin, None, None, av.AudioResampler()
         try:
             if seconds is not None:
-                self._container.seek(round((origin + seconds - _PREROLL) * av.time_base))
+                self._seek(origin + seconds)
             for packet in self._container.demux(stream):
                 try:
                     frames = packet.decode()

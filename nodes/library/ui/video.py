@@ -126,7 +126,8 @@ class Video(Widget):
 
         if shape := self._shape():
             time = min(self.time, self.length) if self.time > 0 else 0.0
-            feed = VideoFeed(self.player, Cue(self.file, time, self.loop), shape)
+            key = self.player, self.screen and self.screen._since  # or its last showing would flash
+            feed = VideoFeed(key, Cue(self.file, time, self.loop), shape)
             area = painter.rect if self.children else painter.content
             radius = [max(each - max(area[:2]), 0.0) for each in painter.style.radius]
             painter.image(area, feed, fit=self.fit, radius=radius)

@@ -18,6 +18,7 @@ from wirework.runtime.video.track import Track
 EVEN = [Fraction(n, 20) for n in range(40)]
 UNEVEN = [Fraction(n * n + 9 * n, 600) for n in range(40)]
 WEBM = {"form": "webm", "codec": "libvpx-vp9", "sound_codec": "libopus"}
+AVI = {"form": "avi", "codec": "mpeg4", "sound_codec": "pcm_s16le"}
 
 
 @pytest.fixture
@@ -40,7 +41,7 @@ def pixels_at(projector, seconds):
         (EVEN, WEBM),
         (EVEN, WEBM | {"live": "1"}),  # as a browser records: no length, and no index
         (EVEN, {"movflags": "frag_keyframe+empty_moov"}),
-        (EVEN, {"form": "avi", "codec": "mpeg4"}),
+        (EVEN, AVI),
         (EVEN, {"form": "avi"}),
         (UNEVEN, {}),
         (UNEVEN, WEBM),
@@ -123,9 +124,9 @@ def test_alpha_is_kept(saved, manner):
 
 
 @pytest.mark.parametrize(
-    ("start", "manner"), [(0, {}), (0, WEBM), (7, {}), (7, {"form": "matroska"})]
+    ("start", "manner"), [(0, {}), (0, WEBM), (7, {}), (7, {"form": "matroska"}), (0, AVI)]
 )
-def test_the_sound_is_where_it_was_put_however_it_is_read(saved, start, manner):
+def test_the_sound_is_where_it_was_put_however_it_is_read(saved, caplog, start, manner):
     track = Track(saved(film([start + each for each in EVEN], sound=beep(1.5), **manner)))
     whole = np.concatenate([track.read(at, 16384) for at in range(0, 110_000, 16384)])
     assert (len(whole), onset(whole)) == (96_000, pytest.approx(1.5, abs=0.002))
@@ -134,6 +135,7 @@ def test_the_sound_is_where_it_was_put_however_it_is_read(saved, start, manner):
             1.5 - seconds, abs=0.002
         )
     track.close()
+    assert not caplog.messages
 
 
 @pytest.mark.parametrize("manner", [{"movflags": "faststart"}, WEBM])

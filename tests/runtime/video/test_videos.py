@@ -47,7 +47,8 @@ def television(root, files=None, **ports):
         hide=act("object.set_visible", visible=False),
         show=act("object.set_visible", visible=True),
     )
-    nodes = {"tv": thing("film", "brain", model="card.obj"), "film": FILM | ports}
+    nodes = {"tv": thing("dark", "film", "brain", model="card.obj"), "film": FILM | ports}
+    nodes["dark"] = {"type": "scene.material", "color": "#101010"}
     nodes["brain"] = {"type": "brain.graph.toml"}
     return load_game(project(root, nodes, {"brain.graph.toml": brain} | (files or {})))
 
