@@ -119,3 +119,11 @@ def test_a_pack_refuses_a_recording_from_outside_the_project(tmp_path):
     outside = {"music/tune.mid.import.toml": 'recording = "../../band.wav"'}
     with pytest.raises(GraphError, match=r"band\.wav.*outside"):
         packed(project(tmp_path / "p", BRAIN, files=FILES | outside))
+
+
+def test_a_loop_goes_round_at_its_last_event_and_rings_on(tmp_path):
+    tune = midi(program(SAW) + note(0.5, 0.25) + marker(0.75, "end"))
+    sound = listen(game_in(tmp_path, BRAIN, files={"music/tune.mid": tune}), "begin", 0.7)[:, 0]
+    first, second = onsets(sound)
+    assert second - first == pytest.approx(0.375, abs=1e-4)
+    assert np.abs(sound[round((first + 0.135) * RATE) :][:500]).max() > 0.01

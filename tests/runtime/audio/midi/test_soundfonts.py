@@ -57,7 +57,8 @@ def test_without_one_the_synthesiser_plays_after_one_line(folder, monkeypatch, c
     ("table", "at"), [("phdr", 63), ("pbag", 5), ("pgen", 3), ("igen", 11), ("shdr", 27)]
 )
 def test_a_table_that_points_past_another_is_refused(folder, table, at):
-    assert check_asset(path := folder / "sine.sf2") == []
+    path = folder / "sine.sf2"
+    assert check_asset(path) == []
     content = bytearray(soundfont())
     content[content.index(table.encode()) + 8 + at] = 99
     path.write_bytes(content)
