@@ -22,6 +22,7 @@ from .survey import Finding, Survey
 from .units import Unit
 
 _PLAYERS = scene_sound.place_sound, sound.play, sound.Perform
+_VIDEOS = "scene.video", "ui.video"
 
 
 def sound_events(graphs: Mapping[Unit, GraphFile], root: Path) -> set[str]:
@@ -46,7 +47,7 @@ def sound_slips(survey: Survey) -> Iterator[Finding]:
     names: set[str | None] | None = None
     for unit in survey.asked:
         for node, node_type in _live(unit, survey.graphs[unit]):
-            if node_type.definition in (*_PLAYERS, sound.music):
+            if node_type.definition in (*_PLAYERS, sound.music) or node_type.name in _VIDEOS:
                 faults = _playing_faults(survey, unit, node, node_type)
                 yield from ((unit, location, message) for location, message in faults)
             elif _controls(node_type) and isinstance(name := node.keys.get("name"), str) and name:
@@ -99,7 +100,8 @@ def _playing_faults(
 ) -> Iterator[tuple[Location, str]]:
     keys, length = node.keys, None
     if not (keys.get("file") or keys.get("files") or node_type.definition is sound.music):
-        yield node.location, "it plays nothing. Give it a `file`, or several `files`."
+        others = ", or several `files`" * ("files" in node_type.inputs)
+        yield node.location, f"it plays nothing. Give it a `file`{others}."
     near, reach = keys.get("near", 1.0), keys.get("range", 50.0)
     if isinstance(near, int | float) and isinstance(reach, int | float) and near > reach:
         message = f"`near` is {near:g} m, which is beyond its `range` of {reach:g} m. Change one."

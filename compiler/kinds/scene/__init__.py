@@ -22,6 +22,7 @@ from .regions import check_regions
 from .sequences import check_sequences
 from .tables import fill_from_tables, rows_to_place
 from .terrain import check_terrains
+from .videos import check_videos
 from .writing import SceneWriter
 
 
@@ -54,6 +55,7 @@ def _compile(job: Job, kind: Kind) -> None:
     check_modifiers(flow)
     check_animators(flow)
     check_sequences(flow)
+    check_videos(flow)
     check_regions(flow)
     steps = _ordered(flow, placed)
     if not job.report.failed:

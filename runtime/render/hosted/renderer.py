@@ -94,7 +94,8 @@ class HostRenderer:
     @property
     def is_loading(self) -> bool:
         """Whether drawing the same scene again would bring in more of it."""
-        return bool(self._device.keeper and self._device.keeper.is_busy)
+        keeper = self._device.keeper
+        return self._device.is_behind or bool(keeper and keeper.is_busy)
 
     @property
     def fault(self) -> Exception | None:
