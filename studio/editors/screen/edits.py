@@ -16,6 +16,8 @@ from .places import Slot, outermost
 from .sizing import Styles
 from .stock import PANEL, Piece
 
+_ORDER = "# widget "
+
 
 def is_widget(box: Box, graph: GraphFile) -> bool:
     """A node of an unknown type counts, if it is in a tree."""
@@ -54,13 +56,14 @@ class ScreenChanges:
         self.edit, self._changes, self._graph, self._boxes = changes.edit, changes, graph, boxes
 
     def add(self, piece: Piece, slot: Slot | None) -> list[str]:
-        """With no slot, it is the first of its file."""
+        """With no slot it is the first of its file, and all but a plain panel get a root."""
         name = self.edit.free_name(piece.name)
         self.edit.add_node(name, piece.type, piece.keys)
         if slot:
             self._insert([name], slot)
-        elif piece.type.endswith(".toml"):
-            raise EditError("a component goes inside a widget. Add a panel first.")
+        elif piece.type != PANEL or piece.keys:
+            keys = {"classes": ["center"], "children": [name]}
+            self.edit.add_node(self.edit.free_name("root"), PANEL, keys)
         return [name]
 
     def move(self, names: Collection[str], slot: Slot) -> None:
@@ -192,9 +195,6 @@ def copied(graph: GraphFile, names: Collection[str]) -> str:
     """For the clipboard. A fragment's nodes are in name order, so a comment keeps the tree's."""
     order = "".join(f"{_ORDER}{name!a}\n" for name in outermost(graph, names))
     return order + copy_nodes(graph, names)
-
-
-_ORDER = "# widget "
 
 
 def _rank(text: str, name: str) -> int:

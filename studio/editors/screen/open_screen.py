@@ -11,9 +11,10 @@ from ...diagram.changes import Changes
 from ...diagram.offers import offers_for
 from ...graph_editor import GraphEditor
 from .edits import ScreenChanges, can_hold, is_widget
-from .places import Places, Slot, ancestors, outermost
+from .places import Places, Slot, ancestors, is_box, outermost
 from .preview import Preview
 from .stock import Piece, piece_showing, pieces_of
+from .style_keys import classes_of
 
 
 class OpenScreen(QObject):
@@ -31,6 +32,7 @@ class OpenScreen(QObject):
         self.hidden: set[str] = set()  # by their own `visible`
         self._eyes: dict[str, bool] = {}  # shown or hidden for editing
         self._told: dict[str, Any] = {}
+        self._parents = self.graph.parents
         editor.shown.connect(self._follow)
         preview.heard.connect(self._hear)
 
@@ -64,6 +66,19 @@ class OpenScreen(QObject):
     def holds(self, name: str) -> bool:
         """Whether a widget may have children."""
         return can_hold(self.editor.diagram.boxes[name].node_type)
+
+    def is_box(self, name: str) -> bool:
+        """Whether what is dropped on a widget is meant to go inside."""
+        box, has_children = self.editor.diagram.boxes[name], bool(self.graph.children_of(name))
+        is_root = name not in self.graph.parents
+        return self.holds(name) and (
+            is_root or has_children or is_box(box.subtitle, classes_of(box))
+        )
+
+    def take_reshaped(self) -> bool:
+        """Whether the tree has changed since this was last asked."""
+        former, self._parents = self._parents, self.graph.parents
+        return former != self._parents
 
     def select(self, names: Collection[str]) -> None:
         """Selects these alone, on the canvas and in the inspector too."""
@@ -101,7 +116,8 @@ class OpenScreen(QObject):
             if not any(found):
                 raise EditError(f"{sources[0]} is no widget. Add it under Nodes (Ctrl+E).")
             where = slot or self.slot_at_selection(changes)
-            return [name for piece in found if piece for name in changes.add(piece, where)]
+            wanted = [piece for piece in found if piece][: None if where else 1]
+            return [name for piece in wanted for name in changes.add(piece, where)]
 
         self.apply("Add Widget", change)
 
@@ -110,9 +126,12 @@ class OpenScreen(QObject):
         names = outermost(self.graph, self.selection) or outermost(self.graph, self.widgets)[:1]
         if not names:
             return None
-        place = self.places.of.get(last := names[-1])
-        is_box = place.holds if place else self.holds(last)
-        return Slot(last) if is_box or last not in self.graph.parents else changes.after(last)
+        last = names[-1]
+        return (
+            Slot(last)
+            if self.is_box(last) or last not in self.graph.parents
+            else changes.after(last)
+        )
 
     def _follow(self) -> None:
         if self.places.graph is not self.graph:

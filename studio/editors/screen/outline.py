@@ -132,7 +132,7 @@ class Outline(QTreeWidget):
         accept_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        screen, slot = self._screen, self._slot_at(self.itemAt(event.position().toPoint()))
+        screen, slot = self._screen, self._slot_at(event)
         self.stopAutoScroll()
         self.setState(QTreeWidget.State.NoState)
         self.viewport().update()
@@ -143,12 +143,12 @@ class Outline(QTreeWidget):
         elif slot:
             screen.apply("Move Widget", lambda changes: changes.move(screen.selection, slot))
 
-    def _slot_at(self, item: QTreeWidgetItem | None) -> Slot | None:
-        if item is None:
+    def _slot_at(self, event: QDropEvent) -> Slot | None:
+        if (item := self.itemAt(event.position().toPoint())) is None:
             return Slot(self._listed[0].name) if self._listed else None
         name, graph, place = item.data(0, _NAME), self._screen.graph, self.dropIndicatorPosition()
         parent, children = graph.parents.get(name), graph.children_of(name)
-        if place == _PLACE.OnItem and self._screen.holds(name):
+        if place == _PLACE.OnItem or event.modifiers() & Qt.KeyboardModifier.AltModifier:
             return Slot(name)
         if not parent or (place == _PLACE.BelowItem and item.isExpanded() and children):
             return Slot(name, next(iter(children), ""))
@@ -160,7 +160,7 @@ class Outline(QTreeWidget):
         is_lit, parent = screen.is_lit(name), screen.graph.parents.get(name, "")
         is_dim = is_dim or box.bypass or not is_lit
         fault = next((each.message for each in box.faults if each.severity == "error"), "")
-        classes, holds = box.keys.get("classes"), screen.holds(name)
+        classes, holds = box.keys.get("classes"), screen.is_box(name)
         yield _Row(name, parent, box.subtitle, classes, holds, is_lit, is_dim, fault)
         for child in filter(widgets.__contains__, screen.graph.children_of(name)):
             yield from self._rows_from(child, widgets, is_dim)

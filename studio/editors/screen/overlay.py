@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from ... import theme
 from .gestures import Carry, Gesture
+from .places import Place
 
 if TYPE_CHECKING:
     from .view import ScreenView
@@ -28,11 +29,12 @@ def paint_overlay(painter: QPainter, view: "ScreenView") -> None:
     for name in chosen:
         box, content = view.rect_of(places[name].edges), view.rect_of(places[name].content)
         if len(chosen) == 1 and places[name].holds:
-            padding = QPainterPath()
-            padding.addRect(box)
-            padding.addRect(content)
-            painter.fillPath(padding, _faded(theme.ACCENT, 26))
+            _outline(painter, content, _faded(theme.ACCENT, 110), 1, _DASHED)
         _outline(painter, box, QColor(theme.ACCENT), 1.5)
+        if (parent := places.get(view.screen_file.graph.parents.get(name, ""))) and places[
+            name
+        ].is_absolute:
+            _paint_anchors(painter, places[name], box, view.rect_of(parent.edges))
         if len(chosen) == 1 and not (gesture and gesture.slot):
             size = "\N{MULTIPLICATION SIGN}".join(f" {places[name].size(i):.0f} " for i in (0, 1))
             _tag(painter, f"{name}  {size.rstrip()}", box, theme.SELECTION)
@@ -54,6 +56,17 @@ def paint_note(painter: QPainter, room: QRectF, text: str, color: str) -> None:
     painter.fillRect(strip, _faded(theme.SEAM, 225))
     painter.setPen(QColor(color))
     painter.drawText(strip.adjusted(10, 6, -10, 0), flags, text)
+
+
+def _paint_anchors(painter: QPainter, place: Place, box: QRectF, outer: QRectF) -> None:
+    """A line to each of its parent's edges that an absolute widget follows."""
+    x, y = box.center().x(), box.center().y()
+    lines = QLineF(outer.left(), y, box.left(), y), QLineF(x, outer.top(), x, box.top())
+    lines += QLineF(box.right(), y, outer.right(), y), QLineF(x, box.bottom(), x, outer.bottom())
+    painter.setPen(QPen(_faded(theme.ACCENT, 200), 1, _DASHED))
+    for line, inset in zip(lines, place.insets, strict=True):
+        if inset is not None:
+            painter.drawLine(line)
 
 
 def _paint_gesture(painter: QPainter, view: "ScreenView", gesture: Gesture) -> None:

@@ -15,9 +15,9 @@ from .edits import ScreenChanges, copied
 from .open_screen import OpenScreen
 from .outline import Outline
 from .palette import WidgetPalette
-from .places import outermost
+from .places import SIDES, outermost
 from .preview import Preview
-from .sizing import floated
+from .sizing import anchored, floated
 from .view import ScreenView
 
 if TYPE_CHECKING:
@@ -90,6 +90,13 @@ class ScreenPage(Page):
             changes.restyle({name: floated(places, name) for name in names})
 
         self.change("Float or Flow", change)
+
+    def anchor(self, names: list[str], axis: int, side: str | None) -> None:
+        """Has absolute widgets follow one edge of their parents, or `both`."""
+        places, ends = self.screen_file.places, [SIDES[axis], SIDES[axis + 2]]
+        sides = ends if side == "both" else [side or ends[0]]
+        styles = {name: anchored(places, name, axis, sides) for name in names if name in places.of}
+        self.screen_file.apply("Anchor", lambda changes: changes.restyle(styles))
 
     def copy(self) -> None:
         """Puts the selection and all inside it on the clipboard, as TOML."""

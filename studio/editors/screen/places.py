@@ -24,7 +24,7 @@ class Place(NamedTuple):
     holds: bool = False  # a drop on it goes inside
     is_padded: bool = False  # it is empty, and is shown larger than it is
     insets: Sequence[float | str | None] = (None,) * 4  # as a file would write them
-    natural: Point = (0, 0)  # the `left` and `top` that would leave it where it is
+    natural: Sequence[float] = (0,) * 4  # the insets that would leave it where it is
     is_centred: Sequence[bool] = (False, False)  # so it grows both ways
     grows: Sequence[bool] = (False, False)
     is_sized: Sequence[bool] = (False, False)
@@ -109,6 +109,12 @@ class Places:
         later = siblings[siblings.index(near) + is_after :]
         before = next((each for each in later if each not in barred), "")
         return Slot(parent, before, (line[0], line[1], line[2], line[3]))
+
+
+def is_box(type_name: str, classes: Collection[str]) -> bool:
+    """A button or a bar may have children, but a drop on an empty one is meant beside it."""
+    is_leaf = type_name in ("ui.button", "ui.bar", "ui.image", "ui.viewport", "ui.video")
+    return not is_leaf and {"spacer", "divider"}.isdisjoint(classes)
 
 
 def is_in(edges: Sequence[float], at: Sequence[float]) -> bool:

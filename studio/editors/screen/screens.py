@@ -57,7 +57,13 @@ class Screens(QObject):
                 editor.destroyed.connect(lambda: self._pages.pop(editor))
             if is_shown and self._pages[editor] is None:
                 self._pages[editor] = self._page_for(editor)
+            left = None if is_shown else self.page
             editor.show_page(self._pages[editor] if is_shown else None)
+            if left and left.screen_file.take_reshaped():
+                # The canvas has placed new widgets one by one, unseen.
+                editor.canvas.mirror.placement.forget()
+                editor.refresh()
+                editor.canvas.frame_boxes()
 
     def close(self) -> None:
         """Ends the process."""

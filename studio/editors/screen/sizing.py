@@ -81,9 +81,22 @@ def floated(places: Places, name: str) -> dict[str, Any]:
     place = places.of[name]
     if place.is_absolute:
         return dict.fromkeys(("position", *SIDES))
-    left, top = map(round, place.natural)
+    left, top = map(round, place.natural[:2])
     width = {} if place.is_sized[0] else {"width": math.ceil(place.size(0))}
     return {"position": "absolute", "left": left, "top": top} | width
+
+
+def anchored(places: Places, name: str, axis: int, sides: Collection[str]) -> dict[str, Any]:
+    """The keys by which an absolute widget stays where it is, but follows other edges."""
+    place, ends = places.of[name], (axis, axis + 2)
+    keys: dict[str, Any] = {
+        SIDES[end]: round(place.natural[end]) if SIDES[end] in sides else None for end in ends
+    }
+    if len(sides) > 1:
+        keys[SIZES[axis]] = None
+    elif len(_anchors(place, axis)) > 1 and not place.is_sized[axis]:
+        keys[SIZES[axis]] = round(place.size(axis))
+    return keys
 
 
 def _lines(edges: Sequence[float], axis: int) -> list[float]:

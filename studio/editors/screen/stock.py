@@ -45,7 +45,7 @@ _FIRST_KEYS: dict[str, dict[str, Any]] = {
     "ui.slider": {"value": 0.5},
     "ui.choice": {"options": ["One", "Two", "Three"], "value": "One"},
     "ui.text_field": {"placeholder": "Text"},
-    "ui.bar": {"value": 0.6},
+    "ui.bar": {"value": 0.6, "style": {"min_width": 160}},
     "ui.list": {"items": ["One", "Two", "Three"], "rows": 3},
     "ui.dialog": {"visible": False},
 }
@@ -61,7 +61,7 @@ _SHOWN_BY = (
 
 
 def pieces_of(offers: Iterable[Offer]) -> dict[str, Piece]:
-    """By what a drag carries. The project's own come first."""
+    """By what a drag carries. The project's own come last, so that the rest stay put."""
     pieces = {f"{each.type} {each.name}": each for each in _READY}
     for offer in offers:
         if (kind := offer.node_type) and (kind.declaration.is_widget or component_of(kind)):
@@ -74,7 +74,7 @@ def pieces_of(offers: Iterable[Offer]) -> dict[str, Piece]:
 
     def rank(key: str) -> tuple[int, str]:
         name, ranks = pieces[key].name, {name: at for at, name in enumerate(_ORDER)}
-        return ranks.get(name, len(ranks)) if key.startswith("ui.") else -1, name
+        return ranks.get(name, len(ranks)) if key.startswith("ui.") else len(ranks) + 1, name
 
     return {key: pieces[key] for key in sorted(pieces, key=rank)}
 

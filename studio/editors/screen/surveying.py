@@ -7,7 +7,7 @@ from ....runtime.ui.layout import lay_out
 from ....runtime.ui.screen import Screen
 from ....runtime.ui.styles.values import Length, Percent
 from ....runtime.ui.widget import Widget
-from .places import SIDES, Place
+from .places import SIDES, Place, is_box
 
 _EMPTY = 40.0  # the least size at which a widget with nothing in it is shown
 _LEAST = "min_width", "min_height"
@@ -64,14 +64,9 @@ class Sitter:
         (x, y, width, height), inner, look = widget.rect, widget.content, widget.look
         parent, floats = widget.parent, widget.TRAPS or widget.FLOATS
         is_absolute = floats or look.position == "absolute"
-        centred, grows, natural = [floats or not parent] * 2, [False, False], (x, y)
+        centred, grows, natural = [floats or not parent] * 2, [False, False], (x, y, 0, 0)
         if parent:
-            outer, corner = parent.look, parent.rect
-            top, _, _, left = (each if isinstance(each, float) else 0.0 for each in look.margin)
-            natural = (
-                x - corner.x - outer.border - left - look.offset[0],
-                y - corner.y - outer.border - top - look.offset[1],
-            )
+            outer, natural = parent.look, _natural_insets(widget, parent)
             if not is_absolute:
                 axis = 0 if outer.direction.startswith("row") else 1
                 across = outer.align if look.align_self == "auto" else look.align_self
@@ -102,11 +97,17 @@ def _own_widgets(screen: Screen) -> Iterator[tuple[Widget, str]]:
             yield widget, widget.path.partition("/")[0]
 
 
+def _natural_insets(widget: Widget, parent: Widget) -> tuple[float, ...]:
+    own, outer, look, line = widget.rect, parent.rect, widget.look, parent.look.border
+    top, right, bottom, left = (each if isinstance(each, float) else 0.0 for each in look.margin)
+    x, y = own.x - outer.x - look.offset[0], own.y - outer.y - look.offset[1]
+    far = outer.width - x - own.width - right, outer.height - y - own.height - bottom
+    return tuple(each - line for each in (x - left, y - top, *far))
+
+
 def _takes_drops(widget: Widget) -> bool:
-    """A button or a bar may have children, but a drop on an empty one is meant beside it."""
-    is_leaf = widget.TYPE in ("ui.button", "ui.bar", "ui.image", "ui.viewport", "ui.video")
-    is_leaf = is_leaf or not {"spacer", "divider"}.isdisjoint(widget.classes)
-    return widget.HAS_CHILDREN and (bool(widget.children) or not widget.parent or not is_leaf)
+    is_meant = widget.children or not widget.parent or is_box(widget.TYPE, widget.classes)
+    return widget.HAS_CHILDREN and bool(is_meant)
 
 
 def _written(length: Length) -> float | str | None:

@@ -130,7 +130,12 @@ class ScreenView(Lens):
             if not self.is_trying:
                 paint_overlay(painter, self)
             if is_empty:
-                paint_note(painter, room, "Drag a panel here: it will be the root.", theme.DIM)
+                paint_note(
+                    painter,
+                    room,
+                    "Drag a widget here to begin. A card is a good start for a menu.",
+                    theme.DIM,
+                )
             elif fault := self._preview.fault:
                 last = "\nThis is the last good version." * bool(picture)
                 paint_note(painter, room, fault + last, theme.ERROR)
