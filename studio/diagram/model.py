@@ -147,7 +147,7 @@ class Diagram:
     panels: Mapping[str, Panel] = field(default_factory=dict)
     routes: Mapping[Route, tuple[Point, ...]] = field(default_factory=dict)
     chart: Chart = field(default_factory=Chart)
-    tree: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # a behaviour tree's parents
+    tree: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of behaviours or widgets
     kind: str = ""
 
     def parents(self) -> dict[str, str]:

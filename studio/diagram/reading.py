@@ -51,7 +51,7 @@ def diagram_of(graph: GraphFile, unit: Unit, faults: Iterable[Diagnostic] = ()) 
                 fed, value="", held=None, editor=None, is_wired=True
             )
             _leave_to_wires(sockets[link.target.node], fed, sockets[link.source.node][link.source])
-    tree = _tree(graph) if graph.kind == TREE else {}
+    tree = _tree(graph) if graph.kind in (TREE, SCREEN) else {}
     for children in tree.values():
         for number, child in enumerate(children if len(children) > 1 else (), 1):
             socket = sockets[child][End(child, False, "child")]

@@ -17,7 +17,7 @@ from ....runtime.ui.styles.values import Wrong, color
 from ...diagram.model import Box
 from ...graph_editor import GraphEditor
 from ...inspector.fields import is_computed
-from ...inspector.rows import Action, Entry, Heading, Member, Note, Row
+from ...inspector.rows import Action, Entry, Heading, Key, Member, Note, Row
 from ...inspector.slots import FILE, Slot
 from .edits import can_hold, put_key
 from .fields import ClassesField, ColorEntry, StyleColorField
@@ -53,7 +53,7 @@ def widget_rows(editor: GraphEditor, boxes: Sequence[Box], rows: Sequence[Row]) 
         [keys_under(editor, box) for box in boxes],
         (STYLE,),
     )
-    usual = set(_USUAL)
+    usual = set[str](_USUAL)
     parents = set(editor.document.graph.parents.values())
     if all(
         b.name in parents or (can_hold(b.node_type) and is_box(b.subtitle, classes_of(b)))
@@ -86,7 +86,7 @@ def widget_rows(editor: GraphEditor, boxes: Sequence[Box], rows: Sequence[Row]) 
 def screen_rows(editor: GraphEditor, rows: Sequence[Row]) -> list[Row]:
     """The graph's usual rows, with proper ones for its settings, colours and classes."""
     data, theme = editor.document.graph.toml.data, theme_of(editor)
-    ports = {(port.name,): port for port in _SETTINGS}
+    ports: dict[Key, Port] = {(port.name,): port for port in _SETTINGS}
     kept: list[Row] = []
     for row in rows:
         if isinstance(row, Entry) and (port := ports.get(row.key)):

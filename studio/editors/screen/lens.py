@@ -18,7 +18,7 @@ class Lens(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.resolution = 1920, 1080
+        self.resolution: tuple[int, int] = 1920, 1080
         self._fixed: tuple[float, QPointF] | None = None  # the scale, and the unit in the middle
 
     @property

@@ -9,7 +9,7 @@ from typing import Any, cast
 from ....compiler.loading import import_build
 from ....compiler.projects import Project
 from ....compiler.stamps import Stamp
-from ....runtime.maths import Color
+from ....runtime.maths import Color, Vec3
 from ....runtime.packages import LASTING
 from ....runtime.render import Frame, Renderer
 from ....runtime.solo import SoloGame
@@ -34,7 +34,7 @@ class _Backdrop:
         self.shade = shade
 
     def __call__(self, frame: Frame) -> Any:
-        return SimpleNamespace(screen=frame.color(frame.target(clear=Color(*self.shade, 1))))
+        return SimpleNamespace(screen=frame.color(frame.target(clear=Color(Vec3(*self.shade), 1))))
 
 
 class Session:
