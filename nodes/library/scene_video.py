@@ -55,7 +55,7 @@ def place_video(
     sound = ports.sound_of(file, bus, loop, space, holds, False, place.name, markers)
     shown_as = None
     if shows and place.parent and place.parent not in place._blueprint.crowds:
-        reel = Reel(place.name, (), blend, unlit, double_sided, filter)
+        reel = Reel(file, (), blend, unlit, double_sided, filter)
         shown_as = MaterialOverride(material, (color.x, color.y, color.z), reel=reel)
         place.parent.materials += (shown_as,)
     numbers = float(volume), float(speed), 0.0, float(start)

@@ -13,7 +13,6 @@ from ..assets import Material, Mesh, Model, Part, TextureMap, load_model
 from ..assets.model import Floats, Slot
 from ..assets.tangents import with_tangents
 from ..materials import Sampler
-from ..materials.graph import FROM_PIPELINE
 from ..world.looks import MaterialOverride, Overrides, Reel, Worn
 from .frame_stacks import stack_for
 from .gl_device import GlDevice
@@ -113,7 +112,7 @@ class GpuModel:
         last = next((e for e in reversed(fitting) if e.reel or e.texture or e.fading), None)
         if last and last.reel and not last.reel.sheet:  # a video's
             material = _showing(material, last.reel, False, given.get("opacity", 1) < 1)
-            film = Offered(last.reel.path.removeprefix(FROM_PIPELINE), last.reel.sampler)
+            film = texture_for(self._device, folder, last.reel.sampler)
             texture = _BaseMap({"ww_base_color_map": film})
         elif last and last.reel:
             stack = stack_for(self._device, folder, last.reel.sampler)

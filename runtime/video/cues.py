@@ -31,7 +31,7 @@ class Cue(NamedTuple):
 class Film(Emitter):
     """Until it is played it has a paused playback at its start, and after its end it has none."""
 
-    shown_as: MaterialOverride | None = None  # on its parent, with a reel that has no path yet
+    shown_as: MaterialOverride | None = None  # on its parent, by its file, as an editor shows it
 
     @cached_property
     def checksum(self) -> int:

@@ -190,6 +190,44 @@ def test_nothing_is_decoded_or_drawn_again_while_it_is_unseen(
     assert (shown(game), len(made) <= 8) == (33, True)
 
 
+def test_nothing_is_decoded_behind_a_closed_portal(tmp_path, shown, renderer, monkeypatch):
+    nodes = {
+        "hall": {"type": "scene.region", "position": [0, 0, 2.5], "size": [6, 6, 4]},
+        "den": {"type": "scene.region", "position": [0, 0, -1.5], "size": [6, 6, 4]},
+        "door": {"type": "scene.portal", "position": [0, 0, 0.5], "size": [4, 4, 0.4]},
+        "sun": {"type": "scene.sun"},  # for which the card casts a shadow
+        "tv": thing("film", model="card.obj"),
+        "film": FILM,
+        "porter": thing("brain"),
+        "brain": {"type": "brain.graph.toml"},
+    }
+    nodes["door"]["open"], brain = False, orders(open=act("portal.open", portal="door"))
+    game, before = load_game(project(tmp_path, nodes, {"brain.graph.toml": brain})), threads()
+    monkeypatch.setattr(renderer, "pipeline", load("wirework:forward.graph.toml")())
+    monkeypatch.setattr(renderer, "quality", "low")
+    game.advance(1)
+    shown(game)
+    assert not threads() - before
+    tell(game, "open")
+    assert shown(game) == 20 and threads() - before
+
+
+def test_a_paused_world_holds_it_and_a_destroyed_object_silences_it(tmp_path, shown):
+    game = television(tmp_path)
+    game.advance(0.5)
+    game.pause()
+    game.advance(1)
+    assert shown(game) == 10
+    game.resume()
+    game.destroy("tv")
+    assert not game.listen(1).any()
+
+
+def test_check_finds_a_video_on_nothing_and_a_mark_past_the_end(tmp_path, cli):
+    told = cli("check", project(tmp_path, {"film": FILM | {"marks": [{"event": "x", "at": 3}]}}))
+    assert "it shows on nothing" in told.err and "the file lasts only 2 s" in told.err
+
+
 def test_in_play_a_late_picture_is_drawn_when_it_comes_and_threads_end(tmp_path, monkeypatch):
     gate, real, before = threading.Event(), frames.Frames.at, threads()
     monkeypatch.setattr(frames.Frames, "at", lambda *given: gate.wait(10) and real(*given))
