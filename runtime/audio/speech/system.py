@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ...graph import Change
+from ...node_packs import asset_path
 from ...spelling import nearest
 from ...systems import System
 from ...world import GameObject
@@ -43,6 +44,7 @@ class Speech(System):
         super().__init__(world)
         self.utterances: dict[str, Utterance] = {}
         self._held: dict[str, list[str]] = {}
+        self._morphs: dict[str, tuple[str, ...]] = {}  # by model
 
     @property
     def _sounds(self) -> "Sounds":
@@ -128,6 +130,12 @@ class Speech(System):
                 break
 
     def _morphs_of(self, thing: GameObject) -> tuple[str, ...]:
-        has_model = thing._row is not None and thing.model
-        rig = self.world._systems["animation"].rig_of(thing) if has_model else None
-        return rig.morphs.names if rig else ()
+        """It doesn't ask the animation system, which a speaker with no face needn't load."""
+        if thing._row is None or not (model := thing.model):
+            return ()
+        if model not in self._morphs:
+            from ...assets.loading import load_rig
+
+            rig = load_rig(asset_path(self.world._folder, model))
+            self._morphs[model] = rig.morphs.names if rig else ()
+        return self._morphs[model]

@@ -16,13 +16,13 @@ from support.sounding import act, game_in, heard, orders, project, tell
 from support.speaking import head, stand_in, start_afresh
 from wirework.compiler import load_game
 from wirework.compiler.packing import pack_project
+from wirework.compiler.testing import expect
 from wirework.graphs import GraphError
 from wirework.nodes.library.speech_mouths import line, mouth
 from wirework.runtime.audio.speech import store, synthesis
 from wirework.runtime.packs import open_pack
 from wirework.runtime.reloading import carry_over
 from wirework.runtime.replay import Replay, Timeline, Trace
-from wirework.compiler.testing import expect
 
 BRAIN = "hero/brain"
 
@@ -88,6 +88,15 @@ def test_leaving_its_state_stops_a_line_and_eases_the_mouth_shut(root):
     jaws = [jaw(game)] + [game.step() or jaw(game) for _ in range(6)]
     assert jaws == sorted(jaws, reverse=True) and jaws[0] > jaws[2] > jaws[-1] == 0
     assert not heard(game)
+
+
+def test_a_pause_holds_a_line_and_a_speaker_with_no_face_loads_no_animation(root):
+    (game := saying(root, morphs=())).advance(0.25)
+    before = read(line, game), read(mouth, game)
+    game.pause()
+    game.advance(2)
+    assert (read(line, game), read(mouth, game)) == before and before[1].viseme == "PP"
+    assert "animation" not in game.world._systems.loaded
 
 
 def test_an_objects_next_line_interrupts_its_last(root):
