@@ -4,7 +4,6 @@ import math
 import multiprocessing
 import shutil
 import statistics
-import threading
 import time
 import wave
 from concurrent.futures import ProcessPoolExecutor
@@ -18,11 +17,11 @@ from _measure import Scorecard, Times
 from wirework.compiler import load_game
 from wirework.runtime import Game
 from wirework.runtime.audio.mixing import RATE
-from wirework.runtime.audio.output.device import BLOCK, PERIODS, Device
+from wirework.runtime.audio.output.device import BLOCK, PERIODS
 from wirework.runtime.audio.output.following import LEAD
-from wirework.runtime.audio.output.live import Live
+from wirework.runtime.audio.output.on_thread import ThreadSpeaker
 from wirework.runtime.audio.output.recording import Recording
-from wirework.runtime.audio.output.speaker import Counts, Speaker
+from wirework.runtime.audio.output.speaker import Speaker
 from wirework.runtime.audio.playbacks import Sound
 from wirework.runtime.loop import play
 from wirework.runtime.render import Renderer
@@ -148,26 +147,6 @@ def streams(card: Scorecard, folder: Path) -> None:
         card.add(what, sizes[1] - sizes[0], "<=", 2, f"{sizes[1]:.0f} MiB in all")
 
 
-class _OnThread:
-    """What `Speaker` would be without its process."""
-
-    def __init__(self, game: Game) -> None:
-        self._is_ready, self.counts = threading.Event(), Counts()
-        self._live = Live(
-            game.soundscape(), lambda: Device(is_null=True), lambda _: self._is_ready.set()
-        )
-        self._thread = threading.Thread(target=self._live.run)
-        self._thread.start()
-        self.wait, self.play = self._is_ready.wait, self._live.take
-
-    def close(self) -> None:
-        assert self._live.device
-        blocks = self._live.device.queue
-        self.counts = Counts(blocks.played, blocks.underruns, blocks.wanted)
-        self._live.close()
-        self._thread.join()
-
-
 class _Drawn:
     def __init__(self, renderer: Renderer) -> None:
         self._renderer, self.times = renderer, [time.perf_counter()]
@@ -189,7 +168,7 @@ def device(card: Scorecard, folder: Path) -> None:
             game.world._systems["sounds"].play(Sound("tone.wav", loop=True), pitch=1 + number / 9)
         with Renderer(game.settings.pipeline(), game.folder, (640, 360)) as renderer:
             renderer.draw(game.view())
-            speaker = _OnThread(game) if name == "thread" else Speaker(game.soundscape(), "null")
+            speaker = (ThreadSpeaker if name == "thread" else Speaker)(game.soundscape(), "null")
             speaker.wait(60)
             drawn = _Drawn(renderer)
             play(game, drawn, sound=lambda game, to=speaker: to.play(game.soundscape()))

@@ -85,7 +85,7 @@ class _Feed:
         from ..runtime.audio.mixing.playheads import Playhead
 
         facts_of(path.absolute())  # a graph's own files may fail quietly, but not the caller's
-        self._path, self._playhead = path.absolute(), Playhead(keeps=False)
+        self._path, self._playhead = path.absolute(), Playhead()
 
     def next(self) -> Any:
         from ..runtime.audio.mixing import Block

@@ -41,7 +41,9 @@ def check_media(path: Path) -> list[Diagnostic]:
     if (start := file.settings.loop_start or 0) >= length:
         late.append((("loop_start",), "`loop_start`", start))
     told = "{} is at {:g} s, and the sound lasts only {:.4g} s. It is ignored."
-    return [
-        Diagnostic(beside, file.line_of(keys), told.format(what, time, length), severity="warning")
-        for keys, what, time in late
-    ]
+    faults = [(keys, told.format(what, time, length)) for keys, what, time in late]
+    if (end := file.settings.loop_end) is not None and end <= start:
+        faults.append((("loop_end",), "`loop_end` is not after `loop_start`. It is ignored."))
+    elif end is not None and end > length:
+        faults.append((("loop_end",), told.format("`loop_end`", end, length)))
+    return [Diagnostic(beside, file.line_of(at), text, severity="warning") for at, text in faults]

@@ -34,7 +34,7 @@ def _is_texts(value: Any) -> bool:
 
 
 _RENAMES = [{"graph", "node"}, {"graph", "variable"}, {"scope", "variable"}]
-_RENAMES += [{"file"}, {"event"}, {"action"}]
+_RENAMES += [{"file"}, {"event"}, {"action"}, {"bus"}]
 
 
 def _is_renames(value: Any) -> bool:
@@ -62,7 +62,7 @@ _KEYS: dict[tuple[str, ...], tuple[Any, str]] = {
         _is_renames,
         (
             "a list of tables, each with `to` and one of: `graph` and `node`, "
-            "`graph` and `variable`, `scope` and `variable`, `file`, `event` or `action`"
+            "`graph` and `variable`, `scope` and `variable`, `file`, `event`, `action` or `bus`"
         ),
     ),
     ("events",): (lambda value: isinstance(value, dict), "a table"),

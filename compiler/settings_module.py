@@ -16,6 +16,7 @@ from .units import Unit
 from .workspace import Workspace
 
 _FED = "Texture", "Depth", "Target"
+_SOUNDING = "audio.", "sound.", "speech.", "video.", "scene.sound", "scene.video", "ui.video"
 
 
 def compile_settings(workspace: Workspace, project: Project) -> Unit:
@@ -57,6 +58,9 @@ def compile_settings(workspace: Workspace, project: Project) -> Unit:
                 check_mixer(mixer)
             name = module.use(f".{mixer.module}", mixer.class_name, f"{mixer.class_name}Mixer")
             arguments.append(f"mixer={name}")
+    types = (node_type for used in unit.subgraphs.values() for node_type in used.nodes.values())
+    if any(each.name.startswith(_SOUNDING) for each in types):
+        arguments.append("has_sound=True")
     arguments += [f"{key}={spelled(value)}" for key, value in sorted(project.options.items())]
     unit.diagnostics = report.diagnostics()
     if not report.failed:

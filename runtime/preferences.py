@@ -81,6 +81,9 @@ class KeptPreferences:
         self._path, self._warn, self._now = path, warn, now
         self._known: dict[str, Value | None] = {}
         self._known |= read_preferences(path, game.settings.preferences, warn) | dict(given)
+        for entry in (each for each in game.settings.renamed if "bus" in each):
+            if (volume := self._known.get(VOLUME + entry["bus"])) is not None:
+                self._known.setdefault(VOLUME + entry["to"], volume)
         self._changes: dict[str, Value | None] = {}
         self._due: float | None = None
         self._has_warned = False

@@ -43,6 +43,7 @@ class Settings:
     )
     renamed: Sequence[Mapping[str, str]] = ()  # oldest first, for saves to follow
     mixer: Any = None  # the class of its audio graph. None: the stock one
+    has_sound: bool = False  # in any level or prefab, so that mixing is ready before the first
     _imported: dict[str, tuple[Scene, Pipeline]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )

@@ -72,6 +72,9 @@ def _in_ports(graph: GraphFile, unit: Unit) -> Iterator[tuple[Location, str]]:
             port = node_type.inputs.get(key) if node_type else None
             if port and port.type == TEXTURE:
                 yield from _texture_path(value, location)
+            if port and "SoundMark" in str(port.type):
+                marks = ((at, m) for at, m in items_of(value, location) if isinstance(m, dict))
+                yield from (((*at, "event"), "event") for at, mark in marks if "event" in mark)
             if (
                 port
                 and str(port.type) == "Objects"

@@ -25,6 +25,7 @@ from .renaming_animation_inputs import follow_animation_input
 from .renaming_events import DONE_STATE
 from .renaming_in_mixers import follow_mixer_input
 from .renaming_in_scenes import follow_input, follow_object, target_of
+from .renaming_sounds import follow_sound
 from .terms import can_stand_in_expressions, respelled
 from .weights import move_weights, rename_in_weights, rename_port_in_weights
 
@@ -36,6 +37,7 @@ def rename_node(workspace: Workspace, path: Path, old: str, new: str) -> Plan:
     require(old, graph.nodes, "node")
     if graph.kind == "scene":
         follow_object(draft, path, old, new)
+        follow_sound(draft, path, old, new)
     if draft.events(path) is not None:
         _follow_state(draft, path, old, new)
     _follow_in_own_texts(draft, path, old, new)

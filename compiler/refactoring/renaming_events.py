@@ -1,13 +1,19 @@
 """Renames an event, and with it those whose names begin with it: `hurt` takes `hurt.fire` along."""
 
+import codecs
+import contextlib
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from ...graphs import EditError
+from ...graphs.edits import Edit
+from ...runtime.assets.files import AssetError
+from ...runtime.assets.settings import read_settings, settings_path
 from ...runtime.events import ANY_EVENT, BUILT_IN, descriptor, descriptors
 from ..dataflow.events import name_fault
 from ..input_map import action_in
+from ..places import path_of, why_read_only
 from ..workspace import Workspace
 from .leftovers import plain_texts, plan_with_python_uses
 from .mentions import Mention
@@ -34,6 +40,7 @@ def _used_names(draft: Draft) -> set[str]:
     for path, mention in draft.mentions_of("expression", "formula"):
         terms = terms_in(mention.text, draft.events(path))
         names.update(term.name for term in terms if term.role == "event")
+    names.update(name for _, edit in _marks_in_files(draft) for name in edit.get(("marks",)))
     return names.union(*_declared_events(draft).values())
 
 
@@ -58,13 +65,25 @@ def rename_event(workspace: Workspace, old: str, new: str) -> Plan:
 
     used = _used_names(draft)
     _check(old, new, used, {name for name in used if renamed(name) is None})
+    found = respell_events(draft, renamed, grows=len(new) > len(old))
+    record(draft, event=old, to=new)
+    plan = plan_with_python_uses(draft, f"Rename {old} to {new}", rf"""["']{re.escape(old)}["'.]""")
+    plan.leftovers += plain_texts(draft, old, {(path, each.location) for path, each in found})
+    _list_former_families(draft, plan, found, descriptors(old) - descriptors(new) - {old})
+    return plan
+
+
+def respell_events(
+    draft: Draft, renamed: Callable[[str], str | None], *, grows: bool = False
+) -> list[tuple[Path, Mention]]:
+    """Wherever `renamed` gives a new name. It returns every mention of any event."""
     found = list(draft.mentions_of("event"))
     for path, mention in found:
         if text := renamed(mention.text):
             draft.edit(path).set(mention.location, text)
     for path, events in _declared_events(draft).items():
         # If `a` becomes `a.b`, an `a.b` must have made way; and the reverse for `a.b` to `a`.
-        for name in sorted(events, key=len, reverse=len(new) > len(old)):
+        for name in sorted(events, key=len, reverse=grows):
             if text := renamed(name):
                 draft.edit(path).rename_key(("events", name), text)
 
@@ -80,11 +99,25 @@ def rename_event(workspace: Workspace, old: str, new: str) -> Plan:
     for path, mention in draft.mentions_of("expression", "formula"):
         if (text := respelled(mention.text, draft.events(path), renamed_read)) != mention.text:
             draft.edit(path).set(mention.location, text)
-    record(draft, event=old, to=new)
-    plan = plan_with_python_uses(draft, f"Rename {old} to {new}", rf"""["']{re.escape(old)}["'.]""")
-    plan.leftovers += plain_texts(draft, old, {(path, each.location) for path, each in found})
-    _list_former_families(draft, plan, found, descriptors(old) - descriptors(new) - {old})
-    return plan
+    for path, edit in _marks_in_files(draft):
+        marks = sorted(edit.get(("marks",)), key=len, reverse=grows)
+        for name in marks:
+            if text := renamed(name):
+                edit.rename_key(("marks", name), text)
+                has_mark = path.read_bytes().startswith(codecs.BOM_UTF8)
+                draft.files[path] = edit.text().encode("utf-8-sig" if has_mark else "utf-8")
+    return found
+
+
+def _marks_in_files(draft: Draft) -> Iterator[tuple[Path, Edit]]:
+    """The import settings of the project's sounds and videos, if they have marks."""
+    workspace = draft.workspace
+    used = (asset for path in workspace.graphs for asset in workspace.compile(path).assets)
+    for source in sorted({source for source, form in used if form == "media"}):
+        file = settings_path(media := path_of(source, workspace.root))
+        with contextlib.suppress(AssetError):  # `check` says why
+            if read_settings(media).marks and not why_read_only(file, workspace.root):
+                yield file, Edit(file.read_bytes().decode("utf-8-sig"))
 
 
 def _check(old: str, new: str, used: set[str], others: set[str]) -> None:

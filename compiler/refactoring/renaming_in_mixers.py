@@ -5,10 +5,13 @@ from pathlib import Path
 
 from ...graphs import EditError
 from ...runtime.audio.mixing import MASTER
+from ...runtime.player_settings import VOLUME
 from ..mixers import default_buses
 from ..workspace import Workspace
 from .leftovers import plain_texts, plan_with_python_uses
 from .plans import Draft, Plan, require
+from .recording import record
+from .renaming_events import respell_events
 from .renaming_in_scenes import target_of
 
 
@@ -29,9 +32,19 @@ def rename_bus(workspace: Workspace, old: str, new: str) -> Plan:
     for path, at, text in found:
         if text == old != new:
             draft.edit(path).set(at, new)
+    if new != old:
+        _follow_volume(draft, VOLUME + old, VOLUME + new)
+    record(draft, bus=old, to=new)
     plan = plan_with_python_uses(draft, f"Rename {old} to {new}", rf"""["']{re.escape(old)}["']""")
     plan.leftovers += plain_texts(draft, old, {(path, at) for path, at, _ in found})
     return plan
+
+
+def _follow_volume(draft: Draft, old: str, new: str) -> None:
+    for path, mention in draft.mentions_of("setting"):
+        if mention.text == old:
+            draft.edit(path).set(mention.location, new)
+    respell_events(draft, {f"settings.changed.{old}": f"settings.changed.{new}"}.get)
 
 
 def follow_mixer_input(draft: Draft, path: Path, section: str, old: str, new: str) -> None:

@@ -37,7 +37,7 @@ FILE_KEYS = ("model", *TEXTURE_KEYS)
 # Which mean nothing for an image.
 MODEL_KEYS = "scale", "up", "collider", "materials", "compression_error", "clips", "bones"
 MODEL_KEYS += "named_levels", "level_files", "levels", "level_share", "continuous_detail"
-SOUND_KEYS = "marks", "loop_start"
+SOUND_KEYS = "marks", "loop_start", "loop_end"
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,7 @@ class ImportSettings:
     continuous_detail: bool = False
     marks: Mapping[str, tuple[float, ...]] = field(default_factory=dict)  # of a sound or a video
     loop_start: float | None = None
+    loop_end: float | None = None
     soundfont: str = ""  # these are of a MIDI file
     recording: str = ""
     sync: tuple[SyncPoint, ...] = ()
@@ -275,6 +276,7 @@ _KEYS: dict[str, Reader] = {
     "continuous_detail": SWITCH,
     "marks": CLIP_KEYS["marks"],
     "loop_start": number(0, 1e6),
+    "loop_end": number(0, 1e6),
     **MUSIC_KEYS,
 }
 _MATERIAL_KEYS: dict[str, Reader] = {

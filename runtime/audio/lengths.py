@@ -18,7 +18,7 @@ class Facts(NamedTuple):
     length: float
     markers: tuple[Marker, ...] = ()
     loop_start: float = 0.0
-    loop_end: float | None = None  # if a loop goes round before the end, as MIDI's last notes ring
+    loop_end: float | None = None  # if a loop goes round before the end of the file
 
     def length_for(self, loops: bool) -> float:
         """How far a playhead goes."""
@@ -53,5 +53,7 @@ def facts_of(path: Path) -> Facts:
     settings = read_settings(path)
     start = facts.loop_start if settings.loop_start is None else settings.loop_start
     markers = tuple(sorted({*facts.markers, *marks_of(settings.marks)}))
+    if settings.loop_end is not None and start < settings.loop_end:
+        facts = facts._replace(loop_end=min(settings.loop_end, facts.length))
     start = start if start < facts.length_for(loops=True) else 0.0
     return facts._replace(markers=markers, loop_start=start)

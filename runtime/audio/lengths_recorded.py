@@ -70,6 +70,9 @@ def _chunks(file: BinaryIO, at: int, end: int) -> Iterator[tuple[bytes, int, int
 
 
 def _wave(file: BinaryIO, start: int, size: int) -> Facts:
+    # Some tools miscount a header, and one that writes to a pipe claims about 2 or 4 GiB.
+    if size + 1024 < (claimed := int.from_bytes(_read(file, start + 4, 4), "little")) < 0x7FFF_0000:
+        raise Fault(f"it is cut short: it has {size:,} bytes of {claimed + 8:,}")
     found: dict[bytes, bytes] = {}
     labels: dict[int, str] = {}
     data = 0
@@ -87,8 +90,9 @@ def _wave(file: BinaryIO, start: int, size: int) -> Facts:
     points = struct.iter_unpack("<I16xI", cues[: len(cues) - len(cues) % 24])
     markers = sorted(cue(frame / rate, labels.get(number, "")) for number, frame in points)
     loop = found.get(b"smpl", b"")
-    first = struct.unpack_from("<I", loop, 44)[0] if len(loop) >= 60 else 0
-    return Facts(frames / rate, tuple(markers), first / rate if first < frames else 0.0)
+    first, last = struct.unpack_from("<II", loop, 44) if len(loop) >= 60 else (0, 0)
+    end = (last + 1) / rate if first < last < frames - 1 else None  # its last frame is played
+    return Facts(frames / rate, tuple(markers), first / rate if first < frames else 0.0, end)
 
 
 def _wave_frames(form: bytes, data: int) -> tuple[int, int]:

@@ -32,8 +32,14 @@ def follow_renames(save: Save, settings: Settings) -> None:
         elif "action" in entry:
             for family in ACTION_EVENTS:
                 _follow_event(save, f"{family}.{entry['action']}", f"{family}.{entry['to']}")
+        elif "bus" in entry:
+            for sound in _sounds(save).get("sounds", ()):
+                if sound.get("bus", "effects") == entry["bus"]:
+                    sound["bus"] = entry["to"]
         elif "variable" in entry:
             _follow_variable(save, entry)
+            if entry.get("graph") == getattr(settings.mixer, "SOURCE", ""):
+                _rekey(_sounds(save).get("inputs"), _swap(entry["variable"], entry["to"]))
         elif entry["graph"].endswith(".scene.toml"):
             objects.append((entry["node"], entry["to"]))
         else:
@@ -61,6 +67,10 @@ def _states(save: Save) -> list[tuple[Saved, str, str]]:
         visit(start, start["source"], "")
         visit(save.snapshot["graphs"].get(name, {}), start["source"], "")
     return found
+
+
+def _sounds(save: Save) -> Saved:
+    return save.snapshot["systems"].get("sounds", {})
 
 
 def _characters(save: Save, graph: str | None) -> Iterator[tuple[Saved, Saved]]:
@@ -106,6 +116,8 @@ def _follow_event(save: Save, old: str, new: str) -> None:
     event, payload = _under(old, new, "."), _under(f"events/{old}", f"events/{new}", ".")
     for each in save.snapshot["events"]:
         each[0] = event(each[0])
+    for sound in _sounds(save).get("sounds", ()):
+        sound["markers"] = _respelled(sound.get("markers", []), event)
     for state, _, _ in _states(save):
         _rekey(state.get("nodes"), payload)
         _rekey(state.get("rows"), _under(f"nodes.events/{old}", f"nodes.events/{new}", ".:"))

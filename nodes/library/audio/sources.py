@@ -14,6 +14,7 @@ from ...ports import Asset, Range, Refers, Setting, Unit
 File = Annotated[str, Asset(*SOUND_SUFFIXES, form="media")]
 Pitch = Annotated[Ramped, Range(0, 8), "Its speed: 2 is an octave up."]
 Playing = Annotated[bool, "While it is false, the playhead waits."]
+InPause = Annotated[Literal["hold", "play"], Setting, "What it does while the game is paused."]
 Amplitude = Annotated[Ramped, "How far it swings each way. 1 is full scale."]
 
 
@@ -25,9 +26,9 @@ def bus(block: Block, name: Annotated[str, Setting, Refers("bus")] = "effects") 
 
 @audio_node("audio.clip")
 class Clip:
-    """Plays a short file, which it keeps in memory."""
+    """Plays a file once, unless it loops. One of up to 10 seconds is kept in memory."""
 
-    playhead: Playhead = Playhead(keeps=True)
+    playhead: Playhead = Playhead()
 
     def __call__(
         self,
@@ -36,15 +37,17 @@ class Clip:
         loop: bool = False,
         pitch: Pitch = 1.0,
         playing: Playing = True,
+        in_pause: InPause = "hold",
     ) -> Signal:
-        return self.playhead(block, file, pitch, loop, playing)
+        is_held = block.is_paused and in_pause == "hold"
+        return self.playhead(block, file, pitch, loop, playing and not is_held)
 
 
 @audio_node("audio.stream")
 class Stream:
-    """Plays a long file, which it reads bit by bit."""
+    """Plays a file round and round, as a bed of ambience. A long one is read bit by bit."""
 
-    playhead: Playhead = Playhead(keeps=False)
+    playhead: Playhead = Playhead()
 
     def __call__(
         self,
@@ -53,8 +56,10 @@ class Stream:
         loop: bool = True,
         pitch: Pitch = 1.0,
         playing: Playing = True,
+        in_pause: InPause = "hold",
     ) -> Signal:
-        return self.playhead(block, file, pitch, loop, playing)
+        is_held = block.is_paused and in_pause == "hold"
+        return self.playhead(block, file, pitch, loop, playing and not is_held)
 
 
 def _saw(phase: Any, step: Any) -> Any:

@@ -4,6 +4,7 @@ Nobody changes a block that they were given.
 """
 
 from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -69,6 +70,8 @@ class Block:
     buses: Mapping[str, Samples] = field(default_factory=dict)  # a missing one is silent
     folder: Path = Path()  # what files are relative to
     on_wire: OnWire | None = None
+    is_paused: bool = False  # whether the game is
+    _pool: Executor | None = None  # in real time, for what would hold the block up
 
     @property
     def silence(self) -> Samples:

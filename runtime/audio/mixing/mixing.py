@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Mapping
+from concurrent.futures import Executor, Future
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,15 +45,23 @@ class Mixing:
     """Turns blocks of buses into blocks of the mix. It never raises for a graph's fault.
 
     Its attributes may be assigned between blocks. A new `mixer` is faded to, and keeps the memory
-    of the nodes that it shares with the old. `on_wire` hears each wire of a debug build.
+    of the nodes that it shares with the old. `on_wire` hears each wire of a debug build. With a
+    `pool`, that decodes, and makes each new graph while the old one plays on.
     """
 
-    def __init__(self, mixer: type[AudioGraph] | None = None, folder: Path = Path()) -> None:
-        self.mixer, self.folder = mixer, folder
+    def __init__(
+        self,
+        mixer: type[AudioGraph] | None = None,
+        folder: Path = Path(),
+        pool: Executor | None = None,
+    ) -> None:
+        self.mixer, self.folder, self._pool = mixer, folder, pool
+        self.is_paused = self.is_muted = False
         self.inputs: Mapping[str, Any] = {}  # by the author's names
         self.volumes: Mapping[str, float] = {}  # factors, for `master` and for buses
         self.on_wire: OnWire | None = None
         self._made_from: type[AudioGraph] | None = None
+        self._making: tuple[type[AudioGraph], Future[AudioGraph]] | None = None
         self._graph: AudioGraph | None = None
         self._fading: AudioGraph | None = None
         self._faded = 0  # frames
@@ -65,15 +75,23 @@ class Mixing:
         """Takes the mixer, its inputs and the player's volumes from a game."""
         self.mixer, self.folder = soundscape.mixer, soundscape.folder
         self.inputs, self.volumes = soundscape.mixer_inputs, soundscape.volumes
+        self.is_paused = soundscape.paused
 
     def prepare(self) -> AudioGraph:
         """Makes the graph now, and not at the next block. The first reverb or filter is slow."""
         may_be_cured = self._failed_on not in (None, self.inputs) and self._since_fault > RATE // 2
         is_stale = self.mixer is not self._made_from or may_be_cured
         if self._graph is None or (is_stale and not self._fading):
+            make = kind = self.mixer or PlainMixer
+            if self._graph and self._pool:
+                if not self._making or self._making[0] is not kind:
+                    self._making = kind, self._pool.submit(kind)
+                if not self._making[1].done():
+                    return self._graph
+                make, self._making = self._making[1].result, None
             self._made_from, old, self._failed_on = self.mixer, self._graph, None
             try:
-                graph = (self.mixer or PlainMixer)()
+                graph = make()
                 if old:
                     graph._take_over(old)
             except Exception as error:  # noqa: BLE001
@@ -91,10 +109,13 @@ class Mixing:
                 longest = min(graph.LONGEST_BLOCK, (self._fading or graph).LONGEST_BLOCK)
                 part = slice(start, start := min(start + longest, frames))
                 block = Block(part.stop - part.start, {}, self.folder, self.on_wire)
+                block.is_paused, block._pool = self.is_paused, self._pool
                 block.buses = self._at_volume(block, buses, part)
                 mixed = self._run(graph, block)
                 self._since_fault += block.frames
-                master = self._master(block, self.volumes.get(MASTER, 1.0))
+                master = self._master(
+                    block, 0.0 if self.is_muted else self.volumes.get(MASTER, 1.0)
+                )
                 if is_silent(mixed):
                     result[part] = 0
                 else:
@@ -127,7 +148,7 @@ class Mixing:
         self._faded += block.frames
         self._fading = old if self._faded < SWAP_FRAMES else None
         try:
-            before = self._call(old, Block(block.frames, block.buses, block.folder))
+            before = self._call(old, replace(block, on_wire=None))
         except Exception:  # noqa: BLE001 (the edit that replaced it may be the cure)
             before, self._fading = mixed, None
         return block.signal(before + (mixed - before) * share)
@@ -148,7 +169,7 @@ class Mixing:
         for name in strays:
             buses[home] = buses.get(home, block.silence) + buses.pop(name)
             self._say(f"{graph.SOURCE} has no bus {name!r}, so its sounds go to {home!r}")
-        return Block(block.frames, buses, block.folder, block.on_wire)
+        return replace(block, buses=buses)
 
     def _after_fault(self, error: Exception) -> AudioGraph:
         cause = f"{getattr(self.mixer, 'SOURCE', '')}: {type(error).__name__}: {error}"

@@ -1,18 +1,24 @@
 """Plays a file inside an audio graph, at any speed, with or without a loop."""
 
+import functools
 import logging
+import math
 import weakref
+from concurrent import futures
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...errors import WireworkError
-from ..sources import Source, open_source
+from ...node_packs import asset_path
+from ..lengths import facts_of
+from ..playbacks import Playback, Sound
+from ..voices.feeds import Feed
 from ..voices.filters import BANDS_AN_OCTAVE, MAX_STEP, MOST_TAPS, filters
 from .blocks import RATE, Block, Samples, left_of
 from .ramps import Ramp
 
-_PIECE = 8192  # frames that are read at a time
 _REACH = MOST_TAPS // 2  # of a filter, to each side
 
 
@@ -33,70 +39,85 @@ def _resampled(samples: Samples, places: Any, steps: Any) -> Samples:
     return result
 
 
+def _playback_of(file: str, loop: bool, folder: Path) -> Playback:
+    facts = facts_of(asset_path(folder, file))
+    sound, length = Sound(file, loop=loop), facts.length_for(loop)
+    return Playback(0, sound, length, 0.0, 0.0, loop_start=facts.loop_start)
+
+
 class Playhead:
-    """With `keeps`, what has been read stays in memory. A faulty file is told of once."""
+    """It is fed as a voice is, so in real time it never waits. A faulty file is told of once."""
 
-    def __init__(self, keeps: bool) -> None:
-        self._keeps = keeps
+    def __init__(self) -> None:
         self._file = ""
-        self._position = 0.0  # in the file's own frames
+        self._travelled = 0.0  # seconds of the file, which go on counting through a loop
+        self._ends = math.inf  # likewise
         self._fader = Ramp()
-        self._forget()
-
-    def _forget(self) -> None:
-        self._source: Source | None = None
-        self._pieces: dict[int, Samples] = {}
-        self._length: int | None = None  # known once the end has been read
+        self._has_failed = False
+        self._measuring: futures.Future[Playback] | None = None
+        self._opened: tuple[Playback, Feed, Any] | None = None  # with what closes it
 
     def __deepcopy__(self, memo: object) -> "Playhead":
-        twin = Playhead(self._keeps)  # which opens the file for itself
-        twin._file, twin._position = self._file, self._position
+        twin = Playhead()  # which opens the file for itself
+        twin._file, twin._travelled, twin._ends = self._file, self._travelled, self._ends
         vars(twin._fader).update(vars(self._fader))
         return twin
 
     def __call__(self, block: Block, file: str, speed: Any, loop: bool, playing: bool) -> Samples:
         if file != self._file:
-            self._file, self._position = file, 0.0
-            self._forget()
+            if self._opened:
+                self._opened[2]()
+            self.__init__()
+            self._file = file
         volume = self._fader(block, float(playing))
-        is_over = self._length is not None and not loop and self._position > self._length + _REACH
-        if is_over or self._length == 0 or not (file and np.any(volume)):
+        if self._has_failed or not (file and np.any(volume)):
             return block.silence
+        speeds = np.broadcast_to(left_of(speed) * (volume > 0), (block.frames, 1))[:, 0]
         try:
-            if self._source is None:
-                self._source = open_source(file, block.folder)
-                weakref.finalize(self, self._source.close)
-            step = np.minimum(left_of(speed) * (self._source.rate / RATE), MAX_STEP) * (volume > 0)
-            steps = np.broadcast_to(step, (block.frames, 1))[:, 0]
-            ends = self._position + np.cumsum(steps)
-            first = int(self._position) - _REACH
-            samples = self._read(self._source, first, int(ends[-1]) + _REACH + 2, loop)
+            samples = self._played(block, speeds, loop)
         except WireworkError as error:
-            named = str(error) if file in str(error) else f"{file}: {error}"
+            named = str(error) if Path(file).name in str(error) else f"{file}: {error}"
             logging.getLogger("wirework").warning("%s. It stays silent", named)
-            self._length = 0
+            self._has_failed = True
             return block.silence
-        self._position = float(ends[-1])
-        if loop and self._length and self._position >= self._length + _REACH:
-            self._position = (self._position - _REACH) % self._length + _REACH
-        return _resampled(samples, ends - steps - first, steps) * volume
+        if samples is not None:
+            return samples * volume
+        if loop or self._travelled:  # it fades in at its right place, in step with any others
+            self._travelled += float(speeds.sum()) / RATE
+            self._fader = Ramp()
+            self._fader(block, 0.0)
+        return block.silence
 
-    def _read(self, source: Source, first: int, last: int, loop: bool) -> Samples:
-        result, at = np.zeros((last - first, source.channels), np.float32), max(first, 0)
-        while at < last:
-            place = at % self._length if loop and self._length else at
-            if self._length is not None and place >= self._length:
-                break
-            part = self._piece(source, place // _PIECE)[place % _PIECE :][: last - at]
-            result[at - first : at - first + len(part)] = part
-            at += len(part)
-        return result
+    def _played(self, block: Block, speeds: Any, loop: bool) -> Samples | None:
+        """None until its samples have come."""
+        if not (opened := self._open(block, loop)) or not opened[1].is_open(0.0):
+            return None
+        playback, feed, _ = opened
+        if loop:
+            self._ends = math.inf
+        elif self._ends == math.inf:  # it plays out the lap that it is in
+            period = playback.length - playback.loop_start
+            laps = math.ceil(max(self._travelled - playback.length, 0) / period)
+            self._ends = playback.length + laps * period
+        feed.length = math.inf if loop else round(self._ends * feed.rate)
+        if (position := self._travelled * feed.rate) > feed.length + _REACH:
+            return block.silence
+        steps = np.minimum(speeds * (feed.rate / RATE), MAX_STEP)
+        ends, first = position + np.cumsum(steps), int(position) - _REACH
+        window = np.empty((1 + feed.is_stereo, int(ends[-1]) + _REACH + 2 - first), np.float32)
+        if not feed.fill(window, first, 0.0):
+            return None
+        self._travelled = float(ends[-1]) / feed.rate
+        return _resampled(window.T, ends - steps - first, steps)
 
-    def _piece(self, source: Source, index: int) -> Samples:
-        if index not in self._pieces:
-            if not self._keeps:
-                self._pieces = {i: each for i, each in self._pieces.items() if i in (0, index - 1)}
-            piece = self._pieces[index] = source.read(index * _PIECE, _PIECE).copy()
-            if len(piece) < _PIECE:
-                self._length = index * _PIECE + len(piece)
-        return self._pieces[index]
+    def _open(self, block: Block, loop: bool) -> tuple[Playback, Feed, Any] | None:
+        if not self._opened:
+            measure = functools.partial(_playback_of, self._file, loop, block.folder)
+            if block._pool:
+                self._measuring = self._measuring or block._pool.submit(measure)
+                if not self._measuring.done():
+                    return None
+                measure = self._measuring.result
+            feed = Feed(playback := measure(), block.folder, block._pool)
+            self._opened = playback, feed, weakref.finalize(self, feed.close)
+        return self._opened

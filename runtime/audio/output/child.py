@@ -6,14 +6,15 @@ underruns, blocks queued]`. It ends when its input does.
 """
 
 import contextlib
+import ctypes
 import gc
 import json
 import logging
 import os
 import pickle
-import signal
 import sys
 import threading
+import time
 from typing import IO
 
 from .device import Device
@@ -21,6 +22,9 @@ from .letters import Reader
 from .live import Live
 
 _TURN_SECONDS = 0.001  # for which one of its threads may keep the device's waiting
+_LAST_SECONDS = 1.0  # that it may outlive the game
+_ABOVE_NORMAL = 0x8000  # a priority class of Windows
+_LOG = logging.getLogger("wirework")
 
 
 class _Telling(logging.Handler):
@@ -40,11 +44,23 @@ class _Telling(logging.Handler):
 
 def main() -> None:
     """Its one argument is `null` or `default`."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # a terminal's Ctrl+C is meant for the game
     sys.setswitchinterval(_TURN_SECONDS)
+    if sys.platform == "win32":  # it isn't inherited from the launcher of a virtual environment
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _ABOVE_NORMAL)
+    letters = open(os.dup(0), "rb")  # noqa: SIM115
     telling = _Telling(open(os.dup(1), "wb", buffering=0))  # noqa: SIM115
+    # On Windows, loading a library such as OpenBLAS waits for any read of standard input to end.
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
-    logging.getLogger("wirework").addHandler(telling)
+    _LOG.addHandler(telling)
+    try:
+        _mix(letters, telling)
+    except Exception as error:  # noqa: BLE001 (on Windows, nobody sees what it prints)
+        _LOG.warning("The sound can't be mixed: %r", error)
+
+
+def _mix(letters: IO[bytes], telling: _Telling) -> None:
     devices: list[Device] = []
 
     def opened() -> Device:
@@ -55,7 +71,7 @@ def main() -> None:
         gc.freeze()  # or a collection would go through all of numba between two blocks
         telling.tell("device", is_there)
 
-    letters, reader = open(os.dup(0), "rb"), Reader()  # noqa: SIM115
+    reader = Reader()
     try:
         live = Live(reader.soundscape(pickle.load(letters)), opened, on_device)
     except (EOFError, pickle.UnpicklingError):
@@ -72,8 +88,11 @@ def _listen(letters: IO[bytes], reader: Reader, live: Live) -> None:
             while True:
                 letter = pickle.load(letters)
                 live.take(letter and reader.soundscape(letter))
-    finally:
-        live.close()
+    except Exception as error:  # noqa: BLE001
+        _LOG.warning("The sound can't be mixed: %r", error)
+    live.close()
+    time.sleep(_LAST_SECONDS)
+    os._exit(1)  # a mixer's node may be in an endless loop, with no game left to end it
 
 
 def _quietly_opened(*, is_null: bool) -> Device:

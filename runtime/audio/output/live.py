@@ -8,14 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 from miniaudio import MiniaudioError
 
-from ..mixing import RATE, Mixing, Samples
+from ..mixing import RATE, Mixing, Samples, silence
 from ..soundscape import Soundscape
-from ..voices import Voices
+from ..voices.voices import Voices
 from .device import BLOCK, Device
 from .following import Follower
 
 RETRY_SECONDS = 3.0
 _DECODERS = 3  # so that a slow seek holds up no other sound
+_LONG_HOLD = 10  # blocks, after which a mixer's own sounds go quiet too
 
 
 class Live:
@@ -28,12 +29,13 @@ class Live:
         self, first: Soundscape, opener: Callable[[], Device], on_device: Callable[[bool], None]
     ) -> None:
         self.device: Device | None = None
-        self.mixing = Mixing()
+        self._pool = ThreadPoolExecutor(_DECODERS, "decoding")
+        self.mixing = Mixing(pool=self._pool)
         self.mixing.follow(first)
         self._opener, self._on_device = opener, on_device
         self._news: queue.SimpleQueue[Soundscape | None] = queue.SimpleQueue()
         self._follower: Follower | None = None
-        self._pool = ThreadPoolExecutor(_DECODERS, "decoding")
+        self._held = 0  # blocks
         self._voices = Voices(pool=self._pool)
         self._is_closed = threading.Event()
 
@@ -85,7 +87,9 @@ class Live:
             else:
                 self._follower.hold()
         if not self._follower:
-            return self.mixing.mix(BLOCK, {})
+            return silence(BLOCK)
         scape, time, is_held = self._follower.cue(BLOCK / RATE)
+        self._held = self._held + 1 if is_held else 0
         self.mixing.follow(scape)
+        self.mixing.is_muted = self._held > _LONG_HOLD
         return self.mixing.mix(BLOCK, self._voices.render(scape, time, BLOCK, is_held=is_held))

@@ -10,7 +10,8 @@ import numpy as np
 from ..mixing import Mixing
 from ..mixing.blocks import RATE, Samples
 from ..soundscape import Soundscape
-from ..voices import LONGEST_BLOCK, Voices
+from ..voices.tables import LONGEST_BLOCK
+from ..voices.voices import Voices
 
 if TYPE_CHECKING:
     from ...game import Game

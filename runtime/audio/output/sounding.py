@@ -1,21 +1,20 @@
 """Sound for a game that is played in real time. One that has none starts and imports no more."""
 
+import contextlib
+import logging
 import os
 import sys
 from typing import TYPE_CHECKING, Self
 
-from ... import packages
-
 if TYPE_CHECKING:
     from ...game import Game
+    from .on_thread import ThreadSpeaker
     from .speaker import Speaker
 
 VARIABLE = "WIREWORK_SOUND"  # `off` mutes, and `null` mixes for a device that only keeps time
 START_SECONDS = 5.0  # that a game's first tick may wait for its sound
-_SOUNDING_NODES = tuple(
-    f"wirework.nodes.library.{name}"
-    for name in ("sound", "speech", "video", "scene_sound", "scene_video", "ui.video")
-)
+MAX_RESTARTS = 3
+_LOG = logging.getLogger("wirework")
 
 
 class Sounding:
@@ -26,10 +25,11 @@ class Sounding:
     """
 
     def __init__(self, game: "Game", *, is_muted: bool = False) -> None:
-        self.speaker: Speaker | None = None
+        self.speaker: Speaker | ThreadSpeaker | None = None
         self._device = "off" if is_muted else os.environ.get(VARIABLE, "default")
         self._last: object = None  # the tick that was last sent
-        if self._device != "off" and _may_sound(game):
+        self._restarts = 0
+        if self._device != "off" and _has_sound(game):
             self._start(game)  # now, so that its first sound is not missed
 
     def __enter__(self) -> Self:
@@ -48,6 +48,8 @@ class Sounding:
         if self.speaker is None:
             if self._device != "off" and _has_sound(game):
                 self._start(game)
+        elif self.speaker.has_ended:
+            self._replace(self.speaker)
         elif self.speaker.has_device and (moment := (id(game), game.clock.tick)) != self._last:
             self._last = moment
             self.speaker.play(game.soundscape())
@@ -63,21 +65,27 @@ class Sounding:
         if self.speaker:
             self.speaker.close()
 
+    def _replace(self, ended: "Speaker | ThreadSpeaker") -> None:
+        """The next frame starts another."""
+        ended.close()
+        self.speaker, self._restarts = None, self._restarts + 1
+        if self._restarts > MAX_RESTARTS:
+            self._device = "off"
+        what = "The game goes on silently" if self._device == "off" else "It starts again"
+        _LOG.warning("The mixing of the sound has ended unexpectedly. %s", what)
+
     def _start(self, game: "Game") -> None:
         from .speaker import Speaker
 
-        self.speaker = Speaker(game.soundscape(), self._device)
+        # A frozen program's `sys.executable` would start the game again.
+        if sys.executable and not getattr(sys, "frozen", False):
+            with contextlib.suppress(OSError):
+                self.speaker = Speaker(game.soundscape(), self._device)
+        if self.speaker is None:
+            from .on_thread import ThreadSpeaker
+
+            self.speaker = ThreadSpeaker(game.soundscape(), self._device)
 
 
 def _has_sound(game: "Game") -> bool:
-    return "sounds" in game.world._systems.loaded or game.settings.mixer is not None
-
-
-def _may_sound(game: "Game") -> bool:
-    """Also if the generated code that it has loaded so far has a node that makes any."""
-    build = game.settings.scene.__module__.partition(".")[0]
-    used = (
-        each for name in packages._modules_of(build) for each in vars(sys.modules[name]).values()
-    )
-    homes = (getattr(each, "__module__", None) or getattr(each, "__name__", "") for each in used)
-    return _has_sound(game) or any(str(home).startswith(_SOUNDING_NODES) for home in homes)
+    return game.settings.has_sound or "sounds" in game.world._systems.loaded

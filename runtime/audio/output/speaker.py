@@ -16,7 +16,6 @@ from .letters import Letter, Writer
 
 _WRITE_SECONDS = 0.004  # that a frame waits for the pipe
 _CLOSE_SECONDS = 1.0
-_ON_WINDOWS = "CREATE_NO_WINDOW", "ABOVE_NORMAL_PRIORITY_CLASS"
 _LOG = logging.getLogger("wirework")
 
 
@@ -29,15 +28,16 @@ class Counts(NamedTuple):
 
 
 class Speaker:
-    """It never raises, and with no device, or if its process dies, it only is silent.
+    """With no device, or if its process dies, it only is silent. Making one may raise `OSError`.
 
     Attributes:
         has_device: Whether there is one now.
+        has_ended: Whether its process has.
         counts: Known once it is closed.
     """
 
     def __init__(self, first: Soundscape, device: str = "default") -> None:
-        self.has_device, self.counts = False, Counts()
+        self.has_device, self.has_ended, self.counts = False, False, Counts()
         self._writer = Writer()
         self._has_answered = threading.Event()
         self._is_closed = False
@@ -48,11 +48,18 @@ class Speaker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-            creationflags=sum(getattr(subprocess, name, 0) for name in _ON_WINDOWS),
+            # Each keeps a terminal's Ctrl+C from it, even while it starts.
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            start_new_session=True,
         )
         self._listening = threading.Thread(target=self._listen, name="mixing", daemon=True)
         self._listening.start()
         self._post(self._writer.letter(first))
+
+    @property
+    def has_answered(self) -> bool:
+        """Whether `has_device` is known yet."""
+        return self._has_answered.is_set()
 
     def wait(self, seconds: float) -> None:
         """Until it is ready to play, or knows that there is no device."""
@@ -112,7 +119,5 @@ class Speaker:
                         _LOG.log(level, "%s", text)
                     case ["counts", *counts]:
                         self.counts = Counts(*counts)
-        self.has_device = False
+        self.has_device, self.has_ended = False, True
         self._has_answered.set()
-        if not self._is_closed:
-            _LOG.warning("The process that mixes the sound has ended. The game goes on silently")

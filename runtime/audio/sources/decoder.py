@@ -3,7 +3,6 @@
 Its own generators neither tell a file's rate nor seek twice, so this calls its C library.
 """
 
-import os
 import weakref
 from typing import Any, BinaryIO
 
@@ -58,9 +57,7 @@ class Decoder:
             head = file.read(8)
             if is_vorbis := head.startswith(ogg.MAGIC):
                 ogg.check_pages(file)
-            elif head.startswith(b"RIFF"):
-                _check_size(int.from_bytes(head[4:], "little"), file.seek(0, os.SEEK_END))
-                self._bytes.is_in_header = True
+            self._bytes.is_in_header = head.startswith(b"RIFF")
             self._decoder = self._opened()
             self._bytes.is_in_header = False
         except BaseException:
@@ -115,12 +112,6 @@ class Decoder:
         samples[np.isnan(samples)] = 0
         samples.clip(-_MAX_LEVEL, _MAX_LEVEL, out=samples)
         return samples if self._downmix is None else np.einsum("fc,cs->fs", samples, self._downmix)
-
-
-def _check_size(claimed: int, size: int) -> None:
-    """Some tools miscount a header, and one that writes to a pipe claims about 2 or 4 GiB."""
-    if size + 1024 < claimed < 0x7FFF_0000:
-        raise SoundError(f"it is cut short: it has {size:,} bytes of {claimed:,}")
 
 
 def _downmix(channels: int, is_vorbis: bool) -> Samples:

@@ -1,6 +1,3 @@
 """Turns soundscapes into blocks of buses. See docs/spatial-sound.md."""
 
-from .tables import LONGEST_BLOCK
-from .voices import MAX_VOICES, Voices
-
-__all__ = ["LONGEST_BLOCK", "MAX_VOICES", "Voices"]
+# It imports nothing: a mixer's nodes use `feeds`, and a headless game must not load numba for that.

@@ -56,8 +56,20 @@ def test_markers_come_from_cue_points_and_from_import_settings(tmp_path):
     assert facts_of(path) == (1.0, ((0, "beat"), *inside, (0.9, "beat")), 0, None)
 
 
+def test_a_loop_can_end_before_its_file_does(tmp_path):
+    path, loop = tmp_path / "a.wav", chunk(b"smpl", struct.pack("<28xI4x8xII8x", 1, 400, 799))
+    path.write_bytes(wav(1, loop))
+    assert facts_of(path) == (1.0, (), 0.4, 0.8)
+    for written, end in (0.6, 0.6), (7, 1.0), (0.3, 0.8):
+        (tmp_path / "a.wav.import.toml").write_text(f"loop_end = {written}")
+        assert facts_of(path) == (1.0, (), 0.4, end)
+
+
 def test_a_wav_from_a_pipe_ends_with_its_file(tmp_path):
-    (path := tmp_path / "a.wav").write_bytes(wav(1)[:40] + b"\xff" * 4 + bytes(500))
+    unknown = b"\xff" * 4
+    (path := tmp_path / "a.wav").write_bytes(
+        b"RIFF" + unknown + wav(1)[8:40] + unknown + bytes(500)
+    )
     assert facts_of(path).length == 0.25
 
 
@@ -68,7 +80,8 @@ def test_a_damaged_file_is_named_with_its_cause(tmp_path):
         ogg[:39] + b"\x06" + ogg[40:]: "OGG in 5.1",
         b"": "is empty",
         wav(0): "holds no sound",
-        wav(1)[:30]: "damaged or cut short",
+        wav(0)[:30]: "damaged or cut short",
+        wav(1)[:600]: "it has 600 bytes of 2,044",
         b"<html>Not found</html>": "is not WAV, OGG",
         b"version https://git-lfs.github.com/spec/v1": "git lfs pull",
         opus: "holds Opus. Export it as OGG Vorbis",

@@ -1,6 +1,8 @@
 """Sound in real time, on miniaudio's null device."""
 
 import pickle
+import subprocess
+import sys
 import threading
 import time
 
@@ -13,7 +15,7 @@ from wirework.compiler import load_game
 from wirework.runtime.audio.output import live
 from wirework.runtime.audio.output.device import BLOCK, Device, Queue
 from wirework.runtime.audio.output.letters import Reader, Writer
-from wirework.runtime.audio.output.sounding import Sounding, _may_sound
+from wirework.runtime.audio.output.sounding import Sounding
 from wirework.runtime.audio.playbacks import Playback, Sound
 from wirework.runtime.audio.soundscape import Soundscape
 from wirework.runtime.loop import play
@@ -102,8 +104,25 @@ def test_a_game_that_will_play_a_sound_gets_ready_before_it_does(write, tmp_path
         "hum": {"type": "sound.play", "file": "hum.wav"},
     }
     write("bell.graph.toml", toml("activity", nodes=nodes))
-    rock = {"type": "scene.object", "children": ["bell"]}
-    assert _may_sound(game_of(write, rock=rock, bell={"type": "bell.graph.toml"}))
+    write("later.scene.toml", toml("scene", nodes={"rock": {"type": "scene.object"}}))
+    assert not game_of(write, 'levels = ["later.scene.toml"]').settings.has_sound
+    rock, bell = {"type": "scene.object", "children": ["bell"]}, {"type": "bell.graph.toml"}
+    write("later.scene.toml", toml("scene", nodes={"rock": rock, "bell": bell}))
+    assert load_game(tmp_path).settings.has_sound
+
+
+def test_mixing_that_has_ended_starts_again_a_few_times(write, monkeypatch, caplog):
+    monkeypatch.setenv("WIREWORK_SOUND", "null")
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setattr(subprocess, "Popen", None)  # a frozen game would start itself
+    monkeypatch.setattr(live.Live, "run", lambda _: None)
+    game = game_of(write)
+    game.world._systems["sounds"].prepare()
+    with Sounding(game) as sounding:
+        until(lambda: sounding.follow(game) or "silently" in caplog.text)
+        sounding.follow(game)
+        assert sounding.speaker is None
+    assert ["starts again" in each for each in caplog.messages] == [True, True, True, False]
 
 
 def test_a_process_runs_the_game_s_mixer_and_tells_of_faults(write, tmp_path, monkeypatch, caplog):

@@ -10,7 +10,8 @@ from support.listening import LEVEL, RATE, SMOOTH, level, roughness, tone, write
 from wirework.runtime.audio.playbacks import Fade, Playback, Sound
 from wirework.runtime.audio.soundscape import Soundscape
 from wirework.runtime.audio.sources import files
-from wirework.runtime.audio.voices import Voices, feeds
+from wirework.runtime.audio.voices import feeds
+from wirework.runtime.audio.voices.voices import Voices
 
 BLOCK = 480
 
