@@ -106,8 +106,12 @@ def shower(picture):
 
 
 def cinema(picture):
-    sunset, reflected = picture[17:20, 33:38], picture[42:48, 54:62]
-    assert lead(sunset, RED) > 30 and lead(reflected, RED) > 5
+    sunset, reflected_sun, water = (
+        picture[17:20, 33:38],
+        picture[47:51, 57:61],
+        picture[47:51, 80:90],
+    )
+    assert lead(sunset, RED) > 30 and color(reflected_sun)[RED] > 3 * color(water)[RED]
 
 
 def camp(picture):

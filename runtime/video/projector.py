@@ -13,6 +13,8 @@ from .frames import Frames, Picture
 
 AHEAD = 4  # pictures in the queue, with the one that shows
 
+Loop = tuple[float, float]  # the seconds at which it starts and ends
+
 
 class Projector:
     """Nothing but asking makes it decode, so one that isn't seen does nothing."""
@@ -24,11 +26,11 @@ class Projector:
         # Also at exit, when a thread that is inside FFmpeg could crash the process.
         self.close = weakref.finalize(self, _end, queue, thread)
 
-    def picture(self, seconds: float, loop_start: float | None, *, waits: bool) -> Picture | None:
+    def picture(self, seconds: float, loop: Loop | None, *, waits: bool) -> Picture | None:
         """The one for a time. Unless it `waits` that may be an earlier one, or None."""
         queue = self._queue
         with queue.changed:
-            queue.wanted, queue.loop_start = seconds, loop_start
+            queue.wanted, queue.loop = seconds, loop
             if waits and not queue.has_wanted():
                 queue.changed.notify_all()
                 queue.changed.wait_for(lambda: queue.has_wanted() or queue.stop.is_set())
@@ -52,7 +54,7 @@ class _Queue:
         self.changed, self.stop = threading.Condition(), threading.Event()
         self.pictures = deque[Picture]()  # in the order of playing, which may go round a loop
         self.wanted: float | None = None
-        self.loop_start: float | None = None
+        self.loop: Loop | None = None
 
     def has_wanted(self) -> bool:
         return self.wanted is None or any(each.shows_at(self.wanted) for each in self.pictures)
@@ -91,7 +93,8 @@ class _Queue:
             return self.wanted
         if not 0 < len(self.pictures) < AHEAD:
             return None
-        return ends if (ends := self.pictures[-1].ends) < math.inf else self.loop_start
+        start, end = self.loop or (None, math.inf)
+        return ends if (ends := self.pictures[-1].ends) < end else start
 
 
 def _end(queue: _Queue, thread: threading.Thread) -> None:

@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from ....runtime.audio.playbacks import Playback, Sound
 from ....runtime.audio.shelf import facts_or_silence
-from ....runtime.ui.painting import Painter
 from ....runtime.video.cues import OF_A_WIDGET, Cue
 from ...ports import Seconds
-from ...widgets import Sizes, State, Tied, Widget, widget
+from ...widgets import Painter, Sizes, State, Tied, Widget, widget
 from .. import _sound_ports as ports
 from .._video_ports import File, Marks, Speed
 

@@ -68,6 +68,7 @@ class Video:
 
     def __init__(self, device: GlDevice, path: Path) -> None:
         self.facts = facts_or_silence(lambda: path)
+        self.loop = self.facts.loop_start, self.facts.loop_end or self.facts.length or 1.0
         self.picture: Picture | None = None
         self._device, self._frame, self._projector = device, -1, None
         self._textures: dict[Sampler, VideoTexture] = {}
@@ -81,9 +82,9 @@ class Video:
         """In play it takes what is ready, and has the next frame drawn if that is late."""
         device, projector = self._device, self._projector
         if projector and self._frame != device._frame:
-            self._frame, loop_start = device._frame, self.facts.loop_start if cue.loops else None
+            self._frame, loop = device._frame, self.loop if cue.loops else None
             waits = not device.loads_in_background
-            picture = projector.picture(cue.seconds + _SLACK, loop_start, waits=waits)
+            picture = projector.picture(cue.seconds + _SLACK, loop, waits=waits)
             if picture and max(picture.pixels.shape) <= device.capabilities.max_side:
                 self.picture = picture
             if not ((picture and picture.shows_at(cue.seconds + _SLACK)) or projector.has_failed):
@@ -129,7 +130,12 @@ def material_texture(shelf: Shelf, offered: Offered) -> VideoTexture:
 
     def cue_in(view: View, time: float) -> Cue | None:
         if is_file:
-            return Cue(file, math.fmod(time + 1e-9, video.facts.length or 1.0), loops=True)
+            start, end = video.loop
+            return Cue(
+                file,
+                start + math.fmod(time + 1e-9 - start, end - start) if time > start else time,
+                True,
+            )
         return view.videos.get(name)
 
     def stands(view: View) -> bool:

@@ -179,14 +179,14 @@ def test_play_never_waits_and_the_queue_stays_short(saved, monkeypatch):
 
     monkeypatch.setattr(frames.Frames, "at", slowly)
     projector = Projector(saved(film()))
-    assert projector.picture(1.91, 0.0, waits=False) is None
+    assert projector.picture(1.91, (0, 2), waits=False) is None
     gate.set()
     deadline = time.monotonic() + 10
     while len(projector._queue.pictures) < AHEAD and time.monotonic() < deadline:
         time.sleep(0.002)
     gate.clear()
     # The loop's start is ready before it is asked for.
-    assert number_in(projector.picture(0.01, 0.0, waits=False).pixels) == 0
+    assert number_in(projector.picture(0.01, (0, 2), waits=False).pixels) == 0
     assert made == pytest.approx([1.91, 1.95, 0, 0.05])
     gate.set()
     projector.close()
