@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from support.rig_shapes import assert_same_shapes, corners, imported
 from support.rigs import arm
 from wirework.runtime.assets.loading import load_rig
@@ -30,3 +32,9 @@ def test_a_stored_rig_of_format_1_still_moves_as_its_model_did(tmp_path):
     for name in fresh.clips:
         shapes = (corners(each, each.clips[name].tracks(), 0.6) for each in (stored, fresh))
         assert_same_shapes(*shapes, within=4 / 1800)
+
+
+def test_a_stored_mixer_with_every_audio_node_still_sounds_as_it_did(caplog):
+    heard = open_pack(HERE / "sound-1.wwpack").game().listen(0.2)[-4800:]
+    assert heard.std(axis=0).tolist() == pytest.approx([0.297, 0.230], rel=0.05)
+    assert not caplog.messages  # as when the stock mixer stands in
