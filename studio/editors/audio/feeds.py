@@ -20,7 +20,7 @@ class Feed:
     def __init__(self, sound: str) -> None:
         self.sound = sound
         self._frames, self._turns = 0, 0.0
-        self._gain, self._playhead = Ramp(), Playhead(keeps=False)
+        self._gain, self._playhead = Ramp(), Playhead()
         self._gain(Block(1), 0.0)  # so that it fades in
 
     def __call__(self, block: Block, decibels: float, hertz: float) -> Samples:
