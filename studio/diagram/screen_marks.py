@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ...compiler.units import Unit
 from ...nodes.node_types import NodeType
 from .model import Box, End, Link, Socket
+from .values import short_text
 
 SCREEN = "screen"  # the kind
 _SELDOM_WIRED = ("style",), ("classes",), ("autofocus",), ("again",)
@@ -36,7 +37,15 @@ def pared(boxes: dict[str, Box], links: tuple[Link, ...]) -> dict[str, Box]:
         if not (box.node_type and box.node_type.declaration.is_widget):
             return box
         category = "graph" if box.category == "graph" else "branch"
-        sockets = tuple(each for each in box.sockets if shows(each))
+        sockets = tuple(_spelt(each) for each in box.sockets if shows(each))
         return dataclasses.replace(box, sockets=sockets, category=category)
 
     return {name: pare(box) for name, box in boxes.items()}
+
+
+def _spelt(socket: Socket) -> Socket:
+    """Classes say what a widget is, so they are named and not counted."""
+    names = socket.held if socket.end.path == ("classes",) else None
+    if isinstance(names, list) and all(isinstance(each, str) for each in names):
+        return dataclasses.replace(socket, value=short_text(" ".join(names)))
+    return socket

@@ -60,6 +60,7 @@ class ScreenPage(Page):
         }
         self.add_node = lambda written: screen.add([written])
         self.tiles.chosen.connect(self.add_node)
+        self.tiles.chosen.connect(lambda: self.view.setFocus())
         self.search.chosen.connect(lambda offer: screen.add([offer.type]))
         for each in (self.view, self.outline):
             each.opened.connect(self._open)

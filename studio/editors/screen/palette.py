@@ -35,7 +35,7 @@ class WidgetPalette(QListWidget):
         self.setIconSize(QSize(20, 20))
         self.setFont(theme.font(11))
         self.setStyleSheet("QListView::item { padding: 3px 0; border-radius: 4px }")
-        self.itemDoubleClicked.connect(lambda item: self.chosen.emit(item.data(_KEY)))
+        self.itemDoubleClicked.connect(self._choose)
 
     def offer(self, pieces: Mapping[str, Piece]) -> None:
         """Shows these."""
@@ -59,3 +59,7 @@ class WidgetPalette(QListWidget):
         drag.setPixmap(tile.icon().pixmap(24))
         drag.exec(Qt.DropAction.CopyAction)
         self.clearSelection()
+
+    def _choose(self, tile: QListWidgetItem) -> None:
+        self.clearSelection()
+        self.chosen.emit(tile.data(_KEY))

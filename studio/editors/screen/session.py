@@ -106,9 +106,9 @@ class Session:
 
     def _play(self, order: Order) -> dict[str, Any]:
         game, rate = self._game, self._game.clock.rate
+        self._devices.set_fact("aspect", order["aspect"])
         for signal in order["signals"]:
             self._devices.take(*signal)
-        self._devices.set_fact("aspect", order["aspect"])
         self._devices.send_to(game)
         ticks = int((order["time"] - self._played) * rate)
         self._played += ticks / rate

@@ -1,5 +1,6 @@
 """The style keys as the inspector groups them, and the value that each has unless it is written."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -14,6 +15,7 @@ from ....runtime.ui.styles.theme import ROOT
 from ...diagram.model import Box
 from ...diagram.values import hex_color
 from ...graph_editor import GraphEditor
+from ...inspector.fields import is_computed
 from .places import ancestors
 
 _KEYS = list(PROPERTIES)
@@ -71,7 +73,13 @@ def keys_under(editor: GraphEditor, box: Box) -> dict[str, Any]:
     for outer in reversed([boxes[name] for name in ancestors(editor.document.graph, box.name)]):
         given = _merged(classes, outer) | table_of(outer.keys.get(STYLE))
         found |= {k: v for k, v in given.items() if k in INHERITED and not isinstance(v, dict)}
-    return found | _merged(theme_of(editor, box).classes, box)
+    classes = theme_of(editor, box).classes
+    if root := _root_of(editor, box):
+        given = box if "classes" in box.keys else root
+        found |= _merged(classes, dataclasses.replace(root, keys=given.keys))
+        own = table_of(root.keys.get(STYLE))
+        return found | {key: value for key, value in own.items() if not is_computed(value)}
+    return found | _merged(classes, box)
 
 
 def plain_keys() -> dict[str, Any]:
@@ -82,6 +90,16 @@ def plain_keys() -> dict[str, Any]:
 def table_of(value: Any) -> dict[str, Any]:
     """What is no table counts as an empty one."""
     return dict(value) if isinstance(value, Mapping) else {}
+
+
+def _root_of(editor: GraphEditor, box: Box) -> Box | None:
+    """Of the component that a node places, if any."""
+    if not (unit := box.node_type and component_of(box.node_type)) or not unit.screen:
+        return None
+    graph = editor.project.workspace.graph(unit.path)
+    widgets = (name for name, each in unit.nodes.items() if each.declaration.is_widget)
+    root = next((graph.nodes[name] for name in widgets if name not in graph.parents), None)
+    return root and Box(root.name, root.type, "branch", (), keys=root.keys)
 
 
 def _merged(classes: Mapping[str, Mapping[str, Any]], box: Box) -> dict[str, Any]:
