@@ -20,7 +20,7 @@ from .diagram.fitting import insertion, loose_end
 from .diagram.model import MATERIAL, Box, Diagram, Dot, End, Link, Point, Thing
 from .diagram.offers import Offer, fitting, offers_for
 from .diagram.reading import diagram_of
-from .editing import arranging, images, states, values
+from .editing import arranging, images, sounds, states, values
 from .editing.typing_box import TypingBox
 from .editors.animation.names import with_clips
 from .editors.statechart.model import SHAPES, TRANSITIONS, Arrow
@@ -208,6 +208,9 @@ class GraphEditor(QWidget):
         if images.is_texture(self, type_name):
             self.setFocus()
             images.drop_image(self, type_name, at)
+            return
+        if sounds.drop_sound(self, type_name, at):
+            self.setFocus()
             return
         self._search_point = self.canvas.mapToScene(at)
         self._search_anchor = None

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from .panels import Panels
 
 _GRID_MENU = (
-    *("Add to Scene", "Open as Path Map", "What Uses This?", "Import Settings", ""),
+    *("Play or Stop", "Add to Scene", "Open as Path Map", "What Uses This?", "Import Settings", ""),
     *("Rename…", "Delete", "", "New Folder…", "Import…", "", "Copy Path", "Reveal in File Manager"),
 )
 _MOST_LISTED = 6
@@ -41,6 +41,7 @@ class Actions(QObject):
         self.menu = QMenu(browser)
         self.by_name: dict[str, QAction] = {}
         self._add("Add to Scene", self._add_to_scene, "Ctrl+Return")
+        self._add("Play or Stop", self._play, "Space")
         self._add("Open as Path Map", lambda: go_to(window.tabs, self._subjects()[0]))
         self._add("What Uses This?", self._show_uses, "Ctrl+U")
         self._add("Import Settings", self._show_settings)
@@ -103,9 +104,11 @@ class Actions(QObject):
         paths = self._subjects()
         kinds = set() if self._is_in_tree else {each.kind for each in self._browser.grid.selected()}
         possible = dict.fromkeys(("What Uses This?", "Delete", "Copy Path"), bool(paths)) | {
-            "Add to Scene": kinds == {"model"} and self._window.scenes.page is not None,
+            "Add to Scene": kinds in ({"model"}, {"sound"})
+            and self._window.scenes.page is not None,
             "Open as Path Map": len(paths) == 1 and is_map(paths[0]),
-            "Import Settings": kinds in ({"model"}, {"image"}),
+            "Import Settings": kinds in ({"model"}, {"image"}, {"sound"}, {"video"}),
+            "Play or Stop": len(paths) == 1 and kinds in ({"sound"}, {"video"}),
             "Rename…": len(paths) == 1,
         }
         for name, is_possible in possible.items():
@@ -128,8 +131,14 @@ class Actions(QObject):
             self._browser.open_folder(chosen[0].path)
         elif len(chosen) == 1 and chosen[0].kind == "material":
             go_to(self._window.tabs, chosen[0].path)
+        elif len(chosen) == 1 and chosen[0].kind == "sound":
+            self._play()
         elif chosen:
             self._panels.show_details()
+
+    def _play(self) -> None:
+        self._panels.show_details()
+        self._panels.details.sound.toggle()
 
     def _search(self) -> None:
         self._browser.search.setFocus()

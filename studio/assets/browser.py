@@ -30,6 +30,9 @@ _KINDS: dict[str, Kind | None] = {
     "Models": "model",
     "Materials": "material",
     "Images": "image",
+    "Sounds": "sound",
+    "Videos": "video",
+    "Fonts": "font",
     "Other files": "other",
 }
 _FOLDERS_WIDTH = 170

@@ -22,6 +22,7 @@ from ...runtime.assets.settings import SUFFIX, read_settings
 from ...runtime.assets.versions import Lack, lacks_of, sources_of, version_of
 from ...runtime.errors import WireworkError
 from ..project_files import sort_of
+from .entries import kind_of
 from .facts import Turn
 from .portraits import SIDE, Photographer, Sitter
 
@@ -50,6 +51,8 @@ class Describer:
             return {"file_bytes": path.stat().st_size, "fault": f"{advice}."}
         if sort_of(path) == "graph":
             return self._material(path)
+        if kind_of(path) in ("sound", "video", "font"):
+            return self._media(path)
         if suffix not in (*MODEL_SUFFIXES, *IMAGE_SUFFIXES):
             return {"file_bytes": path.stat().st_size}
         sources = sources_of(path)
@@ -78,6 +81,24 @@ class Describer:
                 model = model.detail.levels[turn.level - 1].model(model)
             self._turned = path, version, turn.level, Sitter(model, read_settings(path).collider)
         return _png_of(self._photographer.picture_from(self._turned[3], turn, size))
+
+    def _media(self, path: Path) -> dict[str, Any]:
+        """Its key leaves the import settings out, so that moving a mark decodes nothing."""
+        from .media_portraits import portrait_of, timing_of
+
+        timing, state = timing_of(path), path.stat()
+        key = _key_of((path,), ()) + f"{state.st_mtime_ns}" * (state.st_size > MAX_FILE_BYTES)
+        note, picture = self._folder / f"{key}.json", self._folder / f"{key}.png"
+        with contextlib.suppress(OSError, ValueError), Image.open(picture) as kept:
+            kept.verify()
+            return json.loads(note.read_bytes()) | timing | _whereabouts(path, picture, [])
+        image, facts = portrait_of(path)
+        if path.stat().st_mtime_ns != state.st_mtime_ns:
+            raise AssetError("it is still being written")
+        self._folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(picture, _png_of(image), durable=False)
+        write_atomically(note, json.dumps(facts).encode(), durable=False)
+        return facts | timing | _whereabouts(path, picture, [])
 
     def _material(self, path: Path) -> dict[str, Any]:
         from .material_portraits import MaterialSitter

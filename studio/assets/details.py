@@ -28,6 +28,8 @@ from .preview import Preview
 from .rig_list import RigList
 from .settings_edits import with_value
 from .settings_rows import Keys, SettingsRows
+from .sound_marks import SoundMarks
+from .sound_view import SoundView
 from .uses_list import UsesList
 from .using import Using
 
@@ -52,6 +54,7 @@ class Details(QWidget):
         self.fault, self.used = label(look="error", wrap=True), label(look="heading", wrap=True)
         self.warning = label(look="warning", wrap=True)
         self.numbers: dict[str, QLabel] = {}
+        self.sound = SoundView()
         self.rig, self.uses = RigList(), UsesList(root)
         self._widgets, self._page, self._table = Widgets(), QWidget(), QGridLayout()
         self.form = Form([], (), self._widgets, self._page)
@@ -116,6 +119,7 @@ class Details(QWidget):
         heading.addWidget(self.title)
         whole.addLayout(heading)
         whole.addWidget(self.preview)
+        whole.addWidget(self.sound)
         whole.addWidget(self._scroll, 1)
 
     def _ask(self, is_seen: bool) -> None:
@@ -144,7 +148,11 @@ class Details(QWidget):
         self._show_numbers(facts.rows() if facts else {})
         self.rig.show_facts(facts or Facts())
         self.rig.mark(self.preview.clip)
-        self._show_rows(self._rows(facts or Facts()))
+        path = entry.path if entry and entry.kind in ("sound", "video") else None
+        marks = SoundMarks(path, facts, self._write) if path and facts else None
+        self.sound.show_sound(path, facts or Facts(), marks)
+        rows = marks and marks.rows(self.text_requested.emit, lambda: self.sound.strip.start)
+        self._show_rows(list(rows or self._rows(facts or Facts())))
 
     def _play(self, clip: str) -> None:
         self.preview.play(None if clip == self.preview.clip else clip)

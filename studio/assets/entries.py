@@ -9,12 +9,20 @@ from typing import Literal, NamedTuple
 
 from ...runtime.assets.formats import MODEL_SUFFIXES, advice_for
 from ...runtime.assets.images import IMAGE_SUFFIXES
+from ...runtime.assets.media_suffixes import FONT_SUFFIXES, SOUND_SUFFIXES, VIDEO_SUFFIXES
 from ...runtime.assets.settings import SUFFIX
 from ...runtime.file_names import folded
 from ..project_files import sort_of
 
-Kind = Literal["folder", "model", "image", "material", "other", ""]  # the last is no asset
+Kind = Literal["folder", "model", "image", "material", "sound", "video", "font", "other", ""]
+# The last is no asset.
 HOME = "assets"  # the folder that files are brought into, unless they are dropped on another
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(IMAGE_SUFFIXES, "image"),
+    **dict.fromkeys(SOUND_SUFFIXES, "sound"),
+    **dict.fromkeys(VIDEO_SUFFIXES, "video"),
+    **dict.fromkeys(FONT_SUFFIXES, "font"),
+}
 
 
 class Entry(NamedTuple):
@@ -33,8 +41,8 @@ def kind_of(path: Path) -> Kind:
     if sort_of(path) != "asset" or path.name.lower().endswith(SUFFIX):
         return ""
     suffix = path.suffix.lower()
-    if suffix in IMAGE_SUFFIXES:
-        return "image"
+    if suffix in _KINDS:
+        return _KINDS[suffix]
     return "model" if suffix in MODEL_SUFFIXES or advice_for(suffix) else "other"
 
 

@@ -37,10 +37,19 @@ class Facts:
     levels: Sequence[tuple[str, int, float]] = ()  # of detail: the name, triangles and error
     pixels: Sequence[int] = ()
     depth: str = ""
+    about: dict[str, str] = field(default_factory=dict)  # of a sound, a video or a font
+    seconds: float = 0.0
+    band: str = ""  # a PNG in Base64: see `bands.py`
+    cues: Sequence[tuple[float, str]] = ()  # that are inside the file
+    loop_start: float = 0.0
+    loop_end: float = 0.0
 
     def rows(self) -> dict[str, str]:
         """As people read them."""
-        rows = {}
+        rows = (
+            {"Length": clock_text(self.seconds) + " s" * (self.seconds < 60)} if self.band else {}
+        )
+        rows |= self.about
         if self.triangles is not None:
             rows["Triangles"] = f"{self.triangles:,}" + f" in {self.objects:,} parts" * (
                 self.objects > 1

@@ -37,6 +37,8 @@ class Panels(QObject):
         self.library, self.using = Library(project.root, self), Using(project, self)
         self.browser = AssetBrowser(project.root, self.library, self.using)
         self.details = Details(project.root, self.library, self.using, assets.history)
+        self.details.sound.mute(window.muting.isChecked())
+        window.muting.toggled.connect(self.details.sound.mute)
         self.actions = Actions(window, self)
         docks = make_docks(window, {"Assets": self.browser, "Asset": self.details}, {})
         self.dock, self.details_dock = docks.values()
@@ -93,6 +95,7 @@ class Panels(QObject):
     def close(self) -> None:
         """Ends the processes."""
         self.put_away()
+        self.details.sound.player.close()
         self.library.close()
         self.using.close()
 

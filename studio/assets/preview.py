@@ -17,6 +17,7 @@ _MARGIN = 10
 _PAUSE_MS = 20
 _DEGREES_A_PIXEL = 0.7
 _ZOOM_A_NOTCH, _LEAST_ZOOM, _MOST_ZOOM = 1.2, 0.3, 10.0
+_PICTURED = "model", "image", "material", "video", "font"
 _HELP = "Drag to turn it, scroll to come nearer, and double-click to put it back"
 
 
@@ -43,7 +44,7 @@ class Preview(QWidget):
         can_turn = entry is not None and entry.kind == "model"
         self.setCursor(Qt.CursorShape.OpenHandCursor if can_turn else Qt.CursorShape.ArrowCursor)
         self.setToolTip(_HELP * can_turn)
-        self.setVisible(entry is not None and entry.kind in ("model", "image", "material"))
+        self.setVisible(entry is not None and entry.kind in _PICTURED)
         self.update()
 
     @property

@@ -17,9 +17,9 @@ from .library import Library
 _PAD, _CAPTION = 5, 18
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _SHAPES = {"folder": "folder", "model": "asset", "image": "image", "other": "file"}
-_SHAPES |= {"material": "material"}
+_SHAPES |= {"material": "material", "sound": "audio", "video": "video", "font": "font"}
 _COLORS = {"folder": "#c9a45c", "model": "#6fb1f2", "image": "#e58fb7", "other": theme.FAINT}
-_COLORS |= {"material": "#f2856d"}
+_COLORS |= {"material": "#f2856d", "sound": "#6fd8c0", "video": "#c79bf2", "font": "#e3d26f"}
 _STAGE = "#303845"  # the stock pipeline's sky
 
 

@@ -271,7 +271,7 @@ class Canvas(Viewer):
         self.dragMoveEvent(event)
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        data, takes_files = event.mimeData(), self.mirror.diagram.kind == MATERIAL
+        data, takes_files = event.mimeData(), self.mirror.diagram.kind in (MATERIAL, "audio")
         accept_copy(event, data.hasFormat(NODE_TYPE_MIME) or (takes_files and files_in(data)))
 
     def dropEvent(self, event: QDropEvent) -> None:

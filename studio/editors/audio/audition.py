@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
 from ....compiler.kinds.audio.facts import facts_of
+from ....compiler.workspace import Workspace
 from ....graphs import GraphError
 from ....nodes.port_types import SIGNAL, core
 from ....nodes.ports import Port
@@ -54,6 +55,7 @@ class Audition(RunningPreview):
         self._kept: dict[Path, tuple[dict[str, Any], dict[str, Send]]] = {}
         self._build: Build | None = None
         self._load: dict[str, Any] = {}
+        self._running: dict[str, Any] = {}  # the load that the child has taken
         self._take = 0
         self._last: Order | None = None
         window.muting.toggled.connect(self.wake)
@@ -67,7 +69,8 @@ class Audition(RunningPreview):
         self._take += 1
         self.play(True)
 
-    def follow(self) -> None:
+    def follow(self, workspace: Workspace | None = None) -> None:
+        """A workspace stands in for the project's, until the next call."""
         editor = self._window.tabs.editor
         editor = editor if editor and editor.document.graph.kind == "audio" else None
         if editor is not self.editor:
@@ -76,17 +79,14 @@ class Audition(RunningPreview):
         self.editor = editor
         if editor:
             self.values, self.sends = self._kept.setdefault(editor.document.path, ({}, {}))
-            self._read(editor.document.path)
+            self._read(editor.document.path, workspace or self._project.workspace)
         self.wake()
 
-    def _read(self, path: Path) -> None:
-        unit = self._project.unit(path)
+    def _read(self, path: Path, workspace: Workspace) -> None:
+        unit = workspace.compile(path)
         self.source = unit.source
         try:
-            if (
-                self.is_playing
-                and (build := build_of(self._project.workspace, unit)) != self._build
-            ):
+            if self.is_playing and (build := build_of(workspace, unit)) != self._build:
                 self._load, self._build = self._shelve(build), build
             self._failure = ""
         except (GraphError, OSError) as error:
@@ -124,6 +124,9 @@ class Audition(RunningPreview):
     def _hear(self, order: Order, images: dict[str, QImage], answer: dict[str, Any]) -> None:
         if self.editor and order["take"] == self._take:
             former, self.answer = self.answer, answer
+            if self._shelf and order["load"] == self._load != self._running:
+                self._running = self._load
+                self._shelf.drop_before(self._load["folder"])
             self._mark(answer["fault"])
             if any(former.get(key) != answer[key] for key in ("fault", "has_device")):
                 self.changed.emit()

@@ -28,6 +28,7 @@ from .meters import Desk, Needle
 from .playing_list import PlayingList
 from .plots import Spectrum, Waveform
 from .scales import BUS, INPUT, OUTPUT, WIRE
+from .scrubbing import Scrubbing
 from .sends import SendsForm
 from .wires import name_of, show_needles
 
@@ -48,6 +49,7 @@ class AudioPanel(PreviewPanel):
         super().__init__(autoFillBackground=True)
         self._window, self._player = window, window.playing.player
         self.audition = Audition(window, self)
+        self._scrubbing = Scrubbing(window, self.audition)
         self.needles: dict[str, Needle] = {}
         self.reading: Mapping[str, Any] = {}
         self.chosen = OUTPUT
@@ -97,6 +99,7 @@ class AudioPanel(PreviewPanel):
         self.subject.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         bar = QHBoxLayout()
         bar.setContentsMargins(4, 3, 4, 3)
+        bar.setSpacing(8)
         widgets = self.play, self.restart, self.use, self.status, self.subject, self.span
         for widget, stretch in zip(widgets, (0, 0, 0, 3, 1, 0), strict=True):
             bar.addWidget(widget, stretch)
@@ -161,8 +164,10 @@ class AudioPanel(PreviewPanel):
         if editor is not self._editor:
             if self._editor and isValid(self._editor):
                 self._editor.canvas.selected.disconnect(self._follow_selection)
+                self._editor.canvas.value_scrubbed.disconnect(self._scrubbing.follow)
             if editor:
                 editor.canvas.selected.connect(self._follow_selection)
+                editor.canvas.value_scrubbed.connect(self._scrubbing.follow)
             self.chosen = self.desk.chosen = OUTPUT
         self._editor, self._follows_game = editor, follows_game
         self._side.setCurrentWidget(self.playing if follows_game else self.form)

@@ -89,7 +89,7 @@ class Waveform(QWidget):
 
 
 class Spectrum(QWidget):
-    """A sine reads as its peak level. The pointer reads any band."""
+    """A sine reads as its peak level. The pointer reads any band. A filter's scale is on the right."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -111,7 +111,7 @@ class Spectrum(QWidget):
     @property
     def room(self) -> QRectF:
         """Inside the axes."""
-        return QRectF(self.rect()).adjusted(34, 4, -8, -17)
+        return QRectF(self.rect()).adjusted(34, 4, -28 if self.response else -8, -17)
 
     def x_of(self, hertz: float) -> float:
         """Each octave is as wide as any other."""
@@ -158,17 +158,15 @@ class Spectrum(QWidget):
                 place = QRectF(min(self.x_of(hertz) - 14, self.width() - 26), room.bottom(), 28, 16)
                 text = f"{hertz // 1000}k" if hertz >= 1000 else str(hertz)
                 draw_text(painter, place, text, theme.DIM, MIDDLE, 9)
+            for tick, y in zip(ticks, ys(ticks), strict=True) if self.response else ():
+                text = level_text(tick - _RESPONSE_ZERO).removesuffix(".0")
+                draw_text(painter, QRectF(room.right() + 3, y - 7, 26, 14), text, RESPONSE, LEFT, 9)
             painter.setClipRect(room)
             if self.bands:
                 _paint_bands(painter, room, ys(self.bands))
             if self.response:
-                zero = ys([_RESPONSE_ZERO])[0]
-                painter.setPen(QPen(QColor(RESPONSE).darker(200), 0, Qt.PenStyle.DashLine))
-                painter.drawLine(QPointF(room.left(), zero), QPointF(room.right(), zero))
                 painter.setPen(QPen(QColor(RESPONSE), 0))
                 painter.drawPolyline(_points(room, ys(self.response, _RESPONSE_ZERO)))
-                place = QRectF(room.left() + 4, zero - 15, 90, 14)
-                draw_text(painter, place, "filter, 0 dB", RESPONSE, LEFT, 9)
             if self._pointer is not None and self.bands:
                 painter.fillRect(QRectF(self._pointer, 0, 1, room.bottom()), QColor(theme.DIM))
             _caption(painter, room, self.readout(), theme.TEXT)

@@ -254,7 +254,7 @@ class SceneChanges:
 _FREE_STANDING = {
     f"scene.{word}"
     for word in (
-        *("object", "crowd", "trigger", "path_map", "camera"),
+        *("object", "crowd", "trigger", "path_map", "camera", "sound"),
         *("sky", "sun", "ambient", "point_light", "spot_light"),
         *("probe", "fog", "fog_volume", "region", "portal"),
         *("terrain", "on_ground", "vegetation", "wind"),

@@ -240,6 +240,7 @@ class AngleHandle:
     port: str
     tip: Numbers = _ORIGIN
     length: float = 1.0
+    ahead: float = 1.0  # -1 for a cone round -Z
 
     def grips(self, subject: Subject) -> Iterator[Grip]:
         """None, if the port is wired."""
@@ -250,11 +251,13 @@ class AngleHandle:
         def value_at(at: Array, step: float) -> float:
             x, y, z = at - self.tip
             return float(
-                snapped(2 * math.degrees(math.atan2(math.hypot(x, y), z)), 5 if step else 1)
+                snapped(
+                    2 * math.degrees(math.atan2(math.hypot(x, y), z * self.ahead)), 5 if step else 1
+                )
             )
 
         for side in (AXES[0], -AXES[0]):
-            way = side * math.sin(half) + AXES[2] * math.cos(half)
+            way = side * math.sin(half) + AXES[2] * math.cos(half) * self.ahead
             yield Grip(subject, self.port, way * self.length + self.tip, None, value_at, AXES[1])
 
 

@@ -16,6 +16,7 @@ from ....graphs.fragments import copy_nodes
 from ....runtime.assets import MODEL_SUFFIXES
 from ....runtime.assets.formats import advice_for
 from ....runtime.assets.images import IMAGE_SUFFIXES
+from ....runtime.assets.media_suffixes import SOUND_SUFFIXES, VIDEO_SUFFIXES
 from ...diagram.model import Box
 from ...diagram.offers import Offer, offer_of, offers_for
 from ...diagram.values import default_of
@@ -32,7 +33,7 @@ from .edits import OBJECT, SceneChanges, is_free_standing, refuse_copies
 from .eye import Pixel
 from .fitting import Shape, fit_colliders
 from .open_scene import OpenScene
-from .placing import add_models, set_material, set_texture
+from .placing import SOUND, add_models, add_video, set_material, set_texture
 from .ports import Ports
 from .space import AXES, Array, placed, vector
 from .tree import ObjectTree
@@ -341,6 +342,11 @@ class ScenePage(Page):
         elif models:
             plain = offer_of(workspace.catalog.types[OBJECT])
             self.scene.apply("Add", lambda c: add_models(c, plain, models, parent, at), waits=True)
+        elif sounds := [each for each in sources if each.lower().endswith(SOUND_SUFFIXES)]:
+            sound = offer_of(workspace.catalog.types[SOUND])
+            self.scene.apply("Add", lambda c: add_models(c, sound, sounds, parent, at, "file"))
+        elif written.lower().endswith(VIDEO_SUFFIXES):
+            self.scene.apply("Add", lambda changes: add_video(changes, parent, written))
         elif written.lower().endswith(IMAGE_SUFFIXES):
             self.scene.apply("Set Texture", lambda changes: set_texture(changes, parent, written))
         elif is_material(workspace, workspace.root / written):
@@ -356,7 +362,7 @@ class ScenePage(Page):
     def _drop_in_view(self, sources: list[str], at: Array, under: str | None) -> None:
         """An object lands at the point, and what acts on one goes under the node that is there."""
         has_model = any(each.lower().endswith(MODEL_SUFFIXES) for each in sources)
-        is_image = sources[0].lower().endswith(IMAGE_SUFFIXES)
+        is_image = sources[0].lower().endswith((*IMAGE_SUFFIXES, *VIDEO_SUFFIXES))
         scene, terrains = self.scene.arrangement, terrains_in(self.scene.arrangement)
         if sources[0] in _ON_TERRAIN and terrains:
             line = [under, *scene.ancestors(under)] if under else []

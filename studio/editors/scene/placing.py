@@ -12,20 +12,40 @@ from .edits import SceneChanges, refuse_copies
 from .ports import Values
 from .space import AXES, Array
 
-MATERIAL = "scene.material"
+MATERIAL, SOUND, VIDEO = "scene.material", "scene.sound", "scene.video"
 _GAP = 2.0  # metres between models that come together. Their sizes aren't known yet
 
 
 def add_models(
-    changes: SceneChanges, offer: Offer, models: list[str], parent: str | None, at: Array | None
+    changes: SceneChanges,
+    offer: Offer,
+    models: list[str],
+    parent: str | None,
+    at: Array | None,
+    port: str = "model",
 ) -> list[str]:
-    """An object for each, in a row."""
+    """A node for each file, in a row."""
     names = []
     for index, model in enumerate(models):
         named = offer._replace(name=re.sub(r"\W+", "_", PurePosixPath(model).stem))
         place = None if at is None else at + AXES[0] * _GAP * index
-        names.append(changes.add(named, parent, place, {"model": model}))
+        names.append(changes.add(named, parent, place, {port: model}))
     return names
+
+
+def add_video(changes: SceneChanges, name: str | None, video: str) -> str:
+    """Plays it on an object, in place of the one that did."""
+    scene = changes.scene
+    if name is None or not scene.is_object(name) or scene.boxes[name].subtitle == SOUND:
+        raise EditError("Drop a video on an object, to play it on that one's model.")
+    refuse_copies(scene, [name])
+    near = name, *scene.graph.children_of(name)
+    if former := next((n for n in near if scene.graph.nodes[n].type == VIDEO), None):
+        changes.write({former: {"file": video}})
+        return former
+    return changes.add_plain(
+        re.sub(r"\W+", "_", PurePosixPath(video).stem), VIDEO, name, {"file": video}
+    )
 
 
 def set_texture(changes: SceneChanges, name: str | None, image: str) -> str:

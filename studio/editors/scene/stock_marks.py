@@ -7,10 +7,21 @@ import numpy as np
 
 from ...play.layers import JOINT, SOLID, TRIGGER
 from . import shapes
-from .marks import BoxHandle, DirectionHandle, Lines, Mark, RadiusHandle, Subject, as_built, marks
+from .marks import (
+    AngleHandle,
+    BoxHandle,
+    DirectionHandle,
+    Lines,
+    Mark,
+    RadiusHandle,
+    Subject,
+    as_built,
+    marks,
+)
 from .space import is_flat, unit, vector
 
 LIGHT, CAMERA, AREA = "#f2d574", "#9ec5ff", "#c79bf2"
+SOUND, FAINT_SOUND = "#6fd8c0", "#4a9a8c"
 PROBE, FOG = "#62c9c3", "#b8c4d6"
 _AHEAD = vector([0, 0, -1])  # of cameras and lights
 _LEVEL = (1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)
@@ -140,6 +151,29 @@ def _camera(node: Subject) -> Iterator[Mark]:
     far = corners + depth * _AHEAD
     edges = np.stack([corners * is_parallel, far], axis=1)
     yield Lines(np.concatenate([edges, shapes.line(*far, far[0])]), CAMERA)
+
+
+@marks("scene.sound")
+def _sound(node: Subject) -> Iterator[Mark]:
+    """Its distances are the world's, whatever its parent's scale."""
+    near, reach, inner, outer = map(
+        node.ports.number, ("near", "range", "cone_inner", "cone_outer")
+    )
+    if node.ports.value("flat") is True or is_flat(node.space):
+        return
+    scale = np.linalg.norm(node.space[:3, :3], axis=0)
+    is_shown, has_cone = node.is_selected or node.is_under_selection, (outer or 360) < 360
+    for port, radius, color in (("near", near, SOUND), ("range", reach, FAINT_SOUND)):
+        if is_shown and radius:
+            yield Lines(shapes.sphere(radius) / scale, color)
+            for axis in (0, 2):
+                ways = np.outer((1, -1), np.eye(3)[axis])
+                yield RadiusHandle(port, directions=ways, share=1 / scale[axis])
+    length = min(reach or math.inf, 3 * max(near or 1, 1)) if is_shown else 0.6
+    for port, angle, color in (("cone_inner", inner, SOUND), ("cone_outer", outer, FAINT_SOUND)):
+        if has_cone and angle is not None:
+            yield Lines(shapes.cone(_AHEAD, length, min(angle, outer or 360) / 2) / scale, color)
+            yield AngleHandle(port, length=length / scale[2], ahead=-1)
 
 
 @marks("scene.sun")

@@ -10,7 +10,7 @@ from ..terrain.land_marks import GROWTH, WATER
 from .arrangement import Arrangement, is_prefab
 from .edits import OBJECT, is_free_standing
 from .region_plan import OPEN, PART, PORTAL, REGION, ROOM
-from .stock_marks import AREA, CAMERA, FOG, LIGHT, PROBE, TRIGGER
+from .stock_marks import AREA, CAMERA, FOG, LIGHT, PROBE, SOUND, TRIGGER
 
 _SYMBOLS = {
     "scene.camera": ("camera", CAMERA),
@@ -18,6 +18,9 @@ _SYMBOLS = {
     "scene.ambient": ("shader", LIGHT),
     "scene.point_light": ("bulb", LIGHT),
     "scene.spot_light": ("spot", LIGHT),
+    "scene.sound": ("speaker", SOUND),
+    "scene.listener": ("audio", SOUND),
+    "scene.video": ("video", AREA),
     "scene.trigger": ("volume", TRIGGER),
     "scene.probe": ("material", PROBE),
     "scene.fog": ("volume", FOG),
