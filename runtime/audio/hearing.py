@@ -1,5 +1,6 @@
 """Makes soundscapes. It only reads the game, and all that it keeps is a cache."""
 
+import functools
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 MAX_SPEED = 200.0  # metres a second. What is faster has been put there
 MAX_JOLT = 8.0  # likewise, a change of velocity from one soundscape to the next
 _RECENT = 0.25  # seconds for which the last soundscape says anything of this one
+_path_of = functools.lru_cache(maxsize=8)(Path)  # parsing takes a tenth of a soundscape's time
 
 
 def soundscape_of(game: "Game") -> Soundscape:
@@ -36,7 +38,7 @@ def soundscape_of(game: "Game") -> Soundscape:
         game.is_paused,
         mixer=settings.mixer,
         volumes=game.preferences.volumes,
-        folder=Path(game.folder),
+        folder=_path_of(game.folder),
         pack=settings._pack or "",
         **heard,
     )

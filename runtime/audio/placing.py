@@ -10,7 +10,7 @@ from ..scene_crowds import Member
 from ..scene_world import SceneWorld
 from ..world import GameObject
 from ..world.rows import NONE
-from ..world.transforms import POSITION, transformed
+from ..world.transforms import POSITION, REST_POSE, transformed
 from .playbacks import Playback
 
 Floats = NDArray[np.float32]
@@ -160,7 +160,9 @@ def _moves_of(world: SceneWorld, rows: Indices) -> Floats:
     while len(nested := (above != NONE).nonzero()[0]):
         parents, inner = above[nested], points[:, nested]
         poses = np.concatenate([each.take(parents, axis=0) for each in both])
-        # Most sounds are at their parents' origins.
-        outer = transformed(inner.reshape(-1, 3), poses) if inner.any() else poses[:, POSITION]
+        # Most sounds are at their parents' origins, and most groups are neither turned nor scaled.
+        inner = inner.reshape(-1, 3)
+        is_plain = not inner.any() or (poses[:, 3:] == REST_POSE[3:]).all()
+        outer = inner + poses[:, POSITION] if is_plain else transformed(inner, poses)
         points[:, nested], above[nested] = outer.reshape(2, -1, 3), world._parents[parents]
     return points[0] - points[1]
