@@ -15,7 +15,19 @@ from .faults import WrongCall
 if TYPE_CHECKING:
     from ..compiler.refactoring import Plan
 
-Subject = Literal["node", "input", "output", "variable", "event", "action", "motion", "bus", "file"]
+Subject = Literal[
+    "node",
+    "input",
+    "output",
+    "variable",
+    "event",
+    "action",
+    "motion",
+    "bus",
+    "exit",
+    "style",
+    "file",
+]
 
 
 def rename(
@@ -25,7 +37,7 @@ def rename(
 
     Args:
         what: What is renamed.
-        path: The graph that has it. For an event, input action, motion or bus, the project will do.
+        path: The graph that has it. For an event, action, motion, bus or style, the project.
             For a file, any graph, asset or folder. If it has been moved already, its old path.
         names: The old name and the new. For a file, just its new name or path,
             or more files and then the folder that they go to.
@@ -74,6 +86,10 @@ def _of_name(what: Subject, path: Path, old: str, new: str) -> "Plan":
         return refactoring.rename_motion(workspace, old, new)
     if what == "bus":
         return refactoring.rename_bus(workspace, old, new)
+    if what == "style":
+        return refactoring.rename_style(workspace, old, new)
+    if what == "exit":
+        return refactoring.rename_exit(workspace, path, old, new)
     if what == "node":
         return refactoring.rename_node(workspace, path, old, new)
     return refactoring.rename_declaration(workspace, path, f"{what}s", old, new)

@@ -1,14 +1,27 @@
-"""The API for writing widgets. The built-in ones, in `library/ui`, use the same one."""
+"""The API for writing widgets. The built-in ones are in `library/ui`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
-from ..runtime.ui.painting import Painter
+from ..runtime.ui.painting import Feed, Fit, Painter
 from ..runtime.ui.routing.responder import Key, Touch
-from ..runtime.ui.widget import Rect, Sizes, State, Tied, Widget
+from ..runtime.ui.widget import Rect, Sizes, State, Styles, Tied, Widget
 from .decorators import MARK, Declaration, Upgrade
 
-__all__ = ["Key", "Painter", "Rect", "Sizes", "State", "Tied", "Touch", "Widget", "widget"]
+__all__ = [
+    "Feed",
+    "Fit",
+    "Key",
+    "Painter",
+    "Rect",
+    "Sizes",
+    "State",
+    "Styles",
+    "Tied",
+    "Touch",
+    "Widget",
+    "widget",
+]
 
 Class = TypeVar("Class", bound=type[Widget])
 

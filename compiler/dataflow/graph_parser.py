@@ -1,4 +1,4 @@
-"""What expressions gain in a graph that runs in time: `In(state)`, and events' payloads."""
+"""What expressions gain in a graph: f-strings, and in time `In(state)` and events' payloads."""
 
 import ast
 import contextlib
@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 
 from ...graphs.diagnostics import listing, suggestion
 from ...nodes.port_types import ANY, BOOL
+from ..expressions.f_strings import joined
 from ..expressions.form import Expr, Op, Read
 from ..expressions.parser import Parser
 from ..report import Problem
@@ -13,7 +14,7 @@ from .events import Events
 
 
 class GraphParser(Parser):
-    """`states` gives the state for each name or id. With no `events` it is the plain parser."""
+    """`states` gives the state for each name or id. With no `events` there are none."""
 
     def __init__(
         self, lookup: Callable[[str], Expr], events: Events | None, states: Mapping[str, str] | None
@@ -36,6 +37,9 @@ class GraphParser(Parser):
             advice = suggestion(tree.attr, fields, otherwise)
             raise Problem(f"the event {event!r} has no field {tree.attr!r}.{advice}")
         return super().named(tree)
+
+    def _read(self, tree: ast.expr) -> Expr:
+        return joined(tree, self.read) if isinstance(tree, ast.JoinedStr) else super()._read(tree)
 
     def _is_field(self, tree: ast.expr) -> bool:
         """Tells `noise.position.x` from a field `x` of an event `noise.position`."""

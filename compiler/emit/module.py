@@ -60,7 +60,7 @@ class Module:
         if thing.__module__ == "math":
             return f"{self.use('math')}.{thing.__name__}"
         outer, dot, inner = thing.__qualname__.partition(".")
-        for public in ("wirework.nodes", RUNTIME, f"{RUNTIME}.render"):
+        for public in ("wirework.nodes", RUNTIME, f"{RUNTIME}.render", f"{RUNTIME}.ui"):
             package = sys.modules.get(public)
             if package and outer in package.__all__ and getattr(package, outer) is thing:
                 return self.use(public, outer, alias)

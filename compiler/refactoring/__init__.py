@@ -13,6 +13,7 @@ from .renaming import rename_declaration, rename_file, rename_node
 from .renaming_actions import rename_action
 from .renaming_events import rename_event
 from .renaming_in_mixers import rename_bus
+from .renaming_in_screens import rename_exit, rename_style
 from .renaming_motions import rename_motion
 from .writing import carry_out
 
@@ -28,7 +29,9 @@ __all__ = [
     "rename_bus",
     "rename_declaration",
     "rename_event",
+    "rename_exit",
     "rename_file",
     "rename_motion",
     "rename_node",
+    "rename_style",
 ]

@@ -42,11 +42,12 @@ def _pieces(template: str) -> tuple[_Piece, ...]:
         if name is not None and (conversion or not name.isidentifier()):
             field = f"{name}!{conversion}" if conversion else name
             raise ValueError(f"{{{field}}} is not a field. Write one plain name, as in {{score}}")
-        pieces.append(_Piece(literal, name, specification or "", _takes(specification or "")))
+        pieces.append(_Piece(literal, name, specification or "", format_takes(specification or "")))
     return tuple(pieces)
 
 
-def _takes(specification: str) -> _Takes:
+def format_takes(specification: str) -> _Takes:
+    """What a format is for. Raises `ValueError`, with advice."""
     fault = ValueError(f"{specification!r} is not a format. Write one such as .2f, 03d or >8")
     parts = _SPECIFICATION.fullmatch(specification)
     if parts is None:

@@ -35,6 +35,7 @@ class GateState:
     was_captured: bool = False  # so the pointer's next place is where it was freed, and no move
     clicks: int = 0
     clicks_end_in: int = 0
+    kept_focus: dict[str, str] = field(default_factory=dict)  # a widget, by its screen's file
 
 
 class Gate:

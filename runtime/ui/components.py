@@ -17,6 +17,7 @@ from ..errors import RunawayError, SnapshotError
 from ..graph import Change, _state_of, plain_data
 from ..maths import copied
 from ..nested import Nested
+from .tree import sheet_within
 from .widget import Widget
 
 if TYPE_CHECKING:
@@ -78,7 +79,9 @@ class Placement:
         """Takes on an instance that has run nothing."""
         root, path = screen._root_widget, self.host._prefix + step
         screen._placement, screen._prefix = self, f"{path}/"
+        sheet = sheet_within(self.host._root_widget.sheet or self.host.SHEET, screen.SHEET)
         for widget in root.walk():
+            widget.sheet = sheet
             widget.path = path if widget is root else screen._prefix + widget.name
         for port, value in self._ports.items():
             root._first[port] = [*root.classes, *value] if port == "classes" else value

@@ -28,6 +28,7 @@ class Screen(Activity):
 
     LAYER: ClassVar[int] = 0
     MODAL: ClassVar[bool] = False
+    KEEPS_FOCUS: ClassVar[bool] = False  # from one of its runs to the next
     SHEET: ClassVar[Sheet] = Sheet()
     # By `node.port`: what is told when the player changes a widget's port, or a component's input.
     TIES: ClassVar[Mapping[str, Callable[[Any, Any], object]]] = {}

@@ -1,8 +1,9 @@
 """The live tree of one shown screen, with the components in it, and what has changed in it."""
 
+import functools
 from collections import deque
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .widget import Widget
@@ -17,6 +18,15 @@ class Sheet:
     styles: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     theme: str = ""
     colors: Mapping[str, Any] = field(default_factory=dict)
+    _host: "Sheet | None" = None  # that it lies over, in place of its theme
+
+
+@functools.lru_cache(maxsize=256)  # so that rows share one
+def sheet_within(host: Sheet, own: Sheet) -> Sheet:
+    """A component lies over its host's look, unless it names another theme."""
+    if own.theme not in ("", host.theme):
+        return own
+    return replace(own, theme=host.theme, _host=host) if own.styles or own.colors else host
 
 
 class _Role:

@@ -174,6 +174,34 @@ class Widget(Responder):
         if self.screen:
             self.screen._fired(self, exit)
 
+    def measure_text(self, text: str, width: float | None = None) -> tuple[float, float]:
+        """The size of a text in its style, wrapped to a width. 0 asks for the narrowest."""
+        from .text.showing import measure_text
+
+        return measure_text(self, text, width)
+
+    def measure_image(self, path: str) -> tuple[int, int] | None:
+        """The pixels of a project's image, or None. It is laid out again if those change."""
+        from .layout.image_sizes import measure_image
+
+        return measure_image(self, path)
+
+    def repaint(self) -> None:
+        """Has it painted again, for a change that is in none of its fields."""
+        if self.tree:
+            self.tree.repainted.add(self)
+
+    def copy_text(self, text: str) -> None:
+        """Puts a text on the player's clipboard."""
+        if self.tree:
+            self.tree.cache["copied"] = text
+
+    @property
+    def scroll_range(self) -> tuple[float, float]:
+        """How far its children can be scrolled, across and down."""
+        (across, down), rect = self.extent, self.rect
+        return max(across - rect.width, 0.0), max(down - rect.height, 0.0)
+
     @property
     def context(self) -> "Context":
         """Its object, the world, the clock and the project's files."""

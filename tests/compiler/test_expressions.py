@@ -29,6 +29,7 @@ def expression(write):
     ("text", "expected"),
     [
         ("n / 2", 3.5),
+        ("f'{name:>4}: {n}, {n:03d} {n:.1f} {x * 0.1 + 0.1} {{}}'", " Ann: 7, 007 7.0 0.3 {}"),
         ("n // 2 + n % -2", 2),
         ("n ** 2", 49.0),
         ("-x ** 2", -4.0),
@@ -81,7 +82,9 @@ def test_a_power_outside_the_reals_raises_rather_than_going_complex(expression):
         ("(lambda: 1)()", "can't be used"),
         ("[i for i in items]", "can't be used"),
         ("(n := 1)", "can't be used"),
-        ("f'{n}'", "text.format"),
+        ("f'{x:03d}'", "is for an int"),
+        ("f'{n:{n}}'", "typed format"),
+        ("f'{n:999999}'", "too wide"),
         ("name * 999", "`*` doesn't work on str and int"),
         ("x ^ 2", "write `**`"),
         ("x > 1 && n > 1", "Write `and`"),

@@ -90,8 +90,8 @@ def _write_constants(cls: ScreenClass, chart: Chart, read: ReadScreen) -> None:
     styles = read.styles
     if read.layer:
         cls.constants.add(f"LAYER = {read.layer}")
-    if read.modal:
-        cls.constants.add("MODAL = True")
+    for flag in read.flags:
+        cls.constants.add(f"{flag.upper()} = True")
     sheet = {"theme": styles.path, "colors": styles.colors, "styles": styles.classes}
     if given := [f"{key}={_plain(cls, each)}" for key, each in sheet.items() if each]:
         cls.constants.add(f"SHEET = {cls.module.refer(Sheet)}({', '.join(given)})")

@@ -19,15 +19,22 @@ from ...units import Unit
 from .ports import AGAIN, EACH, OF_ROOT, TAKEN, component_of, has_own, has_rows
 from .styles import Styles, check_classes, own_style, read_styles
 
+FLAGS = ("modal", "keeps_focus")  # of the file. In capitals, each is a constant of its class
+
 
 @dataclass(frozen=True)
 class Outside:
     """What a screen that places this one must know of it."""
 
     exits: tuple[str, ...]
-    theme: Theme | None
+    styles: Styles
     tied: Collection[str]  # the inputs, and the ports of its root, that the player changes
     root_binds: Collection[str]  # its root's bound ports, and `style.KEY` for each style key
+
+    @property
+    def theme(self) -> Theme | None:
+        """Its classes and colours, as they are in its own file."""
+        return self.styles.theme
 
 
 @dataclass
@@ -74,7 +81,7 @@ class ReadScreen:
     root: Part
     styles: Styles
     layer: int
-    modal: bool
+    flags: Collection[str]  # those of `FLAGS` that are true
 
 
 def read_screen(chart: Chart) -> ReadScreen | None:
@@ -82,11 +89,12 @@ def read_screen(chart: Chart) -> ReadScreen | None:
     job = chart.flow.job
     styles, exits = read_styles(job), _exits(chart)
     job.unit.interface.exits = exits or (screen.CLOSED,)
-    layer, modal = job.graph.settings.get("layer", 0), job.graph.settings.get("modal", False)
+    layer = job.graph.settings.get("layer", 0)
+    flags = {name: job.graph.settings.get(name, False) for name in FLAGS}
     if type(layer) is not int:
         job.report.error(("layer",), "`layer` must be a whole number. A higher one is in front.")
-    if type(modal) is not bool:
-        job.report.error(("modal",), "`modal` must be true or false.")
+    for name in (name for name in FLAGS if type(flags[name]) is not bool):
+        job.report.error((name,), f"`{name}` must be true or false.")
     widgets = [each for each in chart.actions.values() if each.bound.type.declaration.is_widget]
     parts = {each.bound.name: _read_part(chart, each, styles) for each in widgets}
     _check_children(chart)
@@ -98,8 +106,8 @@ def read_screen(chart: Chart) -> ReadScreen | None:
         end.name for part in parts.values() for end in part.ties.values() if end.scope == "input"
     }
     tied |= {port for port in OF_ROOT if port not in job.graph.inputs and root.can_change(port)}
-    job.unit.screen = Outside(exits, styles.theme, tied, root.binds)
-    return ReadScreen(root, styles, layer, modal)
+    job.unit.screen = Outside(exits, styles, tied, root.binds)
+    return ReadScreen(root, styles, layer, [name for name in FLAGS if flags[name]])
 
 
 def _exits(chart: Chart) -> tuple[str, ...]:
@@ -158,8 +166,12 @@ def _root(chart: Chart, parts: dict[str, Part]) -> Part | None:
 def _read_part(chart: Chart, action: Action, styles: Styles) -> Part:
     bound, flow = action.bound, chart.flow
     part, theme, owner = Part(bound), styles.theme, ""
-    if (unit := part.component) and unit.screen:  # its root is styled by its own file
-        theme, owner = unit.screen.theme, f" to {unit.source}"
+    if (unit := part.component) and unit.screen:
+        inner = unit.screen.styles
+        if inner.path not in ("", styles.path):
+            theme, owner = inner.theme, f" to {unit.source}"
+        elif theme:  # which the component lies over
+            theme = theme.over(inner.classes, inner.colors)
     part.style, part.wired_style = own_style(flow, bound, theme)
     for port, value in action.values.items():
         if has_own(bound, port):

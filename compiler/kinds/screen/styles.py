@@ -7,6 +7,7 @@ from typing import Any
 from ....graphs import GraphFile
 from ....graphs.diagnostics import Location, suggestion
 from ....graphs.model import items_of
+from ....graphs.toml_file import TomlFile
 from ....nodes.port_types import ANY, BOOL, STR, type_of
 from ....nodes.ports import Port
 from ....runtime.assets.files import AssetError
@@ -77,10 +78,12 @@ def _read_theme(job: Job, written: Any) -> tuple[str, Theme]:
         theme, faults = read_theme(file)
     except AssetError as error:
         raise Problem(f"{str(error).replace(str(file), source)}.") from None
-    for _, message in faults[1:]:
-        job.report.error(("theme",), f"`theme`: {source}: {message}")
     if faults:
-        raise Problem(f"{source}: {faults[0].message}")
+        lines = TomlFile(file, file.read_text("utf-8-sig"))
+        first, *more = (f"{source}:{lines.line_of(keys)}: {message}" for keys, message in faults)
+        for message in more:
+            job.report.error(("theme",), f"`theme`: {message}")
+        raise Problem(first)
     for table in theme.classes.values():
         for _, font in _fonts(table, ()):
             if checked_asset(job, _FONT, font, ("theme",)) != font:

@@ -2,10 +2,7 @@
 
 from typing import Annotated
 
-from ....runtime.ui.layout import scroll_range
-from ....runtime.ui.painting import Painter
-from ....runtime.ui.routing.responder import UNITS_A_NOTCH
-from ...widgets import Rect, State, Touch, Widget
+from ...widgets import Painter, Rect, State, Touch, Widget
 
 Pair = tuple[float, float]
 
@@ -21,7 +18,7 @@ class Scrolling(Widget):
 
     def limits(self) -> Pair:
         """How far it can be scrolled."""
-        return scroll_range(self)
+        return self.scroll_range
 
     def offset(self) -> Pair:
         """How far it is. What is in it may have shrunk since it was scrolled."""
@@ -68,7 +65,7 @@ class Scrolling(Widget):
         self.held_bar = -1
 
     def on_wheel(self, notches: float) -> bool:
-        far = -notches * UNITS_A_NOTCH
+        far = -notches * self.UNITS_A_NOTCH
         return self.on_scroll(0, far) if self.limits()[1] else self.on_scroll(far, 0)
 
     def on_scroll(self, right: float, down: float) -> bool:

@@ -3,9 +3,8 @@
 import math
 from typing import Annotated, Literal
 
-from ....runtime.ui.painting import Painter
 from ... import Range
-from ...widgets import Widget, widget
+from ...widgets import Painter, Widget, widget
 
 _SEGMENT_GAP = 3.0
 _SHEEN = 1.18  # the brightness of a fill's upper edge

@@ -2,12 +2,10 @@
 
 from typing import Annotated
 
-from ....runtime.ui.painting import Painter
-from ....runtime.ui.text.showing import measure_text, paint_text
-from ...widgets import Sizes, Widget, widget
+from ...widgets import Painter, Sizes, Widget, widget
 
 
-@widget("ui.button", exits=["clicked"], children=True)
+@widget("ui.button", exits=["clicked"], outputs=["is_focused", "is_hovered"], children=True)
 class Button(Widget):
     """Takes `clicked` at a click, Enter, Space or the pad's A.
 
@@ -19,10 +17,10 @@ class Button(Widget):
     text: Annotated[str, Sizes, "What it says, unless it has children."] = ""
 
     def measure(self, width: float | None) -> tuple[float, float]:
-        return measure_text(self, self.text, width)
+        return self.measure_text(self.text, width)
 
     def paint(self, painter: Painter) -> None:
-        paint_text(self, painter, self.caption())
+        painter.text(self.caption())
 
     def on_accept(self) -> bool:
         self.fire("clicked")

@@ -2,10 +2,7 @@
 
 from typing import Annotated
 
-from ....runtime.ui.painting import Painter
-from ....runtime.ui.text.showing import measure_text, paint_text
-from ....runtime.ui.widget import Styles
-from ...widgets import Sizes, Tied, Widget, widget
+from ...widgets import Painter, Sizes, Styles, Tied, Widget, widget
 
 _SIDE, _INDENT = 1.15, 1.7  # of the box and of the text, in ems
 _TICK = (0.26, 0.53), (0.43, 0.7), (0.75, 0.33)
@@ -24,7 +21,7 @@ class Checkbox(Widget):
         side, indent = _SIDE * self.look.font_size, _INDENT * self.look.font_size
         if not self.text:
             return side, side
-        across, down = measure_text(self, self.text, width and max(width - indent, 0))
+        across, down = self.measure_text(self.text, width and max(width - indent, 0))
         return indent + across, max(side, down)
 
     def paint(self, painter: Painter) -> None:
@@ -37,7 +34,7 @@ class Checkbox(Widget):
         if self.checked:
             points = [(x + across * side, top + down * side) for across, down in _TICK]
             painter.line(points, style.on_accent, side / 8)
-        paint_text(self, painter, self.text, (x + indent, y, width - indent, height))
+        painter.text(self.text, (x + indent, y, width - indent, height))
 
     def on_accept(self) -> bool:
         self.checked = not self.checked

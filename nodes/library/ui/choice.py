@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-from ....runtime.ui.painting import Painter
-from ....runtime.ui.text.showing import measure_text, paint_text
-from ...widgets import Sizes, State, Tied, Touch, Widget, widget
+from ...widgets import Painter, Sizes, State, Tied, Touch, Widget, widget
 
 _ACROSS, _DOWN = 0.7, 0.3  # round each option's text, in ems
 
@@ -27,7 +25,7 @@ class Choice(Widget):
 
     def measure(self, width: float | None) -> tuple[float, float]:
         em, texts = self.look.font_size, self._texts() or [""]
-        widths, heights = zip(*(measure_text(self, text, None) for text in texts), strict=True)
+        widths, heights = zip(*(self.measure_text(text, None) for text in texts), strict=True)
         each = 2 * em if width == 0 else max(widths) + 2 * _ACROSS * em
         return each * len(texts), max(heights) + 2 * _DOWN * em
 
@@ -41,7 +39,7 @@ class Choice(Widget):
                 painter.box(area, style.accent, radius=radius)
             elif self.is_hovered and index == self.pointed:
                 painter.box(area, "text 10%", radius=radius)
-            paint_text(self, painter, text, area, style.on_accent if is_chosen else None)
+            painter.text(text, area, style.on_accent if is_chosen else None)
 
     def on_hover(self, touch: Touch) -> None:
         share, count = (touch.x - self.content.x) / max(self.content.width, 1), len(self.options)

@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-from ....runtime.ui.painting import Painter
-from ....runtime.ui.widget import Styles
-from ...widgets import Sizes, State, Tied, Widget, widget
+from ...widgets import Painter, Sizes, State, Styles, Tied, Widget, widget
 
 _FAR = 20_000.0  # units: past the edges of any picture
 

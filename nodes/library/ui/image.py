@@ -1,17 +1,11 @@
 """A picture from a file, on a screen."""
 
-from pathlib import Path
 from typing import Annotated
 
-from ....runtime.assets import AssetError, load_image
-from ....runtime.assets.following import Following
 from ....runtime.assets.images import IMAGE_SUFFIXES
-from ....runtime.ui.painting import Fit, Painter
 from ... import Asset, Color, Range
-from ...widgets import Sizes, Widget, widget
+from ...widgets import Fit, Painter, Sizes, Widget, widget
 from ._choosing import Choice, chosen
-
-_size_of = Following(lambda path: load_image(path).shape[1::-1], 4096)
 
 
 @widget("ui.image", children=True)
@@ -44,13 +38,9 @@ class Image(Widget):
         look = self.look
         if not self.showing or (look.width is not None and look.height is not None):
             return 0.0, 0.0
-        try:
-            across, down = _size_of(
-                self.context.path(self.showing) if self.screen else Path(self.showing)
-            )
-        except AssetError:  # which is reported when it is drawn
+        if (pixels := self.measure_image(self.showing)) is None:
             return 0.0, 0.0
-        zoom = max(self.scale, 0.0)
+        (across, down), zoom = pixels, max(self.scale, 0.0)
         if isinstance(look.height, float):
             padding = (each for each in look.padding[::2] if isinstance(each, float))
             zoom = max(look.height - sum(padding) - 2 * look.border, 0) / down

@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-from ....runtime.ui.painting import Painter
-from ....runtime.ui.text.showing import measure_text, paint_text
-from ...widgets import Sizes, Widget, widget
+from ...widgets import Painter, Sizes, Widget, widget
 
 
 @widget("ui.label")
@@ -17,10 +15,10 @@ class Label(Widget):
     text: Annotated[str, Sizes, "What it says."] = ""
 
     def measure(self, width: float | None) -> tuple[float, float]:
-        return measure_text(self, self.text, width)
+        return self.measure_text(self.text, width)
 
     def paint(self, painter: Painter) -> None:
-        paint_text(self, painter, self.text)
+        painter.text(self.text)
 
     def reading(self) -> str:
         return self.text

@@ -3,10 +3,8 @@
 import math
 from typing import Annotated
 
-from ....runtime.ui.painting import Painter
-from ....runtime.ui.text.showing import paint_text
 from ... import Range
-from ...widgets import Key, Sizes, State, Tied, Touch, widget
+from ...widgets import Key, Painter, Sizes, State, Tied, Touch, widget
 from ._scrolling import Pair, Scrolling
 
 _ROW, _INDENT, _WIDTH = 1.9, 0.6, 14.0  # ems
@@ -50,7 +48,7 @@ class List(Scrolling):
                     fill = style.accent if is_selected else "text 10%"
                     painter.box((x, at, width, pitch), fill, radius=radius)
                 area, ink = (x + indent, at, width - 2 * indent, pitch), style.on_accent
-                paint_text(self, painter, self.items[row], area, ink if is_selected else None)
+                painter.text(self.items[row], area, ink if is_selected else None)
 
     def limits(self) -> Pair:
         return 0.0, max(round(len(self.items) * self._pitch - self.content.height, 2), 0.0)

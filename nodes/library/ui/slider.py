@@ -3,9 +3,8 @@
 import math
 from typing import Annotated
 
-from ....runtime.ui.painting import Painter
 from ... import Range
-from ...widgets import Key, State, Tied, Touch, Widget, widget
+from ...widgets import Key, Painter, State, Tied, Touch, Widget, widget
 
 _KNOB, _RAIL, _LENGTH = 1.1, 0.3, 10.0  # ems
 _KEY_STEPS, _PAGES = 20, 5  # from end to end

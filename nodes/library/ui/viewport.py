@@ -3,9 +3,8 @@
 from typing import Annotated
 
 from ....runtime.assets import MODEL_SUFFIXES
-from ....runtime.ui.painting import Painter
 from ... import Asset, Range, Refers, Unit
-from ...widgets import State, Tied, Touch, Widget, widget
+from ...widgets import Painter, State, Tied, Touch, Widget, widget
 from ._choosing import Choice, chosen
 
 _DRAG, _STEP = 0.6, 15.0  # degrees for each unit that the pointer moves, and for each key
@@ -65,8 +64,8 @@ class Viewport(Widget):
         painter.image(area, feed, fit="stretch", radius=radius)
 
     def tick(self) -> None:
-        if self.spin and self.showing and self.tree:  # the angle is a formula, so it isn't saved
-            self.tree.repainted.add(self)
+        if self.spin and self.showing:  # the angle is a formula, so it isn't saved
+            self.repaint()
 
     def takes_focus(self) -> bool:
         return self.draggable

@@ -191,15 +191,9 @@ def is_at(widget: Widget, x: float, y: float) -> bool:
     return widget.rect.holds(x, y) and left <= x < right and top <= y < bottom
 
 
-def scroll_range(widget: Widget) -> Size:
-    """How far it can be scrolled, across and down."""
-    (across, down), rect = widget.extent, widget.rect
-    return max(across - rect.width, 0.0), max(down - rect.height, 0.0)
-
-
 def scrolled(widget: Widget) -> Size:
-    """Its `scroll`, kept within that."""
+    """Its `scroll`, kept within its range."""
     if widget.scroll == _NO_SCROLL:
         return _NO_SCROLL
-    (x, y), (across, down) = widget.scroll, scroll_range(widget)
+    (x, y), (across, down) = widget.scroll, widget.scroll_range
     return min(max(x, 0.0), across), min(max(y, 0.0), down)

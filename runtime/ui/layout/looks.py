@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..styles import Style, Theme
 from ..styles.files import theme_of
+from ..styles.theme import EVERY
 from ..tree import Sheet, Tree
 from ..widget import Widget
 
@@ -61,7 +62,7 @@ class Looks:
             self._disabled.discard(widget)
             roles = ("hover", tree.hovered), ("focus", tree.focused), ("press", tree.pressed)
             states += [name for name, holder in roles if holder is widget]
-        classes = widget.TYPE.rpartition(".")[2], *widget.classes
+        classes = EVERY, widget.TYPE.rpartition(".")[2], *widget.classes
         return self.theme_for(widget).resolve(classes, widget.style, states, parent and parent.look)
 
 

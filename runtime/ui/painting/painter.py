@@ -10,7 +10,8 @@ from ..styles import Style
 from ..styles.values import CLEAR
 from ..styles.values import color as read_color
 from ..text import Ink
-from ..widget import Rect
+from ..text.showing import fonts, text_style
+from ..widget import Rect, Widget
 from .shapes import UNCLIPPED, Box, Edges, Feed, Fit, Four, Image, Line, Shadow, Shape, Text, shown
 
 if TYPE_CHECKING:
@@ -34,9 +35,10 @@ class Painter:
         content: What is inside its border and padding.
     """
 
-    def __init__(self, style: Style, rect: Rect, content: Rect, palette: Any = None) -> None:
-        self.style, self.rect, self.content = style, rect, content
-        self._palette = palette
+    def __init__(self, widget: Widget, palette: Any = None) -> None:
+        self.style: Style = widget.look
+        self.rect, self.content = Rect(0.0, 0.0, *widget.rect[2:]), widget.content
+        self._widget, self._palette = widget, palette
         self._shapes: list[Shape] = []
         self._clip = UNCLIPPED
 
@@ -100,7 +102,16 @@ class Painter:
             how = self._color(tint), fit, _corners(slices), max(scale, 1e-3), smooth
             self._shapes.append(Image(_edges(area), _corners(radius), source, *how, self._clip))
 
-    def text(self, paragraph: "Paragraph", x: float, y: float, color: Paint | None = None) -> None:
+    def text(self, text: str, area: Area | None = None, color: Paint | None = None) -> None:
+        """A text in the widget's style, halfway down an area or its content, and cut to fit."""
+        if text:
+            x, y, width, height = area or self.content
+            paragraph = fonts().paragraph(text, text_style(self._widget), width, height)
+            self._paragraph(paragraph, x, y + (height - paragraph.height) / 2, color)
+
+    def _paragraph(
+        self, paragraph: "Paragraph", x: float, y: float, color: Paint | None = None
+    ) -> None:
         """A shaped paragraph, by its top left. It has the style's colour, unless given one."""
         style, drop = self.style, max(1.0, self.style.font_size / 16)
         fill = shown(style.color if color is None else self._color(color))

@@ -2,7 +2,7 @@
 
 from ..layout.layout import Layout, Setting, lay_out
 from ..tree import Tree
-from ..widget import Rect, Widget
+from ..widget import Widget
 from .painter import Painter
 from .shapes import Painted, Painting, Placed
 
@@ -67,7 +67,7 @@ class Retained:
     def _paint(self, widget: Widget) -> tuple[Painted | None, Painted | None]:
         self.painted += 1
         palette = self.layout.looks.theme_for(widget).palette
-        painter = Painter(widget.look, Rect(0.0, 0.0, *widget.rect[2:]), widget.content, palette)
+        painter = Painter(widget, palette)
         widget.paint_under(painter)
         painter._under()
         widget.paint(painter)
@@ -95,6 +95,10 @@ def paint(tree: Tree, size: tuple[float, float]) -> Painting:
     """What a screen looks like now, in a picture of so many units."""
     if layout := tree.cache.get("layout"):
         layout.looks.follow_files()
+    if "images" in tree.cache:
+        from ..layout.image_sizes import follow_images
+
+        follow_images(tree)
     layout, retained = lay_out(tree, size), tree.cache.get("painting")
     if retained is None or retained.layout is not layout:
         retained = tree.cache["painting"] = Retained(layout)

@@ -17,8 +17,8 @@ class Focus:
     while the player types in it. So a button on a HUD never takes the key that jumps.
     """
 
-    def __init__(self, lay_out: Callable[[Tree], None]) -> None:
-        self._lay_out = lay_out
+    def __init__(self, lay_out: Callable[[Tree], None], kept: Callable[[], dict[str, str]]) -> None:
+        self._lay_out, self._kept = lay_out, kept
         self.tree: Tree | None = None  # that keys go to, even if it has nothing to focus
 
     @property
@@ -35,13 +35,15 @@ class Focus:
                 if tree.focused:
                     self._rest(tree)
         if tree := self.tree:
-            heir = _heir(tree)
+            heir = self._kept_in(tree) or _heir(tree)
             tree.resting = None if heir else tree.focused or tree.resting
             if heir is not tree.focused:
                 self._put(tree, heir)
                 self.reveal()
             reach = reach_of(tree)
             tree.cache["place"] = reach.scope, reach.stops.index(heir) if heir else None
+            if heir and (screen := tree.root.screen) and screen.KEEPS_FOCUS:
+                self._kept()[screen.SOURCE] = heir.path
 
     def give(self, widget: Widget) -> bool:
         """Says whether it has moved. It may go to another screen."""
@@ -82,6 +84,14 @@ class Focus:
                 x, y, width, height = widget.rect
                 x, y = x - area.rect.x, y - area.rect.y
                 area.reveal(x - _MARGIN, y - _MARGIN, x + width + _MARGIN, y + height + _MARGIN)
+
+    def _kept_in(self, tree: Tree) -> Widget | None:
+        """What had it in an earlier run of a screen that has just begun, if it still can."""
+        screen = tree.root.screen
+        if tree.focused or tree.resting or not (screen and screen.KEEPS_FOCUS):
+            return None
+        widget = tree.widgets.get(self._kept().get(screen.SOURCE, ""))
+        return widget if widget in reach_of(tree).stops else None
 
     def _rest(self, tree: Tree) -> None:
         tree.resting = tree.focused if is_menu(tree) else None

@@ -16,7 +16,7 @@ from .finding import (
 )
 from .pointing import BUTTON
 from .reach import shown_in
-from .responder import UNITS_A_NOTCH, Responder
+from .responder import Responder
 from .router import Router
 
 if TYPE_CHECKING:
@@ -190,7 +190,7 @@ class Hands:
         _, _, width, height = area.rect
         on_bar = (width - _CLEAR, height / 2) if axis else (width / 2, height - _CLEAR)
         if area.is_on_rim(*on_bar):
-            turn = ["mouse_wheel", -far / UNITS_A_NOTCH]
+            turn = ["mouse_wheel", -far / Responder.UNITS_A_NOTCH]
             turns = [turn] if axis else [["shift", 1], turn, ["shift", 0]]
             self._play(["pointer", *place_on(self._router, area, on_bar)], *turns)
 

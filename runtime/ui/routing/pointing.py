@@ -8,7 +8,7 @@ from ..widget import Widget
 from .focus import is_menu
 from .geometry import widget_at
 from .reach import is_modal, listeners, reach_of
-from .responder import DRAG_AT, UNITS_A_NOTCH, Touch
+from .responder import DRAG_AT, Touch
 
 if TYPE_CHECKING:
     from .router import Router
@@ -103,7 +103,7 @@ class Pointing:
         """Says whether it is over a screen."""
         under = self.hover()
         if self._router.door.actions.is_down("shift"):
-            any(each.on_scroll(-notches * UNITS_A_NOTCH, 0) for each in listeners(under))
+            any(each.on_scroll(-notches * Widget.UNITS_A_NOTCH, 0) for each in listeners(under))
         else:
             any(each.on_wheel(notches) for each in listeners(under))
         return under is not None

@@ -9,7 +9,6 @@ import math
 from typing import ClassVar, NamedTuple
 
 DRAG_AT = 8.0  # units. A hand that moves less has clicked
-UNITS_A_NOTCH = 80.0  # that the wheel scrolls by
 
 
 class Touch(NamedTuple):
@@ -45,6 +44,7 @@ class Responder:
     FOCUSABLE: ClassVar[bool] = False  # it takes the focus, and the presses that land on it
     TYPES: ClassVar[bool] = False  # while it has the focus, no key reaches the game
     TRAPS: ClassVar[bool] = False  # while it shows, no input goes outside it, as with a dialog
+    UNITS_A_NOTCH: ClassVar[float] = 80.0  # that the wheel scrolls it by
 
     def takes_focus(self) -> bool:
         """Whether the focus stops at it. This is asked again as widgets come and go."""

@@ -37,7 +37,10 @@ class Router:
 
     def __init__(self, game: "Game", door: "Door") -> None:
         self._game, self.door = game, door
-        self.focus, self.pointing = Focus(self.lay_out), Pointing(self)
+        self.focus, self.pointing = (
+            Focus(self.lay_out, lambda: self.state.kept_focus),
+            Pointing(self),
+        )
         self.drawn: Sequence[Tree] = ()  # from back to front
         self.shown: Sequence[Tree] = ()  # those that a pause hasn't stopped
         self.has_acted = False  # in this tick, in a way that may bring up another screen

@@ -57,6 +57,8 @@ def theme_of(sheet: "Sheet", path: Path | None) -> Theme:
         if str(error) not in _reported:
             _reported.add(str(error))
             logging.getLogger("wirework").warning("%s. The default theme stands in", error)
+    if sheet._host:
+        under = theme_of(sheet._host, path)
     if _of_sheets.get(sheet, (None,))[0] is not under:
         _of_sheets[sheet] = under, under.over(sheet.styles, sheet.colors)
     return _of_sheets[sheet][1]

@@ -14,6 +14,7 @@ from .values import Palette, Wrong
 Table = Mapping[str, Any]
 
 ROOT = "screen"  # the class that every screen's widgets inherit from
+EVERY = "widget"  # the class that each has, under all its others
 _REMEMBERED = 4096  # styles: a bound key makes a new one for each of its values
 
 

@@ -1,14 +1,11 @@
-"""How a widget measures and paints a text, in its own style. The fonts load on first use."""
+"""How a widget's style sets a text, and how large that is. The fonts load on first use."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .styles import FontFile, TextStyle
 
 if TYPE_CHECKING:
-    from ..painting import Painter
-    from ..painting.painter import Paint
     from ..widget import Widget
     from .fonts import Fonts
 
@@ -58,15 +55,6 @@ def measure_text(widget: "Widget", text: str, width: float | None) -> tuple[floa
     return fonts().measure(text, style, width if style.wrap or not width else None)
 
 
-def paint_text(
-    widget: "Widget",
-    painter: "Painter",
-    text: str,
-    area: Sequence[float] | None = None,
-    color: "Paint | None" = None,
-) -> None:
-    """Paints a text halfway down an area, or the widget's content, and cuts it to fit."""
-    if text:
-        x, y, width, height = area or painter.content
-        paragraph = fonts().paragraph(text, text_style(widget), width, height)
-        painter.text(paragraph, x, y + (height - paragraph.height) / 2, color)
+def paint_text(widget: "Widget", painter: Any, text: str) -> None:
+    """Goes as soon as `ui.binding` calls the painter itself."""
+    painter.text(text)

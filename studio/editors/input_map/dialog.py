@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDialog,
     QDialogButtonBox,
     QGridLayout,
@@ -154,7 +155,12 @@ class InputMapDialog(QDialog):
                 label(fault, "error", wrap=True) if fault else label(shape, "dim"), row, 1
             )
             grid.addLayout(self._bindings_of(name, rows), row, 2)
-            grid.addWidget(remove, row, 3)
+            heard = QCheckBox("In menus")
+            heard.setChecked(self.working.is_in_menus(name))
+            heard.setToolTip("The game hears it under a modal screen too, as it must a pause key")
+            heard.toggled.connect(lambda on, n=name: self.working.set_in_menus(n, on))
+            grid.addWidget(heard, row, 3)
+            grid.addWidget(remove, row, 4)
         grid.setRowStretch(len(self.working.actions), 1)
         if former := self._area.takeWidget():
             former.deleteLater()  # one of its buttons may be the one that is running

@@ -56,6 +56,16 @@ class WorkingMap:
             changed = {**(changed if _is_table(changed) else {"bindings": []}), "type": shape}
         self.actions[name] = changed
 
+    def is_in_menus(self, name: str) -> bool:
+        """Whether the game hears it under a modal screen."""
+        return _is_table(written := self.actions[name]) and written.get("in_menus") is True
+
+    def set_in_menus(self, name: str, is_heard: bool) -> None:
+        """Changes that."""
+        written = self.actions[name]
+        table = written if _is_table(written) else {"bindings": self.bindings(name)}
+        self.actions[name] = {**table, "in_menus": is_heard}
+
     def write(self, edit: Edit) -> None:
         """Makes the same changes to wirework.toml."""
         for name in self._saved.keys() - self.actions.keys():

@@ -7,6 +7,7 @@ import pytest
 
 from support.rig_shapes import assert_same_shapes, corners, imported
 from support.rigs import arm
+from support.screens import fill_in
 from wirework.runtime.assets.loading import load_rig
 from wirework.runtime.packs import open_pack
 
@@ -38,3 +39,13 @@ def test_a_stored_mixer_with_every_audio_node_still_sounds_as_it_did(caplog):
     heard = open_pack(HERE / "sound-1.wwpack").game().listen(0.2)[-4800:]
     assert heard.std(axis=0).tolist() == pytest.approx([0.297, 0.230], rel=0.05)
     assert not caplog.messages  # as when the stock mixer stands in
+
+
+def test_stored_screens_of_format_1_still_answer_a_player():
+    game = fill_in(open_pack(HERE / "screens-1.wwpack").game())
+    game.advance(0.2)
+    form, tick = game.ui.find("name").screen, game.ui.find("lines/5/tick")
+    assert (form.volume, form.dropped, tick.text, tick.checked) == (1, "e", "f 0.5", True)
+    assert game.ui.read("echo") == "Ada" and game.ui.find("dial").classes == ["row", "loud"]
+    game.ui.back()
+    assert game.ui.screens == ["hud"]

@@ -201,3 +201,19 @@ def test_a_window_types_cuts_and_pastes_only_into_a_field(game, monkeypatch):
     play(game, "<escape>")
     chord(glfw.KEY_V)
     assert "text" not in [signal[0] for signal in game.input._door.taken]
+
+
+def test_undo_takes_back_a_run_of_letters_and_never_keeps_a_password(game):
+    play(game, "a", "b", "<left>", "pasted", "<backspace>", "<backspace>")
+    states = []
+    for key in ["z"] * 4 + ["y", "shift+z"]:
+        play(game, f"<control+{key}>")
+        states.append(marked(game))
+    assert states == ["apasted|b", "a|b", "|", "|", "a|b", "apasted|b"]
+    assert game.ui.read("echo") == "apastedb"
+    play(game, "!", "<control+y>")
+    assert marked(game) == "apasted!|b"
+    play(game, "<tab>", "old", "<control+a>", "new", "<control+z>")
+    assert game.ui.read("secret") == "new" and "old'" not in repr(
+        game.ui.find("secret")._as_plain()
+    )

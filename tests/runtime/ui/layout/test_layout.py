@@ -8,7 +8,7 @@ import pytest
 
 from support.painted import Scroller, Words, box
 from wirework.runtime import WireworkError
-from wirework.runtime.ui.layout import forget_layout, is_at, lay_out, scroll_range, solver
+from wirework.runtime.ui.layout import forget_layout, is_at, lay_out, solver
 from wirework.runtime.ui.layout.boxes import DEEPEST
 from wirework.runtime.ui.painting.retained import paint
 from wirework.runtime.ui.tree import Sheet, Tree
@@ -66,7 +66,7 @@ def test_a_nested_scroller_takes_the_room_there_is_and_scrolls_with_no_layout():
     area = Scroller("area", rows, {"overflow": "scroll", "padding": 10})
     tree = Tree(box(box(height=50), box(box(area))))
     layout = lay_out(tree, SIZE)
-    assert (area.rect, scroll_range(area)) == ((0, 50, 400, 250), (0, 1770))
+    assert (area.rect, area.scroll_range) == ((0, 50, 400, 250), (0, 1770))
     assert len(paint(tree, SIZE).parts) < 25
     area.scroll = 0, 9999
     lay_out(tree, SIZE)
