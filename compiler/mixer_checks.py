@@ -28,7 +28,9 @@ def unknown_buses(survey: Survey) -> Iterator[Finding]:
         named = [(each.location, each.text) for each in mentions if each.role == "bus"]
         for at, bus in (*named, *default_buses(graph, unit)):
             node = graph.nodes.get(str(at[1])) if at[0] == "nodes" else None
-            is_volume = bus == MASTER and not (node and not node.type.startswith("settings."))
+            # A subgraph may well pass it on to a setting.
+            plays = node and not (node.type.startswith("settings.") or node.type.endswith(".toml"))
+            is_volume = bus == MASTER and not plays
             if bus not in buses and not is_volume and not (node and node.bypass):
                 cure = f"It has {listing(buses) or 'none'}. Add an audio.bus node{own}."
                 yield unit, at, f"{whose} has no bus {bus!r}.{suggestion(bus, buses, cure)}"

@@ -195,7 +195,8 @@ class OpenProject(QObject):
                 continue  # playing will report it
         used = [inner for unit in units for inner in unit.subgraphs.values()]
         # Of the graphs that run in time, in prefabs too, the one with the most to show.
-        logic = [each for each in with_subgraphs(used) if each.interface.exits]
+        running = (each for each in with_subgraphs(used) if each.interface.exits)
+        logic = [each for each in running if each.kind != "screen"]
         logic.sort(key=lambda each: -len(self.workspace.graph(each.path).nodes))
         units += [*logic, *(each for each in used if each.kind != "scene")][:1]
         graphs = self.workspace.graphs

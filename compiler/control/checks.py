@@ -10,14 +10,14 @@ from ...runtime.events import descriptors
 from ..expressions.form import Const, reads
 from .chart import Chart
 from .runaways import Runaways
-from .runs import across_runs
+from .runs import Loose, across_runs
 from .states import State, States
 from .transitions import Transition
 
 _Earlier = dict[tuple[str | None, str], Transition]  # by descriptor, and by the text of the guard
 
 
-def warn(chart: Chart, initial: Sequence[str] = ()) -> None:
+def warn(chart: Chart, initial: Sequence[str] = (), loose: Loose = ()) -> None:
     """Of a chart with errors it says only what those can't be the cause of."""
     report = chart.flow.job.report
     runaways = () if report.failed else Runaways(chart)
@@ -34,7 +34,7 @@ def warn(chart: Chart, initial: Sequence[str] = ()) -> None:
     for name in _unreachable(chart, initial):
         message = "nothing leads to it, so it is never entered. Add a transition, or remove it."
         report.warning(("nodes", name), message)
-    for location, message in across_runs(chart) if chart.has_runs else ():
+    for location, message in across_runs(chart, loose) if chart.has_runs else ():
         report.warning(location, message)
 
 

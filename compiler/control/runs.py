@@ -1,6 +1,6 @@
 """Warns of what can't pass from one run of an activity to another: outputs, and raised events."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import networkx as nx
 
@@ -16,12 +16,14 @@ from .chart import Chart
 
 # For each action and state, a bit for every trigger whose runs can come to it.
 _Runs = dict[str, int]
+# Values that are on no port, and are computed outside every run, as a widget's bound style is.
+Loose = Iterable[tuple[Location, Expr]]
 
 
-def across_runs(chart: Chart) -> Iterator[tuple[Location, str]]:
+def across_runs(chart: Chart, loose: Loose) -> Iterator[tuple[Location, str]]:
     """The faults of a chart whose triggers start runs."""
     runs = _runs_of(chart)
-    yield from _foreign_outputs(chart, runs)
+    yield from _foreign_outputs(chart, runs, loose)
     yield from _unheard_raises(chart, runs)
 
 
@@ -60,8 +62,8 @@ def _readers(chart: Chart, runs: _Runs) -> Iterator[tuple[Location, Expr, int]]:
                 yield each.location, value, runs[name]
 
 
-def _foreign_outputs(chart: Chart, runs: _Runs) -> Iterator[tuple[Location, str]]:
-    for location, value, own in _readers(chart, runs):
+def _foreign_outputs(chart: Chart, runs: _Runs, loose: Loose) -> Iterator[tuple[Location, str]]:
+    for location, value, own in (*_readers(chart, runs), *((*each, 0) for each in loose)):
         read = {each.name for each in chart.flow.sources([value]) if each.scope == "memory"}
         for name in sorted(read & chart.actions.keys()):
             if runs[name] and not runs[name] & own and _is_per_run(chart.actions[name]):

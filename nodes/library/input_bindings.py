@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Literal
 
-from ...runtime.input.controls import is_on_pad
+from ...runtime.input.controls import is_on_pad, title_of
 from ...runtime.protocols import InputBindings
 from .. import Context, Range, Refers, Unit, action, node
 from ..reaching import input_with
@@ -29,8 +29,27 @@ def binding(
     direction: Direction = "none",
     slot: Slot = 0,
 ) -> str:
-    """The name of the control that an action is bound to now, for a prompt. Empty if none."""
-    return input_with(context, InputBindings).bound(action, device == "pad", way_of(direction), slot)
+    """The name of the control that an action is bound to now. Empty if none."""
+    return input_with(context, InputBindings).bound(
+        action, device == "pad", way_of(direction), slot
+    )
+
+
+@node("input.prompt")
+def prompt(
+    context: Context,
+    action: ActionName,
+    device: Annotated[
+        Literal["last", "keyboard", "pad"], "`last` is the one that the player last pressed."
+    ] = "last",
+) -> str:
+    """What to tell a player to press, such as `Space`, `W A S D` or `Left Stick`. Empty if none."""
+    source = input_with(context, InputBindings)
+    on_pad = getattr(source, "uses_pad", False) if device == "last" else device == "pad"
+    for ways in ("up", "left", "down", "right"), ("negative", "positive"), ("",):
+        if controls := [each for way in ways if (each := source.bound(action, on_pad, way, 0))]:
+            return " ".join(map(title_of, controls))
+    return ""
 
 
 @action("input.rebind")

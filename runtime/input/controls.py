@@ -1,5 +1,6 @@
 """The names of what a player can press or move, and how each is read from the devices' levels."""
 
+import functools
 import string
 from collections.abc import Iterable, Mapping
 from typing import Literal
@@ -87,6 +88,13 @@ def level_of(control: str, levels: Mapping[str, Pair]) -> Pair:
 def is_on_pad(control: str) -> bool:
     """Whether it is a gamepad's, as against the keyboard's or the mouse's."""
     return control.startswith("pad_")
+
+
+@functools.lru_cache(maxsize=256)
+def title_of(control: str) -> str:
+    """As a player reads it. One axis of a stick goes by the stick's name."""
+    whole = _COMPONENTS[control][0] if control in _COMPONENTS else control
+    return whole.removeprefix("pad_").replace("_", " ").title()
 
 
 def did_you_mean(word: object, known: Iterable[str]) -> str:

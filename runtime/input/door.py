@@ -11,7 +11,7 @@ from ..maths import Vec2
 from ..protocols import Dragging, Hit, Reading
 from .actions import Actions, ActionState
 from .bindings import Binding, place_of, read_bindings, rebound
-from .controls import BUTTONS, NOTCHES, REST
+from .controls import BUTTONS, NOTCHES, REST, SOURCES, is_on_pad
 from .gate import Gate, GateState
 from .pointer import Pointer, PointerState
 from .signals import Signal, checked, pair_of
@@ -27,6 +27,7 @@ class _Saved:
     pointer: PointerState = field(default_factory=PointerState)
     gate: GateState = field(default_factory=GateState)
     pads: int = 0
+    uses_pad: bool = False
     notches: float = 0.0
     settings: dict[str, Any] = field(default_factory=dict)  # the player's
 
@@ -41,12 +42,14 @@ class Door:
         self.waiting: list[Signal] = []
         self.taken: Sequence[Signal] = ()  # by the last tick, which is all that a replay needs
         self.pads = 0
+        self.uses_pad = False  # whether the last thing that was pressed is a gamepad's
         self.is_restored = False  # so that the devices may no longer be as the state has them
         self.on_rebound: Callable[[str, list[Any] | None], None] | None = None
         self.actions = Actions(game.settings.input, game.clock, self._tell)
         self.pointer = Pointer(game, self._tell)
         self.gate = Gate(game, self)
         self._game = game
+        self._bound: dict[tuple[str, bool, str, int], tuple[Sequence[Binding], str]] = {}
         self._notches = 0.0  # a touchpad scrolls by fractions
 
     def feed(self, signals: Iterable[Sequence[Any]]) -> None:
@@ -68,11 +71,18 @@ class Door:
             actions.begin_tick()
         if gate.begin_tick() or is_busy:
             self.taken, self.waiting = self.waiting, []
+            self._note_device()
             for signal in gate.admitted(self.taken):
                 self._take(*signal)
             actions.end_tick()
         gate.end_tick()
         self.pointer.end_tick()
+
+    def _note_device(self) -> None:
+        """What a menu takes counts too, but not a drifting stick or a nudged mouse."""
+        for kind, *levels in self.taken:
+            if kind in SOURCES and kind != "mouse_motion" and max(map(abs, levels)) >= 0.5:
+                self.uses_pad = is_on_pad(kind)
 
     def _take(self, kind: str, *rest: Any) -> None:
         actions = self.actions
@@ -141,8 +151,12 @@ class Door:
     def bound(self, action: str, on_pad: bool, direction: str, slot: int) -> str:
         """The control in one place of an action's bindings, or nothing."""
         bindings = self.actions.action(action).bindings
-        index = place_of(bindings, on_pad, direction, slot)
-        return "" if index is None else bindings[index].parts.get(direction or "control", "")
+        known = self._bound.get(place := (action, on_pad, direction, slot))
+        if known is None or known[0] is not bindings:  # a HUD's hints ask in every tick
+            index = place_of(bindings, on_pad, direction, slot)
+            control = "" if index is None else bindings[index].parts.get(direction or "control", "")
+            known = self._bound[place] = bindings, control
+        return known[1]
 
     def rebind(self, action: str, control: str, direction: str, slot: int) -> None:
         """Puts a control in that place, on its own device."""
@@ -208,9 +222,8 @@ class Door:
 
     def _state(self) -> _Saved:
         states = self.actions.state, self.pointer.state, self.gate.state
-        return _Saved(
-            self.waiting, *states, self.pads, self._notches, self._game.preferences._chosen
-        )
+        chosen = self._game.preferences._chosen
+        return _Saved(self.waiting, *states, self.pads, self.uses_pad, self._notches, chosen)
 
     def plan_restore(self, data: object) -> Change:
         """Checks a state, which may be empty. The change runs once the world is restored."""
@@ -239,7 +252,7 @@ class Door:
         self.actions.load(saved.actions)
         self._game.preferences._load(saved.settings)
         self.pointer.state, self.gate.state = saved.pointer, saved.gate
-        self.pads, self._notches = saved.pads, saved.notches
+        self.pads, self.uses_pad, self._notches = saved.pads, saved.uses_pad, saved.notches
         self.waiting = [*self._still_good(saved.waiting)]
         saved.gate.deferred = [*self._still_good(saved.gate.deferred)]
 

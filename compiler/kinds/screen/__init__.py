@@ -13,7 +13,7 @@ from ...units import Job
 from .. import Kind
 from ..activity import check_halts
 from .emitter import write_screen
-from .ports import adapt, complete
+from .ports import STYLE, adapt, complete
 from .reading import read_screen
 from .styles import paths_in
 
@@ -22,7 +22,9 @@ def _compile(job: Job, kind: Kind) -> None:
     chart = Chart(Dataflow(job, kind), has_runs=True)
     check_halts(chart)
     screen = read_screen(chart)
-    warn(chart)
+    parts = screen.root.walk() if screen else ()
+    styled = [(part.bound.at(STYLE), each) for part in parts for each in part.wired_style.values()]
+    warn(chart, loose=styled)
     if screen and not job.report.failed:
         write_screen(chart, screen)
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from ....runtime.input.controls import is_on_pad
+from ....runtime.input.controls import is_on_pad, title_of
 from ....runtime.protocols import InputBindings
 from ....runtime.ui.painting import Painter
 from ....runtime.ui.text.showing import measure_text, paint_text
@@ -70,5 +70,4 @@ class Binding(Widget):
         return self.control
 
     def caption(self) -> str:
-        name = self.control.removeprefix("pad_").replace("_", " ").title()
-        return self.prompt if self.selected else name or "—"
+        return self.prompt if self.selected else title_of(self.control) or "—"

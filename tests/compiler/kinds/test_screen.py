@@ -85,6 +85,16 @@ def test_a_screen_needs_a_widget_and_only_a_screen_has_one(graph):
     assert "The kinds that take it: screen." in faults(graph("activity", {"a": ui("label")}))[0]
 
 
+def test_a_style_that_is_bound_to_a_runs_output_is_warned_of(graph):
+    nodes = {
+        "root": ui("panel", style={"opacity": wire("fade")}),
+        "begin": {"type": "on.start", "then": to("fade")},
+        "fade": {"type": "tween.value"},
+    }
+    (found,) = faults(graph("screen", nodes))
+    assert "'root'" in found and "only the runs of 'begin' can see" in found
+
+
 def test_a_themes_classes_are_known_and_its_faults_are_named(graph, write):
     path = graph("screen", {"a": ui("label", classes="gilt")}, theme="look.theme.toml")
     assert ["there is no file" in each for each in faults(path)] == [True]
