@@ -22,13 +22,13 @@ def create_arena(root):
 def create_watch(root):
     """A few of the outpost's models, with a plain pipeline, a guard, his subgraph and his node."""
     create_project(root, "outpost")
-    for folder in ("art", "nodes", "scenes", "tables", "tests"):
+    for folder in ("art", "nodes", "scenes", "screens", "sounds", "tables", "tests"):
         shutil.rmtree(root / folder)
     for path in [*root.glob("graphs/*"), *root.glob("assets/*"), *root.glob("*.md")]:
         if path.name not in KEPT:
             path.unlink()
     settings = root / "wirework.toml"
     text = settings.read_bytes().partition(b"\n[input]")[0].replace(b"/valley.", b"/yard.")
-    settings.write_bytes(re.sub(rb"levels = .*\n", b"", text))
+    settings.write_bytes(re.sub(rb"(levels|mixer) = .*\n", b"", text))
     skipped = shutil.ignore_patterns("build", "__pycache__")
     return shutil.copytree(WATCH, root, ignore=skipped, dirs_exist_ok=True)

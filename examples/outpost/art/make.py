@@ -42,9 +42,6 @@ MODELS = (
     props.flag,
     props.lamp,
     signs.bar,
-    signs.defeat,
-    signs.keys,
-    signs.victory,
     signs.warning,
 )
 

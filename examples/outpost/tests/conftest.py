@@ -5,6 +5,7 @@ import pytest
 from wirework.nodes import Vec3, cross, distance, dot, normalize
 
 UP = Vec3(0, 1, 0)
+GATE = -6.2  # the Z at which the keep's gateway begins
 GLANCE = 0.1  # seconds from what it sees to what it does
 
 
@@ -23,9 +24,9 @@ class Bot:
 
     @property
     def ending(self):
-        """The sign that is showing, if any."""
-        signs = (self.game.object(f"camera/{name}") for name in ("victory", "defeat"))
-        return next((sign.name for sign in signs if sign.visible), None)
+        """The referee's verdict, if there is one."""
+        (state,) = self.game.graph("rules/referee").states
+        return {"won": "victory", "lost": "defeat"}.get(state)
 
     def foes(self):
         """The guards that stand, nearest first."""
@@ -100,7 +101,10 @@ class Bot:
             elif foes := self.foes():
                 goal = self.place(foes[0])
                 gap = distance(goal, self.here)
-                self.lean(self.way_to(goal) if gap > 1.4 and not attacker else Vec3())
+                way = self.way_to(goal) if gap > 1.4 and not attacker else Vec3()
+                if goal.z < GATE and gap < 4:  # it draws him out, to where there is room
+                    way = self.way_to(Vec3())
+                self.lean(way)
                 if strikes and gap < 1.7:
                     game.input.tap("strike")
             dodged = attacker
@@ -110,7 +114,7 @@ class Bot:
 
 @pytest.fixture
 def game(wirework):
-    """The yard alone, which is all that a fight needs. `test_valley.py` plays the whole game."""
+    """The yard alone, which is all that a fight needs. Some files play the valley instead."""
     return wirework.game("scenes/arena.scene.toml")
 
 

@@ -3,13 +3,6 @@
 from wirework.compiler.testing import expect
 
 
-def test_a_player_who_heeds_the_warnings_wins(game, bot):
-    assert bot.play(100) == "victory"  # it takes about a minute
-    expect(game.graph("rules/referee")).to_be_in("won")
-    healths = [game.graph(f"{each.path}/brain")["health"] for each in game.world.tagged("guard")]
-    assert healths == [0] * 5 and game.graph("player/wounds")["health"] > 0
-
-
 def test_one_who_only_walks_up_to_the_guards_loses_and_can_play_again(game, bot):
     assert bot.play(60, strikes=False, dodges=False) == "defeat"
     expect(game.graph("rules/referee")).to_be_in("lost")

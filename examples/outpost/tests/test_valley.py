@@ -10,7 +10,16 @@ LAKE_LEVEL = -1.5
 
 @pytest.fixture
 def game(wirework):
-    return wirework.game()
+    game = wirework.game()
+    game.ui.click("New game")
+    return game
+
+
+@pytest.fixture
+def stage(game, stage):
+    """With no referee, since a valley with no guards is won, and a screen would take the input."""
+    game.destroy("rules")
+    return stage
 
 
 def ground_at(game, point):

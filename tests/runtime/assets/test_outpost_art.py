@@ -33,3 +33,15 @@ def test_the_outposts_models_are_what_its_script_makes(tmp_path):
             assert a.material.emissive == approx(b.material.emissive)
             for slot, image in a.material.maps.items():
                 assert np.abs(image.pixels.astype(int) - b.material.maps[slot].pixels).mean() < 1
+
+
+def test_the_outposts_sounds_are_what_its_script_makes(tmp_path):
+    subprocess.run([sys.executable, OUTPOST / "art" / "sounds.py", tmp_path], check=True)
+    made, kept = sorted(tmp_path.iterdir()), sorted(OUTPOST.glob("sounds/*"))
+    assert [path.name for path in made] == [path.name for path in kept] != []
+    for fresh, old in zip(made, kept, strict=True):
+        if old.suffix == ".mid":
+            assert fresh.read_bytes() == old.read_bytes(), old.name
+        else:  # a sample may round the other way on another platform
+            a, b = (np.frombuffer(each.read_bytes(), "<i2").astype(int) for each in (fresh, old))
+            assert np.abs(a - b).max() <= 1, old.name
