@@ -56,6 +56,11 @@ def commands(window: "StudioWindow") -> list[Command]:
         picks = [Pick(key, "", functools.partial(start, key)) for key in page.overridable()]
         window.quick_pick.open("Override a port of the prefab", picks)
 
+    def switch() -> None:
+        """Each acts only on a tab of its own kind."""
+        scenes.show_editor(not scenes.page)
+        window.screens.show_page(not window.screens.page)
+
     def fit(shape: "Shape") -> Action:
         return lambda page: page.fit(shape)
 
@@ -64,11 +69,11 @@ def commands(window: "StudioWindow") -> list[Command]:
 
     return [
         Command(
-            "Scene",
-            "Switch 3D and Nodes",
-            lambda: scenes.show_editor(not scenes.page),
+            "View",
+            "Switch Editor and Nodes",
+            switch,
             ["Ctrl+E"],
-            lambda: scenes.editor,
+            lambda: scenes.editor or window.screens.editor,
         ),
         Command(
             "Scene",

@@ -28,20 +28,13 @@ def commands(window: "StudioWindow") -> list[Command]:
     return [
         Command(
             "Screen",
-            "Switch Layout and Nodes",
-            lambda: screens.show_page(not screens.page),
-            ["Ctrl+E"],
-            lambda: screens.editor,
-        ),
-        Command(
-            "Screen",
             "Try the Screen",
             lambda: screens.page and screens.page.bar.trying.click(),
             ["Ctrl+Return"],
             lambda: screens.page,
         ),
-        on("Wrap in a Row", lambda page: page.wrap("row"), "Shift+R"),
-        on("Wrap in a Column", lambda page: page.wrap("column"), "Shift+C"),
+        on("Wrap in a Row", lambda page: page.wrap("row"), "Ctrl+Shift+R"),
+        on("Wrap in a Column", lambda page: page.wrap("column"), "Ctrl+Shift+C"),
         on("Unwrap", lambda page: page.unwrap(), "Shift+U"),
         on("Float or Flow", lambda page: page.toggle_floating(), "Shift+F"),
     ]

@@ -26,6 +26,7 @@ from .style_keys import classes_of, keys_under, plain_keys, table_of, theme_of
 from .style_rows import StyleTables, apply_edit
 
 if TYPE_CHECKING:
+    from ...window import StudioWindow
     from .page import ScreenPage
 
 _SETTINGS = (
@@ -37,6 +38,7 @@ _SETTINGS = (
 _USUAL = "width", "height", "grow", "align_self", "margin", "position", "padding", "background"
 _USUAL += "radius", "border", "opacity", "color", "font_size"
 _OF_BOXES = "direction", "justify", "align", "gap"
+_FILLED = "ui.bar", "ui.slider", "ui.checkbox", "ui.choice"
 _OF_TEXT = "font_weight", "text_align"
 
 
@@ -62,6 +64,8 @@ def widget_rows(editor: GraphEditor, boxes: Sequence[Box], rows: Sequence[Row]) 
         usual.update(_OF_BOXES)
     if all(box.node_type and "text" in box.node_type.inputs for box in boxes):
         usual.update(_OF_TEXT)
+    if all(box.subtitle in _FILLED or not box.subtitle.startswith("ui.") for box in boxes):
+        usual.update(("accent", "track"))
     for under, own in zip(tables.under, tables.written.values(), strict=True):
         usual.update(SIDES if {**under, **own}["position"] == "absolute" else ())
     kept: list[Row] = []
@@ -92,10 +96,20 @@ def screen_rows(editor: GraphEditor, rows: Sequence[Row]) -> list[Row]:
         if isinstance(row, Entry) and (port := ports.get(row.key)):
             slot = Slot(editor, row.key, {FILE: data.get(port.name)}, {FILE: port.default})
             write = functools.partial(lambda slot, value: slot.write(value or None), slot)
-            kept.append(slot.entry(port.name, port, write=write))
+            actions = (Action("Edit the File", lambda: _edit_theme(editor)),) * bool(port.asset)
+            kept.append(slot.entry(port.name, port, write=write, actions=actions))
         elif not (isinstance(row, Entry) and row.key in (("colors",), ("styles",))):
             kept.append(row)
     return [*kept, *_color_rows(editor, theme), *_class_rows(editor, theme)]
+
+
+def _edit_theme(editor: GraphEditor) -> None:
+    unit = editor.project.unit(editor.document.path)
+    read = editor.project.workspace.read.get(unit.path, ())
+    if file := next((each for each in read if each.name.lower().endswith(SUFFIX)), None):
+        cast("StudioWindow", editor.window()).tabs.open_script(file)
+    else:
+        editor.say(f"It has no theme yet. That is a file whose name ends in {SUFFIX}.")
 
 
 def _is_of_children(row: Row) -> bool:

@@ -27,6 +27,7 @@ class Wishes(NamedTuple):
     backdrop: tuple[float, float, float]
     shown: Mapping[str, bool]  # in place of some widgets' `visible`
     styles: Mapping[str, Mapping[str, Any]]  # the keys of a drag, by widget
+    sought: str  # a widget to scroll into view
     is_trying: bool
 
 

@@ -85,6 +85,7 @@ class Session:
         told: dict[str, Any] = {}
         if sitter := self._sitter:
             sitter.pose(order["shown"], order["styles"], size)
+            sitter.scroll_to(order["sought"], size)
             told = {"places": sitter.places(size), "hidden": sitter.hidden}
             view = View(None, [], {}, screens=[paint(self._screen.tree, size)])
         else:

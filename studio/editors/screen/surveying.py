@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ....runtime.ui.layout import lay_out
+from ....runtime.ui.layout import lay_out, scrolled
 from ....runtime.ui.screen import Screen
 from ....runtime.ui.styles.values import Length, Percent
 from ....runtime.ui.widget import Widget
@@ -44,6 +44,18 @@ class Sitter:
                 self._padded.add(widget)
                 for key in (key for key in _LEAST if not getattr(widget.look, key)):
                     widget.set_style(key, _EMPTY)
+
+    def scroll_to(self, name: str, size: tuple[float, float]) -> None:
+        """Brings a widget into view, by as little as it can."""
+        widget = next((each for each, own in self._own.items() if own == name), None)
+        for area in list(widget.outwards())[1:] if widget else ():
+            if "scroll" in area.FIELDS and widget in lay_out(self._screen.tree, size).settings:
+                assert widget
+                inner, outer, scroll = widget.rect, area.rect, list(scrolled(area))
+                for axis in (0, 1):
+                    start = inner[axis] - outer[axis]
+                    scroll[axis] += min(start, max(0, start + inner[axis + 2] - outer[axis + 2]))
+                area.FIELDS["scroll"].put(area, tuple(scroll))
 
     def places(self, size: tuple[float, float]) -> dict[str, Place]:
         """Back to front."""

@@ -69,8 +69,8 @@ class ScreenView(Lens):
         """Asks for the picture that it should show."""
         if self.isVisible():
             styles, shade = self.gesture.styles if self.gesture else {}, BACKDROPS[self.backdrop]
-            shown = self.screen_file.shown
-            wishes = Wishes(self.aspect, self.pixels, shade, shown, styles, self.is_trying)
+            shown, sought = self.screen_file.shown, next(iter(self.screen_file.selection), "")
+            wishes = Wishes(self.aspect, self.pixels, shade, shown, styles, sought, self.is_trying)
             if wishes != self._preview.wishes:
                 self._preview.wishes = wishes
                 self._preview.wake()

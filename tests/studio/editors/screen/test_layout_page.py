@@ -189,7 +189,7 @@ def test_each_command_is_one_step(studio, menu, monkeypatch):
         page.view.setFocus()
         hands.press(*keys)
 
-    run(["quit", "play"], "Shift+R")
+    run(["quit", "play"], "Ctrl+Shift+R")
     assert (children(hands, "card"), children(hands, "row")) == (["row"], ["play", "quit"])
     assert [page.outline.rows["row"].child(i).text(0) for i in (0, 1)] == ["play", "quit"]
     undo_one(hands)
@@ -216,6 +216,11 @@ def test_each_command_is_one_step(studio, menu, monkeypatch):
     screen.apply("Move", lambda changes: changes.move(["play"], Slot("card", "quit")))
     screen.add(["math.add"])
     assert not hands.document.undo_label
+
+    run([], "Ctrl+E")
+    assert hands.editor.page is None
+    hands.assert_mirrored()
+    hands.press("Ctrl+E")
 
     run(["root"], "Del")
     screen.add(["ui.button"])
