@@ -14,7 +14,7 @@ from .. import Kind
 from ..activity import check_halts
 from .emitter import write_screen
 from .ports import STYLE, adapt, complete
-from .reading import read_screen
+from .reading import FLAGS, read_screen
 from .styles import paths_in
 
 
@@ -40,7 +40,7 @@ KIND = Kind(
     subgraphs=SUBGRAPHS,
     supplies=("Context",),
     sections=("inputs", "variables", "events"),
-    settings=("layer", "modal", "theme", "colors", "styles", "while_paused"),
+    settings=("layer", *FLAGS, "theme", "colors", "styles", "while_paused"),
     has_actions=True,
     has_children=True,
     has_widgets=True,

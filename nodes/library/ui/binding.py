@@ -4,16 +4,13 @@ from typing import Annotated, Literal
 
 from ....runtime.input.controls import is_on_pad, title_of
 from ....runtime.protocols import InputBindings
-from ....runtime.ui.painting import Painter
-from ....runtime.ui.text.showing import measure_text, paint_text
-from ....runtime.ui.widget import Styles
 from ... import Range, Unit
 from ...reaching import input_with
-from ...widgets import Sizes, State, Widget, widget
+from ...widgets import Painter, Sizes, State, Styles, Widget, widget
 from ..input_bindings import ActionName, Direction, Slot, way_of
 
 
-@widget("ui.binding", exits=["clicked", "changed"], outputs=["control"])
+@widget("ui.binding", exits=["clicked", "changed"], outputs=["control", "clashes"])
 class Binding(Widget):
     """Shows what an action is bound to. After a click, it binds that to the player's next press.
 
@@ -30,6 +27,7 @@ class Binding(Widget):
     timeout: Annotated[float, Range(0.1, 3600), Unit("s"), "How long it waits."] = 5.0
     shown: Annotated[str, State, Sizes] = ""  # the control, so that a change is painted
     selected: Annotated[bool, State, Sizes, Styles] = False  # it is waiting
+    clashes: Annotated[bool, State, "Another on its screen has the same control."] = False
     ends: Annotated[int, State] = 0
 
     @property
@@ -39,10 +37,10 @@ class Binding(Widget):
         return self.action and input_with(self.context, InputBindings).bound(self.action, *place)
 
     def measure(self, width: float | None) -> tuple[float, float]:
-        return measure_text(self, self.caption(), width)
+        return self.measure_text(self.caption(), width)
 
     def paint(self, painter: Painter) -> None:
-        paint_text(self, painter, self.caption())
+        painter.text(self.caption(), color="danger" if self.clashes and not self.selected else None)
 
     def on_accept(self) -> bool:
         self.selected, self.ends = (
@@ -64,7 +62,17 @@ class Binding(Widget):
             elif caught not in ("", "escape") and is_on_pad(caught) == (self.device == "pad"):
                 source.rebind(self.action, caught, way_of(self.direction), self.slot)
                 self.fire("changed")
-        self.shown = self.control
+        if self.shown != self.control:
+            self.shown = self.control
+            self._mark_clashes()
+
+    def _mark_clashes(self) -> None:
+        """Actions that the screen doesn't offer may well share a control, such as a menu's."""
+        *_, root = self.outwards()
+        peers = [each for each in root.walk() if isinstance(each, Binding)]
+        for each in peers:
+            uses = {(peer.action, peer.direction) for peer in peers if peer.shown == each.shown}
+            each.clashes = bool(each.shown) and len(uses) > 1
 
     def reading(self) -> str:
         return self.control

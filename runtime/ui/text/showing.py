@@ -53,8 +53,3 @@ def measure_text(widget: "Widget", text: str, width: float | None) -> tuple[floa
     if width is not None and width <= 0:
         width = fonts().narrowest(text, style)
     return fonts().measure(text, style, width if style.wrap or not width else None)
-
-
-def paint_text(widget: "Widget", painter: Any, text: str) -> None:
-    """Goes as soon as `ui.binding` calls the painter itself."""
-    painter.text(text)

@@ -99,7 +99,10 @@ def test_a_themes_classes_are_known_and_its_faults_are_named(graph, write):
     path = graph("screen", {"a": ui("label", classes="gilt")}, theme="look.theme.toml")
     assert ["there is no file" in each for each in faults(path)] == [True]
     write("look.theme.toml", '[styles.gilt]\ncolour = "gold"\nfont_size = 0')
-    assert ["look.theme.toml: style 'gilt'" in each for each in faults(path)] == [True, True]
+    assert sorted(re.findall(r"look.theme.toml:(\d): style 'gilt'", str(faults(path)))) == [
+        "2",
+        "3",
+    ]
     write("look.theme.toml", "[styles.gilt]\nfont_size = 33")
     lay_out(tree := load(path)().tree, (1280, 720))
     assert tree["a"].look.font_size == 33

@@ -2,8 +2,10 @@ import tomllib
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QCheckBox
 
 from wirework.studio.editors.input_map.dialog import InputMapDialog
+from wirework.studio.editors.input_map.working import WorkingMap
 
 SETTINGS = """name = "keys"
 
@@ -53,3 +55,13 @@ def test_actions_are_added_and_bound_by_pressing_keys(studio, write):
         "look": {"bindings": [], "dead_zone": 0.2, "type": "vector"},
     }
     assert 'jump  = "space"  # the usual' in text and "# For a pad." in text
+
+
+def test_an_action_can_be_heard_in_menus(qtbot):
+    working = WorkingMap({"bag": "i", "pause": {"bindings": ["p"], "in_menus": True}})
+    dialog = InputMapDialog(None, working, lambda _: None)
+    for box in dialog.findChildren(QCheckBox):
+        box.click()
+    dialog.reject()
+    assert working.actions["bag"] == {"bindings": ["i"], "in_menus": True}
+    assert not working.is_in_menus("pause")
