@@ -78,6 +78,8 @@ class Contents:
         check_font(file)
         with naming(file):
             content = read_bytes(file, "the file")
+            if file.suffix.lower() == ".toml":  # a theme, whichever line ends git gave it
+                content = content.replace(b"\r\n", b"\n")
             if (settings := settings_path(file)).exists():
                 self.add(path + SUFFIX, read_bytes(settings, settings.name).replace(b"\r\n", b"\n"))
         name = hash_of(content)
