@@ -149,7 +149,7 @@ class Details(QWidget):
         self.rig.show_facts(facts or Facts())
         self.rig.mark(self.preview.clip)
         path = entry.path if entry and entry.kind in ("sound", "video") else None
-        marks = SoundMarks(path, facts, self._write) if path and facts else None
+        marks = SoundMarks(path, facts, self._write) if path and facts and facts.band else None
         self.sound.show_sound(path, facts or Facts(), marks)
         rows = marks and marks.rows(self.text_requested.emit, lambda: self.sound.strip.start)
         self._show_rows(list(rows or self._rows(facts or Facts())))

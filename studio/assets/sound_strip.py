@@ -31,7 +31,7 @@ _REACH = 4  # pixels, within which a line is grabbed
 _ZOOM_A_NOTCH = 1.3
 _HELP = (
     "Click to put the cursor, and double-click to add a mark. Drag a mark, or the loop's start.\n"
-    "Scroll to zoom, or with Shift to move along"
+    "Scroll to zoom, or with Shift to move along. Right click to set the loop's start"
 )
 
 
@@ -81,7 +81,8 @@ class SoundStrip(QWidget):
             return []
         cues = [(name.removeprefix(SOUND_CUE)[1:] or "cue", at) for at, name in self.facts.cues]
         flags = [Flag("cue", name, 0, at) for name, at in cues]
-        flags.append(Flag("loop", "loop", 0, self.marks.loop_start))
+        if self.marks.loop_start:
+            flags.append(Flag("loop", "loop", 0, self.marks.loop_start))
         for name, times in self.marks.times.items():
             flags += (Flag("mark", name, number, at) for number, at in enumerate(times))
         return flags

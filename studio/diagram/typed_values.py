@@ -74,6 +74,17 @@ def from_typed(text: str, port: Port, declared: PortType | None) -> Any:
     return value
 
 
+def is_pitch(port: Port) -> bool:
+    """Whether it spans the range of hearing, and so is dragged by octaves."""
+    return port.unit == "Hz" and port.range is not None and 10_000 <= port.range.high < math.inf
+
+
+def dragged_pitch(hertz: float, pixels: float, *, is_fine: bool = False) -> float:
+    """An octave takes 40 pixels. It leaves 0 by way of a slow wave."""
+    moved = max(hertz, 0.1) * 2 ** min(pixels / (400 if is_fine else 40), 32)
+    return float(f"{moved:.{3 + is_fine}g}")
+
+
 def dragged(number: float, port: Port, pixels: float, *, is_fine: bool = False) -> float:
     """A number after a sideways drag, within its port's range."""
     bounds = port.range or Range()
@@ -81,6 +92,9 @@ def dragged(number: float, port: Port, pixels: float, *, is_fine: bool = False) 
         return number
     if core(port.type) == INT:
         return int(min(bounds.high, max(bounds.low, number + round(pixels / 8))))
+    if is_pitch(port):
+        moved = dragged_pitch(number, pixels, is_fine=is_fine)
+        return float(min(bounds.high, max(bounds.low, moved)))
     span = bounds.high - bounds.low
     scale = span / 2 if 0 < span < math.inf else 100 if port.unit == "°" else max(1, abs(number))
     digits = 2 + is_fine - math.floor(math.log10(scale))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter,
 from ...graphs import EditError
 from ...nodes.ports import Range
 from .. import theme
+from ..diagram.typed_values import dragged_pitch
 from .expression_line import ExpressionLine
 
 _SLACK = 4  # pixels that a click may move
@@ -53,8 +54,11 @@ class NumberLine(ExpressionLine):
     dropped = Signal(object)
     cancelled = Signal()
 
-    def __init__(self, bounds: Range | None, *, is_whole: bool = False) -> None:
+    def __init__(
+        self, bounds: Range | None, *, is_whole: bool = False, is_pitch: bool = False
+    ) -> None:
         super().__init__()
+        self._is_pitch = is_pitch
         self._bounds, self._is_whole = bounds or Range(), is_whole
         self._span = self._bounds.high - self._bounds.low
         self._number: float | None = None
@@ -85,6 +89,12 @@ class NumberLine(ExpressionLine):
         if not self._is_dragging and abs(moved) < _SLACK:
             return
         self._is_dragging, self._last_x = True, event.position().x()
+        if self._is_pitch:
+            is_fine = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self._show(number := self._clamped(dragged_pitch(self._exact, moved, is_fine=is_fine)))
+            self._exact = number
+            self.dragged.emit(number)
+            return
         step = self._step()
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             step /= 10
@@ -131,7 +141,10 @@ class NumberLine(ExpressionLine):
         if self._number is None or self._is_typing or not 0 < self._span < math.inf:
             return
         bar = QRectF(self.rect()).adjusted(1, 1, -1, -1)
-        bar.setWidth(bar.width() * (self._clamped(self._number) - self._bounds.low) / self._span)
+        part, whole = self._clamped(self._number) - self._bounds.low, self._span
+        if self._is_pitch:
+            part, whole = (math.log1p(each / max(self._bounds.low, 1)) for each in (part, whole))
+        bar.setWidth(bar.width() * part / whole)
         color = QColor(theme.ACCENT)
         color.setAlpha(60)
         with QPainter(self) as painter:

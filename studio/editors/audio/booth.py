@@ -1,6 +1,8 @@
 """An audio graph that runs alone, on what an audition feeds it."""
 
 from collections.abc import Mapping
+from concurrent.futures import Executor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +18,8 @@ from .scales import INPUT
 class Booth(MeteredMixing):
     """After a `fault` the stock mixer stands in, as it would in the game."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, pool: Executor | None = None) -> None:
+        super().__init__(pool)
         self.fault: Fault | None = None
         self._load: Mapping[str, Any] = {}
         self._feeds: dict[str, tuple[Feed, float, float]] = {}
@@ -39,8 +41,8 @@ class Booth(MeteredMixing):
             self._feeds[name] = former[name][0] if is_same else Feed(sound), decibels, hertz
 
     def play(self, frames: int) -> Samples:
-        """The next block."""
-        block = Block(frames, {}, self.folder)
+        """The next block, of at most `LONGEST_BLOCK` frames."""
+        block = Block(frames, {}, self.folder, _pool=self._pool)
         return self.mix(frames, {n: feed(block, *rest) for n, (feed, *rest) in self._feeds.items()})
 
     def _call(self, graph: AudioGraph, block: Block) -> Samples:
@@ -49,7 +51,7 @@ class Booth(MeteredMixing):
         buses = {name: each for name, each in block.buses.items() if name not in names}
         self.inputs = {**values, **signals}
         try:
-            return super()._call(graph, Block(block.frames, buses, block.folder, block.on_wire))
+            return super()._call(graph, replace(block, buses=buses))
         finally:
             self.inputs = values
 

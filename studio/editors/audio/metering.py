@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,8 @@ from .scales import BUS, INPUT, OUTPUT, WIRE
 class MeteredMixing(Mixing):
     """It needs a debug build for the wires."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, pool: Executor | None = None) -> None:
+        super().__init__(pool=pool)
         self.on_wire = self._note
         self._histories = defaultdict[str, History](History)
         self._values: dict[str, Any] = {}

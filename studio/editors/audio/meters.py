@@ -15,7 +15,6 @@ from .scales import FLOOR, OUTPUT, WIRE
 HOLD_SECONDS = 2.0
 FALL = 20.0  # dB a second
 BOTTOM, TOP = -60.0, 6.0  # of the scale
-MOST_REDUCTION = 24.0
 _CLIPS_FROM = -0.0005  # dB: full scale, or one step of 16 bits under it
 _TICKS = 6, 0, -6, -12, -18, -24, -30, -36, -48, -60
 _ZONES = (BOTTOM, theme.ACTIVE), (-12.0, "#e3d26f"), (-3.0, "#f2a06b"), (0.0, theme.ERROR)
@@ -152,7 +151,8 @@ class Desk(QWidget):
         else:
             reduction, bar = self.reductions[name.removeprefix(WIRE)], bars.adjusted(6, 0, -6, 0)
             painter.fillRect(bar, QColor(theme.SEAM))
-            bar.setHeight(bar.height() * min(1.0, reduction / MOST_REDUCTION))
+            above, below = 1 - share_of(0), share_of(-reduction)  # it hangs from 0 dB
+            bar.adjust(0, bar.height() * above, 0, -bar.height() * below)
             painter.fillRect(bar, QColor(_REDUCING))
             draw_text(painter, head, level_text(-reduction), _REDUCING, MIDDLE, size)
             draw_text(painter, under, "GR", theme.DIM, MIDDLE, size - 1)

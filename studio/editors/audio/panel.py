@@ -238,7 +238,10 @@ class AudioPanel(PreviewPanel):
             mixer = reading["mixer"] or "the stock mixer"
             status = f"The game is heard through {mixer}, and not this graph.", "warning"
         elif self._follows_game:
-            status = "Following the game.", "dim"
+            status = (
+                f"Following the game{', which is paused' * (self._player.state == 'paused')}.",
+                "dim",
+            )
         elif audition.fault:
             status = audition.fault, "error"
         elif audition.is_playing and not audition.answer:
@@ -246,7 +249,10 @@ class AudioPanel(PreviewPanel):
         elif audition.is_playing and not audition.answer["has_device"]:
             status = "There is no sound device, so it can only be seen.", "dim"
         else:
-            status = "", "dim"
+            status = (
+                "Stopped. This is the last reading." * bool(reading and not audition.is_playing),
+                "dim",
+            )
         self.status.show_text(*status)
         has_none = project.workspace.project and not project.workspace.project.mixer
         is_mixer = any(not each.startswith(INPUT) for each in audition.buses)

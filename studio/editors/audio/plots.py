@@ -24,7 +24,7 @@ _MINUS = "\N{MINUS SIGN}"
 def pitch_text(hertz: float) -> str:
     """With the nearest note, where A4 is 440 Hz."""
     octave, note = divmod(round(69 + 12 * math.log2(hertz / 440)), 12)
-    return f"{hertz:,.{int(hertz < 1000)}f} Hz ({_NOTES[note]}{octave - 1})"
+    return f"{hertz:,.{int(round(hertz, 1) < 1000)}f} Hz ({_NOTES[note]}{octave - 1})"
 
 
 def _points(room: QRectF, ys: Sequence[float]) -> list[QPointF]:
@@ -39,7 +39,7 @@ def _rule(painter: QPainter, room: QRectF, xs: Iterable[float], ys: Iterable[flo
         painter.fillRect(QRectF(room.left(), round(y), room.width(), 1), QColor(theme.GRID))
 
 
-def paint_wave(
+def _paint_wave(
     painter: QPainter, lane: QRectF, lows: Sequence[float], highs: Sequence[float], reach: float
 ) -> None:
     """One side, as the least and the most of each column. `reach` is at the lane's edges."""
@@ -82,14 +82,14 @@ class Waveform(QWidget):
                 letter = QRectF(0, lane.top(), 26, lane.height())
                 draw_text(painter, letter, name, theme.DIM, RIGHT, 9)
                 if self.sides:
-                    paint_wave(painter, lane, *self.sides[side], self.reach)
+                    _paint_wave(painter, lane, self.sides[side][0], self.sides[side][1], self.reach)
             if self.sides:
                 words = f"±{self.reach:.3g}    {self.seconds * 100:g} ms a division"
                 _caption(painter, room, words, theme.DIM)
 
 
 class Spectrum(QWidget):
-    """A sine reads as its peak level. The pointer reads any band. A filter's scale is on the right."""
+    """A sine reads as its peak level. A filter's scale is on the right."""
 
     def __init__(self) -> None:
         super().__init__()

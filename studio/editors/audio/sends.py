@@ -47,9 +47,9 @@ class SendsForm(LiveForm):
             send = audition.sends.get(bus, Send())
             yield self._entry(bus, "sound", bus.removeprefix(INPUT), _SOUND)
             if send.sound != SILENCE:
-                yield self._entry(bus, "decibels", "    level", _LEVEL)
+                yield self._entry(bus, "decibels", "    level (dB)", _LEVEL)
             if send.sound in (SINE, PULSES):
-                yield self._entry(bus, "hertz", "    pitch", _PITCH)
+                yield self._entry(bus, "hertz", "    pitch (Hz)", _PITCH)
 
     def _entry(self, bus: str, field: str, title: str, annotation: Any) -> Entry:
         port = port_of(field, annotation, getattr(Send(), field))

@@ -7,6 +7,7 @@ import threading
 import time
 import traceback
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from miniaudio import MiniaudioError
@@ -25,7 +26,8 @@ class Session:
 
     def __init__(self, _: object) -> None:
         sys.setswitchinterval(_TURN_SECONDS)
-        self._booth, self._lock = Booth(), threading.Lock()
+        self._pool = ThreadPoolExecutor(2, "decoding")
+        self._booth, self._lock = Booth(self._pool), threading.Lock()
         self._order: Mapping[str, Any] = {}
         self._ordered_at = 0.0
         self._unread = 0  # frames
@@ -36,7 +38,7 @@ class Session:
         """The fields of the answer."""
         with self._lock:
             if order["take"] != self._order.get("take"):
-                self._booth = Booth()
+                self._booth = Booth(self._pool)
             self._booth.take(order)
             reading = self._booth.reading(**order["look"]) | {"seconds": self._unread / RATE}
             self._order, self._ordered_at, self._unread = order, time.monotonic(), 0

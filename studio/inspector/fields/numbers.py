@@ -9,6 +9,7 @@ from ....compiler.expressions.conversions import takes_2d
 from ....graphs import EditError
 from ....nodes.port_types import FLOAT, INT, QUAT, VEC2, VEC3, Generic, PortType
 from ....nodes.ports import Port
+from ...diagram.typed_values import is_pitch
 from ...diagram.values import is_number, is_vector
 from ...plain_text import label
 from ..expression_line import formula_in
@@ -30,7 +31,9 @@ class NumberField(TomlField):
         return value is None and port.type in (INT, FLOAT)
 
     def build(self) -> None:
-        self._numbers = NumberLine(self.port.range, is_whole=self.port.type == INT)
+        self._numbers = NumberLine(
+            self.port.range, is_whole=self.port.type == INT, is_pitch=is_pitch(self.port)
+        )
         self._numbers.dragged.connect(self.dragged)
         self._numbers.dropped.connect(self.edited)
         self._numbers.cancelled.connect(self._cancelled)
