@@ -37,7 +37,7 @@ def curve(seconds: float, *points: tuple[float, float]) -> Wave:
     moments, values = zip(*points, strict=True)
     window = np.hanning(441)
     straight = np.pad(np.interp(times(seconds), moments, values), 220, mode="edge")
-    return np.convolve(straight, window / window.sum(), mode="valid")
+    return np.convolve(straight, window / window.sum(), mode="valid").astype(np.float64)
 
 
 def phase(hertz: Wave) -> Wave:
