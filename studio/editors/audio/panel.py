@@ -177,10 +177,12 @@ class AudioPanel(PreviewPanel):
             return
         nodes = editor.selected_nodes()
         if link := editor.canvas.selected_link():
-            self.choose(name_of(link.source, self.needles))
+            self.choose(name_of(editor.diagram, link.source, self.needles))
         elif len(nodes) == 1:
             ends = (e.end for e in editor.diagram.boxes[nodes[0]].sockets if e.end.is_output)
-            self.choose(name_of(end, self.needles) if (end := next(ends, None)) else OUTPUT)
+            self.choose(
+                name_of(editor.diagram, end, self.needles) if (end := next(ends, None)) else OUTPUT
+            )
 
     def _click_strip(self, name: str) -> None:
         if self._editor:

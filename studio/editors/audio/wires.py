@@ -7,10 +7,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
+from ....nodes.port_types import SIGNAL, core
 from ... import theme
 from ...canvas.canvas import Canvas
 from ...canvas.wire_item import WireItem
-from ...diagram.model import End
+from ...diagram.model import Diagram, End
 from .meters import Needle, share_of, zones
 from .scales import WIRE
 
@@ -49,8 +50,16 @@ class WireMeter(QGraphicsItem):
             painter.fillRect(bar, zones(_BARS.topLeft(), _BARS.topRight()))
 
 
-def name_of(end: End, known: Container[str]) -> str:
-    """What a reading calls an output."""
+def name_of(diagram: Diagram, end: End, known: Container[str]) -> str:
+    """What a reading calls an output. A bypassed node's is that of its first signal."""
+    passed = set()
+    while (box := diagram.boxes[end.node]).bypass and end.node not in passed:
+        passed.add(end.node)
+        sources = {link.target: link.source for link in reversed(diagram.links)}
+        wired = (
+            e.end for e in box.sockets if e.end in sources and e.type and core(e.type) == SIGNAL
+        )
+        end = next((sources[each] for each in wired), end)
     whole = f"{WIRE}{end.node}.{end.path[0]}" if end.path else ""
     return whole if whole in known else WIRE + end.node
 
@@ -64,7 +73,7 @@ def show_needles(canvas: Canvas, needles: Mapping[str, Needle]) -> None:
     """A wire with no needle has no meter."""
     for link, wire in canvas.mirror.wires.items():
         meter = meter_of(wire)
-        if needle := needles.get(name_of(link.source, needles)):
+        if needle := needles.get(name_of(canvas.mirror.diagram, link.source, needles)):
             meter = meter or WireMeter(wire)
             meter.setPos(wire.path().pointAtPercent(0.5))
             meter.show_needle(needle)

@@ -167,10 +167,16 @@ def test_an_audition_shows_what_its_inputs_and_edits_do(audition, write, qtbot):
     hear()
     assert panel.desk.reductions == {"ducked": 3}
 
+    hands.editor.apply("Bypass", lambda changes: changes.toggle_bypass(["louder", "ducked"]))
+    hands.click(hands.along(hands.wire("louder", "muffled")))
+    hear()
+    assert panel.spectrum.strongest == pytest.approx((1000, -12), abs=0.07)
+    hands.editor.undo()
     hands.window.muting.click()
     hear()
     child = panel.audition.painter._process
     assert child.order["is_muted"]
+    assert meter_of(hands.wire("voice", "ducked")).isVisible()
     hands.window.tools.dock.close()
     qtbot.waitUntil(lambda: not child.order["is_playing"])
     assert not meter_of(hands.wire("voice", "ducked")).isVisible()
@@ -266,7 +272,10 @@ def test_the_child_sends_its_mix_to_the_device_unless_it_is_muted(write, qtbot, 
         "load": {"folder": shelf.put(build), "root": str(build.root), "stamp": build.stamp},
         "look": {"source": path.name, "chosen": "out:", "seconds": 0.05},
         "feeds": {"music": ("sine", decibels(0.25), 1000)},
-        "take": 0, "files": [], "values": {}, "is_playing": True,
+        "take": 0,
+        "files": [],
+        "values": {},
+        "is_playing": True,
     }
     session = Session(None)
     for is_muted, peak in ((False, 0.25), (True, 0)):
