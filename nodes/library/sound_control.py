@@ -23,14 +23,19 @@ Which = Annotated[
 ]
 
 
-def _found(context: Context, path: str, name: str) -> "Iterator[tuple[Sounds, Playback]]":
+def _found(
+    context: Context, path: str, name: str, *, videos_too: bool = False
+) -> "Iterator[tuple[Sounds, Playback]]":
+    """A video counts only by its name, or else stopping all sounds would end every picture."""
     if (system := sounds_of(context)) is None:
         return
     thing = None if path == EVERYONE else object_at(context, system, path)
     if thing or path == EVERYONE:
         if system.newcomers and system.world._is_at_work():
             system.settle()
-        yield from ((system, each) for each in system.of(thing, name))
+        for each in system.of(thing, name):
+            if name or videos_too or not each.sound.is_video:
+                yield system, each
 
 
 @action("sound.start")
@@ -46,6 +51,7 @@ def start(
     if (thing := object_at(context, system, object)) is None:
         return
     found = [each for each in thing.family() if each in system.emitters and name in ("", each.name)]
+    found = [each for each in found if each not in system.videos]
     if not found:
         what = f"scene.sound named {name!r}" if name else "scene.sound"
         raise LookupError(f"{thing.path!r} has no {what}. List one among its children")
@@ -101,14 +107,14 @@ def set_volume(
     name: Which = "",
 ) -> None:
     """Changes or fades the volume of sounds that are playing. At 0 they go on in silence."""
-    for system, each in _found(context, object, name):
+    for system, each in _found(context, object, name, videos_too=True):
         system.fade(each.serial, volume, fade)
 
 
 @action("sound.set_pitch")
 def set_pitch(context: Context, pitch: Pitch = 1.0, object: Whose = ".", name: Which = "") -> None:
     """Changes the pitch, and so the speed, of sounds that are playing."""
-    for system, each in _found(context, object, name):
+    for system, each in _found(context, object, name, videos_too=True):
         system.set_pitch(each.serial, pitch)
 
 

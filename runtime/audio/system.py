@@ -33,6 +33,7 @@ class Sounds(Playing):
         self.listeners: dict[GameObject, Ears] = {}
         self.newcomers: dict[GameObject, None] = {}  # the emitters that have yet to start
         self.videos: dict[GameObject, None] = {}  # those that are a `scene.video`
+        self.picture_delay = 0.0  # seconds by which videos wait for a device. Never for logic
         self.hearing: Hearing | None = None
 
     def enter(self, thing: GameObject) -> None:
@@ -87,7 +88,8 @@ class Sounds(Playing):
             return view
         from ..video.cues import cue_of
 
-        return replace(view, videos={e.path: cue_of(self, e, 1 - share) for e in self.videos})
+        ago = (1 - share) / self.world._clock.rate + self.picture_delay
+        return replace(view, videos={each.path: cue_of(self, each, ago) for each in self.videos})
 
     def snapshot(self) -> dict[str, Any]:
         from .saving import snapshot_of

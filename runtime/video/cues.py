@@ -60,12 +60,12 @@ def playback_of(system: "Sounds", thing: GameObject) -> Playback | None:
     return next((each for each in playbacks if each.is_emitted and not system.is_over(each)), None)
 
 
-def cue_of(system: "Sounds", thing: GameObject, ticks_ago: float = 0.0) -> Cue:
+def cue_of(system: "Sounds", thing: GameObject, seconds_ago: float = 0.0) -> Cue:
     """Where a `scene.video` is."""
     part = system.emitters[thing]
     sound = part.sound
     if playback := playback_of(system, thing):
-        seconds = playback.position(system.now(sound) - ticks_ago / system.world._clock.rate)
+        seconds = playback.position(system.now(sound) - seconds_ago)
     else:
         seconds = part.start if thing in system.newcomers else system.shelf.facts(sound.file).length
     return Cue(sound.file, seconds, sound.loop)

@@ -26,14 +26,15 @@ class Projector:
         # Also at exit, when a thread that is inside FFmpeg could crash the process.
         self.close = weakref.finalize(self, _end, queue, thread)
 
-    def picture(self, seconds: float, loop: Loop | None, *, waits: bool) -> Picture | None:
-        """The one for a time. Unless it `waits` that may be an earlier one, or None."""
+    def picture(self, seconds: float, loop: Loop | None, *, waits: bool | float) -> Picture | None:
+        """The one for a time. Unless it `waits` for long enough it may be earlier, or None."""
         queue = self._queue
         with queue.changed:
             queue.wanted, queue.loop = seconds, loop
             if waits and not queue.has_wanted():
                 queue.changed.notify_all()
-                queue.changed.wait_for(lambda: queue.has_wanted() or queue.stop.is_set())
+                patience = None if waits is True else waits
+                queue.changed.wait_for(lambda: queue.has_wanted() or queue.stop.is_set(), patience)
             queue.changed.notify_all()
             if not queue.has_wanted():
                 return next((e for e in reversed(queue.pictures) if e.begins <= seconds), None)

@@ -125,6 +125,8 @@ class Video(Widget):
 
         if shape := self._shape():
             time = min(self.time, self.length) if self.time > 0 else 0.0
+            if (system := self._sounds) and system.picture_delay and (playback := self._playback()):
+                time = playback.position(system.now(playback.sound) - system.picture_delay)
             key = self.player, self.screen and self.screen._since  # or its last showing would flash
             feed = VideoFeed(key, Cue(self.file, time, self.loop), shape)
             area = painter.rect if self.children else painter.content
@@ -180,8 +182,11 @@ class Video(Widget):
             )
         serial = playback.serial if playback else system.count
         if playback and playback.sound != sound:
-            system._change(playback, sound=sound)
-        if playback and (leaps or playback.sound.loop != self.loop):
+            length = system.shelf.facts(self.file).length_for(self.loop)
+            if playback.sound.loop != self.loop:  # or the rounds that it has made would end it
+                system.seek(serial, self.time)
+            system._change(system.playbacks[serial], sound=sound, length=length)
+        if playback and leaps:
             system.seek(serial, self.time)
         system.set_pitch(serial, self.speed)
         system.fade(serial, self.volume)

@@ -4,7 +4,7 @@ import contextlib
 import logging
 import os
 import sys
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 if TYPE_CHECKING:
     from ...game import Game
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 VARIABLE = "WIREWORK_SOUND"  # `off` mutes, and `null` mixes for a device that only keeps time
 START_SECONDS = 5.0  # that a game's first tick may wait for its sound
 MAX_RESTARTS = 3
+# Sound takes 65 to 95 ms to be heard, and a picture is a tick behind already.
+PICTURE_DELAY = 0.06
 _LOG = logging.getLogger("wirework")
 
 
@@ -29,6 +31,7 @@ class Sounding:
         self._device = "off" if is_muted else os.environ.get(VARIABLE, "default")
         self._last: object = None  # the tick that was last sent
         self._restarts = 0
+        self._sounds: Any = None  # the system of the game that it last followed
         if self._device != "off" and _has_sound(game):
             self._start(game)  # now, so that its first sound is not missed
 
@@ -53,17 +56,25 @@ class Sounding:
         elif self.speaker.has_device and (moment := (id(game), game.clock.tick)) != self._last:
             self._last = moment
             self.speaker.play(game.soundscape())
+        self._sounds = game.world._systems.loaded.get("sounds")
+        self._delay_pictures(PICTURE_DELAY if self.speaker and self.speaker.has_device else 0.0)
 
     def hold(self) -> None:
         """Goes quiet until it follows again."""
+        self._delay_pictures(0.0)
         if self.speaker and self._last:
             self._last = None
             self.speaker.hold()
 
     def close(self) -> None:
         """Fades out."""
+        self._delay_pictures(0.0)
         if self.speaker:
             self.speaker.close()
+
+    def _delay_pictures(self, seconds: float) -> None:
+        if self._sounds:
+            self._sounds.picture_delay = seconds
 
     def _replace(self, ended: "Speaker | ThreadSpeaker") -> None:
         """The next frame starts another."""

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from ...video.frames import Picture
 
 _SLACK = 1e-3  # seconds. WebM rounds its times to that
+_STALE = 0.25  # seconds by which a picture is too far from its time to pass for the right one
+_PATIENCE = 0.03  # and that a frame in play waits, once, rather than show such a picture
 _MIPMAP_FILTERS = range(0x2700, 0x2704)
 _NOTHING = np.zeros((1, 1, 4), np.uint8)
 
@@ -71,6 +73,7 @@ class Video:
         self.loop = self.facts.loop_start, self.facts.loop_end or self.facts.length or 1.0
         self.picture: Picture | None = None
         self._device, self._frame, self._projector = device, -1, None
+        self._is_late = False
         self._textures: dict[Sampler, VideoTexture] = {}
         if self.facts.length:
             from ...video.projector import Projector
@@ -83,13 +86,21 @@ class Video:
         device, projector = self._device, self._projector
         if projector and self._frame != device._frame:
             self._frame, loop = device._frame, self.loop if cue.loops else None
-            waits = not device.loads_in_background
+            waits = not device.loads_in_background or self._patience(cue.seconds)
             picture = projector.picture(cue.seconds + _SLACK, loop, waits=waits)
             if picture and max(picture.pixels.shape) <= device.capabilities.max_side:
                 self.picture = picture
-            if not ((picture and picture.shows_at(cue.seconds + _SLACK)) or projector.has_failed):
+            is_exact = picture is not None and picture.shows_at(cue.seconds + _SLACK)
+            self._is_late = not (is_exact or projector.has_failed)
+            if self._is_late:
                 device.is_behind = True
                 shelf.watch.unsettle()
+
+    def _patience(self, seconds: float) -> float:
+        """As it comes into sight or leaps. A machine that can't keep up never waits again."""
+        last = self.picture
+        is_near = last is not None and last.begins - _STALE < seconds < last.ends + _STALE
+        return 0.0 if is_near or self._is_late or self._device.is_behind else _PATIENCE
 
     def is_at(self, seconds: float) -> bool:
         """Whether its picture would stay as it is."""

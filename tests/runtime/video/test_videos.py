@@ -3,6 +3,7 @@
 import functools
 import threading
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,9 +16,11 @@ from support.pictures import plain_pipeline
 from support.sounding import act, orders, tell
 from wirework.compiler import load, load_game
 from wirework.runtime import Game
+from wirework.runtime.audio.output.sounding import Sounding
 from wirework.runtime.packs import open_pack
 from wirework.runtime.reloading import carry_over
 from wirework.runtime.render import Renderer
+from wirework.runtime.render.video import textures
 from wirework.runtime.video import frames
 
 CARD = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n"
@@ -44,6 +47,10 @@ def television(root, files=None, **ports):
         seek=act("video.seek", time=1.5),
         wait=act("video.wait", done={"to": "waited"}),
         waited=act("event.send", event="over"),
+        hush=act("sound.stop", object="*"),
+        go_on=act("sound.resume"),
+        mute=act("sound.set_volume", volume=0),
+        cut=act("sound.stop", name="film"),
         hide=act("object.set_visible", visible=False),
         show=act("object.set_visible", visible=True),
     )
@@ -64,9 +71,11 @@ def cut_scene(root, files=None, **ports):
     nodes["film"]["style"] = {"width": "100%", "height": "100%"}
     nodes["on_seek"] = {"type": "on.event", "event": "seek", "then": {"to": "seek"}}
     nodes["seek"] = act("variable.set", variable="at", value=1.5)
+    nodes["on_leave"] = {"type": "on.event", "event": "leave", "then": {"to": "leave"}}
+    nodes["leave"] = act("variable.set", variable="stays", value=False)
     for name in ("play", "pause", "restart"):
         nodes[name] = {"type": "on.event", "event": name, "then": {"to": f"film.{name}"}}
-    screen = toml("screen", modal=True, variables={"at": 0.0}, nodes=nodes)
+    screen = toml("screen", modal=True, variables={"at": 0.0, "stays": True}, nodes=nodes)
     scene = {"hud": thing("scene"), "scene": {"type": "scene.graph.toml"}}
     return load_game(project(root, scene, {"scene.graph.toml": screen} | (files or {})))
 
@@ -161,6 +170,62 @@ def test_a_flash_and_a_beep_coincide(tmp_path, shown, make):
         numbers.append(shown(game))
         samples.append(game.listen(1 / 60))
     assert onset(np.concatenate(samples)) == pytest.approx(numbers.index(FLASH) / 60, abs=0.003)
+
+
+@pytest.mark.parametrize("make", [television, cut_scene])
+def test_pictures_wait_for_a_device_and_for_nothing_else(tmp_path, shown, make):
+    game = make(tmp_path)
+    sounding = Sounding(game, is_muted=True)
+    sounding.speaker = SimpleNamespace(has_ended=False, has_device=True, play=id, hold=int)
+    game.advance(0.55)
+    saved = game.snapshot()
+    sounding.follow(game)
+    assert (shown(game), game.snapshot()) == (9, saved)
+    sounding.hold()
+    game.step()
+    assert shown(game) == 11
+
+
+def test_orders_for_all_sounds_neither_start_nor_end_it(tmp_path, shown):
+    game = television(tmp_path, autoplay=False)
+    game.step()
+    tell(game, "go_on")
+    game.advance(0.5)
+    assert shown(game) == 0
+    tell(game, "play", "hush", "mute")
+    assert not game.listen(1.5).any() and shown(game) == 30
+    tell(game, "cut")
+    assert shown(game) == 39
+
+
+@pytest.mark.parametrize("make", [television, cut_scene])
+def test_a_loop_keeps_between_its_points_and_then_plays_out(tmp_path, shown, make):
+    files = {"film.mp4.import.toml": "loop_start = 0.5\nloop_end = 1.0"}
+    game = make(tmp_path, files, loop=make is television or {"from": "variables.stays"})
+    heard = listening(game)
+    game.advance(0.98)
+    assert shown(game) == 19
+    assert np.abs(game.listen(1.55)).max() < 0.01  # the beep is past the loop's end
+    assert shown(game) == 10
+    if make is cut_scene:
+        tell(game, "leave")
+        game.advance(1)
+        assert shown(game) in (30, 31) and ENDED not in dict(heard)
+        game.advance(1)
+        assert [name for name, _ in heard if name in (ENDED, "over")] == [ENDED, "over"]
+
+
+def test_in_play_it_comes_back_into_sight_with_the_right_picture(
+    tmp_path, shown, renderer, monkeypatch
+):
+    monkeypatch.setattr(textures, "_PATIENCE", 10.0)
+    game, renderer.loads_in_background = television(tmp_path), True
+    shown(game)
+    tell(game, "hide")
+    game.advance(1.5)
+    shown(game)
+    tell(game, "show")
+    assert shown(game) == 30
 
 
 def test_nothing_is_decoded_or_drawn_again_while_it_is_unseen(
