@@ -12,7 +12,7 @@ from .parts import Head, Sequence, part_of
 
 def as_they_start(view: View, world: World) -> View:
     """The view just taken of a world that no game plays, with each sequence at its `start`."""
-    if not any(each.reel for look in view.looks for each in look.overrides):
+    if not any(each.reel and each.reel.sheet for look in view.looks for each in look.overrides):
         return view
     things = (e for e in world.objects if isinstance(e.part, Sequence) and not e.part.models)
     return replace(view, frames=Showing(world, dict.fromkeys(things, Head())).frames(0, 1, 1))

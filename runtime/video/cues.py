@@ -10,7 +10,7 @@ from ..audio.parts import Emitter
 from ..audio.playbacks import Playback
 from ..materials.graph import FROM_PIPELINE
 from ..node_packs import asset_path
-from ..world import GameObject, MaterialOverride
+from ..world import GameObject, MaterialOverride, View, World
 from ..world.looks import Reel
 
 if TYPE_CHECKING:
@@ -69,6 +69,12 @@ def cue_of(system: "Sounds", thing: GameObject, seconds_ago: float = 0.0) -> Cue
     else:
         seconds = part.start if thing in system.newcomers else system.shelf.facts(sound.file).length
     return Cue(sound.file, seconds, sound.loop)
+
+
+def with_videos_at_start(view: View, world: World) -> View:
+    """The view of a world that no game plays, for the materials that read its videos."""
+    films = ((each.path, each.part) for each in world.objects if isinstance(each.part, Film))
+    return replace(view, videos={path: Cue(film.sound.file, film.start) for path, film in films})
 
 
 def drop_strays(system: "Sounds", widgets: Iterable[object]) -> None:

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ....runtime.assets.media_suffixes import VIDEO_SUFFIXES
 from ....runtime.materials import MaterialGraph
 from ....runtime.materials.graph import FROM_PIPELINE
 from ....runtime.node_packs import asset_path
@@ -28,7 +29,8 @@ class Loosened(NamedTuple):
     @property
     def moves(self) -> bool:
         """Whether it depends on the time."""
-        return "ww_time" in self.graph.surface_glsl + self.graph.vertex_glsl
+        has_video = any(path.lower().endswith(VIDEO_SUFFIXES) for path in self._paths())
+        return has_video or "ww_time" in self.graph.surface_glsl + self.graph.vertex_glsl
 
     @property
     def is_round(self) -> bool:
@@ -37,10 +39,12 @@ class Loosened(NamedTuple):
 
     def files(self, root: Path) -> list[Path]:
         """Its images."""
+        return sorted(asset_path(root, path) for path in self._paths())
+
+    def _paths(self) -> list[str]:
         paths = {each.path for each in self.graph.samplers.values()}
         paths |= {each.default for each in self.graph.inputs.values() if each.type == "texture"}
-        real = (path for path in paths if path and not path.startswith(FROM_PIPELINE))
-        return sorted(asset_path(root, path) for path in real)
+        return [path for path in paths if path and not path.startswith(FROM_PIPELINE)]
 
 
 def loosened(graph: type[MaterialGraph]) -> Loosened:

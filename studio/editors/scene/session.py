@@ -21,6 +21,7 @@ from ....runtime.physics.rigid.imported import ImportedColliders
 from ....runtime.render import Renderer
 from ....runtime.sequences.showing import as_they_start
 from ....runtime.terrain.standing import lift_of
+from ....runtime.video.cues import with_videos_at_start
 from ....runtime.visibility.regions import Zone
 from ....runtime.world import Camera, GameObject, Light, View, World, view_of
 from ...play.faults import report_error
@@ -106,6 +107,7 @@ class Session:
         self._retoucher.follow(self._world, order["stroke"])
         with self._as_asked(order["poses"], order["lifts"], order["selected"], posing):
             view = self._retoucher.shown(as_they_start(view_of(self._world), self._world))
+            view = with_videos_at_start(view, self._world)
             view = self._with_particles(view) if self._with_particles else view
             if rigs := posing.get("rigs"):
                 shape_of = functools.partial(self._surveyor.shape_of, root=self._root)

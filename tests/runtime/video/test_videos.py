@@ -17,11 +17,15 @@ from support.sounding import act, orders, tell
 from wirework.compiler import load, load_game
 from wirework.runtime import Game
 from wirework.runtime.audio.output.sounding import Sounding
+from wirework.runtime.blueprints import Blueprint
 from wirework.runtime.packs import open_pack
 from wirework.runtime.reloading import carry_over
 from wirework.runtime.render import Renderer
 from wirework.runtime.render.video import textures
+from wirework.runtime.sequences.showing import as_they_start
 from wirework.runtime.video import frames
+from wirework.runtime.video.cues import with_videos_at_start
+from wirework.runtime.world import view_of
 
 CARD = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n"
 CAMERA = {"type": "scene.camera", "position": [0, 0, 1], "fov": 90}
@@ -325,6 +329,14 @@ def test_a_material_graph_reads_a_file_or_a_scenes_video_in_a_pack(tmp_path, sho
     game.advance(2.5)
     assert shown(game) == (10 if image == "film.mp4" else 20)
     assert onset(game.listen(0.3)) == pytest.approx(0.2, abs=0.003)
+
+
+def test_an_editor_shows_it_with_no_game(tmp_path, shown):
+    project(tmp_path, {"tv": thing("film", model="card.obj"), "film": FILM | {"start": 0.5}})
+    world = Blueprint(load(tmp_path / "main.scene.toml")).world
+    view = with_videos_at_start(as_they_start(view_of(world, 0.25), world), world)
+    assert view.videos["tv/film"].seconds == 0.5
+    assert shown(SimpleNamespace(folder=tmp_path, view=lambda: view)) == 5
 
 
 def test_each_copy_of_a_prefab_has_its_own_playhead_and_alpha_blends(tmp_path, shown, renderer):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from support.filming import film
 from support.graphs import toml, wire
 from wirework.runtime.render.shaders import Program
 from wirework.studio.editors.material import session
@@ -103,6 +104,13 @@ def test_only_what_is_in_sight_and_reads_the_time_moves(asker):
     assert pictures["clock"][0, 0, 0] == pytest.approx(srgb(0.5), abs=1)
     assert asker.all(text, ["uv"], unseen=["clock"], time=0.7) == {}
     assert not asker.answer["moves"]
+
+
+def test_a_video_plays(asker):
+    (asker.folder / "film.mp4").write_bytes(film())
+    text = text_of(read={"type": "material.texture", "image": "film.mp4"})
+    first = asker.all(text, ["read"])["read"].copy()
+    assert not np.array_equal(asker.all(text, ["read"], time=1.55)["read"], first)
 
 
 def test_a_direction_is_shown_on_a_ball(asker):
