@@ -32,6 +32,7 @@ CONSTRAINTS = ROOT / "constraints.txt"
 FOLDERS = ("graphs", "nodes", "compiler", "runtime", "studio", "cli")
 VERSIONS = ("3.13", "3.12", "3.11")
 SAMPLER = "tinysoundfont==0.3.7"
+SAMPLER_WHEELS = (("linux", "3.11"), ("linux", "3.12"))  # where its tests may not be skipped
 HELD = ("torch==2.13.0",)
 # Which of these torch needs depends on its build, and it pins them itself.
 UNLOCKED = ("wirework", "nvidia-", "cuda-", "triton")
@@ -161,7 +162,9 @@ def install_sampler() -> None:
     if not succeeds(PYTHON, "-c", "import tinysoundfont"):
         wheel_alone = "--no-deps", "--only-binary=:all:"
         if run(PYTHON, "-m", "pip", "install", "--quiet", *wheel_alone, SAMPLER):
-            say(f"{SAMPLER} can't be installed here, so the tests of SoundFonts are skipped")
+            if (sys.platform, version_of([PYTHON])) in SAMPLER_WHEELS:
+                sys.exit(f"pip couldn't install {SAMPLER}. Mend that, and run this command again.")
+            say(f"{SAMPLER} has no wheel for this Python, so the tests of SoundFonts are skipped")
 
 
 def find_python(versions: Sequence[str]) -> list[str]:

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -206,3 +207,14 @@ def test_the_contracts_allow_what_the_design_does(write, tmp_path):
         "nodes/draw": "wirework.runtime.render.gpu",
     }
     assert broken_contracts(write, tmp_path, imports) == []
+
+
+@pytest.mark.parametrize(("version", "has_wheel"), [("3.11", True), ("3.13", False)])
+def test_a_sampler_that_has_a_wheel_must_install(dev, commands, monkeypatch, version, has_wheel):
+    commands.failing = ("tinysoundfont",)
+    monkeypatch.setattr(dev, "succeeds", lambda *_: False)
+    monkeypatch.setattr(dev, "version_of", lambda _: version)
+    monkeypatch.setattr(sys, "platform", "linux")
+    with pytest.raises(SystemExit, match="tinysoundfont") if has_wheel else nullcontext():
+        dev.install_sampler()
+    assert len(commands) == 1
