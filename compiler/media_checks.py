@@ -9,7 +9,7 @@ from ..runtime.assets.media_suffixes import MIDI_SUFFIXES, SOUNDFONT_SUFFIXES
 from ..runtime.assets.music_settings import MUSIC_FILE_KEYS
 from ..runtime.assets.settings import SettingsFile, read_settings, settings_path
 from ..runtime.audio.lengths import READERS, facts_of
-from ..runtime.audio.midi.soundfont import check_soundfont
+from ..runtime.audio.midi.soundfont_checks import check_soundfont
 from ..runtime.node_packs import on_disk
 from .font_checks import check_font
 

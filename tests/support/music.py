@@ -90,8 +90,8 @@ def recording(samples, rate=RATE):
     )
 
 
-def soundfont():
-    """Its one preset is a looped sine that is an octave higher than its key."""
+def soundfont(ogg=b""):
+    """Its one preset is a looped sine that is an octave higher than its key, up to key 100."""
     wave = np.sin(2 * np.pi * np.arange(1100) / 50) * 16_000
 
     def rows(name, form, *values):
@@ -103,19 +103,20 @@ def soundfont():
         chunk(b"pmod", bytes(10)),
         rows(b"pgen", "2H", (41, 0), (0, 0)),
         rows(b"inst", "20sH", (b"Sine", 0), (b"EOI", 1)),
-        rows(b"ibag", "2H", (0, 0), (3, 0)),
+        rows(b"ibag", "2H", (0, 0), (4, 0)),
         chunk(b"imod", bytes(10)),
-        rows(b"igen", "Hh", (38, -1200), (54, 1), (53, 0), (0, 0)),  # release, loop and sample
+        # Its keys, its release, that it loops, and its sample.
+        rows(b"igen", "Hh", (43, 100 << 8), (38, -1200), (54, 1), (53, 0), (0, 0)),
         rows(
             b"shdr",
             "20s5IBbHH",
-            (b"Sine", 0, 1050, 100, 1000, 44_000, 69, 0, 0, 1),
+            (b"Sine", 0, len(ogg) or 1050, 100, 1000, 44_000, 69, 0, 0, 0x11 if ogg else 1),
             (b"EOS", *[0] * 9),
         ),
     ]
     lists = {
         b"INFO": chunk(b"ifil", struct.pack("<2H", 2, 1)),
-        b"sdta": chunk(b"smpl", wave.astype("<i2").tobytes()),
+        b"sdta": chunk(b"smpl", ogg + bytes(len(ogg) % 2) or wave.astype("<i2").tobytes()),
         b"pdta": b"".join(tables),
     }
     return chunk(b"RIFF", b"sfbk" + b"".join(chunk(b"LIST", k + v) for k, v in lists.items()))

@@ -85,7 +85,7 @@ class Music:
 def _player_of(piece: Piece, score: Score, rate: int) -> Player:
     if piece.soundfont:
         try:
-            return Sampler(open_soundfont(piece.soundfont), score, rate)
+            return Sampler(open_soundfont(piece.soundfont, score), score, rate)
         except AssetError as error:
             _say_once(f"{error}. The built-in synthesiser plays instead")
     return Synthesiser(score, rate)

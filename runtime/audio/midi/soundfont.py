@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from ...assets.files import AssetError
-from ...assets.media import open_media
 from ...assets.versions import version_of
 from ..sources.source import Samples
 from .score import DRUMS, Controls, Note, Score
 from .soundfont_checks import check_soundfont
+from .soundfont_excerpts import Strike, excerpt_of
 
 # It declares pyaudio, which only its own player uses and which must be compiled on most systems.
 INSTALL = "pip install --no-deps tinysoundfont"
@@ -28,7 +28,7 @@ _MOST_TAKES = 20  # one for each lap that rings on
 _LONGEST = 4096  # frames in one call, which holds Python's lock
 
 
-def open_soundfont(path: Path) -> Any:
+def open_soundfont(path: Path, score: Score) -> Any:
     """For `Sampler`. Raises `AssetError`."""
     check_soundfont(path)
     try:
@@ -36,16 +36,16 @@ def open_soundfont(path: Path) -> Any:
         library = importlib.import_module("tinysoundfont._tinysoundfont")
     except ImportError:
         raise AssetError(f"{path}: a SoundFont needs tinysoundfont. Run `{INSTALL}`") from None
-    return library, _loaded(library, path, version_of(path))
+    strikes = {Strike(e.program, e.channel == DRUMS, e.key, e.velocity) for e in score.notes}
+    return library, _loaded(library, path, frozenset(strikes), version_of(path))
 
 
-@functools.lru_cache(maxsize=2)
-def _loaded(library: Any, path: Path, _version: str) -> Any:
-    with open_media(path) as file:
-        try:
-            return library.SoundFont(file.read())
-        except RuntimeError:
-            raise AssetError(f"{path}: the SoundFont is damaged") from None
+@functools.lru_cache(maxsize=4)
+def _loaded(library: Any, path: Path, strikes: frozenset[Strike], _version: str) -> Any:
+    try:
+        return library.SoundFont(excerpt_of(path, strikes))
+    except RuntimeError:
+        raise AssetError(f"{path}: the SoundFont is damaged") from None
 
 
 class Sampler:

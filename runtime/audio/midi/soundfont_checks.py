@@ -16,28 +16,35 @@ _ROWS |= {"ibag": 4, "imod": 10, "igen": 4, "shdr": 46}
 # A table, a column of 16-bit words, and the table whose rows that shares out.
 _SPANS = ("phdr", 12, "pbag"), ("pbag", 0, "pgen"), ("inst", 10, "ibag"), ("ibag", 0, "igen")
 # A table of generators, one's number, and the table whose row that names.
-_LINKS = ("pgen", 41, "inst"), ("igen", 53, "shdr")
-_IN_ROM, _COMPRESSED = 0x8000, 0x30
+LINKS = ("pgen", 41, "inst"), ("igen", 53, "shdr")
+IN_ROM, COMPRESSED = 0x8000, 0x30
 _MOST_CHUNKS = 256
 
 
 def check_soundfont(path: Path) -> None:
     """It reads no samples. Raises `AssetError`."""
     with open_media(path) as file, naming(path):
-        header, size = file.read(12), file.seek(0, 2)
-        if header[:4] != b"RIFF" or header[8:] != b"sfbk":
-            raise Fault("it is not a SoundFont")
-        if size < (end := 8 + int.from_bytes(header[4:8], "little")):
-            raise Fault("it is cut short")
-        if size > MAX_BYTES:
-            raise Fault(f"it is over the limit of {MAX_BYTES >> 20} MiB for a SoundFont")
-        chunks, tables = _chunks(file, end), dict[str, Any]()
-        for name, width in _ROWS.items():
-            at, size = chunks.get(name, (0, 0))
-            _require(size > 0 and size % width == 0, name)
-            file.seek(at)
-            tables[name] = np.frombuffer(file.read(size), "<u2").reshape(-1, width // 2)
-        _check_tables(tables, chunks.get("smpl", (0, 0))[1])
+        read_tables(file)
+
+
+def read_tables(file: BinaryIO) -> tuple[dict[str, Any], int]:
+    """Each as rows of 16-bit words, and the place of the samples. Raises `Fault`."""
+    header, size = file.read(12), file.seek(0, 2)
+    if header[:4] != b"RIFF" or header[8:] != b"sfbk":
+        raise Fault("it is not a SoundFont")
+    if size < (end := 8 + int.from_bytes(header[4:8], "little")):
+        raise Fault("it is cut short")
+    if size > MAX_BYTES:
+        raise Fault(f"it is over the limit of {MAX_BYTES >> 20} MiB for a SoundFont")
+    chunks, tables = _chunks(file, end), dict[str, Any]()
+    for name, width in _ROWS.items():
+        at, size = chunks.get(name, (0, 0))
+        _require(size > 0 and size % width == 0, name)
+        file.seek(at)
+        tables[name] = np.frombuffer(file.read(size), "<u2").reshape(-1, width // 2)
+    at, size = chunks.get("smpl", (0, 0))
+    _check_tables(tables, size)
+    return tables, at
 
 
 def _chunks(file: BinaryIO, end: int) -> dict[str, tuple[int, int]]:
@@ -62,13 +69,13 @@ def _check_tables(tables: dict[str, Any], sample_bytes: int) -> None:
     for name, column, target in _SPANS:
         firsts = tables[name][:, column].astype(int)
         _require((np.diff(firsts, append=len(tables[target]) - 1) >= 0).all(), name)
-    for name, number, target in _LINKS:
+    for name, number, target in LINKS:
         rows = tables[name]
         _require((rows[rows[:, 0] == number, 1] < len(tables[target]) - 1).all(), name)
     samples = tables["shdr"][:-1]
-    samples = samples[samples[:, 22] & _IN_ROM == 0]
+    samples = samples[samples[:, 22] & IN_ROM == 0]
     starts, ends = (samples[:, n] + (samples[:, n + 1].astype(int) << 16) for n in (10, 12))
-    limits = np.where(samples[:, 22] & _COMPRESSED, sample_bytes, sample_bytes // 2)
+    limits = np.where(samples[:, 22] & COMPRESSED, sample_bytes, sample_bytes // 2)
     _require(((starts <= ends) & (ends <= limits)).all(), "shdr")
 
 
