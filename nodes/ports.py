@@ -53,6 +53,7 @@ class Refers:
         "bus",
         "mixer_input",
         "setting",
+        "voice",
     ]
 
 

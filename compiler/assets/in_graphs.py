@@ -94,7 +94,7 @@ def _strings(value: Any, location: Location) -> Iterator[tuple[Location, str]]:
 
 
 def _takes_path(port: Port) -> bool:
-    return port.asset is not None or port.refers == "level" or port.type == TEXTURE
+    return port.asset is not None or port.refers in ("level", "voice") or port.type == TEXTURE
 
 
 def _ports(workspace: Workspace, unit: Unit, node: Node) -> Iterator[tuple[Location, Any, bool]]:
@@ -102,7 +102,7 @@ def _ports(workspace: Workspace, unit: Unit, node: Node) -> Iterator[tuple[Locat
     prefab = node_type and prefab_of(node_type)
     own = (((key,), value) for key, value in node.keys.items())
     for keys, value in written_keys(prefab, node.keys) if prefab else own:
-        if _may_name_a_file(value):
+        if _may_name_a_file(value) or keys[-1] == "voice":
             is_path = _may_take_path(workspace, node_type, ".".join(map(str, keys)))
             yield (*node.location, *keys), value, is_path
 

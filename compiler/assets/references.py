@@ -46,14 +46,22 @@ class Reference:
 
     def folders(self, view: View) -> list[Path]:
         """Where it may start."""
+        if self.is_voice and self.root:
+            return [self.root]
         return [view.place_of(self.reader).parent, *filter(None, [self.root])]
 
     def target(self, view: View) -> Path | None:
         """The file that it would lead to, by the path that the file has on disk."""
         if self.frame is None:
-            return view.target(self.written, self.folders(view))
+            return view.target(self.written, self.folders(view), or_folder=self.is_voice)
         files = view.run(self.written, self.folders(view))
         return files[self.frame] if self.frame < len(files) else None
+
+    @property
+    def is_voice(self) -> bool:
+        """A voice's path starts from the project alone, and may be that of a folder."""
+        is_other_file = _HAS_SUFFIX.search(self.written[-40:].removesuffix(".onnx"))
+        return self.port.rpartition(".")[2] == "voice" and not is_other_file
 
     @property
     def line(self) -> int:
@@ -77,6 +85,8 @@ class Reference:
 
 def companions_of(path: Path) -> list[Path]:
     """The files that belong to one by their names, and so go where it goes."""
+    if path.suffix == ".onnx":  # a voice
+        return [Path(f"{path}.json")]
     is_graph = path.name.lower().endswith(".graph.toml")
     return [weights_path(path) if is_graph else settings_path(path)]
 

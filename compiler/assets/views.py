@@ -61,11 +61,15 @@ class View(Disk):
         """Where it has a file that is on disk."""
         return moved(path, self._moves)
 
-    def target(self, written: str, folders: Iterable[Path]) -> Path | None:
+    def target(
+        self, written: str, folders: Iterable[Path], *, or_folder: bool = False
+    ) -> Path | None:
         """The file that a text would lead to, by the path that it has on disk."""
         with contextlib.suppress(PathFault):
             for folder, path in places_for(written, folders):
-                if found := self.matches(folder, path):
+                inside = self._walk(folder, path) if or_folder else ()
+                whole = [each for each in inside if os.path.isdir(moved(each, self._back))]
+                if found := self.matches(folder, path) or whole:
                     file = moved(found[0], self._back)
                     real = file.parent.resolve() / file.name
                     # A link to a folder doesn't follow what leaves that folder.

@@ -25,7 +25,9 @@ if TYPE_CHECKING:
 
 _LABEL = 40  # characters of a line that are in the name of its sound
 
-Voice = Annotated[str, "One of piper's by its name, or a folder or .onnx file in the project."]
+Voice = Annotated[
+    str, Refers("voice"), "One of piper's by its name, or a folder or .onnx file in the project."
+]
 Speed = Annotated[float, Range(MIN_SPEED, MAX_SPEED), "It leaves the pitch as it is."]
 Speaker = Annotated[str, "A name or a number, for a voice that has several."]
 NO_TEXTS: list[str] = []

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..assets.model import Floats
 from ..assets.rigs import Joints, Rig
-from ..crowds.kernels import kernel
+from ..crowds.kernels import kernel, uncompiled
 from ..spelling import nearest
 from . import kernels
 
@@ -60,6 +60,11 @@ class Body:
             hint = f": did you mean {close!r}?" if close else ""
             raise LookupError(f"the model has no joint {name!r}{hint}")
         return found
+
+    @functools.cached_property
+    def _rest_matrices(self) -> Floats:
+        with uncompiled():
+            return matrices(rest_pose(self, 1))
 
     @functools.cached_property
     def _finder(self) -> "Finder":

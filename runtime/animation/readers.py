@@ -42,6 +42,12 @@ class Group:
                 overlay.cover(pose, place, self._system.world._clock.tick, share)
         return pose
 
+    def matrices_of(self, pose: Pose) -> Floats:
+        """If only morphs move, numba isn't loaded, which would hold up a face's first word."""
+        if self._cast is None and (pose.joints == pose.body.rest).all():
+            return pose.body._rest_matrices.repeat(self._count, 0)
+        return matrices(pose)
+
 
 def grouped(system: "Animations", things: Sequence[GameObject]) -> list[tuple[np.ndarray, Group]]:
     """Each group, after the places of its objects among these."""
@@ -98,7 +104,8 @@ class Showing:
         """The view with their poses."""
         poses = {}
         for model, groups in self._models.items():
-            found = [(places, group.pose(None, share)) for places, group in groups]
-            parts = zip(*((at, matrices(pose), pose.morphs) for at, pose in found), strict=True)
+            found = [(places, group, group.pose(None, share)) for places, group in groups]
+            rows = ((at, group.matrices_of(pose), pose.morphs) for at, group, pose in found)
+            parts = zip(*rows, strict=True)
             poses[model] = Posed(*(e[0] if len(e) == 1 else np.concatenate(e) for e in parts))
         return replace(view, poses={**view.poses, **poses})

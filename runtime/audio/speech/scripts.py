@@ -9,6 +9,7 @@ from pathlib import Path
 import xxhash
 
 from ...errors import WireworkError
+from ...file_names import cleaned
 from ...node_packs import asset_path
 
 DEFAULT_VOICE = "en_US-ljspeech-medium"
@@ -69,7 +70,7 @@ def model_file(voice: str, folder: Path) -> Path | None:
     if hub_path(voice):
         return None
     try:
-        place = asset_path(folder, voice)
+        place = asset_path(folder, cleaned(voice))
         models = sorted(place.glob("*.onnx")) if voice and place.is_dir() else [place]
         models = [each for each in models if each.suffix == ".onnx" and each.is_file()]
     except (OSError, ValueError):

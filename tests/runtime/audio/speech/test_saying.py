@@ -15,10 +15,14 @@ from support.recordings import frozen
 from support.sounding import act, game_in, heard, orders, project, tell
 from support.speaking import head, stand_in, start_afresh
 from wirework.compiler import load_game
+from wirework.compiler.assets.uses import uses_of
 from wirework.compiler.packing import pack_project
+from wirework.compiler.refactoring import carry_out, move_files
 from wirework.compiler.testing import expect
+from wirework.compiler.workspace import Workspace
 from wirework.graphs import GraphError
 from wirework.nodes.library.speech_mouths import line, mouth
+from wirework.runtime.animation import poses
 from wirework.runtime.audio.speech import store, synthesis
 from wirework.runtime.packs import open_pack
 from wirework.runtime.reloading import carry_over
@@ -239,6 +243,30 @@ def test_a_pack_needs_neither_piper_nor_the_voice(root, monkeypatch, tmp_path, c
         assert game.listen(0.2).max() > 0.45 and read(line, game).length == length
         game.advance(0.5)
     assert not caplog.messages and not store.takes_folder().exists()
+
+
+def test_a_voice_is_followed_as_a_folder_and_as_a_file(root):
+    put(root, {"voices/ann/a.onnx": "model", "voices/ann/a.onnx.json": "{}"})
+    whole = act("speech.say", text="aa", voice="voices/ann")
+    file = act("speech.prepare", texts=["aa"], voice="voices/ann/a.onnx")
+    project(root, orders(whole=whole, file=file))
+    for old, new in ("voices/ann/a.onnx", "voices/ann/b.onnx"), ("voices", "cast"):
+        carry_out(move_files(Workspace(root), {root / old: root / new}))
+    uses = uses_of(Workspace(root), root / "cast")
+    assert {e.text for e in uses if e.is_certain} == {"cast/ann", "cast/ann/b.onnx"}
+    assert (root / "cast/ann/b.onnx.json").is_file()
+
+
+def test_a_voices_path_may_have_backslashes(root, spoken):
+    put(root, {"voices/ann/a.onnx": "model", "voices/ann/a.onnx.json": "{}"})
+    saying(root, voice="voices\\ann").step()
+    assert [Path(each.model).name for each in spoken] == ["a.onnx"]
+
+
+def test_a_face_with_no_animation_is_shown_without_machine_code(root, monkeypatch):
+    monkeypatch.setitem(vars(poses._place), "compiled", None)
+    (game := saying(root)).advance(0.1)
+    assert morphs(game)[0] > 0.5
 
 
 def test_outside_a_game_a_line_only_takes_time(write, spoken):
