@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .errors import WireworkError
 from .packages import BUILD_PACKAGE_PREFIX
-from .source_maps import Origin, origins
+from .source_maps import Origin, origins, widget_origin
 
 _WIREWORK = Path(__file__).resolve().parents[1]
 _OWN = [_WIREWORK / name for name in ("cli", "compiler", "graphs", "nodes", "runtime", "studio")]
@@ -37,10 +37,13 @@ def node_fault(error: BaseException) -> tuple[Origin, str] | None:
 
 
 def users_traceback(error: BaseException) -> str:
-    """The traceback from the graph's code onward, if it runs through a user's own Python."""
+    """The traceback from the graph's code or a widget's on, if it runs through a user's Python."""
     frames = list(traceback.walk_tb(error.__traceback__))
     generated = [i for i, (frame, _) in enumerate(frames) if _is_generated(frame.f_globals)]
     after = frames[generated[-1] + 1 :] if generated else []
+    widgets = [i for i, (frame, _) in enumerate(frames) if widget_origin(frame)]
+    if widgets and widgets[-1] > max(generated, default=-1):
+        generated, after = widgets, frames[widgets[0] :]
     # Whatever a built-in node calls is ours to answer for.
     if not after or _is_ours(Path(after[0][0].f_code.co_filename)):
         return ""

@@ -3,6 +3,7 @@
 import json
 import traceback
 from pathlib import Path
+from types import FrameType
 from typing import NamedTuple
 
 
@@ -31,7 +32,17 @@ def origins(error: BaseException) -> list[Origin]:
             if node := source_map["lines"].get(str(line)):
                 chain = source_map.get("origins", {}).get(node, [(source_map["source"], node)])
                 found += [Origin(*each) for each in chain]
+        elif origin := widget_origin(frame):
+            found += [origin] * (origin not in found[-1:])
     return found
+
+
+def widget_origin(frame: FrameType) -> Origin | None:
+    """The node of a user's widget, if this is its method. No generated line calls those."""
+    owner = frame.f_locals.get("self")
+    is_ours = str(frame.f_globals.get("__name__")).startswith("wirework.")
+    tell = None if is_ours else getattr(type(owner), "_node_origin", None)
+    return Origin(*where) if tell and (where := tell(owner)) else None
 
 
 def name_nodes(error: BaseException) -> None:

@@ -4,7 +4,8 @@ import ast
 import re
 from pathlib import Path
 
-from ...graphs import EditError
+from ...graphs import EditError, GraphFile
+from ...graphs.diagnostics import Location
 from ...graphs.edits import Edit
 from ...graphs.model import items_of
 from ...nodes.library.screen import CLOSED
@@ -18,12 +19,26 @@ from .plans import Draft, Plan, require
 from .renaming import _uses
 
 
+def exits_of(graph: GraphFile) -> dict[Location, str]:
+    """By the node that takes each."""
+    leavers = (each for each in graph.nodes.values() if each.type == "screen.exit")
+    return {each.location: str(each.keys.get("exit", CLOSED)) for each in leavers}
+
+
+def own_classes(workspace: Workspace) -> list[str]:
+    """The style classes that can be renamed."""
+    draft = Draft(workspace)
+    screens = _screens(draft)
+    themes = (workspace.compile(path).screen for path in screens)
+    names = {name for each in themes if each and each.theme for name in each.theme.classes}
+    return sorted(names - {*default_theme().classes, *_named_as_types(draft, screens)})
+
+
 def rename_exit(workspace: Workspace, path: Path, old: str, new: str) -> Plan:
     """Changes each `screen.exit` that takes it, and the wires from it wherever the screen is."""
     draft, path = Draft(workspace), path.resolve()
     graph = draft.graph(path)
-    leavers = (each for each in graph.nodes.values() if each.type == "screen.exit")
-    exits = {each.location: str(each.keys.get("exit", CLOSED)) for each in leavers}
+    exits = exits_of(graph)
     require(old, set(exits.values()), "exit")
     if not new.isidentifier():
         raise EditError(f"{new!r} can't name an exit. Use letters, digits and `_`.")
@@ -41,7 +56,7 @@ def rename_exit(workspace: Workspace, path: Path, old: str, new: str) -> Plan:
 def rename_style(workspace: Workspace, old: str, new: str) -> Plan:
     """Changes it in every screen of the project, and in their themes."""
     draft = Draft(workspace)
-    screens = [path for path in workspace.graphs if draft.graph(path).kind == "screen"]
+    screens = _screens(draft)
     themes = {path: Edit(path.read_bytes().decode("utf-8-sig")) for path in _themes(draft, screens)}
     tables = {path: draft.graph(path).settings.get("styles") for path in screens}
     tables |= {path: edit.get(("styles",)) for path, edit in themes.items()}
@@ -66,6 +81,10 @@ def rename_style(workspace: Workspace, old: str, new: str) -> Plan:
         each for each in plain_texts(draft, old, ()) if "classes" not in each.message
     )
     return plan
+
+
+def _screens(draft: Draft) -> list[Path]:
+    return [path for path in draft.workspace.graphs if draft.graph(path).kind == "screen"]
 
 
 def _themes(draft: Draft, screens: list[Path]) -> set[Path]:

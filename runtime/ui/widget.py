@@ -277,6 +277,11 @@ class Widget(Responder):
         if self.tree and before != self.children:
             self.tree.regraft(self, before)
 
+    def _node_origin(self) -> tuple[str, str] | None:
+        """Its file and its node, for an error in one of its methods."""
+        screen = vars(self).get("screen")
+        return (screen.SOURCE, self.name) if screen else None
+
     def _as_plain(self) -> dict[str, Any]:
         from .widget_state import saved_state
 

@@ -36,6 +36,8 @@ def commands(window: "StudioWindow") -> list[Command]:
         Command("Edit", "Rename Event…", lambda: window.refactoring.renames.rename_event()),
         Command("Edit", "Rename Motion…", lambda: window.refactoring.renames.rename_motion()),
         Command("Edit", "Rename Input Action…", lambda: window.refactoring.renames.rename_action()),
+        Command("Edit", "Rename Style Class…", lambda: window.refactoring.renames.rename_style()),
+        edit("Rename Exit…", lambda editor: window.refactoring.renames.rename_exit(editor), []),
         edit(
             "Rename Graph File…",
             lambda editor: window.refactoring.rename_file(editor.document.path),

@@ -10,6 +10,7 @@ from ...compiler.finding import stem_of
 from ...compiler.refactoring import Plan
 from ...compiler.refactoring.renaming import users_of
 from ...compiler.refactoring.renaming_events import event_names
+from ...compiler.refactoring.renaming_in_screens import exits_of, own_classes
 from ...compiler.workspace import Workspace
 from ...graphs import EditError
 from ...graphs.model import BOUNDARIES
@@ -53,9 +54,7 @@ class Renames:
 
     def rename_port(self, editor: GraphEditor) -> None:
         """Asks which port or variable to rename: of the selected subgraph, or of this graph."""
-        names = editor.selected_nodes()
-        inner = graph_behind(editor, names[0]) if len(names) == 1 else None
-        path = inner if inner and inner in self._project.workspace.graphs else editor.document.path
+        path = self._subject(editor)
 
         def ask(_: GraphEditor) -> None:
             graph = self._project.workspace.graph(path)
@@ -115,6 +114,42 @@ class Renames:
         else:
             self._window.say("The project has no input actions.")
 
+    def rename_style(self, name: str = "") -> None:
+        """Asks for a style class's new name, and unless it is given, for the class."""
+
+        def attempt(old: str, new: str) -> None:
+            if new != old:
+                self._performer.perform(*self._renaming(refactoring.rename_style, old, new))
+
+        try:
+            names = [name] if name else own_classes(self._performer.workspace())
+        except EditError as error:
+            self._performer.explain("Can't rename a class", error)
+            return
+        if names:
+            self._performer.ask("Rename a Class", _EVERYWHERE, {n: n for n in names}, attempt)
+        else:
+            self._window.say("The project has no style classes of its own.")
+
+    def rename_exit(self, editor: GraphEditor) -> None:
+        """Asks which exit to rename: of the selected screen, or of this one."""
+        path = self._subject(editor)
+
+        def plan(workspace: Workspace, old: str, new: str) -> Plan:
+            return refactoring.rename_exit(workspace, path, old, new)
+
+        def attempt(old: str, new: str) -> None:
+            if new != old:
+                self._performer.perform(*self._renaming(plan, old, new))
+
+        def ask(_: GraphEditor) -> None:
+            if not (exits := sorted(exits_of(self._project.workspace.graph(path)).values())):
+                raise EditError(f"{path.name} has no screen.exit. Open a screen, or select one.")
+            title = f"Rename an Exit of {stem_of(path)}"
+            self._performer.ask(title, _EVERYWHERE, {name: name for name in exits}, attempt)
+
+        self._performer.on_graph(ask)
+
     def rename_file(self, path: Path) -> None:
         """Asks for a graph file's new name, which may lead to another folder."""
         path, stem = path.resolve(), stem_of(path)
@@ -128,6 +163,11 @@ class Renames:
                 self._performer.perform(plan, Reach(*searches))
 
         self._performer.ask(f"Rename {path.name}", _EVERYWHERE, {"": stem}, attempt)
+
+    def _subject(self, editor: GraphEditor) -> Path:
+        names = editor.selected_nodes()
+        inner = graph_behind(editor, names[0]) if len(names) == 1 else None
+        return inner if inner and inner in self._project.workspace.graphs else editor.document.path
 
     def _rename_declaration(self, path: Path, section: str, old: str, new: str) -> None:
         def plan(workspace: Workspace, old: str, new: str) -> Plan:

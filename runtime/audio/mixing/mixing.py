@@ -1,7 +1,7 @@
 """A game's mixer at work: the player's volumes, the inputs that logic sets, edits and faults."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor, Future
 from dataclasses import replace
 from pathlib import Path
@@ -45,8 +45,9 @@ class Mixing:
     """Turns blocks of buses into blocks of the mix. It never raises for a graph's fault.
 
     Its attributes may be assigned between blocks. A new `mixer` is faded to, and keeps the memory
-    of the nodes that it shares with the old. `on_wire` hears each wire of a debug build. With a
-    `pool`, that decodes, and makes each new graph while the old one plays on.
+    of the nodes that it shares with the old. `on_wire` hears each wire of a debug build, and
+    `on_fault` each error. With a `pool`, that decodes, and makes each new graph while the old one
+    plays on.
     """
 
     def __init__(
@@ -55,11 +56,12 @@ class Mixing:
         folder: Path = Path(),
         pool: Executor | None = None,
     ) -> None:
-        self.mixer, self.folder, self._pool = mixer, folder, pool
+        self.mixer, self.folder, self.pool = mixer, folder, pool
         self.is_paused = self.is_muted = False
         self.inputs: Mapping[str, Any] = {}  # by the author's names
         self.volumes: Mapping[str, float] = {}  # factors, for `master` and for buses
         self.on_wire: OnWire | None = None
+        self.on_fault: Callable[[Exception], None] | None = None
         self._made_from: type[AudioGraph] | None = None
         self._making: tuple[type[AudioGraph], Future[AudioGraph]] | None = None
         self._graph: AudioGraph | None = None
@@ -77,15 +79,19 @@ class Mixing:
         self.inputs, self.volumes = soundscape.mixer_inputs, soundscape.volumes
         self.is_paused = soundscape.paused
 
+    def retry(self) -> None:
+        """Tries a failed mixer again as soon as its inputs differ, without the usual wait."""
+        self._since_fault = RATE
+
     def prepare(self) -> AudioGraph:
         """Makes the graph now, and not at the next block. The first reverb or filter is slow."""
         may_be_cured = self._failed_on not in (None, self.inputs) and self._since_fault > RATE // 2
         is_stale = self.mixer is not self._made_from or may_be_cured
         if self._graph is None or (is_stale and not self._fading):
             make = kind = self.mixer or PlainMixer
-            if self._graph and self._pool:
+            if self._graph and self.pool:
                 if not self._making or self._making[0] is not kind:
-                    self._making = kind, self._pool.submit(kind)
+                    self._making = kind, self.pool.submit(kind)
                 if not self._making[1].done():
                     return self._graph
                 make, self._making = self._making[1].result, None
@@ -109,7 +115,7 @@ class Mixing:
                 longest = min(graph.LONGEST_BLOCK, (self._fading or graph).LONGEST_BLOCK)
                 part = slice(start, start := min(start + longest, frames))
                 block = Block(part.stop - part.start, {}, self.folder, self.on_wire)
-                block.is_paused, block._pool = self.is_paused, self._pool
+                block.is_paused, block._pool = self.is_paused, self.pool
                 block.buses = self._at_volume(block, buses, part)
                 mixed = self._run(graph, block)
                 self._since_fault += block.frames
@@ -138,22 +144,23 @@ class Mixing:
 
     def _run(self, graph: AudioGraph, block: Block) -> Samples:
         try:
-            mixed = self._call(graph, block)
+            mixed = self.call(graph, block)
         except Exception as error:  # noqa: BLE001
             self._graph, self._fading = self._after_fault(error), None
-            return self._call(self._graph, block)
+            return self.call(self._graph, block)
         if not (old := self._fading):
             return mixed
         share = np.minimum((COUNTS[: block.frames] + self._faded) / SWAP_FRAMES, 1)
         self._faded += block.frames
         self._fading = old if self._faded < SWAP_FRAMES else None
         try:
-            before = self._call(old, replace(block, on_wire=None))
+            before = self.call(old, replace(block, on_wire=None))
         except Exception:  # noqa: BLE001 (the edit that replaced it may be the cure)
             before, self._fading = mixed, None
         return block.signal(before + (mixed - before) * share)
 
-    def _call(self, graph: AudioGraph, block: Block) -> Samples:
+    def call(self, graph: AudioGraph, block: Block) -> Samples:
+        """Runs a graph on one block. A subclass may give it other buses or inputs."""
         if not isinstance(graph, PlainMixer):
             block = self._routed(graph, block)
         known = graph.INPUTS
@@ -177,6 +184,8 @@ class Mixing:
             cause = f"{fault[0].source}: node {fault[0].node!r}: {fault[1]}"
         self._say(f"{cause}. The stock mixer stands in until the graph or an input changes")
         self._failed_on, self._since_fault = dict(self.inputs), 0
+        if self.on_fault:
+            self.on_fault(error)
         return PlainMixer()
 
     def _say(self, message: str) -> None:

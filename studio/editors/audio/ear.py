@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from ....runtime import Game
@@ -20,8 +21,10 @@ class Ear:
 
     def __init__(self, tell: Callable[..., None]) -> None:
         self._tell = tell
+        self._pool = ThreadPoolExecutor(2, "metering")
         self._recording = Recording()
-        self._recording.mixing = self._mixing = MeteredMixing()
+        self._recording.mixing = self._mixing = MeteredMixing(self._pool)
+        self._loading: Future[None] | None = None
         self._order: Mapping[str, Any] = {}
         self._answered: Mapping[str, Any] = {}
         self._is_asked = False
@@ -35,6 +38,11 @@ class Ear:
     def follow(self, game: Game, *, is_playing: bool) -> None:
         """Hears what the game has done since the last call."""
         scape, tick = game.soundscape(), 1 / game.clock.rate
+        if self._loading is None:
+            self._loading = self._pool.submit(self._load, scape)
+        if is_playing and not self._loading.done():
+            return
+        self._loading.result()
         step = tick if self._time is None else scape.time - self._time
         self._time = scape.time
         if step and self._unread < _MOST_UNREAD:
@@ -48,7 +56,15 @@ class Ear:
 
     def close(self) -> None:
         """Lets go of the files."""
-        self._recording.voices.close()
+        self._pool.shutdown(wait=False)
+        if self._time is not None:
+            self._recording.voices.close()
+
+    def _load(self, scape: Soundscape) -> None:
+        """The kernels may take seconds to compile, and the game goes on meanwhile."""
+        self._recording.voices.prepare()
+        self._mixing.follow(scape)
+        self._mixing.prepare()
 
 
 def _playing(scape: Soundscape) -> Iterator[dict[str, Any]]:

@@ -22,13 +22,15 @@ class MeteredMixing(Mixing):
         self.on_wire = self._note
         self._histories = defaultdict[str, History](History)
         self._values: dict[str, Any] = {}
+        self._buses: set[str] = set()  # all that have sounded
         self._heard: set[str] = set()  # since the last reading
 
     def mix(self, frames: int, buses: Mapping[str, Samples]) -> Samples:
         if not self._heard:
             self._values = {}
+        self._buses.update(buses)
         mixed = super().mix(frames, buses)
-        for name in dict.fromkeys([*self.prepare().BUSES, *self._faders]):
+        for name in dict.fromkeys([*self.prepare().BUSES, *sorted(self._buses)]):
             audio = buses[name] if name in buses else np.zeros_like(mixed)
             self._add(BUS + name, audio * self.volumes.get(name, 1.0))
         self._add(OUTPUT, mixed)

@@ -19,6 +19,7 @@ _CLIPS_FROM = -0.0005  # dB: full scale, or one step of 16 bits under it
 _TICKS = 6, 0, -6, -12, -18, -24, -30, -36, -48, -60
 _ZONES = (BOTTOM, theme.ACTIVE), (-12.0, "#e3d26f"), (-3.0, "#f2a06b"), (0.0, theme.ERROR)
 _SCALE_WIDTH, _STRIP_WIDTH, _HEAD, _FOOT = 28, 56, 26, 38
+_NARROW, _LINE = 46, 11  # a narrower strip has whole decibels, and names take two lines in turn
 _REDUCING = "#f2a06b"
 
 
@@ -49,10 +50,11 @@ class Needle:
         self.holds, self.has_clipped = list(self.peaks), False
 
 
-def level_text(decibels: float) -> str:
-    """To a tenth, with a proper minus."""
-    text = "-∞" if decibels <= FLOOR + 20 else f"{round(decibels, 1) + 0.0:+.1f}"
-    return text.replace("+0.0", "0.0").replace("-", "\N{MINUS SIGN}")
+def level_text(decibels: float, places: int = 1) -> str:
+    """With a proper minus."""
+    rounded = round(decibels, places) + 0.0
+    text = "-∞" if decibels <= FLOOR + 20 else f"{rounded:{'+' if rounded else ''}.{places}f}"
+    return text.replace("-", "\N{MINUS SIGN}")
 
 
 def share_of(decibels: float) -> float:
@@ -119,15 +121,26 @@ class Desk(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.PANEL))
-            top, height, last = 4 + _HEAD, self.height() - 8 - _HEAD - _FOOT, -99.0
+            strips = self.strips()
+            is_narrow = any(room.width() < _NARROW for room in strips.values())
+            height = self.height() - 8 - _HEAD - _FOOT - _LINE * is_narrow
+            top, last = 4 + _HEAD, -99.0
             for tick in _TICKS:
                 if (y := top + height * (1 - share_of(tick))) - last >= 11:
-                    text, last = level_text(tick).removesuffix(".0"), y
+                    text, last = level_text(tick, 0), y
                     draw_text(painter, QRectF(0, y - 7, 24, 14), text, theme.DIM, RIGHT, 9)
-            for name, room in self.strips().items():
-                self._paint_strip(painter, name, room)
+            for name, room in strips.items():
+                self._paint_strip(painter, name, room, is_narrow)
+            for at, (name, room) in enumerate(strips.items()):
+                title = QRectF(room.left(), top + height + 20, room.width(), 14)
+                if is_narrow:
+                    spare = min(room.width() / 2 - 2, self.width() - room.right())
+                    title.adjust(-room.width() / 2 + 2, 0, spare, 0)
+                    title.translate(0, _LINE * (at % 2))
+                size, is_output = 9 if is_narrow else 11, name == OUTPUT
+                draw_text(painter, title, _title(name), theme.TEXT, MIDDLE, size, bold=is_output)
 
-    def _paint_strip(self, painter: QPainter, name: str, room: QRectF) -> None:
+    def _paint_strip(self, painter: QPainter, name: str, room: QRectF, is_narrow: bool) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
         if name == self.chosen:
             painter.setBrush(QColor(theme.SELECTION))
@@ -135,16 +148,17 @@ class Desk(QWidget):
         left, width = room.left(), room.width()
         half = min(11, int(width / 2 - 5))
         bars = QRectF(round(room.center().x()) - half, room.top() + _HEAD, 2 * half, 0)
-        bars.setBottom(room.bottom() - _FOOT)
-        head = QRectF(left + 4, room.top() + 1, width - 8, 17)
+        bars.setBottom(room.bottom() - _FOOT - _LINE * is_narrow)
+        head = QRectF(left + 2, room.top() + 1, width - 4, 17)
         under = QRectF(left, bars.bottom() + 4, width, 14)
-        size = 11 if width > 46 else 9
+        size, places = (9, 0) if is_narrow else (11, 1)
         if needle := self.needles.get(name):
             painter.setBrush(QColor(theme.ERROR if needle.has_clipped else theme.FIELD))
             painter.drawRoundedRect(head, 3, 3)
             ink = theme.SEAM if needle.has_clipped else theme.TEXT
-            draw_text(painter, head, level_text(max(needle.holds)), ink, MIDDLE, size)
-            draw_text(painter, under, level_text(max(needle.rms)), theme.DIM, MIDDLE, size - 1)
+            held, rms = (level_text(max(each), places) for each in (needle.holds, needle.rms))
+            draw_text(painter, head, held, ink, MIDDLE, size)
+            draw_text(painter, under, rms, theme.DIM, MIDDLE, size - 1)
             for side in (0, 1):
                 bar = QRectF(bars.left() + side * half, bars.top(), half - 1, bars.height())
                 _paint_bar(painter, bar, needle, side)
@@ -154,10 +168,8 @@ class Desk(QWidget):
             above, below = 1 - share_of(0), share_of(-reduction)  # it hangs from 0 dB
             bar.adjust(0, bar.height() * above, 0, -bar.height() * below)
             painter.fillRect(bar, QColor(_REDUCING))
-            draw_text(painter, head, level_text(-reduction), _REDUCING, MIDDLE, size)
+            draw_text(painter, head, level_text(-reduction, places), _REDUCING, MIDDLE, size)
             draw_text(painter, under, "GR", theme.DIM, MIDDLE, size - 1)
-        title, is_output = under.translated(0, 16), name == OUTPUT
-        draw_text(painter, title, _title(name), theme.TEXT, MIDDLE, size, bold=is_output)
 
     def _name_at(self, point: QPointF) -> str:
         return next((name for name, room in self.strips().items() if room.contains(point)), "")

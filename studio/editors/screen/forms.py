@@ -13,6 +13,7 @@ from ....graphs.edits import Edit, plain
 from ....nodes.port_types import BOOL, INT, STR, Choice
 from ....nodes.ports import Port
 from ....runtime.ui.styles import SUFFIX, Theme
+from ....runtime.ui.styles.theme import EVERY, ROOT
 from ....runtime.ui.styles.values import Wrong, color
 from ...diagram.model import Box
 from ...graph_editor import GraphEditor
@@ -22,6 +23,7 @@ from ...inspector.slots import FILE, Slot
 from .edits import can_hold, put_key
 from .fields import ClassesField, ColorEntry, StyleColorField
 from .places import SIDES, is_box
+from .sizing import BOTH, CENTER, anchor_of
 from .style_keys import classes_of, keys_under, plain_keys, table_of, theme_of
 from .style_rows import StyleTables, apply_edit
 
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
 _SETTINGS = (
     Port("layer", INT, 0, "A higher one is in front."),
     Port("modal", BOOL, False, "No input goes past it. It takes the focus."),
+    Port("keeps_focus", BOOL, False, "Its next run begins with the focus where the last left it."),
     Port("while_paused", BOOL, False, "An attached screen goes on during a pause."),
     Port("theme", STR, "", "A file of colours and classes.", asset=(SUFFIX,), asset_form="media"),
 )
@@ -122,12 +125,11 @@ def _anchor_rows(editor: GraphEditor, tables: StyleTables, boxes: Sequence[Box])
         return
     in_force = [{**a, **b} for a, b in zip(tables.under, tables.written.values(), strict=True)]
     for axis, label in enumerate(("anchor x", "anchor y")):
-        ends = SIDES[axis], SIDES[axis + 2]
-        held = [[end for end in ends if keys[end] not in (None, "auto")] for keys in in_force]
-        values = tuple("both" if len(each) > 1 else next(iter(each), ends[0]) for each in held)
-        doc = "The edges of its parent that it follows. It stays where it is."
+        choice = Choice((SIDES[axis], CENTER, SIDES[axis + 2], BOTH))
+        values = tuple(anchor_of(keys, axis) for keys in in_force)
+        doc = "The part of its parent that it follows. It stays where it is."
         write = functools.partial(page.anchor, [box.name for box in boxes], axis)
-        yield Entry((label,), label, Port(label, Choice((*ends, "both")), doc=doc), values, write)
+        yield Entry((label,), label, Port(label, choice, doc=doc), values, write)
 
 
 def _is_styled(box: Box) -> bool:
@@ -143,7 +145,7 @@ def _classes_row(editor: GraphEditor, boxes: Sequence[Box], row: Entry, theme: T
     def offered() -> list[str]:
         types = editor.project.workspace.catalog.types.values()
         implied = {t.name.rpartition(".")[2] for t in types if t.declaration.is_widget}
-        return sorted(theme.classes.keys() - implied - {"screen"})
+        return sorted(theme.classes.keys() - implied - {ROOT, EVERY})
 
     written = {box.name: classes_of(box) or None for box in boxes}
     slot = Slot(editor, ("classes",), written, {box.name: [] for box in boxes})
@@ -197,11 +199,15 @@ def _class_rows(editor: GraphEditor, theme: Theme) -> Iterator[Row]:
     def add(name: str) -> None:
         apply_edit(editor, "Add Class", lambda edit: _add_class(edit, name, {}))
 
+    def rename(name: str) -> None:
+        cast("StudioWindow", editor.window()).refactoring.renames.rename_style(name)
+
     yield Heading("Classes")
     yield from [Note("Name a new class, or pick one of the theme's to change it here.")] * (not own)
     for name, table in own.items():
-        action = Action(f"Remove {name}", functools.partial(remove, name), "close")
-        yield Heading(name, (action,))
+        renaming = Action(f"Rename {name}…", functools.partial(rename, name), "font")
+        removal = Action(f"Remove {name}", functools.partial(remove, name), "close")
+        yield Heading(name, (renaming, removal))
         under = [plain_keys() | dict(theme.classes.get(name, {}))]
         tables = StyleTables(
             editor, theme, ("styles", name), {("styles", name): table_of(table)}, under

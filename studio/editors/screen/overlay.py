@@ -59,14 +59,19 @@ def paint_note(painter: QPainter, room: QRectF, text: str, color: str) -> None:
 
 
 def _paint_anchors(painter: QPainter, place: Place, box: QRectF, outer: QRectF) -> None:
-    """A line to each of its parent's edges that an absolute widget follows."""
+    """A line to each of its parent's edges that an absolute widget follows, or along its middle."""
     x, y = box.center().x(), box.center().y()
     lines = QLineF(outer.left(), y, box.left(), y), QLineF(x, outer.top(), x, box.top())
     lines += QLineF(box.right(), y, outer.right(), y), QLineF(x, box.bottom(), x, outer.bottom())
     painter.setPen(QPen(_faded(theme.ACCENT, 200), 1, _DASHED))
-    for line, inset in zip(lines, place.insets, strict=True):
-        if inset is not None:
+    for side, (line, inset) in enumerate(zip(lines, place.insets, strict=True)):
+        if inset is not None and not place.is_centred[side % 2]:
             painter.drawLine(line)
+    middle = outer.center()
+    if place.is_centred[0] and not place.floats:
+        painter.drawLine(QLineF(middle.x(), outer.top(), middle.x(), outer.bottom()))
+    if place.is_centred[1] and not place.floats:
+        painter.drawLine(QLineF(outer.left(), middle.y(), outer.right(), middle.y()))
 
 
 def _paint_gesture(painter: QPainter, view: "ScreenView", gesture: Gesture) -> None:

@@ -93,10 +93,9 @@ class ScreenPage(Page):
         self.change("Float or Flow", change)
 
     def anchor(self, names: list[str], axis: int, side: str | None) -> None:
-        """Has absolute widgets follow one edge of their parents, or `both`."""
-        places, ends = self.screen_file.places, [SIDES[axis], SIDES[axis + 2]]
-        sides = ends if side == "both" else [side or ends[0]]
-        styles = {name: anchored(places, name, axis, sides) for name in names if name in places.of}
+        """Has absolute widgets follow one edge of their parents, `both`, or their `center`."""
+        places, side = self.screen_file.places, side or SIDES[axis]
+        styles = {name: anchored(places, name, axis, side) for name in names if name in places.of}
         self.screen_file.apply("Anchor", lambda changes: changes.restyle(styles))
 
     def copy(self) -> None:

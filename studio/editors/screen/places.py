@@ -28,6 +28,7 @@ class Place(NamedTuple):
     is_centred: Sequence[bool] = (False, False)  # so it grows both ways
     grows: Sequence[bool] = (False, False)
     is_sized: Sequence[bool] = (False, False)
+    margin: Sequence[float | str] = (0,) * 4  # top, right, bottom and left, as a file has them
 
     @property
     def axis(self) -> int:

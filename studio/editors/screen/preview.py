@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
+from ....compiler.kinds.screen.ports import component_of
 from ....graphs import GraphError
 from ....nodes.port_types import STR
+from ....nodes.ports import Port
+from ....runtime.ui.components import ITEM
 from ...inspector.slots import zero_of
 from ...play.building import Build, build_of
 from ...play.faults import failure_line
@@ -67,12 +70,15 @@ class Preview(RunningPreview):
     def _compile(self, path: Path) -> None:
         unit = self._project.unit(path)
         if (build := build_of(self._project.workspace, unit)) != self._build:
-            samples = {
-                unit.interface.keywords[name]: name if port.type == STR else zero_of(port.type)
-                for name, port in unit.interface.inputs.items()
-                if port.required
+            inputs, keywords = unit.interface.inputs, unit.interface.keywords
+            samples = {keywords[n]: _sample(n, port) for n, port in inputs.items() if port.required}
+            items = {
+                name: _sample(ITEM, inner.interface.inputs[ITEM])
+                for name, each in unit.nodes.items()
+                if (inner := component_of(each)) and ITEM in inner.interface.inputs
             }
-            self._load, self._build = self._shelve(build) | {"inputs": samples}, build
+            self._load = self._shelve(build) | {"inputs": samples, "items": items}
+            self._build = build
         self._failure = ""
 
     def _order(self) -> Order | None:
@@ -96,3 +102,7 @@ class Preview(RunningPreview):
             self._mark(answer["fault"])
             self.heard.emit(images.get(""), answer)
             self.changed.emit()
+
+
+def _sample(name: str, port: Port) -> Any:
+    return name if port.type == STR else zero_of(port.type)

@@ -20,7 +20,7 @@ from ....runtime.ui.screen import Screen
 from ....runtime.world import View
 from ...play.devices import StudioDevices
 from ..preview_faults import Fault, fault_of
-from .surveying import Sitter
+from .surveying import Sitter, show_sample_rows
 
 Order = Mapping[str, Any]
 _CAUSES = "load", "assets", "take", "is_trying"
@@ -77,6 +77,11 @@ class Session:
         screen = import_build(folder, Stamp(*load["stamp"]), root)
         options = dict(project.options) if (project := Project.find(root)) else {}
         self._game: SoloGame = preview_game(screen, root, load["inputs"], **options)
+        try:
+            if not order["is_trying"]:
+                show_sample_rows(self._screen, load["items"])
+        except Exception:  # noqa: BLE001 (a made-up item that the row can't take is nobody's fault)
+            self._game = preview_game(screen, root, load["inputs"], **options)
         self._devices, self._played = StudioDevices(), order["time"]
         self._sitter = None if order["is_trying"] else Sitter(self._screen)
 

@@ -1,7 +1,7 @@
 """The style keys that a move or a resize comes to, with snapping."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .places import SIDES, Place, Places, Point
@@ -9,6 +9,7 @@ from .places import SIDES, Place, Places, Point
 Styles = dict[str, dict[str, Any]]  # keys by widget. None removes one
 Handle = tuple[int, int]  # for each axis: -1 is the left or top edge, 1 the other, and 0 neither
 SIZES = "width", "height"
+CENTER, BOTH = "center", "both"  # the anchors that are no side
 GRID = 4  # units
 
 
@@ -35,7 +36,8 @@ def resized(places: Places, name: str, handle: Handle, by: Point) -> Styles:
     for axis in (axis for axis in (0, 1) if handle[axis]):
         side, size = axis + 1 + handle[axis], place.size(axis)
         growth = max(by[axis] * handle[axis] * (1 + place.is_centred[axis]), 1 - size)
-        anchors = _anchors(place, axis) if place.is_absolute and not place.floats else []
+        is_held = place.is_absolute and not (place.floats or place.is_centred[axis])
+        anchors = _anchors(place, axis) if is_held else []
         if side in anchors or (anchors and place.insets[anchors[0]] is None):
             shift = growth * handle[axis] * (side in anchors)
             keys |= _shifted(places, name, side if side in anchors else axis, shift)
@@ -80,23 +82,56 @@ def floated(places: Places, name: str) -> dict[str, Any]:
     """The keys that take a widget out of the flow, where it stands, or put it back."""
     place = places.of[name]
     if place.is_absolute:
-        return dict.fromkeys(("position", *SIDES))
+        was_centred = any(has_auto_margins(place.margin, axis) for axis in (0, 1))
+        return dict.fromkeys(("position", *SIDES, *["margin"] * was_centred))
     left, top = map(round, place.natural[:2])
     width = {} if place.is_sized[0] else {"width": math.ceil(place.size(0))}
     return {"position": "absolute", "left": left, "top": top} | width
 
 
-def anchored(places: Places, name: str, axis: int, sides: Collection[str]) -> dict[str, Any]:
-    """The keys by which an absolute widget stays where it is, but follows other edges."""
+def anchored(places: Places, name: str, axis: int, anchor: str) -> dict[str, Any]:
+    """The keys by which an absolute widget stays where it is, but follows a side, or the middle.
+
+    As in CSS, one that follows the middle has a size, both insets, and `auto` margins.
+    """
     place, ends = places.of[name], (axis, axis + 2)
     keys: dict[str, Any] = {
-        SIDES[end]: round(place.natural[end]) if SIDES[end] in sides else None for end in ends
+        SIDES[end]: round(place.natural[end]) if anchor in (SIDES[end], BOTH) else None
+        for end in ends
     }
-    if len(sides) > 1:
+    if anchor == BOTH:
         keys[SIZES[axis]] = None
-    elif len(_anchors(place, axis)) > 1 and not place.is_sized[axis]:
-        keys[SIZES[axis]] = round(place.size(axis))
+    elif (anchor == CENTER or len(_anchors(place, axis)) > 1) and not place.is_sized[axis]:
+        keys[SIZES[axis]] = math.ceil(place.size(axis))
+    margin = list(place.margin)
+    if anchor == CENTER:
+        start, end = (place.natural[each] + _units(margin[each - 1]) for each in ends)
+        shift = round((start - end) / 2)
+        keys |= {SIDES[axis]: shift, SIDES[axis + 2]: -shift}
+    if (anchor == CENTER) != has_auto_margins(margin, axis):
+        margin[axis - 1] = margin[axis + 1] = "auto" if anchor == CENTER else 0
+        margin = [int(each) if each == _units(each) // 1 else each for each in margin]
+        shortest = margin[:2] if margin[:2] == margin[2:] else margin
+        keys["margin"] = shortest if any(margin) else None
     return keys
+
+
+def anchor_of(keys: Mapping[str, Any], axis: int) -> str:
+    """What a widget with these keys follows."""
+    margin = keys["margin"] if isinstance(keys["margin"], list) else [keys["margin"]]
+    if has_auto_margins([*margin, margin[1]] if len(margin) == 3 else margin * 4, axis):
+        return CENTER
+    held = [side for side in SIDES[axis::2] if keys[side] not in (None, "auto")]
+    return BOTH if len(held) > 1 else next(iter(held), SIDES[axis])
+
+
+def has_auto_margins(margin: Sequence[Any], axis: int) -> bool:
+    """Of a margin's four sides, which begin at the top."""
+    return list(margin[1 - axis : 4 : 2]) == ["auto", "auto"]
+
+
+def _units(length: float | str) -> float:
+    return 0 if isinstance(length, str) else length
 
 
 def _lines(edges: Sequence[float], axis: int) -> list[float]:

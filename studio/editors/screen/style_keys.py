@@ -11,7 +11,7 @@ from ....runtime.assets.media_suffixes import FONT_SUFFIXES
 from ....runtime.maths import Color
 from ....runtime.ui.styles import PROPERTIES, Theme, default_theme
 from ....runtime.ui.styles.style import INHERITED, PLAIN
-from ....runtime.ui.styles.theme import ROOT
+from ....runtime.ui.styles.theme import EVERY, ROOT
 from ...diagram.model import Box
 from ...diagram.values import hex_color
 from ...graph_editor import GraphEditor
@@ -103,7 +103,7 @@ def _root_of(editor: GraphEditor, box: Box) -> Box | None:
 
 
 def _merged(classes: Mapping[str, Mapping[str, Any]], box: Box) -> dict[str, Any]:
-    names: Iterable[str] = box.subtitle.rpartition(".")[2], *classes_of(box)
+    names: Iterable[str] = EVERY, box.subtitle.rpartition(".")[2], *classes_of(box)
     return {key: value for name in names for key, value in classes.get(name, {}).items()}
 
 

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ....runtime.graph import _state_of, plain_data
+from ....runtime.ui.components import ITEM, Rows
 from ....runtime.ui.layout import lay_out, scrolled
 from ....runtime.ui.screen import Screen
 from ....runtime.ui.styles.values import Length, Percent
 from ....runtime.ui.widget import Widget
 from .places import SIDES, Place, is_box
+from .sizing import has_auto_margins
 
 _EMPTY = 40.0  # the least size at which a widget with nothing in it is shown
 _LEAST = "min_width", "min_height"
@@ -77,9 +80,12 @@ class Sitter:
         parent, floats = widget.parent, widget.TRAPS or widget.FLOATS
         is_absolute = floats or look.position == "absolute"
         centred, grows, natural = [floats or not parent] * 2, [False, False], (x, y, 0, 0)
+        margin = ["auto" if each is None else _written(each) or 0 for each in look.margin]
         if parent:
             outer, natural = parent.look, _natural_insets(widget, parent)
-            if not is_absolute:
+            if is_absolute and not floats:
+                centred = [has_auto_margins(margin, axis) for axis in (0, 1)]
+            elif not is_absolute:
                 axis = 0 if outer.direction.startswith("row") else 1
                 across = outer.align if look.align_self == "auto" else look.align_self
                 centred[axis], centred[1 - axis] = outer.justify == "center", across == "center"
@@ -99,7 +105,24 @@ class Sitter:
             centred,
             grows,
             [look.width is not None, look.height is not None],
+            margin,
         )
+
+
+def show_sample_rows(screen: Screen, items: Mapping[str, Any]) -> None:
+    """Gives each empty list of components one row: of its default item, or else of that given."""
+
+    def fill(rows: Rows) -> None:
+        item, show = getattr(rows._new(0), ITEM, None), rows.show
+        if item is None and rows.name in items:
+            annotation = _state_of(rows._graph)["variables", ITEM][1]
+            item = plain_data().from_plain(items[rows.name], annotation, ITEM)
+        vars(rows)["show"] = lambda given, /, **inputs: show(given or [item], **inputs)
+
+    for rows in screen._placements:
+        if isinstance(rows, Rows) and not rows.screens:
+            fill(rows)
+            screen._catch_up()
 
 
 def _own_widgets(screen: Screen) -> Iterator[tuple[Widget, str]]:

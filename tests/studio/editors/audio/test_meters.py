@@ -1,5 +1,6 @@
 import json
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from support.studio_hands import LEFT, PLAIN, into, out
 from wirework.compiler import load_game
 from wirework.compiler.workspace import Workspace
 from wirework.runtime.audio.output.device import Queue
+from wirework.runtime.audio.voices.voices import Voices
 from wirework.studio.assets.drops import carrying
 from wirework.studio.editing.values import set_value
 from wirework.studio.editors.audio import analysis
@@ -207,7 +209,7 @@ def test_a_loop_is_closed_through_a_delay_and_a_file_is_fed_to_a_signal_input(au
     assert hands.keys_of("tone") == {"file": "other.wav"}
 
 
-def test_a_game_with_no_device_is_measured_inside_a_subgraph(tmp_path):
+def test_a_game_with_no_device_is_measured_inside_a_subgraph(tmp_path, monkeypatch):
     outer = {"music": MIXER["music"], "inner": effect("half.graph.toml", "music")}
     files = {
         "wirework.toml": 'name = "sounding"\nscene = "main.scene.toml"\nmixer = "mix.graph.toml"',
@@ -220,6 +222,13 @@ def test_a_game_with_no_device_is_measured_inside_a_subgraph(tmp_path):
     game, told = load_game(root, debug=True), []
     ear = Ear(lambda _, **fields: told.append(json.loads(json.dumps(fields))))
     look = {"source": "half.graph.toml", "chosen": "wire:softer", "seconds": 0.05}
+    loading, is_free = Voices.prepare, threading.Event()
+    monkeypatch.setattr(Voices, "prepare", lambda voices: is_free.wait(10) and loading(voices))
+    ear.take(look)
+    ear.follow(game, is_playing=True)
+    assert not told  # the game doesn't wait for the kernels
+    is_free.set()
+    ear.follow(game, is_playing=False)
     for _ in range(10):
         ear.take(look)
         game.advance(0.05)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from support.refactoring_hands import choose, give_name
 from support.studio_hands import LEFT, PLAIN
 from wirework.studio.editors.screen.places import Slot
 
@@ -53,12 +54,19 @@ type = "ui.dialog"
 visible = { from = "variables.asking" }
 style = { height = 300, background = "#0000ff" }
 """
+ROW = """\
+format = 1
+kind = "screen"
+inputs.item = { type = "str" }
+nodes.text = { type = "ui.label", text = { from = "inputs.item" } }
+"""
 THEME = 'format = 1\n[colors]\naccent = "{}"\n'
 
 
 @pytest.fixture
 def menu(tmp_path):
     (tmp_path / "look.theme.toml").write_text(THEME.format("#ff0000"))
+    (tmp_path / "row.graph.toml").write_text(ROW)
     (path := tmp_path / "menu.graph.toml").write_bytes(MENU.encode())
     return path
 
@@ -131,6 +139,20 @@ def test_gestures_on_the_real_picture(studio, menu, qtbot):
     assert hands.keys_of("badge")["style"]["left"] == 1140
     assert "right" not in hands.keys_of("badge")["style"]
     undo()
+    hands.field("anchor x").edited.emit("center")
+    settle()
+    assert screen.places.of["badge"].edges == [1140, 40, 1240, 140]
+    keys = {"left": 550, "right": -550, "margin": [0, "auto"]}
+    assert keys.items() <= hands.keys_of("badge")["style"].items()
+    drag(at("badge"), view.rect_of((642, 90, 0, 0)).topLeft().toPoint())
+    settle()
+    assert screen.places.of["badge"].edges[::2] == [590, 690]
+    hands.field("anchor x").edited.emit("right")
+    settle()
+    assert screen.places.of["badge"].edges[::2] == [590, 690]
+    assert hands.keys_of("badge")["style"].keys().isdisjoint({"left", "margin"})
+    hands.editor.undo(), hands.editor.undo()
+    undo()
     for _ in range(3):  # faster than the picture
         QTest.keyClick(view, Qt.Key.Key_Left)
     assert hands.keys_of("badge")["style"]["right"] == 43
@@ -165,6 +187,14 @@ def test_gestures_on_the_real_picture(studio, menu, qtbot):
     settle()
     assert "primry" in screen.preview.fault
     assert colour_at(at("play", 0.1)) == "#ff0000"
+    undo()
+
+    screen.add(["row.graph.toml"], Slot("card"))
+    screen.apply("Repeat", lambda changes: changes.write("row", "item", None))
+    screen.apply("Repeat", lambda changes: changes.write("row", "each", []))
+    settle()
+    assert screen.places.of["row"].size(0) == 320 and not screen.places.of["row"].is_padded
+    hands.editor.undo(), hands.editor.undo()
     undo()
 
     page.bar.trying.click()
@@ -256,11 +286,28 @@ def test_the_inspector_edits_styles(studio, menu):
     hands.enter(("colors", "blood"), "crimson")
     hands.enter(("styles", "big_one", "color"), "blood 50%")
     hands.enter(("layer",), "3")
+    hands.field("keeps_focus").edited.emit(True)
     data = tomllib.loads(hands.document.text)
     assert data["styles"] == {"big_one": own | {"color": "blood 50%"}}
-    assert (data["colors"], data["layer"]) == ({"blood": "crimson"}, 3)
+    assert (data["colors"], data["layer"], data["keeps_focus"]) == ({"blood": "crimson"}, 3, True)
     assert not hands.window.project.problems_in(hands.document.path)
     hands.assert_mirrored()
     while hands.document.undo_label:
         hands.editor.undo()
     assert hands.document.text == MENU
+
+
+def test_a_themes_class_and_an_exit_are_renamed_and_undone(studio, menu):
+    theme, before = menu.with_name("look.theme.toml"), THEME.format("red") + "[styles.loud]\n"
+    theme.write_text(before)
+    text = MENU.replace("primary", "loud") + '[nodes.leave]\ntype = "screen.exit"\n'
+    menu.write_text(text := text.replace('to = "ask"', 'to = "leave"'))
+    hands = studio(menu)
+    choose(hands, "Rename Style Class…")
+    assert give_name(hands, "shrill", "loud") == ""
+    assert hands.keys_of("play")["classes"] == ["shrill"] and "shrill" in theme.read_text()
+    choose(hands, "Rename Exit…")
+    assert give_name(hands, "done", "closed") == ""
+    assert hands.keys_of("leave")["exit"] == "done"
+    hands.press("Ctrl+Z", "Ctrl+Z")
+    assert (hands.document.text, theme.read_text()) == (text, before)
