@@ -1,6 +1,7 @@
 """Plays a game that is ready, as the flags of `run` and `play` say. It imports no compiler."""
 
 import contextlib
+import functools
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -103,11 +104,19 @@ def play_game(
 
 @contextlib.contextmanager
 def _started(make: Callable[[], "Game"], flags: Flags) -> Iterator["Game"]:
+    from ..runtime.player_settings import starting_with
     from ..runtime.settings import UnknownLevelError
+
+    read = None
+    if not (flags.headless or flags.frames):
+        from ..runtime.preferences import opening_preferences
+
+        read = functools.partial(opening_preferences, _given(flags))
 
     def made() -> "Game":
         try:
-            return make()
+            with starting_with(read):
+                return make()
         except UnknownLevelError as error:
             if error.level != flags.level:  # a graph has asked for it
                 raise
@@ -120,6 +129,10 @@ def _started(make: Callable[[], "Game"], flags: Flags) -> Iterator["Game"]:
 
     with Recorder(made, flags.record) as recorder:
         yield recorder.game
+
+
+def _given(flags: Flags) -> dict[str, str]:
+    return {"quality": flags.quality} if flags.quality else {}
 
 
 def _run_headless(game: "Game", frames: int | None, now: Callable[[], float]) -> None:
@@ -153,9 +166,9 @@ def _run_in_window(game: "Game", flags: Flags, opener: Opener, now: Callable[[],
         if flags.frames:
             play_frames(game, Watched(window), flags.frames)
         else:
-            path, given = settings_path(game.settings.name), flags.quality
+            path = settings_path(game.settings.name)
             keep_bindings(game, path.with_name("bindings.json"), warn)
-            kept = KeptPreferences(game, path, warn, {"quality": given} if given else {})
+            kept = KeptPreferences(game, path, warn, _given(flags))
             try:
                 sounding.wait()
                 play(game, Watched(window, kept.poll), sound=sounding.follow, now=now)

@@ -13,6 +13,7 @@ from .layer_checks import unknown_layers
 from .mixer_checks import unknown_buses
 from .object_checks import unknown_objects
 from .own_settings import unknown_settings
+from .pause_checks import stuck_holds
 from .places import node_files, why_read_only
 from .receiver_checks import unheard_probes
 from .refactoring.mentions import mentions
@@ -33,6 +34,7 @@ _CHECKS = (
     unknown_layers,
     unknown_actions,
     unknown_settings,
+    stuck_holds,
     unknown_motions,
     wrong_targets,
     missing_steps,

@@ -69,6 +69,7 @@ class Game:
         self.preferences = PlayerSettings(self)
         self._pause = Pause(self)
         self._tape: Tape | None = fit(self) if (fit := fitting.get()) else None
+        self.preferences._begin()
         self._pending: list[Event] = []
         self._requests: list[tuple[str, str]] = []  # of the `game` nodes: each deed and slot
         self._board = KeptBoard()

@@ -5,6 +5,7 @@ or not as a whole, as things stand at its start. So the world goes through the s
 hears the same events in each, as if there had been no pause.
 """
 
+import logging
 from collections import deque
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from .input.pausing import InputAtPause, is_input, resume_input, set_input_aside
 if TYPE_CHECKING:
     from .game import Game
 
+MAX_WAITING = 10_000
 _FOR_ALL = "game.paused", "level.end"  # which would come too late, if they waited
 
 
@@ -40,6 +42,7 @@ class Pause:
         self._game = game
         self._held: list[Event] = []
         self._input: InputAtPause | None = None
+        self._has_warned = False
 
     @property
     def is_on(self) -> bool:
@@ -97,7 +100,18 @@ class Pause:
             return
         if event.name.startswith("settings.changed") and event in self._held:
             return  # a slider sends one at every tick
-        self._held.append(event)
+        if len(self._held) < MAX_WAITING or not self._has_its_like(event):
+            self._held.append(event)
+        elif not self._has_warned:
+            self._has_warned = True
+            logging.getLogger("wirework").warning(
+                f"{MAX_WAITING:,} events wait for the paused world, so further repeats are "
+                "dropped, such as %r. Send them only to graphs that are `while_paused`",
+                event.name,
+            )
+
+    def _has_its_like(self, event: Event) -> bool:
+        return any(each[:2] == event[:2] for each in reversed(self._held))
 
     def resume(self) -> None:
         """Begins the first tick after a pause, up to its input."""

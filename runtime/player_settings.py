@@ -1,13 +1,16 @@
 """The player's settings as a game holds them: quality, full screen, volumes and its own."""
 
+import contextlib
 import difflib
 from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 from .events import Event
 
 if TYPE_CHECKING:
     from .game import Game
+    from .settings import Settings
 
 Value = bool | float | str
 
@@ -15,6 +18,20 @@ VOLUME = "volume."  # before a bus's name, or `master`
 MAX_TEXT = 1_000
 _QUALITIES = "low", "medium", "high"  # the renderer's own would load it for a headless game
 BUILT_IN: Mapping[str, Value] = {"quality": "high", "fullscreen": False, f"{VOLUME}master": 1.0}
+OPENING = "the player's settings"  # the question by which a recording has those of the start
+
+_Reader = Callable[["Settings"], Mapping[str, Value]]
+_reader: ContextVar[_Reader | None] = ContextVar("reader", default=None)
+
+
+@contextlib.contextmanager
+def starting_with(read: _Reader | None) -> Iterator[None]:
+    """A game that is made meanwhile has the choices from `read` before any of its graphs starts."""
+    token = _reader.set(read)
+    try:
+        yield
+    finally:
+        _reader.reset(token)
 
 
 def default_of(name: str, own: Mapping[str, Value]) -> Value:
@@ -89,6 +106,11 @@ class PlayerSettings(Mapping[str, Value]):
         """
         chosen = (each for each in self._to_come().items() if each[0].startswith(VOLUME))
         return {"master": 1.0} | {name.removeprefix(VOLUME): float(v) for name, v in chosen}
+
+    def _begin(self) -> None:
+        if read := _reader.get():
+            answer, tape = lambda: dict(read(self._game.settings)), self._game._tape
+            self._load(tape.ask(OPENING, answer) if tape else answer())
 
     def _value_of(self, name: str) -> Value:
         if name in self._chosen:

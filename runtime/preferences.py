@@ -17,6 +17,7 @@ from .player_settings import BUILT_IN, VOLUME, Value, checked_value, default_of
 if TYPE_CHECKING:
     from .game import Game
     from .render import Quality
+    from .settings import Settings
 
 MAX_BYTES = 2**20
 QUIET_SECONDS = 1.0  # for which the settings must hold still before they are written
@@ -62,6 +63,15 @@ def read_preferences(path: Path, own: Mapping[str, Value], warn: Warn) -> dict[s
         except ValueError as error:
             warn(f"{path}: {error}, so that is ignored")
     return chosen
+
+
+def opening_preferences(given: Mapping[str, Value], settings: "Settings") -> dict[str, Value]:
+    """For `starting_with`. What is wrong with the file is left for `KeptPreferences` to tell."""
+    path = settings_path(settings.name)
+    try:
+        return read_preferences(path, settings.preferences, lambda _: None) | dict(given)
+    except WireworkError:
+        return dict(given)
 
 
 class KeptPreferences:

@@ -103,6 +103,11 @@ class Actions:
         """Whether a press of this tick is to be caught, for a new binding."""
         return self.state.listened_at == self._clock.tick - 1
 
+    @property
+    def has_called_menu(self) -> bool:
+        """Whether an action `in_menus` has been pressed in this tick."""
+        return any(name in self.map and self.map[name].in_menus for name in self.state.pressed)
+
     def key_of(self, name: str) -> str:
         """How the state knows an action, or else a control."""
         if name in self.map:

@@ -91,6 +91,7 @@ def is_on_pad(control: str) -> bool:
 
 
 @functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=256)  # a HUD's hints ask in every tick
 def title_of(control: str) -> str:
     """As a player reads it. One axis of a stick goes by the stick's name."""
     whole = _COMPONENTS[control][0] if control in _COMPONENTS else control

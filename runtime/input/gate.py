@@ -91,13 +91,14 @@ class Gate:
     def admitted(self, signals: Sequence[Signal]) -> Iterator[Signal]:
         """The signals that are left for the game, each once those before it have been taken.
 
-        What follows a click, an accept or a back waits for the next tick. It then meets the screen
-        that the player saw, or expected, however slow the frame was.
+        What follows a click, an accept, a back or a menu's own key waits for the next tick. It then
+        meets the screen that the player saw, or expected, however slow the frame was.
         """
         state, router = self.state, self._router
         signals, state.deferred = [*state.deferred, *signals], []
         for index, signal in enumerate(signals):
-            if router and router.has_acted and not (signal[0] in SOURCES and signal[1:] == [0]):
+            has_acted = router and (router.has_acted or self._door.actions.has_called_menu)
+            if has_acted and not _is_release(signal):
                 state.deferred = signals[index:]
                 return
             if not self._keeps(*signal):
@@ -161,6 +162,12 @@ class Gate:
             if was_down != (level[0] >= (RELEASE_AT if was_down else PRESS_AT)):
                 return [(source, not was_down)]
         return []
+
+
+def _is_release(signal: Signal) -> bool:
+    if signal[0] == "action":
+        return not any(signal[2:])
+    return signal[0] in SOURCES and signal[1:] == [0]
 
 
 def _lean(level: Pair, before: str) -> str:

@@ -10,6 +10,7 @@ from ..events import Event
 from ..game import Game
 from ..levels.levels import Report
 from ..moved_files import present
+from ..player_settings import OPENING, starting_with
 from .entries import Answer, Deed, Move, Step, TraceError
 from .recording import made_on
 
@@ -36,7 +37,9 @@ class Player:
     def make_game(self, make: Callable[[], Game], answers: Sequence[Answer]) -> Game:
         """A new game, whose graphs get some answers as they start."""
         self._answers = list(answers)
-        game = made_on(make, lambda _: self)
+        had_player = any(question == OPENING for question, _ in answers)
+        with starting_with((lambda _: {}) if had_player else None):  # the answer takes its place
+            game = made_on(make, lambda _: self)
         game._tape = None
         return game
 

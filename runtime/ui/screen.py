@@ -198,7 +198,8 @@ class Screen(Activity):
         if not self._placement:
             for widget in list(self.tree.ticking):
                 widget.tick()
-        super()._work()
+        if self._runs or self._running:
+            super()._work()
 
     def _spread(self, event: Event) -> bool:
         is_taken = super()._spread(event)

@@ -108,7 +108,8 @@ def _in(actor: Actor) -> Iterator[Screen]:
         if not actor._placement:
             yield actor
         for component in actor._components():
-            yield from _in(component)
+            if component._placements or _nested_in(type(component)):
+                yield from _in(component)
     for attribute in _nested_in(type(actor)):
         runs = (run.attributes.get(attribute) for run in getattr(actor, "_runs", ()))
         for nested in filter(None, (getattr(actor, attribute), *runs)):

@@ -30,6 +30,7 @@ from .slots import FILE, Slot
 
 # The kinds' own keys that aren't plain text.
 _SETTINGS = {
+    "while_paused": Port("while_paused", BOOL, False, doc="Attached, it goes on during a pause."),
     "anywhere": Port("anywhere", BOOL, True, doc="A match may begin at any event."),
     "on_match": Port("on_match", Choice(ON_MATCH), ON_MATCH[0], doc="What follows a match."),
     "length": Port("length", Maybe(FLOAT), None, doc="In seconds. By default, to the last key."),

@@ -4,6 +4,7 @@ import random
 import numpy as np
 import pytest
 
+from support.prefabs import all_faults
 from support.saves import Project, state, whole
 from wirework.runtime.explaining import why
 from wirework.runtime.reloading import carry_over
@@ -157,6 +158,20 @@ def test_events_wait_for_the_world_and_nobody_hears_one_twice(project):
     assert (game.graphs[MENU].log, game.graphs[MIND].gold) == ("pcr", 5)
 
 
+def test_past_a_limit_only_repeats_are_dropped_with_one_warning(project, monkeypatch, caplog):
+    monkeypatch.setattr("wirework.runtime.pausing.MAX_WAITING", 3)
+    game = project.game()
+    game.step()
+    game.pause()
+    for event in ["coin"] * 9 + ["ring"]:
+        game.send(event)
+        game.step()
+    game.resume()
+    game.advance(1.1)
+    assert (game.graphs[MIND].gold, game.graphs["hero/ears"].heard) == (15, 1)
+    assert len(caplog.messages) == 1 and "'coin'" in caplog.text
+
+
 def test_the_world_learns_only_how_the_keys_stand_after_a_pause(project):
     game = project.game()
     game.input.press("f")
@@ -273,8 +288,12 @@ def test_a_level_loads_during_a_pause_and_starts_unpaused(project):
 
 
 def test_a_graph_that_would_stop_itself_cannot_hold_the_pause(project):
+    project.game()
+    assert not any("hold_pause" in each for each in all_faults(project.root))
     project.graphs["menu.graph.toml"]["while_paused"] = False
     game = project.game()
+    [told] = [each for each in all_faults(project.root) if "hold_pause" in each]
+    assert "node 'menu'" in told and "at the top of menu.graph.toml" in told
     game.send("menu")
     with pytest.raises(RuntimeError, match="while_paused = true"):
         game.step()

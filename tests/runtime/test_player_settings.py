@@ -2,8 +2,10 @@ import pytest
 
 from support.games import alone
 from support.saves import Project
+from wirework.cli.running import Flags, _started
+from wirework.runtime.preferences import settings_path
 from wirework.runtime.reloading import carry_over
-from wirework.runtime.replay import Timeline
+from wirework.runtime.replay import Replay, Timeline, Trace
 
 EARS = "hero/ears"
 
@@ -99,3 +101,18 @@ def test_with_no_game_setting_and_pausing_do_no_harm(write):
         graph = alone(write, kind)
         graph.advance(0.1)
         assert bool(graph.running) == (kind == "game.hold_pause")
+
+
+def test_graphs_start_with_the_players_file_and_so_does_a_replay(project, write, monkeypatch):
+    monkeypatch.setenv("WIREWORK_SETTINGS", str(write("user/x", "").parent))
+    file = write(settings_path("tale"), "[game]\nspeed = 7")
+    project.ears["begin"] = {"type": "on.start", "then": {"to": "see"}}
+    del project.ears["changed"]
+    with _started(project.game, Flags(record=(trace := file.with_name("a.trace")))) as game:
+        assert game.graphs[EARS].seen == 7
+        game.step()
+    with _started(project.game, Flags(headless=True)) as game:
+        assert game.graphs[EARS].seen == 2
+    file.unlink()
+    replay = Replay(Trace(trace), project.game)
+    assert replay.game.graphs[EARS].seen == 7 and replay.is_identical

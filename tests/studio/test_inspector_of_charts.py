@@ -179,3 +179,5 @@ def test_a_kinds_own_keys_have_their_own_types(studio, write):
     tick(hands, "anywhere")
     choose(hands, ("on_match",), last=False)
     assert hands.document.graph.settings == {"anywhere": False, "on_match": "restart"}
+    tick(hands, "while_paused")
+    assert hands.document.graph.settings["while_paused"] is True

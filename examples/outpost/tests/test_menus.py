@@ -1,6 +1,8 @@
 """The screens, used as a player uses them."""
 
+import os
 import re
+from pathlib import Path
 
 import pytest
 
@@ -110,3 +112,9 @@ def test_a_save_is_loaded_and_nothing_is_lost_unasked(game, bot):
     assert bot.here != saved
     click(game, "Continue")
     assert (game.ui.screens, bot.here) == (["hud"], saved)
+
+    [file] = Path(os.environ["WIREWORK_SAVES"]).rglob("*.save")
+    file.write_bytes(file.read_bytes()[:999])
+    press(game, "escape")
+    click(game, "Load", "Slot 1", "Load it")
+    assert game.ui.read("trouble").startswith("Slot 1 failed to load") and bot.here == saved

@@ -17,6 +17,9 @@ def test_one_who_only_walks_up_to_the_guards_loses_and_can_play_again(game, bot)
     game.input.tap("r")
     game.advance(0.5)
     assert (bot.ending, wounds["health"], len(bot.foes())) == (None, 100, 5)
+    game.input.tap("escape")
+    game.advance(0.1)
+    assert game.finished
 
 
 def test_to_fall_with_the_last_guard_is_only_a_defeat(game, bot):

@@ -236,3 +236,13 @@ def test_the_world_does_not_hear_afterwards_of_the_clicks_in_a_pause(write):
     game.resume()
     game.advance(0.1)
     assert (game.graphs["it/awake"].last, game.graphs["it/asleep"].last) == ("go", "")
+
+
+def test_keys_in_the_same_tick_as_a_menus_own_key_meet_that_menu():
+    game = playing()
+    game.input.tap("m")
+    game.input.tap("space")
+    game.step()
+    assert not game.input["jump"].pressed
+    game.step()
+    assert game.ui.read("music") is False
