@@ -10,7 +10,6 @@ from support.studio_hands import LEFT, PLAIN
 from support.workbench_hands import centre_of, click_item
 from wirework.studio.editors.scene import marks
 from wirework.studio.editors.scene.open_scene import OpenScene
-from wirework.studio.editors.scene.tree import ROWS_MIME
 from wirework.studio.editors.scene.view import SceneView
 from wirework.studio.panels.dragging_tree import NODE_TYPE_MIME
 
@@ -155,7 +154,7 @@ def test_the_tree_edits_the_file_and_other_graphs_get_handles(studio, project, m
         ["crate", "shed", "a_post", "brain"],
     )
     click_item(tree, tree.rows["crate"])
-    drop(tree, centre_of(tree, tree.rows["shed"]), ROWS_MIME)
+    drop(tree, centre_of(tree, tree.rows["shed"]), tree.ROWS_MIME)
     assert hands.keys_of("crate")["position"] == [2, 0, 0]
     assert '"shed/crate"' in (project / "caller.graph.toml").read_text()
     hands.press("Ctrl+Z")
