@@ -19,6 +19,7 @@ class _SwitchedOff:
 
     def __init__(self, graph: type[Actor]) -> None:
         self._graph, self._dormant = graph, graph._dormant
+        self.WHILE_PAUSED = graph.WHILE_PAUSED
 
     def __call__(self, context: Context, **inputs: Any) -> Actor:
         context._is_dormant = True
