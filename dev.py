@@ -65,7 +65,7 @@ def demo(arguments: list[str]) -> int:
 
 def test(arguments: list[str]) -> int:
     """Runs every check, even after one fails."""
-    set_up(["dev", "media", "speech", "studio", "train"], [*OPENGL, *WINDOW, *TEST_TOOLS])
+    set_up(["bake", "dev", "media", "speech", "studio", "train"], [*OPENGL, *WINDOW, *TEST_TOOLS])
     install_sampler()
     mirror_for_pyright()
     module = (PYTHON, "-P", "-m")  # without -P, `nodes` and the rest would import as top-level
@@ -94,7 +94,7 @@ def bench(names: list[str]) -> int:
     if unknown:
         say(f"There is no benchmark {unknown[0]!r}. Choose from: {', '.join(found)}")
         return 2
-    set_up(["bench", "media", "studio", "train"], [*OPENGL, *WINDOW])
+    set_up(["bake", "bench", "media", "studio", "train"], [*OPENGL, *WINDOW])
     return run_all({name: [PYTHON, found[name]] for name in names or found})
 
 
