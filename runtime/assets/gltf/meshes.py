@@ -43,7 +43,7 @@ def read_mesh(
         return None
     indices, bumps = mesh.indices, material.maps.get("normal")
     if joints is not None:
-        mesh = _skinned(mesh, vertices.skin(joints))
+        mesh = skinned(mesh, vertices.skin(joints))
     if indices.shape[1] < 3:
         return mesh
     if "NORMAL" not in primitive.attributes:
@@ -149,7 +149,8 @@ class Vertices:
             raise Fault(f"accessor {index} has {count} elements for {self._count} vertices")
 
 
-def _skinned(mesh: Mesh, skin: Floats) -> Mesh:
+def skinned(mesh: Mesh, skin: Floats) -> Mesh:
+    """With each vertex under its own (3, 4) matrix."""
     turns = skin[:, :, :3].astype(np.float64)
     cofactors = np.cross(np.roll(turns, -1, axis=1), np.roll(turns, -2, axis=1))
     sides = np.where(np.einsum("ni,ni->n", turns[:, 0], cofactors[:, 0]) < 0, -1, 1)

@@ -1,0 +1,1 @@
+"""Bakes models into other models: their UVs, levels of detail, bounds and packing."""

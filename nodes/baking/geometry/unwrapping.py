@@ -1,0 +1,152 @@
+"""Cuts meshes into islands and packs those into one square, with xatlas."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ....runtime.assets.geometry import Numbers
+from ....runtime.assets.model import Floats, Indices, Mesh, Model
+from ....runtime.errors import WireworkError
+from .islands import island_numbers, signed_areas, welded
+from .parts import Remade, drawn_parts, placed, remade
+
+_SIZE = 100.0  # xatlas drops triangles under a fixed area, so all models are brought to one size
+_SHRINK = 0.96  # from one try at fitting the square to the next
+_FIRST_FILL, _LEAST_FILL = 0.92, 0.005  # the share of the square that islands cover
+
+
+class Unwrapped(NamedTuple):
+    """A mesh's triangles, in their order and with their corners in order, over split vertices."""
+
+    sources: Numbers  # for each new vertex, the old one
+    indices: Indices
+    uvs: Floats  # from 0 to 1. A triangle with no area has none here either
+
+
+class _Charts(NamedTuple):
+    sources: Numbers
+    indices: Indices
+    points: Numbers  # each vertex's row of `uvs`. Those on a hard edge inside an island share one
+    uvs: Floats
+
+
+def unwrap_meshes(
+    meshes: Sequence[Mesh],
+    resolution: int = 512,
+    padding: int = 2,
+    matrices: Sequence[Floats] | None = None,
+) -> list[Unwrapped]:
+    """Meshes of triangles share one square, at one density of texels, each under its matrix.
+
+    Every island has `padding` texels of its own towards the others, and none is mirrored.
+    """
+    if not meshes:
+        return []
+    charts = _charts(meshes, matrices or [np.eye(4, dtype=np.float32)] * len(meshes))
+    starts = np.cumsum([0, *(len(each.uvs) for each in charts)])
+    joined = [each.points[each.indices] + n for each, n in zip(charts, starts, strict=False)]
+    uvs = packed(
+        np.concatenate([e.uvs for e in charts]), np.concatenate(joined), resolution, padding
+    )
+    return [
+        Unwrapped(each.sources, each.indices, uvs[each.points + start])
+        for each, start in zip(charts, starts, strict=False)
+    ]
+
+
+def unwrap_mesh(mesh: Mesh, resolution: int = 512, padding: int = 2) -> Unwrapped:
+    """One mesh in a square of its own."""
+    return unwrap_meshes([mesh], resolution, padding)[0]
+
+
+def unwrap_model(model: Model, uv_set: int = 0, resolution: int = 512, padding: int = 2) -> Model:
+    """All its parts in one square. The copies of a part share their islands."""
+    parts = drawn_parts(model)
+    meshes, matrices = [each.mesh for each in parts], [each.matrices[0] for each in parts]
+    found = unwrap_meshes(meshes, resolution, padding, matrices)
+    return remade(model, [Remade(*each) for each in found], uv_set)
+
+
+def _charts(meshes: Sequence[Mesh], matrices: Sequence[Floats]) -> list[_Charts]:
+    """Islands at one scale, in no useful places."""
+    xatlas = _xatlas()
+    places = [placed(e.positions, m[None])[0] for e, m in zip(meshes, matrices, strict=True)]
+    size = max(float(np.ptp(each, axis=0).max()) for each in places) or 1.0
+    atlas, packing = xatlas.Atlas(), xatlas.PackOptions()
+    for mesh, own in zip(meshes, places, strict=True):
+        scaled = ((own - own.min(axis=0)) * (_SIZE / size)).astype(np.float32)
+        atlas.add_mesh(
+            scaled, np.ascontiguousarray(mesh.indices), np.ascontiguousarray(mesh.normals)
+        )
+    packing.resolution, packing.bilinear = 64, False
+    atlas.generate(xatlas.ChartOptions(), packing)
+    charts = []
+    for number, own in enumerate(places):
+        sources, indices, uvs = atlas[number]
+        uvs, own = np.nan_to_num(uvs), own[sources] * (_SIZE / size)
+        firsts, points = welded(own, uvs)
+        uvs = _true_to_size(uvs[firsts], points[indices], own[firsts])
+        charts.append(_Charts(sources.astype(np.intp), indices, points, uvs))
+    return charts
+
+
+def _true_to_size(uvs: Floats, indices: Numbers, places: Any) -> Floats:
+    """Undoes what packing did to each island: xatlas stretches them to whole texels, and mirrors.
+
+    Each is scaled along U and V so that a step along either covers as much of the surface.
+    """
+    count, islands = island_numbers(indices, len(uvs))
+    owners, corners = islands[indices[:, 0]], uvs.astype(np.float64)[indices]
+    (du1, du2), (dv1, dv2) = (corners[:, 1:] - corners[:, :1]).transpose(2, 1, 0)[..., None]
+    one, two = (places[indices[:, 1:]] - places[indices[:, :1]]).transpose(1, 0, 2)
+    areas = signed_areas(uvs, indices)
+    total = np.maximum(np.bincount(owners, 2 * np.abs(areas), count), 1e-30)
+    along = one * dv2 - two * dv1, two * du1 - one * du2
+    scales = np.column_stack(
+        [np.bincount(owners, np.linalg.norm(each, axis=1), count) / total for each in along]
+    )
+    scales[np.bincount(owners, np.abs(areas), count) == 0] = 0
+    scales[np.bincount(owners, areas, count) < 0, 0] *= -1
+    middles = np.zeros((count, 2))
+    middles[islands] = uvs
+    return ((uvs - middles[islands]) * scales[islands]).astype(np.float32)
+
+
+def packed(uvs: Floats, indices: Numbers, resolution: int, padding: int) -> Floats:
+    """Islands, which share no vertices, turned and moved apart and scaled alike to fill a square."""
+    xatlas = _xatlas()
+    count, islands = island_numbers(indices, len(uvs))
+    if not (area := float(np.abs(signed_areas(uvs, indices)).sum())):
+        return np.zeros_like(uvs)
+    owners = islands[indices[:, 0]].astype(np.uint32)  # as materials, which keep islands apart
+    unit = (uvs * (1000 / np.sqrt(area))).astype(np.float32)
+    options = xatlas.PackOptions()
+    options.resolution, options.padding = resolution, padding
+    options.rotate_charts = False  # it would mirror them
+    options.bruteForce = count * resolution**2 <= 1 << 21
+    fill = _FIRST_FILL
+    while fill > _LEAST_FILL:
+        atlas = xatlas.Atlas()
+        atlas.add_uv_mesh(unit, np.ascontiguousarray(indices, np.uint32), owners[:, None])
+        options.texels_per_unit = resolution * np.sqrt(fill) / 1000
+        atlas.generate(xatlas.ChartOptions(), options)
+        if atlas.atlas_count <= 1:
+            sources, _, found = atlas[0]
+            found[atlas.get_mesh_vertex_assignment(0)[0] != 0] = 0
+            result = np.zeros_like(uvs)
+            result[sources] = found
+            return result.clip(0, 1)
+        fill *= min(_SHRINK**2, 1.7 / atlas.atlas_count)
+    raise WireworkError(
+        f"{count:,} islands with a padding of {padding} don't fit in {resolution} by {resolution} "
+        "texels. Raise the resolution, or lower the padding"
+    )
+
+
+def _xatlas() -> Any:
+    try:
+        import xatlas
+    except ImportError:
+        raise WireworkError("unwrapping needs xatlas: pip install 'wirework[bake]'") from None
+    return xatlas
