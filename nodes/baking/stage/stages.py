@@ -1,0 +1,66 @@
+"""A stage, and the things on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ....runtime.assets.model import Floats, Model, Viewpoint, placed_corners
+from ....runtime.world.components import Light, Rgb
+from .environments import Environment
+
+
+@dataclass(frozen=True, eq=False)
+class Prop:
+    """A model, where an object holds it still.
+
+    Attributes:
+        path: The object's, in its scene. It is empty on a stage of one model.
+        model: With the scene's overrides and tints in its materials. Its meshes are the file's.
+        matrix: (4, 4), from the model to the world, for column vectors.
+        source: The model's path in the project.
+    """
+
+    path: str
+    model: Model
+    matrix: Floats = field(default_factory=lambda: np.eye(4, dtype=np.float32))
+    source: str = ""
+    casts_shadow: bool = True
+
+
+@dataclass(frozen=True)
+class Glass:
+    """What a material is traced as. `tint` is what is left of light that has gone in and out."""
+
+    index: float = 1.5
+    tint: Rgb = (1.0, 1.0, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """All that stays still in a scene, in the world's space and the renderer's units.
+
+    Attributes:
+        lights: Suns, point lights and spot lights. Ambient ones are in the `environment`.
+        glass: By the names of materials.
+    """
+
+    props: tuple[Prop, ...] = ()
+    lights: tuple[tuple[Light, Floats], ...] = ()
+    cameras: tuple[Viewpoint, ...] = ()
+    environment: Environment = field(default_factory=Environment)
+    glass: Mapping[str, Glass] = field(default_factory=dict)
+
+    def corners(self) -> Floats:
+        """The corners of every part's bounds, in the world."""
+        found = [
+            placed_corners(part.mesh.box, prop.matrix @ part.matrices)
+            for prop in self.props
+            for part in prop.model.parts
+        ]
+        return np.concatenate(found) if found else np.zeros((0, 3), np.float32)
+
+
+def stage_of_model(model: Model) -> Stage:
+    """One model alone in the dark, with the lights and cameras that its file has."""
+    return Stage((Prop("", model),), model.lights, model.cameras)
