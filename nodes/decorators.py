@@ -37,6 +37,8 @@ class Declaration:
     glsl: GlslBody | None = None
     glsl_only: bool = False  # it has no Python, so only a material can use it
     is_widget: bool = False
+    bakes: bool = False
+    revision: int = 1  # of what a bake node makes
 
 
 @dataclass_transform()

@@ -13,7 +13,7 @@ from typing import Any, Literal, Union
 from .decorators import MARK, Again, Declaration
 from .passes import drawn_port, with_drawing_ports
 from .port_types import SIGNAL, DefinitionError, core
-from .ports import REQUIRED, Port, fields_of, port_of
+from .ports import REQUIRED, Port, fields_of, keep_whole, port_of
 from .probing import is_field, is_probe, with_physics_ports
 
 RESERVED_KEYS = ("type", "version", "doc", "children", "bypass")
@@ -23,8 +23,8 @@ DONE = "done"  # the exit that ends a loop
 _LIFE = ("start", "tick", "next", "cancel")  # the methods of an action's class
 
 # A parameter of one of these runtime classes is no port: the kind of graph supplies it.
-SUPPLIED = ("Block", "Body", "Context", "Frame", "Place", "Posing", "Probe", "Stage")
-_RUNTIME = __name__.rsplit(".", 2)[0] + ".runtime."
+SUPPLIED = ("Block", "Body", "Context", "Frame", "Place", "Posing", "Probe", "Stage", "Work")
+_RUNTIME = __name__.rsplit(".", 2)[0] + ".runtime.", f"{__package__}.baking.work"
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,7 @@ class NodeType:
     def needs(self) -> frozenset[str]:
         """Which of the `SUPPLIED` classes it takes. Signals come only in blocks."""
         taken = {kind for each in self.methods.values() for kind in each.supplied.values()}
+        taken |= {"Work"} if self.declaration.bakes else set()
         ports = (*self.inputs.values(), *self.outputs.values())
         return frozenset(taken | {"Block" for each in ports if core(each.type) == SIGNAL})
 
@@ -132,6 +133,9 @@ def node_type_of(definition: Any) -> NodeType:
     except NameError as error:
         raise DefinitionError(f"an annotation can't be read: {error}") from None
     _check(node_type)
+    if declaration.bakes:
+        for port in (*node_type.inputs.values(), *node_type.outputs.values()):
+            keep_whole(port.type)
     if is_field(node_type) or is_probe(node_type):
         return with_physics_ports(node_type)
     if drawn_port(node_type.inputs):
@@ -168,6 +172,10 @@ def _read(declaration: Declaration, definition: Any) -> NodeType:
         hints = typing.get_type_hints(named, include_extras=True)
         outputs = {name: port_of(name, each) for name, each in hints.items()}
         return NodeType(declaration, definition, doc, inputs, outputs, (), methods, "attributes")
+    if any(port.result is not None for port in inputs.values()):
+        if not declaration.bakes or returns is not type(None):
+            raise DefinitionError("a node with a `Result` is a @bake_node that returns None")
+        return NodeType(declaration, definition, doc, inputs, {}, (), methods, "attributes")
     if returns is type(None):
         raise DefinitionError("it returns nothing. A node with effects is an @action")
     computed = declaration.ports and named is dict

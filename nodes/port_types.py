@@ -14,6 +14,10 @@ class DefinitionError(Exception):
     """A node type is written in a way that Wirework can't use."""
 
 
+# Dataclasses that bake nodes hand on whole, since their fields, such as arrays, can't be ports.
+WHOLE: set[type] = set()
+
+
 @dataclass(frozen=True)
 class Plain:
     """One Python class: a built-in value, a user's dataclass or enum, or an opaque handle."""
@@ -28,7 +32,7 @@ class Plain:
     @property
     def is_record(self) -> bool:
         """Whether it is a user's dataclass, which can be typed as a table, made and split."""
-        return dataclasses.is_dataclass(self.python)
+        return dataclasses.is_dataclass(self.python) and self.python not in WHOLE
 
     @property
     def is_handle(self) -> bool:

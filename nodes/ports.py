@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from .port_types import DefinitionError, PortType, type_of
+from .port_types import WHOLE, DefinitionError, Plain, PortType, core, type_of
 
 if TYPE_CHECKING:
     from ..runtime.render import Layer
@@ -125,6 +125,13 @@ class Asset:
         self.suffixes, self.form = suffixes, form
 
 
+class Result:
+    """Marks text as the path of a file that a bake node writes, with one of these endings."""
+
+    def __init__(self, *suffixes: str) -> None:
+        self.suffixes = suffixes
+
+
 @dataclass(frozen=True)
 class Port:
     """One input, setting or output."""
@@ -139,6 +146,7 @@ class Port:
     in_place: str = ""  # the layer, if the node draws on it
     asset: tuple[str, ...] | None = None
     asset_form: str = ""  # what a pack converts the file to. With none, it goes in as it is
+    result: tuple[str, ...] | None = None
     refers: str | None = None
     language: str = ""  # `glsl`, if the text is a shader
     gizmo: Gizmo | None = None
@@ -172,7 +180,7 @@ def port_of(name: str, annotation: Any, default: Any = REQUIRED) -> Port:
         return next((mark for mark in marks if mark is kind or isinstance(mark, kind)), None)
 
     unit, asset, refers, drawn = first(Unit), first(Asset), first(Refers), first(InPlace)
-    unwired = first(Unwired)
+    unwired, result = first(Unwired), first(Result)
     return Port(
         name,
         type_of(annotation),
@@ -180,15 +188,29 @@ def port_of(name: str, annotation: Any, default: Any = REQUIRED) -> Port:
         doc=first(str) or "",
         range=first(Range),
         unit=unit.symbol if unit else "",
-        setting=bool(first(Setting) or first(Glsl) or asset),
+        setting=bool(first(Setting) or first(Glsl) or asset or result),
         in_place=(drawn() if drawn is InPlace else drawn).layer if drawn else "",
         asset=asset.suffixes if asset else None,
         asset_form=asset.form if asset else "",
+        result=result.suffixes if result else None,
         refers=refers.to if refers else None,
         language="glsl" if first(Glsl) else "",
         gizmo=first(Gizmo),
         unwired=unwired.glsl if unwired else "",
     )
+
+
+def keep_whole(port_type: PortType) -> None:
+    """Makes a handle of a dataclass that can't be a record, as a model or an image can't."""
+    if isinstance(found := core(port_type), Plain) and found.is_record:
+        try:
+            inner = [core(each.type) for each in fields_of(found.python).values()]
+        except (DefinitionError, NameError):
+            inner = []
+        for each in inner:
+            keep_whole(each)
+        if not inner or any(isinstance(each, Plain) and each.is_handle for each in inner):
+            WHOLE.add(found.python)
 
 
 @functools.lru_cache(maxsize=1024)
