@@ -1,0 +1,1 @@
+"""Draws with what bake graphs have made."""
