@@ -174,6 +174,7 @@ def _stages(macros: str, graph: Graph | None, own: tuple[str, str] = ("", "")) -
         return vertex, macros + glsl("stage") + surface + glsl("dissolve")
     macros += "#define WW_GRAPH\n" + "#define WW_DISPLACES\n" * bool(graph.vertex_glsl)
     macros += "#define WW_BENDS\n" * bool(re.search(r"\.normal\s*[-+*/]?=", graph.surface_glsl))
+    macros += "#define WW_HORIZON\n" * ("ww_horizon_share" in graph.surface_glsl)
     start = macros + glsl("stage") + glsl("instances")
     declared = "".join(
         f"uniform sampler2D{'Array' * bool(each.sheet)} {name};\n"

@@ -108,8 +108,16 @@ class Stage:
     @functools.cached_property
     def has_toon(self) -> bool:
         """Whether any object has a toon material."""
+        return self._is_in_a_material("toon_bands")
+
+    @functools.cached_property
+    def has_horizons(self) -> bool:
+        """Whether any object's material has a horizon map."""
+        return self._is_in_a_material("ww_horizon_share")
+
+    def _is_in_a_material(self, name: str) -> bool:
         graphs = {each.graph for look in self._view.looks for each in look.overrides}
-        return any("toon_bands" in graph.surface_glsl for graph in graphs if graph)
+        return any(name in graph.surface_glsl for graph in graphs if graph)
 
     def fixtures(self, kind: type[Data]) -> list[Fixture[Data]]:
         """Those that show, and whose data is of some class."""

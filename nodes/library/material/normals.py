@@ -21,7 +21,7 @@ vec4 ww_m_seamless(sampler2D image, vec2 uv, vec2 across, vec2 up, int around) {
     return textureGrad(image, uv, ww_m_unwrapped(across, around), ww_m_unwrapped(up, around));
 }
 """
-_GRADIENT = """
+GRADIENT = """
 // Along the surface, per metre, of a value that changes by so much to the next pixels.
 vec3 ww_m_gradient(vec2 change, vec3 across, vec3 up, vec3 normal) {
     vec3 x = cross(up, normal), y = cross(normal, across);
@@ -29,9 +29,10 @@ vec3 ww_m_gradient(vec2 change, vec3 across, vec3 up, vec3 normal) {
     return area == 0.0 ? vec3(0.0) : (change.x * x + change.y * y) / area;
 }
 """
-_AXES = {
+AXES = {
     "mesh": """
-    vec3 right = ww_tangent, up = ww_bitangent, bend = 2.0 * texture(image, uv).xyz - 1.0;
+    vec3 right = ww_tangent, up = ww_bitangent;
+    vec2 dx = dFdx(uv), dy = dFdy(uv);
     """,
     "uv": """
     vec2 dx = ww_m_unwrapped(dFdx(uv), 1), dy = ww_m_unwrapped(dFdy(uv), 1);
@@ -40,8 +41,16 @@ _AXES = {
     vec3 up = -ww_m_gradient(vec2(dx.y, dy.y), px, py, ww_normal);
     right /= max(length(right), 1e-20);
     up /= max(length(up), 1e-20);
-    vec3 bend = 2.0 * textureGrad(image, uv, dx, dy).xyz - 1.0;
     """,
+}
+_BENDS = {"mesh": "texture(image, uv)", "uv": "textureGrad(image, uv, dx, dy)"}
+# A baked height map holds its level in green, and its depth in the mesh's own units in blue.
+_SCALES = {
+    "given": "",
+    "baked": """
+    vec2 stated = round(255.0 * textureLod(image, uv, 0.0).gb);
+    level = stated.x / 255.0;
+    depth = exp2(stated.y / 12.0 - 12.0) * length(mat3(ww_object_to_world) * ww_local_normal);""",
 }
 
 
@@ -52,10 +61,11 @@ class Parallax(NamedTuple):
 
 def _normal_map(axes: str, green: str) -> str:
     sideways = f"bend.x * right {'+' if green == 'up' else '-'} bend.y * up"
-    return f"{_AXES[axes]}return normalize(strength * ({sideways}) + bend.z * ww_normal);"
+    bend = f"vec3 bend = 2.0 * {_BENDS[axes]}.xyz - 1.0;\n    "
+    return f"{AXES[axes]}{bend}return normalize(strength * ({sideways}) + bend.z * ww_normal);"
 
 
-@glsl_node("material.normal_map", _normal_map, uses=[SEAMLESS, _GRADIENT], pixel_only=True)
+@glsl_node("material.normal_map", _normal_map, uses=[SEAMLESS, GRADIENT], pixel_only=True)
 def normal_map(
     image: Sampler = NORMAL_IMAGE,
     *,
@@ -76,7 +86,7 @@ def normal_map(
     vec2 rise = scale * vec2(dFdx(height), dFdy(height));
     return normalize(normal - ww_m_gradient(rise, dFdx(ww_position), dFdy(ww_position), normal));
     """,
-    uses=[_GRADIENT],
+    uses=[GRADIENT],
 )
 def bump(
     height: Annotated[float, "Any value: a noise, a pattern, a texture's channel."] = 0.0,
@@ -113,9 +123,7 @@ def facet_normal() -> Vec3:
     raise NotImplementedError
 
 
-@glsl_node(
-    "material.parallax",
-    """
+_PARALLAX = """
     vec2 dx = dFdx(uv), dy = dFdy(uv);
     vec3 px = dFdx(ww_position), py = dFdy(ww_position), to_eye = direction_to_eye(ww_position);
     vec3 through = -to_eye * depth / max(dot(to_eye, ww_normal), 0.1);
@@ -123,6 +131,7 @@ def facet_normal() -> Vec3:
         dot(through, ww_m_gradient(vec2(dx.x, dy.x), px, py, ww_normal)),
         dot(through, ww_m_gradient(vec2(dx.y, dy.y), px, py, ww_normal))
     );
+    uv -= travel * (1.0 - level);
     int count = clamp(steps, 1, 128);
     float sunk = 0.0, clearance = 1.0 - textureGrad(image, uv, dx, dy).r;
     for (int taken = 1; taken <= count && clearance > 0.0; taken++) {
@@ -134,15 +143,24 @@ def facet_normal() -> Vec3:
     }
     uv_out = uv + travel * sunk;
     height = 1.0 - sunk;
-    """,
-    uses=[_GRADIENT],
-)
+    """
+
+
+def _parallax(scale: str) -> str:
+    return _SCALES[scale] + _PARALLAX
+
+
+@glsl_node("material.parallax", _parallax, uses=[GRADIENT], pixel_only=True)
 def parallax(
-    image: Annotated[Sampler, "Its red is the height: white is the mesh's level."] = HEIGHT_IMAGE,
+    image: Annotated[Sampler, "Its red is the height."] = HEIGHT_IMAGE,
     *,
     uv: UV,
-    depth: Annotated[float, Range(0), Unit("m"), "How far black lies below the mesh."] = 0.05,
+    depth: Annotated[float, Range(0), Unit("m"), "How far black lies below white."] = 0.05,
     steps: Annotated[int, Range(1, 128), "More miss fewer thin ridges, and cost more."] = 16,
+    level: Annotated[float, Range(0, 1), "The height at which the mesh itself lies."] = 1.0,
+    scale: Annotated[
+        Literal["given", "baked"], "`baked` takes `depth` and `level` from a baked height map."
+    ] = "given",
 ) -> Parallax:
     """Follows the line of sight into a height map, so that high parts hide low ones."""
     raise NotImplementedError

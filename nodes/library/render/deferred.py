@@ -6,6 +6,7 @@ from ....runtime.render import EVERYTHING, Frame, GBuffer, Objects, State, Targe
 from ... import InPlace, node
 from ...lighting import Environment, PointShadow, SpotShadow, SunShadow, lighting
 from .drawing import Hooks
+from .horizons import RECORD_HORIZON, horizon_hook
 from .shader_files import shader_files
 
 _RECORD = """
@@ -17,6 +18,9 @@ void main() {
     Surface s = surface();
     pixel = vec4(s.color, s.metallic);
     normal_roughness = vec4(s.normal, s.roughness);
+#ifdef WW_HORIZON
+    normal_roughness.xyz *= ww_horizon_length(s);
+#endif
     emissive_occlusion = vec4(min(s.emissive, 65000.0), s.occlusion);
     mesh_normal_lit = s.unlit ? vec4(0.0) : vec4((127.0 + 127.0 * s.mesh_normal) / 255.0, 1.0);
     if (s.toon_bands > 0.0 && !s.unlit) {
@@ -26,7 +30,7 @@ void main() {
     }
 }
 """
-RECORD = shader_files("toon") + _RECORD
+RECORD = shader_files("toon") + RECORD_HORIZON + _RECORD
 LIGHT = """
 uniform sampler2D color_metallic, normal_roughness, emissive_occlusion, mesh_normal_lit, depth;
 
@@ -140,7 +144,7 @@ def deferred(
         spot_shadow=spot_shadow,
         point_shadow=point_shadow,
         environment=environment,
-        hooks=hooks,
+        hooks=[horizon_hook(frame, gbuffer), *(hooks or ())],
     )
     uniforms |= {name: frame.color(gbuffer, index) for index, name in enumerate(_CHANNELS)}
     uniforms["depth"] = depth = frame.depth(gbuffer)

@@ -13,7 +13,7 @@ from .shader_files import shader_files
 from .shadows import MAX_LAMPS, PointShadow, SpotShadow, SunShadow, lamp_layout
 
 _BEFORE_HOOKS = shader_files("lit_tools", "brdf", "toon", "panorama", "shadows")
-_AFTER_HOOKS = shader_files("ambient", "lamps", "clusters", "lit")
+_AFTER_HOOKS = shader_files("ambient", "falloff", "lamps", "clusters", "lit")
 _LIMITS = f"HANDOVER {HANDOVER}", f"MAX_LAMPS {MAX_LAMPS}", *LIMITS
 FEW_LAMPS = 8  # so many are summed at every pixel faster than they are looked up
 
