@@ -86,6 +86,11 @@ class Shelf:
         self._looks: dict[str, Sequence[int]] = {}
         self._boxes: dict[str, InstanceBoxes] = {}
         self._reaches: dict[str, float] = {}
+        self.has_baked_light = any(hasattr(e.data, "is_baked_light") for e in view.fixtures)
+        if self.has_baked_light and entries is None:
+            from .baked.lightmaps import with_lightmaps
+
+            self.groups = tuple(with_lightmaps(self, self.groups))
 
     def close(self) -> None:
         """Lets go of what refers back to it, so that the world can use the view's arrays again."""

@@ -16,8 +16,8 @@ vec3 ww_surroundings(Surface m, vec3 to_eye) {
     vec3 direction = mix(reflect(-to_eye, m.normal), m.normal, a * a);
     vec3 mirrored = ww_panorama(direction, m.roughness);
     vec3 scattered = ww_panorama_level(ww_panorama_uv(m.normal), WW_LEVELS);
-    mirrored = ww_hooked_mirrored(m, direction, mirrored * ww_environment_intensity);
     scattered = ww_hooked_scattered(m, scattered * ww_environment_intensity);
+    mirrored = ww_hooked_mirrored(m, direction, mirrored * ww_environment_intensity);
     vec2 size = vec2(textureSize(ww_environment_reflectance, 0));
     vec2 at = (0.5 + vec2(dot(m.normal, to_eye), m.roughness) * (size - 1.0)) / size;
     vec2 terms = textureLod(ww_environment_reflectance, at, 0.0).rg;
@@ -35,8 +35,8 @@ vec3 ww_surroundings(Surface m, vec3 to_eye) {
     vec3 direction = mix(reflect(-to_eye, m.normal), m.normal, blur * blur);
     vec3 mirrored = mix(ambient_ground, ambient_sky, smoothstep(-blur, blur, direction.y));
     vec3 scattered = mix(ambient_ground, ambient_sky, 0.5 + 0.5 * m.normal.y);
-    mirrored = ww_hooked_mirrored(m, direction, mirrored * ww_environment_intensity);
     scattered = ww_hooked_scattered(m, scattered * ww_environment_intensity);
+    mirrored = ww_hooked_mirrored(m, direction, mirrored * ww_environment_intensity);
     float edge = ww_grazing(dot(m.normal, to_eye)) * (1.0 - m.roughness);
     vec3 dielectric = mix(m.color * scattered, mirrored, mix(0.04, 1.0, edge));
     vec3 metal = mix(m.color, vec3(1.0), edge) * mirrored;

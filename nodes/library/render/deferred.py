@@ -3,8 +3,10 @@
 from typing import Annotated
 
 from ....runtime.render import EVERYTHING, Frame, GBuffer, Objects, State, Target
+from ....runtime.render.baked.channel import BAKED
 from ... import InPlace, node
 from ...lighting import Environment, PointShadow, SpotShadow, SunShadow, lighting
+from .baked_light import has_baked_light
 from .drawing import Hooks
 from .horizons import RECORD_HORIZON, horizon_hook
 from .shader_files import shader_files
@@ -13,6 +15,9 @@ _RECORD = """
 layout(location = 1) out vec4 normal_roughness;
 layout(location = 2) out vec4 emissive_occlusion;
 layout(location = 3) out vec4 mesh_normal_lit;
+#ifdef WW_RECORDS_BAKED
+layout(location = 4) out vec4 baked_light;
+#endif
 
 void main() {
     Surface s = surface();
@@ -20,6 +25,9 @@ void main() {
     normal_roughness = vec4(s.normal, s.roughness);
 #ifdef WW_HORIZON
     normal_roughness.xyz *= ww_horizon_length(s);
+#endif
+#ifdef WW_RECORDS_BAKED
+    baked_light = min(ww_baked, 65000.0);
 #endif
     emissive_occlusion = vec4(min(s.emissive, 65000.0), s.occlusion);
     mesh_normal_lit = s.unlit ? vec4(0.0) : vec4((127.0 + 127.0 * s.mesh_normal) / 255.0, 1.0);
@@ -33,6 +41,7 @@ void main() {
 RECORD = shader_files("toon") + RECORD_HORIZON + _RECORD
 LIGHT = """
 uniform sampler2D color_metallic, normal_roughness, emissive_occlusion, mesh_normal_lit, depth;
+uniform sampler2D baked_light;
 
 void main() {
     ivec2 at = ivec2(uv * vec2(textureSize(depth, 0)));
@@ -53,6 +62,9 @@ void main() {
         s.toon_highlight = normal.a;
         s.toon_rim = color.a;
     }
+#ifdef WW_BAKED_LIGHT
+    ww_baked = texelFetch(baked_light, min(at, textureSize(baked_light, 0) - 1), 0);
+#endif
     pixel = vec4(lit(s), 1.0);
     gl_FragDepth = far;  // depths are floats, so this is the very value that the model has
 }
@@ -112,7 +124,8 @@ _CHANNELS = "color_metallic", "normal_roughness", "emissive_occlusion", "mesh_no
 @node("render.gbuffer")
 def gbuffer(frame: Frame, objects: Objects = EVERYTHING) -> GBuffer:
     """The depth, normal and material of opaque and masked parts, for `render.deferred`."""
-    colors = "color16", "color16", "color16", "color8"
+    is_baked = has_baked_light(frame)
+    colors = ("color16", "color16", "color16", "color8", "color16")[: 4 + is_baked]
     surfaces = frame.target(colors=colors, depth=True, kind=GBuffer)
     surfaces.objects = objects
     surfaces.names = (
@@ -120,8 +133,10 @@ def gbuffer(frame: Frame, objects: Objects = EVERYTHING) -> GBuffer:
         "normal, roughness",
         "emission, occlusion",
         "bare normal, lit",
-    )
-    frame.draw_models(surfaces, RECORD, objects=objects)
+        "baked light",
+    )[: len(colors)]
+    shader = f"#define WW_RECORDS_BAKED{BAKED}{RECORD}" if is_baked else RECORD
+    frame.draw_models(surfaces, shader, objects=objects)
     return surfaces
 
 
@@ -147,6 +162,7 @@ def deferred(
         hooks=[horizon_hook(frame, gbuffer), *(hooks or ())],
     )
     uniforms |= {name: frame.color(gbuffer, index) for index, name in enumerate(_CHANNELS)}
+    uniforms["baked_light"] = frame.color(gbuffer, 4) if len(gbuffer._colors) > 4 else None
     uniforms["depth"] = depth = frame.depth(gbuffer)
     if (target.size, target.samples) == (gbuffer.size, 1):
         frame.fill(target, shader, uniforms, state=State(depth="write"))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ....runtime.render import Frame
+from .baked_light import baked_hooks
 from .cascades import HANDOVER, MAX_CASCADES
 from .clusters import LIMITS, SPOT, cluster_uniforms
 from .environment import Environment
@@ -39,7 +40,8 @@ def lighting(
     environment = environment or Environment()
     brought = [hook for each in (shadow, spot_shadow, point_shadow) if each for hook in each.hooks]
     sky = environment._sky_hook(frame)
-    given = dict.fromkeys([sky, *unwired_hooks(frame), *brought, *(hooks or ())])
+    dims, replaces = baked_hooks(frame)
+    given = dict.fromkeys([sky, dims, *unwired_hooks(frame), *brought, *(hooks or ()), replaces])
     active = [each for each in given if each and each.glsl]
     uniforms = environment.uniforms() | hooked_uniforms(active)
     uniforms["ww_world_to_clip"] = frame.stage.view_projection
