@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ...runtime.assets import AssetError, Model, load_image
+from ...runtime.assets import AssetError, Model
 from ...runtime.assets.converted import Form
 from ...runtime.assets.files import naming, read_bytes
 from ...runtime.assets.hdr import load_hdr
+from ...runtime.assets.images import load_texture
 from ...runtime.assets.loading import load_geometry, quietly_load_model
 from ...runtime.assets.media_suffixes import SOUNDFONT_SUFFIXES
 from ...runtime.assets.settings import FORMAT, SUFFIX, read_settings, settings_path
@@ -28,7 +29,7 @@ from ..media_checks import companions_of
 
 _READERS: dict[Form, Callable[[Path], Model | np.ndarray]] = {
     "model": quietly_load_model,
-    "image": load_image,
+    "image": load_texture,
     "sky": load_hdr,
     "map": load_pixels,
     "heights": load_heights,

@@ -29,7 +29,7 @@ LEAST_SOURCE_BYTES = 16 << 10  # anything smaller is converted about as fast as 
 
 _ENTRY, _DRAFT = ".asset", ".asset-draft"
 _ABANDONED_AFTER = 3600  # seconds
-_LIBRARIES = "numpy", "PIL", "DracoPy", "meshopt", "OpenEXR"
+_LIBRARIES = "numpy", "PIL", "DracoPy", "meshopt", "OpenEXR", "ispc_texcomp"
 _CHUNK = 256 << 10  # which stays in the processor's own cache
 
 _room: dict[Path, int] = {}  # what this process may write to a folder before it counts again

@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from . import exr, radiance
+from . import dds, exr, radiance
 from .cache import cached
 from .files import MAX_IMAGE_SIDE, Fault, located, naming, read_bytes
 from .model import Pixels
 from .pixels import AnyPixels, as_numbers, from_srgb, to_srgb
-from .settings import read_settings
+from .settings import ColorSpace, read_settings
 
 if TYPE_CHECKING:
     from PIL.ImageFile import ImageFile
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".hdr", ".exr")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".hdr", ".exr", ".dds")
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TGA")
-_UNREAD = {b"II*\0": "TIFF", b"MM\0*": "TIFF", b"DDS ": "DDS", b"8BPS": "PSD", b"GIF8": "GIF"}
+_UNREAD = {b"II*\0": "TIFF", b"MM\0*": "TIFF", b"8BPS": "PSD", b"GIF8": "GIF"}
 _FLOAT_FORMATS = {exr.SIGNATURE: exr.decode_exr, radiance.SIGNATURE: radiance.decode_radiance}
 
 
@@ -31,17 +31,45 @@ def load_image(path: str | os.PathLike[str]) -> AnyPixels:
 
     It is uint8 or uint16 as the file has it, or floats if it is known to be linear.
     """
+    stored = load_texture(path)
+    return dds.read_dds(stored).decoded() if stored.ndim == 1 else stored
+
+
+def load_texture(path: str | os.PathLike[str]) -> AnyPixels:
+    """The same, but a compressed image stays the flat bytes of a DDS file, for a `TextureMap`."""
     return cached(located(path), "image", _imported)
 
 
+def size_of(stored: AnyPixels) -> tuple[int, int]:
+    """The width and height of what `load_texture` gives."""
+    return dds.read_dds(stored).size if stored.ndim == 1 else (stored.shape[1], stored.shape[0])
+
+
 def _imported(path: Path) -> AnyPixels:
-    space = read_settings(path).color_space
+    settings = read_settings(path)
     with naming(path):
         data = read_bytes(path, "the file")
-        if path.suffix.lower() == ".hdr":
-            pixels = radiance.decode_radiance(data)
-        else:
-            pixels = decode_texture(data, "the image", upright=True)
+        if data.startswith(dds.SIGNATURE) and settings.color_space != "linear":
+            dds.read_dds(file := np.frombuffer(bytearray(data), np.uint8))
+            return file
+        pixels = _decoded(path, data, settings.color_space)
+        if settings.compress == "none":
+            return pixels
+        if pixels.dtype.kind == "f":
+            raise Fault(
+                "it is read as linear floats, which can't be compressed. Take `compress` out of "
+                'its settings, or give data `content = "data"` in place of a `color_space`'
+            )
+        from .block_encoding import compressed_file
+
+        return compressed_file(pixels, settings.compress, settings.content)
+
+
+def _decoded(path: Path, data: bytes, space: ColorSpace) -> AnyPixels:
+    if path.suffix.lower() == ".hdr":
+        pixels = radiance.decode_radiance(data)
+    else:
+        pixels = decode_texture(data, "the image", upright=True)
     if space == "linear" and pixels.dtype.kind == "u":
         return as_numbers(pixels).astype(np.float16 if pixels.dtype == np.uint8 else np.float32)
     if space == "srgb" and pixels.dtype.kind == "f":
@@ -71,6 +99,8 @@ def decode_texture(
     data: bytes | memoryview, what: str, *, upright: bool = False, most: int = MAX_IMAGE_SIDE
 ) -> AnyPixels:
     """An image of any format as RGBA, top row first, with all the depth that it has."""
+    if data[: len(dds.SIGNATURE)] == dds.SIGNATURE:
+        return dds.read_dds(np.frombuffer(data, np.uint8), what, most).decoded()
     for signature, decode in _FLOAT_FORMATS.items():
         if data[: len(signature)] == signature:
             try:
@@ -115,6 +145,8 @@ def _opened(data: bytes | memoryview, what: str, most: int) -> Iterator["ImageFi
         raise _too_large(what, most) from None
     except (IndexError, OSError, ValueError, SyntaxError):
         kinds = (kind for start, kind in _UNREAD.items() if data[: len(start)] == start)
+        if data[: len(dds.SIGNATURE)] == dds.SIGNATURE:
+            raise Fault(f"{what} is DDS, which is only for textures. Save it as PNG") from None
         if kind := next(kinds, None):
             raise Fault(f"{what} is {kind}, which Wirework doesn't read. Save it as PNG") from None
         raise Fault(f"{what} is damaged, or is none of {', '.join(_FORMATS)}") from None

@@ -16,7 +16,7 @@ from . import formats, importing
 from .cache import cached
 from .converted import is_in_pack
 from .files import AssetError, Fault, located, naming
-from .images import IMAGE_SUFFIXES, load_image
+from .images import IMAGE_SUFFIXES, load_texture
 from .model import Material, Mesh, Model, Part
 from .settings import ImportSettings, SettingsFile, read_settings, settings_path
 from .versions import Lack, lacks_of
@@ -65,7 +65,7 @@ def require_readable(files: Iterable[str]) -> None:
         if path.suffix.lower() in formats.MODEL_SUFFIXES:
             load_model(path)
         elif path.suffix.lower() in IMAGE_SUFFIXES:
-            load_image(path)
+            load_texture(path)
 
 
 def _read(path: Path, settings: ImportSettings, *, with_images: bool) -> Model:
@@ -163,6 +163,11 @@ def _with_materials(path: Path, borrowers: _Borrowers = ()) -> Model:
     model = importing.recolored(model, settings.color_space, taken_for_srgb)
     if settings.materials:
         model = importing.dressed(model, _Wardrobe(path, model, settings, borrowers).material_for)
+    if settings.compress != "none":
+        from .block_encoding import with_compressed_maps
+
+        with _blaming(path, ("compress",), "its textures"):
+            model = with_compressed_maps(model, settings.compress)
     if not (model.detail or settings.levels or settings.continuous_detail):
         return model
     from .detail.making import with_detail
@@ -180,7 +185,7 @@ class _Wardrobe:
         self._path, self._remaps = path, settings.materials
         self._borrowers = *borrowers, path.resolve()
         self._materials = {path.resolve(): model.materials()}
-        self._image = functools.cache(load_image)
+        self._image = functools.cache(load_texture)
 
     def material_for(self, material: Material) -> Material:
         """It keeps its name, which is what a scene's overrides go by."""

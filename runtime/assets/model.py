@@ -33,15 +33,38 @@ def placed_corners(box: Floats, matrices: Floats) -> Floats:
     return (turned + matrices[:, None, :3, 3]).reshape(-1, 3)
 
 
+class _Decoded:
+    """A field that may be given the flat bytes of a DDS file, which it decodes only when read."""
+
+    def __set__(self, image: "TextureMap", stored: NDArray[Any]) -> None:
+        vars(image)["pixels"] = stored
+
+    def __get__(self, image: "TextureMap | None", _: type) -> NDArray[Any]:
+        if image is None:
+            raise AttributeError  # which tells `dataclass` that it has no default
+        if image.stored.ndim > 1:
+            return image.stored
+        if "decoded" not in vars(image):
+            from .dds import read_dds
+
+            vars(image)["decoded"] = read_dds(image.stored).decoded()
+        return vars(image)["decoded"]
+
+
 @dataclass(frozen=True, eq=False)
 class TextureMap:
     """An image, and how a material lays it on a mesh. UV (0, 0) is the top left."""
 
-    pixels: NDArray[Any]  # (height, width, 4) of uint8, uint16 or linear floats
+    pixels: _Decoded = _Decoded()  # (height, width, 4) of uint8, uint16 or linear floats
     wrap: tuple[int, int] = (REPEAT, REPEAT)
     filter: tuple[int, int] = (TRILINEAR, LINEAR)  # when shrunk, and when enlarged
     uv_set: int = 0
     transform: Floats = field(default_factory=lambda: np.eye(3, dtype=np.float32))
+
+    @property
+    def stored(self) -> NDArray[Any]:
+        """Its `pixels`, or the flat bytes of the DDS file that they come from."""
+        return vars(self)["pixels"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -82,7 +82,10 @@ def entries_of(
 
     def record(value: Any) -> Entry:
         names = getattr(value, "_fields", None) or [each.name for each in dataclasses.fields(value)]
-        fields = {name: plain(getattr(value, name), name == "pixels") for name in names}
+        fields = {
+            name: plain(value.stored, True) if name == "pixels" else plain(getattr(value, name))
+            for name in names
+        }
         return {"record": _name_of(type(value)), "fields": fields}
 
     if isinstance(top := plain(whole), list):

@@ -23,6 +23,10 @@ MAX_BYTES = 1 << 20
 
 Up = Literal["y", "z", "x", "-y", "-z", "-x"]
 ColorSpace = Literal["auto", "srgb", "linear"]
+Compression = Literal["none", "auto", "small", "bc1", "bc3", "bc4", "bc5", "bc7"]
+# What an image's channels mean. `color` and `mask` are colours whose alpha is their cover, and a
+# mask is cut out where that is below a cutoff. `normal` is a direction, from 0 to 1 for -1 to 1.
+Content = Literal["color", "mask", "normal", "data"]
 Collider = Literal["none", "box", "sphere", "capsule", "hull", "mesh"]
 
 # The keys of a material's table that name images, and the maps that those replace.
@@ -70,6 +74,8 @@ class ImportSettings:
     up: Up = "y"
     color_space: ColorSpace = "auto"
     collider: Collider = "none"
+    compress: Compression = "none"  # an image, or a model's textures, for the GPU
+    content: Content = "color"  # of an image that is compressed
     materials: Mapping[str, Remap] = field(default_factory=dict)
     compression_error: float | None = None  # of clips, in metres. By default it goes by the size
     clips: Mapping[str, ClipSettings] = field(default_factory=dict)
@@ -264,6 +270,8 @@ _KEYS: dict[str, Reader] = {
     "scale": number(1e-6, 1e6),
     "up": choice(*typing.get_args(Up)),
     "color_space": choice(*typing.get_args(ColorSpace)),
+    "compress": choice(*typing.get_args(Compression)),
+    "content": choice(*typing.get_args(Content)),
     "collider": choice(*typing.get_args(Collider)),
     "materials": of_type(dict, "a table for each material, as in [materials.Hull]"),
     "compression_error": number(0, 1e6),

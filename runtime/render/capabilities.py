@@ -18,6 +18,7 @@ class Capabilities:
     max_samples: int = 8
     compute: bool = True
     hardware: bool = True  # False for a software renderer
+    block_formats: tuple[str, ...] = ("bc1", "bc2", "bc3", "bc4", "bc5", "bc7")  # that it reads
 
     @property
     def max_bytes(self) -> int:

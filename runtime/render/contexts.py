@@ -62,4 +62,12 @@ def probe(gl: "moderngl.Context") -> Capabilities:
         ),
         compute=gl.version_code >= 430,
         hardware=not any(word in name.lower() for word in _SOFTWARE),
+        block_formats=_block_formats(gl),
     )
+
+
+def _block_formats(gl: "moderngl.Context") -> tuple[str, ...]:
+    """BC4 and BC5 are in OpenGL 3.0, and BC7 in 4.2, which macOS stops short of."""
+    has_s3tc = "GL_EXT_texture_compression_s3tc" in gl.extensions
+    has_bptc = gl.version_code >= 420 or "GL_ARB_texture_compression_bptc" in gl.extensions
+    return ("bc1", "bc2", "bc3") * has_s3tc + ("bc4", "bc5") + ("bc7",) * has_bptc

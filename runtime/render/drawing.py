@@ -27,6 +27,7 @@ from .textures import Offered, texture_for
 
 KINDS = {"opaque": (False,), "blended": (True,), "all": (False, True)}
 UNDITHERED = "ww_undithered"  # among a draw's uniforms
+FLAT_UV_SET = "ww_flat_uv_set"  # likewise: meshes are laid out over it, with every face the front
 PLAIN = Manner()
 
 
@@ -135,6 +136,8 @@ class Drawing:
         macros = "#define WW_MOTION\n" * manner.moving
         macros += "#define WW_UNDITHERED\n" * (not manner.dithered)
         macros += "#define WW_GBUFFER\n" * ("location = 1" in job.shader)
+        if (uv_set := job.uniforms.get(FLAT_UV_SET)) is not None:
+            macros += f"#define WW_LAID_FLAT ww_in_uv{uv_set}\n#define gl_FrontFacing true\n"
         adjacent = "triangles_adjacency" in geometry
         for batch in batches:
             part, shading = batch.part, batch.shading

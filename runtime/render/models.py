@@ -10,6 +10,7 @@ import numpy as np
 from pyglm import glm
 
 from ..assets import Material, Mesh, Model, Part, TextureMap, load_model
+from ..assets.images import size_of
 from ..assets.model import Floats, Slot
 from ..assets.tangents import with_tangents
 from ..materials import Sampler
@@ -80,7 +81,7 @@ class GpuModel:
         self.rig = model.rig
         for part in own:
             for each in part.material.maps.values():
-                device.check_size(each.pixels.shape[1::-1], f"{path}: a texture")
+                device.check_size(size_of(each.stored), f"{path}: a texture")
         corners = np.concatenate([part.corners() for part in own] or [np.zeros((1, 3), "f4")])
         self.box = np.stack([corners.min(axis=0), corners.max(axis=0)])
         self._device = device
@@ -150,7 +151,8 @@ class GpuModel:
 
     def _texture(self, material: Material, slot: Slot) -> GpuTexture:
         if (key := _key_of(*(use := _use_of(material, slot)))) not in self._textures:
-            content = self._known.get(key) or TextureSource(*use)
+            formats = self._device.capabilities.block_formats
+            content = self._known.get(key) or TextureSource(*use, formats=formats)
             self._textures[key] = shared_texture(self._device, content).filled()
         return self._textures[key]
 
@@ -237,13 +239,14 @@ def _use_of(material: Material, slot: Slot) -> tuple[TextureMap, bool, float]:
 
 
 def _key_of(image: TextureMap, is_color: bool, cutoff: float) -> Hashable:
-    return id(image.pixels), image.wrap, image.filter, is_color, cutoff
+    return id(image.stored), image.wrap, image.filter, is_color, cutoff
 
 
-def sources_of(parts: Iterable[Any]) -> list[TextureSource]:
+def sources_of(device: GlDevice, parts: Iterable[Any]) -> list[TextureSource]:
     """The textures of some parts' materials, each once."""
     maps = (_use_of(part.material, slot) for part in parts for slot in part.material.maps)
-    return [TextureSource(*each) for each in {_key_of(*each): each for each in maps}.values()]
+    uses, formats = {_key_of(*each): each for each in maps}, device.capabilities.block_formats
+    return [TextureSource(*each, formats=formats) for each in uses.values()]
 
 
 def mesh_bytes(mesh: Mesh) -> int:

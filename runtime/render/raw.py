@@ -54,6 +54,9 @@ class Raw:
         self.viewport = function("Viewport", *[c_int] * 4)
 
         self._image = function("TexImage2D", *[c_int] * 8, c_void_p)
+        self._sub_image = function("TexSubImage2D", *[c_int] * 8, c_void_p)
+        self._blocks = function("CompressedTexImage2D", *[c_int] * 7, c_void_p)
+        self._sub_blocks = function("CompressedTexSubImage2D", *[c_int] * 8, c_void_p)
         self._layers = function("TexImage3D", *[c_int] * 9, c_void_p)
         self._sampled_image = function("TexImage2DMultisample", *[c_int] * 5, c_ubyte)
         self._clear_buffer = function("ClearBufferiv", c_uint, c_int, c_void_p)
@@ -91,6 +94,20 @@ class Raw:
     def store_layers_as(self, format: int, size: tuple[int, int, int]) -> None:
         """Empties the bound array texture into a format of bytes that moderngl doesn't offer."""
         self._layers(TEXTURE_2D_ARRAY, 0, format, *size, 0, _RGBA, _BYTES, None)
+
+    def reserve_level(self, level: int, format: int, size: tuple[int, int], packed: int) -> None:
+        """Of the bound texture. `packed` is its bytes if it is compressed, and 0 for RGBA."""
+        if packed:
+            self._blocks(TEXTURE_2D, level, format, *size, 0, packed, bytes(packed))
+        else:
+            self._image(TEXTURE_2D, level, format, *size, 0, _RGBA, _BYTES, None)
+
+    def write_level(self, level: int, box: tuple[int, ...], format: int, data: bytes) -> None:
+        """Part of the bound texture, in a compressed format or, for 0, as RGBA."""
+        if format:
+            self._sub_blocks(TEXTURE_2D, level, *box, format, len(data), data)
+        else:
+            self._sub_image(TEXTURE_2D, level, *box, _RGBA, _BYTES, data)
 
     def new_query(self) -> int:
         """The name of one. moderngl's own can't be released."""

@@ -1,19 +1,23 @@
 """The images of materials, on the GPU."""
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import xxhash
 
-from ..assets import TextureMap, load_image
+from ..assets import TextureMap
+from ..assets.blocks import Blocks, level_size
+from ..assets.dds import read_dds
+from ..assets.images import load_texture, size_of
 from ..assets.media_suffixes import VIDEO_SUFFIXES
 from ..assets.pixels import AnyPixels, as_halves, as_linear
 from ..frame_runs import frames_of
 from ..materials.graph import FROM_PIPELINE, Filter, Sampler, Wrap
 from ..node_packs import asset_path
+from . import block_textures
 from .coverage import bled, keep_coverage
 from .device import LINGER
 from .gl_device import GlDevice
@@ -50,17 +54,24 @@ class TextureSource:
         key: The same for all that would give the same texture, whichever files they are from.
         most: How many times its sides may be halved.
         cutoff: The least alpha that shows, if it is a mask. Otherwise 0.
-        pixels: The image's, as they are uploaded.
+        pixels: The image's, as they are uploaded, unless it has `blocks`.
+        blocks: Its own mip levels, still compressed if a device with those `formats` reads them.
     """
 
     def __init__(
-        self, image: TextureMap, is_color: bool, cutoff: float = 0.0, anisotropy: float = 1.0
+        self,
+        image: TextureMap,
+        is_color: bool,
+        cutoff: float = 0.0,
+        anisotropy: float = 1.0,
+        *,
+        formats: Collection[str] = (),
     ) -> None:
         self.image, self.is_color, self.anisotropy = image, is_color, anisotropy
         self.cutoff = cutoff
-        pixels: Any = image.pixels
-        self.pixels = bled(pixels) if cutoff and pixels.dtype == np.uint8 else pixels
-        self.size = pixels.shape[1], pixels.shape[0]
+        self.pixels = pixels = image.stored
+        self.size = size_of(pixels)
+        self.blocks: Blocks | None = None
         self.most = max(0, (max(self.size) // _LEAST_SIDE).bit_length() - 1)
         content = xxhash.xxh3_128_digest(np.ascontiguousarray(pixels).data)
         manner = image.wrap, image.filter, is_color, cutoff, anisotropy
@@ -68,6 +79,12 @@ class TextureSource:
         levels = range(max(self.size).bit_length())
         texel = 4 if pixels.dtype == np.uint8 else 8
         sizes = [texel * math.prod(max(1, side >> n) for side in self.size) for n in levels]
+        if pixels.ndim == 1:
+            self.blocks = block_textures.as_uploaded(read_dds(pixels), formats, is_color=is_color)
+            sizes = [len(each) for each in self.blocks.levels]
+            self.most = min(self.most, len(sizes) - 1)
+        elif cutoff and pixels.dtype == np.uint8:
+            self.pixels = bled(pixels)
         self._bytes = [sum(sizes[n:]) for n in levels]
 
     def bytes_at(self, halvings: int) -> int:
@@ -96,7 +113,28 @@ class GpuTexture:
 
     def upload(self, piece: float = math.inf) -> Iterator[int]:
         """In pieces of about so many bytes, if nothing can be drawing with it yet."""
-        device, source, size = self._device, self.source, self.bytes
+        if self.source.blocks:
+            return self._upload_blocks(self.source.blocks, math.inf if self.bytes_now else piece)
+        return self._upload_pixels(piece)
+
+    def _upload_blocks(self, blocks: Blocks, piece: float) -> Iterator[int]:
+        device, first, left = self._device, self.halvings, self.bytes
+        self._free()
+        texture = self._filling = device.gl.texture((1, 1), 4)
+        if isinstance(device, GlDevice):  # not a counting one
+            is_color = self.source.is_color
+            for sent in block_textures.fill(
+                device, texture, blocks, first, piece, is_color=is_color
+            ):
+                left -= sent
+                yield sent
+                if self._filling is not texture:  # another user couldn't wait
+                    return
+        self._take(Image(Form(level_size(blocks.size, first), "color8"), texture), first)
+        yield left
+
+    def _upload_pixels(self, piece: float) -> Iterator[int]:
+        device, source, size, halvings = self._device, self.source, self.bytes, self.halvings
         pixels = _halved(source.pixels, self.halvings)
         (height, width, _), encoding, convert = pixels.shape, None, np.ascontiguousarray
         if pixels.dtype == np.uint8:
@@ -119,12 +157,16 @@ class GpuTexture:
         texture.build_mipmaps()
         if source.cutoff and kind == "f1" and isinstance(device, GlDevice):  # not a counting one
             keep_coverage(texture, source.pixels[..., 3], source.cutoff)
-        texture.filter = source.image.filter
-        device.set_anisotropy(texture, source.anisotropy)
-        device.set_wrap(texture, source.image.wrap)
-        self._image = Image(Form((width, height), "color8" if kind == "f1" else "color16"), texture)
-        self._filling, self.bytes_now = None, size
+        form = Form((width, height), "color8" if kind == "f1" else "color16")
+        self._take(Image(form, texture), halvings)
         yield size * ((height - 1) % rows + 1) // height
+
+    def _take(self, image: Image, halvings: int) -> None:
+        source = self.source
+        image.gl.filter = source.image.filter
+        self._device.set_anisotropy(image.gl, source.anisotropy)
+        self._device.set_wrap(image.gl, source.image.wrap)
+        self._image, self._filling, self.bytes_now = image, None, source.bytes_at(halvings)
 
     def filled(self) -> "GpuTexture":
         """Itself, uploaded now if it hasn't been."""
@@ -186,18 +228,19 @@ def texture_for(device: GlDevice, folder: Path, sampler: Sampler) -> GpuTexture 
 
     def upload() -> GpuTexture:
         if sampler.path:
-            pixels = load_image(path := asset_path(folder, frames_of(sampler.path)[0]))
-            device.check_size(pixels.shape[1::-1], str(path))
+            pixels = load_texture(path := asset_path(folder, frames_of(sampler.path)[0]))
+            device.check_size(size_of(pixels), str(path))
         else:
             pixels = np.array([[sampler.blank]], np.float32)
-        return shared_texture(device, source_for(pixels, sampler)).filled()
+        return shared_texture(device, source_for(device, pixels, sampler)).filled()
 
     return device.keep(("texture", folder, sampler), upload, LINGER)
 
 
-def source_for(pixels: AnyPixels, sampler: Sampler) -> TextureSource:
+def source_for(device: GlDevice, pixels: AnyPixels, sampler: Sampler) -> TextureSource:
     """An image, read as a sampler says."""
     wrap_u, wrap_v = sampler.wrap if sampler.path else ("repeat", "repeat")
     image = TextureMap(pixels, (WRAPS[wrap_u], WRAPS[wrap_v]), filter_of(sampler))
     anisotropy = ANISOTROPY if sampler.filter == "anisotropic" else 1.0
-    return TextureSource(image, sampler.is_color, anisotropy=anisotropy)
+    formats = device.capabilities.block_formats
+    return TextureSource(image, sampler.is_color, anisotropy=anisotropy, formats=formats)

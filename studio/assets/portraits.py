@@ -123,7 +123,7 @@ class Photographer:
 def _weight_of(model: Model) -> int:
     maps = {each for part in model.parts for each in part.material.maps.values()}
     meshes = sum(4 * part.mesh.positions.nbytes + part.mesh.indices.nbytes for part in model.parts)
-    return meshes + sum(each.pixels.nbytes for each in maps)
+    return meshes + sum(each.stored.nbytes for each in maps)
 
 
 def _outline(model: Model, collider: Collider) -> Array:

@@ -22,6 +22,8 @@ from ...runtime.assets.settings import (
     FILE_KEYS,
     Collider,
     ColorSpace,
+    Compression,
+    Content,
     ImportSettings,
     SettingsFile,
     Up,
@@ -38,8 +40,10 @@ _GENERAL = {
     "scale": Annotated[float, Range(1e-6, 1e6), "Metres to one of the file's units."],
     "up": Annotated[Up, "The axis that points up in the file."],
     "color_space": Annotated[ColorSpace, "How the file's colours are encoded."],
+    "compress": Annotated[Compression, "For the GPU, at its first load: to a quarter, or less."],
     "collider": Annotated[Collider, "The shape that makes it solid."],
 }
+_CONTENT = Annotated[Content, "What a compressed image holds, which its mip levels keep."]
 _ERROR = Annotated[
     float | None,
     Range(0, 1e6),
@@ -97,7 +101,8 @@ class SettingsRows:
                 yield Note(f"Line {fault.line}: {fault.message}", "warning")
         is_model = self.assets[0].suffix.lower() in MODEL_SUFFIXES
         rows = _GENERAL | ({"compression_error": _ERROR} if has_clips else {})
-        for key in rows if is_model else ["color_space"]:
+        rows |= {} if is_model else {"content": _CONTENT}
+        for key in rows if is_model else ["color_space", "compress", "content"]:
             yield self._shared(key, rows[key])
 
     def detail(

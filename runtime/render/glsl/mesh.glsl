@@ -1,5 +1,8 @@
 // Places one instance of a mesh. A `WW_IN_` macro is defined for each attribute that it has.
 uniform mat4 ww_view_projection;
+#ifdef WW_LAID_FLAT
+uniform vec4 ww_laid_flat;  // the scale and the offset from those UVs to the target
+#endif
 
 in vec3 ww_in_position;
 in vec3 ww_in_normal;
@@ -128,5 +131,9 @@ void main() {
     ww_vertex_previous = ww_vertex_position;
 #endif
     ww_place(mat3x4(ww_in_row0, ww_in_row1, ww_in_row2), int(ww_in_row4.x), ww_present_time);
+#ifdef WW_LAID_FLAT
+    gl_Position = vec4(WW_LAID_FLAT * ww_laid_flat.xy + ww_laid_flat.zw, 0.0, 1.0);
+#else
     gl_Position = ww_view_projection * vec4(ww_vertex_position, 1.0);
+#endif
 }

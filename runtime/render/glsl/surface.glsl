@@ -25,6 +25,7 @@ in vec4 ww_vertex_tangent;
 // The normal as its map bends it. MikkTSpace's bakers leave the interpolated axes unnormalised.
 vec3 ww_map_normal(vec2 uv) {
     vec3 bend = 2.0 * texture(ww_normal_map, uv).xyz - 1.0;
+    if (bend.z == -1.0) bend.z = sqrt(max(1.0 - dot(bend.xy, bend.xy), 0.0));  // BC5 has no blue
     vec3 bitangent = cross(ww_vertex_normal, ww_vertex_tangent.xyz) * sign(ww_vertex_tangent.w);
     vec3 sideways = bend.x * ww_vertex_tangent.xyz + bend.y * bitangent;
     vec3 bent = sideways * ww_material_normal_scale + bend.z * ww_vertex_normal;

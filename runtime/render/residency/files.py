@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from ...assets import Model, Part, load_image, load_model
+from ...assets import Model, Part, load_model
+from ...assets.images import load_texture
 from ...assets.loading import load_geometry
 from ...assets.rigs import Rig
 from ...materials import Sampler
@@ -77,7 +78,7 @@ class ImageFile(File):
         self._folder, self._sampler = folder, sampler
 
     def decode(self) -> Decoded:
-        return Decoded(None, [source_for(load_image(self.path), self._sampler)], 0)
+        return Decoded(None, [source_for(self._device, load_texture(self.path), self._sampler)], 0)
 
     def drawn(self) -> Any:
         """Itself, or else what its sampler reads of no image."""
@@ -133,7 +134,7 @@ class ModelFile(File):
         parts: list[Any] = [part for each in forms for part in each.parts]
         parts += [part for rig in rigs for part in (*rig.parts, *rig.fixed)]
         meshes = sum(mesh_bytes(part.mesh) for part in parts) + sum(map(_bending_bytes, rigs))
-        return Decoded(model, sources_of(parts), meshes + _cut_bytes(model))
+        return Decoded(model, sources_of(self._device, parts), meshes + _cut_bytes(model))
 
     def upload(self, decoded: Decoded) -> Iterator[int]:
         model = cast(Model, decoded.model)
