@@ -80,12 +80,13 @@ def drawn_parts(model: Model) -> list[Part]:
     """
     return [
         _still(model, each) if isinstance(each, MovingPart) else each
-        for each in _own_parts(model)
+        for each in own_parts(model)
         if is_solid(each)
     ]
 
 
-def _own_parts(model: Model) -> tuple[Any, ...]:
+def own_parts(model: Model) -> tuple[Any, ...]:
+    """Those that a saved model has: its rig's, if it has one."""
     return (*model.rig.parts, *model.rig.fixed) if model.rig else model.parts
 
 
@@ -98,7 +99,7 @@ def _still(model: Model, part: MovingPart) -> Part:
 def remade(model: Model, changes: Sequence[Remade], uv_set: int = 0) -> Model:
     """With a change for each of its `drawn_parts`, and with no levels of detail."""
     left = iter(changes)
-    made = (remade_part(e, next(left), uv_set) if is_solid(e) else e for e in _own_parts(model))
+    made = (remade_part(e, next(left), uv_set) if is_solid(e) else e for e in own_parts(model))
     return with_parts(model, list(made))
 
 

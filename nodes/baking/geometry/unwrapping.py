@@ -7,8 +7,8 @@ import numpy as np
 
 from ....runtime.assets.geometry import Numbers
 from ....runtime.assets.model import Floats, Indices, Mesh, Model
-from ....runtime.errors import WireworkError
-from .islands import island_numbers, signed_areas, welded
+from ..work import BakeError, extra
+from .joining import island_numbers, signed_areas, welded
 from .parts import Remade, drawn_parts, placed, remade
 
 _SIZE = 100.0  # xatlas drops triangles under a fixed area, so all models are brought to one size
@@ -70,7 +70,7 @@ def unwrap_model(model: Model, uv_set: int = 0, resolution: int = 512, padding: 
 
 def _charts(meshes: Sequence[Mesh], matrices: Sequence[Floats]) -> list[_Charts]:
     """Islands at one scale, in no useful places."""
-    xatlas = _xatlas()
+    xatlas = extra("xatlas")
     places = [placed(e.positions, m[None])[0] for e, m in zip(meshes, matrices, strict=True)]
     size = max(float(np.ptp(each, axis=0).max()) for each in places) or 1.0
     atlas, packing = xatlas.Atlas(), xatlas.PackOptions()
@@ -114,8 +114,8 @@ def _true_to_size(uvs: Floats, indices: Numbers, places: Any) -> Floats:
 
 
 def packed(uvs: Floats, indices: Numbers, resolution: int, padding: int) -> Floats:
-    """Islands, which share no vertices, turned and moved apart and scaled alike to fill a square."""
-    xatlas = _xatlas()
+    """Islands, which share no vertices, turned, moved and scaled alike to fill a square."""
+    xatlas = extra("xatlas")
     count, islands = island_numbers(indices, len(uvs))
     if not (area := float(np.abs(signed_areas(uvs, indices)).sum())):
         return np.zeros_like(uvs)
@@ -138,15 +138,7 @@ def packed(uvs: Floats, indices: Numbers, resolution: int, padding: int) -> Floa
             result[sources] = found
             return result.clip(0, 1)
         fill *= min(_SHRINK**2, 1.7 / atlas.atlas_count)
-    raise WireworkError(
+    raise BakeError(
         f"{count:,} islands with a padding of {padding} don't fit in {resolution} by {resolution} "
         "texels. Raise the resolution, or lower the padding"
     )
-
-
-def _xatlas() -> Any:
-    try:
-        import xatlas
-    except ImportError:
-        raise WireworkError("unwrapping needs xatlas: pip install 'wirework[bake]'") from None
-    return xatlas
