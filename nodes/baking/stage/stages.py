@@ -18,7 +18,7 @@ class Prop:
         path: The object's, in its scene. It is empty on a stage of one model.
         model: With the scene's overrides and tints in its materials. Its meshes are the file's.
         matrix: (4, 4), from the model to the world, for column vectors.
-        source: The model's path in the project.
+        source: The model's path in the project. A terrain has none.
     """
 
     path: str
@@ -37,12 +37,24 @@ class Glass:
 
 
 @dataclass(frozen=True, eq=False)
+class ProbeSpot:
+    """Where a `scene.probe` looks from."""
+
+    path: str
+    matrix: Floats
+    resolution: int
+    near: float
+
+
+@dataclass(frozen=True, eq=False)
 class Stage:
     """All that stays still in a scene, in the world's space and the renderer's units.
 
     Attributes:
         lights: Suns, point lights and spot lights. Ambient ones are in the `environment`.
+        cameras: By their objects' paths. The one that the game starts with is first.
         glass: By the names of materials.
+        light_paths: The object of each light, on a scene's stage.
     """
 
     props: tuple[Prop, ...] = ()
@@ -50,6 +62,14 @@ class Stage:
     cameras: tuple[Viewpoint, ...] = ()
     environment: Environment = field(default_factory=Environment)
     glass: Mapping[str, Glass] = field(default_factory=dict)
+    light_paths: tuple[str, ...] = ()
+    probes: tuple[ProbeSpot, ...] = ()
+
+    @property
+    def is_dark(self) -> bool:
+        """Whether nothing gives it light."""
+        glows = (any(part.material.emissive) for e in self.props for part in e.model.parts)
+        return not self.lights and self.environment.is_black and not any(glows)
 
     def corners(self) -> Floats:
         """The corners of every part's bounds, in the world."""

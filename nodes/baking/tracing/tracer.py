@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ....runtime.assets.model import Floats, Model
-from ....runtime.errors import WireworkError
 from ..stage import Stage, stage_of_model
+from ..work import extra
 from .sampling import Array, Flags, dot
 from .surfaces import Materials, Surface
 from .triangles import Hits, Triangles
@@ -42,14 +42,17 @@ class Tracer:
         self._casters = self._all if all(casts) else _scene(triangles.corners, solid & casting)
         self._has_holes = bool(self.materials.is_cut.any())
 
-    def hits(self, origins: Floats, directions: Floats, reach: Reach = None) -> Hits:
-        """What each ray meets first."""
-        return self._hits(self._all, _rays(origins), _rays(directions), reach)
+    def hits(
+        self, origins: Floats, directions: Floats, reach: Reach = None, *, shadows: bool = False
+    ) -> Hits:
+        """What each ray meets first. With `shadows`, only what casts a shadow counts."""
+        scene = self._casters if shadows else self._all
+        return self._hits(scene, _rays(origins), _rays(directions), reach)
 
     def blocked(
         self, origins: Floats, directions: Floats, reach: Reach = None, *, shadows: bool = False
     ) -> Flags:
-        """Whether each ray meets anything. With `shadows`, only what casts a shadow counts."""
+        """Whether each ray meets anything."""
         scene = self._casters if shadows else self._all
         origins, directions = _rays(origins), _rays(directions)
         if self._has_holes:
@@ -106,15 +109,12 @@ def _reaches(reach: Reach, count: int) -> Floats | None:
 
 
 def _scene(corners: Floats, kept: Flags) -> Any:
-    try:
-        from embreex import mesh_construction, rtcore_scene  # type: ignore
-    except ImportError:
-        raise WireworkError("tracing rays needs embreex: pip install 'wirework[bake]'") from None
-    scene = rtcore_scene.EmbreeScene(robust=True)  # else rays slip between triangles
+    # Unless it is robust, rays slip between triangles.
+    scene = extra("embreex.rtcore_scene").EmbreeScene(robust=True)
     if len(corners):
         # One that is left out shrinks to a point, so that the others keep their numbers.
         shown = np.where(kept[:, None, None], corners, corners[:, :1])
-        mesh_construction.TriangleMesh(scene, shown)
+        extra("embreex.mesh_construction").TriangleMesh(scene, shown)
     ray = np.ones((1, 3), np.float32)
     scene.run(ray, ray)  # the first call builds the tree, which threads must not race to do
     return scene

@@ -5,8 +5,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ....runtime.assets import AssetError
-from ....runtime.assets.hdr import load_hdr
+from ....runtime.assets.hdr import load_panorama
 from ....runtime.assets.images import IMAGE_SUFFIXES
 from ....runtime.assets.model import Floats
 from ....runtime.assets.pixels import as_halves
@@ -71,15 +70,8 @@ def environment(
 
 
 def _baked(frame: Frame, path: Path) -> dict[str, Texture]:
-    image = load_hdr(path)
-    height, width, _ = image.shape
-    if abs(width - 2 * height) > max(1, width / 50):
-        raise AssetError(
-            f"{path}: it is {width}x{height}, but a panorama is twice as wide as it is high. "
-            "Save it as an equirectangular (latitude-longitude) image"
-        )
-    image = np.minimum(image, 1e12)  # or sums over it could overflow
-    if width > (most := min(MAX_WIDTH, frame.device.max_side - 2)):
+    image = load_panorama(path)
+    if image.shape[1] > (most := min(MAX_WIDTH, frame.device.max_side - 2)):
         image = resized(image, most)
 
     def upload(rgb: Floats) -> Texture:
