@@ -130,7 +130,7 @@ def test_a_gradient_runs_from_the_ground_through_the_horizon_and_stays_behind_mo
 def test_a_file_is_baked_once_and_again_when_it_is_saved(tmp_path):
     path, view = tmp_path / "sky.hdr", View(None, [], {})
     assert lit_image(view, file=save_hdr(path, np.ones((2, 4, 3)))) == approx(1)
-    with mock.patch("wirework.nodes.library.render.environment.load_hdr", side_effect=OSError):
+    with mock.patch("wirework.nodes.library.render.environment.load_panorama", side_effect=OSError):
         assert lit_image(view, file=str(path)) == approx(1)
     saved = path.stat().st_mtime_ns
     os.utime(save_hdr(path, np.full((2, 4, 3), 1e9)), ns=(saved, saved + 10**10))
