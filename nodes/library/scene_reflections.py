@@ -93,12 +93,17 @@ def place_probe(
     near: Annotated[float, Range(0.001), Unit("m"), "It sees nothing nearer."] = 0.05,
     quality: Tier = "high",
     effects: Passes = PROBES,
+    baked: Annotated[
+        str, Asset(".reflections"), "A bake of its scene, which it uses in place of a capture."
+    ] = "",
 ) -> GameObject:
     """A picture of all round a place, which surfaces there reflect. It leaves out its parent."""
     sides = triple(size if shape == "box" else Vec3(2 * radius))
     if min(sides) <= 0:
         raise ValueError(f"each side of `size` must be above 0, but it is {list(sides)}")
-    capture = rate, resolution, near, quality
+    if baked and rate:
+        raise ValueError("a `baked` probe takes no pictures, so its `rate` must be 0")
+    capture = rate, resolution, near, quality, baked
     thing = place.add(fixture=Probe(shape, sides, fade, parallax, intensity, diffuse, *capture))
     thing.position, thing.rotation = position, from_euler(rotation)
     return thing
@@ -125,7 +130,7 @@ def capture_probe(context: Context, object: Path = ".") -> None:
     if isinstance(top := locate(context, object), GameObject):
         for each in top.family():
             if isinstance(each.fixture, Probe):
-                each.fixture = dataclasses.replace(each.fixture)
+                each.fixture = dataclasses.replace(each.fixture, baked="")
 
 
 def _modelled(place: Place) -> GameObject:

@@ -89,8 +89,9 @@ class Shelf:
         self.has_baked_light = any(hasattr(e.data, "is_baked_light") for e in view.fixtures)
         if self.has_baked_light and entries is None:
             from .baked.lightmaps import with_lightmaps
+            from .baked.transfer import with_transfer
 
-            self.groups = tuple(with_lightmaps(self, self.groups))
+            self.groups = tuple(with_lightmaps(self, tuple(with_transfer(self, self.groups))))
 
     def close(self) -> None:
         """Lets go of what refers back to it, so that the world can use the view's arrays again."""

@@ -7,6 +7,7 @@ from ....runtime.render.baked.channel import BAKED
 from ... import InPlace, node
 from ...lighting import Environment, PointShadow, SpotShadow, SunShadow, lighting
 from .baked_light import has_baked_light
+from .distant_light import check_distant_light, offer_distant_light
 from .drawing import Hooks
 from .horizons import RECORD_HORIZON, horizon_hook
 from .shader_files import shader_files
@@ -122,8 +123,13 @@ _CHANNELS = "color_metallic", "normal_roughness", "emissive_occlusion", "mesh_no
 
 
 @node("render.gbuffer")
-def gbuffer(frame: Frame, objects: Objects = EVERYTHING) -> GBuffer:
+def gbuffer(
+    frame: Frame,
+    objects: Objects = EVERYTHING,
+    environment: Annotated[Environment | None, "Only radiance transfer needs it here."] = None,
+) -> GBuffer:
     """The depth, normal and material of opaque and masked parts, for `render.deferred`."""
+    offer_distant_light(frame, environment)
     is_baked = has_baked_light(frame)
     colors = ("color16", "color16", "color16", "color8", "color16")[: 4 + is_baked]
     surfaces = frame.target(colors=colors, depth=True, kind=GBuffer)
@@ -152,6 +158,7 @@ def deferred(
     hooks: Hooks = None,
 ) -> Target:
     """Lights a G-buffer, and hands its depth on to the target for the passes that follow."""
+    check_distant_light(frame, environment)
     shader, uniforms = lighting(
         frame,
         LIGHT,

@@ -9,6 +9,7 @@ from ....runtime.assets.hdr import load_panorama
 from ....runtime.assets.images import IMAGE_SUFFIXES
 from ....runtime.assets.model import Floats
 from ....runtime.assets.pixels import as_halves
+from ....runtime.baked.harmonics import of_panorama
 from ....runtime.render import Frame, Texture, made_from
 from ....runtime.sky import Weather, weather_of
 from ... import Asset, Range, Unit, node
@@ -21,6 +22,8 @@ MAX_WIDTH = 4096
 
 class Environment:
     """Light from all round. With no `maps`, it is the `scene.sky`, or the ambient light."""
+
+    _harmonics: Floats | None = None  # of its panorama
 
     def __init__(
         self, intensity: float = 1.0, rotation: float = 0.0, maps: dict[str, Texture] | None = None
@@ -63,13 +66,14 @@ def environment(
     light = Environment(intensity)
     if file:
         path = frame.path(file)
-        maps = made_from(frame, path, "environment", lambda: _baked(frame, path))
+        maps, harmonics = made_from(frame, path, "environment", lambda: _baked(frame, path))
         light = Environment(intensity, rotation, maps)
+        light._harmonics = harmonics
     light._sky_hook(frame)  # now, so that its cost is this node's
     return light
 
 
-def _baked(frame: Frame, path: Path) -> dict[str, Texture]:
+def _baked(frame: Frame, path: Path) -> tuple[dict[str, Texture], Floats]:
     image = load_panorama(path)
     if image.shape[1] > (most := min(MAX_WIDTH, frame.device.max_side - 2)):
         image = resized(image, most)
@@ -77,9 +81,10 @@ def _baked(frame: Frame, path: Path) -> dict[str, Texture]:
     def upload(rgb: Floats) -> Texture:
         return frame.upload(np.dstack([as_halves(rgb), np.ones_like(rgb[..., 0])]))
 
-    return {
+    maps = {
         # A column from the far side at each end hides the seam.
         "ww_environment_sharp": upload(np.pad(image[::-1], ((0, 0), (1, 1), (0, 0)), "wrap")),
         "ww_environment_blurred": upload(blurred_levels(image)[::-1]),
         "ww_environment_reflectance": upload(reflectance()),
     }
+    return maps, of_panorama(resized(image, 128))

@@ -8,8 +8,10 @@ from ....runtime.render import Frame
 from .baked_light import baked_hooks
 from .cascades import HANDOVER, MAX_CASCADES
 from .clusters import LIMITS, SPOT, cluster_uniforms
+from .distant_light import offer_distant_light
 from .environment import Environment
 from .hooks import LightingHook, hooked_glsl, hooked_uniforms, unwired_hooks
+from .light_probes import grid_hook
 from .shader_files import shader_files
 from .shadows import MAX_LAMPS, PointShadow, SpotShadow, SunShadow, lamp_layout
 
@@ -41,7 +43,9 @@ def lighting(
     brought = [hook for each in (shadow, spot_shadow, point_shadow) if each for hook in each.hooks]
     sky = environment._sky_hook(frame)
     dims, replaces = baked_hooks(frame)
-    given = dict.fromkeys([sky, dims, *unwired_hooks(frame), *brought, *(hooks or ()), replaces])
+    offer_distant_light(frame, environment)
+    first = sky, dims, grid_hook(frame)
+    given = dict.fromkeys([*first, *unwired_hooks(frame), *brought, *(hooks or ()), replaces])
     active = [each for each in given if each and each.glsl]
     uniforms = environment.uniforms() | hooked_uniforms(active)
     uniforms["ww_world_to_clip"] = frame.stage.view_projection

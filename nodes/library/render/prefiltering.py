@@ -26,10 +26,10 @@ def blurred_levels(image: Floats) -> Floats:
     fine = resized(image, WIDTH)
     coarse = resized(fine, WIDTH // 2)
     levels = range(1, LEVELS + 1)
-    return np.concatenate([_blurred(coarse if n > 1 else fine, n / LEVELS) for n in levels])
+    return np.concatenate([blurred(coarse if n > 1 else fine, n / LEVELS) for n in levels])
 
 
-def _blurred(image: Floats, roughness: float) -> Floats:
+def blurred(image: Floats, roughness: float) -> Floats:
     """Weighs every pixel by GGX, so that a small sun leaves none of the speckles of sampling.
 
     The lobe is the same all round a line of latitude, which makes each pair of rows a convolution.

@@ -10,7 +10,7 @@ from ....runtime.render import Frame, Quality, Texture, redraws
 from ....runtime.world import Fixture
 from ... import node
 from ...lighting import LightingHook, hook_all
-from .probe_maps import atlas_of, captured
+from .probe_maps import atlas_of, baked_maps, captured
 from .shader_files import shader_files
 from .sights import Shutter, turn_of
 
@@ -32,6 +32,7 @@ class Probe:
     resolution: int = 128
     near: float = 0.05
     quality: Quality = "high"
+    baked: str = ""  # a file of maps, which it uses in place of a capture
 
 
 @dataclass
@@ -60,7 +61,10 @@ def probes(frame: Frame) -> Texture:
     hook_all(frame, _hook([], None))  # so that the captures need no shaders of their own
     for each in chosen:
         probe, capture = each.data, captures[each.path]
-        if moment := capture.due(frame, probe.rate, probe):
+        if maps := probe.baked and baked_maps(frame, each.path, each.pose, probe.baked):
+            if capture.taken is not maps:
+                capture.levels, capture.taken = [*map(frame.upload, maps.levels)], maps
+        elif moment := capture.due(frame, probe.rate, probe):
             lens = glm.vec3(each.pose[3]), probe.resolution, probe.near
             capture.levels = captured(frame, *lens, each.family_tag, probe.quality)
             capture.taken = moment
