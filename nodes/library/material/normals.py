@@ -5,11 +5,13 @@ from typing import Annotated, Literal, NamedTuple
 from ... import Range, Sampler, Unit, Vec2, Vec3, glsl_node
 from .ports import HEIGHT_IMAGE, NORMAL_IMAGE, UV, Normal
 
-SLOPE = """
-vec2 ww_m_slope(vec4 texel) {
+_WITH_BLUE = "if (bend.z == -1.0) bend.z = sqrt(max(1.0 - dot(bend.xy, bend.xy), 0.0));"  # for BC5
+SLOPE = f"""
+vec2 ww_m_slope(vec4 texel) {{
     vec3 bend = 2.0 * texel.xyz - 1.0;
+    {_WITH_BLUE}
     return bend.xy / max(bend.z, 0.01);
-}
+}}
 """
 SEAMLESS = """
 // Where a projection closes, u jumps by whole images, which would pick the smallest mipmap.
@@ -43,7 +45,26 @@ AXES = {
     up /= max(length(up), 1e-20);
     """,
 }
-_BENDS = {"mesh": "texture(image, uv)", "uv": "textureGrad(image, uv, dx, dy)"}
+_MESH_FRAME = """
+// Bakers expect the interpolated axes as they come, and a displaced normal needs them squared.
+mat3 ww_m_mesh_frame() {
+#if defined(WW_IN_TANGENT) && !defined(WW_DISPLACES)
+    vec3 up = cross(ww_vertex_normal, ww_vertex_tangent.xyz) * sign(ww_vertex_tangent.w);
+    return mat3(ww_vertex_tangent.xyz, up, ww_vertex_normal) * (ww_front ? 1.0 : -1.0);
+#else
+    return mat3(ww_tangent, ww_bitangent, ww_normal);
+#endif
+}
+"""
+_BENDS = {
+    "mesh": """
+    mat3 frame = ww_m_mesh_frame();
+    vec3 bend = 2.0 * texture(image, uv).xyz - 1.0;
+    """,
+    "uv": f"""{AXES["uv"]}mat3 frame = mat3(right, up, ww_normal);
+    vec3 bend = 2.0 * textureGrad(image, uv, dx, dy).xyz - 1.0;
+    """,
+}
 # A baked height map holds its level in green, and its depth in the mesh's own units in blue.
 _SCALES = {
     "given": "",
@@ -60,12 +81,13 @@ class Parallax(NamedTuple):
 
 
 def _normal_map(axes: str, green: str) -> str:
-    sideways = f"bend.x * right {'+' if green == 'up' else '-'} bend.y * up"
-    bend = f"vec3 bend = 2.0 * {_BENDS[axes]}.xyz - 1.0;\n    "
-    return f"{AXES[axes]}{bend}return normalize(strength * ({sideways}) + bend.z * ww_normal);"
+    lean = "strength" if green == "up" else "vec2(strength, -strength)"
+    return f"{_BENDS[axes]}bend.xy *= {lean};\n    return normalize(frame * bend);"
 
 
-@glsl_node("material.normal_map", _normal_map, uses=[SEAMLESS, GRADIENT], pixel_only=True)
+@glsl_node(
+    "material.normal_map", _normal_map, uses=[SEAMLESS, GRADIENT, _MESH_FRAME], pixel_only=True
+)
 def normal_map(
     image: Sampler = NORMAL_IMAGE,
     *,

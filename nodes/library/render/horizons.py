@@ -34,7 +34,7 @@ _READ = f"""{_STEPS}
 uniform sampler2D $normals;
 vec2 $kept;
 
-Surface $surface(Surface s, Surface value) {{
+Surface $surface(Surface value) {{
     vec3 normal = texelFetch($normals, ivec2(gl_FragCoord.xy), 0).xyz;
     float code = round(log2(max(length(normal), 1.0)) * WW_CODES_IN_OCTAVE);
     float suns = floor((code + 0.5) / (WW_SHADES + 1.0));
