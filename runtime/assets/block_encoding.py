@@ -34,6 +34,11 @@ def format_for(wanted: Compression, content: Content, *, has_alpha: bool) -> Blo
     return "bc7" if wanted == "auto" else "bc3" if has_alpha else "bc1"
 
 
+def has_alpha(pixels: Pixels) -> bool:
+    """Whether any of it is less than solid."""
+    return bool(pixels[..., 3].min() < 255)
+
+
 def as_bytes(pixels: Floats, *, is_color: bool) -> Pixels:
     """Linear RGBA in 8 bits, with colours in sRGB."""
     values = np.nan_to_num(pixels).clip(0, 1)
@@ -49,7 +54,7 @@ def compressed(
     size = levels[0].shape[1], levels[0].shape[0]
     if format == "rgba8":
         return Blocks(format, size, tuple(each.ravel() for each in levels))
-    encode = _encoder(format, effort, has_alpha=bool(levels[0][..., 3].min() < 255))
+    encode = _encoder(format, effort, has_alpha=has_alpha(levels[0]))
     strips = [_strips(each) for each in levels]
     done = iter(spread(encode, [strip for level in strips for strip in level]))
     joined = (b"".join([next(done) for _ in level]) for level in strips)
@@ -65,7 +70,7 @@ def compressed_file(
         is_color = content in ("color", "mask")
         chain = mip_chain((as_linear if is_color else as_numbers)(pixels), content, cutoff)
         levels = [as_bytes(each, is_color=is_color) for each in chain]
-        format = format_for(wanted, content, has_alpha=bool(levels[0][..., 3].min() < 255))
+        format = format_for(wanted, content, has_alpha=has_alpha(levels[0]))
         return write_dds(compressed(levels, format, "fast"), is_color=is_color)
 
     digest = xxhash.xxh3_128_hexdigest(np.ascontiguousarray(pixels).data)
@@ -129,7 +134,6 @@ def _encoder(format: BlockFormat, effort: Effort, *, has_alpha: bool) -> Callabl
     def encode(strip: Pixels) -> bytes:
         height, width, _ = strip.shape
         data = strip[..., :channels].tobytes()
-        blocks = compress(ispc.RGBASurface(data, width, height, width * channels), *settings)
-        return blocks
+        return compress(ispc.RGBASurface(data, width, height, width * channels), *settings)
 
     return encode

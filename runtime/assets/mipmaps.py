@@ -28,6 +28,14 @@ def resized(pixels: Floats, size: Size, content: Content, cutoff: float = 0.5) -
     return _finished(sums, content, _cover(pixels, content, cutoff), cutoff)
 
 
+def renormalized(pixels: Floats) -> Floats:
+    """A normal map with each at length 1. Those that have cancelled out point straight up."""
+    normals = 2 * pixels[..., :3] - 1
+    lengths = np.linalg.norm(normals, axis=2, keepdims=True)
+    normals = np.where(lengths > 1e-3, normals / np.maximum(lengths, 1e-3), np.float32([0, 0, 1]))
+    return np.dstack([(normals + 1) / 2, pixels[..., 3:]])
+
+
 def _has_cover(pixels: Floats, content: Content) -> bool:
     return content in ("color", "mask") and pixels.shape[2] == 4
 
@@ -52,11 +60,8 @@ def _finished(sums: Floats, content: Content, cover: float, cutoff: float) -> Fl
     if _has_cover(pixels, content):
         pixels[..., :3] /= pixels[..., 3:] + np.float32(_LEAST_WEIGHT)
     if content == "normal":
-        normals = 2 * pixels[..., :3] - 1
-        lengths = np.linalg.norm(normals, axis=2, keepdims=True)
-        normals = np.where(lengths > 1e-3, normals / np.maximum(lengths, 1e-3), (0, 0, 1))
-        pixels[..., :3] = (normals + 1) / 2
-    elif 0 < cover < 1:
+        return renormalized(pixels)
+    if 0 < cover < 1:
         _keep_cover(pixels[..., 3 if pixels.shape[2] == 4 else 0], cover, cutoff)
     return pixels
 

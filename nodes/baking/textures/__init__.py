@@ -1,0 +1,1 @@
+"""Materials as images, and images as textures. See docs/baking-textures.md."""
