@@ -11,6 +11,7 @@ import numpy as np
 
 from ..assets.model import Model
 from ..assets.records import Entry, entries_of, rebuilt
+from . import grids
 
 _ALIGNMENT = 16
 
@@ -27,6 +28,8 @@ def encode(asset: Model | np.ndarray, keep: Callable[[bytes], str]) -> bytes:
         layout = {"array": array.dtype.str, "shape": array.shape, "axes": axes, "at": len(arrays)}
         if laid.dtype == np.uint8 and laid.shape[2:] == (4,):
             laid, layout["differences"] = _differences(laid), True
+        elif found := grids.coded(laid):
+            laid, layout["grid"] = found
         arrays.extend(laid.tobytes() + bytes(-laid.nbytes % _ALIGNMENT))
         return layout
 
@@ -62,7 +65,11 @@ def decode(content: bytes, image: Callable[[str], np.ndarray] | None) -> Any:
     def fetch(entry: Entry) -> Any:
         if "image" in entry:
             return image(entry["image"]) if image else None
-        flat = np.frombuffer(arrays, entry["array"], math.prod(entry["shape"]), entry["at"])
+        size = math.prod(entry["shape"])
+        if grid := entry.get("grid"):
+            planes = np.frombuffer(arrays, np.uint8, grid["planes"] * size, entry["at"])
+            return grids.restored(planes.reshape(-1, size), entry["shape"], grid["divisor"])
+        flat = np.frombuffer(arrays, entry["array"], size, entry["at"])
         laid = flat.reshape(entry["shape"])
         if entry.get("differences"):
             _add_up(laid)

@@ -179,4 +179,5 @@ def _shapes(order: Indices, mode: int) -> Indices:
         return order[fan(len(order))]
     first = np.arange(len(order) - 2)
     odd = first % 2  # every other triangle of a strip is turned over, to keep its front
-    return order[np.stack([first, first + 1 + odd, first + 2 - odd], axis=1)]
+    triangles = order[np.stack([first, first + 1 + odd, first + 2 - odd], axis=1)]
+    return triangles[(triangles != np.roll(triangles, 1, axis=1)).all(axis=1)]  # less the joins
