@@ -26,6 +26,7 @@ COMMANDS = {
     "listen": "listening.listen",
     "eval": "evaluating.evaluate",
     "simulate": "simulating.simulate",
+    "bake": "baking.bake",
     "train": "training.train",
     "import": "importing.import_graph",
     "rename": "renaming.rename",

@@ -17,6 +17,7 @@ def check(*paths: Path) -> int:
     Args:
         paths: What to check.
     """
+    from ..compiler.baking.staleness import stale_warnings
     from ..compiler.building import compile_path, projects_in
     from ..compiler.import_settings import (
         check_asset,
@@ -49,6 +50,7 @@ def check(*paths: Path) -> int:
                 faults |= dict.fromkeys(workspace.diagnostics(units))
                 faults |= dict.fromkeys(project_warnings(workspace, units))
                 faults |= dict.fromkeys(check_used_assets(units, workspace.root))
+                faults |= dict.fromkeys(stale_warnings(workspace, units))
                 checked |= {unit.path for unit in units}
     for fault in faults:
         print(fault, file=sys.stderr)

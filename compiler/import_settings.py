@@ -127,7 +127,8 @@ def check_used_assets(units: Iterable[Unit], root: Path) -> list[Diagnostic]:
     """The faults of the models and images that some graphs name, each of which is read whole."""
     sources = {source for unit in units for source, form in unit.assets if form}
     assets = (path_of(source, root) for source in sorted(sources))
-    return [fault for asset in assets if is_asset(asset) for fault in check_asset(asset)]
+    there = (each for each in assets if each.exists())  # any other is a result that isn't baked yet
+    return [fault for asset in there if is_asset(asset) for fault in check_asset(asset)]
 
 
 def check_settings_files(path: Path) -> list[Diagnostic]:

@@ -19,6 +19,7 @@ from .places import PROJECT_FILE, STOCK, home_of, pack_folders, path_of, root_of
 
 if TYPE_CHECKING:
     from ..runtime import Game
+    from .units import Unit
 
 _roots: dict[str, Path] = {}  # of each build's package
 
@@ -149,16 +150,18 @@ def _prepare_crowd(source: Path, debug: bool, version: str, afresh: bool) -> boo
 
 @uncollected()
 def _compile(source: Path, folder: Path, debug: bool, as_crowd: bool = False) -> stamps.Stamp:
+    from .baking.first_need import with_results
     from .output import write
     from .report import Problem
     from .settings_module import compile_settings
     from .workspace import Workspace
 
-    workspace = Workspace(source, debug=debug)
-    if workspace.project and source.name == PROJECT_FILE:
-        unit = compile_settings(workspace, workspace.project)
-    else:
-        unit = workspace.compile(source)
+    def compile_in(workspace: Workspace) -> "Unit":
+        if workspace.project and source.name == PROJECT_FILE:
+            return compile_settings(workspace, workspace.project)
+        return workspace.compile(source)
+
+    workspace, unit = with_results(lambda: Workspace(source, debug=debug), compile_in)
     try:
         unit = workspace.crowd(unit) if as_crowd else unit
         write(workspace, [unit], folder)

@@ -10,6 +10,7 @@ from ..graphs.files import write_atomically
 from ..runtime.network import WEIGHTS_SUFFIX
 from ..runtime.source_maps import map_path
 from . import stamps
+from .baking.first_need import unbaked
 from .emit.module import GENERATED_MARK
 from .units import Unit, with_crowds, with_subgraphs
 from .workspace import Workspace
@@ -79,7 +80,8 @@ def write(
         write_atomically(path, files[path], durable=False)
         if path.suffix == ".py":  # Python would miss an edit within the same second
             Path(cache_from_source(str(path))).unlink(missing_ok=True)
-    for unit in units if stamp else ():
+    # With no stamp, `load` compiles again, and so comes to bake what is missing.
+    for unit in (each for each in units if stamp and not unbaked(workspace, [each])):
         seen, used = dict(workspace.common), workspace.with_used([unit])
         for each in used:
             for path, state in workspace.read.get(each.path, {}).items():

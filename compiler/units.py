@@ -14,6 +14,7 @@ from .report import Report
 
 if TYPE_CHECKING:
     from ..runtime.source_maps import Origin
+    from .baking.results import Save
     from .crowds import AgentKernel, CrowdModule
     from .dataflow.events import Events
     from .kinds.render.outline import Outline
@@ -73,6 +74,8 @@ class Unit:
     levels: set[Path] = field(default_factory=set)  # the scenes that it can load, compiled apart
     # Each file that a port names, with the port's `asset_form`, and where it is first named.
     assets: dict[tuple[str, str], Location] = field(default_factory=dict)
+    results: dict[str, Location] = field(default_factory=dict)  # the files that a bake graph saves
+    constants: dict[str, object] = field(default_factory=dict)  # of its nodes that were folded
     size: int = 0  # nodes, counting a subgraph's once for each use
     depth: int = 0  # levels of subgraphs below it
     # For each node in `lines` that came from a flattened graph, the nodes that lead to it.
@@ -123,6 +126,11 @@ class Files(Protocol):
     root: Path
     events: "Events"  # the engine's and the project's
     stubs: Mapping[str, Collection[str]]  # the nodes that a test replaces, by their graph's source
+
+    @property
+    def saves(self) -> "Mapping[str, list[Save]]":
+        """The files that bake graphs save."""
+        ...
 
     def subgraph(self, written: str, user: Path) -> Unit:
         """The compiled graph at a path."""

@@ -1,6 +1,7 @@
 """Compiles the graphs of one project or folder, each once."""
 
 import contextlib
+import functools
 from collections.abc import Collection, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -12,10 +13,11 @@ from ..graphs.model import HEADER, SECTIONS, SUFFIXES
 from ..runtime.file_names import Disk
 from ..runtime.node_packs import steady_packs
 from . import node_sources, stamps
+from .baking.results import Save, find_saves, same_file
 from .crowds import write_crowd
 from .dataflow.events import Events
 from .emit.names import class_name
-from .finding import ModuleNames, find, find_frames, source_name, stem_of
+from .finding import ModuleNames, candidates, find, find_frames, source_name, stem_of
 from .import_settings import check_import_settings
 from .kinds import Kind, a_graph, kinds
 from .pack_needs import PackNeeds
@@ -79,6 +81,12 @@ class Workspace:
         self._units: dict[Path, Unit] = {}
         self._crowds: dict[Unit, Unit] = {}
         self._open: list[Path] = []
+        self.awaited: set[Path] = set()  # results that graphs have named, and that aren't baked yet
+
+    @functools.cached_property
+    def saves(self) -> dict[str, list[Save]]:
+        """The files that its bake graphs save, by `same_file`."""
+        return find_saves(self)
 
     @steady_packs()
     def diagnostics(self, units: Iterable[Unit]) -> list[Diagnostic]:
@@ -172,11 +180,25 @@ class Workspace:
             place = find(written, user, self.root, self.disk, vacant)
         except Problem:  # an editor may ask long after a folder was listed
             self.disk, vacant = Disk(self.texts), []
-            place = find(written, user, self.root, self.disk, vacant)
+            try:
+                place = find(written, user, self.root, self.disk, vacant)
+            except Problem:
+                if (result := self._unbaked(written, user)) is None:
+                    raise
+                return result
         finally:
             seen |= dict.fromkeys(vacant)
         seen.setdefault(place, stamps.EXISTS)
         return place
+
+    def _unbaked(self, written: str, user: Path) -> Path | None:
+        """A file that isn't there may be one that a bake graph will save."""
+        for place in candidates(written, user, self.root) if self.saves else ():
+            for save in self.saves.get(same_file(place), ()) if not place.exists() else ():
+                self.awaited.add(save.path)
+                self.content(save.graph, user)
+                return save.path
+        return None
 
     def graph(self, path: Path) -> GraphFile:
         """A graph file's content, as the workspace sees it. Raises `GraphError`."""

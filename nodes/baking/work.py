@@ -148,5 +148,8 @@ class Work:
                     yield oldest()
             while pending:
                 yield oldest()
+        except KeyboardInterrupt:
+            self._cancel.set()  # for the jobs that are running
+            raise
         finally:
             pool.shutdown(cancel_futures=True)

@@ -67,12 +67,13 @@ def cached(path: Path, form: Form, convert: Callable[[Path], Asset]) -> Asset:
     return asset
 
 
-def remembered(digest: str, make: Callable[[], Asset]) -> Asset:
+def remembered(digest: str, make: Callable[[], Asset], afresh: bool = False) -> Asset:
     """A step of a conversion, by a digest of all that `make` depends on but this package."""
     if (folder := cache_folder()) is None:
         return make()
     key = xxhash.xxh3_128_hexdigest((_converters() + digest).encode())
-    if (asset := _read(entry := folder / f"{key}{_ENTRY}", key)) is None:
+    entry = folder / f"{key}{_ENTRY}"
+    if afresh or (asset := _read(entry, key)) is None:
         _write(entry, key, asset := make())
     return asset
 

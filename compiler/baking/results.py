@@ -1,0 +1,82 @@
+"""Which files a project's bake graphs save. It reads the graphs, and compiles none."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...graphs import GraphError, GraphFile
+from ...graphs.diagnostics import listing
+from ...graphs.files import decode, read_bytes
+from ...nodes.catalog import Catalog
+from ...nodes.ports import Port
+from ...runtime.file_names import MAX_WRITTEN, cleaned, folded
+from ...runtime.node_packs import split_source
+from ..report import Problem
+
+if TYPE_CHECKING:
+    from ..workspace import Workspace
+
+KIND = "bake"
+_UNPORTABLE = re.compile(r'[\0-\x1f<>:"|?*]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I)
+
+
+class Save(NamedTuple):
+    """One file, and the port that names it."""
+
+    path: Path
+    graph: Path
+    node: str
+    port: str
+
+
+def same_file(path: Path) -> str:
+    """Equal for paths that any system takes for one."""
+    return folded(os.fspath(path))
+
+
+def result_path(written: str, port: Port, graph: Path, root: Path) -> Path:
+    """Where a save writes: from the project, or from its graph after `./`. Raises `Problem`."""
+    text, shown = cleaned(written), repr(written[:200])
+    if port.result and not text.lower().endswith(port.result):
+        raise Problem(f"{shown} is not of a kind that it writes: {listing(port.result)}.")
+    parts = PurePosixPath(text).parts
+    if text.startswith(("/", "~")) or split_source(text)[0] or ":" in text[:2]:
+        raise Problem(f"{shown} is not in the project. Use a path such as 'baked/{parts[-1]}'.")
+    names = (part for part in parts if part != "..")
+    if len(text) > MAX_WRITTEN or any(_UNPORTABLE.search(n) or len(n) > 200 for n in names):
+        raise Problem(f"{shown} can't be the name of a file on every system. Choose another.")
+    start = graph.parent if text.startswith(("./", "../")) else root
+    path = Path(os.path.realpath(start / text))
+    if root not in path.parents or path.is_relative_to(root / "build"):
+        raise Problem(
+            f"{shown} is outside the project, or in its `build`. Use a path such as "
+            f"'baked/{path.name}'."
+        )
+    return path
+
+
+def saves_in(graph: GraphFile, catalog: Catalog, root: Path) -> Iterator[Save]:
+    """Those whose paths are sound."""
+    for name, node in sorted(graph.nodes.items()) if graph.kind == KIND else ():
+        node_type = None if node.bypass else catalog.find(node.type)
+        for port in node_type.inputs.values() if node_type else ():
+            written = node.keys.get(port.name, port.default)
+            if port.result is not None and isinstance(written, str) and cleaned(written):
+                with contextlib.suppress(Problem):
+                    path = result_path(written, port, graph.path, root)
+                    yield Save(path, graph.path, name, port.name)
+
+
+def find_saves(workspace: "Workspace") -> dict[str, list[Save]]:
+    """By `same_file`. More than one for a file is an error."""
+    found: dict[str, list[Save]] = {}
+    for path in workspace.graphs:
+        with contextlib.suppress(GraphError):
+            text = workspace.texts.get(path) or decode(read_bytes(path), path)
+            if KIND in text:  # which spares parsing most
+                for save in saves_in(GraphFile(path, text), workspace.catalog, workspace.root):
+                    found.setdefault(same_file(save.path), []).append(save)
+    return found
