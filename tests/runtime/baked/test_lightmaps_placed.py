@@ -8,11 +8,13 @@ import pytest
 from support.games import game_of, thing
 from support.graphs import toml, wire
 from support.model_files import SQUARE, Gltf
+from wirework.compiler.packing import pack_project
 from wirework.nodes import Color, Vec3
 from wirework.nodes.library.render.deferred import deferred, gbuffer
 from wirework.nodes.library.render.drawing import clear, draw
 from wirework.runtime.assets import load_model
 from wirework.runtime.baked.lightmaps import Layout, Lightmap, Mapped, lightmap_bytes
+from wirework.runtime.packs import open_pack
 from wirework.runtime.render import Renderer
 from wirework.runtime.world import Light
 
@@ -181,3 +183,13 @@ def test_a_changed_mesh_is_reported_and_never_drawn_as_garbage(room, caplog, cor
     assert picture.mean() == pytest.approx(light, abs=0.01)
     (message,) = caplog.messages
     assert fault in message
+
+
+def test_a_pack_holds_it(room, tmp_path):
+    room.bake(lamplight())
+    played = room.seen(room.game(wall=wall(), baked=BAKED))
+    pack_project(room.folder, file := tmp_path / "room.wwpack")
+    for name in "a.lightmap", "main.scene.toml":
+        (room.folder / name).unlink()
+    assert played.max() > 0.5
+    assert (room.seen(open_pack(file).game()) == played).all()
