@@ -119,7 +119,7 @@ class Sources:
         ways, angles = self._targets.directions(glowing.position, random)
         cosines = dot(ways, glowing.face)
         faces = glowing.face * np.sign(cosines)[:, None]
-        two_sided = self._tracer.materials.two_sided[glowing.triangle]
+        two_sided = self._tracer.materials.glows_behind[glowing.triangle]
         cosines = np.where(two_sided, abs(cosines), np.maximum(cosines, 0))
         origins = self._tracer.lifted(glowing.position, faces, glowing.triangle)
         shares = cosines * angles / (np.pi * glowing.density)

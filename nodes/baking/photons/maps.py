@@ -45,11 +45,18 @@ class LightCache:
     def __init__(self, sites: Landed, light: Floats, reach: float) -> None:
         self._reach, self._light = reach, np.vstack([light, np.zeros((1, 3), np.float32)])
         self._tree = _tree(self._keys(sites.position, sites.face))
+        self._sites = np.vstack([sites.position, np.zeros((1, 3), np.float32)])
+        self._usual = np.quantile(self._light, 0.25, axis=0).astype(np.float32)
 
     def light(self, points: Floats, faces: Floats) -> Floats:
         """(n, 3). It is 0 where no site that faces the same way is in reach."""
         keys = self._keys(points, faces)
-        return self._light[self._tree.query(keys, eps=1, distance_upper_bound=self._reach)[1]]
+        far, near = self._tree.query(keys, eps=0.5, distance_upper_bound=self._reach)
+        light = self._light.take(near, axis=0)
+        # A site behind the surface is on another, maybe far brighter: the ceiling above a lamp.
+        hidden = dot(points - self._sites.take(near, axis=0), faces) > 0.2 * far
+        light[hidden] = np.minimum(light[hidden], self._usual)
+        return light
 
     def _keys(self, points: Floats, faces: Floats) -> Floats:
         return np.hstack([points, faces * self._reach])

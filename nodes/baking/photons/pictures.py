@@ -1,4 +1,4 @@
-"""Runs the two passes. Memory goes by the pixels and the photons that are kept, never by samples."""
+"""Runs the two passes. Memory goes by the pixels and the kept photons, never by the samples."""
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from .seeing import Eye
 
 _CHUNK = 32_768  # rays or photons at a time
 _MOST_BOUNCED, _MOST_FOCUSED = 250_000, 1_000_000  # photons that are kept
-_CAUSTIC_SAMPLES = 16  # of each pixel look for photons, which is slow and not noisy
+_RUN = 16  # samples of a pixel that are traced together
+_CAUSTIC_SAMPLES = 4  # of each pixel look for photons, which is slow and not noisy
 # Steps that spread any run of samples evenly: in the pixel, over the hemisphere, and among fates.
 _STEPS = np.array([0.7548776662, 0.5698402910, 0.4142135624, 0.7320508076, 0.6180339887])
 
@@ -25,7 +26,7 @@ def picture(
 ) -> Floats:
     """(height, width, 3) linear light."""
     eye, (width, height) = eye_for(stage, photons, work.part(0, 0.15, "photons")), size
-    pixels, run = width * height, min(samples, _CAUSTIC_SAMPLES)
+    pixels, run = width * height, min(samples, _RUN)
     tile = _CHUNK // run
     tiles, runs = -(-pixels // tile), -(-samples // run)
 
@@ -40,7 +41,8 @@ def picture(
         starts, ways = rays(
             view, 2 * (x + right) / width - 1, 1 - 2 * (y + down) / height, width / height
         )
-        gains = np.full(len(x), 0 if turn else samples / run, np.float32)
+        looks = np.tile(numbers < _CAUSTIC_SAMPLES, len(shifts))
+        gains = looks * np.float32(samples / min(samples, _CAUSTIC_SAMPLES))
         random = np.random.default_rng((1, job))
         seen = eye.see(starts, ways, dice[:, 2:].astype(np.float32), gains, random)
         return rows, seen.reshape(-1, len(numbers), 3).sum(axis=1)

@@ -32,7 +32,7 @@ class Eye:
     def see(
         self, origins: Floats, directions: Floats, dice: Floats, gains: Floats, random: Random
     ) -> Floats:
-        """(n, 3). `dice` are three even numbers a ray, and `gains` multiply its caustics."""
+        """(n, 3). `dice` are three even numbers a ray, and `gains` weigh caustics in plain sight."""
         tracer, seen = self.optics.tracer, np.zeros((len(origins), 3), np.float32)
         rays, weights = np.arange(len(origins)), np.ones_like(seen)
         for depth in range(MOST_REFLECTIONS):
@@ -50,7 +50,8 @@ class Eye:
                 light[lit] += color * lamp_response(met.picked(lit), way)
             fate = fates(met, random, *((0, None) if depth else (_FAINT, dice[rays, 2])))
             own = rays[fate.stay]
-            matt = self._matt(met.picked(fate.stay), dice[own, :2], gains[own], random)
+            gain = np.ones_like(gains[own]) if depth else gains[own]
+            matt = self._matt(met.picked(fate.stay), dice[own, :2], gain, random)
             light[fate.stay] += matt * fate.stay_weight
             seen[rays] += weights * light
             rays, weights = rays[fate.on], weights[fate.on] * fate.on_weight

@@ -60,7 +60,7 @@ class Lighting:
         rows = np.flatnonzero(densities)
         ways, triangles = directions[rows], hits.triangle[rows]
         facing = -dot(self.tracer.triangles.faces[triangles], ways)
-        facing = np.where(self.tracer.materials.two_sided[triangles], abs(facing), facing)
+        facing = np.where(self.tracer.materials.glows_behind[triangles], abs(facing), facing)
         own = rivals * np.maximum(dot(normals[rows], ways), 0) * np.maximum(facing, 0) / np.pi
         shares[rows] = own / (own + densities[rows] * hits.distance[rows] ** 2 + 1e-30)
         return shares
@@ -89,7 +89,7 @@ class Lighting:
         distances = np.sqrt(square)
         ways = offsets / distances[:, None]
         facing = -dot(ways, glowing.face)
-        facing = np.where(self.tracer.materials.two_sided[glowing.triangle], abs(facing), facing)
+        facing = np.where(self.tracer.materials.glows_behind[glowing.triangle], abs(facing), facing)
         cosines = 1 if normals is None else dot(ways, normals)
         rows = np.flatnonzero((facing > 0) & (cosines > 0) & (brightness(glowing.emission) > 0))
         short = 2 * self.tracer.triangles.gaps[glowing.triangle] / np.maximum(facing, 1e-6)

@@ -17,8 +17,8 @@ class Surface(NamedTuple):
     Attributes:
         start: Just off `position` on that side, where the next ray may start.
         albedo: What it scatters in a bake. A metal's colour counts, so that its light is kept.
-        emission: Towards the ray. It is 0 from the back of a material with one side.
-        is_inside: It is such a back, so the ray probably began within something solid.
+        emission: Towards the ray.
+        is_inside: It is the back of a one-sided material, so the ray began within something.
     """
 
     position: Floats
@@ -43,6 +43,7 @@ class Materials:
     Attributes:
         colors: Each triangle's RGBA before any map, with a last row for misses. Likewise `glows`,
             `finishes` (metallic and roughness), `two_sided` and `is_cut` (it may have holes).
+        glows_behind: It is `two_sided`, and not a panel that is mounted on something.
     """
 
     def __init__(self, triangles: Triangles) -> None:
@@ -58,6 +59,7 @@ class Materials:
         self.glows: Floats = table([each.emissive for each in own])
         self.finishes: Floats = table([(each.metallic, each.roughness) for each in own])
         self.two_sided: Flags = table([each.double_sided for each in own], bool)
+        self.glows_behind: Flags = self.two_sided.copy()
         self.is_cut: Flags = table([each.alpha_mode != "OPAQUE" for each in own], bool)
         self.is_unlit: Flags = table([each.unlit for each in own], bool)
         self._albedos = np.ascontiguousarray(self.colors[:, :3].clip(0, 1))
@@ -78,7 +80,7 @@ class Materials:
         return self._color(hits)[:, :3].clip(0, 1)
 
     def emission(self, hits: Hits) -> Floats:
-        """(n, 3), from the front. Only what is `two_sided` gives it from the back too."""
+        """(n, 3), from the front. Only what `glows_behind` gives it from the back too."""
         glows = self.glows.take(hits.triangle, axis=0)
         for rows, texels in self._texels("emissive", hits):
             glows[rows] *= texels[:, :3]
@@ -113,7 +115,7 @@ class Materials:
         lacking = np.flatnonzero(agreement == 0)
         normal[lacking] = face[lacking]
         is_inside = is_back & ~self.two_sided[rows]
-        emission = self.emission(hits) * ~is_inside[:, None]
+        emission = self.emission(hits) * (~is_back | self.glows_behind[rows])[:, None]
         start = position + face * triangles.gaps[rows][:, None]
         albedo = self.albedo(hits)
         return Surface(position, start, face, normal, albedo, emission, is_back, is_inside)

@@ -13,6 +13,7 @@ from .triangles import Hits, Triangles
 
 FAR = 1e37  # the distance of a miss that had no reach
 _MOST_HOLES = 64  # that one ray goes through. The next stops it
+_MOUNTED = 0.05  # of a panel's width: the most room behind one that is mounted
 
 Reach = Floats | float | None
 
@@ -41,6 +42,7 @@ class Tracer:
         self._all = _scene(triangles.corners, solid)
         self._casters = self._all if all(casts) else _scene(triangles.corners, solid & casting)
         self._has_holes = bool(self.materials.is_cut.any())
+        self.materials.glows_behind[self._mounted_panels()] = False
 
     def hits(
         self, origins: Floats, directions: Floats, reach: Reach = None, *, shadows: bool = False
@@ -71,6 +73,18 @@ class Tracer:
         else:
             gaps = 2 * self.triangles.gaps[triangles]
         return (points + faces * gaps[:, None]).astype(np.float32, copy=False)
+
+    def _mounted_panels(self) -> Array:
+        """Glowing triangles close in front of something. Their backs would only make sparks."""
+        triangles, materials = self.triangles, self.materials
+        rows = np.flatnonzero(materials.two_sided & materials.glows.any(axis=1))
+        widths = np.sqrt(np.bincount(triangles.owners, triangles.areas))
+        reach, back = _MOUNTED * widths[triangles.owners[rows]], -triangles.faces[rows]
+        corners, is_mounted = triangles.corners[rows], np.ones(len(rows), bool)
+        middle = corners.mean(axis=1)
+        for point in middle, *(0.9 * corners + 0.1 * middle[:, None]).swapaxes(0, 1):
+            is_mounted &= self.blocked(self.lifted(point, back, rows), back, reach)
+        return rows[is_mounted]
 
     def _hits(self, scene: Any, origins: Floats, directions: Floats, reach: Reach) -> Hits:
         hits = _cast(scene, origins, directions, reach)
