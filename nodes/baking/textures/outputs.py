@@ -50,7 +50,7 @@ _READINGS = {
     "color": Reading("s.color", 4, is_color=True),
     "emissive": Reading("s.emissive", is_color=True),
     "orm": Reading("clamp(vec3(s.occlusion, s.roughness, s.metallic), 0.0, 1.0)"),
-    "normal": Reading("s.normal * mat3(ww_tangent, ww_bitangent, ww_normal)", is_direction=True),
+    "normal": Reading("ww_in_map_axes(s.normal)", is_direction=True),
     "world_normal": Reading("s.normal", is_direction=True),
     "displacement": Reading("moved - ww_position"),
     "displaced_normal": Reading("turned", is_direction=True),
@@ -58,8 +58,21 @@ _READINGS = {
 _OF_VERTICES = "displacement", "displaced_normal"
 # Alpha is raised by 1, so that 0 is left to say that no triangle is there.
 SHADER = "void main() { surface(); pixel = ww_output + vec4(0.0, 0.0, 0.0, 1.0); }"
+# Each texel is seen head on, so that no one view's parallax or rim is baked in.
+_HEAD_ON = "#define direction_to_eye(position) ww_normal\n"
 _KEEPING = """
 vec4 ww_output;
+
+// It undoes what a normal map's reader does, which leaves the interpolated axes unnormalised.
+vec3 ww_in_map_axes(vec3 normal) {{
+#ifdef WW_IN_TANGENT
+    vec3 along = ww_vertex_tangent.xyz;
+    vec3 across = cross(ww_vertex_normal, along) * sign(ww_vertex_tangent.w);
+    mat3 axes = mat3(along, across, ww_vertex_normal);
+    if (abs(determinant(axes)) > 1e-4) return inverse(axes) * normal;
+#endif
+    return normal * mat3(ww_tangent, ww_bitangent, ww_normal);
+}}
 
 void ww_shade(inout Surface s) {{
     {run}
@@ -89,12 +102,13 @@ def showing(
     else:
         raise BakeError(f"{graph.SOURCE} moves no vertices, so it has no `{output}`")
     value = f"normalize({reading.glsl}) * 0.5 + 0.5" if reading.is_direction else reading.glsl
+    nodes = graph.vertex_nodes if output in _OF_VERTICES else graph.surface_nodes
     changes = {
         "inputs": inputs,
         "alpha_mode": "opaque",  # or a mask would lose the texels in its holes
         "vertex_glsl": vertex,
-        "surface_glsl": own + _KEEPING.format(run=run, value=value),
-        "surface_nodes": graph.vertex_nodes if output in _OF_VERTICES else graph.surface_nodes,
+        "surface_glsl": _HEAD_ON + own + _KEEPING.format(run=run, value=value),
+        "surface_nodes": {line + 1: node for line, node in nodes.items()},
     }
     return type(graph.__name__, (graph,), changes)
 

@@ -17,15 +17,16 @@ from .outputs import SHADER, Reading
 TILE = 1024  # samples along a side
 
 
-def square() -> Model:
-    """A metre wide, round the origin, and facing +Z."""
+def square(span: float, *, is_floor: bool) -> Model:
+    """So many metres wide, round the origin. It faces +Z, or else up, with its top towards -Z."""
+    right, up, normal = np.eye(3, dtype=np.float32)
+    up, normal = (-normal, up) if is_floor else (up, normal)
     uvs = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
-    positions = np.column_stack([(uvs - 0.5) * (1, -1), np.zeros(4)]).astype(np.float32)
-    normals, tangents = (np.tile(np.array(e, "f4"), (4, 1)) for e in ((0, 0, 1), (1, 0, 0, 1)))
+    positions = span * (uvs - 0.5) @ np.array([right, -up])
+    normals, tangents = (np.tile(e, (4, 1)) for e in (normal, np.append(right, np.float32(1))))
     indices = np.array([(0, 2, 1), (0, 3, 2)], np.uint32)
-    return Model(
-        (Part(Mesh(indices, positions, normals, None, {0: uvs, 1: uvs}, tangents), Material()),)
-    )
+    mesh = Mesh(indices, positions.astype(np.float32), normals, None, {0: uvs, 1: uvs}, tangents)
+    return Model((Part(mesh, Material()),))
 
 
 def sitting(model: Model, material: str, uv_set: int) -> Model:

@@ -46,11 +46,13 @@ def render_material(
     work: Work,
     material: Annotated[str, Asset(".graph.toml")],
     output: Annotated[Output, "`normal` is a normal map; `orm`, glTF's three in one."] = "color",
-    model: Annotated[Model | None, "It is laid over its UVs. With none, a square metre."] = None,
+    model: Annotated[Model | None, "It is laid over its UVs. With none, over a square."] = None,
     inputs: list[InputValue] = NO_INPUTS,
     width: Side = 1024,
     height: Annotated[OtherSide, "0 is as much as the width."] = 0,
     samples: Annotated[int, Range(1, 8), "Along each side of a texel."] = 2,
+    square: Annotated[Literal["wall", "floor"], "With no model: facing +Z, or up."] = "wall",
+    span: Annotated[float, Range(0.001), Unit("m"), "The side of that square."] = 1.0,
     only: Annotated[str, "The name of one of the model's materials, to leave out the rest."] = "",
     uv_set: Annotated[int, Range(0, 1)] = 0,
     padding: Annotated[int, Range(0, 64), Unit("px"), "How far islands grow."] = 4,
@@ -62,11 +64,13 @@ def render_material(
         raise BakeError(f"{Path(material).name} isn't a material. Name a graph of that kind")
     if graph.surface_glsl == MaterialGraph.surface_glsl and not graph.surface_nodes:
         work.warn(f"{graph.SOURCE} gives no surface. Wire a fragment into a material's outputs")
+    if model is None:
+        model, only = rendering.square(span, is_floor=square == "floor"), ""
     return rendering.rendered(
         work,
         showing(graph, output, inputs),
         reading_of(output),
-        rendering.sitting(model or rendering.square(), only if model else "", uv_set),
+        rendering.sitting(model, only, uv_set),
         size=(width, height or width),
         samples=samples,
         uv_set=uv_set,

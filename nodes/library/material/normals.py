@@ -57,12 +57,14 @@ mat3 ww_m_mesh_frame() {
 }
 """
 _BENDS = {
-    "mesh": """
+    "mesh": f"""
     mat3 frame = ww_m_mesh_frame();
     vec3 bend = 2.0 * texture(image, uv).xyz - 1.0;
+    {_WITH_BLUE}
     """,
     "uv": f"""{AXES["uv"]}mat3 frame = mat3(right, up, ww_normal);
     vec3 bend = 2.0 * textureGrad(image, uv, dx, dy).xyz - 1.0;
+    {_WITH_BLUE}
     """,
 }
 # A baked height map holds its level in green, and its depth in the mesh's own units in blue.
