@@ -17,6 +17,9 @@ def mip_chain(pixels: Floats, content: Content, cutoff: float = 0.5) -> list[Flo
     for level in range(1, max(size).bit_length()):
         sums = _resampled(sums, level_size(size, level))
         levels.append(_finished(sums, content, cover, cutoff))
+    if content == "mask" and pixels.shape[2] == 4:
+        for level in reversed(range(len(levels) - 1)):
+            levels[level] = _with_holes_filled(levels[level], levels[level + 1])
     return levels
 
 
@@ -34,6 +37,16 @@ def renormalized(pixels: Floats) -> Floats:
     lengths = np.linalg.norm(normals, axis=2, keepdims=True)
     normals = np.where(lengths > 1e-3, normals / np.maximum(lengths, 1e-3), np.float32([0, 0, 1]))
     return np.dstack([(normals + 1) / 2, pixels[..., 3:]])
+
+
+def _with_holes_filled(pixels: Floats, smaller: Floats) -> Floats:
+    """Filters mix a hole's colour into the edge, so it takes that of what is round it."""
+    if not len((holes := np.nonzero(pixels[..., 3] == 0))[0]):
+        return pixels
+    rows, columns = (holes[n] * smaller.shape[n] // pixels.shape[n] for n in range(2))
+    filled = pixels.copy()
+    filled[*holes, :3] = smaller[rows, columns, :3]
+    return filled
 
 
 def _has_cover(pixels: Floats, content: Content) -> bool:
