@@ -43,7 +43,7 @@ def unwrap_meshes(
     """
     if not meshes:
         return []
-    charts = _charts(meshes, matrices or [np.eye(4, dtype=np.float32)] * len(meshes))
+    charts = charts_of(meshes, matrices or [np.eye(4, dtype=np.float32)] * len(meshes))
     starts = np.cumsum([0, *(len(each.uvs) for each in charts)])
     joined = [each.points[each.indices] + n for each, n in zip(charts, starts, strict=False)]
     uvs = packed(
@@ -68,7 +68,7 @@ def unwrap_model(model: Model, uv_set: int = 0, resolution: int = 512, padding: 
     return remade(model, [Remade(*each) for each in found], uv_set)
 
 
-def _charts(meshes: Sequence[Mesh], matrices: Sequence[Floats]) -> list[_Charts]:
+def charts_of(meshes: Sequence[Mesh], matrices: Sequence[Floats]) -> list[_Charts]:
     """Islands at one scale, in no useful places."""
     xatlas = extra("xatlas")
     places = [placed(e.positions, m[None])[0] for e, m in zip(meshes, matrices, strict=True)]
