@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from ....runtime.assets.model import Floats, Viewpoint
+from ....runtime.assets.model import Viewpoint
 from ....runtime.render.framing import Subject
 from ....runtime.render.lenses import view_matrix
 from ..stage import Stage
 from ..tracing import unit
+from ..tracing.sampling import Floats
 from ..work import BakeError
 
 

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....runtime.assets.model import Floats
 from ..tracing import Hits, Lighting, sphere_directions
 from ..tracing.lamps import Lamp
-from ..tracing.sampling import Random, around, brightness, dot, squares
+from ..tracing.sampling import Floats, Random, around, brightness, dot, squares
 
 _MOST_TARGETS, _TRIAL = 12, 512
 

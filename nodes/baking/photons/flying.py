@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....runtime.assets.model import Floats
 from ..tracing import cosine_directions
-from ..tracing.sampling import Random, brightness, squares
+from ..tracing.sampling import Floats, Random, brightness, squares
 from .emitting import Sources
 from .scattering import SMOOTH, Optics, fates
 

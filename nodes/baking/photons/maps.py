@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ....runtime.assets.model import Floats
-from ..tracing.sampling import dot
+from ..tracing.sampling import Floats, dot
 from .flying import Landed
 
 NEIGHBOURS = 64
@@ -32,9 +31,13 @@ class PhotonMap:
             far, near = self._tree.query(points[rows], NEIGHBOURS, distance_upper_bound=self._reach)
             square = np.clip(far, 1e-6 * self._reach, self._reach).astype(np.float32) ** 2
             near, widest = np.minimum(near, last), square[:, -1:]
+            # Distances are as if corners were unfolded flat, or those would be too bright.
+            own = self.photons.face.take(near, axis=0)
+            offsets = self.photons.position.take(near, axis=0) - points[rows, None]
+            folds = 2 * abs(dot(offsets, own) * dot(offsets, faces[rows, None]))
             # Epanechnikov's kernel, which keeps a caustic's edge, and gives the last one nothing.
-            weights = (1 - square / widest) * (2 / np.pi / widest)
-            weights *= dot(self.photons.face.take(near, axis=0), faces[rows, None]) > -0.3
+            weights = np.maximum(1 - (square + folds) / widest, 0) * (2 / np.pi / widest)
+            weights *= (dot(own, faces[rows, None]) > -0.3) & (far > 0)  # not a site's own photon
             found[rows] = (weights[:, None] @ self.photons.power.take(near, axis=0))[:, 0]
         return found
 

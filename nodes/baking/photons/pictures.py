@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ....runtime.assets.model import Floats, Viewpoint
+from ....runtime.assets.model import Viewpoint
 from ..stage import Stage
 from ..tracing import Lighting, Tracer
+from ..tracing.sampling import Floats
 from ..work import Chunk, Work
 from .cameras import rays
 from .emitting import Sources, Targets
@@ -12,17 +13,24 @@ from .flying import Landed, fly
 from .maps import NEIGHBOURS, LightCache, PhotonMap
 from .scattering import Optics
 from .seeing import Eye
+from .smoothing import smoothed
 
 _CHUNK = 32_768  # rays or photons at a time
 _MOST_BOUNCED, _MOST_FOCUSED = 250_000, 1_000_000  # photons that are kept
 _RUN = 16  # samples of a pixel that are traced together
 _CAUSTIC_SAMPLES = 4  # of each pixel look for photons, which is slow and not noisy
 # Steps that spread any run of samples evenly: in the pixel, over the hemisphere, and among fates.
-_STEPS = np.array([0.7548776662, 0.5698402910, 0.4142135624, 0.7320508076, 0.6180339887])
+_STEPS = np.array([0.4142135624, 0.7320508076, 0.7548776662, 0.5698402910, 0.6180339887])
 
 
 def picture(
-    stage: Stage, view: Viewpoint, size: tuple[int, int], samples: int, photons: int, work: Work
+    stage: Stage,
+    view: Viewpoint,
+    size: tuple[int, int],
+    samples: int,
+    photons: int,
+    smooth: bool,
+    work: Work,
 ) -> Floats:
     """(height, width, 3) linear light."""
     eye, (width, height) = eye_for(stage, photons, work.part(0, 0.15, "photons")), size
@@ -45,12 +53,13 @@ def picture(
         gains = looks * np.float32(samples / min(samples, _CAUSTIC_SAMPLES))
         random = np.random.default_rng((1, job))
         seen = eye.see(starts, ways, dice[:, 2:].astype(np.float32), gains, random)
-        return rows, seen.reshape(-1, len(numbers), 3).sum(axis=1)
+        return rows, seen.reshape(5, -1, len(numbers), 3).sum(axis=2)
 
-    total = np.zeros((pixels, 3))
+    total = np.zeros((5, pixels, 3), np.float32)
     for rows, seen in work.part(0.15, 1, "rays").map(trace, range(tiles * runs)):
-        total[rows] += seen
-    return (total / samples).astype(np.float32).reshape(height, width, 3)
+        total[:, rows] += seen / samples
+    sharp, soft, *guides = total.reshape(5, height, width, 3)
+    return sharp + (smoothed(soft, *guides) if smooth else soft)
 
 
 def eye_for(stage: Stage, photons: int, work: Work) -> Eye:

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....runtime.assets.model import Floats
 from ..tracing import Hits, Surface, Tracer
-from ..tracing.sampling import Array, Flags, Random, Rows, around, dot, squares, unit
+from ..tracing.sampling import Array, Flags, Floats, Random, Rows, around, dot, squares, unit
 
 SMOOTH = 0.4  # the roughness below which a reflection is followed
 

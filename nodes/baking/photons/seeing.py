@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....runtime.assets.model import Floats
 from ..tracing import Hits, Lighting, cosine_directions
-from ..tracing.sampling import Random, Rows, brightness, dot, squares
+from ..tracing.sampling import Floats, Random, Rows, brightness, dot, squares
 from .maps import LightCache, PhotonMap
 from .scattering import Met, Optics, fates, lamp_response, wide_response
 
@@ -32,8 +31,12 @@ class Eye:
     def see(
         self, origins: Floats, directions: Floats, dice: Floats, gains: Floats, random: Random
     ) -> Floats:
-        """(n, 3). `dice` are three even numbers a ray, and `gains` weigh caustics in plain sight."""
-        tracer, seen = self.optics.tracer, np.zeros((len(origins), 3), np.float32)
+        """Five layers of (n, 3): all other light, and then the four that `smoothed` takes.
+
+        `dice` are three even numbers for each ray, and `gains` weigh caustics in plain sight.
+        """
+        tracer, layers = self.optics.tracer, np.zeros((5, len(origins), 3), np.float32)
+        seen, soft, albedos, normals, positions = layers
         rays, weights = np.arange(len(origins)), np.ones_like(seen)
         for depth in range(MOST_REFLECTIONS):
             hits = tracer.hits(origins, directions)
@@ -51,25 +54,30 @@ class Eye:
             fate = fates(met, random, *((0, None) if depth else (_FAINT, dice[rays, 2])))
             own = rays[fate.stay]
             gain = np.ones_like(gains[own]) if depth else gains[own]
-            matt = self._matt(met.picked(fate.stay), dice[own, :2], gain, random)
-            light[fate.stay] += matt * fate.stay_weight
+            matt = met.picked(fate.stay)
+            sharp, gathered = self._matt(matt, dice[own, :2], gain, random)
+            light[fate.stay] += (sharp + gathered if depth else sharp) * fate.stay_weight
+            if not depth:
+                soft[own] = gathered * fate.stay_weight
+                albedos[own] = matt.surface.albedo * fate.stay_weight
+                normals[rays], positions[rays] = met.surface.normal, met.surface.position
             seen[rays] += weights * light
             rays, weights = rays[fate.on], weights[fate.on] * fate.on_weight
             origins, directions = fate.origin, fate.direction
             if not len(rays):
                 break
-        return seen
+        return layers
 
-    def _matt(self, met: Met, dice: Floats, gains: Floats, random: Random) -> Floats:
-        """What matt surfaces show, but for their emission and the lamps' straight light."""
+    def _matt(self, met: Met, dice: Floats, gains: Floats, random: Random) -> tuple[Floats, Floats]:
+        """What matt surfaces show of wide sources and caustics, and what of bounced light."""
         surface = met.surface
         light, ways, hits = self._wide(met, dice, random)
         everywhere = np.arange(len(ways))
-        light += self._gathered(hits, ways, random) * wide_response(met, everywhere, ways)
+        gathered = self._gathered(hits, ways, random) * wide_response(met, everywhere, ways)
         rows = np.flatnonzero(gains)
         focused = self.caustics.light(surface.position[rows], surface.face[rows])
         light[rows] += focused * surface.albedo[rows] * gains[rows, None]
-        return light
+        return light, gathered
 
     def _wide(self, met: Met, dice: Floats, random: Random) -> tuple[Floats, Floats, Hits]:
         """What they show of glowing surfaces and the environment, with a cosine ray from each."""

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ....runtime.assets.model import Floats
 from ...library.render.tone import Curve
+from ..tracing.sampling import Floats
 
 _KNEE = 0.7
 

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....runtime.assets.model import Floats
 from ..stage import Environment
-from .sampling import Choices, Random, brightness, squares
+from .sampling import Choices, Floats, Random, brightness, squares
 from .tracer import Tracer
 from .triangles import Hits
 

@@ -4,9 +4,8 @@ import math
 
 import numpy as np
 
-from ....runtime.assets.model import Floats
 from ....runtime.world.components import Light
-from .sampling import Array, dot
+from .sampling import Array, Floats, dot
 from .tracer import FAR
 
 

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....runtime.assets.model import Floats
 from .emitters import Emitters, Panorama
 from .lamps import Lamp
-from .sampling import Array, Random, Rows, brightness, cosine_directions, dot, squares
+from .sampling import Array, Floats, Random, Rows, brightness, cosine_directions, dot, squares
 from .tracer import Tracer
 from .triangles import Hits
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ....runtime.assets.model import REPEAT, Floats, TextureMap
+from ....runtime.assets.model import REPEAT, TextureMap
 from ....runtime.assets.pixels import as_linear, as_numbers
-from .sampling import Array
+from .sampling import Array, Floats
 
 _MIRRORED, _NEAREST = 33648, 9728
 

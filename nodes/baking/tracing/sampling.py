@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ....runtime.assets.model import Floats
-
+Floats = NDArray[np.floating[Any]]
 Random = np.random.Generator
 Rows = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]

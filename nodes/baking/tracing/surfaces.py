@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....runtime.assets.model import Floats, Material, Slot, TextureMap
+from ....runtime.assets.model import Material, Slot, TextureMap
 from .maps import sample
-from .sampling import Array, Flags, Rows, dot, unit
+from .sampling import Array, Flags, Floats, Rows, dot, unit
 from .triangles import Hits, Triangles
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ....runtime.assets.model import Floats, Model
+from ....runtime.assets.model import Model
 from ..stage import Stage, stage_of_model
 from ..work import extra
-from .sampling import Array, Flags, dot
+from .sampling import Array, Flags, Floats, dot
 from .surfaces import Materials, Surface
 from .triangles import Hits, Triangles
 

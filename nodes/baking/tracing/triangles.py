@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....runtime.assets.model import Floats, Material, Mesh
+from ....runtime.assets.model import Material, Mesh
 from ..stage import Stage
-from .sampling import Array, Flags, Rows, dot, unit
+from .sampling import Array, Flags, Floats, Rows, dot, unit
 
 
 class Hits(NamedTuple):

@@ -10,7 +10,7 @@ from ...baking.photons.tones import toned
 from ...baking.stage import Stage
 from ..render.tone import Curve
 
-Side = Annotated[int, Range(1, 8192), Unit("px")]
+Side = Annotated[int, Range(1, 4096), Unit("px")]
 
 
 @bake_node("bake.ray_trace")
@@ -22,12 +22,13 @@ def ray_trace(
     height: Side = 512,
     samples: Annotated[int, Range(1, 65536), "For each pixel. 4 times as many halve noise."] = 64,
     photons: Annotated[int, Range(0, 100_000_000), "More give sharper caustics."] = 1_000_000,
+    smooth: Annotated[bool, "Blurs the grain out of bounced light, but no edge."] = True,
 ) -> Image:
     """A picture with bounced light, soft shadows, mirrors, glass and caustics, in linear light."""
     if stage.is_dark:
         work.warn("nothing lights the stage. Give it a light, or put in a `bake.environment`")
     view = viewpoint(stage, camera, width / height)
-    return Image(picture(stage, view, (width, height), samples, photons, work))
+    return Image(picture(stage, view, (width, height), samples, photons, smooth, work))
 
 
 @bake_node("bake.tone_map")
