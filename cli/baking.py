@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -36,6 +37,7 @@ def bake(
     from ..compiler import baking
     from ..compiler.baking.showing import shown
     from ..compiler.building import projects_in
+    from ..compiler.places import root_of
 
     if check and (force or json):
         raise WrongCall("--check bakes nothing, so it takes neither --force nor --json")
@@ -49,12 +51,13 @@ def bake(
         for path in paths:
 
             def watch(event: baking.Event, path: Path = path) -> None:
-                seen.get(event.what, set()).add((path, event.path))
+                seen.get(event.what, set()).add((root_of(path), event.path))
                 print(event.line(), flush=True) if json else show(event)
 
             try:
                 if check:
-                    faults |= dict.fromkeys(baking.stale_results(path).values())
+                    stale = baking.stale_results(path).values()
+                    faults |= dict.fromkeys(replace(each, severity="error") for each in stale)
                 else:
                     baking.bake(path, force=force, watch=watch, threads=threads)
             except GraphError as error:

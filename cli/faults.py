@@ -33,6 +33,7 @@ def running(path: Path, when: Callable[[], str] = str) -> Iterator[None]:
 
 def compiled(path: Path, *kinds: str) -> "Unit":
     """A graph of one of some kinds, with its warnings printed."""
+    from ..compiler.baking.first_need import with_results
     from ..compiler.kinds import a_graph
     from ..compiler.loading import build_folder, graph_path
     from ..compiler.output import write
@@ -40,8 +41,7 @@ def compiled(path: Path, *kinds: str) -> "Unit":
     from ..graphs import GraphError
 
     path = path if path.is_file() else graph_path(path)
-    workspace = Workspace(path)
-    unit = workspace.compile(path)
+    workspace, unit = with_results(lambda: Workspace(path), lambda opened: opened.compile(path))
     workspace.require([unit])
     if unit.kind not in kinds:
         *most, last = kinds

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..graphs import GraphError
 from ..runtime.world.looks import SHADOW
+from .baking.first_need import bake_needed
 from .kinds import a_graph
 from .loading import build_folder, import_build, variant_folder
 from .output import write
@@ -38,6 +39,9 @@ def load_frame(
 ) -> tuple[Any, Unit]:
     """The class that draws a scene with a pipeline, and its unit. Raises `GraphError`."""
     workspace = Workspace(scene or pipeline, debug=debug, stubs=stubs)
+    own = [each for each in (scene, pipeline) if each and root_of(each) == workspace.root]
+    if bake_needed(workspace, [*map(workspace.compile, own)]):
+        workspace = Workspace(scene or pipeline, debug=debug, stubs=stubs)
     objects = workspace.compile(scene) if scene else None
     if objects:
         workspace.require([objects])

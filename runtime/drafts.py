@@ -5,9 +5,12 @@ import errno
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
+
+_ABANDONED_AFTER = 60  # seconds with no write
 
 
 @contextlib.contextmanager
@@ -28,3 +31,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_abandoned_drafts(folder: Path) -> None:
+    """Those of a process that was killed in the middle of `replacing`."""
+    for draft in folder.glob(f".{'[0-9a-f]' * 12}.tmp"):
+        with contextlib.suppress(OSError):
+            if draft.stat().st_mtime < time.time() - _ABANDONED_AFTER:
+                draft.unlink()

@@ -94,7 +94,8 @@ def _strings(value: Any, location: Location) -> Iterator[tuple[Location, str]]:
 
 
 def _takes_path(port: Port) -> bool:
-    return port.asset is not None or port.refers in ("level", "voice") or port.type == TEXTURE
+    names_file = port.asset is not None or port.result is not None
+    return names_file or port.refers in ("level", "voice") or port.type == TEXTURE
 
 
 def _ports(workspace: Workspace, unit: Unit, node: Node) -> Iterator[tuple[Location, Any, bool]]:

@@ -18,6 +18,7 @@ from ...runtime.assets.settings import SUFFIX as SETTINGS_SUFFIX
 from ...runtime.assets.settings import settings_path
 from ...runtime.frame_runs import is_pattern
 from ...runtime.ui.styles.checks import SUFFIX as THEME_SUFFIX
+from ..baking.results import RECORD_SUFFIX, record_path, saves_in
 from ..kinds.network.weights_file import weights_path
 from ..places import PROJECT_FILE, why_read_only
 from ..workspace import Workspace
@@ -88,7 +89,12 @@ def companions_of(path: Path) -> list[Path]:
     if path.suffix == ".onnx":  # a voice
         return [Path(f"{path}.json")]
     is_graph = path.name.lower().endswith(".graph.toml")
-    return [weights_path(path) if is_graph else settings_path(path)]
+    return [weights_path(path)] if is_graph else [settings_path(path), record_path(path)]
+
+
+def to_come(workspace: Workspace) -> set[Path]:
+    """Files that count though they may not be on disk: unsaved graphs, and bakes' results."""
+    return {*workspace.texts, *(saves[0].path for saves in workspace.saves.values())}
 
 
 def project_files(workspace: Workspace) -> list[Path]:
@@ -128,7 +134,8 @@ def references_in(
     for path in pending:  # which grows
         if path not in seen and _is_own(path, workspace.root):
             seen.add(path)
-            pending += companions_of(path) if not path.name.endswith(SETTINGS_SUFFIX) else ()
+            is_companion = path.name.endswith((SETTINGS_SUFFIX, RECORD_SUFFIX))
+            pending += () if is_companion else companions_of(path)
             if path.name.lower().endswith(THEME_SUFFIX) and path.is_file():
                 yield from resolved(_in_theme(workspace, path, unsaved.get(path)))
             slots = slots_in(path, unsaved.get(path))
@@ -175,9 +182,11 @@ def _in_graph(workspace: Workspace, path: Path) -> Iterator[Reference]:
             yield from _in_slot(path, slot, path, workspace.root)
         return
     top = workspace.root / PROJECT_FILE
+    saves = {("nodes", s.node, s.port) for s in saves_in(graph, workspace.catalog, workspace.root)}
     for at, written, is_path in texts_in(workspace, graph):
         # A default is used as it is, but for a texture's, which the compiler looks for.
         reader = top if at[0] in ("inputs", "variables") and graph.kind != "material" else path
+        reader = top if at in saves else reader
         yield Reference(path, written, reader, workspace.root, at, graph.toml, 0, is_path)
     for at, written, _ in defaults_in(workspace, graph):
         yield Reference(path, written, top, None, at, graph.toml, 0, False)

@@ -12,7 +12,7 @@ from ...runtime.file_names import folded
 from ..workspace import Workspace
 from .in_texts import loose_texts, mentions_in
 from .includes import is_included
-from .references import SETTINGS_SUFFIX, Reference, project_files, references_in
+from .references import SETTINGS_SUFFIX, Reference, project_files, references_in, to_come
 from .views import View
 
 # Of any other file, such as a licence, a save or a .blend, nobody can say that it is not needed.
@@ -40,7 +40,7 @@ class Uses:
     """A project's references, found once. After any change, make a new one. Raises `OSError`."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, view = workspace, View({}, workspace.texts)
+        self._workspace, view = workspace, View({}, to_come(workspace))
         self._by_target: dict[Path, list[Reference]] = {}
         for reference, target in references_in(workspace, lambda each: each.target(view)):
             self._by_target.setdefault(target, []).append(reference)

@@ -1,5 +1,6 @@
 """Baking from Python."""
 
+import re
 import threading
 from collections.abc import Callable
 from os import PathLike
@@ -16,6 +17,8 @@ from .events import Event
 from .planning import Planner
 from .results import KIND, same_file
 from .staleness import stale_among
+
+_SAYS_BAKE = re.compile(rb"""["']bake["']""")  # so that one which won't parse is reported
 
 Watch = Callable[[Event], None]
 
@@ -100,7 +103,7 @@ def _saves_at(path: Path) -> tuple[Planner, list[Step], list[Diagnostic]]:
     saves, faults = list[Step](), list[Diagnostic]()
     for graph in (each for each in workspace.graphs if each.is_relative_to(path)):
         try:
-            if KIND in graph.read_text("utf-8", "replace") and workspace.graph(graph).kind == KIND:
+            if _SAYS_BAKE.search(graph.read_bytes()) and workspace.graph(graph).kind == KIND:
                 workspace.require([unit := workspace.compile(graph)])
                 saves += planner.saves_of(graph) if unit.results else []
         except GraphError as error:

@@ -221,7 +221,7 @@ class Engine:
 
     @contextlib.contextmanager
     def _blaming(self, step: Step) -> Iterator[None]:
-        """Makes any error a diagnostic at the step's node. A step that has failed isn't run again."""
+        """Makes any error a diagnostic at the step's node, which is then not run again."""
         if step in self._faults:
             raise self._faults[step]
         try:

@@ -97,7 +97,9 @@ class Planner:
         """The modules of a source that is a graph."""
         if not source.name.lower().endswith(SUFFIXES):
             return []
-        return [unit.code for unit in with_subgraphs([self.workspace.compile(source)])]
+        workspace = self._current()
+        workspace.require([unit := workspace.compile(source)])
+        return [each.code for each in with_subgraphs([unit])]
 
     def upstream(self, *steps: Step, across_files: bool = True) -> list[Step]:
         """Some steps, each after all that it waits for."""
@@ -126,8 +128,8 @@ class Planner:
         if not source.name.lower().endswith(SUFFIXES):
             yield source
             return
-        self.workspace.require([unit := self.workspace.compile(source)])
-        named = {asset for each in with_subgraphs([unit]) for asset in each.assets}
+        units = with_subgraphs([self.workspace.compile(source)])
+        named = {asset for unit in units for asset in unit.assets}
         for name, form in sorted(named):
             if form in _SEEN_FORMS and not name.startswith(FROM_PIPELINE):
                 yield path_of(name, self.root)
@@ -158,13 +160,19 @@ class Planner:
             raise GraphError([fault]) from None
         return plan
 
+    def _current(self) -> Workspace:
+        """A scene may compile differently once a result that it names has been baked."""
+        if any(each.is_file() for each in self.workspace.awaited):
+            self.workspace = Workspace(self.root, texts=self.workspace.texts)
+        return self.workspace
+
     def _load(self, path: Path) -> Any:
         """Unlike `load`, it bakes nothing on first need: a scene may name its own lightmap."""
         if not path.is_file():
             raise BakeError(f"there is no file {self.name_of(path)!r}")
-        unit, folder = self.workspace.compile(path), build_folder(self.root)
-        write(self.workspace, [unit], folder, stamp=False)
-        stamp = Stamp(unit.module, unit.class_name, self.workspace.package)
+        workspace, folder = self._current(), build_folder(self.root)
+        write(workspace, [unit := workspace.compile(path)], folder, stamp=False)
+        stamp = Stamp(unit.module, unit.class_name, workspace.package)
         loaded = import_build(folder, stamp, self.root)
         if hasattr(loaded, "_folder"):
             loaded._folder = self.root

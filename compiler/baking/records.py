@@ -11,10 +11,10 @@ from typing import Literal
 import msgspec
 
 from ...nodes.baking import BakeError
-from ...runtime.drafts import replacing
+from ...runtime.drafts import remove_abandoned_drafts, replacing
 from .keys import file_digest
+from .results import record_path
 
-SUFFIX = ".baked"
 FORMAT = 1
 
 State = Literal["fresh", "missing", "stale", "foreign"]
@@ -27,11 +27,6 @@ class Record(msgspec.Struct, omit_defaults=True):
     recipe: str = ""
     files: dict[str, str] = {}
     former: dict[str, str] = {}
-
-
-def record_path(result: Path) -> Path:
-    """Where a result's record is."""
-    return result.with_name(result.name + SUFFIX)
 
 
 def state_of(result: Path, recipe: str | None) -> State:
@@ -73,6 +68,7 @@ def commit(draft: Path, result: Path, recipe: str) -> None:
         for end, digest in (earlier.former | earlier.files).items()
         if end not in files and file_digest(_beside(result, end)) == digest
     }
+    remove_abandoned_drafts(result.parent)
     _write(result, Record(FORMAT, recipe, files, former | gone))
     for end, file in sorted(drafts.items(), reverse=True):  # the result last, for a game that runs
         if former.get(end) != files[end]:

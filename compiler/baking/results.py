@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from ..workspace import Workspace
 
 KIND = "bake"
-_UNPORTABLE = re.compile(r'[\0-\x1f<>:"|?*]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I)
+RECORD_SUFFIX = ".baked"
+_UNPORTABLE = re.compile(r'(?i)[\0-\x1f<>:"|?*]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)')
 
 
 class Save(NamedTuple):
@@ -32,13 +33,18 @@ class Save(NamedTuple):
     port: str
 
 
+def record_path(result: Path) -> Path:
+    """Where a result's record is."""
+    return result.with_name(result.name + RECORD_SUFFIX)
+
+
 def same_file(path: Path) -> str:
     """Equal for paths that any system takes for one."""
     return folded(os.fspath(path))
 
 
-def result_path(written: str, port: Port, graph: Path, root: Path) -> Path:
-    """Where a save writes: from the project, or from its graph after `./`. Raises `Problem`."""
+def result_path(written: str, port: Port, root: Path) -> Path:
+    """Where a save writes, which is always from the project. Raises `Problem`."""
     text, shown = cleaned(written), repr(written[:200])
     if port.result and not text.lower().endswith(port.result):
         raise Problem(f"{shown} is not of a kind that it writes: {listing(port.result)}.")
@@ -48,12 +54,11 @@ def result_path(written: str, port: Port, graph: Path, root: Path) -> Path:
     names = (part for part in parts if part != "..")
     if len(text) > MAX_WRITTEN or any(_UNPORTABLE.search(n) or len(n) > 200 for n in names):
         raise Problem(f"{shown} can't be the name of a file on every system. Choose another.")
-    start = graph.parent if text.startswith(("./", "../")) else root
-    path = Path(os.path.realpath(start / text))
+    path = Path(os.path.realpath(root / text))
     if root not in path.parents or path.is_relative_to(root / "build"):
         raise Problem(
-            f"{shown} is outside the project, or in its `build`. Use a path such as "
-            f"'baked/{path.name}'."
+            f"{shown} is outside the project, or in its `build`. A result's path starts from the "
+            f"project, as in 'baked/{path.name}'."
         )
     return path
 
@@ -66,8 +71,15 @@ def saves_in(graph: GraphFile, catalog: Catalog, root: Path) -> Iterator[Save]:
             written = node.keys.get(port.name, port.default)
             if port.result is not None and isinstance(written, str) and cleaned(written):
                 with contextlib.suppress(Problem):
-                    path = result_path(written, port, graph.path, root)
+                    path = result_path(written, port, root)
                     yield Save(path, graph.path, name, port.name)
+
+
+def is_bake_graph(path: Path) -> bool:
+    """False too for a file that can't be read."""
+    with contextlib.suppress(GraphError):
+        return path.name.lower().endswith(".graph.toml") and GraphFile.read(path).kind == KIND
+    return False
 
 
 def find_saves(workspace: "Workspace") -> dict[str, list[Save]]:

@@ -112,7 +112,9 @@ class _Writer:
         if isinstance(value, enum.Enum):
             return ["enum", *name, value.name]
         if dataclasses.is_dataclass(kind) and "<" not in kind.__qualname__:
-            fields = {each.name: getattr(value, each.name) for each in dataclasses.fields(kind)}
+            held = getattr(value, "__dict__", {})  # a compressed texture decodes as it is read
+            names = (each.name for each in dataclasses.fields(kind))
+            fields = {n: held[n] if n in held else getattr(value, n) for n in names}
             return ["record", *name, self.plain(fields)]
         if isinstance(value, Mapping):
             return ["dict", *([self.plain(key), self.plain(each)] for key, each in value.items())]
@@ -130,6 +132,7 @@ def _is_row(kind: type) -> bool:
 
 def _class_named(module: str, name: str) -> type:
     try:
+        module = "pyglm.glm" if module == "glm" else module  # its classes give their old home
         is_own = module.partition(".")[0] == _OWN
         home = importlib.import_module(module) if is_own else sys.modules[module]
         found: Any = functools.reduce(getattr, name.split("."), home)

@@ -8,6 +8,7 @@ from ...graphs.model import SUFFIXES
 from ...runtime.file_names import cleaned, folded
 from ...runtime.packs.archive import kind_of
 from ...runtime.packs.manifest import BUILD
+from ..baking.results import RECORD_SUFFIX, is_bake_graph
 from ..projects import Project, walk
 
 _NODES = PurePosixPath("nodes")
@@ -74,6 +75,8 @@ def _is_incidental(path: Path, pattern: PurePosixPath, root: Path) -> bool:
     unnamed = (part for part in path.parts if folded(part) not in map(folded, pattern.parts))
     return (
         path.parts[0] == BUILD
+        or path.suffix == RECORD_SUFFIX
+        or is_bake_graph(root / path)
         or any(part.startswith(".") or part.endswith("~") or part in _LITTER for part in unnamed)
         or any((root / folder / "pyvenv.cfg").exists() for folder in path.parents[:-1])
     )

@@ -18,6 +18,8 @@ from ...runtime.packs.archive import PackError, Progress, no_progress
 from ...runtime.packs.manifest import BUILD, FORMAT, Command, Level, Manifest
 from ...runtime.packs.names import path_faults
 from ...runtime.settings import Settings
+from ..baking.first_need import with_results
+from ..baking.staleness import stale_warnings
 from ..frames import frame_of
 from ..import_settings import check_lacks
 from ..levels import levels_from
@@ -44,7 +46,7 @@ class Packed(NamedTuple):
 
 
 def pack_project(project: Path, output: Path, progress: Progress = no_progress) -> Packed:
-    """Writes a pack, and nothing else. Raises `GraphError` or `PackError`."""
+    """Writes a pack, and any result that it needs and lacks. Raises `GraphError` or `PackError`."""
     archive.check_replaceable(output, "pack")
     progress("Compiling", 0.0)
     packer = _Packer(require_project(project), progress)
@@ -61,10 +63,9 @@ def pack_project(project: Path, output: Path, progress: Progress = no_progress) 
 class _Packer:
     def __init__(self, root: Path, progress: Progress) -> None:
         self._root, self._progress = root, progress
-        self._workspace = workspace = Workspace(root)
+        workspace, self._settings = with_results(lambda: Workspace(root), _settings_of)
         assert workspace.project
-        self._project = workspace.project
-        self._settings = compile_settings(workspace, self._project)
+        self._workspace, self._project = workspace, workspace.project
         workspace.require([self._settings])
         self._tree_of = functools.cache(lambda unit: ast.parse(unit.code))
         self._named_at: dict[str, tuple[Unit, Any]] = {}  # where a graph first names each asset
@@ -72,6 +73,7 @@ class _Packer:
         self._whole: set[str] = set()  # the files that go in as they are
         self.contents = Contents()
         self.faults = workspace.diagnostics([self._settings])
+        self.faults += stale_warnings(workspace, [self._settings])
 
     def manifest(self) -> Manifest:
         workspace, project, contents = self._workspace, self._project, self.contents
@@ -192,6 +194,11 @@ class _Packer:
     def _require(self) -> None:
         if any(fault.severity == "error" for fault in self.faults):
             raise GraphError(self.faults)
+
+
+def _settings_of(workspace: Workspace) -> Unit:
+    assert workspace.project
+    return compile_settings(workspace, workspace.project)
 
 
 def _path_of(unit: Unit) -> str:

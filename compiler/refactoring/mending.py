@@ -10,7 +10,7 @@ from ...runtime.file_names import folded
 from ...runtime.frame_runs import like
 from ..assets.in_files import with_container
 from ..assets.includes import is_included, parts_of
-from ..assets.references import Reference, project_files, references_in
+from ..assets.references import Reference, project_files, references_in, to_come
 from ..assets.slots import Slot, Splice
 from ..assets.views import Moves, View, files_below, moved, relative, reversed_moves
 from ..workspace import Workspace
@@ -34,8 +34,11 @@ class Mending:
     ) -> None:
         self._workspace, self._root = workspace, workspace.root
         self._moves = {**(made or {}), **moves}
-        self._before = View(reversed_moves(made or {}), workspace.texts)
-        self._now, self._after = View({}, workspace.texts), View(moves, workspace.texts)
+        # A result that has been moved already is no longer to come where its graph says.
+        unlisted = {each for each in to_come(workspace) if moved(each, made or {}) == each}
+        unlisted |= workspace.texts.keys()
+        self._before = View(reversed_moves(made or {}), unlisted)
+        self._now, self._after = View({}, unlisted), View(moves, unlisted)
         places = [*moves, *(made or {}).values()]
         self.travellers = [f for p in places for f in (files_below(p) if p.is_dir() else [p])]
         try:

@@ -143,11 +143,13 @@ def unit_of(workspace: "Workspace", root: Path, recipe: Recipe) -> "Unit":
 
 
 def _compile(folder: Path, source: Path, root: Path, recipe: Recipe) -> tuple[stamps.Stamp, Names]:
+    from ..baking.first_need import with_results
     from ..output import write
     from .naming import names_of
 
-    workspace = workspace_of(root, recipe)
-    unit = unit_of(workspace, root, recipe)
+    workspace, unit = with_results(
+        lambda: workspace_of(root, recipe), lambda opened: unit_of(opened, root, recipe)
+    )
     try:
         write(workspace, [unit], folder)
         names = names_of(workspace, workspace.with_used([unit]))

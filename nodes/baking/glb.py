@@ -117,9 +117,12 @@ def _camera(lens: Camera) -> Entry:
 
 def _light(light: Light) -> Entry:
     entry: Entry = {"color": list(light.color)[:3], "intensity": light.intensity * math.pi}
+    if light.kind == "ambient":
+        raise BakeError("glTF has no ambient light. Put it in the scene")
     if light.kind == "sun":
         return entry | {"type": "directional"}
     if light.kind == "spot":
-        inner, outer = math.radians(light.inner_angle), math.radians(light.angle)
-        entry["spot"] = {"innerConeAngle": inner, "outerConeAngle": outer}
+        inner = 0.8 * light.angle if light.inner_angle is None else light.inner_angle
+        angles = {"innerConeAngle": inner, "outerConeAngle": light.angle}
+        entry["spot"] = {name: math.radians(each) for name, each in angles.items()}
     return entry | {"type": light.kind, "range": light.range}

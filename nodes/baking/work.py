@@ -24,7 +24,7 @@ _pooled = threading.local()
 
 
 class BakeError(WireworkError):
-    """A bake can't go on. The message says what to change; the engine adds the node and the file."""
+    """A bake can't go on. The message says what to change, and the engine adds the node."""
 
 
 class Cancelled(BaseException):

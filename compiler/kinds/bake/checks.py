@@ -44,7 +44,7 @@ def _checked_save(flow: Dataflow, bound: Bound, name: str) -> str:
             ending = next(iter(port.result or ()), "")
             raise Problem(f"it needs a path, such as 'baked/{bound.name}{ending}'.")
         return ""
-    path = result_path(written, port, job.graph.path, root)
+    path = result_path(written, port, root)
     source = source_name(path, root)
     for other in job.files.saves.get(same_file(path), ()):
         if (other.graph, other.node, other.port) != (job.graph.path, bound.name, name):
