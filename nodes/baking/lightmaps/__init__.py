@@ -1,0 +1,1 @@
+"""Radiosity lightmaps and ambient occlusion. See docs/lightmaps.md."""

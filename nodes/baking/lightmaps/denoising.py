@@ -1,0 +1,29 @@
+"""Smooths away as much as noise can explain, and no more."""
+
+import numpy as np
+
+from ....runtime.assets.model import Floats
+from ..tracing.sampling import Rows, brightness
+from .sampling import Estimate
+
+_LEVELS = 3  # each reaches twice as far as the last
+_DOUBT = 3.0  # standard deviations: a sharper bend in the light is taken for an edge
+_LEFT = 0.6  # of the variance, after one pass
+
+
+def denoised(estimate: Estimate, neighbours: Rows) -> Floats:
+    """It goes only from neighbour to neighbour, so never through a wall or to another island.
+
+    It judges how the light bends, not how it slopes, so an even gradient stays as it is.
+    """
+    light, variance = estimate
+    for before, after in [*neighbours] * 3:
+        variance = (variance + variance[before] + variance[after]) / 3
+    for _ in range(_LEVELS):
+        for before, after in neighbours:
+            bend = (light.take(before, axis=0) + light.take(after, axis=0)) / 2 - light
+            surprise = brightness(abs(bend)) / (_DOUBT * np.sqrt(variance) + 1e-12)
+            light = light + bend * (0.55 / (1 + np.minimum(surprise, 1e3) ** 4))[:, None]
+            variance = variance * _LEFT
+        neighbours = np.take_along_axis(neighbours, neighbours, axis=2)
+    return light

@@ -1,0 +1,45 @@
+"""Makes an image of texels' light, in which the two sides of every seam filter to one colour."""
+
+import numpy as np
+
+from ....runtime.assets.model import Floats
+from ..texels import Texels, padded
+from ..tracing import Tracer
+from ..tracing.sampling import Array
+from .atlas import Atlas
+from .joins import joins
+
+_STIFFNESS = 30.0  # how much a step at a seam costs, against the same change to a texel
+
+
+def finished(tracer: Tracer, atlas: Atlas, texels: Texels, light: Floats) -> Floats:
+    """(height, width, channels), stitched and padded."""
+    pixels = padded(texels.image(light), texels.covered(), 2)
+    pairs = joins(tracer.triangles.corners[atlas.rows], tracer.triangles.normals[atlas.rows])
+    ends = atlas.uvs.reshape(-1, 2)[pairs] * atlas.size - 0.5
+    seams = ends[(ends[:, 0] != ends[:, 1]).any(axis=(1, 2))]
+    return stitched(pixels, seams) if len(seams) else pixels
+
+
+def stitched(pixels: Floats, seams: Array) -> Floats:
+    """By least squares, along (seams, 2 sides, 2 ends, 2) edges, in texels from the first centre."""
+    from scipy import sparse
+    from scipy.sparse.linalg import splu
+
+    height, width, channels = pixels.shape
+    lengths = np.linalg.norm(seams[:, :, 1] - seams[:, :, 0], axis=2).max(axis=1)
+    counts = np.ceil(3 * lengths).astype(np.intp) + 1
+    owners = np.repeat(np.arange(len(seams)), counts)
+    along = (np.arange(len(owners)) - (counts.cumsum() - counts)[owners] + 0.5) / counts[owners]
+    starts, ends = seams[owners, :, 0], seams[owners, :, 1]
+    whole, part = np.divmod(starts + (ends - starts) * along[:, None, None], 1)
+    square = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
+    spots = (whole[:, :, None].astype(np.intp) + square).clip(0, (width - 1, height - 1))
+    weights = np.where(square, part[:, :, None], 1 - part[:, :, None]).prod(axis=3) * [[1], [-1]]
+    places, columns = np.unique(spots @ (1, width), return_inverse=True)
+    rows = np.repeat(np.arange(len(owners)), 8)
+    steps = sparse.csc_array((weights.ravel(), (rows, columns.ravel())))
+    system = sparse.eye_array(len(places)) + _STIFFNESS * (steps.T @ steps)
+    flat = pixels.reshape(-1, channels).copy()
+    flat[places] = splu(sparse.csc_array(system)).solve(flat[places].astype(np.float64)).clip(0)
+    return flat.reshape(pixels.shape)
