@@ -121,6 +121,7 @@ def hull_within(points: Doubles, tolerance: float) -> tuple[Doubles, float]:
     inside, size = outer.mean(axis=0), float(np.ptp(outer, axis=0).max())
     local, slack = (outer - inside) / size, _slack(points) / size
     axes = oriented_box(outer).axes
+    local = np.asfortranarray(local)  # for quick products
     planes = [np.append(each, -(local @ each).max() - slack) for each in (*axes, *-axes)]
     known: dict[bytes, Doubles] = {}
     while tolerance > 0 and len(planes) < _MOST_PLANES:
@@ -148,9 +149,16 @@ def _from_hull(points: Doubles, place: Doubles) -> Doubles:
     """The shortest way from the points' hull to a place (Lawson and Hanson's least distance)."""
     from scipy.optimize import nnls
 
-    spokes = (place - points).T
-    shares = nnls(np.vstack([spokes, np.ones(len(points))]), np.array([0.0, 0, 0, 1]))[0]
-    return spokes @ shares / shares.sum()
+    way = place  # their middle is the origin
+    near = np.zeros(0, np.intp)
+    while True:  # on a few points, joined each time by the one that reaches furthest towards it
+        heights = points @ way
+        if len(near) and (heights.argmax() in near or heights.max() <= (place - way) @ way + 1e-14):
+            return way
+        near = np.append(near, heights.argmax())
+        spokes = (place - points[near]).T
+        shares = nnls(np.vstack([spokes, np.ones(len(near))]), np.array([0.0, 0, 0, 1]))[0]
+        way = spokes @ shares / shares.sum()
 
 
 def _slack(points: Doubles) -> float:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....runtime.assets.geometry import Numbers
-from ....runtime.assets.model import Model, Part
+from ....runtime.assets.model import Floats, Model, Part
 from ....runtime.assets.transforms import Doubles
 from ... import Vec2
 from .joining import island_numbers, welded
@@ -35,7 +35,7 @@ class IslandMove:
     turn: float = 0.0
     scale: Vec2 = field(default_factory=lambda: Vec2(1, 1))
 
-    def applied(self, uvs: Doubles, pivot: Doubles) -> Doubles:
+    def applied(self, uvs: Floats | Doubles, pivot: Doubles) -> Doubles:
         """Some UVs of an island whose middle is at `pivot`."""
         cos, sin = math.cos(math.radians(self.turn)), math.sin(math.radians(self.turn))
         turned = ((uvs - pivot) * tuple(self.scale)) @ [[cos, -sin], [sin, cos]]

@@ -81,11 +81,12 @@ class _Packer:
                 start = view.get("byteOffset", 0)
                 self._views.append(view | self._put(self._old[start : start + view["byteLength"]]))
             user["bufferView"] = copies[old]
+        buffers: list[Json] = [{"byteLength": len(self._binary)}]
         if self._views:
-            root["bufferViews"], root["buffers"] = self._views, [{"byteLength": len(self._binary)}]
+            root["bufferViews"], root["buffers"] = self._views, buffers
         if self._unpacked:
             fallback = {_COMPRESSION: {"fallback": True}}
-            root["buffers"].append({"byteLength": self._unpacked, "extensions": fallback})
+            buffers.append({"byteLength": self._unpacked, "extensions": fallback})
         for key in ("extensionsUsed", "extensionsRequired") if self._extensions else ():
             root[key] = sorted({*root.get(key, ()), *self._extensions})
         return bytes(self._binary)
@@ -98,7 +99,8 @@ class _Packer:
         if values.dtype.kind == "f" and meaning in ("NORMAL", "TANGENT", "COLOR", "WEIGHTS"):
             values = _as_fractions(values, meaning, self._packing.normal_bits)
             accessor |= {"componentType": _CODES[values.dtype], "normalized": True}
-            accessor.pop("min", None), accessor.pop("max", None)
+            accessor.pop("min", None)
+            accessor.pop("max", None)
             self._extensions |= {_QUANTIZATION} if values.dtype.kind == "i" else set()
         elif values.dtype.kind == "f" and self._packing.compress and (grid := on_grid(values)):
             # The filter's words: a signed exponent in the top byte, over a signed mantissa.

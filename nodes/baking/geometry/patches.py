@@ -41,9 +41,9 @@ def tessellated(patches: Sequence[Doubles], tolerance: float) -> Mesh:
     indices = indices[(corners != np.roll(corners, 1, axis=1)).any(axis=2).all(axis=1)]
     if not len(indices):
         raise BakeError("the patches have no area")
-    positions, normals, uvs = (each.astype(np.float32) for each in (positions, normals, uvs))
     used, indices = np.unique(indices, return_inverse=True)
-    return Mesh(indices, positions, normals, uvs={0: uvs}).picked(used, indices.reshape(-1, 3))
+    positions, normals, uvs = (each[used].astype(np.float32) for each in (positions, normals, uvs))
+    return Mesh(indices.reshape(-1, 3).astype(np.uint32), positions, normals, uvs={0: uvs})
 
 
 def _basis(degree: int, at: Doubles) -> Doubles:
