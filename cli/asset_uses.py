@@ -23,13 +23,15 @@ def uses(path: Path = Path(), *, unused: Annotated[bool, Parameter(negative=())]
         unused: List instead the assets there that nothing leads to.
     """
     from ..compiler.assets import Uses
+    from ..compiler.baking.results import same_file
     from ..runtime.file_names import PathFault, find_file
 
     if not (path := as_on_disk(typed_path(path))).exists():
         try:
             path = find_file(str(path), Path.cwd())
         except PathFault as fault:
-            raise GraphError.at(path, f"this {fault}.") from None
+            if same_file(path.resolve()) not in workspace_of(path).saves:  # or it is yet to come
+                raise GraphError.at(path, f"this {fault}.") from None
     workspace, whole = workspace_of(path), path.resolve()
     if unused:
         lines = [shown_path(f) for f in Uses(workspace).unused() if f.is_relative_to(whole)]

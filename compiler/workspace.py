@@ -1,7 +1,6 @@
 """Compiles the graphs of one project or folder, each once."""
 
 import contextlib
-import functools
 from collections.abc import Collection, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -81,12 +80,15 @@ class Workspace:
         self._units: dict[Path, Unit] = {}
         self._crowds: dict[Unit, Unit] = {}
         self._open: list[Path] = []
+        self._saves: dict[str, list[Save]] | None = None
         self.awaited: set[Path] = set()  # results that graphs have named, and that aren't baked yet
 
-    @functools.cached_property
+    @property
     def saves(self) -> dict[str, list[Save]]:
         """The files that its bake graphs save, by `same_file`."""
-        return find_saves(self)
+        if self._saves is None:
+            self._saves = find_saves(self)
+        return self._saves
 
     @steady_packs()
     def diagnostics(self, units: Iterable[Unit]) -> list[Diagnostic]:

@@ -98,10 +98,10 @@ class _Writer:
         return plain
 
     def _compound(self, value: Any, kind: type) -> list[Any]:
-        if isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
+        if issubclass(kind, np.ndarray | np.generic) and not value.dtype.hasobject:
             self.arrays.append((at := self.size, np.asarray(value)))
             self.size += _aligned(value.nbytes)
-            tag = "array" if isinstance(value, np.ndarray) else "scalar"
+            tag = "array" if issubclass(kind, np.ndarray) else "scalar"
             return [tag, self.plain(np.lib.format.dtype_to_descr(value.dtype)), value.shape, at]
         if kind in _COLLECTIONS.values():
             items = sorted(value, key=repr) if isinstance(value, set | frozenset) else value

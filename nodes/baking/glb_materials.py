@@ -55,7 +55,7 @@ class Materials:
     def _use(self, slot: Slot, texture: TextureMap) -> Entry:
         document = self._document
         keys = "wrapS", "wrapT", "minFilter", "magFilter"
-        sampler = dict(zip(keys, (*texture.wrap, *texture.filter), strict=True))
+        sampler: Entry = dict(zip(keys, (*texture.wrap, *texture.filter), strict=True))
         both = {"sampler": document.add("samplers", sampler), "source": self._image(slot, texture)}
         use: Entry = {"index": document.add("textures", both), "texCoord": texture.uv_set}
         if not np.array_equal(texture.transform, np.eye(3)):

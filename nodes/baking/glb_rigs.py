@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -90,11 +91,12 @@ class RigWriter:
             if channels:
                 self._document.add("animations", entry)
 
-    def _weights(self, tracks: dict[str, Track]) -> Iterator[tuple]:
+    def _weights(self, tracks: dict[str, Track]) -> Iterator[tuple[Any, ...]]:
         """glTF keys all of a mesh's morphs together."""
         if not tracks:
             return
         morphs, (first, *_) = self._rig.morphs, tracks.values()
+        keys: dict[str, Any]
         kinds = {(each.interpolation, each.times.tobytes()) for each in tracks.values()}
         if len(kinds) == 1:
             times, how = first.times, first.interpolation
@@ -108,7 +110,7 @@ class RigWriter:
         still = np.zeros_like(keys[first.target]) + ([[0], [1], [0]] if how == "cubic" else 1)
         for node, slots in self._morphed.items():
             if any(morphs.names[slot] in keys for slot in slots):
-                columns = [keys.get(morphs.names[n], still * morphs.rest[n]) for n in slots]
+                columns: Any = [keys.get(morphs.names[n], still * morphs.rest[n]) for n in slots]
                 yield node, "weights", times, np.concatenate(columns, axis=-1).reshape(-1, 1), how
 
     def _skin(self, part: MovingPart) -> int:
