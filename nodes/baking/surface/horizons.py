@@ -9,6 +9,7 @@ import numpy as np
 from ....runtime.assets.model import Floats
 from ..texels import padded
 from ..tracing import dot, unit
+from ..tracing.sampling import Array
 from ..values import Image
 from ..work import Work
 from .pairs import MeshPair
@@ -59,7 +60,7 @@ def scanned_horizons(work: Work, heights: Floats, distance: float, *, tiles: boo
     edge = int(steps[-1]) + 2
     field = np.pad(heights, edge, mode="wrap" if tiles else "edge")
 
-    def scan(turn: float) -> Floats:
+    def scan(turn: float) -> Array:
         slopes = np.zeros_like(heights)
         for step in steps:
             work.check()

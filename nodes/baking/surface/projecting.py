@@ -7,6 +7,7 @@ import numpy as np
 from ....runtime.assets.model import Floats
 from ..texels import Texels, rasterized
 from ..tracing import Hits, Tracer, dot, unit
+from ..tracing.sampling import Array
 from ..work import BakeError
 from .pairs import MeshPair
 
@@ -24,7 +25,7 @@ class Samples(NamedTuple):
     """
 
     texels: Texels
-    found: np.ndarray
+    found: Array
     hits: Hits
     points: Floats
     axes: Floats
@@ -58,16 +59,17 @@ class Projector:
         axes = np.stack([tangents, np.cross(normals, tangents) * np.sign(signs), normals], axis=1)
         return Samples(texels, found, hits.picked(found), points[found], axes[found], ways[found])
 
-    def _within(self, points: Floats, ways: Floats, reach: float) -> Hits:
+    def _within(self, points: Array, ways: Array, reach: float) -> Hits:
         """Rays keep to their own half of the gap to other coarse parts, such as the next finger."""
         step = 1e-4 * self._rough.size
-        ahead = self._rough.hits(points - ways * step, -ways, 2 * reach)
+        starts: Array = points - ways * step
+        ahead = self._rough.hits(starts, -ways, 2 * reach)
         faces = self._rough.triangles.faces[ahead.triangle]
         is_facing = (ahead.triangle >= 0) & (dot(faces, ways) > 0.5)
         outside = np.where(is_facing, ahead.distance / 2 + step, np.float32(reach))
         return self._first_front(points - ways * outside[:, None], ways, outside + reach)
 
-    def _first_front(self, origins: Floats, ways: Floats, reaches: Floats) -> Hits:
+    def _first_front(self, origins: Array, ways: Array, reaches: Array) -> Hits:
         triangles, rows = self.fine.triangles, np.arange(len(origins))
         hits = Hits(np.full(len(rows), -1, np.int32), *np.zeros((3, len(rows)), np.float32))
         for _ in range(_MOST_BACKS):
@@ -100,6 +102,6 @@ def require_hits(pair: MeshPair, covered: int, found: int) -> None:
         )
 
 
-def _put(hits: Hits, rows: np.ndarray, others: Hits) -> None:
+def _put(hits: Hits, rows: Array, others: Hits) -> None:
     for whole, some in zip(hits, others, strict=True):
         whole[rows] = some

@@ -44,7 +44,7 @@ _AROUND = [(y, x) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y]
 
 def _filled(sums: NDArray[np.float32], counts: NDArray[np.float32]) -> NDArray[np.float32]:
     """Means, with each empty texel taken from the first smaller mip level that has it."""
-    means = sums / np.maximum(counts, 1)[..., None]
+    means: Any = sums / np.maximum(counts, 1)[..., None]
     y, x = np.nonzero(counts == 0)
     if len(y):
         means[y, x] = _filled(_halved(sums), _halved(counts))[y // 2, x // 2]

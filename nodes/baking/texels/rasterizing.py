@@ -113,7 +113,7 @@ def _between(lows: Doubles, highs: Doubles, limits: range) -> Iterator[tuple[Num
         yield owners, lasts[owners] - (ends[owners] - 1 - numbers)
 
 
-def _spans(corners: Doubles, tops: Doubles, bottoms: Doubles) -> tuple[Doubles, Doubles]:
+def _spans(corners: Doubles, tops: NDArray[Any], bottoms: NDArray[Any]) -> tuple[Doubles, Doubles]:
     """How far left and right each triangle goes, between two heights."""
     x, y = corners.T
     rise = y[_NEXT] - y

@@ -33,7 +33,7 @@ def scene(tmp_path_factory):
     baked = horizon_map(Work(), pair(wall, FLAT), 32, distance=2)
     Image.fromarray(baked.encoded()).save(folder / "wall.png")
     graph = GraphBuilder.new(folder / "wall.graph.toml", "material")
-    graph.output("occlusion", graph.add("sky", "material.horizon", image="wall.png", softness=0.02))
+    graph.output("occlusion", graph.add("sky", "material.horizon", image="wall.png", softness=0.1))
     return flat_view({square().save(folder / "square.gltf"): [HERE]}), compiled(graph.save())
 
 
@@ -55,6 +55,12 @@ def test_shadows_of_the_sun_and_of_a_lamp_fall_where_geometry_puts_them(scene, i
     assert (by_sun[0], by_sun[-1]) == pytest.approx((-0.1 - 0.3 * 3**0.5, -0.1), abs=0.05)
     assert (by_lamp[0], by_lamp[-1]) == pytest.approx((0.1, 1.6 / 0.7 - 1.5), abs=0.05)
     assert row[X > 0.2, 0] == pytest.approx(0.5, abs=0.04)
+
+
+def test_a_gbuffer_keeps_the_soft_edges_of_both_shadows(scene):
+    lights = [SUN, (LAMP[0], pose((1.5, 0, 1)))]
+    forward, later = (lit(wearing(*scene), lights, each) for each in (False, True))
+    assert_allclose(later, forward, atol=0.01)
 
 
 def test_a_wall_hides_its_share_of_the_sky(scene):
