@@ -1,14 +1,16 @@
 """Compresses images for the GPU, with Intel's ISPC Texture Compressor."""
 
 import functools
+import os
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
 import xxhash
 
-from .blocks import BlockFormat, Blocks
+from .blocks import BlockFormat, Blocks, level_bytes
 from .cache import remembered
 from .dds import write_dds
 from .files import Fault
@@ -20,6 +22,7 @@ from .settings import Compression, Content
 Effort = Literal["fast", "basic", "slow"]
 Spread = Callable[[Callable[[Pixels], bytes], Sequence[Pixels]], Iterable[bytes]]
 
+_PROFILES = {"fast": "veryfast", "basic": "basic", "slow": "slow"}
 _STRIP_TEXELS = 1 << 17  # one piece of work, which takes a fraction of a second
 
 
@@ -71,7 +74,8 @@ def compressed_file(
         chain = mip_chain((as_linear if is_color else as_numbers)(pixels), content, cutoff)
         levels = [as_bytes(each, is_color=is_color) for each in chain]
         format = format_for(wanted, content, has_alpha=has_alpha(levels[0]))
-        return write_dds(compressed(levels, format, "fast"), is_color=is_color)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:  # the library frees Python's lock
+            return write_dds(compressed(levels, format, "fast", pool.map), is_color=is_color)
 
     digest = xxhash.xxh3_128_hexdigest(np.ascontiguousarray(pixels).data)
     return remembered(repr((digest, pixels.shape, wanted, content, cutoff)), make)
@@ -127,13 +131,14 @@ def _encoder(format: BlockFormat, effort: Effort, *, has_alpha: bool) -> Callabl
     except ImportError:
         raise Fault("compressing needs a library. Run `pip install ispc-texcomp`") from None
     compress = getattr(ispc, f"compress_blocks_{format}")
-    profile: Any = "alpha_" * has_alpha + effort
+    profile: Any = "alpha_" * has_alpha + _PROFILES[effort]
     settings = [ispc.BC7EncSettings.from_profile(profile)] if format == "bc7" else []
     channels = {"bc4": 1, "bc5": 2}.get(format, 4)  # it takes those two with no others between
 
     def encode(strip: Pixels) -> bytes:
         height, width, _ = strip.shape
         data = strip[..., :channels].tobytes()
-        return compress(ispc.RGBASurface(data, width, height, width * channels), *settings)
+        blocks = compress(ispc.RGBASurface(data, width, height, width * channels), *settings)
+        return blocks[: level_bytes(format, (width, height))]  # for BC1 it gives twice as many
 
     return encode

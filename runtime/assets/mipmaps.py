@@ -35,8 +35,8 @@ def renormalized(pixels: Floats) -> Floats:
     """A normal map with each at length 1. Those that have cancelled out point straight up."""
     normals = 2 * pixels[..., :3] - 1
     lengths = np.linalg.norm(normals, axis=2, keepdims=True)
-    normals = np.where(lengths > 1e-3, normals / np.maximum(lengths, 1e-3), np.float32([0, 0, 1]))
-    return np.dstack([(normals + 1) / 2, pixels[..., 3:]])
+    normals = np.where(lengths > 1e-3, normals / np.maximum(lengths, 1e-3), (0, 0, 1))
+    return np.dstack([(normals + 1) / 2, pixels[..., 3:]]).astype(np.float32)
 
 
 def _with_holes_filled(pixels: Floats, smaller: Floats) -> Floats:
@@ -65,7 +65,7 @@ def _summable(pixels: Floats, content: Content) -> Floats:
     if not _has_cover(pixels, content):
         return pixels
     weights = pixels[..., 3:] + np.float32(_LEAST_WEIGHT)
-    return np.dstack([pixels[..., :3] * weights, pixels[..., 3:]])
+    return np.dstack([pixels[..., :3] * weights, pixels[..., 3:]]).astype(np.float32, copy=False)
 
 
 def _finished(sums: Floats, content: Content, cover: float, cutoff: float) -> Floats:

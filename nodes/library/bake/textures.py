@@ -199,7 +199,7 @@ def save_texture(texture: CompressedTexture, path: Annotated[str, Result(".dds")
     Path(path).write_bytes(texture.file.tobytes())
 
 
-def _plane(image: Image, channel: Channel) -> Floats:
+def _plane(image: Image, channel: str) -> Floats:
     place = _CHANNELS.index(channel)
     return image.pixels if image.pixels.shape[2] == 1 else image.rgba()[..., place : place + 1]
 

@@ -40,6 +40,16 @@ def test_pillow_reads_what_is_written(format, kept):
     assert psnr(np.asarray(image.convert("RGBA"))[..., :kept], PICTURE[..., :kept]) > 33
 
 
+@pytest.mark.parametrize("format", ["bc1", "bc3", "bc4", "bc5", "bc7"])
+def test_each_strip_and_level_lies_where_it_should(format, monkeypatch):
+    monkeypatch.setattr(block_encoding, "_STRIP_TEXELS", 256)
+    levels = [PICTURE, PICTURE[::2, ::2], PICTURE[:5, :7]]
+    blocks = read_dds(file := dds_of(levels, format))
+    assert len(file) == 148 + sum(map(len, blocks.levels))
+    for number, level in enumerate(levels):
+        assert psnr(blocks.decoded(number)[..., 0], level[..., 0]) > 26
+
+
 @pytest.mark.parametrize("format", ["DXT1", "DXT3", "DXT5", "BC3"])
 def test_what_pillow_writes_is_read(tmp_path, format):
     Image.fromarray(PICTURE).save(path := tmp_path / "a.dds", pixel_format=format)
