@@ -17,12 +17,13 @@ def place_transfer(
     transfer: Annotated[str, Asset(".transfer"), "What a bake graph has saved of that model."],
     intensity: Intensity = 1.0,
     sun_bounce: Annotated[float, Range(0), "Multiplies the suns' light that bounces in it."] = 1.0,
+    glow: Annotated[float, Range(0), "Multiplies the light of the model's glowing parts."] = 1.0,
     visible: Annotated[bool, "While it is hidden, its parent is lit live."] = True,
 ) -> GameObject:
     """Has its parent's model shade and light itself, however it or the environment turns."""
     if place.parent is None or place.parent.model is None:
         raise ValueError("it changes nothing. List it in the `children` of an object with a model")
-    thing = place.add(fixture=Transferring(transfer, intensity, sun_bounce))
+    thing = place.add(fixture=Transferring(transfer, intensity, sun_bounce, glow))
     thing.visible = visible
     return thing
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..assets import Model
 from ..assets.model import Floats, Indices, Mesh
 from .files import baked_bytes, landmarks_of, reading_baked, topology_of
+from .probes import BRIGHTEST
 
 SUFFIX = ".transfer"
 FORMAT = 1
@@ -25,6 +26,7 @@ class Transferring:
     file: str
     intensity: float = 1.0
     sun_bounce: float = 1.0
+    glow: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +60,9 @@ class PartTransfer:
     """That of one of `Model.parts`, at one of its matrices.
 
     Attributes:
-        weights: (vertices, 9, 4): what each harmonic of the light, in the model's axes, adds to a
+        weights: (vertices, 10, 4): what each harmonic of the light, in the model's axes, adds to a
             white matt surface: in red, green and blue after bouncing, and then straight.
+            The tenth row has the model's own light, from what glows and from its lamps' bounces.
     """
 
     part: int
@@ -69,7 +72,8 @@ class PartTransfer:
 
     def light(self, harmonics: NDArray[Any]) -> Floats:
         """(vertices, 3), in light of (9, 3)."""
-        return ((self.weights[..., :3] + self.weights[..., 3:]) * harmonics).sum(axis=1)
+        weights, own = self.weights[:, :9], self.weights[:, 9, :3]
+        return ((weights[..., :3] + weights[..., 3:]) * harmonics).sum(axis=1) + own
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +96,7 @@ def transfer_bytes(transfer: Transfer) -> bytes:
     """Its file's content."""
     arrays: dict[str, NDArray[Any]] = {"landmarks": transfer.landmarks}
     for number, each in enumerate(transfer.parts):
-        arrays[f"{number}/weights"] = each.weights.astype("<f2")
+        arrays[f"{number}/weights"] = each.weights.clip(max=BRIGHTEST).astype("<f2")
         arrays |= {f"{number}/{k}": v.astype("<u4") for k, v in vars(each.splits).items()}
     header = {"topology": transfer.topology, "parts": [[e.part, e.place] for e in transfer.parts]}
     return baked_bytes("radiance transfer", FORMAT, header, arrays)
@@ -108,7 +112,7 @@ def read_transfer(path: Path) -> Transfer:
                 for name in ("indices", "ends", "rounds")
             )
             splits = Splits(indices.reshape(-1, 3), ends.reshape(int(rounds.sum()), 2), rounds)
-            weights = arrays[f"{number}/weights"].reshape(-1, 9, 4).astype(np.float32)
+            weights = arrays[f"{number}/weights"].reshape(-1, 10, 4).astype(np.float32)
             known = len(weights) - len(ends) + (rounds.cumsum() - rounds).repeat(rounds)
             is_sound = indices.max() < len(weights) and (splits.ends < known[:, None]).all()
             if not (is_sound and np.isfinite(weights).all()):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....runtime.assets.model import Floats
-from ....runtime.baked.harmonics import basis
+from ....runtime.baked.harmonics import basis, matt_light
 from ....runtime.baked.probes import ProbeGrid
 from ..tracing import Lighting, Tracer, dot, sphere_directions
 from ..tracing.sampling import Flags, Random, Rows
@@ -17,6 +17,7 @@ from .spreading import RAYS_AT_ONCE, filled, lattices, rounds_of, summed
 MOST_PROBES = 250_000
 _LONGEST = 4096  # side of a grid's image, four of which are stacked in a texture
 _FEELERS = sphere_directions(lattices(np.random.default_rng(0), 1, 128))
+_WINDOW = np.array([0] + [1 / 3] * 3 + [3 / 4] * 5, np.float32)[:, None]
 _EVEN = 1 / (4 * np.pi)  # the density of a direction that is picked evenly
 
 
@@ -50,7 +51,8 @@ def probe_grid(
         for _ in range(rounds if is_free.any() else 0):
             work.check()
             total[is_free] += _round(lighting, places[is_free], each, bounces, chunk.random)
-        return total / rounds, is_free
+        total[:, :27] = unrung(total[:, :27].reshape(-1, 9, 3)).reshape(-1, 27)
+        return total / np.float32(rounds), is_free
 
     size = RAYS_AT_ONCE // max(each, len(_FEELERS))
     values, is_free = map(np.concatenate, zip(*work.spread(job, len(points), size), strict=True))
@@ -60,6 +62,19 @@ def probe_grid(
         )
     values = filled(values, is_free, _neighbours(counts)).reshape(*counts, 28)
     return ProbeGrid(box, values[..., :27].reshape(*counts, 9, 3), values[..., 27])
+
+
+def unrung(harmonics: Floats) -> Floats:
+    """Softens each (9, 3) whose light would dip below zero, as it does beside a small bright lamp.
+
+    That would show as a black band. The dip ends as far above zero as it was below.
+    """
+    harmonics = harmonics[:, None]
+    light = matt_light(harmonics, _FEELERS)
+    lost = matt_light(harmonics * _WINDOW, _FEELERS)  # by the strongest softening
+    floors = np.maximum(-light.min(axis=1, keepdims=True), 0)
+    needed = np.where(lost < 0, (floors - light) / np.maximum(-lost, 1e-20), 0)
+    return harmonics[:, 0] * (1 - _WINDOW * needed.max(axis=(1, 2)).clip(0, 1)[:, None, None])
 
 
 def _freed(tracer: Tracer, points: Floats, cell: Floats) -> tuple[Floats, Flags]:
@@ -108,14 +123,14 @@ def _round(lighting: Lighting, points: Floats, each: int, bounces: int, random: 
         total[:] += summed(rows // each, basis(directions)[:, :, None] * colors[:, None], count)
 
     for rows, directions, colors in lighting.glow_arrivals(origins, None, random, rivals=1 / 4):
-        add(rows, directions, colors * np.pi)
+        add(rows, directions, colors * np.float32(np.pi))
     if panorama:
         aimed = panorama.sample(random, len(origins))
         rows = np.flatnonzero(~tracer.blocked(origins, aimed))
         densities = _EVEN + panorama.density(aimed[rows])
         add(rows, aimed[rows], lighting.environment.radiance(aimed[rows]) / densities[:, None])
     openness = is_open.reshape(count, each).mean(axis=1, dtype=np.float32)
-    return np.column_stack([total.reshape(count, 27) / each, openness])
+    return np.column_stack([total.reshape(count, 27) / np.float32(each), openness])
 
 
 def _neighbours(counts: NDArray[Any]) -> Rows:

@@ -6,9 +6,10 @@ from ....runtime.assets.model import Floats, Mesh, Model
 from ....runtime.baked.files import landmarks_of, topology_of
 from ....runtime.baked.harmonics import MATT, basis
 from ....runtime.baked.transfer import PartTransfer, Transfer
-from ..tracing import Hits, Tracer, cosine_directions, dot, unit
+from ..tracing import Hits, Lighting, Tracer, cosine_directions, dot, unit
 from ..tracing.sampling import Random, Rows, squares
 from ..work import BakeError, Chunk, Work
+from .paths import reflected
 from .splitting import MOST_VERTICES, split
 from .spreading import RAYS_AT_ONCE, filled, lattices, rounds_of
 
@@ -61,18 +62,20 @@ def transfer_of(
     if model.rig:
         work.warn("the model can be posed, and one that is posed is lit live, with no transfer")
     longest = spacing or float(np.linalg.norm(np.ptp(model.corners(), axis=0))) / 32
-    tracer, parts, room = Tracer(model) if samples else None, [], MOST_VERTICES
+    lighting, parts, room = Lighting(Tracer(model)) if samples else None, [], MOST_VERTICES
     every = []
     for *_, mesh, matrix in places:
         points = mesh.positions @ matrix[:3, :3].T
-        every.append(split(points, mesh.indices, longest if tracer else np.inf, room))
+        every.append(split(points, mesh.indices, longest if lighting else np.inf, room))
         room -= len(points) + len(every[-1].ends)
     done, total = 0, MOST_VERTICES - room
     for (number, place, mesh, matrix), splits in zip(places, every, strict=True):
         patch = Patch(splits.applied_to(mesh), matrix)
         own = work.part(done / total, (done + len(patch.positions)) / total)
         weights = (
-            shadowed(own, tracer, patch, samples, bounces, done) if tracer else unshadowed(patch)
+            shadowed(own, lighting, patch, samples, bounces, done)
+            if lighting
+            else unshadowed(patch)
         )
         parts.append(PartTransfer(number, place, splits, weights))
         done += len(weights)
@@ -80,44 +83,44 @@ def transfer_of(
 
 
 def unshadowed(patch: Patch) -> Floats:
-    """(vertices, 9, 4): no colour has bounced, and the straight light is a cosine lobe."""
-    result = np.zeros((len(patch.normals), 9, 4), np.float32)
-    result[..., 3] = basis(patch.normals) * MATT
+    """(vertices, 10, 4): no colour has bounced, and the straight light is a cosine lobe."""
+    result = np.zeros((len(patch.normals), 10, 4), np.float32)
+    result[:, :9, 3] = basis(patch.normals) * MATT
     return result
 
 
 def shadowed(
-    work: Work, tracer: Tracer, patch: Patch, samples: int, bounces: int, seed: int
+    work: Work, lighting: Lighting, patch: Patch, samples: int, bounces: int, seed: int
 ) -> Floats:
-    """(vertices, 9, 4): the red, green and blue that have bounced, then what comes straight."""
+    """(vertices, 10, 4): as `PartTransfer.weights`."""
     used = np.flatnonzero(patch.counts)
     rounds, spots = rounds_of(-(-samples // _RAYS_A_SPOT), most=16)
 
     def job(chunk: Chunk) -> tuple[Floats, Floats]:
         vertices = used[chunk.rows]
-        total, good = _round(tracer, patch, vertices, spots, bounces, chunk.random)
+        total, good = _round(lighting, patch, vertices, spots, bounces, chunk.random)
         for _ in range(rounds - 1):
             work.check()
-            more, count = _round(tracer, patch, vertices, spots, bounces, chunk.random)
+            more, count = _round(lighting, patch, vertices, spots, bounces, chunk.random)
             total, good = total + more, good + count
-        return total / np.maximum(good, 1)[:, None, None], good
+        return (total / np.maximum(good, 1)[:, None, None]).astype(np.float32), good
 
-    result, is_good = np.zeros((len(patch.counts), 9, 4), np.float32), patch.counts == 0
+    result, is_good = np.zeros((len(patch.counts), 10, 4), np.float32), patch.counts == 0
     size = RAYS_AT_ONCE // (spots * _RAYS_A_SPOT)
     means, counts = zip(*work.spread(job, len(used), size, seed), strict=True)
     result[used], is_good[used] = np.concatenate(means), np.concatenate(counts) > 0
     links = patch.links()
     result = filled(result, is_good, links)
-    if bounces:  # that light is the noisiest, and changes slowly
+    if result[..., :3].any():  # that light is the noisiest, and changes slowly
         result[..., :3] = _smoothed(result[..., :3], patch, links)
     return result
 
 
 def _round(
-    tracer: Tracer, patch: Patch, vertices: Rows, spots: int, bounces: int, random: Random
+    lighting: Lighting, patch: Patch, vertices: Rows, spots: int, bounces: int, random: Random
 ) -> tuple[Floats, Floats]:
     """The sums over some rays for each vertex, and how many of those began in the open."""
-    count, each = len(vertices), spots * _RAYS_A_SPOT
+    tracer, count, each = lighting.tracer, len(vertices), spots * _RAYS_A_SPOT
     points, faces = patch.spots(vertices.repeat(spots), random)
     # A spot takes every so many of its vertex's directions, which lie all round it.
     points, faces = (
@@ -132,15 +135,21 @@ def _round(
     is_back = (hits.triangle >= 0) & (dot(tracer.triangles.faces[hits.triangle], ways) > 0)
     is_open = is_back.reshape(count, -1, spots).mean(axis=1) < 0.9
     counted = np.tile(is_open, _RAYS_A_SPOT).ravel()
-    total = np.zeros((count, 9, 4), np.float32)
+    total = np.zeros((count, 10, 4), np.float32)
     straight = (counted & (hits.triangle < 0)).astype(np.float32).reshape(count, 1, each)
-    total[..., 3] = (straight @ basis(directions).reshape(count, each, 9))[:, 0]
+    total[:, :9, 3] = (straight @ basis(directions).reshape(count, each, 9))[:, 0]
     if bounces:
         exits, colors = _exits(tracer, hits, ways, bounces, random)
         colors *= counted[:, None]
-        total[..., :3] = basis(exits).reshape(count, each, 9).swapaxes(1, 2) @ colors.reshape(
-            count, each, 3
+        terms = basis(exits).reshape(count, each, 9).swapaxes(1, 2)
+        total[:, :9, :3] = terms @ colors.reshape(count, each, 3)
+    if lighting.emitters or lighting.all_lamps:
+        own = lighting.glow(points, normals, random, rivals=1)
+        own += (
+            tracer.materials.emission(hits) * lighting.glow_share(hits, ways, normals, 1)[:, None]
         )
+        own += reflected(lighting, hits, ways, bounces, random)
+        total[:, 9, :3] = (own * counted[:, None]).reshape(count, each, 3).sum(axis=1)
     return total, is_open.sum(axis=1, dtype=np.float32) * _RAYS_A_SPOT
 
 
@@ -169,7 +178,7 @@ def _smoothed(values: Floats, patch: Patch, links: Rows) -> Floats:
     weights = np.maximum(dot(patch.normals[takers], patch.normals[givers]), 0) ** 8 / 2
     totals = 1 + np.bincount(takers, weights, len(values)).astype(np.float32)
     result = values.copy()
-    for term in range(9):  # one at a time, which bounds the memory
+    for term in range(10):  # one at a time, which bounds the memory
         for _ in range(2):
             given = result[givers, term] * weights[:, None]
             shared = np.stack([np.bincount(takers, e, len(values)) for e in given.T], axis=1)

@@ -44,7 +44,7 @@ def _surroundings(frame: Frame, environment: Environment) -> Floats:
     if environment._harmonics is not None:
         angle = math.radians(environment.rotation)
         turn = np.array(glm.rotate(angle, glm.vec3(0, 1, 0)).to_list(), np.float32).T
-        return turn @ as_forms(environment._harmonics) @ turn.T * environment.intensity
+        return turn @ as_forms(environment._harmonics * environment.intensity) @ turn.T
     # What a matt surface takes of these is a constant and a slope, which is all that they are.
     sky, ground = frame.stage._shining.sky, frame.stage._shining.ground
     matt = np.zeros((9, 3), np.float32)
@@ -52,7 +52,7 @@ def _surroundings(frame: Frame, environment: Environment) -> Floats:
     if weather := weather_of(frame.stage.fixtures(Weather)):
         x, z = horizon_uniforms(weather.light)["bearing"]
         matt[2:4] = np.outer([z, x], weather.light.leaning)
-    return as_forms(matt / (SCALES * MATT)[:, None]) * environment.intensity
+    return as_forms(matt * environment.intensity / (SCALES * MATT)[:, None])
 
 
 def _suns(frame: Frame) -> Floats:

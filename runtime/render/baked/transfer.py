@@ -90,7 +90,7 @@ def _made(shelf: "Shelf", path: str, settings: Transferring) -> Made | None:
         return None
     shared = {
         "ww_transfer_light": Sampler(FROM_PIPELINE + DISTANT_LIGHT),
-        "ww_transfer_shares": (settings.intensity, settings.sun_bounce),
+        "ww_transfer_shares": (settings.intensity, settings.sun_bounce, settings.glow),
     }
     shaders = {
         number: PartShader(glsl("transfer"), _SURFACE, shared | own)
@@ -115,8 +115,9 @@ class _Fitted:
             self._fit(source, transfer)
 
     def _fit(self, source: Model, transfer: Transfer) -> None:
-        weights = np.concatenate([each.weights for each in transfer.parts]) / SCALES[:, None]
-        texels = np.pad(weights.reshape(-1, 4), ((0, -9 * len(weights) % WIDTH), (0, 0)))
+        weights = np.concatenate([each.weights for each in transfer.parts])
+        weights[:, :9] /= SCALES[:, None]
+        texels = np.pad(weights.reshape(-1, 4), ((0, -10 * len(weights) % WIDTH), (0, 0)))
         table = MadeTexture(texels.reshape(-1, WIDTH, 4).astype(np.float16), filter="nearest")
         parts, first = [], 0
         for each in transfer.parts:

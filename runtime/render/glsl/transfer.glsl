@@ -1,9 +1,9 @@
 // Lights a vertex by its radiance transfer. baked/transfer.py lays out the table.
-uniform sampler2D ww_transfer_table;  // nine texels for each vertex
+uniform sampler2D ww_transfer_table;  // ten texels for each vertex
 uniform sampler2D ww_transfer_light;  // the environment's three forms side by side, then the suns'
 uniform int ww_transfer_first;
 uniform mat3 ww_transfer_axes;  // from the model's to the part's
-uniform vec2 ww_transfer_shares;  // of all the light, and of the suns' bounces
+uniform vec3 ww_transfer_shares;  // of all the light, of the suns' bounces, and of its own
 centroid out vec3 ww_transferred;
 
 // One colour of some light, in the model's axes, as factors of the nine polynomials.
@@ -20,9 +20,9 @@ float[9] ww_transfer_terms(int form, mat4 turn) {
 void ww_made_world(inout vec3 position, inout vec3 normal, mat3x4 object, float time) {
     mat3 axes = transpose(mat3(object)) * ww_transfer_axes;
     for (int i = 0; i < 3; i++) axes[i] /= max(length(axes[i]), 1e-30);
-    vec4 weights[9];
-    for (int i = 0; i < 9; i++) {
-        int at = 9 * (ww_transfer_first + gl_VertexID) + i;
+    vec4 weights[10];
+    for (int i = 0; i < 10; i++) {
+        int at = 10 * (ww_transfer_first + gl_VertexID) + i;
         weights[i] = texelFetch(ww_transfer_table, ivec2(at & 1023, at >> 10), 0);
     }
     vec3 round_ = vec3(0.0), sunny = vec3(0.0);
@@ -35,5 +35,6 @@ void ww_made_world(inout vec3 position, inout vec3 normal, mat3x4 object, float 
         }
     }
     ww_transferred = max(round_, 0.0) + max(sunny, 0.0) * ww_transfer_shares.y;
+    ww_transferred += weights[9].rgb * ww_transfer_shares.z;
     ww_transferred *= ww_transfer_shares.x;
 }
