@@ -1,6 +1,7 @@
 """Nodes that render materials to images, and make images into textures for the GPU."""
 
 import math
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -62,8 +63,8 @@ def render_material(
     graph = work.load(material)
     if not issubclass(graph, MaterialGraph):
         raise BakeError(f"{Path(material).name} isn't a material. Name a graph of that kind")
-    if graph.surface_glsl == MaterialGraph.surface_glsl and not graph.surface_nodes:
-        work.warn(f"{graph.SOURCE} gives no surface. Wire a fragment into a material's outputs")
+    if graph.surface_nodes is MaterialGraph.surface_nodes:
+        raise BakeError(f"{graph.SOURCE} is a fragment. Wire it into a material's outputs")
     if model is None:
         model, only = rendering.square(span, is_floor=square == "floor"), ""
     return rendering.rendered(
@@ -102,7 +103,7 @@ def texture_input(
     work: Work, name: Name, path: Annotated[str, Asset(*IMAGE_SUFFIXES)]
 ) -> InputValue:
     """An image file for a material that is rendered."""
-    return InputValue(name, [], (work.root / path).relative_to(work.root).as_posix())
+    return InputValue(name, [], Path(os.path.relpath(work.root / path, work.root)).as_posix())
 
 
 @bake_node("bake.pack_channels")

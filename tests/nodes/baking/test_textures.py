@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 import pytest
 
-from support.compressed import picture, psnr
+from support.compressed import dds_of, picture, psnr
 from support.graphs import toml, wire
 from support.model_files import png
 from support.packs import put
@@ -78,6 +78,22 @@ def test_over_a_model_places_and_normals_are_its_own_though_its_uvs_are_mirrored
 def test_what_cannot_be_rendered_is_refused(work, ports, cause):
     with pytest.raises(BakeError, match=cause):
         textures.render_material(work, "m.graph.toml", **ports)
+
+
+def test_a_bc5_normal_map_that_is_given_to_a_material_is_baked_as_it_was(work):
+    texel = np.uint8([204, 66, 209, 255])  # of length 1
+    bumps = {"type": "material.normal_map", "image": wire("inputs.bumps")}
+    ports = {"inputs": {"bumps": {"type": "texture"}}, "outputs": {"normal": wire("bumps")}}
+    files = {
+        "n.dds": dds_of([np.tile(texel, (4, 4, 1))], "bc5").tobytes(),
+        "n.graph.toml": toml("material", nodes={"bumps": bumps}, **ports),
+        "f.graph.toml": toml("material", fragment=True, outputs={"half": {"expr": "0.5"}}),
+    }
+    given = [textures.texture_input(work, "bumps", str(put(work.root, files) / "n.dds"))]
+    image = textures.render_material(work, "n.graph.toml", "normal", inputs=given, width=1)
+    assert image.encoded()[0, 0].tolist() == texel.tolist()
+    with pytest.raises(BakeError, match="is a fragment"):
+        textures.render_material(work, "f.graph.toml")
 
 
 def test_an_edit_of_a_materials_image_is_baked_again(tmp_path):
