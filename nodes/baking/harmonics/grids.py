@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....runtime.assets.model import Floats
-from ....runtime.baked.harmonics import basis, matt_light
+from ....runtime.baked.harmonics import basis
 from ....runtime.baked.probes import ProbeGrid
 from ..tracing import Lighting, Tracer, dot, sphere_directions
 from ..tracing.sampling import Flags, Random, Rows
@@ -17,7 +17,6 @@ from .spreading import RAYS_AT_ONCE, filled, lattices, rounds_of, summed
 MOST_PROBES = 250_000
 _LONGEST = 4096  # side of a grid's image, four of which are stacked in a texture
 _FEELERS = sphere_directions(lattices(np.random.default_rng(0), 1, 128))
-_WINDOW = np.array([0] + [1 / 3] * 3 + [3 / 4] * 5, np.float32)[:, None]
 _EVEN = 1 / (4 * np.pi)  # the density of a direction that is picked evenly
 
 
@@ -51,7 +50,6 @@ def probe_grid(
         for _ in range(rounds if is_free.any() else 0):
             work.check()
             total[is_free] += _round(lighting, places[is_free], each, bounces, chunk.random)
-        total[:, :27] = unrung(total[:, :27].reshape(-1, 9, 3)).reshape(-1, 27)
         return total / np.float32(rounds), is_free
 
     size = RAYS_AT_ONCE // max(each, len(_FEELERS))
@@ -62,19 +60,6 @@ def probe_grid(
         )
     values = filled(values, is_free, _neighbours(counts)).reshape(*counts, 28)
     return ProbeGrid(box, values[..., :27].reshape(*counts, 9, 3), values[..., 27])
-
-
-def unrung(harmonics: Floats) -> Floats:
-    """Softens each (9, 3) whose light would dip below zero, as it does beside a small bright lamp.
-
-    That would show as a black band. The dip ends as far above zero as it was below.
-    """
-    harmonics = harmonics[:, None]
-    light = matt_light(harmonics, _FEELERS)
-    lost = matt_light(harmonics * _WINDOW, _FEELERS)  # by the strongest softening
-    floors = np.maximum(-light.min(axis=1, keepdims=True), 0)
-    needed = np.where(lost < 0, (floors - light) / np.maximum(-lost, 1e-20), 0)
-    return harmonics[:, 0] * (1 - _WINDOW * needed.max(axis=(1, 2)).clip(0, 1)[:, None, None])
 
 
 def _freed(tracer: Tracer, points: Floats, cell: Floats) -> tuple[Floats, Flags]:

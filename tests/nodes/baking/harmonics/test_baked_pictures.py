@@ -25,9 +25,10 @@ from wirework.nodes.library.scene_baked import place_lightmap
 from wirework.nodes.library.scene_harmonics import place_light_probes, place_transfer
 from wirework.nodes.library.scene_reflections import place_probe
 from wirework.runtime.assets import load_model
-from wirework.runtime.baked.harmonics import of_panorama, panorama_directions
+from wirework.runtime.baked.harmonics import basis, of_panorama, panorama_directions
 from wirework.runtime.baked.lightmaps import Layout, Lightmap, Mapped, lightmap_bytes
 from wirework.runtime.baked.probes import ProbeGrid
+from wirework.runtime.baked.transfer import read_transfer
 from wirework.runtime.errors import WireworkError
 from wirework.runtime.world import Light
 
@@ -102,6 +103,19 @@ def test_transfer_takes_the_scenes_ambient_light_as_a_plain_object_does(files):
     own = transferred(files, "square", rotation=(-40, 0, 0))
     a, b = (picture(view_of(lights, it=each)) for each in (plain, own))
     assert abs(a - b).max() < 0.015
+
+
+def test_a_suns_bounce_is_its_harmonics_through_the_bounced_weights(files):
+    sun = pose(yaw=-60)  # which shines on the nook's wall
+    lit, bare = (
+        picture(view_of([(Light("sun"), sun), *DARK], it=group(model=files("nook.obj"), own=own)))
+        for own in (transferring(transfer=files("nook.transfer"), sun_bounce=e) for e in (1, 0))
+    )
+    (part,) = read_transfer(Path(files("nook.transfer"))).parts
+    mesh = part.splits.applied_to(load_model(Path(files("nook.obj"))).parts[0].mesh)
+    middle = part.weights[~mesh.positions.any(axis=1), :9, 0][0] @ basis(sun[:3, 2]) * np.pi
+    assert middle > 0.01
+    assert (lit - bare)[3:5, 3:5].mean() == pytest.approx(middle, rel=0.15)
 
 
 def test_transfer_of_another_mesh_is_left_out_with_one_warning(files, caplog):

@@ -8,12 +8,11 @@ import pytest
 from support.lit_shapes import X, Y, Z, cube, lobe, lobe_on, quad
 from wirework.nodes import Vec3
 from wirework.nodes.baking import BakeError, Model, Work
-from wirework.nodes.baking.harmonics.grids import unrung
 from wirework.nodes.baking.harmonics.reflections import octahedral_directions, prefiltered
 from wirework.nodes.baking.stage import Environment, Stage, stage_of_model
 from wirework.nodes.library.bake.lightmaps import lightmap
 from wirework.nodes.library.bake.probes import light_probes, reflections
-from wirework.runtime.baked.harmonics import basis, matt_light, panorama_directions
+from wirework.runtime.baked.harmonics import matt_light, panorama_directions
 from wirework.runtime.world import Light
 
 NORMALS = np.concatenate([np.eye(3), -np.eye(3)])
@@ -37,12 +36,6 @@ def test_a_probe_in_the_open_has_a_panoramas_irradiance():
     stage = Stage(environment=Environment(panorama=lobe(panorama_directions(64)).astype("f4")))
     grid = light_probes(Work(), stage, *BOX, spacing=2, samples=4096)
     assert abs(on_six_sides(grid)[0] - lobe_on(NORMALS)).max() < 0.02
-
-
-def test_light_from_one_direction_leaves_no_black_band():
-    ways, lamp = panorama_directions(32), np.ones((1, 9, 3)) * basis(Y)[:, None]
-    assert matt_light(lamp, ways).min() < 0 < matt_light(softer := unrung(lamp), ways).min()
-    assert matt_light(softer, Y) == pytest.approx(np.full((1, 3), 1 / np.pi), rel=0.2)
 
 
 def test_a_probe_agrees_with_the_lightmap_beside_it():
