@@ -18,7 +18,7 @@ class _BakeClass(GraphClass):
     def __init__(self, flow: Dataflow) -> None:
         super().__init__(flow)
         self.bake = self.module.names.fresh("bake")
-        self.printer.hoists, self.printer.may_raise = False, True
+        self.printer.hoists = False
 
     def text(self, expr: Expr, node: str, port: str = "") -> str:
         """A value that may not be there yet can be handed on, but maths on it is a step."""
@@ -34,6 +34,7 @@ class _BakeClass(GraphClass):
         if not isinstance(step.value, Invoke):
             return self._formula(step.value, node, port or "")
         node_type, verb = self.flow.nodes[node].type, "step"
+        self.printer.may_raise |= not node_type.declaration.bakes  # any other may run at once
         if isinstance(unit := node_type.definition, Unit):
             callee, verb = f"{self.class_of(unit)}()", "subgraph" if unit.kind == "bake" else verb
         else:
@@ -58,7 +59,7 @@ def _is_handed_on(expr: Expr) -> bool:
 def write_steps(flow: Dataflow, outputs: Mapping[str, Expr]) -> None:
     """A node that nothing reads is noted too, so that the studio can show its value."""
     cls, unit = _BakeClass(flow), flow.job.unit
-    returns, definition = outputs_class(cls)
+    returns, *definition = outputs_class(cls) if outputs else ("None",)
     steps = flow.needed(Read(ANY, "node", *key) for key in flow.steps)
     values = (*outputs.values(), *(step.value for step in steps))
     read = {
@@ -75,8 +76,8 @@ def write_steps(flow: Dataflow, outputs: Mapping[str, Expr]) -> None:
     elif not steps:
         body.add("pass")
     parameters = [f"{cls.bake}: {cls.module.refer(Bake)}", *cls.parameters()]
-    write_method(cls, parameters, returns if outputs else "None", body)
-    cls.finish(*[definition] * bool(outputs))
+    write_method(cls, parameters, returns, body)
+    cls.finish(*definition)
     for node, ports in flow.values.outputs.items():
         for port, value in ports.items():
             if isinstance(value, Const):

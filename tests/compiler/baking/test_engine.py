@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support.graphs import faults, toml, wire
+from support.graphs import code_of, faults, toml, wire
 from wirework.compiler import GraphError
 from wirework.compiler.baking import bake, records, stale_results, value_of
 from wirework.nodes.baking import Cancelled
@@ -179,6 +179,16 @@ def test_the_manuals_own_node_and_graph_work(kitchen):
     kitchen.bake()
     thirds = [round(255 * (1.055 * (n / 3) ** (1 / 2.4) - 0.055)) for n in (1, 2, 3)]
     assert np.unique(Image.open(kitchen.root / "baked/rock.png")).tolist() == [0, *thirds]
+
+
+def test_the_generated_code_is_a_line_for_each_node(kitchen):
+    code = code_of(kitchen.chain())
+    assert "NamedTuple" not in code
+    assert [line.strip() for line in code.splitlines()[-3:]] == [
+        'read = bake.step("read", my_read, path="assets/a.txt")',
+        'scale = bake.step("scale", my_scale, numbers=read, by=2.0)',
+        'bake.step("save", write, numbers=scale, path="baked/b.txt")',
+    ]
 
 
 def test_bake_nodes_and_nodes_with_memory_keep_to_their_kinds(kitchen):

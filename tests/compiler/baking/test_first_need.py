@@ -67,7 +67,10 @@ def test_sources_and_results_are_followed_and_stay_fresh_when_they_move(game, cl
     assert "rock.graph.toml" in users
     assert "main.scene.toml" in users
     game.bake()
-    assert cli("rename", "file", game.root / "baked/rock.glb", "../graphs/stone.glb").code == 0
+    assert (
+        cli("rename", "file", game.root / "baked/rock.glb", game.root / "graphs/stone.glb").code
+        == 0
+    )
     assert cli("rename", "file", game.root / "assets/rock.obj", "stone.obj").code == 0
     assert '"graphs/stone.glb"' in (game.root / "graphs/rock.graph.toml").read_text()
     assert '"graphs/stone.glb"' in (game.root / "scenes/main.scene.toml").read_text()
