@@ -9,7 +9,7 @@ _LISTED = 12
 
 
 def chosen(stage: Stage, objects: Sequence[str], leave_out: Sequence[str]) -> list[int]:
-    """The numbers of props. A terrain, which has no model file, is lit live and never among them."""
+    """The numbers of props. A terrain, which has no model file, is never among them."""
     for name in (*objects, *leave_out):
         if not any(_is_named(prop, name) for prop in stage.props):
             paths = [repr(prop.path) for prop in stage.props if prop.path]

@@ -1,7 +1,8 @@
 """Averages rays over every texel, a bounded number at a time."""
 
+import functools
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from .patches import Patches
 _RAYS = 1 << 15  # at once, on each core: enough to hide Python, and few enough for its cache
 _FAN = 128  # the most of those that are from one texel
 _GOLDEN = (5**0.5 - 1) / 2
+_STRIDES = _GOLDEN, *(prime**0.5 % 1 for prime in (2, 3, 7, 11))
 
 # Each takes (fan * texels, 3) starts, directions or normals, in which the texels go round fastest.
 Seen = Callable[[Floats, Floats, Floats, Random], Floats]
@@ -44,11 +46,36 @@ def covered(work: Work, patches: Patches, samples: int, lit: Lit, seed: int = 0)
     def fan(chunk: Chunk, count: int, shift: float) -> Floats:
         own = chunk.rows
         frames = _frames(patches.faces[own], None)[:2] * np.repeat(patches.spreads[own], 3)
-        disc = _spiral(count, shift)[:, :2] * np.float32(1 if shift < 0.5 else -1)
+        # In opposite pairs, or a slope in the light would set the halves apart and pass for noise.
+        spiral = _spiral(count // 2, shift)[:, :2]
+        spiral = spiral if shift < 0.5 else spiral[:, ::-1]
+        disc = np.concatenate([spiral, -spiral, np.zeros((count % 2, 2), np.float32)])
         starts = disc @ frames + patches.points[own].ravel()
-        return lit(starts.reshape(-1, 3), np.tile(patches.normals[own], (count, 1)), chunk.random)
+        normals = np.tile(patches.normals[own], (count, 1))
+        return lit(starts.reshape(-1, 3), normals, _Lattice(chunk.random, count, len(normals)))
 
     return _averaged(work, len(patches), samples, fan, seed)
+
+
+class _Lattice(np.random.Generator):
+    """Numbers for a fan of rays. Those of one texel are evenly spread, from a random start."""
+
+    def __init__(self, random: Random, count: int, rays: int) -> None:
+        super().__init__(random.bit_generator)
+        self._count, self._rays, self._draws = count, rays, 0
+
+    def random(self, size: Any = None, dtype: Any = np.float64, out: Any = None) -> Any:
+        if size == (2, self._rays):
+            return np.stack([self.random(self._rays, dtype) for _ in range(2)])
+        if size != self._rays or self._draws > len(_STRIDES):
+            return super().random(size, dtype, out)
+        starts = super().random(self._rays // self._count, dtype)
+        numbers, self._draws = np.arange(self._count, dtype=dtype)[:, None], self._draws + 1
+        if self._draws == 1:  # in order, which is also much quicker to look up
+            found = (numbers + starts) / self._count
+        else:
+            found = numbers * _STRIDES[self._draws - 2] + starts
+        return (found - np.floor(found)).ravel()
 
 
 def _averaged(
@@ -72,6 +99,7 @@ def _averaged(
     return Estimate(light, variance)
 
 
+@functools.lru_cache(64)
 def _spiral(count: int, shift: float) -> Floats:
     """Directions round +Z whose shadows fill a disc evenly, as a sunflower's seeds do."""
     numbers = np.arange(count)

@@ -22,7 +22,7 @@ def finished(tracer: Tracer, atlas: Atlas, texels: Texels, light: Floats) -> Flo
 
 
 def stitched(pixels: Floats, seams: Array) -> Floats:
-    """By least squares, along (seams, 2 sides, 2 ends, 2) edges, in texels from the first centre."""
+    """By least squares. `seams` is (n, 2 sides, 2 ends, 2), in texels from the first centre."""
     from scipy import sparse
     from scipy.sparse.linalg import splu
 
