@@ -92,4 +92,5 @@ def _means(drawn: Floats, samples: int, *, by_alpha: bool) -> tuple[Floats, np.n
     counts = summed(on_model)
     with np.errstate(invalid="ignore"):
         values = summed(drawn[..., :3] * weights) / np.maximum(summed(weights), 1e-9)
-    return np.dstack([values, summed(alphas) / np.maximum(counts, 1)]), counts[..., 0] > 0
+    means = np.dstack([values, summed(alphas) / np.maximum(counts, 1)])
+    return means.astype(np.float32, copy=False), counts[..., 0] > 0
