@@ -209,6 +209,7 @@ class Engine:
             load=self.planner.load,
             on_progress=progress,
             on_warning=warn,
+            on_report=lambda message: self._tell("report", step, text=message),
             cancel=self._cancel,
         ), warnings
 

@@ -5,7 +5,9 @@ import json
 from dataclasses import dataclass
 from typing import Literal
 
-What = Literal["started", "progress", "finished", "cached", "saved", "fresh", "warning", "failed"]
+What = Literal[
+    "started", "progress", "finished", "cached", "saved", "fresh", "report", "warning", "failed"
+]
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,9 @@ def shown(stream: TextIO) -> Iterator[Callable[[Event], None]]:
         if event.what == "saved":
             status("")
             print(f"Saved {event.path}", file=stream, flush=True)
+        elif event.what == "report":
+            status("")
+            print(f"{event.graph}: node {event.node!r}: {event.text}", file=stream, flush=True)
         elif event.what == "warning":
             status("")
             line = f"{event.graph}: node {event.node!r}: warning: {event.text.rstrip('.')}."

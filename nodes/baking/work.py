@@ -67,12 +67,14 @@ class Work:
         load: Callable[[Path], Any] | None = None,
         on_progress: Callable[[float, str], None] | None = None,
         on_warning: Callable[[str], None] | None = None,
+        on_report: Callable[[str], None] | None = None,
         cancel: threading.Event | None = None,
     ) -> None:
         self.root = root or Path.cwd()  # the project's folder
         self.threads = threads or cores()
         self._load, self._on_progress = load, on_progress
         self._on_warning = on_warning or logging.getLogger("wirework").warning
+        self._on_report = on_report or logging.getLogger("wirework").info
         self._cancel = cancel or threading.Event()
         self._span, self._note = (0.0, 1.0), ""
 
@@ -90,6 +92,10 @@ class Work:
     def warn(self, message: str) -> None:
         """Tells the author of something, against this node."""
         self._on_warning(message)
+
+    def report(self, message: str) -> None:
+        """Tells the author of a figure that this node has measured."""
+        self._on_report(message)
 
     def part(self, start: float, end: float, note: str = "") -> "Work":
         """For one stage of several, whose own 0 to 1 is this much of the whole."""

@@ -1,11 +1,13 @@
 """Keeps quantised meshes small and exact in a pack, as small numbers that zlib packs well."""
 
+import zlib
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Whole = NDArray[np.int64]
+Coded = tuple[NDArray[np.uint8], dict[str, Any]]
 
 _FRACTIONS = 127, 255, 32767, 65535  # glTF's normalised integers
 _LEAST_ROWS, _SAMPLE = 64, 32
@@ -25,8 +27,16 @@ def on_grid(values: NDArray[np.float32]) -> tuple[Whole, int] | None:
     return whole >> spare, exponent + spare
 
 
-def coded(array: NDArray[Any]) -> tuple[NDArray[np.uint8], dict[str, Any]] | None:
-    """Planes of bytes, and what `restored` needs, if it is of vertices or triangles that suit."""
+def coded(array: NDArray[Any]) -> Coded | None:
+    """Planes of bytes, and what `restored` needs, if it is of vertices or triangles that gain."""
+    if not (found := _coded(array)):
+        return None
+    # Zlib alone does better where whole rows repeat, as in a mesh that is shaded flat.
+    new, old = (len(zlib.compress(each.tobytes(), 1)) for each in (found[0], array))
+    return found if new < old else None
+
+
+def _coded(array: NDArray[Any]) -> Coded | None:
     if array.ndim != 2 or len(array) < _LEAST_ROWS or not array.size:
         return None
     if array.dtype == np.uint32:
@@ -50,7 +60,7 @@ def _steps(values: NDArray[np.float32], divisor: float) -> Whole | None:
     return steps if again.tobytes() == values.tobytes() else None
 
 
-def _planes(numbers: Whole, divisor: float | None) -> tuple[NDArray[np.uint8], dict[str, Any]]:
+def _planes(numbers: Whole, divisor: float | None) -> Coded:
     count = max(1, -(-int(numbers.max()).bit_length() // 8))
     planes = numbers.astype("<u8").view(np.uint8).reshape(-1, 8).T[:count]
     return planes, {"planes": count, "divisor": divisor}

@@ -101,19 +101,20 @@ def _side(facing: Doubles) -> str:
 def matched(islands: Sequence[Island], names: Sequence[str]) -> dict[str, Island]:
     """The island that each name means, if any. No island answers to two.
 
-    A name that none has goes to the nearest that faces its way, in its material if one is in reach.
+    A name that none has goes to the nearest that faces its way, in its material if any has that.
     """
     free = {each.name: each for each in islands}
     found = {name: free.pop(name) for name in dict.fromkeys(names) if name in free}
-    left, offers = list(free.values()), []
+    left, offers, materials = list(free.values()), [], {each.material for each in islands}
     middles = np.reshape([each.middle for each in left], (-1, 3))
     reaches = _REACH * np.array([each.width for each in left])
     for name in dict.fromkeys(names):
         if name not in found and (said := _NAME.fullmatch(name)):
             gaps = np.linalg.norm(middles - [float(each) for each in said.groups()[2:]], axis=1)
             near = (row for row in np.flatnonzero(gaps <= reaches) if _faces(left[row], said[2]))
-            offers += [(left[row].material != said[1], gaps[row], name, row) for row in near]
-    for *_, name, row in sorted(offers):
+            wanted = {said[1]} if said[1] in materials else materials
+            offers += [(gaps[row], name, row) for row in near if left[row].material in wanted]
+    for _, name, row in sorted(offers):
         if name not in found and free.pop(left[row].name, None):
             found[name] = left[row]
     return found
@@ -123,7 +124,7 @@ def _faces(island: Island, side: str) -> bool:
     if side == "round":
         return bool(np.abs(island.facing).max() < 0.3)
     along = island.facing["xyz".index(side[1])] * (1 if side[0] == "+" else -1)
-    return bool(along >= np.abs(island.facing).max() / 2 - 0.05)
+    return bool(along >= max(np.abs(island.facing).max() / 2, 0.07))
 
 
 def moved(model: Model, moves: Sequence[IslandMove], uv_set: int) -> tuple[Model, list[str]]:

@@ -58,6 +58,7 @@ def simplify(
         work.warn(f"its seams and hard edges hold {left:,} of its {full:,} triangles")
     if model.detail and model.detail.levels:
         work.warn("its levels of detail are left out. Make them after this")
+    work.report(f"{left:,} of {full:,} triangles are left, with an error of {error:.3g} m")
     return Simplified(result, error)
 
 

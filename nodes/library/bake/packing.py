@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from ... import Range, Unit
-from ...baking import Model, Result, bake_node
+from ...baking import Model, Result, Work, bake_node
 from ...baking.geometry.ordering import in_cache_order, miss_ratio
 from ...baking.geometry.packing import Packing, packed_glb
 from ...baking.geometry.quantizing import NORMAL_ERRORS, quantized
@@ -20,10 +20,12 @@ class Ordered(NamedTuple):
 
 
 @bake_node("bake.cache_order")
-def cache_order(model: Model) -> Ordered:
+def cache_order(work: Work, model: Model) -> Ordered:
     """Joins equal vertices, and orders triangles so that the GPU shades each vertex seldom."""
     result = in_cache_order(model)
-    return Ordered(result, miss_ratio(model), miss_ratio(result))
+    before, after = miss_ratio(model), miss_ratio(result)
+    work.report(f"cache misses for each triangle went from {before:.2f} to {after:.2f}")
+    return Ordered(result, before, after)
 
 
 @bake_node("bake.save_packed")

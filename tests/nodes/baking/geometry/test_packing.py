@@ -69,9 +69,11 @@ def test_cache_order_lowers_the_misses_and_keeps_each_triangle(ball):
     part = ball.parts[0]
     assert miss_ratio(Model((replace(part, mesh=shaded_flat(part.mesh)),))) == 3
     loose = part.mesh.picked(part.mesh.indices.ravel(), np.arange(396 * 3).reshape(-1, 3))
-    model, before, after = cache_order(Model((replace(part, mesh=loose),)))
+    work = Work(on_report=(reports := []).append)
+    model, before, after = cache_order(work, Model((replace(part, mesh=loose),)))
     mesh = model.parts[0].mesh
     assert (before, len(mesh.positions)) == (3, 200)
+    assert reports[0].endswith(f"from 3.00 to {after:.2f}")
     assert 200 / 396 <= after < 0.75
     assert turned_alike(mesh.positions[mesh.indices]) == turned_alike(
         loose.positions[loose.indices]
@@ -82,5 +84,5 @@ def test_cache_order_lowers_the_misses_and_keeps_each_triangle(ball):
 def test_blended_triangles_keep_their_order(ball):
     part = ball.parts[0]
     glass = Model((replace(part, material=replace(part.material, alpha_mode="BLEND")),))
-    mesh = cache_order(glass).model.parts[0].mesh
+    mesh = cache_order(Work(), glass).model.parts[0].mesh
     assert np.array_equal(mesh.positions[mesh.indices], part.mesh.positions[part.mesh.indices])
