@@ -31,16 +31,20 @@ from .flow import AnimationFlow, is_nested, is_on_arrays
 Fault = tuple[str, str]  # a port, and what is wrong
 
 
+class Unbaked(Exception):
+    """A model is a result that isn't there yet. Its names are checked once it is."""
+
+
 def check_names(flow: AnimationFlow) -> None:
     """Reports to the job. A graph with no model is checked by each graph that uses it."""
     job, facts, body = flow.job, flow.facts, None
     if facts.model:
-        with job.report.catching(("model",), "`model`: "):
+        with job.report.catching(("model",), "`model`: "), contextlib.suppress(Unbaked):
             body = Body(rig_named(job, job.graph.settings["model"]))
     for name, bound in flow.nodes.items():
         if name not in flow.arguments or bound.node.bypass or not is_on_arrays(bound.type):
             continue
-        with job.report.catching(bound.at("file"), "port 'file': "):
+        with job.report.catching(bound.at("file"), "port 'file': "), contextlib.suppress(Unbaked):
             needs = list(_needs_of(flow, name))
             facts.needs += needs
             for need in needs:
@@ -76,8 +80,9 @@ def _needs_of(flow: AnimationFlow, name: str) -> Iterator[Need]:
 
 
 def rig_named(job: Job, written: str) -> Rig:
-    """That of a model that the job's graph names. Raises `Problem`."""
-    path = job.files.find(written, job.graph.path)
+    """That of a model that the job's graph names. Raises `Problem` or `Unbaked`."""
+    if not (path := job.files.find(written, job.graph.path)).exists():
+        raise Unbaked
     for each in (path, settings_path(path)):  # so that a change to either checks the graph again
         with contextlib.suppress(GraphError):  # past the compiler's limit, but not the game's
             job.files.content(each, job.graph.path)

@@ -51,7 +51,7 @@ def check_clip(job: Job, clip: ClipReading) -> None:
         try:
             if written := getattr(clip, name):
                 path = job.files.find(written, job.graph.path)
-                if name == "model":
+                if name == "model" and path.exists():  # or it is yet to be baked
                     _check_rig(job, clip, path)
         except (Problem, AssetError) as problem:  # a game doesn't need it
             report.warning((name,), f"`{name}`: {problem}")

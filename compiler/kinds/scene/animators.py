@@ -80,6 +80,8 @@ class _Judge:
                     yield from self._misfits(graph, model)
                 elif animator.values["clip"] or not rig.clips:
                     clip_in(rig, animator.values["clip"] or "", model)
+            except self._checks.Unbaked:
+                pass
             except Problem as problem:
                 yield "", str(problem)
             except LookupError as error:
@@ -99,6 +101,8 @@ class _Judge:
                 try:
                     if fault := self._checks.name_fault(self._body(model), "joint", joint):
                         yield "joint", fault.replace("the model", model, 1)
+                except self._checks.Unbaked:
+                    pass
                 except Problem as problem:
                     yield "joint", str(problem)
 

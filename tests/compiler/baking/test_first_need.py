@@ -3,7 +3,7 @@ import os
 import pytest
 
 from support.graphs import toml, wire
-from wirework.compiler import load_game
+from wirework.compiler import GraphError, load_game
 from wirework.compiler.baking import stale_results
 from wirework.compiler.packing.packer import pack_project
 
@@ -55,6 +55,15 @@ def test_a_game_bakes_what_it_lacks_and_nothing_else(game, cli):
     code, _, err = cli("check", game.root / "scenes/main.scene.toml")
     assert code == 0
     assert "warning: 'baked/rock.glb' is stale" in err
+
+
+def test_a_rig_is_checked_only_once_it_is_baked(game, cli):
+    rock = {"type": "scene.object", "model": "baked/rock.glb", "children": ["play"]}
+    nodes = {"rock": rock, "play": {"type": "scene.animation"}}
+    game.write("scenes/main.scene.toml", toml("scene", nodes=nodes))
+    assert cli("check", game.root).code == 0
+    with pytest.raises(GraphError, match="has no joints"):
+        load_game(game.root)
 
 
 def test_a_pack_has_the_result_but_no_bake_graph_or_record(game):
