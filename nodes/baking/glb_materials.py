@@ -7,7 +7,7 @@ import numpy as np
 
 from ...runtime.assets.model import Material, Slot, TextureMap
 from .glb_document import Document, Entry
-from .image_files import png_of
+from .image_files import png_of_pixels
 from .values import Image
 
 _COLORS = "base_color", "emissive"
@@ -71,7 +71,8 @@ class Materials:
         pixels = texture.pixels
         needs_curve = pixels.dtype.kind == "f" and slot in _COLORS
         if (key := (id(pixels), needs_curve)) not in self._images:
-            png = png_of(Image.of(pixels, needs_curve), 8 if pixels.dtype == np.uint8 else 16)
+            is_whole = pixels.dtype.kind == "u"
+            png = png_of_pixels(pixels if is_whole else Image.of(pixels, needs_curve).encoded(16))
             entry = {"bufferView": self._document.view(png), "mimeType": "image/png"}
             self._images[key] = self._document.add("images", entry)
         return self._images[key]
