@@ -49,7 +49,7 @@ def fly(optics: Optics, sources: Sources, random: Random, count: int, caustic: b
         surface = met.surface
         if bounce:
             is_mirror = (met.metallic >= 1) & (met.roughness < SMOOTH)
-            matt = np.flatnonzero((met.index == 0) & ~is_mirror)
+            matt = np.flatnonzero((met.ior == 0) & ~is_mirror)
             landed.append(Landed(surface.position[matt], surface.face[matt], power[matt]))
         fate = fates(met, random)
         origins, directions, powers = fate.origin, fate.direction, power[fate.on] * fate.on_weight

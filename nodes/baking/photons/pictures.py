@@ -65,7 +65,8 @@ def picture(
 def eye_for(stage: Stage, photons: int, work: Work) -> Eye:
     """The first pass. So many photons are aimed at mirrors and glass, and an eighth at it all."""
     tracer = Tracer(stage, solid_glass=True)
-    optics, lighting, corners = Optics(tracer), Lighting(tracer), tracer.triangles.corners
+    optics, lighting = Optics(tracer), Lighting(tracer, even=True)
+    corners = tracer.triangles.corners
     bounced = focused = Landed.joined([])
     if len(corners):
         sources = Sources(lighting, Targets([corners]), with_sky=True)

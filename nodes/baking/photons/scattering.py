@@ -11,19 +11,19 @@ SMOOTH = 0.4  # the roughness below which a reflection is followed
 
 
 class Met(NamedTuple):
-    """What rays have met. `index` is that of refraction, or 0 where it isn't glass."""
+    """What rays have met. `ior` is the index of refraction, or 0 where it isn't glass."""
 
     surface: Surface
     incoming: Floats
     gap: Floats
     metallic: Floats
     roughness: Floats
-    index: Floats
+    ior: Floats
     tint: Floats
 
     def picked(self, rows: Rows) -> "Met":
         """Some of them."""
-        surface = Surface(*(each.take(rows, axis=0) for each in self.surface))
+        surface = Surface._make(each.take(rows, axis=0) for each in self.surface)
         return Met(surface, *(each.take(rows, axis=0) for each in self[1:]))
 
 
@@ -62,25 +62,25 @@ class Optics:
         """Of hits, of which none is a miss."""
         surface, rows = self.tracer.surface(hits, directions, bumps=bumps), hits.triangle
         metallic, roughness = self.tracer.materials.finish(hits).T
-        index, tint = self._indices[rows], self._tints.take(rows, axis=0)
-        if len(glass := np.flatnonzero(index)):
+        ior, tint = self._indices[rows], self._tints.take(rows, axis=0)
+        if len(glass := np.flatnonzero(ior)):
             surface.albedo[glass] = metallic[glass] = roughness[glass] = 0
         gaps = self.tracer.triangles.gaps[rows]
-        return Met(surface, directions, gaps, metallic, roughness, index, tint)
+        return Met(surface, directions, gaps, metallic, roughness, ior, tint)
 
 
 def fates(met: Met, random: Random, least: float = 0.0, dice: Floats | None = None) -> Fates:
     """Picks one fate for each. A faint reflection gets a chance of `least`, to be less noisy."""
     rows, stay_weight = np.flatnonzero(met.roughness < SMOOTH), np.ones_like(met.roughness)
     dice = random.random(len(rows), np.float32) if dice is None else dice[rows]
-    surface, incoming, gap, metallic, roughness, index, tint = met.picked(rows)
+    surface, incoming, gap, metallic, roughness, ior, tint = met.picked(rows)
     # A smooth normal that faces away from the ray would turn it into the surface.
     faces_ray = dot(surface.normal, incoming)[:, None] < 0
     normal = np.where(faces_ray, surface.normal, surface.face)
     facet = _facets(normal, incoming, roughness**2, random)
     cosine = np.clip(-dot(facet, incoming), 0, 1)
-    is_glass, edge = index > 0, (1 - cosine) ** 5
-    ratio = np.where(surface.is_back, index, 1 / np.maximum(index, 1e-6))
+    is_glass, edge = ior > 0, (1 - cosine) ** 5
+    ratio = np.where(surface.is_back, ior, 1 / np.maximum(ior, 1e-6))
     bent, glassy = refracted(incoming, facet, np.where(is_glass, ratio, 1))
     coat = (1 - metallic) * (0.04 + 0.96 * edge)
     share = np.where(is_glass, glassy, metallic + coat)

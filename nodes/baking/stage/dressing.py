@@ -56,5 +56,5 @@ def terrain_model(terrain: Terrain, image_at: ImageAt) -> Model:
     along_z, along_x = np.gradient(terrain.heights, terrain.grid.z[:, 0], terrain.grid.x[0])
     normals = np.stack([-along_x, np.ones_like(along_x), -along_z], -1).reshape(-1, 3)
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
-    mesh = Mesh(grid.indices, grid.positions, normals.astype(np.float32), colors)
+    mesh = Mesh(grid.indices, grid.positions, normals.astype("f4"), colors.astype("f4"))
     return Model((Part(mesh, Material("terrain")),))

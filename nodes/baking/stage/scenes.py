@@ -45,8 +45,8 @@ def stage_of_scene(
         if not shown[row]:
             continue
         matrix = matrices[row].copy()
-        if thing.model or isinstance(fixture, Terrain):
-            plain = model_at(thing.model) if thing.model else terrain_model(fixture, image_at)
+        land = terrain_model(fixture, image_at) if isinstance(fixture, Terrain) else None
+        if plain := model_at(thing.model) if thing.model else land:
             overrides, tint = world._finish_list[world._finishes[row]], world._tints[row].tolist()
             model = wearing(plain, overrides, tuple(tint))
             props.append(Prop(path, model, matrix, thing.model or "", SHADOW in thing.effects))
@@ -111,5 +111,5 @@ def _moves_parent(part: Any) -> bool:
 
 def _ambience(lights: list[Light]) -> Environment:
     halves = (np.multiply([each.color, each.ground], each.intensity) for each in lights)
-    sky, ground = sum(halves, np.zeros((2, 3))).tolist()
-    return Environment(tuple(sky), tuple(ground))
+    sky, ground = ((r, g, b) for r, g, b in sum(halves, np.zeros((2, 3))).tolist())
+    return Environment(sky, ground)

@@ -9,6 +9,8 @@ from .sampling import Choices, Floats, Random, brightness, squares
 from .tracer import Tracer
 from .triangles import Hits
 
+_STEPS = np.array([[0.5497004779], [0.6710436067], [0.8191725134]])
+
 
 class Glowing(NamedTuple):
     """Points on glowing triangles. `density` is the chance of each, for a unit of area."""
@@ -36,18 +38,24 @@ class Emitters:
             # A map may be black on most triangles. None is ruled out: these points may miss.
             random, seen = np.random.default_rng(0), 0.1 * strengths[rows]
             for _ in range(8):
-                seen = seen + brightness(tracer.materials.emission(_on(rows, random)))
+                hits = _on(rows, squares(random, len(rows)))
+                seen = seen + brightness(tracer.materials.emission(hits))
             self._choices = Choices(seen * areas[rows].astype(np.float64))
             self.densities[rows] = self._choices.chances / areas[rows]
 
     def __bool__(self) -> bool:
         return bool(len(self._rows))
 
-    def sample(self, random: Random, count: int) -> Glowing:
-        """Some points."""
+    def sample(self, random: Random, count: int, even: bool = False) -> Glowing:
+        """Some points. If `even`, each run of them is well spread, as a pixel's should be."""
         triangles, materials = self._tracer.triangles, self._tracer.materials
-        rows = self._rows[self._choices.pick(random, count)]
-        hits = _on(rows, random)
+        if even:
+            dice = (random.random((3, 1)) + _STEPS * np.arange(count)) % 1
+            rows = self._rows[self._choices.at(dice[0])]
+            hits = _on(rows, dice[1:].T.astype(np.float32))
+        else:
+            rows = self._rows[self._choices.pick(random, count)]
+            hits = _on(rows, squares(random, count))
         emission = materials.emission(hits)
         if len(cut := np.flatnonzero(materials.is_cut[rows])):
             emission[cut[materials.is_hole(hits.picked(cut))]] = 0
@@ -55,8 +63,8 @@ class Emitters:
         return Glowing(rows, position, face, emission, self.densities[rows])
 
 
-def _on(triangles: np.ndarray, random: Random) -> Hits:
-    a, b = squares(random, len(triangles)).T
+def _on(triangles: np.ndarray, points: Floats) -> Hits:
+    a, b = points.T
     root = np.sqrt(a)
     return Hits(triangles, root * (1 - b), root * b, a)
 

@@ -27,7 +27,8 @@ class Lighting:
     twin gives the directions too, and takes None for the normals of points in the air.
     """
 
-    def __init__(self, tracer: Tracer) -> None:
+    def __init__(self, tracer: Tracer, even: bool = False) -> None:
+        self._even = even  # see `Emitters.sample`
         self.tracer, self.environment = tracer, tracer.stage.environment
         self.all_lamps = [Lamp(*each) for each in tracer.stage.lights if each[0].kind != "ambient"]
         self.emitters = Emitters(tracer)
@@ -82,7 +83,7 @@ class Lighting:
         """One, if anything glows."""
         if not self.emitters:
             return
-        glowing = self.emitters.sample(random, len(points))
+        glowing = self.emitters.sample(random, len(points), self._even)
         offsets = glowing.position - points
         square = np.maximum(dot(offsets, offsets), 1e-30)
         distances = np.sqrt(square)

@@ -67,4 +67,8 @@ class Choices:
 
     def pick(self, random: Random, count: int) -> Rows:
         """Some rows."""
-        return self._ends.searchsorted(random.random(count) * self._ends[-1], side="right")
+        return self.at(random.random(count))
+
+    def at(self, shares: Array) -> Rows:
+        """The rows for some numbers from 0 up to 1."""
+        return self._ends.searchsorted(shares * self._ends[-1], side="right")

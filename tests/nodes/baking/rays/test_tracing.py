@@ -49,6 +49,13 @@ def test_rays_go_through_the_holes_of_a_mask_and_read_srgb_maps():
     assert reach.tolist() == [2.5, 2.5]
 
 
+def test_a_normal_maps_red_leans_right_and_its_green_up_the_image():
+    maps = {"normal": TextureMap(np.array([[[0.68, 0.74, 0.9, 1]]], "f4"))}
+    tracer = Tracer(staged(floor(maps=maps)))
+    surface = tracer.surface(tracer.hits(rows((0.2, 1, 0)), rows(DOWN)), rows(DOWN), bumps=True)
+    assert surface.normal[0] == pytest.approx([0.36, 0.8, -0.48], abs=1e-5)
+
+
 def test_a_blended_surface_stops_its_share_of_rays(random):
     tracer = Tracer(staged(floor(alpha_mode="BLEND", base_color=(1, 1, 1, 0.3))))
     assert tracer.blocked(random.random((9000, 3)), rows(DOWN, 9000)).mean() == pytest.approx(
