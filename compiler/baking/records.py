@@ -86,7 +86,7 @@ def _beside(result: Path, end: str) -> Path:
 
 def _read(result: Path) -> Record:
     try:
-        record = msgspec.json.decode(record_path(result).read_bytes(), type=Record)
+        record = msgspec.json.decode(record_path(result).read_text("utf-8-sig"), type=Record)
     except FileNotFoundError:
         return Record(FORMAT)
     except (msgspec.MsgspecError, UnicodeDecodeError):

@@ -1,6 +1,7 @@
 """Says which results are out of date, and why. It writes none, and needs nothing cached."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from ...graphs import Diagnostic, GraphError
@@ -52,7 +53,11 @@ def stale_warnings(workspace: Workspace, units: Iterable[Unit]) -> list[Diagnost
             try:
                 stale = stale_among(planner, filter(None, [planner.maker(save.path)]))
             except GraphError as error:
-                faults |= dict.fromkeys(error.diagnostics)
+                # A game whose results are there can be played and packed without their sources.
+                is_spared = save.graph not in own and save.path.is_file()
+                known = workspace.diagnostics(used)
+                for each in (each for each in error.diagnostics if each not in known):
+                    faults[replace(each, severity="warning") if is_spared else each] = None
             else:
                 faults |= dict.fromkeys(each for path, each in stale.items() if path.exists())
     return list(faults)

@@ -69,6 +69,9 @@ def test_a_rig_is_checked_only_once_it_is_baked(game, cli):
 def test_a_pack_has_the_result_but_no_bake_graph_or_record(game):
     paths = [each.path for each in pack_project(game.root, game.root / "a.pack").manifest.files]
     assert [each for each in paths if "rock" in each] == ["assets/rock.obj", "baked/rock.glb"]
+    (game.root / "assets/rock.obj").unlink()
+    [warning] = pack_project(game.root, game.root / "a.pack").warnings
+    assert "no file 'assets/rock.obj'" in warning.message
 
 
 def test_sources_and_results_are_followed_and_stay_fresh_when_they_move(game, cli):
