@@ -7,7 +7,6 @@ from shapes import CLOTH, METAL, Point, Shape, rotation
 
 HEIGHT, CEILING, THICKNESS = 6.6, 5.0, 0.6
 DOOR_WIDTH, DOOR_HEIGHT = 2.4, 3.2
-INDOORS = "#9a8c80"  # no light knows of the roof but the sun, so the gloom is painted on
 
 
 def _wall(shape: Shape, start: Point, end: Point, door: float | None, is_outer: bool) -> None:
@@ -26,10 +25,8 @@ def _wall(shape: Shape, start: Point, end: Point, door: float | None, is_outer: 
         for side in (left - 0.11, right + 0.11):
             shape.box(across + abs(along) * 0.26 + (0, DOOR_HEIGHT, 0), a + along * side, TIMBER)
     for low, high, foot in pieces:
-        size = abs(along) * (high - low) + abs(out) * THICKNESS / 2 + (0, top - foot, 0)
-        middle = a + along * (low + high) / 2 + (0, foot, 0)
-        for side, color in ((1, WHITE if is_outer else INDOORS), (-1, INDOORS)):
-            shape.box(size, middle + out * side * THICKNESS / 4, color, STONE)
+        size = abs(along) * (high - low) + abs(out) * THICKNESS + (0, top - foot, 0)
+        shape.box(size, a + along * (low + high) / 2 + (0, foot, 0), WHITE, STONE)
     if is_outer:
         coping = abs(along) * length + abs(out) * 0.9 + (0, 0.14, 0)
         shape.box(coping, (a + b) / 2 + (0, top, 0), COPING)
@@ -57,7 +54,7 @@ def keep() -> Shape:
     _wall(shape, (-6, -16), (-6, 0), None, is_outer=True)
     _wall(shape, (-6, -9), (6, -9), 3, is_outer=False)
     _wall(shape, (0, -9), (0, -16), 3.5, is_outer=False)
-    shape.box((12.7, 0.5, 16.7), (0, -0.495, -8), "#c8b8a8", STONE)
+    shape.box((12.7, 0.5, 16.7), (0, -0.495, -8), "#f4ece4", STONE)
     shape.box((12, 0.4, 16), (0, CEILING, -8), "#70584a", WOOD)
     shape.box((12, 0.4, 16), (0, CEILING + 0.4, -8), WHITE, STONE)
     for z in range(-15, 0, 2):
@@ -92,12 +89,12 @@ def door() -> Shape:
 def hearth() -> Shape:
     """A fireplace with a hood, for a wall that is 0.7 m behind its origin."""
     shape = Shape(shade=0.8)
-    shape.box((3, 0.2, 1.4), (0, 0, 0), INDOORS, STONE)
+    shape.box((3, 0.2, 1.4), (0, 0, 0), WHITE, STONE)
     shape.box((2.2, 2, 0.1), (0, 0.2, -0.62), "#30282a", STONE)
     for x in (-1.25, 1.25):
-        shape.box((0.4, 1.9, 1.1), (x, 0.2, -0.15), INDOORS, STONE)
+        shape.box((0.4, 1.9, 1.1), (x, 0.2, -0.15), WHITE, STONE)
     shape.box((3.2, 0.25, 1.3), (0, 2.1, -0.05), TIMBER)
-    shape.box((2.8, 2.6, 1.5), (0, 2.35, -0.3), INDOORS, STONE, taper=0.5)
+    shape.box((2.8, 2.6, 1.5), (0, 2.35, -0.3), WHITE, STONE, taper=0.5)
     for x in (-0.5, 0.5):
         shape.beam((x, 0.28, 0.4), (-x * 0.6, 0.45, -0.2), 0.17, "#3a2a20")
     return shape
