@@ -9,6 +9,7 @@ from .sampling import Choices, Floats, Random, brightness, squares
 from .tracer import Tracer
 from .triangles import Hits
 
+_RUN = 16  # even points that share a random shift. One shift for all would show as stripes
 _STEPS = np.array([[0.5497004779], [0.6710436067], [0.8191725134]])
 
 
@@ -50,7 +51,8 @@ class Emitters:
         """Some points. If `even`, each run of them is well spread, as a pixel's should be."""
         triangles, materials = self._tracer.triangles, self._tracer.materials
         if even:
-            dice = (random.random((3, 1)) + _STEPS * np.arange(count)) % 1
+            shifts = random.random((3, count // _RUN + 1)).repeat(_RUN, axis=1)[:, :count]
+            dice = (shifts + _STEPS * np.arange(count)) % 1
             rows = self._rows[self._choices.at(dice[0])]
             hits = _on(rows, dice[1:].T.astype(np.float32))
         else:
