@@ -104,7 +104,7 @@ def _round(lighting: Lighting, points: Floats, each: int, bounces: int, random: 
     total = basis(ways).reshape(count, each, 9).swapaxes(1, 2) @ light.reshape(count, each, 3)
     total /= _EVEN
 
-    def add(rows: Rows, directions: Floats, colors: Floats) -> None:
+    def add(rows: Rows, directions: Floats, colors: NDArray[Any]) -> None:
         total[:] += summed(rows // each, basis(directions)[:, :, None] * colors[:, None], count)
 
     for rows, directions, colors in lighting.glow_arrivals(origins, None, random, rivals=1 / 4):

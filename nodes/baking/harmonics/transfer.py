@@ -18,13 +18,18 @@ _REACH = 0.4  # how far a vertex's spots lie towards the far sides of its triang
 
 
 class Patch:
-    """The vertices of one place of one part, in the model's space."""
+    """The vertices of one place of one part, in the model's space.
+
+    Attributes:
+        twins: For each vertex, the one that is baked in its stead, so that seams don't show.
+    """
 
     def __init__(self, mesh: Mesh, matrix: Floats) -> None:
         linear = matrix[:3, :3]
-        self.indices = mesh.indices.astype(np.intp)
         self.positions: Floats = mesh.positions @ linear.T + matrix[:3, 3]
         self.normals: Floats = unit(mesh.normals @ np.linalg.pinv(linear))
+        self.twins = _twins(mesh.positions, self.normals)
+        self.indices = self.twins[mesh.indices]
         self._sign = np.float32(-1 if np.linalg.det(linear) < 0 else 1)
         self._corners = self.indices.ravel().argsort(kind="stable")  # vertex by vertex
         self.counts = np.bincount(self.indices.ravel(), minlength=len(self.positions))
@@ -45,6 +50,18 @@ class Patch:
     def links(self) -> Rows:
         """(n, 2): the ends of each edge, both ways round."""
         return self.indices[:, [0, 1, 1, 0, 1, 2, 2, 1, 2, 0, 0, 2]].reshape(-1, 2)
+
+
+def _twins(positions: Floats, normals: Floats) -> Rows:
+    """The first vertex that lies where each does, and faces nearly the same way."""
+    places = np.unique(positions + 0.0, axis=0, return_inverse=True)[1].ravel()  # -0 becomes 0
+    twins, left = np.arange(len(places)), np.arange(len(places))
+    while len(left):
+        _, firsts, own = np.unique(places[left], return_index=True, return_inverse=True)
+        leaders = left[firsts][own]
+        is_twin = (leaders == left) | (dot(normals[left], normals[leaders]) > 0.995)
+        twins[left[is_twin]], left = leaders[is_twin], left[~is_twin]
+    return twins
 
 
 def transfer_of(
@@ -113,7 +130,7 @@ def shadowed(
     result = filled(result, is_good, links)
     if result[..., :3].any():  # that light is the noisiest, and changes slowly
         result[..., :3] = _smoothed(result[..., :3], patch, links)
-    return result
+    return result[patch.twins]
 
 
 def _round(

@@ -44,7 +44,8 @@ def _surroundings(frame: Frame, environment: Environment) -> Floats:
     if environment._harmonics is not None:
         angle = math.radians(environment.rotation)
         turn = np.array(glm.rotate(angle, glm.vec3(0, 1, 0)).to_list(), np.float32).T
-        return turn @ as_forms(environment._harmonics * environment.intensity) @ turn.T
+        forms = as_forms(environment._harmonics * environment.intensity)
+        return (turn @ forms @ turn.T).astype(np.float32)
     # What a matt surface takes of these is a constant and a slope, which is all that they are.
     sky, ground = frame.stage._shining.sky, frame.stage._shining.ground
     matt = np.zeros((9, 3), np.float32)

@@ -107,15 +107,16 @@ def test_transfer_takes_the_scenes_ambient_light_as_a_plain_object_does(files):
 
 def test_a_suns_bounce_is_its_harmonics_through_the_bounced_weights(files):
     sun = pose(yaw=-60)  # which shines on the nook's wall
+    huge = {"model": files("nook.obj"), "scale": (40, 40, 40)}  # so that one vertex fills the view
     lit, bare = (
-        picture(view_of([(Light("sun"), sun), *DARK], it=group(model=files("nook.obj"), own=own)))
+        picture(view_of([(Light("sun"), sun), *DARK], it=group(own=own, **huge)))
         for own in (transferring(transfer=files("nook.transfer"), sun_bounce=e) for e in (1, 0))
     )
     (part,) = read_transfer(Path(files("nook.transfer"))).parts
     mesh = part.splits.applied_to(load_model(Path(files("nook.obj"))).parts[0].mesh)
     middle = part.weights[~mesh.positions.any(axis=1), :9, 0][0] @ basis(sun[:3, 2]) * np.pi
     assert middle > 0.01
-    assert (lit - bare)[3:5, 3:5].mean() == pytest.approx(middle, rel=0.15)
+    assert abs((lit - bare) / middle - 1).max() < 0.06  # on both triangles, which share no vertex
 
 
 def test_transfer_of_another_mesh_is_left_out_with_one_warning(files, caplog):
