@@ -88,6 +88,13 @@ class Transfer:
         """Whether a model is still the one that was baked."""
         if topology_of(model) != self.topology:
             return False
+        for each in self.parts:
+            part = model.parts[each.part] if 0 <= each.part < len(model.parts) else None
+            count = len(each.weights) - len(each.splits.ends)
+            if not (part and each.place in range(len(part.matrices))):
+                return False
+            if count != len(part.mesh.positions):
+                return False
         slack = 1e-3 * self.landmarks[1].max()
         return bool(np.allclose(landmarks_of(model), self.landmarks, rtol=1e-5, atol=slack))
 
@@ -113,9 +120,11 @@ def read_transfer(path: Path) -> Transfer:
             )
             splits = Splits(indices.reshape(-1, 3), ends.reshape(int(rounds.sum()), 2), rounds)
             weights = arrays[f"{number}/weights"].reshape(-1, 10, 4).astype(np.float32)
-            known = len(weights) - len(ends) + (rounds.cumsum() - rounds).repeat(rounds)
+            known = len(weights) - len(ends) + (rounds.cumsum(dtype=int) - rounds).repeat(rounds)
             is_sound = indices.max() < len(weights) and (splits.ends < known[:, None]).all()
             if not (is_sound and np.isfinite(weights).all()):
                 raise ValueError
             parts.append(PartTransfer(int(part), int(place), splits, weights))
+        if not parts:
+            raise ValueError
         return Transfer(tuple(parts), str(header["topology"]), arrays["landmarks"].reshape(2, 3))
