@@ -60,7 +60,8 @@ def _timed(run: Any) -> tuple[float, float]:
 
 
 def speed(card: Scorecard, folder: Path) -> None:
-    """Each round has an empty cache, and no result."""
+    """Each round starts with an empty cache, and runs every step."""
+    os.environ["WIREWORK_CACHE"] = str(folder / "cache")
     graph = write_hall(folder, density=6, samples=256)
     rays, batches = _recorded(graph)
     kept, rounds = sum(len(each[1]) for each in batches), []
@@ -82,7 +83,7 @@ def speed(card: Scorecard, folder: Path) -> None:
 
 def memory(card: Scorecard, folder: Path) -> None:
     """The most that Python and numpy hold at once."""
-    peaks = []
+    os.environ["WIREWORK_CACHE"], peaks = str(folder / "cache"), []
     for samples in (128, 1280):
         graph = write_hall(folder, density=1, samples=samples)
         tracemalloc.start()

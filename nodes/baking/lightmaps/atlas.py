@@ -52,7 +52,7 @@ def atlas_of(work: Work, tracer: Tracer, chosen: Sequence[int], density: float) 
     for (first, *_), (texels, extent) in zip(groups, sheets, strict=True):
         model = props[first].model
         parts = np.concatenate([np.full(len(e.mesh.indices), e.part) for e in pieces[first]])
-        split = [texels[parts == part] / extent for part in range(len(model.parts))]
+        split: list[Array] = [texels[parts == part] / extent for part in range(len(model.parts))]
         layouts.append(Layout.of(model, [each if len(each) else None for each in split]))
     for number, start in zip(pieces, starts, strict=True):
         prop, (texels, extent) = props[number], sheets[kind_of[number]]

@@ -17,6 +17,7 @@ from .atlas import Atlas
 _INSET = 0.02  # from a triangle's edge, where a point would be in the plane of the next wall
 _REACH = 1.55  # of the feelers: all that filtering reads, in the worst direction between two
 _FEELERS = 8
+_ENCLOSED = 0.6  # of the rays from a texel. One flat sheet shows its back to half at most
 _STEPS = (0, 1), (1, 0), (1, 1), (1, -1)  # down and right; the first two are the axes
 _LEAK = 3.0  # how many times brighter than the far side of a wall a texel may be
 
@@ -94,30 +95,41 @@ class Patches:
         rises = np.minimum(rises.clip(0) + sizes[:, 0] / 500, above.distance / 2)
         has_lid = self._is_back(above, faces)
         self.points[own] = points + faces * rises[:, None]
-        is_moved = self._move_out(own, has_lid)
-        self._is_hidden[own] = has_lid | is_moved
-        self._is_covered[own] = has_lid & (above.distance < sizes[:, 0]) & ~is_moved
+        self._is_hidden[own] = has_lid | (above.distance < sizes[:, 0])  # or in a crevice
+        self._is_covered[own] = has_lid & (above.distance < sizes[:, 0])
+        moved = self._move_out(np.arange(own.start, own.stop), has_lid | self._is_rim[own])
+        self._is_hidden[moved], self._is_covered[moved] = True, False
+        if len(moved):  # where two solids meet, out of one may be into the other
+            self._move_out(moved, np.zeros(len(moved), bool))
 
-    def _move_out(self, own: slice, has_lid: Flags) -> Flags:
+    def _move_out(self, rows: Rows, is_unseen: Flags) -> Rows:
         """Feels along the surface for the back of a wall, and steps through the nearest."""
-        tracer, points, sizes = self._tracer, self.points[own], self._sizes[own]
-        count = len(points)
-        turns = np.repeat((np.arange(_FEELERS, dtype=np.float32) + 0.1) / _FEELERS, count)
-        ways = around(np.tile(self.faces[own], (_FEELERS, 1)), np.zeros_like(turns), turns)
-        hits = tracer.hits(np.tile(points, (_FEELERS, 1)), ways, np.tile(sizes * _REACH, _FEELERS))
-        self._is_near[own] = (hits.triangle >= 0).reshape(-1, count).any(axis=0)
-        # The back of a two-sided sheet may be meant to be seen, unless it closes overhead.
+        tracer, count = self._tracer, len(rows)
+        hits, ways = self._felt(rows, 0, np.tile(self._sizes[rows] * _REACH, _FEELERS))
+        is_near = hits.triangle.reshape(-1, count).max(axis=0) >= 0
+        backs = self._is_back(*self._felt(rows[is_near], 0.6, None)).reshape(_FEELERS, -1)
+        is_enclosed = np.zeros(count, bool)
+        is_enclosed[is_near] = backs.mean(axis=0) > _ENCLOSED
+        self._is_near[rows] |= is_near
+        self._is_hidden[rows] |= is_enclosed
+        # The back of a two-sided sheet may be meant to be seen, unless it closes round the texel.
         is_shut = ~tracer.materials.two_sided[hits.triangle].reshape(-1, count)
-        is_shut |= has_lid | self._is_rim[own]
-        is_shut &= self._is_back(hits, ways).reshape(-1, count)
+        is_shut = (is_shut | is_unseen | is_enclosed) & self._is_back(hits, ways).reshape(-1, count)
         distances = np.where(is_shut, hits.distance.reshape(-1, count), np.inf)
-        moved = np.flatnonzero(is_shut.any(axis=0))
-        rays = distances[:, moved].argmin(axis=0) * count + moved
-        outwards = tracer.triangles.faces[hits.triangle[rays]]
-        outwards -= self.faces[own][moved] * dot(outwards, self.faces[own][moved])[:, None]
-        points[moved] += ways[rays] * hits.distance[rays, None]
-        points[moved] += unit(outwards) * _INSET * sizes[moved, None]
-        return is_shut.any(axis=0)
+        some = np.flatnonzero(is_shut.sum(axis=0))
+        rays, moved = distances[:, some].argmin(axis=0) * count + some, rows[some]
+        outwards, faces = tracer.triangles.faces[hits.triangle[rays]], self.faces[moved]
+        outwards = unit(outwards - faces * dot(outwards, faces)[:, None])
+        self.points[moved] += ways[rays] * hits.distance[rays, None]
+        self.points[moved] += outwards * _INSET * self._sizes[moved, None]
+        return moved
+
+    def _felt(self, rows: Rows, rise: float, reach: Floats | None) -> tuple[Hits, Floats]:
+        """A ring of rays from each texel, at a cosine from its face, and what they meet."""
+        turns = np.repeat((np.arange(_FEELERS, dtype=np.float32) + 0.1) / _FEELERS, len(rows))
+        starts, faces = (np.tile(each[rows], (_FEELERS, 1)) for each in (self.points, self.faces))
+        ways = around(faces, np.full_like(turns, rise), turns)
+        return self._tracer.hits(starts, ways, reach), ways
 
     def _is_back(self, hits: Hits, directions: Floats) -> Flags:
         faces = self._tracer.triangles.faces.take(hits.triangle, axis=0)

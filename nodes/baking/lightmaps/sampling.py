@@ -64,11 +64,11 @@ class _Lattice(np.random.Generator):
         super().__init__(random.bit_generator)
         self._count, self._rays, self._draws = count, rays, 0
 
-    def random(self, size: Any = None, dtype: Any = np.float64, out: Any = None) -> Any:
+    def random(self, size: Any = None, dtype: Any = np.float64) -> Any:  # pyright: ignore
         if size == (2, self._rays):
             return np.stack([self.random(self._rays, dtype) for _ in range(2)])
         if size != self._rays or self._draws > len(_STRIDES):
-            return super().random(size, dtype, out)
+            return super().random(size, dtype)
         starts = super().random(self._rays // self._count, dtype)
         numbers, self._draws = np.arange(self._count, dtype=dtype)[:, None], self._draws + 1
         if self._draws == 1:  # in order, which is also much quicker to look up
@@ -90,7 +90,7 @@ def _averaged(
         for number in range(fans):
             work.check()
             found = fan(chunk, count, (number + 0.5) / fans)
-            halves[number % 2] += found.reshape(count, halves.shape[1], -1).sum(axis=0)[:, :3]
+            halves[number % 2] += found.reshape(count, len(halves[0]), -1).sum(axis=0)[:, :3]
         one, other = halves / (count * fans)
         light[chunk.rows], variance[chunk.rows] = one + other, brightness(one - other) ** 2
 

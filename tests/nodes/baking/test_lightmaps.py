@@ -7,7 +7,9 @@ import pytest
 from scipy.ndimage import map_coordinates
 
 from wirework.nodes.baking import BakeError, Work
+from wirework.nodes.baking.lightmaps.denoising import denoised
 from wirework.nodes.baking.lightmaps.joins import joins
+from wirework.nodes.baking.lightmaps.sampling import Estimate
 from wirework.nodes.baking.stage import Environment, Prop, Stage, stage_of_model
 from wirework.nodes.baking.tracing import Tracer
 from wirework.nodes.library.bake.lightmaps import (
@@ -159,8 +161,8 @@ def test_copies_have_places_of_their_own_at_the_density(is_panorama):
 @pytest.mark.parametrize("thickness", [0.02, 0.6])
 def test_no_light_leaks_under_a_wall_nor_dark_out_of_a_thick_one(thickness, two_sided):
     material = replace(BLACK, double_sided=two_sided)
-    outer = box((1.1, -1, 1.1), (1.8, 1.05, 1.8), material)  # so low that it hides little sky
-    inner = box((1.1 + thickness, -0.9, 1.3), (1.6 - thickness, 0.94, 1.4), material, True)
+    outer = box((1.1, -1, 1.1), (1.8, 2, 1.8), material)
+    inner = box((1.1 + thickness, -0.9, 1.3), (1.6 - thickness, 1.7, 1.4), material, True)
     stage = staged(sky=SKY, floor=floor(4), outer=outer, inner=inner)
     baked = lightmap(Work(), stage, ["floor"], density=4, samples=32, bounces=1)
     inside = [(1.101 + thickness, 0, z) for z in np.linspace(1.31, 2.69, 30)]
@@ -254,3 +256,22 @@ def test_cornell_boxes_bleed_colour_and_have_no_seams_or_leaks(conformance, name
     seen = filtered(baked.pixels, hits.picked(hits.triangle >= 0).blend(uvs)).mean(axis=1)
     assert 0.02 * seen.mean() < seen.min()
     assert seen.max() < 8 * seen.mean()
+
+
+def test_two_sided_boxes_that_overlap_leave_no_dark_line():
+    material = replace(BLACK, double_sided=True)
+    walls = {name: box((x, -0.5, 0), (0.5, 2, 3), material) for name, x in (("a", -0.2), ("b", 30))}
+    stage = staged(sky=SKY, slab=box((0, -0.6, 0), (30.2, 0.6, 3), material), **walls)
+    baked = lightmap(Work(), stage, ["a"], density=4.3, samples=64, bounces=0)
+    foot = [(0.3, 0.001, z) for z in np.linspace(0.5, 2.5, 9)]
+    np.testing.assert_allclose(light_at(baked, stage, "a", foot, -X), 0.5, atol=0.06)
+
+
+def test_a_spark_is_spread_thin_and_its_light_is_kept():
+    numbers = np.pad(np.arange(64 * 64).reshape(64, 64), 1, "edge")
+    sides = [(numbers[1:-1, :-2], numbers[1:-1, 2:]), (numbers[:-2, 1:-1], numbers[2:, 1:-1])]
+    light, variance = np.ones((64 * 64, 3), "f4"), np.full(64 * 64, 1e-4, "f4")
+    light[32 * 65], variance[32 * 65] = 11, 100
+    clean = denoised(Estimate(light, variance), np.reshape(sides, (2, 2, -1)))
+    assert clean.max() < 1.02
+    assert (clean[:, 0] - 1).sum() == pytest.approx(10, rel=0.05)
