@@ -20,7 +20,7 @@ samples = {samples}
 [nodes.save]
 type = "bake.save_lightmap"
 lightmap = {{ from = "light" }}
-path = "baked/hall.lightmap"
+file = "baked/hall.lightmap"
 """
 
 

@@ -16,20 +16,20 @@ _WHITE = Color(1, 1, 1, 1)
 
 
 @bake_node("bake.load_model")
-def load_model(path: Annotated[str, Asset(*assets.MODEL_SUFFIXES, form="model")]) -> Model:
+def load_model(file: Annotated[str, Asset(*assets.MODEL_SUFFIXES, form="model")]) -> Model:
     """A model file, as its import settings have it. It may be another bake's result."""
-    return assets.load_model(path)
+    return assets.load_model(file)
 
 
 @bake_node("bake.load_image")
 def load_image(
-    path: Annotated[str, Asset(*IMAGE_SUFFIXES, form="image")],
+    file: Annotated[str, Asset(*IMAGE_SUFFIXES, form="image")],
     holds: Annotated[
         Literal["color", "data"], "Normals, heights and masks are data, and aren't read as sRGB."
     ] = "color",
 ) -> Image:
     """An image file, in linear RGBA. It may be another bake's result."""
-    return Image.of(assets.load_image(path), holds == "color")
+    return Image.of(assets.load_image(file), holds == "color")
 
 
 @bake_node("bake.fill")
@@ -46,18 +46,18 @@ def fill(
 
 
 @bake_node("bake.save_model")
-def save_model(model: Model, path: Annotated[str, Result(".glb")]) -> None:
+def save_model(model: Model, file: Annotated[str, Result(".glb")]) -> None:
     """Saves a model as GLB, with its materials, textures, rig, clips and levels of detail."""
     from ...baking.glb import glb_of
 
-    Path(path).write_bytes(glb_of(model))
+    Path(file).write_bytes(glb_of(model))
 
 
 @bake_node("bake.save_image")
 def save_image(
     work: Work,
     image: Image,
-    path: Annotated[str, Result(".png", ".exr")],
+    file: Annotated[str, Result(".png", ".exr")],
     bits: Annotated[
         Literal["usual", "8", "16", "32"], "For each channel: 8 or 16 in PNG, 16 or 32 in EXR."
     ] = "usual",
@@ -65,7 +65,7 @@ def save_image(
     """Saves an image. PNG holds 0 to 1, and colours as sRGB. EXR holds any linear value."""
     from ...baking.image_files import exr_of, png_of
 
-    is_png = path.lower().endswith(".png")
+    is_png = file.lower().endswith(".png")
     depths = ("8", "16") if is_png else ("16", "32")
     if bits not in ("usual", *depths):
         raise BakeError(f"{'a PNG' if is_png else 'an EXR'} has {' or '.join(depths)} bits")
@@ -77,4 +77,4 @@ def save_image(
     elif is_png and (low < -0.01 or high > 1.01):
         work.warn(f"its values run from {low:.3g} to {high:.3g}, and are clipped. EXR keeps them")
     depth = int(depths[0] if bits == "usual" else bits)
-    Path(path).write_bytes((png_of if is_png else exr_of)(image, depth))
+    Path(file).write_bytes((png_of if is_png else exr_of)(image, depth))

@@ -121,7 +121,7 @@ def hull(
 
 @bake_node("bake.bezier_patches")
 def bezier_patches(
-    path: Annotated[str, Asset(".bpt", ".txt"), "A file of patches."] = "",
+    file: Annotated[str, Asset(".bpt", ".txt"), "A file of patches."] = "",
     points: Annotated[list[Vec3], "In place of a file: 16 for each patch, row by row."] = NO_POINTS,
     tolerance: Annotated[Metres, "How far a triangle may be from the true surface."] = 0.005,
     scale: Annotated[float, Range(1e-6, 1e6), "The metres in one of the points' units."] = 1.0,
@@ -129,20 +129,20 @@ def bezier_patches(
     flip: Annotated[bool, "Turns it inside out."] = False,
 ) -> Model:
     """A model of Bézier patches, with exact normals and no cracks."""
-    if bool(path) == bool(points):
-        raise BakeError("give it either a `path` or `points`")
+    if bool(file) == bool(points):
+        raise BakeError("give it either a `file` or `points`")
     if len(points) % 16:
         raise BakeError(f"a patch has 16 points, and there are {len(points)}")
     if tolerance <= 0:
         raise BakeError("the tolerance must be more than zero")
     patches = list(np.array([tuple(each) for each in points]).reshape(-1, 4, 4, 3))
     try:
-        if path:
-            patches = read_patches(read_bytes(Path(path), "it").decode("utf-8-sig"))
+        if file:
+            patches = read_patches(read_bytes(Path(file), "it").decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise BakeError(f"{Path(path).name}: it isn't UTF-8 text. Save it as that") from None
+        raise BakeError(f"{Path(file).name}: it isn't UTF-8 text. Save it as that") from None
     except Fault as fault:
-        raise BakeError(f"{Path(path).name}: {fault}") from None
+        raise BakeError(f"{Path(file).name}: {fault}") from None
     turn = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]]) if up == "z" else np.eye(3)
     patches = [(each[::-1] if flip else each) @ turn * scale for each in patches]
     material = Material("patches", (0.8, 0.8, 0.8, 1.0), roughness=0.5, double_sided=True)

@@ -102,6 +102,6 @@ def lightmap_image(lightmap: Lightmap) -> Image:
 
 
 @bake_node("bake.save_lightmap")
-def save_lightmap(lightmap: Lightmap, path: Annotated[str, Result(SUFFIX)]) -> None:
+def save_lightmap(lightmap: Lightmap, file: Annotated[str, Result(SUFFIX)]) -> None:
     """Writes the file that a scene's `scene.lightmap` names."""
-    Path(path).write_bytes(lightmap_bytes(lightmap))
+    Path(file).write_bytes(lightmap_bytes(lightmap))

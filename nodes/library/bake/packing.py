@@ -31,7 +31,7 @@ def cache_order(work: Work, model: Model) -> Ordered:
 @bake_node("bake.save_packed")
 def save_packed(
     model: Model,
-    path: Annotated[str, Result(".glb")],
+    file: Annotated[str, Result(".glb")],
     position_error: Annotated[
         float, Range(1e-9), Unit("m"), "The most that a vertex moves."
     ] = 5e-4,
@@ -47,4 +47,4 @@ def save_packed(
     model = in_cache_order(quantized(model, position_error, uv_error), for_strips=strips)
     errors = {"position": position_error, "normal": round(NORMAL_ERRORS[bits], 5), "uv": uv_error}
     packing = Packing(bits, strips, compress)
-    Path(path).write_bytes(packed_glb(glb_of(model), packing, {"errors": errors}))
+    Path(file).write_bytes(packed_glb(glb_of(model), packing, {"errors": errors}))

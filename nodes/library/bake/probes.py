@@ -48,9 +48,9 @@ def light_probes(
 
 
 @bake_node("bake.save_light_probes")
-def save_light_probes(probes: ProbeGrid, path: Annotated[str, Result(".probes")]) -> None:
+def save_light_probes(probes: ProbeGrid, file: Annotated[str, Result(".probes")]) -> None:
     """Writes a file for `scene.light_probes`."""
-    Path(path).write_bytes(grid_bytes(probes))
+    Path(file).write_bytes(grid_bytes(probes))
 
 
 @bake_node("bake.reflections")
@@ -79,7 +79,7 @@ def reflections(
 
 @bake_node("bake.save_reflections")
 def save_reflections(
-    reflections: Reflections, path: Annotated[str, Result(".reflections")]
+    reflections: Reflections, file: Annotated[str, Result(".reflections")]
 ) -> None:
     """Writes a file for the `baked` port of `scene.probe`."""
-    Path(path).write_bytes(reflections_bytes(reflections))
+    Path(file).write_bytes(reflections_bytes(reflections))

@@ -100,10 +100,10 @@ def color_input(name: Name, value: Color = _BLACK) -> InputValue:
 
 @bake_node("bake.texture_input")
 def texture_input(
-    work: Work, name: Name, path: Annotated[str, Asset(*IMAGE_SUFFIXES)]
+    work: Work, name: Name, file: Annotated[str, Asset(*IMAGE_SUFFIXES)]
 ) -> InputValue:
     """An image file for a material that is rendered."""
-    return InputValue(name, [], Path(os.path.relpath(work.root / path, work.root)).as_posix())
+    return InputValue(name, [], Path(os.path.relpath(work.root / file, work.root)).as_posix())
 
 
 @bake_node("bake.pack_channels")
@@ -195,9 +195,9 @@ def compress(
 
 
 @bake_node("bake.save_texture")
-def save_texture(texture: CompressedTexture, path: Annotated[str, Result(".dds")]) -> None:
+def save_texture(texture: CompressedTexture, file: Annotated[str, Result(".dds")]) -> None:
     """Saves a DDS file, which can be named wherever an image can."""
-    Path(path).write_bytes(texture.file.tobytes())
+    Path(file).write_bytes(texture.file.tobytes())
 
 
 def _plane(image: Image, channel: str) -> Floats:

@@ -28,6 +28,6 @@ def transfer(
 
 
 @bake_node("bake.save_transfer")
-def save_transfer(transfer: Transfer, path: Annotated[str, Result(SUFFIX)]) -> None:
+def save_transfer(transfer: Transfer, file: Annotated[str, Result(SUFFIX)]) -> None:
     """Writes a file for `scene.transfer`."""
-    Path(path).write_bytes(transfer_bytes(transfer))
+    Path(file).write_bytes(transfer_bytes(transfer))

@@ -33,8 +33,8 @@ def game(kitchen):
     kitchen.write("graphs/note.txt", "")
     kitchen.write("assets/rock.obj", TRIANGLE.format(1))
     nodes = {
-        "load": {"type": "bake.load_model", "path": "assets/rock.obj"},
-        "save": {"type": "bake.save_model", "model": wire("load"), "path": "baked/rock.glb"},
+        "load": {"type": "bake.load_model", "file": "assets/rock.obj"},
+        "save": {"type": "bake.save_model", "model": wire("load"), "file": "baked/rock.glb"},
     }
     kitchen.graph("rock", nodes)
     kitchen.chain()
@@ -94,7 +94,7 @@ def test_a_scene_is_baked_after_its_models_and_counts_only_by_what_is_seen_of_it
     nodes = {
         "width": {"type": "my.width", "scene": "scenes/main.scene.toml"},
         "fill": {"type": "bake.fill", "width": wire("width")},
-        "save": {"type": "bake.save_image", "image": wire("fill"), "path": "baked/glow.png"},
+        "save": {"type": "bake.save_image", "image": wire("fill"), "file": "baked/glow.png"},
     }
     game.graph("glow", nodes)
     paint = {"type": "scene.material", "texture": "baked/glow.png"}

@@ -102,7 +102,7 @@ def test_an_edit_of_a_materials_image_is_baked_again(tmp_path):
         "flat": {"type": "bake.render_material", "material": "m.graph.toml", "width": 4},
         "mips": {"type": "bake.mip_chain", "image": wire("flat")},
         "small": {"type": "bake.compress", "mips": wire("mips")},
-        "save": {"type": "bake.save_texture", "texture": wire("small.texture"), "path": "b.dds"},
+        "save": {"type": "bake.save_texture", "texture": wire("small.texture"), "file": "b.dds"},
     }
     files = {
         "wirework.toml": 'name = "photos"',
