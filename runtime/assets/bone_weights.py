@@ -144,7 +144,7 @@ def _sources(
     points, every = solid.points, np.arange(len(solid.points))
     distances, facing = np.empty((2, len(points), len(heads)), np.float32)
     for bone, (head, tail) in enumerate(zip(heads, tails, strict=True)):
-        out = _way_out(points, head, tail)
+        out = way_out(points, head, tail)
         lengths = distances[:, bone] = np.maximum(np.linalg.norm(out, axis=1), 100 * _WELD)
         facing[:, bone] = np.einsum("ni,ni->n", out, normals) / lengths
     # A piece may be wound inside out, or be a sheet with its bones in front.
@@ -157,7 +157,7 @@ def _sources(
         rows = np.flatnonzero(untried[every, bones] <= reach)
         bones = bones[rows]
         untried[rows, bones], far = np.inf, distances[rows, bones]
-        steps = points[rows] - _STEPS * _way_out(points[rows], heads[bones], tails[bones])
+        steps = points[rows] - _STEPS * way_out(points[rows], heads[bones], tails[bones])
         heights = solid.heights(steps.reshape(-1, 3), np.tile(rows, len(_STEPS)))
         is_under = (heights.reshape(len(_STEPS), -1) * sides[rows] < -_GRAZING * far).all(axis=0)
         rows, bones = rows[is_under], bones[is_under]
@@ -171,7 +171,7 @@ def _sources(
     return heat, sources
 
 
-def _way_out(points: Doubles, heads: Doubles, tails: Doubles) -> Doubles:
+def way_out(points: Doubles, heads: Doubles, tails: Doubles) -> Doubles:
     """To each point, from the nearest point of its bone."""
     spans, offsets = tails - heads, points - heads
     along = (offsets * spans).sum(axis=-1) / np.maximum((spans * spans).sum(axis=-1), 1e-30)
