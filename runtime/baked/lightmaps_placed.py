@@ -2,9 +2,9 @@
 
 import logging
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, NamedTuple, cast
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,14 +74,6 @@ class Lightmapping:
         default_factory=weakref.WeakKeyDictionary, init=False, compare=False, repr=False
     )
 
-    def covers(self, thing: GameObject, own: GameObject) -> bool:
-        """Whether it lights an object. `own` has this fixture. With no file it lights none."""
-        try:
-            lightmap = _lightmaps(asset_path(cast(World, own._world)._folder, self.file))
-        except AssetError:
-            return False
-        return any(each is thing for each in _match(lightmap, own).things)
-
     def _add_to(self, view: View, fixture: Fixture["Lightmapping"], world: World) -> View:
         own = world._by_path[fixture.path]
         known = self._known.get(own)
@@ -99,57 +91,57 @@ class Lightmapping:
         return replace(view, fixtures=tuple(fixtures), lights=view.lights or [_DARK])
 
     def _laid(self, lightmap: Lightmap, own: GameObject, world: World, last: Laid | None) -> Laid:
-        match, found, lost = _match(lightmap, own), {}, []
-        for mapped, thing in zip(lightmap.objects, match.things, strict=True):
-            if thing is None:
+        def has_model(path: str) -> bool:
+            return bool((thing := world.find(path)) and thing.model)
+
+        reading = reading_of([each.path for each in lightmap.objects], own.path, has_model)
+        found, lost = {}, []
+        for mapped, path in zip(lightmap.objects, reading.paths, strict=True):
+            if path is None:
                 lost.append(mapped.path)
             else:
+                thing = world._by_path[path]
                 entry = int(world._serials[thing.index]), thing.path, mapped
                 found.setdefault((thing.model, mapped.layout), []).append(entry)
         wearers = [
             _wearers(model, lightmap.layouts[layout], entries)
             for (model, layout), entries in found.items()
         ]
-        space = (np.linalg.pinv(_matrix(own)) @ match.to_world(lightmap)).astype(np.float32)
+        space = np.linalg.pinv(_matrix(own)) @ _to_world(reading, lightmap, world)
         told = last._told if last and last.lightmap is lightmap else set[tuple[str, str]]()
-        laid = Laid(self.file, self.intensity, lightmap, wearers, space, told)
+        laid = Laid(self.file, self.intensity, lightmap, wearers, space.astype(np.float32), told)
         laid.report(lost, "it was baked with this, which the scene doesn't have")
         return laid
 
 
-class _Match(NamedTuple):
-    """One reading of a lightmap's paths."""
+class Reading(NamedTuple):
+    """Where a lightmap's objects are."""
 
-    things: list[GameObject | None]  # for each of its objects
-    top: GameObject | None  # what they start from
+    paths: list[str | None]  # None for one that is gone
+    top: str  # what they start from
     is_root: bool  # whether that is the baked scene's one outer object, which a prefab renames
 
-    def to_world(self, lightmap: Lightmap) -> NDArray[np.float64]:
-        """A prefab also moves that object, so the scene is then where most of its objects say."""
-        pairs = zip(self.things, lightmap.objects, strict=True)
-        said = [_matrix(e) @ np.linalg.pinv(was.matrix) for e, was in pairs if e and self.is_root]
-        if not said:
-            return _matrix(self.top) if self.top else np.eye(4)
-        return said[abs(said - np.median(said, axis=0)).sum(axis=(1, 2)).argmin()]
 
-
-def _match(lightmap: Lightmap, own: GameObject) -> _Match:
-    """From the nearest of a fixture's ancestors below which the most objects are found."""
-    paths = [each.path for each in lightmap.objects]
-    has_root = len({each.partition("/")[0] for each in paths}) == 1
-    readings, top = list[_Match](), own
-
-    def read(top: GameObject | None, paths: Sequence[str], *, is_root: bool) -> None:
-        whole = ("/".join(filter(None, (top and top.path, each))) for each in paths)
-        things = map(cast(World, own._world).find, whole)
-        readings.append(_Match([e if e and e.model else None for e in things], top, is_root))
-
+def reading_of(baked: Sequence[str], own: str, exists: Callable[[str], bool]) -> Reading:
+    """Of the baked paths, from the nearest ancestor of a node below which the most are found."""
+    has_root = len({each.partition("/")[0] for each in baked}) == 1
+    readings, top = list[Reading](), own
     while top:
-        top = top.parent
-        if top and has_root:
-            read(top, [each.partition("/")[2] for each in paths], is_root=True)
-        read(top, paths, is_root=False)
-    return min(readings, key=lambda each: each.things.count(None))
+        top = top.rpartition("/")[0]
+        for is_root in (True, False) if top and has_root else (False,):
+            ends = (each.partition("/")[2] if is_root else each for each in baked)
+            paths = (f"{top}/{each}".strip("/") for each in ends)
+            readings.append(Reading([e if exists(e) else None for e in paths], top, is_root))
+    return min(readings, key=lambda each: each.paths.count(None))
+
+
+def _to_world(reading: Reading, lightmap: Lightmap, world: World) -> NDArray[np.float64]:
+    """A prefab also moves its outer object, so the scene is then where most of its objects say."""
+    pairs = zip(reading.paths, lightmap.objects, strict=True) if reading.is_root else ()
+    said = [_matrix(world._by_path[e]) @ np.linalg.pinv(was.matrix) for e, was in pairs if e]
+    if not said:
+        return _matrix(world._by_path[reading.top]) if reading.top else np.eye(4)
+    return said[abs(said - np.median(said, axis=0)).sum(axis=(1, 2)).argmin()]
 
 
 def _wearers(model: str, layout: Layout, entries: list[tuple[int, str, Mapped]]) -> Wearers:

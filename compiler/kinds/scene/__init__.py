@@ -15,6 +15,7 @@ from .bodies import check_bodies
 from .contents import TABLE, Contents, Inner, is_attached, prefab_of
 from .crowds import check_crowds, is_crowd, request_kernels
 from .ground import check_path_maps
+from .lightmaps import check_lightmaps
 from .materials import check_materials
 from .modifiers import check_modifiers
 from .prefabs import check_added_children, check_inputs, with_prefab_ports
@@ -57,6 +58,7 @@ def _compile(job: Job, kind: Kind) -> None:
     check_sequences(flow)
     check_videos(flow)
     check_regions(flow)
+    check_lightmaps(flow)
     steps = _ordered(flow, placed)
     if not job.report.failed:
         SceneWriter(GraphClass(flow)).write(steps)

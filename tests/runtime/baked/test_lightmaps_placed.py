@@ -8,8 +8,13 @@ import pytest
 from support.games import game_of, thing
 from support.graphs import toml, wire
 from support.model_files import SQUARE, Gltf
+from wirework.compiler import load
 from wirework.compiler.packing import pack_project
+from wirework.graphs import GraphError
 from wirework.nodes import Color, Vec3
+from wirework.nodes.baking import Work
+from wirework.nodes.library.bake.lightmaps import lightmap
+from wirework.nodes.library.bake.stage import scene
 from wirework.nodes.library.render.deferred import deferred, gbuffer
 from wirework.nodes.library.render.drawing import clear, draw
 from wirework.runtime.assets import load_model
@@ -57,8 +62,8 @@ def room(studio):
         uvs = part.mesh.positions[part.mesh.indices][..., :2] * (0.5, -0.5) + 0.5
         pixels = np.ones((1, 1, 3)) * np.atleast_3d(pixels)
         objects = objects or (Mapped("wall", at(), 0),)
-        lightmap = Lightmap(pixels, (Layout.of(source, [uvs]),), objects, tuple(lights))
-        (folder / "a.lightmap").write_bytes(lightmap_bytes(lightmap))
+        made = Lightmap(pixels, (Layout.of(source, [uvs]),), objects, tuple(lights))
+        (folder / "a.lightmap").write_bytes(lightmap_bytes(made))
 
     def seen(game, pipeline=forward):
         """In linear light."""
@@ -193,3 +198,21 @@ def test_a_pack_holds_it(room, tmp_path):
         (room.folder / name).unlink()
     assert played.max() > 0.5
     assert (room.seen(open_pack(file).game()) == played).all()
+
+
+def test_what_the_baker_makes_of_a_lamp_is_drawn_as_the_live_lamp_is(room):
+    live = room.seen(room.game(wall=wall(), lamp=LAMP))
+    stage = scene(work := Work(room.folder, load=load), str(room.folder / "main.scene.toml"))
+    baked = lightmap(work, stage, samples=2, bounces=0, lamps="whole")
+    (room.folder / "a.lightmap").write_bytes(lightmap_bytes(baked))
+    picture = room.seen(room.game(wall=wall(), lamp=LAMP | {"intensity": 9}, baked=BAKED))
+    np.testing.assert_allclose(picture, live, atol=0.025)
+
+
+def test_an_object_with_radiance_transfer_too_is_refused_as_its_scene_compiles(room):
+    room.bake(0.25)
+    room.write("a.transfer", "")
+    nodes = {"relit": {"type": "scene.transfer", "transfer": "a.transfer"}, "baked": BAKED}
+    room.game(wall=wall(), bust=wall("relit"), **nodes)
+    with pytest.raises(GraphError, match="node 'relit': 'wall' has both radiance transfer and"):
+        room.game(wall=wall("relit"), **nodes)
