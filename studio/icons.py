@@ -105,6 +105,9 @@ _SHAPES = {
     "screen": f'<rect x="1.5" y="2.5" width="13" height="11" rx="1.5" {OUTLINE}/>'
     '<rect x="4.5" y="5" width="7" height="2.3" rx="1"/>'
     '<rect x="4.5" y="8.7" width="7" height="2.3" rx="1"/>',
+    "bake": '<path fill-rule="evenodd" d="M8.5 .8C9 4 13.3 6 13.3 10a5.3 5.3 0 0 1-10.6 0'
+    "Q2.7 7.3 5 5q.2 1.7 1.2 2.2Q5.8 3 8.5 .8z"
+    'M8 8.5q-2.2 2-2.2 3.2a2.2 2.2 0 0 0 4.4 0Q10.2 10.5 8 8.5z"/>',
     "dot": '<circle cx="8" cy="8" r="4"/>',
 }
 _KIND_COLORS = {
@@ -123,6 +126,7 @@ _KIND_COLORS = {
     "audio": "#6fd8c0",
     "animation": "#d98cff",
     "screen": "#8fb8ff",
+    "bake": "#ffa94d",
 }
 
 

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -30,13 +30,15 @@ def bake(
     watch: Watch | None = None,
     cancel: threading.Event | None = None,
     threads: int | None = None,
+    texts: Mapping[Path, str] | None = None,
 ) -> list[Path]:
     """Bakes what is stale or missing of a project, a folder, a bake graph or one result.
 
     Returns the files that it saved. Raises `GraphError`, and `Cancelled` once `cancel` is set.
-    With `force` every step runs again. `watch` is called with each `Event`.
+    With `force` every step runs again. `watch` is called with each `Event`. `texts` stand in for
+    graphs' files, by their whole paths.
     """
-    planner, saves, faults = _saves_at(Path(path))
+    planner, saves, faults = _saves_at(Path(path), texts)
     engine = Engine(planner, "all" if force else "stale", watch, cancel, threads)
     try:
         engine.save(*saves)
@@ -72,6 +74,13 @@ def value_of(
     """
     path = Path(graph).resolve()
     planner = Planner(Workspace(path, texts=None if text is None else {path: text}))
+    return value_in(planner, path, node, watch, cancel)
+
+
+def value_in(
+    planner: Planner, path: Path, node: str, watch: Watch | None, cancel: threading.Event | None
+) -> Any:
+    """As `value_of`, for one who has a planner."""
     values = planner.plan_of(path).values | planner.workspace.compile(path).constants
     name, _, port = (node, "", "") if node in values else node.partition(".")
     if name not in values:
@@ -87,10 +96,12 @@ def value_of(
     return getattr(value, port) if port and (port != "value" or hasattr(value, port)) else value
 
 
-def _saves_at(path: Path) -> tuple[Planner, list[Step], list[Diagnostic]]:
+def _saves_at(
+    path: Path, texts: Mapping[Path, str] | None = None
+) -> tuple[Planner, list[Step], list[Diagnostic]]:
     """Those of the sound graphs, and the faults of the rest."""
     path = (path.parent if path.name == PROJECT_FILE else path).resolve()
-    workspace = Workspace(path)
+    workspace = Workspace(path, texts=texts)
     planner = Planner(workspace)
     if same_file(path) in workspace.saves:
         return planner, list(filter(None, [planner.maker(path)])), []
@@ -103,7 +114,8 @@ def _saves_at(path: Path) -> tuple[Planner, list[Step], list[Diagnostic]]:
     saves, faults = list[Step](), list[Diagnostic]()
     for graph in (each for each in workspace.graphs if each.is_relative_to(path)):
         try:
-            if _SAYS_BAKE.search(graph.read_bytes()) and workspace.graph(graph).kind == KIND:
+            content = texts[graph].encode() if texts and graph in texts else graph.read_bytes()
+            if _SAYS_BAKE.search(content) and workspace.graph(graph).kind == KIND:
                 workspace.require([unit := workspace.compile(graph)])
                 saves += planner.saves_of(graph) if unit.results else []
         except GraphError as error:

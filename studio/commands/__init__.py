@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from . import (
     assets,
+    bake,
     canvas,
     clip,
     coverage,
@@ -32,7 +33,7 @@ __all__ = ["Command", "commands_of"]
 def commands_of(window: "StudioWindow") -> list[Command]:
     """In the order of the menus."""
     topics = (files, canvas, refactoring, fuzzy, paths, rules, workbench, game, network, render)
-    topics += (debugging, review, coverage, clip, scene, screen, assets)
+    topics += (bake, debugging, review, coverage, clip, scene, screen, assets)
     others = [command for topic in topics for command in topic.commands(window)]
     others.sort(key=lambda command: command.name == "Quit")
     return [*workbench.leading_commands(window), *paths.leading_commands(window), *others]

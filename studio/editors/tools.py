@@ -26,6 +26,7 @@ TOOLS: dict[str, tuple[str, str]] = {
     "animation": ("animation.panel", "AnimationPanel"),
     "audio": ("audio.panel", "AudioPanel"),
     "particles": ("particles.panel", "ParticlesPanel"),
+    "bake": ("bake.panel", "BakePanel"),
 }
 
 _BESIDE = "Generated Code"

@@ -75,14 +75,16 @@ def draw_on_demand(package: str | None) -> None:
         tell("drawn", **session.draw(commands.get()))
 
 
-def connect() -> tuple["queue.SimpleQueue[dict[str, Any]]", Callable[..., None]]:
+def connect(
+    native_seconds: float = MAX_NATIVE_SECONDS,
+) -> tuple["queue.SimpleQueue[dict[str, Any]]", Callable[..., None]]:
     """The commands, and what sends a message. From now on the process ends with the studio."""
     reading, writing = _take_pipes()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # a terminal's Ctrl+C is meant for the studio
     faulthandler.enable()
     commands: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(reading, commands), daemon=True).start()
-    threading.Thread(target=_keep_alive, daemon=True).start()
+    threading.Thread(target=_keep_alive, args=(native_seconds,), daemon=True).start()
 
     def tell(kind: str, **fields: Any) -> None:
         try:
@@ -111,9 +113,9 @@ def _listen(pipe: IO[bytes], commands: "queue.SimpleQueue[dict[str, Any]]") -> N
         os._exit(0)  # the studio is gone, and the game may be in an endless loop
 
 
-def _keep_alive() -> None:
+def _keep_alive(native_seconds: float) -> None:
     while True:
-        faulthandler.dump_traceback_later(MAX_NATIVE_SECONDS, exit=True, file=2)
+        faulthandler.dump_traceback_later(native_seconds, exit=True, file=2)
         time.sleep(1)
 
 
