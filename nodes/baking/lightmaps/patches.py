@@ -49,7 +49,7 @@ class Patches:
         sides = np.array(
             [[numbers[y + 1 + s * v, x + 1 + s * u] for s in (-1, 1)] for v, u in _STEPS], np.int32
         )
-        self._is_rim = (sides[:2] < 0).any(axis=(0, 1))
+        self._is_rim = sides[:2].min(axis=(0, 1)) < 0
         for _ in work.spread(self._place, count, 4096):
             pass
         self.spreads = np.where(self._is_near | self._is_rim, 0, self._sizes / 2)
