@@ -52,10 +52,9 @@ def reading_baked(path: Path, kind: str, format: int) -> Iterator[tuple[dict[str
             if header["format"] > format:
                 raise AssetError(f"{path}: a later Wirework baked it. Upgrade, or bake it again")
             names = (each for each in archive.namelist() if each.endswith(".npy"))
-            arrays = {
-                name[:-4]: np.lib.format.read_array(archive.open(name), allow_pickle=False)
-                for name in names
-            }
+            # Each is read whole first, so that damage shows as a wrong checksum.
+            members = ((name[:-4], io.BytesIO(archive.read(name))) for name in names)
+            arrays = {k: np.lib.format.read_array(each, allow_pickle=False) for k, each in members}
         yield header, arrays
     except FileNotFoundError:
         raise AssetError(f"{path}: there is no such file. `wirework bake` makes it") from None
