@@ -3,6 +3,7 @@
 A step's *recipe* stands for its node, its literals, the content of its sources and the recipes of
 its inputs. It is the same in every clone, and a result is fresh while its record has that recipe.
 Values are cached under their recipe and this Wirework's own code, and are loaded only on demand.
+Results, and the inputs of one step, are made side by side.
 """
 
 import contextlib
@@ -18,10 +19,12 @@ from typing import Any, Literal
 from ...graphs import Diagnostic, GraphError
 from ...nodes.baking import BakeError, Work
 from ...nodes.baking.steps import Later, Step, filled, steps_in
+from ...nodes.baking.work import cores
 from ...runtime.assets.cache import remembered
 from ...runtime.errors import WireworkError
 from ..places import WIREWORK
 from . import records
+from .crew import Crew
 from .events import Event, What
 from .keys import asset_key, code_key, file_digest, key_of
 from .planning import Planner
@@ -43,14 +46,17 @@ class Engine:
         threads: int | None = None,
     ) -> None:
         self.planner, self.saved = planner, list[Path]()
-        self._redo, self._watch, self._threads = redo, watch, threads
+        self._redo, self._watch, self._threads = redo, watch, threads or cores()
         self._cancel = cancel or threading.Event()
+        self._crew = Crew(self._threads, self._cancel)
+        self._cores = threading.Semaphore(self._threads)
         self._asset_key, self._code_key = functools.cache(asset_key), functools.cache(code_key)
         self._recipes: dict[Step, str] = {}
         self._values: dict[Step, Any] = {}
         self._faults: dict[Step, GraphError] = {}
         self._ran: set[Step] = set()
         self._ahead: set[Step] = set()
+        self._shares: dict[Step, float] = {}
         self._count = 1
 
     def save(self, *steps: Step) -> None:
@@ -59,41 +65,49 @@ class Engine:
         self._ahead, self._count = set(order), len(order) or 1
         pending = [step for step in order if self.planner.results(step)]
         behind = {step: set(self.planner.upstream(step, across_files=False)) for step in pending}
-        faults: dict[Diagnostic, None] = {}
-        for step in pending:
+
+        def make(step: Step) -> None:
+            before = set(self.planner.upstream(step)) - {step}
+            self._crew.wait(lambda: behind.keys().isdisjoint(before))
             try:
-                with self._blaming(step):
+                self._work_for(step)[0].check()
+                with contextlib.suppress(GraphError), self._blaming(step):
                     self._save(step)
-            except GraphError as error:
-                faults |= dict.fromkeys(error.diagnostics)
-            done = behind.pop(step).difference(*behind.values())
+            finally:
+                done = behind.pop(step).difference(*behind.values())
             self._ahead -= done
             self._values = {each: v for each, v in self._values.items() if each not in done}
-        if faults:
+
+        with self._crew.turn():
+            self._crew.each(make, pending)
+        paths = [path for step in pending for path in self.planner.results(step)]
+        self.saved.sort(key={path: number for number, path in enumerate(paths)}.__getitem__)
+        failed = (self._faults[step] for step in pending if step in self._faults)
+        if faults := dict.fromkeys(each for error in failed for each in error.diagnostics):
             raise GraphError(list(faults))
 
     def recipe(self, step: Step) -> str:
         """It runs nothing but a step that reads a scene, and that only once the scene changes."""
         if step not in self._recipes:
-            with self._blaming(step):
+            with self._crew.turn(), self._blaming(step):
                 recipe = self._given(step)
                 if self.planner.reads_scene(step):
                     recipe = self._cached(step, ("key", recipe), lambda: self._key_of_value(step))
-            self._recipes[step] = recipe
+                self._recipes[step] = recipe
         return self._recipes[step]
 
     def value(self, step: Step) -> Any:
         """From memory, or from the cache, or else by running it."""
-        if step not in self._values:
-            with self._blaming(step):
+        with self._crew.turn(), self._crew.claim(step), self._blaming(step):
+            if step not in self._values:
                 value, warnings = self._cached(step, self._given(step), lambda: self._run(step))
-            self._values[step] = value
-            if step not in self._ran:
-                self._ahead.discard(step)
-                self._tell("cached", step, share=1.0)
-                for each in warnings:
-                    self._tell("warning", step, text=each)
-        return self._values[step]
+                self._values[step] = value
+                if step not in self._ran:
+                    self._ahead.discard(step)
+                    self._tell("cached", step, share=1.0)
+                    for each in warnings:
+                        self._tell("warning", step, text=each)
+            return self._values[step]
 
     def _save(self, step: Step) -> None:
         results = self.planner.results(step)
@@ -113,8 +127,9 @@ class Engine:
                 for draft in drafts.values():
                     draft.parent.mkdir()
                 self._run(step, drafts)
-                for result, draft in drafts.items():
-                    records.commit(draft, result, recipe)
+                with self._crew.aside():
+                    for result, draft in drafts.items():
+                        records.commit(draft, result, recipe)
             self.saved += results
             self._asset_key.cache_clear()
         for each in results:
@@ -156,14 +171,15 @@ class Engine:
         made = []
 
         def content() -> Any:
-            made.append(make())
+            with self._crew.turn():
+                made.append(make())
             return stored(made[0])
 
         digest = key_of("bake", self.planner.workspace.surroundings[0], _runtime_digest(), key)
+        afresh = self._redo == "all" and step not in self._ran
         try:
-            found = remembered(
-                digest, content, afresh=self._redo == "all" and step not in self._ran
-            )
+            with self._crew.aside():
+                found = remembered(digest, content, afresh)
             return made[0] if made else restored(found)
         except Unstorable as error:
             if not made:
@@ -172,6 +188,8 @@ class Engine:
             return made[0]
 
     def _run(self, step: Step, drafts: dict[Path, Path] | None = None) -> tuple[Any, list[str]]:
+        wanted = (each for each in steps_in(step.ports) if each not in self._values)
+        self._crew.each(self.value, list(dict.fromkeys(wanted)))
         ports = {name: filled(value, self.value) for name, value in step.ports.items()}
         for port in self.planner.file_ports(step):
             paths = [str((drafts or {}).get(each, each)) for each in self.planner.files(step, port)]
@@ -180,10 +198,13 @@ class Engine:
         work, warnings = self._work_for(step)
         if node_type := self.planner.type_of(step.function):
             ports |= dict.fromkeys(node_type.methods["__call__"].supplied, work)
-        work.check()
-        self._tell("started", step)
-        start = time.perf_counter()
-        value = step.function(**ports)
+        # Scenes and materials are built by the game's own code and OpenGL, which are for one thread.
+        with self._crew.claim("a graph" if self.planner.reads_graph(step) else object()):
+            work.check()
+            self._tell("started", step)
+            start = time.perf_counter()
+            with self._crew.aside():
+                value = step.function(**ports)
         work.check()  # it may have left off early
         self._ran.add(step)
         self._ahead.discard(step)
@@ -203,19 +224,30 @@ class Engine:
             warnings.append(message)
             self._tell("warning", step, text=message)
 
-        return Work(
+        def load(path: Path) -> Any:
+            with self._crew.turn():
+                return self.planner.load(path)
+
+        work = Work(
             self.planner.root,
             threads=self._threads,
-            load=self.planner.load,
+            load=load,
             on_progress=progress,
             on_warning=warn,
             on_report=lambda message: self._tell("report", step, text=message),
             cancel=self._cancel,
-        ), warnings
+        )
+        work._cores = self._cores
+        return work, warnings
 
     def _tell(self, what: What, step: Step, share: float = 0.0, **more: Any) -> None:
-        if self._watch:
-            done = self._count - len(self._ahead) + share * (step in self._ahead)
+        if not self._watch:
+            return
+        with self._crew.turn():
+            self._shares = {each: s for each, s in self._shares.items() if each in self._ahead}
+            if step in self._ahead:
+                self._shares[step] = max(share, self._shares.get(step, 0.0))
+            done = self._count - len(self._ahead) + sum(self._shares.values())
             self._watch(
                 Event(what, step.graph, step.name, share, min(done / self._count, 1), **more)
             )

@@ -75,6 +75,10 @@ class Planner:
         is_scene = (each.name.lower().endswith(SCENE_SUFFIX) for each in self.sources(step))
         return any(is_scene) and not self.results(step)
 
+    def reads_graph(self, step: Step) -> bool:
+        """A scene, a material or any other."""
+        return any(each.name.lower().endswith(SUFFIXES) for each in self.sources(step))
+
     def saves_of(self, graph: Path) -> list[Step]:
         """In order."""
         return [step for step in self.plan_of(graph).steps if self.results(step)]

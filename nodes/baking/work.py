@@ -77,6 +77,7 @@ class Work:
         self._on_report = on_report or logging.getLogger("wirework").info
         self._cancel = cancel or threading.Event()
         self._span, self._note = (0.0, 1.0), ""
+        self._cores = threading.Semaphore(self.threads)  # one for all the steps of a bake
 
     def check(self) -> None:
         """Raises `Cancelled` if the bake has been."""
@@ -144,12 +145,17 @@ class Work:
                 self.check()
             return pending.popleft().result()
 
+        def run(item: Item) -> Answer:
+            with self._cores:
+                self.check()
+                return job(item)
+
         pool = futures.ThreadPoolExecutor(
             self.threads, "bake", setattr, (_pooled, "is_worker", True)
         )
         try:
             for item in items:
-                pending.append(pool.submit(job, item))
+                pending.append(pool.submit(run, item))
                 if len(pending) >= 2 * self.threads:
                     yield oldest()
             while pending:
