@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from ..compiler import load, load_game
+from ..compiler.baking.reminding import reminders
 from ..compiler.loading import scene_game
 from ..compiler.places import PROJECT_FILE, path_of, root_of
+from ..compiler.projects import require_project
 from ..graphs import GraphError
 from ..graphs.model import SUFFIXES
 from .faults import WrongCall, compiled, running
@@ -36,6 +38,8 @@ def run(
     """
     make = functools.partial(load_game, project, seed=flags.seed, level=flags.level, debug=debug)
     with running(project):
+        for line in reminders(require_project(project)):
+            print(line, file=sys.stderr)
         if debug:
             from .debugging import debug_game
 

@@ -79,7 +79,7 @@ class Crew:
                     job(items[number])
                 except GraphError as fault:
                     faults[number] = fault
-                except BaseException as stop:
+                except BaseException as stop:  # noqa: BLE001 - the caller raises it
                     stops.append(stop)
                     self._cancel.set()
                 running.remove(number)

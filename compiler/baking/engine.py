@@ -7,6 +7,7 @@ Results, and the inputs of one step, are made side by side.
 """
 
 import contextlib
+import dataclasses
 import functools
 import tempfile
 import threading
@@ -16,7 +17,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Literal
 
-from ...graphs import Diagnostic, GraphError
+from ...graphs import GraphError
 from ...nodes.baking import BakeError, Work
 from ...nodes.baking.steps import Later, Step, filled, steps_in
 from ...nodes.baking.work import cores
@@ -51,7 +52,7 @@ class Engine:
         self._crew = Crew(self._threads, self._cancel)
         self._cores = threading.Semaphore(self._threads)
         self._asset_key, self._code_key = functools.cache(asset_key), functools.cache(code_key)
-        self._recipes: dict[Step, str] = {}
+        self._recipes: dict[tuple[Step, frozenset[str]], str] = {}
         self._values: dict[Step, Any] = {}
         self._faults: dict[Step, GraphError] = {}
         self._ran: set[Step] = set()
@@ -70,7 +71,7 @@ class Engine:
             before = set(self.planner.upstream(step)) - {step}
             self._crew.wait(lambda: behind.keys().isdisjoint(before))
             try:
-                self._work_for(step)[0].check()
+                Work(self.planner.root, cancel=self._cancel).check()
                 with contextlib.suppress(GraphError), self._blaming(step):
                     self._save(step)
             finally:
@@ -86,15 +87,19 @@ class Engine:
         if faults := dict.fromkeys(each for error in failed for each in error.diagnostics):
             raise GraphError(list(faults))
 
-    def recipe(self, step: Step) -> str:
-        """It runs nothing but a step that reads a scene, and that only once the scene changes."""
-        if step not in self._recipes:
+    def recipe(self, step: Step, ignored: frozenset[str] = frozenset()) -> str:
+        """Of a step's value, less some fields of a scene's stage that its user doesn't read.
+
+        It runs nothing but a step that reads a scene, and that only once the scene changes.
+        """
+        if (step, ignored) not in self._recipes:
             with self._crew.turn(), self._blaming(step):
-                recipe = self._given(step)
+                recipe = self._given(step, ignored)
                 if self.planner.reads_scene(step):
-                    recipe = self._cached(step, ("key", recipe), lambda: self._key_of_value(step))
-                self._recipes[step] = recipe
-        return self._recipes[step]
+                    key = "key", recipe, sorted(ignored)
+                    recipe = self._cached(step, key, lambda: self._key_of_value(step, ignored))
+                self._recipes[step, ignored] = recipe
+        return self._recipes[step, ignored]
 
     def value(self, step: Step) -> Any:
         """From memory, or from the cache, or else by running it."""
@@ -136,10 +141,11 @@ class Engine:
             path = self.planner.name_of(each)
             self._tell("fresh" if is_fresh else "saved", step, share=1.0, path=path)
 
-    def _given(self, step: Step) -> str:
+    def _given(self, step: Step, ignored: frozenset[str] = frozenset()) -> str:
         """Stands for a step's code, and for all that it is given."""
         planner, node_type = self.planner, self.planner.type_of(step.function)
-        ports = {name: self._spelled(value) for name, value in step.ports.items()}
+        ignored = planner.ignored_by(step, ignored)
+        ports = {name: self._spelled(value, ignored) for name, value in step.ports.items()}
         for name, port in node_type.inputs.items() if node_type else ():
             with contextlib.suppress(Unstorable):
                 if not port.required and ports.get(name) == self._spelled(port.default):
@@ -155,16 +161,19 @@ class Engine:
         assets = self.planner.behind(source)
         return key_of(self.planner.codes(source), [self._asset_key(each) for each in assets])
 
-    def _spelled(self, value: Any) -> Any:
+    def _spelled(self, value: Any, ignored: frozenset[str] = frozenset()) -> Any:
         if isinstance(value, Later):
-            return self.recipe(value._step), value._picks
+            return self.recipe(value._step, ignored), value._picks
         if any(steps_in(value)):
-            return [self._spelled(each) for each in value]
+            return [self._spelled(each, ignored) for each in value]
         return content_key(value)
 
-    def _key_of_value(self, step: Step) -> str:
+    def _key_of_value(self, step: Step, ignored: frozenset[str]) -> str:
         value = self.value(step)
         own = getattr(value, "key", None)
+        if dataclasses.is_dataclass(value):
+            names = (each.name for each in dataclasses.fields(value))
+            value = {name: getattr(value, name) for name in names if name not in ignored}
         return key_of(self._code_key(step.function), own() if own else content_key(value))
 
     def _cached(self, step: Step, key: object, make: Callable[[], Any]) -> Any:
@@ -198,7 +207,7 @@ class Engine:
         work, warnings = self._work_for(step)
         if node_type := self.planner.type_of(step.function):
             ports |= dict.fromkeys(node_type.methods["__call__"].supplied, work)
-        # Scenes and materials are built by the game's own code and OpenGL, which are for one thread.
+        # The game's own code and OpenGL, which build scenes and materials, are for one thread.
         with self._crew.claim("a graph" if self.planner.reads_graph(step) else object()):
             work.check()
             self._tell("started", step)
@@ -237,7 +246,7 @@ class Engine:
             on_report=lambda message: self._tell("report", step, text=message),
             cancel=self._cancel,
         )
-        work._cores = self._cores
+        work._cores, work.later = self._cores, self.planner.later(step)
         return work, warnings
 
     def _tell(self, what: What, step: Step, share: float = 0.0, **more: Any) -> None:

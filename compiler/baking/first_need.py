@@ -21,18 +21,23 @@ def unbaked(workspace: Workspace, units: Iterable[Unit]) -> list[Path]:
 
 def bake_needed(workspace: Workspace, units: Iterable[Unit]) -> bool:
     """Whether there were any, and so they must be compiled afresh. Raises `GraphError`."""
-    if not (missing := unbaked(workspace, units)):
-        return False
+    bake_missing(workspace.root, missing := unbaked(workspace, units))
+    return bool(missing)
+
+
+def bake_missing(root: Path, missing: list[Path]) -> None:
+    """Some results, with progress. Raises `GraphError`."""
+    if not missing:
+        return
     from .engine import Engine
     from .planning import Planner
     from .showing import shown
 
-    planner = Planner(Workspace(workspace.root))
+    planner = Planner(Workspace(root))
     names = ", ".join(map(planner.name_of, missing))
     print(f"Baking what is needed for the first time: {names}", file=sys.stderr)
     with shown(sys.stderr) as watch:
         Engine(planner, "missing", watch).save(*filter(None, map(planner.maker, missing)))
-    return True
 
 
 def with_results(

@@ -79,6 +79,13 @@ class Planner:
         """A scene, a material or any other."""
         return any(each.name.lower().endswith(SUFFIXES) for each in self.sources(step))
 
+    def ignored_by(self, step: Step, later: frozenset[str]) -> frozenset[str]:
+        """The fields of a stage that matter neither to a step, nor to those it hands that on to."""
+        if (found := self.type_of(step.function)) is None:
+            return frozenset()
+        taken, own = [each.type for each in found.inputs.values()], found.declaration.ignores
+        return own & later if any(each.type in taken for each in found.outputs.values()) else own
+
     def saves_of(self, graph: Path) -> list[Step]:
         """In order."""
         return [step for step in self.plan_of(graph).steps if self.results(step)]
@@ -96,6 +103,11 @@ class Planner:
             for asset in self._assets_of(source)
             if asset == source or not self._comes_from(asset, source, set())
         ]
+
+    def later(self, step: Step) -> set[Path]:
+        """What its scenes name, and that is baked from them."""
+        named = ((each, set(self._assets_of(each))) for each in self.sources(step))
+        return {asset for each, own in named for asset in own.difference(self.behind(each))}
 
     def codes(self, source: Path) -> list[str]:
         """The modules of a source that is a graph."""

@@ -42,12 +42,14 @@ def stale_among(planner: Planner, saves: Iterable[Step]) -> dict[Path, Diagnosti
     return found
 
 
-def stale_warnings(workspace: Workspace, units: Iterable[Unit]) -> list[Diagnostic]:
+def stale_warnings(
+    workspace: Workspace, units: Iterable[Unit], more: Iterable[Path] = ()
+) -> list[Diagnostic]:
     """For the results that some graphs save or use. One that is missing is baked on first need."""
     planner, faults = Planner(workspace), dict[Diagnostic, None]()
     used = workspace.with_used(units)
     own = {unit.path for unit in used if unit.kind == KIND}
-    named = {source for unit in used for source, _ in unit.assets}
+    named = {source for unit in used for source, _ in unit.assets} | {*map(planner.name_of, more)}
     for save, *_ in workspace.saves.values():
         if save.graph in own or planner.name_of(save.path) in named:
             try:

@@ -33,6 +33,21 @@ def included(project: Project, root: Path) -> tuple[list[str], list[Diagnostic]]
     return sorted(found), faults
 
 
+def is_included(path: Path, project: Project, root: Path) -> bool:
+    """Whether a file would be, if it were there."""
+    parts = path.relative_to(root).parts
+    return any(_covers(PurePosixPath(cleaned(each)).parts, parts) for each in project.include)
+
+
+def _covers(pattern: tuple[str, ...], parts: tuple[str, ...]) -> bool:
+    if not (pattern and parts):
+        return not pattern
+    if pattern[0] == "**":
+        return _covers(pattern[1:], parts) or _covers(pattern, parts[1:])
+    name, wanted = folded(parts[0]), folded(pattern[0])
+    return (name == wanted or fnmatchcase(name, wanted)) and _covers(pattern[1:], parts[1:])
+
+
 def companions(code: set[str], root: Path) -> set[str]:
     """What some modules may read: the shaders beside them, and the data that lies in `nodes/`."""
     folders = {PurePosixPath(path).parent for path in code}

@@ -18,7 +18,7 @@ from ...runtime.packs.archive import PackError, Progress, no_progress
 from ...runtime.packs.manifest import BUILD, FORMAT, Command, Level, Manifest
 from ...runtime.packs.names import path_faults
 from ...runtime.settings import Settings
-from ..baking.first_need import with_results
+from ..baking.first_need import bake_missing, with_results
 from ..baking.staleness import stale_warnings
 from ..frames import frame_of
 from ..import_settings import check_lacks
@@ -32,7 +32,7 @@ from ..spoken_lines import takes_for_pack
 from ..units import Unit, with_crowds
 from ..workspace import Workspace
 from .contents import Contents
-from .including import companions, included
+from .including import companions, included, is_included
 from .python_files import follow, imports_of, node_packs
 
 _CODE_SUFFIXES = ".py", ".glsl"
@@ -73,7 +73,10 @@ class _Packer:
         self._whole: set[str] = set()  # the files that go in as they are
         self.contents = Contents()
         self.faults = workspace.diagnostics([self._settings])
-        self.faults += stale_warnings(workspace, [self._settings])
+        results = (save.path for save, *_ in workspace.saves.values())
+        extras = [each for each in results if is_included(each, self._project, workspace.root)]
+        bake_missing(workspace.root, [each for each in extras if not each.is_file()])
+        self.faults += stale_warnings(workspace, [self._settings], extras)
 
     def manifest(self) -> Manifest:
         workspace, project, contents = self._workspace, self._project, self.contents

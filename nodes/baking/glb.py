@@ -17,9 +17,9 @@ from .work import BakeError
 _MODES = {1: 0, 2: 1, 3: 4}  # glTF's, by the corners of a shape
 
 
-def glb_of(model: Model) -> bytes:
+def glb_of(model: Model, jpeg: bool = False) -> bytes:
     """Its levels of detail are `MSFT_lod`'s. What they, or its parts, share is written once."""
-    writer = _Writer(model)
+    writer = _Writer(model, jpeg)
     levels = [each.model(model) for each in model.detail.levels] if model.detail else []
     full, *lower = (writer.nodes_of(each) for each in (model, *levels))
     document = writer.document
@@ -35,9 +35,9 @@ def glb_of(model: Model) -> bytes:
 
 
 class _Writer:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, jpeg: bool) -> None:
         self.document = Document()
-        self._materials = Materials(self.document)
+        self._materials = Materials(self.document, jpeg)
         self._attributes = functools.cache(self._attributes_of)
         self.rig = model.rig and RigWriter(self.document, model.rig, bool(model.detail))
         self.roots = self.rig.roots if self.rig else []

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...runtime.assets.model import Material, Slot, TextureMap
 from .glb_document import Document, Entry
-from .image_files import png_of_pixels
+from .image_files import jpeg_of_pixels, png_of_pixels
 from .values import Image
 
 _COLORS = "base_color", "emissive"
@@ -16,10 +16,10 @@ _COLORS = "base_color", "emissive"
 class Materials:
     """Each material and each image is written once."""
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, document: Document, jpeg: bool) -> None:
+        self._document, self._jpeg = document, jpeg
         self.number = functools.cache(self._add)
-        self._images: dict[tuple[int, bool], int] = {}
+        self._images: dict[tuple[int, bool, bool], int] = {}
 
     def _add(self, material: Material) -> int:
         document = self._document
@@ -70,9 +70,12 @@ class Materials:
         """Whole numbers are kept as they are. Floats are linear, so a colour's become sRGB."""
         pixels = texture.pixels
         needs_curve = pixels.dtype.kind == "f" and slot in _COLORS
-        if (key := (id(pixels), needs_curve)) not in self._images:
+        is_lossy = self._jpeg and slot in _COLORS and pixels.dtype == np.uint8
+        if (key := (id(pixels), needs_curve, is_lossy)) not in self._images:
             is_whole = pixels.dtype.kind == "u"
-            png = png_of_pixels(pixels if is_whole else Image.of(pixels, needs_curve).encoded(16))
-            entry = {"bufferView": self._document.view(png), "mimeType": "image/png"}
+            pixels = pixels if is_whole else Image.of(pixels, needs_curve).encoded(16)
+            is_jpeg = is_lossy and pixels[..., 3].min() == 255
+            kind, encode = ("jpeg", jpeg_of_pixels) if is_jpeg else ("png", png_of_pixels)
+            entry = {"bufferView": self._document.view(encode(pixels)), "mimeType": f"image/{kind}"}
             self._images[key] = self._document.add("images", entry)
         return self._images[key]

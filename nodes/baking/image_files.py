@@ -1,4 +1,4 @@
-"""Writes images as PNG and EXR, with no more channels than they use."""
+"""Writes images as PNG, JPEG and EXR, with no more channels than they use."""
 
 import io
 import struct
@@ -11,6 +11,7 @@ from .values import Image
 
 _COLOR_TYPES = {1: 0, 2: 4, 3: 2, 4: 6}  # PNG's, by the number of channels
 _EFFORT = 3  # zlib's higher levels take much longer, for little
+_JPEG_QUALITY = 92
 _UP = 2  # the filter that takes each row from the one above
 
 
@@ -41,6 +42,14 @@ def png_of_pixels(pixels: AnyPixels) -> bytes:
         struct.pack(">I", len(each) - 4) + each + struct.pack(">I", zlib.crc32(each))
         for each in chunks
     )
+
+
+def jpeg_of_pixels(pixels: AnyPixels) -> bytes:
+    """From RGBA of 8 bits, whose alpha is lost."""
+    from PIL import Image as Pillow
+
+    Pillow.fromarray(pixels[..., :3]).save(file := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY)
+    return file.getvalue()
 
 
 def exr_of(image: Image, bits: int = 16) -> bytes:

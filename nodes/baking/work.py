@@ -72,6 +72,7 @@ class Work:
     ) -> None:
         self.root = root or Path.cwd()  # the project's folder
         self.threads = threads or cores()
+        self.later: set[Path] = set()  # files that its scene names, and that are baked from it
         self._load, self._on_progress = load, on_progress
         self._on_warning = on_warning or logging.getLogger("wirework").warning
         self._on_report = on_report or logging.getLogger("wirework").info

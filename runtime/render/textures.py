@@ -69,7 +69,10 @@ class TextureSource:
     ) -> None:
         self.image, self.is_color, self.anisotropy = image, is_color, anisotropy
         self.cutoff = cutoff
-        self.pixels = pixels = image.stored
+        pixels = image.stored
+        if pixels.ndim == 1 and image.filter[0] not in (_NEAREST, _LINEAR):
+            pixels = pixels if len(read_dds(pixels).levels) > 1 else image.pixels  # to make mips of
+        self.pixels = pixels
         self.size = size_of(pixels)
         self.blocks: Blocks | None = None
         self.most = max(0, (max(self.size) // _LEAST_SIDE).bit_length() - 1)

@@ -23,19 +23,32 @@ from .stages import ProbeSpot, Prop, Stage
 
 # The systems whose parts move or reshape their parent. Those of `bodies` differ among themselves.
 _MOVERS = "animation", "masses", "modifiers", "water"
+_WHITE = np.full((1, 1, 4), 255, np.uint8)
 
 
 def stage_of_scene(
-    scene: Scene, folder: Path, leave_out: Collection[str] = (), keep: Collection[str] = ()
+    scene: Scene,
+    folder: Path,
+    leave_out: Collection[str] = (),
+    keep: Collection[str] = (),
+    later: Collection[Path] = (),
 ) -> Stage:
     """What shows and stays still, in the order of the objects' paths. Raises `WireworkError`.
 
-    `leave_out` and `keep` hold paths and tags. Each goes for all below its objects too.
+    `leave_out` and `keep` hold paths and tags. Each goes for all below its objects too. The files
+    in `later` are made from this stage, so it takes such an image as white, and omits such a model.
     """
     world = _world_of(scene, folder)
     matrices, shown = world.matrices(), world.shown()
-    model_at = functools.cache(lambda path: load_model(asset_path(folder, path)))
-    image_at = functools.cache(lambda path: load_image(asset_path(folder, path)))
+
+    @functools.cache
+    def model_at(path: str) -> Model | None:
+        return None if (file := asset_path(folder, path)) in later else load_model(file)
+
+    @functools.cache
+    def image_at(path: str) -> Any:
+        return _WHITE if (file := asset_path(folder, path)) in later else load_image(file)
+
     wearing: Callable[..., Model] = functools.cache(functools.partial(dressed, image_at=image_at))
     props: list[Prop] = []
     lights: list[tuple[str, Light, Floats]] = []
@@ -68,7 +81,19 @@ def stage_of_scene(
         _ambience([light for _, light, _ in lights if light.kind == "ambient"]),
         light_paths=tuple(path for path, *_ in lamps),
         probes=tuple(probes),
+        tags=_tags_over(props, world),
     )
+
+
+def _tags_over(props: list[Prop], world: World) -> dict[str, tuple[str, ...]]:
+    found: dict[str, set[str]] = {}
+    for prop in props:
+        thing = world.find(prop.path)
+        while thing is not None:
+            for tag in thing.tags:
+                found.setdefault(tag, set()).add(thing.path)
+            thing = thing.parent
+    return {tag: tuple(sorted(found[tag])) for tag in sorted(found)}
 
 
 def _world_of(scene: Scene, folder: Path) -> World:

@@ -10,6 +10,7 @@ from ....runtime.assets.files import MAX_IMAGE_SIDE
 from ....runtime.assets.images import IMAGE_SUFFIXES
 from ... import Asset, Color, Range
 from ...baking import BakeError, Image, Model, Result, Work, bake_node
+from ...baking.model_settings import ColliderPort, JpegPort, write_settings
 
 _Side = Annotated[int, Range(1, MAX_IMAGE_SIDE)]
 _WHITE = Color(1, 1, 1, 1)
@@ -46,11 +47,17 @@ def fill(
 
 
 @bake_node("bake.save_model")
-def save_model(model: Model, file: Annotated[str, Result(".glb")]) -> None:
+def save_model(
+    model: Model,
+    file: Annotated[str, Result(".glb")],
+    collider: ColliderPort = "none",
+    jpeg: JpegPort = False,
+) -> None:
     """Saves a model as GLB, with its materials, textures, rig, clips and levels of detail."""
     from ...baking.glb import glb_of
 
-    Path(file).write_bytes(glb_of(model))
+    Path(file).write_bytes(glb_of(model, jpeg))
+    write_settings(model, Path(file), collider)
 
 
 @bake_node("bake.save_image")

@@ -15,6 +15,7 @@ from ... import Asset, Color, Range, Unit, Vec3
 from ...baking import BakeError, Model, Work, bake_node
 from ...baking.stage import Environment, Glass, Stage, stage_of_model
 from ...baking.stage.scenes import stage_of_scene
+from ...baking.stage.stages import ASIDE
 from ..scene import EYE, NO_TAGS, ORIGIN, WHITE
 
 Named = Annotated[str, "Its name in the model's file."]
@@ -28,7 +29,7 @@ def scene(
     keep: Annotated[list[str], "Those of objects to take as still, though they move."] = NO_TAGS,
 ) -> Stage:
     """All that stays still in a scene, with its materials, lights, sky and cameras."""
-    return stage_of_scene(work.load(file), work.root, leave_out, keep)
+    return stage_of_scene(work.load(file), work.root, leave_out, keep, work.later)
 
 
 @bake_node("bake.stage")
@@ -37,7 +38,7 @@ def stage(model: Model) -> Stage:
     return stage_of_model(model)
 
 
-@bake_node("bake.environment")
+@bake_node("bake.environment", ignores=ASIDE)
 def environment(
     stage: Stage,
     file: Annotated[
@@ -59,7 +60,7 @@ def environment(
     return replace(stage, environment=Environment(panorama=panorama, turn=rotation / 360))
 
 
-@bake_node("bake.glass")
+@bake_node("bake.glass", ignores=ASIDE)
 def glass(
     stage: Stage,
     material: Named,
@@ -72,14 +73,14 @@ def glass(
     return replace(marked, glass={**stage.glass, material: Glass(index, triple(tint))})
 
 
-@bake_node("bake.mirror")
+@bake_node("bake.mirror", ignores=ASIDE)
 def mirror(stage: Stage, material: Named) -> Stage:
     """Makes a material a perfect mirror of its own colour: wholly metallic, and not rough."""
     _require(stage, material)
     return _finished(stage, material, metallic=1.0, roughness=0.0)
 
 
-@bake_node("bake.camera")
+@bake_node("bake.camera", ignores=ASIDE)
 def camera(
     stage: Stage,
     position: Annotated[Vec3, Unit("m")] = EYE,

@@ -4,7 +4,7 @@ import pytest
 
 from support.graphs import toml, wire
 from wirework.compiler import GraphError, load_game
-from wirework.compiler.baking import stale_results
+from wirework.compiler.baking import reminding, stale_results
 from wirework.compiler.packing.packer import pack_project
 
 TRIANGLE = "v 0 0 0\nv {} 0 0\nv 0 1 0\nf 1 2 3\n"
@@ -57,6 +57,35 @@ def test_a_game_bakes_what_it_lacks_and_nothing_else(game, cli):
     assert "warning: 'baked/rock.glb' is stale" in err
 
 
+def test_run_warns_of_a_stale_result_until_it_is_baked(game, cli, monkeypatch):
+    game.bake()
+    game.write("assets/rock.obj", TRIANGLE.format(2.5))
+    run = "run", game.root, "--headless", "--frames", "1"
+    assert "warning: 'baked/rock.glb' is stale" in cli(*run).err
+    with monkeypatch.context() as patch:
+        patch.delattr(reminding, "_warnings")
+        assert len(reminding.reminders(game.root)) == 1
+    game.bake()
+    assert reminding.reminders(game.root) == []
+
+
+def test_a_scene_that_shows_its_own_picture_is_fresh_in_a_clone(game, monkeypatch):
+    pytest.importorskip("embreex")
+    nodes = {
+        "scene": {"type": "bake.scene", "file": "scenes/main.scene.toml"},
+        "trace": {"type": "bake.ray_trace", "stage": wire("scene"), "width": 4, "height": 4},
+        "save": {"type": "bake.save_image", "image": wire("trace"), "file": "baked/own.png"},
+    }
+    nodes["trace"] |= {"samples": 1, "photons": 0}
+    game.graph("own", nodes)
+    paint = {"type": "scene.material", "texture": "baked/own.png"}
+    rock = {"type": "scene.object", "model": "baked/rock.glb", "children": ["paint"]}
+    game.write("scenes/main.scene.toml", toml("scene", nodes={"rock": rock, "paint": paint}))
+    game.bake()
+    monkeypatch.setenv("WIREWORK_CACHE", "off")
+    assert stale_results(game.root) == {}
+
+
 def test_a_rig_is_checked_only_once_it_is_baked(game, cli):
     rock = {"type": "scene.object", "model": "baked/rock.glb", "children": ["play"]}
     nodes = {"rock": rock, "play": {"type": "scene.animation"}}
@@ -69,6 +98,7 @@ def test_a_rig_is_checked_only_once_it_is_baked(game, cli):
 def test_a_pack_has_the_result_but_no_bake_graph_or_record(game):
     paths = [each.path for each in pack_project(game.root, game.root / "a.pack").manifest.files]
     assert [each for each in paths if "rock" in each] == ["assets/rock.obj", "baked/rock.glb"]
+    assert "baked/b.txt" in paths  # which only `include` names
     (game.root / "assets/rock.obj").unlink()
     [warning] = pack_project(game.root, game.root / "a.pack").warnings
     assert "no file 'assets/rock.obj'" in warning.message

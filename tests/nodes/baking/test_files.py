@@ -8,7 +8,9 @@ from wirework.nodes.library.bake import files
 from wirework.runtime.assets import Material, Mesh, Part, TextureMap
 from wirework.runtime.assets.clips import Clip, Track
 from wirework.runtime.assets.levels import Detail, Level
+from wirework.runtime.assets.loading import load_rig
 from wirework.runtime.assets.rigs import Morphs, MorphTarget, MovingPart, Rig, Skeleton, Skin
+from wirework.runtime.assets.settings import read_settings
 from wirework.runtime.world.components import Light
 
 RANDOM = np.random.default_rng(1)
@@ -87,6 +89,23 @@ def test_a_model_keeps_its_materials_places_lights_and_levels(tmp_path):
     for name, value in vars(back.lights[0][0]).items():
         assert value == pytest.approx(getattr(lamp, name))
     assert [len(each.parts[0].mesh.indices) for each in back.detail.levels] == [1]
+
+
+def test_what_glb_cannot_hold_goes_into_import_settings(tmp_path):
+    rest = np.float32([[0, 0, 0, 0, 0, 0, 1, 1, 1, 1]])
+    kick = Clip.of("kick.1", [Track("hip", "position", [0, 2], [0, 1, 0, 4, 1, 0])])
+    marks = (0.25, "left foot"), (0.5, "hit"), (1.5, "left foot")
+    paint = Material(maps={"base_color": TextureMap(np.full((8, 8, 4), 255, np.uint8))})
+    leg = MovingPart(SQUARE, paint, np.int32([0]), EYE[None])
+    clips = {"kick.1": replace(kick, marks=marks), "plain": replace(kick, name="plain")}
+    rig = Rig(Skeleton(("hip",), np.int32([-1]), rest), Morphs((), np.float32([])), (leg,))
+    model = Model((), rig=replace(rig, clips=clips), detail=Detail(stops=np.float32([1])))
+    files.save_model(model, str(file := tmp_path / "a.glb"), collider="hull", jpeg=True)
+    settings = read_settings(file)
+    assert (settings.collider, settings.continuous_detail) == ("hull", True)
+    back = load_rig(file).clips
+    assert (back["kick.1"].marks, back["plain"].marks) == (marks, ())
+    assert b"image/jpeg" in file.read_bytes()
 
 
 def test_a_rig_keeps_its_skin_morphs_and_clips(tmp_path):

@@ -12,11 +12,13 @@ from support.passes import drawn
 from support.pictures import HERE, facing_view
 from wirework.nodes.baking.textures.rendering import square
 from wirework.runtime.assets import Material, Model, Part, TextureMap
+from wirework.runtime.assets.dds import read_dds
 from wirework.runtime.assets.pixels import to_srgb
 from wirework.runtime.render.textures import TextureSource, shared_texture
 from wirework.runtime.world.view import Scenery
 
 PICTURE, EVERY = picture(), ("bc1", "bc3", "bc4", "bc5", "bc7")
+UNMIPPED = 0x2601, 0x2601
 SHADER = """
 uniform sampler2D image;
 uniform float level;
@@ -26,7 +28,9 @@ void main() { pixel = textureLod(image, uv, level); }
 
 def sampled(file, is_color=False, formats=EVERY, level=0, halvings=0, piece=100):
     """What a shader reads; and the bytes that were counted, sent, and compressed in the driver."""
-    source, counts = TextureSource(TextureMap(file), is_color, formats=formats), []
+    has_levels = len(read_dds(file).levels) > 1
+    image = TextureMap(file) if has_levels else TextureMap(file, filter=UNMIPPED)
+    source, counts = TextureSource(image, is_color, formats=formats), []
     size = tuple(side >> (level + halvings) for side in source.size)
 
     def make(frame):
@@ -92,10 +96,24 @@ def test_the_files_own_levels_are_read_and_a_budget_drops_the_largest():
     assert counts == [8 * (16 + 4 + 1)] * 3
 
 
+def test_a_file_with_one_level_is_given_mips():
+    stripes = np.tile(np.uint8([[0] * 4, [255] * 4]), (8, 4, 1))
+    source = TextureSource(TextureMap(dds_of([stripes], "bc4")), False, formats=EVERY)
+
+    def make(frame):
+        texture = shared_texture(frame._device, source)
+        list(texture.upload(1000))
+        frame.fill(target := frame.target((8, 8)), SHADER, {"image": texture, "level": 3.0})
+        texture.release()
+        return frame.color(target)
+
+    assert drawn(make)[..., :3] == pytest.approx(0.5, abs=0.01)
+
+
 def test_a_bc5_normal_map_gets_its_third_axis_back():
     normal = np.array([0.6, -0.48, 0.64])
     texel = np.rint(127.5 * (np.append(normal, 1) + 1)).astype(np.uint8)
-    image = TextureMap(dds_of([np.tile(texel, (4, 4, 1))], "bc5"))
+    image = TextureMap(dds_of([np.tile(texel, (4, 4, 1))], "bc5"), filter=UNMIPPED)
     model = Model(
         (Part(square(2, is_floor=False).parts[0].mesh, Material(maps={"normal": image})),)
     )
