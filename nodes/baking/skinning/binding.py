@@ -11,7 +11,7 @@ from ....runtime.assets.geometry import Numbers
 from ....runtime.assets.model import Model, Part
 from ....runtime.assets.rigs import Morphs, MovingPart, Rig, Skeleton, Skin
 from ....runtime.assets.transforms import Doubles
-from ..geometry.parts import own_parts, placed, with_parts
+from ..geometry.parts import own_parts, with_parts
 from ..work import BakeError
 from .painting import no_joint
 
@@ -35,7 +35,7 @@ def bound(model: Model, rig: Rig, joints: Sequence[int]) -> Model:
     copies = _copies(model)
     if not copies:
         raise BakeError("the model has no mesh to skin")
-    points = np.vstack([placed(part.mesh.positions, at[None])[0] for part, at in copies])
+    points = np.vstack([part.mesh.positions @ at[:3, :3].T + at[:3, 3] for part, at in copies])
     owners, heads, tails = _bones(rig.skeleton, joints, points[:: len(points) // _SAMPLES + 1])
     if len(points) > (most := min(MAX_VERTICES, MAX_WEIGHTS // len(owners))):
         raise BakeError(
@@ -92,7 +92,7 @@ def _bones(
             bones.append((ranks[above], rank))
     last = sorted({*ranks.values()} - {owner for owner, _ in bones})
     # A parent in the very place of its child, as an armature is, has no bone to it.
-    bones = [each for each in bones if not np.allclose(*places[list(each)], 0, 1e-6)]
+    bones = [(a, b) for a, b in bones if not np.allclose(places[a], places[b], 0, 1e-6)]
     owners, ends = np.array([*bones, *zip(last, last, strict=True)]).T
     heads, tails = places[owners], places[ends]
     spans = zip(heads, tails, strict=True)

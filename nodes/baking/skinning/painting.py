@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ....runtime.assets.deforming import skin_of
-from ....runtime.assets.geometry import Numbers, distinct
+from ....runtime.assets.geometry import Numbers, distinct, unit
 from ....runtime.assets.model import Floats, Model
 from ....runtime.assets.rigs import MovingPart, Skin
 from ....runtime.assets.transforms import Doubles
@@ -23,6 +23,7 @@ Mode = Literal["add", "subtract", "smooth"]
 
 _WELD = 1e-5  # of the model's size
 _BLUR = 0.5  # of the radius: about how far smoothing carries a weight
+_LAYERS = 0.2  # of the radius: surfaces so close, such as a shirt and the skin, are painted as one
 _MOST_ROUNDS = 64
 _FAINTEST = 1e-4
 
@@ -130,15 +131,27 @@ class Weights:
         knots, far = knots[far < radius], far[far < radius]
         if not len(knots):
             raise Misfit("no vertex is within its radius.")
-        # It doesn't jump a gap within one piece, as to the other leg, but does take a button along.
-        patches = connected_components(self._links[knots][:, knots], directed=False)[1]
-        gaps, closest = KDTree(self._places[knots]).query(dabs)
-        touched, pieces = np.asarray(closest)[np.asarray(gaps) < radius], self._pieces[knots]
-        kept = np.isin(patches, patches[touched]) | ~np.isin(pieces, pieces[touched])
-        return knots[kept], (1 - (far[kept] / radius) ** 2) ** 2
+        count, patches = connected_components(self._links[knots][:, knots], directed=False)
+        if count > 1:  # it doesn't jump a gap, as to the other leg, but takes a whole button along
+            pieces = self._pieces[knots]
+            is_whole = np.bincount(pieces)[pieces] == np.bincount(self._pieces)[pieces]
+            is_touched = np.isin(knots, self._touched(knots, dabs, radius))
+            kept = is_whole | np.isin(patches, patches[is_touched])
+            knots, far = knots[kept], far[kept]
+        return knots, (1 - (far / radius) ** 2) ** 2
+
+    def _touched(self, knots: Numbers, dabs: Doubles, radius: float) -> Numbers:
+        """The corners of those triangles round some knots that lie closest under the dabs."""
+        from scipy.spatial import KDTree
+
+        corners = self.knots[self.triangles]
+        corners = corners[np.isin(corners, knots).any(axis=1)]
+        places = self._places[corners]
+        gaps = _gaps(dabs[KDTree(dabs).query(places.mean(axis=1))[1]], places)
+        return corners[gaps <= gaps.min(initial=np.inf) + _LAYERS * radius]
 
     def _table(self, rows: Numbers, columns: Numbers) -> Doubles:
-        """A column of weights for each of some joints, which are in order and all that rows have."""
+        """A column for each of some joints, which are in order and all that the rows have."""
         table = np.zeros((len(rows), len(columns)))
         places = np.arange(len(rows))[:, None], columns.searchsorted(self.joints[rows])
         np.add.at(table, places, self.weights[rows])
@@ -188,6 +201,17 @@ def no_joint(name: str, names: Iterable[str]) -> str:
     """Says that a skeleton lacks one."""
     meant = nearest(name, names)
     return f"the skeleton has no joint {name!r}." + (f" Did you mean {meant!r}?" if meant else "")
+
+
+def _gaps(points: Doubles, corners: Doubles) -> Doubles:
+    """From each point to its own triangle."""
+    from ....runtime.assets.bone_weights import way_out
+
+    edges = [(corners[:, n - 1], corners[:, n]) for n in range(3)]
+    normals = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+    is_over = np.all([(np.cross(b - a, points - a) * normals).sum(1) > 0 for a, b in edges], axis=0)
+    to_edges = np.min([np.linalg.norm(way_out(points, *each), axis=1) for each in edges], axis=0)
+    return np.where(is_over, abs(((points - corners[:, 0]) * normals).sum(axis=1)), to_edges)
 
 
 def _four(joints: Any, weights: Any) -> Skin:

@@ -1,13 +1,17 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
-from support.tubes import tube, write_tube
 
+from support.tubes import tube, write_tube
 from wirework.compiler.baking import bake
 from wirework.nodes import Vec3
 from wirework.nodes.baking import BakeError, Model, Work
+from wirework.nodes.baking.glb import glb_of
 from wirework.nodes.baking.skinning.painting import Weights, WeightStroke
 from wirework.nodes.library.bake.skin import paint_weights, skin
 from wirework.runtime.assets import load_model
+from wirework.runtime.assets.clips import Track
 from wirework.runtime.assets.model import Material, Part
 from wirework.runtime.assets.rigs import Rig, Skeleton
 
@@ -100,6 +104,23 @@ def test_a_stroke_does_not_jump_a_gap():
     assert weights[y < 1].max() > 0.4 and not weights[y > 1].any()
 
 
+def test_a_stroke_takes_a_button_and_a_shirt_along_but_not_the_other_leg():
+    def placed(scale, move):
+        mesh = tube()
+        mesh.positions[:] = mesh.positions * scale + move
+        return Part(mesh, Material())
+
+    parts = (
+        placed(1, 0),
+        placed((1.1, 1, 1.1), 0),
+        placed(0.02, (0.3, 1, 0)),
+        placed(1, (0.55, 0, 0)),
+    )
+    model = skin(Work(), Model(parts), chain(), ["upper"])
+    leg, shirt, button, other = painted(model, dab("upper", 1)).of(1).reshape(4, -1).max(axis=1)
+    assert min(leg, shirt, button) > 0.5 and other == 0
+
+
 def test_strokes_that_no_longer_fit_are_warned_of_and_bad_ones_refused(arm):
     warnings = []
     paint_weights(Work(on_warning=warnings.append), arm, [dab("uper", 1), dab("upper", 9)])
@@ -122,11 +143,12 @@ def test_a_graph_skins_to_import_settings_paints_and_saves(tmp_path):
 
 
 def test_a_skeletons_clips_come_with_it(tmp_path):
-    from importlib.resources import files
-
-    from wirework.nodes.baking.glb import glb_of
-
-    guard = load_model(str(files("wirework.examples") / "outpost/assets/moves.glb"))
-    (tmp_path / "a.glb").write_bytes(glb_of(skin(Work(), Model(skinned().parts), guard)))
-    clips = load_model(tmp_path / "a.glb").rig.clips
-    assert clips and list(clips) == list(guard.rig.clips)
+    times, turns = np.array([0, 1], "f4"), np.array([[0, 0, 0, 1], [0, 0, 0.6, 0.8]], "f4")
+    wave = SimpleNamespace(tracks=lambda: [Track("upper", "rotation", times, turns, "linear")])
+    (tmp_path / "moves.glb").write_bytes(
+        glb_of(Model((), rig=Rig(chain().rig.skeleton, clips={"Wave": wave})))
+    )
+    result = skin(Work(), Model(skinned().parts), load_model(tmp_path / "moves.glb"))
+    (tmp_path / "arm.glb").write_bytes(glb_of(result))
+    (track,) = load_model(tmp_path / "arm.glb").rig.clips["Wave"].tracks()
+    assert track.target == "upper" and track.values == pytest.approx(turns, abs=1e-3)

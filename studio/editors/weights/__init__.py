@@ -1,0 +1,1 @@
+"""The brush for skin weights. See docs/skin-weights.md."""
