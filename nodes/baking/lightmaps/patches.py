@@ -153,7 +153,14 @@ class Patches:
         axes = links[:2]
         self.neighbours: Rows = np.where(self._is_covered[axes] == self._is_covered, axes, own)
         pairs = np.concatenate(across, axis=1)
-        self._across = pairs[:, self._is_near[pairs[1]] & ~self._is_hidden[pairs[1]]]
+        pairs = pairs[:, self._is_near[pairs[1]] & ~self._is_hidden[pairs[1]]]
+        self._across = pairs[:, ~self._is_round_a_corner(*pairs)]
+
+    def _is_round_a_corner(self, a: Rows, b: Rows) -> Flags:
+        """Whether three steps or fewer lead from one to the other, so that no wall parts them."""
+        ends = self._beside[:, b]
+        meetings = (self._beside[:, step][:, None] == ends for step in self._beside[:, a])
+        return np.any([each.any(axis=(0, 1)) for each in meetings], axis=0)
 
     def _is_walled(self, a: Rows, b: Rows) -> Flags:
         start, end = (self.points[e] + self.faces[e] * self._sizes[e, None] / 8 for e in (a, b))

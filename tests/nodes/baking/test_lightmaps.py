@@ -7,8 +7,11 @@ import pytest
 from scipy.ndimage import map_coordinates
 
 from wirework.nodes.baking import BakeError, Work
+from wirework.nodes.baking.lightmaps.atlas import atlas_of
+from wirework.nodes.baking.lightmaps.choosing import chosen
 from wirework.nodes.baking.lightmaps.denoising import denoised
 from wirework.nodes.baking.lightmaps.joins import joins
+from wirework.nodes.baking.lightmaps.patches import Patches
 from wirework.nodes.baking.lightmaps.sampling import Estimate
 from wirework.nodes.baking.stage import Environment, Prop, Stage, stage_of_model
 from wirework.nodes.baking.tracing import Tracer
@@ -170,6 +173,18 @@ def test_no_light_leaks_under_a_wall_nor_dark_out_of_a_thick_one(thickness, two_
     if thickness > 0.5:
         outside = [(1.099, 0, z) for z in np.linspace(1.1, 2.9, 30)]
         assert light_at(baked, stage, "floor", outside).min() > 0.45
+
+
+def test_the_corner_of_a_block_is_not_taken_for_a_thin_wall():
+    turned = at(1.05, 0, 1.2)
+    turned[::2, :3:2] = [[0.94, 0.342], [-0.342, 0.94]]
+    stage = staged(floor=floor(4), block=(box((0, -1, 0), (1.5, 2, 1.5)), turned))
+    tracer = Tracer(stage)
+    patches = Patches(Work(), tracer, atlas_of(Work(), tracer, chosen(stage, ["floor"], []), 8))
+    z = (patches.points - turned[:3, 3]) @ turned[:3, 2]
+    is_lit = (z > 1.5) | (z < 0)  # a shadow reaches out from two opposite sides
+    light = np.where(is_lit[:, None], 1, np.full(3, 0.1, "f4"))
+    assert patches.mended(light)[is_lit].min() == 1
 
 
 def test_a_rug_has_no_dark_rim():
