@@ -39,6 +39,7 @@ class Declaration:
     is_widget: bool = False
     bakes: bool = False
     revision: int = 1  # of what a bake node makes
+    ignores: frozenset[str] = frozenset()  # the fields of a stage that it doesn't read
 
 
 @dataclass_transform()

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ...runtime.baked.probes import LightProbes
+from ...runtime.baked.probes_placed import LightProbes
 from ...runtime.baked.transfer import Transferring
 from ...runtime.places import Place
 from ...runtime.world import GameObject

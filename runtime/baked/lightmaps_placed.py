@@ -2,7 +2,7 @@
 
 import logging
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple
 
@@ -15,6 +15,7 @@ from ..assets.model import Floats
 from ..node_packs import asset_path
 from ..world import Fixture, GameObject, Light, View, World
 from .lightmaps import Layout, Lightmap, Mapped, read_lightmap
+from .whereabouts import reading_in, space_of
 
 _NAMED = 3  # objects in one message
 _DARK = Light("ambient", intensity=0), np.eye(4, dtype=np.float32)  # so that no lamps stand in
@@ -91,10 +92,7 @@ class Lightmapping:
         return replace(view, fixtures=tuple(fixtures), lights=view.lights or [_DARK])
 
     def _laid(self, lightmap: Lightmap, own: GameObject, world: World, last: Laid | None) -> Laid:
-        def has_model(path: str) -> bool:
-            return bool((thing := world.find(path)) and thing.model)
-
-        reading = reading_of([each.path for each in lightmap.objects], own.path, has_model)
+        reading = reading_in(world, [each.path for each in lightmap.objects], own)
         found, lost = {}, []
         for mapped, path in zip(lightmap.objects, reading.paths, strict=True):
             if path is None:
@@ -107,41 +105,11 @@ class Lightmapping:
             _wearers(model, lightmap.layouts[layout], entries)
             for (model, layout), entries in found.items()
         ]
-        space = np.linalg.pinv(_matrix(own)) @ _to_world(reading, lightmap, world)
+        space = space_of(world, reading, [each.matrix for each in lightmap.objects], own)
         told = last._told if last and last.lightmap is lightmap else set[tuple[str, str]]()
-        laid = Laid(self.file, self.intensity, lightmap, wearers, space.astype(np.float32), told)
+        laid = Laid(self.file, self.intensity, lightmap, wearers, space, told)
         laid.report(lost, "it was baked with this, which the scene doesn't have")
         return laid
-
-
-class Reading(NamedTuple):
-    """Where a lightmap's objects are."""
-
-    paths: list[str | None]  # None for one that is gone
-    top: str  # what they start from
-    is_root: bool  # whether that is the baked scene's one outer object, which a prefab renames
-
-
-def reading_of(baked: Sequence[str], own: str, exists: Callable[[str], bool]) -> Reading:
-    """Of the baked paths, from the nearest ancestor of a node below which the most are found."""
-    has_root = len({each.partition("/")[0] for each in baked}) == 1
-    readings, top = list[Reading](), own
-    while top:
-        top = top.rpartition("/")[0]
-        for is_root in (True, False) if top and has_root else (False,):
-            ends = (each.partition("/")[2] if is_root else each for each in baked)
-            paths = (f"{top}/{each}".strip("/") for each in ends)
-            readings.append(Reading([e if exists(e) else None for e in paths], top, is_root))
-    return min(readings, key=lambda each: each.paths.count(None))
-
-
-def _to_world(reading: Reading, lightmap: Lightmap, world: World) -> NDArray[np.float64]:
-    """A prefab also moves its outer object, so the scene is then where most of its objects say."""
-    pairs = zip(reading.paths, lightmap.objects, strict=True) if reading.is_root else ()
-    said = [_matrix(world._by_path[e]) @ np.linalg.pinv(was.matrix) for e, was in pairs if e]
-    if not said:
-        return _matrix(world._by_path[reading.top]) if reading.top else np.eye(4)
-    return said[abs(said - np.median(said, axis=0)).sum(axis=(1, 2)).argmin()]
 
 
 def _wearers(model: str, layout: Layout, entries: list[tuple[int, str, Mapped]]) -> Wearers:
@@ -149,10 +117,6 @@ def _wearers(model: str, layout: Layout, entries: list[tuple[int, str, Mapped]])
     matrices = np.array([each.matrix for each in mapped], np.float32)
     places = np.array([(*each.scale, *each.offset) for each in mapped], np.float32)
     return Wearers(model, layout, np.array(paths, object), np.array(serials), matrices, places)
-
-
-def _matrix(thing: GameObject) -> NDArray[np.float64]:
-    return np.array(thing.matrix().to_list()).T
 
 
 def _warn(message: str) -> None:

@@ -19,9 +19,12 @@ LEVELS = 6  # of roughness, evenly spaced from 0 to 1; as in probes.glsl
 
 @dataclass(frozen=True, eq=False)
 class ProbeMaps:
-    """What is round a point, as a square octahedral map of linear RGB for each level."""
+    """What is round a point, as a square octahedral map of linear RGB for each level.
 
-    position: Floats
+    The maps are in the baked scene's axes, and `matrix` is where the probe stood in it.
+    """
+
+    matrix: Floats
     levels: tuple[Floats, ...]
 
 
@@ -36,7 +39,7 @@ def reflections_bytes(reflections: Reflections) -> bytes:
     """Its file's content."""
     arrays: dict[str, NDArray[Any]] = {}
     for number, maps in enumerate(reflections.probes.values()):
-        arrays[f"{number}/position"] = maps.position.astype("<f4")
+        arrays[f"{number}/matrix"] = maps.matrix.astype("<f4")
         for level, pixels in enumerate(maps.levels):
             arrays[f"{number}/{level}"] = pixels.clip(0, BRIGHTEST).astype("<f2")
     return baked_bytes("set of reflections", FORMAT, {"probes": list(reflections.probes)}, arrays)
@@ -52,5 +55,5 @@ def read_reflections(path: Path) -> Reflections:
                 side = max(len(each), 2)
                 if each.shape != (side, side, 3) or not np.isfinite(each).all():
                     raise ValueError
-            probes[str(name)] = ProbeMaps(arrays[f"{number}/position"].reshape(3), levels)
+            probes[str(name)] = ProbeMaps(arrays[f"{number}/matrix"].reshape(4, 4), levels)
         return Reflections(probes)

@@ -17,7 +17,7 @@ def check_lightmaps(flow: Dataflow) -> None:
     scene = flow.job.unit
     transfers = _shown(flow, place_transfer)
     for baked in _shown(flow, place_lightmap) if transfers else ():
-        from ....runtime.baked.lightmaps_placed import reading_of
+        from ....runtime.baked.whereabouts import reading_of
 
         objects = {each.path for each in placed_in(scene, lambda e: e.definition is place_object)}
         mapped = set(reading_of(_paths_in(flow, baked), baked.path, objects.__contains__).paths)

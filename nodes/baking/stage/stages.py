@@ -9,6 +9,9 @@ from ....runtime.assets.model import Floats, Model, Viewpoint, placed_corners
 from ....runtime.world.components import Light, Rgb
 from .environments import Environment
 
+# The fields of a stage that have no part in its light, and that most nodes ignore.
+ASIDE = frozenset({"cameras", "probes", "tags"})
+
 
 @dataclass(frozen=True, eq=False)
 class Prop:
@@ -55,6 +58,7 @@ class Stage:
         cameras: By their objects' paths. The one that the game starts with is first.
         glass: By the names of materials.
         light_paths: The object of each light, on a scene's stage.
+        tags: The paths of the objects that have each tag, and a prop at or below them.
     """
 
     props: tuple[Prop, ...] = ()
@@ -64,6 +68,7 @@ class Stage:
     glass: Mapping[str, Glass] = field(default_factory=dict)
     light_paths: tuple[str, ...] = ()
     probes: tuple[ProbeSpot, ...] = ()
+    tags: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def is_dark(self) -> bool:

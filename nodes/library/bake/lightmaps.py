@@ -15,10 +15,11 @@ from ...baking.lightmaps.choosing import chosen
 from ...baking.lightmaps.occlusion import own_atlas, unoccluded, with_occlusion
 from ...baking.lightmaps.radiosity import radiosity
 from ...baking.stage import Environment, Stage
+from ...baking.stage.stages import ASIDE
 from ...baking.tracing import Tracer
 from ..scene import NO_TAGS
 
-Objects = Annotated[list[str], "Paths, each with its children. With none, all objects."]
+Objects = Annotated[list[str], "Paths and tags, each with its children. With none, all objects."]
 LeftOut = Annotated[list[str], "These get no texels, but still cast shadows and bounce light."]
 Density = Annotated[float, Range(0.01, 1000), Unit("texels/m")]
 Samples = Annotated[int, Range(2, 100_000), "Rays from each texel. Four times as many halve noise."]
@@ -27,7 +28,7 @@ Distance = Annotated[float, Range(0.001), Unit("m"), "What is further off hides 
 _WHITE = Environment((1.0, 1.0, 1.0), (1.0, 1.0, 1.0))
 
 
-@bake_node("bake.lightmap")
+@bake_node("bake.lightmap", ignores=ASIDE - {"tags"})
 def lightmap(
     work: Work,
     stage: Stage,
@@ -50,7 +51,7 @@ def lightmap(
     return Lightmap(pixels, atlas.layouts, atlas.objects, stage.lights if is_whole else ())
 
 
-@bake_node("bake.stage_occlusion")
+@bake_node("bake.stage_occlusion", ignores=ASIDE - {"tags"})
 def stage_occlusion(
     work: Work,
     stage: Stage,
@@ -89,7 +90,7 @@ def occlusion(
     if not (parts := drawn_parts(model)):
         raise BakeError("the model has no triangles")
     if any(uv_set not in each.mesh.uvs for each in parts):
-        model = unwrap_model(model, uv_set, size)
+        model = unwrap_model(work.part(0, 0, "unwrapping"), model, uv_set, size)
     pixels = unoccluded(work, *own_atlas(model, uv_set, size), _WHITE, distance, samples)
     image = Image(np.minimum(pixels[..., :1], 1), is_color=False)
     return Occluded(with_occlusion(model, image, uv_set), image)

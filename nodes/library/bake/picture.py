@@ -8,12 +8,13 @@ from ...baking.photons.cameras import viewpoint
 from ...baking.photons.pictures import picture
 from ...baking.photons.tones import toned
 from ...baking.stage import Stage
+from ...baking.stage.stages import ASIDE
 from ..render.tone import Curve
 
 Side = Annotated[int, Range(1, 4096), Unit("px")]
 
 
-@bake_node("bake.ray_trace")
+@bake_node("bake.ray_trace", ignores=ASIDE - {"cameras"})
 def ray_trace(
     work: Work,
     stage: Stage,

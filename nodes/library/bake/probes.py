@@ -1,5 +1,6 @@
 """Nodes that bake the light at points in the air. See docs/baked-probes.md."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,15 +13,17 @@ from ...baking import BakeError, Result, Work, bake_node
 from ...baking.harmonics.grids import cells_in, probe_grid
 from ...baking.harmonics.reflections import prefiltered, traced_panorama
 from ...baking.stage import Stage
+from ...baking.stage.stages import ASIDE
 from ...baking.tracing import Lighting, Tracer
 
 Bounces = Annotated[int, Range(0, 64), "How many surfaces light may meet on its way."]
 Corner = Annotated[Vec3 | None, Unit("m"), "A corner of its box. By default, the stage's."]
 
+_ANCHORS = 64  # at most
 _DARK = "nothing lights the stage, so the result is black. Add a light, or a bake.environment"
 
 
-@bake_node("bake.light_probes")
+@bake_node("bake.light_probes", revision=2, ignores=ASIDE)
 def light_probes(
     work: Work,
     stage: Stage,
@@ -44,7 +47,10 @@ def light_probes(
     counts = cells_in(box, spacing)
     if stage.is_dark:
         work.warn(_DARK)
-    return probe_grid(work, Tracer(stage), box, counts, samples, bounces)
+    grid = probe_grid(work, Tracer(stage), box, counts, samples, bounces)
+    named = [each for each in stage.props if each.source]
+    anchors = named[:: len(named) // _ANCHORS + 1]
+    return replace(grid, anchors={each.path: each.matrix for each in anchors})
 
 
 @bake_node("bake.save_light_probes")
@@ -53,7 +59,7 @@ def save_light_probes(probes: ProbeGrid, file: Annotated[str, Result(".probes")]
     Path(file).write_bytes(grid_bytes(probes))
 
 
-@bake_node("bake.reflections")
+@bake_node("bake.reflections", revision=2, ignores=ASIDE - {"probes"})
 def reflections(
     work: Work,
     stage: Stage,
@@ -73,7 +79,7 @@ def reflections(
         )
         lens = position, spot.near, 4 * spot.resolution
         panorama = traced_panorama(own, lighting, *lens, samples, bounces)
-        maps[spot.path] = ProbeMaps(position, prefiltered(panorama))
+        maps[spot.path] = ProbeMaps(spot.matrix, prefiltered(panorama))
     return Reflections(maps)
 
 

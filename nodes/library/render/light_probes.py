@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+from pyglm import glm
 
 from ....runtime.assets import AssetError
+from ....runtime.assets.model import Floats
 from ....runtime.assets.versions import version_of
 from ....runtime.baked.harmonics import MATT, SCALES
-from ....runtime.baked.probes import BRIGHTEST, LightProbes, ProbeGrid, read_grid
+from ....runtime.baked.probes import BRIGHTEST, ProbeGrid
+from ....runtime.baked.probes_placed import PlacedGrid
 from ....runtime.render import Frame, made_from
 from ....runtime.world.made import MadeTexture
 from .hooks import LightingHook
@@ -37,31 +40,50 @@ def read_baked(frame: Frame, file: str, read: Callable[[Path], Baked]) -> Baked 
 
 def grid_hook(frame: Frame) -> LightingHook | None:
     """None in a scene with no grid. Of many, those nearest the picture's camera count."""
-    if LightProbes not in frame.notes:
-        frame.notes[LightProbes] = _hook(frame)
-    return frame.notes[LightProbes]
+    if PlacedGrid not in frame.notes:
+        frame.notes[PlacedGrid] = _hook(frame)
+    return frame.notes[PlacedGrid]
 
 
 def _hook(frame: Frame) -> LightingHook | None:
-    placed = (each.data for each in frame.stage.fixtures(LightProbes))
-    found = [(grid, each) for each in placed if (grid := read_baked(frame, each.file, read_grid))]
+    placed = ((each.data, each.data.to_world(each)) for each in frame.stage.fixtures(PlacedGrid))
+    found = [(each, matrix) for each, matrix in placed if np.linalg.det(matrix)]
     if not found:
         return None
-    eye = np.array(frame.stage.eye)
-    found.sort(key=lambda each: float(np.linalg.norm(eye - eye.clip(*each[0].box))))
-    found = sorted(found[:MAX_GRIDS], key=lambda each: np.ptp(each[0].box, axis=0).prod())
-    grids = tuple(grid for grid, _ in found)
-    counts = np.array([each.openness.shape for each in grids])
-    rows = counts[:, 1] * counts[:, 2]
-    cells = np.array([each.box[1] - each.box[0] for each in grids]) / counts
+    eye = np.array([*frame.stage.eye, 1])
+
+    def distance(entry: tuple[PlacedGrid, Floats]) -> float:
+        each, matrix = entry
+        nearest = np.linalg.solve(matrix, eye)[:3].clip(*each.grid.box)
+        return float(np.linalg.norm(matrix @ [*nearest, 1] - eye))
+
+    def volume(entry: tuple[PlacedGrid, Floats]) -> float:
+        each, matrix = entry
+        return float(np.ptp(each.grid.box, axis=0).prod() * abs(np.linalg.det(matrix)))
+
+    found = sorted(sorted(found, key=distance)[:MAX_GRIDS], key=volume)
+    grids = tuple(sorted({each.grid for each, _ in found}, key=id))  # copies share their rows
+    heights = np.array([each.openness[0].size for each in grids])
+    firsts = dict(zip(grids, (heights.cumsum() - heights).tolist(), strict=True))
     uniforms = {
         "image": frame.sampler(frame.keep(("probe grids", grids), lambda: _image(grids))),
-        "count": len(grids),
-        "lows": [(*grid.box[0], max(each.fade, 1e-3)) for grid, each in found],
-        "cells": np.column_stack([cells, [each.intensity for _, each in found]]).tolist(),
-        "counts": np.column_stack([counts, rows.cumsum() - rows]).tolist(),
+        "count": len(found),
+        "spaces": [_from_world(each.grid, matrix) for each, matrix in found],
+        "fades": [max(each.fade, 1e-3) for each, _ in found],
+        "cells": [(*_cell_of(each.grid).tolist(), each.intensity) for each, _ in found],
+        "counts": [(*each.grid.openness.shape, firsts[each.grid]) for each, _ in found],
     }
     return LightingHook(_HOOK, uniforms)
+
+
+def _cell_of(grid: ProbeGrid) -> Floats:
+    return np.ptp(grid.box, axis=0) / grid.openness.shape
+
+
+def _from_world(grid: ProbeGrid, to_world: Floats) -> glm.mat4:
+    inverse = np.linalg.inv(to_world)
+    inverse[:3, 3] -= grid.box[0]
+    return glm.mat4(*inverse.T.ravel().tolist())
 
 
 def _image(grids: tuple[ProbeGrid, ...]) -> MadeTexture:

@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Sequence
 
+import numpy as np
 from pyglm import glm
 
 from ....runtime.baked.probes_reflections import LEVELS, ProbeMaps, read_reflections
@@ -56,6 +57,16 @@ void main() {
     pixel = vec4(sum.rgb / sum.a, 1.0);
 }
 """
+TURN = """
+uniform sampler2D source;
+uniform mat4 turn;
+uniform float side;
+
+void main() {
+    vec3 way = mat3(turn) * map_direction(gl_FragCoord.xy, side);
+    pixel = vec4(map_along(source, normalize(way)), 1.0);
+}
+"""
 PLACE = """
 uniform sampler2D level0, level1, level2, level3, level4, level5;
 uniform float side, row;
@@ -94,9 +105,31 @@ def baked_maps(frame: Frame, path: str, pose: glm.mat4, file: str) -> ProbeMaps 
         warn("is not in it, so it is captured live")
         return None
     maps = reflections.probes[name]
-    if name == path and glm.distance(glm.vec3(pose[3]), glm.vec3(maps.position.tolist())) > 0.01:
+    if (
+        name == path
+        and glm.distance(glm.vec3(pose[3]), glm.vec3(maps.matrix[:3, 3].tolist())) > 0.01
+    ):
         warn("has moved since it was baked, and shows what it saw then")
     return maps
+
+
+def turn_since(maps: ProbeMaps, pose: glm.mat4) -> tuple[float, ...]:
+    """From the world's axes to the baked ones, by columns. Rounded, so that it holds still."""
+    left, _, right = np.linalg.svd(maps.matrix[:3, :3] @ np.linalg.pinv(np.array(pose)[:3, :3]))
+    return tuple((left @ right).T.round(2).ravel().tolist())
+
+
+def uploaded(frame: Frame, maps: ProbeMaps, turn: tuple[float, ...]) -> list[Texture]:
+    """Baked maps in the world's axes, so that they turn with a prefab."""
+    levels, matrix = [*map(frame.upload, maps.levels)], glm.mat4(glm.mat3(*turn))
+    if matrix == glm.mat4():
+        return levels
+
+    def turned(source: Texture) -> Texture:
+        uniforms = {"source": source, "side": float(source.size[0]), "turn": matrix}
+        return frame.fullscreen(_MAPS + TURN, uniforms, size=source.size)
+
+    return [*map(turned, levels)]
 
 
 def captured(

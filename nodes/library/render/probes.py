@@ -10,7 +10,7 @@ from ....runtime.render import Frame, Quality, Texture, redraws
 from ....runtime.world import Fixture
 from ... import node
 from ...lighting import LightingHook, hook_all
-from .probe_maps import atlas_of, baked_maps, captured
+from .probe_maps import atlas_of, baked_maps, captured, turn_since, uploaded
 from .shader_files import shader_files
 from .sights import Shutter, turn_of
 
@@ -62,8 +62,8 @@ def probes(frame: Frame) -> Texture:
     for each in chosen:
         probe, capture = each.data, captures[each.path]
         if maps := probe.baked and baked_maps(frame, each.path, each.pose, probe.baked):
-            if capture.taken is not maps:
-                capture.levels, capture.taken = [*map(frame.upload, maps.levels)], maps
+            if capture.taken != (taken := (maps, turn_since(maps, each.pose))):
+                capture.levels, capture.taken = uploaded(frame, *taken), taken
         elif moment := capture.due(frame, probe.rate, probe):
             lens = glm.vec3(each.pose[3]), probe.resolution, probe.near
             capture.levels = captured(frame, *lens, each.family_tag, probe.quality)

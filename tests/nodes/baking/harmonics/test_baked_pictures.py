@@ -154,6 +154,37 @@ def test_a_grid_blends_its_probes_by_place_and_normal(files, is_deferred):
     assert abs(picture(view, is_deferred=is_deferred) - expected).max() < 0.015
 
 
+def even_grid(files, name, light, reach, anchors):
+    harmonics = np.tile(of_panorama(light(panorama_directions(64))), (2, 1, 3, 1, 1))
+    box = np.array([[-reach] * 3, [reach] * 3], "f4")
+    baking.save_light_probes(ProbeGrid(box, harmonics, np.zeros((2, 1, 3)), anchors), files(name))
+    return grid(probes=files(name), fade=0.01)
+
+
+def test_each_copy_of_a_prefab_takes_its_grid_along_and_the_smallest_grid_wins(files):
+    was = pose(yaw=20).astype("f4")
+    was[:3, 3] = 0, 50, 0  # where the speck stood in the baked scene
+    light = even_grid(files, "own.probes", lobe, 2, {"speck": was})
+    wide = even_grid(files, "wide.probes", lambda ways: np.full(ways.shape, 0.9), 99, {})
+    speck = group(model=files("nook.obj"), position=(0, 50, 0), rotation=(0, 20, 0))
+    left = group(speck=speck, light=light, position=(-2.5, 0, 0))
+    placed = {"position": (1.5, 0, 0), "rotation": (0, 90, 0), "scale": (0.5, 2, 0.5)}
+    right = group(speck=speck, light=light, **placed)
+    seen = picture(view_of(it=group(model=files("square.obj")), a=wide, left=left, right=right))
+    assert abs(seen[:, :2] - lobe_on(Z)).max() < 0.015
+    assert abs(seen[:, 2:6] - 0.9).max() < 0.025
+    assert abs(seen[:, 6:] - lobe_on(-X)).max() < 0.015
+
+
+def test_a_grid_below_a_placed_object_of_its_own_scene_stays_where_it_was_baked(files):
+    was = pose(yaw=90).astype("f4")
+    was[:3, 3] = 0, 50, 0
+    light = even_grid(files, "held.probes", lobe, 2, {"room": was})
+    room = group(model=files("nook.obj"), position=(0, 50, 0), rotation=(0, 90, 0), light=light)
+    seen = picture(view_of(it=group(model=files("square.obj")), room=room))
+    assert abs(seen - lobe_on(Z)).max() < 0.015
+
+
 def test_a_probe_uses_its_baked_maps_and_draws_nothing(files, caplog):
     panorama = lobe(panorama_directions(64)).astype("f4")
     stage = stage_of_model(Model((quad(-9 * Z, X / 99, Y / 99),)))
@@ -164,4 +195,7 @@ def test_a_probe_uses_its_baked_maps_and_draws_nothing(files, caplog):
     view = view_of(it=it, spot=probe(baked=files("a.reflections"), diffuse=1.0))
     normal = view.models[files("square.obj")][0, :3, 2]
     assert abs(picture(view) - lobe_on(normal)).max() < 0.02  # this pipeline can't capture
+    hall = group(rotation=(0, 80, 0), spot=probe(baked=files("a.reflections"), diffuse=1.0))
+    turned = picture(view_of(it=it, hall=hall))
+    assert abs(turned - lobe_on(pose(yaw=-80)[:3, :3] @ normal)).max() < 0.02
     assert not caplog.text

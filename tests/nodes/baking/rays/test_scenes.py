@@ -3,7 +3,9 @@ import PIL.Image
 import pytest
 
 from wirework.compiler import load
+from wirework.compiler.baking import bake, stale_results
 from wirework.nodes.baking import Work
+from wirework.nodes.baking.lightmaps.choosing import chosen
 from wirework.nodes.baking.tracing import Tracer
 from wirework.nodes.library.bake.stage import scene
 from wirework.runtime.errors import WireworkError
@@ -17,7 +19,7 @@ FILES = {
     "main.scene.toml": HEAD
     + """
 tiles = { type = "tile.scene.toml", table = "tiles.csv" }
-yard = { type = "scene.object", position = [0, 5, 0], children = ["tiles", "paint"] }
+yard = { type = "scene.object", position = [0, 5, 0], children = ["tiles", "paint"], tags = ["up"] }
 paint = { type = "scene.material", color = [1, 0, 0], emissive = [0, 2, 0], texture = "a.png" }
 crate = { type = "scene.object", model = "tile.obj", children = ["body", "box", "torch"] }
 body = { type = "scene.body" }
@@ -69,3 +71,38 @@ def test_paths_and_tags_leave_out_and_keep(staged):
     assert stage.light_paths == ("crate/torch", "sun")
     with pytest.raises(WireworkError, match="'lfit'"):
         staged(leave_out=["lfit"])
+
+
+def test_texels_are_given_and_denied_by_tags_too(staged):
+    assert chosen(staged(), ["up"], ["yard/tiles/a"]) == [3]
+    assert chosen(staged(), [], ["up"]) == [1]
+    assert chosen(staged(), ["moves"], []) == [1]
+
+
+LIT = """format = 1
+kind = "bake"
+[nodes]
+room = { type = "bake.scene", file = "main.scene.toml" }
+sky = { type = "bake.environment", stage = { from = "room" } }
+map = { type = "bake.lightmap", stage = { from = "sky" }, density = 1, samples = 2, bounces = 0 }
+shot = { type = "bake.ray_trace", stage = { from = "sky" }, width = 1, height = 1, photons = 0 }
+save_map = { type = "bake.save_lightmap", lightmap = { from = "map" }, file = "a.lightmap" }
+save_shot = { type = "bake.save_image", image = { from = "shot" }, file = "a.exr" }
+"""
+
+
+def test_moving_a_camera_makes_a_picture_stale_but_no_lightmap(tmp_path, write, monkeypatch):
+    def stale(tile, eye):
+        nodes = f'tile = {{ type = "scene.object", model = "tile.obj", position = [{tile}, 0, 0] }}'
+        nodes += f'\neye = {{ type = "scene.camera", position = [{eye}, 1, 2] }}\n'
+        write("main.scene.toml", HEAD + nodes)
+        return sorted(each.name for each in stale_results(tmp_path))
+
+    monkeypatch.setenv("WIREWORK_CACHE", str(tmp_path / ".cache"))
+    for name in "wirework.toml", "tile.obj":
+        write(name, FILES[name])
+    write("lit.graph.toml", LIT)
+    stale(0, 0)
+    bake(tmp_path)
+    assert stale(0, 1) == ["a.exr"]
+    assert stale(1, 0) == ["a.exr", "a.lightmap"]
