@@ -8,6 +8,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Event", "bake", "stale_results", "value_of"]
 
+RECORD_SUFFIX = ".baked"  # here, since `run` must not import the catalog for it
+
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:

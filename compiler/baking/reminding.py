@@ -8,7 +8,7 @@ from ...runtime.drafts import replacing
 from .. import stamps
 from ..loading import build_folder
 from ..projects import walk
-from .results import RECORD_SUFFIX
+from . import RECORD_SUFFIX
 
 
 def reminders(root: Path) -> list[str]:
@@ -16,6 +16,7 @@ def reminders(root: Path) -> list[str]:
     files = [folder / name for folder, _, names in walk(root) for name in names]
     if not any(each.suffix == RECORD_SUFFIX for each in files):
         return []
+    files.append(Path(__file__))  # whose date tells of an upgrade
     state = stamps.digest(ascii([_version_of(each) for each in files]).encode())
     note = build_folder(root) / "stale-results.txt"
     with contextlib.suppress(OSError, ValueError):

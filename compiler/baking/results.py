@@ -15,12 +15,12 @@ from ...nodes.ports import Port
 from ...runtime.file_names import MAX_WRITTEN, cleaned, folded
 from ...runtime.node_packs import split_source
 from ..report import Problem
+from . import RECORD_SUFFIX
 
 if TYPE_CHECKING:
     from ..workspace import Workspace
 
 KIND = "bake"
-RECORD_SUFFIX = ".baked"
 _UNPORTABLE = re.compile(r'(?i)[\0-\x1f<>:"|?*]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)')
 
 
