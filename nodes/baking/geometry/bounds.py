@@ -8,7 +8,7 @@ import numpy as np
 from ....runtime.assets.geometry import shaded_flat, unit
 from ....runtime.assets.model import Material, Mesh, Model, Part
 from ....runtime.assets.transforms import Doubles
-from ..work import BakeError
+from ..work import BakeError, Work
 from .parts import placed
 
 _THINNEST = 1e-5  # of its size: what a flat model's bounds are given, since a solid needs some
@@ -108,7 +108,7 @@ def sphere_corners(center: Doubles, radius: float, tolerance: float) -> Doubles:
     return center + corners * (radius / inner)
 
 
-def hull_within(points: Doubles, tolerance: float) -> tuple[Doubles, float]:
+def hull_within(work: Work, points: Doubles, tolerance: float) -> tuple[Doubles, float]:
     """The corners of a convex solid that holds all the points, and how far it is off their hull.
 
     It starts as the oriented box, and the corner that stands off most is cut away until none is
@@ -136,6 +136,7 @@ def hull_within(points: Doubles, tolerance: float) -> tuple[Doubles, float]:
         gaps = np.linalg.norm([known[key] for key in keys], axis=1)
         if (gap := gaps.max()) * size <= tolerance:
             return inside + corners * size, float(gap * size)
+        work.progress(max(tolerance / (gap * size), len(planes) / _MOST_PLANES))
         worst = int(gaps.argmax())
         heights = exact.equations @ np.append(inside + corners[worst] * size, 1)
         # One of the hull's own faces keeps flat sides flat, if it cuts nearly as deep.

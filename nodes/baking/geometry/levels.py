@@ -8,13 +8,14 @@ from ....runtime.assets.detail.making import with_detail
 from ....runtime.assets.detail.simplifying import collapses_of, cut_for, triangle_errors
 from ....runtime.assets.model import Model
 from ....runtime.assets.settings import ImportSettings
+from ..work import Work
 from .parts import Remade, at_every_level, drawn_parts, is_solid, own_parts, remade
 
 
-def simplified(model: Model, share: float, tolerance: float) -> tuple[Model, float]:
+def simplified(work: Work, model: Model, share: float, tolerance: float) -> tuple[Model, float]:
     """With a share of its triangles, or more if a tolerance needs them, and its error."""
     parts = [each for each in own_parts(model) if is_solid(each)]
-    series = collapses_of(parts, model.rig and model.rig.skeleton)
+    series = collapses_of(parts, model.rig and model.rig.skeleton, progress=work.progress)
     errors = triangle_errors(series)
     cut = cut_for(errors, share * len(errors))
     if 0 < tolerance < cut:
@@ -24,11 +25,11 @@ def simplified(model: Model, share: float, tolerance: float) -> tuple[Model, flo
     return remade(model, [_used(each) for each in kept]), cut
 
 
-def with_chain(model: Model, levels: int, share: float) -> Model:
+def with_chain(work: Work, model: Model, levels: int, share: float) -> Model:
     """With new levels, each with a share of the triangles of the one before."""
     settings = ImportSettings(levels=levels, level_share=share)
     with np.errstate(all="ignore"):
-        detailed = with_detail(replace(model, detail=None), settings)
+        detailed = with_detail(replace(model, detail=None), settings, work.progress)
     return at_every_level(
         detailed, lambda each: remade(each, [_used(e.mesh.indices) for e in drawn_parts(each)])
     )

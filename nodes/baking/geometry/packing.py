@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ....runtime.assets.geometry import unit
 from ....runtime.assets.gltf.schema import TRIANGLE_STRIP, TRIANGLES
 from ....runtime.packs.grids import on_grid
+from ..work import Work
 from .ordering import meshopt, strip_of
 
 _QUANTIZATION, _COMPRESSION = "KHR_mesh_quantization", "EXT_meshopt_compression"
@@ -29,14 +30,15 @@ class Packing(NamedTuple):
     compress: bool = True
 
 
-def packed_glb(glb: bytes, packing: Packing, notes: Json) -> bytes:
+def packed_glb(work: Work, glb: bytes, packing: Packing, notes: Json) -> bytes:
     """The same scene, with `notes` among its asset's extras."""
     (length,) = struct.unpack_from("<I", glb, 12)
     root = json.loads(glb[20 : 20 + length])
     packer = _Packer(root, glb[28 + length :], packing)
-    for mesh in root.get("meshes", ()):
-        for primitive in mesh["primitives"]:
-            packer.pack(primitive)
+    primitives = [each for mesh in root.get("meshes", ()) for each in mesh["primitives"]]
+    for done, primitive in enumerate(primitives):
+        work.progress(done / len(primitives))
+        packer.pack(primitive)
     binary = packer.finish()
     root["asset"].setdefault("extras", {}).update(notes)
     text = json.dumps(root, separators=(",", ":")).encode()

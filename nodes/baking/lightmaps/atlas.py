@@ -44,7 +44,9 @@ def atlas_of(work: Work, tracer: Tracer, chosen: Sequence[int], density: float) 
     for number, own in pieces.items():
         kinds.setdefault(_kind(own, len(props[number].model.parts)), []).append(number)
     groups = list(kinds.values())
-    sheets = list(work.map(lambda e: _sheet(tracer, pieces[e[0]], rows[e[0]], density), groups))
+    sheets = list(
+        work.map(lambda e: _sheet(work, tracer, pieces[e[0]], rows[e[0]], density), groups)
+    )
     kind_of = {number: kind for kind, group in enumerate(groups) for number in group}
     starts, size = _shelved(np.array([sheets[kind_of[number]][1] for number in pieces]))
     _require_room(float(size.max()), density)
@@ -78,13 +80,15 @@ def _kind(pieces: list[Piece], parts: int) -> object:
     return parts, tuple((each.part, each.mesh) for each in pieces), steps.tobytes()
 
 
-def _sheet(tracer: Tracer, pieces: list[Piece], rows: Rows, density: float) -> tuple[Array, Array]:
+def _sheet(
+    work: Work, tracer: Tracer, pieces: list[Piece], rows: Rows, density: float
+) -> tuple[Array, Array]:
     """Where one prop's corners lie in a rectangle, in texels, and the rectangle's size."""
     triangles, flats, islands, count = tracer.triangles, [], [], 0
     known: dict[object, tuple[Array, Rows]] = {}
     for piece in pieces:
         if (kind := _kind([piece], 0)) not in known:
-            known[kind] = _islands(piece, triangles.corners, triangles.normals)
+            known[kind] = _islands(work, piece, triangles.corners, triangles.normals)
         flat, numbers = known[kind]
         flats.append(flat)
         islands.append(numbers + count)
@@ -104,9 +108,9 @@ def _sheet(tracer: Tracer, pieces: list[Piece], rows: Rows, density: float) -> t
     return flat + starts[owners, None] + _MARGIN + 0.5, size
 
 
-def _islands(piece: Piece, corners: Floats, normals: Floats) -> tuple[Array, Rows]:
+def _islands(work: Work, piece: Piece, corners: Floats, normals: Floats) -> tuple[Array, Rows]:
     """Its corners laid flat, and each triangle's island. Islands end at creases, as light does."""
-    (charts,) = charts_of([piece.mesh], [piece.matrix])
+    (charts,) = charts_of(work, [piece.mesh], [piece.matrix])
     flat = charts.uvs[charts.points[charts.indices]].astype(np.float64)
     pairs = joins(corners[piece.rows], normals[piece.rows])
     ends, is_lost = flat.reshape(-1, 2)[pairs], _areas(flat) == 0

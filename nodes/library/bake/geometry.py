@@ -52,7 +52,7 @@ def simplify(
     tolerance: Annotated[Metres, "It keeps more, if they are needed for this. 0 is any."] = 0.0,
 ) -> Simplified:
     """Leaves a model fewer triangles. Seams, hard edges, skins and morphs are kept."""
-    result, error = levels.simplified(model, share, tolerance)
+    result, error = levels.simplified(work, model, share, tolerance)
     full, left = triangles_in(model.parts), triangles_in(result.parts)
     if not tolerance and share and left > 1.5 * share * full + 1:
         work.warn(f"its seams and hard edges hold {left:,} of its {full:,} triangles")
@@ -71,7 +71,7 @@ def lod_chain(
 ) -> Model:
     """Gives a model levels of detail, in place of any that it has. Skins and morphs are kept."""
     try:
-        result = levels.with_chain(model, count, share)
+        result = levels.with_chain(work, model, count, share)
     except Fault as fault:
         raise BakeError(str(fault)) from None
     for doubt in doubts_about(result, count):
@@ -112,10 +112,12 @@ def bounding_sphere(
 
 @bake_node("bake.hull")
 def hull(
-    model: Model, tolerance: Annotated[Metres, "How far it may stand off the exact hull."] = 0.02
+    work: Work,
+    model: Model,
+    tolerance: Annotated[Metres, "How far it may stand off the exact hull."] = 0.02,
 ) -> Simplified:
     """A convex solid with few faces that holds a model at rest. It has no rig."""
-    corners, error = bounds.hull_within(bounds.points_of(model), tolerance)
+    corners, error = bounds.hull_within(work, bounds.points_of(model), tolerance)
     return Simplified(bounds.solid_of(corners), error)
 
 

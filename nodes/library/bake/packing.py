@@ -9,6 +9,7 @@ from ...baking.geometry.ordering import in_cache_order, miss_ratio
 from ...baking.geometry.packing import Packing, packed_glb
 from ...baking.geometry.quantizing import NORMAL_ERRORS, quantized
 from ...baking.glb import glb_of
+from ...baking.model_settings import ColliderPort, JpegPort, write_settings
 
 
 class Ordered(NamedTuple):
@@ -30,6 +31,7 @@ def cache_order(work: Work, model: Model) -> Ordered:
 
 @bake_node("bake.save_packed")
 def save_packed(
+    work: Work,
     model: Model,
     file: Annotated[str, Result(".glb")],
     position_error: Annotated[
@@ -41,10 +43,15 @@ def save_packed(
     uv_error: Annotated[float, Range(1e-7), "The most that a UV moves."] = 1e-4,
     strips: Annotated[bool, "Stores triangles as strips."] = False,
     compress: Annotated[bool, "Compresses vertices and indices, with no further loss."] = True,
+    collider: ColliderPort = "none",
+    jpeg: JpegPort = False,
 ) -> None:
     """Saves a model as a small GLB, quantised and in cache order, which any level can load."""
     bits = 8 if normal_error >= NORMAL_ERRORS[8] else 16
+    write_settings(model, Path(file), collider)
     model = in_cache_order(quantized(model, position_error, uv_error), for_strips=strips)
     errors = {"position": position_error, "normal": round(NORMAL_ERRORS[bits], 5), "uv": uv_error}
     packing = Packing(bits, strips, compress)
-    Path(file).write_bytes(packed_glb(glb_of(model), packing, {"errors": errors}))
+    work.progress(0.4)
+    plain = glb_of(model, jpeg)
+    Path(file).write_bytes(packed_glb(work.part(0.6, 1), plain, packing, {"errors": errors}))

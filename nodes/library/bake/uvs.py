@@ -23,7 +23,7 @@ def unwrap(
 ) -> Model:
     """Cuts a model into islands, and lays them apart in one square, at an even density."""
     _warn_of_losses(work, model, uv_set)
-    return unwrapping.unwrap_model(model, uv_set, resolution, padding)
+    return unwrapping.unwrap_model(work, model, uv_set, resolution, padding)
 
 
 @bake_node("bake.project_uvs")

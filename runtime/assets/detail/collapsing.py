@@ -5,6 +5,7 @@ vertices, with their UVs, colours, weights and morphs. Each round closes many ed
 touch, which lets numpy do the work, and any first few collapses leave a sound mesh.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -32,11 +33,14 @@ class Order(NamedTuple):
     estimates: Doubles  # the quadrics' error of each collapse, from 0
 
 
-def order_of(surface: Surface) -> Order:
+Progress = Callable[[float], None]  # is told the share that is done, and may raise to give up
+
+
+def order_of(surface: Surface, progress: Progress) -> Order:
     """It goes on until no edge can close."""
     work = _Work(surface)
     while len(work.corners) and work.close(*_Round(work).picks()):
-        pass
+        progress(1 - len(work.corners) / len(surface.triangles))
     return Order(work.into, work.wedge_ends, work.triangle_ends, np.concatenate(work.estimates))
 
 

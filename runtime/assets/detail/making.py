@@ -1,6 +1,7 @@
 """Completes a model's detail as its import settings ask: measured, generated, and continuous."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -8,8 +9,9 @@ from ..files import Fault
 from ..levels import Detail, Level, triangles_in
 from ..model import Floats, Model
 from ..settings import ImportSettings
+from .collapsing import Progress
 from .measuring import distance_between, shell_of
-from .simplifying import TAIL, Series, collapses_of, cut_for, triangle_errors
+from .simplifying import TAIL, Series, collapses_of, cut_for, triangle_errors, unwatched
 
 MAX_TRIANGLES = 5_000_000
 
@@ -17,7 +19,7 @@ _STOP = 0.995  # the share of its triangles that continuous detail keeps from on
 _LEAST_GAIN = 0.9  # a generated level has at most this share of the triangles of the one before
 
 
-def with_detail(model: Model, settings: ImportSettings) -> Model:
+def with_detail(model: Model, settings: ImportSettings, progress: Progress = unwatched) -> Model:
     """Of a model that has its final size and its final vertices. Raises `Fault`."""
     authored = model.detail.levels if model.detail else ()
     if (most := max(triangles_in(e.parts) for e in (model, *authored))) > MAX_TRIANGLES:
@@ -29,12 +31,13 @@ def with_detail(model: Model, settings: ImportSettings) -> Model:
     if not (settings.levels or settings.continuous_detail):
         return replace(model, detail=Detail(levels))
     share, rig = settings.level_share, model.rig
-    posed = collapses_of((*rig.parts, *rig.fixed), rig.skeleton, share, prunes=True) if rig else ()
+    series_of = partial(collapses_of, share=share, prunes=True, progress=progress)
+    posed = series_of((*rig.parts, *rig.fixed), rig.skeleton) if rig else ()
     is_alike = rig and len(posed) == len(model.parts)
     if rig and is_alike:  # then a character is simplified once, and keeps its level as it starts
         pairs = zip(model.parts, (*rig.parts, *rig.fixed), strict=True)
         is_alike = all(a.mesh.indices is b.mesh.indices for a, b in pairs)
-    still = posed if is_alike else collapses_of(model.parts, None, share, prunes=True)
+    still = posed if is_alike else series_of(model.parts, None)
     errors = triangle_errors(still)
     levels += _generated(model, still, errors, settings, levels)
     stops = _stops(errors) if settings.continuous_detail else None

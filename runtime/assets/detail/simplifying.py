@@ -12,7 +12,7 @@ from ..levels import Collapses, Detail
 from ..model import Floats, Model, Part
 from ..rigs import MovingPart, Skeleton
 from ..transforms import Doubles
-from .collapsing import NEVER, Order, order_of
+from .collapsing import NEVER, Order, Progress, order_of
 from .islands import island_errors
 from .measuring import Shell
 from .surfaces import Surface, surface_of
@@ -21,6 +21,10 @@ Series = tuple[Collapses | None, ...]  # of some parts
 
 TAIL = 1.1  # times the fewest triangles that there can be: below that, little is won at great cost
 _LEAST_KEPT = 2000  # triangles. Fewer are simplified about as fast as they are looked up
+
+
+def unwatched(share: float) -> None:
+    """The `Progress` of work that nobody follows."""
 
 
 def simplified(parts: Sequence[Part], share: float) -> tuple[tuple[Part, ...], float]:
@@ -55,6 +59,7 @@ def collapses_of(
     share: float = 0.5,
     *,
     prunes: bool = False,
+    progress: Progress = unwatched,
 ) -> Series:
     """The error is measured at each power of `share` of the triangles, and at least each half.
 
@@ -64,7 +69,7 @@ def collapses_of(
     if not solid:
         return (None,) * len(parts)
     surface = surface_of(solid, skeleton)
-    whole = _remembered(surface, share, prunes)
+    whole = _remembered(surface, share, prunes, progress)
     found: dict[int, Collapses] = {}
     vertex = triangle = 0
     for part in solid:
@@ -75,11 +80,11 @@ def collapses_of(
     return tuple(found.get(id(part)) for part in parts)
 
 
-def _remembered(surface: Surface, share: float, prunes: bool) -> Collapses:
+def _remembered(surface: Surface, share: float, prunes: bool, progress: Progress) -> Collapses:
     """By itself, so that a change of a material or a clip doesn't simplify a model again."""
 
     def make() -> Model:
-        found = _collapses(surface, share)
+        found = _collapses(surface, share, progress)
         if prunes:
             lost = (island_errors(surface) * surface.size).astype(np.float32)
             found = replace(found, triangles=np.minimum(found.triangles, lost))
@@ -94,9 +99,10 @@ def _remembered(surface: Surface, share: float, prunes: bool) -> Collapses:
     return detail.still[0]
 
 
-def _collapses(surface: Surface, share: float) -> Collapses:
-    order = order_of(surface)
-    errors = np.append(_errors(surface, order, share) * surface.size, np.inf).astype(np.float32)
+def _collapses(surface: Surface, share: float, progress: Progress) -> Collapses:
+    order = order_of(surface, lambda done: progress(done / 2))
+    errors = _errors(surface, order, share, lambda done: progress(0.5 + done / 2))
+    errors = np.append(errors * surface.size, np.inf).astype(np.float32)
     return Collapses(
         surface.leaders[order.into[surface.wedge_of]].astype(np.uint32),
         errors.take(order.wedges[surface.wedge_of], mode="clip"),
@@ -104,7 +110,7 @@ def _collapses(surface: Surface, share: float) -> Collapses:
     )
 
 
-def _errors(surface: Surface, order: Order, share: float) -> Doubles:
+def _errors(surface: Surface, order: Order, share: float, progress: Progress) -> Doubles:
     """After each count of collapses. Between two that are measured, it rises evenly."""
     last, ends = len(order.estimates) - 1, np.sort(order.triangles)
     if not last:
@@ -121,6 +127,7 @@ def _errors(surface: Surface, order: Order, share: float) -> Doubles:
     counted = Collapses(order.into.astype("u4"), *(e.astype("f8") for e in order[1:3]))
     full, worst, errors = Shell(places, wedges), np.maximum.accumulate(order.estimates), [0.0]
     for station in stations.tolist():
+        progress((len(errors) - 1) / len(stations))
         kept = counted.indices_at(wedges.astype(np.uint32), station)
         gap = full.distance_to(Shell(places, kept.astype(np.intp)))
         errors.append(max(gap, float(worst[station]), 1.02 * errors[-1] + 1e-6))

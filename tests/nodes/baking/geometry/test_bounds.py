@@ -4,7 +4,7 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from wirework.nodes import Vec3
-from wirework.nodes.baking import BakeError
+from wirework.nodes.baking import BakeError, Work
 from wirework.nodes.library.bake.geometry import bounding_box, bounding_sphere, hull
 from wirework.runtime.assets import Material, Mesh, Model, Part
 from wirework.runtime.assets.detail.vectors import gaps
@@ -33,7 +33,7 @@ def test_every_bound_is_closed_and_holds_everything(squash):
     model = cloud(np.random.default_rng(1).normal(size=(60, 3)) * squash @ TURN + 7)
     for bound in (bounding_box(model), bounding_box(model, True), bounding_sphere(model, 0.1)):
         assert_closed_round(bound.model, model)
-    assert_closed_round(hull(model, 0.3).model, model)
+    assert_closed_round(hull(Work(), model, 0.3).model, model)
 
 
 def test_an_oriented_box_finds_a_turned_one():
@@ -60,7 +60,7 @@ def test_a_hull_keeps_its_tolerance_with_fewer_faces(ball):
     mesh, counts = ball.parts[0].mesh, []
     corners = mesh.positions.astype(float)[mesh.indices.T]
     for tolerance in (0.3, 0.1):
-        solid, error = hull(ball, tolerance)
+        solid, error = hull(Work(), ball, tolerance)
         assert_closed_round(solid, ball)
         points = np.unique(solid.parts[0].mesh.positions, axis=0)
         worst = max(gaps(np.broadcast_to(e, corners[0].shape), *corners).min() for e in points)
@@ -72,4 +72,4 @@ def test_a_hull_keeps_its_tolerance_with_fewer_faces(ball):
 
 def test_nothing_has_no_bounds():
     with pytest.raises(BakeError, match="no bounds"):
-        hull(Model(()))
+        hull(Work(), Model(()))

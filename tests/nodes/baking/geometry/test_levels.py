@@ -1,8 +1,9 @@
 import numpy as np
+import pytest
 
 from wirework.nodes.baking import Work
 from wirework.nodes.baking.glb import glb_of
-from wirework.nodes.library.bake.geometry import lod_chain, simplify
+from wirework.nodes.library.bake.geometry import hull, lod_chain, simplify
 from wirework.runtime.assets import load_model
 from wirework.runtime.assets.levels import triangles_in
 
@@ -27,3 +28,11 @@ def test_a_saved_chain_loads_as_levels_of_detail(rigged, tmp_path, assert_still_
     assert (triangles_in(model.parts), first.triangles, second.triangles) == (396, 198, 98)
     assert 0 < first.error < second.error < 0.3
     assert_still_rigged(second.model(model))
+
+
+@pytest.mark.parametrize("node", [simplify, lod_chain, hull])
+def test_slow_nodes_say_how_far_they_are_as_they_go(ball, node):
+    shares = []
+    node(Work(on_progress=lambda share, note: shares.append(share)), ball)
+    assert len(set(shares)) > 5
+    assert shares == sorted(shares)

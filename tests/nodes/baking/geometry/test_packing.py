@@ -31,7 +31,7 @@ def test_packed_geometry_comes_back_within_its_errors(ball, tmp_path, strips, co
     part = project_uvs(Work(), ball, "planar", size=0.3).parts[0]
     large = replace(part, matrices=np.diag(np.float32([10, 10, 10, 1]))[None])
     path = tmp_path / "ball.glb"
-    save_packed(Model((large,)), str(path), 0.01, degrees, 1e-3, strips, compress)
+    save_packed(Work(), Model((large,)), str(path), 0.01, degrees, 1e-3, strips, compress)
     (back,) = load_model(path).parts
     np.testing.assert_allclose(back.matrices, large.matrices)
     old, new = part.mesh, back.mesh
@@ -49,12 +49,12 @@ def test_packed_geometry_comes_back_within_its_errors(ball, tmp_path, strips, co
 
 
 def test_a_packed_model_keeps_its_rig(rigged, tmp_path, assert_still_rigged):
-    save_packed(rigged, str(path := tmp_path / "ball.glb"), position_error=1e-3)
+    save_packed(Work(), rigged, str(path := tmp_path / "ball.glb"), position_error=1e-3)
     assert_still_rigged(load_model(path), within=1e-3)
 
 
 def test_a_packed_model_is_small_and_stays_so_in_a_pack(ball, tmp_path):
-    save_packed(ball, str(path := tmp_path / "ball.glb"), position_error=0.002)
+    save_packed(Work(), ball, str(path := tmp_path / "ball.glb"), position_error=0.002)
     stored = head_of(path)["buffers"][0]["byteLength"]
     assert stored < len(glb_of(ball)) / 3
     model = load_model(path)

@@ -1,14 +1,18 @@
+import threading
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy.spatial import KDTree
 
+from support.reliefs import model_of, sheet
 from wirework.nodes import Vec2
 from wirework.nodes.baking import BakeError, Work
+from wirework.nodes.baking.geometry import charting
 from wirework.nodes.baking.geometry.islands import IslandMove, islands_of
 from wirework.nodes.baking.geometry.joining import signed_areas
 from wirework.nodes.baking.texels import rasterized
+from wirework.nodes.baking.work import Cancelled
 from wirework.nodes.library.bake.geometry import bounding_box
 from wirework.nodes.library.bake.uvs import move_islands, project_uvs, unwrap
 from wirework.runtime.assets import Model, TextureMap
@@ -41,6 +45,26 @@ def test_islands_keep_their_padding_and_are_even_and_not_mirrored(rigged, assert
     for island in islands:
         gaps = KDTree(np.delete(uvs, island.vertices, axis=0)).query(uvs[island.vertices])[0]
         assert gaps.min() * 96 >= 4
+
+
+@pytest.mark.parametrize("length", [3, 12])
+def test_a_long_island_is_as_dense_as_the_others_and_spans_the_square(length):
+    shapes = (lambda u, v: (length * u, -v, 0)), (lambda u, v: (u, -v, 3))
+    model = unwrap(Work(), model_of(*(sheet(each, 1) for each in shapes)), resolution=256)
+    plank, tile = (np.ptp(each.mesh.uvs[0], axis=0) for each in model.parts)
+    assert plank.max() > 0.98
+    assert plank.max() / length == pytest.approx(tile.max(), rel=0.06)
+
+
+def test_another_process_cuts_the_same_islands_and_is_ended_by_a_cancel(ball, monkeypatch):
+    here = unwrap(Work(), ball, resolution=64).parts[0].mesh
+    monkeypatch.setattr(charting, "MOST_IN_PLACE", 0)
+    there = unwrap(Work(), ball, resolution=64).parts[0].mesh
+    np.testing.assert_array_equal(here.uvs[0][here.indices], there.uvs[0][there.indices])
+    cancel, mesh = threading.Event(), ball.parts[0].mesh
+    cancel.set()
+    with pytest.raises(Cancelled):
+        charting.charted([mesh.positions, mesh.indices, mesh.normals], Work(cancel=cancel).check)
 
 
 def test_islands_that_cannot_fit_are_refused(cube):

@@ -6,11 +6,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from support.detailed import globe, obj_of
+from support.detailed import globe, obj_of, part
 from support.pictures import pose
 from support.rigs import arm, column
+from wirework.nodes.baking import Work
+from wirework.nodes.library.bake.geometry import lod_chain
+from wirework.nodes.library.bake.packing import save_packed
 from wirework.nodes.library.detail import continuous, levels
-from wirework.runtime.assets import load_model
+from wirework.runtime.assets import Model, load_model
 from wirework.runtime.detail import choosing
 from wirework.runtime.render import Renderer
 from wirework.runtime.render.showreel import Showreel
@@ -151,3 +154,13 @@ def test_a_level_of_a_character_takes_its_pose(studio, kind):
     assert studio.triangles(path.name, 3, lens, poses={path.name: bent}) < 36
     hand, upright = studio.covered()[19, 22], studio.covered()[9, 32]
     assert hand and not upright
+
+
+def test_a_baked_and_packed_chain_is_drawn_level_by_level(studio):
+    chain = lod_chain(Work(), Model((part(globe(10)),)), count=2)
+    save_packed(Work(), chain, str(studio.folder / "baked.glb"))
+    seen = []
+    for distance in np.geomspace(0.2, 60, 20):
+        studio.era = object()  # a cut, so that no two levels fade
+        seen.append(studio.triangles("baked.glb", distance))
+    assert list(dict.fromkeys(seen)) == [400, *(each.triangles for each in chain.detail.levels)]
