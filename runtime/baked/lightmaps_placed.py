@@ -3,7 +3,7 @@
 import logging
 import weakref
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -13,12 +13,11 @@ from ..assets import AssetError
 from ..assets.following import Following
 from ..assets.model import Floats
 from ..node_packs import asset_path
-from ..world import Fixture, GameObject, Light, View, World
+from ..world import Fixture, GameObject, View, World
 from .lightmaps import Layout, Lightmap, Mapped, read_lightmap
-from .whereabouts import reading_in, space_of
+from .whereabouts import reading_in, space_of, with_baked_light
 
 _NAMED = 3  # objects in one message
-_DARK = Light("ambient", intensity=0), np.eye(4, dtype=np.float32)  # so that no lamps stand in
 _lightmaps = Following(read_lightmap, most=64)
 
 
@@ -88,8 +87,7 @@ class Lightmapping:
         if known is None or known.era is not world._era or known.lightmap is not lightmap:
             laid = self._laid(lightmap, own, world, known.laid if known else None)
             known = self._known[own] = _Known(world._era, lightmap, laid)
-        fixtures = (e._replace(data=known.laid) if e is fixture else e for e in view.fixtures)
-        return replace(view, fixtures=tuple(fixtures), lights=view.lights or [_DARK])
+        return with_baked_light(view, fixture, known.laid)
 
     def _laid(self, lightmap: Lightmap, own: GameObject, world: World, last: Laid | None) -> Laid:
         reading = reading_in(world, [each.path for each in lightmap.objects], own)

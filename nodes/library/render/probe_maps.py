@@ -59,11 +59,11 @@ void main() {
 """
 TURN = """
 uniform sampler2D source;
-uniform mat4 turn;
+uniform mat3 turn;
 uniform float side;
 
 void main() {
-    vec3 way = mat3(turn) * map_direction(gl_FragCoord.xy, side);
+    vec3 way = turn * map_direction(gl_FragCoord.xy, side);
     pixel = vec4(map_along(source, normalize(way)), 1.0);
 }
 """
@@ -121,8 +121,8 @@ def turn_since(maps: ProbeMaps, pose: glm.mat4) -> tuple[float, ...]:
 
 def uploaded(frame: Frame, maps: ProbeMaps, turn: tuple[float, ...]) -> list[Texture]:
     """Baked maps in the world's axes, so that they turn with a prefab."""
-    levels, matrix = [*map(frame.upload, maps.levels)], glm.mat4(glm.mat3(*turn))
-    if matrix == glm.mat4():
+    levels, matrix = [*map(frame.upload, maps.levels)], glm.mat3(*turn)
+    if matrix == glm.mat3():
         return levels
 
     def turned(source: Texture) -> Texture:
