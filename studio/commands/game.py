@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from ..editors.bake.first_need import play_when_baked
 from ..editors.rules.dialog import open_rules
 from ..graph_editor import GraphEditor
 from ..saving_tests.dialog import SaveAsTestDialog
@@ -24,7 +25,11 @@ def commands(window: "StudioWindow") -> list[Command]:
 
     def play_scene() -> None:
         if editor := window.scenes.editor:
-            window.playing.play_from(window.project.unit(editor.document.path).source)
+            scene = window.project.unit(editor.document.path).source
+            play_when_baked(window, lambda: window.playing.play_from(scene), scene)
+
+    def play() -> None:
+        play_when_baked(window, window.playing.play)
 
     def command(name: str, run: Callable[[], object], key: str, *states: str) -> Command:
         def enabled() -> bool:
@@ -66,7 +71,7 @@ def commands(window: "StudioWindow") -> list[Command]:
             lambda editor: editor.canvas.selection(),
             starts_group=True,
         ),
-        command("Play", window.playing.play, "F5", "stopped", "paused"),
+        command("Play", play, "F5", "stopped", "paused"),
         Command("Game", "Play This Scene", play_scene, ["Ctrl+F5"], can_play_scene),
         command("Pause", player.pause, "F6", "playing"),
         command("Step", player.step, "F10", "paused"),

@@ -16,7 +16,7 @@ class Baker(QObject):
     """Each bake has a process of its own, so that its memory goes with it."""
 
     changed = Signal()
-    ended = Signal()
+    ended = Signal(bool)  # whether it ended well
 
     def __init__(self, project: OpenProject, parent: QObject) -> None:
         super().__init__(parent)
@@ -35,9 +35,9 @@ class Baker(QObject):
         """Until it has really ended."""
         return self.worker.is_busy
 
-    def bake(self, path: Path, *, force: bool = False) -> None:
-        """A graph, or all of a folder's."""
-        self._start("bake", path, force=force)
+    def bake(self, path: Path, *others: Path, force: bool = False) -> None:
+        """Graphs, results, or all of a folder's graphs."""
+        self._start("bake", path, others=list(map(str, others)), force=force)
 
     def reach(self, graph: Path, node: str) -> None:
         """Runs what a node needs, so that its value can be shown."""
@@ -62,7 +62,7 @@ class Baker(QObject):
             self._say("Starting…", "dim")
 
     def _hear(self, event: Event) -> None:
-        self.overall = max(self.overall, event.overall)
+        self.overall = event.overall
         if event.what in ("saved", "fresh"):
             (self._saved if event.what == "saved" else self._fresh).add(event.path)
         elif event.what in ("finished", "failed"):
@@ -91,7 +91,7 @@ class Baker(QObject):
             self._say(f"Baked {saved} in {seconds:.1f} s; {len(self._fresh)} up to date.")
         else:
             self._say("There is nothing to bake. Add a save node.", "warning")
-        self.ended.emit()
+        self.ended.emit(ending == "whole")
 
     def _say(self, message: str, look: str = "") -> None:
         self.message, self.look = message, look

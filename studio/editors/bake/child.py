@@ -1,7 +1,7 @@
 """The process that bakes, or that looks at a graph. Any command cancels the job in hand.
 
 Commands, by `do`, each with the unsaved `texts` and a `path`:
-    bake    a graph or a folder; `force`
+    bake    a graph, a folder or a result, and then each of `others`; `force`
     reach   runs the steps up to a `node`, so that its value is cached
     look    saves nothing; `node`, and the `patience` in seconds for steps that aren't cached
     digest  gives a `node`'s value and some `arguments` to a `function`, by module and name
@@ -73,7 +73,8 @@ class _Job(threading.Thread):
 
     def _bake(self) -> None:
         force = self._order["force"]
-        bake(self._path, force=force, watch=self._watch, cancel=self.cancel, texts=self._texts)
+        for path in (self._path, *self._order["others"]):
+            bake(path, force=force, watch=self._watch, cancel=self.cancel, texts=self._texts)
 
     def _reach(self) -> None:
         self._value(Planner(Workspace(self._path, texts=self._texts)))

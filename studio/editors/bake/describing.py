@@ -83,7 +83,7 @@ def _model_facts(model: Model) -> Iterator[tuple[str, str]]:
     yield "Parts", f"{len(model.parts):,}"
     yield "Materials", ", ".join(name or "(unnamed)" for name in model.materials()) or "none"
     sets = sorted({number for part in model.parts for number in part.mesh.uvs})
-    yield "UV sets", ", ".join(map(str, sets)) or "none"
+    yield "UVs", ", ".join(f"set {each}" for each in sets) or "none"
     if model.detail and model.detail.levels:
         yield "Levels' triangles", "; ".join(f"{_triangles(e):,}" for e in model.detail.levels)
     if model.rig:

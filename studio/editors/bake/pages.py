@@ -125,7 +125,9 @@ def _button(text: str, tip: str) -> QPushButton:
 
 
 def _table() -> QTreeWidget:
-    made = QTreeWidget(columnCount=2, headerHidden=True, rootIsDecorated=False)
+    made = QTreeWidget(columnCount=2)
+    made.setHeaderHidden(True)
+    made.setRootIsDecorated(False)
     made.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
     made.setTextElideMode(Qt.TextElideMode.ElideMiddle)
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -1,6 +1,8 @@
 """The Bake dock. A bake goes on while another tab is in front."""
 
 import importlib
+from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
@@ -21,12 +23,15 @@ from .pages import ResultsPage, ValuePage
 if TYPE_CHECKING:
     from ...window import StudioWindow
 
-# What stands in for the Value page while a node of some type is selected: a module under this
-# folder, and its class, which is called with the window and closed with it.
-NODE_TOOLS: dict[str, tuple[str, str]] = {}
+# What stands in for the Value page while a node of some type is selected: a module under
+# `editors`, and its class, which is called with the window and closed with it.
+NODE_TOOLS: dict[str, tuple[str, str]] = {
+    "bake.move_islands": ("islands.panel", "IslandsPanel"),
+    "bake.paint_weights": ("weights.panel", "WeightsPanel"),
+}
 
 LAYER = "bake"
-_SIDE_BY_SIDE = 560
+_SIDE_BY_SIDE = 480
 _PAUSE_MS = 60
 
 
@@ -45,7 +50,9 @@ class BakePanel(Pages):
         self.add("Value", self._beside, 5)
         self._remarks = Remarks()
         self._code: object = None  # that the remarks and the faults are about
+        self._selected = ""
         self._is_closed = False
+        self._then: Callable[[], object] | None = None
         self._asking = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._showing = QTimer(self, singleShot=True, interval=0)
         self._connect(window)
@@ -67,6 +74,12 @@ class BakePanel(Pages):
         """Every bake graph of the project."""
         self._prepare()
         self.baker.bake(self._project.root)
+
+    def bake_before(self, results: list[Path], then: Callable[[], object]) -> None:
+        """Makes some results, and goes on if that ends well. A bake in hand serves in its place."""
+        self._prepare()
+        self._then = then
+        self.baker.bake(*results)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._asking.start()
@@ -96,6 +109,7 @@ class BakePanel(Pages):
 
     def _prepare(self) -> None:
         enter_typing(self._window)
+        self.show_page(self.results)
         self._follow_code()
         self._asking.start()
         QTimer.singleShot(0, self, self._window.menus.refresh)
@@ -125,20 +139,24 @@ class BakePanel(Pages):
         selected = editor.selected_nodes()
         node = selected[0] if len(selected) == 1 else ""
         tool = self._tool_of(editor.document.graph.nodes[node].type) if node else None
-        self._beside.setCurrentWidget(tool or self.value)
-        node = "" if tool else node
+        if (tool or self.value) is not self._beside.currentWidget():
+            self._beside.setCurrentWidget(tool or self.value)
+            self._splitter.setSizes([1, 9000] if tool else [4000, 5000])
+        if node and node != self._selected and not self.baker.is_running:
+            self.show_page(self._beside)
+        self._selected, node = node, "" if tool else node
         code, may_run = self._follow_code(), not self.baker.is_running
         self.looking.ask(Question(editor.document.path, node, code, may_run))
 
     def _tool_of(self, node_type: str) -> QWidget | None:
         if node_type in NODE_TOOLS and node_type not in self.node_tools:
             module, name = NODE_TOOLS[node_type]
-            tool = getattr(importlib.import_module(f".{module}", __package__), name)
+            tool = getattr(importlib.import_module(f"..{module}", __package__), name)
             self.node_tools[node_type] = tool(self._window)
             self._beside.addWidget(self.node_tools[node_type])
         return self.node_tools.get(node_type)
 
-    def _take_results(self) -> None:
+    def _take_results(self, is_whole: bool) -> None:
         """A result that is new is not yet among the files that the game and the views watch."""
         if self._is_closed:
             return
@@ -150,6 +168,9 @@ class BakePanel(Pages):
         window.playing.player.reload(project.unsaved_texts(), project.workspace)
         self._ask()
         self.looking.ask_again()
+        then, self._then = self._then, None
+        if then and is_whole:
+            then()
 
     def _show(self) -> None:
         if self._is_closed:

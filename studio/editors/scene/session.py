@@ -196,5 +196,6 @@ def _stills_of(made: Blueprint) -> Callable[[View], View] | None:
 
 def _blueprint_of(scene: Scene, root: Path) -> Blueprint:
     made = Blueprint(scene)
+    made.world._folder = root  # where baked light is looked for
     made.add_colliders(ImportedColliders(root))
     return made

@@ -6,7 +6,9 @@ import pytest
 from wirework.nodes.baking import Image
 from wirework.runtime.assets.images import load_image
 from wirework.studio.editors.bake.describing import described
+from wirework.studio.editors.bake.first_need import play_when_baked
 from wirework.studio.editors.bake.looking import Looking
+from wirework.studio.editors.bake.worker import Worker
 
 NODES = '''
 import time
@@ -98,6 +100,21 @@ def test_closing_ends_a_bake_and_leaves_no_file(hands, qtbot, monkeypatch):
     hands.window.tools.close()
     assert panel.baker.message == "Cancelled. No result has changed."
     assert not (hands.window.project.root / "baked").exists()
+
+
+def test_play_waits_for_a_missing_result_that_the_game_names(hands, write, monkeypatch):
+    window, asked, played = hands.window, [], []
+    monkeypatch.setattr(Worker, "start", lambda _, do, path, **__: asked.append((do, path.name)))
+    write("wirework.toml", 'format = 1\nname = "walls"\nscene = "main.scene.toml"\n')
+    hill = '[nodes.hill]\ntype = "scene.terrain"\nimage = "baked/wall.png"\n'
+    write("main.scene.toml", f'format = 1\nkind = "scene"\n{hill}')
+    window.project.recompile()
+    for ending, plays in (("cancelled", []), ("whole", [True])):
+        asked.clear()
+        play_when_baked(window, lambda: played.append(True))
+        assert (asked, played) == ([("bake", "wall.png")], [])
+        window.tools.panel.baker.worker.done.emit(ending, [])
+        assert played == plays
 
 
 def test_a_large_bright_image_is_shown_smaller_and_darker():
