@@ -2,7 +2,7 @@
 
 import logging
 import weakref
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..assets.model import Floats
 from ..node_packs import asset_path
 from ..world import Fixture, GameObject, View, World
 from .probes import ProbeGrid, read_grid
-from .whereabouts import reading_in, space_of
+from .whereabouts import reading_in, space_of, with_baked_light
 
 _grids = Following(read_grid, most=64)
 
@@ -61,10 +61,7 @@ class LightProbes:
         if placed is None or era is not world._era or placed.grid is not grid:
             placed = PlacedGrid(grid, self.intensity, self.fade, _space(grid, own, world))
             self._known[own] = _Known(world._era, placed)
-        fixtures = (
-            each._replace(data=placed) if each is fixture else each for each in view.fixtures
-        )
-        return replace(view, fixtures=tuple(fixtures))
+        return with_baked_light(view, fixture, placed)
 
 
 def _space(grid: ProbeGrid, own: GameObject, world: World) -> Floats:

@@ -1,13 +1,16 @@
-"""Finds a baked scene in a world, where it may have been placed as a prefab."""
+"""Finds a baked scene in a world, where it may be a prefab, and puts its light in a view."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..assets.model import Floats
-from ..world import GameObject, World
+from ..world import Fixture, GameObject, Light, View, World
+
+_DARK = Light("ambient", intensity=0), np.eye(4, dtype=np.float32)
 
 
 class Reading(NamedTuple):
@@ -47,6 +50,12 @@ def space_of(world: World, reading: Reading, baked: Sequence[Floats], own: GameO
     else:
         to_world = _matrix(world._by_path[reading.top]) if reading.top else np.eye(4)
     return (np.linalg.pinv(_matrix(own)) @ to_world).astype(np.float32)
+
+
+def with_baked_light(view: View, fixture: Fixture[Any], data: object) -> View:
+    """A view in which a fixture holds what its file gave, and no lamps stand in."""
+    fixtures = (each._replace(data=data) if each is fixture else each for each in view.fixtures)
+    return replace(view, fixtures=tuple(fixtures), lights=view.lights or [_DARK])
 
 
 def _matrix(thing: GameObject) -> NDArray[np.float64]:

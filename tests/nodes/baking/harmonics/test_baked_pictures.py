@@ -181,7 +181,8 @@ def test_a_grid_below_a_placed_object_of_its_own_scene_stays_where_it_was_baked(
     was[:3, 3] = 0, 50, 0
     light = even_grid(files, "held.probes", lobe, 2, {"room": was})
     room = group(model=files("nook.obj"), position=(0, 50, 0), rotation=(0, 90, 0), light=light)
-    seen = picture(view_of(it=group(model=files("square.obj")), room=room))
+    view = playing(it=group(model=files("square.obj")), room=room).view()  # no lamps must stand in
+    seen = picture(dataclasses.replace(view, camera=facing_view({}).camera))
     assert abs(seen - lobe_on(Z)).max() < 0.015
 
 
