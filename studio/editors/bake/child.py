@@ -38,7 +38,7 @@ from ....nodes.baking.work import Cancelled
 from ...play.child import connect
 from .describing import described
 
-_NATIVE_SECONDS = 7 * 24 * 3600  # unwrapping a large mesh is one call, which Cancel can still end
+_NATIVE_SECONDS = 7 * 24 * 3600  # a step may be one long native call, which Cancel can still end
 
 
 class _Job(threading.Thread):
