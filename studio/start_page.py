@@ -20,7 +20,7 @@ from .icons import icon
 from .plain_text import label, tooltip
 
 _PREVIEWS = Path(__file__).with_name("previews")
-_PREVIEW = QSize(256, 144)
+_PREVIEW = QSize(192, 108)
 _PATH = Qt.ItemDataRole.UserRole
 
 
@@ -53,7 +53,7 @@ class StartPage(QWidget):
         cards = QGridLayout()
         cards.setSpacing(14)
         for index, card in enumerate(self.examples.values()):
-            cards.addWidget(card, *divmod(index, 3))
+            cards.addWidget(card, *divmod(index, 4))
         cards.setRowStretch(cards.rowCount(), 1)
         heading = QVBoxLayout()
         heading.setSpacing(0)
@@ -111,5 +111,5 @@ class StartPage(QWidget):
         summary = label(summary_of(name), "dim", wrap=True)
         summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         column.addWidget(summary, 1)
-        card.setFixedSize(_PREVIEW + QSize(20, 80))
+        card.setFixedSize(_PREVIEW + QSize(20, 100))
         return card
