@@ -17,6 +17,7 @@ def check(*paths: Path) -> int:
     Args:
         paths: What to check.
     """
+    from ..compiler.assets.references import to_come
     from ..compiler.baking.staleness import stale_warnings
     from ..compiler.building import compile_path, projects_in
     from ..compiler.import_settings import (
@@ -49,7 +50,9 @@ def check(*paths: Path) -> int:
             else:
                 faults |= dict.fromkeys(workspace.diagnostics(units))
                 faults |= dict.fromkeys(project_warnings(workspace, units))
-                faults |= dict.fromkeys(check_used_assets(units, workspace.root))
+                faults |= dict.fromkeys(
+                    check_used_assets(units, workspace.root, to_come(workspace))
+                )
                 faults |= dict.fromkeys(stale_warnings(workspace, units))
                 checked |= {unit.path for unit in units}
     for fault in faults:

@@ -123,11 +123,13 @@ def check_lacks(*assets: Path) -> list[Diagnostic]:
     return [Diagnostic(each.model, 1, each.message, severity="warning") for each in lacks]
 
 
-def check_used_assets(units: Iterable[Unit], root: Path) -> list[Diagnostic]:
+def check_used_assets(
+    units: Iterable[Unit], root: Path, to_come: Collection[Path]
+) -> list[Diagnostic]:
     """The faults of the models and images that some graphs name, each of which is read whole."""
     sources = {source for unit in units for source, form in unit.assets if form}
     assets = (path_of(source, root) for source in sorted(sources))
-    there = (each for each in assets if each.exists())  # any other is a result that isn't baked yet
+    there = (each for each in assets if each.exists() or each not in to_come)
     return [fault for asset in there if is_asset(asset) for fault in check_asset(asset)]
 
 

@@ -100,8 +100,8 @@ def files_astray(workspace: Workspace, moves: Moves) -> set[Path]:
 
 def _companions(moves: Moves) -> Iterator[tuple[Path, Path]]:
     for old, new in moves.items():
-        if not (old.is_dir() or new.is_dir()):
-            yield from zip(companions_of(old), companions_of(new), strict=True)
+        if not (old.is_dir() or new.is_dir()):  # a change of kind is refused later
+            yield from zip(companions_of(old), companions_of(new), strict=False)
 
 
 def _absolute(path: Path) -> Path:

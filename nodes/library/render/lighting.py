@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ....runtime.render import Frame
+from ....runtime.render.baked.channel import BAKED
 from .baked_light import baked_hooks
 from .cascades import HANDOVER, MAX_CASCADES
 from .clusters import LIMITS, SPOT, cluster_uniforms
@@ -15,7 +16,13 @@ from .light_probes import grid_hook
 from .shader_files import shader_files
 from .shadows import MAX_LAMPS, PointShadow, SpotShadow, SunShadow, lamp_layout
 
-_BEFORE_HOOKS = shader_files("lit_tools", "brdf", "toon", "panorama", "shadows")
+_IS_LIGHTMAPPED = f"""
+#ifdef WW_SOME_BAKED{BAKED}bool is_lightmapped() {{ return ww_baked.a > 0.0; }}
+#else
+bool is_lightmapped() {{ return false; }}
+#endif
+"""
+_BEFORE_HOOKS = _IS_LIGHTMAPPED + shader_files("lit_tools", "brdf", "toon", "panorama", "shadows")
 _AFTER_HOOKS = shader_files("ambient", "falloff", "lamps", "clusters", "lit")
 _LIMITS = f"HANDOVER {HANDOVER}", f"MAX_LAMPS {MAX_LAMPS}", *LIMITS
 FEW_LAMPS = 8  # so many are summed at every pixel faster than they are looked up
@@ -74,6 +81,7 @@ def lighting(
         "CLUSTERS": lamps > FEW_LAMPS,
         "PLAIN_LAMPS": len(casting) < lamps <= FEW_LAMPS,
         "SPOTS": SPOT in frame.stage.all_lights["kind"],
+        "SOME_BAKED": dims is not None,
         "PANORAMA": bool(environment.maps),
     }
     macros += [name for name, is_on in optional.items() if is_on]

@@ -62,9 +62,7 @@ uniform float $radius, $strength;
 
 // Of the four nearest cells, those count that lie on this surface.
 vec3 $ambient(Surface s, vec3 light) {{
-#ifdef WW_BAKED_LIGHT
-    if (ww_baked.a > 0.0) return light;  // a lightmap has its corners already
-#endif
+    if (is_lightmapped()) return light;  // a lightmap has its corners already
     vec4 clip = $to_clip * vec4(s.position, 1.0);
     ivec2 count = textureSize($cells, 0);
     vec2 place = (0.5 + 0.5 * clip.xy / clip.w - 0.5 / vec2($full)) * vec2(count);

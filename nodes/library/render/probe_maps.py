@@ -1,20 +1,16 @@
 """Captures what is round a point, blurs it by roughness, and lays such maps out in one image."""
 
-import logging
 import math
 from collections.abc import Sequence
 
-import numpy as np
 from pyglm import glm
 
-from ....runtime.baked.probes_reflections import LEVELS, ProbeMaps, read_reflections
 from ....runtime.render import Frame, Quality, Texture
 from ....runtime.world import Camera
-from .light_probes import read_baked
 from .shader_files import shader_files
 from .sights import as_pose, redrawn
 
-_log = logging.getLogger("wirework")
+LEVELS = 6  # of roughness, evenly spaced from 0 to 1; as in probes.glsl and baked files
 _MAPS = shader_files("probe_maps").replace("$", "map_") + "#line 1\n"
 _X, _Y, _Z = glm.vec3(1, 0, 0), glm.vec3(0, 1, 0), glm.vec3(0, 0, 1)
 _FACES = [(side * axis, up) for axis, up in ((_X, _Y), (_Y, _Z), (_Z, _Y)) for side in (1, -1)]
@@ -57,16 +53,6 @@ void main() {
     pixel = vec4(sum.rgb / sum.a, 1.0);
 }
 """
-TURN = """
-uniform sampler2D source;
-uniform mat3 turn;
-uniform float side;
-
-void main() {
-    vec3 way = turn * map_direction(gl_FragCoord.xy, side);
-    pixel = vec4(map_along(source, normalize(way)), 1.0);
-}
-"""
 PLACE = """
 uniform sampler2D level0, level1, level2, level3, level4, level5;
 uniform float side, row;
@@ -84,52 +70,6 @@ void main() {
     lay(level0, 0), lay(level1, 1), lay(level2, 2), lay(level3, 3), lay(level4, 4), lay(level5, 5);
 }
 """
-
-
-def baked_maps(frame: Frame, path: str, pose: glm.mat4, file: str) -> ProbeMaps | None:
-    """A probe's, if the file has them. In a prefab, its path ends with the one that was baked."""
-    if not (reflections := read_baked(frame, file, read_reflections)):
-        return None
-    own = path.split("/")
-
-    def likeness(name: str) -> int:
-        theirs = name.split("/")
-        return sum(theirs[-n:] == own[-n:] for n in range(1, len(theirs) + 1))
-
-    def warn(fault: str) -> None:
-        message = f"{file}: the probe {path!r} {fault}. Bake it again"
-        frame.keep((reflections, message), lambda: _log.warning("%s", message))
-
-    name = max(reflections.probes, key=lambda each: (likeness(each), -len(each)), default="")
-    if likeness(name) < max(name.count("/"), 1):  # a prefab renames its outer object
-        warn("is not in it, so it is captured live")
-        return None
-    maps = reflections.probes[name]
-    if (
-        name == path
-        and glm.distance(glm.vec3(pose[3]), glm.vec3(maps.matrix[:3, 3].tolist())) > 0.01
-    ):
-        warn("has moved since it was baked, and shows what it saw then")
-    return maps
-
-
-def turn_since(maps: ProbeMaps, pose: glm.mat4) -> tuple[float, ...]:
-    """From the world's axes to the baked ones, by columns. Rounded, so that it holds still."""
-    left, _, right = np.linalg.svd(maps.matrix[:3, :3] @ np.linalg.pinv(np.array(pose)[:3, :3]))
-    return tuple((left @ right).T.round(2).ravel().tolist())
-
-
-def uploaded(frame: Frame, maps: ProbeMaps, turn: tuple[float, ...]) -> list[Texture]:
-    """Baked maps in the world's axes, so that they turn with a prefab."""
-    levels, matrix = [*map(frame.upload, maps.levels)], glm.mat3(*turn)
-    if matrix == glm.mat3():
-        return levels
-
-    def turned(source: Texture) -> Texture:
-        uniforms = {"source": source, "side": float(source.size[0]), "turn": matrix}
-        return frame.fullscreen(_MAPS + TURN, uniforms, size=source.size)
-
-    return [*map(turned, levels)]
 
 
 def captured(

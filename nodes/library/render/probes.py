@@ -9,8 +9,8 @@ from pyglm import glm
 from ....runtime.render import Frame, Quality, Texture, redraws
 from ....runtime.world import Fixture
 from ... import node
-from ...lighting import LightingHook, hook_all
-from .probe_maps import atlas_of, baked_maps, captured, turn_since, uploaded
+from ...lighting import LightingHook, baked_reflection, hook_all
+from .probe_maps import atlas_of, captured
 from .shader_files import shader_files
 from .sights import Shutter, turn_of
 
@@ -61,9 +61,9 @@ def probes(frame: Frame) -> Texture:
     hook_all(frame, _hook([], None))  # so that the captures need no shaders of their own
     for each in chosen:
         probe, capture = each.data, captures[each.path]
-        if maps := probe.baked and baked_maps(frame, each.path, each.pose, probe.baked):
-            if capture.taken != (taken := (maps, turn_since(maps, each.pose))):
-                capture.levels, capture.taken = uploaded(frame, *taken), taken
+        if baked := probe.baked and baked_reflection(frame, each.path, each.pose, probe.baked):
+            if capture.taken != baked:
+                capture.levels, capture.taken = baked.upload(frame), baked
         elif moment := capture.due(frame, probe.rate, probe):
             lens = glm.vec3(each.pose[3]), probe.resolution, probe.near
             capture.levels = captured(frame, *lens, each.family_tag, probe.quality)

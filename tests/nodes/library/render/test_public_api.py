@@ -20,9 +20,9 @@ DOCUMENTED = {
 # These are the API: `wirework.nodes.lighting`, and the nodes whose shader is typed into a graph.
 API = {"cascades", "clusters", "environment", "hooks", "light_in_air", "lighting", "shadows"}
 API |= {"prefiltering", "authored", "shader_text", "uniforms"}
+API |= {"baked_light", "baked_reflections", "distant_light", "gbuffers", "horizons", "light_probes"}
 # These read or write a layout that is the engine's own and may change. The patterns say which.
 EXCUSED = {
-    "deferred": r"ww_(set_)?toon\w*",
     "image": r"IMAGE_SUFFIXES|as_halves|as_linear|as_numbers",
     "sky": r"WW_LEVELS|WW_PANORAMA|ww_panorama\w*|ww_environment_\w+",
 }
