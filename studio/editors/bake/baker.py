@@ -87,8 +87,11 @@ class Baker(QObject):
             self._say(f"Cancelled. {kept}", "dim")
         elif self._reached:
             self._say(f"Ran as far as {self._reached} in {seconds:.1f} s.")
-        elif count or self._fresh:
-            self._say(f"Baked {saved} in {seconds:.1f} s; {len(self._fresh)} up to date.")
+        elif count:
+            rest = f"; {len(self._fresh)} needed no baking" * bool(self._fresh)
+            self._say(f"Baked {saved} in {seconds:.1f} s{rest}.")
+        elif self._fresh:
+            self._say("Everything is up to date.")
         else:
             self._say("There is nothing to bake. Add a save node.", "warning")
         self.ended.emit(ending == "whole")

@@ -10,11 +10,22 @@ from PySide6.QtCore import QObject, Signal
 
 from ....compiler.baking.events import Event
 from ....compiler.baking.storing import restored
-from ....graphs import Diagnostic
+from ....graphs import Diagnostic, Node
+from ...graph_editor import GraphEditor
 from ...open_project import OpenProject
 from ...watching.assets import AssetWatch
 from .baker import fault_line
 from .worker import Worker
+
+
+def inputs_key(editor: GraphEditor, node: Node, edited: str) -> object:
+    """It differs when what a node is given may, source files and the `edited` setting aside."""
+    graph, workspace = editor.document.graph, editor.project.workspace
+    unit = editor.project.unit(graph.path)
+    ports = {key: value for key, value in node.keys.items() if key != edited}
+    others = [each for each in graph.nodes.values() if each is not node]
+    used = [each.code for each in workspace.with_used([unit]) if each is not unit]
+    return graph.path, ports, others, graph.inputs, used, dict(workspace.common), bool(unit.code)
 
 
 class NodeValues(QObject):

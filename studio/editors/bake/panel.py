@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -76,9 +77,9 @@ class BakePanel(Pages):
         self.baker.bake(self._project.root)
 
     def bake_before(self, results: list[Path], then: Callable[[], object]) -> None:
-        """Makes some results, and goes on if that ends well. A bake in hand serves in its place."""
+        """Makes some results, and goes on if that ends well. A bake in hand comes first."""
         self._prepare()
-        self._then = then
+        self._then = partial(self.bake_before, results, then) if self.baker.is_running else then
         self.baker.bake(*results)
 
     def showEvent(self, event: QShowEvent) -> None:

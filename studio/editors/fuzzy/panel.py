@@ -16,6 +16,7 @@ from ...graph_editor import GraphEditor
 from ...icons import icon
 from ...inspector.fields import FuzzyRulesField
 from ...plain_text import Elided, label
+from ..network.widgets import column_over
 from ..pages import Pages
 from .cards import Card, Cards
 from .editing import TermEditing, rules_node, select
@@ -88,14 +89,7 @@ class FuzzyPanel(QWidget):
         pages = Pages(_SIDE_BY_SIDE)
         pages.add("Terms and rules", system, 21)
         pages.add("Surface", _titled("Surface", self.surface), 10)
-        foot = QHBoxLayout()
-        foot.setContentsMargins(10, 3, 10, 3)
-        foot.addWidget(self.status)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(pages, 1)
-        column.addLayout(foot)
+        column_over(self.status, self).addWidget(pages)
 
     def _connect(self) -> None:
         self._tabs.shown.connect(self._follow)

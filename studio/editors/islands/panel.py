@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from ....compiler.report import Problem
 from ....graphs import Node
@@ -15,7 +15,8 @@ from ....nodes.baking.geometry.islands import IslandMove
 from ...graph_editor import GraphEditor
 from ...icons import icon
 from ...plain_text import Elided
-from ..bake.node_values import NodeValues
+from ..bake.node_values import NodeValues, inputs_key
+from ..network.widgets import column_over
 from ..scene.bar import button
 from .entries import MOVES, read_moves, write_moves
 from .painting import backdrop
@@ -98,15 +99,9 @@ class IslandsPanel(QWidget):
             each.setIcon(icon(tool))
         for each in (*self._tools.values(), self._snap, reset, self.materials, self.texture, frame):
             bar.addWidget(each, each is self.materials)
-        foot = QHBoxLayout()
-        foot.setContentsMargins(6, 3, 6, 3)
-        foot.addWidget(self.status)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
+        column = column_over(self.status, self)
         column.addLayout(bar)
         column.addWidget(self.view, 1)
-        column.addLayout(foot)
 
     def _connect(self) -> None:
         view = self.view
@@ -143,13 +138,9 @@ class IslandsPanel(QWidget):
         if not (editor and node and node.type == NODE_TYPE):
             self._subject = None
             return
-        self._subject, graph, project = (editor, node.name), editor.document.graph, editor.project
-        unit, ports = project.unit(graph.path), {k: v for k, v in node.keys.items() if k != MOVES}
-        others = [each for each in graph.nodes.values() if each is not node]
-        used = [each.code for each in project.workspace.with_used([unit]) if each is not unit]
-        asked = graph.path, ports, others, graph.inputs, used, dict(project.workspace.common)
-        if (asked, bool(unit.code)) != self._asked:
-            self._asked = asked, bool(unit.code)
+        self._subject = editor, node.name
+        if (asked := inputs_key(editor, node, MOVES)) != self._asked:
+            self._asked = asked
             self._ask(editor, node)
         self._draw()
 

@@ -58,6 +58,18 @@ def column_in(page: QWidget) -> QVBoxLayout:
     return column
 
 
+def column_over(status: QWidget, page: QWidget) -> QVBoxLayout:
+    """A tool's layout, from edge to edge, with a line of status under it."""
+    whole, column, foot = QVBoxLayout(page), QVBoxLayout(), QHBoxLayout()
+    whole.setContentsMargins(0, 0, 0, 0)
+    whole.setSpacing(0)
+    whole.addLayout(column, 1)
+    whole.addLayout(foot)
+    foot.setContentsMargins(10, 3, 10, 3)
+    foot.addWidget(status)
+    return column
+
+
 def say(line: QLabel, text: str, look: str = "") -> None:
     """Gives a `label` another text and look."""
     line.setText(text[:400])

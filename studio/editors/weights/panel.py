@@ -24,8 +24,9 @@ from ....nodes.baking import BakeError, Model
 from ....nodes.baking.skinning.painting import Mode, Weights, WeightStroke
 from ....runtime.errors import WireworkError
 from ...diagram.changes import Changes
-from ...plain_text import Elided
-from ..bake.node_values import NodeValues
+from ...plain_text import Elided, label
+from ..bake.node_values import NodeValues, inputs_key
+from ..network.widgets import column_over
 from .digest import bare
 from .view import WeightsView
 
@@ -50,6 +51,7 @@ class WeightsPanel(QWidget):
         self._asked: object = None
         self._base: Weights | None = None
         self._painted: tuple[list[WeightStroke], Weights] | None = None
+        self._left_out: list[str] = []  # why, for each stroke that is
         self._is_framed = False
         self.view, self.status, self.joints = WeightsView(), Elided(), QListWidget()
         self.search = QLineEdit(placeholderText="Find a joint", clearButtonEnabled=True)
@@ -57,6 +59,8 @@ class WeightsPanel(QWidget):
         self.radius = QDoubleSpinBox(suffix=" m", decimals=4, minimum=1e-4, maximum=1e6)
         self.strength = QDoubleSpinBox(minimum=0.01, maximum=1, singleStep=0.05, value=0.5)
         self.bend = QSlider(Qt.Orientation.Horizontal)
+        self.angle = label("Bend")
+        self._values.worker.printed.connect(window.log.add)
         self._lay_out()
         self._connect()
 
@@ -84,9 +88,10 @@ class WeightsPanel(QWidget):
         form.addRow("Brush", self.mode)
         form.addRow("Radius", self.radius)
         form.addRow("Strength", self.strength)
-        form.addRow("Bend", bending)
+        self.angle.setMinimumWidth(self.fontMetrics().horizontalAdvance("Bend -120°"))
+        form.addRow(self.angle, bending)
         side = QWidget()
-        side.setFixedWidth(205)
+        side.setFixedWidth(230)
         controls = QVBoxLayout(side)
         controls.setContentsMargins(8, 6, 8, 0)
         controls.addWidget(self.search)
@@ -95,14 +100,7 @@ class WeightsPanel(QWidget):
         row = QHBoxLayout()
         row.addWidget(side)
         row.addWidget(self.view, 1)
-        foot = QHBoxLayout()
-        foot.setContentsMargins(10, 3, 10, 3)
-        foot.addWidget(self.status)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addLayout(row, 1)
-        column.addLayout(foot)
+        column_over(self.status, self).addLayout(row)
 
     def _connect(self) -> None:
         self._tabs.shown.connect(self._follow)
@@ -132,14 +130,13 @@ class WeightsPanel(QWidget):
         editor, node = self._tabs.editor, self._node()
         if not (editor and node and self.isVisible()):
             return
-        path, graph = editor.document.path, editor.document.graph
+        path = editor.document.path
         if (path, node.name) != self._subject:
             self._subject, self._is_framed = (path, node.name), False
             self._fail("")
         wire = node.keys.get("model")
         source = wire.get("from") if isinstance(wire, Mapping) else None
-        others = [each for each in graph.nodes.values() if each is not node]
-        if (question := (self._subject, source, others, graph.inputs)) != self._asked:
+        if (question := (node.name, inputs_key(editor, node, STROKES))) != self._asked:
             self._asked = question
             if isinstance(source, str):
                 self.status.show_text("Baking the model…", "dim")
@@ -181,13 +178,19 @@ class WeightsPanel(QWidget):
         if self._painted and self._painted[0] == strokes:
             return
         done, weights = self._painted or ([], self._base)
-        if strokes[: len(done)] != done:
-            done, weights = [], self._base
-        for stroke in strokes[len(done) :]:
-            with suppress(BakeError):  # the bake tells of it, on the node
+        if not done or strokes[: len(done)] != done:
+            done, weights, self._left_out = [], self._base, []
+        for number, stroke in enumerate(strokes[len(done) :], len(done) + 1):
+            try:
                 weights = weights.painted(stroke)
+            except BakeError as error:
+                self._left_out.append(f"Stroke {number} is left out: {error}")
         self._painted = strokes, weights
-        self.status.show_text(_HINT, "dim")
+        if count := len(self._left_out):
+            more = f" (and {count - 1} more)" * (count > 1)
+            self.status.show_text(self._left_out[0] + more, "warning")
+        else:
+            self.status.show_text(_HINT, "dim")
         self._show()
 
     def _choose(self, joint: str) -> None:
@@ -208,12 +211,13 @@ class WeightsPanel(QWidget):
             self.view.update()
 
     def _show(self) -> None:
+        degrees = 10 * self.bend.value()
+        self.angle.setText(f"Bend {degrees}°" if degrees else "Bend")
         if not self._painted:
             return
         self._set_brush()
         self.view.is_draft = self.bend.isSliderDown()
         try:
-            degrees = 10 * self.bend.value()
             self.view.show_weights(self._painted[1], self.axis.currentIndex(), degrees)
         except WireworkError as error:
             self._fail(str(error))

@@ -13,7 +13,7 @@ from wirework.nodes.library.bake.skin import paint_weights, skin
 from wirework.runtime.assets import load_model
 from wirework.runtime.assets.clips import Track
 from wirework.runtime.assets.model import Material, Part
-from wirework.runtime.assets.rigs import Rig, Skeleton
+from wirework.runtime.assets.rigs import Morphs, MorphTarget, MovingPart, Rig, Skeleton
 
 
 def chain(count=2):
@@ -152,3 +152,18 @@ def test_a_skeletons_clips_come_with_it(tmp_path):
     (tmp_path / "arm.glb").write_bytes(glb_of(result))
     (track,) = load_model(tmp_path / "arm.glb").rig.clips["Wave"].tracks()
     assert track.target == "upper" and track.values == pytest.approx(turns, abs=1e-3)
+
+
+def test_morphs_survive_a_new_skeleton_a_stroke_and_the_file(tmp_path):
+    swell = MorphTarget(0, np.array([5], "u4"), np.array([[0.1, 0, 0]], "f4"))
+    at_root = np.array([0], "i4"), np.eye(4, dtype="f4")[None]
+    part = MovingPart(tube(), Material(), *at_root, targets=(swell,))
+    rig = Rig(chain(2).rig.skeleton, Morphs(("swell",), np.zeros(1, "f4")), (part,))
+    model = skin(Work(), Model((Part(part.mesh, part.material),), rig=rig), chain(3))
+    (tmp_path / "a.glb").write_bytes(glb_of(paint_weights(Work(), model, [dab("upper", 0.2)])))
+    rig = load_model(tmp_path / "a.glb").rig
+    (part,) = rig.parts
+    (target,) = part.targets
+    assert rig.morphs.names == ("swell",) and part.skin
+    assert part.mesh.positions[target.vertices] == pytest.approx(tube().positions[[5]])
+    assert target.positions == pytest.approx(swell.positions)

@@ -116,6 +116,13 @@ def test_play_waits_for_a_missing_result_that_the_game_names(hands, write, monke
         window.tools.panel.baker.worker.done.emit(ending, [])
         assert played == plays
 
+    worker = window.tools.panel.baker.worker
+    worker.is_busy = True  # with some other bake, which doesn't make it
+    asked.clear()
+    play_when_baked(window, lambda: played.append(True))
+    worker._finish("whole", [])
+    assert ("bake", "wall.png") in asked and played == [True]
+
 
 def test_a_large_bright_image_is_shown_smaller_and_darker():
     shown = described({"image": Image(np.full((8, 2048), 4.0)), "file": "a.exr"})

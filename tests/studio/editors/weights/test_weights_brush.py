@@ -7,7 +7,9 @@ from wirework.compiler.baking import value_of
 from wirework.nodes.baking.skinning.painting import Weights
 
 
-def test_a_drag_on_a_bent_tube_is_one_stroke_and_one_undo(studio, qtbot, tmp_path):
+def test_a_drag_on_a_bent_tube_is_one_undo_and_a_mistyped_stroke_can_be_mended(
+    studio, qtbot, tmp_path
+):
     path = write_tube(tmp_path)
     hands = studio(path)
     hands.editor.go_to("paint")
@@ -41,3 +43,12 @@ def test_a_drag_on_a_bent_tube_is_one_stroke_and_one_undo(studio, qtbot, tmp_pat
     hands.editor.undo()
     qtbot.waitUntil(lambda: (view.weights.of(1) == before).all())
     assert hands.document.text == text
+
+    stroke = 'strokes = [{ joint = "uper", at = [[0.2, 1, 0]], mode = "%s" }]\n[nodes.save]'
+    hands.document.replace_text(text.replace("[nodes.save]", stroke % "ad"), "Mistype")
+    hands.window.project.recompile()
+    qtbot.waitUntil(lambda: view.weights is None and "'ad'" in panel.status.text())
+    hands.document.replace_text(text.replace("[nodes.save]", stroke % "add"), "Mend")
+    hands.window.project.recompile()
+    qtbot.waitUntil(lambda: panel.status.text().startswith("Stroke 1 is left out"))
+    assert (view.weights.of(1) == before).all()
