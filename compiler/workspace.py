@@ -12,7 +12,7 @@ from ..graphs.model import HEADER, SECTIONS, SUFFIXES
 from ..runtime.file_names import Disk
 from ..runtime.node_packs import steady_packs
 from . import node_sources, stamps
-from .baking.results import Save, find_saves, same_file
+from .baking.results import Save, faulty_maker, find_saves, same_file
 from .crowds import write_crowd
 from .dataflow.events import Events
 from .emit.names import class_name
@@ -194,12 +194,22 @@ class Workspace:
         return place
 
     def _unbaked(self, written: str, user: Path) -> Path | None:
-        """A file that isn't there may be one that a bake graph will save."""
-        for place in candidates(written, user, self.root) if self.saves else ():
-            for save in self.saves.get(same_file(place), ()) if not place.exists() else ():
+        """A file that isn't there may be one that a bake graph will save. Raises `Problem`."""
+        try:
+            places = [each for each in candidates(written, user, self.root) if not each.exists()]
+        except Problem:  # which `find` words better
+            return None
+        for place in places:
+            for save in self.saves.get(same_file(place), ()):
                 self.awaited.add(save.path)
                 self.content(save.graph, user)
                 return save.path
+        if maker := faulty_maker(self, places):
+            self.content(maker, user)
+            raise Problem(
+                f"{written!r} isn't baked yet, and {source_name(maker, self.root)!r}, which names "
+                "it, has a fault. Mend that first."
+            )
         return None
 
     def graph(self, path: Path) -> GraphFile:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ..workspace import Workspace
 
 KIND = "bake"
+_SAYS_KIND = re.compile(rf"""(?m)^\s*kind\s*=\s*["']?{KIND}\b""")
 _UNPORTABLE = re.compile(r'(?i)[\0-\x1f<>:"|?*]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)')
 
 
@@ -92,3 +93,32 @@ def find_saves(workspace: "Workspace") -> dict[str, list[Save]]:
                 for save in saves_in(GraphFile(path, text), workspace.catalog, workspace.root):
                     found.setdefault(same_file(save.path), []).append(save)
     return found
+
+
+def faulty_maker(workspace: "Workspace", places: list[Path]) -> Path | None:
+    """A bake graph that names one of some files where a fault hides whether it saves it."""
+    root = workspace.root
+    names = [folded(each.relative_to(root).as_posix()) for each in places if root in each.parents]
+    for path in workspace.graphs:
+        with contextlib.suppress(GraphError):
+            text = workspace.texts.get(path) or decode(read_bytes(path), path)
+            for unread in _unread(path, text, workspace.catalog) if _SAYS_KIND.search(text) else ():
+                if any(name in folded(cleaned(unread)) for name in names):
+                    return path
+    return None
+
+
+def _unread(path: Path, text: str, catalog: Catalog) -> list[str]:
+    """The texts that no port takes. That is all of a graph that can't be parsed."""
+    try:
+        nodes = GraphFile(path, text).nodes.values()
+    except GraphError:
+        return text.splitlines()
+    return [
+        value
+        for node in nodes
+        if not node.bypass and not node.type.endswith(".toml")
+        for key, value in node.keys.items()
+        if isinstance(value, str)
+        and not ((known := catalog.find(node.type)) and key in known.inputs)
+    ]

@@ -57,6 +57,24 @@ def test_a_game_bakes_what_it_lacks_and_nothing_else(game, cli):
     assert "warning: 'baked/rock.glb' is stale" in err
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("[nodes.save]", "[nodes.save"),
+        ("save_model", "save_modle"),
+        ('file = "baked', 'fiel = "baked'),
+    ],
+)
+def test_a_missing_result_points_to_its_faulty_graph(game, cli, right, wrong):
+    graph = game.root / "graphs/rock.graph.toml"
+    graph.write_text(graph.read_text().replace(right, wrong))
+    code, _, err = cli("check", game.root / "scenes/main.scene.toml")
+    assert code == 1
+    assert "isn't baked yet, and 'graphs/rock.graph.toml', which names it, has a fault" in err
+    scene(game, model="assets/rock.glb")
+    assert "Did you mean 'assets/rock.obj'?" in cli("check", game.root).err
+
+
 def test_run_warns_of_a_stale_result_until_it_is_baked(game, cli, monkeypatch):
     game.bake()
     game.write("assets/rock.obj", TRIANGLE.format(2.5))
