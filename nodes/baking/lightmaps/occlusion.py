@@ -15,7 +15,6 @@ from .atlas import Atlas
 from .denoising import denoised
 from .patches import Patches
 from .sampling import gathered
-from .seams import finished
 
 _CLAMP = 33071  # OpenGL's CLAMP_TO_EDGE
 
@@ -36,7 +35,7 @@ def unoccluded(
         )
     estimate = gathered(work.part(0.1, 1, "rays"), patches, samples, seen)
     light = patches.mended(denoised(estimate, patches.neighbours))
-    return finished(tracer, atlas, patches.texels, light)
+    return patches.seams.finished(patches.texels, light)
 
 
 def own_atlas(model: Model, uv_set: int, size: int) -> tuple[Tracer, Atlas]:

@@ -4,6 +4,10 @@ Leaks are stopped here. A texel just inside a wall is moved out of it, one under
 light beside the rug, and two with a thin wall between them are kept apart.
 """
 
+import operator
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from ....runtime.assets.model import Floats
@@ -12,6 +16,7 @@ from ..tracing import Hits, Tracer
 from ..tracing.sampling import Array, Flags, Rows, around, brightness, dot, unit
 from ..work import BakeError, Chunk, Work
 from .atlas import Atlas
+from .seams import Seams
 
 # Lengths are in texels.
 _INSET = 0.02  # from a triangle's edge, where a point would be in the plane of the next wall
@@ -34,7 +39,11 @@ class Patches:
     def __init__(self, work: Work, tracer: Tracer, atlas: Atlas) -> None:
         self._tracer, triangles = tracer, tracer.triangles
         corners = np.arange(3 * len(atlas.rows)).reshape(-1, 3)
-        texels = rasterized(atlas.uvs.reshape(-1, 2), corners, *atlas.size, reach=0.99)
+        jobs: list[Callable[[], Any]] = [  # neither can use more than one core
+            lambda: rasterized(atlas.uvs.reshape(-1, 2), corners, *atlas.size, reach=0.99),
+            lambda: Seams(tracer, atlas),
+        ]
+        texels, self.seams = work.part(0, 0.3).map(operator.call, jobs)
         if not (count := len(texels)):
             raise BakeError("the UVs cover no texel. Unwrap the model first")
         self.texels, self._rows = texels, atlas.rows[texels.triangles]
@@ -50,10 +59,10 @@ class Patches:
             [[numbers[y + 1 + s * v, x + 1 + s * u] for s in (-1, 1)] for v, u in _STEPS], np.int32
         )
         self._is_rim = sides[:2].min(axis=(0, 1)) < 0
-        for _ in work.spread(self._place, count, 4096):
+        for _ in work.part(0.3, 0.8).spread(self._place, count, 4096):
             pass
         self.spreads = np.where(self._is_near | self._is_rim, 0, self._sizes / 2)
-        self._link(sides)
+        self._link(work.part(0.8, 1), sides)
 
     def __len__(self) -> int:
         return len(self.texels)
@@ -135,11 +144,13 @@ class Patches:
         faces = self._tracer.triangles.faces.take(hits.triangle, axis=0)
         return (hits.triangle >= 0) & (dot(faces, directions) > 0)
 
-    def _link(self, sides: Array) -> None:
+    def _link(self, work: Work, sides: Array) -> None:
         """Sorts neighbours in the image into those that adjoin, and those behind a wall."""
-        own, across = np.arange(len(self), dtype=np.int32), []
+        own = np.arange(len(self), dtype=np.int32)
         links = np.broadcast_to(own, sides.shape).copy()
-        for (before, after), (_, others) in zip(links, sides, strict=True):
+
+        def link(step: int) -> list[tuple[Rows, Rows]]:
+            (before, after), others = links[step], sides[step, 1]
             a, b = own[others >= 0], others[others >= 0]
             offsets = self.points[b] - self.points[a]
             adjoin = dot(offsets, offsets) < (4 * self._sizes[a]) ** 2
@@ -147,8 +158,10 @@ class Patches:
             a, b = a[adjoin], b[adjoin]
             is_walled = self._is_near[a] | self._is_near[b]
             is_walled[is_walled] = self._is_walled(a[is_walled], b[is_walled])
-            across += [(a[is_walled], b[is_walled]), (b[is_walled], a[is_walled])]
             after[a[~is_walled]], before[b[~is_walled]] = b[~is_walled], a[~is_walled]
+            return [(a[is_walled], b[is_walled]), (b[is_walled], a[is_walled])]
+
+        across = [pair for pairs in work.map(link, range(len(sides))) for pair in pairs]
         self._beside = links.reshape(-1, len(self))
         axes = links[:2]
         self.neighbours: Rows = np.where(self._is_covered[axes] == self._is_covered, axes, own)

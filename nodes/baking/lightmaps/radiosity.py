@@ -13,7 +13,6 @@ from .atlas import Atlas
 from .denoising import denoised
 from .patches import Patches
 from .sampling import Estimate, covered, gathered
-from .seams import finished
 
 _LAMP_SAMPLES = 8  # over a texel, for each lamp
 _RIVALS = 2  # gathering rays in the last pass, for each ray that is aimed at a source
@@ -54,7 +53,7 @@ def radiosity(
         estimate = gathered(part, patches, count, seen, bounce + 1)
         found = cleaned(estimate) if bounce == bounces else estimate.light
     light = patches.mended(lamps * with_lamps + aimed + found)
-    return finished(tracer, atlas, patches.texels, light)
+    return patches.seams.finished(patches.texels, light)
 
 
 class _View:

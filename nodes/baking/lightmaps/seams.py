@@ -1,5 +1,7 @@
 """Makes an image of texels' light, in which the two sides of every seam filter to one colour."""
 
+from typing import Any
+
 import numpy as np
 
 from ....runtime.assets.model import Floats
@@ -12,21 +14,33 @@ from .joins import joins
 _STIFFNESS = 30.0  # how much a step at a seam costs, against the same change to a texel
 
 
-def finished(tracer: Tracer, atlas: Atlas, texels: Texels, light: Floats) -> Floats:
-    """(height, width, channels), stitched and padded."""
-    pixels = padded(texels.image(light), texels.covered(), 2)
-    pairs = joins(tracer.triangles.corners[atlas.rows], tracer.triangles.normals[atlas.rows])
-    ends = atlas.uvs.reshape(-1, 2)[pairs] * atlas.size - 0.5
-    seams = ends[(ends[:, 0] != ends[:, 1]).any(axis=(1, 2))]
-    return stitched(pixels, seams) if len(seams) else pixels
+class Seams:
+    """Those of an atlas. Most of stitching needs no light, so it is done here, beforehand."""
+
+    def __init__(self, tracer: Tracer, atlas: Atlas) -> None:
+        pairs = joins(tracer.triangles.corners[atlas.rows], tracer.triangles.normals[atlas.rows])
+        ends = atlas.uvs.reshape(-1, 2)[pairs] * atlas.size - 0.5
+        seams = ends[(ends[:, 0] != ends[:, 1]).any(axis=(1, 2))]
+        self._stitches = _stitches(seams, *atlas.size) if len(seams) else None
+
+    def finished(self, texels: Texels, light: Floats) -> Floats:
+        """(height, width, channels), stitched and padded."""
+        pixels = padded(texels.image(light), texels.covered(), 2)
+        if self._stitches is None:
+            return pixels
+        (places, solver), flat = self._stitches, pixels.reshape(-1, pixels.shape[2]).copy()
+        flat[places] = solver.solve(flat[places].astype(np.float64)).clip(0)
+        return flat.reshape(pixels.shape)
 
 
-def stitched(pixels: Floats, seams: Array) -> Floats:
-    """By least squares. `seams` is (n, 2 sides, 2 ends, 2), in texels from the first centre."""
+def _stitches(seams: Array, width: int, height: int) -> tuple[Array, Any]:
+    """The texels that seams read, and a solver of least squares for them.
+
+    `seams` is (n, 2 sides, 2 ends, 2), in texels from the first centre.
+    """
     from scipy import sparse
     from scipy.sparse.linalg import splu
 
-    height, width, channels = pixels.shape
     lengths = np.linalg.norm(seams[:, :, 1] - seams[:, :, 0], axis=2).max(axis=1)
     counts = np.ceil(3 * lengths).astype(np.intp) + 1
     owners = np.repeat(np.arange(len(seams)), counts)
@@ -40,6 +54,4 @@ def stitched(pixels: Floats, seams: Array) -> Floats:
     rows = np.repeat(np.arange(len(owners)), 8)
     steps = sparse.csc_array((weights.ravel(), (rows, columns.ravel())))
     system = sparse.eye_array(len(places)) + _STIFFNESS * (steps.T @ steps)
-    flat = pixels.reshape(-1, channels).copy()
-    flat[places] = splu(sparse.csc_array(system)).solve(flat[places].astype(np.float64)).clip(0)
-    return flat.reshape(pixels.shape)
+    return places, splu(sparse.csc_array(system))

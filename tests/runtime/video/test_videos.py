@@ -236,7 +236,13 @@ def test_nothing_is_decoded_or_drawn_again_while_it_is_unseen(
     tmp_path, shown, renderer, monkeypatch
 ):
     made, real = [], frames.Frames._rgba
-    monkeypatch.setattr(frames.Frames, "_rgba", lambda *given: made.append(1) or real(*given))
+
+    def counted(decoder, *given):
+        if decoder._path.is_relative_to(tmp_path):  # the last test's video may still be read ahead
+            made.append(1)
+        return real(decoder, *given)
+
+    monkeypatch.setattr(frames.Frames, "_rgba", counted)
     game, before = television(tmp_path), threads()
     monkeypatch.setattr(renderer, "pipeline", load("wirework:forward.graph.toml")())
     monkeypatch.setattr(renderer, "quality", "low")
@@ -247,7 +253,7 @@ def test_nothing_is_decoded_or_drawn_again_while_it_is_unseen(
         shown(game)
     assert (made, threads() - before, renderer.drew) == ([], set(), False)
     camera.position = (0, 0, 1)
-    assert shown(game) == 12
+    assert shown(game) == 12 and made
     game.step()
     assert (shown(game), renderer.drew) == (12, False)
     tell(game, "hide")

@@ -21,6 +21,7 @@ from wirework.runtime.world import Light
 
 DOCS = Path(__file__).parents[4] / "docs"
 PUBLIC = {*STAGE_NAMES, "uv", "pixel", "surface", "result", "lit", "screen_at", "plain_surface"}
+PUBLIC |= {"is_lightmapped"}
 PUBLIC |= {"previous_position"}
 KEYWORDS = {"main", "layout", "in", "vec2", "vec4", "gl_Position"}
 TOKEN = re.compile(r"#define +\w+|#.*|uniform +\w+ *\{|\w+(?= *[;,=\[({])|[(){}]")
