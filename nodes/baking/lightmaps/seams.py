@@ -15,7 +15,7 @@ _STIFFNESS = 30.0  # how much a step at a seam costs, against the same change to
 
 
 class Seams:
-    """Those of an atlas. Most of stitching needs no light, so it is done here, beforehand."""
+    """Those of an atlas. Finding them needs no light, so it can be done beforehand."""
 
     def __init__(self, tracer: Tracer, atlas: Atlas) -> None:
         pairs = joins(tracer.triangles.corners[atlas.rows], tracer.triangles.normals[atlas.rows])
@@ -25,21 +25,23 @@ class Seams:
 
     def finished(self, texels: Texels, light: Floats) -> Floats:
         """(height, width, channels), stitched and padded."""
+        from scipy.sparse.linalg import splu
+
         pixels = padded(texels.image(light), texels.covered(), 2)
         if self._stitches is None:
             return pixels
-        (places, solver), flat = self._stitches, pixels.reshape(-1, pixels.shape[2]).copy()
-        flat[places] = solver.solve(flat[places].astype(np.float64)).clip(0)
+        (places, system), flat = self._stitches, pixels.reshape(-1, pixels.shape[2]).copy()
+        # Factors leak unless the thread that made them frees them, so they aren't made ahead.
+        flat[places] = splu(system).solve(flat[places].astype(np.float64)).clip(0)
         return flat.reshape(pixels.shape)
 
 
 def _stitches(seams: Array, width: int, height: int) -> tuple[Array, Any]:
-    """The texels that seams read, and a solver of least squares for them.
+    """The texels that seams read, and the matrix of least squares for them.
 
     `seams` is (n, 2 sides, 2 ends, 2), in texels from the first centre.
     """
     from scipy import sparse
-    from scipy.sparse.linalg import splu
 
     lengths = np.linalg.norm(seams[:, :, 1] - seams[:, :, 0], axis=2).max(axis=1)
     counts = np.ceil(3 * lengths).astype(np.intp) + 1
@@ -54,4 +56,4 @@ def _stitches(seams: Array, width: int, height: int) -> tuple[Array, Any]:
     rows = np.repeat(np.arange(len(owners)), 8)
     steps = sparse.csc_array((weights.ravel(), (rows, columns.ravel())))
     system = sparse.eye_array(len(places)) + _STIFFNESS * (steps.T @ steps)
-    return places, splu(sparse.csc_array(system))
+    return places, sparse.csc_array(system)
