@@ -9,10 +9,9 @@ from pyglm import glm
 from ....runtime.baked.probes_reflections import ProbeMaps, read_reflections
 from ....runtime.render import Frame, Texture
 from .light_probes import read_baked
-from .shader_files import shader_files
+from .probe_maps import MAPS
 
 _log = logging.getLogger("wirework")
-_MAPS = shader_files("probe_maps").replace("$", "map_") + "#line 1\n"
 _TURN = """
 uniform sampler2D source;
 uniform mat3 turn;
@@ -39,7 +38,7 @@ class BakedReflection(NamedTuple):
 
         def turned(source: Texture) -> Texture:
             uniforms = {"source": source, "side": float(source.size[0]), "turn": matrix}
-            return frame.fullscreen(_MAPS + _TURN, uniforms, size=source.size)
+            return frame.fullscreen(MAPS + _TURN, uniforms, size=source.size)
 
         return [*map(turned, levels)]
 

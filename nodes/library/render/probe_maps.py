@@ -11,7 +11,7 @@ from .shader_files import shader_files
 from .sights import as_pose, redrawn
 
 LEVELS = 6  # of roughness, evenly spaced from 0 to 1; as in probes.glsl and baked files
-_MAPS = shader_files("probe_maps").replace("$", "map_") + "#line 1\n"
+MAPS = shader_files("probe_maps").replace("$", "map_") + "#line 1\n"
 _X, _Y, _Z = glm.vec3(1, 0, 0), glm.vec3(0, 1, 0), glm.vec3(0, 0, 1)
 _FACES = [(side * axis, up) for axis, up in ((_X, _Y), (_Y, _Z), (_Z, _Y)) for side in (1, -1)]
 
@@ -86,13 +86,13 @@ def captured(
             views.append(other.stage.view_projection)
     side = 2 * resolution
     uniforms = {**faces, "views": views, "side": float(side)}
-    return _by_roughness(frame, frame.fullscreen(_MAPS + UNFOLD, uniforms, size=(side, side)))
+    return _by_roughness(frame, frame.fullscreen(MAPS + UNFOLD, uniforms, size=(side, side)))
 
 
 def _by_roughness(frame: Frame, sharp: Texture) -> list[Texture]:
     def blurred(source: Texture, side: int, alpha: float, samples: int, core: float = 1) -> Texture:
         uniforms = {"side": side, "alpha": alpha, "samples": samples, "core": core}
-        return frame.fullscreen(_MAPS + BLUR, {"source": source, **uniforms}, size=(side, side))
+        return frame.fullscreen(MAPS + BLUR, {"source": source, **uniforms}, size=(side, side))
 
     side = sharp.size[0] // 2
     first, second, *others = ((level / (LEVELS - 1)) ** 2 for level in range(1, LEVELS))
@@ -110,5 +110,5 @@ def atlas_of(frame: Frame, probes: Sequence[Sequence[Texture]]) -> Texture:
     atlas = frame.target((side * 3 // 2, side * len(probes)))
     for row, levels in enumerate(probes):
         uniforms = {f"level{number}": each for number, each in enumerate(levels)}
-        frame.fill(atlas, _MAPS + PLACE, {**uniforms, "side": float(side), "row": float(row)})
+        frame.fill(atlas, MAPS + PLACE, {**uniforms, "side": float(side), "row": float(row)})
     return frame.color(atlas)
